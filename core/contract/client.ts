@@ -1,0 +1,8 @@
+import { unwrap } from '../errors.ts';
+import type { Client, Dispatch, MethodName, Params, Result } from './index.ts';
+
+/** Gives a door the contract's types, and turns a failed outcome back into a thrown error. */
+export function createClient(dispatch: Dispatch): Client {
+  return async <Name extends MethodName>(method: Name, params: Params<Name>) =>
+    unwrap(await dispatch(method, params)) as Result<Name>;
+}

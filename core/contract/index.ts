@@ -1,0 +1,21 @@
+import type { z } from 'zod';
+import type { Outcome } from '../errors.ts';
+import { appMethods } from './app.ts';
+
+/** Everything that the service does. IPC, HTTP and the command line are doors to this. */
+export const contract = { ...appMethods };
+
+type Contract = typeof contract;
+
+export type MethodName = keyof Contract;
+export type Params<Name extends MethodName> = z.input<Contract[Name]['params']>;
+export type CheckedParams<Name extends MethodName> = z.output<Contract[Name]['params']>;
+export type Result<Name extends MethodName> = Required<Contract[Name]>['result'];
+
+/** What a door carries: an unchecked call in, plain JSON out. It never rejects. */
+export type Dispatch = (method: string, params: unknown) => Promise<Outcome<unknown>>;
+
+export type Client = <Name extends MethodName>(
+  method: Name,
+  params: Params<Name>,
+) => Promise<Result<Name>>;

@@ -1,0 +1,45 @@
+export type ErrorCode =
+  /** The call itself was wrong: an unknown method, a bad parameter or flag. */
+  | 'invalid-request'
+  /** A file or value from outside cannot be used. */
+  | 'unusable-input'
+  | 'not-found'
+  /** The study's mode does not let this rater see that. */
+  | 'withheld'
+  | 'not-a-study'
+  | 'newer-format'
+  | 'damaged'
+  | 'read-only'
+  | 'disk-full'
+  | 'busy'
+  /** The service stopped or cannot be reached, so the call may not have happened. */
+  | 'unavailable'
+  | 'internal';
+
+export interface Problem {
+  code: ErrorCode;
+  /** A sentence for the user that names the place and the cause. */
+  message: string;
+}
+
+/** Errors cross process boundaries as values, because a thrown one would lose its code. */
+export type Outcome<Value> = { ok: true; value: Value } | { ok: false; error: Problem };
+
+export class ConcordError extends Error implements Problem {
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string) {
+    super(message);
+    this.name = 'ConcordError';
+    this.code = code;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function unwrap<Value>(outcome: Outcome<Value>): Value {
+  if (outcome.ok) return outcome.value;
+  throw new ConcordError(outcome.error.code, outcome.error.message);
+}

@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import type { JsonObject } from '../json.ts';
+import type { Answer, Evidence, Exposure, LabelEvent } from '../label.ts';
+import type { Question } from '../rubric.ts';
+import type { BuiltInRubricId } from '../rubrics/index.ts';
+import type { Metadata, Trajectory } from '../trajectory.ts';
+import type { Verdict } from '../verdict.ts';
+
+/** How the user says that a log's fields or a table's columns are to be read. */
+export const importOptionsSchema = z.object({
+  run: z.string().trim().min(1).optional(),
+  item: z.array(z.string()).optional(),
+  task: z.array(z.string()).optional(),
+  raters: z.array(z.string()).optional(),
+  judges: z.array(z.string()).optional(),
+  reference: z.string().optional(),
+  /** The question that a table answers where it has no column to say so. */
+  question: z.string().trim().min(1).optional(),
+  scale: z.enum(['nominal', 'ordinal', 'interval', 'set']).optional(),
+  order: z.array(z.string()).optional(),
+  positive: z.string().optional(),
+});
+
+export type ImportOptions = z.infer<typeof importOptionsSchema>;
+
+export interface ImportedLabel {
+  rater: string;
+  role?: LabelEvent['role'];
+  /** None means that the rater skipped the item. */
+  answers: Answer[];
+  /** What the rater changed those answers to after seeing the judges. */
+  revised?: Answer[];
+  shown?: Exposure[];
+  evidence?: Evidence[];
+  note?: string;
+  flagged?: boolean;
+  queue?: string;
+  activeMs?: number;
+}
+
+/** Where something was found, in the user's terms, such as `line 31` or `record 7`. */
+export interface Place {
+  file: string;
+  location: string;
+}
+
+export interface Rejection extends Place {
+  reason: string;
+}
+
+export interface TrajectoryEntry extends Place {
+  kind: 'trajectory';
+  /** The format's name, as users know it. */
+  format: string;
+  /** The rubric that a study adopts if this is its first import. */
+  rubric?: BuiltInRubricId;
+  trajectory: Trajectory;
+  /** The record as it was logged. */
+  record: JsonObject;
+  /** The record's fields that a blind rater may see. Any other could be a score. */
+  neutralFields: string[];
+  images?: { hash: string; mediaType: string; bytes: Uint8Array }[];
+  labels: ImportedLabel[];
+  verdicts: Verdict[];
+}
+
+export interface RatingsEntry extends Place {
+  kind: 'ratings';
+  format: string;
+  /** A trajectory id, a source key or a task; or any name, for an item with no transcript. */
+  item: string;
+  /** These two describe an item with no transcript. */
+  task?: string;
+  metadata?: Metadata;
+  labels: ImportedLabel[];
+  verdicts: Verdict[];
+}
+
+/** What readers yield and the importer stores. Every record of a file ends in one of these. */
+export type ImportEntry =
+  | TrajectoryEntry
+  | RatingsEntry
+  /** Questions that a table uses and the study lacks. They come before its ratings. */
+  | { kind: 'questions'; file: string; questions: Question[] }
+  | ({ kind: 'rejected' } & Rejection)
+  /** A file inside a folder that holds no logs or ratings. */
+  | { kind: 'skipped'; file: string; reason: string }
+  | { kind: 'progress'; file: string; bytesRead: number; bytesTotal: number };

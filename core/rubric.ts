@@ -1,0 +1,82 @@
+import { z } from 'zod';
+
+export const optionSchema = z.object({
+  /** What labels store. It never changes, so renaming an option keeps its labels. */
+  id: z.string().min(1),
+  name: z.string().min(1),
+  definition: z.string().optional(),
+  /** Other spellings that files use for this option. */
+  aliases: z.array(z.string()).optional(),
+  /** The key that it would like. It gets it only if no action or earlier option has it. */
+  key: z.string().length(1).optional(),
+});
+
+export const questionSchema = z.object({
+  id: z.string().min(1),
+  title: z.string().min(1),
+  guidance: z.string().optional(),
+  /** `step` points at one step of the trajectory. Ordinal options run from low to high. */
+  type: z.enum(['binary', 'single', 'multiple', 'ordinal', 'step', 'text']),
+  scope: z.enum(['trajectory', 'step']).default('trajectory'),
+  options: z.array(optionSchema).default([]),
+  /** The option of a binary question that recall and probabilities refer to. */
+  positive: z.string().optional(),
+  /** Asked only while another question has this answer. */
+  when: z.object({ question: z.string(), option: z.string() }).optional(),
+  required: z.boolean().default(false),
+  /** The key that moves to this question, on the same terms as an option's key. */
+  key: z.string().length(1).optional(),
+});
+
+export const rubricSchema = z
+  .object({ name: z.string().min(1), questions: z.array(questionSchema).min(1) })
+  .superRefine(({ questions }, context) => {
+    questions.forEach((question, index) => {
+      for (const fault of faultsOf(question, questions.slice(0, index))) {
+        const message = `question "${question.id}" ${fault}`;
+        context.addIssue({ code: 'custom', path: ['questions', index], message });
+      }
+    });
+  });
+
+export type Option = z.infer<typeof optionSchema>;
+export type Question = z.infer<typeof questionSchema>;
+export type Rubric = z.infer<typeof rubricSchema>;
+
+/** A rubric as a study keeps it. The id is a hash of the content, so it is the same everywhere. */
+export interface RubricVersion extends Rubric {
+  id: string;
+  version: number;
+}
+
+export function hasOptions(question: Question): boolean {
+  return question.type !== 'step' && question.type !== 'text';
+}
+
+/** Finds an option by id, name or alias, ignoring case and surrounding space. */
+export function findOption(question: Question, spelling: string): Option | undefined {
+  const fold = (text: string) => text.trim().toLowerCase();
+  const wanted = fold(spelling);
+  return (
+    question.options.find(({ id }) => fold(id) === wanted) ??
+    question.options.find(({ name, aliases = [] }) =>
+      [name, ...aliases].some((known) => fold(known) === wanted),
+    )
+  );
+}
+
+function* faultsOf(question: Question, earlier: Question[]): Generator<string> {
+  const ids = question.options.map(({ id }) => id);
+  if (earlier.some(({ id }) => id === question.id)) yield 'is defined twice';
+  if (new Set(ids).size < ids.length) yield 'has two options with one id';
+  if (hasOptions(question) && ids.length === 0) yield 'has no options';
+  if (question.type === 'binary') {
+    if (ids.length !== 2) yield 'is binary, so it needs exactly two options';
+    if (!ids.includes(question.positive ?? '')) yield 'must name one of its options as "positive"';
+  }
+  const { when } = question;
+  const parent = earlier.find(({ id }) => id === when?.question);
+  if (when && !parent?.options.some(({ id }) => id === when.option)) {
+    yield `depends on "${when.question}" being "${when.option}", which no earlier question offers`;
+  }
+}
