@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import {
+  type CheckedParams,
+  contract,
+  type Dispatch,
+  type MethodName,
+  type Result,
+} from '../core/contract/index.ts';
+import { ConcordError } from '../core/errors.ts';
+import { problemOf } from './problems.ts';
+
+export type Handlers<Names extends MethodName = MethodName> = {
+  [Name in Names]: (params: CheckedParams<Name>) => Result<Name> | Promise<Result<Name>>;
+};
+
+/** The handlers of one feature: the methods whose names begin with `Feature.`. */
+export type FeatureHandlers<Feature extends string> = Handlers<
+  Extract<MethodName, `${Feature}.${string}`>
+>;
+
+function isMethod(name: string): name is MethodName {
+  return Object.hasOwn(contract, name);
+}
+
+/** The one place where calls are checked and errors become values, whichever door they came by. */
+export function createDispatcher(handlers: Handlers): Dispatch {
+  function call<Name extends MethodName>(method: Name, params: unknown) {
+    const checked = contract[method].params.safeParse(params);
+    if (!checked.success) {
+      throw new ConcordError('invalid-request', `${method}: ${z.prettifyError(checked.error)}`);
+    }
+    return handlers[method](checked.data as CheckedParams<Name>);
+  }
+
+  return async (method, params) => {
+    try {
+      if (!isMethod(method)) {
+        throw new ConcordError('invalid-request', `There is no method called "${method}".`);
+      }
+      return { ok: true, value: await call(method, params) };
+    } catch (error) {
+      return { ok: false, error: problemOf(error) };
+    }
+  };
+}
