@@ -1,0 +1,118 @@
+/**
+ * The report is plain JSON and is what `concord report --json` prints, so a key, once released, is
+ * never removed or renamed. It holds no lists of items: `selectItems` finds those behind a figure.
+ *
+ * "Items" are trajectories, or steps for a question that is asked of each step. Records are keyed
+ * by names from users' files: read them with `Object.entries` or `Object.hasOwn`.
+ */
+import type { Question } from '../rubric.ts';
+import type { Field, FieldValue, ResolvedOptions } from './options.ts';
+import type { Agreement, AgreementSummary, Anchoring } from './types/agreement.ts';
+import type { Count, Section } from './types/estimate.ts';
+import type { Comparison, JudgeReport, JudgeSummary, RaterBaseline } from './types/judges.ts';
+import type { ScorecardRow, TrueRate } from './types/rates.ts';
+
+export type * from './types/agreement.ts';
+export * from './types/estimate.ts';
+export type * from './types/judges.ts';
+export type * from './types/rates.ts';
+
+/** Each label is left out for one cause: the first here that applies. */
+export const EXCLUSION_CAUSES = [
+  'handPicked',
+  'notBlind',
+  'conflicts',
+  'unsure',
+  /** An answer that is not one of the question's options. */
+  'unknownOption',
+  'skips',
+  /** These two count items with no reference, and verdicts. The others count labels. */
+  'ties',
+  'judgeFailures',
+] as const;
+
+export type ExclusionCause = (typeof EXCLUSION_CAUSES)[number];
+
+/** The labels that were counted. Any true flag weakens the figures, and must be said. */
+export interface Basis {
+  labels: number;
+  raters: number;
+  /** Labels made after seeing verdicts, other labels or revealing fields are counted. */
+  notBlind: boolean;
+  /** Labels from a hand-picked queue are counted. */
+  handPicked: boolean;
+  /** Labels from a stratified queue are counted, unweighted except where a figure says so. */
+  stratified: boolean;
+  /** Imported labels are counted, and how their items were chosen was not declared. */
+  unknownSelection: boolean;
+}
+
+export interface ReferenceSummary {
+  /** Items that have a reference. It is the sum of the next three. */
+  items: number;
+  adjudicated: number;
+  majority: number;
+  singleRater: number;
+  /** Of `adjudicated`, those whose adjudicator had seen the verdicts. */
+  adjudicatedAfterVerdicts: number;
+  options: { option: string; items: number }[];
+}
+
+export interface QuestionSummary {
+  basis: Basis;
+  excluded: Record<ExclusionCause, Count>;
+  reference: ReferenceSummary;
+  agreement: AgreementSummary;
+  judges: Record<string, JudgeSummary>;
+  trueRates: TrueRate[];
+}
+
+/** A text question is only counted: `basis.labels` is its answers, and its figures are undefined. */
+export interface QuestionReport extends QuestionSummary {
+  title: string;
+  type: Question['type'];
+  scope: Question['scope'];
+  options: { id: string; name: string }[];
+  positive: string | null;
+  /** Some items share a task (or a trajectory), and every interval allows for that. */
+  byTask: boolean;
+  /** They do, and under 20 tasks have a label, so the intervals are rough. */
+  fewTasks: boolean;
+  agreement: Agreement;
+  anchoring: Section<Anchoring>;
+  judges: Record<string, JudgeReport>;
+  raterBaseline: Section<RaterBaseline>;
+  comparisons: Comparison[];
+}
+
+/** The headlines that filtering by this value would give. */
+export interface Group {
+  value: FieldValue;
+  name: string;
+  trajectories: number;
+  questions: Record<string, QuestionSummary>;
+}
+
+export interface Report {
+  study: { name: string; synthetic: boolean; rubric: { name: string; version: number } | null };
+  /** With the defaults filled in, the seed among them. */
+  options: ResolvedOptions;
+  resamples: number;
+  /** Those that pass the filters. */
+  trajectories: number;
+  /** By question id. `questionOrder` is the rubric's order, which an object cannot keep. */
+  questions: Record<string, QuestionReport>;
+  questionOrder: string[];
+  scorecard: ScorecardRow[];
+  /** Null without `groupBy`. It holds the 50 largest groups, and counts the rest as `omitted`. */
+  grouping: { field: Field; groups: Group[]; omitted: number } | null;
+}
+
+/** A field to filter or group by. */
+export interface Facet {
+  field: Field;
+  title: string;
+  /** The 200 commonest, of `distinct`. */
+  values: { value: FieldValue; name: string; trajectories: number }[];
+  distinct: number;
+}

@@ -1,0 +1,49 @@
+import type { ReasonCode } from '../../stats/reasons.ts';
+
+export interface Reason {
+  /** Stable, for scripts. */
+  code: ReasonCode;
+  /** A plain sentence, for people. */
+  reason: string;
+}
+
+/** A figure or a whole section that is undefined. */
+export interface Missing extends Reason {
+  value: null;
+}
+
+export type IntervalMethod = 'wilson' | 'bootstrap' | 'standard-error' | 'lang-reiczigel';
+
+/** A value with its 95% interval, which never has zero width. */
+export interface Bounded {
+  value: number;
+  low: number;
+  high: number;
+  method: IntervalMethod;
+}
+
+export interface Unbounded {
+  value: number;
+  low: null;
+  high: null;
+  noInterval: Reason;
+}
+
+/** Shares run from 0 to 1. Narrow with `value === null`, then with `low === null`. */
+export type Estimate = Bounded | Unbounded | Missing;
+
+/** An estimate that is `count` out of `total`. */
+export type Share = Estimate & { count: number; total: number };
+
+/** A part of the report that can be undefined as a whole. Narrow with `isMissing`. */
+export type Section<Content> = Content | Missing;
+
+export function isMissing<Content extends object>(section: Section<Content>): section is Missing {
+  return 'reason' in section;
+}
+
+/** Something counted, and the number of trajectories that selecting it opens. */
+export interface Count {
+  count: number;
+  trajectories: number;
+}

@@ -1,0 +1,41 @@
+/** Why a figure, or its interval, is undefined. The codes are stable; the sentences may improve. */
+export const REASONS = {
+  no_data: 'There are no items to compute this from.',
+  no_overlap: 'No item was answered by more than one of them.',
+  too_few_items: 'There are too few independent items.',
+  too_few_raters: 'This needs at least three raters with enough shared items.',
+  one_category: 'Every answer is the same, so agreement cannot be told from chance.',
+  category_unused: 'Nobody chose this option.',
+  one_class: 'The reference labels are all of one class.',
+  no_positives: 'No item is positive by the reference.',
+  no_negatives: 'No item is negative by the reference.',
+  no_predicted_positives: 'The judge called no item positive.',
+  no_predicted_negatives: 'The judge called no item negative.',
+  empty_margin: 'The judge or the reference gave the same answer every time.',
+  constant_score: 'The judge gave every item the same probability.',
+  separation: 'The probabilities separate the classes completely, so no finite slope fits.',
+  invalid_input: 'A probability or a sampling weight is out of range.',
+  zero_variance: 'The items show no variation, so the uncertainty cannot be estimated.',
+  unstable_bootstrap: 'The figure was undefined in more than 5% of the resamples.',
+  uninformative_judge: 'The judge does no better than chance, so its rate cannot be corrected.',
+  outside_range: 'The whole interval falls outside 0 to 1.',
+  no_probabilities: 'The judge gave no probabilities on items that have a reference.',
+  not_binary: 'This applies only to a question with a positive and a negative answer.',
+  not_applicable: 'This does not apply to this type of question.',
+  not_asked: 'The rubric has no such question.',
+  not_estimated: 'No interval is estimated for this figure.',
+  unknown_selection: 'It is not known how the labelled items were chosen.',
+  hand_picked: 'The labelled items were hand-picked, so they do not stand for the rest.',
+  partial_frame: 'The sample was drawn from only some of these items. Filter to those.',
+  unlabelled_stratum: 'A stratum of the sample has no labels yet.',
+  conditional_question: 'The judge and the raters answer this question on different items.',
+} as const;
+
+export type ReasonCode = keyof typeof REASONS;
+
+/** A result, or the code of the reason why there is none. Thin data never throws or gives NaN. */
+export type Maybe<Result extends number | object> = Result | ReasonCode;
+
+export function isReason(result: Maybe<number | object>): result is ReasonCode {
+  return typeof result === 'string';
+}
