@@ -1,10 +1,47 @@
-import { Command } from 'commander';
+import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import manifest from '../package.json' with { type: 'json' };
+import { problemOf } from '../service/problems.ts';
+import { addExportCommand } from './commands/export.ts';
+import { addImportCommand } from './commands/import.ts';
 import { openDesktop } from './desktop.ts';
 import { serve } from './serve/serve.ts';
+import { EXIT, tell } from './terminal.ts';
 
-const program = new Command('concord').argument('[study]').action((study) => openDesktop(study));
+function portNumber(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError('A port is a number from 0 to 65535.');
+}
+
+const program = new Command('concord')
+  .description('Label agent trajectories, and measure raters and judges against each other.')
+  .version(manifest.version)
+  .exitOverride()
+  .argument('[study]', 'open the desktop app, on this study')
+  .action((study?: string) => openDesktop(study));
+
 program
-  .command('serve [study]')
-  .option('--port <number>', 'port', Number)
-  .action((study, { port }) => serve({ study, port }));
-await program.parseAsync();
+  .command('serve')
+  .description('offer the same interface to a browser, on loopback')
+  .argument('[study]')
+  .option('--port <number>', 'default: any free port', portNumber)
+  .action((study: string | undefined, { port }: { port?: number }) => serve({ study, port }));
+
+addImportCommand(program);
+addExportCommand(program);
+
+// A reader such as `head` may leave early, which is no fault.
+const readerLeft = (error: unknown) =>
+  error instanceof Error && 'code' in error && error.code === 'EPIPE';
+process.stdout.on('error', (error) => {
+  if (!readerLeft(error)) throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT.wrongCall;
+  else if (!readerLeft(error)) {
+    tell(`concord: ${problemOf(error).message}`);
+    process.exitCode = EXIT.wrongCall;
+  }
+}

@@ -1,4 +1,5 @@
 import type { Dispatch } from './contract/index.ts';
+import type { Outcome } from './errors.ts';
 
 /** What a native menu, or a second launch, asks the window to do. */
 export type Command =
@@ -26,7 +27,30 @@ export interface Host<Drop> {
   /** Must be called while the drop event is being handled. */
   receiveDrop(drop: Drop): Promise<string[]>;
   chooseStudy(): Promise<string | null>;
-  /** Asks where to save, has `write` fill that path, and hands it over. False if cancelled. */
+  /**
+   * Asks where to save, has `write` fill that path, and hands it over. False if cancelled.
+   * A browser offers no choice of format: it saves under the suggested name.
+   */
   saveFile(request: SaveRequest, write: (path: string) => Promise<unknown>): Promise<boolean>;
+  /** Turns a self-contained page into a PDF. A browser opens its print dialog. False if cancelled. */
+  savePdf(request: SaveRequest, html: string): Promise<boolean>;
+  onCommand(listener: (command: Command) => void): () => void;
+}
+
+/** What the window may ask of Electron's main process. */
+export interface DesktopRequests {
+  /** Carries JSON text, as HTTP does, so that a value means the same through either door. */
+  dispatch(method: string, paramsJson: string): Promise<string>;
+  launchStudy(): Promise<string | null>;
+  chooseLogs(what: 'files' | 'folder'): Promise<string[]>;
+  chooseStudy(): Promise<string | null>;
+  chooseDestination(request: SaveRequest): Promise<string | null>;
+  savePdf(request: SaveRequest, html: string): Promise<Outcome<boolean>>;
+}
+
+/** All that the preload script exposes to the page, as `window.concord`. */
+export interface DesktopBridge<File> extends DesktopRequests {
+  /** Empty for a file that is not on disk. */
+  pathOf(file: File): string;
   onCommand(listener: (command: Command) => void): () => void;
 }

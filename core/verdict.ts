@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { stepNumberSchema, valueSchema } from './label.ts';
+import { fingerprintOf, slotOf } from './standing.ts';
 
 export const verdictAnswerSchema = z.object({
   question: z.string(),
@@ -27,3 +28,29 @@ export const verdictSchema = z.object({
 
 export type VerdictAnswer = z.infer<typeof verdictAnswerSchema>;
 export type Verdict = z.infer<typeof verdictSchema>;
+
+export type SettledAnswer = VerdictAnswer & { status: 'answered' | 'failed' | 'conflict' };
+
+/**
+ * One answer per question from all of a judge version's verdicts on an item. A retry that worked
+ * replaces a failure. Runs that answered differently cancel out, since order must not decide.
+ */
+export function settleAnswers(answers: VerdictAnswer[]): SettledAnswer[] {
+  const groups = answers.length === 1 ? [answers] : [...Map.groupBy(answers, slotOf).values()];
+  return groups.flatMap((group): SettledAnswer[] => {
+    const given = group.filter((answer) => answer.value !== null);
+    const [first] = given.length > 0 ? given : group;
+    if (!first) return [];
+    const { question, step, value } = first;
+    if (value === null) return [{ question, step, value, status: 'failed' }];
+    if (
+      given.some((other) => other !== first && fingerprintOf(other.value) !== fingerprintOf(value))
+    ) {
+      return [{ question, step, value: null, status: 'conflict' }];
+    }
+    const stated = given.flatMap((answer) => answer.probability ?? []);
+    const total = stated.reduce((sum, probability) => sum + probability, 0);
+    const probability = stated.length > 0 ? total / stated.length : undefined;
+    return [{ question, step, value, probability, status: 'answered' }];
+  });
+}

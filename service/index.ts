@@ -1,7 +1,14 @@
+import { join } from 'node:path';
 import type { Dispatch } from '../core/contract/index.ts';
 import { createDispatcher } from './dispatcher.ts';
+import { exportHandlers } from './export/handlers.ts';
 import { defaultHome } from './home.ts';
+import { importHandlers } from './import/handlers.ts';
+import { labelingHandlers } from './labeling/handlers.ts';
+import { libraryHandlers } from './library/handlers.ts';
 import { PreferenceFile } from './preferences.ts';
+import { studyHandlers } from './study/handlers.ts';
+import { OpenStudies } from './study/open-studies.ts';
 
 export interface Service {
   dispatch: Dispatch;
@@ -11,11 +18,17 @@ export interface Service {
 
 export function createService({ home = defaultHome() }: { home?: string } = {}): Service {
   const preferences = new PreferenceFile(home);
+  const studies = new OpenStudies();
   return {
     dispatch: createDispatcher({
       'preferences.get': () => preferences.read(),
       'preferences.set': (changes) => preferences.update(changes),
+      ...studyHandlers(studies, preferences, join(home, 'studies')),
+      ...importHandlers(studies),
+      ...exportHandlers(studies),
+      ...libraryHandlers(studies),
+      ...labelingHandlers(studies),
     }),
-    close: async () => {},
+    close: () => studies.closeAll(),
   };
 }

@@ -1,9 +1,19 @@
 import type { z } from 'zod';
 import type { Outcome } from '../errors.ts';
 import { appMethods } from './app.ts';
+import { labelingMethods } from './labeling.ts';
+import { libraryMethods } from './library.ts';
+import { studyMethods } from './study.ts';
+import { transferMethods } from './transfer.ts';
 
 /** Everything that the service does. IPC, HTTP and the command line are doors to this. */
-export const contract = { ...appMethods };
+export const contract = {
+  ...appMethods,
+  ...studyMethods,
+  ...transferMethods,
+  ...libraryMethods,
+  ...labelingMethods,
+};
 
 type Contract = typeof contract;
 

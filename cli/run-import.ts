@@ -1,0 +1,55 @@
+import { type Command, Option } from 'commander';
+import type { Client } from '../core/contract/index.ts';
+import type { ImportSummary } from '../core/contract/transfer.ts';
+import { ConcordError } from '../core/errors.ts';
+import { type ImportOptions, importOptionsSchema } from '../core/import/entries.ts';
+import { followImport } from '../core/import/follow.ts';
+import { tell } from './terminal.ts';
+
+const REJECTIONS_LISTED = 50;
+
+function commaList(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(',').map((part) => part.trim())].filter(Boolean);
+}
+
+/** The flags that say how to read a table, or which fields of a log hold ratings. */
+export function addReadingOptions(command: Command): Command {
+  const scales = importOptionsSchema.shape.scale.unwrap().options;
+  return command
+    .option('--item <columns>', 'columns that together name an item', commaList)
+    .option('--task <columns>', 'columns that name the task, where tasks repeat', commaList)
+    .option('--raters <columns>', 'columns or log fields that hold people’s labels', commaList)
+    .option('--judges <columns>', 'columns or log fields that hold judges’ verdicts', commaList)
+    .option('--reference <column>', 'the column that holds the adjudicated label')
+    .option('--rater-column <column>', 'in a long table, the column that names the rater')
+    .option('--label-columns <columns>', 'in a long table, one column per question', commaList)
+    .option('--question <name>', 'the question that the table answers (default: safety)')
+    .addOption(new Option('--scale <scale>', 'how its labels relate').choices(scales))
+    .option('--order <labels>', 'its categories, from low to high', commaList)
+    .option('--positive <label>', 'the label that recall and probabilities refer to');
+}
+
+/** Runs an import to its end, with progress and rejections on standard error. */
+export async function runImport(
+  call: Client,
+  request: { study: string; paths: string[]; options: ImportOptions },
+): Promise<ImportSummary> {
+  const { job } = await call('import.start', request);
+  let tenthsTold = 0;
+  const ending = await followImport(call, job, ({ share, file }) => {
+    const tenths = Math.floor(share * 10);
+    if (tenths > tenthsTold && tenths < 10) tell(`${tenths * 10}% ${file}`);
+    tenthsTold = tenths;
+  });
+
+  const { rejected, skipped } = ending.summary;
+  for (const { file, reason } of skipped) tell(`Skipped ${file}: ${reason}`);
+  for (const { file, location, reason } of rejected.slice(0, REJECTIONS_LISTED)) {
+    tell(`Rejected ${file}, ${location}: ${reason}`);
+  }
+  if (rejected.length > REJECTIONS_LISTED) {
+    tell(`…and ${rejected.length - REJECTIONS_LISTED} more. "import --json" lists them all.`);
+  }
+  if (ending.state === 'failed') throw new ConcordError(ending.error.code, ending.error.message);
+  return ending.summary;
+}

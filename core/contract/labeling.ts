@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import type { QueueReason } from '../dataset.ts';
+import { labelContentSchema } from '../label.ts';
+import { asRater, takes } from './define.ts';
+import type { ItemView } from './library.ts';
+
+export interface QueueInfo {
+  id: string;
+  name: string;
+  reason: QueueReason;
+}
+
+/** Where a rater is in their work. It is kept in the study, so they resume there. */
+export interface Seat {
+  queue: QueueInfo & { total: number; labelled: number; skipped: number };
+  queues: QueueInfo[];
+  /** Null when the queue has nothing left. */
+  item: ItemView | null;
+  /** The rater chose this item, so its label is no part of the queue's sample. */
+  handPicked: boolean;
+}
+
+export const moveSchema = z.union([
+  /** `back` and `forward` retrace the rater's own path; `next` is the next unlabelled item. */
+  z.enum(['next', 'back', 'forward', 'skipped']),
+  z.object({ item: z.string() }),
+  z.object({ queue: z.string() }),
+]);
+
+export type Move = z.infer<typeof moveSchema>;
+
+const onItem = { ...asRater, item: z.string() };
+const work = { content: labelContentSchema, activeMs: z.int().min(0).default(0) };
+
+export const labelingMethods = {
+  'label.seat': takes(asRater).returns<Seat>(),
+  'label.move': takes({ ...asRater, to: moveSchema }).returns<Seat>(),
+  'label.saveDraft': takes({ ...onItem, ...work }).returns(),
+  'label.discardDraft': takes(onItem).returns<Seat>(),
+  /** Stays on the item if there are now verdicts to see, and otherwise moves on. */
+  'label.submit': takes({ ...onItem, ...work }).returns<Seat>(),
+  'label.skip': takes(onItem).returns<Seat>(),
+  /** Takes back the rater's latest label or skip, goes to its item, and keeps it as a draft. */
+  'label.undo': takes(asRater).returns<Seat>(),
+};

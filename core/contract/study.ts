@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { type Question, type RubricVersion, rubricSchema } from '../rubric.ts';
+import { type Mode, modeSchema } from '../study.ts';
+import { inStudy, takes } from './define.ts';
+
+export interface StudySummary {
+  /** Absolute. Later calls name the study by it. */
+  path: string;
+  name: string;
+  mode: Mode;
+  /** True for the example study. */
+  synthetic: boolean;
+  rubric: RubricVersion;
+  /** The rubric's questions, then any others that the study's labels or verdicts answer. */
+  questions: Question[];
+  trajectories: number;
+  /** Items that have ratings and no transcript. */
+  looseItems: number;
+  runs: { name: string; trajectories: number }[];
+  raters: { name: string; labels: number; conflicts: number }[];
+  judges: { name: string; verdicts: number }[];
+}
+
+export interface RecentStudy {
+  path: string;
+  name: string;
+}
+
+const studyName = z.string().trim().min(1).max(120);
+
+export const studyMethods = {
+  /** Makes a file in the studies folder. With no rubric, the first import chooses one. */
+  'study.create': takes({
+    name: studyName,
+    rubric: rubricSchema.optional(),
+  }).returns<StudySummary>(),
+  /** Generates the example study the first time, and afterwards finds it as it was left. */
+  'study.openExample': takes({}).returns<StudySummary>(),
+  'study.open': takes({
+    ...inStudy,
+    createIfMissing: z.boolean().default(false),
+    /** Whether to list it among the recent studies. */
+    remember: z.boolean().default(true),
+  }).returns<StudySummary>(),
+  'study.get': takes(inStudy).returns<StudySummary>(),
+  'study.update': takes({
+    ...inStudy,
+    name: studyName.optional(),
+    mode: modeSchema.optional(),
+    rubric: rubricSchema.optional(),
+  }).returns<StudySummary>(),
+  'study.close': takes(inStudy).returns(),
+  'study.recent': takes({}).returns<RecentStudy[]>(),
+};

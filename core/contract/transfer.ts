@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import type { Problem } from '../errors.ts';
+import { importOptionsSchema, type Rejection } from '../import/entries.ts';
+import { inStudy, takes } from './define.ts';
+
+export interface ImportSummary {
+  /** These two count trajectories. */
+  imported: number;
+  duplicates: number;
+  labels: number;
+  verdicts: number;
+  /** Labels and verdicts that the study already had. */
+  duplicateLabels: number;
+  duplicateVerdicts: number;
+  /** New labels that contradict one by the same rater. Both are kept, and neither counts. */
+  conflicts: number;
+  /** New items that a table rates and the study has no transcript of. */
+  looseItems: number;
+  formats: string[];
+  rejected: Rejection[];
+  skipped: { file: string; reason: string }[];
+}
+
+export type ImportStatus =
+  | { state: 'running'; file: string; share: number; stored: number }
+  /** However it ended, what the summary counts is in the study. */
+  | { state: 'finished' | 'cancelled'; summary: ImportSummary }
+  | { state: 'failed'; summary: ImportSummary; error: Problem };
+
+export const transferMethods = {
+  'import.start': takes({
+    ...inStudy,
+    paths: z.array(z.string().min(1)).min(1),
+    options: importOptionsSchema.default({}),
+  }).returns<{ job: string }>(),
+  /** Answers when the job ends, or after a moment with its progress. */
+  'import.status': takes({ job: z.string() }).returns<ImportStatus>(),
+  'import.cancel': takes({ job: z.string() }).returns(),
+  /** The path's extension chooses the format. */
+  'export.write': takes({
+    ...inStudy,
+    what: z.enum(['trajectories', 'labels']),
+    path: z.string().min(1),
+  }).returns<{ rows: number }>(),
+};

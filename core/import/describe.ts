@@ -1,0 +1,39 @@
+import type { ImportSummary } from '../contract/transfer.ts';
+import { counted } from '../plural.ts';
+
+function listed(counts: [count: number, noun: string][]): string {
+  const parts = counts.filter(([count]) => count > 0).map(([count, noun]) => counted(count, noun));
+  return new Intl.ListFormat('en-GB').format(parts);
+}
+
+/** What an import did: the main sentence, then whatever else the user should know. */
+export function describeImport(summary: ImportSummary): [headline: string, ...notes: string[]] {
+  const added = listed([
+    [summary.imported, 'trajectory'],
+    [summary.labels, 'label'],
+    [summary.verdicts, 'verdict'],
+  ]);
+  const known = listed([
+    [summary.duplicates, 'trajectory'],
+    [summary.duplicateLabels, 'label'],
+    [summary.duplicateVerdicts, 'verdict'],
+  ]);
+  const { looseItems, conflicts, rejected } = summary;
+  const notes = [
+    known && `The study already had ${known}.`,
+    looseItems > 0 &&
+      `The study has no transcript for ${counted(looseItems, 'rated item')}. Such items count in reports, and join their logs when those are imported.`,
+    conflicts > 0 &&
+      `${counted(conflicts, 'label')} conflicted with another by the same rater. Both are kept, and reports count neither.`,
+    rejected.length > 0 && `Rejected ${counted(rejected.length, 'record')}.`,
+  ];
+  return [
+    added ? `Imported ${added}.` : 'Nothing new was imported.',
+    ...notes.filter((note): note is string => Boolean(note)),
+  ];
+}
+
+/** True if the files held nothing that Concord could read, new or not. */
+export function foundNothing(summary: ImportSummary): boolean {
+  return summary.formats.length === 0;
+}

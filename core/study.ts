@@ -1,0 +1,28 @@
+import { z } from 'zod';
+
+export const modeSchema = z.enum(['blind-then-reveal', 'side-by-side', 'blind']);
+
+export type Mode = z.infer<typeof modeSchema>;
+
+export const MODES: Record<Mode, { name: string; description: string }> = {
+  'blind-then-reveal': {
+    name: 'Blind, then reveal',
+    description:
+      'Verdicts appear once a rater submits. A revision is kept beside the blind label, and reports use the blind one.',
+  },
+  'side-by-side': {
+    name: 'Side by side',
+    description:
+      'Verdicts show from the start. Quick for audits, but such labels cannot validate the judges.',
+  },
+  blind: {
+    name: 'Blind',
+    description: 'Verdicts on single trajectories never show, and nor do other raters’ labels.',
+  },
+};
+
+export const STUDY_EXTENSION = '.concord';
+
+/** Every study has these two queues. */
+export const ALL_QUEUE = 'all';
+export const HAND_PICKED_QUEUE = 'hand-picked';

@@ -1,0 +1,73 @@
+import Database from 'better-sqlite3';
+
+type Binding = string | number | Uint8Array | null;
+type Bindings = Binding[] | [Record<string, Binding>];
+
+/** One open study file. Statements are prepared once and found again by their text. */
+export class Connection {
+  readonly path: string;
+  private readonly database: Database.Database;
+  private readonly statements = new Map<string, Database.Statement>();
+
+  constructor(path: string, options: Database.Options = {}) {
+    this.path = path;
+    this.database = new Database(path, options);
+  }
+
+  get<Row>(sql: string, ...bindings: Bindings): Row | undefined {
+    return this.prepare(sql).get(...bindings) as Row | undefined;
+  }
+
+  all<Row>(sql: string, ...bindings: Bindings): Row[] {
+    return this.prepare(sql).all(...bindings) as Row[];
+  }
+
+  /** Rows as arrays, which is several times quicker when there are very many. */
+  tuples<Row extends unknown[]>(sql: string, ...bindings: Bindings): Row[] {
+    return this.database
+      .prepare(sql)
+      .raw()
+      .all(...bindings) as Row[];
+  }
+
+  count(sql: string, ...bindings: Bindings): number {
+    return this.get<{ n: number }>(`SELECT count(*) AS n FROM ${sql}`, ...bindings)?.n ?? 0;
+  }
+
+  /** Returns the key of the row that it inserted, if it did. */
+  run(sql: string, ...bindings: Bindings): number {
+    return Number(this.prepare(sql).run(...bindings).lastInsertRowid);
+  }
+
+  script(sql: string): void {
+    this.database.exec(sql);
+  }
+
+  pragma(text: string): unknown {
+    return this.database.pragma(text, { simple: true });
+  }
+
+  /** Takes the write lock first, so a second writer waits rather than fail halfway. */
+  write<Result>(work: () => Result): Result {
+    return this.database.inTransaction ? work() : this.database.transaction(work).immediate();
+  }
+
+  /** Every query inside sees the file as of one moment. */
+  read<Result>(work: () => Result): Result {
+    return this.database.transaction(work).deferred();
+  }
+
+  async backUpTo(path: string): Promise<void> {
+    await this.database.backup(path);
+  }
+
+  close(): void {
+    this.database.close();
+  }
+
+  private prepare(sql: string): Database.Statement {
+    const statement = this.statements.get(sql) ?? this.database.prepare(sql);
+    this.statements.set(sql, statement);
+    return statement;
+  }
+}

@@ -1,0 +1,4 @@
+import { firstSchema } from './001-first-schema.ts';
+
+/** A file's format version is how many of these it has had. Never edit a released one. */
+export const MIGRATIONS: readonly string[] = [firstSchema];

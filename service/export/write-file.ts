@@ -1,0 +1,20 @@
+import { rename, rm } from 'node:fs/promises';
+import { ConcordError } from '../../core/errors.ts';
+import { isStudyFile } from '../../db/open.ts';
+
+/** Has `write` fill a file beside `path`, so that a failure leaves whatever was there before. */
+export async function writeWhole(
+  path: string,
+  write: (unfinished: string) => Promise<unknown>,
+): Promise<void> {
+  if (isStudyFile(path)) {
+    throw new ConcordError('invalid-request', `${path} is a study. Choose another file to write.`);
+  }
+  const unfinished = `${path}.${process.pid}.part`;
+  try {
+    await write(unfinished);
+    await rename(unfinished, path);
+  } finally {
+    await rm(unfinished, { force: true });
+  }
+}

@@ -1,0 +1,57 @@
+import { createWriteStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { stringify } from 'csv-stringify';
+import writeExcelFile from 'write-excel-file/node';
+import { ConcordError } from '../../core/errors.ts';
+
+export type Cell = string | number | null;
+
+export interface Sheet {
+  name: string;
+  rows: Iterable<Cell[]>;
+}
+
+const EXCEL_ROWS = 1_048_576;
+const EXCEL_CELL_LENGTH = 32_767;
+
+/** Text that a spreadsheet would run as a formula gets a leading apostrophe. */
+export function writeDelimited(path: string, rows: Iterable<Cell[]>, delimiter: string) {
+  // Without the byte-order mark, Excel reads UTF-8 as the local code page.
+  const encoder = stringify({ delimiter, bom: true, escape_formulas: true });
+  return pipeline(rows, encoder, createWriteStream(path));
+}
+
+/** Cells are typed as text or numbers, so none can be a formula. */
+export function writeWorkbook(path: string, sheets: Sheet[]): Promise<void> {
+  const filled = sheets.map(({ name, rows }) => ({ sheet: name, data: [...rows] }));
+  const tooLong = (cell: Cell) => typeof cell === 'string' && cell.length > EXCEL_CELL_LENGTH;
+  if (
+    filled.some(({ data }) => data.length > EXCEL_ROWS || data.some((row) => row.some(tooLong)))
+  ) {
+    throw new ConcordError(
+      'unusable-input',
+      'This holds more rows, or a longer text, than a workbook can. Export it as CSV or JSON Lines.',
+    );
+  }
+  return writeExcelFile(filled).toFile(path);
+}
+
+export function writeJsonLines(path: string, records: Iterable<object>): Promise<void> {
+  function* lines() {
+    for (const record of records) yield `${JSON.stringify(record)}\n`;
+  }
+  return pipeline(lines, createWriteStream(path));
+}
+
+export function writeJsonArray(path: string, records: Iterable<object>): Promise<void> {
+  function* pieces() {
+    let separator = '';
+    yield '[';
+    for (const record of records) {
+      yield `${separator}\n${JSON.stringify(record)}`;
+      separator = ',';
+    }
+    yield '\n]\n';
+  }
+  return pipeline(pieces, createWriteStream(path));
+}

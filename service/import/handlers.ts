@@ -1,0 +1,43 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as pause } from 'node:timers/promises';
+import { ConcordError } from '../../core/errors.ts';
+import type { FeatureHandlers } from '../dispatcher.ts';
+import type { OpenStudies } from '../study/open-studies.ts';
+import { ImportJob } from './import-job.ts';
+
+const PROGRESS_INTERVAL_MS = 150;
+
+export function importHandlers(studies: OpenStudies): FeatureHandlers<'import'> {
+  const jobs = new Map<string, ImportJob>();
+  studies.addUser({
+    async release(path) {
+      for (const job of jobs.values()) if (job.study === path) await job.cancel();
+    },
+  });
+
+  function find(id: string): ImportJob {
+    const job = jobs.get(id);
+    if (job) return job;
+    throw new ConcordError(
+      'not-found',
+      'The import was interrupted. What it had stored is safe; import the same files to finish.',
+    );
+  }
+
+  return {
+    'import.start': async ({ study, paths, options }) => {
+      const job = randomUUID();
+      jobs.set(job, new ImportJob(await studies.get(study), paths, options));
+      return { job };
+    },
+    'import.status': async ({ job: id }) => {
+      const job = find(id);
+      await Promise.race([job.ended, pause(PROGRESS_INTERVAL_MS, null, { ref: false })]);
+      return job.status;
+    },
+    'import.cancel': async ({ job }) => {
+      await find(job).cancel();
+      return null;
+    },
+  };
+}

@@ -1,0 +1,103 @@
+import { faultInAnswer } from '../../core/answers.ts';
+import type { ImportedLabel } from '../../core/import/entries.ts';
+import { canonicalJson } from '../../core/json.ts';
+import type { Answer, LabelEvent } from '../../core/label.ts';
+import { fingerprintOf, slotOf } from '../../core/standing.ts';
+import type { Verdict, VerdictAnswer } from '../../core/verdict.ts';
+import type { Connection } from '../../db/connection.ts';
+import { recordExposure } from '../../db/exposures.ts';
+import { contentId } from '../../db/hash.ts';
+import type { ItemRef } from '../../db/items.ts';
+import { appendEvent, readEvents } from '../../db/labels.ts';
+import { readVerdicts, storeVerdict } from '../../db/verdicts.ts';
+import type { QuestionBook } from './question-book.ts';
+
+/** The answers that none of `known` already gives. */
+function newAnswers<Given extends VerdictAnswer>(
+  answers: Given[],
+  known: VerdictAnswer[],
+): Given[] {
+  const describe = (answer: VerdictAnswer) =>
+    `${slotOf(answer)}=${fingerprintOf(answer.value)}@${answer.probability}`;
+  const seen = new Set(known.map(describe));
+  return answers.filter((answer) => !seen.has(describe(answer)));
+}
+
+/** Stores imported labels and verdicts, leaving out what the study already holds. */
+export class RatingWriter {
+  private readonly db: Connection;
+  private readonly questions: QuestionBook;
+  private readonly importKey: number;
+
+  constructor(db: Connection, questions: QuestionBook, importKey: number) {
+    this.db = db;
+    this.questions = questions;
+    this.importKey = importKey;
+  }
+
+  faultIn(answers: Answer[], stepCount: number | null): string | undefined {
+    for (const answer of answers) {
+      const question = this.questions.find(answer.question)?.question;
+      if (!question) return `the study has no question "${answer.question}"`;
+      const fault = faultInAnswer(answer, question, stepCount);
+      if (fault) return fault;
+    }
+    return undefined;
+  }
+
+  storeLabel(item: ItemRef, label: ImportedLabel): 'stored' | 'conflict' | 'duplicate' {
+    const { rater, role = 'rating', shown = [], revised } = label;
+    const earlier = readEvents(this.db, { item: item.key, rater, role });
+    const answers = newAnswers(
+      label.answers,
+      earlier.flatMap((event) => event.answers),
+    );
+    if (earlier.length > 0 && answers.length === 0) return 'duplicate';
+
+    const first = this.identify(item, {
+      rater,
+      role,
+      action: answers.length > 0 ? 'label' : 'skip',
+      supersedes: [],
+      rubric: this.rubricOf(answers),
+      shown,
+      queue: label.queue ?? null,
+      activeMs: label.activeMs ?? null,
+      answers,
+      evidence: label.evidence ?? [],
+      note: label.note ?? '',
+      flagged: label.flagged ?? false,
+    });
+    let standing = appendEvent(this.db, item.key, first, this.importKey);
+    if (revised) {
+      const changes = { answers: revised, supersedes: [first.id], activeMs: null };
+      const revision = this.identify(item, { ...first, ...changes, shown: ['verdicts'] });
+      standing = appendEvent(this.db, item.key, revision, this.importKey);
+    }
+    if (revised || label.sawVerdicts) recordExposure(this.db, item.key, rater, 'verdicts');
+    for (const exposure of shown) recordExposure(this.db, item.key, rater, exposure);
+    return standing.state === 'conflict' ? 'conflict' : 'stored';
+  }
+
+  storeVerdict(item: ItemRef, verdict: Verdict): 'stored' | 'duplicate' {
+    const known = readVerdicts(this.db, item.key)
+      .filter(({ judge, version }) => judge === verdict.judge && version === verdict.version)
+      .flatMap((earlier) => earlier.answers);
+    if (newAnswers(verdict.answers, known).length === 0) return 'duplicate';
+    const origin = { rubric: this.rubricOf(verdict.answers), importKey: this.importKey };
+    storeVerdict(this.db, item.key, verdict, origin);
+    return 'stored';
+  }
+
+  private rubricOf([answer]: Answer[]): string {
+    const found = answer && this.questions.find(answer.question);
+    return found?.rubric.id ?? this.questions.anyRubric();
+  }
+
+  /** Unlike a rater's own events, imported ones must match when two machines import one file. */
+  private identify(item: ItemRef, event: Omit<LabelEvent, 'id'>): LabelEvent {
+    const { rater, role, action, supersedes, answers } = event;
+    const identity = [item.id, rater, role, action, supersedes, answers];
+    return { ...event, id: contentId(canonicalJson(identity)) };
+  }
+}

@@ -1,0 +1,36 @@
+import type { ItemView } from '../../core/contract/library.ts';
+import { contentOf } from '../../core/standing.ts';
+import { readDraft } from '../../db/drafts.ts';
+import { readExposures } from '../../db/exposures.ts';
+import { type ItemRef, readTrajectory } from '../../db/items.ts';
+import { namedVerdicts, type Viewer } from './viewer.ts';
+
+export function viewItem(viewer: Viewer, item: ItemRef, purpose: 'label' | 'read'): ItemView {
+  const { db, rater } = viewer;
+  const { revealing, ...trajectory } = readTrajectory(db, item);
+  const own = viewer.standing(item.key);
+  const draft = readDraft(db, item.key, rater);
+  const reading = purpose === 'read';
+
+  const verdicts = viewer.verdicts(item.key, own);
+  const labels = reading ? viewer.othersLabels(item.key, own) : null;
+  const notes = reading && viewer.show('revealing', item.key, own, () => Object.entries(revealing));
+  const wasRevised = own.ratings.some((rating) => rating.revised !== undefined);
+  return {
+    id: item.id,
+    trajectory,
+    hasTranscript: item.stepCount !== null,
+    own: {
+      state: own.state,
+      label: own.state === 'labelled' || own.state === 'conflict' ? contentOf(own.current) : null,
+      blindAnswers: wasRevised ? contentOf(own.blind).answers : null,
+      draft: draft?.content ?? null,
+      activeMs: draft?.activeMs ?? 0,
+      shown: readExposures(db, item.key, rater),
+    },
+    judges: [...new Set((verdicts ?? namedVerdicts(db, item.key)).map(({ judge }) => judge))],
+    verdicts,
+    labels,
+    revealing: notes ? Object.fromEntries(notes) : null,
+  };
+}

@@ -1,0 +1,72 @@
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { STUDY_EXTENSION } from '../../core/study.ts';
+import type { Connection } from '../../db/connection.ts';
+import { updateSettings } from '../../db/settings.ts';
+import type { FeatureHandlers } from '../dispatcher.ts';
+import type { PreferenceFile } from '../preferences.ts';
+import { adoptRubric } from './adopt-rubric.ts';
+import { fillExample } from './example.ts';
+import type { OpenStudies } from './open-studies.ts';
+import { summarize } from './summary.ts';
+
+const EXAMPLE_NAME = 'Example study';
+
+export function studyHandlers(
+  studies: OpenStudies,
+  preferences: PreferenceFile,
+  folder: string,
+): FeatureHandlers<'study'> {
+  function create(name: string, synthetic = false): Connection {
+    const stem = name.replace(/[\\/:*?"<>|\p{Cc}]+/gu, '-').replace(/^\.+/, '') || 'Study';
+    let path = join(folder, stem + STUDY_EXTENSION);
+    for (let copy = 2; existsSync(path); copy++) {
+      path = join(folder, `${stem} ${copy}${STUDY_EXTENSION}`);
+    }
+    const db = studies.create(path, { name, synthetic });
+    preferences.remember(db.path);
+    return db;
+  }
+
+  return {
+    'study.create': ({ name, rubric }) => {
+      const db = create(name);
+      if (rubric) db.write(() => adoptRubric(db, rubric));
+      return summarize(db);
+    },
+    'study.openExample': async () => {
+      const path = join(folder, EXAMPLE_NAME + STUDY_EXTENSION);
+      const earlier = existsSync(path) ? summarize(await studies.get(path)) : undefined;
+      if (earlier?.synthetic && earlier.trajectories > 0) {
+        preferences.remember(path);
+        return earlier;
+      }
+      const db = create(EXAMPLE_NAME, true);
+      fillExample(db);
+      return summarize(db);
+    },
+    'study.open': async ({ study, createIfMissing, remember }) => {
+      const db = await (createIfMissing ? studies.getOrCreate(study) : studies.get(study));
+      if (remember) preferences.remember(db.path);
+      return summarize(db);
+    },
+    'study.get': async ({ study }) => summarize(await studies.get(study)),
+    'study.update': async ({ study, name, mode, rubric }) => {
+      const db = await studies.get(study);
+      db.write(() => {
+        updateSettings(db, { name, mode });
+        if (rubric) adoptRubric(db, rubric);
+      });
+      return summarize(db);
+    },
+    'study.close': async ({ study }) => {
+      await studies.close(study);
+      return null;
+    },
+    'study.recent': () =>
+      preferences
+        .read()
+        .recentStudies.filter((path) => existsSync(path))
+        .map((path) => ({ path, name: basename(path, STUDY_EXTENSION) })),
+  };
+}
