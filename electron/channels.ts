@@ -1,0 +1,19 @@
+import type { DesktopRequests } from '../core/host.ts';
+
+/** Everything that a page can send to the main process. The name is the IPC channel. */
+export interface Requests extends DesktopRequests {
+  /** The page has a listener for commands. */
+  listening(): Promise<void>;
+  /** The page has sent its last calls, in answer to `closing`. */
+  flushed(): Promise<void>;
+}
+
+/** Everything that the main process sends to a page. */
+export const notices = { command: 'command', closing: 'closing' } as const;
+
+export type ToService = { id: number; method: string; paramsJson: string } | 'close';
+
+export interface FromService {
+  id: number;
+  outcomeJson: string;
+}

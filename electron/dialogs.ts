@@ -1,0 +1,45 @@
+import { existsSync } from 'node:fs';
+import { extname } from 'node:path';
+import { type BrowserWindow, dialog } from 'electron';
+import type { SaveRequest } from '../core/host.ts';
+
+/** There is no filter by extension, because logs are recognised by their content. */
+export async function chooseLogs(
+  window: BrowserWindow,
+  what: 'files' | 'folder',
+): Promise<string[]> {
+  const { filePaths } = await dialog.showOpenDialog(window, {
+    title: what === 'files' ? 'Import Files' : 'Import Folder',
+    buttonLabel: 'Import',
+    properties: [what === 'files' ? 'openFile' : 'openDirectory', 'multiSelections'],
+  });
+  return filePaths;
+}
+
+export async function chooseStudy(window: BrowserWindow): Promise<string | null> {
+  const { filePaths } = await dialog.showOpenDialog(window, {
+    title: 'Open Study',
+    filters: [{ name: 'Concord study', extensions: ['concord'] }],
+    properties: ['openFile'],
+  });
+  return filePaths[0] ?? null;
+}
+
+export async function chooseDestination(
+  window: BrowserWindow,
+  { suggestedName, formats }: SaveRequest,
+): Promise<string | null> {
+  const { canceled, filePath } = await dialog.showSaveDialog(window, {
+    defaultPath: suggestedName,
+    filters: formats.map(({ name, extension }) => ({ name, extensions: [extension] })),
+    properties: ['createDirectory', 'showOverwriteConfirmation'],
+  });
+  if (canceled || !filePath) return null;
+  if (formats.some(({ extension }) => filePath.toLowerCase().endsWith(`.${extension}`))) {
+    return filePath;
+  }
+  // GTK adds no extension, and so has not asked about replacing the file that has one.
+  const completed = filePath + extname(suggestedName);
+  if (completed === filePath || !existsSync(completed)) return completed;
+  return chooseDestination(window, { suggestedName: completed, formats });
+}

@@ -1,0 +1,81 @@
+import { app, type BrowserWindow, Menu, type MenuItemConstructorOptions } from 'electron';
+import type { Command } from '../core/host.ts';
+
+type Item = MenuItemConstructorOptions;
+type MenuCommand = Exclude<Command['name'], 'open-path'>;
+
+const isMac = process.platform === 'darwin';
+const separator: Item = { type: 'separator' };
+const clipboardItems: Item[] = [{ role: 'cut' }, { role: 'copy' }, { role: 'paste' }];
+
+/** Every shortcut here needs Ctrl or Cmd, because plain keys belong to the labeling screen. */
+export function installMenu(send: (command: Command) => void): void {
+  const item = (name: MenuCommand, label: string, key?: string): Item => ({
+    id: name,
+    label,
+    accelerator: key && `CmdOrCtrl+${key}`,
+    click: () => send({ name }),
+  });
+
+  const file: Item[] = [
+    item('new-study', 'New Study…', 'N'),
+    item('open-study', 'Open Study…', 'O'),
+    item('open-example', 'Open Example Study'),
+    separator,
+    item('import-files', 'Import Files…', 'I'),
+    item('import-folder', 'Import Folder…', 'Shift+O'),
+    separator,
+    item('export-trajectories', 'Export Trajectories…'),
+    item('export-labels', 'Export Labels…'),
+    separator,
+    item('switch-rater', 'Switch Rater…'),
+    item('close-study', 'Close Study', 'W'),
+  ];
+  const edit: Item[] = [
+    // Shown but not registered: Ctrl+Z undoes a label unless a text field has the focus. On macOS
+    // the menu only ever gets the keys that the page leaves alone.
+    { role: 'undo', registerAccelerator: false },
+    { role: 'redo', registerAccelerator: false },
+    separator,
+    ...clipboardItems,
+    { role: 'selectAll' },
+  ];
+  const view: Item[] = [
+    item('show-library', 'Library', '1'),
+    item('show-label', 'Label', '2'),
+    item('show-reports', 'Reports', '3'),
+    item('show-study', 'Study', '4'),
+    separator,
+    { role: 'resetZoom' },
+    { role: 'zoomIn' },
+    { role: 'zoomOut' },
+    separator,
+    { role: 'togglefullscreen' },
+  ];
+  const help: Item[] = [item('show-keys', 'Keyboard Shortcuts', '/')];
+
+  if (!app.isPackaged) view.push(separator, { role: 'reload' }, { role: 'toggleDevTools' });
+  if (!isMac) {
+    file.push(separator, { role: 'quit' });
+    help.push({ role: 'about' });
+  }
+  const menus: Item[] = [
+    { label: '&File', submenu: file },
+    { label: '&Edit', submenu: edit },
+    { label: '&View', submenu: view },
+    { label: '&Help', role: 'help', submenu: help },
+  ];
+  if (isMac) {
+    menus.splice(-1, 0, { role: 'windowMenu' });
+    menus.unshift({ role: 'appMenu' });
+  }
+  Menu.setApplicationMenu(Menu.buildFromTemplate(menus));
+}
+
+/** Electron has no context menu of its own, not even for text. */
+export function installContextMenu(window: BrowserWindow): void {
+  window.webContents.on('context-menu', (_event, { isEditable, selectionText }) => {
+    if (!isEditable && !selectionText) return;
+    Menu.buildFromTemplate(isEditable ? clipboardItems : [{ role: 'copy' }]).popup({ window });
+  });
+}

@@ -1,0 +1,23 @@
+/** The utility process. It hosts the service, so that SQLite never blocks a window. */
+import { createService } from '../service/index.ts';
+import type { FromService, ToService } from './channels.ts';
+
+// Electron only warns of these. Dying is safer than running on in an unknown state.
+process.on('unhandledRejection', (reason) => {
+  console.error(reason);
+  process.exit(1);
+});
+
+const service = createService({});
+
+async function receive(message: ToService): Promise<void> {
+  if (message === 'close') {
+    await service.close();
+    process.exit(0);
+  }
+  const outcome = await service.dispatch(message.method, JSON.parse(message.paramsJson));
+  const reply: FromService = { id: message.id, outcomeJson: JSON.stringify(outcome) };
+  process.parentPort.postMessage(reply);
+}
+
+process.parentPort.on('message', ({ data }) => receive(data));

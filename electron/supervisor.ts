@@ -1,0 +1,67 @@
+import { once } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
+import { type UtilityProcess, utilityProcess } from 'electron';
+import type { Outcome } from '../core/errors.ts';
+import type { FromService, ToService } from './channels.ts';
+
+const patienceMs = 5000;
+
+const unavailableJson = JSON.stringify({
+  ok: false,
+  error: {
+    code: 'unavailable',
+    message:
+      "Concord's service stopped before it answered, so this may not have happened. Try again.",
+  },
+} satisfies Outcome<never>);
+
+/** Runs the service in a utility process, and starts another for the next call if it dies. */
+export class Supervisor {
+  readonly #entry: string;
+  readonly #waiting = new Map<number, PromiseWithResolvers<string>>();
+  #child: UtilityProcess | null = null;
+  #lastId = 0;
+  #closed = false;
+
+  constructor(entry: string) {
+    this.#entry = entry;
+  }
+
+  /** Resolves to the outcome as JSON text, and never rejects. */
+  async dispatch(method: string, paramsJson: string): Promise<string> {
+    if (this.#closed) return unavailableJson;
+    const id = ++this.#lastId;
+    const reply = Promise.withResolvers<string>();
+    this.#waiting.set(id, reply);
+    this.#child ??= this.#start();
+    this.#child.postMessage({ id, method, paramsJson } satisfies ToService);
+    return reply.promise;
+  }
+
+  /** Lets calls finish and studies close, which folds each one's write-ahead log into its file. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    const replies = [...this.#waiting.values()].map((reply) => reply.promise);
+    await Promise.race([Promise.all(replies), delay(patienceMs)]);
+    const child = this.#child;
+    if (!child) return;
+    child.postMessage('close' satisfies ToService);
+    await Promise.race([once(child, 'exit'), delay(patienceMs)]);
+  }
+
+  #start(): UtilityProcess {
+    const child = utilityProcess.fork(this.#entry, [], { serviceName: 'Concord service' });
+    child.on('message', ({ id, outcomeJson }: FromService) => {
+      this.#waiting.get(id)?.resolve(outcomeJson);
+      this.#waiting.delete(id);
+    });
+    // `exit` follows. Without a listener, this event would bring down the main process too.
+    child.on('error', (type, location) => console.error(`Service: ${type} at ${location}`));
+    child.once('exit', () => {
+      this.#child = null;
+      for (const reply of this.#waiting.values()) reply.resolve(unavailableJson);
+      this.#waiting.clear();
+    });
+    return child;
+  }
+}

@@ -1,0 +1,114 @@
+import { once } from 'node:events';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { BrowserWindow, nativeTheme, screen } from 'electron';
+import type { Preferences } from '../core/contract/app.ts';
+import { messageOf, type Outcome } from '../core/errors.ts';
+import type { Command, SaveRequest } from '../core/host.ts';
+import { notices } from './channels.ts';
+import { chooseDestination, chooseLogs, chooseStudy } from './dialogs.ts';
+import { answerRequests } from './ipc.ts';
+import { installContextMenu } from './menu.ts';
+import { renderPdf } from './pdf.ts';
+import { appUrl } from './protocol.ts';
+import { safePreferences } from './security.ts';
+import type { Supervisor } from './supervisor.ts';
+
+/** How long a page that has hung may hold up closing. */
+const flushPatienceMs = 2000;
+
+export interface AppWindow {
+  /** Hands the page a command, once it is listening. */
+  send(command: Command): void;
+  focus(): void;
+  closed: Promise<unknown>;
+}
+
+export function openWindow(service: Supervisor, launchStudy: string | null): AppWindow {
+  const { workAreaSize } = screen.getPrimaryDisplay();
+  const window = new BrowserWindow({
+    title: 'Concord',
+    width: Math.min(1440, workAreaSize.width),
+    height: Math.min(900, workAreaSize.height),
+    minWidth: 1024,
+    minHeight: 640,
+    show: false,
+    webPreferences: {
+      ...safePreferences,
+      preload: join(import.meta.dirname, '../preload/preload.cjs'),
+    },
+  });
+  const page = window.webContents;
+  const listening = Promise.withResolvers<void>();
+  const flushed = Promise.withResolvers<void>();
+
+  answerRequests(page, {
+    async dispatch(method, paramsJson) {
+      const outcomeJson = await service.dispatch(method, paramsJson);
+      if (method === 'preferences.set') followTheme(window, outcomeJson);
+      return outcomeJson;
+    },
+    launchStudy: async () => launchStudy,
+    chooseLogs: (what) => chooseLogs(window, what),
+    chooseStudy: () => chooseStudy(window),
+    chooseDestination: (request) => chooseDestination(window, request),
+    savePdf: (request, html) => savePdf(window, request, html),
+    listening: async () => listening.resolve(),
+    flushed: async () => flushed.resolve(),
+  });
+  installContextMenu(window);
+
+  window.on('close', async (event) => {
+    event.preventDefault();
+    page.send(notices.closing);
+    await Promise.race([flushed.promise, delay(flushPatienceMs)]);
+    if (!window.isDestroyed()) window.destroy();
+  });
+
+  // The window stays hidden until it has its theme and a first frame, so it never flashes white.
+  const themed = service
+    .dispatch('preferences.get', '{}')
+    .then((json) => followTheme(window, json));
+  window.once('ready-to-show', async () => {
+    await themed;
+    if (!window.isDestroyed()) window.show();
+  });
+  window.loadURL(appUrl).catch(console.error);
+
+  return {
+    send(command) {
+      void listening.promise.then(() => page.isDestroyed() || page.send(notices.command, command));
+    },
+    focus() {
+      if (window.isDestroyed()) return;
+      if (window.isMinimized()) window.restore();
+      window.focus();
+    },
+    closed: once(window, 'closed'),
+  };
+}
+
+/** Gives the title bar, menus and dialogs the theme that the page has. */
+function followTheme(window: BrowserWindow, preferencesJson: string): void {
+  const outcome: Outcome<Preferences> = JSON.parse(preferencesJson);
+  if (outcome.ok) nativeTheme.themeSource = outcome.value.theme;
+  if (window.isDestroyed()) return;
+  window.setBackgroundColor(nativeTheme.shouldUseDarkColors ? '#14161a' : '#ffffff');
+}
+
+async function savePdf(
+  window: BrowserWindow,
+  request: SaveRequest,
+  html: string,
+): Promise<Outcome<boolean>> {
+  const path = await chooseDestination(window, request);
+  if (!path) return { ok: true, value: false };
+  try {
+    await writeFile(path, await renderPdf(html));
+    return { ok: true, value: true };
+  } catch (error) {
+    const message = `Could not write ${path}: ${messageOf(error)}`;
+    return { ok: false, error: { code: 'unusable-input', message } };
+  }
+}

@@ -1,0 +1,71 @@
+import { type Outcome, unwrap } from '../../core/errors.ts';
+import type { Host } from '../../core/host.ts';
+import { chooseFiles, droppedFiles, type LocalFile } from './local-files.ts';
+import { printPage } from './print-page.ts';
+
+const parallelUploads = 4;
+
+/** Browsers refuse to keep more than 64 KiB of requests alive after a page has gone. */
+const keepaliveLimit = 60_000;
+
+/** Addresses are relative, because the page's own path holds the server's token. */
+async function ask<Value>(address: string, init?: RequestInit): Promise<Outcome<Value>> {
+  try {
+    return await (await fetch(`api/${address}`, init)).json();
+  } catch {
+    const message = 'Cannot reach Concord. Check that "concord serve" is still running.';
+    return { ok: false, error: { code: 'unavailable', message } };
+  }
+}
+
+/** Resolves to where the server put each chosen file or folder. */
+async function upload(files: LocalFile[]): Promise<string[]> {
+  const batch = crypto.randomUUID();
+  const stored: string[] = [];
+  const queue = files.entries();
+  const work = async () => {
+    for (const [index, { file, path }] of queue) {
+      const query = new URLSearchParams({ batch, path });
+      stored[index] = unwrap(await ask<string>(`upload?${query}`, { method: 'PUT', body: file }));
+    }
+  };
+  await Promise.all(Array.from({ length: parallelUploads }, work));
+  return [...new Set(stored)];
+}
+
+export function createBrowserHost(): Host<DataTransfer> {
+  let leaving = false;
+  // Capturing, so that this runs before the listeners that make a last call.
+  addEventListener('pagehide', () => (leaving = true), { capture: true });
+  addEventListener('pageshow', () => (leaving = false));
+
+  return {
+    kind: 'browser',
+    dispatch(method, params) {
+      const body = JSON.stringify({ method, params: params ?? null });
+      const keepalive = leaving && new Blob([body]).size < keepaliveLimit;
+      return ask('call', { method: 'POST', body, keepalive });
+    },
+    launchStudy: async () => unwrap(await ask<string | null>('launch-study')),
+    chooseLogs: async (what) =>
+      upload(await chooseFiles(what === 'files' ? { multiple: true } : { webkitdirectory: true })),
+    receiveDrop: async (drop) => upload(await droppedFiles(drop)),
+    chooseStudy: async () => (await upload(await chooseFiles({ accept: '.concord' })))[0] ?? null,
+    async saveFile({ suggestedName }, write) {
+      const query = new URLSearchParams({ name: suggestedName });
+      const { id, path } = unwrap(
+        await ask<{ id: string; path: string }>(`download?${query}`, { method: 'POST' }),
+      );
+      await write(path);
+      const link = { href: `api/download?id=${id}`, download: suggestedName };
+      Object.assign(document.createElement('a'), link).click();
+      return true;
+    },
+    async savePdf(_request, html) {
+      await printPage(html);
+      return true;
+    },
+    // A browser has no native menus.
+    onCommand: () => () => {},
+  };
+}

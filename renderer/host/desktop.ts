@@ -1,0 +1,26 @@
+import { messageOf, unwrap } from '../../core/errors.ts';
+import type { DesktopBridge, Host } from '../../core/host.ts';
+
+export function createDesktopHost(bridge: DesktopBridge<File>): Host<DataTransfer> {
+  return {
+    kind: 'desktop',
+    async dispatch(method, params) {
+      try {
+        return JSON.parse(await bridge.dispatch(method, JSON.stringify(params ?? null)));
+      } catch (error) {
+        return { ok: false, error: { code: 'unavailable', message: messageOf(error) } };
+      }
+    },
+    launchStudy: bridge.launchStudy,
+    chooseLogs: bridge.chooseLogs,
+    chooseStudy: bridge.chooseStudy,
+    receiveDrop: async (drop) => [...drop.files].map((file) => bridge.pathOf(file)).filter(Boolean),
+    async saveFile(request, write) {
+      const path = await bridge.chooseDestination(request);
+      if (path) await write(path);
+      return path !== null;
+    },
+    savePdf: async (request, html) => unwrap(await bridge.savePdf(request, html)),
+    onCommand: bridge.onCommand,
+  };
+}

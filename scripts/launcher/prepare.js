@@ -1,0 +1,78 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { outFolder, root } from './folders.js';
+import { ensure } from './lock.js';
+import { switchToRecentNode } from './node.js';
+import { run, runStep } from './run.js';
+import { dependencyState, sourceFingerprint } from './staleness.js';
+
+/** An installed copy comes built, and has no sources. */
+const isCheckout = existsSync(join(root, 'electron.vite.config.ts'));
+
+/** It lies in a folder that every build empties, so a build that fails leaves none. */
+const stampFile = join(outFolder, 'main/fingerprint');
+
+/**
+ * The script behind a package's command. Node runs it with no shell, the same on every platform.
+ * @param {string} packageName
+ */
+export function commandOf(packageName) {
+  const folder = join(root, 'node_modules', packageName);
+  const { bin } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  return join(folder, Object.values(bin)[0]);
+}
+
+/** Installs the dependencies if need be, and resolves to the Node that can run them. */
+export async function install() {
+  const node = await switchToRecentNode();
+  const isDone = () => !isCheckout || dependencyState(root) === 'current';
+  await ensure(join(root, 'out/install.lock'), isDone, async () => {
+    console.error('Installing dependencies');
+    const verb = dependencyState(root) === 'missing' ? ['ci'] : ['install', '--no-save'];
+    // No dependency needs its install script, and better-sqlite3's would call for a compiler.
+    const flags = [
+      '--ignore-scripts',
+      '--include=dev',
+      '--no-audit',
+      '--no-fund',
+      '--loglevel=error',
+    ];
+    await runStep('npm', [...verb, ...flags], { cwd: root, shell: process.platform === 'win32' });
+  });
+  return node;
+}
+
+/**
+ * Builds unless the last build is of these very sources.
+ * @param {string} node
+ */
+export function build(node) {
+  const isDone = () =>
+    !isCheckout ||
+    (existsSync(stampFile) && readFileSync(stampFile, 'utf8') === sourceFingerprint(root));
+  return ensure(join(outFolder, 'build.lock'), isDone, async () => {
+    console.error('Building Concord');
+    // Taken first, so that an edit made during the build leaves it stale.
+    const fingerprint = sourceFingerprint(root);
+    await runStep(node, [commandOf('electron-vite'), 'build', '--logLevel', 'warn'], {
+      cwd: root,
+      env: { ...process.env, NODE_ENV: 'production' },
+    });
+    writeFileSync(stampFile, fingerprint);
+  });
+}
+
+/**
+ * Runs the command line, in the folder that the user typed the command in.
+ * @param {string[]} args
+ */
+export async function runConcord(args) {
+  const node = await install();
+  await build(node);
+  // npm moves to the checkout to run a script, and notes where it was. Children inherit that note.
+  const { INIT_CWD, npm_lifecycle_event: script = '' } = process.env;
+  const movedByNpm = ['concord', 'start'].includes(script) && process.cwd() === root;
+  return run(node, [join(outFolder, 'main/cli.js'), ...args], {
+    cwd: movedByNpm ? INIT_CWD : undefined,
+  });
+}
