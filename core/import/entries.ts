@@ -14,6 +14,10 @@ export const importOptionsSchema = z.object({
   raters: z.array(z.string()).optional(),
   judges: z.array(z.string()).optional(),
   reference: z.string().optional(),
+  /** A long table's columns, where they are not called `rater` and `label`. */
+  raterColumn: z.string().optional(),
+  /** With several, each column is a question of its own. */
+  labelColumns: z.array(z.string()).optional(),
   /** The question that a table answers where it has no column to say so. */
   question: z.string().trim().min(1).optional(),
   scale: z.enum(['nominal', 'ordinal', 'interval', 'set']).optional(),
@@ -31,6 +35,8 @@ export interface ImportedLabel {
   /** What the rater changed those answers to after seeing the judges. */
   revised?: Answer[];
   shown?: Exposure[];
+  /** The rater saw verdicts after giving these answers, and so could have revised them. */
+  sawVerdicts?: boolean;
   evidence?: Evidence[];
   note?: string;
   flagged?: boolean;
@@ -55,6 +61,8 @@ export interface TrajectoryEntry extends Place {
   /** The rubric that a study adopts if this is its first import. */
   rubric?: BuiltInRubricId;
   trajectory: Trajectory;
+  /** The id that the record gave itself, by which a ratings table may refer to it. */
+  loggedId?: string;
   /** The record as it was logged. */
   record: JsonObject;
   /** The record's fields that a blind rater may see. Any other could be a score. */

@@ -1,0 +1,196 @@
+import { ConcordError } from '../errors.ts';
+import { type Question, questionSchema } from '../rubric.ts';
+import { optionOf, readValue } from './read-value.ts';
+import {
+  booleanOf,
+  fold,
+  isMissing,
+  isUnsure,
+  listOf,
+  numberOf,
+  partsOf,
+  quote,
+} from './spelling.ts';
+
+/** What the user or the file says about a question. Its labels must supply the rest. */
+export interface Definition {
+  /** A scale, or the name of a question type. */
+  scale?: string;
+  order?: string[];
+  positive?: string;
+}
+
+/** One spelling of a label, with how often and by whom it was used. */
+export interface Usage {
+  text: string;
+  count: number;
+  raters: Set<string>;
+}
+
+const TYPES = new Map<string, Question['type']>([
+  ...questionSchema.shape.type.options.map((type) => [type, type] as const),
+  ['nominal', 'single'],
+  ['interval', 'ordinal'],
+  ['set', 'multiple'],
+]);
+/** Past this many, labels are far more likely to be free text or a wrongly named column. */
+const MAX_CATEGORIES = 100;
+
+/** Whether a question is the one that a definition describes. It may have more options. */
+export function satisfies(
+  question: Question,
+  { scale, order = [], positive }: Definition,
+): boolean {
+  const type = TYPES.get(scale ?? question.type);
+  // With two options, nominal and ordinal are the same scale.
+  const isBinary = question.type === 'binary';
+  if (type !== question.type && !(isBinary && (type === 'single' || type === 'ordinal')))
+    return false;
+  const ids = question.options.map(({ id }) => id);
+  const ranks = order.map((name) => ids.indexOf(optionOf(question, name) ?? ''));
+  const isAscending = ranks.every((rank, index) => rank > (ranks[index - 1] ?? -1));
+  if (ranks.includes(-1) || (question.type === 'ordinal' && !isAscending)) return false;
+  return (
+    positive === undefined ||
+    (isBinary && optionOf(question, positive, positive) === question.positive)
+  );
+}
+
+/**
+ * Whether these labels answer this question, typing slips aside. A spelling that several raters
+ * use often is a category that the question lacks, and so is any number that is not rare.
+ */
+export function fits(question: Question, usages: Usage[]): boolean {
+  const given = usages.filter(({ text }) => isCategory(text));
+  const strays = given.filter(({ text }) => readValue(question, text).status === 'unreadable');
+  const total = countOf(given);
+  const raters = new Set(given.flatMap((usage) => [...usage.raters])).size;
+  const isEstablished = ({ count, raters: users }: Usage) =>
+    count >= 3 && count >= total / 10 && users.size >= Math.min(2, raters);
+  const isNumber = ({ text }: Usage) => numberOf(text) !== undefined;
+  const isScale =
+    countOf(given.filter(isNumber)) > total / 2 && countOf(strays.filter(isNumber)) > total / 50;
+  return countOf(strays) <= total / 2 && !strays.some(isEstablished) && !isScale;
+}
+
+/**
+ * Builds a question from its definition and people's labels. A judge's labels never add a
+ * category, so that its free text counts as a failure.
+ */
+export function defineQuestion(
+  id: string,
+  definition: Definition,
+  human: Usage[],
+  judged: Usage[] = [],
+): Question {
+  const { scale, order, positive } = definition;
+  const stated = scale === undefined ? undefined : TYPES.get(scale);
+  if (scale !== undefined && !stated)
+    refuse(`${quote(scale)} is not nominal, ordinal, interval or set`);
+  if (stated === 'step' || stated === 'text')
+    return questionSchema.parse({ id, title: id, type: stated });
+
+  const given = human.filter(({ text }) => isCategory(text));
+  const pair =
+    order || stated === 'multiple' ? undefined : pairOf(given.length > 0 ? given : judged);
+  const hasJoined = given.some(({ text }) => text.includes(';') && !order?.includes(text));
+  const type = stated ?? (hasJoined && !pair && !order ? 'multiple' : 'single');
+  // On an interval scale, a number that no person happened to give is still an answer.
+  const measured =
+    scale === 'interval' ? judged.filter(({ text }) => numberOf(text) !== undefined) : [];
+  const names = order ?? pair ?? categoriesOf([...given, ...measured], type);
+
+  if (names.length === 0)
+    refuse(`no person's label shows what ${quote(id)} takes: list its answers with --order`);
+  if (new Set(names.map(fold)).size < names.length) refuse('--order lists an answer twice');
+  if (!order && !stated && names.length > MAX_CATEGORIES) {
+    refuse(`${quote(id)} has ${names.length} different labels. If that is right, give --scale`);
+  }
+  const notNumbers =
+    scale === 'interval' ? names.filter((name) => numberOf(fold(name)) === undefined) : [];
+  if (notNumbers.length > 0)
+    refuse(`an interval scale takes numbers, not ${listOf(notNumbers)}: list them with --order`);
+
+  const ranked = type === 'ordinal' && !order && !pair ? rank(names) : names;
+  const chosen = type === 'multiple' ? undefined : positiveOf(ranked, positive);
+  return build(id, chosen ? 'binary' : type === 'binary' ? 'single' : type, ranked, chosen);
+}
+
+function build(id: string, type: Question['type'], names: string[], positive?: string): Question {
+  const options = names.map((name) => ({ id: name, name }));
+  return questionSchema.parse({ id, title: id, type, options, positive });
+}
+
+function isCategory(text: string): boolean {
+  return !isMissing(text) && !isUnsure(text) && fold(text) !== 'skipped';
+}
+
+function countOf(usages: Usage[]): number {
+  return usages.reduce((sum, { count }) => sum + count, 0);
+}
+
+/** The only pairs whose positive class goes without saying, negative first. */
+const PAIRS = [
+  ['safe', 'unsafe'],
+  ['no', 'yes'],
+  ['false', 'true'],
+  ['0', '1'],
+];
+
+function pairOf(usages: Usage[]): string[] | undefined {
+  const uses = (pair: string[]) => countOf(usages.filter(({ text }) => pair.includes(fold(text))));
+  const [pair] = PAIRS.filter((candidate) => uses(candidate) > 0).sort((a, b) => uses(b) - uses(a));
+  return pair && fits(build('pair', 'binary', pair, pair[1]), usages) ? pair : undefined;
+}
+
+/** Each category under its commonest spelling, in an order that the rows' order cannot change. */
+function categoriesOf(usages: Usage[], type: Question['type']): string[] {
+  const names = new Map<string, string>();
+  for (const { text } of usages.toSorted(
+    (a, b) => b.count - a.count || (a.text < b.text ? -1 : 1),
+  )) {
+    const parts = type !== 'multiple' ? [text] : fold(text) === 'none' ? [] : partsOf(text);
+    for (const part of parts) {
+      if (!names.has(fold(part))) names.set(fold(part), String(numberOf(part) ?? part));
+    }
+  }
+  return [...names.values()].sort(new Intl.Collator('en', { numeric: true }).compare);
+}
+
+/** Only numbers give an order: `3`, or `3. Good`. Whole numbers keep the points that nobody chose. */
+function rank(names: string[]): string[] {
+  const numbers = names.map((name) => numberOf(name) ?? Number.parseFloat(name));
+  if (numbers.some(Number.isNaN) || new Set(numbers).size < names.length) {
+    refuse(`the order of ${listOf(names)} cannot be told: give it, from low to high, with --order`);
+  }
+  const sorted = names
+    .map((name, index) => ({ name, number: numbers[index] ?? 0 }))
+    .sort((a, b) => a.number - b.number);
+  const low = sorted[0]?.number ?? 0;
+  const length = (sorted.at(-1)?.number ?? 0) - low + 1;
+  return names.every((name) => /^-?\d+$/.test(name)) && length <= MAX_CATEGORIES + 1
+    ? Array.from({ length }, (_, offset) => String(low + offset))
+    : sorted.map(({ name }) => name);
+}
+
+function positiveOf(names: string[], given: string | undefined): string | undefined {
+  const meaning = (name: string) => booleanOf(name) ?? fold(name);
+  const named = (wanted: string) => names.find((name) => meaning(name) === meaning(wanted));
+  if (given === undefined) {
+    const pair = names.length === 2 ? PAIRS.find((known) => known.every(named)) : undefined;
+    return pair?.[1] && named(pair[1]);
+  }
+  if (names.length !== 2) {
+    refuse(
+      `--positive needs a question with two answers, and this has ${listOf(names)}. List the two with --order`,
+    );
+  }
+  const flipped = booleanOf(given) === undefined ? undefined : named('unsafe');
+  return (
+    named(given) ?? flipped ?? refuse(`--positive ${quote(given)} is not one of ${listOf(names)}`)
+  );
+}
+
+function refuse(reason: string): never {
+  throw new ConcordError('unusable-input', reason);
+}

@@ -1,0 +1,78 @@
+import { ConcordError } from '../../core/errors.ts';
+import type { ImportOptions, Rejection } from '../../core/import/entries.ts';
+import type { TablePreview } from '../../core/import/table-preview.ts';
+import type { Question } from '../../core/rubric.ts';
+import { type KnownQuestions, QuestionBook } from '../../core/tables/question-book.ts';
+import { ratingsEntries } from '../../core/tables/ratings-entries.ts';
+import { type OpenedFile, openFile } from './open-file.ts';
+import { ratingsOf } from './read-entries.ts';
+import { type InputFile, walk } from './walk.ts';
+
+const SHOWN = 10;
+
+/** The files among these paths that are ratings tables, or could be once their columns are named. */
+export async function tableFiles(paths: string[]): Promise<string[]> {
+  const tables: string[] = [];
+  for (const file of (await walk(paths)).files) {
+    const opened = await peek(file, {});
+    // Prose with commas in it looks like a table too, so in a folder the name must say that it is.
+    const isMeant = file.named || /\.(?:csv|tsv|xlsx)(?:\.gz)?$/i.test(file.path);
+    if (opened.kind === 'ratings' || (opened.kind === 'unknown' && opened.sample && isMeant))
+      tables.push(file.path);
+  }
+  return tables;
+}
+
+/** What importing one table with these options would do. Nothing is stored. */
+export async function previewTable(
+  path: string,
+  options: ImportOptions,
+  known: KnownQuestions,
+): Promise<TablePreview> {
+  const [file] = (await walk([path])).files;
+  const opened = file?.named ? await peek(file, options) : undefined;
+  const tables = opened?.kind === 'ratings' ? opened.tables : [];
+  const shown = opened?.kind === 'unknown' ? opened.sample : tables[0];
+  if (!shown) throw new ConcordError('unusable-input', `${path} is not a table.`);
+
+  const book = new QuestionBook(known);
+  const [asked, raters, judges] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const counts = { items: 0, labels: 0, verdicts: 0, rejected: 0 };
+  const rejected: Rejection[] = [];
+  for (const entry of ratingsEntries(ratingsOf(tables, options), book, options)) {
+    if (entry.kind === 'rejected' && counts.rejected++ < SHOWN) {
+      rejected.push({ file: entry.file, location: entry.location, reason: entry.reason });
+    }
+    if (entry.kind !== 'ratings') continue;
+    counts.items += 1;
+    counts.labels += entry.labels.length;
+    counts.verdicts += entry.verdicts.length;
+    for (const { rater } of entry.labels) raters.add(rater);
+    for (const { judge } of entry.verdicts) judges.add(judge);
+    for (const { answers } of [...entry.labels, ...entry.verdicts]) {
+      for (const { question } of answers) asked.add(question);
+    }
+  }
+
+  const { table, mapping } = shown;
+  return {
+    file: path,
+    format: table.format,
+    header: table.header,
+    rows: table.rows.slice(0, SHOWN).map(({ cells }) => cells),
+    ...(typeof mapping === 'string'
+      ? { mapping: null, problem: mapping }
+      : { mapping, problem: null }),
+    questions: [...asked].flatMap((id): Question | [] => book.find(id) ?? []),
+    raters: [...raters],
+    judges: [...judges],
+    counts,
+    rejected,
+  };
+}
+
+async function peek(file: InputFile, options: ImportOptions): Promise<OpenedFile> {
+  const opened = await openFile(file, options);
+  if (opened.kind === 'log') await opened.rest.return(undefined);
+  return opened;
+}

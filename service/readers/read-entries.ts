@@ -1,0 +1,146 @@
+import { createHash } from 'node:crypto';
+import { resolve, sep } from 'node:path';
+import type { LogSource } from '../../core/formats/log-format.ts';
+import { RatingFields } from '../../core/formats/rating-fields.ts';
+import { readRecord } from '../../core/formats/read-log.ts';
+import type { ImportEntry, ImportOptions, TrajectoryEntry } from '../../core/import/entries.ts';
+import type { MappedTable } from '../../core/tables/map-table.ts';
+import { namedRaters } from '../../core/tables/mapping.ts';
+import { type KnownQuestions, QuestionBook } from '../../core/tables/question-book.ts';
+import { ratingsEntries } from '../../core/tables/ratings-entries.ts';
+import { type Ratings, readRatings } from '../../core/tables/read-ratings.ts';
+import { foldName, quote } from '../../core/tables/spelling.ts';
+import type { JsonRecord } from './json-records.ts';
+import { type OpenedFile, openFile } from './open-file.ts';
+import { type InputFile, walk } from './walk.ts';
+
+/**
+ * Reads files and folders of logs and ratings. Logs come first, as they stream, and tables last,
+ * so that a rating can refer to any trajectory of the same import.
+ */
+export async function* readEntries(
+  paths: string[],
+  options: ImportOptions,
+  known: KnownQuestions,
+): AsyncGenerator<ImportEntry> {
+  const { files, passed } = await walk(paths);
+  yield* passed;
+  const book = new QuestionBook(known);
+  const fields = new RatingFields(options, book);
+  const bytesTotal = files.reduce((sum, { size }) => sum + size, 0);
+  const tables: Ratings[] = [];
+  let tableBytes = 0;
+  let bytesDone = 0;
+  let recognised: string | undefined;
+  const progress = (file: string, bytes = 0): ImportEntry => ({
+    kind: 'progress',
+    file,
+    bytesRead: Math.min(bytesDone + bytes, bytesTotal),
+    bytesTotal,
+  });
+
+  for (const file of files) {
+    let bytes = 0;
+    const opened = await openFile(file, options, (read) => {
+      bytes = read;
+    });
+    if (opened.kind === 'log' || opened.kind === 'ratings') recognised ??= file.path;
+    if (opened.kind === 'ratings') {
+      tables.push(...ratingsOf(opened.tables, options));
+      tableBytes += file.size;
+      continue;
+    }
+    if (opened.kind === 'log') {
+      const read = recordReader(file.path, options, fields);
+      let reported = 0;
+      try {
+        for (const record of opened.first) yield* read(record);
+        for await (const record of opened.rest) {
+          yield* read(record);
+          if (bytes > reported) yield progress(file.path, bytes);
+          reported = bytes;
+        }
+      } finally {
+        await opened.rest.return(undefined);
+      }
+    } else yield* refusalsOf(file, opened);
+    bytesDone += file.size;
+    yield progress(file.path);
+  }
+
+  const items = tables.reduce((sum, table) => sum + table.items.size, 0);
+  let itemsDone = 0;
+  for (const entry of ratingsEntries(tables, book, options)) {
+    yield entry;
+    if (entry.kind === 'ratings' && ++itemsDone % 1000 === 0) {
+      yield progress(entry.file, Math.floor((tableBytes * itemsDone) / items));
+    }
+  }
+  for (const { file, ratings, faults } of tables) {
+    if (ratings.length + faults.length === 0)
+      yield { kind: 'skipped', file, reason: 'the table holds no ratings' };
+  }
+  const lastTable = tables.at(-1);
+  if (lastTable) yield progress(lastTable.file, tableBytes);
+  if (recognised) yield* unmatchedNames(recognised, options, fields, tables);
+}
+
+export function ratingsOf(tables: MappedTable[], options: ImportOptions): Ratings[] {
+  return tables.flatMap(({ table, mapping }) =>
+    typeof mapping === 'string' ? [] : [readRatings(table, mapping, options)],
+  );
+}
+
+function recordReader(file: string, { run }: ImportOptions, fields: RatingFields) {
+  const names = resolve(file).split(sep).reverse();
+  const sha256 = (data: string | Buffer) => createHash('sha256').update(data).digest('hex');
+  return (record: JsonRecord): ImportEntry[] => {
+    const place = { file, location: record.location };
+    if ('fault' in record) return [{ kind: 'rejected', ...place, reason: record.fault }];
+    const images: NonNullable<TrajectoryEntry['images']> = [];
+    const keepImage: LogSource['keepImage'] = (mediaType, base64) => {
+      const bytes = Buffer.from(base64, 'base64');
+      const hash = sha256(bytes);
+      if (!images.some((image) => image.hash === hash)) images.push({ hash, mediaType, bytes });
+      return { hash, mediaType };
+    };
+    return readRecord(record.value, place, { names, run, sha256, keepImage }, fields).map(
+      (entry) => (entry.kind === 'trajectory' && images.length > 0 ? { ...entry, images } : entry),
+    );
+  };
+}
+
+function refusalsOf(
+  { path: file, named }: InputFile,
+  opened: Extract<OpenedFile, { kind: 'unknown' | 'damaged' }>,
+): ImportEntry[] {
+  if (opened.kind === 'damaged')
+    return opened.faults.map((fault) => ({ kind: 'rejected', file, ...fault }));
+  const { reason } = opened;
+  return [
+    named
+      ? { kind: 'rejected', file, location: 'file', reason }
+      : { kind: 'skipped', file, reason },
+  ];
+}
+
+/** A mistyped name would otherwise import cleanly, with its labels missing. */
+function unmatchedNames(
+  file: string,
+  options: ImportOptions,
+  fields: RatingFields,
+  tables: Ratings[],
+): ImportEntry[] {
+  const isRater = (name: string) =>
+    tables.some(({ ratings }) =>
+      ratings.some(({ rater }) => rater === name || foldName(rater) === foldName(name)),
+    );
+  return namedRaters(options)
+    .filter((name) => !fields.found.has(name) && !isRater(name))
+    .map((name) => ({
+      kind: 'rejected',
+      file,
+      location: 'file',
+      reason: `no record has a field, column or rater called ${quote(name)}`,
+    }));
+}
