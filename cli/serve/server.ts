@@ -43,11 +43,13 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     response.setHeaders(
       new Map(Object.entries({ ...securityHeaders, 'cache-control': 'no-store' })),
     );
-    const verdict = admit(request, token);
-    if ('refusal' in verdict) {
-      response.writeHead(403, { 'content-type': 'text/plain' }).end(`${verdict.refusal}\n`);
+    const admission = admit(request, token);
+    if ('refusal' in admission) {
+      response.writeHead(403, { 'content-type': 'text/plain' }).end(`${admission.refusal}\n`);
+    } else if ('redirect' in admission) {
+      response.writeHead(307, { location: admission.redirect }).end();
     } else {
-      route(request, verdict.url, response).catch((error) => sendFailure(response, error));
+      route(request, admission.url, response).catch((error) => sendFailure(response, error));
     }
   });
 
@@ -89,8 +91,11 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   return {
     url: `http://${loopback}:${(server.address() as AddressInfo).port}/${token}/`,
     async close() {
+      // Requests under way may finish, but their connections are not then kept alive.
+      const sweep = setInterval(() => server.closeIdleConnections(), 20);
       const cutOff = setTimeout(() => server.closeAllConnections(), closingGraceMs);
       await once(server.close(), 'close');
+      clearInterval(sweep);
       clearTimeout(cutOff);
       await transfers.close();
     },
