@@ -1,5 +1,20 @@
+import './configure-zod.ts';
+import '@fontsource-variable/inter/index.css';
+import '@fontsource-variable/jetbrains-mono/index.css';
+import './ui/theme.css';
+import './ui/ui.css';
+import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
-import { host } from './host/index.ts';
+import { launch } from './app/actions.ts';
+import { App } from './app/app.tsx';
+import { queryClient } from './client.ts';
 
 const root = document.getElementById('root');
-if (root) createRoot(root).render(<h1>Concord ({host.kind})</h1>);
+if (!root) throw new Error('the page has no root element');
+
+void launch();
+createRoot(root).render(
+  <QueryClientProvider client={queryClient}>
+    <App />
+  </QueryClientProvider>,
+);

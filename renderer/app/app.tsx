@@ -1,0 +1,75 @@
+import { useEffect } from 'react';
+import { host } from '../host/index.ts';
+import { ImportDialog } from '../import/import-dialog.tsx';
+import { KeysDialog } from '../label/keys-dialog.tsx';
+import { LabelScreen } from '../label/label-screen.tsx';
+import { LibraryScreen } from '../library/library-screen.tsx';
+import { ReportsScreen } from '../reports/reports-screen.tsx';
+import { NewStudyDialog } from '../start/new-study-dialog.tsx';
+import { StartScreen } from '../start/start-screen.tsx';
+import { StudyScreen } from '../study/study-screen.tsx';
+import { useKeys } from '../ui/use-keys.ts';
+import { command, runCommand } from './commands.ts';
+import { DropZone } from './drop-zone.tsx';
+import { Notice } from './notice.tsx';
+import { FirstRater, RaterDialog } from './rater-form.tsx';
+import { useApp } from './store.ts';
+import { TopBar } from './top-bar.tsx';
+import './app.css';
+
+function CurrentScreen() {
+  const screen = useApp((state) => state.screen);
+  const rater = useApp((state) => state.rater);
+  if (screen === 'reports') return <ReportsScreen />;
+  if (screen === 'study') return <StudyScreen />;
+  if (rater === null) return <FirstRater />;
+  const Screen = screen === 'label' ? LabelScreen : LibraryScreen;
+  return <Screen key={rater} rater={rater} />;
+}
+
+function CurrentDialog() {
+  const dialog = useApp((state) => state.dialog);
+  switch (dialog?.name) {
+    case 'new-study':
+      return <NewStudyDialog />;
+    case 'rater':
+      return <RaterDialog />;
+    case 'keys':
+      return <KeysDialog />;
+    case 'import':
+      return <ImportDialog key={dialog.paths.join()} paths={dialog.paths} />;
+    default:
+      return null;
+  }
+}
+
+export function App() {
+  const ready = useApp((state) => state.ready);
+  const path = useApp((state) => state.study?.path);
+  const name = useApp((state) => state.study?.name);
+  const theme = useApp((state) => state.theme);
+
+  useEffect(() => host.onCommand(runCommand), []);
+  useEffect(() => {
+    document.documentElement.dataset.theme = theme;
+    document.title = name ? `${name} – Concord` : 'Concord';
+  }, [theme, name]);
+  useKeys({ '?': command('show-keys') });
+
+  if (!ready) return null;
+  return (
+    <>
+      {path === undefined ? (
+        <StartScreen />
+      ) : (
+        <div className="app" key={path}>
+          <TopBar />
+          <CurrentScreen />
+        </div>
+      )}
+      <CurrentDialog />
+      <Notice />
+      <DropZone />
+    </>
+  );
+}

@@ -1,0 +1,61 @@
+import { create } from 'zustand';
+import type { Preferences } from '../../core/contract/app.ts';
+import type { StudySummary } from '../../core/contract/study.ts';
+import { messageOf } from '../../core/errors.ts';
+
+export const SCREENS = [
+  { id: 'library', name: 'Library' },
+  { id: 'label', name: 'Label' },
+  { id: 'reports', name: 'Reports' },
+  { id: 'study', name: 'Study' },
+] as const;
+
+export type Screen = (typeof SCREENS)[number]['id'];
+
+export type OpenDialog =
+  { name: 'new-study' | 'rater' | 'keys' } | { name: 'import'; paths: string[] };
+
+interface AppState {
+  /** False until the preferences have been read. */
+  ready: boolean;
+  study: StudySummary | null;
+  screen: Screen;
+  rater: string | null;
+  theme: Preferences['theme'];
+  dialog: OpenDialog | null;
+  notice: { text: string; isError: boolean } | null;
+}
+
+export const useApp = create<AppState>(() => ({
+  ready: false,
+  study: null,
+  screen: 'library',
+  rater: null,
+  theme: 'system',
+  dialog: null,
+  notice: null,
+}));
+
+/** For the screens, which show only while a study is open. */
+export function useStudy(): StudySummary {
+  const study = useApp((state) => state.study);
+  if (!study) throw new Error('no study is open');
+  return study;
+}
+
+export function showDialog(dialog: OpenDialog | null): void {
+  useApp.setState({ dialog });
+}
+
+export function notify(text: string): void {
+  useApp.setState({ notice: { text, isError: false } });
+}
+
+/** Runs what the user asked for, and tells them if it fails. */
+export async function attempt(work: () => Promise<unknown>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    useApp.setState({ notice: { text: messageOf(error), isError: true } });
+  }
+}

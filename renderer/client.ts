@@ -1,0 +1,36 @@
+import { keepPreviousData, QueryClient, useQuery } from '@tanstack/react-query';
+import { createClient } from '../core/contract/client.ts';
+import type { MethodName, Params } from '../core/contract/index.ts';
+import { host } from './host/index.ts';
+
+export const call = createClient(host.dispatch);
+
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    // The service is local, so being offline is no reason to wait, nor an error a reason to retry.
+    // Nothing outlives its screen either: a figure from before the last label would be wrong.
+    queries: { networkMode: 'always', retry: false, gcTime: 0 },
+  },
+});
+
+export function callOptions<Name extends MethodName>(method: Name, params: Params<Name>) {
+  return { queryKey: [method, params], queryFn: () => call(method, params) };
+}
+
+/** Reads from the service. With `keepPrevious`, the last answer stays while the next one loads. */
+export function useCall<Name extends MethodName>(
+  method: Name,
+  params: Params<Name>,
+  { keepPrevious = false, enabled = true } = {},
+) {
+  return useQuery({
+    ...callOptions(method, params),
+    enabled,
+    placeholderData: keepPrevious ? keepPreviousData : undefined,
+  });
+}
+
+/** Has whatever is on screen read its data again. */
+export function refresh(): Promise<void> {
+  return queryClient.invalidateQueries();
+}

@@ -1,0 +1,51 @@
+import { useEffect, useEffectEvent } from 'react';
+
+/** By key name: a lower-case character, or as in `Enter`, `ArrowLeft` and `Mod+z`. */
+export type KeyMap = Record<string, (() => void) | undefined>;
+
+/** The only keys that act again when held down. None of them changes a label. */
+const REPEATING = new Set(['j', 'k', 'ArrowUp', 'ArrowDown']);
+const TEXT_ENTRY = 'input, textarea, select, [contenteditable]';
+const OVERLAY = 'dialog[open], [role="dialog"], [role="menu"]';
+
+function nameOf(event: KeyboardEvent): string {
+  // On a layout such as Russian, the key in the same place as the Latin letter stands in for it.
+  const latin = /^\P{ASCII}$/u.test(event.key) ? /^Key(.)$/.exec(event.code)?.[1] : undefined;
+  const key = latin ?? event.key;
+  const plain = key.length === 1 ? key.toLowerCase() : key;
+  if (!event.ctrlKey && !event.metaKey) return plain;
+  return event.shiftKey ? `Mod+Shift+${plain}` : `Mod+${plain}`;
+}
+
+function belongsToPage(event: KeyboardEvent, name: string): boolean {
+  // Safari ends a composition before its last key event, and marks that event with 229 alone.
+  if (event.isComposing || event.keyCode === 229 || event.altKey) return true;
+  if (event.defaultPrevented || document.querySelector(OVERLAY)) return true;
+  const target = event.target instanceof Element ? event.target : document.body;
+  if (target.closest(TEXT_ENTRY)) return name !== 'Mod+Enter' && name !== 'Escape';
+  // Enter presses a button that was reached with Tab, but not one that was merely clicked.
+  return name === 'Enter' && target.matches('button') && !clickedLast;
+}
+
+let clickedLast = false;
+document.addEventListener('pointerdown', () => {
+  clickedLast = true;
+});
+document.addEventListener('keydown', (event) => {
+  if (event.key === 'Tab') clickedLast = false;
+});
+
+/** Shortcuts for as long as the component shows. None fires while typing or over a dialog. */
+export function useKeys(keys: KeyMap): void {
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    const name = nameOf(event);
+    const action = Object.hasOwn(keys, name) ? keys[name] : undefined;
+    if (!action || belongsToPage(event, name)) return;
+    event.preventDefault();
+    if (!event.repeat || REPEATING.has(name)) action();
+  });
+  useEffect(() => {
+    window.addEventListener('keydown', onKeyDown);
+    return () => window.removeEventListener('keydown', onKeyDown);
+  }, []);
+}
