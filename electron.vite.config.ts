@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import type { Plugin } from 'vite';
 import { outFolder, root } from './scripts/launcher/folders.js';
 
 // A build outside the checkout still has to load as ES modules and find better-sqlite3.
@@ -11,10 +12,21 @@ if (!outFolder.startsWith(root + sep) && !existsSync(join(outFolder, 'node_modul
   symlinkSync(join(root, 'node_modules'), join(outFolder, 'node_modules'), 'junction');
 }
 
-const reportWorker = join(root, 'service/reports/report-worker.ts');
+/**
+ * Drops electron-vite's CommonJS shim, which declares `require` even in a chunk that has its own,
+ * as fflate's does. Rolldown already gives bundled CommonJS code a `require`.
+ */
+const withoutRequireShim: Plugin = {
+  name: 'concord:without-require-shim',
+  configResolved({ plugins }) {
+    const shim = plugins.find(({ name }) => name === 'vite:esm-shim');
+    delete shim?.renderChunk;
+  },
+};
 
 export default defineConfig({
   main: {
+    plugins: [withoutRequireShim],
     build: {
       outDir: join(outFolder, 'main'),
       emptyOutDir: true,
@@ -26,7 +38,7 @@ export default defineConfig({
           'service-process': join(root, 'electron/service-process.ts'),
           'print-main': join(root, 'electron/print-main.ts'),
           cli: join(root, 'cli/main.ts'),
-          ...(existsSync(reportWorker) && { 'report-worker': reportWorker }),
+          'report-worker': join(root, 'service/reports/report-worker.ts'),
         },
         // One flat folder, so that code in any chunk finds the other entries beside itself.
         output: { chunkFileNames: '[name]-[hash].js' },
