@@ -105,6 +105,14 @@ test('a PDF goes to the print dialog, with no script', async ({ launchServer, op
   expect(printed).toEqual(['Untouched']);
 });
 
+test('Ctrl+C leaves a study as one file', async ({ launchServer, home }) => {
+  const server = await launchServer();
+  await server.dispatch('study.create', { name: 'pilot' });
+  expect(await readdir(join(home, 'studies'))).toContain('pilot.concord-wal');
+  expect(await server.close()).toBe(0);
+  expect(await readdir(join(home, 'studies'))).toEqual(['pilot.concord']);
+});
+
 test('with no display, the bare command serves instead', async ({ home }) => {
   test.skip(process.platform !== 'linux', 'Other systems always have a display.');
   const server = await launchServer([], { CONCORD_HOME: home, DISPLAY: '', WAYLAND_DISPLAY: '' });

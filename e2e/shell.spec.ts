@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -150,6 +150,14 @@ test('a call made on pagehide lands, and the next launch starts dark', async ({
       return window.isVisible() && [nativeTheme.themeSource, window.getBackgroundColor()];
     });
   await expect.poll(shown).toEqual(['dark', expect.stringMatching(/^#[01]/)]);
+});
+
+test('quitting leaves a study as one file', async ({ launchDesktop, home }) => {
+  const desktop = await launchDesktop();
+  await desktop.dispatch('study.create', { name: 'pilot' });
+  expect(await readdir(join(home, 'studies'))).toContain('pilot.concord-wal');
+  await desktop.close();
+  expect(await readdir(join(home, 'studies'))).toEqual(['pilot.concord']);
 });
 
 test('menus and a second launch send commands', async ({ launchDesktop, folder, home }) => {
