@@ -5,13 +5,13 @@ directories:
 files:
   - out/{main,preload,renderer}/**
   # The command line needs a Node of its own, so it is not part of the app.
-  - '!out/main/{cli.js,print-main.js,fingerprint}'
-  - '!node_modules/better-sqlite3/{build,deps,src}/**'
-  - '!node_modules/node-addon-api/**'
+  - "!out/main/{cli.js,print-main.js,fingerprint}"
+  - "!node_modules/better-sqlite3/{build,deps,src}/**"
+  - "!node_modules/node-addon-api/**"
 # better-sqlite3 ships Node-API binaries, which Electron loads as they are.
 npmRebuild: false
 asarUnpack:
-  - '**/*.node'
+  - "**/*.node"
 electronFuses:
   runAsNode: false
   enableNodeOptionsEnvironmentVariable: false
