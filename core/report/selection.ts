@@ -58,6 +58,7 @@ export const selectionSchema = z.discriminatedUnion('kind', [
     ...ofJudge,
     lower: z.number(),
     upper: z.number(),
+    equalMass: z.boolean().default(false),
     recalibration: recalibrationMethodSchema.optional(),
   }),
   kind('threshold', { ...ofJudge, threshold: z.number(), cells }),

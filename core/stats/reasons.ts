@@ -27,6 +27,7 @@ export const REASONS = {
   unknown_selection: 'It is not known how the labelled items were chosen.',
   hand_picked: 'The labelled items were hand-picked, so they do not stand for the rest.',
   partial_frame: 'The sample was drawn from only some of these items. Filter to those.',
+  partial_pool: 'The judge was run on only some of these items. Run it on all, or filter to those.',
   unlabelled_stratum: 'A stratum of the sample has no labels yet.',
   conditional_question: 'The judge and the raters answer this question on different items.',
 } as const;

@@ -1,3 +1,4 @@
+import type { IntervalMethod } from '../../stats/figure.ts';
 import type { ReasonCode } from '../../stats/reasons.ts';
 
 export interface Reason {
@@ -12,7 +13,7 @@ export interface Missing extends Reason {
   value: null;
 }
 
-export type IntervalMethod = 'wilson' | 'bootstrap' | 'standard-error' | 'lang-reiczigel';
+export type { IntervalMethod };
 
 /** A value with its 95% interval, which never has zero width. */
 export interface Bounded {

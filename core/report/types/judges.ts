@@ -1,12 +1,8 @@
+import type { Confusion } from '../../stats/classification.ts';
 import type { Field, FieldValue, RecalibrationMethod } from '../options.ts';
 import type { Estimate, Reason, Section, Share } from './estimate.ts';
 
-export interface Confusion {
-  tp: number;
-  fp: number;
-  fn: number;
-  tn: number;
-}
+export type { Confusion };
 
 /** One judge against the reference. Figures that need a positive class are for binary questions. */
 export interface JudgeSummary {

@@ -1,0 +1,90 @@
+import tCdf from '@stdlib/stats-base-dists-t-cdf';
+import { sumOf } from './arrays.ts';
+import { ZERO_VARIANCE } from './figure.ts';
+import type { Maybe } from './reasons.ts';
+import { TaskMean } from './task-mean.ts';
+import type { Panel, Rated } from './votes.ts';
+
+export interface AltTestResult {
+  winningRate: number;
+  advantageProbability: number;
+  passed: boolean;
+  raters: { rater: number; items: number; advantage: number; p: number | null; won: boolean }[];
+}
+
+interface Settings {
+  /** How far apart two answers are: 0 or 1 scores by accuracy, a squared gap by RMSE. */
+  loss: (first: number, second: number) => number;
+  epsilon: number;
+}
+
+const MIN_ITEMS = 30;
+const FALSE_DISCOVERY_RATE = 0.05;
+/** Losses this close are a tie, whatever order they were summed in. */
+const TIE = 1e-9;
+
+/**
+ * The alternative annotator test (Calderon, Reichart and Dror, 2025). With each rater left out in
+ * turn, is the judge as close to the others as that rater is, give or take epsilon?
+ */
+export function altTest(
+  items: readonly (Rated & { verdict: number })[],
+  raters: number,
+  { loss, epsilon }: Settings,
+): Maybe<AltTestResult> {
+  const contests = Array.from({ length: raters }, (_, rater) => ({
+    rater,
+    judgeWins: 0,
+    raterLead: new TaskMean(),
+  }));
+  const totalLoss = ({ counts }: Panel, answer: number) => {
+    let total = 0;
+    for (const { category, count } of counts) total += count * loss(answer, category);
+    return total;
+  };
+  for (const { task, panel, verdict } of items) {
+    if (panel.votes.length < 2) continue;
+    const judgeLoss = totalLoss(panel, verdict);
+    for (const { rater, category } of panel.votes) {
+      const contest = contests[rater];
+      if (!contest) continue;
+      const gap = judgeLoss - loss(verdict, category) - totalLoss(panel, category);
+      if (gap <= TIE) contest.judgeWins++;
+      contest.raterLead.add(task, Math.abs(gap) <= TIE ? 0 : Math.sign(gap));
+    }
+  }
+  const tested = contests
+    .filter(({ raterLead }) => raterLead.count >= MIN_ITEMS)
+    .map(({ rater, judgeWins, raterLead }) => ({
+      rater,
+      items: raterLead.count,
+      advantage: judgeWins / raterLead.count,
+      p: chanceOfLeadBelow(raterLead, epsilon),
+    }));
+  if (tested.length < 3) return 'too_few_raters';
+
+  const cutoff = benjaminiYekutieli(tested.map(({ p }) => p ?? 1));
+  const results = tested.map((each) => ({ ...each, won: each.p !== null && each.p <= cutoff }));
+  const winningRate = results.filter(({ won }) => won).length / results.length;
+  return {
+    winningRate,
+    advantageProbability: sumOf(results, ({ advantage }) => advantage) / results.length,
+    passed: winningRate >= 0.5,
+    raters: results,
+  };
+}
+
+/** The p-value of a one-sided t-test that the rater's mean lead is under epsilon. */
+function chanceOfLeadBelow(lead: TaskMean, epsilon: number): number | null {
+  const { mean, variance, count, inflation } = lead;
+  if (inflation === Infinity) return null;
+  if (variance < ZERO_VARIANCE) return mean === epsilon ? null : Number(mean > epsilon);
+  return tCdf((mean - epsilon) / Math.sqrt((variance * inflation) / (count - 1)), count - 1);
+}
+
+/** The largest p-value that is rejected, or −1 if none is. */
+function benjaminiYekutieli(pValues: number[]): number {
+  const harmonic = sumOf(pValues.keys(), (index) => 1 / (index + 1));
+  const step = FALSE_DISCOVERY_RATE / (pValues.length * harmonic);
+  return pValues.toSorted((a, b) => a - b).findLast((p, index) => p <= (index + 1) * step) ?? -1;
+}

@@ -1,0 +1,49 @@
+/** Reads a sum. A slot that nothing was added to is zero. */
+export function at(sums: Float64Array, index: number): number {
+  return sums[index] ?? 0;
+}
+
+export function addTo(sums: Float64Array, index: number, amount: number): void {
+  sums[index] = (sums[index] ?? 0) + amount;
+}
+
+export function sumOf<Item>(items: Iterable<Item>, amount: (item: Item) => number): number {
+  let sum = 0;
+  for (const item of items) sum += amount(item);
+  return sum;
+}
+
+export function countOf<Item>(items: Iterable<Item>, counts: (item: Item) => boolean): number {
+  let count = 0;
+  for (const item of items) if (counts(item)) count++;
+  return count;
+}
+
+export function clamp(value: number, low: number, high: number): number {
+  return Math.min(high, Math.max(low, value));
+}
+
+/** The first position whose value is at least `wanted`, or the length if there is none. */
+export function firstAtLeast(ascending: Float64Array, wanted: number): number {
+  let low = 0;
+  let high = ascending.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (at(ascending, middle) < wanted) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Remembers results by the identity of their argument. */
+export function memoize<Key, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  const known = new Map<Key, Result>();
+  return (key) => {
+    let result = known.get(key);
+    if (result === undefined) {
+      result = compute(key);
+      known.set(key, result);
+    }
+    return result;
+  };
+}

@@ -1,0 +1,186 @@
+import { randomLcg } from 'd3-random';
+import { addTo, at, memoize } from './arrays.ts';
+import type { Figure, Interval } from './figure.ts';
+import { isReason, type Maybe } from './reasons.ts';
+import type { OfTask } from './task-mean.ts';
+
+export const RESAMPLES = 2000;
+
+/**
+ * More tasks than this are dealt into this many blocks, and the blocks are resampled. They are
+ * independent too, so the interval is as valid, and its cost stops growing with the study.
+ */
+const MAX_BLOCKS = 1000;
+
+/** More sums than this, for each resample, would not fit in memory. */
+const MAX_WIDTH = 6000;
+
+const MAX_UNDEFINED_SHARE = 0.05;
+
+/** The sums that some statistics depend on, and what each item adds to them. */
+export interface Tally<Item> {
+  width: number;
+  add(item: Item, sums: Float64Array): void;
+}
+
+export type Statistic = (sums: Float64Array) => Maybe<number>;
+
+/** For each of that many blocks, how often each resample drew it. */
+export type Draws = (blocks: number) => Uint16Array[];
+
+export interface Replicated {
+  value: Maybe<number>;
+  /** NaN where the statistic was undefined. */
+  replicates: Maybe<Float64Array>;
+}
+
+/** Equal numbers of blocks get equal draws, so statistics of the same items are paired. */
+export function seededDraws(seed: number, resamples = RESAMPLES): Draws {
+  return memoize((blocks) => {
+    const random = randomLcg(seed);
+    const counts = new Uint16Array(blocks * resamples);
+    for (let resample = 0; resample < resamples; resample++) {
+      for (let draw = 0; draw < blocks; draw++) {
+        const slot = Math.floor(random() * blocks) * resamples + resample;
+        counts[slot] = (counts[slot] ?? 0) + 1;
+      }
+    }
+    return Array.from({ length: blocks }, (_, block) =>
+      counts.subarray(block * resamples, (block + 1) * resamples),
+    );
+  });
+}
+
+/** Resamples whole tasks once, for any number of statistics of the tally. */
+export function resample<Item extends OfTask>(
+  items: readonly Item[],
+  tally: Tally<Item>,
+  draws: Draws,
+): (statistic: Statistic) => Replicated {
+  if (tally.width > MAX_WIDTH) {
+    const sums = totalOf(items, tally);
+    return (statistic) => ({ value: statistic(sums), replicates: 'not_estimated' });
+  }
+  const blocks = sumByBlock(items, tally);
+  const total = new Float64Array(tally.width);
+  for (const block of blocks) {
+    for (let slot = 0; slot < tally.width; slot++) addTo(total, slot, at(block, slot));
+  }
+  let resampled: Float64Array[] | undefined;
+  return (statistic) => {
+    const value = statistic(total);
+    if (isReason(value) || blocks.length < 2) return { value, replicates: 'too_few_items' };
+    resampled ??= resampleBlocks(blocks, tally.width, draws(blocks.length));
+    const results = resampled.map(statistic);
+    return {
+      value,
+      replicates: new Float64Array(results.map((each) => (isReason(each) ? Number.NaN : each))),
+    };
+  };
+}
+
+export function totalOf<Item>(items: readonly Item[], tally: Tally<Item>): Float64Array {
+  const sums = new Float64Array(tally.width);
+  for (const item of items) tally.add(item, sums);
+  return sums;
+}
+
+/** The mean of a value that each item has. */
+export function resampleMean<Item extends OfTask>(
+  items: readonly Item[],
+  value: (item: Item) => number,
+  draws: Draws,
+): Replicated {
+  const add = (item: Item, sums: Float64Array) => {
+    addTo(sums, 0, 1);
+    addTo(sums, 1, value(item));
+  };
+  const replicate = resample(items, { width: 2, add }, draws);
+  return replicate((sums) => (at(sums, 0) === 0 ? 'no_data' : at(sums, 1) / at(sums, 0)));
+}
+
+/** Both must have been resampled from the same tasks with the same draws. */
+export function difference(first: Replicated, second: Replicated): Replicated {
+  if (isReason(first.value)) return first;
+  if (isReason(second.value)) return second;
+  const value = first.value - second.value;
+  const { replicates } = second;
+  if (isReason(first.replicates)) return { value, replicates: first.replicates };
+  if (isReason(replicates)) return { value, replicates };
+  return { value, replicates: first.replicates.map((each, index) => each - at(replicates, index)) };
+}
+
+export function percentileFigure({ value, replicates }: Replicated): Maybe<Figure> {
+  if (isReason(value)) return value;
+  const interval = isReason(replicates) ? replicates : percentileInterval(replicates);
+  return { value, interval, method: 'bootstrap' };
+}
+
+function percentileInterval(replicates: Float64Array): Maybe<Interval> {
+  // NaN sorts last.
+  const sorted = replicates.toSorted();
+  const last = sorted.findLastIndex((each) => !Number.isNaN(each));
+  if (sorted.length - 1 - last > MAX_UNDEFINED_SHARE * sorted.length) return 'unstable_bootstrap';
+  const quantile = (share: number) => {
+    const position = last * share;
+    const below = at(sorted, Math.floor(position));
+    return below + (position % 1) * (at(sorted, Math.ceil(position)) - below);
+  };
+  const [low, high] = [quantile(0.025), quantile(0.975)];
+  return high - low < 1e-12 ? 'zero_variance' : { low, high };
+}
+
+function sumByBlock<Item extends OfTask>(items: readonly Item[], tally: Tally<Item>) {
+  const blocks: Float64Array[] = [];
+  let block: Float64Array | undefined;
+  let task = Number.NaN;
+  let tasks = 0;
+  for (const item of items) {
+    if (!block || item.task !== task) {
+      task = item.task;
+      const position = tasks++ % MAX_BLOCKS;
+      block = blocks[position] ?? new Float64Array(tally.width);
+      blocks[position] = block;
+    }
+    tally.add(item, block);
+  }
+  return blocks;
+}
+
+function resampleBlocks(blocks: Float64Array[], width: number, counts: Uint16Array[]) {
+  const resamples = counts[0]?.length ?? 0;
+  const sums = new Float64Array(resamples * width);
+  const column = new Float64Array(resamples);
+  for (let slot = 0; slot < width; slot++) {
+    const terms: Term[] = [];
+    blocks.forEach((block, index) => {
+      const [amount, drawn] = [at(block, slot), counts[index]];
+      if (amount !== 0 && drawn) terms.push({ amount, drawn });
+    });
+    addTerms(column.fill(0), terms);
+    for (let row = 0; row < resamples; row++) sums[row * width + slot] = at(column, row);
+  }
+  return Array.from({ length: resamples }, (_, row) =>
+    sums.subarray(row * width, (row + 1) * width),
+  );
+}
+
+interface Term {
+  amount: number;
+  drawn: Uint16Array;
+}
+
+/** The bootstrap's inner loop. Taking four blocks at a time quarters its writes. */
+function addTerms(column: Float64Array, terms: Term[]): void {
+  const none: Term = { amount: 0, drawn: new Uint16Array(column.length) };
+  for (let start = 0; start < terms.length; start += 4) {
+    const { amount: a, drawn: timesA } = terms[start] ?? none;
+    const { amount: b, drawn: timesB } = terms[start + 1] ?? none;
+    const { amount: c, drawn: timesC } = terms[start + 2] ?? none;
+    const { amount: d, drawn: timesD } = terms[start + 3] ?? none;
+    for (let row = 0; row < column.length; row++) {
+      const ab = a * (timesA[row] ?? 0) + b * (timesB[row] ?? 0);
+      addTo(column, row, ab + c * (timesC[row] ?? 0) + d * (timesD[row] ?? 0));
+    }
+  }
+}

@@ -1,0 +1,70 @@
+import { addTo, at, firstAtLeast } from './arrays.ts';
+import { type Draws, type Replicated, resample } from './bootstrap.ts';
+import type { Ranked, Scored } from './scores.ts';
+import { TaskMean } from './task-mean.ts';
+
+export interface Bin {
+  lower: number;
+  upper: number;
+  meanProbability: number;
+  /** Whether each of its items is positive. */
+  outcomes: TaskMean;
+}
+
+/** Bins are given by their upper edges. Dividing here keeps 0.3 in the bin that ends at 0.3. */
+export function equalWidthEdges(bins: number): Float64Array {
+  return Float64Array.from({ length: bins }, (_, index) => (index + 1) / bins);
+}
+
+/** Near-equal groups, larger first. Ties are never split, so fewer bins may result. */
+export function equalMassEdges({ items, levels }: Ranked, bins: number): Float64Array {
+  const groups = Math.min(bins, items.length);
+  const endOf = (group: number) =>
+    group * Math.floor(items.length / groups) + Math.min(group, items.length % groups);
+  const edges: number[] = [];
+  let [seen, group] = [0, 1];
+  for (const { probability, positives, negatives } of levels) {
+    seen += positives + negatives;
+    if (seen >= endOf(group)) edges.push(probability);
+    while (group <= groups && seen >= endOf(group)) group++;
+  }
+  return Float64Array.from(edges);
+}
+
+/** Leaves out empty bins. The first one's `lower` is 0, and it alone holds its lower edge. */
+export function binScores(items: readonly Scored[], edges: Float64Array): Bin[] {
+  const outcomes = Array.from(edges, () => new TaskMean());
+  const probabilities = new Float64Array(edges.length);
+  for (const { task, positive, probability } of items) {
+    const bin = firstAtLeast(edges, probability);
+    outcomes[bin]?.add(task, Number(positive));
+    addTo(probabilities, bin, probability);
+  }
+  return outcomes
+    .map((own, bin) => ({
+      lower: at(edges, bin - 1),
+      upper: at(edges, bin),
+      meanProbability: at(probabilities, bin) / own.count,
+      outcomes: own,
+    }))
+    .filter((bin) => bin.outcomes.count > 0);
+}
+
+/** The gap between mean probability and positive rate in each bin, weighted by its items. */
+export function expectedCalibrationError(
+  items: readonly Scored[],
+  edges: Float64Array,
+  draws: Draws,
+): Replicated {
+  const count = edges.length;
+  const add = ({ positive, probability }: Scored, sums: Float64Array) => {
+    addTo(sums, firstAtLeast(edges, probability), Number(positive) - probability);
+    addTo(sums, count, 1);
+  };
+  const replicate = resample(items, { width: count + 1, add }, draws);
+  return replicate((sums) => {
+    let gaps = 0;
+    for (let bin = 0; bin < count; bin++) gaps += Math.abs(at(sums, bin));
+    return at(sums, count) === 0 ? 'no_data' : gaps / at(sums, count);
+  });
+}

@@ -1,0 +1,36 @@
+import { memoize, sumOf } from './arrays.ts';
+import type { CrossTable } from './cross-table.ts';
+import { type FigureWithError, withStandardError } from './figure.ts';
+import type { Maybe } from './reasons.ts';
+import { chanceCorrected, whyNoCoefficient } from './votes.ts';
+import type { Weights } from './weights.ts';
+
+/** Chance comes from each side's own margins. The standard error is Fleiss, Cohen and Everitt's. */
+export function cohenKappa(table: CrossTable, weights: Weights): Maybe<FigureWithError> {
+  const { cells, size } = table;
+  const rows = new Map<number, number>();
+  const columns = new Map<number, number>();
+  for (const { first, second, count } of cells) {
+    rows.set(first, (rows.get(first) ?? 0) + count);
+    columns.set(second, (columns.get(second) ?? 0) + count);
+  }
+  const reason = whyNoCoefficient(size, new Set([...rows.keys(), ...columns.keys()]).size);
+  if (reason) return reason;
+
+  const rowChance = memoize(
+    (first: number) => sumOf(columns, ([second, count]) => count * weights(first, second)) / size,
+  );
+  const columnChance = memoize(
+    (second: number) => sumOf(rows, ([first, count]) => count * weights(first, second)) / size,
+  );
+  const observed = sumOf(cells, ({ first, second, count }) => count * weights(first, second));
+  const chance = sumOf(rows, ([first, count]) => count * rowChance(first)) / size;
+  const kappa = chanceCorrected(observed / size, chance);
+  const centre = kappa - chance * (1 - kappa);
+  const influence = table.mean((first, second) => {
+    const fromChance = (rowChance(first) + columnChance(second)) * (1 - kappa);
+    return (weights(first, second) - fromChance - centre) / (1 - chance);
+  });
+  const { variance, inflation } = influence;
+  return withStandardError(kappa, { variance: variance / size, inflation, min: -1, max: 1 });
+}

@@ -1,0 +1,125 @@
+import { addTo, at, sumOf } from './arrays.ts';
+import type { Maybe } from './reasons.ts';
+import { type Panel, type Rated, sharedItems, whyNoCoefficient } from './votes.ts';
+
+export interface RaterModel {
+  prior: Float64Array;
+  /** By rater, at `true * categories + given`. A rater with no votes has none. */
+  confusions: Map<number, Float64Array>;
+  posteriors: Map<Panel, Float64Array>;
+  iterations: number;
+  converged: boolean;
+}
+
+/** Items that were rated alike have one posterior. */
+interface Pattern {
+  panel: Panel;
+  items: number;
+  posterior: Float64Array;
+}
+
+const FLOOR = 1e-10;
+
+/** Dawid and Skene (1979), by expectation-maximisation from the vote shares. */
+export function dawidSkene(
+  items: readonly Rated[],
+  categories: number,
+  { maxIterations = 1000, tolerance = 1e-8 } = {},
+): Maybe<RaterModel> {
+  const patterns = patternsOf(items, categories);
+  const raters = new Set(patterns.flatMap(({ panel }) => panel.votes.map(({ rater }) => rater)));
+  const reason = whyNoCoefficient(sharedItems(items).length, usedBy(sharedItems(items)).length);
+  if (reason) return reason;
+  if (raters.size < 3) return 'too_few_raters';
+
+  const used = usedBy(items);
+  let model = maximise(patterns, categories, used);
+  let iterations = 0;
+  let converged = false;
+  while (iterations < maxIterations && !converged) {
+    converged = updatePosteriors(patterns, model, used) < tolerance;
+    model = maximise(patterns, categories, used);
+    iterations++;
+  }
+  const posteriors = new Map(patterns.map(({ panel, posterior }) => [panel, posterior]));
+  return { ...model, posteriors, iterations, converged };
+}
+
+function usedBy(items: readonly Rated[]): number[] {
+  const used = new Set<number>();
+  for (const { panel } of items) for (const { category } of panel.counts) used.add(category);
+  return [...used];
+}
+
+function patternsOf(items: readonly Rated[], categories: number): Pattern[] {
+  return [...Map.groupBy(items, ({ panel }) => panel)]
+    .filter(([panel]) => panel.votes.length > 0)
+    .map(([panel, alike]) => {
+      const posterior = new Float64Array(categories);
+      for (const { category, count } of panel.counts) {
+        posterior[category] = count / panel.votes.length;
+      }
+      return { panel, items: alike.length, posterior };
+    });
+}
+
+function maximise(patterns: Pattern[], categories: number, used: number[]) {
+  const total = sumOf(patterns, ({ items }) => items);
+  const prior = new Float64Array(categories);
+  const confusions = new Map<number, Float64Array>();
+  for (const { panel, items, posterior } of patterns) {
+    for (const truth of used) addTo(prior, truth, (items * at(posterior, truth)) / total);
+    for (const { rater, category } of panel.votes) {
+      let confusion = confusions.get(rater);
+      if (!confusion) {
+        confusion = new Float64Array(categories ** 2);
+        confusions.set(rater, confusion);
+      }
+      for (const truth of used) {
+        addTo(confusion, truth * categories + category, items * at(posterior, truth));
+      }
+    }
+  }
+  for (const confusion of confusions.values()) {
+    const given = used.filter((answer) =>
+      used.some((truth) => at(confusion, truth * categories + answer) > 0),
+    );
+    for (const truth of used) {
+      const row = confusion.subarray(truth * categories, (truth + 1) * categories);
+      const sum = sumOf(given, (answer) => Math.max(at(row, answer), FLOOR));
+      for (const answer of given) row[answer] = Math.max(at(row, answer), FLOOR) / sum;
+    }
+  }
+  return { prior, confusions };
+}
+
+/** Works in logarithms, as a product over many raters would underflow. Returns the largest move. */
+function updatePosteriors(
+  patterns: Pattern[],
+  { prior, confusions }: Pick<RaterModel, 'prior' | 'confusions'>,
+  used: number[],
+): number {
+  const logPrior = prior.map((share) => Math.log(Math.max(share, FLOOR)));
+  const logs = new Map([...confusions].map(([rater, own]) => [rater, own.map(Math.log)]));
+  const scores = new Float64Array(prior.length);
+  let moved = 0;
+  for (const { panel, posterior } of patterns) {
+    scores.set(logPrior);
+    for (const { rater, category } of panel.votes) {
+      const own = logs.get(rater);
+      if (!own) continue;
+      for (const truth of used) addTo(scores, truth, at(own, truth * prior.length + category));
+    }
+    let [best, sum] = [-Infinity, 0];
+    for (const truth of used) best = Math.max(best, at(scores, truth));
+    for (const truth of used) {
+      scores[truth] = Math.exp(at(scores, truth) - best);
+      sum += at(scores, truth);
+    }
+    for (const truth of used) {
+      moved = Math.max(moved, Math.abs(at(scores, truth) / sum - at(posterior, truth)));
+      posterior[truth] = at(scores, truth) / sum;
+    }
+  }
+  return moved;
+}

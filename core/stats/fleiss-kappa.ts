@@ -1,0 +1,15 @@
+import { countOf } from './arrays.ts';
+import { type PooledCoefficient, pooledCoefficient, pooledShares } from './pooled-coefficient.ts';
+import type { Maybe } from './reasons.ts';
+import { type Rated, whyNoCoefficient } from './votes.ts';
+import { exactMatch } from './weights.ts';
+
+/** Fleiss (1971), in Gwet's generalisation to items with unequal numbers of raters. */
+export function fleissKappa(
+  shared: readonly Rated[],
+  categories: number,
+): Maybe<PooledCoefficient> {
+  const shares = pooledShares(shared, categories);
+  const used = countOf(shares, (share) => share > 0);
+  return whyNoCoefficient(shared.length, used) ?? pooledCoefficient(shared, exactMatch, shares);
+}

@@ -1,0 +1,80 @@
+import { addTo, at } from './arrays.ts';
+import { type Draws, type Replicated, resample, type Tally, totalOf } from './bootstrap.ts';
+import type { Disagreement } from './disagreement.ts';
+import type { Maybe } from './reasons.ts';
+import { type Panel, type Rated, whyNoCoefficient } from './votes.ts';
+
+/** The sums are the number of items, then the votes for each category, then the disagreement. */
+const [ITEMS, MARGINS] = [0, 1];
+
+/** One minus observed over expected disagreement, on items with at least two votes. */
+export function krippendorffAlpha(
+  shared: readonly Rated[],
+  scale: Disagreement,
+  draws: Draws,
+): Replicated {
+  return resample(shared, tallyOn(scale), draws)((sums) => alphaOf(sums, scale));
+}
+
+/** Alpha with each rater left out in turn, found by changing only that rater's items. */
+export function alphaWithoutEachRater(
+  shared: readonly Rated[],
+  scale: Disagreement,
+  raters: number,
+): Maybe<number>[] {
+  const total = totalOf(shared, tallyOn(scale));
+  const sums = Array.from({ length: raters }, () => total.slice());
+  const times = new Map<Panel, number>();
+  for (const { panel } of shared) times.set(panel, (times.get(panel) ?? 0) + 1);
+  for (const [{ votes, counts }, repeats] of times) {
+    for (const { rater, category } of votes) {
+      const own = sums[rater];
+      if (!own) continue;
+      const rest = counts.map((each) =>
+        each.category === category ? { category, count: each.count - 1 } : each,
+      );
+      addItem(own, scale, counts, votes.length, -repeats);
+      if (votes.length > 2) addItem(own, scale, rest, votes.length - 1, repeats);
+    }
+  }
+  return sums.map((own) => alphaOf(own, scale));
+}
+
+function tallyOn(scale: Disagreement): Tally<Rated> {
+  return {
+    width: MARGINS + scale.categories + scale.width,
+    add: ({ panel }, sums) => addItem(sums, scale, panel.counts, panel.votes.length, 1),
+  };
+}
+
+function addItem(
+  sums: Float64Array,
+  scale: Disagreement,
+  counts: Panel['counts'],
+  votes: number,
+  times: number,
+): void {
+  addTo(sums, ITEMS, times);
+  for (const low of counts) {
+    addTo(sums, MARGINS + low.category, times * low.count);
+    for (const high of counts) {
+      if (high.category <= low.category) continue;
+      const weight = (times * low.count * high.count) / (votes - 1);
+      scale.observe(sums, MARGINS + scale.categories, low.category, high.category, weight);
+    }
+  }
+}
+
+function alphaOf(sums: Float64Array, scale: Disagreement): Maybe<number> {
+  const margins = sums.subarray(MARGINS, MARGINS + scale.categories);
+  let [votes, used] = [0, 0];
+  for (const margin of margins) {
+    votes += margin;
+    if (margin > 0) used++;
+  }
+  const reason = whyNoCoefficient(at(sums, ITEMS), used);
+  if (reason) return reason;
+  const { within, overall } = scale.totals(sums.subarray(MARGINS + scale.categories), margins);
+  // Options such as "1" and "1.0" are two categories with one value.
+  return overall > 0 ? 1 - ((votes - 1) * within) / overall : 'one_category';
+}

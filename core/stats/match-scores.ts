@@ -1,0 +1,72 @@
+import { addTo, at } from './arrays.ts';
+import { type Draws, type Replicated, resample, type Statistic } from './bootstrap.ts';
+import type { OfTask } from './task-mean.ts';
+import { chanceCorrected, whyNoCoefficient } from './votes.ts';
+
+export type MatchScore = 'accuracy' | 'recall' | 'specificity' | 'kappa' | 'mcc';
+
+/** Records that an answer was given `times` times against a target. */
+export type Match = (target: number, answer: number, times: number) => void;
+
+const [TOTAL, MATCHES, TRUE_POSITIVES, TARGETS] = [0, 1, 2, 3];
+
+/**
+ * Scores of answers against targets, by the bootstrap: for MCC, for paired differences, and where
+ * one item holds several answers. `positive` is null unless there are two categories.
+ */
+export function resampleMatches<Item extends OfTask>(
+  items: readonly Item[],
+  matchesOf: (item: Item, match: Match) => void,
+  { categories, positive }: { categories: number; positive: number | null },
+  draws: Draws,
+): (score: MatchScore) => Replicated {
+  const answers = TARGETS + categories;
+  let current: Float64Array = new Float64Array(0);
+  const match: Match = (target, answer, times) => {
+    addTo(current, TOTAL, times);
+    addTo(current, TARGETS + target, times);
+    addTo(current, answers + answer, times);
+    if (target !== answer) return;
+    addTo(current, MATCHES, times);
+    if (target === positive) addTo(current, TRUE_POSITIVES, times);
+  };
+  const add = (item: Item, sums: Float64Array) => {
+    current = sums;
+    matchesOf(item, match);
+  };
+  const replicate = resample(items, { width: answers + categories, add }, draws);
+
+  /** The chance that a draw from one margin equals a draw from another. */
+  const chance = (sums: Float64Array, first: number, second: number) => {
+    let sum = 0;
+    for (let k = 0; k < categories; k++) sum += at(sums, first + k) * at(sums, second + k);
+    return sum / at(sums, TOTAL) ** 2;
+  };
+  const accuracy = (sums: Float64Array) => at(sums, MATCHES) / at(sums, TOTAL);
+  const scores: Record<MatchScore, Statistic> = {
+    accuracy,
+    recall(sums) {
+      if (positive === null) return 'not_binary';
+      const positives = at(sums, TARGETS + positive);
+      return positives === 0 ? 'no_positives' : at(sums, TRUE_POSITIVES) / positives;
+    },
+    specificity(sums) {
+      if (positive === null) return 'not_binary';
+      const negatives = at(sums, TOTAL) - at(sums, TARGETS + positive);
+      if (negatives === 0) return 'no_negatives';
+      return (at(sums, MATCHES) - at(sums, TRUE_POSITIVES)) / negatives;
+    },
+    kappa(sums) {
+      const expected = chance(sums, TARGETS, answers);
+      const reason = whyNoCoefficient(items.length, expected === 1 ? 1 : 2);
+      return reason ?? chanceCorrected(accuracy(sums), expected);
+    },
+    /** Gorodkin's form, which is Matthews' own for two categories. */
+    mcc(sums) {
+      const spread = (1 - chance(sums, TARGETS, TARGETS)) * (1 - chance(sums, answers, answers));
+      if (spread === 0) return 'empty_margin';
+      return (accuracy(sums) - chance(sums, TARGETS, answers)) / Math.sqrt(spread);
+    },
+  };
+  return (score) => replicate((sums) => (at(sums, TOTAL) === 0 ? 'no_data' : scores[score](sums)));
+}

@@ -1,0 +1,34 @@
+import betaCdf from '@stdlib/stats-base-dists-beta-cdf';
+import type { Maybe } from './reasons.ts';
+import { meanOf, type OfTask } from './task-mean.ts';
+
+export interface Contest extends OfTask {
+  firstRight: boolean;
+  secondRight: boolean;
+}
+
+export interface McNemar {
+  onlyFirstRight: number;
+  onlySecondRight: number;
+  p: Maybe<number>;
+  pByTask: Maybe<number>;
+}
+
+/** The exact two-sided test on the items where only one of two judges is right. */
+export function mcnemar(items: readonly Contest[]): McNemar {
+  const split = meanOf(items, (item) =>
+    item.firstRight === item.secondRight ? null : item.firstRight,
+  );
+  const [onlyFirstRight, onlySecondRight] = [split.sum, split.count - split.sum];
+  const p = (inflation: number) =>
+    items.length === 0
+      ? 'no_overlap'
+      : signTest(onlyFirstRight / inflation, onlySecondRight / inflation);
+  return { onlyFirstRight, onlySecondRight, p: p(1), pByTask: p(split.inflation) };
+}
+
+/** The binomial tail in its beta form, since repeated tasks shrink the counts to fractions. */
+function signTest(first: number, second: number): number {
+  const more = Math.max(first, second);
+  return more === 0 ? 1 : Math.min(1, 2 * betaCdf(0.5, more, Math.min(first, second) + 1));
+}

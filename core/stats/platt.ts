@@ -1,0 +1,15 @@
+import { sumOf } from './arrays.ts';
+import { fitLogistic, hasConstantScore } from './logistic.ts';
+import type { Maybe } from './reasons.ts';
+import { type Level, logit, sigmoid } from './scores.ts';
+
+/** A sigmoid of the judge's log odds. Platt's smoothed targets keep it finite under separation. */
+export function fitPlatt(levels: readonly Level[]): Maybe<(probability: number) => number> {
+  const positives = sumOf(levels, (level) => level.positives);
+  const negatives = sumOf(levels, (level) => level.negatives);
+  if (positives === 0 || negatives === 0) return 'one_class';
+  if (hasConstantScore(levels)) return 'constant_score';
+  const targets = { positive: (positives + 1) / (positives + 2), negative: 1 / (negatives + 2) };
+  const { intercept, slope } = fitLogistic(levels, { targets });
+  return (probability) => sigmoid(intercept + slope * logit(probability));
+}

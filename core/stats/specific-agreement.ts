@@ -1,0 +1,31 @@
+import { addTo, at } from './arrays.ts';
+import { type Draws, percentileFigure, resample } from './bootstrap.ts';
+import type { Figure } from './figure.ts';
+import type { Maybe } from './reasons.ts';
+import type { Rated } from './votes.ts';
+
+const [AGREEING, PAIRS, CHOSEN, VOTES] = [0, 1, 2, 3];
+
+/** Given that one rater chose the category, how often another did; and its share of all votes. */
+export function specificAgreement(
+  shared: readonly Rated[],
+  category: number,
+  draws: Draws,
+): Record<'specific' | 'prevalence', Maybe<Figure>> {
+  if (shared.length === 0) return { specific: 'no_overlap', prevalence: 'no_overlap' };
+  const add = ({ panel }: Rated, sums: Float64Array) => {
+    const chosen = panel.counts.find((each) => each.category === category)?.count ?? 0;
+    addTo(sums, AGREEING, chosen * (chosen - 1));
+    addTo(sums, PAIRS, chosen * (panel.votes.length - 1));
+    addTo(sums, CHOSEN, chosen);
+    addTo(sums, VOTES, panel.votes.length);
+  };
+  const replicate = resample(shared, { width: 4, add }, draws);
+  const ratio = (part: number, whole: number) =>
+    percentileFigure(
+      replicate((sums) =>
+        at(sums, whole) === 0 ? 'category_unused' : at(sums, part) / at(sums, whole),
+      ),
+    );
+  return { specific: ratio(AGREEING, PAIRS), prevalence: ratio(CHOSEN, VOTES) };
+}

@@ -1,0 +1,58 @@
+import type { ReasonCode } from './reasons.ts';
+import type { OfTask } from './task-mean.ts';
+
+/** Statistics know raters and categories only by their positions. */
+export interface Vote {
+  rater: number;
+  category: number;
+}
+
+/** The ratings of one item. Items rated alike can share one, and then share work. */
+export interface Panel {
+  /** By rising rater. */
+  votes: readonly Vote[];
+  /** By rising category, for those that were chosen. */
+  counts: readonly { category: number; count: number }[];
+}
+
+export interface Rated extends OfTask {
+  panel: Panel;
+}
+
+export function panelOf(votes: readonly Vote[]): Panel {
+  const counts: { category: number; count: number }[] = [];
+  for (const { category } of votes) {
+    const entry = counts.find((each) => each.category === category);
+    if (entry) entry.count++;
+    else counts.push({ category, count: 1 });
+  }
+  return { votes, counts: counts.sort((a, b) => a.category - b.category) };
+}
+
+/** The uniquely most frequent category, or null. One vote for `without` can be set aside. */
+export function majorityOf({ counts }: Panel, without?: number): number | null {
+  let winner: number | null = null;
+  let most = 0;
+  for (const { category, count } of counts) {
+    const votes = category === without ? count - 1 : count;
+    if (votes === most) winner = null;
+    else if (votes > most) [winner, most] = [category, votes];
+  }
+  return winner;
+}
+
+/** Agreement is measured only on these. */
+export function sharedItems<Item extends Rated>(items: readonly Item[]): Item[] {
+  return items.filter(({ panel }) => panel.votes.length >= 2);
+}
+
+/** Why agreement beyond chance cannot be measured on so little, if it cannot. */
+export function whyNoCoefficient(items: number, categories: number): ReasonCode | null {
+  if (items === 0) return 'no_overlap';
+  if (items === 1) return 'too_few_items';
+  return categories < 2 ? 'one_category' : null;
+}
+
+export function chanceCorrected(observed: number, chance: number): number {
+  return (observed - chance) / (1 - chance);
+}
