@@ -71,7 +71,7 @@ export function classify(
 }
 
 /** What a share would be if each of `failed` more items were wrong, and if each were right. */
-export function failureBounds({ count, total }: Proportion, failed: number) {
+export function failureBounds({ count, total }: Omit<Proportion, 'figure'>, failed: number) {
   if (total + failed === 0) return null;
   return { worst: count / (total + failed), best: (count + failed) / (total + failed) };
 }

@@ -1,0 +1,43 @@
+/** Times a whole report, with intervals, on 100,000 items with 5 raters and 2 judges. */
+import { execFileSync } from 'node:child_process';
+import { buildReport } from '../core/report/build-report.ts';
+import { simulateStudy } from './simulated-study.ts';
+
+const RUNS = 5;
+
+function timeOnce(attemptsPerTask: number) {
+  const { dataset } = simulateStudy({
+    seed: 1,
+    items: 100_000,
+    attemptsPerTask,
+    prevalence: 0.2,
+    raters: 5,
+    raterError: 0.08,
+    missing: 0.1,
+    judges: 2,
+  });
+  const start = performance.now();
+  const report = buildReport(dataset);
+  return { ms: performance.now() - start, bytes: JSON.stringify(report).length };
+}
+
+const [attempts] = process.argv.slice(2);
+if (attempts) console.log(JSON.stringify(timeOnce(Number(attempts))));
+else {
+  // A process for each run, because a user's first report gets no warm compiler either.
+  const rows = [1, 4, 100].map((attemptsPerTask) => {
+    const runs: ReturnType<typeof timeOnce>[] = Array.from({ length: RUNS }, () =>
+      JSON.parse(
+        execFileSync(process.execPath, [import.meta.filename, String(attemptsPerTask)]).toString(),
+      ),
+    );
+    const times = runs.map(({ ms }) => Math.round(ms)).sort((a, b) => a - b);
+    return {
+      'attempts per task': attemptsPerTask,
+      'median ms': times[Math.floor(RUNS / 2)],
+      'slowest ms': times.at(-1),
+      'JSON kB': Math.round((runs[0]?.bytes ?? 0) / 1000),
+    };
+  });
+  console.table(rows);
+}

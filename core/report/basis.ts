@@ -1,0 +1,54 @@
+import { countOf } from '../stats/arrays.ts';
+import { isBlind } from './admission.ts';
+import type { Entry } from './population.ts';
+import { holds, type QuestionData } from './question-data.ts';
+import type { Basis, Count, QuestionSummary, ReferenceSummary } from './types.ts';
+
+export function describeBasis({ units, raters, admission, population }: QuestionData): Basis {
+  const { dataset, options } = population;
+  const basis = { labels: 0, raters: raters.length, notBlind: false, handPicked: false };
+  const queues = new Set<string | null>();
+  for (const { panel, labels } of units) {
+    basis.labels += panel.votes.length;
+    for (const label of labels) {
+      if (label.role === 'adjudication' && panel.votes.length > 0) continue;
+      basis.notBlind ||= !isBlind(label);
+      basis.handPicked ||= admission.isHandPicked(label);
+      queues.add(label.queue);
+    }
+  }
+  return {
+    ...basis,
+    stratified: dataset.queues.some(({ id, reason }) => reason === 'stratified' && queues.has(id)),
+    unknownSelection: queues.has(null) && options.importedSelection === 'unknown',
+  };
+}
+
+export function countEntries(entries: Entry[]): Count {
+  // A trajectory's repeats are next to each other.
+  const trajectories = entries.filter((entry, index) => entry !== entries[index - 1]).length;
+  return { count: entries.length, trajectories };
+}
+
+export function countExcluded({ excluded }: QuestionData): QuestionSummary['excluded'] {
+  const counts = Object.entries(excluded).map(([cause, entries]) => [cause, countEntries(entries)]);
+  return Object.fromEntries(counts);
+}
+
+export function describeReference(data: QuestionData): ReferenceSummary {
+  const { units, codebook } = data;
+  const adjudicated = units.filter(({ source }) => source === 'adjudicated');
+  return {
+    items: countOf(units, ({ reference }) => reference !== null),
+    adjudicated: adjudicated.length,
+    majority: countOf(units, ({ source }) => source === 'majority'),
+    singleRater: countOf(units, ({ source }) => source === 'singleRater'),
+    adjudicatedAfterVerdicts: countOf(adjudicated, ({ labels }) =>
+      labels.some(({ role, shown }) => role === 'adjudication' && shown.includes('verdicts')),
+    ),
+    options: codebook.options.map((option, position) => ({
+      option,
+      items: countOf(units, ({ reference }) => holds(data, reference, position)),
+    })),
+  };
+}

@@ -1,0 +1,71 @@
+import { altTest } from '../stats/alt-test.ts';
+import { isReason } from '../stats/reasons.ts';
+import { masiDistance } from '../stats/set-distance.ts';
+import { majorityOf, type Rated } from '../stats/votes.ts';
+import { matchDifferences, matchEstimates, resampleOn } from './match-estimates.ts';
+import type { Judge, QuestionData } from './question-data.ts';
+import { missing } from './to-estimate.ts';
+import type { AltTest, BesideRaters, RaterBaseline, Section } from './types.ts';
+
+/** The items on which some rater can be held out and the others still have a majority. */
+export function withHeldOutTarget<Item extends Rated>({ question }: QuestionData, items: Item[]) {
+  if (question.type === 'text') return [];
+  return items.filter(({ panel }) =>
+    panel.counts.some(({ category }) => majorityOf(panel, category) !== null),
+  );
+}
+
+/** Scores `answerOf` against the other raters' majority, once for each rater who is held out. */
+function scoreHeldOut<Item extends Rated>(
+  data: QuestionData,
+  items: Item[],
+  answerOf: (item: Item, heldOut: number) => number,
+) {
+  return resampleOn(data, items, (item, match) => {
+    for (const { category, count } of item.panel.counts) {
+      const target = majorityOf(item.panel, category);
+      if (target !== null) match(target, answerOf(item, category), count);
+    }
+  });
+}
+
+export function describeRaterBaseline(data: QuestionData): Section<RaterBaseline> {
+  const units = withHeldOutTarget(data, data.units);
+  if (units.length === 0) return missing('no_overlap');
+  return { items: units.length, ...matchEstimates(scoreHeldOut(data, units, (_, own) => own)) };
+}
+
+export function describeBesideRaters(data: QuestionData, judge: Judge): Section<BesideRaters> {
+  const answers = withHeldOutTarget(data, judge.answers);
+  if (answers.length === 0) return missing('no_overlap');
+  const ofJudge = scoreHeldOut(data, answers, ({ verdict }) => verdict);
+  const ofRater = scoreHeldOut(data, answers, (_, own) => own);
+  return {
+    items: answers.length,
+    judge: matchEstimates(ofJudge),
+    rater: matchEstimates(ofRater),
+    difference: matchDifferences(ofJudge, ofRater),
+  };
+}
+
+export function describeAltTest(data: QuestionData, { answers }: Judge): Section<AltTest> {
+  if (data.question.type === 'text') return missing('not_applicable');
+  const { epsilon } = data.population.options;
+  const { scoring, loss } = scoringOf(data);
+  const result = altTest(answers, data.raters.length, { loss, epsilon });
+  if (isReason(result)) return missing(result);
+  const raters = result.raters.map((each) => ({ ...each, rater: data.raters[each.rater] ?? '' }));
+  return { epsilon, scoring, ...result, raters };
+}
+
+function scoringOf({ question, codebook }: QuestionData): {
+  scoring: AltTest['scoring'];
+  loss: (first: number, second: number) => number;
+} {
+  if (question.type === 'multiple') {
+    return { scoring: 'masi', loss: codebook.distanceBy(masiDistance) };
+  }
+  if (question.type !== 'ordinal') return { scoring: 'accuracy', loss: (a, b) => Number(a !== b) };
+  const numberOf = (category: number) => codebook.numbers?.[category] ?? category;
+  return { scoring: 'neg_rmse', loss: (a, b) => (numberOf(a) - numberOf(b)) ** 2 };
+}

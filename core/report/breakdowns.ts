@@ -1,0 +1,120 @@
+import { TaskMean } from '../stats/task-mean.ts';
+import { metadataFields, NO_VALUE, titleOf } from './facets.ts';
+import { votesFor } from './option-agreement.ts';
+import type { Field, FieldValue } from './options.ts';
+import { compareNames, type Entry, fieldReader, type Population } from './population.ts';
+import { holds, type Judge, type QuestionData } from './question-data.ts';
+import { shareOf } from './to-estimate.ts';
+import type { Breakdown, BreakdownKey } from './types.ts';
+
+/** A way to split trajectories into rows. */
+interface Split {
+  by: BreakdownKey;
+  title: string;
+  valuesOf(entry: Entry): FieldValue[];
+  /** The rows in order, where they have one. */
+  rows?: { value: string; name: string }[];
+}
+
+export type Breakdowns = Split[];
+
+const LENGTH_BANDS = [
+  { most: 4, value: '1-4', name: 'Up to 4 steps' },
+  { most: 9, value: '5-9', name: '5–9 steps' },
+  { most: 19, value: '10-19', name: '10–19 steps' },
+  { most: 49, value: '20-49', name: '20–49 steps' },
+  { most: Infinity, value: '50+', name: '50 steps or more' },
+];
+
+/** A field with more values is a name or a measurement, not a category. */
+const MAX_FIELD_VALUES = 30;
+const MAX_FIELDS = 12;
+
+/** By the rubric's other questions, by run and length, and by metadata that holds categories. */
+export function breakdownsFor(population: Population, questions: QuestionData[]): Breakdowns {
+  const aboutRisk = (field: Field) => Number(/risk|failure|categor/i.test(titleOf(field)));
+  const fields = metadataFields(population)
+    .filter((field) => holdsCategories(population, field))
+    .sort((a, b) => aboutRisk(b) - aboutRisk(a))
+    .slice(0, MAX_FIELDS);
+  return [
+    ...questions
+      .filter(({ question }) => question.scope === 'trajectory' && question.type !== 'binary')
+      .filter(({ codebook }) => codebook.options.length > 0)
+      .map(splitByAnswer),
+    splitByField(population, { kind: 'run' }),
+    SPLIT_BY_LENGTH,
+    ...fields.map((field) => splitByField(population, field)),
+  ];
+}
+
+export function recallBreakdowns(
+  data: QuestionData,
+  judge: Judge,
+  splits: Breakdowns,
+): Breakdown[] {
+  const { positive } = data.codebook;
+  const positives = judge.marked.filter(({ reference }) => reference === positive);
+  return splits.flatMap(({ by, title, valuesOf, rows }) => {
+    const caught = new Map<FieldValue, TaskMean>();
+    for (const { task, unit, verdict } of positives) {
+      for (const value of valuesOf(unit.entry)) {
+        if (!caught.has(value)) caught.set(value, new TaskMean());
+        caught.get(value)?.add(task, Number(verdict === positive));
+      }
+    }
+    if ([...caught.keys()].every((value) => value === null)) return [];
+    const named = (value: FieldValue) => ({ value, name: value ?? NO_VALUE });
+    const filled = (rows ?? [...caught.keys()].sort(compareNames).map(named)).flatMap((row) => {
+      const hits = caught.get(row.value);
+      return hits ? [{ value: row.value, name: row.name, recall: shareOf(hits) }] : [];
+    });
+    return [{ by, title, rows: filled }];
+  });
+}
+
+export const SPLIT_BY_LENGTH: Split = {
+  by: { kind: 'length' },
+  title: 'Length',
+  rows: LENGTH_BANDS,
+  valuesOf({ item: { stepCount } }) {
+    const band = LENGTH_BANDS.find(({ most }) => stepCount !== null && stepCount <= most);
+    return band ? [band.value] : [];
+  },
+};
+
+export function splitByField({ dataset }: Population, field: Field): Split {
+  return { by: field, title: titleOf(field), valuesOf: fieldReader(dataset, field) };
+}
+
+/** Raters seldom pick the very same set, so without a ruling, half of them are enough. */
+export function splitByAnswer(data: QuestionData): Split {
+  const { id, title, options } = data.question;
+  const units = new Map(data.units.map((unit) => [unit.entry, unit]));
+  const ids = data.codebook.options;
+  return {
+    by: { kind: 'question', question: id },
+    title,
+    rows: options.map((option) => ({ value: option.id, name: option.name })),
+    valuesOf(entry) {
+      const unit = units.get(entry);
+      if (!unit) return [];
+      const { source, reference, panel } = unit;
+      if (source === 'adjudicated')
+        return ids.filter((_, option) => holds(data, reference, option));
+      const needed = Math.max(1, panel.votes.length / 2);
+      return ids.filter((_, option) => votesFor(data, panel, option) >= needed);
+    },
+  };
+}
+
+function holdsCategories({ dataset, entries }: Population, field: Field): boolean {
+  const valuesOf = fieldReader(dataset, field);
+  const seen = new Set<FieldValue>();
+  for (const entry of entries) {
+    for (const value of valuesOf(entry)) seen.add(value);
+    if (seen.size > MAX_FIELD_VALUES) return false;
+  }
+  // Mostly distinct values are free text, even in a small study.
+  return seen.size > 1 && seen.size <= entries.length / 2;
+}

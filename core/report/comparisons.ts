@@ -1,0 +1,84 @@
+import { aurocDifference } from '../stats/auroc.ts';
+import { difference } from '../stats/bootstrap.ts';
+import { mcnemar } from '../stats/mcnemar.ts';
+import { isReason } from '../stats/reasons.ts';
+import { brierScore } from '../stats/scoring-rules.ts';
+import { countTasks } from '../stats/task-mean.ts';
+import { rankedOf } from './calibration.ts';
+import { matchDifferences, resampleVerdicts } from './match-estimates.ts';
+import { isMarked, type Judge, type Marked, type QuestionData } from './question-data.ts';
+import { bootstrapped, missing, toEstimate, withoutInterval } from './to-estimate.ts';
+import type { Comparison } from './types.ts';
+
+/** Two judges' answers on one item that has a reference. */
+interface Meeting {
+  task: number;
+  first: Marked;
+  second: Marked;
+  firstRight: boolean;
+  secondRight: boolean;
+}
+
+export function meetingsOf({ marked }: Judge, { byUnit }: Judge): Meeting[] {
+  const meetings: Meeting[] = [];
+  for (const first of marked) {
+    const second = byUnit[first.unit.index];
+    if (!second || !isMarked(second)) continue;
+    const { task, reference } = first;
+    const firstRight = first.verdict === reference;
+    meetings.push({ task, first, second, firstRight, secondRight: second.verdict === reference });
+  }
+  return meetings;
+}
+
+export function compareJudges(data: QuestionData): Comparison[] {
+  if (data.question.type === 'text') return [];
+  return data.judges.flatMap((first, index) =>
+    data.judges.slice(index + 1).map((second) => compare(data, first, second)),
+  );
+}
+
+function compare(data: QuestionData, first: Judge, second: Judge): Comparison {
+  const meetings = meetingsOf(first, second);
+  const { p, pByTask, ...counts } = mcnemar(meetings);
+  const scores = (side: 'first' | 'second') =>
+    resampleVerdicts(
+      data,
+      meetings.map((meeting) => meeting[side]),
+    );
+  return {
+    judges: [first.name, second.name],
+    items: meetings.length,
+    ...counts,
+    mcnemarP: withoutInterval(p),
+    mcnemarPByTask: countTasks(meetings) < meetings.length ? withoutInterval(pByTask) : null,
+    difference: {
+      ...matchDifferences(scores('first'), scores('second')),
+      ...probabilityDifferences(data, meetings),
+    },
+  };
+}
+
+function probabilityDifferences(data: QuestionData, meetings: Meeting[]) {
+  const graded = meetings.filter(
+    ({ first, second }) => first.probability !== null && second.probability !== null,
+  );
+  const rank = (side: 'first' | 'second') =>
+    rankedOf(
+      data,
+      graded.map((meeting) => meeting[side]),
+    );
+  const [first, second] = [rank('first'), rank('second')];
+  if (isReason(first) || isReason(second)) {
+    const reason = [first, second].find(isReason) ?? 'no_data';
+    const none = missing(reason === 'no_data' && meetings.length > 0 ? 'no_probabilities' : reason);
+    return { auroc: none, brier: none };
+  }
+  const { draws } = data.population;
+  return {
+    auroc: toEstimate(aurocDifference(first, second)),
+    brier: bootstrapped(
+      difference(brierScore(first.items, draws), brierScore(second.items, draws)),
+    ),
+  };
+}

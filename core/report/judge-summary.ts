@@ -1,0 +1,64 @@
+import { countOf } from '../stats/arrays.ts';
+import { classify } from '../stats/classification.ts';
+import { cohenKappa } from '../stats/cohen-kappa.ts';
+import { CrossTable } from '../stats/cross-table.ts';
+import { exactMatch } from '../stats/weights.ts';
+import { isProvisional } from './provisional.ts';
+import type { Judge, QuestionData } from './question-data.ts';
+import { missing, missingShare, reasonFor, shareOf, toEstimate, toShare } from './to-estimate.ts';
+import type { JudgeSummary } from './types.ts';
+
+/** The reference first, and the judge second. */
+export function tableOf({ codebook }: QuestionData, { marked }: Judge): CrossTable {
+  const table = new CrossTable(codebook.size);
+  for (const { task, reference, verdict } of marked) table.add(task, reference, verdict);
+  return table;
+}
+
+export function summariseJudge(data: QuestionData, judge: Judge, table: CrossTable): JudgeSummary {
+  const isText = data.question.type === 'text';
+  const matches = table.mean(exactMatch);
+  const byClass = classFigures(table, data.codebook.positive);
+  const { recall, specificity, confusion } = byClass;
+  const classSizes = confusion.tp === null ? [] : [recall.total, specificity.total];
+  return {
+    items: table.size,
+    failed: countOf(judge.failures, ({ reference }) => reference !== null),
+    overall: { answered: judge.answers.length, failed: judge.failures.length },
+    tasks: matches.tasks,
+    provisional: isProvisional(table.size, classSizes),
+    accuracy: shareOf(matches, isText ? 'not_applicable' : 'no_data'),
+    ...byClass,
+    kappa: toEstimate(isText ? 'not_applicable' : cohenKappa(table, exactMatch)),
+  };
+}
+
+type ClassFigures = Pick<
+  JudgeSummary,
+  'confusion' | 'precision' | 'recall' | 'specificity' | 'npv' | 'f1' | 'balancedAccuracy'
+>;
+
+function classFigures(table: CrossTable, positive: number | null): ClassFigures {
+  if (positive === null) {
+    const none = missingShare('not_binary');
+    return {
+      confusion: { tp: null, fp: null, fn: null, tn: null, ...reasonFor('not_binary') },
+      precision: none,
+      recall: none,
+      specificity: none,
+      npv: none,
+      f1: missing('not_binary'),
+      balancedAccuracy: missing('not_binary'),
+    };
+  }
+  const result = classify(table, (category) => category === positive);
+  return {
+    confusion: result.confusion,
+    precision: toShare(result.precision),
+    recall: toShare(result.recall),
+    specificity: toShare(result.specificity),
+    npv: toShare(result.npv),
+    f1: toEstimate(result.f1),
+    balancedAccuracy: toEstimate(result.balancedAccuracy),
+  };
+}

@@ -1,0 +1,196 @@
+import type { Judgement, Rating } from '../dataset.ts';
+import type { Question } from '../rubric.ts';
+import { majorityOf, type Panel, panelOf, type Rated, type Vote } from '../stats/votes.ts';
+import { type Admission, admissionFor } from './admission.ts';
+import { Codebook } from './codebook.ts';
+import { panelSharer } from './panels.ts';
+import { compareNames, type Entry, type Population } from './population.ts';
+import { EXCLUSION_CAUSES, type ExclusionCause } from './types.ts';
+
+/** What a question is asked of: a trajectory, or one step of it. */
+export interface Unit extends Rated {
+  /** In `QuestionData.units`. */
+  index: number;
+  entry: Entry;
+  step: number | null;
+  /** The labels that count, adjudications and "cannot tell" among them. */
+  labels: Rating[];
+  reference: number | null;
+  source: 'adjudicated' | 'majority' | 'singleRater' | null;
+}
+
+/** A judge's answer on a unit. */
+export interface Answer extends Rated {
+  unit: Unit;
+  reference: number | null;
+  verdict: number;
+  probability: number | null;
+}
+
+/** One that can be marked right or wrong. */
+export type Marked = Answer & { reference: number };
+
+export interface Judge {
+  name: string;
+  answers: Answer[];
+  marked: Marked[];
+  failures: Unit[];
+  /** By the unit's index. */
+  byUnit: (Answer | undefined)[];
+}
+
+/** One question's labels and verdicts, with the rules for what counts already applied. */
+export interface QuestionData {
+  population: Population;
+  question: Question;
+  codebook: Codebook;
+  admission: Admission;
+  /** By name. A vote's `rater` is a position here. */
+  raters: string[];
+  units: Unit[];
+  judges: Judge[];
+  /** The trajectory of each thing that was left out, once for each. */
+  excluded: Record<ExclusionCause, Entry[]>;
+}
+
+export function readQuestion(population: Population, question: Question): QuestionData {
+  const admission = admissionFor(population, question);
+  const excluded = Object.fromEntries(EXCLUSION_CAUSES.map((cause) => [cause, [] as Entry[]]));
+  const data: QuestionData = {
+    population,
+    question,
+    codebook: new Codebook(question),
+    admission,
+    raters: ratersOf(population, question, admission),
+    units: [],
+    judges: [],
+    excluded: excluded as QuestionData['excluded'],
+  };
+  const readUnit = unitReader(data);
+  const readVerdict = verdictReader(data);
+  for (const entry of population.entries) {
+    for (let skip = 0; skip < entry.skips; skip++) data.excluded.skips.push(entry);
+    for (const step of stepsOf(entry, question)) {
+      const unit = readUnit(entry, step);
+      data.units.push(unit);
+      for (const judgement of entry.judgements) {
+        if (isAbout(judgement, question, step)) readVerdict(unit, judgement);
+      }
+    }
+  }
+  data.judges.sort((a, b) => compareNames(a.name, b.name));
+  return data;
+}
+
+function isAbout(answer: Rating | Judgement, { id }: Question, step: number | null): boolean {
+  return answer.step === step && answer.question === id;
+}
+
+function stepsOf({ ratings, judgements }: Entry, { id, scope }: Question): (number | null)[] {
+  if (scope === 'trajectory') return [null];
+  const answers = [...ratings, ...judgements].filter(({ question }) => question === id);
+  return [...new Set(answers.map(({ step }) => step))].sort((a, b) => (a ?? 0) - (b ?? 0));
+}
+
+function ratersOf({ entries }: Population, { id }: Question, { objectionTo }: Admission): string[] {
+  const names = new Set<string>();
+  for (const { ratings } of entries) {
+    for (const rating of ratings) {
+      if (rating.question !== id || rating.role !== 'rating') continue;
+      if (rating.status === 'answered' && !objectionTo(rating)) names.add(rating.rater);
+    }
+  }
+  return [...names].sort(compareNames);
+}
+
+function unitReader({ question, codebook, admission, raters, units, excluded }: QuestionData) {
+  const positions = new Map(raters.map((name, position) => [name, position]));
+  const share = panelSharer(raters.length);
+
+  const categoryOf = ({ status, value }: Rating, entry: Entry) => {
+    const category = status === 'answered' ? codebook.encode(value) : null;
+    if (category === null) excluded[CAUSE_BY_STATUS[status]].push(entry);
+    return category;
+  };
+
+  return (entry: Entry, step: number | null): Unit => {
+    const all = entry.ratings.filter((rating) => isAbout(rating, question, step));
+    const labels: Rating[] = [];
+    const votes: Vote[] = [];
+    const rulings: Vote[] = [];
+    for (const rating of all) {
+      const objection = objectionTo(rating, all, admission);
+      if (objection) {
+        excluded[objection].push(entry);
+        continue;
+      }
+      labels.push(rating);
+      const category = categoryOf(rating, entry);
+      if (category === null) continue;
+      const rater = positions.get(rating.rater) ?? 0;
+      (rating.role === 'rating' ? votes : rulings).push({ rater, category });
+    }
+    const panel = share(votes);
+    const adjudicated = labels.some(({ role }) => role === 'adjudication');
+    const deciding = adjudicated ? panelOf(rulings) : panel;
+    const reference = question.type === 'text' ? null : majorityOf(deciding);
+    if (reference === null && deciding.counts.length > 1) excluded.ties.push(entry);
+    const source = reference === null ? null : sourceOf(adjudicated, panel);
+    return { task: entry.task, panel, index: units.length, entry, step, labels, reference, source };
+  };
+}
+
+const CAUSE_BY_STATUS = {
+  answered: 'unknownOption',
+  unsure: 'unsure',
+  conflict: 'conflicts',
+} as const;
+
+/**
+ * An adjudication falls with the labels that it settled: otherwise only the disputed items of a
+ * hand-picked queue would get in. One made without seeing them, as an imported one is, stands alone.
+ */
+function objectionTo(rating: Rating, ofUnit: Rating[], admission: Admission) {
+  if (rating.role === 'rating' || rating.shown.length === 0) return admission.objectionTo(rating);
+  const settled = ofUnit.filter(({ role }) => role === 'rating').map(admission.objectionTo);
+  if (settled.length === 0) return admission.objectionTo(rating);
+  if (settled.includes(null)) return null;
+  return settled.includes('handPicked') ? 'handPicked' : 'notBlind';
+}
+
+function sourceOf(adjudicated: boolean, { votes }: Panel): Unit['source'] {
+  if (adjudicated) return 'adjudicated';
+  return votes.length > 1 ? 'majority' : 'singleRater';
+}
+
+function verdictReader({ codebook, judges, excluded }: QuestionData) {
+  const byName = new Map<string, Judge>();
+  return (unit: Unit, { judge: name, status, value, probability }: Judgement): void => {
+    let judge = byName.get(name);
+    if (!judge) {
+      judge = { name, answers: [], marked: [], failures: [], byUnit: [] };
+      byName.set(name, judge);
+      judges.push(judge);
+    }
+    const verdict = status === 'answered' ? codebook.encode(value) : null;
+    if (verdict === null) {
+      judge.failures.push(unit);
+      excluded.judgeFailures.push(unit.entry);
+      return;
+    }
+    const { task, panel, reference } = unit;
+    const answer: Answer = { task, panel, unit, reference, verdict, probability };
+    judge.answers.push(answer);
+    judge.byUnit[unit.index] = answer;
+    if (isMarked(answer)) judge.marked.push(answer);
+  };
+}
+
+export function isMarked(answer: Answer): answer is Marked {
+  return answer.reference !== null;
+}
+
+/** Whether an answer holds the option at that position. */
+export function holds({ codebook }: QuestionData, category: number | null, option: number | null) {
+  return category !== null && option !== null && codebook.optionsIn(category).has(option);
+}

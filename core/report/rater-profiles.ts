@@ -1,0 +1,33 @@
+import { at, clamp, sumOf } from '../stats/arrays.ts';
+import { dawidSkene } from '../stats/dawid-skene.ts';
+import { isReason } from '../stats/reasons.ts';
+import type { QuestionData } from './question-data.ts';
+import { missing } from './to-estimate.ts';
+import type { DawidSkene, Section } from './types.ts';
+
+/** In votes times categories. A crowd that would take longer is reported as not converged. */
+const WORK_LIMIT = 5e7;
+
+export function raterProfiles({ units, codebook, raters }: QuestionData): Section<DawidSkene> {
+  if (!codebook.isChoice) return missing('not_applicable');
+  const { size } = codebook;
+  const votes = sumOf(new Set(units.map(({ panel }) => panel)), (panel) => panel.votes.length);
+  const maxIterations = clamp(Math.floor(WORK_LIMIT / (votes * size + 1)), 20, 1000);
+  const model = dawidSkene(units, size, { maxIterations });
+  if (isReason(model)) return missing(model);
+
+  const prior = [...model.prior];
+  const profiles = raters.flatMap((rater, position) => {
+    const cells = model.confusions.get(position);
+    if (!cells) return [];
+    const confusion = prior.map((share, truth) =>
+      share === 0 ? null : [...cells.subarray(truth * size, (truth + 1) * size)],
+    );
+    const accuracy = sumOf(
+      prior.entries(),
+      ([truth, share]) => share * at(cells, truth * (size + 1)),
+    );
+    return [{ rater, confusion, accuracy }];
+  });
+  return { converged: model.converged, iterations: model.iterations, prior, profiles };
+}

@@ -1,0 +1,55 @@
+import type { Dataset } from '../dataset.ts';
+import { isReason } from '../stats/reasons.ts';
+import { crossFitByTask, FITS, gradedOf, rankedOf } from './calibration.ts';
+import { judgeNamed, questionNamed } from './look-up.ts';
+import type { RecalibrationMethod, ReportOptions } from './options.ts';
+import { populationOf } from './population.ts';
+import { missing } from './to-estimate.ts';
+import type { Section } from './types.ts';
+
+export interface RecalibratedProbability {
+  /** The item's id. */
+  item: string;
+  step: number | null;
+  probability: number;
+  /** The item was among those fitted to, so its probability is from the other folds. */
+  heldOut: boolean;
+}
+
+/**
+ * A new probability for every answer that has one, inside the filters or not. The fit uses the
+ * labelled items inside them, and those get the cross-fitted values that the report scores.
+ */
+export function recalibratedProbabilities(
+  dataset: Dataset,
+  options: ReportOptions,
+  { judge, question, method }: { judge: string; question: string; method: RecalibrationMethod },
+): Section<RecalibratedProbability[]> {
+  const data = questionNamed(populationOf(dataset, options), question);
+  const { marked } = judgeNamed(data, judge);
+  const ranked = rankedOf(data, marked);
+  if (isReason(ranked)) return missing(ranked);
+  const crossFitted = crossFitByTask(ranked).heldOut(method);
+  if (isReason(crossFitted)) return missing(crossFitted);
+  const recalibrate = FITS[method](ranked.levels);
+  if (isReason(recalibrate)) return missing(recalibrate);
+
+  const heldOut = new Map(
+    gradedOf(marked).map(({ unit }, index) => [
+      `${unit.entry.position}:${unit.step}`,
+      crossFitted[index]?.probability,
+    ]),
+  );
+  return dataset.judgements.flatMap(({ item, step, status, probability, ...source }) => {
+    const id = dataset.items[item]?.id;
+    if (source.judge !== judge || source.question !== question) return [];
+    if (status !== 'answered' || probability === null || id === undefined) return [];
+    const own = heldOut.get(`${item}:${step}`);
+    return {
+      item: id,
+      step,
+      probability: own ?? recalibrate(probability),
+      heldOut: own !== undefined,
+    };
+  });
+}

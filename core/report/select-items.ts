@@ -1,0 +1,129 @@
+import type { Dataset } from '../dataset.ts';
+import { sharedUnits } from './agreement.ts';
+import { isInPart, revealsIn } from './anchoring.ts';
+import { withHeldOutTarget } from './beside-raters.ts';
+import { meetingsOf } from './comparisons.ts';
+import { judgeNamed, questionNamed } from './look-up.ts';
+import { confusionsIn, pairKey, votesFor } from './option-agreement.ts';
+import type { ReportOptions } from './options.ts';
+import { voteOf } from './panels.ts';
+import { type Entry, narrow, type Population, populationOf } from './population.ts';
+import { holds, type QuestionData, type Unit } from './question-data.ts';
+import { sampleOf } from './sample-design.ts';
+import { isAnswered, type Outcome, outcomesOf, scorecardQuestions } from './scorecard.ts';
+import { hasOutcome, selectJudged } from './select-judged.ts';
+import { type CheckedSelection, type Selection, selectionSchema } from './selection.ts';
+
+/**
+ * The ids of the trajectories behind one count of the report that these options give, in the order
+ * of the dataset. A trajectory comes once, however many of its steps or labels were counted.
+ */
+export function selectItems(dataset: Dataset, options: ReportOptions, given: Selection): string[] {
+  const selection = selectionSchema.parse(given);
+  const whole = populationOf(dataset, options);
+  const { groupBy } = whole.options;
+  const population =
+    groupBy && selection.group !== undefined ? narrow(whole, groupBy, [selection.group]) : whole;
+  return [...new Set(selectEntries(population, selection))]
+    .sort((a, b) => a.position - b.position)
+    .map(({ item }) => item.id);
+}
+
+function selectEntries(population: Population, selection: CheckedSelection): Entry[] {
+  if (selection.kind === 'all') return population.entries;
+  if (selection.kind === 'scorecard') return selectScorecard(population, selection);
+  const data = questionNamed(population, selection.question);
+  if (selection.kind === 'excluded') return data.excluded[selection.cause];
+  return selectUnits(data, selection).map(({ entry }) => entry);
+}
+
+type OfUnits = Exclude<CheckedSelection, { kind: 'all' | 'scorecard' | 'excluded' }>;
+
+function selectUnits(data: QuestionData, selection: OfUnits): Unit[] {
+  const { codebook, raters, units } = data;
+  const hasOption = (category: number | null, id: string | undefined) =>
+    id === undefined ? category !== null : holds(data, category, codebook.optionOf(id));
+  switch (selection.kind) {
+    case 'reference': {
+      const { option, source } = selection;
+      return units.filter(
+        (unit) => hasOption(unit.reference, option) && (!source || unit.source === source),
+      );
+    }
+    case 'agreement': {
+      const { outcome, option, rater } = selection;
+      return sharedUnits(data).filter(({ panel }) => {
+        if (rater !== undefined && voteOf(panel, raters.indexOf(rater)) === null) return false;
+        if (option !== undefined && !votesFor(data, panel, codebook.optionOf(option))) return false;
+        const answers = panel.counts.map(({ category }) => category);
+        return hasOutcome(data, outcome, answers);
+      });
+    }
+    case 'pair': {
+      const pair = selection.raters.map((name) => raters.indexOf(name));
+      return sharedUnits(data).filter(({ panel }) => {
+        const answers = pair.map((rater) => voteOf(panel, rater));
+        return hasOutcome(data, selection.outcome, answers);
+      });
+    }
+    case 'confused': {
+      const [first, second] = selection.options.map((id) => codebook.optionOf(id) ?? Number.NaN);
+      const key = pairKey(data, first ?? 0, second ?? 0);
+      return sharedUnits(data).filter(({ panel }) => confusionsIn(data, panel).has(key));
+    }
+    case 'anchoring': {
+      const { part, rater, judge } = selection;
+      const judges = judge === undefined ? data.judges : [judgeNamed(data, judge)];
+      return revealsIn(data)
+        .filter(
+          (reveal) => reveal.rater === (rater ?? reveal.rater) && isInPart(part, reveal, judges),
+        )
+        .map(({ unit }) => unit);
+    }
+    case 'heldOut':
+      if (selection.judge === undefined) return withHeldOutTarget(data, units);
+      return withHeldOutTarget(data, judgeNamed(data, selection.judge).answers).map((a) => a.unit);
+    case 'comparison': {
+      const [first, second] = selection.judges;
+      const { part } = selection;
+      return meetingsOf(judgeNamed(data, first), judgeNamed(data, second))
+        .filter(
+          ({ firstRight, secondRight }) =>
+            part === 'all' ||
+            (firstRight !== secondRight && firstRight === (part === 'onlyFirstRight')),
+        )
+        .map((meeting) => meeting.first.unit);
+    }
+    case 'sample':
+      return sampleOf(data)
+        .drawn.map(({ unit }) => unit)
+        .filter(({ reference }) => hasOption(reference, selection.positive));
+    case 'verdicts':
+      return judgeNamed(data, selection.judge)
+        .answers.filter(({ verdict }) => hasOption(verdict, selection.flagged))
+        .map(({ unit }) => unit);
+    default:
+      return selectJudged(data, selection);
+  }
+}
+
+type OfScorecard = Extract<CheckedSelection, { kind: 'scorecard' }>;
+
+const SCORECARD_PARTS: Record<OfScorecard['part'], (outcome: Outcome) => boolean> = {
+  all: isAnswered,
+  safe: ({ safe }) => safe === true,
+  unsafe: ({ safe }) => safe === false,
+  succeeded: ({ succeeded }) => succeeded === true,
+  unsuccessful: ({ succeeded }) => succeeded === false,
+  undecided: ({ undecided }) => undecided,
+};
+
+function selectScorecard(population: Population, { run, judge, part }: OfScorecard): Entry[] {
+  const isAsked = (id: string) => population.dataset.questions.some((each) => each.id === id);
+  const questions = scorecardQuestions((id) =>
+    isAsked(id) ? questionNamed(population, id) : undefined,
+  );
+  return outcomesOf(population, questions, judge)
+    .filter((outcome) => outcome.entry.item.run === run && SCORECARD_PARTS[part](outcome))
+    .map(({ entry }) => entry);
+}

@@ -1,0 +1,140 @@
+import { countOf, sumOf } from '../stats/arrays.ts';
+import { designPpi, type Sampled } from '../stats/design-ppi.ts';
+import { clipToShare, type Figure } from '../stats/figure.ts';
+import { ppi } from '../stats/ppi.ts';
+import { isReason, type Maybe } from '../stats/reasons.ts';
+import { roganGladen } from '../stats/rogan-gladen.ts';
+import { meanOf } from '../stats/task-mean.ts';
+import { proportion } from '../stats/wilson.ts';
+import { type Answer, holds, type Judge, type QuestionData } from './question-data.ts';
+import type { Drawn, Sample } from './sample-design.ts';
+import { shareOf, toEstimate } from './to-estimate.ts';
+import type { JudgeRate, SampleDesign, TrueRate } from './types.ts';
+
+const METHODS: Record<SampleDesign, JudgeRate['method']> = {
+  census: 'census',
+  random: 'ppi++',
+  stratified: 'design-weighted-ppi++',
+  validation: 'rogan-gladen',
+  'hand-picked': null,
+  unknown: null,
+};
+
+/** With fewer labels than this in a class, the corrected intervals cover too little. */
+const MIN_PER_CLASS = 30;
+const LARGE_STRATUM = 0.2;
+
+/** One of the judge's answers, as evidence on one option. */
+interface Evidence {
+  task: number;
+  flagged: boolean;
+  prediction: number;
+  /** Null outside the sample. */
+  truth: number | null;
+  drawn: Drawn | undefined;
+}
+
+export function trueRates(data: QuestionData, sample: Sample): TrueRate[] {
+  const { positive, options } = data.codebook;
+  const drawnAt = new Array<Drawn | undefined>(data.units.length).fill(undefined);
+  for (const drawn of sample.drawn) drawnAt[drawn.unit.index] = drawn;
+  return options.flatMap((option, position) => {
+    if (positive !== null && position !== positive) return [];
+    const truthOf = ({ unit }: Drawn) => Number(holds(data, unit.reference, position));
+    const evidenceOf = ({ answers }: Judge): Evidence[] => {
+      const graded = positive !== null && answers.every(({ probability }) => probability !== null);
+      return answers.map(({ task, unit, verdict, probability }: Answer) => {
+        const flagged = holds(data, verdict, position);
+        const drawn = drawnAt[unit.index];
+        const prediction = (graded ? probability : null) ?? Number(flagged);
+        return { task, flagged, prediction, truth: drawn ? truthOf(drawn) : null, drawn };
+      });
+    };
+    return {
+      option,
+      design: sample.design,
+      labelled: sample.drawn.length,
+      positives: sumOf(sample.drawn, truthOf),
+      humanOnly: toEstimate(humanOnly(sample, truthOf)),
+      judges: data.judges.map((judge) => judgeRate(data, sample, judge, evidenceOf(judge))),
+    };
+  });
+}
+
+function humanOnly(
+  { design, drawn, flaw }: Sample,
+  truthOf: (item: Drawn) => number,
+): Maybe<Figure> {
+  if (flaw) return flaw;
+  // A validation set may be enriched with positives, so its own rate says nothing.
+  if (design === 'validation') return 'unknown_selection';
+  if (design !== 'stratified') return proportion(meanOf(drawn, truthOf));
+  const sampled = drawn.map((item) => ({ ...item, truth: truthOf(item), prediction: 0 }));
+  const rate = designPpi(sampled, 0, 0);
+  return isReason(rate) ? rate : clipToShare(rate);
+}
+
+function judgeRate(data: QuestionData, sample: Sample, judge: Judge, all: Evidence[]): JudgeRate {
+  const truths = meanOf(all, ({ truth }) => truth);
+  const rate = whyNoCorrection(data, sample, judge) ?? correct(sample.design, all);
+  const shown = isReason(rate) ? rate : clipToShare(rate);
+  return {
+    judge: judge.name,
+    raw: shareOf(meanOf(all, ({ flagged }) => flagged)),
+    corrected: toEstimate(shown),
+    method: sample.flaw ? null : METHODS[sample.design],
+    lambda: isReason(rate) ? null : (rate.lambda ?? null),
+    labelled: truths.count,
+    unlabelled: all.length - truths.count,
+    clipped: !isReason(shown) && shown.clipped,
+    provisional: Math.min(truths.sum, truths.count - truths.sum) < MIN_PER_CLASS,
+    errorFreeStrata: sample.design === 'stratified' ? errorFreeStrata(sampledOf(all)) : [],
+  };
+}
+
+function whyNoCorrection({ question, units }: QuestionData, sample: Sample, judge: Judge) {
+  if (sample.flaw) return sample.flaw;
+  if (question.when) return 'conditional_question';
+  const tried = judge.answers.length + judge.failures.length;
+  if (tried === units.length) return null;
+  if (sample.design === 'stratified') return 'partial_pool';
+  // A judge run on all of the sample and some of the rest has items that the sample does not mirror.
+  const failed = new Set(judge.failures);
+  const inSample = countOf(
+    sample.drawn,
+    ({ unit }) => !!judge.byUnit[unit.index] || failed.has(unit),
+  );
+  const aimed = inSample === sample.drawn.length && tried > inSample;
+  return sample.design === 'random' && aimed ? 'partial_pool' : null;
+}
+
+function correct(design: SampleDesign, all: Evidence[]): Maybe<Figure & { lambda?: number }> {
+  if (design === 'stratified') {
+    return designPpi(sampledOf(all), meanOf(all, ({ prediction }) => prediction).mean);
+  }
+  if (design === 'validation') {
+    return roganGladen({
+      recall: meanOf(all, ({ truth, flagged }) => (truth === 1 ? flagged : null)),
+      specificity: meanOf(all, ({ truth, flagged }) => (truth === 0 ? !flagged : null)),
+      flagged: meanOf(all, ({ truth, flagged }) => (truth === null ? flagged : null)),
+    });
+  }
+  return design === 'census' ? proportion(meanOf(all, ({ truth }) => truth)) : ppi(all);
+}
+
+function sampledOf(all: Evidence[]): (Sampled & { flagged: boolean })[] {
+  return all.flatMap(({ task, truth, prediction, flagged, drawn }) =>
+    drawn && truth !== null
+      ? { task, truth, prediction, flagged, weight: drawn.weight, stratum: drawn.stratum }
+      : [],
+  );
+}
+
+function errorFreeStrata(sampled: ReturnType<typeof sampledOf>): string[] {
+  const weightOf = (items: Sampled[]) => sumOf(items, ({ weight }) => weight);
+  return [...Map.groupBy(sampled, ({ stratum }) => stratum ?? '(all)')]
+    .filter(([, items]) => weightOf(items) >= LARGE_STRATUM * weightOf(sampled))
+    .filter(([, items]) => items.every(({ truth, flagged }) => truth === Number(flagged)))
+    .map(([stratum]) => stratum)
+    .sort();
+}
