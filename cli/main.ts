@@ -3,6 +3,7 @@ import manifest from '../package.json' with { type: 'json' };
 import { problemOf } from '../service/problems.ts';
 import { addExportCommand } from './commands/export.ts';
 import { addImportCommand } from './commands/import.ts';
+import { addReportCommand } from './commands/report.ts';
 import { openDesktop } from './desktop.ts';
 import { serve } from './serve/serve.ts';
 import { EXIT, tell } from './terminal.ts';
@@ -27,6 +28,7 @@ program
   .action((study: string | undefined, { port }: { port?: number }) => serve({ study, port }));
 
 addImportCommand(program);
+addReportCommand(program);
 addExportCommand(program);
 
 // A reader such as `head` may leave early, which is no fault.

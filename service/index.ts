@@ -7,6 +7,7 @@ import { importHandlers } from './import/handlers.ts';
 import { labelingHandlers } from './labeling/handlers.ts';
 import { libraryHandlers } from './library/handlers.ts';
 import { PreferenceFile } from './preferences.ts';
+import { reportHandlers } from './reports/handlers.ts';
 import { studyHandlers } from './study/handlers.ts';
 import { OpenStudies } from './study/open-studies.ts';
 
@@ -28,6 +29,7 @@ export function createService({ home = defaultHome() }: { home?: string } = {}):
       ...exportHandlers(studies),
       ...libraryHandlers(studies),
       ...labelingHandlers(studies),
+      ...reportHandlers(studies),
     }),
     close: () => studies.closeAll(),
   };

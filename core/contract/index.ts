@@ -3,6 +3,7 @@ import type { Outcome } from '../errors.ts';
 import { appMethods } from './app.ts';
 import { labelingMethods } from './labeling.ts';
 import { libraryMethods } from './library.ts';
+import { reportMethods } from './reports.ts';
 import { studyMethods } from './study.ts';
 import { transferMethods } from './transfer.ts';
 
@@ -13,6 +14,7 @@ export const contract = {
   ...transferMethods,
   ...libraryMethods,
   ...labelingMethods,
+  ...reportMethods,
 };
 
 type Contract = typeof contract;

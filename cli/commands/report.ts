@@ -1,0 +1,69 @@
+import { existsSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import type { Command } from 'commander';
+import type { Client } from '../../core/contract/index.ts';
+import { ConcordError } from '../../core/errors.ts';
+import { foundNothing } from '../../core/import/describe.ts';
+import { type ImportOptions, importOptionsSchema } from '../../core/import/entries.ts';
+import { narrowReport } from '../../core/present/narrow.ts';
+import { STUDY_EXTENSION } from '../../core/study.ts';
+import { addReportOptions, type ReportFlags, resolveReportFlags } from '../report-flags.ts';
+import { addReadingOptions, runImport } from '../run-import.ts';
+import { EXIT, printJson, withScratchFolder } from '../terminal.ts';
+import { withService } from '../with-service.ts';
+
+type Flags = ImportOptions & ReportFlags & { json?: boolean; full?: boolean; out?: string };
+
+export function addReportCommand(program: Command): void {
+  const command = program
+    .command('report')
+    .description('measure rater agreement, judges and the true rate')
+    .argument('<source>', 'a study, a ratings table, or any file or folder that can be imported')
+    .option('--json', 'print the report as JSON')
+    .option('--out <file>', '.html, .pdf, .md, .tex, .svg, .csv, .xlsx or .json')
+    .option('--group-by <field>', 'repeat the headlines for each run, queue or metadata value');
+  addReadingOptions(addReportOptions(command)).action((source: string, flags: Flags) =>
+    // The service closes first, so the scratch study is no longer in use when it is removed.
+    withScratchFolder((folder) =>
+      withService(async (call) =>
+        report(call, await openSource(call, source, flags, folder), flags),
+      ),
+    ),
+  );
+}
+
+/** The path of the study that `source` is, or of a scratch one that it has been imported into. */
+async function openSource(call: Client, source: string, flags: Flags, folder: string) {
+  const { question: _, ...reading } = importOptionsSchema.parse(flags);
+  if (!existsSync(source)) {
+    throw new ConcordError('not-found', `There is no file or folder at ${source}.`);
+  }
+  try {
+    const { path } = await call('study.open', { study: source, remember: false });
+    if (Object.keys(reading).length > 0) {
+      const advice = 'Flags such as --raters and --order apply when a table is imported.';
+      throw new ConcordError('invalid-request', `${source} is a study. ${advice}`);
+    }
+    return path;
+  } catch (error) {
+    const isOtherFile = error instanceof ConcordError && error.code === 'not-a-study';
+    if (!isOtherFile || source.toLowerCase().endsWith(STUDY_EXTENSION)) throw error;
+  }
+
+  const study = join(folder, basename(resolve(source)) + STUDY_EXTENSION);
+  await call('study.open', { study, createIfMissing: true, remember: false });
+  const summary = await runImport(call, { study, paths: [source], options: flags });
+  if (foundNothing(summary)) {
+    throw new ConcordError('unusable-input', `${source} holds nothing that Concord can read.`);
+  }
+  if (summary.rejected.length > 0) process.exitCode = EXIT.rejectedOrFailed;
+  return study;
+}
+
+async function report(call: Client, study: string, flags: Flags): Promise<void> {
+  const { out, question } = flags;
+  const options = await resolveReportFlags(call, study, flags);
+  const built = narrowReport(await call('report.build', { study, options }), question);
+  if (out === undefined) printJson(built);
+  else await call('report.export', { study, options, question, path: out });
+}

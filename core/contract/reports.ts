@@ -1,0 +1,28 @@
+import { z } from 'zod';
+import { recalibrationMethodSchema, reportOptionsSchema } from '../report/options.ts';
+import { selectionSchema } from '../report/selection.ts';
+import type { Facet, Report } from '../report/types.ts';
+import { inStudy, takes } from './define.ts';
+
+const ofReport = { ...inStudy, options: reportOptionsSchema.prefault({}) };
+
+export const reportMethods = {
+  /** A newer request from the same `view` fails those of its requests that have not yet begun. */
+  'report.build': takes({ ...ofReport, view: z.string().optional() }).returns<Report>(),
+  /** The ids of the items behind a count of the report that these options give. */
+  'report.select': takes({ ...ofReport, selection: selectionSchema }).returns<string[]>(),
+  'report.facets': takes(inStudy).returns<Facet[]>(),
+  /** The path's extension chooses the format. Without `question`, it covers every question. */
+  'report.export': takes({
+    ...ofReport,
+    path: z.string().min(1),
+    question: z.string().optional(),
+  }).returns(),
+  /** Stores a judge's cross-fitted probabilities as the verdicts of a new judge. */
+  'report.saveRecalibration': takes({
+    ...ofReport,
+    question: z.string(),
+    judge: z.string(),
+    method: recalibrationMethodSchema,
+  }).returns<{ judge: string; verdicts: number }>(),
+};
