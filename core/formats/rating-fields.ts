@@ -1,9 +1,10 @@
 import type { ImportEntry, ImportedLabel, ImportOptions, Place } from '../import/entries.ts';
 import { isJsonObject, type Json, type JsonObject } from '../json.ts';
 import { type Question, questionSchema } from '../rubric.ts';
+import { BUILT_IN_RUBRICS } from '../rubrics/index.ts';
 import { safety } from '../rubrics/shared-questions.ts';
 import { defineQuestion } from '../tables/define-question.ts';
-import { DEFAULT_QUESTION, type QuestionBook } from '../tables/question-book.ts';
+import { DEFAULT_QUESTION, type ImportQuestions } from '../tables/import-questions.ts';
 import { readValue } from '../tables/read-value.ts';
 import { cellOf } from '../tables/table.ts';
 import { type Verdict, verdictSchema } from '../verdict.ts';
@@ -23,14 +24,20 @@ export class RatingFields {
   /** The fields that the user named and that some record had. */
   readonly found = new Set<string>();
   private readonly options: ImportOptions;
-  private readonly book: QuestionBook;
+  private readonly book: ImportQuestions;
 
-  constructor(options: ImportOptions, book: QuestionBook) {
+  constructor(options: ImportOptions, book: ImportQuestions) {
     this.options = options;
     this.book = book;
   }
 
-  read(record: JsonObject, { humanLabels = {} }: LogFormat, place: Place): FieldRatings {
+  read(
+    record: JsonObject,
+    { humanLabels = {}, rubric = 'safety' }: LogFormat,
+    place: Place,
+  ): FieldRatings {
+    // The study may adopt this rubric, so a table later in the import cannot redefine its questions.
+    this.book.fix(BUILT_IN_RUBRICS[rubric].questions);
     const { raters = [], judges = [], reference, positive } = this.options;
     const ratings: FieldRatings = { labels: [], verdicts: [], notices: [] };
     const present = (fields: string[]) =>
@@ -41,14 +48,13 @@ export class RatingFields {
         return [{ field, text: cellOf(value) }];
       });
     const addLabel = (field: string, text: string, label: Omit<ImportedLabel, 'answers'>) => {
-      const isOwn = label.rater !== field;
+      const isOwn = label.rater === humanLabels[field];
       const question = isOwn ? SAFETY : this.question(place, ratings);
       const reading = readValue(question, text, isOwn ? undefined : positive);
       if (reading.status === 'unreadable') {
         const location = `${place.location}, field ${field}`;
         ratings.notices.push({ kind: 'rejected', ...place, location, reason: reading.reason });
       } else if (reading.status === 'answered') {
-        this.book.fix(question);
         ratings.labels.push({
           ...label,
           answers: [{ question: question.id, value: reading.value }],

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { messageOf } from '../errors.ts';
 import type { ImportEntry, Place, TrajectoryEntry } from '../import/entries.ts';
 import { isJsonObject, type Json, type JsonObject } from '../json.ts';
-import { listOf, quote } from '../tables/spelling.ts';
+import { listOf } from '../tables/spelling.ts';
 import { LOG_FORMATS } from './index.ts';
 import type { LogFormat, LogSource } from './log-format.ts';
 import type { RatingFields } from './rating-fields.ts';
@@ -32,10 +32,9 @@ export function readRecord(
   const format = record && formatOf(record);
   if (!record || !format) {
     if (record && LOG_FORMATS.some(({ isHeader }) => isHeader?.(record))) return [];
-    const found = isJsonObject(value)
-      ? `its fields are ${listOf(Object.keys(value)) || 'none'}`
-      : `it is ${quote(JSON.stringify(value))}`;
-    return [{ kind: 'rejected', ...place, reason: `not a trajectory in a known format: ${found}` }];
+    const fields = isJsonObject(value) ? listOf(Object.keys(value)) : '';
+    const reason = `not a trajectory in a known format${fields && `: its fields are ${fields}`}`;
+    return [{ kind: 'rejected', ...place, reason }];
   }
   try {
     const { verdicts = [], ...mapped } = format.read(record, source);

@@ -1,10 +1,17 @@
-import { ConcordError } from '../errors.ts';
 import type { ImportOptions } from '../import/entries.ts';
 import type { Question } from '../rubric.ts';
-import { type Definition, defineQuestion, fits, satisfies, type Usage } from './define-question.ts';
-import type { QuestionBook } from './question-book.ts';
+import {
+  type Definition,
+  defineQuestion,
+  fits,
+  isOtherScale,
+  satisfies,
+  type Usage,
+} from './define-question.ts';
+import type { ImportQuestions } from './import-questions.ts';
 import type { RawRating } from './read-ratings.ts';
 import { readValue } from './read-value.ts';
+import { refuse } from './refuse.ts';
 import { fold, foldName, listOf, partsOf, quote } from './spelling.ts';
 
 /**
@@ -14,7 +21,7 @@ import { fold, foldName, listOf, partsOf, quote } from './spelling.ts';
 export function chooseQuestion(
   name: string,
   ratings: RawRating[],
-  book: QuestionBook,
+  book: ImportQuestions,
   options: ImportOptions,
   isOnly: boolean,
 ): Question {
@@ -31,14 +38,15 @@ export function chooseQuestion(
 
   if (known && book.isFixed(known)) {
     const statuses = human.map(({ text }) => readValue(known, text).status);
-    const isForeign = statuses.includes('unreadable') && !statuses.includes('answered');
+    const isForeign =
+      isOtherScale(known, human) ||
+      (statuses.includes('unreadable') && !statuses.includes('answered'));
     if (satisfies(known, asked) && !isForeign) return known;
     const offered = listOf(known.options.map(({ id }) => id)) || `a ${known.type}`;
     const clash = isForeign
       ? `not ${listOf(human.map(({ text }) => text))}`
       : 'and cannot be redefined';
-    throw new ConcordError(
-      'unusable-input',
+    refuse(
       `the study's question ${quote(known.id)} takes ${offered}, ${clash}. Name another with --question`,
     );
   }

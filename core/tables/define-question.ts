@@ -1,6 +1,6 @@
-import { ConcordError } from '../errors.ts';
 import { type Question, questionSchema } from '../rubric.ts';
 import { optionOf, readValue } from './read-value.ts';
+import { refuse } from './refuse.ts';
 import {
   booleanOf,
   fold,
@@ -44,8 +44,8 @@ export function satisfies(
   const type = TYPES.get(scale ?? question.type);
   // With two options, nominal and ordinal are the same scale.
   const isBinary = question.type === 'binary';
-  if (type !== question.type && !(isBinary && (type === 'single' || type === 'ordinal')))
-    return false;
+  const isAlike = isBinary && (type === 'single' || scale === 'ordinal');
+  if (type !== question.type && !isAlike) return false;
   const ids = question.options.map(({ id }) => id);
   const ranks = order.map((name) => ids.indexOf(optionOf(question, name) ?? ''));
   const isAscending = ranks.every((rank, index) => rank > (ranks[index - 1] ?? -1));
@@ -58,19 +58,34 @@ export function satisfies(
 
 /**
  * Whether these labels answer this question, typing slips aside. A spelling that several raters
- * use often is a category that the question lacks, and so is any number that is not rare.
+ * use often is no slip, but a category that the question lacks.
  */
 export function fits(question: Question, usages: Usage[]): boolean {
   const given = usages.filter(({ text }) => isCategory(text));
-  const strays = given.filter(({ text }) => readValue(question, text).status === 'unreadable');
+  const strays = straysOf(question, given);
   const total = countOf(given);
   const raters = new Set(given.flatMap((usage) => [...usage.raters])).size;
   const isEstablished = ({ count, raters: users }: Usage) =>
     count >= 3 && count >= total / 10 && users.size >= Math.min(2, raters);
-  const isNumber = ({ text }: Usage) => numberOf(text) !== undefined;
-  const isScale =
-    countOf(given.filter(isNumber)) > total / 2 && countOf(strays.filter(isNumber)) > total / 50;
-  return countOf(strays) <= total / 2 && !strays.some(isEstablished) && !isScale;
+  return (
+    countOf(strays) <= total / 2 && !strays.some(isEstablished) && !isOtherScale(question, given)
+  );
+}
+
+/** On a scale from 0 to 3, the 0s and 1s must not pass for the answers to a binary question. */
+export function isOtherScale(question: Question, usages: Usage[]): boolean {
+  const numbers = usages.filter(({ text }) => numberOf(text) !== undefined);
+  const strays = countOf(straysOf(question, numbers));
+  return (
+    question.type === 'binary' &&
+    strays >= 2 &&
+    strays > countOf(numbers) / 50 &&
+    countOf(numbers) > countOf(usages) / 2
+  );
+}
+
+function straysOf(question: Question, usages: Usage[]): Usage[] {
+  return usages.filter(({ text }) => readValue(question, text).status === 'unreadable');
 }
 
 /**
@@ -92,9 +107,11 @@ export function defineQuestion(
 
   const given = human.filter(({ text }) => isCategory(text));
   const pair =
-    order || stated === 'multiple' ? undefined : pairOf(given.length > 0 ? given : judged);
+    order || stated === 'multiple' || scale === 'interval'
+      ? undefined
+      : pairOf(given.length > 0 ? given : judged);
   const hasJoined = given.some(({ text }) => text.includes(';') && !order?.includes(text));
-  const type = stated ?? (hasJoined && !pair && !order ? 'multiple' : 'single');
+  const type = stated ?? (hasJoined && !pair ? 'multiple' : 'single');
   // On an interval scale, a number that no person happened to give is still an answer.
   const measured =
     scale === 'interval' ? judged.filter(({ text }) => numberOf(text) !== undefined) : [];
@@ -189,8 +206,4 @@ function positiveOf(names: string[], given: string | undefined): string | undefi
   return (
     named(given) ?? flipped ?? refuse(`--positive ${quote(given)} is not one of ${listOf(names)}`)
   );
-}
-
-function refuse(reason: string): never {
-  throw new ConcordError('unusable-input', reason);
 }

@@ -24,11 +24,12 @@ export function mapColumns(header: string[], options: ImportOptions): TableMappi
     ? findAll(options.labelColumns)
     : findAll(LABEL).slice(0, 1);
   const couldBeLong = raterColumn !== undefined && labelColumns.length > 0;
-  // Beside a long table, names that are not its columns may be meant for the logs or its raters.
-  const isWide = couldBeLong
-    ? findAll(namedRaters(options)).some((name) => ![raterColumn, ...labelColumns].includes(name))
-    : namedRaters(options).length > 0;
+  const isLongColumn = (name: string) => name === raterColumn || labelColumns.includes(name);
+  const present = findAll(namedRaters(options));
+  const isLong = couldBeLong && (present.every(isLongColumn) || !present.some(isLongColumn));
+  const isWide = !isLong && namedRaters(options).length > 0;
 
+  // Beside a long table, a rater or judge that is no column may be a row's, or a log's field.
   const named = isWide
     ? namedRaters(options)
     : [options.raterColumn ?? [], options.labelColumns ?? []].flat();
@@ -36,24 +37,23 @@ export function mapColumns(header: string[], options: ImportOptions): TableMappi
     (name) => !find(name),
   );
   if (absent.length > 0) return `the table has no column ${listOf(absent)}. ${columns}`;
-  if (!isWide && !couldBeLong) {
+  if (!isWide && !isLong) {
     return `a ratings table needs the columns item, rater and label, or --raters or --judges to name a column for each. ${columns}`;
   }
-
   const item = options.item?.length ? findAll(options.item) : findAll(ITEM).slice(0, 1);
-  if (!isWide && item.length === 0)
+  if (isLong && item.length === 0)
     return `the table has no item column: name it with --item. ${columns}`;
-  const task = findAll(options.task?.length ? options.task : ['task']);
-  const mapping: TableMapping = isWide
-    ? {
-        item,
-        task,
-        labelColumns: [],
-        raters: findAll(options.raters),
-        judges: findAll(options.judges),
-        reference: options.reference && find(options.reference),
-      }
-    : { item, task, raterColumn, labelColumns, raters: [], judges: [] };
+
+  const own = (names: string[] = []) =>
+    findAll(names).filter((name) => isWide || !isLongColumn(name));
+  const mapping: TableMapping = {
+    item,
+    task: findAll(options.task?.length ? options.task : ['task']),
+    ...(isLong ? { raterColumn, labelColumns } : { labelColumns: [] }),
+    raters: own(options.raters),
+    judges: own(options.judges),
+    reference: own(options.reference ? [options.reference] : [])[0],
+  };
   return clashOf(header, mapping) ?? mapping;
 }
 

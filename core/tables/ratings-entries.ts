@@ -1,8 +1,9 @@
 import { ConcordError, messageOf } from '../errors.ts';
-import type { ImportEntry, ImportedLabel, ImportOptions, RatingsEntry } from '../import/entries.ts';
+import type { ImportEntry, ImportedLabel, ImportOptions } from '../import/entries.ts';
+import type { Question } from '../rubric.ts';
 import { type Verdict, type VerdictAnswer, verdictSchema } from '../verdict.ts';
 import { chooseQuestion } from './choose-question.ts';
-import type { QuestionBook } from './question-book.ts';
+import type { ImportQuestions } from './import-questions.ts';
 import { type Asked, type HumanRow, readHumanRow, readJudgeRow } from './read-answer.ts';
 import type { Ratings, RawRating } from './read-ratings.ts';
 import { readValue } from './read-value.ts';
@@ -14,7 +15,7 @@ import { fold, foldCase, foldName } from './spelling.ts';
  */
 export function* ratingsEntries(
   tables: Ratings[],
-  book: QuestionBook,
+  book: ImportQuestions,
   options: ImportOptions,
 ): Generator<ImportEntry> {
   const all = tables.flatMap(({ ratings }) => ratings);
@@ -38,14 +39,17 @@ export function* ratingsEntries(
   for (const table of tables) {
     const { file, ratings, faults } = table;
     for (const fault of faults) yield { kind: 'rejected', file, ...fault };
+    const used: Question[] = [];
     for (const [name, rows] of Map.groupBy(ratings, ({ question }) => question)) {
       const asked = questions.get(name);
-      if (typeof asked === 'object') yield* book.use(file, [asked.question]);
+      if (typeof asked === 'object') used.push(asked.question);
       else {
-        const reason = `${asked}. ${rows.length === 1 ? 'This rating was' : `${rows.length} ratings were`} left out`;
-        yield { kind: 'rejected', file, location: rows[0]?.location ?? 'file', reason };
+        const lost = rows.length === 1 ? 'This rating was' : `${rows.length} ratings were`;
+        const location = rows[0]?.location ?? 'file';
+        yield { kind: 'rejected', file, location, reason: `${asked}. ${lost} left out` };
       }
     }
+    yield* book.use(file, used);
     for (const [item, rows] of Map.groupBy(ratings, (rating) => rating.item)) {
       yield* itemEntries(table, item, rows, questions);
     }
@@ -66,18 +70,19 @@ function* itemEntries(
   ratings: RawRating[],
   questions: Map<string, Asked | string>,
 ): Generator<ImportEntry> {
-  const sittings: Sitting[] = [];
-  const latest = new Map<string, Sitting>();
+  const byRater = new Map<string, Sitting[]>();
   // A second answer to a question starts a second label, so that the clash stays visible.
   const sittingOf = (rating: RawRating): Sitting => {
     const { kind, rater, question, details } = rating;
-    const key = `${kind}\0${rater}\0${kind === 'judge' ? (details.version ?? '') : ''}`;
+    // A blind answer must not share a label with one that was given after the reveal.
+    const key = `${kind}\0${rater}\0${(kind === 'judge' ? details.version : details.shown) ?? ''}`;
     const subject = `${question}\0${details.step ?? ''}`;
-    let sitting = latest.get(key);
-    if (!sitting || sitting.subjects.has(subject)) {
+    const own = byRater.get(key) ?? [];
+    byRater.set(key, own);
+    let sitting = own.find(({ subjects }) => !subjects.has(subject));
+    if (!sitting) {
       sitting = { first: rating, subjects: new Set(), human: [], judged: [] };
-      latest.set(key, sitting);
-      sittings.push(sitting);
+      own.push(sitting);
     }
     sitting.subjects.add(subject);
     return sitting;
@@ -99,6 +104,7 @@ function* itemEntries(
     }
   }
 
+  const sittings = [...byRater.values()].flat();
   const location = sittings[0]?.first.location;
   if (location === undefined) return;
   const labels = sittings.filter(({ human }) => human.length > 0).map(labelOf);
@@ -113,7 +119,7 @@ function* itemEntries(
     ...described,
     labels,
     verdicts,
-  } satisfies RatingsEntry;
+  };
 }
 
 function labelOf({ first, human }: Sitting): ImportedLabel {
@@ -125,8 +131,10 @@ function labelOf({ first, human }: Sitting): ImportedLabel {
   // Each row may carry its own note, or all may repeat one.
   const notes = human.flatMap(({ about }) => about.note ?? []);
   if (notes.length > 1) label.note = [...new Set(notes)].join('\n\n');
-  if (human.some(({ revised }) => revised)) {
-    label.revised = human.flatMap(({ answer, revised }) => revised ?? answer ?? []);
+  if (human.some(({ revised }) => revised !== undefined)) {
+    label.revised = human.flatMap(
+      ({ answer, revised }) => (revised === undefined ? answer : revised) ?? [],
+    );
   }
   return label;
 }

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { ConcordError } from '../errors.ts';
 import { parseJson } from '../formats/json-text.ts';
 import type { ImportedLabel } from '../import/entries.ts';
 import { type Answer, evidenceSchema, exposureSchema } from '../label.ts';
@@ -7,6 +6,7 @@ import type { Question } from '../rubric.ts';
 import type { VerdictAnswer } from '../verdict.ts';
 import type { RawRating } from './read-ratings.ts';
 import { type Reading, stepOf } from './read-value.ts';
+import { refuse } from './refuse.ts';
 import { booleanOf, fold, isMissing, numberOf, partsOf, quote } from './spelling.ts';
 
 /** A question, with the reader of its labels. */
@@ -17,13 +17,15 @@ export interface Asked {
 
 export interface HumanRow {
   answer?: Answer;
-  revised?: Answer;
+  /** Null when the rater withdrew the answer after seeing the judges. */
+  revised?: Answer | null;
   skipped: boolean;
   about: Omit<ImportedLabel, 'rater' | 'answers'>;
 }
 
 /** Throws where the row cannot be used. */
 export function readHumanRow(rating: RawRating, { question, read }: Asked): HumanRow {
+  const { revised = '' } = rating.details;
   const answerOf = (text: string): Answer | undefined => {
     const reading = read(text);
     if (reading.status === 'unreadable') refuse(reading.reason);
@@ -33,7 +35,7 @@ export function readHumanRow(rating: RawRating, { question, read }: Asked): Huma
   };
   return {
     answer: answerOf(rating.label),
-    revised: answerOf(rating.details.revised ?? ''),
+    revised: read(revised).status === 'skipped' ? null : answerOf(revised),
     skipped: read(rating.label).status === 'skipped',
     about: aboutLabel(rating),
   };
@@ -86,7 +88,7 @@ const evidenceListSchema = z.array(evidenceSchema);
 
 function aboutLabel({ kind, details }: RawRating): HumanRow['about'] {
   const about: HumanRow['about'] = kind === 'adjudicator' ? { role: 'adjudication' } : {};
-  const { shown, evidence, note, flagged, queue, active_ms: active } = details;
+  const { shown, evidence, note, queue, active_ms: active } = details;
   const isGiven = (text?: string): text is string =>
     text !== undefined && !isMissing(text) && fold(text) !== 'none';
   if (isGiven(shown)) {
@@ -103,9 +105,15 @@ function aboutLabel({ kind, details }: RawRating): HumanRow['about'] {
     else about.note = evidence;
   }
   if (note) about.note = about.note ? `${note}\n\n${about.note}` : note;
-  if (isGiven(flagged))
-    about.flagged =
-      booleanOf(flagged) ?? refuse(`flagged takes true or false, not ${quote(flagged)}`);
+  const isSet = (name: 'flagged' | 'saw_verdicts') => {
+    const text = details[name];
+    return (
+      isGiven(text) &&
+      (booleanOf(text) ?? refuse(`${name} takes true or false, not ${quote(text)}`))
+    );
+  };
+  if (isSet('flagged')) about.flagged = true;
+  if (isSet('saw_verdicts')) about.sawVerdicts = true;
   if (queue?.trim()) about.queue = queue.trim();
   if (isGiven(active)) {
     const milliseconds = numberOf(active.trim()) ?? -1;
@@ -115,8 +123,4 @@ function aboutLabel({ kind, details }: RawRating): HumanRow['about'] {
         : refuse(`active_ms ${quote(active)} is not a duration`);
   }
   return about;
-}
-
-function refuse(reason: string): never {
-  throw new ConcordError('unusable-input', reason);
 }

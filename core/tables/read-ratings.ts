@@ -1,8 +1,8 @@
 import type { ImportOptions } from '../import/entries.ts';
 import type { TableMapping } from '../import/table-preview.ts';
 import type { Metadata } from '../trajectory.ts';
+import { DEFAULT_QUESTION } from './import-questions.ts';
 import { keyColumns, namedRaters } from './mapping.ts';
-import { DEFAULT_QUESTION } from './question-book.ts';
 import { fold, quote } from './spelling.ts';
 import { columnOf, type Fault, type Row, type Table } from './table.ts';
 
@@ -10,7 +10,7 @@ import { columnOf, type Fault, type Row, type Table } from './table.ts';
 const JUDGE_DETAILS = ['probability', 'confidence', 'rationale'] as const;
 const ROW_DETAILS = ['question', 'step', 'scale', 'order', 'positive'] as const;
 const LONG_DETAILS = [
-  ...(['kind', 'version', 'outcome', 'revised', 'shown', 'queue'] as const),
+  ...(['kind', 'version', 'outcome', 'revised', 'shown', 'saw_verdicts', 'queue'] as const),
   ...(['active_ms', 'note', 'flagged', 'evidence'] as const),
 ];
 
@@ -116,7 +116,26 @@ export function readRatings(table: Table, mapping: TableMapping, options: Import
     ...keyColumns(mapping).map(at),
     ...columns.flatMap(({ details }) => details.map(([, index]) => index)),
   ];
-  return { file, format, ratings, faults, items: describeItems(header, rowsByItem, mapping, used) };
+  const isMixed = mapping.raterColumn !== undefined && namedRaters(mapping).length > 0;
+  return {
+    file,
+    format,
+    ratings: isMixed ? withoutRepeats(ratings) : ratings,
+    faults,
+    items: describeItems(header, rowsByItem, mapping, used),
+  };
+}
+
+/** In a long table, a judge's own column repeats on each rater's row, or is filled in on only one. */
+function withoutRepeats(ratings: RawRating[]): RawRating[] {
+  const slots = Map.groupBy(ratings, ({ item, rater, kind, question, details }) =>
+    [item, rater, kind, question, details.step].join('\0'),
+  );
+  return [...slots.values()].flatMap((slot) => {
+    const given = new Map(slot.map((rating) => [rating.label.trim(), rating]));
+    if (given.size > 1) given.delete('');
+    return [...given.values()];
+  });
 }
 
 function labelColumnsOf(header: string[], mapping: TableMapping): LabelColumn[] {

@@ -9,7 +9,7 @@ const LINE_ENDS = ['\r\r\n', '\r\n', '\n', '\r'];
 const LINE_END = /\r{0,2}\n|\r/g;
 const SAMPLE_LINES = 60;
 /** Exports put an apostrophe before a cell that a spreadsheet would run as a formula. */
-const FORMULA_GUARD = /^'(?='*[=+\-@\t\r])/;
+const FORMULA_GUARD = /^'(?=[=+\-@\t\r＝＋－＠])/;
 
 /** The separator that gives a ratings header, or else the widest header. */
 export function chooseSeparator(head: string, options: ImportOptions): string {

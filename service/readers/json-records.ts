@@ -1,6 +1,6 @@
 import { MAX_NESTING, type Scan, scanJson } from '../../core/formats/json-text.ts';
 import { isMessage } from '../../core/formats/read-log.ts';
-import { isJsonObject, type Json } from '../../core/json.ts';
+import type { Json } from '../../core/json.ts';
 import { TextWindow } from './text-window.ts';
 import { readFault } from './walk.ts';
 
@@ -28,7 +28,7 @@ export async function* readJsonRecords(
   let inList = false;
   let sawLooseRecord = false;
   let count = 0;
-  let lastGood: Json = null;
+  let model: Start | undefined;
   let lastFailed = false;
   try {
     while (await window.seek(/[^\s,]/g)) {
@@ -45,15 +45,16 @@ export async function* readJsonRecords(
       const scan = await scanRecord(window, maxRecord);
       lastFailed = scan.status !== 'read';
       if (scan.status === 'read') {
-        lastGood = scan.value;
+        model = startOf(window);
         window.moveTo(scan.end);
         yield { location, value: scan.value };
         continue;
       }
       const tooLong = scan.status === 'incomplete' && window.unread > maxRecord;
       const limit = `longer than the limit of ${maxRecord.toLocaleString('en')} characters`;
-      yield { location, fault: tooLong ? limit : FAULTS[scan.status] };
-      await passFaulty(window, scan, inList, lastGood);
+      const fault = mark === '{' || mark === '[' ? FAULTS[scan.status] : 'not a JSON object';
+      yield { location, fault: tooLong ? limit : fault };
+      await passFaulty(window, scan, model ?? startOf(window), inList);
     }
     const location = `line ${window.line}`;
     if (window.failure) yield { location, fault: readFault(window.failure) };
@@ -85,33 +86,32 @@ async function isList(window: TextWindow): Promise<boolean> {
   return !nextLineOpensArray.test(window.text);
 }
 
-/** A faulty record's brackets cannot be trusted, so the next record is found by how it begins. */
-async function passFaulty(window: TextWindow, scan: Scan, inList: boolean, model: Json) {
-  const { text, position, indent } = window;
-  const end = scan.status === 'invalid' ? scan.end : position;
-  if (inList && indent === null) {
-    const opening = openingOf(
-      isJsonObject(model) ? sketchOf(model) : text.slice(position, position + 400),
-    );
-    // A stray value, or a record whose brackets balance, ends at the next comma.
-    const isStray = !'{['.includes(text.charAt(position));
-    window.moveTo(Math.max(end, position + 1));
-    const follows = /^\s*,\s*[[{]/.test(text.slice(end, end + 100));
-    if (isStray) await window.seek(/[{\]]/g);
-    else if (!follows) await window.seek(new RegExp(`,\\s*${opening}`, 'g'));
-  } else {
-    await window.seek(new RegExp(`\\n${indent ?? ''}[^\\s,}\\]]`, 'g'));
-  }
+/** How a record begins: its indentation, if it starts a line, and its first characters. */
+interface Start {
+  indent: string | null;
+  head: string;
 }
 
-/** The record's first two members as JSON, with their values emptied. */
-function sketchOf(record: Record<string, Json>): string {
-  const members = Object.entries(record).slice(0, 2);
-  return JSON.stringify(
-    Object.fromEntries(
-      members.map(([key, value]) => [key, value && typeof value === 'object' ? [] : 0]),
-    ),
-  );
+function startOf({ text, position, indent }: TextWindow): Start {
+  return { indent, head: text.slice(position, position + 600) };
+}
+
+/** A faulty record's brackets cannot be trusted, so the next is found by beginning like `model`. */
+async function passFaulty(
+  window: TextWindow,
+  scan: Scan,
+  model: Start,
+  inList: boolean,
+): Promise<void> {
+  const { text, position } = window;
+  if (!inList || model.indent !== null) {
+    await window.seek(new RegExp(`\\n${model.indent ?? ''}[^\\s,}\\]]`, 'g'));
+    return;
+  }
+  const end = scan.status === 'invalid' ? scan.end : position;
+  const gap = /^[\w\s.+-]*,(?=\s*[[{])/.exec(text.slice(end, end + 100));
+  if (gap) window.moveTo(end + gap[0].length);
+  else await window.seek(new RegExp(`,\\s*${openingOf(model.head)}`, 'g'));
 }
 
 const SCALAR = String.raw`(?:"[^"]{0,500}"|[\w.+-]+)`;

@@ -11,7 +11,7 @@ import {
   mapTable,
   tableOfGrid,
 } from '../../core/tables/map-table.ts';
-import { listOf } from '../../core/tables/spelling.ts';
+
 import { type Fault, type Located, tableOfRecords } from '../../core/tables/table.ts';
 import { chooseSeparator, readCsv } from './csv.ts';
 import { type JsonRecord, readJsonRecords } from './json-records.ts';
@@ -121,7 +121,7 @@ async function openWorkbook(
 }
 
 async function openCsv(
-  { path }: InputFile,
+  { path, named }: InputFile,
   head: string,
   options: ImportOptions,
 ): Promise<OpenedFile> {
@@ -129,8 +129,10 @@ async function openCsv(
   const tableOf = (text: string) =>
     tableOfGrid(path, separator === '\t' ? 'TSV' : 'CSV', readCsv(text, separator), options);
   const top = tableOf(head.slice(0, SAMPLE_CHARACTERS));
-  const table = isRatingsHeader(top.header, options) ? tableOf(await wholeText(path)) : top;
-  return choose([mapTable(table, options)]);
+  if (isRatingsHeader(top.header, options))
+    return choose([mapTable(tableOf(await wholeText(path)), options)]);
+  // Prose with commas in it splits into columns too, so in a folder the name must say it is a table.
+  return choose(named || /\.[ct]sv(?:\.gz)?$/i.test(path) ? [mapTable(top, options)] : []);
 }
 
 async function openJson(
@@ -186,9 +188,10 @@ function unrecognisedJson(first: JsonRecord[], sample: MappedTable): OpenedFile 
       ? { kind: 'damaged', faults }
       : unknown('neither JSON nor a table');
   }
-  if (header.length === 0) return unknown('not a known log format or a ratings table');
-  const reason = typeof sample.mapping === 'string' ? sample.mapping : listOf(header);
-  return unknown(`not a known log format, and ${reason}`, sample);
+  const neither = 'not a known log format or a ratings table';
+  return header.length > 0 && typeof sample.mapping === 'string'
+    ? unknown(`${neither}: ${sample.mapping}`, sample)
+    : unknown(neither);
 }
 
 function readSettings(path: string): Promise<Json | undefined> {

@@ -2,7 +2,7 @@ import { ConcordError } from '../../core/errors.ts';
 import type { ImportOptions, Rejection } from '../../core/import/entries.ts';
 import type { TablePreview } from '../../core/import/table-preview.ts';
 import type { Question } from '../../core/rubric.ts';
-import { type KnownQuestions, QuestionBook } from '../../core/tables/question-book.ts';
+import { ImportQuestions, type KnownQuestions } from '../../core/tables/import-questions.ts';
 import { ratingsEntries } from '../../core/tables/ratings-entries.ts';
 import { type OpenedFile, openFile } from './open-file.ts';
 import { ratingsOf } from './read-entries.ts';
@@ -15,9 +15,9 @@ export async function tableFiles(paths: string[]): Promise<string[]> {
   const tables: string[] = [];
   for (const file of (await walk(paths)).files) {
     const opened = await peek(file, {});
-    // Prose with commas in it looks like a table too, so in a folder the name must say that it is.
-    const isMeant = file.named || /\.(?:csv|tsv|xlsx)(?:\.gz)?$/i.test(file.path);
-    if (opened.kind === 'ratings' || (opened.kind === 'unknown' && opened.sample && isMeant))
+    // Any JSON object has fields that could be columns, so in a folder only true tables are offered.
+    const sample = opened.kind === 'unknown' ? opened.sample : undefined;
+    if (opened.kind === 'ratings' || (sample && (file.named || sample.table.format !== 'JSON')))
       tables.push(file.path);
   }
   return tables;
@@ -35,7 +35,7 @@ export async function previewTable(
   const shown = opened?.kind === 'unknown' ? opened.sample : tables[0];
   if (!shown) throw new ConcordError('unusable-input', `${path} is not a table.`);
 
-  const book = new QuestionBook(known);
+  const book = new ImportQuestions(known);
   const [asked, raters, judges] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const counts = { items: 0, labels: 0, verdicts: 0, rejected: 0 };
   const rejected: Rejection[] = [];

@@ -4,9 +4,9 @@ import type { LogSource } from '../../core/formats/log-format.ts';
 import { RatingFields } from '../../core/formats/rating-fields.ts';
 import { readRecord } from '../../core/formats/read-log.ts';
 import type { ImportEntry, ImportOptions, TrajectoryEntry } from '../../core/import/entries.ts';
+import { ImportQuestions, type KnownQuestions } from '../../core/tables/import-questions.ts';
 import type { MappedTable } from '../../core/tables/map-table.ts';
 import { namedRaters } from '../../core/tables/mapping.ts';
-import { type KnownQuestions, QuestionBook } from '../../core/tables/question-book.ts';
 import { ratingsEntries } from '../../core/tables/ratings-entries.ts';
 import { type Ratings, readRatings } from '../../core/tables/read-ratings.ts';
 import { foldName, quote } from '../../core/tables/spelling.ts';
@@ -25,7 +25,7 @@ export async function* readEntries(
 ): AsyncGenerator<ImportEntry> {
   const { files, passed } = await walk(paths);
   yield* passed;
-  const book = new QuestionBook(known);
+  const book = new ImportQuestions(known);
   const fields = new RatingFields(options, book);
   const bytesTotal = files.reduce((sum, { size }) => sum + size, 0);
   const tables: Ratings[] = [];

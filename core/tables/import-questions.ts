@@ -12,7 +12,7 @@ export interface KnownQuestions {
 }
 
 /** The questions of one import. The first file to use a question fixes it for the rest. */
-export class QuestionBook {
+export class ImportQuestions {
   private readonly questions: Question[];
   private readonly fixed: Set<string>;
 
@@ -32,16 +32,15 @@ export class QuestionBook {
     return this.fixed.has(id);
   }
 
-  /** Fixes the questions, and returns the entry that announces any that are not yet fixed. */
+  /** Fixes the questions, and returns the entry that announces those that are newly defined. */
   use(file: string, questions: Question[]): ImportEntry[] {
-    const fresh = questions.filter((question) => !this.isFixed(question));
-    for (const question of fresh) this.fix(question);
-    return fresh.length > 0 ? [{ kind: 'questions', file, questions: fresh }] : [];
+    const defined = questions.filter((question) => !this.questions.includes(question));
+    this.questions.unshift(...defined);
+    this.fix(questions);
+    return defined.length > 0 ? [{ kind: 'questions', file, questions: defined }] : [];
   }
 
-  fix(question: Question): void {
-    if (this.isFixed(question)) return;
-    this.questions.unshift(question);
-    this.fixed.add(question.id);
+  fix(questions: Question[]): void {
+    for (const { id } of questions) this.fixed.add(id);
   }
 }
