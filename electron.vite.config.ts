@@ -24,6 +24,9 @@ const withoutRequireShim: Plugin = {
   },
 };
 
+/** On a busy machine, Rolldown would print a profile of the build. */
+const checks = { bundlerTimings: false };
+
 export default defineConfig({
   main: {
     plugins: [withoutRequireShim],
@@ -33,6 +36,7 @@ export default defineConfig({
       // The command line shares these chunks, and runs on the oldest Node that we support.
       target: 'node22',
       rolldownOptions: {
+        checks,
         input: {
           main: join(root, 'electron/main.ts'),
           'service-process': join(root, 'electron/service-process.ts'),
@@ -50,6 +54,7 @@ export default defineConfig({
       outDir: join(outFolder, 'preload'),
       emptyOutDir: true,
       rolldownOptions: {
+        checks,
         input: join(root, 'electron/preload.ts'),
         // A sandboxed preload script cannot be an ES module.
         output: { format: 'cjs', entryFileNames: '[name].cjs' },
@@ -68,7 +73,7 @@ export default defineConfig({
       minify: true,
       // Monaco is one large chunk, read from the local disk.
       chunkSizeWarningLimit: 5000,
-      rolldownOptions: { input: join(root, 'renderer/index.html') },
+      rolldownOptions: { checks, input: join(root, 'renderer/index.html') },
     },
   },
 });

@@ -174,7 +174,13 @@ test('menus and a second launch send commands', async ({ launchDesktop, folder, 
   await desktop.clickMenu('show-keys');
   await promisify(execFile)(process.execPath, [builtCli, 'second.concord'], {
     cwd: folder,
-    env: { ...process.env, CONCORD_HOME: home, ELECTRON_EXEC_PATH: needElectron() },
+    env: {
+      ...process.env,
+      CONCORD_HOME: home,
+      ELECTRON_EXEC_PATH: needElectron(),
+      // As Playwright does for the first launch, since some systems forbid the sandbox.
+      ELECTRON_DISABLE_SANDBOX: '1',
+    },
     timeout: 30_000,
   });
   await expect

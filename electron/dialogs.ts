@@ -25,6 +25,17 @@ export async function chooseStudy(window: BrowserWindow): Promise<string | null>
   return filePaths[0] ?? null;
 }
 
+/** Resolves to whether the user wants the page loaded again. */
+export async function offerReload(window: BrowserWindow, reason: string): Promise<boolean> {
+  const { response } = await dialog.showMessageBox(window, {
+    type: 'error',
+    message: `This window stopped working (${reason}).`,
+    detail: 'Everything that was saved is still in the study.',
+    buttons: ['Reload', 'Quit'],
+  });
+  return response === 0;
+}
+
 export async function chooseDestination(
   window: BrowserWindow,
   { suggestedName, formats }: SaveRequest,

@@ -39,6 +39,9 @@ async function run(launchStudy: string | null): Promise<void> {
   confinePages();
 
   await app.whenReady();
+  // Replaces Chromium's handlers, which kill on a second signal. Ctrl+C sends several, as each
+  // process between the terminal and this one passes it on.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => app.quit());
   serveBundle(join(import.meta.dirname, '../renderer'));
   const service = new Supervisor(join(import.meta.dirname, 'service-process.js'));
   installMenu((command) => window?.send(command));

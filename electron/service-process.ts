@@ -8,6 +8,9 @@ process.on('unhandledRejection', (reason) => {
   process.exit(1);
 });
 
+// A terminal signals every process of the app. This one waits for the main process's word.
+for (const signal of ['SIGINT', 'SIGHUP']) process.on(signal, () => {});
+
 const service = createService({});
 
 async function receive(message: ToService): Promise<void> {

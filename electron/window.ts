@@ -7,7 +7,7 @@ import type { Preferences } from '../core/contract/app.ts';
 import { messageOf, type Outcome } from '../core/errors.ts';
 import type { Command, SaveRequest } from '../core/host.ts';
 import { notices } from './channels.ts';
-import { chooseDestination, chooseLogs, chooseStudy } from './dialogs.ts';
+import { chooseDestination, chooseLogs, chooseStudy, offerReload } from './dialogs.ts';
 import { answerRequests } from './ipc.ts';
 import { installContextMenu } from './menu.ts';
 import { renderPdf } from './pdf.ts';
@@ -59,6 +59,12 @@ export function openWindow(service: Supervisor, launchStudy: string | null): App
   });
   installContextMenu(window);
 
+  page.on('render-process-gone', async (_event, { reason }) => {
+    const reload = await offerReload(window, reason);
+    if (window.isDestroyed()) return;
+    if (reload) page.reload();
+    else window.destroy();
+  });
   window.on('close', async (event) => {
     event.preventDefault();
     page.send(notices.closing);
@@ -94,7 +100,7 @@ function followTheme(window: BrowserWindow, preferencesJson: string): void {
   const outcome: Outcome<Preferences> = JSON.parse(preferencesJson);
   if (outcome.ok) nativeTheme.themeSource = outcome.value.theme;
   if (window.isDestroyed()) return;
-  window.setBackgroundColor(nativeTheme.shouldUseDarkColors ? '#14161a' : '#ffffff');
+  window.setBackgroundColor(nativeTheme.shouldUseDarkColors ? '#141518' : '#ffffff');
 }
 
 async function savePdf(

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { _electron, type ElectronApplication, type Page } from '@playwright/test';
 import type { Dispatch } from '../../core/contract/index.ts';
 import type { Command } from '../../core/host.ts';
-import { electronEnvironment, sandboxFlags } from '../../scripts/launcher/electron.js';
+import { electronEnvironment } from '../../scripts/launcher/electron.js';
 import { outFolder } from '../../scripts/launcher/folders.js';
 
 export interface DesktopOptions {
@@ -28,11 +28,10 @@ export class Desktop {
   static async launch(electron: string, home: string, { study, flags = [] }: DesktopOptions) {
     const app = await _electron.launch({
       executablePath: electron,
-      args: [...sandboxFlags, ...flags, join(outFolder, 'main/main.js'), ...(study ? [study] : [])],
+      args: [...flags, join(outFolder, 'main/main.js'), ...(study ? [study] : [])],
       env: { ...electronEnvironment(), CONCORD_HOME: home } as Record<string, string>,
-      // Playwright would otherwise force the light theme, and turn the sandbox off for everyone.
+      // Playwright would otherwise force the light theme.
       colorScheme: null,
-      chromiumSandbox: true,
     });
     const page = await app.firstWindow();
     await page.waitForURL('concord://app/');

@@ -89,7 +89,9 @@ export const test = base.extend<Fixtures>({
 
   openBrowser: async ({ pageFaults }, provide) => {
     const executablePath = need(findBrowser(), 'Chrome or Chromium');
-    const browser = await chromium.launch({ executablePath, args: quietBrowserFlags });
+    // With no locale, Chromium on Linux cannot handle a file name outside ASCII.
+    const env = { ...process.env, LC_ALL: 'C.UTF-8' };
+    const browser = await chromium.launch({ executablePath, env, args: quietBrowserFlags });
     await provide(async (url) => {
       const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
       await watchForFaults(page, pageFaults);

@@ -1,4 +1,4 @@
-import { type Outcome, unwrap } from '../../core/errors.ts';
+import { ConcordError, type Outcome, unwrap } from '../../core/errors.ts';
 import type { Host } from '../../core/host.ts';
 import { chooseFiles, droppedFiles, type LocalFile } from './local-files.ts';
 import { printPage } from './print-page.ts';
@@ -26,7 +26,15 @@ async function upload(files: LocalFile[]): Promise<string[]> {
   const work = async () => {
     for (const [index, { file, path }] of queue) {
       const query = new URLSearchParams({ batch, path });
-      stored[index] = unwrap(await ask<string>(`upload?${query}`, { method: 'PUT', body: file }));
+      const outcome = await ask<string>(`upload?${query}`, { method: 'PUT', body: file });
+      if (!outcome.ok) {
+        const { code, message } = outcome.error;
+        // A file that cannot be read fails in the same way as a server that has gone.
+        const cause =
+          code === 'unavailable' ? 'It is unreadable, or the server has stopped.' : message;
+        throw new ConcordError(code, `Could not upload ${path}. ${cause}`);
+      }
+      stored[index] = outcome.value;
     }
   };
   await Promise.all(Array.from({ length: parallelUploads }, work));
