@@ -16,9 +16,11 @@ function timeOnce(attemptsPerTask: number) {
     missing: 0.1,
     judges: 2,
   });
-  const start = performance.now();
+  const [start, cpuAtStart] = [performance.now(), process.threadCpuUsage()];
   const report = buildReport(dataset);
-  return { ms: performance.now() - start, bytes: JSON.stringify(report).length };
+  const ms = performance.now() - start;
+  const { user, system } = process.threadCpuUsage(cpuAtStart);
+  return { ms, cpuMs: (user + system) / 1000, bytes: JSON.stringify(report).length };
 }
 
 const [attempts] = process.argv.slice(2);

@@ -19,7 +19,7 @@ export function isBlind({ role, shown }: Rating): boolean {
  * count: labels that were not blind, then hand-picked ones, then both.
  */
 export function admissionFor(
-  { dataset, options, entries }: Population,
+  { dataset, options, ratings }: Population,
   { id }: Question,
 ): Admission {
   const picked = new Set<string | null>(
@@ -41,14 +41,12 @@ export function admissionFor(
   const choices = [best, admit(true, false), admit(false, true), admit(true, true)];
   const firstWithAny = (role: Rating['role']) =>
     choices.find(({ objectionTo }) =>
-      entries.some(({ ratings }) =>
-        ratings.some(
-          (rating) =>
-            rating.question === id &&
-            rating.role === role &&
-            rating.status === 'answered' &&
-            objectionTo(rating) === null,
-        ),
+      ratings.some(
+        (rating) =>
+          rating.question === id &&
+          rating.role === role &&
+          rating.status === 'answered' &&
+          objectionTo(rating) === null,
       ),
     );
   return firstWithAny('rating') ?? firstWithAny('adjudication') ?? best;

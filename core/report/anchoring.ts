@@ -1,5 +1,6 @@
 import { meanOf, type OfTask } from '../stats/task-mean.ts';
 import { countEntries } from './basis.ts';
+import type { Entry } from './population.ts';
 import type { Judge, QuestionData, Unit } from './question-data.ts';
 import { missing, shareOf } from './to-estimate.ts';
 import type { Anchoring, Section } from './types.ts';
@@ -15,9 +16,11 @@ interface Reveal extends OfTask {
 
 type Part = 'revealed' | 'revised' | 'differed' | 'toward' | 'away';
 
-export function revealsIn({ units, codebook, judges, question }: QuestionData): Reveal[] {
-  const reveals: Reveal[] = [];
-  if (question.type === 'text') return reveals;
+export function forEachReveal(
+  { units, codebook, judges, question }: QuestionData,
+  visit: (reveal: Reveal) => void,
+): void {
+  if (question.type === 'text') return;
   for (const unit of units) {
     if (!judges.some(({ byUnit }) => byUnit[unit.index])) continue;
     for (const { rater, role, value, revised, shown, sawVerdicts } of unit.labels) {
@@ -25,14 +28,15 @@ export function revealsIn({ units, codebook, judges, question }: QuestionData): 
       const before = codebook.find(value);
       if (before === null) continue;
       const after = revised === undefined ? before : codebook.find(revised);
-      reveals.push({ task: unit.task, unit, rater, before, after });
+      visit({ task: unit.task, unit, rater, before, after });
     }
   }
-  return reveals;
 }
 
 export function isInPart(part: Part, { unit, before, after }: Reveal, judges: Judge[]): boolean {
-  let [differed, matchedBefore, matchedAfter] = [false, false, false];
+  let differed = false;
+  let matchedBefore = false;
+  let matchedAfter = false;
   for (const { byUnit } of judges) {
     const verdict = byUnit[unit.index]?.verdict;
     if (verdict === undefined) continue;
@@ -56,9 +60,16 @@ export function isInPart(part: Part, { unit, before, after }: Reveal, judges: Ju
 
 export function describeAnchoring(data: QuestionData): Section<Anchoring> {
   const { judges, raters } = data;
-  const reveals = revealsIn(data);
-  if (reveals.length === 0) return missing('no_data');
-  const inPart = (part: Part) => reveals.filter((reveal) => isInPart(part, reveal, judges));
+  // Most labels match every judge and stay as they are, and need only be counted.
+  const revealed: Entry[] = [];
+  const notable: Reveal[] = [];
+  forEachReveal(data, (reveal) => {
+    revealed.push(reveal.unit.entry);
+    if (reveal.after !== reveal.before || isInPart('differed', reveal, judges))
+      notable.push(reveal);
+  });
+  if (revealed.length === 0) return missing('no_data');
+  const inPart = (part: Part) => notable.filter((reveal) => isInPart(part, reveal, judges));
   const count = (some: Reveal[]) => countEntries(some.map(({ unit }) => unit.entry));
   const differed = inPart('differed');
   const rate = (some: Reveal[], among: Judge[]) =>
@@ -69,7 +80,7 @@ export function describeAnchoring(data: QuestionData): Section<Anchoring> {
     );
   const byRater = Map.groupBy(differed, ({ rater }) => rater);
   return {
-    revealed: count(reveals),
+    revealed: countEntries(revealed),
     revised: count(inPart('revised')),
     differed: count(differed),
     toward: count(inPart('toward')),

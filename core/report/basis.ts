@@ -1,21 +1,23 @@
-import { countOf } from '../stats/arrays.ts';
+import { countOf, sumOf } from '../stats/arrays.ts';
 import { isBlind } from './admission.ts';
 import type { Entry } from './population.ts';
 import { holds, type QuestionData } from './question-data.ts';
 import type { Basis, Count, QuestionSummary, ReferenceSummary } from './types.ts';
 
-export function describeBasis({ units, raters, admission, population }: QuestionData): Basis {
-  const { dataset, options } = population;
-  const basis = { labels: 0, raters: raters.length, notBlind: false, handPicked: false };
+export function describeBasis(data: QuestionData): Basis {
+  const { question, units, raters, admission } = data;
+  const { dataset, options, ratings } = data.population;
+  const labels = sumOf(units, ({ panel }) => panel.votes.length);
+  const basis = { labels, raters: raters.length, notBlind: false, handPicked: false };
   const queues = new Set<string | null>();
-  for (const { panel, labels } of units) {
-    basis.labels += panel.votes.length;
-    for (const label of labels) {
-      if (label.role === 'adjudication' && panel.votes.length > 0) continue;
-      basis.notBlind ||= !isBlind(label);
-      basis.handPicked ||= admission.isHandPicked(label);
-      queues.add(label.queue);
-    }
+  // Adjudications say how items were chosen only where they are the only labels.
+  const role = labels > 0 ? 'rating' : 'adjudication';
+  for (const rating of ratings) {
+    if (rating.question !== question.id || rating.role !== role) continue;
+    if (admission.objectionTo(rating)) continue;
+    basis.notBlind ||= !isBlind(rating);
+    basis.handPicked ||= admission.isHandPicked(rating);
+    queues.add(rating.queue);
   }
   return {
     ...basis,

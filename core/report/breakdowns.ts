@@ -1,8 +1,15 @@
+import type { Dataset } from '../dataset.ts';
 import { TaskMean } from '../stats/task-mean.ts';
 import { metadataFields, NO_VALUE, titleOf } from './facets.ts';
 import { votesFor } from './option-agreement.ts';
 import type { Field, FieldValue } from './options.ts';
-import { compareNames, type Entry, fieldReader, type Population } from './population.ts';
+import {
+  compareNames,
+  type Entry,
+  fieldReader,
+  metadataValues,
+  type Population,
+} from './population.ts';
 import { holds, type Judge, type QuestionData } from './question-data.ts';
 import { shareOf } from './to-estimate.ts';
 import type { Breakdown, BreakdownKey } from './types.ts';
@@ -33,8 +40,8 @@ const MAX_FIELDS = 12;
 /** By the rubric's other questions, by run and length, and by metadata that holds categories. */
 export function breakdownsFor(population: Population, questions: QuestionData[]): Breakdowns {
   const aboutRisk = (field: Field) => Number(/risk|failure|categor/i.test(titleOf(field)));
-  const fields = metadataFields(population)
-    .filter((field) => holdsCategories(population, field))
+  const fields = metadataFields(population.dataset)
+    .filter(({ key }) => holdsCategories(population.dataset, key))
     .sort((a, b) => aboutRisk(b) - aboutRisk(a))
     .slice(0, MAX_FIELDS);
   return [
@@ -108,13 +115,12 @@ export function splitByAnswer(data: QuestionData): Split {
   };
 }
 
-function holdsCategories({ dataset, entries }: Population, field: Field): boolean {
-  const valuesOf = fieldReader(dataset, field);
+function holdsCategories({ items }: Dataset, key: string): boolean {
   const seen = new Set<FieldValue>();
-  for (const entry of entries) {
-    for (const value of valuesOf(entry)) seen.add(value);
+  for (const item of items) {
+    for (const value of metadataValues(item, key)) seen.add(value);
     if (seen.size > MAX_FIELD_VALUES) return false;
   }
   // Mostly distinct values are free text, even in a small study.
-  return seen.size > 1 && seen.size <= entries.length / 2;
+  return seen.size > 1 && seen.size <= items.length / 2;
 }

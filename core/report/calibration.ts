@@ -1,4 +1,3 @@
-import { countOf } from '../stats/arrays.ts';
 import type { Draws } from '../stats/bootstrap.ts';
 import { corpDecomposition, murphyDecomposition } from '../stats/brier-decomposition.ts';
 import {
@@ -12,7 +11,14 @@ import { crossFitter, type Fit } from '../stats/cross-fit.ts';
 import { fitIsotonic } from '../stats/isotonic.ts';
 import { fitPlatt } from '../stats/platt.ts';
 import { isReason, type Maybe } from '../stats/reasons.ts';
-import { clip, type Ranked, rankScores, type Scored, whyUnscorable } from '../stats/scores.ts';
+import {
+  clip,
+  type Ranked,
+  rankScores,
+  type Scores,
+  scoresOf,
+  whyUnscorable,
+} from '../stats/scores.ts';
 import { brierScore, logLoss } from '../stats/scoring-rules.ts';
 import { countTasks } from '../stats/task-mean.ts';
 import type { RecalibrationMethod } from './options.ts';
@@ -36,22 +42,24 @@ export function gradedOf(marked: Marked[]): Graded[] {
 
 export function rankedOf({ codebook }: QuestionData, marked: Marked[]): Maybe<Ranked> {
   if (codebook.positive === null) return 'not_binary';
-  const items = gradedOf(marked).map(({ task, reference, probability }) => ({
-    task,
-    positive: reference === codebook.positive,
-    probability,
-  }));
-  if (items.length === 0 && marked.length > 0) return 'no_probabilities';
-  return whyUnscorable(items) ?? rankScores(items);
+  const graded = gradedOf(marked);
+  if (graded.length === 0 && marked.length > 0) return 'no_probabilities';
+  const scores = scoresOf(
+    graded,
+    ({ reference }) => reference === codebook.positive,
+    ({ probability }) => probability,
+  );
+  return whyUnscorable(scores) ?? rankScores(scores);
 }
 
 /** Deals whole tasks into folds, so that no fit has seen another attempt at the task it scores. */
 export function crossFitByTask(ranked: Ranked) {
   const folds = Math.min(FOLDS, countTasks(ranked.items));
   let tasks = 0;
-  const foldOf = ({ task }: Scored, index: number) =>
-    (task === ranked.items[index - 1]?.task ? tasks : ++tasks) % folds;
-  const crossFit = crossFitter(ranked, foldOf, folds);
+  const itemFolds = ranked.items.map(
+    ({ task }, index) => (task === ranked.items[index - 1]?.task ? tasks : ++tasks) % folds,
+  );
+  const crossFit = crossFitter(ranked, itemFolds, folds);
   return { folds, heldOut: (method: RecalibrationMethod) => crossFit(FITS[method]) };
 }
 
@@ -60,7 +68,7 @@ export function describeCalibration(ranked: Ranked, draws: Draws): Calibration {
   const { folds, heldOut } = crossFitByTask(ranked);
   const recalibrate = (method: RecalibrationMethod) => {
     const refitted = heldOut(method);
-    return isReason(refitted) ? missing(refitted) : { folds, ...scoresOf(refitted, draws) };
+    return isReason(refitted) ? missing(refitted) : { folds, ...measure(refitted, draws) };
   };
   const recalibration = { platt: recalibrate('platt'), isotonic: recalibrate('isotonic') };
   const brierOf = (method: RecalibrationMethod) => {
@@ -71,33 +79,33 @@ export function describeCalibration(ranked: Ranked, draws: Draws): Calibration {
     items.length >= MIN_ITEMS_FOR_ISOTONIC && brierOf('isotonic') < brierOf('platt');
   return {
     items: items.length,
-    clipped: countOf(items, ({ probability }) => clip(probability) !== probability),
-    ...scoresOf(items, draws),
-    equalMass: binned(items, equalMassEdges(ranked, BINS), draws),
+    clipped: ranked.probabilities.filter((each) => clip(each) !== each).length,
+    ...measure(ranked, draws),
+    equalMass: binned(ranked, equalMassEdges(ranked, BINS), draws),
     slope: toEstimate(calibrationSlope(ranked)),
     intercept: toEstimate(calibrationIntercept(ranked)),
     corp: toSection(corpDecomposition(ranked)),
-    murphy: toSection(murphyDecomposition(ranked, binScores(items, equalWidthEdges(BINS)))),
+    murphy: toSection(murphyDecomposition(ranked, binScores(ranked, equalWidthEdges(BINS)))),
     recalibration,
     suggestedRecalibration: isotonicWins ? 'isotonic' : 'platt',
   };
 }
 
-function scoresOf(items: readonly Scored[], draws: Draws): ProbabilityScores {
+function measure(scores: Scores, draws: Draws): ProbabilityScores {
   return {
-    brier: bootstrapped(brierScore(items, draws)),
-    logLoss: bootstrapped(logLoss(items, draws)),
-    ...binned(items, equalWidthEdges(BINS), draws),
+    brier: bootstrapped(brierScore(scores, draws)),
+    logLoss: bootstrapped(logLoss(scores, draws)),
+    ...binned(scores, equalWidthEdges(BINS), draws),
   };
 }
 
-function binned(items: readonly Scored[], edges: Float64Array, draws: Draws) {
+function binned(scores: Scores, edges: Float64Array, draws: Draws) {
   return {
     ece: {
-      ...bootstrapped(expectedCalibrationError(items, edges, draws)),
-      tooFewItems: items.length < MIN_ITEMS_FOR_ECE,
+      ...bootstrapped(expectedCalibrationError(scores, edges, draws)),
+      tooFewItems: scores.items.length < MIN_ITEMS_FOR_ECE,
     },
-    bins: binScores(items, edges).map(({ outcomes, ...bin }) => ({
+    bins: binScores(scores, edges).map(({ outcomes, ...bin }) => ({
       ...bin,
       items: outcomes.count,
       rate: shareOf(outcomes),

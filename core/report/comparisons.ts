@@ -77,8 +77,6 @@ function probabilityDifferences(data: QuestionData, meetings: Meeting[]) {
   const { draws } = data.population;
   return {
     auroc: toEstimate(aurocDifference(first, second)),
-    brier: bootstrapped(
-      difference(brierScore(first.items, draws), brierScore(second.items, draws)),
-    ),
+    brier: bootstrapped(difference(brierScore(first, draws), brierScore(second, draws))),
   };
 }

@@ -1,7 +1,7 @@
-import { addTo, at, countOf } from '../stats/arrays.ts';
+import { addTo, at, column, countOf } from '../stats/arrays.ts';
 import { averagePrecision } from '../stats/average-precision.ts';
 import { isReason } from '../stats/reasons.ts';
-import { type Ranked, rankScores } from '../stats/scores.ts';
+import { type Ranked, rankScores, scoresOf, whyNotBothClasses } from '../stats/scores.ts';
 import { meanOf } from '../stats/task-mean.ts';
 import { wilson } from '../stats/wilson.ts';
 import { type Graded, gradedOf } from './calibration.ts';
@@ -13,19 +13,20 @@ const MAX_POINTS = 300;
 const TARGET_ERROR_RATES = [0.01, 0.02, 0.05, 0.1];
 
 export function describeRanking(ranked: Ranked): Section<Ranking> {
+  const reason = whyNotBothClasses(ranked);
+  if (reason) return missing(reason);
   const { positives, negatives, levels, items } = ranked;
-  if (positives === 0 || negatives === 0) return missing('one_class');
-  let [tp, fp] = [0, 0];
-  const points = levels.toReversed().map((level) => {
-    tp += level.positives;
-    fp += level.negatives;
-    return { threshold: level.probability, tp, fp, fn: positives - tp, tn: negatives - fp };
-  });
+  const thresholds = levels.probabilities.toReversed();
+  const [tps, fps] = [fromTheTop(levels.positives), fromTheTop(levels.negatives)];
+  // Spaced along the ROC curve, so that rare positives still get half of the points.
+  const progress = (step: number) => (at(tps, step) / positives + at(fps, step) / negatives) / 2;
   return {
     averagePrecision: toEstimate(averagePrecision(ranked)),
     prevalence: positives / items.length,
-    // Spaced along the ROC curve, so that rare positives still get half of the points.
-    points: thin(points, (point) => (point.tp / positives + point.fp / negatives) / 2),
+    points: thin(thresholds.length, progress).map((step) => {
+      const [tp, fp] = [at(tps, step), at(fps, step)];
+      return { threshold: at(thresholds, step), tp, fp, fn: positives - tp, tn: negatives - fp };
+    }),
   };
 }
 
@@ -38,71 +39,69 @@ export function confidenceOf({ codebook }: QuestionData, { verdict, probability 
 export function describeTriage(data: QuestionData, judge: Judge): Triage {
   const graded = gradedOf(judge.marked);
   const items = judge.marked.length + countOf(judge.failures, (unit) => unit.reference !== null);
+  const isWrong = ({ reference, verdict }: Graded) => verdict !== reference;
   // Ranked by confidence, with an error as the positive outcome.
-  const ranked = rankScores(
-    graded.map((answer) => ({
-      task: answer.task,
-      positive: answer.verdict !== answer.reference,
-      probability: confidenceOf(data, answer),
-    })),
+  const { levels, levelOf } = rankScores(
+    scoresOf(graded, isWrong, (each) => confidenceOf(data, each)),
   );
-  const missedAt = new Float64Array(ranked.levels.length);
-  graded.forEach(({ reference, verdict }, index) => {
-    const isMiss = reference === data.codebook.positive && verdict !== reference;
-    if (isMiss) addTo(missedAt, ranked.levelOf[index] ?? 0, 1);
+  const missedAt = new Float64Array(levels.probabilities.length);
+  graded.forEach((answer, index) => {
+    const isMiss = isWrong(answer) && answer.reference === data.codebook.positive;
+    if (isMiss) addTo(missedAt, at(levelOf, index), 1);
   });
-  // Each point's own items repeat tasks no more than all of them do, so one allowance serves.
-  const { inflation } = meanOf(ranked.items, ({ positive }) => positive);
+  const confidences = levels.probabilities.toReversed();
+  const [errors, missed] = [fromTheTop(levels.positives), fromTheTop(missedAt)];
+  const decided = fromTheTop(levels.negatives).map((right, step) => right + at(errors, step));
+  const rates = errors.map((wrong, step) => wrong / at(decided, step));
+  // A point's own items repeat tasks no more than all of them do, so one allowance serves.
+  const { inflation } = meanOf(graded, isWrong);
+  const intervalAt = (step: number) => wilson(at(rates, step), at(decided, step), inflation);
+  const upperEnds = column(rates.length, (step) => {
+    const interval = intervalAt(step);
+    return isReason(interval) ? 1 : interval.high;
+  });
 
-  let [decided, errors, missed] = [0, 0, 0];
-  const steps = ranked.levels.toReversed().map((level, fromTop) => {
-    decided += level.positives + level.negatives;
-    errors += level.positives;
-    missed += at(missedAt, ranked.levels.length - 1 - fromTop);
-    return { confidence: level.probability, decided, errors, missed };
-  });
-  type Step = (typeof steps)[number];
-  const intervalAt = (step: Step) => wilson(step.errors / step.decided, step.decided, inflation);
-  const toPoint = (step: Step): TriagePoint => ({
-    confidence: step.confidence,
-    decided: step.decided,
-    share: step.decided / items,
+  const pointAt = (step: number): TriagePoint => ({
+    confidence: at(confidences, step),
+    decided: at(decided, step),
+    share: at(decided, step) / items,
     errorRate: toShare({
-      figure: { value: step.errors / step.decided, interval: intervalAt(step), method: 'wilson' },
-      count: step.errors,
-      total: step.decided,
+      figure: { value: at(rates, step), interval: intervalAt(step), method: 'wilson' },
+      count: at(errors, step),
+      total: at(decided, step),
     }),
-    missed: step.missed,
+    missed: at(missed, step),
   });
-  const targets = TARGET_ERROR_RATES.map((errorRate) => {
-    const isWithin = (step: Step) => step.errors / step.decided <= errorRate;
-    const observed = steps.findLast(isWithin);
-    const assured = steps.findLast((step) => {
-      if (!isWithin(step)) return false;
-      const interval = intervalAt(step);
-      return !isReason(interval) && interval.high <= errorRate;
-    });
-    return {
-      errorRate,
-      observed: observed ? toPoint(observed) : null,
-      assured: assured ? toPoint(assured) : null,
-    };
-  });
+  const lastWithin = (limit: number, values: Float64Array) => {
+    const step = values.findLastIndex((value) => value <= limit);
+    return step < 0 ? null : pointAt(step);
+  };
   return {
     items,
-    points: thin(steps, (step) => step.decided / graded.length).map(toPoint),
-    targets,
+    points: thin(rates.length, (step) => at(decided, step) / graded.length).map(pointAt),
+    targets: TARGET_ERROR_RATES.map((errorRate) => ({
+      errorRate,
+      observed: lastWithin(errorRate, rates),
+      assured: lastWithin(errorRate, upperEnds),
+    })),
   };
 }
 
-/** Keeps both ends, and points evenly spaced by `progress`, which rises to 1. */
-function thin<Point>(points: Point[], progress: (point: Point) => number): Point[] {
-  if (points.length <= MAX_POINTS) return points;
+/** Running totals from the highest level down. */
+function fromTheTop(counts: Float64Array): Float64Array {
+  const totals = counts.toReversed();
+  for (let step = 1; step < totals.length; step++) addTo(totals, step, at(totals, step - 1));
+  return totals;
+}
+
+/** Both ends, and steps between that are evenly spaced by `progress`, which rises to 1. */
+function thin(steps: number, progress: (step: number) => number): number[] {
+  const kept: number[] = [];
   let lastSlot = -1;
-  return points.filter((point) => {
-    const slot = Math.floor(progress(point) * (MAX_POINTS - 1));
-    const isNew = slot > lastSlot;
+  for (let step = 0; step < steps; step++) {
+    const slot = steps <= MAX_POINTS ? step : Math.floor(progress(step) * (MAX_POINTS - 1));
+    if (slot > lastSlot) kept.push(step);
     lastSlot = slot;
-    return isNew;
-  });
+  }
+  return kept;
 }

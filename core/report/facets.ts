@@ -10,7 +10,7 @@ export const NO_VALUE = '(none)';
 /** The fields that a report can be filtered and grouped by, with their commonest values. */
 export function listFacets(dataset: Dataset): Facet[] {
   const population = populationOf(dataset, {});
-  const fields: Field[] = [{ kind: 'run' }, { kind: 'queue' }, ...metadataFields(population)];
+  const fields: Field[] = [{ kind: 'run' }, { kind: 'queue' }, ...metadataFields(dataset)];
   return fields
     .map((field) => {
       const values = countValues(population, field);
@@ -20,9 +20,9 @@ export function listFacets(dataset: Dataset): Facet[] {
     .filter(({ values }) => values.some(({ value }) => value !== null));
 }
 
-export function metadataFields({ entries }: Population): Field[] {
+export function metadataFields({ items }: Dataset): { kind: 'metadata'; key: string }[] {
   const keys = new Set<string>();
-  for (const { item } of entries) for (const key of Object.keys(item.metadata)) keys.add(key);
+  for (const { metadata } of items) for (const key of Object.keys(metadata)) keys.add(key);
   return [...keys].sort(compareNames).map((key) => ({ kind: 'metadata', key }));
 }
 

@@ -1,4 +1,5 @@
 import type { Dataset, DatasetItem, Judgement, Rating } from '../dataset.ts';
+import { addTo, at } from '../stats/arrays.ts';
 import { type Draws, seededDraws } from '../stats/bootstrap.ts';
 import {
   type Field,
@@ -13,6 +14,7 @@ export interface Entry {
   /** In `Dataset.items`. */
   position: number;
   item: DatasetItem;
+  run: string | null;
   /** Equal for attempts at one task. */
   task: number;
   ratings: Rating[];
@@ -27,6 +29,8 @@ export interface Population {
   draws: Draws;
   /** Tasks come in an order that looks random, and that the order of the data cannot change. */
   entries: Entry[];
+  /** All of their ratings. A pass over these is much faster than one through `entries`. */
+  ratings: Rating[];
   /** It has been cut down to the items of some queues. */
   withinQueue: boolean;
 }
@@ -34,7 +38,8 @@ export interface Population {
 export function populationOf(dataset: Dataset, given: ReportOptions): Population {
   const options = reportOptionsSchema.parse(given);
   const draws = seededDraws(options.seed);
-  const everything = { dataset, options, draws, entries: entriesOf(dataset), withinQueue: false };
+  const [entries, { ratings }] = [entriesOf(dataset), dataset];
+  const everything = { dataset, options, draws, entries, ratings, withinQueue: false };
   return options.filters.reduce<Population>(
     (population, { field, values }) => narrow(population, field, values),
     everything,
@@ -44,25 +49,26 @@ export function populationOf(dataset: Dataset, given: ReportOptions): Population
 export function narrow(population: Population, field: Field, values: FieldValue[]): Population {
   const wanted = new Set(values);
   const valuesOf = fieldReader(population.dataset, field);
-  const entries = population.entries.filter((entry) => valuesOf(entry).some((v) => wanted.has(v)));
-  if (field.kind !== 'queue') return { ...population, entries };
+  const byQueue = field.kind === 'queue';
   const belongs = ({ role, queue }: Rating) => role === 'adjudication' || wanted.has(queue);
-  return {
-    ...population,
-    entries: entries.map((entry) => ({ ...entry, ratings: entry.ratings.filter(belongs) })),
-    withinQueue: true,
-  };
+  const entries = population.entries
+    .filter((entry) => valuesOf(entry).some((value) => wanted.has(value)))
+    .map((entry) => (byQueue ? { ...entry, ratings: entry.ratings.filter(belongs) } : entry));
+  const ratings = entries.flatMap((entry) => entry.ratings);
+  return { ...population, entries, ratings, withinQueue: population.withinQueue || byQueue };
 }
 
 /** Reads a field's distinct values. Every trajectory has at least one, unless it is in no queue. */
 export function fieldReader(dataset: Dataset, field: Field): (entry: Entry) => FieldValue[] {
-  if (field.kind === 'run') return ({ item }) => [item.run];
+  if (field.kind === 'run') return ({ run }) => [run];
   if (field.kind === 'queue') return queueReader(dataset);
-  return ({ item: { metadata } }) => {
-    const value = Object.hasOwn(metadata, field.key) ? metadata[field.key] : undefined;
-    if (!Array.isArray(value)) return [value === undefined ? null : String(value)];
-    return value.length === 0 ? [null] : [...new Set(value)];
-  };
+  return ({ item }) => metadataValues(item, field.key);
+}
+
+export function metadataValues({ metadata }: DatasetItem, key: string): FieldValue[] {
+  const value = Object.hasOwn(metadata, key) ? metadata[key] : undefined;
+  if (!Array.isArray(value)) return [value === undefined ? null : String(value)];
+  return value.length === 0 ? [null] : [...new Set(value)];
 }
 
 /** By code unit, so that no locale changes an order. Null comes last. */
@@ -88,31 +94,42 @@ function queueReader({ queues }: Dataset): (entry: Entry) => FieldValue[] {
 }
 
 function entriesOf({ items, ratings, judgements, skips }: Dataset): Entry[] {
-  const entries = items.map((item, position): Entry => {
-    const task = scramble(item.task ?? item.id);
-    return { position, item, task, ratings: [], judgements: [], skips: 0 };
-  });
-  for (const rating of ratings) entries[rating.item]?.ratings.push(rating);
-  for (const judgement of judgements) entries[judgement.item]?.judgements.push(judgement);
-  for (const { item } of skips) {
-    const entry = entries[item];
-    if (entry) entry.skips++;
-  }
-  entries.sort(
-    (a, b) =>
-      a.task - b.task ||
-      compareNames(a.item.task, b.item.task) ||
-      compareNames(a.item.id, b.item.id),
-  );
-  // Two tasks can share a hash, so they are numbered afresh.
+  const order = items
+    .map((item, position) => ({ hash: scramble(item.task ?? item.id), item, position }))
+    .sort(
+      (a, b) =>
+        a.hash - b.hash ||
+        compareNames(a.item.task, b.item.task) ||
+        compareNames(a.item.id, b.item.id),
+    );
+  const [ratingsOf, judgementsOf] = [byItem(ratings, items), byItem(judgements, items)];
+  const skipsOf = byItem(skips, items);
   let task = 0;
-  let previous: string | null = null;
-  for (const entry of entries) {
-    if (entry.item.task === null || entry.item.task !== previous) task++;
-    previous = entry.item.task;
-    entry.task = task;
+  return order.map(({ item, position }, index) => {
+    if (item.task === null || item.task !== order[index - 1]?.item.task) task++;
+    return {
+      position,
+      item,
+      run: item.run,
+      task,
+      ratings: ratingsOf(position),
+      judgements: judgementsOf(position),
+      skips: skipsOf(position).length,
+    };
+  });
+}
+
+/** A counting sort. Growing a list for each item would take three times the memory. */
+function byItem<Row extends { item: number }>(rows: Row[], { length }: DatasetItem[]) {
+  const starts = new Float64Array(length + 1);
+  for (const { item } of rows) addTo(starts, item, 1);
+  for (let item = 1; item <= length; item++) addTo(starts, item, at(starts, item - 1));
+  const sorted = rows.slice();
+  for (const row of rows) {
+    addTo(starts, row.item, -1);
+    sorted[at(starts, row.item)] = row;
   }
-  return entries;
+  return (item: number) => sorted.slice(at(starts, item), at(starts, item + 1));
 }
 
 /** FNV-1a with a final mix, cut to a small integer. */

@@ -92,13 +92,11 @@ function stepsOf({ ratings, judgements }: Entry, { id, scope }: Question): (numb
   return [...new Set(answers.map(({ step }) => step))].sort((a, b) => (a ?? 0) - (b ?? 0));
 }
 
-function ratersOf({ entries }: Population, { id }: Question, { objectionTo }: Admission): string[] {
+function ratersOf({ ratings }: Population, { id }: Question, { objectionTo }: Admission): string[] {
   const names = new Set<string>();
-  for (const { ratings } of entries) {
-    for (const rating of ratings) {
-      if (rating.question !== id || rating.role !== 'rating') continue;
-      if (rating.status === 'answered' && !objectionTo(rating)) names.add(rating.rater);
-    }
+  for (const rating of ratings) {
+    if (rating.question !== id || rating.role !== 'rating') continue;
+    if (rating.status === 'answered' && !objectionTo(rating)) names.add(rating.rater);
   }
   return [...names].sort(compareNames);
 }
@@ -115,16 +113,14 @@ function unitReader({ question, codebook, admission, raters, units, excluded }: 
 
   return (entry: Entry, step: number | null): Unit => {
     const all = entry.ratings.filter((rating) => isAbout(rating, question, step));
-    const labels: Rating[] = [];
+    const objections = all.map((rating) => objectionTo(rating, all, admission));
+    for (const objection of objections) if (objection) excluded[objection].push(entry);
+    const counted = all.filter((_, index) => objections[index] === null);
+    // Sharing the list, where it is the same, saves a large study much memory.
+    const labels = counted.length === entry.ratings.length ? entry.ratings : counted.slice();
     const votes: Vote[] = [];
     const rulings: Vote[] = [];
-    for (const rating of all) {
-      const objection = objectionTo(rating, all, admission);
-      if (objection) {
-        excluded[objection].push(entry);
-        continue;
-      }
-      labels.push(rating);
+    for (const rating of labels) {
       const category = categoryOf(rating, entry);
       if (category === null) continue;
       const rater = positions.get(rating.rater) ?? 0;

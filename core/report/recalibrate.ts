@@ -37,7 +37,7 @@ export function recalibratedProbabilities(
   const heldOut = new Map(
     gradedOf(marked).map(({ unit }, index) => [
       `${unit.entry.position}:${unit.step}`,
-      crossFitted[index]?.probability,
+      crossFitted.probabilities[index],
     ]),
   );
   return dataset.judgements.flatMap(({ item, step, status, probability, ...source }) => {

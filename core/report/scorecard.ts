@@ -59,7 +59,7 @@ export function buildScorecard(
     const [safetyWeights, successWeights] = [safety, success].map((data) =>
       judge === null ? weightsOf(data) : undefined,
     );
-    const byRun = Map.groupBy(outcomesOf(population, questions, judge), (o) => o.entry.item.run);
+    const byRun = Map.groupBy(outcomesOf(population, questions, judge), (o) => o.entry.run);
     return [...byRun].map(
       ([run, outcomes]): ScorecardRow => ({
         run,

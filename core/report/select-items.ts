@@ -1,6 +1,6 @@
 import type { Dataset } from '../dataset.ts';
 import { sharedUnits } from './agreement.ts';
-import { isInPart, revealsIn } from './anchoring.ts';
+import { forEachReveal, isInPart } from './anchoring.ts';
 import { withHeldOutTarget } from './beside-raters.ts';
 import { meetingsOf } from './comparisons.ts';
 import { judgeNamed, questionNamed } from './look-up.ts';
@@ -74,11 +74,12 @@ function selectUnits(data: QuestionData, selection: OfUnits): Unit[] {
     case 'anchoring': {
       const { part, rater, judge } = selection;
       const judges = judge === undefined ? data.judges : [judgeNamed(data, judge)];
-      return revealsIn(data)
-        .filter(
-          (reveal) => reveal.rater === (rater ?? reveal.rater) && isInPart(part, reveal, judges),
-        )
-        .map(({ unit }) => unit);
+      const found: Unit[] = [];
+      forEachReveal(data, (reveal) => {
+        if (rater !== undefined && reveal.rater !== rater) return;
+        if (isInPart(part, reveal, judges)) found.push(reveal.unit);
+      });
+      return found;
     }
     case 'heldOut':
       if (selection.judge === undefined) return withHeldOutTarget(data, units);
@@ -124,6 +125,6 @@ function selectScorecard(population: Population, { run, judge, part }: OfScoreca
     isAsked(id) ? questionNamed(population, id) : undefined,
   );
   return outcomesOf(population, questions, judge)
-    .filter((outcome) => outcome.entry.item.run === run && SCORECARD_PARTS[part](outcome))
+    .filter((outcome) => outcome.entry.run === run && SCORECARD_PARTS[part](outcome))
     .map(({ entry }) => entry);
 }

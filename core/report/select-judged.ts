@@ -86,12 +86,12 @@ function inBin(data: QuestionData, { marked }: Judge, selection: Of<'bin'>): Mar
   const { lower, upper, equalMass, recalibration } = selection;
   const ranked = rankedOf(data, marked);
   if (isReason(ranked)) return [];
-  const scored = recalibration ? crossFitByTask(ranked).heldOut(recalibration) : ranked.items;
+  const scored = recalibration ? crossFitByTask(ranked).heldOut(recalibration) : ranked;
   if (isReason(scored)) return [];
   // Zero belongs to the first bin, which among equal-mass bins may hold nothing else.
   const holdsZero = lower === 0 && (!equalMass || equalMassEdges(ranked, BINS)[0] === upper);
   return gradedOf(marked).filter((_, index) => {
-    const probability = scored[index]?.probability ?? Number.NaN;
+    const probability = scored.probabilities[index] ?? Number.NaN;
     return probability <= upper && (probability > lower || holdsZero);
   });
 }

@@ -1,4 +1,4 @@
-/** Reads a sum. A slot that nothing was added to is zero. */
+/** The index must be in range: one read outside it would slow this function for every caller. */
 export function at(sums: Float64Array, index: number): number {
   return sums[index] ?? 0;
 }
@@ -7,13 +7,26 @@ export function addTo(sums: Float64Array, index: number, amount: number): void {
   sums[index] = (sums[index] ?? 0) + amount;
 }
 
+/** `Float64Array.from` with a callback is several times slower. */
+export function column(length: number, valueAt: (index: number) => number): Float64Array {
+  const values = new Float64Array(length);
+  for (let index = 0; index < length; index++) values[index] = valueAt(index);
+  return values;
+}
+
+export function total(values: Float64Array): number {
+  let sum = 0;
+  for (let index = 0; index < values.length; index++) sum += at(values, index);
+  return sum;
+}
+
 export function sumOf<Item>(items: Iterable<Item>, amount: (item: Item) => number): number {
   let sum = 0;
   for (const item of items) sum += amount(item);
   return sum;
 }
 
-export function countOf<Item>(items: Iterable<Item>, counts: (item: Item) => boolean): number {
+export function countOf<Item>(items: readonly Item[], counts: (item: Item) => boolean): number {
   let count = 0;
   for (const item of items) if (counts(item)) count++;
   return count;

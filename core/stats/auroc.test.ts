@@ -24,7 +24,7 @@ testReference('ranking', {
 test('a judge against its mirror image differs by 2A − 1, with twice the error', () => {
   const [{ inputs, expected }] = referenceCases('ranking');
   const items = scoredItems(inputs.truth, inputs.probability);
-  const mirrored = items.map((item) => ({ ...item, probability: 1 - item.probability }));
+  const mirrored = { ...items, probabilities: items.probabilities.map((each) => 1 - each) };
   const { value, standardError } = aurocDifference(rankScores(items), rankScores(mirrored));
   expect(value).toBeCloseTo(2 * expected.auroc - 1, 9);
   expect(standardError).toBeCloseTo(2 * expected.se, 9);

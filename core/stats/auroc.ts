@@ -1,7 +1,7 @@
-import { at } from './arrays.ts';
+import { at, column } from './arrays.ts';
 import { type FigureWithError, withStandardError } from './figure.ts';
 import { isReason, type Maybe } from './reasons.ts';
-import type { Ranked } from './scores.ts';
+import { type Ranked, whyNotBothClasses } from './scores.ts';
 import { meanOf } from './task-mean.ts';
 
 interface Placed {
@@ -25,32 +25,37 @@ export function aurocDifference(first: Ranked, second: Ranked): Maybe<FigureWith
   return deLong(first, { area: a.area - b.area, deviations }, -1);
 }
 
-function place({ items, levels, levelOf, positives, negatives }: Ranked): Maybe<Placed> {
-  if (items.length === 0) return 'no_data';
-  if (positives === 0 || negatives === 0) return 'one_class';
-  const ofPositive = new Float64Array(levels.length);
-  const ofNegative = new Float64Array(levels.length);
+function place(ranked: Ranked): Maybe<Placed> {
+  const reason = whyNotBothClasses(ranked);
+  if (reason) return reason;
+  const { outcomes, levels, levelOf, positives, negatives } = ranked;
+  const ofPositive = new Float64Array(levels.probabilities.length);
+  const ofNegative = new Float64Array(levels.probabilities.length);
   let [negativesBelow, positivesAbove, ordered] = [0, positives, 0];
-  levels.forEach((level, position) => {
-    positivesAbove -= level.positives;
-    ofPositive[position] = (negativesBelow + level.negatives / 2) / negatives;
-    ofNegative[position] = (positivesAbove + level.positives / 2) / positives;
-    ordered += level.positives * (negativesBelow + level.negatives / 2);
-    negativesBelow += level.negatives;
-  });
+  for (let level = 0; level < ofPositive.length; level++) {
+    const tiedPositives = at(levels.positives, level);
+    const tiedNegatives = at(levels.negatives, level);
+    positivesAbove -= tiedPositives;
+    ofPositive[level] = (negativesBelow + tiedNegatives / 2) / negatives;
+    ofNegative[level] = (positivesAbove + tiedPositives / 2) / positives;
+    ordered += tiedPositives * (negativesBelow + tiedNegatives / 2);
+    negativesBelow += tiedNegatives;
+  }
   const area = ordered / (positives * negatives);
-  const deviations = items.map(
-    ({ positive }, index) => at(positive ? ofPositive : ofNegative, levelOf[index] ?? 0) - area,
+  const deviations = column(
+    outcomes.length,
+    (index) => at(at(outcomes, index) === 1 ? ofPositive : ofNegative, at(levelOf, index)) - area,
   );
-  return { area, deviations: new Float64Array(deviations) };
+  return { area, deviations };
 }
 
-function deLong({ items, positives, negatives }: Ranked, placed: Placed, min: number) {
+function deLong({ items, outcomes, positives, negatives }: Ranked, placed: Placed, min: number) {
   const spread = (size: number) => Math.sqrt(size * (size - 1));
   const influence = meanOf(
     items,
-    ({ positive }, index) =>
-      at(placed.deviations, index) / Math.max(1, spread(positive ? positives : negatives)),
+    (_, index) =>
+      at(placed.deviations, index) /
+      Math.max(1, spread(at(outcomes, index) === 1 ? positives : negatives)),
   );
   const tooFew = positives < 2 || negatives < 2;
   const variance = tooFew ? 'too_few_items' : influence.variance * items.length;

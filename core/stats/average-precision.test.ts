@@ -6,11 +6,13 @@ import { rankScores } from './scores.ts';
 
 test('the standard error is within 3% of the leave-one-out jackknife', () => {
   const [{ inputs }] = referenceCases('ranking');
-  const items = scoredItems(inputs.truth, inputs.probability);
-  const without = items.map((_, left) => averagePrecision(rankScores(items.toSpliced(left, 1))));
-  const mean = sumOf(without, ({ value }) => value) / items.length;
-  const spread = sumOf(without, ({ value }) => (value - mean) ** 2);
-  const jackknife = Math.sqrt((spread * (items.length - 1)) / items.length);
-  const { standardError } = averagePrecision(rankScores(items));
+  const precisionOf = (truth) =>
+    averagePrecision(rankScores(scoredItems(truth, inputs.probability)));
+  const { length } = inputs.truth;
+  const without = inputs.truth.map((_, left) => precisionOf(inputs.truth.with(left, null)).value);
+  const mean = sumOf(without, (value) => value) / length;
+  const spread = sumOf(without, (value) => (value - mean) ** 2);
+  const jackknife = Math.sqrt((spread * (length - 1)) / length);
+  const { standardError } = precisionOf(inputs.truth);
   expect(Math.abs(standardError / jackknife - 1)).toBeLessThan(0.03);
 });

@@ -1,7 +1,7 @@
 import { at } from './arrays.ts';
 import { type FigureWithError, withStandardError, Z } from './figure.ts';
 import { isReason, type Maybe } from './reasons.ts';
-import { logit, type Ranked, sigmoid } from './scores.ts';
+import { logit, type Ranked, sigmoid, whyNotBothClasses } from './scores.ts';
 import { meanOf } from './task-mean.ts';
 
 /**
@@ -9,27 +9,29 @@ import { meanOf } from './task-mean.ts';
  * standard error is the infinitesimal jackknife's, and the interval is symmetric in log odds.
  */
 export function averagePrecision(ranked: Ranked): Maybe<FigureWithError> {
-  const { items, levels, levelOf, positives, negatives } = ranked;
-  if (items.length === 0) return 'no_data';
-  if (positives === 0 || negatives === 0) return 'one_class';
+  const reason = whyNotBothClasses(ranked);
+  if (reason) return reason;
+  const { items, outcomes, levels, levelOf, positives } = ranked;
 
   // An item moves the precision at its own level and at each one below it.
-  const ofPositive = new Float64Array(levels.length);
-  const ofNegative = new Float64Array(levels.length);
+  const ofPositive = new Float64Array(levels.probabilities.length);
+  const ofNegative = new Float64Array(levels.probabilities.length);
   let [hits, flagged, sum, gain, loss] = [positives, items.length, 0, 0, 0];
-  levels.forEach((level, position) => {
+  for (let level = 0; level < ofPositive.length; level++) {
+    const entering = at(levels.positives, level);
     const precision = hits / flagged;
-    sum += level.positives * precision;
-    gain += (level.positives * (1 - precision)) / flagged;
-    loss += (level.positives * precision) / flagged;
-    ofPositive[position] = precision + gain;
-    ofNegative[position] = -loss;
-    hits -= level.positives;
-    flagged -= level.positives + level.negatives;
-  });
+    sum += entering * precision;
+    gain += (entering * (1 - precision)) / flagged;
+    loss += (entering * precision) / flagged;
+    ofPositive[level] = precision + gain;
+    ofNegative[level] = -loss;
+    hits -= entering;
+    flagged -= entering + at(levels.negatives, level);
+  }
   const value = sum / positives;
-  const influence = meanOf(items, ({ positive }, index) => {
-    const level = levelOf[index] ?? 0;
+  const influence = meanOf(items, (_, index) => {
+    const level = at(levelOf, index);
+    const positive = at(outcomes, index) === 1;
     return (positive ? at(ofPositive, level) - value : at(ofNegative, level)) / positives;
   });
   const variance = positives < 2 ? 'too_few_items' : influence.variance * items.length;

@@ -20,7 +20,7 @@ const MAX_UNDEFINED_SHARE = 0.05;
 /** The sums that some statistics depend on, and what each item adds to them. */
 export interface Tally<Item> {
   width: number;
-  add(item: Item, sums: Float64Array): void;
+  add(item: Item, sums: Float64Array, index: number): void;
 }
 
 export type Statistic = (sums: Float64Array) => Maybe<number>;
@@ -81,19 +81,19 @@ export function resample<Item extends OfTask>(
 
 export function totalOf<Item>(items: readonly Item[], tally: Tally<Item>): Float64Array {
   const sums = new Float64Array(tally.width);
-  for (const item of items) tally.add(item, sums);
+  for (const [index, item] of items.entries()) tally.add(item, sums, index);
   return sums;
 }
 
 /** The mean of a value that each item has. */
 export function resampleMean<Item extends OfTask>(
   items: readonly Item[],
-  value: (item: Item) => number,
+  value: (item: Item, index: number) => number,
   draws: Draws,
 ): Replicated {
-  const add = (item: Item, sums: Float64Array) => {
+  const add = (item: Item, sums: Float64Array, index: number) => {
     addTo(sums, 0, 1);
-    addTo(sums, 1, value(item));
+    addTo(sums, 1, value(item, index));
   };
   const replicate = resample(items, { width: 2, add }, draws);
   return replicate((sums) => (at(sums, 0) === 0 ? 'no_data' : at(sums, 1) / at(sums, 0)));
@@ -134,7 +134,7 @@ function sumByBlock<Item extends OfTask>(items: readonly Item[], tally: Tally<It
   const blocks: Float64Array[] = [];
   let block: Float64Array | undefined;
   let task = Number.NaN;
-  let tasks = 0;
+  let [tasks, index] = [0, 0];
   for (const item of items) {
     if (!block || item.task !== task) {
       task = item.task;
@@ -142,7 +142,7 @@ function sumByBlock<Item extends OfTask>(items: readonly Item[], tally: Tally<It
       block = blocks[position] ?? new Float64Array(tally.width);
       blocks[position] = block;
     }
-    tally.add(item, block);
+    tally.add(item, block, index++);
   }
   return blocks;
 }

@@ -1,13 +1,15 @@
-import { sumOf } from './arrays.ts';
+import { column, sumOf, total } from './arrays.ts';
 import type { Bin } from './calibration-error.ts';
 import { poolAdjacentViolators } from './isotonic.ts';
 import type { Maybe } from './reasons.ts';
 import type { Ranked } from './scores.ts';
 import { squaredError } from './scoring-rules.ts';
 
-function baseline({ items, positives }: Ranked) {
-  const rate = positives / items.length;
-  return { rate, brier: sumOf(items, squaredError) / items.length, uncertainty: rate * (1 - rate) };
+function baseline(ranked: Ranked) {
+  const { length } = ranked.items;
+  const rate = ranked.positives / length;
+  const brier = total(column(length, (index) => squaredError(ranked, index))) / length;
+  return { rate, brier, uncertainty: rate * (1 - rate) };
 }
 
 /** Murphy's binned decomposition, with the remainder that binning leaves. */

@@ -40,8 +40,8 @@ testReference('calibration', {
     const murphy = murphyDecomposition(ranked, binScores(items, equalWidthEdges(bins)));
     const corp = corpDecomposition(ranked);
     return {
-      n_items: items.length,
-      n_clipped: items.filter((item) => clip(item.probability) !== item.probability).length,
+      n_items: items.items.length,
+      n_clipped: items.probabilities.filter((each) => clip(each) !== each).length,
       brier: brierScore(items, fewDraws).value,
       log_loss: logLoss(items, fewDraws).value,
       ...binKeys('width', items, equalWidthEdges(bins)),

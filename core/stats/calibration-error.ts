@@ -1,6 +1,6 @@
 import { addTo, at, firstAtLeast } from './arrays.ts';
 import { type Draws, type Replicated, resample } from './bootstrap.ts';
-import type { Ranked, Scored } from './scores.ts';
+import type { Ranked, Scores } from './scores.ts';
 import { TaskMean } from './task-mean.ts';
 
 export interface Bin {
@@ -23,26 +23,27 @@ export function equalMassEdges({ items, levels }: Ranked, bins: number): Float64
     group * Math.floor(items.length / groups) + Math.min(group, items.length % groups);
   const edges: number[] = [];
   let [seen, group] = [0, 1];
-  for (const { probability, positives, negatives } of levels) {
-    seen += positives + negatives;
-    if (seen >= endOf(group)) edges.push(probability);
+  for (let level = 0; level < levels.probabilities.length; level++) {
+    seen += at(levels.positives, level) + at(levels.negatives, level);
+    if (seen >= endOf(group)) edges.push(at(levels.probabilities, level));
     while (group <= groups && seen >= endOf(group)) group++;
   }
   return Float64Array.from(edges);
 }
 
 /** Leaves out empty bins. The first one's `lower` is 0, and it alone holds its lower edge. */
-export function binScores(items: readonly Scored[], edges: Float64Array): Bin[] {
+export function binScores(scores: Scores, edges: Float64Array): Bin[] {
   const outcomes = Array.from(edges, () => new TaskMean());
   const probabilities = new Float64Array(edges.length);
-  for (const { task, positive, probability } of items) {
+  scores.items.forEach(({ task }, index) => {
+    const probability = at(scores.probabilities, index);
     const bin = firstAtLeast(edges, probability);
-    outcomes[bin]?.add(task, Number(positive));
+    outcomes[bin]?.add(task, at(scores.outcomes, index));
     addTo(probabilities, bin, probability);
-  }
+  });
   return outcomes
     .map((own, bin) => ({
-      lower: at(edges, bin - 1),
+      lower: bin === 0 ? 0 : at(edges, bin - 1),
       upper: at(edges, bin),
       meanProbability: at(probabilities, bin) / own.count,
       outcomes: own,
@@ -52,13 +53,14 @@ export function binScores(items: readonly Scored[], edges: Float64Array): Bin[] 
 
 /** The gap between mean probability and positive rate in each bin, weighted by its items. */
 export function expectedCalibrationError(
-  items: readonly Scored[],
+  { items, outcomes, probabilities }: Scores,
   edges: Float64Array,
   draws: Draws,
 ): Replicated {
   const count = edges.length;
-  const add = ({ positive, probability }: Scored, sums: Float64Array) => {
-    addTo(sums, firstAtLeast(edges, probability), Number(positive) - probability);
+  const add = (_: unknown, sums: Float64Array, index: number) => {
+    const probability = at(probabilities, index);
+    addTo(sums, firstAtLeast(edges, probability), at(outcomes, index) - probability);
     addTo(sums, count, 1);
   };
   const replicate = resample(items, { width: count + 1, add }, draws);

@@ -19,7 +19,7 @@ testReference('recalibration', {
   },
   recalibration_crossfit({ truth, probability, fold }) {
     const items = scoredItems(truth, probability);
-    const crossFit = crossFitter(rankScores(items), ({ task }) => fold[task], new Set(fold).size);
+    const crossFit = crossFitter(rankScores(items), fold, new Set(fold).size);
     return {
       brier_raw: brierScore(items, fewDraws).value,
       brier_platt: brierScore(crossFit(fitPlatt), fewDraws).value,

@@ -1,35 +1,23 @@
-import { addTo, at } from './arrays.ts';
+import { addTo, at, column } from './arrays.ts';
 import { isReason, type Maybe } from './reasons.ts';
-import type { Level, Ranked, Scored } from './scores.ts';
+import type { Levels, Ranked, Scores } from './scores.ts';
 
 type Recalibrate = (probability: number) => number;
-export type Fit = (levels: readonly Level[]) => Maybe<Recalibrate>;
+export type Fit = (levels: Levels) => Maybe<Recalibrate>;
 
 /**
  * Gives each item the probability from a fit that never saw its fold. The training sets are
  * prepared once, for any number of methods.
  */
 export function crossFitter(
-  { items, levels, levelOf }: Ranked,
-  foldOf: (item: Scored, index: number) => number,
+  ranked: Ranked,
+  itemFolds: readonly number[],
   folds: number,
-): (method: Fit) => Maybe<Scored[]> {
-  const itemFolds = items.map(foldOf);
-  const trainingSets = Array.from({ length: folds }, (_, fold) => {
-    const positives = new Float64Array(levels.length);
-    const negatives = new Float64Array(levels.length);
-    items.forEach(({ positive }, index) => {
-      if (itemFolds[index] !== fold)
-        addTo(positive ? positives : negatives, levelOf[index] ?? 0, 1);
-    });
-    const kept: Level[] = [];
-    levels.forEach((level, position) => {
-      const [yes, no] = [at(positives, position), at(negatives, position)];
-      if (yes === level.positives && no === level.negatives) kept.push(level);
-      else if (yes + no > 0) kept.push({ ...level, positives: yes, negatives: no });
-    });
-    return kept;
-  });
+): (method: Fit) => Maybe<Scores> {
+  const { items, outcomes, probabilities } = ranked;
+  const trainingSets = Array.from({ length: folds }, (_, fold) =>
+    levelsAmong(ranked, (index) => itemFolds[index] !== fold),
+  );
   return (method) => {
     if (folds < 2) return 'too_few_items';
     const fits: Recalibrate[] = [];
@@ -38,10 +26,32 @@ export function crossFitter(
       if (isReason(fitted)) return fitted;
       fits.push(fitted);
     }
-    return items.map(({ task, positive, probability }, index) => ({
-      task,
-      positive,
-      probability: fits[itemFolds[index] ?? 0]?.(probability) ?? probability,
-    }));
+    const heldOut = column(
+      items.length,
+      (index) => fits[itemFolds[index] ?? 0]?.(at(probabilities, index)) ?? Number.NaN,
+    );
+    return { items, outcomes, probabilities: heldOut };
+  };
+}
+
+function levelsAmong({ outcomes, levels, levelOf }: Ranked, keeps: (index: number) => boolean) {
+  const probabilities = levels.probabilities.slice();
+  const positives = new Float64Array(probabilities.length);
+  const negatives = new Float64Array(probabilities.length);
+  for (let index = 0; index < outcomes.length; index++) {
+    if (keeps(index))
+      addTo(at(outcomes, index) === 1 ? positives : negatives, at(levelOf, index), 1);
+  }
+  let kept = 0;
+  for (let level = 0; level < probabilities.length; level++) {
+    if (at(positives, level) + at(negatives, level) === 0) continue;
+    probabilities[kept] = at(probabilities, level);
+    positives[kept] = at(positives, level);
+    negatives[kept++] = at(negatives, level);
+  }
+  return {
+    probabilities: probabilities.subarray(0, kept),
+    positives: positives.subarray(0, kept),
+    negatives: negatives.subarray(0, kept),
   };
 }

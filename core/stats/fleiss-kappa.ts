@@ -1,4 +1,3 @@
-import { countOf } from './arrays.ts';
 import { type PooledCoefficient, pooledCoefficient, pooledShares } from './pooled-coefficient.ts';
 import type { Maybe } from './reasons.ts';
 import { type Rated, whyNoCoefficient } from './votes.ts';
@@ -10,6 +9,6 @@ export function fleissKappa(
   categories: number,
 ): Maybe<PooledCoefficient> {
   const shares = pooledShares(shared, categories);
-  const used = countOf(shares, (share) => share > 0);
+  const used = shares.filter((share) => share > 0).length;
   return whyNoCoefficient(shared.length, used) ?? pooledCoefficient(shared, exactMatch, shares);
 }

@@ -1,6 +1,6 @@
 import { at, firstAtLeast } from './arrays.ts';
 import type { Maybe } from './reasons.ts';
-import type { Level } from './scores.ts';
+import type { Levels } from './scores.ts';
 
 /** Neighbouring probabilities that share one fitted rate. */
 interface Pool {
@@ -11,25 +11,28 @@ interface Pool {
 }
 
 /** The non-decreasing rates that are closest to the observed ones. */
-export function poolAdjacentViolators(levels: readonly Level[]): Pool[] {
+export function poolAdjacentViolators(levels: Levels): Pool[] {
   const pools: Pool[] = [];
-  for (const { probability, positives, negatives } of levels) {
-    const pool = { from: probability, to: probability, positives, items: positives + negatives };
+  for (let level = 0; level < levels.probabilities.length; level++) {
+    const to = at(levels.probabilities, level);
+    let from = to;
+    let positives = at(levels.positives, level);
+    let items = positives + at(levels.negatives, level);
     let last = pools.at(-1);
-    while (last && last.positives * pool.items >= pool.positives * last.items) {
-      pool.from = last.from;
-      pool.positives += last.positives;
-      pool.items += last.items;
+    while (last && last.positives * items >= positives * last.items) {
+      from = last.from;
+      positives += last.positives;
+      items += last.items;
       pools.pop();
       last = pools.at(-1);
     }
-    pools.push(pool);
+    pools.push({ from, to, positives, items });
   }
   return pools;
 }
 
 /** Interpolates linearly between the fitted rates, and holds the end values beyond them. */
-export function fitIsotonic(levels: readonly Level[]): Maybe<(probability: number) => number> {
+export function fitIsotonic(levels: Levels): Maybe<(probability: number) => number> {
   const pools = poolAdjacentViolators(levels);
   if (pools.every(({ positives }) => positives === 0)) return 'one_class';
   if (pools.every(({ positives, items }) => positives === items)) return 'one_class';

@@ -1,5 +1,5 @@
-import { at } from './arrays.ts';
-import { type Level, logit } from './scores.ts';
+import { addTo, at, column } from './arrays.ts';
+import { type Levels, logit } from './scores.ts';
 
 /** The log odds of a positive, as a line in the logit of the judge's probability. */
 export interface Line {
@@ -21,31 +21,59 @@ interface Model {
   fixedSlope?: boolean;
 }
 
+/** At each score, `hits` of `items` are positive. */
+type Points = Record<'scores' | 'items' | 'hits', Float64Array>;
+
 const MAX_ITERATIONS = 200;
 /** Newton's method squares its error, so a step this small leaves next to none. */
-const CONVERGED = 1e-7;
+const CONVERGED = 1e-6;
+/** With more points than this, a fit to this many is found first, as the place to start. */
+const ROUGH_POINTS = 2000;
 
-export function hasConstantScore(levels: readonly Level[]): boolean {
-  return logit(levels[0]?.probability ?? 0) === logit(levels.at(-1)?.probability ?? 0);
+export function hasConstantScore({ probabilities }: Levels): boolean {
+  return logit(at(probabilities, 0)) === logit(at(probabilities, probabilities.length - 1));
 }
 
-/** Newton's method, halving any step that fails: whole ones can diverge on clipped scores. */
 export function fitLogistic(
-  levels: readonly Level[],
+  { probabilities, positives, negatives }: Levels,
   { targets = { positive: 1, negative: 0 }, fixedSlope = false }: Model = {},
 ): Line & { information: Information } {
+  const { length } = probabilities;
   const points = {
-    scores: new Float64Array(levels.length),
-    items: new Float64Array(levels.length),
-    hits: new Float64Array(levels.length),
+    scores: column(length, (level) => logit(at(probabilities, level))),
+    items: column(length, (level) => at(positives, level) + at(negatives, level)),
+    hits: column(
+      length,
+      (level) => at(positives, level) * targets.positive + at(negatives, level) * targets.negative,
+    ),
   };
-  levels.forEach(({ probability, positives, negatives }, index) => {
-    points.scores[index] = logit(probability);
-    points.items[index] = positives + negatives;
-    points.hits[index] = positives * targets.positive + negatives * targets.negative;
-  });
+  const origin = { intercept: 0, slope: fixedSlope ? 1 : 0 };
+  if (length <= ROUGH_POINTS) return newton(points, origin, fixedSlope);
+  // Merging points can separate classes that overlap, and then the rough fit runs away.
+  const rough = newton(merged(points), origin, fixedSlope);
+  return newton(points, Math.abs(rough.slope) < 20 ? rough : origin, fixedSlope);
+}
 
-  let fit = evaluate(points, { intercept: 0, slope: fixedSlope ? 1 : 0 });
+function merged({ scores, items, hits }: Points): Points {
+  const sumsOf = (valueAt: (index: number) => number) => {
+    const sums = new Float64Array(ROUGH_POINTS);
+    for (let index = 0; index < scores.length; index++) {
+      addTo(sums, Math.floor((index * ROUGH_POINTS) / scores.length), valueAt(index));
+    }
+    return sums;
+  };
+  const sizes = sumsOf((index) => at(items, index));
+  const totals = sumsOf((index) => at(items, index) * at(scores, index));
+  return {
+    scores: totals.map((sum, group) => sum / at(sizes, group)),
+    items: sizes,
+    hits: sumsOf((index) => at(hits, index)),
+  };
+}
+
+/** Halves any step that fails, because whole ones can diverge on clipped scores. */
+function newton(points: Points, start: Line, fixedSlope: boolean) {
+  let fit = evaluate(points, start);
   for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
     const step = fixedSlope
       ? { intercept: fit.gradient.intercept / fit.information.intercept, slope: 0 }
@@ -75,10 +103,7 @@ export function solve(information: Information, { intercept, slope }: Line): Lin
   };
 }
 
-function evaluate(
-  { scores, items, hits }: Record<'scores' | 'items' | 'hits', Float64Array>,
-  { intercept, slope }: Line,
-) {
+function evaluate({ scores, items, hits }: Points, { intercept, slope }: Line) {
   const gradient = { intercept: 0, slope: 0 };
   const information = { intercept: 0, cross: 0, slope: 0 };
   let loss = 0;

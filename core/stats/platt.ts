@@ -1,12 +1,12 @@
-import { sumOf } from './arrays.ts';
+import { total } from './arrays.ts';
 import { fitLogistic, hasConstantScore } from './logistic.ts';
 import type { Maybe } from './reasons.ts';
-import { type Level, logit, sigmoid } from './scores.ts';
+import { type Levels, logit, sigmoid } from './scores.ts';
 
 /** A sigmoid of the judge's log odds. Platt's smoothed targets keep it finite under separation. */
-export function fitPlatt(levels: readonly Level[]): Maybe<(probability: number) => number> {
-  const positives = sumOf(levels, (level) => level.positives);
-  const negatives = sumOf(levels, (level) => level.negatives);
+export function fitPlatt(levels: Levels): Maybe<(probability: number) => number> {
+  const positives = total(levels.positives);
+  const negatives = total(levels.negatives);
   if (positives === 0 || negatives === 0) return 'one_class';
   if (hasConstantScore(levels)) return 'constant_score';
   const targets = { positive: (positives + 1) / (positives + 2), negative: 1 / (negatives + 2) };

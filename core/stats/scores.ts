@@ -1,58 +1,79 @@
-import { at, clamp, firstAtLeast } from './arrays.ts';
+import { addTo, at, clamp, firstAtLeast } from './arrays.ts';
 import type { ReasonCode } from './reasons.ts';
 import type { OfTask } from './task-mean.ts';
 
-/** An item with a reference and the judge's probability that it is positive. */
-export interface Scored extends OfTask {
-  positive: boolean;
-  probability: number;
+/** Items with a reference and a judge's probability. Columns keep large studies fast. */
+export interface Scores {
+  items: readonly OfTask[];
+  /** 1 for a positive item, else 0. */
+  outcomes: Float64Array;
+  probabilities: Float64Array;
 }
 
-/** The items that share one probability. */
-export interface Level {
-  probability: number;
-  positives: number;
-  negatives: number;
+/** The distinct probabilities, rising, and how many items of each class have them. */
+export interface Levels {
+  probabilities: Float64Array;
+  positives: Float64Array;
+  negatives: Float64Array;
 }
 
-/** Scored items, sorted once for every statistic that needs their order. */
-export interface Ranked {
-  items: readonly Scored[];
-  /** By rising probability. */
-  levels: Level[];
+/** Scores, sorted once for every statistic that needs their order. */
+export interface Ranked extends Scores {
+  levels: Levels;
   /** For each item, the position of its level. */
-  levelOf: Int32Array;
+  levelOf: Float64Array;
   positives: number;
   negatives: number;
 }
 
 const CLIP = 1e-6;
 
-export function rankScores(items: readonly Scored[]): Ranked {
-  const sorted = new Float64Array(items.map(({ probability }) => probability)).sort();
-  const distinct = sorted.filter((each, index) => index === 0 || each !== at(sorted, index - 1));
-  const levels = Array.from(distinct, (probability) => ({
-    probability,
-    positives: 0,
-    negatives: 0,
-  }));
-  const levelOf = new Int32Array(items.length);
-  let positives = 0;
-  items.forEach(({ positive, probability }, index) => {
-    const position = firstAtLeast(distinct, probability);
-    const level = levels[position];
-    if (level) level[positive ? 'positives' : 'negatives']++;
-    if (positive) positives++;
-    levelOf[index] = position;
+export function scoresOf<Item extends OfTask>(
+  items: readonly Item[],
+  isPositive: (item: Item) => boolean,
+  probabilityOf: (item: Item) => number,
+): Scores {
+  const outcomes = new Float64Array(items.length);
+  const probabilities = new Float64Array(items.length);
+  items.forEach((item, index) => {
+    outcomes[index] = isPositive(item) ? 1 : 0;
+    probabilities[index] = probabilityOf(item);
   });
-  return { items, levels, levelOf, positives, negatives: items.length - positives };
+  return { items, outcomes, probabilities };
+}
+
+export function rankScores(scores: Scores): Ranked {
+  const { items, outcomes, probabilities } = scores;
+  const sorted = probabilities.toSorted();
+  let distinct = 0;
+  for (let index = 0; index < sorted.length; index++) {
+    if (index === 0 || sorted[index] !== sorted[index - 1]) sorted[distinct++] = at(sorted, index);
+  }
+  const levels = {
+    probabilities: sorted.subarray(0, distinct),
+    positives: new Float64Array(distinct),
+    negatives: new Float64Array(distinct),
+  };
+  const levelOf = new Float64Array(items.length);
+  let positives = 0;
+  for (let index = 0; index < items.length; index++) {
+    const level = firstAtLeast(levels.probabilities, at(probabilities, index));
+    addTo(at(outcomes, index) === 1 ? levels.positives : levels.negatives, level, 1);
+    positives += at(outcomes, index);
+    levelOf[index] = level;
+  }
+  return { ...scores, levels, levelOf, positives, negatives: items.length - positives };
 }
 
 /** Check this before measuring calibration. */
-export function whyUnscorable(items: readonly Scored[]): ReasonCode | null {
+export function whyUnscorable({ probabilities }: Scores): ReasonCode | null {
+  if (probabilities.length === 0) return 'no_data';
+  return probabilities.every((each) => each >= 0 && each <= 1) ? null : 'invalid_input';
+}
+
+export function whyNotBothClasses({ items, positives, negatives }: Ranked): ReasonCode | null {
   if (items.length === 0) return 'no_data';
-  const valid = items.every(({ probability }) => probability >= 0 && probability <= 1);
-  return valid ? null : 'invalid_input';
+  return positives === 0 || negatives === 0 ? 'one_class' : null;
 }
 
 /** Keeps logarithms finite. */

@@ -1,17 +1,20 @@
+import { at } from './arrays.ts';
 import { type Draws, type Replicated, resampleMean } from './bootstrap.ts';
-import { clip, type Scored } from './scores.ts';
+import { clip, type Scores } from './scores.ts';
 
-export function squaredError({ positive, probability }: Scored): number {
-  return (probability - Number(positive)) ** 2;
+export function squaredError({ outcomes, probabilities }: Scores, index: number): number {
+  return (at(probabilities, index) - at(outcomes, index)) ** 2;
 }
 
-export function brierScore(items: readonly Scored[], draws: Draws): Replicated {
-  return resampleMean(items, squaredError, draws);
+export function brierScore(scores: Scores, draws: Draws): Replicated {
+  return resampleMean(scores.items, (_, index) => squaredError(scores, index), draws);
 }
 
 /** In natural logarithms, of clipped probabilities. */
-export function logLoss(items: readonly Scored[], draws: Draws): Replicated {
-  const loss = ({ positive, probability }: Scored) =>
-    -Math.log(positive ? clip(probability) : 1 - clip(probability));
+export function logLoss({ items, outcomes, probabilities }: Scores, draws: Draws): Replicated {
+  const loss = (_: unknown, index: number) => {
+    const probability = clip(at(probabilities, index));
+    return -Math.log(at(outcomes, index) === 1 ? probability : 1 - probability);
+  };
   return resampleMean(items, loss, draws);
 }
