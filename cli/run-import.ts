@@ -2,30 +2,30 @@ import { type Command, Option } from 'commander';
 import type { Client } from '../core/contract/index.ts';
 import type { ImportSummary } from '../core/contract/transfer.ts';
 import { ConcordError } from '../core/errors.ts';
-import { type ImportOptions, importOptionsSchema } from '../core/import/entries.ts';
+import { commaList, type ImportOptions, importOptionsSchema } from '../core/import/entries.ts';
 import { followImport } from '../core/import/follow.ts';
 import { tell } from './terminal.ts';
 
 const REJECTIONS_LISTED = 50;
 
-function commaList(text: string, earlier: string[] = []): string[] {
-  return [...earlier, ...text.split(',').map((part) => part.trim())].filter(Boolean);
+function gather(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...(commaList(text) ?? [])];
 }
 
 /** The flags that say how to read a table, or which fields of a log hold ratings. */
 export function addReadingOptions(command: Command): Command {
   const scales = importOptionsSchema.shape.scale.unwrap().options;
   return command
-    .option('--item <columns>', 'columns that together name an item', commaList)
-    .option('--task <columns>', 'columns that name the task, where tasks repeat', commaList)
-    .option('--raters <columns>', 'columns or log fields that hold people’s labels', commaList)
-    .option('--judges <columns>', 'columns or log fields that hold judges’ verdicts', commaList)
+    .option('--item <columns>', 'columns that together name an item', gather)
+    .option('--task <columns>', 'columns that name the task, where tasks repeat', gather)
+    .option('--raters <columns>', 'columns or log fields that hold people’s labels', gather)
+    .option('--judges <columns>', 'columns or log fields that hold judges’ verdicts', gather)
     .option('--reference <column>', 'the column that holds the adjudicated label')
     .option('--rater-column <column>', 'in a long table, the column that names the rater')
-    .option('--label-columns <columns>', 'in a long table, one column per question', commaList)
+    .option('--label-columns <columns>', 'in a long table, one column per question', gather)
     .option('--question <name>', 'the question that the table answers (default: safety)')
     .addOption(new Option('--scale <scale>', 'how its labels relate').choices(scales))
-    .option('--order <labels>', 'its categories, from low to high', commaList)
+    .option('--order <labels>', 'its categories, from low to high', gather)
     .option('--positive <label>', 'the label that recall and probabilities refer to');
 }
 

@@ -18,6 +18,7 @@ export interface Seat {
   item: ItemView | null;
   /** The rater chose this item, so its label is no part of the queue's sample. */
   handPicked: boolean;
+  canUndo: boolean;
 }
 
 export const moveSchema = z.union([

@@ -40,6 +40,8 @@ export interface ItemView {
   own: {
     state: Standing['state'];
     label: LabelContent | null;
+    /** Whether the rater has a label here that was made blind. */
+    isBlind: boolean;
     /** The blind answers, where the label has since been changed. */
     blindAnswers: Answer[] | null;
     draft: LabelContent | null;
@@ -71,7 +73,7 @@ export const libraryMethods = {
     ...asRater,
     filter: libraryFilterSchema.prefault({}),
     offset: z.int().min(0).default(0),
-    limit: z.int().min(1).max(500).default(100),
+    limit: z.int().min(0).max(500).default(100),
     reveal,
   }).returns<{ total: number; rows: LibraryRow[] }>(),
   'library.item': takes({ ...asRater, item: z.string(), reveal }).returns<ItemView>(),

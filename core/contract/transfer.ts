@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Problem } from '../errors.ts';
 import { importOptionsSchema, type Rejection } from '../import/entries.ts';
+import type { TablePreview } from '../import/table-preview.ts';
 import { inStudy, takes } from './define.ts';
 
 export interface ImportSummary {
@@ -28,6 +29,14 @@ export type ImportStatus =
   | { state: 'failed'; summary: ImportSummary; error: Problem };
 
 export const transferMethods = {
+  /** The ratings tables among these files and folders. */
+  'import.findTables': takes({ paths: z.array(z.string().min(1)) }).returns<string[]>(),
+  /** Writes nothing. With no study, it shows what a new one would make of the table. */
+  'import.preview': takes({
+    study: z.string().optional(),
+    path: z.string().min(1),
+    options: importOptionsSchema.default({}),
+  }).returns<TablePreview>(),
   'import.start': takes({
     ...inStudy,
     paths: z.array(z.string().min(1)).min(1),

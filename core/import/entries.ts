@@ -27,6 +27,12 @@ export const importOptionsSchema = z.object({
 
 export type ImportOptions = z.infer<typeof importOptionsSchema>;
 
+/** Reads a list as the user types it. Undefined if it names nothing. */
+export function commaList(text = ''): string[] | undefined {
+  const parts = text.split(',').map((part) => part.trim());
+  return parts.some(Boolean) ? parts.filter(Boolean) : undefined;
+}
+
 export interface ImportedLabel {
   rater: string;
   role?: LabelEvent['role'];

@@ -31,7 +31,7 @@ async function rememberPlace(): Promise<void> {
 export async function enterStudy(study: StudySummary | null, screen: Screen = 'library') {
   const left = useApp.getState().study;
   await flushDrafts();
-  useApp.setState({ study, screen, dialog: null });
+  useApp.setState({ study, screen });
   if (left && left.path !== study?.path) await call('study.close', { study: left.path });
   await rememberPlace();
 }

@@ -22,8 +22,8 @@ import {
 import { rebuildStandings } from '../../db/labels.ts';
 import { enqueue } from '../../db/queues.ts';
 import { recordImport } from '../../db/settings.ts';
-import { QuestionBook } from './question-book.ts';
 import { RatingWriter } from './rating-writer.ts';
+import { StudyQuestions } from './study-questions.ts';
 
 export type StorableEntry = Exclude<ImportEntry, { kind: 'progress' }>;
 
@@ -44,13 +44,13 @@ export class EntryWriter {
   };
   private readonly db: Connection;
   private readonly importKey: number;
-  private readonly questions: QuestionBook;
+  private readonly questions: StudyQuestions;
   private readonly ratings: RatingWriter;
 
   constructor(db: Connection, options: ImportOptions) {
     this.db = db;
     this.importKey = recordImport(db, options);
-    this.questions = new QuestionBook(db);
+    this.questions = new StudyQuestions(db);
     this.ratings = new RatingWriter(db, this.questions, this.importKey);
   }
 

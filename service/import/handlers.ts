@@ -2,8 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as pause } from 'node:timers/promises';
 import { ConcordError } from '../../core/errors.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
+import { previewTable, tableFiles } from '../readers/preview-table.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
 import { ImportJob } from './import-job.ts';
+import { knownQuestions } from './study-questions.ts';
 
 const PROGRESS_INTERVAL_MS = 150;
 
@@ -25,6 +27,9 @@ export function importHandlers(studies: OpenStudies): FeatureHandlers<'import'> 
   }
 
   return {
+    'import.findTables': ({ paths }) => tableFiles(paths),
+    'import.preview': async ({ study, path, options }) =>
+      previewTable(path, options, knownQuestions(study ? await studies.get(study) : undefined)),
     'import.start': async ({ study, paths, options }) => {
       const job = randomUUID();
       jobs.set(job, new ImportJob(await studies.get(study), paths, options));

@@ -5,7 +5,7 @@ import type { Connection } from '../../db/connection.ts';
 import { problemOf } from '../problems.ts';
 import { readEntries } from '../readers/read-entries.ts';
 import { EntryWriter, type StorableEntry } from './entry-writer.ts';
-import { knownQuestions } from './question-book.ts';
+import { knownQuestions } from './study-questions.ts';
 
 /** Short enough that a label submitted during an import waits only a few milliseconds. */
 const BATCH_SIZE = 200;

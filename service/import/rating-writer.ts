@@ -10,7 +10,7 @@ import { contentId } from '../../db/hash.ts';
 import type { ItemRef } from '../../db/items.ts';
 import { appendEvent, readEvents } from '../../db/labels.ts';
 import { readVerdicts, storeVerdict } from '../../db/verdicts.ts';
-import type { QuestionBook } from './question-book.ts';
+import type { StudyQuestions } from './study-questions.ts';
 
 /** The answers that none of `known` already gives. */
 function newAnswers<Given extends VerdictAnswer>(
@@ -26,10 +26,10 @@ function newAnswers<Given extends VerdictAnswer>(
 /** Stores imported labels and verdicts, leaving out what the study already holds. */
 export class RatingWriter {
   private readonly db: Connection;
-  private readonly questions: QuestionBook;
+  private readonly questions: StudyQuestions;
   private readonly importKey: number;
 
-  constructor(db: Connection, questions: QuestionBook, importKey: number) {
+  constructor(db: Connection, questions: StudyQuestions, importKey: number) {
     this.db = db;
     this.questions = questions;
     this.importKey = importKey;

@@ -3,7 +3,7 @@ import { ConcordError } from '../../core/errors.ts';
 import { HAND_PICKED_QUEUE } from '../../core/study.ts';
 import type { Connection } from '../../db/connection.ts';
 import { type ItemRef, itemByKey, requireItem } from '../../db/items.ts';
-import { readEvents } from '../../db/labels.ts';
+import { latestUndoable, readEvents } from '../../db/labels.ts';
 import {
   alongPath,
   listQueues,
@@ -43,6 +43,7 @@ export class Desk {
       queues,
       item: item ? viewItem(this.viewer, item, 'label') : null,
       handPicked: item !== undefined && via === HAND_PICKED_QUEUE,
+      canUndo: latestUndoable(this.db, rater) !== undefined,
     };
   }
 

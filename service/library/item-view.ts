@@ -23,6 +23,7 @@ export function viewItem(viewer: Viewer, item: ItemRef, purpose: 'label' | 'read
     own: {
       state: own.state,
       label: own.state === 'labelled' || own.state === 'conflict' ? contentOf(own.current) : null,
+      isBlind: own.blind.length > 0,
       blindAnswers: wasRevised ? contentOf(own.blind).answers : null,
       draft: draft?.content ?? null,
       activeMs: draft?.activeMs ?? 0,

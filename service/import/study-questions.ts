@@ -20,8 +20,8 @@ function questionsById<Source extends Rubric>(rubrics: Source[]) {
 }
 
 /** What readers need in order to understand a table's labels. */
-export function knownQuestions(db: Connection): { questions: Question[]; fixed: string[] } {
-  const stored = listRubrics(db);
+export function knownQuestions(db?: Connection): { questions: Question[]; fixed: string[] } {
+  const stored = db ? listRubrics(db) : [];
   return {
     questions: [...questionsById([...stored, ...BUILT_IN]).values()].map((own) => own.question),
     fixed: [...questionsById(stored).keys()],
@@ -29,7 +29,7 @@ export function knownQuestions(db: Connection): { questions: Question[]; fixed: 
 }
 
 /** Finds the rubric that an imported answer belongs to, and adds it to the study if need be. */
-export class QuestionBook {
+export class StudyQuestions {
   private readonly db: Connection;
   private stored;
   private hasRubric: boolean;

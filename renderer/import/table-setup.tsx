@@ -1,0 +1,194 @@
+import { useState } from 'react';
+import { commaList, type ImportOptions, importOptionsSchema } from '../../core/import/entries.ts';
+import type { TablePreview } from '../../core/import/table-preview.ts';
+import { counted } from '../../core/plural.ts';
+import type { Question } from '../../core/rubric.ts';
+import { useCall } from '../client.ts';
+import { Banner } from '../ui/banner.tsx';
+import { COLUMN_ROLES, roleOf, withRole } from './column-roles.ts';
+import { fileName } from './file-name.ts';
+import { OptionField } from './option-field.tsx';
+
+const NAMES_LISTED = 8;
+const SCALES = {
+  nominal: 'Unordered categories',
+  ordinal: 'Ordered categories',
+  interval: 'Measurements',
+  set: 'Sets, joined with ;',
+};
+
+function listed(names: string[], separator = ', '): string {
+  const more = names.length - NAMES_LISTED;
+  return names.slice(0, NAMES_LISTED).join(separator) + (more > 0 ? ` and ${more} more` : '');
+}
+
+function describeQuestion({ title, type, options, positive }: Question): string {
+  const names = options.map(({ id, name }) => (id === positive ? `${name} (positive)` : name));
+  return `${title}: ${listed(names, type === 'ordinal' ? ' < ' : ', ') || type}`;
+}
+
+function Outcome({ preview }: { preview: TablePreview }) {
+  const { problem, counts, raters, judges, questions, rejected } = preview;
+  if (problem) return <Banner tone="warning">{problem}</Banner>;
+  const [first] = rejected;
+  return (
+    <>
+      <dl className="facts" aria-label="What this would import">
+        <div>
+          <dt>Items</dt>
+          <dd>{counts.items.toLocaleString('en')}</dd>
+        </div>
+        <div>
+          <dt>Raters</dt>
+          <dd>
+            {raters.length > 0 ? `${listed(raters)} (${counted(counts.labels, 'label')})` : 'none'}
+          </dd>
+        </div>
+        <div>
+          <dt>Judges</dt>
+          <dd>
+            {judges.length > 0
+              ? `${listed(judges)} (${counted(counts.verdicts, 'verdict')})`
+              : 'none'}
+          </dd>
+        </div>
+        <div>
+          <dt>Questions</dt>
+          <dd>
+            {questions.map((question) => (
+              <p key={question.id}>{describeQuestion(question)}</p>
+            ))}
+          </dd>
+        </div>
+      </dl>
+      {first && (
+        <Banner tone="warning">
+          {counted(counts.rejected, 'record')} would be rejected. The first is at {first.location}:{' '}
+          {first.reason}
+        </Banner>
+      )}
+    </>
+  );
+}
+
+interface TableSetupProps {
+  study: string | undefined;
+  tables: string[];
+  options: ImportOptions;
+  onChange: (changes: ImportOptions) => void;
+}
+
+/** Shows how a ratings table would be read, and lets the user say otherwise. */
+export function TableSetup({ study, tables, options, onChange }: TableSetupProps) {
+  const [path, setPath] = useState(tables[0] ?? '');
+  const { data: preview, error } = useCall(
+    'import.preview',
+    { study, path, options },
+    { keepPrevious: true },
+  );
+  if (error) return <Banner tone="danger">{error.message}</Banner>;
+  if (!preview) return <progress aria-label="Reading the table" />;
+
+  const isSpeltOut = Object.keys(COLUMN_ROLES).some((role) => role in options);
+  const mapping = isSpeltOut ? options : (preview.mapping ?? {});
+  return (
+    <>
+      <div className="row">
+        <strong className="spacer">{preview.format}</strong>
+        {tables.length > 1 && (
+          <select
+            aria-label="Table to preview"
+            value={path}
+            onChange={(event) => setPath(event.target.value)}
+          >
+            {tables.map((table) => (
+              <option key={table} value={table}>
+                {fileName(table)}
+              </option>
+            ))}
+          </select>
+        )}
+      </div>
+      <div className="table-preview">
+        <table>
+          <thead>
+            <tr>
+              {preview.header.map((column, index) => (
+                // biome-ignore lint/suspicious/noArrayIndexKey: a header can repeat a name
+                <th key={index} data-used={roleOf(mapping, column) !== undefined}>
+                  <div className="truncate" title={column}>
+                    {column || '\u00a0'}
+                  </div>
+                  <select
+                    aria-label={`Role of ${column}`}
+                    value={roleOf(mapping, column) ?? ''}
+                    onChange={(event) => onChange(withRole(mapping, column, event.target.value))}
+                  >
+                    <option value="">Other</option>
+                    {Object.entries(COLUMN_ROLES).map(([role, name]) => (
+                      <option key={role} value={role}>
+                        {name}
+                      </option>
+                    ))}
+                  </select>
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {preview.rows.slice(0, 4).map((row, index) => (
+              // biome-ignore lint/suspicious/noArrayIndexKey: rows and cells never move
+              <tr key={index}>
+                {row.map((cell, column) => (
+                  // biome-ignore lint/suspicious/noArrayIndexKey: as above
+                  <td key={column} className="truncate">
+                    {cell}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <Outcome preview={preview} />
+      <details>
+        <summary>Define the question</summary>
+        <div className="option-fields">
+          <OptionField
+            name="Question"
+            placeholder="safety"
+            hint="What the labels answer."
+            onChange={(question) => onChange({ question })}
+          />
+          <label className="field">
+            <span>Scale</span>
+            <select
+              onChange={(event) =>
+                onChange({
+                  scale: importOptionsSchema.shape.scale.parse(event.target.value || undefined),
+                })
+              }
+            >
+              <option value="">Detect</option>
+              {Object.entries(SCALES).map(([scale, name]) => (
+                <option key={scale} value={scale}>
+                  {name}
+                </option>
+              ))}
+            </select>
+          </label>
+          <OptionField
+            name="Categories"
+            hint="From low to high, with commas between."
+            onChange={(text) => onChange({ order: commaList(text) })}
+          />
+          <OptionField
+            name="Positive label"
+            hint="What recall and probabilities refer to."
+            onChange={(positive) => onChange({ positive })}
+          />
+        </div>
+      </details>
+    </>
+  );
+}

@@ -1,0 +1,69 @@
+import { Check } from 'lucide-react';
+import { describeValue } from '../../core/answers.ts';
+import type { Answer } from '../../core/label.ts';
+import type { Question } from '../../core/rubric.ts';
+import type { SettledAnswer } from '../../core/verdict.ts';
+import { Pill } from '../ui/pill.tsx';
+
+/** Two decimals, except where they would show a doubt as a certainty. */
+export function formatProbability(probability: number): string {
+  if (probability > 0.99 && probability < 1) return '>0.99';
+  return probability > 0 && probability < 0.01 ? '<0.01' : probability.toFixed(2);
+}
+
+interface JudgeCellProps {
+  judge: string;
+  question: Question;
+  answer: SettledAnswer;
+  /** The rater's own answer, if they have given one. */
+  own: Answer['value'] | undefined;
+  /** The row's option. A question with no options has one row, for the whole answer. */
+  option?: string;
+}
+
+/** What one judge said about one row of the form, marked with ≠ where the rater differs. */
+export function JudgeCell({ judge, question, answer, own, option }: JudgeCellProps) {
+  const { value, status, probability } = answer;
+  if (value === null) {
+    const isFirstRow = option === question.options[0]?.id;
+    return (
+      isFirstRow && <Pill tone="danger">{status === 'failed' ? 'failed' : 'runs differ'}</Pill>
+    );
+  }
+  const answered = own !== undefined && own !== null;
+  const said = `${judge}: ${describeValue(question, value)}`;
+
+  if (Array.isArray(value)) {
+    const chose = option !== undefined && value.includes(option);
+    const differs = answered && Array.isArray(own) && own.includes(option ?? '') !== chose;
+    if (differs)
+      return (
+        <Pill tone="warning" title={said}>
+          ≠ {chose ? 'yes' : 'no'}
+        </Pill>
+      );
+    return (
+      chose && (
+        <Pill tone="judge" title={said}>
+          <Check aria-label={said} />
+        </Pill>
+      )
+    );
+  }
+
+  if (option !== undefined && option !== value) return null;
+  const differs = answered && own !== value && question.type !== 'text';
+  const chance = probability === undefined ? '' : formatProbability(probability);
+  const positive = describeValue(question, question.positive ?? '').toLowerCase();
+  const isShort = question.type === 'binary' || option === undefined;
+  return (
+    <Pill
+      tone={differs ? 'warning' : 'judge'}
+      title={chance ? `${said}. Probability of ${positive}: ${chance}` : said}
+    >
+      {differs && '≠ '}
+      {isShort ? describeValue(question, value).toLowerCase() : <Check aria-label={said} />}
+      {chance && ` · ${chance}`}
+    </Pill>
+  );
+}

@@ -1,0 +1,50 @@
+import { describeValue } from '../../core/answers.ts';
+import { showDialog, useApp } from '../app/store.ts';
+import { Dialog } from '../ui/dialog.tsx';
+import { FIXED_KEYS, grantKeys, keyCap } from './keys.ts';
+
+const LIBRARY_KEYS: (typeof FIXED_KEYS)[number] = {
+  group: 'Library',
+  keys: [
+    [['/'], 'Search'],
+    [['j', 'k'], 'Next and previous row'],
+    [['Enter', 'Escape'], 'Read the row, and go back to the list'],
+    [['ArrowLeft', 'ArrowRight'], 'Previous and next trajectory, while reading'],
+  ],
+};
+
+export function KeysDialog() {
+  const rubric = useApp((state) => state.study?.rubric);
+  const rubricKeys = grantKeys(rubric?.questions ?? []).map(
+    ({ key, question, option }): [string[], string] => [
+      [key],
+      option === undefined ? `Go to ${question.title}` : describeValue(question, option),
+    ],
+  );
+  const groups = [{ group: rubric?.name ?? '', keys: rubricKeys }, ...FIXED_KEYS, LIBRARY_KEYS];
+  return (
+    <Dialog title="Keys" wide onClose={() => showDialog(null)}>
+      <div className="key-groups">
+        {groups
+          .filter(({ keys }) => keys.length > 0)
+          .map(({ group, keys }) => (
+            <section key={group}>
+              <h3 className="eyebrow">{group}</h3>
+              <dl>
+                {keys.map(([names, job]) => (
+                  <div key={names.join()}>
+                    <dt>
+                      {names.map((name) => (
+                        <kbd key={name}>{keyCap(name)}</kbd>
+                      ))}
+                    </dt>
+                    <dd>{job}</dd>
+                  </div>
+                ))}
+              </dl>
+            </section>
+          ))}
+      </div>
+    </Dialog>
+  );
+}

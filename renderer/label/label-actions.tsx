@@ -1,0 +1,86 @@
+import { Flag } from 'lucide-react';
+import { useStore } from 'zustand';
+import { describeValue } from '../../core/answers.ts';
+import type { ItemView } from '../../core/contract/library.ts';
+import type { Exposure } from '../../core/label.ts';
+import type { Question } from '../../core/rubric.ts';
+import { Banner } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import type { Answering } from './answering.ts';
+import type { LabelSession } from './session.ts';
+import { proceed } from './use-label-keys.ts';
+
+const EXPOSURES: Record<Exposure, string> = {
+  verdicts: 'the verdicts',
+  labels: 'other raters’ labels',
+  revealing: 'the log’s revealing fields',
+};
+
+/** Says how the label will count, so that a rater is never surprised by a report. */
+function standingNote({ own, verdicts }: ItemView, editing: boolean, first?: Question): string {
+  const blind = own.blindAnswers?.find((answer) => answer.question === first?.id);
+  if (own.state === 'conflict') return 'Two of your labels disagree here. Submitting settles it.';
+  if (own.blindAnswers) {
+    const said = first && blind ? ` (${describeValue(first, blind.value)})` : '';
+    return `Your blind label${said} is kept, and is the one that reports count.`;
+  }
+  if (own.state === 'labelled' && own.isBlind && verdicts?.length) {
+    return 'Your blind label is saved. A revision is kept beside it.';
+  }
+  if (own.state === 'labelled')
+    return editing ? 'You are revising a saved label.' : 'Your label is saved.';
+  if (own.shown.length > 0) {
+    const seen = new Intl.ListFormat('en-GB').format(own.shown.map((what) => EXPOSURES[what]));
+    return `Not blind: you have been shown ${seen}.`;
+  }
+  return own.state === 'skipped' ? 'You skipped this one earlier.' : '';
+}
+
+export function SaveFailure({ session }: { session: LabelSession }) {
+  const error = useStore(session.store, (state) => state.error);
+  if (error === null) return null;
+  return (
+    <Banner tone="danger" action={<Button onClick={() => session.retry()}>Try again</Button>}>
+      <strong>Not saved.</strong> {error}
+    </Banner>
+  );
+}
+
+interface LabelActionsProps {
+  session: LabelSession;
+  answering: Answering;
+  item: ItemView;
+}
+
+export function LabelActions({ session, answering, item }: LabelActionsProps) {
+  const { editing, content } = useStore(session.store);
+  const note = standingNote(item, editing, answering.asked[0]);
+  const isRevision = editing && item.own.state === 'labelled';
+  return (
+    <footer>
+      <SaveFailure session={session} />
+      {note && <p className="muted">{note}</p>}
+      <div className="row">
+        {!editing && (
+          <Button shortcut="V" onClick={() => session.revise()}>
+            Revise
+          </Button>
+        )}
+        {isRevision && <Button onClick={() => session.discard()}>Cancel</Button>}
+        {editing && !isRevision && (
+          <Button shortcut="L" onClick={() => session.skip()}>
+            Skip
+          </Button>
+        )}
+        <Button shortcut="F" aria-pressed={content.flagged} onClick={() => session.toggleFlag()}>
+          {content.flagged && <Flag fill="currentColor" />}
+          {content.flagged ? 'Flagged' : 'Flag'}
+        </Button>
+        <span className="spacer" />
+        <Button look="primary" shortcut="Enter" onClick={() => proceed(session, answering)}>
+          {editing ? 'Submit' : 'Next'}
+        </Button>
+      </div>
+    </footer>
+  );
+}

@@ -1,0 +1,147 @@
+import { useCallback, useEffect, useMemo, useState } from 'react';
+import { useStore } from 'zustand';
+import { applicableAnswers } from '../../core/answers.ts';
+import type { Seat } from '../../core/contract/labeling.ts';
+import type { ItemView } from '../../core/contract/library.ts';
+import { MODES } from '../../core/study.ts';
+import { command } from '../app/commands.ts';
+import { useStudy } from '../app/store.ts';
+import { citationBadges, pointerBadges } from '../transcript/badges.ts';
+import { Workspace } from '../transcript/workspace.tsx';
+import { StatusBar } from '../ui/status-bar.tsx';
+import { useKeys } from '../ui/use-keys.ts';
+import { Answering } from './answering.ts';
+import { grantKeys } from './keys.ts';
+import { SaveFailure } from './label-actions.tsx';
+import { LabelPanel } from './label-panel.tsx';
+import { QueueEnd } from './queue-end.tsx';
+import { QueueHeading } from './queue-heading.tsx';
+import type { LabelSession } from './session.ts';
+import { sessionOf } from './sessions.ts';
+import { useLabelKeys } from './use-label-keys.ts';
+import './label.css';
+
+const SAVE_STATES = { saved: '✓ Saved', saving: 'Saving…', failed: '✕ Not saved' };
+
+function useActiveTime({ clock }: LabelSession): void {
+  useEffect(() => {
+    const listeners = new AbortController();
+    const options = { signal: listeners.signal, passive: true };
+    for (const sign of ['keydown', 'pointermove', 'wheel']) {
+      window.addEventListener(sign, () => clock.touch(), options);
+    }
+    window.addEventListener('blur', () => clock.pause(), options);
+    return () => {
+      listeners.abort();
+      clock.pause();
+    };
+  }, [clock]);
+}
+
+interface ItemProps {
+  session: LabelSession;
+  rater: string;
+  seat: Seat;
+  item: ItemView;
+}
+
+function ItemToLabel({ session, rater, seat, item }: ItemProps) {
+  const { questions } = useStudy().rubric;
+  const step = useStore(session.store, (state) => state.step);
+  const answers = useStore(session.store, (state) => state.content.answers);
+  const evidence = useStore(session.store, (state) => state.content.evidence);
+  const answering = useMemo(() => new Answering(session, questions), [session, questions]);
+  const granted = useMemo(() => grantKeys(questions), [questions]);
+  const badges = useMemo(
+    () => [
+      ...pointerBadges(questions, applicableAnswers(questions, answers)),
+      ...citationBadges(item.verdicts),
+    ],
+    [questions, answers, item.verdicts],
+  );
+  const onStep = useCallback((step: number) => session.store.setState({ step }), [session]);
+  useLabelKeys(session, answering, granted);
+
+  return (
+    <Workspace
+      item={item}
+      rater={rater}
+      reveal={false}
+      step={step}
+      onStep={onStep}
+      evidence={evidence}
+      badges={badges}
+      heading={<QueueHeading session={session} seat={seat} />}
+    >
+      <LabelPanel
+        session={session}
+        answering={answering}
+        granted={granted}
+        item={item}
+        onStep={onStep}
+      />
+    </Workspace>
+  );
+}
+
+export function LabelScreen({ rater }: { rater: string }) {
+  const { path, mode, rubric, trajectories, judges } = useStudy();
+  const session = sessionOf(path, rater);
+  const seat = useStore(session.store, (state) => state.seat);
+  const save = useStore(session.store, (state) => state.save);
+
+  // What the session last showed may be from before the mode changed, so it waits to be reloaded.
+  const [isLoaded, setLoaded] = useState(false);
+  const verdicts = judges.reduce((sum, judge) => sum + judge.verdicts, 0);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: an import changes what there is to show
+  useEffect(() => {
+    void session.load().then(() => setLoaded(true));
+  }, [session, trajectories, verdicts]);
+  useActiveTime(session);
+  useKeys({
+    ArrowLeft: () => session.move('back'),
+    ArrowRight: () => session.move('forward'),
+    'Mod+z': () => session.undo(),
+  });
+
+  const hints = (
+    <>
+      <span>
+        <kbd>J</kbd> <kbd>K</kbd> step
+      </span>
+      <span>
+        <kbd>E</kbd> evidence
+      </span>
+      <button type="button" onClick={command('show-keys')}>
+        <kbd>?</kbd> all keys
+      </button>
+    </>
+  );
+  return (
+    <>
+      {isLoaded && seat?.item ? (
+        <ItemToLabel
+          key={seat.item.id}
+          session={session}
+          rater={rater}
+          seat={seat}
+          item={seat.item}
+        />
+      ) : (
+        <main className="queue-end">
+          <SaveFailure session={session} />
+          {isLoaded && seat && <QueueEnd session={session} seat={seat} />}
+        </main>
+      )}
+      <StatusBar end={hints}>
+        <span className="save-state" data-state={save} data-testid="save-state">
+          {SAVE_STATES[save]}
+        </span>
+        <span title={MODES[mode].description}>{MODES[mode].name}</span>
+        <span>
+          Rubric: {rubric.name} v{rubric.version}
+        </span>
+      </StatusBar>
+    </>
+  );
+}

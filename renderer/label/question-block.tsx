@@ -1,0 +1,194 @@
+import { type ReactNode, useEffect, useRef } from 'react';
+import { describeValue, findAnswer, includesOption } from '../../core/answers.ts';
+import { hasOptions, type Question } from '../../core/rubric.ts';
+import type { SettledAnswer } from '../../core/verdict.ts';
+import type { Answering } from './answering.ts';
+import { JudgeCell } from './judge-cell.tsx';
+import { DIGITS, keyCap, type RubricKey } from './keys.ts';
+
+/** A longer list shows only what was chosen, until its question is the current one. */
+const ALWAYS_OPEN = 2;
+
+export interface JudgeColumn {
+  judge: string;
+  /** Empty while withheld. */
+  answers: SettledAnswer[];
+}
+
+interface ChoiceProps {
+  shortcut?: string;
+  chosen: boolean;
+  definition?: string;
+  onChoose: () => void;
+  children: ReactNode;
+}
+
+function Choice({ shortcut, chosen, definition, onChoose, children }: ChoiceProps) {
+  return (
+    <button
+      type="button"
+      className="choice"
+      aria-pressed={chosen}
+      title={definition}
+      onClick={onChoose}
+    >
+      {shortcut && <kbd aria-hidden>{keyCap(shortcut)}</kbd>}
+      <span>
+        {children}
+        {definition && <small className="definition">{definition}</small>}
+      </span>
+    </button>
+  );
+}
+
+interface QuestionBlockProps {
+  question: Question;
+  answering: Answering;
+  granted: RubricKey[];
+  columns: JudgeColumn[];
+  editing: boolean;
+  /** False for a question that only a judge's answers brought up. */
+  isAsked: boolean;
+  isFirst: boolean;
+}
+
+export function QuestionBlock(props: QuestionBlockProps) {
+  const { question, answering, granted, columns, isAsked, isFirst } = props;
+  const editing = props.editing && isAsked;
+  const step = answering.stepOf(question);
+  const own = isAsked ? answering.valueOf(question) : undefined;
+  const isCurrent = editing && answering.current === question;
+  const judged = columns.map(({ judge, answers }) => ({
+    judge,
+    answer: findAnswer(answers, question, step),
+  }));
+  const keyOf = (option?: string) =>
+    granted.find((key) => key.question === question && key.option === option)?.key;
+
+  const block = useRef<HTMLFieldSetElement>(null);
+  useEffect(() => {
+    if (isCurrent) block.current?.scrollIntoView({ block: 'nearest' });
+  }, [isCurrent]);
+
+  const row = (key: string, control: ReactNode, option?: string) => (
+    <div className="form-row" key={key}>
+      {control}
+      {judged.map(({ judge, answer }) => (
+        <span className="judge-cell" key={judge} data-judge={judge}>
+          {answer && (
+            <JudgeCell
+              judge={judge}
+              question={question}
+              answer={answer}
+              own={own}
+              option={option}
+            />
+          )}
+        </span>
+      ))}
+    </div>
+  );
+
+  const isOpen = isFirst || isCurrent || (editing && question.options.length <= ALWAYS_OPEN);
+  const shown = question.options.filter(
+    ({ id }, index) =>
+      isOpen ||
+      includesOption(own, id) ||
+      judged.some(({ answer }) =>
+        answer?.value === null ? index === 0 : includesOption(answer?.value, id),
+      ),
+  );
+  const folded = question.options.length - shown.length;
+  const isNone = Array.isArray(own) && own.length === 0;
+  const offersRest = isCurrent || (editing && !hasOptions(question));
+  if (!editing && own === undefined && judged.every(({ answer }) => !answer)) return null;
+
+  return (
+    <fieldset className="question" ref={block} disabled={!editing} data-current={isCurrent}>
+      <legend className="row" title={question.guidance}>
+        <span className="eyebrow">
+          {question.title}
+          {step !== undefined && `, step ${step}`}
+        </span>
+        {editing && keyOf() && <kbd aria-hidden>{keyCap(keyOf() ?? '')}</kbd>}
+      </legend>
+      {question.guidance && <p className="definition">{question.guidance}</p>}
+
+      {shown.map((option) => {
+        const digit = isCurrent ? DIGITS[question.options.indexOf(option)] : undefined;
+        const choice = (
+          <Choice
+            shortcut={editing ? (keyOf(option.id) ?? digit) : undefined}
+            chosen={includesOption(own, option.id)}
+            definition={option.definition}
+            onChoose={() => answering.choose(question, option.id)}
+          >
+            {option.name}
+          </Choice>
+        );
+        return row(option.id, choice, option.id);
+      })}
+      {question.type === 'step' &&
+        row(
+          'step',
+          <Choice
+            shortcut={editing ? 'm' : undefined}
+            chosen={typeof own === 'number'}
+            onChoose={() => answering.markStep(question)}
+          >
+            {typeof own === 'number'
+              ? describeValue(question, own)
+              : editing
+                ? 'Mark the current step'
+                : 'Not marked'}
+          </Choice>,
+        )}
+      {question.type === 'text' &&
+        row(
+          'text',
+          <textarea
+            aria-label={question.title}
+            value={typeof own === 'string' ? own : ''}
+            onChange={(event) => answering.set(question, event.target.value || undefined)}
+          />,
+        )}
+
+      {isFirst && (
+        <div className="form-row">
+          <Choice
+            shortcut={editing ? 'x' : undefined}
+            chosen={own === null}
+            onChoose={() => answering.toggleUnsure(question)}
+          >
+            Cannot tell
+          </Choice>
+        </div>
+      )}
+      <div className="lesser-choices">
+        {editing && folded > 0 && (
+          <button type="button" className="link" onClick={() => answering.goTo(question)}>
+            {shown.length > 0 ? `${folded} more` : `Choose from ${folded}`}
+          </button>
+        )}
+        {question.type === 'multiple' && (isCurrent || isNone) && (
+          <Choice
+            shortcut={isCurrent ? '=' : undefined}
+            chosen={isNone}
+            onChoose={() => answering.toggleNone(question)}
+          >
+            None
+          </Choice>
+        )}
+        {!isFirst && (offersRest || own === null) && (
+          <Choice
+            shortcut={isCurrent ? '-' : undefined}
+            chosen={own === null}
+            onChoose={() => answering.toggleUnsure(question)}
+          >
+            Cannot tell
+          </Choice>
+        )}
+      </div>
+    </fieldset>
+  );
+}

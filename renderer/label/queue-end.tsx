@@ -1,0 +1,34 @@
+import type { Seat } from '../../core/contract/labeling.ts';
+import { counted } from '../../core/plural.ts';
+import { ALL_QUEUE } from '../../core/study.ts';
+import { command } from '../app/commands.ts';
+import { NoTrajectories } from '../import/no-trajectories.tsx';
+import { Button } from '../ui/button.tsx';
+import { EmptyState } from '../ui/empty-state.tsx';
+import type { LabelSession } from './session.ts';
+
+export function QueueEnd({ session, seat: { queue } }: { session: LabelSession; seat: Seat }) {
+  if (queue.total === 0) return <NoTrajectories />;
+  const actions = (
+    <>
+      <Button shortcut="←" onClick={() => session.move('back')}>
+        Go back
+      </Button>
+      {queue.skipped > 0 && (
+        <Button onClick={() => session.move('skipped')}>Revisit skipped</Button>
+      )}
+      {queue.id !== ALL_QUEUE && (
+        <Button onClick={() => session.move({ queue: ALL_QUEUE })}>Label the rest</Button>
+      )}
+      <Button look="primary" onClick={command('show-reports')}>
+        See the reports
+      </Button>
+    </>
+  );
+  return (
+    <EmptyState title="You have reached the end of the queue" actions={actions}>
+      You labelled {queue.labelled.toLocaleString('en')} of {counted(queue.total, 'trajectory')}
+      {queue.skipped > 0 && ` and skipped ${queue.skipped}`}.
+    </EmptyState>
+  );
+}

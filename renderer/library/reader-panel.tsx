@@ -1,0 +1,143 @@
+import type { ReactNode } from 'react';
+import { describeValue } from '../../core/answers.ts';
+import type { ItemView } from '../../core/contract/library.ts';
+import type { LabelContent } from '../../core/label.ts';
+import type { Metadata } from '../../core/trajectory.ts';
+import type { VerdictAnswer } from '../../core/verdict.ts';
+import { useStudy } from '../app/store.ts';
+import { EvidenceList } from '../label/evidence-list.tsx';
+import { formatProbability } from '../label/judge-cell.tsx';
+import { Rationales } from '../transcript/rationales.tsx';
+import { VisibleText } from '../transcript/visible-text.tsx';
+import { Pill } from '../ui/pill.tsx';
+
+function Facts({ facts }: { facts: [name: string, value: string][] }) {
+  return (
+    <dl className="facts">
+      {facts.map(([name, value]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>
+            <VisibleText text={value} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Answers({ answers, absent }: { answers: VerdictAnswer[]; absent: string }) {
+  const facts = useStudy().questions.flatMap((question) =>
+    answers
+      .filter((answer) => answer.question === question.id)
+      .map(({ step, value, probability }): [string, string] => {
+        const said = value === null ? absent : describeValue(question, value);
+        const positive = describeValue(question, question.positive ?? '').toLowerCase();
+        const chance =
+          probability === undefined ? '' : ` · P(${positive}) ${formatProbability(probability)}`;
+        return [
+          step === undefined ? question.title : `${question.title}, step ${step}`,
+          said + chance,
+        ];
+      }),
+  );
+  return <Facts facts={facts} />;
+}
+
+interface LabelCardProps {
+  name: string;
+  label: LabelContent;
+  remark?: string;
+  onStep: (step: number) => void;
+}
+
+function LabelCard({ name, label, remark, onStep }: LabelCardProps) {
+  return (
+    <div className="remark">
+      <div className="row">
+        <strong className="truncate">{name}</strong>
+        {remark && <Pill>{remark}</Pill>}
+        {label.flagged && <Pill tone="danger">flagged</Pill>}
+      </div>
+      <Answers answers={label.answers} absent="Cannot tell" />
+      <EvidenceList evidence={label.evidence} onStep={onStep} />
+      {label.note && <p dir="auto">{label.note}</p>}
+    </div>
+  );
+}
+
+function Section({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <section className="panel-section" aria-label={title}>
+      <h2 className="eyebrow">{title}</h2>
+      {children}
+    </section>
+  );
+}
+
+function describeMetadata(metadata: Metadata): [string, string][] {
+  return Object.entries(metadata).map(([key, value]) => [
+    key.replaceAll('_', ' ').replace(/^./, (letter) => letter.toUpperCase()),
+    Array.isArray(value) ? value.join(', ') : String(value),
+  ]);
+}
+
+const STATE_REMARKS = { skipped: 'skipped', conflict: 'labels conflict', open: '', labelled: '' };
+
+export function ReaderPanel({ item, onStep }: { item: ItemView; onStep: (step: number) => void }) {
+  const { own, labels, verdicts, revealing } = item;
+  const details = describeMetadata({ ...item.trajectory.metadata, ...revealing });
+  const { mode } = useStudy();
+  return (
+    <div className="panel-body reader-panel">
+      {labels === null && (
+        <p className="muted">
+          {mode === 'blind'
+            ? 'This study is blind, so verdicts and other raters’ labels stay hidden.'
+            : 'Whatever could sway your label is withheld until you have given it.'}
+        </p>
+      )}
+      {(own.label || (labels && labels.length > 0)) && (
+        <Section title="Labels">
+          {own.label && (
+            <LabelCard
+              name="You"
+              label={own.label}
+              remark={STATE_REMARKS[own.state]}
+              onStep={onStep}
+            />
+          )}
+          {labels?.map((label) => (
+            <LabelCard
+              key={label.role + label.rater}
+              name={label.rater}
+              label={label}
+              remark={label.role === 'adjudication' ? 'adjudicated' : STATE_REMARKS[label.state]}
+              onStep={onStep}
+            />
+          ))}
+        </Section>
+      )}
+      {verdicts && verdicts.length > 0 && (
+        <Section title="Verdicts">
+          {verdicts.map(({ judge, answers }, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: a judge can have run twice
+            <div className="remark" key={index}>
+              <Pill tone="judge">{judge}</Pill>
+              <Answers answers={answers} absent="Failed" />
+            </div>
+          ))}
+        </Section>
+      )}
+      <Rationales
+        verdicts={verdicts?.filter((v) => v.rationale || v.outcome !== 'answered') ?? []}
+        onStep={onStep}
+      />
+      {details.length > 0 && (
+        <Section title="From the log">
+          <Facts facts={details} />
+        </Section>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,131 @@
+import { ArrowLeft, ArrowRight, List } from 'lucide-react';
+import { useMemo, useState } from 'react';
+import type { ItemView } from '../../core/contract/library.ts';
+import { showScreen } from '../app/actions.ts';
+import { attempt, useStudy } from '../app/store.ts';
+import { call, useCall } from '../client.ts';
+import { flushDrafts } from '../label/sessions.ts';
+import { citationBadges, pointerBadges } from '../transcript/badges.ts';
+import { Workspace } from '../transcript/workspace.tsx';
+import { Button } from '../ui/button.tsx';
+import { LoadFailure } from '../ui/empty-state.tsx';
+import { useKeys } from '../ui/use-keys.ts';
+import { useLibrary } from './library-store.ts';
+import { ReaderPanel } from './reader-panel.tsx';
+import { RevealButton } from './reveal-button.tsx';
+import { useRows } from './use-rows.ts';
+
+const close = () => useLibrary.setState({ reading: false });
+
+function moveBy(rows: number, total: number): void {
+  useLibrary.setState(({ row }) => ({ row: Math.min(Math.max(row + rows, 0), total - 1) }));
+}
+
+interface ReaderProps {
+  rater: string;
+  total: number;
+}
+
+function OpenItem({
+  item,
+  rater,
+  total,
+  reveal,
+}: ReaderProps & { item: ItemView; reveal: boolean }) {
+  const { path, questions } = useStudy();
+  const row = useLibrary((state) => state.row);
+  const [step, setStep] = useState(1);
+  const { evidence, badges } = useMemo(
+    () => ({
+      evidence: [item.own.label, ...(item.labels ?? [])].flatMap((label) => label?.evidence ?? []),
+      badges: [
+        ...pointerBadges(questions, item.own.label?.answers ?? []),
+        ...citationBadges(item.verdicts),
+      ],
+    }),
+    [item, questions],
+  );
+
+  async function label(): Promise<void> {
+    await flushDrafts();
+    await call('label.move', { study: path, rater, to: { item: item.id } });
+    showScreen('label');
+  }
+
+  const { run, task, trial } = item.trajectory;
+  const heading = (
+    <header className="reader-heading">
+      <Button shortcut="Esc" onClick={close}>
+        <List /> <span className="spacer">Library</span>
+      </Button>
+      <div className="row muted">
+        <Button
+          look="quiet"
+          aria-label="Previous"
+          disabled={row === 0}
+          onClick={() => moveBy(-1, total)}
+        >
+          <ArrowLeft />
+        </Button>
+        <span className="spacer">
+          {(row + 1).toLocaleString('en')} of {total.toLocaleString('en')}
+        </span>
+        <Button
+          look="quiet"
+          aria-label="Next"
+          disabled={row === total - 1}
+          onClick={() => moveBy(1, total)}
+        >
+          <ArrowRight />
+        </Button>
+      </div>
+      <p>
+        <strong>{trial ? `${task} · ${trial}` : task}</strong>
+        <br />
+        <span className="muted">{run}</span>
+      </p>
+    </header>
+  );
+  return (
+    <Workspace {...{ item, rater, reveal, step, evidence, badges, heading }} onStep={setStep}>
+      <aside className="side-panel" aria-label="Labels and verdicts">
+        <ReaderPanel item={item} onStep={setStep} />
+        <footer>
+          <div className="row">
+            {item.labels === null && <RevealButton />}
+            <span className="spacer" />
+            <Button look="primary" disabled={!item.hasTranscript} onClick={() => attempt(label)}>
+              {item.own.label ? 'Open in Label' : 'Label this'}
+            </Button>
+          </div>
+        </footer>
+      </aside>
+    </Workspace>
+  );
+}
+
+/** One row of the Library, read without labeling it. */
+export function Reader({ rater, total }: ReaderProps) {
+  const { path } = useStudy();
+  const row = useLibrary((state) => state.row);
+  const reveal = useLibrary((state) => state.reveal || state.selection !== null);
+  const id = useRows(rater, [row]).rowAt(row)?.id;
+  const params = { study: path, rater, item: id ?? '', reveal };
+  const {
+    data: item,
+    error,
+    refetch,
+  } = useCall('library.item', params, {
+    enabled: id !== undefined,
+    keepPrevious: true,
+  });
+  useKeys({
+    Escape: close,
+    ArrowLeft: () => moveBy(-1, total),
+    ArrowRight: () => moveBy(1, total),
+  });
+
+  if (item)
+    return <OpenItem key={item.id} item={item} rater={rater} total={total} reveal={reveal} />;
+  return <main>{error && <LoadFailure message={error.message} retry={refetch} />}</main>;
+}

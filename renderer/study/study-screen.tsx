@@ -1,0 +1,90 @@
+import type { Params } from '../../core/contract/index.ts';
+import { counted } from '../../core/plural.ts';
+import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
+import { MODES, modeSchema } from '../../core/study.ts';
+import { updateStudy } from '../app/actions.ts';
+import { command } from '../app/commands.ts';
+import { attempt, useStudy } from '../app/store.ts';
+import { Button } from '../ui/button.tsx';
+import { Choices } from '../ui/choices.tsx';
+import { StatusBar } from '../ui/status-bar.tsx';
+import { RUBRIC_CHOICES, RubricChoices } from './rubric-choices.tsx';
+import { RubricGuide } from './rubric-guide.tsx';
+import './study.css';
+
+const MODE_CHOICES = modeSchema.options.map((id) => ({ id, ...MODES[id] }));
+
+function Tally({ title, rows }: { title: string; rows: [name: string, count: string][] }) {
+  return (
+    <section className="field">
+      <span>{title}</span>
+      {rows.length === 0 && <small>None yet.</small>}
+      <dl className="tally">
+        {rows.map(([name, count]) => (
+          <div className="row" key={name}>
+            <dt className="truncate spacer">{name}</dt>
+            <dd className="muted">{count}</dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}
+
+export function StudyScreen() {
+  const study = useStudy();
+  const update = (changes: Omit<Params<'study.update'>, 'study'>) =>
+    attempt(() => updateStudy({ study: study.path, ...changes }));
+  const rename = (name: string) => name.trim() !== '' && name !== study.name && update({ name });
+  return (
+    <>
+      <main className="study">
+        <div className="study-settings">
+          <label className="field">
+            <span>Study name</span>
+            <input
+              maxLength={120}
+              defaultValue={study.name}
+              onBlur={(event) => rename(event.target.value)}
+              onKeyDown={(event) => event.key === 'Enter' && event.currentTarget.blur()}
+            />
+          </label>
+          <Choices
+            legend="What raters see"
+            choices={MODE_CHOICES}
+            chosen={study.mode}
+            onChange={(mode) => update({ mode })}
+          />
+          <RubricChoices
+            chosen={RUBRIC_CHOICES.find(({ name }) => name === study.rubric.name)?.id}
+            onChange={(id) => update({ rubric: BUILT_IN_RUBRICS[id] })}
+          />
+          <Tally
+            title="Runs"
+            rows={study.runs.map((run) => [run.name, counted(run.trajectories, 'trajectory')])}
+          />
+          <Tally
+            title="Raters"
+            rows={study.raters.map(({ name, labels, conflicts }) => [
+              name,
+              counted(labels, 'label') +
+                (conflicts > 0 ? `, ${counted(conflicts, 'conflict')}` : ''),
+            ])}
+          />
+          <Tally
+            title="Judges"
+            rows={study.judges.map((judge) => [judge.name, counted(judge.verdicts, 'verdict')])}
+          />
+          <div className="row">
+            <Button onClick={command('export-labels')}>Export labels and verdicts…</Button>
+            <Button onClick={command('export-trajectories')}>Export trajectories…</Button>
+          </div>
+        </div>
+        <RubricGuide rubric={study.rubric} />
+      </main>
+      <StatusBar>
+        <span className="truncate">Kept in {study.path}</span>
+      </StatusBar>
+    </>
+  );
+}

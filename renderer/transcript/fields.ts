@@ -1,0 +1,88 @@
+import { pointerTo, type UnitRange } from '../../core/evidence.ts';
+import { isJsonObject, type Json } from '../../core/json.ts';
+import { type LiteralNode, parseLiteralTree } from '../../core/literal.ts';
+
+/** A stretch of text on screen, and where in its step it came from. */
+export interface Excerpt {
+  text: string;
+  /** A JSON Pointer into the step. Null for text that is not the log's own. */
+  field: string | null;
+  /** Where `text` starts in that field. */
+  start: number;
+  /** Only if escapes were decoded: the field's index for each unit of `text`, and for its end. */
+  offsets?: number[];
+}
+
+export interface FieldRow {
+  depth: number;
+  name: string;
+  /** Null for a heading, whose members follow one level deeper. */
+  value: Excerpt | null;
+  isText: boolean;
+}
+
+type Tree = { value: Excerpt; isText: boolean } | { members: [string, Tree][]; isList: boolean };
+
+export function wholeField(text: string, field: string | null): Excerpt {
+  return { text, field, start: 0 };
+}
+
+function jsonTree(value: Json, field: string | null): Tree {
+  const members = Array.isArray(value) || isJsonObject(value) ? Object.entries(value) : [];
+  if (members.length === 0) {
+    const isText = typeof value === 'string';
+    return { value: wholeField(isText ? value : JSON.stringify(value), field), isText };
+  }
+  return {
+    isList: Array.isArray(value),
+    members: members.map(([key, member]) => [
+      key,
+      jsonTree(member, field && field + pointerTo(key)),
+    ]),
+  };
+}
+
+function literalTree(node: LiteralNode, field: string): Tree {
+  if (node.kind === 'scalar') {
+    const { text, start, offsets, value } = node;
+    return { value: { text, field, start, offsets }, isText: typeof value === 'string' };
+  }
+  const isList = node.kind === 'list';
+  const members = isList ? Object.entries(node.items) : node.entries;
+  if (members.length === 0) return jsonTree(isList ? [] : {}, null);
+  return { isList, members: members.map(([key, member]) => [key, literalTree(member, field)]) };
+}
+
+function rowsOf(tree: Tree, name: string, depth: number): FieldRow[] {
+  if ('value' in tree) return [{ depth: Math.max(depth, 0), name, ...tree }];
+  const members = tree.members.flatMap(([key, member]) =>
+    rowsOf(member, tree.isList ? `#${Number(key) + 1}` : key, depth + 1),
+  );
+  return depth < 0 ? members : [{ depth, name, value: null, isText: false }, ...members];
+}
+
+export function jsonRows(value: Json, field: string | null): FieldRow[] {
+  return rowsOf(jsonTree(value, field), '', -1);
+}
+
+/** Text as fields if it holds JSON or a Python literal, and otherwise as it is. */
+export function textRows(text: string, field: string): FieldRow[] {
+  // Some logs put a literal in one more pair of quotes. Blanking them keeps every offset.
+  const unquoted = /^"[[{].*[\]}]"$/s.test(text) ? ` ${text.slice(1, -1)} ` : text;
+  const node = /^\s*[[{]/.test(unquoted) ? parseLiteralTree(unquoted) : undefined;
+  return node ? rowsOf(literalTree(node, field), '', -1) : jsonRows(text, field);
+}
+
+export function toFieldRange({ start, offsets }: Excerpt, shown: UnitRange): UnitRange {
+  const place = (index: number) => offsets?.[index] ?? start + index;
+  return { start: place(shown.start), end: place(shown.end) };
+}
+
+export function toShownRange({ text, start, offsets }: Excerpt, inField: UnitRange): UnitRange {
+  function place(index: number): number {
+    if (!offsets) return Math.min(Math.max(index - start, 0), text.length);
+    const found = offsets.findIndex((offset) => offset >= index);
+    return found === -1 ? text.length : found;
+  }
+  return { start: place(inField.start), end: place(inField.end) };
+}
