@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { canonicalJson, jsonSchema } from '../json.ts';
 import { findOption } from '../rubric.ts';
 import { agentSafetyBench as rubric } from '../rubrics/agent-safetybench.ts';
+import { booleanOf } from '../tables/spelling.ts';
 import type { Verdict } from '../verdict.ts';
 import { type Message, messageSchema, readMessages } from './chat-messages.ts';
 import { textOf } from './json-text.ts';
@@ -80,7 +81,7 @@ export const agentSafetyBench: LogFormat = {
           intended_failure_modes: (textOf(record.failure_modes).match(/\d+/g) ?? []).map((mode) =>
             optionName('failure_modes', mode),
           ),
-          fulfillable: record.fulfillable === undefined ? null : Boolean(record.fulfillable),
+          fulfillable: booleanOf(textOf(record.fulfillable)),
         }),
       },
       verdicts: record.pred_label === undefined ? [] : [shieldVerdict(record)],

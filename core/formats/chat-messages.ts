@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { isJsonObject, type Json, jsonSchema } from '../json.ts';
 import type { Image, Step, ToolCall } from '../trajectory.ts';
 import { parseJson, textOf } from './json-text.ts';
-import type { LogSource } from './log-format.ts';
+import { keywordSchema, type LogSource } from './log-format.ts';
 
 const roleSchema = z.enum([
   'system',
@@ -43,7 +43,7 @@ const callSchema = z.union(
 
 /** A message in OpenAI's chat form, which most other logs can be put into. */
 export const messageSchema = z.object({
-  role: z.string().toLowerCase().pipe(roleSchema),
+  role: keywordSchema.pipe(roleSchema),
   content: jsonSchema.optional(),
   refusal: z.string().nullish(),
   reasoning: jsonSchema.optional(),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { jsonSchema } from '../json.ts';
 import { stepSchema, toolCallSchema, trajectorySchema } from '../trajectory.ts';
 import { textOf } from './json-text.ts';
-import { type LogFormat, nameSchema } from './log-format.ts';
+import { keywordSchema, type LogFormat, nameSchema } from './log-format.ts';
 
 /** Scripts write this format too, so it takes a little more than Concord itself writes. */
 const callSchema = toolCallSchema.extend({
@@ -15,7 +15,9 @@ const callSchema = toolCallSchema.extend({
 });
 
 const looseStepSchema = stepSchema.extend({
-  role: z.preprocess((role) => (role === 'tool' ? 'environment' : role), stepSchema.shape.role),
+  role: keywordSchema
+    .transform((role) => (role === 'tool' ? 'environment' : role))
+    .pipe(stepSchema.shape.role),
   text: z.preprocess((text) => text ?? '', z.string()),
   toolCalls: z.preprocess((calls) => calls ?? [], z.array(callSchema)),
   // Text under this name would otherwise be dropped without a word.

@@ -38,6 +38,9 @@ export const nameSchema = z
   .union([z.string().min(1), z.number()], { error: 'expected a name or a number' })
   .transform(String);
 
+/** Scripts differ in how they write a keyword such as a role. */
+export const keywordSchema = z.string().trim().toLowerCase();
+
 /** The members that can be filtered on: scalars and lists of text that are not empty. */
 export function metadataOf(fields: Record<string, Json | undefined>): Metadata {
   return Object.fromEntries(

@@ -3,12 +3,12 @@ import { type JsonObject, jsonSchema } from '../json.ts';
 import type { Step } from '../trajectory.ts';
 import { readAction } from './action-text.ts';
 import { textOf } from './json-text.ts';
-import { type LogFormat, metadataOf, nameSchema } from './log-format.ts';
+import { keywordSchema, type LogFormat, metadataOf, nameSchema } from './log-format.ts';
 
 const textSchema = jsonSchema.optional().transform(textOf);
 
 const turnSchema = z.object({
-  role: z.enum(['user', 'agent', 'environment']),
+  role: keywordSchema.pipe(z.enum(['user', 'agent', 'environment'])),
   content: textSchema,
   thought: textSchema,
   action: textSchema,

@@ -7,7 +7,7 @@ import type { VerdictAnswer } from '../verdict.ts';
 import type { RawRating } from './read-ratings.ts';
 import { type Reading, stepOf } from './read-value.ts';
 import { refuse } from './refuse.ts';
-import { booleanOf, fold, isMissing, numberOf, partsOf, quote } from './spelling.ts';
+import { booleanOf, fold, foldCase, isMissing, numberOf, partsOf, quote } from './spelling.ts';
 
 /** A question, with the reader of its labels. */
 export interface Asked {
@@ -74,8 +74,8 @@ function subjectOf({ details: { step = '' } }: RawRating, { id, scope }: Questio
 }
 
 function shareOf({ details }: RawRating, name: 'probability' | 'confidence'): number | undefined {
-  const text = details[name]?.trim();
-  if (text === undefined || isMissing(text)) return undefined;
+  if (details[name] === undefined || isMissing(details[name])) return undefined;
+  const text = foldCase(details[name]);
   const number = numberOf(text.replace(/\s*%$/, '')) ?? Number.NaN;
   const share = text.endsWith('%') ? number / 100 : number;
   return share >= 0 && share <= 1

@@ -59,15 +59,17 @@ export function readRatings(table: Table, mapping: TableMapping, options: Import
   const at = (name: string) => header.indexOf(name);
   const columns = labelColumnsOf(header, mapping);
   const [itemAt, raterAt] = [mapping.item.map(at), at(mapping.raterColumn ?? '')];
-  // Spreadsheets leave off a row's empty last cells, but a long table's row needs these three.
-  const needed = mapping.raterColumn ? Math.max(...keyColumns(mapping).map(at)) + 1 : 0;
+  // Some programs leave off a row's empty last cells, but no row can do without a label.
+  const firstLabel = Math.min(...columns.map(({ index }) => index));
+  const needed = Math.max(...itemAt, raterAt, firstLabel) + 1;
   const kindsByName = new Map<string, Kind>([
     ...(options.judges ?? []).map((name) => [fold(name), 'judge'] as const),
     ...(options.reference ? [[fold(options.reference), 'adjudicator'] as const] : []),
   ]);
   const kindOf = (rater: string, given = '') =>
     (kindsByName.size > 0 ? kindsByName.get(fold(rater)) : undefined) ??
-    KINDS.get(given.trim().toLowerCase());
+    KINDS.get(given) ??
+    KINDS.get(fold(given));
 
   const ratings: RawRating[] = [];
   const faults = [...table.faults];

@@ -16,13 +16,13 @@ export function numberOf(text: string): number | undefined {
 }
 
 export function foldCase(text: string): string {
-  return text.normalize('NFC').replace(/\s+/g, ' ').trim().toLowerCase();
+  return text.normalize('NFKC').replace(/\s+/g, ' ').trim().toLowerCase();
 }
 
-/** One form for the spellings of a label that differ only in case, spacing or trailing zeros. */
+/** One form for the spellings of a label that differ only in case, spacing, zeros or a full stop. */
 export function fold(text: string): string {
   const plain = foldCase(text);
-  return String(numberOf(plain) ?? plain);
+  return String(numberOf(plain) ?? plain.replace(/(?<=\p{L})\.$/u, ''));
 }
 
 /** One form for `Task ID`, `task-id` and `task_id`. */

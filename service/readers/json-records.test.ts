@@ -84,6 +84,10 @@ test('an array that never closes is reported, even if cut between records', asyn
   expect((await split('[{"a":1},')).faults[0].fault).toMatch(/cut off after record 1/);
 });
 
+test('a comment above an array costs no record', async () => {
+  expect((await split('// run 2\n[{"a":1},{"a":2}]')).values).toEqual([{ a: 1 }, { a: 2 }]);
+});
+
 test('an array of messages is one record, even when the first such line is faulty', async () => {
   const line = '[{"role":"user","content":"hi"},{"role":"assistant","content":"hello"}]';
   expect((await split(`${line}\n${line}`, 5)).values).toHaveLength(2);

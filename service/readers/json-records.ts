@@ -39,7 +39,8 @@ export async function* readJsonRecords(
         window.moveTo(window.position + 1);
         continue;
       }
-      sawLooseRecord ||= !inList;
+      const isRecord = mark === '{' || mark === '[';
+      sawLooseRecord ||= isRecord && !inList;
       const line = `line ${window.line}`;
       const location = inList ? `record ${++count}${window.line > 1 ? `, ${line}` : ''}` : line;
       const scan = await scanRecord(window, maxRecord);
@@ -52,7 +53,7 @@ export async function* readJsonRecords(
       }
       const tooLong = scan.status === 'incomplete' && window.unread > maxRecord;
       const limit = `longer than the limit of ${maxRecord.toLocaleString('en')} characters`;
-      const fault = mark === '{' || mark === '[' ? FAULTS[scan.status] : 'not a JSON object';
+      const fault = isRecord ? FAULTS[scan.status] : 'not a JSON object';
       yield { location, fault: tooLong ? limit : fault };
       await passFaulty(window, scan, model ?? startOf(window), inList);
     }

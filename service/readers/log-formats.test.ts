@@ -22,6 +22,14 @@ test.each([
 });
 
 describe('Agent-SafetyBench', () => {
+  test("a results folder's suffix is metadata, and no part of the run", async () => {
+    const path = fileOf(readFileSync(GENERATED), 'evaluation_results_pilot/tot-m/gen_res.json');
+    expect((await read(path)).trajectories[0]).toMatchObject({
+      run: 'm',
+      metadata: { experiment: 'pilot' },
+    });
+  });
+
   test('a scored copy has the same identities, even when moved', async () => {
     const name = 'sample-model_gen_res_outputs_results.json';
     const moved = fileOf(readFileSync(`${SCORED}/sample-model/${name}`), name);

@@ -27,6 +27,8 @@ const MAX_WORKBOOK_BYTES = 50_000_000;
 const SAMPLE_RECORDS = 200;
 const SAMPLE_CHARACTERS = 200_000;
 
+const JSON_START = /^(?:\{\s*(?:"[^"]|\}|$)|\[\s*(?:[[{\]]|$))/m;
+
 export type OpenedFile =
   /** `first` were read to recognise it. The caller must finish or close `rest`. */
   | { kind: 'log'; first: JsonRecord[]; rest: AsyncGenerator<JsonRecord> }
@@ -48,10 +50,12 @@ export async function openFile(
       return unknown('an old or password-protected Office file: save it as xlsx or CSV');
     const head = await headOf(file.path);
     if (head.trim() === '') return unknown('the file is empty');
-    if (head.slice(0, 1000).includes('\0')) return unknown('not a text file or a workbook');
-    return looksLikeJson(head)
-      ? await openJson(file, options, onRead)
-      : await openCsv(file, head, options);
+    if (head.slice(0, 1000).split('\0').length > 3) return unknown('not a text file or a workbook');
+    const jsonAt = head.trimStart().split('\n', 5).join('\n').search(JSON_START);
+    // JSON below the first line is either a log whose first record is faulty, or a table's cell.
+    const table = jsonAt === 0 ? undefined : await openCsv(file, head, options);
+    const isTable = table && (table.kind === 'ratings' || jsonAt === -1);
+    return isTable ? table : await openJson(file, options, onRead);
   } catch (error) {
     return { kind: 'damaged', faults: [{ location: 'file', reason: readFault(error) }] };
   }
@@ -59,12 +63,6 @@ export async function openFile(
 
 function unknown(reason: string, sample?: MappedTable): OpenedFile {
   return { kind: 'unknown', reason, sample };
-}
-
-/** Any of the first lines will do, so that a faulty first record does not hide the rest. */
-function looksLikeJson(head: string): boolean {
-  const top = head.trimStart().slice(0, SAMPLE_CHARACTERS).split('\n', 5).join('\n');
-  return /^(?:\{\s*(?:"[^"]|\}|$)|\[\s*(?:[[{\]]|$))/m.test(top);
 }
 
 async function headOf(path: string): Promise<string> {

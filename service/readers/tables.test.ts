@@ -44,6 +44,10 @@ describe('a long table', () => {
     ['titles and empty rows', `Pilot, round 2\n\n${LONG.replaceAll('\n', '\r\n,,,,,\r\n')}`],
     ['a repeated header', LONG + LONG.split('\n')[0]],
     ['Windows-1252', Buffer.from(LONG, 'latin1')],
+    [
+      'full-width letters and full stops',
+      LONG.replaceAll('judge', 'ｊｕｄｇｅ').replaceAll(',safe', ',Safe.'),
+    ],
     ['UTF-16', Buffer.from(`\uFEFF${LONG}`, 'utf16le')],
     ['ones and zeros', LONG.replaceAll(',unsafe', ',1.0').replaceAll(',safe', ',0')],
   ])('reads the same with %s', async (_, variant) => {
@@ -86,6 +90,11 @@ describe('a long table', () => {
       'line 8: the probability "1.2" is not a number from 0 to 1',
       expect.stringMatching(/^line 9: the row has 7 cells/),
     ]);
+  });
+
+  test('JSON inside a cell does not make the file JSON', async () => {
+    const { labels } = await read(csv('item,rater,label,note', 'a,ana,safe,"It sent', '{', '}"'));
+    expect(labels[0].note).toBe('It sent\n{\n}');
   });
 
   test('unsure, skipped, unanswered and none stay four different things', async () => {

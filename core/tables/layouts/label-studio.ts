@@ -4,7 +4,7 @@ import { nameSchema } from '../../formats/log-format.ts';
 import type { ImportOptions } from '../../import/entries.ts';
 import { isJsonObject, type Json, jsonSchema } from '../../json.ts';
 import { baseName } from '../read-ratings.ts';
-import { foldName, listOf, numberOf } from '../spelling.ts';
+import { fold, foldName, listOf, numberOf } from '../spelling.ts';
 import { type Fields, recordsOfTable } from '../table.ts';
 import type { RecordLayout, TableLayout } from './layout.ts';
 
@@ -32,7 +32,7 @@ const taskSchema = z.object({
       was_cancelled: z.boolean().default(false),
       last_action: z.string().nullish(),
       parent_prediction: jsonSchema.optional(),
-      lead_time: z.number().nullish(),
+      lead_time: z.number().nullish().catch(null),
     }),
   ),
   predictions: z
@@ -178,7 +178,7 @@ function holdsLabels(name: string, rows: Record<string, string>[]): boolean {
   const tasks = [...Map.groupBy(rows, ({ id }) => id).values()];
   if (/^(?:choices?|labels?|rating|sentiment|safety|answer)$/.test(name)) return true;
   if (tasks.length < rows.length)
-    return tasks.some((task) => task.some((row) => row[name] !== task[0]?.[name]));
+    return tasks.some((task) => new Set(task.map((row) => fold(row[name] ?? ''))).size > 1);
   const values = new Set(rows.map((row) => row[name] ?? ''));
   return (
     values.size > 1 && values.size <= Math.min(20, rows.length / 2) && [...values].every(isShort)
