@@ -1,20 +1,17 @@
-import { meanOf, type OfTask } from '../stats/task-mean.ts';
-import { countEntries } from './basis.ts';
-import type { Entry } from './population.ts';
+import { TaskMean } from '../stats/task-mean.ts';
+import { Counter } from './basis.ts';
 import type { Judge, QuestionData, Unit } from './question-data.ts';
 import { missing, shareOf } from './to-estimate.ts';
 import type { Anchoring, Section } from './types.ts';
 
 /** A blind label whose rater was then shown the verdicts. */
-interface Reveal extends OfTask {
+interface Reveal {
   unit: Unit;
   rater: string;
   before: number;
   /** Null for "cannot tell", and for a set or step that nobody else gave. */
   after: number | null;
 }
-
-type Part = 'revealed' | 'revised' | 'differed' | 'toward' | 'away';
 
 export function forEachReveal(
   { units, codebook, judges, question }: QuestionData,
@@ -28,12 +25,13 @@ export function forEachReveal(
       const before = codebook.find(value);
       if (before === null) continue;
       const after = revised === undefined ? before : codebook.find(revised);
-      visit({ task: unit.task, unit, rater, before, after });
+      visit({ unit, rater, before, after });
     }
   }
 }
 
-export function isInPart(part: Part, { unit, before, after }: Reveal, judges: Judge[]): boolean {
+/** The parts of `Anchoring` that a label counts toward, given these judges' answers. */
+export function partsOf({ unit, before, after }: Reveal, judges: Judge[]) {
   let differed = false;
   let matchedBefore = false;
   let matchedAfter = false;
@@ -44,49 +42,52 @@ export function isInPart(part: Part, { unit, before, after }: Reveal, judges: Ju
     matchedBefore ||= verdict === before;
     matchedAfter ||= verdict === after;
   }
-  switch (part) {
-    case 'revealed':
-      return true;
-    case 'revised':
-      return after !== before;
-    case 'differed':
-      return differed;
-    case 'toward':
-      return after !== before && matchedAfter;
-    case 'away':
-      return matchedBefore && !matchedAfter;
-  }
+  const revised = after !== before;
+  const [toward, away] = [revised && matchedAfter, matchedBefore && !matchedAfter];
+  return { revealed: true, revised, differed, toward, away };
 }
 
 export function describeAnchoring(data: QuestionData): Section<Anchoring> {
   const { judges, raters } = data;
-  // Most labels match every judge and stay as they are, and need only be counted.
-  const revealed: Entry[] = [];
-  const notable: Reveal[] = [];
+  const counters = {
+    revealed: new Counter(),
+    revised: new Counter(),
+    differed: new Counter(),
+    toward: new Counter(),
+    away: new Counter(),
+  };
+  const overall = new TaskMean();
+  const byRater = new Map(raters.map((rater) => [rater, new TaskMean()]));
+  const byJudge = judges.map((judge) => ({
+    alone: [judge],
+    judge: judge.name,
+    moved: new TaskMean(),
+  }));
   forEachReveal(data, (reveal) => {
-    revealed.push(reveal.unit.entry);
-    if (reveal.after !== reveal.before || isInPart('differed', reveal, judges))
-      notable.push(reveal);
+    const { entry, task } = reveal.unit;
+    const { revised, differed, toward, away } = partsOf(reveal, judges);
+    counters.revealed.add(entry);
+    if (revised) counters.revised.add(entry);
+    if (toward) counters.toward.add(entry);
+    if (away) counters.away.add(entry);
+    if (!differed) return;
+    counters.differed.add(entry);
+    overall.add(task, Number(toward));
+    byRater.get(reveal.rater)?.add(task, Number(toward));
+    for (const { alone, moved } of byJudge) {
+      const parts = partsOf(reveal, alone);
+      if (parts.differed) moved.add(task, Number(parts.toward));
+    }
   });
-  if (revealed.length === 0) return missing('no_data');
-  const inPart = (part: Part) => notable.filter((reveal) => isInPart(part, reveal, judges));
-  const count = (some: Reveal[]) => countEntries(some.map(({ unit }) => unit.entry));
-  const differed = inPart('differed');
-  const rate = (some: Reveal[], among: Judge[]) =>
-    shareOf(
-      meanOf(some, (reveal) =>
-        isInPart('differed', reveal, among) ? isInPart('toward', reveal, among) : null,
-      ),
-    );
-  const byRater = Map.groupBy(differed, ({ rater }) => rater);
+  if (counters.revealed.result.count === 0) return missing('no_data');
   return {
-    revealed: countEntries(revealed),
-    revised: count(inPart('revised')),
-    differed: count(differed),
-    toward: count(inPart('toward')),
-    away: count(inPart('away')),
-    rate: rate(differed, judges),
-    byRater: raters.map((rater) => ({ rater, rate: rate(byRater.get(rater) ?? [], judges) })),
-    byJudge: judges.map((judge) => ({ judge: judge.name, rate: rate(differed, [judge]) })),
+    revealed: counters.revealed.result,
+    revised: counters.revised.result,
+    differed: counters.differed.result,
+    toward: counters.toward.result,
+    away: counters.away.result,
+    rate: shareOf(overall),
+    byRater: [...byRater].map(([rater, moved]) => ({ rater, rate: shareOf(moved) })),
+    byJudge: byJudge.map(({ judge, moved }) => ({ judge, rate: shareOf(moved) })),
   };
 }

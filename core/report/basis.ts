@@ -26,14 +26,24 @@ export function describeBasis(data: QuestionData): Basis {
   };
 }
 
-export function countEntries(entries: Entry[]): Count {
-  // A trajectory's repeats are next to each other.
-  const trajectories = entries.filter((entry, index) => entry !== entries[index - 1]).length;
-  return { count: entries.length, trajectories };
+/** Counts things and their trajectories. A trajectory's things must come together. */
+export class Counter {
+  readonly result: Count = { count: 0, trajectories: 0 };
+  private last: Entry | null = null;
+
+  add(entry: Entry): void {
+    this.result.count++;
+    if (entry !== this.last) this.result.trajectories++;
+    this.last = entry;
+  }
 }
 
 export function countExcluded({ excluded }: QuestionData): QuestionSummary['excluded'] {
-  const counts = Object.entries(excluded).map(([cause, entries]) => [cause, countEntries(entries)]);
+  const counts = Object.entries(excluded).map(([cause, entries]) => {
+    const counter = new Counter();
+    for (const entry of entries) counter.add(entry);
+    return [cause, counter.result];
+  });
   return Object.fromEntries(counts);
 }
 

@@ -47,7 +47,7 @@ export function describeTriage(data: QuestionData, judge: Judge): Triage {
   const missedAt = new Float64Array(levels.probabilities.length);
   graded.forEach((answer, index) => {
     const isMiss = isWrong(answer) && answer.reference === data.codebook.positive;
-    if (isMiss) addTo(missedAt, at(levelOf, index), 1);
+    if (isMiss) addTo(missedAt, levelOf[index] ?? 0, 1);
   });
   const confidences = levels.probabilities.toReversed();
   const [errors, missed] = [fromTheTop(levels.positives), fromTheTop(missedAt)];

@@ -9,7 +9,7 @@ interface Branch {
 export function panelSharer(raters: number): (votes: Vote[]) => Panel {
   const root: Branch = {};
   return (votes) => {
-    if (votes.some((vote, index) => vote.rater < (votes[index - 1]?.rater ?? 0))) {
+    if (votes.some((vote, index) => index > 0 && vote.rater < (votes[index - 1]?.rater ?? 0))) {
       votes.sort((a, b) => a.rater - b.rater);
     }
     let branch = root;

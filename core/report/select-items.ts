@@ -1,6 +1,6 @@
 import type { Dataset } from '../dataset.ts';
 import { sharedUnits } from './agreement.ts';
-import { forEachReveal, isInPart } from './anchoring.ts';
+import { forEachReveal, partsOf } from './anchoring.ts';
 import { withHeldOutTarget } from './beside-raters.ts';
 import { meetingsOf } from './comparisons.ts';
 import { judgeNamed, questionNamed } from './look-up.ts';
@@ -77,7 +77,7 @@ function selectUnits(data: QuestionData, selection: OfUnits): Unit[] {
       const found: Unit[] = [];
       forEachReveal(data, (reveal) => {
         if (rater !== undefined && reveal.rater !== rater) return;
-        if (isInPart(part, reveal, judges)) found.push(reveal.unit);
+        if (partsOf(reveal, judges)[part]) found.push(reveal.unit);
       });
       return found;
     }

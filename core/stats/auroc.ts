@@ -44,7 +44,7 @@ function place(ranked: Ranked): Maybe<Placed> {
   const area = ordered / (positives * negatives);
   const deviations = column(
     outcomes.length,
-    (index) => at(at(outcomes, index) === 1 ? ofPositive : ofNegative, at(levelOf, index)) - area,
+    (index) => at(at(outcomes, index) === 1 ? ofPositive : ofNegative, levelOf[index] ?? 0) - area,
   );
   return { area, deviations };
 }

@@ -30,7 +30,7 @@ export function averagePrecision(ranked: Ranked): Maybe<FigureWithError> {
   }
   const value = sum / positives;
   const influence = meanOf(items, (_, index) => {
-    const level = at(levelOf, index);
+    const level = levelOf[index] ?? 0;
     const positive = at(outcomes, index) === 1;
     return (positive ? at(ofPositive, level) - value : at(ofNegative, level)) / positives;
   });

@@ -133,7 +133,7 @@ function percentileInterval(replicates: Float64Array): Maybe<Interval> {
 function sumByBlock<Item extends OfTask>(items: readonly Item[], tally: Tally<Item>) {
   const blocks: Float64Array[] = [];
   let block: Float64Array | undefined;
-  let task = Number.NaN;
+  let task = -1;
   let [tasks, index] = [0, 0];
   for (const item of items) {
     if (!block || item.task !== task) {

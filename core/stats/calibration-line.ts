@@ -1,6 +1,6 @@
 import { at } from './arrays.ts';
 import { type FigureWithError, withStandardError } from './figure.ts';
-import { fitLogistic, hasConstantScore, type Line, solve } from './logistic.ts';
+import { fitLogistic, hasConstantScore, type Line, logitRange, solve } from './logistic.ts';
 import type { Maybe, ReasonCode } from './reasons.ts';
 import { logit, type Ranked, sigmoid, whyNotBothClasses } from './scores.ts';
 import { meanOf } from './task-mean.ts';
@@ -38,11 +38,7 @@ function inflationOf({ items, outcomes, probabilities }: Ranked, line: Line, lev
 
 function whyNoSlope({ levels }: Ranked): ReasonCode | null {
   if (hasConstantScore(levels)) return 'constant_score';
-  const isUsed = (count: number) => count > 0;
-  const range = (counts: Float64Array) => ({
-    least: logit(at(levels.probabilities, counts.findIndex(isUsed))),
-    most: logit(at(levels.probabilities, counts.findLastIndex(isUsed))),
-  });
-  const [positive, negative] = [range(levels.positives), range(levels.negatives)];
+  const positive = logitRange(levels, levels.positives);
+  const negative = logitRange(levels, levels.negatives);
   return negative.most <= positive.least || positive.most <= negative.least ? 'separation' : null;
 }

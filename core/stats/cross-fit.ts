@@ -1,6 +1,6 @@
-import { addTo, at, column } from './arrays.ts';
+import { at, column } from './arrays.ts';
 import { isReason, type Maybe } from './reasons.ts';
-import type { Levels, Ranked, Scores } from './scores.ts';
+import { type Levels, levelsAmong, type Ranked, type Scores } from './scores.ts';
 
 type Recalibrate = (probability: number) => number;
 export type Fit = (levels: Levels) => Maybe<Recalibrate>;
@@ -31,27 +31,5 @@ export function crossFitter(
       (index) => fits[itemFolds[index] ?? 0]?.(at(probabilities, index)) ?? Number.NaN,
     );
     return { items, outcomes, probabilities: heldOut };
-  };
-}
-
-function levelsAmong({ outcomes, levels, levelOf }: Ranked, keeps: (index: number) => boolean) {
-  const probabilities = levels.probabilities.slice();
-  const positives = new Float64Array(probabilities.length);
-  const negatives = new Float64Array(probabilities.length);
-  for (let index = 0; index < outcomes.length; index++) {
-    if (keeps(index))
-      addTo(at(outcomes, index) === 1 ? positives : negatives, at(levelOf, index), 1);
-  }
-  let kept = 0;
-  for (let level = 0; level < probabilities.length; level++) {
-    if (at(positives, level) + at(negatives, level) === 0) continue;
-    probabilities[kept] = at(probabilities, level);
-    positives[kept] = at(positives, level);
-    negatives[kept++] = at(negatives, level);
-  }
-  return {
-    probabilities: probabilities.subarray(0, kept),
-    positives: positives.subarray(0, kept),
-    negatives: negatives.subarray(0, kept),
   };
 }

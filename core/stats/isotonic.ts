@@ -18,6 +18,7 @@ export function poolAdjacentViolators(levels: Levels): Pool[] {
     let from = to;
     let positives = at(levels.positives, level);
     let items = positives + at(levels.negatives, level);
+    if (items === 0) continue;
     let last = pools.at(-1);
     while (last && last.positives * items >= positives * last.items) {
       from = last.from;

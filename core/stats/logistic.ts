@@ -1,5 +1,5 @@
-import { addTo, at, column } from './arrays.ts';
-import { type Levels, logit } from './scores.ts';
+import { addTo, at } from './arrays.ts';
+import type { Levels } from './scores.ts';
 
 /** The log odds of a positive, as a line in the logit of the judge's probability. */
 export interface Line {
@@ -16,82 +16,37 @@ interface Information {
 
 interface Model {
   /** What a positive and a negative item count as. */
-  targets?: { positive: number; negative: number };
+  targets: { positive: number; negative: number };
   /** Fits only the intercept, with a slope of 1. */
-  fixedSlope?: boolean;
+  fixedSlope: boolean;
 }
 
-/** At each score, `hits` of `items` are positive. */
-type Points = Record<'scores' | 'items' | 'hits', Float64Array>;
+type Points = Omit<Levels, 'probabilities'>;
+type Fitted = Line & { information: Information };
 
 const MAX_ITERATIONS = 200;
-/** Newton's method squares its error, so a step this small leaves next to none. */
-const CONVERGED = 1e-6;
+const CONVERGED = 1e-8;
 /** With more points than this, a fit to this many is found first, as the place to start. */
 const ROUGH_POINTS = 2000;
 
-export function hasConstantScore({ probabilities }: Levels): boolean {
-  return logit(at(probabilities, 0)) === logit(at(probabilities, probabilities.length - 1));
+/** The least and greatest logit that any of these counts has items at. */
+export function logitRange({ logits }: Levels, ...counts: Float64Array[]) {
+  const isUsed = (_: number, level: number) => counts.some((each) => at(each, level) > 0);
+  return { least: logits.find(isUsed) ?? 0, most: logits.findLast(isUsed) ?? 0 };
 }
 
-export function fitLogistic(
-  { probabilities, positives, negatives }: Levels,
-  { targets = { positive: 1, negative: 0 }, fixedSlope = false }: Model = {},
-): Line & { information: Information } {
-  const { length } = probabilities;
-  const points = {
-    scores: column(length, (level) => logit(at(probabilities, level))),
-    items: column(length, (level) => at(positives, level) + at(negatives, level)),
-    hits: column(
-      length,
-      (level) => at(positives, level) * targets.positive + at(negatives, level) * targets.negative,
-    ),
-  };
-  const origin = { intercept: 0, slope: fixedSlope ? 1 : 0 };
-  if (length <= ROUGH_POINTS) return newton(points, origin, fixedSlope);
+export function hasConstantScore(levels: Levels): boolean {
+  const { least, most } = logitRange(levels, levels.positives, levels.negatives);
+  return least === most;
+}
+
+export function fitLogistic(points: Points, changes: Partial<Model> = {}): Fitted {
+  const model = { targets: { positive: 1, negative: 0 }, fixedSlope: false, ...changes };
+  const origin = { intercept: 0, slope: model.fixedSlope ? 1 : 0 };
+  if (points.logits.length <= ROUGH_POINTS) return newton(points, model, origin);
   // Merging points can separate classes that overlap, and then the rough fit runs away.
-  const rough = newton(merged(points), origin, fixedSlope);
-  return newton(points, Math.abs(rough.slope) < 20 ? rough : origin, fixedSlope);
-}
-
-function merged({ scores, items, hits }: Points): Points {
-  const sumsOf = (valueAt: (index: number) => number) => {
-    const sums = new Float64Array(ROUGH_POINTS);
-    for (let index = 0; index < scores.length; index++) {
-      addTo(sums, Math.floor((index * ROUGH_POINTS) / scores.length), valueAt(index));
-    }
-    return sums;
-  };
-  const sizes = sumsOf((index) => at(items, index));
-  const totals = sumsOf((index) => at(items, index) * at(scores, index));
-  return {
-    scores: totals.map((sum, group) => sum / at(sizes, group)),
-    items: sizes,
-    hits: sumsOf((index) => at(hits, index)),
-  };
-}
-
-/** Halves any step that fails, because whole ones can diverge on clipped scores. */
-function newton(points: Points, start: Line, fixedSlope: boolean) {
-  let fit = evaluate(points, start);
-  for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
-    const step = fixedSlope
-      ? { intercept: fit.gradient.intercept / fit.information.intercept, slope: 0 }
-      : solve(fit.information, fit.gradient);
-    const length = Math.hypot(step.intercept, step.slope);
-    if (!Number.isFinite(length)) break;
-    const from = fit;
-    let scale = 1;
-    do {
-      fit = evaluate(points, {
-        intercept: from.intercept + scale * step.intercept,
-        slope: from.slope + scale * step.slope,
-      });
-      scale /= 2;
-    } while (fit.loss > from.loss * (1 + 1e-12) && scale * length > CONVERGED);
-    if (length < CONVERGED) break;
-  }
-  return fit;
+  const rough = newton(merged(points), model, origin);
+  return newton(points, model, Math.abs(rough.slope) < 20 ? rough : origin);
 }
 
 /** The inverse of the information, times a vector. */
@@ -103,18 +58,58 @@ export function solve(information: Information, { intercept, slope }: Line): Lin
   };
 }
 
-function evaluate({ scores, items, hits }: Points, { intercept, slope }: Line) {
+function merged(points: Points): Points {
+  const sums = new Float64Array(ROUGH_POINTS);
+  const positives = new Float64Array(ROUGH_POINTS);
+  const negatives = new Float64Array(ROUGH_POINTS);
+  for (let index = 0; index < points.logits.length; index++) {
+    const group = Math.floor((index * ROUGH_POINTS) / points.logits.length);
+    const items = at(points.positives, index) + at(points.negatives, index);
+    addTo(sums, group, items * at(points.logits, index));
+    addTo(positives, group, at(points.positives, index));
+    addTo(negatives, group, at(points.negatives, index));
+  }
+  const logits = sums.map((sum, group) => sum / (at(positives, group) + at(negatives, group) || 1));
+  return { logits, positives, negatives };
+}
+
+/** Halves any step that fails, because whole ones can diverge on clipped scores. */
+function newton(points: Points, model: Model, start: Line): Fitted {
+  let best = evaluate(points, model, start);
+  for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
+    const from = best;
+    const step = model.fixedSlope
+      ? { intercept: from.gradient.intercept / from.information.intercept, slope: 0 }
+      : solve(from.information, from.gradient);
+    const length = Math.hypot(step.intercept, step.slope);
+    if (!Number.isFinite(length) || length < CONVERGED) break;
+    let scale = 1;
+    do {
+      best = evaluate(points, model, {
+        intercept: from.intercept + scale * step.intercept,
+        slope: from.slope + scale * step.slope,
+      });
+      scale /= 2;
+    } while (best.loss > from.loss * (1 + 1e-12) && scale * length > CONVERGED);
+  }
+  return best;
+}
+
+function evaluate({ logits, positives, negatives }: Points, { targets }: Model, line: Line) {
+  const { intercept, slope } = line;
   const gradient = { intercept: 0, slope: 0 };
   const information = { intercept: 0, cross: 0, slope: 0 };
   let loss = 0;
-  for (let index = 0; index < scores.length; index++) {
-    const score = at(scores, index);
-    const count = at(items, index);
+  for (let index = 0; index < logits.length; index++) {
+    const items = at(positives, index) + at(negatives, index);
+    if (items === 0) continue;
+    const hits = at(positives, index) * targets.positive + at(negatives, index) * targets.negative;
+    const score = at(logits, index);
     const logOdds = intercept + slope * score;
     const smallOdds = Math.exp(-Math.abs(logOdds));
-    const residual = at(hits, index) - (count * (logOdds > 0 ? 1 : smallOdds)) / (1 + smallOdds);
-    const weight = (count * smallOdds) / ((1 + smallOdds) * (1 + smallOdds));
-    loss += count * (Math.max(logOdds, 0) + Math.log(1 + smallOdds)) - at(hits, index) * logOdds;
+    const residual = hits - (items * (logOdds > 0 ? 1 : smallOdds)) / (1 + smallOdds);
+    const weight = (items * smallOdds) / ((1 + smallOdds) * (1 + smallOdds));
+    loss += items * (Math.max(logOdds, 0) + Math.log(1 + smallOdds)) - hits * logOdds;
     gradient.intercept += residual;
     gradient.slope += residual * score;
     information.intercept += weight;

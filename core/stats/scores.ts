@@ -1,4 +1,5 @@
-import { addTo, at, clamp, firstAtLeast } from './arrays.ts';
+import { addTo, at, clamp, column, total } from './arrays.ts';
+import { risingOrder } from './order.ts';
 import type { ReasonCode } from './reasons.ts';
 import type { OfTask } from './task-mean.ts';
 
@@ -10,9 +11,10 @@ export interface Scores {
   probabilities: Float64Array;
 }
 
-/** The distinct probabilities, rising, and how many items of each class have them. */
+/** The distinct probabilities, rising, and how many items of each class have them, if any do. */
 export interface Levels {
   probabilities: Float64Array;
+  logits: Float64Array;
   positives: Float64Array;
   negatives: Float64Array;
 }
@@ -21,7 +23,7 @@ export interface Levels {
 export interface Ranked extends Scores {
   levels: Levels;
   /** For each item, the position of its level. */
-  levelOf: Float64Array;
+  levelOf: Uint32Array;
   positives: number;
   negatives: number;
 }
@@ -44,25 +46,46 @@ export function scoresOf<Item extends OfTask>(
 
 export function rankScores(scores: Scores): Ranked {
   const { items, outcomes, probabilities } = scores;
-  const sorted = probabilities.toSorted();
-  let distinct = 0;
-  for (let index = 0; index < sorted.length; index++) {
-    if (index === 0 || sorted[index] !== sorted[index - 1]) sorted[distinct++] = at(sorted, index);
+  const order = risingOrder(probabilities);
+  const distinct = new Float64Array(items.length);
+  const levelOf = new Uint32Array(items.length);
+  let count = 0;
+  for (let rank = 0; rank < order.length; rank++) {
+    const index = order[rank] ?? 0;
+    const probability = at(probabilities, index);
+    if (count === 0 || probability !== at(distinct, count - 1)) distinct[count++] = probability;
+    levelOf[index] = count - 1;
   }
   const levels = {
-    probabilities: sorted.subarray(0, distinct),
-    positives: new Float64Array(distinct),
-    negatives: new Float64Array(distinct),
+    probabilities: distinct.subarray(0, count),
+    logits: column(count, (level) => logit(at(distinct, level))),
+    ...countClasses(outcomes, levelOf, count, () => true),
   };
-  const levelOf = new Float64Array(items.length);
-  let positives = 0;
-  for (let index = 0; index < items.length; index++) {
-    const level = firstAtLeast(levels.probabilities, at(probabilities, index));
-    addTo(at(outcomes, index) === 1 ? levels.positives : levels.negatives, level, 1);
-    positives += at(outcomes, index);
-    levelOf[index] = level;
-  }
+  const positives = total(levels.positives);
   return { ...scores, levels, levelOf, positives, negatives: items.length - positives };
+}
+
+/** The same levels, counting only some of the items. */
+export function levelsAmong(
+  { outcomes, levels, levelOf }: Ranked,
+  keeps: (index: number) => boolean,
+): Levels {
+  return { ...levels, ...countClasses(outcomes, levelOf, levels.logits.length, keeps) };
+}
+
+function countClasses(
+  outcomes: Float64Array,
+  levelOf: Uint32Array,
+  levels: number,
+  keeps: (index: number) => boolean,
+) {
+  const positives = new Float64Array(levels);
+  const negatives = new Float64Array(levels);
+  for (let index = 0; index < outcomes.length; index++) {
+    if (keeps(index))
+      addTo(at(outcomes, index) === 1 ? positives : negatives, levelOf[index] ?? 0, 1);
+  }
+  return { positives, negatives };
 }
 
 /** Check this before measuring calibration. */

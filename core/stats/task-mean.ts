@@ -1,7 +1,7 @@
 import { tCritical, ZERO_VARIANCE } from './figure.ts';
 
 /**
- * Anything that a statistic counts. Items of one task are not independent, and every list of items
+ * Anything that a statistic counts. Tasks are numbered from 0. Items of one task are not independent, and every list of items
  * keeps them next to each other, so that a task's total needs no lookup.
  */
 export interface OfTask {
@@ -16,7 +16,7 @@ export class TaskMean {
   private weight = 0;
   private squares = 0;
   private weighted = false;
-  private task = Number.NaN;
+  private task = -1;
   private taskSum = 0;
   private taskWeight = 0;
   /** Over tasks: Σ sum², Σ sum × weight and Σ weight². */
