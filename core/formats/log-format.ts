@@ -15,7 +15,7 @@ export interface LogSource {
   keepImage(mediaType: string, base64: string): Extract<Image, { hash: string }>;
 }
 
-export type MappedLog = Pick<TrajectoryEntry, 'trajectory'> &
+type MappedLog = Pick<TrajectoryEntry, 'trajectory'> &
   Partial<Pick<TrajectoryEntry, 'verdicts' | 'loggedId'>>;
 
 export interface LogFormat {

@@ -10,7 +10,7 @@ export interface InputFile {
   named: boolean;
 }
 
-export interface Walk {
+interface Walk {
   files: InputFile[];
   passed: { kind: 'skipped'; file: string; reason: string }[];
 }
