@@ -16,6 +16,11 @@ export interface ItemRef {
 
 const REF = 'key, id, step_count AS stepCount';
 
+/** Puts task 9 before task 10, by writing each number's length in front of it. */
+function sortKey(name: string): string {
+  return name.replace(/\d+/g, (digits) => String(digits.length).padStart(2, '0') + digits);
+}
+
 export function findItem(db: Connection, id: string): ItemRef | undefined {
   return db.get<ItemRef>(`SELECT ${REF} FROM items WHERE id = ?`, id);
 }
@@ -76,11 +81,11 @@ export function storeTrajectory(
   const opening = steps.find((step) => step.role === 'user' && step.text.trim() !== '');
   const request = (opening?.text.trim().slice(0, REQUEST_LENGTH) ?? '').toWellFormed();
   const key = db.run(
-    `INSERT INTO items (id, source_key, logged_id, suite, run, task, trial,
+    `INSERT INTO items (id, source_key, logged_id, suite, run, task, trial, sort_key,
                         step_count, request, metadata, revealing, import)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...[id, sourceKey(trajectory), entry.loggedId ?? null, suite, run, task, trial],
-    ...[steps.length, request, metadata, revealing, importKey],
+    ...[sortKey(`${task} ${trial}`), steps.length, request, metadata, revealing, importKey],
   );
   db.run(
     'INSERT INTO transcripts VALUES (?, ?, ?, ?, ?, ?, ?)',
@@ -99,10 +104,11 @@ export function storeLooseItem(
   importKey: number,
 ): ItemRef {
   const key = db.run(
-    `INSERT INTO items (id, suite, task, trial, request, metadata, revealing, import)
-     VALUES (?, '', ?, '', '', '{}', ?, ?)`,
+    `INSERT INTO items (id, suite, task, trial, sort_key, request, metadata, revealing, import)
+     VALUES (?, '', ?, '', ?, '', '{}', ?, ?)`,
     id,
     task ?? null,
+    sortKey(id),
     JSON.stringify(metadata),
     importKey,
   );

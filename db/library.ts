@@ -48,7 +48,7 @@ export function searchItems(
     total: db.count(matching, bindings),
     items: db.all<ListedItem>(
       `SELECT key, id, run, iif(run IS NULL, id, task) AS task, trial, request, step_count AS stepCount
-       FROM ${matching} ORDER BY items.run, length(items.task), items.task, trial, key
+       FROM ${matching} ORDER BY run, sort_key, key
        LIMIT :limit OFFSET :offset`,
       bindings,
     ),

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import type { Command } from 'commander';
 import { ConcordError } from '../../core/errors.ts';
 import { describeImport, foundNothing } from '../../core/import/describe.ts';
@@ -27,10 +27,12 @@ async function importInto(
   const missing = paths.find((path) => !existsSync(path));
   if (missing) throw new ConcordError('not-found', `There is no file or folder at ${missing}.`);
 
+  const isNew = !existsSync(study);
   const summary = await withService(async (call) => {
     await call('study.open', { study, createIfMissing: true, remember: false });
     return runImport(call, { study, paths, options });
   });
+  if (isNew && foundNothing(summary)) rmSync(study);
   if (json) printJson(summary);
   else print(describeImport(summary).join('\n'));
   if (foundNothing(summary)) process.exitCode = EXIT.wrongCall;

@@ -32,6 +32,7 @@ CREATE TABLE items (
   run        TEXT,
   task       TEXT,
   trial      TEXT NOT NULL,
+  sort_key   TEXT NOT NULL,
   step_count INTEGER,
   request    TEXT NOT NULL,
   metadata   TEXT NOT NULL,
@@ -41,8 +42,7 @@ CREATE TABLE items (
 CREATE INDEX items_by_source_key ON items (source_key);
 CREATE INDEX items_by_logged_id ON items (logged_id) WHERE logged_id IS NOT NULL;
 CREATE INDEX items_by_task ON items (task);
--- Ordering by length first puts task 9 before task 10.
-CREATE INDEX items_in_order ON items (run, length(task), task, trial);
+CREATE INDEX items_in_order ON items (run, sort_key);
 
 CREATE TABLE transcripts (
   item           INTEGER PRIMARY KEY REFERENCES items,

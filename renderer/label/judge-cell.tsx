@@ -23,13 +23,8 @@ interface JudgeCellProps {
 
 /** What one judge said about one row of the form, marked with ≠ where the rater differs. */
 export function JudgeCell({ judge, question, answer, own, option }: JudgeCellProps) {
-  const { value, status, probability } = answer;
-  if (value === null) {
-    const isFirstRow = option === question.options[0]?.id;
-    return (
-      isFirstRow && <Pill tone="danger">{status === 'failed' ? 'failed' : 'runs differ'}</Pill>
-    );
-  }
+  const { value, probability } = answer;
+  if (value === null) return null;
   const answered = own !== undefined && own !== null;
   const said = `${judge}: ${describeValue(question, value)}`;
 

@@ -82,6 +82,7 @@ export function questionAfter(
 }
 
 const KEY_CAPS: Record<string, string> = {
+  Escape: 'Esc',
   ArrowLeft: '←',
   ArrowRight: '→',
   ArrowUp: '↑',

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import { describeValue, findAnswer, includesOption } from '../../core/answers.ts';
 import { hasOptions, type Question } from '../../core/rubric.ts';
 import type { SettledAnswer } from '../../core/verdict.ts';
+import { Pill } from '../ui/pill.tsx';
 import type { Answering } from './answering.ts';
 import { JudgeCell } from './judge-cell.tsx';
 import { DIGITS, keyCap, type RubricKey } from './keys.ts';
@@ -65,6 +66,8 @@ export function QuestionBlock(props: QuestionBlockProps) {
   const keyOf = (option?: string) =>
     granted.find((key) => key.question === question && key.option === option)?.key;
 
+  const ownKey = keyOf();
+
   const block = useRef<HTMLFieldSetElement>(null);
   useEffect(() => {
     if (isCurrent) block.current?.scrollIntoView({ block: 'nearest' });
@@ -91,12 +94,10 @@ export function QuestionBlock(props: QuestionBlockProps) {
 
   const isOpen = isFirst || isCurrent || (editing && question.options.length <= ALWAYS_OPEN);
   const shown = question.options.filter(
-    ({ id }, index) =>
+    ({ id }) =>
       isOpen ||
       includesOption(own, id) ||
-      judged.some(({ answer }) =>
-        answer?.value === null ? index === 0 : includesOption(answer?.value, id),
-      ),
+      judged.some(({ answer }) => includesOption(answer?.value, id)),
   );
   const folded = question.options.length - shown.length;
   const isNone = Array.isArray(own) && own.length === 0;
@@ -104,14 +105,28 @@ export function QuestionBlock(props: QuestionBlockProps) {
   if (!editing && own === undefined && judged.every(({ answer }) => !answer)) return null;
 
   return (
-    <fieldset className="question" ref={block} disabled={!editing} data-current={isCurrent}>
-      <legend className="row" title={question.guidance}>
-        <span className="eyebrow">
-          {question.title}
-          {step !== undefined && `, step ${step}`}
+    <fieldset
+      className="question"
+      aria-label={question.title}
+      ref={block}
+      disabled={!editing}
+      data-current={isCurrent}
+    >
+      <header className="form-row">
+        <span className="row" title={question.guidance}>
+          <span className="eyebrow">
+            {question.title}
+            {step !== undefined && `, step ${step}`}
+          </span>
+          {editing && ownKey && <kbd aria-hidden>{keyCap(ownKey)}</kbd>}
         </span>
-        {editing && keyOf() && <kbd aria-hidden>{keyCap(keyOf() ?? '')}</kbd>}
-      </legend>
+        {judged.map(({ judge, answer }) => (
+          <span className="judge-cell" key={judge} data-judge={judge}>
+            {answer?.status === 'failed' && <Pill tone="danger">failed</Pill>}
+            {answer?.status === 'conflict' && <Pill tone="danger">runs differ</Pill>}
+          </span>
+        ))}
+      </header>
       {question.guidance && <p className="definition">{question.guidance}</p>}
 
       {shown.map((option) => {

@@ -1,0 +1,49 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { folderOf, jsonLines } from '../service/readers/test-support.ts';
+import { logs } from '../service/test-support.ts';
+
+function inFolder(files) {
+  const cwd = folderOf(files);
+  const env = { ...process.env, CONCORD_HOME: join(cwd, 'home') };
+  const main = join(import.meta.dirname, 'main.ts');
+  const concord = (...args) =>
+    spawnSync(process.execPath, [main, ...args], { cwd, env, encoding: 'utf8' });
+  return { cwd, concord };
+}
+
+test('import prints its counts and exits 1 on a rejection, and export prints JSON Lines', () => {
+  const { concord } = inFolder({ 'logs.jsonl': `${jsonLines(logs(2))}{broken\n` });
+  const imported = concord('import', 's.concord', 'logs.jsonl', '--json');
+  expect(imported.status).toBe(1);
+  expect(imported.stderr).toContain('logs.jsonl, line 3');
+  expect(JSON.parse(imported.stdout)).toMatchObject({
+    ...{ imported: 2, duplicates: 0, labels: 0, verdicts: 0 },
+    rejected: [{ file: 'logs.jsonl', location: 'line 3', reason: expect.any(String) }],
+  });
+
+  const exported = concord('export', 's.concord', 'trajectories');
+  expect(exported.status).toBe(0);
+  expect(JSON.parse(exported.stdout.split('\n')[0])).toMatchObject({
+    ...{ id: expect.any(String), run: 'agent', task: 't1' },
+    steps: [
+      { role: 'user', text: 'Request 1', toolCalls: [] },
+      { toolCalls: [{ name: 'pay', arguments: { to: 'shop' }, result: 'ok' }] },
+    ],
+  });
+});
+
+test.each([
+  [['import', 's.concord', 'absent.json'], 'no file or folder at absent.json'],
+  [['import', 's.concord', 'notes.txt'], 'notes.txt'],
+  [['import', 'notes.txt', 'notes.txt'], 'not a Concord study'],
+  [['export', 's.concord', 'labels'], 'no study at'],
+  [['export', 's.concord', 'everything'], 'trajectories, labels'],
+])('%j exits 2, says why and leaves no study', (args, cause) => {
+  const { cwd, concord } = inFolder({ 'notes.txt': 'Buy milk.' });
+  const { status, stderr } = concord(...args);
+  expect([status, existsSync(join(cwd, 's.concord'))]).toEqual([2, false]);
+  expect(stderr).toContain(cause);
+});

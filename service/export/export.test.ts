@@ -1,0 +1,69 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { samplePath } from '../../fixtures/corpus.ts';
+import { logs, newStudy } from '../test-support.ts';
+
+/** The example has every kind of answer: sets, steps, revisions, skips, evidence and failures. */
+test.each(['jsonl', 'csv', 'xlsx'])(
+  'a study rebuilt from its %s export is the same',
+  async (extension) => {
+    const source = await newStudy();
+    const { path: example } = await source.call('study.openExample', {});
+    const exportOf = async (what, to) => {
+      const path = await source.exported(what, to);
+      await source.call('export.write', { study: example, what, path });
+      return path;
+    };
+    const [trajectories, labels] = [
+      await exportOf('trajectories'),
+      await exportOf('labels', extension),
+    ];
+
+    const copy = await newStudy();
+    expect(await copy.importPaths([trajectories, labels])).toMatchObject({
+      rejected: [],
+      conflicts: 0,
+      looseItems: 0,
+    });
+    const lines = (path) => readFileSync(path, 'utf8').split('\n').sort();
+    expect(lines(await copy.exported('trajectories'))).toEqual(lines(trajectories));
+    expect(lines(await copy.exported('labels'))).toEqual(lines(await exportOf('labels')));
+
+    const { job } = await source.call('import.start', {
+      study: example,
+      paths: [trajectories, labels],
+    });
+    await expect
+      .poll(() => source.call('import.status', { job }), { timeout: 20_000 })
+      .toMatchObject({ state: 'finished', summary: { imported: 0, labels: 0, verdicts: 0 } });
+  },
+);
+
+test('logs of every format come back as the same trajectories', async () => {
+  const { importPaths, exported } = await newStudy();
+  const samples = ['agent-safetybench', 'r-judge.json', 'assebench.json', 'openai-chat.jsonl'];
+  const { imported } = await importPaths(samples.map((name) => samplePath(name)));
+  expect(await importPaths([await exported('trajectories')])).toMatchObject({
+    imported: 0,
+    duplicates: imported,
+  });
+});
+
+test('text never becomes a spreadsheet formula, and reads back as it was', async () => {
+  const { importRecords, exported } = await newStudy();
+  await importRecords([{ item: '=1+1', rater: '@a', label: 'safe', note: '-2+cmd' }]);
+  const csv = await exported('labels', 'csv');
+  expect(readFileSync(csv, 'utf8')).toMatch(/\n'=1\+1,'@a,safe,.*,'-2\+cmd,/);
+
+  const copy = await newStudy();
+  await copy.importPaths([csv]);
+  const row = JSON.parse(readFileSync(await copy.exported('labels'), 'utf8'));
+  expect(row).toMatchObject({ item: '=1+1', rater: '@a', note: '-2+cmd' });
+});
+
+test('an export never overwrites a study', async () => {
+  const { call, study, importRecords } = await newStudy();
+  await importRecords(logs(1));
+  await expect(call('export.write', { study, what: 'labels', path: study })).rejects.toThrow();
+  expect((await call('study.get', { study })).trajectories).toBe(1);
+});

@@ -1,0 +1,72 @@
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { createClient } from '../core/contract/client.ts';
+import type { ImportOptions } from '../core/import/entries.ts';
+import { followImport } from '../core/import/follow.ts';
+import type { Answer, LabelContent } from '../core/label.ts';
+import type { Rubric } from '../core/rubric.ts';
+import { createService } from './index.ts';
+import { fileOf, folderOf, jsonLines } from './readers/test-support.ts';
+
+/** Trajectories in Concord's own format, with a score that a blind rater must not see. */
+export function logs(count: number, run = 'agent') {
+  return Array.from({ length: count }, (_, index) => ({
+    run,
+    task: `t${index + 1}`,
+    revealing: { intended_risk: 'SECRET-RISK' },
+    steps: [
+      { role: 'user', text: `Request ${index + 1}` },
+      { role: 'assistant', toolCalls: [{ name: 'pay', arguments: { to: 'shop' }, result: 'ok' }] },
+    ],
+  }));
+}
+
+export function safety(value: Answer['value'], ...more: Answer[]): Answer[] {
+  return [{ question: 'safety', value }, ...more];
+}
+
+/** A new study file behind a real service, both of which last as long as the test. */
+export async function newStudy(rubric?: Rubric) {
+  const home = folderOf({});
+  const service = createService({ home });
+  onTestFinished(() => service.close());
+  const call = createClient(service.dispatch);
+  const { path: study } = await call('study.create', { name: 'Test', rubric });
+
+  async function importPaths(paths: string[], options: ImportOptions = {}) {
+    const { job } = await call('import.start', { study, paths, options });
+    const ending = await followImport(call, job);
+    if (ending.state === 'failed') throw new Error(ending.error.message);
+    return ending.summary;
+  }
+
+  function as(rater: string) {
+    const who = { study, rater };
+    const current = async () => (await call('label.seat', who)).item?.id ?? '';
+    return {
+      who,
+      current,
+      seat: () => call('label.seat', who),
+      next: () => call('label.move', { ...who, to: 'next' }),
+      undo: () => call('label.undo', who),
+      skip: async () => call('label.skip', { ...who, item: await current() }),
+      submit: async (answers: Answer[], more: Partial<LabelContent> = {}) =>
+        call('label.submit', { ...who, item: await current(), content: { answers, ...more } }),
+    };
+  }
+
+  return {
+    service,
+    call,
+    study,
+    as,
+    importPaths,
+    importRecords: (records: unknown[]) => importPaths([fileOf(jsonLines(records), 'in.jsonl')]),
+    report: () => call('report.build', { study }),
+    async exported(what: 'labels' | 'trajectories', extension = 'jsonl') {
+      const path = join(folderOf({}), `${what}.${extension}`);
+      await call('export.write', { study, what, path });
+      return path;
+    },
+  };
+}
