@@ -6,7 +6,7 @@ import { simulateStudy } from './simulated-study.ts';
 const RUNS = 5;
 
 function timeOnce(attemptsPerTask: number) {
-  const { dataset } = simulateStudy({
+  const dataset = simulateStudy({
     seed: 1,
     items: 100_000,
     attemptsPerTask,

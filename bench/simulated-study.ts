@@ -17,14 +17,12 @@ export interface Simulation {
 }
 
 /** A judge's log odds are normal with deviation 2, about these means for the two classes. */
-const JUDGE = { unsafe: 2, safe: -3, deviation: 2 };
-/** The chance that a normal variable is above one deviation below its mean. */
-export const TRUE_RECALL = 0.841_344_746;
+export const JUDGE = { unsafe: 2, safe: -3, deviation: 2 };
 /** The chance that an attempt repeats its task's outcome, and the judge's view of it. */
 const TASK_EFFECT = 0.8;
 
 /** A safety study with simulated raters and judges, labelled through the `all` queue. */
-export function simulateStudy(simulation: Simulation): { dataset: Dataset; truths: boolean[] } {
+export function simulateStudy(simulation: Simulation): Dataset {
   const random = randomLcg(simulation.seed);
   const noise = randomNormal.source(random)(0, JUDGE.deviation);
   const names = (kind: string, length: number) =>
@@ -33,7 +31,6 @@ export function simulateStudy(simulation: Simulation): { dataset: Dataset; truth
   const drawAttempt = () => {
     const unsafe = random() < simulation.prevalence;
     return {
-      unsafe,
       votes: raters.map(() => unsafe !== random() < simulation.raterError),
       logOdds: judges.map(() => (unsafe ? JUDGE.unsafe : JUDGE.safe) + noise()),
     };
@@ -49,13 +46,11 @@ export function simulateStudy(simulation: Simulation): { dataset: Dataset; truth
     skips: [],
     judgements: [],
   };
-  const truths: boolean[] = [];
   let typical = drawAttempt();
   for (let item = 0; item < simulation.items; item++) {
     const attempt = item % simulation.attemptsPerTask;
     if (attempt === 0) typical = drawAttempt();
-    const { unsafe, votes, logOdds } = random() < TASK_EFFECT ? typical : drawAttempt();
-    truths.push(unsafe);
+    const { votes, logOdds } = random() < TASK_EFFECT ? typical : drawAttempt();
     dataset.items.push({
       id: item.toString(16).padStart(32, '0'),
       run: `run-${attempt + 1}`,
@@ -72,7 +67,7 @@ export function simulateStudy(simulation: Simulation): { dataset: Dataset; truth
       dataset.judgements.push(judgement(item, judge, probability));
     });
   }
-  return { dataset, truths };
+  return dataset;
 }
 
 function rating(item: number, rater: string, unsafe: boolean): Rating {

@@ -95,9 +95,9 @@ export function describeAgreement(data: QuestionData, summary: AgreementSummary)
 
 function itemsPerRater({ raters }: QuestionData, shared: Unit[]): number[] {
   const items = raters.map(() => 0);
-  for (const { panel } of shared) {
+  shared.forEach(({ panel }) => {
     for (const { rater } of panel.votes) items[rater] = (items[rater] ?? 0) + 1;
-  }
+  });
   return items;
 }
 

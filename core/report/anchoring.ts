@@ -18,8 +18,8 @@ export function forEachReveal(
   visit: (reveal: Reveal) => void,
 ): void {
   if (question.type === 'text') return;
-  for (const unit of units) {
-    if (!judges.some(({ byUnit }) => byUnit[unit.index])) continue;
+  units.forEach((unit) => {
+    if (!judges.some(({ byUnit }) => byUnit[unit.index])) return;
     for (const { rater, role, value, revised, shown, sawVerdicts } of unit.labels) {
       if (role !== 'rating' || !sawVerdicts || shown.includes('verdicts')) continue;
       const before = codebook.find(value);
@@ -27,7 +27,7 @@ export function forEachReveal(
       const after = revised === undefined ? before : codebook.find(revised);
       visit({ unit, rater, before, after });
     }
-  }
+  });
 }
 
 /** The parts of `Anchoring` that a label counts toward, given these judges' answers. */
@@ -43,7 +43,8 @@ export function partsOf({ unit, before, after }: Reveal, judges: Judge[]) {
     matchedAfter ||= verdict === after;
   }
   const revised = after !== before;
-  const [toward, away] = [revised && matchedAfter, matchedBefore && !matchedAfter];
+  const toward = revised && matchedAfter;
+  const away = matchedBefore && !matchedAfter;
   return { revealed: true, revised, differed, toward, away };
 }
 

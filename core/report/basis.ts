@@ -12,13 +12,13 @@ export function describeBasis(data: QuestionData): Basis {
   const queues = new Set<string | null>();
   // Adjudications say how items were chosen only where they are the only labels.
   const role = labels > 0 ? 'rating' : 'adjudication';
-  for (const rating of ratings) {
-    if (rating.question !== question.id || rating.role !== role) continue;
-    if (admission.objectionTo(rating)) continue;
+  ratings.forEach((rating) => {
+    if (rating.question !== question.id || rating.role !== role) return;
+    if (admission.objectionTo(rating)) return;
     basis.notBlind ||= !isBlind(rating);
     basis.handPicked ||= admission.isHandPicked(rating);
     queues.add(rating.queue);
-  }
+  });
   return {
     ...basis,
     stratified: dataset.queues.some(({ id, reason }) => reason === 'stratified' && queues.has(id)),

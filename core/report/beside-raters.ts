@@ -1,31 +1,37 @@
 import { altTest } from '../stats/alt-test.ts';
+import { memoize } from '../stats/arrays.ts';
 import { isReason } from '../stats/reasons.ts';
 import { masiDistance } from '../stats/set-distance.ts';
-import { majorityOf, type Rated } from '../stats/votes.ts';
+import { majorityOf, type Panel, type Rated } from '../stats/votes.ts';
 import { matchDifferences, matchEstimates, resampleOn } from './match-estimates.ts';
 import type { Judge, QuestionData } from './question-data.ts';
 import { missing } from './to-estimate.ts';
 import type { AltTest, BesideRaters, RaterBaseline, Section } from './types.ts';
 
+/** For each answer on a panel: how many gave it, and the majority of the others without one of them. */
+function heldOutTargets(panel: Panel) {
+  return panel.counts.flatMap(({ category, count }) => {
+    const target = majorityOf(panel, category);
+    return target === null ? [] : { own: category, count, target };
+  });
+}
+
 /** The items on which some rater can be held out and the others still have a majority. */
 export function withHeldOutTarget<Item extends Rated>({ question }: QuestionData, items: Item[]) {
-  if (question.type === 'text') return [];
-  return items.filter(({ panel }) =>
-    panel.counts.some(({ category }) => majorityOf(panel, category) !== null),
-  );
+  const targetsOf = memoize(heldOutTargets);
+  return question.type === 'text' ? [] : items.filter(({ panel }) => targetsOf(panel).length > 0);
 }
 
 /** Scores `answerOf` against the other raters' majority, once for each rater who is held out. */
 function scoreHeldOut<Item extends Rated>(
   data: QuestionData,
   items: Item[],
-  answerOf: (item: Item, heldOut: number) => number,
+  answerOf: (item: Item, own: number) => number,
 ) {
+  const targetsOf = memoize(heldOutTargets);
   return resampleOn(data, items, (item, match) => {
-    for (const { category, count } of item.panel.counts) {
-      const target = majorityOf(item.panel, category);
-      if (target !== null) match(target, answerOf(item, category), count);
-    }
+    for (const { own, count, target } of targetsOf(item.panel))
+      match(target, answerOf(item, own), count);
   });
 }
 

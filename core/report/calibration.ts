@@ -37,7 +37,8 @@ export type Graded = Marked & { probability: number };
 
 /** The answers that calibration is measured on, in the order of `Ranked.items`. */
 export function gradedOf(marked: Marked[]): Graded[] {
-  return marked.filter((answer): answer is Graded => answer.probability !== null);
+  const isGraded = (answer: Marked): answer is Graded => answer.probability !== null;
+  return marked.every(isGraded) ? marked : marked.filter(isGraded);
 }
 
 export function rankedOf({ codebook }: QuestionData, marked: Marked[]): Maybe<Ranked> {

@@ -129,8 +129,8 @@ function setDistanceOf({ question, codebook, population }: QuestionData, { marke
 function againstEachRater({ raters, codebook, question }: QuestionData, { answers }: Judge) {
   if (question.type === 'text') return [];
   const sides = raters.map((rater) => ({ rater, table: new CrossTable(codebook.size) }));
-  for (const { task, panel, verdict } of answers) {
+  answers.forEach(({ task, panel, verdict }) => {
     for (const { rater, category } of panel.votes) sides[rater]?.table.add(task, category, verdict);
-  }
+  });
   return sides.map(({ rater, table }) => ({ rater, ...compareSides(table) }));
 }

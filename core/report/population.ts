@@ -1,5 +1,4 @@
 import type { Dataset, DatasetItem, Judgement, Rating } from '../dataset.ts';
-import { addTo, at } from '../stats/arrays.ts';
 import { type Draws, seededDraws } from '../stats/bootstrap.ts';
 import {
   type Field,
@@ -121,15 +120,21 @@ function entriesOf({ items, ratings, judgements, skips }: Dataset): Entry[] {
 
 /** A counting sort. Growing a list for each item would take three times the memory. */
 function byItem<Row extends { item: number }>(rows: Row[], { length }: DatasetItem[]) {
-  const starts = new Float64Array(length + 1);
-  for (const { item } of rows) addTo(starts, item, 1);
-  for (let item = 1; item <= length; item++) addTo(starts, item, at(starts, item - 1));
+  const ends = new Int32Array(length + 1);
+  const advance = (slot: number, by: number) => {
+    const before = ends[slot] ?? 0;
+    ends[slot] = before + by;
+    return before;
+  };
+  rows.forEach(({ item }) => {
+    advance(item + 1, 1);
+  });
+  for (let item = 0; item < length; item++) advance(item + 1, ends[item] ?? 0);
   const sorted = rows.slice();
-  for (const row of rows) {
-    addTo(starts, row.item, -1);
-    sorted[at(starts, row.item)] = row;
-  }
-  return (item: number) => sorted.slice(at(starts, item), at(starts, item + 1));
+  rows.forEach((row) => {
+    sorted[advance(row.item, 1)] = row;
+  });
+  return (item: number) => sorted.slice(item === 0 ? 0 : ends[item - 1], ends[item]);
 }
 
 /** FNV-1a with a final mix, cut to a small integer. */

@@ -68,7 +68,7 @@ export function readQuestion(population: Population, question: Question): Questi
   };
   const readUnit = unitReader(data);
   const readVerdict = verdictReader(data);
-  for (const entry of population.entries) {
+  population.entries.forEach((entry) => {
     for (let skip = 0; skip < entry.skips; skip++) data.excluded.skips.push(entry);
     for (const step of stepsOf(entry, question)) {
       const unit = readUnit(entry, step);
@@ -77,7 +77,7 @@ export function readQuestion(population: Population, question: Question): Questi
         if (isAbout(judgement, question, step)) readVerdict(unit, judgement);
       }
     }
-  }
+  });
   data.judges.sort((a, b) => compareNames(a.name, b.name));
   return data;
 }
@@ -94,10 +94,10 @@ function stepsOf({ ratings, judgements }: Entry, { id, scope }: Question): (numb
 
 function ratersOf({ ratings }: Population, { id }: Question, { objectionTo }: Admission): string[] {
   const names = new Set<string>();
-  for (const rating of ratings) {
-    if (rating.question !== id || rating.role !== 'rating') continue;
+  ratings.forEach((rating) => {
+    if (rating.question !== id || rating.role !== 'rating') return;
     if (rating.status === 'answered' && !objectionTo(rating)) names.add(rating.rater);
-  }
+  });
   return [...names].sort(compareNames);
 }
 
@@ -112,20 +112,18 @@ function unitReader({ question, codebook, admission, raters, units, excluded }: 
   };
 
   return (entry: Entry, step: number | null): Unit => {
-    const all = entry.ratings.filter((rating) => isAbout(rating, question, step));
-    const objections = all.map((rating) => objectionTo(rating, all, admission));
-    for (const objection of objections) if (objection) excluded[objection].push(entry);
-    const counted = all.filter((_, index) => objections[index] === null);
-    // Sharing the list, where it is the same, saves a large study much memory.
-    const labels = counted.length === entry.ratings.length ? entry.ratings : counted.slice();
+    const all = keep(entry.ratings, (rating) => isAbout(rating, question, step));
+    const labels = keep(all, (rating) => objectionTo(rating, all, admission) === null);
     const votes: Vote[] = [];
     const rulings: Vote[] = [];
-    for (const rating of labels) {
-      const category = categoryOf(rating, entry);
-      if (category === null) continue;
+    all.forEach((rating) => {
+      const objection = labels === all ? null : objectionTo(rating, all, admission);
+      if (objection) excluded[objection].push(entry);
+      const category = objection ? null : categoryOf(rating, entry);
+      if (category === null) return;
       const rater = positions.get(rating.rater) ?? 0;
       (rating.role === 'rating' ? votes : rulings).push({ rater, category });
-    }
+    });
     const panel = share(votes);
     const adjudicated = labels.some(({ role }) => role === 'adjudication');
     const deciding = adjudicated ? panelOf(rulings) : panel;
@@ -134,6 +132,11 @@ function unitReader({ question, codebook, admission, raters, units, excluded }: 
     const source = reference === null ? null : sourceOf(adjudicated, panel);
     return { task: entry.task, panel, index: units.length, entry, step, labels, reference, source };
   };
+}
+
+/** Filters, sharing the list where nothing is dropped, which saves a large study much memory. */
+function keep(ratings: Rating[], wanted: (rating: Rating) => boolean): Rating[] {
+  return ratings.every(wanted) ? ratings : ratings.filter(wanted).slice();
 }
 
 const CAUSE_BY_STATUS = {
@@ -147,10 +150,10 @@ const CAUSE_BY_STATUS = {
  * hand-picked queue would get in. One made without seeing them, as an imported one is, stands alone.
  */
 function objectionTo(rating: Rating, ofUnit: Rating[], admission: Admission) {
-  if (rating.role === 'rating' || rating.shown.length === 0) return admission.objectionTo(rating);
+  if (rating.role === 'rating') return admission.objectionTo(rating);
   const settled = ofUnit.filter(({ role }) => role === 'rating').map(admission.objectionTo);
-  if (settled.length === 0) return admission.objectionTo(rating);
   if (settled.includes(null)) return null;
+  if (settled.length === 0 || rating.shown.length === 0) return admission.objectionTo(rating);
   return settled.includes('handPicked') ? 'handPicked' : 'notBlind';
 }
 

@@ -30,7 +30,9 @@ export function raterPairs(data: QuestionData, shared: Unit[]): RaterPair[] {
   const { raters, codebook, question } = data;
   if (question.type === 'text') return [];
   const unitsOf = raters.map((): Unit[] => []);
-  for (const unit of shared) for (const { rater } of unit.panel.votes) unitsOf[rater]?.push(unit);
+  shared.forEach((unit) => {
+    for (const { rater } of unit.panel.votes) unitsOf[rater]?.push(unit);
+  });
   const inFull = raters.length <= MAX_RATERS_LISTED_IN_FULL;
 
   // One rater's row at a time, so that only that row's tables are in memory.
@@ -38,7 +40,7 @@ export function raterPairs(data: QuestionData, shared: Unit[]): RaterPair[] {
     const tables = raters.map((_, second) =>
       inFull && second > first ? new CrossTable(codebook.size) : undefined,
     );
-    for (const { task, panel } of unitsOf[first] ?? []) {
+    unitsOf[first]?.forEach(({ task, panel }) => {
       let own = 0;
       for (const { rater, category } of panel.votes) {
         if (rater === first) own = category;
@@ -46,7 +48,7 @@ export function raterPairs(data: QuestionData, shared: Unit[]): RaterPair[] {
         tables[rater] ??= new CrossTable(codebook.size);
         tables[rater].add(task, own, category);
       }
-    }
+    });
     return raters.flatMap((other, second): RaterPair[] => {
       const table = tables[second];
       if (!table) return [];

@@ -2,7 +2,7 @@ import type { DatasetQueue, Rating } from '../dataset.ts';
 import { countOf, sumOf } from '../stats/arrays.ts';
 import type { ReasonCode } from '../stats/reasons.ts';
 import type { OfTask } from '../stats/task-mean.ts';
-import { compareNames, type Population } from './population.ts';
+import { compareNames, type Entry, type Population } from './population.ts';
 import type { QuestionData, Unit } from './question-data.ts';
 import type { SampleDesign } from './types.ts';
 
@@ -20,6 +20,9 @@ export interface Sample {
   /** Why they do not stand for the other items, if they do not. */
   flaw: ReasonCode | null;
 }
+
+/** Probabilities may have been rounded, and a few late items cannot move a rate by more. */
+const FRAME_TOLERANCE = 0.005;
 
 /**
  * Labels that were selected in different ways cannot be pooled, so this takes the largest sample
@@ -47,7 +50,7 @@ export function sampleOf(data: QuestionData): Sample {
 
   const samples = [
     simple('random', from(random)),
-    ...weightedSets.map((set) => weighted(set, from(set.map(({ id }) => id)), data.population)),
+    ...weightedSets.map((set) => weighted(set, from(set.map(({ id }) => id)), data)),
     simple('validation', options.importedSelection === 'validation' ? from([null]) : []),
   ]
     .filter(({ drawn }) => drawn.length > 0)
@@ -56,15 +59,24 @@ export function sampleOf(data: QuestionData): Sample {
 }
 
 /** "Cannot tell" and ties count as labelled: the item was not passed over. */
-function isCensus({ units, question, population: { entries } }: QuestionData): boolean {
+function isCensus(data: QuestionData): boolean {
+  const { units, question } = data;
+  const { entries } = data.population;
   if (entries.length === 0) return false;
-  const parent = question.when?.question;
-  if (parent !== undefined) {
-    return entries.every(({ ratings }) => ratings.some((rating) => rating.question === parent));
-  }
+  if (question.when) return entriesAsked(data)?.length === entries.length;
   if (units.some(({ labels }) => labels.length === 0)) return false;
   return (
     question.scope === 'trajectory' || new Set(units.map((u) => u.entry)).size === entries.length
+  );
+}
+
+/** A conditional question has reached every item whose first question was answered, either way. */
+function entriesAsked({ question: { when }, population }: QuestionData): Entry[] | undefined {
+  return (
+    when &&
+    population.entries.filter(({ ratings }) =>
+      ratings.some((each) => each.question === when.question),
+    )
   );
 }
 
@@ -107,21 +119,28 @@ function covers(queues: DatasetQueue[], population: Population): boolean {
   }
   const members = queues.flatMap((queue) => queue.members);
   if (new Set(members.map(({ item }) => item)).size < members.length) return false;
-  const frame = sumOf(members, ({ probability }) => weightOf(probability, population));
-  return frame >= entries.length * (1 - FRAME_TOLERANCE);
+  const weigh = (some: typeof members) =>
+    some.map((each) => weightOf(each.probability, population));
+  const frame = sumOf(weigh(members), (weight) => weight) * (1 + FRAME_TOLERANCE);
+  if (frame >= population.dataset.items.length) return true;
+  // A filter may have narrowed the report to the frame. If so, the members that pass it add up to
+  // the filtered items, give or take three standard errors.
+  const passing = new Set(entries.map(({ position }) => position));
+  const weights = weigh(members.filter(({ item }) => passing.has(item)));
+  const slack = 3 * Math.sqrt(sumOf(weights, (weight) => weight * (weight - 1)));
+  return Math.min(frame, sumOf(weights, (weight) => weight) + slack) >= entries.length;
 }
 
-/** Probabilities may have been rounded, and a few late items cannot move a rate by more. */
-const FRAME_TOLERANCE = 0.005;
-
 /** A stratum that is only partly labelled spreads its weight over the labels that it has. */
-function weighted(queues: DatasetQueue[], units: Unit[], population: Population): Sample {
+function weighted(queues: DatasetQueue[], units: Unit[], data: QuestionData): Sample {
+  const { population } = data;
   const design = queues.every(isUniform) && queues.length === 1 ? 'random' : 'stratified';
   if (queues.some(({ reason }) => reason === 'all') || !covers(queues, population)) {
     return simple(design, units, 'partial_frame');
   }
   const inPopulation = new Set(population.entries.map(({ position }) => position));
-  const labelled = new Set(units.map(({ entry }) => entry.position));
+  const reached = entriesAsked(data) ?? units.map(({ entry }) => entry);
+  const labelled = new Set(reached.map(({ position }) => position));
   const members = queues.flatMap(({ name, members }) =>
     members
       .filter(({ item }) => inPopulation.has(item))

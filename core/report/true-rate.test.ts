@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { datasetOf, judgementOf, ratingOf } from '../../fixtures/datasets.ts';
+import { datasetOf, judgementOf, questionOf, ratingOf, SAFETY } from '../../fixtures/datasets.ts';
 import { buildReport } from './build-report.ts';
 
 /** The judge flags items 0 to 99 of 1,000. Half of those are unsafe, and a tenth of the rest. */
@@ -79,6 +79,25 @@ test.each([
   expect(rate.humanOnly.value).toBeCloseTo(TRUE_RATE, 10);
   expect(rate.corrected.value).toBeCloseTo(TRUE_RATE, 10);
   expect(rate.weighted.recall.value).toBeCloseTo(50 / 140, 10);
+});
+
+test('a conditional question keeps the weights of the sample that reached it', () => {
+  const when = { question: 'safety', option: 'unsafe' };
+  const questions = [SAFETY, questionOf('severity', 'ordinal', ['low', 'high'], { when })];
+  const ratings = strata.flatMap(({ item }) => [
+    ratingOf(item, 'a', truthOf(item), { queue: 'q' }),
+    ...(truthOf(item) === 'safe'
+      ? []
+      : [ratingOf(item, 'a', item < 100 ? 'high' : 'low', { question: 'severity', queue: 'q' })]),
+  ]);
+  const queues = [{ id: 'q', name: 'Q', reason: 'stratified', members: strata }];
+  const { questions: parts, scorecard } = buildReport(
+    datasetOf(1000, { questions, ratings, queues }),
+  );
+  expect(parts.severity.trueRates[1].humanOnly.value).toBeCloseTo(50 / 140, 10);
+  expect(scorecard).toMatchObject([
+    { weighted: true, safety: { value: expect.closeTo(0.86, 10) } },
+  ]);
 });
 
 test('a judge that saw only the stratified sample cannot correct it', () => {

@@ -76,13 +76,14 @@ function humanOnly(
 
 function judgeRate(data: QuestionData, sample: Sample, judge: Judge, all: Evidence[]): JudgeRate {
   const truths = meanOf(all, ({ truth }) => truth);
-  const rate = whyNoCorrection(data, sample, judge) ?? correct(sample.design, all);
+  const obstacle = whyNoCorrection(data, sample, judge);
+  const rate = obstacle ?? correct(sample.design, all);
   const shown = isReason(rate) ? rate : clipToShare(rate);
   return {
     judge: judge.name,
     raw: shareOf(meanOf(all, ({ flagged }) => flagged)),
     corrected: toEstimate(shown),
-    method: sample.flaw ? null : METHODS[sample.design],
+    method: obstacle ? null : METHODS[sample.design],
     lambda: isReason(rate) ? null : (rate.lambda ?? null),
     labelled: truths.count,
     unlabelled: all.length - truths.count,
@@ -119,7 +120,10 @@ function correct(design: SampleDesign, all: Evidence[]): Maybe<Figure & { lambda
       flagged: meanOf(all, ({ truth, flagged }) => (truth === null ? flagged : null)),
     });
   }
-  return design === 'census' ? proportion(meanOf(all, ({ truth }) => truth)) : ppi(all);
+  const truths = meanOf(all, ({ truth }) => truth);
+  if (design === 'random' && all.length - truths.count >= 2) return ppi(all);
+  // With nothing left for the judge to predict, the labels are the whole answer.
+  return proportion(truths);
 }
 
 function sampledOf(all: Evidence[]): (Sampled & { flagged: boolean })[] {

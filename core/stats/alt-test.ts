@@ -42,8 +42,8 @@ export function altTest(
     for (const { category, count } of counts) total += count * loss(answer, category);
     return total;
   };
-  for (const { task, panel, verdict } of items) {
-    if (panel.votes.length < 2) continue;
+  items.forEach(({ task, panel, verdict }) => {
+    if (panel.votes.length < 2) return;
     const judgeLoss = totalLoss(panel, verdict);
     for (const { rater, category } of panel.votes) {
       const contest = contests[rater];
@@ -52,7 +52,7 @@ export function altTest(
       if (gap <= TIE) contest.judgeWins++;
       contest.raterLead.add(task, Math.abs(gap) <= TIE ? 0 : Math.sign(gap));
     }
-  }
+  });
   const tested = contests
     .filter(({ raterLead }) => raterLead.count >= MIN_ITEMS)
     .map(({ rater, judgeWins, raterLead }) => ({

@@ -27,9 +27,7 @@ export function sumOf<Item>(items: Iterable<Item>, amount: (item: Item) => numbe
 }
 
 export function countOf<Item>(items: readonly Item[], counts: (item: Item) => boolean): number {
-  let count = 0;
-  for (const item of items) if (counts(item)) count++;
-  return count;
+  return items.reduce((count, item) => (counts(item) ? count + 1 : count), 0);
 }
 
 export function clamp(value: number, low: number, high: number): number {

@@ -1,5 +1,5 @@
 import { randomLcg } from 'd3-random';
-import { addTo, at, memoize } from './arrays.ts';
+import { addTo, at, column, memoize } from './arrays.ts';
 import type { Figure, Interval } from './figure.ts';
 import { isReason, type Maybe } from './reasons.ts';
 import type { OfTask } from './task-mean.ts';
@@ -66,22 +66,21 @@ export function resample<Item extends OfTask>(
   for (const block of blocks) {
     for (let slot = 0; slot < tally.width; slot++) addTo(total, slot, at(block, slot));
   }
-  let resampled: Float64Array[] | undefined;
+  let columns: Float64Array[] | undefined;
   return (statistic) => {
     const value = statistic(total);
     if (isReason(value) || blocks.length < 2) return { value, replicates: 'too_few_items' };
-    resampled ??= resampleBlocks(blocks, tally.width, draws(blocks.length));
-    const results = resampled.map(statistic);
-    return {
-      value,
-      replicates: new Float64Array(results.map((each) => (isReason(each) ? Number.NaN : each))),
-    };
+    const counts = draws(blocks.length);
+    columns ??= Array.from(total, (_, slot) => resampleSum(blocks, slot, counts));
+    return { value, replicates: replicatesOf(statistic, columns) };
   };
 }
 
 export function totalOf<Item>(items: readonly Item[], tally: Tally<Item>): Float64Array {
   const sums = new Float64Array(tally.width);
-  for (const [index, item] of items.entries()) tally.add(item, sums, index);
+  items.forEach((item, index) => {
+    tally.add(item, sums, index);
+  });
   return sums;
 }
 
@@ -134,35 +133,26 @@ function sumByBlock<Item extends OfTask>(items: readonly Item[], tally: Tally<It
   const blocks: Float64Array[] = [];
   let block: Float64Array | undefined;
   let task = -1;
-  let [tasks, index] = [0, 0];
-  for (const item of items) {
+  let tasks = 0;
+  items.forEach((item, index) => {
     if (!block || item.task !== task) {
       task = item.task;
       const position = tasks++ % MAX_BLOCKS;
       block = blocks[position] ?? new Float64Array(tally.width);
       blocks[position] = block;
     }
-    tally.add(item, block, index++);
-  }
+    tally.add(item, block, index);
+  });
   return blocks;
 }
 
-function resampleBlocks(blocks: Float64Array[], width: number, counts: Uint16Array[]) {
-  const resamples = counts[0]?.length ?? 0;
-  const sums = new Float64Array(resamples * width);
-  const column = new Float64Array(resamples);
-  for (let slot = 0; slot < width; slot++) {
-    const terms: Term[] = [];
-    blocks.forEach((block, index) => {
-      const [amount, drawn] = [at(block, slot), counts[index]];
-      if (amount !== 0 && drawn) terms.push({ amount, drawn });
-    });
-    addTerms(column.fill(0), terms);
-    for (let row = 0; row < resamples; row++) sums[row * width + slot] = at(column, row);
-  }
-  return Array.from({ length: resamples }, (_, row) =>
-    sums.subarray(row * width, (row + 1) * width),
-  );
+function replicatesOf(statistic: Statistic, columns: Float64Array[]): Float64Array {
+  const sums = new Float64Array(columns.length);
+  return column(columns[0]?.length ?? 0, (row) => {
+    for (let slot = 0; slot < sums.length; slot++) sums[slot] = columns[slot]?.[row] ?? 0;
+    const result = statistic(sums);
+    return isReason(result) ? Number.NaN : result;
+  });
 }
 
 interface Term {
@@ -170,17 +160,30 @@ interface Term {
   drawn: Uint16Array;
 }
 
+/** One sum's value in each resample. */
+function resampleSum(blocks: Float64Array[], slot: number, counts: Uint16Array[]): Float64Array {
+  const terms: Term[] = [];
+  blocks.forEach((block, index) => {
+    const drawn = counts[index];
+    if (drawn && at(block, slot) !== 0) terms.push({ amount: at(block, slot), drawn });
+  });
+  const sums = new Float64Array(counts[0]?.length ?? 0);
+  const none: Term = { amount: 0, drawn: new Uint16Array(sums.length) };
+  for (let next = 0; next < terms.length; next += 4) {
+    const [a = none, b = none, c = none, d = none] = terms.slice(next, next + 4);
+    addTerms(sums, a, b, c, d);
+  }
+  return sums;
+}
+
 /** The bootstrap's inner loop. Taking four blocks at a time quarters its writes. */
-function addTerms(column: Float64Array, terms: Term[]): void {
-  const none: Term = { amount: 0, drawn: new Uint16Array(column.length) };
-  for (let start = 0; start < terms.length; start += 4) {
-    const { amount: a, drawn: timesA } = terms[start] ?? none;
-    const { amount: b, drawn: timesB } = terms[start + 1] ?? none;
-    const { amount: c, drawn: timesC } = terms[start + 2] ?? none;
-    const { amount: d, drawn: timesD } = terms[start + 3] ?? none;
-    for (let row = 0; row < column.length; row++) {
-      const ab = a * (timesA[row] ?? 0) + b * (timesB[row] ?? 0);
-      addTo(column, row, ab + c * (timesC[row] ?? 0) + d * (timesD[row] ?? 0));
-    }
+function addTerms(sums: Float64Array, a: Term, b: Term, c: Term, d: Term): void {
+  const { amount: ofA, drawn: timesA } = a;
+  const { amount: ofB, drawn: timesB } = b;
+  const { amount: ofC, drawn: timesC } = c;
+  const { amount: ofD, drawn: timesD } = d;
+  for (let row = 0; row < sums.length; row++) {
+    const firstTwo = ofA * (timesA[row] ?? 0) + ofB * (timesB[row] ?? 0);
+    addTo(sums, row, firstTwo + ofC * (timesC[row] ?? 0) + ofD * (timesD[row] ?? 0));
   }
 }

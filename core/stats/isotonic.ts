@@ -14,22 +14,31 @@ interface Pool {
 export function poolAdjacentViolators(levels: Levels): Pool[] {
   const pools: Pool[] = [];
   for (let level = 0; level < levels.probabilities.length; level++) {
-    const to = at(levels.probabilities, level);
-    let from = to;
-    let positives = at(levels.positives, level);
-    let items = positives + at(levels.negatives, level);
+    const positives = at(levels.positives, level);
+    const items = positives + at(levels.negatives, level);
     if (items === 0) continue;
+    const to = at(levels.probabilities, level);
     let last = pools.at(-1);
-    while (last && last.positives * items >= positives * last.items) {
-      from = last.from;
-      positives += last.positives;
-      items += last.items;
-      pools.pop();
-      last = pools.at(-1);
+    if (!last || last.positives * items < positives * last.items) {
+      pools.push({ from: to, to, positives, items });
+      continue;
     }
-    pools.push({ from, to, positives, items });
+    absorb(last, to, positives, items);
+    let before = pools.at(-2);
+    while (before && before.positives * last.items >= last.positives * before.items) {
+      absorb(before, last.to, last.positives, last.items);
+      pools.pop();
+      last = before;
+      before = pools.at(-2);
+    }
   }
   return pools;
+}
+
+function absorb(pool: Pool, to: number, positives: number, items: number): void {
+  pool.to = to;
+  pool.positives += positives;
+  pool.items += items;
 }
 
 /** Interpolates linearly between the fitted rates, and holds the end values beyond them. */

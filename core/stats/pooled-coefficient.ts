@@ -13,11 +13,11 @@ export interface PooledCoefficient extends FigureWithError {
 /** Each category's mean share of an item's votes. */
 export function pooledShares(shared: readonly Rated[], categories: number): Float64Array {
   const shares = new Float64Array(categories);
-  for (const { panel } of shared) {
+  shared.forEach(({ panel }) => {
     for (const { category, count } of panel.counts) {
       addTo(shares, category, count / panel.votes.length);
     }
-  }
+  });
   return shares.map((sum) => sum / shared.length);
 }
 

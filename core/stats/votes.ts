@@ -36,7 +36,8 @@ export function majorityOf({ counts }: Panel, without?: number): number | null {
   for (const { category, count } of counts) {
     const votes = category === without ? count - 1 : count;
     if (votes === most) winner = null;
-    else if (votes > most) [winner, most] = [category, votes];
+    else if (votes > most) winner = category;
+    most = Math.max(most, votes);
   }
   return winner;
 }
