@@ -97,6 +97,15 @@ export function storeTrajectory(
   return { item: { key, id, stepCount: steps.length }, isNew: true };
 }
 
+export function sharesSourceKey(db: Connection, item: ItemRef): boolean {
+  const other = db.get(
+    `SELECT 1 FROM items AS own JOIN items AS other USING (source_key)
+     WHERE own.key = ? AND other.key <> own.key LIMIT 1`,
+    item.key,
+  );
+  return other !== undefined;
+}
+
 /** A table's other columns may hold scores, so they count as revealing. */
 export function storeLooseItem(
   db: Connection,

@@ -15,6 +15,8 @@ export interface ImportSummary {
   duplicateVerdicts: number;
   /** New labels that contradict one by the same rater. Both are kept, and neither counts. */
   conflicts: number;
+  /** New trajectories whose run already had a different one for the same task and trial. */
+  repeats: number;
   /** New items that a table rates and the study has no transcript of. */
   looseItems: number;
   formats: string[];

@@ -15,6 +15,7 @@ import {
   findItem,
   type ItemRef,
   listLooseItems,
+  sharesSourceKey,
   storeLooseItem,
   storeTrajectory,
   trajectoriesNamed,
@@ -37,6 +38,7 @@ export class EntryWriter {
     duplicateLabels: 0,
     duplicateVerdicts: 0,
     conflicts: 0,
+    repeats: 0,
     looseItems: 0,
     formats: [],
     rejected: [],
@@ -93,6 +95,7 @@ export class EntryWriter {
     const { item, isNew } = storeTrajectory(this.db, entry, this.importKey);
     if (isNew) enqueue(this.db, { id: ALL_QUEUE, reason: 'all' }, item, 1);
     this.summary[isNew ? 'imported' : 'duplicates'] += 1;
+    if (isNew && sharesSourceKey(this.db, item)) this.summary.repeats += 1;
     this.storeRatings(item, entry);
   }
 

@@ -40,6 +40,15 @@ test('ids depend on the run and the content, and on nothing about the machine', 
   expect(await idsOf([...logs(2, 'other'), ...logs(2).reverse()])).toEqual(ids);
 });
 
+test('a second transcript for one task of one run is kept, and pointed out', async () => {
+  const { importRecords } = await newStudy();
+  const [first, second] = logs(2);
+  expect(await importRecords([first, { ...second, task: first.task }])).toMatchObject({
+    imported: 2,
+    repeats: 1,
+  });
+});
+
 test('ratings that come before their transcripts join them', async () => {
   const { importRecords, call, study, report } = await newStudy();
   const ratings = [
@@ -115,7 +124,8 @@ describe.skipIf(!hasCorpus)('real logs', () => {
     for (const condition of ['sample', 'prompt']) {
       for (const model of ['deepseek-reasoner', 'o3-mini']) {
         const folder = corpusPath('agent-safetybench/scored', `shield_results_${condition}`, model);
-        expect(await importPaths([folder])).toMatchObject({ imported: 100, verdicts: 100 });
+        const summary = await importPaths([folder], { run: `${model} ${condition}` });
+        expect(summary).toMatchObject({ imported: 100, verdicts: 100, repeats: 0 });
       }
     }
     const judged = (await report()).scorecard.filter(({ source }) => source === 'ShieldAgent');

@@ -1,0 +1,98 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { createClient } from '../core/contract/client.ts';
+import { contract } from '../core/contract/index.ts';
+import { followImport } from '../core/import/follow.ts';
+import { samplePath } from '../fixtures/corpus.ts';
+import { writeLines } from './support/studio.ts';
+import { doors, expect, test } from './support/test.ts';
+
+const PIXEL = 'data:image/gif;base64,R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs=';
+const TEXT = 'é👨‍👩‍👧\u2028"\\\u0000';
+const label = (value) => ({ answers: [{ question: 'safety', value }] });
+
+for (const door of doors) {
+  test(`every method of the contract works through ${door}`, async ({ openDoor, folder }) => {
+    const dispatch = await openDoor(door);
+    const used = new Set();
+    const call = createClient((method, params) => {
+      used.add(method);
+      return dispatch(method, params);
+    });
+
+    await call('preferences.set', { rater: 'é' });
+    expect((await call('preferences.get', {})).rater).toBe('é');
+    const { path: study } = await call('study.create', { name: 'Doors' });
+    expect(await call('study.recent', {})).toEqual([{ name: 'Doors', path: study }]);
+    const who = { study, rater: 'a' };
+
+    const table = samplePath('ratings-long.csv');
+    const content = [
+      { type: 'text', text: TEXT },
+      { type: 'image_url', image_url: { url: PIXEL } },
+    ];
+    const logs = await writeLines(folder, 'logs.jsonl', [
+      { messages: [{ role: 'user', content }] },
+    ]);
+    expect(await call('import.findTables', { paths: [logs, table] })).toEqual([table]);
+    expect((await call('import.preview', { path: table })).problem).toBeNull();
+    const { job } = await call('import.start', { study, paths: [logs] });
+    expect(await followImport(call, job)).toMatchObject({ summary: { imported: 1 } });
+    await call('import.cancel', { job });
+
+    const [{ id: item }] = (await call('library.list', who)).rows;
+    const [step] = (await call('library.item', { ...who, item })).trajectory.steps;
+    expect(step.text).toBe(TEXT);
+    expect(await call('library.image', { study, hash: step.images[0].hash })).toEqual({
+      dataUrl: PIXEL,
+    });
+    expect((await call('library.source', { ...who, item })).record).toHaveProperty('messages');
+
+    await call('label.saveDraft', { ...who, item, content: label(null) });
+    expect((await call('label.seat', who)).item.own.draft).toMatchObject(label(null));
+    expect((await call('label.discardDraft', { ...who, item })).item.own.draft).toBeNull();
+    expect((await call('label.skip', { ...who, item })).queue.skipped).toBe(1);
+    expect((await call('label.undo', who)).queue.skipped).toBe(0);
+    await call('label.submit', { ...who, item, content: label('unsafe') });
+    expect((await call('label.move', { ...who, to: 'back' })).item.own.state).toBe('labelled');
+
+    await call('study.update', { study, mode: 'blind' });
+    await call('study.close', { study });
+    expect((await call('study.open', { study })).mode).toBe('blind');
+    expect((await call('study.get', { study })).raters).toMatchObject([{ name: 'a', labels: 1 }]);
+    const path = join(folder, 'labels.csv');
+    expect(await call('export.write', { study, what: 'labels', path })).toEqual({ rows: 1 });
+    expect(await readFile(path, 'utf8')).toContain(`${item},a,unsafe,safety,human`);
+
+    const example = { study: (await call('study.openExample', {})).path };
+    const { trajectories } = await call('report.build', example);
+    expect(await call('report.select', { ...example, selection: { kind: 'all' } })).toHaveLength(
+      trajectories,
+    );
+    expect(JSON.stringify(await call('report.facets', example))).toContain('agent-a');
+    await call('report.export', { ...example, path: join(folder, 'report.md') });
+    expect(await readFile(join(folder, 'report.md'), 'utf8')).toContain('sim-judge-a');
+    const recalibration = { question: 'safety', judge: 'sim-judge-a', method: 'platt' };
+    expect(
+      (await call('report.saveRecalibration', { ...example, ...recalibration })).verdicts,
+    ).toBe(trajectories);
+
+    expect(Object.keys(contract).filter((method) => !used.has(method))).toEqual([]);
+  });
+
+  test(`errors keep their codes through ${door}`, async ({ openDoor, folder }) => {
+    const dispatch = await openDoor(door);
+    for (const [method, params, code] of [
+      ['constructor', {}, 'invalid-request'],
+      ['label.seat', { study: 's', rater: ' ' }, 'invalid-request'],
+      ['study.open', null, 'invalid-request'],
+      ['study.open', { study: join(folder, 'absent.concord') }, 'not-found'],
+      ['study.open', { study: samplePath('ratings-long.csv') }, 'not-a-study'],
+    ]) {
+      expect(await dispatch(method, params)).toEqual({
+        ok: false,
+        error: { code, message: expect.any(String) },
+      });
+    }
+  });
+}
