@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { _electron, type ElectronApplication, type Page } from '@playwright/test';
 import type { Dispatch } from '../../core/contract/index.ts';
 import type { Command } from '../../core/host.ts';
@@ -26,8 +26,10 @@ export class Desktop {
   }
 
   static async launch(electron: string, home: string, { study, flags = [] }: DesktopOptions) {
+    // Given `executablePath`, Playwright would not hold the app back until it has attached.
+    if (basename(electron) === 'electron')
+      process.env.ELECTRON_OVERRIDE_DIST_PATH = dirname(electron);
     const app = await _electron.launch({
-      executablePath: electron,
       args: [...flags, join(outFolder, 'main/main.js'), ...(study ? [study] : [])],
       env: { ...electronEnvironment(), CONCORD_HOME: home } as Record<string, string>,
       // Playwright would otherwise force the light theme.

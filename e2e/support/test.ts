@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test as base, chromium, expect, type Page } from '@playwright/test';
 import type { Dispatch } from '../../core/contract/index.ts';
+import { hasDisplay, installedElectron } from '../../scripts/launcher/electron.js';
 import { findBrowser } from '../../scripts/launcher/window-tests.js';
 import { Desktop, type DesktopOptions } from './desktop.ts';
 import { watchForFaults } from './page-faults.ts';
@@ -28,15 +29,18 @@ interface Fixtures {
 }
 
 /** Skips the test for lack of a program, except in CI, where that fails it. */
-function need(program: string | undefined, name: string): string {
+function need(program: string | null | undefined, name: string): string {
   const reason = `This test needs ${name}. "npm run e2e" sets that up, or says how to.`;
   base.skip(!program && !process.env.CI, reason);
   if (!program) throw new Error(reason);
   return program;
 }
 
-/** The launcher names it, once it has seen to a display too. */
-export const needElectron = () => need(process.env.ELECTRON_EXEC_PATH, 'Electron and a display');
+/** The launcher names it, or gives an empty name when it cannot run here. */
+export function needElectron(): string {
+  const electron = process.env.ELECTRON_EXEC_PATH ?? (hasDisplay() ? installedElectron() : null);
+  return need(electron, 'Electron and a display');
+}
 
 const quietBrowserFlags = [
   '--disable-background-networking',

@@ -63,7 +63,7 @@ function electronPackage() {
 }
 
 /** Looks where electron-vite and the `electron` package would, but starts no download. */
-function installedElectron() {
+export function installedElectron() {
   if (process.env.ELECTRON_EXEC_PATH) return process.env.ELECTRON_EXEC_PATH;
   const folder = electronPackage();
   const pathFile = folder && join(folder, 'path.txt');

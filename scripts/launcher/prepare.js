@@ -6,6 +6,8 @@ import { switchToRecentNode } from './node.js';
 import { run, runStep } from './run.js';
 import { dependencyState, sourceFingerprint } from './staleness.js';
 
+const firstParent = process.ppid;
+
 /** An installed copy comes built, and has no sources. */
 const isCheckout = existsSync(join(root, 'electron.vite.config.ts'));
 
@@ -72,7 +74,17 @@ export async function runConcord(args) {
   // npm moves to the checkout to run a script, and notes where it was. Children inherit that note.
   const { INIT_CWD, npm_lifecycle_event: script = '' } = process.env;
   const movedByNpm = ['concord', 'start'].includes(script) && process.cwd() === root;
+  if (movedByNpm) stopWithParent();
   return run(node, [join(outFolder, 'main/cli.js'), ...args], {
     cwd: movedByNpm ? INIT_CWD : undefined,
   });
+}
+
+/** npm passes a signal on to its shell, which dies without passing it on to us. */
+function stopWithParent() {
+  const timer = setInterval(() => {
+    if (process.ppid === firstParent) return;
+    clearInterval(timer);
+    process.kill(process.pid, 'SIGTERM');
+  }, 250).unref();
 }
