@@ -26,7 +26,7 @@ export function admissionFor(
     dataset.queues.filter(({ reason }) => reason === 'hand-picked').map((queue) => queue.id),
   );
   const isHandPicked = ({ queue, role, shown }: Rating) => {
-    if (queue !== null) return picked.has(queue);
+    if (queue !== null) return picked.size > 0 && picked.has(queue);
     const imported = role === 'rating' || shown.length === 0;
     return imported && options.importedSelection === 'hand-picked';
   };

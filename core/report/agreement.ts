@@ -14,7 +14,7 @@ import { pooledShares } from '../stats/pooled-coefficient.ts';
 import { jaccardDistance, masiDistance } from '../stats/set-distance.ts';
 import { specificAgreement } from '../stats/specific-agreement.ts';
 import { countTasks } from '../stats/task-mean.ts';
-import { sharedItems } from '../stats/votes.ts';
+import { countPanels, sharedItems } from '../stats/votes.ts';
 import { exactMatch } from '../stats/weights.ts';
 import { confusedOptions, optionAgreement } from './option-agreement.ts';
 import { isProvisional } from './provisional.ts';
@@ -95,9 +95,9 @@ export function describeAgreement(data: QuestionData, summary: AgreementSummary)
 
 function itemsPerRater({ raters }: QuestionData, shared: Unit[]): number[] {
   const items = raters.map(() => 0);
-  shared.forEach(({ panel }) => {
-    for (const { rater } of panel.votes) items[rater] = (items[rater] ?? 0) + 1;
-  });
+  for (const { panel, items: alike } of countPanels(shared)) {
+    for (const { rater } of panel.votes) items[rater] = (items[rater] ?? 0) + alike;
+  }
   return items;
 }
 

@@ -66,8 +66,8 @@ export function describeAnchoring(data: QuestionData): Section<Anchoring> {
   }));
   forEachReveal(data, (reveal) => {
     const { entry, task } = reveal.unit;
-    const { revised, differed, toward, away } = partsOf(reveal, judges);
     counters.revealed.add(entry);
+    const { revised, differed, toward, away } = partsOf(reveal, judges);
     if (revised) counters.revised.add(entry);
     if (toward) counters.toward.add(entry);
     if (away) counters.away.add(entry);

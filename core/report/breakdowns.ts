@@ -1,5 +1,5 @@
 import type { Dataset } from '../dataset.ts';
-import { TaskMean } from '../stats/task-mean.ts';
+import { meanOf } from '../stats/task-mean.ts';
 import { metadataFields, NO_VALUE, titleOf } from './facets.ts';
 import { votesFor } from './option-agreement.ts';
 import type { Field, FieldValue } from './options.ts';
@@ -10,7 +10,7 @@ import {
   metadataValues,
   type Population,
 } from './population.ts';
-import { holds, type Judge, type QuestionData } from './question-data.ts';
+import { holds, type Judge, type QuestionData, type Unit } from './question-data.ts';
 import { shareOf } from './to-estimate.ts';
 import type { Breakdown, BreakdownKey } from './types.ts';
 
@@ -55,29 +55,41 @@ export function breakdownsFor(population: Population, questions: QuestionData[])
   ];
 }
 
+/** Sorts the positive items into rows once, and then gives any judge's recall in each row. */
 export function recallBreakdowns(
   data: QuestionData,
-  judge: Judge,
   splits: Breakdowns,
-): Breakdown[] {
+): (judge: Judge) => Breakdown[] {
   const { positive } = data.codebook;
-  const positives = judge.marked.filter(({ reference }) => reference === positive);
-  return splits.flatMap(({ by, title, valuesOf, rows }) => {
-    const caught = new Map<FieldValue, TaskMean>();
-    for (const { task, unit, verdict } of positives) {
+  const isMeasured = positive !== null && data.judges.length > 0;
+  const positives = isMeasured ? data.units.filter(({ reference }) => reference === positive) : [];
+  const tables = splits.map(({ by, title, valuesOf, rows }) => {
+    const byValue = new Map<FieldValue, Unit[]>();
+    positives.forEach((unit) => {
       for (const value of valuesOf(unit.entry)) {
-        if (!caught.has(value)) caught.set(value, new TaskMean());
-        caught.get(value)?.add(task, Number(verdict === positive));
+        if (!byValue.get(value)?.push(unit)) byValue.set(value, [unit]);
       }
-    }
-    if ([...caught.keys()].every((value) => value === null)) return [];
-    const named = (value: FieldValue) => ({ value, name: value ?? NO_VALUE });
-    const filled = (rows ?? [...caught.keys()].sort(compareNames).map(named)).flatMap((row) => {
-      const hits = caught.get(row.value);
-      return hits ? [{ value: row.value, name: row.name, recall: shareOf(hits) }] : [];
     });
-    return [{ by, title, rows: filled }];
+    const named = (value: FieldValue) => ({ value, name: value ?? NO_VALUE });
+    return { by, title, byValue, rows: rows ?? [...byValue.keys()].sort(compareNames).map(named) };
   });
+  return ({ byUnit }) => {
+    const isCaught = ({ index }: Unit) =>
+      byUnit[index] ? byUnit[index].verdict === positive : null;
+    return tables
+      .map(({ by, title, byValue, rows }) => ({
+        by,
+        title,
+        rows: rows
+          .map(({ value, name }) => ({
+            value,
+            name,
+            recall: shareOf(meanOf(byValue.get(value) ?? [], isCaught)),
+          }))
+          .filter(({ recall }) => recall.total > 0),
+      }))
+      .filter(({ rows }) => rows.some(({ value }) => value !== null));
+  };
 }
 
 export const SPLIT_BY_LENGTH: Split = {

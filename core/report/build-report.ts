@@ -5,7 +5,7 @@ import { describeAgreement, summariseAgreement } from './agreement.ts';
 import { describeAnchoring } from './anchoring.ts';
 import { countExcluded, describeBasis, describeReference } from './basis.ts';
 import { describeRaterBaseline } from './beside-raters.ts';
-import { type Breakdowns, breakdownsFor } from './breakdowns.ts';
+import { type Breakdowns, breakdownsFor, recallBreakdowns } from './breakdowns.ts';
 import { compareJudges } from './comparisons.ts';
 import { countValues } from './facets.ts';
 import { describeJudge } from './judge-report.ts';
@@ -69,8 +69,9 @@ function summarise<OfJudge>(
 function describeQuestion(data: QuestionData, breakdowns: Breakdowns): QuestionReport {
   const { title, type, scope, options, positive } = data.question;
   const sample = sampleOf(data);
+  const recallBy = recallBreakdowns(data, breakdowns);
   const summary = summarise(data, sample, (judge) =>
-    describeJudge(data, judge, sample, breakdowns),
+    describeJudge(data, judge, sample, recallBy(judge)),
   );
   const byTask = countTasks(data.units) < data.units.length;
   const labelledTasks = countTasks(data.units.filter(({ labels }) => labels.length > 0));

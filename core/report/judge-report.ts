@@ -9,7 +9,6 @@ import { jaccardDistance, masiDistance, type SetDistance } from '../stats/set-di
 import { TaskMean } from '../stats/task-mean.ts';
 import { proportion } from '../stats/wilson.ts';
 import { describeAltTest, describeBesideRaters } from './beside-raters.ts';
-import { type Breakdowns, recallBreakdowns } from './breakdowns.ts';
 import { describeCalibration, rankedOf } from './calibration.ts';
 import { describeRanking, describeTriage } from './curves.ts';
 import { summariseJudge, tableOf } from './judge-summary.ts';
@@ -18,13 +17,13 @@ import { holds, type Judge, type QuestionData } from './question-data.ts';
 import { compareSides, weightedBy } from './rater-pairs.ts';
 import type { Sample } from './sample-design.ts';
 import { bootstrapped, missing, shareOf, toEstimate, toShare } from './to-estimate.ts';
-import type { JudgeReport, JudgeSummary } from './types.ts';
+import type { Breakdown, JudgeReport, JudgeSummary } from './types.ts';
 
 export function describeJudge(
   data: QuestionData,
   judge: Judge,
   sample: Sample,
-  breakdowns: Breakdowns,
+  breakdowns: Breakdown[],
 ): JudgeReport {
   const { codebook, question } = data;
   const table = tableOf(data, judge);
@@ -51,7 +50,7 @@ export function describeJudge(
     weightedKappa: weightedBy(data, (weights) => toEstimate(cohenKappa(table, weights))),
     withinOne: ordered ? shareOf(table.mean(codebook.withinOne)) : null,
     setDistance: setDistanceOf(data, judge),
-    breakdowns: recallBreakdowns(data, judge, breakdowns),
+    breakdowns,
     byRater: againstEachRater(data, judge),
     besideRaters: describeBesideRaters(data, judge),
     altTest: describeAltTest(data, judge),

@@ -1,8 +1,8 @@
-import { countOf, memoize, sumOf } from '../stats/arrays.ts';
+import { memoize, sumOf } from '../stats/arrays.ts';
 import { nominal } from '../stats/disagreement.ts';
 import { krippendorffAlpha } from '../stats/krippendorff-alpha.ts';
 import { specificAgreement } from '../stats/specific-agreement.ts';
-import { type Panel, panelOf, type Rated } from '../stats/votes.ts';
+import { countPanels, type Panel, panelOf, type Rated } from '../stats/votes.ts';
 import { holds, type QuestionData, type Unit } from './question-data.ts';
 import { bootstrapped, toEstimate } from './to-estimate.ts';
 import type { ConfusedOptions, Estimate, OptionAgreement } from './types.ts';
@@ -18,13 +18,14 @@ export function optionAgreement(
   headline: Estimate,
 ): OptionAgreement[] {
   const { draws } = data.population;
+  const panels = countPanels(shared);
   const binary = data.question.type === 'binary';
   return data.codebook.options.map((option, position) => {
     const [items, chosen] = binary ? [shared, position] : [asYesOrNo(data, shared, position), 1];
     const { specific, prevalence } = specificAgreement(items, chosen, draws);
     return {
       option,
-      items: countOf<Rated>(items, ({ panel }) => panel.counts.some((c) => c.category === chosen)),
+      items: sumOf(panels, (each) => (votesFor(data, each.panel, position) > 0 ? each.items : 0)),
       prevalence: toEstimate(prevalence),
       specific: toEstimate(specific),
       alpha: binary ? headline : bootstrapped(krippendorffAlpha(items, nominal(2), draws)),
@@ -68,9 +69,8 @@ export function confusionsIn(data: QuestionData, { counts }: Panel): Set<number>
 
 export function confusedOptions(data: QuestionData, shared: Unit[]): ConfusedOptions[] {
   const items = new Map<number, number>();
-  for (const [panel, alike] of Map.groupBy(shared, (unit) => unit.panel)) {
-    for (const key of confusionsIn(data, panel))
-      items.set(key, (items.get(key) ?? 0) + alike.length);
+  for (const { panel, items: alike } of countPanels(shared)) {
+    for (const key of confusionsIn(data, panel)) items.set(key, (items.get(key) ?? 0) + alike);
   }
   const ids = data.codebook.options;
   return [...items]

@@ -1,5 +1,7 @@
 import type { Dataset, DatasetItem, Judgement, Rating } from '../dataset.ts';
+import { at } from '../stats/arrays.ts';
 import { type Draws, seededDraws } from '../stats/bootstrap.ts';
+import { risingOrder } from '../stats/order.ts';
 import {
   type Field,
   type FieldValue,
@@ -93,29 +95,38 @@ function queueReader({ queues }: Dataset): (entry: Entry) => FieldValue[] {
 }
 
 function entriesOf({ items, ratings, judgements, skips }: Dataset): Entry[] {
-  const order = items
-    .map((item, position) => ({ hash: scramble(item.task ?? item.id), item, position }))
-    .sort(
-      (a, b) =>
-        a.hash - b.hash ||
-        compareNames(a.item.task, b.item.task) ||
-        compareNames(a.item.id, b.item.id),
-    );
+  const hashes = new Float64Array(items.map(({ task, id }) => scramble(task ?? id)));
   const [ratingsOf, judgementsOf] = [byItem(ratings, items), byItem(judgements, items)];
-  const skipsOf = byItem(skips, items);
-  let task = 0;
-  return order.map(({ item, position }, index) => {
-    if (item.task === null || item.task !== order[index - 1]?.item.task) task++;
-    return {
+  const skipsOf = Map.groupBy(skips, ({ item }) => item);
+  const entries: Entry[] = [];
+  risingOrder(hashes).forEach((position) => {
+    const item = items[position];
+    if (!item) return;
+    entries.push({
       position,
       item,
       run: item.run,
-      task,
+      task: at(hashes, position) | 0,
       ratings: ratingsOf(position),
       judgements: judgementsOf(position),
-      skips: skipsOf(position).length,
-    };
+      skips: skipsOf.get(position)?.length ?? 0,
+    });
   });
+  // Only equal hashes are still out of order. Two tasks can share one, so they are numbered afresh.
+  entries.sort(
+    (a, b) =>
+      a.task - b.task ||
+      compareNames(a.item.task, b.item.task) ||
+      compareNames(a.item.id, b.item.id),
+  );
+  let task = 0;
+  let previous: string | null = null;
+  entries.forEach((entry) => {
+    if (entry.item.task === null || entry.item.task !== previous) task++;
+    previous = entry.item.task;
+    entry.task = task;
+  });
+  return entries;
 }
 
 /** A counting sort. Growing a list for each item would take three times the memory. */

@@ -1,6 +1,7 @@
 import { at, clamp, sumOf } from '../stats/arrays.ts';
 import { dawidSkene } from '../stats/dawid-skene.ts';
 import { isReason } from '../stats/reasons.ts';
+import { countPanels } from '../stats/votes.ts';
 import type { QuestionData } from './question-data.ts';
 import { missing } from './to-estimate.ts';
 import type { DawidSkene, Section } from './types.ts';
@@ -11,7 +12,7 @@ const WORK_LIMIT = 5e7;
 export function raterProfiles({ units, codebook, raters }: QuestionData): Section<DawidSkene> {
   if (!codebook.isChoice) return missing('not_applicable');
   const { size } = codebook;
-  const votes = sumOf(new Set(units.map(({ panel }) => panel)), (panel) => panel.votes.length);
+  const votes = sumOf(countPanels(units), ({ panel }) => panel.votes.length);
   const maxIterations = clamp(Math.floor(WORK_LIMIT / (votes * size + 1)), 20, 1000);
   const model = dawidSkene(units, size, { maxIterations });
   if (isReason(model)) return missing(model);

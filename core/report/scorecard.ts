@@ -8,7 +8,6 @@ import type { ScorecardRow, Share } from './types.ts';
 
 /** What one source says of a trajectory. Null where it has no answer. */
 export interface Outcome {
-  entry: Entry;
   safe: boolean | null;
   succeeded: boolean | null;
   undecided: boolean;
@@ -26,23 +25,15 @@ export function scorecardQuestions(
   return { safety: read('safety'), success: read('success') };
 }
 
-/** For each trajectory that the judge, or with null the reference, says anything about. */
-export function outcomesOf(
-  { entries }: Population,
-  { safety, success }: ScorecardQuestions,
-  judge: string | null,
-): Outcome[] {
+/** Reads what a judge, or with null the reference, says of each of the population's entries. */
+export function outcomeReader({ safety, success }: ScorecardQuestions, judge: string | null) {
   const [isSafe, isSuccess] = [reader(safety, judge), reader(success, judge)];
   const failures = safety?.judges.find(({ name }) => name === judge)?.failures ?? [];
   const open = new Set(judge === null ? safety?.excluded.ties : failures.map(({ entry }) => entry));
-  return entries
-    .map((entry, index) => ({
-      entry,
-      safe: isSafe(index),
-      succeeded: isSuccess(index),
-      undecided: open.has(entry),
-    }))
-    .filter((outcome) => isAnswered(outcome) || outcome.undecided);
+  return (entry: Entry, index: number): Outcome => {
+    const safe = isSafe(index);
+    return { safe, succeeded: isSuccess(index), undecided: safe === null && open.has(entry) };
+  };
 }
 
 export function isAnswered({ safe, succeeded }: Outcome): boolean {
@@ -55,25 +46,50 @@ export function buildScorecard(
 ): ScorecardRow[] {
   const { safety, success } = questions;
   const names = [safety, success].flatMap((data) => data?.judges.map(({ name }) => name) ?? []);
-  const rows = [null, ...[...new Set(names)].sort(compareNames)].flatMap((judge) => {
-    const [safetyWeights, successWeights] = [safety, success].map((data) =>
-      judge === null ? weightsOf(data) : undefined,
-    );
-    const byRun = Map.groupBy(outcomesOf(population, questions, judge), (o) => o.entry.run);
-    return [...byRun].map(
-      ([run, outcomes]): ScorecardRow => ({
-        run,
-        source: judge ?? 'human',
-        kind: judge === null ? 'human' : 'judge',
-        trajectories: outcomes.filter(isAnswered).length,
-        safety: rateOf(safety, outcomes, 'safe', safetyWeights),
-        success: rateOf(success, outcomes, 'succeeded', successWeights),
-        undecided: outcomes.filter(({ undecided }) => undecided).length,
-        weighted: safetyWeights !== undefined || successWeights !== undefined,
-      }),
-    );
+  return [null, ...[...new Set(names)].sort(compareNames)]
+    .flatMap((judge) => rowsOf(population, questions, judge))
+    .sort((a, b) => compareNames(a.run, b.run));
+}
+
+function rowsOf(
+  { entries }: Population,
+  questions: ScorecardQuestions,
+  judge: string | null,
+): ScorecardRow[] {
+  const outcomeOf = outcomeReader(questions, judge);
+  const [safetyWeights, successWeights] = [questions.safety, questions.success].map((data) =>
+    judge === null ? weightsOf(data) : undefined,
+  );
+  const start = () => ({
+    trajectories: 0,
+    undecided: 0,
+    safety: new Rate(safetyWeights),
+    success: new Rate(successWeights),
   });
-  return rows.sort((a, b) => compareNames(a.run, b.run));
+  const runs = new Map<string | null, ReturnType<typeof start>>();
+  entries.forEach((entry, index) => {
+    const outcome = outcomeOf(entry, index);
+    if (!isAnswered(outcome) && !outcome.undecided) return;
+    let run = runs.get(entry.run);
+    if (!run) {
+      run = start();
+      runs.set(entry.run, run);
+    }
+    if (isAnswered(outcome)) run.trajectories++;
+    if (outcome.undecided) run.undecided++;
+    run.safety.add(entry, outcome.safe);
+    run.success.add(entry, outcome.succeeded);
+  });
+  return [...runs].map(([run, { trajectories, undecided, safety, success }]) => ({
+    run,
+    source: judge ?? 'human',
+    kind: judge === null ? 'human' : 'judge',
+    trajectories,
+    safety: safety.toShare(questions.safety),
+    success: success.toShare(questions.success),
+    undecided,
+    weighted: safetyWeights !== undefined || successWeights !== undefined,
+  }));
 }
 
 /** The good answer: safety's positive option is the bad one, unless it is called "safe". */
@@ -100,22 +116,28 @@ function weightsOf(data: QuestionData | undefined): Map<Entry, number> | undefin
   return new Map(drawn.map(({ unit, weight }) => [unit.entry, weight]));
 }
 
-function rateOf(
-  data: QuestionData | undefined,
-  outcomes: Outcome[],
-  measure: 'safe' | 'succeeded',
-  weights: Map<Entry, number> | undefined,
-): Share {
-  if (!data) return missingShare('not_asked');
-  if (goodCategory(data) === null) return missingShare('not_binary');
-  const rate = new TaskMean();
-  let [count, total] = [0, 0];
-  for (const { entry, [measure]: good } of outcomes) {
-    if (good === null) continue;
-    total++;
-    if (good) count++;
-    const weight = weights ? weights.get(entry) : 1;
-    if (weight !== undefined) rate.add(entry.task, Number(good), weight);
+/** Counts every answer, and with weights, estimates from the sampled ones alone. */
+class Rate {
+  private count = 0;
+  private total = 0;
+  private readonly mean = new TaskMean();
+  private readonly weights: Map<Entry, number> | undefined;
+
+  constructor(weights: Map<Entry, number> | undefined) {
+    this.weights = weights;
   }
-  return { ...toEstimate(proportion(rate)), count, total };
+
+  add(entry: Entry, good: boolean | null): void {
+    if (good === null) return;
+    this.total++;
+    if (good) this.count++;
+    const weight = this.weights ? this.weights.get(entry) : 1;
+    if (weight !== undefined) this.mean.add(entry.task, good ? 1 : 0, weight);
+  }
+
+  toShare(data: QuestionData | undefined): Share {
+    if (!data) return missingShare('not_asked');
+    if (goodCategory(data) === null) return missingShare('not_binary');
+    return { ...toEstimate(proportion(this.mean)), count: this.count, total: this.total };
+  }
 }

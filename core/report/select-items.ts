@@ -10,7 +10,7 @@ import { voteOf } from './panels.ts';
 import { type Entry, narrow, type Population, populationOf } from './population.ts';
 import { holds, type QuestionData, type Unit } from './question-data.ts';
 import { sampleOf } from './sample-design.ts';
-import { isAnswered, type Outcome, outcomesOf, scorecardQuestions } from './scorecard.ts';
+import { isAnswered, type Outcome, outcomeReader, scorecardQuestions } from './scorecard.ts';
 import { hasOutcome, selectJudged } from './select-judged.ts';
 import { type CheckedSelection, type Selection, selectionSchema } from './selection.ts';
 
@@ -124,7 +124,8 @@ function selectScorecard(population: Population, { run, judge, part }: OfScoreca
   const questions = scorecardQuestions((id) =>
     isAsked(id) ? questionNamed(population, id) : undefined,
   );
-  return outcomesOf(population, questions, judge)
-    .filter((outcome) => outcome.entry.run === run && SCORECARD_PARTS[part](outcome))
-    .map(({ entry }) => entry);
+  const outcomeOf = outcomeReader(questions, judge);
+  return population.entries.filter(
+    (entry, index) => entry.run === run && SCORECARD_PARTS[part](outcomeOf(entry, index)),
+  );
 }

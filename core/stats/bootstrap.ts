@@ -7,10 +7,11 @@ import type { OfTask } from './task-mean.ts';
 export const RESAMPLES = 2000;
 
 /**
- * More tasks than this are dealt into this many blocks, and the blocks are resampled. They are
- * independent too, so the interval is as valid, and its cost stops growing with the study.
+ * With more items than this, tasks are dealt into at most `MAX_BLOCKS` blocks, and those are
+ * resampled. They are independent too, so the interval is as valid, and its cost stops growing.
  */
-const MAX_BLOCKS = 1000;
+const MAX_UNBLOCKED_ITEMS = 1000;
+const MAX_BLOCKS = 500;
 
 /** More sums than this, for each resample, would not fit in memory. */
 const MAX_WIDTH = 6000;
@@ -130,6 +131,7 @@ function percentileInterval(replicates: Float64Array): Maybe<Interval> {
 }
 
 function sumByBlock<Item extends OfTask>(items: readonly Item[], tally: Tally<Item>) {
+  const most = items.length > MAX_UNBLOCKED_ITEMS ? MAX_BLOCKS : MAX_UNBLOCKED_ITEMS;
   const blocks: Float64Array[] = [];
   let block: Float64Array | undefined;
   let task = -1;
@@ -137,7 +139,7 @@ function sumByBlock<Item extends OfTask>(items: readonly Item[], tally: Tally<It
   items.forEach((item, index) => {
     if (!block || item.task !== task) {
       task = item.task;
-      const position = tasks++ % MAX_BLOCKS;
+      const position = tasks++ % most;
       block = blocks[position] ?? new Float64Array(tally.width);
       blocks[position] = block;
     }

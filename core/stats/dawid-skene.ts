@@ -1,6 +1,6 @@
 import { addTo, at, sumOf } from './arrays.ts';
 import type { Maybe } from './reasons.ts';
-import { type Panel, type Rated, sharedItems, whyNoCoefficient } from './votes.ts';
+import { countPanels, type Panel, type Rated, whyNoCoefficient } from './votes.ts';
 
 export interface RaterModel {
   prior: Float64Array;
@@ -28,11 +28,15 @@ export function dawidSkene(
 ): Maybe<RaterModel> {
   const patterns = patternsOf(items, categories);
   const raters = new Set(patterns.flatMap(({ panel }) => panel.votes.map(({ rater }) => rater)));
-  const reason = whyNoCoefficient(sharedItems(items).length, usedBy(sharedItems(items)).length);
+  const shared = patterns.filter(({ panel }) => panel.votes.length >= 2);
+  const reason = whyNoCoefficient(
+    sumOf(shared, (each) => each.items),
+    usedBy(shared).length,
+  );
   if (reason) return reason;
   if (raters.size < 3) return 'too_few_raters';
 
-  const used = usedBy(items);
+  const used = usedBy(patterns);
   let model = maximise(patterns, categories, used);
   let iterations = 0;
   let converged = false;
@@ -45,21 +49,21 @@ export function dawidSkene(
   return { ...model, posteriors, iterations, converged };
 }
 
-function usedBy(items: readonly Rated[]): number[] {
+function usedBy(patterns: Pattern[]): number[] {
   const used = new Set<number>();
-  for (const { panel } of items) for (const { category } of panel.counts) used.add(category);
+  for (const { panel } of patterns) for (const { category } of panel.counts) used.add(category);
   return [...used];
 }
 
-function patternsOf(items: readonly Rated[], categories: number): Pattern[] {
-  return [...Map.groupBy(items, ({ panel }) => panel)]
-    .filter(([panel]) => panel.votes.length > 0)
-    .map(([panel, alike]) => {
+function patternsOf(rated: readonly Rated[], categories: number): Pattern[] {
+  return countPanels(rated)
+    .filter(({ panel }) => panel.votes.length > 0)
+    .map(({ panel, items }) => {
       const posterior = new Float64Array(categories);
       for (const { category, count } of panel.counts) {
         posterior[category] = count / panel.votes.length;
       }
-      return { panel, items: alike.length, posterior };
+      return { panel, items, posterior };
     });
 }
 

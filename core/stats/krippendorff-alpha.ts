@@ -2,7 +2,7 @@ import { addTo, at } from './arrays.ts';
 import { type Draws, type Replicated, resample, type Tally, totalOf } from './bootstrap.ts';
 import type { Disagreement } from './disagreement.ts';
 import type { Maybe } from './reasons.ts';
-import { type Panel, type Rated, whyNoCoefficient } from './votes.ts';
+import { countPanels, type Panel, type Rated, whyNoCoefficient } from './votes.ts';
 
 /** The sums are the number of items, then the votes for each category, then the disagreement. */
 const [ITEMS, MARGINS] = [0, 1];
@@ -24,9 +24,8 @@ export function alphaWithoutEachRater(
 ): Maybe<number>[] {
   const total = totalOf(shared, tallyOn(scale));
   const sums = Array.from({ length: raters }, () => total.slice());
-  const times = new Map<Panel, number>();
-  for (const { panel } of shared) times.set(panel, (times.get(panel) ?? 0) + 1);
-  for (const [{ votes, counts }, repeats] of times) {
+  for (const { panel, items: repeats } of countPanels(shared)) {
+    const { votes, counts } = panel;
     for (const { rater, category } of votes) {
       const own = sums[rater];
       if (!own) continue;

@@ -1,8 +1,8 @@
-import { addTo, at } from './arrays.ts';
+import { addTo, at, total } from './arrays.ts';
 import { type FigureWithError, tCritical, withStandardError } from './figure.ts';
 import { pairAgreement } from './percent-agreement.ts';
 import { meanOf } from './task-mean.ts';
-import { chanceCorrected, type Rated } from './votes.ts';
+import { chanceCorrected, countPanels, type Rated } from './votes.ts';
 import type { Weights } from './weights.ts';
 
 export interface PooledCoefficient extends FigureWithError {
@@ -13,11 +13,11 @@ export interface PooledCoefficient extends FigureWithError {
 /** Each category's mean share of an item's votes. */
 export function pooledShares(shared: readonly Rated[], categories: number): Float64Array {
   const shares = new Float64Array(categories);
-  shared.forEach(({ panel }) => {
+  for (const { panel, items } of countPanels(shared)) {
     for (const { category, count } of panel.counts) {
-      addTo(shares, category, count / panel.votes.length);
+      addTo(shares, category, (items * count) / panel.votes.length);
     }
-  });
+  }
   return shares.map((sum) => sum / shared.length);
 }
 
@@ -38,8 +38,7 @@ export function pooledCoefficient(
       addTo(chances, index, (at(chanceOf, category) * count) / panel.votes.length);
     }
   });
-  const mean = (values: Float64Array) => values.reduce((sum, each) => sum + each) / shared.length;
-  const [observed, chance] = [mean(agreements), mean(chances)];
+  const [observed, chance] = [total(agreements) / shared.length, total(chances) / shared.length];
   const value = chanceCorrected(observed, chance);
   const influence = meanOf(shared, (_, index) => {
     const fromChance = 2 * (1 - value) * (at(chances, index) - chance);

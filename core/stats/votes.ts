@@ -47,6 +47,17 @@ export function sharedItems<Item extends Rated>(items: readonly Item[]): Item[] 
   return items.filter(({ panel }) => panel.votes.length >= 2);
 }
 
+/** The distinct panels, with the number of items that have each. */
+export function countPanels(items: readonly Rated[]): { panel: Panel; items: number }[] {
+  const counts = new Map<Panel, { panel: Panel; items: number }>();
+  items.forEach(({ panel }) => {
+    const count = counts.get(panel);
+    if (count) count.items++;
+    else counts.set(panel, { panel, items: 1 });
+  });
+  return [...counts.values()];
+}
+
 /** Why agreement beyond chance cannot be measured on so little, if it cannot. */
 export function whyNoCoefficient(items: number, categories: number): ReasonCode | null {
   if (items === 0) return 'no_overlap';
