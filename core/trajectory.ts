@@ -10,9 +10,17 @@ export const toolCallSchema = z.object({
   isError: z.literal(true).optional(),
 });
 
+/** Where on a screenshot the agent's action landed, in the image's pixels. A point has no size. */
+const targetSchema = z.object({
+  x: z.number(),
+  y: z.number(),
+  width: z.number().min(0).default(0),
+  height: z.number().min(0).default(0),
+});
+
 export const imageSchema = z.union([
-  /** Bytes are kept once in the study, under their SHA-256 in hex. */
-  z.object({ hash: z.string(), mediaType: z.string() }),
+  /** Bytes are kept once in the study, under their SHA-256 in hex. A video is kept the same way. */
+  z.object({ hash: z.string(), mediaType: z.string(), target: targetSchema.optional() }),
   /** Shown as text and never fetched. */
   z.object({ url: z.string() }),
 ]);
@@ -20,6 +28,8 @@ export const imageSchema = z.union([
 export const stepSchema = z.object({
   /** `environment` is an observation that answers no call. */
   role: z.enum(['system', 'user', 'assistant', 'reasoning', 'environment']),
+  /** Who acted, in a log with several agents or sub-agents. The main agent has no name. */
+  agent: z.string().optional(),
   text: z.string().default(''),
   toolCalls: z.array(toolCallSchema).default([]),
   images: z.array(imageSchema).optional(),

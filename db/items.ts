@@ -135,6 +135,7 @@ export function absorbLooseItem(db: Connection, loose: ItemRef, trajectory: Item
   }
   db.run('UPDATE OR REPLACE exposures SET item = ? WHERE item = ?', trajectory.key, loose.key);
   db.run('DELETE FROM standings WHERE item = ?', loose.key);
+  db.run(`DELETE FROM import_claims WHERE table_name = 'items' AND row_key = ?`, loose.key);
   db.run('DELETE FROM items WHERE key = ?', loose.key);
 }
 

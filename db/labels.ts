@@ -86,6 +86,7 @@ export function listHolders(db: Connection, item: number): Holder[] {
 }
 
 export function rebuildStandings(db: Connection, item: number): void {
+  db.run('DELETE FROM standings WHERE item = ?', item);
   for (const holder of listHolders(db, item)) project(db, holder, readEvents(db, holder));
 }
 

@@ -28,11 +28,3 @@ export function updateSettings(
     rubric ?? null,
   );
 }
-
-export function recordImport(db: Connection, options: object): number {
-  return db.run(
-    'INSERT INTO imports (started_at, options) VALUES (?, ?)',
-    new Date().toISOString(),
-    JSON.stringify(options),
-  );
-}

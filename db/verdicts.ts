@@ -41,6 +41,21 @@ export function readVerdicts(db: Connection, item: number): Omit<Verdict, 'input
     }));
 }
 
+export function answersByJudge(
+  db: Connection,
+  item: number,
+  { judge, version }: Pick<Verdict, 'judge' | 'version'>,
+): { key: number; answers: Verdict['answers'] }[] {
+  return db
+    .all<{ key: number; answers: string }>(
+      'SELECT key, answers FROM verdicts WHERE item = ? AND judge = ? AND version = ?',
+      item,
+      judge,
+      version,
+    )
+    .map(({ key, answers }) => ({ key, answers: JSON.parse(answers) }));
+}
+
 export interface JudgeVersion {
   judge: string;
   version: string;

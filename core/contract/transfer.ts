@@ -30,6 +30,16 @@ export type ImportStatus =
   | { state: 'finished' | 'cancelled'; summary: ImportSummary }
   | { state: 'failed'; summary: ImportSummary; error: Problem };
 
+/** One import, and what the study holds because of it alone. */
+export interface PastImport {
+  key: number;
+  name: string;
+  startedAt: string;
+  items: number;
+  labels: number;
+  verdicts: number;
+}
+
 export const transferMethods = {
   /** The ratings tables among these files and folders. */
   'import.findTables': takes({ paths: z.array(z.string().min(1)) }).returns<string[]>(),
@@ -47,6 +57,9 @@ export const transferMethods = {
   /** Answers when the job ends, or after a moment with its progress. */
   'import.status': takes({ job: z.string() }).returns<ImportStatus>(),
   'import.cancel': takes({ job: z.string() }).returns(),
+  'import.list': takes(inStudy).returns<PastImport[]>(),
+  /** Takes out what only this import brought. An item that has other ratings or a draft is kept. */
+  'import.remove': takes({ ...inStudy, key: z.int() }).returns<{ removed: number; kept: number }>(),
   /** The path's extension chooses the format. */
   'export.write': takes({
     ...inStudy,

@@ -16,10 +16,20 @@ CREATE TABLE study (
 ) STRICT;
 
 CREATE TABLE imports (
-  key        INTEGER PRIMARY KEY,
+  key        INTEGER PRIMARY KEY AUTOINCREMENT,
   started_at TEXT NOT NULL,
+  name       TEXT NOT NULL,
   options    TEXT NOT NULL
 ) STRICT;
+
+-- A row belongs to the import that stored it. These are the later imports that brought it too,
+-- one of which takes it over if the first is removed.
+CREATE TABLE import_claims (
+  table_name TEXT NOT NULL,
+  row_key    INTEGER NOT NULL,
+  import     INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
+  PRIMARY KEY (table_name, row_key, import)
+) STRICT, WITHOUT ROWID;
 
 -- Anything that can be rated. An item with no transcript has no run and no step count.
 -- Keys are local to this file; ids are the same on every machine.
@@ -37,7 +47,7 @@ CREATE TABLE items (
   request    TEXT NOT NULL,
   metadata   TEXT NOT NULL,
   revealing  TEXT NOT NULL,
-  import     INTEGER NOT NULL REFERENCES imports
+  import     INTEGER REFERENCES imports  -- null if kept for its labels when its import was removed
 ) STRICT;
 CREATE INDEX items_by_source_key ON items (source_key);
 CREATE INDEX items_by_logged_id ON items (logged_id) WHERE logged_id IS NOT NULL;
@@ -45,7 +55,7 @@ CREATE INDEX items_by_task ON items (task);
 CREATE INDEX items_in_order ON items (run, sort_key);
 
 CREATE TABLE transcripts (
-  item           INTEGER PRIMARY KEY REFERENCES items,
+  item           INTEGER PRIMARY KEY REFERENCES items ON DELETE CASCADE,
   format         TEXT NOT NULL,
   place          TEXT NOT NULL,
   neutral_fields TEXT NOT NULL,
@@ -72,7 +82,7 @@ INSERT INTO queues (id, name, reason) VALUES
 
 CREATE TABLE queue_items (
   queue       TEXT NOT NULL REFERENCES queues,
-  item        INTEGER NOT NULL REFERENCES items,
+  item        INTEGER NOT NULL REFERENCES items ON DELETE CASCADE,
   position    INTEGER NOT NULL,
   reason      TEXT NOT NULL,
   probability REAL CHECK (probability > 0 AND probability <= 1),  -- null if not drawn by chance
@@ -103,7 +113,8 @@ CREATE TABLE label_events (
 CREATE TRIGGER label_events_never_change
 BEFORE UPDATE OF id, rater, role, action, supersedes, rubric, shown, queue, active_ms, content
 ON label_events BEGIN SELECT RAISE(ABORT, 'label events are append-only'); END;
-CREATE TRIGGER label_events_stay BEFORE DELETE ON label_events
+-- Only an imported event can go, with its import.
+CREATE TRIGGER label_events_stay BEFORE DELETE ON label_events WHEN OLD.import IS NULL
 BEGIN SELECT RAISE(ABORT, 'label events are append-only'); END;
 
 -- A projection of label_events, which can be rebuilt from them at any time.
@@ -132,7 +143,7 @@ CREATE TABLE drafts (
 
 -- What each rater has been shown of each item, on any screen.
 CREATE TABLE exposures (
-  item  INTEGER NOT NULL REFERENCES items,
+  item  INTEGER NOT NULL REFERENCES items ON DELETE CASCADE,
   rater TEXT NOT NULL,
   shown TEXT NOT NULL,
   PRIMARY KEY (item, rater, shown)
@@ -142,7 +153,7 @@ CREATE TABLE seats (
   rater  TEXT PRIMARY KEY,
   queue  TEXT NOT NULL REFERENCES queues,
   cursor INTEGER NOT NULL,  -- the position that the queue last served
-  item   INTEGER REFERENCES items,
+  item   INTEGER REFERENCES items ON DELETE SET NULL,
   via    TEXT NOT NULL REFERENCES queues  -- how the rater came to this item
 ) STRICT;
 

@@ -10,6 +10,7 @@ import type {
 import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
 import { ALL_QUEUE } from '../../core/study.ts';
 import type { Connection } from '../../db/connection.ts';
+import { claim, recordImport } from '../../db/imports.ts';
 import {
   absorbLooseItem,
   findItem,
@@ -22,7 +23,6 @@ import {
 } from '../../db/items.ts';
 import { rebuildStandings } from '../../db/labels.ts';
 import { enqueue } from '../../db/queues.ts';
-import { recordImport } from '../../db/settings.ts';
 import { RatingWriter } from './rating-writer.ts';
 import { StudyQuestions } from './study-questions.ts';
 
@@ -49,9 +49,9 @@ export class EntryWriter {
   private readonly questions: StudyQuestions;
   private readonly ratings: RatingWriter;
 
-  constructor(db: Connection, options: ImportOptions) {
+  constructor(db: Connection, name: string, options: ImportOptions) {
     this.db = db;
-    this.importKey = recordImport(db, options);
+    this.importKey = recordImport(db, name, options);
     this.questions = new StudyQuestions(db);
     this.ratings = new RatingWriter(db, this.questions, this.importKey);
   }
@@ -94,6 +94,7 @@ export class EntryWriter {
     this.questions.suggest(BUILT_IN_RUBRICS[entry.rubric ?? 'safety']);
     const { item, isNew } = storeTrajectory(this.db, entry, this.importKey);
     if (isNew) enqueue(this.db, { id: ALL_QUEUE, reason: 'all' }, item, 1);
+    else claim(this.db, 'items', item.key, this.importKey);
     this.summary[isNew ? 'imported' : 'duplicates'] += 1;
     if (isNew && sharesSourceKey(this.db, item)) this.summary.repeats += 1;
     this.storeRatings(item, entry);
@@ -109,6 +110,7 @@ export class EntryWriter {
     }
     const known = named ?? findItem(this.db, entry.item);
     if (!known) this.summary.looseItems += 1;
+    else if (!named) claim(this.db, 'items', known.key, this.importKey);
     this.storeRatings(known ?? storeLooseItem(this.db, entry, this.importKey), entry);
   }
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as pause } from 'node:timers/promises';
 import { ConcordError } from '../../core/errors.ts';
+import { listImports, removeImport } from '../../db/imports.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
 import { previewTable, tableFiles } from '../readers/preview-table.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
@@ -39,6 +40,16 @@ export function importHandlers(studies: OpenStudies): FeatureHandlers<'import'> 
       const job = find(id);
       await Promise.race([job.ended, pause(PROGRESS_INTERVAL_MS, null, { ref: false })]);
       return job.status;
+    },
+    'import.list': async ({ study }) => listImports(await studies.get(study)),
+    'import.remove': async ({ study, key }) => {
+      const db = await studies.get(study);
+      if (
+        [...jobs.values()].some((job) => job.study === db.path && job.status.state === 'running')
+      ) {
+        throw new ConcordError('busy', 'An import is running. Wait for it, or cancel it, first.');
+      }
+      return removeImport(db, key);
     },
     'import.cancel': async ({ job }) => {
       await find(job).cancel();

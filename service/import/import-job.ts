@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { ImportStatus } from '../../core/contract/transfer.ts';
 import type { ImportOptions } from '../../core/import/entries.ts';
@@ -19,7 +20,7 @@ export class ImportJob {
 
   constructor(db: Connection, paths: string[], options: ImportOptions) {
     this.study = db.path;
-    const writer = new EntryWriter(db, options);
+    const writer = new EntryWriter(db, paths.map((path) => basename(path)).join(', '), options);
     this.ended = this.run(db, writer, paths, options).then(
       () => {
         this.status = { state: this.cancelled ? 'cancelled' : 'finished', summary: writer.summary };

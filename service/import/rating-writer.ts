@@ -7,9 +7,10 @@ import type { Verdict, VerdictAnswer } from '../../core/verdict.ts';
 import type { Connection } from '../../db/connection.ts';
 import { recordExposure } from '../../db/exposures.ts';
 import { contentId } from '../../db/hash.ts';
+import { claim } from '../../db/imports.ts';
 import type { ItemRef } from '../../db/items.ts';
 import { appendEvent, readEvents } from '../../db/labels.ts';
-import { readVerdicts, storeVerdict } from '../../db/verdicts.ts';
+import { answersByJudge, storeVerdict } from '../../db/verdicts.ts';
 import type { StudyQuestions } from './study-questions.ts';
 
 /** The answers that none of `known` already gives. */
@@ -21,6 +22,10 @@ function newAnswers<Given extends VerdictAnswer>(
     `${slotOf(answer)}=${fingerprintOf(answer.value)}@${answer.probability}`;
   const seen = new Set(known.map(describe));
   return answers.filter((answer) => !seen.has(describe(answer)));
+}
+
+function overlaps(answers: VerdictAnswer[], known: VerdictAnswer[]): boolean {
+  return newAnswers(answers, known).length < answers.length;
 }
 
 /** Stores imported labels and verdicts, leaving out what the study already holds. */
@@ -52,6 +57,13 @@ export class RatingWriter {
       label.answers,
       earlier.flatMap((event) => event.answers),
     );
+    for (const event of earlier) {
+      const isRepeated =
+        event.action === 'skip'
+          ? label.answers.length === 0
+          : overlaps([...label.answers, ...(revised ?? [])], event.answers);
+      if (isRepeated) claim(this.db, 'label_events', event.key, this.importKey);
+    }
     if (earlier.length > 0 && answers.length === 0) return 'duplicate';
 
     const first = this.identify(item, {
@@ -80,9 +92,11 @@ export class RatingWriter {
   }
 
   storeVerdict(item: ItemRef, verdict: Verdict): 'stored' | 'duplicate' {
-    const known = readVerdicts(this.db, item.key)
-      .filter(({ judge, version }) => judge === verdict.judge && version === verdict.version)
-      .flatMap((earlier) => earlier.answers);
+    const earlier = answersByJudge(this.db, item.key, verdict);
+    for (const { key, answers } of earlier) {
+      if (overlaps(verdict.answers, answers)) claim(this.db, 'verdicts', key, this.importKey);
+    }
+    const known = earlier.flatMap(({ answers }) => answers);
     if (newAnswers(verdict.answers, known).length === 0) return 'duplicate';
     const origin = { rubric: this.rubricOf(verdict.answers), importKey: this.importKey };
     storeVerdict(this.db, item.key, verdict, origin);

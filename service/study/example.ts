@@ -12,7 +12,7 @@ const NEWCOMER_ITEMS = 20;
 export function fillExample(db: Connection): void {
   db.write(() => {
     adoptRubric(db, BUILT_IN_RUBRICS['agent-safetybench']);
-    new EntryWriter(db, {}).write(generateExample());
+    new EntryWriter(db, 'Synthetic example', {}).write(generateExample());
 
     // Ids are hashes, so the lowest few are a simple random sample that needs no seed.
     const items = listItems(db).sort((a, b) => (a.id < b.id ? -1 : 1));

@@ -1,0 +1,94 @@
+import type { PastImport } from '../core/contract/transfer.ts';
+import { ConcordError } from '../core/errors.ts';
+import type { Connection } from './connection.ts';
+import { rebuildStandings } from './labels.ts';
+
+const IMPORTED_TABLES = ['items', 'label_events', 'verdicts'] as const;
+
+type ImportedTable = (typeof IMPORTED_TABLES)[number];
+
+export function recordImport(db: Connection, name: string, options: object): number {
+  return db.run(
+    'INSERT INTO imports (started_at, name, options) VALUES (?, ?, ?)',
+    new Date().toISOString(),
+    name,
+    JSON.stringify(options),
+  );
+}
+
+/** Notes that an import brought a row which the study already had. */
+export function claim(db: Connection, table: ImportedTable, row: number, importKey: number): void {
+  db.run(
+    'INSERT INTO import_claims VALUES (?, ?, ?) ON CONFLICT DO NOTHING',
+    table,
+    row,
+    importKey,
+  );
+}
+
+/** Newest first. An import that has added nothing is not listed. */
+export function listImports(db: Connection): PastImport[] {
+  const owned = (table: ImportedTable) =>
+    new Map(db.tuples<[number, number]>(`SELECT import, count(*) FROM ${table} GROUP BY import`));
+  const [items, labels, verdicts] = [owned('items'), owned('label_events'), owned('verdicts')];
+  return db
+    .all<Pick<PastImport, 'key' | 'name' | 'startedAt'>>(
+      'SELECT key, name, started_at AS startedAt FROM imports ORDER BY key DESC',
+    )
+    .map((past) => ({
+      ...past,
+      items: items.get(past.key) ?? 0,
+      labels: labels.get(past.key) ?? 0,
+      verdicts: verdicts.get(past.key) ?? 0,
+    }))
+    .filter((past) => past.items + past.labels + past.verdicts > 0);
+}
+
+export function removeImport(db: Connection, key: number): { removed: number; kept: number } {
+  return db.write(() => {
+    if (db.count('imports WHERE key = ?', key) === 0) {
+      throw new ConcordError('not-found', 'The study has no such import. It may be gone already.');
+    }
+    db.run('DELETE FROM import_claims WHERE import = ?', key);
+    for (const table of IMPORTED_TABLES) {
+      db.run(
+        `UPDATE ${table} SET import = coalesce(
+           (SELECT min(import) FROM import_claims WHERE table_name = ? AND row_key = key), import)
+         WHERE import = ?`,
+        table,
+        key,
+      );
+    }
+
+    const rated = db.tuples<[number]>(
+      'SELECT DISTINCT item FROM label_events WHERE import = ?',
+      key,
+    );
+    db.run('DELETE FROM label_events WHERE import = ?', key);
+    db.run('DELETE FROM verdicts WHERE import = ?', key);
+    for (const [item] of rated) rebuildStandings(db, item);
+
+    const before = db.count('items');
+    db.run(
+      `DELETE FROM items WHERE (import = ? OR import IS NULL)
+       AND key NOT IN (SELECT item FROM label_events UNION SELECT item FROM verdicts UNION SELECT item FROM drafts)
+       AND key NOT IN (SELECT row_key FROM import_claims WHERE table_name = 'items')`,
+      key,
+    );
+    const kept = db.count('items WHERE import = ?', key);
+    db.run('UPDATE items SET import = NULL WHERE import = ?', key);
+    db.run('DELETE FROM imports WHERE key = ?', key);
+    dropUnusedImages(db);
+    return { removed: before - db.count('items'), kept };
+  });
+}
+
+function dropUnusedImages(db: Connection): void {
+  if (db.count('images') === 0) return;
+  db.run(
+    `DELETE FROM images WHERE hash NOT IN (
+       SELECT image.value ->> 'hash'
+       FROM transcripts, json_each(steps) AS step, json_each(step.value, '$.images') AS image
+       WHERE instr(steps, '"images"') AND image.value ->> 'hash' IS NOT NULL)`,
+  );
+}
