@@ -1,6 +1,7 @@
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { problemOf } from '../service/problems.ts';
+import { addCheckCommand } from './commands/check.ts';
 import { addExportCommand } from './commands/export.ts';
 import { addImportCommand } from './commands/import.ts';
 import { addReportCommand } from './commands/report.ts';
@@ -29,6 +30,7 @@ program
 
 addImportCommand(program);
 addReportCommand(program);
+addCheckCommand(program);
 addExportCommand(program);
 
 // A reader such as `head` may leave early, which is no fault.

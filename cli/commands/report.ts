@@ -1,15 +1,20 @@
 import { existsSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, extname, join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Client } from '../../core/contract/index.ts';
 import { ConcordError } from '../../core/errors.ts';
 import { foundNothing } from '../../core/import/describe.ts';
 import { type ImportOptions, importOptionsSchema } from '../../core/import/entries.ts';
+import { presentReport } from '../../core/present/document.ts';
 import { narrowReport } from '../../core/present/narrow.ts';
+import { writeHtml } from '../../core/present/writers/html.ts';
+import { writeText } from '../../core/present/writers/text.ts';
 import { STUDY_EXTENSION } from '../../core/study.ts';
+import { writeWhole } from '../../service/export/write-file.ts';
+import { printPdf } from '../desktop.ts';
 import { addReportOptions, type ReportFlags, resolveReportFlags } from '../report-flags.ts';
 import { addReadingOptions, runImport } from '../run-import.ts';
-import { EXIT, printJson, withScratchFolder } from '../terminal.ts';
+import { EXIT, print, printJson, tell, withScratchFolder } from '../terminal.ts';
 import { withService } from '../with-service.ts';
 
 type Flags = ImportOptions & ReportFlags & { json?: boolean; full?: boolean; out?: string };
@@ -20,6 +25,7 @@ export function addReportCommand(program: Command): void {
     .description('measure rater agreement, judges and the true rate')
     .argument('<source>', 'a study, a ratings table, or any file or folder that can be imported')
     .option('--json', 'print the report as JSON')
+    .option('--full', 'print the rarer statistics and the methods too')
     .option('--out <file>', '.html, .pdf, .md, .tex, .svg, .csv, .xlsx or .json')
     .option('--group-by <field>', 'repeat the headlines for each run, queue or metadata value');
   addReadingOptions(addReportOptions(command)).action((source: string, flags: Flags) =>
@@ -61,9 +67,19 @@ async function openSource(call: Client, source: string, flags: Flags, folder: st
 }
 
 async function report(call: Client, study: string, flags: Flags): Promise<void> {
-  const { out, question } = flags;
+  const { json, full = false, out, question } = flags;
   const options = await resolveReportFlags(call, study, flags);
   const built = narrowReport(await call('report.build', { study, options }), question);
-  if (out === undefined) printJson(built);
-  else await call('report.export', { study, options, question, path: out });
+  if (out !== undefined) {
+    if (extname(out).toLowerCase() === '.pdf') {
+      await writeWhole(out, (file) => printPdf(writeHtml(presentReport(built)), file));
+    } else {
+      await call('report.export', { study, options, question, path: out });
+    }
+    tell(`Wrote ${out}.`);
+  }
+  if (json) printJson(built);
+  else if (out === undefined) {
+    print(writeText(presentReport(built), { full, width: process.stdout.columns ?? 100 }));
+  }
 }

@@ -1,7 +1,42 @@
 import { writeFile } from 'node:fs/promises';
+import { extname } from 'node:path';
+import { ConcordError } from '../../core/errors.ts';
+import { type Document, presentReport } from '../../core/present/document.ts';
+import { writeHtml } from '../../core/present/writers/html.ts';
+import { writeLatex } from '../../core/present/writers/latex.ts';
+import { writeMarkdown } from '../../core/present/writers/markdown.ts';
+import { writeSheets } from '../../core/present/writers/sheets.ts';
+import { writeSvg } from '../../core/present/writers/svg.ts';
 import type { Report } from '../../core/report/types.ts';
 import { writeWhole } from '../export/write-file.ts';
+import { writeDelimited, writeWorkbook } from '../export/write-table.ts';
+
+type Writer = (file: string, report: Report) => Promise<void>;
+
+const asText =
+  (write: (document: Document) => string): Writer =>
+  (file, report) =>
+    writeFile(file, write(presentReport(report)));
+
+/** A PDF is not here: it is the HTML, printed by whichever door has a browser engine. */
+const WRITERS: Record<string, Writer> = {
+  '.html': asText(writeHtml),
+  '.md': asText(writeMarkdown),
+  '.tex': asText(writeLatex),
+  '.svg': asText(writeSvg),
+  '.csv': (file, report) => writeDelimited(file, writeSheets(presentReport(report)).flat, ','),
+  '.xlsx': (file, report) => writeWorkbook(file, writeSheets(presentReport(report)).workbook),
+  '.json': (file, report) => writeFile(file, `${JSON.stringify(report, null, 2)}\n`),
+};
 
 export async function exportReport(report: Report, path: string): Promise<void> {
-  await writeWhole(path, (file) => writeFile(file, `${JSON.stringify(report, null, 2)}\n`));
+  const write = WRITERS[extname(path).toLowerCase()];
+  if (!write) {
+    const advice = `End its name in ${Object.keys(WRITERS).join(', ')}, or choose PDF.`;
+    throw new ConcordError(
+      'invalid-request',
+      `Concord cannot write a report to ${path}. ${advice}`,
+    );
+  }
+  await writeWhole(path, (file) => write(file, report));
 }

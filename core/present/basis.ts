@@ -1,0 +1,82 @@
+import { counted } from '../plural.ts';
+import type { ExclusionCause, QuestionReport } from '../report/types.ts';
+import { type Prose, present } from './model.ts';
+import { integer } from './numbers.ts';
+import { listed, type Subject } from './subject.ts';
+
+const EXCLUSIONS: Record<ExclusionCause, (count: number) => string> = {
+  handPicked: (count) => counted(count, 'hand-picked label'),
+  notBlind: (count) => `${counted(count, 'label')} not made blind`,
+  conflicts: (count) => counted(count, 'conflicting label'),
+  unsure: (count) => `${integer(count)} “cannot tell”`,
+  unknownOption: (count) => `${counted(count, 'answer')} outside the rubric`,
+  skips: (count) => counted(count, 'skip'),
+  ties: (count) => counted(count, 'tie'),
+  judgeFailures: (count) => counted(count, 'judge failure'),
+};
+
+export const LABEL_EXCLUSIONS: ExclusionCause[] = [
+  'handPicked',
+  'notBlind',
+  'conflicts',
+  'unsure',
+  'unknownOption',
+  'skips',
+];
+
+export function leftOut(subject: Subject, causes: readonly ExclusionCause[]): Prose {
+  const parts = causes.flatMap((cause): Prose[] => {
+    const { count } = subject.question.excluded[cause];
+    const text = EXCLUSIONS[cause](count);
+    return count > 0 ? [[subject.link(count, text, text, { kind: 'excluded', cause })]] : [];
+  });
+  return parts.length > 0 ? [' Left out: ', ...listed(parts), '.'] : [' Nothing was left out.'];
+}
+
+export function aboutIntervals({ byTask }: QuestionReport): string {
+  return byTask ? ' Intervals are 95%, and allow for repeated tasks.' : ' Intervals are 95%.';
+}
+
+/** Whether imported labels may be among those counted. Nobody watched those being made. */
+export function mayBeImported({ question, report }: Subject): boolean {
+  return question.basis.unknownSelection || report.options.importedSelection !== 'unknown';
+}
+
+export function labelNoun(subject: Subject): string {
+  return subject.question.basis.notBlind || mayBeImported(subject) ? 'label' : 'blind label';
+}
+
+/** What weakens every figure on this question. */
+export function basisCautions({ basis, fewTasks }: QuestionReport): Prose[] {
+  return present([
+    basis.notBlind && [
+      'These figures count labels made after seeing verdicts, other labels or revealing fields. Such labels can inflate agreement, and cannot validate a judge.',
+    ],
+    basis.handPicked && [
+      'These figures count hand-picked items, so they do not stand for the rest of the study.',
+    ],
+    basis.stratified && [
+      'The sample is stratified. Figures describe it as drawn, unless they say that they are weighted.',
+    ],
+    fewTasks && ['Under 20 distinct tasks have a label, so the intervals are rough.'],
+  ]);
+}
+
+/** Where the reference comes from: "90 by majority and 6 adjudicated". */
+export function referenceSources(subject: Subject): Prose {
+  const sources = [
+    ['majority', 'by the raters’ majority'],
+    ['singleRater', 'by a single rater'],
+    ['adjudicated', 'adjudicated'],
+  ] as const;
+  return listed(
+    sources.flatMap(([source, how]): Prose[] => {
+      const count = subject.question.reference[source];
+      const link = subject.link(count, integer(count), `reference ${how}`, {
+        kind: 'reference',
+        source,
+      });
+      return count > 0 ? [[link, ` ${how}`]] : [];
+    }),
+  );
+}

@@ -1,0 +1,91 @@
+import manifest from '../../package.json' with { type: 'json' };
+import { counted } from '../plural.ts';
+import { isMissing } from '../report/types.ts';
+import {
+  basisCautions,
+  LABEL_EXCLUSIONS,
+  labelNoun,
+  leftOut,
+  mayBeImported,
+  referenceSources,
+} from './basis.ts';
+import { plainText, present } from './model.ts';
+import { integer, withInterval } from './numbers.ts';
+import { SCALE_NAMES } from './pages/agreement.ts';
+import { DESIGNS, METHODS } from './pages/true-rate.ts';
+import { filtersOf, listed, type Subject, SYNTHETIC_NOTICE } from './subject.ts';
+
+const joined = (names: string[]) => plainText(listed(names.map((name) => [name])));
+
+function aboutLabels(subject: Subject) {
+  const { report, question } = subject;
+  const { rubric } = report.study;
+  const filters = filtersOf(report);
+  return [
+    `${counted(question.basis.raters, 'rater')} gave ${counted(question.basis.labels, labelNoun(subject))} on “${question.title}”`,
+    rubric && ` (the study’s rubric is “${rubric.name}”, version ${rubric.version})`,
+    filters && `, among items with ${filters}`,
+    '.',
+    plainText(leftOut(subject, LABEL_EXCLUSIONS)),
+    mayBeImported(subject) &&
+      ' Imported labels were taken to be blind unless their file said otherwise.',
+    ...basisCautions(question).map((caution) => ` ${plainText(caution)}`),
+  ];
+}
+
+function aboutAgreement(subject: Subject) {
+  const { items, alpha, alphaScale, percent } = subject.question.agreement;
+  return [
+    items > 0 &&
+      ` On the ${subject.items(items)} with at least two labels, before adjudication, percent agreement was ${withInterval(percent, 'percent')} and Krippendorff’s alpha (${SCALE_NAMES[alphaScale]}) was ${withInterval(alpha)}.`,
+  ];
+}
+
+function aboutJudges(subject: Subject) {
+  const { reference, excluded, comparisons } = subject.question;
+  const judges = Object.entries(subject.question.judges);
+  if (judges.length === 0 || reference.items === 0) return [];
+  const each = judges.map(
+    ([name, { items, failed }]) =>
+      `${name} (${integer(items)} answered, ${integer(failed)} failed)`,
+  );
+  const { epsilon } = subject.report.options;
+  return [
+    ` The reference was the adjudicated label, or else the raters’ unique majority; ${subject.items(reference.items)} had one (${plainText(referenceSources(subject))})`,
+    excluded.ties.count > 0 ? `, and ${counted(excluded.ties.count, 'tie')} gave none.` : '.',
+    ` We scored ${joined(each)} against it, leaving failures out.`,
+    comparisons.length > 0 &&
+      ` Judges were compared on shared items by McNemar’s test${comparisons.some(({ mcnemarPByTask }) => mcnemarPByTask) ? ', allowing for repeated tasks' : ' (exact, two-sided)'}.`,
+    judges.some(([, { calibration }]) => !isMissing(calibration)) &&
+      ' Calibration error used ten equal-width bins, and recalibration was cross-fitted by task.',
+    judges.some(([, { altTest }]) => !isMissing(altTest)) &&
+      ` The alternative annotator test used ε = ${epsilon}.`,
+  ];
+}
+
+function aboutRates(subject: Subject) {
+  const [rate] = subject.question.trueRates;
+  const method = rate?.judges.find(({ corrected }) => corrected.value !== null)?.method;
+  if (!rate || !method || method === 'census') return [];
+  return [
+    ` Judges’ rates were corrected by ${METHODS[method][0]}, from ${subject.items(rate.labelled)} ${DESIGNS[rate.design]}.`,
+  ];
+}
+
+function aboutIntervals({ report, question }: Subject) {
+  return [
+    ` Intervals are 95%: Wilson for proportions, and otherwise from a standard error or a percentile bootstrap (${integer(report.resamples)} resamples, seed ${report.options.seed}).`,
+    question.byTask
+      ? ' Items that share a task were resampled together, and the other intervals were widened for it.'
+      : ' Items were taken to be independent.',
+    ` Figures were computed with Concord ${manifest.version}.`,
+  ];
+}
+
+/** A paragraph for a paper, with this report's own counts, versions and seed. */
+export function methodsParagraph(subject: Subject): string {
+  const parts = [aboutLabels, aboutAgreement, aboutJudges, aboutRates, aboutIntervals].flatMap(
+    (part): (string | false | null)[] => part(subject),
+  );
+  return present([subject.report.study.synthetic && `${SYNTHETIC_NOTICE} `, ...parts]).join('');
+}

@@ -1,0 +1,187 @@
+import { counted } from '../../plural.ts';
+import { type AlphaScale, isMissing } from '../../report/types.ts';
+import { aboutIntervals, basisCautions, LABEL_EXCLUSIONS, labelNoun, leftOut } from '../basis.ts';
+import { emptyPage, type Page, type Panel, present } from '../model.ts';
+import { integer, number, percent } from '../numbers.ts';
+import type { Subject } from '../subject.ts';
+import { type EstimateStyle, estimateCell, explainedTable, type Statistic } from '../tables.ts';
+import { anchoringDetails, anchoringPanel } from './anchoring.ts';
+import { agreementByGroup } from './groups.ts';
+import { confusedPanel, optionsPanel } from './options.ts';
+import { heatMapPanel, leftOutPanel, pairsPanel, profilesPanel } from './raters.ts';
+
+export const SCALE_NAMES: Record<AlphaScale, string> = {
+  nominal: 'nominal',
+  ordinal: 'ordinal',
+  interval: 'interval',
+  masi: 'MASI',
+  jaccard: 'Jaccard',
+};
+
+export function agreementPage(subject: Subject): Page {
+  const { question } = subject;
+  const { agreement } = question;
+  if (question.type === 'text' || agreement.percent.value === null)
+    return nothingToCompare(subject);
+  const split = agreement.items - agreement.unanimous;
+  const isBinary = question.type === 'binary';
+  const hasOptions = agreement.options.length > 0;
+  const hasManyRaters = agreement.byRater.length > 2;
+  return {
+    finding: findingOf(subject, agreement.percent.value),
+    basis: [
+      subject.link(agreement.items, subject.items(agreement.items), 'labelled more than once', {
+        kind: 'agreement',
+      }),
+      ` with ${counted(agreement.labels, labelNoun(subject))} from ${counted(agreement.raters, 'rater')}, before adjudication: `,
+      subject.link(
+        agreement.unanimous,
+        `${integer(agreement.unanimous)} unanimous`,
+        'raters are unanimous',
+        { kind: 'agreement', outcome: 'agreed' },
+      ),
+      ' and ',
+      subject.link(split, `${integer(split)} split`, 'raters disagree', {
+        kind: 'agreement',
+        outcome: 'disagreed',
+      }),
+      '.',
+      ...leftOut(subject, LABEL_EXCLUSIONS),
+      aboutIntervals(question),
+    ],
+    cautions: present([
+      ...basisCautions(question),
+      agreement.skewed && [
+        'One answer has over 90% of the labels. Percent agreement is then high and alpha low almost regardless: read the specific agreement on the rare answer.',
+      ],
+    ]),
+    panels: present([
+      headlinePanel(subject),
+      heatMapPanel(subject),
+      agreementByGroup(subject),
+      hasOptions && !isBinary && optionsPanel(subject),
+      !isBinary && confusedPanel(subject),
+      hasManyRaters && leftOutPanel(subject),
+      !isMissing(question.anchoring) && anchoringPanel(subject, question.anchoring),
+    ]),
+    details: present([
+      coefficientsPanel(subject),
+      pairsPanel(subject),
+      isBinary && optionsPanel(subject),
+      profilesPanel(subject),
+      anchoringDetails(subject),
+    ]),
+    remedies: [],
+  };
+}
+
+function nothingToCompare(subject: Subject): Page {
+  const { basis, type, title } = subject.question;
+  const excluded = LABEL_EXCLUSIONS.some((cause) => subject.question.excluded[cause].count > 0)
+    ? leftOut(subject, LABEL_EXCLUSIONS)
+    : [];
+  if (type === 'text') {
+    const advice =
+      'Agreement is not measured on free text. Export the labels to read them together.';
+    return emptyPage(`${title} has ${counted(basis.labels, 'written answer')}`, [advice]);
+  }
+  if (basis.labels === 0) {
+    const advice =
+      'Agreement needs two raters on the same items. Label some, or import a ratings table.';
+    return emptyPage(
+      `No rater’s label on ${title} counts yet`,
+      [advice, ...excluded],
+      'label',
+      'import',
+    );
+  }
+  return emptyPage(
+    basis.raters === 1 ? 'Agreement needs a second rater' : `No ${subject.noun} has two labels yet`,
+    [
+      `So far there ${basis.labels === 1 ? 'is' : 'are'} ${counted(basis.labels, 'label')} from ${counted(basis.raters, 'rater')}. Have another rater label the same ${subject.nouns}, or import their labels.`,
+      ...excluded,
+    ],
+    'label',
+    'import',
+  );
+}
+
+function findingOf(subject: Subject, agreed: number): string {
+  const { type, agreement } = subject.question;
+  const { alpha, withinOne, options, skewed, provisional } = agreement;
+  const verb =
+    type === 'multiple'
+      ? 'choose the very same set'
+      : type === 'step'
+        ? 'point at the same step'
+        : 'agree';
+  const [rarest] = options.toSorted(
+    (a, b) => (a.prevalence.value ?? 0) - (b.prevalence.value ?? 0),
+  );
+  const onRarest = type === 'binary' && skewed ? rarest?.specific.value : null;
+  return present([
+    `Raters ${verb} ${percent(agreed)} of the time`,
+    withinOne?.value != null && `, and within one step ${percent(withinOne.value)}`,
+    rarest &&
+      onRarest != null &&
+      `, and ${percent(onRarest)} when one says ${subject.word(rarest.option)}`,
+    alpha.value === null ? '; alpha is undefined' : `; alpha is ${number(alpha.value)}`,
+    provisional && ' (provisional)',
+  ]).join('');
+}
+
+function styleOf(subject: Subject): EstimateStyle {
+  const opens = subject.opens('labelled more than once', { kind: 'agreement' });
+  return { opens, provisional: subject.question.agreement.provisional };
+}
+
+function headlinePanel(subject: Subject): Panel {
+  const { agreement, type } = subject.question;
+  const style = styleOf(subject);
+  const inPercent = { ...style, format: 'percent' } as const;
+  const onlyPair = agreement.pairs.length === 1 ? agreement.pairs[0] : undefined;
+  const chosen = (option: string) =>
+    subject.opens(`a rater said ${subject.word(option)}`, { kind: 'agreement', option });
+  const specific = agreement.options.map(
+    ({ option, specific }): Statistic => [
+      'specific',
+      estimateCell(specific, { ...inPercent, opens: chosen(option) }),
+      subject.word(option),
+    ],
+  );
+  return {
+    title: 'Agreement',
+    span: 4,
+    table: explainedTable([
+      ['alpha', estimateCell(agreement.alpha, style), SCALE_NAMES[agreement.alphaScale]],
+      agreement.skewed && ['ac1', estimateCell(agreement.ac1, style)],
+      onlyPair !== undefined && ['kappa', estimateCell(onlyPair.kappa, style)],
+      ['percent', estimateCell(agreement.percent, inPercent)],
+      agreement.withinOne && ['withinOne', estimateCell(agreement.withinOne, inPercent)],
+      type === 'binary' && [
+        'prevalence',
+        estimateCell(agreement.prevalence, inPercent),
+        subject.positive,
+      ],
+      ...(type === 'binary' ? specific : []),
+    ]),
+  };
+}
+
+function coefficientsPanel(subject: Subject): Panel {
+  const { alphas, fleiss, ac1, ac2 } = subject.question.agreement;
+  const style = styleOf(subject);
+  return {
+    title: 'All coefficients',
+    caption: 'Alpha on each scale, Fleiss’ kappa and Gwet’s coefficients',
+    table: explainedTable([
+      ...alphas.map(
+        ({ scale, alpha }): Statistic => ['alpha', estimateCell(alpha, style), SCALE_NAMES[scale]],
+      ),
+      ['fleiss', estimateCell(fleiss, style)],
+      ['ac1', estimateCell(ac1, style)],
+      ac2 && ['ac2', estimateCell(ac2.linear, style), 'linear'],
+      ac2 && ['ac2', estimateCell(ac2.quadratic, style), 'quadratic'],
+    ]),
+  };
+}

@@ -1,0 +1,89 @@
+import { counted } from '../../plural.ts';
+import type { Comparison } from '../../report/types.ts';
+import { type Panel, type Prose, present } from '../model.ts';
+import { pValue } from '../numbers.ts';
+import type { Subject } from '../subject.ts';
+import { column, countCell, estimateCell, FEW_ITEMS, label, undefinedCell } from '../tables.ts';
+import type { Judge } from './bench.ts';
+
+function partsOf(subject: Subject, { judges }: Comparison) {
+  const [first, second] = judges;
+  const opens = (title: string, part: 'all' | 'onlyFirstRight' | 'onlySecondRight') =>
+    subject.opens(title, { kind: 'comparison', judges, part });
+  return {
+    all: opens(`judged by ${first} and ${second}`, 'all'),
+    first: opens(`${first} is right and ${second} wrong`, 'onlyFirstRight'),
+    second: opens(`${second} is right and ${first} wrong`, 'onlySecondRight'),
+  };
+}
+
+const testOf = ({ mcnemarP, mcnemarPByTask }: Comparison) => mcnemarPByTask ?? mcnemarP;
+
+export function comparisonSentence(subject: Subject, comparison: Comparison): Prose | null {
+  const { judges, onlyFirstRight, onlySecondRight, items } = comparison;
+  if (items === 0) return null;
+  const opens = partsOf(subject, comparison);
+  const { value } = testOf(comparison);
+  const p = value === null ? 'undefined' : pValue(value).replace(/^\d/, '= $&');
+  return [
+    `Where exactly one judge is right, it is ${judges[0]} `,
+    { text: counted(onlyFirstRight, 'time'), opens: onlyFirstRight > 0 ? opens.first : undefined },
+    ` and ${judges[1]} `,
+    {
+      text: counted(onlySecondRight, 'time'),
+      opens: onlySecondRight > 0 ? opens.second : undefined,
+    },
+    ` (McNemar p ${p}${comparison.mcnemarPByTask ? ', by task' : ''}).`,
+  ];
+}
+
+export function comparisonsPanel(subject: Subject, focus: Judge[]): Panel | null {
+  const comparisons = subject.question.comparisons.filter(({ judges }) =>
+    focus.some(({ name }) => judges.includes(name)),
+  );
+  if (comparisons.length === 0) return null;
+  const measures = (
+    ['accuracy', 'recall', 'specificity', 'kappa', 'auroc', 'brier'] as const
+  ).filter((measure) => comparisons.some(({ difference }) => difference[measure].value !== null));
+  return {
+    title: 'Judges compared',
+    caption:
+      'On the items that both answered. Differences are first minus second, with paired intervals',
+    table: {
+      columns: [
+        label('Pair'),
+        { name: 'Items' },
+        { name: 'Only first right' },
+        { name: 'Only second right' },
+        column('mcnemar'),
+        ...measures.map((term) => column(term)),
+      ],
+      rows: comparisons.map((comparison) => {
+        const opens = partsOf(subject, comparison);
+        const test = testOf(comparison);
+        const provisional = comparison.items < FEW_ITEMS;
+        return [
+          { text: comparison.judges.join(' and ') },
+          countCell(comparison.items, opens.all),
+          countCell(comparison.onlyFirstRight, opens.first),
+          countCell(comparison.onlySecondRight, opens.second),
+          test.value === null
+            ? undefinedCell(test.reason)
+            : { text: pValue(test.value), exact: { value: test.value } },
+          ...measures.map((measure) =>
+            estimateCell(comparison.difference[measure], { provisional }),
+          ),
+        ];
+      }),
+    },
+    notes: present([
+      [
+        'A large p does not show that two judges are equally good.',
+        comparisons.length > 1 ? ' The p-values are not corrected for the number of pairs.' : '',
+      ],
+      comparisons.some(({ mcnemarPByTask }) => mcnemarPByTask) && [
+        'The test allows for repeated tasks.',
+      ],
+    ]),
+  };
+}

@@ -1,0 +1,65 @@
+import { type Estimate, isMissing } from '../../report/types.ts';
+import { type Panel, present } from '../model.ts';
+import { integer, number } from '../numbers.ts';
+import type { Subject } from '../subject.ts';
+import { estimateCell, explainedTable, type Statistic } from '../tables.ts';
+import { type Judge, judged, type Measure, measureCell } from './bench.ts';
+
+const BINARY: Measure[] = [
+  'recall',
+  'specificity',
+  'precision',
+  'npv',
+  'accuracy',
+  'balancedAccuracy',
+  'f1',
+  'kappa',
+  'mcc',
+  'auroc',
+];
+const WEIGHTED = ['recall', 'specificity', 'precision', 'accuracy'] as const;
+
+export function measuresPanel(subject: Subject, judge: Judge): Panel {
+  const { name, ranking, weightedKappa, withinOne, setDistance, designWeighted, overall } = judge;
+  const isBinary = subject.question.type === 'binary';
+  const cell = (estimate: Estimate) =>
+    estimateCell(estimate, { provisional: judge.provisional, opens: judged(subject, judge) });
+  const measures: Measure[] = isBinary ? BINARY : ['accuracy', 'kappa'];
+  return {
+    title: `All measures: ${name}`,
+    caption: 'Every classification and ranking measure, with its meaning',
+    table: explainedTable([
+      ...measures.map((measure): Statistic => [measure, measureCell(subject, judge, measure)]),
+      !isMissing(ranking) && [
+        'averagePrecision',
+        cell(ranking.averagePrecision),
+        `baseline ${number(ranking.prevalence)}`,
+      ],
+      weightedKappa && ['weightedKappa', cell(weightedKappa.linear), 'linear'],
+      weightedKappa && ['weightedKappa', cell(weightedKappa.quadratic), 'quadratic'],
+      withinOne && ['withinOne', cell(withinOne)],
+      setDistance && ['masi', cell(setDistance.masi)],
+      setDistance && ['jaccard', cell(setDistance.jaccard)],
+      ...WEIGHTED.filter((measure) => measures.includes(measure)).map(
+        (measure): Statistic | null =>
+          designWeighted && [measure, cell(designWeighted[measure]), 'weighted by design'],
+      ),
+    ]),
+    notes: present([
+      [
+        'With a reference or without, it answered ',
+        subject.link(overall.answered, subject.items(overall.answered), `answered by ${name}`, {
+          kind: 'verdicts',
+          judge: name,
+        }),
+        ' and failed on ',
+        subject.link(overall.failed, integer(overall.failed), `${name} failed`, {
+          kind: 'failed',
+          judge: name,
+          overall: true,
+        }),
+        '.',
+      ],
+    ]),
+  };
+}

@@ -1,0 +1,76 @@
+import { ConcordError } from '../errors.ts';
+import type { QuestionReport } from '../report/types.ts';
+
+const COMPARISONS = {
+  '>=': (value: number, limit: number) => value >= limit,
+  '<=': (value: number, limit: number) => value <= limit,
+  '>': (value: number, limit: number) => value > limit,
+  '<': (value: number, limit: number) => value < limit,
+  '==': (value: number, limit: number) => value === limit,
+};
+
+type Comparison = keyof typeof COMPARISONS;
+
+export interface Requirement {
+  text: string;
+  /** A judge's name or `agreement`, then keys of the JSON report, joined by dots. */
+  figure: string;
+  comparison: Comparison;
+  limit: number;
+}
+
+export type Finding =
+  | { state: 'met' | 'failed'; value: number; provisional: boolean }
+  | { state: 'undefined'; reason: string };
+
+const isComparison = (text: string): text is Comparison => Object.hasOwn(COMPARISONS, text);
+
+export function parseRequirement(text: string): Requirement {
+  const pattern = /^\s*(.+\.[\w]+)\s*(>=|<=|==|>|<)\s*(-?(?:\d+\.?\d*|\.\d+))(%?)\s*$/s;
+  const [, figure, comparison = '', digits, percent] = pattern.exec(text) ?? [];
+  if (figure === undefined || !isComparison(comparison)) {
+    const example = 'JUDGE.recall.low>=0.8 or agreement.alpha>=0.67, in quotes';
+    throw new ConcordError('invalid-request', `Cannot read "${text}". Write it like ${example}.`);
+  }
+  // Shifting the exponent keeps 57% exactly equal to 0.57, which dividing need not.
+  return { text, figure, comparison, limit: Number(percent ? `${digits}e-2` : digits) };
+}
+
+function member(holder: unknown, key: string): unknown {
+  const has = typeof holder === 'object' && holder !== null && Object.hasOwn(holder, key);
+  return has ? Reflect.get(holder, key) : undefined;
+}
+
+/** The number at `keys`, or the reason why there is none. Undefined if the keys name nothing. */
+function follow(holder: unknown, [key, ...rest]: string[]): number | string | undefined {
+  if (typeof holder === 'number') return key === undefined ? holder : undefined;
+  if (holder === null) return 'It does not apply to this question or sample.';
+  const next = member(holder, key ?? 'value');
+  const reason = member(holder, 'reason') ?? member(member(holder, 'noInterval'), 'reason');
+  const isAbsent = next === null || (next === undefined && member(holder, 'value') === null);
+  if (isAbsent && typeof reason === 'string') return reason;
+  return next === undefined ? undefined : follow(next, rest);
+}
+
+/** A mistyped figure is a wrong call. A judge with no verdicts is a requirement not met. */
+export function checkRequirement(question: QuestionReport, requirement: Requirement): Finding {
+  const { figure, comparison, limit } = requirement;
+  // A name may hold dots, so the longest that fits is tried first.
+  const subjects = [...Object.entries(question.judges), ['agreement', question.agreement] as const]
+    .filter(([name]) => figure.startsWith(`${name}.`))
+    .sort(([a], [b]) => b.length - a.length);
+  if (subjects.length === 0) {
+    const judges = Object.keys(question.judges).join(', ') || 'none';
+    const reason = `No judge of that name answered ${question.title}. Its judges: ${judges}.`;
+    return { state: 'undefined', reason };
+  }
+  for (const [name, subject] of subjects) {
+    const value = follow(subject, figure.slice(name.length + 1).split('.'));
+    if (typeof value === 'string') return { state: 'undefined', reason: value };
+    if (value === undefined) continue;
+    const state = COMPARISONS[comparison](value, limit) ? 'met' : 'failed';
+    return { state, value, provisional: subject.provisional };
+  }
+  const advice = 'Use the keys of "report --json", such as recall, recall.low or failed.';
+  throw new ConcordError('invalid-request', `"${figure}" names no number. ${advice}`);
+}

@@ -1,0 +1,77 @@
+import { type Document, panelsOf } from '../document.ts';
+import { box, FONT_SIZE, PALETTE, text } from '../figures/marks.ts';
+import { type Mark, present, type Scene, visible } from '../model.ts';
+
+export const FONTS = 'Inter, Helvetica, Arial, sans-serif';
+
+const SHEET_WIDTH = 1040;
+const MARGIN = 24;
+const HEADING_HEIGHT = 58;
+
+/** For XML and HTML, in text and in attributes. */
+export function escaped(text: string): string {
+  return visible(text).replace(/[&<>"']/g, (letter) => `&#${letter.charCodeAt(0)};`);
+}
+
+/** Colours are attributes, not styles, since drawing programs and LaTeX read little CSS. */
+function markSvg({ tag, attributes, fill, stroke, text = '', hint, children = [] }: Mark): string {
+  const paints = {
+    ...(fill && { fill: PALETTE[fill][0] }),
+    ...(stroke && { stroke: PALETTE[stroke][0] }),
+  };
+  const written = Object.entries({ ...attributes, ...paints }).map(
+    ([name, value]) =>
+      ` ${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}="${escaped(String(value))}"`,
+  );
+  const title = hint ? `<title>${escaped(hint)}</title>` : '';
+  return `<${tag}${written.join('')}>${title}${escaped(text)}${children.map(markSvg).join('')}</${tag}>`;
+}
+
+export function sceneSvg({ width, height, marks }: Scene, title: string): string {
+  const frame = `width="${width}" height="${height}" viewBox="0 0 ${width} ${height}"`;
+  const font = `font-family="${FONTS}" font-size="${FONT_SIZE}"`;
+  return `<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="${escaped(title)}" ${frame} ${font}>${marks.map(markSvg).join('\n')}</svg>`;
+}
+
+/** Every figure on one sheet, two abreast, each as a group that can be lifted out. */
+export function writeSvg({ title, scope, notice, chapters }: Document): string {
+  const half = (SHEET_WIDTH - 4 * MARGIN) / 2;
+  let [x, y, bottom] = [MARGIN, 76, 76];
+  const figures = chapters.flatMap((chapter) =>
+    chapter.pages.flatMap(panelsOf).flatMap(({ title, caption, span, figure }): Mark[] => {
+      if (!figure) return [];
+      const width = span ? half : SHEET_WIDTH - 2 * MARGIN;
+      const scene = figure.draw(width);
+      if (x + width > SHEET_WIDTH) [x, y] = [MARGIN, bottom];
+      const children: Mark[] = [
+        text([0, 8], title, { bold: true, fill: 'text', size: 14, room: width * 0.8 }),
+        text([0, 26], present([chapter.title, notice && 'synthetic data']).join(', '), {
+          room: width,
+        }),
+        text([0, 42], caption ?? '', { room: width * 1.1, size: 10.5 }),
+        {
+          tag: 'g',
+          attributes: { transform: `translate(0 ${HEADING_HEIGHT})` },
+          children: scene.marks,
+        },
+      ];
+      const placed: Mark = {
+        tag: 'g',
+        attributes: { transform: `translate(${x} ${y})` },
+        children,
+      };
+      x += width + 2 * MARGIN;
+      bottom = Math.max(bottom, y + HEADING_HEIGHT + scene.height + 2 * MARGIN);
+      return [placed];
+    }),
+  );
+  const room = SHEET_WIDTH - 2 * MARGIN;
+  const about = present([notice, scope, figures.length === 0 && 'This report has no figures.']);
+  const marks = [
+    box([0, 0], SHEET_WIDTH, bottom, 'page'),
+    text([MARGIN, 26], title, { bold: true, fill: 'text', size: 18, room: room * 0.6 }),
+    text([MARGIN, 48], about.join(' '), { room }),
+    ...figures,
+  ];
+  return `${sceneSvg({ width: SHEET_WIDTH, height: bottom, marks }, title)}\n`;
+}
