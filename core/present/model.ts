@@ -136,6 +136,8 @@ export interface Page {
   /** The rarer statistics. */
   details: Panel[];
   remedies: Remedy[];
+  /** The judge that the page is about, where there are several to choose from. */
+  chosenJudge?: string;
 }
 
 export function emptyPage(finding: string, advice: Prose, ...remedies: Remedy[]): Page {

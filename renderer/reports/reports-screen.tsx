@@ -1,3 +1,143 @@
+import { SlidersHorizontal } from 'lucide-react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { counted } from '../../core/plural.ts';
+import { leadingQuestion, PAGES } from '../../core/present/document.ts';
+import { methodsParagraph } from '../../core/present/methods.ts';
+import { visible } from '../../core/present/model.ts';
+import { questionsOf } from '../../core/present/narrow.ts';
+import { nounOf, Subject, SYNTHETIC_NOTICE } from '../../core/present/subject.ts';
+import type { Report } from '../../core/report/types.ts';
+import { useStudy } from '../app/store.ts';
+import { useCall } from '../client.ts';
+import { Button } from '../ui/button.tsx';
+import { EmptyState, LoadFailure } from '../ui/empty-state.tsx';
+import { MenuButton } from '../ui/menu-button.tsx';
+import { StatusBar } from '../ui/status-bar.tsx';
+import { Tabs } from '../ui/tabs.tsx';
+import { ActionsContext, actionsOn, EXPORT_FORMATS } from './actions.ts';
+import { CountingDialog } from './counting-dialog.tsx';
+import { FilterButton, FilterChips, GroupPicker } from './filters.tsx';
+import { PageView } from './page-view.tsx';
+import { useReports } from './reports-store.ts';
+import './reports.css';
+
+/** Tells this window's requests from another's, so that only its own stale ones are dropped. */
+const VIEW = crypto.randomUUID();
+
+function subjectOf(report: Report, chosen: string | null): Subject | undefined {
+  const found = questionsOf(report).find(([id]) => id === chosen) ?? leadingQuestion(report);
+  return found && new Subject(report, ...found);
+}
+
+/** Returns to where the reader was, once the figures have taken their height. */
+function Scroller({ children }: { children: ReactNode }) {
+  const ref = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const { scrollTop } = useReports.getState();
+    const frame = requestAnimationFrame(() => ref.current?.scrollTo({ top: scrollTop }));
+    return () => cancelAnimationFrame(frame);
+  }, []);
+  return (
+    <div
+      className="report-scroller"
+      ref={ref}
+      onScroll={({ currentTarget: { scrollTop } }) => useReports.setState({ scrollTop })}
+    >
+      {children}
+    </div>
+  );
+}
+
 export function ReportsScreen() {
-  return <main />;
+  const { path: study, synthetic } = useStudy();
+  const pageId = useReports((state) => state.page);
+  const question = useReports((state) => state.question);
+  const options = useReports((state) => state.options);
+  const view = useReports((state) => state.view);
+  const [isCounting, setCounting] = useState(false);
+  const query = useCall('report.build', { study, options, view: VIEW }, { keepPrevious: true });
+  const facets = useCall('report.facets', { study }).data ?? [];
+
+  const report = query.data;
+  const subject = report && subjectOf(report, question);
+  const actions = subject && actionsOn(study, subject.report, subject.id);
+  const page = PAGES.find(({ id }) => id === pageId) ?? PAGES[0];
+  const isAboutRuns = pageId === 'scorecard';
+  const isStale = query.isPlaceholderData;
+
+  function content() {
+    if (query.error) return <LoadFailure message={query.error.message} retry={query.refetch} />;
+    if (!subject || !actions) return <EmptyState title="Computing the report…" />;
+    return (
+      <ActionsContext value={actions}>
+        <Scroller key={pageId}>
+          <PageView
+            page={page.of(subject, view)}
+            methods={isAboutRuns ? null : methodsParagraph(subject)}
+            showCounting={() => setCounting(true)}
+          />
+        </Scroller>
+      </ActionsContext>
+    );
+  }
+
+  return (
+    <>
+      <main className="reports" aria-busy={isStale}>
+        <div className="row report-tools">
+          <Tabs
+            label="Report"
+            tabs={PAGES}
+            current={pageId}
+            onChange={(page) => useReports.setState({ page, scrollTop: 0 })}
+          />
+          <span className="spacer" />
+          {subject && (
+            <select
+              aria-label="Question"
+              disabled={isAboutRuns}
+              value={subject.id}
+              onChange={(event) => useReports.setState({ question: event.target.value })}
+            >
+              {questionsOf(subject.report).map(([id, { title }]) => (
+                <option key={id} value={id}>
+                  {visible(title)}
+                </option>
+              ))}
+            </select>
+          )}
+          <GroupPicker facets={facets} disabled={isAboutRuns} />
+          <FilterButton facets={facets} />
+          <Button onClick={() => setCounting(true)}>
+            <SlidersHorizontal />
+            Counting
+          </Button>
+          <MenuButton
+            look="primary"
+            items={
+              actions
+                ? EXPORT_FORMATS.map((format) => ({
+                    name: format.name,
+                    run: () => actions.exportAs(format),
+                  }))
+                : []
+            }
+          >
+            Export
+          </MenuButton>
+        </div>
+        <FilterChips facets={facets} />
+        {content()}
+        {isCounting && <CountingDialog onClose={() => setCounting(false)} />}
+      </main>
+      <StatusBar end={synthetic && SYNTHETIC_NOTICE}>
+        <span role="status">
+          {query.isFetching ? 'Computing…' : report && counted(report.trajectories, nounOf(report))}
+        </span>
+        <span>
+          Counts, cells and points open their trajectories. Dotted names explain themselves.
+        </span>
+      </StatusBar>
+    </>
+  );
 }

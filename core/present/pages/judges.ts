@@ -103,6 +103,7 @@ export function judgesPage(subject: Subject, view?: View): Page {
       ),
     ]),
     remedies: [],
+    chosenJudge: all.length > 1 ? focus[0]?.name : undefined,
   };
 }
 

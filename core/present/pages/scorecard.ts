@@ -115,7 +115,7 @@ function tablePanel(rows: ScorecardRow[]): Panel {
           { text: runName(row) },
           {
             text: sourceName(row),
-            judge: judgeOf(row) ?? undefined,
+
             reason: row.weighted ? 'Its rates are weighted for a stratified sample.' : undefined,
           },
           countCell(row.trajectories, partOf(row, 'all')),

@@ -93,6 +93,7 @@ export function trueRatePage(subject: Subject, view?: View): Page {
       ratesByGroup(subject, lead?.judge),
     ]),
     details: [],
+    chosenJudge: first.judges.length > 1 ? lead?.judge : undefined,
     remedies: isUndeclared ? ['declare-selection'] : first.labelled === 0 ? ['label'] : [],
   };
 }

@@ -1,0 +1,70 @@
+import { createContext, use } from 'react';
+import { counted } from '../../core/plural.ts';
+import { presentReport } from '../../core/present/document.ts';
+import { type Opens, visible } from '../../core/present/model.ts';
+import { writeHtml } from '../../core/present/writers/html.ts';
+import type { RecalibrationMethod } from '../../core/report/options.ts';
+import type { Report } from '../../core/report/types.ts';
+import { reloadStudy } from '../app/actions.ts';
+import { attempt, notify } from '../app/store.ts';
+import { call, refresh } from '../client.ts';
+import { host } from '../host/index.ts';
+import { openSelection } from '../library/library-store.ts';
+
+export const EXPORT_FORMATS = [
+  { name: 'HTML page', extension: 'html' },
+  { name: 'PDF', extension: 'pdf' },
+  { name: 'Markdown', extension: 'md' },
+  { name: 'LaTeX tables', extension: 'tex' },
+  { name: 'SVG figures', extension: 'svg' },
+  { name: 'Excel workbook', extension: 'xlsx' },
+  { name: 'CSV', extension: 'csv' },
+  { name: 'JSON', extension: 'json' },
+];
+
+/** They use the options of the report on screen, which lags behind a filter that has just changed. */
+export function actionsOn(study: string, report: Report, question: string) {
+  const { options } = report;
+  return {
+    open: ({ title, selection }: Opens) =>
+      attempt(async () =>
+        openSelection(visible(title), await call('report.select', { study, options, selection })),
+      ),
+
+    exportAs: (format: (typeof EXPORT_FORMATS)[number]) =>
+      attempt(async () => {
+        const request = {
+          suggestedName: `${report.study.name} report.${format.extension}`,
+          formats: [format],
+        };
+        const saved =
+          format.extension === 'pdf'
+            ? await host.savePdf(request, writeHtml(presentReport(report)))
+            : await host.saveFile(request, (path) =>
+                call('report.export', { study, options, path }),
+              );
+        if (saved) notify('Exported the report, with every question.');
+      }),
+
+    saveRecalibration: (judge: string, method: RecalibrationMethod) =>
+      attempt(async () => {
+        const saved = await call('report.saveRecalibration', {
+          study,
+          options,
+          question,
+          judge,
+          method,
+        });
+        notify(`Saved ${counted(saved.verdicts, 'verdict')} as the judge ${visible(saved.judge)}.`);
+        await Promise.all([reloadStudy(), refresh()]);
+      }),
+  };
+}
+
+export const ActionsContext = createContext<ReturnType<typeof actionsOn> | null>(null);
+
+export function useActions() {
+  const actions = use(ActionsContext);
+  if (!actions) throw new Error('no report is on screen');
+  return actions;
+}

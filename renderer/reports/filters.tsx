@@ -1,0 +1,127 @@
+import { ListFilter, X } from 'lucide-react';
+import { useState } from 'react';
+import { Button as AriaButton, Dialog, DialogTrigger, Popover } from 'react-aria-components';
+import { visible } from '../../core/present/model.ts';
+import { integer } from '../../core/present/numbers.ts';
+import type { Field, FieldValue } from '../../core/report/options.ts';
+import type { Facet } from '../../core/report/types.ts';
+import { setOptions, useReports } from './reports-store.ts';
+
+const keyOf = (field: Field | null) =>
+  field?.kind === 'metadata' ? `metadata ${field.key}` : (field?.kind ?? '');
+
+const facetOf = (facets: Facet[], key: string) => facets.find(({ field }) => keyOf(field) === key);
+
+function setFilter(field: Field, values: FieldValue[]): void {
+  const others = useReports
+    .getState()
+    .options.filters.filter((each) => keyOf(each.field) !== keyOf(field));
+  setOptions({ filters: values.length > 0 ? [...others, { field, values }] : others });
+}
+
+function FieldOptions({ facets, prefix = '' }: { facets: Facet[]; prefix?: string }) {
+  return facets.map(({ field, title }) => (
+    <option key={keyOf(field)} value={keyOf(field)}>
+      {prefix + visible(title)}
+    </option>
+  ));
+}
+
+function ValueList({ facet: { field, values, distinct } }: { facet: Facet }) {
+  const chosen =
+    useReports(
+      ({ options }) => options.filters.find((each) => keyOf(each.field) === keyOf(field))?.values,
+    ) ?? [];
+  const toggled = (value: FieldValue) =>
+    chosen.includes(value) ? chosen.filter((each) => each !== value) : [...chosen, value];
+  return (
+    <div className="report-values">
+      {values.map(({ value, name, trajectories }) => (
+        <label key={JSON.stringify(value)} className="row" title={visible(name)}>
+          <input
+            type="checkbox"
+            checked={chosen.includes(value)}
+            onChange={() => setFilter(field, toggled(value))}
+          />
+          <span className="spacer truncate">{visible(name)}</span>
+          <span className="muted">{integer(trajectories)}</span>
+        </label>
+      ))}
+      {distinct > values.length && (
+        <p className="muted">
+          These are the {values.length} commonest of {integer(distinct)}.
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function FilterButton({ facets }: { facets: Facet[] }) {
+  const [key, setKey] = useState('');
+  const facet = facetOf(facets, key) ?? facets[0];
+  return (
+    <DialogTrigger>
+      <AriaButton className="button" isDisabled={!facet}>
+        <ListFilter />
+        Filter
+      </AriaButton>
+      <Popover className="popover" placement="bottom end" offset={4}>
+        <Dialog className="report-filter" aria-label="Filter">
+          <select
+            aria-label="Field"
+            value={keyOf(facet?.field ?? null)}
+            onChange={(event) => setKey(event.target.value)}
+          >
+            <FieldOptions facets={facets} />
+          </select>
+          {facet && <ValueList facet={facet} />}
+        </Dialog>
+      </Popover>
+    </DialogTrigger>
+  );
+}
+
+export function GroupPicker({ facets, disabled }: { facets: Facet[]; disabled: boolean }) {
+  const groupBy = useReports(({ options }) => options.groupBy);
+  return (
+    <select
+      aria-label="Group by"
+      disabled={disabled || facets.length === 0}
+      value={keyOf(groupBy)}
+      onChange={(event) =>
+        setOptions({ groupBy: facetOf(facets, event.target.value)?.field ?? null })
+      }
+    >
+      <option value="">No groups</option>
+      <FieldOptions facets={facets} prefix="By " />
+    </select>
+  );
+}
+
+export function FilterChips({ facets }: { facets: Facet[] }) {
+  const filters = useReports(({ options }) => options.filters);
+  if (filters.length === 0) return null;
+  return (
+    <div className="row report-chips">
+      {filters.map(({ field, values }) => {
+        const facet = facetOf(facets, keyOf(field));
+        const names = values.map(
+          (value) => facet?.values.find((each) => each.value === value)?.name ?? value,
+        );
+        const text = visible(`${facet?.title ?? keyOf(field)}: ${names.join(' or ')}`);
+        return (
+          <button
+            key={keyOf(field)}
+            type="button"
+            className="row"
+            aria-label={`Remove the filter ${text}`}
+            onClick={() => setFilter(field, [])}
+          >
+            <span className="truncate">{text}</span>
+            <X />
+          </button>
+        );
+      })}
+    </div>
+  );
+}
