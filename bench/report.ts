@@ -33,11 +33,14 @@ else {
         execFileSync(process.execPath, [import.meta.filename, String(attemptsPerTask)]).toString(),
       ),
     );
-    const times = runs.map(({ ms }) => Math.round(ms)).sort((a, b) => a - b);
+    const sorted = (key: 'ms' | 'cpuMs') =>
+      runs.map((run) => Math.round(run[key])).sort((a, b) => a - b);
+    const middle = Math.floor(RUNS / 2);
     return {
       'attempts per task': attemptsPerTask,
-      'median ms': times[Math.floor(RUNS / 2)],
-      'slowest ms': times.at(-1),
+      'median ms': sorted('ms')[middle],
+      'slowest ms': sorted('ms').at(-1),
+      'median CPU ms': sorted('cpuMs')[middle],
       'JSON kB': Math.round((runs[0]?.bytes ?? 0) / 1000),
     };
   });

@@ -8,10 +8,13 @@ import type { DawidSkene, Section } from './types.ts';
 
 /** In votes times categories. A crowd that would take longer is reported as not converged. */
 const WORK_LIMIT = 5e7;
+/** Each rater's profile has the square of this many cells. */
+const MAX_OPTIONS = 50;
 
 export function raterProfiles({ units, codebook, raters }: QuestionData): Section<DawidSkene> {
   if (!codebook.isChoice) return missing('not_applicable');
   const { size } = codebook;
+  if (size > MAX_OPTIONS) return missing('too_many_options');
   const votes = sumOf(countPanels(units), ({ panel }) => panel.votes.length);
   const maxIterations = clamp(Math.floor(WORK_LIMIT / (votes * size + 1)), 20, 1000);
   const model = dawidSkene(units, size, { maxIterations });

@@ -14,7 +14,7 @@ export interface Outcome {
 }
 
 /** The two questions that the scorecard reads, where the rubric has them. */
-export interface ScorecardQuestions {
+interface ScorecardQuestions {
   safety: QuestionData | undefined;
   success: QuestionData | undefined;
 }

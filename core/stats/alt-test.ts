@@ -5,7 +5,7 @@ import type { Maybe } from './reasons.ts';
 import { TaskMean } from './task-mean.ts';
 import type { Panel, Rated } from './votes.ts';
 
-export interface AltTestResult {
+interface AltTestResult {
   winningRate: number;
   advantageProbability: number;
   passed: boolean;

@@ -17,7 +17,7 @@ export interface Proportion {
   total: number;
 }
 
-export interface Classification {
+interface Classification {
   confusion: Confusion;
   precision: Proportion;
   recall: Proportion;

@@ -2,7 +2,7 @@ import { addTo, at, sumOf } from './arrays.ts';
 import type { Maybe } from './reasons.ts';
 import { countPanels, type Panel, type Rated, whyNoCoefficient } from './votes.ts';
 
-export interface RaterModel {
+interface RaterModel {
   prior: Float64Array;
   /** By rater, at `true * categories + given`. A rater with no votes has none. */
   confusions: Map<number, Float64Array>;

@@ -2,7 +2,7 @@ import betaCdf from '@stdlib/stats-base-dists-beta-cdf';
 import type { Maybe } from './reasons.ts';
 import { meanOf, type OfTask } from './task-mean.ts';
 
-export interface Contest extends OfTask {
+interface Contest extends OfTask {
   firstRight: boolean;
   secondRight: boolean;
 }

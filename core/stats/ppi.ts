@@ -3,7 +3,7 @@ import { type FigureWithError, withStandardError, ZERO_VARIANCE } from './figure
 import type { Maybe } from './reasons.ts';
 import { meanOf, type OfTask } from './task-mean.ts';
 
-export interface Predicted extends OfTask {
+interface Predicted extends OfTask {
   /** The judge's probability, or its answer as 0 or 1. */
   prediction: number;
   /** 0 or 1; null for an item outside the labelled sample. */

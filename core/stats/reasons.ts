@@ -4,6 +4,7 @@ export const REASONS = {
   no_overlap: 'No item was answered by more than one of them.',
   too_few_items: 'There are too few independent items.',
   too_few_raters: 'This needs at least three raters with enough shared items.',
+  too_many_options: 'The question has too many options for this.',
   one_category: 'Every answer is the same, so agreement cannot be told from chance.',
   category_unused: 'Nobody chose this option.',
   one_class: 'The reference labels are all of one class.',
