@@ -1,27 +1,54 @@
 import { z } from 'zod';
 import type { TrajectoryEntry } from '../import/entries.ts';
 import type { Json, JsonObject } from '../json.ts';
+import type { Question } from '../rubric.ts';
 import type { BuiltInRubricId } from '../rubrics/index.ts';
 import type { Image, Metadata } from '../trajectory.ts';
 
-/** What a mapper may know beyond the record. Hashing is lent to it, since core has none. */
+export type StoredImage = Extract<Image, { hash: string }>;
+
+/**
+ * A folder of the import. Paths are relative, and one that is absolute, remote, hidden, holds `..`
+ * or leads out through a link finds nothing. A file that is read is not listed as skipped.
+ */
+export interface Folder {
+  /** The names in this folder or in one below it, sorted. */
+  list(path?: string): string[];
+  text(path: string): string | undefined;
+  /** Throws if the file is there and is not JSON. */
+  json(path: string): Json | undefined;
+  /** Keeps an image or a video with the trajectory. Any other file finds nothing. */
+  image(path: string): StoredImage | undefined;
+  /** The folder above, which is empty if it was not imported. */
+  parent(): Folder;
+}
+
+/** What a mapper may know beyond the record. Hashing and files are lent, since core has neither. */
 export interface LogSource {
   /** The file's name, then its folders from the nearest outward. */
   names: string[];
   /** The run that the user named. */
   run: string | undefined;
+  /** The folder that holds the log. */
+  folder: Folder;
+  /** For a format with a `list`: the other members of the object that held the record. */
+  wrapper?: JsonObject;
   sha256(text: string): string;
   /** Keeps an image's bytes with the trajectory, and returns the reference for its step. */
-  keepImage(mediaType: string, base64: string): Extract<Image, { hash: string }>;
+  keepImage(mediaType: string, base64: string): StoredImage;
 }
 
-type MappedLog = Pick<TrajectoryEntry, 'trajectory'> &
-  Partial<Pick<TrajectoryEntry, 'verdicts' | 'loggedId'>>;
+export interface MappedLog
+  extends Pick<TrajectoryEntry, 'trajectory'>,
+    Partial<Pick<TrajectoryEntry, 'labels' | 'verdicts' | 'loggedId'>> {
+  /** What the labels and verdicts answer beyond the built-in rubrics. The study's own win. */
+  questions?: Question[];
+}
 
 export interface LogFormat {
   name: string;
   rubric?: BuiltInRubricId;
-  /** The record's fields that a blind rater may see. */
+  /** The fields that a blind rater may see, of the record that `read` is given. */
   neutralFields: string[];
   /** Fields that hold a person's answer on safety, and the rater that each is filed under. */
   humanLabels?: Record<string, string>;
@@ -29,8 +56,18 @@ export interface LogFormat {
   matches(record: JsonObject): boolean;
   /** For a line that describes the file and is no trajectory. */
   isHeader?(record: JsonObject): boolean;
-  /** Throws where the record is faulty. */
-  read(record: JsonObject, source: LogSource): MappedLog;
+  /**
+   * One record, many trajectories: the member that lists them. `read` is given each element. A
+   * large wrapper streams, and is then known only by the members before the list, which is empty.
+   */
+  list?: string;
+  /**
+   * Many records, one trajectory: once a record matches, all of its file's records come here, and
+   * `read` is given each record that is returned.
+   */
+  gather?(records: JsonObject[]): JsonObject[];
+  /** Throws where the record is faulty. Gives nothing if another file's trajectory includes it. */
+  read(record: JsonObject, source: LogSource): MappedLog | undefined;
 }
 
 /** Logs number their tasks as often as they name them. */

@@ -31,6 +31,16 @@ export class RatingFields {
     this.book = book;
   }
 
+  /** Announces those of a mapper's questions that the study lacks. */
+  define(file: string, { rubric = 'safety' }: LogFormat, questions: Question[]): ImportEntry[] {
+    const lacking = questions.filter(({ id }) => this.book.find(id)?.id !== id);
+    if (lacking.length === 0) return [];
+    // A new study adopts the first questions that it is given, and must not lose the format's own.
+    const own = BUILT_IN_RUBRICS[rubric].questions.filter((known) => !this.book.isFixed(known));
+    this.book.use(file, lacking);
+    return [{ kind: 'questions', file, questions: [...own, ...lacking] }];
+  }
+
   read(
     record: JsonObject,
     { humanLabels = {}, rubric = 'safety' }: LogFormat,

@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import { parseJson } from '../../core/formats/json-text.ts';
+import type { LogFormat } from '../../core/formats/log-format.ts';
 import { formatOf, recordOf } from '../../core/formats/read-log.ts';
 import type { ImportOptions } from '../../core/import/entries.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../core/json.ts';
@@ -31,7 +32,7 @@ const JSON_START = /^(?:\{\s*(?:"[^"]|\}|$)|\[\s*(?:[[{\]]|$))/m;
 
 export type OpenedFile =
   /** `first` were read to recognise it. The caller must finish or close `rest`. */
-  | { kind: 'log'; first: JsonRecord[]; rest: AsyncGenerator<JsonRecord> }
+  | { kind: 'log'; format: LogFormat; first: JsonRecord[]; rest: AsyncGenerator<JsonRecord> }
   | { kind: 'ratings'; tables: MappedTable[] }
   /** `sample` is the top of a table whose columns were not understood. */
   | { kind: 'unknown'; reason: string; sample?: MappedTable }
@@ -145,7 +146,8 @@ async function openJson(
     if (next.done) break;
     first.push(next.value);
     const record = 'value' in next.value ? recordOf(next.value.value) : undefined;
-    if (record && formatOf(record)) return { kind: 'log', first, rest };
+    const format = record && formatOf(record);
+    if (format) return { kind: 'log', format, first, rest };
   }
 
   try {

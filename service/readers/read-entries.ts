@@ -1,9 +1,7 @@
-import { createHash } from 'node:crypto';
-import { resolve, sep } from 'node:path';
-import type { LogSource } from '../../core/formats/log-format.ts';
+import { LOG_FORMATS } from '../../core/formats/index.ts';
 import { RatingFields } from '../../core/formats/rating-fields.ts';
-import { readRecord } from '../../core/formats/read-log.ts';
-import type { ImportEntry, ImportOptions, TrajectoryEntry } from '../../core/import/entries.ts';
+import { LogReader } from '../../core/formats/read-log.ts';
+import type { ImportEntry, ImportOptions } from '../../core/import/entries.ts';
 import { ImportQuestions, type KnownQuestions } from '../../core/tables/import-questions.ts';
 import type { MappedTable } from '../../core/tables/map-table.ts';
 import { namedRaters } from '../../core/tables/mapping.ts';
@@ -11,6 +9,7 @@ import { ratingsEntries } from '../../core/tables/ratings-entries.ts';
 import { type Ratings, readRatings } from '../../core/tables/read-ratings.ts';
 import { foldName, quote } from '../../core/tables/spelling.ts';
 import type { JsonRecord } from './json-records.ts';
+import { lendSource } from './log-source.ts';
 import { type OpenedFile, openFile } from './open-file.ts';
 import { type InputFile, walk } from './walk.ts';
 
@@ -29,6 +28,8 @@ export async function* readEntries(
   const fields = new RatingFields(options, book);
   const bytesTotal = files.reduce((sum, { size }) => sum + size, 0);
   const tables: Ratings[] = [];
+  const used = new Set<string>();
+  const refusals = new Map<string, ImportEntry[]>();
   let tableBytes = 0;
   let bytesDone = 0;
   let recognised: string | undefined;
@@ -51,7 +52,17 @@ export async function* readEntries(
       continue;
     }
     if (opened.kind === 'log') {
-      const read = recordReader(file.path, options, fields);
+      const lend = () => lendSource(file, options, used);
+      const reader = new LogReader(opened.format, {
+        file: file.path,
+        formats: LOG_FORMATS,
+        fields,
+        lend,
+      });
+      const read = (record: JsonRecord): Iterable<ImportEntry> =>
+        'fault' in record
+          ? [{ kind: 'rejected', file: file.path, location: record.location, reason: record.fault }]
+          : reader.read(record.value, record.location);
       let reported = 0;
       try {
         for (const record of opened.first) yield* read(record);
@@ -60,13 +71,17 @@ export async function* readEntries(
           if (bytes > reported) yield progress(file.path, bytes);
           reported = bytes;
         }
+        yield* reader.end();
       } finally {
         await opened.rest.return(undefined);
       }
-    } else yield* refusalsOf(file, opened);
+    } else refusals.set(file.path, refusalsOf(file, opened));
     bytesDone += file.size;
     yield progress(file.path);
   }
+
+  // Only now is it known which files were part of some log.
+  for (const [path, entries] of refusals) if (!used.has(path)) yield* entries;
 
   const items = tables.reduce((sum, table) => sum + table.items.size, 0);
   let itemsDone = 0;
@@ -89,25 +104,6 @@ export function ratingsOf(tables: MappedTable[], options: ImportOptions): Rating
   return tables.flatMap(({ table, mapping }) =>
     typeof mapping === 'string' ? [] : [readRatings(table, mapping, options)],
   );
-}
-
-function recordReader(file: string, { run }: ImportOptions, fields: RatingFields) {
-  const names = resolve(file).split(sep).reverse();
-  const sha256 = (data: string | Buffer) => createHash('sha256').update(data).digest('hex');
-  return (record: JsonRecord): ImportEntry[] => {
-    const place = { file, location: record.location };
-    if ('fault' in record) return [{ kind: 'rejected', ...place, reason: record.fault }];
-    const images: NonNullable<TrajectoryEntry['images']> = [];
-    const keepImage: LogSource['keepImage'] = (mediaType, base64) => {
-      const bytes = Buffer.from(base64, 'base64');
-      const hash = sha256(bytes);
-      if (!images.some((image) => image.hash === hash)) images.push({ hash, mediaType, bytes });
-      return { hash, mediaType };
-    };
-    return readRecord(record.value, place, { names, run, sha256, keepImage }, fields).map(
-      (entry) => (entry.kind === 'trajectory' && images.length > 0 ? { ...entry, images } : entry),
-    );
-  };
 }
 
 function refusalsOf(

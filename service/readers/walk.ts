@@ -1,13 +1,17 @@
 import type { Stats } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
-import { join, sep } from 'node:path';
+import { dirname, join, relative, sep } from 'node:path';
 import { ConcordError, messageOf } from '../../core/errors.ts';
+import { diskTree, type Tree } from './log-source.ts';
 
 export interface InputFile {
   path: string;
   size: number;
   /** Given by the user, rather than found in a folder. */
   named: boolean;
+  /** The imported folder, and the names that lead from it to the file. */
+  tree: Tree;
+  route: string[];
 }
 
 interface Walk {
@@ -18,6 +22,7 @@ interface Walk {
 /** Lists each file once, in an order that is the same on every machine. */
 export async function walk(paths: string[]): Promise<Walk> {
   const found: Walk = { files: [], passed: [] };
+  let shown = '';
   const seen = new Set<string>();
   const pass = (file: string, reason: string) => {
     found.passed.push({ kind: 'skipped', file, reason });
@@ -26,8 +31,17 @@ export async function walk(paths: string[]): Promise<Walk> {
   async function visit(path: string, real: string, stats: Stats, root: string): Promise<void> {
     if (seen.has(real)) return;
     seen.add(real);
-    if (stats.isFile()) found.files.push({ path, size: stats.size, named: real === root });
-    else if (!stats.isDirectory()) pass(path, 'not a regular file');
+    if (stats.isFile()) {
+      const named = real === root;
+      const top = named ? dirname(path) : shown;
+      found.files.push({
+        path,
+        size: stats.size,
+        named,
+        tree: diskTree(top),
+        route: relative(top, path).split(sep),
+      });
+    } else if (!stats.isDirectory()) pass(path, 'not a regular file');
     else {
       // Hidden files belong to other programs, and `~$` marks Excel's lock on an open workbook.
       const names = (await readdir(path)).filter((name) => !/^(?:\.|~\$)/.test(name));
@@ -50,6 +64,7 @@ export async function walk(paths: string[]): Promise<Walk> {
       const stats = await stat(real);
       if (!stats.isFile() && !stats.isDirectory())
         throw new Error('not a regular file or a folder');
+      shown = path;
       await visit(path, real, stats, real);
     } catch (error) {
       throw new ConcordError('unusable-input', `Cannot read ${path}: ${readFault(error)}.`);
