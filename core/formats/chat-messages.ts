@@ -13,7 +13,7 @@ const roleSchema = z.enum([
   'tool',
   'function',
 ]);
-const ROLES: Record<z.infer<typeof roleSchema>, Step['role']> = {
+const ROLES: Record<Message['role'], Step['role']> = {
   system: 'system',
   developer: 'system',
   user: 'user',
@@ -21,6 +21,8 @@ const ROLES: Record<z.infer<typeof roleSchema>, Step['role']> = {
   assistant: 'assistant',
   tool: 'environment',
   function: 'environment',
+  observation: 'environment',
+  reasoning: 'reasoning',
 };
 
 const callIdSchema = z.union([z.string(), z.number()]).nullish();
@@ -54,50 +56,101 @@ export const messageSchema = z.object({
   name: z.string().nullish(),
 });
 
-export type Message = z.infer<typeof messageSchema> & { prefilled?: boolean };
+/** A chat message, with what other logs know and OpenAI's form cannot say. */
+export interface Message
+  extends Omit<z.infer<typeof messageSchema>, 'role'>,
+    Pick<Step, 'agent' | 'state'> {
+  /** An `observation` is never taken for the result of a call. */
+  role: z.infer<typeof roleSchema> | 'observation' | 'reasoning';
+  prefilled?: boolean;
+  /** For a result: the log says that the call failed. */
+  isError?: boolean;
+}
+
+export interface Chat {
+  system: string | null;
+  steps: Step[];
+  /** For each message, the number of the step that shows it. The system prompt has none. */
+  stepNumbers: (number | undefined)[];
+}
+
+type ImageKeeper = Pick<LogSource, 'keepImage'>;
 
 interface OpenCall {
   id: string;
   call: ToolCall;
   step: Step;
+  stepNumber: number;
 }
 
 /** An opening system message becomes context, and each tool result joins the call it answers. */
-export function readMessages(
-  messages: Message[],
-  source: LogSource,
-): { system: string | null; steps: Step[] } {
+export function readMessages(messages: Message[], source: ImageKeeper): Chat {
   const steps: Step[] = [];
   const open: OpenCall[] = [];
   let system: string | null = null;
 
-  messages.forEach((message, index) => {
+  const stepNumbers = messages.map((message, index) => {
     const role = ROLES[message.role];
     const { text, images } = readContent([message.content, message.refusal], source);
     if (index === 0 && role === 'system' && images.length === 0) {
       system = text;
-      return;
+      return undefined;
     }
-    const answered = role === 'environment' ? takeCall(open, messages, index) : undefined;
+    const answered = isResult(message) ? takeCall(open, messages, index) : undefined;
     if (answered) {
       answered.call.result = text;
-      addImages(answered.step, images);
-      return;
+      if (message.isError) answered.call.isError = true;
+      addSurroundings(answered.step, images, message);
+      return answered.stepNumber;
     }
-    const marks = message.prefilled ? { prefilled: true as const } : {};
+    const marks = {
+      ...(message.agent && { agent: message.agent }),
+      ...(message.prefilled && { prefilled: true as const }),
+    };
     const thought = textOf(message.reasoning_content || message.reasoning);
     if (thought) steps.push({ role: 'reasoning', text: thought, toolCalls: [], ...marks });
     const step: Step = { role, text, toolCalls: [], ...marks };
-    addImages(step, images);
-    steps.push(step);
+    addSurroundings(step, images, message);
+    const stepNumber = steps.push(step);
     const legacyCall = message.function_call ? [{ id: '', function: message.function_call }] : [];
     for (const { id, function: called } of [...(message.tool_calls ?? []), ...legacyCall]) {
       const call = { name: called.name, arguments: readArguments(called.arguments), result: null };
       step.toolCalls.push(call);
-      open.push({ id: textOf(id), call, step });
+      open.push({ id: textOf(id), call, step, stepNumber });
     }
+    return stepNumber;
   });
-  return { system, steps };
+  return { system, steps, stepNumbers };
+}
+
+/** One call, for logs that list a turn's calls one by one. `joinCalls` puts the turn together. */
+export function callMessage(id: Json | undefined, name: string, values: Json | undefined): Message {
+  return {
+    role: 'assistant',
+    tool_calls: [{ id: textOf(id), function: { name, arguments: values } }],
+  };
+}
+
+/** Calls that directly follow an agent's words, or its other calls, were made in that turn. */
+export function joinCalls(messages: Message[]): Message[] {
+  const joined: Message[] = [];
+  for (const message of messages) {
+    const last = joined.at(-1);
+    const { role, agent, content, tool_calls: calls } = message;
+    if (calls && !content && last?.role === role && last.agent === agent) {
+      joined[joined.length - 1] = { ...last, tool_calls: [...(last.tool_calls ?? []), ...calls] };
+    } else joined.push(message);
+  }
+  return joined;
+}
+
+/** The part by which a message shows an image, from its address or a data URL. */
+export function imagePart(url: string): Json {
+  return { type: 'image_url', image_url: url };
+}
+
+function isResult(message: Message | undefined): boolean {
+  return message?.role === 'tool' || message?.role === 'function';
 }
 
 function readArguments(logged: Json | undefined): Json {
@@ -126,16 +179,17 @@ function earliestOfLatest(calls: OpenCall[], results: number): OpenCall | undefi
 
 function resultsFrom(messages: Message[], start: number): number {
   let end = start;
-  while (ROLES[messages[end]?.role ?? 'user'] === 'environment') end++;
+  while (isResult(messages[end])) end++;
   return end - start;
 }
 
-function addImages(step: Step, images: Image[]): void {
+function addSurroundings(step: Step, images: Image[], { state }: Message): void {
   if (images.length > 0) step.images = [...(step.images ?? []), ...images];
+  if (state !== undefined) step.state = state;
 }
 
 /** A part of an unknown kind is kept as JSON, since the model saw it. */
-function readContent(contents: (Json | undefined)[], source: LogSource) {
+function readContent(contents: (Json | undefined)[], source: ImageKeeper) {
   const texts: string[] = [];
   const images: Image[] = [];
   for (const part of contents.flatMap(partsOf)) {
@@ -160,14 +214,14 @@ const DATA_URL = /^data:(image\/[\w.+-]+);base64,/;
 const INLINE_IMAGE = /^local_base64_img: (?=(iVBOR|\/9j\/))/;
 const NOT_BASE64 = /[^\w+/=\r\n-]/;
 
-function imageOf(part: Json, source: LogSource): Image | undefined {
+function imageOf(part: Json, source: ImageKeeper): Image | undefined {
   if (typeof part === 'string') return embeddedImage(part, source);
   if (!isJsonObject(part) || part.type !== 'image_url') return undefined;
   const url = isJsonObject(part.image_url) ? part.image_url.url : part.image_url;
   return typeof url === 'string' ? (embeddedImage(url, source) ?? { url }) : undefined;
 }
 
-function embeddedImage(text: string, source: LogSource): Image | undefined {
+function embeddedImage(text: string, source: ImageKeeper): Image | undefined {
   const [prefix, kind] = DATA_URL.exec(text) ?? INLINE_IMAGE.exec(text) ?? [];
   if (prefix === undefined || kind === undefined) return undefined;
   const base64 = text.slice(prefix.length);

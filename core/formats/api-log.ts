@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { canonicalJson, isJsonObject, type Json, type JsonObject, jsonSchema } from '../json.ts';
+import type { Context, Step, Trajectory } from '../trajectory.ts';
+import type { Chat } from './chat-messages.ts';
+import { type LogSource, metadataOf, nameSchema } from './log-format.ts';
+
+const TASK_FIELDS = ['task_id', 'task', 'id', 'custom_id'];
+const TRIAL_FIELDS = ['trial', 'epoch'];
+
+interface ApiCall {
+  chat: Chat;
+  tools: Json | undefined;
+  model: Json | undefined;
+  /** The run, if neither the user nor the record names one. */
+  fallbackRun: string;
+  /** Fields that are shown in some other way. The rest could be scores. */
+  shown: string[];
+}
+
+/** A logged call to a model's API, which a script may have given a run, a task and a trial. */
+export function apiTrajectory(record: JsonObject, call: ApiCall, source: LogSource): Trajectory {
+  const { chat, model } = call;
+  const named = [...call.shown, 'run', ...TASK_FIELDS, ...TRIAL_FIELDS];
+  const others = Object.entries(record).filter(([field]) => !named.includes(field));
+  return {
+    run: source.run ?? firstName(record.run, model) ?? call.fallbackRun,
+    task:
+      firstName(...TASK_FIELDS.map((field) => record[field])) ?? taskOfPrompt(chat.steps, source),
+    trial: firstName(...TRIAL_FIELDS.map((field) => record[field])) ?? '',
+    suite: '',
+    context: contextOf(chat, call.tools),
+    steps: chat.steps,
+    metadata: metadataOf({ model }),
+    revealing: metadataOf({
+      ...(isJsonObject(record.metadata) ? record.metadata : {}),
+      ...Object.fromEntries(others),
+    }),
+  };
+}
+
+export function firstName(...values: (Json | undefined)[]): string | undefined {
+  return values.map((value) => nameSchema.safeParse(value).data).find(Boolean);
+}
+
+/** The same prompt is the same task, whatever the file is called and wherever the record is in it. */
+export function taskOfPrompt(steps: Step[], source: Pick<LogSource, 'sha256'>): string {
+  const firstAct = steps.findIndex(({ role }) => role === 'assistant' || role === 'reasoning');
+  const prompt = firstAct > 0 ? steps.slice(0, firstAct) : steps;
+  const said = prompt.map(({ text, images }) => ({ text, images }));
+  return `prompt-${source.sha256(canonicalJson(said)).slice(0, 12)}`;
+}
+
+const toolSchema = z.object({
+  name: z.string().optional(),
+  /** A provider's built-in tool has no other name. */
+  type: z.string().optional(),
+  description: z.string().optional().catch(undefined),
+  parameters: jsonSchema.optional(),
+  input_schema: jsonSchema.optional(),
+});
+
+/** Takes tools as OpenAI's two APIs and Anthropic's declare them. */
+export function contextOf({ system }: Chat, declared?: Json): Context {
+  const tools = (Array.isArray(declared) ? declared : []).flatMap((entry) => {
+    const tool = toolSchema.safeParse(isJsonObject(entry) && (entry.function ?? entry)).data;
+    const name = tool?.name ?? tool?.type;
+    if (!tool || !name) return [];
+    return {
+      name,
+      description: tool.description,
+      parameters: tool.parameters ?? tool.input_schema,
+    };
+  });
+  return { system, tools, initialState: null };
+}
