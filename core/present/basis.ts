@@ -30,7 +30,7 @@ export function leftOut(subject: Subject, causes: readonly ExclusionCause[]): Pr
     const text = EXCLUSIONS[cause](count);
     return count > 0 ? [[subject.link(count, text, text, { kind: 'excluded', cause })]] : [];
   });
-  return parts.length > 0 ? [' Left out: ', ...listed(parts), '.'] : [' Nothing was left out.'];
+  return parts.length > 0 ? [' Left out: ', ...listed(parts), '.'] : [];
 }
 
 export function aboutIntervals({ byTask }: QuestionReport): string {
@@ -76,7 +76,8 @@ export function referenceSources(subject: Subject): Prose {
         kind: 'reference',
         source,
       });
-      return count > 0 ? [[link, ` ${how}`]] : [];
+      if (count === 0) return [];
+      return [count === subject.question.reference.items ? [`all ${how}`] : [link, ` ${how}`]];
     }),
   );
 }

@@ -1,10 +1,10 @@
 import type { Estimate } from '../report/types.ts';
 
-/** Percentages have one decimal in a table, and none in a sentence. */
-export type Format = 'decimal' | 'percent' | 'wholePercent';
+/** `fine` is for small differences. Percentages have one decimal in a table, and none in a sentence. */
+export type Format = 'decimal' | 'fine' | 'percent' | 'wholePercent';
 
 /** The decimal places of the underlying share. */
-const PLACES: Record<Format, number> = { decimal: 2, wholePercent: 2, percent: 3 };
+const PLACES: Record<Format, number> = { decimal: 2, fine: 3, wholePercent: 2, percent: 3 };
 const MOST_PLACES = 5;
 /** Anything smaller is floating-point error. */
 const NOISE = 1e-12;
@@ -16,11 +16,12 @@ const formatters = new Map<string, Intl.NumberFormat>();
 /** Intl rounds the decimal digits, so 0.855 is both 0.86 and 86%, which `toFixed` does not give. */
 function rounded(value: number, format: Format, places: number): string {
   const key = `${format}${places}`;
-  const digits = format === 'decimal' ? places : places - 2;
+  const isPercent = format === 'percent' || format === 'wholePercent';
+  const digits = isPercent ? places - 2 : places;
   const formatter =
     formatters.get(key) ??
     new Intl.NumberFormat('en', {
-      style: format === 'decimal' ? 'decimal' : 'percent',
+      style: isPercent ? 'percent' : 'decimal',
       minimumFractionDigits: digits,
       maximumFractionDigits: digits,
       signDisplay: 'negative',

@@ -2,6 +2,7 @@ import type { Estimate } from '../../report/types.ts';
 import type { Mark, Opens, Scene } from '../model.ts';
 import { withInterval } from '../numbers.ts';
 import {
+  box,
   DASHED,
   group,
   type Key,
@@ -12,6 +13,7 @@ import {
   target,
   text,
   widthOf,
+  wrapped,
 } from './marks.ts';
 import { type Axis, scaleOf } from './plot.ts';
 
@@ -58,7 +60,7 @@ export function dotPlot({ rows: all, axis, keys = [], rule }: DotPlot, width: nu
   const domain = axis.domain ?? (least < 0 ? [least, 1] : undefined);
   const { scale, ticks } = scaleOf({ ...axis, domain }, [room + 16, right]);
   const heightOf = ({ dots }: DotRow) =>
-    Math.max(rows.length > 8 ? 22 : 32, dots.length * DOT_PITCH + 9);
+    Math.max(rows.length > 8 ? 22 : 32, dots.length * DOT_PITCH + (rows.length > 6 ? 9 : 20));
 
   const drawDot = ({ estimate, about, series, hollow, opens }: Dot, y: number): Mark => {
     if (estimate.value === null) {
@@ -85,11 +87,16 @@ export function dotPlot({ rows: all, axis, keys = [], rule }: DotPlot, width: nu
     return group([target([at, y]), ...whisker, marker([at, y], series, hollow)], hint, opens);
   };
   let bottom = key.height;
-  const body = rows.flatMap((row) => {
-    const middle = bottom + heightOf(row) / 2;
-    bottom += heightOf(row);
+  const isBanded = rows.some(({ dots }) => dots.length > 1);
+  const bands: Mark[] = [];
+  const body = rows.flatMap((row, place) => {
+    const height = heightOf(row);
+    const middle = bottom + height / 2;
+    if (isBanded && place % 2 === 0)
+      bands.push(box([0, bottom], width, height, 'grid', { fillOpacity: 0.3, rx: 4 }));
+    bottom += height;
     return [
-      text([0, middle], row.name, { fill: 'text', room }),
+      ...wrapped([isBanded ? 4 : 0, middle], row.name, { fill: 'text', room }, height >= 28),
       text([width, middle], row.note ?? '', { anchor: 'end' }),
       ...row.dots.map((dot, index) =>
         drawDot(dot, middle + (index - (row.dots.length - 1) / 2) * DOT_PITCH),
@@ -105,6 +112,7 @@ export function dotPlot({ rows: all, axis, keys = [], rule }: DotPlot, width: nu
   const isCut = all.length > rows.length;
   const marks = [
     ...key.marks,
+    ...bands,
     ...ticks.flatMap((tick, index) => [
       line(upright(tick.at), 'grid'),
       ...(right - room < 190 && ticks.length > 4 && index % 2 === 1

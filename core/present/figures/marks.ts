@@ -121,6 +121,23 @@ export function text([x, y]: Point, content: string, style: TextStyle = {}): Mar
   };
 }
 
+/** On two lines, if it needs them and they are allowed. */
+export function wrapped(
+  [x, y]: Point,
+  content: string,
+  style: TextStyle & { room: number },
+  mayWrap: boolean,
+): Mark[] {
+  const breaks = [...content.matchAll(/[ _/-]/g)].map(({ index }) => index + 1);
+  const at = breaks.findLast((index) => widthOf(content.slice(0, index)) <= style.room);
+  if (!mayWrap || at === undefined || widthOf(content) <= style.room + 1)
+    return [text([x, y], content, style)];
+  return [
+    text([x, y - 6.5], content.slice(0, at), style),
+    text([x, y + 6.5], content.slice(at), style),
+  ];
+}
+
 export function group(children: Mark[], hint: string, opens?: Opens): Mark {
   return { tag: 'g', children, hint, opens };
 }

@@ -1,5 +1,5 @@
 import type { Mark, Opens, Paint, Scene } from '../model.ts';
-import { box, group, text, widthOf } from './marks.ts';
+import { box, group, text, widthOf, wrapped } from './marks.ts';
 
 export interface Square {
   text: string;
@@ -28,11 +28,12 @@ export const shade = (share: number) => 0.07 + 0.43 * Math.max(0, Math.min(1, sh
 export function matrix({ rows, columns, squareAt }: Matrix, width: number): Scene {
   const room = Math.min(width * 0.32, 190, Math.max(...rows.map(widthOf)));
   const left = room + 10;
-  const across = Math.min(150, (width - left) / columns.length);
-  const down = Math.max(22, Math.min(54, across * 0.6));
+  const across = Math.min(190, (width - left) / columns.length);
+  const down = Math.max(22, Math.min(rows.length > 2 ? 54 : 76, across * 0.6));
   const widestColumn = Math.max(...columns.map(widthOf));
   const isTurned = widestColumn > across - GAP && across < 80;
-  const top = isTurned ? Math.min(110, widestColumn) + 10 : 22;
+  const isWrapped = widestColumn > across - GAP;
+  const top = isTurned ? Math.min(110, widestColumn) + 10 : isWrapped ? 34 : 22;
 
   const squares = rows.flatMap((_, row) =>
     columns.flatMap((_, column): Mark[] => {
@@ -58,14 +59,14 @@ export function matrix({ rows, columns, squareAt }: Matrix, width: number): Scen
       return [group(parts, square.hint, square.opens)];
     }),
   );
-  const headings = columns.map((name, column) => {
+  const headings = columns.flatMap((name, column) => {
     const x = left + (column + 0.5) * across - GAP / 2;
     return isTurned
       ? text([x, top - 6], name, { turn: -90, room: top - 10 })
-      : text([x, 9], name, { anchor: 'middle', room: across - GAP });
+      : wrapped([x, top / 2 - 2], name, { anchor: 'middle', room: across - GAP }, isWrapped);
   });
-  const names = rows.map((name, row) =>
-    text([room, top + (row + 0.5) * down - GAP / 2], name, { anchor: 'end', room }),
+  const names = rows.flatMap((name, row) =>
+    wrapped([room, top + (row + 0.5) * down - GAP / 2], name, { anchor: 'end', room }, down >= 28),
   );
   return {
     width,

@@ -1,5 +1,5 @@
 import { counted } from '../../plural.ts';
-import { type AlphaScale, isMissing } from '../../report/types.ts';
+import { type AlphaScale, isMissing, type OptionAgreement } from '../../report/types.ts';
 import { aboutIntervals, basisCautions, LABEL_EXCLUSIONS, labelNoun, leftOut } from '../basis.ts';
 import { emptyPage, type Page, type Panel, present } from '../model.ts';
 import { integer, number, percent } from '../numbers.ts';
@@ -24,9 +24,11 @@ export function agreementPage(subject: Subject): Page {
   if (question.type === 'text' || agreement.percent.value === null)
     return nothingToCompare(subject);
   const split = agreement.items - agreement.unanimous;
+  const alone = question.basis.labels - agreement.labels;
+  const heatMap = heatMapPanel(subject);
   const isBinary = question.type === 'binary';
   const hasOptions = agreement.options.length > 0;
-  const hasManyRaters = agreement.byRater.length > 2;
+  const hasManyRaters = agreement.raters > 2;
   return {
     finding: findingOf(subject, agreement.percent.value),
     basis: [
@@ -46,6 +48,7 @@ export function agreementPage(subject: Subject): Page {
         outcome: 'disagreed',
       }),
       '.',
+      alone > 0 ? ` Another ${counted(alone, 'label')} had no second to compare with.` : '',
       ...leftOut(subject, LABEL_EXCLUSIONS),
       aboutIntervals(question),
     ],
@@ -57,12 +60,13 @@ export function agreementPage(subject: Subject): Page {
     ]),
     panels: present([
       headlinePanel(subject),
-      heatMapPanel(subject),
+      heatMap?.span !== undefined && heatMap,
       agreementByGroup(subject),
       hasOptions && !isBinary && optionsPanel(subject),
       !isBinary && confusedPanel(subject),
       hasManyRaters && leftOutPanel(subject),
       !isMissing(question.anchoring) && anchoringPanel(subject, question.anchoring),
+      heatMap?.span === undefined && heatMap,
     ]),
     details: present([
       coefficientsPanel(subject),
@@ -77,9 +81,7 @@ export function agreementPage(subject: Subject): Page {
 
 function nothingToCompare(subject: Subject): Page {
   const { basis, type, title } = subject.question;
-  const excluded = LABEL_EXCLUSIONS.some((cause) => subject.question.excluded[cause].count > 0)
-    ? leftOut(subject, LABEL_EXCLUSIONS)
-    : [];
+  const excluded = leftOut(subject, LABEL_EXCLUSIONS);
   if (type === 'text') {
     const advice =
       'Agreement is not measured on free text. Export the labels to read them together.';
@@ -106,6 +108,10 @@ function nothingToCompare(subject: Subject): Page {
   );
 }
 
+function byPrevalence(options: OptionAgreement[]): OptionAgreement[] {
+  return options.toSorted((a, b) => (a.prevalence.value ?? 0) - (b.prevalence.value ?? 0));
+}
+
 function findingOf(subject: Subject, agreed: number): string {
   const { type, agreement } = subject.question;
   const { alpha, withinOne, options, skewed, provisional } = agreement;
@@ -115,9 +121,7 @@ function findingOf(subject: Subject, agreed: number): string {
       : type === 'step'
         ? 'point at the same step'
         : 'agree';
-  const [rarest] = options.toSorted(
-    (a, b) => (a.prevalence.value ?? 0) - (b.prevalence.value ?? 0),
-  );
+  const [rarest] = byPrevalence(options);
   const onRarest = type === 'binary' && skewed ? rarest?.specific.value : null;
   return present([
     `Raters ${verb} ${percent(agreed)} of the time`,
@@ -142,6 +146,7 @@ function headlinePanel(subject: Subject): Panel {
   const onlyPair = agreement.pairs.length === 1 ? agreement.pairs[0] : undefined;
   const chosen = (option: string) =>
     subject.opens(`a rater said ${subject.word(option)}`, { kind: 'agreement', option });
+  const commonest = byPrevalence(agreement.options).at(-1);
   const specific = agreement.options.map(
     ({ option, specific }): Statistic => [
       'specific',
@@ -163,6 +168,12 @@ function headlinePanel(subject: Subject): Panel {
         estimateCell(agreement.prevalence, inPercent),
         subject.positive,
       ],
+      type !== 'binary' &&
+        commonest !== undefined && [
+          'prevalence',
+          estimateCell(commonest.prevalence, { ...inPercent, opens: chosen(commonest.option) }),
+          `${subject.word(commonest.option)} (the commonest)`,
+        ],
       ...(type === 'binary' ? specific : []),
     ]),
   };

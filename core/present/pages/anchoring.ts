@@ -19,7 +19,7 @@ export function anchoringPanel(subject: Subject, anchoring: Anchoring): Panel {
     caption:
       rate.value === null
         ? 'No blind label differed from a judge that its rater then saw'
-        : `On seeing a judge differ, raters switched to its answer ${withInterval(rate, 'wholePercent')} of the time`,
+        : `On seeing a judge differ, raters switched to its answer ${withInterval(rate, 'wholePercent')} of the time${rate.total < FEW_ITEMS ? ' (provisional)' : ''}`,
     span: 3,
     table: {
       columns: [label('Blind labels'), { name: 'Count' }],

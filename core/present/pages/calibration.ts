@@ -16,6 +16,7 @@ import {
   countCell,
   estimateCell,
   explainedTable,
+  FEW_IN_CLASS,
   FEW_ITEMS,
   label,
   numberCell,
@@ -62,7 +63,7 @@ function drawReliability(subject: Subject, judges: Calibrated[], width: number):
       line(
         bins.map(({ at }) => at),
         paint,
-        { strokeWidth: 1.5 },
+        { strokeWidth: 1.25, opacity: 0.55 },
       ),
       marker([44, countsAt], series),
       ...bins.map(({ bin, at }) => {
@@ -74,9 +75,9 @@ function drawReliability(subject: Subject, judges: Calibrated[], width: number):
             line(
               ends.map((end) => place(meanProbability, end)),
               paint,
-              { opacity: 0.35 },
+              { opacity: 0.25 },
             ),
-          marker(at, series),
+          marker(at, series, items < FEW_IN_CLASS),
         ]);
         const hint = `${name}: ${subject.items(items)} at a mean probability of ${number(meanProbability)}; ${withInterval(rate, 'wholePercent')} are ${subject.positive}`;
         const count = text([place((lower + upper) / 2, 0)[0], countsAt], compact.format(items), {
@@ -107,7 +108,7 @@ export function reliabilityPanel(subject: Subject, overlay: Judge[]): Panel | nu
   if (judges.length === 0) return null;
   return {
     title: titleFor('Reliability', judges),
-    caption: 'Above the diagonal, the judge’s probability is too low',
+    caption: `Above the diagonal, the probability is too low. Hollow: under ${FEW_IN_CLASS} items`,
     span: 2,
     figure: {
       draw: (width) => drawReliability(subject, judges, width),
@@ -146,7 +147,7 @@ export function calibrationPanel(subject: Subject, judge: Judge): Panel | null {
   const { brier, logLoss, ece, equalMass, slope, intercept, corp, murphy, clipped, items } =
     judge.calibration;
   const style = { provisional: judge.provisional, opens: judged(subject, judge) };
-  const fine = (value: number) => number(value, 'decimal', 3);
+  const fine = (value: number) => number(value, 'fine');
   return {
     title: `Calibration measures: ${judge.name}`,
     caption: `Brier score and its parts, log loss, ECE and slope, on ${subject.items(items)}`,

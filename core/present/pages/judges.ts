@@ -18,7 +18,7 @@ import {
   present,
   type View,
 } from '../model.ts';
-import { integer, interval, percent } from '../numbers.ts';
+import { integer, interval, number, percent } from '../numbers.ts';
 import type { Subject } from '../subject.ts';
 import { BLANK, column, countCell, estimateCell, FEW_ITEMS, label } from '../tables.ts';
 import { type Bench, benchOf, type Judge, judged, type Measure, measureCell } from './bench.ts';
@@ -129,7 +129,7 @@ function nothingToScore(subject: Subject, judges: Judge[]): Page {
   );
 }
 
-/** Recall alone would crown a judge that flags everything, so false alarms come with it. */
+/** Recall or accuracy alone would crown a constant judge, so false alarms or kappa come with it. */
 function findingOf(subject: Subject, judges: Judge[]): string {
   const byRecall = judges.some(({ recall }) => recall.value !== null);
   const scored = judges
@@ -141,15 +141,19 @@ function findingOf(subject: Subject, judges: Judge[]): string {
   const [best, worst] = [scored[0], scored.at(-1)];
   if (!best || !worst) return `No judge gave a usable answer on a labelled ${subject.noun}`;
   const mark = best.provisional || worst.provisional ? ' (provisional)' : '';
-  const alarms = ({ specificity: { value } }: Judge) =>
-    value === null ? '' : ` and wrongly flags ${percent(1 - value)}`;
+  const alarms = ({ specificity: { value } }: Judge, words = '') =>
+    value === null ? '' : ` at ${words}${percent(1 - value)}`;
+  const kappa = ({ kappa: { value } }: Judge) =>
+    value === null ? '' : ` (kappa ${number(value)})`;
   const lead = byRecall
-    ? `${best.name} catches ${percent(best.value)} of ${subject.positive} ${subject.nouns}${alarms(best)}${best.specificity.value === null ? '' : ' of the rest'}`
-    : `${best.name} gives exactly the reference’s answer ${percent(best.value)} of the time`;
+    ? `${best.name} catches ${percent(best.value)} of ${subject.positive} ${subject.nouns}${alarms(best, 'a false alarm rate of ')}`
+    : `${best.name} matches the reference exactly ${percent(best.value)} of the time${kappa(best)}`;
   if (best === worst) return lead + mark;
-  if (scored.length > 2)
-    return `${lead}; the lowest of ${scored.length} judges ${byRecall ? 'catches' : 'does so'} ${percent(worst.value)}${mark}`;
-  return `${lead}; ${worst.name} ${byRecall ? `catches ${percent(worst.value)}${alarms(worst)}` : percent(worst.value)}${mark}`;
+  const other = scored.length > 2 ? `the lowest of ${scored.length} judges` : worst.name;
+  const rate = byRecall
+    ? `catches ${percent(worst.value)}${alarms(worst)}`
+    : `does so ${percent(worst.value)}${kappa(worst)}`;
+  return `${lead}; ${other} ${rate}${mark}`;
 }
 
 type Shown = [
@@ -227,6 +231,15 @@ function failureSentence(subject: Subject, { name, failed, failureBounds }: Judg
   ];
 }
 
+function coverageSentence(subject: Subject, { name, items, failed }: Judge): Prose | null {
+  const referenced = subject.question.reference.items;
+  const unjudged = referenced - items - failed;
+  if (unjudged === 0) return null;
+  return [
+    `${name} has no verdict on ${integer(unjudged)} of the ${subject.items(referenced)} with a reference, and its figures leave those out.`,
+  ];
+}
+
 function overviewPanel(subject: Subject, { all, focus }: Bench): Panel {
   const { raterBaseline, comparisons, type } = subject.question;
   const shown = overviewColumns(subject, all);
@@ -277,7 +290,10 @@ function overviewPanel(subject: Subject, { all, focus }: Bench): Panel {
     },
     notes: present([
       onlyPair && comparisonSentence(subject, onlyPair),
-      ...(all.length <= MOST_SERIES ? all : focus).map((judge) => failureSentence(subject, judge)),
+      ...(all.length <= MOST_SERIES ? all : focus).flatMap((judge) => [
+        failureSentence(subject, judge),
+        coverageSentence(subject, judge),
+      ]),
       lacksProbabilities && [
         `No judge gave probabilities, so there is no reliability diagram, threshold or triage. Import verdicts with a “probability” column (of ${subject.positive}) to get them.`,
       ],

@@ -46,14 +46,14 @@ export function optionsPanel(subject: Subject): Panel {
         estimate: alpha,
         about: `${name}, chosen on ${subject.items(items)}`,
         series: HUMAN,
+        hollow: items < FEW_IN_CLASS,
         opens,
       },
     ],
   }));
   return {
     title,
-    caption:
-      'Chosen or not, with the items on which anyone chose it. The dashed line is the overall alpha',
+    caption: `Beside the number of items where anyone chose it. Dashed: overall alpha. Hollow: under ${FEW_IN_CLASS} items`,
     span: 3,
     figure: {
       table,

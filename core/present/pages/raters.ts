@@ -54,7 +54,15 @@ function squareOf(subject: Subject, pair: RaterPair): Square {
   const opens = items > 0 ? pairOpens(subject, pair, split > 0 ? 'disagreed' : 'all') : undefined;
   if (kappa.value === null) {
     const hint = `${about}. Kappa is undefined. ${kappa.reason}`;
-    return { text: '–', note: 'undefined', hint, fill: 'grid', strength: 0.5, ink: 'muted', opens };
+    return {
+      text: '–',
+      note: items === 0 ? 'none shared' : 'undefined',
+      hint,
+      fill: 'grid',
+      strength: 0.5,
+      ink: 'muted',
+      opens,
+    };
   }
   const isFew = items < FEW_ITEMS;
   return {
@@ -86,6 +94,7 @@ export function heatMapPanel(subject: Subject): Panel | null {
       sharing.length > raters.length &&
         ` among the ${raters.length} busiest of ${sharing.length} raters`,
       pairs.some(({ items }) => items > 0 && items < FEW_ITEMS) && '. † is provisional',
+      pairs.some(({ kappa }) => kappa.value === null) && '. A dash is undefined',
     ]).join(''),
     span: raters.length <= 7 ? 2 : undefined,
     figure: {
@@ -98,19 +107,19 @@ export function heatMapPanel(subject: Subject): Panel | null {
 
 /** Where there is a heat map, this is its table. */
 export function pairsPanel(subject: Subject): Panel | null {
-  if (subject.question.agreement.byRater.filter(({ items }) => items > 0).length >= 3) return null;
+  if (subject.question.agreement.raters > 2) return null;
   const caption = 'Cohen’s kappa, with its weighted forms on an ordered scale';
   return { title: 'The pair of raters', caption, table: pairsTable(subject) };
 }
 
 export function leftOutPanel(subject: Subject): Panel {
   const { byRater, alpha } = subject.question.agreement;
-  const rows = byRater.toSorted(
-    (a, b) => (b.alphaWithout.value ?? -2) - (a.alphaWithout.value ?? -2),
-  );
+  const rows = byRater
+    .filter(({ items }) => items > 0)
+    .sort((a, b) => (b.alphaWithout.value ?? -2) - (a.alphaWithout.value ?? -2));
   return {
     title: 'Each rater left out',
-    caption: 'A rise in alpha means that this rater differs from the rest',
+    caption: `With everyone, alpha is ${alpha.value === null ? 'undefined' : number(alpha.value, 'fine')}. A rise means that this rater differs from the rest`,
     span: 3,
     table: {
       columns: [label('Rater'), { name: 'Items' }, column('alphaWithout'), { name: 'Change' }],
@@ -119,14 +128,14 @@ export function leftOutPanel(subject: Subject): Panel {
           alpha.value === null || alphaWithout.value === null
             ? null
             : alphaWithout.value - alpha.value;
-        const cell = change === null ? BLANK : numberCell(change);
+        const cell = change === null ? BLANK : numberCell(change, 'fine');
         return [
           { text: rater },
           countCell(
             items,
             subject.opens(`${rater} and another rater`, { kind: 'agreement', rater }),
           ),
-          estimateCell(alphaWithout, { provisional: items < FEW_ITEMS }),
+          estimateCell(alphaWithout, { format: 'fine', provisional: items < FEW_ITEMS }),
           {
             ...cell,
             text: (change ?? 0) > 0 && /^\d/.test(cell.text) ? `+${cell.text}` : cell.text,

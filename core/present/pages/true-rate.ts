@@ -1,9 +1,10 @@
+import { counted } from '../../plural.ts';
 import type { JudgeRate, SampleDesign, TrueRate } from '../../report/types.ts';
 import { aboutIntervals, basisCautions, LABEL_EXCLUSIONS, leftOut } from '../basis.ts';
 import { type DotRow, dotPlot } from '../figures/dot-plot.ts';
 import { HUMAN } from '../figures/marks.ts';
 import { emptyPage, type Page, type Panel, type Prose, present, type View } from '../model.ts';
-import { integer, percent, withInterval } from '../numbers.ts';
+import { percent, withInterval } from '../numbers.ts';
 import type { Subject } from '../subject.ts';
 import {
   BLANK,
@@ -17,7 +18,7 @@ import {
 import { ratesByGroup } from './groups.ts';
 
 export const DESIGNS: Record<SampleDesign, string> = {
-  census: 'which is a census: none was passed over',
+  census: 'with none passed over',
   random: 'drawn as a simple random sample',
   stratified: 'drawn as a stratified sample with known probabilities',
   validation: 'which form a separate validation set',
@@ -231,6 +232,7 @@ function ratesPanel(subject: Subject): Panel {
   const { trueRates } = subject.question;
   const all = trueRates.flatMap(({ judges }) => judges);
   const hasMany = trueRates.length > 1;
+  const hasJudges = all.length > 0;
   const hasLambda = all.some(({ lambda }) => lambda !== null);
   const strata = [...new Set(all.flatMap(({ errorFreeStrata }) => errorFreeStrata))];
   const rows = trueRates.flatMap((rate) => {
@@ -238,7 +240,7 @@ function ratesPanel(subject: Subject): Panel {
     const humans = present([
       option,
       { text: 'Humans only', term: 'humanOnly' as const },
-      BLANK,
+      hasJudges && BLANK,
       estimateCell(rate.humanOnly, {
         format: 'percent',
         provisional: isThinSample(rate),
@@ -246,7 +248,7 @@ function ratesPanel(subject: Subject): Panel {
       }),
       hasLambda && BLANK,
       countCell(rate.labelled, subject.opens('the labelled sample', { kind: 'sample' })),
-      BLANK,
+      hasJudges && BLANK,
     ]);
     const judges = rate.judges.map(
       ({ judge, raw, corrected, lambda, labelled, unlabelled, provisional, clipped }) => {
@@ -284,11 +286,11 @@ function ratesPanel(subject: Subject): Panel {
       columns: present([
         hasMany && label('Option'),
         label('Source'),
-        column('raw', 'Raw rate'),
-        column('corrected', 'True rate'),
+        hasJudges && column('raw', 'Raw rate'),
+        column(hasJudges ? 'corrected' : 'humanOnly', 'True rate'),
         hasLambda && column('lambda'),
         { name: 'Labelled' },
-        { name: 'Unlabelled' },
+        hasJudges && { name: 'Unlabelled' },
       ]),
       rows,
     },
@@ -297,7 +299,7 @@ function ratesPanel(subject: Subject): Panel {
         'With under 30 labels in either class, a corrected interval covers the truth less often than 95%. Read the human-only one beside it.',
       ],
       Object.values(subject.question.judges).some(({ overall }) => overall.failed > 0) && [
-        `A judge’s rates describe only the ${subject.nouns} that it answered, which leaves out ${integer(subject.question.excluded.judgeFailures.count)} failed in all.`,
+        `A judge’s rates describe only the ${subject.nouns} that it answered. They leave out ${counted(subject.question.excluded.judgeFailures.count, 'judge failure')}.`,
       ],
       strata.length > 0 && [
         `A judge made no error in a large stratum (${strata.join(', ')}), so its interval may be too narrow.`,
