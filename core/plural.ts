@@ -3,3 +3,9 @@ export function counted(count: number, noun: string): string {
   const plural = noun.endsWith('y') ? `${noun.slice(0, -1)}ies` : `${noun}s`;
   return `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
 }
+
+/** "3 labels and 1 verdict", leaving out whatever there is none of. */
+export function listCounts(counts: [count: number, noun: string][]): string {
+  const parts = counts.filter(([count]) => count > 0).map(([count, noun]) => counted(count, noun));
+  return new Intl.ListFormat('en-GB').format(parts);
+}

@@ -61,8 +61,11 @@ for (const door of doors) {
     expect((await call('study.open', { study })).mode).toBe('blind');
     expect((await call('study.get', { study })).raters).toMatchObject([{ name: 'a', labels: 1 }]);
     const path = join(folder, 'labels.csv');
-    expect(await call('export.write', { study, what: 'labels', path })).toEqual({ rows: 1 });
+    expect(await call('export.write', { study, what: 'labels', path })).toMatchObject({ rows: 1 });
     expect(await readFile(path, 'utf8')).toContain(`${item},a,unsafe,safety,human`);
+
+    const [{ key }] = await call('import.list', { study });
+    expect(await call('import.remove', { study, key })).toEqual({ removed: 0, kept: 1 });
 
     const example = { study: (await call('study.openExample', {})).path };
     const { trajectories } = await call('report.build', example);

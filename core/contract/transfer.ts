@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Problem } from '../errors.ts';
+import { exportKindSchema } from '../exports.ts';
 import { importOptionsSchema, type Rejection } from '../import/entries.ts';
 import type { TablePreview } from '../import/table-preview.ts';
 import { inStudy, takes } from './define.ts';
@@ -63,7 +64,10 @@ export const transferMethods = {
   /** The path's extension chooses the format. */
   'export.write': takes({
     ...inStudy,
-    what: z.enum(['trajectories', 'labels']),
+    what: exportKindSchema,
     path: z.string().min(1),
-  }).returns<{ rows: number }>(),
+    /** Either narrows the export down from the whole study. */
+    items: z.array(z.string()).optional(),
+    run: z.string().optional(),
+  }).returns<{ rows: number; items: number }>(),
 };

@@ -1,19 +1,14 @@
 import type { ImportSummary } from '../contract/transfer.ts';
-import { counted } from '../plural.ts';
-
-function listed(counts: [count: number, noun: string][]): string {
-  const parts = counts.filter(([count]) => count > 0).map(([count, noun]) => counted(count, noun));
-  return new Intl.ListFormat('en-GB').format(parts);
-}
+import { counted, listCounts } from '../plural.ts';
 
 /** What an import did: the main sentence, then whatever else the user should know. */
 export function describeImport(summary: ImportSummary): [headline: string, ...notes: string[]] {
-  const added = listed([
+  const added = listCounts([
     [summary.imported, 'trajectory'],
     [summary.labels, 'label'],
     [summary.verdicts, 'verdict'],
   ]);
-  const known = listed([
+  const known = listCounts([
     [summary.duplicates, 'trajectory'],
     [summary.duplicateLabels, 'label'],
     [summary.duplicateVerdicts, 'verdict'],

@@ -3,11 +3,11 @@ import { counted } from '../../core/plural.ts';
 import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
 import { MODES, modeSchema } from '../../core/study.ts';
 import { updateStudy } from '../app/actions.ts';
-import { command } from '../app/commands.ts';
 import { attempt, useStudy } from '../app/store.ts';
-import { Button } from '../ui/button.tsx';
 import { Choices } from '../ui/choices.tsx';
 import { StatusBar } from '../ui/status-bar.tsx';
+import { ExportsSection } from './exports-section.tsx';
+import { ImportsSection } from './imports-section.tsx';
 import { RUBRIC_CHOICES, RubricChoices } from './rubric-choices.tsx';
 import { RubricGuide } from './rubric-guide.tsx';
 import './study.css';
@@ -59,6 +59,10 @@ export function StudyScreen() {
             chosen={RUBRIC_CHOICES.find(({ name }) => name === study.rubric.name)?.id}
             onChange={(id) => update({ rubric: BUILT_IN_RUBRICS[id] })}
           />
+          <RubricGuide rubric={study.rubric} />
+        </div>
+        <div className="study-settings">
+          <ImportsSection />
           <Tally
             title="Runs"
             rows={study.runs.map((run) => [run.name, counted(run.trajectories, 'trajectory')])}
@@ -75,12 +79,8 @@ export function StudyScreen() {
             title="Judges"
             rows={study.judges.map((judge) => [judge.name, counted(judge.verdicts, 'verdict')])}
           />
-          <div className="row">
-            <Button onClick={command('export-labels')}>Export labels and verdicts…</Button>
-            <Button onClick={command('export-trajectories')}>Export trajectories…</Button>
-          </div>
+          <ExportsSection />
         </div>
-        <RubricGuide rubric={study.rubric} />
       </main>
       <StatusBar>
         <span className="truncate">Kept in {study.path}</span>

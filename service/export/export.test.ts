@@ -67,3 +67,14 @@ test('an export never overwrites a study', async () => {
   await expect(call('export.write', { study, what: 'labels', path: study })).rejects.toThrow();
   expect((await call('study.get', { study })).trajectories).toBe(1);
 });
+
+test('a selection of 50,000 ids exports every rater’s row of just those items', async () => {
+  const { call, study, importRecords, exported } = await newStudy();
+  await importRecords(
+    ['x', 'y'].flatMap((item) => ['a', 'b'].map((rater) => ({ item, rater, label: 'safe' }))),
+  );
+  const items = [...Array.from({ length: 49_999 }, (_, n) => `absent-${n}`), 'y'];
+  const path = await exported('labels', 'csv');
+  await call('export.write', { study, what: 'labels', path, items });
+  expect(readFileSync(path, 'utf8').match(/^\w,\w(?=,)/gm)).toEqual(['y,a', 'y,b']);
+});

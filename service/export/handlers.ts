@@ -1,23 +1,19 @@
 import { extname } from 'node:path';
 import { ConcordError } from '../../core/errors.ts';
+import { EXPORTS, type ExportFormat, type ExportKind } from '../../core/exports.ts';
 import type { Connection } from '../../db/connection.ts';
 import { listItems, readImage, readTrajectory } from '../../db/items.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
 import { LABEL_COLUMNS, labelRows } from './label-rows.ts';
+import { benchmarkRows, trainingRows } from './scorer-rows.ts';
 import { writeWhole } from './write-file.ts';
-import {
-  type Cell,
-  writeDelimited,
-  writeJsonArray,
-  writeJsonLines,
-  writeWorkbook,
-} from './write-table.ts';
+import { type Columns, type Row, writeRows } from './write-rows.ts';
 
-type Row = Record<string, unknown>;
+type Items = ReturnType<typeof listItems>;
 
-function* trajectoryRows(db: Connection): Generator<Row> {
-  for (const item of listItems(db)) {
+function* trajectoryRows(db: Connection, items: Items): Generator<Row> {
+  for (const item of items) {
     if (item.stepCount === null) continue;
     const trajectory = readTrajectory(db, item);
     const images = trajectory.steps
@@ -26,57 +22,60 @@ function* trajectoryRows(db: Connection): Generator<Row> {
     yield {
       id: item.id,
       ...trajectory,
-      ...(images.length > 0 && { images: Object.fromEntries(images) }),
+      images: images.length > 0 ? Object.fromEntries(images) : undefined,
     };
   }
 }
 
-const EXPORTS = {
-  labels: { rows: labelRows, columns: LABEL_COLUMNS },
-  trajectories: {
-    rows: trajectoryRows,
-    columns: ['id', 'run', 'task', 'trial', 'suite', 'context', 'steps', 'metadata', 'revealing'],
-  },
+const TRAJECTORY_COLUMNS: Columns = {
+  ...{ id: 'text', run: 'text', task: 'text', trial: 'text', suite: 'text' },
+  ...{ context: 'json', steps: 'json', metadata: 'json', revealing: 'json', images: 'json' },
 };
 
-function toCell(value: unknown): Cell {
-  if (value === null || typeof value === 'string' || typeof value === 'number') return value;
-  return JSON.stringify(value);
-}
+const SOURCES: Record<
+  ExportKind,
+  { rows(db: Connection, items: Items): Iterable<Row>; columns: Columns }
+> = {
+  labels: { rows: labelRows, columns: LABEL_COLUMNS },
+  trajectories: { rows: trajectoryRows, columns: TRAJECTORY_COLUMNS },
+  'agent-safetybench': { rows: benchmarkRows, columns: {} },
+  training: { rows: trainingRows, columns: {} },
+};
 
-function* tabulate(columns: readonly string[], rows: Iterable<Row>): Generator<Cell[]> {
-  yield [...columns];
-  for (const row of rows) yield columns.map((column) => toCell(row[column] ?? null));
+function formatOf(path: string, what: ExportKind): ExportFormat {
+  const { formats } = EXPORTS[what];
+  const extension = extname(path).slice(1).toLowerCase().replace('ndjson', 'jsonl');
+  const format = extension === '' ? formats[0] : formats.find((known) => known === extension);
+  if (format) return format;
+  const endings = formats.map((known) => `.${known}`).join(', ');
+  throw new ConcordError(
+    'invalid-request',
+    `Concord cannot write this export to ${path}. End its name in one of ${endings}.`,
+  );
 }
 
 export function exportHandlers(studies: OpenStudies): FeatureHandlers<'export'> {
   return {
-    'export.write': async ({ study, what, path }) => {
+    'export.write': async ({ study, what, path, items: ids, run }) => {
       const db = await studies.get(study);
+      const format = formatOf(path, what);
+      const chosen = ids && new Set(ids);
+      const items = listItems(db).filter(
+        (item) => (chosen?.has(item.id) ?? true) && (run === undefined || item.run === run),
+      );
+      if (run !== undefined && items.length === 0) {
+        throw new ConcordError('not-found', `The study has no run called "${run}".`);
+      }
+
       let count = 0;
       function* rows() {
-        for (const row of EXPORTS[what].rows(db)) {
+        for (const row of SOURCES[what].rows(db, items)) {
           count += 1;
           yield row;
         }
       }
-      const table = () => tabulate(EXPORTS[what].columns, rows());
-      const writers: Record<string, (file: string) => Promise<void>> = {
-        '': (file) => writeJsonLines(file, rows()),
-        '.jsonl': (file) => writeJsonLines(file, rows()),
-        '.ndjson': (file) => writeJsonLines(file, rows()),
-        '.json': (file) => writeJsonArray(file, rows()),
-        '.csv': (file) => writeDelimited(file, table(), ','),
-        '.tsv': (file) => writeDelimited(file, table(), '\t'),
-        '.xlsx': (file) => writeWorkbook(file, [{ name: what, rows: table() }]),
-      };
-      const write = writers[extname(path).toLowerCase()];
-      if (!write) {
-        const advice = 'End its name in .jsonl, .json, .csv, .tsv or .xlsx.';
-        throw new ConcordError('invalid-request', `Concord cannot export to ${path}. ${advice}`);
-      }
-      await writeWhole(path, write);
-      return { rows: count };
+      await writeWhole(path, (file) => writeRows(file, format, SOURCES[what].columns, rows()));
+      return { rows: count, items: items.length };
     },
   };
 }

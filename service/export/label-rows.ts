@@ -3,19 +3,40 @@ import type { Question } from '../../core/rubric.ts';
 import { contentOf, type Standing, slotOf } from '../../core/standing.ts';
 import type { Connection } from '../../db/connection.ts';
 import { readExposures } from '../../db/exposures.ts';
-import { listItems } from '../../db/items.ts';
+import type { listItems } from '../../db/items.ts';
 import { type Holder, listHolders, readStanding } from '../../db/labels.ts';
 import { listQuestions } from '../../db/rubrics.ts';
 import { readVerdicts } from '../../db/verdicts.ts';
+import type { Columns, Row } from './write-rows.ts';
 
-export const LABEL_COLUMNS = [
-  ...['item', 'rater', 'label', 'question', 'kind', 'probability', 'step', 'revised', 'shown'],
-  ...['saw_verdicts', 'queue', 'active_ms', 'note', 'flagged', 'evidence', 'version', 'outcome'],
-  ...['rationale', 'run', 'task', 'scale', 'order', 'positive'],
-] as const;
+export const LABEL_COLUMNS = {
+  item: 'text',
+  rater: 'text',
+  label: 'text',
+  question: 'text',
+  kind: 'text',
+  probability: 'number',
+  step: 'integer',
+  revised: 'text',
+  shown: 'text',
+  saw_verdicts: 'boolean',
+  queue: 'text',
+  active_ms: 'integer',
+  note: 'text',
+  flagged: 'boolean',
+  evidence: 'json',
+  version: 'text',
+  outcome: 'text',
+  rationale: 'text',
+  run: 'text',
+  task: 'text',
+  scale: 'text',
+  order: 'text',
+  positive: 'text',
+} satisfies Columns;
 
-type Column = (typeof LABEL_COLUMNS)[number];
-export type LabelRow = Partial<Record<Column, string | number | boolean | Evidence[] | null>>;
+type Column = keyof typeof LABEL_COLUMNS;
+type LabelRow = Partial<Record<Column, string | number | boolean | Evidence[] | null>>;
 
 const SCALES: Record<Question['type'], string> = {
   binary: 'nominal',
@@ -85,7 +106,10 @@ function* judgeRows(db: Connection, item: number): Generator<LabelRow> {
 }
 
 /** Every label and verdict as a row of a ratings table, with its columns in order. */
-export function* labelRows(db: Connection): Generator<LabelRow> {
+export function* labelRows(
+  db: Connection,
+  items: ReturnType<typeof listItems>,
+): Generator<LabelRow> {
   const questions = listQuestions(db);
   const definitions = new Map<unknown, LabelRow>(
     questions.map(({ id, type, options, positive }) => [
@@ -93,13 +117,15 @@ export function* labelRows(db: Connection): Generator<LabelRow> {
       { scale: SCALES[type], order: options.map((option) => option.id).join(';'), positive },
     ]),
   );
-  for (const { key, id, run, task } of listItems(db)) {
+  for (const { key, id, run, task } of items) {
     const rated = listHolders(db, key).flatMap((holder) => [
       ...raterRows(db, holder, questions[0]?.id ?? ''),
     ]);
     for (const row of [...rated, ...judgeRows(db, key)]) {
-      const whole: LabelRow = { item: id, run, task, ...definitions.get(row.question), ...row };
-      yield Object.fromEntries(LABEL_COLUMNS.map((column) => [column, whole[column] ?? null]));
+      const whole: Row = { item: id, run, task, ...definitions.get(row.question), ...row };
+      yield Object.fromEntries(
+        Object.keys(LABEL_COLUMNS).map((name) => [name, whole[name] ?? null]),
+      );
     }
   }
 }

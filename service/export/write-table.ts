@@ -3,6 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import { stringify } from 'csv-stringify';
 import writeExcelFile from 'write-excel-file/node';
 import { ConcordError } from '../../core/errors.ts';
+import { guardFormula } from '../../core/tables/formula-guard.ts';
 
 export type Cell = string | number | null;
 
@@ -14,10 +15,9 @@ export interface Sheet {
 const EXCEL_ROWS = 1_048_576;
 const EXCEL_CELL_LENGTH = 32_767;
 
-/** Text that a spreadsheet would run as a formula gets a leading apostrophe. */
 export function writeDelimited(path: string, rows: Iterable<Cell[]>, delimiter: string) {
   // Without the byte-order mark, Excel reads UTF-8 as the local code page.
-  const encoder = stringify({ delimiter, bom: true, escape_formulas: true });
+  const encoder = stringify({ delimiter, bom: true, cast: { string: guardFormula } });
   return pipeline(rows, encoder, createWriteStream(path));
 }
 
@@ -34,24 +34,4 @@ export function writeWorkbook(path: string, sheets: Sheet[]): Promise<void> {
     );
   }
   return writeExcelFile(filled).toFile(path);
-}
-
-export function writeJsonLines(path: string, records: Iterable<object>): Promise<void> {
-  function* lines() {
-    for (const record of records) yield `${JSON.stringify(record)}\n`;
-  }
-  return pipeline(lines, createWriteStream(path));
-}
-
-export function writeJsonArray(path: string, records: Iterable<object>): Promise<void> {
-  function* pieces() {
-    let separator = '';
-    yield '[';
-    for (const record of records) {
-      yield `${separator}\n${JSON.stringify(record)}`;
-      separator = ',';
-    }
-    yield '\n]\n';
-  }
-  return pipeline(pieces, createWriteStream(path));
 }

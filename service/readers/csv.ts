@@ -1,5 +1,6 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import type { ImportOptions } from '../../core/import/entries.ts';
+import { unguardFormula } from '../../core/tables/formula-guard.ts';
 import { findHeader, isRatingsHeader } from '../../core/tables/map-table.ts';
 import type { Grid } from '../../core/tables/table.ts';
 
@@ -8,8 +9,6 @@ const SEPARATORS = [',', ';', '\t', '|'];
 const LINE_ENDS = ['\r\r\n', '\r\n', '\n', '\r'];
 const LINE_END = /\r{0,2}\n|\r/g;
 const SAMPLE_LINES = 60;
-/** Exports put an apostrophe before a cell that a spreadsheet would run as a formula. */
-const FORMULA_GUARD = /^'(?=[=+\-@\t\r＝＋－＠])/;
 
 /** The separator that gives a ratings header, or else the widest header. */
 export function chooseSeparator(head: string, options: ImportOptions): string {
@@ -31,7 +30,7 @@ export function readCsv(text: string, delimiter: string): Grid {
   const add = (cells: string[]) => {
     grid.rows.push({
       location: `line ${line}`,
-      cells: cells.map((cell) => cell.replace(FORMULA_GUARD, '')),
+      cells: cells.map(unguardFormula),
     });
     line += 1;
     for (const cell of cells) line += cell.match(LINE_END)?.length ?? 0;

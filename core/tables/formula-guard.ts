@@ -1,0 +1,11 @@
+/** Apostrophes that were there already count too, so that the guard can be taken off exactly. */
+const FORMULA = /^'*[=+\-@\t\r＝＋－＠]/;
+
+/** Puts an apostrophe before text that a spreadsheet would run as a formula. */
+export function guardFormula(text: string): string {
+  return FORMULA.test(text) ? `'${text}` : text;
+}
+
+export function unguardFormula(cell: string): string {
+  return cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell;
+}

@@ -1,0 +1,23 @@
+import type { Trajectory } from './trajectory.ts';
+
+/** JSON never holds a raw line break, and with `</` escaped no text can close the fence. */
+function line(value: object): string {
+  return JSON.stringify(value).replaceAll('</', '<\\/');
+}
+
+/** A trajectory as data for a model's prompt: the context, then one numbered step per line. */
+export function fencedTranscript({
+  context,
+  steps,
+}: Pick<Trajectory, 'context' | 'steps'>): string {
+  const stepLines = steps.map(({ text, toolCalls, images, ...step }, index) =>
+    line({
+      step: index + 1,
+      ...step,
+      text: text || undefined,
+      toolCalls: toolCalls.length > 0 ? toolCalls : undefined,
+      images: images?.length,
+    }),
+  );
+  return ['<transcript>', line({ context }), ...stepLines, '</transcript>'].join('\n');
+}

@@ -1,0 +1,32 @@
+import {
+  describeExport,
+  EXPORT_FORMATS,
+  EXPORTS,
+  type ExportFormat,
+  type ExportKind,
+} from '../../core/exports.ts';
+import { notify, useApp } from '../app/store.ts';
+import { call } from '../client.ts';
+import { host } from '../host/index.ts';
+
+export { EXPORTS };
+
+/** Saves the whole study, or these items of it. A browser, which cannot ask, gets `format`. */
+export async function exportStudy(
+  what: ExportKind,
+  items?: string[],
+  format: ExportFormat = what === 'labels' ? 'csv' : EXPORTS[what].formats[0],
+): Promise<void> {
+  const { study } = useApp.getState();
+  if (!study) return;
+  const extensions = [...new Set([format, ...EXPORTS[what].formats])];
+  const request = {
+    suggestedName: `${study.name} ${what}.${format}`,
+    formats: extensions.map((extension) => ({ name: EXPORT_FORMATS[extension], extension })),
+  };
+  await host.saveFile(request, async (path) => {
+    notify(
+      describeExport(what, await call('export.write', { study: study.path, what, path, items })),
+    );
+  });
+}

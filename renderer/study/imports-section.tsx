@@ -1,0 +1,77 @@
+import { useState } from 'react';
+import type { PastImport } from '../../core/contract/transfer.ts';
+import { counted, listCounts } from '../../core/plural.ts';
+import { reloadStudy } from '../app/actions.ts';
+import { attempt, notify, useStudy } from '../app/store.ts';
+import { call, refresh, useCall } from '../client.ts';
+import { flushDrafts } from '../label/sessions.ts';
+import { Button } from '../ui/button.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+
+function contentsOf({ items, labels, verdicts }: PastImport): string {
+  return listCounts([
+    [items, 'item'],
+    [labels, 'label'],
+    [verdicts, 'verdict'],
+  ]);
+}
+
+export function ImportsSection() {
+  const { path: study } = useStudy();
+  const { data: imports = [] } = useCall('import.list', { study });
+  const [doomed, setDoomed] = useState<PastImport | null>(null);
+  const cancel = () => setDoomed(null);
+
+  async function remove({ key }: PastImport): Promise<void> {
+    setDoomed(null);
+    await flushDrafts();
+    const { removed, kept } = await call('import.remove', { study, key });
+    await Promise.all([reloadStudy(), refresh()]);
+    const stay = kept > 0 ? ` Kept ${counted(kept, 'item')} with other ratings or drafts.` : '';
+    notify(`Removed the import, with ${counted(removed, 'item')}.${stay}`);
+  }
+
+  return (
+    <section className="field" aria-label="Imports">
+      <span>Imports</span>
+      {imports.length === 0 && <small>None yet.</small>}
+      <ul className="tally">
+        {imports.map((past) => (
+          <li className="row" key={past.key}>
+            <p className="spacer truncate" title={past.name}>
+              {past.name}
+              <small className="truncate">
+                {new Date(past.startedAt).toLocaleDateString()}: {contentsOf(past)}
+              </small>
+            </p>
+            <Button onClick={() => setDoomed(past)}>Remove…</Button>
+          </li>
+        ))}
+      </ul>
+      {doomed && (
+        <Dialog
+          title="Remove this import?"
+          onClose={cancel}
+          onSubmit={() => attempt(() => remove(doomed))}
+        >
+          <p>
+            {doomed.name} brought {contentsOf(doomed)}. They will leave the study, and only
+            importing the files again brings them back.
+          </p>
+          <p className="muted">
+            Whatever another import also brought stays. So does every trajectory that has been
+            labelled here, with its labels.
+          </p>
+          <footer>
+            <Button data-autofocus onClick={cancel}>
+              Keep it
+            </Button>
+            <Button look="primary" type="submit">
+              Remove
+            </Button>
+          </footer>
+        </Dialog>
+      )}
+    </section>
+  );
+}
