@@ -8,6 +8,7 @@ const contentSecurityPolicy = [
   // Monaco writes style elements as it runs.
   "style-src 'self' 'unsafe-inline'",
   "img-src 'self' data: blob:",
+  'media-src data:',
   "font-src 'self' data:",
   "base-uri 'none'",
   "form-action 'none'",
