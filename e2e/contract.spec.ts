@@ -47,6 +47,7 @@ for (const door of doors) {
       dataUrl: PIXEL,
     });
     expect((await call('library.source', { ...who, item })).record).toHaveProperty('messages');
+    expect(await call('attempts.list', { study, item })).toEqual([]);
 
     await call('label.saveDraft', { ...who, item, content: label(null) });
     expect((await call('label.seat', who)).item.own.draft).toMatchObject(label(null));

@@ -5,6 +5,7 @@ import { exportHandlers } from './export/handlers.ts';
 import { defaultHome } from './home.ts';
 import { importHandlers } from './import/handlers.ts';
 import { labelingHandlers } from './labeling/handlers.ts';
+import { attemptHandlers } from './library/attempts.ts';
 import { libraryHandlers } from './library/handlers.ts';
 import { PreferenceFile } from './preferences.ts';
 import { reportHandlers } from './reports/handlers.ts';
@@ -28,6 +29,7 @@ export function createService({ home = defaultHome() }: { home?: string } = {}):
       ...importHandlers(studies),
       ...exportHandlers(studies),
       ...libraryHandlers(studies),
+      ...attemptHandlers(studies),
       ...labelingHandlers(studies),
       ...reportHandlers(studies),
     }),

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Outcome } from '../errors.ts';
 import { appMethods } from './app.ts';
+import { attemptMethods } from './attempts.ts';
 import { labelingMethods } from './labeling.ts';
 import { libraryMethods } from './library.ts';
 import { reportMethods } from './reports.ts';
@@ -13,6 +14,7 @@ export const contract = {
   ...studyMethods,
   ...transferMethods,
   ...libraryMethods,
+  ...attemptMethods,
   ...labelingMethods,
   ...reportMethods,
 };
