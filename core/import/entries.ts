@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { JsonObject } from '../json.ts';
 import type { Answer, Evidence, Exposure, LabelEvent } from '../label.ts';
+import { mappingSchema } from '../mapping/schema.ts';
 import type { Question } from '../rubric.ts';
 import type { BuiltInRubricId } from '../rubrics/index.ts';
 import type { Metadata, Trajectory } from '../trajectory.ts';
@@ -23,6 +24,8 @@ export const importOptionsSchema = z.object({
   scale: z.enum(['nominal', 'ordinal', 'interval', 'set']).optional(),
   order: z.array(z.string()).optional(),
   positive: z.string().optional(),
+  /** For logs in no known format. */
+  mapping: mappingSchema.optional(),
 });
 
 export type ImportOptions = z.infer<typeof importOptionsSchema>;
