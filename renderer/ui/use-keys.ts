@@ -1,10 +1,15 @@
 import { useEffect, useEffectEvent } from 'react';
+import { type Action, useActions } from '../palette/use-actions.ts';
 
-/** By key name: a lower-case character, or as in `Enter`, `ArrowLeft` and `Mod+z`. */
-export type KeyMap = Record<string, (() => void) | undefined>;
+/**
+ * By key name: a lower-case character, or as in `Enter`, `Shift+ArrowUp` and `Mod+z`. A key whose
+ * job has a name is listed in the command palette too.
+ */
+export type KeyMap = Record<string, (() => void) | Action | undefined>;
 
 /** The only keys that act again when held down. None of them changes a label. */
-const REPEATING = new Set(['j', 'k', 'ArrowUp', 'ArrowDown']);
+const REPEATING = new Set(['j', 'k', 'ArrowUp', 'ArrowDown', 'PageUp', 'PageDown']);
+const WHILE_TYPING = new Set(['Mod+Enter', 'Mod+k', 'Escape']);
 const TEXT_ENTRY = 'input, textarea, select, [contenteditable]';
 const OVERLAY = 'dialog[open], [role="dialog"], [role="menu"]';
 
@@ -22,7 +27,7 @@ function belongsToPage(event: KeyboardEvent, name: string): boolean {
   if (event.isComposing || event.keyCode === 229 || event.altKey) return true;
   if (event.defaultPrevented || document.querySelector(OVERLAY)) return true;
   const target = event.target instanceof Element ? event.target : document.body;
-  if (target.closest(TEXT_ENTRY)) return name !== 'Mod+Enter' && name !== 'Escape';
+  if (target.closest(TEXT_ENTRY)) return !WHILE_TYPING.has(name);
   // Enter presses a button that was reached with Tab, but not one that was merely clicked.
   return name === 'Enter' && target.matches('button') && !clickedLast;
 }
@@ -39,11 +44,16 @@ document.addEventListener('keydown', (event) => {
 export function useKeys(keys: KeyMap): void {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     const name = nameOf(event);
-    const action = Object.hasOwn(keys, name) ? keys[name] : undefined;
+    const bound = (key: string) => (Object.hasOwn(keys, key) ? keys[key] : undefined);
+    const action = (event.shiftKey && bound(`Shift+${name}`)) || bound(name);
     if (!action || belongsToPage(event, name)) return;
     event.preventDefault();
-    if (!event.repeat || REPEATING.has(name)) action();
+    const run = typeof action === 'function' ? action : action.run;
+    if (!event.repeat || REPEATING.has(name)) run();
   });
+  useActions(
+    Object.entries(keys).map(([key, action]) => typeof action === 'object' && { ...action, key }),
+  );
   useEffect(() => {
     window.addEventListener('keydown', onKeyDown);
     return () => window.removeEventListener('keydown', onKeyDown);
