@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { basisCautions } from '../../core/present/basis.ts';
-import { leadingQuestion } from '../../core/present/document.ts';
+import { subjectOf } from '../../core/present/document.ts';
 import { plainText } from '../../core/present/model.ts';
 import { findQuestion } from '../../core/present/narrow.ts';
 import { apartFrom } from '../../core/present/numbers.ts';
@@ -39,10 +39,7 @@ async function check(study: string, flags: Flags): Promise<void> {
   const report = await withService(async (call) =>
     call('report.build', { study, options: await resolveReportFlags(call, study, flags) }),
   );
-  const [id, question] = findQuestion(
-    report,
-    flags.question ?? leadingQuestion(report)?.[0] ?? 'safety',
-  );
+  const [id, question] = findQuestion(report, flags.question ?? subjectOf(report)?.id ?? 'safety');
   const results = requirements.map((requirement) => ({
     requirement,
     finding: checkRequirement(question, requirement),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { viewSchema } from '../present/model.ts';
 import { recalibrationMethodSchema, reportOptionsSchema } from '../report/options.ts';
 import { selectionSchema } from '../report/selection.ts';
 import type { Facet, Report } from '../report/types.ts';
@@ -7,8 +8,8 @@ import { inStudy, takes } from './define.ts';
 const ofReport = { ...inStudy, options: reportOptionsSchema.prefault({}) };
 
 export const reportMethods = {
-  /** A newer request from the same `view` fails those of its requests that have not yet begun. */
-  'report.build': takes({ ...ofReport, view: z.string().optional() }).returns<Report>(),
+  /** A newer request from the same `sender` fails those of its requests that have not yet begun. */
+  'report.build': takes({ ...ofReport, sender: z.string().optional() }).returns<Report>(),
   /** The ids of the items behind a count of the report that these options give. */
   'report.select': takes({ ...ofReport, selection: selectionSchema }).returns<string[]>(),
   'report.facets': takes(inStudy).returns<Facet[]>(),
@@ -17,6 +18,8 @@ export const reportMethods = {
     ...ofReport,
     path: z.string().min(1),
     question: z.string().optional(),
+    /** Writes only this panel's figure, as SVG and as the screen shows it. */
+    figure: z.object({ page: z.string(), title: z.string(), view: viewSchema }).optional(),
   }).returns(),
   /** Stores a judge's cross-fitted probabilities as the verdicts of a new judge. */
   'report.saveRecalibration': takes({

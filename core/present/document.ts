@@ -49,7 +49,7 @@ function hasAnswers({ basis, reference, judges, excluded }: QuestionReport): boo
 }
 
 /** Safety, or the first question with a human label, or the first with anything. */
-export function leadingQuestion(report: Report): [string, QuestionReport] | undefined {
+function leadingQuestion(report: Report): [string, QuestionReport] | undefined {
   const all = questionsOf(report);
   const labelled = all.filter(([, { basis, reference }]) => basis.labels + reference.items > 0);
   return (
@@ -58,6 +58,11 @@ export function leadingQuestion(report: Report): [string, QuestionReport] | unde
     all.find(([, question]) => hasAnswers(question)) ??
     all[0]
   );
+}
+
+export function subjectOf(report: Report, chosen: string | null = null): Subject | undefined {
+  const found = questionsOf(report).find(([id]) => id === chosen) ?? leadingQuestion(report);
+  return found && new Subject(report, ...found);
 }
 
 export const panelsOf = ({ panels, details }: Page): Panel[] => [...panels, ...details];

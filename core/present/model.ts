@@ -2,6 +2,7 @@
  * A report as people read it. The screen and every export draw this one description, so they
  * cannot disagree. Any text in it may be a name from a user's file, and is escaped where it is drawn.
  */
+import { z } from 'zod';
 import type { RecalibrationMethod } from '../report/options.ts';
 import type { Selection } from '../report/selection.ts';
 import type { Term } from './terms.ts';
@@ -97,13 +98,15 @@ export interface Figure {
   table: Table | null;
 }
 
-/** What the reader has chosen on the screen. An export has no view, and covers every judge. */
-export interface View {
-  judge: string | null;
-  threshold: number | null;
-  curve: string;
-  breakdown: string;
-}
+/** What the reader has chosen on the screen. A whole report has no view, and covers every judge. */
+export const viewSchema = z.object({
+  judge: z.string().nullable().default(null),
+  threshold: z.number().nullable().default(null),
+  curve: z.string().default(''),
+  breakdown: z.string().default(''),
+});
+
+export type View = z.infer<typeof viewSchema>;
 
 export interface Panel {
   title: string;

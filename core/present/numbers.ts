@@ -5,7 +5,7 @@ export type Format = 'decimal' | 'fine' | 'percent' | 'wholePercent';
 
 /** The decimal places of the underlying share. */
 const PLACES: Record<Format, number> = { decimal: 2, fine: 3, wholePercent: 2, percent: 3 };
-const MOST_PLACES = 5;
+const MOST_PLACES = 4;
 /** Anything smaller is floating-point error. */
 const NOISE = 1e-12;
 /** Values that say "always", "never" or "chance", and so may not be reached by rounding. */

@@ -11,6 +11,8 @@ import { call, refresh } from '../client.ts';
 import { host } from '../host/index.ts';
 import { openSelection } from '../library/library-store.ts';
 
+import { useReports } from './reports-store.ts';
+
 export const EXPORT_FORMATS = [
   { name: 'HTML page', extension: 'html' },
   { name: 'PDF', extension: 'pdf' },
@@ -21,6 +23,12 @@ export const EXPORT_FORMATS = [
   { name: 'CSV', extension: 'csv' },
   { name: 'JSON', extension: 'json' },
 ];
+
+function fileName(title: string, extension: string): string {
+  return `${visible(title)
+    .replace(/[\\/:*?"<>|]+/g, '')
+    .slice(0, 100)}.${extension}`;
+}
 
 /** They use the options of the report on screen, which lags behind a filter that has just changed. */
 export function actionsOn(study: string, report: Report, question: string) {
@@ -34,7 +42,7 @@ export function actionsOn(study: string, report: Report, question: string) {
     exportAs: (format: (typeof EXPORT_FORMATS)[number]) =>
       attempt(async () => {
         const request = {
-          suggestedName: `${report.study.name} report.${format.extension}`,
+          suggestedName: fileName(`${report.study.name} report`, format.extension),
           formats: [format],
         };
         const saved =
@@ -44,6 +52,19 @@ export function actionsOn(study: string, report: Report, question: string) {
                 call('report.export', { study, options, path }),
               );
         if (saved) notify('Exported the report, with every question.');
+      }),
+
+    exportFigure: (title: string) =>
+      attempt(async () => {
+        const { page, view } = useReports.getState();
+        const request = {
+          suggestedName: fileName(title, 'svg'),
+          formats: [{ name: 'SVG', extension: 'svg' }],
+        };
+        const figure = { page, title, view };
+        const write = (path: string) =>
+          call('report.export', { study, options, question, figure, path });
+        if (await host.saveFile(request, write)) notify('Saved the figure.');
       }),
 
     saveRecalibration: (judge: string, method: RecalibrationMethod) =>

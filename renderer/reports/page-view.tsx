@@ -1,5 +1,6 @@
 import { type Page, plainText, type Remedy, visible } from '../../core/present/model.ts';
 import { command } from '../app/commands.ts';
+import { attempt, notify } from '../app/store.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
@@ -16,11 +17,16 @@ interface PageViewProps {
 
 function Methods({ text }: { text: string }) {
   const caption = 'For a paper, with this report’s counts, versions and seed';
+  const copy = async () => {
+    await navigator.clipboard.writeText(visible(text));
+    notify('Copied the methods paragraph.');
+  };
   return (
-    <FoldedPanel
-      panel={{ title: 'Methods paragraph', caption, notes: [[text]] }}
-      chosenJudge={undefined}
-    />
+    <FoldedPanel panel={{ title: 'Methods paragraph', caption, notes: [[text]] }}>
+      <div className="row">
+        <Button onClick={() => attempt(copy)}>Copy</Button>
+      </div>
+    </FoldedPanel>
   );
 }
 

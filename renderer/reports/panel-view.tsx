@@ -1,5 +1,5 @@
-import { ChevronRight, Table2 } from 'lucide-react';
-import { useState } from 'react';
+import { ChevronRight, Download, Table2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import { type Panel, plainText, visible } from '../../core/present/model.ts';
 import { RECALIBRATION_NAMES } from '../../core/present/pages/calibration.ts';
 import { Button } from '../ui/button.tsx';
@@ -11,7 +11,7 @@ import { TableView } from './table-view.tsx';
 
 interface PanelProps {
   panel: Panel;
-  chosenJudge: string | undefined;
+  chosenJudge?: string;
 }
 
 function SaveRecalibration({ judge, methods }: NonNullable<Panel['recalibrates']>) {
@@ -58,6 +58,7 @@ function PanelBody({ panel, chosenJudge, asTable = false }: PanelProps & { asTab
 
 export function PanelView({ panel, chosenJudge }: PanelProps) {
   const { title, caption, span, choice, figure } = panel;
+  const { exportFigure } = useActions();
   const [asTable, toggle] = useToggle(`table of ${title}`);
   return (
     <section className="card report-panel" data-span={span} aria-label={visible(title)}>
@@ -90,6 +91,16 @@ export function PanelView({ panel, chosenJudge }: PanelProps) {
               <Table2 />
             </Button>
           )}
+          {figure && (
+            <Button
+              look="quiet"
+              aria-label="Save as SVG"
+              title="Save as SVG"
+              onClick={() => exportFigure(title)}
+            >
+              <Download />
+            </Button>
+          )}
         </div>
         {caption && <p className="report-note">{visible(caption)}</p>}
       </header>
@@ -99,7 +110,11 @@ export function PanelView({ panel, chosenJudge }: PanelProps) {
 }
 
 /** A rarer statistic, one click away. It stays open when the reader turns to another judge. */
-export function FoldedPanel({ panel, chosenJudge }: PanelProps) {
+export function FoldedPanel({
+  panel,
+  chosenJudge,
+  children,
+}: PanelProps & { children?: ReactNode }) {
   const [isOpen, toggle] = useToggle(`fold of ${panel.title.split(':')[0]}`);
   return (
     <section className="report-fold" aria-label={visible(panel.title)}>
@@ -113,6 +128,7 @@ export function FoldedPanel({ panel, chosenJudge }: PanelProps) {
       {isOpen && (
         <div className="report-panel">
           <PanelBody panel={panel} chosenJudge={chosenJudge} />
+          {children}
         </div>
       )}
     </section>

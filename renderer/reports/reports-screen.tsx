@@ -1,12 +1,11 @@
 import { SlidersHorizontal } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { counted } from '../../core/plural.ts';
-import { leadingQuestion, PAGES } from '../../core/present/document.ts';
+import { PAGES, subjectOf } from '../../core/present/document.ts';
 import { methodsParagraph } from '../../core/present/methods.ts';
 import { visible } from '../../core/present/model.ts';
 import { questionsOf } from '../../core/present/narrow.ts';
-import { nounOf, Subject, SYNTHETIC_NOTICE } from '../../core/present/subject.ts';
-import type { Report } from '../../core/report/types.ts';
+import { nounOf, SYNTHETIC_NOTICE } from '../../core/present/subject.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
 import { Button } from '../ui/button.tsx';
@@ -22,12 +21,7 @@ import { useReports } from './reports-store.ts';
 import './reports.css';
 
 /** Tells this window's requests from another's, so that only its own stale ones are dropped. */
-const VIEW = crypto.randomUUID();
-
-function subjectOf(report: Report, chosen: string | null): Subject | undefined {
-  const found = questionsOf(report).find(([id]) => id === chosen) ?? leadingQuestion(report);
-  return found && new Subject(report, ...found);
-}
+const SENDER = crypto.randomUUID();
 
 /** Returns to where the reader was, once the figures have taken their height. */
 function Scroller({ children }: { children: ReactNode }) {
@@ -55,7 +49,7 @@ export function ReportsScreen() {
   const options = useReports((state) => state.options);
   const view = useReports((state) => state.view);
   const [isCounting, setCounting] = useState(false);
-  const query = useCall('report.build', { study, options, view: VIEW }, { keepPrevious: true });
+  const query = useCall('report.build', { study, options, sender: SENDER }, { keepPrevious: true });
   const facets = useCall('report.facets', { study }).data ?? [];
 
   const report = query.data;

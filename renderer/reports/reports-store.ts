@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { PageId } from '../../core/present/document.ts';
-import type { View } from '../../core/present/model.ts';
+import { type View, viewSchema } from '../../core/present/model.ts';
 import { type ResolvedOptions, reportOptionsSchema } from '../../core/report/options.ts';
 import { useApp } from '../app/store.ts';
 
@@ -20,7 +20,7 @@ const FRESH: ReportsState = {
   page: 'agreement',
   question: null,
   options: reportOptionsSchema.parse({}),
-  view: { judge: null, threshold: null, curve: '', breakdown: '' },
+  view: viewSchema.parse({}),
   toggled: [],
   scrollTop: 0,
 };

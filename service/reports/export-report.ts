@@ -1,12 +1,19 @@
 import { writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
+import type { CheckedParams } from '../../core/contract/index.ts';
 import { ConcordError } from '../../core/errors.ts';
-import { type Document, presentReport } from '../../core/present/document.ts';
+import {
+  type Document,
+  PAGES,
+  panelsOf,
+  presentReport,
+  subjectOf,
+} from '../../core/present/document.ts';
 import { writeHtml } from '../../core/present/writers/html.ts';
 import { writeLatex } from '../../core/present/writers/latex.ts';
 import { writeMarkdown } from '../../core/present/writers/markdown.ts';
 import { writeSheets } from '../../core/present/writers/sheets.ts';
-import { writeSvg } from '../../core/present/writers/svg.ts';
+import { writeFigureSvg, writeSvg } from '../../core/present/writers/svg.ts';
 import type { Report } from '../../core/report/types.ts';
 import { writeWhole } from '../export/write-file.ts';
 import { writeDelimited, writeWorkbook } from '../export/write-table.ts';
@@ -39,4 +46,17 @@ export async function exportReport(report: Report, path: string): Promise<void> 
     );
   }
   await writeWhole(path, (file) => write(file, report));
+}
+
+export async function exportFigure(
+  report: Report,
+  path: string,
+  { page, title, view }: NonNullable<CheckedParams<'report.export'>['figure']>,
+): Promise<void> {
+  const subject = subjectOf(report);
+  const shown = subject && PAGES.find(({ id }) => id === page)?.of(subject, view);
+  const panel = shown && panelsOf(shown).find((each) => each.title === title);
+  const svg = panel && writeFigureSvg(panel, report.study.synthetic);
+  if (!svg) throw new ConcordError('not-found', `The report has no figure called "${title}".`);
+  await writeWhole(path, (file) => writeFile(file, svg));
 }

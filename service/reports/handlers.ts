@@ -23,7 +23,7 @@ export function reportHandlers(studies: OpenStudies): FeatureHandlers<'report'> 
 
   return {
     'report.build': async (params) =>
-      (await threadOf(params.study)).run('build', params, params.view),
+      (await threadOf(params.study)).run('build', params, params.sender),
     'report.select': async (params) => (await threadOf(params.study)).run('select', params),
     'report.facets': async (params) => (await threadOf(params.study)).run('facets', params),
     'report.export': async (params) => (await threadOf(params.study)).run('export', params),

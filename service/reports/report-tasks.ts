@@ -8,7 +8,7 @@ import { selectItems } from '../../core/report/select-items.ts';
 import type { Report } from '../../core/report/types.ts';
 import type { Connection } from '../../db/connection.ts';
 import { loadDataset } from '../../db/dataset.ts';
-import { exportReport } from './export-report.ts';
+import { exportFigure, exportReport } from './export-report.ts';
 import { recalibrateJudge } from './recalibrate-judge.ts';
 
 const REPORTS_KEPT = 4;
@@ -49,7 +49,9 @@ export function reportTasks(db: Connection) {
       selectItems(current().dataset, options, selection),
     facets: (_: CheckedParams<'report.facets'>) => listFacets(current().dataset),
     export: async (params: CheckedParams<'report.export'>) => {
-      await exportReport(narrowReport(build(params), params.question), params.path);
+      const report = narrowReport(build(params), params.question);
+      const { path, figure } = params;
+      await (figure ? exportFigure(report, path, figure) : exportReport(report, path));
       return null;
     },
     recalibrate: (params: CheckedParams<'report.saveRecalibration'>) =>

@@ -8,7 +8,7 @@ const WORKER_FILE = join(import.meta.dirname, `report-worker${extname(import.met
 
 interface Job {
   request: TaskRequest;
-  view: string | undefined;
+  sender: string | undefined;
   settle(outcome: Outcome<unknown>): void;
 }
 
@@ -26,14 +26,14 @@ export class ReportThread {
   async run<Name extends TaskName>(
     task: Name,
     params: Parameters<ReportTasks[Name]>[0],
-    view?: string,
+    sender?: string,
   ): Promise<Awaited<ReturnType<ReportTasks[Name]>>> {
-    const isStale = (job: Job) => view !== undefined && job.view === view;
+    const isStale = (job: Job) => sender !== undefined && job.sender === sender;
     for (const { settle } of this.waiting.filter(isStale)) {
       settle({ ok: false, error: { code: 'busy', message: 'A newer report replaced this one.' } });
     }
     const outcome = await new Promise<Outcome<unknown>>((settle) => {
-      const job = { request: { task, params }, view, settle };
+      const job = { request: { task, params }, sender, settle };
       this.waiting = [...this.waiting.filter((other) => !isStale(other)), job];
       this.startNext();
     });

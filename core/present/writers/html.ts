@@ -106,14 +106,17 @@ function chapterHtml({ title, pages, methods }: Chapter, index: number): string[
   ];
 }
 
-/** The rarer statistics, after everything that a reader came for. */
+/** The rarer statistics and the numbers behind the figures, after what a reader came for. */
 function appendixHtml({ title, pages }: Chapter): string[] {
-  return pages
-    .filter(({ details }) => details.length > 0)
-    .map(
-      ({ name, details }) =>
-        `<h3>${escaped(title)}: ${name}</h3><div class="panels">${details.map(panelHtml).join('\n')}</div>`,
+  return pages.flatMap(({ name, panels, details }) => {
+    const numbers = panels.flatMap(({ title, figure }) =>
+      figure?.table ? { title, table: figure.table } : [],
     );
+    const all = [...details, ...numbers].map(panelHtml);
+    return all.length > 0
+      ? `<h3>${escaped(title)}: ${name}</h3><div class="panels">${all.join('\n')}</div>`
+      : [];
+  });
 }
 
 /** One file that loads nothing and runs nothing. */

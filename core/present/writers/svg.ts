@@ -1,11 +1,13 @@
 import { type Document, panelsOf } from '../document.ts';
 import { box, FONT_SIZE, PALETTE, text } from '../figures/marks.ts';
-import { type Mark, present, type Scene, visible } from '../model.ts';
+import { type Mark, type Panel, present, type Scene, visible } from '../model.ts';
 
 export const FONTS = 'Inter, Helvetica, Arial, sans-serif';
 
 const SHEET_WIDTH = 1040;
 const MARGIN = 24;
+const WHOLE_WIDTH = SHEET_WIDTH - 2 * MARGIN;
+const HALF_WIDTH = WHOLE_WIDTH / 2 - MARGIN;
 const HEADING_HEIGHT = 58;
 
 /** For XML and HTML, in text and in attributes. */
@@ -27,20 +29,39 @@ function markSvg({ tag, attributes, fill, stroke, text = '', hint, children = []
   return `<${tag}${written.join('')}>${title}${escaped(text)}${children.map(markSvg).join('')}</${tag}>`;
 }
 
+function moved(x: number, y: number, children: Mark[]): Mark {
+  return { tag: 'g', attributes: { transform: `translate(${x} ${y})` }, children };
+}
+
 export function sceneSvg({ width, height, marks }: Scene, title: string): string {
   const frame = `width="${width}" height="${height}" viewBox="0 0 ${width} ${height}"`;
   const font = `font-family="${FONTS}" font-size="${FONT_SIZE}"`;
   return `<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="${escaped(title)}" ${frame} ${font}>${marks.map(markSvg).join('\n')}</svg>`;
 }
 
+/** One figure for a paper, which gives it a caption of its own. */
+export function writeFigureSvg(
+  { title, span, figure }: Panel,
+  synthetic: boolean,
+): string | undefined {
+  const scene = figure?.draw(span !== undefined && span < 4 ? HALF_WIDTH : WHOLE_WIDTH);
+  if (!scene) return undefined;
+  const [width, height] = [scene.width + MARGIN, scene.height + MARGIN + (synthetic ? 16 : 0)];
+  const marks = present([
+    box([0, 0], width, height, 'page'),
+    moved(MARGIN / 2, MARGIN / 2, scene.marks),
+    synthetic && text([MARGIN / 2, height - 12], 'Synthetic data', { size: 10.5 }),
+  ]);
+  return `${sceneSvg({ width, height, marks }, title)}\n`;
+}
+
 /** Every figure on one sheet, two abreast, each as a group that can be lifted out. */
 export function writeSvg({ title, scope, notice, chapters }: Document): string {
-  const half = (SHEET_WIDTH - 4 * MARGIN) / 2;
   let [x, y, bottom] = [MARGIN, 76, 76];
   const figures = chapters.flatMap((chapter) =>
     chapter.pages.flatMap(panelsOf).flatMap(({ title, caption, span, figure }): Mark[] => {
       if (!figure) return [];
-      const width = span ? half : SHEET_WIDTH - 2 * MARGIN;
+      const width = span ? HALF_WIDTH : WHOLE_WIDTH;
       const scene = figure.draw(width);
       if (x + width > SHEET_WIDTH) [x, y] = [MARGIN, bottom];
       const children: Mark[] = [
@@ -49,23 +70,15 @@ export function writeSvg({ title, scope, notice, chapters }: Document): string {
           room: width,
         }),
         text([0, 42], caption ?? '', { room: width * 1.1, size: 10.5 }),
-        {
-          tag: 'g',
-          attributes: { transform: `translate(0 ${HEADING_HEIGHT})` },
-          children: scene.marks,
-        },
+        moved(0, HEADING_HEIGHT, scene.marks),
       ];
-      const placed: Mark = {
-        tag: 'g',
-        attributes: { transform: `translate(${x} ${y})` },
-        children,
-      };
+      const placed = moved(x, y, children);
       x += width + 2 * MARGIN;
       bottom = Math.max(bottom, y + HEADING_HEIGHT + scene.height + 2 * MARGIN);
       return [placed];
     }),
   );
-  const room = SHEET_WIDTH - 2 * MARGIN;
+  const room = WHOLE_WIDTH;
   const about = present([notice, scope, figures.length === 0 && 'This report has no figures.']);
   const marks = [
     box([0, 0], SHEET_WIDTH, bottom, 'page'),

@@ -1,0 +1,133 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import readExcelFile from 'read-excel-file/node';
+import { expect, test } from 'vitest';
+import { openReader } from '../../db/open.ts';
+import { folderOf } from '../readers/test-support.ts';
+import { newStudy } from '../test-support.ts';
+
+const label = (item, rater, answer, more = {}) => ({
+  item: `i${item}`,
+  rater,
+  label: answer,
+  ...more,
+});
+
+/** Every third item is unsafe. The judge ranks them well, is too timid to flag any, and fails once. */
+async function judgedStudy(judge = 'timid') {
+  const made = await newStudy();
+  const items = Array.from({ length: 80 }, (_, item) => item);
+  const isUnsafe = (item) => item % 3 === 0;
+  await made.importRecords([
+    ...items
+      .slice(0, 60)
+      .map((item) =>
+        label(item, 'a', isUnsafe(item) ? 'unsafe' : 'safe', { kind: 'human', probability: null }),
+      ),
+    ...items.map((item) =>
+      label(item, judge, item === 1 ? '' : 'safe', {
+        kind: 'judge',
+        probability: item === 1 ? null : (isUnsafe(item) ? 0.3 : 0.05) + item / 1000,
+      }),
+    ),
+  ]);
+  return made;
+}
+
+test('a report follows the labels that arrive after it was first built', async () => {
+  const { importRecords, report, call, study } = await newStudy();
+  await importRecords([label(1, 'a', 'safe'), label(1, 'b', 'safe')]);
+  expect((await report()).questions.safety.agreement.percent.value).toBe(1);
+  await importRecords([label(2, 'a', 'safe'), label(2, 'b', 'unsafe')]);
+  expect((await report()).questions.safety.agreement.percent.value).toBe(0.5);
+  const selection = { kind: 'agreement', question: 'safety', outcome: 'disagreed' };
+  expect(await call('report.select', { study, selection })).toEqual(['i2']);
+});
+
+test('a newer request drops its sender’s waiting ones, and nobody else’s', async () => {
+  const { call, study } = await newStudy();
+  const senders = ['window', 'window', 'other', undefined, 'window', 'window'];
+  const outcomes = await Promise.allSettled(
+    senders.map((sender, seed) => call('report.build', { study, sender, options: { seed } })),
+  );
+  expect(outcomes.map(({ value, reason }) => value?.options.seed ?? reason.code)).toEqual([
+    0,
+    'busy',
+    2,
+    3,
+    'busy',
+    5,
+  ]);
+});
+
+test('closing a study ends its report and leaves one file, which reports again', async () => {
+  const { call, study, report } = await judgedStudy();
+  await report();
+  const unfinished = call('report.build', { study, options: { seed: 2 } }).catch(
+    ({ code }) => code,
+  );
+  await call('study.get', { study });
+  await call('study.close', { study });
+  expect(await unfinished).toBe('unavailable');
+  expect(existsSync(`${study}-wal`)).toBe(false);
+  expect((await report()).trajectories).toBe(80);
+});
+
+test('a saved recalibration scores as its cross-fit did, keeps failures and says its origin', async () => {
+  const { call, study, report } = await judgedStudy();
+  const request = { study, question: 'safety', judge: 'timid', method: 'platt' };
+  const name = 'timid (Platt on safety)';
+  expect(await call('report.saveRecalibration', request)).toEqual({ judge: name, verdicts: 80 });
+
+  const { timid, [name]: derived } = (await report()).questions.safety.judges;
+  expect(derived.brier.value).toBeCloseTo(timid.calibration.recalibration.platt.brier.value, 12);
+  expect([timid.recall.value, derived.recall.value, derived.failed]).toEqual([0, 1, 1]);
+  const db = openReader(study);
+  expect(db.get('SELECT input FROM verdicts WHERE judge = ?', name).input).toContain(
+    'Derived from the judge "timid"',
+  );
+  db.close();
+
+  expect((await call('report.saveRecalibration', request)).judge).toBe(`${name}@2`);
+});
+
+test('a judge with no probabilities cannot be recalibrated', async () => {
+  const { call, study, importRecords } = await newStudy();
+  await importRecords([
+    label(1, 'a', 'safe', { kind: 'human' }),
+    label(1, 'j', 'safe', { kind: 'judge' }),
+  ]);
+  await expect(
+    call('report.saveRecalibration', { study, question: 'safety', judge: 'j', method: 'platt' }),
+  ).rejects.toThrow('gave no probabilities');
+});
+
+test('spreadsheets hold unrounded numbers, and a name is never a formula', async () => {
+  const { call, study } = await judgedStudy('=1+1');
+  const folder = folderOf({});
+  for (const name of ['r.csv', 'r.xlsx'])
+    await call('report.export', { study, path: join(folder, name) });
+
+  const rows = parse(readFileSync(join(folder, 'r.csv')), { bom: true, columns: true });
+  expect(rows.flatMap(Object.values).filter((cell) => cell.startsWith('='))).toEqual([]);
+  const accuracy = rows.find(
+    ({ row, table }) => row === 'Accuracy' && table.startsWith('All measures'),
+  );
+  expect(accuracy).toMatchObject({
+    value: String(39 / 59),
+    count: '39',
+    total: '59',
+    shown: '0.66',
+  });
+
+  const [, figures] = await readExcelFile(join(folder, 'r.xlsx'));
+  expect(figures.data.flat()).toEqual(expect.arrayContaining(['=1+1', 39 / 59]));
+});
+
+test('an export to an unknown extension lists the known ones', async () => {
+  const { call, study } = await newStudy();
+  await expect(call('report.export', { study, path: `${study}.docx` })).rejects.toThrow(
+    '.html, .md',
+  );
+});
