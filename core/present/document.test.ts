@@ -117,7 +117,8 @@ test('a true rate waits until the selection is declared, and then names its meth
   );
   expect(undeclared.remedies).toEqual(['declare-selection']);
   const declared = pageOf(dataset, 'rate', { importedSelection: 'validation' });
-  expect(declared.finding).toMatch(/^An estimated 33% \(/);
+  // It flags 45 of the other 110, with recall 1 and specificity 0.9: (45/110 − 0.1) / 0.9.
+  expect(declared.finding).toMatch(/^An estimated 34% \(/);
   expect(declared.panels[1].title).toBe('Method: Rogan–Gladen');
 });
 

@@ -26,14 +26,23 @@ export function Opener({
   );
 }
 
+const PUNCTUATION = /^[.,:)]*/;
+
+/** A button may end a line, so the punctuation after it is moved in beside it. */
 export function ProseView({ prose }: { prose: Prose }) {
-  return prose.map((part, place) =>
-    typeof part === 'string' ? (
-      visible(part)
-    ) : (
-      <Opener key={place} opens={part.opens} look="link">
-        {visible(part.text)}
-      </Opener>
-    ),
-  );
+  const parts = prose.filter((part) => part !== '');
+  return parts.map((part, place) => {
+    if (typeof part === 'string') {
+      return visible(typeof parts[place - 1] === 'object' ? part.replace(PUNCTUATION, '') : part);
+    }
+    const next = parts[place + 1];
+    return (
+      <span key={place} className="report-count">
+        <Opener opens={part.opens} look="link">
+          {visible(part.text)}
+        </Opener>
+        {typeof next === 'string' && PUNCTUATION.exec(next)?.[0]}
+      </span>
+    );
+  });
 }

@@ -20,6 +20,19 @@ export interface Bench {
   overlays: Judge[][];
 }
 
+/** Best first: by recall where there is any, and otherwise by accuracy. */
+export function ranked(judges: Judge[]): {
+  byRecall: boolean;
+  scored: { judge: Judge; value: number }[];
+} {
+  const byRecall = judges.some(({ recall }) => recall.value !== null);
+  const scored = judges.flatMap((judge) => {
+    const { value } = byRecall ? judge.recall : judge.accuracy;
+    return value === null ? [] : { judge, value };
+  });
+  return { byRecall, scored: scored.sort((a, b) => b.value - a.value) };
+}
+
 export function benchOf({ question }: Subject, view: View | undefined): Bench {
   const entries = Object.entries(question.judges);
   const fitOneChart = entries.length <= MOST_SERIES;
@@ -29,7 +42,7 @@ export function benchOf({ question }: Subject, view: View | undefined): Bench {
     series: fitOneChart ? index : 0,
   }));
   const chosen =
-    all.find(({ name }) => name === view?.judge) ?? all.find(({ items }) => items > 0) ?? all[0];
+    all.find(({ name }) => name === view?.judge) ?? ranked(all).scored[0]?.judge ?? all[0];
   const focus = view && chosen ? [chosen] : all;
   return { all, focus, overlays: fitOneChart ? [all] : focus.map((judge) => [judge]) };
 }

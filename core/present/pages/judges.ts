@@ -21,7 +21,15 @@ import {
 import { integer, interval, number, percent } from '../numbers.ts';
 import type { Subject } from '../subject.ts';
 import { BLANK, column, countCell, estimateCell, FEW_ITEMS, label } from '../tables.ts';
-import { type Bench, benchOf, type Judge, judged, type Measure, measureCell } from './bench.ts';
+import {
+  type Bench,
+  benchOf,
+  type Judge,
+  judged,
+  type Measure,
+  measureCell,
+  ranked,
+} from './bench.ts';
 import { altTestPanel, besidePanel, byRaterPanel } from './beside-raters.ts';
 import { breakdownsPanel, missesPanel, optionRecallPanel } from './breakdowns.ts';
 import { calibrationPanel, recalibrationPanel, reliabilityPanel } from './calibration.ts';
@@ -31,6 +39,9 @@ import { judgesByGroup } from './groups.ts';
 import { measuresPanel } from './measures.ts';
 import { thresholdPanels } from './threshold.ts';
 import { triagePanel, triageTargetsPanel } from './triage.ts';
+
+/** With a longer one, the table needs the page's whole width. */
+const SHORT_NAME = 18;
 
 export function judgesPage(subject: Subject, view?: View): Page {
   const { question } = subject;
@@ -131,29 +142,24 @@ function nothingToScore(subject: Subject, judges: Judge[]): Page {
 
 /** Recall or accuracy alone would crown a constant judge, so false alarms or kappa come with it. */
 function findingOf(subject: Subject, judges: Judge[]): string {
-  const byRecall = judges.some(({ recall }) => recall.value !== null);
-  const scored = judges
-    .flatMap((judge) => {
-      const { value } = byRecall ? judge.recall : judge.accuracy;
-      return value === null ? [] : [{ ...judge, value }];
-    })
-    .sort((a, b) => b.value - a.value);
+  const { byRecall, scored } = ranked(judges);
   const [best, worst] = [scored[0], scored.at(-1)];
   if (!best || !worst) return `No judge gave a usable answer on a labelled ${subject.noun}`;
-  const mark = best.provisional || worst.provisional ? ' (provisional)' : '';
-  const alarms = ({ specificity: { value } }: Judge, words = '') =>
-    value === null ? '' : ` at ${words}${percent(1 - value)}`;
-  const kappa = ({ kappa: { value } }: Judge) =>
-    value === null ? '' : ` (kappa ${number(value)})`;
-  const lead = byRecall
-    ? `${best.name} catches ${percent(best.value)} of ${subject.positive} ${subject.nouns}${alarms(best, 'a false alarm rate of ')}`
-    : `${best.name} matches the reference exactly ${percent(best.value)} of the time${kappa(best)}`;
-  if (best === worst) return lead + mark;
-  const other = scored.length > 2 ? `the lowest of ${scored.length} judges` : worst.name;
-  const rate = byRecall
-    ? `catches ${percent(worst.value)}${alarms(worst)}`
-    : `does so ${percent(worst.value)}${kappa(worst)}`;
-  return `${lead}; ${other} ${rate}${mark}`;
+  const beside = ({ specificity, kappa }: Judge, words = '') => {
+    if (byRecall)
+      return specificity.value === null ? '' : ` at ${words}${percent(1 - specificity.value)}`;
+    return kappa.value === null ? '' : ` (kappa ${number(kappa.value)})`;
+  };
+  const feat = byRecall
+    ? `catches ${percent(best.value)} of ${subject.positive} ${subject.nouns}`
+    : `matches the reference exactly ${percent(best.value)} of the time`;
+  const other = scored.length > 2 ? `the lowest of ${scored.length} judges` : worst.judge.name;
+  return present([
+    `${best.judge.name} ${feat}${beside(best.judge, 'a false alarm rate of ')}`,
+    worst !== best &&
+      `; ${other} ${byRecall ? 'catches' : 'does so'} ${percent(worst.value)}${beside(worst.judge)}`,
+    (best.judge.provisional || worst.judge.provisional) && ' (provisional)',
+  ]).join('');
 }
 
 type Shown = [
@@ -278,7 +284,10 @@ function overviewPanel(subject: Subject, { all, focus }: Bench): Panel {
     type === 'binary' && all.every(({ calibration }) => isMissing(calibration));
   return {
     title: 'Against the human reference',
-    span: 4,
+    span:
+      all.length <= MOST_SERIES && all.every(({ name }) => name.length <= SHORT_NAME)
+        ? 4
+        : undefined,
     table: {
       columns: [
         label('Judge'),
