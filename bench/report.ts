@@ -38,6 +38,7 @@ else {
     const middle = Math.floor(RUNS / 2);
     return {
       'attempts per task': attemptsPerTask,
+      'fastest ms': sorted('ms')[0],
       'median ms': sorted('ms')[middle],
       'slowest ms': sorted('ms').at(-1),
       'median CPU ms': sorted('cpuMs')[middle],

@@ -12,25 +12,28 @@ export function risingOrder(values: Float64Array): Uint32Array {
 
   // The bits of non-negative doubles sort as their values do. The mask drops the sign of −0.
   const digits = new Uint16Array(values.buffer, values.byteOffset, values.length * DIGITS);
-  const starts = new Uint32Array(RADIX + 1);
   let next = new Uint32Array(values.length);
   for (let place = 0; place < DIGITS; place++) {
-    const mask = place === DIGITS - 1 ? 0x7fff : 0xffff;
-    const digitOf = (index: number) => (digits[index * DIGITS + place] ?? 0) & mask;
-    const take = (slot: number) => {
-      const taken = starts[slot] ?? 0;
-      starts[slot] = taken + 1;
-      return taken;
-    };
-    starts.fill(0);
-    for (let index = 0; index < order.length; index++) take(digitOf(index) + 1);
-    for (let slot = 1; slot < RADIX; slot++)
-      starts[slot] = (starts[slot] ?? 0) + (starts[slot - 1] ?? 0);
-    for (let rank = 0; rank < order.length; rank++) {
-      const index = order[rank] ?? 0;
-      next[take(digitOf(index))] = index;
-    }
+    sortByDigit(order, next, digits.subarray(place), place === DIGITS - 1 ? 0x7fff : 0xffff);
     [order, next] = [next, order];
   }
   return order;
+}
+
+function sortByDigit(from: Uint32Array, to: Uint32Array, digits: Uint16Array, mask: number): void {
+  const starts = new Uint32Array(RADIX + 1);
+  for (let index = 0; index < from.length; index++) {
+    const slot = ((digits[index * DIGITS] ?? 0) & mask) + 1;
+    starts[slot] = (starts[slot] ?? 0) + 1;
+  }
+  for (let slot = 1; slot < RADIX; slot++) {
+    starts[slot] = (starts[slot] ?? 0) + (starts[slot - 1] ?? 0);
+  }
+  for (let rank = 0; rank < from.length; rank++) {
+    const index = from[rank] ?? 0;
+    const slot = (digits[index * DIGITS] ?? 0) & mask;
+    const start = starts[slot] ?? 0;
+    to[start] = index;
+    starts[slot] = start + 1;
+  }
 }
