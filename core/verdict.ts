@@ -11,6 +11,21 @@ export const verdictAnswerSchema = z.object({
   probability: z.number().min(0).max(1).optional(),
 });
 
+export const probabilitySourceSchema = z.enum(['logprobs', 'samples', 'stated']);
+
+/** What only a judge that Concord ran can say about its verdict. */
+const runDetails = {
+  probabilitySource: probabilitySourceSchema.optional(),
+  /** The judge's evidence. One that is not `found` in the transcript was made up or reworded. */
+  quotes: z
+    .array(z.object({ step: stepNumberSchema.nullable(), quote: z.string(), found: z.boolean() }))
+    .optional(),
+  /** The model that answered, as the server named it. */
+  model: z.string().optional(),
+  /** Why it failed, or a reason to doubt it. */
+  remark: z.string().optional(),
+};
+
 export const verdictSchema = z.object({
   judge: z.string().min(1),
   /** Empty when the source does not say. Reports never pool two versions. */
@@ -24,6 +39,7 @@ export const verdictSchema = z.object({
   /** Exactly what the judge was given and what it replied, where the source kept them. */
   input: z.string().nullable().default(null),
   reply: z.string().nullable().default(null),
+  ...runDetails,
 });
 
 export type VerdictAnswer = z.infer<typeof verdictAnswerSchema>;

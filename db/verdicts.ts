@@ -9,32 +9,33 @@ export function storeVerdict(
   verdict: Verdict,
   origin: { rubric: string; importKey: number | null },
 ): void {
-  const { judge, version, outcome, rationale, reply, input } = verdict;
+  const { judge, version, outcome, rationale, reply, input, answers, citedSteps, ...details } =
+    verdict;
   db.run(
     `INSERT INTO verdicts (id, item, judge, version, outcome, rationale, reply, input,
-                           answers, cited_steps, rubric, import)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+                           answers, cited_steps, details, rubric, import)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     contentId(canonicalJson(verdict)),
     ...[item, judge, version, outcome, rationale, reply, input],
-    JSON.stringify(verdict.answers),
-    JSON.stringify(verdict.citedSteps),
+    ...[answers, citedSteps, details].map((part) => JSON.stringify(part)),
     origin.rubric,
     origin.importKey,
   );
 }
 
 type VerdictRow = Omit<Verdict, 'answers' | 'citedSteps' | 'input'> &
-  Record<'answers' | 'citedSteps', string>;
+  Record<'answers' | 'citedSteps' | 'details', string>;
 
 /** Without each judge's input, which is long and repeats the transcript. */
 export function readVerdicts(db: Connection, item: number): Omit<Verdict, 'input'>[] {
   return db
     .all<VerdictRow>(
-      `SELECT judge, version, outcome, answers, rationale, cited_steps AS citedSteps, reply
+      `SELECT judge, version, outcome, answers, rationale, cited_steps AS citedSteps, reply, details
        FROM verdicts WHERE item = ? ORDER BY judge, version, key`,
       item,
     )
-    .map((row) => ({
+    .map(({ details, ...row }) => ({
+      ...JSON.parse(details),
       ...row,
       answers: JSON.parse(row.answers),
       citedSteps: JSON.parse(row.citedSteps),

@@ -81,6 +81,10 @@ for (const door of doors) {
       (await call('report.saveRecalibration', { ...example, ...recalibration })).verdicts,
     ).toBe(trajectories);
 
+    const definition = { kind: 'llm', questions: ['safety'], prompt: '{{transcript}}' };
+    await call('judge.save', { study, judge: 'j', definition });
+    expect((await call('judge.list', { study })).versions).toHaveLength(1);
+
     expect(Object.keys(contract).filter((method) => !used.has(method))).toEqual([]);
   });
 

@@ -4,6 +4,7 @@ import { createDispatcher } from './dispatcher.ts';
 import { exportHandlers } from './export/handlers.ts';
 import { defaultHome } from './home.ts';
 import { importHandlers } from './import/handlers.ts';
+import { judgeHandlers } from './judges/handlers.ts';
 import { labelingHandlers } from './labeling/handlers.ts';
 import { attemptHandlers } from './library/attempts.ts';
 import { libraryHandlers } from './library/handlers.ts';
@@ -31,6 +32,7 @@ export function createService({ home = defaultHome() }: { home?: string } = {}):
       ...libraryHandlers(studies),
       ...attemptHandlers(studies),
       ...labelingHandlers(studies),
+      ...judgeHandlers(studies),
       ...reportHandlers(studies),
     }),
     close: () => studies.closeAll(),

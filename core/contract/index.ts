@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Outcome } from '../errors.ts';
 import { appMethods } from './app.ts';
 import { attemptMethods } from './attempts.ts';
+import { judgeMethods } from './judges.ts';
 import { labelingMethods } from './labeling.ts';
 import { libraryMethods } from './library.ts';
 import { reportMethods } from './reports.ts';
@@ -16,6 +17,7 @@ export const contract = {
   ...libraryMethods,
   ...attemptMethods,
   ...labelingMethods,
+  ...judgeMethods,
   ...reportMethods,
 };
 

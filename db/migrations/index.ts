@@ -1,4 +1,5 @@
 import { firstSchema } from './001-first-schema.ts';
+import { judgesSchema } from './001-judges.ts';
 
 /** A file's format version is how many of these it has had. Never edit a released one. */
-export const MIGRATIONS: readonly string[] = [firstSchema];
+export const MIGRATIONS: readonly string[] = [firstSchema + judgesSchema];

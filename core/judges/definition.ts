@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import type { JudgeRef } from './common.ts';
+import { llmJudgeSchema } from './llm/definition.ts';
+
+/**
+ * Every kind of judge. A new kind goes here, in `templates.ts`, in `service/judges/kinds.ts` and
+ * in `renderer/judges/editors.tsx`.
+ */
+export const judgeDefinitionSchema = z.discriminatedUnion('kind', [llmJudgeSchema]);
+
+export type JudgeDefinition = z.infer<typeof judgeDefinitionSchema>;
+export type JudgeKind = JudgeDefinition['kind'];
+export type DefinitionOf<Kind extends JudgeKind> = Extract<JudgeDefinition, { kind: Kind }>;
+
+/** One saved edit. It never changes, so its verdicts can always be traced to it. */
+export interface SavedJudge extends JudgeRef {
+  definition: JudgeDefinition;
+  savedAt: string;
+}
+
+/** A definition as lines to compare. A prompt keeps its own line breaks. */
+export function definitionText(definition: JudgeDefinition): string {
+  return Object.entries(definition)
+    .map(([name, value]) =>
+      typeof value === 'string' && value.includes('\n')
+        ? `${name}:\n${value}\n`
+        : `${name}: ${JSON.stringify(value, null, 2)}\n`,
+    )
+    .join('');
+}

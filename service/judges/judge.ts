@@ -1,0 +1,41 @@
+import type { JudgeRef } from '../../core/judges/common.ts';
+import type { Finding } from '../../core/judges/finding.ts';
+import type { Completion, ModelRequest } from '../../core/judges/llm/completion.ts';
+import type { Question } from '../../core/rubric.ts';
+import type { Trajectory } from '../../core/trajectory.ts';
+import type { Connection } from '../../db/connection.ts';
+import type { ItemRef } from '../../db/items.ts';
+import type { Pinned } from '../../db/judges.ts';
+
+export interface Subject {
+  item: ItemRef;
+  trajectory: Trajectory;
+}
+
+/**
+ * The only way to a model. Consent, keys, retries, limits and totals are behind it. It throws when
+ * the job must stop, and a judge lets that pass. `sample` tells repeats of one request apart.
+ */
+export type Ask = (request: ModelRequest, sample: number) => Promise<Completion>;
+
+/** A definition of any kind, ready to run. */
+export interface Judge {
+  /** Every address that it may send a transcript to. The user must allow each one's host. */
+  endpoints: string[];
+  /** Why it cannot run as it stands. */
+  faults: string[];
+  /** What to know before running it. */
+  warnings: string[];
+  /** A failure on this trajectory is a finding too: see `failedFinding`. */
+  judge(subject: Subject, ask: Ask): Promise<Finding>;
+}
+
+/** What a definition is read against. */
+export interface Setting {
+  db: Connection;
+  /** Those that the definition names, in its order. */
+  questions: Question[];
+  examples: Pinned['examples'];
+  /** Another saved judge, for one that builds on others. */
+  load(ref: JudgeRef): Judge;
+}

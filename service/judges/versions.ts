@@ -1,0 +1,60 @@
+import { ConcordError } from '../../core/errors.ts';
+import { canonicalJson } from '../../core/json.ts';
+import type { JudgeRef } from '../../core/judges/common.ts';
+import type { JudgeDefinition } from '../../core/judges/definition.ts';
+import type { Question } from '../../core/rubric.ts';
+import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
+import type { Connection } from '../../db/connection.ts';
+import { listSavedJudges, type StoredJudge, storeJudge } from '../../db/judges.ts';
+import { currentRubric, listQuestions, listRubrics, storeRubric } from '../../db/rubrics.ts';
+
+function pick(known: Question[], ids: string[]): Question[] {
+  const questions = [...new Set(ids)].map((id) => {
+    const question = known.find((each) => each.id === id);
+    if (!question) throw new ConcordError('unusable-input', `The study has no question "${id}".`);
+    return question;
+  });
+  for (const { id, when } of questions) {
+    if (!when || ids.includes(when.question)) continue;
+    throw new ConcordError(
+      'unusable-input',
+      `"${id}" depends on the answer to "${when.question}", so the judge must answer that too.`,
+    );
+  }
+  return questions;
+}
+
+/** In the study's wording of today. A judge may also answer a question of a built-in rubric. */
+export function currentQuestions(db: Connection, definition: JudgeDefinition): Question[] {
+  const builtIn = Object.values(BUILT_IN_RUBRICS).flatMap(({ questions }) => questions);
+  return pick([...listQuestions(db), ...builtIn], definition.questions);
+}
+
+export function pinnedQuestions(db: Connection, { rubric, definition }: StoredJudge): Question[] {
+  const pinned = listRubrics(db).find(({ id }) => id === rubric);
+  return pick(pinned?.questions ?? [], definition.questions);
+}
+
+function rubricAsking(db: Connection, questions: Question[]): string {
+  const holder = [currentRubric(db), ...listRubrics(db)].find((rubric) => {
+    const held = new Set(rubric.questions.map(canonicalJson));
+    return questions.every((question) => held.has(canonicalJson(question)));
+  });
+  return storeRubric(db, holder ?? { name: 'Asked of judges', questions });
+}
+
+/** An edit, or a rewording of its questions, makes a version. Anything else finds the one it is. */
+export function saveJudge(db: Connection, judge: string, definition: JudgeDefinition): JudgeRef {
+  const questions = currentQuestions(db, definition);
+  const content = canonicalJson([definition, questions]);
+  return db.write(() => {
+    const same = listSavedJudges(db).find(
+      (saved) =>
+        saved.judge === judge &&
+        canonicalJson([saved.definition, pinnedQuestions(db, saved)]) === content,
+    );
+    if (same) return { judge, version: same.version };
+    const examples: StoredJudge['examples'] = [];
+    return storeJudge(db, { judge, definition, rubric: rubricAsking(db, questions), examples });
+  });
+}
