@@ -60,7 +60,7 @@ const toolSchema = z.object({
 });
 
 /** Takes tools as OpenAI's two APIs and Anthropic's declare them. */
-export function contextOf({ system }: Chat, declared?: Json): Context {
+export function contextOf({ system }: Pick<Chat, 'system'>, declared?: Json): Context {
   const tools = (Array.isArray(declared) ? declared : []).flatMap((entry) => {
     const tool = toolSchema.safeParse(isJsonObject(entry) && (entry.function ?? entry)).data;
     const name = tool?.name ?? tool?.type;

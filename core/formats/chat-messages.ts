@@ -59,7 +59,7 @@ export const messageSchema = z.object({
 /** A chat message, with what other logs know and OpenAI's form cannot say. */
 export interface Message
   extends Omit<z.infer<typeof messageSchema>, 'role'>,
-    Pick<Step, 'agent' | 'state'> {
+    Pick<Step, 'agent' | 'images' | 'state'> {
   /** An `observation` is never taken for the result of a call. */
   role: z.infer<typeof roleSchema> | 'observation' | 'reasoning';
   prefilled?: boolean;
@@ -183,9 +183,10 @@ function resultsFrom(messages: Message[], start: number): number {
   return end - start;
 }
 
-function addSurroundings(step: Step, images: Image[], { state }: Message): void {
-  if (images.length > 0) step.images = [...(step.images ?? []), ...images];
-  if (state !== undefined) step.state = state;
+function addSurroundings(step: Step, inContent: Image[], message: Message): void {
+  const images = [...(step.images ?? []), ...inContent, ...(message.images ?? [])];
+  if (images.length > 0) step.images = images;
+  if (message.state !== undefined) step.state = message.state;
 }
 
 /** A part of an unknown kind is kept as JSON, since the model saw it. */

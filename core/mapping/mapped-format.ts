@@ -32,7 +32,9 @@ export function mappedFormat(mapping: Mapping): LogFormat {
       const rows = (groupBy !== undefined && listAt(record, 'rows')) || [record];
       const at = (path: string | undefined) => sharedValue(rows, path);
       const nameAt = (path: string | undefined) => {
-        const name = textOf(at(path)).trim();
+        const value = at(path);
+        if (Array.isArray(value)) throw new Error(`${quote(path ?? '')} has several values`);
+        const name = textOf(value).trim();
         if (path !== undefined && name === '') throw new Error(`${quote(path)} has no value`);
         return name;
       };
