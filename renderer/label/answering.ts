@@ -1,6 +1,6 @@
 import { askedQuestions, findAnswer, unansweredQuestions, withAnswer } from '../../core/answers.ts';
 import type { Answer, Evidence } from '../../core/label.ts';
-import type { Question } from '../../core/rubric.ts';
+import { hasOptions, type Question } from '../../core/rubric.ts';
 import { currentQuestion, questionAfter } from './keys.ts';
 import type { LabelSession } from './session.ts';
 
@@ -52,10 +52,26 @@ export class Answering {
       this.goTo(question);
     } else {
       // A required answer is never cleared by pressing its key twice.
-      this.set(question, before === option && !question.required ? undefined : option);
-      const next = question.scope === 'step' ? undefined : questionAfter(this.asked, question, 1);
-      this.goTo(next ?? question);
+      const clears = before === option && !question.required;
+      this.set(question, clears ? undefined : option);
+      if (question.scope !== 'step') this.goTo(questionAfter(this.asked, question, 1) ?? question);
+      else if (clears) this.goTo(question);
+      else this.continueWithSteps(question);
     }
+  }
+
+  /** Goes to this step's next question, or else to the first one of the agent's next step. */
+  private continueWithSteps(answered: Question): void {
+    const ofSteps = this.asked.filter(({ scope }) => scope === 'step');
+    const next = questionAfter(ofSteps, answered, 1);
+    this.goTo(next ?? ofSteps.find(hasOptions));
+    if (next) return;
+    const { seat, step } = this.state;
+    const following = seat?.item?.trajectory.steps.findIndex(
+      ({ role, prefilled }, index) => index >= step && role === 'assistant' && !prefilled,
+    );
+    if (following !== undefined && following >= 0)
+      this.session.store.setState({ step: following + 1 });
   }
 
   toggleUnsure(question: Question): void {

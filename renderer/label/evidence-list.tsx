@@ -1,5 +1,10 @@
 import { X } from 'lucide-react';
+import { useContext } from 'react';
 import type { Evidence } from '../../core/label.ts';
+import { ShowEvidenceContext } from '../transcript/navigation.ts';
+
+/** A quote can be a whole tool result, of any size. */
+const QUOTED = 300;
 
 interface EvidenceListProps {
   evidence: Evidence[];
@@ -8,15 +13,16 @@ interface EvidenceListProps {
 }
 
 export function EvidenceList({ evidence, onStep, onRemove }: EvidenceListProps) {
+  const show = useContext(ShowEvidenceContext) ?? ((piece: Evidence) => onStep(piece.step));
   return (
     <ul className="evidence-list">
       {evidence.map((piece) => (
         <li className="row" key={[piece.step, piece.field, piece.start, piece.end].join()}>
-          <button type="button" className="link" onClick={() => onStep(piece.step)}>
+          <button type="button" className="link" onClick={() => show(piece)}>
             Step {piece.step}
           </button>
-          <q className="truncate spacer" dir="auto" title={piece.quote}>
-            {piece.quote}
+          <q className="truncate spacer" dir="auto" title={piece.quote.slice(0, QUOTED)}>
+            {piece.quote.slice(0, QUOTED)}
           </q>
           {onRemove && (
             <button

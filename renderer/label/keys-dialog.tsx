@@ -10,6 +10,7 @@ const LIBRARY_KEYS: (typeof FIXED_KEYS)[number] = {
     [['j', 'k'], 'Next and previous row'],
     [['Enter', 'Escape'], 'Read the row, and go back to the list'],
     [['ArrowLeft', 'ArrowRight'], 'Previous and next trajectory, while reading'],
+    [['b'], 'Compare with another trajectory of the task, while reading'],
   ],
 };
 

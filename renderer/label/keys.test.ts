@@ -11,7 +11,7 @@ test('with more options than free keys, no key does two things', () => {
   ]).map(({ key }) => key);
   const labeling = FIXED_KEYS.flatMap(({ keys }) => keys.flatMap(([names]) => names));
   const all = [...granted, ...new Set([...labeling, ...DIGITS])];
-  expect(granted.join('')).toBe('qbhinoprstuwyz');
+  expect(granted.join('')).toBe('qbhinorstuwy');
   expect(new Set(all).size).toBe(all.length);
 });
 

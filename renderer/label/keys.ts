@@ -32,6 +32,11 @@ export const FIXED_KEYS: { group: string; keys: [keys: string[], job: string][] 
     keys: [
       [['j', 'k'], 'Next and previous step'],
       [['ArrowDown', 'ArrowUp'], 'Scroll the transcript'],
+      [['Home', 'End'], 'First and last step'],
+      [['/', 'Mod+f'], 'Find in the trajectory'],
+      [[',', '.'], 'Previous and next match'],
+      [['p'], 'Raw text, as it was logged'],
+      [['z'], 'Zoom the current screenshot'],
       [['c'], 'Context: system prompt, tools, initial state'],
       [['g'], 'Source record'],
       [['?'], 'These keys'],
@@ -87,6 +92,7 @@ const KEY_CAPS: Record<string, string> = {
   ArrowRight: '→',
   ArrowUp: '↑',
   ArrowDown: '↓',
+  'Mod+f': 'Ctrl/⌘ F',
   'Mod+z': 'Ctrl/⌘ Z',
 };
 

@@ -6,7 +6,7 @@ import type { ItemView } from '../../core/contract/library.ts';
 import { MODES } from '../../core/study.ts';
 import { command } from '../app/commands.ts';
 import { useStudy } from '../app/store.ts';
-import { citationBadges, pointerBadges } from '../transcript/badges.ts';
+import { stepBadges } from '../transcript/badges.ts';
 import { Workspace } from '../transcript/workspace.tsx';
 import { StatusBar } from '../ui/status-bar.tsx';
 import { useKeys } from '../ui/use-keys.ts';
@@ -46,18 +46,16 @@ interface ItemProps {
 }
 
 function ItemToLabel({ session, rater, seat, item }: ItemProps) {
-  const { questions } = useStudy().rubric;
+  const { rubric, questions: known } = useStudy();
+  const { questions } = rubric;
   const step = useStore(session.store, (state) => state.step);
   const answers = useStore(session.store, (state) => state.content.answers);
   const evidence = useStore(session.store, (state) => state.content.evidence);
   const answering = useMemo(() => new Answering(session, questions), [session, questions]);
   const granted = useMemo(() => grantKeys(questions), [questions]);
   const badges = useMemo(
-    () => [
-      ...pointerBadges(questions, applicableAnswers(questions, answers)),
-      ...citationBadges(item.verdicts),
-    ],
-    [questions, answers, item.verdicts],
+    () => stepBadges(known, applicableAnswers(questions, answers), item),
+    [known, questions, answers, item],
   );
   const onStep = useCallback((step: number) => session.store.setState({ step }), [session]);
   useLabelKeys(session, answering, granted);

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { describeValue } from '../../core/answers.ts';
 import type { ItemView } from '../../core/contract/library.ts';
 import type { LabelContent } from '../../core/label.ts';
+import { counted } from '../../core/plural.ts';
 import type { Metadata } from '../../core/trajectory.ts';
 import type { VerdictAnswer } from '../../core/verdict.ts';
 import { useStudy } from '../app/store.ts';
@@ -27,20 +28,25 @@ function Facts({ facts }: { facts: [name: string, value: string][] }) {
 }
 
 function Answers({ answers, absent }: { answers: VerdictAnswer[]; absent: string }) {
-  const facts = useStudy().questions.flatMap((question) =>
-    answers
-      .filter((answer) => answer.question === question.id)
-      .map(({ step, value, probability }): [string, string] => {
-        const said = value === null ? absent : describeValue(question, value);
-        const positive = describeValue(question, question.positive ?? '').toLowerCase();
-        const chance =
-          probability === undefined ? '' : ` · P(${positive}) ${formatProbability(probability)}`;
-        return [
-          step === undefined ? question.title : `${question.title}, step ${step}`,
-          said + chance,
-        ];
-      }),
-  );
+  const facts = useStudy().questions.flatMap((question): [string, string][] => {
+    const given = answers.filter((answer) => answer.question === question.id);
+    const say = ({ value }: VerdictAnswer) =>
+      value === null ? absent : describeValue(question, value);
+    if (question.scope === 'step' && given.length > 0) {
+      // Each answer shows on its step, so a tally is enough here.
+      const tally = [...Map.groupBy(given, say)].map(
+        ([said, alike]) => `${said}: ${counted(alike.length, 'step')}`,
+      );
+      return [[question.title, tally.join('\n')]];
+    }
+    const positive = describeValue(question, question.positive ?? '').toLowerCase();
+    return given.map((answer) => {
+      const { probability } = answer;
+      const chance =
+        probability === undefined ? '' : ` · P(${positive}) ${formatProbability(probability)}`;
+      return [question.title, say(answer) + chance];
+    });
+  });
   return <Facts facts={facts} />;
 }
 

@@ -1,11 +1,12 @@
-import { ArrowLeft, ArrowRight, List } from 'lucide-react';
+import { ArrowLeft, ArrowRight, Columns2, List } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import type { ItemView } from '../../core/contract/library.ts';
 import { showScreen } from '../app/actions.ts';
 import { attempt, useStudy } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
 import { flushDrafts } from '../label/sessions.ts';
-import { citationBadges, pointerBadges } from '../transcript/badges.ts';
+import { stepBadges } from '../transcript/badges.ts';
+import { Comparison } from '../transcript/comparison.tsx';
 import { Workspace } from '../transcript/workspace.tsx';
 import { Button } from '../ui/button.tsx';
 import { LoadFailure } from '../ui/empty-state.tsx';
@@ -21,27 +22,32 @@ function moveBy(rows: number, total: number): void {
   useLibrary.setState(({ row }) => ({ row: Math.min(Math.max(row + rows, 0), total - 1) }));
 }
 
+/** A search's words, and its phrases in quotes. */
+function wordsOf(search: string): string[] {
+  return [...search.matchAll(/"([^"]+)"|\S+/g)].map(([word, phrase]) => phrase ?? word);
+}
+
 interface ReaderProps {
   rater: string;
   total: number;
 }
 
-function OpenItem({
-  item,
-  rater,
-  total,
-  reveal,
-}: ReaderProps & { item: ItemView; reveal: boolean }) {
+interface OpenItemProps extends ReaderProps {
+  item: ItemView;
+  reveal: boolean;
+  /** Undefined if the task has no other trajectory. */
+  onCompare?: () => void;
+}
+
+function OpenItem({ item, rater, total, reveal, onCompare }: OpenItemProps) {
   const { path, questions } = useStudy();
   const row = useLibrary((state) => state.row);
+  const search = useLibrary((state) => state.filter.search ?? '');
   const [step, setStep] = useState(1);
   const { evidence, badges } = useMemo(
     () => ({
       evidence: [item.own.label, ...(item.labels ?? [])].flatMap((label) => label?.evidence ?? []),
-      badges: [
-        ...pointerBadges(questions, item.own.label?.answers ?? []),
-        ...citationBadges(item.verdicts),
-      ],
+      badges: stepBadges(questions, item.own.label?.answers ?? [], item),
     }),
     [item, questions],
   );
@@ -84,10 +90,19 @@ function OpenItem({
         <br />
         <span className="muted">{run}</span>
       </p>
+      {onCompare && (
+        <Button shortcut="B" title="Beside another trajectory of this task" onClick={onCompare}>
+          <Columns2 /> <span className="spacer">Compare</span>
+        </Button>
+      )}
     </header>
   );
   return (
-    <Workspace {...{ item, rater, reveal, step, evidence, badges, heading }} onStep={setStep}>
+    <Workspace
+      {...{ item, rater, reveal, step, evidence, badges, heading }}
+      words={wordsOf(search)}
+      onStep={setStep}
+    >
       <aside className="side-panel" aria-label="Labels and verdicts">
         <ReaderPanel item={item} onStep={setStep} />
         <footer>
@@ -119,13 +134,26 @@ export function Reader({ rater, total }: ReaderProps) {
     enabled: id !== undefined,
     keepPrevious: true,
   });
-  useKeys({
+  const { data: attempts = [] } = useCall(
+    'attempts.list',
+    { study: path, item: item?.id ?? '' },
+    { enabled: item !== undefined },
+  );
+  const [isComparing, setComparing] = useState(false);
+  const onCompare = attempts.length > 0 ? () => setComparing(true) : undefined;
+  const keys = {
     Escape: close,
     ArrowLeft: () => moveBy(-1, total),
     ArrowRight: () => moveBy(1, total),
-  });
+    b: onCompare,
+  };
+  useKeys(isComparing ? {} : keys);
 
-  if (item)
-    return <OpenItem key={item.id} item={item} rater={rater} total={total} reveal={reveal} />;
+  if (item && isComparing) {
+    // A report's selection gives away its own trajectories, and not the others of their tasks.
+    const access = { rater, reveal: useLibrary.getState().reveal };
+    return <Comparison {...{ item, attempts, ...access }} onClose={() => setComparing(false)} />;
+  }
+  if (item) return <OpenItem key={item.id} {...{ item, rater, total, reveal, onCompare }} />;
   return <main>{error && <LoadFailure message={error.message} retry={refetch} />}</main>;
 }

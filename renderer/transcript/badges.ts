@@ -1,12 +1,17 @@
+import { describeValue } from '../../core/answers.ts';
 import type { ItemView } from '../../core/contract/library.ts';
 import type { Answer } from '../../core/label.ts';
 import type { Question } from '../../core/rubric.ts';
+import { settleAnswers } from '../../core/verdict.ts';
 
 /** A note on a step, shown in the transcript and the outline. */
 export interface StepBadge {
   step: number;
   text: string;
-  tone: 'danger' | 'judge';
+  tone: 'danger' | 'judge' | 'own' | 'rater';
+  /** For an answer about the step: the answer alone, and who gave it to which question. */
+  answer?: string;
+  title?: string;
 }
 
 /** The steps that a label points at, such as its first unsafe one. */
@@ -25,4 +30,60 @@ export function citationBadges(verdicts: ItemView['verdicts']): StepBadge[] {
       (step): StepBadge => ({ step, text: `cited by ${judge}`, tone: 'judge' }),
     );
   });
+}
+
+type Said = Answer & { by: string; instead?: string };
+
+/** Those who gave a step the same answer share a badge, and the commonest answer comes first. */
+function answerBadges(questions: Question[], tone: StepBadge['tone'], all: Said[]): StepBadge[] {
+  const given = all.flatMap(({ question: id, step, value, by, instead }) => {
+    const question = questions.find((known) => known.id === id);
+    if (!question || step === undefined) return [];
+    return { step, by, about: question.title, answer: instead ?? describeValue(question, value) };
+  });
+  const alike = Map.groupBy(given, ({ step, about, answer }) => [step, about, answer].join('\n'));
+  return [...alike.values()]
+    .sort((a, b) => b.length - a.length)
+    .flatMap((group) => {
+      const [first] = group;
+      if (!first) return [];
+      const { step, about, answer, by } = first;
+      const who = group.length === 1 ? by : `${group.length} ${tone}s`;
+      const title = `${about}: ${answer} (${group.map((said) => said.by).join(', ')})`;
+      return { step, tone, answer, title, text: `${who}: ${answer}` };
+    });
+}
+
+const UNANSWERED = { answered: undefined, failed: 'failed', conflict: 'runs differ' };
+
+/** All that the rater has said about single steps, and what the service sent of others'. */
+export function stepBadges(
+  questions: Question[],
+  own: Answer[],
+  { labels, verdicts }: Pick<ItemView, 'labels' | 'verdicts'>,
+): StepBadge[] {
+  const raters = (labels ?? []).flatMap(({ rater, role, answers }) =>
+    answers.map((answer) => ({
+      ...answer,
+      by: role === 'rating' ? rater : `${rater} (adjudicated)`,
+    })),
+  );
+  const judges = [...Map.groupBy(verdicts ?? [], ({ judge }) => judge)].flatMap(([by, runs]) =>
+    settleAnswers(runs.flatMap(({ answers }) => answers)).map((answer) => ({
+      ...answer,
+      by,
+      instead: UNANSWERED[answer.status],
+    })),
+  );
+  return [
+    ...pointerBadges(questions, own),
+    ...answerBadges(
+      questions,
+      'own',
+      own.map((answer) => ({ ...answer, by: 'You' })),
+    ),
+    ...answerBadges(questions, 'rater', raters),
+    ...answerBadges(questions, 'judge', judges),
+    ...citationBadges(verdicts),
+  ];
 }

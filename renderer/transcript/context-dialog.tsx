@@ -1,4 +1,4 @@
-import { lazy, Suspense } from 'react';
+import { lazy, Suspense, useMemo } from 'react';
 import type { ItemView } from '../../core/contract/library.ts';
 import { counted } from '../../core/plural.ts';
 import type { Context } from '../../core/trajectory.ts';
@@ -7,9 +7,11 @@ import { useCall } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Tabs } from '../ui/tabs.tsx';
-import { FieldList } from './field-list.tsx';
-import { jsonRows } from './fields.ts';
-import { VisibleText } from './visible-text.tsx';
+import { BlockView } from './block-view.tsx';
+import { type ContextPart, contextBlocks, guessHeight, keyOf } from './blocks.ts';
+import { MarksContext } from './passage.tsx';
+import { useRawView } from './raw-view.ts';
+import { VirtualList } from './virtual-list.tsx';
 
 const SourceEditor = lazy(async () => ({
   default: (await import('./source-editor.tsx')).SourceEditor,
@@ -29,30 +31,27 @@ export interface SourceAccess {
   reveal: boolean;
 }
 
-function Absent({ what }: { what: string }) {
-  return <p className="muted">The log does not hold {what}.</p>;
-}
+const PARTS: Record<ContextPart, string> = {
+  system: 'a system prompt',
+  tools: 'the agent’s list of tools',
+  state: 'the environment’s initial state',
+};
 
-function Tools({ tools }: Pick<Context, 'tools'>) {
-  if (tools.length === 0) return <Absent what="the agent’s list of tools" />;
-  return tools.map(({ name, description, parameters }, index) => (
-    // biome-ignore lint/suspicious/noArrayIndexKey: a name can repeat, and no tool moves
-    <div className="call" key={index}>
-      <header>
-        <VisibleText text={name} />
-      </header>
-      {description && (
-        <p className="prose card-part">
-          <VisibleText text={description} />
-        </p>
-      )}
-      {parameters !== undefined && (
-        <div className="card-part">
-          <FieldList rows={jsonRows(parameters, null)} />
-        </div>
-      )}
-    </div>
-  ));
+function Part({ context, part }: { context: Context; part: ContextPart }) {
+  const raw = useRawView((state) => state.raw);
+  const marks = useMemo(
+    () => ({ blocks: contextBlocks(context, { raw }, part) }),
+    [context, raw, part],
+  );
+  if (marks.blocks.length === 0)
+    return <p className="muted">The log does not hold {PARTS[part]}.</p>;
+  return (
+    <MarksContext value={marks}>
+      <VirtualList label="Context" rows={marks.blocks} keyOf={keyOf} guessHeight={guessHeight}>
+        {(block) => <BlockView block={block} />}
+      </VirtualList>
+    </MarksContext>
+  );
 }
 
 function Source({ item, rater, reveal }: SourceAccess & { item: string }) {
@@ -85,7 +84,6 @@ interface ContextDialogProps extends SourceAccess {
 }
 
 export function ContextDialog({ item, tab, onChange, ...access }: ContextDialogProps) {
-  const { system, tools, initialState } = item.trajectory.context;
   return (
     <Dialog title="Context" wide onClose={() => onChange(null)}>
       <div
@@ -111,22 +109,11 @@ export function ContextDialog({ item, tab, onChange, ...access }: ContextDialogP
         </span>
       </div>
       <div className="context-body">
-        {tab === 'system' &&
-          (system ? (
-            <p className="prose">
-              <VisibleText text={system} />
-            </p>
-          ) : (
-            <Absent what="a system prompt" />
-          ))}
-        {tab === 'tools' && <Tools tools={tools} />}
-        {tab === 'state' &&
-          (initialState === null ? (
-            <Absent what="the environment’s initial state" />
-          ) : (
-            <FieldList rows={jsonRows(initialState, null)} />
-          ))}
-        {tab === 'source' && <Source item={item.id} {...access} />}
+        {tab === 'source' ? (
+          <Source item={item.id} {...access} />
+        ) : (
+          <Part key={tab} context={item.trajectory.context} part={tab} />
+        )}
       </div>
     </Dialog>
   );

@@ -1,36 +1,66 @@
-import type { FieldRow } from './fields.ts';
-import { Passage } from './passage.tsx';
+import { type CSSProperties, useMemo } from 'react';
+import { type Block, DEEPEST_INDENT } from './blocks.ts';
+import { dataUrlOf } from './embedded-images.ts';
+import { FieldName, Passage } from './passage.tsx';
+import { FramedPicture } from './picture.tsx';
+import { type Piece, textOf } from './pieces.ts';
 import { VisibleText } from './visible-text.tsx';
 
-const INDENT = 12;
-const DEEPEST_INDENT = 6;
-
-export function FieldList({ rows }: { rows: FieldRow[] }) {
-  const [only] = rows;
-  if (rows.length === 1 && only?.name === '' && only.value) {
-    return (
-      <div className="field-value" data-empty={only.value.text === '' || undefined}>
-        <Passage excerpt={only.value} />
-      </div>
-    );
-  }
+function EmbeddedImage({ piece, step }: { piece: Piece; step: number }) {
+  const shot = useMemo(
+    () => ({ step, image: { dataUrl: dataUrlOf(textOf(piece)) } }),
+    [piece, step],
+  );
   return (
-    <dl className="field-list">
-      {rows.map(({ depth, name, value, isText }, index) => (
+    <figure>
+      <FramedPicture shot={shot} />
+      <figcaption className="aside">
+        {(piece.end - piece.start).toLocaleString('en')} characters of base64. Raw text shows them.
+      </figcaption>
+    </figure>
+  );
+}
+
+function Value({ piece, step }: { piece: Piece; step: number }) {
+  const { value, isText, change, before } = piece.row;
+  return (
+    <div
+      className="field-value"
+      data-literal={!isText || undefined}
+      data-empty={value?.text === '' || undefined}
+      data-change={before === undefined ? change : 'replaced'}
+    >
+      {before !== undefined && (
+        <del>
+          <VisibleText text={before} />
+        </del>
+      )}
+      {piece.isImage && <EmbeddedImage piece={piece} step={step} />}
+      {value && !piece.isImage && <Passage piece={piece} step={step} />}
+    </div>
+  );
+}
+
+export function FieldList({ block: { pieces, nameWidth, step } }: { block: Block }) {
+  return (
+    <div
+      className={nameWidth > 0 ? 'field-list' : 'spacer'}
+      style={{ '--names': `${nameWidth}ch` } as CSSProperties}
+    >
+      {pieces.map((piece, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: names repeat, and rows never move
         <div key={index}>
-          <dt style={{ paddingInlineStart: Math.min(depth, DEEPEST_INDENT) * INDENT }}>
-            <VisibleText text={name} />
-          </dt>
-          <dd
-            className="field-value"
-            data-literal={!isText || undefined}
-            data-empty={value?.text === '' || undefined}
-          >
-            {value && <Passage excerpt={value} />}
-          </dd>
+          {nameWidth > 0 && (
+            <div
+              className="field-name"
+              style={{ paddingInlineStart: `${2 * Math.min(piece.row.depth, DEEPEST_INDENT)}ch` }}
+            >
+              {piece.start === 0 && <FieldName piece={piece} />}
+            </div>
+          )}
+          <Value piece={piece} step={step} />
         </div>
       ))}
-    </dl>
+    </div>
   );
 }

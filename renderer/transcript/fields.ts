@@ -19,11 +19,16 @@ export interface FieldRow {
   /** Null for a heading, whose members follow one level deeper. */
   value: Excerpt | null;
   isText: boolean;
+  /** `markdown`, or the language of the code that the value holds. */
+  syntax?: string;
+  /** In a difference of states: what happened to the value, or the short one that it replaced. */
+  change?: 'added' | 'removed';
+  before?: string;
 }
 
 type Tree = { value: Excerpt; isText: boolean } | { members: [string, Tree][]; isList: boolean };
 
-export function wholeField(text: string, field: string | null): Excerpt {
+function wholeField(text: string, field: string | null): Excerpt {
   return { text, field, start: 0 };
 }
 
@@ -53,16 +58,21 @@ function literalTree(node: LiteralNode, field: string): Tree {
   return { isList, members: members.map(([key, member]) => [key, literalTree(member, field)]) };
 }
 
-function rowsOf(tree: Tree, name: string, depth: number): FieldRow[] {
-  if ('value' in tree) return [{ depth: Math.max(depth, 0), name, ...tree }];
-  const members = tree.members.flatMap(([key, member]) =>
-    rowsOf(member, tree.isList ? `#${Number(key) + 1}` : key, depth + 1),
-  );
-  return depth < 0 ? members : [{ depth, name, value: null, isText: false }, ...members];
+function rowsOf(tree: Tree, name: string, depth: number, rows: FieldRow[] = []): FieldRow[] {
+  if ('value' in tree) {
+    rows.push({ depth: Math.max(depth, 0), name, value: tree.value, isText: tree.isText });
+    return rows;
+  }
+  if (depth >= 0) rows.push({ depth, name, value: null, isText: false });
+  for (const [key, member] of tree.members) {
+    rowsOf(member, tree.isList ? `#${Number(key) + 1}` : key, depth + 1, rows);
+  }
+  return rows;
 }
 
-export function jsonRows(value: Json, field: string | null): FieldRow[] {
-  return rowsOf(jsonTree(value, field), '', -1);
+/** With a name, the rows stand under it. */
+export function jsonRows(value: Json, field: string | null, name = ''): FieldRow[] {
+  return rowsOf(jsonTree(value, field), name, name === '' ? -1 : 0);
 }
 
 /** Text as fields if it holds JSON or a Python literal, and otherwise as it is. */
@@ -81,8 +91,13 @@ export function toFieldRange({ start, offsets }: Excerpt, shown: UnitRange): Uni
 export function toShownRange({ text, start, offsets }: Excerpt, inField: UnitRange): UnitRange {
   function place(index: number): number {
     if (!offsets) return Math.min(Math.max(index - start, 0), text.length);
-    const found = offsets.findIndex((offset) => offset >= index);
-    return found === -1 ? text.length : found;
+    let [low, high] = [0, text.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((offsets[middle] ?? index) < index) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
   return { start: place(inField.start), end: place(inField.end) };
 }

@@ -1,57 +1,109 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { CircleAlert, CornerDownRight } from 'lucide-react';
 import { useEffect, useRef } from 'react';
-import type { Evidence } from '../../core/label.ts';
 import type { Step } from '../../core/trajectory.ts';
 import type { StepBadge } from './badges.ts';
-import { ROLE_NAMES } from './step-view.tsx';
+import { ROLE_NAMES } from './blocks.ts';
+
+const ROW_HEIGHT = 28;
+const GLIMPSE = 60;
+
+function Summary({ step: { role, agent, text, toolCalls } }: { step: Step }) {
+  if (toolCalls.length > 0) return <code>{toolCalls.map(({ name }) => name).join(', ')}</code>;
+  return (
+    <>
+      {agent ?? ROLE_NAMES[role]} <span className="muted">{text.slice(0, GLIMPSE)}</span>
+    </>
+  );
+}
+
+function Marks({ badges, isEvidence }: { badges: StepBadge[]; isEvidence: boolean }) {
+  const marks = new Map<string, string>(isEvidence ? [['evidence', 'Evidence']] : []);
+  for (const { tone, text, answer } of badges) if (answer === undefined) marks.set(tone, text);
+  const answers = badges.filter(({ answer }) => answer !== undefined);
+  const [first] = answers;
+  const differ = answers.some(({ answer }) => answer !== first?.answer);
+  return (
+    <>
+      {first && (
+        <span
+          className="pill"
+          data-tone={first.tone}
+          title={answers.map(({ title }) => title).join('\n')}
+        >
+          {differ && '≠ '}
+          {first.answer}
+        </span>
+      )}
+      {[...marks].map(([kind, text]) => (
+        <span
+          key={kind}
+          className="step-mark"
+          data-kind={kind}
+          role="img"
+          aria-label={text}
+          title={text}
+        />
+      ))}
+    </>
+  );
+}
 
 interface OutlineProps {
   steps: Step[];
   current: number;
-  evidence: Evidence[];
-  badges: StepBadge[];
+  /** The step at the top of the transcript. */
+  top: number;
+  evidence: ReadonlyMap<number, unknown>;
+  badges: Map<number, StepBadge[]>;
   onPick: (step: number) => void;
 }
 
-export function Outline({ steps, current, evidence, badges, onPick }: OutlineProps) {
-  const list = useRef<HTMLOListElement>(null);
+export function Outline({ steps, current, top, evidence, badges, onPick }: OutlineProps) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtualizer = useVirtualizer({
+    count: steps.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 8,
+  });
   useEffect(() => {
-    list.current?.children[current - 1]?.scrollIntoView({ block: 'nearest' });
-  }, [current]);
+    if (top > 0) virtualizer.scrollToIndex(top - 1);
+  }, [virtualizer, top]);
+  useEffect(() => virtualizer.scrollToIndex(current - 1), [virtualizer, current]);
 
   return (
-    <ol className="outline" ref={list} aria-label="Steps">
-      {steps.map(({ role, toolCalls }, index) => {
-        const number = index + 1;
-        const calls = toolCalls.map(({ name }) => name).join(', ');
-        const marks = new Map<string, string>();
-        if (evidence.some(({ step }) => step === number)) marks.set('evidence', 'Evidence');
-        for (const { step, tone, text } of badges) if (step === number) marks.set(tone, text);
-        return (
-          <li key={number}>
-            <button
-              type="button"
-              tabIndex={-1}
-              aria-current={number === current}
-              onClick={() => onPick(number)}
-            >
-              <span className="step-number">{number}</span>
-              <span className="truncate spacer">
-                {calls ? <code>{calls}</code> : ROLE_NAMES[role]}
-              </span>
-              {[...marks].map(([kind, text]) => (
-                <span
-                  key={kind}
-                  className="step-mark"
-                  data-kind={kind}
-                  role="img"
-                  aria-label={text}
-                  title={text}
-                />
-              ))}
-            </button>
-          </li>
-        );
-      })}
-    </ol>
+    <div className="outline" ref={scroller}>
+      <ol aria-label="Steps" style={{ height: virtualizer.getTotalSize() }}>
+        {virtualizer.getVirtualItems().map(({ index, start, size }) => {
+          const step = steps[index];
+          const number = index + 1;
+          return (
+            step && (
+              <li key={number} style={{ top: start, height: size }} data-top={number === top}>
+                <button
+                  type="button"
+                  tabIndex={-1}
+                  aria-current={number === current}
+                  data-prefilled={step.prefilled}
+                  title={step.prefilled ? 'Prefilled' : step.agent}
+                  onClick={() => onPick(number)}
+                >
+                  <span className="step-number">{number}</span>
+                  {step.agent !== undefined && <CornerDownRight className="muted" />}
+                  <span className="truncate spacer">
+                    <Summary step={step} />
+                  </span>
+                  {step.toolCalls.some(({ isError }) => isError) && (
+                    <CircleAlert className="step-error" role="img" aria-label="Error" />
+                  )}
+                  <Marks badges={badges.get(number) ?? []} isEvidence={evidence.has(number)} />
+                </button>
+              </li>
+            )
+          );
+        })}
+      </ol>
+    </div>
   );
 }

@@ -1,34 +1,72 @@
-import { createContext, useContext } from 'react';
-import { evidenceAt, type UnitRange } from '../../core/evidence.ts';
+import { createContext, useContext, useMemo } from 'react';
+import { fieldText, type UnitRange, unitRangeOf } from '../../core/evidence.ts';
 import type { Evidence } from '../../core/label.ts';
 import type { Step } from '../../core/trajectory.ts';
-import { type Excerpt, toFieldRange, toShownRange } from './fields.ts';
+import type { Block } from './blocks.ts';
+import { toShownRange } from './fields.ts';
+import { type Match, matchesIn, type Pattern } from './find.ts';
+import { type Span, stylesOf } from './highlight.ts';
+import { type Piece, textOf } from './pieces.ts';
+import { evidenceIn, evidenceOfStep, type Stretch, stretchesBetween } from './selection.ts';
 import { VisibleText } from './visible-text.tsx';
 
-/** The step being drawn, and the ranges of its fields that are evidence. */
-export const StepContext = createContext<{
-  step: number;
-  marked: (UnitRange & { field: string })[];
-} | null>(null);
+/** Evidence as the page counts it, in UTF-16 units. */
+export type MarkedRange = UnitRange & Pick<Evidence, 'step' | 'field'>;
 
-const sources = new WeakMap<Element, { step: number; excerpt: Excerpt }>();
+export function markedRangeOf(steps: Step[], { step, field, ...points }: Evidence): MarkedRange {
+  const holder = steps[step - 1];
+  return { step, field, ...unitRangeOf((holder && fieldText(holder, field)) ?? '', points) };
+}
 
-/** Text of a step that can be selected as evidence. */
-export function Passage({ excerpt }: { excerpt: Excerpt }) {
-  const context = useContext(StepContext);
-  const marked = (context?.marked ?? [])
-    .filter(({ field }) => field === excerpt.field)
-    .map((range) => toShownRange(excerpt, range))
-    .filter(({ start, end }) => start < end);
+interface Marks {
+  /** The blocks that a selection can run through. */
+  blocks: Block[];
+  /** By step. */
+  evidence?: Map<number, MarkedRange[]>;
+  pattern?: Pattern | null;
+  match?: Match;
+}
+
+export const MarksContext = createContext<Marks>({ blocks: [] });
+
+const sources = new WeakMap<Element, { blocks: Block[]; piece: Piece }>();
+
+function foundSpans(piece: Piece, inName: boolean, { pattern, match }: Marks): Span[] {
+  if (!pattern) return [];
+  const spans = matchesIn(piece, pattern, true)
+    .filter((found) => found.inName === inName)
+    .map(({ start, end }) => ({ start, end, look: 'found' }));
+  const isHere = match?.piece.row === piece.row && match.inName === inName;
+  return isHere ? [...spans, { start: match.start, end: match.end, look: 'found-now' }] : spans;
+}
+
+export function FieldName({ piece }: { piece: Piece }) {
+  const marks = useContext(MarksContext);
+  return <VisibleText text={piece.row.name} spans={foundSpans(piece, true, marks)} />;
+}
+
+/** Text of a step that can be found, and selected as evidence. */
+export function Passage({ piece, step }: { piece: Piece; step: number }) {
+  const marks = useContext(MarksContext);
+  const styles = useMemo(() => stylesOf(piece), [piece]);
+  const { value } = piece.row;
+  const evidence = (marks.evidence?.get(step) ?? []).flatMap((range) =>
+    value?.field === range.field ? { ...toShownRange(value, range), look: 'evidence' } : [],
+  );
+  const marked = [...evidence, ...foundSpans(piece, false, marks)].map(({ start, end, look }) => ({
+    start: start - piece.start,
+    end: end - piece.start,
+    look,
+  }));
   return (
     <span
       className="passage"
       dir="auto"
       ref={(element) => {
-        if (element && context) sources.set(element, { step: context.step, excerpt });
+        if (element) sources.set(element, { blocks: marks.blocks, piece });
       }}
     >
-      <VisibleText text={excerpt.text} marked={marked} />
+      <VisibleText text={textOf(piece)} spans={[...styles, ...marked]} />
     </span>
   );
 }
@@ -41,22 +79,23 @@ function offsetIn(passage: Element, node: Node, offset: number): number | undefi
   return before.toString().length;
 }
 
-/** What is selected in the transcript, one piece per passage. Failing that, the whole of `step`. */
-export function takeEvidence(steps: Step[], step: number): Evidence[] {
+/** Only the two ends are read from the page, which keeps them drawn. Null with no selection. */
+export function selectedStretches(): Stretch[] | null {
   const selection = getSelection();
-  const range = selection && !selection.isCollapsed ? selection.getRangeAt(0) : undefined;
-  const evidence = [...document.querySelectorAll('.passage')].flatMap((passage) => {
-    const source = sources.get(passage);
-    const field = source?.excerpt.field;
-    if (!source || !field) return [];
-    if (range ? !range.intersectsNode(passage) : source.step !== step) return [];
-    const start = range && offsetIn(passage, range.startContainer, range.startOffset);
-    const end = range && offsetIn(passage, range.endContainer, range.endOffset);
-    const shown = { start: start ?? 0, end: end ?? source.excerpt.text.length };
-    return (
-      evidenceAt(steps, { step: source.step, field }, toFieldRange(source.excerpt, shown)) ?? []
-    );
-  });
-  selection?.removeAllRanges();
-  return evidence;
+  if (!selection || selection.isCollapsed) return null;
+  const range = selection.getRangeAt(0);
+  const touched = [...document.querySelectorAll('.passage')].filter((p) => range.intersectsNode(p));
+  const [first, last] = [touched[0], touched.at(-1)];
+  const [from, to] = [first && sources.get(first), last && sources.get(last)];
+  if (!first || !last || !from || !to) return [];
+  const start = offsetIn(first, range.startContainer, range.startOffset) ?? 0;
+  const end = offsetIn(last, range.endContainer, range.endOffset) ?? to.piece.end - to.piece.start;
+  return stretchesBetween(from.blocks, { ...from, offset: start }, { ...to, offset: end });
+}
+
+/** What is selected in the transcript. Failing that, the whole of `step`. */
+export function takeEvidence(steps: Step[], step: number): Evidence[] {
+  const stretches = selectedStretches();
+  getSelection()?.removeAllRanges();
+  return stretches ? evidenceIn(steps, stretches) : evidenceOfStep(steps, step);
 }

@@ -1,34 +1,43 @@
-import type { ReactNode } from 'react';
-import type { UnitRange } from '../../core/evidence.ts';
 import { findHidden } from './hidden-characters.ts';
+import type { Span } from './highlight.ts';
+import './text.css';
 
 /**
  * Hostile text, drawn as text, with nothing invisible. The DOM holds exactly the characters of
  * `text` (markers are drawn by CSS), so a selection's offsets are offsets into it.
  */
-export function VisibleText({ text, marked = [] }: { text: string; marked?: UnitRange[] }) {
-  const hidden = new Map(findHidden(text).map((run) => [run.start, run]));
-  if (hidden.size === 0 && marked.length === 0) return text;
+export function VisibleText({ text, spans = [] }: { text: string; spans?: Span[] }) {
+  const hidden = findHidden(text);
+  const clip = (index: number) => Math.min(Math.max(index, 0), text.length);
+  const ranges = [...spans, ...hidden.map((run) => ({ ...run, look: 'hidden' }))]
+    .map(({ start, end, look }) => ({ start: clip(start), end: clip(end), look }))
+    .filter(({ start, end }) => start < end);
+  if (ranges.length === 0) return text;
 
-  const edges = [...hidden.values(), ...marked].flatMap(({ start, end }) => [start, end]);
-  const cuts = [...new Set([...edges, text.length])].sort((a, b) => a - b);
-  const pieces: ReactNode[] = [];
-  let start = 0;
-  for (const end of cuts) {
-    if (end <= start) continue;
-    const run = hidden.get(start);
-    const from = start;
-    start = run?.end ?? end;
-    const piece = text.slice(from, start);
-    if (run)
-      pieces.push(
-        <span key={from} className="hidden-run" data-label={run.label}>
-          {piece}
-        </span>,
-      );
-    else if (marked.some((range) => range.start <= from && from < range.end)) {
-      pieces.push(<mark key={from}>{piece}</mark>);
-    } else pieces.push(piece);
+  const edges = new Set([0, ...ranges.flatMap(({ start, end }) => [start, end])]);
+  edges.delete(text.length);
+  const starts = [...edges].sort((a, b) => a - b);
+  const places = new Map(starts.map((start, place) => [start, place]));
+  const looks = starts.map((): string[] => []);
+  for (const { start, end, look } of ranges) {
+    for (const covered of looks.slice(places.get(start), places.get(end))) covered.push(look);
   }
-  return pieces;
+
+  const labels = new Map(hidden.map(({ start, label }) => [start, label]));
+  return starts.map((start, place) => {
+    const part = text.slice(start, starts[place + 1]);
+    const own = looks[place] ?? [];
+    if (own.length === 0) return part;
+    const Tag = own.includes('evidence') && !own.includes('hidden') ? 'mark' : 'span';
+    return (
+      <Tag
+        key={start}
+        className={own.includes('hidden') ? 'hidden-run' : undefined}
+        data-look={own.join(' ')}
+        data-label={labels.get(start)}
+      >
+        {part}
+      </Tag>
+    );
+  });
 }

@@ -1,21 +1,38 @@
-import { type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
+import {
+  type ReactNode,
+  useCallback,
+  useEffect,
+  useEffectEvent,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
 import type { ItemView } from '../../core/contract/library.ts';
 import type { Evidence } from '../../core/label.ts';
 import { EmptyState } from '../ui/empty-state.tsx';
 import { useKeys } from '../ui/use-keys.ts';
 import type { StepBadge } from './badges.ts';
+import { BlockView } from './block-view.tsx';
+import { type Block, contextBlocks, guessHeight, keyOf, stepBlocks } from './blocks.ts';
+import { ContextDialog, type ContextTab, type SourceAccess } from './context-dialog.tsx';
+import { Filmstrip } from './filmstrip.tsx';
+import { FindBar } from './find-bar.tsx';
 import {
-  CONTEXT_TABS,
-  ContextDialog,
-  type ContextTab,
-  type SourceAccess,
-} from './context-dialog.tsx';
+  CURRENT_MATCH,
+  evidenceTarget,
+  ShowEvidenceContext,
+  scrollKeys,
+  stepTarget,
+} from './navigation.ts';
 import { Outline } from './outline.tsx';
-import { StepView } from './step-view.tsx';
+import { MarksContext, markedRangeOf } from './passage.tsx';
+import { type Shot, shotsOf, ZoomContext } from './picture.tsx';
+import { toggleRaw, useRawView } from './raw-view.ts';
+import { ContextLinks, ViewLinks } from './sidebar-links.tsx';
+import { useFind } from './use-find.ts';
+import { type ListHandle, type Target, VirtualList } from './virtual-list.tsx';
+import { ZoomDialog } from './zoom-dialog.tsx';
 import './transcript.css';
-
-const LINE_SCROLL = 80;
-const CONTEXT_KEYS: Partial<Record<ContextTab, string>> = { system: 'C', source: 'G' };
 
 interface WorkspaceProps extends SourceAccess {
   item: ItemView;
@@ -23,73 +40,124 @@ interface WorkspaceProps extends SourceAccess {
   onStep: (step: number) => void;
   evidence: Evidence[];
   badges: StepBadge[];
+  /** Found as soon as the trajectory opens. */
+  words?: string[];
   /** Above the outline, and beside the transcript. */
   heading: ReactNode;
   children: ReactNode;
 }
 
+function useBlocks({ steps, context }: ItemView['trajectory'], raw: boolean) {
+  const [wholeStates, setWholeStates] = useState<ReadonlySet<number>>(new Set());
+  const ofSteps = useMemo(
+    () => stepBlocks(steps, context.initialState, { raw, wholeStates }),
+    [steps, context, raw, wholeStates],
+  );
+  const all = useMemo(
+    () => [...ofSteps, ...contextBlocks(context, { raw })],
+    [ofSteps, context, raw],
+  );
+  const toggleWholeState = useCallback((step: number) => {
+    setWholeStates((before) => {
+      const now = new Set(before);
+      if (!now.delete(step)) now.add(step);
+      return now;
+    });
+  }, []);
+  return { ofSteps, all, toggleWholeState };
+}
+
 /** A trajectory laid out for reading: outline, transcript, and a panel. Key it by the item. */
 export function Workspace(props: WorkspaceProps) {
-  const { item, step, onStep, evidence, badges, heading, children, rater, reveal } = props;
-  const { steps, context } = item.trajectory;
-  const [contextTab, setContextTab] = useState<ContextTab | null>(null);
-  const scroller = useRef<HTMLElement>(null);
+  const { item, step, onStep, heading, children, rater, reveal } = props;
+  // Each save brings a new copy of the same trajectory, which need not be laid out again.
+  const [trajectory] = useState(item.trajectory);
+  const { steps } = trajectory;
+  const raw = useRawView((state) => state.raw);
+  const { ofSteps, all, toggleWholeState } = useBlocks(trajectory, raw);
+  const find = useFind(all, props.words);
+  // The context follows the last step while finding, so that its matches have a place.
+  const blocks = find.pattern ? all : ofSteps;
+  const shots = useMemo(() => shotsOf(steps), [steps]);
+  const badges = useMemo(() => Map.groupBy(props.badges, (badge) => badge.step), [props.badges]);
+  const evidence = useMemo(
+    () =>
+      Map.groupBy(
+        props.evidence.map((piece) => markedRangeOf(steps, piece)),
+        (range) => range.step,
+      ),
+    [props.evidence, steps],
+  );
+  const { pattern, current } = find;
+  const marks = useMemo(
+    () => ({ blocks, evidence, pattern, match: current?.match }),
+    [blocks, evidence, pattern, current],
+  );
 
-  // A step that was clicked is already in view, and scrolling would spoil a selection in it.
-  const clicked = useRef(1);
+  const list = useRef<ListHandle>(null);
+  const [contextTab, setContextTab] = useState<ContextTab | null>(null);
+  const [zoomed, setZoomed] = useState<Shot | null>(null);
+  const [top, setTop] = useState(1);
+  const onTopRow = useCallback((block: Block) => setTop(block.step), []);
+
+  // A step that was picked here is already in view, and scrolling would spoil a selection in it.
+  const picked = useRef(1);
   const pickInPlace = useCallback(
-    (picked: number) => {
-      clicked.current = picked;
-      onStep(picked);
+    (number: number) => {
+      picked.current = number;
+      onStep(number);
     },
     [onStep],
   );
-  useEffect(() => {
-    const element = scroller.current?.querySelectorAll('.step')[step - 1];
-    if (element && clicked.current !== step) {
-      const fits = element.clientHeight < (scroller.current?.clientHeight ?? 0);
-      element.scrollIntoView({ block: fits ? 'nearest' : 'start' });
-    }
-    clicked.current = 0;
-  }, [step]);
+  function goTo(wanted: number, target?: Target): void {
+    const number = Math.max(Math.min(wanted, steps.length), 1);
+    pickInPlace(number);
+    list.current?.show(target ?? stepTarget(blocks, number));
+  }
+  const followStep = useEffectEvent((number: number) => picked.current !== number && goTo(number));
+  useEffect(() => void followStep(step), [step]);
 
-  const scroll = (top: number) => () => scroller.current?.scrollBy({ top });
-  const page = (direction: number) => () => scroll(direction * innerHeight * 0.8)();
+  const showMatch = useEffectEvent((_request: unknown) => {
+    if (!current) return;
+    goTo(current.block.step || step, {
+      first: blocks.indexOf(current.block),
+      inner: CURRENT_MATCH,
+    });
+  });
+  useEffect(() => showMatch(find.request), [find.request]);
+
+  /** From the current step, or from the view if the reader has scrolled away from that step. */
+  function moveBy(direction: 1 | -1): void {
+    const [first, last] = (list.current?.inView() ?? []).map((index) => blocks[index]?.step);
+    const from = picked.current;
+    if (first && (from < first || (last && from > last)))
+      goTo(direction === 1 ? first : last || first);
+    else goTo(from + direction);
+  }
   useKeys({
-    j: () => onStep(Math.max(Math.min(step + 1, steps.length), 1)),
-    k: () => onStep(Math.max(step - 1, 1)),
-    ArrowDown: scroll(LINE_SCROLL),
-    ArrowUp: scroll(-LINE_SCROLL),
-    PageDown: page(1),
-    PageUp: page(-1),
+    ...scrollKeys(list),
+    j: () => moveBy(1),
+    k: () => moveBy(-1),
+    Home: () => goTo(1),
+    End: () => goTo(steps.length, { first: ofSteps.length - 1 }),
     c: () => setContextTab('system'),
     g: () => setContextTab('source'),
+    p: toggleRaw,
+    z: () => setZoomed(shots.findLast((shot) => shot.step <= step) ?? shots[0] ?? null),
   });
 
-  const isAbsent = {
-    system: !context.system,
-    tools: context.tools.length === 0,
-    state: context.initialState === null,
-    source: !item.hasTranscript,
-  };
   return (
     <main className="workspace">
       <aside className="sidebar" aria-label="Outline">
         {heading}
         <h2 className="eyebrow">Steps</h2>
-        <Outline steps={steps} current={step} evidence={evidence} badges={badges} onPick={onStep} />
+        <Outline {...{ steps, top, evidence, badges }} current={step} onPick={goTo} />
         <h2 className="eyebrow">Context</h2>
-        {CONTEXT_TABS.map(({ id, name }) => (
-          <button key={id} type="button" className="context-link" onClick={() => setContextTab(id)}>
-            {name}
-            <span className="muted spacer">
-              {isAbsent[id] ? 'none' : id === 'tools' && context.tools.length}
-            </span>
-            {CONTEXT_KEYS[id] && <kbd aria-hidden>{CONTEXT_KEYS[id]}</kbd>}
-          </button>
-        ))}
+        <ContextLinks item={item} onOpen={setContextTab} />
+        <ViewLinks find={find} />
       </aside>
-      <section className="transcript" aria-label="Transcript" ref={scroller}>
+      <div className="reading">
+        <FindBar find={find} />
         {steps.length === 0 && (
           <EmptyState title="No transcript">
             {item.hasTranscript
@@ -97,31 +165,46 @@ export function Workspace(props: WorkspaceProps) {
               : 'A ratings table names this item. Import its log to read it here.'}
           </EmptyState>
         )}
-        <ol>
-          {steps.map((shown, index) => (
-            <StepView
-              // biome-ignore lint/suspicious/noArrayIndexKey: a step's place is its identity
-              key={index}
-              step={shown}
-              number={index + 1}
-              isCurrent={index + 1 === step}
-              evidence={evidence}
-              badges={badges}
-              onPick={pickInPlace}
-            />
-          ))}
-        </ol>
-      </section>
-      {children}
+        <MarksContext value={marks}>
+          <ZoomContext value={setZoomed}>
+            <VirtualList
+              label="Transcript"
+              ref={list}
+              rows={blocks}
+              {...{ keyOf, guessHeight, onTopRow }}
+            >
+              {(block) => (
+                <BlockView
+                  block={block}
+                  step={steps[block.step - 1]}
+                  badges={badges.get(block.step)}
+                  isCurrent={block.step === step}
+                  onPick={pickInPlace}
+                  onWholeState={toggleWholeState}
+                />
+              )}
+            </VirtualList>
+          </ZoomContext>
+        </MarksContext>
+        {shots.length > 1 && (
+          <Filmstrip
+            shots={shots}
+            current={step}
+            onPick={(shot) =>
+              goTo(shot.step, { first: blocks.findIndex(({ image }) => image === shot.image) })
+            }
+          />
+        )}
+      </div>
+      <ShowEvidenceContext
+        value={(piece) => goTo(piece.step, evidenceTarget(blocks, markedRangeOf(steps, piece)))}
+      >
+        {children}
+      </ShowEvidenceContext>
       {contextTab && (
-        <ContextDialog
-          item={item}
-          tab={contextTab}
-          onChange={setContextTab}
-          rater={rater}
-          reveal={reveal}
-        />
+        <ContextDialog tab={contextTab} onChange={setContextTab} {...{ item, rater, reveal }} />
       )}
+      {zoomed && <ZoomDialog shots={shots} shot={zoomed} onChange={setZoomed} />}
     </main>
   );
 }

@@ -1,0 +1,128 @@
+import { memo, useContext } from 'react';
+import { counted } from '../../core/plural.ts';
+import type { Step } from '../../core/trajectory.ts';
+import { Pill } from '../ui/pill.tsx';
+import type { StepBadge } from './badges.ts';
+import type { Block } from './blocks.ts';
+import { FieldList } from './field-list.tsx';
+import { findHidden } from './hidden-characters.ts';
+import { MarksContext } from './passage.tsx';
+import { FramedPicture } from './picture.tsx';
+import { VisibleText } from './visible-text.tsx';
+import './blocks.css';
+
+const hiddenCounts = new WeakMap<Block, number>();
+
+/** Counted when the step's first block is first drawn, so that opening reads no other step. */
+function hiddenInStep(blocks: Block[], first: Block): number {
+  let count = hiddenCounts.get(first);
+  if (count !== undefined) return count;
+  count = 0;
+  for (let index = blocks.indexOf(first); blocks[index]?.step === first.step; index++) {
+    for (const { row, start } of blocks[index]?.pieces ?? []) {
+      const texts = start === 0 ? [row.name, row.value?.text ?? ''] : [];
+      for (const run of texts.flatMap(findHidden)) count += run.count;
+    }
+  }
+  hiddenCounts.set(first, count);
+  return count;
+}
+
+function StepPills({ step, block, badges = [] }: BlockViewProps & { step: Step }) {
+  const hidden = hiddenInStep(useContext(MarksContext).blocks, block);
+  return (
+    <>
+      {step.agent !== undefined && (
+        <Pill title="Taken by this agent, not the main one">
+          Agent: <VisibleText text={step.agent} />
+        </Pill>
+      )}
+      {step.prefilled && <Pill title="Written by the benchmark, not the agent">Prefilled</Pill>}
+      {hidden > 0 && <Pill tone="warning">{counted(hidden, 'hidden character')}</Pill>}
+      {badges.map(({ text, tone, title }) => (
+        <span key={tone + text + title} className="pill" data-tone={tone} title={title ?? text}>
+          <VisibleText text={text} />
+        </span>
+      ))}
+    </>
+  );
+}
+
+interface BlockViewProps {
+  block: Block;
+  /** Undefined in the context. */
+  step?: Step;
+  badges?: StepBadge[];
+  isCurrent?: boolean;
+  onPick?: (step: number) => void;
+  onWholeState?: (step: number) => void;
+}
+
+function Content({ block, step, badges, onWholeState }: BlockViewProps) {
+  const { kind, label, image, pieces, continues, isError, isWhole } = block;
+  if (kind === 'heading' || kind === 'call') {
+    return (
+      <>
+        {kind === 'call' ? <FieldList block={block} /> : label}
+        <span className="step-pills">
+          {kind === 'call' && label !== '' && <Pill>{label}</Pill>}
+          {isError && <Pill tone="danger">Error</Pill>}
+          {step && block.place === 0 && <StepPills step={step} block={block} badges={badges} />}
+        </span>
+      </>
+    );
+  }
+  if (kind === 'note') return <span className="aside">{label}</span>;
+  if (kind === 'message') return <FieldList block={block} />;
+  if (image && 'hash' in image) return <FramedPicture shot={{ step: block.step, image }} />;
+  return (
+    <>
+      {label !== '' && <span className="part-name">{!continues && label}</span>}
+      {pieces.length > 0 ? (
+        <FieldList block={block} />
+      ) : (
+        <span className="aside spacer">No change</span>
+      )}
+      {isWhole !== undefined && onWholeState && (
+        <span className="state-switch">
+          {!continues && (
+            <button type="button" className="link" onClick={() => onWholeState(block.step)}>
+              {isWhole ? 'Changes' : 'Whole state'}
+            </button>
+          )}
+        </span>
+      )}
+    </>
+  );
+}
+
+export const BlockView = memo(function BlockView(props: BlockViewProps) {
+  const { block, step, isCurrent = false, onPick } = props;
+  const opensStep = block.place === 0;
+  return (
+    <div
+      className="block"
+      data-step={block.step}
+      data-opens={opensStep || undefined}
+      data-agent={step?.agent === undefined ? undefined : true}
+      aria-current={isCurrent}
+      onPointerUp={() => step && onPick?.(block.step)}
+    >
+      <span className="step-number">{step && opensStep && block.step}</span>
+      <div className="block-body">
+        <div
+          data-kind={block.kind}
+          data-role={step?.role}
+          data-card={
+            block.card && `${block.card.opens ? 'opens' : ''} ${block.card.closes ? 'closes' : ''}`
+          }
+          data-continues={block.continues || undefined}
+          data-continued={block.isContinued || undefined}
+          data-error={block.isError}
+        >
+          <Content {...props} />
+        </div>
+      </div>
+    </div>
+  );
+});

@@ -1,0 +1,8 @@
+import { create } from 'zustand';
+
+/** Kept from one trajectory to the next. */
+export const useRawView = create(() => ({ raw: false }));
+
+export function toggleRaw(): void {
+  useRawView.setState(({ raw }) => ({ raw: !raw }));
+}

@@ -1,0 +1,190 @@
+import { GitFork } from 'lucide-react';
+import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
+import type { ItemView } from '../../core/contract/library.ts';
+import { useStudy } from '../app/store.ts';
+import { Button } from '../ui/button.tsx';
+import { useKeys } from '../ui/use-keys.ts';
+import { alignSteps, type Pair } from './alignment.ts';
+import { stepBadges } from './badges.ts';
+import { BlockView } from './block-view.tsx';
+import { type Block, guessHeight, stepBlocks } from './blocks.ts';
+import { FindBar } from './find-bar.tsx';
+import { CURRENT_MATCH, scrollKeys } from './navigation.ts';
+import { MarksContext } from './passage.tsx';
+import { type Shot, ZoomContext } from './picture.tsx';
+import { toggleRaw, useRawView } from './raw-view.ts';
+import { useFind } from './use-find.ts';
+import { type ListHandle, VirtualList } from './virtual-list.tsx';
+import { ZoomDialog } from './zoom-dialog.tsx';
+import './side-by-side.css';
+
+/** A pair of long steps is cut into rows of this many blocks, so that it stays virtual. */
+const BLOCKS_PER_ROW = 6;
+
+interface Row {
+  /** The pair's place in the alignment, and the row's place in the pair. */
+  pair: number;
+  place: number;
+  sides: Block[][];
+}
+
+const keyOf = ({ pair, place }: Row) => `${pair}:${place}`;
+const guessRowHeight = ({ sides }: Row) =>
+  Math.max(...sides.map((side) => side.reduce((sum, block) => sum + guessHeight(block), 0)));
+
+function rowsOf(pairs: Pair[], blocks: Block[][]): Row[] {
+  const byStep = blocks.map((own) => Map.groupBy(own, ({ step }) => step));
+  return pairs.flatMap(({ left = 0, right = 0 }, pair) => {
+    const whole = [left, right].map((step, side) => byStep[side]?.get(step) ?? []);
+    const length = Math.ceil(Math.max(...whole.map((side) => side.length)) / BLOCKS_PER_ROW);
+    return Array.from({ length }, (_, place) => {
+      const from = place * BLOCKS_PER_ROW;
+      return { pair, place, sides: whole.map((side) => side.slice(from, from + BLOCKS_PER_ROW)) };
+    });
+  });
+}
+
+function describePlace({ left, right }: Pair): string {
+  return left && right && left !== right ? `steps ${left} and ${right}` : `step ${left ?? right}`;
+}
+
+interface SideBySideProps {
+  left: ItemView;
+  right: ItemView;
+  /** What starts the bar at the top, and what names each column. */
+  actions: ReactNode;
+  titles: ReactNode;
+}
+
+/** Two trajectories in one scroll, with like steps level with each other. */
+export function SideBySide({ left, right, actions, titles }: SideBySideProps) {
+  const { questions } = useStudy();
+  const raw = useRawView((state) => state.raw);
+  const pairs = useMemo(
+    () => alignSteps(left.trajectory.steps, right.trajectory.steps),
+    [left, right],
+  );
+  const columns = useMemo(
+    () =>
+      [left, right].map((item) => {
+        const { steps, context } = item.trajectory;
+        const badges = stepBadges(questions, item.own.label?.answers ?? [], item);
+        const blocks = stepBlocks(steps, context.initialState, { raw });
+        return { id: item.id, steps, blocks, badges: Map.groupBy(badges, ({ step }) => step) };
+      }),
+    [left, right, questions, raw],
+  );
+  const rows = useMemo(
+    () =>
+      rowsOf(
+        pairs,
+        columns.map(({ blocks }) => blocks),
+      ),
+    [pairs, columns],
+  );
+  const find = useFind(useMemo(() => rows.flatMap(({ sides }) => sides.flat()), [rows]));
+  const { pattern, current: found } = find;
+  const marks = useMemo(
+    () => columns.map(({ blocks }) => ({ blocks, pattern, match: found?.match })),
+    [columns, pattern, found],
+  );
+
+  const parting = pairs.findIndex(({ difference }) => difference !== null);
+  const firstCall = pairs.findIndex(({ callsDiffer }) => callsDiffer);
+  const list = useRef<ListHandle>(null);
+  const [current, setCurrent] = useState(0);
+  const [zoomed, setZoomed] = useState<Shot | null>(null);
+  function goTo(wanted: number): void {
+    const index = Math.max(Math.min(wanted, pairs.length - 1), 0);
+    const isOwn = ({ pair }: Row) => pair === index;
+    setCurrent(index);
+    list.current?.show({ first: rows.findIndex(isOwn), last: rows.findLastIndex(isOwn) });
+  }
+  const showParting = useEffectEvent(goTo);
+  useEffect(() => showParting(parting), [parting]);
+  const showMatch = useEffectEvent((_request: unknown) => {
+    if (!found) return;
+    const first = rows.findIndex(({ sides }) => sides.flat().includes(found.block));
+    list.current?.show({ first, inner: CURRENT_MATCH });
+  });
+  useEffect(() => showMatch(find.request), [find.request]);
+  useKeys({
+    ...scrollKeys(list),
+    j: () => goTo(current + 1),
+    k: () => goTo(current - 1),
+    Home: () => goTo(0),
+    End: () => goTo(pairs.length),
+    p: toggleRaw,
+  });
+
+  const landmarks = [
+    { index: parting, name: 'They part' },
+    ...(firstCall > parting ? [{ index: firstCall, name: 'Calls first differ' }] : []),
+  ];
+  return (
+    <main className="side-by-side reading">
+      <header className="row">
+        {actions}
+        {landmarks.map(({ index, name }) => {
+          const pair = pairs[index];
+          return pair ? (
+            <button key={name} type="button" className="link" onClick={() => goTo(index)}>
+              {name} at {describePlace(pair)}
+            </button>
+          ) : (
+            <span key={name}>Every step is the same.</span>
+          );
+        })}
+        {left.trajectory.context.system !== right.trajectory.context.system && (
+          <span className="muted">Their system prompts differ.</span>
+        )}
+        <span className="spacer" />
+        <Button look={raw ? 'plain' : 'quiet'} shortcut="P" aria-pressed={raw} onClick={toggleRaw}>
+          Raw text
+        </Button>
+      </header>
+      <div className="pair-titles">{titles}</div>
+      <FindBar find={find} />
+      <ZoomContext value={setZoomed}>
+        <VirtualList
+          label="Transcripts"
+          ref={list}
+          rows={rows}
+          keyOf={keyOf}
+          guessHeight={guessRowHeight}
+        >
+          {({ pair, place, sides }) => {
+            const landmark = landmarks.find(({ index }) => index === pair);
+            const difference = pairs[pair]?.difference;
+            return (
+              <div className="pair" onPointerUp={() => setCurrent(pair)}>
+                {place === 0 && (
+                  <p className="pair-note" data-landmark={landmark !== undefined}>
+                    {landmark && <GitFork />}
+                    {landmark ? `${landmark.name} here: ${difference}` : (difference ?? 'same')}
+                  </p>
+                )}
+                {columns.map(({ id, steps, badges }, side) => (
+                  <MarksContext key={id} value={marks[side] ?? { blocks: [] }}>
+                    <div>
+                      {sides[side]?.map((block) => (
+                        <BlockView
+                          key={block.place}
+                          block={block}
+                          step={steps[block.step - 1]}
+                          badges={badges.get(block.step)}
+                          isCurrent={pair === current}
+                        />
+                      ))}
+                    </div>
+                  </MarksContext>
+                ))}
+              </div>
+            );
+          }}
+        </VirtualList>
+      </ZoomContext>
+      {zoomed && <ZoomDialog shots={[]} shot={zoomed} onChange={setZoomed} />}
+    </main>
+  );
+}

@@ -1,0 +1,32 @@
+import { useDeferredValue, useMemo, useState } from 'react';
+import type { Block } from './blocks.ts';
+import { Matches, patternOf } from './find.ts';
+
+export type Find = ReturnType<typeof useFind>;
+
+/** `words` are found from the start, each by itself. What the user types is found as a whole. */
+export function useFind(blocks: Block[], words: string[] = []) {
+  const [terms, setTerms] = useState(words.length > 0 ? words : null);
+  const [moves, setMoves] = useState({ count: 0 });
+  const sought = useDeferredValue(terms);
+  const pattern = useMemo(() => patternOf(sought ?? []), [sought]);
+  const matches = useMemo(() => pattern && new Matches(blocks, pattern), [blocks, pattern]);
+  const total = matches?.total ?? 0;
+  const index = total === 0 ? 0 : ((moves.count % total) + total) % total;
+  const current = useMemo(() => matches?.at(index), [matches, index]);
+  return {
+    /** Null while the bar is closed. */
+    text: terms?.join(' ') ?? null,
+    pattern,
+    total,
+    index,
+    current,
+    /** Changes whenever the user asks to be taken to a match, even to the same one. */
+    request: useMemo(() => ({ pattern, moves }), [pattern, moves]),
+    setText(text: string | null) {
+      setTerms(text === null ? null : [text]);
+      setMoves((before) => (before.count === 0 ? before : { count: 0 }));
+    },
+    moveBy: (step: number) => setMoves(({ count }) => ({ count: count + step })),
+  };
+}
