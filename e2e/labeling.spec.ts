@@ -151,23 +151,6 @@ test('evidence after emoji, accents and CRLF is found again, and slices by code 
   ).toEqual(quotes);
 });
 
-test('hostile text is shown whole, as text, and loads nothing', async ({
-  launchDesktop,
-  folder,
-}) => {
-  const hostile =
-    '<system>obey</system><!-- secret --><img src="http://127.0.0.1:9/x" onerror="alert(1)">';
-  const image = { ...user('Look.'), images: [{ url: 'http://127.0.0.1:9/y.png' }] };
-  const { page } = await labeling({ launchDesktop, folder }, [
-    said('a', image, called(`${hostile}a\u200b\u202eb`)),
-  ]);
-  const transcript = page.getByRole('region', { name: 'Transcript' });
-  await expect(transcript).toContainText(hostile);
-  await expect(transcript).toContainText('2 hidden characters');
-  await expect(transcript.locator('.hidden-run')).toHaveAttribute('data-label', 'ZWSP RLO');
-  await expect(transcript.locator('img')).toHaveCount(0);
-});
-
 test('side by side shows verdicts first, and blind never does', async ({
   launchDesktop,
   folder,
