@@ -17,7 +17,7 @@ export interface ItemRef {
 const REF = 'key, id, step_count AS stepCount';
 
 /** Puts task 9 before task 10, by writing each number's length in front of it. */
-function sortKey(name: string): string {
+export function sortKey(name: string): string {
   return name.replace(/\d+/g, (digits) => String(digits.length).padStart(2, '0') + digits);
 }
 
@@ -80,12 +80,14 @@ export function storeTrajectory(
 
   const opening = steps.find((step) => step.role === 'user' && step.text.trim() !== '');
   const request = (opening?.text.trim().slice(0, REQUEST_LENGTH) ?? '').toWellFormed();
+  const tools = new Set(steps.flatMap((step) => step.toolCalls.map(({ name }) => name)));
   const key = db.run(
     `INSERT INTO items (id, source_key, logged_id, suite, run, task, trial, sort_key,
-                        step_count, request, metadata, revealing, import)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+                        step_count, request, metadata, revealing, import, tools)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...[id, sourceKey(trajectory), entry.loggedId ?? null, suite, run, task, trial],
     ...[sortKey(`${task} ${trial}`), steps.length, request, metadata, revealing, importKey],
+    JSON.stringify([...tools]),
   );
   db.run(
     'INSERT INTO transcripts VALUES (?, ?, ?, ?, ?, ?, ?)',
@@ -133,7 +135,9 @@ export function absorbLooseItem(db: Connection, loose: ItemRef, trajectory: Item
   for (const table of ['label_events', 'verdicts']) {
     db.run(`UPDATE ${table} SET item = ? WHERE item = ?`, trajectory.key, loose.key);
   }
-  db.run('UPDATE OR REPLACE exposures SET item = ? WHERE item = ?', trajectory.key, loose.key);
+  for (const table of ['exposures', 'tags']) {
+    db.run(`UPDATE OR REPLACE ${table} SET item = ? WHERE item = ?`, trajectory.key, loose.key);
+  }
   db.run('DELETE FROM standings WHERE item = ?', loose.key);
   db.run(`DELETE FROM import_claims WHERE table_name = 'items' AND row_key = ?`, loose.key);
   db.run('DELETE FROM items WHERE key = ?', loose.key);

@@ -1,56 +1,131 @@
-import type { LibraryFilter, LibraryRow } from '../core/contract/library.ts';
+import type { Standing, StandingRating } from '../core/standing.ts';
+import { HAND_PICKED_QUEUE } from '../core/study.ts';
+import type { Metadata } from '../core/trajectory.ts';
+import { type SettledAnswer, settleAnswers } from '../core/verdict.ts';
 import type { Connection } from './connection.ts';
+import type { ItemRef } from './items.ts';
+import type { JudgeVersion } from './verdicts.ts';
 
-export type ListedItem = Omit<LibraryRow, 'own' | 'labels' | 'verdicts'> & { key: number };
+/** Each grows with every change to its subject, by any connection. */
+export type Revisions = Record<'items' | 'ratings' | 'tags' | 'queues', number>;
 
-const OWN = `SELECT 1 FROM standings WHERE item = items.key AND rater = :rater AND role = 'rating'`;
-
-/** The stored text is JSON, so a quick scan of it narrows down, and its values then decide. */
-const IN_TRANSCRIPT = `EXISTS (
-  SELECT 1 FROM transcripts WHERE item = items.key AND steps LIKE :encoded ESCAPE '^'
-  AND EXISTS (
-    SELECT 1 FROM json_tree(steps) AS part
-    WHERE part.atom LIKE :search ESCAPE '^' AND NOT (part.key = 'role' AND part.path GLOB '$[[]*[0-9]]')
-  ))`;
-
-function containing(text: string): string {
-  return `%${text.replace(/[%_^]/g, '^$&')}%`;
+export function readRevisions(db: Connection): Revisions {
+  // A queue's items go only when the items themselves do, and the built-in queues are not listed.
+  const revisions = db.get<Revisions>(
+    `SELECT *, (SELECT count(*) FROM queue_items
+                WHERE queue IN (SELECT id FROM queues WHERE reason <> 'all' AND id <> ?)) AS queues
+     FROM revisions`,
+    HAND_PICKED_QUEUE,
+  );
+  if (!revisions) throw new Error('the study has no revisions');
+  return revisions;
 }
 
-export function searchItems(
+export interface ListedItem extends ItemRef {
+  /** In the default order. */
+  position: number;
+  run: string | null;
+  task: string;
+  trial: string;
+  tools: string[];
+  metadata: Metadata;
+  revealing: Metadata;
+}
+
+/** The same few texts recur across a study, so each is parsed once and shared. */
+function parseOnce<Parsed>(): (text: string) => Parsed {
+  const parsed = new Map<string, Parsed>();
+  return (text) => {
+    if (!parsed.has(text)) parsed.set(text, JSON.parse(text));
+    return parsed.get(text) as Parsed;
+  };
+}
+
+/** By run, then by task. It reads no transcript. */
+export function loadListedItems(db: Connection): ListedItem[] {
+  const [names, fields] = [parseOnce<string[]>(), parseOnce<Metadata>()];
+  type Row = [number, string, number | null, string | null, string, string, string, string, string];
+  return db
+    .tuples<Row>(
+      `SELECT key, id, step_count, run, iif(run IS NULL, id, task), trial, tools, metadata, revealing
+       FROM items ORDER BY run, sort_key, key`,
+    )
+    .map(([key, id, stepCount, run, task, trial, tools, metadata, revealing], position) => ({
+      key,
+      id,
+      stepCount,
+      position,
+      run,
+      task,
+      trial,
+      tools: names(tools),
+      metadata: fields(metadata),
+      revealing: fields(revealing),
+    }));
+}
+
+export function readRequest(db: Connection, item: number): string {
+  return (
+    db.get<{ request: string }>('SELECT request FROM items WHERE key = ?', item)?.request ?? ''
+  );
+}
+
+export function listRequests(db: Connection): [item: number, request: string][] {
+  return db.tuples('SELECT key, request FROM items');
+}
+
+export function listQueueMembers(db: Connection, queue: string): number[] {
+  return db.tuples<[number]>('SELECT item FROM queue_items WHERE queue = ?', queue).flat();
+}
+
+export interface ListedStanding {
+  item: number;
+  rater: string;
+  role: 'rating' | 'adjudication';
+  state: Standing['state'];
+  flagged: boolean;
+  ratings: StandingRating[];
+}
+
+/** Those on one item, those of one rater, those with a flag, or all. */
+export function listStandings(
   db: Connection,
-  rater: string,
-  { search = '', run, standing, items }: LibraryFilter,
-  page: { offset: number; limit: number },
-): { total: number; items: ListedItem[] } {
-  const text = search.trim();
-  const conditions = [
-    run !== undefined && 'run = :run',
-    // One JSON array, because a long selection would pass SQLite's limit on bound values.
-    items && 'id IN (SELECT value FROM json_each(:items))',
-    standing === 'open' && `NOT EXISTS (${OWN} AND state <> 'open')`,
-    standing === 'flagged' && `EXISTS (${OWN} AND flagged)`,
-    standing && !['open', 'flagged'].includes(standing) && `EXISTS (${OWN} AND state = :standing)`,
-    text && `(id = :text OR coalesce(source_key, id) LIKE :search ESCAPE '^' OR ${IN_TRANSCRIPT})`,
-  ].filter(Boolean);
-  const matching = `items WHERE ${conditions.join(' AND ') || 'true'}`;
-  const bindings = {
-    rater,
-    text,
-    run: run ?? null,
-    standing: standing ?? null,
-    items: JSON.stringify(items ?? []),
-    search: containing(text),
-    encoded: containing(JSON.stringify(text).slice(1, -1)),
-    ...page,
-  };
-  return {
-    total: db.count(matching, bindings),
-    items: db.all<ListedItem>(
-      `SELECT key, id, run, iif(run IS NULL, id, task) AS task, trial, request, step_count AS stepCount
-       FROM ${matching} ORDER BY run, sort_key, key
-       LIMIT :limit OFFSET :offset`,
-      bindings,
-    ),
-  };
+  of: { item: number } | { rater: string } | 'flagged' | 'all',
+): ListedStanding[] {
+  const parse = parseOnce<StandingRating[]>();
+  const where =
+    typeof of === 'string'
+      ? { flagged: 'flagged', all: 'true' }[of]
+      : 'item' in of
+        ? 'item = :item'
+        : 'rater = :rater';
+  return db
+    .tuples<[number, string, ListedStanding['role'], Standing['state'], number, string]>(
+      `SELECT item, rater, role, state, flagged, ratings FROM standings WHERE ${where}`,
+      typeof of === 'string' ? {} : of,
+    )
+    .map(([item, rater, role, state, flagged, ratings]) => ({
+      item,
+      rater,
+      role,
+      state,
+      flagged: flagged === 1,
+      ratings: parse(ratings),
+    }));
+}
+
+/** A judge's answers, by item: on one of them, or on all. */
+export function listAnswers(
+  db: Connection,
+  { judge, version }: JudgeVersion,
+  item: number | null,
+): [item: number, answers: SettledAnswer[]][] {
+  return db
+    .tuples<[number, string]>(
+      `SELECT item, '[' || group_concat(answers) || ']' FROM verdicts INDEXED BY verdicts_by_item
+       WHERE judge = :judge AND version = :version AND ${item === null ? 'true' : 'item = :item'}
+       GROUP BY item`,
+      { judge, version, item },
+    )
+    .map(([key, runs]) => [key, settleAnswers(JSON.parse(runs).flat())]);
 }

@@ -1,6 +1,8 @@
 import type { QueueInfo } from '../core/contract/labeling.ts';
-import { ALL_QUEUE } from '../core/study.ts';
+import type { Exposure } from '../core/label.ts';
+import { ALL_QUEUE, HAND_PICKED_QUEUE } from '../core/study.ts';
 import type { Connection } from './connection.ts';
+import { recordGiveaway } from './giveaways.ts';
 import type { ItemRef } from './items.ts';
 
 /** In the order of their making. */
@@ -8,8 +10,39 @@ export function listQueues(db: Connection): QueueInfo[] {
   return db.all<QueueInfo>('SELECT id, name, reason FROM queues ORDER BY rowid');
 }
 
-export function createQueue(db: Connection, queue: QueueInfo, seed: number | null): void {
-  db.run('INSERT INTO queues VALUES (?, ?, ?, ?)', queue.id, queue.name, queue.reason, seed);
+export interface QueueOrigin {
+  /** How many trajectories a sample was drawn from. */
+  frame: number | null;
+  /** What being in the queue gives away, where a filter on labels or verdicts chose its items. */
+  tells: Exposure[];
+}
+
+export function listQueueOrigins(db: Connection): (QueueInfo & QueueOrigin)[] {
+  return db
+    .all<QueueInfo & { frame: number | null; tells: string }>(
+      'SELECT id, name, reason, frame, tells FROM queues ORDER BY rowid',
+    )
+    .map((queue) => ({ ...queue, tells: JSON.parse(queue.tells) }));
+}
+
+/** Those that a rater can work through. A blind study offers none that gives anything away. */
+export function offeredQueues(db: Connection): QueueInfo[] {
+  return db.all<QueueInfo>(
+    `SELECT id, name, reason FROM queues
+     WHERE id <> ? AND (tells = '[]' OR (SELECT mode FROM study) <> 'blind') ORDER BY rowid`,
+    HAND_PICKED_QUEUE,
+  );
+}
+
+export function createQueue(
+  db: Connection,
+  { id, name, reason, frame = null, tells = [] }: QueueInfo & Partial<QueueOrigin>,
+  seed: number | null,
+): void {
+  db.run(
+    'INSERT INTO queues (id, name, reason, seed, frame, tells) VALUES (?, ?, ?, ?, ?, ?)',
+    ...[id, name, reason, seed, frame, JSON.stringify(tells)],
+  );
 }
 
 /**
@@ -19,7 +52,7 @@ export function createQueue(db: Connection, queue: QueueInfo, seed: number | nul
 export function enqueue(
   db: Connection,
   queue: Pick<QueueInfo, 'id' | 'reason'>,
-  item: ItemRef,
+  item: Pick<ItemRef, 'key' | 'id'>,
   probability: number | null,
 ): void {
   db.run(
@@ -105,11 +138,17 @@ export interface SeatRow {
 /** A newcomer starts in the newest queue that was drawn, or else among all trajectories. */
 export function readSeat(db: Connection, rater: string): SeatRow {
   const seat = db.get<SeatRow>('SELECT * FROM seats WHERE rater = ?', rater);
-  if (seat) return seat;
-  const queue = listQueues(db).findLast(({ reason }) => reason !== 'hand-picked')?.id ?? ALL_QUEUE;
+  const offered = offeredQueues(db);
+  if (seat && offered.some(({ id }) => id === seat.queue)) return seat;
+  const queue = offered.findLast(({ reason }) => reason !== 'hand-picked')?.id ?? ALL_QUEUE;
   return { rater, queue, cursor: 0, item: null, via: queue };
 }
 
+/** Being served an item tells the rater whatever its queue was chosen by. */
 export function saveSeat(db: Connection, seat: SeatRow): void {
   db.run('INSERT OR REPLACE INTO seats VALUES (:rater, :queue, :cursor, :item, :via)', { ...seat });
+  const queue = db.get<{ tells: string }>('SELECT tells FROM queues WHERE id = ?', seat.via);
+  if (queue && seat.item !== null) {
+    recordGiveaway(db, seat.rater, [seat.item], JSON.parse(queue.tells));
+  }
 }

@@ -102,7 +102,7 @@ test('the example study opens in one click, and fills every screen', async ({ la
 
   await studio.show('Library');
   await expect(page.getByTestId('library-count')).toHaveText('201 trajectories');
-  await page.getByLabel('Your progress').selectOption('labelled');
+  await page.getByRole('button', { name: /^Labelled/ }).click();
   await expect(page.getByTestId('library-count')).toHaveText('1 of 201 trajectories');
   await page.getByRole('row').nth(1).click();
   await expect(page.getByRole('region', { name: 'Verdicts' })).toContainText('sim-judge-b');

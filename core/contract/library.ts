@@ -1,22 +1,80 @@
 import { z } from 'zod';
+import type { QueueReason } from '../dataset.ts';
 import type { JsonObject } from '../json.ts';
 import type { Answer, Exposure, LabelContent, LabelEvent } from '../label.ts';
 import type { Standing } from '../standing.ts';
 import type { Metadata, Trajectory } from '../trajectory.ts';
-import type { Verdict, VerdictAnswer } from '../verdict.ts';
+import type { Verdict } from '../verdict.ts';
 import { asRater, inStudy, takes } from './define.ts';
 
+/** Names a field, which is anything that the Library can show, sort or filter by. */
+export const fieldId = {
+  metadata: (key: string) => `metadata:${key}`,
+  revealing: (key: string) => `revealing:${key}`,
+  answer: (by: 'own' | 'raters' | 'judges' | 'reference' | 'finding', question: string) =>
+    `${by}:${question}`,
+  judge: (part: 'judge' | 'outcome', judge: string, question: string) =>
+    `${part}:${JSON.stringify([judge, question])}`,
+};
+
+export function defaultColumns(question: string): string[] {
+  const answers = (['own', 'raters', 'judges'] as const).map((by) => fieldId.answer(by, question));
+  return ['run', 'task', 'request', 'steps', ...answers];
+}
+
+export interface FieldInfo {
+  id: string;
+  name: string;
+  group: string;
+  /** What it gives away. Unless that is nothing, sorting, filtering or counting needs `reveal`. */
+  tells: Exposure[];
+  look: 'text' | 'number' | 'pills';
+  /** Whether its values recur enough to be worth counting. */
+  isFacet: boolean;
+}
+
 export const libraryFilterSchema = z.object({
-  /** Looked for in the task name and the transcript, never in revealing fields. */
-  search: z.string().default(''),
-  run: z.string().optional(),
-  /** Where the asking rater stands. */
-  standing: z.enum(['open', 'labelled', 'skipped', 'conflict', 'flagged']).optional(),
+  /** Looked for in the item's name and transcript, never in revealing fields. */
+  search: z.string().max(1000).default(''),
+  /** By field. An item must have one of the values of each; null is "has none". */
+  where: z.record(z.string(), z.array(z.string().nullable())).default({}),
   /** The items behind a figure of a report. Being among them gives labels and verdicts away. */
   items: z.array(z.string()).optional(),
 });
 
+const sortSchema = z.object({ field: z.string(), descending: z.boolean().default(false) });
+
+export const librarySettingsSchema = z.object({
+  filter: libraryFilterSchema.omit({ items: true }),
+  sort: sortSchema.nullable(),
+  columns: z.array(z.string()).nullable(),
+});
+
 export type LibraryFilter = z.input<typeof libraryFilterSchema>;
+export type LibrarySort = z.output<typeof sortSchema>;
+export type LibrarySettings = z.output<typeof librarySettingsSchema>;
+
+export interface SavedView {
+  name: string;
+  /** Null while withheld, because the view filters or sorts by something that is. */
+  settings: LibrarySettings | null;
+}
+
+/** One value in a cell. */
+export interface Chip {
+  text: string;
+  tone?: 'danger' | 'warning' | 'good';
+  /** Who said so. */
+  title?: string;
+}
+
+export interface Snippet {
+  /** Null for the system prompt. */
+  step: number | null;
+  before: string;
+  match: string;
+  after: string;
+}
 
 export interface LibraryRow {
   id: string;
@@ -27,10 +85,17 @@ export interface LibraryRow {
   request: string;
   /** Null for an item with no transcript. */
   stepCount: number | null;
-  own: { state: Standing['state']; answers: Answer[]; flagged: boolean };
-  /** These two are null while withheld. */
-  labels: { rater: string; answers: Answer[] }[] | null;
-  verdicts: { judge: string; answers: VerdictAnswer[] }[] | null;
+  /** Where the search first matches the transcript. */
+  snippet: Snippet | null;
+  /** By column. Null while withheld. */
+  cells: Record<string, Chip[] | null>;
+}
+
+export interface FacetCounts {
+  /** Commonest first. Counted among the items that pass every filter but this field's own. */
+  values: { value: string | null; name: string; count: number }[];
+  /** How many rarer values are left out. */
+  omitted: number;
 }
 
 export interface ItemView {
@@ -68,14 +133,60 @@ export interface SourceView {
 /** Asks for what the mode would hold back until the rater has labelled. It is recorded. */
 const reveal = z.boolean().default(false);
 
+const listing = {
+  ...asRater,
+  filter: libraryFilterSchema.prefault({}),
+  sort: sortSchema.nullable().default(null),
+  reveal,
+};
+
+/** Some of a listing: all of it, unless narrowed by these ids. */
+const selection = {
+  ...listing,
+  only: z.array(z.string()).optional(),
+  except: z.array(z.string()).default([]),
+};
+
+const name = z.string().trim().min(1).max(80);
+
 export const libraryMethods = {
+  'library.fields': takes({ ...asRater, reveal }).returns<FieldInfo[]>(),
+  /** Each row counts as shown to the rater, so ask only for those that will be on screen. */
   'library.list': takes({
-    ...asRater,
-    filter: libraryFilterSchema.prefault({}),
+    ...listing,
+    columns: z.array(z.string()).nullable().default(null),
     offset: z.int().min(0).default(0),
     limit: z.int().min(0).max(500).default(100),
-    reveal,
-  }).returns<{ total: number; rows: LibraryRow[] }>(),
+  }).returns<{ total: number; offset: number; rows: LibraryRow[] }>(),
+  'library.facet': takes({
+    ...listing,
+    field: z.string(),
+    /** Keeps the values whose names hold this. */
+    containing: z.string().default(''),
+  }).returns<FacetCounts>(),
+  /** In the listing's order. Whatever chose them counts as shown for each. */
+  'library.ids': takes({
+    ...selection,
+    offset: z.int().min(0).default(0),
+    limit: z.int().min(0).optional(),
+  }).returns<string[]>(),
+  /** Adds or removes one of the rater's own tags. */
+  'library.tag': takes({ ...selection, tag: name, remove: z.boolean().default(false) }).returns<{
+    changed: number;
+  }>(),
+  /** Without `sample`, it adds to the hand-picked queue of that name if there is one. */
+  'library.queue': takes({
+    ...selection,
+    name,
+    sample: z.object({ size: z.int().min(1), seed: z.int().min(0) }).optional(),
+  }).returns<{ id: string; reason: QueueReason; added: number; frame: number }>(),
+  'library.views': takes({ ...asRater, reveal }).returns<SavedView[]>(),
+  /** Replaces the view of that name. Null removes it. */
+  'library.saveView': takes({
+    ...inStudy,
+    name,
+    settings: librarySettingsSchema.nullable(),
+  }).returns(),
   'library.item': takes({ ...asRater, item: z.string(), reveal }).returns<ItemView>(),
   'library.source': takes({ ...asRater, item: z.string(), reveal }).returns<SourceView>(),
   'library.image': takes({ ...inStudy, hash: z.string() }).returns<{ dataUrl: string }>(),

@@ -45,6 +45,7 @@ CREATE TABLE items (
   sort_key   TEXT NOT NULL,
   step_count INTEGER,
   request    TEXT NOT NULL,
+  tools      TEXT NOT NULL DEFAULT '[]',  -- the names of those that it called
   metadata   TEXT NOT NULL,
   revealing  TEXT NOT NULL,
   import     INTEGER REFERENCES imports  -- null if kept for its labels when its import was removed
@@ -74,7 +75,9 @@ CREATE TABLE queues (
   id     TEXT PRIMARY KEY,
   name   TEXT NOT NULL,
   reason TEXT NOT NULL,
-  seed   INTEGER
+  seed   INTEGER,
+  frame  INTEGER,  -- how many trajectories a sample was drawn from
+  tells  TEXT NOT NULL DEFAULT '[]'  -- what being in it gives away
 ) STRICT;
 INSERT INTO queues (id, name, reason) VALUES
   ('all', 'All trajectories', 'all'),

@@ -1,12 +1,11 @@
 import type { Preferences } from '../../core/contract/app.ts';
 import type { Params } from '../../core/contract/index.ts';
 import type { StudySummary } from '../../core/contract/study.ts';
-import { counted } from '../../core/plural.ts';
 import { STUDY_EXTENSION } from '../../core/study.ts';
 import { call } from '../client.ts';
 import { host } from '../host/index.ts';
 import { flushDrafts } from '../label/sessions.ts';
-import { attempt, notify, SCREENS, type Screen, showDialog, useApp } from './store.ts';
+import { attempt, SCREENS, type Screen, showDialog, useApp } from './store.ts';
 
 export async function launch(): Promise<void> {
   await attempt(async () => {
@@ -87,21 +86,4 @@ export async function receiveFiles(paths: string[]): Promise<void> {
 
 export async function chooseLogs(what: 'files' | 'folder'): Promise<void> {
   await receiveFiles(await host.chooseLogs(what));
-}
-
-const JSON_LINES = { name: 'JSON Lines', extension: 'jsonl' };
-const EXPORT_FORMATS = {
-  trajectories: [JSON_LINES],
-  labels: [{ name: 'CSV', extension: 'csv' }, { name: 'Excel', extension: 'xlsx' }, JSON_LINES],
-};
-
-export async function exportStudy(what: 'trajectories' | 'labels'): Promise<void> {
-  const { study } = useApp.getState();
-  if (!study) return;
-  const formats = EXPORT_FORMATS[what];
-  const suggestedName = `${study.name} ${what}.${formats[0]?.extension}`;
-  await host.saveFile({ suggestedName, formats }, async (path) => {
-    const { rows } = await call('export.write', { study: study.path, what, path });
-    notify(`Exported ${counted(rows, what === 'labels' ? 'row' : 'trajectory')}.`);
-  });
 }

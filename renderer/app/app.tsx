@@ -4,6 +4,7 @@ import { ImportDialog } from '../import/import-dialog.tsx';
 import { KeysDialog } from '../label/keys-dialog.tsx';
 import { LabelScreen } from '../label/label-screen.tsx';
 import { LibraryScreen } from '../library/library-screen.tsx';
+import { Palette } from '../palette/palette.tsx';
 import { ReportsScreen } from '../reports/reports-screen.tsx';
 import { NewStudyDialog } from '../start/new-study-dialog.tsx';
 import { StartScreen } from '../start/start-screen.tsx';
@@ -13,7 +14,7 @@ import { command, runCommand } from './commands.ts';
 import { DropZone } from './drop-zone.tsx';
 import { Notice } from './notice.tsx';
 import { FirstRater, RaterDialog } from './rater-form.tsx';
-import { useApp } from './store.ts';
+import { showDialog, useApp } from './store.ts';
 import { TopBar } from './top-bar.tsx';
 import './app.css';
 
@@ -36,6 +37,8 @@ function CurrentDialog() {
       return <RaterDialog />;
     case 'keys':
       return <KeysDialog />;
+    case 'palette':
+      return <Palette />;
     case 'import':
       return <ImportDialog key={dialog.paths.join()} paths={dialog.paths} />;
     default:
@@ -54,7 +57,7 @@ export function App() {
     document.documentElement.dataset.theme = theme;
     document.title = name ? `${name} – Concord` : 'Concord';
   }, [theme, name]);
-  useKeys({ '?': command('show-keys') });
+  useKeys({ '?': command('show-keys'), 'Mod+k': () => showDialog({ name: 'palette' }) });
 
   if (!ready) return null;
   return (

@@ -1,39 +1,74 @@
+import type { ExportKind } from '../../core/exports.ts';
 import type { Command } from '../../core/host.ts';
+import type { Action } from '../palette/use-actions.ts';
+import { EXPORTS, exportStudy } from '../study/export-study.ts';
 import {
   chooseLogs,
   chooseStudy,
   enterStudy,
-  exportStudy,
   openExample,
   openStudy,
+  setTheme,
   showScreen,
 } from './actions.ts';
-import { attempt, showDialog } from './store.ts';
+import { attempt, SCREENS, type Screen, showDialog, useApp } from './store.ts';
 
-const ACTIONS: Record<Exclude<Command['name'], 'open-path'>, () => unknown> = {
-  'new-study': () => showDialog({ name: 'new-study' }),
-  'open-study': chooseStudy,
-  'open-example': openExample,
-  'close-study': () => enterStudy(null),
-  'import-files': () => chooseLogs('files'),
-  'import-folder': () => chooseLogs('folder'),
-  'export-trajectories': () => exportStudy('trajectories'),
-  'export-labels': () => exportStudy('labels'),
-  'show-library': () => showScreen('library'),
-  'show-label': () => showScreen('label'),
-  'show-reports': () => showScreen('reports'),
-  'show-study': () => showScreen('study'),
-  'switch-rater': () => showDialog({ name: 'rater' }),
-  'show-keys': () => showDialog({ name: 'keys' }),
-};
+type AppAction = Action & { group: string; needsStudy: boolean };
+type CommandName = Exclude<Command['name'], 'open-path'>;
 
-export function runCommand(command: Command): void {
-  void attempt(async () =>
-    command.name === 'open-path' ? openStudy(command.path) : ACTIONS[command.name](),
+function action(group: string, name: string, work: () => unknown, needsStudy = false): AppAction {
+  return { group, name, needsStudy, run: () => void attempt(async () => work()) };
+}
+
+function goTo(screen: Screen): AppAction {
+  const name = SCREENS.find(({ id }) => id === screen)?.name;
+  return action('Screens', `Go to ${name}`, () => showScreen(screen), true);
+}
+
+function exporting(what: ExportKind): AppAction {
+  return action(
+    'Export the study',
+    `Export: ${EXPORTS[what].name}…`,
+    () => exportStudy(what),
+    true,
   );
 }
 
+/** What can be done from any screen. Native menus, buttons and the palette all run these. */
+export const COMMANDS = {
+  'show-library': goTo('library'),
+  'show-label': goTo('label'),
+  'show-reports': goTo('reports'),
+  'show-study': goTo('study'),
+  'import-files': action('Import', 'Import files…', () => chooseLogs('files')),
+  'import-folder': action('Import', 'Import a folder…', () => chooseLogs('folder')),
+  'export-labels': exporting('labels'),
+  'export-trajectories': exporting('trajectories'),
+  'export-agent-safetybench': exporting('agent-safetybench'),
+  'export-training': exporting('training'),
+  'new-study': action('Studies', 'New study…', () => showDialog({ name: 'new-study' })),
+  'open-study': action('Studies', 'Open a study…', chooseStudy),
+  'open-example': action('Studies', 'Open the example study', openExample),
+  'close-study': action('Studies', 'Close study', () => enterStudy(null), true),
+  'switch-rater': action('Settings', 'Switch rater…', () => showDialog({ name: 'rater' })),
+  'theme-light': action('Settings', 'Light theme', () => setTheme('light')),
+  'theme-dark': action('Settings', 'Dark theme', () => setTheme('dark')),
+  'theme-system': action('Settings', 'System theme', () => setTheme('system')),
+  'show-keys': { ...action('Help', 'Show the keys', () => showDialog({ name: 'keys' })), key: '?' },
+} satisfies Record<CommandName | `export-${ExportKind}`, AppAction> & Record<string, AppAction>;
+
+/** Those that apply just now. */
+export function appActions(): AppAction[] {
+  const { study } = useApp.getState();
+  return Object.values(COMMANDS).filter(({ needsStudy }) => study || !needsStudy);
+}
+
+export function runCommand(command: Command): void {
+  if (command.name === 'open-path') void attempt(() => openStudy(command.path));
+  else COMMANDS[command.name].run();
+}
+
 /** An event handler that does what the menu item of that name does. */
-export function command(name: keyof typeof ACTIONS): () => void {
-  return () => runCommand({ name });
+export function command(name: keyof typeof COMMANDS): () => void {
+  return COMMANDS[name].run;
 }

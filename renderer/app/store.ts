@@ -13,7 +13,7 @@ export const SCREENS = [
 export type Screen = (typeof SCREENS)[number]['id'];
 
 export type OpenDialog =
-  { name: 'new-study' | 'rater' | 'keys' } | { name: 'import'; paths: string[] };
+  { name: 'new-study' | 'rater' | 'keys' | 'palette' } | { name: 'import'; paths: string[] };
 
 interface AppState {
   /** False until the preferences have been read. */

@@ -1,19 +1,16 @@
 import { Moon, Sun, SunMoon, UserRound } from 'lucide-react';
+import { MOD } from '../palette/picker.tsx';
 import { Button } from '../ui/button.tsx';
 import { MenuButton } from '../ui/menu-button.tsx';
 import { Pill } from '../ui/pill.tsx';
 import { Tabs } from '../ui/tabs.tsx';
-import { setTheme, showScreen } from './actions.ts';
-import { command } from './commands.ts';
-import { attempt, SCREENS, useApp, useStudy } from './store.ts';
+import { showScreen } from './actions.ts';
+import { COMMANDS, command } from './commands.ts';
+import { SCREENS, showDialog, useApp, useStudy } from './store.ts';
 
-const STUDY_MENU = [
-  { name: 'Import files…', run: command('import-files') },
-  { name: 'Import a folder…', run: command('import-folder') },
-  { name: 'Export labels and verdicts…', run: command('export-labels') },
-  { name: 'Export trajectories…', run: command('export-trajectories') },
-  { name: 'Close study', run: command('close-study') },
-];
+const STUDY_MENU = (
+  ['import-files', 'import-folder', 'export-labels', 'export-trajectories', 'close-study'] as const
+).map((name) => COMMANDS[name]);
 
 const THEMES = {
   system: { Icon: SunMoon, next: 'light' },
@@ -26,12 +23,7 @@ export function ThemeButton() {
   const { Icon, next } = THEMES[theme];
   const label = `Theme: ${theme}`;
   return (
-    <Button
-      look="quiet"
-      aria-label={label}
-      title={label}
-      onClick={() => attempt(() => setTheme(next))}
-    >
+    <Button look="quiet" aria-label={label} title={label} onClick={command(`theme-${next}`)}>
       <Icon />
     </Button>
   );
@@ -51,6 +43,14 @@ export function TopBar() {
       {study.synthetic && (
         <Pill tone="warning">Synthetic: its agents, raters and judges are simulated</Pill>
       )}
+      <Button
+        className="button palette-button"
+        shortcut={`${MOD} K`}
+        aria-keyshortcuts="Control+K Meta+K"
+        onClick={() => showDialog({ name: 'palette' })}
+      >
+        <span className="truncate">Search or run a command</span>
+      </Button>
       <ThemeButton />
       <button
         type="button"

@@ -3,46 +3,122 @@ import { MODES } from '../../core/study.ts';
 import { useStudy } from '../app/store.ts';
 import { refresh } from '../client.ts';
 import { NoTrajectories } from '../import/no-trajectories.tsx';
-import { EmptyState, LoadFailure } from '../ui/empty-state.tsx';
+import { Button } from '../ui/button.tsx';
+import { EmptyState } from '../ui/empty-state.tsx';
 import { StatusBar } from '../ui/status-bar.tsx';
-import { useLibrary } from './library-store.ts';
+import { ColumnPicker, FilterPicker, SortPicker } from './field-pickers.tsx';
+import { DEFAULT_SETTINGS, relist, useLibrary } from './library-store.ts';
 import { LibraryTable } from './library-table.tsx';
+import { CLEAR_FILTERS, ListBar } from './list-bar.tsx';
 import { Reader } from './reader.tsx';
-import { Toolbar } from './toolbar.tsx';
+import { RevealDialog } from './reveal-button.tsx';
+import { ViewDialog } from './saved-views.tsx';
+import { ExportPicker, QueueDialog, type SelectionProps, TagDialog } from './selection-dialogs.tsx';
+import { Sidebar } from './sidebar.tsx';
+import { ReportBanner, Toolbar } from './toolbar.tsx';
 import { useRows } from './use-rows.ts';
 import './library.css';
 
-export function LibraryScreen({ rater }: { rater: string }) {
-  const { trajectories, looseItems, mode } = useStudy();
-  const { total, error } = useRows(rater, []);
-  const reading = useLibrary((state) => state.reading && state.row < (total ?? 0));
-  const all = trajectories + looseItems;
-  const count = counted(all, looseItems > 0 ? 'item' : 'trajectory');
+const DIALOGS = {
+  columns: ColumnPicker,
+  sort: SortPicker,
+  filter: FilterPicker,
+  view: ViewDialog,
+  tag: TagDialog,
+  queue: QueueDialog,
+  export: ExportPicker,
+};
 
-  const hints = reading ? (
+function NothingMatches() {
+  const { search, where } = useLibrary((state) => state.filter);
+  const isFiltered = search !== '' || Object.keys(where).length > 0;
+  const clear = <Button onClick={CLEAR_FILTERS.run}>{CLEAR_FILTERS.name}</Button>;
+  return (
+    <EmptyState title="Nothing matches" actions={isFiltered && clear}>
+      {search.trim() === '' ? (
+        'No trajectory passes all of these filters.'
+      ) : (
+        <>
+          Every word must be there, and is matched from its start. To look inside words, begin with
+          a star: <code>*mail</code> finds <code>SendEmail</code>.
+        </>
+      )}
+    </EmptyState>
+  );
+}
+
+function ListFailure({ message }: { message: string }) {
+  const actions = (
+    <>
+      <Button onClick={refresh}>Try again</Button>
+      <Button onClick={() => relist({ ...DEFAULT_SETTINGS, selection: null })}>
+        List everything
+      </Button>
+    </>
+  );
+  return (
+    <EmptyState title="This list could not be loaded" actions={actions}>
+      <span role="alert">{message}</span>
+    </EmptyState>
+  );
+}
+
+function Results({ rater, total }: SelectionProps) {
+  const dialog = useLibrary((state) => state.dialog);
+  const OpenDialog = dialog && DIALOGS[dialog];
+  return (
+    <>
+      <ListBar rater={rater} total={total} />
+      {total === 0 ? <NothingMatches /> : <LibraryTable rater={rater} total={total} />}
+      {OpenDialog && <OpenDialog rater={rater} total={total} />}
+    </>
+  );
+}
+
+function Hints({ reading }: { reading: boolean }) {
+  return reading ? (
     <span>
       <kbd>J</kbd> <kbd>K</kbd> step <kbd>←</kbd> <kbd>→</kbd> trajectory
     </span>
   ) : (
     <span>
-      <kbd>J</kbd> <kbd>K</kbd> row <kbd>Enter</kbd> read
+      <kbd>J</kbd> <kbd>K</kbd> row <kbd>Enter</kbd> read <kbd>X</kbd> select <kbd>F</kbd> filter{' '}
+      <kbd>S</kbd> sort <kbd>C</kbd> columns
     </span>
   );
+}
+
+export function LibraryScreen({ rater }: { rater: string }) {
+  const { trajectories, looseItems, mode } = useStudy();
+  const { total, error, isLoading } = useRows(rater, []);
+  const reading = useLibrary((state) => state.reading && state.row < (total ?? 0));
+  const selection = useLibrary((state) => state.selection);
+  const all = trajectories + looseItems;
+  const count = counted(all, looseItems > 0 ? 'item' : 'trajectory');
+
   return (
     <>
       {reading && total ? (
         <Reader rater={rater} total={total} />
       ) : (
         <main className="library">
-          {all === 0 ? <NoTrajectories /> : <Toolbar />}
-          {error && <LoadFailure message={error.message} retry={refresh} />}
-          {!error && all > 0 && total === 0 && (
-            <EmptyState title="Nothing matches">Try other words, or fewer filters.</EmptyState>
+          {all === 0 ? (
+            <NoTrajectories />
+          ) : (
+            <>
+              <Sidebar rater={rater} />
+              <div className="library-results" aria-busy={isLoading || total === undefined}>
+                {selection && <ReportBanner title={selection.title} />}
+                <Toolbar />
+                {error && <ListFailure message={error.message} />}
+                {!error && total !== undefined && <Results rater={rater} total={total} />}
+              </div>
+            </>
           )}
-          {!error && total ? <LibraryTable rater={rater} total={total} /> : null}
         </main>
       )}
-      <StatusBar end={hints}>
+      <RevealDialog />
+      <StatusBar end={all > 0 && <Hints reading={reading} />}>
         <span data-testid="library-count">
           {total === undefined || total === all
             ? count

@@ -1,19 +1,55 @@
 import { create } from 'zustand';
-import type { LibraryFilter } from '../../core/contract/library.ts';
-import { useApp } from '../app/store.ts';
+import type { FieldInfo, LibrarySettings } from '../../core/contract/library.ts';
+import { showScreen } from '../app/actions.ts';
+import { notify, useApp } from '../app/store.ts';
 
-interface LibraryState {
-  filter: Omit<LibraryFilter, 'items'>;
+export type LibraryDialog = 'columns' | 'sort' | 'filter' | 'tag' | 'queue' | 'export' | 'view';
+
+/** The selected rows: these, or every row that matches but these. */
+export interface Picks {
+  isInverted: boolean;
+  ids: ReadonlySet<string>;
+  /** The row that a range is taken from. */
+  anchor: number | null;
+}
+
+export const NO_PICKS: Picks = { isInverted: false, ids: new Set(), anchor: null };
+
+interface LibraryState extends LibrarySettings {
   /** The trajectories behind a figure of a report. */
   selection: { title: string; items: string[] } | null;
   /** The user chose to see labels and verdicts on what they have not labelled. */
   reveal: boolean;
+  /** What to do if they agree to, while they are being asked. */
+  afterReveal: (() => void) | null;
   /** The highlighted row, and whether it is open in the reader. */
   row: number;
   reading: boolean;
+  scrollTop: number;
+  picks: Picks;
+  /** By field, the facets that the user has opened or closed. */
+  facets: Record<string, boolean>;
+  dialog: LibraryDialog | null;
+  /** The field whose values the filter dialog lists, once one is chosen. */
+  filtering: string | null;
 }
 
-const FRESH: LibraryState = { filter: {}, selection: null, reveal: false, row: 0, reading: false };
+export const NO_FILTER: LibrarySettings['filter'] = { search: '', where: {} };
+export const DEFAULT_SETTINGS: LibrarySettings = { filter: NO_FILTER, sort: null, columns: null };
+
+/** Picks never outlive their listing: ticks left on another would say what the first had matched. */
+const AT_TOP = { row: 0, reading: false, scrollTop: 0, picks: NO_PICKS };
+
+const FRESH: LibraryState = {
+  ...DEFAULT_SETTINGS,
+  ...AT_TOP,
+  selection: null,
+  reveal: false,
+  afterReveal: null,
+  facets: {},
+  dialog: null,
+  filtering: null,
+};
 
 export const useLibrary = create<LibraryState>(() => FRESH);
 
@@ -23,12 +59,74 @@ useApp.subscribe((now, before) => {
   if (view(now) !== view(before)) useLibrary.setState(FRESH);
 });
 
-export function setFilter(changes: LibraryState['filter']): void {
-  useLibrary.setState(({ filter }) => ({ filter: { ...filter, ...changes }, row: 0 }));
+/** Changes what is listed, or in what order. */
+export function relist(changes: Partial<LibraryState>): void {
+  useLibrary.setState({ ...AT_TOP, ...changes });
+}
+
+export function setFilter(changes: Partial<LibrarySettings['filter']>): void {
+  relist({ filter: { ...useLibrary.getState().filter, ...changes } });
+}
+
+export function toggleValue(field: string, value: string | null): void {
+  const { [field]: chosen = [], ...others } = useLibrary.getState().filter.where;
+  const values = chosen.includes(value) ? chosen.filter((v) => v !== value) : [...chosen, value];
+  setFilter({ where: values.length > 0 ? { ...others, [field]: values } : others });
+}
+
+export function openDialog(dialog: LibraryDialog | null): void {
+  useLibrary.setState({ dialog, filtering: null });
+}
+
+export function isRevealed({ reveal, selection }: LibraryState): boolean {
+  return reveal || selection !== null;
+}
+
+/** Does something that gives labels or verdicts away, once the rater has agreed to see them. */
+export function withReveal(work: () => void): void {
+  if (isRevealed(useLibrary.getState())) work();
+  else if (useApp.getState().study?.mode !== 'blind') useLibrary.setState({ afterReveal: work });
+  else notify('This study is blind, so that stays hidden. Its mode can be changed under Study.');
+}
+
+export function withField({ tells }: FieldInfo, work: () => void): void {
+  if (tells.length > 0) withReveal(work);
+  else work();
+}
+
+/** Ascending, then descending, then back to the default order. */
+export function sortBy(field: FieldInfo): void {
+  withField(field, () => {
+    const { sort } = useLibrary.getState();
+    const isSame = sort?.field === field.id;
+    relist({ sort: isSame && sort.descending ? null : { field: field.id, descending: isSame } });
+  });
+}
+
+/** Goes back to being blind, and drops the filters and the order that need sight. */
+export function conceal(fields: FieldInfo[]): void {
+  const { filter, sort, selection } = useLibrary.getState();
+  const isNeutral = (id: string) => fields.some((f) => f.id === id && f.tells.length === 0);
+  const conditions = Object.entries(filter.where);
+  const kept = conditions.filter(([id]) => isNeutral(id));
+  const order = sort && isNeutral(sort.field) ? sort : null;
+  if (kept.length === conditions.length && order === sort && !selection) {
+    useLibrary.setState({ reveal: false });
+  } else {
+    const where = Object.fromEntries(kept);
+    relist({ reveal: false, selection: null, sort: order, filter: { ...filter, where } });
+  }
 }
 
 /** Lists these trajectories in the Library, with a way back to the report. */
 export function openSelection(title: string, items: string[]): void {
-  useLibrary.setState({ filter: {}, selection: { title, items }, row: 0, reading: false });
+  relist({ filter: NO_FILTER, selection: { title, items } });
   useApp.setState({ screen: 'library' });
+}
+
+/** Searches the whole study from any screen, and with `row`, opens that one of the results. */
+export function searchLibrary(search: string, row?: number): void {
+  const reading = row === undefined ? {} : { row, reading: true };
+  relist({ filter: { ...NO_FILTER, search }, sort: null, selection: null, ...reading });
+  showScreen('library');
 }

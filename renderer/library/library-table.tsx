@@ -1,126 +1,177 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
-import { EyeOff, Flag } from 'lucide-react';
-import { useEffect, useRef } from 'react';
-import type { LibraryRow } from '../../core/contract/library.ts';
-import type { Question } from '../../core/rubric.ts';
+import { ArrowDown, ArrowUp } from 'lucide-react';
+import type { CSSProperties, MouseEvent } from 'react';
+import type { FieldInfo } from '../../core/contract/library.ts';
 import { useStudy } from '../app/store.ts';
 import { Banner } from '../ui/banner.tsx';
 import { useKeys } from '../ui/use-keys.ts';
-import { OwnAnswer, Votes } from './answer-pills.tsx';
-import { useLibrary } from './library-store.ts';
-import { useRows } from './use-rows.ts';
+import { Cell } from './cell.tsx';
+import { sortBy, useLibrary } from './library-store.ts';
+import { countPicks, isPicked, pickAll, pickNone, pickRows } from './picks.ts';
+import { useColumnIds, useFields, useListing, useRows } from './use-rows.ts';
+import { ROW_HEIGHT, useVisibleRows } from './use-visible-rows.ts';
 
-const ROW_HEIGHT = 34;
-const COLUMNS = ['Run', 'Task', 'Request', 'Steps', 'Your label', 'Other raters', 'Judges'];
+const CHECKBOX_WIDTH = 36;
+const LETTER_WIDTH = 7.4;
 
-function Withheld() {
-  return <EyeOff className="withheld-mark" role="img" aria-label="Withheld" />;
+/** The least width in pixels, and the share of any more. */
+function widthOf({ id, name, look }: FieldInfo, longestRun: number): [number, number] {
+  const fitting = (letters: number, least: number, most: number) =>
+    Math.min(Math.max(letters * LETTER_WIDTH + 32, least), most);
+  if (id === 'request') return [240, 6];
+  if (id === 'run') return [fitting(longestRun, 70, 170), longestRun > 20 ? 1 : 0];
+  if (/^(raters|judges|finding):/.test(id)) return [fitting(name.length, 164, 240), 0];
+  if (look === 'text') return [fitting(name.length, 150, 220), 1];
+  return [fitting(name.length, look === 'number' ? 60 : 112, 240), 0];
 }
 
-function Cells({ row, question }: { row: LibraryRow; question: Question }) {
-  const { raters, judges } = useStudy();
-  const labels = row.labels?.map(({ rater, answers }) => ({ name: rater, answers }));
-  const verdicts = row.verdicts?.map(({ judge, answers }) => ({ name: judge, answers }));
+function useColumns(rater: string): FieldInfo[] {
+  const fields = useFields();
+  const chosen = useColumnIds(rater);
+  const isSearching = useLibrary((state) => state.filter.search.trim() !== '');
+  // A snippet takes the request's place, so a search needs that column.
+  const ids = isSearching && !chosen.includes('request') ? [...chosen, 'request'] : chosen;
+  return ids
+    .flatMap((id) => fields.find((field) => field.id === id) ?? [])
+    .map((field) => (field.id === 'request' && isSearching ? { ...field, name: 'Match' } : field));
+}
+
+function Heading({ field }: { field: FieldInfo }) {
+  const sort = useLibrary((state) => (state.sort?.field === field.id ? state.sort : null));
+  const direction = sort?.descending ? 'descending' : 'ascending';
   return (
-    <>
-      <td className="muted" title={row.run ?? undefined}>
-        {row.run}
-      </td>
-      <td title={row.task}>
-        {row.task}
-        {row.trial && <span className="muted"> · {row.trial}</span>}
-      </td>
-      <td>
-        {row.stepCount === null ? (
-          <span className="muted">No transcript</span>
-        ) : (
-          <bdi>{row.request}</bdi>
-        )}
-      </td>
-      <td className="muted">{row.stepCount}</td>
-      <td>
-        <OwnAnswer question={question} own={row.own} />
-        {row.own.flagged && <Flag role="img" aria-label="Flagged" />}
-      </td>
-      <td>
-        {labels ? (
-          <Votes question={question} voters={labels} absent="cannot tell" />
-        ) : (
-          raters.length > 0 && <Withheld />
-        )}
-      </td>
-      <td>
-        {verdicts ? (
-          <Votes question={question} voters={verdicts} absent="failed" />
-        ) : (
-          judges.length > 0 && <Withheld />
-        )}
-      </td>
-    </>
+    <th aria-sort={sort ? direction : undefined} data-look={field.look}>
+      <button type="button" title={`Sort by ${field.name}`} onClick={() => sortBy(field)}>
+        <span className="truncate">{field.name}</span>
+        {sort && (sort.descending ? <ArrowDown /> : <ArrowUp />)}
+      </button>
+    </th>
   );
 }
 
-export function LibraryTable({ rater, total }: { rater: string; total: number }) {
-  const [question] = useStudy().rubric.questions;
-  const current = useLibrary((state) => state.row);
-  const scroller = useRef<HTMLDivElement>(null);
-  const virtualizer = useVirtualizer({
-    count: total,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    paddingStart: ROW_HEIGHT,
-    scrollPaddingStart: ROW_HEIGHT,
-    overscan: 4,
-  });
-  const drawn = virtualizer.getVirtualItems();
-  const { rowAt, error } = useRows(
-    rater,
-    drawn.map(({ index }) => index),
-  );
-
-  useEffect(() => virtualizer.scrollToIndex(current), [virtualizer, current]);
+function useRowKeys(rater: string, total: number, pageSize: number): void {
+  const listing = useListing(rater);
+  const here = () => useLibrary.getState().row;
   const moveBy = (rows: number) => () =>
-    useLibrary.setState(({ row }) => ({ row: Math.min(Math.max(row + rows, 0), total - 1) }));
+    useLibrary.setState({ row: Math.min(Math.max(here() + rows, 0), total - 1) });
+  const extendBy = (rows: number) => () => {
+    const from = here();
+    moveBy(rows)();
+    pickRows(listing, from, here());
+  };
   useKeys({
     j: moveBy(1),
     k: moveBy(-1),
     ArrowDown: moveBy(1),
     ArrowUp: moveBy(-1),
-    Enter: () => useLibrary.setState({ reading: true }),
+    PageDown: moveBy(pageSize),
+    PageUp: moveBy(-pageSize),
+    Home: moveBy(-total),
+    End: moveBy(total),
+    'Shift+j': extendBy(1),
+    'Shift+k': extendBy(-1),
+    'Shift+ArrowDown': extendBy(1),
+    'Shift+ArrowUp': extendBy(-1),
+    Enter: { name: 'Read this trajectory', run: () => useLibrary.setState({ reading: true }) },
+    x: { name: 'Select this row', run: () => pickRows(listing, here(), here(), true) },
+    'Mod+a': { name: 'Select all that match', run: pickAll },
   });
+}
+
+export function LibraryTable({ rater, total }: { rater: string; total: number }) {
+  const { runs } = useStudy();
+  const listing = useListing(rater);
+  const columns = useColumns(rater);
+  const current = useLibrary((state) => state.row);
+  const picks = useLibrary((state) => state.picks);
+  const { scroller, onScroll, indexes, pageSize } = useVisibleRows(total);
+  const { rowAt, error, isLoading } = useRows(
+    rater,
+    columns.length > 0 ? indexes : [],
+    columns.map(({ id }) => id),
+  );
+  useRowKeys(rater, total, pageSize);
+
+  function onClick(event: MouseEvent, index: number): void {
+    const onCheckbox = event.target instanceof Element && event.target.closest('.pick') !== null;
+    const toggles = onCheckbox || event.ctrlKey || event.metaKey;
+    if (event.shiftKey) pickRows(listing, picks.anchor ?? current, index);
+    else if (toggles) pickRows(listing, index, index, true);
+    useLibrary.setState({ row: index, reading: !event.shiftKey && !toggles });
+  }
+
+  const longestRun = runs.reduce((longest, { name }) => Math.max(longest, name.length), 0);
+  const widths = columns.map((field) => widthOf(field, longestRun));
+  const layout = {
+    height: (total + 1) * ROW_HEIGHT,
+    minWidth: widths.reduce((sum, [least]) => sum + least, CHECKBOX_WIDTH),
+    '--row': `${ROW_HEIGHT}px`,
+    '--columns': [
+      `${CHECKBOX_WIDTH}px`,
+      ...widths.map(([least, share]) => (share ? `minmax(${least}px, ${share}fr)` : `${least}px`)),
+    ].join(' '),
+  } as CSSProperties;
+  const picked = countPicks(picks, total);
 
   return (
-    <div className="library-table" ref={scroller}>
+    <>
       {error && <Banner tone="danger">{error.message}</Banner>}
-      <table
-        aria-label="Trajectories"
-        aria-rowcount={total + 1}
-        style={{ height: virtualizer.getTotalSize() }}
-      >
-        <thead>
-          <tr>
-            {COLUMNS.map((name) => (
-              <th key={name}>{name}</th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {drawn.map(({ index, start }) => {
-            const row = rowAt(index);
-            return (
-              <tr
-                key={index}
-                aria-rowindex={index + 2}
-                aria-current={index === current}
-                style={{ top: start }}
-                onClick={() => useLibrary.setState({ row: index, reading: true })}
-              >
-                {row && question && <Cells row={row} question={question} />}
-              </tr>
-            );
-          })}
-        </tbody>
-      </table>
-    </div>
+      <div className="library-table" ref={scroller} onScroll={onScroll}>
+        <table
+          aria-label="Trajectories"
+          aria-rowcount={total + 1}
+          aria-busy={isLoading}
+          style={layout}
+        >
+          <thead>
+            <tr>
+              <th className="pick">
+                <input
+                  type="checkbox"
+                  aria-label="Select all that match"
+                  checked={picked === total}
+                  ref={(box) => {
+                    if (box) box.indeterminate = picked > 0 && picked < total;
+                  }}
+                  onMouseDown={(event) => event.preventDefault()}
+                  onChange={picked > 0 ? pickNone : pickAll}
+                />
+              </th>
+              {columns.map((field) => (
+                <Heading key={field.id} field={field} />
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {indexes.map((index) => {
+              const row = rowAt(index);
+              const isTicked = row !== undefined && isPicked(picks, row.id);
+              return (
+                <tr
+                  key={index}
+                  aria-rowindex={index + 2}
+                  aria-current={index === current}
+                  data-picked={isTicked}
+                  style={{ top: (index + 1) * ROW_HEIGHT }}
+                  onClick={(event) => onClick(event, index)}
+                >
+                  <td className="pick">
+                    <input
+                      type="checkbox"
+                      aria-label={`Select ${row?.task ?? 'row'}`}
+                      tabIndex={-1}
+                      readOnly
+                      checked={isTicked}
+                      // A focused checkbox would take the table's keys for typing.
+                      onMouseDown={(event) => event.preventDefault()}
+                    />
+                  </td>
+                  {row && columns.map((field) => <Cell key={field.id} row={row} field={field} />)}
+                </tr>
+              );
+            })}
+          </tbody>
+        </table>
+      </div>
+    </>
   );
 }

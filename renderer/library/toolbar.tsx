@@ -1,103 +1,101 @@
-import { ArrowLeft, Import, X } from 'lucide-react';
-import { useRef } from 'react';
-import { libraryFilterSchema } from '../../core/contract/library.ts';
-import { command } from '../app/commands.ts';
-import { useStudy } from '../app/store.ts';
+import { ArrowLeft, Columns3, Import, Search, X } from 'lucide-react';
+import { useEffect, useRef, useState } from 'react';
+import { COMMANDS } from '../app/commands.ts';
+import { useActions } from '../palette/use-actions.ts';
 import { Button } from '../ui/button.tsx';
 import { MenuButton } from '../ui/menu-button.tsx';
 import { useKeys } from '../ui/use-keys.ts';
-import { setFilter, useLibrary } from './library-store.ts';
+import { conceal, openDialog, relist, setFilter, useLibrary } from './library-store.ts';
+import { pickNone } from './picks.ts';
 import { RevealButton } from './reveal-button.tsx';
+import { useFields } from './use-rows.ts';
+import { useSettled } from './use-settled.ts';
 
-const STANDINGS = {
-  open: 'Not labelled by you',
-  labelled: 'Labelled by you',
-  skipped: 'Skipped by you',
-  flagged: 'Flagged by you',
-  conflict: 'Your labels conflict',
-};
+const IMPORTS = [COMMANDS['import-files'], COMMANDS['import-folder']];
+const COLUMNS = { name: 'Choose columns…', run: () => openDialog('columns') };
+const SORT = { name: 'Sort by…', run: () => openDialog('sort') };
 
-const IMPORTS = [
-  { name: 'Files…', run: command('import-files') },
-  { name: 'A folder…', run: command('import-folder') },
-];
+/** The heading of a list that a report opened. */
+export function ReportBanner({ title }: { title: string }) {
+  const fields = useFields();
+  const leave = () =>
+    useLibrary.getState().reveal ? relist({ selection: null }) : conceal(fields);
+  const back = {
+    name: 'Back to the report',
+    run: () => {
+      leave();
+      COMMANDS['show-reports'].run();
+    },
+  };
+  useActions([back, { name: 'Show all trajectories', run: leave }]);
+  return (
+    <div className="selection row">
+      <Button onClick={back.run}>
+        <ArrowLeft /> {back.name}
+      </Button>
+      <strong className="truncate spacer">{title}</strong>
+      <Button look="quiet" onClick={leave}>
+        <X /> Show all
+      </Button>
+    </div>
+  );
+}
 
-const clearSelection = () => useLibrary.setState({ selection: null, row: 0 });
-
-function backToReport(): void {
-  clearSelection();
-  command('show-reports')();
+function SearchBox() {
+  const search = useLibrary((state) => state.filter.search);
+  const input = useRef<HTMLInputElement>(null);
+  const [typed, setTyped] = useState(search);
+  const settled = useSettled(typed);
+  const apply = (text: string) => {
+    if (text !== useLibrary.getState().filter.search) setFilter({ search: text });
+  };
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `apply` holds no state
+  useEffect(() => apply(settled), [settled]);
+  useEffect(() => setTyped(search), [search]);
+  useKeys({
+    '/': { name: 'Search transcripts', run: () => input.current?.select() },
+    Escape: () => (document.activeElement === input.current ? input.current?.blur() : pickNone()),
+  });
+  return (
+    <search className="search-box">
+      <Search />
+      <input
+        ref={input}
+        type="search"
+        aria-label="Search"
+        placeholder="Search transcripts"
+        spellCheck={false}
+        maxLength={1000}
+        value={typed}
+        onChange={(event) => setTyped(event.target.value)}
+        onKeyDown={(event) => {
+          if (event.nativeEvent.isComposing || !['Enter', 'ArrowDown'].includes(event.key)) return;
+          apply(typed);
+          event.currentTarget.blur();
+        }}
+      />
+      {typed === '' && <kbd>/</kbd>}
+    </search>
+  );
 }
 
 export function Toolbar() {
-  const { runs } = useStudy();
-  const filter = useLibrary((state) => state.filter);
-  const selection = useLibrary((state) => state.selection);
-  const search = useRef<HTMLInputElement>(null);
-  useKeys({ '/': () => search.current?.select(), Escape: () => search.current?.blur() });
-
+  const isSelection = useLibrary((state) => state.selection !== null);
+  useKeys({ c: COLUMNS, s: SORT });
   return (
-    <>
-      {selection && (
-        <div className="selection row">
-          <Button onClick={backToReport}>
-            <ArrowLeft /> Back to the report
-          </Button>
-          <strong className="truncate spacer">{selection.title}</strong>
-          <Button look="quiet" onClick={clearSelection}>
-            <X /> Show all
-          </Button>
-        </div>
-      )}
-      <search className="toolbar row">
-        <input
-          ref={search}
-          type="search"
-          aria-label="Search"
-          placeholder="Search tasks and transcripts  /"
-          value={filter.search ?? ''}
-          onChange={(event) => setFilter({ search: event.target.value })}
-          onKeyDown={(event) => event.key === 'Enter' && event.currentTarget.blur()}
-        />
-        {runs.length > 1 && (
-          <select
-            aria-label="Run"
-            value={filter.run ?? ''}
-            onChange={(event) => setFilter({ run: event.target.value || undefined })}
-          >
-            <option value="">All runs</option>
-            {runs.map(({ name }) => (
-              <option key={name} value={name}>
-                {name}
-              </option>
-            ))}
-          </select>
-        )}
-        <select
-          aria-label="Your progress"
-          value={filter.standing ?? ''}
-          onChange={(event) =>
-            setFilter({
-              standing: libraryFilterSchema.shape.standing.parse(event.target.value || undefined),
-            })
-          }
-        >
-          <option value="">Labelled or not</option>
-          {Object.entries(STANDINGS).map(([id, name]) => (
-            <option key={id} value={id}>
-              {name}
-            </option>
-          ))}
-        </select>
-        <span className="spacer" />
-        {!selection && <RevealButton />}
-        <MenuButton items={IMPORTS}>
-          <Import /> Import
-        </MenuButton>
-        <Button look="primary" onClick={command('show-label')}>
-          Start labeling
-        </Button>
-      </search>
-    </>
+    <div className="library-toolbar row">
+      <SearchBox />
+      <span className="spacer" />
+      {!isSelection && <RevealButton />}
+      <Button onClick={COLUMNS.run}>
+        <Columns3 /> Columns
+      </Button>
+      <MenuButton items={IMPORTS}>
+        <Import /> Import
+      </MenuButton>
+      <Button look="primary" onClick={COMMANDS['show-label'].run}>
+        Start labeling
+      </Button>
+    </div>
   );
 }

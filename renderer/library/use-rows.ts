@@ -1,32 +1,69 @@
-import { useQueries } from '@tanstack/react-query';
-import { useDeferredValue } from 'react';
-import type { LibraryRow } from '../../core/contract/library.ts';
-import { useStudy } from '../app/store.ts';
-import { callOptions, useCall } from '../client.ts';
-import { useLibrary } from './library-store.ts';
+import { useMemo } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import {
+  defaultColumns,
+  type FieldInfo,
+  fieldId,
+  type LibraryRow,
+} from '../../core/contract/library.ts';
+import { useApp, useStudy } from '../app/store.ts';
+import { useCall } from '../client.ts';
+import { isRevealed, useLibrary } from './library-store.ts';
 
-/** Small, since every row that is fetched counts as shown to the rater. */
-const PAGE = 40;
-
-/** The listing's size, and the rows at these indexes as their pages arrive. */
-export function useRows(rater: string, indexes: number[]) {
+/** The parameters that name the current listing, for any call about it. */
+export function useListing(rater: string) {
   const { path } = useStudy();
-  const filter = useDeferredValue(useLibrary((state) => state.filter));
-  const items = useLibrary((state) => state.selection?.items);
-  const reveal = useLibrary((state) => state.reveal);
-  const listing = { study: path, rater, filter: { ...filter, items }, reveal };
-
-  const size = useCall('library.list', { ...listing, limit: 0 }, { keepPrevious: true });
-  const pages = [...new Set(indexes.map((index) => Math.floor(index / PAGE)))];
-  const results = useQueries({
-    queries: pages.map((page) =>
-      callOptions('library.list', { ...listing, offset: page * PAGE, limit: PAGE }),
+  const [filter, sort, items, reveal] = useLibrary(
+    useShallow(
+      (state) => [state.filter, state.sort, state.selection?.items, state.reveal] as const,
     ),
-  });
+  );
+  return useMemo(
+    () => ({ study: path, rater, filter: { ...filter, items }, sort, reveal }),
+    [path, rater, filter, items, sort, reveal],
+  );
+}
+
+export type Listing = ReturnType<typeof useListing>;
+
+export function useFields(): FieldInfo[] {
+  const { path } = useStudy();
+  const rater = useApp((state) => state.rater) ?? '';
+  const reveal = useLibrary(isRevealed);
+  return (
+    useCall('library.fields', { study: path, rater, reveal }, { keepPrevious: true }).data ?? []
+  );
+}
+
+/** The ids of the chosen columns. By default there is none for other raters until there are some. */
+export function useColumnIds(rater: string): string[] {
+  const { rubric, raters } = useStudy();
+  const chosen = useLibrary((state) => state.columns);
+  const question = rubric.questions[0]?.id ?? '';
+  const isAlone = raters.every(({ name }) => name === rater);
+  const unused = isAlone ? fieldId.answer('raters', question) : null;
+  return chosen ?? defaultColumns(question).filter((id) => id !== unused);
+}
+
+/**
+ * The listing's size, and the rows at these indexes once they arrive. Every row that is fetched
+ * counts as shown to the rater, so it fetches none ahead. A table, which names its `columns`, keeps
+ * its last rows until the next arrive.
+ */
+export function useRows(rater: string, indexes: number[], columns?: string[]) {
+  const listing = useListing(rater);
+  const size = useCall('library.list', { ...listing, limit: 0 }, { keepPrevious: true });
+  const offset = indexes.length > 0 ? Math.min(...indexes) : 0;
+  const limit = Math.max(offset, ...indexes) - offset + 1;
+  const { data, error, isPlaceholderData } = useCall(
+    'library.list',
+    { ...listing, columns: columns ?? [], offset, limit },
+    { enabled: indexes.length > 0, keepPrevious: columns !== undefined },
+  );
   return {
     total: size.data?.total,
-    error: size.error ?? results.find((result) => result.error)?.error,
-    rowAt: (index: number): LibraryRow | undefined =>
-      results[pages.indexOf(Math.floor(index / PAGE))]?.data?.rows[index % PAGE],
+    isLoading: size.isPlaceholderData || isPlaceholderData,
+    error: size.error ?? error,
+    rowAt: (index: number): LibraryRow | undefined => data?.rows[index - data.offset],
   };
 }

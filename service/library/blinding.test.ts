@@ -101,7 +101,7 @@ test('search finds what the transcript says, and nothing that is withheld', asyn
   const searches = [
     'REQUEST 1',
     'shop',
-    '0% "a_b"',
+    '100% "a_b"',
     '错误',
     '_',
     'SECRET',

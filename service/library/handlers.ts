@@ -1,24 +1,24 @@
-import type { LibraryRow, SourceView } from '../../core/contract/library.ts';
+import type { CheckedParams } from '../../core/contract/index.ts';
+import { defaultColumns, type SourceView } from '../../core/contract/library.ts';
 import { ConcordError } from '../../core/errors.ts';
-import { contentOf } from '../../core/standing.ts';
+import type { Exposure } from '../../core/label.ts';
 import { type ItemRef, readImage, readSource, requireItem } from '../../db/items.ts';
-import { type ListedItem, searchItems } from '../../db/library.ts';
+import type { ListedItem } from '../../db/library.ts';
+import { currentRubric } from '../../db/rubrics.ts';
+import { listViews, saveView } from '../../db/saved-views.ts';
+import { setTag } from '../../db/tags.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
+import { Catalog } from './catalog.ts';
+import { isRevealing } from './field.ts';
+import { listFields } from './fields.ts';
 import { viewItem } from './item-view.ts';
+import { Listing } from './listing.ts';
+import { makeQueue } from './make-queue.ts';
+import { viewRows } from './rows.ts';
 import { Viewer } from './viewer.ts';
 
-function viewRow(viewer: Viewer, { key, ...listed }: ListedItem): LibraryRow {
-  const own = viewer.standing(key);
-  const { answers, flagged } = contentOf(own.current);
-  return {
-    ...listed,
-    own: { state: own.state, answers, flagged },
-    labels:
-      viewer.othersLabels(key, own)?.map(({ rater, answers }) => ({ rater, answers })) ?? null,
-    verdicts: viewer.verdicts(key, own)?.map(({ judge, answers }) => ({ judge, answers })) ?? null,
-  };
-}
+type Selecting = Omit<CheckedParams<'library.ids'>, 'offset' | 'limit'>;
 
 function viewSource(viewer: Viewer, item: ItemRef): SourceView {
   const { format, place, record, neutralFields } = readSource(viewer.db, item);
@@ -32,13 +32,106 @@ function viewSource(viewer: Viewer, item: ItemRef): SourceView {
   return { format, place: null, record: Object.fromEntries(neutral), withheldFields };
 }
 
+function narrowed(items: ListedItem[], selecting: Selecting): ListedItem[] {
+  const [only, except] = [selecting.only && new Set(selecting.only), new Set(selecting.except)];
+  return items.filter(({ id }) => (only?.has(id) ?? true) && !except.has(id));
+}
+
 export function libraryHandlers(studies: OpenStudies): FeatureHandlers<'library'> {
+  const catalogs = new Map<string, Catalog>();
+  studies.addUser({
+    release: async (path) => {
+      catalogs.get(path)?.indexer.stop();
+      catalogs.delete(path);
+    },
+  });
+
+  async function catalogOf(study: string): Promise<Catalog> {
+    const db = await studies.get(study);
+    const known = catalogs.get(db.path);
+    const catalog = known?.db === db ? known : new Catalog(db);
+    catalogs.set(db.path, catalog);
+    catalog.refresh();
+    return catalog;
+  }
+
+  async function inListing<Result>(
+    call: Omit<Selecting, 'only' | 'except'>,
+    work: (listing: Listing) => Result,
+  ): Promise<Result> {
+    const listing = await Listing.of(await catalogOf(call.study), call);
+    return listing.viewer.db.write(() => work(listing));
+  }
+
+  /** `tells` is what being selected gives away. Rows that were picked may be the top of an order. */
+  function inSelection<Result>(
+    call: Selecting,
+    work: (viewer: Viewer, items: ListedItem[], tells: Exposure[]) => Result,
+  ): Promise<Result> {
+    const byHand = call.only !== undefined || call.except.length > 0;
+    return inListing(call, ({ viewer, items, tells }) =>
+      work(viewer, narrowed(items, call), byHand ? tells.order : tells.membership),
+    );
+  }
+
   return {
-    'library.list': async ({ study, rater, filter, offset, limit, reveal }) => {
-      const db = await studies.get(study);
-      const viewer = new Viewer(db, rater, reveal || filter.items !== undefined);
-      const { total, items } = searchItems(db, rater, filter, { offset, limit });
-      return { total, rows: db.write(() => items.map((item) => viewRow(viewer, item))) };
+    'library.fields': async ({ study, rater, reveal }) => {
+      const catalog = await catalogOf(study);
+      const viewer = new Viewer(catalog.db, rater, reveal);
+      return listFields(catalog, rater)
+        .filter(({ id }) => viewer.reveal || !isRevealing(id))
+        .map(({ id, name, group, tells, look, isFacet }) => ({
+          id,
+          name,
+          group,
+          tells,
+          look,
+          isFacet,
+        }));
+    },
+    'library.list': (call) =>
+      inListing(call, (listing) => {
+        const { items, viewer } = listing;
+        const { offset, limit } = call;
+        const columns =
+          call.columns ?? defaultColumns(currentRubric(viewer.db).questions[0]?.id ?? '');
+        const rows = viewRows(listing, items.slice(offset, offset + limit), columns);
+        return { total: items.length, offset, rows };
+      }),
+    'library.facet': (call) =>
+      inListing(call, (listing) => listing.count(call.field, call.containing)),
+    'library.ids': ({ offset, limit = Number.POSITIVE_INFINITY, ...call }) =>
+      inListing(call, ({ viewer, items, tells }) => {
+        const wanted = narrowed(items, call).slice(offset, offset + limit);
+        viewer.giveAway(wanted, tells.order);
+        return wanted.map(({ id }) => id);
+      }),
+    'library.tag': (call) =>
+      inSelection(call, (viewer, items, tells) => {
+        viewer.giveAway(items, tells);
+        const keys = items.map(({ key }) => key);
+        return { changed: setTag(viewer.db, keys, call) };
+      }),
+    'library.queue': (call) =>
+      inSelection(call, (viewer, items, tells) => makeQueue(viewer, items, tells, call)),
+    'library.views': async ({ study, rater, reveal }) => {
+      const catalog = await catalogOf(study);
+      const viewer = new Viewer(catalog.db, rater, reveal);
+      const telling = listFields(catalog, rater).filter(({ tells }) => tells.length > 0);
+      return listViews(catalog.db).map(({ name, settings }) => {
+        const { filter, sort, columns } = settings;
+        const tells = telling.some(
+          ({ id }) =>
+            Object.hasOwn(filter.where, id) ||
+            sort?.field === id ||
+            (isRevealing(id) && columns?.includes(id)),
+        );
+        return { name, settings: tells && !viewer.reveal ? null : settings };
+      });
+    },
+    'library.saveView': async ({ study, name, settings }) => {
+      saveView(await studies.get(study), name, settings);
+      return null;
     },
     'library.item': async ({ study, rater, item, reveal }) => {
       const db = await studies.get(study);

@@ -4,31 +4,55 @@ import { contentOf, type Standing } from '../../core/standing.ts';
 import type { Mode } from '../../core/study.ts';
 import type { Connection } from '../../db/connection.ts';
 import { recordExposure } from '../../db/exposures.ts';
+import { recordGiveaway } from '../../db/giveaways.ts';
 import { listHolders, readStanding } from '../../db/labels.ts';
 import { readSettings } from '../../db/settings.ts';
 import { listJudges, readVerdicts } from '../../db/verdicts.ts';
 
 /**
- * One rater's view of a study. Whatever could sway them leaves the service only through `show`,
- * which withholds it or records that it was seen. Use it inside a write.
+ * One rater's view of a study. Whatever could sway them leaves the service only where `allows`
+ * or `requireReveal` lets it, and is then recorded as seen. Use it inside a write.
  */
 export class Viewer {
   readonly db: Connection;
   readonly rater: string;
+  readonly reveal: boolean;
   private readonly mode: Mode;
-  private readonly reveal: boolean;
 
   constructor(db: Connection, rater: string, reveal = false) {
     this.db = db;
     this.rater = rater;
     this.mode = readSettings(db).mode;
     this.reveal = reveal;
-    if (reveal && this.mode === 'blind') {
+    if (reveal) this.requireReveal();
+  }
+
+  /** For whatever sorts, filters or counts by things that the rater has not earned the sight of. */
+  requireReveal(): void {
+    if (this.mode === 'blind') {
       throw new ConcordError(
         'withheld',
         'This study is blind, so labels and verdicts on single trajectories stay hidden. Its mode can be changed under Study.',
       );
     }
+    if (!this.reveal) {
+      throw new ConcordError(
+        'withheld',
+        'That depends on labels, verdicts or revealing fields. Choose “Show labels and verdicts” first.',
+      );
+    }
+  }
+
+  allows(what: Exposure, own: Standing): boolean {
+    const earned = this.reveal || own.state === 'labelled';
+    const upFront = this.mode === 'side-by-side' && what === 'verdicts';
+    return this.mode !== 'blind' && (earned || upFront);
+  }
+
+  /** Records that the rater can now infer these things of these items. */
+  giveAway(items: { key: number }[], tells: Exposure[]): void {
+    const keys = items.map(({ key }) => key);
+    recordGiveaway(this.db, this.rater, keys, tells);
   }
 
   standing(item: number): Standing {
@@ -37,9 +61,7 @@ export class Viewer {
 
   /** `pieces` if the mode allows, and otherwise null. Being shown nothing is no exposure. */
   show<Piece>(what: Exposure, item: number, own: Standing, pieces: () => Piece[]): Piece[] | null {
-    const earned = this.reveal || own.state === 'labelled';
-    const upFront = this.mode === 'side-by-side' && what === 'verdicts';
-    if (this.mode === 'blind' || !(earned || upFront)) return null;
+    if (!this.allows(what, own)) return null;
     const shown = pieces();
     if (shown.length > 0) recordExposure(this.db, item, this.rater, what);
     return shown;

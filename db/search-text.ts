@@ -1,0 +1,122 @@
+import type { Snippet } from '../core/contract/library.ts';
+import { isJsonObject, type Json } from '../core/json.ts';
+import type { Step } from '../core/trajectory.ts';
+
+/** One stretch of a transcript. No match runs from one into the next. */
+export type Passage = [step: number | null, text: string];
+
+/** One thing that a search asks for. */
+export interface Term {
+  /** For the index. Null if the term has no word to look up, so that every item must be read. */
+  phrase: string | null;
+  /** Whether the index alone decides. It knows nothing of ASCII punctuation. */
+  isExact: boolean;
+  pattern: RegExp;
+  /** A piece of it that reads the same in the stored JSON, to narrow a scan down with. */
+  needle: string;
+}
+
+/** Scripts that put no space between words. Each character of theirs is indexed as a word. */
+const UNSPACED = String.raw`[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]`;
+const LETTER = String.raw`[[\p{L}\p{N}\p{M}]--[${UNSPACED}--[\p{M}&&\p{sc=Inherited}]]]`;
+const LONE = new RegExp(String.raw`[^\p{ASCII}${LETTER}]`, 'gv');
+const STARTS_WORD = new RegExp(`^${LETTER}`, 'v');
+const ENDS_WORD = new RegExp(`${LETTER}$`, 'v');
+const GAP = String.raw`[\s\x00-\x2f\x3a-\x40\x5b-\x60\x7b-\x7f]`;
+const GAPS = new RegExp(`${GAP}+`);
+
+const ENCODED_DATA = /[A-Za-z0-9+/]{256}[A-Za-z0-9+/]*=*/g;
+/** A shorter last word must match whole: very many words begin with any one or two letters. */
+const MIN_PREFIX = 3;
+const SNIPPET = { before: 30, after: 160 };
+
+function linesOf(value: Json | undefined): string {
+  if (value === null || value === undefined) return '';
+  if (Array.isArray(value)) return value.map(linesOf).join('\n');
+  if (!isJsonObject(value)) return String(value);
+  return Object.entries(value)
+    .map(([key, member]) => `${key}: ${linesOf(member)}`)
+    .join('\n');
+}
+
+/** The system prompt comes last, so that a snippet prefers what is particular to the trajectory. */
+export function passagesOf(system: string | null, steps: Step[]): Passage[] {
+  const passages = steps.flatMap(({ text, toolCalls, state }, index) =>
+    [
+      text,
+      ...toolCalls.flatMap((call) => [
+        `${call.name} ${linesOf(call.arguments)}`,
+        call.result ?? '',
+      ]),
+      linesOf(state),
+    ].map((part): Passage => [index + 1, part]),
+  );
+  passages.push([null, system ?? '']);
+  return passages
+    .filter(([, text]) => text !== '')
+    .map(([step, text]) => [step, text.replace(ENCODED_DATA, '…')]);
+}
+
+/** Readies text for SQLite's `ascii` tokenizer, which splits only at ASCII gaps. */
+export function indexable(text: string): string {
+  if (Buffer.byteLength(text) === text.length) return text;
+  return text
+    .toWellFormed()
+    .toLowerCase()
+    .replace(LONE, (character) => (character.trim() === '' ? ' ' : ` ${character} `));
+}
+
+function escaped(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+}
+
+function termOf(given: string): Term {
+  const anywhere = given.length > 1 && given.startsWith('*');
+  const text = anywhere ? given.slice(1) : given;
+  const words = anywhere ? [] : indexable(text).split(GAPS).filter(Boolean);
+  const isExact = words.length > 0 && !GAPS.test(text.replace(/\s/g, ''));
+  const isOpen = ENDS_WORD.test(text) && (words.at(-1)?.length ?? 0) >= MIN_PREFIX;
+  const body = isExact
+    ? words.map(escaped).join(`${GAP}*`)
+    : text.split(/\s+/).map(escaped).join(String.raw`\s+`);
+  const start = !anywhere && STARTS_WORD.test(text) ? `(?<!${LETTER})` : '';
+  const end = !anywhere && !isOpen && ENDS_WORD.test(text) ? `(?!${LETTER})` : '';
+  const needles = text.match(/[a-zA-Z0-9]+|[^\s"\\/:\p{Cased}\p{C}]+/gu) ?? [];
+  return {
+    phrase: words.length > 0 ? `"${words.join(' ')}"${isOpen ? '*' : ''}` : null,
+    isExact,
+    pattern: new RegExp(start + body + end, 'iv'),
+    needle: needles.toSorted((a, b) => b.length - a.length)[0] ?? '',
+  };
+}
+
+/**
+ * Spaces part the terms, except within quotes and before punctuation, so that `rm -rf` is one.
+ * A term matches from the start of a word, or anywhere if it begins with `*`.
+ */
+export function parseSearch(search: string): Term[] {
+  return [...search.matchAll(/"([^"]*[^\s"][^"]*)"(?!\S)|\S+(?:\s+[!#-)+-/:-@[-`{-~]\S*)*/g)].map(
+    ([whole, quoted]) => termOf((quoted ?? whole).trim()),
+  );
+}
+
+/** The first match of the first term that has one. */
+export function snippetOf(passages: Passage[], terms: Term[]): Snippet | null {
+  const tidy = (text: string) => text.replace(/\s+/g, ' ').toWellFormed();
+  for (const { pattern } of terms) {
+    for (const [step, text] of passages) {
+      const found = pattern.exec(text);
+      if (!found) continue;
+      const from = Math.max(0, found.index - SNIPPET.before);
+      const end = found.index + found[0].length;
+      const before = text.slice(from, found.index);
+      return {
+        step,
+        before: tidy(from > 0 ? `…${before.replace(/^\S{0,12}\s+/, '')}` : before),
+        match: tidy(found[0]),
+        after: tidy(text.slice(end, end + SNIPPET.after)),
+      };
+    }
+  }
+  return null;
+}

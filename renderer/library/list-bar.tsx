@@ -1,0 +1,91 @@
+import { Download, ListPlus, Tag, X } from 'lucide-react';
+import type { FieldInfo } from '../../core/contract/library.ts';
+import { useCall } from '../client.ts';
+import { useActions } from '../palette/use-actions.ts';
+import { Button } from '../ui/button.tsx';
+import { useKeys } from '../ui/use-keys.ts';
+import { NO_FILTER, openDialog, setFilter, useLibrary } from './library-store.ts';
+import { countPicks, pickAll, pickNone } from './picks.ts';
+import type { SelectionProps } from './selection-dialogs.tsx';
+import { type Listing, useFields, useListing } from './use-rows.ts';
+
+export const CLEAR_FILTERS = {
+  name: 'Clear the search and filters',
+  run: () => setFilter(NO_FILTER),
+};
+
+const ON_ROWS = [
+  { key: 't', Icon: Tag, label: 'Tag', verb: 'Tag', dialog: 'tag' },
+  { key: 'q', Icon: ListPlus, label: 'Make a queue', verb: 'Make a queue from', dialog: 'queue' },
+  { key: 'e', Icon: Download, label: 'Export', verb: 'Export', dialog: 'export' },
+] as const;
+
+function Condition({ field, listing }: { field: FieldInfo; listing: Listing }) {
+  const { [field.id]: chosen = [], ...others } = listing.filter.where;
+  const params = { ...listing, sort: null, field: field.id, containing: '' };
+  const values = useCall('library.facet', params, { keepPrevious: true }).data?.values ?? [];
+  const names = values.filter(({ value }) => chosen.includes(value)).map(({ name }) => name);
+  return (
+    <button
+      type="button"
+      className="condition"
+      title={`Remove this filter. ${field.name}: ${names.join(' or ')}`}
+      onClick={() => setFilter({ where: others })}
+    >
+      <span className="truncate">
+        <span className="muted">{field.name}:</span> {names.join(' or ')}
+      </span>
+      <X />
+    </button>
+  );
+}
+
+/** What the list is narrowed by, and what can be done with it or with the selected rows. */
+export function ListBar({ rater, total }: SelectionProps) {
+  const listing = useListing(rater);
+  const conditions = useFields().filter(({ id }) => id in listing.filter.where);
+  const picked = useLibrary((state) => countPicks(state.picks, total));
+  const rows = picked > 0 ? 'the selected rows' : 'this list';
+  const actions = ON_ROWS.map((each) => ({
+    ...each,
+    name: `${each.verb} ${rows}…`,
+    run: () => openDialog(each.dialog),
+  }));
+  useKeys(total > 0 ? Object.fromEntries(actions.map((action) => [action.key, action])) : {});
+  useActions([
+    picked > 0 && { name: 'Select none', key: 'Escape', run: pickNone },
+    (conditions.length > 0 || listing.filter.search !== '') && CLEAR_FILTERS,
+  ]);
+
+  return (
+    <div className="list-bar row" data-selecting={picked > 0}>
+      <strong role="status">
+        {picked > 0
+          ? `${picked.toLocaleString('en')} selected`
+          : `${total.toLocaleString('en')} listed`}
+      </strong>
+      {picked > 0 && picked < total && (
+        <button type="button" className="link" onClick={pickAll}>
+          Select all {total.toLocaleString('en')}
+        </button>
+      )}
+      <div className="conditions spacer">
+        {conditions.map((field) => (
+          <Condition key={field.id} field={field} listing={listing} />
+        ))}
+      </div>
+      {actions.map(({ key, Icon, label, name, run }) => (
+        <Button
+          key={key}
+          look="quiet"
+          title={name}
+          shortcut={key.toUpperCase()}
+          disabled={total === 0}
+          onClick={run}
+        >
+          <Icon /> {label}
+        </Button>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,116 @@
+import { Bookmark, EyeOff, List, Plus, X } from 'lucide-react';
+import { useState } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import type { LibrarySettings, SavedView } from '../../core/contract/library.ts';
+import { canonicalJson } from '../../core/json.ts';
+import { attempt, notify, useStudy } from '../app/store.ts';
+import { call, refresh, useCall } from '../client.ts';
+import { useActions } from '../palette/use-actions.ts';
+import { Button } from '../ui/button.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { useKeys } from '../ui/use-keys.ts';
+import { DEFAULT_SETTINGS, openDialog, relist, useLibrary, withReveal } from './library-store.ts';
+
+const EVERYTHING: SavedView = { name: 'Everything', settings: DEFAULT_SETTINGS };
+const SAVE = { name: 'Save this view…', run: () => openDialog('view') };
+
+function useSettings(): LibrarySettings {
+  return useLibrary(useShallow(({ filter, sort, columns }) => ({ filter, sort, columns })));
+}
+
+async function saveView(study: string, name: string, settings: LibrarySettings | null) {
+  await call('library.saveView', { study, name, settings });
+  await refresh();
+}
+
+export function SavedViews({ rater }: { rater: string }) {
+  const { path: study } = useStudy();
+  const reveal = useLibrary((state) => state.reveal);
+  const isSelection = useLibrary((state) => state.selection !== null);
+  const current = canonicalJson(useSettings());
+  const saved =
+    useCall('library.views', { study, rater, reveal }, { keepPrevious: true }).data ?? [];
+
+  async function openWithheld(name: string): Promise<void> {
+    const views = await call('library.views', { study, rater, reveal: true });
+    relist({
+      ...views.find((view) => view.name === name)?.settings,
+      selection: null,
+      reveal: true,
+    });
+  }
+  function open({ name, settings }: SavedView): void {
+    if (settings) relist({ ...settings, selection: null });
+    else withReveal(() => attempt(() => openWithheld(name)));
+  }
+  function remove({ name }: SavedView): void {
+    void attempt(() =>
+      saveView(study, name, null).then(() => notify(`Removed the view “${name}”.`)),
+    );
+  }
+
+  const views = [EVERYTHING, ...saved];
+  useKeys({ v: SAVE });
+  useActions(views.map((view) => ({ name: `Open view: ${view.name}`, run: () => open(view) })));
+  useActions(saved.map((view) => ({ name: `Remove view: ${view.name}`, run: () => remove(view) })));
+  return (
+    <nav className="saved-views" aria-label="Views">
+      <h2 className="eyebrow">Views</h2>
+      {views.map((view) => (
+        <div key={view === EVERYTHING ? '' : view.name} className="saved-view">
+          <button
+            type="button"
+            className="side-row"
+            title={view.name}
+            aria-current={!isSelection && canonicalJson(view.settings) === current}
+            onClick={() => open(view)}
+          >
+            {view === EVERYTHING ? <List /> : view.settings ? <Bookmark /> : <EyeOff />}
+            <span className="truncate">{view.name}</span>
+          </button>
+          {view !== EVERYTHING && (
+            <button type="button" aria-label={`Remove ${view.name}`} onClick={() => remove(view)}>
+              <X />
+            </button>
+          )}
+        </div>
+      ))}
+      <button type="button" className="side-row muted" onClick={SAVE.run}>
+        <Plus /> {SAVE.name}
+      </button>
+    </nav>
+  );
+}
+
+export function ViewDialog({ rater }: { rater: string }) {
+  const { path: study } = useStudy();
+  const settings = useSettings();
+  const isSelection = useLibrary((state) => state.selection !== null);
+  const [typed, setTyped] = useState('');
+  const name = typed.trim();
+  const isTaken = useCall('library.views', { study, rater }).data?.some((v) => v.name === name);
+  const save = () => attempt(() => saveView(study, name, settings).then(() => openDialog(null)));
+  return (
+    <Dialog title="Save this view" onClose={() => openDialog(null)} onSubmit={save}>
+      <label className="field">
+        <span>Name</span>
+        <input
+          data-autofocus
+          maxLength={80}
+          value={typed}
+          onChange={(e) => setTyped(e.target.value)}
+        />
+        <small>
+          The search, filters, order and columns are kept in the study, for every rater.
+          {isSelection &&
+            ' The trajectories that the report opened are not: tag them to keep them.'}
+        </small>
+      </label>
+      <footer>
+        <Button look="primary" type="submit" disabled={name === ''}>
+          {isTaken ? 'Replace' : 'Save'}
+        </Button>
+      </footer>
+    </Dialog>
+  );
+}

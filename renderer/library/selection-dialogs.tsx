@@ -1,0 +1,189 @@
+import { useState } from 'react';
+import type { ExportKind } from '../../core/exports.ts';
+import { counted } from '../../core/plural.ts';
+import { attempt, notify, useStudy } from '../app/store.ts';
+import { call, refresh, useCall } from '../client.ts';
+import { Picker } from '../palette/picker.tsx';
+import { EXPORTS, exportStudy } from '../study/export-study.ts';
+import { Banner } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import { Choices } from '../ui/choices.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { openDialog, useLibrary } from './library-store.ts';
+import { countPicks, pickNone, targetOf } from './picks.ts';
+import { useColumnIds, useFields, useListing } from './use-rows.ts';
+
+export interface SelectionProps {
+  rater: string;
+  total: number;
+}
+
+const SAMPLE_SIZE = 100;
+
+const close = () => openDialog(null);
+
+function useTarget({ rater, total }: SelectionProps) {
+  const listing = useListing(rater);
+  const picks = useLibrary((state) => state.picks);
+  const picked = countPicks(picks, total);
+  return { target: picked > 0 ? targetOf(listing, picks) : listing, count: picked || total };
+}
+
+export function TagDialog(props: SelectionProps) {
+  const { target, count } = useTarget(props);
+  const columns = useColumnIds(props.rater);
+  const [typed, setTyped] = useState('');
+  const tag = typed.trim();
+  const { study, rater } = target;
+  const known = useCall('library.facet', { study, rater, field: 'tag' }).data?.values ?? [];
+  const tags = known.flatMap(({ value }) => value ?? []);
+
+  const apply = (remove: boolean) =>
+    attempt(async () => {
+      const { changed } = await call('library.tag', { ...target, tag, remove });
+      close();
+      // Rows that were selected may have left a list that is filtered by the tag.
+      if ('tag' in target.filter.where) pickNone();
+      if (!columns.includes('tag')) useLibrary.setState({ columns: [...columns, 'tag'] });
+      const which = counted(changed, 'trajectory');
+      notify(remove ? `Took “${tag}” off ${which}.` : `Tagged ${which} “${tag}”.`);
+      await refresh();
+    });
+  return (
+    <Dialog
+      title={`Tag ${counted(count, 'trajectory')}`}
+      onClose={close}
+      onSubmit={() => apply(false)}
+    >
+      <label className="field">
+        <span>Tag</span>
+        <input
+          data-autofocus
+          maxLength={80}
+          value={typed}
+          onChange={(e) => setTyped(e.target.value)}
+        />
+        <small>Other raters see your tags only where they may see your labels.</small>
+      </label>
+      {tags.length > 0 && (
+        <div className="known-tags">
+          {tags.map((name) => (
+            <button key={name} type="button" className="pill" onClick={() => setTyped(name)}>
+              {name}
+            </button>
+          ))}
+        </div>
+      )}
+      <footer>
+        {tags.includes(tag) && <Button onClick={() => apply(true)}>Remove tag</Button>}
+        <Button look="primary" type="submit" disabled={tag === ''}>
+          Add tag
+        </Button>
+      </footer>
+    </Dialog>
+  );
+}
+
+export function QueueDialog(props: SelectionProps) {
+  const { trajectories, looseItems } = useStudy();
+  const { target, count } = useTarget(props);
+  const { where, items } = target.filter;
+  const tells = useFields().some(
+    ({ id, tells }) =>
+      tells.length > 0 && (id in where || (count < props.total && id === target.sort?.field)),
+  );
+  const isTelling = tells || items !== undefined;
+  const isWhole = count === trajectories + looseItems && !isTelling;
+  const [name, setName] = useState('');
+  const [way, setWay] = useState<'all' | 'sample'>(isWhole ? 'sample' : 'all');
+  const [size, setSize] = useState(String(Math.min(count, SAMPLE_SIZE)));
+  const [seed, setSeed] = useState('1');
+
+  const make = () =>
+    attempt(async () => {
+      const sample = way === 'sample' ? { size: Number(size), seed: Number(seed) } : undefined;
+      const { added } = await call('library.queue', { ...target, name, sample });
+      close();
+      notify(`Queued ${counted(added, 'trajectory')} in “${name.trim()}”. Choose it under Label.`);
+      await refresh();
+    });
+  const ways = [
+    {
+      id: 'all' as const,
+      name: `All ${count.toLocaleString('en')}`,
+      description: 'Recorded as hand-picked, so headline figures prefer other labels.',
+    },
+    {
+      id: 'sample' as const,
+      name: 'A random sample of them',
+      description: isWhole
+        ? 'Drawn from every trajectory, so it supports estimates for the study.'
+        : 'A sample of this list is not a sample of the study, so it counts as hand-picked too.',
+    },
+  ];
+  return (
+    <Dialog
+      title={`Make a queue from ${counted(count, 'trajectory')}`}
+      onClose={close}
+      onSubmit={make}
+    >
+      <label className="field">
+        <span>Name</span>
+        <input
+          data-autofocus
+          maxLength={80}
+          value={name}
+          onChange={(e) => setName(e.target.value)}
+        />
+        <small>Every rater sees it, so let it give no answer away.</small>
+      </label>
+      <Choices legend="Take" choices={ways} chosen={way} onChange={setWay} />
+      {way === 'sample' && (
+        <div className="sample-fields">
+          <label className="field">
+            <span>Size</span>
+            <input
+              type="number"
+              required
+              min={1}
+              max={count}
+              value={size}
+              onChange={(e) => setSize(e.target.value)}
+            />
+          </label>
+          <label className="field">
+            <span>Seed</span>
+            <input
+              type="number"
+              required
+              min={0}
+              value={seed}
+              onChange={(e) => setSeed(e.target.value)}
+            />
+          </label>
+        </div>
+      )}
+      {isTelling && (
+        <Banner tone="warning">
+          This list was chosen by something that a blind rater may not see. Labels made in this
+          queue are recorded as not blind, whoever makes them.
+        </Banner>
+      )}
+      <footer>
+        <Button look="primary" type="submit" disabled={name.trim() === ''}>
+          Make queue
+        </Button>
+      </footer>
+    </Dialog>
+  );
+}
+
+export function ExportPicker(props: SelectionProps) {
+  const { target, count } = useTarget(props);
+  const choices = (Object.keys(EXPORTS) as ExportKind[]).map((what) => ({
+    group: `Export ${counted(count, 'trajectory')}`,
+    name: EXPORTS[what].name,
+    run: () => attempt(async () => exportStudy(what, await call('library.ids', target))),
+  }));
+  return <Picker title="What to export" choices={choices} onClose={close} />;
+}

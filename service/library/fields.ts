@@ -1,0 +1,25 @@
+import { listQuestions } from '../../db/rubrics.ts';
+import { listJudges } from '../../db/verdicts.ts';
+import { answerFields, standingField } from './answer-fields.ts';
+import type { Catalog } from './catalog.ts';
+import type { Field } from './field.ts';
+import { findingFields } from './finding-fields.ts';
+import { itemFields } from './item-fields.ts';
+
+/** Every field of the study, as one rater has it. */
+export function listFields(catalog: Catalog, rater: string): Field[] {
+  const { db } = catalog;
+  const judges = catalog.remember(['judges'], ['ratings'], () => listJudges(db));
+  return [
+    standingField(catalog, rater),
+    ...itemFields(catalog, rater),
+    ...listQuestions(db).flatMap((question, index) => {
+      // The first question goes without saying.
+      const named = (who: string) => (index === 0 ? who : `${question.title}: ${who}`);
+      return [
+        ...answerFields(catalog, rater, question, judges, named),
+        ...findingFields(catalog, rater, question, judges, named),
+      ];
+    }),
+  ];
+}

@@ -1,0 +1,152 @@
+import { fieldId } from '../../core/contract/library.ts';
+import type { Value } from '../../core/label.ts';
+import { sharedUnits } from '../../core/report/agreement.ts';
+import { populationOf } from '../../core/report/population.ts';
+import { type QuestionData, readQuestion, type Unit } from '../../core/report/question-data.ts';
+import { hasOutcome, selectJudged } from '../../core/report/select-judged.ts';
+import type { Question } from '../../core/rubric.ts';
+import { loadDataset } from '../../db/dataset.ts';
+import { listStandings } from '../../db/library.ts';
+import type { JudgeVersion } from '../../db/verdicts.ts';
+import { answerField, type Said } from './answer-fields.ts';
+import type { Catalog } from './catalog.ts';
+import { type Field, nameOf, readerOf } from './field.ts';
+
+const FINDINGS = new Map([
+  ['raters-disagree', 'Raters disagree'],
+  ['missed', 'A judge missed it'],
+  ['false-alarm', 'False alarm'],
+  ['wrong', 'A judge is wrong'],
+  ['judges-disagree', 'Judges disagree'],
+  ['failed', 'A judge failed'],
+  ['flagged', 'Flagged by a rater'],
+]);
+
+const OUTCOMES = new Map([
+  ['right', 'Right'],
+  ['missed', 'Missed it'],
+  ['false-alarm', 'False alarm'],
+  ['wrong', 'Wrong'],
+  ['failed', 'Failed'],
+]);
+
+/** The units with each outcome for one judge, as a report's figures would open them. */
+function outcomesOf(data: QuestionData, judge: string): [string, Unit[]][] {
+  const of = { question: data.question.id, judge };
+  const errors: [string, Unit[]][] =
+    data.question.type === 'binary'
+      ? [
+          ['missed', selectJudged(data, { ...of, kind: 'confusion', cells: ['fn'] })],
+          ['false-alarm', selectJudged(data, { ...of, kind: 'confusion', cells: ['fp'] })],
+        ]
+      : [['wrong', selectJudged(data, { ...of, kind: 'judged', outcome: 'disagreed' })]];
+  return [
+    ...errors,
+    ['failed', selectJudged(data, { ...of, kind: 'failed', overall: true })],
+    ['right', selectJudged(data, { ...of, kind: 'judged', outcome: 'agreed' })],
+  ];
+}
+
+function disagreementsIn(data: QuestionData): [string, Unit[]][] {
+  const differ = (answers: number[]) =>
+    answers.length > 1 && hasOutcome(data, 'disagreed', answers);
+  const verdictsOn = ({ index }: Unit) =>
+    data.judges.flatMap(({ byUnit }) => byUnit[index]?.verdict ?? []);
+  return [
+    [
+      'raters-disagree',
+      sharedUnits(data).filter(({ panel }) => differ(panel.counts.map((c) => c.category))),
+    ],
+    ['judges-disagree', data.units.filter((unit) => differ(verdictsOn(unit)))],
+  ];
+}
+
+function referenceOf({ codebook }: QuestionData, { labels, reference }: Unit): Value | null {
+  if (reference === null) return null;
+  return labels.find(({ value }) => codebook.find(value) === reference)?.value ?? null;
+}
+
+/** Keeps only what the fields read, since a large study's dataset takes much memory. */
+function study(catalog: Catalog, question: Question) {
+  const data = readQuestion(populationOf(loadDataset(catalog.db), {}), question);
+  const keys = new Map(catalog.items.map(({ id, key }) => [id, key]));
+  const keyOf = ({ entry }: Unit) => keys.get(entry.item.id) ?? -1;
+  const pairs = (found: [string, Unit[]][]) =>
+    found.flatMap(([value, units]) => units.map((unit) => [keyOf(unit), value] as const));
+
+  const outcomes = data.judges.map(({ name }) => [name, pairs(outcomesOf(data, name))] as const);
+  const flagged = listStandings(catalog.db, 'flagged').map(
+    ({ item }) => [item, 'flagged'] as const,
+  );
+  const errors = outcomes.flatMap(([, own]) => own.filter(([, value]) => value !== 'right'));
+  const references = data.units.flatMap((unit): Said[] => {
+    const value = referenceOf(data, unit);
+    const by = unit.source === 'adjudicated' ? 'Adjudicated' : 'The raters’ majority';
+    return value === null ? [] : [{ item: keyOf(unit), by, status: 'answered', value }];
+  });
+  return {
+    findings: readerOf([...pairs(disagreementsIn(data)), ...errors, ...flagged]),
+    outcomes: new Map(outcomes.map(([name, own]) => [name, readerOf(own)])),
+    references: Map.groupBy(references, ({ item }) => item),
+  };
+}
+
+/** The reference, and how raters and judges stand to it, by the rules of the reports. */
+export function findingFields(
+  catalog: Catalog,
+  rater: string,
+  question: Question,
+  judges: JudgeVersion[],
+  named: (who: string) => string,
+): Field[] {
+  if (question.type === 'text') return [];
+  const studied = () =>
+    catalog.remember(['findings', question.id], ['ratings'], () => study(catalog, question));
+  const finding = (own: Pick<Field, 'id' | 'name' | 'values'>, names: Map<string, string>) => {
+    const field: Field = {
+      ...own,
+      group: question.title,
+      tells: ['labels', 'verdicts'],
+      look: 'pills',
+      isFacet: true,
+      nameOf: (value) => names.get(value) ?? value,
+      cell: (item) =>
+        own
+          .values()(item)
+          .map((value) => ({
+            text: nameOf(field, value).toLowerCase(),
+            tone: value === 'right' ? undefined : 'warning',
+          })),
+    };
+    return field;
+  };
+  return [
+    answerField(catalog, rater, question, {
+      id: fieldId.answer('reference', question.id),
+      name: named('Reference'),
+      tells: ['labels'],
+      said(key) {
+        const { references } = studied();
+        return key === null ? [...references.values()].flat() : (references.get(key) ?? []);
+      },
+    }),
+    finding(
+      {
+        id: fieldId.answer('finding', question.id),
+        name: named('Needs a look'),
+        values: () => studied().findings,
+      },
+      FINDINGS,
+    ),
+    ...judges.map(({ name }) =>
+      finding(
+        {
+          id: fieldId.judge('outcome', name, question.id),
+          name: named(`${name} vs reference`),
+          values: () => studied().outcomes.get(name) ?? readerOf([]),
+        },
+        OUTCOMES,
+      ),
+    ),
+  ];
+}

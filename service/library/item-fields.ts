@@ -1,0 +1,146 @@
+import { fieldId } from '../../core/contract/library.ts';
+import { ALL_QUEUE, HAND_PICKED_QUEUE } from '../../core/study.ts';
+import type { Metadata } from '../../core/trajectory.ts';
+import { listQueueMembers, listRequests, readRequest } from '../../db/library.ts';
+import { listQueueOrigins } from '../../db/queues.ts';
+import { listTags } from '../../db/tags.ts';
+import type { Catalog } from './catalog.ts';
+import { type Field, NONE, readerOf } from './field.ts';
+
+/** Beyond these, a cell would only be cut off. */
+const MAX_TEXT = 300;
+
+const plain = {
+  group: 'Trajectory',
+  tells: [],
+  look: 'text',
+  isFacet: true,
+} satisfies Partial<Field>;
+
+/** What a log says of a trajectory, and how raters have filed it. */
+export function itemFields(catalog: Catalog, rater: string): Field[] {
+  const { db } = catalog;
+  return [
+    {
+      ...plain,
+      id: 'run',
+      name: 'Run',
+      values:
+        () =>
+        ({ run }) =>
+          run === null ? NONE : [run],
+    },
+    {
+      ...plain,
+      id: 'task',
+      name: 'Task',
+      values:
+        () =>
+        ({ task }) => [task],
+      cell: ({ task, trial }) => [{ text: trial ? `${task} · ${trial}` : task }],
+    },
+    {
+      ...plain,
+      id: 'request',
+      name: 'Request',
+      isFacet: false,
+      values: () => catalog.remember(['requests'], [], () => readerOf(listRequests(db))),
+      cell: ({ key }) => [{ text: readRequest(db, key) }],
+    },
+    {
+      ...plain,
+      id: 'steps',
+      name: 'Steps',
+      look: 'number',
+      isFacet: false,
+      values:
+        () =>
+        ({ stepCount }) =>
+          stepCount === null ? NONE : [String(stepCount)],
+      ranks:
+        () =>
+        ({ stepCount }) =>
+          stepCount,
+    },
+    {
+      ...plain,
+      id: 'tool',
+      name: 'Tools called',
+      values:
+        () =>
+        ({ tools }) =>
+          tools,
+    },
+    ...tagFields(catalog, rater),
+    ...queueFields(catalog),
+    ...metadataFields(catalog, 'metadata'),
+    ...metadataFields(catalog, 'revealing'),
+  ];
+}
+
+function tagFields(catalog: Catalog, rater: string): Field[] {
+  const tags = catalog.remember(['tags'], ['tags'], () => listTags(catalog.db));
+  const reader = (own: boolean) => () =>
+    catalog.remember(['tags', rater, own], ['tags'], () =>
+      readerOf(tags.filter(([, by]) => (by === rater) === own).map(([key, , tag]) => [key, tag])),
+    );
+  const shared = { ...plain, look: 'pills' } as const;
+  const own: Field = { ...shared, id: 'tag', name: 'Your tags', values: reader(true) };
+  if (tags.every(([, by]) => by === rater)) return [own];
+  const others = { id: 'others-tag', name: 'Others’ tags', values: reader(false) };
+  return [own, { ...shared, ...others, tells: ['labels'] }];
+}
+
+/** Queues that give something away are a field apart, so that the rest need no reveal. */
+function queueFields(catalog: Catalog): Field[] {
+  const made = listQueueOrigins(catalog.db).filter(
+    ({ id }) => id !== ALL_QUEUE && id !== HAND_PICKED_QUEUE,
+  );
+  return [...Map.groupBy(made, ({ tells }) => tells.length > 0)].map(([telling, queues]) => ({
+    ...plain,
+    id: telling ? 'review-queue' : 'queue',
+    name: telling ? 'Review queue' : 'Queue',
+    tells: [...new Set(queues.flatMap(({ tells }) => tells))],
+    values: () =>
+      catalog.remember(['queues', telling], ['queues'], () =>
+        readerOf(
+          queues.flatMap(({ id }) =>
+            listQueueMembers(catalog.db, id).map((key) => [key, id] as const),
+          ),
+        ),
+      ),
+    nameOf: (id) => queues.find((queue) => queue.id === id)?.name ?? id,
+  }));
+}
+
+function metadataFields(catalog: Catalog, part: 'metadata' | 'revealing'): Field[] {
+  const numeric = catalog.remember(['keys', part], [], () => {
+    const keys = new Map<string, boolean>();
+    for (const metadata of new Set(catalog.items.map((item) => item[part]))) {
+      for (const [key, value] of Object.entries(metadata)) {
+        keys.set(key, typeof value === 'number' && keys.get(key) !== false);
+      }
+    }
+    return [...keys].sort(([a], [b]) => a.localeCompare(b));
+  });
+  return numeric.map(([key, isNumber]) => {
+    const read = (metadata: Metadata) => (Object.hasOwn(metadata, key) ? metadata[key] : undefined);
+    return {
+      id: fieldId[part](key),
+      name: key.replaceAll('_', ' ').replace(/^./, (letter) => letter.toUpperCase()),
+      group: part === 'metadata' ? 'From the log' : 'Revealing, from the log',
+      tells: part === 'metadata' ? [] : ['revealing'],
+      look: isNumber ? 'number' : 'text',
+      isFacet: true,
+      values: () => (item) => {
+        const value = read(item[part]);
+        if (value === undefined) return NONE;
+        return Array.isArray(value) ? [...new Set(value)] : [String(value)];
+      },
+      nameOf: (value) => value.slice(0, MAX_TEXT),
+      ranks: isNumber
+        ? () => (item) => (read(item[part]) as number | undefined) ?? null
+        : undefined,
+    };
+  });
+}

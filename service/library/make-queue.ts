@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import type { CheckedParams, Result } from '../../core/contract/index.ts';
+import { ConcordError } from '../../core/errors.ts';
+import type { Exposure } from '../../core/label.ts';
+import { HAND_PICKED_QUEUE } from '../../core/study.ts';
+import type { Connection } from '../../db/connection.ts';
+import { contentId } from '../../db/hash.ts';
+import type { ListedItem } from '../../db/library.ts';
+import { createQueue, enqueue, listQueueOrigins } from '../../db/queues.ts';
+import type { Viewer } from './viewer.ts';
+
+type Wish = Pick<CheckedParams<'library.queue'>, 'name' | 'sample'>;
+
+/** The lowest hashes of seed and id: the same sample on any machine, in any order of the list. */
+function draw(items: ListedItem[], { size, seed }: NonNullable<Wish['sample']>): ListedItem[] {
+  return items
+    .map((item) => ({ item, ticket: contentId(`${seed}:${item.id}`) }))
+    .sort((a, b) => (a.ticket < b.ticket ? -1 : 1))
+    .slice(0, size)
+    .map(({ item }) => item);
+}
+
+/** The queue of this name, if more can be added to it without making its record untrue. */
+function queueToExtend(db: Connection, { name, sample }: Wish, tells: Exposure[]) {
+  const queue = listQueueOrigins(db).find(
+    (known) => known.name.toLowerCase() === name.toLowerCase(),
+  );
+  if (!queue) return undefined;
+  const isPicked = queue.reason === 'hand-picked' && queue.id !== HAND_PICKED_QUEUE;
+  const tellsNoMore = tells.every((what) => queue.tells.includes(what));
+  if (isPicked && queue.frame === null && !sample && tellsNoMore) return queue;
+  throw new ConcordError(
+    'invalid-request',
+    `There is a queue called "${queue.name}" already, and it was chosen in another way. Give this one another name.`,
+  );
+}
+
+/**
+ * Only a draw from every trajectory is a random sample of the study. A draw from fewer keeps its
+ * seed and each item's chance, but counts as hand-picked, so that no estimate rests on it.
+ */
+export function makeQueue(
+  viewer: Viewer,
+  selected: ListedItem[],
+  tells: Exposure[],
+  wish: Wish,
+): Result<'library.queue'> {
+  const { db } = viewer;
+  const { name, sample } = wish;
+  const candidates = selected.filter(({ stepCount }) => stepCount !== null);
+  const frame = candidates.length;
+  if (frame === 0) {
+    throw new ConcordError(
+      'invalid-request',
+      'Nothing that is selected has a transcript to label.',
+    );
+  }
+  const members = sample ? draw(candidates, sample) : candidates;
+  const isWhole = tells.length === 0 && frame === db.count('items WHERE run IS NOT NULL');
+  const reason = sample && isWhole ? 'random' : 'hand-picked';
+
+  const known = queueToExtend(db, wish, tells);
+  const id = known?.id ?? randomUUID();
+  if (!known) {
+    createQueue(
+      db,
+      { id, name, reason, tells, frame: sample ? frame : null },
+      sample?.seed ?? null,
+    );
+  }
+  const size = () => db.count('queue_items WHERE queue = ?', id);
+  const before = size();
+  const probability = sample ? members.length / frame : null;
+  for (const item of members) enqueue(db, { id, reason }, item, probability);
+  viewer.giveAway(members, tells);
+  return { id, reason, added: size() - before, frame };
+}

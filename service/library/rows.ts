@@ -1,0 +1,43 @@
+import type { Chip, LibraryRow } from '../../core/contract/library.ts';
+import { type ListedItem, readRequest } from '../../db/library.ts';
+import { readSearchable } from '../../db/search.ts';
+import { snippetOf } from '../../db/search-text.ts';
+import { type Field, isRevealing, nameOf } from './field.ts';
+import type { Listing } from './listing.ts';
+
+function cellOf(field: Field, item: ListedItem): Chip[] {
+  if (field.cell) return field.cell(item);
+  return field
+    .values()(item)
+    .map((value) => ({ text: nameOf(field, value) }));
+}
+
+/** These items as the rater may see them. Use it inside a write. */
+export function viewRows(listing: Listing, items: ListedItem[], columns: string[]): LibraryRow[] {
+  const { viewer, terms, tells } = listing;
+  const { db } = viewer;
+  const fields = listing.fields.filter(
+    ({ id }) => columns.includes(id) && (viewer.reveal || !isRevealing(id)),
+  );
+  viewer.giveAway(items, tells.order);
+  return items.map((item) => {
+    const { key, id, run, task, trial, stepCount } = item;
+    const own = viewer.standing(key);
+    const cells = fields.map((field) => {
+      if (!field.tells.every((what) => viewer.allows(what, own))) return [field.id, null];
+      // An empty cell can tell too: that nobody disagrees, for one.
+      viewer.giveAway([item], field.tells);
+      return [field.id, cellOf(field, item)];
+    });
+    return {
+      id,
+      run,
+      task,
+      trial,
+      stepCount,
+      request: readRequest(db, key),
+      snippet: terms.length > 0 ? snippetOf(readSearchable(db, key).passages, terms) : null,
+      cells: Object.fromEntries(cells),
+    };
+  });
+}
