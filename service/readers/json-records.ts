@@ -1,13 +1,25 @@
-import { MAX_NESTING, type Scan, scanJson } from '../../core/formats/json-text.ts';
-import { isMessage } from '../../core/formats/read-log.ts';
-import type { Json } from '../../core/json.ts';
+import { LOG_FORMATS } from '../../core/formats/index.ts';
+import { MAX_NESTING, parseJson, type Scan, scanJson } from '../../core/formats/json-text.ts';
+import type { LogFormat } from '../../core/formats/log-format.ts';
+import { formatOf, isMessage } from '../../core/formats/read-log.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../core/json.ts';
 import { TextWindow } from './text-window.ts';
 import { readFault } from './walk.ts';
 
 /** In characters. Half of the longest string that JavaScript can hold. */
-const MAX_RECORD = 250_000_000;
+export const MAX_RECORD = 250_000_000;
 
-export type JsonRecord = { location: string } & ({ value: Json } | { fault: string });
+/** An object that is longer than this streams, if it wraps a list of trajectories. */
+const MAX_WHOLE_WRAPPER = 16_000_000;
+const MAX_WRAPPER_GUESSES = 20;
+
+export type JsonRecord = { location: string } & (
+  | {
+      value: Json /** Where the value is one of a list that streams: what came before the list. */;
+      wrapper?: JsonObject;
+    }
+  | { fault: string }
+);
 
 const FAULTS = {
   invalid: 'not valid JSON',
@@ -23,6 +35,7 @@ const FAULTS = {
 export async function* readJsonRecords(
   chunks: AsyncGenerator<string>,
   maxRecord = MAX_RECORD,
+  formats = LOG_FORMATS,
 ): AsyncGenerator<JsonRecord> {
   const window = new TextWindow(chunks);
   let inList = false;
@@ -30,6 +43,7 @@ export async function* readJsonRecords(
   let count = 0;
   let model: Start | undefined;
   let lastFailed = false;
+  let wrapper: Wrapper | undefined;
   try {
     while (await window.seek(/[^\s,]/g)) {
       const mark = window.text[window.position];
@@ -37,18 +51,29 @@ export async function* readJsonRecords(
       if (closesList || (mark === '[' && !inList && !sawLooseRecord && (await isList(window)))) {
         inList = !closesList;
         window.moveTo(window.position + 1);
+        if (wrapper) yield* passWrapperEnd(window, maxRecord);
+        wrapper = undefined;
         continue;
+      }
+      if (mark === '{' && !inList && !sawLooseRecord) {
+        wrapper = await openWrapper(window, maxRecord, formats);
+        if (wrapper) {
+          [inList, count, model] = [true, 0, undefined];
+          continue;
+        }
       }
       const isRecord = mark === '{' || mark === '[';
       sawLooseRecord ||= isRecord && !inList;
       const line = `line ${window.line}`;
-      const location = inList ? `record ${++count}${window.line > 1 ? `, ${line}` : ''}` : line;
+      const element = wrapper ? `${wrapper.list}[${count}]` : `record ${count + 1}`;
+      const location = inList ? `${element}${window.line > 1 ? `, ${line}` : ''}` : line;
+      if (inList) count += 1;
       const scan = await scanRecord(window, maxRecord);
       lastFailed = scan.status !== 'read';
       if (scan.status === 'read') {
         model = startOf(window);
         window.moveTo(scan.end);
-        yield { location, value: scan.value };
+        yield { location, value: scan.value, ...(wrapper && { wrapper: wrapper.members }) };
         continue;
       }
       const tooLong = scan.status === 'incomplete' && window.unread > maxRecord;
@@ -74,6 +99,45 @@ async function scanRecord(window: TextWindow, limit: number, offset = 0): Promis
     const scan = scanJson(window.text, start);
     if (scan.status !== 'incomplete' || !(await window.grow(limit))) return scan;
   }
+}
+
+interface Wrapper {
+  list: string;
+  members: JsonObject;
+}
+
+/** Moves into the list of an object that is too long, or too damaged, to be read whole. */
+async function openWrapper(
+  window: TextWindow,
+  maxRecord: number,
+  formats: LogFormat[],
+): Promise<Wrapper | undefined> {
+  const lists = formats.flatMap(({ list }) => (list === undefined ? [] : [list]));
+  for (const limit of [Math.min(MAX_WHOLE_WRAPPER, maxRecord), maxRecord]) {
+    if ((await scanRecord(window, limit)).status === 'read') return undefined;
+    const text = window.text.slice(window.position);
+    let guesses = 0;
+    for (const { 0: opening, 1: list = '', index } of text.matchAll(/"(\w{1,40})"\s*:\s*\[/g)) {
+      if (!lists.includes(list)) continue;
+      // Only where the list is the object's own member do these two marks complete it.
+      const members = parseJson(`${text.slice(0, index + opening.length)}]}`);
+      if (isJsonObject(members) && formatOf(members, formats)?.list === list) {
+        window.moveTo(window.position + index + opening.length);
+        return { list, members };
+      }
+      if (++guesses === MAX_WRAPPER_GUESSES) break;
+    }
+  }
+  return undefined;
+}
+
+/** The members after a wrapper's list are read as an object of their own, and left. */
+async function* passWrapperEnd(window: TextWindow, limit: number): AsyncGenerator<JsonRecord> {
+  window.prepend('{"":0');
+  const scan = await scanRecord(window, limit);
+  if (scan.status === 'read') return window.moveTo(scan.end);
+  yield { location: `line ${window.line}`, fault: FAULTS[scan.status] };
+  await window.seek(/\n\{/g);
 }
 
 /** Tells a list of records from an array that is itself one, as in a file of conversations. */

@@ -1,95 +1,114 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { parseJson } from '../../core/formats/json-text.ts';
-import type { Folder, LogSource } from '../../core/formats/log-format.ts';
-import type { ImportOptions, TrajectoryEntry } from '../../core/import/entries.ts';
-import type { InputFile } from './walk.ts';
+import type { Folder, LogSource, StoredImage } from '../../core/formats/log-format.ts';
+import type { TrajectoryEntry } from '../../core/import/entries.ts';
+import type { Json } from '../../core/json.ts';
+import { type Content, tooLarge } from './content.ts';
+import { decodeText } from './text-stream.ts';
+import { isVisible, type Tree } from './tree.ts';
+import { type InputFile, readFault } from './walk.ts';
 
-export interface Tree {
-  list(route: string[]): string[];
-  read(route: string[]): { path: string; bytes: Buffer } | undefined;
-}
-
-export function diskTree(top: string): Tree {
-  const inside = <Found>(route: string[], use: (path: string) => Found) => {
-    try {
-      const path = join(top, ...route);
-      return join(realpathSync(path), sep).startsWith(join(realpathSync(top), sep))
-        ? use(path)
-        : undefined;
-    } catch {
-      return undefined;
-    }
-  };
-  return {
-    list: (route) => inside(route, (path) => readdirSync(path).sort()) ?? [],
-    read: (route) => inside(route, (path) => ({ path, bytes: readFileSync(path) })),
-  };
-}
+const MAX_BESIDE_BYTES = 250_000_000;
 
 const SIGNATURES: [mediaType: string, head: RegExp][] = [
   ['image/png', /^\x89PNG/],
   ['image/jpeg', /^\xff\xd8\xff/],
   ['image/gif', /^GIF8[79]a/],
   ['image/webp', /^RIFF.{4}WEBP/s],
+  ['image/avif', /^.{4}ftypavif/s],
   ['video/mp4', /^.{4}ftyp/s],
   ['video/webm', /^.E\xdf\xa3/s],
 ];
 
+type Keep = (mediaType: string, bytes: Buffer) => StoredImage;
+
 const sha256 = (data: string | Buffer) => createHash('sha256').update(data).digest('hex');
 
-/** What a mapper is lent for one trajectory. The paths of the files that it reads join `used`. */
-export function lendSource(file: InputFile, { run }: ImportOptions, used: Set<string>) {
-  const images: NonNullable<TrajectoryEntry['images']> = [];
-  const keep = (mediaType: string, bytes: Buffer) => {
-    const hash = sha256(bytes);
-    if (!images.some((image) => image.hash === hash)) images.push({ hash, mediaType, bytes });
-    return { hash, mediaType };
-  };
+/** Lends mappers what core lacks, and remembers which files they took. */
+export class LogSources {
+  /** The paths of files that were read as part of some log. */
+  readonly used = new Set<string>();
+  private readonly run: string | undefined;
+  /** The samples of an archive all ask for its header, which grows with their number. */
+  private lastJson: { path: string; value: Json } | undefined;
 
-  function folderAt(base: string[] | undefined): Folder {
-    const read = (path: string) => {
-      const route = routeOf(base, path);
-      const found = route && file.tree.read(route);
-      if (found) used.add(found.path);
-      return found?.bytes;
+  constructor(run: string | undefined) {
+    this.run = run;
+  }
+
+  lend({ path, tree, route }: InputFile) {
+    const images: NonNullable<TrajectoryEntry['images']> = [];
+    const keep: Keep = (mediaType, bytes) => {
+      const hash = sha256(bytes);
+      if (!images.some((image) => image.hash === hash)) images.push({ hash, mediaType, bytes });
+      return { hash, mediaType };
+    };
+    const source: LogSource = {
+      // A zipped folder goes by the folder's name, so that its trajectories keep their ids.
+      names: resolve(path)
+        .split(sep)
+        .reverse()
+        .map((name) => name.replace(/\.zip$/i, '')),
+      run: this.run,
+      folder: this.folder(tree, route.slice(0, -1), keep),
+      sha256,
+      keepImage: (mediaType, base64) => keep(mediaType, Buffer.from(base64, 'base64')),
+    };
+    return { source, images };
+  }
+
+  private folder(tree: Tree, base: string[] | undefined, keep: Keep): Folder {
+    const take = <Taken>(asked: string, use: (content: Content, path: string) => Taken) => {
+      const route = routeOf(base, asked);
+      const content = route && tree.file(route);
+      if (!content) return undefined;
+      const path = join(tree.path, ...route);
+      try {
+        if (content.size > MAX_BESIDE_BYTES) {
+          throw tooLarge('a file beside a log', MAX_BESIDE_BYTES, 'bytes');
+        }
+        const taken = use(content, path);
+        if (taken !== undefined) this.used.add(path);
+        return taken;
+      } catch (error) {
+        throw new Error(`${asked}: ${readFault(error)}`);
+      }
     };
     return {
       list(path = '') {
         const route = routeOf(base, path);
-        return route ? file.tree.list(route) : [];
+        return route ? tree.list(route) : [];
       },
-      text: (path) => read(path)?.toString(),
-      json(path) {
-        const text = read(path)?.toString();
-        const value = text === undefined ? undefined : parseJson(text);
-        if (text !== undefined && value === undefined) throw new Error(`${path} is not valid JSON`);
-        return value;
-      },
-      image(path) {
-        const bytes = read(path);
-        const head = bytes?.toString('latin1', 0, 12) ?? '';
-        const [mediaType] = SIGNATURES.find(([, signature]) => signature.test(head)) ?? [];
-        return bytes && mediaType ? keep(mediaType, bytes) : undefined;
-      },
-      parent: () => folderAt(base?.length ? base.slice(0, -1) : undefined),
+      text: (path) => take(path, textOf),
+      json: (path) => take(path, (content, found) => this.parse(content, found)),
+      image: (path) =>
+        take(path, (content) => {
+          const head = content.slice(0, 12).toString('latin1');
+          const [mediaType] = SIGNATURES.find(([, signature]) => signature.test(head)) ?? [];
+          return mediaType ? keep(mediaType, content.slice(0, content.size)) : undefined;
+        }),
+      parent: () => this.folder(tree, base?.length ? base.slice(0, -1) : undefined, keep),
     };
   }
 
-  const source: LogSource = {
-    names: resolve(file.path).split(sep).reverse(),
-    run,
-    folder: folderAt(file.route.slice(0, -1)),
-    sha256,
-    keepImage: (mediaType, base64) => keep(mediaType, Buffer.from(base64, 'base64')),
-  };
-  return { source, images };
+  private parse(content: Content, path: string): Json {
+    if (this.lastJson?.path !== path) {
+      const value = parseJson(textOf(content));
+      if (value === undefined) throw new Error('not valid JSON');
+      this.lastJson = { path, value };
+    }
+    return this.lastJson.value;
+  }
 }
 
-/** A colon marks a drive or an address, and a leading dot a hidden file or the folder above. */
+function textOf(content: Content): string {
+  return decodeText(content.slice(0, content.size));
+}
+
+/** Refuses a path from the root, a drive or an address. `..` counts as hidden. */
 function routeOf(base: string[] | undefined, path: string): string[] | undefined {
-  if (!base || /^[/\\]|^\w+:[/\\]/.test(path)) return undefined;
+  if (!base || /^(?:\w+:)?[/\\]/.test(path)) return undefined;
   const names = path.split(/[/\\]/).filter((name) => name !== '' && name !== '.');
-  return names.some((name) => name.startsWith('.')) ? undefined : [...base, ...names];
+  return names.every(isVisible) ? [...base, ...names] : undefined;
 }

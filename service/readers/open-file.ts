@@ -1,9 +1,10 @@
-import { dirname, join } from 'node:path';
+import { LOG_FORMATS } from '../../core/formats/index.ts';
 import { parseJson } from '../../core/formats/json-text.ts';
 import type { LogFormat } from '../../core/formats/log-format.ts';
 import { formatOf, recordOf } from '../../core/formats/read-log.ts';
 import type { ImportOptions } from '../../core/import/entries.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../core/json.ts';
+import { mappedFormat } from '../../core/mapping/mapped-format.ts';
 import { RECORD_LAYOUTS } from '../../core/tables/layouts/index.ts';
 import {
   isRatingsHeader,
@@ -12,11 +13,12 @@ import {
   mapTable,
   tableOfGrid,
 } from '../../core/tables/map-table.ts';
-
-import { type Fault, type Located, tableOfRecords } from '../../core/tables/table.ts';
+import { type Fault, type Located, type Table, tableOfRecords } from '../../core/tables/table.ts';
+import { type Content, readHead, tooLarge } from './content.ts';
 import { chooseSeparator, readCsv } from './csv.ts';
-import { type JsonRecord, readJsonRecords } from './json-records.ts';
-import { readHead, readText } from './text-stream.ts';
+import { type JsonRecord, MAX_RECORD, readJsonRecords } from './json-records.ts';
+import { readParquetRecords } from './parquet.ts';
+import { readText } from './text-stream.ts';
 import { type InputFile, readFault } from './walk.ts';
 import { readWorkbook } from './xlsx.ts';
 
@@ -27,49 +29,95 @@ const MAX_WORKBOOK_BYTES = 50_000_000;
 /** How much of a file may pass unrecognised before the whole is given up. */
 const SAMPLE_RECORDS = 200;
 const SAMPLE_CHARACTERS = 200_000;
+const MAX_GLANCED_BYTES = 4_000_000;
+const SHOWN_RECORDS = 5;
 
 const JSON_START = /^(?:\{\s*(?:"[^"]|\}|$)|\[\s*(?:[[{\]]|$))/m;
 
 export type OpenedFile =
   /** `first` were read to recognise it. The caller must finish or close `rest`. */
-  | { kind: 'log'; format: LogFormat; first: JsonRecord[]; rest: AsyncGenerator<JsonRecord> }
+  | {
+      kind: 'log';
+      format: LogFormat;
+      formats: LogFormat[];
+      first: JsonRecord[];
+      rest: AsyncGenerator<JsonRecord>;
+      /** Only the top of the file was taken. */
+      isPart?: boolean;
+    }
   | { kind: 'ratings'; tables: MappedTable[] }
-  /** `sample` is the top of a table whose columns were not understood. */
-  | { kind: 'unknown'; reason: string; sample?: MappedTable }
+  /** `sample` is the top of a table whose columns were not understood, `records` its first few. */
+  | { kind: 'unknown'; reason: string; sample?: MappedTable; records: JsonObject[] }
   | { kind: 'damaged'; faults: Fault[] };
+
+interface Opening {
+  /** Hears how far into the file its records have been read. */
+  onRead?: (bytes: number) => void;
+  /** Reads only as much of a table as it takes to recognise it. */
+  topOnly?: boolean;
+}
 
 /** Tells from its content what a file holds. */
 export async function openFile(
   file: InputFile,
   options: ImportOptions,
-  onRead?: (bytes: number) => void,
+  opening: Opening = {},
 ): Promise<OpenedFile> {
   try {
-    const magic = (await readHead(file.path, 4)).toString('hex');
+    const magic = (await readHead(file, 4)).toString('hex');
     if (magic === '504b0304') return await openWorkbook(file, options);
     if (magic === 'd0cf11e0')
       return unknown('an old or password-protected Office file: save it as xlsx or CSV');
-    const head = await headOf(file.path);
+    if (magic === '50415231') {
+      const rows = readParquetRecords(file, opening.onRead);
+      return await openRecords(file, 'Parquet', rows, options, opening);
+    }
+    const head = await headOf(file);
     if (head.trim() === '') return unknown('the file is empty');
     if (head.slice(0, 1000).split('\0').length > 3) return unknown('not a text file or a workbook');
     const jsonAt = head.trimStart().split('\n', 5).join('\n').search(JSON_START);
     // JSON below the first line is either a log whose first record is faulty, or a table's cell.
-    const table = jsonAt === 0 ? undefined : await openCsv(file, head, options);
-    const isTable = table && (table.kind === 'ratings' || jsonAt === -1);
-    return isTable ? table : await openJson(file, options, onRead);
+    const table = jsonAt === 0 ? undefined : await openCsv(file, head, options, opening);
+    if (table && (table.kind !== 'unknown' || jsonAt === -1)) return table;
+    const records = readJsonRecords(
+      readText(file, opening.onRead),
+      MAX_RECORD,
+      formatsFor(options),
+    );
+    return await openRecords(file, 'JSON', records, options, opening);
   } catch (error) {
     return { kind: 'damaged', faults: [{ location: 'file', reason: readFault(error) }] };
   }
 }
 
-function unknown(reason: string, sample?: MappedTable): OpenedFile {
-  return { kind: 'unknown', reason, sample };
+/** The user's mapping comes first, and what it does not fit is read as it would be without one. */
+function formatsFor({ mapping }: ImportOptions): LogFormat[] {
+  return mapping ? [mappedFormat(mapping), ...LOG_FORMATS] : LOG_FORMATS;
 }
 
-async function headOf(path: string): Promise<string> {
+function unknown(reason: string, sample?: MappedTable, records?: JsonObject[]): OpenedFile {
+  const shown = records ?? (sample ? recordsOf(sample.table) : []).map(({ value }) => value);
+  return { kind: 'unknown', reason, sample, records: shown.slice(0, SHOWN_RECORDS) };
+}
+
+/** Each row's cells, under the names that the header gives them. */
+function recordsOf({ header, rows }: Table): Located<JsonObject>[] {
+  return rows.map(({ location, cells }) => ({
+    location,
+    value: Object.fromEntries(header.map((name, column) => [name, cells[column] ?? ''])),
+  }));
+}
+
+/** The top of a table ends in a row that is cut short. */
+async function* rowsOf(table: Table, isTop: boolean): AsyncGenerator<JsonRecord> {
+  yield* recordsOf(table).slice(0, isTop ? -1 : undefined);
+  if (!isTop) yield* table.faults.map(({ location, reason }) => ({ location, fault: reason }));
+}
+
+async function headOf(content: Content): Promise<string> {
   let head = '';
   try {
-    for await (const piece of readText(path)) {
+    for await (const piece of readText(content)) {
       head += piece;
       if (head.length >= SAMPLE_CHARACTERS) break;
     }
@@ -80,17 +128,14 @@ async function headOf(path: string): Promise<string> {
   return head;
 }
 
-async function wholeText(path: string): Promise<string> {
+async function wholeText(content: Content): Promise<string> {
   let text = '';
-  for await (const piece of readText(path)) {
+  for await (const piece of readText(content)) {
     text += piece;
-    if (text.length > MAX_TABLE_CHARACTERS) throw tooLarge(MAX_TABLE_CHARACTERS, 'characters');
+    if (text.length > MAX_TABLE_CHARACTERS)
+      throw tooLarge('a table', MAX_TABLE_CHARACTERS, 'characters');
   }
   return text;
-}
-
-function tooLarge(limit: number, unit: string): Error {
-  return new Error(`a table may hold ${limit.toLocaleString('en')} ${unit}: split this one`);
 }
 
 function choose(tables: MappedTable[]): OpenedFile {
@@ -103,51 +148,69 @@ function choose(tables: MappedTable[]): OpenedFile {
 }
 
 async function openWorkbook(
-  { path, size }: InputFile,
+  { path, size, slice }: InputFile,
   options: ImportOptions,
 ): Promise<OpenedFile> {
   const isNamedSo = /\.xls[xm]$/i.test(path);
   if (size > MAX_WORKBOOK_BYTES && isNamedSo)
-    throw tooLarge(MAX_WORKBOOK_BYTES, 'bytes as a workbook');
+    throw tooLarge('a table', MAX_WORKBOOK_BYTES, 'bytes as a workbook');
   const sheets =
-    size > MAX_WORKBOOK_BYTES ? undefined : await readWorkbook(path).catch(() => undefined);
+    size > MAX_WORKBOOK_BYTES
+      ? undefined
+      : await readWorkbook(slice(0, size)).catch(() => undefined);
   if (sheets)
     return choose(
       sheets.map((grid) => mapTable(tableOfGrid(path, 'xlsx', grid, options), options)),
     );
   if (isNamedSo) throw new Error('the workbook is damaged');
-  return unknown('a zip archive that is not an xlsx workbook');
+  return unknown('an Office file that is not an xlsx workbook');
 }
 
 async function openCsv(
-  { path, named }: InputFile,
+  file: InputFile,
   head: string,
   options: ImportOptions,
+  { topOnly }: Opening,
 ): Promise<OpenedFile> {
+  const { path, named } = file;
   const separator = chooseSeparator(head, options);
   const tableOf = (text: string) =>
     tableOfGrid(path, separator === '\t' ? 'TSV' : 'CSV', readCsv(text, separator), options);
   const top = tableOf(head.slice(0, SAMPLE_CHARACTERS));
-  if (isRatingsHeader(top.header, options))
-    return choose([mapTable(tableOf(await wholeText(path)), options)]);
+  const format = options.mapping && mappedFormat(options.mapping);
+  if (format && top.header.length > 1) {
+    // One long cell can fill the whole of the top, so the header is tried too.
+    const blank = Object.fromEntries(top.header.map((name) => [name, name]));
+    if ([blank, ...recordsOf(top).map(({ value }) => value)].some(format.matches)) {
+      const table = topOnly && file.size > MAX_GLANCED_BYTES ? top : tableOf(await wholeText(file));
+      const rest = rowsOf(table, table === top);
+      return { kind: 'log', format, formats: [format], first: [], rest, isPart: table === top };
+    }
+  }
+  const whole = async () => (topOnly ? top : tableOf(await wholeText(file)));
+  if (isRatingsHeader(top.header, options)) return choose([mapTable(await whole(), options)]);
   // Prose with commas in it splits into columns too, so in a folder the name must say it is a table.
   return choose(named || /\.[ct]sv(?:\.gz)?$/i.test(path) ? [mapTable(top, options)] : []);
 }
 
-async function openJson(
-  { path }: InputFile,
+async function openRecords(
+  file: InputFile,
+  container: string,
+  rest: AsyncGenerator<JsonRecord>,
   options: ImportOptions,
-  onRead?: (bytes: number) => void,
+  { topOnly }: Opening,
 ): Promise<OpenedFile> {
-  const rest = readJsonRecords(readText(path, onRead));
+  const { path } = file;
+  const formats = formatsFor(options);
   const first: JsonRecord[] = [];
   while (first.length < SAMPLE_RECORDS) {
     const next = await rest.next();
     if (next.done) break;
     first.push(next.value);
-    const record = 'value' in next.value ? recordOf(next.value.value) : undefined;
-    const format = record && formatOf(record);
-    if (format) return { kind: 'log', format, first, rest };
+    const record =
+      'value' in next.value ? (next.value.wrapper ?? recordOf(next.value.value)) : undefined;
+    const format = record && formatOf(record, formats);
+    if (format) return { kind: 'log', format, formats, first, rest };
   }
 
   try {
@@ -163,16 +226,17 @@ async function openJson(
     const layout = RECORD_LAYOUTS.find(({ matches }) =>
       records.some(({ value }) => matches(value)),
     );
-    const top = tableOfRecords(path, 'JSON', records, faults);
+    const top = tableOfRecords(path, container, records, faults);
     if (!layout && !isRatingsHeader(top.header, options))
-      return unrecognisedJson(first, mapTable(top, options));
-    for await (const record of rest) {
+      return unrecognised(first, mapTable(top, options));
+    for await (const record of topOnly ? [] : rest) {
       keep(record);
-      if (records.length > MAX_TABLE_RECORDS) throw tooLarge(MAX_TABLE_RECORDS, 'records');
+      if (records.length > MAX_TABLE_RECORDS)
+        throw tooLarge('a table', MAX_TABLE_RECORDS, 'records');
     }
-    if (!layout) return choose([mapTable(tableOfRecords(path, 'JSON', records, faults), options)]);
-    const settings =
-      layout.settingsFile && (await readSettings(join(dirname(path), layout.settingsFile)));
+    if (!layout)
+      return choose([mapTable(tableOfRecords(path, container, records, faults), options)]);
+    const settings = layout.settingsFile && (await readSettings(file, layout.settingsFile));
     return choose([mapRecords(path, layout, records, faults, { options, settings })]);
   } finally {
     await rest.return(undefined);
@@ -180,20 +244,25 @@ async function openJson(
 }
 
 /** A JSON file with no readable record may be a log that was cut off, so it is never passed over. */
-function unrecognisedJson(first: JsonRecord[], sample: MappedTable): OpenedFile {
+function unrecognised(first: JsonRecord[], sample: MappedTable): OpenedFile {
   const { file, header, faults } = sample.table;
   if (first.length === 0) return unknown('the file holds no records');
   if (first.every((record) => 'fault' in record)) {
-    return /\.(?:jsonl?|ndjson)(?:\.gz)?$/i.test(file)
+    return /\.(?:jsonl?|ndjson|parquet)(?:\.gz)?$/i.test(file)
       ? { kind: 'damaged', faults }
       : unknown('neither JSON nor a table');
   }
   const neither = 'not a known log format or a ratings table';
+  const records = first.flatMap((record): JsonObject[] => {
+    const value = 'value' in record && recordOf(record.value);
+    return value ? [value] : [];
+  });
   return header.length > 0 && typeof sample.mapping === 'string'
-    ? unknown(`${neither}: ${sample.mapping}`, sample)
-    : unknown(neither);
+    ? unknown(`${neither}: ${sample.mapping}`, sample, records)
+    : unknown(neither, undefined, records);
 }
 
-function readSettings(path: string): Promise<Json | undefined> {
-  return wholeText(path).then(parseJson, () => undefined);
+async function readSettings({ tree, route }: InputFile, path: string): Promise<Json | undefined> {
+  const content = tree.file([...route.slice(0, -1), ...path.split('/')]);
+  return content && wholeText(content).then(parseJson, () => undefined);
 }

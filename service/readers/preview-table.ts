@@ -14,7 +14,9 @@ const SHOWN = 10;
 export async function tableFiles(paths: string[]): Promise<string[]> {
   const tables: string[] = [];
   for (const file of (await walk(paths)).files) {
-    const opened = await peek(file, {});
+    // A table in an archive is imported, but has no path of its own to be previewed by.
+    if (file.tree.isArchive) continue;
+    const opened = await peek(file, {}, true);
     // Any JSON object has fields that could be columns, so in a folder only true tables are offered.
     const sample = opened.kind === 'unknown' ? opened.sample : undefined;
     if (opened.kind === 'ratings' || (sample && (file.named || sample.table.format !== 'JSON')))
@@ -71,8 +73,8 @@ export async function previewTable(
   };
 }
 
-async function peek(file: InputFile, options: ImportOptions): Promise<OpenedFile> {
-  const opened = await openFile(file, options);
+async function peek(file: InputFile, options: ImportOptions, topOnly = false): Promise<OpenedFile> {
+  const opened = await openFile(file, options, { topOnly });
   if (opened.kind === 'log') await opened.rest.return(undefined);
   return opened;
 }

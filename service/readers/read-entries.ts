@@ -1,6 +1,4 @@
-import { LOG_FORMATS } from '../../core/formats/index.ts';
 import { RatingFields } from '../../core/formats/rating-fields.ts';
-import { LogReader } from '../../core/formats/read-log.ts';
 import type { ImportEntry, ImportOptions } from '../../core/import/entries.ts';
 import { ImportQuestions, type KnownQuestions } from '../../core/tables/import-questions.ts';
 import type { MappedTable } from '../../core/tables/map-table.ts';
@@ -8,10 +6,10 @@ import { namedRaters } from '../../core/tables/mapping.ts';
 import { ratingsEntries } from '../../core/tables/ratings-entries.ts';
 import { type Ratings, readRatings } from '../../core/tables/read-ratings.ts';
 import { foldName, quote } from '../../core/tables/spelling.ts';
-import type { JsonRecord } from './json-records.ts';
-import { lendSource } from './log-source.ts';
-import { type OpenedFile, openFile } from './open-file.ts';
-import { type InputFile, walk } from './walk.ts';
+import { LogSources } from './log-source.ts';
+import { openFile } from './open-file.ts';
+import { readLogFile, refusalsOf } from './read-file.ts';
+import { walk } from './walk.ts';
 
 /**
  * Reads files and folders of logs and ratings. Logs come first, as they stream, and tables last,
@@ -28,7 +26,7 @@ export async function* readEntries(
   const fields = new RatingFields(options, book);
   const bytesTotal = files.reduce((sum, { size }) => sum + size, 0);
   const tables: Ratings[] = [];
-  const used = new Set<string>();
+  const sources = new LogSources(options.run);
   const refusals = new Map<string, ImportEntry[]>();
   let tableBytes = 0;
   let bytesDone = 0;
@@ -42,46 +40,34 @@ export async function* readEntries(
 
   for (const file of files) {
     let bytes = 0;
-    const opened = await openFile(file, options, (read) => {
+    const onRead = (read: number) => {
       bytes = read;
-    });
+    };
+    const opened = await openFile(file, options, { onRead });
     if (opened.kind === 'log' || opened.kind === 'ratings') recognised ??= file.path;
     if (opened.kind === 'ratings') {
       tables.push(...ratingsOf(opened.tables, options));
       tableBytes += file.size;
       continue;
     }
+    refusals.set(file.path, refusalsOf(file, opened));
     if (opened.kind === 'log') {
-      const lend = () => lendSource(file, options, used);
-      const reader = new LogReader(opened.format, {
-        file: file.path,
-        formats: LOG_FORMATS,
-        fields,
-        lend,
-      });
-      const read = (record: JsonRecord): Iterable<ImportEntry> =>
-        'fault' in record
-          ? [{ kind: 'rejected', file: file.path, location: record.location, reason: record.fault }]
-          : reader.read(record.value, record.location);
       let reported = 0;
-      try {
-        for (const record of opened.first) yield* read(record);
-        for await (const record of opened.rest) {
-          yield* read(record);
-          if (bytes > reported) yield progress(file.path, bytes);
-          reported = bytes;
+      for await (const entries of readLogFile(file, opened, { fields, sources })) {
+        for (const entry of entries) {
+          refusals.delete(file.path);
+          yield entry;
         }
-        yield* reader.end();
-      } finally {
-        await opened.rest.return(undefined);
+        if (bytes > reported) yield progress(file.path, bytes);
+        reported = bytes;
       }
-    } else refusals.set(file.path, refusalsOf(file, opened));
+    }
     bytesDone += file.size;
     yield progress(file.path);
   }
 
   // Only now is it known which files were part of some log.
-  for (const [path, entries] of refusals) if (!used.has(path)) yield* entries;
+  for (const [path, entries] of refusals) if (!sources.used.has(path)) yield* entries;
 
   const items = tables.reduce((sum, table) => sum + table.items.size, 0);
   let itemsDone = 0;
@@ -104,20 +90,6 @@ export function ratingsOf(tables: MappedTable[], options: ImportOptions): Rating
   return tables.flatMap(({ table, mapping }) =>
     typeof mapping === 'string' ? [] : [readRatings(table, mapping, options)],
   );
-}
-
-function refusalsOf(
-  { path: file, named }: InputFile,
-  opened: Extract<OpenedFile, { kind: 'unknown' | 'damaged' }>,
-): ImportEntry[] {
-  if (opened.kind === 'damaged')
-    return opened.faults.map((fault) => ({ kind: 'rejected', file, ...fault }));
-  const { reason } = opened;
-  return [
-    named
-      ? { kind: 'rejected', file, location: 'file', reason }
-      : { kind: 'skipped', file, reason },
-  ];
 }
 
 /** A mistyped name would otherwise import cleanly, with its labels missing. */

@@ -1,49 +1,47 @@
 import { isUtf8 } from 'node:buffer';
-import { createReadStream } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { pipeline, Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { createGunzip } from 'node:zlib';
+import { CHUNK_BYTES, type Content, checkExpansion, readHead } from './content.ts';
 
-const CHUNK_BYTES = 1 << 20;
-
-export async function readHead(path: string, length: number): Promise<Buffer> {
-  const file = await open(path);
-  try {
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(length), 0, length, 0);
-    return buffer.subarray(0, bytesRead);
-  } finally {
-    await file.close();
-  }
-}
+const BYTE_ORDER_MARK = /^\uFEFF+/;
 
 /** A file's text in pieces, unzipped and decoded. `onRead` hears how far into the file it is. */
 export async function* readText(
-  path: string,
+  content: Content,
   onRead?: (bytes: number) => void,
 ): AsyncGenerator<string> {
   let decoder: Decoder | undefined;
-  for await (const bytes of readBytes(path, onRead)) {
+  for await (const bytes of readBytes(content, onRead)) {
     if (decoder) yield decoder.write(bytes);
     else {
       decoder = decoderFor(bytes);
-      yield decoder.write(bytes).replace(/^\uFEFF+/, '');
+      yield decoder.write(bytes).replace(BYTE_ORDER_MARK, '');
     }
   }
   if (decoder) yield decoder.end();
 }
 
-async function* readBytes(path: string, onRead?: (bytes: number) => void): AsyncGenerator<Buffer> {
-  const isGzip = (await readHead(path, 2)).equals(Buffer.of(0x1f, 0x8b));
-  const file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
-  const gunzip = isGzip ? file.pipe(createGunzip({ chunkSize: CHUNK_BYTES })) : undefined;
-  if (gunzip) file.on('error', (error) => gunzip.destroy(error));
-  try {
-    for await (const bytes of gunzip ?? file) {
-      onRead?.(gunzip ? gunzip.bytesWritten : file.bytesRead);
-      yield bytes;
-    }
-  } finally {
-    file.destroy();
+export function decodeText(bytes: Buffer): string {
+  const decoder = decoderFor(bytes);
+  return decoder.write(bytes).replace(BYTE_ORDER_MARK, '') + decoder.end();
+}
+
+async function* readBytes(
+  content: Content,
+  onRead?: (bytes: number) => void,
+): AsyncGenerator<Buffer> {
+  const isGzip = (await readHead(content, 2)).equals(Buffer.of(0x1f, 0x8b));
+  const gunzip = isGzip
+    ? pipeline(Readable.from(content.chunks()), createGunzip({ chunkSize: CHUNK_BYTES }), () => {})
+    : undefined;
+  let unpacked = 0;
+  for await (const bytes of gunzip ?? content.chunks()) {
+    unpacked += bytes.length;
+    const read = gunzip?.bytesWritten ?? unpacked;
+    checkExpansion(read, unpacked);
+    onRead?.(read);
+    yield bytes;
   }
 }
 

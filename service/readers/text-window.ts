@@ -40,6 +40,13 @@ export class TextWindow {
     return true;
   }
 
+  /** Puts text, which holds no line break, before what is unread. */
+  prepend(text: string): void {
+    this.text = text + this.text.slice(this.position);
+    this.position = 0;
+    this.nextBreak = -1;
+  }
+
   moveTo(position: number): void {
     let lineStart = this.position;
     for (;;) {

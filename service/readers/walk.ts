@@ -2,59 +2,58 @@ import type { Stats } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import { ConcordError, messageOf } from '../../core/errors.ts';
-import { diskTree, type Tree } from './log-source.ts';
+import type { ImportEntry } from '../../core/import/entries.ts';
+import { type Content, checkExpansion, diskContent } from './content.ts';
+import { archiveTree, diskTree, isVisible, type Tree } from './tree.ts';
+import { readZip } from './zip.ts';
 
-export interface InputFile {
+const MAX_ARCHIVE_NESTING = 3;
+
+export interface InputFile extends Content {
+  /** A file in an archive goes by the archive's path, followed by its own. */
   path: string;
-  size: number;
   /** Given by the user, rather than found in a folder. */
   named: boolean;
-  /** The imported folder, and the names that lead from it to the file. */
+  /** What was imported. For a file that the user named, it is the file's own folder. */
   tree: Tree;
   route: string[];
+  /** The archive, where that is one log and this file only a part of it. */
+  log?: string;
 }
 
 interface Walk {
   files: InputFile[];
-  passed: { kind: 'skipped'; file: string; reason: string }[];
+  passed: Extract<ImportEntry, { kind: 'skipped' | 'rejected' }>[];
 }
 
-/** Lists each file once, in an order that is the same on every machine. */
+/** Lists each file once, those in archives too, in an order that is the same on every machine. */
 export async function walk(paths: string[]): Promise<Walk> {
   const found: Walk = { files: [], passed: [] };
-  let shown = '';
   const seen = new Set<string>();
   const pass = (file: string, reason: string) => {
     found.passed.push({ kind: 'skipped', file, reason });
   };
 
-  async function visit(path: string, real: string, stats: Stats, root: string): Promise<void> {
+  async function visit(path: string, real: string, stats: Stats, root: string, tree: Tree) {
     if (seen.has(real)) return;
     seen.add(real);
     if (stats.isFile()) {
-      const named = real === root;
-      const top = named ? dirname(path) : shown;
-      found.files.push({
-        path,
-        size: stats.size,
-        named,
-        tree: diskTree(top),
-        route: relative(top, path).split(sep),
-      });
+      const route = relative(tree.path, path).split(sep);
+      const file = { ...diskContent(real, stats.size), path, named: real === root, tree, route };
+      await addFile(found, file, 0, { packed: stats.size, unpacked: 0 });
     } else if (!stats.isDirectory()) pass(path, 'not a regular file');
     else {
-      // Hidden files belong to other programs, and `~$` marks Excel's lock on an open workbook.
-      const names = (await readdir(path)).filter((name) => !/^(?:\.|~\$)/.test(name));
+      const names = (await readdir(path)).filter(isVisible);
       for (const child of names.sort().map((name) => join(path, name))) {
-        await visitChild(child, root).catch((error) => pass(child, readFault(error)));
+        await visitChild(child, root, tree).catch((error) => pass(child, readFault(error)));
       }
     }
   }
 
-  async function visitChild(path: string, root: string): Promise<void> {
+  async function visitChild(path: string, root: string, tree: Tree): Promise<void> {
     const real = await realpath(path);
     if (real === root || real.startsWith(join(root, sep))) {
-      await visit(path, real, await stat(real), root);
+      await visit(path, real, await stat(real), root, tree);
     } else pass(path, 'a link that leads out of the folder');
   }
 
@@ -64,13 +63,76 @@ export async function walk(paths: string[]): Promise<Walk> {
       const stats = await stat(real);
       if (!stats.isFile() && !stats.isDirectory())
         throw new Error('not a regular file or a folder');
-      shown = path;
-      await visit(path, real, stats, real);
+      await visit(path, real, stats, real, diskTree(stats.isFile() ? dirname(path) : path));
     } catch (error) {
       throw new ConcordError('unusable-input', `Cannot read ${path}: ${readFault(error)}.`);
     }
   }
   return found;
+}
+
+/** The size of an archive on disk, and of all that has been found in it at any depth. */
+interface Expansion {
+  packed: number;
+  unpacked: number;
+}
+
+async function addFile(found: Walk, file: InputFile, depth: number, expansion: Expansion) {
+  try {
+    const members = isArchive(file, depth) ? await readZip(file) : undefined;
+    // An Office document is a zip archive too.
+    if (!members || members.has('[Content_Types].xml')) found.files.push(file);
+    else await addMembers(found, file.path, members, depth + 1, expansion);
+  } catch (error) {
+    const reason = readFault(error);
+    found.passed.push({ kind: 'rejected', file: file.path, location: 'file', reason });
+  }
+}
+
+/** Inside an archive the name decides, since looking at each file would mean unpacking them all. */
+function isArchive({ path, slice }: InputFile, depth: number): boolean {
+  if (depth > 0 ? !/\.(?:zip|eval)$/i.test(path) : /\.xls[xm]$/i.test(path)) return false;
+  return /^504b(?:0304|0506)/.test(slice(0, 4).toString('hex'));
+}
+
+async function addMembers(
+  found: Walk,
+  archive: string,
+  members: Map<string, Content>,
+  depth: number,
+  expansion: Expansion,
+): Promise<void> {
+  if (depth > MAX_ARCHIVE_NESTING) {
+    throw new Error(`archives may be nested ${MAX_ARCHIVE_NESTING} deep: unpack the outer one`);
+  }
+  for (const { size } of members.values()) expansion.unpacked += size;
+  checkExpansion(expansion.packed, expansion.unpacked);
+
+  const tree = archiveTree(archive, members);
+  // Beside its samples, an Inspect archive holds only their header and summaries of them.
+  const isInspect =
+    ['_journal/start.json', 'summaries.json'].some((name) => members.has(name)) &&
+    ['_journal/start.json', 'header.json'].some((name) => members.has(name));
+  const routes = [...members.keys()]
+    .sort()
+    .map((name) => name.split('/'))
+    .filter((route) => route.every(isVisible) && (!isInspect || route[0] === 'samples'));
+  if (routes.length === 0) {
+    const reason = isInspect ? 'this Inspect log holds no trajectory' : 'the archive is empty';
+    found.passed.push({ kind: 'skipped', file: archive, reason });
+  }
+  for (const route of routes) {
+    const content = tree.file(route);
+    if (!content) continue;
+    const place = {
+      path: join(archive, ...route),
+      tree,
+      route,
+      ...(isInspect && { log: archive }),
+    };
+    await addFile(found, { ...content, ...place, named: isInspect }, depth, expansion);
+    checkExpansion(expansion.packed, expansion.unpacked);
+  }
 }
 
 const FAULTS: Record<string, string> = {

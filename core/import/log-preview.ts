@@ -1,0 +1,41 @@
+import type { JsonObject } from '../json.ts';
+import type { Trajectory } from '../trajectory.ts';
+import type { Rejection } from './entries.ts';
+
+export interface FormatPreview {
+  name: string;
+  /** The samples of an Inspect archive count as one file. */
+  files: number;
+  /** The runs that its trajectories would be filed under. */
+  runs: string[];
+  /** Trajectories that were read for this preview. All of them if the preview is `complete`. */
+  trajectories: number;
+  labels: number;
+  verdicts: number;
+  /** The first two, without `revealing`. Their images are not stored yet, so cannot be shown. */
+  samples: { file: string; trajectory: Trajectory }[];
+}
+
+/** A file of records in no known format, which a field mapping could read. */
+export interface UnrecognisedFile {
+  file: string;
+  /** The first few. */
+  records: JsonObject[];
+}
+
+/** What importing some files would do, judged from the start of each. Nothing is stored. */
+export interface LogPreview {
+  files: number;
+  bytes: number;
+  /** Files that were not looked at, to keep the preview quick. */
+  unreadFiles: number;
+  /** Whether every record of every log was read, so that the counts and runs are final. */
+  complete: boolean;
+  formats: FormatPreview[];
+  /** Files that are ratings tables. */
+  tables: string[];
+  /** The first few. These files are also among the skipped or the rejected. */
+  unrecognised: UnrecognisedFile[];
+  skipped: { file: string; reason: string }[];
+  rejected: Rejection[];
+}
