@@ -58,6 +58,7 @@ test('a rejected row gives exit 1, and the rest is still reported', () => {
 
 test.each([
   [['notes.txt'], 'nothing that Concord can read'],
+  [['ratings.csv', '--out', './ratings.csv'], 'would overwrite'],
   [['ratings.csv', '--filter', 'colour=red'], 'no field called "colour"'],
 ])('report %j exits 2 and says why', (args, cause) => {
   const { concord } = inFolder({ 'ratings.csv': RATINGS, 'notes.txt': 'Buy milk.' });

@@ -44,6 +44,12 @@ async function openSource(call: Client, source: string, flags: Flags, folder: st
   if (!existsSync(source)) {
     throw new ConcordError('not-found', `There is no file or folder at ${source}.`);
   }
+  if (flags.out !== undefined && resolve(flags.out) === resolve(source)) {
+    throw new ConcordError(
+      'invalid-request',
+      `The report would overwrite ${source}. Choose another --out.`,
+    );
+  }
   try {
     const { path } = await call('study.open', { study: source, remember: false });
     if (Object.keys(reading).length > 0) {

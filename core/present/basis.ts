@@ -1,5 +1,5 @@
 import { counted } from '../plural.ts';
-import type { ExclusionCause, QuestionReport } from '../report/types.ts';
+import { EXCLUSION_CAUSES, type ExclusionCause, type QuestionReport } from '../report/types.ts';
 import { type Prose, present } from './model.ts';
 import { integer } from './numbers.ts';
 import { listed, type Subject } from './subject.ts';
@@ -15,14 +15,9 @@ const EXCLUSIONS: Record<ExclusionCause, (count: number) => string> = {
   judgeFailures: (count) => counted(count, 'judge failure'),
 };
 
-export const LABEL_EXCLUSIONS: ExclusionCause[] = [
-  'handPicked',
-  'notBlind',
-  'conflicts',
-  'unsure',
-  'unknownOption',
-  'skips',
-];
+export const LABEL_EXCLUSIONS = EXCLUSION_CAUSES.filter(
+  (cause) => cause !== 'ties' && cause !== 'judgeFailures',
+);
 
 export function leftOut(subject: Subject, causes: readonly ExclusionCause[]): Prose {
   const parts = causes.flatMap((cause): Prose[] => {

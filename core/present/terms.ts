@@ -1,5 +1,5 @@
 /** Each statistic's name, and what it means to someone who has not met it. */
-export const TERMS = {
+const TERMS = {
   alpha: [
     'Krippendorff’s alpha',
     'Agreement beyond chance: 1 is perfect, 0 is chance, and below 0 is systematic disagreement. It allows for missing labels.',

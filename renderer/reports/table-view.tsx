@@ -8,6 +8,7 @@ import { meaningOf, nameOf, type Term } from '../../core/present/terms.ts';
 import { Marks } from './marks.tsx';
 import { Opener } from './prose-view.tsx';
 import { setView, useToggle } from './reports-store.ts';
+import './table.css';
 
 const FIRST_ROWS = 12;
 /** More rows than this would make the window slow, and nobody reads them there. */

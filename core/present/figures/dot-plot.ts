@@ -17,7 +17,7 @@ import {
 } from './marks.ts';
 import { type Axis, scaleOf } from './plot.ts';
 
-export interface Dot {
+interface Dot {
   estimate: Estimate;
   /** Who or what it measures, and on how many items. */
   about: string;

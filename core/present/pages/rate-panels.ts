@@ -1,0 +1,178 @@
+import { counted } from '../../plural.ts';
+import type { JudgeRate, TrueRate } from '../../report/types.ts';
+import { type DotRow, dotPlot } from '../figures/dot-plot.ts';
+import { HUMAN } from '../figures/marks.ts';
+import { type Panel, present } from '../model.ts';
+import type { Subject } from '../subject.ts';
+import {
+  BLANK,
+  column,
+  countCell,
+  estimateCell,
+  isThinSample,
+  label,
+  numberCell,
+} from '../tables.ts';
+
+function flaggedBy(subject: Subject, { option }: TrueRate, judge: string) {
+  return subject.opens(`${judge} says ${subject.word(option)}`, {
+    kind: 'verdicts',
+    judge,
+    flagged: option,
+  });
+}
+
+function sampled(subject: Subject, { option, positives }: TrueRate) {
+  if (positives === 0) return undefined;
+  return subject.opens(`${subject.word(option)} in the labelled sample`, {
+    kind: 'sample',
+    positive: option,
+  });
+}
+
+export function comparisonPanel(subject: Subject, lead: string | undefined): Panel {
+  const { trueRates, type } = subject.question;
+  const humanDot = (rate: TrueRate) => ({
+    estimate: rate.humanOnly,
+    about: 'Humans only',
+    series: HUMAN,
+    opens: sampled(subject, rate),
+  });
+  const judgeDots = (rate: TrueRate, { judge, raw, corrected }: JudgeRate) =>
+    present([
+      {
+        estimate: raw,
+        about: `${judge}, raw`,
+        series: 1,
+        opens: flaggedBy(subject, rate, judge),
+      },
+      hasCorrection && {
+        estimate: corrected,
+        about: `${judge}, corrected`,
+        series: 0,
+        opens: sampled(subject, rate),
+      },
+    ]);
+  const hasCorrection = trueRates.some(
+    ({ design, judges }) =>
+      design !== 'census' && judges.some(({ corrected }) => corrected.value !== null),
+  );
+  const rows = trueRates.flatMap((rate): DotRow[] =>
+    type === 'binary'
+      ? [
+          { name: 'Humans only', dots: [humanDot(rate)] },
+          ...rate.judges.map((own) => ({ name: own.judge, dots: judgeDots(rate, own) })),
+        ]
+      : [
+          {
+            name: subject.optionName(rate.option),
+            dots: [
+              humanDot(rate),
+              ...rate.judges
+                .filter(({ judge }) => judge === lead)
+                .flatMap((own) => judgeDots(rate, own)),
+            ],
+          },
+        ],
+  );
+  const whose = type === 'binary' ? 'Judge' : lead;
+  const keys = present([
+    { name: 'Humans only', series: HUMAN },
+    lead !== undefined && { name: `${whose}, raw`, series: 1 },
+    hasCorrection && { name: `${whose}, corrected`, series: 0 },
+  ]);
+  const ends = rows.flatMap(({ dots }) =>
+    dots.map(({ estimate }) => (estimate.value === null ? 0 : (estimate.high ?? estimate.value))),
+  );
+  const domain: [number, number] = [0, Math.max(0.05, ...ends)];
+  const title = type === 'binary' ? `Share ${subject.positive}` : 'Share with this answer';
+  return {
+    title: 'Estimates side by side',
+    caption: 'Lines are 95% intervals',
+    span: 4,
+    figure: {
+      table: null,
+      draw: (width) => dotPlot({ rows, keys, axis: { title, domain, inPercent: true } }, width),
+    },
+  };
+}
+
+export function ratesPanel(subject: Subject): Panel {
+  const { trueRates } = subject.question;
+  const all = trueRates.flatMap(({ judges }) => judges);
+  const hasMany = trueRates.length > 1;
+  const hasJudges = all.length > 0;
+  const hasLambda = all.some(({ lambda }) => lambda !== null);
+  const strata = [...new Set(all.flatMap(({ errorFreeStrata }) => errorFreeStrata))];
+  const rows = trueRates.flatMap((rate) => {
+    const option = hasMany && { text: subject.optionName(rate.option) };
+    const humans = present([
+      option,
+      { text: 'Humans only', term: 'humanOnly' as const },
+      hasJudges && BLANK,
+      estimateCell(rate.humanOnly, {
+        format: 'percent',
+        provisional: isThinSample(rate),
+        opens: sampled(subject, rate),
+      }),
+      hasLambda && BLANK,
+      countCell(rate.labelled, subject.opens('the labelled sample', { kind: 'sample' })),
+      hasJudges && BLANK,
+    ]);
+    const judges = rate.judges.map(
+      ({ judge, raw, corrected, lambda, labelled, unlabelled, provisional, clipped }) => {
+        const cell = estimateCell(corrected, {
+          format: 'percent',
+          provisional,
+          opens: sampled(subject, rate),
+        });
+        return present([
+          option,
+          { text: judge, judge },
+          estimateCell(raw, {
+            format: 'percent',
+            opens: raw.count > 0 ? flaggedBy(subject, rate, judge) : undefined,
+          }),
+          clipped
+            ? {
+                ...cell,
+                reason:
+                  cell.reason ??
+                  'The estimate or its interval fell outside 0 to 100%, and was clipped.',
+              }
+            : cell,
+          hasLambda && (lambda === null ? BLANK : numberCell(lambda)),
+          countCell(labelled),
+          countCell(unlabelled),
+        ]);
+      },
+    );
+    return [humans, ...judges];
+  });
+  return {
+    title: 'Rates',
+    table: {
+      columns: present([
+        hasMany && label('Option'),
+        label('Source'),
+        hasJudges && column('raw', 'Raw rate'),
+        column(hasJudges ? 'corrected' : 'humanOnly', 'True rate'),
+        hasLambda && column('lambda'),
+        { name: 'Labelled' },
+        hasJudges && { name: 'Unlabelled' },
+      ]),
+      rows,
+    },
+    notes: present([
+      all.some(({ provisional, corrected }) => provisional && corrected.value !== null) && [
+        'With under 30 labels in either class, a corrected interval covers the truth less often than 95%. Read the human-only one beside it.',
+      ],
+      Object.values(subject.question.judges).some(({ overall }) => overall.failed > 0) && [
+        `A judge’s rates describe only the ${subject.nouns} that it answered. They leave out ${counted(subject.question.excluded.judgeFailures.count, 'judge failure')}.`,
+      ],
+      strata.length > 0 && [
+        `A judge made no error in a large stratum (${strata.join(', ')}), so its interval may be too narrow.`,
+      ],
+    ]),
+  };
+}
