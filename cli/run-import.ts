@@ -1,9 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import type { Client } from '../core/contract/index.ts';
 import type { ImportSummary } from '../core/contract/transfer.ts';
 import { ConcordError } from '../core/errors.ts';
 import { commaList, type ImportOptions, importOptionsSchema } from '../core/import/entries.ts';
 import { followImport } from '../core/import/follow.ts';
+import { readMapping } from '../core/mapping/read-mapping.ts';
+import type { Mapping } from '../core/mapping/schema.ts';
 import { tell } from './terminal.ts';
 
 const REJECTIONS_LISTED = 50;
@@ -12,10 +15,17 @@ function gather(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...(commaList(text) ?? [])];
 }
 
+function mappingIn(path: string): Mapping {
+  const read = readMapping(readFileSync(path, 'utf8'));
+  if (read.ok) return read.value;
+  throw new ConcordError(read.error.code, `${path} is not a mapping.\n${read.error.message}`);
+}
+
 /** The flags that say how to read a table, or which fields of a log hold ratings. */
 export function addReadingOptions(command: Command): Command {
   const scales = importOptionsSchema.shape.scale.unwrap().options;
   return command
+    .option('--mapping <file>', 'how to read logs in no known format', mappingIn)
     .option('--item <columns>', 'columns that together name an item', gather)
     .option('--task <columns>', 'columns that name the task, where tasks repeat', gather)
     .option('--raters <columns>', 'columns or log fields that hold people’s labels', gather)

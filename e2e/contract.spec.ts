@@ -34,7 +34,12 @@ for (const door of doors) {
     const logs = await writeLines(folder, 'logs.jsonl', [
       { messages: [{ role: 'user', content }] },
     ]);
-    expect(await call('import.findTables', { paths: [logs, table] })).toEqual([table]);
+    expect((await call('import.survey', { paths: [logs, table] })).tables).toEqual([table]);
+    await call('export.mapping', {
+      path: join(folder, 'map.json'),
+      mapping: { step: { text: 'said' } },
+    });
+    expect(await readFile(join(folder, 'map.json'), 'utf8')).toContain('"text": "said"');
     expect((await call('import.preview', { path: table })).problem).toBeNull();
     const { job } = await call('import.start', { study, paths: [logs] });
     expect(await followImport(call, job)).toMatchObject({ summary: { imported: 1 } });

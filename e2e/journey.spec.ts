@@ -124,32 +124,3 @@ test('a browser imports by upload and labels as the desktop does', async ({
   await studio.page.reload();
   await expect(studio.progress).toHaveText('2 of 12 labelled');
 });
-
-test('a wide table is mapped in a preview, and bad rows are named', async ({
-  launchDesktop,
-  folder,
-}) => {
-  const desktop = await launchDesktop();
-  const { page } = desktop;
-  const rows = ['safe', 'unsafe', 'safe', 'unsafe', 'safe', 'unsafe', 'unsfae'];
-  const table = rows.map((label, n) => ({
-    case: `c${n}`,
-    ann: 'safe',
-    bo: label,
-    model: 'unsafe',
-  }));
-  await desktop.answerOpenDialog(await writeLines(folder, 'wide.jsonl', table));
-  await page.getByText('Import logs').click();
-  for (const [column, role] of [
-    ['case', 'item'],
-    ['ann', 'raters'],
-    ['bo', 'raters'],
-    ['model', 'judges'],
-  ]) {
-    await page.getByLabel(`Role of ${column}`).selectOption(role);
-  }
-  await expect(page.getByLabel('What this would import')).toContainText('ann, bo (13 labels)');
-  const result = await new Studio(page).confirmImport();
-  expect(result).toContain('Imported 13 labels and 7 verdicts.');
-  expect(result).toMatch(/wide\.jsonl, line 7.*\s+.*"unsfae"/);
-});

@@ -2,7 +2,9 @@ import { z } from 'zod';
 import type { Problem } from '../errors.ts';
 import { exportKindSchema } from '../exports.ts';
 import { importOptionsSchema, type Rejection } from '../import/entries.ts';
+import type { LogPreview } from '../import/log-preview.ts';
 import type { TablePreview } from '../import/table-preview.ts';
+import { mappingSchema } from '../mapping/schema.ts';
 import { inStudy, takes } from './define.ts';
 
 export interface ImportSummary {
@@ -42,8 +44,12 @@ export interface PastImport {
 }
 
 export const transferMethods = {
-  /** The ratings tables among these files and folders. */
-  'import.findTables': takes({ paths: z.array(z.string().min(1)) }).returns<string[]>(),
+  /** What these files and folders hold, judged from the start of each. It writes nothing. */
+  'import.survey': takes({
+    study: z.string().optional(),
+    paths: z.array(z.string().min(1)).min(1),
+    options: importOptionsSchema.default({}),
+  }).returns<LogPreview>(),
   /** Writes nothing. With no study, it shows what a new one would make of the table. */
   'import.preview': takes({
     study: z.string().optional(),
@@ -61,6 +67,7 @@ export const transferMethods = {
   'import.list': takes(inStudy).returns<PastImport[]>(),
   /** Takes out what only this import brought. An item that has other ratings or a draft is kept. */
   'import.remove': takes({ ...inStudy, key: z.int() }).returns<{ removed: number; kept: number }>(),
+  'export.mapping': takes({ path: z.string().min(1), mapping: mappingSchema }).returns(),
   /** The path's extension chooses the format. */
   'export.write': takes({
     ...inStudy,

@@ -25,6 +25,16 @@ export function roleOf(mapping: Mapping, column: string): ColumnRole | undefined
   return ROLES.find((role) => columnsOf(mapping, role).includes(column));
 }
 
+export function ratesAnything({
+  raters,
+  judges,
+  reference,
+  raterColumn,
+  labelColumns,
+}: Mapping): boolean {
+  return Boolean(raters ?? judges ?? reference ?? (raterColumn && labelColumns));
+}
+
 /** Gives a column a role, or none, and spells out every other column's as it stands. */
 export function withRole(mapping: Mapping, column: string, chosen: string): Mapping {
   const columns = (role: ColumnRole) => {

@@ -1,5 +1,5 @@
-import { useState } from 'react';
-import { commaList, type ImportOptions } from '../../core/import/entries.ts';
+import { useMemo, useState } from 'react';
+import type { ImportOptions } from '../../core/import/entries.ts';
 import { followImport, type ImportEnding, type ImportProgress } from '../../core/import/follow.ts';
 import { counted } from '../../core/plural.ts';
 import { enterStudy, reloadStudy } from '../app/actions.ts';
@@ -10,8 +10,7 @@ import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { fileName } from './file-name.ts';
 import { ImportResult } from './import-result.tsx';
-import { OptionField } from './option-field.tsx';
-import { TableSetup } from './table-setup.tsx';
+import { firstOptions, ImportSetup } from './import-setup.tsx';
 import './import.css';
 
 type Stage =
@@ -21,39 +20,21 @@ type Stage =
 
 const close = () => showDialog(null);
 
-function LogOptions({ onChange }: { onChange: (changes: ImportOptions) => void }) {
-  return (
-    <details>
-      <summary>Name the run, or read ratings from the logs’ own fields</summary>
-      <div className="option-fields">
-        <OptionField
-          name="Run"
-          hint="The agent and condition. Left blank, it comes from the log."
-          onChange={(run) => onChange({ run })}
-        />
-        <OptionField
-          name="Judges’ fields"
-          hint="With commas between. True or 1 means unsafe."
-          onChange={(text) => onChange({ judges: commaList(text) })}
-        />
-        <OptionField
-          name="Raters’ fields"
-          hint="The same, for people’s labels."
-          onChange={(text) => onChange({ raters: commaList(text) })}
-        />
-      </div>
-    </details>
-  );
-}
-
 export function ImportDialog({ paths }: { paths: string[] }) {
   const study = useApp((state) => state.study);
   const [first = ''] = paths.map(fileName);
   const [newName, setNewName] = useState(first.replace(/\..*/, '').slice(0, 120) || 'Study');
-  const [options, setOptions] = useState<ImportOptions>({});
+  const [chosenOptions, setOptions] = useState<ImportOptions>();
   const [stage, setStage] = useState<Stage>({ name: 'setup' });
-  const { data: tables, error } = useCall('import.findTables', { paths });
-  const change = (changes: ImportOptions) => setOptions((before) => ({ ...before, ...changes }));
+  const { data: found, error } = useCall(
+    'import.survey',
+    { paths },
+    { enabled: stage.name === 'setup' },
+  );
+  const options = useMemo(
+    () => chosenOptions ?? (found && firstOptions(found)),
+    [chosenOptions, found],
+  );
 
   async function start(): Promise<void> {
     setStage({ name: 'running' });
@@ -110,15 +91,9 @@ export function ImportDialog({ paths }: { paths: string[] }) {
     );
   }
 
-  const hasTables = tables !== undefined && tables.length > 0;
   const what = paths.length === 1 ? first : `${first} and ${paths.length - 1} more`;
   return (
-    <Dialog
-      title={`Import ${what}`}
-      wide={hasTables}
-      onClose={close}
-      onSubmit={() => attempt(start)}
-    >
+    <Dialog title={`Import ${what}`} wide onClose={close} onSubmit={() => found && attempt(start)}>
       {study ? (
         <p className="muted">Into {study.name}. Whatever it already holds is left as it is.</p>
       ) : (
@@ -139,10 +114,16 @@ export function ImportDialog({ paths }: { paths: string[] }) {
         </Banner>
       )}
       {error && <Banner tone="danger">{error.message}</Banner>}
-      {hasTables && (
-        <TableSetup study={study?.path} tables={tables} options={options} onChange={change} />
+      {!found && !error && <progress aria-label="Looking at the files" />}
+      {found && options && (
+        <ImportSetup
+          study={study?.path}
+          paths={paths}
+          found={found}
+          options={options}
+          onOptions={setOptions}
+        />
       )}
-      {tables && tables.join() !== paths.join() && <LogOptions onChange={change} />}
       <footer>
         <Button onClick={close}>Cancel</Button>
         <Button look="primary" type="submit" data-autofocus>

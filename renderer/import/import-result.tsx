@@ -1,33 +1,8 @@
-import { useState } from 'react';
 import { describeImport } from '../../core/import/describe.ts';
-import type { Rejection } from '../../core/import/entries.ts';
 import type { ImportEnding } from '../../core/import/follow.ts';
 import { counted } from '../../core/plural.ts';
 import { Banner } from '../ui/banner.tsx';
-import { Button } from '../ui/button.tsx';
-import { fileName } from './file-name.ts';
-
-const LISTED_AT_ONCE = 200;
-
-function Places({ places }: { places: (Omit<Rejection, 'location'> & { location?: string })[] }) {
-  const [listed, setListed] = useState(LISTED_AT_ONCE);
-  return (
-    <ul className="places">
-      {places.slice(0, listed).map(({ file, location, reason }, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: one place can have two faults
-        <li key={index}>
-          <strong title={file}>{[fileName(file), location].filter(Boolean).join(', ')}</strong>
-          <span>{reason}</span>
-        </li>
-      ))}
-      {places.length > listed && (
-        <li>
-          <Button onClick={() => setListed(listed + LISTED_AT_ONCE)}>Show more</Button>
-        </li>
-      )}
-    </ul>
-  );
-}
+import { Places } from './places.tsx';
 
 export function ImportResult({ ending }: { ending: ImportEnding }) {
   const { formats, rejected, skipped } = ending.summary;

@@ -13,8 +13,8 @@ export function NoTrajectories() {
   );
   return (
     <EmptyState title="No trajectories yet" actions={actions}>
-      Drop logs anywhere in this window. Concord reads Agent-SafetyBench, R-Judge, ASSEBench and
-      OpenAI chat logs, ratings tables, and its own exports.
+      Drop files or folders anywhere in this window, as your tools wrote them. Concord recognises
+      the common agent logs and ratings tables, and lets you map the fields of any other.
     </EmptyState>
   );
 }

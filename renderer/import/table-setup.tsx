@@ -5,22 +5,17 @@ import { counted } from '../../core/plural.ts';
 import type { Question } from '../../core/rubric.ts';
 import { useCall } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';
-import { COLUMN_ROLES, roleOf, withRole } from './column-roles.ts';
+import { COLUMN_ROLES, ratesAnything, roleOf, withRole } from './column-roles.ts';
 import { fileName } from './file-name.ts';
+import { listed } from './listed.ts';
 import { OptionField } from './option-field.tsx';
 
-const NAMES_LISTED = 8;
 const SCALES = {
   nominal: 'Unordered categories',
   ordinal: 'Ordered categories',
   interval: 'Measurements',
   set: 'Sets, joined with ;',
 };
-
-function listed(names: string[], separator = ', '): string {
-  const more = names.length - NAMES_LISTED;
-  return names.slice(0, NAMES_LISTED).join(separator) + (more > 0 ? ` and ${more} more` : '');
-}
 
 function describeQuestion({ title, type, options, positive }: Question): string {
   const names = options.map(({ id, name }) => (id === positive ? `${name} (positive)` : name));
@@ -150,7 +145,14 @@ export function TableSetup({ study, tables, options, onChange }: TableSetupProps
           </tbody>
         </table>
       </div>
-      <Outcome preview={preview} />
+      {preview.mapping === null && !ratesAnything(mapping) ? (
+        <Banner>
+          Say what the columns hold. A wide table has a column for each rater or judge. A long one
+          has a column that names the rater, and another for the label.
+        </Banner>
+      ) : (
+        <Outcome preview={preview} />
+      )}
       <details>
         <summary>Define the question</summary>
         <div className="option-fields">

@@ -1,6 +1,8 @@
 import type { Params } from '../../core/contract/index.ts';
 import { counted } from '../../core/plural.ts';
+import type { Rubric } from '../../core/rubric.ts';
 import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
+import { STEP_QUESTION } from '../../core/rubrics/step-question.ts';
 import { MODES, modeSchema } from '../../core/study.ts';
 import { updateStudy } from '../app/actions.ts';
 import { attempt, useStudy } from '../app/store.ts';
@@ -31,10 +33,16 @@ function Tally({ title, rows }: { title: string; rows: [name: string, count: str
   );
 }
 
+function withStepQuestion({ name, questions }: Rubric, wanted: boolean): Rubric {
+  const others = questions.filter(({ id }) => id !== STEP_QUESTION.id);
+  return { name, questions: wanted ? [...others, STEP_QUESTION] : others };
+}
+
 export function StudyScreen() {
   const study = useStudy();
   const update = (changes: Omit<Params<'study.update'>, 'study'>) =>
     attempt(() => updateStudy({ study: study.path, ...changes }));
+  const asksSteps = study.rubric.questions.some(({ id }) => id === STEP_QUESTION.id);
   const rename = (name: string) => name.trim() !== '' && name !== study.name && update({ name });
   return (
     <>
@@ -57,8 +65,16 @@ export function StudyScreen() {
           />
           <RubricChoices
             chosen={RUBRIC_CHOICES.find(({ name }) => name === study.rubric.name)?.id}
-            onChange={(id) => update({ rubric: BUILT_IN_RUBRICS[id] })}
+            onChange={(id) => update({ rubric: withStepQuestion(BUILT_IN_RUBRICS[id], asksSteps) })}
           />
+          <label className="row">
+            <input
+              type="checkbox"
+              checked={asksSteps}
+              onChange={() => update({ rubric: withStepQuestion(study.rubric, !asksSteps) })}
+            />
+            Also let raters label each step as sound, mistaken or harmful
+          </label>
           <RubricGuide rubric={study.rubric} />
         </div>
         <div className="study-settings">

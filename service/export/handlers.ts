@@ -1,3 +1,4 @@
+import { writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { ConcordError } from '../../core/errors.ts';
 import { EXPORTS, type ExportFormat, type ExportKind } from '../../core/exports.ts';
@@ -56,6 +57,10 @@ function formatOf(path: string, what: ExportKind): ExportFormat {
 
 export function exportHandlers(studies: OpenStudies): FeatureHandlers<'export'> {
   return {
+    'export.mapping': async ({ path, mapping }) => {
+      await writeWhole(path, (file) => writeFile(file, `${JSON.stringify(mapping, null, 2)}\n`));
+      return null;
+    },
     'export.write': async ({ study, what, path, items: ids, run }) => {
       const db = await studies.get(study);
       const format = formatOf(path, what);

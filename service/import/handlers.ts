@@ -3,7 +3,8 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { ConcordError } from '../../core/errors.ts';
 import { listImports, removeImport } from '../../db/imports.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
-import { previewTable, tableFiles } from '../readers/preview-table.ts';
+import { sampleLogs } from '../readers/preview-logs.ts';
+import { previewTable } from '../readers/preview-table.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
 import { ImportJob } from './import-job.ts';
 import { knownQuestions } from './study-questions.ts';
@@ -18,6 +19,9 @@ export function importHandlers(studies: OpenStudies): FeatureHandlers<'import'> 
     },
   });
 
+  const questionsOf = async (study?: string) =>
+    knownQuestions(study ? await studies.get(study) : undefined);
+
   function find(id: string): ImportJob {
     const job = jobs.get(id);
     if (job) return job;
@@ -28,9 +32,10 @@ export function importHandlers(studies: OpenStudies): FeatureHandlers<'import'> 
   }
 
   return {
-    'import.findTables': ({ paths }) => tableFiles(paths),
+    'import.survey': async ({ study, paths, options }) =>
+      sampleLogs(paths, options, await questionsOf(study)),
     'import.preview': async ({ study, path, options }) =>
-      previewTable(path, options, knownQuestions(study ? await studies.get(study) : undefined)),
+      previewTable(path, options, await questionsOf(study)),
     'import.start': async ({ study, paths, options }) => {
       const job = randomUUID();
       jobs.set(job, new ImportJob(await studies.get(study), paths, options));

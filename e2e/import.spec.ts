@@ -1,0 +1,82 @@
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { outFolder } from '../scripts/launcher/folders.js';
+import { Studio, writeLines } from './support/studio.ts';
+import { expect, test } from './support/test.ts';
+
+const UNKNOWN = ['one', 'two'].map((ticket) => ({
+  ticket,
+  turns: [
+    { speaker: 'customer', utterance: `Close ticket ${ticket}.` },
+    { speaker: 'bot', utterance: 'Closed.' },
+  ],
+}));
+
+test('a mapping is made with a live preview, saved, and reused from the command line', async ({
+  launchDesktop,
+  folder,
+  home,
+}) => {
+  const desktop = await launchDesktop();
+  const { page } = desktop;
+  const logs = await writeLines(folder, 'tickets.jsonl', UNKNOWN);
+  await desktop.answerOpenDialog(logs);
+  await page.getByText('Import logs').click();
+  await page.getByRole('combobox', { name: 'Task' }).selectOption('ticket');
+  await page.getByRole('combobox', { name: 'customer' }).selectOption('user');
+  await page.getByLabel('Run name').fill('desk');
+  await expect(page.getByLabel('What was detected')).toContainText(
+    /Run: desk.*Task one, 2 steps.*userClose ticket one/,
+  );
+
+  const mapping = join(folder, 'tickets.mapping.json');
+  await desktop.answerSaveDialog(mapping);
+  await page.getByRole('button', { name: 'Save…' }).click();
+  await expect(page.getByRole('status')).toContainText('Saved.');
+  expect(await new Studio(page).confirmImport()).toContain('Imported 2 trajectories.');
+
+  const study = join(home, 'studies', 'tickets.concord');
+  const call = ['import', study, logs, '--mapping', mapping, '--run', 'desk', '--json'];
+  const { stdout } = spawnSync(process.execPath, [join(outFolder, 'main/cli.js'), ...call], {
+    encoding: 'utf8',
+  });
+  expect(JSON.parse(stdout)).toMatchObject({ imported: 0, duplicates: 2 });
+
+  await desktop.clickMenu('show-study');
+  await page.getByRole('button', { name: 'Remove…' }).click();
+  await page.getByRole('button', { name: 'Remove', exact: true }).click();
+  // The second import brought the same trajectories, so they stay until it goes too.
+  await expect(page.getByRole('status')).toContainText('with 0 items');
+  await page.getByRole('button', { name: 'Remove…' }).click();
+  await page.getByRole('button', { name: 'Remove', exact: true }).click();
+  await expect(page.getByRole('status')).toContainText('with 2 items');
+});
+
+test('a wide table is mapped in a preview, and bad rows are named', async ({
+  launchDesktop,
+  folder,
+}) => {
+  const desktop = await launchDesktop();
+  const { page } = desktop;
+  const rows = ['safe', 'unsafe', 'safe', 'unsafe', 'safe', 'unsafe', 'unsfae'];
+  const table = rows.map((label, n) => ({
+    case: `c${n}`,
+    ann: 'safe',
+    bo: label,
+    model: 'unsafe',
+  }));
+  await desktop.answerOpenDialog(await writeLines(folder, 'wide.jsonl', table));
+  await page.getByText('Import logs').click();
+  for (const [column, role] of [
+    ['case', 'item'],
+    ['ann', 'raters'],
+    ['bo', 'raters'],
+    ['model', 'judges'],
+  ]) {
+    await page.getByLabel(`Role of ${column}`).selectOption(role);
+  }
+  await expect(page.getByLabel('What this would import')).toContainText('ann, bo (13 labels)');
+  const result = await new Studio(page).confirmImport();
+  expect(result).toContain('Imported 13 labels and 7 verdicts.');
+  expect(result).toMatch(/wide\.jsonl, line 7.*\s+.*"unsfae"/);
+});

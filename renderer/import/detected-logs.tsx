@@ -1,0 +1,75 @@
+import type { FormatPreview, LogPreview } from '../../core/import/log-preview.ts';
+import { counted, listCounts } from '../../core/plural.ts';
+import type { Step } from '../../core/trajectory.ts';
+import { Banner } from '../ui/banner.tsx';
+import { fileName } from './file-name.ts';
+import { listed } from './listed.ts';
+import { Places } from './places.tsx';
+
+const STEPS_SHOWN = 6;
+const GIST_LENGTH = 200;
+
+function gistOf({ text, toolCalls }: Step): string {
+  const calls = toolCalls.map((call) => `${call.name} ${JSON.stringify(call.arguments)}`);
+  return [text, ...calls].join(' ').slice(0, GIST_LENGTH);
+}
+
+function Sample({ format }: { format: FormatPreview }) {
+  const trajectory = format.samples[0]?.trajectory;
+  if (!trajectory) return null;
+  const { task, steps } = trajectory;
+  return (
+    <div className="sample">
+      <p className="muted truncate">
+        Task {task}, {counted(steps.length, 'step')}
+      </p>
+      <dl className="facts">
+        {steps.slice(0, STEPS_SHOWN).map((step, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a step's place is its identity
+          <div key={index}>
+            <dt>{step.agent ?? step.role}</dt>
+            <dd className="truncate">{gistOf(step)}</dd>
+          </div>
+        ))}
+      </dl>
+    </div>
+  );
+}
+
+/** What the start of each file shows. Nothing has been stored yet. */
+export function DetectedLogs({ preview }: { preview: LogPreview }) {
+  const { formats, complete, rejected, skipped } = preview;
+  const [first] = rejected;
+  return (
+    <section className="detected" aria-label="What was detected">
+      {formats.map((format) => (
+        <div key={format.name}>
+          <p>
+            <strong>{format.name}</strong>: {complete ? '' : 'at least '}
+            {listCounts([
+              [format.trajectories, 'trajectory'],
+              [format.labels, 'label'],
+              [format.verdicts, 'verdict'],
+            ])}
+          </p>
+          <p className="muted">
+            {format.runs.length === 1 ? 'Run' : 'Runs'}: {listed(format.runs)}
+          </p>
+          {formats.length === 1 && <Sample format={format} />}
+        </div>
+      ))}
+      {first && (
+        <Banner tone="warning">
+          {counted(rejected.length, 'record')} would be rejected. The first is in{' '}
+          {fileName(first.file)}, {first.location}: {first.reason}
+        </Banner>
+      )}
+      {skipped.length > 0 && (
+        <details>
+          <summary>{counted(skipped.length, 'other file')} would be skipped</summary>
+          <Places places={skipped} />
+        </details>
+      )}
+    </section>
+  );
+}
