@@ -52,6 +52,18 @@ for (const door of doors) {
       dataUrl: PIXEL,
     });
     expect((await call('library.source', { ...who, item })).record).toHaveProperty('messages');
+    expect(await call('library.fields', who)).toContainEqual(
+      expect.objectContaining({ id: 'tag' }),
+    );
+    expect(await call('library.ids', who)).toEqual([item]);
+    expect(await call('library.tag', { ...who, tag: 'é' })).toEqual({ changed: 1 });
+    expect((await call('library.facet', { ...who, field: 'tag' })).values).toEqual([
+      { value: 'é', name: 'é', count: 1 },
+    ]);
+    expect((await call('library.queue', { ...who, name: 'Picked' })).added).toBe(1);
+    const settings = { filter: { search: 'é', where: { tag: [null] } }, sort: null, columns: null };
+    await call('library.saveView', { study, name: 'Untagged', settings });
+    expect(await call('library.views', who)).toEqual([{ name: 'Untagged', settings }]);
     expect(await call('attempts.list', { study, item })).toEqual([]);
 
     await call('label.saveDraft', { ...who, item, content: label(null) });
