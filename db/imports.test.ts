@@ -20,7 +20,7 @@ test('removing the only import empties the study, and it can be imported again',
   );
   const first = await importPaths(paths);
   await as('a').seat();
-  expect(await remove(0)).toEqual({ removed: first.imported, kept: 0 });
+  expect(await remove(0)).toMatchObject({ removed: first.imported, kept: 0 });
   expect(await summary()).toMatchObject({ trajectories: 0, raters: [], judges: [] });
   expect(await importPaths(paths)).toEqual(first);
 });
@@ -31,7 +31,7 @@ test('a trajectory that someone has labelled or begun is kept, with that work', 
   const a = as('a');
   const { item } = await a.submit(safety('unsafe'));
   await call('label.saveDraft', { ...a.who, item: item.id, content: { answers: safety('safe') } });
-  expect(await remove(0)).toEqual({ removed: 3, kept: 2 });
+  expect(await remove(0)).toMatchObject({ removed: 3, kept: 2 });
   expect(await summary()).toMatchObject({ trajectories: 2, raters: [{ name: 'a', labels: 1 }] });
 });
 

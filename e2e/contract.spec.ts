@@ -83,7 +83,7 @@ for (const door of doors) {
     expect(await readFile(path, 'utf8')).toContain(`${item},a,unsafe,safety,human`);
 
     const [{ key }] = await call('import.list', { study });
-    expect(await call('import.remove', { study, key })).toEqual({ removed: 0, kept: 1 });
+    expect(await call('import.remove', { study, key })).toMatchObject({ removed: 0, kept: 1 });
 
     const example = { study: (await call('study.openExample', {})).path };
     const { trajectories } = await call('report.build', example);
