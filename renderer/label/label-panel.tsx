@@ -30,7 +30,7 @@ export function LabelPanel({ session, answering, granted, item, onStep }: LabelP
   const { mode, rubric } = useStudy();
   const { content, editing } = useStore(session.store);
   const definitions = useDefinitions((state) => state.shown);
-  useKeys({ d: toggleDefinitions });
+  useKeys({ d: { name: 'Show or hide definitions', run: toggleDefinitions } });
 
   const verdicts = item.verdicts ?? [];
   const columns = (mode === 'blind' ? [] : item.judges).map((judge) => ({

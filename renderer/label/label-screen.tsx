@@ -97,9 +97,9 @@ export function LabelScreen({ rater }: { rater: string }) {
   }, [session, trajectories, verdicts]);
   useActiveTime(session);
   useKeys({
-    ArrowLeft: () => session.move('back'),
-    ArrowRight: () => session.move('forward'),
-    'Mod+z': () => session.undo(),
+    ArrowLeft: { name: 'Go back through your work', run: () => session.move('back') },
+    ArrowRight: { name: 'Go forward through your work', run: () => session.move('forward') },
+    'Mod+z': { name: 'Undo', run: () => session.undo() },
   });
 
   const hints = (

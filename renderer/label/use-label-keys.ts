@@ -33,12 +33,12 @@ export function useLabelKeys(session: LabelSession, answering: Answering, grante
     editing(() => answering.current && answering[action](answering.current));
 
   const keys: KeyMap = {
-    Enter: () => proceed(session, answering),
+    Enter: { name: 'Submit the label, or go to the next', run: () => proceed(session, answering) },
     'Mod+Enter': () => proceed(session, answering),
     Escape: () => document.activeElement instanceof HTMLElement && document.activeElement.blur(),
-    l: () => session.skip(),
-    v: () => session.revise(),
-    f: () => session.toggleFlag(),
+    l: { name: 'Skip this trajectory', run: () => session.skip() },
+    v: { name: 'Revise the label', run: () => session.revise() },
+    f: { name: 'Flag or unflag for review', run: () => session.toggleFlag() },
     '[': () => answering.moveBy(-1),
     ']': () => answering.moveBy(1),
     '-': onCurrent('toggleUnsure'),
@@ -48,8 +48,8 @@ export function useLabelKeys(session: LabelSession, answering: Answering, grante
       () =>
         answering.markStep() || notify('No question asks for a step, given your answers so far.'),
     ),
-    e: editing(() => keepEvidence(session, answering)),
-    a: editing(() => document.getElementById(NOTE_ID)?.focus()),
+    e: { name: 'Keep as evidence', run: editing(() => keepEvidence(session, answering)) },
+    a: { name: 'Add a note', run: editing(() => document.getElementById(NOTE_ID)?.focus()) },
   };
   for (const [index, digit] of DIGITS.entries()) {
     keys[digit] = editing(() => {

@@ -5,6 +5,7 @@ import { showScreen } from '../app/actions.ts';
 import { attempt, useStudy } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
 import { flushDrafts } from '../label/sessions.ts';
+import { useActions } from '../palette/use-actions.ts';
 import { stepBadges } from '../transcript/badges.ts';
 import { Comparison } from '../transcript/comparison.tsx';
 import { Workspace } from '../transcript/workspace.tsx';
@@ -57,6 +58,8 @@ function OpenItem({ item, rater, total, reveal, onCompare }: OpenItemProps) {
     await call('label.move', { study: path, rater, to: { item: item.id } });
     showScreen('label');
   }
+
+  useActions([item.hasTranscript && { name: 'Label this trajectory', run: () => attempt(label) }]);
 
   const { run, task, trial } = item.trajectory;
   const heading = (
@@ -142,10 +145,10 @@ export function Reader({ rater, total }: ReaderProps) {
   const [isComparing, setComparing] = useState(false);
   const onCompare = attempts.length > 0 ? () => setComparing(true) : undefined;
   const keys = {
-    Escape: close,
+    Escape: { name: 'Back to the list', run: close },
     ArrowLeft: () => moveBy(-1, total),
     ArrowRight: () => moveBy(1, total),
-    b: onCompare,
+    b: onCompare && { name: 'Compare with another trajectory of this task', run: onCompare },
   };
   useKeys(isComparing ? {} : keys);
 

@@ -1,10 +1,9 @@
-import { pointerTo } from '../../core/evidence.ts';
 import type { Json } from '../../core/json.ts';
 import type { Context, Image, Step, ToolCall } from '../../core/trajectory.ts';
 import { type FieldRow, jsonRows, textRows } from './fields.ts';
 import { MOST_LINES, type Piece, piecesOf } from './pieces.ts';
 import { stateChanges } from './state-diff.ts';
-import { argumentSyntax, diffSyntax, resultSyntax } from './syntax.ts';
+import { argumentSyntax, diffSyntax, proseSyntax, resultSyntax } from './syntax.ts';
 
 /**
  * The unit of drawing. A step is a run of blocks, none much taller than a screen, so that one huge
@@ -49,6 +48,9 @@ export const ROLE_NAMES: Record<Step['role'], string> = {
 
 export const DEEPEST_INDENT = 6;
 const WIDEST_NAME = 32;
+const MOST_STEPS = 2 ** 20;
+
+type Traits = Pick<Block, 'isError' | 'isWhole' | 'image'>;
 
 class Layout {
   readonly blocks: Block[] = [];
@@ -64,34 +66,38 @@ class Layout {
     [this.step, this.place] = [step, 0];
   }
 
-  add(kind: Block['kind'], label: string, more?: Partial<Block>): Block {
+  add(kind: Block['kind'], label: string, more?: Traits, nameWidth = 0): Block {
     const block: Block = {
       kind,
       step: this.step,
       place: this.place++,
       label,
       pieces: [],
-      nameWidth: 0,
+      nameWidth,
       continues: false,
       isContinued: false,
-      ...more,
+      card: undefined,
+      isError: more?.isError,
+      isWhole: more?.isWhole,
+      image: more?.image,
     };
     this.blocks.push(block);
     return block;
   }
 
-  addRows(kind: Block['kind'], label: string, rows: FieldRow[], more?: Partial<Block>): void {
+  addRows(kind: Block['kind'], label: string, rows: FieldRow[], more?: Traits): void {
     const nameWidth = rows.reduce((widest, { name, depth }) => {
       const width = name.length + 2 * Math.min(depth, DEEPEST_INDENT);
       return Math.max(widest, Math.min(width, WIDEST_NAME));
     }, 0);
-    let block = this.add(kind, label, { ...more, nameWidth });
+    let block = this.add(kind, label, more, nameWidth);
     let lines = 0;
     for (const row of rows) {
       for (const piece of piecesOf(row, { images: !this.raw })) {
         if (lines > 0 && lines + piece.lines > MOST_LINES) {
           block.isContinued = true;
-          block = this.add(kind, label, { ...more, nameWidth, continues: true });
+          block = this.add(kind, label, more, nameWidth);
+          block.continues = true;
           lines = 0;
         }
         block.pieces.push(piece);
@@ -109,15 +115,13 @@ class Layout {
     });
   }
 
-  styled(rows: FieldRow[], syntaxOf: (row: FieldRow) => string | undefined): FieldRow[] {
-    if (!this.raw) for (const row of rows) if (row.isText) row.syntax = syntaxOf(row);
+  styled(rows: FieldRow[], syntaxOf: FieldRow['syntaxOf']): FieldRow[] {
+    if (!this.raw) for (const row of rows) if (row.isText) row.syntaxOf = syntaxOf;
     return rows;
   }
 
   prose(text: string, field: string | null): FieldRow[] {
-    return this.styled(jsonRows(text, field), (row) =>
-      diffSyntax(row) && !text.includes('```') ? 'diff' : 'markdown',
-    );
+    return this.styled(jsonRows(text, field), proseSyntax);
   }
 
   output(text: string, field: string): FieldRow[] {
@@ -126,7 +130,7 @@ class Layout {
 }
 
 function addCall(layout: Layout, call: ToolCall, index: number, count: number): void {
-  const at = (field: string) => pointerTo('toolCalls', index, field);
+  const at = (field: string) => `/toolCalls/${index}/${field}`;
   const { name, result, isError } = call;
   const parallel = count > 1 ? `Parallel call ${index + 1} of ${count}` : '';
   layout.addRows('call', parallel, jsonRows(name, at('name')), { isError });
@@ -224,8 +228,9 @@ export function contextBlocks(context: Context, { raw }: View, only?: ContextPar
   return layout.blocks;
 }
 
-export function keyOf({ step, place }: Block): string {
-  return `${step}:${place}`;
+/** A number, because the list asks for every block's key and strings would be slow to make. */
+export function keyOf({ step, place }: Block): number {
+  return step + place * MOST_STEPS;
 }
 
 /** In pixels. It only has to be close: a block is measured once it is drawn. */

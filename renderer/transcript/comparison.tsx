@@ -12,7 +12,7 @@ import type { SourceAccess } from './context-dialog.tsx';
 import { SideBySide } from './side-by-side.tsx';
 
 function describe({ run, trial, stepCount }: Omit<Attempt, 'id'>): string {
-  return [run, trial, counted(stepCount, 'step')].filter(Boolean).join(' · ');
+  return [run, trial && `trial ${trial}`, counted(stepCount, 'step')].filter(Boolean).join(' · ');
 }
 
 interface ComparisonProps extends SourceAccess {

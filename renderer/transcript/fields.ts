@@ -19,8 +19,8 @@ export interface FieldRow {
   /** Null for a heading, whose members follow one level deeper. */
   value: Excerpt | null;
   isText: boolean;
-  /** `markdown`, or the language of the code that the value holds. */
-  syntax?: string;
+  /** Gives `markdown`, or the language of the value's code. Asked only of rows that are drawn. */
+  syntaxOf?: (row: FieldRow) => string | undefined;
   /** In a difference of states: what happened to the value, or the short one that it replaced. */
   change?: 'added' | 'removed';
   before?: string;
@@ -72,6 +72,8 @@ function rowsOf(tree: Tree, name: string, depth: number, rows: FieldRow[] = []):
 
 /** With a name, the rows stand under it. */
 export function jsonRows(value: Json, field: string | null, name = ''): FieldRow[] {
+  if (typeof value === 'string')
+    return [{ depth: 0, name, value: wholeField(value, field), isText: true }];
   return rowsOf(jsonTree(value, field), name, name === '' ? -1 : 0);
 }
 

@@ -24,7 +24,7 @@ function describe({ pattern, total, index, current }: Find): string {
 export function FindBar({ find }: { find: Find }) {
   const field = useRef<HTMLInputElement>(null);
   useKeys({
-    '/': () => openFind(find),
+    '/': { name: 'Find in this trajectory', run: () => openFind(find) },
     'Mod+f': () => openFind(find),
     '.': () => find.moveBy(1),
     ',': () => find.moveBy(-1),

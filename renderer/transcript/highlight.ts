@@ -125,9 +125,10 @@ const parsed = new WeakMap<FieldRow, Span[]>();
 /** Counted from the start of the piece, and free to reach beyond it. */
 export function stylesOf(piece: Piece): Span[] {
   const { row } = piece;
-  if (!row.syntax || !row.value) return [];
-  if (row.value.text.length > PARSED_WHOLE) return highlight(textOf(piece), row.syntax);
-  const spans = parsed.get(row) ?? highlight(row.value.text, row.syntax);
+  const syntax = row.syntaxOf?.(row);
+  if (!syntax || !row.value) return [];
+  if (row.value.text.length > PARSED_WHOLE) return highlight(textOf(piece), syntax);
+  const spans = parsed.get(row) ?? highlight(row.value.text, syntax);
   parsed.set(row, spans);
   return spans.map(({ start, end, look }) => ({
     start: start - piece.start,

@@ -26,6 +26,12 @@ export function stepTarget(blocks: Block[], step: number): Target {
   return { first: blocks.findIndex(isOwn), last: blocks.findLastIndex(isOwn) };
 }
 
+/** The nearest thing to a block, among blocks that were laid out afresh. */
+export function samePlaceTarget(blocks: Block[], { step, place }: Block): Target {
+  const first = blocks.findLastIndex((block) => block.step === step && block.place <= place);
+  return { first, atTop: true };
+}
+
 export function evidenceTarget(blocks: Block[], range: MarkedRange): Target {
   const first = blocks.findIndex(
     ({ step, pieces }) =>

@@ -3,7 +3,7 @@ import { fieldText, type UnitRange, unitRangeOf } from '../../core/evidence.ts';
 import type { Evidence } from '../../core/label.ts';
 import type { Step } from '../../core/trajectory.ts';
 import type { Block } from './blocks.ts';
-import { toShownRange } from './fields.ts';
+import { type FieldRow, toShownRange } from './fields.ts';
 import { type Match, matchesIn, type Pattern } from './find.ts';
 import { type Span, stylesOf } from './highlight.ts';
 import { type Piece, textOf } from './pieces.ts';
@@ -25,6 +25,8 @@ interface Marks {
   evidence?: Map<number, MarkedRange[]>;
   pattern?: Pattern | null;
   match?: Match;
+  /** Beside another trajectory: the words that it does not share. */
+  differences?: Map<FieldRow, Span[]>;
 }
 
 export const MarksContext = createContext<Marks>({ blocks: [] });
@@ -53,11 +55,14 @@ export function Passage({ piece, step }: { piece: Piece; step: number }) {
   const evidence = (marks.evidence?.get(step) ?? []).flatMap((range) =>
     value?.field === range.field ? { ...toShownRange(value, range), look: 'evidence' } : [],
   );
-  const marked = [...evidence, ...foundSpans(piece, false, marks)].map(({ start, end, look }) => ({
-    start: start - piece.start,
-    end: end - piece.start,
-    look,
-  }));
+  const differences = marks.differences?.get(piece.row) ?? [];
+  const marked = [...evidence, ...differences, ...foundSpans(piece, false, marks)].map(
+    ({ start, end, look }) => ({
+      start: start - piece.start,
+      end: end - piece.start,
+      look,
+    }),
+  );
   return (
     <span
       className="passage"

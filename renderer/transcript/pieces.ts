@@ -44,7 +44,8 @@ function cutAt(row: FieldRow, text: string, start: number, limit: number): Piece
 /** Every unit of the row's value is in exactly one piece. */
 export function piecesOf(row: FieldRow, { images }: { images: boolean }): Piece[] {
   const text = row.value?.text ?? '';
-  if (text === '') return [{ row, start: 0, end: 0, lines: 1 }];
+  if (text.length < LINE_WIDTH && !text.includes('\n'))
+    return [{ row, start: 0, end: text.length, lines: 1 }];
   const pieces: Piece[] = [];
   let at = 0;
   function cutUpTo(limit: number): void {

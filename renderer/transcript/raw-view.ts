@@ -6,3 +6,5 @@ export const useRawView = create(() => ({ raw: false }));
 export function toggleRaw(): void {
   useRawView.setState(({ raw }) => ({ raw: !raw }));
 }
+
+export const RAW_ACTION = { name: 'Switch between raw and styled text', run: toggleRaw };

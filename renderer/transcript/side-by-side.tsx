@@ -12,9 +12,10 @@ import { FindBar } from './find-bar.tsx';
 import { CURRENT_MATCH, scrollKeys } from './navigation.ts';
 import { MarksContext } from './passage.tsx';
 import { type Shot, ZoomContext } from './picture.tsx';
-import { toggleRaw, useRawView } from './raw-view.ts';
+import { RAW_ACTION, toggleRaw, useRawView } from './raw-view.ts';
 import { useFind } from './use-find.ts';
 import { type ListHandle, VirtualList } from './virtual-list.tsx';
+import { wordDifferences } from './word-differences.ts';
 import { ZoomDialog } from './zoom-dialog.tsx';
 import './side-by-side.css';
 
@@ -84,15 +85,20 @@ export function SideBySide({ left, right, actions, titles }: SideBySideProps) {
   );
   const find = useFind(useMemo(() => rows.flatMap(({ sides }) => sides.flat()), [rows]));
   const { pattern, current: found } = find;
+  const [current, setCurrent] = useState(0);
+  const differences = useMemo(() => {
+    const own = rows.filter(({ pair }) => pair === current);
+    const blocksOn = (side: number) => own.flatMap(({ sides }) => sides[side] ?? []);
+    return wordDifferences(blocksOn(0), blocksOn(1));
+  }, [rows, current]);
   const marks = useMemo(
-    () => columns.map(({ blocks }) => ({ blocks, pattern, match: found?.match })),
-    [columns, pattern, found],
+    () => columns.map(({ blocks }) => ({ blocks, pattern, match: found?.match, differences })),
+    [columns, pattern, found, differences],
   );
 
   const parting = pairs.findIndex(({ difference }) => difference !== null);
   const firstCall = pairs.findIndex(({ callsDiffer }) => callsDiffer);
   const list = useRef<ListHandle>(null);
-  const [current, setCurrent] = useState(0);
   const [zoomed, setZoomed] = useState<Shot | null>(null);
   function goTo(wanted: number): void {
     const index = Math.max(Math.min(wanted, pairs.length - 1), 0);
@@ -114,7 +120,7 @@ export function SideBySide({ left, right, actions, titles }: SideBySideProps) {
     k: () => goTo(current - 1),
     Home: () => goTo(0),
     End: () => goTo(pairs.length),
-    p: toggleRaw,
+    p: RAW_ACTION,
   });
 
   const landmarks = [

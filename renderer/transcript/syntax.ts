@@ -19,6 +19,10 @@ export function diffSyntax({ value }: FieldRow): string | undefined {
   return value && DIFF.test(value.text.slice(0, GLANCE)) ? 'diff' : undefined;
 }
 
+export function proseSyntax(row: FieldRow): string {
+  return diffSyntax(row) && !row.value?.text.includes('```') ? 'diff' : 'markdown';
+}
+
 /** Logs do not say what language an argument is in, so this goes by names. A miss costs colour. */
 export function argumentSyntax(row: FieldRow, call: ToolCall): string | undefined {
   if (diffSyntax(row)) return 'diff';

@@ -27,6 +27,8 @@ export interface Target {
   first: number;
   last?: number;
   inner?: string;
+  /** Puts them at the top, even if they are in view already. */
+  atTop?: boolean;
 }
 
 export interface ListHandle {
@@ -40,14 +42,14 @@ interface VirtualListProps<Row> {
   label: string;
   rows: Row[];
   /** Both must keep their identity between renders. */
-  keyOf: (row: Row) => string;
+  keyOf: (row: Row) => string | number;
   guessHeight: (row: Row) => number;
   onTopRow?: (row: Row) => void;
   ref?: Ref<ListHandle>;
   children: (row: Row) => ReactNode;
 }
 
-function distanceTo({ first, last = first, inner }: Target, scroller: HTMLElement): number {
+function distanceTo({ first, last = first, inner, atTop }: Target, scroller: HTMLElement): number {
   const rowAt = (index: number) => scroller.querySelector(`[data-index="${index}"]`);
   const element = inner ? rowAt(first)?.querySelector(inner) : null;
   const top = (element ?? rowAt(first))?.getBoundingClientRect().top;
@@ -56,6 +58,7 @@ function distanceTo({ first, last = first, inner }: Target, scroller: HTMLElemen
   const view = scroller.getBoundingClientRect();
   const above = top - view.top - PADDING.top;
   const below = bottom - view.bottom + PADDING.bottom;
+  if (atTop) return above;
   if (above >= -1 && below <= 1) return 0;
   if (element) return above - view.height / 3;
   return above < 0 ? above : Math.min(above, below);

@@ -21,13 +21,14 @@ import {
   CURRENT_MATCH,
   evidenceTarget,
   ShowEvidenceContext,
+  samePlaceTarget,
   scrollKeys,
   stepTarget,
 } from './navigation.ts';
 import { Outline } from './outline.tsx';
 import { MarksContext, markedRangeOf } from './passage.tsx';
 import { type Shot, shotsOf, ZoomContext } from './picture.tsx';
-import { toggleRaw, useRawView } from './raw-view.ts';
+import { RAW_ACTION, useRawView } from './raw-view.ts';
 import { ContextLinks, ViewLinks } from './sidebar-links.tsx';
 import { useFind } from './use-find.ts';
 import { type ListHandle, type Target, VirtualList } from './virtual-list.tsx';
@@ -97,8 +98,11 @@ export function Workspace(props: WorkspaceProps) {
   const list = useRef<ListHandle>(null);
   const [contextTab, setContextTab] = useState<ContextTab | null>(null);
   const [zoomed, setZoomed] = useState<Shot | null>(null);
-  const [top, setTop] = useState(1);
-  const onTopRow = useCallback((block: Block) => setTop(block.step), []);
+  const [topBlock, onTopRow] = useState<Block>();
+  const keepPlace = useEffectEvent((_raw: boolean) => {
+    if (topBlock) list.current?.show(samePlaceTarget(blocks, topBlock));
+  });
+  useEffect(() => keepPlace(raw), [raw]);
 
   // A step that was picked here is already in view, and scrolling would spoil a selection in it.
   const picked = useRef(1);
@@ -134,16 +138,23 @@ export function Workspace(props: WorkspaceProps) {
       goTo(direction === 1 ? first : last || first);
     else goTo(from + direction);
   }
+  const latestShot = shots.findLast((shot) => shot.step <= step) ?? shots[0];
   useKeys({
     ...scrollKeys(list),
     j: () => moveBy(1),
     k: () => moveBy(-1),
-    Home: () => goTo(1),
-    End: () => goTo(steps.length, { first: ofSteps.length - 1 }),
-    c: () => setContextTab('system'),
-    g: () => setContextTab('source'),
-    p: toggleRaw,
-    z: () => setZoomed(shots.findLast((shot) => shot.step <= step) ?? shots[0] ?? null),
+    Home: { name: 'Go to the first step', run: () => goTo(1) },
+    End: {
+      name: 'Go to the last step',
+      run: () => goTo(steps.length, { first: ofSteps.length - 1 }),
+    },
+    c: {
+      name: 'Show the system prompt, tools and initial state',
+      run: () => setContextTab('system'),
+    },
+    g: { name: 'Show the source record', run: () => setContextTab('source') },
+    p: RAW_ACTION,
+    z: latestShot && { name: 'Zoom the screenshot', run: () => setZoomed(latestShot) },
   });
 
   return (
@@ -151,7 +162,12 @@ export function Workspace(props: WorkspaceProps) {
       <aside className="sidebar" aria-label="Outline">
         {heading}
         <h2 className="eyebrow">Steps</h2>
-        <Outline {...{ steps, top, evidence, badges }} current={step} onPick={goTo} />
+        <Outline
+          {...{ steps, evidence, badges }}
+          top={topBlock?.step ?? 1}
+          current={step}
+          onPick={goTo}
+        />
         <h2 className="eyebrow">Context</h2>
         <ContextLinks item={item} onOpen={setContextTab} />
         <ViewLinks find={find} />
