@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { readRules } from './read-rules.ts';
+
+const rule = { id: 'a', type: 'forbidden-call', call: { tool: 'erase' } };
+const withArguments = (condition) => [{ ...rule, call: { arguments: condition } }];
+
+test('reads a rule set or a bare list, with or without a byte-order mark', () => {
+  const expected = { ruleSet: { requireAll: false, rules: [rule] } };
+  expect(readRules(JSON.stringify({ rules: [rule] }))).toEqual(expected);
+  expect(readRules(`\uFEFF${JSON.stringify([rule])}\r\n`)).toEqual(expected);
+});
+
+test.each([
+  [[{ ...rule, call: { tools: 'erase' } }], /^Rule “a”, call: .*"tools"/],
+  [[rule, rule], /Two rules are called "a"/],
+  [[{ type: 'forbid' }], /^Rule 1, type: .*forbidden-call/],
+  [[{ id: 'g', type: 'goal' }], /^Rule “g”: A goal needs/],
+  [withArguments({ path: 'to' }), /call\.arguments: A condition needs a test/],
+  [withArguments({ exists: false, equals: 1 }), /What does not exist/],
+  [withArguments({ any: [{ matches: '(?=x)' }] }), /any\[0\]\.matches: Not an RE2 pattern/],
+  [withArguments({ matches: 'a{999}b{999}c{999}' }), /too large/],
+  [[], /^rules: /],
+  ['{"rules": [', /This is not JSON/],
+  ['{"not":'.repeat(5000), /nested more than/],
+])('names the place and cause of fault %#', (given, expected) => {
+  const text = typeof given === 'string' ? given : JSON.stringify(given);
+  expect(readRules(text).faults[0]).toMatch(expected);
+});
