@@ -44,11 +44,12 @@ export function listImports(db: Connection): PastImport[] {
     .filter((past) => past.items + past.labels + past.verdicts > 0);
 }
 
-export function removeImport(db: Connection, key: number): { removed: number; kept: number } {
+export function removeImport(db: Connection, key: number) {
   return db.write(() => {
     if (db.count('imports WHERE key = ?', key) === 0) {
       throw new ConcordError('not-found', 'The study has no such import. It may be gone already.');
     }
+    const owned = db.count('items WHERE import = ?', key);
     db.run('DELETE FROM import_claims WHERE import = ?', key);
     for (const table of IMPORTED_TABLES) {
       db.run(
@@ -68,6 +69,7 @@ export function removeImport(db: Connection, key: number): { removed: number; ke
     db.run('DELETE FROM verdicts WHERE import = ?', key);
     for (const [item] of rated) rebuildStandings(db, item);
 
+    const shared = owned - db.count('items WHERE import = ?', key);
     const before = db.count('items');
     db.run(
       `DELETE FROM items WHERE (import = ? OR import IS NULL)
@@ -79,7 +81,7 @@ export function removeImport(db: Connection, key: number): { removed: number; ke
     db.run('UPDATE items SET import = NULL WHERE import = ?', key);
     db.run('DELETE FROM imports WHERE key = ?', key);
     dropUnusedImages(db);
-    return { removed: before - db.count('items'), kept };
+    return { removed: before - db.count('items'), kept, shared };
   });
 }
 

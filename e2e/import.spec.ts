@@ -25,7 +25,7 @@ test('a mapping is made with a live preview, saved, and reused from the command 
   await page.getByRole('combobox', { name: 'Task' }).selectOption('ticket');
   await page.getByRole('combobox', { name: 'customer' }).selectOption('user');
   await page.getByLabel('Run name').fill('desk');
-  await expect(page.getByLabel('What was detected')).toContainText(
+  await expect(page.getByRole('region', { name: 'What was detected' })).toContainText(
     /Run: desk.*Task one, 2 steps.*userClose ticket one/,
   );
 

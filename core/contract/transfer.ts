@@ -65,8 +65,15 @@ export const transferMethods = {
   'import.status': takes({ job: z.string() }).returns<ImportStatus>(),
   'import.cancel': takes({ job: z.string() }).returns(),
   'import.list': takes(inStudy).returns<PastImport[]>(),
-  /** Takes out what only this import brought. An item that has other ratings or a draft is kept. */
-  'import.remove': takes({ ...inStudy, key: z.int() }).returns<{ removed: number; kept: number }>(),
+  /**
+   * Takes out what only this import brought. Its items are `removed`, `kept` for their other
+   * ratings or drafts, or `shared` with a later import.
+   */
+  'import.remove': takes({ ...inStudy, key: z.int() }).returns<{
+    removed: number;
+    kept: number;
+    shared: number;
+  }>(),
   'export.mapping': takes({ path: z.string().min(1), mapping: mappingSchema }).returns(),
   /** The path's extension chooses the format. */
   'export.write': takes({

@@ -25,10 +25,11 @@ export function ImportsSection() {
   async function remove({ key }: PastImport): Promise<void> {
     setDoomed(null);
     await flushDrafts();
-    const { removed, kept } = await call('import.remove', { study, key });
+    const { removed, kept, shared } = await call('import.remove', { study, key });
     await Promise.all([reloadStudy(), refresh()]);
     const stay = kept > 0 ? ` Kept ${counted(kept, 'item')} with other ratings or drafts.` : '';
-    notify(`Removed the import, with ${counted(removed, 'item')}.${stay}`);
+    const passed = shared > 0 ? ` A later import also brought ${counted(shared, 'item')}.` : '';
+    notify(`Removed the import, with ${counted(removed, 'item')}.${stay}${passed}`);
   }
 
   return (
