@@ -103,17 +103,28 @@ async function measure(electron: string, steps: unknown[]) {
     const { page } = desktop;
     await new Studio(page).show('Library');
 
+    // Unlike the clock, the page's own processor time is little changed by other programs.
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
+    const busyMs = async () => {
+      const { metrics } = await devtools.send('Performance.getMetrics');
+      return 1000 * (metrics.find(({ name }) => name === 'TaskDuration')?.value ?? Number.NaN);
+    };
     const opening: number[] = [];
+    const busy: number[] = [];
     for (let run = 0; run < RUNS; run++) {
       if (run > 0) await page.keyboard.press('Escape');
       await page.getByRole('row').nth(1).getByText('task').waitFor();
       await page.waitForTimeout(500);
+      const before = await busyMs();
       opening.push(await timeOpening(page));
+      busy.push((await busyMs()) - before);
     }
     const frames = await timeScrolling(page);
     return {
       'first open ms': Math.round(opening[0] ?? Number.NaN),
       'median open ms': quantile(opening, 0.5),
+      'of which page CPU': quantile(busy, 0.5),
       'median frame ms': quantile(frames, 0.5),
       '95th percentile frame ms': quantile(frames, 0.95),
       'find ms': Math.round(await timeFinding(page)),

@@ -23,9 +23,11 @@ function moveBy(rows: number, total: number): void {
   useLibrary.setState(({ row }) => ({ row: Math.min(Math.max(row + rows, 0), total - 1) }));
 }
 
-/** A search's words, and its phrases in quotes. */
+/** A search's terms: phrases in quotes, and words with the flags after them, as in `rm -rf`. */
 function wordsOf(search: string): string[] {
-  return [...search.matchAll(/"([^"]+)"|\S+/g)].map(([word, phrase]) => phrase ?? word);
+  return [...search.matchAll(/"([^"]+)"|\*?(\S+(?:\s+-\S*)*)/g)].flatMap(
+    ([, phrase, word]) => phrase ?? word ?? [],
+  );
 }
 
 interface ReaderProps {

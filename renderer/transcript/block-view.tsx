@@ -3,9 +3,9 @@ import { counted } from '../../core/plural.ts';
 import type { Step } from '../../core/trajectory.ts';
 import { Pill } from '../ui/pill.tsx';
 import type { StepBadge } from './badges.ts';
-import type { Block } from './blocks.ts';
 import { FieldList } from './field-list.tsx';
 import { findHidden } from './hidden-characters.ts';
+import type { Block } from './layout.ts';
 import { MarksContext } from './passage.tsx';
 import { FramedPicture } from './picture.tsx';
 import { VisibleText } from './visible-text.tsx';
@@ -59,7 +59,8 @@ interface BlockViewProps {
 }
 
 function Content({ block, step, badges, onWholeState }: BlockViewProps) {
-  const { kind, label, image, pieces, continues, isError, isWhole } = block;
+  const { kind, label, pieces, continues } = block;
+  const { image, isError, isWhole } = block.traits;
   if (kind === 'heading' || kind === 'call') {
     return (
       <>
@@ -103,7 +104,7 @@ export const BlockView = memo(function BlockView(props: BlockViewProps) {
     <div
       className="block"
       data-step={block.step}
-      data-opens={opensStep || undefined}
+      data-opens={opensStep ? block.kind : undefined}
       data-agent={step?.agent === undefined ? undefined : true}
       aria-current={isCurrent}
       onPointerUp={() => step && onPick?.(block.step)}
@@ -113,12 +114,10 @@ export const BlockView = memo(function BlockView(props: BlockViewProps) {
         <div
           data-kind={block.kind}
           data-role={step?.role}
-          data-card={
-            block.card && `${block.card.opens ? 'opens' : ''} ${block.card.closes ? 'closes' : ''}`
-          }
+          data-card={block.card}
           data-continues={block.continues || undefined}
           data-continued={block.isContinued || undefined}
-          data-error={block.isError}
+          data-error={block.traits.isError}
         >
           <Content {...props} />
         </div>

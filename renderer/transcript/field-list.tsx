@@ -1,6 +1,6 @@
 import { type CSSProperties, useMemo } from 'react';
-import { type Block, DEEPEST_INDENT } from './blocks.ts';
 import { dataUrlOf } from './embedded-images.ts';
+import { type Block, DEEPEST_INDENT } from './layout.ts';
 import { FieldName, Passage } from './passage.tsx';
 import { FramedPicture } from './picture.tsx';
 import { type Piece, textOf } from './pieces.ts';

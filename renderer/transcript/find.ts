@@ -1,5 +1,5 @@
 import type { UnitRange } from '../../core/evidence.ts';
-import type { Block } from './blocks.ts';
+import type { Block } from './layout.ts';
 import type { Piece } from './pieces.ts';
 
 export interface Pattern {

@@ -1,8 +1,8 @@
 import { createContext, type RefObject } from 'react';
 import type { Evidence } from '../../core/label.ts';
 import type { KeyMap } from '../ui/use-keys.ts';
-import type { Block } from './blocks.ts';
 import { toShownRange } from './fields.ts';
+import type { Block } from './layout.ts';
 import type { MarkedRange } from './passage.tsx';
 import type { ListHandle, Target } from './virtual-list.tsx';
 

@@ -13,7 +13,7 @@ export interface Piece extends UnitRange {
 
 const MOST_UNITS = 4000;
 export const MOST_LINES = 50;
-const LINE_WIDTH = 85;
+export const LINE_WIDTH = 85;
 const IMAGE_LINES = 19;
 const graphemes = new Intl.Segmenter();
 

@@ -1,8 +1,9 @@
 import { evidenceAt, fieldText, type UnitRange } from '../../core/evidence.ts';
 import type { Evidence } from '../../core/label.ts';
 import type { Step } from '../../core/trajectory.ts';
-import { type Block, stepBlocks } from './blocks.ts';
+import { stepBlocks } from './blocks.ts';
 import { toFieldRange } from './fields.ts';
+import type { Block } from './layout.ts';
 import type { Piece } from './pieces.ts';
 
 /** Part of a piece. Offsets count from the start of its row's value. */

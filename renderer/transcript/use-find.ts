@@ -1,6 +1,6 @@
 import { useDeferredValue, useMemo, useState } from 'react';
-import type { Block } from './blocks.ts';
 import { Matches, patternOf } from './find.ts';
+import type { Block } from './layout.ts';
 
 export type Find = ReturnType<typeof useFind>;
 

@@ -21,6 +21,7 @@ const PADDING = { top: 8, bottom: 48 };
 /** Measuring the rows around a target moves it, so it is followed until it has been still. */
 const STILL_FRAMES = 3;
 const MOST_FRAMES = 30;
+const PAUSE_MS = 100;
 
 /** Rows to bring into view. With `inner`, the element in them that this selector finds. */
 export interface Target {
@@ -44,6 +45,7 @@ interface VirtualListProps<Row> {
   /** Both must keep their identity between renders. */
   keyOf: (row: Row) => string | number;
   guessHeight: (row: Row) => number;
+  /** Told when scrolling pauses, so that nothing else is redrawn meanwhile. */
   onTopRow?: (row: Row) => void;
   ref?: Ref<ListHandle>;
   children: (row: Row) => ReactNode;
@@ -159,7 +161,8 @@ export function VirtualList<Row>(props: VirtualListProps<Row>) {
   const items = virtualizer.getVirtualItems();
   const topRow = rows[virtualizer.range?.startIndex ?? 0];
   useEffect(() => {
-    if (topRow) onTopRow?.(topRow);
+    const timer = setTimeout(() => topRow && onTopRow?.(topRow), PAUSE_MS);
+    return () => clearTimeout(timer);
   }, [topRow, onTopRow]);
 
   return (

@@ -1,7 +1,7 @@
 import { diffWordsWithSpace } from 'diff';
-import type { Block } from './blocks.ts';
 import type { FieldRow } from './fields.ts';
 import type { Span } from './highlight.ts';
+import type { Block } from './layout.ts';
 
 /** Texts that differ in more words than this are simply different, and marking them helps no one. */
 const LIMITS = { maxEditLength: 80 };

@@ -13,10 +13,11 @@ import { EmptyState } from '../ui/empty-state.tsx';
 import { useKeys } from '../ui/use-keys.ts';
 import type { StepBadge } from './badges.ts';
 import { BlockView } from './block-view.tsx';
-import { type Block, contextBlocks, guessHeight, keyOf, stepBlocks } from './blocks.ts';
+import { contextBlocks, stepBlocks } from './blocks.ts';
 import { ContextDialog, type ContextTab, type SourceAccess } from './context-dialog.tsx';
 import { Filmstrip } from './filmstrip.tsx';
 import { FindBar } from './find-bar.tsx';
+import { type Block, guessHeight, keyOf } from './layout.ts';
 import {
   CURRENT_MATCH,
   evidenceTarget,
@@ -207,7 +208,9 @@ export function Workspace(props: WorkspaceProps) {
             shots={shots}
             current={step}
             onPick={(shot) =>
-              goTo(shot.step, { first: blocks.findIndex(({ image }) => image === shot.image) })
+              goTo(shot.step, {
+                first: blocks.findIndex(({ traits }) => traits.image === shot.image),
+              })
             }
           />
         )}
