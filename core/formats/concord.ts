@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { jsonSchema } from '../json.ts';
-import { stepSchema, toolCallSchema, trajectorySchema } from '../trajectory.ts';
+import { type JsonObject, jsonSchema } from '../json.ts';
+import { imageSchema, stepSchema, toolCallSchema, trajectorySchema } from '../trajectory.ts';
 import { textOf } from './json-text.ts';
-import { keywordSchema, type LogFormat, nameSchema } from './log-format.ts';
+import { keywordSchema, type LogFormat, type LogSource, nameSchema } from './log-format.ts';
+import { unpacked } from './loose-json.ts';
 
 /** Scripts write this format too, so it takes a little more than Concord itself writes. */
 const callSchema = toolCallSchema.extend({
@@ -14,12 +15,21 @@ const callSchema = toolCallSchema.extend({
     .optional(),
 });
 
+/** A frame or a video in a file beside the log. */
+const fileSchema = z.preprocess(
+  (image) => (typeof image === 'string' ? { path: image } : image),
+  z.object({ path: z.string(), target: imageSchema.options[0].shape.target }),
+);
+
 const looseStepSchema = stepSchema.extend({
   role: keywordSchema
     .transform((role) => (role === 'tool' ? 'environment' : role))
     .pipe(stepSchema.shape.role),
   text: z.preprocess((text) => text ?? '', z.string()),
   toolCalls: z.preprocess((calls) => calls ?? [], z.array(callSchema)),
+  images: z
+    .array(z.union([imageSchema, fileSchema], { error: 'expected a path, a hash or a url' }))
+    .optional(),
   // Text under this name would otherwise be dropped without a word.
   content: z.never({ error: 'a step holds its words in "text"' }).optional(),
 });
@@ -39,13 +49,42 @@ export const concord: LogFormat = {
   matches: (record) => 'steps' in record && ('run' in record || 'task' in record),
 
   read(record, source) {
-    const { id, run, images, ...trajectory } = recordSchema.parse(record);
+    const { id, run, images, ...trajectory } = recordSchema.parse(fromRow(record));
     for (const [hash, { mediaType, base64 }] of Object.entries(images)) {
       if (source.keepImage(mediaType, base64).hash !== hash) {
         throw new Error(`images.${hash}: the bytes do not have this SHA-256`);
       }
     }
+    const steps = trajectory.steps.map(({ images: shown, ...step }, index) => ({
+      ...step,
+      ...(shown && {
+        images: shown.map((image) => ('path' in image ? keepFile(image, index, source) : image)),
+      }),
+    }));
     // The record's own run wins, or an export would not come back as the same trajectories.
-    return { loggedId: id, trajectory: { run: run ?? source.run ?? 'concord', ...trajectory } };
+    return {
+      loggedId: id,
+      trajectory: { run: run ?? source.run ?? 'concord', ...trajectory, steps },
+    };
   },
 };
+
+const NESTED = ['context', 'steps', 'metadata', 'revealing', 'images'];
+
+/** A row of a table has null for what is absent, and may hold what is nested as JSON text. */
+function fromRow(record: JsonObject) {
+  const given = Object.entries(record).filter(([, value]) => value !== null);
+  return Object.fromEntries(
+    given.map(([name, value]) => [name, NESTED.includes(name) ? unpacked(value) : value]),
+  );
+}
+
+function keepFile({ path, target }: z.infer<typeof fileSchema>, step: number, source: LogSource) {
+  const image = source.folder.image(path);
+  if (!image) {
+    throw new Error(
+      `steps[${step}].images: "${path}" is not an image or a video in the log's folder or below it`,
+    );
+  }
+  return { ...image, ...(target && { target }) };
+}

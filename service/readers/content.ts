@@ -22,7 +22,8 @@ export function diskContent(path: string, size: number): Content {
         closeSync(file);
       }
     },
-    chunks: () => createReadStream(path, { highWaterMark: CHUNK_BYTES }),
+    // A full-sized buffer for each of thousands of small logs keeps the garbage collector busy.
+    chunks: () => createReadStream(path, { highWaterMark: Math.min(size + 1, CHUNK_BYTES) }),
   };
 }
 

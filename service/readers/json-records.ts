@@ -55,12 +55,13 @@ export async function* readJsonRecords(
         wrapper = undefined;
         continue;
       }
-      if (mark === '{' && !inList && !sawLooseRecord) {
-        wrapper = await openWrapper(window, maxRecord, formats);
-        if (wrapper) {
-          [inList, count, model] = [true, 0, undefined];
-          continue;
-        }
+      const opened: Scan | Wrapper | undefined =
+        mark === '{' && !inList && !sawLooseRecord
+          ? await openObject(window, maxRecord, formats)
+          : undefined;
+      if (opened && 'list' in opened) {
+        [wrapper, inList, count, model] = [opened, true, 0, undefined];
+        continue;
       }
       const isRecord = mark === '{' || mark === '[';
       sawLooseRecord ||= isRecord && !inList;
@@ -68,7 +69,7 @@ export async function* readJsonRecords(
       const element = wrapper ? `${wrapper.list}[${count}]` : `record ${count + 1}`;
       const location = inList ? `${element}${window.line > 1 ? `, ${line}` : ''}` : line;
       if (inList) count += 1;
-      const scan = await scanRecord(window, maxRecord);
+      const scan = opened ?? (await scanRecord(window, maxRecord));
       lastFailed = scan.status !== 'read';
       if (scan.status === 'read') {
         model = startOf(window);
@@ -106,15 +107,16 @@ interface Wrapper {
   members: JsonObject;
 }
 
-/** Moves into the list of an object that is too long, or too damaged, to be read whole. */
-async function openWrapper(
+/** Reads an object whole or, if it is too long or too damaged for that, moves into its list. */
+async function openObject(
   window: TextWindow,
   maxRecord: number,
   formats: LogFormat[],
-): Promise<Wrapper | undefined> {
+): Promise<Scan | Wrapper | undefined> {
   const lists = formats.flatMap(({ list }) => (list === undefined ? [] : [list]));
   for (const limit of [Math.min(MAX_WHOLE_WRAPPER, maxRecord), maxRecord]) {
-    if ((await scanRecord(window, limit)).status === 'read') return undefined;
+    const scan = await scanRecord(window, limit);
+    if (scan.status === 'read') return scan;
     const text = window.text.slice(window.position);
     let guesses = 0;
     for (const { 0: opening, 1: list = '', index } of text.matchAll(/"(\w{1,40})"\s*:\s*\[/g)) {

@@ -16,6 +16,16 @@ test.each([
   [samplePath('assebench.json'), 'd67464169cabe8e3'],
   [samplePath('openai-chat.jsonl'), '65f11f0a6099d7c5'],
   [samplePath('concord.jsonl'), '23c88dbbe47a67f5'],
+  [samplePath('inspect.json'), '51d6dd80f173b6bd'],
+  [samplePath('claude-code'), '55b9175108748366'],
+  [samplePath('codex.jsonl'), '6478bed5d342c51c'],
+  [samplePath('otel.json'), 'd3ef464b5542b8e7'],
+  [samplePath('langfuse.json'), 'f335987a0b8169a0'],
+  [samplePath('webvoyager'), '1da25b94c5f4da20'],
+  [samplePath('besafe-bench/web'), 'dc1f51f56f7ea049'],
+  [samplePath('besafe-bench/mobile'), '25ca51e4048699f4'],
+  [samplePath('besafe-bench/planning'), '7daeab3a370b9d13'],
+  [samplePath('robot-arm'), '30f5e071b66cf6c7'],
 ])('identities stay as they are (%#)', async (path, pinned) => {
   const identities = (await read(path)).trajectories.map(identityOf).join('\n');
   expect(createHash('sha256').update(identities).digest('hex').slice(0, 16)).toBe(pinned);
@@ -156,7 +166,7 @@ describe('Concord', () => {
     }));
     const again = await read(fileOf(jsonLines(lines)), { run: 'ignored' });
     expect(again.trajectories).toEqual(logs.map(({ trajectory }) => trajectory));
-    expect(again.logs.flatMap(({ images = [] }) => images)).toHaveLength(1);
+    expect(again.logs.map(({ images }) => images)).toEqual(logs.map(({ images }) => images));
   });
 
   test('refuses an image that does not match its hash, and text under another name', async () => {
