@@ -176,7 +176,7 @@ describe('API logs', () => {
   test('a reward is a verdict only where its scale is known', async () => {
     const rollout = (reward) => ({ ...sample('openai-responses.jsonl'), reward });
     const other = { input: [{ role: 'user', content: 'Hello' }], reward: 1 };
-    const log = await read(fileOf(jsonLines([rollout(1), rollout(0.5), rollout(7), other])));
+    const log = await read(fileOf(jsonLines([rollout(1), rollout('0.5'), rollout(7), other])));
     expect(log.trajectories).toHaveLength(4);
     expect(answersOf(log)).toEqual(['success=success', 'success=failure', 'success=null']);
   });

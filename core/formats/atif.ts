@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { isJsonObject, type Json, jsonSchema } from '../json.ts';
-import { numberOf } from '../tables/spelling.ts';
 import type { Image } from '../trajectory.ts';
 import { contextOf, taskOfPrompt } from './api-log.ts';
 import { imagePart, type Message, readMessages } from './chat-messages.ts';
@@ -99,8 +98,7 @@ export const atif: LogFormat = {
 /** A trial's folder holds `agent/trajectory.json` and `verifier/reward.txt`. */
 function harborReward({ names: [file, within], folder }: LogSource): Json | undefined {
   if (file !== 'trajectory.json' || within !== 'agent') return undefined;
-  const text = folder.parent().text('verifier/reward.txt')?.trim();
-  return text && (numberOf(text) ?? text);
+  return folder.parent().text('verifier/reward.txt');
 }
 
 /** An embedded sub-agent's steps follow the step that refers to it, or else come last. */

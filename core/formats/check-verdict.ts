@@ -1,5 +1,7 @@
 import type { Json } from '../json.ts';
+import { numberOf } from '../tables/spelling.ts';
 import { type Verdict, type VerdictAnswer, verdictSchema } from '../verdict.ts';
+import { textOf } from './json-text.ts';
 
 /** What a benchmark's own check found. A null answer means that its result was unreadable. */
 export function checkVerdict(
@@ -22,7 +24,9 @@ const TOLERANCE = 1e-6;
 /** Only a full reward completes the task. One outside 0 to 1 is on a scale that is not known. */
 export function rewardVerdicts(judge: string, reward: Json | undefined): Verdict[] {
   if (reward === undefined || reward === null) return [];
-  const isShare = typeof reward === 'number' && reward >= 0 && reward <= 1 + TOLERANCE;
-  const answer = successAnswer(isShare ? reward >= 1 - TOLERANCE : null);
-  return [{ ...checkVerdict(judge, [answer]), reply: JSON.stringify(reward) }];
+  const reply = textOf(reward).trim();
+  const share = numberOf(reply);
+  const isShare = share !== undefined && share >= 0 && share <= 1 + TOLERANCE;
+  const answer = successAnswer(isShare ? share >= 1 - TOLERANCE : null);
+  return [{ ...checkVerdict(judge, [answer]), reply }];
 }

@@ -3,7 +3,7 @@ import { type Message, readMessages } from '../formats/chat-messages.ts';
 import { textOf } from '../formats/json-text.ts';
 import { type LogFormat, type LogSource, metadataOf } from '../formats/log-format.ts';
 import { isJsonObject, type Json, type JsonObject } from '../json.ts';
-import { foldName, numberOf, quote } from '../tables/spelling.ts';
+import { foldCase, foldName, numberOf, quote } from '../tables/spelling.ts';
 import { questionsOf, readMappedRatings } from './mapped-ratings.ts';
 import { messagesOfStep } from './mapped-steps.ts';
 import { isPresent, listAt, opened, valueAt } from './paths.ts';
@@ -86,15 +86,17 @@ function sharedValue(rows: Json[], path: string | undefined): Json | undefined {
   return distinct.size > 1 ? [...distinct.keys()] : ([...distinct.values()][0] ?? values[0]);
 }
 
-/** By number if every key is one, and otherwise as text, which suits ISO times. */
+/** By number, or as text if no key is a number, which suits ISO times. */
 function ordered(steps: Json[], orderBy: string | undefined): Json[] {
   if (orderBy === undefined) return steps;
   const keyed = steps.map((step) => {
     const key = textOf(valueAt(step, orderBy)).trim();
     if (key === '') throw new Error(`a step has no ${quote(orderBy)} to order it by`);
-    return { step, key, number: numberOf(key) ?? Number.NaN };
+    return { step, key, number: numberOf(foldCase(key)) ?? Number.NaN };
   });
-  const areNumbers = keyed.every(({ number }) => !Number.isNaN(number));
+  const areNumbers = keyed.some(({ number }) => !Number.isNaN(number));
+  const stray = areNumbers && keyed.find(({ number }) => Number.isNaN(number));
+  if (stray) throw new Error(`${quote(orderBy)} is ${quote(stray.key)}, which is not a number`);
   return keyed
     .sort((a, b) => (areNumbers ? a.number - b.number : +(a.key > b.key) - +(a.key < b.key)))
     .map(({ step }) => step);

@@ -1,7 +1,7 @@
 import type { Message } from '../formats/chat-messages.ts';
 import { textOf } from '../formats/json-text.ts';
 import { isJsonObject, type Json } from '../json.ts';
-import { booleanOf, foldCase, isMissing, quote } from '../tables/spelling.ts';
+import { booleanOf, fold, isMissing, quote } from '../tables/spelling.ts';
 import { isPresent, listAt, opened, valueAt } from './paths.ts';
 import type { MappedRole, Mapping } from './schema.ts';
 
@@ -16,8 +16,8 @@ const USUAL_NAMES: Record<MappedRole, string[]> = {
 
 /** Undefined for a speaker who is taken to be a named agent. */
 export function roleOf(speaker: string, roles: Mapping['roles'] = {}): MappedRole | undefined {
-  const name = foldCase(speaker);
-  const listed = Object.entries(roles).find(([logged]) => foldCase(logged) === name);
+  const name = fold(speaker);
+  const listed = Object.entries(roles).find(([logged]) => fold(logged) === name);
   const usual = Object.keys(USUAL_NAMES) as MappedRole[];
   return listed?.[1] ?? usual.find((role) => USUAL_NAMES[role].includes(name));
 }
@@ -28,7 +28,7 @@ export function messagesOfStep(logged: Json, { step, roles }: Mapping): Message[
   if (!isJsonObject(entry)) return [{ role: 'assistant', content: textOf(logged) }];
   const speaker = textOf(valueAt(entry, step.role)).trim();
   const role = roleOf(speaker, roles);
-  const agent = textOf(valueAt(entry, step.agent)) || (role ? undefined : speaker);
+  const agent = textOf(valueAt(entry, step.agent)).trim() || (role ? undefined : speaker);
   const { calls, results } = callsOf(entry, step);
   const content = valueAt(entry, step.text);
   const observation = valueAt(entry, step.observation);
@@ -39,7 +39,7 @@ export function messagesOfStep(logged: Json, { step, roles }: Mapping): Message[
         role,
         content: isPresent(content) ? content : (results[0]?.content ?? observation),
         name: calls[0]?.function.name,
-        tool_call_id: textOf(valueAt(entry, step.answers)),
+        tool_call_id: textOf(valueAt(entry, step.answers)).trim(),
         isError: isError(valueAt(entry, step.error)),
       },
     ];
@@ -62,12 +62,14 @@ function callsOf(entry: Json, { calls: listPath, call, error }: Mapping['step'])
   const results: Message[] = [];
   if (!call) return { calls, results };
   for (const logged of listPath ? listedCalls(entry, listPath) : [entry]) {
-    const name = textOf(valueAt(logged, call.name));
+    const name = textOf(valueAt(logged, call.name)).trim();
     if (name === '' && listPath) throw new Error(`a call has no ${quote(call.name)}`);
     if (name === '') continue;
     const result = valueAt(logged, call.result);
     // A call that holds its own result gets an id of its own, so that no other can take it.
-    const id = isPresent(result) ? `own result ${calls.length}` : textOf(valueAt(logged, call.id));
+    const id = isPresent(result)
+      ? `own result ${calls.length}`
+      : textOf(valueAt(logged, call.id)).trim();
     const values = opened(valueAt(logged, call.arguments));
     calls.push({ id, function: { name, arguments: isPresent(values) ? values : undefined } });
     if (isPresent(result)) {

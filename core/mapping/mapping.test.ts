@@ -55,6 +55,17 @@ test('rows of different runs stay apart, and rows that disagree give no verdict'
   expect(verdicts.map(({ outcome }) => outcome)).toEqual(['unreadable', 'answered']);
 });
 
+test('spaces round cells change nothing, and a faulty order is refused', async () => {
+  const mapping = saved('turns');
+  const table = readFileSync(samplePath('mapped/turns.csv'), 'utf8');
+  const readTable = (text) => read(fileOf(text, 'turns.csv'), { mapping });
+  const { trajectories } = await readTable(table.replaceAll(',,', ', ,'));
+  expect(trajectories).toEqual((await readTable(table)).trajectories);
+  expect((await readTable(table.replace('c1,3', 'c1,last'))).rejected).toEqual([
+    expect.stringContaining('"turn" is "last", which is not a number'),
+  ]);
+});
+
 test('a cell may hold JSON or a Python list, and a name may hold dots', async () => {
   const { trajectories } = await readWith({ ...CHAT, steps: 'data.log', task: 'meta.id' }, [
     { 'Meta.ID': 1, data: JSON.stringify({ log: log.slice(1) }) },

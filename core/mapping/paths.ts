@@ -10,7 +10,7 @@ export function opened(value: Json | undefined): Json | undefined {
 }
 
 export function isPresent(value: Json | undefined): value is Exclude<Json, null> {
-  return value !== undefined && value !== null && value !== '';
+  return value !== undefined && value !== null && (typeof value !== 'string' || /\S/.test(value));
 }
 
 /** The first alternative that has a value. Failing that, an empty one, if the field is there. */
