@@ -52,21 +52,25 @@ export type SettledAnswer = VerdictAnswer & { status: 'answered' | 'failed' | 'c
  * replaces a failure. Runs that answered differently cancel out, since order must not decide.
  */
 export function settleAnswers(answers: VerdictAnswer[]): SettledAnswer[] {
-  const groups = answers.length === 1 ? [answers] : [...Map.groupBy(answers, slotOf).values()];
-  return groups.flatMap((group): SettledAnswer[] => {
+  const [only] = answers;
+  // By far the commonest case, and a large study has hundreds of thousands of them.
+  if (only && answers.length === 1) return [settleOne(only)];
+  return [...Map.groupBy(answers, slotOf).values()].flatMap((group): SettledAnswer[] => {
     const given = group.filter((answer) => answer.value !== null);
     const [first] = given.length > 0 ? given : group;
     if (!first) return [];
-    const { question, step, value } = first;
-    if (value === null) return [{ question, step, value, status: 'failed' }];
-    if (
-      given.some((other) => other !== first && fingerprintOf(other.value) !== fingerprintOf(value))
-    ) {
-      return [{ question, step, value: null, status: 'conflict' }];
+    if (new Set(given.map(({ value }) => fingerprintOf(value))).size > 1) {
+      return [{ question: first.question, step: first.step, value: null, status: 'conflict' }];
     }
     const stated = given.flatMap((answer) => answer.probability ?? []);
     const total = stated.reduce((sum, probability) => sum + probability, 0);
-    const probability = stated.length > 0 ? total / stated.length : undefined;
-    return [{ question, step, value, probability, status: 'answered' }];
+    return [
+      settleOne({ ...first, probability: stated.length > 0 ? total / stated.length : undefined }),
+    ];
   });
+}
+
+function settleOne({ question, step, value, probability }: VerdictAnswer): SettledAnswer {
+  if (value === null) return { question, step, value, probability: undefined, status: 'failed' };
+  return { question, step, value, probability, status: 'answered' };
 }

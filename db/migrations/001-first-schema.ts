@@ -132,7 +132,8 @@ CREATE TABLE standings (
   undo_event  INTEGER,  -- the one in force, if it was made in the window
   PRIMARY KEY (item, rater, role)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX standings_by_rater ON standings (rater, state);
+-- Holds the ratings too, so that a report reads each distinct standing once, with its items.
+CREATE INDEX standings_by_rater ON standings (rater, state, role, ratings);
 CREATE INDEX standings_by_path ON standings (rater, first_event) WHERE first_event IS NOT NULL;
 CREATE INDEX standings_by_undo ON standings (rater, undo_event) WHERE undo_event IS NOT NULL;
 
