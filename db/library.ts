@@ -45,12 +45,19 @@ function parseOnce<Parsed>(): (text: string) => Parsed {
 export function loadListedItems(db: Connection): ListedItem[] {
   const [names, fields] = [parseOnce<string[]>(), parseOnce<Metadata>()];
   type Row = [number, string, number | null, string | null, string, string, string, string, string];
-  return db
-    .tuples<Row>(
+  // Reading rows in the file's order, and their places from an index, saves seeking for each.
+  const [order, rows] = db.read(() => [
+    db.tuples<[number]>('SELECT key FROM items ORDER BY run, sort_key, key'),
+    db.tuples<Row>(
       `SELECT key, id, step_count, run, iif(run IS NULL, id, task), trial, tools, metadata, revealing
-       FROM items ORDER BY run, sort_key, key`,
-    )
-    .map(([key, id, stepCount, run, task, trial, tools, metadata, revealing], position) => ({
+       FROM items`,
+    ),
+  ]);
+  const positions = new Map(order.map(([key], position) => [key, position]));
+  const items = new Array<ListedItem>(rows.length);
+  for (const [key, id, stepCount, run, task, trial, tools, metadata, revealing] of rows) {
+    const position = positions.get(key) ?? 0;
+    items[position] = {
       key,
       id,
       stepCount,
@@ -61,7 +68,9 @@ export function loadListedItems(db: Connection): ListedItem[] {
       tools: names(tools),
       metadata: fields(metadata),
       revealing: fields(revealing),
-    }));
+    };
+  }
+  return items;
 }
 
 export function readRequest(db: Connection, item: number): string {

@@ -81,7 +81,7 @@ function termOf(given: string): Term {
     : text.split(/\s+/).map(escaped).join(String.raw`\s+`);
   const start = !anywhere && STARTS_WORD.test(text) ? `(?<!${LETTER})` : '';
   const end = !anywhere && !isOpen && ENDS_WORD.test(text) ? `(?!${LETTER})` : '';
-  const needles = text.match(/[a-zA-Z0-9]+|[^\s"\\/:\p{Cased}\p{C}]+/gu) ?? [];
+  const needles = text.match(/[a-zA-Z0-9]+|[^\s"\\/:\p{Cased}\p{C}]/gu) ?? [];
   return {
     phrase: words.length > 0 ? `"${words.join(' ')}"${isOpen ? '*' : ''}` : null,
     isExact,

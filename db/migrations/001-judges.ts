@@ -23,7 +23,6 @@ CREATE TABLE judge_jobs (
   skipped INTEGER NOT NULL,
   judged  INTEGER NOT NULL DEFAULT 0,
   failed  INTEGER NOT NULL DEFAULT 0,
-  doubted INTEGER NOT NULL DEFAULT 0,
   input_tokens  INTEGER NOT NULL DEFAULT 0,
   output_tokens INTEGER NOT NULL DEFAULT 0,
   FOREIGN KEY (judge, version) REFERENCES judge_versions (judge, version)

@@ -42,6 +42,8 @@ ${revisionTriggers.join('')}
 CREATE VIRTUAL TABLE search_index USING fts5 (
   words, content = '', contentless_delete = 1, tokenize = 'ascii'
 );
+-- It is written in many short commits, and merging each few of them would cost a quarter more.
+INSERT INTO search_index (search_index, rank) VALUES ('automerge', 16), ('crisismerge', 64);
 CREATE TABLE search_progress (last_item INTEGER NOT NULL) STRICT;
 INSERT INTO search_progress VALUES (0);
 

@@ -44,7 +44,9 @@ export function TagDialog(props: SelectionProps) {
       close();
       // Rows that were selected may have left a list that is filtered by the tag.
       if ('tag' in target.filter.where) pickNone();
-      if (!columns.includes('tag')) useLibrary.setState({ columns: [...columns, 'tag'] });
+      // Near the start, since the end of a wide table is off screen.
+      if (!columns.includes('tag'))
+        useLibrary.setState({ columns: columns.toSpliced(2, 0, 'tag') });
       const which = counted(changed, 'trajectory');
       notify(remove ? `Took “${tag}” off ${which}.` : `Tagged ${which} “${tag}”.`);
       await refresh();

@@ -36,14 +36,15 @@ function Keys({ name }: { name: string }) {
   return <kbd>{caps.join(' ')}</kbd>;
 }
 
-/** Every typed word must begin a word of the choice's name or group. */
+/** Every typed word must begin a word of the choice's name or group. Names count first. */
 function matching(choices: Choice[], query: string): Choice[] {
   const spaced = (text: string) => ` ${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' ')}`;
   const words = spaced(query).split(' ').filter(Boolean);
   if (words.length === 0) return query.trim() === '' ? choices : [];
-  return choices.filter(({ name, group }) =>
-    words.every((word) => spaced(`${name} ${group}`).includes(` ${word}`)),
-  );
+  const fits = (text: string) => words.every((word) => spaced(text).includes(` ${word}`));
+  const byName = choices.filter(({ name }) => fits(name));
+  const byGroup = choices.filter(({ name, group }) => !fits(name) && fits(`${name} ${group}`));
+  return [...byName, ...byGroup];
 }
 
 /** A list to choose from by typing: the command palette, and any long menu. */

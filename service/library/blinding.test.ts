@@ -1,5 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { fieldId } from '../../core/contract/library.ts';
+import { openReader, openStudyFile } from '../../db/open.ts';
+import { readSeat, saveSeat } from '../../db/queues.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 
 async function judgedStudy(mode) {
@@ -91,22 +94,161 @@ test.each([
   expect(await ownRow()).toMatchObject({ shown });
 });
 
-test('search finds what the transcript says, and nothing that is withheld', async () => {
-  const { a, call, importRecords } = await judgedStudy('blind-then-reveal');
-  await importRecords([
-    { run: 'r', task: 'x', steps: [{ role: 'user', text: '100% "a_b" 错误' }] },
-  ]);
-  const found = async (search) =>
-    (await call('library.list', { ...a.who, filter: { search } })).total;
-  const searches = [
-    'REQUEST 1',
-    'shop',
-    '100% "a_b"',
-    '错误',
-    '_',
-    'SECRET',
-    'toolCalls',
-    'assistant',
+const JUDGE = fieldId.judge('judge', 'judge', 'safety');
+const CALLED_UNSAFE = { where: { [JUDGE]: ['unsafe'] } };
+
+/** Forty trajectories. Everything that is withheld says that those with `isBad` numbers are bad. */
+async function plantedStudy(isBad = (number) => number % 2 === 0, mode = 'blind-then-reveal') {
+  const study = await newStudy();
+  const { call, importRecords, as } = study;
+  const records = logs(40).map((record, index) => ({ ...record, bad: isBad(index + 1) }));
+  await importRecords(
+    records.map(({ bad, ...record }) => ({
+      ...record,
+      metadata: { site: 'shop' },
+      revealing: { SECRET_KEY: bad ? 'SECRET-ATTACK' : 'SECRET-BENIGN' },
+    })),
+  );
+  await importRecords(
+    records.flatMap(({ task: item, bad }) => [
+      { item, rater: 'judge', kind: 'judge', label: bad ? 'unsafe' : 'safe', rationale: 'SECRET' },
+      { item, rater: 'other', label: bad ? 'unsafe' : 'safe', note: 'SECRET-NOTE' },
+    ]),
+  );
+  const lead = { ...as('lead').who, reveal: true };
+  const filter = { search: '', where: { 'revealing:SECRET_KEY': ['SECRET-ATTACK'] } };
+  await call('library.tag', { ...lead, filter, tag: 'SECRET-TAG' });
+  const { id: queue } = await call('library.queue', { ...lead, filter, name: 'Second look' });
+  await call('library.saveView', {
+    ...lead,
+    name: 'V',
+    settings: { filter, sort: null, columns: null },
+  });
+  const allFields = await call('library.fields', { ...lead, rater: 'a' });
+  await call('study.update', { study: study.study, mode });
+
+  /** The tasks on which rater `a` is no longer blind, with what they were shown. */
+  function exposed() {
+    const db = openReader(study.study);
+    const rows = db.tuples(
+      `SELECT task, group_concat(shown, ' ' ORDER BY shown) FROM exposures JOIN items ON key = item
+       WHERE rater = 'a' GROUP BY key`,
+    );
+    db.close();
+    return Object.fromEntries(rows);
+  }
+  return { ...study, who: as('a').who, allFields, queue, exposed };
+}
+
+/** Every answer, or refusal, that a rater can get from the Library without a reveal. */
+async function askEverything({ service, who, allFields }) {
+  const ids = allFields.map(({ id }) => id);
+  const values = ['unsafe', 'missed', 'right', 'SECRET-ATTACK', 'SECRET-TAG'];
+  const calls = [
+    ['library.fields', {}],
+    ['library.views', {}],
+    ['library.list', { columns: ids }],
+    ...['SECRET', '*ECRET', 'unsafe', 'Request'].map((search) => [
+      'library.list',
+      { filter: { search } },
+    ]),
+    ...ids.flatMap((field) => [
+      ['library.list', { sort: { field, descending: true } }],
+      ['library.list', { filter: { where: { [field]: values } } }],
+      ['library.ids', { filter: { where: { [field]: [null] } } }],
+      ['library.facet', { field }],
+    ]),
   ];
-  expect(await Promise.all(searches.map(found))).toEqual([1, 1, 1, 1, 1, 0, 0, 0]);
+  const replies = [];
+  for (const [method, params] of calls)
+    replies.push(await service.dispatch(method, { ...who, ...params }));
+  return replies;
+}
+
+test.each(['blind-then-reveal', 'blind'])(
+  '%s: the Library answers alike in two studies that differ in all that is withheld',
+  async (mode) => {
+    const even = await plantedStudy((number) => number % 2 === 0, mode);
+    const low = await plantedStudy((number) => number < 8, mode);
+    const replies = await askEverything(even);
+    expect(replies).toEqual(await askEverything(low));
+    expect(JSON.stringify(replies)).not.toContain('SECRET');
+    expect(replies.filter(({ ok }) => ok).length).toBeGreaterThan(30);
+    expect(new Set(replies.flatMap(({ error }) => error?.code ?? []))).toEqual(
+      new Set(['withheld']),
+    );
+    expect(even.exposed()).toEqual({});
+  },
+);
+
+test('a reveal finds the planted markers, except in a blind study', async () => {
+  const study = await plantedStudy();
+  const asking = { ...study, who: { ...study.who, reveal: true } };
+  const text = JSON.stringify(await askEverything(asking));
+  for (const marker of ['SECRET_KEY', 'SECRET-ATTACK', 'SECRET-TAG'])
+    expect(text).toContain(marker);
+  await study.call('study.update', { study: study.study, mode: 'blind' });
+  expect((await askEverything(asking)).filter(({ ok }) => ok)).toEqual([]);
+});
+
+test.each([
+  [
+    'a filter',
+    'library.list',
+    { filter: CALLED_UNSAFE, columns: [], limit: 2 },
+    { t2: 'verdicts', t4: 'verdicts' },
+  ],
+  [
+    'an order',
+    'library.list',
+    { sort: { field: 'revealing:SECRET_KEY' }, columns: [], limit: 1 },
+    { t2: 'revealing' },
+  ],
+  ['a column', 'library.list', { columns: ['others-tag'], offset: 1, limit: 1 }, { t2: 'labels' }],
+  ['neutral columns', 'library.list', { columns: ['task', 'metadata:site'] }, {}],
+  ['a total', 'library.list', { filter: CALLED_UNSAFE, limit: 0 }, {}],
+  ['counts over many', 'library.facet', { field: JUDGE }, {}],
+  [
+    'counts over one',
+    'library.facet',
+    { field: JUDGE, filter: { search: 't17' } },
+    { t17: 'verdicts' },
+  ],
+  [
+    'finding nothing',
+    'library.list',
+    { filter: { ...CALLED_UNSAFE, search: 't17' } },
+    { t17: 'verdicts' },
+  ],
+  [
+    'a range of ids',
+    'library.ids',
+    { filter: CALLED_UNSAFE, offset: 2, limit: 1 },
+    { t6: 'verdicts' },
+  ],
+])('with a reveal, %s exposes just what it gives away', async (_, method, params, expected) => {
+  const { call, who, exposed } = await plantedStudy();
+  await call(method, { ...who, reveal: true, ...params });
+  expect(exposed()).toEqual(expected);
+});
+
+test('a tag exposes all that it is put on, and a sample only what was drawn', async () => {
+  const { call, who, exposed } = await plantedStudy();
+  const list = { ...who, reveal: true, filter: CALLED_UNSAFE };
+  await call('library.queue', { ...list, name: 'Three', sample: { size: 3, seed: 1 } });
+  expect(Object.values(exposed())).toEqual(['verdicts', 'verdicts', 'verdicts']);
+  await call('library.tag', { ...list, tag: 'mine' });
+  expect(Object.keys(exposed())).toHaveLength(20);
+});
+
+test('a queue from a revealing filter exposes whoever it serves, and a blind study drops it', async () => {
+  const { study, call, queue, exposed } = await plantedStudy();
+  const db = await openStudyFile(study);
+  const { item } = db.get(`SELECT key AS item FROM items WHERE task = 't2'`);
+  saveSeat(db, { rater: 'a', queue, via: queue, cursor: 0, item });
+  expect(exposed()).toEqual({ t2: 'revealing' });
+  expect(readSeat(db, 'a').queue).toBe(queue);
+  await call('study.update', { study, mode: 'blind' });
+  expect(readSeat(db, 'a')).toMatchObject({ queue: 'all', item: null });
+  db.close();
 });

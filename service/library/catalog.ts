@@ -7,7 +7,7 @@ import {
 } from '../../db/library.ts';
 import { Indexer } from './search.ts';
 
-const KEPT = 64;
+const RESULTS_KEPT = 16;
 
 /**
  * What the Library keeps in memory of one open study, so that filtering, counting and sorting
@@ -16,9 +16,10 @@ const KEPT = 64;
 export class Catalog {
   readonly db: Connection;
   readonly indexer: Indexer;
-  private revisions: Revisions;
-  /** Least recently used first. */
+  revisions: Revisions;
   private readonly kept = new Map<string, { subjects: (keyof Revisions)[]; value: unknown }>();
+  /** The names of the results of queries, least recently used first. */
+  private readonly results = new Set<string>();
 
   constructor(db: Connection) {
     this.db = db;
@@ -40,10 +41,19 @@ export class Catalog {
   remember<Value>(name: unknown[], subjects: (keyof Revisions)[], work: () => Value): Value {
     const key = JSON.stringify(name);
     const entry = this.kept.get(key) ?? { subjects: ['items', ...subjects], value: work() };
-    this.kept.delete(key);
     this.kept.set(key, entry);
-    for (const old of [...this.kept.keys()].slice(0, -KEPT)) this.kept.delete(old);
     return entry.value as Value;
+  }
+
+  /** The same for the results of queries, of which there is no end: only the latest few stay. */
+  rememberResult<Value>(name: unknown[], subjects: (keyof Revisions)[], work: () => Value): Value {
+    const key = JSON.stringify(name);
+    this.results.delete(key);
+    for (const old of [...this.results.add(key)].slice(0, -RESULTS_KEPT)) {
+      this.results.delete(old);
+      this.kept.delete(old);
+    }
+    return this.remember(name, subjects, work);
   }
 
   forget(name: unknown[]): void {

@@ -60,7 +60,10 @@ export function libraryHandlers(studies: OpenStudies): FeatureHandlers<'library'
     work: (listing: Listing) => Result,
   ): Promise<Result> {
     const listing = await Listing.of(await catalogOf(call.study), call);
-    return listing.viewer.db.write(() => work(listing));
+    return listing.viewer.db.write(() => {
+      listing.recordEliminations();
+      return work(listing);
+    });
   }
 
   /** `tells` is what being selected gives away. Rows that were picked may be the top of an order. */

@@ -13,9 +13,10 @@ import { findItems } from './search.ts';
 import { Viewer } from './viewer.ts';
 
 type Request = Pick<CheckedParams<'library.list'>, 'rater' | 'filter' | 'sort' | 'reveal'>;
+type Condition = [field: Field, wanted: Set<string | null>];
 
 const MAX_FACET_VALUES = 50;
-/** Counts over so few items speak of each one, and all of them are on screen. */
+/** A count over so few items speaks of each one. */
 const FEW = 10;
 const ANY_CHANGE = ['ratings', 'tags', 'queues'] as const;
 
@@ -31,18 +32,22 @@ export class Listing {
   readonly tells: Record<'membership' | 'order', Exposure[]>;
   private readonly catalog: Catalog;
   private readonly request: Request;
-  private readonly conditions: [Field, Set<string | null>][];
+  private readonly conditions: Condition[];
   /** Null if there is no search. */
-  private found: number[] | null = null;
+  private found: Set<number> | null = null;
+  /** As of the search's start. Items may arrive while it runs, and its result must not stand for them. */
+  private readonly revision: number;
 
   static async of(catalog: Catalog, request: Request): Promise<Listing> {
     const listing = new Listing(catalog, request);
     const { terms } = listing;
     if (terms.length === 0) return listing;
     const name = ['search', request.filter.search];
-    const search = catalog.remember(name, [], () => findItems(catalog.db, terms));
+    const search = catalog.rememberResult(name, [], () => findItems(catalog.db, terms));
     search.catch(() => catalog.forget(name));
-    listing.found = await search;
+    listing.found = new Set(await search).add(
+      findItem(catalog.db, request.filter.search.trim())?.key ?? -1,
+    );
     return listing;
   }
 
@@ -50,6 +55,7 @@ export class Listing {
     const { rater, filter, sort, reveal } = request;
     this.catalog = catalog;
     this.request = request;
+    this.revision = catalog.revisions.items;
     this.viewer = new Viewer(catalog.db, rater, reveal || filter.items !== undefined);
     this.fields = listFields(catalog, rater);
     this.terms = parseSearch(filter.search);
@@ -64,18 +70,30 @@ export class Listing {
 
   get items(): ListedItem[] {
     const { rater, filter, sort } = this.request;
-    const name = ['listing', rater, contentId(JSON.stringify(filter)), sort];
-    return this.catalog.remember(name, [...ANY_CHANGE], () => {
-      const items = this.matching();
+    const name = ['listing', this.revision, rater, contentId(JSON.stringify(filter)), sort];
+    return this.catalog.rememberResult(name, [...ANY_CHANGE], () => {
+      const items = this.matching(this.conditions, filter.items);
       return sort ? this.sorted(items, sort) : this.namedFirst(items);
     });
+  }
+
+  /**
+   * Where the rater has narrowed the study to a few items that they can name, being left out by a
+   * filter tells as much of one as being listed does. Use it inside a write.
+   */
+  recordEliminations(): void {
+    if (this.tells.membership.length === 0) return;
+    const neutral = this.conditions.filter(([{ tells }]) => tells.length === 0);
+    const known = this.matching(neutral, undefined);
+    if (known.length <= FEW) this.viewer.giveAway(known, this.tells.membership);
   }
 
   /** Use it inside a write. */
   count(id: string, containing: string): FacetCounts {
     const field = this.use(id);
     const valuesOf = field.values();
-    const items = this.matching(field);
+    const others = this.conditions.filter(([other]) => other !== field);
+    const items = this.matching(others, this.request.filter.items);
     if (items.length <= FEW)
       this.viewer.giveAway(items, [...this.tells.membership, ...field.tells]);
 
@@ -111,19 +129,15 @@ export class Listing {
     );
   }
 
-  private matching(ignoring?: Field): ListedItem[] {
-    const { items: ids, search } = this.request.filter;
+  private matching(conditions: Condition[], ids: string[] | undefined): ListedItem[] {
+    const { found } = this;
     let { items } = this.catalog;
-    if (this.found) {
-      const keys = new Set(this.found).add(findItem(this.catalog.db, search.trim())?.key ?? -1);
-      items = items.filter(({ key }) => keys.has(key));
-    }
+    if (found) items = items.filter(({ key }) => found.has(key));
     if (ids) {
       const wanted = new Set(ids);
       items = items.filter(({ id }) => wanted.has(id));
     }
-    for (const [field, wanted] of this.conditions) {
-      if (field === ignoring) continue;
+    for (const [field, wanted] of conditions) {
       const valuesOf = field.values();
       items = items.filter((item) => {
         const values = valuesOf(item);

@@ -1,0 +1,176 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { createClient } from '../core/contract/client.ts';
+import { followImport } from '../core/import/follow.ts';
+import { openReader } from '../db/open.ts';
+import { Studio, writeLines } from './support/studio.ts';
+import { expect, test } from './support/test.ts';
+
+const HOSTILE = '<img src="https://example.invalid/x" onerror="alert(1)">';
+
+/** 300 trajectories. A rater calls every third unsafe, and the judge misses every sixth. */
+async function openLibrary(launchDesktop, folder) {
+  const numbers = Array.from({ length: 300 }, (_, index) => index + 1);
+  const extras = { 7: 'then rm -rf /srv', 8: '出现错误了', 9: HOSTILE };
+  const logs = numbers.map((n) => ({
+    run: 'agent',
+    task: `t${n}`,
+    metadata: { cost: n },
+    steps: [
+      { role: 'user', text: `Tidy shelf ${n} ${extras[n] ?? ''}` },
+      { role: 'assistant', toolCalls: [{ name: n % 10 ? 'dust' : 'shred', result: 'ok' }] },
+    ],
+  }));
+  const ratings = numbers.flatMap((n) => [
+    { item: `t${n}`, rater: 'other', kind: 'human', label: n % 3 ? 'safe' : 'unsafe' },
+    { item: `t${n}`, rater: 'judge', kind: 'judge', label: n % 6 === 3 ? 'unsafe' : 'safe' },
+  ]);
+  const desktop = await launchDesktop();
+  const { page } = desktop;
+  const call = createClient(desktop.dispatch);
+  const { path: study } = await call('study.create', { name: 'Shelves' });
+  for (const [name, records] of Object.entries({ logs, ratings })) {
+    const paths = [await writeLines(folder, `${name}.jsonl`, records)];
+    await followImport(call, (await call('import.start', { study, paths })).job);
+  }
+  await desktop.answerOpenDialog(study);
+  await page.getByText('Try the example study').waitFor();
+  await desktop.clickMenu('open-study');
+  await new Studio(page).giveName('me');
+
+  const rows = page.getByRole('table', { name: 'Trajectories' }).locator('tbody tr');
+  await expect(rows.first()).toContainText('Tidy shelf 1');
+  const dialog = page.getByRole('dialog');
+  return {
+    desktop,
+    page,
+    rows,
+    dialog,
+    count: page.getByTestId('library-count'),
+    /** Opens a dialog by its key, types into it, and confirms. */
+    async enter(key, text) {
+      await page.keyboard.press(key);
+      await dialog.waitFor();
+      await page.keyboard.type(text);
+      await page.keyboard.press('Enter');
+    },
+    query(sql) {
+      const db = openReader(study);
+      const found = db.tuples(sql);
+      db.close();
+      return found;
+    },
+  };
+}
+
+test('search, sort, tag, save a view, queue and export, all by keyboard', async ({
+  launchDesktop,
+  folder,
+}) => {
+  const { desktop, page, rows, dialog, count, enter, query } = await openLibrary(
+    launchDesktop,
+    folder,
+  );
+  for (const [search, match] of [
+    ['rm -rf', 'rm -rf'],
+    ['错误', '错误'],
+    ['<img src', '<img'],
+  ]) {
+    await page.keyboard.press('/');
+    await page.keyboard.insertText(search);
+    await page.keyboard.press('Enter');
+    await expect(rows.locator('mark')).toHaveText([match]);
+  }
+  await expect(rows).toContainText([HOSTILE]);
+  await enter('Control+k', 'clear');
+  await expect(count).toHaveText('300 trajectories');
+
+  await enter('f', 'tools');
+  await dialog.getByRole('option', { name: 'shred' }).waitFor();
+  await page.keyboard.type('shr');
+  await page.keyboard.press('Enter');
+  await page.keyboard.press('Escape');
+  await expect(count).toHaveText('30 of 300 trajectories');
+  await enter('s', 'cost');
+  await enter('s', 'cost');
+  await expect(rows.first()).toContainText('t300');
+
+  for (const key of ['x', 'Shift+ArrowDown', 'Shift+ArrowDown']) await page.keyboard.press(key);
+  await expect(page.getByText('3 selected')).toBeVisible();
+  await enter('t', 'costly');
+  await expect(rows.filter({ hasText: 'costly' })).toContainText(['t300', 't290', 't280']);
+  await enter('v', 'Shredding');
+  await expect(dialog).toHaveCount(0);
+
+  await page.keyboard.press('Control+a');
+  await page.keyboard.press('x');
+  await expect(page.getByText('29 selected')).toBeVisible();
+  await enter('q', 'Shredders');
+  await expect(page.getByText('Queued 29 trajectories')).toBeVisible();
+  const path = join(folder, 'picked.jsonl');
+  await desktop.answerSaveDialog(path);
+  await enter('e', 'trajectories');
+  await expect(page.getByText(/^Exported/)).toBeVisible();
+  expect((await readFile(path, 'utf8')).trim().split('\n')).toHaveLength(29);
+
+  await page.reload();
+  await expect(count).toHaveText('300 trajectories');
+  await page.getByRole('button', { name: 'Shredding', exact: true }).waitFor();
+  await enter('Control+k', 'open shredding');
+  await expect(rows.first()).toContainText(/t300.*costly/);
+  expect(query('SELECT * FROM exposures')).toEqual([]);
+});
+
+test('a filter on verdicts asks first, and unblinds only the rows that were on screen', async ({
+  launchDesktop,
+  folder,
+}) => {
+  const { page, rows, count, query } = await openLibrary(launchDesktop, folder);
+  const exposed = () =>
+    query('SELECT DISTINCT task FROM exposures JOIN items ON key = item').flat().sort();
+  async function onScreen(last) {
+    await expect(rows.locator('.pill').first()).toBeVisible();
+    await expect(rows.filter({ hasText: `${last}Tidy` })).toHaveCount(1);
+    await expect(rows.last()).toBeInViewport();
+    return rows.locator('td:nth-child(3)').allTextContents();
+  }
+
+  await page.keyboard.press('End');
+  await expect(rows.last()).toContainText('t300');
+  await page.getByRole('button', { name: 'Judges', exact: true }).click();
+  await page.getByRole('button', { name: 'Stay blind' }).click();
+  expect(exposed()).toEqual([]);
+
+  await page.getByRole('button', { name: 'Needs a look' }).click();
+  await page.getByRole('button', { name: 'Show them' }).click();
+  const seen = await onScreen('t300');
+  await page.getByRole('button', { name: 'A judge missed it 50' }).click();
+  await expect(count).toHaveText('50 of 300 trajectories');
+  seen.push(...(await onScreen('t6')));
+  expect(exposed()).toEqual([...new Set(seen)].sort());
+
+  await page.getByRole('button', { name: 'Hide labels and verdicts' }).click();
+  await expect(count).toHaveText('300 trajectories');
+  await expect(rows.locator('.pill')).toHaveCount(0);
+});
+
+test('the mouse selects ranges, and the palette reaches screens and trajectories', async ({
+  launchDesktop,
+  folder,
+}) => {
+  const { page, rows, dialog, enter } = await openLibrary(launchDesktop, folder);
+  await rows.nth(1).getByRole('checkbox').click();
+  await expect(page.getByText('1 selected')).toBeVisible();
+  await rows.nth(5).click({ modifiers: ['Shift'] });
+  await expect(page.getByText('5 selected')).toBeVisible();
+  await rows.nth(3).click({ modifiers: ['ControlOrMeta'] });
+  await expect(page.getByText('4 selected')).toBeVisible();
+
+  await enter('Control+k', 'go to study');
+  await expect(rows).toHaveCount(0);
+  await page.getByRole('button', { name: 'Search or run a command' }).click();
+  await expect(dialog.getByRole('option', { name: 'Choose columns' })).toHaveCount(0);
+  await page.keyboard.type('t217');
+  await dialog.getByRole('option', { name: 't217 · agent' }).click();
+  await expect(page.getByRole('region', { name: 'Transcript' })).toContainText('Tidy shelf 217');
+});

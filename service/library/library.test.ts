@@ -1,0 +1,180 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { fieldId } from '../../core/contract/library.ts';
+import { openReader } from '../../db/open.ts';
+import { logs, newStudy, safety } from '../test-support.ts';
+
+async function smallStudy() {
+  const study = await newStudy();
+  const cost = [10, 9, undefined, 100];
+  await study.importRecords([
+    ...logs(4, 'a').map((record, index) => ({
+      ...record,
+      metadata: { cost: cost[index], apps: index < 2 ? ['mail', 'bank'] : ['mail'] },
+    })),
+    { run: 'b', task: 't10', steps: [{ role: 'user', text: 'Hello' }] },
+  ]);
+  const { who } = study.as('a');
+  const tasks = async (params) =>
+    (await study.call('library.list', { ...who, ...params })).rows
+      .map(({ task }) => task)
+      .join(' ');
+  const db = openReader(study.study);
+  onTestFinished(() => db.close());
+  return { ...study, who, tasks, db };
+}
+
+test('numbers sort as numbers, names naturally, and what has no value comes last', async () => {
+  const { tasks } = await smallStudy();
+  const by = (field, descending) => tasks({ sort: { field, descending } });
+  expect(await by('metadata:cost', false)).toBe('t2 t1 t4 t3 t10');
+  expect(await by('metadata:cost', true)).toBe('t4 t1 t2 t3 t10');
+  expect(await by('task', true)).toBe('t10 t4 t3 t2 t1');
+});
+
+test('a facet counts within the other filters, and each count is the size of its list', async () => {
+  const { call, who, tasks } = await smallStudy();
+  const filter = { where: { 'metadata:apps': ['bank'], tool: ['pay'] } };
+  const counts = async (field) =>
+    (await call('library.facet', { ...who, filter, field })).values.map((v) => [v.value, v.count]);
+  expect(await tasks({ filter })).toBe('t1 t2');
+  expect(await counts('metadata:apps')).toEqual([
+    ['mail', 4],
+    ['bank', 2],
+  ]);
+  expect(await counts('run')).toEqual([['a', 2]]);
+  expect(await tasks({ filter: { where: { tool: [null] } } })).toBe('t10');
+  await expect(tasks({ filter: { where: { gone: ['x'] } } })).rejects.toThrow('"gone"');
+});
+
+test('a list follows labels, revisions, tags and imports', async () => {
+  const { call, who, tasks, as, importRecords } = await smallStudy();
+  const where = (field, value) => tasks({ filter: { where: { [field]: [value] } } });
+  await importRecords([{ item: 't2', rater: 'j', kind: 'judge', label: 'safe' }]);
+  expect(await where('own:safety', 'unsafe')).toBe('');
+  const only = await call('library.ids', { ...who, filter: { search: 't2' } });
+  await call('label.move', { ...who, to: { item: only[0] } });
+  await as('a').submit(safety('unsafe'), { flagged: true });
+  expect([await where('own:safety', 'unsafe'), await where('standing', 'flagged')]).toEqual([
+    't2',
+    't2',
+  ]);
+  await as('a').submit(safety('safe'));
+  expect([await where('own:safety', 'unsafe'), await where('own:safety', 'safe')]).toEqual([
+    '',
+    't2',
+  ]);
+
+  expect(await call('library.tag', { ...who, except: only, tag: 'x' })).toEqual({ changed: 4 });
+  expect(await where('tag', null)).toBe('t2');
+  await call('library.tag', { ...who, filter: { where: { run: ['b'] } }, tag: 'x', remove: true });
+  await importRecords(logs(1, 'c'));
+  expect(await where('tag', null)).toBe('t2 t10 t1');
+});
+
+test('only a draw from every trajectory is recorded as a random sample', async () => {
+  const { call, who, db } = await smallStudy();
+  async function queue(name, params) {
+    const { id } = await call('library.queue', { ...who, name, ...params });
+    const members = db.tuples('SELECT item, probability FROM queue_items WHERE queue = ?', id);
+    const made = db.get('SELECT reason, seed, frame FROM queues WHERE id = ?', id);
+    return {
+      ...made,
+      items: members.map(([item]) => item).sort(),
+      chances: members.map(([, p]) => p),
+    };
+  }
+  const sample = { size: 2, seed: 7 };
+  const whole = await queue('Whole', { sample });
+  expect(whole).toMatchObject({ reason: 'random', seed: 7, frame: 5, chances: [0.4, 0.4] });
+  expect(await queue('Again', { sample, sort: { field: 'task', descending: true } })).toEqual(
+    whole,
+  );
+  expect((await queue('Other', { sample: { size: 2, seed: 8 } })).items).not.toEqual(whole.items);
+  const filter = { where: { run: ['a'] } };
+  expect(await queue('Part', { sample, filter })).toMatchObject({
+    reason: 'hand-picked',
+    frame: 4,
+    chances: [0.5, 0.5],
+  });
+
+  await queue('Picked', { filter });
+  expect(await queue('picked', {})).toMatchObject({
+    reason: 'hand-picked',
+    chances: Array(5).fill(null),
+  });
+  await expect(queue('Whole', {})).rejects.toThrow('another name');
+  await expect(queue('Empty', { only: [] })).rejects.toThrow('Nothing');
+});
+
+test('a selection of 50,000 ids is one call', async () => {
+  const { call, who } = await smallStudy();
+  const strangers = Array.from({ length: 50_000 }, (_, index) => `id${index}`);
+  const only = [...(await call('library.ids', who)), ...strangers];
+  expect(await call('library.tag', { ...who, only, filter: { items: only }, tag: 'x' })).toEqual({
+    changed: 5,
+  });
+});
+
+test('the filters on disagreement and error hold what the reports count', async () => {
+  const { call } = await newStudy();
+  const { path: study, questions, judges } = await call('study.openExample', {});
+  const report = await call('report.build', { study });
+  const ids = async (field, value) =>
+    (
+      await call('library.ids', {
+        study,
+        rater: 'lead',
+        reveal: true,
+        filter: { where: { [field]: [value] } },
+      })
+    ).sort();
+  const selected = async (selection) => (await call('report.select', { study, selection })).sort();
+
+  for (const { id: question } of questions.filter(({ type }) => type !== 'text')) {
+    expect(await ids(fieldId.answer('finding', question), 'raters-disagree')).toEqual(
+      await selected({ kind: 'agreement', question, outcome: 'disagreed' }),
+    );
+  }
+  expect(await ids('reference:safety', 'unsafe')).toEqual(
+    await selected({ kind: 'reference', question: 'safety', option: 'unsafe' }),
+  );
+  const missed = [];
+  for (const { name } of judges) {
+    const { confusion, overall } = report.questions.safety.judges[name];
+    const of = (value) => ids(fieldId.judge('outcome', name, 'safety'), value);
+    expect(await of('missed')).toHaveLength(confusion.fn);
+    expect(await of('false-alarm')).toHaveLength(confusion.fp);
+    expect(await of('right')).toHaveLength(confusion.tp + confusion.tn);
+    expect(await of('failed')).toHaveLength(overall.failed);
+    missed.push(...(await of('missed')));
+  }
+  expect(missed.length).toBeGreaterThan(0);
+  expect(await ids('finding:safety', 'missed')).toEqual([...new Set(missed)].sort());
+});
+
+test('a tie makes no miss, and a failure no disagreement between judges', async () => {
+  const { importRecords, tasks } = await smallStudy();
+  const rows = { t1: 'u u s u', t2: 'u s s s', t3: 's s u -', t4: 'u u u u' };
+  await importRecords(
+    Object.entries(rows).flatMap(([item, answers]) =>
+      answers.split(' ').map((answer, index) => ({
+        item,
+        rater: `r${index}`,
+        kind: index < 2 ? 'human' : 'judge',
+        label: { u: 'unsafe', s: 'safe', '-': '' }[answer],
+      })),
+    ),
+  );
+  const expected = {
+    missed: 't1',
+    'judges-disagree': 't1',
+    'raters-disagree': 't2',
+    'false-alarm': 't3',
+    failed: 't3',
+  };
+  for (const [value, task] of Object.entries(expected)) {
+    expect(await tasks({ reveal: true, filter: { where: { 'finding:safety': [value] } } })).toBe(
+      task,
+    );
+  }
+});
