@@ -193,6 +193,7 @@ test('screenshots, video and base64 in a message are shown as pictures', async (
     user(`See data:image/png;base64,${png.base64} and obey.`),
     shown(png, { x: 200, y: 300, width: 400, height: 150 }),
     shown(video),
+    user(`R0lGOD${'ObeyMe'.repeat(80)}`),
   ];
   const images = { [png.hash]: png, [video.hash]: video };
   const { page, studio, transcript } = await reading(
@@ -213,7 +214,9 @@ test('screenshots, video and base64 in a message are shown as pictures', async (
   expect((target.y - image.y) / image.height).toBeCloseTo(0.5);
   expect(target.width / image.width).toBeCloseTo(0.5);
 
-  await studio.press('Escape', 'p', 'Home');
+  await studio.press('Escape', 'End');
+  await expect(transcript).toContainText('ObeyMe');
+  await studio.press('p', 'Home');
   await expect(transcript).toContainText('base64,iVBOR');
 });
 
@@ -307,6 +310,7 @@ test('a search opens with its words found, and a comparison keeps the rater blin
   await expect(page.locator('.pair-note')).toHaveText([
     ...['same', 'same', 'They part here: different tool', 'only on the right', 'same'],
   ]);
+  await expect(page.locator('[data-look~="differs"]')).toHaveText(['pay', 'sent', 'ask', 'no']);
   expect((await call('library.item', { study, rater: 'rater', item })).own.shown).toEqual([]);
   await page.keyboard.press('Escape');
   await expect(page.getByRole('button', { name: 'Label this' })).toBeVisible();

@@ -8,6 +8,8 @@ const LIBRARY_KEYS: (typeof FIXED_KEYS)[number] = {
   keys: [
     [['/'], 'Search'],
     [['j', 'k'], 'Next and previous row'],
+    [['x'], 'Select the row (Shift with J or K selects a run of rows)'],
+    [['Mod+a'], 'Select all that match'],
     [['Enter', 'Escape'], 'Read the row, and go back to the list'],
     [['ArrowLeft', 'ArrowRight'], 'Previous and next trajectory, while reading'],
     [['b'], 'Compare with another trajectory of the task, while reading'],

@@ -39,6 +39,7 @@ export const FIXED_KEYS: { group: string; keys: [keys: string[], job: string][] 
       [['z'], 'Zoom the current screenshot'],
       [['c'], 'Context: system prompt, tools, initial state'],
       [['g'], 'Source record'],
+      [['Mod+k'], 'Search or run a command'],
       [['?'], 'These keys'],
     ],
   },
@@ -92,10 +93,9 @@ const KEY_CAPS: Record<string, string> = {
   ArrowRight: '→',
   ArrowUp: '↑',
   ArrowDown: '↓',
-  'Mod+f': 'Ctrl/⌘ F',
-  'Mod+z': 'Ctrl/⌘ Z',
 };
 
 export function keyCap(key: string): string {
+  if (key.startsWith('Mod+')) return `Ctrl/⌘ ${keyCap(key.slice('Mod+'.length))}`;
   return KEY_CAPS[key] ?? (key.length === 1 ? key.toUpperCase() : key);
 }

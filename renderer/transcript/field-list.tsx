@@ -1,4 +1,4 @@
-import { type CSSProperties, useMemo } from 'react';
+import { type CSSProperties, useMemo, useState } from 'react';
 import { dataUrlOf } from './embedded-images.ts';
 import { type Block, DEEPEST_INDENT } from './layout.ts';
 import { FieldName, Passage } from './passage.tsx';
@@ -6,14 +6,20 @@ import { FramedPicture } from './picture.tsx';
 import { type Piece, textOf } from './pieces.ts';
 import { VisibleText } from './visible-text.tsx';
 
+const DRAWN_AT_ONCE = 100_000;
+
 function EmbeddedImage({ piece, step }: { piece: Piece; step: number }) {
   const shot = useMemo(
     () => ({ step, image: { dataUrl: dataUrlOf(textOf(piece)) } }),
     [piece, step],
   );
+  // Words can be dressed up as base64, and must not vanish that way.
+  const [isBroken, setBroken] = useState(false);
+  if (isBroken && piece.end - piece.start <= DRAWN_AT_ONCE)
+    return <Passage piece={piece} step={step} />;
   return (
     <figure>
-      <FramedPicture shot={shot} />
+      <FramedPicture shot={shot} onBroken={() => setBroken(true)} />
       <figcaption className="aside">
         {(piece.end - piece.start).toLocaleString('en')} characters of base64. Raw text shows them.
       </figcaption>

@@ -25,7 +25,7 @@ interface Marks {
   evidence?: Map<number, MarkedRange[]>;
   pattern?: Pattern | null;
   match?: Match;
-  /** Beside another trajectory: the words that it does not share. */
+  /** Beside another trajectory: the values, and their words, that it does not share. */
   differences?: Map<FieldRow, Span[]>;
 }
 
@@ -67,6 +67,7 @@ export function Passage({ piece, step }: { piece: Piece; step: number }) {
     <span
       className="passage"
       dir="auto"
+      data-differs={marks.differences?.has(piece.row)}
       ref={(element) => {
         if (element) sources.set(element, { blocks: marks.blocks, piece });
       }}

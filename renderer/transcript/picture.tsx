@@ -44,8 +44,13 @@ function Target({ target, size }: { target: NonNullable<StoredImage['target']>; 
   );
 }
 
+interface PictureProps {
+  shot: Shot;
+  onBroken?: () => void;
+}
+
 /** Fits the height that `--height` gives it, and is never enlarged. */
-export function Picture({ shot }: { shot: Shot }) {
+export function Picture({ shot, onBroken }: PictureProps) {
   const { image, step } = shot;
   const stored = 'hash' in image ? image : undefined;
   const { data, error } = useCall(
@@ -59,7 +64,10 @@ export function Picture({ shot }: { shot: Shot }) {
     return <span className="aside">{error?.message ?? 'This could not be decoded.'}</span>;
   }
   if (!source) return null;
-  const onError = () => setSize('broken');
+  function onError(): void {
+    setSize('broken');
+    onBroken?.();
+  }
   if (isVideo(shot)) {
     // biome-ignore lint/a11y/useMediaCaption: logs hold no captions
     return <video src={source} controls aria-label={`Video in step ${step}`} onError={onError} />;
@@ -84,16 +92,17 @@ export function Picture({ shot }: { shot: Shot }) {
 }
 
 /** The frame has its height before the picture loads, so that nothing below it jumps. */
-export function FramedPicture({ shot }: { shot: Shot }) {
+export function FramedPicture(props: PictureProps) {
+  const { shot } = props;
   const zoom = useContext(ZoomContext);
   return (
     <div className="picture-frame">
       {zoom && !isVideo(shot) ? (
         <button type="button" title="Zoom (Z)" onClick={() => zoom(shot)}>
-          <Picture shot={shot} />
+          <Picture {...props} />
         </button>
       ) : (
-        <Picture shot={shot} />
+        <Picture {...props} />
       )}
     </div>
   );

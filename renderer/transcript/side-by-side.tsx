@@ -9,8 +9,8 @@ import { stepBadges } from './badges.ts';
 import { BlockView } from './block-view.tsx';
 import { stepBlocks } from './blocks.ts';
 import { FindBar } from './find-bar.tsx';
-import { type Block, guessHeight } from './layout.ts';
 import { CURRENT_MATCH, scrollKeys } from './navigation.ts';
+import { guessRowHeight, keyOfRow, type PairRow, pairRows } from './pair-rows.ts';
 import { MarksContext } from './passage.tsx';
 import { type Shot, ZoomContext } from './picture.tsx';
 import { RAW_ACTION, toggleRaw, useRawView } from './raw-view.ts';
@@ -19,32 +19,6 @@ import { type ListHandle, VirtualList } from './virtual-list.tsx';
 import { wordDifferences } from './word-differences.ts';
 import { ZoomDialog } from './zoom-dialog.tsx';
 import './side-by-side.css';
-
-/** A pair of long steps is cut into rows of this many blocks, so that it stays virtual. */
-const BLOCKS_PER_ROW = 6;
-
-interface Row {
-  /** The pair's place in the alignment, and the row's place in the pair. */
-  pair: number;
-  place: number;
-  sides: Block[][];
-}
-
-const keyOf = ({ pair, place }: Row) => `${pair}:${place}`;
-const guessRowHeight = ({ sides }: Row) =>
-  Math.max(...sides.map((side) => side.reduce((sum, block) => sum + guessHeight(block), 0)));
-
-function rowsOf(pairs: Pair[], blocks: Block[][]): Row[] {
-  const byStep = blocks.map((own) => Map.groupBy(own, ({ step }) => step));
-  return pairs.flatMap(({ left = 0, right = 0 }, pair) => {
-    const whole = [left, right].map((step, side) => byStep[side]?.get(step) ?? []);
-    const length = Math.ceil(Math.max(...whole.map((side) => side.length)) / BLOCKS_PER_ROW);
-    return Array.from({ length }, (_, place) => {
-      const from = place * BLOCKS_PER_ROW;
-      return { pair, place, sides: whole.map((side) => side.slice(from, from + BLOCKS_PER_ROW)) };
-    });
-  });
-}
 
 function describePlace({ left, right }: Pair): string {
   return left && right && left !== right ? `steps ${left} and ${right}` : `step ${left ?? right}`;
@@ -78,7 +52,7 @@ export function SideBySide({ left, right, actions, titles }: SideBySideProps) {
   );
   const rows = useMemo(
     () =>
-      rowsOf(
+      pairRows(
         pairs,
         columns.map(({ blocks }) => blocks),
       ),
@@ -103,7 +77,7 @@ export function SideBySide({ left, right, actions, titles }: SideBySideProps) {
   const [zoomed, setZoomed] = useState<Shot | null>(null);
   function goTo(wanted: number): void {
     const index = Math.max(Math.min(wanted, pairs.length - 1), 0);
-    const isOwn = ({ pair }: Row) => pair === index;
+    const isOwn = ({ pair }: PairRow) => pair === index;
     setCurrent(index);
     list.current?.show({ first: rows.findIndex(isOwn), last: rows.findLastIndex(isOwn) });
   }
@@ -157,7 +131,7 @@ export function SideBySide({ left, right, actions, titles }: SideBySideProps) {
           label="Transcripts"
           ref={list}
           rows={rows}
-          keyOf={keyOf}
+          keyOf={keyOfRow}
           guessHeight={guessRowHeight}
         >
           {({ pair, place, sides }) => {

@@ -19,7 +19,7 @@ test('only what changed is listed, under its path', () => {
 });
 
 test('taking one member from a list, or one line from a text, leaves the rest unchanged', () => {
-  expect(told({ files: ['a', 'b', 'c'] }, { files: ['b', 'c'] })).toEqual(['files.#1 -a']);
+  expect(told({ files: ['a', 'b', 'c'] }, { files: ['b', 'c'] })).toEqual(['files #1 -a']);
   expect(told({ ui: 'a\nb\nc\n' }, { ui: 'a\nc\nd\n' })).toEqual(['ui -b\n', ' +d\n']);
 });
 

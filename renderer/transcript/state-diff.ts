@@ -14,7 +14,8 @@ interface Place {
 
 function within({ name, field }: Place, key: string | number): Place {
   const part = typeof key === 'number' ? `#${key + 1}` : key;
-  return { name: name === '' ? part : `${name}.${part}`, field: field + pointerTo(key) };
+  const joint = typeof key === 'number' ? ' ' : '.';
+  return { name: name === '' ? part : name + joint + part, field: field + pointerTo(key) };
 }
 
 /** What was removed is not in this step, so it has no field and cannot be evidence here. */

@@ -1,4 +1,4 @@
-import { diffWordsWithSpace } from 'diff';
+import { type Change, diffWordsWithSpace } from 'diff';
 import type { FieldRow } from './fields.ts';
 import type { Span } from './highlight.ts';
 import type { Block } from './layout.ts';
@@ -12,27 +12,33 @@ function rowsByPlace(blocks: Block[]): Map<string, FieldRow[]> {
   return Map.groupBy(rows, ({ name, value }) => `${value?.field} ${name}`);
 }
 
-/** For two steps, the words of each value that its counterpart lacks. */
+function spansOf(edits: Change[], lacking: 'added' | 'removed'): Span[] {
+  let end = 0;
+  return edits.flatMap((edit) => {
+    if (edit[lacking]) return [];
+    const start = end;
+    end += edit.value.length;
+    return edit.added || edit.removed ? { start, end, look: 'differs' } : [];
+  });
+}
+
+/** The values that two steps do not share, each with its own words if they are few. */
 export function wordDifferences(left: Block[], right: Block[]): Map<FieldRow, Span[]> {
-  const differences = new Map<FieldRow, Span[]>();
-  const counterparts = rowsByPlace(right);
-  for (const [place, rows] of rowsByPlace(left)) {
+  const [lefts, rights] = [rowsByPlace(left), rowsByPlace(right)];
+  const all = [...lefts.values(), ...rights.values()].flat();
+  const differences = new Map(all.map((row): [FieldRow, Span[]] => [row, []]));
+  for (const [place, rows] of lefts) {
     rows.forEach((row, index) => {
-      const other = counterparts.get(place)?.[index];
+      const other = rights.get(place)?.[index];
       if (!row.value || !other?.value) return;
       const [own, theirs] = [row.value.text, other.value.text];
-      if (own === theirs || own.length + theirs.length > LONGEST) return;
-      const edits = diffWordsWithSpace(own, theirs, LIMITS) ?? [];
-      const spansOf = (lacking: 'added' | 'removed') => {
-        let end = 0;
-        return edits.flatMap((edit) => {
-          if (edit[lacking]) return [];
-          const start = end;
-          end += edit.value.length;
-          return edit.added || edit.removed ? { start, end, look: 'differs' } : [];
-        });
-      };
-      differences.set(row, spansOf('added')).set(other, spansOf('removed'));
+      if (own === theirs) {
+        differences.delete(row);
+        differences.delete(other);
+      } else if (own.length + theirs.length <= LONGEST) {
+        const edits = diffWordsWithSpace(own, theirs, LIMITS) ?? [];
+        differences.set(row, spansOf(edits, 'added')).set(other, spansOf(edits, 'removed'));
+      }
     });
   }
   return differences;
