@@ -33,3 +33,7 @@ export function questionsFor(rules: Rule[], rubric: Pick<Question, 'id'>[]): str
     ...(rules.some(({ type }) => type === 'goal') ? ['success'] : []),
   ];
 }
+
+export function memberName({ judge, version }: Member): string {
+  return version === '' ? judge : `${judge}@${version}`;
+}
