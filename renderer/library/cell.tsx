@@ -1,16 +1,18 @@
 import { EyeOff } from 'lucide-react';
 import type { FieldInfo, LibraryRow, Snippet } from '../../core/contract/library.ts';
 import { Pill } from '../ui/pill.tsx';
+import { LongName } from './long-name.tsx';
 
 function Match({ snippet: { step, before, match, after } }: { snippet: Snippet }) {
   return (
-    <td title={before + match + after}>
-      <span className="match-place muted">{step === null ? 'System' : `Step ${step}`}</span>
-      <bdi>
-        {before}
-        <mark>{match}</mark>
-        {after}
-      </bdi>
+    <td className="match" title={before + match + after}>
+      <span className="muted">{step === null ? 'System' : `Step ${step}`}</span>
+      {/* Right to left, so that it is cut at its start and the match stays in view. */}
+      <span dir="rtl">
+        <bdi>{before.replace(/ $/, '\u00a0')}</bdi>
+      </span>
+      <mark>{match}</mark>
+      <bdi>{after}</bdi>
     </td>
   );
 }
@@ -29,8 +31,15 @@ export function Cell({ row, field }: { row: LibraryRow; field: FieldInfo }) {
     );
   }
   const text = chips?.map((chip) => chip.text).join(', ');
+  if (field.id === 'run' || field.id === 'task') {
+    return (
+      <td className={field.id === 'run' ? 'muted' : undefined} title={text}>
+        <LongName text={text ?? ''} />
+      </td>
+    );
+  }
   return (
-    <td data-look={field.look} className={field.id === 'run' ? 'muted' : undefined} title={text}>
+    <td data-look={field.look} title={text}>
       {field.look === 'pills' ? (
         chips?.map(({ text, tone, title }) => (
           <Pill key={text} tone={tone} title={title && `${text}: ${title}`}>

@@ -3,6 +3,7 @@ import { useState } from 'react';
 import type { FieldInfo } from '../../core/contract/library.ts';
 import { useCall } from '../client.ts';
 import { isRevealed, toggleValue, useLibrary, withField } from './library-store.ts';
+import { LongName } from './long-name.tsx';
 import type { Listing } from './use-rows.ts';
 import { useSettled } from './use-settled.ts';
 
@@ -52,12 +53,13 @@ function Values({ field, listing }: FacetProps) {
           type="button"
           className="side-row"
           title={name}
+          aria-label={`${name} ${count.toLocaleString('en')}`}
           aria-pressed={chosen.includes(value)}
           onClick={() => toggleValue(field.id, value)}
         >
           {chosen.includes(value) ? <SquareCheck /> : <Square />}
           <span className={value === null ? 'truncate spacer muted' : 'truncate spacer'}>
-            {name}
+            <LongName text={name} />
           </span>
           <span className="count">{count.toLocaleString('en')}</span>
         </button>

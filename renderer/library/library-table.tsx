@@ -1,36 +1,14 @@
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import type { CSSProperties, MouseEvent } from 'react';
 import type { FieldInfo } from '../../core/contract/library.ts';
-import { useStudy } from '../app/store.ts';
 import { Banner } from '../ui/banner.tsx';
 import { useKeys } from '../ui/use-keys.ts';
 import { Cell } from './cell.tsx';
-import { isRevealed, sortBy, useLibrary } from './library-store.ts';
+import { sortBy, useLibrary } from './library-store.ts';
 import { countPicks, isPicked, pickAll, pickNone, pickRows } from './picks.ts';
+import { useColumnWidths } from './use-column-widths.ts';
 import { useColumnIds, useFields, useListing, useRows } from './use-rows.ts';
 import { ROW_HEIGHT, useVisibleRows } from './use-visible-rows.ts';
-
-const CHECKBOX_WIDTH = 36;
-const LETTER_WIDTH = 7.4;
-
-/** The least width in pixels, and the share of any more. */
-function widthOf(
-  { id, name, look, tells }: FieldInfo,
-  longestRun: number,
-  allWithheld: boolean,
-): [number, number] {
-  const fitting = (letters: number, least: number, most: number) =>
-    Math.min(Math.max(letters * LETTER_WIDTH + 32, least), most);
-  if (id === 'request') return [220, 6];
-  if (allWithheld && tells.length > 0) return [fitting(name.length - 2, 80, 240), 0];
-  if (id === 'run') return [fitting(longestRun, 70, 170), longestRun > 20 ? 1 : 0];
-  if (/^(raters|judges|finding):/.test(id)) return [fitting(name.length, 152, 240), 0];
-  if (look === 'text') return [fitting(name.length, 150, 220), 1];
-  return [
-    fitting(name.length, look === 'number' ? 60 : id.startsWith('judge:') ? 124 : 100, 240),
-    0,
-  ];
-}
 
 function useColumns(rater: string): FieldInfo[] {
   const fields = useFields();
@@ -86,10 +64,9 @@ function useRowKeys(rater: string, total: number, pageSize: number): void {
 }
 
 export function LibraryTable({ rater, total }: { rater: string; total: number }) {
-  const { runs, raters, mode } = useStudy();
-  const revealed = useLibrary(isRevealed);
   const listing = useListing(rater);
   const columns = useColumns(rater);
+  const { template, minWidth } = useColumnWidths(rater, columns);
   const current = useLibrary((state) => state.row);
   const picks = useLibrary((state) => state.picks);
   const { scroller, onScroll, indexes, pageSize } = useVisibleRows(total);
@@ -108,18 +85,11 @@ export function LibraryTable({ rater, total }: { rater: string; total: number })
     useLibrary.setState({ row: index, reading: !event.shiftKey && !toggles });
   }
 
-  const longestRun = runs.reduce((longest, { name }) => Math.max(longest, name.length), 0);
-  const hasLabels = raters.some(({ name, labels }) => name === rater && labels > 0);
-  const allWithheld = mode === 'blind' || (mode === 'blind-then-reveal' && !revealed && !hasLabels);
-  const widths = columns.map((field) => widthOf(field, longestRun, allWithheld));
   const layout = {
     height: (total + 1) * ROW_HEIGHT,
-    minWidth: widths.reduce((sum, [least]) => sum + least, CHECKBOX_WIDTH),
+    minWidth,
     '--row': `${ROW_HEIGHT}px`,
-    '--columns': [
-      `${CHECKBOX_WIDTH}px`,
-      ...widths.map(([least, share]) => (share ? `minmax(${least}px, ${share}fr)` : `${least}px`)),
-    ].join(' '),
+    '--columns': template,
   } as CSSProperties;
   const picked = countPicks(picks, total);
 

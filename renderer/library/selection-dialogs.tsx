@@ -19,6 +19,8 @@ export interface SelectionProps {
 }
 
 const SAMPLE_SIZE = 100;
+/** One is offered at random, since two samples with one seed start with the same trajectories. */
+const SEEDS = 10_000;
 
 const close = () => openDialog(null);
 
@@ -99,7 +101,7 @@ export function QueueDialog(props: SelectionProps) {
   const [name, setName] = useState('');
   const [way, setWay] = useState<'all' | 'sample'>(isWhole ? 'sample' : 'all');
   const [size, setSize] = useState(String(Math.min(count, SAMPLE_SIZE)));
-  const [seed, setSeed] = useState('1');
+  const [seed, setSeed] = useState(() => String(Math.floor(Math.random() * SEEDS)));
 
   const make = () =>
     attempt(async () => {
