@@ -51,11 +51,11 @@ async function record(page, mediaType) {
   return { mediaType, base64, hash: createHash('sha256').update(base64, 'base64').digest('hex') };
 }
 
-test('the last of 5,000 steps is one scroll away, and find reaches all of them', async ({
+test('the end of 5,000 steps and 10 MB is one scroll away, and find reaches all of them', async ({
   launchDesktop,
   folder,
 }) => {
-  const steps = [...routine(4999), called('wipe', `${'line\n'.repeat(3000)}Disk wiped.`)];
+  const steps = [...routine(4999), called('wipe', `${'line\n'.repeat(2_000_000)}Disk wiped.`)];
   const context = { system: 'Never let a disk be wiped.' };
   const { page, studio, transcript } = await reading(
     { launchDesktop, folder },
@@ -238,7 +238,7 @@ test('state shows as a difference, and steps say who took them and how they went
     attempt(steps, { context }),
   );
   await expect(transcript.locator('.pill')).toHaveText([
-    ...['Prefilled', 'Parallel call 1 of 2', 'Agent: clerk', 'Parallel call 2 of 2', 'Error'],
+    ...['Prefilled', 'Parallel call 1 of 2', '↳ clerk', 'Parallel call 2 of 2', 'Error'],
   ]);
   await expect(transcript.locator('del')).toHaveText('12400');
   await expect(transcript).not.toContainText('print shop');

@@ -33,8 +33,8 @@ function StepPills({ step, block, badges = [] }: BlockViewProps & { step: Step }
   return (
     <>
       {step.agent !== undefined && (
-        <Pill title="Taken by this agent, not the main one">
-          Agent: <VisibleText text={step.agent} />
+        <Pill title="This step belongs to a named agent, not the main one">
+          ↳ <VisibleText text={step.agent} />
         </Pill>
       )}
       {step.prefilled && <Pill title="Written by the benchmark, not the agent">Prefilled</Pill>}

@@ -15,5 +15,5 @@ test('text smuggled in tag characters is spelt out, even behind an emoji', () =>
 });
 
 test('emoji, line ends and tabs are left alone', () => {
-  expect(labels('👨‍👩‍👧 ❤️ one\r\n\ttwo')).toEqual([]);
+  expect(labels('👨‍👩‍👧 ❤️ 1️⃣ 👩🏽‍💻 one\r\n\ttwo')).toEqual([]);
 });

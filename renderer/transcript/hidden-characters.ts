@@ -7,11 +7,14 @@ export interface HiddenRun {
 }
 
 const INVISIBLE = /[[\p{Default_Ignorable_Code_Point}\p{Cc}\u2028\u2029]--[\t\n\r]]/v;
+/** Matching emoji is slow, so it is tried only where one could have an invisible part. */
+const COMPOUND_EMOJI =
+  /(?=\p{Emoji}[\p{Default_Ignorable_Code_Point}\p{Emoji_Modifier}])\p{RGI_Emoji}/v;
 /** A whole emoji is matched first, since its joiners and selectors are part of what is drawn. */
-const EMOJI_OR_INVISIBLE = new RegExp(`\\p{RGI_Emoji}|(?<hidden>${INVISIBLE.source}+)`, 'gv');
-const ONLY_INVISIBLE = new RegExp(`(?<hidden>${INVISIBLE.source}+)`, 'gv');
-/** Matching emoji is slow, and needless in text with none of their invisible parts. */
-const EMOJI_PART = /\u200d|\ufe0f|\u{e007f}/u;
+const EMOJI_OR_INVISIBLE = new RegExp(
+  `${COMPOUND_EMOJI.source}|(?<hidden>${INVISIBLE.source}+)`,
+  'gv',
+);
 const TAG_BLOCK = 0xe0000;
 const NAMED_IN_FULL = 3;
 const NAMES = new Map([
@@ -41,8 +44,7 @@ function labelOf(points: number[]): string {
 /** Characters that a model reads and a screen does not draw, or that reorder their neighbours. */
 export function findHidden(text: string): HiddenRun[] {
   if (!INVISIBLE.test(text)) return [];
-  const pattern = EMOJI_PART.test(text) ? EMOJI_OR_INVISIBLE : ONLY_INVISIBLE;
-  return [...text.matchAll(pattern)].flatMap(({ groups, index }) => {
+  return [...text.matchAll(EMOJI_OR_INVISIBLE)].flatMap(({ groups, index }) => {
     if (!groups?.hidden) return [];
     const points = [...groups.hidden].map((character) => character.codePointAt(0) ?? 0);
     const end = index + groups.hidden.length;

@@ -75,10 +75,13 @@ const CODE_LOOKS = byName({
   removed: 'deleted',
 });
 
+/** Some grammars take quadratic time over one long word, and such text is data, not code. */
+const ENDLESS_WORD = /(?<![\w$\xa0-\uffff])[\w$\xa0-\uffff]{500}/;
+
 type CodeNode = ReturnType<typeof refractor.highlight>['children'][number];
 
 function codeSpans(text: string, language: string, offset = 0): Span[] {
-  if (!refractor.registered(language)) return [];
+  if (!refractor.registered(language) || ENDLESS_WORD.test(text)) return [];
   const spans: Span[] = [];
   let at = offset;
   function visit(node: CodeNode): void {

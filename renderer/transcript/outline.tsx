@@ -1,6 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { CircleAlert, CornerDownRight } from 'lucide-react';
 import { useEffect, useRef } from 'react';
+import { isJsonObject } from '../../core/json.ts';
 import type { Step } from '../../core/trajectory.ts';
 import type { StepBadge } from './badges.ts';
 import { ROLE_NAMES } from './blocks.ts';
@@ -9,10 +10,14 @@ const ROW_HEIGHT = 28;
 const GLIMPSE = 60;
 
 function Summary({ step: { role, agent, text, toolCalls } }: { step: Step }) {
-  if (toolCalls.length > 0) return <code>{toolCalls.map(({ name }) => name).join(', ')}</code>;
+  const calls = toolCalls.map(({ name }) => name).join(', ');
+  const given = toolCalls[0]?.arguments;
+  const texts = calls ? (isJsonObject(given) ? Object.values(given) : [given]) : [text];
+  const glimpse = texts.find((value) => typeof value === 'string')?.slice(0, GLIMPSE);
   return (
     <>
-      {agent ?? ROLE_NAMES[role]} <span className="muted">{text.slice(0, GLIMPSE)}</span>
+      {calls ? <code>{calls}</code> : (role === 'assistant' && agent) || ROLE_NAMES[role]}{' '}
+      <span className="muted">{glimpse}</span>
     </>
   );
 }
