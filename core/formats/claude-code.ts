@@ -58,7 +58,7 @@ export const claudeCode: LogFormat = {
 };
 
 function isTurn({ type, message }: JsonObject): boolean {
-  return (type === 'user' || type === 'assistant') && isJsonObject(message);
+  return isJsonObject(message) && ('role' in message || type === 'user' || type === 'assistant');
 }
 
 /** Newer versions give each sub-agent a file. Its lines go just before the result that it gave. */

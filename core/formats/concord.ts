@@ -71,9 +71,9 @@ export const concord: LogFormat = {
 
 const NESTED = ['context', 'steps', 'metadata', 'revealing', 'images'];
 
-/** A row of a table has null for what is absent, and may hold what is nested as JSON text. */
+/** A row of a table has null or nothing for what is absent, and may hold what is nested as JSON text. */
 function fromRow(record: JsonObject) {
-  const given = Object.entries(record).filter(([, value]) => value !== null);
+  const given = Object.entries(record).filter(([, value]) => value !== null && value !== '');
   return Object.fromEntries(
     given.map(([name, value]) => [name, NESTED.includes(name) ? unpacked(value) : value]),
   );

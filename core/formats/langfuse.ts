@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { isJsonObject, type JsonObject, jsonSchema } from '../json.ts';
 import type { Question } from '../rubric.ts';
+import { booleanOf } from '../tables/spelling.ts';
 import { contextOf, firstName } from './api-log.ts';
 import { checkVerdict } from './check-verdict.ts';
 import { textOf } from './json-text.ts';
@@ -189,9 +190,10 @@ function ratingOf(score: z.infer<typeof scoreSchema>) {
     answers: [{ question: id, value }],
   });
   if (score.observationId) return undefined;
-  if (score.dataType === 'BOOLEAN' && (score.value === 0 || score.value === 1)) {
+  const isTrue = booleanOf(textOf(score.value));
+  if (score.dataType === 'BOOLEAN' && isTrue !== undefined) {
     const question = scoreQuestion(score.name, 'boolean');
-    return rating(question.id, String(score.value === 1), question);
+    return rating(question.id, String(isTrue), question);
   }
   if (score.dataType !== 'CATEGORICAL' || !score.stringValue) return undefined;
   const category = score.stringValue.toLowerCase();

@@ -11,8 +11,7 @@ const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/
 export function spansIn(value: Json): JsonObject[] {
   if (Array.isArray(value)) return value.flatMap(spansIn);
   if (!isJsonObject(value)) return [];
-  if (traceIdOf(value) && spanIdOf(value) && ('name' in value || 'operationName' in value))
-    return [value];
+  if (traceIdOf(value) && spanIdOf(value)) return [value];
   return Object.entries(value).flatMap(([key, inner]) =>
     CONTAINERS.test(key) ? spansIn(inner) : [],
   );

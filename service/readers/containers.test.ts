@@ -194,6 +194,23 @@ describe('rows', () => {
     ]);
   });
 
+  test("can be Concord's own export, with its nested fields as JSON text", async () => {
+    const steps = '[{"role": "user", "text": "Hi"}]';
+    const csv = `run,task,trial,context,steps,images\nr,a,,{},"${steps.replaceAll('"', '""')}",\n`;
+    const parquet = parquetOf({
+      run: ['r'],
+      task: ['a'],
+      trial: [''],
+      context: ['{}'],
+      steps: [steps],
+    });
+    const expected = await identities(folderOf(LOG));
+    expect([await identities(fileOf(csv)), await identities(fileOf(parquet))]).toEqual([
+      expected,
+      expected,
+    ]);
+  });
+
   test('of Parquet can be ratings, whose long ids stay exact', async () => {
     const table = {
       item: [2n ** 60n + 1n, 2n, 3n],

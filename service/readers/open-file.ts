@@ -1,3 +1,4 @@
+import { concord } from '../../core/formats/concord.ts';
 import { LOG_FORMATS } from '../../core/formats/index.ts';
 import { parseJson } from '../../core/formats/json-text.ts';
 import type { LogFormat } from '../../core/formats/log-format.ts';
@@ -31,6 +32,9 @@ const SAMPLE_RECORDS = 200;
 const SAMPLE_CHARACTERS = 200_000;
 const MAX_GLANCED_BYTES = 4_000_000;
 const SHOWN_RECORDS = 5;
+
+/** What tells Concord's own export of trajectories from a ratings table. */
+const EXPORTED_COLUMNS = ['run', 'task', 'context', 'steps'];
 
 const JSON_START = /^(?:\{\s*(?:"[^"]|\}|$)|\[\s*(?:[[{\]]|$))/m;
 
@@ -177,7 +181,8 @@ async function openCsv(
   const tableOf = (text: string) =>
     tableOfGrid(path, separator === '\t' ? 'TSV' : 'CSV', readCsv(text, separator), options);
   const top = tableOf(head.slice(0, SAMPLE_CHARACTERS));
-  const format = options.mapping && mappedFormat(options.mapping);
+  const isExport = EXPORTED_COLUMNS.every((name) => top.header.includes(name));
+  const format = isExport ? concord : options.mapping && mappedFormat(options.mapping);
   if (format && top.header.length > 1) {
     // One long cell can fill the whole of the top, so the header is tried too.
     const blank = Object.fromEntries(top.header.map((name) => [name, name]));

@@ -22,7 +22,9 @@ export async function* readParquetRecords(
 ): AsyncGenerator<JsonRecord> {
   const file = {
     byteLength: content.size,
-    slice: (start: number, end = content.size) => new Uint8Array(content.slice(start, end)).buffer,
+    // hyparquet leaves an error here unhandled, so a place outside the file gives no bytes instead.
+    slice: (start: number, end = content.size) =>
+      new Uint8Array(start >= 0 && start < end ? content.slice(start, end) : []).buffer,
   };
   const metadata = await parquetMetadataAsync(file).catch((error) => {
     throw new Error(`the Parquet file is damaged or cut off (${messageOf(error)})`);
