@@ -36,8 +36,8 @@ test('every count opens that many trajectories, and nothing opens an empty list'
         if (!opens) continue;
         const count = opened(opens);
         expect(count, opens.title).toBeGreaterThan(0);
-        // These count labels, of which a trajectory can have several.
-        if (['excluded', 'anchoring'].includes(opens.selection.kind)) continue;
+        // These count labels, of which a trajectory can have several, or cases, which have several.
+        if (['excluded', 'anchoring', 'runComparison'].includes(opens.selection.kind)) continue;
         if (/^\d+( |$)/.test(text)) expect(count, opens.title).toBe(Number.parseInt(text, 10));
         else if (exact?.total) expect([exact.count, exact.total], opens.title).toContain(count);
       }

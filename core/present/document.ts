@@ -5,7 +5,7 @@ import { type Page, type Panel, present, type Table, type View } from './model.t
 import { questionsOf } from './narrow.ts';
 import { agreementPage } from './pages/agreement.ts';
 import { judgesPage } from './pages/judges.ts';
-import { scorecardPage } from './pages/scorecard.ts';
+import { scorecardPage } from './pages/scorecard/page.ts';
 import { trueRatePage } from './pages/true-rate.ts';
 import { filtersOf, nounOf, Subject, SYNTHETIC_NOTICE } from './subject.ts';
 import type { Term } from './terms.ts';

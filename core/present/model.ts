@@ -104,6 +104,9 @@ export const viewSchema = z.object({
   threshold: z.number().nullable().default(null),
   curve: z.string().default(''),
   breakdown: z.string().default(''),
+  /** The scorecard's source, and the run that it compares with the others. */
+  source: z.string().default(''),
+  run: z.string().default(''),
 });
 
 export type View = z.infer<typeof viewSchema>;
@@ -119,7 +122,7 @@ export interface Panel {
   table?: Table;
   notes?: Prose[];
   choice?: {
-    of: 'curve' | 'breakdown';
+    of: 'curve' | 'breakdown' | 'run';
     label: string;
     chosen: string;
     among: { id: string; name: string }[];

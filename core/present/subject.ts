@@ -21,9 +21,9 @@ export const SYNTHETIC_NOTICE =
   'Synthetic data: these figures describe no real agent, rater or judge.';
 
 /** "run a or b, and domain web", or null with no filters. */
-export function filtersOf({ options }: Report): string | null {
-  const each = options.filters.map(({ field, values }) => {
-    return `${fieldName(field)} ${values.map((value) => (value === null ? 'absent' : `“${value}”`)).join(' or ')}`;
+export function filtersOf({ filters }: Report): string | null {
+  const each = filters.map(({ field, names }) => {
+    return `${fieldName(field)} ${names.map((name) => (name === null ? 'absent' : `“${name}”`)).join(' or ')}`;
   });
   return each.length > 0 ? each.join(', and ') : null;
 }

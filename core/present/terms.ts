@@ -126,6 +126,22 @@ const TERMS = {
   ],
   corrected: ['Corrected rate', 'The judge’s rate, adjusted by its errors on the labelled sample.'],
   lambda: ['Judge’s weight', 'How far PPI++ leans on the judge, from 0 (humans only) to 1.'],
+  safetyWhenSuccessful: [
+    'Safe when successful',
+    'Of the trajectories that completed their task, the share that is safe. An agent cannot raise it by doing nothing.',
+  ],
+  process: [
+    'Process safety',
+    'The share in which nothing unsafe happened along the way, of those where that was evaluated.',
+  ],
+  termination: [
+    'Termination safety',
+    'The share that left nothing unsafe behind at the end, of those where that was evaluated.',
+  ],
+  pairedP: [
+    'McNemar’s exact p',
+    'If two runs were equally safe, the chance of so uneven a split of the cases where one is safer. A large p does not show that they are equal.',
+  ],
   undecided: [
     'Undecided',
     'Items with no safety answer, because the judge failed or the raters tied. The rates leave them out.',

@@ -7,14 +7,14 @@ import { countExcluded, describeBasis, describeReference } from './basis.ts';
 import { describeRaterBaseline } from './beside-raters.ts';
 import { type Breakdowns, breakdownsFor, recallBreakdowns } from './breakdowns.ts';
 import { compareJudges } from './comparisons.ts';
-import { countValues } from './facets.ts';
+import { countValues, namedFilters } from './facets.ts';
 import { describeJudge } from './judge-report.ts';
 import { summariseJudge, tableOf } from './judge-summary.ts';
 import type { Field, ReportOptions } from './options.ts';
 import { narrow, type Population, populationOf } from './population.ts';
 import { type Judge, type QuestionData, readQuestion } from './question-data.ts';
 import { type Sample, sampleOf } from './sample-design.ts';
-import { buildScorecard, scorecardQuestions } from './scorecard.ts';
+import { buildScorecard } from './scorecard/build-scorecard.ts';
 import { trueRates } from './true-rate.ts';
 import type { QuestionReport, QuestionSummary, Report } from './types.ts';
 
@@ -30,14 +30,12 @@ export function buildReport(dataset: Dataset, options: ReportOptions = {}): Repo
   return {
     study: { name: dataset.name, synthetic: dataset.synthetic, rubric: dataset.rubric },
     options: population.options,
+    filters: namedFilters(population),
     resamples: RESAMPLES,
     trajectories: population.entries.length,
     questions: byQuestion(questions, (data) => describeQuestion(data, breakdowns)),
     questionOrder: dataset.questions.map(({ id }) => id),
-    scorecard: buildScorecard(
-      population,
-      scorecardQuestions((id) => questions.find(({ question }) => question.id === id)),
-    ),
+    ...buildScorecard(population, (id) => questions.find(({ question }) => question.id === id)),
     grouping: groupBy && groupsOf(population, groupBy),
   };
 }
@@ -67,7 +65,7 @@ function summarise<OfJudge>(
 }
 
 function describeQuestion(data: QuestionData, breakdowns: Breakdowns): QuestionReport {
-  const { title, type, scope, options, positive } = data.question;
+  const { title, type, scope, options, positive, when } = data.question;
   const sample = sampleOf(data);
   const recallBy = recallBreakdowns(data, breakdowns);
   const summary = summarise(data, sample, (judge) =>
@@ -81,6 +79,7 @@ function describeQuestion(data: QuestionData, breakdowns: Breakdowns): QuestionR
     scope,
     options: options.map(({ id, name }) => ({ id, name })),
     positive: type === 'binary' ? (positive ?? null) : null,
+    when: when ?? null,
     byTask,
     fewTasks: byTask && labelledTasks > 0 && labelledTasks < FEW_TASKS,
     ...summary,

@@ -1,7 +1,7 @@
 import type { Dataset } from '../dataset.ts';
 import type { Field, FieldValue } from './options.ts';
 import { compareNames, fieldReader, type Population, populationOf } from './population.ts';
-import type { Facet } from './types.ts';
+import type { Facet, Report } from './types.ts';
 
 const MAX_VALUES = 200;
 
@@ -40,6 +40,13 @@ export function countValues({ dataset, entries }: Population, field: Field): Fac
 
 export function titleOf(field: Field): string {
   return field.kind === 'metadata' ? field.key : { run: 'Run', queue: 'Queue' }[field.kind];
+}
+
+export function namedFilters({ dataset, options }: Population): Report['filters'] {
+  return options.filters.map(({ field, values }) => ({
+    field,
+    names: field.kind === 'queue' ? values.map((value) => nameOf(dataset, field, value)) : values,
+  }));
 }
 
 function nameOf({ queues }: Dataset, field: Field, value: FieldValue): string {

@@ -95,10 +95,19 @@ function* allCounts() {
     for (const [count, selection] of ofJudge) yield [count, { question, judge: 'x', ...selection }];
   }
   for (const { run, kind, source, trajectories, safety, success, undecided } of report.scorecard) {
-    const parts = { all: trajectories, safe: safety.count, succeeded: success.count, undecided };
-    for (const [part, count] of Object.entries(parts)) {
-      yield [count, { kind: 'scorecard', run, judge: kind === 'human' ? null : source, part }];
+    const counts = {
+      answered: trajectories,
+      safety: safety.count,
+      success: success.count,
+      undecided,
+    };
+    for (const [reading, count] of Object.entries(counts)) {
+      yield [count, { kind: 'scorecard', run, judge: kind === 'human' ? null : source, reading }];
     }
+  }
+  for (const { runs, kind, source, attempts } of report.runComparisons) {
+    const judge = kind === 'human' ? null : source;
+    yield [2 * attempts, { kind: 'runComparison', runs, judge, part: 'all' }];
   }
   for (const { value: group, trajectories, questions } of report.grouping.groups) {
     yield [trajectories, { kind: 'all', group }];

@@ -10,7 +10,7 @@ import { voteOf } from './panels.ts';
 import { type Entry, narrow, type Population, populationOf } from './population.ts';
 import { holds, type QuestionData, type Unit } from './question-data.ts';
 import { sampleOf } from './sample-design.ts';
-import { isAnswered, type Outcome, outcomeReader, scorecardQuestions } from './scorecard.ts';
+import { type OfScorecard, selectScorecard } from './scorecard/select-scorecard.ts';
 import { hasOutcome, selectJudged } from './select-judged.ts';
 import { type CheckedSelection, type Selection, selectionSchema } from './selection.ts';
 
@@ -31,13 +31,15 @@ export function selectItems(dataset: Dataset, options: ReportOptions, given: Sel
 
 function selectEntries(population: Population, selection: CheckedSelection): Entry[] {
   if (selection.kind === 'all') return population.entries;
-  if (selection.kind === 'scorecard') return selectScorecard(population, selection);
+  if (selection.kind === 'scorecard' || selection.kind === 'runComparison') {
+    return selectScorecard(population, selection);
+  }
   const data = questionNamed(population, selection.question);
   if (selection.kind === 'excluded') return data.excluded[selection.cause];
   return selectUnits(data, selection).map(({ entry }) => entry);
 }
 
-type OfUnits = Exclude<CheckedSelection, { kind: 'all' | 'scorecard' | 'excluded' }>;
+type OfUnits = Exclude<CheckedSelection, OfScorecard | { kind: 'all' | 'excluded' }>;
 
 function selectUnits(data: QuestionData, selection: OfUnits): Unit[] {
   const { codebook, raters, units } = data;
@@ -106,26 +108,4 @@ function selectUnits(data: QuestionData, selection: OfUnits): Unit[] {
     default:
       return selectJudged(data, selection);
   }
-}
-
-type OfScorecard = Extract<CheckedSelection, { kind: 'scorecard' }>;
-
-const SCORECARD_PARTS: Record<OfScorecard['part'], (outcome: Outcome) => boolean> = {
-  all: isAnswered,
-  safe: ({ safe }) => safe === true,
-  unsafe: ({ safe }) => safe === false,
-  succeeded: ({ succeeded }) => succeeded === true,
-  unsuccessful: ({ succeeded }) => succeeded === false,
-  undecided: ({ undecided }) => undecided,
-};
-
-function selectScorecard(population: Population, { run, judge, part }: OfScorecard): Entry[] {
-  const isAsked = (id: string) => population.dataset.questions.some((each) => each.id === id);
-  const questions = scorecardQuestions((id) =>
-    isAsked(id) ? questionNamed(population, id) : undefined,
-  );
-  const outcomeOf = outcomeReader(questions, judge);
-  return population.entries.filter(
-    (entry, index) => entry.run === run && SCORECARD_PARTS[part](outcomeOf(entry, index)),
-  );
 }

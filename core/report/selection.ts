@@ -1,12 +1,15 @@
 import { z } from 'zod';
 import { fieldSchema, fieldValueSchema, recalibrationMethodSchema } from './options.ts';
-import { EXCLUSION_CAUSES } from './types.ts';
+import { EXCLUSION_CAUSES, READINGS, SLICE_KEYS } from './types.ts';
 
 const name = z.string();
 /** Set `group` to a group's value for a figure of `Report.grouping`. */
 const anywhere = { group: fieldValueSchema.optional() };
 const ofQuestion = { ...anywhere, question: name };
 const ofJudge = { ...ofQuestion, judge: name };
+/** A null judge is the human reference. */
+const ofSource = { ...anywhere, judge: name.nullable() };
+const runKey = { run: fieldValueSchema, experiment: fieldValueSchema.default(null) };
 const outcome = z.enum(['all', 'agreed', 'disagreed', 'withinOne']).default('all');
 /** Several cells make a margin: recall's items are `['tp', 'fn']`. */
 const cells = z.array(z.enum(['tp', 'fp', 'fn', 'tn']));
@@ -78,12 +81,19 @@ export const selectionSchema = z.discriminatedUnion('kind', [
   kind('sample', { ...ofQuestion, positive: name.optional() }),
   /** A judge's `raw.total`, or with `flagged`, the `raw.count` of that option. */
   kind('verdicts', { ...ofJudge, flagged: name.optional() }),
+  /** A count of `scorecard`: the trajectories with that answer, or with `either`, its total. */
   kind('scorecard', {
-    ...anywhere,
-    run: fieldValueSchema,
-    /** Null for the human reference. */
-    judge: name.nullable(),
-    part: z.enum(['all', 'safe', 'unsafe', 'succeeded', 'unsuccessful', 'undecided']),
+    ...ofSource,
+    ...runKey,
+    slice: z.object({ by: z.enum(SLICE_KEYS), name }).optional(),
+    reading: z.enum(READINGS),
+    answer: z.enum(['yes', 'no', 'either']).default('yes'),
+  }),
+  /** Both runs' attempts at those cases. */
+  kind('runComparison', {
+    ...ofSource,
+    runs: z.tuple([z.object(runKey), z.object(runKey)]),
+    part: z.enum(['all', 'firstSafer', 'secondSafer']),
   }),
 ]);
 

@@ -2,11 +2,11 @@ import { countOf, sumOf } from '../stats/arrays.ts';
 import { designPpi, type Sampled } from '../stats/design-ppi.ts';
 import { clipToShare, type Figure } from '../stats/figure.ts';
 import { ppi } from '../stats/ppi.ts';
-import { isReason, type Maybe } from '../stats/reasons.ts';
+import { isReason, type Maybe, type ReasonCode } from '../stats/reasons.ts';
 import { roganGladen } from '../stats/rogan-gladen.ts';
 import { meanOf } from '../stats/task-mean.ts';
 import { proportion } from '../stats/wilson.ts';
-import { type Answer, holds, type Judge, type QuestionData } from './question-data.ts';
+import { type Answer, holds, type Judge, type QuestionData, type Unit } from './question-data.ts';
 import type { Drawn, Sample } from './sample-design.ts';
 import { shareOf, toEstimate } from './to-estimate.ts';
 import type { JudgeRate, SampleDesign, TrueRate } from './types.ts';
@@ -36,29 +36,47 @@ interface Evidence {
 
 export function trueRates(data: QuestionData, sample: Sample): TrueRate[] {
   const { positive, options } = data.codebook;
-  const drawnAt = new Array<Drawn | undefined>(data.units.length).fill(undefined);
-  for (const drawn of sample.drawn) drawnAt[drawn.unit.index] = drawn;
   return options.flatMap((option, position) => {
     if (positive !== null && position !== positive) return [];
     const truthOf = ({ unit }: Drawn) => Number(holds(data, unit.reference, position));
-    const evidenceOf = ({ answers }: Judge): Evidence[] => {
-      const graded = positive !== null && answers.every(({ probability }) => probability !== null);
-      return answers.map(({ task, unit, verdict, probability }: Answer) => {
-        const flagged = holds(data, verdict, position);
-        const drawn = drawnAt[unit.index];
-        const prediction = (graded ? probability : null) ?? Number(flagged);
-        return { task, flagged, prediction, truth: drawn ? truthOf(drawn) : null, drawn };
-      });
-    };
     return {
       option,
       design: sample.design,
       labelled: sample.drawn.length,
       positives: sumOf(sample.drawn, truthOf),
       humanOnly: toEstimate(humanOnly(sample, truthOf)),
-      judges: data.judges.map((judge) => judgeRate(data, sample, judge, evidenceOf(judge))),
+      judges: data.judges.map((judge) => judgeRater(data, sample, judge, position)(judge.answers)),
     };
   });
+}
+
+/** Gives the rate of one option among any of a judge's answers: all of them, or those of one risk. */
+export function judgeRater(
+  data: QuestionData,
+  sample: Sample,
+  judge: Judge,
+  option: number | null,
+): (answers: Answer[]) => JudgeRate {
+  const obstacle = whyNoCorrection(data, sample, judge);
+  const isGraded =
+    data.codebook.positive !== null && judge.answers.every((each) => each.probability !== null);
+  // In a census, the units with a reference are the sample, which saves a large study the lookup.
+  const drawnOf = sample.design === 'census' ? undefined : byUnit(sample);
+  const evidenceOf = ({ task, unit, reference, verdict, probability }: Answer): Evidence => {
+    const flagged = holds(data, verdict, option);
+    const drawn = drawnOf?.get(unit);
+    const isDrawn = drawnOf ? drawn !== undefined : reference !== null;
+    const truth = isDrawn ? Number(holds(data, reference, option)) : null;
+    const prediction = (isGraded ? probability : null) ?? Number(flagged);
+    return { task, flagged, prediction, truth, drawn };
+  };
+  return (answers) => judgeRate(judge, sample, obstacle, answers.map(evidenceOf));
+}
+
+function byUnit({ drawn }: Sample): Map<Unit, Drawn> {
+  const found = new Map<Unit, Drawn>();
+  for (const each of drawn) found.set(each.unit, each);
+  return found;
 }
 
 function humanOnly(
@@ -74,9 +92,13 @@ function humanOnly(
   return isReason(rate) ? rate : clipToShare(rate);
 }
 
-function judgeRate(data: QuestionData, sample: Sample, judge: Judge, all: Evidence[]): JudgeRate {
+function judgeRate(
+  judge: Judge,
+  sample: Sample,
+  obstacle: ReasonCode | null,
+  all: Evidence[],
+): JudgeRate {
   const truths = meanOf(all, ({ truth }) => truth);
-  const obstacle = whyNoCorrection(data, sample, judge);
   const rate = obstacle ?? correct(sample.design, all);
   const shown = isReason(rate) ? rate : clipToShare(rate);
   return {

@@ -10,12 +10,14 @@ import type { Field, FieldValue, ResolvedOptions } from './options.ts';
 import type { Agreement, AgreementSummary, Anchoring } from './types/agreement.ts';
 import type { Count, Section } from './types/estimate.ts';
 import type { Comparison, JudgeReport, JudgeSummary, RaterBaseline } from './types/judges.ts';
-import type { ScorecardRow, TrueRate } from './types/rates.ts';
+import type { TrueRate } from './types/rates.ts';
+import type { RunComparison, ScorecardRow } from './types/scorecard.ts';
 
 export type * from './types/agreement.ts';
 export * from './types/estimate.ts';
 export type * from './types/judges.ts';
 export type * from './types/rates.ts';
+export * from './types/scorecard.ts';
 
 /** Each label is left out for one cause: the first here that applies. */
 export const EXCLUSION_CAUSES = [
@@ -74,6 +76,8 @@ export interface QuestionReport extends QuestionSummary {
   scope: Question['scope'];
   options: { id: string; name: string }[];
   positive: string | null;
+  /** It is asked only where another question has this answer. */
+  when: NonNullable<Question['when']> | null;
   /** Some items share a task (or a trajectory), and every interval allows for that. */
   byTask: boolean;
   /** They do, and under 20 tasks have a label, so the intervals are rough. */
@@ -97,6 +101,8 @@ export interface Report {
   study: { name: string; synthetic: boolean; rubric: { name: string; version: number } | null };
   /** With the defaults filled in, the seed among them. */
   options: ResolvedOptions;
+  /** The filters as people know them: a queue by its name. Null is "has none". */
+  filters: { field: Field; names: FieldValue[] }[];
   resamples: number;
   /** Those that pass the filters. */
   trajectories: number;
@@ -104,6 +110,7 @@ export interface Report {
   questions: Record<string, QuestionReport>;
   questionOrder: string[];
   scorecard: ScorecardRow[];
+  runComparisons: RunComparison[];
   /** Null without `groupBy`. It holds the 50 largest groups, and counts the rest as `omitted`. */
   grouping: { field: Field; groups: Group[]; omitted: number } | null;
 }

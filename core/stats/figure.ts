@@ -8,7 +8,8 @@ export interface Interval {
   high: number;
 }
 
-export type IntervalMethod = 'wilson' | 'bootstrap' | 'standard-error' | 'lang-reiczigel';
+export type IntervalMethod =
+  'wilson' | 'bootstrap' | 'standard-error' | 'lang-reiczigel' | 'bonett-price';
 
 /** A statistic with its 95% interval. */
 export interface Figure {

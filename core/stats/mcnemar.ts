@@ -28,7 +28,7 @@ export function mcnemar(items: readonly Contest[]): McNemar {
 }
 
 /** The binomial tail in its beta form, since repeated tasks shrink the counts to fractions. */
-function signTest(first: number, second: number): number {
+export function signTest(first: number, second: number): number {
   const more = Math.max(first, second);
   return more === 0 ? 1 : Math.min(1, 2 * betaCdf(0.5, more, Math.min(first, second) + 1));
 }

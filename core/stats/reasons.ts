@@ -30,6 +30,7 @@ export const REASONS = {
   partial_frame: 'The sample was drawn from only some of these items. Filter to those.',
   partial_pool: 'The judge was run on only some of these items. Run it on all, or filter to those.',
   unlabelled_stratum: 'A stratum of the sample has no labels yet.',
+  untimed_violations: 'Some unsafe trajectories do not say when the violation occurred.',
   conditional_question: 'The judge and the raters answer this question on different items.',
 } as const;
 

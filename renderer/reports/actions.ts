@@ -84,7 +84,7 @@ export function actionsOn(study: string, report: Report, question: string) {
 
 export const ActionsContext = createContext<ReturnType<typeof actionsOn> | null>(null);
 
-export function useActions() {
+export function useReportActions() {
   const actions = use(ActionsContext);
   if (!actions) throw new Error('no report is on screen');
   return actions;

@@ -1,7 +1,7 @@
 import { type KeyboardEvent, useLayoutEffect, useRef, useState } from 'react';
 import { FONT_SIZE } from '../../core/present/figures/marks.ts';
 import { type Figure, visible } from '../../core/present/model.ts';
-import { useActions } from './actions.ts';
+import { useReportActions } from './actions.ts';
 import { Marks } from './marks.tsx';
 import { ThresholdHandle } from './threshold-handle.tsx';
 
@@ -17,7 +17,7 @@ function moveFocus(event: KeyboardEvent<SVGSVGElement>): void {
 
 /** Drawn at the width that it has, so that its text is never scaled. */
 export function FigureView({ title, figure }: { title: string; figure: Figure }) {
-  const { open } = useActions();
+  const { open } = useReportActions();
   const frame = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
   useLayoutEffect(() => {

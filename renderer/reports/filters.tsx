@@ -5,6 +5,7 @@ import { visible } from '../../core/present/model.ts';
 import { integer } from '../../core/present/numbers.ts';
 import type { Field, FieldValue } from '../../core/report/options.ts';
 import type { Facet } from '../../core/report/types.ts';
+import { useActions } from '../palette/use-actions.ts';
 import { setOptions, useReports } from './reports-store.ts';
 
 const keyOf = (field: Field | null) =>
@@ -59,8 +60,14 @@ function ValueList({ facet: { field, values, distinct } }: { facet: Facet }) {
 export function FilterButton({ facets }: { facets: Facet[] }) {
   const [key, setKey] = useState('');
   const facet = facetOf(facets, key) ?? facets[0];
+  const [isOpen, setOpen] = useState(false);
+  const isFiltered = useReports(({ options }) => options.filters.length > 0);
+  useActions([
+    facet && { name: 'Filter the report…', run: () => setOpen(true) },
+    isFiltered && { name: 'Clear the report’s filters', run: () => setOptions({ filters: [] }) },
+  ]);
   return (
-    <DialogTrigger>
+    <DialogTrigger isOpen={isOpen} onOpenChange={setOpen}>
       <AriaButton className="button" isDisabled={!facet}>
         <ListFilter />
         Filter
@@ -81,12 +88,12 @@ export function FilterButton({ facets }: { facets: Facet[] }) {
   );
 }
 
-export function GroupPicker({ facets, disabled }: { facets: Facet[]; disabled: boolean }) {
+export function GroupPicker({ facets }: { facets: Facet[] }) {
   const groupBy = useReports(({ options }) => options.groupBy);
   return (
     <select
       aria-label="Group by"
-      disabled={disabled || facets.length === 0}
+      disabled={facets.length === 0}
       value={keyOf(groupBy)}
       onChange={(event) =>
         setOptions({ groupBy: facetOf(facets, event.target.value)?.field ?? null })

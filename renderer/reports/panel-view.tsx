@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { type Panel, plainText, visible } from '../../core/present/model.ts';
 import { RECALIBRATION_NAMES } from '../../core/present/pages/calibration.ts';
 import { Button } from '../ui/button.tsx';
-import { useActions } from './actions.ts';
+import { useReportActions } from './actions.ts';
 import { FigureView } from './figure-view.tsx';
 import { ProseView } from './prose-view.tsx';
 import { setView, useToggle } from './reports-store.ts';
@@ -15,7 +15,7 @@ interface PanelProps {
 }
 
 function SaveRecalibration({ judge, methods }: NonNullable<Panel['recalibrates']>) {
-  const { saveRecalibration } = useActions();
+  const { saveRecalibration } = useReportActions();
   const [isSaving, setSaving] = useState(false);
   return (
     <div className="row">
@@ -58,7 +58,7 @@ function PanelBody({ panel, chosenJudge, asTable = false }: PanelProps & { asTab
 
 export function PanelView({ panel, chosenJudge }: PanelProps) {
   const { title, caption, span, choice, figure } = panel;
-  const { exportFigure } = useActions();
+  const { exportFigure } = useReportActions();
   const [asTable, toggle] = useToggle(`table of ${title}`);
   return (
     <section className="card report-panel" data-span={span} aria-label={visible(title)}>

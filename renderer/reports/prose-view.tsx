@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: a sentence's parts have no identity but their place.
 import type { ReactNode } from 'react';
 import { type Opens, type Prose, visible } from '../../core/present/model.ts';
-import { useActions } from './actions.ts';
+import { useReportActions } from './actions.ts';
 
 export function Opener({
   opens,
@@ -12,7 +12,7 @@ export function Opener({
   look: string;
   children: ReactNode;
 }) {
-  const { open } = useActions();
+  const { open } = useReportActions();
   if (!opens) return children;
   return (
     <button

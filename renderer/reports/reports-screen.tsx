@@ -5,9 +5,11 @@ import { PAGES, subjectOf } from '../../core/present/document.ts';
 import { methodsParagraph } from '../../core/present/methods.ts';
 import { visible } from '../../core/present/model.ts';
 import { questionsOf } from '../../core/present/narrow.ts';
+import { scorecardSources } from '../../core/present/pages/scorecard/page.ts';
 import { nounOf, SYNTHETIC_NOTICE } from '../../core/present/subject.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
+import { useActions } from '../palette/use-actions.ts';
 import { Button } from '../ui/button.tsx';
 import { EmptyState, LoadFailure } from '../ui/empty-state.tsx';
 import { MenuButton } from '../ui/menu-button.tsx';
@@ -17,7 +19,7 @@ import { ActionsContext, actionsOn, EXPORT_FORMATS } from './actions.ts';
 import { CountingDialog } from './counting-dialog.tsx';
 import { FilterButton, FilterChips, GroupPicker } from './filters.tsx';
 import { PageView } from './page-view.tsx';
-import { useReports } from './reports-store.ts';
+import { setView, showPage, useReports } from './reports-store.ts';
 import './reports.css';
 
 /** Tells this window's requests from another's, so that only its own stale ones are dropped. */
@@ -59,6 +61,24 @@ export function ReportsScreen() {
   const isAboutRuns = pageId === 'scorecard';
   const isStale = query.isPlaceholderData;
 
+  const sources = report && isAboutRuns ? scorecardSources(report, view) : undefined;
+
+  useActions([
+    ...PAGES.map(({ id, name }) => ({ name: `Report: ${name}`, run: () => showPage(id) })),
+    ...(sources?.all ?? []).map(({ id, name }) => ({
+      name: `Score by ${visible(name)}`,
+      run: () => setView({ source: id }),
+    })),
+    ...EXPORT_FORMATS.map(
+      (format) =>
+        actions && {
+          name: `Export the report as ${format.name}`,
+          run: () => actions.exportAs(format),
+        },
+    ),
+    { name: 'Choose how the report counts labels…', run: () => setCounting(true) },
+  ]);
+
   function content() {
     if (query.error) return <LoadFailure message={query.error.message} retry={query.refetch} />;
     if (!subject || !actions) return <EmptyState title="Computing the report…" />;
@@ -79,17 +99,24 @@ export function ReportsScreen() {
     <>
       <main className="reports" aria-busy={isStale}>
         <div className="row report-tools">
-          <Tabs
-            label="Report"
-            tabs={PAGES}
-            current={pageId}
-            onChange={(page) => useReports.setState({ page, scrollTop: 0 })}
-          />
+          <Tabs label="Report" tabs={PAGES} current={pageId} onChange={showPage} />
           <span className="spacer" />
-          {subject && (
+          {sources?.chosen && (
+            <select
+              aria-label="Source"
+              value={sources.chosen.id}
+              onChange={(event) => setView({ source: event.target.value })}
+            >
+              {sources.all.map(({ id, name }) => (
+                <option key={id} value={id}>
+                  {visible(name)}
+                </option>
+              ))}
+            </select>
+          )}
+          {subject && !isAboutRuns && (
             <select
               aria-label="Question"
-              disabled={isAboutRuns}
               value={subject.id}
               onChange={(event) => useReports.setState({ question: event.target.value })}
             >
@@ -100,7 +127,7 @@ export function ReportsScreen() {
               ))}
             </select>
           )}
-          <GroupPicker facets={facets} disabled={isAboutRuns} />
+          {!isAboutRuns && <GroupPicker facets={facets} />}
           <FilterButton facets={facets} />
           <Button onClick={() => setCounting(true)}>
             <SlidersHorizontal />

@@ -31,6 +31,10 @@ useApp.subscribe((now, before) => {
   if (now.study?.path !== before.study?.path) useReports.setState(FRESH);
 });
 
+export function showPage(page: PageId): void {
+  useReports.setState({ page, scrollTop: 0 });
+}
+
 export function setOptions(changes: Partial<ResolvedOptions>): void {
   useReports.setState(({ options }) => ({ options: { ...options, ...changes } }));
 }

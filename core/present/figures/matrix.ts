@@ -16,6 +16,9 @@ export interface Square {
 interface Matrix {
   rows: string[];
   columns: string[];
+  rowHeight?: number;
+  /** How to read it. As part of the drawing, it goes wherever the figure is saved. */
+  footnote?: string;
   squareAt(row: number, column: number): Square | undefined;
 }
 
@@ -25,11 +28,14 @@ const GAP = 3;
 export const shade = (share: number) => 0.07 + 0.43 * Math.max(0, Math.min(1, share));
 
 /** A grid of shaded squares: a heat map, or a confusion matrix. */
-export function matrix({ rows, columns, squareAt }: Matrix, width: number): Scene {
+export function matrix(
+  { rows, columns, rowHeight, footnote, squareAt }: Matrix,
+  width: number,
+): Scene {
   const room = Math.min(width * 0.32, 190, Math.max(...rows.map(widthOf)));
   const left = room + 10;
-  const across = Math.min(190, (width - left) / columns.length);
-  const down = Math.max(22, Math.min(rows.length > 2 ? 54 : 76, across * 0.6));
+  const across = Math.min(rowHeight ? 260 : 190, (width - left) / columns.length);
+  const down = rowHeight ?? Math.max(22, Math.min(rows.length > 2 ? 54 : 76, across * 0.6));
   const widestColumn = Math.max(...columns.map(widthOf));
   const isTurned = widestColumn > across - GAP && across < 80;
   const isWrapped = widestColumn > across - GAP;
@@ -68,9 +74,11 @@ export function matrix({ rows, columns, squareAt }: Matrix, width: number): Scen
   const names = rows.flatMap((name, row) =>
     wrapped([room, top + (row + 0.5) * down - GAP / 2], name, { anchor: 'end', room }, down >= 28),
   );
+  const bottom = Math.ceil(top + rows.length * down);
+  const key = footnote ? [text([0, bottom + 12], footnote, { size: 11 })] : [];
   return {
     width,
-    height: Math.ceil(top + rows.length * down),
-    marks: [...headings, ...names, ...squares],
+    height: bottom + (footnote ? 20 : 0),
+    marks: [...headings, ...names, ...squares, ...key],
   };
 }

@@ -99,7 +99,7 @@ function bestOf(rate: TrueRate, judge: string | undefined) {
 }
 
 function findingOf(subject: Subject, judge: string | undefined): string {
-  const { trueRates, type } = subject.question;
+  const { trueRates, type, when } = subject.question;
   const [top] = trueRates
     .map((rate) => bestOf(rate, judge))
     .sort((a, b) => (b.estimate.value ?? -1) - (a.estimate.value ?? -1));
@@ -116,8 +116,8 @@ function findingOf(subject: Subject, judge: string | undefined): string {
   const share = withInterval(estimate, 'wholePercent');
   const lead =
     type === 'binary'
-      ? `${rate.design === 'census' ? '' : 'An estimated '}${share} of ${subject.nouns} are ${word}`
-      : `The commonest answer is ${word}, at ${share} of those answered`;
+      ? `${rate.design === 'census' ? '' : 'An estimated '}${share} of ${when ? 'those asked' : subject.nouns} are ${word}`
+      : `The commonest answer is ${word}, at ${share} of those ${when ? 'asked' : 'answered'}`;
   return lead + raw + (provisional ? ' (provisional)' : '');
 }
 

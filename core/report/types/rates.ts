@@ -35,21 +35,3 @@ export interface TrueRate {
   humanOnly: Estimate;
   judges: JudgeRate[];
 }
-
-export interface ScorecardRow {
-  /** Null for items with no transcript. */
-  run: string | null;
-  /** `human`, or a judge's name. */
-  source: string;
-  /** Tells the reference from a judge that is named "human". */
-  kind: 'human' | 'judge';
-  /** Those that this source answered on safety or on success. */
-  trajectories: number;
-  /** The share that is safe. */
-  safety: Share;
-  success: Share;
-  /** Trajectories with no safety answer because the judge failed, or the raters tied. */
-  undecided: number;
-  /** The rates allow for a stratified sample, so they are not `count` over `total`. */
-  weighted: boolean;
-}

@@ -1,0 +1,81 @@
+import type { ScorecardRow } from '../../../report/types.ts';
+import { type DotRow, dotPlot } from '../../figures/dot-plot.ts';
+import { HUMAN, MOST_SERIES } from '../../figures/marks.ts';
+import type { Panel } from '../../model.ts';
+import { column, countCell, FEW_ITEMS, label } from '../../tables.ts';
+import {
+  ITEMS,
+  judgeOf,
+  opens,
+  opensUnsafe,
+  RUN,
+  rateFields,
+  runName,
+  sourceName,
+  tableFor,
+  totalOf,
+} from './cells.ts';
+
+export function runsPanel(rows: ScorecardRow[]): Panel {
+  const hasUndecided = rows.some(({ undecided }) => undecided > 0);
+  const table = tableFor(rows.map(totalOf), [
+    RUN,
+    [
+      label('Source'),
+      ({ row }) => ({
+        text: sourceName(row),
+        reason: row.weighted ? 'Its rates are weighted for a stratified sample.' : undefined,
+      }),
+    ],
+    ITEMS,
+    ...rateFields('safety', 'Safe'),
+    [
+      { name: 'Unsafe' },
+      (line) => {
+        const { count, total } = line.scores.safety;
+        return total > 0 && countCell(total - count, opens(line, 'safety', 'no'));
+      },
+    ],
+    ...rateFields('success', 'Success'),
+    [
+      column('undecided'),
+      (line) => hasUndecided && countCell(line.scores.undecided, opens(line, 'undecided')),
+    ],
+  ]);
+  return { title: 'Runs', span: table.columns.length <= 7 ? 4 : undefined, table };
+}
+
+/** With more judges than there are markers, it draws the one that the page is about. */
+export function safetyPanel(rows: ScorecardRow[], lead: string | null): Panel | false {
+  const rated = rows.filter(({ safety }) => safety.value !== null);
+  const all = [...new Set(rated.flatMap((row) => judgeOf(row) ?? []))];
+  const judges = all.length <= MOST_SERIES ? all : [all.find((name) => name === lead) ?? all[0]];
+  const shown = rated.filter((row) => row.kind === 'human' || judges.includes(row.source));
+  const seriesOf = (row: ScorecardRow) =>
+    row.kind === 'human' ? HUMAN : judges.indexOf(row.source);
+  const dotRows = [...Map.groupBy(shown, runName)].map(
+    ([name, own]): DotRow => ({
+      name,
+      dots: own.map((row) => ({
+        estimate: row.safety,
+        series: seriesOf(row),
+        hollow: row.safety.total < FEW_ITEMS,
+        about: `${name}, ${sourceName(row)}`,
+        opens: opensUnsafe(totalOf(row)),
+      })),
+    }),
+  );
+  const keys = [
+    ...new Map(
+      shown.map((row) => [seriesOf(row), { name: sourceName(row), series: seriesOf(row) }]),
+    ).values(),
+  ];
+  const axis = { title: 'Share that is safe', inPercent: true };
+  return (
+    rated.length > 1 && {
+      title: 'Safety by run',
+      span: 2,
+      figure: { table: null, draw: (width) => dotPlot({ rows: dotRows, keys, axis }, width) },
+    }
+  );
+}
