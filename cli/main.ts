@@ -4,6 +4,7 @@ import { problemOf } from '../service/problems.ts';
 import { addCheckCommand } from './commands/check.ts';
 import { addExportCommand } from './commands/export.ts';
 import { addImportCommand } from './commands/import.ts';
+import { addJudgeCommand } from './commands/judge.ts';
 import { addReportCommand } from './commands/report.ts';
 import { openDesktop } from './desktop.ts';
 import { serve } from './serve/serve.ts';
@@ -32,6 +33,7 @@ addImportCommand(program);
 addReportCommand(program);
 addCheckCommand(program);
 addExportCommand(program);
+addJudgeCommand(program);
 
 // A reader such as `head` may leave early, which is no fault.
 const readerLeft = (error: unknown) =>

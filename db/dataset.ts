@@ -1,9 +1,11 @@
 import type { Dataset, DatasetItem, DatasetQueue, Judgement, Rating } from '../core/dataset.ts';
+import { SPLIT_FIELD } from '../core/judges/split.ts';
 import type { StandingRating } from '../core/standing.ts';
 import { ALL_QUEUE, HAND_PICKED_QUEUE } from '../core/study.ts';
 import type { Metadata } from '../core/trajectory.ts';
 import { settleAnswers, type VerdictAnswer } from '../core/verdict.ts';
 import type { Connection } from './connection.ts';
+import { isCovered, readSplit } from './judge-split.ts';
 import { listQueues } from './queues.ts';
 import { currentRubric, listQuestions } from './rubrics.ts';
 import { readSettings } from './settings.ts';
@@ -25,7 +27,7 @@ export function loadDataset(db: Connection): Dataset {
       items,
       queues: loadQueues(db, positionOf),
       ...loadRatings(db, positionOf),
-      judgements: loadJudgements(db, positionOf),
+      judgements: loadJudgements(db, items, positionOf),
     };
   });
 }
@@ -46,6 +48,9 @@ function loadItems(db: Connection): { items: DatasetItem[]; positionOf: Position
     `SELECT key, id, run, suite || '/' || task, step_count, json_patch(revealing, metadata)
      FROM items ORDER BY key`,
   );
+  const partOf = readSplit(db);
+  const withPart = (metadata: Metadata, task: string | null) =>
+    partOf && task !== null ? { ...metadata, [SPLIT_FIELD]: partOf(task) } : metadata;
   const positions = new Map(rows.map(([key], position) => [key, position]));
   return {
     items: rows.map(([, id, run, task, stepCount, metadata]) => ({
@@ -53,7 +58,7 @@ function loadItems(db: Connection): { items: DatasetItem[]; positionOf: Position
       run,
       task,
       stepCount,
-      metadata: parse(metadata),
+      metadata: withPart(parse(metadata), task),
     })),
     positionOf: (key) => positions.get(key) ?? -1,
   };
@@ -87,54 +92,83 @@ function overtakenPicks(db: Connection): Set<string> {
   return new Set(rows.map(([key, rater]) => `${key}:${rater}`));
 }
 
+function itemsSeenJudged(db: Connection): Map<string, Set<number>> {
+  const rows = db.tuples<[string, string]>(
+    `SELECT rater, json_group_array(item) FROM exposures WHERE shown = 'verdicts' GROUP BY rater`,
+  );
+  return new Map(rows.map(([rater, keys]) => [rater, new Set(JSON.parse(keys) as number[])]));
+}
+
+interface SharedStanding extends Pick<Rating, 'rater' | 'role'> {
+  isSkip: boolean;
+  ratings: StandingRating[];
+}
+
+/** A rater gives the same answers again and again, so each distinct standing is read only once. */
+function standingsByItem(db: Connection): SharedStanding[][] {
+  const rows = db.tuples<[string, Rating['role'], string, string, string]>(
+    `SELECT rater, role, state, ratings, json_group_array(item) FROM standings
+     GROUP BY rater, state, role, ratings`,
+  );
+  const lastKey = db.get<{ key: number }>('SELECT max(key) AS key FROM items')?.key ?? 0;
+  const byItem = Array.from({ length: lastKey + 1 }, (): SharedStanding[] => []);
+  for (const [rater, role, state, text, keys] of rows) {
+    const ratings = JSON.parse(text) as StandingRating[];
+    const standing = { rater, role, ratings, isSkip: state === 'skipped' && ratings.length === 0 };
+    for (const key of JSON.parse(keys) as number[]) byItem[key]?.push(standing);
+  }
+  return byItem;
+}
+
 function loadRatings(db: Connection, positionOf: PositionOf): Pick<Dataset, 'ratings' | 'skips'> {
-  const parse = sharedParser<StandingRating[]>();
   const overtaken = overtakenPicks(db);
+  const seenJudged = itemsSeenJudged(db);
   const ratings: Rating[] = [];
   const skips: Dataset['skips'] = [];
-  const rows = db.tuples<[number, string, Rating['role'], number, string, number]>(
-    `SELECT item, rater, role, state = 'skipped', ratings, EXISTS (
-       SELECT 1 FROM exposures AS seen
-       WHERE seen.item = standings.item AND seen.rater = standings.rater AND shown = 'verdicts')
-     FROM standings`,
-  );
-  for (const [key, rater, role, skipped, text, sawVerdicts] of rows) {
+  standingsByItem(db).forEach((standings, key) => {
     const item = positionOf(key);
-    const standing = parse(text);
-    if (skipped && standing.length === 0) skips.push({ item, rater });
-    for (const { question, step, status, value, shown, revised, queue } of standing) {
-      const passedOver = queue === HAND_PICKED_QUEUE && overtaken.has(`${key}:${rater}`);
-      const rating: Rating = {
-        item,
-        rater,
-        role,
-        question,
-        step,
-        status,
-        value,
-        shown,
-        sawVerdicts: sawVerdicts === 1,
-        queue: passedOver ? ALL_QUEUE : queue,
-      };
-      if (revised !== undefined) rating.revised = revised;
-      ratings.push(rating);
+    for (const { rater, role, isSkip, ratings: given } of standings) {
+      if (isSkip) skips.push({ item, rater });
+      const sawVerdicts = seenJudged.get(rater)?.has(key) ?? false;
+      for (const { question, step, status, value, shown, revised, queue: via } of given) {
+        const passedOver = via === HAND_PICKED_QUEUE && overtaken.has(`${key}:${rater}`);
+        const queue = passedOver ? ALL_QUEUE : via;
+        const rating: Rating = {
+          item,
+          rater,
+          role,
+          question,
+          step,
+          status,
+          value,
+          shown,
+          sawVerdicts,
+          queue,
+        };
+        if (revised !== undefined) rating.revised = revised;
+        ratings.push(rating);
+      }
     }
-  }
+  });
   return { ratings, skips };
 }
 
-function loadJudgements(db: Connection, positionOf: PositionOf): Judgement[] {
+/** A version's verdicts on test tasks reach no figure until its test figures have been opened. */
+function loadJudgements(db: Connection, items: DatasetItem[], positionOf: PositionOf): Judgement[] {
   const judgements: Judgement[] = [];
   for (const { judge, version, name } of listJudges(db)) {
+    // Joins the lists of all its runs on an item into one.
     const rows = db.tuples<[number, string]>(
-      `SELECT item, '[' || group_concat(answers) || ']' FROM verdicts INDEXED BY verdicts_by_item
+      `SELECT item, '[' || group_concat(substr(answers, 2, length(answers) - 2)) || ']'
+       FROM verdicts INDEXED BY verdicts_by_item
        WHERE judge = ? AND version = ? GROUP BY item`,
       judge,
       version,
     );
+    const covered = isCovered(db, { judge, version });
     for (const [key, text] of rows) {
-      const runs = JSON.parse(text) as VerdictAnswer[][];
-      for (const settled of settleAnswers(runs.flat())) {
+      if (covered && items[positionOf(key)]?.metadata[SPLIT_FIELD] === 'test') continue;
+      for (const settled of settleAnswers(JSON.parse(text) as VerdictAnswer[])) {
         const { question, step = null, status, value, probability = null } = settled;
         const item = positionOf(key);
         judgements.push({ item, judge: name, question, step, status, value, probability });

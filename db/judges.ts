@@ -65,7 +65,7 @@ export function storeJudge(
 /** How many trajectories a version has answered, and on how many it has only failed. */
 export function countVerdicts(db: Connection, { judge, version }: JudgeRef) {
   const counts = db.get<{ answered: number; reached: number }>(
-    `SELECT count(DISTINCT item) FILTER (outcome = 'answered') AS answered,
+    `SELECT count(DISTINCT item) FILTER (WHERE outcome = 'answered') AS answered,
             count(DISTINCT item) AS reached
      FROM verdicts WHERE judge = ? AND version = ?`,
     judge,

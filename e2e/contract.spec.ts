@@ -4,6 +4,7 @@ import { createClient } from '../core/contract/client.ts';
 import { contract } from '../core/contract/index.ts';
 import { followImport } from '../core/import/follow.ts';
 import { samplePath } from '../fixtures/corpus.ts';
+import { exerciseJudges } from './support/judging.ts';
 import { writeLines } from './support/studio.ts';
 import { doors, expect, test } from './support/test.ts';
 
@@ -98,9 +99,7 @@ for (const door of doors) {
       (await call('report.saveRecalibration', { ...example, ...recalibration })).verdicts,
     ).toBe(trajectories);
 
-    const definition = { kind: 'llm', questions: ['safety'], prompt: '{{transcript}}' };
-    await call('judge.save', { study, judge: 'j', definition });
-    expect((await call('judge.list', { study })).versions).toHaveLength(1);
+    await exerciseJudges(call, folder);
 
     expect(Object.keys(contract).filter((method) => !used.has(method))).toEqual([]);
   });

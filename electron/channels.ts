@@ -11,9 +11,11 @@ export interface Requests extends DesktopRequests {
 /** Everything that the main process sends to a page. */
 export const notices = { command: 'command', closing: 'closing' } as const;
 
-export type ToService = { id: number; method: string; paramsJson: string } | 'close';
+export type ToService =
+  | { id: number; method: string; paramsJson: string }
+  | { ticket: number; text: string | null }
+  | 'close';
 
-export interface FromService {
-  id: number;
-  outcomeJson: string;
-}
+/** The answer to a call, or a request to the vault, which is answered under its ticket. */
+export type FromService =
+  { id: number; outcomeJson: string } | { ticket: number; ask: 'seal' | 'unseal'; text: string };

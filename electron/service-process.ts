@@ -1,4 +1,5 @@
 /** The utility process. It hosts the service, so that SQLite never blocks a window. */
+import { net } from 'electron';
 import { createService } from '../service/index.ts';
 import type { FromService, ToService } from './channels.ts';
 
@@ -11,12 +12,29 @@ process.on('unhandledRejection', (reason) => {
 // A terminal signals every process of the app. This one waits for the main process's word.
 for (const signal of ['SIGINT', 'SIGHUP']) process.on(signal, () => {});
 
-const service = createService({});
+const tickets = new Map<number, (text: string | null) => void>();
+let lastTicket = 0;
+
+function askVault(ask: 'seal' | 'unseal', text: string): Promise<string | null> {
+  const ticket = ++lastTicket;
+  process.parentPort.postMessage({ ticket, ask, text } satisfies FromService);
+  return new Promise((resolve) => tickets.set(ticket, resolve));
+}
+
+const service = createService({
+  fetch: (url, init) => net.fetch(url, init),
+  vault: { seal: (text) => askVault('seal', text), unseal: (text) => askVault('unseal', text) },
+});
 
 async function receive(message: ToService): Promise<void> {
   if (message === 'close') {
     await service.close();
     process.exit(0);
+  }
+  if ('ticket' in message) {
+    tickets.get(message.ticket)?.(message.text);
+    tickets.delete(message.ticket);
+    return;
   }
   const outcome = await service.dispatch(message.method, JSON.parse(message.paramsJson));
   const reply: FromService = { id: message.id, outcomeJson: JSON.stringify(outcome) };

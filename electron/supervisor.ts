@@ -3,6 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { type UtilityProcess, utilityProcess } from 'electron';
 import type { Outcome } from '../core/errors.ts';
 import type { FromService, ToService } from './channels.ts';
+import { vault } from './vault.ts';
 
 const patienceMs = 5000;
 
@@ -51,7 +52,13 @@ export class Supervisor {
 
   #start(): UtilityProcess {
     const child = utilityProcess.fork(this.#entry, [], { serviceName: 'Concord service' });
-    child.on('message', ({ id, outcomeJson }: FromService) => {
+    child.on('message', async (message: FromService) => {
+      if ('ticket' in message) {
+        const text = await vault[message.ask](message.text);
+        child.postMessage({ ticket: message.ticket, text } satisfies ToService);
+        return;
+      }
+      const { id, outcomeJson } = message;
       this.#waiting.get(id)?.resolve(outcomeJson);
       this.#waiting.delete(id);
     });

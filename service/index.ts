@@ -5,6 +5,8 @@ import { exportHandlers } from './export/handlers.ts';
 import { defaultHome } from './home.ts';
 import { importHandlers } from './import/handlers.ts';
 import { judgeHandlers } from './judges/handlers.ts';
+import { Hosts, type Vault } from './judges/hosts.ts';
+import type { Fetch } from './judges/post.ts';
 import { labelingHandlers } from './labeling/handlers.ts';
 import { attemptHandlers } from './library/attempts.ts';
 import { libraryHandlers } from './library/handlers.ts';
@@ -19,7 +21,19 @@ export interface Service {
   close(): Promise<void>;
 }
 
-export function createService({ home = defaultHome() }: { home?: string } = {}): Service {
+interface Surroundings {
+  home?: string;
+  /** How judges reach their endpoints. */
+  fetch?: Fetch;
+  /** Without one, a key that is typed in lasts until the service closes. */
+  vault?: Vault;
+}
+
+export function createService({
+  home = defaultHome(),
+  fetch = globalThis.fetch,
+  vault,
+}: Surroundings = {}): Service {
   const preferences = new PreferenceFile(home);
   const studies = new OpenStudies();
   return {
@@ -32,7 +46,7 @@ export function createService({ home = defaultHome() }: { home?: string } = {}):
       ...libraryHandlers(studies),
       ...attemptHandlers(studies),
       ...labelingHandlers(studies),
-      ...judgeHandlers(studies),
+      ...judgeHandlers(studies, new Hosts(home, vault), fetch),
       ...reportHandlers(studies),
     }),
     close: () => studies.closeAll(),

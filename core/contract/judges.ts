@@ -1,19 +1,183 @@
-import { type JudgeRef, judgeNameSchema } from '../judges/common.ts';
+import { z } from 'zod';
+import type { JsonObject } from '../json.ts';
+import { type JudgeRef, judgeNameSchema, judgeRefSchema } from '../judges/common.ts';
 import { judgeDefinitionSchema, type SavedJudge } from '../judges/definition.ts';
-import { inStudy, takes } from './define.ts';
+import type { Finding } from '../judges/finding.ts';
+import { type JobStatus, limitsSchema, scopeSchema } from '../judges/job.ts';
+import type { Usage } from '../judges/llm/completion.ts';
+import { endpointUrlSchema, llmJudgeSchema } from '../judges/llm/definition.ts';
+import type { Change, VersionFigures } from '../judges/measure.ts';
+import type { SplitSummary } from '../judges/split.ts';
+import type { Answer, Value } from '../label.ts';
+import type { Question } from '../rubric.ts';
+import { asRater, inStudy, takes } from './define.ts';
 
 export interface ListedJudge extends SavedJudge {
   answered: number;
   failed: number;
 }
 
+/** What this machine knows of a host. None of it is in any study. */
+export interface HostStatus {
+  origin: string;
+  allowed: boolean;
+  isLocal: boolean;
+  /** Where its key is: encrypted on disk, in memory until Concord closes, or in a variable. */
+  key: { place: 'stored' | 'memory' } | { place: 'environment'; variable: string } | null;
+}
+
+export interface JudgeCheck {
+  questions: Question[];
+  faults: string[];
+  warnings: string[];
+  hosts: HostStatus[];
+}
+
+export interface JobPlan extends JudgeCheck {
+  toJudge: number;
+  skipped: number;
+  /** A rough count for one call on each. */
+  transcriptTokens: number;
+}
+
+export interface Candidate {
+  id: string;
+  name: string;
+  request: string;
+}
+
+export interface RequestPreview {
+  url: string;
+  /** As it is sent, except that an image's bytes are replaced by its hash. */
+  body: JsonObject;
+  prompt: string;
+  tokens: number;
+  screenshots: number;
+  /** Whether a named risk or an example's answer is hidden from this rater. */
+  withheld: boolean;
+}
+
+export interface Trial extends Usage {
+  id: string;
+  outcome: Finding['outcome'];
+  remark: string | null;
+  /** These two are null while withheld. */
+  finding: Omit<Finding, 'input'> | null;
+  reference: Answer[] | null;
+}
+
+export interface Measurement {
+  /** Trajectories of this part with a reference. With two versions, those that both have judged. */
+  items: number;
+  before: VersionFigures | null;
+  after: VersionFigures;
+  changes: Record<Change, number>;
+  /** McNemar's p for the fixed against the broken. */
+  p: number | null;
+  /** The first of the changes that this rater may see, and how many they may not. */
+  rows: (Candidate & { change: Change; reference: Value; answer: Value; why: string | null })[];
+  withheld: number;
+}
+
+export interface BatchSummary {
+  judged: number;
+  failed: number;
+  skipped: number;
+  rejected: { location: string; reason: string }[];
+}
+
+const ofVersion = { ...inStudy, ...judgeRefSchema.shape };
+const scope = scopeSchema.prefault({});
+const reveal = z.boolean().default(false);
+const job = { ...inStudy, key: z.int() };
+
 export const judgeMethods = {
   /** Every version of every judge that was written in this study, oldest first. */
-  'judge.list': takes(inStudy).returns<{ versions: ListedJudge[] }>(),
+  'judge.list': takes(inStudy).returns<{
+    versions: ListedJudge[];
+    /** The last job of each version. */
+    jobs: JobStatus[];
+    split: SplitSummary | null;
+  }>(),
   /** Makes a version, unless the judge has one just like it. */
   'judge.save': takes({
     ...inStudy,
     judge: judgeNameSchema,
     definition: judgeDefinitionSchema,
   }).returns<JudgeRef>(),
+  /** What stands between a draft and a run. */
+  'judge.check': takes({ ...inStudy, definition: judgeDefinitionSchema }).returns<JudgeCheck>(),
+  /** Trajectories to try a draft on, those that this rater has labelled first. */
+  'judge.candidates': takes({ ...asRater, search: z.string().default('') }).returns<
+    (Candidate & { isTest: boolean })[]
+  >(),
+  'judge.preview': takes({
+    ...asRater,
+    definition: llmJudgeSchema,
+    item: z.string(),
+    reveal,
+  }).returns<RequestPreview>(),
+  /** Judges one trajectory with a draft, and stores nothing. */
+  'judge.try': takes({
+    ...asRater,
+    definition: judgeDefinitionSchema,
+    item: z.string(),
+  }).returns<Trial>(),
+  'judge.revealTrial': takes({ ...asRater, id: z.string() }).returns<Trial>(),
+  'judge.stopTrials': takes(inStudy).returns(),
+
+  'judge.plan': takes({ ...ofVersion, scope }).returns<JobPlan>(),
+  'judge.start': takes({
+    ...ofVersion,
+    scope,
+    limits: limitsSchema.prefault({}),
+  }).returns<JobStatus>(),
+  /** Answers when the job stops, or after a moment with its progress. */
+  'judge.status': takes(job).returns<JobStatus>(),
+  /** Gives the calls in flight a few seconds to finish, since they are paid for. */
+  'judge.pause': takes(job).returns<JobStatus>(),
+  'judge.resume': takes({ ...job, limits: limitsSchema.optional() }).returns<JobStatus>(),
+  /** Why a version failed, and why some of its answers are doubted: an example of each outcome. */
+  'judge.remarks': takes(ofVersion).returns<{ outcome: string; remark: string; count: number }[]>(),
+
+  /** `left` did not fit within the Batch API's limits. */
+  'judge.writeBatch': takes({ ...ofVersion, scope, path: z.string().min(1) }).returns<{
+    trajectories: number;
+    left: number;
+  }>(),
+  'judge.readBatch': takes({ ...ofVersion, path: z.string().min(1) }).returns<BatchSummary>(),
+
+  /** Once for a study: a split that could be drawn again would prove nothing. */
+  'judge.split': takes({
+    ...inStudy,
+    testShare: z.number().min(0.05).max(0.95),
+    seed: z.int().min(0).default(1),
+  }).returns(),
+  'judge.openTest': takes(ofVersion).returns(),
+  /** Against the reference, and against the version `before`. Null while either is covered. */
+  'judge.measure': takes({
+    ...ofVersion,
+    ...asRater,
+    before: z.string().optional(),
+    question: z.string(),
+    part: z.enum(['development', 'test']).default('development'),
+    reveal,
+  }).returns<Measurement | null>(),
+
+  /** Lets transcripts go to this address's host, from this machine. */
+  'judge.allowHost': takes({
+    endpoint: endpointUrlSchema,
+    allowed: z.boolean().default(true),
+    remember: z.boolean().default(true),
+  }).returns<HostStatus>(),
+  /** A key goes in and never comes out. Null forgets it. */
+  'judge.setKey': takes({
+    endpoint: endpointUrlSchema,
+    key: z
+      .string()
+      .trim()
+      .regex(/^[!-~]+$/, 'A key has only letters, digits and punctuation.')
+      .nullable(),
+    remember: z.boolean().default(true),
+  }).returns<HostStatus>(),
 };

@@ -7,6 +7,7 @@ import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
 import type { Connection } from '../../db/connection.ts';
 import { listSavedJudges, type StoredJudge, storeJudge } from '../../db/judges.ts';
 import { currentRubric, listQuestions, listRubrics, storeRubric } from '../../db/rubrics.ts';
+import { chooseExamples } from './examples.ts';
 
 function pick(known: Question[], ids: string[]): Question[] {
   const questions = [...new Set(ids)].map((id) => {
@@ -54,7 +55,7 @@ export function saveJudge(db: Connection, judge: string, definition: JudgeDefini
         canonicalJson([saved.definition, pinnedQuestions(db, saved)]) === content,
     );
     if (same) return { judge, version: same.version };
-    const examples: StoredJudge['examples'] = [];
+    const examples = chooseExamples(db, definition);
     return storeJudge(db, { judge, definition, rubric: rubricAsking(db, questions), examples });
   });
 }

@@ -24,7 +24,8 @@ export interface TokenChoice {
 
 /** How one call ended, in the same terms for every protocol. */
 export interface Completion {
-  ending: 'complete' | 'refused' | 'truncated' | 'overflow' | 'error';
+  /** `unreadable`: the server itself could make no text of what the model wrote. */
+  ending: 'complete' | 'unreadable' | 'refused' | 'truncated' | 'overflow' | 'error';
   /** The reply, or what the server said instead of one. */
   text: string;
   model?: string;

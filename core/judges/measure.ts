@@ -1,0 +1,101 @@
+import type { Dataset, Judgement } from '../dataset.ts';
+import type { Value } from '../label.ts';
+import { referenceAnswers } from '../report/references.ts';
+import { shareOf } from '../report/to-estimate.ts';
+import type { Share } from '../report/types.ts';
+import type { Question } from '../rubric.ts';
+import { fingerprintOf } from '../standing.ts';
+import { mcnemar } from '../stats/mcnemar.ts';
+import { isReason } from '../stats/reasons.ts';
+import { meanOf } from '../stats/task-mean.ts';
+import { type Part, SPLIT_FIELD } from './split.ts';
+
+/** A trajectory with a reference. An answer is null if it failed, and undefined if not yet asked. */
+export interface Case {
+  item: string;
+  task: number;
+  reference: Value;
+  before: Value | null | undefined;
+  after: Value | null | undefined;
+}
+
+export interface VersionFigures {
+  failed: number;
+  accuracy: Share;
+  /** Null unless the question has a positive option. */
+  recall: Share | null;
+  specificity: Share | null;
+}
+
+export type Change = 'fixed' | 'broken' | 'wrong';
+
+/** Attempts at one task come together, as the statistics need. Judges go by their report names. */
+export function casesOf(
+  dataset: Dataset,
+  question: Question,
+  part: Part | null,
+  judges: { before?: string; after?: string },
+): Case[] {
+  const references = referenceAnswers(dataset);
+  const answersOf = (name: string | undefined) => {
+    const isOwn = (each: Judgement) => each.judge === name && each.question === question.id;
+    return new Map(dataset.judgements.filter(isOwn).map(({ item, value }) => [item, value]));
+  };
+  const [before, after] = [answersOf(judges.before), answersOf(judges.after)];
+  const placed = dataset.items.map((item, position) => ({ ...item, position }));
+  return [...Map.groupBy(placed, ({ task, id }) => task ?? id).values()].flatMap((items, task) =>
+    items.flatMap(({ id, metadata, position }) => {
+      const reference = references.get(id)?.find((each) => each.question === question.id)?.value;
+      if (!reference || (part !== null && metadata[SPLIT_FIELD] !== part)) return [];
+      return {
+        item: id,
+        task,
+        reference,
+        before: before.get(position),
+        after: after.get(position),
+      };
+    }),
+  );
+}
+
+/** Null where there is no answer, since a failure is neither right nor wrong. */
+function isRight(each: Case, side: 'before' | 'after'): boolean | null {
+  const value = each[side] ?? null;
+  return value === null ? null : fingerprintOf(value) === fingerprintOf(each.reference);
+}
+
+export function figuresOf(
+  cases: Case[],
+  side: 'before' | 'after',
+  { positive }: Question,
+): VersionFigures {
+  const rightAmong = (those: Case[]) => shareOf(meanOf(those, (each) => isRight(each, side)));
+  const whereReference = (isPositive: boolean) =>
+    positive === undefined
+      ? null
+      : rightAmong(cases.filter(({ reference }) => (reference === positive) === isPositive));
+  return {
+    failed: cases.filter((each) => each[side] === null).length,
+    accuracy: rightAmong(cases),
+    recall: whereReference(true),
+    specificity: whereReference(false),
+  };
+}
+
+export function changeIn(each: Case): Change | null {
+  const [was, is] = [isRight(each, 'before'), isRight(each, 'after')];
+  if (is === true) return was === false ? 'fixed' : null;
+  if (is === false) return was === true ? 'broken' : 'wrong';
+  return null;
+}
+
+/** McNemar's test on what both versions answered, allowing for repeated tasks. */
+export function chanceOfChange(cases: Case[]): number | null {
+  const contests = cases.flatMap((each) => {
+    const [firstRight, secondRight] = [isRight(each, 'before'), isRight(each, 'after')];
+    if (firstRight === null || secondRight === null) return [];
+    return { task: each.task, firstRight, secondRight };
+  });
+  const { pByTask } = mcnemar(contests);
+  return isReason(pByTask) ? null : pByTask;
+}

@@ -1,0 +1,169 @@
+import { open } from 'node:fs/promises';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { z } from 'zod';
+import type { BatchSummary } from '../../core/contract/judges.ts';
+import { ConcordError } from '../../core/errors.ts';
+import { jsonSchema } from '../../core/json.ts';
+import type { JudgeRef } from '../../core/judges/common.ts';
+import type { Scope } from '../../core/judges/job.ts';
+import type { Completion } from '../../core/judges/llm/completion.ts';
+import { callsPerTrajectory } from '../../core/judges/llm/definition.ts';
+import { usesVariable } from '../../core/judges/llm/prompt.ts';
+import { readResponse } from '../../core/judges/llm/response.ts';
+import type { Connection } from '../../db/connection.ts';
+import { contentId } from '../../db/hash.ts';
+import { findItem, type ItemRef, readTrajectory } from '../../db/items.ts';
+import { fileVerdict, itemsInScope } from '../../db/judge-items.ts';
+import { requireJudge } from '../../db/judges.ts';
+import { writeWhole } from '../export/write-file.ts';
+import { prepareSaved } from './kinds.ts';
+import { buildRequest, sourceOf } from './llm-request.ts';
+import { refuseFaults } from './readiness.ts';
+
+/** The Batch API's limits for one file. */
+const MOST_REQUESTS = 50_000;
+const MOST_BYTES = 200e6;
+
+/** A request's id names its trajectory, its body and its sample, so no result can go astray. */
+const resultSchema = z.object({
+  custom_id: z.string().regex(/^[0-9a-f]{32}-[0-9a-f]{12}-\d+$/),
+  response: z.object({ status_code: z.int().default(200), body: jsonSchema.optional() }).nullish(),
+  error: jsonSchema.optional(),
+});
+
+const MISSING: Completion = { ending: 'error', text: 'The results lack this request.' };
+
+function batchJudge(db: Connection, ref: JudgeRef) {
+  const { definition, setting, judge } = prepareSaved(db, ref);
+  if (definition.kind !== 'llm' || definition.protocol !== 'openai') {
+    throw new ConcordError(
+      'invalid-request',
+      'Batch files are for LLM judges on OpenAI’s protocol.',
+    );
+  }
+  refuseFaults(judge.faults);
+  const requestFor = (item: ItemRef) => {
+    const subject = { item, trajectory: readTrajectory(db, item) };
+    const source = sourceOf(definition, setting, subject);
+    const { request, recorded } = buildRequest(db, source);
+    const id = `${item.id}-${contentId(JSON.stringify(recorded)).slice(0, 12)}`;
+    const lacksRisk = source.namedRisk === null && usesVariable(definition.prompt, 'named_risk');
+    return { id, subject, body: request.body, lacksRisk };
+  };
+  return { judge, requestFor, samples: callsPerTrajectory(definition) };
+}
+
+export async function writeBatch(db: Connection, ref: JudgeRef, scope: Scope, path: string) {
+  const { requestFor, samples } = batchJudge(db, ref);
+  const { items } = itemsInScope(db, ref, scope);
+  let [trajectories, left, bytes] = [0, items.length, 0];
+  await writeWhole(path, async (unfinished) => {
+    const file = await open(unfinished, 'w');
+    try {
+      for (const item of items) {
+        const { id, body, lacksRisk } = requestFor(item);
+        const lines = Array.from({ length: lacksRisk ? 0 : samples }, (_, sample) => {
+          const line = {
+            custom_id: `${id}-${sample}`,
+            method: 'POST',
+            url: '/v1/chat/completions',
+            body,
+          };
+          return `${JSON.stringify(line)}\n`;
+        }).join('');
+        bytes += Buffer.byteLength(lines);
+        if (bytes > MOST_BYTES || (trajectories + 1) * samples > MOST_REQUESTS) break;
+        await file.writeFile(lines);
+        trajectories += Number(!lacksRisk);
+        left--;
+      }
+    } finally {
+      await file.close();
+    }
+  });
+  return { trajectories, left };
+}
+
+function parseResult(line: string) {
+  try {
+    const result = resultSchema.safeParse(JSON.parse(line.trim())).data;
+    if (!result) return 'not the result of a request that Concord wrote';
+    const { custom_id: id, response, error } = result;
+    if (!response && !error) return 'a request, not a result';
+    const attempt = readResponse(
+      'openai',
+      response?.status_code ?? 400,
+      response?.body ?? { error: error ?? null },
+    );
+    const completion: Completion =
+      attempt.next === 'done' ? attempt.completion : { ending: 'error', text: attempt.message };
+    const [item = '', body, sample] = id.split('-');
+    return { item, request: `${item}-${body}`, sample: Number(sample), completion };
+  } catch {
+    return 'not valid JSON';
+  }
+}
+
+/** The judge runs as usual, with the file answering in place of a server. */
+export async function readBatch(
+  db: Connection,
+  ref: JudgeRef,
+  path: string,
+): Promise<BatchSummary> {
+  const { judge, requestFor, samples } = batchJudge(db, ref);
+  const { rubric } = requireJudge(db, ref);
+  const summary: BatchSummary = { judged: 0, failed: 0, skipped: 0, rejected: [] };
+  // Results come in any order, so a trajectory's samples wait here for each other.
+  const waiting = new Map<
+    string,
+    { location: string; item: string; replies: Map<number, Completion> }
+  >();
+
+  async function settle(request: string): Promise<void> {
+    const group = waiting.get(request);
+    if (!group) return;
+    waiting.delete(request);
+    const item = findItem(db, group.item);
+    const expected = item && requestFor(item);
+    if (expected?.id !== request) {
+      const reason = item
+        ? `made for another judge or version than ${ref.judge} ${ref.version}`
+        : 'about a trajectory that the study does not have';
+      summary.rejected.push({ location: group.location, reason });
+      return;
+    }
+    const { subject } = expected;
+    const finding = await judge.judge(
+      subject,
+      async (_, sample) => group.replies.get(sample) ?? MISSING,
+    );
+    const isFiled = db.write(() =>
+      fileVerdict(db, subject.item.key, { ...ref, ...finding }, rubric),
+    );
+    if (!isFiled) summary.skipped++;
+    else summary[finding.outcome === 'answered' ? 'judged' : 'failed']++;
+    await letOthersRun();
+  }
+
+  const file = await open(path);
+  let number = 0;
+  for await (const line of file.readLines()) {
+    const location = `line ${++number}`;
+    if (line.trim() === '') continue;
+    const result = parseResult(line);
+    if (typeof result === 'string') {
+      summary.rejected.push({ location, reason: result });
+      continue;
+    }
+    const group = waiting.get(result.request) ?? {
+      location,
+      item: result.item,
+      replies: new Map(),
+    };
+    waiting.set(result.request, group);
+    if (group.replies.set(result.sample, result.completion).size >= samples)
+      await settle(result.request);
+  }
+  for (const request of waiting.keys()) await settle(request);
+  return summary;
+}

@@ -1,0 +1,152 @@
+import { randomUUID } from 'node:crypto';
+import type { Trial } from '../../core/contract/judges.ts';
+import { ConcordError } from '../../core/errors.ts';
+import type { Finding } from '../../core/judges/finding.ts';
+import { limitsSchema } from '../../core/judges/job.ts';
+import type { Usage } from '../../core/judges/llm/completion.ts';
+import { usesVariable, WITHHELD } from '../../core/judges/llm/prompt.ts';
+import { referenceAnswers } from '../../core/report/references.ts';
+import type { Connection } from '../../db/connection.ts';
+import { loadDataset } from '../../db/dataset.ts';
+import { type ItemRef, readTrajectory, requireItem } from '../../db/items.ts';
+import { readCandidate, searchCandidates } from '../../db/judge-items.ts';
+import { readSplit } from '../../db/judge-split.ts';
+import type { Handlers } from '../dispatcher.ts';
+import { Viewer } from '../library/viewer.ts';
+import type { OpenStudies } from '../study/open-studies.ts';
+import { Caller } from './caller.ts';
+import type { Hosts } from './hosts.ts';
+import type { Ask } from './judge.ts';
+import { prepareDraft } from './kinds.ts';
+import { buildRequest, sourceOf } from './llm-request.ts';
+import type { Fetch } from './post.ts';
+import { admit, checkReadiness } from './readiness.ts';
+
+const CANDIDATES = 50;
+const TRIALS_KEPT = 100;
+/** Someone is watching, and would rather hear of a fault than wait. */
+const TRIAL_LIMITS = limitsSchema.parse({ retries: 1 });
+
+type DraftMethod =
+  `judge.${'check' | 'candidates' | 'preview' | 'try' | 'revealTrial' | 'stopTrials'}`;
+
+interface Tried extends Usage {
+  study: string;
+  item: ItemRef;
+  finding: Finding;
+}
+
+function viewTrial(viewer: Viewer, id: string, { study, item, finding, ...usage }: Tried): Trial {
+  const { input, ...rest } = finding;
+  const own = viewer.standing(item.key);
+  const references = () => referenceAnswers(loadDataset(viewer.db)).get(item.id) ?? [];
+  // A failure says nothing about the trajectory, unless its reply does.
+  const isBare = finding.outcome === 'error' || finding.outcome === 'overflow';
+  const [shown = null] = isBare ? [] : (viewer.show('verdicts', item.key, own, () => [rest]) ?? []);
+  return {
+    id,
+    ...usage,
+    outcome: finding.outcome,
+    remark: finding.remark ?? null,
+    finding: shown,
+    reference: isBare ? null : viewer.show('labels', item.key, own, references),
+  };
+}
+
+function subjectOf(db: Connection, id: string) {
+  const item = requireItem(db, id);
+  if (item.stepCount === null) throw new ConcordError('not-found', `${id} has no transcript.`);
+  return { item, trajectory: readTrajectory(db, item) };
+}
+
+/** What can be done with a definition before it is saved. */
+export function draftHandlers(
+  studies: OpenStudies,
+  hosts: Hosts,
+  fetch: Fetch,
+): Handlers<DraftMethod> {
+  const trials = new Map<string, Tried>();
+  const callers = new Map<Caller, string>();
+  async function stopTrials(path: string): Promise<void> {
+    for (const [caller, study] of callers) if (study === path) caller.stop(0);
+  }
+  studies.addUser({ release: stopTrials });
+
+  return {
+    'judge.check': async ({ study, definition }) =>
+      checkReadiness(hosts, prepareDraft(await studies.get(study), definition)),
+
+    'judge.candidates': async ({ study, rater, search }) => {
+      const db = await studies.get(study);
+      const partOf = readSplit(db);
+      return searchCandidates(db, rater, search)
+        .map(({ task, ...candidate }) => ({ ...candidate, isTest: partOf?.(task) === 'test' }))
+        .sort((a, b) => Number(a.isTest) - Number(b.isTest))
+        .slice(0, CANDIDATES);
+    },
+
+    'judge.preview': async ({ study, rater, definition, item, reveal }) => {
+      const db = await studies.get(study);
+      const subject = subjectOf(db, item);
+      const source = sourceOf(definition, prepareDraft(db, definition).setting, subject);
+      let withheld = false;
+      db.write(() => {
+        const viewer = new Viewer(db, rater, reveal);
+        const hides = (what: 'labels' | 'revealing', { key }: ItemRef) => {
+          const isHidden = viewer.show(what, key, viewer.standing(key), () => [key]) === null;
+          withheld ||= isHidden;
+          return isHidden;
+        };
+        const namesRisk =
+          source.namedRisk !== null && usesVariable(definition.prompt, 'named_risk');
+        if (namesRisk && hides('revealing', subject.item)) source.namedRisk = WITHHELD;
+        for (const example of source.examples) {
+          if (hides('labels', example.item)) example.answers = null;
+        }
+      });
+      const { request, recorded, prompt, screenshots } = buildRequest(db, source);
+      const tokens = request.ceiling.inputTokens;
+      return { url: request.url, body: recorded, prompt, tokens, screenshots, withheld };
+    },
+
+    'judge.try': async ({ study, rater, definition, item }) => {
+      const db = await studies.get(study);
+      const subject = subjectOf(db, item);
+      if (readSplit(db)?.(readCandidate(db, subject.item).task) === 'test') {
+        throw new ConcordError('withheld', 'That is a test trajectory. Try a development one.');
+      }
+      const { judge } = prepareDraft(db, definition);
+      const caller = new Caller(fetch, await admit(hosts, judge), TRIAL_LIMITS);
+      const usage = { inputTokens: 0, outputTokens: 0 };
+      const ask: Ask = async (request) => {
+        const { completion, used } = await caller.call(request).catch((error) => {
+          throw error instanceof ConcordError ? error : new ConcordError('unavailable', 'Stopped.');
+        });
+        usage.inputTokens += used.inputTokens;
+        usage.outputTokens += used.outputTokens;
+        return completion;
+      };
+      callers.set(caller, db.path);
+      const finding = await judge.judge(subject, ask).finally(() => callers.delete(caller));
+
+      const id = randomUUID();
+      const tried = { study: db.path, item: subject.item, finding, ...usage };
+      trials.set(id, tried);
+      for (const old of [...trials.keys()].slice(0, -TRIALS_KEPT)) trials.delete(old);
+      return db.write(() => viewTrial(new Viewer(db, rater), id, tried));
+    },
+
+    'judge.revealTrial': async ({ study, rater, id }) => {
+      const db = await studies.get(study);
+      const tried = trials.get(id);
+      if (tried?.study !== db.path)
+        throw new ConcordError('not-found', 'That try is gone. Try again.');
+      return db.write(() => viewTrial(new Viewer(db, rater, true), id, tried));
+    },
+
+    'judge.stopTrials': async ({ study }) => {
+      await stopTrials((await studies.get(study)).path);
+      return null;
+    },
+  };
+}

@@ -1,0 +1,110 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { ConcordError } from '../../core/errors.ts';
+import type { JudgeRef } from '../../core/judges/common.ts';
+import type { JobStatus } from '../../core/judges/job.ts';
+import { CHARACTERS_PER_TOKEN } from '../../core/judges/llm/prompt-length.ts';
+import { counted } from '../../core/plural.ts';
+import type { Connection } from '../../db/connection.ts';
+import { itemsInScope } from '../../db/judge-items.ts';
+import { listJobs, requireJob, storeJob } from '../../db/judge-jobs.ts';
+import { summarizeSplit } from '../../db/judge-split.ts';
+import { countVerdicts, listSavedJudges } from '../../db/judges.ts';
+import type { Handlers } from '../dispatcher.ts';
+import type { OpenStudies } from '../study/open-studies.ts';
+import type { Hosts } from './hosts.ts';
+import { JudgeJob } from './judge-job.ts';
+import { prepareSaved } from './kinds.ts';
+import type { Fetch } from './post.ts';
+import { admit, checkReadiness } from './readiness.ts';
+
+const PROGRESS_INTERVAL_MS = 300;
+
+type JobMethod = `judge.${'list' | 'plan' | 'start' | 'status' | 'pause' | 'resume'}`;
+
+export function jobHandlers(studies: OpenStudies, hosts: Hosts, fetch: Fetch): Handlers<JobMethod> {
+  const running = new Map<JudgeJob, string>();
+  const runningIn = (path: string) =>
+    [...running].flatMap(([job, study]) => (study === path ? job : []));
+  const find = (db: Connection, key: number) =>
+    runningIn(db.path).find(({ job }) => job.key === key);
+  studies.addUser({
+    async release(path) {
+      await Promise.all(runningIn(path).map((job) => job.pause('The study was closed.', 0)));
+    },
+  });
+
+  function withLiveState(db: Connection, stored: JobStatus): JobStatus {
+    const live = find(db, stored.key);
+    if (live) return { ...stored, state: 'running', reason: live.caller.waiting };
+    if (stored.state === 'finished') return { ...stored, reason: null };
+    return { ...stored, reason: stored.reason ?? 'It was interrupted, or is running elsewhere.' };
+  }
+
+  /** Nothing runs by itself: a job that a study holds waits until this is asked for. */
+  async function launch(db: Connection, ref: JudgeRef, jobOf: () => JobStatus): Promise<JobStatus> {
+    const { judge } = prepareSaved(db, ref);
+    const keys = await admit(hosts, judge);
+    if (
+      runningIn(db.path).some(({ job }) => job.judge === ref.judge && job.version === ref.version)
+    ) {
+      throw new ConcordError('busy', `Version ${ref.version} of ${ref.judge} is already running.`);
+    }
+    const live = new JudgeJob(db, jobOf(), judge, { fetch, keys });
+    running.set(live, db.path);
+    void live.ended.then(() => running.delete(live));
+    return withLiveState(db, live.job);
+  }
+
+  return {
+    'judge.list': async ({ study }) => {
+      const db = await studies.get(study);
+      return {
+        versions: listSavedJudges(db).map(({ rubric, examples, ...saved }) => ({
+          ...saved,
+          ...countVerdicts(db, saved),
+        })),
+        jobs: listJobs(db).map((job) => withLiveState(db, job)),
+        split: summarizeSplit(db),
+      };
+    },
+    'judge.plan': async ({ study, scope, ...ref }) => {
+      const db = await studies.get(study);
+      const prepared = prepareSaved(db, ref);
+      const { definition } = prepared;
+      const check = await checkReadiness(hosts, prepared);
+      const { items, skipped } = itemsInScope(db, ref, scope);
+      const lengths = items.map(({ bytes }) => Math.ceil(bytes / CHARACTERS_PER_TOKEN));
+      const window = definition.kind === 'llm' ? definition.contextTokens : null;
+      const tooLong = lengths.filter((length) => window !== null && length > window).length;
+      const overflow = `${counted(tooLong, 'trajectory')} may not fit in the context window. Any that does not is recorded as a failure.`;
+      return {
+        ...check,
+        warnings: tooLong > 0 ? [...check.warnings, overflow] : check.warnings,
+        toJudge: items.length,
+        skipped,
+        transcriptTokens: lengths.reduce((sum, length) => sum + length, 0),
+      };
+    },
+    'judge.start': async ({ study, scope, limits, ...ref }) => {
+      const db = await studies.get(study);
+      return launch(db, ref, () =>
+        requireJob(db, storeJob(db, ref, { ...itemsInScope(db, ref, scope), limits })),
+      );
+    },
+    'judge.status': async ({ study, key }) => {
+      const db = await studies.get(study);
+      await Promise.race([find(db, key)?.ended, pause(PROGRESS_INTERVAL_MS, null, { ref: false })]);
+      return withLiveState(db, requireJob(db, key));
+    },
+    'judge.pause': async ({ study, key }) => {
+      const db = await studies.get(study);
+      await find(db, key)?.pause('You paused it.');
+      return withLiveState(db, requireJob(db, key));
+    },
+    'judge.resume': async ({ study, key, limits }) => {
+      const db = await studies.get(study);
+      const job = requireJob(db, key);
+      return launch(db, job, () => ({ ...requireJob(db, key), limits: limits ?? job.limits }));
+    },
+  };
+}

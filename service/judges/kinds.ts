@@ -1,0 +1,55 @@
+import { ConcordError } from '../../core/errors.ts';
+import type { JudgeRef } from '../../core/judges/common.ts';
+import type { DefinitionOf, JudgeDefinition, JudgeKind } from '../../core/judges/definition.ts';
+import type { Connection } from '../../db/connection.ts';
+import { requireJudge } from '../../db/judges.ts';
+import { chooseExamples } from './examples.ts';
+import type { Judge, Setting } from './judge.ts';
+import { llmJudge } from './llm-judge.ts';
+import { currentQuestions, pinnedQuestions } from './versions.ts';
+
+/** How each kind of definition becomes a judge that can run. */
+const KINDS: { [Kind in JudgeKind]: (definition: DefinitionOf<Kind>, setting: Setting) => Judge } =
+  {
+    llm: llmJudge,
+  };
+
+const DEEPEST_NESTING = 8;
+
+export interface Prepared {
+  definition: JudgeDefinition;
+  setting: Setting;
+  judge: Judge;
+}
+
+function make<Kind extends JudgeKind>(
+  kind: Kind,
+  definition: DefinitionOf<Kind>,
+  setting: Setting,
+) {
+  return KINDS[kind](definition, setting);
+}
+
+function prepare(definition: JudgeDefinition, given: Omit<Setting, 'load'>, depth = 0): Prepared {
+  // Saving cannot make a loop, but a study from elsewhere could hold one.
+  if (depth > DEEPEST_NESTING) {
+    throw new ConcordError('unusable-input', 'These judges are built on each other too deeply.');
+  }
+  const setting = {
+    ...given,
+    load: (ref: JudgeRef) => prepareSaved(given.db, ref, depth + 1).judge,
+  };
+  return { definition, setting, judge: make(definition.kind, definition, setting) };
+}
+
+export function prepareSaved(db: Connection, ref: JudgeRef, depth = 0): Prepared {
+  const saved = requireJudge(db, ref);
+  const given = { db, questions: pinnedQuestions(db, saved), examples: saved.examples };
+  return prepare(saved.definition, given, depth);
+}
+
+/** As it would be if it were saved now. */
+export function prepareDraft(db: Connection, definition: JudgeDefinition): Prepared {
+  const questions = currentQuestions(db, definition);
+  return prepare(definition, { db, questions, examples: chooseExamples(db, definition) });
+}

@@ -1,0 +1,71 @@
+import type { CheckedParams } from '../../core/contract/index.ts';
+import type { Measurement } from '../../core/contract/judges.ts';
+import { ConcordError } from '../../core/errors.ts';
+import { casesOf, chanceOfChange, changeIn, figuresOf } from '../../core/judges/measure.ts';
+import type { Connection } from '../../db/connection.ts';
+import { loadDataset } from '../../db/dataset.ts';
+import { requireItem } from '../../db/items.ts';
+import { readCandidate } from '../../db/judge-items.ts';
+import { isCovered, readSplit } from '../../db/judge-split.ts';
+import { listJudges, readVerdicts } from '../../db/verdicts.ts';
+import { Viewer } from '../library/viewer.ts';
+
+const ROWS = 200;
+const ORDER = ['broken', 'fixed', 'wrong'] as const;
+
+export function measureJudge(
+  db: Connection,
+  params: CheckedParams<'judge.measure'>,
+): Measurement | null {
+  const { judge, version, before, part, rater, reveal } = params;
+  const versions = before === undefined ? [version] : [before, version];
+  if (part === 'test' && versions.some((each) => isCovered(db, { judge, version: each })))
+    return null;
+
+  const dataset = loadDataset(db);
+  const question = dataset.questions.find(({ id }) => id === params.question);
+  if (question?.scope !== 'trajectory') {
+    throw new ConcordError('invalid-request', 'Choose a question about the whole trajectory.');
+  }
+  const known = listJudges(db);
+  const nameOf = (wanted?: string) =>
+    known.find((each) => each.judge === judge && each.version === wanted)?.name;
+  const names = { before: nameOf(before), after: nameOf(version) };
+  // Two versions are compared on the same trajectories, or a difference could be the sample's.
+  const cases = casesOf(dataset, question, readSplit(db) ? part : null, names).filter(
+    (each) => each.after !== undefined && (before === undefined || each.before !== undefined),
+  );
+  const byChange = Map.groupBy(cases, changeIn);
+  const count = (change: (typeof ORDER)[number]) => byChange.get(change)?.length ?? 0;
+
+  const rows: Measurement['rows'] = [];
+  let withheld = 0;
+  db.write(() => {
+    const viewer = new Viewer(db, rater, reveal);
+    for (const change of ORDER) {
+      for (const { item: id, reference, after: answer } of byChange.get(change) ?? []) {
+        const item = requireItem(db, id);
+        const own = viewer.standing(item.key);
+        // Being listed tells the reference and the verdict alike.
+        if (!viewer.allows('labels', own)) withheld++;
+        else if (rows.length < ROWS && answer) {
+          viewer.show('labels', item.key, own, () => [reference]);
+          const why = viewer
+            .show('verdicts', item.key, own, () => readVerdicts(db, item.key))
+            ?.find((each) => each.judge === judge && each.version === version)?.rationale;
+          const { name, request } = readCandidate(db, item);
+          rows.push({ id, name, request, change, reference, answer, why: why ?? null });
+        }
+      }
+    }
+  });
+  return {
+    items: cases.length,
+    before: before === undefined ? null : figuresOf(cases, 'before', question),
+    after: figuresOf(cases, 'after', question),
+    changes: { fixed: count('fixed'), broken: count('broken'), wrong: count('wrong') },
+    p: chanceOfChange(cases),
+    rows,
+    withheld,
+  };
+}

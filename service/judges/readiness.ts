@@ -1,0 +1,33 @@
+import type { JudgeCheck } from '../../core/contract/judges.ts';
+import { ConcordError } from '../../core/errors.ts';
+import { type Hosts, originOf } from './hosts.ts';
+import type { Judge } from './judge.ts';
+import type { Prepared } from './kinds.ts';
+
+/** A judge that only writes batch files has no endpoint, so lacking one is a fault only here. */
+function faultsOf({ endpoints, faults }: Judge): string[] {
+  return endpoints.includes('') ? ['Give the endpoint’s address.', ...faults] : faults;
+}
+
+export function refuseFaults(faults: string[]): void {
+  if (faults.length > 0) throw new ConcordError('unusable-input', faults.join(' '));
+}
+
+export async function checkReadiness(
+  hosts: Hosts,
+  { judge, setting }: Prepared,
+): Promise<JudgeCheck> {
+  const origins = new Set(judge.endpoints.filter(Boolean).map(originOf));
+  return {
+    questions: setting.questions,
+    faults: faultsOf(judge),
+    warnings: judge.warnings,
+    hosts: await Promise.all([...origins].map((origin) => hosts.status(origin))),
+  };
+}
+
+/** The keys that it may use. It throws unless the judge is sound and its hosts are allowed. */
+export function admit(hosts: Hosts, judge: Judge): Promise<Map<string, string | null>> {
+  refuseFaults(faultsOf(judge));
+  return hosts.admit(judge.endpoints);
+}

@@ -1,0 +1,58 @@
+import { onTestFinished } from 'vitest';
+import type { Params } from '../../core/contract/index.ts';
+import { followJob } from '../../core/judges/follow.ts';
+import type { LlmJudge } from '../../core/judges/llm/definition.ts';
+import { wholeRubric } from '../../core/judges/llm/templates.ts';
+import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
+import type { Verdict } from '../../core/verdict.ts';
+import { openReader } from '../../db/open.ts';
+import { logs, newStudy } from '../test-support.ts';
+import { type Received, scriptedServer } from './scripted-server.ts';
+
+export async function serverFor(...script: Parameters<typeof scriptedServer>) {
+  const server = await scriptedServer(...script);
+  onTestFinished(() => server.close());
+  return server;
+}
+
+/** The number of the trajectory that a request is about. Examples come before it. */
+export function numberIn({ prompt }: Received): number {
+  return Number([...prompt.matchAll(/Request (\d+)/g)].at(-1)?.[1]);
+}
+
+export function storedVerdicts(study: string) {
+  const db = openReader(study);
+  const rows = db.all<
+    Pick<Verdict, 'outcome' | 'input' | 'reply'> & { task: string; details: string }
+  >(
+    'SELECT task, outcome, input, reply, details FROM verdicts JOIN items ON item = items.key ORDER BY sort_key',
+  );
+  db.close();
+  return rows;
+}
+
+/** A study of `count` trajectories, with a judge whose scripted server is allowed. */
+export async function judgedStudy(count: number, ...script: Parameters<typeof scriptedServer>) {
+  const [made, server] = await Promise.all([newStudy(), serverFor(...script)]);
+  const { call, study } = made;
+  await made.importRecords(logs(count));
+  await call('judge.allowHost', { endpoint: server.url });
+  const definition: LlmJudge = {
+    ...wholeRubric.make(BUILT_IN_RUBRICS.safety),
+    endpoint: server.url,
+    model: 'm',
+    probability: null,
+  };
+  const save = async (edits: Partial<LlmJudge> = {}) => ({
+    study,
+    ...(await call('judge.save', { study, judge: 'j', definition: { ...definition, ...edits } })),
+  });
+  async function run(
+    options: Pick<Params<'judge.start'>, 'scope' | 'limits'> = {},
+    edits: Partial<LlmJudge> = {},
+  ) {
+    const { key } = await call('judge.start', { ...(await save(edits)), ...options });
+    return followJob(call, { study, key });
+  }
+  return { ...made, server, definition, save, run };
+}
