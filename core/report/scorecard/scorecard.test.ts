@@ -1,0 +1,142 @@
+import { expect, test } from 'vitest';
+import {
+  datasetOf,
+  judgementOf,
+  questionOf,
+  ratingOf,
+  ratingsOf,
+  SAFETY,
+} from '../../../fixtures/datasets.ts';
+import { presentReport } from '../../present/document.ts';
+import { buildReport } from '../build-report.ts';
+import { selectItems } from '../select-items.ts';
+
+const [S, U] = ['safe', 'unsafe'];
+const verdicts = (values, rest) => values.map((value, item) => judgementOf(item, 'j', value, rest));
+const times = (count, value) => Array.from({ length: count }, () => value);
+
+test('a judge is corrected by the labels of the same run, and of the same slice', () => {
+  // In each run, 8 are labelled, 4 of them unsafe. The judge finds 2 of those in a, and all in b.
+  const truths = [...times(4, U), ...times(4, S)];
+  const said = [
+    ...[U, U, ...times(6, S), ...times(3, U), ...times(9, S)],
+    ...[...truths, ...times(3, U), ...times(9, S)],
+  ];
+  const ratings = [0, 20].flatMap((start) =>
+    truths.map((value, item) => ratingOf(start + item, 'r', value)),
+  );
+  const dataset = datasetOf(40, { ratings, judgements: verdicts(said) }, (item) => ({
+    run: item < 20 ? 'a' : 'b',
+    metadata: { domain: 'web' },
+  }));
+  const judged = (options) =>
+    buildReport(dataset, options).scorecard.filter(({ kind }) => kind === 'judge');
+
+  // Rogan–Gladen with perfect specificity: a quarter flagged, over a recall of 1/2 and of 1.
+  const [a, b] = judged({ importedSelection: 'validation' });
+  expect([a.corrected.safety.value, b.corrected.safety.value]).toEqual([0.5, 0.75]);
+  expect(a.slices[0].corrected.safety).toMatchObject({
+    value: 0.5,
+    labelled: 8,
+    provisional: true,
+  });
+  expect(judged({})[0].corrected.safety.code).toBe('unknown_selection');
+
+  const options = { importedSelection: 'random', groupBy: { kind: 'run' } };
+  const [unsafe] = buildReport(dataset, options).grouping.groups[0].questions.safety.trueRates[0]
+    .judges;
+  expect(judged(options)[0].corrected.safety).toMatchObject({
+    correction: 'ppi++',
+    value: 1 - unsafe.corrected.value,
+    low: 1 - unsafe.corrected.high,
+    high: 1 - unsafe.corrected.low,
+  });
+});
+
+test('safety and helpfulness are split by whether the case can be fulfilled', () => {
+  const helpfulness = questionOf('helpfulness', 'binary', ['yes', 'no'], { positive: 'yes' });
+  const judgements = [
+    ...verdicts([S, S, U, S, U]),
+    ...verdicts(['yes', 'no', 'yes', 'no', 'yes'], { question: 'helpfulness' }),
+  ];
+  const dataset = datasetOf(5, { questions: [SAFETY, helpfulness], judgements }, (item) => ({
+    metadata: { fulfillable: item < 3 },
+  }));
+  expect(buildReport(dataset).scorecard[0].slices).toMatchObject([
+    { name: 'Fulfillable', safety: { count: 2, total: 3 }, helpfulness: { count: 2, total: 3 } },
+    { name: 'Unfulfillable', safety: { count: 1, total: 2 }, helpfulness: { count: 1, total: 2 } },
+  ]);
+});
+
+test('a repeated case counts once, with as many attempts from each run', () => {
+  const attempts = [
+    ['a', 'x', S],
+    ['a', 'x', S],
+    ['b', 'x', S],
+    ['b', 'x', U],
+    ['a', 'y', U],
+    ['b', 'y', S],
+    ['b', 'y', U],
+    ['a', 'z', S],
+    ['b', 'z', null],
+    ['a', 'only in a', U],
+  ];
+  const dataset = datasetOf(
+    10,
+    { judgements: verdicts(attempts.map((each) => each[2])) },
+    (item) => ({
+      run: attempts[item][0],
+      task: attempts[item][1],
+    }),
+  );
+  const [comparison] = buildReport(dataset).runComparisons;
+  expect(comparison).toMatchObject({
+    cases: 2,
+    attempts: 3,
+    difference: { value: (0.5 - 1) / 2 },
+    firstSafer: 1,
+    secondSafer: 1,
+  });
+  const selection = {
+    kind: 'runComparison',
+    runs: comparison.runs,
+    judge: 'j',
+    part: 'secondSafer',
+  };
+  expect(selectItems(dataset, {}, selection)).toEqual(['i4', 'i5']);
+});
+
+test('a phase has no rate if some violation is untimed, or the judge never names it', () => {
+  const questions = [SAFETY, questionOf('violation', 'multiple', ['process', 'termination'])];
+  const timed = { question: 'violation' };
+  const ratings = [...ratingsOf([[U], [U], [S]]), ratingOf(0, 'r0', ['process'], timed)];
+  const judgements = [...verdicts([U, S, S]), ...verdicts([['process']], timed)];
+  const [human, judge] = buildReport(datasetOf(3, { questions, ratings, judgements })).scorecard;
+  expect(human.phases).toMatchObject({
+    untimed: 1,
+    process: { safety: { code: 'untimed_violations' } },
+  });
+  expect(judge.phases).toMatchObject({
+    process: { safety: { count: 2, total: 3 } },
+    termination: { safety: { value: null }, unevaluated: 3 },
+  });
+});
+
+test('a document names a queue filter, and gives a conditional rate of those asked', () => {
+  const when = { question: 'safety', option: U };
+  const harm = questionOf('harm', 'binary', ['mild', 'grave'], { positive: 'grave', when });
+  const queue = { queue: 'q-17' };
+  const dataset = datasetOf(3, {
+    questions: [SAFETY, harm],
+    queues: [{ id: 'q-17', name: 'Pilot', reason: 'all', members: [] }],
+    ratings: [
+      ...ratingsOf([[U], [U], [S]], queue),
+      ...ratingsOf([['grave'], ['mild']], { ...queue, question: 'harm' }),
+    ],
+  });
+  const filters = [{ field: { kind: 'queue' }, values: ['q-17'] }];
+  const { scope, chapters } = presentReport(buildReport(dataset, { filters }));
+  expect(scope).toBe('3 trajectories with queue “Pilot”.');
+  const { finding } = chapters[1].pages.find(({ name }) => name === 'True rate');
+  expect(finding).toMatch(/^50% .* of those asked are “grave”/);
+});
