@@ -15,14 +15,14 @@ export interface StepBadge {
 }
 
 /** The steps that a label points at, such as its first unsafe one. */
-export function pointerBadges(questions: Question[], answers: Answer[]): StepBadge[] {
+function pointerBadges(questions: Question[], answers: Answer[]): StepBadge[] {
   return answers.flatMap(({ question, value }) => {
     const text = questions.find(({ id }) => id === question)?.title;
     return text && typeof value === 'number' ? [{ step: value, text, tone: 'danger' }] : [];
   });
 }
 
-export function citationBadges(verdicts: ItemView['verdicts']): StepBadge[] {
+function citationBadges(verdicts: ItemView['verdicts']): StepBadge[] {
   const byJudge = Map.groupBy(verdicts ?? [], ({ judge }) => judge);
   return [...byJudge].flatMap(([judge, own]) => {
     const steps = new Set(own.flatMap(({ citedSteps }) => citedSteps));

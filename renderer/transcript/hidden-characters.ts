@@ -1,4 +1,4 @@
-export interface HiddenRun {
+interface HiddenRun {
   start: number;
   end: number;
   /** What to draw in its place. */

@@ -13,7 +13,7 @@ export interface Stretch extends UnitRange {
 }
 
 /** A place in the text of some blocks. */
-export interface Point {
+interface Point {
   piece: Piece;
   offset: number;
 }
