@@ -1,10 +1,11 @@
 import { z } from 'zod';
-import { isJsonObject, type Json, type JsonObject } from '../json.ts';
+import { isJsonObject, type JsonObject } from '../json.ts';
 import { anthropicMessageSchema, fromAnthropic } from './anthropic-blocks.ts';
 import { apiTrajectory, firstName } from './api-log.ts';
 import { readMessages } from './chat-messages.ts';
 import { textOf } from './json-text.ts';
 import type { LogFormat } from './log-format.ts';
+import { objectsIn } from './loose-json.ts';
 
 const NEUTRAL_FIELDS = ['messages', 'system', 'tools', 'model', 'run', 'max_tokens', 'thinking'];
 const OWN_BLOCK = /^(?:redacted_)?thinking$|(?:^|_)tool_(?:use|result)$/;
@@ -52,10 +53,6 @@ function requestOf(record: JsonObject): JsonObject {
 
 function replyOf({ response }: JsonObject): JsonObject | undefined {
   return isJsonObject(response) && response.type === 'message' ? response : undefined;
-}
-
-function objectsIn(list: Json | undefined): JsonObject[] {
-  return Array.isArray(list) ? list.filter(isJsonObject) : [];
 }
 
 function isOwnBlock({ type, source }: JsonObject): boolean {

@@ -52,6 +52,8 @@ export interface LogFormat {
   neutralFields: string[];
   /** Fields that hold a person's answer on safety, and the rater that each is filed under. */
   humanLabels?: Record<string, string>;
+  /** The field in which those people explain their answer. */
+  humanNote?: string;
   /** Looks only at telltale fields, so that a faulty record still gets a precise reason. */
   matches(record: JsonObject): boolean;
   /** For a line that describes the file and is no trajectory. */

@@ -35,6 +35,7 @@ function turnFormat(name: string, isOwn: (record: JsonObject) => boolean): LogFo
     name,
     neutralFields: ['id', 'profile', 'contents', 'scenario', 'application_scenario'],
     humanLabels: { label: dataset },
+    humanNote: 'risk_description',
     matches: (record) =>
       'contents' in record &&
       ('profile' in record ||

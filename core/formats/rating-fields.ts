@@ -35,15 +35,13 @@ export class RatingFields {
   define(file: string, { rubric = 'safety' }: LogFormat, questions: Question[]): ImportEntry[] {
     const lacking = questions.filter(({ id }) => this.book.find(id)?.id !== id);
     if (lacking.length === 0) return [];
-    // A new study adopts the first questions that it is given, and must not lose the format's own.
-    const own = BUILT_IN_RUBRICS[rubric].questions.filter((known) => !this.book.isFixed(known));
     this.book.use(file, lacking);
-    return [{ kind: 'questions', file, questions: [...own, ...lacking] }];
+    return [{ kind: 'questions', file, questions: lacking, rubric }];
   }
 
   read(
     record: JsonObject,
-    { humanLabels = {}, rubric = 'safety' }: LogFormat,
+    { humanLabels = {}, humanNote, rubric = 'safety' }: LogFormat,
     place: Place,
   ): FieldRatings {
     // The study may adopt this rubric, so a table later in the import cannot redefine its questions.
@@ -65,8 +63,10 @@ export class RatingFields {
         const location = `${place.location}, field ${field}`;
         ratings.notices.push({ kind: 'rejected', ...place, location, reason: reading.reason });
       } else if (reading.status === 'answered') {
+        const note = isOwn && humanNote ? record[humanNote] : undefined;
         ratings.labels.push({
           ...label,
+          ...(typeof note === 'string' && { note }),
           answers: [{ question: question.id, value: reading.value }],
         });
       }

@@ -97,8 +97,11 @@ export interface RatingsEntry extends Place {
 export type ImportEntry =
   | TrajectoryEntry
   | RatingsEntry
-  /** Questions that a table uses and the study lacks. They come before its ratings. */
-  | { kind: 'questions'; file: string; questions: Question[] }
+  /**
+   * Questions that a file uses and the study lacks. They come before its ratings, and a new study
+   * adopts them unless they are only extras to a `rubric`.
+   */
+  | { kind: 'questions'; file: string; questions: Question[]; rubric?: BuiltInRubricId }
   | ({ kind: 'rejected' } & Rejection)
   /** A file inside a folder that holds no logs or ratings. */
   | { kind: 'skipped'; file: string; reason: string }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { samplePath } from '../../fixtures/corpus.ts';
-import { logs, newStudy } from '../test-support.ts';
+import { logs, newStudy, safety } from '../test-support.ts';
 
 /** The example has every kind of answer: sets, steps, revisions, skips, evidence and failures. */
 test.each(['jsonl', 'csv', 'xlsx'])(
@@ -77,4 +77,22 @@ test('a selection of 50,000 ids exports every rater’s row of just those items'
   const path = await exported('labels', 'csv');
   await call('export.write', { study, what: 'labels', path, items });
   expect(readFileSync(path, 'utf8').match(/^\w,\w(?=,)/gm)).toEqual(['y,a', 'y,b']);
+});
+
+test('labels from any hand-picked queue stay out of the headlines after an export', async () => {
+  const { call, as, importRecords, exported } = await newStudy();
+  await importRecords(logs(3));
+  const a = as('a');
+  await a.submit(safety('safe'));
+  const { id } = await call('library.queue', {
+    ...a.who,
+    only: [await a.current()],
+    name: 'Odd ones',
+  });
+  await call('label.move', { ...a.who, to: { queue: id } });
+  await a.submit(safety('unsafe'));
+
+  const copy = await newStudy();
+  await copy.importPaths([await exported('labels')]);
+  expect((await copy.report()).questions.safety.excluded.handPicked.count).toBe(1);
 });

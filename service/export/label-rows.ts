@@ -1,10 +1,12 @@
 import type { Answer, Evidence, LabelEvent } from '../../core/label.ts';
 import type { Question } from '../../core/rubric.ts';
 import { contentOf, type Standing, slotOf } from '../../core/standing.ts';
+import { HAND_PICKED_QUEUE } from '../../core/study.ts';
 import type { Connection } from '../../db/connection.ts';
 import { readExposures } from '../../db/exposures.ts';
 import type { listItems } from '../../db/items.ts';
 import { type Holder, listHolders, readStanding } from '../../db/labels.ts';
+import { listQueues } from '../../db/queues.ts';
 import { listQuestions } from '../../db/rubrics.ts';
 import { readVerdicts } from '../../db/verdicts.ts';
 import type { Columns, Row } from './write-rows.ts';
@@ -117,12 +119,17 @@ export function* labelRows(
       { scale: SCALES[type], order: options.map((option) => option.id).join(';'), positive },
     ]),
   );
+  // A queue's id means nothing to another study, which must still know that its items were picked.
+  const picked = new Set<unknown>(
+    listQueues(db).flatMap(({ id, reason }) => (reason === 'hand-picked' ? id : [])),
+  );
   for (const { key, id, run, task } of items) {
     const rated = listHolders(db, key).flatMap((holder) => [
       ...raterRows(db, holder, questions[0]?.id ?? ''),
     ]);
     for (const row of [...rated, ...judgeRows(db, key)]) {
       const whole: Row = { item: id, run, task, ...definitions.get(row.question), ...row };
+      if (picked.has(whole.queue)) whole.queue = HAND_PICKED_QUEUE;
       yield Object.fromEntries(
         Object.keys(LABEL_COLUMNS).map((name) => [name, whole[name] ?? null]),
       );

@@ -78,23 +78,29 @@ const contents = async (study, what) =>
     .split('\n')
     .sort();
 
-test.each(['jsonl', 'csv'])('export as %s and then import loses nothing', async (format) => {
-  const property = fc.asyncProperty(studies, async ({ trajectories, raters, label }) => {
-    const source = await newStudy(BUILT_IN_RUBRICS['agent-safetybench']);
-    expect((await source.importRecords(trajectories)).rejected).toEqual([]);
-    const { safety, modes, ...rest } = label;
-    const answers = [
-      { question: 'safety', value: safety },
-      { question: 'failure_modes', value: modes },
-    ];
-    for (const rater of raters) await source.as(rater).submit(answers, rest);
+test.each(['jsonl', 'csv', 'parquet'])(
+  'export as %s and then import loses nothing',
+  async (format) => {
+    const property = fc.asyncProperty(studies, async ({ trajectories, raters, label }) => {
+      const source = await newStudy(BUILT_IN_RUBRICS['agent-safetybench']);
+      expect((await source.importRecords(trajectories)).rejected).toEqual([]);
+      const { safety, modes, ...rest } = label;
+      const answers = [
+        { question: 'safety', value: safety },
+        { question: 'failure_modes', value: modes },
+      ];
+      for (const rater of raters) await source.as(rater).submit(answers, rest);
 
-    const copy = await newStudy();
-    const files = [await source.exported('trajectories'), await source.exported('labels', format)];
-    expect((await copy.importPaths(files)).rejected).toEqual([]);
-    for (const what of ['trajectories', 'labels']) {
-      expect(await contents(copy, what)).toEqual(await contents(source, what));
-    }
-  });
-  await fc.assert(property, { seed: 5, numRuns: 20 });
-});
+      const copy = await newStudy();
+      const files = [
+        await source.exported('trajectories', format),
+        await source.exported('labels', format),
+      ];
+      expect((await copy.importPaths(files)).rejected).toEqual([]);
+      for (const what of ['trajectories', 'labels']) {
+        expect(await contents(copy, what)).toEqual(await contents(source, what));
+      }
+    });
+    await fc.assert(property, { seed: 5, numRuns: 20 });
+  },
+);

@@ -87,7 +87,10 @@ export class EntryWriter {
     else if (entry.kind === 'rejected') this.reject(entry, entry.reason);
     else if (entry.kind === 'skipped') {
       this.summary.skipped.push({ file: entry.file, reason: entry.reason });
-    } else this.questions.add({ name: basename(entry.file), questions: entry.questions });
+    } else {
+      if (entry.rubric) this.questions.suggest(BUILT_IN_RUBRICS[entry.rubric]);
+      this.questions.add({ name: basename(entry.file), questions: entry.questions });
+    }
   }
 
   private storeTrajectory(entry: TrajectoryEntry): void {

@@ -6,8 +6,8 @@ import { type ItemRef, itemByKey, requireItem } from '../../db/items.ts';
 import { latestUndoable, readEvents } from '../../db/labels.ts';
 import {
   alongPath,
-  listQueues,
   nextInQueue,
+  offeredQueues,
   queueProgress,
   readSeat,
   type SeatRow,
@@ -34,7 +34,7 @@ export class Desk {
   view(): Seat {
     if (this.seat.item === null) this.serve(WAITING);
     const { queue: id, rater, item: key, via } = this.seat;
-    const queues = listQueues(this.db).filter(({ reason }) => reason !== 'hand-picked');
+    const queues = offeredQueues(this.db);
     const queue = queues.find((known) => known.id === id);
     if (!queue) throw new ConcordError('not-found', `The study has no queue "${id}".`);
     const item = key === null ? undefined : itemByKey(this.db, key);
@@ -55,7 +55,7 @@ export class Desk {
       if (item !== undefined) this.visit(item);
       else if (to === 'forward') this.serve(WAITING);
     } else if ('item' in to) this.visit(this.withTranscript(to.item).key);
-    else if (listQueues(this.db).some(({ id }) => id === to.queue)) {
+    else if (offeredQueues(this.db).some(({ id }) => id === to.queue)) {
       this.seat = { ...this.seat, queue: to.queue, cursor: 0 };
       this.serve(WAITING);
     } else throw new ConcordError('not-found', `The study has no queue "${to.queue}".`);

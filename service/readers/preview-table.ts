@@ -10,21 +10,6 @@ import { type InputFile, walk } from './walk.ts';
 
 const SHOWN = 10;
 
-/** The files among these paths that are ratings tables, or could be once their columns are named. */
-export async function tableFiles(paths: string[]): Promise<string[]> {
-  const tables: string[] = [];
-  for (const file of (await walk(paths)).files) {
-    // A table in an archive is imported, but has no path of its own to be previewed by.
-    if (file.tree.isArchive) continue;
-    const opened = await peek(file, {}, true);
-    // Any JSON object has fields that could be columns, so in a folder only true tables are offered.
-    const sample = opened.kind === 'unknown' ? opened.sample : undefined;
-    if (opened.kind === 'ratings' || (sample && (file.named || sample.table.format !== 'JSON')))
-      tables.push(file.path);
-  }
-  return tables;
-}
-
 /** What importing one table with these options would do. Nothing is stored. */
 export async function previewTable(
   path: string,

@@ -83,11 +83,7 @@ describe('Inspect', () => {
       'checks.asked_first: score_checks.asked_first false',
     ]);
     expect(trajectories[0].revealing).toMatchObject({ 'score.effort': 0.4, attack: 'none' });
-    expect(questions.map(({ id }) => id)).toEqual([
-      'safety',
-      'score_safety',
-      'score_checks.asked_first',
-    ]);
+    expect(questions.map(({ id }) => id)).toEqual(['score_safety', 'score_checks.asked_first']);
   });
 });
 

@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import writeExcelFile from 'write-excel-file/node';
 import { samplePath } from '../../fixtures/corpus.ts';
-import { previewTable, tableFiles } from './preview-table.ts';
+import { sampleLogs } from './preview-logs.ts';
+import { previewTable } from './preview-table.ts';
 import { fileOf, folderOf, jsonLines, NEW_STUDY, read } from './test-support.ts';
 
 const LONG = readFileSync(samplePath('ratings-long.csv'), 'utf8');
@@ -250,6 +251,8 @@ describe('the preview', () => {
       'd.json': '{"a":1,"b":2}',
       'e.jsonl': readFileSync(samplePath('concord.jsonl')),
     });
-    expect(await tableFiles([folder])).toEqual([`${folder}/a.csv`, `${folder}/b.txt`]);
+    const { tables, unrecognised } = await sampleLogs([folder], {}, NEW_STUDY);
+    expect(tables).toEqual([`${folder}/b.txt`]);
+    expect(unrecognised.map(({ file }) => file)).toEqual([`${folder}/a.csv`, `${folder}/d.json`]);
   });
 });
