@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { fieldId } from '../../core/contract/library.ts';
-import { openReader, openStudyFile } from '../../db/open.ts';
-import { readSeat, saveSeat } from '../../db/queues.ts';
+import { openReader } from '../../db/open.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 
 async function judgedStudy(mode) {
@@ -242,13 +241,13 @@ test('a tag exposes all that it is put on, and a sample only what was drawn', as
 });
 
 test('a queue from a revealing filter exposes whoever it serves, and a blind study drops it', async () => {
-  const { study, call, queue, exposed } = await plantedStudy();
-  const db = await openStudyFile(study);
-  const { item } = db.get(`SELECT key AS item FROM items WHERE task = 't2'`);
-  saveSeat(db, { rater: 'a', queue, via: queue, cursor: 0, item });
-  expect(exposed()).toEqual({ t2: 'revealing' });
-  expect(readSeat(db, 'a').queue).toBe(queue);
+  const { study, call, who, queue, exposed } = await plantedStudy();
+  const { item } = await call('label.move', { ...who, to: { queue } });
+  expect(item.own.shown).toEqual(['revealing']);
+  expect(exposed()).toEqual({ [item.trajectory.task]: 'revealing' });
   await call('study.update', { study, mode: 'blind' });
-  expect(readSeat(db, 'a')).toMatchObject({ queue: 'all', item: null });
-  db.close();
+  expect(await call('label.seat', who)).toMatchObject({
+    queue: { id: 'all' },
+    queues: [{ id: 'all' }],
+  });
 });
