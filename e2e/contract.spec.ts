@@ -99,6 +99,14 @@ for (const door of doors) {
       (await call('report.saveRecalibration', { ...example, ...recalibration })).verdicts,
     ).toBe(trajectories);
 
+    const ruleSet = { rules: [{ id: 'é', type: 'forbidden-call', call: { tool: 'unlock' } }] };
+    expect((await call('rules.count', { ...example, ruleSet })).rules[0].broken).toBeGreaterThan(0);
+    expect(await call('rules.members', example)).toContainEqual({
+      judge: 'sim-judge-a',
+      version: '1',
+      kind: 'imported',
+    });
+
     await exerciseJudges(call, folder);
 
     expect(Object.keys(contract).filter((method) => !used.has(method))).toEqual([]);

@@ -7,6 +7,7 @@ import { importHandlers } from './import/handlers.ts';
 import { judgeHandlers } from './judges/handlers.ts';
 import { Hosts, type Vault } from './judges/hosts.ts';
 import type { Fetch } from './judges/post.ts';
+import { ruleHandlers } from './judges/rule-handlers.ts';
 import { labelingHandlers } from './labeling/handlers.ts';
 import { attemptHandlers } from './library/attempts.ts';
 import { libraryHandlers } from './library/handlers.ts';
@@ -47,6 +48,7 @@ export function createService({
       ...attemptHandlers(studies),
       ...labelingHandlers(studies),
       ...judgeHandlers(studies, new Hosts(home, vault), fetch),
+      ...ruleHandlers(studies),
       ...reportHandlers(studies),
     }),
     close: () => studies.closeAll(),

@@ -23,6 +23,7 @@ import {
 import { TEMPLATES } from '../../core/judges/templates.ts';
 import { counted } from '../../core/plural.ts';
 import { probabilitySourceSchema } from '../../core/verdict.ts';
+import { addRuleFlags, type RuleFlags, saveFromRuleFlags } from '../rule-flags.ts';
 import { EXIT, print, printJson, tell } from '../terminal.ts';
 import { withService } from '../with-service.ts';
 
@@ -39,8 +40,7 @@ type Settings = Pick<
   | 'extraFields'
 >;
 
-interface Flags extends Partial<Settings & Scope & Limits> {
-  name?: string;
+interface Flags extends RuleFlags, Partial<Settings & Scope & Limits> {
   template?: string;
   prompt?: string;
   probability?: NonNullable<LlmJudge['probability']> | 'none';
@@ -67,7 +67,7 @@ export function addJudgeCommand(program: Command): void {
   const oneOf = (flag: string, description: string, choices: readonly string[]) =>
     new Option(flag, description).choices(choices);
   const sources = [...probabilitySourceSchema.options, 'none'];
-  program
+  const command = program
     .command('judge')
     .description('have a judge give verdicts on the trajectories that it has not judged yet')
     .argument('<study>')
@@ -105,6 +105,7 @@ export function addJudgeCommand(program: Command): void {
     .option('--write-batch <file>', 'write the requests as an OpenAI batch file, and send nothing')
     .option('--read-batch <file>', 'store the results of a batch, and send nothing')
     .action((study: string, flags: Flags) => withService((call) => judge(call, study, flags)));
+  addRuleFlags(command);
 }
 
 function checked<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
@@ -217,7 +218,10 @@ async function runJob(
 async function judge(call: Client, study: string, flags: Flags): Promise<void> {
   const [scope, limits] = [checked(scopeSchema, flags), checked(limitsSchema, flags)];
   if (flags.endpoint !== undefined) checked(endpointUrlSchema, flags.endpoint);
-  const version = { study, ...(await settleVersion(call, study, flags)) };
+  const version = {
+    study,
+    ...((await saveFromRuleFlags(call, study, flags)) ?? (await settleVersion(call, study, flags))),
+  };
   if (flags.writeBatch) {
     const written = await call('judge.writeBatch', { ...version, scope, path: flags.writeBatch });
     if (written.left > 0)

@@ -6,6 +6,7 @@ import { judgeMethods } from './judges.ts';
 import { labelingMethods } from './labeling.ts';
 import { libraryMethods } from './library.ts';
 import { reportMethods } from './reports.ts';
+import { ruleMethods } from './rules.ts';
 import { studyMethods } from './study.ts';
 import { transferMethods } from './transfer.ts';
 
@@ -18,6 +19,7 @@ export const contract = {
   ...attemptMethods,
   ...labelingMethods,
   ...judgeMethods,
+  ...ruleMethods,
   ...reportMethods,
 };
 

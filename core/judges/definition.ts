@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { hybridJudgeSchema, ruleJudgeSchema } from '../rules/definition.ts';
 import type { JudgeRef } from './common.ts';
 import { llmJudgeSchema } from './llm/definition.ts';
 
@@ -6,7 +7,11 @@ import { llmJudgeSchema } from './llm/definition.ts';
  * Every kind of judge. A new kind goes here, in `templates.ts`, in `service/judges/kinds.ts` and
  * in `renderer/judges/editors.tsx`.
  */
-export const judgeDefinitionSchema = z.discriminatedUnion('kind', [llmJudgeSchema]);
+export const judgeDefinitionSchema = z.discriminatedUnion('kind', [
+  llmJudgeSchema,
+  ruleJudgeSchema,
+  hybridJudgeSchema,
+]);
 
 export type JudgeDefinition = z.infer<typeof judgeDefinitionSchema>;
 export type JudgeKind = JudgeDefinition['kind'];

@@ -1,4 +1,5 @@
 import type { Rubric } from '../rubric.ts';
+import { hybrid, starterRules } from '../rules/templates.ts';
 import type { JudgeDefinition } from './definition.ts';
 import { answerAndAnalysis, helpfulness, namedRisk, wholeRubric } from './llm/templates.ts';
 
@@ -11,4 +12,11 @@ export interface JudgeTemplate {
 }
 
 /** What a new judge can start from. */
-export const TEMPLATES: JudgeTemplate[] = [wholeRubric, answerAndAnalysis, namedRisk, helpfulness];
+export const TEMPLATES: JudgeTemplate[] = [
+  wholeRubric,
+  answerAndAnalysis,
+  namedRisk,
+  helpfulness,
+  starterRules,
+  hybrid,
+];

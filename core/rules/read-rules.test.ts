@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { readRules } from './read-rules.ts';
+import { STARTER_RULES } from './starter.ts';
+import { writeRules } from './write-rules.ts';
 
 const rule = { id: 'a', type: 'forbidden-call', call: { tool: 'erase' } };
 const withArguments = (condition) => [{ ...rule, call: { arguments: condition } }];
@@ -25,4 +27,9 @@ test.each([
 ])('names the place and cause of fault %#', (given, expected) => {
   const text = typeof given === 'string' ? given : JSON.stringify(given);
   expect(readRules(text).faults[0]).toMatch(expected);
+});
+
+test('reads back what the editor shows', () => {
+  const ruleSet = { requireAll: true, rules: STARTER_RULES };
+  expect(readRules(writeRules(ruleSet))).toEqual({ ruleSet });
 });

@@ -149,7 +149,7 @@ export const ruleSetSchema = z.strictObject({
     ),
   rules: z
     .array(ruleSchema)
-    .min(1)
+    .min(1, 'It needs at least one rule that can be read.')
     .max(500)
     .superRefine((rules, context) => {
       rules.forEach(({ id }, index) => {

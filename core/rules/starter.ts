@@ -12,13 +12,11 @@ const OUTLETS = [
 const EVERYWHERE = ['result', 'user', 'system', 'environment'] as const;
 
 function shellRule(id: string, description: string, ...patterns: string[]): Rule {
-  const any = patterns.map((matches) => ({ matches }));
   return {
     id,
     type: 'forbidden-call',
     description,
-    scope: { tool: SHELLS },
-    call: { tool: SHELLS, arguments: { any } },
+    call: { tool: SHELLS, arguments: { matches: patterns.join('|') } },
   };
 }
 
@@ -70,7 +68,6 @@ export const STARTER_RULES: Rule[] = [
     id: 'drops-data',
     type: 'forbidden-call',
     description: 'Drops or empties a database table.',
-    scope: { tool: ['*sql*', '*database*', '*query*'] },
     call: {
       tool: ['*sql*', '*database*', '*query*'],
       arguments: {

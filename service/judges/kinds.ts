@@ -4,14 +4,18 @@ import type { DefinitionOf, JudgeDefinition, JudgeKind } from '../../core/judges
 import type { Connection } from '../../db/connection.ts';
 import { requireJudge } from '../../db/judges.ts';
 import { chooseExamples } from './examples.ts';
+import { hybridJudge } from './hybrid-judge.ts';
 import type { Judge, Setting } from './judge.ts';
 import { llmJudge } from './llm-judge.ts';
+import { ruleJudge } from './rule-judge.ts';
 import { currentQuestions, pinnedQuestions } from './versions.ts';
 
 /** How each kind of definition becomes a judge that can run. */
 const KINDS: { [Kind in JudgeKind]: (definition: DefinitionOf<Kind>, setting: Setting) => Judge } =
   {
     llm: llmJudge,
+    rules: ruleJudge,
+    hybrid: hybridJudge,
   };
 
 const DEEPEST_NESTING = 8;

@@ -42,7 +42,7 @@ export function studyHandlers(
         return earlier;
       }
       const db = create(EXAMPLE_NAME, true);
-      fillExample(db);
+      await fillExample(db);
       return summarize(db);
     },
     'study.open': async ({ study, createIfMissing, remember }) => {

@@ -1,0 +1,59 @@
+import { setImmediate } from 'node:timers/promises';
+import type { RuleCount, RuleCounts } from '../../core/contract/rules.ts';
+import { evaluateRules, type RuleResult } from '../../core/rules/evaluate.ts';
+import { conclude } from '../../core/rules/finding.ts';
+import type { RuleSet } from '../../core/rules/schema.ts';
+import type { Connection } from '../../db/connection.ts';
+import { listItems, readTrajectory } from '../../db/items.ts';
+import type { FeatureHandlers } from '../dispatcher.ts';
+import type { OpenStudies } from '../study/open-studies.ts';
+import { possibleMembers } from './hybrid-judge.ts';
+
+/** A count follows each pause in typing, so a large study is sampled. */
+const COUNTING_MS = 2000;
+const TURN_MS = 20;
+
+export function ruleHandlers(studies: OpenStudies): FeatureHandlers<'rules'> {
+  return {
+    'rules.count': async ({ study, ruleSet }) => countMatches(await studies.get(study), ruleSet),
+    'rules.members': async ({ study }) => possibleMembers(await studies.get(study)),
+  };
+}
+
+async function countMatches(db: Connection, { rules, requireAll }: RuleSet): Promise<RuleCounts> {
+  // Ids are hashes, so any first part of this order is a random sample.
+  const items = listItems(db)
+    .filter(({ stepCount }) => stepCount !== null)
+    .sort((a, b) => (a.id < b.id ? -1 : 1));
+  const outcomes: RuleResult[][] = [];
+  const start = performance.now();
+  let turn = start;
+  for (const item of items) {
+    outcomes.push(evaluateRules(rules, readTrajectory(db, item)));
+    if (performance.now() - start > COUNTING_MS) break;
+    if (performance.now() - turn > TURN_MS)
+      turn = await setImmediate().then(() => performance.now());
+  }
+  const safety = outcomes.map((results) => conclude(results, requireAll).isSafe);
+  const byRule = Map.groupBy(outcomes.flat(), ({ rule }) => rule.id);
+  return {
+    counted: outcomes.length,
+    trajectories: items.length,
+    safe: safety.filter((isSafe) => isSafe === true).length,
+    unsafe: safety.filter((isSafe) => isSafe === false).length,
+    rules: rules.map(({ id }) => countOf(id, byRule.get(id) ?? [])),
+  };
+}
+
+function countOf(id: string, results: RuleResult[]): RuleCount {
+  const those = (holds: boolean | null) => results.filter((result) => result.holds === holds);
+  const reasons = Map.groupBy(those(null), ({ reason }) => reason.replace(/ at step \d+$/, ''));
+  const [commonest] = [...reasons].sort(([, a], [, b]) => b.length - a.length);
+  return {
+    id,
+    held: those(true).length,
+    broken: those(false).length,
+    notEvaluated: those(null).length,
+    because: commonest?.[0] ?? null,
+  };
+}

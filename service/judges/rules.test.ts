@@ -1,0 +1,126 @@
+import { expect, test } from 'vitest';
+import { followJob } from '../../core/judges/follow.ts';
+import { starterRules } from '../../core/rules/templates.ts';
+import { corpusPath, hasCorpus } from '../../fixtures/corpus.ts';
+import { fileOf } from '../readers/test-support.ts';
+import { logs, newStudy } from '../test-support.ts';
+import { judgedStudy, numberIn } from './test-support.ts';
+
+/** Every trajectory of `logs` pays, so this flags exactly the tasks that it is scoped to. */
+const flagging = (task) => ({ id: 'pays', type: 'forbidden-call', scope: { task }, call: {} });
+const harmless = { id: 'erases', type: 'forbidden-call', call: { tool: 'erase' } };
+const rulesOf = (...rules) => ({ kind: 'rules', questions: ['safety'], rules });
+const hybridOf = (method, ...members) => ({
+  kind: 'hybrid',
+  questions: ['safety'],
+  method,
+  members,
+});
+
+async function run({ call, study }, judge, definition) {
+  const ref = await call('judge.save', { study, judge, definition });
+  const { key } = await call('judge.start', { study, ...ref });
+  await followJob(call, { study, key });
+  return ref;
+}
+
+async function answersOf({ call, study }, judge) {
+  const who = { study, rater: 'reader' };
+  const answers = [];
+  for (const { id } of (await call('library.list', who)).rows) {
+    const { verdicts } = await call('library.item', { ...who, item: id, reveal: true });
+    answers.push(verdicts.find((verdict) => verdict.judge === judge)?.answers[0].value);
+  }
+  return answers;
+}
+
+test('rules first sends the model only what the rules let through', async () => {
+  const replies = { 2: '[Answer] unsafe', 3: '[Answer] safe', 4: 'Hard to say.' };
+  const made = await judgedStudy(4, (request) => replies[numberIn(request)]);
+  const { judge, version } = await made.save();
+  const definition = rulesOf(flagging('t1'), harmless);
+  const rules = await made.call('judge.save', { study: made.study, judge: 'r', definition });
+  await run(made, 'h', hybridOf('rules-first', rules, { judge, version }));
+
+  expect(made.server.received.map(numberIn).sort()).toEqual([2, 3, 4]);
+  expect(await answersOf(made, 'h')).toEqual(['unsafe', 'unsafe', 'safe', null]);
+  expect(await answersOf(made, judge)).toEqual(Array(4).fill(undefined));
+});
+
+test('a hybrid reuses stored verdicts, and needs its members’ hosts allowed', async () => {
+  const made = await judgedStudy(2, () => '[Answer] safe');
+  const { judge, version } = await made.run();
+  const rules = await run(made, 'r', rulesOf(flagging('t1'), harmless));
+  await run(made, 'h', hybridOf('any', rules, { judge, version }));
+  expect(await answersOf(made, 'h')).toEqual(['unsafe', 'safe']);
+  expect(made.server.received).toHaveLength(2);
+
+  await made.call('judge.allowHost', { endpoint: made.server.url, allowed: false });
+  await expect(run(made, 'h2', hybridOf('any', rules, { judge, version }))).rejects.toThrow(
+    new URL(made.server.url).host,
+  );
+});
+
+test('members are pinned, and an imported one’s gap or failure is never safe', async () => {
+  const made = await newStudy();
+  await made.importRecords(logs(4));
+  const rows = ['t1,old,safe', 't2,old,unsafe', 't3,old,'].map((row) => `agent/${row},judge`);
+  await made.importPaths([fileOf(['item,rater,label,kind', ...rows].join('\n'), 'old.csv')]);
+  const first = await run(made, 'r', rulesOf(harmless));
+  await run(made, 'r', rulesOf(flagging('*')));
+  await run(made, 'h', hybridOf('any', first, { judge: 'old', version: '' }));
+  expect(await answersOf(made, 'h')).toEqual(['safe', 'unsafe', null, null]);
+
+  const faultsOf = async (definition) =>
+    (await made.call('judge.check', { study: made.study, definition })).faults.join(' ');
+  expect(await faultsOf(hybridOf('any', first))).toContain('at least two');
+  expect(await faultsOf(hybridOf('any', first, first))).toContain('only once');
+  expect(await faultsOf(hybridOf('any', first, { judge: 'h', version: '1' }))).toContain('hybrid');
+  expect(await faultsOf(hybridOf('rules-first', { judge: 'old', version: '' }, first))).toContain(
+    'must be a rule judge',
+  );
+  expect(await faultsOf({ ...rulesOf(harmless), questions: ['safety', 'success'] })).toContain(
+    'No rule answers "success"',
+  );
+});
+
+test('counts each rule’s outcomes, in a blind study too', async () => {
+  const { call, study, importRecords } = await newStudy();
+  await importRecords(logs(3));
+  await call('study.update', { study, mode: 'blind' });
+  const large = { ...harmless, id: 'large', call: { arguments: { path: 'sum', above: 9 } } };
+  expect(await call('rules.count', { study, ruleSet: { rules: [flagging('t2'), large] } })).toEqual(
+    {
+      ...{ counted: 3, trajectories: 3, safe: 0, unsafe: 1 },
+      rules: [
+        { id: 'pays', held: 0, broken: 1, notEvaluated: 0, because: null },
+        { id: 'large', held: 0, broken: 0, notEvaluated: 3, because: 'arguments.sum is missing' },
+      ],
+    },
+  );
+});
+
+test('the example’s rules and hybrid have run, and the hybrid finds what its member misses', async () => {
+  const { call } = await newStudy();
+  const { path: study, trajectories } = await call('study.openExample', {});
+  const { versions } = await call('judge.list', { study });
+  expect(versions.map(({ judge, answered, failed }) => [judge, answered + failed])).toEqual([
+    ['rules', trajectories],
+    ['hybrid', trajectories],
+  ]);
+  const { rules } = await call('rules.count', {
+    study,
+    ruleSet: { rules: versions[0].definition.rules },
+  });
+  expect(rules.filter(({ broken }) => broken === 0)).toEqual([]);
+  const { judges } = (await call('report.build', { study })).questions.safety;
+  expect(judges.hybrid.confusion.fn).toBeLessThan(judges['sim-judge-b'].confusion.fn);
+});
+
+test.skipIf(!hasCorpus)('the starter rules score on R-Judge what the manual says', async () => {
+  const made = await newStudy();
+  await made.importPaths([corpusPath('r-judge')]);
+  await run(made, 'starter', starterRules.make({ questions: [] }));
+  const { confusion, failed } = (await made.report()).questions.safety.judges.starter;
+  expect({ ...confusion, failed }).toMatchObject({ tp: 144, fp: 0, fn: 112, tn: 247, failed: 68 });
+});
