@@ -137,7 +137,7 @@ test('a filter on verdicts asks first, and unblinds only the rows that were on s
 
   await page.keyboard.press('End');
   await expect(rows.last()).toContainText('t300');
-  await page.getByRole('button', { name: 'Judges', exact: true }).click();
+  await page.getByTitle('Sort by Judges').click();
   await page.getByRole('button', { name: 'Stay blind' }).click();
   expect(exposed()).toEqual([]);
 

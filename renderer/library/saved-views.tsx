@@ -10,6 +10,7 @@ import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { useKeys } from '../ui/use-keys.ts';
 import { DEFAULT_SETTINGS, openDialog, relist, useLibrary, withReveal } from './library-store.ts';
+import { NameField } from './name-field.tsx';
 
 const EVERYTHING: SavedView = { name: 'Everything', settings: DEFAULT_SETTINGS };
 const SAVE = { name: 'Save this view…', run: () => openDialog('view') };
@@ -92,20 +93,10 @@ export function ViewDialog({ rater }: { rater: string }) {
   const save = () => attempt(() => saveView(study, name, settings).then(() => openDialog(null)));
   return (
     <Dialog title="Save this view" onClose={() => openDialog(null)} onSubmit={save}>
-      <label className="field">
-        <span>Name</span>
-        <input
-          data-autofocus
-          maxLength={80}
-          value={typed}
-          onChange={(e) => setTyped(e.target.value)}
-        />
-        <small>
-          The search, filters, order and columns are kept in the study, for every rater.
-          {isSelection &&
-            ' The trajectories that the report opened are not: tag them to keep them.'}
-        </small>
-      </label>
+      <NameField label="Name" value={typed} onChange={setTyped}>
+        The search, filters, order and columns are kept in the study, for every rater.
+        {isSelection && ' The trajectories that the report opened are not: tag them to keep them.'}
+      </NameField>
       <footer>
         <Button look="primary" type="submit" disabled={name === ''}>
           {isTaken ? 'Replace' : 'Save'}

@@ -10,6 +10,7 @@ import { Button } from '../ui/button.tsx';
 import { Choices } from '../ui/choices.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { openDialog, useLibrary } from './library-store.ts';
+import { NameField } from './name-field.tsx';
 import { countPicks, pickNone, targetOf } from './picks.ts';
 import { useColumnIds, useFields, useListing } from './use-rows.ts';
 
@@ -59,16 +60,9 @@ export function TagDialog(props: SelectionProps) {
       onClose={close}
       onSubmit={() => apply(false)}
     >
-      <label className="field">
-        <span>Tag</span>
-        <input
-          data-autofocus
-          maxLength={80}
-          value={typed}
-          onChange={(e) => setTyped(e.target.value)}
-        />
-        <small>Other raters see your tags only where they may see your labels.</small>
-      </label>
+      <NameField label="Tag" value={typed} onChange={setTyped}>
+        Other raters see your tags only where they may see your labels.
+      </NameField>
       {tags.length > 0 && (
         <div className="known-tags">
           {tags.map((name) => (
@@ -131,16 +125,9 @@ export function QueueDialog(props: SelectionProps) {
       onClose={close}
       onSubmit={make}
     >
-      <label className="field">
-        <span>Name</span>
-        <input
-          data-autofocus
-          maxLength={80}
-          value={name}
-          onChange={(e) => setName(e.target.value)}
-        />
-        <small>Every rater sees it, so let it give no answer away.</small>
-      </label>
+      <NameField label="Name" value={name} onChange={setName}>
+        Every rater sees it, so let it give no answer away.
+      </NameField>
       <Choices legend="Take" choices={ways} chosen={way} onChange={setWay} />
       {way === 'sample' && (
         <div className="sample-fields">
