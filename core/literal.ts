@@ -32,6 +32,7 @@ const WORDS = new Map<string, Json>([
 const CLOSERS: Record<string, string> = { '{': '}', '[': ']', '(': ')' };
 const SIMPLE_ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', b: '\b', f: '\f' };
 const SPACE = /[ \t\r\n]*/y;
+const UNESCAPED = /[^"'\\]*/y;
 const BARE_VALUE = /-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|[A-Za-z]+/y;
 const CODE_ESCAPE = /x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}/y;
 
@@ -75,7 +76,8 @@ class LiteralReader {
 
   private string(quote: string): LiteralScalar | undefined {
     const start = ++this.index;
-    let text = '';
+    // Most strings hold no escape, and one slice is far cheaper than a unit at a time.
+    let text = this.match(UNESCAPED) ?? '';
     let offsets: number[] | undefined;
     while (this.index < this.source.length) {
       const at = this.index;
@@ -115,10 +117,11 @@ class LiteralReader {
   }
 
   private match(pattern: RegExp): string | undefined {
-    pattern.lastIndex = this.index;
-    const found = pattern.exec(this.source)?.[0];
-    this.index += found?.length ?? 0;
-    return found;
+    const start = this.index;
+    pattern.lastIndex = start;
+    if (!pattern.test(this.source)) return undefined;
+    this.index = pattern.lastIndex;
+    return this.source.slice(start, this.index);
   }
 }
 

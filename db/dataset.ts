@@ -1,7 +1,7 @@
 import type { Dataset, DatasetItem, DatasetQueue, Judgement, Rating } from '../core/dataset.ts';
 import { SPLIT_FIELD } from '../core/judges/split.ts';
 import type { StandingRating } from '../core/standing.ts';
-import { ALL_QUEUE, HAND_PICKED_QUEUE } from '../core/study.ts';
+import { ALL_QUEUE } from '../core/study.ts';
 import type { Metadata } from '../core/trajectory.ts';
 import { settleAnswers, type VerdictAnswer } from '../core/verdict.ts';
 import type { Connection } from './connection.ts';
@@ -9,6 +9,7 @@ import { isCovered, readSplit } from './judge-split.ts';
 import { listQueues } from './queues.ts';
 import { currentRubric, listQuestions } from './rubrics.ts';
 import { readSettings } from './settings.ts';
+import { sharedParser } from './shared-parser.ts';
 import { listJudges } from './verdicts.ts';
 
 /** From an item's key to its position in the dataset. */
@@ -30,16 +31,6 @@ export function loadDataset(db: Connection): Dataset {
       judgements: loadJudgements(db, items, positionOf),
     };
   });
-}
-
-/** The same few texts recur across a study, so each is parsed once and shared. */
-function sharedParser<Parsed>(): (text: string) => Parsed {
-  const parsed = new Map<string, Parsed>();
-  return (text) => {
-    const value = parsed.get(text) ?? (JSON.parse(text) as Parsed);
-    parsed.set(text, value);
-    return value;
-  };
 }
 
 function loadItems(db: Connection): { items: DatasetItem[]; positionOf: PositionOf } {
@@ -82,14 +73,15 @@ function loadQueues(db: Connection, positionOf: PositionOf): DatasetQueue[] {
  * them anyway, and leaving them out would bias its sample against whatever catches a rater's eye.
  */
 function overtakenPicks(db: Connection): Set<string> {
-  const rows = db.tuples<[number, string]>(
-    `SELECT picked.item, rater FROM queue_items AS picked
+  const rows = db.tuples<[string]>(
+    `SELECT picked.item || ':' || rater || ':' || picked.queue FROM queues
+     CROSS JOIN queue_items AS picked ON picked.queue = queues.id
      JOIN queue_items AS listed ON listed.item = picked.item AND listed.queue = :all
      JOIN seats ON seats.queue = :all AND (listed.position <= cursor OR seats.item IS NULL)
-     WHERE picked.queue = :picked`,
-    { all: ALL_QUEUE, picked: HAND_PICKED_QUEUE },
+     WHERE queues.reason = 'hand-picked'`,
+    { all: ALL_QUEUE },
   );
-  return new Set(rows.map(([key, rater]) => `${key}:${rater}`));
+  return new Set(rows.flat());
 }
 
 function itemsSeenJudged(db: Connection): Map<string, Set<number>> {
@@ -131,7 +123,7 @@ function loadRatings(db: Connection, positionOf: PositionOf): Pick<Dataset, 'rat
       if (isSkip) skips.push({ item, rater });
       const sawVerdicts = seenJudged.get(rater)?.has(key) ?? false;
       for (const { question, step, status, value, shown, revised, queue: via } of given) {
-        const passedOver = via === HAND_PICKED_QUEUE && overtaken.has(`${key}:${rater}`);
+        const passedOver = overtaken.size > 0 && overtaken.has(`${key}:${rater}:${via}`);
         const queue = passedOver ? ALL_QUEUE : via;
         const rating: Rating = {
           item,

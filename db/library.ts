@@ -4,6 +4,7 @@ import type { Metadata } from '../core/trajectory.ts';
 import { type SettledAnswer, settleAnswers } from '../core/verdict.ts';
 import type { Connection } from './connection.ts';
 import type { ItemRef } from './items.ts';
+import { sharedParser } from './shared-parser.ts';
 import type { JudgeVersion } from './verdicts.ts';
 
 /** Each grows with every change to its subject, by any connection. */
@@ -32,18 +33,9 @@ export interface ListedItem extends ItemRef {
   revealing: Metadata;
 }
 
-/** The same few texts recur across a study, so each is parsed once and shared. */
-function parseOnce<Parsed>(): (text: string) => Parsed {
-  const parsed = new Map<string, Parsed>();
-  return (text) => {
-    if (!parsed.has(text)) parsed.set(text, JSON.parse(text));
-    return parsed.get(text) as Parsed;
-  };
-}
-
 /** By run, then by task. It reads no transcript. */
 export function loadListedItems(db: Connection): ListedItem[] {
-  const [names, fields] = [parseOnce<string[]>(), parseOnce<Metadata>()];
+  const [names, fields] = [sharedParser<string[]>(), sharedParser<Metadata>()];
   type Row = [number, string, number | null, string | null, string, string, string, string, string];
   // Reading rows in the file's order, and their places from an index, saves seeking for each.
   const [order, rows] = db.read(() => [
@@ -101,7 +93,7 @@ export function listStandings(
   db: Connection,
   of: { item: number } | { rater: string } | 'flagged' | 'all',
 ): ListedStanding[] {
-  const parse = parseOnce<StandingRating[]>();
+  const parse = sharedParser<StandingRating[]>();
   const where =
     typeof of === 'string'
       ? { flagged: 'flagged', all: 'true' }[of]

@@ -1,5 +1,6 @@
 import type { Snippet } from '../core/contract/library.ts';
 import { isJsonObject, type Json } from '../core/json.ts';
+import { splitSearch } from '../core/search-terms.ts';
 import type { Step } from '../core/trajectory.ts';
 
 /** One stretch of a transcript. No match runs from one into the next. */
@@ -90,14 +91,9 @@ function termOf(given: string): Term {
   };
 }
 
-/**
- * Spaces part the terms, except within quotes and before punctuation, so that `rm -rf` is one.
- * A term matches from the start of a word, or anywhere if it begins with `*`.
- */
+/** A term matches from the start of a word, or anywhere if it begins with `*`. */
 export function parseSearch(search: string): Term[] {
-  return [...search.matchAll(/"([^"]*[^\s"][^"]*)"(?!\S)|\S+(?:\s+[!#-)+-/:-@[-`{-~]\S*)*/g)].map(
-    ([whole, quoted]) => termOf((quoted ?? whole).trim()),
-  );
+  return splitSearch(search).map(termOf);
 }
 
 /** The first match of the first term that has one. */

@@ -3,10 +3,10 @@ import type { FieldInfo } from '../../core/contract/library.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
 import { type Choice, Picker } from '../palette/picker.tsx';
+import { useSettled } from '../ui/use-settled.ts';
 import { setFacetOpen } from './facet.tsx';
 import { openDialog, sortBy, toggleValue, useLibrary, withField } from './library-store.ts';
 import { useColumnIds, useFields, useListing } from './use-rows.ts';
-import { useSettled } from './use-settled.ts';
 
 const close = () => openDialog(null);
 

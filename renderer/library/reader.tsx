@@ -1,6 +1,7 @@
 import { ArrowLeft, ArrowRight, Columns2, List } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import type { ItemView } from '../../core/contract/library.ts';
+import { splitSearch } from '../../core/search-terms.ts';
 import { showScreen } from '../app/actions.ts';
 import { attempt, useStudy } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
@@ -23,11 +24,9 @@ function moveBy(rows: number, total: number): void {
   useLibrary.setState(({ row }) => ({ row: Math.min(Math.max(row + rows, 0), total - 1) }));
 }
 
-/** A search's terms: phrases in quotes, and words with the flags after them, as in `rm -rf`. */
+/** The reader finds text anywhere, so it needs no `*` to ask for that. */
 function wordsOf(search: string): string[] {
-  return [...search.matchAll(/"([^"]+)"|\*?(\S+(?:\s+-\S*)*)/g)].flatMap(
-    ([, phrase, word]) => phrase ?? word ?? [],
-  );
+  return splitSearch(search).map((term) => term.replace(/^\*(?=.)/, ''));
 }
 
 interface ReaderProps {

@@ -5,11 +5,11 @@ import { useActions } from '../palette/use-actions.ts';
 import { Button } from '../ui/button.tsx';
 import { MenuButton } from '../ui/menu-button.tsx';
 import { useKeys } from '../ui/use-keys.ts';
+import { useSettled } from '../ui/use-settled.ts';
 import { conceal, openDialog, relist, setFilter, useLibrary } from './library-store.ts';
 import { pickNone } from './picks.ts';
 import { RevealButton } from './reveal-button.tsx';
 import { useFields } from './use-rows.ts';
-import { useSettled } from './use-settled.ts';
 
 const IMPORTS = [COMMANDS['import-files'], COMMANDS['import-folder']];
 const COLUMNS = { name: 'Choose columns…', run: () => openDialog('columns') };

@@ -3,7 +3,7 @@ import { appActions } from '../app/commands.ts';
 import { SCREENS, showDialog, useApp } from '../app/store.ts';
 import { useCall } from '../client.ts';
 import { searchLibrary } from '../library/library-store.ts';
-import { useSettled } from '../library/use-settled.ts';
+import { useSettled } from '../ui/use-settled.ts';
 import { type Choice, Picker } from './picker.tsx';
 import { offeredActions } from './use-actions.ts';
 

@@ -1,11 +1,12 @@
 import type { Params } from '../../core/contract/index.ts';
 import { counted } from '../../core/plural.ts';
 import type { Rubric } from '../../core/rubric.ts';
-import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
+import { BUILT_IN_RUBRICS, type BuiltInRubricId } from '../../core/rubrics/index.ts';
 import { STEP_QUESTION } from '../../core/rubrics/step-question.ts';
 import { MODES, modeSchema } from '../../core/study.ts';
 import { updateStudy } from '../app/actions.ts';
 import { attempt, useStudy } from '../app/store.ts';
+import { useActions } from '../palette/use-actions.ts';
 import { Choices } from '../ui/choices.tsx';
 import { StatusBar } from '../ui/status-bar.tsx';
 import { ExportsSection } from './exports-section.tsx';
@@ -43,6 +44,18 @@ export function StudyScreen() {
   const update = (changes: Omit<Params<'study.update'>, 'study'>) =>
     attempt(() => updateStudy({ study: study.path, ...changes }));
   const asksSteps = study.rubric.questions.some(({ id }) => id === STEP_QUESTION.id);
+  const chooseRubric = (id: BuiltInRubricId) =>
+    update({ rubric: withStepQuestion(BUILT_IN_RUBRICS[id], asksSteps) });
+  useActions([
+    ...MODE_CHOICES.map(({ id, name }) => ({
+      name: `Mode: ${name}`,
+      run: () => update({ mode: id }),
+    })),
+    ...RUBRIC_CHOICES.map(({ id, name }) => ({
+      name: `Rubric: ${name}`,
+      run: () => chooseRubric(id),
+    })),
+  ]);
   const rename = (name: string) => name.trim() !== '' && name !== study.name && update({ name });
   return (
     <>
@@ -65,7 +78,7 @@ export function StudyScreen() {
           />
           <RubricChoices
             chosen={RUBRIC_CHOICES.find(({ name }) => name === study.rubric.name)?.id}
-            onChange={(id) => update({ rubric: withStepQuestion(BUILT_IN_RUBRICS[id], asksSteps) })}
+            onChange={chooseRubric}
           />
           <label className="row">
             <input
