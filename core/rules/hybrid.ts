@@ -62,7 +62,7 @@ export function combine(
 
   if (decision === null) {
     const { outcome } = ballots.findLast((ballot) => voteOf(ballot) === null)?.finding ?? {};
-    const remark = `No answer, because a member that gave none could have decided it (${tally.join('; ')}).`;
+    const remark = `No answer: it depends on a member that gave none (${tally.join('; ')}).`;
     const failure = { outcome: !outcome || outcome === 'answered' ? 'refused' : outcome, remark };
     return { ...failedFinding(questions, stepCount, failure), rationale: remark, reply };
   }
