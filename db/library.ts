@@ -39,7 +39,7 @@ export function loadListedItems(db: Connection): ListedItem[] {
   type Row = [number, string, number | null, string | null, string, string, string, string, string];
   // Reading rows in the file's order, and their places from an index, saves seeking for each.
   const [order, rows] = db.read(() => [
-    db.tuples<[number]>('SELECT key FROM items ORDER BY run, sort_key, key'),
+    db.tuples<[number]>('SELECT key FROM items ORDER BY run NULLS LAST, sort_key, key'),
     db.tuples<Row>(
       `SELECT key, id, step_count, run, iif(run IS NULL, id, task), trial, tools, metadata, revealing
        FROM items`,

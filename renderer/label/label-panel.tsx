@@ -27,7 +27,7 @@ interface LabelPanelProps {
 }
 
 export function LabelPanel({ session, answering, granted, item, onStep }: LabelPanelProps) {
-  const { mode, rubric } = useStudy();
+  const { mode, rubric, questions } = useStudy();
   const { content, editing } = useStore(session.store);
   const definitions = useDefinitions((state) => state.shown);
   useKeys({ d: { name: 'Show or hide definitions', run: toggleDefinitions } });
@@ -38,6 +38,8 @@ export function LabelPanel({ session, answering, granted, item, onStep }: LabelP
     answers: settleAnswers(verdicts.filter((v) => v.judge === judge).flatMap((v) => v.answers)),
   }));
   const { asked } = answering;
+  // Judges may have answered questions that raters are not asked.
+  const others = questions.filter(({ id }) => !rubric.questions.some((own) => own.id === id));
   const withheld = item.verdicts === null && columns.length > 0;
 
   return (
@@ -70,7 +72,7 @@ export function LabelPanel({ session, answering, granted, item, onStep }: LabelP
               Shown once you submit
             </p>
           )}
-          {rubric.questions.map((question, index) => (
+          {[...rubric.questions, ...others].map((question, index) => (
             <QuestionBlock
               key={question.id}
               question={question}

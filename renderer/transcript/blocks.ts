@@ -57,10 +57,12 @@ function addCall(layout: Layout, call: ToolCall, index: number, count: number): 
 
 function addStep(layout: Layout, step: Step, addState: () => void): void {
   const { role, text, toolCalls, images = [] } = step;
-  if (text !== '' || toolCalls.length === 0) layout.add('heading', ROLE_NAMES[role]);
+  // Models often send a bare line break along with their calls.
+  const hasMessage = toolCalls.length === 0 ? text !== '' : /[^ \t\r\n]/.test(text);
+  if (hasMessage || toolCalls.length === 0) layout.add('heading', ROLE_NAMES[role]);
   const isBare = toolCalls.length + images.length === 0 && step.state === undefined;
-  const isOutput = role === 'environment' && text !== '';
-  if (!isOutput && (text !== '' || isBare)) addProse(layout, text, '/text');
+  const isOutput = role === 'environment' && hasMessage;
+  if (!isOutput && (hasMessage || isBare)) addProse(layout, text, '/text');
   layout.addCard(() => {
     if (isOutput)
       layout.addText('part', '', text.length, () => outputRows(layout, text, '/text', diffSyntax));
