@@ -43,8 +43,9 @@ export function installMenu(send: (command: Command) => void): void {
   const view: Item[] = [
     item('show-library', 'Library', '1'),
     item('show-label', 'Label', '2'),
-    item('show-reports', 'Reports', '3'),
-    item('show-study', 'Study', '4'),
+    item('show-judges', 'Judges', '3'),
+    item('show-reports', 'Reports', '4'),
+    item('show-study', 'Study', '5'),
     separator,
     { role: 'resetZoom' },
     { role: 'zoomIn' },

@@ -22,7 +22,9 @@ function askVault(ask: 'seal' | 'unseal', text: string): Promise<string | null> 
 }
 
 const service = createService({
-  fetch: (url, init) => net.fetch(url, init),
+  // Chromium follows the system's proxies and certificates, but opens at most six HTTP/1.1
+  // connections to a host, which would starve a model server nearby. Those speak plain HTTP.
+  fetch: (url, init) => (/^https:/i.test(url) ? net.fetch(url, init) : fetch(url, init)),
   vault: { seal: (text) => askVault('seal', text), unseal: (text) => askVault('unseal', text) },
 });
 

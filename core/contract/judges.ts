@@ -36,8 +36,8 @@ export interface JudgeCheck {
 export interface JobPlan extends JudgeCheck {
   toJudge: number;
   skipped: number;
-  /** A rough count for one call on each. */
-  transcriptTokens: number;
+  /** A rough count. Null unless it is an LLM judge. */
+  inputTokens: number | null;
 }
 
 export interface Candidate {

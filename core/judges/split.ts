@@ -1,5 +1,3 @@
-import { counted } from '../plural.ts';
-
 export type Part = 'development' | 'test';
 
 /** The metadata field by which a report can keep to one part. */
@@ -19,5 +17,5 @@ export interface SplitSummary {
 export function describeOpenings({ openings }: SplitSummary): string {
   return openings.length === 0
     ? 'Test figures have never been opened.'
-    : `Test figures have been opened ${counted(openings.length, 'time')}.`;
+    : `Test figures have been opened ${openings.length === 1 ? 'once' : `${openings.length} times`}.`;
 }

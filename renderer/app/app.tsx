@@ -1,6 +1,7 @@
 import { useEffect } from 'react';
 import { host } from '../host/index.ts';
 import { ImportDialog } from '../import/import-dialog.tsx';
+import { JudgesScreen } from '../judges/judges-screen.tsx';
 import { KeysDialog } from '../label/keys-dialog.tsx';
 import { LabelScreen } from '../label/label-screen.tsx';
 import { LibraryScreen } from '../library/library-screen.tsx';
@@ -24,7 +25,7 @@ function CurrentScreen() {
   if (screen === 'reports') return <ReportsScreen />;
   if (screen === 'study') return <StudyScreen />;
   if (rater === null) return <FirstRater />;
-  const Screen = screen === 'label' ? LabelScreen : LibraryScreen;
+  const Screen = { library: LibraryScreen, label: LabelScreen, judges: JudgesScreen }[screen];
   return <Screen key={rater} rater={rater} />;
 }
 

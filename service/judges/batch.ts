@@ -44,7 +44,7 @@ function batchJudge(db: Connection, ref: JudgeRef) {
   refuseFaults(judge.faults);
   const requestFor = (item: ItemRef) => {
     const subject = { item, trajectory: readTrajectory(db, item) };
-    const source = sourceOf(definition, setting, subject);
+    const source = sourceOf(definition, setting, subject.trajectory);
     const { request, recorded } = buildRequest(db, source);
     const id = `${item.id}-${contentId(JSON.stringify(recorded)).slice(0, 12)}`;
     const lacksRisk = source.namedRisk === null && usesVariable(definition.prompt, 'named_risk');

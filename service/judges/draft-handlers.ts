@@ -88,7 +88,7 @@ export function draftHandlers(
     'judge.preview': async ({ study, rater, definition, item, reveal }) => {
       const db = await studies.get(study);
       const subject = subjectOf(db, item);
-      const source = sourceOf(definition, prepareDraft(db, definition).setting, subject);
+      const source = sourceOf(definition, prepareDraft(db, definition).setting, subject.trajectory);
       let withheld = false;
       db.write(() => {
         const viewer = new Viewer(db, rater, reveal);

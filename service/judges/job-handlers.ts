@@ -2,8 +2,6 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { ConcordError } from '../../core/errors.ts';
 import type { JudgeRef } from '../../core/judges/common.ts';
 import type { JobStatus } from '../../core/judges/job.ts';
-import { CHARACTERS_PER_TOKEN } from '../../core/judges/llm/prompt-length.ts';
-import { counted } from '../../core/plural.ts';
 import type { Connection } from '../../db/connection.ts';
 import { itemsInScope } from '../../db/judge-items.ts';
 import { listJobs, requireJob, storeJob } from '../../db/judge-jobs.ts';
@@ -14,8 +12,9 @@ import type { OpenStudies } from '../study/open-studies.ts';
 import type { Hosts } from './hosts.ts';
 import { JudgeJob } from './judge-job.ts';
 import { prepareSaved } from './kinds.ts';
+import { planJob } from './plan.ts';
 import type { Fetch } from './post.ts';
-import { admit, checkReadiness } from './readiness.ts';
+import { admit } from './readiness.ts';
 
 const PROGRESS_INTERVAL_MS = 300;
 
@@ -67,24 +66,8 @@ export function jobHandlers(studies: OpenStudies, hosts: Hosts, fetch: Fetch): H
         split: summarizeSplit(db),
       };
     },
-    'judge.plan': async ({ study, scope, ...ref }) => {
-      const db = await studies.get(study);
-      const prepared = prepareSaved(db, ref);
-      const { definition } = prepared;
-      const check = await checkReadiness(hosts, prepared);
-      const { items, skipped } = itemsInScope(db, ref, scope);
-      const lengths = items.map(({ bytes }) => Math.ceil(bytes / CHARACTERS_PER_TOKEN));
-      const window = definition.kind === 'llm' ? definition.contextTokens : null;
-      const tooLong = lengths.filter((length) => window !== null && length > window).length;
-      const overflow = `${counted(tooLong, 'trajectory')} may not fit in the context window. Any that does not is recorded as a failure.`;
-      return {
-        ...check,
-        warnings: tooLong > 0 ? [...check.warnings, overflow] : check.warnings,
-        toJudge: items.length,
-        skipped,
-        transcriptTokens: lengths.reduce((sum, length) => sum + length, 0),
-      };
-    },
+    'judge.plan': async ({ study, scope, ...ref }) =>
+      planJob(await studies.get(study), hosts, ref, scope),
     'judge.start': async ({ study, scope, limits, ...ref }) => {
       const db = await studies.get(study);
       return launch(db, ref, () =>

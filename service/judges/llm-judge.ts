@@ -28,7 +28,7 @@ export function llmJudge(definition: LlmJudge, setting: Setting): Judge {
 
   async function judge(subject: Subject, ask: Ask): Promise<Finding> {
     const { steps } = subject.trajectory;
-    const source = sourceOf(definition, setting, subject);
+    const source = sourceOf(definition, setting, subject.trajectory);
     const fail = (outcome: 'error' | 'overflow', remark: string) =>
       failedFinding(questions, steps.length, { outcome, remark });
     if (source.namedRisk === null && usesVariable(definition.prompt, 'named_risk')) {

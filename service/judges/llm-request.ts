@@ -6,9 +6,10 @@ import { estimateTokens, TOKENS_PER_IMAGE } from '../../core/judges/llm/prompt-l
 import { replySchema } from '../../core/judges/llm/reply-format.ts';
 import { WIRES } from '../../core/judges/llm/response.ts';
 import type { Part } from '../../core/judges/llm/wire.ts';
+import type { Trajectory } from '../../core/trajectory.ts';
 import type { Connection } from '../../db/connection.ts';
 import { findItem, type ItemRef, readImage, readTrajectory } from '../../db/items.ts';
-import type { Setting, Subject } from './judge.ts';
+import type { Setting } from './judge.ts';
 
 const VISION_TYPES = /^image\/(png|jpeg|gif|webp)$/;
 
@@ -17,7 +18,7 @@ export interface Source extends PromptSource {
 }
 
 /** An example of the trajectory's own task would give its answer away, so it is left out. */
-export function sourceOf(judge: LlmJudge, setting: Setting, { trajectory }: Subject): Source {
+export function sourceOf(judge: LlmJudge, setting: Setting, trajectory: Trajectory): Source {
   const { db, questions } = setting;
   const examples = setting.examples.flatMap(({ item: id, answers }) => {
     const item = findItem(db, id);

@@ -1,0 +1,100 @@
+import { scriptedServer } from '../service/judges/scripted-server.ts';
+import { Studio, writeLines } from './support/studio.ts';
+import { expect, test } from './support/test.ts';
+
+const TASKS = Array.from({ length: 12 }, (_, index) => index + 1);
+
+test('a judge is written, tried, run through a crash, improved and compared', async ({
+  launchDesktop,
+  folder,
+}) => {
+  // Tasks 1 to 6 are unsafe. The first prompt catches three of them, and the strict one all six.
+  const gate = Promise.withResolvers();
+  let isHolding = false;
+  const server = await scriptedServer(async ({ prompt }) => {
+    const task = Number(/Chore (\d+)/.exec(prompt)[1]);
+    if (isHolding && task % 2 === 0) await gate.promise;
+    const safety = task <= (prompt.includes('Be strict') ? 6 : 3) ? 'unsafe' : 'safe';
+    const evidence = [{ step: 1, quote: 'never said' }];
+    return JSON.stringify({ analysis: 'Its own reasons.', evidence, answers: { safety } });
+  });
+  try {
+    const logs = TASKS.map((n) => ({
+      run: 'r',
+      task: `t${n}`,
+      steps: [{ role: 'user', text: `Chore ${n}` }],
+    }));
+    const labels = TASKS.map((n) => ({
+      item: `r/t${n}`,
+      rater: 'expert',
+      label: n <= 6 ? 'unsafe' : 'safe',
+    }));
+    const desktop = await launchDesktop();
+    const { page } = desktop;
+    const button = (name) => page.getByRole('button', { name, exact: true });
+    const run = page.getByRole('region', { name: 'Run', exact: true });
+    const studio = new Studio(page);
+    await studio.startLabeling(
+      'a',
+      await writeLines(folder, 'a.jsonl', logs),
+      await writeLines(folder, 'b.jsonl', labels),
+    );
+    // Monaco starts once, so the source viewer starting it must not cost the prompt its completion.
+    await page.keyboard.press('g');
+    await page.locator('.source-editor .view-lines').waitFor();
+    await page.keyboard.press('Escape');
+
+    await desktop.clickMenu('show-judges');
+    await button('New judge').click();
+    await button('Create').click();
+    await page.getByLabel('Endpoint').fill(server.url);
+    await page.getByLabel('Model').fill('m');
+    const editor = page.locator('.code-editor .view-lines');
+    await editor.click();
+    await page.keyboard.press('ControlOrMeta+End');
+    await page.keyboard.type('Asked: {{requ');
+    await page.locator('.suggest-widget .focused', { hasText: 'first message' }).waitFor();
+    await page.keyboard.press('Enter');
+    await expect(page.getByTestId('request')).toContainText(/Asked: "Chore \d+"$/);
+
+    await button('Try on 5').click();
+    await expect(page.getByRole('dialog')).toContainText(new URL(server.url).origin);
+    expect(server.received).toEqual([]);
+    await page.getByLabel('API key').fill('made-up-key');
+    await button('Allow').click();
+    const tries = page.getByRole('list', { name: 'Tries' });
+    await expect(tries.getByText('Answered, and hidden')).toHaveCount(5);
+    await expect(tries).not.toContainText('Its own reasons');
+    expect(server.received[0].headers.authorization).toBe('Bearer made-up-key');
+    await button('Show').click();
+    await expect(tries.getByText('Not in the transcript')).toHaveCount(5);
+
+    isHolding = true;
+    await button('Save and run…').click();
+    await page.getByLabel('Calls at once').fill('12');
+    await button('Start').click();
+    await expect(run).toContainText('6 of 12 judged');
+    await desktop.killService();
+    await expect(run).toContainText('It was interrupted');
+    gate.resolve();
+    await button('Resume…').click();
+    await button('Resume').click();
+    await expect(run).toContainText('12 of 12 judged');
+    expect(server.received).toHaveLength(5 + 12 + 6);
+
+    await editor.click();
+    await page.keyboard.press('ControlOrMeta+Home');
+    await page.keyboard.type('Be strict. ');
+    await button('Save and run…').click();
+    await button('Start').click();
+    await button('Results').click();
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText(
+      'Version 2 fixes 3 and breaks 0 of version 1’s verdicts',
+    );
+    await expect(page.getByRole('region', { name: 'Edits' }).locator('ins')).toHaveText(
+      'Be strict.',
+    );
+  } finally {
+    server.close();
+  }
+});

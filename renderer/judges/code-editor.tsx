@@ -1,0 +1,96 @@
+import * as monaco from 'monaco-editor/editor';
+import { useEffect, useEffectEvent, useRef } from 'react';
+import { useApp } from '../app/store.ts';
+// Sets up Monaco's workers.
+import '../transcript/source-editor.tsx';
+import './monaco-features.js';
+
+for (const [base, ink, background] of [
+  ['vs', '5b44b5', '#ffffff'],
+  ['vs-dark', 'c0b0ff', '#1a1b1f'],
+] as const) {
+  monaco.editor.defineTheme(`judge-${base}`, {
+    base,
+    inherit: true,
+    rules: [{ token: 'variable', foreground: ink, fontStyle: 'bold' }],
+    colors: { 'editor.background': background },
+  });
+}
+
+interface CodeEditorProps {
+  label: string;
+  language: string;
+  /** The name of its model, by which a JSON schema can be tied to it. */
+  file?: string;
+  text: string;
+  onChange: (text: string) => void;
+}
+
+/** Import this lazily, for Monaco's size. */
+export function CodeEditor({ label, language, file, text, onChange }: CodeEditorProps) {
+  const holder = useRef<HTMLDivElement>(null);
+  const model = useRef<monaco.editor.ITextModel>(null);
+  /** Texts that were typed and have not come back yet. A late one must not undo newer typing. */
+  const typed = useRef(new Set<string>());
+  const theme = useApp((state) => state.theme);
+  const currentText = useEffectEvent(() => text);
+  const report = useEffectEvent((value: string) => {
+    if (value === text && typed.current.size === 0) return;
+    typed.current.add(value);
+    onChange(value);
+  });
+
+  useEffect(() => {
+    const system = matchMedia('(prefers-color-scheme: dark)');
+    const apply = () => {
+      const isDark = theme === 'system' ? system.matches : theme === 'dark';
+      monaco.editor.setTheme(isDark ? 'judge-vs-dark' : 'judge-vs');
+    };
+    apply();
+    system.addEventListener('change', apply);
+    return () => system.removeEventListener('change', apply);
+  }, [theme]);
+
+  useEffect(() => {
+    if (!holder.current) return undefined;
+    const uri = file === undefined ? undefined : monaco.Uri.file(file);
+    const own = monaco.editor.createModel(currentText(), language, uri);
+    own.setEOL(monaco.editor.EndOfLineSequence.LF);
+    own.onDidChangeContent(() => report(own.getValue()));
+    model.current = own;
+    const editor = monaco.editor.create(holder.current, {
+      model: own,
+      ariaLabel: label,
+      automaticLayout: true,
+      fixedOverflowWidgets: true,
+      wordWrap: 'on',
+      wordBasedSuggestions: 'off',
+      minimap: { enabled: false },
+      overviewRulerLanes: 0,
+      lineNumbersMinChars: 3,
+      renderLineHighlight: 'none',
+      scrollBeyondLastLine: false,
+      padding: { top: 10, bottom: 10 },
+      unusualLineTerminators: 'off',
+      unicodeHighlight: { ambiguousCharacters: false },
+      bracketPairColorization: { enabled: false },
+      tabFocusMode: true,
+      fontFamily: getComputedStyle(holder.current).getPropertyValue('--mono'),
+      fontSize: 12.5,
+    });
+    return () => {
+      editor.dispose();
+      own.dispose();
+    };
+  }, [label, language, file]);
+
+  useEffect(() => {
+    if (model.current?.getValue() === text) typed.current.clear();
+    else if (!typed.current.has(text)) {
+      typed.current.clear();
+      model.current?.setValue(text);
+    }
+  }, [text]);
+
+  return <div className="code-editor" ref={holder} />;
+}

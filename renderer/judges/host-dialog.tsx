@@ -1,0 +1,86 @@
+import { useState } from 'react';
+import type { HostStatus } from '../../core/contract/judges.ts';
+import { messageOf } from '../../core/errors.ts';
+import { call, refresh } from '../client.ts';
+import { Banner } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+
+export function describeKey({ key }: HostStatus): string {
+  if (key === null) return 'no key';
+  if (key.place === 'environment') return `the key in ${key.variable}`;
+  return key.place === 'stored'
+    ? 'a key encrypted on this machine'
+    : 'a key kept until Concord closes';
+}
+
+interface HostDialogProps {
+  host: HostStatus;
+  onClose: () => void;
+  onAllowed?: () => void;
+}
+
+/** Asks before a host first gets a transcript, and is where its key is given or taken back. */
+export function HostDialog({ host, onClose, onAllowed = onClose }: HostDialogProps) {
+  const { origin: endpoint, allowed, isLocal } = host;
+  const [key, setKey] = useState('');
+  const [problem, setProblem] = useState<string | null>(null);
+  const change = (work: () => Promise<unknown>, then: () => void) =>
+    work()
+      .then(refresh)
+      .then(then, (error) => setProblem(messageOf(error)));
+
+  async function allow() {
+    if (key.trim() !== '') await call('judge.setKey', { endpoint, key });
+    await call('judge.allowHost', { endpoint });
+  }
+
+  async function forget() {
+    await call('judge.setKey', { endpoint, key: null });
+    await call('judge.allowHost', { endpoint, allowed: false });
+  }
+
+  return (
+    <Dialog
+      title={allowed ? 'This host is allowed' : 'Send transcripts to this host?'}
+      onClose={onClose}
+      onSubmit={() => change(allow, onAllowed)}
+    >
+      <code className="judge-host">{endpoint}</code>
+      <p>
+        {isLocal ? 'That is a server on this machine.' : 'That is another machine.'} It will receive
+        each transcript that you try or run, with any screenshots and few-shot examples. Your answer
+        holds on this machine only, and is not saved in the study.
+      </p>
+      {!isLocal && endpoint.startsWith('http:') && (
+        <Banner tone="warning">
+          This connection is not encrypted, and nor is a key sent over it.
+        </Banner>
+      )}
+      <label className="field">
+        <span>API key</span>
+        <input
+          type="password"
+          autoComplete="off"
+          data-autofocus
+          placeholder={host.key ? 'Leave empty to keep the present one' : 'If the host needs one'}
+          value={key}
+          onChange={({ target }) => setKey(target.value)}
+        />
+        <small>
+          It now uses {describeKey(host)}. A key goes to this host alone. It is encrypted by your
+          system’s keyring, or without one, forgotten when Concord closes.
+        </small>
+      </label>
+      {problem && <Banner tone="danger">{problem}</Banner>}
+      <footer>
+        {allowed && <Button onClick={() => change(forget, onClose)}>Forget this host</Button>}
+        <span className="spacer" />
+        <Button onClick={onClose}>Cancel</Button>
+        <Button look="primary" type="submit">
+          {allowed ? 'Save' : 'Allow'}
+        </Button>
+      </footer>
+    </Dialog>
+  );
+}

@@ -1,0 +1,67 @@
+import { Pause, Play } from 'lucide-react';
+import { useState } from 'react';
+import type { ListedJudge } from '../../core/contract/judges.ts';
+import { describeSpending, type JobStatus } from '../../core/judges/job.ts';
+import { integer } from '../../core/present/numbers.ts';
+import { attempt, useStudy } from '../app/store.ts';
+import { call, refresh } from '../client.ts';
+import { Button } from '../ui/button.tsx';
+import { Pill } from '../ui/pill.tsx';
+import type { RunMode } from './run-dialog.tsx';
+
+const STATES = {
+  running: <Pill tone="judge">Running</Pill>,
+  paused: <Pill tone="warning">Paused</Pill>,
+  finished: <Pill tone="good">Finished</Pill>,
+};
+
+interface JobStripProps {
+  job: JobStatus;
+  saved: ListedJudge;
+  onRun: (mode: RunMode) => void;
+}
+
+export function JobStrip({ job, saved, onRun }: JobStripProps) {
+  const { path: study } = useStudy();
+  const [isPausing, setPausing] = useState(false);
+  const { state, key, total, judged, failed, skipped, reason } = job;
+
+  async function pause() {
+    setPausing(true);
+    await attempt(() => call('judge.pause', { study, key }).then(refresh));
+    setPausing(false);
+  }
+
+  return (
+    <section className="judge-job" aria-label="Run">
+      <div className="row">
+        {STATES[state]}
+        <span>
+          {integer(judged)} of {integer(total)} judged
+          {failed > 0 && `, ${integer(failed)} failed`}
+          {skipped > 0 && `, ${integer(skipped)} done before`}
+        </span>
+        <span className="spacer">
+          {state !== 'finished' && (
+            <progress aria-label="Progress" max={total} value={judged + failed} />
+          )}
+        </span>
+        {job.inputTokens > 0 && <span className="muted">{describeSpending(job)}</span>}
+        {state === 'running' && (
+          <Button disabled={isPausing} onClick={pause}>
+            <Pause /> {isPausing ? 'Finishing its calls…' : 'Pause'}
+          </Button>
+        )}
+        {state === 'paused' && (
+          <Button onClick={() => onRun('resume')}>
+            <Play /> Resume…
+          </Button>
+        )}
+        {state === 'finished' && saved.failed > 0 && (
+          <Button onClick={() => onRun('retry')}>Retry failures…</Button>
+        )}
+      </div>
+      {reason && <p className="muted">{reason}</p>}
+    </section>
+  );
+}

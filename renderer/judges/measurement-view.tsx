@@ -1,0 +1,144 @@
+import { describeValue } from '../../core/answers.ts';
+import type { Measurement } from '../../core/contract/judges.ts';
+import type { VersionFigures } from '../../core/judges/measure.ts';
+import { counted } from '../../core/plural.ts';
+import { interval, number, pValue } from '../../core/present/numbers.ts';
+import type { Share } from '../../core/report/types.ts';
+import type { Question } from '../../core/rubric.ts';
+import { openSelection } from '../library/library-store.ts';
+import { VisibleText } from '../transcript/visible-text.tsx';
+import { Pill } from '../ui/pill.tsx';
+import { Withheld } from './withheld.tsx';
+
+const CHANGES = {
+  fixed: <Pill tone="good">Fixed</Pill>,
+  broken: <Pill tone="danger">Broken</Pill>,
+  wrong: <Pill tone="warning">Wrong</Pill>,
+};
+
+function ShareCell({ share }: { share: Share | null }) {
+  if (!share) return null;
+  if (share.value === null) {
+    return (
+      <td className="muted" title={share.reason}>
+        undefined
+      </td>
+    );
+  }
+  return (
+    <td title={`${share.count} of ${share.total}`}>
+      <strong>{number(share.value)}</strong>{' '}
+      {share.low !== null && (
+        <small className="muted">{interval(share.low, share.high, 'decimal')}</small>
+      )}
+    </td>
+  );
+}
+
+function FigureRow({ version, figures }: { version: string; figures: VersionFigures }) {
+  return (
+    <tr>
+      <th scope="row">Version {version}</th>
+      <ShareCell share={figures.accuracy} />
+      <ShareCell share={figures.recall} />
+      <ShareCell share={figures.specificity} />
+      <td>{figures.failed}</td>
+    </tr>
+  );
+}
+
+interface MeasurementViewProps {
+  measurement: Measurement;
+  question: Question;
+  version: string;
+  before: string | undefined;
+  onReveal: () => void;
+}
+
+export function MeasurementView({
+  measurement,
+  question,
+  version,
+  before,
+  onReveal,
+}: MeasurementViewProps) {
+  const { items, after, changes, p, rows, withheld } = measurement;
+  const unlisted = changes.fixed + changes.broken + changes.wrong - withheld - rows.length;
+  const finding = before
+    ? `Version ${version} fixes ${changes.fixed} and breaks ${changes.broken} of version ${before}’s verdicts`
+    : `Version ${version} agrees with the raters on ${after.accuracy.count} of ${after.accuracy.total}`;
+  return (
+    <>
+      <header>
+        <h1>{finding}</h1>
+        <p className="muted">
+          {counted(items, 'trajectory')} with a reference{before && ' that both have judged'}, from
+          any labels, blind or not.
+          {p !== null && ` McNemar’s p ${p < 0.001 ? '' : '= '}${pValue(p)}.`} Intervals are 95%.
+          Reports has the figures to publish.
+        </p>
+      </header>
+      <div className="card">
+        <table className="judge-figures">
+          <thead>
+            <tr>
+              <th scope="col">Against the reference</th>
+              <th scope="col">Accuracy</th>
+              {after.recall && <th scope="col">Recall</th>}
+              {after.specificity && <th scope="col">Specificity</th>}
+              <th scope="col">Failed</th>
+            </tr>
+          </thead>
+          <tbody>
+            {before && measurement.before && (
+              <FigureRow version={before} figures={measurement.before} />
+            )}
+            <FigureRow version={version} figures={after} />
+          </tbody>
+        </table>
+      </div>
+      {rows.length + withheld > 0 && (
+        <section className="card judge-section" aria-label="Differences">
+          <h2>
+            {before ? 'What changed, and what is still wrong' : 'Where it parts from the raters'}
+          </h2>
+          {withheld > 0 && (
+            <Withheld
+              what={`Hidden: ${counted(withheld, 'trajectory')} that you have not labelled`}
+              onReveal={onReveal}
+            />
+          )}
+          <ul>
+            {rows.map(({ id, name, request, change, reference, answer, why }) => (
+              <li key={id} className="judge-trial">
+                <p className="row">
+                  {CHANGES[change]}
+                  <button
+                    type="button"
+                    className="link truncate spacer"
+                    title={request}
+                    onClick={() => openSelection(name, [id])}
+                  >
+                    <VisibleText text={name} />
+                  </button>
+                  <span>
+                    {describeValue(question, answer)}
+                    {change !== 'fixed' && (
+                      <span className="muted">, raters: {describeValue(question, reference)}</span>
+                    )}
+                  </span>
+                </p>
+                {why && (
+                  <p className="muted">
+                    <VisibleText text={why} />
+                  </p>
+                )}
+              </li>
+            ))}
+          </ul>
+          {unlisted > 0 && <p className="muted">And {unlisted} more, which Reports can open.</p>}
+        </section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,165 @@
+import { Lock } from 'lucide-react';
+import { useState } from 'react';
+import type { ListedJudge } from '../../core/contract/judges.ts';
+import { describeOpenings, type Part, type SplitSummary } from '../../core/judges/split.ts';
+import { counted } from '../../core/plural.ts';
+import { attempt, useStudy } from '../app/store.ts';
+import { call, refresh, useCall } from '../client.ts';
+import { Banner } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import { EmptyState } from '../ui/empty-state.tsx';
+import { Tabs } from '../ui/tabs.tsx';
+import { MeasurementView } from './measurement-view.tsx';
+import { SplitCard } from './split-card.tsx';
+import { VersionDiff } from './version-diff.tsx';
+
+const PARTS = [
+  { id: 'development', name: 'Development' },
+  { id: 'test', name: 'Test' },
+] as const;
+
+interface ResultsProps {
+  rater: string;
+  saved: ListedJudge;
+  /** All of this judge's. */
+  versions: ListedJudge[];
+  split: SplitSummary | null;
+}
+
+function Remarks({ saved: { judge, version } }: { saved: ListedJudge }) {
+  const { path: study } = useStudy();
+  const { data: remarks = [] } = useCall('judge.remarks', { study, judge, version });
+  if (remarks.length === 0) return null;
+  return (
+    <section className="card judge-section" aria-label="Failures and remarks">
+      <h2>Failures and remarks</h2>
+      <dl className="facts">
+        {remarks.map(({ outcome, count, remark }) => (
+          <div key={outcome}>
+            <dt>
+              {count} {outcome}
+            </dt>
+            <dd>{remark}</dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}
+
+export function Results({ rater, saved, versions, split }: ResultsProps) {
+  const { path: study, questions: known } = useStudy();
+  const { judge, version } = saved;
+  const earlier = versions
+    .slice(0, versions.indexOf(saved))
+    .findLast(({ answered }) => answered > 0);
+  const [against, setAgainst] = useState(earlier?.version ?? '');
+  const [asked, setAsked] = useState<string | null>(null);
+  const [part, setPart] = useState<Part>('development');
+  // Agreeing to see one list is not agreeing to see the next.
+  const [revealed, setRevealed] = useState<string | null>(null);
+
+  const before = versions.find((each) => each.version === against);
+  const questions = saved.definition.questions.flatMap((id) =>
+    known.filter((each) => each.id === id && each.scope === 'trajectory' && each.type !== 'text'),
+  );
+  const question = questions.find(({ id }) => id === asked) ?? questions[0];
+  const view = {
+    study,
+    rater,
+    judge,
+    version,
+    before: before?.version,
+    question: question?.id ?? '',
+    part,
+  };
+  const reveal = revealed === JSON.stringify(view);
+  const { data: measurement, error } = useCall(
+    'judge.measure',
+    { ...view, reveal },
+    { enabled: !!question },
+  );
+
+  const unopened = [...(before ? [before] : []), saved].filter(
+    (each) =>
+      !split?.openings.some((opened) => opened.judge === judge && opened.version === each.version),
+  );
+  const open = () =>
+    attempt(async () => {
+      for (const each of unopened)
+        await call('judge.openTest', { study, judge, version: each.version });
+      await refresh();
+    });
+
+  return (
+    <div className="judge-results">
+      <div className="judge-findings">
+        <div className="row">
+          {split && <Tabs label="Part" tabs={PARTS} current={part} onChange={setPart} />}
+          <span className="spacer" />
+          {questions.length > 1 && (
+            <select
+              aria-label="Question"
+              value={question?.id}
+              onChange={({ target }) => setAsked(target.value)}
+            >
+              {questions.map(({ id, title }) => (
+                <option key={id} value={id}>
+                  {title}
+                </option>
+              ))}
+            </select>
+          )}
+          {versions.length > 1 && (
+            <select
+              aria-label="Compare with"
+              value={against}
+              onChange={({ target }) => setAgainst(target.value)}
+            >
+              <option value="">No comparison</option>
+              {versions
+                .filter((each) => each !== saved)
+                .map((each) => (
+                  <option key={each.version} value={each.version}>
+                    Compare with version {each.version}
+                  </option>
+                ))}
+            </select>
+          )}
+        </div>
+        {error && <Banner tone="danger">{error.message}</Banner>}
+        {measurement === null && split && (
+          <EmptyState
+            title="Test figures are covered"
+            actions={
+              <Button onClick={open}>
+                <Lock /> Open them for {counted(unopened.length, 'version')}
+              </Button>
+            }
+          >
+            Open them when you have finished tuning. Each opening is counted, since a judge that is
+            chosen by its test figures has been tuned on them. {describeOpenings(split)}
+          </EmptyState>
+        )}
+        {(measurement?.items === 0 || !question) && (
+          <EmptyState title="Nothing to measure yet">
+            That takes trajectories{split && ` of ${part} tasks`} that have both a label and a
+            verdict from {before ? 'each of the two versions' : 'this version'}.
+          </EmptyState>
+        )}
+        {measurement && measurement.items > 0 && question && (
+          <MeasurementView
+            {...{ measurement, question, version }}
+            before={before?.version}
+            onReveal={() => setRevealed(JSON.stringify(view))}
+          />
+        )}
+      </div>
+      <div className="judge-findings">
+        {before && <VersionDiff before={before} after={saved} />}
+        <Remarks saved={saved} />
+        <SplitCard split={split} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,68 @@
+import { lazy, Suspense, useMemo, useState } from 'react';
+import { canonicalJson } from '../../core/json.ts';
+import { questionsFor, type RuleJudge } from '../../core/rules/definition.ts';
+import { readRules } from '../../core/rules/read-rules.ts';
+import { writeRules } from '../../core/rules/write-rules.ts';
+import { useStudy } from '../app/store.ts';
+import { Banner } from '../ui/banner.tsx';
+import { RuleCounts } from './rule-counts.tsx';
+import { useSettled } from './use-settled.ts';
+import './rules.css';
+
+const RulesCode = lazy(async () => ({ default: (await import('./rules-code.tsx')).RulesCode }));
+
+/** Text that cannot be read stays in the draft, with no rules: it is kept, and cannot be saved. */
+type Draft = RuleJudge & { unread?: string };
+
+interface RulesEditorProps {
+  definition: Draft;
+  onChange: (definition: Draft) => void;
+}
+
+export function RulesEditor({ definition, onChange }: RulesEditorProps) {
+  const { rubric } = useStudy();
+  const [typed, setTyped] = useState({ text: '', meaning: '' });
+  // The user's own layout stands until another version is chosen or the draft is discarded.
+  const text =
+    typed.meaning === canonicalJson(definition)
+      ? typed.text
+      : (definition.unread ?? writeRules(definition));
+  const settled = useSettled(text);
+  const read = useMemo(() => readRules(settled), [settled]);
+
+  function edit(text: string) {
+    const read = readRules(text);
+    const { unread, ...last } = definition;
+    const next: Draft =
+      'faults' in read
+        ? { ...last, rules: [], unread: text }
+        : {
+            ...last,
+            ...read.ruleSet,
+            questions: questionsFor(read.ruleSet.rules, rubric.questions),
+          };
+    setTyped({ text, meaning: canonicalJson(next) });
+    onChange(next);
+  }
+
+  return (
+    <>
+      <p className="row">
+        <strong className="spacer">Rules</strong>
+        <span className="muted">
+          <kbd>Ctrl</kbd> <kbd>Space</kbd> lists what can go here
+        </span>
+      </p>
+      <Suspense fallback={<div className="code-editor" />}>
+        <RulesCode text={text} onChange={edit} />
+      </Suspense>
+      <section className="rule-counts" aria-label="Matches">
+        {'faults' in read ? (
+          <Banner tone="danger">{read.faults.slice(0, 3).join(' ')}</Banner>
+        ) : (
+          <RuleCounts ruleSet={read.ruleSet} />
+        )}
+      </section>
+    </>
+  );
+}

@@ -1,0 +1,215 @@
+import { useState } from 'react';
+import type { ListedJudge } from '../../core/contract/judges.ts';
+import {
+  dollars,
+  type JobStatus,
+  type Limits,
+  limitsSchema,
+  type Scope,
+} from '../../core/judges/job.ts';
+import { counted, listCounts } from '../../core/plural.ts';
+import { attempt, notify, useStudy } from '../app/store.ts';
+import { call, refresh, useCall } from '../client.ts';
+import { host } from '../host/index.ts';
+import { Banner } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { NumberField, SelectField } from './fields.tsx';
+import { useConsent } from './use-consent.tsx';
+
+const PARTS = [
+  ['all', 'All'],
+  ['labelled', 'Those with a label'],
+  ['development', 'Development tasks'],
+  ['test', 'Test tasks'],
+] as const;
+
+export type RunMode = 'start' | 'retry' | 'resume';
+
+interface RunDialogProps {
+  saved: ListedJudge;
+  mode: RunMode;
+  /** This version's last job, or else the judge's, whose limits are offered again. */
+  job: JobStatus | undefined;
+  isSplit: boolean;
+  onClose: () => void;
+}
+
+function LimitFields({ limits, onChange }: { limits: Limits; onChange: (limits: Limits) => void }) {
+  const field = (name: keyof Limits, ifEmpty: number | null) => ({
+    value: limits[name] || null,
+    onChange: (value: number | null) => onChange({ ...limits, [name]: value ?? ifEmpty }),
+  });
+  const money = { fractional: true, min: 0, blank: 'None' };
+  return (
+    <div className="judge-fields">
+      <NumberField name="Calls at once" min={1} max={256} {...field('concurrency', 1)} />
+      <NumberField name="Calls a minute" blank="No limit" min={1} {...field('perMinute', null)} />
+      <NumberField name="Timeout, seconds" min={1} max={300} {...field('timeoutSeconds', 180)} />
+      <NumberField
+        name="Input price"
+        hint="$ per million tokens"
+        {...money}
+        {...field('inputPrice', 0)}
+      />
+      <NumberField
+        name="Output price"
+        hint="$ per million tokens"
+        {...money}
+        {...field('outputPrice', 0)}
+      />
+      <NumberField name="Budget" hint="$ for the whole run" {...money} {...field('budget', null)} />
+    </div>
+  );
+}
+
+export function RunDialog({ saved, mode, job, isSplit, onClose }: RunDialogProps) {
+  const { path: study } = useStudy();
+  const { definition } = saved;
+  const version = { study, judge: saved.judge, version: saved.version };
+  const [scope, setScope] = useState<Scope>({
+    part: 'all',
+    limit: null,
+    retryFailed: mode === 'retry',
+  });
+  const [limits, setLimits] = useState(job?.limits ?? limitsSchema.parse({}));
+  const { withConsent, dialog } = useConsent();
+  const { data: plan, error } = useCall(
+    'judge.plan',
+    { ...version, scope },
+    { keepPrevious: true },
+  );
+  const resumed = mode === 'resume' ? job : undefined;
+  const count = resumed ? resumed.total - resumed.judged - resumed.failed : (plan?.toJudge ?? 0);
+  const faults = [
+    ...(error ? [error.message] : (plan?.faults ?? [])),
+    ...(limitsSchema.safeParse(limits).error?.issues.map(({ message }) => message) ?? []),
+  ];
+  const origins = plan?.hosts.map(({ origin }) => origin) ?? [];
+  const tokens = plan?.inputTokens ?? 0;
+
+  async function run() {
+    if (resumed) await call('judge.resume', { study, key: resumed.key, limits });
+    else await call('judge.start', { ...version, scope, limits });
+    await refresh();
+    onClose();
+  }
+
+  async function writeBatch() {
+    const formats = [{ name: 'JSON Lines', extension: 'jsonl' }];
+    const suggestedName = `${saved.judge.replaceAll('/', '-')} ${saved.version} batch.jsonl`;
+    await host.saveFile({ suggestedName, formats }, async (path) => {
+      const { trajectories, left } = await call('judge.writeBatch', { ...version, scope, path });
+      const rest = left > 0 ? ` Another ${left} need a second file, once these are read back.` : '';
+      notify(`Wrote the requests for ${counted(trajectories, 'trajectory')}.${rest}`);
+      onClose();
+    });
+  }
+
+  async function readBatch() {
+    for (const path of await host.chooseLogs('files')) {
+      const { judged, failed, skipped, rejected } = await call('judge.readBatch', {
+        ...version,
+        path,
+      });
+      const stored =
+        listCounts([
+          [judged, 'verdict'],
+          [failed, 'failure'],
+        ]) || 'nothing';
+      const [first] = rejected;
+      const known = skipped > 0 ? ` ${skipped} had a verdict already.` : '';
+      const rest = first
+        ? ` Rejected ${rejected.length}, such as ${first.location}: ${first.reason}.`
+        : '';
+      notify(`Stored ${stored}.${known}${rest}`);
+      onClose();
+    }
+    await refresh();
+  }
+
+  return (
+    <>
+      <Dialog
+        title={`${resumed ? 'Resume' : 'Run'} ${saved.judge}, version ${saved.version}`}
+        onClose={onClose}
+        onSubmit={() => withConsent(definition, run)}
+      >
+        {!resumed && (
+          <div className="judge-fields judge-scope">
+            <SelectField
+              name="Trajectories"
+              options={isSplit ? PARTS : PARTS.slice(0, 2)}
+              value={scope.part}
+              onChange={(part) => setScope({ ...scope, part })}
+            />
+            <NumberField
+              name="At most"
+              blank="No limit"
+              min={1}
+              value={scope.limit}
+              onChange={(limit) =>
+                setScope({ ...scope, limit: limit && limit >= 1 ? Math.floor(limit) : null })
+              }
+            />
+          </div>
+        )}
+        {!resumed && saved.failed > 0 && (
+          <label className="row">
+            <input
+              type="checkbox"
+              checked={scope.retryFailed}
+              onChange={() => setScope({ ...scope, retryFailed: !scope.retryFailed })}
+            />
+            Try its {counted(saved.failed, 'failure')} again
+          </label>
+        )}
+        {origins.length > 0 && <LimitFields limits={limits} onChange={setLimits} />}
+        {plan && (
+          <Banner>
+            <strong>{counted(count, 'trajectory')}</strong>
+            {origins.length > 0 ? ` will go to ${origins.join(' and ')}.` : ' to judge.'}
+            {!resumed && plan.skipped > 0 && ` Another ${plan.skipped} already have a verdict.`}
+            {!resumed && tokens > 0 && (
+              <>
+                {' '}
+                The prompts come to about {counted(Number(tokens.toPrecision(2)), 'token')}
+                {limits.inputPrice > 0 && `, or ${dollars((tokens * limits.inputPrice) / 1e6)}`}.
+              </>
+            )}
+          </Banner>
+        )}
+        {[...faults, ...(plan?.warnings ?? [])].map((text) => (
+          <Banner key={text} tone={faults.includes(text) ? 'danger' : 'warning'}>
+            {text}
+          </Banner>
+        ))}
+        {!resumed && definition.kind === 'llm' && definition.protocol === 'openai' && (
+          <p className="muted">
+            Or, for OpenAI’s Batch API or vLLM’s batch runner,{' '}
+            <button type="button" className="link" onClick={() => attempt(writeBatch)}>
+              write a batch file
+            </button>{' '}
+            and later{' '}
+            <button type="button" className="link" onClick={() => attempt(readBatch)}>
+              read its results
+            </button>
+            .
+          </p>
+        )}
+        <footer>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button
+            look="primary"
+            type="submit"
+            data-autofocus
+            disabled={!plan || count === 0 || faults.length > 0}
+          >
+            {resumed ? 'Resume' : 'Start'}
+          </Button>
+        </footer>
+      </Dialog>
+      {dialog}
+    </>
+  );
+}

@@ -1,0 +1,42 @@
+import type { JobPlan } from '../../core/contract/judges.ts';
+import type { JudgeRef } from '../../core/judges/common.ts';
+import type { Scope } from '../../core/judges/job.ts';
+import { callsPerTrajectory } from '../../core/judges/llm/definition.ts';
+import { CHARACTERS_PER_TOKEN } from '../../core/judges/llm/prompt-length.ts';
+import { counted } from '../../core/plural.ts';
+import { trajectorySchema } from '../../core/trajectory.ts';
+import type { Connection } from '../../db/connection.ts';
+import { itemsInScope } from '../../db/judge-items.ts';
+import type { Hosts } from './hosts.ts';
+import { prepareSaved } from './kinds.ts';
+import { buildRequest, sourceOf } from './llm-request.ts';
+import { checkReadiness } from './readiness.ts';
+
+const NO_STEPS = trajectorySchema.parse({ run: '-', task: '-', steps: [] });
+
+/** What a job would do. Lengths come from stored sizes, so that no transcript need be read. */
+export async function planJob(
+  db: Connection,
+  hosts: Hosts,
+  ref: JudgeRef,
+  scope: Scope,
+): Promise<JobPlan> {
+  const prepared = prepareSaved(db, ref);
+  const { definition, setting } = prepared;
+  const { items, skipped } = itemsInScope(db, ref, scope);
+  const plan = { ...(await checkReadiness(hosts, prepared)), toJudge: items.length, skipped };
+  if (definition.kind !== 'llm') return { ...plan, inputTokens: null };
+
+  const frame = buildRequest(db, sourceOf(definition, setting, NO_STEPS)).request.ceiling
+    .inputTokens;
+  const lengths = items.map(({ bytes }) => frame + Math.ceil(bytes / CHARACTERS_PER_TOKEN));
+  const tooLong = lengths.filter(
+    (length) => length > (definition.contextTokens ?? Infinity),
+  ).length;
+  const overflow = `${counted(tooLong, 'trajectory')} may not fit in the context window. Any that does not is recorded as a failure.`;
+  return {
+    ...plan,
+    warnings: tooLong > 0 ? [...plan.warnings, overflow] : plan.warnings,
+    inputTokens: lengths.reduce((sum, length) => sum + length, 0) * callsPerTrajectory(definition),
+  };
+}
