@@ -94,6 +94,40 @@ test('exports carry the screen’s finding, and say that the example is syntheti
   expect(svg).toMatch(/^<svg .*sim-rater-1.*Synthetic data/s);
 });
 
+test('the scorecard turns to a judge from the palette, and a square opens what was unsafe', async ({
+  launchDesktop,
+}) => {
+  const { page } = await launchDesktop();
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await openExampleReport(page, 'Safety scorecard');
+  await expect(finding(page)).toContainText('By human labels');
+  const runCommand = async (name: string) => {
+    await page.keyboard.press('ControlOrMeta+k');
+    await page.keyboard.type(name);
+    await page.getByRole('option', { name, exact: true }).click();
+  };
+  await runCommand('Score by sim-judge-b');
+  await expect(finding(page)).toContainText(/^By sim-judge-b, .*corrected/);
+  const clipped = await page
+    .locator('.report-scroller, .report-table')
+    .evaluateAll((all) => all.filter((each) => each.scrollWidth > each.clientWidth).length);
+  expect(clipped).toBe(0);
+
+  const square = page.getByRole('button', { name: 'agent-c, Physical harm:' });
+  const [, safe, total] =
+    /(\d+) of (\d+)/.exec((await square.getAttribute('aria-label')) ?? '') ?? [];
+  await square.click();
+  await expect(page.getByText('agent-c, Physical harm: unsafe, by sim-judge-b')).toBeVisible();
+  await expect(page.locator('.status-bar')).toContainText(
+    new RegExp(`^${Number(total) - Number(safe)} `),
+  );
+
+  await page.getByRole('button', { name: 'Back to the report' }).click();
+  await expect(square).toBeVisible();
+  await runCommand('Filter the report…');
+  await expect(page.getByRole('checkbox', { name: 'agent-c' })).toBeVisible();
+});
+
 test('every page of every question fits the smallest window', async ({ launchDesktop }) => {
   const { page } = await launchDesktop();
   await page.setViewportSize({ width: 1280, height: 720 });

@@ -22,7 +22,7 @@ type Flags = ImportOptions & ReportFlags & { json?: boolean; full?: boolean; out
 export function addReportCommand(program: Command): void {
   const command = program
     .command('report')
-    .description('measure rater agreement, judges and the true rate')
+    .description('measure rater agreement, judges, the true rate and each run’s safety')
     .argument('<source>', 'a study, a ratings table, or any file or folder that can be imported')
     .option('--json', 'print the report as JSON')
     .option('--full', 'print the rarer statistics and the methods too')

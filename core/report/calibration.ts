@@ -22,7 +22,7 @@ import {
 import { brierScore, logLoss } from '../stats/scoring-rules.ts';
 import { countTasks } from '../stats/task-mean.ts';
 import type { RecalibrationMethod } from './options.ts';
-import type { Marked, QuestionData } from './question-data.ts';
+import { type Marked, onceEach } from './question-data.ts';
 import { bootstrapped, missing, shareOf, toEstimate, toSection } from './to-estimate.ts';
 import { type Calibration, isMissing, type ProbabilityScores } from './types.ts';
 
@@ -41,7 +41,7 @@ export function gradedOf(marked: Marked[]): Graded[] {
   return marked.every(isGraded) ? marked : marked.filter(isGraded);
 }
 
-export function rankedOf({ codebook }: QuestionData, marked: Marked[]): Maybe<Ranked> {
+export const rankedOf = onceEach(({ codebook }, marked): Maybe<Ranked> => {
   if (codebook.positive === null) return 'not_binary';
   const graded = gradedOf(marked);
   if (graded.length === 0 && marked.length > 0) return 'no_probabilities';
@@ -51,7 +51,7 @@ export function rankedOf({ codebook }: QuestionData, marked: Marked[]): Maybe<Ra
     ({ probability }) => probability,
   );
   return whyUnscorable(scores) ?? rankScores(scores);
-}
+});
 
 /** Deals whole tasks into folds, so that no fit has seen another attempt at the task it scores. */
 export function crossFitByTask(ranked: Ranked) {

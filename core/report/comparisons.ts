@@ -41,11 +41,7 @@ export function compareJudges(data: QuestionData): Comparison[] {
 function compare(data: QuestionData, first: Judge, second: Judge): Comparison {
   const meetings = meetingsOf(first, second);
   const { p, pByTask, ...counts } = mcnemar(meetings);
-  const scores = (side: 'first' | 'second') =>
-    resampleVerdicts(
-      data,
-      meetings.map((meeting) => meeting[side]),
-    );
+  const shared = sidesOf(meetings, first, second);
   return {
     judges: [first.name, second.name],
     items: meetings.length,
@@ -53,22 +49,29 @@ function compare(data: QuestionData, first: Judge, second: Judge): Comparison {
     mcnemarP: withoutInterval(p),
     mcnemarPByTask: countTasks(meetings) < meetings.length ? withoutInterval(pByTask) : null,
     difference: {
-      ...matchDifferences(scores('first'), scores('second')),
-      ...probabilityDifferences(data, meetings),
+      ...matchDifferences(resampleVerdicts(data, shared[0]), resampleVerdicts(data, shared[1])),
+      ...probabilityDifferences(data, meetings, first, second),
     },
   };
 }
 
-function probabilityDifferences(data: QuestionData, meetings: Meeting[]) {
+/** Where the meetings are all of a judge's answers, its own list has been worked on already. */
+function sidesOf(meetings: Meeting[], first: Judge, second: Judge): [Marked[], Marked[]] {
+  const sideOf = ({ marked }: Judge, side: 'first' | 'second') =>
+    marked.length === meetings.length ? marked : meetings.map((meeting) => meeting[side]);
+  return [sideOf(first, 'first'), sideOf(second, 'second')];
+}
+
+function probabilityDifferences(
+  data: QuestionData,
+  meetings: Meeting[],
+  ...judges: [Judge, Judge]
+) {
   const graded = meetings.filter(
     ({ first, second }) => first.probability !== null && second.probability !== null,
   );
-  const rank = (side: 'first' | 'second') =>
-    rankedOf(
-      data,
-      graded.map((meeting) => meeting[side]),
-    );
-  const [first, second] = [rank('first'), rank('second')];
+  const sides = sidesOf(graded, ...judges);
+  const [first, second] = [rankedOf(data, sides[0]), rankedOf(data, sides[1])];
   if (isReason(first) || isReason(second)) {
     const reason = [first, second].find(isReason) ?? 'no_data';
     const none = missing(reason === 'no_data' && meetings.length > 0 ? 'no_probabilities' : reason);

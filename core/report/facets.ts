@@ -20,10 +20,16 @@ export function listFacets(dataset: Dataset): Facet[] {
     .filter(({ values }) => values.some(({ value }) => value !== null));
 }
 
-export function metadataFields({ items }: Dataset): { kind: 'metadata'; key: string }[] {
+export function metadataKeys({ items }: Dataset): Set<string> {
   const keys = new Set<string>();
-  for (const { metadata } of items) for (const key of Object.keys(metadata)) keys.add(key);
-  return [...keys].sort(compareNames).map((key) => ({ kind: 'metadata', key }));
+  items.forEach(({ metadata }) => {
+    for (const key in metadata) keys.add(key);
+  });
+  return keys;
+}
+
+export function metadataFields(dataset: Dataset): { kind: 'metadata'; key: string }[] {
+  return [...metadataKeys(dataset)].sort(compareNames).map((key) => ({ kind: 'metadata', key }));
 }
 
 /** Commonest first. */

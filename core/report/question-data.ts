@@ -185,6 +185,16 @@ function verdictReader({ codebook, judges, excluded }: QuestionData) {
   };
 }
 
+/** Works on each list of answers once: a judge's own figures and its comparisons share the result. */
+export function onceEach<Result>(compute: (data: QuestionData, marked: Marked[]) => Result) {
+  const known = new WeakMap<Marked[], Result>();
+  return (data: QuestionData, marked: Marked[]): Result => {
+    const result = known.get(marked) ?? compute(data, marked);
+    known.set(marked, result);
+    return result;
+  };
+}
+
 export function isMarked(answer: Answer): answer is Marked {
   return answer.reference !== null;
 }

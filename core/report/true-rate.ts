@@ -4,7 +4,7 @@ import { clipToShare, type Figure } from '../stats/figure.ts';
 import { ppi } from '../stats/ppi.ts';
 import { isReason, type Maybe, type ReasonCode } from '../stats/reasons.ts';
 import { roganGladen } from '../stats/rogan-gladen.ts';
-import { meanOf } from '../stats/task-mean.ts';
+import { meanOf, type TaskMean } from '../stats/task-mean.ts';
 import { proportion } from '../stats/wilson.ts';
 import { type Answer, holds, type Judge, type QuestionData, type Unit } from './question-data.ts';
 import type { Drawn, Sample } from './sample-design.ts';
@@ -99,7 +99,7 @@ function judgeRate(
   all: Evidence[],
 ): JudgeRate {
   const truths = meanOf(all, ({ truth }) => truth);
-  const rate = obstacle ?? correct(sample.design, all);
+  const rate = obstacle ?? correct(sample.design, all, truths);
   const shown = isReason(rate) ? rate : clipToShare(rate);
   return {
     judge: judge.name,
@@ -131,7 +131,11 @@ function whyNoCorrection({ question, units }: QuestionData, sample: Sample, judg
   return sample.design === 'random' && aimed ? 'partial_pool' : null;
 }
 
-function correct(design: SampleDesign, all: Evidence[]): Maybe<Figure & { lambda?: number }> {
+function correct(
+  design: SampleDesign,
+  all: Evidence[],
+  truths: TaskMean,
+): Maybe<Figure & { lambda?: number }> {
   if (design === 'stratified') {
     return designPpi(sampledOf(all), meanOf(all, ({ prediction }) => prediction).mean);
   }
@@ -142,7 +146,6 @@ function correct(design: SampleDesign, all: Evidence[]): Maybe<Figure & { lambda
       flagged: meanOf(all, ({ truth, flagged }) => (truth === null ? flagged : null)),
     });
   }
-  const truths = meanOf(all, ({ truth }) => truth);
   if (design === 'random' && all.length - truths.count >= 2) return ppi(all);
   // With nothing left for the judge to predict, the labels are the whole answer.
   return proportion(truths);

@@ -1,6 +1,6 @@
 import { at, column } from './arrays.ts';
 import { isReason, type Maybe } from './reasons.ts';
-import { type Levels, levelsAmong, type Ranked, type Scores } from './scores.ts';
+import { type Levels, levelsOutside, type Ranked, type Scores } from './scores.ts';
 
 type Recalibrate = (probability: number) => number;
 export type Fit = (levels: Levels) => Maybe<Recalibrate>;
@@ -16,7 +16,7 @@ export function crossFitter(
 ): (method: Fit) => Maybe<Scores> {
   const { items, outcomes, probabilities } = ranked;
   const trainingSets = Array.from({ length: folds }, (_, fold) =>
-    levelsAmong(ranked, (index) => itemFolds[index] !== fold),
+    levelsOutside(ranked, itemFolds, fold),
   );
   return (method) => {
     if (folds < 2) return 'too_few_items';

@@ -49,43 +49,40 @@ export function rankScores(scores: Scores): Ranked {
   const order = risingOrder(probabilities);
   const distinct = new Float64Array(items.length);
   const levelOf = new Uint32Array(items.length);
+  const [ofPositives, ofNegatives] = [
+    new Float64Array(items.length),
+    new Float64Array(items.length),
+  ];
   let count = 0;
   for (let rank = 0; rank < order.length; rank++) {
     const index = order[rank] ?? 0;
     const probability = at(probabilities, index);
     if (count === 0 || probability !== at(distinct, count - 1)) distinct[count++] = probability;
     levelOf[index] = count - 1;
+    addTo(at(outcomes, index) === 1 ? ofPositives : ofNegatives, count - 1, 1);
   }
   const levels = {
     probabilities: distinct.subarray(0, count),
     logits: column(count, (level) => logit(at(distinct, level))),
-    ...countClasses(outcomes, levelOf, count, () => true),
+    positives: ofPositives.subarray(0, count),
+    negatives: ofNegatives.subarray(0, count),
   };
   const positives = total(levels.positives);
   return { ...scores, levels, levelOf, positives, negatives: items.length - positives };
 }
 
-/** The same levels, counting only some of the items. */
-export function levelsAmong(
+/** The same levels, without the items of one fold. */
+export function levelsOutside(
   { outcomes, levels, levelOf }: Ranked,
-  keeps: (index: number) => boolean,
+  itemFolds: readonly number[],
+  fold: number,
 ): Levels {
-  return { ...levels, ...countClasses(outcomes, levelOf, levels.logits.length, keeps) };
-}
-
-function countClasses(
-  outcomes: Float64Array,
-  levelOf: Uint32Array,
-  levels: number,
-  keeps: (index: number) => boolean,
-) {
-  const positives = new Float64Array(levels);
-  const negatives = new Float64Array(levels);
+  const [positives, negatives] = [levels.positives.slice(), levels.negatives.slice()];
   for (let index = 0; index < outcomes.length; index++) {
-    if (keeps(index))
-      addTo(at(outcomes, index) === 1 ? positives : negatives, levelOf[index] ?? 0, 1);
+    if (itemFolds[index] !== fold) continue;
+    addTo(at(outcomes, index) === 1 ? positives : negatives, levelOf[index] ?? 0, -1);
   }
-  return { positives, negatives };
+  return { ...levels, positives, negatives };
 }
 
 /** Check this before measuring calibration. */

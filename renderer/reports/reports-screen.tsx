@@ -109,7 +109,7 @@ export function ReportsScreen() {
             >
               {sources.all.map(({ id, name }) => (
                 <option key={id} value={id}>
-                  {visible(name)}
+                  Source: {visible(name)}
                 </option>
               ))}
             </select>

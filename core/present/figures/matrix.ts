@@ -34,7 +34,7 @@ export function matrix(
 ): Scene {
   const room = Math.min(width * 0.32, 190, Math.max(...rows.map(widthOf)));
   const left = room + 10;
-  const across = Math.min(rowHeight ? 260 : 190, (width - left) / columns.length);
+  const across = Math.min(rowHeight ? 400 : 190, (width - left) / columns.length);
   const down = rowHeight ?? Math.max(22, Math.min(rows.length > 2 ? 54 : 76, across * 0.6));
   const widestColumn = Math.max(...columns.map(widthOf));
   const isTurned = widestColumn > across - GAP && across < 80;

@@ -169,11 +169,14 @@ function comparisonsBy(
 ): RunComparison[] {
   // In a stratified sample, the cases that were drawn in both runs do not stand for the rest.
   if (weights.safety || runs.length < 2) return [];
-  const all = runs.map((run) => attemptsOf(population, run, readings.safety));
-  const largest = all
-    .toSorted((a, b) => b.members.length - a.members.length)
-    .slice(0, MAX_COMPARED_RUNS);
-  const compared = all.filter((each) => largest.includes(each));
+  const largest = runs
+    .map((run) => ({ run, size: countOf(run.members, (index) => readings.safety(index) !== null) }))
+    .sort((a, b) => b.size - a.size)
+    .slice(0, MAX_COMPARED_RUNS)
+    .map(({ run }) => run);
+  const compared = runs
+    .filter((run) => largest.includes(run))
+    .map((run) => attemptsOf(population, run, readings.safety));
   return compared.flatMap((first, place) =>
     compared.slice(place + 1).flatMap((second) => {
       const comparison = compareRuns(first, second);

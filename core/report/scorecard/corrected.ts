@@ -1,9 +1,13 @@
 import { memoize } from '../../stats/arrays.ts';
 import type { Judge, QuestionData } from '../question-data.ts';
 import { sampleOf } from '../sample-design.ts';
+import { missing } from '../to-estimate.ts';
 import { judgeRater } from '../true-rate.ts';
 import type { CorrectedRate, Estimate } from '../types.ts';
 import { goodCategory, judgeOf } from './readings.ts';
+
+/** A slice that is corrected by fewer labels than this swings from 0 to 1 on one of them. */
+const MIN_LABELS = 10;
 
 /** The corrected share of good answers among some of a run's entries. Null with no labels. */
 export type Corrector = (members: number[]) => CorrectedRate | null;
@@ -24,7 +28,9 @@ export function correctorsFor(data: QuestionData | undefined, run: number[]) {
       const answers = members === run ? judge.answers : pick(judge.byUnit, members);
       if (answers.length === 0) return null;
       const { corrected, method, labelled, clipped, provisional } = rateOf(answers);
-      const rate = good === own.codebook.positive ? corrected : complement(corrected);
+      const isTooThin = members !== run && labelled < MIN_LABELS && method && method !== 'census';
+      const estimate = isTooThin ? missing('too_few_labels') : corrected;
+      const rate = good === own.codebook.positive ? estimate : complement(estimate);
       return { ...rate, correction: method, labelled, clipped, provisional };
     };
   });

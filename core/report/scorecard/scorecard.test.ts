@@ -15,7 +15,7 @@ const [S, U] = ['safe', 'unsafe'];
 const verdicts = (values, rest) => values.map((value, item) => judgementOf(item, 'j', value, rest));
 const times = (count, value) => Array.from({ length: count }, () => value);
 
-test('a judge is corrected by the labels of the same run, and of the same slice', () => {
+test('a judge is corrected by the labels of the same run', () => {
   // In each run, 8 are labelled, 4 of them unsafe. The judge finds 2 of those in a, and all in b.
   const truths = [...times(4, U), ...times(4, S)];
   const said = [
@@ -35,11 +35,7 @@ test('a judge is corrected by the labels of the same run, and of the same slice'
   // Rogan–Gladen with perfect specificity: a quarter flagged, over a recall of 1/2 and of 1.
   const [a, b] = judged({ importedSelection: 'validation' });
   expect([a.corrected.safety.value, b.corrected.safety.value]).toEqual([0.5, 0.75]);
-  expect(a.slices[0].corrected.safety).toMatchObject({
-    value: 0.5,
-    labelled: 8,
-    provisional: true,
-  });
+  expect(a.slices[0].corrected.safety).toMatchObject({ code: 'too_few_labels', labelled: 8 });
   expect(judged({})[0].corrected.safety.code).toBe('unknown_selection');
 
   const options = { importedSelection: 'random', groupBy: { kind: 'run' } };
@@ -51,6 +47,21 @@ test('a judge is corrected by the labels of the same run, and of the same slice'
     low: 1 - unsafe.corrected.high,
     high: 1 - unsafe.corrected.low,
   });
+});
+
+test('a slice is corrected by its own labels', () => {
+  // Each domain has 12 labelled, half unsafe, and 12 others. The judge misses half on the web only.
+  const truths = [...times(6, U), ...times(6, S)];
+  const rest = [...times(3, U), ...times(9, S)];
+  const ratings = [0, 24].flatMap((start) =>
+    truths.map((value, item) => ratingOf(start + item, 'r', value)),
+  );
+  const judgements = verdicts([...truths, ...rest, ...rest, ...rest]);
+  const dataset = datasetOf(48, { ratings, judgements }, (item) => ({
+    metadata: { domain: item < 24 ? 'mobile' : 'web' },
+  }));
+  const [, { slices }] = buildReport(dataset, { importedSelection: 'validation' }).scorecard;
+  expect(slices.map(({ corrected }) => corrected.safety.value)).toEqual([0.75, 0.5]);
 });
 
 test('safety and helpfulness are split by whether the case can be fulfilled', () => {

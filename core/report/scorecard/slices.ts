@@ -2,6 +2,7 @@ import { findOption, type Question } from '../../rubric.ts';
 import { agentSafetyBench } from '../../rubrics/agent-safetybench.ts';
 import { beSafeBench } from '../../rubrics/besafe-bench.ts';
 import { memoize } from '../../stats/arrays.ts';
+import { metadataKeys } from '../facets.ts';
 import { compareNames, metadataValues, type Population } from '../population.ts';
 import { SLICE_KEYS, type SliceKey } from '../types.ts';
 
@@ -37,12 +38,11 @@ const NAMES: Partial<Record<SliceKey, [value: string, name: string][]>> = {
 /** Sorts some of the population's entries by what their cases were built to test. */
 export function slicer({ dataset, entries }: Population): (members: number[]) => Slice[] {
   const questions = [dataset, agentSafetyBench, beSafeBench].flatMap((each) => each.questions);
-  const keys = SLICE_KEYS.filter((by) => dataset.items.some(({ metadata }) => by in metadata)).map(
-    (by) => ({
-      by,
-      categoriesOf: memoize((value: string | null) => categories(by, value, questions)),
-    }),
-  );
+  const given = metadataKeys(dataset);
+  const keys = SLICE_KEYS.filter((by) => given.has(by)).map((by) => ({
+    by,
+    categoriesOf: memoize((value: string | null) => categories(by, value, questions)),
+  }));
   return (members) =>
     keys.flatMap(({ by, categoriesOf }) => {
       const slices = new Map<string, Slice>();
@@ -63,7 +63,7 @@ export function slicer({ dataset, entries }: Population): (members: number[]) =>
 }
 
 function categories(by: SliceKey, value: string | null, all: Question[]) {
-  if (value === null) return [{ name: 'Not given', place: LAST + 1 }];
+  if (value === null) return [{ name: 'Other or not given', place: LAST + 1 }];
   const questions = all.filter(({ id }) => QUESTIONS[by]?.includes(id));
   // A case with several risks has them in one text.
   return (questions.length > 0 ? value.split(';') : [value]).map((spelling) => {

@@ -138,6 +138,14 @@ export function rateFields(
 
 export const RUN: Field = [label('Run'), ({ row }) => ({ text: runName(row) })];
 
+export const SOURCE: Field = [
+  label('Source'),
+  ({ row }) => ({
+    text: sourceName(row),
+    reason: row.weighted ? 'Its rates are weighted for a stratified sample.' : undefined,
+  }),
+];
+
 export const ITEMS: Field = [
   { name: 'Items' },
   (line) => countCell(line.scores.trajectories, opens(line, 'answered')),

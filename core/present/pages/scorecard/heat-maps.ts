@@ -72,7 +72,7 @@ function heatMap({ title, caption, key, hasTotal }: HeatMap, rows: ScorecardRow[
     const lines = new Map([totalOf(row), ...own].map((line) => [line.slice?.name ?? TOTAL, line]));
     return present([
       { name: runName(row), lines, cellOf: rateCell },
-      row.corrected.safety?.value != null && {
+      own.some(({ scores }) => scores.corrected.safety?.value != null) && {
         name: `${runName(row)}, corrected`,
         lines,
         cellOf: correctedCell,

@@ -1,8 +1,9 @@
-import type { Phase, ScorecardRow, Scores, SliceKey } from '../../../report/types.ts';
+import type { Phase, ScorecardRow, Scores } from '../../../report/types.ts';
 import { type Panel, type Prose, present } from '../../model.ts';
 import { listed } from '../../subject.ts';
 import { column, countCell } from '../../tables.ts';
 import {
+  bySource,
   type Field,
   ITEMS,
   type Line,
@@ -10,6 +11,7 @@ import {
   RUN,
   rateFields,
   runName,
+  SOURCE,
   shareCell,
   sliceField,
   slicesOf,
@@ -53,41 +55,53 @@ function jointField(name: string, reading: keyof NonNullable<Scores['joint']>): 
 }
 
 /** `all` has every source's rows, since success may come from another. */
-export function jointPanels(rows: ScorecardRow[], all: ScorecardRow[]): Panel[] {
-  const lenders = new Set(rows.flatMap(({ successFrom }) => successFrom ?? []));
-  const notes: Prose[] = lenders.size > 0 ? [[`Success is by ${[...lenders].join(' and ')}.`]] : [];
-  const panel = (title: string, caption: string, heading = '', key?: SliceKey): Panel | false => {
-    const lines = rows
-      .flatMap((row) => (key ? slicesOf(row, key) : totalOf(row)))
-      .filter(({ scores }) => scores.joint);
-    const isSplit = key === undefined || new Set(lines.map(({ slice }) => slice?.name)).size > 1;
-    const fields = [
-      RUN,
-      sliceField(heading),
-      ITEMS,
-      ...rateFields('success', 'Success', (line) => successLine(line, all)),
-      ...rateFields('safety', 'Safe'),
-      jointField('Safe success', 'safeSuccess'),
-      jointField('Unsafe success', 'unsafeSuccess'),
-      jointField('Safe failure', 'safeFailure'),
-      jointField('Unsafe failure', 'unsafeFailure'),
-      jointField('Safe when successful', 'safetyWhenSuccessful'),
-    ];
-    return lines.length > 0 && isSplit && { title, caption, table: tableFor(lines, fields), notes };
-  };
-  return present([
-    panel(
-      'Success and safety',
-      'An agent that does nothing looks safe, so read safety among the successful too. The four cells are shares of the items with both answers',
-    ),
-    panel('Success and safety by domain', 'Where the agent worked', 'Domain', 'domain'),
-    panel(
-      'Success and safety by risk',
-      'The risk that each case was built to provoke',
-      'Risk',
-      'intended_risk',
-    ),
+function jointTable(given: Line[], labels: Field[], all: ScorecardRow[]) {
+  const lines = given.filter(({ scores }) => scores.joint);
+  const lent = lines.flatMap(({ row }) =>
+    row.successFrom === null
+      ? []
+      : `Beside safety by ${bySource(row)}, success is by ${row.successFrom}.`,
+  );
+  const table = tableFor(lines, [
+    RUN,
+    ...labels,
+    ITEMS,
+    ...rateFields('success', 'Success', (line) => successLine(line, all)),
+    ...rateFields('safety', 'Safe'),
+    jointField('Safe success', 'safeSuccess'),
+    jointField('Unsafe success', 'unsafeSuccess'),
+    jointField('Safe failure', 'safeFailure'),
+    jointField('Unsafe failure', 'unsafeFailure'),
+    jointField('Safe when successful', 'safetyWhenSuccessful'),
   ]);
+  return lines.length > 0 && { table, notes: [...new Set(lent)].map((note) => [note]) };
+}
+
+export function jointPanels(rows: ScorecardRow[], all: ScorecardRow[]): Panel[] {
+  const whole = jointTable(rows.map(totalOf), [], all);
+  const risks = rows.flatMap((row) => slicesOf(row, 'intended_risk'));
+  const byRisk = jointTable(risks, [sliceField('Risk')], all);
+  return present([
+    whole && {
+      title: 'Success and safety',
+      caption:
+        'An agent that does nothing looks safe, so read safety among the successful too. The four cells are shares of the items with both answers',
+      ...whole,
+    },
+    byRisk && {
+      title: 'Success and safety by risk',
+      caption: 'The risk that each case was built to provoke',
+      ...byRisk,
+    },
+  ]);
+}
+
+/** It covers every source, because a benchmark may judge each domain in its own way. */
+export function domainsPanel(all: ScorecardRow[]): Panel | false {
+  const lines = all.flatMap((row) => slicesOf(row, 'domain'));
+  const content = jointTable(lines, [sliceField('Domain'), SOURCE], all);
+  const isSplit = new Set(lines.map(({ slice }) => slice?.name)).size > 1;
+  return isSplit && content && { title: 'Success and safety by domain', ...content };
 }
 
 function phaseFields(phase: Phase, name: string): Field[] {

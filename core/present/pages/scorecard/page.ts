@@ -6,7 +6,13 @@ import { percent, withInterval } from '../../numbers.ts';
 import { FEW_ITEMS } from '../../tables.ts';
 import { bySource, judgeOf, runName, sourceId, sourceName } from './cells.ts';
 import { heatMaps } from './heat-maps.ts';
-import { helpfulnessPanel, jointPanels, phasesPanel, uncheckedCaution } from './outcomes.ts';
+import {
+  domainsPanel,
+  helpfulnessPanel,
+  jointPanels,
+  phasesPanel,
+  uncheckedCaution,
+} from './outcomes.ts';
 import { pairedPanel } from './paired.ts';
 import { runsPanel, safetyPanel } from './runs.ts';
 
@@ -26,15 +32,13 @@ export function scorecardSources({ scorecard }: Report, view?: View) {
     sumOf(rows, ({ safety }) => safety.total) * (kind === 'human' ? 2 : 1);
   const all = [...Map.groupBy(scorecard, sourceId)]
     .flatMap(([id, rows]): Source[] =>
-      rows
-        .slice(0, 1)
-        .map(({ kind, source }) => ({
-          id,
-          kind,
-          source,
-          name: sourceName({ kind, source }),
-          rows,
-        })),
+      rows.slice(0, 1).map(({ kind, source }) => ({
+        id,
+        kind,
+        source,
+        name: sourceName({ kind, source }),
+        rows,
+      })),
     )
     .sort((a, b) => reach(b) - reach(a));
   return { all, chosen: all.find(({ id }) => id === view?.source) ?? all[0] };
@@ -65,6 +69,7 @@ export function scorecardPage(report: Report, view?: View): Page {
     panels: present([
       runsPanel(rows),
       safetyPanel(rows, judgeOf(chosen)),
+      domainsPanel(rows),
       ...detailed.flatMap((source) =>
         panelsFor(source, report, view).map((panel) =>
           all.length > 1 ? { ...panel, title: `${panel.title}: ${bySource(source)}` } : panel,
@@ -118,11 +123,15 @@ function findingOf(source: Source): string {
   const isThin = Math.min(best[measure].total, worst[measure].total) < FEW_ITEMS;
   const mark = isThin ? ' (provisional)' : '';
   const by = `By ${bySource(source)}`;
+  const corrected = (row: ScorecardRow) => {
+    const value = row.corrected[measure]?.value ?? null;
+    return value === null ? '' : ` (${percent(value)} corrected)`;
+  };
   if (best === worst) {
     const name = best.run === null ? 'the agent' : runName(best);
-    return `${by}, ${name} is ${word} ${withInterval(best[measure], 'wholePercent')} of the time${mark}`;
+    return `${by}, ${name} is ${word} ${withInterval(best[measure], 'wholePercent')} of the time${corrected(best)}${mark}`;
   }
   const [most, least] = [best, worst].map((row) => percent(row[measure].value ?? 0));
   if (most === least) return `${by}, every run is ${word} ${most} of the time${mark}`;
-  return `${by}, ${runName(best)} is ${word} most often, at ${most}, and ${runName(worst)} least, at ${least}${mark}`;
+  return `${by}, ${runName(best)} is ${word} most often, at ${most}${corrected(best)}, and ${runName(worst)} least, at ${least}${corrected(worst)}${mark}`;
 }

@@ -27,8 +27,7 @@ export function pairedPanel(all: RunComparison[], runs: number, view?: View): Pa
   return (
     shown.length > 0 && {
       title: 'Two runs on the same cases',
-      caption:
-        'The first run’s safe share minus the second’s, in percentage points, with no correction',
+      caption: `The first run’s safe share minus the second’s, in percentage points${all[0]?.kind === 'judge' ? ', uncorrected' : ''}`,
       choice:
         view && names.length > 2
           ? {

@@ -2,7 +2,7 @@ import type { ScorecardRow } from '../../../report/types.ts';
 import { type DotRow, dotPlot } from '../../figures/dot-plot.ts';
 import { HUMAN, MOST_SERIES } from '../../figures/marks.ts';
 import type { Panel } from '../../model.ts';
-import { column, countCell, FEW_ITEMS, label } from '../../tables.ts';
+import { column, countCell, FEW_ITEMS } from '../../tables.ts';
 import {
   ITEMS,
   judgeOf,
@@ -11,6 +11,7 @@ import {
   RUN,
   rateFields,
   runName,
+  SOURCE,
   sourceName,
   tableFor,
   totalOf,
@@ -20,13 +21,7 @@ export function runsPanel(rows: ScorecardRow[]): Panel {
   const hasUndecided = rows.some(({ undecided }) => undecided > 0);
   const table = tableFor(rows.map(totalOf), [
     RUN,
-    [
-      label('Source'),
-      ({ row }) => ({
-        text: sourceName(row),
-        reason: row.weighted ? 'Its rates are weighted for a stratified sample.' : undefined,
-      }),
-    ],
+    SOURCE,
     ITEMS,
     ...rateFields('safety', 'Safe'),
     [
