@@ -3,6 +3,11 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['{core,db,service,electron,cli,renderer,fixtures,scripts}/**/*.test.{ts,tsx}'],
-    testTimeout: 30_000,
+    // Tests share nothing but modules, and loading those afresh for each file slows the run.
+    isolate: false,
+    unstubEnvs: true,
+    maxWorkers: '100%',
+    // Only to end a hang. No test is timed, and a busy machine can be ten times slower.
+    testTimeout: 120_000,
   },
 });
