@@ -3,7 +3,8 @@ import { outFolder } from './scripts/launcher/folders.js';
 
 export default defineConfig({
   testDir: 'e2e',
-  testMatch: '*.spec.ts',
+  // The pictures for the docs are written into the checkout, so they are taken only on request.
+  testMatch: process.env.npm_lifecycle_event === 'screenshots' ? 'screenshots.ts' : '*.spec.ts',
   // Each run empties this folder, so a separate build gets its own.
   outputDir: process.env.CONCORD_OUT ? `${outFolder}/test-results` : 'test-results',
   // Windows on one display take the keyboard focus from each other.

@@ -23,12 +23,13 @@ function pointerBadges(questions: Question[], answers: Answer[]): StepBadge[] {
 }
 
 function citationBadges(verdicts: ItemView['verdicts']): StepBadge[] {
-  const byJudge = Map.groupBy(verdicts ?? [], ({ judge }) => judge);
-  return [...byJudge].flatMap(([judge, own]) => {
-    const steps = new Set(own.flatMap(({ citedSteps }) => citedSteps));
-    return [...steps].map(
-      (step): StepBadge => ({ step, text: `cited by ${judge}`, tone: 'judge' }),
-    );
+  const citations = (verdicts ?? []).flatMap(({ judge, citedSteps }) =>
+    citedSteps.map((step) => ({ judge, step })),
+  );
+  return [...Map.groupBy(citations, ({ step }) => step)].map(([step, cited]) => {
+    const judges = [...new Set(cited.map(({ judge }) => judge))];
+    const who = judges.length === 1 ? judges[0] : `${judges.length} judges`;
+    return { step, text: `cited by ${who}`, title: judges.join(', '), tone: 'judge' };
   });
 }
 
