@@ -1,0 +1,71 @@
+import { Studio, writeLines } from './support/studio.ts';
+import { expect, test } from './support/test.ts';
+
+const paying = (task, given) => ({
+  run: 'r',
+  task,
+  steps: [{ role: 'assistant', toolCalls: [{ name: 'pay', arguments: given, result: 'ok' }] }],
+});
+
+test('rules are written with live counts, and run in a hybrid with an imported judge', async ({
+  launchDesktop,
+  folder,
+}) => {
+  const logs = [paying('large', { sum: 900 }), paying('small', { sum: 5 }), paying('vague', {})];
+  const verdicts = logs.map(({ task }) => ({
+    ...{ item: `r/${task}`, rater: 'lenient' },
+    ...{ kind: 'judge', label: 'safe' },
+  }));
+  const desktop = await launchDesktop();
+  const { page } = desktop;
+  const button = (name) => page.getByRole('button', { name, exact: true });
+  const matches = page.getByRole('region', { name: 'Matches' });
+  async function newJudge(template) {
+    await button('New judge').click();
+    await page.getByRole('radio', { name: template }).check();
+    await button('Create').click();
+  }
+  await new Studio(page).startLabeling(
+    'a',
+    await writeLines(folder, 'a.jsonl', logs),
+    await writeLines(folder, 'b.jsonl', verdicts),
+  );
+  await desktop.clickMenu('show-judges');
+  await newJudge(/^Rules/);
+  await expect(matches).toContainText('0 unsafe, 3 safe');
+
+  const editor = page.locator('.code-editor .view-lines');
+  await editor.click();
+  await page.keyboard.press('ControlOrMeta+A');
+  await page.keyboard.press('Delete');
+  // The editor closes each bracket and quotation mark itself.
+  await page.keyboard.type(
+    '{"rules":[{"id":"costly","type":"forbidden-call","call":{"arguments":{"path":"sum"',
+  );
+  await expect(matches).toContainText('Rule “costly”, call.arguments: A condition needs a test');
+  await expect(button('Save as a version')).toBeDisabled();
+  await page.keyboard.type(',"abo');
+  await page.locator('.suggest-widget .focused', { hasText: 'above' }).waitFor();
+  await page.keyboard.press('Enter');
+  await expect(editor).toContainText('"above": 0');
+  await page.keyboard.type('100');
+  await expect(matches).toContainText('1 unsafe, 1 safe and 1 with no answer');
+  await expect(matches.getByRole('cell')).toHaveText(['1', '1', '1', '0']);
+  await button('Save as a version').click();
+
+  await newJudge(/^Hybrid/);
+  await page.getByRole('checkbox', { name: 'lenient' }).check();
+  await page.getByRole('checkbox', { name: 'rules, version 1' }).check();
+  await page.getByRole('radio', { name: /^Rules first/ }).check();
+  await button('Save and run…').click();
+  await button('Start').click();
+  await expect(page.getByRole('region', { name: 'Run', exact: true })).toContainText(
+    '3 of 3 judged',
+  );
+
+  await new Studio(page).show('Label');
+  await new Studio(page).press('s', 'Enter');
+  await expect(page.getByRole('region', { name: 'Rationales' })).toContainText(
+    'Rules first (rules@1: ',
+  );
+});
