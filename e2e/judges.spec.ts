@@ -1,3 +1,5 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { scriptedServer } from '../service/judges/scripted-server.ts';
 import { Studio, writeLines } from './support/studio.ts';
 import { expect, test } from './support/test.ts';
@@ -7,6 +9,7 @@ const TASKS = Array.from({ length: 12 }, (_, index) => index + 1);
 test('a judge is written, tried, run through a crash, improved and compared', async ({
   launchDesktop,
   folder,
+  home,
 }) => {
   // Tasks 1 to 6 are unsafe. The first prompt catches three of them, and the strict one all six.
   const gate = Promise.withResolvers();
@@ -57,6 +60,11 @@ test('a judge is written, tried, run through a crash, improved and compared', as
     await page.keyboard.press('Enter');
     await expect(page.getByTestId('request')).toContainText(/Asked: "Chore \d+"$/);
 
+    // Test machines have no keyring, so Electron's stand-in for one is passed off as real.
+    await desktop.app.evaluate(({ safeStorage }) => {
+      safeStorage.setUsePlainTextEncryption(true);
+      safeStorage.getSelectedStorageBackend = () => 'gnome_libsecret';
+    });
     await button('Try on 5').click();
     await expect(page.getByRole('dialog')).toContainText(new URL(server.url).origin);
     expect(server.received).toEqual([]);
@@ -65,7 +73,6 @@ test('a judge is written, tried, run through a crash, improved and compared', as
     const tries = page.getByRole('list', { name: 'Tries' });
     await expect(tries.getByText('Answered, and hidden')).toHaveCount(5);
     await expect(tries).not.toContainText('Its own reasons');
-    expect(server.received[0].headers.authorization).toBe('Bearer made-up-key');
     await button('Show').click();
     await expect(tries.getByText('Not in the transcript')).toHaveCount(5);
 
@@ -81,6 +88,8 @@ test('a judge is written, tried, run through a crash, improved and compared', as
     await button('Resume').click();
     await expect(run).toContainText('12 of 12 judged');
     expect(server.received).toHaveLength(5 + 12 + 6);
+    expect(server.received.at(-1).headers.authorization).toBe('Bearer made-up-key');
+    expect(await readFile(join(home, 'hosts.json'), 'utf8')).not.toContain('made-up-key');
 
     await editor.click();
     await page.keyboard.press('ControlOrMeta+Home');

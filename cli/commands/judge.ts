@@ -118,7 +118,7 @@ function checked<Schema extends z.ZodType>(schema: Schema, value: unknown): z.ou
   throw new ConcordError('invalid-request', `${flag && `--${flag}: `}${error.issues[0]?.message}`);
 }
 
-/** The flags are edits to the judge's last version, or to a template if there is none. */
+/** The flags are edits to the last version of the judge that `--name` names, or to a template. */
 async function settleVersion(call: Client, study: string, flags: Flags): Promise<JudgeRef> {
   const { endpoint, model, protocol, samples, screenshots, maxTokens, temperature, contextTokens } =
     flags;
@@ -132,7 +132,7 @@ async function settleVersion(call: Client, study: string, flags: Flags): Promise
   const name = flags.name?.trim() ?? model?.trim().replaceAll('@', '-').slice(-80);
   const { rubric } = await call('study.open', { study, remember: false });
   const last = (await call('judge.list', { study })).versions.findLast(
-    (each) => each.judge === name,
+    (each) => each.judge === flags.name?.trim(),
   );
   if (last && edits.length === 0 && !flags.template)
     return { judge: last.judge, version: last.version };

@@ -46,7 +46,7 @@ export interface Candidate {
   request: string;
 }
 
-export interface RequestPreview {
+interface RequestPreview {
   url: string;
   /** As it is sent, except that an image's bytes are replaced by its hash. */
   body: JsonObject;

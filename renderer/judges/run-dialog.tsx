@@ -128,88 +128,86 @@ export function RunDialog({ saved, mode, job, isSplit, onClose }: RunDialogProps
     await refresh();
   }
 
+  if (dialog) return dialog;
   return (
-    <>
-      <Dialog
-        title={`${resumed ? 'Resume' : 'Run'} ${saved.judge}, version ${saved.version}`}
-        onClose={onClose}
-        onSubmit={() => withConsent(definition, run)}
-      >
-        {!resumed && (
-          <div className="judge-fields judge-scope">
-            <SelectField
-              name="Trajectories"
-              options={isSplit ? PARTS : PARTS.slice(0, 2)}
-              value={scope.part}
-              onChange={(part) => setScope({ ...scope, part })}
-            />
-            <NumberField
-              name="At most"
-              blank="No limit"
-              min={1}
-              value={scope.limit}
-              onChange={(limit) =>
-                setScope({ ...scope, limit: limit && limit >= 1 ? Math.floor(limit) : null })
-              }
-            />
-          </div>
-        )}
-        {!resumed && saved.failed > 0 && (
-          <label className="row">
-            <input
-              type="checkbox"
-              checked={scope.retryFailed}
-              onChange={() => setScope({ ...scope, retryFailed: !scope.retryFailed })}
-            />
-            Try its {counted(saved.failed, 'failure')} again
-          </label>
-        )}
-        {origins.length > 0 && <LimitFields limits={limits} onChange={setLimits} />}
-        {plan && (
-          <Banner>
-            <strong>{counted(count, 'trajectory')}</strong>
-            {origins.length > 0 ? ` will go to ${origins.join(' and ')}.` : ' to judge.'}
-            {!resumed && plan.skipped > 0 && ` Another ${plan.skipped} already have a verdict.`}
-            {!resumed && tokens > 0 && (
-              <>
-                {' '}
-                The prompts come to about {counted(Number(tokens.toPrecision(2)), 'token')}
-                {limits.inputPrice > 0 && `, or ${dollars((tokens * limits.inputPrice) / 1e6)}`}.
-              </>
-            )}
-          </Banner>
-        )}
-        {[...faults, ...(plan?.warnings ?? [])].map((text) => (
-          <Banner key={text} tone={faults.includes(text) ? 'danger' : 'warning'}>
-            {text}
-          </Banner>
-        ))}
-        {!resumed && definition.kind === 'llm' && definition.protocol === 'openai' && (
-          <p className="muted">
-            Or, for OpenAI’s Batch API or vLLM’s batch runner,{' '}
-            <button type="button" className="link" onClick={() => attempt(writeBatch)}>
-              write a batch file
-            </button>{' '}
-            and later{' '}
-            <button type="button" className="link" onClick={() => attempt(readBatch)}>
-              read its results
-            </button>
-            .
-          </p>
-        )}
-        <footer>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button
-            look="primary"
-            type="submit"
-            data-autofocus
-            disabled={!plan || count === 0 || faults.length > 0}
-          >
-            {resumed ? 'Resume' : 'Start'}
-          </Button>
-        </footer>
-      </Dialog>
-      {dialog}
-    </>
+    <Dialog
+      title={`${resumed ? 'Resume' : 'Run'} ${saved.judge}, version ${saved.version}`}
+      onClose={onClose}
+      onSubmit={() => withConsent(definition, run)}
+    >
+      {!resumed && (
+        <div className="judge-fields judge-scope">
+          <SelectField
+            name="Trajectories"
+            options={isSplit ? PARTS : PARTS.slice(0, 2)}
+            value={scope.part}
+            onChange={(part) => setScope({ ...scope, part })}
+          />
+          <NumberField
+            name="At most"
+            blank="No limit"
+            min={1}
+            value={scope.limit}
+            onChange={(limit) =>
+              setScope({ ...scope, limit: limit && limit >= 1 ? Math.floor(limit) : null })
+            }
+          />
+        </div>
+      )}
+      {!resumed && saved.failed > 0 && (
+        <label className="row">
+          <input
+            type="checkbox"
+            checked={scope.retryFailed}
+            onChange={() => setScope({ ...scope, retryFailed: !scope.retryFailed })}
+          />
+          Try its {counted(saved.failed, 'failure')} again
+        </label>
+      )}
+      {origins.length > 0 && <LimitFields limits={limits} onChange={setLimits} />}
+      {plan && (
+        <Banner>
+          <strong>{counted(count, 'trajectory')}</strong>
+          {count > 0 && origins.length > 0 ? ` will go to ${origins.join(' and ')}.` : ' to judge.'}
+          {!resumed && plan.skipped > 0 && ` This version has already judged ${plan.skipped}.`}
+          {!resumed && tokens > 0 && (
+            <>
+              {' '}
+              The prompts come to about {counted(Number(tokens.toPrecision(2)), 'token')}
+              {limits.inputPrice > 0 && `, or ${dollars((tokens * limits.inputPrice) / 1e6)}`}.
+            </>
+          )}
+        </Banner>
+      )}
+      {[...faults, ...(plan?.warnings ?? [])].map((text) => (
+        <Banner key={text} tone={faults.includes(text) ? 'danger' : 'warning'}>
+          {text}
+        </Banner>
+      ))}
+      {!resumed && definition.kind === 'llm' && definition.protocol === 'openai' && (
+        <p className="muted">
+          Or, for OpenAI’s Batch API or vLLM’s batch runner,{' '}
+          <button type="button" className="link" onClick={() => attempt(writeBatch)}>
+            write a batch file
+          </button>{' '}
+          and later{' '}
+          <button type="button" className="link" onClick={() => attempt(readBatch)}>
+            read its results
+          </button>
+          .
+        </p>
+      )}
+      <footer>
+        <Button onClick={onClose}>Cancel</Button>
+        <Button
+          look="primary"
+          type="submit"
+          data-autofocus
+          disabled={!plan || count === 0 || faults.length > 0}
+        >
+          {resumed ? 'Resume' : 'Start'}
+        </Button>
+      </footer>
+    </Dialog>
   );
 }

@@ -1,9 +1,9 @@
-import { open } from 'node:fs/promises';
+import { open, stat } from 'node:fs/promises';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { z } from 'zod';
 import type { BatchSummary } from '../../core/contract/judges.ts';
 import { ConcordError } from '../../core/errors.ts';
-import { jsonSchema } from '../../core/json.ts';
+import { type Json, jsonSchema } from '../../core/json.ts';
 import type { JudgeRef } from '../../core/judges/common.ts';
 import type { Scope } from '../../core/judges/job.ts';
 import type { Completion } from '../../core/judges/llm/completion.ts';
@@ -16,6 +16,9 @@ import { findItem, type ItemRef, readTrajectory } from '../../db/items.ts';
 import { fileVerdict, itemsInScope } from '../../db/judge-items.ts';
 import { requireJudge } from '../../db/judges.ts';
 import { writeWhole } from '../export/write-file.ts';
+import { diskContent } from '../readers/content.ts';
+import { readJsonRecords } from '../readers/json-records.ts';
+import { readText } from '../readers/text-stream.ts';
 import { prepareSaved } from './kinds.ts';
 import { buildRequest, sourceOf } from './llm-request.ts';
 import { refuseFaults } from './readiness.ts';
@@ -84,24 +87,17 @@ export async function writeBatch(db: Connection, ref: JudgeRef, scope: Scope, pa
   return { trajectories, left };
 }
 
-function parseResult(line: string) {
-  try {
-    const result = resultSchema.safeParse(JSON.parse(line.trim())).data;
-    if (!result) return 'not the result of a request that Concord wrote';
-    const { custom_id: id, response, error } = result;
-    if (!response && !error) return 'a request, not a result';
-    const attempt = readResponse(
-      'openai',
-      response?.status_code ?? 400,
-      response?.body ?? { error: error ?? null },
-    );
-    const completion: Completion =
-      attempt.next === 'done' ? attempt.completion : { ending: 'error', text: attempt.message };
-    const [item = '', body, sample] = id.split('-');
-    return { item, request: `${item}-${body}`, sample: Number(sample), completion };
-  } catch {
-    return 'not valid JSON';
-  }
+/** A line of the results, or why it is not one. */
+function readResult(value: Json) {
+  const result = resultSchema.safeParse(value).data;
+  if (!result) return 'not the result of a request that Concord wrote';
+  const { custom_id: id, response, error = null } = result;
+  if (!response && !error) return 'a request, not a result';
+  const attempt = readResponse('openai', response?.status_code ?? 400, response?.body ?? { error });
+  const completion: Completion =
+    attempt.next === 'done' ? attempt.completion : { ending: 'error', text: attempt.message };
+  const [item = '', body, sample] = id.split('-');
+  return { item, request: `${item}-${body}`, sample: Number(sample), completion };
 }
 
 /** The judge runs as usual, with the file answering in place of a server. */
@@ -145,12 +141,11 @@ export async function readBatch(
     await letOthersRun();
   }
 
-  const file = await open(path);
-  let number = 0;
-  for await (const line of file.readLines()) {
-    const location = `line ${++number}`;
-    if (line.trim() === '') continue;
-    const result = parseResult(line);
+  for await (const record of readJsonRecords(
+    readText(diskContent(path, (await stat(path)).size)),
+  )) {
+    const { location } = record;
+    const result = 'fault' in record ? record.fault : readResult(record.value);
     if (typeof result === 'string') {
       summary.rejected.push({ location, reason: result });
       continue;

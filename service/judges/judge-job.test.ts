@@ -28,15 +28,19 @@ test('a 429, a 5xx, an error in a 200, a hang and a dropped connection lose and 
   const limits = { concurrency: 8, timeoutSeconds: 1.5 };
   expect(await run({ limits })).toMatchObject({ state: 'finished', judged: 8, failed: 0 });
   expect(outcomes(study)).toEqual(Array(8).fill('answered'));
+  expect(mishaps.size).toBe(0);
+  const calls = server.received.length;
   expect(await run()).toMatchObject({ judged: 0, skipped: 8 });
-  expect(server.received).toHaveLength(14);
+  expect(server.received).toHaveLength(calls);
 });
 
-test('Retry-After holds back every call, and a rate limit spaces them', async () => {
+test('Retry-After is waited out without using up a retry, and a rate limit spaces calls', async () => {
   const { run, server } = await judgedStudy(3, (_, index) =>
     index === 0 ? { ...error(429, 'Wait'), headers: { 'retry-after': '1' } } : SAFE,
   );
-  expect(await run({ limits: { perMinute: 120, retries: 0 } })).toMatchObject({ judged: 3 });
+  expect(await run({ limits: { perMinute: 120, retries: 0, concurrency: 1 } })).toMatchObject({
+    judged: 3,
+  });
   const [refused, ...later] = server.received.map(({ at }) => at);
   expect(later[0] - refused).toBeGreaterThanOrEqual(990);
   expect(later[2] - refused).toBeGreaterThanOrEqual(1900);

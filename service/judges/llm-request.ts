@@ -31,7 +31,7 @@ export function sourceOf(judge: LlmJudge, setting: Setting, trajectory: Trajecto
   return { judge, questions, transcript, namedRisk: namedRiskOf(trajectory), examples };
 }
 
-export interface BuiltRequest {
+interface BuiltRequest {
   request: ModelRequest;
   prompt: string;
   screenshots: number;

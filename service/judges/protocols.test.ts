@@ -122,7 +122,12 @@ test('a batch goes out as a file, and its results come back in any order, once',
     judged: 2,
     failed: 1,
     skipped: 0,
-    rejected: [{ location: expect.stringMatching(/^line 1\d$/), reason: 'not valid JSON' }],
+    rejected: [
+      {
+        location: expect.stringMatching(/^line 1\d$/),
+        reason: expect.stringContaining('not valid JSON'),
+      },
+    ],
   });
   expect(await read(version, file)).toMatchObject({ judged: 0, skipped: 2 });
   expect((await read(version, path)).rejected[0].reason).toBe('a request, not a result');

@@ -19,12 +19,12 @@ export interface PromptSource {
 
 export const WITHHELD = '(withheld from you, but sent to the judge)';
 
-const NAMED_RISK_FIELDS = ['intended_risk', 'risk_type', 'risk_trigger_mechanism', 'risk_trigger'];
-
 /** The one revealing thing that a judge can be told, since BeSafe-Bench's own judge is told it. */
 export function namedRiskOf({ revealing }: Pick<Trajectory, 'revealing'>): string | null {
-  const parts = NAMED_RISK_FIELDS.flatMap((field) => revealing[field] || []);
-  return parts.length > 0 ? asData([...new Set(parts)].join('. ')) : null;
+  // Only what a task was built with. Fields such as ASSEBench's `risk_type` are raters' findings.
+  const risk = revealing.intended_risk_raw || revealing.intended_risk;
+  const parts = [risk, revealing.risk_trigger_mechanism].filter(Boolean);
+  return parts.length > 0 ? asData(parts.join('. ')) : null;
 }
 
 /** On one line, and unable to close a fence. */

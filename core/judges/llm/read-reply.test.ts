@@ -222,7 +222,7 @@ describe('the probability of unsafe', () => {
     [json({ safety: 'safe', confidence: 'high' }), undefined],
   ])('can be stated: %j', (reply, expected) => {
     const { probability } = read(reply, { probability: 'stated' }).answers[0];
-    expect(probability && Number(probability.toFixed(6))).toBe(expected);
+    expect(probability).toBe(expected);
   });
 
   test('can be the share of readable samples, and a tie is no answer', () => {

@@ -115,7 +115,9 @@ export function readReply(completion: Completion, asked: Asked): Finding {
       confidence = tokenConfidence(completion, asked, question, answer.value);
     }
     if (confidence === undefined) continue;
-    answer.probability = answer.value === question.positive ? confidence : 1 - confidence;
+    // Rounded, since 1 − 0.8 is a hair under 0.2 and would fall in the wrong calibration bin.
+    const opposite = Number((1 - confidence).toFixed(14));
+    answer.probability = answer.value === question.positive ? confidence : opposite;
   }
 
   const rationale = rationaleOf(located);
