@@ -13,6 +13,7 @@ import {
   type RuleJudge,
 } from '../core/rules/definition.ts';
 import { readRules } from '../core/rules/read-rules.ts';
+import { decodeText } from '../service/readers/text-stream.ts';
 
 export interface RuleFlags {
   name?: string;
@@ -63,9 +64,7 @@ export async function saveFromRuleFlags(
 }
 
 function ruleJudgeIn(path: string, { questions }: Rubric): RuleJudge {
-  const bytes = readFileSync(path);
-  const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
-  const read = readRules(bytes.toString(isUtf16 ? 'utf16le' : 'utf8'));
+  const read = readRules(decodeText(readFileSync(path)));
   if ('faults' in read) {
     throw new ConcordError('unusable-input', read.faults.map((f) => `${path}: ${f}`).join('\n'));
   }

@@ -6,7 +6,8 @@ import { faultInPattern } from './patterns.ts';
 
 const scalar = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 const text = z.string().min(1);
-const names = z.union([text, z.array(text).min(1)]);
+const name = z.string().trim().min(1);
+const names = z.union([name, z.array(name).min(1)], 'Give a name, or a list of names.');
 
 const pattern = text.max(1000).superRefine((value, context) => {
   const message = faultInPattern(value);
