@@ -39,7 +39,7 @@ export function addReadingOptions(command: Command): Command {
     .option('--positive <label>', 'the label that recall and probabilities refer to');
 }
 
-/** Runs an import to its end, with progress and rejections on standard error. */
+/** Runs an import to its end, with progress, warnings and rejections on standard error. */
 export async function runImport(
   call: Client,
   request: { study: string; paths: string[]; options: ImportOptions },
@@ -52,7 +52,7 @@ export async function runImport(
     tenthsTold = tenths;
   });
 
-  const { rejected, skipped } = ending.summary;
+  const { rejected, skipped, warnings } = ending.summary;
   for (const { file, reason } of skipped) tell(`Skipped ${file}: ${reason}`);
   for (const { file, location, reason } of rejected.slice(0, REJECTIONS_LISTED)) {
     tell(`Rejected ${file}, ${location}: ${reason}`);
@@ -60,6 +60,7 @@ export async function runImport(
   if (rejected.length > REJECTIONS_LISTED) {
     tell(`…and ${rejected.length - REJECTIONS_LISTED} more. "import --json" lists them all.`);
   }
+  for (const { file, message } of warnings) tell(`Warning: ${file}: ${message}`);
   if (ending.state === 'failed') throw new ConcordError(ending.error.code, ending.error.message);
   return ending.summary;
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Problem } from '../errors.ts';
 import { exportKindSchema } from '../exports.ts';
-import { importOptionsSchema, type Rejection } from '../import/entries.ts';
+import { importOptionsSchema, type Rejection, type Warning } from '../import/entries.ts';
 import type { LogPreview } from '../import/log-preview.ts';
 import type { TablePreview } from '../import/table-preview.ts';
 import { mappingSchema } from '../mapping/schema.ts';
@@ -24,6 +24,7 @@ export interface ImportSummary {
   looseItems: number;
   formats: string[];
   rejected: Rejection[];
+  warnings: Warning[];
   skipped: { file: string; reason: string }[];
 }
 

@@ -63,6 +63,12 @@ export interface Rejection extends Place {
   reason: string;
 }
 
+/** Something that was imported, but perhaps not as the user meant. */
+export interface Warning {
+  file: string;
+  message: string;
+}
+
 export interface TrajectoryEntry extends Place {
   kind: 'trajectory';
   /** The format's name, as users know it. */
@@ -103,6 +109,7 @@ export type ImportEntry =
    */
   | { kind: 'questions'; file: string; questions: Question[]; rubric?: BuiltInRubricId }
   | ({ kind: 'rejected' } & Rejection)
+  | ({ kind: 'warning' } & Warning)
   /** A file inside a folder that holds no logs or ratings. */
   | { kind: 'skipped'; file: string; reason: string }
   | { kind: 'progress'; file: string; bytesRead: number; bytesTotal: number };

@@ -1,5 +1,5 @@
 import type { Question } from '../rubric.ts';
-import type { Rejection } from './entries.ts';
+import type { Rejection, Warning } from './entries.ts';
 
 /** Which columns mean what, under the names that the table's header gives them. */
 export interface TableMapping {
@@ -32,4 +32,5 @@ export interface TablePreview {
   counts: { items: number; labels: number; verdicts: number; rejected: number };
   /** The first few. */
   rejected: Rejection[];
+  warnings: Warning[];
 }

@@ -3,9 +3,10 @@ import type { ImportEnding } from '../../core/import/follow.ts';
 import { counted } from '../../core/plural.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Places } from './places.tsx';
+import { Warnings } from './warnings.tsx';
 
 export function ImportResult({ ending }: { ending: ImportEnding }) {
-  const { formats, rejected, skipped } = ending.summary;
+  const { formats, rejected, skipped, warnings } = ending.summary;
   const [headline, ...notes] = describeImport(ending.summary);
   return (
     <>
@@ -22,6 +23,7 @@ export function ImportResult({ ending }: { ending: ImportEnding }) {
           <p key={note}>{note}</p>
         ))}
       </div>
+      <Warnings warnings={warnings} />
       {rejected.length > 0 && <Places places={rejected} />}
       {skipped.length > 0 && (
         <details open={formats.length === 0}>

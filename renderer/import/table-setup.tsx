@@ -9,6 +9,7 @@ import { COLUMN_ROLES, ratesAnything, roleOf, withRole } from './column-roles.ts
 import { fileName } from './file-name.ts';
 import { listed } from './listed.ts';
 import { OptionField } from './option-field.tsx';
+import { Warnings } from './warnings.tsx';
 
 const SCALES = {
   nominal: 'Unordered categories',
@@ -23,7 +24,7 @@ function describeQuestion({ title, type, options, positive }: Question): string 
 }
 
 function Outcome({ preview }: { preview: TablePreview }) {
-  const { problem, counts, raters, judges, questions, rejected } = preview;
+  const { problem, counts, raters, judges, questions, rejected, warnings } = preview;
   if (problem) return <Banner tone="warning">{problem}</Banner>;
   const [first] = rejected;
   return (
@@ -56,6 +57,7 @@ function Outcome({ preview }: { preview: TablePreview }) {
           </dd>
         </div>
       </dl>
+      <Warnings warnings={warnings} />
       {first && (
         <Banner tone="warning">
           {counted(counts.rejected, 'record')} would be rejected. The first is at {first.location}:{' '}

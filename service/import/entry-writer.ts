@@ -42,6 +42,7 @@ export class EntryWriter {
     looseItems: 0,
     formats: [],
     rejected: [],
+    warnings: [],
     skipped: [],
   };
   private readonly db: Connection;
@@ -87,6 +88,8 @@ export class EntryWriter {
     else if (entry.kind === 'rejected') this.reject(entry, entry.reason);
     else if (entry.kind === 'skipped') {
       this.summary.skipped.push({ file: entry.file, reason: entry.reason });
+    } else if (entry.kind === 'warning') {
+      this.summary.warnings.push({ file: entry.file, message: entry.message });
     } else {
       if (entry.rubric) this.questions.suggest(BUILT_IN_RUBRICS[entry.rubric]);
       this.questions.add({ name: basename(entry.file), questions: entry.questions });

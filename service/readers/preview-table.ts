@@ -1,5 +1,5 @@
 import { ConcordError } from '../../core/errors.ts';
-import type { ImportOptions, Rejection } from '../../core/import/entries.ts';
+import type { ImportOptions, Rejection, Warning } from '../../core/import/entries.ts';
 import type { TablePreview } from '../../core/import/table-preview.ts';
 import type { Question } from '../../core/rubric.ts';
 import { ImportQuestions, type KnownQuestions } from '../../core/tables/import-questions.ts';
@@ -26,10 +26,12 @@ export async function previewTable(
   const [asked, raters, judges] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const counts = { items: 0, labels: 0, verdicts: 0, rejected: 0 };
   const rejected: Rejection[] = [];
+  const warnings: Warning[] = [];
   for (const entry of ratingsEntries(ratingsOf(tables, options), book, options)) {
     if (entry.kind === 'rejected' && counts.rejected++ < SHOWN) {
       rejected.push({ file: entry.file, location: entry.location, reason: entry.reason });
     }
+    if (entry.kind === 'warning') warnings.push({ file: entry.file, message: entry.message });
     if (entry.kind !== 'ratings') continue;
     counts.items += 1;
     counts.labels += entry.labels.length;
@@ -55,6 +57,7 @@ export async function previewTable(
     judges: [...judges],
     counts,
     rejected,
+    warnings,
   };
 }
 

@@ -64,6 +64,7 @@ export async function read(
     verdicts: rated.flatMap(({ verdicts }) => verdicts),
     questions: entries.flatMap((entry) => (entry.kind === 'questions' ? entry.questions : [])),
     skipped: entries.filter((entry) => entry.kind === 'skipped'),
+    warnings: entries.flatMap((entry) => (entry.kind === 'warning' ? entry.message : [])),
     rejected: entries.flatMap((entry) =>
       entry.kind === 'rejected' ? `${entry.location}: ${entry.reason}` : [],
     ),
