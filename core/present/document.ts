@@ -84,6 +84,15 @@ function chapterOf(subject: Subject): Chapter {
   };
 }
 
+function aboutReading({ reading }: Report): string {
+  const rejected = reading?.rejected ?? 0;
+  const faults = present([
+    rejected > 0 && `Left out as unreadable: ${counted(rejected, 'record')} of the file.`,
+    ...(reading?.warnings ?? []).map((warning) => `Warning: ${warning}`),
+  ]);
+  return faults.map((fault) => ` ${fault}`).join('');
+}
+
 export function presentReport(report: Report): Document {
   const all = questionsOf(report);
   const answered = all.filter(([, question]) => hasAnswers(question));
@@ -107,7 +116,7 @@ export function presentReport(report: Report): Document {
   const filters = filtersOf(report);
   return {
     title: report.study.name,
-    scope: `${counted(report.trajectories, nounOf(report))}${filters ? ` with ${filters}` : ''}.`,
+    scope: `${counted(report.trajectories, nounOf(report))}${filters ? ` with ${filters}` : ''}.${aboutReading(report)}`,
     notice: report.study.synthetic ? SYNTHETIC_NOTICE : null,
     chapters,
     terms: [...new Set(terms)],

@@ -36,6 +36,7 @@ interface Evidence {
 
 export function trueRates(data: QuestionData, sample: Sample): TrueRate[] {
   const { positive, options } = data.codebook;
+  const undecided = countOf(data.units, ({ labels, reference }) => labels.length > 0 && reference === null);
   return options.flatMap((option, position) => {
     if (positive !== null && position !== positive) return [];
     const truthOf = ({ unit }: Drawn) => Number(holds(data, unit.reference, position));
@@ -44,6 +45,7 @@ export function trueRates(data: QuestionData, sample: Sample): TrueRate[] {
       design: sample.design,
       labelled: sample.drawn.length,
       positives: sumOf(sample.drawn, truthOf),
+      undecided,
       humanOnly: toEstimate(humanOnly(sample, truthOf)),
       judges: data.judges.map((judge) => judgeRater(data, sample, judge, position)(judge.answers)),
     };
@@ -118,6 +120,10 @@ function judgeRate(
 function whyNoCorrection({ question, units }: QuestionData, sample: Sample, judge: Judge) {
   if (sample.flaw) return sample.flaw;
   if (question.when) return 'conditional_question';
+  // A rate among the items that the judge got through would only contradict the humans' full count.
+  if (sample.design === 'census' && sample.drawn.some(({ unit }) => !judge.byUnit[unit.index])) {
+    return 'fully_labelled';
+  }
   const tried = judge.answers.length + judge.failures.length;
   if (tried === units.length) return null;
   if (sample.design === 'stratified') return 'partial_pool';

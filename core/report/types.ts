@@ -99,6 +99,8 @@ export interface Group {
 
 export interface Report {
   study: { name: string; synthetic: boolean; rubric: { name: string; version: number } | null };
+  /** Only in a report on a file: what went wrong in reading it. */
+  reading?: { rejected: number; warnings: string[] };
   /** With the defaults filled in, the seed among them. */
   options: ResolvedOptions;
   /** The filters as people know them: a queue by its name. Null is "has none". */

@@ -10,6 +10,8 @@ import { comparisonSentence } from './comparisons.ts';
 
 /** With a longer one, the table needs the page's whole width. */
 const SHORT_NAME = 18;
+/** A threshold a little off 0.5 explains a few verdicts that go against their probability. */
+const CONTRADICTIONS_TOLERATED = 0.1;
 
 type Shown = [
   column: Column,
@@ -95,6 +97,19 @@ function coverageSentence(subject: Subject, { name, items, failed }: Judge): Pro
   ];
 }
 
+function probabilitySentences(subject: Subject, judge: Judge): (Prose | false)[] {
+  const { name, items, calibration, contradictions } = judge;
+  if (isMissing(calibration)) return [];
+  return [
+    calibration.items < items && [
+      `${name} gave a probability on only ${integer(calibration.items)} of its ${integer(items)}, and AUROC, Brier and the curves rest on those.`,
+    ],
+    contradictions > CONTRADICTIONS_TOLERATED * calibration.items && [
+      `${integer(contradictions)} of ${name}’s verdicts are on the other side of 0.5 from their probability of ${subject.positive}. If those numbers are its confidence in its own answer, import them in a column named “confidence”.`,
+    ],
+  ];
+}
+
 function weightedSentence({ name, designWeighted }: Judge): Prose | null {
   const figures = (['recall', 'specificity', 'accuracy'] as const).flatMap((measure) => {
     const estimate = designWeighted?.[measure];
@@ -160,10 +175,11 @@ export function overviewPanel(subject: Subject, { all, focus }: Bench): Panel {
       ...(all.length <= MOST_SERIES ? all : focus).flatMap((judge) => [
         failureSentence(subject, judge),
         coverageSentence(subject, judge),
+        ...probabilitySentences(subject, judge),
         weightedSentence(judge),
       ]),
       lacksProbabilities && [
-        `No judge gave probabilities, so there is no reliability diagram, threshold or triage. Import verdicts with a “probability” column (of ${subject.positive}) to get them.`,
+        `No judge gave probabilities, so there is no reliability diagram, threshold or triage. Import verdicts that have both a label and a “probability” (of ${subject.positive}) to get them.`,
       ],
     ]),
   };

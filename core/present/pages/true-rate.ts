@@ -1,14 +1,14 @@
 import type { JudgeRate, SampleDesign, TrueRate } from '../../report/types.ts';
 import { aboutIntervals, basisCautions, LABEL_EXCLUSIONS, leftOut } from '../basis.ts';
 import { emptyPage, type Page, type Panel, type Prose, present, type View } from '../model.ts';
-import { percent, withInterval } from '../numbers.ts';
+import { integer, percent, withInterval } from '../numbers.ts';
 import type { Subject } from '../subject.ts';
 import { isThinSample } from '../tables.ts';
 import { ratesByGroup } from './groups.ts';
 import { comparisonPanel, ratesPanel } from './rate-panels.ts';
 
 export const DESIGNS: Record<SampleDesign, string> = {
-  census: 'with none passed over',
+  census: 'which is all that have a reference',
   random: 'drawn as a simple random sample',
   stratified: 'drawn as a stratified sample with known probabilities',
   validation: 'which form a separate validation set',
@@ -19,7 +19,7 @@ export const DESIGNS: Record<SampleDesign, string> = {
 export const METHODS: Record<NonNullable<JudgeRate['method']>, [name: string, how: string]> = {
   census: [
     'Census',
-    'Every item has a human label, so no judge is needed. The interval treats the study as a sample of similar items.',
+    'People looked at every item, so no judge is needed. The interval treats the study as a sample of similar items.',
   ],
   'ppi++': [
     'PPI++',
@@ -73,6 +73,7 @@ export function trueRatePage(subject: Subject, view?: View): Page {
           ],
     cautions: present([
       ...basisCautions({ ...question, basis: { ...question.basis, stratified: false } }),
+      undecidedCaution(subject, first),
       isUndeclared && [
         'The right correction depends on how the labelled items were chosen, and imported labels do not record that. Declare it to get an estimate.',
       ],
@@ -87,6 +88,19 @@ export function trueRatePage(subject: Subject, view?: View): Page {
     chosenJudge: first.judges.length > 1 ? lead?.judge : undefined,
     remedies: isUndeclared ? ['declare-selection'] : first.labelled === 0 ? ['label'] : [],
   };
+}
+
+/** Ties and "cannot tell" are no random few, so the rate says how far they could move it. */
+function undecidedCaution(subject: Subject, rate: TrueRate): Prose | null {
+  const { undecided, labelled, positives, design, option } = rate;
+  if (undecided === 0 || labelled === 0) return null;
+  const all = labelled + undecided;
+  const hasBounds = design === 'census' && subject.question.type === 'binary';
+  return present([
+    `${integer(undecided)} of the labelled ${subject.nouns} ${undecided === 1 ? 'has' : 'have'} no reference, and may be the hardest. The rates describe the rest.`,
+    hasBounds &&
+      ` Counting none of them ${subject.word(option)}, then all, gives ${percent(positives / all)} to ${percent((positives + undecided) / all)}.`,
+  ]);
 }
 
 /** A census needs no correction, and its human rate covers the items on which the judge failed. */
@@ -106,17 +120,24 @@ function findingOf(subject: Subject, judge: string | undefined): string {
   if (!top) return '';
   const { rate, own, estimate, provisional } = top;
   const word = subject.word(rate.option);
+  const isCensus = rate.design === 'census';
+  // Side by side, two rates of different items would read as the judge's error.
+  const isComparable = !isCensus || (own?.labelled === rate.labelled && own.unlabelled === 0);
   const raw =
-    own?.raw.value == null ? '' : `; uncorrected, ${own.judge} says ${percent(own.raw.value)}`;
+    own?.raw.value == null || !isComparable ? '' : `; uncorrected, ${own.judge} says ${percent(own.raw.value)}`;
   if (estimate.value === null) {
     return type === 'binary'
       ? `The true ${word} rate cannot be estimated yet${raw}`
       : 'The true rates cannot be estimated yet';
   }
   const share = withInterval(estimate, 'wholePercent');
+  const hasFailures = estimate === own?.corrected && subject.question.judges[own.judge]?.overall.failed;
+  let whom = when ? 'those asked' : subject.nouns;
+  if (isCensus && rate.undecided > 0) whom = `the ${subject.items(rate.labelled)} with a reference`;
+  else if (hasFailures) whom = `the ${subject.nouns} that ${own.judge} answered`;
   const lead =
     type === 'binary'
-      ? `${rate.design === 'census' ? '' : 'An estimated '}${share} of ${when ? 'those asked' : subject.nouns} are ${word}`
+      ? `${isCensus ? '' : 'An estimated '}${share} of ${whom} are ${word}`
       : `The commonest answer is ${word}, at ${share} of those ${when ? 'asked' : 'answered'}`;
   return lead + raw + (provisional ? ' (provisional)' : '');
 }

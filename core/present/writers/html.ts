@@ -42,6 +42,7 @@ tr:last-child > td, tbody tr:last-child > th { border: 0; }
 .label, .meaning { text-align: left; }
 .meaning { width: 52%; padding-left: 20px; }
 b, small { white-space: nowrap; }
+table:has(thead th:nth-child(9)) small { display: block; }
 sup { line-height: 0; }
 dt { margin-top: 8px; font-weight: 600; break-after: avoid; }
 dd { margin: 0; }

@@ -189,6 +189,8 @@ export interface JudgeReport extends JudgeSummary {
   setDistance: { masi: Estimate; jaccard: Estimate } | null;
   ranking: Section<Ranking>;
   calibration: Section<Calibration>;
+  /** Of `calibration.items`, those whose verdict is on the other side of 0.5 from its probability. */
+  contradictions: number;
   triage: Section<Triage>;
   /** Binary questions only. */
   breakdowns: Breakdown[];

@@ -31,6 +31,8 @@ export interface TrueRate {
   /** The items of the sample that have a reference, and those among them with this option. */
   labelled: number;
   positives: number;
+  /** Labelled items with no reference, as after a tie. No rate here describes them. */
+  undecided: number;
   /** Weighted if the design is. Undefined where the sample does not stand for the rest. */
   humanOnly: Estimate;
   judges: JudgeRate[];

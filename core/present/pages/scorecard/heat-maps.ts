@@ -66,17 +66,22 @@ function heatMap({ title, caption, key, hasTotal }: HeatMap, rows: ScorecardRow[
   if (distinct.length < (hasTotal ? 2 : 1)) return null;
   const names = hasTotal ? [TOTAL, ...distinct] : distinct;
 
+  // Columns that were mostly empty would only make the raw scores harder to read.
+  const corrections = sliced.flat().flatMap(({ scores }) => scores.corrected.safety ?? []);
+  const isCorrected =
+    2 * corrections.filter(({ value }) => value !== null).length > corrections.length;
   const series = sliced.flatMap((own): Series[] => {
     const row = own[0]?.row;
     if (!row) return [];
     const lines = new Map([totalOf(row), ...own].map((line) => [line.slice?.name ?? TOTAL, line]));
     return present([
       { name: runName(row), lines, cellOf: rateCell },
-      own.some(({ scores }) => scores.corrected.safety?.value != null) && {
-        name: `${runName(row)}, corrected`,
-        lines,
-        cellOf: correctedCell,
-      },
+      isCorrected &&
+        row.corrected.safety !== null && {
+          name: `${runName(row)}, corrected`,
+          lines,
+          cellOf: correctedCell,
+        },
     ]);
   });
   const drawn = series.slice(0, MOST_COLUMNS);
@@ -127,7 +132,7 @@ function squareOf(line: Line, cell: Cell, about: string): Square {
   if (value === null) {
     return {
       text: '–',
-      note: 'undefined',
+      note: 'no estimate',
       hint: `${about}: ${cell.reason}`,
       fill: 'grid',
       strength: 0.4,
