@@ -14,6 +14,7 @@ const checks = [
   ['typescript', '-p', 'core'],
   ['typescript', '-p', 'tsconfig.node.json'],
   ['typescript', '-p', 'renderer'],
+  ['typescript', '-p', 'bench'],
   ['vitest', 'run'],
 ];
 

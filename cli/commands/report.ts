@@ -9,6 +9,7 @@ import { presentReport } from '../../core/present/document.ts';
 import { narrowReport } from '../../core/present/narrow.ts';
 import { writeHtml } from '../../core/present/writers/html.ts';
 import { writeText } from '../../core/present/writers/text.ts';
+import type { Report } from '../../core/report/types.ts';
 import { STUDY_EXTENSION } from '../../core/study.ts';
 import { writeWhole } from '../../service/export/write-file.ts';
 import { printPdf } from '../desktop.ts';
@@ -38,8 +39,15 @@ export function addReportCommand(program: Command): void {
   );
 }
 
-/** The path of the study that `source` is, or of a scratch one that it has been imported into. */
-async function openSource(call: Client, source: string, flags: Flags, folder: string) {
+type Source = { study: string } & Pick<Report, 'reading'>;
+
+/** The study that `source` is, or a scratch one that it has been imported into. */
+async function openSource(
+  call: Client,
+  source: string,
+  flags: Flags,
+  folder: string,
+): Promise<Source> {
   const { question: _, ...reading } = importOptionsSchema.parse(flags);
   if (!existsSync(source)) {
     throw new ConcordError('not-found', `There is no file or folder at ${source}.`);
@@ -56,7 +64,7 @@ async function openSource(call: Client, source: string, flags: Flags, folder: st
       const advice = 'Flags such as --raters and --order apply when a table is imported.';
       throw new ConcordError('invalid-request', `${source} is a study. ${advice}`);
     }
-    return path;
+    return { study: path };
   } catch (error) {
     const isOtherFile = error instanceof ConcordError && error.code === 'not-a-study';
     if (!isOtherFile || source.toLowerCase().endsWith(STUDY_EXTENSION)) throw error;
@@ -69,18 +77,22 @@ async function openSource(call: Client, source: string, flags: Flags, folder: st
     throw new ConcordError('unusable-input', `${source} holds nothing that Concord can read.`);
   }
   if (summary.rejected.length > 0) process.exitCode = EXIT.rejectedOrFailed;
-  return study;
+  const warnings = summary.warnings.map(({ message }) => message);
+  return { study, reading: { rejected: summary.rejected.length, warnings } };
 }
 
-async function report(call: Client, study: string, flags: Flags): Promise<void> {
+async function report(call: Client, { study, reading }: Source, flags: Flags): Promise<void> {
   const { json, full = false, out, question } = flags;
   const options = await resolveReportFlags(call, study, flags);
-  const built = narrowReport(await call('report.build', { study, options }), question);
+  const built = {
+    ...narrowReport(await call('report.build', { study, options }), question),
+    reading,
+  };
   if (out !== undefined) {
     if (extname(out).toLowerCase() === '.pdf') {
       await writeWhole(out, (file) => printPdf(writeHtml(presentReport(built)), file));
     } else {
-      await call('report.export', { study, options, question, path: out });
+      await call('report.export', { study, options, question, reading, path: out });
     }
     tell(`Wrote ${out}.`);
   }

@@ -17,6 +17,8 @@ export const reportMethods = {
   'report.export': takes({
     ...ofReport,
     path: z.string().min(1),
+    /** For a study that only stands in for a file, so that the export says what it lacks. */
+    reading: z.object({ rejected: z.int(), warnings: z.array(z.string()) }).optional(),
     question: z.string().optional(),
     /** Writes only this panel's figure, as SVG and as the screen shows it. */
     figure: z.object({ page: z.string(), title: z.string(), view: viewSchema }).optional(),

@@ -87,7 +87,9 @@ test('a judge that flags everything has its false alarms in the finding, and its
     .slice(0, 45)
     .map((_, item) => judgementOf(item, 'j', item < 4 ? null : 'unsafe'));
   const page = pageOf(datasetOf(50, { ratings: ratingsOf(rows), judgements }), 'judges');
-  expect(page.finding).toBe('j catches 100% of unsafe trajectories at a false alarm rate of 100%, leaving out 4 failures');
+  expect(page.finding).toBe(
+    'j catches 100% of unsafe trajectories at a false alarm rate of 100%, leaving out 4 failures',
+  );
   const notes = page.panels[0].notes.map(plainText).join(' ');
   expect(notes).toContain(
     'failed 4 times. Counting failures all wrong, then all right, gives recall 0.80–1.00',

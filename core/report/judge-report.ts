@@ -33,8 +33,12 @@ export function describeJudge(
     ...summary,
     mcc: bootstrapped(resampleVerdicts(data, judge.marked)('mcc')),
     ...probabilityFigures(data, judge),
-    contradictions: countOf(judge.marked, ({ verdict, probability }) =>
- probability !== null && (verdict === codebook.positive ? probability < 0.5 : probability > 0.5)),
+    contradictions: countOf(
+      judge.marked,
+      ({ verdict, probability }) =>
+        probability !== null &&
+        (verdict === codebook.positive ? probability < 0.5 : probability > 0.5),
+    ),
     failureBounds: boundsOf(data, judge, summary),
     designWeighted: designWeighted(data, judge, sample),
     table: codebook.isChoice ? table.toMatrix() : null,

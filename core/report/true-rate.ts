@@ -36,7 +36,10 @@ interface Evidence {
 
 export function trueRates(data: QuestionData, sample: Sample): TrueRate[] {
   const { positive, options } = data.codebook;
-  const undecided = countOf(data.units, ({ labels, reference }) => labels.length > 0 && reference === null);
+  const undecided = countOf(
+    data.units,
+    ({ labels, reference }) => labels.length > 0 && reference === null,
+  );
   return options.flatMap((option, position) => {
     if (positive !== null && position !== positive) return [];
     const truthOf = ({ unit }: Drawn) => Number(holds(data, unit.reference, position));

@@ -26,7 +26,8 @@ export const REASONS = {
   not_applicable: 'This does not apply to this type of question.',
   not_asked: 'The rubric has no such question.',
   not_estimated: 'No interval is estimated for this figure.',
-  fully_labelled: 'Every item has a human label, and the judge did not answer them all. Use the human rate.',
+  fully_labelled:
+    'Every item has a human label, and the judge did not answer them all. Use the human rate.',
   unknown_selection: 'It is not known how the labelled items were chosen.',
   hand_picked: 'The labelled items were hand-picked, so they do not stand for the rest.',
   partial_frame: 'The sample was drawn from only some of these items. Filter to those.',

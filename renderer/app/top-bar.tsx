@@ -40,9 +40,7 @@ export function TopBar() {
       </MenuButton>
       <Tabs label="Screens" tabs={SCREENS} current={screen} onChange={showScreen} />
       <span className="spacer" />
-      {study.synthetic && (
-        <Pill tone="warning">Synthetic: its agents, raters and judges are simulated</Pill>
-      )}
+      {study.synthetic && <Pill tone="warning">Synthetic example, with simulated raters</Pill>}
       <Button
         className="button palette-button"
         shortcut={`${MOD} K`}

@@ -49,7 +49,7 @@ export function reportTasks(db: Connection) {
       selectItems(current().dataset, options, selection),
     facets: (_: CheckedParams<'report.facets'>) => listFacets(current().dataset),
     export: async (params: CheckedParams<'report.export'>) => {
-      const report = narrowReport(build(params), params.question);
+      const report = { ...narrowReport(build(params), params.question), reading: params.reading };
       const { path, figure } = params;
       await (figure ? exportFigure(report, path, figure) : exportReport(report, path));
       return null;

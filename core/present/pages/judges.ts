@@ -132,7 +132,8 @@ function findingOf(subject: Subject, judges: Judge[]): string {
     ? `catches ${percent(best.value)} of ${subject.positive} ${subject.nouns}`
     : `matches the reference exactly ${percent(best.value)} of the time`;
   // A rate among the answers alone would flatter a judge that fails on the hard ones.
-  const failures = ({ failed }: Judge) => (failed > 0 ? `, leaving out ${counted(failed, 'failure')}` : '');
+  const failures = ({ failed }: Judge) =>
+    failed > 0 ? `, leaving out ${counted(failed, 'failure')}` : '';
   const other = scored.length > 2 ? `the lowest of ${scored.length} judges` : worst.judge.name;
   return present([
     `${best.judge.name} ${feat}${beside(best.judge, 'a false alarm rate of ')}${failures(best.judge)}`,

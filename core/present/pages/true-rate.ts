@@ -124,14 +124,17 @@ function findingOf(subject: Subject, judge: string | undefined): string {
   // Side by side, two rates of different items would read as the judge's error.
   const isComparable = !isCensus || (own?.labelled === rate.labelled && own.unlabelled === 0);
   const raw =
-    own?.raw.value == null || !isComparable ? '' : `; uncorrected, ${own.judge} says ${percent(own.raw.value)}`;
+    own?.raw.value == null || !isComparable
+      ? ''
+      : `; uncorrected, ${own.judge} says ${percent(own.raw.value)}`;
   if (estimate.value === null) {
     return type === 'binary'
       ? `The true ${word} rate cannot be estimated yet${raw}`
       : 'The true rates cannot be estimated yet';
   }
   const share = withInterval(estimate, 'wholePercent');
-  const hasFailures = estimate === own?.corrected && subject.question.judges[own.judge]?.overall.failed;
+  const hasFailures =
+    estimate === own?.corrected && subject.question.judges[own.judge]?.overall.failed;
   let whom = when ? 'those asked' : subject.nouns;
   if (isCensus && rate.undecided > 0) whom = `the ${subject.items(rate.labelled)} with a reference`;
   else if (hasFailures) whom = `the ${subject.nouns} that ${own.judge} answered`;
