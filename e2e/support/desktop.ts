@@ -44,8 +44,9 @@ export class Desktop {
   dispatch: Dispatch = async (method, params) =>
     JSON.parse(
       await this.page.evaluate(
-        ([method, json]) => window.concord.dispatch(method, json),
-        [method, JSON.stringify(params ?? null)],
+        ({ method, json }) =>
+          window.concord?.dispatch(method, json) ?? Promise.reject('no preload'),
+        { method, json: JSON.stringify(params ?? null) },
       ),
     );
 

@@ -1,5 +1,5 @@
 import { EyeOff } from 'lucide-react';
-import type { CSSProperties } from 'react';
+import { type CSSProperties, useEffect, useRef } from 'react';
 import { create, useStore } from 'zustand';
 import type { ItemView } from '../../core/contract/library.ts';
 import { counted } from '../../core/plural.ts';
@@ -32,6 +32,12 @@ export function LabelPanel({ session, answering, granted, item, onStep }: LabelP
   const definitions = useDefinitions((state) => state.shown);
   useKeys({ d: { name: 'Show or hide definitions', run: toggleDefinitions } });
 
+  // The verdicts on the first question are what the rater wants to see after submitting.
+  const body = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (!editing) body.current?.scrollTo({ top: 0 });
+  }, [editing]);
+
   const verdicts = item.verdicts ?? [];
   const columns = (mode === 'blind' ? [] : item.judges).map((judge) => ({
     judge,
@@ -49,7 +55,7 @@ export function LabelPanel({ session, answering, granted, item, onStep }: LabelP
       data-definitions={definitions}
       style={{ '--judges': columns.length } as CSSProperties}
     >
-      <div className="panel-body">
+      <div className="panel-body" ref={body}>
         <header className="form-row">
           <button
             type="button"

@@ -48,9 +48,12 @@ export function trueRatePage(subject: Subject, view?: View): Page {
     return emptyPage('A true rate needs human labels', [advice], 'label', 'import');
   }
   // The first that can be corrected, never the narrowest: choosing by result would narrow it falsely.
+  // One with no failures goes before the others, since its rate describes every item.
+  const correctable = first.judges.filter(({ corrected }) => corrected.value !== null);
   const lead =
     first.judges.find(({ judge }) => judge === view?.judge) ??
-    first.judges.find(({ corrected }) => corrected.value !== null) ??
+    correctable.find(({ judge }) => question.judges[judge]?.overall.failed === 0) ??
+    correctable[0] ??
     first.judges[0];
   const isUndeclared = first.design === 'unknown' && first.labelled > 0;
   const sample = subject.link(
