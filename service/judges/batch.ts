@@ -160,5 +160,8 @@ export async function readBatch(
       await settle(result.request);
   }
   for (const request of waiting.keys()) await settle(request);
+  if (summary.judged + summary.failed + summary.skipped + summary.rejected.length === 0) {
+    throw new ConcordError('unusable-input', `${path} holds no results.`);
+  }
   return summary;
 }

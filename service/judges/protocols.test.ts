@@ -134,6 +134,7 @@ test('a batch goes out as a file, and its results come back in any order, once',
   expect((await read(await save({ model: 'other' }), file)).rejected[0].reason).toContain(
     'another judge or version',
   );
+  await expect(read(version, fileOf(''))).rejects.toThrow('holds no results');
   expect(storedVerdicts(study)).toHaveLength(3);
   expect(server.received).toEqual([]);
 });
