@@ -5,6 +5,7 @@ import { ALL_QUEUE } from '../core/study.ts';
 import type { Metadata } from '../core/trajectory.ts';
 import { settleAnswers, type VerdictAnswer } from '../core/verdict.ts';
 import type { Connection } from './connection.ts';
+import { RUN_OF_ITEM } from './items.ts';
 import { isCovered, readSplit } from './judge-split.ts';
 import { listQueues } from './queues.ts';
 import { currentRubric, listQuestions } from './rubrics.ts';
@@ -36,7 +37,7 @@ export function loadDataset(db: Connection): Dataset {
 function loadItems(db: Connection): { items: DatasetItem[]; positionOf: PositionOf } {
   const parse = sharedParser<Metadata>();
   const rows = db.tuples<[number, string, string | null, string | null, number | null, string]>(
-    `SELECT key, id, run, suite || '/' || task, step_count, json_patch(revealing, metadata)
+    `SELECT key, id, ${RUN_OF_ITEM}, suite || '/' || task, step_count, json_patch(revealing, metadata)
      FROM items ORDER BY key`,
   );
   const partOf = readSplit(db);

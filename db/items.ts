@@ -35,20 +35,61 @@ export function itemByKey(db: Connection, key: number): ItemRef | undefined {
   return db.get<ItemRef>(`SELECT ${REF} FROM items WHERE key = ?`, key);
 }
 
-/** The trajectories that a table could mean by a name: by id, source key, logged id or task. */
-export function trajectoriesNamed(
+/** An item with no transcript keeps its run among its metadata, since a null `run` marks it as one. */
+export const RUN_OF_ITEM = `coalesce(run, revealing ->> 'run')`;
+
+/** How a table refers to an item. */
+export interface ItemName {
+  item: string;
+  run?: string | null;
+}
+
+export type NamedItem = ItemRef & { sourceKey: string };
+
+/** `t1` and `r1/t1` are the same item of the run `r1`. */
+function spellingsOf({ item, run }: ItemName): { bare: string; full: string } {
+  if (!run) return { bare: item, full: item };
+  const bare = item.startsWith(`${run}/`) ? item.slice(run.length + 1) : item;
+  return { bare, full: `${run}/${bare}` };
+}
+
+function firstMatches(
   db: Connection,
-  name: string,
-): (ItemRef & { sourceKey: string })[] {
-  for (const column of ['id', 'source_key', 'logged_id', 'task']) {
-    const found = db.all<ItemRef & { sourceKey: string }>(
-      `SELECT ${REF}, source_key AS sourceKey FROM items
-       WHERE ${column} = ? AND step_count IS NOT NULL LIMIT 2`,
-      name,
+  conditions: [sql: string, ...values: (string | null)[]][],
+): NamedItem[] {
+  for (const [condition, ...values] of conditions) {
+    const found = db.all<NamedItem>(
+      `SELECT ${REF}, coalesce(source_key, id) AS sourceKey FROM items WHERE ${condition} LIMIT 2`,
+      ...values,
     );
     if (found.length > 0) return found;
   }
   return [];
+}
+
+/** Up to two trajectories that a table could mean: by id, source key, logged id or task. */
+export function trajectoriesNamed(db: Connection, name: ItemName): NamedItem[] {
+  const { bare, full } = spellingsOf(name);
+  const run = name.run ?? null;
+  const inRun = 'run = coalesce(?, run)';
+  return firstMatches(db, [
+    ['id = ? AND +run IS NOT NULL', bare],
+    ['source_key = ?', full],
+    [`logged_id IN (?, ?) AND ${inRun}`, bare, full, run],
+    [`task IN (?, ?) AND ${inRun}`, bare, full, run],
+    ['source_key = ?', bare],
+  ]);
+}
+
+/** Up to two items with no transcript that a table could mean. A bare name fits any run's. */
+export function looseItemsNamed(db: Connection, name: ItemName): NamedItem[] {
+  const [exact] = firstMatches(db, [['id = ? AND +run IS NULL', spellingsOf(name).full]]);
+  if (exact) return [exact];
+  return name.run ? [] : looseItemsOfRuns(db, name.item);
+}
+
+export function looseItemsOfRuns(db: Connection, bareName: string): NamedItem[] {
+  return firstMatches(db, [['logged_id = ? AND +run IS NULL', bareName]]);
 }
 
 /** Stores a trajectory unless it is there. A second copy can still add metadata to the first. */
@@ -67,7 +108,10 @@ export function storeTrajectory(
   }
 
   const known = findItem(db, id);
-  if (known) {
+  if (known?.stepCount === null) {
+    // Its ratings came first. They give up the id, and are joined to it when the import ends.
+    db.run(`UPDATE items SET logged_id = id, id = 'rated ' || id WHERE key = ?`, known.key);
+  } else if (known) {
     db.run(
       `UPDATE items SET metadata = json_patch(?, metadata), revealing = json_patch(?, revealing)
        WHERE key = ?`,
@@ -111,32 +155,55 @@ export function sharesSourceKey(db: Connection, item: ItemRef): boolean {
 /** A table's other columns may hold scores, so they count as revealing. */
 export function storeLooseItem(
   db: Connection,
-  { item: id, task, metadata = {} }: { item: string; task?: string; metadata?: Metadata },
+  entry: ItemName & { task?: string; metadata?: Metadata },
   importKey: number,
 ): ItemRef {
+  const { full: id } = spellingsOf(entry);
   const key = db.run(
     `INSERT INTO items (id, suite, task, trial, sort_key, request, metadata, revealing, import)
      VALUES (?, '', ?, '', ?, '', '{}', ?, ?)`,
     id,
-    task ?? null,
+    entry.task ?? null,
     sortKey(id),
-    JSON.stringify(metadata),
+    JSON.stringify(entry.metadata ?? {}),
     importKey,
   );
   return { key, id, stepCount: null };
 }
 
-export function listLooseItems(db: Connection): ItemRef[] {
-  return db.all<ItemRef>(`SELECT ${REF} FROM items WHERE run IS NULL`);
+/** Items of one name under several runs are attempts at one task, unless the table names theirs. */
+export function fileUnderRun(db: Connection, loose: ItemRef, name: ItemName): void {
+  db.run(
+    `UPDATE items SET logged_id = :bare, task = coalesce(task, :bare),
+                      revealing = json_set(revealing, '$.run', :run)
+     WHERE key = :key`,
+    { bare: spellingsOf(name).bare, run: name.run ?? null, key: loose.key },
+  );
 }
 
-/** Hands a loose item's ratings to the trajectory that it names. Its standings need rebuilding. */
-export function absorbLooseItem(db: Connection, loose: ItemRef, trajectory: ItemRef): void {
+export function listLooseItems(db: Connection): (ItemRef & ItemName)[] {
+  return db.all(
+    `SELECT ${REF}, coalesce(logged_id, id) AS item, ${RUN_OF_ITEM} AS run FROM items
+     WHERE items.run IS NULL`,
+  );
+}
+
+/** Hands a loose item's ratings to the item that it names, whose standings need rebuilding. */
+export function absorbLooseItem(db: Connection, loose: ItemRef, owner: ItemRef): void {
+  if (owner.stepCount === null) {
+    db.run(
+      `UPDATE items SET revealing = json_patch(loose.revealing, items.revealing),
+                        task = iif(items.task = items.logged_id, coalesce(loose.task, items.task), items.task)
+       FROM items AS loose WHERE loose.key = ? AND items.key = ?`,
+      loose.key,
+      owner.key,
+    );
+  }
   for (const table of ['label_events', 'verdicts']) {
-    db.run(`UPDATE ${table} SET item = ? WHERE item = ?`, trajectory.key, loose.key);
+    db.run(`UPDATE ${table} SET item = ? WHERE item = ?`, owner.key, loose.key);
   }
   for (const table of ['exposures', 'tags']) {
-    db.run(`UPDATE OR REPLACE ${table} SET item = ? WHERE item = ?`, trajectory.key, loose.key);
+    db.run(`UPDATE OR REPLACE ${table} SET item = ? WHERE item = ?`, owner.key, loose.key);
   }
   db.run('DELETE FROM standings WHERE item = ?', loose.key);
   db.run(`DELETE FROM import_claims WHERE table_name = 'items' AND row_key = ?`, loose.key);
@@ -195,7 +262,7 @@ export function readImage(
 export function listItems(
   db: Connection,
 ): (ItemRef & { run: string | null; task: string | null })[] {
-  return db.all(`SELECT ${REF}, run, task FROM items ORDER BY key`);
+  return db.all(`SELECT ${REF}, ${RUN_OF_ITEM} AS run, task FROM items ORDER BY key`);
 }
 
 export function countByRun(db: Connection): { name: string | null; trajectories: number }[] {

@@ -18,6 +18,8 @@ export interface ImportSummary {
   duplicateVerdicts: number;
   /** New labels that contradict one by the same rater. Both are kept, and neither counts. */
   conflicts: number;
+  /** The same for verdicts, within one version of a judge. */
+  verdictConflicts: number;
   /** New trajectories whose run already had a different one for the same task and trial. */
   repeats: number;
   /** New items that a table rates and the study has no transcript of. */

@@ -13,7 +13,7 @@ export function describeImport(summary: ImportSummary): [headline: string, ...no
     [summary.duplicateLabels, 'label'],
     [summary.duplicateVerdicts, 'verdict'],
   ]);
-  const { repeats, looseItems, conflicts, rejected } = summary;
+  const { repeats, looseItems, conflicts, verdictConflicts, rejected } = summary;
   const notes = [
     known && `The study already had ${known}.`,
     repeats > 0 &&
@@ -22,6 +22,8 @@ export function describeImport(summary: ImportSummary): [headline: string, ...no
       `The study has no transcript for ${counted(looseItems, 'rated item')}. Such items count in reports, and join their logs when those are imported.`,
     conflicts > 0 &&
       `${counted(conflicts, 'label')} conflicted with another by the same rater. Both are kept, and reports count neither.`,
+    verdictConflicts > 0 &&
+      `${counted(verdictConflicts, 'verdict')} conflicted with another by the same judge. Both are kept, and reports count neither. If the judge has changed, give it another name or version.`,
     rejected.length > 0 && `Rejected ${counted(rejected.length, 'record')}.`,
   ];
   return [

@@ -92,6 +92,10 @@ export interface RatingsEntry extends Place {
   format: string;
   /** A trajectory id, a source key or a task; or any name, for an item with no transcript. */
   item: string;
+  /** Tells apart items of one name. */
+  run?: string;
+  /** Where each rating came from. */
+  rows: { rater: string; location: string }[];
   /** These two describe an item with no transcript. */
   task?: string;
   metadata?: Metadata;

@@ -3,6 +3,7 @@ import { optionOf, readValue } from './read-value.ts';
 import { refuse } from './refuse.ts';
 import {
   booleanOf,
+  commaPartsOf,
   fold,
   isMissing,
   isUnsure,
@@ -61,7 +62,9 @@ export function satisfies(
  * use often is no slip, but a category that the question lacks.
  */
 export function fits(question: Question, usages: Usage[]): boolean {
-  const given = usages.filter(({ text }) => isCategory(text));
+  const given = usages.filter(
+    ({ text }) => isCategory(text) && readValue(question, text).status !== 'empty',
+  );
   const strays = straysOf(question, given);
   const total = countOf(given);
   const raters = new Set(given.flatMap((usage) => [...usage.raters])).size;
@@ -163,15 +166,26 @@ function pairOf(usages: Usage[]): string[] | undefined {
 /** Each category under its commonest spelling, in an order that the rows' order cannot change. */
 function categoriesOf(usages: Usage[], type: Question['type']): string[] {
   const names = new Map<string, string>();
+  const membersOf = type === 'multiple' ? setReader(usages) : (text: string) => [text];
   for (const { text } of usages.toSorted(
     (a, b) => b.count - a.count || (a.text < b.text ? -1 : 1),
   )) {
-    const parts = type !== 'multiple' ? [text] : fold(text) === 'none' ? [] : partsOf(text);
-    for (const part of parts) {
+    for (const part of membersOf(text)) {
       if (!names.has(fold(part))) names.set(fold(part), String(numberOf(part) ?? part));
     }
   }
   return [...names.values()].sort(new Intl.Collator('en', { numeric: true }).compare);
+}
+
+/** Where sets are joined with `;`, a comma is part of a name, unless it lies between two others. */
+function setReader(usages: Usage[]): (text: string) => string[] {
+  const hasSemicolons = usages.some(({ text }) => text.includes(';'));
+  const members = new Set(usages.flatMap(({ text }) => partsOf(text).map(fold)));
+  const split = (part: string) => {
+    const pieces = commaPartsOf(part);
+    return !hasSemicolons || pieces.every((piece) => members.has(fold(piece))) ? pieces : part;
+  };
+  return (text) => (fold(text) === 'none' ? [] : partsOf(text).flatMap(split));
 }
 
 /** Only numbers give an order: `3`, or `3. Good`. Whole numbers keep the points that nobody chose. */

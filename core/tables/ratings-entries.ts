@@ -1,13 +1,16 @@
 import { ConcordError, messageOf } from '../errors.ts';
 import type { ImportEntry, ImportedLabel, ImportOptions } from '../import/entries.ts';
+import { counted } from '../plural.ts';
 import type { Question } from '../rubric.ts';
 import { type Verdict, type VerdictAnswer, verdictSchema } from '../verdict.ts';
 import { chooseQuestion } from './choose-question.ts';
+import { doubtsAbout } from './doubts.ts';
 import type { ImportQuestions } from './import-questions.ts';
+import { readScores } from './judge-scores.ts';
 import { type Asked, type HumanRow, readHumanRow, readJudgeRow } from './read-answer.ts';
-import type { Ratings, RawRating } from './read-ratings.ts';
+import { itemKey, type Ratings, type RawRating } from './read-ratings.ts';
 import { readValue } from './read-value.ts';
-import { fold, foldCase, foldName } from './spelling.ts';
+import { fold, foldCase, foldName, listPlaces } from './spelling.ts';
 
 /**
  * Turns the tables of one import into entries. They are read together because one rater's file
@@ -21,39 +24,77 @@ export function* ratingsEntries(
   const all = tables.flatMap(({ ratings }) => ratings);
   unifySpellings(all, 'rater', foldCase);
   unifySpellings(all, 'question', foldName);
-  const questions = new Map<string, Asked | string>();
-  const byQuestion = Map.groupBy(all, ({ question }) => question);
-  for (const [name, ratings] of byQuestion) {
-    try {
-      const question = chooseQuestion(name, ratings, book, options, byQuestion.size === 1);
-      questions.set(name, {
-        question,
-        read: memoize((text) => readValue(question, text, options.positive)),
-      });
-    } catch (error) {
-      if (!(error instanceof ConcordError)) throw error;
-      questions.set(name, error.message);
+  const questions = new Map<string, Asked>();
+  /** Ratings that are not read as they stand. Null leaves one out. */
+  const replaced = new Map<RawRating, RawRating | null>();
+  const readable = (ratings: RawRating[]) =>
+    replaced.size === 0
+      ? ratings
+      : ratings.flatMap((rating) => (replaced.has(rating) ? (replaced.get(rating) ?? []) : rating));
+  function* leaveOut(ratings: RawRating[], cause: string): Generator<ImportEntry> {
+    for (const rating of ratings) replaced.set(rating, null);
+    for (const [file, rows] of Map.groupBy(ratings, (rating) => rating.file)) {
+      const places = rows.map(({ location }) => location);
+      const lost =
+        rows.length === 1
+          ? 'This rating was left out'
+          : `${counted(rows.length, 'rating')} were left out (${listPlaces(places)})`;
+      yield { kind: 'rejected', file, location: places[0] ?? 'file', reason: `${cause}. ${lost}` };
     }
   }
 
-  for (const table of tables) {
-    const { file, ratings, faults } = table;
-    for (const fault of faults) yield { kind: 'rejected', file, ...fault };
-    const used: Question[] = [];
-    for (const [name, rows] of Map.groupBy(ratings, ({ question }) => question)) {
-      const asked = questions.get(name);
-      if (typeof asked === 'object') used.push(asked.question);
-      else {
-        const lost = rows.length === 1 ? 'This rating was' : `${rows.length} ratings were`;
-        const location = rows[0]?.location ?? 'file';
-        yield { kind: 'rejected', file, location, reason: `${asked}. ${lost} left out` };
+  const byQuestion = Map.groupBy(all, ({ question }) => question);
+  for (const [name, ratings] of byQuestion) {
+    let question: Question;
+    try {
+      question = chooseQuestion(name, ratings, book, options, byQuestion.size === 1);
+    } catch (error) {
+      if (!(error instanceof ConcordError)) throw error;
+      yield* leaveOut(ratings, error.message);
+      continue;
+    }
+    const asked = {
+      question,
+      read: memoize((text) => readValue(question, text, options.positive)),
+    };
+    questions.set(name, asked);
+    const judged = ratings.filter(({ kind }) => kind === 'judge');
+    for (const own of Map.groupBy(
+      judged,
+      ({ rater, details }) => `${rater}\0${details.version}`,
+    ).values()) {
+      const scores = readScores(own, asked);
+      if (scores?.status === 'refused') yield* leaveOut(own, scores.message);
+      else if (scores) {
+        for (const [rating, labelled] of scores.labelled) replaced.set(rating, labelled);
+        yield warningOf(own, scores.message);
       }
     }
-    yield* book.use(file, used);
-    for (const [item, rows] of Map.groupBy(ratings, (rating) => rating.item)) {
-      yield* itemEntries(table, item, rows, questions);
+    const subject = { ...asked, ratings: readable(ratings), known: book.find(name), options };
+    for (const doubt of doubtsAbout(subject)) yield warningOf(doubt.ratings, doubt.message);
+  }
+
+  for (const table of tables) {
+    const { file, faults, warnings } = table;
+    for (const fault of faults) yield { kind: 'rejected', file, ...fault };
+    for (const message of warnings) yield { kind: 'warning', file, message };
+    const ratings = readable(table.ratings);
+    const names = new Set(ratings.map(({ question }) => question));
+    yield* book.use(
+      file,
+      [...names].flatMap((name) => questions.get(name)?.question ?? []),
+    );
+    // Items with a run go first, so that a bare name that fits several of them is seen to.
+    const items = [...Map.groupBy(ratings, itemKey).values()];
+    const isBare = (rows: RawRating[]) => Number(rows[0]?.run === undefined);
+    for (const rows of items.sort((a, b) => isBare(a) - isBare(b))) {
+      yield* itemEntries(table, rows, questions);
     }
   }
+}
+
+function warningOf([first]: RawRating[], message: string): ImportEntry {
+  return { kind: 'warning', file: first?.file ?? '', message };
 }
 
 /** One rater's rows on one item, with no question answered twice. */
@@ -66,9 +107,8 @@ interface Sitting {
 
 function* itemEntries(
   { file, format, items }: Ratings,
-  item: string,
   ratings: RawRating[],
-  questions: Map<string, Asked | string>,
+  questions: Map<string, Asked>,
 ): Generator<ImportEntry> {
   const byRater = new Map<string, Sitting[]>();
   // A second answer to a question starts a second label, so that the clash stays visible.
@@ -88,34 +128,39 @@ function* itemEntries(
     return sitting;
   };
 
+  const rows: RawRating[] = [];
   for (const rating of ratings) {
     const asked = questions.get(rating.question);
-    if (typeof asked !== 'object') continue;
+    if (!asked) continue;
     try {
       if (rating.kind === 'judge') {
         const answer = readJudgeRow(rating, asked);
         sittingOf(rating).judged.push({ rating, answer });
       } else {
         const row = readHumanRow(rating, asked);
-        if (row.answer || row.revised || row.skipped) sittingOf(rating).human.push(row);
+        if (!row.answer && !row.revised && !row.skipped) continue;
+        sittingOf(rating).human.push(row);
       }
+      rows.push(rating);
     } catch (error) {
       yield { kind: 'rejected', file, location: rating.location, reason: messageOf(error) };
     }
   }
 
   const sittings = [...byRater.values()].flat();
-  const location = sittings[0]?.first.location;
-  if (location === undefined) return;
+  const [first] = rows;
+  if (!first) return;
   const labels = sittings.filter(({ human }) => human.length > 0).map(labelOf);
   const verdicts = sittings.filter(({ judged }) => judged.length > 0).map(verdictOf);
-  const described = items.get(item);
+  const described = items.get(itemKey(first));
   yield {
     kind: 'ratings',
     file,
-    location,
+    location: first.location,
+    rows: rows.map(({ rater, location }) => ({ rater, location })),
     format,
-    item,
+    item: first.item,
+    run: first.run,
     ...described,
     labels,
     verdicts,

@@ -7,7 +7,7 @@ import type { VerdictAnswer } from '../verdict.ts';
 import type { RawRating } from './read-ratings.ts';
 import { type Reading, stepOf } from './read-value.ts';
 import { refuse } from './refuse.ts';
-import { booleanOf, fold, foldCase, isMissing, numberOf, partsOf, quote } from './spelling.ts';
+import { booleanOf, fold, isMissing, numberOf, partsOf, quote, shareIn } from './spelling.ts';
 
 /** A question, with the reader of its labels. */
 export interface Asked {
@@ -46,17 +46,24 @@ export function readJudgeRow(rating: RawRating, { question, read }: Asked): Verd
   const reading = read(rating.label);
   const value = reading.status === 'answered' ? reading.value : null;
   const answer = { ...subjectOf(rating, question), value };
+  if (value === null) return answer;
   const stated = shareOf(rating, 'probability');
   const confidence = stated === undefined ? shareOf(rating, 'confidence') : undefined;
   if (stated !== undefined && question.type === 'single' && question.options.length === 2) {
     refuse('a probability needs a positive class: name it with --positive');
   }
-  if (value === null || question.type !== 'binary') return answer;
+  if (question.type !== 'binary') return answer;
   if (confidence === undefined)
     return stated === undefined ? answer : { ...answer, probability: stated };
-  // Rounded, or 1 - 0.9 would fall into the calibration bin below 0.1.
-  const opposite = Number((1 - confidence).toFixed(15));
-  return { ...answer, probability: value === question.positive ? confidence : opposite };
+  return {
+    ...answer,
+    probability: value === question.positive ? confidence : complementOf(confidence),
+  };
+}
+
+/** Rounded, or 1 - 0.9 would fall into the calibration bin below 0.1. */
+export function complementOf(probability: number): number {
+  return Number((1 - probability).toFixed(15));
 }
 
 function subjectOf({ details: { step = '' } }: RawRating, { id, scope }: Question) {
@@ -74,10 +81,9 @@ function subjectOf({ details: { step = '' } }: RawRating, { id, scope }: Questio
 }
 
 function shareOf({ details }: RawRating, name: 'probability' | 'confidence'): number | undefined {
-  if (details[name] === undefined || isMissing(details[name])) return undefined;
-  const text = foldCase(details[name]);
-  const number = numberOf(text.replace(/\s*%$/, '')) ?? Number.NaN;
-  const share = text.endsWith('%') ? number / 100 : number;
+  const text = details[name];
+  if (text === undefined || isMissing(text)) return undefined;
+  const share = shareIn(text) ?? Number.NaN;
   return share >= 0 && share <= 1
     ? share
     : refuse(`the ${name} ${quote(text)} is not a number from 0 to 1`);

@@ -1,33 +1,28 @@
 import type { ImportOptions } from '../import/entries.ts';
 import type { TableMapping } from '../import/table-preview.ts';
-import type { Metadata } from '../trajectory.ts';
+import { describeItems, type ItemDescriptions, joined, runReader } from './describe-items.ts';
 import { DEFAULT_QUESTION } from './import-questions.ts';
 import { keyColumns, namedRaters } from './mapping.ts';
-import { fold, quote } from './spelling.ts';
+import { type Kind, kindColumnOf, kindNamed } from './rater-kind.ts';
+import { fold, foldName, listOf, quote } from './spelling.ts';
 import { columnOf, type Fault, type Row, type Table } from './table.ts';
 
 /** These describe a judge's answer. In a wide table they follow its name, as in `guard_probability`. */
 const JUDGE_DETAILS = ['probability', 'confidence', 'rationale'] as const;
 const ROW_DETAILS = ['question', 'step', 'scale', 'order', 'positive'] as const;
 const LONG_DETAILS = [
-  ...(['kind', 'version', 'outcome', 'revised', 'shown', 'saw_verdicts', 'queue'] as const),
+  ...(['version', 'outcome', 'revised', 'shown', 'saw_verdicts', 'queue'] as const),
   ...(['active_ms', 'note', 'flagged', 'evidence'] as const),
 ];
 
 type Detail = (typeof JUDGE_DETAILS | typeof ROW_DETAILS | typeof LONG_DETAILS)[number];
-export type Kind = 'human' | 'judge' | 'adjudicator';
-
-const KINDS = new Map<string, Kind>([
-  ['', 'human'],
-  ['human', 'human'],
-  ['judge', 'judge'],
-  ['adjudicator', 'adjudicator'],
-]);
 
 /** One cell of labels with what its row says about it, all still as text. */
 export interface RawRating {
+  file: string;
   location: string;
   item: string;
+  run?: string;
   rater: string;
   kind: Kind;
   question: string;
@@ -39,8 +34,15 @@ export interface Ratings {
   file: string;
   format: string;
   ratings: RawRating[];
-  items: Map<string, { task?: string; metadata: Metadata }>;
+  /** By `itemKey`. */
+  items: ItemDescriptions;
   faults: Fault[];
+  warnings: string[];
+}
+
+/** One name under two runs is two items. */
+export function itemKey({ item, run }: Pick<RawRating, 'item' | 'run'>): string {
+  return run === undefined ? item : `${run}\0${item}`;
 }
 
 /** One column of labels. A wide table's says whose they are; a long table's rows do. */
@@ -59,6 +61,13 @@ export function readRatings(table: Table, mapping: TableMapping, options: Import
   const at = (name: string) => header.indexOf(name);
   const columns = labelColumnsOf(header, mapping);
   const [itemAt, raterAt] = [mapping.item.map(at), at(mapping.raterColumn ?? '')];
+  const itemOf = (row: Row) =>
+    itemAt.length > 0 ? joined(row, itemAt) : `${baseName(file)}, ${row.location}`;
+  const unlessTaken = (index: number) =>
+    index === raterAt || columns.some((column) => column.index === index) ? -1 : index;
+  const kindAt = mapping.raterColumn === undefined ? -1 : unlessTaken(kindColumnOf(table, raterAt));
+  const runAt = unlessTaken(columnOf(header, 'run'));
+  const runOf = runReader(table.rows, runAt, itemOf);
   // Some programs leave off a row's empty last cells, but no row can do without a label.
   const firstLabel = Math.min(...columns.map(({ index }) => index));
   const needed = Math.max(...itemAt, raterAt, firstLabel) + 1;
@@ -66,17 +75,15 @@ export function readRatings(table: Table, mapping: TableMapping, options: Import
     ...(options.judges ?? []).map((name) => [fold(name), 'judge'] as const),
     ...(options.reference ? [[fold(options.reference), 'adjudicator'] as const] : []),
   ]);
-  const kindOf = (rater: string, given = '') =>
-    (kindsByName.size > 0 ? kindsByName.get(fold(rater)) : undefined) ??
-    KINDS.get(given) ??
-    KINDS.get(fold(given));
+  const kindOf = (rater: string, given: string) =>
+    (kindsByName.size > 0 ? kindsByName.get(fold(rater)) : undefined) ?? kindNamed(given);
 
   const ratings: RawRating[] = [];
   const faults = [...table.faults];
   const rowsByItem = new Map<string, Row[]>();
   for (const row of table.rows) {
     const { location, cells } = row;
-    const item = itemAt.length > 0 ? joined(row, itemAt) : `${baseName(file)}, ${location}`;
+    const [item, run] = [itemOf(row), runOf(row)];
     const rowRater = mapping.raterColumn && cells[raterAt]?.trim();
     if (cells.length < needed) {
       faults.push({
@@ -84,23 +91,30 @@ export function readRatings(table: Table, mapping: TableMapping, options: Import
         reason: `the row ends after ${cells.length} of ${header.length} cells`,
       });
     } else if (item === '' || rowRater === '') {
-      faults.push({ location, reason: `the row names no ${item === '' ? 'item' : 'rater'}` });
+      const advice = format === 'xlsx' ? '. If its cell is merged, unmerge it and fill it in' : '';
+      faults.push({
+        location,
+        reason: `the row names no ${item === '' ? 'item' : 'rater'}${advice}`,
+      });
     } else {
-      const rows = rowsByItem.get(item);
+      const key = itemKey({ item, run });
+      const rows = rowsByItem.get(key);
       if (rows) rows.push(row);
-      else rowsByItem.set(item, [row]);
+      else rowsByItem.set(key, [row]);
       for (const column of columns) {
         const details: RawRating['details'] = {};
         for (const [name, index] of column.details) if (cells[index]) details[name] = cells[index];
         const rater = column.rater ?? rowRater ?? '';
-        const kind = column.kind ?? kindOf(rater, details.kind);
+        const kind = column.kind ?? kindOf(rater, cells[kindAt] ?? '');
         const question =
           column.question ?? (details.question?.trim() || options.question || DEFAULT_QUESTION);
         const label = cells[column.index] ?? '';
         if (kind) {
           ratings.push({
+            file,
             location: location + column.suffix,
             item,
+            run,
             rater,
             kind,
             question,
@@ -108,13 +122,15 @@ export function readRatings(table: Table, mapping: TableMapping, options: Import
             details,
           });
         } else {
-          const reason = `the kind ${quote(details.kind ?? '')} is not human, judge or adjudicator`;
+          const reason = `the kind ${quote(cells[kindAt] ?? '')} is not human, judge or adjudicator`;
           faults.push({ location, reason });
         }
       }
     }
   }
   const used = [
+    kindAt,
+    runAt,
     ...keyColumns(mapping).map(at),
     ...columns.flatMap(({ details }) => details.map(([, index]) => index)),
   ];
@@ -125,13 +141,32 @@ export function readRatings(table: Table, mapping: TableMapping, options: Import
     ratings: isMixed ? withoutRepeats(ratings) : ratings,
     faults,
     items: describeItems(header, rowsByItem, mapping, used),
+    warnings: idleRaters(ratings, mapping, options),
   };
+}
+
+/** Someone who names raters of a long table expects the others to be left out. */
+function idleRaters(
+  ratings: RawRating[],
+  mapping: TableMapping,
+  { raters = [] }: ImportOptions,
+): string[] {
+  if (mapping.raterColumn === undefined || raters.length === 0) return [];
+  const present = new Set([...new Set(ratings.map(({ rater }) => rater))].map(foldName));
+  const columns = mapping.raters.map(foldName);
+  const idle = raters.filter(
+    (name) => present.has(foldName(name)) && !columns.includes(foldName(name)),
+  );
+  if (idle.length === 0) return [];
+  return [
+    `--raters ${listOf(idle)} has no effect: it names columns, and this table has a row for each rating. Every rater in it was read.`,
+  ];
 }
 
 /** In a long table, a judge's own column repeats on each rater's row, or is filled in on only one. */
 function withoutRepeats(ratings: RawRating[]): RawRating[] {
-  const slots = Map.groupBy(ratings, ({ item, rater, kind, question, details }) =>
-    [item, rater, kind, question, details.step].join('\0'),
+  const slots = Map.groupBy(ratings, (rating) =>
+    [itemKey(rating), rating.rater, rating.kind, rating.question, rating.details.step].join('\0'),
   );
   return [...slots.values()].flatMap((slot) => {
     const given = new Map(slot.map((rating) => [rating.label.trim(), rating]));
@@ -155,7 +190,9 @@ function labelColumnsOf(header: string[], mapping: TableMapping): LabelColumn[] 
     const isJudge = mapping.judges.includes(name);
     // With one judge there is no doubt whose a plain `probability` column is.
     const prefixes = [...(mapping.judges.length === 1 ? [''] : []), `${name}_`, `${name}.`];
-    const own = isJudge ? prefixes.flatMap((prefix) => locate(JUDGE_DETAILS, prefix)) : [];
+    const own = isJudge
+      ? prefixes.flatMap((prefix) => locate(JUDGE_DETAILS, prefix))
+      : locate(['probability'], `${name}_`);
     return {
       index: header.indexOf(name),
       rater: name,
@@ -165,45 +202,6 @@ function labelColumnsOf(header: string[], mapping: TableMapping): LabelColumn[] 
     };
   });
   return [...long, ...wide];
-}
-
-/** A column that has no other use, and never differs within an item, describes the item. */
-function describeItems(
-  header: string[],
-  rowsByItem: Map<string, Row[]>,
-  { task }: TableMapping,
-  used: number[],
-): Ratings['items'] {
-  const firstIn = (rows: Row[], index: number) =>
-    rows.find(({ cells }) => cells[index]?.trim())?.cells[index]?.trim();
-  const isConstant = (rows: Row[], index: number) => {
-    const first = firstIn(rows, index);
-    return rows.every(({ cells }) => [first, '', undefined].includes(cells[index]?.trim()));
-  };
-  const groups = [...rowsByItem];
-  const described = [...header.entries()].filter(
-    ([index, name]) =>
-      name !== '' &&
-      fold(name) !== 'task' &&
-      !used.includes(index) &&
-      groups.every(([, rows]) => isConstant(rows, index)),
-  );
-  const taskAt = task.map((name) => header.indexOf(name));
-  return new Map(
-    groups.map(([item, rows]) => {
-      const values = described.flatMap(([index, name]) => {
-        const value = firstIn(rows, index);
-        return value === undefined ? [] : [[name, value] as const];
-      });
-      const named = rows.map((row) => joined(row, taskAt)).find(Boolean);
-      return [item, { task: named, metadata: Object.fromEntries(values) }];
-    }),
-  );
-}
-
-function joined({ cells }: Row, columns: number[]): string {
-  const parts = columns.map((index) => cells[index]?.trim() ?? '');
-  return parts.some(Boolean) ? parts.join('/') : '';
 }
 
 export function baseName(path: string): string {

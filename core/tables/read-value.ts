@@ -2,6 +2,7 @@ import type { Value } from '../label.ts';
 import { findOption, type Question } from '../rubric.ts';
 import {
   booleanOf,
+  commaPartsOf,
   fold,
   isMissing,
   isUnsure,
@@ -28,6 +29,10 @@ export function readValue(question: Question, text: string, positive?: string): 
   const option = optionOf(question, text, positive);
   if (option !== undefined) {
     return { status: 'answered', value: question.type === 'multiple' ? [option] : option };
+  }
+  if (fold(text) === 'none') {
+    if (question.type === 'multiple') return { status: 'answered', value: [] };
+    if (question.type === 'binary') return { status: 'empty' };
   }
   if (isMissing(text)) return { status: 'empty' };
   if (isUnsure(text)) return { status: 'answered', value: null };
@@ -58,7 +63,9 @@ export function optionOf(question: Question, text: string, positive?: string): s
 }
 
 function readSet(question: Question, text: string): Reading {
-  const parts = fold(text) === 'none' ? [] : partsOf(text);
+  const parts = partsOf(text).flatMap((part) =>
+    optionOf(question, part) === undefined ? commaPartsOf(part) : part,
+  );
   const chosen = parts.map((part) => optionOf(question, part));
   const stray = parts[chosen.indexOf(undefined)];
   if (stray !== undefined) return notAnOption(question, stray);

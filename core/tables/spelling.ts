@@ -9,10 +9,20 @@ const BOOLEANS = new Map([
 ]);
 /** How R, pandas, SQL and spreadsheets write an empty cell. */
 const MISSING = new Set(['', 'na', 'n/a', '#n/a', '<na>', 'nan', 'null', '-']);
+const UNSURE =
+  /^(?:unsure|not sure|uncertain|(?:cannot|can not|cant) tell|(?:do not|dont) know|\?+)$/;
+const PLACES_LISTED = 8;
 
 /** Takes a decimal point or a decimal comma. Ratings are never large enough to group digits. */
 export function numberOf(text: string): number | undefined {
   return NUMBER.test(text) ? Number(text.replace(',', '.')) : undefined;
+}
+
+/** A number or a percentage, whether or not it lies between 0 and 1. */
+export function shareIn(text: string): number | undefined {
+  const plain = foldCase(text);
+  const number = numberOf(plain.replace(/\s*%$/, ''));
+  return number !== undefined && plain.endsWith('%') ? number / 100 : number;
 }
 
 export function foldCase(text: string): string {
@@ -35,11 +45,12 @@ export function booleanOf(text: string): boolean | undefined {
 }
 
 export function isMissing(text: string): boolean {
-  return MISSING.has(fold(text));
+  // Only Python's spelling: `none` is the empty set, or a point on a scale.
+  return MISSING.has(fold(text)) || text.trim() === 'None';
 }
 
 export function isUnsure(text: string): boolean {
-  return /^(?:unsure|cannot[ _-]tell)$/.test(fold(text));
+  return UNSURE.test(fold(text).replace(/['’]/g, '').replace(/[_-]/g, ' '));
 }
 
 /** The members of a `;`-joined cell. */
@@ -50,10 +61,26 @@ export function partsOf(text: string): string[] {
     .filter(Boolean);
 }
 
+/** The members of `a, b`, or of a list as Python or JSON prints it. */
+export function commaPartsOf(text: string): string[] {
+  const listed = /^\[(.*)\]$/s.exec(text.trim())?.[1];
+  return (listed ?? text)
+    .split(',')
+    .map((part) => part.trim().replace(/^(['"])(.*)\1$/s, '$2'))
+    .filter(Boolean);
+}
+
 /** A value for a message, cut short because a cell can hold a whole essay. */
 export function quote(text: string): string {
   const plain = text.trim();
   return JSON.stringify(plain.length > 60 ? `${plain.slice(0, 60)}…` : plain);
+}
+
+export function listPlaces(locations: string[]): string {
+  const places = [...new Set(locations)];
+  const listed = places.slice(0, PLACES_LISTED);
+  const more = places.length > listed.length ? ` and ${places.length - listed.length} more` : '';
+  return listed.join(listed.some((place) => place.includes(',')) ? '; ' : ', ') + more;
 }
 
 export function listOf(names: string[]): string {

@@ -7,15 +7,19 @@ import type {
   RatingsEntry,
   TrajectoryEntry,
 } from '../../core/import/entries.ts';
+import { listCounts } from '../../core/plural.ts';
 import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
 import { ALL_QUEUE } from '../../core/study.ts';
+import { listPlaces, quote } from '../../core/tables/spelling.ts';
 import type { Connection } from '../../db/connection.ts';
 import { claim, recordImport } from '../../db/imports.ts';
 import {
   absorbLooseItem,
-  findItem,
+  fileUnderRun,
   type ItemRef,
   listLooseItems,
+  looseItemsNamed,
+  looseItemsOfRuns,
   sharesSourceKey,
   storeLooseItem,
   storeTrajectory,
@@ -38,6 +42,7 @@ export class EntryWriter {
     duplicateLabels: 0,
     duplicateVerdicts: 0,
     conflicts: 0,
+    verdictConflicts: 0,
     repeats: 0,
     looseItems: 0,
     formats: [],
@@ -49,6 +54,8 @@ export class EntryWriter {
   private readonly importKey: number;
   private readonly questions: StudyQuestions;
   private readonly ratings: RatingWriter;
+  /** Of the items with no transcript that this import rated. */
+  private readonly looseRuns = new Set<string>();
 
   constructor(db: Connection, name: string, options: ImportOptions) {
     this.db = db;
@@ -72,12 +79,15 @@ export class EntryWriter {
 
   /** Ratings may have come before their transcripts. The order of imports must not matter. */
   attachLooseRatings(): void {
+    if (this.summary.imported === 0 && this.looseRuns.size === 0) return;
     this.db.write(() => {
       for (const loose of listLooseItems(this.db)) {
-        const [trajectory, rival] = trajectoriesNamed(this.db, loose.id);
-        if (!trajectory || rival) continue;
-        absorbLooseItem(this.db, loose, trajectory);
-        rebuildStandings(this.db, trajectory.key);
+        const named = trajectoriesNamed(this.db, loose);
+        const [owner, rival] =
+          named.length > 0 || loose.run ? named : looseItemsOfRuns(this.db, loose.item);
+        if (!owner || rival || owner.key === loose.key) continue;
+        absorbLooseItem(this.db, loose, owner);
+        rebuildStandings(this.db, owner.key);
       }
     });
   }
@@ -107,17 +117,41 @@ export class EntryWriter {
   }
 
   private storeRatedItem(entry: RatingsEntry): void {
-    const [named, rival] = trajectoriesNamed(this.db, entry.item);
-    if (named && rival) {
-      const examples = `${named.sourceKey} and ${rival.sourceKey}`;
-      const advice = 'Name one by its id, or as run/task.';
-      this.reject(entry, `"${entry.item}" fits several trajectories: ${examples}. ${advice}`);
+    const trajectories = trajectoriesNamed(this.db, entry);
+    const [known, rival] = trajectories.length > 0 ? trajectories : looseItemsNamed(this.db, entry);
+    if (known && rival) {
+      const examples = `${known.sourceKey} and ${rival.sourceKey}`;
+      const advice = entry.run
+        ? 'Name one by its id'
+        : 'Add a run column, or name one by its id or as run/task';
+      const lost = listCounts([
+        [entry.labels.length, 'label'],
+        [entry.verdicts.length, 'verdict'],
+      ]);
+      const places = listPlaces(entry.rows.map(({ location }) => location));
+      this.reject(
+        entry,
+        `"${entry.item}" fits several trajectories: ${examples}. ${advice}. Left out: ${lost} (${places}).`,
+      );
       return;
     }
-    const known = named ?? findItem(this.db, entry.item);
+    const item = known ?? storeLooseItem(this.db, entry, this.importKey);
     if (!known) this.summary.looseItems += 1;
-    else if (!named) claim(this.db, 'items', known.key, this.importKey);
-    this.storeRatings(known ?? storeLooseItem(this.db, entry, this.importKey), entry);
+    else if (known.stepCount === null) claim(this.db, 'items', known.key, this.importKey);
+    if (item.stepCount === null && entry.run) {
+      fileUnderRun(this.db, item, entry);
+      if (!this.looseRuns.has(entry.run)) this.checkRun(entry, entry.run);
+      this.looseRuns.add(entry.run);
+    }
+    this.storeRatings(item, entry);
+  }
+
+  /** A table that spells a run differently from its logs would quietly miss every transcript. */
+  private checkRun({ file, item }: RatingsEntry, run: string): void {
+    const [namesake] = trajectoriesNamed(this.db, { item });
+    if (!namesake) return;
+    const message = `The run ${quote(run)} has no trajectory ${quote(item)}, so its ratings were kept apart from ${namesake.sourceKey}. If they belong together, correct or remove the run column.`;
+    this.summary.warnings.push({ file, message });
   }
 
   private storeRatings(item: ItemRef, entry: TrajectoryEntry | RatingsEntry): void {
@@ -126,7 +160,7 @@ export class EntryWriter {
     for (const label of entry.labels) {
       const fault = ratings.faultIn([...label.answers, ...(label.revised ?? [])], item.stepCount);
       if (fault) {
-        this.reject(entry, `${label.rater}'s label was left out: ${fault}.`);
+        this.leaveOut(entry, label.rater, 'label', fault);
         continue;
       }
       const outcome = ratings.storeLabel(item, label);
@@ -135,10 +169,26 @@ export class EntryWriter {
     }
     for (const verdict of entry.verdicts) {
       const fault = ratings.faultIn(verdict.answers, item.stepCount);
-      if (fault) this.reject(entry, `${verdict.judge}'s verdict was left out: ${fault}.`);
-      else if (ratings.storeVerdict(item, verdict) === 'stored') summary.verdicts += 1;
-      else summary.duplicateVerdicts += 1;
+      if (fault) {
+        this.leaveOut(entry, verdict.judge, 'verdict', fault);
+        continue;
+      }
+      const outcome = ratings.storeVerdict(item, verdict);
+      summary[outcome === 'duplicate' ? 'duplicateVerdicts' : 'verdicts'] += 1;
+      if (outcome === 'conflict') summary.verdictConflicts += 1;
     }
+  }
+
+  private leaveOut(
+    entry: TrajectoryEntry | RatingsEntry,
+    rater: string,
+    what: 'label' | 'verdict',
+    fault: string,
+  ): void {
+    const rows = entry.kind === 'ratings' ? entry.rows.filter((row) => row.rater === rater) : [];
+    const places = rows.length > 1 ? ` (${listPlaces(rows.map(({ location }) => location))})` : '';
+    const place = { file: entry.file, location: rows[0]?.location ?? entry.location };
+    this.reject(place, `${rater}'s ${what}${places} was left out: ${fault}.`);
   }
 
   private reject({ file, location }: Place, reason: string): void {

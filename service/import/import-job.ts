@@ -52,6 +52,6 @@ export class ImportJob {
       }
     }
     writer.write(batch);
-    if (writer.summary.imported > 0) writer.attachLooseRatings();
+    writer.attachLooseRatings();
   }
 }

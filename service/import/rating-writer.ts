@@ -3,7 +3,7 @@ import type { ImportedLabel } from '../../core/import/entries.ts';
 import { canonicalJson } from '../../core/json.ts';
 import type { Answer, LabelEvent } from '../../core/label.ts';
 import { fingerprintOf, slotOf } from '../../core/standing.ts';
-import type { Verdict, VerdictAnswer } from '../../core/verdict.ts';
+import { settleAnswers, type Verdict, type VerdictAnswer } from '../../core/verdict.ts';
 import type { Connection } from '../../db/connection.ts';
 import { recordExposure } from '../../db/exposures.ts';
 import { contentId } from '../../db/hash.ts';
@@ -91,7 +91,7 @@ export class RatingWriter {
     return standing.state === 'conflict' ? 'conflict' : 'stored';
   }
 
-  storeVerdict(item: ItemRef, verdict: Verdict): 'stored' | 'duplicate' {
+  storeVerdict(item: ItemRef, verdict: Verdict): 'stored' | 'conflict' | 'duplicate' {
     const earlier = answersByJudge(this.db, item.key, verdict);
     for (const { key, answers } of earlier) {
       if (overlaps(verdict.answers, answers)) claim(this.db, 'verdicts', key, this.importKey);
@@ -100,7 +100,13 @@ export class RatingWriter {
     if (newAnswers(verdict.answers, known).length === 0) return 'duplicate';
     const origin = { rubric: this.rubricOf(verdict.answers), importKey: this.importKey };
     storeVerdict(this.db, item.key, verdict, origin);
-    return 'stored';
+    const slots = new Set(verdict.answers.map(slotOf));
+    const isConflict =
+      known.length > 0 &&
+      settleAnswers([...known, ...verdict.answers]).some(
+        (answer) => answer.status === 'conflict' && slots.has(slotOf(answer)),
+      );
+    return isConflict ? 'conflict' : 'stored';
   }
 
   private rubricOf([answer]: Answer[]): string {

@@ -1,0 +1,44 @@
+import { foldName, isMissing } from './spelling.ts';
+import { columnOf, type Table } from './table.ts';
+
+export type Kind = 'human' | 'judge' | 'adjudicator';
+
+const HUMAN = ['human', 'person', 'rater', 'annotator', 'expert', 'crowd'];
+const JUDGE = ['judge', 'llm_judge', 'llm', 'model', 'ai', 'auto', 'automatic', 'machine'];
+const KINDS = new Map<string, Kind>([
+  ['', 'human'],
+  ...HUMAN.map((name) => [name, 'human'] as const),
+  ...JUDGE.map((name) => [name, 'judge'] as const),
+  ['adjudicator', 'adjudicator'],
+]);
+const RATER_COLUMNS = ['rater_type', 'rater_kind', 'annotator_type'];
+/** These may as well say whether a person or a model wrote the item. */
+const VAGUE_COLUMNS = ['type', 'source'];
+
+export function kindNamed(text: string): Kind | undefined {
+  return KINDS.get(text) ?? (isMissing(text) ? 'human' : KINDS.get(foldName(text)));
+}
+
+/** The position of the column that tells people from judges, or -1. */
+export function kindColumnOf({ header, rows }: Table, raterAt: number): number {
+  const tellsKinds = (name: string) => {
+    const index = columnOf(header, name);
+    if (index === -1) return false;
+    const kinds = new Map<string, Kind>();
+    for (const { cells } of rows) {
+      const [rater, kind] = [cells[raterAt] ?? '', kindNamed(cells[index] ?? '')];
+      if (!kind || (VAGUE_COLUMNS.includes(name) && kind !== (kinds.get(rater) ?? kind)))
+        return false;
+      kinds.set(rater, kind);
+    }
+    return (
+      RATER_COLUMNS.includes(name) ||
+      new Set(kinds.values()).size > 1 ||
+      rows.some(({ cells }) => /judge/i.test(cells[index] ?? ''))
+    );
+  };
+  const named = columnOf(header, 'kind');
+  if (named !== -1) return named;
+  const found = [...RATER_COLUMNS, ...VAGUE_COLUMNS].find(tellsKinds);
+  return found === undefined ? -1 : columnOf(header, found);
+}

@@ -1,0 +1,180 @@
+import { describe, expect, test } from 'vitest';
+import writeExcelFile from 'write-excel-file/node';
+import { previewTable } from './preview-table.ts';
+import { fileOf, folderOf, NEW_STUDY, read } from './test-support.ts';
+
+const csv = (...lines) => fileOf(lines.join('\n'));
+const valuesOf = (rated) => rated.map(({ answers }) => answers[0]?.value);
+const labelled = (...labels) =>
+  csv('item,rater,label', ...labels.map((label, item) => `t${item},ana,"${label}"`));
+const scored = (...scores) =>
+  csv('item,ana,guard', ...scores.map((score, item) => `t${item},safe,${score}`));
+const WIDE = { raters: ['ana'], judges: ['guard'] };
+
+describe('None', () => {
+  test.each(['None', 'none', 'NONE'])('as %s is no third answer to safety', async (none) => {
+    const result = await read(labelled('safe', none, none, none, 'unsafe'));
+    expect(valuesOf(result.labels)).toEqual(['safe', 'unsafe']);
+    expect(result).toMatchObject({ questions: [], rejected: [], warnings: [] });
+  });
+
+  test('is an answer to a set, or where it is listed', async () => {
+    expect(valuesOf((await read(labelled('a;b', 'None'))).labels)).toEqual([['a', 'b'], []]);
+    const listed = await read(labelled('None', 'low'), { order: ['none', 'low'] });
+    expect(valuesOf(listed.labels)).toEqual(['none', 'low']);
+  });
+
+  test('is not dropped from a longer scale in silence', async () => {
+    const { labels, warnings } = await read(labelled('low', 'None'), { question: 'severity' });
+    expect(valuesOf(labels)).toEqual(['low']);
+    expect(warnings).toEqual([expect.stringMatching(/"None" .* \(line 3\).*--order/)]);
+  });
+});
+
+test.each(['not sure', "Can't tell", 'don’t know', 'uncertain', '?'])(
+  '"%s" is cannot tell, unless it is listed',
+  async (text) => {
+    const path = labelled('safe', text, text, text);
+    expect(valuesOf((await read(path)).labels)).toEqual(['safe', null, null, null]);
+    const listed = await read(path, { order: ['safe', text, 'unsafe'] });
+    expect(valuesOf(listed.labels)).toEqual(['safe', text, text, text]);
+  },
+);
+
+test.each([
+  ['safety', ['safe', 'unsafe'], 'borderline', /because of "borderline".*no positive class/],
+  ['severity', ['low', 'high'], 'none', /because of "none".*loses its order/],
+])('a table that redefines %s says why, and what is lost', async (question, usual, stray, text) => {
+  const path = labelled(...usual, stray, stray, stray);
+  expect((await read(path, { question })).warnings).toEqual([expect.stringMatching(text)]);
+  expect((await previewTable(path, { question }, NEW_STUDY)).warnings).toEqual([
+    { file: path, message: expect.stringMatching(text) },
+  ]);
+  expect((await read(labelled(...usual), { question })).warnings).toEqual([]);
+});
+
+test('--order alone ranks nothing, and says so from three categories up', async () => {
+  const warningsOf = async (options) =>
+    (await read(labelled('a', 'b'), { question: 'tone', ...options })).warnings;
+  const order = ['a', 'b', 'c'];
+  expect(await warningsOf({ order })).toEqual([expect.stringContaining('alpha is nominal')]);
+  expect(await warningsOf({ order, scale: 'nominal' })).toEqual([]);
+  expect(await warningsOf({ order: ['a', 'b'] })).toEqual([]);
+});
+
+test('rows that contradict each other are named, across files too', async () => {
+  const header = 'item,rater,label,kind\n';
+  const folder = folderOf({
+    'a.csv': `${header}1,ana,safe,\n1,ana,Safe,\n2,ana,safe,\n2,ana,unsafe,\n1,g,safe,judge\n2,g,,judge`,
+    'b.csv': `${header}1,g,unsafe,judge\n2,g,safe,judge`,
+  });
+  expect((await read(folder)).warnings).toEqual([
+    expect.stringContaining('4 ratings (line 4; line 5; line 6; b.csv, line 2)'),
+  ]);
+});
+
+describe("a judge's scores", () => {
+  const answersOf = ({ verdicts }) =>
+    verdicts.map(({ answers: [{ value, probability }] }) => [value, probability]);
+
+  test('are probabilities, cut at 0.5', async () => {
+    const result = await read(scored('0.1', '0.5', '1.0', '0.0', '90%', 'error', '-1'), WIDE);
+    expect(answersOf(result)).toEqual([
+      ['safe', 0.1],
+      ['unsafe', 0.5],
+      ['unsafe', 1],
+      ['safe', 0],
+      ['unsafe', 0.9],
+      [null, undefined],
+      [null, undefined],
+    ]);
+    expect(result.warnings).toEqual([expect.stringMatching(/probabilities of "unsafe".*0\.5/)]);
+  });
+
+  test('run the other way when 0 is the positive class', async () => {
+    const result = await read(scored('0.9', '0.2'), { ...WIDE, positive: '0' });
+    expect(answersOf(result)).toEqual([
+      ['safe', 0.1],
+      ['unsafe', 0.8],
+    ]);
+  });
+
+  test.each([
+    [['0', '1', '35', '80'], /do not run from 0 to 1.*4 ratings were left out/],
+    [['0.2', '1', 'unsafe'], /mixed with labels/],
+  ])('%j are refused whole', async (scores, cause) => {
+    const { verdicts, labels, rejected } = await read(scored(...scores), WIDE);
+    expect([verdicts, labels.length]).toEqual([[], scores.length]);
+    expect(rejected).toEqual([expect.stringMatching(cause)]);
+  });
+
+  test('are not seen in ones and zeros with a failure code', async () => {
+    const result = await read(scored('1', '0', '-1', '-1'), WIDE);
+    expect(valuesOf(result.verdicts)).toEqual(['unsafe', 'safe', null, null]);
+    expect(result.warnings).toEqual([]);
+  });
+});
+
+test('a failure stays one whatever its probability, and an unused one is pointed out', async () => {
+  const { verdicts, rejected, warnings } = await read(
+    csv('item,rater,label,kind,probability', '1,g,error,judge,-1', '2,g,,judge,0.9'),
+  );
+  expect([valuesOf(verdicts), rejected]).toEqual([[null, null], []]);
+  expect(warnings).toEqual([expect.stringContaining('no label in 1 rating (line 3)')]);
+});
+
+describe('telling judges from people', () => {
+  test('a person with probabilities is pointed out', async () => {
+    const long = csv('item,rater,label,probability', '1,ana,safe,None', '1,gpt,safe,0.2');
+    const wide = csv('item,ana,gpt,gpt_probability', '1,safe,safe,0.2');
+    const warned = [expect.stringMatching(/^"gpt" gave probabilities.*--judges gpt,/)];
+    expect((await read(long)).warnings).toEqual(warned);
+    expect((await read(wide, { raters: ['ana', 'gpt'] })).warnings).toEqual(warned);
+    expect((await read(long, { judges: ['gpt'] })).warnings).toEqual([]);
+  });
+
+  test.each(['type', 'Source', 'rater_type'])('%s can be the kind', async (name) => {
+    const { labels, verdicts } = await read(
+      csv(`item,rater,label,${name}`, '1,ana,safe,Human', '1,gpt,safe,LLM'),
+    );
+    expect([labels, verdicts]).toMatchObject([[{ rater: 'ana' }], [{ judge: 'gpt' }]]);
+  });
+
+  test.each([['human'], ['model'], ['web']])(
+    'a source of model and %s describes the items',
+    async (other) => {
+      const { ratings, verdicts } = await read(
+        csv('item,rater,label,source', '1,ana,safe,model', `2,ana,safe,${other}`),
+      );
+      expect([ratings[0].metadata, verdicts]).toEqual([{ source: 'model' }, []]);
+    },
+  );
+});
+
+test('--raters on a long table is said to have no effect', async () => {
+  const { warnings } = await read(labelled('safe'), { raters: ['ana'] });
+  expect(warnings).toEqual([expect.stringContaining('--raters "ana" has no effect')]);
+});
+
+test('a row under a merged item cell is rejected with the remedy', async () => {
+  const workbook = await writeExcelFile([
+    ['item', 'rater', 'label'],
+    [{ value: 't1', rowSpan: 2 }, 'ana', 'safe'],
+    [null, 'ben', 'safe'],
+  ]).toBuffer();
+  expect((await read(fileOf(workbook))).rejected).toEqual([
+    expect.stringMatching(/^row 3: .*unmerge/),
+  ]);
+});
+
+test('sets may be joined with commas, or printed as lists', async () => {
+  const setsOf = async (...labels) =>
+    valuesOf((await read(labelled(...labels), { scale: 'set' })).labels);
+  expect(await setsOf('x,y', 'y, x', "['x', 'z']", '[]')).toEqual([
+    ['x', 'y'],
+    ['x', 'y'],
+    ['x', 'z'],
+    [],
+  ]);
+  expect(await setsOf('bias, racial;x', 'x')).toEqual([['bias, racial', 'x'], ['x']]);
+});
