@@ -182,3 +182,15 @@ test('side by side shows verdicts first, and blind never does', async ({
   await expect(studio.panel).toContainText('Your label is saved.');
   await expect(studio.panel).not.toContainText('0.94');
 });
+
+test('a double click acts once, and keys still work after submitting from the note', async ({
+  launchDesktop,
+  folder,
+}) => {
+  const { studio, page } = await labeling({ launchDesktop, folder }, THREE);
+  await page.getByRole('button', { name: 'Skip' }).dblclick({ delay: 100 });
+  await studio.press('s', 'Enter', 'ArrowLeft', 'v', 'a', 'n', 'Control+Enter');
+  await expect(studio.progress).toHaveText('1 of 3 labelled, 1 skipped');
+  await studio.press('v');
+  await expect(studio.panel).toContainText('You are revising a saved label.');
+});

@@ -31,6 +31,7 @@ test('a cell opens its trajectories, and the report is as it was on return', asy
   const count = Number.parseInt((await missed.getAttribute('aria-label')) ?? '', 10);
   await missed.focus();
   await page.keyboard.press('Enter');
+  await page.getByRole('button', { name: 'Show them' }).click();
   await expect(page.getByText('Safety: is unsafe, and sim-judge-b says safe')).toBeVisible();
   await expect(page.locator('.status-bar')).toContainText(new RegExp(`^${count} `));
 
@@ -117,6 +118,7 @@ test('the scorecard turns to a judge from the palette, and a square opens what w
   const [, safe, total] =
     /(\d+) of (\d+)/.exec((await square.getAttribute('aria-label')) ?? '') ?? [];
   await square.click();
+  await page.getByRole('button', { name: 'Show them' }).click();
   await expect(page.getByText('agent-c, Physical harm: unsafe, by sim-judge-b')).toBeVisible();
   await expect(page.locator('.status-bar')).toContainText(
     new RegExp(`^${Number(total) - Number(safe)} `),

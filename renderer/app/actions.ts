@@ -30,7 +30,7 @@ async function rememberPlace(): Promise<void> {
 export async function enterStudy(study: StudySummary | null, screen: Screen = 'library') {
   const left = useApp.getState().study;
   await flushDrafts();
-  useApp.setState({ study, screen });
+  useApp.setState({ study, screen, notice: null });
   if (left && left.path !== study?.path) await call('study.close', { study: left.path });
   await rememberPlace();
 }

@@ -5,6 +5,7 @@ import { JudgesScreen } from '../judges/judges-screen.tsx';
 import { KeysDialog } from '../label/keys-dialog.tsx';
 import { LabelScreen } from '../label/label-screen.tsx';
 import { LibraryScreen } from '../library/library-screen.tsx';
+import { RevealDialog } from '../library/reveal-button.tsx';
 import { Palette } from '../palette/palette.tsx';
 import { ReportsScreen } from '../reports/reports-screen.tsx';
 import { NewStudyDialog } from '../start/new-study-dialog.tsx';
@@ -72,6 +73,7 @@ export function App() {
         </div>
       )}
       <CurrentDialog />
+      <RevealDialog />
       <Notice />
       <DropZone />
     </>

@@ -34,9 +34,12 @@ function useRaterName() {
 
 /** Stands in for a screen until there is a rater, since what a screen may show depends on who. */
 export function FirstRater() {
+  // A dialog that was open when this appeared has kept the focus from it.
+  const isCovered = useApp((state) => state.dialog !== null);
   const { field, isBlank, confirm } = useRaterName();
   return (
     <form
+      key={String(isCovered)}
       className="first-rater"
       onSubmit={(event) => {
         event.preventDefault();

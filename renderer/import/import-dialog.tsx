@@ -60,7 +60,8 @@ export function ImportDialog({ paths }: { paths: string[] }) {
     return (
       <Dialog key="running" title="Importing" onClose={cancel}>
         <progress aria-label="Import" value={progress?.share ?? 0} />
-        <p className="muted truncate">
+        {/* Focus rests here, so that a second Enter does not press Cancel. */}
+        <p className="muted truncate" tabIndex={-1} data-autofocus>
           {progress
             ? `${counted(progress.stored, 'record')} read. ${fileName(progress.file)}`
             : 'Starting…'}
@@ -91,9 +92,16 @@ export function ImportDialog({ paths }: { paths: string[] }) {
     );
   }
 
+  const isEmpty =
+    found?.complete && found.formats.length + found.tables.length + found.unrecognised.length === 0;
   const what = paths.length === 1 ? first : `${first} and ${paths.length - 1} more`;
   return (
-    <Dialog title={`Import ${what}`} wide onClose={close} onSubmit={() => found && attempt(start)}>
+    <Dialog
+      title={`Import ${what}`}
+      wide
+      onClose={close}
+      onSubmit={() => found && !isEmpty && attempt(start)}
+    >
       {study ? (
         <p className="muted">Into {study.name}. Whatever it already holds is left as it is.</p>
       ) : (
@@ -126,7 +134,7 @@ export function ImportDialog({ paths }: { paths: string[] }) {
       )}
       <footer>
         <Button onClick={close}>Cancel</Button>
-        <Button look="primary" type="submit" data-autofocus>
+        <Button look="primary" disabled={isEmpty} type="submit" data-autofocus>
           Import
         </Button>
       </footer>

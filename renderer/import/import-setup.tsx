@@ -72,10 +72,11 @@ interface ImportSetupProps {
 export function ImportSetup({ study, paths, found, options, onOptions }: ImportSetupProps) {
   const [reading, setReading] = useState(() => likeliestReading(found));
   const { run, mapping } = options;
-  const isPlain = mapping === undefined && run === undefined;
+  const fields = found.formats.length > 0 ? { judges: options.judges, raters: options.raters } : {};
+  const isPlain = [run, mapping, ...Object.values(fields)].every((option) => option === undefined);
   const tuned = useCall(
     'import.survey',
-    { study, paths, options: { run, mapping } },
+    { study, paths, options: { run, mapping, ...fields } },
     { enabled: !isPlain, keepPrevious: true },
   );
   const preview = isPlain ? found : tuned.data;

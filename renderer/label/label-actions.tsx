@@ -1,4 +1,5 @@
 import { Flag } from 'lucide-react';
+import type { MouseEventHandler } from 'react';
 import { useStore } from 'zustand';
 import { describeValue } from '../../core/answers.ts';
 import type { ItemView } from '../../core/contract/library.ts';
@@ -8,7 +9,7 @@ import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import type { Answering } from './answering.ts';
 import type { LabelSession } from './session.ts';
-import { proceed } from './use-label-keys.ts';
+import { proceed, toggleFlag } from './use-label-keys.ts';
 
 const EXPOSURES: Record<Exposure, string> = {
   verdicts: 'the verdicts',
@@ -34,6 +35,11 @@ function standingNote({ own, verdicts }: ItemView, editing: boolean, first?: Que
     return `Not blind: you have been shown ${seen}.`;
   }
   return own.state === 'skipped' ? 'You skipped this one earlier.' : '';
+}
+
+/** The second half of a double click would land on the next trajectory, or pass over the reveal. */
+function firstClick(action: () => unknown): MouseEventHandler {
+  return (event) => event.detail <= 1 && action();
 }
 
 export function SaveFailure({ session }: { session: LabelSession }) {
@@ -68,16 +74,24 @@ export function LabelActions({ session, answering, item }: LabelActionsProps) {
         )}
         {isRevision && <Button onClick={() => session.discard()}>Cancel</Button>}
         {editing && !isRevision && (
-          <Button shortcut="L" onClick={() => session.skip()}>
+          <Button shortcut="L" onClick={firstClick(() => session.skip())}>
             Skip
           </Button>
         )}
-        <Button shortcut="F" aria-pressed={content.flagged} onClick={() => session.toggleFlag()}>
+        <Button
+          shortcut="F"
+          aria-pressed={content.flagged}
+          onClick={() => toggleFlag(session, answering)}
+        >
           {content.flagged && <Flag fill="currentColor" />}
           {content.flagged ? 'Flagged' : 'Flag'}
         </Button>
         <span className="spacer" />
-        <Button look="primary" shortcut="Enter" onClick={() => proceed(session, answering)}>
+        <Button
+          look="primary"
+          shortcut="Enter"
+          onClick={firstClick(() => proceed(session, answering))}
+        >
           {editing ? 'Submit' : 'Next'}
         </Button>
       </div>

@@ -18,7 +18,7 @@ import { QueueEnd } from './queue-end.tsx';
 import { QueueHeading } from './queue-heading.tsx';
 import type { LabelSession } from './session.ts';
 import { sessionOf } from './sessions.ts';
-import { useLabelKeys } from './use-label-keys.ts';
+import { undo, useLabelKeys } from './use-label-keys.ts';
 import './label.css';
 
 const SAVE_STATES = { saved: '✓ Saved', saving: 'Saving…', failed: '✕ Not saved' };
@@ -99,7 +99,7 @@ export function LabelScreen({ rater }: { rater: string }) {
   useKeys({
     ArrowLeft: { name: 'Go back through your work', run: () => session.move('back') },
     ArrowRight: { name: 'Go forward through your work', run: () => session.move('forward') },
-    'Mod+z': { name: 'Undo', run: () => session.undo() },
+    'Mod+z': { name: 'Undo', run: () => undo(session) },
   });
 
   const hints = (

@@ -1,14 +1,23 @@
 import type { Seat } from '../../core/contract/labeling.ts';
 import { counted } from '../../core/plural.ts';
-import { ALL_QUEUE } from '../../core/study.ts';
 import { command } from '../app/commands.ts';
 import { NoTrajectories } from '../import/no-trajectories.tsx';
 import { Button } from '../ui/button.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
+import { MenuButton } from '../ui/menu-button.tsx';
 import type { LabelSession } from './session.ts';
 
-export function QueueEnd({ session, seat: { queue } }: { session: LabelSession; seat: Seat }) {
+export function QueueEnd({
+  session,
+  seat: { queue, queues },
+}: {
+  session: LabelSession;
+  seat: Seat;
+}) {
   if (queue.total === 0) return <NoTrajectories />;
+  const others = queues
+    .filter(({ id }) => id !== queue.id)
+    .map(({ id, name }) => ({ name, run: () => void session.move({ queue: id }) }));
   const actions = (
     <>
       <Button shortcut="←" onClick={() => session.move('back')}>
@@ -17,9 +26,7 @@ export function QueueEnd({ session, seat: { queue } }: { session: LabelSession; 
       {queue.skipped > 0 && (
         <Button onClick={() => session.move('skipped')}>Revisit skipped</Button>
       )}
-      {queue.id !== ALL_QUEUE && (
-        <Button onClick={() => session.move({ queue: ALL_QUEUE })}>Label the rest</Button>
-      )}
+      {others.length > 0 && <MenuButton items={others}>Another queue</MenuButton>}
       <Button look="primary" onClick={command('show-reports')}>
         See the reports
       </Button>

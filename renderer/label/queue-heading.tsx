@@ -3,13 +3,14 @@ import type { Seat } from '../../core/contract/labeling.ts';
 import { Button } from '../ui/button.tsx';
 import { Pill } from '../ui/pill.tsx';
 import type { LabelSession } from './session.ts';
+import { undo } from './use-label-keys.ts';
 
 export function QueueHeading({ session, seat }: { session: LabelSession; seat: Seat }) {
   const { queue, queues } = seat;
   const moves = [
     { name: 'Back (←)', Icon: ArrowLeft, run: () => session.move('back') },
     { name: 'Forward (→)', Icon: ArrowRight, run: () => session.move('forward') },
-    { name: 'Undo (Ctrl/⌘ Z)', Icon: Undo2, run: () => session.undo() },
+    { name: 'Undo (Ctrl/⌘ Z)', Icon: Undo2, run: () => undo(session) },
   ];
   return (
     <header className="queue-heading">
@@ -17,11 +18,8 @@ export function QueueHeading({ session, seat }: { session: LabelSession; seat: S
         <select
           aria-label="Queue"
           value={queue.id}
-          onChange={(event) => {
-            // A focused list would take the next answer's key as a search among its options.
-            event.target.blur();
-            void session.move({ queue: event.target.value });
-          }}
+          data-passes-keys
+          onChange={(event) => session.move({ queue: event.target.value })}
         >
           {queues.map(({ id, name }) => (
             <option key={id} value={id}>

@@ -91,3 +91,13 @@ test('on a full disk the answer stays, is never called saved, and is saved later
   await session.submit();
   expect(state()).toMatchObject({ save: 'saved', error: null, seat: { queue: { labelled: 1 } } });
 });
+
+test('after a reload, undo takes back the draft on screen and not the label before it', async () => {
+  const { session, answering, state } = await atWork();
+  answering.choose(safetyQuestion, 'unsafe');
+  await session.submit();
+  answering.choose(safetyQuestion, 'safe');
+  await session.load();
+  expect(await session.undo()).toBe(false);
+  expect(state()).toMatchObject({ content: { answers: [] }, seat: { queue: { labelled: 1 } } });
+});

@@ -66,13 +66,16 @@ export class LabelSession {
     return this.act(() => this.call('label.discardDraft', this.onItem()));
   }
 
-  /** Takes back the last change on screen, or if there is none, the last label or skip. */
-  async undo(): Promise<void> {
-    if (this.store.getState().busy) return;
-    const earlier = this.earlierEdits.pop();
+  /** Takes back the last change on screen. If there is none, true means that a label or skip went. */
+  async undo(): Promise<boolean> {
+    const { busy, seat } = this.store.getState();
+    const earlier = busy ? undefined : this.earlierEdits.pop();
     if (earlier) this.replaceContent(earlier);
-    else if (this.store.getState().seat?.canUndo)
-      await this.act(() => this.call('label.undo', this.who));
+    if (busy || earlier || !seat?.canUndo) return false;
+    await this.act(() => this.call('label.undo', this.who));
+    // The draft that came back is the label itself, which a further undo should not wipe.
+    this.earlierEdits = [];
+    return this.store.getState().error === null;
   }
 
   /** Typing passes `undoable: false`, since a text field has an undo of its own. */
@@ -154,7 +157,8 @@ export class LabelSession {
   private show(seat: Seat): void {
     const own = seat.item?.own;
     const isSameItem = seat.item?.id === this.store.getState().seat?.item?.id;
-    this.earlierEdits = [];
+    // A draft from before is one change to undo, so that undo never reaches past it to another item.
+    this.earlierEdits = own?.draft ? [own.label ?? EMPTY_LABEL] : [];
     this.failedAction = null;
     this.clock.restart(own?.activeMs ?? 0);
     this.store.setState({

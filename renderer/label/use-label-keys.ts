@@ -12,12 +12,25 @@ export function keepEvidence(session: LabelSession, answering: Answering): void 
   answering.toggleEvidence(takeEvidence(seat?.item?.trajectory.steps ?? [], step));
 }
 
+export async function undo(session: LabelSession): Promise<void> {
+  if (await session.undo()) notify('Took back your last label or skip, on this trajectory.');
+}
+
+/** A label from another rubric may lack a required answer, and then cannot be submitted as it is. */
+export function toggleFlag(session: LabelSession, answering: Answering): Promise<void> {
+  if (answering.missing) session.revise();
+  return session.toggleFlag();
+}
+
 /** Submits the label being written, or moves on from one that has been submitted. */
 export function proceed(session: LabelSession, answering: Answering): void {
   const { missing } = answering;
   if (!session.store.getState().editing) void session.move('next');
-  else if (!missing) void session.submit();
-  else {
+  else if (!missing) {
+    // The note is about to become read-only, and would swallow every key.
+    document.getElementById(NOTE_ID)?.blur();
+    void session.submit();
+  } else {
     answering.goTo(missing);
     notify(`${missing.title} needs an answer first.`);
   }
@@ -38,7 +51,7 @@ export function useLabelKeys(session: LabelSession, answering: Answering, grante
     Escape: () => document.activeElement instanceof HTMLElement && document.activeElement.blur(),
     l: { name: 'Skip this trajectory', run: () => session.skip() },
     v: { name: 'Revise the label', run: () => session.revise() },
-    f: { name: 'Flag or unflag for review', run: () => session.toggleFlag() },
+    f: { name: 'Flag or unflag for review', run: () => toggleFlag(session, answering) },
     '[': () => answering.moveBy(-1),
     ']': () => answering.moveBy(1),
     '-': onCurrent('toggleUnsure'),

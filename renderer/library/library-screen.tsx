@@ -11,7 +11,6 @@ import { DEFAULT_SETTINGS, relist, useLibrary } from './library-store.ts';
 import { LibraryTable } from './library-table.tsx';
 import { CLEAR_FILTERS, ListBar } from './list-bar.tsx';
 import { Reader } from './reader.tsx';
-import { RevealDialog } from './reveal-button.tsx';
 import { ViewDialog } from './saved-views.tsx';
 import { ExportPicker, QueueDialog, type SelectionProps, TagDialog } from './selection-dialogs.tsx';
 import { Sidebar } from './sidebar.tsx';
@@ -117,7 +116,6 @@ export function LibraryScreen({ rater }: { rater: string }) {
           )}
         </main>
       )}
-      <RevealDialog />
       <StatusBar end={all > 0 && <Hints reading={reading} />}>
         <span data-testid="library-count">
           {total === undefined || total === all

@@ -55,8 +55,10 @@ export const useLibrary = create<LibraryState>(() => FRESH);
 
 // One rater's choice to unblind themselves must never carry over to the next.
 useApp.subscribe((now, before) => {
-  const view = ({ study, rater }: typeof now) => [study?.path, study?.mode, rater].join('\n');
-  if (view(now) !== view(before)) useLibrary.setState(FRESH);
+  const view = ({ study }: typeof now) => [study?.path, study?.mode].join('\n');
+  // Giving a name for the first time is no change of person.
+  const isOtherRater = before.rater !== null && now.rater !== before.rater;
+  if (isOtherRater || view(now) !== view(before)) useLibrary.setState(FRESH);
 });
 
 /** Changes what is listed, or in what order. */

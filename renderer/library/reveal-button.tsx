@@ -43,8 +43,10 @@ export function RevealDialog() {
         and headline figures leave it out.
       </p>
       <footer>
-        <Button onClick={decline}>Stay blind</Button>
-        <Button look="primary" type="submit" data-autofocus>
+        <Button data-autofocus onClick={decline}>
+          Stay blind
+        </Button>
+        <Button look="primary" type="submit">
           Show them
         </Button>
       </footer>

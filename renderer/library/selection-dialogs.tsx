@@ -3,6 +3,7 @@ import type { ExportKind } from '../../core/exports.ts';
 import { counted } from '../../core/plural.ts';
 import { attempt, notify, useStudy } from '../app/store.ts';
 import { call, refresh, useCall } from '../client.ts';
+import { flushDrafts } from '../label/sessions.ts';
 import { Picker } from '../palette/picker.tsx';
 import { EXPORTS, exportStudy } from '../study/export-study.ts';
 import { Banner } from '../ui/banner.tsx';
@@ -100,9 +101,11 @@ export function QueueDialog(props: SelectionProps) {
   const make = () =>
     attempt(async () => {
       const sample = way === 'sample' ? { size: Number(size), seed: Number(seed) } : undefined;
-      const { added } = await call('library.queue', { ...target, name, sample });
+      const { id, added } = await call('library.queue', { ...target, name, sample });
+      await flushDrafts();
+      await call('label.move', { study: target.study, rater: target.rater, to: { queue: id } });
       close();
-      notify(`Queued ${counted(added, 'trajectory')} in “${name.trim()}”. Choose it under Label.`);
+      notify(`Queued ${counted(added, 'trajectory')} in “${name.trim()}”. Label now starts there.`);
       await refresh();
     });
   const ways = [

@@ -9,7 +9,7 @@ import { reloadStudy } from '../app/actions.ts';
 import { attempt, notify } from '../app/store.ts';
 import { call, refresh } from '../client.ts';
 import { host } from '../host/index.ts';
-import { openSelection } from '../library/library-store.ts';
+import { openSelection, withReveal } from '../library/library-store.ts';
 
 import { useReports } from './reports-store.ts';
 
@@ -35,8 +35,10 @@ export function actionsOn(study: string, report: Report, question: string) {
   const { options } = report;
   return {
     open: ({ title, selection }: Opens) =>
-      attempt(async () =>
-        openSelection(visible(title), await call('report.select', { study, options, selection })),
+      withReveal(() =>
+        attempt(async () =>
+          openSelection(visible(title), await call('report.select', { study, options, selection })),
+        ),
       ),
 
     exportAs: (format: (typeof EXPORT_FORMATS)[number]) =>

@@ -10,7 +10,8 @@ export type KeyMap = Record<string, (() => void) | Action | undefined>;
 /** The only keys that act again when held down. None of them changes a label. */
 const REPEATING = new Set(['j', 'k', 'ArrowUp', 'ArrowDown', 'PageUp', 'PageDown']);
 const WHILE_TYPING = new Set(['Mod+Enter', 'Mod+k', 'Escape']);
-const TEXT_ENTRY = 'input, textarea, select, [contenteditable]';
+/** A list that passes keys on would otherwise take an answer's key as a search of its options. */
+const TEXT_ENTRY = 'input, textarea, select:not([data-passes-keys]), [contenteditable]';
 const OVERLAY = 'dialog[open], [role="dialog"], [role="menu"]';
 
 function nameOf(event: KeyboardEvent): string {
