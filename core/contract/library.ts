@@ -50,7 +50,6 @@ export const librarySettingsSchema = z.object({
   columns: z.array(z.string()).nullable(),
 });
 
-export type LibraryFilter = z.input<typeof libraryFilterSchema>;
 export type LibrarySort = z.output<typeof sortSchema>;
 export type LibrarySettings = z.output<typeof librarySettingsSchema>;
 
