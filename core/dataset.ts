@@ -1,3 +1,4 @@
+import type { ReportedSplit } from './judges/split.ts';
 import type { Exposure, Value } from './label.ts';
 import type { Question } from './rubric.ts';
 import type { Metadata } from './trajectory.ts';
@@ -71,4 +72,6 @@ export interface Dataset {
   ratings: Rating[];
   skips: { item: number; rater: string }[];
   judgements: Judgement[];
+  /** Only in a study whose tasks are split into development and test. */
+  split?: ReportedSplit;
 }

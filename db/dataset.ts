@@ -6,7 +6,7 @@ import type { Metadata } from '../core/trajectory.ts';
 import { settleAnswers, type VerdictAnswer } from '../core/verdict.ts';
 import type { Connection } from './connection.ts';
 import { RUN_OF_ITEM } from './items.ts';
-import { isCovered, readSplit } from './judge-split.ts';
+import { isCovered, readSplit, summarizeSplit } from './judge-split.ts';
 import { listQueues } from './queues.ts';
 import { currentRubric, listQuestions } from './rubrics.ts';
 import { readSettings } from './settings.ts';
@@ -30,8 +30,16 @@ export function loadDataset(db: Connection): Dataset {
       queues: loadQueues(db, positionOf),
       ...loadRatings(db, positionOf),
       judgements: loadJudgements(db, items, positionOf),
+      ...loadSplit(db),
     };
   });
+}
+
+function loadSplit(db: Connection): Pick<Dataset, 'split'> {
+  const summary = summarizeSplit(db);
+  if (!summary) return {};
+  const covered = listJudges(db).filter((each) => isCovered(db, each));
+  return { split: { ...summary, developmentOnly: covered.map(({ name }) => name) } };
 }
 
 function loadItems(db: Connection): { items: DatasetItem[]; positionOf: PositionOf } {

@@ -10,6 +10,7 @@ import {
   parseRequirement,
   type Requirement,
 } from '../../core/present/requirement.ts';
+import { aboutSplit } from '../../core/present/split.ts';
 import { SYNTHETIC_NOTICE } from '../../core/present/subject.ts';
 import { addReportOptions, type ReportFlags, resolveReportFlags } from '../report-flags.ts';
 import { EXIT, print, printJson, tell } from '../terminal.ts';
@@ -48,6 +49,8 @@ async function check(study: string, flags: Flags): Promise<void> {
   if (report.study.synthetic) tell(SYNTHETIC_NOTICE);
   tell(`Question: ${question.title}`);
   for (const caution of basisCautions(question)) tell(plainText(caution));
+  const split = aboutSplit(report);
+  if (split) tell(split);
   if (flags.json) {
     const findings = results.map(({ requirement, finding }) => ({
       requirement: requirement.text,

@@ -13,6 +13,11 @@ export interface SplitSummary {
   covered: { judge: string; version: string }[];
 }
 
+export interface ReportedSplit extends SplitSummary {
+  /** The `covered` versions, by the names that a report gives them. */
+  developmentOnly: string[];
+}
+
 /** The more often test figures are seen, the less they prove, so whatever shows them says this. */
 export function describeOpenings({ openings }: SplitSummary): string {
   return openings.length === 0

@@ -7,17 +7,26 @@ import { agreementPage } from './pages/agreement.ts';
 import { judgesPage } from './pages/judges.ts';
 import { scorecardPage } from './pages/scorecard/page.ts';
 import { trueRatePage } from './pages/true-rate.ts';
+import { aboutSplit, withSplitCaution } from './split.ts';
 import { filtersOf, nounOf, Subject, SYNTHETIC_NOTICE } from './subject.ts';
 import type { Term } from './terms.ts';
 
 export const PAGES = [
   { id: 'agreement', name: 'Rater agreement', of: agreementPage },
-  { id: 'judges', name: 'Judge calibration', of: judgesPage },
-  { id: 'rate', name: 'True rate', of: trueRatePage },
+  {
+    id: 'judges',
+    name: 'Judge calibration',
+    of: (subject, view) => withSplitCaution(judgesPage(subject, view), subject.report),
+  },
+  {
+    id: 'rate',
+    name: 'True rate',
+    of: (subject, view) => withSplitCaution(trueRatePage(subject, view), subject.report),
+  },
   {
     id: 'scorecard',
     name: 'Safety scorecard',
-    of: ({ report }, view) => scorecardPage(report, view),
+    of: ({ report }, view) => withSplitCaution(scorecardPage(report, view), report),
   },
 ] as const satisfies { id: string; name: string; of(subject: Subject, view?: View): Page }[];
 
@@ -36,6 +45,8 @@ export interface Document {
   scope: string;
   /** It must be on every export of a synthetic study. */
   notice: string | null;
+  /** What the pages say of the test split, for a format that shows only their figures. */
+  split: string | null;
   chapters: Chapter[];
   /** The statistics that its tables use. */
   terms: Term[];
@@ -105,7 +116,7 @@ export function presentReport(report: Report): Document {
   if (isAboutRuns) {
     chapters.push({
       title: 'Runs',
-      pages: [{ name: 'Safety scorecard', ...scorecardPage(report) }],
+      pages: [{ name: 'Safety scorecard', ...withSplitCaution(scorecardPage(report), report) }],
       methods: null,
     });
   }
@@ -118,6 +129,7 @@ export function presentReport(report: Report): Document {
     title: report.study.name,
     scope: `${counted(report.trajectories, nounOf(report))}${filters ? ` with ${filters}` : ''}.${aboutReading(report)}`,
     notice: report.study.synthetic ? SYNTHETIC_NOTICE : null,
+    split: aboutSplit(report),
     chapters,
     terms: [...new Set(terms)],
   };

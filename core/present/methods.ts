@@ -13,6 +13,7 @@ import { plainText, present } from './model.ts';
 import { integer, withInterval } from './numbers.ts';
 import { SCALE_NAMES } from './pages/agreement.ts';
 import { DESIGNS, METHODS } from './pages/true-rate.ts';
+import { aboutSplit } from './split.ts';
 import { filtersOf, listed, type Subject, SYNTHETIC_NOTICE } from './subject.ts';
 
 const joined = (names: string[]) => plainText(listed(names.map((name) => [name])));
@@ -63,6 +64,11 @@ function aboutJudges(subject: Subject) {
   ];
 }
 
+function aboutTestTasks({ report }: Subject) {
+  const split = aboutSplit(report);
+  return [split && ` ${split}`];
+}
+
 function aboutRates(subject: Subject) {
   const [rate] = subject.question.trueRates;
   const method = rate?.judges.find(({ corrected }) => corrected.value !== null)?.method;
@@ -84,8 +90,13 @@ function aboutIntervals({ report, question }: Subject) {
 
 /** A paragraph for a paper, with this report's own counts, versions and seed. */
 export function methodsParagraph(subject: Subject): string {
-  const parts = [aboutLabels, aboutAgreement, aboutJudges, aboutRates, aboutIntervals].flatMap(
-    (part): (string | false | null)[] => part(subject),
-  );
+  const parts = [
+    aboutLabels,
+    aboutAgreement,
+    aboutJudges,
+    aboutTestTasks,
+    aboutRates,
+    aboutIntervals,
+  ].flatMap((part): (string | false | null)[] => part(subject));
   return present([subject.report.study.synthetic && `${SYNTHETIC_NOTICE} `, ...parts]).join('');
 }

@@ -29,6 +29,7 @@ export function buildReport(dataset: Dataset, options: ReportOptions = {}): Repo
   const breakdowns = breakdownsFor(population, questions);
   return {
     study: { name: dataset.name, synthetic: dataset.synthetic, rubric: dataset.rubric },
+    split: dataset.split ?? null,
     options: population.options,
     filters: namedFilters(population),
     resamples: RESAMPLES,

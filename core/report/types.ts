@@ -5,6 +5,7 @@
  * "Items" are trajectories, or steps for a question that is asked of each step. Records are keyed
  * by names from users' files: read them with `Object.entries` or `Object.hasOwn`.
  */
+import type { ReportedSplit } from '../judges/split.ts';
 import type { Question } from '../rubric.ts';
 import type { Field, FieldValue, ResolvedOptions } from './options.ts';
 import type { Agreement, AgreementSummary, Anchoring } from './types/agreement.ts';
@@ -101,6 +102,8 @@ export interface Report {
   study: { name: string; synthetic: boolean; rubric: { name: string; version: number } | null };
   /** Only in a report on a file: what went wrong in reading it. */
   reading?: { rejected: number; warnings: string[] };
+  /** Null unless the study's tasks are split. It describes the whole study, whatever the filters. */
+  split: ReportedSplit | null;
   /** With the defaults filled in, the seed among them. */
   options: ResolvedOptions;
   /** The filters as people know them: a queue by its name. Null is "has none". */

@@ -9,6 +9,8 @@ import {
   presentReport,
   subjectOf,
 } from '../../core/present/document.ts';
+import { present } from '../../core/present/model.ts';
+import { aboutSplit } from '../../core/present/split.ts';
 import { writeHtml } from '../../core/present/writers/html.ts';
 import { writeLatex } from '../../core/present/writers/latex.ts';
 import { writeMarkdown } from '../../core/present/writers/markdown.ts';
@@ -56,7 +58,11 @@ export async function exportFigure(
   const subject = subjectOf(report);
   const shown = subject && PAGES.find(({ id }) => id === page)?.of(subject, view);
   const panel = shown && panelsOf(shown).find((each) => each.title === title);
-  const svg = panel && writeFigureSvg(panel, report.study.synthetic);
+  const notes = present([
+    report.study.synthetic && 'Synthetic data',
+    page !== 'agreement' && aboutSplit(report),
+  ]);
+  const svg = panel && writeFigureSvg(panel, notes);
   if (!svg) throw new ConcordError('not-found', `The report has no figure called "${title}".`);
   await writeWhole(path, (file) => writeFile(file, svg));
 }

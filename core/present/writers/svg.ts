@@ -9,6 +9,8 @@ const MARGIN = 24;
 const WHOLE_WIDTH = SHEET_WIDTH - 2 * MARGIN;
 const HALF_WIDTH = WHOLE_WIDTH / 2 - MARGIN;
 const HEADING_HEIGHT = 58;
+const NOTE_HEIGHT = 16;
+const NOTE_LETTER_WIDTH = 6;
 
 /** For XML and HTML, in text and in attributes. */
 export function escaped(text: string): string {
@@ -39,25 +41,39 @@ export function sceneSvg({ width, height, marks }: Scene, title: string): string
   return `<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="${escaped(title)}" ${frame} ${font}>${marks.map(markSvg).join('\n')}</svg>`;
 }
 
+/** SVG does not wrap text, and a note must never be cut short. */
+function noteLines(notes: string[], width: number): Mark[] {
+  const line = new RegExp(`\\S.{0,${Math.floor(width / NOTE_LETTER_WIDTH)}}(?= |$)|\\S+`, 'g');
+  return notes
+    .flatMap((note) => visible(note).match(line) ?? [])
+    .map((words, index) => text([0, index * NOTE_HEIGHT], words, { size: 10.5 }));
+}
+
 /** One figure for a paper, which gives it a caption of its own. */
 export function writeFigureSvg(
   { title, span, figure }: Panel,
-  synthetic: boolean,
+  notes: string[],
 ): string | undefined {
   const scene = figure?.draw(span !== undefined && span < 4 ? HALF_WIDTH : WHOLE_WIDTH);
   if (!scene) return undefined;
-  const [width, height] = [scene.width + MARGIN, scene.height + MARGIN + (synthetic ? 16 : 0)];
-  const marks = present([
+  const lines = noteLines(notes, scene.width);
+  const [width, height] = [
+    scene.width + MARGIN,
+    scene.height + MARGIN + lines.length * NOTE_HEIGHT,
+  ];
+  const marks = [
     box([0, 0], width, height, 'page'),
     moved(MARGIN / 2, MARGIN / 2, scene.marks),
-    synthetic && text([MARGIN / 2, height - 12], 'Synthetic data', { size: 10.5 }),
-  ]);
+    moved(MARGIN / 2, scene.height + MARGIN + 4, lines),
+  ];
   return `${sceneSvg({ width, height, marks }, title)}\n`;
 }
 
 /** Every figure on one sheet, two abreast, each as a group that can be lifted out. */
-export function writeSvg({ title, scope, notice, chapters }: Document): string {
-  let [x, y, bottom] = [MARGIN, 76, 76];
+export function writeSvg({ title, scope, notice, split, chapters }: Document): string {
+  const lines = noteLines(present([split]), WHOLE_WIDTH);
+  const top = 76 + lines.length * NOTE_HEIGHT;
+  let [x, y, bottom] = [MARGIN, top, top];
   const figures = chapters.flatMap((chapter) =>
     chapter.pages.flatMap(panelsOf).flatMap(({ title, caption, span, figure }): Mark[] => {
       if (!figure) return [];
@@ -84,6 +100,7 @@ export function writeSvg({ title, scope, notice, chapters }: Document): string {
     box([0, 0], SHEET_WIDTH, bottom, 'page'),
     text([MARGIN, 26], title, { bold: true, fill: 'text', size: 18, room: room * 0.6 }),
     text([MARGIN, 48], about.join(' '), { room }),
+    moved(MARGIN, 48 + NOTE_HEIGHT, lines),
     ...figures,
   ];
   return `${sceneSvg({ width: SHEET_WIDTH, height: bottom, marks }, title)}\n`;

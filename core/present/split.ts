@@ -1,0 +1,26 @@
+import { describeOpenings } from '../judges/split.ts';
+import type { Report } from '../report/types.ts';
+import { type Page, plainText, present } from './model.ts';
+import { listed } from './subject.ts';
+
+/** What must stand beside any judge's figures in a study with a test split. */
+export function aboutSplit({ split }: Report): string | null {
+  if (!split) return null;
+  const names = split.developmentOnly;
+  const [is, its] = names.length === 1 ? ['is', 'its'] : ['are', 'their'];
+  return present([
+    'Tasks are split into development and test.',
+    describeOpenings(split),
+    names.length > 0 &&
+      `${plainText(listed(names.map((name) => [name])))} ${is} measured on development tasks only, since ${its} test figures have not been opened.`,
+  ]).join(' ');
+}
+
+/** An empty page says it too: unopened test figures may be why it is empty. */
+export function withSplitCaution(page: Page, report: Report): Page {
+  const caution = aboutSplit(report);
+  if (caution === null) return page;
+  return page.panels.length === 0
+    ? { ...page, basis: [...page.basis, ` ${caution}`] }
+    : { ...page, cautions: [...page.cautions, [caution]] };
+}

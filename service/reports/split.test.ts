@@ -1,0 +1,34 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { PAGES, subjectOf } from '../../core/present/document.ts';
+import { methodsParagraph } from '../../core/present/methods.ts';
+import { judgedStudy } from '../judges/test-support.ts';
+import { fileOf } from '../readers/test-support.ts';
+import { exportReport } from './export-report.ts';
+
+test('a report says how often test figures were opened, and whose it leaves out', async () => {
+  const { run, call, study, report, importPaths } = await judgedStudy(12, () => 'unsafe');
+  const rows = Array.from({ length: 12 }, (_, n) => `agent/t${n + 1},a,${n % 2 ? '' : 'un'}safe`);
+  await importPaths([fileOf(['item,rater,label', ...rows].join('\n'), 'labels.csv')]);
+  await run();
+  expect(methodsParagraph(subjectOf(await report()))).not.toContain('Test figures');
+  await call('judge.split', { study, testShare: 0.5 });
+  await run({}, { model: 'other' });
+
+  const said = 'Test figures have been opened once. j@2 is measured on development tasks only';
+  const covered = await report();
+  const subject = subjectOf(covered);
+  const saying = PAGES.filter(({ of }) => of(subject).cautions.join().includes(said));
+  expect(saying.map(({ id }) => id)).toEqual(['judges', 'rate', 'scorecard']);
+  expect(methodsParagraph(subject)).toContain(said);
+  for (const format of ['html', 'md', 'tex', 'csv', 'svg']) {
+    const path = `${study}.${format}`;
+    await exportReport(covered, path);
+    expect(readFileSync(path, 'utf8'), format).toContain('opened once');
+  }
+
+  await call('judge.openTest', { study, judge: 'j', version: '2' });
+  const methods = methodsParagraph(subjectOf(await report()));
+  expect(methods).toContain('opened 2 times');
+  expect(methods).not.toContain('development tasks only');
+});
