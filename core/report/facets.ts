@@ -4,13 +4,16 @@ import { compareNames, fieldReader, type Population, populationOf } from './popu
 import type { Facet, Report } from './types.ts';
 
 const MAX_VALUES = 200;
+const FEW_TEXTS = 10;
+const PROSE = /^\s*(\S+\s+){3}\S/;
 
 export const NO_VALUE = '(none)';
 
 /** The fields that a report can be filtered and grouped by, with their commonest values. */
 export function listFacets(dataset: Dataset): Facet[] {
   const population = populationOf(dataset, {});
-  const fields: Field[] = [{ kind: 'run' }, { kind: 'queue' }, ...metadataFields(dataset)];
+  const metadata = metadataFields(dataset).filter(({ key }) => !isFreeText(dataset, key));
+  const fields: Field[] = [{ kind: 'run' }, { kind: 'queue' }, ...metadata];
   return fields
     .map((field) => {
       const values = countValues(population, field);
@@ -18,6 +21,19 @@ export function listFacets(dataset: Dataset): Facet[] {
       return { field, title, values: values.slice(0, MAX_VALUES), distinct: values.length };
     })
     .filter(({ values }) => values.some(({ value }) => value !== null));
+}
+
+/** Four words or more, and different for almost every task, however many runs attempted it. */
+function isFreeText({ items }: Dataset, key: string): boolean {
+  const [texts, tasks] = [new Set<string>(), new Set<string>()];
+  for (const { id, task, metadata } of items) {
+    const value = metadata[key];
+    if (typeof value !== 'string' || value === '') continue;
+    texts.add(value);
+    tasks.add(task ?? id);
+  }
+  if (texts.size < Math.max(FEW_TEXTS, tasks.size * 0.8)) return false;
+  return [...texts].filter((text) => PROSE.test(text)).length > texts.size / 2;
 }
 
 export function metadataKeys({ items }: Dataset): Set<string> {
@@ -45,7 +61,9 @@ export function countValues({ dataset, entries }: Population, field: Field): Fac
 }
 
 export function titleOf(field: Field): string {
-  return field.kind === 'metadata' ? field.key : { run: 'Run', queue: 'Queue' }[field.kind];
+  return field.kind === 'metadata'
+    ? field.key.replace(/(?<=[^_])_(?=[^_])/g, ' ')
+    : { run: 'Run', queue: 'Queue' }[field.kind];
 }
 
 export function namedFilters({ dataset, options }: Population): Report['filters'] {
