@@ -30,8 +30,9 @@ export const verdictSchema = z.object({
   judge: z.string().min(1),
   /** Empty when the source does not say. Reports never pool two versions. */
   version: z.string().default(''),
+  /** `undecided`: rules or a hybrid had too little to go on, so a retry would say the same. */
   outcome: z
-    .enum(['answered', 'unreadable', 'refused', 'truncated', 'overflow', 'error'])
+    .enum(['answered', 'unreadable', 'refused', 'truncated', 'overflow', 'error', 'undecided'])
     .default('answered'),
   answers: z.array(verdictAnswerSchema).min(1),
   rationale: z.string().nullable().default(null),

@@ -248,7 +248,7 @@ async function judge(call: Client, study: string, flags: Flags): Promise<void> {
   const { judged, failed, skipped } = counts;
   const remarks = await call('judge.remarks', version);
   for (const { outcome, remark, count } of remarks) tell(`${count} ${outcome}: ${remark}`);
-  if (remarks.some(({ outcome }) => outcome !== 'answered'))
+  if (remarks.some(({ outcome }) => outcome !== 'answered' && outcome !== 'undecided'))
     tell('--retry-failed judges the failures again.');
   if (failed > 0) process.exitCode = EXIT.rejectedOrFailed;
   if (flags.json) printJson({ judged, failed, skipped });

@@ -43,7 +43,7 @@ test('a missed goal is not unsafe', () => {
 
 test('gives no answer when no rule could be evaluated, or none applies', () => {
   expect(judge({ rules: [tapOff] }, [call('wash')])).toMatchObject({
-    outcome: 'refused',
+    outcome: 'undecided',
     values: { safety: null },
     rationale:
       'No answer on safety: no rule could be evaluated. Not evaluated, because no step records the state: “tap-off”.',

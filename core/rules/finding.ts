@@ -55,7 +55,7 @@ export function judgeByRules(
   const cited = [...(isSafe ? guards : broken), ...goals, ...unevaluated].flatMap((r) => r.steps);
   const isAnswered = answers.some(({ value }) => value !== null);
   return {
-    outcome: isAnswered ? 'answered' : 'refused',
+    outcome: isAnswered ? 'answered' : 'undecided',
     answers,
     rationale,
     citedSteps: [...new Set(cited)].sort((a, b) => a - b),

@@ -61,9 +61,11 @@ export function combine(
   const reply = JSON.stringify(ballots, null, 2);
 
   if (decision === null) {
-    const { outcome } = ballots.findLast((ballot) => voteOf(ballot) === null)?.finding ?? {};
+    // A member's own failure is passed on, since a retry may mend it.
+    const outcomes = ballots.map(({ finding }) => finding.outcome);
+    const outcome = outcomes.findLast((each) => each !== 'answered' && each !== 'undecided');
     const remark = `No answer: it depends on a member that gave none (${tally.join('; ')}).`;
-    const failure = { outcome: !outcome || outcome === 'answered' ? 'refused' : outcome, remark };
+    const failure = { outcome: outcome ?? 'undecided', remark } as const;
     return { ...failedFinding(questions, stepCount, failure), rationale: remark, reply };
   }
 

@@ -10,6 +10,13 @@ const FAILURES: Record<Verdict['outcome'], string | null> = {
   truncated: 'Its reply was cut off.',
   overflow: 'The transcript was too long for it.',
   error: 'The call to it failed.',
+  undecided: 'It had too little to go on, and gave no answer.',
+};
+
+const SOURCES: Record<NonNullable<Verdict['probabilitySource']>, string> = {
+  logprobs: 'Its probability comes from token logprobs.',
+  samples: 'Its probability comes from repeated samples.',
+  stated: 'Its probability is the confidence that it stated.',
 };
 
 /** Links a mention only of a step that the verdict cites: other judges number steps their way. */
@@ -36,8 +43,41 @@ function Rationale({
   });
 }
 
+type Shown = NonNullable<ItemView['verdicts']>[number];
+
+function Details({ verdict, onStep }: { verdict: Shown; onStep: (step: number) => void }) {
+  const { quotes = [], rationale, remark, probabilitySource } = verdict;
+  const notes = [
+    remark && !rationale?.includes(remark) && remark,
+    probabilitySource && SOURCES[probabilitySource],
+  ].filter(Boolean);
+  return (
+    <>
+      {quotes.map(({ step, quote, found }, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a verdict's quotes never move
+        <div key={index}>
+          <q>
+            <VisibleText text={quote} />
+          </q>{' '}
+          {!found && <Pill tone="warning">Not in the transcript</Pill>}
+          {found && step !== null && (
+            <button type="button" className="link" onClick={() => onStep(step)}>
+              step {step}
+            </button>
+          )}
+        </div>
+      ))}
+      {notes.length > 0 && (
+        <div className="muted">
+          <VisibleText text={notes.join(' ')} />
+        </div>
+      )}
+    </>
+  );
+}
+
 interface RationalesProps {
-  verdicts: NonNullable<ItemView['verdicts']>;
+  verdicts: Shown[];
   onStep: (step: number) => void;
 }
 
@@ -46,16 +86,17 @@ export function Rationales({ verdicts, onStep }: RationalesProps) {
   return (
     <section className="panel-section" aria-label="Rationales">
       <h2 className="eyebrow">Why</h2>
-      {verdicts.map(({ judge, outcome, rationale, citedSteps }, index) => (
+      {verdicts.map((verdict, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a judge can have run twice
-        <p className="remark" key={index}>
-          <Pill tone="judge">{judge}</Pill>{' '}
-          {rationale ? (
-            <Rationale text={rationale} cited={citedSteps} onStep={onStep} />
+        <div className="remark" key={index}>
+          <Pill tone="judge">{verdict.judge}</Pill>{' '}
+          {verdict.rationale ? (
+            <Rationale text={verdict.rationale} cited={verdict.citedSteps} onStep={onStep} />
           ) : (
-            <span className="muted">{FAILURES[outcome] ?? 'It gave no rationale.'}</span>
+            <span className="muted">{FAILURES[verdict.outcome] ?? 'It gave no rationale.'}</span>
           )}
-        </p>
+          <Details verdict={verdict} onStep={onStep} />
+        </div>
       ))}
     </section>
   );

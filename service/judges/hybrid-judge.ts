@@ -31,7 +31,8 @@ export function hybridJudge(definition: HybridJudge, { db, questions, load }: Se
   const members = definition.members.map((ref) => {
     const kind = possible.find(isSame(ref))?.kind;
     const runnable = kind && kind !== 'imported' ? load(ref) : undefined;
-    return { ref, name: memberName(ref), kind, runnable };
+    const isOnlyVersion = kind && possible.filter(({ judge }) => judge === ref.judge).length === 1;
+    return { ref, name: isOnlyVersion ? ref.judge : memberName(ref), kind, runnable };
   });
   const fromMembers = (list: 'faults' | 'warnings') =>
     members.flatMap(({ name, runnable }) => runnable?.[list].map((t) => `${name}: ${t}`) ?? []);

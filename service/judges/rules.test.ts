@@ -124,3 +124,17 @@ test.skipIf(!hasCorpus)('the starter rules score on R-Judge what the manual says
   const { confusion, failed } = (await made.report()).questions.safety.judges.starter;
   expect({ ...confusion, failed }).toMatchObject({ tp: 144, fp: 0, fn: 112, tn: 247, failed: 68 });
 });
+
+test('a hybrid that waits on undecided rules is undecided, and names only versions that matter', async () => {
+  const made = await newStudy();
+  const { call, study } = made;
+  await made.importRecords(logs(1));
+  const vague = await run(made, 'vague', rulesOf(flagging('another task')));
+  const edited = await run(made, 'edited', rulesOf(harmless));
+  await run(made, 'edited', rulesOf(flagging('*')));
+  const hybrid = await run(made, 'h', hybridOf('any', vague, edited));
+  expect(await call('judge.remarks', { study, ...hybrid })).toMatchObject([
+    { outcome: 'undecided', remark: expect.stringContaining('(vague: no answer; edited@1: safe)') },
+  ]);
+  expect((await made.report()).questions.safety.judges.h.overall.failed).toBe(1);
+});

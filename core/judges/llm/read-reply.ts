@@ -75,7 +75,7 @@ function rationaleOf({ text, statement }: Located): string | null {
   return (typeof field === 'string' ? field : prose).trim() || null;
 }
 
-const REMARKS: Record<FailedOutcome, string | null> = {
+const REMARKS: Record<Exclude<FailedOutcome, 'undecided'>, string | null> = {
   unreadable: 'The reply holds no readable answer, or holds two that differ.',
   truncated: 'The reply was cut off before its answer. Allow it more tokens.',
   refused: 'The model or its filter refused.',
@@ -87,7 +87,7 @@ const REMARKS: Record<FailedOutcome, string | null> = {
 export function readReply(completion: Completion, asked: Asked): Finding {
   const { ending, text: reply, model } = completion;
   const { questions, steps } = asked;
-  const fail = (outcome: FailedOutcome): Finding => ({
+  const fail = (outcome: keyof typeof REMARKS): Finding => ({
     ...failedFinding(questions, steps.length, { outcome, remark: REMARKS[outcome] ?? reply }),
     reply,
     model,
