@@ -1,9 +1,6 @@
-import * as monaco from 'monaco-editor/editor';
 import { useEffect, useEffectEvent, useRef } from 'react';
 import { useApp } from '../app/store.ts';
-// Sets up Monaco's workers.
-import '../transcript/source-editor.tsx';
-import './monaco-features.js';
+import { monaco } from '../ui/monaco.ts';
 
 for (const [base, ink, background] of [
   ['vs', '5b44b5', '#ffffff'],

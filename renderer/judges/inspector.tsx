@@ -8,10 +8,10 @@ import { attempt, useStudy } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
 import { Button } from '../ui/button.tsx';
 import { Tabs } from '../ui/tabs.tsx';
+import { useSettled } from '../ui/use-settled.ts';
 import { RequestPanel } from './request-panel.tsx';
 import { TrialCard, type Tried } from './trial-card.tsx';
 import { useConsent } from './use-consent.tsx';
-import { useSettled } from './use-settled.ts';
 import { Withheld } from './withheld.tsx';
 
 const A_FEW = 5;
@@ -22,13 +22,14 @@ const TABS = [
 
 interface InspectorProps {
   rater: string;
+  kind: JudgeDefinition['kind'];
   /** Null while the draft is invalid. */
   definition: JudgeDefinition | null;
   check: JudgeCheck | undefined;
 }
 
 /** What a draft would send for one trajectory, and what it makes of a few. */
-export function Inspector({ rater, definition, check }: InspectorProps) {
+export function Inspector({ rater, kind, definition, check }: InspectorProps) {
   const { path: study } = useStudy();
   const who = { study, rater };
   const [tab, setTab] = useState<(typeof TABS)[number]['id']>('request');
@@ -84,7 +85,7 @@ export function Inspector({ rater, definition, check }: InspectorProps) {
     (sum, { trial }) => sum + (trial ? trial.inputTokens + trial.outputTokens : 0),
     0,
   );
-  const hasRequest = (definition ?? settled)?.kind === 'llm' || definition === null;
+  const hasRequest = kind === 'llm';
   const canTry = definition !== null && check?.faults.length === 0 && few.length > 0;
 
   return (

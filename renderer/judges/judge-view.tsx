@@ -133,7 +133,7 @@ export function JudgeView({ rater, judge, definition, saved, list }: JudgeViewPr
               </p>
             ))}
           </div>
-          <Inspector rater={rater} definition={valid} check={check} />
+          <Inspector rater={rater} kind={definition.kind} definition={valid} check={check} />
         </div>
       )}
       {host && <HostDialog host={host} onClose={() => setOpenHost(null)} />}

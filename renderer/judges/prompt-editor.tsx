@@ -1,5 +1,5 @@
-import * as monaco from 'monaco-editor/editor';
 import { isVariable, VARIABLE_PATTERN, VARIABLES } from '../../core/judges/llm/prompt.ts';
+import { monaco } from '../ui/monaco.ts';
 import { CodeEditor } from './code-editor.tsx';
 
 const LANGUAGE = 'judge-prompt';

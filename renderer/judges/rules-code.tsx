@@ -1,6 +1,6 @@
-import { jsonDefaults } from 'monaco-editor/languages/features/json/register';
 import { z } from 'zod';
 import { ruleSetSchema } from '../../core/rules/schema.ts';
+import { jsonDefaults } from '../ui/monaco.ts';
 import { CodeEditor } from './code-editor.tsx';
 
 const FILE = 'rules.json';

@@ -5,8 +5,8 @@ import { readRules } from '../../core/rules/read-rules.ts';
 import { writeRules } from '../../core/rules/write-rules.ts';
 import { useStudy } from '../app/store.ts';
 import { Banner } from '../ui/banner.tsx';
+import { useSettled } from '../ui/use-settled.ts';
 import { RuleCounts } from './rule-counts.tsx';
-import { useSettled } from './use-settled.ts';
 import './rules.css';
 
 const RulesCode = lazy(async () => ({ default: (await import('./rules-code.tsx')).RulesCode }));

@@ -2,7 +2,7 @@ import { useMemo } from 'react';
 import { type JudgeDefinition, judgeDefinitionSchema } from '../../core/judges/definition.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
-import { useSettled } from './use-settled.ts';
+import { useSettled } from '../ui/use-settled.ts';
 
 /** A draft in its valid form, if it has one, and all that is wrong with it. */
 export function useCheck(draft: JudgeDefinition) {

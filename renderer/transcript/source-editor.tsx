@@ -1,26 +1,12 @@
-import * as monaco from 'monaco-editor/editor';
-import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
-import 'monaco-editor/features/clipboard/register';
-import 'monaco-editor/features/codicon/register';
-import 'monaco-editor/features/find/register';
-import 'monaco-editor/features/folding/register';
-import 'monaco-editor/features/unicodeHighlighter/register';
-import JsonWorker from 'monaco-editor/language/json/json.worker?worker';
-import { jsonDefaults } from 'monaco-editor/languages/features/json/register';
 import { useEffect, useRef } from 'react';
-
-self.MonacoEnvironment = {
-  getWorker: (_id, label) => (label === 'json' ? new JsonWorker() : new EditorWorker()),
-};
-// A log can name any `$schema`, which must not be fetched.
-jsonDefaults.setDiagnosticsOptions({ validate: false, enableSchemaRequest: false });
+import { monaco } from '../ui/monaco.ts';
 
 function isDark(): boolean {
   const { theme } = document.documentElement.dataset;
   return theme === 'system' ? matchMedia('(prefers-color-scheme: dark)').matches : theme === 'dark';
 }
 
-/** Import this lazily: Monaco is larger than the rest of the window put together. */
+/** Import this lazily, for Monaco's size. */
 export function SourceEditor({ text }: { text: string }) {
   const holder = useRef<HTMLDivElement>(null);
   useEffect(() => {
