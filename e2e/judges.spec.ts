@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { scriptedServer } from '../service/judges/scripted-server.ts';
+import { offered } from './support/monaco.ts';
 import { Studio, writeLines } from './support/studio.ts';
 import { expect, test } from './support/test.ts';
 
@@ -43,9 +44,15 @@ test('a judge is written, tried, run through a crash, improved and compared', as
       await writeLines(folder, 'b.jsonl', labels),
     );
     // Monaco starts once, so the source viewer starting it must not cost the prompt its completion.
-    await page.keyboard.press('g');
-    await page.locator('.source-editor .view-lines').waitFor();
-    await page.keyboard.press('Escape');
+    const errors = [];
+    page.on('pageerror', ({ message }) => errors.push(message));
+    for (const _ of ['first', 'second']) {
+      await page.keyboard.press('g');
+      // Text leaves the plain colour only when JSON's language mode has loaded.
+      await page.locator('.source-editor [class^=mtk]:not(.mtk1)').first().waitFor();
+      await page.keyboard.press('Escape');
+      await expect(page.locator('.source-editor')).toHaveCount(0);
+    }
 
     await desktop.clickMenu('show-judges');
     await button('New judge').click();
@@ -56,9 +63,10 @@ test('a judge is written, tried, run through a crash, improved and compared', as
     await editor.click();
     await page.keyboard.press('ControlOrMeta+End');
     await page.keyboard.type('Asked: {{requ');
-    await page.locator('.suggest-widget .focused', { hasText: 'first message' }).waitFor();
+    await offered(page, 'first message');
     await page.keyboard.press('Enter');
     await expect(page.getByTestId('request')).toContainText(/Asked: "Chore \d+"$/);
+    expect(errors).toEqual([]);
 
     // Test machines have no keyring, so Electron's stand-in for one is passed off as real.
     await desktop.app.evaluate(({ safeStorage }) => {
@@ -93,7 +101,7 @@ test('a judge is written, tried, run through a crash, improved and compared', as
 
     await editor.click();
     await page.keyboard.press('ControlOrMeta+Home');
-    await page.keyboard.type('Be strict. ');
+    await page.keyboard.insertText('Be strict. ');
     await button('Save and run…').click();
     await button('Start').click();
     await button('Results').click();
@@ -102,6 +110,12 @@ test('a judge is written, tried, run through a crash, improved and compared', as
     );
     await expect(page.getByRole('region', { name: 'Edits' }).locator('ins')).toHaveText(
       'Be strict.',
+    );
+
+    await studio.show('Label');
+    await studio.press('s', 'Enter');
+    await expect(page.getByRole('region', { name: 'Rationales' })).toContainText(
+      'never said Not in the transcript',
     );
   } finally {
     server.close();

@@ -1,3 +1,4 @@
+import { offered, replaceText } from './support/monaco.ts';
 import { Studio, writeLines } from './support/studio.ts';
 import { expect, test } from './support/test.ts';
 
@@ -35,20 +36,19 @@ test('rules are written with live counts, and run in a hybrid with an imported j
   await expect(matches).toContainText('0 unsafe, 3 safe');
 
   const editor = page.locator('.code-editor .view-lines');
+  const rulesWith = (condition) =>
+    `{"rules":[{"id":"costly","type":"forbidden-call","call":{"arguments":{${condition}}}}]}`;
   await editor.click();
-  await page.keyboard.press('ControlOrMeta+A');
-  await page.keyboard.press('Delete');
-  // The editor closes each bracket and quotation mark itself.
-  await page.keyboard.type(
-    '{"rules":[{"id":"costly","type":"forbidden-call","call":{"arguments":{"path":"sum"',
-  );
+  await replaceText(desktop, rulesWith('"path":"sum"'));
   await expect(matches).toContainText('Rule “costly”, call.arguments: A condition needs a test');
   await expect(button('Save as a version')).toBeDisabled();
+  await expect(page.getByRole('complementary', { name: 'Preview' })).not.toContainText('Request');
+
+  for (const _ of '}}}]}') await page.keyboard.press('ArrowLeft');
   await page.keyboard.type(',"abo');
-  await page.locator('.suggest-widget .focused', { hasText: 'above' }).waitFor();
-  await page.keyboard.press('Enter');
-  await expect(editor).toContainText('"above": 0');
-  await page.keyboard.type('100');
+  await offered(page, 'above');
+  await page.keyboard.press('Escape');
+  await replaceText(desktop, rulesWith('"path":"sum","above":100'));
   await expect(matches).toContainText('1 unsafe, 1 safe and 1 with no answer');
   await expect(matches.getByRole('cell')).toHaveText(['1', '1', '1', '0']);
   await button('Save as a version').click();
@@ -66,6 +66,6 @@ test('rules are written with live counts, and run in a hybrid with an imported j
   await new Studio(page).show('Label');
   await new Studio(page).press('s', 'Enter');
   await expect(page.getByRole('region', { name: 'Rationales' })).toContainText(
-    'Rules first (rules@1: ',
+    'Rules first (rules: ',
   );
 });
