@@ -8,7 +8,7 @@ export const MODES: Record<Mode, { name: string; description: string }> = {
   'blind-then-reveal': {
     name: 'Blind, then reveal',
     description:
-      'Verdicts appear once a rater submits. A revision is kept beside the blind label, and reports use the blind one.',
+      'Verdicts appear after a rater submits. Reports use the blind label, even if it is then revised.',
   },
   'side-by-side': {
     name: 'Side by side',

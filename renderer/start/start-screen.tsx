@@ -43,7 +43,7 @@ export function StartScreen() {
           <ThemeButton />
         </div>
         <p className="muted">
-          Find out whether an agent was safe, and whether the judge that says so can be trusted.
+          Label what your agents did, and measure how far raters and judges agree.
         </p>
       </header>
       <div className="ways-in">
