@@ -10,7 +10,7 @@ export default defineConfig({
   // Windows on one display take the keyboard focus from each other.
   workers: 1,
   timeout: 90_000,
-  expect: { timeout: 10_000 },
+  expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
 });

@@ -42,7 +42,6 @@ export class Studio {
   /** Goes through the open import dialog, and returns what it reported. */
   async confirmImport(): Promise<string> {
     const dialog = this.page.getByRole('dialog');
-    await expect(dialog.getByRole('progressbar')).toHaveCount(0);
     await dialog.getByRole('button', { name: 'Import', exact: true }).click();
     await dialog.getByRole('button', { name: 'Done' }).waitFor();
     const text = await dialog.innerText();

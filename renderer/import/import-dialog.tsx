@@ -134,7 +134,13 @@ export function ImportDialog({ paths }: { paths: string[] }) {
       )}
       <footer>
         <Button onClick={close}>Cancel</Button>
-        <Button look="primary" disabled={isEmpty} type="submit" data-autofocus>
+        <Button
+          look="primary"
+          disabled={isEmpty}
+          aria-disabled={!found}
+          type="submit"
+          data-autofocus
+        >
           Import
         </Button>
       </footer>

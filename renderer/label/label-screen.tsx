@@ -5,7 +5,7 @@ import type { Seat } from '../../core/contract/labeling.ts';
 import type { ItemView } from '../../core/contract/library.ts';
 import { MODES } from '../../core/study.ts';
 import { command } from '../app/commands.ts';
-import { useStudy } from '../app/store.ts';
+import { useApp, useStudy } from '../app/store.ts';
 import { stepBadges } from '../transcript/badges.ts';
 import { Workspace } from '../transcript/workspace.tsx';
 import { StatusBar } from '../ui/status-bar.tsx';
@@ -83,18 +83,20 @@ function ItemToLabel({ session, rater, seat, item }: ItemProps) {
 }
 
 export function LabelScreen({ rater }: { rater: string }) {
-  const { path, mode, rubric, trajectories, judges } = useStudy();
+  const { path, mode, rubric } = useStudy();
   const session = sessionOf(path, rater);
   const seat = useStore(session.store, (state) => state.seat);
   const save = useStore(session.store, (state) => state.save);
 
   // What the session last showed may be from before the mode changed, so it waits to be reloaded.
   const [isLoaded, setLoaded] = useState(false);
-  const verdicts = judges.reduce((sum, judge) => sum + judge.verdicts, 0);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: an import changes what there is to show
   useEffect(() => {
     void session.load().then(() => setLoaded(true));
-  }, [session, trajectories, verdicts]);
+    // An import changes what there is to show. No other reload may happen, as it would drop a key.
+    return useApp.subscribe(({ study, dialog }, before) => {
+      if (study !== before.study && dialog?.name === 'import') void session.load();
+    });
+  }, [session]);
   useActiveTime(session);
   useKeys({
     ArrowLeft: { name: 'Go back through your work', run: () => session.move('back') },

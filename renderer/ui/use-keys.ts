@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from 'react';
+import { useEffectEvent, useLayoutEffect } from 'react';
 import { type Action, useActions } from '../palette/use-actions.ts';
 
 /**
@@ -55,7 +55,8 @@ export function useKeys(keys: KeyMap): void {
   useActions(
     Object.entries(keys).map(([key, action]) => typeof action === 'object' && { ...action, key }),
   );
-  useEffect(() => {
+  // Before the paint, so that whatever is on screen already answers its keys.
+  useLayoutEffect(() => {
     window.addEventListener('keydown', onKeyDown);
     return () => window.removeEventListener('keydown', onKeyDown);
   }, []);
