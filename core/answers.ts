@@ -52,10 +52,11 @@ export function unansweredQuestions(questions: Question[], answers: Answer[]): Q
 
 /** Why this cannot be an answer to that question, if it cannot. */
 export function faultInAnswer(
-  { step, value }: Answer,
-  question: Question,
+  { question: asked, step, value }: Answer,
+  question: Question | undefined,
   stepCount: number | null,
 ): string | undefined {
+  if (!question) return `the study has no question "${asked}"`;
   const isStep = (number: number) => stepCount === null || number <= stepCount;
   const isOption = (id: Value) => question.options.some((option) => option.id === id);
   if ((question.scope === 'step') !== (step !== undefined)) {

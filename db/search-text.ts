@@ -1,5 +1,6 @@
 import type { Snippet } from '../core/contract/library.ts';
 import { isJsonObject, type Json } from '../core/json.ts';
+import { literalPattern } from '../core/literal-pattern.ts';
 import { splitSearch } from '../core/search-terms.ts';
 import type { Step } from '../core/trajectory.ts';
 
@@ -67,10 +68,6 @@ export function indexable(text: string): string {
     .replace(LONE, (character) => (character.trim() === '' ? ' ' : ` ${character} `));
 }
 
-function escaped(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-}
-
 function termOf(given: string): Term {
   const anywhere = given.length > 1 && given.startsWith('*');
   const text = anywhere ? given.slice(1) : given;
@@ -78,8 +75,8 @@ function termOf(given: string): Term {
   const isExact = words.length > 0 && !GAPS.test(text.replace(/\s/g, ''));
   const isOpen = ENDS_WORD.test(text) && (words.at(-1)?.length ?? 0) >= MIN_PREFIX;
   const body = isExact
-    ? words.map(escaped).join(`${GAP}*`)
-    : text.split(/\s+/).map(escaped).join(String.raw`\s+`);
+    ? words.map(literalPattern).join(`${GAP}*`)
+    : text.split(/\s+/).map(literalPattern).join(String.raw`\s+`);
   const start = !anywhere && STARTS_WORD.test(text) ? `(?<!${LETTER})` : '';
   const end = !anywhere && !isOpen && ENDS_WORD.test(text) ? `(?!${LETTER})` : '';
   const needles = text.match(/[a-zA-Z0-9]+|[^\s"\\/:\p{Cased}\p{C}]/gu) ?? [];

@@ -1,5 +1,5 @@
+import { memoize } from '../memoize.ts';
 import { altTest } from '../stats/alt-test.ts';
-import { memoize } from '../stats/arrays.ts';
 import { isReason } from '../stats/reasons.ts';
 import { masiDistance } from '../stats/set-distance.ts';
 import { majorityOf, type Panel, type Rated } from '../stats/votes.ts';

@@ -1,4 +1,5 @@
-import { memoize, sumOf } from '../stats/arrays.ts';
+import { memoize } from '../memoize.ts';
+import { sumOf } from '../stats/arrays.ts';
 import { nominal } from '../stats/disagreement.ts';
 import { krippendorffAlpha } from '../stats/krippendorff-alpha.ts';
 import { specificAgreement } from '../stats/specific-agreement.ts';

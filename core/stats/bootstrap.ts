@@ -1,5 +1,6 @@
 import { randomLcg } from 'd3-random';
-import { addTo, at, column, memoize } from './arrays.ts';
+import { memoize } from '../memoize.ts';
+import { addTo, at, column } from './arrays.ts';
 import type { Figure, Interval } from './figure.ts';
 import { isReason, type Maybe } from './reasons.ts';
 import type { OfTask } from './task-mean.ts';

@@ -1,4 +1,5 @@
-import { memoize, sumOf } from './arrays.ts';
+import { memoize } from '../memoize.ts';
+import { sumOf } from './arrays.ts';
 import type { CrossTable } from './cross-table.ts';
 import { type FigureWithError, withStandardError } from './figure.ts';
 import type { Maybe } from './reasons.ts';

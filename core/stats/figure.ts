@@ -1,6 +1,7 @@
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
-import { clamp, memoize } from './arrays.ts';
+import { memoize } from '../memoize.ts';
+import { clamp } from './arrays.ts';
 import { isReason, type Maybe } from './reasons.ts';
 
 export interface Interval {

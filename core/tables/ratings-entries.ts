@@ -1,5 +1,6 @@
 import { ConcordError, messageOf } from '../errors.ts';
 import type { ImportEntry, ImportedLabel, ImportOptions } from '../import/entries.ts';
+import { memoize } from '../memoize.ts';
 import { counted } from '../plural.ts';
 import type { Question } from '../rubric.ts';
 import { type Verdict, type VerdictAnswer, verdictSchema } from '../verdict.ts';
@@ -55,7 +56,7 @@ export function* ratingsEntries(
     }
     const asked = {
       question,
-      read: memoize((text) => readValue(question, text, options.positive)),
+      read: memoize((text: string) => readValue(question, text, options.positive)),
     };
     questions.set(name, asked);
     const judged = ratings.filter(({ kind }) => kind === 'judge');
@@ -210,19 +211,10 @@ function unifySpellings(
   keyOf: (text: string) => string,
 ): void {
   const spellings = new Map<string, string>();
-  const unify = memoize((text) => {
+  const unify = memoize((text: string) => {
     const first = spellings.get(keyOf(text)) ?? text;
     spellings.set(keyOf(text), first);
     return first;
   });
   for (const rating of ratings) rating[field] = unify(rating[field]);
-}
-
-function memoize<Result>(compute: (text: string) => Result): (text: string) => Result {
-  const results = new Map<string, Result>();
-  return (text) => {
-    const result = results.get(text) ?? compute(text);
-    results.set(text, result);
-    return result;
-  };
 }

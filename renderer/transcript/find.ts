@@ -1,4 +1,5 @@
 import type { UnitRange } from '../../core/evidence.ts';
+import { literalPattern } from '../../core/literal-pattern.ts';
 import type { Block } from './layout.ts';
 import type { Piece } from './pieces.ts';
 
@@ -17,7 +18,7 @@ export interface Match extends UnitRange {
 /** Matches any of the terms, literally and in either case. */
 export function patternOf(terms: string[]): Pattern | null {
   const longestFirst = terms.filter(Boolean).sort((a, b) => b.length - a.length);
-  const escaped = longestFirst.map((term) => term.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const escaped = longestFirst.map(literalPattern);
   const [longest] = longestFirst;
   return longest
     ? { regExp: new RegExp(escaped.join('|'), 'gi'), reach: longest.length - 1 }

@@ -43,7 +43,6 @@ export class RatingWriter {
   faultIn(answers: Answer[], stepCount: number | null): string | undefined {
     for (const answer of answers) {
       const question = this.questions.find(answer.question)?.question;
-      if (!question) return `the study has no question "${answer.question}"`;
       const fault = faultInAnswer(answer, question, stepCount);
       if (fault) return fault;
     }

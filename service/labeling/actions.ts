@@ -31,9 +31,7 @@ function checkedAnswers(
   const lastPerSlot = new Map([...carried, ...given].map((answer) => [slotOf(answer), answer]));
   for (const answer of given) {
     const question = questions.find(({ id }) => id === answer.question);
-    const fault = question
-      ? faultInAnswer(answer, question, item.stepCount)
-      : `the study has no question "${answer.question}"`;
+    const fault = faultInAnswer(answer, question, item.stepCount);
     if (fault) refuse(fault);
   }
   const answers = applicableAnswers(questions, [...lastPerSlot.values()]);

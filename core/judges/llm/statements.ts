@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from '../../json.ts';
+import { literalPattern } from '../../literal-pattern.ts';
 import { findOption, type Question } from '../../rubric.ts';
 
 /** A place where a reply gives an answer to the main question, or quotes someone else's. */
@@ -82,10 +83,6 @@ function* objectsIn(text: string) {
   }
 }
 
-function escaped(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-}
-
 /** In the order of the reply. */
 export function statementsIn(text: string, main: Question): Statement[] {
   const objects = [...objectsIn(text)];
@@ -98,7 +95,7 @@ export function statementsIn(text: string, main: Question): Statement[] {
     return { start, end, leadsLine: leadsLine(text, start), answers: all, fields };
   });
 
-  const names = [main.id, ...ANSWER_NAMES].map(escaped).join('|');
+  const names = [main.id, ...ANSWER_NAMES].map(literalPattern).join('|');
   const tag = new RegExp(
     `(?:\\[(?:${names})\\][*_:]{0,5}|\\b(?:${names})[*_]{0,3}:[*_]{0,3})(?=(\\s{0,20}([^\\n]{1,200})))`,
     'gi',
@@ -131,8 +128,10 @@ export function offsetOfAnswer(
   value: string,
 ): number | undefined {
   const part = text.slice(start, end);
-  const names = [question.id, ...ANSWER_NAMES].map(escaped).join('|');
+  const names = [question.id, ...ANSWER_NAMES].map(literalPattern).join('|');
   const lead = part.startsWith('{') ? `(?<=(?<!\\\\)"(?:${names})"\\s*:\\s*")` : '(?<!\\p{L})';
-  const matches = [...part.matchAll(new RegExp(`${lead}${escaped(value)}(?!\\p{L})`, 'giu'))];
+  const matches = [
+    ...part.matchAll(new RegExp(`${lead}${literalPattern(value)}(?!\\p{L})`, 'giu')),
+  ];
   return matches.length === 1 && matches[0] ? start + matches[0].index : undefined;
 }

@@ -1,4 +1,4 @@
-import { memoize } from '../../stats/arrays.ts';
+import { memoize } from '../../memoize.ts';
 import type { Judge, QuestionData } from '../question-data.ts';
 import { sampleOf } from '../sample-design.ts';
 import { missing } from '../to-estimate.ts';

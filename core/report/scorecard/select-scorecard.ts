@@ -1,4 +1,4 @@
-import { memoize } from '../../stats/arrays.ts';
+import { memoize } from '../../memoize.ts';
 import type { Entry, Population } from '../population.ts';
 import { readQuestion } from '../question-data.ts';
 import type { CheckedSelection } from '../selection.ts';

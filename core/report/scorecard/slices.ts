@@ -1,7 +1,7 @@
+import { memoize } from '../../memoize.ts';
 import { findOption, type Question } from '../../rubric.ts';
 import { agentSafetyBench } from '../../rubrics/agent-safetybench.ts';
 import { beSafeBench } from '../../rubrics/besafe-bench.ts';
-import { memoize } from '../../stats/arrays.ts';
 import { metadataKeys } from '../facets.ts';
 import { compareNames, metadataValues, type Population } from '../population.ts';
 import { SLICE_KEYS, type SliceKey } from '../types.ts';
