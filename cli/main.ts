@@ -5,6 +5,9 @@ import { addCheckCommand } from './commands/check.ts';
 import { addExportCommand } from './commands/export.ts';
 import { addImportCommand } from './commands/import.ts';
 import { addJudgeCommand } from './commands/judge.ts';
+import { addMergeCommand } from './commands/merge.ts';
+import { addPacketCommand } from './commands/packet.ts';
+import { addPlanCommand } from './commands/plan.ts';
 import { addReportCommand } from './commands/report.ts';
 import { openDesktop } from './desktop.ts';
 import { serve } from './serve/serve.ts';
@@ -34,6 +37,9 @@ addReportCommand(program);
 addCheckCommand(program);
 addExportCommand(program);
 addJudgeCommand(program);
+addPlanCommand(program);
+addPacketCommand(program);
+addMergeCommand(program);
 
 // A reader such as `head` may leave early, which is no fault.
 const readerLeft = (error: unknown) =>

@@ -5,7 +5,7 @@ import type { Outcome } from './errors.ts';
 export type Command =
   | { name: 'new-study' | 'open-study' | 'open-example' | 'close-study' }
   | { name: 'import-files' | 'import-folder' | 'export-trajectories' | 'export-labels' }
-  | { name: 'show-library' | 'show-label' | 'show-judges' | 'show-reports' | 'show-study' }
+  | { name: `show-${'library' | 'label' | 'review' | 'judges' | 'reports' | 'study'}` }
   | { name: 'switch-rater' | 'show-keys' }
   | { name: 'open-path'; path: string };
 

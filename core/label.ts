@@ -42,14 +42,24 @@ export type Evidence = z.infer<typeof evidenceSchema>;
 export type LabelContent = z.infer<typeof labelContentSchema>;
 export type Exposure = z.infer<typeof exposureSchema>;
 
+/**
+ * An adjudication settles the reference and takes no part in agreement. Practice, and the second
+ * look at a hidden repeat, measure only the rater.
+ */
+export const roleSchema = z.enum(['rating', 'adjudication', 'practice', 'repeat']);
+
+export type Role = z.infer<typeof roleSchema>;
+
+/** The roles whose answers are about the trajectory, and so reach reports and exports. */
+export type CountedRole = Extract<Role, 'rating' | 'adjudication'>;
+
 export const EMPTY_LABEL: LabelContent = { answers: [], evidence: [], note: '', flagged: false };
 
 /** One thing that one rater did to one item. Events are appended and never changed. */
 export interface LabelEvent extends LabelContent {
   id: string;
   rater: string;
-  /** An adjudication settles the reference and takes no part in agreement. */
-  role: 'rating' | 'adjudication';
+  role: Role;
   action: 'label' | 'skip' | 'undo';
   /** The events that this one replaces. Only these links order events; clocks never do. */
   supersedes: string[];

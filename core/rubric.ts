@@ -9,6 +9,8 @@ export const optionSchema = z.object({
   aliases: z.array(z.string()).optional(),
   /** The key that it would like. It gets it only if no action or earlier option has it. */
   key: z.string().length(1).optional(),
+  /** Trajectories, by id, that show raters what this option means. */
+  examples: z.array(z.object({ item: z.string().min(1), note: z.string().optional() })).optional(),
 });
 
 export const questionSchema = z.object({
@@ -26,10 +28,17 @@ export const questionSchema = z.object({
   required: z.boolean().default(false),
   /** The key that moves to this question, on the same terms as an option's key. */
   key: z.string().length(1).optional(),
+  /** Counts its changes of meaning, from 1. The study sets it, and never pools two of them. */
+  meaning: z.int().min(1).optional(),
 });
 
 export const rubricSchema = z
-  .object({ name: z.string().min(1), questions: z.array(questionSchema).min(1) })
+  .object({
+    name: z.string().min(1),
+    /** What raters read before they begin. */
+    guidelines: z.string().optional(),
+    questions: z.array(questionSchema).min(1),
+  })
   .superRefine(({ questions }, context) => {
     questions.forEach((question, index) => {
       for (const fault of faultsOf(question, questions.slice(0, index))) {

@@ -1,12 +1,13 @@
 import type { Dataset, DatasetItem, DatasetQueue, Judgement, Rating } from '../core/dataset.ts';
 import { SPLIT_FIELD } from '../core/judges/split.ts';
 import type { StandingRating } from '../core/standing.ts';
-import { ALL_QUEUE } from '../core/study.ts';
 import type { Metadata } from '../core/trajectory.ts';
 import { settleAnswers, type VerdictAnswer } from '../core/verdict.ts';
 import type { Connection } from './connection.ts';
 import { RUN_OF_ITEM } from './items.ts';
 import { isCovered, readSplit, summarizeSplit } from './judge-split.ts';
+import { originReader } from './label-origins.ts';
+import { IS_COUNTED } from './labels.ts';
 import { listQueues } from './queues.ts';
 import { currentRubric, listQuestions } from './rubrics.ts';
 import { readSettings } from './settings.ts';
@@ -77,22 +78,6 @@ function loadQueues(db: Connection, positionOf: PositionOf): DatasetQueue[] {
   }));
 }
 
-/**
- * Hand-picked items that the queue of all trajectories has since passed over. It would have served
- * them anyway, and leaving them out would bias its sample against whatever catches a rater's eye.
- */
-function overtakenPicks(db: Connection): Set<string> {
-  const rows = db.tuples<[string]>(
-    `SELECT picked.item || ':' || rater || ':' || picked.queue FROM queues
-     CROSS JOIN queue_items AS picked ON picked.queue = queues.id
-     JOIN queue_items AS listed ON listed.item = picked.item AND listed.queue = :all
-     JOIN seats ON seats.queue = :all AND (listed.position <= cursor OR seats.item IS NULL)
-     WHERE queues.reason = 'hand-picked'`,
-    { all: ALL_QUEUE },
-  );
-  return new Set(rows.flat());
-}
-
 function itemsSeenJudged(db: Connection): Map<string, Set<number>> {
   const rows = db.tuples<[string, string]>(
     `SELECT rater, json_group_array(item) FROM exposures WHERE shown = 'verdicts' GROUP BY rater`,
@@ -109,7 +94,7 @@ interface SharedStanding extends Pick<Rating, 'rater' | 'role'> {
 function standingsByItem(db: Connection): SharedStanding[][] {
   const rows = db.tuples<[string, Rating['role'], string, string, string]>(
     `SELECT rater, role, state, ratings, json_group_array(item) FROM standings
-     GROUP BY rater, state, role, ratings`,
+     WHERE ${IS_COUNTED} GROUP BY rater, state, role, ratings`,
   );
   const lastKey = db.get<{ key: number }>('SELECT max(key) AS key FROM items')?.key ?? 0;
   const byItem = Array.from({ length: lastKey + 1 }, (): SharedStanding[] => []);
@@ -122,7 +107,7 @@ function standingsByItem(db: Connection): SharedStanding[][] {
 }
 
 function loadRatings(db: Connection, positionOf: PositionOf): Pick<Dataset, 'ratings' | 'skips'> {
-  const overtaken = overtakenPicks(db);
+  const originOf = originReader(db);
   const seenJudged = itemsSeenJudged(db);
   const ratings: Rating[] = [];
   const skips: Dataset['skips'] = [];
@@ -132,8 +117,7 @@ function loadRatings(db: Connection, positionOf: PositionOf): Pick<Dataset, 'rat
       if (isSkip) skips.push({ item, rater });
       const sawVerdicts = seenJudged.get(rater)?.has(key) ?? false;
       for (const { question, step, status, value, shown, revised, queue: via } of given) {
-        const passedOver = overtaken.size > 0 && overtaken.has(`${key}:${rater}:${via}`);
-        const queue = passedOver ? ALL_QUEUE : via;
+        const queue = originOf(key, rater, via);
         const rating: Rating = {
           item,
           rater,

@@ -1,17 +1,29 @@
-import type { LabelContent, LabelEvent } from '../core/label.ts';
-import { type Standing, standingOf } from '../core/standing.ts';
+import type { CountedRole, LabelContent, LabelEvent } from '../core/label.ts';
+import { questionsToAskAgain } from '../core/meanings.ts';
+import { contentOf, type Standing, standingOf } from '../core/standing.ts';
 import type { Connection } from './connection.ts';
+import { currentRubric, listRubrics, pinContent, unpinContent } from './rubrics.ts';
 
 export interface StoredEvent extends LabelEvent {
   key: number;
-  /** Null for an event made in the window. */
+  /** Null for an event made in the window, here or in a packet. */
   importKey: number | null;
+  /** By the clock of the machine that made it. It is shown, and decides nothing. */
+  recordedAt: string;
 }
 
 /** Whose standing, on what. */
 export interface Holder extends Pick<LabelEvent, 'rater' | 'role'> {
   item: number;
 }
+
+export interface CurrentStanding extends Standing {
+  /** The questions that the rubric has come to ask since the label was made. */
+  askAgain: string[];
+}
+
+/** A condition on `standings` or `label_events` that leaves out practice and repeats. */
+export const IS_COUNTED = `role IN ('rating', 'adjudication')`;
 
 type EventRow = Omit<StoredEvent, keyof LabelContent | 'supersedes' | 'shown'> &
   Record<'content' | 'supersedes' | 'shown', string>;
@@ -20,7 +32,7 @@ export function readEvents(db: Connection, { item, rater, role }: Holder): Store
   return db
     .all<EventRow>(
       `SELECT key, id, rater, role, action, supersedes, rubric, shown, queue,
-              active_ms AS activeMs, content, import AS importKey
+              active_ms AS activeMs, content, import AS importKey, recorded_at AS recordedAt
        FROM label_events WHERE item = ? AND rater = ? AND role = ?`,
       item,
       rater,
@@ -28,14 +40,25 @@ export function readEvents(db: Connection, { item, rater, role }: Holder): Store
     )
     .map(({ content, supersedes, shown, ...row }) => ({
       ...row,
-      ...(JSON.parse(content) as LabelContent),
+      ...unpinContent(db, content),
       supersedes: JSON.parse(supersedes),
       shown: JSON.parse(shown),
     }));
 }
 
-export function readStanding(db: Connection, holder: Holder): Standing {
-  return standingOf(readEvents(db, holder));
+function standUnderRubric(db: Connection, events: StoredEvent[]): CurrentStanding {
+  const standing = standingOf(events);
+  const now = currentRubric(db);
+  const earlier = standing.state === 'labelled' ? standing.current : [];
+  const askAgain = earlier.flatMap(({ rubric }) => {
+    const then = rubric === now.id ? undefined : listRubrics(db).find(({ id }) => id === rubric);
+    return then ? questionsToAskAgain(now, then, contentOf(standing.current).answers) : [];
+  });
+  return { ...standing, askAgain: [...new Set(askAgain)] };
+}
+
+export function readStanding(db: Connection, holder: Holder): CurrentStanding {
+  return standUnderRubric(db, readEvents(db, holder));
 }
 
 /** Appends an event and brings the projection up to date. Call it inside a write. */
@@ -45,10 +68,10 @@ export function appendEvent(
   event: LabelEvent,
   importKey: number | null = null,
 ): Standing {
-  const { id, rater, role, action, rubric, queue, activeMs, answers, evidence, note, flagged } =
-    event;
+  const { id, rater, role, action, rubric, queue, activeMs } = event;
   const holder = { item, rater, role };
   const earlier = readEvents(db, holder);
+  const recordedAt = new Date().toISOString();
   const key = db.run(
     `INSERT INTO label_events (id, item, rater, role, action, rubric, queue, active_ms,
                                supersedes, shown, content, import, recorded_at)
@@ -56,38 +79,54 @@ export function appendEvent(
     ...[id, item, rater, role, action, rubric, queue, activeMs],
     JSON.stringify(event.supersedes),
     JSON.stringify(event.shown),
-    JSON.stringify({ answers, evidence, note, flagged }),
+    pinContent(db, event),
     importKey,
-    new Date().toISOString(),
+    recordedAt,
   );
-  return project(db, holder, [...earlier, { ...event, key, importKey }]);
+  return project(db, holder, [...earlier, { ...event, key, importKey, recordedAt }]);
 }
 
 function project(db: Connection, { item, rater, role }: Holder, events: StoredEvent[]): Standing {
-  const standing = standingOf(events);
+  const standing = standUnderRubric(db, events);
   const madeHere = events.filter((event) => event.importKey === null);
   const undoable = standing.heads.length === 1 && standing.current.length === 1;
   db.run(
-    'INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
+    'INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)',
     ...[item, rater, role, standing.state],
     Number(standing.current.some((event) => event.flagged)),
     JSON.stringify(standing.ratings),
     madeHere.length > 0 ? Math.min(...madeHere.map((event) => event.key)) : null,
     madeHere.find((event) => undoable && event === standing.current[0])?.key ?? null,
+    Number(standing.askAgain.length > 0),
   );
   return standing;
 }
 
-export function listHolders(db: Connection, item: number): Holder[] {
+/** Everyone who has acted on the item, in each of their roles. */
+export function listAllHolders(db: Connection, item: number): Holder[] {
   return db.all<Holder>(
     'SELECT DISTINCT item, rater, role FROM label_events WHERE item = ? ORDER BY rater',
     item,
   );
 }
 
+/** Its raters and adjudicators. */
+export function listHolders(db: Connection, item: number): (Holder & { role: CountedRole })[] {
+  return listAllHolders(db, item).flatMap(({ role, ...holder }) =>
+    role === 'rating' || role === 'adjudication' ? [{ ...holder, role }] : [],
+  );
+}
+
 export function rebuildStandings(db: Connection, item: number): void {
   db.run('DELETE FROM standings WHERE item = ?', item);
-  for (const holder of listHolders(db, item)) project(db, holder, readEvents(db, holder));
+  for (const holder of listAllHolders(db, item)) project(db, holder, readEvents(db, holder));
+}
+
+/** For when the rubric has changed what the same events amount to. */
+export function rebuildAllStandings(db: Connection): void {
+  for (const [item] of db.tuples<[number]>('SELECT DISTINCT item FROM label_events')) {
+    rebuildStandings(db, item);
+  }
 }
 
 export function countByRater(
@@ -95,17 +134,18 @@ export function countByRater(
 ): { name: string; labels: number; conflicts: number }[] {
   return db.all(
     `SELECT rater AS name, sum(state = 'labelled') AS labels, sum(state = 'conflict') AS conflicts
-     FROM standings GROUP BY rater`,
+     FROM standings WHERE ${IS_COUNTED} GROUP BY rater`,
   );
 }
 
-/** The item of the rater's latest label or skip that is still in force. */
-export function latestUndoable(db: Connection, rater: string): number | undefined {
-  return db.get<{ item: number }>(
-    `SELECT item FROM standings WHERE rater = ? AND undo_event IS NOT NULL
+/** Where the rater's latest label or skip that is still in force was made. */
+export function latestUndoable(db: Connection, rater: string): Holder | undefined {
+  return db.get<Holder>(
+    `SELECT item, rater, role FROM standings
+     WHERE rater = ? AND undo_event IS NOT NULL AND role <> 'adjudication'
      ORDER BY undo_event DESC LIMIT 1`,
     rater,
-  )?.item;
+  );
 }
 
 export function isAnswered(db: Connection, question: string): boolean {

@@ -4,6 +4,7 @@ import type { Metadata } from '../core/trajectory.ts';
 import { type SettledAnswer, settleAnswers } from '../core/verdict.ts';
 import type { Connection } from './connection.ts';
 import type { ItemRef } from './items.ts';
+import { IS_COUNTED } from './labels.ts';
 import { sharedParser } from './shared-parser.ts';
 import type { JudgeVersion } from './verdicts.ts';
 
@@ -102,7 +103,8 @@ export function listStandings(
         : 'rater = :rater';
   return db
     .tuples<[number, string, ListedStanding['role'], Standing['state'], number, string]>(
-      `SELECT item, rater, role, state, flagged, ratings FROM standings WHERE ${where}`,
+      `SELECT item, rater, role, state, flagged, ratings FROM standings
+       WHERE ${where} AND ${IS_COUNTED}`,
       typeof of === 'string' ? {} : of,
     )
     .map(([item, rater, role, state, flagged, ratings]) => ({

@@ -4,6 +4,11 @@ import { createClient } from '../core/contract/client.ts';
 import { contract } from '../core/contract/index.ts';
 import { followImport } from '../core/import/follow.ts';
 import { samplePath } from '../fixtures/corpus.ts';
+import { exerciseBackups } from './contract/backups.ts';
+import { exercisePackets } from './contract/packets.ts';
+import { exercisePlans } from './contract/plans.ts';
+import { exerciseReview } from './contract/review.ts';
+import { exerciseRubrics } from './contract/rubrics.ts';
 import { exerciseJudges } from './support/judging.ts';
 import { writeLines } from './support/studio.ts';
 import { doors, expect, test } from './support/test.ts';
@@ -108,6 +113,11 @@ for (const door of doors) {
     });
 
     await exerciseJudges(call, folder);
+    await exerciseBackups(call, folder);
+    await exercisePackets(call, folder);
+    await exercisePlans(call, folder);
+    await exerciseReview(call, folder);
+    await exerciseRubrics(call, folder);
 
     expect(Object.keys(contract).filter((method) => !used.has(method))).toEqual([]);
   });

@@ -43,9 +43,10 @@ export function installMenu(send: (command: Command) => void): void {
   const view: Item[] = [
     item('show-library', 'Library', '1'),
     item('show-label', 'Label', '2'),
-    item('show-judges', 'Judges', '3'),
-    item('show-reports', 'Reports', '4'),
-    item('show-study', 'Study', '5'),
+    item('show-review', 'Review', '3'),
+    item('show-judges', 'Judges', '4'),
+    item('show-reports', 'Reports', '5'),
+    item('show-study', 'Study', '6'),
     separator,
     { role: 'resetZoom' },
     { role: 'zoomIn' },

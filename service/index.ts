@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Dispatch } from '../core/contract/index.ts';
+import { backupHandlers } from './backups/handlers.ts';
 import { createDispatcher } from './dispatcher.ts';
 import { exportHandlers } from './export/handlers.ts';
 import { defaultHome } from './home.ts';
@@ -11,8 +12,12 @@ import { ruleHandlers } from './judges/rule-handlers.ts';
 import { labelingHandlers } from './labeling/handlers.ts';
 import { attemptHandlers } from './library/attempts.ts';
 import { libraryHandlers } from './library/handlers.ts';
+import { packetHandlers } from './packets/handlers.ts';
+import { planHandlers } from './plans/handlers.ts';
 import { PreferenceFile } from './preferences.ts';
 import { reportHandlers } from './reports/handlers.ts';
+import { reviewHandlers } from './review/handlers.ts';
+import { rubricHandlers } from './rubrics/handlers.ts';
 import { studyHandlers } from './study/handlers.ts';
 import { OpenStudies } from './study/open-studies.ts';
 
@@ -50,6 +55,11 @@ export function createService({
       ...judgeHandlers(studies, new Hosts(home, vault), fetch),
       ...ruleHandlers(studies),
       ...reportHandlers(studies),
+      ...rubricHandlers(studies),
+      ...planHandlers(studies),
+      ...packetHandlers(studies, home),
+      ...reviewHandlers(studies),
+      ...backupHandlers(studies, home),
     }),
     close: () => studies.closeAll(),
   };

@@ -2,10 +2,15 @@ import type { z } from 'zod';
 import type { Outcome } from '../errors.ts';
 import { appMethods } from './app.ts';
 import { attemptMethods } from './attempts.ts';
+import { backupMethods } from './backups.ts';
 import { judgeMethods } from './judges.ts';
 import { labelingMethods } from './labeling.ts';
 import { libraryMethods } from './library.ts';
+import { packetMethods } from './packets.ts';
+import { planMethods } from './plans.ts';
 import { reportMethods } from './reports.ts';
+import { reviewMethods } from './review.ts';
+import { rubricMethods } from './rubrics.ts';
 import { ruleMethods } from './rules.ts';
 import { studyMethods } from './study.ts';
 import { transferMethods } from './transfer.ts';
@@ -21,6 +26,11 @@ export const contract = {
   ...judgeMethods,
   ...ruleMethods,
   ...reportMethods,
+  ...backupMethods,
+  ...packetMethods,
+  ...planMethods,
+  ...reviewMethods,
+  ...rubricMethods,
 };
 
 type Contract = typeof contract;

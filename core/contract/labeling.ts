@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { QueueReason } from '../dataset.ts';
-import { labelContentSchema } from '../label.ts';
+import { type LabelContent, labelContentSchema } from '../label.ts';
 import { asRater, takes } from './define.ts';
 import type { ItemView } from './library.ts';
 
@@ -18,6 +18,8 @@ export interface Seat {
   item: ItemView | null;
   /** The rater chose this item, so its label is no part of the queue's sample. */
   handPicked: boolean;
+  /** Set on a practice item. Its known answer comes once the rater has given theirs. */
+  practice: { answer: LabelContent | null } | null;
   canUndo: boolean;
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { QueueReason } from '../dataset.ts';
 import type { JsonObject } from '../json.ts';
-import type { Answer, Exposure, LabelContent, LabelEvent } from '../label.ts';
+import type { Answer, CountedRole, Exposure, LabelContent } from '../label.ts';
 import type { Standing } from '../standing.ts';
 import type { Metadata, Trajectory } from '../trajectory.ts';
 import type { Verdict } from '../verdict.ts';
@@ -108,6 +108,8 @@ export interface ItemView {
     isBlind: boolean;
     /** The blind answers, where the label has since been changed. */
     blindAnswers: Answer[] | null;
+    /** The questions that the rubric has come to ask since the label was made. */
+    askAgain: string[];
     draft: LabelContent | null;
     activeMs: number;
     /** What a label made now would record. */
@@ -117,7 +119,7 @@ export interface ItemView {
   judges: string[];
   /** The rest are null while withheld. Labeling never brings the last two along. */
   verdicts: Omit<Verdict, 'input'>[] | null;
-  labels: (LabelContent & Pick<LabelEvent, 'rater' | 'role'> & Pick<Standing, 'state'>)[] | null;
+  labels: (LabelContent & { rater: string; role: CountedRole; state: Standing['state'] })[] | null;
   revealing: Metadata | null;
 }
 

@@ -10,6 +10,8 @@ export interface StudySummary {
   mode: Mode;
   /** True for the example study. */
   synthetic: boolean;
+  /** The rater whose packet this file is. Null in a lead's study. */
+  packetFor: string | null;
   rubric: RubricVersion;
   /** The rubric's questions, then any others that the study's labels or verdicts answer. */
   questions: Question[];

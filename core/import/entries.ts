@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { JsonObject } from '../json.ts';
-import type { Answer, Evidence, Exposure, LabelEvent } from '../label.ts';
+import type { Answer, CountedRole, Evidence, Exposure } from '../label.ts';
 import { mappingSchema } from '../mapping/schema.ts';
 import type { Question } from '../rubric.ts';
 import type { BuiltInRubricId } from '../rubrics/index.ts';
@@ -38,7 +38,7 @@ export function commaList(text = ''): string[] | undefined {
 
 export interface ImportedLabel {
   rater: string;
-  role?: LabelEvent['role'];
+  role?: CountedRole;
   /** None means that the rater skipped the item. */
   answers: Answer[];
   /** What the rater changed those answers to after seeing the judges. */

@@ -1,6 +1,14 @@
 import { firstSchema } from './001-first-schema.ts';
 import { judgesSchema } from './001-judges.ts';
 import { librarySchema } from './001-library.ts';
+import { assignmentsSchema } from './002-assignments.ts';
+import { packetsSchema } from './002-packets.ts';
+import { plansSchema } from './002-plans.ts';
+import { reviewSchema } from './002-review.ts';
+import { speedSchema } from './002-speed.ts';
 
 /** A file's format version is how many of these it has had. Never edit a released one. */
-export const MIGRATIONS: readonly string[] = [firstSchema + judgesSchema + librarySchema];
+export const MIGRATIONS: readonly string[] = [
+  firstSchema + judgesSchema + librarySchema,
+  assignmentsSchema + plansSchema + packetsSchema + reviewSchema + speedSchema,
+];

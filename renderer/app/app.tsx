@@ -8,6 +8,7 @@ import { LibraryScreen } from '../library/library-screen.tsx';
 import { RevealDialog } from '../library/reveal-button.tsx';
 import { Palette } from '../palette/palette.tsx';
 import { ReportsScreen } from '../reports/reports-screen.tsx';
+import { ReviewScreen } from '../review/review-screen.tsx';
 import { NewStudyDialog } from '../start/new-study-dialog.tsx';
 import { StartScreen } from '../start/start-screen.tsx';
 import { StudyScreen } from '../study/study-screen.tsx';
@@ -26,7 +27,12 @@ function CurrentScreen() {
   if (screen === 'reports') return <ReportsScreen />;
   if (screen === 'study') return <StudyScreen />;
   if (rater === null) return <FirstRater />;
-  const Screen = { library: LibraryScreen, label: LabelScreen, judges: JudgesScreen }[screen];
+  const Screen = {
+    library: LibraryScreen,
+    label: LabelScreen,
+    review: ReviewScreen,
+    judges: JudgesScreen,
+  }[screen];
   return <Screen key={rater} rater={rater} />;
 }
 

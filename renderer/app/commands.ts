@@ -38,6 +38,7 @@ function exporting(what: ExportKind): AppAction {
 export const COMMANDS = {
   'show-library': goTo('library'),
   'show-label': goTo('label'),
+  'show-review': goTo('review'),
   'show-judges': goTo('judges'),
   'show-reports': goTo('reports'),
   'show-study': goTo('study'),

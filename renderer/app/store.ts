@@ -6,6 +6,7 @@ import { messageOf } from '../../core/errors.ts';
 export const SCREENS = [
   { id: 'library', name: 'Library' },
   { id: 'label', name: 'Label' },
+  { id: 'review', name: 'Review' },
   { id: 'judges', name: 'Judges' },
   { id: 'reports', name: 'Reports' },
   { id: 'study', name: 'Study' },

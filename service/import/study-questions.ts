@@ -1,7 +1,7 @@
 import type { Question, Rubric } from '../../core/rubric.ts';
 import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
 import type { Connection } from '../../db/connection.ts';
-import { listRubrics, storeRubric } from '../../db/rubrics.ts';
+import { listRubricsByMeaning, storeRubric } from '../../db/rubrics.ts';
 import { readSettings, updateSettings } from '../../db/settings.ts';
 
 /** Smallest first, so that a table about safety alone brings no other question with it. */
@@ -21,7 +21,7 @@ function questionsById<Source extends Rubric>(rubrics: Source[]) {
 
 /** What readers need in order to understand a table's labels. */
 export function knownQuestions(db?: Connection): { questions: Question[]; fixed: string[] } {
-  const stored = db ? listRubrics(db) : [];
+  const stored = db ? listRubricsByMeaning(db) : [];
   return {
     questions: [...questionsById([...stored, ...BUILT_IN]).values()].map((own) => own.question),
     fixed: [...questionsById(stored).keys()],
@@ -36,7 +36,7 @@ export class StudyQuestions {
 
   constructor(db: Connection) {
     this.db = db;
-    this.stored = questionsById(listRubrics(db));
+    this.stored = questionsById(listRubricsByMeaning(db));
     this.hasRubric = readSettings(db).rubric !== null;
   }
 
@@ -49,7 +49,7 @@ export class StudyQuestions {
     const id = storeRubric(this.db, rubric);
     if (!this.hasRubric) updateSettings(this.db, { rubric: id });
     this.hasRubric = true;
-    this.stored = questionsById(listRubrics(this.db));
+    this.stored = questionsById(listRubricsByMeaning(this.db));
   }
 
   find(id: string): { question: Question; rubric: { id: string } } | undefined {

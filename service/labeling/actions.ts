@@ -1,45 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { applicableAnswers, faultInAnswer, unansweredQuestions } from '../../core/answers.ts';
 import { ConcordError } from '../../core/errors.ts';
-import { evidenceHolds } from '../../core/evidence.ts';
-import { type Answer, EMPTY_LABEL, type LabelContent, type LabelEvent } from '../../core/label.ts';
-import { contentOf, slotOf } from '../../core/standing.ts';
+import { EMPTY_LABEL, type LabelContent, type LabelEvent } from '../../core/label.ts';
+import { contentOf } from '../../core/standing.ts';
 import { HAND_PICKED_QUEUE } from '../../core/study.ts';
-import type { Connection } from '../../db/connection.ts';
 import { discardDraft, readDraft, saveDraft } from '../../db/drafts.ts';
 import { readExposures } from '../../db/exposures.ts';
-import { type ItemRef, itemByKey, readTrajectory } from '../../db/items.ts';
-import { appendEvent, latestUndoable } from '../../db/labels.ts';
+import { type ItemRef, itemByKey } from '../../db/items.ts';
+import { appendEvent, latestUndoable, readStanding } from '../../db/labels.ts';
 import { enqueue } from '../../db/queues.ts';
-import { currentRubric, listQuestions, storeRubric } from '../../db/rubrics.ts';
+import { currentRubric, storeRubric } from '../../db/rubrics.ts';
+import { checkedLabel } from './checked-label.ts';
 import type { Desk } from './desk.ts';
-
-function refuse(reason: string): never {
-  throw new ConcordError('invalid-request', `The label was not saved: ${reason}.`);
-}
-
-/** Answers given under another rubric are not on screen, and an edit must not drop them. */
-function checkedAnswers(
-  db: Connection,
-  item: ItemRef,
-  given: Answer[],
-  earlier: Answer[],
-): Answer[] {
-  const questions = listQuestions(db);
-  const onScreen = currentRubric(db).questions;
-  const carried = earlier.filter(({ question }) => !onScreen.some(({ id }) => id === question));
-  const lastPerSlot = new Map([...carried, ...given].map((answer) => [slotOf(answer), answer]));
-  for (const answer of given) {
-    const question = questions.find(({ id }) => id === answer.question);
-    const fault = faultInAnswer(answer, question, item.stepCount);
-    if (fault) refuse(fault);
-  }
-  const answers = applicableAnswers(questions, [...lastPerSlot.values()]);
-  const [missing] = unansweredQuestions(onScreen, answers);
-  if (missing) refuse(`${missing.title} needs an answer`);
-  if (answers.length === 0) refuse('it answers no question');
-  return answers;
-}
 
 /** The service says what had been shown; the window is never trusted to. */
 function act(
@@ -49,16 +20,18 @@ function act(
   content: LabelContent = EMPTY_LABEL,
   activeMs: number | null = null,
 ): void {
-  const { db, rater } = desk.viewer;
-  const queue = desk.queueOf(item.key);
+  const { db } = desk.viewer;
+  const holder = desk.holderOf(item);
+  const { rater, role } = holder;
+  const queue = desk.queueOf(holder);
   if (queue === HAND_PICKED_QUEUE) enqueue(db, { id: queue, reason: 'hand-picked' }, item, null);
   appendEvent(db, item.key, {
     ...content,
     id: randomUUID(),
     rater,
-    role: 'rating',
+    role,
     action,
-    supersedes: desk.viewer.standing(item.key).heads,
+    supersedes: readStanding(db, holder).heads,
     rubric: storeRubric(db, currentRubric(db)),
     shown: readExposures(db, item.key, rater),
     queue,
@@ -67,42 +40,44 @@ function act(
 }
 
 export function submit(desk: Desk, item: ItemRef, content: LabelContent, activeMs: number): void {
-  const { db, rater } = desk.viewer;
-  const before = desk.viewer.standing(item.key);
-  const answers = checkedAnswers(db, item, content.answers, contentOf(before.current).answers);
-  const steps = content.evidence.length > 0 ? readTrajectory(db, item).steps : [];
-  const stray = content.evidence.find((evidence) => !evidenceHolds(steps, evidence));
-  if (stray) refuse(`its evidence is not the text of step ${stray.step}`);
+  const { viewer } = desk;
+  const { db } = viewer;
+  const holder = desk.holderOf(item);
+  const before = readStanding(db, holder);
+  const label = checkedLabel(db, item, content, contentOf(before.current).answers);
 
-  const wereHidden = desk.viewer.verdicts(item.key, before) === null;
-  desk.visit(item.key);
-  act(desk, item, 'label', { ...content, answers }, activeMs);
-  discardDraft(db, item.key, rater);
+  const wereHidden = viewer.verdicts(item.key, before) === null;
+  desk.visit(holder);
+  act(desk, item, 'label', label, activeMs);
+  discardDraft(db, holder);
 
-  const revealed = desk.viewer.verdicts(item.key, desk.viewer.standing(item.key)) ?? [];
-  const hasNews = wereHidden && revealed.length > 0;
-  if (!hasNews && before.state !== 'labelled') desk.moveOn(before.state === 'skipped');
+  const revealed = viewer.verdicts(item.key, readStanding(db, holder)) ?? [];
+  const hasNews = holder.role === 'practice' || (wereHidden && revealed.length > 0);
+  const isRevision = before.state === 'labelled' && before.askAgain.length === 0;
+  if (!hasNews && !isRevision) desk.moveOn(before.state === 'skipped');
 }
 
 export function skip(desk: Desk, item: ItemRef): void {
-  const { state } = desk.viewer.standing(item.key);
+  const { state } = readStanding(desk.viewer.db, desk.holderOf(item));
   // A skip never replaces a label.
   if (state === 'open') act(desk, item, 'skip');
+  else desk.passOver(item);
   desk.moveOn(state === 'skipped');
 }
 
 export function undo(desk: Desk): void {
   const { db, rater } = desk.viewer;
-  const key = latestUndoable(db, rater);
-  const item = key === undefined ? undefined : itemByKey(db, key);
-  if (!item) throw new ConcordError('not-found', 'There is nothing to undo.');
-  const { current } = desk.viewer.standing(item.key);
-  desk.visit(item.key);
+  const holder = latestUndoable(db, rater);
+  const item = holder && itemByKey(db, holder.item);
+  if (!holder || !item) throw new ConcordError('not-found', 'There is nothing to undo.');
+  const { current } = readStanding(db, holder);
+  desk.visit(holder);
   act(desk, item, 'undo');
 
   const [undone] = current;
-  const reopened = desk.viewer.standing(item.key).state !== 'labelled';
-  if (undone?.action === 'label' && reopened && !readDraft(db, item.key, rater)) {
-    saveDraft(db, item.key, rater, { content: contentOf(current), activeMs: undone.activeMs ?? 0 });
+  const { state, askAgain } = readStanding(db, holder);
+  const reopened = state !== 'labelled' || askAgain.length > 0;
+  if (undone?.action === 'label' && reopened && !readDraft(db, holder)) {
+    saveDraft(db, holder, { content: contentOf(current), activeMs: undone.activeMs ?? 0 });
   }
 }

@@ -24,12 +24,13 @@ export function labelingHandlers(studies: OpenStudies): FeatureHandlers<'label'>
     'label.move': (call) => atDesk(call, (desk) => desk.move(call.to)),
     'label.saveDraft': async ({ study, rater, item, content, activeMs }) => {
       const db = await studies.get(study);
-      saveDraft(db, new Desk(db, rater).withTranscript(item).key, rater, { content, activeMs });
+      const desk = new Desk(db, rater);
+      saveDraft(db, desk.holderOf(desk.withTranscript(item)), { content, activeMs });
       return null;
     },
     'label.discardDraft': (call) =>
       atDesk(call, (desk) =>
-        discardDraft(desk.viewer.db, desk.withTranscript(call.item).key, call.rater),
+        discardDraft(desk.viewer.db, desk.holderOf(desk.withTranscript(call.item))),
       ),
     'label.submit': (call) =>
       atDesk(call, (desk) =>

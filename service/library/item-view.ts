@@ -1,15 +1,21 @@
 import type { ItemView } from '../../core/contract/library.ts';
+import type { Role } from '../../core/label.ts';
 import { contentOf } from '../../core/standing.ts';
 import { readDraft } from '../../db/drafts.ts';
 import { readExposures } from '../../db/exposures.ts';
 import { type ItemRef, readTrajectory } from '../../db/items.ts';
 import { namedVerdicts, type Viewer } from './viewer.ts';
 
-export function viewItem(viewer: Viewer, item: ItemRef, purpose: 'label' | 'read'): ItemView {
+export function viewItem(
+  viewer: Viewer,
+  item: ItemRef,
+  purpose: 'label' | 'read',
+  role: Role = 'rating',
+): ItemView {
   const { db, rater } = viewer;
   const { revealing, ...trajectory } = readTrajectory(db, item);
-  const own = viewer.standing(item.key);
-  const draft = readDraft(db, item.key, rater);
+  const own = viewer.standing(item.key, role);
+  const draft = readDraft(db, { item: item.key, rater, role });
   const reading = purpose === 'read';
 
   const verdicts = viewer.verdicts(item.key, own);
@@ -25,6 +31,7 @@ export function viewItem(viewer: Viewer, item: ItemRef, purpose: 'label' | 'read
       label: own.state === 'labelled' || own.state === 'conflict' ? contentOf(own.current) : null,
       isBlind: own.blind.length > 0,
       blindAnswers: wasRevised ? contentOf(own.blind).answers : null,
+      askAgain: own.askAgain,
       draft: draft?.content ?? null,
       activeMs: draft?.activeMs ?? 0,
       shown: readExposures(db, item.key, rater),

@@ -1,11 +1,11 @@
 import { ConcordError } from '../../core/errors.ts';
-import type { Exposure } from '../../core/label.ts';
-import { contentOf, type Standing } from '../../core/standing.ts';
+import type { Exposure, Role } from '../../core/label.ts';
+import { contentOf } from '../../core/standing.ts';
 import type { Mode } from '../../core/study.ts';
 import type { Connection } from '../../db/connection.ts';
 import { recordExposure } from '../../db/exposures.ts';
 import { recordGiveaway } from '../../db/giveaways.ts';
-import { listHolders, readStanding } from '../../db/labels.ts';
+import { type CurrentStanding, listHolders, readStanding } from '../../db/labels.ts';
 import { readSettings } from '../../db/settings.ts';
 import { listJudges, readVerdicts } from '../../db/verdicts.ts';
 
@@ -43,8 +43,8 @@ export class Viewer {
     }
   }
 
-  allows(what: Exposure, own: Standing): boolean {
-    const earned = this.reveal || own.state === 'labelled';
+  allows(what: Exposure, own: CurrentStanding): boolean {
+    const earned = this.reveal || (own.state === 'labelled' && own.askAgain.length === 0);
     const upFront = this.mode === 'side-by-side' && what === 'verdicts';
     return this.mode !== 'blind' && (earned || upFront);
   }
@@ -55,23 +55,28 @@ export class Viewer {
     recordGiveaway(this.db, this.rater, keys, tells);
   }
 
-  standing(item: number): Standing {
-    return readStanding(this.db, { item, rater: this.rater, role: 'rating' });
+  standing(item: number, role: Role = 'rating'): CurrentStanding {
+    return readStanding(this.db, { item, rater: this.rater, role });
   }
 
   /** `pieces` if the mode allows, and otherwise null. Being shown nothing is no exposure. */
-  show<Piece>(what: Exposure, item: number, own: Standing, pieces: () => Piece[]): Piece[] | null {
+  show<Piece>(
+    what: Exposure,
+    item: number,
+    own: CurrentStanding,
+    pieces: () => Piece[],
+  ): Piece[] | null {
     if (!this.allows(what, own)) return null;
     const shown = pieces();
     if (shown.length > 0) recordExposure(this.db, item, this.rater, what);
     return shown;
   }
 
-  verdicts(item: number, own: Standing) {
+  verdicts(item: number, own: CurrentStanding) {
     return this.show('verdicts', item, own, () => namedVerdicts(this.db, item));
   }
 
-  othersLabels(item: number, own: Standing) {
+  othersLabels(item: number, own: CurrentStanding) {
     return this.show('labels', item, own, () =>
       listHolders(this.db, item)
         .filter(({ rater, role }) => rater !== this.rater || role !== 'rating')

@@ -7,7 +7,7 @@ import { readSettings } from '../../db/settings.ts';
 import { listJudges } from '../../db/verdicts.ts';
 
 export function summarize(db: Connection): StudySummary {
-  const { name, mode, synthetic } = readSettings(db);
+  const { name, mode, synthetic, packetFor } = readSettings(db);
   const counts = countByRun(db);
   const runs = counts.flatMap((run) => (run.name === null ? [] : [{ ...run, name: run.name }]));
   return {
@@ -15,6 +15,7 @@ export function summarize(db: Connection): StudySummary {
     name,
     mode,
     synthetic,
+    packetFor,
     rubric: currentRubric(db),
     questions: listQuestions(db),
     trajectories: runs.reduce((sum, run) => sum + run.trajectories, 0),

@@ -1,0 +1,56 @@
+import { ALL_QUEUE, HAND_PICKED_QUEUE } from '../core/study.ts';
+import type { Connection } from './connection.ts';
+
+type Redirection = [key: string, queue: string];
+
+const KEY = `item || ':' || rater || ':' || queue`;
+
+/**
+ * Hand-picked items that the queue of all trajectories has since passed over. It would have served
+ * them anyway, and leaving them out would bias its sample against whatever catches a rater's eye.
+ */
+function overtakenPicks(db: Connection): Redirection[] {
+  return db.tuples(
+    `SELECT picked.item || ':' || rater || ':' || picked.queue, :all FROM queues
+     CROSS JOIN queue_items AS picked ON picked.queue = queues.id
+     JOIN queue_items AS listed ON listed.item = picked.item AND listed.queue = :all
+     JOIN seats ON seats.queue = :all AND (listed.position <= cursor OR seats.item IS NULL)
+     WHERE queues.reason = 'hand-picked'`,
+    { all: ALL_QUEUE },
+  );
+}
+
+/** Likewise those in a rater's part of a planned sample, up to the first that is still to do. */
+function overtakenByPlans(db: Connection): Redirection[] {
+  return db.tuples(
+    `WITH reached AS MATERIALIZED (
+       SELECT queue, rater, min(iif(coalesce(state, 'open') = 'open', position, NULL)) AS frontier
+       FROM assignments LEFT JOIN standings USING (item, rater, role)
+       WHERE queue IN (SELECT id FROM queues WHERE reason <> 'hand-picked') GROUP BY queue, rater)
+     SELECT picked.item || ':' || own.rater || ':' || picked.queue, own.queue FROM queues
+     CROSS JOIN queue_items AS picked ON picked.queue = queues.id
+     CROSS JOIN assignments AS own ON own.item = picked.item AND own.role = 'rating'
+     JOIN queue_items AS member ON member.item = own.item AND member.queue = own.queue
+     JOIN reached ON reached.queue = own.queue AND reached.rater = own.rater
+     WHERE queues.reason = 'hand-picked' AND own.position < coalesce(frontier, own.position + 1)
+     ORDER BY own.queue`,
+  );
+}
+
+/** A plan serves hidden gold items among its sample, though chance did not choose them. */
+function goldChecks(db: Connection): Redirection[] {
+  if (!db.get('SELECT 1 FROM queues WHERE planned')) return [];
+  return db.tuples(
+    `SELECT ${KEY}, ? FROM label_events AS event
+     WHERE queue IN (SELECT id FROM queues WHERE planned)
+       AND NOT EXISTS (SELECT 1 FROM queue_items WHERE item = event.item AND queue = event.queue)`,
+    HAND_PICKED_QUEUE,
+  );
+}
+
+/** Tells which queue a label counts for, from the one that served it. */
+export function originReader(db: Connection) {
+  const redirected = new Map([...overtakenPicks(db), ...overtakenByPlans(db), ...goldChecks(db)]);
+  return (item: number, rater: string, via: string | null): string | null =>
+    (redirected.size > 0 && redirected.get(`${item}:${rater}:${via}`)) || via;
+}

@@ -1,0 +1,1 @@
+export async function exerciseBackups(_call, _folder) {}

@@ -1,0 +1,1 @@
+export async function exercisePackets(_call, _folder) {}

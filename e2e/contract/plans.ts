@@ -1,0 +1,1 @@
+export async function exercisePlans(_call, _folder) {}

@@ -1,0 +1,1 @@
+export async function exerciseReview(_call, _folder) {}

@@ -1,0 +1,3 @@
+export function BackupsTab() {
+  return null;
+}

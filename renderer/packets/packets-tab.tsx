@@ -1,0 +1,3 @@
+export function PacketsTab() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function ProgressTab() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function ReviewScreen(_props: { rater: string }) {
+  return null;
+}

@@ -1,0 +1,20 @@
+import { create } from 'zustand';
+import { showScreen } from '../app/actions.ts';
+
+export const STUDY_TABS = [
+  { id: 'overview', name: 'Overview' },
+  { id: 'rubric', name: 'Rubric' },
+  { id: 'plan', name: 'Plan' },
+  { id: 'packets', name: 'Packets' },
+  { id: 'progress', name: 'Progress' },
+  { id: 'backups', name: 'Backups' },
+] as const;
+
+export type StudyTab = (typeof STUDY_TABS)[number]['id'];
+
+export const useStudyTab = create<{ tab: StudyTab }>(() => ({ tab: 'overview' }));
+
+export function showStudyTab(tab: StudyTab): void {
+  useStudyTab.setState({ tab });
+  showScreen('study');
+}
