@@ -28,18 +28,30 @@ async function test() {
   return e2e([]);
 }
 
-/** @param {string[]} args For Playwright. */
-async function e2e(args) {
-  const node = await install();
+/**
+ * Runs a script that opens windows, on a current build.
+ * @param {string} node
+ * @param {string[]} args For Node.
+ */
+async function runWithWindows(node, args) {
   await build(node);
   const { electron, virtualDisplay, gaps } = await prepareWindowTests();
-  const playwright = [commandOf('@playwright/test'), 'test', ...args];
   const options = { cwd: root, env: { ...process.env, ELECTRON_EXEC_PATH: electron ?? '' } };
   const status = virtualDisplay
-    ? await run('xvfb-run', ['-a', '-s', '-screen 0 1600x1000x24', node, ...playwright], options)
-    : await run(node, playwright, options);
+    ? await run('xvfb-run', ['-a', '-s', '-screen 0 1600x1000x24', node, ...args], options)
+    : await run(node, args, options);
   for (const gap of gaps) console.error(gap);
   return status;
+}
+
+/** @param {string[]} args For Playwright. */
+async function e2e(args) {
+  return runWithWindows(await install(), [commandOf('@playwright/test'), 'test', ...args]);
+}
+
+/** @param {string[]} args For the benchmark. */
+async function bench(args) {
+  return runWithWindows(await install(), ['bench/main.ts', ...args]);
 }
 
 /** @param {string[]} args For electron-vite. */
@@ -61,7 +73,7 @@ async function buildOnly() {
 }
 
 /** @type {Record<string, (args: string[]) => Promise<number>>} */
-const tasks = { start: runConcord, test, e2e, dev, build: buildOnly };
+const tasks = { start: runConcord, test, e2e, bench, dev, build: buildOnly };
 
 await exitWith(() => {
   const [name = '', ...args] = process.argv.slice(2);
