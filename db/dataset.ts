@@ -2,7 +2,6 @@ import type { Dataset, DatasetItem, DatasetQueue, Judgement, Rating } from '../c
 import { SPLIT_FIELD } from '../core/judges/split.ts';
 import type { StandingRating } from '../core/standing.ts';
 import type { Metadata } from '../core/trajectory.ts';
-import { settleAnswers, type VerdictAnswer } from '../core/verdict.ts';
 import type { Connection } from './connection.ts';
 import { RUN_OF_ITEM } from './items.ts';
 import { isCovered, readSplit, summarizeSplit } from './judge-split.ts';
@@ -12,7 +11,7 @@ import { listQueues } from './queues.ts';
 import { currentRubric, listQuestions } from './rubrics.ts';
 import { readSettings } from './settings.ts';
 import { sharedParser } from './shared-parser.ts';
-import { listJudges } from './verdicts.ts';
+import { listJudges, listSettledAnswers } from './verdicts.ts';
 
 /** From an item's key to its position in the dataset. */
 type PositionOf = (key: number) => number;
@@ -142,18 +141,10 @@ function loadRatings(db: Connection, positionOf: PositionOf): Pick<Dataset, 'rat
 function loadJudgements(db: Connection, items: DatasetItem[], positionOf: PositionOf): Judgement[] {
   const judgements: Judgement[] = [];
   for (const { judge, version, name } of listJudges(db)) {
-    // Joins the lists of all its runs on an item into one.
-    const rows = db.tuples<[number, string]>(
-      `SELECT item, '[' || group_concat(substr(answers, 2, length(answers) - 2)) || ']'
-       FROM verdicts INDEXED BY verdicts_by_item
-       WHERE judge = ? AND version = ? GROUP BY item`,
-      judge,
-      version,
-    );
     const covered = isCovered(db, { judge, version });
-    for (const [key, text] of rows) {
+    for (const [key, answers] of listSettledAnswers(db, { judge, version })) {
       if (covered && items[positionOf(key)]?.metadata[SPLIT_FIELD] === 'test') continue;
-      for (const settled of settleAnswers(JSON.parse(text) as VerdictAnswer[])) {
+      for (const settled of answers) {
         const { question, step = null, status, value, probability = null } = settled;
         const item = positionOf(key);
         judgements.push({ item, judge: name, question, step, status, value, probability });

@@ -1,7 +1,14 @@
 import { canonicalJson } from '../core/json.ts';
-import type { Verdict } from '../core/verdict.ts';
+import {
+  type SettledAnswer,
+  settleAnswers,
+  type Verdict,
+  type VerdictAnswer,
+} from '../core/verdict.ts';
 import type { Connection } from './connection.ts';
 import { contentId } from './hash.ts';
+import { readMeanings } from './rubrics.ts';
+import { verdictFiler } from './verdict-meanings.ts';
 
 export function storeVerdict(
   db: Connection,
@@ -24,22 +31,55 @@ export function storeVerdict(
 }
 
 type VerdictRow = Omit<Verdict, 'answers' | 'citedSteps' | 'input'> &
-  Record<'answers' | 'citedSteps' | 'details', string>;
+  Record<'answers' | 'citedSteps' | 'details' | 'rubric', string>;
 
 /** Without each judge's input, which is long and repeats the transcript. */
-export function readVerdicts(db: Connection, item: number): Omit<Verdict, 'input'>[] {
+export function readVerdicts(
+  db: Connection,
+  item: number,
+  meanings: Parameters<typeof verdictFiler>[1] = 'newest that fits',
+): Omit<Verdict, 'input'>[] {
+  const file = verdictFiler(db, meanings);
   return db
     .all<VerdictRow>(
-      `SELECT judge, version, outcome, answers, rationale, cited_steps AS citedSteps, reply, details
+      `SELECT judge, version, outcome, answers, rationale, cited_steps AS citedSteps, reply, details,
+              rubric
        FROM verdicts WHERE item = ? ORDER BY judge, version, key`,
       item,
     )
-    .map(({ details, ...row }) => ({
+    .map(({ details, rubric, ...row }) => ({
       ...JSON.parse(details),
       ...row,
-      answers: JSON.parse(row.answers),
+      answers: file(rubric, JSON.parse(row.answers)),
       citedSteps: JSON.parse(row.citedSteps),
     }));
+}
+
+/** What a judge's runs amount to, by item: on one of them, or on all. */
+export function listSettledAnswers(
+  db: Connection,
+  { judge, version }: Pick<Verdict, 'judge' | 'version'>,
+  item: number | null = null,
+): [item: number, answers: SettledAnswer[]][] {
+  const file = verdictFiler(db, 'every meaning');
+  // The index holds all but the rubric, which is worth fetching only once it matters.
+  const rubric = readMeanings(db).haveChanged ? 'rubric' : `''`;
+  const rows = db.tuples<[number, string, string]>(
+    `SELECT item, ${rubric}, answers FROM verdicts INDEXED BY verdicts_by_item
+     WHERE judge = :judge AND version = :version AND ${item === null ? 'true' : 'item = :item'}
+     ORDER BY item`,
+    { judge, version, item },
+  );
+  const settled: [number, SettledAnswer[]][] = [];
+  let runs: VerdictAnswer[] = [];
+  rows.forEach(([key, pinned, text], index) => {
+    const answers = file(pinned, JSON.parse(text));
+    runs = runs.length === 0 ? answers : runs.concat(answers);
+    if (rows[index + 1]?.[0] === key) return;
+    settled.push([key, settleAnswers(runs)]);
+    runs = [];
+  });
+  return settled;
 }
 
 export function answersByJudge(

@@ -5,6 +5,7 @@ import { HAND_PICKED_QUEUE } from '../../core/study.ts';
 import type { Connection } from '../../db/connection.ts';
 import { readExposures } from '../../db/exposures.ts';
 import type { listItems } from '../../db/items.ts';
+import { originReader } from '../../db/label-origins.ts';
 import { type Holder, listHolders, readStanding } from '../../db/labels.ts';
 import { listQueues } from '../../db/queues.ts';
 import { listQuestions } from '../../db/rubrics.ts';
@@ -98,7 +99,11 @@ function* raterRows(db: Connection, holder: Holder, firstQuestion: string): Gene
 }
 
 function* judgeRows(db: Connection, item: number): Generator<LabelRow> {
-  for (const { judge, version, outcome, rationale, answers } of readVerdicts(db, item)) {
+  for (const { judge, version, outcome, rationale, answers } of readVerdicts(
+    db,
+    item,
+    'every meaning',
+  )) {
     for (const { question, step, value, probability } of answers) {
       const label = value === null ? '' : spell(value);
       const source = { rater: judge, kind: 'judge', version, outcome, rationale };
@@ -123,10 +128,15 @@ export function* labelRows(
   const picked = new Set<unknown>(
     listQueues(db).flatMap(({ id, reason }) => (reason === 'hand-picked' ? id : [])),
   );
+  const originOf = originReader(db);
   for (const { key, id, run, task } of items) {
-    const rated = listHolders(db, key).flatMap((holder) => [
-      ...raterRows(db, holder, questions[0]?.id ?? ''),
-    ]);
+    const rated = listHolders(db, key).flatMap((holder) =>
+      [...raterRows(db, holder, questions[0]?.id ?? '')].map((row) =>
+        typeof row.queue === 'string'
+          ? { ...row, queue: originOf(key, holder.rater, row.queue) }
+          : row,
+      ),
+    );
     for (const row of [...rated, ...judgeRows(db, key)]) {
       const whole: Row = { item: id, run, task, ...definitions.get(row.question), ...row };
       if (picked.has(whole.queue)) whole.queue = HAND_PICKED_QUEUE;
