@@ -21,15 +21,15 @@ const EXPOSURES: Record<Exposure, string> = {
 function standingNote({ own, verdicts }: ItemView, editing: boolean, first?: Question): string {
   const blind = own.blindAnswers?.find((answer) => answer.question === first?.id);
   if (own.state === 'conflict') return 'Two of your labels disagree here. Submitting settles it.';
-  if (own.blindAnswers) {
+  const isLabelled = own.state === 'labelled' && own.askAgain.length === 0;
+  if (isLabelled && own.blindAnswers) {
     const said = first && blind ? ` (${describeValue(first, blind.value)})` : '';
     return `Your blind label${said} is kept, and is the one that reports count.`;
   }
-  if (own.state === 'labelled' && own.isBlind && verdicts?.length) {
+  if (isLabelled && own.isBlind && verdicts?.length) {
     return 'Your blind label is saved. A revision is kept beside it.';
   }
-  if (own.state === 'labelled')
-    return editing ? 'You are revising a saved label.' : 'Your label is saved.';
+  if (isLabelled) return editing ? 'You are revising a saved label.' : 'Your label is saved.';
   if (own.shown.length > 0) {
     const seen = new Intl.ListFormat('en-GB').format(own.shown.map((what) => EXPOSURES[what]));
     return `Not blind: you have been shown ${seen}.`;
@@ -59,9 +59,9 @@ interface LabelActionsProps {
 }
 
 export function LabelActions({ session, answering, item }: LabelActionsProps) {
-  const { editing, content } = useStore(session.store);
-  const note = standingNote(item, editing, answering.asked[0]);
-  const isRevision = editing && item.own.state === 'labelled';
+  const { editing, content, seat } = useStore(session.store);
+  const note = seat?.practice ? '' : standingNote(item, editing, answering.asked[0]);
+  const isRevision = editing && item.own.state === 'labelled' && item.own.askAgain.length === 0;
   return (
     <footer>
       <SaveFailure session={session} />

@@ -11,6 +11,7 @@ import type { Answering } from './answering.ts';
 import { EvidenceList } from './evidence-list.tsx';
 import type { RubricKey } from './keys.ts';
 import { LabelActions } from './label-actions.tsx';
+import { AskedAgain, PracticeNotice } from './label-notices.tsx';
 import { QuestionBlock } from './question-block.tsx';
 import type { LabelSession } from './session.ts';
 import { keepEvidence, NOTE_ID } from './use-label-keys.ts';
@@ -28,7 +29,8 @@ interface LabelPanelProps {
 
 export function LabelPanel({ session, answering, granted, item, onStep }: LabelPanelProps) {
   const { mode, rubric, questions } = useStudy();
-  const { content, editing } = useStore(session.store);
+  const { content, editing, seat } = useStore(session.store);
+  const practice = seat?.practice;
   const definitions = useDefinitions((state) => state.shown);
   useKeys({ d: { name: 'Show or hide definitions', run: toggleDefinitions } });
 
@@ -39,14 +41,18 @@ export function LabelPanel({ session, answering, granted, item, onStep }: LabelP
   }, [editing]);
 
   const verdicts = item.verdicts ?? [];
-  const columns = (mode === 'blind' ? [] : item.judges).map((judge) => ({
+  const judges = (mode === 'blind' ? [] : item.judges).map((judge) => ({
     judge,
     answers: settleAnswers(verdicts.filter((v) => v.judge === judge).flatMap((v) => v.answers)),
   }));
+  const known = practice?.answer?.answers.filter(({ value }) => value !== null);
+  const columns = known
+    ? [{ judge: 'Known answer', answers: settleAnswers(known) }, ...judges]
+    : judges;
   const { asked } = answering;
   // Judges may have answered questions that raters are not asked.
   const others = questions.filter(({ id }) => !rubric.questions.some((own) => own.id === id));
-  const withheld = item.verdicts === null && columns.length > 0;
+  const withheld = item.verdicts === null && judges.length > 0;
 
   return (
     <aside
@@ -56,6 +62,17 @@ export function LabelPanel({ session, answering, granted, item, onStep }: LabelP
       style={{ '--judges': columns.length } as CSSProperties}
     >
       <div className="panel-body" ref={body}>
+        {practice && (
+          <PracticeNotice
+            practice={practice}
+            questions={rubric.questions}
+            own={item.own.label?.answers ?? []}
+            onStep={onStep}
+          />
+        )}
+        <AskedAgain
+          questions={rubric.questions.filter(({ id }) => item.own.askAgain.includes(id))}
+        />
         <header className="form-row">
           <button
             type="button"
@@ -73,7 +90,7 @@ export function LabelPanel({ session, answering, granted, item, onStep }: LabelP
         </header>
         <div className="questions">
           {withheld && (
-            <p className="withheld" title={`${counted(columns.length, 'verdict')} withheld`}>
+            <p className="withheld" title={`${counted(judges.length, 'verdict')} withheld`}>
               <EyeOff />
               Shown once you submit
             </p>

@@ -156,6 +156,8 @@ export class LabelSession {
 
   private show(seat: Seat): void {
     const own = seat.item?.own;
+    const [askedAgain = null] = own?.askAgain ?? [];
+    const isDone = own?.state === 'labelled' && own.draft === null && askedAgain === null;
     const isSameItem = seat.item?.id === this.store.getState().seat?.item?.id;
     // A draft from before is one change to undo, so that undo never reaches past it to another item.
     this.earlierEdits = own?.draft ? [own.label ?? EMPTY_LABEL] : [];
@@ -164,11 +166,11 @@ export class LabelSession {
     this.store.setState({
       seat,
       content: own?.draft ?? own?.label ?? EMPTY_LABEL,
-      editing: own !== undefined && (own.state !== 'labelled' || own.draft !== null),
+      editing: own !== undefined && !isDone,
       save: 'saved',
       error: null,
       busy: false,
-      question: null,
+      question: askedAgain,
       ...(!isSameItem && { step: 1 }),
     });
   }
