@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import { raterNameSchema } from '../contract/define.ts';
+import { answerSchema, exposureSchema, labelContentSchema, roleSchema } from '../label.ts';
+
+export const RETURN_EXTENSION = '.concord-return';
+
+const idSchema = z.string().min(1);
+
+/** As a study keeps it, with each answer pinned to the meaning that its question had. */
+const storedContentSchema = labelContentSchema.extend({
+  answers: z.array(answerSchema.extend({ meaning: z.int().min(1).optional() })),
+});
+
+const workEventSchema = z.object({
+  id: idSchema,
+  item: idSchema,
+  role: roleSchema,
+  action: z.enum(['label', 'skip', 'undo']),
+  supersedes: z.array(idSchema),
+  rubric: idSchema,
+  shown: z.array(exposureSchema),
+  queue: z.string().nullable(),
+  activeMs: z.int().min(0).nullable(),
+  content: storedContentSchema,
+  recordedAt: z.string(),
+});
+
+/** All that one rater has done in one study. It names items by id, so it fits any copy. */
+export const workSchema = z.object({
+  study: z.object({ id: idSchema, name: z.string() }),
+  rater: raterNameSchema,
+  events: z.array(workEventSchema),
+  exposures: z.array(z.object({ item: idSchema, shown: exposureSchema })),
+});
+
+export type StoredContent = z.infer<typeof storedContentSchema>;
+export type WorkEvent = z.infer<typeof workEventSchema>;
+export type Work = z.infer<typeof workSchema>;
+
+export interface WorkDraft extends Pick<WorkEvent, 'item' | 'role' | 'content'> {
+  activeMs: number;
+}
+
+/** What a merge added, or would add. */
+export interface MergeCounts {
+  /** Events that the study did not have: the next four, and undos. */
+  events: number;
+  /** First labels on a trajectory, hidden repeats included. */
+  labels: number;
+  /** Labels that replace an earlier one. */
+  edits: number;
+  skips: number;
+  practice: number;
+  /** Events that the study already had. */
+  known: number;
+  /** New labels and edits that were made under a rubric version other than the study's own. */
+  onOlderRubric: number;
+  /** Trajectories on which the rater now has two labels that differ. */
+  conflicts: number;
+  /** Trajectories that the study no longer has. Their labels are kept without a transcript. */
+  missingItems: number;
+}
+
+export interface MergedFile extends MergeCounts {
+  file: string;
+  rater: string;
+}
+
+export interface MergeSummary {
+  merged: MergedFile[];
+  rejected: { file: string; reason: string }[];
+}

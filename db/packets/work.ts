@@ -1,0 +1,123 @@
+import type { Work, WorkDraft, WorkEvent } from '../../core/packets/work.ts';
+import type { Connection } from '../connection.ts';
+import { findItem, type ItemRef, sortKey } from '../items.ts';
+import { readSettings } from '../settings.ts';
+
+/** In a packet, the import that holds whatever the lead had imported under the rater's name. */
+export const LEADS_IMPORT = 0;
+
+/** A lead's imports stay the lead's to remove, so they never come back as the rater's own work. */
+export const IS_OWN_WORK = `(event.import IS NULL OR
+  (event.import <> ${LEADS_IMPORT} AND (SELECT packet_for FROM study) IS NOT NULL))`;
+
+type EventRow = Omit<WorkEvent, 'supersedes' | 'shown' | 'content'> &
+  Record<'supersedes' | 'shown' | 'content', string>;
+
+function selectEvents(db: Connection, where: string, ...values: (string | number)[]): WorkEvent[] {
+  return db
+    .all<EventRow>(
+      `SELECT event.id, items.id AS item, role, action, supersedes, rubric, shown, queue,
+              active_ms AS activeMs, content, recorded_at AS recordedAt
+       FROM label_events AS event JOIN items ON items.key = event.item
+       WHERE ${where} ORDER BY event.key`,
+      ...values,
+    )
+    .map((row) => ({
+      ...row,
+      supersedes: JSON.parse(row.supersedes),
+      shown: JSON.parse(row.shown),
+      content: JSON.parse(row.content),
+    }));
+}
+
+/** With `afterEvent`, only the events stored since the one with that key. */
+export function readWork(db: Connection, rater: string, afterEvent = 0): Work {
+  const { id, name } = readSettings(db);
+  return {
+    study: { id, name },
+    rater,
+    events: selectEvents(db, `rater = ? AND event.key > ? AND ${IS_OWN_WORK}`, rater, afterEvent),
+    exposures: db.all(
+      `SELECT id AS item, shown FROM exposures JOIN items ON key = item WHERE rater = ?
+       ORDER BY id, shown`,
+      rater,
+    ),
+  };
+}
+
+export function readImportedEvents(db: Connection, rater: string): WorkEvent[] {
+  return selectEvents(db, `rater = ? AND NOT ${IS_OWN_WORK}`, rater);
+}
+
+export function lastEventKey(db: Connection): number {
+  return db.get<{ key: number | null }>('SELECT max(key) AS key FROM label_events')?.key ?? 0;
+}
+
+export function findEvent(
+  db: Connection,
+  item: number,
+  rater: string,
+  id: string,
+): WorkEvent | undefined {
+  return selectEvents(db, 'event.item = ? AND rater = ? AND event.id = ?', item, rater, id)[0];
+}
+
+/** Stores it as it was made. The item's standings then need rebuilding. */
+export function insertEvent(
+  db: Connection,
+  item: number,
+  rater: string,
+  event: WorkEvent,
+  importKey: number | null = null,
+): void {
+  const { id, role, action, rubric, queue, activeMs, recordedAt } = event;
+  db.run(
+    `INSERT INTO label_events (id, item, rater, role, action, rubric, queue, active_ms,
+                               recorded_at, import, supersedes, shown, content)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    ...[id, item, rater, role, action, rubric, queue, activeMs, recordedAt, importKey],
+    ...[event.supersedes, event.shown, event.content].map((part) => JSON.stringify(part)),
+  );
+}
+
+/** If the study lacks the trajectory, an item with no transcript, which a later import joins to it. */
+export function itemToHold(db: Connection, id: string): ItemRef {
+  const known = findItem(db, id);
+  if (known) return known;
+  const key = db.run(
+    `INSERT INTO items (id, suite, trial, sort_key, request, metadata, revealing)
+     VALUES (?, '', '', ?, '', '{}', '{}')`,
+    id,
+    sortKey(id),
+  );
+  return { key, id, stepCount: null };
+}
+
+export function readDrafts(db: Connection, rater: string): WorkDraft[] {
+  return db
+    .all<Omit<WorkDraft, 'content'> & { content: string }>(
+      `SELECT id AS item, role, content, active_ms AS activeMs
+       FROM drafts JOIN items ON key = item WHERE rater = ?`,
+      rater,
+    )
+    .map((row) => ({ ...row, content: JSON.parse(row.content) }));
+}
+
+/** Of two drafts for one turn, the one that has had more work stays. */
+export function offerDraft(db: Connection, item: number, rater: string, draft: WorkDraft): void {
+  db.run(
+    `INSERT INTO drafts (item, rater, role, content, active_ms) VALUES (?, ?, ?, ?, ?)
+     ON CONFLICT DO UPDATE SET content = excluded.content, active_ms = excluded.active_ms
+     WHERE excluded.active_ms >= active_ms`,
+    ...[item, rater, draft.role, JSON.stringify(draft.content), draft.activeMs],
+  );
+}
+
+export function noteMerge(db: Connection, rater: string): void {
+  db.run(
+    `INSERT INTO packet_traffic (rater, merged_at) VALUES (?, ?)
+     ON CONFLICT DO UPDATE SET merged_at = excluded.merged_at`,
+    rater,
+    new Date().toISOString(),
+  );
+}

@@ -1,0 +1,165 @@
+import { faultInAnswer } from '../../core/answers.ts';
+import { ConcordError } from '../../core/errors.ts';
+import { canonicalJson } from '../../core/json.ts';
+import { meaningOf } from '../../core/meanings.ts';
+import { retakeEvidence } from '../../core/packets/retake.ts';
+import type {
+  MergeCounts,
+  MergeSummary,
+  StoredContent,
+  Work,
+  WorkEvent,
+} from '../../core/packets/work.ts';
+import type { Connection } from '../../db/connection.ts';
+import { recordExposure } from '../../db/exposures.ts';
+import { findItem, type ItemRef, readTrajectory } from '../../db/items.ts';
+import { readStanding, rebuildStandings } from '../../db/labels.ts';
+import { findEvent, insertEvent, itemToHold, noteMerge } from '../../db/packets/work.ts';
+import { currentRubric, listRubrics } from '../../db/rubrics.ts';
+import { readSettings } from '../../db/settings.ts';
+import { problemOf } from '../problems.ts';
+import { readReturnFile } from './return-file.ts';
+
+function refuse(reason: string): never {
+  throw new ConcordError('unusable-input', reason);
+}
+
+/** An edit carries along its answers to questions, and meanings, that only other versions have. */
+function checkAnswers(db: Connection, event: WorkEvent, item: ItemRef | undefined): void {
+  const versions = listRubrics(db);
+  const named = versions.find(({ id }) => id === event.rubric);
+  if (!named) {
+    refuse(
+      'It was labeled under a rubric version that this study does not have. Merge it into the copy of the study that the packet was made from.',
+    );
+  }
+  const questions = [named, ...versions].flatMap((rubric) => rubric.questions);
+  for (const answer of event.content.answers) {
+    const question = questions.find(
+      (each) => each.id === answer.question && meaningOf(each) === meaningOf(answer),
+    );
+    const fault = faultInAnswer(answer, question, item?.stepCount ?? null);
+    if (fault) refuse(`Its label on trajectory ${event.item} does not fit the rubric: ${fault}.`);
+  }
+}
+
+/** Evidence is left out, since masks change how it reads. */
+function essenceOf({ content, recordedAt: _, ...event }: WorkEvent): string {
+  return canonicalJson([event, content.answers, content.note, content.flagged]);
+}
+
+/** The events that the study lacks. Throws if any part of the work cannot be merged. */
+export function newEventsIn(db: Connection, { study, rater, events }: Work): WorkEvent[] {
+  const { id, packetFor } = readSettings(db);
+  if (study.id !== id) refuse(`It belongs to another study, “${study.name}”.`);
+  if (packetFor !== null && packetFor !== rater) {
+    refuse(`It holds ${rater}’s labels, and this packet is ${packetFor}’s.`);
+  }
+  const distinct = new Map(events.map((event) => [`${event.item} ${event.id}`, event]));
+  return [...distinct.values()].filter((event) => {
+    const item = findItem(db, event.item);
+    const known = item && findEvent(db, item.key, rater, event.id);
+    if (!known) checkAnswers(db, event, item);
+    else if (essenceOf(known) !== essenceOf(event)) {
+      refuse(`Its label on trajectory ${event.item} was changed after the study received it.`);
+    }
+    return !known;
+  });
+}
+
+/** With each quote in the words of this file's copy of the trajectory. */
+export function requoted(db: Connection, item: ItemRef, content: StoredContent): StoredContent {
+  if (content.evidence.length === 0) return content;
+  const { steps } = readTrajectory(db, item);
+  const evidence = content.evidence.map((each) => retakeEvidence(steps, each) ?? each);
+  return { ...content, evidence };
+}
+
+function countEvents(db: Connection, events: WorkEvent[]) {
+  const counted = events.filter(({ role }) => role !== 'practice');
+  const labels = counted.filter(({ action }) => action === 'label');
+  const { id: rubric } = currentRubric(db);
+  return {
+    events: events.length,
+    skips: counted.filter(({ action }) => action === 'skip').length,
+    practice: events.filter(({ role, action }) => role === 'practice' && action === 'label').length,
+    onOlderRubric: labels.filter((event) => event.rubric !== rubric).length,
+  };
+}
+
+/** Adds one rater's work to the study as a union, in one transaction. A refusal changes nothing. */
+export function mergeWork(db: Connection, work: Work): MergeCounts {
+  const { rater } = work;
+  return db.write(() => {
+    const fresh = newEventsIn(db, work);
+    const counts = { labels: 0, edits: 0, conflicts: 0, missingItems: 0 };
+    for (const [id, events] of Map.groupBy(fresh, ({ item }) => item)) {
+      const item = itemToHold(db, id);
+      if (item.stepCount === null) counts.missingItems += 1;
+      for (const [role, own] of Map.groupBy(events, (event) => event.role)) {
+        const state = () => readStanding(db, { item: item.key, rater, role }).state;
+        const before = state();
+        for (const event of own) {
+          const content = requoted(db, item, event.content);
+          insertEvent(db, item.key, rater, { ...event, content });
+        }
+        if (role === 'practice') continue;
+        const labels = own.filter(({ action }) => action === 'label').length;
+        const firsts = before === 'open' || before === 'skipped' ? Math.min(labels, 1) : 0;
+        counts.labels += firsts;
+        counts.edits += labels - firsts;
+        if (before !== 'conflict' && state() === 'conflict') counts.conflicts += 1;
+      }
+      rebuildStandings(db, item.key);
+    }
+    for (const { item: id, shown } of work.exposures) {
+      const item = findItem(db, id);
+      if (item) recordExposure(db, item.key, rater, shown);
+    }
+    if (fresh.length > 0) noteMerge(db, rater);
+    return { ...countEvents(db, fresh), ...counts, known: work.events.length - fresh.length };
+  });
+}
+
+const REHEARSAL_OVER = Symbol('rehearsal over');
+
+/** Does the work and takes it back, so that a preview cannot differ from the merge. */
+function rehearse(db: Connection, work: () => void): void {
+  try {
+    db.write(() => {
+      work();
+      throw REHEARSAL_OVER;
+    });
+  } catch (error) {
+    if (error !== REHEARSAL_OVER) throw error;
+  }
+}
+
+/** Each file goes in whole or is refused whole. What an earlier file brought is not new in a later. */
+export function mergeFiles(db: Connection, files: string[], { dryRun = false } = {}): MergeSummary {
+  const summary: MergeSummary = { merged: [], rejected: [] };
+  const reject = (file: string, error: unknown) =>
+    summary.rejected.push({ file, reason: problemOf(error).message });
+  const readable = files.flatMap((file) => {
+    try {
+      return [{ file, work: readReturnFile(file) }];
+    } catch (error) {
+      reject(file, error);
+      return [];
+    }
+  });
+  const mergeAll = () => {
+    for (const { file, work } of readable) {
+      try {
+        summary.merged.push({ file, rater: work.rater, ...mergeWork(db, work) });
+      } catch (error) {
+        // A refusal comes before any write. Anything else is the study's fault, not the file's.
+        if (!(error instanceof ConcordError && error.code === 'unusable-input')) throw error;
+        reject(file, error);
+      }
+    }
+  };
+  if (dryRun) rehearse(db, mergeAll);
+  else db.write(mergeAll);
+  return summary;
+}

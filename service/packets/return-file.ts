@@ -1,0 +1,105 @@
+import { hash } from 'node:crypto';
+import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { ConcordError } from '../../core/errors.ts';
+import { canonicalJson, isJsonObject } from '../../core/json.ts';
+import { RETURN_EXTENSION, type Work, workSchema } from '../../core/packets/work.ts';
+import type { Connection } from '../../db/connection.ts';
+import { isStudyFile } from '../../db/open.ts';
+import { peekAt, type Unreadable } from '../../db/packets/read-packet.ts';
+import { readWork } from '../../db/packets/work.ts';
+import { readSettings } from '../../db/settings.ts';
+import { writeWhole } from '../export/write-file.ts';
+
+const FORMAT = 1;
+const OPENING = /^\s*\{\s*"concordReturn"\s*:/;
+
+const REASONS: Record<Unreadable, [ConcordError['code'], string]> = {
+  newer: ['newer-format', 'It was written by a newer Concord. Update Concord to merge it.'],
+  older: ['unusable-input', 'It is a whole study, not a rater’s packet or return file.'],
+  damaged: ['damaged', 'It is damaged: it was cut short or changed. Ask the rater for a new copy.'],
+};
+
+function refuse(why: Unreadable): never {
+  throw new ConcordError(...REASONS[why]);
+}
+
+/** Of the content and not the bytes, so that a mail program may change the line ends. */
+function checksumOf(work: unknown): string {
+  return hash('sha256', canonicalJson(work));
+}
+
+/** The same work always gives the same text. */
+export function returnText(work: Work): string {
+  return `${JSON.stringify({ concordReturn: FORMAT, checksum: checksumOf(work), ...work })}\n`;
+}
+
+/** Writes all that the rater has done so far, so the newest file makes every earlier one needless. */
+export async function writeReturnFile(db: Connection, rater: string, path: string): Promise<Work> {
+  const work = db.read(() => readWork(db, rater));
+  await writeWhole(path, (unfinished) => writeFile(unfinished, returnText(work), { flush: true }));
+  return work;
+}
+
+/** An editor or a shell may have added a byte-order mark, or saved it as UTF-16. */
+function decode(bytes: Buffer): string {
+  const encoding = { 255: 'utf-16le', 254: 'utf-16be' }[bytes[0] ?? 0] ?? 'utf-8';
+  return new TextDecoder(encoding).decode(bytes);
+}
+
+/** By its opening or its name, so that a damaged one is still known for what it is. */
+export function isReturnFile(path: string): boolean {
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+  if (path.endsWith(RETURN_EXTENSION)) return true;
+  const opening = Buffer.alloc(128);
+  const file = openSync(path, 'r');
+  try {
+    readSync(file, opening);
+  } finally {
+    closeSync(file);
+  }
+  return OPENING.test(decode(opening));
+}
+
+function parseReturn(text: string): unknown {
+  let file: unknown;
+  try {
+    file = JSON.parse(text);
+  } catch {
+    refuse('damaged');
+  }
+  if (!isJsonObject(file)) refuse('damaged');
+  const { concordReturn: format, checksum, ...work } = file;
+  if (typeof format === 'number' && format > FORMAT) refuse('newer');
+  if (format !== FORMAT || checksum !== checksumOf(work)) refuse('damaged');
+  return work;
+}
+
+/** Reads from a packet that is not open here, and says why if it cannot. */
+export function readFromPacket<Found extends object>(
+  path: string,
+  read: (db: Connection, rater: string) => Found,
+): Found {
+  const found = peekAt(path, (db) => {
+    const { packetFor } = readSettings(db);
+    return packetFor === null ? refuse('older') : read(db, packetFor);
+  });
+  return typeof found === 'string' ? refuse(found) : found;
+}
+
+/** The work in a return file or a whole packet. A half-copied one throws with the code `damaged`. */
+export function readReturnFile(path: string): Work {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) throw new ConcordError('not-found', 'There is no such file.');
+  const isPacket = isStudyFile(path);
+  if (!isPacket && !isReturnFile(path)) {
+    const reason = stats.isDirectory()
+      ? 'It is a folder. Name the files in it.'
+      : 'It is not a return file or a packet, or its beginning is damaged. Logs and ratings tables are imported, not merged.';
+    throw new ConcordError('unusable-input', reason);
+  }
+  const work = workSchema.safeParse(
+    isPacket ? readFromPacket(path, readWork) : parseReturn(decode(readFileSync(path))),
+  );
+  return work.success ? work.data : refuse('damaged');
+}
