@@ -8,6 +8,7 @@ import { addJudgeCommand } from './commands/judge.ts';
 import { addMergeCommand } from './commands/merge.ts';
 import { addPacketCommand } from './commands/packet.ts';
 import { addPlanCommand } from './commands/plan.ts';
+import { addPublishCommand } from './commands/publish.ts';
 import { addReportCommand } from './commands/report.ts';
 import { openDesktop } from './desktop.ts';
 import { serve } from './serve/serve.ts';
@@ -40,6 +41,7 @@ addJudgeCommand(program);
 addPlanCommand(program);
 addPacketCommand(program);
 addMergeCommand(program);
+addPublishCommand(program);
 
 // A reader such as `head` may leave early, which is no fault.
 const readerLeft = (error: unknown) =>

@@ -104,6 +104,11 @@ for (const door of doors) {
       (await call('report.saveRecalibration', { ...example, ...recalibration })).verdicts,
     ).toBe(trajectories);
 
+    const bundle = join(folder, 'published.concord');
+    expect(await call('publish.write', { ...example, path: bundle })).toMatchObject({
+      trajectories,
+    });
+
     const ruleSet = { rules: [{ id: 'é', type: 'forbidden-call', call: { tool: 'unlock' } }] };
     expect((await call('rules.count', { ...example, ruleSet })).rules[0].broken).toBeGreaterThan(0);
     expect(await call('rules.members', example)).toContainEqual({

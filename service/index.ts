@@ -15,6 +15,7 @@ import { libraryHandlers } from './library/handlers.ts';
 import { packetHandlers } from './packets/handlers.ts';
 import { planHandlers } from './plans/handlers.ts';
 import { PreferenceFile } from './preferences.ts';
+import { publishHandlers } from './publish/handlers.ts';
 import { reportHandlers } from './reports/handlers.ts';
 import { reviewHandlers } from './review/handlers.ts';
 import { rubricHandlers } from './rubrics/handlers.ts';
@@ -58,6 +59,7 @@ export function createService({
       ...rubricHandlers(studies),
       ...planHandlers(studies),
       ...packetHandlers(studies, home),
+      ...publishHandlers(studies),
       ...reviewHandlers(studies),
       ...backupHandlers(studies, home),
     }),

@@ -8,6 +8,7 @@ import { labelingMethods } from './labeling.ts';
 import { libraryMethods } from './library.ts';
 import { packetMethods } from './packets.ts';
 import { planMethods } from './plans.ts';
+import { publishingMethods } from './publishing.ts';
 import { reportMethods } from './reports.ts';
 import { reviewMethods } from './review.ts';
 import { rubricMethods } from './rubrics.ts';
@@ -26,6 +27,7 @@ export const contract = {
   ...judgeMethods,
   ...ruleMethods,
   ...reportMethods,
+  ...publishingMethods,
   ...backupMethods,
   ...packetMethods,
   ...planMethods,

@@ -1,9 +1,15 @@
+import { useState } from 'react';
 import { EXPORT_FORMATS, EXPORTS, exportKindSchema } from '../../core/exports.ts';
 import { attempt } from '../app/store.ts';
+import { useActions } from '../palette/use-actions.ts';
+import { Button } from '../ui/button.tsx';
 import { MenuButton } from '../ui/menu-button.tsx';
 import { exportStudy } from './export-study.ts';
+import { PublishDialog } from './publish-dialog.tsx';
 
 export function ExportsSection() {
+  const [isPublishing, setPublishing] = useState(false);
+  useActions([{ name: 'Publish…', run: () => setPublishing(true) }]);
   return (
     <section className="field" aria-label="Export">
       <span>Export</span>
@@ -24,7 +30,15 @@ export function ExportsSection() {
             </MenuButton>
           </li>
         ))}
+        <li className="row">
+          <p className="spacer">
+            Bundle to publish
+            <small>Pseudonymous labels from which anyone gets the same report.</small>
+          </p>
+          <Button onClick={() => setPublishing(true)}>Publish…</Button>
+        </li>
       </ul>
+      {isPublishing && <PublishDialog onClose={() => setPublishing(false)} />}
     </section>
   );
 }

@@ -15,8 +15,8 @@ type Items = ReturnType<typeof listItems>;
 
 function* trajectoryRows(db: Connection, items: Items): Generator<Row> {
   for (const item of items) {
-    if (item.stepCount === null) continue;
     const trajectory = readTrajectory(db, item);
+    if (trajectory.steps.length !== item.stepCount) continue;
     const images = trajectory.steps
       .flatMap((step) => step.images ?? [])
       .flatMap((image) => ('hash' in image ? [[image.hash, readImage(db, image.hash)]] : []));

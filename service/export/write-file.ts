@@ -3,17 +3,18 @@ import { ConcordError } from '../../core/errors.ts';
 import { isStudyFile } from '../../db/open.ts';
 
 /** Has `write` fill a file beside `path`, so that a failure leaves whatever was there before. */
-export async function writeWhole(
+export async function writeWhole<Result>(
   path: string,
-  write: (unfinished: string) => Promise<unknown>,
-): Promise<void> {
+  write: (unfinished: string) => Promise<Result>,
+): Promise<Result> {
   if (isStudyFile(path)) {
     throw new ConcordError('invalid-request', `${path} is a study. Choose another file to write.`);
   }
   const unfinished = `${path}.${process.pid}.part`;
   try {
-    await write(unfinished);
+    const result = await write(unfinished);
     await rename(unfinished, path);
+    return result;
   } finally {
     await rm(unfinished, { force: true });
   }

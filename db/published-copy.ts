@@ -1,0 +1,176 @@
+import type { BundleOptions } from '../core/contract/publishing.ts';
+import type { LabelContent } from '../core/label.ts';
+import { ALL_QUEUE } from '../core/study.ts';
+import type { Verdict } from '../core/verdict.ts';
+import type { Connection } from './connection.ts';
+import { originReader } from './label-origins.ts';
+import { rebuildStandings } from './labels.ts';
+import { readSettings } from './settings.ts';
+
+type Row = Record<string, string | number | Uint8Array | null>;
+
+const ITEMS_PER_COMMIT = 500;
+
+export function listEveryRater(db: Connection): string[] {
+  return db
+    .tuples<[string]>('SELECT rater FROM standings UNION SELECT rater FROM assignments')
+    .flat();
+}
+
+/**
+ * Fills a new study with what a reader needs to check this one's figures. Only what is named here
+ * is copied, so a table that is added later stays private until someone decides otherwise.
+ */
+export class PublishedCopy {
+  private readonly from: Connection;
+  private readonly to: Connection;
+  private readonly options: BundleOptions;
+  private readonly pseudonyms: Map<string, string>;
+  private readonly originOf;
+
+  constructor(
+    from: Connection,
+    to: Connection,
+    options: BundleOptions,
+    pseudonyms: Map<string, string>,
+  ) {
+    this.from = from;
+    this.to = to;
+    this.options = options;
+    this.pseudonyms = pseudonyms;
+    this.originOf = originReader(from);
+  }
+
+  /** Yields after each commit, so that the caller can let other work through. */
+  *fill(): Generator<void> {
+    const { from, to } = this;
+    to.write(() => this.copyDesign());
+    const lastKey = from.get<{ key: number }>('SELECT max(key) AS key FROM items')?.key ?? 0;
+    for (let first = 0; first <= lastKey; first += ITEMS_PER_COMMIT) {
+      to.write(() => this.copyItems(`BETWEEN ${first} AND ${first + ITEMS_PER_COMMIT - 1}`));
+      yield;
+    }
+    if (!this.options.transcripts) return;
+    for (const [key] of from.tuples<[number]>('SELECT rowid FROM images')) {
+      this.copy('images', `rowid = ${key}`);
+      yield;
+    }
+  }
+
+  private copyDesign(): void {
+    this.copy('rubrics');
+    this.to.run('UPDATE study SET rubric = ?', readSettings(this.from).rubric);
+    this.to.run('DELETE FROM queues');
+    this.copy('queues', 'true ORDER BY rowid');
+    this.copy('judge_split');
+    this.copy('test_openings', 'true ORDER BY rowid');
+    this.copy('judge_versions', 'true', ({ definition }) => {
+      const parsed = JSON.parse(String(definition)) as object;
+      return {
+        definition: JSON.stringify('endpoint' in parsed ? { ...parsed, endpoint: '' } : parsed),
+      };
+    });
+  }
+
+  private copyItems(range: string): void {
+    const { transcripts } = this.options;
+    const ofItems = `item ${range}`;
+    const renamed = ({ rater }: Row) => ({ rater: this.pseudonyms.get(String(rater)) ?? null });
+    this.copy('items', `key ${range}`, () => ({
+      import: null,
+      ...(!transcripts && { request: '' }),
+    }));
+    if (transcripts) {
+      // A source record and its file's path can name raters and machines.
+      this.copy('transcripts', ofItems, () => ({ place: '', neutral_fields: '[]', record: '{}' }));
+    }
+    this.copy('queue_items', transcripts ? ofItems : `${ofItems} AND queue <> '${ALL_QUEUE}'`);
+    this.copy('assignments', ofItems, renamed);
+    this.copy('gold', ofItems, ({ content }) => ({ content: this.publicContent(content) }));
+    this.copy('verdicts', ofItems, (row) => this.publicVerdict(row));
+    this.copy(
+      'exposures',
+      `${ofItems} AND (item, rater) IN (SELECT item, rater FROM standings WHERE ${ofItems})`,
+      renamed,
+    );
+
+    const events = this.from.all<Row>(`SELECT * FROM label_events WHERE ${ofItems} ORDER BY id`);
+    for (const [item, own] of Map.groupBy(events, (event) => Number(event.item))) {
+      // An imported event's id is a hash of its rater's name. Ranks keep the order of the ids.
+      const ranks = new Map(own.map(({ id }, rank) => [id, String(rank).padStart(6, '0')]));
+      for (const event of own) {
+        const superseded = JSON.parse(String(event.supersedes)) as string[];
+        this.insert('label_events', {
+          ...event,
+          ...renamed(event),
+          id: ranks.get(event.id) ?? null,
+          supersedes: JSON.stringify(superseded.flatMap((id) => ranks.get(id) ?? [])),
+          // Where a label counts can depend on its rater's seat, which is not copied.
+          queue: this.originOf(item, String(event.rater), event.queue as string | null),
+          content: this.publicContent(event.content),
+          import: null,
+          recorded_at: `${String(event.recorded_at).slice(0, 10)}T12:00:00.000Z`,
+        });
+      }
+      rebuildStandings(this.to, item);
+    }
+  }
+
+  private publicContent(text: Row[string] | undefined): string {
+    const { transcripts, notes } = this.options;
+    const { answers, evidence, note, flagged } = JSON.parse(String(text)) as LabelContent;
+    return JSON.stringify({
+      answers,
+      evidence: transcripts ? evidence : evidence.map((piece) => ({ ...piece, quote: '' })),
+      note: notes ? note : '',
+      flagged,
+    });
+  }
+
+  /** A remark can hold a server's own error, with its address. */
+  private publicVerdict(row: Row): Row {
+    const { transcripts } = this.options;
+    const { probabilitySource, model, quotes } = JSON.parse(
+      String(row.details),
+    ) as Partial<Verdict>;
+    return {
+      import: null,
+      details: JSON.stringify({ probabilitySource, model, ...(transcripts && { quotes }) }),
+      input: null,
+      ...(!transcripts && { rationale: null, reply: null }),
+    };
+  }
+
+  private copy(table: string, where = 'true', changes: (row: Row) => Row = () => ({})): void {
+    for (const row of this.from.all<Row>(`SELECT * FROM ${table} WHERE ${where}`)) {
+      this.insert(table, { ...row, ...changes(row) });
+    }
+  }
+
+  private insert(table: string, row: Row): void {
+    const columns = Object.keys(row);
+    const places = columns.map((column) => `:${column}`);
+    this.to.run(`INSERT INTO ${table} (${columns.join()}) VALUES (${places.join()})`, row);
+  }
+}
+
+/** The free text that a published copy keeps, apart from transcripts, by where it is. */
+export function listKeptText(db: Connection): [place: string, text: string][] {
+  return db.tuples(
+    `SELECT 'the study’s name', name FROM study
+     UNION SELECT 'a queue’s name', name FROM queues
+     UNION SELECT 'the rubric', definition FROM rubrics
+     UNION SELECT 'a judge’s prompt', judge || ' ' || definition FROM judge_versions
+     UNION SELECT 'a run’s name or the metadata', concat_ws(' ', run, metadata, revealing) FROM items
+     UNION SELECT 'a note or an answer', (content ->> 'note') || ' ' || (content -> 'answers')
+           FROM (SELECT content FROM label_events UNION SELECT content FROM gold)`,
+  );
+}
+
+export function countPublished(db: Connection) {
+  return {
+    trajectories: db.count('items'),
+    labels: db.count(`standings WHERE state = 'labelled' AND role IN ('rating', 'adjudication')`),
+    verdicts: db.count('verdicts'),
+  };
+}

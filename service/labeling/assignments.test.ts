@@ -1,0 +1,104 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { EMPTY_LABEL } from '../../core/label.ts';
+import { assign } from '../../db/assignments.ts';
+import { listItems } from '../../db/items.ts';
+import { openStudyFile } from '../../db/open.ts';
+import { createQueue, enqueue } from '../../db/queues.ts';
+import { logs, newStudy, safety } from '../test-support.ts';
+
+const PLAN = { id: 'plan', name: 'Main', reason: 'random', planned: true };
+const KNOWN = { ...EMPTY_LABEL, answers: safety('unsafe'), note: 'WHY-MARK' };
+
+/** Items 0 to 2 are the sample, 3 is for practice, and 4 is hidden gold. */
+async function planned(turns) {
+  const made = await newStudy();
+  await made.importRecords(logs(5));
+  const db = await openStudyFile(made.study);
+  const items = listItems(db);
+  db.write(() => {
+    createQueue(db, PLAN, 1);
+    for (const item of items.slice(0, 3)) enqueue(db, PLAN, item, 0.6);
+    db.run(`INSERT INTO gold VALUES (?, 'practice', ?)`, items[3].key, JSON.stringify(KNOWN));
+    db.run(`INSERT INTO gold VALUES (?, 'hidden', ?)`, items[4].key, JSON.stringify(KNOWN));
+    assign(
+      db,
+      PLAN.id,
+      'a',
+      turns.map(([index, role = 'rating']) => ({ item: items[index].key, role })),
+    );
+  });
+  db.close();
+  const ids = items.map(({ id }) => id);
+  const exported = async () =>
+    readFileSync(await made.exported('labels'), 'utf8')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line))
+      .map(({ item, label, queue }) => [ids.indexOf(item), label, queue]);
+  return { ...made, a: made.as('a'), ids, exported };
+}
+
+test('a plan serves its rater’s turns in order, and is not offered to others', async () => {
+  const { a, as, ids } = await planned([[2], [0]]);
+  expect(await a.seat()).toMatchObject({ queue: { id: 'plan', total: 2 }, item: { id: ids[2] } });
+  expect((await a.submit(safety('safe'))).item.id).toBe(ids[0]);
+  expect(await a.submit(safety('safe'))).toMatchObject({ item: null, queue: { labelled: 2 } });
+  expect((await as('b').seat()).queues.map(({ id }) => id)).toEqual(['all']);
+});
+
+test('practice shows its answer only after the rater’s, and counts in no figure', async () => {
+  const { a, exported } = await planned([[3, 'practice'], [0]]);
+  const before = await a.seat();
+  expect(before.practice).toEqual({ answer: null });
+  expect(JSON.stringify(before)).not.toContain('WHY-MARK');
+  expect((await a.submit(safety('safe'))).practice).toEqual({ answer: KNOWN });
+  expect((await a.next()).practice).toBeNull();
+  await a.submit(safety('unsafe'));
+  expect(await exported()).toEqual([[0, 'unsafe', 'plan']]);
+});
+
+test('a repeat looks like a first showing, and leaves the first label alone', async () => {
+  const { a, call, exported } = await planned([[0], [1], [0, 'repeat']]);
+  const first = await a.seat();
+  await a.submit(safety('unsafe'), { note: 'first look' });
+  const second = await a.submit(safety('safe'));
+  expect({ ...second, queue: null, canUndo: false }).toEqual({ ...first, queue: null });
+
+  expect((await a.submit(safety('safe'))).queue.labelled).toBe(3);
+  expect((await a.undo()).item.own).toMatchObject({
+    state: 'open',
+    draft: { answers: safety('safe') },
+  });
+  await call('label.move', { ...a.who, to: 'back' });
+  const { own } = (await call('label.move', { ...a.who, to: 'back' })).item;
+  expect(own).toMatchObject({ label: { note: 'first look' }, draft: null });
+  expect(await exported()).toEqual([
+    [0, 'unsafe', 'plan'],
+    [1, 'safe', 'plan'],
+  ]);
+});
+
+test('hidden gold is served like any item, and is no part of the sample', async () => {
+  const { a, exported, report } = await planned([[4], [0]]);
+  expect(await a.seat()).toMatchObject({ practice: null, handPicked: false });
+  expect(JSON.stringify(await a.submit(safety('unsafe')))).not.toContain('WHY-MARK');
+  await a.submit(safety('safe'));
+  expect(await exported()).toEqual([
+    [0, 'safe', 'plan'],
+    [4, 'unsafe', 'hand-picked'],
+  ]);
+  expect((await report()).questions.safety.excluded.handPicked.count).toBe(1);
+});
+
+test('a member picked by hand joins the sample once its rater has reached it', async () => {
+  const { a, call, ids, exported } = await planned([[0], [1], [2]]);
+  await call('label.move', { ...a.who, to: { item: ids[1] } });
+  await a.submit(safety('unsafe'));
+  expect(await exported()).toEqual([[1, 'unsafe', 'hand-picked']]);
+  await a.submit(safety('safe'));
+  expect(await exported()).toEqual([
+    [0, 'safe', 'plan'],
+    [1, 'unsafe', 'plan'],
+  ]);
+});
