@@ -1,34 +1,11 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { type Preferences, preferencesSchema } from '../core/contract/app.ts';
+import { HomeFile } from './home-file.ts';
 
 const RECENT_STUDIES_KEPT = 12;
 
-export class PreferenceFile {
-  private readonly home: string;
-  private readonly path: string;
-
+export class PreferenceFile extends HomeFile<Preferences> {
   constructor(home: string) {
-    this.home = home;
-    this.path = join(home, 'preferences.json');
-  }
-
-  read(): Preferences {
-    try {
-      return preferencesSchema.parse(JSON.parse(readFileSync(this.path, 'utf8')));
-    } catch {
-      // Nothing here is worth refusing to start over: the user is asked for a name again.
-      return preferencesSchema.parse({});
-    }
-  }
-
-  update(changes: Partial<Preferences>): Preferences {
-    const preferences = { ...this.read(), ...changes };
-    const unfinished = `${this.path}.${process.pid}.tmp`;
-    mkdirSync(this.home, { recursive: true });
-    writeFileSync(unfinished, JSON.stringify(preferences, null, 2));
-    renameSync(unfinished, this.path);
-    return preferences;
+    super(home, 'preferences.json', preferencesSchema);
   }
 
   remember(study: string): void {

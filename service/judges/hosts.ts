@@ -1,8 +1,7 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { z } from 'zod';
 import type { HostStatus } from '../../core/contract/judges.ts';
 import { ConcordError } from '../../core/errors.ts';
+import { HomeFile } from '../home-file.ts';
 
 /** The operating system's encryption. Null where it has none worth the name, or it fails. */
 export interface Vault {
@@ -31,6 +30,8 @@ const fileSchema = z.record(
   z.object({ allowed: z.boolean().optional(), sealedKey: z.string().optional() }),
 );
 
+type KnownHosts = z.infer<typeof fileSchema>;
+
 export function originOf(endpoint: string): string {
   const origin = URL.parse(endpoint)?.origin;
   if (!origin) throw new ConcordError('unusable-input', `${endpoint} is not an address.`);
@@ -42,13 +43,13 @@ export function originOf(endpoint: string): string {
  * endpoints, but can neither allow one nor carry a key.
  */
 export class Hosts {
-  private readonly home: string;
+  private readonly file: HomeFile<KnownHosts>;
   private readonly vault: Vault | undefined;
   private readonly allowedForNow = new Set<string>();
   private readonly keysForNow = new Map<string, string>();
 
   constructor(home: string, vault?: Vault) {
-    this.home = home;
+    this.file = new HomeFile(home, 'hosts.json', fileSchema);
     this.vault = vault;
   }
 
@@ -56,7 +57,7 @@ export class Hosts {
     const origin = originOf(endpoint);
     return {
       origin,
-      allowed: this.allowedForNow.has(origin) || this.read()[origin]?.allowed === true,
+      allowed: this.allowedForNow.has(origin) || this.file.read()[origin]?.allowed === true,
       isLocal: /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(origin).hostname),
       key: (await this.findKey(origin))?.source ?? null,
     };
@@ -99,7 +100,7 @@ export class Hosts {
   ): Promise<{ key: string; source: HostStatus['key'] } | null> {
     const typed = this.keysForNow.get(origin);
     if (typed) return { key: typed, source: { place: 'memory' } };
-    const sealed = this.read()[origin]?.sealedKey;
+    const sealed = this.file.read()[origin]?.sealedKey;
     const [owner, stored] = (sealed && (await this.vault?.unseal(sealed))?.split(' ')) || [];
     if (owner === origin && stored) return { key: stored, source: { place: 'stored' } };
     for (const { variable, companion, usual = '' } of KEY_VARIABLES) {
@@ -111,25 +112,7 @@ export class Hosts {
     return null;
   }
 
-  private get path(): string {
-    return join(this.home, 'hosts.json');
-  }
-
-  private read(): z.infer<typeof fileSchema> {
-    try {
-      return fileSchema.parse(JSON.parse(readFileSync(this.path, 'utf8')));
-    } catch {
-      // With no file, or a broken one, nothing is allowed and the user is asked again.
-      return {};
-    }
-  }
-
-  private update(origin: string, changes: z.infer<typeof fileSchema>[string]): void {
-    const hosts = this.read();
-    const unfinished = `${this.path}.${process.pid}.tmp`;
-    const text = JSON.stringify({ ...hosts, [origin]: { ...hosts[origin], ...changes } }, null, 2);
-    mkdirSync(this.home, { recursive: true });
-    writeFileSync(unfinished, text, { mode: 0o600 });
-    renameSync(unfinished, this.path);
+  private update(origin: string, changes: KnownHosts[string]): void {
+    this.file.update({ [origin]: { ...this.file.read()[origin], ...changes } });
   }
 }
