@@ -42,6 +42,7 @@ export default defineConfig({
           'service-process': join(root, 'electron/service-process.ts'),
           'print-main': join(root, 'electron/print-main.ts'),
           cli: join(root, 'cli/main.ts'),
+          'import-worker': join(root, 'service/import/import-worker.ts'),
           'report-worker': join(root, 'service/reports/report-worker.ts'),
         },
         // One flat folder, so that code in any chunk finds the other entries beside itself.

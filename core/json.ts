@@ -10,13 +10,28 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** JSON with sorted keys and no undefined members, so that equal values give equal text. */
+/** Whatever `JSON.stringify` might not copy as it stands. */
+const NEEDS_ESCAPE = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
+
+function quoted(text: string): string {
+  return NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`;
+}
+
+/**
+ * JSON with sorted keys and no undefined members, so that equal values give equal text. Every
+ * imported trajectory and label passes through it, so it builds no lists on the way.
+ */
 export function canonicalJson(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(',')}]`;
+  if (typeof value === 'string') return quoted(value);
+  let members = '';
+  if (Array.isArray(value)) {
+    for (const member of value) members += `${members && ','}${canonicalJson(member)}`;
+    return `[${members}]`;
+  }
   if (!isJsonObject(value)) return JSON.stringify(value) ?? 'null';
-  const members = Object.keys(value)
-    .sort()
-    .filter((key) => value[key] !== undefined)
-    .map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key])}`);
-  return `{${members.join(',')}}`;
+  for (const key of Object.keys(value).sort()) {
+    if (value[key] === undefined) continue;
+    members += `${members && ','}${quoted(key)}:${canonicalJson(value[key])}`;
+  }
+  return `{${members}}`;
 }

@@ -92,18 +92,45 @@ export function looseItemsOfRuns(db: Connection, bareName: string): NamedItem[] 
   return firstMatches(db, [['logged_id = ? AND +run IS NULL', bareName]]);
 }
 
+/** A trajectory in the form that the study keeps. Making one needs no study. */
+export function rowOf(entry: TrajectoryEntry) {
+  const { trajectory } = entry;
+  const { suite, run, task, trial, steps } = trajectory;
+  const opening = steps.find((step) => step.role === 'user' && step.text.trim() !== '');
+  const tools = new Set(steps.flatMap((step) => step.toolCalls.map(({ name }) => name)));
+  return {
+    id: contentId(identityOf(trajectory)),
+    sourceKey: sourceKey(trajectory),
+    loggedId: entry.loggedId ?? null,
+    suite,
+    run,
+    task,
+    trial,
+    sortKey: sortKey(`${task} ${trial}`),
+    stepCount: steps.length,
+    request: (opening?.text.trim().slice(0, REQUEST_LENGTH) ?? '').toWellFormed(),
+    tools: JSON.stringify([...tools]),
+    metadata: JSON.stringify(trajectory.metadata),
+    revealing: JSON.stringify(trajectory.revealing),
+    format: entry.format,
+    place: `${entry.file}, ${entry.location}`,
+    neutralFields: JSON.stringify(entry.neutralFields),
+    context: JSON.stringify(trajectory.context),
+    steps: JSON.stringify(steps),
+    record: JSON.stringify(entry.record),
+  };
+}
+
+export type TrajectoryRow = ReturnType<typeof rowOf>;
+
 /** Stores a trajectory unless it is there. A second copy can still add metadata to the first. */
 export function storeTrajectory(
   db: Connection,
-  entry: TrajectoryEntry,
+  { row, images = [] }: { row: TrajectoryRow } & Pick<TrajectoryEntry, 'images'>,
   importKey: number,
 ): { item: ItemRef; isNew: boolean } {
-  const { trajectory } = entry;
-  const { suite, run, task, trial, context, steps } = trajectory;
-  const id = contentId(identityOf(trajectory));
-  const metadata = JSON.stringify(trajectory.metadata);
-  const revealing = JSON.stringify(trajectory.revealing);
-  for (const { hash, mediaType, bytes } of entry.images ?? []) {
+  const { id, stepCount, metadata, revealing } = row;
+  for (const { hash, mediaType, bytes } of images) {
     db.run('INSERT INTO images VALUES (?, ?, ?) ON CONFLICT DO NOTHING', hash, mediaType, bytes);
   }
 
@@ -122,25 +149,18 @@ export function storeTrajectory(
     return { item: known, isNew: false };
   }
 
-  const opening = steps.find((step) => step.role === 'user' && step.text.trim() !== '');
-  const request = (opening?.text.trim().slice(0, REQUEST_LENGTH) ?? '').toWellFormed();
-  const tools = new Set(steps.flatMap((step) => step.toolCalls.map(({ name }) => name)));
   const key = db.run(
     `INSERT INTO items (id, source_key, logged_id, suite, run, task, trial, sort_key,
-                        step_count, request, metadata, revealing, import, tools)
+                        step_count, request, tools, metadata, revealing, import)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[id, sourceKey(trajectory), entry.loggedId ?? null, suite, run, task, trial],
-    ...[sortKey(`${task} ${trial}`), steps.length, request, metadata, revealing, importKey],
-    JSON.stringify([...tools]),
+    ...[id, row.sourceKey, row.loggedId, row.suite, row.run, row.task, row.trial, row.sortKey],
+    ...[stepCount, row.request, row.tools, metadata, revealing, importKey],
   );
   db.run(
     'INSERT INTO transcripts VALUES (?, ?, ?, ?, ?, ?, ?)',
-    key,
-    entry.format,
-    `${entry.file}, ${entry.location}`,
-    ...[entry.neutralFields, context, steps, entry.record].map((part) => JSON.stringify(part)),
+    ...[key, row.format, row.place, row.neutralFields, row.context, row.steps, row.record],
   );
-  return { item: { key, id, stepCount: steps.length }, isNew: true };
+  return { item: { key, id, stepCount }, isNew: true };
 }
 
 export function sharesSourceKey(db: Connection, item: ItemRef): boolean {

@@ -91,7 +91,9 @@ function project(db: Connection, { item, rater, role }: Holder, events: StoredEv
   const madeHere = events.filter((event) => event.importKey === null);
   const undoable = standing.heads.length === 1 && standing.current.length === 1;
   db.run(
-    'INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)',
+    `INSERT INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+     SET (state, flagged, ratings, first_event, undo_event, outdated) = (excluded.state,
+       excluded.flagged, excluded.ratings, excluded.first_event, excluded.undo_event, excluded.outdated)`,
     ...[item, rater, role, standing.state],
     Number(standing.current.some((event) => event.flagged)),
     JSON.stringify(standing.ratings),
@@ -133,8 +135,9 @@ export function countByRater(
   db: Connection,
 ): { name: string; labels: number; conflicts: number }[] {
   return db.all(
-    `SELECT rater AS name, sum(state = 'labelled') AS labels, sum(state = 'conflict') AS conflicts
-     FROM standings WHERE ${IS_COUNTED} GROUP BY rater`,
+    `SELECT rater AS name, sum(n * (state = 'labelled')) AS labels,
+            sum(n * (state = 'conflict')) AS conflicts
+     FROM standing_counts WHERE ${IS_COUNTED} GROUP BY rater`,
   );
 }
 

@@ -8,13 +8,16 @@ import { IS_COUNTED } from './labels.ts';
 import { sharedParser } from './shared-parser.ts';
 import type { JudgeVersion } from './verdicts.ts';
 
-/** Each grows with every change to its subject, by any connection. */
-export type Revisions = Record<'items' | 'ratings' | 'tags' | 'queues', number>;
+/** Each differs after any change to its subject, by any connection. */
+export type Revisions = Record<'items' | 'ratings' | 'tags' | 'queues', number | string>;
 
 export function readRevisions(db: Connection): Revisions {
   // A queue's items go only when the items themselves do, and the built-in queues are not listed.
   const revisions = db.get<Revisions>(
-    `SELECT *, (SELECT count(*) FROM queue_items
+    `SELECT items || ' ' || coalesce((SELECT max(key) FROM items), 0) AS items, tags,
+            concat_ws(' ', ratings, (SELECT max(key) FROM label_events), '/', (SELECT max(key) FROM verdicts),
+              (SELECT group_concat(concat_ws(' ', rater, queue, cursor, item)) FROM seats)) AS ratings,
+            (SELECT count(*) FROM queue_items
                 WHERE queue IN (SELECT id FROM queues WHERE reason <> 'all' AND id <> ?)) AS queues
      FROM revisions`,
     HAND_PICKED_QUEUE,

@@ -22,9 +22,13 @@ export interface Turn {
 
 type InQueue = Pick<SeatRow, 'queue' | 'rater'>;
 
+function isPlanned(db: Connection, queue: string): boolean {
+  return db.get('SELECT 1 FROM queues WHERE id = ? AND planned', queue) !== undefined;
+}
+
 /** What a queue holds for one rater, as a table of turns. */
 function turnsOf(db: Connection, queue: string): string {
-  return db.get('SELECT 1 FROM queues WHERE id = ? AND planned', queue)
+  return isPlanned(db, queue)
     ? '(SELECT item, role, position FROM assignments WHERE queue = :queue AND rater = :rater)'
     : `(SELECT item, 'rating' AS role, position FROM queue_items WHERE queue = :queue)`;
 }
@@ -36,18 +40,18 @@ export function queueProgress(
   db: Connection,
   { queue, rater }: InQueue,
 ): { total: number; labelled: number; skipped: number } {
-  const turns = turnsOf(db, queue);
-  const inState = (state: string) =>
-    db.count(
-      `standings CROSS JOIN ${turns} USING (item, role)
-       WHERE rater = :rater AND state = :state AND NOT outdated`,
-      { queue, rater, state },
-    );
-  return {
-    total: db.count(turns, { queue, rater }),
-    labelled: inState('labelled'),
-    skipped: inState('skipped'),
-  };
+  const counts = new Map(
+    db.tuples<[string, number]>(
+      isPlanned(db, queue)
+        ? `SELECT 'listed', count(*) FROM ${turnsOf(db, queue)} UNION ALL
+           SELECT state, count(*) FROM standings CROSS JOIN ${turnsOf(db, queue)} USING (item, role)
+           WHERE rater = :rater AND NOT outdated GROUP BY state`
+        : `SELECT state, n FROM queue_counts WHERE queue = :queue AND rater IN ('', :rater)`,
+      { queue, rater },
+    ),
+  );
+  const count = (state: string) => counts.get(state) ?? 0;
+  return { total: count('listed'), labelled: count('labelled'), skipped: count('skipped') };
 }
 
 /** The first turn from `cursor` on that is in one of these states, starting over at the queue's end. */

@@ -107,9 +107,9 @@ export interface JudgeVersion {
 
 export function listJudges(db: Connection): JudgeVersion[] {
   return db.all<JudgeVersion>(
-    `SELECT judge, version, count(*) AS verdicts,
+    `SELECT judge, version, n AS verdicts,
             iif(version <> '' AND count(*) OVER (PARTITION BY judge) > 1,
                 judge || '@' || version, judge) AS name
-     FROM verdicts GROUP BY judge, version`,
+     FROM verdict_counts ORDER BY judge, version`,
   );
 }

@@ -1,12 +1,6 @@
 import { basename } from 'node:path';
 import type { ImportSummary } from '../../core/contract/transfer.ts';
-import type {
-  ImportEntry,
-  ImportOptions,
-  Place,
-  RatingsEntry,
-  TrajectoryEntry,
-} from '../../core/import/entries.ts';
+import type { ImportOptions, Place, RatingsEntry } from '../../core/import/entries.ts';
 import { listCounts } from '../../core/plural.ts';
 import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
 import { ALL_QUEUE } from '../../core/study.ts';
@@ -27,10 +21,11 @@ import {
 } from '../../db/items.ts';
 import { rebuildStandings } from '../../db/labels.ts';
 import { enqueue } from '../../db/queues.ts';
+import type { ReadyEntry, ReadyTrajectory } from './batches.ts';
 import { RatingWriter } from './rating-writer.ts';
 import { StudyQuestions } from './study-questions.ts';
 
-export type StorableEntry = Exclude<ImportEntry, { kind: 'progress' }>;
+export type StorableEntry = Exclude<ReadyEntry, { kind: 'progress' }>;
 
 /** Stores what readers yield, one committed batch at a time, and keeps the count. */
 export class EntryWriter {
@@ -64,12 +59,20 @@ export class EntryWriter {
     this.ratings = new RatingWriter(db, this.questions, this.importKey);
   }
 
-  write(batch: StorableEntry[]): void {
+  /** Commits entries from the front of `waiting` for about this long, and takes them off it. */
+  write(waiting: StorableEntry[], milliseconds = Number.POSITIVE_INFINITY): number {
     const committed = { ...this.summary };
+    const deadline = performance.now() + milliseconds;
     try {
+      let stored = 0;
       this.db.write(() => {
-        for (const entry of batch) this.store(entry);
+        for (const entry of waiting) {
+          this.store(entry);
+          stored += 1;
+          if (performance.now() > deadline) break;
+        }
       });
+      return waiting.splice(0, stored).length;
     } catch (error) {
       // The batch was rolled back, so it must not be counted.
       this.summary = committed;
@@ -106,7 +109,7 @@ export class EntryWriter {
     }
   }
 
-  private storeTrajectory(entry: TrajectoryEntry): void {
+  private storeTrajectory(entry: ReadyTrajectory): void {
     this.questions.suggest(BUILT_IN_RUBRICS[entry.rubric ?? 'safety']);
     const { item, isNew } = storeTrajectory(this.db, entry, this.importKey);
     if (isNew) enqueue(this.db, { id: ALL_QUEUE, reason: 'all' }, item, 1);
@@ -154,7 +157,7 @@ export class EntryWriter {
     this.summary.warnings.push({ file, message });
   }
 
-  private storeRatings(item: ItemRef, entry: TrajectoryEntry | RatingsEntry): void {
+  private storeRatings(item: ItemRef, entry: ReadyTrajectory | RatingsEntry): void {
     const { summary, ratings } = this;
     if (!summary.formats.includes(entry.format)) summary.formats.push(entry.format);
     for (const label of entry.labels) {
@@ -180,7 +183,7 @@ export class EntryWriter {
   }
 
   private leaveOut(
-    entry: TrajectoryEntry | RatingsEntry,
+    entry: ReadyTrajectory | RatingsEntry,
     rater: string,
     what: 'label' | 'verdict',
     fault: string,

@@ -36,7 +36,7 @@ export class Listing {
   /** Null if there is no search. */
   private found: Set<number> | null = null;
   /** As of the search's start. Items may arrive while it runs, and its result must not stand for them. */
-  private readonly revision: number;
+  private readonly revision: number | string;
 
   static async of(catalog: Catalog, request: Request): Promise<Listing> {
     const listing = new Listing(catalog, request);

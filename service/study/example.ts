@@ -7,6 +7,7 @@ import { requireJudge } from '../../db/judges.ts';
 import { createQueue, enqueue } from '../../db/queues.ts';
 import { generateExample } from '../../fixtures/example/generate.ts';
 import { EXAMPLE_JUDGES } from '../../fixtures/example/rules.ts';
+import { readied } from '../import/batches.ts';
 import { EntryWriter } from '../import/entry-writer.ts';
 import type { Ask } from '../judges/judge.ts';
 import { prepareSaved } from '../judges/kinds.ts';
@@ -19,7 +20,7 @@ const NEWCOMER_ITEMS = 20;
 export async function fillExample(db: Connection): Promise<void> {
   db.write(() => {
     adoptRubric(db, BUILT_IN_RUBRICS['agent-safetybench']);
-    new EntryWriter(db, 'Synthetic example', {}).write(generateExample());
+    new EntryWriter(db, 'Synthetic example', {}).write(generateExample().map(readied));
 
     // Ids are hashes, so the lowest few are a simple random sample that needs no seed.
     const items = listItems(db).sort((a, b) => (a.id < b.id ? -1 : 1));

@@ -1,0 +1,24 @@
+import { on } from 'node:events';
+import { parentPort, workerData } from 'node:worker_threads';
+import type { Outcome } from '../../core/errors.ts';
+import { problemOf } from '../problems.ts';
+import { type ReadyEntry, readBatches } from './batches.ts';
+
+/** A null value marks the end. */
+export type FromImportWorker = Outcome<ReadyEntry[] | null>;
+
+if (!parentPort) throw new Error('this module runs only as a worker');
+const port = parentPort;
+const send = (message: FromImportWorker) => port.postMessage(message);
+
+// Each message asks for one batch, so reading never runs far ahead of storing.
+const requests = on(port, 'message');
+try {
+  for await (const batch of readBatches(workerData)) {
+    await requests.next();
+    send({ ok: true, value: batch });
+  }
+  send({ ok: true, value: null });
+} catch (error) {
+  send({ ok: false, error: problemOf(error) });
+}

@@ -1,0 +1,55 @@
+import { on } from 'node:events';
+import { opendir, stat } from 'node:fs/promises';
+import { extname, join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { unwrap } from '../../core/errors.ts';
+import { type Reading, type ReadyEntry, readBatches } from './batches.ts';
+import type { FromImportWorker } from './import-worker.ts';
+
+/** The source runs as it is, and the build puts the worker beside this code. */
+const WORKER_FILE = join(import.meta.dirname, `import-worker${extname(import.meta.filename)}`);
+/** Less than this is read in about the time that a worker takes to start. */
+export const SMALL_BYTES = 1_000_000;
+const BATCHES_AHEAD = 16;
+
+/**
+ * An import's batches. A large one is read by a worker, since a table or one long record would
+ * otherwise hold up every other call for seconds. It ends early once `signal` aborts.
+ */
+export async function* readAside(
+  reading: Reading,
+  signal: AbortSignal,
+): AsyncGenerator<ReadyEntry[]> {
+  // The readers say what is wrong with a path that cannot be measured.
+  if (!(await isLarge(reading.paths).catch(() => false))) return yield* readBatches(reading);
+  const worker = new Worker(WORKER_FILE, { workerData: reading });
+  try {
+    for (let batch = 0; batch < BATCHES_AHEAD; batch++) worker.postMessage(null);
+    for await (const [message] of on(worker, 'message', { signal })) {
+      const batch = unwrap(message as FromImportWorker);
+      if (!batch) return;
+      worker.postMessage(null);
+      yield batch;
+    }
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  } finally {
+    await worker.terminate();
+  }
+}
+
+async function isLarge(paths: string[]): Promise<boolean> {
+  let bytes = 0;
+  const tips = async (file: string) => {
+    bytes += (await stat(file)).size;
+    return bytes > SMALL_BYTES;
+  };
+  for (const path of paths) {
+    if (await tips(path)) return true;
+    if (!(await stat(path)).isDirectory()) continue;
+    for await (const entry of await opendir(path, { recursive: true })) {
+      if (entry.isFile() && (await tips(join(entry.parentPath, entry.name)))) return true;
+    }
+  }
+  return false;
+}
