@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
+import type { SCREENS } from '../../renderer/app/store.ts';
 import { dropFiles } from './drop.ts';
 
 export async function writeLines(folder: string, name: string, records: unknown[]) {
@@ -33,10 +34,19 @@ export class Studio {
     return this.panel.getByRole('button', { name, exact: true });
   }
 
-  async show(screen: 'Library' | 'Label' | 'Reports' | 'Study'): Promise<void> {
+  async show(screen: (typeof SCREENS)[number]['name']): Promise<void> {
     const tabs = this.page.getByRole('navigation', { name: 'Screens' });
     await tabs.getByRole('button', { name: screen }).click();
     if (screen === 'Label') await this.panel.waitFor();
+  }
+
+  /** Runs a command of the palette, by keyboard. */
+  async run(command: string): Promise<void> {
+    await this.page.keyboard.press('ControlOrMeta+k');
+    const palette = this.page.getByRole('dialog');
+    await palette.getByRole('combobox').fill(command);
+    await expect(palette.getByRole('option', { selected: true })).toContainText(command);
+    await this.page.keyboard.press('Enter');
   }
 
   /** Goes through the open import dialog, and returns what it reported. */
