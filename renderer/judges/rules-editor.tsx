@@ -56,7 +56,8 @@ export function RulesEditor({ definition, onChange }: RulesEditorProps) {
       <Suspense fallback={<div className="code-editor" />}>
         <RulesCode text={text} onChange={edit} />
       </Suspense>
-      <section className="rule-counts" aria-label="Matches">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
+      <section className="rule-counts" aria-label="Matches" tabIndex={0}>
         {'faults' in read ? (
           <Banner tone="danger">{read.faults.slice(0, 3).join(' ')}</Banner>
         ) : (

@@ -3,12 +3,17 @@ import type { FieldInfo, LibraryRow, Snippet } from '../../core/contract/library
 import { Pill } from '../ui/pill.tsx';
 import { LongName } from './long-name.tsx';
 
+const OPENS_RIGHT_TO_LEFT = /^\P{L}*[\p{Script=Arabic}\p{Script=Hebrew}]/u;
+
 function Match({ snippet: { step, before, match, after } }: { snippet: Snippet }) {
+  const [forwards, backwards] = OPENS_RIGHT_TO_LEFT.test(before + match)
+    ? ['rtl', 'ltr']
+    : ['ltr', 'rtl'];
   return (
-    <td className="match" title={before + match + after}>
+    <td className="match" dir={forwards} title={before + match + after}>
       <span className="muted">{step === null ? 'System' : `Step ${step}`}</span>
-      {/* Right to left, so that it is cut at its start and the match stays in view. */}
-      <span dir="rtl">
+      {/* Backwards, so that it is cut at its start and the match stays in view. */}
+      <span className="lead-in" dir={backwards}>
         <bdi>{before.replace(/ $/, '\u00a0')}</bdi>
       </span>
       <mark>{match}</mark>

@@ -53,7 +53,6 @@ function Values({ field, listing }: FacetProps) {
           type="button"
           className="side-row"
           title={name}
-          aria-label={`${name} ${count.toLocaleString('en')}`}
           aria-pressed={chosen.includes(value)}
           onClick={() => toggleValue(field.id, value)}
         >

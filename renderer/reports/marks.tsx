@@ -8,10 +8,9 @@ export const colourOf = (paint: Paint | undefined) =>
 /** Of the marks that open trajectories only the first is a tab stop, and arrows reach the rest. */
 export function Marks({ marks, onOpen }: { marks: Mark[]; onOpen?: (opens: Opens) => void }) {
   let openers = 0;
-  const buttonOf = (opens: Opens, hint: string) => ({
+  const buttonOf = (opens: Opens) => ({
     role: 'button',
     tabIndex: openers++ === 0 ? 0 : -1,
-    'aria-label': visible(hint),
     onClick: () => onOpen?.(opens),
     onKeyDown: (event: KeyboardEvent) => {
       if (event.key !== 'Enter' && event.key !== ' ') return;
@@ -20,7 +19,7 @@ export function Marks({ marks, onOpen }: { marks: Mark[]; onOpen?: (opens: Opens
     },
   });
   const draw = (
-    { tag, attributes, fill, stroke, text, hint, opens, children }: Mark,
+    { tag, attributes, fill, stroke, text, opens, hint = opens?.title, children }: Mark,
     key: number,
   ): ReactNode =>
     createElement(
@@ -29,7 +28,7 @@ export function Marks({ marks, onOpen }: { marks: Mark[]; onOpen?: (opens: Opens
         key,
         ...attributes,
         style: { fill: colourOf(fill), stroke: colourOf(stroke) },
-        ...(opens && buttonOf(opens, hint ?? opens.title)),
+        ...(opens && buttonOf(opens)),
       },
       hint && <title>{visible(hint)}</title>,
       text && visible(text),
