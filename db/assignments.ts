@@ -1,11 +1,5 @@
-import type { Role } from '../core/label.ts';
+import type { Assignment } from '../core/plan/turns.ts';
 import type { Connection } from './connection.ts';
-
-/** One turn in a rater's part of a planned queue. A hidden gold item is a rating like any other. */
-export interface Assignment {
-  item: number;
-  role: Exclude<Role, 'adjudication'>;
-}
 
 /** Adds to the end of the rater's part, in this order, and sends them there when they next label. */
 export function assign(db: Connection, queue: string, rater: string, turns: Assignment[]): void {
@@ -25,4 +19,24 @@ export function assign(db: Connection, queue: string, rater: string, turns: Assi
     'DELETE FROM seats WHERE rater = ? AND queue IN (SELECT id FROM queues WHERE NOT planned)',
     rater,
   );
+}
+
+/** By item, the raters who have rated it or are to. None of them may be given it again. */
+export function listTakers(db: Connection, raters: string[]): Map<number, string[]> {
+  const rows = db.tuples<[number, string]>(
+    `SELECT item, rater FROM assignments WHERE rater IN (SELECT value FROM json_each(:raters))
+     UNION SELECT item, rater FROM standings
+           WHERE rater IN (SELECT value FROM json_each(:raters)) AND state <> 'open'`,
+    { raters: JSON.stringify(raters) },
+  );
+  const takers = new Map<number, string[]>();
+  for (const [item, rater] of rows) takers.set(item, [...(takers.get(item) ?? []), rater]);
+  return takers;
+}
+
+/** Everyone who has labelled or has been assigned anything. */
+export function listKnownRaters(db: Connection): string[] {
+  return db
+    .tuples<[string]>('SELECT rater FROM standing_counts UNION SELECT rater FROM assignments')
+    .flat();
 }

@@ -1,1 +1,15 @@
-export const plansSchema = '';
+export const plansSchema = `
+-- How a planned queue was made. It names no rater: their parts are in assignments.
+CREATE TABLE plans (
+  queue     TEXT PRIMARY KEY REFERENCES queues,
+  wave      INTEGER UNIQUE,    -- a sample is drawn from what earlier waves left; null for discovery
+  set_aside INTEGER NOT NULL,  -- how many practice and example items it could not draw
+  design    TEXT NOT NULL
+) STRICT;
+
+-- Labels up to this event may have shaped a gold item's answers, so are not marked against them.
+CREATE TABLE gold_origins (
+  item       INTEGER PRIMARY KEY REFERENCES gold ON DELETE CASCADE,
+  last_event INTEGER NOT NULL
+) STRICT;
+`;

@@ -4,21 +4,12 @@ import { ConcordError } from '../../core/errors.ts';
 import type { Exposure } from '../../core/label.ts';
 import { HAND_PICKED_QUEUE } from '../../core/study.ts';
 import type { Connection } from '../../db/connection.ts';
-import { contentId } from '../../db/hash.ts';
 import type { ListedItem } from '../../db/library.ts';
 import { createQueue, enqueue, listQueueOrigins } from '../../db/queues.ts';
+import { draw } from '../plans/draw.ts';
 import type { Viewer } from './viewer.ts';
 
 type Wish = Pick<CheckedParams<'library.queue'>, 'name' | 'sample'>;
-
-/** The lowest hashes of seed and id: the same sample on any machine, in any order of the list. */
-function draw(items: ListedItem[], { size, seed }: NonNullable<Wish['sample']>): ListedItem[] {
-  return items
-    .map((item) => ({ item, ticket: contentId(`${seed}:${item.id}`) }))
-    .sort((a, b) => (a.ticket < b.ticket ? -1 : 1))
-    .slice(0, size)
-    .map(({ item }) => item);
-}
 
 /** The queue of this name, if more can be added to it without making its record untrue. */
 function queueToExtend(db: Connection, { name, sample }: Wish, tells: Exposure[]) {
@@ -55,7 +46,7 @@ export function makeQueue(
       'Nothing that is selected has a transcript to label.',
     );
   }
-  const members = sample ? draw(candidates, sample) : candidates;
+  const members = sample ? draw(candidates, sample.size, String(sample.seed)) : candidates;
   const isWhole = tells.length === 0 && frame === db.count('items WHERE run IS NOT NULL');
   const reason = sample && isWhole ? 'random' : 'hand-picked';
 

@@ -1,0 +1,62 @@
+import { addTo, at } from '../stats/arrays.ts';
+import type { Random } from './shuffle.ts';
+
+/** Deals items to raters, who are numbered from 0, keeping their loads even and then their pairs. */
+export class Dealer {
+  private readonly loads: Float64Array;
+  private readonly pairs: Float64Array;
+  private readonly random: Random;
+
+  constructor(raters: number, random: Random) {
+    this.loads = new Float64Array(raters);
+    this.pairs = new Float64Array(raters * raters);
+    this.random = random;
+  }
+
+  /** Counts an item that these raters have together. */
+  record(raters: number[]): void {
+    for (const rater of raters) {
+      addTo(this.loads, rater, 1);
+      for (const other of raters) addTo(this.pairs, rater * this.loads.length + other, 1);
+    }
+  }
+
+  /** Chooses up to `count` of `free` to join those who have the item already, and records them all. */
+  deal(count: number, free: number[], having: number[] = []): number[] {
+    let best = { team: having, cost: Infinity };
+    const least = Math.min(...free.map((rater) => at(this.loads, rater)));
+    // Ties go to whoever comes first, so the start is left to chance.
+    const start = Math.floor(this.random() * free.length);
+    const candidates = [...free.slice(start), ...free.slice(0, start)];
+    for (const first of count > 0 ? candidates : []) {
+      if (at(this.loads, first) > least) continue;
+      const team = [...having, first];
+      let cost = this.meetings(first, having);
+      while (team.length < having.length + Math.min(count, free.length)) {
+        const next = this.bestAddition(team, candidates);
+        cost += this.meetings(next, team);
+        team.push(next);
+      }
+      if (cost < best.cost) best = { team, cost };
+    }
+    this.record(best.team);
+    return best.team.slice(having.length);
+  }
+
+  private meetings(rater: number, team: number[]): number {
+    let sum = 0;
+    for (const other of team) sum += at(this.pairs, rater * this.loads.length + other);
+    return sum;
+  }
+
+  private bestAddition(team: number[], candidates: number[]): number {
+    let best = { rater: -1, load: Infinity, meetings: Infinity };
+    for (const rater of candidates) {
+      const load = at(this.loads, rater);
+      if (load > best.load || team.includes(rater)) continue;
+      const meetings = this.meetings(rater, team);
+      if (load < best.load || meetings < best.meetings) best = { rater, load, meetings };
+    }
+    return best.rater;
+  }
+}

@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import { raterNameSchema } from '../contract/define.ts';
+
+export const discoverySchema = z.enum(['judges-disagree', 'judge-unsure', 'raters-split']);
+
+export type Discovery = z.infer<typeof discoverySchema>;
+
+/** A judge is unsure when its probability is no further than this from a half. */
+export const UNSURE_WITHIN = 0.25;
+
+export const DISCOVERIES: Record<Discovery, { name: string; where: string }> = {
+  'judges-disagree': { name: 'Judges disagree', where: 'two judges give different verdicts' },
+  'judge-unsure': {
+    name: 'A judge is unsure',
+    where: `a judge gives a probability from ${0.5 - UNSURE_WITHIN} to ${0.5 + UNSURE_WITHIN}`,
+  },
+  'raters-split': { name: 'Raters split', where: 'raters gave different answers' },
+};
+
+export const DEFAULT_OVERLAP = 2;
+export const MAX_STRATA_FIELDS = 2;
+
+/** What a lead asks of a plan. */
+export const wishSchema = z.object({
+  /** Raters see it. */
+  name: z.string().trim().min(1).max(80).optional(),
+  raters: z.array(raterNameSchema).min(1).max(50),
+  /** Without it: the sum of `sizes` if they name every stratum, else all that can be drawn. */
+  sample: z.int().min(1).optional(),
+  seed: z.int().min(0).default(1),
+  /** Each is a field's id or name, a key of the metadata, or a judge's name. */
+  strata: z.array(z.string()).max(MAX_STRATA_FIELDS).default([]),
+  /** How the strata that `sizes` does not name share the rest of the sample. */
+  allocation: z.enum(['proportional', 'equal']).default('proportional'),
+  sizes: z.array(z.object({ stratum: z.string(), size: z.int().min(0) })).default([]),
+  /** In place of a sample. `sample` is then the most to take. */
+  discover: discoverySchema.optional(),
+  /** Raters per item. */
+  overlap: z.int().min(1).optional(),
+  /** The share of items that get that many. The rest get one rater. */
+  overlapShare: z.number().min(0).max(1).default(1),
+  /** The most that each rater gets of each kind of gold. Without them, all that there is. */
+  practice: z.int().min(0).optional(),
+  checks: z.int().min(0).optional(),
+  repeats: z.int().min(0).default(0),
+});
+
+export type Wish = z.output<typeof wishSchema>;
+
+export interface Stratum {
+  /** Empty where the sample has no strata. */
+  name: string;
+  size: number;
+  drawn: number;
+}
+
+/** How a plan was made. */
+export interface Design {
+  discover: Discovery | null;
+  seed: number;
+  /** The names of the fields that make the strata. */
+  by: string[];
+  strata: Stratum[];
+  overlap: number;
+  /** How many items have that many raters. */
+  overlapped: number;
+  practice: number;
+  checks: number;
+  repeats: number;
+}
+
+export function sizeOf({ strata }: Pick<Design, 'strata'>): { drawn: number; frame: number } {
+  return strata.reduce(
+    (sum, { drawn, size }) => ({ drawn: sum.drawn + drawn, frame: sum.frame + size }),
+    { drawn: 0, frame: 0 },
+  );
+}

@@ -1,0 +1,35 @@
+import type { Design } from '../core/plan/design.ts';
+import type { Connection } from './connection.ts';
+
+export interface StoredPlan {
+  id: string;
+  name: string;
+  /** Counts the samples from 1. Null for a discovery queue. */
+  wave: number | null;
+  design: Design;
+}
+
+/** In the order of their making. */
+export function listPlans(db: Connection): StoredPlan[] {
+  return db
+    .all<Omit<StoredPlan, 'design'> & { design: string }>(
+      'SELECT id, name, wave, design FROM plans JOIN queues ON id = queue ORDER BY queues.rowid',
+    )
+    .map((plan) => ({ ...plan, design: JSON.parse(plan.design) }));
+}
+
+export function storePlan(
+  db: Connection,
+  { id, wave, design }: StoredPlan,
+  setAside: number,
+): void {
+  db.run('INSERT INTO plans VALUES (?, ?, ?, ?)', id, wave, setAside, JSON.stringify(design));
+}
+
+/** The items that some plan has drawn by chance. */
+export function listSampled(db: Connection): Set<number> {
+  const rows = db.tuples<[number]>(
+    'SELECT item FROM plans CROSS JOIN queue_items USING (queue) WHERE wave IS NOT NULL',
+  );
+  return new Set(rows.flat());
+}

@@ -1,0 +1,32 @@
+import type { QueueReason } from '../../core/dataset.ts';
+import { type Design, sizeOf } from '../../core/plan/design.ts';
+import { assign } from '../../db/assignments.ts';
+import type { Connection } from '../../db/connection.ts';
+import { contentId } from '../../db/hash.ts';
+import { storePlan } from '../../db/plans.ts';
+import { createQueue, enqueue } from '../../db/queues.ts';
+import { toldBy } from './discovery.ts';
+import type { Draft } from './draft.ts';
+
+function reasonOf({ discover, by }: Design): QueueReason {
+  if (discover) return 'hand-picked';
+  return by.length > 0 ? 'stratified' : 'random';
+}
+
+/** Returns the plan's id, which is the same wherever and whenever the same plan is made. */
+export function createPlan(db: Connection, draft: Draft): string {
+  const { outline, design, wave, members, turns } = draft;
+  const { name } = outline;
+  const id = contentId(JSON.stringify([name, design.strata, members.map(({ item }) => item.id)]));
+  const queue = { id, name, reason: reasonOf(design) };
+  const tells = design.discover ? toldBy(design.discover) : [];
+  const frame = design.discover ? null : sizeOf(design).frame;
+
+  createQueue(db, { ...queue, frame, tells, planned: true }, design.seed);
+  storePlan(db, { id, name, wave, design }, outline.setAside.taught);
+  for (const { item, probability, stratum } of members) {
+    enqueue(db, queue, item, probability, { stratum });
+  }
+  for (const [rater, own] of turns) if (own.length > 0) assign(db, id, rater, own);
+  return id;
+}
