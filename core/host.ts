@@ -9,6 +9,9 @@ export type Command =
   | { name: 'switch-rater' | 'show-keys' }
   | { name: 'open-path'; path: string };
 
+/** Logs, as files or a folder, or what raters have sent back. */
+export type FileChoice = 'files' | 'folder' | 'returns';
+
 export interface SaveRequest {
   suggestedName: string;
   formats: { name: string; extension: string }[];
@@ -23,7 +26,9 @@ export interface Host<Drop> {
   dispatch: Dispatch;
   /** The study named on the command line, if any. */
   launchStudy(): Promise<string | null>;
-  chooseLogs(what: 'files' | 'folder'): Promise<string[]>;
+  chooseLogs(what: FileChoice): Promise<string[]>;
+  /** A folder to write in. Null if cancelled, and always in a browser, which has none to offer. */
+  chooseFolder(title: string): Promise<string | null>;
   /** Must be called while the drop event is being handled. */
   receiveDrop(drop: Drop): Promise<string[]>;
   chooseStudy(): Promise<string | null>;
@@ -42,7 +47,8 @@ export interface DesktopRequests {
   /** Carries JSON text, as HTTP does, so that a value means the same through either door. */
   dispatch(method: string, paramsJson: string): Promise<string>;
   launchStudy(): Promise<string | null>;
-  chooseLogs(what: 'files' | 'folder'): Promise<string[]>;
+  chooseLogs(what: FileChoice): Promise<string[]>;
+  chooseFolder(title: string): Promise<string | null>;
   chooseStudy(): Promise<string | null>;
   chooseDestination(request: SaveRequest): Promise<string | null>;
   savePdf(request: SaveRequest, html: string): Promise<Outcome<boolean>>;

@@ -1,19 +1,29 @@
 import { existsSync } from 'node:fs';
 import { extname } from 'node:path';
 import { type BrowserWindow, dialog } from 'electron';
-import type { SaveRequest } from '../core/host.ts';
+import type { FileChoice, SaveRequest } from '../core/host.ts';
+
+const CHOICES = {
+  files: { title: 'Import Files', buttonLabel: 'Import' },
+  folder: { title: 'Import Folder', buttonLabel: 'Import' },
+  returns: { title: 'Merge Return Files or Packets', buttonLabel: 'Choose' },
+};
 
 /** There is no filter by extension, because logs are recognised by their content. */
-export async function chooseLogs(
-  window: BrowserWindow,
-  what: 'files' | 'folder',
-): Promise<string[]> {
+export async function chooseLogs(window: BrowserWindow, what: FileChoice): Promise<string[]> {
   const { filePaths } = await dialog.showOpenDialog(window, {
-    title: what === 'files' ? 'Import Files' : 'Import Folder',
-    buttonLabel: 'Import',
-    properties: [what === 'files' ? 'openFile' : 'openDirectory', 'multiSelections'],
+    ...CHOICES[what],
+    properties: [what === 'folder' ? 'openDirectory' : 'openFile', 'multiSelections'],
   });
   return filePaths;
+}
+
+export async function chooseFolder(window: BrowserWindow, title: string): Promise<string | null> {
+  const { filePaths } = await dialog.showOpenDialog(window, {
+    title,
+    properties: ['openDirectory', 'createDirectory'],
+  });
+  return filePaths[0] ?? null;
 }
 
 export async function chooseStudy(window: BrowserWindow): Promise<string | null> {

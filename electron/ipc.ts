@@ -11,7 +11,8 @@ const saveRequest = z.object({
 const argumentsOf: { [Name in keyof Requests]: z.ZodType<Parameters<Requests[Name]>> } = {
   dispatch: z.tuple([z.string(), z.string()]),
   launchStudy: z.tuple([]),
-  chooseLogs: z.tuple([z.enum(['files', 'folder'])]),
+  chooseLogs: z.tuple([z.enum(['files', 'folder', 'returns'])]),
+  chooseFolder: z.tuple([z.string()]),
   chooseStudy: z.tuple([]),
   chooseDestination: z.tuple([saveRequest]),
   savePdf: z.tuple([saveRequest, z.string()]),

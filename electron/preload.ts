@@ -13,6 +13,7 @@ const bridge: DesktopBridge<File> = {
   dispatch: request('dispatch'),
   launchStudy: request('launchStudy'),
   chooseLogs: request('chooseLogs'),
+  chooseFolder: request('chooseFolder'),
   chooseStudy: request('chooseStudy'),
   chooseDestination: request('chooseDestination'),
   savePdf: request('savePdf'),

@@ -7,7 +7,13 @@ import type { Preferences } from '../core/contract/app.ts';
 import { messageOf, type Outcome } from '../core/errors.ts';
 import type { Command, SaveRequest } from '../core/host.ts';
 import { notices } from './channels.ts';
-import { chooseDestination, chooseLogs, chooseStudy, offerReload } from './dialogs.ts';
+import {
+  chooseDestination,
+  chooseFolder,
+  chooseLogs,
+  chooseStudy,
+  offerReload,
+} from './dialogs.ts';
 import { answerRequests } from './ipc.ts';
 import { installContextMenu } from './menu.ts';
 import { renderPdf } from './pdf.ts';
@@ -51,6 +57,7 @@ export function openWindow(service: Supervisor, launchStudy: string | null): App
     },
     launchStudy: async () => launchStudy,
     chooseLogs: (what) => chooseLogs(window, what),
+    chooseFolder: (title) => chooseFolder(window, title),
     chooseStudy: () => chooseStudy(window),
     chooseDestination: (request) => chooseDestination(window, request),
     savePdf: (request, html) => savePdf(window, request, html),

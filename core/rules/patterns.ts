@@ -9,7 +9,7 @@ const CACHE_SIZE = 256;
 
 const compiled = new Map<string, RE2JS>();
 
-function compile(pattern: string): RE2JS {
+export function compile(pattern: string): RE2JS {
   const known = compiled.get(pattern);
   if (known) return known;
   if (compiled.size === CACHE_SIZE) compiled.clear();

@@ -113,11 +113,11 @@ export function offerDraft(db: Connection, item: number, rater: string, draft: W
   );
 }
 
-export function noteMerge(db: Connection, rater: string): void {
+/** Only a packet keeps track of what has been sent. */
+export function markSent(db: Connection, events: WorkEvent[]): void {
   db.run(
-    `INSERT INTO packet_traffic (rater, merged_at) VALUES (?, ?)
-     ON CONFLICT DO UPDATE SET merged_at = excluded.merged_at`,
-    rater,
-    new Date().toISOString(),
+    `INSERT INTO sent_events SELECT value FROM json_each(?), study WHERE packet_for IS NOT NULL
+     ON CONFLICT DO NOTHING`,
+    JSON.stringify(events.map(({ id }) => id)),
   );
 }

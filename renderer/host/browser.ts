@@ -56,7 +56,8 @@ export function createBrowserHost(): Host<DataTransfer> {
     },
     launchStudy: async () => unwrap(await ask<string | null>('launch-study')),
     chooseLogs: async (what) =>
-      upload(await chooseFiles(what === 'files' ? { multiple: true } : { webkitdirectory: true })),
+      upload(await chooseFiles(what === 'folder' ? { webkitdirectory: true } : { multiple: true })),
+    chooseFolder: async () => null,
     receiveDrop: async (drop) => upload(await droppedFiles(drop)),
     chooseStudy: async () => (await upload(await chooseFiles({ accept: '.concord' })))[0] ?? null,
     async saveFile({ suggestedName }, write) {

@@ -13,6 +13,7 @@ export function createDesktopHost(bridge: DesktopBridge<File>): Host<DataTransfe
     },
     launchStudy: bridge.launchStudy,
     chooseLogs: bridge.chooseLogs,
+    chooseFolder: bridge.chooseFolder,
     chooseStudy: bridge.chooseStudy,
     receiveDrop: async (drop) => [...drop.files].map((file) => bridge.pathOf(file)).filter(Boolean),
     async saveFile(request, write) {

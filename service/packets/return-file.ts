@@ -7,7 +7,7 @@ import { RETURN_EXTENSION, type Work, workSchema } from '../../core/packets/work
 import type { Connection } from '../../db/connection.ts';
 import { isStudyFile } from '../../db/open.ts';
 import { peekAt, type Unreadable } from '../../db/packets/read-packet.ts';
-import { readWork } from '../../db/packets/work.ts';
+import { markSent, readWork } from '../../db/packets/work.ts';
 import { readSettings } from '../../db/settings.ts';
 import { writeWhole } from '../export/write-file.ts';
 
@@ -38,6 +38,7 @@ export function returnText(work: Work): string {
 export async function writeReturnFile(db: Connection, rater: string, path: string): Promise<Work> {
   const work = db.read(() => readWork(db, rater));
   await writeWhole(path, (unfinished) => writeFile(unfinished, returnText(work), { flush: true }));
+  markSent(db, work.events);
   return work;
 }
 
@@ -61,10 +62,15 @@ export function isReturnFile(path: string): boolean {
   return OPENING.test(decode(opening));
 }
 
-function parseReturn(text: string): unknown {
+function checked(work: unknown): Work {
+  return workSchema.safeParse(work).data ?? refuse('damaged');
+}
+
+/** The work in a return file's bytes. A half-copied one throws with the code `damaged`. */
+export function workInReturn(bytes: Buffer): Work {
   let file: unknown;
   try {
-    file = JSON.parse(text);
+    file = JSON.parse(decode(bytes));
   } catch {
     refuse('damaged');
   }
@@ -72,7 +78,7 @@ function parseReturn(text: string): unknown {
   const { concordReturn: format, checksum, ...work } = file;
   if (typeof format === 'number' && format > FORMAT) refuse('newer');
   if (format !== FORMAT || checksum !== checksumOf(work)) refuse('damaged');
-  return work;
+  return checked(work);
 }
 
 /** Reads from a packet that is not open here, and says why if it cannot. */
@@ -87,7 +93,7 @@ export function readFromPacket<Found extends object>(
   return typeof found === 'string' ? refuse(found) : found;
 }
 
-/** The work in a return file or a whole packet. A half-copied one throws with the code `damaged`. */
+/** The work in a return file or a whole packet. */
 export function readReturnFile(path: string): Work {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new ConcordError('not-found', 'There is no such file.');
@@ -98,8 +104,5 @@ export function readReturnFile(path: string): Work {
       : 'It is not a return file or a packet, or its beginning is damaged. Logs and ratings tables are imported, not merged.';
     throw new ConcordError('unusable-input', reason);
   }
-  const work = workSchema.safeParse(
-    isPacket ? readFromPacket(path, readWork) : parseReturn(decode(readFileSync(path))),
-  );
-  return work.success ? work.data : refuse('damaged');
+  return isPacket ? checked(readFromPacket(path, readWork)) : workInReturn(readFileSync(path));
 }

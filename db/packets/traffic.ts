@@ -1,0 +1,36 @@
+import type { Connection } from '../connection.ts';
+
+export interface Traffic {
+  rater: string;
+  packedAt: string | null;
+  /** A hash of the rubric, turns and settings that went out. */
+  packed: string | null;
+  mergedAt: string | null;
+}
+
+export function listTraffic(db: Connection): Traffic[] {
+  return db.all(
+    'SELECT rater, packed_at AS packedAt, packed, merged_at AS mergedAt FROM packet_traffic',
+  );
+}
+
+/** From then on there may be labels that the study has not seen. */
+export function havePacketsGoneOut(db: Connection): boolean {
+  return db.count('packet_traffic WHERE packed_at IS NOT NULL') > 0;
+}
+
+export function notePacket(db: Connection, rater: string, packed: string): void {
+  db.run(
+    `INSERT INTO packet_traffic (rater, packed_at, packed) VALUES (?, ?, ?)
+     ON CONFLICT DO UPDATE SET packed_at = excluded.packed_at, packed = excluded.packed`,
+    ...[rater, new Date().toISOString(), packed],
+  );
+}
+
+export function noteMerge(db: Connection, rater: string): void {
+  db.run(
+    `INSERT INTO packet_traffic (rater, merged_at) VALUES (?, ?)
+     ON CONFLICT DO UPDATE SET merged_at = excluded.merged_at`,
+    ...[rater, new Date().toISOString()],
+  );
+}
