@@ -9,6 +9,8 @@ export type ErrorCode =
   | 'not-a-study'
   | 'newer-format'
   | 'damaged'
+  /** The study's file was moved, replaced or deleted while it was open. */
+  | 'displaced'
   | 'read-only'
   | 'disk-full'
   | 'busy'
@@ -37,6 +39,11 @@ export class ConcordError extends Error implements Problem {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** SQLite's or the operating system's code for an error, such as `ENOSPC`. Empty if it has none. */
+export function systemCodeOf(error: unknown): string {
+  return error instanceof Error && 'code' in error ? String(error.code) : '';
 }
 
 export function unwrap<Value>(outcome: Outcome<Value>): Value {

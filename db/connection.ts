@@ -1,7 +1,11 @@
 import Database from 'better-sqlite3';
 
 type Binding = string | number | Uint8Array | null;
-type Bindings = Binding[] | [Record<string, Binding>];
+export type Bindings = Binding[] | [Record<string, Binding>];
+
+/** How long a writer waits for another process to finish. */
+export const LOCK_PATIENCE_MS = 5000;
+const PAGES_IN_A_STEP = 1000;
 
 /** One open study file. Statements are prepared once and found again by their text. */
 export class Connection {
@@ -11,7 +15,11 @@ export class Connection {
 
   constructor(path: string, options: Database.Options = {}) {
     this.path = path;
-    this.database = new Database(path, options);
+    this.database = new Database(path, { timeout: LOCK_PATIENCE_MS, ...options });
+  }
+
+  protected get inTransaction(): boolean {
+    return this.database.inTransaction;
   }
 
   get<Row>(sql: string, ...bindings: Bindings): Row | undefined {
@@ -49,7 +57,7 @@ export class Connection {
 
   /** Takes the write lock first, so a second writer waits rather than fail halfway. */
   write<Result>(work: () => Result): Result {
-    return this.database.inTransaction ? work() : this.database.transaction(work).immediate();
+    return this.inTransaction ? work() : this.database.transaction(work).immediate();
   }
 
   /** Every query inside sees the file as of one moment. */
@@ -57,8 +65,14 @@ export class Connection {
     return this.database.transaction(work).deferred();
   }
 
-  async backUpTo(path: string): Promise<void> {
-    await this.database.backup(path);
+  /** Copies the file in short steps, and calls `afterStep` between them. */
+  async backUpTo(path: string, afterStep = () => {}): Promise<void> {
+    await this.database.backup(path, {
+      progress: () => {
+        afterStep();
+        return PAGES_IN_A_STEP;
+      },
+    });
   }
 
   close(): void {

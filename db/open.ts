@@ -1,10 +1,22 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
-import { basename } from 'node:path';
+import {
+  accessSync,
+  closeSync,
+  constants,
+  existsSync,
+  openSync,
+  readSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { ConcordError } from '../core/errors.ts';
 import { STUDY_EXTENSION } from '../core/study.ts';
 import { Connection } from './connection.ts';
 import { MIGRATIONS } from './migrations/index.ts';
+import { isOpenHere, StudyConnection } from './study-connection.ts';
 
 /** "Cncd", kept in the file's header where SQLite reserves room for it. */
 const APPLICATION_ID = 0x436e6364;
@@ -13,7 +25,10 @@ const SQLITE_MAGIC = 'SQLite format 3\0';
 
 /** Reads the header without SQLite, which may write to a file merely by opening it. */
 export function isStudyFile(path: string): boolean {
-  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+  const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+  if (!stats?.isFile()) return false;
+  // Closing any handle on a file drops every lock that this process has on it, SQLite's too.
+  if (isOpenHere(stats)) return true;
   const header = Buffer.alloc(100);
   const file = openSync(path, 'r');
   try {
@@ -25,6 +40,34 @@ export function isStudyFile(path: string): boolean {
     header.toString('latin1', 0, SQLITE_MAGIC.length) === SQLITE_MAGIC &&
     header.readUInt32BE(APPLICATION_ID_OFFSET) === APPLICATION_ID
   );
+}
+
+function isWritable(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Refuses, untouched, whatever SQLite should not be given. */
+export function requireStudyFile(path: string): void {
+  if (!existsSync(path)) throw new ConcordError('not-found', `There is no study at ${path}.`);
+  if (!isStudyFile(path)) {
+    throw new ConcordError('not-a-study', `${path} is not a Concord study. It was left untouched.`);
+  }
+  if (!isWritable(dirname(realpathSync(path)))) {
+    throw new ConcordError(
+      'read-only',
+      `${path} is in a read-only folder, and Concord needs to keep working files beside it. Copy it to a folder that you can write to.`,
+    );
+  }
+}
+
+/** Neither upgrades the study nor changes its settings. */
+export function connect(path: string): StudyConnection {
+  return new StudyConnection(path, { readonly: !isWritable(path) });
 }
 
 function makeDurable(db: Connection): void {
@@ -39,25 +82,27 @@ function formatVersion(db: Connection): number {
   return Number(db.pragma('user_version'));
 }
 
-function applyMigration(db: Connection, migration: string, version: number): void {
-  db.write(() => {
-    // Another process may have got here first.
-    if (formatVersion(db) >= version) return;
-    db.script(migration);
-    db.pragma(`user_version = ${version}`);
-  });
+/** The file's format. One that is newer than `latest` is refused. */
+export function knownFormat(db: Connection, latest = MIGRATIONS.length): number {
+  const found = formatVersion(db);
+  if (found <= latest) return found;
+  throw new ConcordError(
+    'newer-format',
+    `${db.path} has format ${found}, and this Concord reads up to ${latest}. It was left untouched; update Concord to open it.`,
+  );
 }
 
-export function createStudyFile(
-  path: string,
-  { name = basename(path, STUDY_EXTENSION), synthetic = false } = {},
-): Connection {
-  closeSync(openSync(path, 'wx'));
-  const db = new Connection(path);
-  // Before WAL is on, so that the mark is in the file itself from its first commit.
+/** One commit, made before WAL is on, so that the mark is in the file itself from the start. */
+function initialize(
+  db: Connection,
+  { name = basename(db.path, STUDY_EXTENSION), synthetic = false } = {},
+): void {
   db.write(() => {
+    // Another process may have got here first.
+    if (formatVersion(db) > 0) return;
     db.pragma(`application_id = ${APPLICATION_ID}`);
-    for (const [index, migration] of MIGRATIONS.entries()) applyMigration(db, migration, index + 1);
+    for (const migration of MIGRATIONS) db.script(migration);
+    db.pragma(`user_version = ${MIGRATIONS.length}`);
     db.run(
       `INSERT INTO study (one_row, id, name, mode, synthetic) VALUES (1, ?, ?, 'blind-then-reveal', ?)`,
       randomUUID(),
@@ -65,35 +110,94 @@ export function createStudyFile(
       Number(synthetic),
     );
   });
-  makeDurable(db);
-  return db;
 }
 
-export async function openStudyFile(path: string, migrations = MIGRATIONS): Promise<Connection> {
-  if (!existsSync(path)) throw new ConcordError('not-found', `There is no study at ${path}.`);
-  if (!isStudyFile(path)) {
-    throw new ConcordError('not-a-study', `${path} is not a Concord study. It was left untouched.`);
-  }
-  const db = new Connection(path, { fileMustExist: true });
+function keepFormat(path: string, version: number): void {
+  const backup = `${path}.format-${version}.backup`;
+  const unfinished = `${backup}.part`;
+  const clear = () => {
+    for (const file of [unfinished, `${unfinished}-journal`]) rmSync(file, { force: true });
+  };
+  const reader = openReader(path);
   try {
-    const found = formatVersion(db);
-    if (found > migrations.length) {
-      throw new ConcordError(
-        'newer-format',
-        `${path} has format ${found}, and this Concord reads up to ${migrations.length}. It was left untouched; update Concord to open it.`,
-      );
-    }
-    makeDurable(db);
-    for (const [version, migration] of migrations.entries()) {
-      if (version < found) continue;
-      await db.backUpTo(`${path}.format-${version}.backup`);
-      applyMigration(db, migration, version + 1);
-    }
+    clear();
+    reader.run('VACUUM INTO ?', unfinished);
+    renameSync(unfinished, backup);
+  } finally {
+    reader.close();
+    clear();
+  }
+}
+
+function migrate(db: Connection, migrations: readonly string[]): void {
+  for (const [version, migration] of migrations.entries()) {
+    if (formatVersion(db) > version) continue;
+    // The lock covers the backup too, so that a second process cannot replace it with a later one.
+    db.write(() => {
+      if (formatVersion(db) > version) return;
+      keepFormat(db.path, version);
+      db.script(migration);
+      db.pragma(`user_version = ${version + 1}`);
+    });
+  }
+}
+
+function prepared(path: string, prepare: (db: Connection) => void): StudyConnection {
+  const db = connect(path);
+  try {
+    prepare(db);
     return db;
   } catch (error) {
     db.close();
     throw error;
   }
+}
+
+export function createStudyFile(
+  path: string,
+  settings?: Parameters<typeof initialize>[1],
+): StudyConnection {
+  closeSync(openSync(path, 'wx'));
+  try {
+    return prepared(path, (db) => {
+      initialize(db, settings);
+      makeDurable(db);
+    });
+  } catch (error) {
+    if (isEmpty(path)) rmSync(path);
+    throw error;
+  }
+}
+
+function isEmpty(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.size === 0;
+}
+
+function bringUpToDate(db: Connection, migrations = MIGRATIONS): void {
+  // Its making was cut short.
+  if (knownFormat(db, migrations.length) === 0) initialize(db);
+  if (isWritable(db.path)) makeDurable(db);
+  else if (formatVersion(db) < migrations.length) {
+    throw new ConcordError(
+      'read-only',
+      `${db.path} is read-only, and its format needs upgrading. Open a copy that you can write to.`,
+    );
+  }
+  migrate(db, migrations);
+}
+
+export async function openStudyFile(
+  path: string,
+  migrations = MIGRATIONS,
+): Promise<StudyConnection> {
+  requireStudyFile(path);
+  return prepared(path, (db) => bringUpToDate(db, migrations));
+}
+
+/** An empty file counts as none: another process is making it, or was killed while it did. */
+export async function openOrCreateStudyFile(path: string): Promise<StudyConnection> {
+  if (!existsSync(path)) closeSync(openSync(path, 'a'));
+  return isEmpty(path) ? prepared(path, bringUpToDate) : openStudyFile(path);
 }
 
 /** A second view of a study that is already open, for long reads off the service's connection. */

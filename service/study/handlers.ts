@@ -46,7 +46,7 @@ export function studyHandlers(
       return summarize(db);
     },
     'study.open': async ({ study, createIfMissing, remember }) => {
-      const db = await (createIfMissing ? studies.getOrCreate(study) : studies.get(study));
+      const db = await studies.open(study, { createIfMissing });
       if (remember) preferences.remember(db.path);
       return summarize(db);
     },

@@ -1,0 +1,86 @@
+import { type BigIntStats, existsSync, rmSync } from 'node:fs';
+import { ConcordError } from '../core/errors.ts';
+import { type Bindings, Connection, LOCK_PATIENCE_MS } from './connection.ts';
+import { type Displacement, identityOf, SIDE_FILES, StudyPlace } from './study-place.ts';
+
+const WHAT_HAPPENED: Record<Displacement, string> = {
+  gone: 'was moved, renamed or deleted while it was open',
+  replaced: 'was replaced by another file while it was open',
+  overwritten: 'was overwritten by another program while it was open',
+  'log-removed': 'lost the “-wal” file beside it while it was open',
+};
+
+export function displacedError(path: string, how: Displacement): ConcordError {
+  return new ConcordError(
+    'displaced',
+    `${path} ${WHAT_HAPPENED[how]}. Nothing more is saved until you open the study again.`,
+  );
+}
+
+const open = new Set<StudyConnection>();
+
+export function isOpenHere(file: BigIntStats): boolean {
+  return [...open].some(({ place }) => place.identity === identityOf(file));
+}
+
+/** The connection that writes a study. It commits only to a file that is still where it was. */
+export class StudyConnection extends Connection {
+  readonly place: StudyPlace;
+  /** SQLite makes side files even to read, and cannot clear them up without writing. */
+  private readonly leavesSideFiles: boolean;
+
+  constructor(path: string, { readonly = false } = {}) {
+    super(path, { readonly, fileMustExist: true });
+    this.place = new StudyPlace(path);
+    this.leavesSideFiles = readonly && !existsSync(`${this.place.file}-wal`);
+    open.add(this);
+  }
+
+  override write<Result>(work: () => Result): Result {
+    return this.inTransaction ? work() : this.inPlace(() => super.write(work));
+  }
+
+  override run(sql: string, ...bindings: Bindings): number {
+    if (this.inTransaction) return super.run(sql, ...bindings);
+    return this.inPlace(() => super.run(sql, ...bindings));
+  }
+
+  /** Folds the log into the study file, unless someone is using either for longer than this. */
+  settle(patienceMs = 0): void {
+    this.pragma(`busy_timeout = ${patienceMs}`);
+    try {
+      this.pragma('wal_checkpoint(TRUNCATE)');
+    } catch {
+      // The commits are safe in the log, and the next write reports whatever is wrong.
+    } finally {
+      this.pragma(`busy_timeout = ${LOCK_PATIENCE_MS}`);
+    }
+    this.place.look();
+  }
+
+  override close(): void {
+    if (!open.delete(this)) return;
+    const { place } = this;
+    const how = place.look();
+    // SQLite would abandon the log, and with it the last labels. Its handle follows a moved file.
+    if (how !== null && how !== 'overwritten') this.settle(LOCK_PATIENCE_MS);
+    super.close();
+    // A log that was left under this name would be played into the next file to take it.
+    const isSpent = (how === 'gone' || this.leavesSideFiles) && place.logStamp() === null;
+    if (how === 'replaced' || isSpent) {
+      for (const suffix of SIDE_FILES) rmSync(place.file + suffix, { force: true });
+    }
+  }
+
+  private inPlace<Result>(commit: () => Result): Result {
+    this.requireInPlace();
+    const result = commit();
+    this.requireInPlace();
+    return result;
+  }
+
+  private requireInPlace(): void {
+    const how = this.place.look();
+    if (how) throw displacedError(this.path, how);
+  }
+}
