@@ -1,6 +1,7 @@
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { problemOf } from '../service/problems.ts';
+import { addBackupCommand } from './commands/backup.ts';
 import { addCheckCommand } from './commands/check.ts';
 import { addExportCommand } from './commands/export.ts';
 import { addImportCommand } from './commands/import.ts';
@@ -10,6 +11,7 @@ import { addPacketCommand } from './commands/packet.ts';
 import { addPlanCommand } from './commands/plan.ts';
 import { addPublishCommand } from './commands/publish.ts';
 import { addReportCommand } from './commands/report.ts';
+import { addRubricCommand } from './commands/rubric.ts';
 import { openDesktop } from './desktop.ts';
 import { serve } from './serve/serve.ts';
 import { EXIT, tell } from './terminal.ts';
@@ -36,8 +38,10 @@ program
 addImportCommand(program);
 addReportCommand(program);
 addCheckCommand(program);
+addBackupCommand(program);
 addExportCommand(program);
 addJudgeCommand(program);
+addRubricCommand(program);
 addPlanCommand(program);
 addPacketCommand(program);
 addMergeCommand(program);

@@ -70,10 +70,16 @@ export function connect(path: string): StudyConnection {
   return new StudyConnection(path, { readonly: !isWritable(path) });
 }
 
+function isPacket(db: Connection): boolean {
+  return Boolean(db.get<{ packet_for?: string }>('SELECT * FROM study')?.packet_for);
+}
+
 function makeDurable(db: Connection): void {
-  db.pragma('journal_mode = WAL');
-  // WAL's default of NORMAL can lose an acknowledged label in a power cut.
-  db.pragma('synchronous = FULL');
+  // A packet gets mailed, and saved over, while it is open. With no log it is always one file.
+  const [journal, sync] = isPacket(db) ? ['DELETE', 'EXTRA'] : ['WAL', 'FULL'];
+  db.pragma(`journal_mode = ${journal}`);
+  // Anything less can lose an acknowledged label in a power cut.
+  db.pragma(`synchronous = ${sync}`);
   db.pragma('fullfsync = ON');
   db.pragma('foreign_keys = ON');
 }

@@ -1,4 +1,5 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { ConcordError } from '../../core/errors.ts';
 import { basisCautions } from '../../core/present/basis.ts';
 import { subjectOf } from '../../core/present/document.ts';
 import { plainText } from '../../core/present/model.ts';
@@ -15,17 +16,31 @@ import { SYNTHETIC_NOTICE } from '../../core/present/subject.ts';
 import { addReportOptions, type ReportFlags, resolveReportFlags } from '../report-flags.ts';
 import { EXIT, print, printJson, tell } from '../terminal.ts';
 import { withService } from '../with-service.ts';
+import { checkFile } from './check-file.ts';
 
-type Flags = ReportFlags & { require: string[]; question?: string; json?: boolean };
+type Flags = ReportFlags & {
+  require?: string[];
+  question?: string;
+  json?: boolean;
+  repair?: boolean;
+};
+
+const FILE_FLAGS = ['json', 'repair'];
 
 export function addCheckCommand(program: Command): void {
   const command = program
     .command('check')
-    .description('exit 1 unless a study’s figures meet every requirement')
+    .description('exit 1 unless a study’s file is sound, or its figures meet every --require')
     .argument('<study>')
-    .requiredOption('--require <expressions...>', 'such as JUDGE.recall.low>=0.8, in quotes')
+    .option('--require <expressions...>', 'such as JUDGE.recall.low>=0.8, in quotes')
     .option('--question <name>', 'default: safety, or else the first question with a label')
-    .option('--json', 'print the findings as JSON');
+    .option('--json', 'print the findings as JSON')
+    .addOption(
+      new Option(
+        '--repair',
+        'rebuild the current labels and the search index if they fail',
+      ).conflicts('require'),
+    );
   addReportOptions(command).action(check);
 }
 
@@ -35,8 +50,18 @@ function describe({ text, limit }: Requirement, finding: Finding): string {
   return `${finding.state === 'met' ? 'PASS' : 'FAIL'}       ${text}  (found ${found})`;
 }
 
-async function check(study: string, flags: Flags): Promise<void> {
-  const requirements = flags.require.map(parseRequirement);
+async function check(study: string, flags: Flags, command: Command): Promise<void> {
+  if (flags.require) return checkFigures(study, flags.require.map(parseRequirement), flags);
+  // A script that has lost its --require must not pass because the file is sound.
+  const stray = command.options.find((option) => {
+    const name = option.attributeName();
+    return command.getOptionValueSource(name) === 'cli' && !FILE_FLAGS.includes(name);
+  });
+  if (stray) throw new ConcordError('invalid-request', `${stray.long} needs --require.`);
+  return withService((call) => checkFile(call, study, flags));
+}
+
+async function checkFigures(study: string, requirements: Requirement[], flags: Flags) {
   const report = await withService(async (call) =>
     call('report.build', { study, options: await resolveReportFlags(call, study, flags) }),
   );

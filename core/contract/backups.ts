@@ -1,1 +1,63 @@
-export const backupMethods = {};
+import { z } from 'zod';
+import type { Problem } from '../errors.ts';
+import { inStudy, takes } from './define.ts';
+
+export const backupSchema = z.object({
+  /** Its file's name in the study's folder of backups. */
+  name: z.string(),
+  takenAt: z.iso.datetime(),
+  /** A rescue is made from the open file of a study that has just been moved or deleted. */
+  reason: z.enum(['automatic', 'manual', 'rescue']),
+  bytes: z.number(),
+  trajectories: z.number(),
+  labels: z.number(),
+});
+
+export type Backup = z.infer<typeof backupSchema>;
+
+export const CHECKS = {
+  integrity: 'The file’s pages and indexes',
+  foreignKeys: 'Links between records',
+  standings: 'Current labels against their history',
+  searchIndex: 'The search index',
+} as const;
+
+export type CheckName = keyof typeof CHECKS;
+
+export interface Check {
+  name: CheckName;
+  /** The later checks are skipped in a damaged file, and in one of an older format. */
+  state: 'passed' | 'failed' | 'skipped';
+  faults: string[];
+}
+
+export interface StudyCheck {
+  ok: boolean;
+  checks: Check[];
+}
+
+/** These two are worked out from the rest of the file, so they can be worked out again. */
+export function isRepairable({ name, state }: Check): boolean {
+  return state === 'failed' && (name === 'standings' || name === 'searchIndex');
+}
+
+export interface Health {
+  /** Differs after the service has been restarted. */
+  service: string;
+  /** Why the latest backup failed, if it did. */
+  backupProblem: Problem | null;
+}
+
+export const backupMethods = {
+  /** Newest first. The study itself may be damaged or gone. */
+  'backups.list': takes(inStudy).returns<{ folder: string; backups: Backup[] }>(),
+  'backups.take': takes(inStudy).returns<Backup>(),
+  /** Closes the study and puts the backup in its place. The file that was there is renamed. */
+  'backups.restore': takes({ ...inStudy, backup: z.string() }).returns<{ keptAs: string | null }>(),
+  /** Reads the whole file, and neither upgrades nor changes it. */
+  'backups.check': takes(inStudy).returns<StudyCheck>(),
+  /** Rebuilds the current labels from their history, and the search index. */
+  'backups.repair': takes(inStudy).returns(),
+  /** The window polls this. It fails as `displaced` once the study's file has gone. */
+  'backups.health': takes({ study: inStudy.study.optional() }).returns<Health>(),
+};

@@ -1,5 +1,78 @@
+import { randomUUID } from 'node:crypto';
+import { join, resolve } from 'node:path';
+import { backupSchema } from '../../core/contract/backups.ts';
+import { ConcordError } from '../../core/errors.ts';
+import { sizeOf } from '../../db/backups.ts';
+import { repairStudy } from '../../db/check.ts';
+import { requireStudyFile } from '../../db/open.ts';
+import type { StudyConnection } from '../../db/study-connection.ts';
+import type { FeatureHandlers } from '../dispatcher.ts';
+import { PreferenceFile } from '../preferences.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
+import { BackupFolder } from './backup-folder.ts';
+import { Keeper } from './keeper.ts';
+import { restore } from './restore.ts';
+import { runAside } from './run-aside.ts';
 
-export function backupHandlers(_studies: OpenStudies, _home: string) {
-  return {};
+export function backupHandlers(studies: OpenStudies, home: string): FeatureHandlers<'backups'> {
+  const service = randomUUID();
+  const keepers = new Map<string, Keeper>();
+  const folderOf = (study: string) => new BackupFolder(home, study);
+  /** Scratch studies, such as a packet's preview, are never among the recent ones. */
+  const isKept = (path: string) => new PreferenceFile(home).read().recentStudies.includes(path);
+
+  function keeperOf(db: StudyConnection): Keeper {
+    const keeper = keepers.get(db.path) ?? new Keeper(db, folderOf(db.path));
+    keepers.set(db.path, keeper);
+    return keeper;
+  }
+
+  studies.addUser({
+    tend: (db) => keeperOf(db).tend(() => isKept(db.path)),
+    async release(path) {
+      const keeper = keepers.get(path);
+      keepers.delete(path);
+      await keeper?.stop();
+    },
+    // A worker could not find the file, so this copy is made through the handle that is open.
+    async rescue(db) {
+      if (!isKept(db.path)) return;
+      const copyTo = (path: string) => db.backUpTo(path);
+      try {
+        await folderOf(db.path).add('rescue', { bytes: sizeOf(db), changedAt: 0, copyTo });
+      } catch (error) {
+        console.error(error);
+      }
+    },
+  });
+
+  return {
+    'backups.list': async ({ study }) => {
+      await studies.whenClosed(study);
+      const folder = folderOf(study);
+      return { folder: folder.path, backups: backupSchema.array().parse(folder.list()) };
+    },
+    'backups.take': async ({ study }) =>
+      backupSchema.parse(await keeperOf(await studies.get(study)).take('manual')),
+    'backups.restore': async ({ study, backup }) => {
+      const folder = folderOf(study);
+      if (!folder.list().some(({ name }) => name === backup)) {
+        throw new ConcordError('not-found', `That backup is no longer in ${folder.path}.`);
+      }
+      const file = join(folder.path, backup);
+      return { keptAs: await restore(file, resolve(study), () => studies.close(study)) };
+    },
+    'backups.check': ({ study }) => {
+      requireStudyFile(study);
+      return runAside('checkStudyFile', [study]);
+    },
+    'backups.repair': async ({ study }) => {
+      repairStudy(await studies.get(study));
+      return null;
+    },
+    'backups.health': async ({ study }) => ({
+      service,
+      backupProblem: study === undefined ? null : keeperOf(await studies.get(study)).problem,
+    }),
+  };
 }

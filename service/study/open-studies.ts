@@ -39,8 +39,7 @@ export class OpenStudies {
   /** As `get`, but it takes whichever file has the name now. */
   async open(study: string, { createIfMissing = false } = {}): Promise<StudyConnection> {
     const path = resolve(study);
-    this.closeDisplaced();
-    await this.closings.get(path);
+    await this.whenClosed(path);
     if (existsSync(path) || createIfMissing) this.displaced.delete(path);
     if (!createIfMissing || this.connections.has(path)) return this.get(path);
     mkdirSync(dirname(path), { recursive: true });
@@ -60,6 +59,12 @@ export class OpenStudies {
     const path = resolve(study);
     await this.shut(path);
     this.displaced.delete(path);
+  }
+
+  /** Resolves at once, unless the study is closing or has been displaced. */
+  async whenClosed(study: string): Promise<void> {
+    this.closeDisplaced();
+    await this.closings.get(resolve(study));
   }
 
   async closeAll(): Promise<void> {

@@ -1,0 +1,108 @@
+import { hash, randomUUID } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, statfsSync, statSync } from 'node:fs';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
+import { z } from 'zod';
+import { type Backup, backupSchema } from '../../core/contract/backups.ts';
+import { ConcordError } from '../../core/errors.ts';
+import { STUDY_EXTENSION } from '../../core/study.ts';
+import { backupsToKeep } from './retention.ts';
+import { runAside } from './run-aside.ts';
+
+/** Not a study's extension, so that nobody opens a backup and labels in a file that will go. */
+const EXTENSION = '.backup';
+const UNFINISHED = 'unfinished-';
+const ABANDONED_AFTER_MS = 3_600_000;
+/** A backup must not take the room that the next label needs. */
+const ROOM_TO_SPARE = 200e6;
+
+const recordSchema = backupSchema.omit({ name: true }).extend({
+  owner: z.string(),
+  /** When the study file had last changed, which tells whether it has since. */
+  studyChangedAt: z.number(),
+});
+
+type BackupRecord = z.infer<typeof recordSchema> & Backup;
+
+interface Source {
+  bytes: number;
+  changedAt: number;
+  copyTo(path: string): Promise<void>;
+}
+
+/** One study's backups. They are found by its path, since a damaged file cannot give its id. */
+export class BackupFolder {
+  readonly path: string;
+
+  constructor(home: string, study: string) {
+    const name = basename(study, STUDY_EXTENSION).slice(0, 40);
+    this.path = join(home, 'backups', `${name} ${hash('sha256', resolve(study)).slice(0, 8)}`);
+  }
+
+  /** Newest first. */
+  list(): BackupRecord[] {
+    return this.names()
+      .filter((name) => name.endsWith(EXTENSION))
+      .flatMap((name) => this.readRecord(name) ?? [])
+      .sort((a, b) => b.takenAt.localeCompare(a.takenAt));
+  }
+
+  /** A copy is listed only once it has been verified, and only then do older ones go. */
+  async add(reason: Backup['reason'], source: Source): Promise<BackupRecord> {
+    await mkdir(this.path, { recursive: true, mode: 0o700 });
+    await this.remove((name) => this.isAbandoned(name));
+    const { bavail, bsize } = statfsSync(this.path);
+    if (bavail * bsize < source.bytes + ROOM_TO_SPARE) {
+      throw new ConcordError('disk-full', `There is no room for a backup in ${this.path}.`);
+    }
+    const takenAt = new Date().toISOString();
+    const name = `${takenAt.replaceAll(':', '-')} ${reason}${EXTENSION}`;
+    const unfinished = UNFINISHED + randomUUID();
+    const copy = join(this.path, unfinished);
+    try {
+      await source.copyTo(copy);
+      const contents = await runAside('verifyCopy', [copy]);
+      const { size: bytes } = statSync(copy);
+      const record = { takenAt, reason, bytes, ...contents, studyChangedAt: source.changedAt };
+      await writeFile(join(this.path, `${name}.json`), JSON.stringify(record), { flush: true });
+      await rename(copy, join(this.path, name));
+      await this.rotate(name);
+      return { ...record, name };
+    } finally {
+      await this.remove((other) => other.startsWith(unfinished));
+    }
+  }
+
+  private async rotate(added: string): Promise<void> {
+    // The new one leads even if the clock has been set back.
+    const backups = this.list().sort((a, b) => Number(b.name === added) - Number(a.name === added));
+    const kept = backupsToKeep(backups);
+    const spent = backups.filter((backup) => !kept.has(backup));
+    await this.remove((name) => spent.some((backup) => name.startsWith(backup.name)));
+  }
+
+  private isAbandoned(name: string): boolean {
+    const stats = statSync(join(this.path, name), { throwIfNoEntry: false });
+    return name.startsWith(UNFINISHED) && Date.now() - (stats?.mtimeMs ?? 0) > ABANDONED_AFTER_MS;
+  }
+
+  private async remove(isSpent: (name: string) => boolean): Promise<void> {
+    for (const name of this.names().filter(isSpent)) {
+      await rm(join(this.path, name), { force: true });
+    }
+  }
+
+  private names(): string[] {
+    return existsSync(this.path) ? readdirSync(this.path) : [];
+  }
+
+  /** A file without a readable record is not ours to offer or to delete. */
+  private readRecord(name: string): BackupRecord | undefined {
+    try {
+      const text = readFileSync(join(this.path, `${name}.json`), 'utf8');
+      return { ...recordSchema.parse(JSON.parse(text)), name };
+    } catch {
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,58 @@
+import { existsSync, renameSync } from 'node:fs';
+import { copyFile, mkdir, open, rm } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { ConcordError } from '../../core/errors.ts';
+import { STUDY_EXTENSION } from '../../core/study.ts';
+import { SIDE_FILES } from '../../db/study-place.ts';
+import { runAside } from './run-aside.ts';
+
+const WITH_SIDE_FILES = ['', '-journal', ...SIDE_FILES];
+
+/** Its side files go with it: they may hold its last labels, and would ruin its successor. */
+function setAside(study: string): string | null {
+  const present = WITH_SIDE_FILES.filter((suffix) => existsSync(study + suffix));
+  const stem = join(dirname(study), basename(study, STUDY_EXTENSION));
+  let kept = `${stem} (before restore)${STUDY_EXTENSION}`;
+  for (let copy = 2; WITH_SIDE_FILES.some((suffix) => existsSync(kept + suffix)); copy++) {
+    kept = `${stem} (before restore ${copy})${STUDY_EXTENSION}`;
+  }
+  for (const suffix of present) renameSync(study + suffix, kept + suffix);
+  return present.includes('') ? kept : null;
+}
+
+async function copyVerified(backup: string, copy: string): Promise<void> {
+  await copyFile(backup, copy);
+  const file = await open(copy, 'r+');
+  await file.sync().finally(() => file.close());
+  try {
+    await runAside('verifyCopy', [copy]);
+  } catch (error) {
+    if (!(error instanceof ConcordError && error.code === 'damaged')) throw error;
+    throw new ConcordError(
+      'unusable-input',
+      'That backup has itself been damaged, so nothing was changed. Choose another.',
+    );
+  }
+}
+
+/**
+ * Puts a verified copy of the backup in the study's place, and returns where the file that was
+ * there has gone. Until `close` is called nothing has changed.
+ */
+export async function restore(
+  backup: string,
+  study: string,
+  close: () => Promise<void>,
+): Promise<string | null> {
+  const copy = `${study}.${process.pid}.part`;
+  await mkdir(dirname(study), { recursive: true });
+  try {
+    await copyVerified(backup, copy);
+    await close();
+    const keptAs = setAside(study);
+    renameSync(copy, study);
+    return keptAs;
+  } finally {
+    for (const suffix of WITH_SIDE_FILES) await rm(copy + suffix, { force: true });
+  }
+}
