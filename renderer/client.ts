@@ -1,9 +1,31 @@
 import { keepPreviousData, QueryClient, useQuery } from '@tanstack/react-query';
 import { createClient } from '../core/contract/client.ts';
 import type { MethodName, Params } from '../core/contract/index.ts';
+import type { Problem } from '../core/errors.ts';
 import { host } from './host/index.ts';
 
-export const call = createClient(host.dispatch);
+export interface Failure {
+  method: string;
+  /** The study that the call named, if it named one. */
+  study: string | undefined;
+  problem: Problem;
+}
+
+const failureListeners: ((failure: Failure) => void)[] = [];
+
+/** Hears of every call that fails, whoever made it. */
+export function onFailure(listener: (failure: Failure) => void): void {
+  failureListeners.push(listener);
+}
+
+export const call = createClient(async (method, params) => {
+  const outcome = await host.dispatch(method, params);
+  if (!outcome.ok) {
+    const { study } = params as { study?: string };
+    for (const listener of failureListeners) listener({ method, study, problem: outcome.error });
+  }
+  return outcome;
+});
 
 export const queryClient = new QueryClient({
   defaultOptions: {

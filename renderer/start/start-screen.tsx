@@ -3,6 +3,7 @@ import { openStudy } from '../app/actions.ts';
 import { command } from '../app/commands.ts';
 import { attempt } from '../app/store.ts';
 import { ThemeButton } from '../app/top-bar.tsx';
+import { RecoveryOffer } from '../backups/recovery.tsx';
 import { useCall } from '../client.ts';
 import './start.css';
 
@@ -46,6 +47,7 @@ export function StartScreen() {
           Label what your agents did, and measure how far raters and judges agree.
         </p>
       </header>
+      <RecoveryOffer />
       <div className="ways-in">
         {WAYS_IN.map(({ Icon, name, text, run }) => (
           <button key={name} type="button" className="card" onClick={run}>

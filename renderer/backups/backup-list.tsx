@@ -1,0 +1,55 @@
+import type { Backup } from '../../core/contract/backups.ts';
+import { counted } from '../../core/plural.ts';
+import { Button } from '../ui/button.tsx';
+import './backups.css';
+
+const REASONS: Record<Backup['reason'], string> = {
+  automatic: 'Automatic',
+  manual: 'Made on request',
+  rescue: 'Saved as the file was moved or deleted',
+};
+
+const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+export function timeOf({ takenAt }: Backup): string {
+  return moment.format(new Date(takenAt));
+}
+
+export function contentsOf({ labels, trajectories }: Backup): string {
+  return `${counted(labels, 'label')}, ${counted(trajectories, 'trajectory')}`;
+}
+
+function sizeOf({ bytes }: Backup): string {
+  return bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
+}
+
+interface BackupListProps {
+  backups: Backup[];
+  verb: string;
+  disabled?: boolean;
+  onChoose: (backup: Backup) => void;
+}
+
+export function BackupList({ backups, verb, disabled, onChoose }: BackupListProps) {
+  return (
+    <ul className="backup-list" aria-label="Backups">
+      {backups.map((backup) => (
+        <li className="row" key={backup.name}>
+          <p className="spacer">
+            <strong>{timeOf(backup)}</strong> · {contentsOf(backup)}
+            <small className="muted">
+              {REASONS[backup.reason]} · {sizeOf(backup)}
+            </small>
+          </p>
+          <Button
+            aria-label={`Restore the backup of ${timeOf(backup)}`}
+            disabled={disabled}
+            onClick={() => onChoose(backup)}
+          >
+            {verb}
+          </Button>
+        </li>
+      ))}
+    </ul>
+  );
+}
