@@ -15,6 +15,7 @@ export function assign(db: Connection, queue: string, rater: string, turns: Assi
       ...[queue, rater, first + index, item, role],
     );
   });
+  db.run('DELETE FROM leavers WHERE rater = ?', rater);
   db.run(
     'DELETE FROM seats WHERE rater = ? AND queue IN (SELECT id FROM queues WHERE NOT planned)',
     rater,
@@ -39,4 +40,74 @@ export function listKnownRaters(db: Connection): string[] {
   return db
     .tuples<[string]>('SELECT rater FROM standing_counts UNION SELECT rater FROM assignments')
     .flat();
+}
+
+export interface AssignedTurn extends Assignment {
+  queue: string;
+  rater: string;
+  /** False for practice and hidden checks, which the plan did not select. */
+  isMember: boolean;
+}
+
+const WITH_STANDINGS = 'assignments LEFT JOIN standings USING (item, rater, role)';
+const IS_DONE = `coalesce(state IN ('labelled', 'conflict') AND NOT outdated, 0)`;
+
+/** The turns that have no label in force: those of one rater, or on one item. */
+export function listUnfinished(
+  db: Connection,
+  of: { rater: string } | { item: number },
+): AssignedTurn[] {
+  return db
+    .all<Omit<AssignedTurn, 'isMember'> & { isMember: number }>(
+      `SELECT queue, rater, item, role, EXISTS (
+         SELECT 1 FROM queue_items WHERE item = assignments.item AND queue = assignments.queue
+       ) AS isMember
+       FROM ${WITH_STANDINGS} WHERE ${'rater' in of ? 'rater = :rater' : 'item = :item'}
+       AND NOT ${IS_DONE} ORDER BY queue, rater, position`,
+      of,
+    )
+    .map((turn) => ({ ...turn, isMember: turn.isMember === 1 }));
+}
+
+/** Any draft stays. A rater who is looking at the item is served their next. */
+export function withdraw(db: Connection, { queue, rater, item, role }: AssignedTurn): void {
+  const turn = 'queue = :queue AND rater = :rater AND item = :item AND role = :role';
+  db.run(`DELETE FROM assignments WHERE ${turn}`, { queue, rater, item, role });
+  db.run(`UPDATE seats SET item = NULL WHERE ${turn}`, { queue, rater, item, role });
+}
+
+export function recordLeaver(db: Connection, rater: string): void {
+  db.run('INSERT INTO leavers VALUES (?) ON CONFLICT DO NOTHING', rater);
+}
+
+export function listLeavers(db: Connection): string[] {
+  return db.tuples<[string]>('SELECT rater FROM leavers').flat();
+}
+
+/** Who is to rate each of a plan's own items. */
+export function listTeams(db: Connection, queue: string): string[][] {
+  return db
+    .tuples<[string]>(
+      `SELECT json_group_array(rater) FROM assignments JOIN queue_items USING (item, queue)
+       WHERE queue = ? AND role = 'rating' GROUP BY item`,
+      queue,
+    )
+    .map(([raters]) => JSON.parse(raters));
+}
+
+export interface PartProgress {
+  queue: string;
+  rater: string;
+  /** Turns of every kind, as the rater's own screen counts them. */
+  total: number;
+  done: number;
+  skipped: number;
+}
+
+export function listPartProgress(db: Connection): PartProgress[] {
+  return db.all(
+    `SELECT queue, rater, count(*) AS total, sum(${IS_DONE}) AS done,
+            sum(state IS 'skipped') AS skipped
+     FROM ${WITH_STANDINGS} GROUP BY queue, rater`,
+  );
 }

@@ -1,6 +1,7 @@
+import type { GoldUse } from '../core/contract/plans.ts';
 import type { LabelContent } from '../core/label.ts';
 import type { Connection } from './connection.ts';
-import { unpinContent } from './rubrics.ts';
+import { pinContent, unpinContent } from './rubrics.ts';
 
 /** The known answers of a practice item. Its note explains them. */
 export function readPracticeAnswer(db: Connection, item: number): LabelContent | undefined {
@@ -14,15 +15,31 @@ export function readPracticeAnswer(db: Connection, item: number): LabelContent |
 export interface GoldItem {
   key: number;
   id: string;
-  use: 'practice' | 'hidden';
+  use: GoldUse;
   content: LabelContent;
+  /** Labels up to this event were there when it became gold. */
+  lastEvent: number;
 }
 
 /** In the order of their ids, which is the same on every machine. */
 export function listGold(db: Connection): GoldItem[] {
   return db
     .all<Omit<GoldItem, 'content'> & { content: string }>(
-      'SELECT key, id, use, content FROM gold CROSS JOIN items ON key = item ORDER BY id',
+      `SELECT key, id, use, content, coalesce(last_event, 0) AS lastEvent
+       FROM gold LEFT JOIN gold_origins USING (item) CROSS JOIN items ON key = item ORDER BY id`,
     )
     .map((row) => ({ ...row, content: unpinContent(db, row.content) }));
+}
+
+export function storeGold(db: Connection, item: number, use: GoldUse, content: LabelContent): void {
+  db.run('INSERT INTO gold VALUES (?, ?, ?)', item, use, pinContent(db, content));
+  db.run('INSERT INTO gold_origins SELECT ?, coalesce(max(key), 0) FROM label_events', item);
+}
+
+export function setGoldNote(db: Connection, item: number, note: string): void {
+  db.run(`UPDATE gold SET content = json_set(content, '$.note', ?) WHERE item = ?`, note, item);
+}
+
+export function removeGold(db: Connection, item: number): void {
+  db.run('DELETE FROM gold WHERE item = ?', item);
 }

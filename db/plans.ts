@@ -1,3 +1,4 @@
+import type { Role } from '../core/label.ts';
 import type { Design } from '../core/plan/design.ts';
 import type { Connection } from './connection.ts';
 
@@ -32,4 +33,38 @@ export function listSampled(db: Connection): Set<number> {
     'SELECT item FROM plans CROSS JOIN queue_items USING (queue) WHERE wave IS NOT NULL',
   );
   return new Set(rows.flat());
+}
+
+/** Skips do not count, but a label that was undone does, since its rater can still return to it. */
+export function hasLabels(db: Connection, queue: string): boolean {
+  return (
+    db.get(`SELECT 1 FROM label_events WHERE queue = ? AND action = 'label'`, queue) !== undefined
+  );
+}
+
+export function deletePlan(db: Connection, queue: string): void {
+  db.run('DELETE FROM seats WHERE ? IN (queue, via)', queue);
+  for (const table of ['assignments', 'queue_items', 'plans']) {
+    db.run(`DELETE FROM ${table} WHERE queue = ?`, queue);
+  }
+  db.run('DELETE FROM queues WHERE id = ?', queue);
+}
+
+/** The active time that each timed label took. An undone label hands its time to the next. */
+export function listLabelTimes(db: Connection): [rater: string, ms: number][] {
+  return db.tuples(
+    `SELECT rater, max(active_ms) FROM label_events
+     WHERE action = 'label' AND active_ms > 0 AND role <> 'adjudication' GROUP BY item, rater, role`,
+  );
+}
+
+export function listLabelled(db: Connection, rater: string, roles: Role[]): number[] {
+  return db
+    .tuples<[number]>(
+      `SELECT DISTINCT item FROM standings
+       WHERE rater = ? AND state = 'labelled' AND role IN (SELECT value FROM json_each(?))`,
+      rater,
+      JSON.stringify(roles),
+    )
+    .flat();
 }

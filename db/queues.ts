@@ -26,13 +26,13 @@ export function listQueueOrigins(db: Connection): (QueueInfo & QueueOrigin)[] {
 
 /**
  * Those that a rater can work through: a planned queue only if they have a part in it, and in a
- * packet no other. A blind study offers none that gives anything away.
+ * packet no other. A blind study offers none that gives anything away, unless it was assigned.
  */
 export function offeredQueues(db: Connection, rater: string): (QueueInfo & { planned: boolean })[] {
   return db
     .all<QueueInfo & { planned: number }>(
       `SELECT queues.id, queues.name, reason, planned FROM queues, study
-       WHERE queues.id <> ? AND (tells = '[]' OR mode <> 'blind')
+       WHERE queues.id <> ? AND (tells = '[]' OR mode <> 'blind' OR planned)
          AND iif(planned, EXISTS (SELECT 1 FROM assignments WHERE queue = queues.id AND rater = ?),
                  packet_for IS NULL)
        ORDER BY queues.rowid`,

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { z } from 'zod';
 import type { Client } from '../../core/contract/index.ts';
 import { ConcordError } from '../../core/errors.ts';
 import { parseJson } from '../../core/formats/json-text.ts';
@@ -23,6 +22,7 @@ import {
 import { TEMPLATES } from '../../core/judges/templates.ts';
 import { counted } from '../../core/plural.ts';
 import { probabilitySourceSchema } from '../../core/verdict.ts';
+import { checked, number } from '../flag-values.ts';
 import { addRuleFlags, type RuleFlags, saveFromRuleFlags } from '../rule-flags.ts';
 import { EXIT, print, printJson, tell } from '../terminal.ts';
 import { withService } from '../with-service.ts';
@@ -51,11 +51,6 @@ interface Flags extends RuleFlags, Partial<Settings & Scope & Limits> {
 }
 
 type Counts = Record<'judged' | 'failed' | 'skipped', number>;
-
-function number(text: string): number {
-  if (/^\d*\.?\d+$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('It must be a number.');
-}
 
 function jsonObject(text: string): JsonObject {
   const value = parseJson(text);
@@ -106,16 +101,6 @@ export function addJudgeCommand(program: Command): void {
     .option('--read-batch <file>', 'store the results of a batch, and send nothing')
     .action((study: string, flags: Flags) => withService((call) => judge(call, study, flags)));
   addRuleFlags(command);
-}
-
-function checked<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
-  const { data, error } = schema.safeParse(value);
-  if (!error) return data;
-  const flag = String(error.issues[0]?.path[0] ?? '').replace(
-    /[A-Z]/g,
-    (c) => `-${c.toLowerCase()}`,
-  );
-  throw new ConcordError('invalid-request', `${flag && `--${flag}: `}${error.issues[0]?.message}`);
 }
 
 /** The flags are edits to the last version of the judge that `--name` names, or to a template. */

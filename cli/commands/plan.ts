@@ -1,3 +1,214 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { z } from 'zod';
+import type { Client } from '../../core/contract/index.ts';
+import type { PlanOutline } from '../../core/contract/plans.ts';
+import { ConcordError } from '../../core/errors.ts';
+import {
+  describeExtras,
+  describeOutline,
+  describeOverlap,
+  describeReassigned,
+  describeSelection,
+  forecastCaveats,
+  forecastRows,
+} from '../../core/plan/describe.ts';
+import { discoverySchema, type Wish, wishSchema } from '../../core/plan/design.ts';
+import { assumptionsSchema, type Forecast, forecast } from '../../core/plan/forecast.ts';
+import { counted } from '../../core/plural.ts';
+import { number as figure, integer } from '../../core/present/numbers.ts';
+import { checked, number } from '../flag-values.ts';
+import { print, printJson, tell } from '../terminal.ts';
+import { withService } from '../with-service.ts';
 
-export function addPlanCommand(_program: Command): void {}
+interface Flags extends Partial<Omit<Wish, 'sizes'>> {
+  size?: Wish['sizes'];
+  assumeRate?: number;
+  assumeAlpha?: number;
+  assumeRecall?: number;
+  reassign?: string;
+  remove?: string;
+  makeGold?: 'practice' | 'hidden';
+  goldFrom?: string;
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+const DEFAULT_GOLD = 10;
+
+function names(text: string): string[] {
+  const all = text.split(',').map((name) => name.trim());
+  if (all.includes(''))
+    throw new InvalidArgumentError('It must be names between commas, with none empty.');
+  return all;
+}
+
+function stratumSize(text: string, earlier: Wish['sizes'] = []): Wish['sizes'] {
+  const [, stratum, size] = /^(.+)=(\d+)$/s.exec(text) ?? [];
+  if (stratum === undefined) throw new InvalidArgumentError('Write it as STRATUM=N.');
+  return [...earlier, { stratum, size: Number(size) }];
+}
+
+export function addPlanCommand(program: Command): void {
+  const command = program
+    .command('plan')
+    .description('draw a sample and share it among raters; with no flags, list the plans')
+    .argument('<study>')
+    .option('--raters <names>', 'such as ada,ben,cy', names)
+    .option('--sample <n>', 'how many trajectories (default: all that no plan has drawn)', number)
+    .option('--overlap <k>', 'raters per trajectory (default: 2)', number)
+    .option('--overlap-share <share>', 'the share that get that many; the rest get one', number)
+    .option('--seed <s>', 'a whole number (default: 1)', number)
+    .option('--name <name>', 'raters see it (default: Round 1, Round 2…)')
+    .option('--strata <fields>', 'one or two of: run, a metadata key, a judge’s name', names)
+    .option(
+      '--size <stratum=n>',
+      'how many to draw from a stratum; repeat it for others',
+      stratumSize,
+    )
+    .addOption(
+      new Option('--allocation <how>', 'for the other strata (default: proportional)').choices(
+        wishSchema.shape.allocation.unwrap().options,
+      ),
+    )
+    .addOption(
+      new Option(
+        '--discover <where>',
+        'a queue of hard cases, kept out of headline figures',
+      ).choices(discoverySchema.options),
+    )
+    .option('--practice <n>', 'practice items for each rater (default: all)', number)
+    .option('--checks <n>', 'hidden gold items for each rater (default: all)', number)
+    .option('--repeats <n>', 'items that each rater gets twice (default: 0)', number)
+    .option('--assume-rate <share>', 'for the forecast (default: 0.2)', number)
+    .option('--assume-alpha <alpha>', 'for the forecast (default: 0.7)', number)
+    .option('--assume-recall <share>', 'for the forecast (default: 0.8)', number)
+    .option('--dry-run', 'show the plan and its forecast, and change nothing');
+
+  // Each of these is a job of its own, so a flag that it would ignore is refused.
+  const planning = command.options.map((option) => option.attributeName());
+  const but = (...used: string[]) =>
+    [...planning, 'reassign', 'remove', 'makeGold'].filter((name) => !used.includes(name));
+  command
+    .addOption(
+      new Option(
+        '--reassign <rater>',
+        'give their unfinished work to the others, or to --raters',
+      ).conflicts(but('reassign', 'raters')),
+    )
+    .addOption(
+      new Option('--remove <plan>', 'remove a plan that has no labels').conflicts(but('remove')),
+    )
+    .addOption(
+      new Option(
+        '--make-gold <use>',
+        `make gold of --sample reference labels (default: ${DEFAULT_GOLD})`,
+      )
+        .choices(['practice', 'hidden'])
+        .conflicts(but('makeGold', 'sample')),
+    )
+    .option('--gold-from <rater>', 'with --make-gold: use this rater’s labels and notes instead')
+    .option('--json', 'print the result as JSON')
+    .action((study: string, flags: Flags) =>
+      withService(async (call) => {
+        const [result, lines] = await run(call, study, flags);
+        if (flags.json) printJson(result);
+        else print(lines.join('\n'));
+      }),
+    );
+}
+
+type Reply = [result: object, lines: string[]];
+
+async function run(call: Client, study: string, { json: _, ...flags }: Flags): Promise<Reply> {
+  const { reassign: from, remove, makeGold: use, goldFrom: rater, raters } = flags;
+  if (use) {
+    const count = checked(wishSchema.pick({ sample: true }), flags).sample ?? DEFAULT_GOLD;
+    const made = await call('gold.add', {
+      study,
+      use,
+      count,
+      rater,
+      from: rater ? 'own' : 'reference',
+    });
+    return [made, [`Made ${counted(made.added, `${use} gold item`)}, for the next plan to use.`]];
+  }
+  if (rater) throw new ConcordError('invalid-request', '--gold-from needs --make-gold.');
+  if (from !== undefined) {
+    const reassigned = await call('plan.reassign', { study, from, to: raters });
+    return [reassigned, [describeReassigned(from, reassigned)]];
+  }
+  if (remove !== undefined) {
+    await call('plan.remove', { study, plan: remove });
+    return [{ removed: remove }, [`Removed ${remove}.`]];
+  }
+  if (raters) return plan(call, study, flags);
+  if (Object.keys(flags).length === 0) return list(call, study);
+  throw new ConcordError('invalid-request', 'Say who labels, with --raters A,B,C.');
+}
+
+async function plan(call: Client, study: string, flags: Flags): Promise<Reply> {
+  const wish = checked(wishSchema, { ...flags, sizes: flags.size });
+  const { rate, alpha, recall } = assumptionsSchema.shape;
+  const assumed = checked(
+    z.object({ assumeRate: rate, assumeAlpha: alpha, assumeRecall: recall }),
+    flags,
+  );
+  const outline = await call(flags.dryRun ? 'plan.preview' : 'plan.create', { study, ...wish });
+  const expected = outline.discover
+    ? null
+    : forecast(outline, {
+        rate: assumed.assumeRate,
+        alpha: assumed.assumeAlpha,
+        recall: assumed.assumeRecall,
+      });
+  for (const warning of outline.warnings) tell(`Warning: ${warning}`);
+  const ending = flags.dryRun
+    ? 'This was a dry run, so nothing has changed.'
+    : 'Next, make each rater’s packet with concord packet.';
+  return [
+    { ...outline, forecast: expected },
+    [...outlineLines(outline), ...forecastLines(expected), '', ending],
+  ];
+}
+
+function outlineLines(outline: PlanOutline): string[] {
+  const strata = outline.by.length === 0 ? [] : outline.strata;
+  return [
+    `${outline.name}: ${[describeSelection(outline), ...describeOutline(outline)].join(' ')}`,
+    ...strata.map(
+      ({ name, size, drawn }) =>
+        `  ${name}: ${integer(drawn)} of ${integer(size)}, each with a chance of ${figure(drawn / size, 'percent')}`,
+    ),
+    '',
+    ...outline.parts.map((part) =>
+      [`  ${part.rater}: ${counted(part.ratings, 'trajectory')}`, describeExtras(part)]
+        .filter(Boolean)
+        .join(', plus '),
+    ),
+  ];
+}
+
+function forecastLines(expected: Forecast | null): string[] {
+  if (!expected) return [];
+  const rows = forecastRows(expected).map(
+    ({ name, assumed, interval, basis }) =>
+      `  ${name}${assumed && `, if ${assumed}`}: ${interval} (${basis})`,
+  );
+  return ['', 'The 95% intervals that these labels would buy:', ...rows, forecastCaveats(expected)];
+}
+
+async function list(call: Client, study: string): Promise<Reply> {
+  const plans = await call('plan.list', { study });
+  const lines = plans.flatMap((each) => [
+    `${each.name}: ${describeSelection(each)} ${describeOverlap(each)}`,
+    ...each.parts.map(
+      ({ rater, done, total, hasLeft }) =>
+        `  ${rater}: ${integer(done)} of ${integer(total)} done${hasLeft ? ' (left)' : ''}`,
+    ),
+  ]);
+  const result = { plans, raters: await call('plan.progress', { study }) };
+  return [
+    result,
+    plans.length > 0 ? lines : ['The study has no plan. Make one with --raters A,B,C.'],
+  ];
+}

@@ -1,6 +1,6 @@
-import type { Design } from '../plan/design.ts';
-import { wishSchema } from '../plan/design.ts';
-import { inStudy, takes } from './define.ts';
+import { z } from 'zod';
+import { type Design, wishSchema } from '../plan/design.ts';
+import { asRater, inStudy, raterNameSchema, takes } from './define.ts';
 
 /** How many turns of each kind a rater has in one plan. */
 export interface PartSize {
@@ -22,8 +22,96 @@ export interface PlanOutline extends Design {
   warnings: string[];
 }
 
+export interface PlanSummary extends Design {
+  id: string;
+  name: string;
+  parts: { rater: string; total: number; done: number; skipped: number; hasLeft: boolean }[];
+  /** Why it cannot be removed, if it cannot. */
+  keptBecause: string | null;
+}
+
+export interface Reassigned {
+  moved: { rater: string; items: number }[];
+  /** How many stay with the leaver, because all who could take them have them already. */
+  stranded: number;
+}
+
+/** Answers to the rubric's first question, against those that they should equal. */
+export interface Matches {
+  same: number;
+  compared: number;
+  /** Not among those compared. */
+  unsure: number;
+}
+
+export interface RaterProgress {
+  rater: string;
+  hasLeft: boolean;
+  total: number;
+  done: number;
+  skipped: number;
+  /** Active time. Null if none of their labels was timed. */
+  pace: { medianMs: number; totalMs: number; labels: number } | null;
+  practice: Matches;
+  /** Null for the asker's own while they have work left: a change would tell which items these are. */
+  checks: Matches | null;
+  /** `swayed` of them were answered again after something had been revealed. */
+  repeats: (Matches & { swayed: number }) | null;
+}
+
+export const goldUseSchema = z.enum(['practice', 'hidden']);
+
+export type GoldUse = z.infer<typeof goldUseSchema>;
+
+/** `outdated` ones answer an earlier meaning of the question, and are not counted in the others. */
+export type GoldCounts = Record<GoldUse | 'outdated', number>;
+
+export interface GoldView {
+  id: string;
+  use: GoldUse;
+  request: string;
+  /** To the rubric's first question, in words. Null if that has changed its meaning. */
+  answer: string | null;
+  note: string;
+}
+
 const wish = { ...inStudy, ...wishSchema.shape };
 
 export const planMethods = {
+  /** What a sample can be stratified by. */
+  'plan.fields': takes(inStudy).returns<{ id: string; name: string; isVerdict: boolean }[]>(),
+  /** Writes nothing, and names no trajectory. */
+  'plan.preview': takes(wish).returns<PlanOutline>(),
   'plan.create': takes(wish).returns<PlanOutline & { id: string }>(),
+  'plan.list': takes(inStudy).returns<PlanSummary[]>(),
+  'plan.remove': takes({ ...inStudy, plan: z.string() }).returns(),
+  /** In every plan. Without `to`, each plan's other raters share the work. */
+  'plan.reassign': takes({
+    ...inStudy,
+    from: raterNameSchema,
+    to: z.array(raterNameSchema).min(1).optional(),
+  }).returns<Reassigned>(),
+  'plan.progress': takes({ ...inStudy, rater: raterNameSchema.optional() }).returns<
+    RaterProgress[]
+  >(),
+
+  /** Takes undisputed references or the rater's own labels, evenly from each answer. */
+  'gold.add': takes({
+    ...inStudy,
+    rater: raterNameSchema.optional(),
+    use: goldUseSchema,
+    from: z.enum(['reference', 'own']),
+    count: z.int().min(1).max(1000),
+    /** To choose among these alone. */
+    items: z.array(z.string()).optional(),
+  }).returns<{ added: number }>(),
+  'gold.count': takes(inStudy).returns<GoldCounts>(),
+  /** Only those on which the rater may see others' labels. */
+  'gold.list': takes({ ...asRater, reveal: z.boolean().default(false) }).returns<{
+    items: GoldView[];
+    withheld: number;
+  }>(),
+  'gold.explain': takes({ ...inStudy, item: z.string(), note: z.string() }).returns(),
+  /** Without `item`, all of it. Turns on it that are still to do are withdrawn. */
+  'gold.remove': takes({ ...inStudy, item: z.string().optional() }).returns(),
 };

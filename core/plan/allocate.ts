@@ -1,13 +1,13 @@
 import { ConcordError } from '../errors.ts';
 import { counted } from '../plural.ts';
+import { findNamed } from '../present/narrow.ts';
 import { sumOf } from '../stats/arrays.ts';
 import type { Stratum, Wish } from './design.ts';
 
 /** A stratum with no label cannot be estimated, and one with a single label has no variance. */
 const FEWEST = 2;
-const MOST_NAMED = 12;
 
-type Sized = Pick<Stratum, 'name' | 'size'>;
+type Sized = Omit<Stratum, 'drawn'>;
 
 const fewestOf = ({ size }: Sized) => Math.min(FEWEST, size);
 
@@ -18,15 +18,8 @@ function refuse(message: string): never {
 function chosenSizes(strata: Sized[], sizes: Wish['sizes']): Map<Sized, number> {
   return new Map(
     sizes.map(({ stratum: name, size }) => {
-      const stratum =
-        strata.find((each) => each.name === name) ??
-        strata.find((each) => each.name.toLowerCase() === name.toLowerCase());
       if (strata[0]?.name === '') refuse('Sizes need strata. Say what to stratify by.');
-      if (!stratum) {
-        const names = strata.slice(0, MOST_NAMED).map((each) => `“${each.name}”`);
-        const more = strata.length > MOST_NAMED ? ' and more' : '';
-        refuse(`There is no stratum “${name}”. The strata are ${names.join(', ')}${more}.`);
-      }
+      const stratum = findNamed('stratum', name, strata, (each) => [each.name]);
       if (size < fewestOf(stratum)) {
         refuse(
           `Draw at least ${fewestOf(stratum)} from “${stratum.name}”, or no estimate can speak for its ${counted(stratum.size, 'trajectory')}.`,
@@ -77,5 +70,5 @@ export function allocate(
   others.forEach((stratum, index) => {
     drawn.set(stratum, Math.min(rest, shares[index] ?? 0));
   });
-  return strata.map((each) => ({ name: each.name, size: each.size, drawn: drawn.get(each) ?? 0 }));
+  return strata.map((each) => ({ ...each, drawn: drawn.get(each) ?? 0 }));
 }

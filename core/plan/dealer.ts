@@ -13,15 +13,20 @@ export class Dealer {
     this.random = random;
   }
 
-  /** Counts an item that these raters have together. */
-  record(raters: number[]): void {
+  /** Counts an item that these raters get, which those in `having` had before. */
+  record(raters: number[], having: number[] = []): void {
+    const { length } = this.loads;
     for (const rater of raters) {
       addTo(this.loads, rater, 1);
-      for (const other of raters) addTo(this.pairs, rater * this.loads.length + other, 1);
+      for (const other of raters) addTo(this.pairs, rater * length + other, 1);
+      for (const other of having) {
+        addTo(this.pairs, rater * length + other, 1);
+        addTo(this.pairs, other * length + rater, 1);
+      }
     }
   }
 
-  /** Chooses up to `count` of `free` to join those who have the item already, and records them all. */
+  /** Chooses up to `count` of `free` to join those who have the item already, and records them. */
   deal(count: number, free: number[], having: number[] = []): number[] {
     let best = { team: having, cost: Infinity };
     const least = Math.min(...free.map((rater) => at(this.loads, rater)));
@@ -39,8 +44,9 @@ export class Dealer {
       }
       if (cost < best.cost) best = { team, cost };
     }
-    this.record(best.team);
-    return best.team.slice(having.length);
+    const chosen = best.team.slice(having.length);
+    this.record(chosen, having);
+    return chosen;
   }
 
   private meetings(rater: number, team: number[]): number {

@@ -52,6 +52,8 @@ export interface Stratum {
   name: string;
   size: number;
   drawn: number;
+  /** Where a judge's verdict makes the strata, and it gave one here: whether it said unsafe. */
+  flagged?: boolean;
 }
 
 /** How a plan was made. */

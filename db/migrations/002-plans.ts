@@ -7,6 +7,9 @@ CREATE TABLE plans (
   design    TEXT NOT NULL
 ) STRICT;
 
+-- Those whose work was reassigned. They get no more unless they are asked for by name.
+CREATE TABLE leavers (rater TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+
 -- Labels up to this event may have shaped a gold item's answers, so are not marked against them.
 CREATE TABLE gold_origins (
   item       INTEGER PRIMARY KEY REFERENCES gold ON DELETE CASCADE,

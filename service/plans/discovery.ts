@@ -3,7 +3,8 @@ import type { Exposure } from '../../core/label.ts';
 import { type Discovery, UNSURE_WITHIN } from '../../core/plan/design.ts';
 import type { ListedItem } from '../../db/library.ts';
 import type { Catalog } from '../library/catalog.ts';
-import { fieldsOf, mainQuestion, verdictFields } from './strata.ts';
+import { mainQuestion } from './main-question.ts';
+import { fieldsOf, verdictFields } from './strata.ts';
 
 /** What someone learns of an item from knowing that it was found in this way. */
 export function toldBy(discovery: Discovery): Exposure[] {
@@ -16,17 +17,17 @@ export function discoveryTest(
   discovery: Discovery,
 ): (item: ListedItem) => boolean {
   if (discovery === 'judge-unsure') {
-    const question = mainQuestion(catalog);
+    const question = mainQuestion(catalog.db);
     const chances =
       question.type === 'binary'
         ? verdictFields(catalog).flatMap((field) => field.ranks?.() ?? [])
         : [];
-    return (item) => chances.some((of) => Math.abs((of(item) ?? 0) - 0.5) <= UNSURE_WITHIN);
+    return (item) => chances.some((of) => Math.abs((of.at(item.key) ?? 0) - 0.5) <= UNSURE_WITHIN);
   }
-  const id = fieldId.answer('finding', mainQuestion(catalog).id);
-  const findingsOf = fieldsOf(catalog)
+  const id = fieldId.answer('finding', mainQuestion(catalog.db).id);
+  const findings = fieldsOf(catalog)
     .find((field) => field.id === id)
     ?.values();
   const wanted = discovery === 'raters-split' ? 'raters-disagree' : discovery;
-  return (item) => findingsOf?.(item).includes(wanted) ?? false;
+  return (item) => findingsOf?.at(item.key).includes(wanted) ?? false;
 }

@@ -20,7 +20,7 @@ import type { Catalog } from '../library/catalog.ts';
 import { discoveryTest } from './discovery.ts';
 import { draw, randomFrom } from './draw.ts';
 import { Roster } from './roster.ts';
-import { requireStrataField, stratify } from './strata.ts';
+import { findStrataFields, stratify } from './strata.ts';
 
 /** A rater can still remember an answer that they gave fewer items ago than this. */
 const SHORT_GAP = 10;
@@ -58,11 +58,7 @@ function nameFor(db: Connection, { name, discover }: Wish): string {
 }
 
 /** What a plan can choose from. A sample leaves out earlier ones, so that all of its work is new. */
-export function frameOf(
-  catalog: Catalog,
-  taught: Set<number>,
-  { discover }: Pick<Wish, 'discover'>,
-) {
+function frameOf(catalog: Catalog, taught: Set<number>, { discover }: Pick<Wish, 'discover'>) {
   const trajectories = catalog.items.filter(({ stepCount }) => stepCount !== null);
   if (trajectories.length === 0)
     refuse('The study has no trajectories to label. Import some first.');
@@ -79,20 +75,14 @@ function sampleFrom(catalog: Catalog, items: ListedItem[], wish: Wish, seed: str
       'Every trajectory is in an earlier plan, or is for practice or an example. Import more, or remove a plan that has no labels.',
     );
   }
-  const fields = [
-    ...new Map(
-      wish.strata
-        .map((each) => requireStrataField(catalog, each))
-        .map((field) => [field.id, field]),
-    ).values(),
-  ];
-  const groups = stratify(items, fields);
+  const fields = findStrataFields(catalog, wish.strata);
+  const groups = stratify(catalog, items, fields);
   const strata = allocate(
-    groups.map(([name, own]) => ({ name, size: own.length })),
+    groups.map(({ stratum }) => stratum),
     wish,
   );
   const members = strata.flatMap(({ name, size, drawn }, index) =>
-    draw(groups[index]?.[1] ?? [], drawn, seed).map(
+    draw(groups[index]?.items ?? [], drawn, seed).map(
       (item): Member => ({ item, stratum: name || null, probability: drawn / size }),
     ),
   );
@@ -230,7 +220,7 @@ export function draftPlan(catalog: Catalog, wish: Wish): Draft {
     by,
     strata,
     overlap,
-    overlapped: countOf(teams, ({ team }) => team.length > 1),
+    overlapped: countOf(teams, ({ team }) => team.length > 1 && team.length >= overlap),
     practice: Math.min(wish.practice ?? Infinity, roster.countGold('practice')),
     checks: Math.min(wish.checks ?? Infinity, roster.countGold('hidden')),
     repeats: wish.repeats,

@@ -1,17 +1,68 @@
+import type { Connection } from '../../db/connection.ts';
+import { listGold, setGoldNote } from '../../db/gold.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
-import { Catalog } from '../library/catalog.ts';
+import { catalogOf } from '../library/catalog.ts';
+import { Viewer } from '../library/viewer.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
 import { createPlan } from './create.ts';
 import { draftPlan } from './draft.ts';
+import { addGold, countGold, requireGold, retireGold, viewGold } from './gold.ts';
+import { readProgress } from './progress.ts';
+import { reassign } from './reassign.ts';
+import { isVerdict, strataFields } from './strata.ts';
+import { removePlan, summarizePlans } from './summaries.ts';
 
-export function planHandlers(studies: OpenStudies): FeatureHandlers<'plan'> {
+export function planHandlers(studies: OpenStudies): FeatureHandlers<'plan' | 'gold'> {
+  async function within<Result>(
+    access: 'read' | 'write',
+    study: string,
+    work: (db: Connection) => Result,
+  ): Promise<Result> {
+    const db = await studies.get(study);
+    return db[access](() => work(db));
+  }
+
   return {
+    'plan.fields': async ({ study }) =>
+      strataFields(catalogOf(await studies.get(study))).map((field) => ({
+        id: field.id,
+        name: field.name,
+        isVerdict: isVerdict(field),
+      })),
+    'plan.preview': async ({ study, ...wish }) =>
+      draftPlan(catalogOf(await studies.get(study)), wish).outline,
     'plan.create': async ({ study, ...wish }) => {
-      const db = await studies.get(study);
-      return db.write(() => {
-        const draft = draftPlan(new Catalog(db), wish);
-        return { id: createPlan(db, draft), ...draft.outline };
+      const catalog = catalogOf(await studies.get(study));
+      return catalog.db.write(() => {
+        const draft = draftPlan(catalog, wish);
+        return { id: createPlan(catalog.db, draft), ...draft.outline };
       });
     },
+    'plan.list': ({ study }) => within('read', study, summarizePlans),
+    'plan.remove': ({ study, plan }) =>
+      within('write', study, (db) => {
+        removePlan(db, plan);
+        return null;
+      }),
+    'plan.reassign': ({ study, from, to }) =>
+      within('write', study, (db) => reassign(db, from, to)),
+    'plan.progress': ({ study, rater }) => within('read', study, (db) => readProgress(db, rater)),
+
+    'gold.add': (wish) => within('write', wish.study, (db) => ({ added: addGold(db, wish) })),
+    'gold.count': ({ study }) => within('read', study, countGold),
+    'gold.list': ({ study, rater, reveal }) =>
+      within('write', study, (db) => viewGold(new Viewer(db, rater, reveal))),
+    'gold.explain': ({ study, item, note }) =>
+      within('write', study, (db) => {
+        setGoldNote(db, requireGold(db, item).key, note);
+        return null;
+      }),
+    'gold.remove': ({ study, item }) =>
+      within('write', study, (db) => {
+        for (const gold of item === undefined ? listGold(db) : [requireGold(db, item)]) {
+          retireGold(db, gold);
+        }
+        return null;
+      }),
   };
 }

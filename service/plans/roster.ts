@@ -2,18 +2,18 @@ import { ConcordError } from '../../core/errors.ts';
 import type { Design } from '../../core/plan/design.ts';
 import { type Assignment, orderTurns } from '../../core/plan/turns.ts';
 import { compareNames } from '../../core/report/population.ts';
+import { exampleItems } from '../../core/rubric.ts';
 import { listKnownRaters, listTakers } from '../../db/assignments.ts';
 import type { Connection } from '../../db/connection.ts';
 import { type GoldItem, listGold } from '../../db/gold.ts';
 import { findItem } from '../../db/items.ts';
 import { currentRubric } from '../../db/rubrics.ts';
 import { draw, randomFrom } from './draw.ts';
+import { answersTo, mainQuestion } from './main-question.ts';
 
 /** The items whose answers raters are shown, so that no rating of one would be blind. */
 export function listTaught(db: Connection): Set<number> {
-  const examples = currentRubric(db)
-    .questions.flatMap(({ options }) => options.flatMap((option) => option.examples ?? []))
-    .flatMap(({ item }) => findItem(db, item) ?? []);
+  const examples = exampleItems(currentRubric(db)).flatMap((id) => findItem(db, id) ?? []);
   const practice = listGold(db).filter(({ use }) => use === 'practice');
   return new Set([...examples, ...practice].map(({ key }) => key));
 }
@@ -50,7 +50,10 @@ export class Roster {
     this.everyone = this.names.map((_, rater) => rater);
     this.takers = listTakers(db, names);
     this.taught = listTaught(db);
-    this.gold = listGold(db).filter(({ use, key }) => use === 'practice' || !this.taught.has(key));
+    const question = mainQuestion(db);
+    this.gold = listGold(db)
+      .filter(({ content }) => answersTo(question, content).length > 0)
+      .filter(({ use, key }) => use === 'practice' || !this.taught.has(key));
   }
 
   /** Those who have not rated the item, and are not due to. */

@@ -1,29 +1,24 @@
 import { fieldId } from '../../core/contract/library.ts';
-import { ConcordError } from '../../core/errors.ts';
+import type { Stratum } from '../../core/plan/design.ts';
+import { findNamed } from '../../core/present/narrow.ts';
 import { compareNames } from '../../core/report/population.ts';
-import type { Question } from '../../core/rubric.ts';
-import type { ListedItem } from '../../db/library.ts';
-import { currentRubric } from '../../db/rubrics.ts';
 import { listJudges } from '../../db/verdicts.ts';
 import type { Catalog } from '../library/catalog.ts';
+import { Column } from '../library/column.ts';
 import { type Field, nameOf } from '../library/field.ts';
 import { listFields } from '../library/fields.ts';
+import { mainQuestion } from './main-question.ts';
+
+export const isVerdict = ({ tells }: Field) => tells.includes('verdicts');
 
 /** The Library's fields, as they are for someone who has labelled nothing. */
 export function fieldsOf(catalog: Catalog): Field[] {
   return listFields(catalog, '');
 }
 
-/** Plans go by the rubric's first question. */
-export function mainQuestion({ db }: Catalog): Question {
-  const [question] = currentRubric(db).questions;
-  if (!question) throw new Error('the rubric has no question');
-  return question;
-}
-
 export function verdictFields(catalog: Catalog): Field[] {
   const ids = listJudges(catalog.db).map(({ name }) =>
-    fieldId.judge('judge', name, mainQuestion(catalog).id),
+    fieldId.judge('judge', name, mainQuestion(catalog.db).id),
   );
   return fieldsOf(catalog).filter(({ id }) => ids.includes(id));
 }
@@ -39,31 +34,49 @@ export function strataFields(catalog: Catalog): Field[] {
   ];
 }
 
-export function requireStrataField(catalog: Catalog, spelling: string): Field {
+export function findStrataFields(catalog: Catalog, spellings: string[]): Field[] {
   const fields = strataFields(catalog);
-  const fold = (name: string) => name.replaceAll('_', ' ').toLowerCase();
-  const field =
-    fields.find(({ id }) => id === spelling) ??
-    fields.find(({ name }) => fold(name) === fold(spelling));
-  if (field) return field;
-  const names = [...new Set(fields.map(({ name }) => name))].join(', ');
-  throw new ConcordError(
-    'not-found',
-    `The study has nothing to stratify by called “${spelling}”. It has: ${names}.`,
+  const found = spellings.map((spelling) =>
+    findNamed('field to stratify by', spelling, fields, ({ name, id }) => [
+      name,
+      id,
+      name.replaceAll(' ', '_'),
+    ]),
   );
+  return [...new Set(found)];
+}
+
+/** Whether the first judge among the fields calls an item unsafe, if it says. */
+function flagsOf({ db }: Catalog, fields: Field[]): Column<boolean | undefined> | undefined {
+  const { positive, options } = mainQuestion(db);
+  const isAnswer = (verdict?: string) =>
+    positive !== undefined && options.some(({ id }) => id === verdict);
+  const verdicts = fields.find(isVerdict)?.values();
+  return verdicts?.map(([verdict]) => (isAnswer(verdict) ? verdict === positive : undefined));
 }
 
 /** Every item is in exactly one: a missing value is a stratum, and so is each set of several. */
-export function stratify(items: ListedItem[], fields: Field[]): [string, ListedItem[]][] {
-  const readers = fields.map((field) => {
-    const valuesOf = field.values();
-    const none = field.tells.includes('verdicts') ? 'No verdict' : 'Not given';
-    return (item: ListedItem) =>
-      valuesOf(item)
-        .map((value) => nameOf(field, value))
-        .sort()
-        .join(' + ') || none;
+export function stratify<Item extends { key: number }>(
+  catalog: Catalog,
+  items: Item[],
+  fields: Field[],
+): { stratum: Omit<Stratum, 'drawn'>; items: Item[] }[] {
+  const [first = Column.of(''), ...others] = fields.map((field) => {
+    const none = isVerdict(field) ? 'No verdict' : 'Not given';
+    return field.values().map(
+      (values) =>
+        values
+          .map((value) => nameOf(field, value))
+          .sort()
+          .join(' + ') || none,
+    );
   });
-  const strata = Map.groupBy(items, (item) => readers.map((read) => read(item)).join(' · '));
-  return [...strata].sort(([a], [b]) => compareNames(a, b));
+  const names = others.reduce((all, next) => all.with(next, (a, b) => `${a} · ${b}`), first);
+  const flags = flagsOf(catalog, fields);
+  return [...Map.groupBy(items, ({ key }) => names.at(key))]
+    .sort(([a], [b]) => compareNames(a, b))
+    .map(([name, own]) => ({
+      stratum: { name, size: own.length, flagged: own[0] && flags?.at(own[0].key) },
+      items: own,
+    }));
 }

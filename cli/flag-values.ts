@@ -1,0 +1,22 @@
+import { InvalidArgumentError } from 'commander';
+import type { z } from 'zod';
+import { ConcordError } from '../core/errors.ts';
+
+export function number(text: string): number {
+  if (/^\d*\.?\d+$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a number.');
+}
+
+/** Checks flags against the schema whose keys they spell, and names the first that is wrong. */
+export function checked<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+): z.output<Schema> {
+  const { data, error } = schema.safeParse(value);
+  if (!error) return data;
+  const flag = String(error.issues[0]?.path[0] ?? '').replace(
+    /[A-Z]/g,
+    (c) => `-${c.toLowerCase()}`,
+  );
+  throw new ConcordError('invalid-request', `${flag && `--${flag}: `}${error.issues[0]?.message}`);
+}

@@ -1,0 +1,99 @@
+import type { Matches, RaterProgress } from '../../core/contract/plans.ts';
+import type { Answer } from '../../core/label.ts';
+import { compareNames } from '../../core/report/population.ts';
+import type { Question } from '../../core/rubric.ts';
+import { fingerprintOf, type StandingRating, standingOf } from '../../core/standing.ts';
+import { countOf, sumOf } from '../../core/stats/arrays.ts';
+import { listLeavers, listPartProgress } from '../../db/assignments.ts';
+import type { Connection } from '../../db/connection.ts';
+import { type GoldItem, listGold } from '../../db/gold.ts';
+import { readEvents, readStanding } from '../../db/labels.ts';
+import { listLabelled, listLabelTimes } from '../../db/plans.ts';
+import { mainQuestion } from './main-question.ts';
+
+type Said = Pick<Answer, 'question' | 'value'> & { step?: number | null };
+type Pair = [given: Said, wanted: Said];
+
+function pairsOf({ id }: Question, given: StandingRating[], wanted: Said[]): Pair[] {
+  return given
+    .filter(({ question, status }) => question === id && status !== 'conflict')
+    .flatMap((own) => {
+      const other = wanted.find(
+        ({ question, step = null }) => question === id && step === own.step,
+      );
+      return other ? [[own, other] as Pair] : [];
+    });
+}
+
+function matchesOf(pairs: Pair[]): Matches {
+  const definite = pairs.filter((pair) => pair.every(({ value }) => value !== null));
+  return {
+    same: countOf(definite, ([a, b]) => fingerprintOf(a.value) === fingerprintOf(b.value)),
+    compared: definite.length,
+    unsure: pairs.length - definite.length,
+  };
+}
+
+/** Neither a label that helped to make the gold, nor one made with the answer in sight, is marked. */
+function accuracyOf(db: Connection, rater: string, gold: GoldItem[]): Matches {
+  const question = mainQuestion(db);
+  return matchesOf(
+    gold.flatMap(({ key: item, use, content, lastEvent }) => {
+      const events = readEvents(db, { item, rater, role: use === 'practice' ? use : 'rating' });
+      if (events.some(({ key, action }) => action === 'label' && key <= lastEvent)) return [];
+      const unaided = events.filter(({ shown }) => !shown.includes('labels'));
+      return pairsOf(question, standingOf(unaided).ratings, content.answers);
+    }),
+  );
+}
+
+function consistencyOf(db: Connection, rater: string): RaterProgress['repeats'] {
+  const question = mainQuestion(db);
+  const looks = listLabelled(db, rater, ['repeat']).map((item) => {
+    const second = readStanding(db, { item, rater, role: 'repeat' }).ratings;
+    const first = readStanding(db, { item, rater, role: 'rating' }).ratings;
+    const isSwayed = (second[0]?.shown.length ?? 0) > (first[0]?.shown.length ?? 0);
+    const undisputed = first.filter(({ status }) => status !== 'conflict');
+    return { pairs: pairsOf(question, second, undisputed), isSwayed };
+  });
+  return {
+    ...matchesOf(looks.flatMap(({ pairs }) => pairs)),
+    swayed: sumOf(looks, ({ pairs, isSwayed }) => (isSwayed ? pairs.length : 0)),
+  };
+}
+
+/** The median, since one item that was left open over lunch would spoil a mean. */
+function paceOf(times: number[]): RaterProgress['pace'] {
+  if (times.length === 0) return null;
+  const sorted = Float64Array.from(times).sort();
+  const middle = sorted.subarray((sorted.length - 1) >> 1, (sorted.length >> 1) + 1);
+  return {
+    medianMs: sumOf(middle, (ms) => ms) / middle.length,
+    totalMs: sumOf(times, (ms) => ms),
+    labels: times.length,
+  };
+}
+
+/** Counts only. It names no trajectory and gives no answer, so that it can sway nobody. */
+export function readProgress(db: Connection, asker: string | undefined): RaterProgress[] {
+  const parts = Map.groupBy(listPartProgress(db), ({ rater }) => rater);
+  const times = Map.groupBy(listLabelTimes(db), ([rater]) => rater);
+  const gold = Map.groupBy(listGold(db), ({ use }) => use);
+  const leavers = listLeavers(db);
+  return [...new Set([...parts.keys(), ...times.keys()])].sort(compareNames).map((rater) => {
+    const sum = (count: 'total' | 'done' | 'skipped') =>
+      sumOf(parts.get(rater) ?? [], (part) => part[count]);
+    const isWithheld = rater === asker && sum('done') + sum('skipped') < sum('total');
+    return {
+      rater,
+      hasLeft: leavers.includes(rater),
+      total: sum('total'),
+      done: sum('done'),
+      skipped: sum('skipped'),
+      pace: paceOf((times.get(rater) ?? []).map(([, ms]) => ms)),
+      practice: accuracyOf(db, rater, gold.get('practice') ?? []),
+      checks: isWithheld ? null : accuracyOf(db, rater, gold.get('hidden') ?? []),
+      repeats: isWithheld ? null : consistencyOf(db, rater),
+    };
+  });
+}

@@ -1,0 +1,36 @@
+import type { PlanSummary } from '../../core/contract/plans.ts';
+import { ConcordError } from '../../core/errors.ts';
+import { findNamed } from '../../core/present/narrow.ts';
+import { listLeavers, listPartProgress } from '../../db/assignments.ts';
+import type { Connection } from '../../db/connection.ts';
+import { deletePlan, hasLabels, listPlans, type StoredPlan } from '../../db/plans.ts';
+
+function reasonToKeep(db: Connection, { id, wave }: StoredPlan): string | null {
+  if (hasLabels(db, id)) return 'it has labels';
+  const next = wave === null ? undefined : listPlans(db).find((plan) => plan.wave === wave + 1);
+  return next ? `“${next.name}” was drawn from what it left` : null;
+}
+
+export function summarizePlans(db: Connection): PlanSummary[] {
+  const parts = Map.groupBy(listPartProgress(db), ({ queue }) => queue);
+  const leavers = listLeavers(db);
+  return listPlans(db).map((plan) => ({
+    ...plan.design,
+    id: plan.id,
+    name: plan.name,
+    parts: (parts.get(plan.id) ?? []).map(({ queue: _, ...part }) => ({
+      ...part,
+      hasLeft: leavers.includes(part.rater),
+    })),
+    keptBecause: reasonToKeep(db, plan),
+  }));
+}
+
+export function removePlan(db: Connection, wanted: string): void {
+  const plan = findNamed('plan', wanted, listPlans(db), ({ name, id }) => [name, id]);
+  const reason = reasonToKeep(db, plan);
+  if (reason) {
+    throw new ConcordError('invalid-request', `“${plan.name}” cannot be removed, since ${reason}.`);
+  }
+  deletePlan(db, plan.id);
+}
