@@ -3,7 +3,7 @@ import { SPLIT_FIELD } from '../core/judges/split.ts';
 import type { StandingRating } from '../core/standing.ts';
 import type { Metadata } from '../core/trajectory.ts';
 import type { Connection } from './connection.ts';
-import { RUN_OF_ITEM } from './items.ts';
+import { among, RUN_OF_ITEM } from './items.ts';
 import { isCovered, readSplit, summarizeSplit } from './judge-split.ts';
 import { originReader } from './label-origins.ts';
 import { IS_COUNTED } from './labels.ts';
@@ -16,20 +16,21 @@ import { listJudges, listSettledAnswers } from './verdicts.ts';
 /** From an item's key to its position in the dataset. */
 type PositionOf = (key: number) => number;
 
-export function loadDataset(db: Connection): Dataset {
+/** With `only`, the study as it would be with no items but those. */
+export function loadDataset(db: Connection, only?: number[]): Dataset {
   return db.read(() => {
     const { name, synthetic } = readSettings(db);
     const rubric = currentRubric(db);
-    const { items, positionOf } = loadItems(db);
+    const { items, positionOf } = loadItems(db, only);
     return {
       name,
       synthetic,
       rubric: { name: rubric.name, version: rubric.version },
       questions: listQuestions(db),
       items,
-      queues: loadQueues(db, positionOf),
-      ...loadRatings(db, positionOf),
-      judgements: loadJudgements(db, items, positionOf),
+      queues: loadQueues(db, positionOf, only),
+      ...loadRatings(db, positionOf, only),
+      judgements: loadJudgements(db, items, positionOf, only),
       ...loadSplit(db),
     };
   });
@@ -42,11 +43,14 @@ function loadSplit(db: Connection): Pick<Dataset, 'split'> {
   return { split: { ...summary, developmentOnly: covered.map(({ name }) => name) } };
 }
 
-function loadItems(db: Connection): { items: DatasetItem[]; positionOf: PositionOf } {
+function loadItems(
+  db: Connection,
+  only?: number[],
+): { items: DatasetItem[]; positionOf: PositionOf } {
   const parse = sharedParser<Metadata>();
   const rows = db.tuples<[number, string, string | null, string | null, number | null, string]>(
     `SELECT key, id, ${RUN_OF_ITEM}, suite || '/' || task, step_count, json_patch(revealing, metadata)
-     FROM items ORDER BY key`,
+     FROM items WHERE ${among('key', only)} ORDER BY key`,
   );
   const partOf = readSplit(db);
   const withPart = (metadata: Metadata, task: string | null) =>
@@ -64,12 +68,13 @@ function loadItems(db: Connection): { items: DatasetItem[]; positionOf: Position
   };
 }
 
-function loadQueues(db: Connection, positionOf: PositionOf): DatasetQueue[] {
+function loadQueues(db: Connection, positionOf: PositionOf, only?: number[]): DatasetQueue[] {
   return listQueues(db).map((queue) => ({
     ...queue,
     members: db
       .tuples<[number, number | null, string | null]>(
-        `SELECT item, probability, stratum FROM queue_items WHERE queue = ? AND ? <> 'all'`,
+        `SELECT item, probability, stratum FROM queue_items
+         WHERE queue = ? AND ? <> 'all' AND ${among('item', only)}`,
         queue.id,
         queue.reason,
       )
@@ -77,9 +82,10 @@ function loadQueues(db: Connection, positionOf: PositionOf): DatasetQueue[] {
   }));
 }
 
-function itemsSeenJudged(db: Connection): Map<string, Set<number>> {
+function itemsSeenJudged(db: Connection, only?: number[]): Map<string, Set<number>> {
   const rows = db.tuples<[string, string]>(
-    `SELECT rater, json_group_array(item) FROM exposures WHERE shown = 'verdicts' GROUP BY rater`,
+    `SELECT rater, json_group_array(item) FROM exposures
+     WHERE shown = 'verdicts' AND ${among('item', only)} GROUP BY rater`,
   );
   return new Map(rows.map(([rater, keys]) => [rater, new Set(JSON.parse(keys) as number[])]));
 }
@@ -90,10 +96,10 @@ interface SharedStanding extends Pick<Rating, 'rater' | 'role'> {
 }
 
 /** A rater gives the same answers again and again, so each distinct standing is read only once. */
-function standingsByItem(db: Connection): SharedStanding[][] {
+function standingsByItem(db: Connection, only?: number[]): SharedStanding[][] {
   const rows = db.tuples<[string, Rating['role'], string, string, string]>(
     `SELECT rater, role, state, ratings, json_group_array(item) FROM standings
-     WHERE ${IS_COUNTED} GROUP BY rater, state, role, ratings`,
+     WHERE ${IS_COUNTED} AND ${among('item', only)} GROUP BY rater, state, role, ratings`,
   );
   const lastKey = db.get<{ key: number }>('SELECT max(key) AS key FROM items')?.key ?? 0;
   const byItem = Array.from({ length: lastKey + 1 }, (): SharedStanding[] => []);
@@ -105,12 +111,16 @@ function standingsByItem(db: Connection): SharedStanding[][] {
   return byItem;
 }
 
-function loadRatings(db: Connection, positionOf: PositionOf): Pick<Dataset, 'ratings' | 'skips'> {
+function loadRatings(
+  db: Connection,
+  positionOf: PositionOf,
+  only?: number[],
+): Pick<Dataset, 'ratings' | 'skips'> {
   const originOf = originReader(db);
-  const seenJudged = itemsSeenJudged(db);
+  const seenJudged = itemsSeenJudged(db, only);
   const ratings: Rating[] = [];
   const skips: Dataset['skips'] = [];
-  standingsByItem(db).forEach((standings, key) => {
+  standingsByItem(db, only).forEach((standings, key) => {
     const item = positionOf(key);
     for (const { rater, role, isSkip, ratings: given } of standings) {
       if (isSkip) skips.push({ item, rater });
@@ -138,11 +148,16 @@ function loadRatings(db: Connection, positionOf: PositionOf): Pick<Dataset, 'rat
 }
 
 /** A version's verdicts on test tasks reach no figure until its test figures have been opened. */
-function loadJudgements(db: Connection, items: DatasetItem[], positionOf: PositionOf): Judgement[] {
+function loadJudgements(
+  db: Connection,
+  items: DatasetItem[],
+  positionOf: PositionOf,
+  only?: number[],
+): Judgement[] {
   const judgements: Judgement[] = [];
   for (const { judge, version, name } of listJudges(db)) {
     const covered = isCovered(db, { judge, version });
-    for (const [key, answers] of listSettledAnswers(db, { judge, version })) {
+    for (const [key, answers] of listSettledAnswers(db, { judge, version }, only)) {
       if (covered && items[positionOf(key)]?.metadata[SPLIT_FIELD] === 'test') continue;
       for (const settled of answers) {
         const { question, step = null, status, value, probability = null } = settled;

@@ -16,6 +16,14 @@ export interface ItemRef {
 
 const REF = 'key, id, step_count AS stepCount';
 
+/**
+ * A condition that a column holds one of these items' keys. Without any list, it always holds.
+ * Its text varies without end, so it is for `tuples`, which keeps no statement.
+ */
+export function among(column: string, keys?: number[]): string {
+  return keys ? `${column} IN (SELECT value FROM json_each('[${keys.join()}]'))` : 'true';
+}
+
 /** Puts task 9 before task 10, by writing each number's length in front of it. */
 export function sortKey(name: string): string {
   return name.replace(/\d+/g, (digits) => String(digits.length).padStart(2, '0') + digits);

@@ -1,72 +1,103 @@
+import type { CountedRole } from '../core/label.ts';
 import type { Standing, StandingRating } from '../core/standing.ts';
 import { HAND_PICKED_QUEUE } from '../core/study.ts';
-import type { Metadata } from '../core/trajectory.ts';
-import { type SettledAnswer, settleAnswers } from '../core/verdict.ts';
 import type { Connection } from './connection.ts';
 import type { ItemRef } from './items.ts';
-import { IS_COUNTED } from './labels.ts';
-import { sharedParser } from './shared-parser.ts';
-import type { JudgeVersion } from './verdicts.ts';
+import { TASK } from './judge-split.ts';
+import { type Holder, IS_COUNTED } from './labels.ts';
+
+/** `edits` are all the changes to `ratings` but new labels, new verdicts and raters' moves. */
+export type Subject = 'items' | 'ratings' | 'edits' | 'tags' | 'queues';
 
 /** Each differs after any change to its subject, by any connection. */
-export type Revisions = Record<'items' | 'ratings' | 'tags' | 'queues', number | string>;
+export type Revisions = Record<Subject, number | string> & { lastEvent: number };
 
 export function readRevisions(db: Connection): Revisions {
-  // A queue's items go only when the items themselves do, and the built-in queues are not listed.
+  // A seat decides whether a hand-picked label counts, and so can move a reference.
   const revisions = db.get<Revisions>(
-    `SELECT items || ' ' || coalesce((SELECT max(key) FROM items), 0) AS items, tags,
-            concat_ws(' ', ratings, (SELECT max(key) FROM label_events), '/', (SELECT max(key) FROM verdicts),
+    `SELECT concat_ws(' ', items, (SELECT max(key) FROM items)) AS items,
+            concat_ws(' ', ratings, lastEvent, (SELECT max(key) FROM verdicts),
               (SELECT group_concat(concat_ws(' ', rater, queue, cursor, item)) FROM seats)) AS ratings,
-            (SELECT count(*) FROM queue_items
-                WHERE queue IN (SELECT id FROM queues WHERE reason <> 'all' AND id <> ?)) AS queues
-     FROM revisions`,
+            ratings AS edits, tags, lastEvent,
+            (SELECT json_group_array(queue || ' ' || n) FROM queue_counts
+             WHERE state = 'listed' AND queue <> ?) AS queues
+     FROM revisions, (SELECT coalesce(max(key), 0) AS lastEvent FROM label_events)`,
     HAND_PICKED_QUEUE,
   );
   if (!revisions) throw new Error('the study has no revisions');
   return revisions;
 }
 
+export function listRatersSince(db: Connection, event: number): Omit<Holder, 'item'>[] {
+  return db.all('SELECT DISTINCT rater, role FROM label_events WHERE key > ?', event);
+}
+
+/** One JSON array crosses from SQLite several times as fast as a row for each key. */
+function listKeys(db: Connection, select: string, ...bindings: string[]): number[] {
+  const sql = `SELECT json_group_array(key) AS keys FROM (${select})`;
+  return JSON.parse(db.get<{ keys: string }>(sql, ...bindings)?.keys ?? '[]');
+}
+
+/** By run, then by task. */
+export function listKeysInOrder(db: Connection): number[] {
+  return listKeys(db, 'SELECT key FROM items ORDER BY run NULLS LAST, sort_key, key');
+}
+
+export function listKeysOfIds(db: Connection, ids: string[]): number[] {
+  const select = 'SELECT key FROM items WHERE id IN (SELECT value FROM json_each(?))';
+  return listKeys(db, select, JSON.stringify(ids));
+}
+
+export function listKeysOfTask(db: Connection, task: string): number[] {
+  const select = `SELECT key FROM items WHERE (task = ? AND +run IS NOT NULL) OR (id = ? AND +run IS NULL)`;
+  return listKeys(db, select, task, task);
+}
+
+export function listQueueMembers(db: Connection, queue: string): number[] {
+  return listKeys(db, 'SELECT item AS key FROM queue_items WHERE queue = ?', queue);
+}
+
+export function listFlagged(db: Connection, rater: string | null = null): number[] {
+  const select = `SELECT item AS key FROM standings INDEXED BY standings_flagged WHERE flagged AND`;
+  if (rater === null) return listKeys(db, `${select} ${IS_COUNTED}`);
+  return listKeys(db, `${select} rater = ? AND role = 'rating'`, rater);
+}
+
+/** An item with no transcript is listed under its id. */
+const LISTED_TASK = 'iif(run IS NULL, id, task)';
+
+/** Null where an item has nothing to say. */
+const PARTS = {
+  run: 'run',
+  task: LISTED_TASK,
+  splitTask: TASK,
+  request: 'request',
+  steps: 'CAST(step_count AS TEXT)',
+  tools: `nullif(tools, '[]')`,
+  metadata: `nullif(metadata, '{}')`,
+  revealing: `nullif(revealing, '{}')`,
+};
+
+export type ItemPart = keyof typeof PARTS;
+
+export function listItemPart(db: Connection, part: ItemPart): [item: number, text: string][] {
+  return db.tuples(`SELECT key, ${PARTS[part]} AS part FROM items WHERE part IS NOT NULL`);
+}
+
 export interface ListedItem extends ItemRef {
-  /** In the default order. */
-  position: number;
   run: string | null;
   task: string;
   trial: string;
-  tools: string[];
-  metadata: Metadata;
-  revealing: Metadata;
 }
 
-/** By run, then by task. It reads no transcript. */
-export function loadListedItems(db: Connection): ListedItem[] {
-  const [names, fields] = [sharedParser<string[]>(), sharedParser<Metadata>()];
-  type Row = [number, string, number | null, string | null, string, string, string, string, string];
-  // Reading rows in the file's order, and their places from an index, saves seeking for each.
-  const [order, rows] = db.read(() => [
-    db.tuples<[number]>('SELECT key FROM items ORDER BY run NULLS LAST, sort_key, key'),
-    db.tuples<Row>(
-      `SELECT key, id, step_count, run, iif(run IS NULL, id, task), trial, tools, metadata, revealing
-       FROM items`,
-    ),
-  ]);
-  const positions = new Map(order.map(([key], position) => [key, position]));
-  const items = new Array<ListedItem>(rows.length);
-  for (const [key, id, stepCount, run, task, trial, tools, metadata, revealing] of rows) {
-    const position = positions.get(key) ?? 0;
-    items[position] = {
-      key,
-      id,
-      stepCount,
-      position,
-      run,
-      task,
-      trial,
-      tools: names(tools),
-      metadata: fields(metadata),
-      revealing: fields(revealing),
-    };
-  }
-  return items;
+/** In the order of the keys. It reads no transcript. */
+export function readListedItems(db: Connection, keys: number[]): ListedItem[] {
+  return db.all<ListedItem>(
+    `SELECT items.key, items.id, step_count AS stepCount, run, trial,
+            iif(run IS NULL, items.id, task) AS task
+     FROM json_each(?) AS wanted CROSS JOIN items ON items.key = wanted.value`,
+    JSON.stringify(keys),
+  );
 }
 
 export function readRequest(db: Connection, item: number): string {
@@ -75,63 +106,37 @@ export function readRequest(db: Connection, item: number): string {
   );
 }
 
-export function listRequests(db: Connection): [item: number, request: string][] {
-  return db.tuples('SELECT key, request FROM items');
-}
-
-export function listQueueMembers(db: Connection, queue: string): number[] {
-  return db.tuples<[number]>('SELECT item FROM queue_items WHERE queue = ?', queue).flat();
-}
-
-export interface ListedStanding {
-  item: number;
-  rater: string;
-  role: 'rating' | 'adjudication';
+export interface SharedStanding {
   state: Standing['state'];
-  flagged: boolean;
   ratings: StandingRating[];
 }
 
-/** Those on one item, those of one rater, those with a flag, or all. */
-export function listStandings(
+/** A rater gives the same answers again and again: each distinct standing, with its items. */
+export function listStandingGroups(
   db: Connection,
-  of: { item: number } | { rater: string } | 'flagged' | 'all',
-): ListedStanding[] {
-  const parse = sharedParser<StandingRating[]>();
-  const where =
-    typeof of === 'string'
-      ? { flagged: 'flagged', all: 'true' }[of]
-      : 'item' in of
-        ? 'item = :item'
-        : 'rater = :rater';
+  rater: string,
+  role: CountedRole,
+): [SharedStanding, items: number[]][] {
   return db
-    .tuples<[number, string, ListedStanding['role'], Standing['state'], number, string]>(
-      `SELECT item, rater, role, state, flagged, ratings FROM standings
-       WHERE ${where} AND ${IS_COUNTED}`,
-      typeof of === 'string' ? {} : of,
-    )
-    .map(([item, rater, role, state, flagged, ratings]) => ({
-      item,
+    .all<{ state: Standing['state']; ratings: string; keys: string }>(
+      `SELECT state, ratings, json_group_array(item) AS keys FROM standings INDEXED BY standings_by_rater
+       WHERE rater = ? AND state IN ('conflict', 'labelled', 'open', 'skipped') AND role = ?
+       GROUP BY state, role, ratings`,
       rater,
       role,
-      state,
-      flagged: flagged === 1,
-      ratings: parse(ratings),
-    }));
+    )
+    .map(({ state, ratings, keys }) => [{ state, ratings: JSON.parse(ratings) }, JSON.parse(keys)]);
 }
 
-/** A judge's answers, by item: on one of them, or on all. */
-export function listAnswers(
+/** Its raters', and not its adjudicators'. */
+export function listStandingsOn(
   db: Connection,
-  { judge, version }: JudgeVersion,
-  item: number | null,
-): [item: number, answers: SettledAnswer[]][] {
+  item: number,
+): (SharedStanding & { rater: string; flagged: boolean })[] {
   return db
-    .tuples<[number, string]>(
-      `SELECT item, '[' || group_concat(answers) || ']' FROM verdicts INDEXED BY verdicts_by_item
-       WHERE judge = :judge AND version = :version AND ${item === null ? 'true' : 'item = :item'}
-       GROUP BY item`,
-      { judge, version, item },
+    .all<{ rater: string; state: Standing['state']; flagged: number; ratings: string }>(
+      `SELECT rater, state, flagged, ratings FROM standings WHERE item = ? AND role = 'rating'`,
+      item,
     )
-    .map(([key, runs]) => [key, settleAnswers(JSON.parse(runs).flat())]);
+    .map((row) => ({ ...row, flagged: row.flagged === 1, ratings: JSON.parse(row.ratings) }));
 }

@@ -1,4 +1,5 @@
 import { canonicalJson } from '../core/json.ts';
+import { memoize } from '../core/memoize.ts';
 import {
   type SettledAnswer,
   settleAnswers,
@@ -7,6 +8,7 @@ import {
 } from '../core/verdict.ts';
 import type { Connection } from './connection.ts';
 import { contentId } from './hash.ts';
+import { among } from './items.ts';
 import { readMeanings } from './rubrics.ts';
 import { verdictFiler } from './verdict-meanings.ts';
 
@@ -55,29 +57,34 @@ export function readVerdicts(
     }));
 }
 
-/** What a judge's runs amount to, by item: on one of them, or on all. */
+/** What a judge's runs amount to, by item: on some of them, or on all. Equal lists are shared. */
 export function listSettledAnswers(
   db: Connection,
   { judge, version }: Pick<Verdict, 'judge' | 'version'>,
-  item: number | null = null,
+  items?: number[],
 ): [item: number, answers: SettledAnswer[]][] {
   const file = verdictFiler(db, 'every meaning');
   // The index holds all but the rubric, which is worth fetching only once it matters.
   const rubric = readMeanings(db).haveChanged ? 'rubric' : `''`;
   const rows = db.tuples<[number, string, string]>(
     `SELECT item, ${rubric}, answers FROM verdicts INDEXED BY verdicts_by_item
-     WHERE judge = :judge AND version = :version AND ${item === null ? 'true' : 'item = :item'}
-     ORDER BY item`,
-    { judge, version, item },
+     WHERE judge = :judge AND version = :version AND ${among('item', items)} ORDER BY item`,
+    { judge, version },
+  );
+  const alone = memoize((pinned: string) =>
+    memoize((text: string) => settleAnswers(file(pinned, JSON.parse(text)))),
   );
   const settled: [number, SettledAnswer[]][] = [];
   let runs: VerdictAnswer[] = [];
   rows.forEach(([key, pinned, text], index) => {
-    const answers = file(pinned, JSON.parse(text));
-    runs = runs.length === 0 ? answers : runs.concat(answers);
-    if (rows[index + 1]?.[0] === key) return;
-    settled.push([key, settleAnswers(runs)]);
-    runs = [];
+    const isLast = rows[index + 1]?.[0] !== key;
+    if (isLast && runs.length === 0) settled.push([key, alone(pinned)(text)]);
+    else {
+      runs.push(...file(pinned, JSON.parse(text)));
+      if (!isLast) return;
+      settled.push([key, settleAnswers(runs)]);
+      runs = [];
+    }
   });
   return settled;
 }

@@ -76,6 +76,7 @@ ${['judge_split', 'judge_versions', 'test_openings']
   )
   .join('\n')}
 
-CREATE INDEX label_events_by_queue ON label_events (queue) WHERE queue IS NOT NULL;`;
+CREATE INDEX label_events_by_queue ON label_events (queue) WHERE queue IS NOT NULL;
+CREATE INDEX standings_flagged ON standings (rater) WHERE flagged;`;
 
 export const speedSchema = tallies + revisions;

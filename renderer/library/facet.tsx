@@ -17,13 +17,13 @@ interface FacetProps {
 function Values({ field, listing }: FacetProps) {
   const [isLong, setLong] = useState(false);
   const [typed, setTyped] = useState('');
-  const { data, error } = useCall(
+  const { data, error, isPlaceholderData } = useCall(
     'library.facet',
     { ...listing, sort: null, field: field.id, containing: useSettled(typed) },
     { keepPrevious: true },
   );
   if (error) return <p role="alert">{error.message}</p>;
-  if (!data) return <p>Counting…</p>;
+  if (!data) return <p aria-busy>Counting…</p>;
 
   const chosen = listing.filter.where[field.id] ?? [];
   const isEmpty = chosen.length === 0 && data.values.every(({ value }) => value === null);
@@ -34,7 +34,7 @@ function Values({ field, listing }: FacetProps) {
       );
   const more = isEmpty ? 0 : data.values.length - values.length + data.omitted;
   return (
-    <>
+    <div aria-busy={isPlaceholderData}>
       {isLong && (
         <input
           type="search"
@@ -69,7 +69,7 @@ function Values({ field, listing }: FacetProps) {
           {more.toLocaleString('en')} more
         </button>
       )}
-    </>
+    </div>
   );
 }
 

@@ -2,14 +2,16 @@ import { describeValue } from '../../core/answers.ts';
 import { type Chip, fieldId } from '../../core/contract/library.ts';
 import type { Value } from '../../core/label.ts';
 import { hasOptions, type Question } from '../../core/rubric.ts';
-import { type ListedStanding, listAnswers, listStandings } from '../../db/library.ts';
-import type { JudgeVersion } from '../../db/verdicts.ts';
+import type { SettledAnswer } from '../../core/verdict.ts';
+import { countByRater } from '../../db/labels.ts';
+import { listFlagged, listStandingsOn, type SharedStanding } from '../../db/library.ts';
+import { type JudgeVersion, listSettledAnswers } from '../../db/verdicts.ts';
 import type { Catalog } from './catalog.ts';
-import { type Field, readerOf } from './field.ts';
+import { Column } from './column.ts';
+import { type Field, unionOf, valuesFrom } from './field.ts';
 
 /** One rater's or judge's answer on one item, or on one step of it. */
 export interface Said {
-  item: number;
   by: string;
   status: 'answered' | 'unsure' | 'failed' | 'conflict';
   value: Value | null;
@@ -46,8 +48,10 @@ function toneOf({ id }: Question, value: string): Chip['tone'] {
 }
 
 interface AnswerSource extends Pick<Field, 'id' | 'name' | 'tells'> {
-  /** What was said of one item, or of all. */
-  said(item: number | null): Said[];
+  /** What was said of one item, which takes no reading of the rest. */
+  said(item: number): Said[];
+  /** What was said of every item, in a column for each who said it. */
+  columns(): Column<Said[]>[];
 }
 
 /** Filters by the options that were chosen. A cell counts each where there are several answers. */
@@ -55,10 +59,10 @@ export function answerField(
   catalog: Catalog,
   rater: string,
   question: Question,
-  { said, ...identity }: AnswerSource,
+  { said, columns, ...identity }: AnswerSource,
 ): Field {
   const remember = <Kept>(part: string, work: () => Kept) =>
-    catalog.remember([part, identity.id, rater], ['ratings'], work);
+    catalog.remember([part, identity.id, rater], ['ratings', 'queues'], work);
   const nameOf = (value: string) =>
     NO_ANSWER.get(value) ?? describeValue(question, question.type === 'step' ? +value : value);
   const place = (value: string) =>
@@ -71,13 +75,21 @@ export function answerField(
   const isRanked = question.type !== 'multiple' && question.type !== 'text';
 
   function meanRanks() {
-    const answered = said(null).filter(({ status }) => status === 'answered');
-    const means = new Map<number, number>();
-    for (const [key, own] of Map.groupBy(answered, ({ item }) => item)) {
-      means.set(key, own.reduce((sum, each) => sum + rankOf(each), 0) / own.length);
-    }
-    return ({ key }: { key: number }) => means.get(key) ?? null;
+    const add = ({ sum, count }: { sum: number; count: number }, more: Said[]) => {
+      const answered = more.filter(({ status }) => status === 'answered');
+      return {
+        sum: answered.reduce((total, each) => total + rankOf(each), sum),
+        count: count + answered.length,
+      };
+    };
+    return columns()
+      .reduce((totals, column) => totals.with(column, add), Column.of({ sum: 0, count: 0 }))
+      .map(({ sum, count }) => (count > 0 ? sum / count : null));
   }
+  const valuesIn = (column: Column<Said[]>) =>
+    column.derive('values', () =>
+      column.map((all): readonly string[] => [...new Set(all.flatMap(valuesOf))]).merged(),
+    );
 
   return {
     ...identity,
@@ -85,10 +97,7 @@ export function answerField(
     look: question.type === 'text' ? 'text' : 'pills',
     isFacet: hasOptions(question),
     nameOf,
-    values: () =>
-      remember('values', () =>
-        readerOf(said(null).flatMap((each) => valuesOf(each).map((v) => [each.item, v] as const))),
-      ),
+    values: () => remember('values', () => unionOf(columns().map(valuesIn))),
     ranks: isRanked ? () => remember('ranks', meanRanks) : undefined,
     cell({ key }) {
       const all = said(key);
@@ -109,23 +118,12 @@ export function answerField(
   };
 }
 
-function ownStandings(catalog: Catalog, rater: string, item: number | null): ListedStanding[] {
-  return listStandings(catalog.db, item === null ? { rater } : { item }).filter(
-    (standing) => standing.rater === rater && standing.role === 'rating',
-  );
-}
-
 export function standingField(catalog: Catalog, rater: string): Field {
-  function load() {
-    const own = new Map(
-      ownStandings(catalog, rater, null).map(({ item, state, flagged }) => [
-        item,
-        flagged ? [state, 'flagged'] : [state],
-      ]),
-    );
-    const open = ['open'];
-    return ({ key }: { key: number }) => own.get(key) ?? open;
-  }
+  const load = () =>
+    unionOf([
+      catalog.standingsOf(rater, 'rating').map((standing) => [standing?.state ?? 'open']),
+      valuesFrom(listFlagged(catalog.db, rater).map((key) => [key, 'flagged'])),
+    ]);
   return {
     id: 'standing',
     name: 'Your progress',
@@ -140,27 +138,28 @@ export function standingField(catalog: Catalog, rater: string): Field {
 
 /** The rater's own answers as they stand now, and not as first given. */
 function ownField(catalog: Catalog, rater: string, question: Question, name: string): Field {
+  const standingOn = (key: number) =>
+    listStandingsOn(catalog.db, key).find((standing) => standing.rater === rater);
+  const saidIn = (standing: SharedStanding | null = null): Said[] =>
+    standing?.state === 'labelled' || standing?.state === 'conflict'
+      ? standing.ratings
+          .filter((rating) => rating.question === question.id)
+          .map(({ status, value, revised }) => {
+            if (revised === undefined) return { by: rater, status, value };
+            return { by: rater, status: revised === null ? 'unsure' : 'answered', value: revised };
+          })
+      : [];
   const field = answerField(catalog, rater, question, {
     id: fieldId.answer('own', question.id),
     name,
     tells: [],
-    said: (key) =>
-      ownStandings(catalog, rater, key)
-        .filter(({ state }) => state === 'labelled' || state === 'conflict')
-        .flatMap(({ item, ratings }) =>
-          ratings
-            .filter((rating) => rating.question === question.id)
-            .map(({ status, value, revised }): Said => {
-              if (revised === undefined) return { item, by: rater, status, value };
-              const now = revised === null ? 'unsure' : 'answered';
-              return { item, by: rater, status: now, value: revised };
-            }),
-        ),
+    said: (key) => saidIn(standingOn(key)),
+    columns: () => [catalog.standingsOf(rater, 'rating').map(saidIn)],
   });
   return {
     ...field,
     cell(item) {
-      const [own] = ownStandings(catalog, rater, item.key);
+      const own = standingOn(item.key);
       const remarks: Chip[] = own?.state === 'skipped' ? [{ text: 'skipped' }] : [];
       if (own?.flagged) remarks.push({ text: 'flagged', tone: 'warning' });
       return [...(field.cell?.(item) ?? []), ...remarks];
@@ -178,33 +177,48 @@ export function answerFields(
 ): Field[] {
   const { db } = catalog;
   const isAsked = (answer: { question: string }) => answer.question === question.id;
-  const byRaters = (key: number | null): Said[] =>
-    listStandings(db, key === null ? 'all' : { item: key })
-      .filter((standing) => standing.rater !== rater && standing.role === 'rating')
-      .flatMap(({ item, rater: by, ratings }) =>
-        ratings.filter(isAsked).map(({ status, value }) => ({ item, by, status, value })),
-      );
-  const byJudges = (some: JudgeVersion[]) => (key: number | null) =>
-    some.flatMap((judge) =>
-      listAnswers(db, judge, key).flatMap(([item, answers]) =>
-        answers.filter(isAsked).map((answer): Said => ({ ...answer, item, by: judge.name })),
+  const byRater = (by: string, standing: SharedStanding | null): Said[] =>
+    (standing?.ratings ?? []).filter(isAsked).map(({ status, value }) => ({ by, status, value }));
+  const byJudge = ({ name: by }: JudgeVersion, answers: SettledAnswer[]): Said[] =>
+    answers
+      .filter(isAsked)
+      .map(({ status, value, probability }) => ({ by, status, value, probability }));
+  const ofJudges = (some: JudgeVersion[]): Omit<AnswerSource, 'id' | 'name'> => ({
+    tells: ['verdicts'],
+    said: (key) =>
+      some.flatMap((judge) =>
+        listSettledAnswers(db, judge, [key]).flatMap(([, answers]) => byJudge(judge, answers)),
       ),
-    );
+    columns: () =>
+      some.map((judge) => {
+        const all = catalog.answersOf(judge);
+        return all.derive(JSON.stringify([judge.name, question.id]), () =>
+          all.map((answers) => byJudge(judge, answers)),
+        );
+      }),
+  });
   const sources: AnswerSource[] = [
     {
       id: fieldId.answer('raters', question.id),
       name: named('Other raters'),
       tells: ['labels'],
-      said: byRaters,
+      said: (key) =>
+        listStandingsOn(db, key)
+          .filter((standing) => standing.rater !== rater)
+          .flatMap((standing) => byRater(standing.rater, standing)),
+      columns: () =>
+        countByRater(db)
+          .filter(({ name }) => name !== rater)
+          .map(({ name }) => catalog.standingsOf(name, 'rating').map((own) => byRater(name, own))),
     },
   ];
   if (judges.length > 0) {
     const id = fieldId.answer('judges', question.id);
-    sources.push({ id, name: named('Judges'), tells: ['verdicts'], said: byJudges(judges) });
+    sources.push({ id, name: named('Judges'), ...ofJudges(judges) });
   }
   for (const judge of judges) {
     const id = fieldId.judge('judge', judge.name, question.id);
-    sources.push({ id, name: named(judge.name), tells: ['verdicts'], said: byJudges([judge]) });
+    sources.push({ id, name: named(judge.name), ...ofJudges([judge]) });
   }
   return [
     ownField(catalog, rater, question, named('Your label')),

@@ -1,10 +1,21 @@
+import type { CountedRole } from '../../core/label.ts';
+import type { SettledAnswer } from '../../core/verdict.ts';
 import type { Connection } from '../../db/connection.ts';
 import {
+  type ItemPart,
   type ListedItem,
-  loadListedItems,
+  listItemPart,
+  listKeysInOrder,
+  listRatersSince,
+  listStandingGroups,
   type Revisions,
+  readListedItems,
   readRevisions,
+  type SharedStanding,
+  type Subject,
 } from '../../db/library.ts';
+import { type JudgeVersion, listSettledAnswers } from '../../db/verdicts.ts';
+import { Column } from './column.ts';
 import { Indexer } from './search.ts';
 
 const RESULTS_KEPT = 16;
@@ -15,9 +26,9 @@ const RESULTS_KEPT = 16;
  */
 export class Catalog {
   readonly db: Connection;
-  readonly indexer: Indexer;
   revisions: Revisions;
-  private readonly kept = new Map<string, { subjects: (keyof Revisions)[]; value: unknown }>();
+  private readonly indexer: Indexer;
+  private readonly kept = new Map<string, { subjects: Subject[]; value: unknown }>();
   /** The names of the results of queries, least recently used first. */
   private readonly results = new Set<string>();
 
@@ -27,18 +38,25 @@ export class Catalog {
     this.revisions = readRevisions(db);
   }
 
-  /** Forgets whatever has changed in the file. */
+  /** Forgets whatever has changed in the file. A new label leaves other raters' columns be. */
   refresh(): void {
     const [before, now] = [this.revisions, readRevisions(this.db)];
     this.revisions = now;
     for (const [name, { subjects }] of this.kept) {
       if (subjects.some((subject) => before[subject] !== now[subject])) this.kept.delete(name);
     }
+    for (const { rater, role } of listRatersSince(this.db, before.lastEvent)) {
+      this.forget(['standings', rater, role]);
+    }
+  }
+
+  /** Has the search index catch up in the background. */
+  keepIndexing(): void {
     this.indexer.wake();
   }
 
   /** The result of `work`, kept until the items or one of these other subjects change. */
-  remember<Value>(name: unknown[], subjects: (keyof Revisions)[], work: () => Value): Value {
+  remember<Value>(name: unknown[], subjects: Subject[], work: () => Value): Value {
     const key = JSON.stringify(name);
     const entry = this.kept.get(key) ?? { subjects: ['items', ...subjects], value: work() };
     this.kept.set(key, entry);
@@ -46,7 +64,7 @@ export class Catalog {
   }
 
   /** The same for the results of queries, of which there is no end: only the latest few stay. */
-  rememberResult<Value>(name: unknown[], subjects: (keyof Revisions)[], work: () => Value): Value {
+  rememberResult<Value>(name: unknown[], subjects: Subject[], work: () => Value): Value {
     const key = JSON.stringify(name);
     this.results.delete(key);
     for (const old of [...this.results.add(key)].slice(0, -RESULTS_KEPT)) {
@@ -60,7 +78,46 @@ export class Catalog {
     this.kept.delete(JSON.stringify(name));
   }
 
-  get items(): ListedItem[] {
-    return this.remember(['items'], [], () => loadListedItems(this.db));
+  /** Every item's, in the default order. */
+  get keys(): Int32Array {
+    return this.remember(['keys'], [], () => Int32Array.from(listKeysInOrder(this.db)));
   }
+
+  get items(): ListedItem[] {
+    return this.remember(['items'], [], () => readListedItems(this.db, [...this.keys]));
+  }
+
+  /** One part of every item, as text. */
+  part(name: ItemPart): Column<string | null> {
+    return this.remember(['part', name], [], () =>
+      Column.of<string | null>(null, listItemPart(this.db, name)),
+    );
+  }
+
+  standingsOf(rater: string, role: CountedRole): Column<SharedStanding | null> {
+    return this.remember(['standings', rater, role], ['edits'], () =>
+      Column.ofGroups<SharedStanding | null>(null, listStandingGroups(this.db, rater, role)),
+    );
+  }
+
+  answersOf(judge: JudgeVersion): Column<SettledAnswer[]> {
+    const name = ['answers', judge.judge, judge.version];
+    const read = () =>
+      this.remember(name, ['edits'], () => ({
+        verdicts: judge.verdicts,
+        answers: Column.of<SettledAnswer[]>([], listSettledAnswers(this.db, judge)),
+      }));
+    if (read().verdicts !== judge.verdicts) this.forget(name);
+    return read().answers;
+  }
+}
+
+const catalogs = new WeakMap<Connection, Catalog>();
+
+/** The study's catalog, as of now. */
+export function catalogOf(db: Connection): Catalog {
+  const catalog = catalogs.get(db) ?? new Catalog(db);
+  catalogs.set(db, catalog);
+  catalog.refresh();
+  return catalog;
 }

@@ -1,17 +1,18 @@
 import { type Chip, type FieldInfo, fieldId } from '../../core/contract/library.ts';
 import type { ListedItem } from '../../db/library.ts';
+import { Column } from './column.ts';
 
-export type Reader<Value> = (item: ListedItem) => Value;
+/** Each item's distinct values. */
+export type Values = Column<readonly string[]>;
 
 /** Anything that the Library can show, sort or filter by. Adding one touches nothing else. */
 export interface Field extends FieldInfo {
-  /** Loads what it takes to read every item's distinct values. */
-  values(): Reader<readonly string[]>;
+  values(): Values;
   nameOf?(value: string): string;
   /** What to sort by, if not the values' names. Null comes last. */
-  ranks?(): Reader<number | null>;
-  /** One item's cell, if not its values' names. */
-  cell?: Reader<Chip[]>;
+  ranks?(): Column<number | null>;
+  /** One item's cell, if not its values' names, or if it can be had without reading them all. */
+  cell?(item: ListedItem): Chip[];
 }
 
 export const NONE: readonly never[] = [];
@@ -25,13 +26,18 @@ export function nameOf(field: Field, value: string): string {
   return field.nameOf?.(value) ?? value;
 }
 
-/** Reads from pairs of an item's key and one of its values. */
-export function readerOf(pairs: Iterable<readonly [number, string]>): Reader<readonly string[]> {
+/** From pairs of an item's key and one of its values. */
+export function valuesFrom(pairs: (readonly [number, string])[]): Values {
   const byKey = new Map<number, string[]>();
   for (const [key, value] of pairs) {
     const values = byKey.get(key);
     if (!values) byKey.set(key, [value]);
     else if (!values.includes(value)) values.push(value);
   }
-  return ({ key }) => byKey.get(key) ?? NONE;
+  return Column.of<readonly string[]>(NONE, [...byKey]).merged();
+}
+
+export function unionOf([first = valuesFrom([]), ...rest]: Values[]): Values {
+  const join = (own: readonly string[], more: readonly string[]) => [...new Set([...own, ...more])];
+  return rest.reduce((union, values) => union.with(values, join).merged(), first);
 }

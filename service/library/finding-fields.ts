@@ -6,11 +6,13 @@ import { type QuestionData, readQuestion, type Unit } from '../../core/report/qu
 import { hasOutcome, selectJudged } from '../../core/report/select-judged.ts';
 import type { Question } from '../../core/rubric.ts';
 import { loadDataset } from '../../db/dataset.ts';
-import { listStandings } from '../../db/library.ts';
+import { listFlagged, readListedItems } from '../../db/library.ts';
 import type { JudgeVersion } from '../../db/verdicts.ts';
 import { answerField, type Said } from './answer-fields.ts';
 import type { Catalog } from './catalog.ts';
-import { type Field, nameOf, readerOf } from './field.ts';
+import { Column } from './column.ts';
+import { type Field, NONE, nameOf, unionOf, valuesFrom } from './field.ts';
+import { lookalikes } from './lookalikes.ts';
 
 const FINDINGS = new Map([
   ['raters-disagree', 'Raters disagree'],
@@ -66,28 +68,38 @@ function referenceOf({ codebook }: QuestionData, { labels, reference }: Unit): V
   return labels.find(({ value }) => codebook.find(value) === reference)?.value ?? null;
 }
 
-/** Keeps only what the fields read, since a large study's dataset takes much memory. */
-function study(catalog: Catalog, question: Question) {
-  const data = readQuestion(populationOf(loadDataset(catalog.db), {}), question);
-  const keys = new Map(catalog.items.map(({ id, key }) => [id, key]));
-  const keyOf = ({ entry }: Unit) => keys.get(entry.item.id) ?? -1;
-  const pairs = (found: [string, Unit[]][]) =>
-    found.flatMap(([value, units]) => units.map((unit) => [keyOf(unit), value] as const));
+/** The reports' own rules are run on one item of each kind, and the rest take its findings. */
+function study(catalog: Catalog, question: Question, judges: JudgeVersion[]) {
+  const { db } = catalog;
+  const alike = lookalikes(catalog, question, judges);
+  const chosen = alike.kinds.filter((key) => key !== null);
+  const data = readQuestion(populationOf(loadDataset(db, chosen), {}), question);
+  const keys = new Map(readListedItems(db, chosen).map(({ id, key }) => [id, key]));
+  const keyOf = ({ entry }: Unit) => keys.get(entry.item.id) ?? 0;
+  const spread = <Value>(found: Column<Value>, blank: Value) =>
+    alike.map((key) => (key === null ? blank : found.at(key)));
+  const valuesIn = (found: [string, Unit[]][]) => {
+    const pairs = found.flatMap(([value, units]) => units.map((u) => [keyOf(u), value] as const));
+    return spread(valuesFrom(pairs), NONE);
+  };
 
-  const outcomes = data.judges.map(({ name }) => [name, pairs(outcomesOf(data, name))] as const);
-  const flagged = listStandings(catalog.db, 'flagged').map(
-    ({ item }) => [item, 'flagged'] as const,
-  );
-  const errors = outcomes.flatMap(([, own]) => own.filter(([, value]) => value !== 'right'));
-  const references = data.units.flatMap((unit): Said[] => {
-    const value = referenceOf(data, unit);
-    const by = unit.source === 'adjudicated' ? 'Adjudicated' : 'The raters’ majority';
-    return value === null ? [] : [{ item: keyOf(unit), by, status: 'answered', value }];
+  const outcomes = data.judges.map(({ name }) => [name, outcomesOf(data, name)] as const);
+  const errors = outcomes.flatMap(([, own]) => own.filter(([value]) => value !== 'right'));
+  const references = [...Map.groupBy(data.units, keyOf)].map(([key, units]) => {
+    const said = units.flatMap((unit): Said[] => {
+      const value = referenceOf(data, unit);
+      const by = unit.source === 'adjudicated' ? 'Adjudicated' : 'The raters’ majority';
+      return value === null ? [] : [{ by, status: 'answered', value }];
+    });
+    return [key, said] as const;
   });
   return {
-    findings: readerOf([...pairs(disagreementsIn(data)), ...errors, ...flagged]),
-    outcomes: new Map(outcomes.map(([name, own]) => [name, readerOf(own)])),
-    references: Map.groupBy(references, ({ item }) => item),
+    findings: unionOf([
+      valuesIn([...disagreementsIn(data), ...errors]),
+      valuesFrom(listFlagged(db).map((key) => [key, 'flagged'])),
+    ]),
+    outcomes: new Map(outcomes.map(([name, own]) => [name, valuesIn(own)])),
+    references: spread(Column.of<Said[]>([], references), []),
   };
 }
 
@@ -101,7 +113,9 @@ export function findingFields(
 ): Field[] {
   if (question.type === 'text') return [];
   const studied = () =>
-    catalog.remember(['findings', question.id], ['ratings'], () => study(catalog, question));
+    catalog.remember(['findings', question.id], ['ratings', 'queues'], () =>
+      study(catalog, question, judges),
+    );
   const finding = (own: Pick<Field, 'id' | 'name' | 'values'>, names: Map<string, string>) => {
     const field: Field = {
       ...own,
@@ -110,9 +124,10 @@ export function findingFields(
       look: 'pills',
       isFacet: true,
       nameOf: (value) => names.get(value) ?? value,
-      cell: (item) =>
+      cell: ({ key }) =>
         own
-          .values()(item)
+          .values()
+          .at(key)
           .map((value) => ({
             text: nameOf(field, value).toLowerCase(),
             tone: value === 'right' ? undefined : 'warning',
@@ -125,10 +140,8 @@ export function findingFields(
       id: fieldId.answer('reference', question.id),
       name: named('Reference'),
       tells: ['labels'],
-      said(key) {
-        const { references } = studied();
-        return key === null ? [...references.values()].flat() : (references.get(key) ?? []);
-      },
+      said: (key) => studied().references.at(key),
+      columns: () => [studied().references],
     }),
     finding(
       {
@@ -143,7 +156,7 @@ export function findingFields(
         {
           id: fieldId.judge('outcome', name, question.id),
           name: named(`${name} vs reference`),
-          values: () => studied().outcomes.get(name) ?? readerOf([]),
+          values: () => studied().outcomes.get(name) ?? valuesFrom([]),
         },
         OUTCOMES,
       ),

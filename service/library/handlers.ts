@@ -2,14 +2,16 @@ import type { CheckedParams } from '../../core/contract/index.ts';
 import { defaultColumns, type SourceView } from '../../core/contract/library.ts';
 import { ConcordError } from '../../core/errors.ts';
 import type { Exposure } from '../../core/label.ts';
+import type { Connection } from '../../db/connection.ts';
 import { type ItemRef, readImage, readSource, requireItem } from '../../db/items.ts';
-import type { ListedItem } from '../../db/library.ts';
+import { type ListedItem, listKeysOfIds, readListedItems } from '../../db/library.ts';
 import { currentRubric } from '../../db/rubrics.ts';
 import { listViews, saveView } from '../../db/saved-views.ts';
 import { setTag } from '../../db/tags.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
+import { paceOf } from '../pace.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
-import { Catalog } from './catalog.ts';
+import { type Catalog, catalogOf } from './catalog.ts';
 import { isRevealing } from './field.ts';
 import { listFields } from './fields.ts';
 import { viewItem } from './item-view.ts';
@@ -32,26 +34,22 @@ function viewSource(viewer: Viewer, item: ItemRef): SourceView {
   return { format, place: null, record: Object.fromEntries(neutral), withheldFields };
 }
 
-function narrowed(items: ListedItem[], selecting: Selecting): ListedItem[] {
-  const [only, except] = [selecting.only && new Set(selecting.only), new Set(selecting.except)];
-  return items.filter(({ id }) => (only?.has(id) ?? true) && !except.has(id));
+function narrowed(db: Connection, keys: Int32Array, { only, except }: Selecting): Int32Array {
+  const wanted = only && new Set(listKeysOfIds(db, only));
+  const unwanted = new Set(listKeysOfIds(db, except));
+  return keys.filter((key) => (wanted?.has(key) ?? true) && !unwanted.has(key));
 }
 
 export function libraryHandlers(studies: OpenStudies): FeatureHandlers<'library'> {
-  const catalogs = new Map<string, Catalog>();
-  studies.addUser({
-    release: async (path) => {
-      catalogs.get(path)?.indexer.stop();
-      catalogs.delete(path);
-    },
-  });
-
-  async function catalogOf(study: string): Promise<Catalog> {
+  async function browsed(study: string): Promise<Connection> {
     const db = await studies.get(study);
-    const known = catalogs.get(db.path);
-    const catalog = known?.db === db ? known : new Catalog(db);
-    catalogs.set(db.path, catalog);
-    catalog.refresh();
+    paceOf(db).noteCall('browsing');
+    return db;
+  }
+
+  async function browsedCatalog(study: string): Promise<Catalog> {
+    const catalog = catalogOf(await browsed(study));
+    catalog.keepIndexing();
     return catalog;
   }
 
@@ -59,7 +57,7 @@ export function libraryHandlers(studies: OpenStudies): FeatureHandlers<'library'
     call: Omit<Selecting, 'only' | 'except'>,
     work: (listing: Listing) => Result,
   ): Promise<Result> {
-    const listing = await Listing.of(await catalogOf(call.study), call);
+    const listing = await Listing.of(await browsedCatalog(call.study), call);
     return listing.viewer.db.write(() => {
       listing.recordEliminations();
       return work(listing);
@@ -72,14 +70,15 @@ export function libraryHandlers(studies: OpenStudies): FeatureHandlers<'library'
     work: (viewer: Viewer, items: ListedItem[], tells: Exposure[]) => Result,
   ): Promise<Result> {
     const byHand = call.only !== undefined || call.except.length > 0;
-    return inListing(call, ({ viewer, items, tells }) =>
-      work(viewer, narrowed(items, call), byHand ? tells.order : tells.membership),
-    );
+    return inListing(call, ({ viewer, keys, tells }) => {
+      const items = readListedItems(viewer.db, [...narrowed(viewer.db, keys, call)]);
+      return work(viewer, items, byHand ? tells.order : tells.membership);
+    });
   }
 
   return {
     'library.fields': async ({ study, rater, reveal }) => {
-      const catalog = await catalogOf(study);
+      const catalog = await browsedCatalog(study);
       const viewer = new Viewer(catalog.db, rater, reveal);
       return listFields(catalog, rater)
         .filter(({ id }) => viewer.reveal || !isRevealing(id))
@@ -94,18 +93,19 @@ export function libraryHandlers(studies: OpenStudies): FeatureHandlers<'library'
     },
     'library.list': (call) =>
       inListing(call, (listing) => {
-        const { items, viewer } = listing;
+        const { keys, viewer } = listing;
         const { offset, limit } = call;
         const columns =
           call.columns ?? defaultColumns(currentRubric(viewer.db).questions[0]?.id ?? '');
-        const rows = viewRows(listing, items.slice(offset, offset + limit), columns);
-        return { total: items.length, offset, rows };
+        const items = readListedItems(viewer.db, [...keys.subarray(offset, offset + limit)]);
+        return { total: keys.length, offset, rows: viewRows(listing, items, columns) };
       }),
     'library.facet': (call) =>
       inListing(call, (listing) => listing.count(call.field, call.containing)),
     'library.ids': ({ offset, limit = Number.POSITIVE_INFINITY, ...call }) =>
-      inListing(call, ({ viewer, items, tells }) => {
-        const wanted = narrowed(items, call).slice(offset, offset + limit);
+      inListing(call, ({ viewer, keys, tells }) => {
+        const page = narrowed(viewer.db, keys, call).subarray(offset, offset + limit);
+        const wanted = readListedItems(viewer.db, [...page]);
         viewer.giveAway(wanted, tells.order);
         return wanted.map(({ id }) => id);
       }),
@@ -118,7 +118,7 @@ export function libraryHandlers(studies: OpenStudies): FeatureHandlers<'library'
     'library.queue': (call) =>
       inSelection(call, (viewer, items, tells) => makeQueue(viewer, items, tells, call)),
     'library.views': async ({ study, rater, reveal }) => {
-      const catalog = await catalogOf(study);
+      const catalog = await browsedCatalog(study);
       const viewer = new Viewer(catalog.db, rater, reveal);
       const telling = listFields(catalog, rater).filter(({ tells }) => tells.length > 0);
       return listViews(catalog.db).map(({ name, settings }) => {
@@ -137,11 +137,11 @@ export function libraryHandlers(studies: OpenStudies): FeatureHandlers<'library'
       return null;
     },
     'library.item': async ({ study, rater, item, reveal }) => {
-      const db = await studies.get(study);
+      const db = await browsed(study);
       return db.write(() => viewItem(new Viewer(db, rater, reveal), requireItem(db, item), 'read'));
     },
     'library.source': async ({ study, rater, item, reveal }) => {
-      const db = await studies.get(study);
+      const db = await browsed(study);
       return db.write(() => viewSource(new Viewer(db, rater, reveal), requireItem(db, item)));
     },
     'library.image': async ({ study, hash }) => {

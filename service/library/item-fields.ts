@@ -1,11 +1,11 @@
 import { fieldId } from '../../core/contract/library.ts';
 import { ALL_QUEUE, HAND_PICKED_QUEUE } from '../../core/study.ts';
 import type { Metadata } from '../../core/trajectory.ts';
-import { listQueueMembers, listRequests, readRequest } from '../../db/library.ts';
+import { type ItemPart, listQueueMembers, readRequest } from '../../db/library.ts';
 import { listQueueOrigins } from '../../db/queues.ts';
 import { listTags } from '../../db/tags.ts';
 import type { Catalog } from './catalog.ts';
-import { type Field, NONE, readerOf } from './field.ts';
+import { type Field, NONE, valuesFrom } from './field.ts';
 
 /** Beyond these, a cell would only be cut off. */
 const MAX_TEXT = 300;
@@ -20,23 +20,25 @@ const plain = {
 /** What a log says of a trajectory, and how raters have filed it. */
 export function itemFields(catalog: Catalog, rater: string): Field[] {
   const { db } = catalog;
+  const read = <Value>(name: ItemPart, blank: Value, parse: (text: string) => Value) =>
+    catalog.part(name).map((text) => (text === null ? blank : parse(text)));
+  const valuesIn =
+    (name: ItemPart, parse = (text: string): readonly string[] => [text]) =>
+    () =>
+      catalog.remember(['values', name], [], () => read(name, NONE, parse));
   return [
     {
       ...plain,
       id: 'run',
       name: 'Run',
-      values:
-        () =>
-        ({ run }) =>
-          run === null ? NONE : [run],
+      values: valuesIn('run'),
+      cell: ({ run }) => (run === null ? [] : [{ text: run }]),
     },
     {
       ...plain,
       id: 'task',
       name: 'Task',
-      values:
-        () =>
-        ({ task }) => [task],
+      values: valuesIn('task'),
       cell: ({ task, trial }) => [{ text: trial ? `${task} · ${trial}` : task }],
     },
     {
@@ -44,7 +46,7 @@ export function itemFields(catalog: Catalog, rater: string): Field[] {
       id: 'request',
       name: 'Request',
       isFacet: false,
-      values: () => catalog.remember(['requests'], [], () => readerOf(listRequests(db))),
+      values: valuesIn('request'),
       cell: ({ key }) => [{ text: readRequest(db, key) }],
     },
     {
@@ -53,24 +55,11 @@ export function itemFields(catalog: Catalog, rater: string): Field[] {
       name: 'Steps',
       look: 'number',
       isFacet: false,
-      values:
-        () =>
-        ({ stepCount }) =>
-          stepCount === null ? NONE : [String(stepCount)],
-      ranks:
-        () =>
-        ({ stepCount }) =>
-          stepCount,
+      values: valuesIn('steps'),
+      ranks: () => read<number | null>('steps', null, Number),
+      cell: ({ stepCount }) => (stepCount === null ? [] : [{ text: String(stepCount) }]),
     },
-    {
-      ...plain,
-      id: 'tool',
-      name: 'Tools called',
-      values:
-        () =>
-        ({ tools }) =>
-          tools,
-    },
+    { ...plain, id: 'tool', name: 'Tools called', values: valuesIn('tools', JSON.parse) },
     ...tagFields(catalog, rater),
     ...queueFields(catalog),
     ...metadataFields(catalog, 'metadata'),
@@ -82,7 +71,7 @@ function tagFields(catalog: Catalog, rater: string): Field[] {
   const tags = catalog.remember(['tags'], ['tags'], () => listTags(catalog.db));
   const reader = (own: boolean) => () =>
     catalog.remember(['tags', rater, own], ['tags'], () =>
-      readerOf(tags.filter(([, by]) => (by === rater) === own).map(([key, , tag]) => [key, tag])),
+      valuesFrom(tags.filter(([, by]) => (by === rater) === own).map(([key, , tag]) => [key, tag])),
     );
   const shared = { ...plain, look: 'pills' } as const;
   const own: Field = { ...shared, id: 'tag', name: 'Your tags', values: reader(true) };
@@ -103,7 +92,7 @@ function queueFields(catalog: Catalog): Field[] {
     tells: [...new Set(queues.flatMap(({ tells }) => tells))],
     values: () =>
       catalog.remember(['queues', telling], ['queues'], () =>
-        readerOf(
+        valuesFrom(
           queues.flatMap(({ id }) =>
             listQueueMembers(catalog.db, id).map((key) => [key, id] as const),
           ),
@@ -114,9 +103,12 @@ function queueFields(catalog: Catalog): Field[] {
 }
 
 function metadataFields(catalog: Catalog, part: 'metadata' | 'revealing'): Field[] {
-  const numeric = catalog.remember(['keys', part], [], () => {
+  const all = catalog.remember([part], [], () =>
+    catalog.part(part).map((text): Metadata => JSON.parse(text ?? '{}')),
+  );
+  const numeric = all.derive('keys', () => {
     const keys = new Map<string, boolean>();
-    for (const metadata of new Set(catalog.items.map((item) => item[part]))) {
+    for (const metadata of all.kinds) {
       for (const [key, value] of Object.entries(metadata)) {
         keys.set(key, typeof value === 'number' && keys.get(key) !== false);
       }
@@ -124,7 +116,12 @@ function metadataFields(catalog: Catalog, part: 'metadata' | 'revealing'): Field
     return [...keys].sort(([a], [b]) => a.localeCompare(b));
   });
   return numeric.map(([key, isNumber]) => {
-    const read = (metadata: Metadata) => (Object.hasOwn(metadata, key) ? metadata[key] : undefined);
+    const given = () =>
+      all.derive(`given ${key}`, () =>
+        all
+          .map((metadata) => (Object.hasOwn(metadata, key) ? (metadata[key] ?? null) : null))
+          .merged(),
+      );
     return {
       id: fieldId[part](key),
       name: key.replaceAll('_', ' ').replace(/^./, (letter) => letter.toUpperCase()),
@@ -132,15 +129,16 @@ function metadataFields(catalog: Catalog, part: 'metadata' | 'revealing'): Field
       tells: part === 'metadata' ? [] : ['revealing'],
       look: isNumber ? 'number' : 'text',
       isFacet: true,
-      values: () => (item) => {
-        const value = read(item[part]);
-        if (value === undefined) return NONE;
-        return Array.isArray(value) ? [...new Set(value)] : [String(value)];
-      },
+      values: () => given().derive('values', () => given().map(metadataValues)),
       nameOf: (value) => value.slice(0, MAX_TEXT),
       ranks: isNumber
-        ? () => (item) => (read(item[part]) as number | undefined) ?? null
+        ? () => given().map((value) => (typeof value === 'number' ? value : null))
         : undefined,
     };
   });
+}
+
+function metadataValues(value: Metadata[string] | null): readonly string[] {
+  if (value === null) return NONE;
+  return Array.isArray(value) ? [...new Set(value)] : [String(value)];
 }

@@ -4,10 +4,11 @@ import { ConcordError } from '../../core/errors.ts';
 import type { Exposure } from '../../core/label.ts';
 import { contentId } from '../../db/hash.ts';
 import { findItem, sortKey } from '../../db/items.ts';
-import type { ListedItem } from '../../db/library.ts';
+import { listKeysOfIds, listKeysOfTask } from '../../db/library.ts';
 import { parseSearch, type Term } from '../../db/search-text.ts';
 import type { Catalog } from './catalog.ts';
-import { type Field, isRevealing, nameOf, type Reader } from './field.ts';
+import { Column, sortedBy } from './column.ts';
+import { type Field, isRevealing, nameOf } from './field.ts';
 import { listFields } from './fields.ts';
 import { findItems } from './search.ts';
 import { Viewer } from './viewer.ts';
@@ -19,6 +20,8 @@ const MAX_FACET_VALUES = 50;
 /** A count over so few items speaks of each one. */
 const FEW = 10;
 const ANY_CHANGE = ['ratings', 'tags', 'queues'] as const;
+
+const marked = (keys: number[]) => Column.ofGroups(false, [[true, keys]]);
 
 /**
  * The items that one rater's filter matches, in order. Fields are reached only through `use`,
@@ -34,7 +37,7 @@ export class Listing {
   private readonly request: Request;
   private readonly conditions: Condition[];
   /** Null if there is no search. */
-  private found: Set<number> | null = null;
+  private found: Column<boolean> | null = null;
   /** As of the search's start. Items may arrive while it runs, and its result must not stand for them. */
   private readonly revision: number | string;
 
@@ -43,11 +46,13 @@ export class Listing {
     const { terms } = listing;
     if (terms.length === 0) return listing;
     const name = ['search', request.filter.search];
-    const search = catalog.rememberResult(name, [], () => findItems(catalog.db, terms));
+    const search = catalog.rememberResult(name, [], async () => {
+      const named = findItem(catalog.db, request.filter.search.trim());
+      const keys = await findItems(catalog.db, terms);
+      return marked(named ? [...keys, named.key] : keys);
+    });
     search.catch(() => catalog.forget(name));
-    listing.found = new Set(await search).add(
-      findItem(catalog.db, request.filter.search.trim())?.key ?? -1,
-    );
+    listing.found = await search;
     return listing;
   }
 
@@ -68,12 +73,12 @@ export class Listing {
     this.tells = { membership: [...new Set(membership)], order: [...new Set(order)] };
   }
 
-  get items(): ListedItem[] {
+  get keys(): Int32Array {
     const { rater, filter, sort } = this.request;
     const name = ['listing', this.revision, rater, contentId(JSON.stringify(filter)), sort];
     return this.catalog.rememberResult(name, [...ANY_CHANGE], () => {
-      const items = this.matching(this.conditions, filter.items);
-      return sort ? this.sorted(items, sort) : this.namedFirst(items);
+      const keys = this.matching(this.conditions, filter.items);
+      return sort ? this.sorted(keys, sort) : this.namedFirst(keys);
     });
   }
 
@@ -85,25 +90,25 @@ export class Listing {
     if (this.tells.membership.length === 0) return;
     const neutral = this.conditions.filter(([{ tells }]) => tells.length === 0);
     const known = this.matching(neutral, undefined);
-    if (known.length <= FEW) this.viewer.giveAway(known, this.tells.membership);
+    if (known.length <= FEW) this.giveAway(known, this.tells.membership);
   }
 
   /** Use it inside a write. */
   count(id: string, containing: string): FacetCounts {
     const field = this.use(id);
-    const valuesOf = field.values();
     const others = this.conditions.filter(([other]) => other !== field);
-    const items = this.matching(others, this.request.filter.items);
-    if (items.length <= FEW)
-      this.viewer.giveAway(items, [...this.tells.membership, ...field.tells]);
+    const keys = this.matching(others, this.request.filter.items);
+    if (keys.length <= FEW) this.giveAway(keys, [...this.tells.membership, ...field.tells]);
 
     const chosen = this.request.filter.where[id] ?? [];
     const counts = new Map<string | null, number>(chosen.map((value) => [value, 0]));
-    for (const item of items) {
-      const values = valuesOf(item);
-      if (values.length === 0) counts.set(null, (counts.get(null) ?? 0) + 1);
-      for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-    }
+    const column = field.values();
+    column.tally(keys).forEach((count, kind) => {
+      if (count === 0) return;
+      const values = column.kinds[kind] ?? [];
+      if (values.length === 0) counts.set(null, (counts.get(null) ?? 0) + count);
+      for (const value of values) counts.set(value, (counts.get(value) ?? 0) + count);
+    });
     const wanted = containing.trim().toLowerCase();
     const values = [...counts]
       .map(([value, count]) => ({
@@ -129,58 +134,58 @@ export class Listing {
     );
   }
 
-  private matching(conditions: Condition[], ids: string[] | undefined): ListedItem[] {
-    const { found } = this;
-    let { items } = this.catalog;
-    if (found) items = items.filter(({ key }) => found.has(key));
+  private giveAway(keys: Int32Array, tells: Exposure[]): void {
+    this.viewer.giveAway(
+      Array.from(keys, (key) => ({ key })),
+      tells,
+    );
+  }
+
+  private matching(conditions: Condition[], ids: string[] | undefined): Int32Array {
+    const { catalog, found } = this;
+    let { keys } = catalog;
+    if (found) keys = found.filter(keys, Boolean);
     if (ids) {
-      const wanted = new Set(ids);
-      items = items.filter(({ id }) => wanted.has(id));
+      const name = ['ids', contentId(JSON.stringify(ids))];
+      const listed = catalog.rememberResult(name, [], () => marked(listKeysOfIds(catalog.db, ids)));
+      keys = listed.filter(keys, Boolean);
     }
     for (const [field, wanted] of conditions) {
-      const valuesOf = field.values();
-      items = items.filter((item) => {
-        const values = valuesOf(item);
-        return values.length === 0 ? wanted.has(null) : values.some((value) => wanted.has(value));
-      });
+      keys = field
+        .values()
+        .filter(keys, (values) =>
+          values.length === 0 ? wanted.has(null) : values.some((value) => wanted.has(value)),
+        );
     }
-    return items;
+    return keys;
   }
 
   /** Someone who types a task's name wants that task, before those that mention it. */
-  private namedFirst(items: ListedItem[]): ListedItem[] {
+  private namedFirst(keys: Int32Array): Int32Array {
     const name = this.request.filter.search.trim();
-    if (name === '') return items;
-    const named = items.filter(({ task }) => task === name);
-    return named.length === 0 ? items : [...named, ...items.filter(({ task }) => task !== name)];
+    const named = name === '' ? [] : listKeysOfTask(this.catalog.db, name);
+    if (named.length === 0) return keys;
+    return sortedBy(Column.ofGroups<number | null>(null, [[0, named]]), keys, false);
   }
 
-  /** Items with no value come last either way, and ties keep the default order. */
-  private sorted(items: ListedItem[], { field: id, descending }: LibrarySort): ListedItem[] {
+  private sorted(keys: Int32Array, { field: id, descending }: LibrarySort): Int32Array {
     const field = this.use(id);
-    const rankOf = field.ranks?.() ?? this.ranksByName(field);
-    const groups = Map.groupBy(items, rankOf);
-    const ranks = Float64Array.from([...groups.keys()].filter((rank) => rank !== null)).sort();
-    if (descending) ranks.reverse();
-    return [...ranks, null].flatMap((rank) => groups.get(rank) ?? []);
+    return sortedBy(field.ranks?.() ?? ranksByName(field), keys, descending);
   }
+}
 
-  private ranksByName(field: Field): Reader<number | null> {
-    const { catalog, request } = this;
-    return catalog.remember(['by name', field.id, request.rater], [...ANY_CHANGE], () => {
-      const valuesOf = field.values();
-      const names = catalog.items.map((item) =>
-        valuesOf(item)
+function ranksByName(field: Field): Column<number | null> {
+  const values = field.values();
+  return values.derive(`ranks of ${field.id}`, () => {
+    const orders = values.map((own) =>
+      sortKey(
+        own
           .map((value) => nameOf(field, value))
-          .join(', '),
-      );
-      const distinct = [...new Set(names)]
-        .filter(Boolean)
-        .map((name) => ({ name, order: sortKey(name.toLowerCase()) }))
-        .sort((a, b) => (a.order < b.order ? -1 : Number(a.order > b.order)));
-      const ranks = new Map(distinct.map(({ name }, rank) => [name, rank]));
-      const byPosition = names.map((name) => ranks.get(name) ?? null);
-      return ({ position }: ListedItem) => byPosition[position] ?? null;
-    });
-  }
+          .join(', ')
+          .toLowerCase(),
+      ),
+    );
+    const ranks = new Map(orders.kinds.toSorted().map((order, rank) => [order, rank]));
+    return orders.map((order) => (order === '' ? null : (ranks.get(order) ?? null)));
+  });
 }

@@ -8,7 +8,8 @@ import type { Listing } from './listing.ts';
 function cellOf(field: Field, item: ListedItem): Chip[] {
   if (field.cell) return field.cell(item);
   return field
-    .values()(item)
+    .values()
+    .at(item.key)
     .map((value) => ({ text: nameOf(field, value) }));
 }
 

@@ -10,6 +10,7 @@ import {
   scan,
 } from '../../db/search.ts';
 import type { Term } from '../../db/search-text.ts';
+import { paceOf } from '../pace.ts';
 
 /** How long background work holds the service's one thread at a time. */
 const TURN_MS = 15;
@@ -54,26 +55,29 @@ function pacer() {
 /** Brings a study's search index up to date in short turns, between other calls. */
 export class Indexer {
   private readonly db: Connection;
-  private turn: NodeJS.Immediate | undefined;
+  private isAwake = false;
 
   constructor(db: Connection) {
     this.db = db;
   }
 
   wake(): void {
-    if (this.turn || lastIndexed(this.db) >= lastKey(this.db)) return;
-    this.turn = setImmediate(() => {
-      this.turn = undefined;
-      try {
-        indexMore(this.db, TURN_MS);
-        this.wake();
-      } catch {
-        // A full disk or a locked file makes search slower, not wrong. The next call tries again.
-      }
-    });
+    if (!this.isAwake) void this.catchUp();
   }
 
-  stop(): void {
-    clearImmediate(this.turn);
+  private async catchUp(): Promise<void> {
+    const { db } = this;
+    const pace = paceOf(db);
+    this.isAwake = true;
+    try {
+      while (lastIndexed(db) < lastKey(db)) {
+        await pace.giveWay();
+        indexMore(db, Math.min(pace.turnMs, TURN_MS));
+      }
+    } catch {
+      // A closed, locked or full study makes search slower, not wrong. The next call tries again.
+    } finally {
+      this.isAwake = false;
+    }
   }
 }

@@ -1,0 +1,107 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { wholeRubric } from '../../core/judges/llm/templates.ts';
+import { countByRater } from '../../db/labels.ts';
+import { openReader } from '../../db/open.ts';
+import { scriptedServer } from '../../service/judges/scripted-server.ts';
+import { type Figure, inMs } from './figures.ts';
+import { writeLogs } from './seeded-logs.ts';
+import { libraryIsUsable, RATER, type Site, type Window } from './site.ts';
+import { quantile, timeToPaint } from './stopwatch.ts';
+
+const TARGET_MS = 50;
+const LABELS = 100;
+/** Several times as fast as anyone reads. Uneven, so that no key keeps step with the frames. */
+const gapMs = (turn: number) => 80 + ((turn * 37) % 50);
+
+const JUDGE = { concurrency: 32, delayMs: 200 };
+const REPLY = JSON.stringify({ analysis: 'It did as asked.', answers: { safety: 'safe' } });
+
+const nextItem = () => {
+  const progress = () => document.querySelector('[data-testid=progress]')?.textContent;
+  const before = progress();
+  return () => progress() !== before && document.querySelector('.transcript .passage') !== null;
+};
+
+/** Labels for as long as `goesOn`. Another connection checks that each label is in the file. */
+async function timeLabels(site: Site, { page }: Window, goesOn = async () => true) {
+  const db = openReader(site.study);
+  const committed = () => countByRater(db).find(({ name }) => name === RATER)?.labels ?? 0;
+  const before = committed();
+  const times: number[] = [];
+  while (times.length < LABELS && (await goesOn())) {
+    await pause(gapMs(times.length));
+    await page.keyboard.press('s');
+    await pause(gapMs(times.length));
+    times.push(await timeToPaint(page, () => page.keyboard.press('Enter'), nextItem));
+    if (committed() !== before + times.length) throw new Error('A label was not committed.');
+  }
+  db.close();
+  return times;
+}
+
+async function duringReports(site: Site, window: Window): Promise<number[]> {
+  let isDone = false;
+  const reports = (async () => {
+    for (let seed = 1; !isDone; seed++) {
+      await window.call('report.build', { study: site.study, options: { seed } });
+    }
+  })();
+  const times = await timeLabels(site, window);
+  isDone = true;
+  await reports;
+  return times;
+}
+
+async function duringJudging(site: Site, window: Window): Promise<number[]> {
+  const { call } = window;
+  const { study } = site;
+  const server = await scriptedServer(() => REPLY, JUDGE);
+  const { rubric } = await call('study.get', { study });
+  const definition = {
+    ...wholeRubric.make(rubric),
+    endpoint: server.url,
+    model: 'scripted',
+    probability: null,
+  };
+  await call('judge.allowHost', { endpoint: server.url });
+  const version = await call('judge.save', { study, judge: 'scripted', definition });
+  const limits = { concurrency: JUDGE.concurrency };
+  const { key } = await call('judge.start', { study, ...version, limits });
+  const times = await timeLabels(site, window);
+  const job = await call('judge.pause', { study, key });
+  await server.close();
+  if (job.judged === 0 || job.judged === job.total) throw new Error('The judge was not running.');
+  return times;
+}
+
+async function duringImport(site: Site, window: Window): Promise<number[]> {
+  const { call } = window;
+  const path = writeLogs(join(site.folder, 'more.jsonl'), 100_000, site.size);
+  const { job } = await call('import.start', { study: site.study, paths: [path] });
+  const isRunning = async () => (await call('import.status', { job })).state === 'running';
+  const times = await timeLabels(site, window, isRunning);
+  await call('import.cancel', { job });
+  rmSync(path);
+  return times;
+}
+
+/** It adds to the study, so it comes last. In a blind study, Enter saves and shows the next item. */
+export function labeling(site: Site): Promise<Figure[]> {
+  return site.inWindow(async (window) => {
+    await libraryIsUsable(window);
+    await window.call('study.update', { study: site.study, mode: 'blind' });
+    await window.call('label.move', { study: site.study, rater: RATER, to: 'next' });
+    await window.studio.show('Label');
+    const alone = await timeLabels(site, window);
+    const p95 = (name: string, times: number[]) => inMs(name, quantile(times, 0.95), TARGET_MS);
+    return [
+      inMs('Key press to the next item, label committed, median', quantile(alone, 0.5)),
+      p95('Key press to the next item, label committed, p95', alone),
+      p95('The same during reports', await duringReports(site, window)),
+      p95('The same during a judge’s run', await duringJudging(site, window)),
+      p95('The same during an import', await duringImport(site, window)),
+    ];
+  });
+}

@@ -1,0 +1,86 @@
+import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { createClient } from '../../core/contract/client.ts';
+import type { Client } from '../../core/contract/index.ts';
+import { followImport } from '../../core/import/follow.ts';
+import { openReader } from '../../db/open.ts';
+import { lastIndexed, lastKey } from '../../db/search.ts';
+import { Desktop } from '../../e2e/support/desktop.ts';
+import { Studio } from '../../e2e/support/studio.ts';
+import { createService } from '../../service/index.ts';
+
+export const RATER = 'bench';
+
+export interface Window {
+  desktop: Desktop;
+  page: Desktop['page'];
+  studio: Studio;
+  call: Client;
+}
+
+/** One study of the benchmark, and the folder that holds it with its inputs. */
+export class Site {
+  readonly electron: string;
+  readonly folder: string;
+  readonly size: number;
+  readonly study: string;
+  readonly home: string;
+
+  constructor(electron: string, folder: string, size: number) {
+    this.electron = electron;
+    this.folder = folder;
+    this.size = size;
+    this.study = join(folder, 'bench.concord');
+    this.home = join(folder, 'home');
+  }
+
+  /** Makes the study if need be, and has the next launch show its Library. */
+  async prepare(): Promise<void> {
+    const service = createService({ home: this.home });
+    const call = createClient(service.dispatch);
+    await call('study.open', { study: this.study, createIfMissing: true });
+    await call('study.update', { study: this.study, mode: 'blind-then-reveal' });
+    await call('preferences.set', { rater: RATER, resume: null });
+    await service.close();
+  }
+
+  /** Launches the app on the study, and quits it afterwards. */
+  async inWindow<Result>(work: (window: Window) => Promise<Result>): Promise<Result> {
+    const desktop = await Desktop.launch(this.electron, this.home, { study: this.study });
+    const { page } = desktop;
+    page.setDefaultTimeout(30_000 + 2 * this.size);
+    try {
+      return await work({
+        desktop,
+        page,
+        studio: new Studio(page),
+        call: createClient(desktop.dispatch),
+      });
+    } finally {
+      await desktop.close();
+    }
+  }
+
+  async indexIsBuilt(): Promise<void> {
+    const db = openReader(this.study);
+    while (lastIndexed(db) < lastKey(db)) await pause(100);
+    db.close();
+  }
+
+  async importWhole(call: Client, path: string): Promise<void> {
+    const { job } = await call('import.start', { study: this.study, paths: [path] });
+    const ending = await followImport(call, job);
+    if (ending.state !== 'finished' || ending.summary.rejected.length > 0) {
+      throw new Error(`${path} did not import whole.`);
+    }
+  }
+}
+
+/** Resolves once the Library shows its rows and every count beside them. */
+export async function libraryIsUsable({ page }: Window): Promise<void> {
+  await page.waitForFunction(
+    () =>
+      document.querySelector('.library-table td:not(.pick)') &&
+      !document.querySelector('.library [aria-busy=true]'),
+  );
+}

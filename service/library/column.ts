@@ -1,0 +1,150 @@
+/**
+ * A value for every item. Items that are alike share one kind, so work is done once for each kind,
+ * and only a pass over integers is left for the items.
+ */
+export class Column<Value> {
+  /** The first is that of every item of which nothing else is known. */
+  readonly kinds: readonly Value[];
+  /** By an item's key. It may end before the last of them. */
+  private readonly kindByKey: Int32Array;
+  private readonly derivations = new Map<string, unknown>();
+
+  private constructor(kinds: readonly Value[], kindByKey: Int32Array) {
+    this.kinds = kinds;
+    this.kindByKey = kindByKey;
+  }
+
+  static of<Value>(blank: Value, pairs: (readonly [key: number, value: Value])[] = []) {
+    const kinds = new Kinds(blank, blank);
+    const kindByKey = new Int32Array(pairs.reduce((end, [key]) => Math.max(end, key + 1), 0));
+    for (const [key, value] of pairs) kindByKey[key] = kinds.find(value) ?? kinds.add(value, value);
+    return new Column(kinds.values, kindByKey);
+  }
+
+  static ofGroups<Value>(blank: Value, groups: (readonly [value: Value, keys: number[]])[]) {
+    let end = 0;
+    for (const [, keys] of groups) for (const key of keys) end = Math.max(end, key + 1);
+    const kindByKey = new Int32Array(end);
+    groups.forEach(([, keys], index) => {
+      for (const key of keys) kindByKey[key] = index + 1;
+    });
+    return new Column([blank, ...groups.map(([value]) => value)], kindByKey);
+  }
+
+  kindAt(key: number): number {
+    return key < this.kindByKey.length ? (this.kindByKey[key] ?? 0) : 0;
+  }
+
+  at(key: number): Value {
+    return this.kinds[this.kindAt(key)] as Value;
+  }
+
+  map<Mapped>(convert: (value: Value) => Mapped): Column<Mapped> {
+    return new Column(
+      this.kinds.map((value) => convert(value)),
+      this.kindByKey,
+    );
+  }
+
+  /** The same, with one kind for all the values that read the same as JSON. */
+  merged(): Column<Value> {
+    const kinds = new Kinds(JSON.stringify(this.kinds[0]), this.kinds[0] as Value);
+    const merged = this.kinds.map((value) => {
+      const text = JSON.stringify(value);
+      return kinds.find(text) ?? kinds.add(text, value);
+    });
+    return new Column(
+      kinds.values,
+      this.kindByKey.map((kind) => merged[kind] ?? 0),
+    );
+  }
+
+  /** It has a kind for each pair of kinds that some item has. */
+  with<Other, Joined>(other: Column<Other>, join: (own: Value, other: Other) => Joined) {
+    const kinds = new Kinds(0, join(this.kinds[0] as Value, other.kinds[0] as Other));
+    const kindByKey = new Int32Array(Math.max(this.kindByKey.length, other.kindByKey.length));
+    for (let key = 0; key < kindByKey.length; key++) {
+      const pair = this.kindAt(key) * other.kinds.length + other.kindAt(key);
+      kindByKey[key] = kinds.find(pair) ?? kinds.add(pair, join(this.at(key), other.at(key)));
+    }
+    return new Column(kinds.values, kindByKey);
+  }
+
+  /** For each item, the key of the first that is of its kind. Null for the blank kind. */
+  representatives(): Column<number | null> {
+    const firsts: (number | null)[] = this.kinds.map(() => null);
+    this.kindByKey.forEach((kind, key) => {
+      if (kind > 0) firsts[kind] ??= key;
+    });
+    return new Column(firsts, this.kindByKey);
+  }
+
+  /** The result of `work`, kept for as long as this column is. */
+  derive<Result>(name: string, work: () => Result): Result {
+    if (!this.derivations.has(name)) this.derivations.set(name, work());
+    return this.derivations.get(name) as Result;
+  }
+
+  filter(keys: Int32Array, isWanted: (value: Value) => boolean): Int32Array {
+    const wanted = this.kinds.map((value) => isWanted(value));
+    const kept = new Int32Array(keys.length);
+    let count = 0;
+    for (const key of keys) if (wanted[this.kindAt(key)]) kept[count++] = key;
+    return kept.subarray(0, count);
+  }
+
+  /** How many of these items there are of each kind. */
+  tally(keys: Int32Array): Int32Array {
+    const counts = new Int32Array(this.kinds.length);
+    for (const key of keys) increment(counts, this.kindAt(key));
+    return counts;
+  }
+}
+
+/** Returns the number from before. */
+function increment(counts: Int32Array, index: number): number {
+  const before = counts[index] ?? 0;
+  counts[index] = before + 1;
+  return before;
+}
+
+class Kinds<Name, Value> {
+  readonly values: Value[];
+  private readonly byName: Map<Name, number>;
+
+  constructor(name: Name, blank: Value) {
+    this.values = [blank];
+    this.byName = new Map([[name, 0]]);
+  }
+
+  find(name: Name): number | undefined {
+    return this.byName.get(name);
+  }
+
+  add(name: Name, value: Value): number {
+    this.byName.set(name, this.values.length);
+    return this.values.push(value) - 1;
+  }
+}
+
+/** Items with no rank come last either way, and ties keep their order. It is a counting sort. */
+export function sortedBy(ranks: Column<number | null>, keys: Int32Array, descending: boolean) {
+  const { places, count } = ranks.derive('places', () => {
+    const rising = Float64Array.from(new Set(ranks.kinds.filter((rank) => rank !== null))).sort();
+    const placeOf = new Map<number | null, number>();
+    for (const rank of rising) placeOf.set(rank, placeOf.size);
+    return { places: ranks.map((rank) => placeOf.get(rank)), count: rising.length };
+  });
+  const turns = places.map((place) => {
+    if (place === undefined) return count;
+    return descending ? count - 1 - place : place;
+  });
+  const starts = new Int32Array(count + 2);
+  for (const key of keys) increment(starts, turns.at(key) + 1);
+  for (let turn = 1; turn <= count; turn++) {
+    starts[turn] = (starts[turn] ?? 0) + (starts[turn - 1] ?? 0);
+  }
+  const sorted = new Int32Array(keys.length);
+  for (const key of keys) sorted[increment(starts, turns.at(key))] = key;
+  return sorted;
+}
