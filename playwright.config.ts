@@ -1,10 +1,15 @@
 import { defineConfig } from '@playwright/test';
 import { outFolder } from './scripts/launcher/folders.js';
 
+/** These run only by name: one writes pictures into the checkout, and one takes minutes. */
+const onRequest: Record<string, string> = {
+  screenshots: 'screenshots.ts',
+  'test:installs': 'installs.ts',
+};
+
 export default defineConfig({
   testDir: 'e2e',
-  // The pictures for the docs are written into the checkout, so they are taken only on request.
-  testMatch: process.env.npm_lifecycle_event === 'screenshots' ? 'screenshots.ts' : '*.spec.ts',
+  testMatch: onRequest[process.env.npm_lifecycle_event ?? ''] ?? '*.spec.ts',
   // Each run empties this folder, so a separate build gets its own.
   outputDir: process.env.CONCORD_OUT ? `${outFolder}/test-results` : 'test-results',
   // Windows on one display take the keyboard focus from each other.

@@ -8,6 +8,7 @@ import {
   electronEnvironment,
   findElectron,
   hasDisplay,
+  missingLibraryStatus,
   sandboxFlags,
 } from '../scripts/launcher/electron.js';
 import { run } from '../scripts/launcher/run.js';
@@ -23,7 +24,13 @@ async function usableElectron(): Promise<string> {
 }
 
 function electronArguments(entry: string, ...rest: string[]): string[] {
-  return [...sandboxFlags, join(import.meta.dirname, entry), ...rest];
+  const userFlags = process.env.CONCORD_ELECTRON_FLAGS?.match(/\S+/g) ?? [];
+  return [...sandboxFlags, ...userFlags, join(import.meta.dirname, entry), ...rest];
+}
+
+function startupAdvice(status: number): string {
+  if (status === missingLibraryStatus) return 'Install the library named above; it needs GTK 3.';
+  return 'If it names its sandbox above, see "When the window does not open" in docs/install.md.';
 }
 
 /** Runs the desktop app until it quits. Where it cannot start, serves the interface instead. */
@@ -35,11 +42,11 @@ export async function openDesktop(study?: string): Promise<void> {
     const status = await run(electron, args, { env: electronEnvironment() });
     const wasStopped = status === 130 || status === 143;
     if (status !== 0 && !wasStopped && performance.now() - started < startupMs) {
-      throw new Error(`Electron stopped at once, with status ${status}.`);
+      throw new Error(`Electron stopped at once, with status ${status}. ${startupAdvice(status)}`);
     }
     process.exitCode = status;
   } catch (error) {
-    console.error(`${messageOf(error)} Serving Concord to a browser instead.`);
+    console.error(`${messageOf(error)}\nServing Concord to a browser instead.`);
     await serve({ study });
   }
 }

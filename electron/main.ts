@@ -1,6 +1,9 @@
+/// <reference types="electron-vite/node" />
 import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { app, dialog } from 'electron';
 import { z } from 'zod';
+import icon from '../build/icon.png?asset';
 import { messageOf } from '../core/errors.ts';
 import { productName, version } from '../package.json' with { type: 'json' };
 import { installMenu } from './menu.ts';
@@ -15,7 +18,9 @@ function studyArgument(): string | null {
   const operands = process.argv.slice(1).filter((argument) => !argument.startsWith('-'));
   // Unless the app is packaged, Electron's first operand is this script.
   const study = operands[process.defaultApp ? 1 : 0];
-  return study ? resolve(study) : null;
+  if (!study) return null;
+  // A Linux file manager may name the file by its URL.
+  return study.startsWith('file:///') ? fileURLToPath(study) : resolve(study);
 }
 
 async function run(launchStudy: string | null): Promise<void> {
@@ -24,15 +29,21 @@ async function run(launchStudy: string | null): Promise<void> {
     if (window) window.send({ name: 'open-path', path });
     else launchStudy = path;
   };
+  // A double click on macOS. When that starts the app, the event comes before it is ready.
   app.on('open-file', (event, path) => {
     event.preventDefault();
     open(path);
+    window?.focus();
   });
   app.on('second-instance', (_event, _argv, _folder, data) => {
     const launch = secondLaunchSchema.safeParse(data);
     if (launch.success) open(launch.data.study);
     window?.focus();
   });
+  // A package carries its icon on macOS and Windows. Anything else would show Electron's.
+  if (process.platform === 'linux' || !app.isPackaged) {
+    app.on('browser-window-created', (_event, created) => (app.dock ?? created).setIcon(icon));
+  }
   // Electron would quit at once, and the service has yet to close.
   app.on('window-all-closed', () => {});
   registerScheme();

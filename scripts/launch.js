@@ -5,6 +5,7 @@
 import { join } from 'node:path';
 import { electronEnvironment, findElectron, hasDisplay, isRoot } from './launcher/electron.js';
 import { outFolder, root } from './launcher/folders.js';
+import { buildFolder, buildInstallers, prepareForNpm } from './launcher/packaging.js';
 import { build, commandOf, install, runConcord } from './launcher/prepare.js';
 import { exitWith, run } from './launcher/run.js';
 import { prepareWindowTests } from './launcher/window-tests.js';
@@ -73,7 +74,17 @@ async function buildOnly() {
 }
 
 /** @type {Record<string, (args: string[]) => Promise<number>>} */
-const tasks = { start: runConcord, test, e2e, bench, dev, build: buildOnly };
+const tasks = {
+  start: runConcord,
+  test,
+  e2e,
+  bench,
+  dev,
+  build: buildOnly,
+  prepare: prepareForNpm,
+  package: buildFolder,
+  installers: buildInstallers,
+};
 
 await exitWith(() => {
   const [name = '', ...args] = process.argv.slice(2);

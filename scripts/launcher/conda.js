@@ -21,7 +21,9 @@ export const hasCondaElectron = () => existsSync(electronFolder);
 /** Resolves to a Node 24 in the user's cache. */
 export async function condaNode() {
   await ensure(`${nodePrefix}.lock`, hasCondaNode, async () => {
-    console.error(`Node ${process.versions.node} is too old. Fetching Node 24 into ${nodePrefix}`);
+    console.error(
+      `Node ${process.versions.node} cannot run Concord. Fetching Node 24 into ${nodePrefix}`,
+    );
     rmSync(nodePrefix, { recursive: true, force: true });
     await create(nodePrefix, 'nodejs=24');
     writeFileSync(nodeMarker, '');

@@ -1,13 +1,16 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { condaElectron, condaElectronVersion, hasCondaElectron } from './conda.js';
-import { cacheFolder } from './folders.js';
+import { cacheFolder, isInstalled, root } from './folders.js';
 import { ensure } from './lock.js';
-import { findOnPath, run } from './run.js';
+import { findOnPath, run, runNpm } from './run.js';
 
 const downloadLimitMs = 10 * 60_000;
+
+/** How a program ends on Linux when the system lacks a library that it loads. */
+export const missingLibraryStatus = 127;
 
 export const isRoot = process.getuid?.() === 0;
 
@@ -30,16 +33,19 @@ export function electronEnvironment() {
 export async function findElectron() {
   const installed = installedElectron();
   if (installed) return installed;
+  const retry = `"${process.execPath}" "${installScript()}"`;
   if (!hasCondaElectron()) {
     const downloaded = await downloadElectron();
     if (downloaded) return downloaded;
     if (process.platform !== 'linux' || process.arch !== 'x64' || !findOnPath('micromamba')) {
-      throw new Error('Electron could not be downloaded; "npx install-electron" shows why.');
+      throw new Error(
+        `Electron could not be downloaded. Check your network, or name a mirror in ELECTRON_MIRROR. To see why, run: ${retry}`,
+      );
     }
   }
   console.error(
     `Electron's own download failed, so Concord uses Electron ${condaElectronVersion} from`,
-    'conda-forge. "npx install-electron" tries the download again.',
+    `conda-forge. To try the download again, run: ${retry}`,
   );
   return condaElectron();
 }
@@ -50,36 +56,48 @@ export async function findElectron() {
  */
 export function canLoad(electron) {
   const args = [...sandboxFlags, '--version'];
-  const missingLibrary = 127;
-  return spawnSync(electron, args, { env: electronEnvironment() }).status !== missingLibrary;
+  return spawnSync(electron, args, { env: electronEnvironment() }).status !== missingLibraryStatus;
+}
+
+/** An installed copy keeps Electron in the user's cache, since its own folder may be root's. */
+function cachedProject() {
+  const range = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).devDependencies
+    .electron;
+  return { range, folder: join(cacheFolder, `electron-npm-${range.replace(/^\D+/, '')}`) };
 }
 
 function electronPackage() {
-  try {
-    return dirname(createRequire(import.meta.url).resolve('electron'));
-  } catch {
-    return null;
-  }
+  if (!isInstalled) return dirname(createRequire(import.meta.url).resolve('electron'));
+  return join(cachedProject().folder, 'node_modules/electron');
 }
 
 /** Looks where electron-vite and the `electron` package would, but starts no download. */
 export function installedElectron() {
   if (process.env.ELECTRON_EXEC_PATH) return process.env.ELECTRON_EXEC_PATH;
   const folder = electronPackage();
-  const pathFile = folder && join(folder, 'path.txt');
-  const name = pathFile && existsSync(pathFile) ? readFileSync(pathFile, 'utf8') : 'electron';
-  const dist = process.env.ELECTRON_OVERRIDE_DIST_PATH || (folder && join(folder, 'dist'));
-  return dist && existsSync(join(dist, name)) ? join(dist, name) : null;
+  const pathFile = join(folder, 'path.txt');
+  const name = existsSync(pathFile) ? readFileSync(pathFile, 'utf8') : 'electron';
+  const electron = join(process.env.ELECTRON_OVERRIDE_DIST_PATH || join(folder, 'dist'), name);
+  return existsSync(electron) ? electron : null;
 }
 
+const installScript = () => join(electronPackage(), 'install.js');
+
 async function downloadElectron() {
-  const folder = electronPackage();
-  if (!folder) return null;
   const isDone = () => installedElectron() !== null;
   await ensure(join(cacheFolder, 'electron-download.lock'), isDone, async () => {
     console.error('Downloading Electron');
+    if (isInstalled) {
+      const { range, folder } = cachedProject();
+      mkdirSync(folder, { recursive: true });
+      writeFileSync(
+        join(folder, 'package.json'),
+        JSON.stringify({ dependencies: { electron: range } }),
+      );
+      await runNpm(folder, ['install']);
+    }
     const options = /** @type {const} */ ({ stdio: 'ignore', timeout: downloadLimitMs });
-    await run(process.execPath, [join(folder, 'install.js')], options);
+    await run(process.execPath, [installScript()], options);
   });
   return installedElectron();
 }

@@ -16,7 +16,7 @@ export async function switchToRecentNode() {
   if (isRecentNode(process.versions.node)) return process.execPath;
   if (!hasCondaNode() && !findOnPath('micromamba')) {
     throw new Error(
-      `Node ${process.versions.node} is too old. Install Node 24 from https://nodejs.org and try again.`,
+      `Node ${process.versions.node} cannot run Concord. Install Node 24 from https://nodejs.org and try again.`,
     );
   }
   const node = await condaNode();

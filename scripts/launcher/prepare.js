@@ -1,18 +1,12 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { outFolder, root } from './folders.js';
+import { isInstalled, outFolder, root } from './folders.js';
 import { ensure } from './lock.js';
 import { switchToRecentNode } from './node.js';
-import { run, runStep } from './run.js';
+import { run, runNpm, runStep } from './run.js';
 import { dependencyState, sourceFingerprint } from './staleness.js';
 
 const firstParent = process.ppid;
-
-/** An installed copy comes built, and has no sources. */
-const isCheckout = existsSync(join(root, 'electron.vite.config.ts'));
-
-/** It lies in a folder that every build empties, so a build that fails leaves none. */
-const stampFile = join(outFolder, 'main/fingerprint');
 
 /**
  * The script behind a package's command. Node runs it with no shell, the same on every platform.
@@ -27,19 +21,11 @@ export function commandOf(packageName) {
 /** Installs the dependencies if need be, and resolves to the Node that can run them. */
 export async function install() {
   const node = await switchToRecentNode();
-  const isDone = () => !isCheckout || dependencyState(root) === 'current';
+  const isDone = () => isInstalled || dependencyState(root) === 'current';
   await ensure(join(root, 'out/install.lock'), isDone, async () => {
     console.error('Installing dependencies');
     const verb = dependencyState(root) === 'missing' ? ['ci'] : ['install', '--no-save'];
-    // No dependency needs its install script, and better-sqlite3's would call for a compiler.
-    const flags = [
-      '--ignore-scripts',
-      '--include=dev',
-      '--no-audit',
-      '--no-fund',
-      '--loglevel=error',
-    ];
-    await runStep('npm', [...verb, ...flags], { cwd: root, shell: process.platform === 'win32' });
+    await runNpm(root, verb);
   });
   return node;
 }
@@ -48,17 +34,19 @@ export async function install() {
  * Builds unless the last build is of these very sources.
  * @param {string} node
  */
-export function build(node) {
+export function build(node, folder = outFolder) {
+  // It lies in a folder that every build empties, so a build that fails leaves none.
+  const stampFile = join(folder, 'main/fingerprint');
   const isDone = () =>
-    !isCheckout ||
+    isInstalled ||
     (existsSync(stampFile) && readFileSync(stampFile, 'utf8') === sourceFingerprint(root));
-  return ensure(join(outFolder, 'build.lock'), isDone, async () => {
+  return ensure(join(folder, 'build.lock'), isDone, async () => {
     console.error('Building Concord');
     // Taken first, so that an edit made during the build leaves it stale.
     const fingerprint = sourceFingerprint(root);
     await runStep(node, [commandOf('electron-vite'), 'build', '--logLevel', 'warn'], {
       cwd: root,
-      env: { ...process.env, NODE_ENV: 'production' },
+      env: { ...process.env, NODE_ENV: 'production', CONCORD_OUT: folder },
     });
     writeFileSync(stampFile, fingerprint);
   });
@@ -71,11 +59,15 @@ export function build(node) {
 export async function runConcord(args) {
   const node = await install();
   await build(node);
+  const cli = join(outFolder, 'main/cli.js');
+  if (!existsSync(cli)) {
+    throw new Error('This copy was never built. Install it again without --ignore-scripts.');
+  }
   // npm moves to the checkout to run a script, and notes where it was. Children inherit that note.
   const { INIT_CWD, npm_lifecycle_event: script = '' } = process.env;
   const movedByNpm = ['concord', 'start'].includes(script) && process.cwd() === root;
   if (movedByNpm) stopWithParent();
-  return run(node, [join(outFolder, 'main/cli.js'), ...args], {
+  return run(node, [cli, ...args], {
     cwd: movedByNpm ? INIT_CWD : undefined,
   });
 }

@@ -37,6 +37,30 @@ export async function runStep(command, args, options) {
     throw new Error(`"${[command, ...args].join(' ')}" ended with status ${status}.`);
 }
 
+/**
+ * Installs packages in a folder. The flags override those of an npm that is running us, which
+ * passes its own on through the environment.
+ * @param {string} folder
+ * @param {string[]} args
+ */
+export function runNpm(folder, args) {
+  const flags = [
+    // No dependency needs its install script, and better-sqlite3's would call for a compiler.
+    '--ignore-scripts',
+    '--include=dev',
+    '--global=false',
+    '--location=project',
+    '--dry-run=false',
+    '--no-audit',
+    '--no-fund',
+    '--loglevel=error',
+  ];
+  // On Windows, npm is a batch file, which only a shell can run.
+  return process.platform === 'win32'
+    ? runStep(['npm', ...args, ...flags].join(' '), [], { cwd: folder, shell: true })
+    : runStep('npm', [...args, ...flags], { cwd: folder });
+}
+
 /** @param {string} program */
 export function findOnPath(program) {
   const file = process.platform === 'win32' ? `${program}.exe` : program;
