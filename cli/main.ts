@@ -3,6 +3,7 @@ import manifest from '../package.json' with { type: 'json' };
 import { problemOf } from '../service/problems.ts';
 import { addBackupCommand } from './commands/backup.ts';
 import { addCheckCommand } from './commands/check.ts';
+import { addExchangeCommand } from './commands/exchange.ts';
 import { addExportCommand } from './commands/export.ts';
 import { addImportCommand } from './commands/import.ts';
 import { addJudgeCommand } from './commands/judge.ts';
@@ -45,6 +46,7 @@ addRubricCommand(program);
 addPlanCommand(program);
 addPacketCommand(program);
 addMergeCommand(program);
+addExchangeCommand(program);
 addPublishCommand(program);
 
 // A reader such as `head` may leave early, which is no fault.

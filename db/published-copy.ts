@@ -62,6 +62,7 @@ export class PublishedCopy {
     this.to.run('UPDATE study SET rubric = ?', readSettings(this.from).rubric);
     this.to.run('DELETE FROM queues');
     this.copy('queues', 'true ORDER BY rowid');
+    this.copy('plans');
     this.copy('judge_split');
     this.copy('test_openings', 'true ORDER BY rowid');
     this.copy('judge_versions', 'true', ({ definition }) => {

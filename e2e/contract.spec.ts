@@ -117,6 +117,14 @@ for (const door of doors) {
       kind: 'imported',
     });
 
+    expect(await call('exchange.set', { study, folder })).toEqual({
+      folder,
+      studyIsIn: 'the shared folder',
+    });
+    expect(await call('exchange.run', { study })).toEqual({ received: 0, files: [] });
+    await call('exchange.set', { study, folder: null });
+    expect(await call('exchange.get', { study })).toEqual({ folder: null, studyIsIn: null });
+
     await exerciseJudges(call, folder);
     await exerciseBackups(call, folder);
     await exercisePackets(call, folder);

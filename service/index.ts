@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Dispatch } from '../core/contract/index.ts';
 import { backupHandlers } from './backups/handlers.ts';
 import { createDispatcher } from './dispatcher.ts';
+import { exchangeHandlers } from './exchange/handlers.ts';
 import { exportHandlers } from './export/handlers.ts';
 import { defaultHome } from './home.ts';
 import { importHandlers } from './import/handlers.ts';
@@ -12,6 +13,7 @@ import { ruleHandlers } from './judges/rule-handlers.ts';
 import { labelingHandlers } from './labeling/handlers.ts';
 import { attemptHandlers } from './library/attempts.ts';
 import { libraryHandlers } from './library/handlers.ts';
+import { PacketGuard } from './packets/guard.ts';
 import { packetHandlers } from './packets/handlers.ts';
 import { planHandlers } from './plans/handlers.ts';
 import { PreferenceFile } from './preferences.ts';
@@ -43,26 +45,30 @@ export function createService({
 }: Surroundings = {}): Service {
   const preferences = new PreferenceFile(home);
   const studies = new OpenStudies();
+  const guard = new PacketGuard(studies, home);
   return {
-    dispatch: createDispatcher({
-      'preferences.get': () => preferences.read(),
-      'preferences.set': (changes) => preferences.update(changes),
-      ...studyHandlers(studies, preferences, join(home, 'studies')),
-      ...importHandlers(studies),
-      ...exportHandlers(studies),
-      ...libraryHandlers(studies),
-      ...attemptHandlers(studies),
-      ...labelingHandlers(studies),
-      ...judgeHandlers(studies, new Hosts(home, vault), fetch),
-      ...ruleHandlers(studies),
-      ...reportHandlers(studies),
-      ...rubricHandlers(studies),
-      ...planHandlers(studies),
-      ...packetHandlers(studies, home),
-      ...publishHandlers(studies),
-      ...reviewHandlers(studies),
-      ...backupHandlers(studies, home),
-    }),
+    dispatch: createDispatcher(
+      guard.around({
+        'preferences.get': () => preferences.read(),
+        'preferences.set': (changes) => preferences.update(changes),
+        ...studyHandlers(studies, preferences, join(home, 'studies')),
+        ...importHandlers(studies),
+        ...exportHandlers(studies),
+        ...libraryHandlers(studies),
+        ...attemptHandlers(studies),
+        ...labelingHandlers(studies),
+        ...judgeHandlers(studies, new Hosts(home, vault), fetch),
+        ...ruleHandlers(studies),
+        ...reportHandlers(studies),
+        ...rubricHandlers(studies),
+        ...planHandlers(studies),
+        ...packetHandlers(studies, guard, home),
+        ...exchangeHandlers(studies, home),
+        ...publishHandlers(studies),
+        ...reviewHandlers(studies),
+        ...backupHandlers(studies, home),
+      }),
+    ),
     close: () => studies.closeAll(),
   };
 }

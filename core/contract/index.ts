@@ -3,6 +3,7 @@ import type { Outcome } from '../errors.ts';
 import { appMethods } from './app.ts';
 import { attemptMethods } from './attempts.ts';
 import { backupMethods } from './backups.ts';
+import { exchangeMethods } from './exchange.ts';
 import { judgeMethods } from './judges.ts';
 import { labelingMethods } from './labeling.ts';
 import { libraryMethods } from './library.ts';
@@ -30,6 +31,7 @@ export const contract = {
   ...publishingMethods,
   ...backupMethods,
   ...packetMethods,
+  ...exchangeMethods,
   ...planMethods,
   ...reviewMethods,
   ...rubricMethods,

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { inStudy, takes } from './define.ts';
+
+export interface ExchangedFile {
+  /** Its path inside the shared folder. */
+  name: string;
+  /** A file that is `arriving` is not whole yet, and is read again when it changes. */
+  state: 'merged' | 'sent' | 'arriving' | 'refused';
+  rater?: string;
+  /** Why it was refused. */
+  reason?: string;
+  changedAt: string;
+}
+
+export interface ExchangeRound {
+  /** Labels, edits, skips and undos that this round brought in. */
+  received: number;
+  files: ExchangedFile[];
+}
+
+export interface ExchangeSetting {
+  /** Kept on this machine and not in the study, so that opening a study writes nowhere else. */
+  folder: string | null;
+  /** What the study file itself sits in, such as "a Dropbox folder", if that can damage it. */
+  studyIsIn: string | null;
+}
+
+export const exchangeMethods = {
+  'exchange.get': takes(inStudy).returns<ExchangeSetting>(),
+  'exchange.set': takes({
+    ...inStudy,
+    folder: z.string().trim().min(1).nullable(),
+  }).returns<ExchangeSetting>(),
+  /**
+   * One round. A lead's study merges the return files in the folder and writes nothing there. A
+   * packet merges those of its own rater, and then writes one file, which no other copy writes.
+   */
+  'exchange.run': takes({
+    ...inStudy,
+    /** In place of the folder that is set. */
+    folder: z.string().min(1).optional(),
+  }).returns<ExchangeRound>(),
+};
