@@ -1,14 +1,35 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { createClient } from '../core/contract/client.ts';
 import type { Client } from '../core/contract/index.ts';
+import { warnOfSharedPlace } from '../core/exchange.ts';
+import { isJsonObject } from '../core/json.ts';
+import { sharedPlaceOf } from '../service/exchange/shared-place.ts';
 import { createService } from '../service/index.ts';
+import { tell } from './terminal.ts';
+
+const checkedStudies = new Set<string>();
+
+function warnOnceOfPlace(study: string): void {
+  if (checkedStudies.has(study) || !existsSync(study)) return;
+  checkedStudies.add(study);
+  const place = sharedPlaceOf(study);
+  if (place) tell(`Warning: ${warnOfSharedPlace(place)}`);
+}
 
 /** The command line's door: the service in this process, closed whatever happens. */
 export async function withService<Result>(
   work: (call: Client) => Promise<Result>,
 ): Promise<Result> {
   const service = createService();
+  const call = createClient((method, params) => {
+    if (isJsonObject(params) && typeof params.study === 'string') {
+      warnOnceOfPlace(resolve(params.study));
+    }
+    return service.dispatch(method, params);
+  });
   try {
-    return await work(createClient(service.dispatch));
+    return await work(call);
   } finally {
     await service.close();
   }

@@ -10,5 +10,5 @@ export function describeExchanged({ state, reason }: ExchangedFile): string {
 }
 
 export function warnOfSharedPlace(place: string): string {
-  return `This file is in ${place}, where copying it while it is open can damage it or lose labels. Close it, move it to a folder that is only on this computer, and open it there.`;
+  return `This file is in ${place}. Syncing or sharing it while it is open can damage it and lose labels, so close it and move it to a folder that is only on this computer.`;
 }

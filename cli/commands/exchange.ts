@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { describeExchanged, warnOfSharedPlace } from '../../core/exchange.ts';
+import { describeExchanged } from '../../core/exchange.ts';
 import { counted } from '../../core/plural.ts';
-import { EXIT, print, printJson, tell } from '../terminal.ts';
+import { EXIT, print, printJson } from '../terminal.ts';
 import { withService } from '../with-service.ts';
 
 export function addExchangeCommand(program: Command): void {
@@ -15,11 +15,7 @@ export function addExchangeCommand(program: Command): void {
 }
 
 async function exchange(study: string, folder: string | undefined, flags: { json?: boolean }) {
-  const round = await withService(async (call) => {
-    const { studyIsIn } = await call('exchange.get', { study });
-    if (studyIsIn) tell(`Warning: ${warnOfSharedPlace(studyIsIn)}`);
-    return call('exchange.run', { study, folder });
-  });
+  const round = await withService((call) => call('exchange.run', { study, folder }));
   if (round.files.some(({ state }) => state === 'refused')) {
     process.exitCode = EXIT.rejectedOrFailed;
   }
