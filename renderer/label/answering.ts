@@ -1,15 +1,15 @@
 import { askedQuestions, findAnswer, unansweredQuestions, withAnswer } from '../../core/answers.ts';
 import type { Answer, Evidence } from '../../core/label.ts';
 import { hasOptions, type Question } from '../../core/rubric.ts';
+import type { FormSession } from './form-session.ts';
 import { currentQuestion, questionAfter } from './keys.ts';
-import type { LabelSession } from './session.ts';
 
 /** What a rater can do to the form, whether by key or by pointer. */
 export class Answering {
-  private readonly session: LabelSession;
+  private readonly session: FormSession;
   private readonly questions: Question[];
 
-  constructor(session: LabelSession, questions: Question[]) {
+  constructor(session: FormSession, questions: Question[]) {
     this.session = session;
     this.questions = questions;
   }

@@ -16,7 +16,7 @@ import { SaveFailure } from './label-actions.tsx';
 import { LabelPanel } from './label-panel.tsx';
 import { QueueEnd } from './queue-end.tsx';
 import { QueueHeading } from './queue-heading.tsx';
-import type { LabelSession } from './session.ts';
+import { LabelSession } from './session.ts';
 import { sessionOf } from './sessions.ts';
 import { undo, useLabelKeys } from './use-label-keys.ts';
 import './label.css';
@@ -84,7 +84,7 @@ function ItemToLabel({ session, rater, seat, item }: ItemProps) {
 
 export function LabelScreen({ rater }: { rater: string }) {
   const { path, mode, rubric } = useStudy();
-  const session = sessionOf(path, rater);
+  const session = sessionOf(LabelSession, path, rater);
   const seat = useStore(session.store, (state) => state.seat);
   const save = useStore(session.store, (state) => state.save);
 

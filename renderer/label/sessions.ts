@@ -1,18 +1,38 @@
+import type { Client } from '../../core/contract/index.ts';
 import { call } from '../client.ts';
+import type { FormSession } from './form-session.ts';
 import { LabelSession } from './session.ts';
 
-/** Kept outside React, so that an answer which could not be saved outlasts its screen. */
-let open: { name: string; session: LabelSession } | undefined;
+type Kind<Session> = new (call: Client, who: { study: string; rater: string }) => Session;
 
-export function sessionOf(study: string, rater: string): LabelSession {
+/** Kept outside React, so that an answer which could not be saved outlasts its screen. */
+let open: { name: string; sessions: FormSession[] } | undefined;
+
+export function sessionOf<Session extends FormSession>(
+  Kind: Kind<Session>,
+  study: string,
+  rater: string,
+): Session {
   const name = `${study}\n${rater}`;
-  if (open?.name !== name) open = { name, session: new LabelSession(call, { study, rater }) };
-  return open.session;
+  if (open?.name !== name) open = { name, sessions: [] };
+  const known = open.sessions.find((session): session is Session => session instanceof Kind);
+  const session = known ?? new Kind(call, { study, rater });
+  if (!known) open.sessions.push(session);
+  return session;
 }
 
 /** Call before the study, rater or mode changes. It rejects while an answer is unsaved. */
 export async function flushDrafts(): Promise<void> {
-  await open?.session.flush();
+  for (const session of open?.sessions ?? []) await session.flush();
 }
 
-window.addEventListener('pagehide', () => open?.session.flushNow());
+/** For a study whose file is gone: ends its sessions, and hands over a label left unsaved. */
+export function abandonSession() {
+  const unsaved = open?.sessions.find((session) => session instanceof LabelSession)?.unsaved();
+  open = undefined;
+  return unsaved ?? null;
+}
+
+window.addEventListener('pagehide', () => {
+  for (const session of open?.sessions ?? []) session.flushNow();
+});

@@ -25,7 +25,8 @@ export function viewItem(
   return {
     id: item.id,
     trajectory,
-    hasTranscript: item.stepCount !== null,
+    // A study that was published without transcripts still knows how long each one was.
+    hasTranscript: item.stepCount === trajectory.steps.length,
     own: {
       state: own.state,
       label: own.state === 'labelled' || own.state === 'conflict' ? contentOf(own.current) : null,
