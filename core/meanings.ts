@@ -10,7 +10,7 @@ export function meaningOf({ meaning = 1 }: { meaning?: number }): number {
   return meaning;
 }
 
-/** Equal where an answer to one question is a possible answer to the other. Wording is no part. */
+/** Equal for questions that take the same answers. Wording is no part of it. */
 export function shapeOf({ type, scope, positive, options }: Question): string {
   const ids = options.map(({ id }) => id);
   return canonicalJson([type, scope, positive, type === 'ordinal' ? ids : ids.toSorted()]);
@@ -21,31 +21,44 @@ export function retiredId(question: string, meaning: number): string {
 }
 
 /**
- * A question's id always stands for its newest meaning. Each earlier one is read as a question of
+ * A question's id always stands for its present meaning. Each other one is read as a question of
  * its own, such as `safety@1`, so nothing that works by id can pool two meanings.
  */
 export class Meanings {
-  /** Of the questions that have had more than one. */
-  private readonly newest = new Map<string, number>();
-  private readonly retired = new Map<string, { question: string; meaning: number }>();
+  /** These hold only the questions that have had more than one. */
+  private readonly present = new Map<string, number>();
+  private readonly numbered = new Map<string, { question: string; meaning: number }>();
 
+  /** The first of these rubrics to hold a question gives its present meaning. */
   constructor(rubrics: Rubric[]) {
     const questions = rubrics.flatMap((rubric) => rubric.questions);
-    for (const { id, meaning = 1 } of questions) {
-      if (meaning > this.of(id)) this.newest.set(id, meaning);
-    }
-    for (const { id, meaning = 1 } of questions) {
-      if (meaning < this.of(id))
-        this.retired.set(retiredId(id, meaning), { question: id, meaning });
+    for (const [question, wordings] of Map.groupBy(questions, ({ id }) => id)) {
+      const meanings = wordings.map(meaningOf);
+      if (meanings.every((meaning) => meaning === 1)) continue;
+      this.present.set(question, meanings[0] ?? 1);
+      for (const meaning of meanings) {
+        this.numbered.set(retiredId(question, meaning), { question, meaning });
+      }
     }
   }
 
   get haveChanged(): boolean {
-    return this.newest.size > 0;
+    return this.present.size > 0;
   }
 
   of(question: string): number {
-    return this.newest.get(question) ?? 1;
+    return this.present.get(question) ?? 1;
+  }
+
+  /** A number that no meaning of the question has had. */
+  next(question: string): number {
+    const known = [...this.numbered.values()].filter((each) => each.question === question);
+    return Math.max(1, ...known.map(meaningOf)) + 1;
+  }
+
+  /** Whether an id such as `safety@1` names one meaning of another question. */
+  isNumbered(id: string): boolean {
+    return this.numbered.has(id);
   }
 
   idOf(question: string, meaning = 1): string {
@@ -53,7 +66,7 @@ export class Meanings {
   }
 
   pin(answer: Answer): PinnedAnswer {
-    const { question, meaning } = this.retired.get(answer.question) ?? {
+    const { question, meaning } = this.numbered.get(answer.question) ?? {
       question: answer.question,
       meaning: this.of(answer.question),
     };
@@ -66,15 +79,15 @@ export class Meanings {
 
   /** The version's questions, under the ids that their answers now go by. */
   questionsOf({ questions, version }: RubricVersion): Question[] {
+    if (!this.haveChanged) return questions;
     const ids = new Map(questions.map(({ id, meaning }) => [id, this.idOf(id, meaning)]));
     return questions.map((question) => {
       const { title, when } = question;
       const id = ids.get(question.id) ?? question.id;
-      if (id === question.id) return question;
       return {
         ...question,
         id,
-        title: `${title} (as in rubric v${version})`,
+        title: id === question.id ? title : `${title} (as in rubric v${version})`,
         ...(when && { when: { ...when, question: ids.get(when.question) ?? when.question } }),
       };
     });
@@ -82,17 +95,23 @@ export class Meanings {
 }
 
 /**
- * The questions that a label made under an earlier rubric has yet to answer: those that are new
- * and required, and those that it answered in another meaning.
+ * The questions that a label made under another rubric has yet to answer: those that it answered
+ * in another meaning, and those that have since become required of it.
  */
 export function questionsToAskAgain(now: Rubric, then: Rubric, answers: Answer[]): string[] {
   const isAnswered = (id: string) => answers.some(({ question }) => question === id);
+  const askedThen = askedQuestions(then.questions, answers);
   return askedQuestions(now.questions, answers)
     .filter((question) => {
       const { id, required } = question;
+      if (isAnswered(id)) return false;
       const before = then.questions.find((each) => each.id === id);
-      if (isAnswered(id) || (before && meaningOf(before) === meaningOf(question))) return false;
-      return required || (before !== undefined && isAnswered(retiredId(id, meaningOf(before))));
+      if (!before) return required;
+      if (meaningOf(before) !== meaningOf(question)) {
+        return required || isAnswered(retiredId(id, meaningOf(before)));
+      }
+      // An imported label may always have lacked a required answer, which no rewording reopens.
+      return required && !(before.required && askedThen.includes(before));
     })
     .map(({ id }) => id);
 }

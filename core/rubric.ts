@@ -56,6 +56,14 @@ export type Rubric = z.infer<typeof rubricSchema>;
 export interface RubricVersion extends Rubric {
   id: string;
   version: number;
+  /** The version that it was made from. A first version has none, nor has a table's own rubric. */
+  follows?: string;
+}
+
+/** The ids of the trajectories that it gives as examples. */
+export function exampleItems({ questions }: Rubric): string[] {
+  const examples = questions.flatMap(({ options }) => options.flatMap((o) => o.examples ?? []));
+  return [...new Set(examples.map(({ item }) => item))];
 }
 
 export function hasOptions(question: Question): boolean {

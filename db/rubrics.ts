@@ -1,16 +1,18 @@
 import { canonicalJson } from '../core/json.ts';
 import type { LabelContent } from '../core/label.ts';
 import { Meanings } from '../core/meanings.ts';
-import type { Question, Rubric, RubricVersion } from '../core/rubric.ts';
+import type { Question, RubricVersion } from '../core/rubric.ts';
 import { BUILT_IN_RUBRICS } from '../core/rubrics/index.ts';
 import type { Connection } from './connection.ts';
 import { contentId } from './hash.ts';
 
-function definitionOf({ name, guidelines, questions }: Rubric): Rubric {
-  return { name, ...(guidelines && { guidelines }), questions };
+type Definition = Omit<RubricVersion, 'id' | 'version'>;
+
+function definitionOf({ name, guidelines, questions, follows }: Definition): Definition {
+  return { name, ...(guidelines && { guidelines }), questions, ...(follows && { follows }) };
 }
 
-export function rubricId(rubric: Rubric): string {
+export function rubricId(rubric: Definition): string {
   return contentId(canonicalJson(definitionOf(rubric)));
 }
 
@@ -24,6 +26,7 @@ const DEFAULT_RUBRIC = {
 interface Shelf {
   stamp: string | undefined;
   versions: RubricVersion[];
+  history: RubricVersion[];
   current: RubricVersion;
   meanings: Meanings;
 }
@@ -42,23 +45,31 @@ function shelfOf(db: Connection): Shelf {
     `SELECT id, version, definition, id IS (SELECT rubric FROM study) AS chosen FROM rubrics
      ORDER BY chosen DESC, key DESC`,
   );
-  const versions = rows.map(({ id, version, definition }) => ({
-    ...(JSON.parse(definition) as Rubric),
+  const stored = rows.map(({ id, version, definition }) => ({
+    ...(JSON.parse(definition) as Definition),
     id,
     version,
   }));
-  const current = (rows[0]?.chosen ? versions[0] : undefined) ?? DEFAULT_RUBRIC;
-  const shelf = { stamp, versions, current, meanings: new Meanings(versions) };
+  const current: RubricVersion = (rows[0]?.chosen ? stored[0] : undefined) ?? DEFAULT_RUBRIC;
+  const history = [current];
+  for (const { follows } of history) history.push(...stored.filter(({ id }) => id === follows));
+  const versions = [...new Set([...history.filter((each) => stored.includes(each)), ...stored])];
+  const shelf = { stamp, versions, history, current, meanings: new Meanings(versions) };
   shelves.set(db, shelf);
   return shelf;
 }
 
-/** As they were written. The one that raters answer comes first, then the newest. */
+/** As they were written: the study's history, then those that tables and judges brought. */
 export function listRubrics(db: Connection): RubricVersion[] {
   return shelfOf(db).versions;
 }
 
-/** The same, with each question under the id that its answers now go by. */
+/** The rubric that raters answer, then each version that led to it. */
+export function rubricHistory(db: Connection): RubricVersion[] {
+  return shelfOf(db).history;
+}
+
+/** Every rubric, with each question under the id that its answers now go by. */
 export function listRubricsByMeaning(db: Connection): RubricVersion[] {
   const { versions, meanings } = shelfOf(db);
   return versions.map((rubric) => ({ ...rubric, questions: meanings.questionsOf(rubric) }));
@@ -72,21 +83,19 @@ export function readMeanings(db: Connection): Meanings {
   return shelfOf(db).meanings;
 }
 
-/** Returns its id. A changed rubric of the same name becomes that rubric's next version. */
-export function storeRubric(db: Connection, rubric: Rubric, version?: number): string {
+/** Returns its id. */
+export function storeRubric(db: Connection, rubric: Definition, version = 1): string {
   const id = rubricId(rubric);
   db.run(
-    `INSERT INTO rubrics (id, version, definition)
-     SELECT :id, coalesce(:version, max(version) + 1, 1), :definition FROM rubrics
-     WHERE definition ->> 'name' = :name ON CONFLICT DO NOTHING`,
-    {
-      id,
-      version: version ?? null,
-      name: rubric.name,
-      definition: JSON.stringify(definitionOf(rubric)),
-    },
+    'INSERT INTO rubrics (id, version, definition) VALUES (?, ?, ?) ON CONFLICT DO NOTHING',
+    ...[id, version, JSON.stringify(definitionOf(rubric))],
   );
   return id;
+}
+
+/** For a version that nobody has labelled under. It stays if a judge was written for it. */
+export function dropRubric(db: Connection, id: string): void {
+  db.run('DELETE FROM rubrics WHERE id = ? AND id NOT IN (SELECT rubric FROM judge_versions)', id);
 }
 
 /** Every question that the study knows, and each earlier meaning of one, in its latest wording. */

@@ -1,4 +1,5 @@
 import type { ImportEntry } from '../import/entries.ts';
+import { meaningOf } from '../meanings.ts';
 import type { Question } from '../rubric.ts';
 import { foldName } from './spelling.ts';
 
@@ -26,6 +27,13 @@ export class ImportQuestions {
       this.questions.find(({ id }) => id === name) ??
       this.questions.find(({ id }) => foldName(id) === foldName(name))
     );
+  }
+
+  /** Every meaning of the question that this names, if the study has changed it. */
+  meaningsOf(name: string): Question[] {
+    const stem = (id: string) => foldName(id).replace(/@\d+$/, '');
+    const family = this.questions.filter(({ id }) => stem(id) === stem(name));
+    return family.some((question) => meaningOf(question) > 1) ? family : [];
   }
 
   isFixed({ id }: Question): boolean {

@@ -1,5 +1,6 @@
 import { ConcordError, messageOf } from '../errors.ts';
 import type { ImportEntry, ImportedLabel, ImportOptions } from '../import/entries.ts';
+import { meaningOf } from '../meanings.ts';
 import { memoize } from '../memoize.ts';
 import { counted } from '../plural.ts';
 import type { Question } from '../rubric.ts';
@@ -25,6 +26,7 @@ export function* ratingsEntries(
   const all = tables.flatMap(({ ratings }) => ratings);
   unifySpellings(all, 'rater', foldCase);
   unifySpellings(all, 'question', foldName);
+  yield* fileByMeaning(all, book);
   const questions = new Map<string, Asked>();
   /** Ratings that are not read as they stand. Null leaves one out. */
   const replaced = new Map<RawRating, RawRating | null>();
@@ -91,6 +93,26 @@ export function* ratingsEntries(
     for (const rows of items.sort((a, b) => isBare(a) - isBare(b))) {
       yield* itemEntries(table, rows, questions);
     }
+  }
+}
+
+/** An export says which meaning each row answers, since `safety` may have changed after it. */
+function* fileByMeaning(all: RawRating[], book: ImportQuestions): Generator<ImportEntry> {
+  for (const [name, ratings] of Map.groupBy(all, ({ question }) => question)) {
+    const meanings = book.meaningsOf(name);
+    if (meanings.length === 0) continue;
+    const unplaced: RawRating[] = [];
+    for (const rating of ratings) {
+      const meant = meanings.find((each) => meaningOf(each) === Number(rating.details.meaning));
+      if (meant) rating.question = meant.id;
+      else unplaced.push(rating);
+    }
+    const [present, earlier] = meanings;
+    if (!earlier || book.find(name) !== present || unplaced.length === 0) continue;
+    yield warningOf(
+      unplaced,
+      `"${name}" has changed its meaning in this study, and ${counted(unplaced.length, 'rating')} will count for the present one. For ratings made under “${earlier.title}”, name the question "${earlier.id}".`,
+    );
   }
 }
 

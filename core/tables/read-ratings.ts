@@ -11,7 +11,7 @@ import { columnOf, type Fault, type Row, type Table } from './table.ts';
 const JUDGE_DETAILS = ['probability', 'confidence', 'rationale'] as const;
 const ROW_DETAILS = ['question', 'step', 'scale', 'order', 'positive'] as const;
 const LONG_DETAILS = [
-  ...(['version', 'outcome', 'revised', 'shown', 'saw_verdicts', 'queue'] as const),
+  ...(['version', 'outcome', 'meaning', 'revised', 'shown', 'saw_verdicts', 'queue'] as const),
   ...(['active_ms', 'note', 'flagged', 'evidence'] as const),
 ];
 

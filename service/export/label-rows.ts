@@ -36,6 +36,7 @@ export const LABEL_COLUMNS = {
   scale: 'text',
   order: 'text',
   positive: 'text',
+  meaning: 'integer',
 } satisfies Columns;
 
 type Column = keyof typeof LABEL_COLUMNS;
@@ -119,9 +120,14 @@ export function* labelRows(
 ): Generator<LabelRow> {
   const questions = listQuestions(db);
   const definitions = new Map<unknown, LabelRow>(
-    questions.map(({ id, type, options, positive }) => [
+    questions.map(({ id, type, options, positive, meaning = 1 }) => [
       id,
-      { scale: SCALES[type], order: options.map((option) => option.id).join(';'), positive },
+      {
+        scale: SCALES[type],
+        order: options.map((option) => option.id).join(';'),
+        positive,
+        meaning,
+      },
     ]),
   );
   // A queue's id means nothing to another study, which must still know that its items were picked.

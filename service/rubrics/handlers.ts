@@ -1,5 +1,70 @@
+import { readFile, stat, writeFile } from 'node:fs/promises';
+import { ConcordError } from '../../core/errors.ts';
+import { exampleItems } from '../../core/rubric.ts';
+import { rubricText } from '../../core/rubric-editing/rubric-text.ts';
+import type { Connection } from '../../db/connection.ts';
+import { recordExposure } from '../../db/exposures.ts';
+import { findItem, type ItemRef, readTrajectory } from '../../db/items.ts';
+import { readRequest } from '../../db/library.ts';
+import { rehearse } from '../../db/rehearse.ts';
+import { currentRubric } from '../../db/rubrics.ts';
+import type { FeatureHandlers } from '../dispatcher.ts';
+import { writeWhole } from '../export/write-file.ts';
+import { decodeText } from '../readers/text-stream.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
+import { readHistory, revise } from './revise.ts';
 
-export function rubricHandlers(_studies: OpenStudies) {
-  return {};
+/** Far more than any rubric, so a log that was chosen by mistake is never read whole. */
+const LARGEST_FILE = 1_000_000;
+
+/** An example shows in every mode, being part of the rubric, but it tells a rater its answer. */
+function showExample(db: Connection, rater: string, id: string): ItemRef | undefined {
+  const item = findItem(db, id);
+  if (!item?.stepCount) return undefined;
+  if (exampleItems(currentRubric(db)).includes(id)) recordExposure(db, item.key, rater, 'labels');
+  return item;
+}
+
+export function rubricHandlers(studies: OpenStudies): FeatureHandlers<'rubric'> {
+  return {
+    'rubric.preview': async ({ study, proposal }) => {
+      const db = await studies.get(study);
+      return rehearse(db, () => revise(db, proposal));
+    },
+    'rubric.save': async ({ study, proposal }) => {
+      const db = await studies.get(study);
+      return db.write(() => revise(db, proposal));
+    },
+    'rubric.history': async ({ study }) => readHistory(await studies.get(study)),
+    'rubric.readFile': async ({ path }) => {
+      const file = await stat(path);
+      const isSmall = file.isFile() && file.size <= LARGEST_FILE;
+      const text = isSmall ? decodeText(await readFile(path)) : '';
+      if (/"questions"/i.test(text) && !text.includes('\0')) return { text };
+      throw new ConcordError(
+        'unusable-input',
+        `${path} is not a rubric, which is a JSON file of up to 1 MB with a "name" and "questions".`,
+      );
+    },
+    'rubric.writeFile': async ({ path, rubric }) => {
+      await writeWhole(path, (file) => writeFile(file, rubricText(rubric)));
+      return null;
+    },
+    'rubric.examples': async ({ study, rater, items }) => {
+      const db = await studies.get(study);
+      return db.write(() =>
+        items.map((id) => {
+          const item = showExample(db, rater, id);
+          return item ? readRequest(db, item.key) : null;
+        }),
+      );
+    },
+    'rubric.example': async ({ study, rater, item: id }) => {
+      const db = await studies.get(study);
+      const item = db.write(() => showExample(db, rater, id));
+      if (!item) throw new ConcordError('not-found', 'This example is not in the study.');
+      const { context, steps } = readTrajectory(db, item);
+      return { context, steps };
+    },
+  };
 }

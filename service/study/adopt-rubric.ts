@@ -1,53 +1,110 @@
+import type { RubricChanges } from '../../core/contract/rubrics.ts';
 import { ConcordError } from '../../core/errors.ts';
 import { canonicalJson } from '../../core/json.ts';
-import { meaningOf, retiredId, shapeOf } from '../../core/meanings.ts';
-import type { Question, Rubric } from '../../core/rubric.ts';
+import { retiredId } from '../../core/meanings.ts';
+import { exampleItems, type Rubric } from '../../core/rubric.ts';
+import { compareRubrics } from '../../core/rubric-editing/compare.ts';
 import type { Connection } from '../../db/connection.ts';
-import { isAnswered, rebuildAllStandings } from '../../db/labels.ts';
-import { currentRubric, listQuestions, storeRubric } from '../../db/rubrics.ts';
+import { findItem } from '../../db/items.ts';
+import { rebuildAllStandings } from '../../db/labels.ts';
+import { countAnswers, hasLabelingBegun, isGold, mayHaveAnswers } from '../../db/rubric-use.ts';
+import {
+  currentRubric,
+  dropRubric,
+  listQuestions,
+  readMeanings,
+  rubricId,
+  storeRubric,
+} from '../../db/rubrics.ts';
 import { updateSettings } from '../../db/settings.ts';
 
-function numberMeanings(db: Connection, questions: Question[], newMeanings: string[]): Question[] {
-  const known = new Map(listQuestions(db).map((question) => [question.id, question]));
-  return questions.map(({ meaning: _, ...question }) => {
+function refuse(reason: string): never {
+  throw new ConcordError('unusable-input', `${reason} The rubric was not changed.`);
+}
+
+/** How the rubric differs from the study's, given the questions that the lead says are new. */
+export function changesIn(db: Connection, rubric: Rubric, chosen: string[]): RubricChanges {
+  const stray = chosen.find((id) => !rubric.questions.some((question) => question.id === id));
+  if (stray !== undefined) refuse(`The rubric has no question "${stray}".`);
+  return compareRubrics(currentRubric(db), rubric, {
+    known: listQuestions(db),
+    answers: countAnswers(db),
+    isAnswered: (id) => mayHaveAnswers(db, id),
+    chosen,
+  });
+}
+
+/** Only the study numbers meanings: whatever numbers the rubric came with are dropped. */
+export function numberMeanings(db: Connection, rubric: Rubric, changes: RubricChanges): Rubric {
+  const meanings = readMeanings(db);
+  const known = new Set([...listQuestions(db), ...rubric.questions].map(({ id }) => id));
+  const questions = rubric.questions.map(({ meaning: _, ...question }) => {
     const { id } = question;
-    const before = known.get(id);
-    if (!before) return question;
-    const isNamed = newMeanings.includes(id);
-    const isNew = isNamed || (shapeOf(before) !== shapeOf(question) && isAnswered(db, id));
-    if (isNew && !isNamed) {
-      throw new ConcordError(
-        'unusable-input',
-        `This study already has answers to "${id}", and this rubric asks it with other options. That is a change of meaning, which must be confirmed, so the rubric was not changed.`,
+    if (meanings.isNumbered(id))
+      refuse(`The id "${id}" is kept for a meaning of another question.`);
+    const isNew = changes.questions.some((change) => change.id === id && change.newMeaning);
+    const retired = retiredId(id, meanings.of(id));
+    if (isNew && known.has(retired)) {
+      refuse(
+        `The answers to "${id}" would be kept as "${retired}", which is another question here. Give the changed question a new id.`,
       );
     }
-    if (isNew && known.has(retiredId(id, meaningOf(before)))) {
-      throw new ConcordError(
-        'unusable-input',
-        `The earlier answers to "${id}" would be kept as "${retiredId(id, meaningOf(before))}", which is another question here. Give the changed question a new id.`,
-      );
-    }
-    const meaning = meaningOf(before) + Number(isNew);
+    const meaning = isNew ? meanings.next(id) : meanings.of(id);
     return meaning === 1 ? question : { ...question, meaning };
   });
+  return { ...rubric, questions };
+}
+
+function checkExamples(db: Connection, rubric: Rubric): void {
+  const accepted = exampleItems(currentRubric(db));
+  for (const { name, examples = [] } of rubric.questions.flatMap(({ options }) => options)) {
+    examples.forEach(({ item: id }, index) => {
+      const item = accepted.includes(id) ? undefined : findItem(db, id);
+      if (item && isGold(db, item.key)) {
+        refuse(`Example ${index + 1} of “${name}” is a gold item, and would give its answer away.`);
+      }
+    });
+  }
 }
 
 /** All of a rubric that a standing depends on. */
 function demandsOf({ questions }: Rubric): string {
   return canonicalJson(
-    questions.map(({ id, meaning = 1, required, when = null }) => [id, meaning, required, when]),
+    questions
+      .map(({ id, meaning = 1, required, when = null }) =>
+        canonicalJson([id, meaning, required, when]),
+      )
+      .sort(),
   );
 }
 
 /**
- * Makes it the rubric that raters answer. The questions in `newMeanings` are asked again, and their
- * answers so far are kept apart. Any other question keeps its answers, so must keep its options.
+ * Makes a rubric whose meanings are numbered the one that raters answer. Until labeling has begun
+ * it takes the place of the last, and from then on it is the next version.
  */
-export function adoptRubric(db: Connection, rubric: Rubric, newMeanings: string[] = []): void {
+export function installRubric(db: Connection, rubric: Rubric): void {
+  checkExamples(db, rubric);
   const before = currentRubric(db);
-  const numbered = { ...rubric, questions: numberMeanings(db, rubric.questions, newMeanings) };
-  // A meaning can be retired only if a stored version defines it.
-  if (newMeanings.length > 0) storeRubric(db, before);
-  updateSettings(db, { rubric: storeRubric(db, numbered) });
-  if (demandsOf(numbered) !== demandsOf(before)) rebuildAllStandings(db);
+  const inPlace = { ...rubric, follows: before.follows };
+  if (rubricId(inPlace) === before.id || !hasLabelingBegun(db)) {
+    const id = storeRubric(db, inPlace, before.version);
+    updateSettings(db, { rubric: id });
+    if (id !== before.id) dropRubric(db, before.id);
+    return;
+  }
+  const next = { ...rubric, follows: storeRubric(db, before) };
+  updateSettings(db, { rubric: storeRubric(db, next, before.version + 1) });
+  if (demandsOf(rubric) !== demandsOf(before)) rebuildAllStandings(db);
+}
+
+/** For a caller that shows no preview: a change of meaning that it does not name is refused. */
+export function adoptRubric(db: Connection, rubric: Rubric, newMeanings: string[] = []): void {
+  const changes = changesIn(db, rubric, newMeanings);
+  for (const { id, newMeaning } of changes.questions) {
+    if (newMeaning !== 'forced' || newMeanings.includes(id)) continue;
+    refuse(
+      `This study already has answers to "${id}", and this rubric asks it with other options. That is a change of meaning, which must be confirmed.`,
+    );
+  }
+  installRubric(db, numberMeanings(db, rubric, changes));
 }

@@ -1,0 +1,79 @@
+import type { Connection } from './connection.ts';
+import { IS_COUNTED } from './labels.ts';
+import { havePacketsGoneOut } from './packets/traffic.ts';
+
+/** The tables that hold answers, with the column and path of each one's list. */
+const ANSWERS = [
+  ['label_events', `content, '$.answers'`],
+  ['verdicts', 'answers'],
+  ['drafts', `content, '$.answers'`],
+  ['gold', `content, '$.answers'`],
+];
+
+export function countPacketsOut(db: Connection): number {
+  return db.count('packet_traffic WHERE packed_at IS NOT NULL');
+}
+
+export function hasLabelingBegun(db: Connection): boolean {
+  const hasRows = (table?: string) => db.get(`SELECT 1 FROM ${table} LIMIT 1`) !== undefined;
+  return havePacketsGoneOut(db) || ANSWERS.some(([table]) => hasRows(table));
+}
+
+/** While packets are out, any question may have answers that the study has yet to receive. */
+export function mayHaveAnswers(db: Connection, question: string): boolean {
+  const mentions = ([table, list]: string[]) =>
+    db.get(
+      `SELECT 1 FROM ${table}, json_each(${list}) AS answer
+       WHERE answer.value ->> 'question' = ? LIMIT 1`,
+      question,
+    ) !== undefined;
+  return havePacketsGoneOut(db) || ANSWERS.some(mentions);
+}
+
+/** By question, how many raters' and adjudicators' labels answer it. */
+export function countAnswers(db: Connection): Map<string, number> {
+  return new Map(
+    db.tuples<[string, number]>(
+      `SELECT question, sum(n) FROM (
+         SELECT DISTINCT ratings, n, rating.value ->> 'question' AS question
+         FROM (SELECT ratings, count(*) AS n FROM standings WHERE ${IS_COUNTED} GROUP BY ratings),
+              json_each(ratings) AS rating)
+       GROUP BY question`,
+    ),
+  );
+}
+
+/** The labels that wait for an answer which the rubric has come to ask. */
+export function countWaiting(db: Connection) {
+  const waiting = `standings WHERE outdated AND role = 'rating'`;
+  return {
+    raters: db.all<{ name: string; labels: number }>(
+      `SELECT rater AS name, count(*) AS labels FROM ${waiting} GROUP BY rater ORDER BY rater`,
+    ),
+    notBlind: db.count(`${waiting} AND (item, rater) IN (SELECT item, rater FROM exposures)`),
+    adjudications: db.count(`standings WHERE outdated AND role = 'adjudication'`),
+  };
+}
+
+export function countGoldAnswering(db: Connection, questions: string[]): number {
+  return db.count(
+    `gold WHERE EXISTS (SELECT 1 FROM json_each(content, '$.answers') AS answer
+       WHERE answer.value ->> 'question' IN (SELECT value FROM json_each(?)))`,
+    JSON.stringify(questions),
+  );
+}
+
+export function isGold(db: Connection, item: number): boolean {
+  return db.count('gold WHERE item = ?', item) > 0;
+}
+
+/** By rubric version, how many labels were made under it. A label edited under two is in both. */
+export function countLabelsByRubric(db: Connection): Map<string, number> {
+  return new Map(
+    db.tuples<[string, number]>(
+      `SELECT rubric, count(*) FROM (SELECT DISTINCT rubric, item, rater, role FROM label_events
+                                     WHERE action = 'label' AND ${IS_COUNTED})
+       GROUP BY rubric`,
+    ),
+  );
+}
