@@ -1,0 +1,59 @@
+/** `node bench/kills.ts [--kills 200] [--seed 1] [--sabotage NAME]`. See docs/backups.md. */
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { randomLcg } from 'd3-random';
+import { z } from 'zod';
+import { Harness, type Kill } from './kills/harness.ts';
+
+const TRAJECTORIES = 400;
+
+const text = { type: 'string' } as const;
+const { kills, seed, sabotage } = z
+  .object({
+    kills: z.coerce.number().int().min(4).default(200),
+    seed: z.coerce.number().int().default(1),
+    sabotage: z.enum(['acknowledge-early', 'no-transactions']).optional(),
+  })
+  .parse(parseArgs({ options: { kills: text, seed: text, sabotage: text } }).values);
+
+function rowOf(made: Kill[]) {
+  const count = (holds: (kill: Kill) => boolean) => made.filter(holds).length;
+  return {
+    kills: made.length,
+    'mid-operation': count(({ wasRunning }) => wasRunning),
+    'inside a write': count(({ wasWriting }) => wasWriting),
+    'labels acknowledged': made.reduce((sum, { acknowledged }) => sum + acknowledged, 0),
+    failed: count(({ faults }) => faults.length > 0),
+  };
+}
+
+const random = randomLcg(seed);
+const folder = mkdtempSync(join(tmpdir(), 'concord-kills-'));
+// Each kill needs a new process, and this shortens its start.
+process.env.NODE_COMPILE_CACHE = join(folder, 'compiled');
+const harness = new Harness(folder);
+try {
+  const operations = await harness.operations(TRAJECTORIES);
+  const results = new Map<string, Kill[]>();
+  for (const operation of operations) {
+    const rehearsed = await harness.rehearse(operation);
+    console.error(`${operation.name} takes ${Math.round(rehearsed.durationMs)} ms`);
+    const made: Kill[] = [];
+    while (made.length < kills / operations.length) {
+      const moment = random();
+      const kill = await harness.kill(rehearsed, moment, sabotage);
+      for (const fault of kill.faults) console.error(`  killed at ${moment.toFixed(3)}: ${fault}`);
+      made.push(kill);
+    }
+    results.set(operation.name, made);
+  }
+  const all = [...results.values()].flat();
+  results.set('all', all);
+  console.table(Object.fromEntries([...results].map(([name, made]) => [name, rowOf(made)])));
+  if (rowOf(all).failed > 0) process.exitCode = 1;
+} finally {
+  await harness.close();
+  rmSync(folder, { recursive: true });
+}
