@@ -32,6 +32,7 @@ export function listGold(db: Connection): GoldItem[] {
 }
 
 export function storeGold(db: Connection, item: number, use: GoldUse, content: LabelContent): void {
+  removeGold(db, item);
   db.run('INSERT INTO gold VALUES (?, ?, ?)', item, use, pinContent(db, content));
   db.run('INSERT INTO gold_origins SELECT ?, coalesce(max(key), 0) FROM label_events', item);
 }

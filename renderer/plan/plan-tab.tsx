@@ -1,3 +1,61 @@
+import { useState } from 'react';
+import { useStudy } from '../app/store.ts';
+import { useCall } from '../client.ts';
+import { NoTrajectories } from '../import/no-trajectories.tsx';
+import { useActions } from '../palette/use-actions.ts';
+import { Button } from '../ui/button.tsx';
+import { LoadFailure } from '../ui/empty-state.tsx';
+import { GoldSection } from './gold-section.tsx';
+import { PlanCard } from './plan-card.tsx';
+import { PlanForm, type PlanKind } from './plan-form.tsx';
+import './plan.css';
+
 export function PlanTab() {
-  return null;
+  const { path: study, trajectories } = useStudy();
+  const { data: plans, error, refetch } = useCall('plan.list', { study });
+  const [making, setMaking] = useState<PlanKind | null>(null);
+  const newPlan = { name: 'New plan', run: () => setMaking('sample') };
+  const newDiscovery = { name: 'New discovery queue', run: () => setMaking('discovery') };
+  useActions(trajectories > 0 ? [newPlan, newDiscovery] : []);
+
+  if (error) return <LoadFailure message={error.message} retry={refetch} />;
+  if (trajectories === 0) return <NoTrajectories />;
+  if (!plans) return null;
+  if (making) {
+    const raters = plans.at(-1)?.parts.flatMap(({ rater, hasLeft }) => (hasLeft ? [] : rater));
+    return (
+      <PlanForm key={making} kind={making} raters={raters ?? []} onClose={() => setMaking(null)} />
+    );
+  }
+  return (
+    <div className="plan-overview">
+      <section className="study-settings" aria-label="Plans">
+        <header className="plan-heading">
+          <h2 className="spacer">Plans</h2>
+          <Button onClick={newDiscovery.run}>{newDiscovery.name}</Button>
+          <Button look="primary" onClick={newPlan.run}>
+            {newPlan.name}
+          </Button>
+        </header>
+        {plans.length === 0 && (
+          <div className="card plan-part">
+            <h3>Labeling alone? You need no plan.</h3>
+            <p className="muted">
+              The Label screen serves every trajectory in random order, and whatever you finish is a
+              fair sample.
+            </p>
+            <p className="muted">
+              A plan is for a team, or for a sample in strata. It draws the trajectories, shares
+              them among the raters with the overlap that you choose, and first shows how precise
+              the figures will be.
+            </p>
+          </div>
+        )}
+        {plans.map((plan) => (
+          <PlanCard key={plan.id} plan={plan} />
+        ))}
+      </section>
+      <GoldSection />
+    </div>
+  );
 }

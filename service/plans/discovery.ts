@@ -29,5 +29,5 @@ export function discoveryTest(
     .find((field) => field.id === id)
     ?.values();
   const wanted = discovery === 'raters-split' ? 'raters-disagree' : discovery;
-  return (item) => findingsOf?.at(item.key).includes(wanted) ?? false;
+  return (item) => findings?.at(item.key).includes(wanted) ?? false;
 }

@@ -4,7 +4,7 @@ import type { GoldCounts } from '../../core/contract/plans.ts';
 import { ConcordError } from '../../core/errors.ts';
 import { type Answer, EMPTY_LABEL, type LabelContent } from '../../core/label.ts';
 import { referenceAnswers } from '../../core/report/references.ts';
-import type { Question } from '../../core/rubric.ts';
+import { exampleItems, type Question } from '../../core/rubric.ts';
 import { contentOf, fingerprintOf } from '../../core/standing.ts';
 import { listUnfinished, withdraw } from '../../db/assignments.ts';
 import type { Connection } from '../../db/connection.ts';
@@ -18,7 +18,6 @@ import { currentRubric } from '../../db/rubrics.ts';
 import type { Viewer } from '../library/viewer.ts';
 import { draw } from './draw.ts';
 import { answersTo, mainQuestion } from './main-question.ts';
-import { listTaught } from './roster.ts';
 
 interface Candidate extends ItemRef {
   answers: Answer[];
@@ -79,14 +78,19 @@ export function addGold(db: Connection, wish: CheckedParams<'gold.add'>): number
   const { rater, use, from, count, items } = wish;
   const question = mainQuestion(db);
   const { questions } = currentRubric(db);
-  const taken = new Set([...listTaught(db), ...listGold(db).map(({ key }) => key)]);
+  // Gold that answers an earlier meaning can be made again, for the same use.
+  const kept = listGold(db).filter(
+    (each) => each.use !== use || answersTo(question, each.content).length > 0,
+  );
+  const examples = exampleItems(currentRubric(db));
+  const taken = new Set([...examples, ...kept.map(({ id }) => id)]);
   const known = (from === 'own' ? ownCandidates(db, rater) : referenceCandidates(db, question))
     .filter((each) => each.stepCount !== null && answersTo(question, each).length > 0)
     .filter(({ id }) => items?.includes(id) ?? true);
   const isDue = (item: number) => use === 'practice' && listUnfinished(db, { item }).length > 0;
   const chosen = evenly(
     question,
-    known.filter(({ key }) => !taken.has(key) && !isDue(key)),
+    known.filter(({ id, key }) => !taken.has(id) && !isDue(key)),
     count,
   );
   if (chosen.length === 0) {

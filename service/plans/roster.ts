@@ -12,7 +12,7 @@ import { draw, randomFrom } from './draw.ts';
 import { answersTo, mainQuestion } from './main-question.ts';
 
 /** The items whose answers raters are shown, so that no rating of one would be blind. */
-export function listTaught(db: Connection): Set<number> {
+function listTaught(db: Connection): Set<number> {
   const examples = exampleItems(currentRubric(db)).flatMap((id) => findItem(db, id) ?? []);
   const practice = listGold(db).filter(({ use }) => use === 'practice');
   return new Set([...examples, ...practice].map(({ key }) => key));
