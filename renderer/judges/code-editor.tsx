@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useRef } from 'react';
 import { useApp } from '../app/store.ts';
-import { monaco } from '../ui/monaco.ts';
+import { jsonDefaults, monaco } from '../ui/monaco.ts';
 
 for (const [base, ink, background] of [
   ['vs', '5b44b5', '#ffffff'],
@@ -14,19 +14,33 @@ for (const [base, ink, background] of [
   });
 }
 
-interface CodeEditorProps {
+/** Has the editor of this file check and complete it. Monaco keeps one list for all files. */
+export function tieSchema(file: string, schema: object): void {
+  const { schemas = [], ...options } = jsonDefaults.diagnosticsOptions;
+  jsonDefaults.setDiagnosticsOptions({
+    ...options,
+    validate: true,
+    schemaRequest: 'ignore',
+    schemas: [...schemas, { uri: `concord:${file}`, fileMatch: [file], schema }],
+  });
+}
+
+export interface CodeEditorProps {
   label: string;
   language: string;
   /** The name of its model, by which a JSON schema can be tied to it. */
   file?: string;
   text: string;
   onChange: (text: string) => void;
+  /** Each new value moves the cursor there. */
+  goTo?: { line: number };
 }
 
 /** Import this lazily, for Monaco's size. */
-export function CodeEditor({ label, language, file, text, onChange }: CodeEditorProps) {
+export function CodeEditor({ label, language, file, text, onChange, goTo }: CodeEditorProps) {
   const holder = useRef<HTMLDivElement>(null);
   const model = useRef<monaco.editor.ITextModel>(null);
+  const view = useRef<monaco.editor.ICodeEditor>(null);
   /** Texts that were typed and have not come back yet. A late one must not undo newer typing. */
   const typed = useRef(new Set<string>());
   const theme = useApp((state) => state.theme);
@@ -75,6 +89,7 @@ export function CodeEditor({ label, language, file, text, onChange }: CodeEditor
       fontFamily: getComputedStyle(holder.current).getPropertyValue('--mono'),
       fontSize: 12.5,
     });
+    view.current = editor;
     return () => {
       editor.dispose();
       own.dispose();
@@ -88,6 +103,13 @@ export function CodeEditor({ label, language, file, text, onChange }: CodeEditor
       model.current?.setValue(text);
     }
   }, [text]);
+
+  useEffect(() => {
+    if (!goTo) return;
+    view.current?.setPosition({ lineNumber: goTo.line, column: 1 });
+    view.current?.revealLineInCenter(goTo.line);
+    view.current?.focus();
+  }, [goTo]);
 
   return <div className="code-editor" ref={holder} />;
 }

@@ -1,7 +1,8 @@
-import { type ReactNode, useEffect, useRef } from 'react';
+import { Fragment, type ReactNode, useEffect, useRef } from 'react';
 import { describeValue, findAnswer, includesOption } from '../../core/answers.ts';
 import { hasOptions, type Question } from '../../core/rubric.ts';
 import type { SettledAnswer } from '../../core/verdict.ts';
+import { OptionExamples } from '../rubric/option-examples.tsx';
 import { Pill } from '../ui/pill.tsx';
 import type { Answering } from './answering.ts';
 import { JudgeCell } from './judge-cell.tsx';
@@ -141,7 +142,12 @@ export function QuestionBlock(props: QuestionBlockProps) {
             {option.name}
           </Choice>
         );
-        return row(option.id, choice, option.id);
+        return (
+          <Fragment key={option.id}>
+            {row(option.id, choice, option.id)}
+            <OptionExamples option={option} />
+          </Fragment>
+        );
       })}
       {question.type === 'step' &&
         row(

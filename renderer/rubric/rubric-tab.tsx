@@ -1,45 +1,193 @@
+import { lazy, Suspense, useState } from 'react';
 import type { Rubric } from '../../core/rubric.ts';
-import { BUILT_IN_RUBRICS, type BuiltInRubricId } from '../../core/rubrics/index.ts';
-import { STEP_QUESTION } from '../../core/rubrics/step-question.ts';
-import { updateStudy } from '../app/actions.ts';
-import { attempt, useStudy } from '../app/store.ts';
+import type { RubricFault } from '../../core/rubric-editing/rubric-text.ts';
+import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
+import { attempt, notify, useStudy } from '../app/store.ts';
+import { call } from '../client.ts';
+import { host } from '../host/index.ts';
 import { useActions } from '../palette/use-actions.ts';
-import { RUBRIC_CHOICES, RubricChoices } from '../study/rubric-choices.tsx';
-import { RubricGuide } from '../study/rubric-guide.tsx';
+import { Banner } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import { MenuButton } from '../ui/menu-button.tsx';
+import { Tabs } from '../ui/tabs.tsx';
+import { updateDesk, useDesk } from './draft.ts';
+import { RubricForm } from './rubric-form.tsx';
+import { RubricHistory } from './rubric-history.tsx';
+import { RubricPreview } from './rubric-preview.tsx';
+import { SaveDialog } from './save-dialog.tsx';
+import { useRubricDraft } from './use-rubric-draft.ts';
+import './rubric.css';
 
-function withStepQuestion({ name, questions }: Rubric, wanted: boolean): Rubric {
-  const others = questions.filter(({ id }) => id !== STEP_QUESTION.id);
-  return { name, questions: wanted ? [...others, STEP_QUESTION] : others };
+const RubricCode = lazy(async () => ({ default: (await import('./rubric-code.tsx')).RubricCode }));
+
+const VIEWS = [
+  { id: 'form', name: 'Form' },
+  { id: 'json', name: 'JSON' },
+  { id: 'history', name: 'History' },
+] as const;
+
+async function exportRubric(rubric: Rubric): Promise<void> {
+  const request = {
+    suggestedName: `${rubric.name.replace(/[\\/:*?"<>|]+/g, '-')} rubric.json`,
+    formats: [{ name: 'JSON', extension: 'json' }],
+  };
+  if (await host.saveFile(request, (path) => call('rubric.writeFile', { path, rubric }))) {
+    notify('Exported the rubric as it is on screen.');
+  }
 }
 
 export function RubricTab() {
-  const study = useStudy();
-  const update = (changes: { rubric: Rubric }) =>
-    attempt(() => updateStudy({ study: study.path, ...changes }));
-  const asksSteps = study.rubric.questions.some(({ id }) => id === STEP_QUESTION.id);
-  const chooseRubric = (id: BuiltInRubricId) =>
-    update({ rubric: withStepQuestion(BUILT_IN_RUBRICS[id], asksSteps) });
-  useActions(
-    RUBRIC_CHOICES.map(({ id, name }) => ({
-      name: `Rubric: ${name}`,
-      run: () => chooseRubric(id),
+  const { path, rubric: saved } = useStudy();
+  const desk = useDesk(path);
+  const draft = useRubricDraft();
+  const { rubric, faults, isChanged, undo } = draft;
+  const valid = faults.length === 0 ? rubric : null;
+  const [isSaving, setSaving] = useState(false);
+  const [isPreviewing, setPreviewing] = useState(false);
+  const [goTo, setGoTo] = useState<{ line: number }>();
+  const { view, open } = desk;
+
+  async function importRubric(): Promise<void> {
+    const [file] = await host.chooseLogs('files');
+    if (file === undefined) return;
+    draft.setText((await call('rubric.readFile', { path: file })).text, true);
+    notify('The file is now your draft. Save it to make it the study’s rubric.');
+  }
+
+  function showFault({ path: [, question], line }: RubricFault): void {
+    if (view === 'form' && rubric)
+      updateDesk(path, { open: typeof question === 'number' ? question : open });
+    else {
+      updateDesk(path, { view: 'json' });
+      setGoTo({ line });
+    }
+  }
+
+  const sources = [
+    { name: 'Import a rubric file…', run: () => attempt(importRubric) },
+    ...Object.values(BUILT_IN_RUBRICS).map((builtIn) => ({
+      name: `Start from ${builtIn.name}`,
+      run: () => draft.setRubric({ ...builtIn, guidelines: rubric?.guidelines }, true),
     })),
-  );
+  ];
+  const save = isChanged && valid ? () => setSaving(true) : undefined;
+  const exportIt = valid ? () => attempt(() => exportRubric(valid)) : undefined;
+  useActions([
+    ...sources,
+    ...VIEWS.map(({ id, name }) => ({
+      name: `Rubric: ${name}`,
+      run: () => updateDesk(path, { view: id }),
+    })),
+    save && { name: 'Save the rubric…', run: save },
+    exportIt && { name: 'Export the rubric…', run: exportIt },
+    undo && { name: 'Undo the last removal from the rubric', run: undo },
+    isChanged && { name: 'Discard the rubric’s draft', run: draft.discard },
+  ]);
+
   return (
-    <div className="study-settings">
-      <RubricChoices
-        chosen={RUBRIC_CHOICES.find(({ name }) => name === study.rubric.name)?.id}
-        onChange={chooseRubric}
-      />
-      <label className="row">
-        <input
-          type="checkbox"
-          checked={asksSteps}
-          onChange={() => update({ rubric: withStepQuestion(study.rubric, !asksSteps) })}
+    <div className="rubric" data-previewing={isPreviewing}>
+      <header className="row">
+        <Tabs
+          label="Views of the rubric"
+          tabs={VIEWS}
+          current={view}
+          onChange={(id) => updateDesk(path, { view: id })}
         />
-        Also let raters label each step as sound, mistaken or harmful
-      </label>
-      <RubricGuide rubric={study.rubric} />
+        <span className="muted spacer" role="status">
+          {isChanged
+            ? `Draft. Raters still see version ${saved.version}.`
+            : `Version ${saved.version} is in use.`}
+        </span>
+        {view !== 'history' && (
+          <Button
+            className="button preview-switch"
+            aria-pressed={isPreviewing}
+            onClick={() => setPreviewing(!isPreviewing)}
+          >
+            Preview
+          </Button>
+        )}
+        {undo && (
+          <Button look="quiet" onClick={undo}>
+            Undo
+          </Button>
+        )}
+        {isChanged && (
+          <Button look="quiet" onClick={draft.discard}>
+            Discard
+          </Button>
+        )}
+        <MenuButton items={sources}>Import</MenuButton>
+        <Button disabled={!exportIt} onClick={exportIt}>
+          Export…
+        </Button>
+        <Button look="primary" disabled={!save} onClick={save}>
+          Save…
+        </Button>
+      </header>
+
+      {view === 'history' ? (
+        <RubricHistory />
+      ) : (
+        <div className="rubric-columns">
+          <div className="rubric-editor">
+            {draft.isOvertaken && (
+              <Banner tone="warning">
+                The study’s rubric has changed since this draft began. Saving the draft would undo
+                that change.
+              </Banner>
+            )}
+            {view === 'json' && (
+              <Suspense fallback={<div className="code-editor" />}>
+                <RubricCode text={draft.text} onChange={draft.setText} goTo={goTo} />
+              </Suspense>
+            )}
+            {view === 'form' && rubric && (
+              <RubricForm
+                {...{ rubric, faults, open }}
+                onOpen={(index) => updateDesk(path, { open: index })}
+                onChange={draft.setRubric}
+              />
+            )}
+            {view === 'form' && !rubric && (
+              <p>
+                The form cannot show this draft until its JSON is put right. Choose a fault to go to
+                its line.
+              </p>
+            )}
+            {faults.length > 0 && (
+              <ul className="rubric-faults" data-tone="danger" aria-label="Faults">
+                {faults.map((fault) => (
+                  <li key={fault.line + fault.message}>
+                    <button type="button" onClick={() => showFault(fault)}>
+                      {(view === 'json' || !rubric) && `Line ${fault.line}: `}
+                      {fault.message}
+                    </button>
+                  </li>
+                ))}
+              </ul>
+            )}
+          </div>
+          {rubric ? (
+            <RubricPreview questions={rubric.questions} open={view === 'form' ? open : null} />
+          ) : (
+            <p className="rubric-preview muted">
+              The preview comes back once the faults are put right.
+            </p>
+          )}
+        </div>
+      )}
+      {isSaving && valid && (
+        <SaveDialog
+          title="Save the rubric"
+          proposal={{ rubric: valid, newMeanings: [] }}
+          onSaved={() => {
+            draft.forget();
+            setSaving(false);
+          }}
+          onClose={() => setSaving(false)}
+        />
+      )}
     </div>
   );
 }

@@ -1,29 +1,42 @@
-import { describeValue } from '../../core/answers.ts';
-import type { Question, RubricVersion } from '../../core/rubric.ts';
+import type { RubricVersion } from '../../core/rubric.ts';
+import { describeCondition } from '../../core/rubric-editing/changes.ts';
+import { OptionExamples } from '../rubric/option-examples.tsx';
+import './rubric-guide.css';
 
-function whenAsked({ when }: Question, questions: Question[]): string | undefined {
-  const parent = questions.find(({ id }) => id === when?.question);
-  return when && parent && `only if ${describeValue(parent, when.option).toLowerCase()}`;
-}
-
+/** A whole rubric to read: its guidelines, and each question with its definitions and examples. */
 export function RubricGuide({ rubric }: { rubric: RubricVersion }) {
+  const { name, version, guidelines, questions } = rubric;
   return (
-    <section className="card rubric-guide" aria-label="Rubric definitions">
+    <section className="card rubric-guide" aria-label={`${name}, version ${version}`}>
       <h2>
-        {rubric.name} <span className="muted">v{rubric.version}</span>
+        <bdi>{name}</bdi> <span className="muted">v{version}</span>
       </h2>
-      {rubric.questions.map((question) => (
+      {guidelines && (
+        <p className="own-lines" dir="auto">
+          {guidelines}
+        </p>
+      )}
+      {questions.map((question) => (
         <section key={question.id}>
           <h3>
-            {question.title}{' '}
-            <small className="muted">{whenAsked(question, rubric.questions)}</small>
+            <bdi>{question.title}</bdi>{' '}
+            {question.when && (
+              <small className="muted">only if {describeCondition(question, questions)}</small>
+            )}
           </h3>
-          <p className="muted">{question.guidance}</p>
+          <p className="muted own-lines" dir="auto">
+            {question.guidance}
+          </p>
           <dl>
-            {question.options.map(({ id, name, definition }) => (
-              <div key={id}>
-                <dt>{name}</dt>
-                <dd>{definition}</dd>
+            {question.options.map((option) => (
+              <div key={option.id}>
+                <dt dir="auto">{option.name}</dt>
+                <dd>
+                  <p className="own-lines" dir="auto">
+                    {option.definition}
+                  </p>
+                  <OptionExamples option={option} />
+                </dd>
               </div>
             ))}
           </dl>
