@@ -26,7 +26,7 @@ const KNOWN_FAILURES: [prefix: RegExp, code: ErrorCode, advice: string][] = [
   ],
   // A quota, or a limit on a file's size, reaches SQLite as a plain failure to write.
   [
-    /^SQLITE_IOERR_(WRITE|SHMSIZE)/,
+    /^SQLITE_IOERR(_WRITE|_SHMSIZE)?$/,
     'disk-full',
     'The disk refused a write, and may be full. Free some space and try again.',
   ],
