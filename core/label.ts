@@ -42,6 +42,16 @@ export type Evidence = z.infer<typeof evidenceSchema>;
 export type LabelContent = z.infer<typeof labelContentSchema>;
 export type Exposure = z.infer<typeof exposureSchema>;
 
+const EXPOSURES: Record<Exposure, string> = {
+  verdicts: 'the verdicts',
+  labels: 'other raters’ labels',
+  revealing: 'the log’s revealing fields',
+};
+
+export function describeExposures(shown: Exposure[]): string {
+  return new Intl.ListFormat('en-GB').format(shown.map((what) => EXPOSURES[what]));
+}
+
 /**
  * An adjudication settles the reference and takes no part in agreement. Practice, and the second
  * look at a hidden repeat, measure only the rater.

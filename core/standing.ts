@@ -51,6 +51,10 @@ export function standingOf(events: LabelEvent[]): Standing {
  * did, raters would withdraw just the labels that the judges dispute, and flatter the judges.
  */
 function advance(before: Moment, event: LabelEvent): Moment {
+  // A decision is never blind, so its latest form counts. To skip one is to withdraw it.
+  if (event.role === 'adjudication' && event.action !== 'undo') {
+    return { current: event.action === 'label' ? [event] : [], blind: [], earlier: before };
+  }
   const moment =
     event.action === 'undo'
       ? (before.earlier ?? BEGINNING)

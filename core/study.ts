@@ -17,7 +17,7 @@ export const MODES: Record<Mode, { name: string; description: string }> = {
   },
   blind: {
     name: 'Blind',
-    description: 'Verdicts on single trajectories never show, and nor do other raters’ labels.',
+    description: 'Verdicts on single trajectories, and other raters’ labels, show only in Review.',
   },
 };
 

@@ -3,19 +3,13 @@ import type { MouseEventHandler } from 'react';
 import { useStore } from 'zustand';
 import { describeValue } from '../../core/answers.ts';
 import type { ItemView } from '../../core/contract/library.ts';
-import type { Exposure } from '../../core/label.ts';
+import { describeExposures } from '../../core/label.ts';
 import type { Question } from '../../core/rubric.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import type { Answering } from './answering.ts';
 import type { LabelSession } from './session.ts';
 import { proceed, toggleFlag } from './use-label-keys.ts';
-
-const EXPOSURES: Record<Exposure, string> = {
-  verdicts: 'the verdicts',
-  labels: 'other raters’ labels',
-  revealing: 'the log’s revealing fields',
-};
 
 /** Says how the label will count, so that a rater is never surprised by a report. */
 function standingNote({ own, verdicts }: ItemView, editing: boolean, first?: Question): string {
@@ -30,10 +24,8 @@ function standingNote({ own, verdicts }: ItemView, editing: boolean, first?: Que
     return 'Your blind label is saved. A revision is kept beside it.';
   }
   if (isLabelled) return editing ? 'You are revising a saved label.' : 'Your label is saved.';
-  if (own.shown.length > 0) {
-    const seen = new Intl.ListFormat('en-GB').format(own.shown.map((what) => EXPOSURES[what]));
-    return `Not blind: you have been shown ${seen}.`;
-  }
+  if (own.shown.length > 0)
+    return `Not blind: you have been shown ${describeExposures(own.shown)}.`;
   return own.state === 'skipped' ? 'You skipped this one earlier.' : '';
 }
 

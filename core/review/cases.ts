@@ -1,0 +1,72 @@
+import type { Question } from '../rubric.ts';
+import { type Poll, pollsOf, type Stance } from './polls.ts';
+
+/** Why an item is up for review. `split` is on the rubric's first question, `details` only on others. */
+export const CASE_KINDS = ['split', 'flagged', 'conflict', 'reopened', 'details'] as const;
+export const CASE_LISTS = ['all', ...CASE_KINDS, 'settled'] as const;
+
+export type CaseKind = (typeof CASE_KINDS)[number];
+export type CaseList = (typeof CASE_LISTS)[number];
+
+/** What an item's answers do not show. `outdated` is a decision that the rubric has outgrown. */
+export type Mark = 'flagged' | 'reviewed' | 'outdated' | 'label-kept' | 'reopened' | 'was-reopened';
+
+export interface Assessment {
+  polls: Poll[];
+  kinds: CaseKind[];
+  /** Whether Review lists it: it has a kind, or was decided there all the same. */
+  isCase: boolean;
+  isSettled: boolean;
+  /** On the first question, at its most doubtful step if it is asked of each. */
+  doubt: number;
+  /** The same, summed over the other questions. */
+  otherDoubt: number;
+}
+
+export function assess(stances: Stance[], marks: Mark[], questions: Question[]): Assessment {
+  const polls = pollsOf(stances, questions);
+  const main = polls.filter(({ question }) => question === questions[0]?.id);
+  const shared = polls.filter((poll) => poll.voters > 1 && !main.includes(poll));
+  const most = (some: Poll[]) => some.reduce((top, { doubt }) => Math.max(top, doubt), 0);
+  const doubt = most(main);
+  const otherDoubt = [...Map.groupBy(shared, ({ question }) => question).values()]
+    .map(most)
+    .reduce((sum, each) => sum + each, 0);
+
+  const has = (mark: Mark) => marks.includes(mark);
+  const inConflict =
+    stances.some(({ state }) => state === 'conflict') ||
+    polls.some(({ decision }) => decision === 'disputed');
+  const applies: Record<CaseKind, boolean> = {
+    split: doubt > 0,
+    flagged: has('flagged'),
+    conflict: inConflict || has('label-kept'),
+    reopened: has('reopened') || has('was-reopened'),
+    details: doubt === 0 && otherDoubt > 0,
+  };
+  const kinds = CASE_KINDS.filter((kind) => applies[kind]);
+  const needsDecision = kinds.some((kind) => kind !== 'conflict');
+  const isDecided = main.some(({ decision }) => decision === 'made');
+  const isWaiting = inConflict || has('reopened') || has('outdated');
+  return {
+    polls,
+    kinds,
+    isCase: kinds.length > 0 || has('reviewed'),
+    isSettled: !isWaiting && (isDecided || (!needsDecision && applies.conflict)),
+    doubt,
+    otherDoubt,
+  };
+}
+
+export function isListed({ kinds, isSettled }: Assessment, list: CaseList): boolean {
+  if (list === 'all') return true;
+  return list === 'settled' ? isSettled : kinds.includes(list);
+}
+
+const wasRaised = ({ kinds }: Assessment) =>
+  Number(kinds.some((kind) => kind !== 'split' && kind !== 'details'));
+
+/** Most doubtful first. A decision changes no vote, so it leaves a case where it was. */
+export function byDoubt(a: Assessment, b: Assessment): number {
+  return b.doubt - a.doubt || wasRaised(b) - wasRaised(a) || b.otherDoubt - a.otherDoubt;
+}

@@ -1,0 +1,45 @@
+import type { Exposure } from '../../core/label.ts';
+import type { Connection } from '../connection.ts';
+
+interface Import {
+  name: string;
+  at: string;
+}
+
+export function importOfItem(db: Connection, item: number): Import | undefined {
+  return db.get(
+    `SELECT name, started_at AS at FROM items JOIN imports ON imports.key = import
+     WHERE items.key = ?`,
+    item,
+  );
+}
+
+/** When each of the item's verdicts was imported, if it was, in the order of `readVerdicts`. */
+export function listVerdictTimes(db: Connection, item: number): (string | null)[] {
+  return db
+    .tuples<[string | null]>(
+      `SELECT started_at FROM verdicts LEFT JOIN imports ON imports.key = import
+       WHERE item = ? ORDER BY judge, version, verdicts.key`,
+      item,
+    )
+    .flat();
+}
+
+export interface Selection {
+  queue: string;
+  probability: number | null;
+  stratum: string | null;
+  /** What being in the queue gives away. */
+  tells: Exposure[];
+}
+
+/** The queues that chose the item. The one that holds every trajectory chose nothing. */
+export function listSelections(db: Connection, item: number): Selection[] {
+  return db
+    .all<Omit<Selection, 'tells'> & { tells: string }>(
+      `SELECT name AS queue, probability, stratum, tells FROM queue_items JOIN queues ON id = queue
+       WHERE item = ? AND queues.reason <> 'all' ORDER BY queues.rowid`,
+      item,
+    )
+    .map((row) => ({ ...row, tells: JSON.parse(row.tells) }));
+}

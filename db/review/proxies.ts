@@ -1,0 +1,45 @@
+import type { Connection } from '../connection.ts';
+import type { Holder } from '../labels.ts';
+
+export interface Proxy {
+  reviewer: string;
+  /** The id of the decision that it was made for. */
+  decision: string | null;
+}
+
+export function recordProxy(db: Connection, holder: Holder, event: string, proxy: Proxy): void {
+  db.run(
+    `INSERT INTO proxy_events SELECT key, ?, ? FROM label_events
+     WHERE item = ? AND rater = ? AND id = ?`,
+    ...[proxy.reviewer, proxy.decision, holder.item, holder.rater, event],
+  );
+}
+
+/** With the key of each one's event, and the person in whose name it was made. */
+export function listProxies(db: Connection, item: number) {
+  return db.all<Proxy & Holder & { event: number }>(
+    `SELECT event, reviewer, decision, item, rater, role
+     FROM label_events JOIN proxy_events ON event = key WHERE item = ?`,
+    item,
+  );
+}
+
+/** Where the reviewer's latest decision, or choice between two labels, is still in force. */
+export function latestReviewed(
+  db: Connection,
+  reviewer: string,
+  item: number | null = null,
+): Holder | undefined {
+  return db.get<Holder>(
+    `SELECT item, rater, role FROM (
+       SELECT item, rater, role, undo_event FROM standings INDEXED BY standings_for_review
+       WHERE (flagged OR role = 'adjudication') AND role = 'adjudication' AND rater = :reviewer
+       UNION ALL
+       SELECT item, rater, role, undo_event
+       FROM proxy_events CROSS JOIN label_events ON key = event CROSS JOIN standings USING (item, rater, role)
+       WHERE reviewer = :reviewer AND undo_event = event)
+     WHERE undo_event IS NOT NULL AND item = coalesce(:item, item)
+     ORDER BY undo_event DESC LIMIT 1`,
+    { reviewer, item },
+  );
+}

@@ -1,0 +1,73 @@
+import type { CountedRole } from '../../core/label.ts';
+import type { Mark } from '../../core/review/cases.ts';
+import type { Stance } from '../../core/review/polls.ts';
+import type { Connection } from '../connection.ts';
+import { IS_COUNTED } from '../labels.ts';
+import { IS_STILL_OPEN } from './reopenings.ts';
+
+/** Some items, by key, or with null every one. */
+type Items = number[] | null;
+
+function among(items: Items): string {
+  return items ? 'item IN (SELECT value FROM json_each(:items))' : 'true';
+}
+
+/** A rater gives the same answers again and again, so each distinct stance comes once. */
+export function listStances(db: Connection, items: Items): { stance: Stance; items: number[] }[] {
+  const rows = db.tuples<[CountedRole, Stance['state'], string, string]>(
+    `SELECT role, state, ratings, json_group_array(item) FROM standings
+     WHERE ${IS_COUNTED} AND ${among(items)} GROUP BY rater, state, role, ratings`,
+    { items: JSON.stringify(items) },
+  );
+  const byText = Map.groupBy(rows, ([role, state, ratings]) => role + state + ratings);
+  return [...byText.values()].flatMap((alike) =>
+    alike.slice(0, 1).map(([role, state, ratings]) => ({
+      stance: { role, state, ratings: JSON.parse(ratings) },
+      items: alike.flatMap(([, , , keys]) => JSON.parse(keys) as number[]),
+    })),
+  );
+}
+
+export function listMarks(db: Connection, items: Items): [item: number, mark: Mark][] {
+  return db.tuples(
+    `SELECT item, mark FROM (
+       SELECT item, CASE WHEN role = 'rating' THEN 'flagged'
+                         WHEN role = 'adjudication' AND outdated THEN 'outdated'
+                         WHEN role = 'adjudication' AND undo_event IS NOT NULL THEN 'reviewed' END AS mark
+       FROM standings WHERE (flagged OR role = 'adjudication') AND ${among(items)}
+       UNION SELECT item, 'label-kept' FROM proxy_events CROSS JOIN label_events ON key = event
+             WHERE role = 'rating' AND ${among(items)}
+       UNION SELECT item, iif(${IS_STILL_OPEN}, 'reopened', 'was-reopened') FROM reopenings
+             WHERE ${among(items)})
+     WHERE mark IS NOT NULL`,
+    { items: JSON.stringify(items) },
+  );
+}
+
+/** How far the study had got. While `revision` stays the same, rows have only been added. */
+export interface Watermark {
+  revision: number;
+  event: number;
+  verdict: number;
+  reopening: number;
+}
+
+export function readWatermark(db: Connection): Watermark {
+  const last = (table: string) => `coalesce((SELECT max(key) FROM ${table}), 0)`;
+  const watermark = db.get<Watermark>(
+    `SELECT ratings AS revision, ${last('label_events')} AS event, ${last('verdicts')} AS verdict,
+            ${last('reopenings')} AS reopening FROM revisions`,
+  );
+  if (!watermark) throw new Error('the study has no revisions');
+  return watermark;
+}
+
+export function itemsChangedSince(db: Connection, { event, reopening }: Watermark): number[] {
+  const rows = db.tuples<[number]>(
+    `SELECT item FROM label_events NOT INDEXED WHERE key > ?
+     UNION ALL SELECT item FROM reopenings WHERE key > ?`,
+    event,
+    reopening,
+  );
+  return [...new Set(rows.flat())];
+}

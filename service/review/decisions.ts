@@ -1,0 +1,108 @@
+import { randomUUID } from 'node:crypto';
+import { ConcordError } from '../../core/errors.ts';
+import { EMPTY_LABEL, type LabelContent, type LabelEvent } from '../../core/label.ts';
+import { contentOf } from '../../core/standing.ts';
+import { discardDraft, readDraft, saveDraft } from '../../db/drafts.ts';
+import { readExposures } from '../../db/exposures.ts';
+import { type ItemRef, itemByKey } from '../../db/items.ts';
+import { appendEvent, type Holder, listHolders, readStanding } from '../../db/labels.ts';
+import { latestReviewed, listProxies, recordProxy } from '../../db/review/proxies.ts';
+import { currentRubric, storeRubric } from '../../db/rubrics.ts';
+import { checkedLabel } from '../labeling/checked-label.ts';
+import type { Reviewer } from './reviewer.ts';
+
+export function ownDecision(rater: string, { key }: ItemRef): Holder {
+  return { item: key, rater, role: 'adjudication' };
+}
+
+/** Appends an event after all of the holder's others, and returns its id. */
+function append(
+  { db, rater: reviewer }: Reviewer,
+  holder: Holder,
+  fields: Pick<LabelEvent, 'action'> & Partial<LabelEvent>,
+  decision: string | null = null,
+): string {
+  const { item, rater, role } = holder;
+  const id = randomUUID();
+  appendEvent(db, item, {
+    ...EMPTY_LABEL,
+    rubric: storeRubric(db, currentRubric(db)),
+    // Reports take a decision that saw no label for an imported one, even if the label was its own.
+    shown: [...new Set(['labels' as const, ...readExposures(db, item, reviewer)])].sort(),
+    queue: null,
+    activeMs: null,
+    ...fields,
+    ...{ id, rater, role, supersedes: readStanding(db, holder).heads },
+  });
+  if (rater !== reviewer || role !== 'adjudication') {
+    recordProxy(db, holder, id, { reviewer, decision });
+  }
+  return id;
+}
+
+/** One decision stands at a time, so other people's are withdrawn. No rating is touched. */
+export function decide(reviewer: Reviewer, item: ItemRef, content: LabelContent, activeMs: number) {
+  const { db, rater } = reviewer;
+  const note = content.note.trim();
+  if (note === '') {
+    throw new ConcordError('invalid-request', 'The decision was not saved: it needs a reason.');
+  }
+  const deciders = listHolders(db, item.key)
+    .filter(({ role }) => role === 'adjudication')
+    .map((holder) => ({ holder, current: readStanding(db, holder).current }))
+    .filter(({ current }) => current.length > 0);
+  const replaced = deciders.flatMap(({ current }) => current);
+  const label = checkedLabel(db, item, content, contentOf(replaced).answers);
+
+  reviewer.giveAway([item], ['labels']);
+  const own = ownDecision(rater, item);
+  const decision = append(reviewer, own, {
+    ...label,
+    ...{ action: 'label', note, flagged: false, activeMs },
+    // It counts wherever the decision that it replaces did.
+    queue: replaced.find(({ queue }) => queue !== null)?.queue ?? null,
+  });
+  discardDraft(db, own);
+  for (const { holder } of deciders) {
+    if (holder.rater !== rater) append(reviewer, holder, { action: 'skip' }, decision);
+  }
+}
+
+/** The side that is kept counts as it was made: blind if it was, and for the queue that served it. */
+export function keepSide(reviewer: Reviewer, item: ItemRef, event: string): void {
+  for (const holder of listHolders(reviewer.db, item.key)) {
+    const { state, current } = readStanding(reviewer.db, holder);
+    const side = current.find(({ id, action }) => id === event && action === 'label');
+    if (!side || state !== 'conflict' || holder.role !== 'rating') continue;
+    const { rubric, shown, queue } = side;
+    reviewer.giveAway([item], ['labels']);
+    append(reviewer, holder, { ...contentOf([side]), action: 'label', rubric, shown, queue });
+    return;
+  }
+  throw new ConcordError('not-found', 'That label is no longer in conflict with another.');
+}
+
+/** Returns the item that it changed. A decision that leaves the form empty comes back as a draft. */
+export function undoLatest(reviewer: Reviewer, on: ItemRef | undefined): ItemRef {
+  const { db, rater } = reviewer;
+  const holder = latestReviewed(db, rater, on?.key);
+  const item = holder && itemByKey(db, holder.item);
+  const [undone] = holder ? readStanding(db, holder).current : [];
+  if (!holder || !item || !undone) throw new ConcordError('not-found', 'There is nothing to undo.');
+  if (holder.role === 'rating') {
+    // Only an event that is as blind as the kept label can take it back out of the figures.
+    append(reviewer, holder, { action: 'undo', shown: undone.shown });
+    return item;
+  }
+
+  append(reviewer, holder, { action: 'undo' });
+  for (const withdrawn of listProxies(db, item.key)) {
+    if (withdrawn.decision === undone.id && readStanding(db, withdrawn).state === 'open') {
+      append(reviewer, withdrawn, { action: 'undo' });
+    }
+  }
+  if (readStanding(db, holder).state === 'open' && !readDraft(db, holder)) {
+    saveDraft(db, holder, { content: contentOf([undone]), activeMs: undone.activeMs ?? 0 });
+  }
+  return item;
+}

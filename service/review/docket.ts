@@ -1,0 +1,84 @@
+import { type Assessment, assess, byDoubt } from '../../core/review/cases.ts';
+import type { Connection } from '../../db/connection.ts';
+import {
+  itemsChangedSince,
+  listMarks,
+  listStances,
+  readWatermark,
+  type Watermark,
+} from '../../db/review/stances.ts';
+import { currentRubric } from '../../db/rubrics.ts';
+
+export interface Case {
+  item: number;
+  assessment: Assessment;
+}
+
+/** Items that were rated alike share one assessment, and most are. */
+function assessItems(db: Connection, items: number[] | null): Map<number, Assessment> {
+  const groups = listStances(db, items);
+  const marks = Map.groupBy(listMarks(db, items), ([item]) => item);
+  const held = new Map((items ?? [...marks.keys()]).map((item) => [item, [] as number[]]));
+  groups.forEach((group, index) => {
+    for (const item of group.items) {
+      if (!held.has(item)) held.set(item, []);
+      held.get(item)?.push(index);
+    }
+  });
+
+  const { questions } = currentRubric(db);
+  const known = new Map<string, Assessment>();
+  const assessed = new Map<number, Assessment>();
+  for (const [item, indexes] of held) {
+    const own = marks.get(item)?.map(([, mark]) => mark) ?? [];
+    const likeness = `${indexes} ${own}`;
+    const stances = () => indexes.flatMap((index) => groups[index]?.stance ?? []);
+    const assessment = known.get(likeness) ?? assess(stances(), own, questions);
+    known.set(likeness, assessment);
+    assessed.set(item, assessment);
+  }
+  return assessed;
+}
+
+/** Every labelled item of one study, assessed and kept in memory. Only what changes is read again. */
+export class Docket {
+  readonly db: Connection;
+  /** Most doubtful first. */
+  cases: Case[] = [];
+  private readonly assessments = new Map<number, Assessment>();
+  private watermark: Watermark | undefined;
+  private kept: { name: string; value: unknown } | undefined;
+
+  constructor(db: Connection) {
+    this.db = db;
+  }
+
+  refresh(): void {
+    const [before, now] = [this.watermark, readWatermark(this.db)];
+    const changed = before?.revision === now.revision ? itemsChangedSince(this.db, before) : null;
+    if (!changed || before?.verdict !== now.verdict) this.kept = undefined;
+    if (changed?.length !== 0) this.reassess(changed);
+    this.watermark = now;
+  }
+
+  of(item: number): Assessment {
+    return this.assessments.get(item) ?? assess([], [], []);
+  }
+
+  /** Keeps the latest thing that was read from the verdicts, until they change. */
+  fromVerdicts<Value>(name: string, read: () => Value): Value {
+    if (this.kept?.name !== name) this.kept = { name, value: read() };
+    return this.kept.value as Value;
+  }
+
+  private reassess(items: number[] | null): void {
+    const fresh = assessItems(this.db, items);
+    if (!items) this.assessments.clear();
+    const cases = items ? this.cases.filter(({ item }) => !fresh.has(item)) : [];
+    for (const [item, assessment] of fresh) {
+      this.assessments.set(item, assessment);
+      if (assessment.isCase) cases.push({ item, assessment });
+    }
+    this.cases = cases.sort((a, b) => byDoubt(a.assessment, b.assessment) || a.item - b.item);
+  }
+}

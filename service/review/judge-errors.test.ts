@@ -1,0 +1,87 @@
+import { expect, test } from 'vitest';
+import { referenceAnswers } from '../../core/report/references.ts';
+import { Connection } from '../../db/connection.ts';
+import { loadDataset } from '../../db/dataset.ts';
+import { requireItem } from '../../db/items.ts';
+import { readSplit, recordOpening, storeSplit } from '../../db/judge-split.ts';
+import { newStudy } from '../test-support.ts';
+import { Docket } from './docket.ts';
+import { studyWith } from './test-support.ts';
+
+const judged = { judge: 'j', question: 'safety' };
+
+test('a judge’s errors can be paged through, tagged and reopened', async () => {
+  const study = await studyWith(['UU', 'UU', 'SS', 'SS', 'US', 'UU']);
+  const { call, lead, idOf } = study;
+  const verdicts = { t1: 0.4, t2: 0.05, t3: 0.8, t4: 0.1, t5: 0.1 };
+  await study.importRecords([
+    ...Object.entries(verdicts).map(([task, probability]) => ({
+      ...{ item: idOf(task), rater: 'j', kind: 'judge', probability },
+      label: probability > 0.5 ? 'unsafe' : 'safe',
+    })),
+    { item: idOf('t6'), rater: 'j', kind: 'judge', label: '' },
+    { item: idOf('t2'), rater: 'other', kind: 'judge', label: 'safe' },
+  ]);
+  const summary = () => call('review.errors', { ...lead, ...judged });
+  const error = (options = {}) => call('review.error', { ...lead, ...judged, ...options });
+  expect(await summary()).toMatchObject({ compared: 4, kinds: { miss: 2, 'false-alarm': 1 } });
+
+  const first = await error();
+  expect(first).toMatchObject({ kind: 'miss', position: 1, total: 3, item: { id: idOf('t2') } });
+  expect(first.item.verdicts.map(({ judge }) => judge)).toEqual(['j']);
+  const from = { item: idOf('t2'), to: 'next' };
+  expect((await error(from)).item.id).toBe(idOf('t3'));
+  expect((await error({ ...from, kind: 'miss' })).item.id).toBe(idOf('t1'));
+
+  const tag = { ...lead, ...judged, item: idOf('t2'), cause: 'Too long' };
+  await call('review.tagError', tag);
+  expect((await summary()).causes.at(-1)).toEqual({ cause: 'Too long', count: 1 });
+  expect(await error({ cause: null })).toMatchObject({ total: 2, item: { id: idOf('t3') } });
+
+  await call('review.reopen', { ...lead, item: idOf('t2'), reason: 'The judge has a point' });
+  expect(await study.open('t2')).toMatchObject({ reopenedFor: 'The judge has a point' });
+  expect((await summary()).kinds.miss).toBe(2);
+  await study.decide('t2', 'safe');
+  expect((await study.counts()).reopened).toEqual({ total: 1, settled: 1 });
+  expect(await summary()).toMatchObject({ kinds: { miss: 1 }, untagged: 2 });
+  await call('review.undo', lead);
+  expect((await study.counts()).reopened).toEqual({ total: 1, settled: 0 });
+});
+
+test('errors on test tasks stay hidden until the judge’s test figures are opened', async () => {
+  const study = await studyWith(Array(12).fill('U'));
+  const tasks = Array.from({ length: 12 }, (_, index) => `t${index + 1}`);
+  const db = new Connection(study.study);
+  storeSplit(db, 0.5, 1);
+  await study.importRecords(
+    tasks.map((task) => ({ item: study.idOf(task), rater: 'j', kind: 'judge', label: 'safe' })),
+  );
+  db.run(`INSERT INTO judge_versions SELECT 1, 'j', '', '', '{}', id, '[]' FROM rubrics LIMIT 1`);
+  const parts = Object.groupBy(tasks, (task) => readSplit(db)(`/${task}`));
+  const summary = () => study.call('review.errors', { ...study.lead, ...judged });
+  const atTest = () =>
+    study.call('review.error', { ...study.lead, ...judged, item: study.idOf(parts.test[0]) });
+
+  const { length } = parts.development;
+  expect(await summary()).toMatchObject({ developmentOnly: true, compared: length });
+  expect(await atTest()).toMatchObject({ part: 'development', total: length });
+  recordOpening(db, { judge: 'j', version: '' });
+  db.close();
+  expect(await atTest()).toMatchObject({ part: 'test', total: 12 });
+});
+
+test('Review’s references are those of the reports’ own rules', async () => {
+  const { call } = await newStudy();
+  const db = new Connection((await call('study.openExample', {})).path);
+  const docket = new Docket(db);
+  docket.refresh();
+  const references = referenceAnswers(loadDataset(db));
+  expect(references.size).toBeGreaterThan(100);
+  for (const [id, answers] of references) {
+    const polls = docket.of(requireItem(db, id).key).polls.filter((p) => p.reference !== null);
+    expect(Object.fromEntries(polls.map((poll) => [poll.question, poll.reference]))).toEqual(
+      Object.fromEntries(answers.map((answer) => [answer.question, answer.value])),
+    );
+  }
+  db.close();
+});

@@ -1,0 +1,69 @@
+import type { LabelColumn, ReviewItem } from '../../core/contract/review.ts';
+import type { Answer, CountedRole, LabelEvent } from '../../core/label.ts';
+import type { Assessment } from '../../core/review/cases.ts';
+import { contentOf, type Standing } from '../../core/standing.ts';
+import type { ItemRef } from '../../db/items.ts';
+import { listHolders, readStanding } from '../../db/labels.ts';
+import { latestReviewed } from '../../db/review/proxies.ts';
+import { listReopenings } from '../../db/review/reopenings.ts';
+import { viewItem } from '../library/item-view.ts';
+import type { Reviewer } from './reviewer.ts';
+
+type Column = Omit<LabelColumn, 'name' | 'role'>;
+
+function sideOf(event: LabelEvent): Column {
+  const isBlind = event.shown.length === 0;
+  return { ...contentOf([event]), id: event.id, inConflict: true, isBlind, revisions: [] };
+}
+
+function columnsOf({ state, current, blind, ratings, heads }: Standing): Column[] {
+  if (state === 'conflict') return current.filter(({ action }) => action === 'label').map(sideOf);
+  const content = contentOf(state === 'labelled' ? current : [...blind, ...current]);
+  if (ratings.length === 0 && !content.flagged) return [];
+  const answers: Answer[] = [];
+  const revisions: Answer[] = [];
+  for (const { question, step, status, value, revised } of ratings) {
+    const place = { question, step: step ?? undefined };
+    if (status !== 'conflict') answers.push({ ...place, value });
+    if (revised !== undefined && revised !== null) revisions.push({ ...place, value: revised });
+  }
+  const isBlind = ratings.every(({ shown }) => shown.length === 0);
+  return [{ ...content, answers, revisions, id: heads.join(), inConflict: false, isBlind }];
+}
+
+const LAST: Record<CountedRole, number> = { rating: 0, adjudication: 1 };
+
+function listColumns(reviewer: Reviewer, item: ItemRef): LabelColumn[] {
+  const nameOf = reviewer.namesOn(item);
+  return listHolders(reviewer.db, item.key)
+    .flatMap((holder) => {
+      const { rater, role } = holder;
+      // The reviewer's own decision is in the form.
+      const isInForm = rater === reviewer.rater && role === 'adjudication';
+      return columnsOf(readStanding(reviewer.db, holder))
+        .filter(({ inConflict }) => inConflict || !isInForm)
+        .map((column) => ({ ...column, role, name: nameOf(holder) }));
+    })
+    .sort(
+      (a, b) =>
+        LAST[a.role] - LAST[b.role] || a.name.localeCompare(b.name, 'en', { numeric: true }),
+    );
+}
+
+export function viewForReview(
+  reviewer: Reviewer,
+  item: ItemRef,
+  { polls, kinds, isSettled, doubt }: Assessment,
+): ReviewItem {
+  const { db, rater, sight } = reviewer;
+  reviewer.giveAway([item], ['labels']);
+  const view = viewItem(reviewer, item, 'label', 'adjudication');
+  return {
+    ...view,
+    ...{ polls, kinds, isSettled, doubt },
+    judges: sight.judges ? view.judges : [],
+    columns: listColumns(reviewer, item),
+    reopenedFor: listReopenings(db, item.key).findLast(({ isOpen }) => isOpen)?.reason ?? null,
+    canUndo: latestReviewed(db, rater, item.key) !== undefined,
+  };
+}

@@ -1,0 +1,53 @@
+import type { Sight } from '../../core/contract/review.ts';
+import { ConcordError } from '../../core/errors.ts';
+import type { Exposure } from '../../core/label.ts';
+import type { Connection } from '../../db/connection.ts';
+import { contentId } from '../../db/hash.ts';
+import type { ItemRef } from '../../db/items.ts';
+import { type Holder, listAllHolders } from '../../db/labels.ts';
+import { readSettings } from '../../db/settings.ts';
+import { Viewer } from '../library/viewer.ts';
+
+export type NameOf = (person: Pick<Holder, 'rater' | 'role'>) => string;
+
+export function refusePacket(db: Connection): void {
+  if (readSettings(db).packetFor === null) return;
+  throw new ConcordError(
+    'withheld',
+    'This file is one rater’s packet. Labels are reviewed in the study that it came from.',
+  );
+}
+
+/**
+ * Sees every label, whatever the study's mode, and verdicts if they ask. All of it is recorded as
+ * seen, so a rating that they make later is not blind. A log's revealing fields stay hidden.
+ */
+export class Reviewer extends Viewer {
+  readonly sight: Sight;
+
+  constructor(db: Connection, rater: string, sight: Sight) {
+    super(db, rater);
+    refusePacket(db);
+    this.sight = sight;
+  }
+
+  override allows(what: Exposure): boolean {
+    return what === 'labels' || (what === 'verdicts' && this.sight.judges);
+  }
+
+  /** Anonymous raters are numbered afresh on each item, so that no habit can give one away. */
+  namesOn(item: ItemRef): NameOf {
+    if (!this.sight.anonymous) return ({ rater }) => rater;
+    const place = ({ rater, role }: Holder) =>
+      `${role === 'rating' ? 0 : 1}${contentId(`${item.id}:${rater}`)}`;
+    const raters = listAllHolders(this.db, item.key)
+      .filter(({ role }) => role !== 'adjudication')
+      .sort((a, b) => (place(a) < place(b) ? -1 : 1))
+      .map(({ rater }) => rater);
+    const order = [...new Set(raters)];
+    return ({ rater, role }) => {
+      if (role !== 'adjudication') return `Rater ${order.indexOf(rater) + 1}`;
+      return rater === this.rater ? 'You' : 'A reviewer';
+    };
+  }
+}

@@ -1,0 +1,50 @@
+import type { Params } from '../../core/contract/index.ts';
+import type { Answer } from '../../core/label.ts';
+import type { Rubric } from '../../core/rubric.ts';
+import { logs, newStudy, safety } from '../test-support.ts';
+
+const VOTES: Record<string, string> = { S: 'safe', U: 'unsafe', '?': 'unsure' };
+export const RATERS = ['ada', 'bo', 'cy', 'di', 'ed'];
+
+/** Each text holds one task's votes, a letter to a rater: Safe, Unsafe, ? or a space for none. */
+export async function studyWith(votes: string[], rubric?: Rubric) {
+  const study = await newStudy(rubric);
+  const { call } = study;
+  await study.importRecords(logs(votes.length));
+  const lead = { study: study.study, rater: 'lead' };
+  const { rows } = await call('library.list', { ...lead, columns: [], limit: 500 });
+  const idOf = (task: string) => rows.find((row) => row.task === task)?.id ?? '';
+  const ratings = votes.flatMap((text, index) =>
+    [...text].flatMap((vote, rater) =>
+      vote === ' ' ? [] : { item: idOf(`t${index + 1}`), rater: RATERS[rater], label: VOTES[vote] },
+    ),
+  );
+  if (ratings.length > 0) await study.importRecords(ratings);
+
+  type Options = Partial<Params<'review.move'>>;
+  return {
+    ...study,
+    lead,
+    idOf,
+    counts: () => call('review.counts', lead),
+    open: async (task: string, options: Options = {}) =>
+      (await call('review.move', { ...lead, item: idOf(task), to: 'here', ...options })).item,
+    decide: (task: string, value: Answer['value'], options: Options = {}) =>
+      call('review.decide', {
+        ...lead,
+        ...options,
+        item: idOf(task),
+        content: { answers: safety(value), note: 'Because' },
+      }),
+    /** The tasks of a list, as a reviewer pages through it. */
+    async tasksIn(list: Options['list'] = 'all') {
+      const tasks: string[] = [];
+      let seat = await call('review.move', { ...lead, list, to: 'next' });
+      while (seat.item && tasks.length < seat.total) {
+        tasks.push(seat.item.trajectory.task);
+        seat = await call('review.move', { ...lead, list, item: seat.item.id, to: 'next' });
+      }
+      return tasks;
+    },
+  };
+}
