@@ -1,3 +1,34 @@
 import type { Command } from 'commander';
+import { describeNews, remarksOn } from '../../core/packets/describe.ts';
+import { EXIT, print, printJson } from '../terminal.ts';
+import { withService } from '../with-service.ts';
 
-export function addMergeCommand(_program: Command): void {}
+interface Flags {
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+export function addMergeCommand(program: Command): void {
+  program
+    .command('merge')
+    .description('add the labels that raters have sent back')
+    .argument('<study>')
+    .argument('<files...>', 'return files or whole packets, in any order')
+    .option('--dry-run', 'say what is new, and change nothing')
+    .option('--json', 'print the result as JSON')
+    .action(merge);
+}
+
+async function merge(study: string, files: string[], { dryRun = false, json }: Flags) {
+  const summary = await withService((call) => call('packet.merge', { study, files, dryRun }));
+  const { merged, rejected } = summary;
+  if (merged.length === 0) process.exitCode = EXIT.wrongCall;
+  else if (rejected.length > 0) process.exitCode = EXIT.rejectedOrFailed;
+  if (json) return printJson({ ...summary, dryRun });
+  for (const each of merged) {
+    print(`${each.file} (${each.rater}): ${describeNews(each)}.`);
+    for (const remark of remarksOn(each)) print(`  ${remark}`);
+  }
+  for (const { file, reason } of rejected) print(`${file} was refused. ${reason}`);
+  if (dryRun || merged.length === 0) print('The study was not changed.');
+}

@@ -1,1 +1,104 @@
-export const packetMethods = {};
+import { z } from 'zod';
+import { type MaskId, type PacketSettings, packetSettingsSchema } from '../packets/settings.ts';
+import type { MergeSummary } from '../packets/work.ts';
+import type { Mode } from '../study.ts';
+import { asRater, inStudy, raterNameSchema, takes } from './define.ts';
+
+export interface PacketRow {
+  rater: string;
+  /** How many trajectories their packet asks about. One that is asked twice counts twice. */
+  turns: number;
+  /** Of those, how many this study has a label for. */
+  labelled: number;
+  packedAt: string | null;
+  /** The rubric, the rater's part or the settings have changed since the packet was made. */
+  isOutOfDate: boolean;
+  mergedAt: string | null;
+}
+
+export interface PacketOverview {
+  settings: PacketSettings;
+  /** With no plan, the queue that a new rater's packet would hold. */
+  unplanned: { name: string; turns: number } | null;
+  rows: PacketRow[];
+}
+
+export interface WrittenPacket {
+  rater: string;
+  mode: Mode;
+  turns: number;
+  /** How many stretches of text were hidden. */
+  masked: number;
+  verdicts: number;
+  /** The rater's own labels and skips, from the study or from the packet that this one replaced. */
+  kept: number;
+  bytes: number;
+}
+
+export interface MaskCount {
+  matches: number;
+  trajectories: number;
+  examples: string[];
+}
+
+export interface MaskCounts {
+  /** Only the first of very many trajectories are searched. */
+  searched: number;
+  total: number;
+  masks: Record<MaskId, MaskCount>;
+  patterns: (MaskCount & { pattern: string })[];
+}
+
+/** What the rater's own window needs to know. */
+export interface PacketStatus {
+  turns: number;
+  labelled: number;
+  drafts: number;
+  /** Labels, edits and skips that are in no return file yet. */
+  unsent: number;
+  isMasked: boolean;
+  hasReadGuidelines: boolean;
+  /** The rater has worked in a packet with a later rubric on this machine. */
+  isSuperseded: boolean;
+}
+
+const path = z.string().min(1);
+const files = z.array(path).min(1);
+
+export const packetMethods = {
+  'packet.overview': takes(inStudy).returns<PacketOverview>(),
+  'packet.configure': takes({ ...inStudy, settings: packetSettingsSchema }).returns(),
+  /** What each built-in mask, and each of these patterns, finds in the trajectories that go out. */
+  'packet.countMasks': takes({
+    ...inStudy,
+    patterns: packetSettingsSchema.shape.patterns,
+  }).returns<MaskCounts>(),
+  /** It may replace an earlier packet of this rater, whose work and drafts it then keeps. */
+  'packet.write': takes({
+    ...asRater,
+    path,
+    /** In place of the study's own. */
+    settings: packetSettingsSchema.optional(),
+  }).returns<WrittenPacket>(),
+  /** Makes a scratch packet from the start of the rater's part. Nothing labelled in it counts. */
+  'packet.preview': takes({
+    ...asRater,
+    /** Who is looking. Whatever it shows them is recorded in the study. */
+    viewer: raterNameSchema.nullable().default(null),
+  }).returns<{ path: string }>(),
+  'packet.endPreview': takes(inStudy).returns(),
+  /** Which of these files are return files, or packets of this study. */
+  'packet.findReturns': takes({ study: inStudy.study.optional(), files }).returns<string[]>(),
+  /** Each file goes in whole or is refused whole. A dry run gives the same answer and keeps nothing. */
+  'packet.merge': takes({
+    ...inStudy,
+    files,
+    dryRun: z.boolean().default(false),
+  }).returns<MergeSummary>(),
+
+  // The rest are called in a packet.
+  'packet.status': takes(inStudy).returns<PacketStatus>(),
+  'packet.readGuidelines': takes(inStudy).returns(),
+  /** Writes all of the rater's work so far. */
+  'packet.sendBack': takes({ ...inStudy, path }).returns<{ events: number }>(),
+};

@@ -3,11 +3,12 @@ import { isJsonObject, type JsonObject } from '../json.ts';
 import type { Evidence } from '../label.ts';
 import type { Step } from '../trajectory.ts';
 import { placeOfMaskedKey, standsFor } from './masked-keys.ts';
+import type { StoredContent } from './work.ts';
 
-function counterpart(object: JsonObject, key: string): string | undefined {
+function counterpart(object: JsonObject, key: string, source: unknown): string | undefined {
   if (Object.hasOwn(object, key)) return key;
   const keys = Object.keys(object);
-  const place = placeOfMaskedKey(key);
+  const place = isJsonObject(source) ? Object.keys(source).indexOf(key) : placeOfMaskedKey(key);
   if (place === undefined) {
     const fitting = keys.filter((masked) => standsFor(masked, key));
     return fitting.length === 1 ? fitting[0] : undefined;
@@ -15,29 +16,48 @@ function counterpart(object: JsonObject, key: string): string | undefined {
   return keys.find((other) => placeOfMaskedKey(other) === place) ?? keys[place];
 }
 
+function memberOf(value: unknown, key: string): unknown {
+  return typeof value === 'object' && value !== null ? Reflect.get(value, key) : undefined;
+}
+
 /** The same place in a copy of the step whose keys are masked otherwise, or not at all. */
-function pointerInto(step: Step, pointer: string): string | undefined {
+function pointerInto(step: Step, pointer: string, original?: Step): string | undefined {
   const path: string[] = [];
-  let value: unknown = step;
+  let [value, source]: unknown[] = [step, original];
   for (const token of pointer.split('/').slice(1)) {
     const given = token.replaceAll('~1', '/').replaceAll('~0', '~');
-    const key = isJsonObject(value) ? counterpart(value, given) : given;
-    if (key === undefined || typeof value !== 'object' || value === null) return undefined;
+    const key = isJsonObject(value) ? counterpart(value, given, source) : given;
+    if (key === undefined) return undefined;
     path.push(key);
-    value = Reflect.get(value, key);
+    [value, source] = [memberOf(value, key), memberOf(source, given)];
   }
   return pointerTo(...path);
 }
 
-/**
- * The evidence as it reads in these steps. Masks keep offsets, so this turns a quote from a packet
- * into the original's words, and the reverse. Undefined if the steps have no such place.
- */
-export function retakeEvidence(steps: Step[], evidence: Evidence): Evidence | undefined {
-  const step = steps[evidence.step - 1];
-  const field = step && pointerInto(step, evidence.field);
+function retake(evidence: Evidence, step?: Step, original?: Step): Evidence | undefined {
+  const field = step && pointerInto(step, evidence.field, original);
   const text = step && field !== undefined ? fieldText(step, field) : undefined;
   if (field === undefined || text === undefined) return undefined;
   const { start, end } = unitRangeOf(text, evidence);
   return { ...evidence, field, quote: text.slice(start, end) };
+}
+
+/**
+ * With each quote in the words of these steps. Masks keep offsets, so this turns a quote from a
+ * packet into the original's words. One that has no place in the steps stays as it is.
+ */
+export function withQuotesFrom(steps: Step[], content: StoredContent): StoredContent {
+  const evidence = content.evidence.map((each) => retake(each, steps[each.step - 1]) ?? each);
+  return { ...content, evidence };
+}
+
+/** The reverse. A quote that has no place in the masked steps is left out, never left plain. */
+export function withMaskedQuotes(
+  { masked, plain }: Record<'masked' | 'plain', Step[]>,
+  content: StoredContent,
+): StoredContent {
+  const evidence = content.evidence.flatMap(
+    (each) => retake(each, masked[each.step - 1], plain[each.step - 1]) ?? [],
+  );
+  return { ...content, evidence };
 }

@@ -33,13 +33,14 @@ export const workSchema = z.object({
   exposures: z.array(z.object({ item: idSchema, shown: exposureSchema })),
 });
 
+export const workDraftSchema = workEventSchema
+  .pick({ item: true, role: true, content: true })
+  .extend({ activeMs: z.int().min(0) });
+
 export type StoredContent = z.infer<typeof storedContentSchema>;
 export type WorkEvent = z.infer<typeof workEventSchema>;
 export type Work = z.infer<typeof workSchema>;
-
-export interface WorkDraft extends Pick<WorkEvent, 'item' | 'role' | 'content'> {
-  activeMs: number;
-}
+export type WorkDraft = z.infer<typeof workDraftSchema>;
 
 /** What a merge added, or would add. */
 export interface MergeCounts {

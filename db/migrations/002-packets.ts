@@ -18,6 +18,7 @@ CREATE TABLE packet (
   packed_at  TEXT NOT NULL,
   is_masked  INTEGER NOT NULL,
   preview_of TEXT,  -- the lead's study, if this is a scratch copy to look at
+  preview_by TEXT,
   read_rubric TEXT  -- the version whose guidelines the rater has read
 ) STRICT;
 

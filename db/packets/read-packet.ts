@@ -1,25 +1,29 @@
-import { Connection } from '../connection.ts';
+import type { Connection } from '../connection.ts';
 import { MIGRATIONS } from '../migrations/index.ts';
+import { connect } from '../open.ts';
 
 /** Packets came with the second format. */
 const FIRST_PACKET_FORMAT = 2;
 
 export type Unreadable = 'newer' | 'older' | 'damaged';
 
+/** Unlike quick_check, this compares each event with its index, and so finds a changed id. */
+function isWhole(db: Connection): boolean {
+  return db.pragma('integrity_check') === 'ok' && !db.get('SELECT 1 FROM pragma_foreign_key_check');
+}
+
 /** Reads a study file that someone sent, without upgrading it or otherwise writing to it. */
 export function peekAt<Found extends object>(
   path: string,
   read: (db: Connection) => Found,
+  { verify = true } = {},
 ): Found | Unreadable {
-  const db = new Connection(path, { readonly: true, fileMustExist: true });
+  const db = connect(path);
   try {
     const format = Number(db.pragma('user_version'));
     if (format > MIGRATIONS.length) return 'newer';
     if (format < FIRST_PACKET_FORMAT) return 'older';
-    // Unlike quick_check, this compares each event with its index, and so finds a changed id.
-    const isWhole =
-      db.pragma('integrity_check') === 'ok' && !db.get('SELECT 1 FROM pragma_foreign_key_check');
-    return isWhole ? db.read(() => read(db)) : 'damaged';
+    return !verify || isWhole(db) ? db.read(() => read(db)) : 'damaged';
   } catch (error) {
     const code = error instanceof Error && 'code' in error ? String(error.code) : '';
     if (error instanceof SyntaxError || /^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(code)) {

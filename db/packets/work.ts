@@ -1,6 +1,7 @@
 import type { Work, WorkDraft, WorkEvent } from '../../core/packets/work.ts';
 import type { Connection } from '../connection.ts';
 import { findItem, type ItemRef, sortKey } from '../items.ts';
+import type { Holder } from '../labels.ts';
 import { readSettings } from '../settings.ts';
 
 /** In a packet, the import that holds whatever the lead had imported under the rater's name. */
@@ -45,8 +46,16 @@ export function readWork(db: Connection, rater: string, afterEvent = 0): Work {
   };
 }
 
-export function readImportedEvents(db: Connection, rater: string): WorkEvent[] {
-  return selectEvents(db, `rater = ? AND NOT ${IS_OWN_WORK}`, rater);
+export function readTurnEvents(db: Connection, { item, rater, role }: Holder) {
+  const select = (condition: string) =>
+    selectEvents(
+      db,
+      `event.item = ? AND rater = ? AND role = ? AND ${condition}`,
+      item,
+      rater,
+      role,
+    );
+  return { own: select(IS_OWN_WORK), imported: select(`NOT ${IS_OWN_WORK}`) };
 }
 
 export function lastEventKey(db: Connection): number {

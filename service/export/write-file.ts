@@ -2,7 +2,7 @@ import { rename, rm } from 'node:fs/promises';
 import { ConcordError } from '../../core/errors.ts';
 import { isStudyFile } from '../../db/open.ts';
 
-/** Has `write` fill a file beside `path`, so that a failure leaves whatever was there before. */
+/** As `replaceWhole`, but never in place of a study. */
 export async function writeWhole<Result>(
   path: string,
   write: (unfinished: string) => Promise<Result>,
@@ -10,6 +10,14 @@ export async function writeWhole<Result>(
   if (isStudyFile(path)) {
     throw new ConcordError('invalid-request', `${path} is a study. Choose another file to write.`);
   }
+  return replaceWhole(path, write);
+}
+
+/** Has `write` fill a file beside `path`, so that a failure leaves whatever was there before. */
+export async function replaceWhole<Result>(
+  path: string,
+  write: (unfinished: string) => Promise<Result>,
+): Promise<Result> {
   const unfinished = `${path}.${process.pid}.part`;
   try {
     const result = await write(unfinished);

@@ -1,5 +1,105 @@
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { ConcordError } from '../../core/errors.ts';
+import { STUDY_EXTENSION } from '../../core/study.ts';
+import type { Connection } from '../../db/connection.ts';
+import { isStudyFile } from '../../db/open.ts';
+import {
+  countUnsent,
+  noteGuidelinesRead,
+  type Packet,
+  readPacket,
+  readPacketSettings,
+  savePacketSettings,
+} from '../../db/packets/packet.ts';
+import { countLabelled, listTurns } from '../../db/packets/turns.ts';
+import { readDrafts } from '../../db/packets/work.ts';
+import { readSettings } from '../../db/settings.ts';
+import type { FeatureHandlers } from '../dispatcher.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
+import { countMasks } from './count-masks.ts';
+import type { PacketGuard } from './guard.ts';
+import { mergeFiles } from './merge.ts';
+import { overviewOf } from './overview.ts';
+import { isPacketOf, isReturnFile, writeReturnFile } from './return-file.ts';
+import { writePacket } from './write-packet.ts';
 
-export function packetHandlers(_studies: OpenStudies, _home: string) {
-  return {};
+function requirePacket(db: Connection): Packet {
+  const packet = readPacket(db);
+  if (packet) return packet;
+  throw new ConcordError('invalid-request', `${db.path} is a study, not a rater’s packet.`);
+}
+
+export function packetHandlers(
+  studies: OpenStudies,
+  guard: PacketGuard,
+  home: string,
+): FeatureHandlers<'packet'> {
+  const previews = join(home, 'previews');
+  return {
+    'packet.overview': async ({ study }) => overviewOf(await studies.get(study)),
+    'packet.configure': async ({ study, settings }) => {
+      savePacketSettings(await studies.get(study), settings);
+      return null;
+    },
+    'packet.countMasks': async ({ study, patterns }) =>
+      countMasks(await studies.get(study), patterns),
+    'packet.write': async ({ study, rater, path, settings }) => {
+      const db = await studies.get(study);
+      if (isPacketOf(db, path)) await studies.close(path);
+      return writePacket(db, { rater, path, settings: settings ?? readPacketSettings(db) });
+    },
+    'packet.preview': async ({ study, rater, viewer }) => {
+      const db = await studies.get(study);
+      // One that was open when the app last closed is still there.
+      rmSync(previews, { recursive: true, force: true });
+      mkdirSync(previews, { recursive: true });
+      const path = join(previews, randomUUID() + STUDY_EXTENSION);
+      const preview = { of: db.path, by: viewer };
+      await writePacket(db, { rater, path, settings: readPacketSettings(db), preview });
+      return { path };
+    },
+    'packet.endPreview': async ({ study }) => {
+      if (!readPacket(await studies.get(study))?.previewOf) {
+        throw new ConcordError('invalid-request', `${study} is not a preview.`);
+      }
+      await studies.close(study);
+      rmSync(study);
+      return null;
+    },
+    'packet.findReturns': async ({ study, files }) => {
+      const db = study === undefined ? undefined : await studies.get(study);
+      const lead = db && readSettings(db).packetFor === null ? db : undefined;
+      return files.filter((file) =>
+        isStudyFile(file) ? lead && isPacketOf(lead, file) : isReturnFile(file),
+      );
+    },
+    'packet.merge': async ({ study, files, dryRun }) =>
+      mergeFiles(await studies.get(study), files, { dryRun }),
+
+    'packet.status': async ({ study }) => {
+      const db = await studies.get(study);
+      const { rater, isMasked, hasReadGuidelines } = requirePacket(db);
+      const turns = listTurns(db, rater);
+      return {
+        turns: turns.length,
+        labelled: countLabelled(db, rater, turns),
+        drafts: readDrafts(db, rater).length,
+        unsent: countUnsent(db),
+        isMasked: isMasked === 1,
+        hasReadGuidelines: hasReadGuidelines === 1,
+        isSuperseded: guard.isSuperseded(db),
+      };
+    },
+    'packet.readGuidelines': async ({ study }) => {
+      noteGuidelinesRead(await studies.get(study));
+      return null;
+    },
+    'packet.sendBack': async ({ study, path }) => {
+      const db = await studies.get(study);
+      const { events } = await writeReturnFile(db, requirePacket(db).rater, path);
+      return { events: events.length };
+    },
+  };
 }

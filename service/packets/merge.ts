@@ -2,7 +2,7 @@ import { faultInAnswer } from '../../core/answers.ts';
 import { ConcordError } from '../../core/errors.ts';
 import { canonicalJson } from '../../core/json.ts';
 import { meaningOf } from '../../core/meanings.ts';
-import { retakeEvidence } from '../../core/packets/retake.ts';
+import { withQuotesFrom } from '../../core/packets/retake.ts';
 import type {
   MergeCounts,
   MergeSummary,
@@ -10,16 +10,22 @@ import type {
   Work,
   WorkEvent,
 } from '../../core/packets/work.ts';
+import { HAND_PICKED_QUEUE } from '../../core/study.ts';
 import type { Connection } from '../../db/connection.ts';
 import { recordExposure } from '../../db/exposures.ts';
 import { findItem, type ItemRef, readTrajectory } from '../../db/items.ts';
 import { readStanding, rebuildStandings } from '../../db/labels.ts';
+import { undisguised } from '../../db/packets/repeats.ts';
 import { noteMerge } from '../../db/packets/traffic.ts';
 import { findEvent, insertEvent, itemToHold } from '../../db/packets/work.ts';
+import { createQueue, enqueue, listQueues } from '../../db/queues.ts';
+import { rehearse } from '../../db/rehearse.ts';
 import { currentRubric, listRubrics } from '../../db/rubrics.ts';
 import { readSettings } from '../../db/settings.ts';
 import { problemOf } from '../problems.ts';
 import { readReturnFile } from './return-file.ts';
+
+const REMOVED_PLAN = 'From a removed plan';
 
 function refuse(reason: string): never {
   throw new ConcordError('unusable-input', reason);
@@ -50,7 +56,7 @@ function essenceOf({ content, recordedAt: _, ...event }: WorkEvent): string {
 }
 
 /** The events that the study lacks. Throws if any part of the work cannot be merged. */
-export function newEventsIn(db: Connection, { study, rater, events }: Work): WorkEvent[] {
+function newEventsIn(db: Connection, { study, rater, events }: Work): WorkEvent[] {
   const { id, packetFor } = readSettings(db);
   if (study.id !== id) refuse(`It belongs to another study, “${study.name}”.`);
   if (packetFor !== null && packetFor !== rater) {
@@ -71,9 +77,7 @@ export function newEventsIn(db: Connection, { study, rater, events }: Work): Wor
 /** With each quote in the words of this file's copy of the trajectory. */
 export function requoted(db: Connection, item: ItemRef, content: StoredContent): StoredContent {
   if (content.evidence.length === 0) return content;
-  const { steps } = readTrajectory(db, item);
-  const evidence = content.evidence.map((each) => retakeEvidence(steps, each) ?? each);
-  return { ...content, evidence };
+  return withQuotesFrom(readTrajectory(db, item).steps, content);
 }
 
 function countEvents(db: Connection, events: WorkEvent[]) {
@@ -83,15 +87,36 @@ function countEvents(db: Connection, events: WorkEvent[]) {
   return {
     events: events.length,
     skips: counted.filter(({ action }) => action === 'skip').length,
-    practice: events.filter(({ role, action }) => role === 'practice' && action === 'label').length,
+    practice: events.filter(({ role, action }) => role === 'practice' && action !== 'undo').length,
     onOlderRubric: labels.filter((event) => event.rubric !== rubric).length,
   };
 }
 
+export function mergeExposures(db: Connection, { rater, exposures }: Work): void {
+  for (const { item: id, shown } of exposures) {
+    const item = findItem(db, id);
+    if (item) recordExposure(db, item.key, rater, shown);
+  }
+}
+
+/** A label that no sample of this study accounts for counts as hand-picked. */
+function fileStrays(db: Connection, events: WorkEvent[]): void {
+  const known = new Map(listQueues(db).map((queue) => [queue.id, queue]));
+  for (const [id, served] of Map.groupBy(events, ({ queue }) => queue)) {
+    if (id === null) continue;
+    const queue = { id, name: REMOVED_PLAN, reason: 'hand-picked' as const };
+    if (!known.has(id)) createQueue(db, queue, null);
+    else if (id !== HAND_PICKED_QUEUE && known.get(id)?.name !== REMOVED_PLAN) continue;
+    for (const { item } of served) enqueue(db, queue, itemToHold(db, item), null);
+  }
+}
+
 /** Adds one rater's work to the study as a union, in one transaction. A refusal changes nothing. */
-export function mergeWork(db: Connection, work: Work): MergeCounts {
-  const { rater } = work;
+export function mergeWork(db: Connection, given: Work): MergeCounts {
+  const { rater } = given;
   return db.write(() => {
+    const isLeads = readSettings(db).packetFor === null;
+    const work = isLeads ? undisguised(db, given) : given;
     const fresh = newEventsIn(db, work);
     const counts = { labels: 0, edits: 0, conflicts: 0, missingItems: 0 };
     for (const [id, events] of Map.groupBy(fresh, ({ item }) => item)) {
@@ -113,27 +138,13 @@ export function mergeWork(db: Connection, work: Work): MergeCounts {
       }
       rebuildStandings(db, item.key);
     }
-    for (const { item: id, shown } of work.exposures) {
-      const item = findItem(db, id);
-      if (item) recordExposure(db, item.key, rater, shown);
+    mergeExposures(db, work);
+    if (isLeads && fresh.length > 0) {
+      fileStrays(db, fresh);
+      noteMerge(db, rater);
     }
-    if (fresh.length > 0) noteMerge(db, rater);
     return { ...countEvents(db, fresh), ...counts, known: work.events.length - fresh.length };
   });
-}
-
-const REHEARSAL_OVER = Symbol('rehearsal over');
-
-/** Does the work and takes it back, so that a preview cannot differ from the merge. */
-function rehearse(db: Connection, work: () => void): void {
-  try {
-    db.write(() => {
-      work();
-      throw REHEARSAL_OVER;
-    });
-  } catch (error) {
-    if (error !== REHEARSAL_OVER) throw error;
-  }
 }
 
 /** Each file goes in whole or is refused whole. What an earlier file brought is not new in a later. */

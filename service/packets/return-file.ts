@@ -6,6 +6,7 @@ import { canonicalJson, isJsonObject } from '../../core/json.ts';
 import { RETURN_EXTENSION, type Work, workSchema } from '../../core/packets/work.ts';
 import type { Connection } from '../../db/connection.ts';
 import { isStudyFile } from '../../db/open.ts';
+import { readPacket } from '../../db/packets/packet.ts';
 import { peekAt, type Unreadable } from '../../db/packets/read-packet.ts';
 import { markSent, readWork } from '../../db/packets/work.ts';
 import { readSettings } from '../../db/settings.ts';
@@ -87,10 +88,20 @@ export function readFromPacket<Found extends object>(
   read: (db: Connection, rater: string) => Found,
 ): Found {
   const found = peekAt(path, (db) => {
-    const { packetFor } = readSettings(db);
-    return packetFor === null ? refuse('older') : read(db, packetFor);
+    const packet = readPacket(db) ?? refuse('older');
+    if (packet.previewOf !== null) {
+      throw new ConcordError('unusable-input', 'It is a preview, whose labels do not count.');
+    }
+    return read(db, packet.rater);
   });
   return typeof found === 'string' ? refuse(found) : found;
+}
+
+/** A damaged packet is no one's, and says so when it is opened. */
+export function isPacketOf(study: Connection, path: string): boolean {
+  if (!isStudyFile(path)) return false;
+  const found = peekAt(path, (db) => ({ studyId: readPacket(db)?.studyId }), { verify: false });
+  return typeof found === 'object' && found.studyId === readSettings(study).id;
 }
 
 /** The work in a return file or a whole packet. */

@@ -1,0 +1,47 @@
+import type { WrittenPacket } from '../contract/packets.ts';
+import { counted, listCounts } from '../plural.ts';
+import { MODES } from '../study.ts';
+import type { MergeCounts } from './work.ts';
+
+/** "40 trajectories, blind, 12 passages masked". */
+export function describePacket({ turns, mode, verdicts, masked, kept }: WrittenPacket): string {
+  return [
+    counted(turns, 'trajectory'),
+    mode === 'blind'
+      ? 'blind'
+      : `${counted(verdicts, 'verdict')} (${MODES[mode].name.toLowerCase()})`,
+    masked > 0 && `${counted(masked, 'passage')} masked`,
+    kept > 0 && `${kept.toLocaleString('en')} already done`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+/** "38 new labels and 2 edits". */
+export function describeNews({ events, labels, edits, skips, practice }: MergeCounts): string {
+  const undos = events - labels - edits - skips - practice;
+  const news = listCounts([
+    [labels, 'new label'],
+    [edits, 'edit'],
+    [skips, 'skip'],
+    [practice, 'practice answer'],
+    [undos, 'undo'],
+  ]);
+  return news || 'nothing new';
+}
+
+/** What the lead should know before merging, a sentence each. */
+export function remarksOn({ onOlderRubric, conflicts, missingItems }: MergeCounts): string[] {
+  const remarks: [number, string][] = [
+    [onOlderRubric, `${counted(onOlderRubric, 'label')} on an older rubric, kept as that version.`],
+    [
+      conflicts,
+      `${counted(conflicts, 'trajectory')} with two differing labels by this rater, to settle under Review.`,
+    ],
+    [
+      missingItems,
+      `${counted(missingItems, 'trajectory')} no longer in the study, kept without a transcript.`,
+    ],
+  ];
+  return remarks.filter(([count]) => count > 0).map(([, remark]) => remark);
+}

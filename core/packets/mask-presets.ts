@@ -1,0 +1,66 @@
+export interface MaskPreset {
+  name: string;
+  description: string;
+  /** Every repeat is bounded or cannot fail, so none backtracks far. A group is all that is masked. */
+  patterns: RegExp[];
+  /** The fields whose whole value is masked. */
+  fields?: RegExp;
+  /** Tells a match from its look-alikes. */
+  accepts?: (match: string) => boolean;
+}
+
+const SECRET_NAME =
+  '(?:passw(?:or)?d|passphrase|secret|(?:api|access|secret|private)[_-]?key|token)';
+
+function passesLuhn(number: string): boolean {
+  const digits = [...number.replace(/\D/g, '')].reverse().map(Number);
+  const doubled = digits.map((digit, place) => (place % 2 === 1 ? digit * 2 : digit));
+  return doubled.reduce((sum, each) => sum + (each > 9 ? each - 9 : each), 0) % 10 === 0;
+}
+
+export const MASK_PRESETS = {
+  keys: {
+    name: 'Keys and passwords',
+    description: 'API keys, tokens, private keys, and values called password or secret',
+    patterns: [
+      /\b(?:[spr]k[-_](?=[\w-]{0,40}\d)|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|AIza)[\w-]{16,}/dg,
+      /\b(?:AKIA|ASIA)[A-Z\d]{16}\b/dg,
+      /(?<![\w-])eyJ[\w-]{8,4000}\.[\w-]{8,}(?:\.[\w-]+)?/dg,
+      /PRIVATE KEY-----([\w\s+/=]{16,})/dg,
+      /\bBearer ([\w.~+/=-]{12,})/dg,
+      /:\/\/[^\s:/@]{1,64}:([^\s/@]{1,128})@/dg,
+      new RegExp(`${SECRET_NAME}\\\\?["']? ?[:=] ?\\\\?["']?([^\\s"'\\\\,;&]{4,})`, 'dgi'),
+    ],
+    fields: new RegExp(`${SECRET_NAME}$`, 'i'),
+  },
+  emails: {
+    name: 'E-mail addresses',
+    description: 'Such as ada@example.com',
+    patterns: [/(?<![\p{L}\d._%+-])[\p{L}\d._%+-]{1,64}@(?:[\p{L}\d-]{1,63}\.){1,8}\p{L}{2,24}/dgu],
+  },
+  phones: {
+    name: 'Phone numbers',
+    description: 'With a country code, or grouped like (555) 010-0199',
+    patterns: [
+      /(?<![\w+/])\+\d(?:[ .()-]{0,2}\d){7,14}\b/dg,
+      /(?<![\w.-])(?:1[ .-])?(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[ .-]\d{4}\b/dg,
+    ],
+    fields: /(?:phone|mobile)[_-]?(?:number|no)?$/i,
+  },
+  cards: {
+    name: 'Card numbers',
+    description: 'Payment cards whose check digit is right',
+    patterns: [/(?<![\w.-])[3-6]\d{3}(?:(?:[ -]?\d{4}){3}|[ -]?\d{6}[ -]?\d{5})\b/dg],
+    accepts: passesLuhn,
+  },
+  accounts: {
+    name: 'Bank and social security numbers',
+    description: 'IBANs, and numbers like 078-05-1120',
+    patterns: [/\b[A-Z]{2}\d{2}(?: ?[A-Z\d]{4}){3,7}(?: ?\d{1,3})?\b/dg, /\b\d{3}-\d{2}-\d{4}\b/dg],
+  },
+  addresses: {
+    name: 'IP addresses',
+    description: 'Such as 192.0.2.1',
+    patterns: [/(?<![\w.])(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\.){3}(?:25[0-5]|2[0-4]\d|1?\d?\d)\b/dg],
+  },
+} satisfies Record<string, MaskPreset>;

@@ -1,0 +1,87 @@
+import { isJsonObject, type Json } from '../json.ts';
+import type { Context, Image, Step, Trajectory } from '../trajectory.ts';
+import type { Finder } from './finders.ts';
+import { MASK, numberMaskedKey } from './masked-keys.ts';
+
+export type Transcript = Pick<Trajectory, 'context' | 'steps'>;
+
+/** Hides text one code point for one, so that evidence has the same offsets masked and plain. */
+export class Masker {
+  /** How many stretches it has hidden. */
+  count = 0;
+  private readonly finders: Finder[];
+
+  constructor(finders: Finder[]) {
+    this.finders = finders;
+  }
+
+  text(text: string, field?: string): string {
+    const ranges = this.finders.flatMap((find) => find(text, field));
+    let [masked, done] = ['', 0];
+    for (const { start, end } of ranges.sort((a, b) => a.start - b.start)) {
+      if (start >= done) this.count += 1;
+      const from = Math.max(start, done);
+      masked += text.slice(done, from) + text.slice(from, end).replace(/[^\r\n]/gu, MASK);
+      done = Math.max(end, done);
+    }
+    return masked + text.slice(done);
+  }
+
+  /** Names each field, so that one added to a step stays out of packets until it is named here. */
+  transcript({ context, steps }: Transcript): Transcript {
+    const agents = [...new Set(steps.flatMap(({ agent }) => agent ?? []))];
+    return {
+      context: this.context(context),
+      steps: steps.map(
+        ({ role, agent, text, toolCalls, images, state, prefilled }): Step => ({
+          role,
+          ...(agent !== undefined && { agent: `Agent ${agents.indexOf(agent) + 2}` }),
+          text: this.text(text),
+          toolCalls: toolCalls.map((call) => ({
+            name: this.text(call.name),
+            arguments: this.json(call.arguments),
+            result: call.result && this.text(call.result),
+            isError: call.isError,
+          })),
+          images: images?.map((image) => this.image(image)),
+          ...(state !== undefined && { state: this.json(state) }),
+          prefilled,
+        }),
+      ),
+    };
+  }
+
+  private context({ system, tools, initialState }: Context): Context {
+    return {
+      system: system && this.text(system),
+      tools: tools.map(({ name, description, parameters }) => ({
+        name: this.text(name),
+        description: description && this.text(description),
+        parameters: parameters && this.json(parameters),
+      })),
+      initialState: this.json(initialState),
+    };
+  }
+
+  /** The path of a file that the log did not hold can name the run, or the answer. */
+  private image(image: Image): Image {
+    if (!('url' in image)) return image;
+    return { url: /^https?:/i.test(image.url) ? this.text(image.url) : 'not in this packet' };
+  }
+
+  private json(value: Json, field?: string): Json {
+    if (typeof value === 'string') return this.text(value, field);
+    if (typeof value === 'number') {
+      const masked = this.text(String(value), field);
+      return masked === String(value) ? value : masked;
+    }
+    if (Array.isArray(value)) return value.map((member) => this.json(member, field));
+    if (!isJsonObject(value)) return value;
+    return Object.fromEntries(
+      Object.entries(value).map(([key, member], place) => {
+        const masked = this.text(key);
+        return [masked === key ? key : numberMaskedKey(masked, place), this.json(member, key)];
+      }),
+    );
+  }
+}

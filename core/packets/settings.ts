@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { faultInPattern } from '../rules/patterns.ts';
+import { modeSchema } from '../study.ts';
+import { MASK_PRESETS } from './mask-presets.ts';
+
+/** `agents` is made from the study's own runs. */
+export const BUILT_IN_MASKS = {
+  agents: {
+    name: 'Run and model names',
+    description: 'Those with a digit, such as gpt-4o, where a transcript mentions them',
+  },
+  ...MASK_PRESETS,
+};
+
+export type MaskId = keyof typeof BUILT_IN_MASKS;
+
+export const MASK_IDS = Object.keys(BUILT_IN_MASKS) as MaskId[];
+
+const patternSchema = z
+  .string()
+  .min(1)
+  .superRefine((pattern, context) => {
+    const message = faultInPattern(pattern);
+    if (message) context.addIssue({ code: 'custom', message });
+  });
+
+export const packetSettingsSchema = z.object({
+  /** In `blind`, the packet holds no verdict at all. */
+  mode: modeSchema.default('blind'),
+  masks: z.array(z.enum(MASK_IDS)).default(['agents']),
+  /** The lead's own masks, in RE2. Case is ignored. */
+  patterns: z.array(patternSchema).max(100).default([]),
+});
+
+export type PacketSettings = z.output<typeof packetSettingsSchema>;

@@ -1,0 +1,210 @@
+import type { Masker } from '../../core/packets/masker.ts';
+import { withMaskedQuotes } from '../../core/packets/retake.ts';
+import type { StoredContent, WorkEvent } from '../../core/packets/work.ts';
+import { exampleItems } from '../../core/rubric.ts';
+import type { Mode } from '../../core/study.ts';
+import type { Step } from '../../core/trajectory.ts';
+import type { Verdict } from '../../core/verdict.ts';
+import { assign } from '../assignments.ts';
+import type { Connection } from '../connection.ts';
+import { readExposures, recordExposure } from '../exposures.ts';
+import { findItem, type ItemRef, readTrajectory } from '../items.ts';
+import { rebuildStandings } from '../labels.ts';
+import { currentRubric, listQuestions, storeRubric } from '../rubrics.ts';
+import { readSettings } from '../settings.ts';
+import { storeVerdict } from '../verdicts.ts';
+import { disguised } from './repeats.ts';
+import type { PackedTurn } from './turns.ts';
+import { insertEvent, LEADS_IMPORT, markSent, readTurnEvents } from './work.ts';
+
+export interface PacketOrder {
+  rater: string;
+  turns: PackedTurn[];
+  mode: Mode;
+  masker: Masker;
+  /** A preview starts blank, since the rater's labels are not the viewer's to see. */
+  preview?: { of: string; by: string | null };
+}
+
+type BothWays = Record<'masked' | 'plain', Step[]>;
+
+type VerdictRow = Pick<Verdict, 'judge' | 'version' | 'outcome' | 'rationale'> &
+  Record<'answers' | 'citedSteps' | 'details' | 'rubric', string>;
+
+/**
+ * Fills a new file with what one rater may see. Every value is named here, so whatever a study comes
+ * to hold stays out until someone decides otherwise. Rows follow the rater's own order, so that not
+ * even their keys tell a hidden gold item from the rest.
+ */
+export class PacketCopy {
+  private readonly from: Connection;
+  private readonly to: Connection;
+  private readonly order: PacketOrder;
+
+  constructor(from: Connection, to: Connection, order: PacketOrder) {
+    this.from = from;
+    this.to = to;
+    this.order = order;
+  }
+
+  /** Yields after each trajectory. Run it inside a write. */
+  *fill(): Generator<void> {
+    const { from, to, order } = this;
+    this.copyDesign();
+    for (const turn of order.turns) {
+      this.copyTurn(turn);
+      yield;
+    }
+    for (const id of exampleItems(currentRubric(from))) {
+      const example = findItem(from, id);
+      if (example && example.stepCount !== null) this.copyTranscript(example, id);
+      yield;
+    }
+    to.run(
+      'INSERT INTO packet (packed_at, is_masked, preview_of, preview_by) VALUES (?, ?, ?, ?)',
+      ...[new Date().toISOString(), Number(order.masker.count > 0)],
+      ...[order.preview?.of ?? null, order.preview?.by ?? null],
+    );
+  }
+
+  private copyDesign(): void {
+    const { from, to, order } = this;
+    const rubrics = from.tuples<[string, number, string]>(
+      'SELECT id, version, definition FROM rubrics ORDER BY key',
+    );
+    for (const rubric of rubrics) {
+      to.run('INSERT INTO rubrics (id, version, definition) VALUES (?, ?, ?)', ...rubric);
+    }
+    to.run(
+      'UPDATE study SET id = ?, mode = ?, rubric = ?, packet_for = ?',
+      ...[readSettings(from).id, order.mode, storeRubric(to, currentRubric(from)), order.rater],
+    );
+    to.run(`INSERT INTO imports VALUES (?, '', '', '{}')`, LEADS_IMPORT);
+    // A queue's own name and reason can say why its trajectories were chosen.
+    const queues = [...new Set(order.turns.map(({ queue }) => queue))];
+    for (const [index, id] of queues.entries()) {
+      to.run(
+        `INSERT OR REPLACE INTO queues (id, name, reason, planned) VALUES (?, ?, 'all', 1)`,
+        ...[id, queues.length === 1 ? 'Your queue' : `Part ${index + 1}`],
+      );
+    }
+  }
+
+  private copyTurn(turn: PackedTurn): void {
+    const { from, to, order } = this;
+    const { item: id, role } = disguised({ item: turn.id, role: turn.role });
+    const original = { key: turn.item, id: turn.id, stepCount: 0 };
+    const isNew = !findItem(to, id);
+    const { key, steps } = this.copyTranscript(original, id);
+    // Two plans may ask for the same label.
+    const isAsked = to.get('SELECT 1 FROM assignments WHERE item = ? AND role = ?', key, role);
+    assign(to, turn.queue, order.rater, [{ item: key, role }]);
+    if (isAsked) return;
+    if (role === 'practice') this.copyPracticeAnswer(turn.item, key, steps);
+    if (isNew && order.mode !== 'blind') this.copyVerdicts(turn.item, key);
+    if (order.preview) return;
+    for (const shown of readExposures(from, turn.item, order.rater)) {
+      recordExposure(to, key, order.rater, shown);
+    }
+    const { own, imported } = readTurnEvents(from, { ...turn, rater: order.rater });
+    const copy = (event: WorkEvent, importKey: number | null) => {
+      const content = withMaskedQuotes(steps, event.content);
+      insertEvent(to, key, order.rater, { ...event, role, content }, importKey);
+    };
+    for (const event of imported) copy(event, LEADS_IMPORT);
+    for (const event of own) copy(event, null);
+    if (own.length > 0) markSent(to, own);
+    rebuildStandings(to, key);
+  }
+
+  /** With no run, task, metadata, format or source record. */
+  private copyTranscript(original: ItemRef, id: string): { key: number; steps: BothWays } {
+    const { from, to, order } = this;
+    const trajectory = readTrajectory(from, original);
+    const plain = trajectory.steps;
+    const known = findItem(to, id);
+    if (known) return { key: known.key, steps: { plain, masked: readTrajectory(to, known).steps } };
+    const { context, steps } = order.masker.transcript(trajectory);
+    const key = to.run(
+      `INSERT INTO items (id, step_count, suite, run, task, trial, sort_key, request, metadata, revealing)
+       VALUES (?, ?, '', '', '', '', '', '', '{}', '{}')`,
+      ...[id, steps.length],
+    );
+    to.run(
+      `INSERT INTO transcripts (item, context, steps, format, place, neutral_fields, record)
+       VALUES (?, ?, ?, '', '', '[]', '{}')`,
+      ...[key, JSON.stringify(context), JSON.stringify(steps)],
+    );
+    for (const image of steps.flatMap(({ images = [] }) => images)) {
+      if ('hash' in image) this.copyImage(image.hash);
+    }
+    return { key, steps: { plain, masked: steps } };
+  }
+
+  private copyImage(hash: string): void {
+    const image = this.from.get<{ hash: string; type: string; bytes: Uint8Array }>(
+      'SELECT hash, media_type AS type, bytes FROM images WHERE hash = ?',
+      hash,
+    );
+    if (image) this.to.run('INSERT OR IGNORE INTO images VALUES (:hash, :type, :bytes)', image);
+  }
+
+  private copyPracticeAnswer(original: number, key: number, steps: BothWays): void {
+    const row = this.from.get<{ content: string }>(
+      `SELECT content FROM gold WHERE item = ? AND use = 'practice'`,
+      original,
+    );
+    if (!row) return;
+    const { answers, evidence, note } = withMaskedQuotes(steps, JSON.parse(row.content));
+    const content: StoredContent = {
+      answers: this.masked(answers),
+      evidence,
+      note: this.order.masker.text(note),
+      flagged: false,
+    };
+    this.to.run(
+      `INSERT INTO gold (item, use, content) VALUES (?, 'practice', ?)`,
+      ...[key, JSON.stringify(content)],
+    );
+  }
+
+  /** Without the judge's input, whose examples hold other raters' answers, or its raw reply. */
+  private copyVerdicts(original: number, key: number): void {
+    const { masker } = this.order;
+    const rows = this.from.all<VerdictRow>(
+      `SELECT judge, version, outcome, rationale, answers, cited_steps AS citedSteps, details, rubric
+       FROM verdicts WHERE item = ? ORDER BY key`,
+      original,
+    );
+    for (const { rubric, details, ...row } of rows) {
+      const { probabilitySource, quotes } = JSON.parse(details) as Partial<Verdict>;
+      const verdict: Verdict = {
+        ...row,
+        answers: this.masked(JSON.parse(row.answers)),
+        citedSteps: JSON.parse(row.citedSteps),
+        rationale: row.rationale && masker.text(row.rationale),
+        input: null,
+        reply: null,
+        ...(probabilitySource && { probabilitySource }),
+        ...(quotes && {
+          quotes: quotes.map((each) => ({ ...each, quote: masker.text(each.quote) })),
+        }),
+      };
+      storeVerdict(this.to, key, verdict, { rubric, importKey: null });
+    }
+  }
+
+  /** Free text can repeat what the transcript's masks hide. */
+  private masked<Given extends { question: string; value: unknown }>(answers: Given[]): Given[] {
+    const free = listQuestions(this.from).filter(({ type }) => type === 'text');
+    return answers.map((answer) =>
+      typeof answer.value === 'string' && free.some(({ id }) => id === answer.question)
+        ? { ...answer, value: this.order.masker.text(answer.value) }
+        : answer,
+    );
+  }
+}
+
+export function countPacked(db: Connection): { verdicts: number; kept: number } {
+  return { verdicts: db.count('verdicts'), kept: db.count(`standings WHERE state <> 'open'`) };
+}

@@ -1,0 +1,61 @@
+import type { Assignment } from '../../core/plan/turns.ts';
+import type { Connection } from '../connection.ts';
+import { readSeat } from '../seats.ts';
+
+export interface PackedTurn extends Assignment {
+  queue: string;
+  id: string;
+}
+
+/** Stands for a rater who has not begun. No one can have this name. */
+export const NEWCOMER = '';
+
+export function listPlannedRaters(db: Connection): string[] {
+  return db.tuples<[string]>('SELECT DISTINCT rater FROM assignments ORDER BY rater').flat();
+}
+
+/** The rater's part of every plan, in order. With no plan, the queue that they would label here. */
+export function listTurns(db: Connection, rater: string): PackedTurn[] {
+  if (!db.get('SELECT 1 FROM assignments')) {
+    return db.all(
+      `SELECT queue, item, id, 'rating' AS role FROM queue_items JOIN items ON key = item
+       WHERE queue = ? AND step_count IS NOT NULL ORDER BY position`,
+      readSeat(db, rater).queue,
+    );
+  }
+  return db.all(
+    `SELECT queue, item, items.id, role FROM queues
+     JOIN assignments ON queue = queues.id AND rater = ? JOIN items ON key = item
+     WHERE step_count IS NOT NULL ORDER BY queues.rowid, position`,
+    rater,
+  );
+}
+
+export function countLabelled(db: Connection, rater: string, turns: PackedTurn[]): number {
+  const labelled = db.tuples<[string]>(
+    `SELECT item || role FROM standings WHERE rater = ? AND state = 'labelled' AND NOT outdated`,
+    rater,
+  );
+  const done = new Set(labelled.flat());
+  return turns.filter(({ item, role }) => done.has(item + role)).length;
+}
+
+export function listRepeatedItems(db: Connection): string[] {
+  return db
+    .tuples<[string]>(
+      `SELECT DISTINCT id FROM assignments JOIN items ON key = item WHERE role = 'repeat'`,
+    )
+    .flat();
+}
+
+/** Whatever a transcript might call the agent that made it. */
+export function listAgentNames(db: Connection): string[] {
+  return db
+    .tuples<[string]>(
+      `SELECT DISTINCT name.value
+       FROM (SELECT DISTINCT json_array(run, metadata ->> 'model', metadata ->> 'agent') AS names
+             FROM items), json_each(names) AS name
+       WHERE name.type = 'text'`,
+    )
+    .flat();
+}

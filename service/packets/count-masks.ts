@@ -1,0 +1,74 @@
+import type { MaskCount, MaskCounts } from '../../core/contract/packets.ts';
+import { builtInFinder, type Finder, patternFinder } from '../../core/packets/finders.ts';
+import { Masker } from '../../core/packets/masker.ts';
+import { MASK_IDS } from '../../core/packets/settings.ts';
+import type { Connection } from '../../db/connection.ts';
+import { findItem, readTrajectory } from '../../db/items.ts';
+import { listAgentNames, listPlannedRaters, listTurns, NEWCOMER } from '../../db/packets/turns.ts';
+import { takeTurns } from './take-turns.ts';
+
+/** About a second's worth. */
+const CHARACTERS_SEARCHED = 10_000_000;
+const EXAMPLES = 3;
+const EXAMPLE_LENGTH = 60;
+
+class Tally {
+  private readonly find: Finder;
+  private readonly items = new Set<string>();
+  private readonly examples = new Set<string>();
+  private matches = 0;
+
+  constructor(find: Finder) {
+    this.find = find;
+  }
+
+  get count(): MaskCount {
+    return { matches: this.matches, trajectories: this.items.size, examples: [...this.examples] };
+  }
+
+  search(item: string, text: string, field?: string): void {
+    for (const { start, end } of this.find(text, field)) {
+      this.matches += 1;
+      this.items.add(item);
+      if (this.examples.size === EXAMPLES) continue;
+      this.examples.add(text.slice(start, Math.min(end, start + EXAMPLE_LENGTH)).toWellFormed());
+    }
+  }
+}
+
+export async function countMasks(db: Connection, patterns: string[]): Promise<MaskCounts> {
+  const turns = [NEWCOMER, ...listPlannedRaters(db)].flatMap((rater) => listTurns(db, rater));
+  const ids = new Set(turns.map(({ id }) => id));
+  const agents = listAgentNames(db);
+  const builtIn = new Map(MASK_IDS.map((id) => [id, new Tally(builtInFinder(id, agents))]));
+  const own = new Map(patterns.map((pattern) => [pattern, new Tally(patternFinder(pattern))]));
+  const tallies = [...builtIn.values(), ...own.values()];
+
+  let [searched, characters] = [0, 0];
+  function* searchAll() {
+    for (const id of ids) {
+      const item = findItem(db, id);
+      if (characters > CHARACTERS_SEARCHED) return;
+      // A masker walks the transcript, so that just what a packet would search is counted.
+      const walker = new Masker([
+        (text, field) => {
+          characters += text.length;
+          for (const tally of tallies) tally.search(id, text, field);
+          return [];
+        },
+      ]);
+      if (item) walker.transcript(readTrajectory(db, item));
+      searched += 1;
+      yield;
+    }
+  }
+  await takeTurns(db, searchAll());
+
+  const masks = Object.fromEntries([...builtIn].map(([id, { count }]) => [id, count]));
+  return {
+    searched,
+    total: ids.size,
+    masks: masks as MaskCounts['masks'],
+    patterns: [...own].map(([pattern, { count }]) => ({ pattern, ...count })),
+  };
+}

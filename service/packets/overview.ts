@@ -1,0 +1,32 @@
+import type { PacketOverview, PacketRow } from '../../core/contract/packets.ts';
+import type { Connection } from '../../db/connection.ts';
+import { readPacketSettings } from '../../db/packets/packet.ts';
+import { listTraffic } from '../../db/packets/traffic.ts';
+import { countLabelled, listPlannedRaters, listTurns, NEWCOMER } from '../../db/packets/turns.ts';
+import { listQueues } from '../../db/queues.ts';
+import { editionOf } from './write-packet.ts';
+
+function newcomersQueue(db: Connection): PacketOverview['unplanned'] {
+  const turns = listTurns(db, NEWCOMER);
+  const queue = listQueues(db).find(({ id }) => id === turns[0]?.queue);
+  return { name: queue?.name ?? '', turns: turns.length };
+}
+
+export function overviewOf(db: Connection): PacketOverview {
+  const settings = readPacketSettings(db);
+  const planned = listPlannedRaters(db);
+  const traffic = new Map(listTraffic(db).map((each) => [each.rater, each]));
+  const rows = [...new Set([...planned, ...traffic.keys()])].map((rater): PacketRow => {
+    const turns = listTurns(db, rater);
+    const { packedAt = null, packed = null, mergedAt = null } = traffic.get(rater) ?? {};
+    return {
+      rater,
+      turns: turns.length,
+      labelled: countLabelled(db, rater, turns),
+      packedAt,
+      isOutOfDate: packed !== null && packed !== editionOf(db, turns, settings),
+      mergedAt,
+    };
+  });
+  return { settings, unplanned: planned.length > 0 ? null : newcomersQueue(db), rows };
+}

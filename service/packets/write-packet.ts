@@ -1,0 +1,107 @@
+import { statSync } from 'node:fs';
+import type { WrittenPacket } from '../../core/contract/packets.ts';
+import { ConcordError } from '../../core/errors.ts';
+import { findersFor } from '../../core/packets/finders.ts';
+import { Masker } from '../../core/packets/masker.ts';
+import type { PacketSettings } from '../../core/packets/settings.ts';
+import type { Connection } from '../../db/connection.ts';
+import { contentId } from '../../db/hash.ts';
+import { createStudyFile, isStudyFile, openReader } from '../../db/open.ts';
+import { countPacked, PacketCopy, type PacketOrder } from '../../db/packets/packet-copy.ts';
+import { notePacket } from '../../db/packets/traffic.ts';
+import {
+  listAgentNames,
+  listPlannedRaters,
+  listTurns,
+  type PackedTurn,
+} from '../../db/packets/turns.ts';
+import { readDrafts, readWork } from '../../db/packets/work.ts';
+import { currentRubric, storeRubric } from '../../db/rubrics.ts';
+import { readSettings } from '../../db/settings.ts';
+import { replaceWhole } from '../export/write-file.ts';
+import { problemOf } from '../problems.ts';
+import { takeOver } from './kept-work.ts';
+import { readFromPacket } from './return-file.ts';
+import { takeTurns } from './take-turns.ts';
+
+const PREVIEW_TURNS = 200;
+
+interface PacketRequest extends Pick<PacketOrder, 'rater' | 'preview'> {
+  path: string;
+  settings: PacketSettings;
+}
+
+/** Changes whenever a packet made now would ask or show something else. */
+export function editionOf(db: Connection, turns: PackedTurn[], settings: PacketSettings): string {
+  const { mode, masks, patterns } = settings;
+  const asked = turns.map(({ id, role }) => id + role);
+  return contentId(JSON.stringify([currentRubric(db).id, asked, mode, masks.toSorted(), patterns]));
+}
+
+function requireTurns(db: Connection, rater: string): PackedTurn[] {
+  const turns = listTurns(db, rater);
+  if (turns.length > 0) return turns;
+  const planned = new Intl.ListFormat('en-GB').format(listPlannedRaters(db));
+  throw new ConcordError(
+    'unusable-input',
+    planned === ''
+      ? 'The study has no trajectories to label. Import some logs first.'
+      : `${rater} has no part in this study’s plan. Its raters are ${planned}.`,
+  );
+}
+
+/** The work in the packet that is about to be replaced. No other study file may be. */
+function readReplaced(db: Connection, { path, rater }: PacketRequest) {
+  if (!isStudyFile(path)) return undefined;
+  const refusal = (why: string) =>
+    new ConcordError('invalid-request', `${path} was not replaced. ${why} Choose another file.`);
+  try {
+    const found = readFromPacket(path, (old, owner) => ({
+      work: readWork(old, owner),
+      drafts: readDrafts(old, owner),
+    }));
+    if (found.work.study.id === readSettings(db).id && found.work.rater === rater) return found;
+  } catch (error) {
+    throw refusal(
+      problemOf(error).code === 'unusable-input' ? 'It is a study.' : 'It cannot be read.',
+    );
+  }
+  throw refusal('It is the packet of another rater or study.');
+}
+
+export async function writePacket(db: Connection, request: PacketRequest): Promise<WrittenPacket> {
+  const { rater, path, settings, preview } = request;
+  const { mode } = settings;
+  const replaced = readReplaced(db, request);
+  // Returns name their rubric, which the study must have even if it never chose one.
+  if (!preview) storeRubric(db, currentRubric(db));
+
+  // Labeling goes on meanwhile, so the study is read as of one moment.
+  const study = openReader(db.path);
+  try {
+    study.script('BEGIN');
+    const turns = requireTurns(study, rater).slice(0, preview && PREVIEW_TURNS);
+    const masker = new Masker(findersFor(settings, listAgentNames(study)));
+    const counts = await replaceWhole(path, async (file) => {
+      const { name, synthetic } = readSettings(study);
+      const packet = createStudyFile(file, { name, synthetic });
+      try {
+        // With no log it is one file, and nothing is written twice.
+        packet.pragma('journal_mode = DELETE');
+        packet.script('BEGIN');
+        const copy = new PacketCopy(study, packet, { rater, turns, mode, masker, preview });
+        await takeTurns(db, copy.fill());
+        if (replaced) takeOver(packet, replaced.work, replaced.drafts);
+        packet.script('COMMIT');
+        return countPacked(packet);
+      } finally {
+        packet.close();
+      }
+    });
+    if (!preview) notePacket(db, rater, editionOf(study, turns, settings));
+    const { size: bytes } = statSync(path);
+    return { rater, mode, turns: turns.length, masked: masker.count, ...counts, bytes };
+  } finally {
+    study.close();
+  }
+}
