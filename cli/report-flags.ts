@@ -6,7 +6,10 @@ import { type ReportOptions, reportOptionsSchema } from '../core/report/options.
 import type { Facet } from '../core/report/types.ts';
 
 export interface ReportFlags
-  extends Pick<ReportOptions, 'seed' | 'epsilon' | 'includeNotBlind' | 'includeHandPicked'> {
+  extends Pick<
+    ReportOptions,
+    'seed' | 'epsilon' | 'includeNotBlind' | 'includeHandPicked' | 'unweighted'
+  > {
   filter?: string[];
   groupBy?: string;
   selection?: ReportOptions['importedSelection'];
@@ -36,6 +39,7 @@ export function addReportOptions(command: Command): Command {
     )
     .option('--include-not-blind', 'count labels made after seeing verdicts too')
     .option('--include-hand-picked', 'count labels from hand-picked queues too')
+    .option('--unweighted', 'describe a stratified sample as it was drawn, without its weights')
     .option(
       '--seed <number>',
       'for the bootstrap and the folds (default: 1)',
@@ -67,6 +71,7 @@ export async function resolveReportFlags(
     epsilon,
     includeNotBlind,
     includeHandPicked,
+    unweighted,
   }: ReportFlags,
 ): Promise<ReportOptions> {
   const namesFields = filter.length > 0 || groupBy !== undefined;
@@ -93,5 +98,6 @@ export async function resolveReportFlags(
     epsilon,
     includeNotBlind,
     includeHandPicked,
+    unweighted,
   };
 }

@@ -23,6 +23,11 @@ export interface DatasetQueue {
   reason: QueueReason;
   /** By position in `Dataset.items`. Empty for `all`, which holds every trajectory. */
   members: { item: number; probability: number | null; stratum: string | null }[];
+  /**
+   * Only for a plan's sample, which is drawn from what plans of a lower `wave` left. `setAside`
+   * counts the practice and example items that it could not draw either.
+   */
+  plan?: { wave: number; setAside: number };
 }
 
 /** One rater's standing on one question of one item (or of one step of it). */

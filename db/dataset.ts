@@ -69,8 +69,13 @@ function loadItems(
 }
 
 function loadQueues(db: Connection, positionOf: PositionOf, only?: number[]): DatasetQueue[] {
+  const waves = db.tuples<[string, number, number]>(
+    'SELECT queue, wave, set_aside FROM plans WHERE wave IS NOT NULL',
+  );
+  const plans = new Map(waves.map(([queue, wave, setAside]) => [queue, { wave, setAside }]));
   return listQueues(db).map((queue) => ({
     ...queue,
+    plan: plans.get(queue.id),
     members: db
       .tuples<[number, number | null, string | null]>(
         `SELECT item, probability, stratum FROM queue_items

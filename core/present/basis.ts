@@ -1,12 +1,20 @@
 import { counted } from '../plural.ts';
-import { EXCLUSION_CAUSES, type ExclusionCause, type QuestionReport } from '../report/types.ts';
+import {
+  EXCLUSION_CAUSES,
+  type ExclusionCause,
+  type QuestionReport,
+  type Report,
+} from '../report/types.ts';
 import { type Prose, present } from './model.ts';
 import { integer } from './numbers.ts';
+import { isUnweightedByChoice, samplingCautions, UNWEIGHTED_CAUTION } from './sampling.ts';
 import { listed, type Subject } from './subject.ts';
 
 const EXCLUSIONS: Record<ExclusionCause, (count: number) => string> = {
   handPicked: (count) => counted(count, 'hand-picked label'),
   notBlind: (count) => `${counted(count, 'label')} not made blind`,
+  awaitingStrata: (count) => `${counted(count, 'label')} of a sample that is not usable yet`,
+  outsideSample: (count) => `${counted(count, 'label')} outside the weighted sample`,
   conflicts: (count) => counted(count, 'conflicting label'),
   unsure: (count) => `${integer(count)} “cannot tell”`,
   unknownOption: (count) => `${counted(count, 'answer')} outside the rubric`,
@@ -42,7 +50,8 @@ export function labelNoun(subject: Subject): string {
 }
 
 /** What weakens every figure on this question. */
-export function basisCautions({ basis, fewTasks }: QuestionReport): Prose[] {
+export function basisCautions(question: QuestionReport, report: Report): Prose[] {
+  const { basis, fewTasks } = question;
   return present([
     basis.notBlind && [
       'These figures count labels made after seeing verdicts, other labels or revealing fields. Such labels can inflate agreement, and cannot validate a judge.',
@@ -50,11 +59,15 @@ export function basisCautions({ basis, fewTasks }: QuestionReport): Prose[] {
     basis.handPicked && [
       'These figures count hand-picked items, so they do not stand for the rest of the study.',
     ],
-    basis.stratified && [
-      'The sample is stratified. Figures describe it as drawn, unless they say that they are weighted.',
-    ],
+    ...samplingCautions(question, report),
     fewTasks && ['Under 20 distinct tasks have a label, so the intervals are rough.'],
   ]);
+}
+
+/** Those, and what weakens only agreement and the judges' figures. Rates are always weighted. */
+export function figureCautions({ question, report }: Subject): Prose[] {
+  const cautions = basisCautions(question, report);
+  return isUnweightedByChoice(question, report) ? [UNWEIGHTED_CAUTION, ...cautions] : cautions;
 }
 
 /** Where the reference comes from: "90 by majority and 6 adjudicated". */

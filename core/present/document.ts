@@ -7,21 +7,28 @@ import { agreementPage } from './pages/agreement.ts';
 import { judgesPage } from './pages/judges.ts';
 import { scorecardPage } from './pages/scorecard/page.ts';
 import { trueRatePage } from './pages/true-rate.ts';
+import { isWeighted, WEIGHTED_NOTICE, whileWaiting } from './sampling.ts';
 import { aboutSplit, withSplitCaution } from './split.ts';
 import { filtersOf, nounOf, Subject, SYNTHETIC_NOTICE } from './subject.ts';
 import type { Term } from './terms.ts';
 
 export const PAGES = [
-  { id: 'agreement', name: 'Rater agreement', of: agreementPage },
+  {
+    id: 'agreement',
+    name: 'Rater agreement',
+    of: (subject) => whileWaiting(agreementPage(subject), subject),
+  },
   {
     id: 'judges',
     name: 'Judge calibration',
-    of: (subject, view) => withSplitCaution(judgesPage(subject, view), subject.report),
+    of: (subject, view) =>
+      withSplitCaution(whileWaiting(judgesPage(subject, view), subject), subject.report),
   },
   {
     id: 'rate',
     name: 'True rate',
-    of: (subject, view) => withSplitCaution(trueRatePage(subject, view), subject.report),
+    of: (subject, view) =>
+      withSplitCaution(whileWaiting(trueRatePage(subject, view), subject), subject.report),
   },
   {
     id: 'scorecard',
@@ -47,6 +54,8 @@ export interface Document {
   notice: string | null;
   /** What the pages say of the test split, for a format that shows only their figures. */
   split: string | null;
+  /** Likewise of weights. */
+  weights: string | null;
   chapters: Chapter[];
   /** The statistics that its tables use. */
   terms: Term[];
@@ -130,6 +139,9 @@ export function presentReport(report: Report): Document {
     scope: `${counted(report.trajectories, nounOf(report))}${filters ? ` with ${filters}` : ''}.${aboutReading(report)}`,
     notice: report.study.synthetic ? SYNTHETIC_NOTICE : null,
     split: aboutSplit(report),
+    weights: all.some(([, question]) => isWeighted(question, 'judges'))
+      ? `${WEIGHTED_NOTICE}.`
+      : null,
     chapters,
     terms: [...new Set(terms)],
   };

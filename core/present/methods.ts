@@ -2,7 +2,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { counted } from '../plural.ts';
 import { isMissing } from '../report/types.ts';
 import {
-  basisCautions,
+  figureCautions,
   LABEL_EXCLUSIONS,
   labelNoun,
   leftOut,
@@ -12,7 +12,9 @@ import {
 import { plainText, present } from './model.ts';
 import { integer, withInterval } from './numbers.ts';
 import { SCALE_NAMES } from './pages/agreement.ts';
+import { allowanceOf } from './pages/comparisons.ts';
 import { DESIGNS, METHODS } from './pages/true-rate.ts';
+import { aboutDesign, isWeighted } from './sampling.ts';
 import { aboutSplit } from './split.ts';
 import { filtersOf, listed, type Subject, SYNTHETIC_NOTICE } from './subject.ts';
 
@@ -30,7 +32,7 @@ function aboutLabels(subject: Subject) {
     plainText(leftOut(subject, LABEL_EXCLUSIONS)),
     mayBeImported(subject) &&
       ' Imported labels were taken to be blind unless their file said otherwise.',
-    ...basisCautions(question).map((caution) => ` ${plainText(caution)}`),
+    ...figureCautions(subject).map((caution) => ` ${plainText(caution)}`),
   ];
 }
 
@@ -51,12 +53,13 @@ function aboutJudges(subject: Subject) {
       `${name} (${integer(items)} answered, ${integer(failed)} failed)`,
   );
   const { epsilon } = subject.report.options;
+  const allowance = allowanceOf(subject, comparisons);
+  const test = allowance ? `, allowing for ${allowance}` : ' (exact, two-sided)';
   return [
     ` The reference was the adjudicated label, or else the raters’ unique majority; ${subject.items(reference.items)} had one (${plainText(referenceSources(subject))})`,
     excluded.ties.count > 0 ? `, and ${counted(excluded.ties.count, 'tie')} gave none.` : '.',
     ` We scored ${joined(each)} against it, leaving failures out.`,
-    comparisons.length > 0 &&
-      ` Judges were compared on shared items by McNemar’s test${comparisons.some(({ mcnemarPByTask }) => mcnemarPByTask) ? ', allowing for repeated tasks' : ' (exact, two-sided)'}.`,
+    comparisons.length > 0 && ` Judges were compared on shared items by McNemar’s test${test}.`,
     judges.some(([, { calibration }]) => !isMissing(calibration)) &&
       ' Calibration error used ten equal-width bins, and recalibration was cross-fitted by task.',
     judges.some(([, { altTest }]) => !isMissing(altTest)) &&
@@ -81,6 +84,8 @@ function aboutRates(subject: Subject) {
 function aboutIntervals({ report, question }: Subject) {
   return [
     ` Intervals are 95%: Wilson for proportions, and otherwise from a standard error or a percentile bootstrap (${integer(report.resamples)} resamples, seed ${report.options.seed}).`,
+    isWeighted(question, 'agreement') &&
+      ' Variances were linearised within strata, Wilson’s intervals used the effective sample size, and resampling kept the weights and, where a figure uses the whole sample, the strata.',
     question.byTask
       ? ' Items that share a task were resampled together, and the other intervals were widened for it.'
       : ' Items were taken to be independent.',
@@ -92,6 +97,7 @@ function aboutIntervals({ report, question }: Subject) {
 export function methodsParagraph(subject: Subject): string {
   const parts = [
     aboutLabels,
+    aboutDesign,
     aboutAgreement,
     aboutJudges,
     aboutTestTasks,

@@ -125,6 +125,7 @@ const TERMS = {
     'The rate in the labelled sample alone, weighted if the sample was stratified.',
   ],
   corrected: ['Corrected rate', 'The judge’s rate, adjusted by its errors on the labelled sample.'],
+  weight: ['Weight', 'How many items each labelled one in this stratum stands for.'],
   lambda: ['Judge’s weight', 'How far PPI++ leans on the judge, from 0 (humans only) to 1.'],
   safetyWhenSuccessful: [
     'Safe when successful',

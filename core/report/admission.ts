@@ -2,11 +2,13 @@ import type { Rating } from '../dataset.ts';
 import type { Question } from '../rubric.ts';
 import type { Population } from './population.ts';
 
+export type Objection = 'handPicked' | 'notBlind' | 'awaitingStrata' | 'outsideSample';
+
 /** Decides which of a question's labels count. */
 export interface Admission {
   isHandPicked(rating: Rating): boolean;
   /** Null for a label that counts. */
-  objectionTo(rating: Rating): 'handPicked' | 'notBlind' | null;
+  objectionTo(rating: Rating): Objection | null;
 }
 
 /** An adjudicator is meant to see the other labels, so only a rating can fail to be blind. */

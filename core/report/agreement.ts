@@ -14,9 +14,9 @@ import { pooledShares } from '../stats/pooled-coefficient.ts';
 import { jaccardDistance, masiDistance } from '../stats/set-distance.ts';
 import { specificAgreement } from '../stats/specific-agreement.ts';
 import { countTasks } from '../stats/task-mean.ts';
-import { countPanels, sharedItems } from '../stats/votes.ts';
+import { countPanels } from '../stats/votes.ts';
 import { exactMatch } from '../stats/weights.ts';
-import { confusedOptions, optionAgreement } from './option-agreement.ts';
+import { confusedOptions, optionAgreement, votesFor } from './option-agreement.ts';
 import { isProvisional } from './provisional.ts';
 import type { QuestionData, Unit } from './question-data.ts';
 import { raterPairs, weightedBy } from './rater-pairs.ts';
@@ -24,25 +24,25 @@ import { raterProfiles } from './rater-profiles.ts';
 import { bootstrapped, missing, toEstimate, withoutInterval } from './to-estimate.ts';
 import type { Agreement, AgreementSummary, AlphaScale, Estimate } from './types.ts';
 
-/** The items that agreement is measured on. Text is only counted. */
-export function sharedUnits({ units, question }: QuestionData): Unit[] {
-  return question.type === 'text' ? [] : sharedItems(units);
-}
-
 export function summariseAgreement(data: QuestionData): AgreementSummary {
-  const { codebook, population, question } = data;
+  const { codebook, population, question, shared } = data;
   const { positive } = codebook;
-  const shared = sharedUnits(data);
   const [alphaScale] = scalesOf(data);
   const shares = [...pooledShares(shared, codebook.size)];
-  const classSizes = positive === null ? [] : shares.map((share) => share * shared.length);
+  const panels = countPanels(shared);
+  const itemsWorth = (option: number) =>
+    sumOf(
+      panels,
+      ({ panel, items }) => (items * votesFor(data, panel, option)) / panel.votes.length,
+    );
+  const classSizes = positive === null ? [] : [0, 1].map(itemsWorth);
   const counts = {
     items: shared.length,
     unanimous: countOf(shared, ({ panel }) => panel.counts.length === 1),
     labels: sumOf(shared, ({ panel }) => panel.votes.length),
     raters: countOf(itemsPerRater(data, shared), (items) => items > 0),
     tasks: countTasks(shared),
-    provisional: isProvisional(shared.length, classSizes),
+    provisional: isProvisional(shared, classSizes),
     alphaScale,
     skewed: shares.some((share) => share > 0.9),
   };
@@ -65,8 +65,7 @@ export function summariseAgreement(data: QuestionData): AgreementSummary {
 }
 
 export function describeAgreement(data: QuestionData, summary: AgreementSummary): Agreement {
-  const { codebook, population, question, raters } = data;
-  const shared = sharedUnits(data);
+  const { codebook, population, question, raters, shared } = data;
   const headline = disagreementOn(summary.alphaScale, data, shared);
   const without = alphaWithoutEachRater(shared, headline, raters.length);
   const items = itemsPerRater(data, shared);
@@ -135,4 +134,8 @@ function possibleAnswers({ question, codebook }: QuestionData, shared: Unit[]): 
     steps = Math.max(steps, entry.item.stepCount ?? 0, ...named);
   }
   return steps;
+}
+
+export function sharedUnits({ shared }: QuestionData): Unit[] {
+  return shared;
 }

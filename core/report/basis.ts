@@ -5,7 +5,7 @@ import { holds, type QuestionData } from './question-data.ts';
 import type { Basis, Count, QuestionSummary, ReferenceSummary } from './types.ts';
 
 export function describeBasis(data: QuestionData): Basis {
-  const { question, units, raters, admission } = data;
+  const { question, units, raters, admission, weighting, weighted } = data;
   const { dataset, options, ratings } = data.population;
   const labels = sumOf(units, ({ panel }) => panel.votes.length);
   const basis = { labels, raters: raters.length, notBlind: false, handPicked: false };
@@ -22,6 +22,7 @@ export function describeBasis(data: QuestionData): Basis {
   return {
     ...basis,
     stratified: dataset.queues.some(({ id, reason }) => reason === 'stratified' && queues.has(id)),
+    sampling: weighting && { weighted, ...weighting.sampling },
     unknownSelection: queues.has(null) && options.importedSelection === 'unknown',
   };
 }

@@ -4,7 +4,7 @@ import { isReason } from '../stats/reasons.ts';
 import { masiDistance } from '../stats/set-distance.ts';
 import { majorityOf, type Panel, type Rated } from '../stats/votes.ts';
 import { matchDifferences, matchEstimates, resampleOn } from './match-estimates.ts';
-import type { Judge, QuestionData } from './question-data.ts';
+import type { Answer, Judge, QuestionData } from './question-data.ts';
 import { missing } from './to-estimate.ts';
 import type { AltTest, BesideRaters, RaterBaseline, Section } from './types.ts';
 
@@ -17,9 +17,19 @@ function heldOutTargets(panel: Panel) {
 }
 
 /** The items on which some rater can be held out and the others still have a majority. */
-export function withHeldOutTarget<Item extends Rated>({ question }: QuestionData, items: Item[]) {
+export function withHeldOutTarget<Item extends Rated>(shared: Item[]) {
   const targetsOf = memoize(heldOutTargets);
-  return question.type === 'text' ? [] : items.filter(({ panel }) => targetsOf(panel).length > 0);
+  return shared.filter(({ panel }) => targetsOf(panel).length > 0);
+}
+
+/** The judge's answers on the items that agreement is measured on, with those items' weights. */
+export function sharedAnswers({ shared }: QuestionData, { byUnit }: Judge): Answer[] {
+  const answers: Answer[] = [];
+  for (const { index, inclusion } of shared) {
+    const answer = byUnit[index];
+    if (answer) answers.push(answer.inclusion === inclusion ? answer : { ...answer, inclusion });
+  }
+  return answers;
 }
 
 /** Scores `answerOf` against the other raters' majority, once for each rater who is held out. */
@@ -36,13 +46,13 @@ function scoreHeldOut<Item extends Rated>(
 }
 
 export function describeRaterBaseline(data: QuestionData): Section<RaterBaseline> {
-  const units = withHeldOutTarget(data, data.units);
+  const units = withHeldOutTarget(data.shared);
   if (units.length === 0) return missing('no_overlap');
   return { items: units.length, ...matchEstimates(scoreHeldOut(data, units, (_, own) => own)) };
 }
 
 export function describeBesideRaters(data: QuestionData, judge: Judge): Section<BesideRaters> {
-  const answers = withHeldOutTarget(data, judge.answers);
+  const answers = withHeldOutTarget(sharedAnswers(data, judge));
   if (answers.length === 0) return missing('no_overlap');
   const ofJudge = scoreHeldOut(data, answers, ({ verdict }) => verdict);
   const ofRater = scoreHeldOut(data, answers, (_, own) => own);
@@ -54,11 +64,11 @@ export function describeBesideRaters(data: QuestionData, judge: Judge): Section<
   };
 }
 
-export function describeAltTest(data: QuestionData, { answers }: Judge): Section<AltTest> {
+export function describeAltTest(data: QuestionData, judge: Judge): Section<AltTest> {
   if (data.question.type === 'text') return missing('not_applicable');
   const { epsilon } = data.population.options;
   const { scoring, loss } = scoringOf(data);
-  const result = altTest(answers, data.raters.length, { loss, epsilon });
+  const result = altTest(sharedAnswers(data, judge), data.raters.length, { loss, epsilon });
   if (isReason(result)) return missing(result);
   const raters = result.raters.map((each) => ({ ...each, rater: data.raters[each.rater] ?? '' }));
   return { epsilon, scoring, ...result, raters };

@@ -73,9 +73,17 @@ export function recallBreakdowns(
     const named = (value: FieldValue) => ({ value, name: value ?? NO_VALUE });
     return { by, title, byValue, rows: rows ?? [...byValue.keys()].sort(compareNames).map(named) };
   });
-  return ({ byUnit }) => {
+  return ({ byUnit, marked }) => {
     const isCaught = ({ index }: Unit) =>
       byUnit[index] ? byUnit[index].verdict === positive : null;
+    // A row may hold only light items, and yet stand for misses among the heavy ones.
+    const heaviestAs: [number, number] = [0, 0];
+    for (const { verdict, inclusion } of data.weighted === 'all' ? marked : []) {
+      const side = verdict === positive ? 1 : 0;
+      heaviestAs[side] = Math.max(heaviestAs[side], inclusion?.weight ?? 0);
+    }
+    const recallOf = (units: Unit[]) =>
+      shareOf(Object.assign(meanOf(units, isCaught), { heaviestAs }));
     return tables
       .map(({ by, title, byValue, rows }) => ({
         by,
@@ -84,7 +92,7 @@ export function recallBreakdowns(
           .map(({ value, name }) => ({
             value,
             name,
-            recall: shareOf(meanOf(byValue.get(value) ?? [], isCaught)),
+            recall: recallOf(byValue.get(value) ?? []),
           }))
           .filter(({ recall }) => recall.total > 0),
       }))

@@ -12,8 +12,9 @@ import { describeJudge } from './judge-report.ts';
 import { summariseJudge, tableOf } from './judge-summary.ts';
 import type { Field, ReportOptions } from './options.ts';
 import { narrow, type Population, populationOf } from './population.ts';
-import { type Judge, type QuestionData, readQuestion } from './question-data.ts';
-import { type Sample, sampleOf } from './sample-design.ts';
+import type { Judge, QuestionData } from './question-data.ts';
+import { readWeighted } from './read-weighted.ts';
+import { sampleOf } from './sample-design.ts';
 import { buildScorecard } from './scorecard/build-scorecard.ts';
 import { trueRates } from './true-rate.ts';
 import type { QuestionReport, QuestionSummary, Report } from './types.ts';
@@ -42,7 +43,7 @@ export function buildReport(dataset: Dataset, options: ReportOptions = {}): Repo
 }
 
 function readQuestions(population: Population): QuestionData[] {
-  return population.dataset.questions.map((question) => readQuestion(population, question));
+  return population.dataset.questions.map((question) => readWeighted(population, question));
 }
 
 /** `Object.fromEntries` makes own properties, so a name such as `__proto__` is just a key. */
@@ -50,28 +51,21 @@ function byQuestion<Part>(questions: QuestionData[], describe: (data: QuestionDa
   return Object.fromEntries(questions.map((data) => [data.question.id, describe(data)]));
 }
 
-function summarise<OfJudge>(
-  data: QuestionData,
-  sample: Sample,
-  describe: (judge: Judge) => OfJudge,
-) {
+function summarise<OfJudge>(data: QuestionData, describe: (judge: Judge) => OfJudge) {
   return {
     basis: describeBasis(data),
     excluded: countExcluded(data),
     reference: describeReference(data),
     agreement: summariseAgreement(data),
     judges: Object.fromEntries(data.judges.map((judge) => [judge.name, describe(judge)])),
-    trueRates: trueRates(data, sample),
+    trueRates: trueRates(data, sampleOf(data)),
   };
 }
 
 function describeQuestion(data: QuestionData, breakdowns: Breakdowns): QuestionReport {
   const { title, type, scope, options, positive, when } = data.question;
-  const sample = sampleOf(data);
   const recallBy = recallBreakdowns(data, breakdowns);
-  const summary = summarise(data, sample, (judge) =>
-    describeJudge(data, judge, sample, recallBy(judge)),
-  );
+  const summary = summarise(data, (judge) => describeJudge(data, judge, recallBy(judge)));
   const byTask = countTasks(data.units) < data.units.length;
   const labelledTasks = countTasks(data.units.filter(({ labels }) => labels.length > 0));
   return {
@@ -92,9 +86,7 @@ function describeQuestion(data: QuestionData, breakdowns: Breakdowns): QuestionR
 }
 
 function summariseQuestion(data: QuestionData): QuestionSummary {
-  return summarise(data, sampleOf(data), (judge) =>
-    summariseJudge(data, judge, tableOf(data, judge)),
-  );
+  return summarise(data, (judge) => summariseJudge(data, judge, tableOf(data, judge)));
 }
 
 function groupsOf(population: Population, field: Field): Report['grouping'] {

@@ -3,7 +3,7 @@ import { difference } from '../stats/bootstrap.ts';
 import { mcnemar } from '../stats/mcnemar.ts';
 import { isReason } from '../stats/reasons.ts';
 import { brierScore } from '../stats/scoring-rules.ts';
-import { countTasks } from '../stats/task-mean.ts';
+import { countTasks, type OfTask } from '../stats/task-mean.ts';
 import { rankedOf } from './calibration.ts';
 import { matchDifferences, resampleVerdicts } from './match-estimates.ts';
 import { isMarked, type Judge, type Marked, type QuestionData } from './question-data.ts';
@@ -11,8 +11,7 @@ import { bootstrapped, missing, toEstimate, withoutInterval } from './to-estimat
 import type { Comparison } from './types.ts';
 
 /** Two judges' answers on one item that has a reference. */
-interface Meeting {
-  task: number;
+interface Meeting extends OfTask {
   first: Marked;
   second: Marked;
   firstRight: boolean;
@@ -24,9 +23,10 @@ export function meetingsOf({ marked }: Judge, { byUnit }: Judge): Meeting[] {
   for (const first of marked) {
     const second = byUnit[first.unit.index];
     if (!second || !isMarked(second)) continue;
-    const { task, reference } = first;
+    const { task, inclusion, reference } = first;
     const firstRight = first.verdict === reference;
-    meetings.push({ task, first, second, firstRight, secondRight: second.verdict === reference });
+    const secondRight = second.verdict === reference;
+    meetings.push({ task, inclusion, first, second, firstRight, secondRight });
   }
   return meetings;
 }

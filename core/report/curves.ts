@@ -1,13 +1,20 @@
-import { addTo, at, column, countOf } from '../stats/arrays.ts';
+import { addTo, at, column } from '../stats/arrays.ts';
 import { averagePrecision } from '../stats/average-precision.ts';
+import { sizeBehind, totalWeightOf } from '../stats/inclusion.ts';
 import { isReason } from '../stats/reasons.ts';
-import { type Ranked, rankScores, scoresOf, whyNotBothClasses } from '../stats/scores.ts';
-import { meanOf } from '../stats/task-mean.ts';
+import {
+  type Levels,
+  type Ranked,
+  rankScores,
+  scoresOf,
+  whyNotBothClasses,
+} from '../stats/scores.ts';
+import { TaskMean } from '../stats/task-mean.ts';
 import { wilson } from '../stats/wilson.ts';
 import { type Graded, gradedOf } from './calibration.ts';
 import type { Judge, QuestionData } from './question-data.ts';
 import { missing, toEstimate, toShare } from './to-estimate.ts';
-import type { Ranking, Section, Triage, TriagePoint } from './types.ts';
+import type { Confusion, Ranking, Section, Triage, TriagePoint } from './types.ts';
 
 const MAX_POINTS = 300;
 const TARGET_ERROR_RATES = [0.01, 0.02, 0.05, 0.1];
@@ -15,19 +22,36 @@ const TARGET_ERROR_RATES = [0.01, 0.02, 0.05, 0.1];
 export function describeRanking(ranked: Ranked): Section<Ranking> {
   const reason = whyNotBothClasses(ranked);
   if (reason) return missing(reason);
-  const { positives, negatives, levels, items } = ranked;
+  const { positives, levels, items } = ranked;
   const thresholds = levels.probabilities.toReversed();
-  const [tps, fps] = [fromTheTop(levels.positives), fromTheTop(levels.negatives)];
+  const [counted, weighted] = [confusionsOf(ranked.counts), confusionsOf(levels)];
+  const scale = totalWeightOf(items) / items.length;
   // Spaced along the ROC curve, so that rare positives still get half of the points.
-  const progress = (step: number) => (at(tps, step) / positives + at(fps, step) / negatives) / 2;
+  const progress = (step: number) => {
+    const { tp, fp, fn, tn } = weighted(step);
+    return (tp / (tp + fn) + fp / (fp + tn)) / 2;
+  };
   return {
     averagePrecision: toEstimate(averagePrecision(ranked)),
     prevalence: positives / items.length,
-    points: thin(thresholds.length, progress).map((step) => {
-      const [tp, fp] = [at(tps, step), at(fps, step)];
-      return { threshold: at(thresholds, step), tp, fp, fn: positives - tp, tn: negatives - fp };
-    }),
+    points: thin(thresholds.length, progress).map((step) => ({
+      threshold: at(thresholds, step),
+      ...counted(step),
+      ...(items[0]?.inclusion && { weighted: weighted(step, scale) }),
+    })),
   };
+}
+
+/** What flagging from each level would give, from the highest level down. */
+function confusionsOf({ positives, negatives }: Pick<Levels, 'positives' | 'negatives'>) {
+  const [tps, fps] = [fromTheTop(positives), fromTheTop(negatives)];
+  const last = tps.length - 1;
+  return (step: number, scale = 1): Confusion => ({
+    tp: at(tps, step) * scale,
+    fp: at(fps, step) * scale,
+    fn: (at(tps, last) - at(tps, step)) * scale,
+    tn: (at(fps, last) - at(fps, step)) * scale,
+  });
 }
 
 /** The judge's probability for its own answer, rounded so that 1 − 0.7 and 0.3 are one level. */
@@ -38,52 +62,92 @@ export function confidenceOf({ codebook }: QuestionData, { verdict, probability 
 
 export function describeTriage(data: QuestionData, judge: Judge): Triage {
   const graded = gradedOf(judge.marked);
-  const items = judge.marked.length + countOf(judge.failures, (unit) => unit.reference !== null);
+  const failed = judge.failures.filter(({ reference }) => reference !== null);
+  const items = judge.marked.length + failed.length;
   const isWrong = ({ reference, verdict }: Graded) => verdict !== reference;
   // Ranked by confidence, with an error as the positive outcome.
-  const { levels, levelOf } = rankScores(
-    scoresOf(graded, isWrong, (each) => confidenceOf(data, each)),
-  );
+  const ranked = rankScores(scoresOf(graded, isWrong, (each) => confidenceOf(data, each)));
+  const { levels, levelOf, counts } = ranked;
   const missedAt = new Float64Array(levels.probabilities.length);
   graded.forEach((answer, index) => {
     const isMiss = isWrong(answer) && answer.reference === data.codebook.positive;
     if (isMiss) addTo(missedAt, levelOf[index] ?? 0, 1);
   });
   const confidences = levels.probabilities.toReversed();
-  const [errors, missed] = [fromTheTop(levels.positives), fromTheTop(missedAt)];
-  const decided = fromTheTop(levels.negatives).map((right, step) => right + at(errors, step));
-  const rates = errors.map((wrong, step) => wrong / at(decided, step));
+  const [missed, counted, weighted] = [
+    fromTheTop(missedAt),
+    confusionsOf(counts),
+    confusionsOf(levels),
+  ];
+  const decidedAt = (step: number) => counted(step).tp + counted(step).fp;
+  const weightAt = (step: number) => weighted(step).tp + weighted(step).fp;
+  const rates = column(confidences.length, (step) => weighted(step).tp / weightAt(step));
+  const scale = totalWeightOf(graded) / graded.length;
+  const whole = totalWeightOf(judge.marked) + totalWeightOf(failed);
+
   // A point's own items repeat tasks no more than all of them do, so one allowance serves.
-  const { inflation } = meanOf(graded, isWrong);
-  const intervalAt = (step: number) => wilson(at(rates, step), at(decided, step), inflation);
-  const upperEnds = column(rates.length, (step) => {
+  const errors = new TaskMean();
+  for (const answer of graded) errors.add(answer.task, Number(isWrong(answer)));
+  const { inflation } = errors;
+  const sizeAt = graded[0]?.inclusion ? effectiveSizes(ranked, rates, weightAt) : decidedAt;
+  const intervalAt = (step: number) => wilson(at(rates, step), sizeAt(step), inflation);
+  const upperEnd = (step: number) => {
     const interval = intervalAt(step);
     return isReason(interval) ? 1 : interval.high;
-  });
+  };
 
   const pointAt = (step: number): TriagePoint => ({
     confidence: at(confidences, step),
-    decided: at(decided, step),
-    share: at(decided, step) / items,
+    decided: decidedAt(step),
+    share: (weightAt(step) * scale) / whole,
     errorRate: toShare({
       figure: { value: at(rates, step), interval: intervalAt(step), method: 'wilson' },
-      count: at(errors, step),
-      total: at(decided, step),
+      count: counted(step).tp,
+      total: decidedAt(step),
     }),
     missed: at(missed, step),
   });
-  const lastWithin = (limit: number, values: Float64Array) => {
-    const step = values.findLastIndex((value) => value <= limit);
+  const lastWithin = (limit: number, bound = (step: number) => at(rates, step)) => {
+    const step = rates.findLastIndex((rate, step) => rate <= limit && bound(step) <= limit);
     return step < 0 ? null : pointAt(step);
   };
   return {
     items,
-    points: thin(rates.length, (step) => at(decided, step) / graded.length).map(pointAt),
+    points: thin(rates.length, (step) => weightAt(step) / graded.length).map(pointAt),
     targets: TARGET_ERROR_RATES.map((errorRate) => ({
       errorRate,
-      observed: lastWithin(errorRate, rates),
-      assured: lastWithin(errorRate, upperEnds),
+      observed: lastWithin(errorRate),
+      assured: lastWithin(errorRate, upperEnd),
     })),
+  };
+}
+
+/** How many independent items the weighted error rate is worth at each step. It ignores strata. */
+function effectiveSizes(
+  { levels, levelOf, outcomes, weights }: Ranked,
+  rates: Float64Array,
+  weightAt: (step: number) => number,
+): (step: number) => number {
+  const { length } = levels.probabilities;
+  const squares = { positives: new Float64Array(length), negatives: new Float64Array(length) };
+  const heaviest = new Float64Array(length);
+  weights.forEach((weight, index) => {
+    const level = levelOf[index] ?? 0;
+    addTo(at(outcomes, index) === 1 ? squares.positives : squares.negatives, level, weight ** 2);
+    heaviest[length - 1 - level] = Math.max(at(heaviest, length - 1 - level), weight);
+  });
+  for (let step = 1; step < length; step++) {
+    heaviest[step] = Math.max(at(heaviest, step), at(heaviest, step - 1));
+  }
+  const squaresAt = confusionsOf(squares);
+  return (step) => {
+    const [rate, weight, { tp: wrong, fp: right }] = [
+      at(rates, step),
+      weightAt(step),
+      squaresAt(step),
+    ];
+    const variance = (wrong * (1 - rate) ** 2 + right * rate ** 2) / weight ** 2;
+    return sizeBehind(rate, variance, at(heaviest, step) / weight);
   };
 }
 

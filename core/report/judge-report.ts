@@ -1,13 +1,12 @@
-import { countOf } from '../stats/arrays.ts';
+import { countOf, sumOf } from '../stats/arrays.ts';
 import { auroc } from '../stats/auroc.ts';
 import { resampleMean } from '../stats/bootstrap.ts';
-import { type Confusion, cellOf, classify, failureBounds } from '../stats/classification.ts';
+import { classify, failureBounds, weightedConfusion } from '../stats/classification.ts';
 import { cohenKappa } from '../stats/cohen-kappa.ts';
 import { CrossTable } from '../stats/cross-table.ts';
+import { totalWeightOf } from '../stats/inclusion.ts';
 import { isReason } from '../stats/reasons.ts';
 import { jaccardDistance, masiDistance, type SetDistance } from '../stats/set-distance.ts';
-import { TaskMean } from '../stats/task-mean.ts';
-import { proportion } from '../stats/wilson.ts';
 import { describeAltTest, describeBesideRaters } from './beside-raters.ts';
 import { describeCalibration, rankedOf } from './calibration.ts';
 import { describeRanking, describeTriage } from './curves.ts';
@@ -15,14 +14,12 @@ import { summariseJudge, tableOf } from './judge-summary.ts';
 import { resampleVerdicts } from './match-estimates.ts';
 import { holds, type Judge, type QuestionData } from './question-data.ts';
 import { compareSides, weightedBy } from './rater-pairs.ts';
-import type { Sample } from './sample-design.ts';
 import { bootstrapped, missing, shareOf, toEstimate, toShare } from './to-estimate.ts';
 import type { Breakdown, JudgeReport, JudgeSummary } from './types.ts';
 
 export function describeJudge(
   data: QuestionData,
   judge: Judge,
-  sample: Sample,
   breakdowns: Breakdown[],
 ): JudgeReport {
   const { codebook, question } = data;
@@ -39,8 +36,8 @@ export function describeJudge(
         probability !== null &&
         (verdict === codebook.positive ? probability < 0.5 : probability > 0.5),
     ),
-    failureBounds: boundsOf(data, judge, summary),
-    designWeighted: designWeighted(data, judge, sample),
+    failureBounds: boundsOf(data, judge, table),
+    ...weightedFigures(data, table, summary),
     table: codebook.isChoice ? table.toMatrix() : null,
     options: codebook.options.map((option, position) => {
       const result = classify(table, (category) => holds(data, category, position));
@@ -54,7 +51,7 @@ export function describeJudge(
       };
     }),
     weightedKappa: weightedBy(data, (weights) => toEstimate(cohenKappa(table, weights))),
-    withinOne: ordered ? shareOf(table.mean(codebook.withinOne)) : null,
+    withinOne: ordered ? shareOf(table.share(codebook.withinOne)) : null,
     setDistance: setDistanceOf(data, judge),
     breakdowns,
     byRater: againstEachRater(data, judge),
@@ -81,38 +78,33 @@ function probabilityFigures(data: QuestionData, judge: Judge) {
   };
 }
 
-function boundsOf(data: QuestionData, { failures }: Judge, summary: JudgeSummary) {
-  if (summary.failed === 0) return null;
+function boundsOf(data: QuestionData, { failures }: Judge, table: CrossTable) {
+  const failed = failures.filter(({ reference }) => reference !== null);
+  if (failed.length === 0) return null;
   const { positive } = data.codebook;
-  const positives = countOf(failures, ({ reference }) => holds(data, reference, positive));
-  const binary = positive !== null;
+  const among = (isCounted: (reference: number | null) => boolean) => {
+    const cells = table.cells.filter(({ first }) => isCounted(first));
+    const count = sumOf(cells, ({ first, second, weight }) => (first === second ? weight : 0));
+    const total = sumOf(cells, ({ weight }) => weight);
+    const open = totalWeightOf(failed.filter(({ reference }) => isCounted(reference)));
+    return failureBounds({ count, total }, open);
+  };
   return {
-    accuracy: failureBounds(summary.accuracy, summary.failed),
-    recall: binary ? failureBounds(summary.recall, positives) : null,
-    specificity: binary ? failureBounds(summary.specificity, summary.failed - positives) : null,
+    accuracy: among(() => true),
+    recall: positive === null ? null : among((reference) => reference === positive),
+    specificity: positive === null ? null : among((reference) => reference !== positive),
   };
 }
 
-function designWeighted({ codebook: { positive } }: QuestionData, judge: Judge, sample: Sample) {
-  if (sample.design !== 'stratified' || sample.flaw) return null;
-  /** The weighted share of right answers among the items in those cells, or among all. */
-  const rightAmong = (cells?: (keyof Confusion)[]) => {
-    if (cells && positive === null) return missing('not_binary');
-    const right = new TaskMean();
-    for (const { task, unit, weight } of sample.drawn) {
-      const verdict = judge.byUnit[unit.index]?.verdict;
-      if (verdict === undefined) continue;
-      if (cells && !cells.includes(cellOf(unit.reference === positive, verdict === positive)))
-        continue;
-      right.add(task, Number(verdict === unit.reference), weight);
-    }
-    return toEstimate(proportion(right));
-  };
+function weightedFigures({ codebook }: QuestionData, table: CrossTable, summary: JudgeSummary) {
+  if (!table.isWeighted)
+    return { designWeighted: null, weightedTable: null, weightedConfusion: null };
+  const { accuracy, precision, recall, specificity } = summary;
+  const { isChoice, positive } = codebook;
   return {
-    accuracy: rightAmong(),
-    precision: rightAmong(['tp', 'fp']),
-    recall: rightAmong(['tp', 'fn']),
-    specificity: rightAmong(['tn', 'fp']),
+    designWeighted: { accuracy, precision, recall, specificity },
+    weightedTable: isChoice ? table.toMatrix('weight') : null,
+    weightedConfusion: positive === null ? null : weightedConfusion(table, positive),
   };
 }
 
@@ -134,8 +126,10 @@ function setDistanceOf({ question, codebook, population }: QuestionData, { marke
 function againstEachRater({ raters, codebook, question }: QuestionData, { answers }: Judge) {
   if (question.type === 'text') return [];
   const sides = raters.map((rater) => ({ rater, table: new CrossTable(codebook.size) }));
-  answers.forEach(({ task, panel, verdict }) => {
-    for (const { rater, category } of panel.votes) sides[rater]?.table.add(task, category, verdict);
+  answers.forEach((answer) => {
+    const { panel, verdict } = answer;
+    for (const { rater, category } of panel.votes)
+      sides[rater]?.table.add(answer, category, verdict);
   });
   return sides.map(({ rater, table }) => ({ rater, ...compareSides(table) }));
 }

@@ -11,13 +11,13 @@ import type { JudgeSummary } from './types.ts';
 /** The reference first, and the judge second. */
 export function tableOf({ codebook }: QuestionData, { marked }: Judge): CrossTable {
   const table = new CrossTable(codebook.size);
-  for (const { task, reference, verdict } of marked) table.add(task, reference, verdict);
+  for (const answer of marked) table.add(answer, answer.reference, answer.verdict);
   return table;
 }
 
 export function summariseJudge(data: QuestionData, judge: Judge, table: CrossTable): JudgeSummary {
   const isText = data.question.type === 'text';
-  const matches = table.mean(exactMatch);
+  const matches = table.share(exactMatch);
   const byClass = classFigures(table, data.codebook.positive);
   const { recall, specificity, confusion } = byClass;
   const classSizes = confusion.tp === null ? [] : [recall.total, specificity.total];
@@ -26,7 +26,7 @@ export function summariseJudge(data: QuestionData, judge: Judge, table: CrossTab
     failed: countOf(judge.failures, ({ reference }) => reference !== null),
     overall: { answered: judge.answers.length, failed: judge.failures.length },
     tasks: matches.tasks,
-    provisional: isProvisional(table.size, classSizes),
+    provisional: isProvisional(judge.marked, classSizes),
     accuracy: shareOf(matches, isText ? 'not_applicable' : 'no_data'),
     ...byClass,
     kappa: toEstimate(isText ? 'not_applicable' : cohenKappa(table, exactMatch)),

@@ -1,11 +1,12 @@
 import { ConcordError } from '../errors.ts';
 import type { Population } from './population.ts';
-import { type Judge, type QuestionData, readQuestion } from './question-data.ts';
+import type { Judge, QuestionData } from './question-data.ts';
+import { readWeighted } from './read-weighted.ts';
 
 export function questionNamed(population: Population, id: string): QuestionData {
   const question = population.dataset.questions.find((each) => each.id === id);
   if (!question) throw new ConcordError('not-found', `The study has no question "${id}".`);
-  return readQuestion(population, question);
+  return readWeighted(population, question);
 }
 
 export function judgeNamed({ judges, question }: QuestionData, name: string): Judge {

@@ -42,8 +42,9 @@ function asYesOrNo(data: QuestionData, shared: Unit[], option: number): Rated[] 
       ),
     ),
   );
-  return shared.map(({ task, panel }) => ({
+  return shared.map(({ task, inclusion, panel }) => ({
     task,
+    inclusion,
     panel: panelWith(panel.votes.length)(votesFor(data, panel, option)),
   }));
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 export const fieldSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('run') }),
-  /** Its values are queue ids. It keeps that queue's items, and only the labels made in it. */
+  /** Its values are queue ids. It keeps what the queue stands for, and only the labels made in it. */
   z.object({ kind: z.literal('queue') }),
   /** An item whose value is a list has each member of it. */
   z.object({ kind: z.literal('metadata'), key: z.string() }),
@@ -28,6 +28,8 @@ export const reportOptionsSchema = z.object({
   /** Count these labels even where better ones exist. */
   includeNotBlind: z.boolean().default(false),
   includeHandPicked: z.boolean().default(false),
+  /** Agreement and judges' figures describe the labelled items as they are, whatever their chances. */
+  unweighted: z.boolean().default(false),
 });
 
 export type Field = z.infer<typeof fieldSchema>;

@@ -1,4 +1,4 @@
-import type { Dataset, DatasetItem, Judgement, Rating } from '../dataset.ts';
+import type { Dataset, DatasetItem, DatasetQueue, Judgement, Rating } from '../dataset.ts';
 import { at } from '../stats/arrays.ts';
 import { type Draws, seededDraws } from '../stats/bootstrap.ts';
 import { risingOrder } from '../stats/order.ts';
@@ -56,7 +56,9 @@ export function narrow(population: Population, field: Field, values: FieldValue[
     .filter((entry) => valuesOf(entry).some((value) => wanted.has(value)))
     .map((entry) => (byQueue ? { ...entry, ratings: entry.ratings.filter(belongs) } : entry));
   const ratings = entries.flatMap((entry) => entry.ratings);
-  return { ...population, entries, ratings, withinQueue: population.withinQueue || byQueue };
+  const isCut =
+    byQueue && !population.dataset.queues.some((each) => wanted.has(each.id) && isStratified(each));
+  return { ...population, entries, ratings, withinQueue: population.withinQueue || isCut };
 }
 
 /** Reads a field's distinct values. Every trajectory has at least one, unless it is in no queue. */
@@ -79,10 +81,18 @@ export function compareNames(first: string | null, second: string | null): numbe
   return first < second ? -1 : 1;
 }
 
+/** Its own items stand for nothing, so a report on it keeps the rest, and weights its labels. */
+function isStratified({ reason }: DatasetQueue): boolean {
+  return reason === 'stratified';
+}
+
 function queueReader({ queues }: Dataset): (entry: Entry) => FieldValue[] {
-  const members = queues.map(({ id, reason, members }) => ({
-    id,
-    items: reason === 'all' ? null : new Set(members.map(({ item }) => item)),
+  const members = queues.map((queue) => ({
+    id: queue.id,
+    items:
+      queue.reason === 'all' || isStratified(queue)
+        ? null
+        : new Set(queue.members.map(({ item }) => item)),
   }));
   return ({ position, item, ratings }) => {
     const ids = new Set<FieldValue>();

@@ -1,11 +1,20 @@
 import type { Judgement, Rating } from '../dataset.ts';
 import type { Question } from '../rubric.ts';
-import { majorityOf, type Panel, panelOf, type Rated, type Vote } from '../stats/votes.ts';
+import type { Inclusion } from '../stats/inclusion.ts';
+import {
+  majorityOf,
+  type Panel,
+  panelOf,
+  type Rated,
+  sharedItems,
+  type Vote,
+} from '../stats/votes.ts';
 import { type Admission, admissionFor } from './admission.ts';
 import { Codebook } from './codebook.ts';
 import { panelSharer } from './panels.ts';
 import { compareNames, type Entry, type Population } from './population.ts';
-import { EXCLUSION_CAUSES, type ExclusionCause } from './types.ts';
+import { EXCLUSION_CAUSES, type ExclusionCause, type Sampling } from './types.ts';
+import type { Weighting } from './weighting.ts';
 
 /** What a question is asked of: a trajectory, or one step of it. */
 export interface Unit extends Rated {
@@ -48,13 +57,23 @@ export interface QuestionData {
   /** By name. A vote's `rater` is a position here. */
   raters: string[];
   units: Unit[];
+  /** Those that agreement is measured on. Text is only counted. */
+  shared: Unit[];
   judges: Judge[];
+  /** Set by `readWeighted`, where chances were unequal. */
+  weighting: Weighting | null;
+  weighted: Sampling['weighted'];
   /** The trajectory of each thing that was left out, once for each. */
   excluded: Record<ExclusionCause, Entry[]>;
 }
 
-export function readQuestion(population: Population, question: Question): QuestionData {
-  const admission = admissionFor(population, question);
+/** Reports call `readWeighted`, which supplies the last two. */
+export function readQuestion(
+  population: Population,
+  question: Question,
+  admission = admissionFor(population, question),
+  inclusions?: Map<number, Inclusion>,
+): QuestionData {
   const excluded = Object.fromEntries(EXCLUSION_CAUSES.map((cause) => [cause, [] as Entry[]]));
   const data: QuestionData = {
     population,
@@ -63,7 +82,10 @@ export function readQuestion(population: Population, question: Question): Questi
     admission,
     raters: ratersOf(population, question, admission),
     units: [],
+    shared: [],
     judges: [],
+    weighting: null,
+    weighted: 'none',
     excluded: excluded as QuestionData['excluded'],
   };
   const readUnit = unitReader(data);
@@ -71,13 +93,14 @@ export function readQuestion(population: Population, question: Question): Questi
   population.entries.forEach((entry) => {
     for (let skip = 0; skip < entry.skips; skip++) data.excluded.skips.push(entry);
     for (const step of stepsOf(entry, question)) {
-      const unit = readUnit(entry, step);
+      const unit = readUnit(entry, step, inclusions?.get(entry.position));
       data.units.push(unit);
       for (const judgement of entry.judgements) {
         if (isAbout(judgement, question, step)) readVerdict(unit, judgement);
       }
     }
   });
+  if (question.type !== 'text') data.shared = sharedItems(data.units);
   data.judges.sort((a, b) => compareNames(a.name, b.name));
   return data;
 }
@@ -111,7 +134,7 @@ function unitReader({ question, codebook, admission, raters, units, excluded }: 
     return category;
   };
 
-  return (entry: Entry, step: number | null): Unit => {
+  return (entry: Entry, step: number | null, inclusion: Inclusion | undefined): Unit => {
     const all = keep(entry.ratings, (rating) => isAbout(rating, question, step));
     const labels = keep(all, (rating) => objectionTo(rating, all, admission) === null);
     const votes: Vote[] = [];
@@ -130,7 +153,8 @@ function unitReader({ question, codebook, admission, raters, units, excluded }: 
     const reference = question.type === 'text' ? null : majorityOf(deciding);
     if (reference === null && deciding.counts.length > 1) excluded.ties.push(entry);
     const source = reference === null ? null : sourceOf(adjudicated, panel);
-    return { task: entry.task, panel, index: units.length, entry, step, labels, reference, source };
+    const { task } = entry;
+    return { task, inclusion, panel, index: units.length, entry, step, labels, reference, source };
   };
 }
 
@@ -154,7 +178,7 @@ function objectionTo(rating: Rating, ofUnit: Rating[], admission: Admission) {
   const settled = ofUnit.filter(({ role }) => role === 'rating').map(admission.objectionTo);
   if (settled.includes(null)) return null;
   if (settled.length === 0 || rating.shown.length === 0) return admission.objectionTo(rating);
-  return settled.includes('handPicked') ? 'handPicked' : 'notBlind';
+  return EXCLUSION_CAUSES.find((cause) => settled.some((each) => each === cause)) ?? null;
 }
 
 function sourceOf(adjudicated: boolean, { votes }: Panel): Unit['source'] {
@@ -177,8 +201,8 @@ function verdictReader({ codebook, judges, excluded }: QuestionData) {
       excluded.judgeFailures.push(unit.entry);
       return;
     }
-    const { task, panel, reference } = unit;
-    const answer: Answer = { task, panel, unit, reference, verdict, probability };
+    const { task, inclusion, panel, reference } = unit;
+    const answer: Answer = { task, inclusion, panel, unit, reference, verdict, probability };
     judge.answers.push(answer);
     judge.byUnit[unit.index] = answer;
     if (isMarked(answer)) judge.marked.push(answer);

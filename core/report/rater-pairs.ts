@@ -40,13 +40,13 @@ export function raterPairs(data: QuestionData, shared: Unit[]): RaterPair[] {
     const tables = raters.map((_, second) =>
       inFull && second > first ? new CrossTable(codebook.size) : undefined,
     );
-    unitsOf[first]?.forEach(({ task, panel }) => {
+    unitsOf[first]?.forEach((unit) => {
       let own = 0;
-      for (const { rater, category } of panel.votes) {
+      for (const { rater, category } of unit.panel.votes) {
         if (rater === first) own = category;
         if (rater <= first) continue;
         tables[rater] ??= new CrossTable(codebook.size);
-        tables[rater].add(task, own, category);
+        tables[rater].add(unit, own, category);
       }
     });
     return raters.flatMap((other, second): RaterPair[] => {

@@ -11,7 +11,9 @@ const WORK_LIMIT = 5e7;
 /** Each rater's profile has the square of this many cells. */
 const MAX_OPTIONS = 50;
 
-export function raterProfiles({ units, codebook, raters }: QuestionData): Section<DawidSkene> {
+export function raterProfiles(data: QuestionData): Section<DawidSkene> {
+  const { codebook, raters } = data;
+  const units = data.weighted === 'agreement' ? data.shared : data.units;
   if (!codebook.isChoice) return missing('not_applicable');
   const { size } = codebook;
   if (size > MAX_OPTIONS) return missing('too_many_options');

@@ -1,7 +1,6 @@
 import type { Dataset } from '../dataset.ts';
-import { sharedUnits } from './agreement.ts';
 import { forEachReveal, partsOf } from './anchoring.ts';
-import { withHeldOutTarget } from './beside-raters.ts';
+import { sharedAnswers, withHeldOutTarget } from './beside-raters.ts';
 import { meetingsOf } from './comparisons.ts';
 import { judgeNamed, questionNamed } from './look-up.ts';
 import { confusionsIn, pairKey, votesFor } from './option-agreement.ts';
@@ -54,7 +53,7 @@ function selectUnits(data: QuestionData, selection: OfUnits): Unit[] {
     }
     case 'agreement': {
       const { outcome, option, rater } = selection;
-      return sharedUnits(data).filter(({ panel }) => {
+      return data.shared.filter(({ panel }) => {
         if (rater !== undefined && voteOf(panel, raters.indexOf(rater)) === null) return false;
         if (option !== undefined && !votesFor(data, panel, codebook.optionOf(option))) return false;
         const answers = panel.counts.map(({ category }) => category);
@@ -63,7 +62,7 @@ function selectUnits(data: QuestionData, selection: OfUnits): Unit[] {
     }
     case 'pair': {
       const pair = selection.raters.map((name) => raters.indexOf(name));
-      return sharedUnits(data).filter(({ panel }) => {
+      return data.shared.filter(({ panel }) => {
         const answers = pair.map((rater) => voteOf(panel, rater));
         return hasOutcome(data, selection.outcome, answers);
       });
@@ -71,7 +70,7 @@ function selectUnits(data: QuestionData, selection: OfUnits): Unit[] {
     case 'confused': {
       const [first, second] = selection.options.map((id) => codebook.optionOf(id) ?? Number.NaN);
       const key = pairKey(data, first ?? 0, second ?? 0);
-      return sharedUnits(data).filter(({ panel }) => confusionsIn(data, panel).has(key));
+      return data.shared.filter(({ panel }) => confusionsIn(data, panel).has(key));
     }
     case 'anchoring': {
       const { part, rater, judge } = selection;
@@ -84,8 +83,10 @@ function selectUnits(data: QuestionData, selection: OfUnits): Unit[] {
       return found;
     }
     case 'heldOut':
-      if (selection.judge === undefined) return withHeldOutTarget(data, units);
-      return withHeldOutTarget(data, judgeNamed(data, selection.judge).answers).map((a) => a.unit);
+      if (selection.judge === undefined) return withHeldOutTarget(data.shared);
+      return withHeldOutTarget(sharedAnswers(data, judgeNamed(data, selection.judge))).map(
+        ({ unit }) => unit,
+      );
     case 'comparison': {
       const [first, second] = selection.judges;
       const { part } = selection;

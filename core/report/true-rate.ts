@@ -6,6 +6,7 @@ import { isReason, type Maybe, type ReasonCode } from '../stats/reasons.ts';
 import { roganGladen } from '../stats/rogan-gladen.ts';
 import { meanOf, type TaskMean } from '../stats/task-mean.ts';
 import { proportion } from '../stats/wilson.ts';
+import { compareNames } from './population.ts';
 import { type Answer, holds, type Judge, type QuestionData, type Unit } from './question-data.ts';
 import type { Drawn, Sample } from './sample-design.ts';
 import { shareOf, toEstimate } from './to-estimate.ts';
@@ -91,10 +92,7 @@ function humanOnly(
   if (flaw) return flaw;
   // A validation set may be enriched with positives, so its own rate says nothing.
   if (design === 'validation') return 'unknown_selection';
-  if (design !== 'stratified') return proportion(meanOf(drawn, truthOf));
-  const sampled = drawn.map((item) => ({ ...item, truth: truthOf(item), prediction: 0 }));
-  const rate = designPpi(sampled, 0, 0);
-  return isReason(rate) ? rate : clipToShare(rate);
+  return proportion(meanOf(drawn, truthOf));
 }
 
 function judgeRate(
@@ -160,12 +158,20 @@ function correct(
   return proportion(truths);
 }
 
+/** A stratum with one label has no variance of its own, so it joins the next smallest. */
 function sampledOf(all: Evidence[]): (Sampled & { flagged: boolean })[] {
-  return all.flatMap(({ task, truth, prediction, flagged, drawn }) =>
-    drawn && truth !== null
-      ? { task, truth, prediction, flagged, weight: drawn.weight, stratum: drawn.stratum }
-      : [],
+  const sampled = all.flatMap(({ task, truth, prediction, flagged, drawn }) => {
+    if (!drawn?.inclusion || truth === null) return [];
+    const { weight, stratum } = drawn.inclusion;
+    return { task, truth, prediction, flagged, weight, stratum: stratum.name };
+  });
+  const sizes = [...Map.groupBy(sampled, ({ stratum }) => stratum)].sort(
+    ([a, first], [b, second]) => first.length - second.length || compareNames(a, b),
   );
+  const lone = sizes.filter(([, own]) => own.length < 2);
+  const [host] = (lone.length === 1 ? sizes[1] : lone[0]) ?? [];
+  for (const [, own] of lone) for (const item of own) item.stratum = host ?? item.stratum;
+  return sampled;
 }
 
 function errorFreeStrata(sampled: ReturnType<typeof sampledOf>): string[] {

@@ -11,7 +11,7 @@ import type { Field, FieldValue, ResolvedOptions } from './options.ts';
 import type { Agreement, AgreementSummary, Anchoring } from './types/agreement.ts';
 import type { Count, Section } from './types/estimate.ts';
 import type { Comparison, JudgeReport, JudgeSummary, RaterBaseline } from './types/judges.ts';
-import type { TrueRate } from './types/rates.ts';
+import type { Sampling, TrueRate } from './types/rates.ts';
 import type { RunComparison, ScorecardRow } from './types/scorecard.ts';
 
 export type * from './types/agreement.ts';
@@ -24,6 +24,10 @@ export * from './types/scorecard.ts';
 export const EXCLUSION_CAUSES = [
   'handPicked',
   'notBlind',
+  /** From a sample in which some stratum has no label yet. */
+  'awaitingStrata',
+  /** On an item with no known chance of selection, beside a sample that is weighted. */
+  'outsideSample',
   'conflicts',
   'unsure',
   /** An answer that is not one of the question's options. */
@@ -44,8 +48,10 @@ export interface Basis {
   notBlind: boolean;
   /** Labels from a hand-picked queue are counted. */
   handPicked: boolean;
-  /** Labels from a stratified queue are counted, unweighted except where a figure says so. */
+  /** Labels from a stratified queue are counted. */
   stratified: boolean;
+  /** Null unless some labels come from a sample with unequal chances of selection. */
+  sampling: Sampling | null;
   /** Imported labels are counted, and how their items were chosen was not declared. */
   unknownSelection: boolean;
 }

@@ -1,6 +1,7 @@
 import tCdf from '@stdlib/stats-base-dists-t-cdf';
 import { sumOf } from './arrays.ts';
 import { ZERO_VARIANCE } from './figure.ts';
+import { weightOf } from './inclusion.ts';
 import type { Maybe } from './reasons.ts';
 import { TaskMean } from './task-mean.ts';
 import type { Panel, Rated } from './votes.ts';
@@ -42,15 +43,16 @@ export function altTest(
     for (const { category, count } of counts) total += count * loss(answer, category);
     return total;
   };
-  items.forEach(({ task, panel, verdict }) => {
+  items.forEach((item) => {
+    const { task, inclusion, panel, verdict } = item;
     if (panel.votes.length < 2) return;
     const judgeLoss = totalLoss(panel, verdict);
     for (const { rater, category } of panel.votes) {
       const contest = contests[rater];
       if (!contest) continue;
       const gap = judgeLoss - loss(verdict, category) - totalLoss(panel, category);
-      if (gap <= TIE) contest.judgeWins++;
-      contest.raterLead.add(task, Math.abs(gap) <= TIE ? 0 : Math.sign(gap));
+      if (gap <= TIE) contest.judgeWins += weightOf(item);
+      contest.raterLead.add(task, Math.abs(gap) <= TIE ? 0 : Math.sign(gap), inclusion);
     }
   });
   const tested = contests
@@ -58,7 +60,7 @@ export function altTest(
     .map(({ rater, judgeWins, raterLead }) => ({
       rater,
       items: raterLead.count,
-      advantage: judgeWins / raterLead.count,
+      advantage: judgeWins / raterLead.weight,
       p: chanceOfLeadBelow(raterLead, epsilon),
     }));
   if (tested.length < 3) return 'too_few_raters';
@@ -78,7 +80,7 @@ export function altTest(
 function chanceOfLeadBelow(lead: TaskMean, epsilon: number): number | null {
   const { mean, variance, count, inflation } = lead;
   if (inflation === Infinity) return null;
-  if (variance < ZERO_VARIANCE) return mean === epsilon ? null : Number(mean > epsilon);
+  if (variance * inflation < ZERO_VARIANCE) return mean === epsilon ? null : Number(mean > epsilon);
   return tCdf((mean - epsilon) / Math.sqrt((variance * inflation) / (count - 1)), count - 1);
 }
 

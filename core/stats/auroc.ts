@@ -41,7 +41,7 @@ function place(ranked: Ranked): Maybe<Placed> {
     ordered += tiedPositives * (negativesBelow + tiedNegatives / 2);
     negativesBelow += tiedNegatives;
   }
-  const area = ordered / (positives * negatives);
+  const area = Math.min(1, ordered / (positives * negatives));
   const deviations = column(
     outcomes.length,
     (index) => at(at(outcomes, index) === 1 ? ofPositive : ofNegative, levelOf[index] ?? 0) - area,
@@ -49,15 +49,19 @@ function place(ranked: Ranked): Maybe<Placed> {
   return { area, deviations };
 }
 
-function deLong({ items, outcomes, positives, negatives }: Ranked, placed: Placed, min: number) {
-  const spread = (size: number) => Math.sqrt(size * (size - 1));
+function deLong(ranked: Ranked, placed: Placed, min: number) {
+  const { items, outcomes } = ranked;
+  const { ofPositives, ofNegatives } = ranked.counts;
+  // A class's weight, less that of one item.
+  const spread = (weight: number, count: number) =>
+    count < 2 ? 1 : Math.sqrt(weight * (weight - weight / count));
+  const positive = spread(ranked.positives, ofPositives);
+  const negative = spread(ranked.negatives, ofNegatives);
   const influence = meanOf(
     items,
-    (_, index) =>
-      at(placed.deviations, index) /
-      Math.max(1, spread(at(outcomes, index) === 1 ? positives : negatives)),
+    (_, index) => at(placed.deviations, index) / (at(outcomes, index) === 1 ? positive : negative),
   );
-  const tooFew = positives < 2 || negatives < 2;
+  const tooFew = ofPositives < 2 || ofNegatives < 2;
   const variance = tooFew ? 'too_few_items' : influence.variance * items.length;
   return withStandardError(placed.area, { variance, inflation: influence.inflation, min, max: 1 });
 }

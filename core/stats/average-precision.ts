@@ -1,4 +1,4 @@
-import { at } from './arrays.ts';
+import { at, clamp } from './arrays.ts';
 import { type FigureWithError, withStandardError, Z } from './figure.ts';
 import { isReason, type Maybe } from './reasons.ts';
 import { logit, type Ranked, sigmoid, whyNotBothClasses } from './scores.ts';
@@ -19,7 +19,7 @@ export function averagePrecision(ranked: Ranked): Maybe<FigureWithError> {
   let [hits, flagged, sum, gain, loss] = [positives, items.length, 0, 0, 0];
   for (let level = 0; level < ofPositive.length; level++) {
     const entering = at(levels.positives, level);
-    const precision = hits / flagged;
+    const precision = clamp(hits / flagged, 0, 1);
     sum += entering * precision;
     gain += (entering * (1 - precision)) / flagged;
     loss += (entering * precision) / flagged;
@@ -28,13 +28,14 @@ export function averagePrecision(ranked: Ranked): Maybe<FigureWithError> {
     hits -= entering;
     flagged -= entering + at(levels.negatives, level);
   }
-  const value = sum / positives;
+  const value = Math.min(1, sum / positives);
   const influence = meanOf(items, (_, index) => {
     const level = levelOf[index] ?? 0;
     const positive = at(outcomes, index) === 1;
     return (positive ? at(ofPositive, level) - value : at(ofNegative, level)) / positives;
   });
-  const variance = positives < 2 ? 'too_few_items' : influence.variance * items.length;
+  const variance =
+    ranked.counts.ofPositives < 2 ? 'too_few_items' : influence.variance * items.length;
   const figure = withStandardError(value, { variance, inflation: influence.inflation });
   if (isReason(figure.interval) || isReason(figure.standardError)) return figure;
   const margin = (Z * figure.standardError) / (value * (1 - value));

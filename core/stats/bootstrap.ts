@@ -1,11 +1,15 @@
 import { randomLcg } from 'd3-random';
 import { memoize } from '../memoize.ts';
-import { addTo, at, column } from './arrays.ts';
+import { addTo, at, column, sumOf } from './arrays.ts';
 import type { Figure, Interval } from './figure.ts';
+import { type Stratum, weightOf } from './inclusion.ts';
 import { isReason, type Maybe } from './reasons.ts';
 import type { OfTask } from './task-mean.ts';
 
 export const RESAMPLES = 2000;
+
+/** Neighbouring seeds give related streams, so each stratum's is a large prime further on. */
+const STRATUM_STRIDE = 2_654_435_761;
 
 /**
  * With more items than this, tasks are dealt into at most `MAX_BLOCKS` blocks, and those are
@@ -19,7 +23,12 @@ const MAX_WIDTH = 6000;
 
 const MAX_UNDEFINED_SHARE = 0.05;
 
-/** The sums that some statistics depend on, and what each item adds to them. */
+/** Resampling fewer tasks than this by themselves would understate their variance. */
+const MIN_STRATUM_TASKS = 10;
+/** A figure on less of the sample than this got its share of each stratum by chance. */
+const WHOLE_SAMPLE = 0.9;
+
+/** The sums that some statistics depend on, and what each item adds to them, by its weight. */
 export interface Tally<Item> {
   width: number;
   add(item: Item, sums: Float64Array, index: number): void;
@@ -27,8 +36,8 @@ export interface Tally<Item> {
 
 export type Statistic = (sums: Float64Array) => Maybe<number>;
 
-/** For each of that many blocks, how often each resample drew it. */
-export type Draws = (blocks: number) => Uint16Array[];
+/** For each of that many blocks, how often each resample drew it. Each stratum has its own draws. */
+export type Draws = (blocks: number, stratum: number) => Uint16Array[];
 
 export interface Replicated {
   value: Maybe<number>;
@@ -38,8 +47,8 @@ export interface Replicated {
 
 /** Equal numbers of blocks get equal draws, so statistics of the same items are paired. */
 export function seededDraws(seed: number, resamples = RESAMPLES): Draws {
-  return memoize((blocks) => {
-    const random = randomLcg(seed);
+  const drawn = (blocks: number, stratum: number) => {
+    const random = randomLcg(seed + stratum * STRATUM_STRIDE);
     const counts = new Uint16Array(blocks * resamples);
     for (let resample = 0; resample < resamples; resample++) {
       for (let draw = 0; draw < blocks; draw++) {
@@ -50,10 +59,14 @@ export function seededDraws(seed: number, resamples = RESAMPLES): Draws {
     return Array.from({ length: blocks }, (_, block) =>
       counts.subarray(block * resamples, (block + 1) * resamples),
     );
-  });
+  };
+  const byStratum = memoize((stratum: number) =>
+    memoize((blocks: number) => drawn(blocks, stratum)),
+  );
+  return (blocks, stratum) => byStratum(stratum)(blocks);
 }
 
-/** Resamples whole tasks once, for any number of statistics of the tally. */
+/** Resamples whole tasks within their strata once, for any number of statistics of the tally. */
 export function resample<Item extends OfTask>(
   items: readonly Item[],
   tally: Tally<Item>,
@@ -63,7 +76,8 @@ export function resample<Item extends OfTask>(
     const sums = totalOf(items, tally);
     return (statistic) => ({ value: statistic(sums), replicates: 'not_estimated' });
   }
-  const blocks = sumByBlock(items, tally);
+  const strata = sumByBlock(items, tally);
+  const blocks = strata.flat();
   const total = new Float64Array(tally.width);
   for (const block of blocks) {
     for (let slot = 0; slot < tally.width; slot++) addTo(total, slot, at(block, slot));
@@ -72,7 +86,7 @@ export function resample<Item extends OfTask>(
   return (statistic) => {
     const value = statistic(total);
     if (isReason(value) || blocks.length < 2) return { value, replicates: 'too_few_items' };
-    const counts = draws(blocks.length);
+    const counts = strata.flatMap((own, stratum) => draws(own.length, stratum));
     columns ??= Array.from(total, (_, slot) => resampleSum(blocks, slot, counts));
     return { value, replicates: replicatesOf(statistic, columns) };
   };
@@ -93,8 +107,8 @@ export function resampleMean<Item extends OfTask>(
   draws: Draws,
 ): Replicated {
   const add = (item: Item, sums: Float64Array, index: number) => {
-    addTo(sums, 0, 1);
-    addTo(sums, 1, value(item, index));
+    addTo(sums, 0, weightOf(item));
+    addTo(sums, 1, weightOf(item) * value(item, index));
   };
   const replicate = resample(items, { width: 2, add }, draws);
   return replicate((sums) => (at(sums, 0) === 0 ? 'no_data' : at(sums, 1) / at(sums, 0)));
@@ -131,22 +145,50 @@ function percentileInterval(replicates: Float64Array): Maybe<Interval> {
   return high - low < 1e-12 ? 'zero_variance' : { low, high };
 }
 
+/** The blocks of one stratum, into which its tasks are dealt in turn. */
+interface Pile {
+  tasks: number;
+  blocks: Float64Array[];
+}
+
+/** Each stratum's blocks. A task whose items lie in several strata goes with its first. */
 function sumByBlock<Item extends OfTask>(items: readonly Item[], tally: Tally<Item>) {
-  const most = items.length > MAX_UNBLOCKED_ITEMS ? MAX_BLOCKS : MAX_UNBLOCKED_ITEMS;
-  const blocks: Float64Array[] = [];
+  const strata = strataOf(items);
+  const most =
+    items.length > MAX_UNBLOCKED_ITEMS
+      ? Math.max(MIN_STRATUM_TASKS * 5, Math.floor(MAX_BLOCKS / Math.max(1, strata.length)))
+      : MAX_UNBLOCKED_ITEMS;
+  const emptyPile = (): Pile => ({ tasks: 0, blocks: [] });
+  const piles = new Map(strata.map((stratum) => [stratum, emptyPile()]));
+  const rest = emptyPile();
   let block: Float64Array | undefined;
   let task = -1;
-  let tasks = 0;
   items.forEach((item, index) => {
     if (!block || item.task !== task) {
       task = item.task;
-      const position = tasks++ % most;
-      block = blocks[position] ?? new Float64Array(tally.width);
-      blocks[position] = block;
+      const pile = (item.inclusion && piles.get(item.inclusion.stratum)) ?? rest;
+      const position = pile.tasks++ % most;
+      block = pile.blocks[position] ?? new Float64Array(tally.width);
+      pile.blocks[position] = block;
     }
     tally.add(item, block, index);
   });
-  return blocks;
+  return [rest, ...piles.values()].map(({ blocks }) => blocks).filter(({ length }) => length > 0);
+}
+
+/** The strata that are resampled by themselves. The others are pooled, which errs on the wide side. */
+function strataOf(items: readonly OfTask[]): Stratum[] {
+  if (!items[0]?.inclusion) return [];
+  const firsts = items.filter(({ task }, index) => task !== items[index - 1]?.task);
+  const present = new Set(items.flatMap(({ inclusion }) => inclusion?.stratum ?? []));
+  if (items.length < WHOLE_SAMPLE * sumOf(present, ({ size }) => size)) return [];
+  const tasks = Map.groupBy(firsts, ({ inclusion }) => inclusion?.stratum);
+  const tasksIn = (stratum: Stratum) => tasks.get(stratum)?.length ?? 0;
+  const large = [...present]
+    .filter((stratum) => tasksIn(stratum) >= MIN_STRATUM_TASKS)
+    .sort((a, b) => tasksIn(a) - tasksIn(b));
+  const pooled = firsts.length - sumOf(large, tasksIn);
+  return pooled > 0 && pooled < MIN_STRATUM_TASKS ? large.slice(1) : large;
 }
 
 function replicatesOf(statistic: Statistic, columns: Float64Array[]): Float64Array {

@@ -1,4 +1,4 @@
-import { column, sumOf, total } from './arrays.ts';
+import { at, column, sumOf, total } from './arrays.ts';
 import type { Bin } from './calibration-error.ts';
 import { poolAdjacentViolators } from './isotonic.ts';
 import type { Maybe } from './reasons.ts';
@@ -8,7 +8,9 @@ import { squaredError } from './scoring-rules.ts';
 function baseline(ranked: Ranked) {
   const { length } = ranked.items;
   const rate = ranked.positives / length;
-  const brier = total(column(length, (index) => squaredError(ranked, index))) / length;
+  const brier =
+    total(column(length, (index) => at(ranked.weights, index) * squaredError(ranked, index))) /
+    length;
   return { rate, brier, uncertainty: rate * (1 - rate) };
 }
 
@@ -20,8 +22,8 @@ export function murphyDecomposition(
   if (ranked.items.length < 2) return 'too_few_items';
   const { rate, brier, uncertainty } = baseline(ranked);
   const spreadAbout = (centre: (bin: Bin) => number) =>
-    sumOf(bins, (bin) => bin.outcomes.count * (bin.outcomes.mean - centre(bin)) ** 2) /
-    ranked.items.length;
+    sumOf(bins, (bin) => bin.outcomes.weight * (bin.outcomes.mean - centre(bin)) ** 2) /
+    sumOf(bins, (bin) => bin.outcomes.weight);
   const reliability = spreadAbout((bin) => bin.meanProbability);
   const resolution = spreadAbout(() => rate);
   const remainder = brier - (reliability - resolution + uncertainty);

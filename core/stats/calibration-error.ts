@@ -1,5 +1,6 @@
 import { addTo, at, firstAtLeast } from './arrays.ts';
 import { type Draws, type Replicated, resample } from './bootstrap.ts';
+import { weightOf } from './inclusion.ts';
 import type { Ranked, Scores } from './scores.ts';
 import { TaskMean } from './task-mean.ts';
 
@@ -16,15 +17,15 @@ export function equalWidthEdges(bins: number): Float64Array {
   return Float64Array.from({ length: bins }, (_, index) => (index + 1) / bins);
 }
 
-/** Near-equal groups, larger first. Ties are never split, so fewer bins may result. */
-export function equalMassEdges({ items, levels }: Ranked, bins: number): Float64Array {
+/** Near-equal numbers of items, larger first. Ties are never split, so fewer bins may result. */
+export function equalMassEdges({ items, levels, counts }: Ranked, bins: number): Float64Array {
   const groups = Math.min(bins, items.length);
   const endOf = (group: number) =>
     group * Math.floor(items.length / groups) + Math.min(group, items.length % groups);
   const edges: number[] = [];
   let [seen, group] = [0, 1];
   for (let level = 0; level < levels.probabilities.length; level++) {
-    seen += at(levels.positives, level) + at(levels.negatives, level);
+    seen += at(counts.positives, level) + at(counts.negatives, level);
     if (seen >= endOf(group)) edges.push(at(levels.probabilities, level));
     while (group <= groups && seen >= endOf(group)) group++;
   }
@@ -35,17 +36,17 @@ export function equalMassEdges({ items, levels }: Ranked, bins: number): Float64
 export function binScores(scores: Scores, edges: Float64Array): Bin[] {
   const outcomes = Array.from(edges, () => new TaskMean());
   const probabilities = new Float64Array(edges.length);
-  scores.items.forEach(({ task }, index) => {
+  scores.items.forEach((item, index) => {
     const probability = at(scores.probabilities, index);
     const bin = firstAtLeast(edges, probability);
-    outcomes[bin]?.add(task, at(scores.outcomes, index));
-    addTo(probabilities, bin, probability);
+    outcomes[bin]?.add(item.task, at(scores.outcomes, index), item.inclusion);
+    addTo(probabilities, bin, weightOf(item) * probability);
   });
   return outcomes
     .map((own, bin) => ({
       lower: bin === 0 ? 0 : at(edges, bin - 1),
       upper: at(edges, bin),
-      meanProbability: at(probabilities, bin) / own.count,
+      meanProbability: at(probabilities, bin) / own.weight,
       outcomes: own,
     }))
     .filter((bin) => bin.outcomes.count > 0);
@@ -53,15 +54,16 @@ export function binScores(scores: Scores, edges: Float64Array): Bin[] {
 
 /** The gap between mean probability and positive rate in each bin, weighted by its items. */
 export function expectedCalibrationError(
-  { items, outcomes, probabilities }: Scores,
+  { items, outcomes, probabilities, weights }: Scores,
   edges: Float64Array,
   draws: Draws,
 ): Replicated {
   const count = edges.length;
   const add = (_: unknown, sums: Float64Array, index: number) => {
     const probability = at(probabilities, index);
-    addTo(sums, firstAtLeast(edges, probability), at(outcomes, index) - probability);
-    addTo(sums, count, 1);
+    const weight = at(weights, index);
+    addTo(sums, firstAtLeast(edges, probability), weight * (at(outcomes, index) - probability));
+    addTo(sums, count, weight);
   };
   const replicate = resample(items, { width: count + 1, add }, draws);
   return replicate((sums) => {

@@ -43,7 +43,7 @@ export function classify(
 ): Classification {
   const why = (reason: ReasonCode) => (table.size === 0 ? 'no_data' : reason);
   const share = (hit: keyof Confusion, misses: (keyof Confusion)[], ifEmpty: ReasonCode) => {
-    const hits = table.mean((reference, verdict) => {
+    const hits = table.share((reference, verdict) => {
       const cell = cellOf(isPositive(reference), isPositive(verdict));
       return cell === hit || (misses.includes(cell) ? false : null);
     });
@@ -68,6 +68,15 @@ export function classify(
         ? why('one_class')
         : average(recall.figure, specificity.figure),
   };
+}
+
+/** How many items each cell of a binary table stands for. */
+export function weightedConfusion({ cells }: CrossTable, positive: number): Confusion {
+  const confusion = { tp: 0, fp: 0, fn: 0, tn: 0 };
+  for (const { first, second, weight } of cells) {
+    confusion[cellOf(first === positive, second === positive)] += weight;
+  }
+  return confusion;
 }
 
 /** What a share would be if each of `failed` more items were wrong, and if each were right. */

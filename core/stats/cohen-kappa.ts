@@ -8,25 +8,25 @@ import type { Weights } from './weights.ts';
 
 /** Chance comes from each side's own margins. The standard error is Fleiss, Cohen and Everitt's. */
 export function cohenKappa(table: CrossTable, weights: Weights): Maybe<FigureWithError> {
-  const { cells, size } = table;
+  const { cells, size, weight: total } = table;
   const rows = new Map<number, number>();
   const columns = new Map<number, number>();
-  for (const { first, second, count } of cells) {
-    rows.set(first, (rows.get(first) ?? 0) + count);
-    columns.set(second, (columns.get(second) ?? 0) + count);
+  for (const { first, second, weight } of cells) {
+    rows.set(first, (rows.get(first) ?? 0) + weight);
+    columns.set(second, (columns.get(second) ?? 0) + weight);
   }
   const reason = whyNoCoefficient(size, new Set([...rows.keys(), ...columns.keys()]).size);
   if (reason) return reason;
 
   const rowChance = memoize(
-    (first: number) => sumOf(columns, ([second, count]) => count * weights(first, second)) / size,
+    (first: number) => sumOf(columns, ([second, sum]) => sum * weights(first, second)) / total,
   );
   const columnChance = memoize(
-    (second: number) => sumOf(rows, ([first, count]) => count * weights(first, second)) / size,
+    (second: number) => sumOf(rows, ([first, sum]) => sum * weights(first, second)) / total,
   );
-  const observed = sumOf(cells, ({ first, second, count }) => count * weights(first, second));
-  const chance = sumOf(rows, ([first, count]) => count * rowChance(first)) / size;
-  const kappa = chanceCorrected(observed / size, chance);
+  const observed = sumOf(cells, ({ first, second, weight }) => weight * weights(first, second));
+  const chance = sumOf(rows, ([first, sum]) => sum * rowChance(first)) / total;
+  const kappa = chanceCorrected(observed / total, chance);
   const centre = kappa - chance * (1 - kappa);
   const influence = table.mean((first, second) => {
     const fromChance = (rowChance(first) + columnChance(second)) * (1 - kappa);

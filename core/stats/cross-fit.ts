@@ -14,7 +14,7 @@ export function crossFitter(
   itemFolds: readonly number[],
   folds: number,
 ): (method: Fit) => Maybe<Scores> {
-  const { items, outcomes, probabilities } = ranked;
+  const { items, outcomes, probabilities, weights } = ranked;
   const trainingSets = Array.from({ length: folds }, (_, fold) =>
     levelsOutside(ranked, itemFolds, fold),
   );
@@ -30,6 +30,6 @@ export function crossFitter(
       items.length,
       (index) => fits[itemFolds[index] ?? 0]?.(at(probabilities, index)) ?? Number.NaN,
     );
-    return { items, outcomes, probabilities: heldOut };
+    return { items, outcomes, probabilities: heldOut, weights };
   };
 }

@@ -1,65 +1,104 @@
-import { TaskMean } from './task-mean.ts';
+import { type Inclusion, weightOf } from './inclusion.ts';
+import { type OfTask, TaskMean } from './task-mean.ts';
 
 interface Cell {
   first: number;
   second: number;
   count: number;
+  /** Of all its items, and of the heaviest. */
+  weight: number;
+  heaviest: number;
   position: number;
 }
+
+/** What an item counts as, by its cell. Null leaves it out. */
+type CellValue = (first: number, second: number) => number | boolean | null;
 
 /** Two sources' answers on the same items. It keeps the items' tasks, for the intervals. */
 export class CrossTable {
   /** Only those that hold an item. */
   readonly cells: Cell[] = [];
   size = 0;
+  weight = 0;
   private readonly categories: number;
   private readonly byKey: (Cell | undefined)[] = [];
   /** For each item, twice its cell's position, plus 1 if it is the first of its task. */
   private items = new Int32Array(16);
+  private readonly inclusions: Inclusion[] = [];
   private lastTask = -1;
 
   constructor(categories: number) {
     this.categories = categories;
   }
 
-  add(task: number, first: number, second: number): void {
+  add(item: OfTask, first: number, second: number): void {
     const key = first * this.categories + second;
     let cell = this.byKey[key];
     if (!cell) {
-      cell = { first, second, count: 0, position: this.cells.length };
+      cell = { first, second, count: 0, weight: 0, heaviest: 0, position: this.cells.length };
       this.byKey[key] = cell;
       this.cells.push(cell);
     }
+    const weight = weightOf(item);
     cell.count++;
+    cell.weight += weight;
+    this.weight += weight;
+    if (item.inclusion) {
+      cell.heaviest = Math.max(cell.heaviest, weight);
+      this.inclusions.push(item.inclusion);
+    }
     if (this.size === this.items.length) {
       const grown = new Int32Array(this.size * 4);
       grown.set(this.items);
       this.items = grown;
     }
-    this.items[this.size++] = cell.position * 2 + (task === this.lastTask ? 0 : 1);
-    this.lastTask = task;
+    this.items[this.size++] = cell.position * 2 + (item.task === this.lastTask ? 0 : 1);
+    this.lastTask = item.task;
   }
 
-  toMatrix(): number[][] {
+  get isWeighted(): boolean {
+    return this.inclusions.length > 0;
+  }
+
+  toMatrix(of: 'count' | 'weight' = 'count'): number[][] {
     const line = Array.from({ length: this.categories }, (_, category) => category);
     return line.map((first) =>
-      line.map((second) => this.byKey[first * this.categories + second]?.count ?? 0),
+      line.map((second) => this.byKey[first * this.categories + second]?.[of] ?? 0),
     );
   }
 
-  /** The mean over items of a value that depends on their cell. Null leaves a cell out. */
-  mean(value: (first: number, second: number) => number | boolean | null): TaskMean {
+  /** The mean over items of a value that depends on their cell. */
+  mean(value: CellValue): TaskMean {
     const values = new Float64Array(
       this.cells.map(({ first, second }) => Number(value(first, second) ?? Number.NaN)),
     );
+    const { items, inclusions, isWeighted } = this;
     const mean = new TaskMean();
     let task = 0;
     for (let index = 0; index < this.size; index++) {
-      const item = this.items[index] ?? 0;
+      const item = items[index] ?? 0;
       const amount = values[item >> 1] ?? Number.NaN;
       task += item & 1;
-      if (!Number.isNaN(amount)) mean.add(task, amount);
+      if (!Number.isNaN(amount)) mean.add(task, amount, isWeighted ? inclusions[index] : undefined);
     }
     return mean;
+  }
+
+  /** As `mean`, for hits and misses of a second source whose answers may have chosen the strata. */
+  share(isHit: CellValue): TaskMean {
+    const mean = this.mean(isHit);
+    if (this.isWeighted) mean.heaviestAs = [this.heaviestAs(0, isHit), this.heaviestAs(1, isHit)];
+    return mean;
+  }
+
+  /** The heaviest item that would have this value, had the first source answered otherwise. */
+  private heaviestAs(wanted: number, value: CellValue): number {
+    let found = 0;
+    for (const { second, heaviest } of this.cells) {
+      for (let first = 0; first < this.categories && heaviest > found; first++) {
+        if (Number(value(first, second) ?? Number.NaN) === wanted) found = heaviest;
+      }
+    }
+    return found;
   }
 }

@@ -15,6 +15,7 @@ interface RaterModel {
 interface Pattern {
   panel: Panel;
   items: number;
+  weight: number;
   posterior: Float64Array;
 }
 
@@ -58,21 +59,21 @@ function usedBy(patterns: Pattern[]): number[] {
 function patternsOf(rated: readonly Rated[], categories: number): Pattern[] {
   return countPanels(rated)
     .filter(({ panel }) => panel.votes.length > 0)
-    .map(({ panel, items }) => {
+    .map(({ panel, items, weight }) => {
       const posterior = new Float64Array(categories);
       for (const { category, count } of panel.counts) {
         posterior[category] = count / panel.votes.length;
       }
-      return { panel, items, posterior };
+      return { panel, items, weight, posterior };
     });
 }
 
 function maximise(patterns: Pattern[], categories: number, used: number[]) {
-  const total = sumOf(patterns, ({ items }) => items);
+  const total = sumOf(patterns, ({ weight }) => weight);
   const prior = new Float64Array(categories);
   const confusions = new Map<number, Float64Array>();
-  for (const { panel, items, posterior } of patterns) {
-    for (const truth of used) addTo(prior, truth, (items * at(posterior, truth)) / total);
+  for (const { panel, weight, posterior } of patterns) {
+    for (const truth of used) addTo(prior, truth, (weight * at(posterior, truth)) / total);
     for (const { rater, category } of panel.votes) {
       let confusion = confusions.get(rater);
       if (!confusion) {
@@ -80,7 +81,7 @@ function maximise(patterns: Pattern[], categories: number, used: number[]) {
         confusions.set(rater, confusion);
       }
       for (const truth of used) {
-        addTo(confusion, truth * categories + category, items * at(posterior, truth));
+        addTo(confusion, truth * categories + category, weight * at(posterior, truth));
       }
     }
   }

@@ -1,5 +1,5 @@
 import { addTo, at } from './arrays.ts';
-import type { Rated } from './votes.ts';
+import { countPanels, type Rated } from './votes.ts';
 
 /** How Krippendorff's alpha measures disagreement on one kind of scale. */
 export interface Disagreement {
@@ -126,8 +126,8 @@ function allPairs(categories: number, distance: Distance) {
 /** Exact at the sample's own margins, and first-order near them, where its resamples fall. */
 function tangentAtSample(categories: number, distance: Distance, shared: readonly Rated[]) {
   const sample = new Float64Array(categories);
-  for (const { panel } of shared) {
-    for (const { category, count } of panel.counts) addTo(sample, category, count);
+  for (const { panel, weight } of countPanels(shared)) {
+    for (const { category, count } of panel.counts) addTo(sample, category, weight * count);
   }
   const size = sample.reduce((sum, margin) => sum + margin, 0);
   const meanDistances = sample.map(

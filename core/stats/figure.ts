@@ -49,7 +49,7 @@ export function withStandardError(
   if (inflation === Infinity) {
     return { value, method, standardError: 'too_few_items', interval: 'too_few_items' };
   }
-  if (variance < ZERO_VARIANCE) {
+  if (variance * Math.min(1, inflation) < ZERO_VARIANCE) {
     return { value, method, standardError: 0, interval: 'zero_variance' };
   }
   const standardError = Math.sqrt(variance * inflation);

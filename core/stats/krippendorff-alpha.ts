@@ -1,11 +1,15 @@
 import { addTo, at } from './arrays.ts';
 import { type Draws, type Replicated, resample, type Tally, totalOf } from './bootstrap.ts';
 import type { Disagreement } from './disagreement.ts';
+import { totalWeightOf, weightOf } from './inclusion.ts';
 import type { Maybe } from './reasons.ts';
 import { countPanels, type Panel, type Rated, whyNoCoefficient } from './votes.ts';
 
 /** The sums are the number of items, then the votes for each category, then the disagreement. */
 const [ITEMS, MARGINS] = [0, 1];
+
+/** Taking weights away again can leave this much of a vote. */
+const ROUNDING = 1e-6;
 
 /** One minus observed over expected disagreement, on items with at least two votes. */
 export function krippendorffAlpha(
@@ -13,7 +17,8 @@ export function krippendorffAlpha(
   scale: Disagreement,
   draws: Draws,
 ): Replicated {
-  return resample(shared, tallyOn(scale), draws)((sums) => alphaOf(sums, scale));
+  const oneVote = meanWeightOf(shared);
+  return resample(shared, tallyOn(scale), draws)((sums) => alphaOf(sums, scale, oneVote));
 }
 
 /** Alpha with each rater left out in turn, found by changing only that rater's items. */
@@ -24,7 +29,7 @@ export function alphaWithoutEachRater(
 ): Maybe<number>[] {
   const total = totalOf(shared, tallyOn(scale));
   const sums = Array.from({ length: raters }, () => total.slice());
-  for (const { panel, items: repeats } of countPanels(shared)) {
+  for (const { panel, items, weight } of countPanels(shared)) {
     const { votes, counts } = panel;
     for (const { rater, category } of votes) {
       const own = sums[rater];
@@ -32,28 +37,37 @@ export function alphaWithoutEachRater(
       const rest = counts.map((each) =>
         each.category === category ? { category, count: each.count - 1 } : each,
       );
-      addItem(own, scale, counts, votes.length, -repeats);
-      if (votes.length > 2) addItem(own, scale, rest, votes.length - 1, repeats);
+      addVotes(own, scale, counts, votes.length, -weight);
+      if (votes.length > 2) addVotes(own, scale, rest, votes.length - 1, weight);
+      else addTo(own, ITEMS, -items);
     }
   }
-  return sums.map((own) => alphaOf(own, scale));
+  const oneVote = meanWeightOf(shared);
+  return sums.map((own) => alphaOf(own, scale, oneVote));
+}
+
+/** No vote is paired with itself. Taking one vote to weigh this much keeps alpha free of scale. */
+function meanWeightOf(shared: readonly Rated[]): number {
+  return totalWeightOf(shared) / shared.length;
 }
 
 function tallyOn(scale: Disagreement): Tally<Rated> {
   return {
     width: MARGINS + scale.categories + scale.width,
-    add: ({ panel }, sums) => addItem(sums, scale, panel.counts, panel.votes.length, 1),
+    add(item, sums) {
+      addTo(sums, ITEMS, 1);
+      addVotes(sums, scale, item.panel.counts, item.panel.votes.length, weightOf(item));
+    },
   };
 }
 
-function addItem(
+function addVotes(
   sums: Float64Array,
   scale: Disagreement,
   counts: Panel['counts'],
   votes: number,
   times: number,
 ): void {
-  addTo(sums, ITEMS, times);
   for (const low of counts) {
     addTo(sums, MARGINS + low.category, times * low.count);
     for (const high of counts) {
@@ -64,16 +78,16 @@ function addItem(
   }
 }
 
-function alphaOf(sums: Float64Array, scale: Disagreement): Maybe<number> {
+function alphaOf(sums: Float64Array, scale: Disagreement, oneVote: number): Maybe<number> {
   const margins = sums.subarray(MARGINS, MARGINS + scale.categories);
   let [votes, used] = [0, 0];
   for (const margin of margins) {
     votes += margin;
-    if (margin > 0) used++;
+    if (margin > ROUNDING) used++;
   }
   const reason = whyNoCoefficient(at(sums, ITEMS), used);
   if (reason) return reason;
   const { within, overall } = scale.totals(sums.subarray(MARGINS + scale.categories), margins);
   // Options such as "1" and "1.0" are two categories with one value.
-  return overall > 0 ? 1 - ((votes - 1) * within) / overall : 'one_category';
+  return overall > 0 ? 1 - ((votes - oneVote) * within) / overall : 'one_category';
 }

@@ -1,5 +1,7 @@
 import { addTo, at } from './arrays.ts';
 import { type Draws, type Replicated, resample, type Statistic } from './bootstrap.ts';
+import { ZERO_VARIANCE } from './figure.ts';
+import { weightOf } from './inclusion.ts';
 import type { OfTask } from './task-mean.ts';
 import { chanceCorrected, whyNoCoefficient } from './votes.ts';
 
@@ -8,7 +10,8 @@ export type MatchScore = 'accuracy' | 'recall' | 'specificity' | 'kappa' | 'mcc'
 /** Records that an answer was given `times` times against a target. */
 export type Match = (target: number, answer: number, times: number) => void;
 
-const [TOTAL, MATCHES, TRUE_POSITIVES, TARGETS] = [0, 1, 2, 3];
+/** Every other match is a true negative, where there are two categories. */
+const [TOTAL, TRUE_POSITIVES, OTHER_MATCHES, TARGETS] = [0, 1, 2, 3];
 
 /**
  * Scores of answers against targets, by the bootstrap: for MCC, for paired differences, and where
@@ -22,16 +25,18 @@ export function resampleMatches<Item extends OfTask>(
 ): (score: MatchScore) => Replicated {
   const answers = TARGETS + categories;
   let current: Float64Array = new Float64Array(0);
-  const match: Match = (target, answer, times) => {
+  let weight = 1;
+  const match: Match = (target, answer, given) => {
+    const times = given * weight;
     addTo(current, TOTAL, times);
     addTo(current, TARGETS + target, times);
     addTo(current, answers + answer, times);
-    if (target !== answer) return;
-    addTo(current, MATCHES, times);
-    if (target === positive) addTo(current, TRUE_POSITIVES, times);
+    if (target === answer)
+      addTo(current, target === positive ? TRUE_POSITIVES : OTHER_MATCHES, times);
   };
   const add = (item: Item, sums: Float64Array) => {
     current = sums;
+    weight = weightOf(item);
     matchesOf(item, match);
   };
   const replicate = resample(items, { width: answers + categories, add }, draws);
@@ -42,7 +47,8 @@ export function resampleMatches<Item extends OfTask>(
     for (let k = 0; k < categories; k++) sum += at(sums, first + k) * at(sums, second + k);
     return sum / at(sums, TOTAL) ** 2;
   };
-  const accuracy = (sums: Float64Array) => at(sums, MATCHES) / at(sums, TOTAL);
+  const accuracy = (sums: Float64Array) =>
+    (at(sums, TRUE_POSITIVES) + at(sums, OTHER_MATCHES)) / at(sums, TOTAL);
   const scores: Record<MatchScore, Statistic> = {
     accuracy,
     recall(sums) {
@@ -52,19 +58,18 @@ export function resampleMatches<Item extends OfTask>(
     },
     specificity(sums) {
       if (positive === null) return 'not_binary';
-      const negatives = at(sums, TOTAL) - at(sums, TARGETS + positive);
-      if (negatives === 0) return 'no_negatives';
-      return (at(sums, MATCHES) - at(sums, TRUE_POSITIVES)) / negatives;
+      const negatives = at(sums, TARGETS + 1 - positive);
+      return negatives === 0 ? 'no_negatives' : at(sums, OTHER_MATCHES) / negatives;
     },
     kappa(sums) {
       const expected = chance(sums, TARGETS, answers);
-      const reason = whyNoCoefficient(items.length, expected === 1 ? 1 : 2);
+      const reason = whyNoCoefficient(items.length, 1 - expected < ZERO_VARIANCE ? 1 : 2);
       return reason ?? chanceCorrected(accuracy(sums), expected);
     },
     /** Gorodkin's form, which is Matthews' own for two categories. */
     mcc(sums) {
       const spread = (1 - chance(sums, TARGETS, TARGETS)) * (1 - chance(sums, answers, answers));
-      if (spread === 0) return 'empty_margin';
+      if (spread < ZERO_VARIANCE) return 'empty_margin';
       return (accuracy(sums) - chance(sums, TARGETS, answers)) / Math.sqrt(spread);
     },
   };

@@ -14,17 +14,24 @@ export interface McNemar {
   pByTask: Maybe<number>;
 }
 
-/** The exact two-sided test on the items where only one of two judges is right. */
+/**
+ * The exact two-sided test on the items where only one of two judges is right. With weights, both
+ * values test the weighted split, on as many items as it is worth.
+ */
 export function mcnemar(items: readonly Contest[]): McNemar {
   const split = meanOf(items, (item) =>
     item.firstRight === item.secondRight ? null : item.firstRight,
   );
-  const [onlyFirstRight, onlySecondRight] = [split.sum, split.count - split.sum];
+  const { sum, count, isWeighted, shareInflation } = split;
+  const lead = isWeighted ? split.mean * count : sum;
   const p = (inflation: number) =>
-    items.length === 0
-      ? 'no_overlap'
-      : signTest(onlyFirstRight / inflation, onlySecondRight / inflation);
-  return { onlyFirstRight, onlySecondRight, p: p(1), pByTask: p(split.inflation) };
+    items.length === 0 ? 'no_overlap' : signTest(lead / inflation, (count - lead) / inflation);
+  return {
+    onlyFirstRight: sum,
+    onlySecondRight: count - sum,
+    p: p(isWeighted ? shareInflation : 1),
+    pByTask: p(shareInflation),
+  };
 }
 
 /** The binomial tail in its beta form, since repeated tasks shrink the counts to fractions. */

@@ -1,5 +1,6 @@
-import { addTo, at, total } from './arrays.ts';
+import { addTo, at } from './arrays.ts';
 import { type FigureWithError, tCritical, withStandardError } from './figure.ts';
+import { totalWeightOf } from './inclusion.ts';
 import { pairAgreement } from './percent-agreement.ts';
 import { meanOf } from './task-mean.ts';
 import { chanceCorrected, countPanels, type Rated } from './votes.ts';
@@ -13,12 +14,13 @@ export interface PooledCoefficient extends FigureWithError {
 /** Each category's mean share of an item's votes. */
 export function pooledShares(shared: readonly Rated[], categories: number): Float64Array {
   const shares = new Float64Array(categories);
-  for (const { panel, items } of countPanels(shared)) {
+  for (const { panel, weight } of countPanels(shared)) {
     for (const { category, count } of panel.counts) {
-      addTo(shares, category, (items * count) / panel.votes.length);
+      addTo(shares, category, (weight * count) / panel.votes.length);
     }
   }
-  return shares.map((sum) => sum / shared.length);
+  const total = totalWeightOf(shared);
+  return shares.map((sum) => sum / total);
 }
 
 /**
@@ -38,7 +40,8 @@ export function pooledCoefficient(
       addTo(chances, index, (at(chanceOf, category) * count) / panel.votes.length);
     }
   });
-  const [observed, chance] = [total(agreements) / shared.length, total(chances) / shared.length];
+  const meanIn = (values: Float64Array) => meanOf(shared, (_, index) => at(values, index)).mean;
+  const [observed, chance] = [meanIn(agreements), meanIn(chances)];
   const value = chanceCorrected(observed, chance);
   const influence = meanOf(shared, (_, index) => {
     const fromChance = 2 * (1 - value) * (at(chances, index) - chance);

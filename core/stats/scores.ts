@@ -1,4 +1,5 @@
 import { addTo, at, clamp, column, total } from './arrays.ts';
+import { totalWeightOf, weightOf } from './inclusion.ts';
 import { risingOrder } from './order.ts';
 import type { ReasonCode } from './reasons.ts';
 import type { OfTask } from './task-mean.ts';
@@ -9,9 +10,11 @@ export interface Scores {
   /** 1 for a positive item, else 0. */
   outcomes: Float64Array;
   probabilities: Float64Array;
+  /** Scaled to a mean of 1, so that they add up to the number of items. */
+  weights: Float64Array;
 }
 
-/** The distinct probabilities, rising, and how many items of each class have them, if any do. */
+/** The distinct probabilities, rising, and the weight of each class at them, if it has any. */
 export interface Levels {
   probabilities: Float64Array;
   logits: Float64Array;
@@ -24,8 +27,11 @@ export interface Ranked extends Scores {
   levels: Levels;
   /** For each item, the position of its level. */
   levelOf: Uint32Array;
+  /** The weight of each class. */
   positives: number;
   negatives: number;
+  /** The levels and classes by their real numbers of items. */
+  counts: Pick<Levels, 'positives' | 'negatives'> & { ofPositives: number; ofNegatives: number };
 }
 
 const CLIP = 1e-6;
@@ -37,52 +43,73 @@ export function scoresOf<Item extends OfTask>(
 ): Scores {
   const outcomes = new Float64Array(items.length);
   const probabilities = new Float64Array(items.length);
+  const weights = new Float64Array(items.length);
+  const scale = items.length / totalWeightOf(items);
   items.forEach((item, index) => {
+    weights[index] = weightOf(item) * scale;
     outcomes[index] = isPositive(item) ? 1 : 0;
     probabilities[index] = probabilityOf(item);
   });
-  return { items, outcomes, probabilities };
+  return { items, outcomes, probabilities, weights };
 }
 
 export function rankScores(scores: Scores): Ranked {
-  const { items, outcomes, probabilities } = scores;
+  const { items, outcomes, probabilities, weights } = scores;
   const order = risingOrder(probabilities);
   const distinct = new Float64Array(items.length);
   const levelOf = new Uint32Array(items.length);
-  const [ofPositives, ofNegatives] = [
-    new Float64Array(items.length),
-    new Float64Array(items.length),
-  ];
   let count = 0;
   for (let rank = 0; rank < order.length; rank++) {
     const index = order[rank] ?? 0;
     const probability = at(probabilities, index);
     if (count === 0 || probability !== at(distinct, count - 1)) distinct[count++] = probability;
     levelOf[index] = count - 1;
-    addTo(at(outcomes, index) === 1 ? ofPositives : ofNegatives, count - 1, 1);
   }
-  const levels = {
-    probabilities: distinct.subarray(0, count),
-    logits: column(count, (level) => logit(at(distinct, level))),
-    positives: ofPositives.subarray(0, count),
-    negatives: ofNegatives.subarray(0, count),
+  const byWeight = sumByLevel(outcomes, levelOf, count, weights);
+  const byCount = items[0]?.inclusion
+    ? sumByLevel(outcomes, levelOf, count, new Float64Array(items.length).fill(1))
+    : byWeight;
+  const ofPositives = total(outcomes);
+  return {
+    ...scores,
+    levels: {
+      probabilities: distinct.subarray(0, count),
+      logits: column(count, (level) => logit(at(distinct, level))),
+      ...byWeight,
+    },
+    levelOf,
+    positives: total(byWeight.positives),
+    negatives: total(byWeight.negatives),
+    counts: { ...byCount, ofPositives, ofNegatives: items.length - ofPositives },
   };
-  const positives = total(levels.positives);
-  return { ...scores, levels, levelOf, positives, negatives: items.length - positives };
+}
+
+function sumByLevel(
+  outcomes: Float64Array,
+  levelOf: Uint32Array,
+  levels: number,
+  amounts: Float64Array,
+) {
+  const [positives, negatives] = [new Float64Array(levels), new Float64Array(levels)];
+  for (let index = 0; index < outcomes.length; index++) {
+    addTo(
+      at(outcomes, index) === 1 ? positives : negatives,
+      levelOf[index] ?? 0,
+      at(amounts, index),
+    );
+  }
+  return { positives, negatives };
 }
 
 /** The same levels, without the items of one fold. */
 export function levelsOutside(
-  { outcomes, levels, levelOf }: Ranked,
+  { outcomes, weights, levels, levelOf }: Ranked,
   itemFolds: readonly number[],
   fold: number,
 ): Levels {
-  const [positives, negatives] = [levels.positives.slice(), levels.negatives.slice()];
-  for (let index = 0; index < outcomes.length; index++) {
-    if (itemFolds[index] !== fold) continue;
-    addTo(at(outcomes, index) === 1 ? positives : negatives, levelOf[index] ?? 0, -1);
-  }
-  return { ...levels, positives, negatives };
+  const kept = weights.slice();
+  for (let index = 0; index < kept.length; index++) if (itemFolds[index] === fold) kept[index] = 0;
+  return { ...levels, ...sumByLevel(outcomes, levelOf, levels.probabilities.length, kept) };
 }
 
 /** Check this before measuring calibration. */

@@ -1,6 +1,7 @@
 import { addTo, at } from './arrays.ts';
 import { type Draws, percentileFigure, resample } from './bootstrap.ts';
 import type { Figure } from './figure.ts';
+import { weightOf } from './inclusion.ts';
 import type { Maybe } from './reasons.ts';
 import type { Rated } from './votes.ts';
 
@@ -13,12 +14,14 @@ export function specificAgreement(
   draws: Draws,
 ): Record<'specific' | 'prevalence', Maybe<Figure>> {
   if (shared.length === 0) return { specific: 'no_overlap', prevalence: 'no_overlap' };
-  const add = ({ panel }: Rated, sums: Float64Array) => {
+  const add = (item: Rated, sums: Float64Array) => {
+    const { panel } = item;
+    const weight = weightOf(item);
     const chosen = panel.counts.find((each) => each.category === category)?.count ?? 0;
-    addTo(sums, AGREEING, chosen * (chosen - 1));
-    addTo(sums, PAIRS, chosen * (panel.votes.length - 1));
-    addTo(sums, CHOSEN, chosen);
-    addTo(sums, VOTES, panel.votes.length);
+    addTo(sums, AGREEING, weight * chosen * (chosen - 1));
+    addTo(sums, PAIRS, weight * chosen * (panel.votes.length - 1));
+    addTo(sums, CHOSEN, weight * chosen);
+    addTo(sums, VOTES, weight * panel.votes.length);
   };
   const replicate = resample(shared, { width: 4, add }, draws);
   const ratio = (part: number, whole: number) =>

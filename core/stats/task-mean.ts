@@ -1,21 +1,28 @@
 import { tCritical, ZERO_VARIANCE } from './figure.ts';
+import { type Inclusion, StratumSums, sizeBehind } from './inclusion.ts';
 
 /**
- * Anything that a statistic counts. Tasks are numbered from 0. Items of one task are not independent, and every list of items
- * keeps them next to each other, so that a task's total needs no lookup.
+ * Anything that a statistic counts. Tasks are numbered from 0. Items of one task are not
+ * independent, and every list keeps them together, so that a task's total needs no lookup.
  */
 export interface OfTask {
   task: number;
+  inclusion?: Inclusion;
 }
 
-/** A running mean that also learns how much less its items say because they share tasks. */
+/** A running mean that also learns how much its items say, given their tasks, weights and strata. */
 export class TaskMean {
   count = 0;
   tasks = 0;
+  /** Of the values as they are. The mean is weighted. */
   sum = 0;
-  private weight = 0;
+  weight = 0;
+  /** The heaviest item that could have been a zero, and a one, where more is known than was added. */
+  heaviestAs: readonly [zero: number, one: number] = [0, 0];
+  private heaviest = 0;
+  private amount = 0;
   private squares = 0;
-  private weighted = false;
+  private strata: StratumSums | undefined;
   private task = -1;
   private taskSum = 0;
   private taskWeight = 0;
@@ -24,13 +31,14 @@ export class TaskMean {
   private products = 0;
   private weightSquares = 0;
 
-  add(task: number, value: number, weight = 1): void {
+  add(task: number, value: number, inclusion?: Inclusion): void {
     if (task !== this.task) {
       this.task = task;
       this.tasks++;
       this.taskSum = 0;
       this.taskWeight = 0;
     }
+    const weight = inclusion ? inclusion.weight : 1;
     const amount = value * weight;
     this.sumSquares += amount * (2 * this.taskSum + amount);
     this.products += amount * this.taskWeight + weight * (this.taskSum + amount);
@@ -38,14 +46,22 @@ export class TaskMean {
     this.taskSum += amount;
     this.taskWeight += weight;
     this.count++;
-    this.sum += amount;
+    this.sum += value;
+    this.amount += amount;
     this.weight += weight;
     this.squares += amount * value;
-    if (weight !== 1) this.weighted = true;
+    if (!inclusion) return;
+    this.heaviest = Math.max(this.heaviest, weight);
+    this.strata ??= new StratumSums();
+    this.strata.add(inclusion, value);
+  }
+
+  get isWeighted(): boolean {
+    return this.strata !== undefined;
   }
 
   get mean(): number {
-    return this.sum / this.weight;
+    return this.amount / this.weight;
   }
 
   /** With divisor n. */
@@ -55,21 +71,39 @@ export class TaskMean {
 
   /**
    * The factor by which a variance that assumes independent, equally weighted items must grow. It
-   * is the design effect (the closed form of what resampling tasks would show, never under 1), with
-   * Korn and Graubard's allowance for few tasks. It is infinite when one task holds every item.
+   * is the design effect (the closed form of what resampling tasks would show), with Korn and
+   * Graubard's allowance for few tasks. Only strata can take it under 1. It is infinite when one
+   * task holds every item.
    */
   get inflation(): number {
-    const { count, tasks, mean, variance, weight } = this;
-    if (count < 2 || (tasks === count && !this.weighted)) return 1;
+    const { count, tasks, mean, variance, weight, strata } = this;
+    if (count < 2 || (tasks === count && !strata)) return 1;
     if (tasks < 2) return Infinity;
     const fewTasks = (tCritical(tasks - 1) / tCritical(count - 1)) ** 2;
     // Equal values say nothing about how alike a task's items are, so assume the worst.
-    if (variance <= (ZERO_VARIANCE * this.squares) / weight) {
-      return (fewTasks * count * this.weightSquares) / weight ** 2;
-    }
+    if (this.isConstant) return (fewTasks * count * this.weightSquares) / weight ** 2;
     const spread = this.sumSquares - 2 * mean * this.products + mean ** 2 * this.weightSquares;
     const byTask = ((spread / weight ** 2) * tasks) / (tasks - 1);
-    return fewTasks * Math.max(1, byTask / (variance / (count - 1)));
+    const independent = variance / (count - 1);
+    if (!strata) return fewTasks * Math.max(1, byTask / independent);
+    const { overall, within } = strata.spreadAbout(mean);
+    const fromTasks = byTask - ((overall / weight ** 2) * count) / (count - 1);
+    return (fewTasks * (within / weight ** 2 + Math.max(0, fromTasks))) / independent;
+  }
+
+  /** As `inflation`, for zeros and ones: it also allows for a heavy item of the rarer value. */
+  get shareInflation(): number {
+    const { count, mean, variance, weight, strata, inflation } = this;
+    if (!strata || inflation === Infinity) return inflation;
+    const unseen = (this.heaviestAs[mean < 0.5 ? 1 : 0] || this.heaviest) / weight;
+    const fromTasks = this.isConstant
+      ? (inflation * weight ** 2) / count / strata.weightSquares
+      : 1;
+    return (fromTasks * count) / sizeBehind(mean, (variance * inflation) / count, unseen);
+  }
+
+  private get isConstant(): boolean {
+    return this.variance <= (ZERO_VARIANCE * this.squares) / this.weight;
   }
 }
 
@@ -81,11 +115,16 @@ export function meanOf<Item extends OfTask>(
   const mean = new TaskMean();
   items.forEach((item, index) => {
     const amount = value(item, index);
-    if (amount !== null) mean.add(item.task, Number(amount));
+    if (amount !== null) mean.add(item.task, Number(amount), item.inclusion);
   });
   return mean;
 }
 
 export function countTasks(items: readonly OfTask[]): number {
-  return meanOf(items, () => 0).tasks;
+  let [tasks, last] = [0, -1];
+  for (const { task } of items) {
+    if (task !== last) tasks++;
+    last = task;
+  }
+  return tasks;
 }

@@ -1,3 +1,4 @@
+import { weightOf } from './inclusion.ts';
 import type { ReasonCode } from './reasons.ts';
 import type { OfTask } from './task-mean.ts';
 
@@ -47,13 +48,16 @@ export function sharedItems<Item extends Rated>(items: readonly Item[]): Item[] 
   return items.filter(({ panel }) => panel.votes.length >= 2);
 }
 
-/** The distinct panels, with the number of items that have each. */
-export function countPanels(items: readonly Rated[]): { panel: Panel; items: number }[] {
-  const counts = new Map<Panel, { panel: Panel; items: number }>();
-  items.forEach(({ panel }) => {
+/** The distinct panels, with the number of items that have each, and their weight. */
+export function countPanels(items: readonly Rated[]) {
+  const counts = new Map<Panel, { panel: Panel; items: number; weight: number }>();
+  items.forEach((item) => {
+    const { panel } = item;
     const count = counts.get(panel);
-    if (count) count.items++;
-    else counts.set(panel, { panel, items: 1 });
+    if (count) {
+      count.items++;
+      count.weight += weightOf(item);
+    } else counts.set(panel, { panel, items: 1, weight: weightOf(item) });
   });
   return [...counts.values()];
 }

@@ -19,5 +19,5 @@ export function wilson(share: number, total: number, inflation: number): Maybe<I
 export function proportion(hits: TaskMean, ifEmpty: ReasonCode = 'no_data'): Maybe<Figure> {
   const { mean, count } = hits;
   if (count === 0) return ifEmpty;
-  return { value: mean, interval: wilson(mean, count, hits.inflation), method: 'wilson' };
+  return { value: mean, interval: wilson(mean, count, hits.shareInflation), method: 'wilson' };
 }

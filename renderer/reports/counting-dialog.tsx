@@ -65,6 +65,17 @@ export function CountingDialog({ onClose }: { onClose: () => void }) {
           </label>
         ))}
       </fieldset>
+      <fieldset className="field">
+        <legend>Where some items had a higher chance of being labelled</legend>
+        <label className="row">
+          <input
+            type="checkbox"
+            checked={draft.unweighted}
+            onChange={(event) => change({ unweighted: event.target.checked })}
+          />
+          Show agreement and judges’ figures without weights
+        </label>
+      </fieldset>
       <div className="report-numbers">
         <label className="field">
           <span>Allowance ε</span>

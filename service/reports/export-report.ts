@@ -10,6 +10,7 @@ import {
   subjectOf,
 } from '../../core/present/document.ts';
 import { present } from '../../core/present/model.ts';
+import { isWeighted, WEIGHTED_NOTICE } from '../../core/present/sampling.ts';
 import { aboutSplit } from '../../core/present/split.ts';
 import { writeHtml } from '../../core/present/writers/html.ts';
 import { writeLatex } from '../../core/present/writers/latex.ts';
@@ -61,6 +62,9 @@ export async function exportFigure(
   const notes = present([
     report.study.synthetic && 'Synthetic data',
     page !== 'agreement' && aboutSplit(report),
+    subject !== undefined &&
+      isWeighted(subject.question, page === 'agreement' ? page : 'judges') &&
+      WEIGHTED_NOTICE,
   ]);
   const svg = panel && writeFigureSvg(panel, notes);
   if (!svg) throw new ConcordError('not-found', `The report has no figure called "${title}".`);

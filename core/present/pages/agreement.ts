@@ -1,8 +1,9 @@
 import { counted } from '../../plural.ts';
 import { type AlphaScale, isMissing, type OptionAgreement } from '../../report/types.ts';
-import { aboutIntervals, basisCautions, LABEL_EXCLUSIONS, labelNoun, leftOut } from '../basis.ts';
+import { aboutIntervals, figureCautions, LABEL_EXCLUSIONS, labelNoun, leftOut } from '../basis.ts';
 import { emptyPage, type Page, type Panel, present } from '../model.ts';
 import { integer, number, percent } from '../numbers.ts';
+import { aboutWeights, isWeighted } from '../sampling.ts';
 import type { Subject } from '../subject.ts';
 import { type EstimateStyle, estimateCell, explainedTable, type Statistic } from '../tables.ts';
 import { anchoringDetails, anchoringPanel } from './anchoring.ts';
@@ -25,6 +26,10 @@ export function agreementPage(subject: Subject): Page {
     return nothingToCompare(subject);
   const split = agreement.items - agreement.unanimous;
   const alone = question.basis.labels - agreement.labels;
+  const aloneBecause =
+    question.basis.sampling?.weighted === 'agreement'
+      ? 'had no second, or lay outside the sample'
+      : 'had no second to compare with';
   const heatMap = heatMapPanel(subject);
   const isBinary = question.type === 'binary';
   const hasOptions = agreement.options.length > 0;
@@ -48,12 +53,13 @@ export function agreementPage(subject: Subject): Page {
         outcome: 'disagreed',
       }),
       '.',
-      alone > 0 ? ` Another ${counted(alone, 'label')} had no second to compare with.` : '',
+      alone > 0 ? ` Another ${counted(alone, 'label')} ${aloneBecause}.` : '',
       ...leftOut(subject, LABEL_EXCLUSIONS),
+      aboutWeights(subject, 'agreement'),
       aboutIntervals(question),
     ],
     cautions: present([
-      ...basisCautions(question),
+      ...figureCautions(subject),
       agreement.skewed && [
         'One answer has over 90% of the labels. Percent agreement is then high and alpha low almost regardless: read the specific agreement on the rare answer.',
       ],
@@ -156,6 +162,7 @@ function headlinePanel(subject: Subject): Panel {
   );
   return {
     title: 'Agreement',
+    caption: isWeighted(subject.question, 'agreement') ? 'Weighted for the sample' : undefined,
     span: 4,
     table: explainedTable([
       ['alpha', estimateCell(agreement.alpha, style), SCALE_NAMES[agreement.alphaScale]],

@@ -1,6 +1,7 @@
 import { type Anchoring, isMissing, type Share } from '../../report/types.ts';
-import type { Panel } from '../model.ts';
+import type { Panel, Prose } from '../model.ts';
 import { withInterval } from '../numbers.ts';
+import { isWeighted } from '../sampling.ts';
 import type { Subject } from '../subject.ts';
 import { countCell, estimateCell, FEW_ITEMS, label } from '../tables.ts';
 
@@ -12,6 +13,12 @@ const PARTS = [
   ['away', 'Revised away from the judges'],
 ] as const;
 
+function unweightedNote({ question }: Subject): Prose[] {
+  return isWeighted(question, 'agreement')
+    ? [['Not weighted: this describes what raters did on the items that they were given.']]
+    : [];
+}
+
 export function anchoringPanel(subject: Subject, anchoring: Anchoring): Panel {
   const { rate } = anchoring;
   return {
@@ -21,6 +28,7 @@ export function anchoringPanel(subject: Subject, anchoring: Anchoring): Panel {
         ? 'No blind label differed from a judge that its rater then saw'
         : `On seeing a judge differ, raters switched to its answer ${withInterval(rate, 'wholePercent')} of the time${rate.total < FEW_ITEMS ? ' (provisional)' : ''}`,
     span: 3,
+    notes: unweightedNote(subject),
     table: {
       columns: [label('Blind labels'), { name: 'Count' }],
       rows: PARTS.map(([part, text]) => [
@@ -67,6 +75,7 @@ export function anchoringDetails(subject: Subject): Panel {
   ];
   return {
     ...heading,
+    notes: unweightedNote(subject),
     table: {
       columns: [
         label('Role'),

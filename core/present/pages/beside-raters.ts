@@ -1,6 +1,6 @@
 import { counted } from '../../plural.ts';
 import { isMissing } from '../../report/types.ts';
-import type { Panel, Prose } from '../model.ts';
+import { type Panel, type Prose, present } from '../model.ts';
 import { number, pValue, withInterval } from '../numbers.ts';
 import type { Subject } from '../subject.ts';
 import {
@@ -107,6 +107,11 @@ export function byRaterPanel(subject: Subject, { name, byRater }: Judge): Panel 
   return {
     title: `Against each rater: ${name}`,
     caption: 'Each rater’s own labels in place of the reference',
+    notes: present([
+      subject.question.basis.sampling?.weighted === 'agreement' && [
+        'Not weighted: a rater who labelled only the sample is scored on it as it was drawn.',
+      ],
+    ]),
     table: {
       columns: [
         label('Rater'),

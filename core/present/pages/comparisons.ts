@@ -2,6 +2,7 @@ import { counted } from '../../plural.ts';
 import type { Comparison } from '../../report/types.ts';
 import { type Panel, type Prose, present } from '../model.ts';
 import { pValue } from '../numbers.ts';
+import { isWeighted } from '../sampling.ts';
 import type { Subject } from '../subject.ts';
 import { column, countCell, estimateCell, FEW_ITEMS, label, undefinedCell } from '../tables.ts';
 import type { Judge } from './bench.ts';
@@ -19,6 +20,14 @@ function partsOf(subject: Subject, { judges }: Comparison) {
 
 const testOf = ({ mcnemarP, mcnemarPByTask }: Comparison) => mcnemarPByTask ?? mcnemarP;
 
+/** What keeps the test from being McNemar's exact one, if anything does. */
+export function allowanceOf({ question }: Subject, comparisons: Comparison[]): string {
+  return present([
+    isWeighted(question, 'judges') && 'the weights',
+    comparisons.some(({ mcnemarPByTask }) => mcnemarPByTask) && 'repeated tasks',
+  ]).join(' and ');
+}
+
 export function comparisonSentence(subject: Subject, comparison: Comparison): Prose | null {
   const { judges, onlyFirstRight, onlySecondRight, items } = comparison;
   if (items === 0) return null;
@@ -33,7 +42,7 @@ export function comparisonSentence(subject: Subject, comparison: Comparison): Pr
       text: counted(onlySecondRight, 'time'),
       opens: onlySecondRight > 0 ? opens.second : undefined,
     },
-    ` (McNemar p ${p}${comparison.mcnemarPByTask ? ', by task' : ''}).`,
+    ` (McNemar p ${p}${comparison.mcnemarPByTask ? ', by task' : ''}${isWeighted(subject.question, 'judges') ? ', weighted' : ''}).`,
   ];
 }
 
@@ -42,6 +51,7 @@ export function comparisonsPanel(subject: Subject, focus: Judge[]): Panel | null
     focus.some(({ name }) => judges.includes(name)),
   );
   if (comparisons.length === 0) return null;
+  const allowance = allowanceOf(subject, comparisons);
   const measures = (
     ['accuracy', 'recall', 'specificity', 'kappa', 'auroc', 'brier'] as const
   ).filter((measure) => comparisons.some(({ difference }) => difference[measure].value !== null));
@@ -81,9 +91,7 @@ export function comparisonsPanel(subject: Subject, focus: Judge[]): Panel | null
         'A large p does not show that two judges are equally good.',
         comparisons.length > 1 ? ' The p-values are not corrected for the number of pairs.' : '',
       ],
-      comparisons.some(({ mcnemarPByTask }) => mcnemarPByTask) && [
-        'The test allows for repeated tasks.',
-      ],
+      allowance !== '' && [`The test allows for ${allowance}.`],
     ]),
   };
 }

@@ -1,3 +1,4 @@
+import type { Confusion } from '../../report/types.ts';
 import { matrix, type Square, shade } from '../figures/matrix.ts';
 import type { Panel } from '../model.ts';
 import { integer } from '../numbers.ts';
@@ -5,8 +6,17 @@ import type { Subject } from '../subject.ts';
 import { countCell, label } from '../tables.ts';
 import type { Judge } from './bench.ts';
 
+/** Without this, a reader who divides the counts would find another recall than the page's. */
+function aboutCounts({ nouns }: Subject, { weightedConfusion }: Judge): string {
+  const real = `These count the labelled ${nouns}.`;
+  if (!weightedConfusion) return `${real} The rates weight each by the number that it stands for.`;
+  const about = (cell: keyof Confusion) => integer(Math.round(weightedConfusion[cell]));
+  return `${real} The rates come from what they stand for: about ${about('tp')} caught, ${about('fn')} missed, ${about('fp')} wrongly flagged and ${about('tn')} rightly cleared.`;
+}
+
 /** The reference is the rows. A binary question has its positive option first. */
-export function confusionPanel(subject: Subject, { name, table, items }: Judge): Panel | null {
+export function confusionPanel(subject: Subject, judge: Judge): Panel | null {
+  const { name, table, weightedTable, items } = judge;
   if (!table || items === 0) return null;
   const { positive } = subject.question;
   const options = subject.question.options
@@ -24,7 +34,13 @@ export function confusionPanel(subject: Subject, { name, table, items }: Judge):
         reference: truth.id,
         verdict: said.id,
       });
-      const square = { count, text: integer(count), hint: `${subject.items(count)}: ${title}` };
+      const weight = weightedTable?.[truth.position]?.[said.position];
+      const standing = weight ? `, standing for about ${integer(Math.round(weight))}` : '';
+      const square = {
+        count,
+        text: integer(count),
+        hint: `${subject.items(count)}${standing}: ${title}`,
+      };
       if (count === 0) return { ...square, fill: 'grid', strength: 0.4, ink: 'muted' };
       const strength = shade(count / total);
       if (said === truth) return { ...square, opens, fill: 'series0', strength };
@@ -48,6 +64,7 @@ export function confusionPanel(subject: Subject, { name, table, items }: Judge):
   return {
     title: `${name} against humans`,
     caption: positive === null ? 'Rows are the reference, and columns the judge' : undefined,
+    notes: weightedTable ? [[aboutCounts(subject, judge)]] : undefined,
     span: options.length <= 4 ? 2 : 3,
     figure: {
       draw: (width) =>

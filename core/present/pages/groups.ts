@@ -23,9 +23,15 @@ function byGroup(
   const rows = grouping.groups.flatMap(({ value, name, questions }) => {
     const summary = questions[subject.id];
     if (!summary) return [];
-    const { notBlind, handPicked } = summary.basis;
+    const { notBlind, handPicked, sampling } = summary.basis;
     const flaws = present([notBlind && 'were not blind', handPicked && 'were hand-picked']);
-    const reason = flaws.length > 0 ? `It counts labels that ${flaws.join(' or ')}.` : undefined;
+    const reason =
+      present([
+        flaws.length > 0 && `It counts labels that ${flaws.join(' or ')}.`,
+        !!sampling?.waiting.length &&
+          'It leaves out a sample that has no label here in some stratum.',
+        !!sampling?.samples.length && !sampling.covers && 'The sample stands for only part of it.',
+      ]).join(' ') || undefined;
     return rowsOf(summary, opensIn(value, name)).map((cells) => [{ text: name, reason }, ...cells]);
   });
   return {

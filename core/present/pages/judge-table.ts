@@ -2,8 +2,9 @@ import { counted } from '../../plural.ts';
 import { isMissing } from '../../report/types.ts';
 import { MOST_SERIES } from '../figures/marks.ts';
 import { type Cell, type Column, type Panel, type Prose, present } from '../model.ts';
-import { integer, interval, withInterval } from '../numbers.ts';
-import { listed, type Subject } from '../subject.ts';
+import { integer, interval } from '../numbers.ts';
+import { isWeighted } from '../sampling.ts';
+import type { Subject } from '../subject.ts';
 import { BLANK, column, countCell, estimateCell, FEW_ITEMS, label } from '../tables.ts';
 import { type Bench, type Judge, judged, type Measure, measureCell } from './bench.ts';
 import { comparisonSentence } from './comparisons.ts';
@@ -110,15 +111,6 @@ function probabilitySentences(subject: Subject, judge: Judge): (Prose | false)[]
   ];
 }
 
-function weightedSentence({ name, designWeighted }: Judge): Prose | null {
-  const figures = (['recall', 'specificity', 'accuracy'] as const).flatMap((measure) => {
-    const estimate = designWeighted?.[measure];
-    return estimate && estimate.value !== null ? [[`${measure} ${withInterval(estimate)}`]] : [];
-  });
-  if (figures.length === 0) return null;
-  return [`Weighted for the stratified sample, ${name} has `, ...listed(figures), '.'];
-}
-
 export function overviewPanel(subject: Subject, { all, focus }: Bench): Panel {
   const { raterBaseline, comparisons, type } = subject.question;
   const shown = overviewColumns(subject, all);
@@ -157,6 +149,7 @@ export function overviewPanel(subject: Subject, { all, focus }: Bench): Panel {
     type === 'binary' && all.every(({ calibration }) => isMissing(calibration));
   return {
     title: 'Against the human reference',
+    caption: isWeighted(subject.question, 'judges') ? 'Weighted for the sample' : undefined,
     span:
       all.length <= MOST_SERIES && all.every(({ name }) => name.length <= SHORT_NAME)
         ? 4
@@ -176,7 +169,6 @@ export function overviewPanel(subject: Subject, { all, focus }: Bench): Panel {
         failureSentence(subject, judge),
         coverageSentence(subject, judge),
         ...probabilitySentences(subject, judge),
-        weightedSentence(judge),
       ]),
       lacksProbabilities && [
         `No judge gave probabilities, so there is no reliability diagram, threshold or triage. Import verdicts that have both a label and a “probability” (of ${subject.positive}) to get them.`,

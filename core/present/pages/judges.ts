@@ -1,13 +1,14 @@
 import { counted } from '../../plural.ts';
 import {
   aboutIntervals,
-  basisCautions,
+  figureCautions,
   LABEL_EXCLUSIONS,
   leftOut,
   referenceSources,
 } from '../basis.ts';
 import { emptyPage, type Page, type Panel, present, type View } from '../model.ts';
 import { integer, number, percent } from '../numbers.ts';
+import { aboutWeights } from '../sampling.ts';
 import type { Subject } from '../subject.ts';
 import { benchOf, type Judge, ranked } from './bench.ts';
 import { altTestPanel, besidePanel, byRaterPanel } from './beside-raters.ts';
@@ -55,10 +56,11 @@ export function judgesPage(subject: Subject, view?: View): Page {
         : []),
       '.',
       ...leftOut(subject, [...LABEL_EXCLUSIONS, 'ties']),
+      aboutWeights(subject, 'judges'),
       aboutIntervals(question),
     ],
     cautions: present([
-      ...basisCautions(question),
+      ...figureCautions(subject),
       reference.adjudicatedAfterVerdicts > 0 && [
         `${counted(reference.adjudicatedAfterVerdicts, 'reference')} came from an adjudicator who had seen the verdicts, which can flatter a judge.`,
       ],

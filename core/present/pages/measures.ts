@@ -17,10 +17,9 @@ const BINARY: Measure[] = [
   'mcc',
   'auroc',
 ];
-const WEIGHTED = ['recall', 'specificity', 'precision', 'accuracy'] as const;
 
 export function measuresPanel(subject: Subject, judge: Judge): Panel {
-  const { name, ranking, weightedKappa, withinOne, setDistance, designWeighted, overall } = judge;
+  const { name, ranking, weightedKappa, withinOne, setDistance, overall } = judge;
   const isBinary = subject.question.type === 'binary';
   const cell = (estimate: Estimate) =>
     estimateCell(estimate, { provisional: judge.provisional, opens: judged(subject, judge) });
@@ -40,10 +39,6 @@ export function measuresPanel(subject: Subject, judge: Judge): Panel {
       withinOne && ['withinOne', cell(withinOne)],
       setDistance && ['masi', cell(setDistance.masi)],
       setDistance && ['jaccard', cell(setDistance.jaccard)],
-      ...WEIGHTED.filter((measure) => measures.includes(measure)).map(
-        (measure): Statistic | null =>
-          designWeighted && [measure, cell(designWeighted[measure]), 'weighted by design'],
-      ),
     ]),
     notes: present([
       [

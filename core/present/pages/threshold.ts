@@ -14,9 +14,15 @@ import { type Cells, type Judge, keysFor, titleFor } from './bench.ts';
 
 type Ranked = Judge & { ranking: Ranking };
 
-const recallOf = ({ tp, fn }: Confusion) => tp / (tp + fn);
-const alarmsOf = ({ fp, tn }: Confusion) => fp / (fp + tn);
-const precisionOf = ({ tp, fp }: Confusion) => tp / (tp + fp);
+type Counts = Confusion & Pick<ThresholdPoint, 'weighted'>;
+
+const shareOf = (part: keyof Confusion, rest: keyof Confusion) => (counts: Counts) => {
+  const cells = counts.weighted ?? counts;
+  return cells[part] / (cells[part] + cells[rest]);
+};
+const recallOf = shareOf('tp', 'fn');
+const alarmsOf = shareOf('fp', 'tn');
+const precisionOf = shareOf('tp', 'fp');
 
 const CURVES = { roc: 'ROC', precision: 'Precision–recall' } as const;
 type Curve = keyof typeof CURVES;
@@ -60,14 +66,15 @@ function readout(subject: Subject, judge: Ranked, index: number, point: Threshol
     text: integer(point[cell]),
     opens: point[cell] > 0 ? cellOpens(subject, judge, index, what, [cell]) : undefined,
   });
+  const weighted = point.weighted ? ', weighted' : '';
   return [
     `From ${thresholdText(judge.ranking, index)}, ${judge.name} catches `,
     count('tp', 'caught'),
-    ` (${percent(recallOf(point))}), misses `,
+    ` (${percent(recallOf(point))}${weighted}), misses `,
     count('fn', 'missed'),
     ' and wrongly flags ',
     count('fp', 'wrongly flagged'),
-    ` (${percent(alarmsOf(point))}). Precision is ${number(precisionOf(point))}.`,
+    ` (${percent(alarmsOf(point))}${weighted}). Precision is ${number(precisionOf(point))}.`,
   ];
 }
 
@@ -75,39 +82,35 @@ function draw(subject: Subject, judges: Ranked[], curve: Curve, width: number) {
   const isRoc = curve === 'roc';
   const [across, up] = isRoc ? ['False alarm rate', 'Recall'] : ['Recall', 'Precision'];
   const { marks, place, height } = plot(width, { title: across }, { title: up }, keysFor(judges));
-  const at = (point: Confusion): Point =>
+  const at = (point: Counts): Point =>
     isRoc ? place(alarmsOf(point), recallOf(point)) : place(recallOf(point), precisionOf(point));
-  const curves = judges.flatMap(({ name, series, ranking, confusion }): Mark[] => {
-    const points = ranking.points.map(at);
-    // Precision does not vary linearly between thresholds, so its curve is steps.
-    const path = isRoc
-      ? [place(0, 0), ...points]
-      : points.flatMap(([x, y], index): Point[] => [
-          [(points[index - 1] ?? place(0, 0))[0], y],
-          [x, y],
-        ]);
-    const chance = isRoc
-      ? [place(0, 0), place(1, 1)]
-      : [place(0, ranking.prevalence), place(1, ranking.prevalence)];
-    const drawn = [
-      line(chance, 'muted', { ...DASHED, opacity: 0.6 / judges.length }),
-      line(path, paintOf(series), { strokeWidth: 1.75 }),
-    ];
-    if (confusion.tp === null || confusion.tp + confusion.fp === 0) return drawn;
-    const opens = subject.opens(`flagged by ${name}`, {
-      kind: 'confusion',
-      judge: name,
-      cells: ['tp', 'fp'],
-    });
-    return [
-      ...drawn,
-      group(
-        [target(at(confusion)), marker(at(confusion), series)],
-        `${name}’s own verdicts`,
-        opens,
-      ),
-    ];
-  });
+  const curves = judges.flatMap(
+    ({ name, series, ranking, confusion, weightedConfusion }): Mark[] => {
+      const points = ranking.points.map(at);
+      // Precision does not vary linearly between thresholds, so its curve is steps.
+      const path = isRoc
+        ? [place(0, 0), ...points]
+        : points.flatMap(([x, y], index): Point[] => [
+            [(points[index - 1] ?? place(0, 0))[0], y],
+            [x, y],
+          ]);
+      const chance = isRoc
+        ? [place(0, 0), place(1, 1)]
+        : [place(0, ranking.prevalence), place(1, ranking.prevalence)];
+      const drawn = [
+        line(chance, 'muted', { ...DASHED, opacity: 0.6 / judges.length }),
+        line(path, paintOf(series), { strokeWidth: 1.75 }),
+      ];
+      if (confusion.tp === null || confusion.tp + confusion.fp === 0) return drawn;
+      const own = at(weightedConfusion ?? confusion);
+      const opens = subject.opens(`flagged by ${name}`, {
+        kind: 'confusion',
+        judge: name,
+        cells: ['tp', 'fp'],
+      });
+      return [...drawn, group([target(own), marker(own, series)], `${name}’s own verdicts`, opens)];
+    },
+  );
   return { scene: { width, height, marks: [...marks, ...curves] } satisfies Scene, at };
 }
 

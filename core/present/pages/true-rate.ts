@@ -2,6 +2,7 @@ import type { JudgeRate, SampleDesign, TrueRate } from '../../report/types.ts';
 import { aboutIntervals, basisCautions, LABEL_EXCLUSIONS, leftOut } from '../basis.ts';
 import { emptyPage, type Page, type Panel, type Prose, present, type View } from '../model.ts';
 import { integer, percent, withInterval } from '../numbers.ts';
+import { designPanel } from '../sampling.ts';
 import type { Subject } from '../subject.ts';
 import { isThinSample } from '../tables.ts';
 import { ratesByGroup } from './groups.ts';
@@ -66,16 +67,20 @@ export function trueRatePage(subject: Subject, view?: View): Page {
     finding: findingOf(subject, lead?.judge),
     basis:
       first.labelled === 0
-        ? ['Nothing has a human reference yet. Label a random sample to correct the judges’ rates.']
+        ? [
+            first.design === 'stratified'
+              ? 'No label of the sample can be counted yet.'
+              : 'Nothing has a human reference yet. Label a random sample to correct the judges’ rates.',
+          ]
         : [
             'From human labels on ',
             sample,
-            `, ${DESIGNS[first.design]}.`,
+            `, ${DESIGNS[first.design]}${first.design === 'stratified' ? ', and weighted by them' : ''}.`,
             ...leftOut(subject, [...LABEL_EXCLUSIONS, 'ties']),
             aboutIntervals(question),
           ],
     cautions: present([
-      ...basisCautions({ ...question, basis: { ...question.basis, stratified: false } }),
+      ...basisCautions(question, subject.report),
       undecidedCaution(subject, first),
       isUndeclared && [
         'The right correction depends on how the labelled items were chosen, and imported labels do not record that. Declare it to get an estimate.',
@@ -86,6 +91,7 @@ export function trueRatePage(subject: Subject, view?: View): Page {
       methodPanel(lead),
       ratesPanel(subject),
       ratesByGroup(subject, lead?.judge),
+      designPanel(subject),
     ]),
     details: [],
     chosenJudge: first.judges.length > 1 ? lead?.judge : undefined,

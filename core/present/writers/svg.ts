@@ -70,8 +70,8 @@ export function writeFigureSvg(
 }
 
 /** Every figure on one sheet, two abreast, each as a group that can be lifted out. */
-export function writeSvg({ title, scope, notice, split, chapters }: Document): string {
-  const lines = noteLines(present([split]), WHOLE_WIDTH);
+export function writeSvg({ title, scope, notice, split, weights, chapters }: Document): string {
+  const lines = noteLines(present([split, weights]), WHOLE_WIDTH);
   const top = 76 + lines.length * NOTE_HEIGHT;
   let [x, y, bottom] = [MARGIN, top, top];
   const figures = chapters.flatMap((chapter) =>

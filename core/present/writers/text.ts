@@ -85,6 +85,7 @@ export function writeText(
       page.remedies.includes('declare-selection')
         ? 'Use --selection random, validation or hand-picked.'
         : '',
+      page.remedies.includes('unweighted') ? 'Use --unweighted.' : '',
       ...shownOf(page).map((panel) => panelText(panel, width)),
     ]),
     full && methods ? `\n${heading(`${title}: Methods`, measure)}\n${wrap(methods, measure)}` : '',

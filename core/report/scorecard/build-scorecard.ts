@@ -1,4 +1,5 @@
 import { countOf } from '../../stats/arrays.ts';
+import type { Inclusion } from '../../stats/inclusion.ts';
 import { TaskMean } from '../../stats/task-mean.ts';
 import { proportion } from '../../stats/wilson.ts';
 import { compareNames, type Entry, type Population } from '../population.ts';
@@ -29,7 +30,7 @@ import { type Run, runsOf } from './runs.ts';
 import { slicer } from './slices.ts';
 
 type Rated = (typeof RATED)[number];
-type Weights = Map<Entry, number> | undefined;
+type Weights = Map<Entry, Inclusion | undefined> | undefined;
 
 /** A source, ready to score any run. */
 interface Scorer {
@@ -149,17 +150,15 @@ function shareOf(entries: Entry[], members: number[], read: Reader, weights: Wei
     if (good === null || !entry) continue;
     total++;
     if (good) count++;
-    const weight = weights ? weights.get(entry) : 1;
-    if (weight !== undefined) mean.add(entry.task, Number(good), weight);
+    if (!weights || weights.has(entry)) mean.add(entry.task, Number(good), weights?.get(entry));
   }
   return { ...toEstimate(proportion(mean)), count, total };
 }
 
 function weightsOf(data: QuestionData | undefined): Weights {
-  if (!data?.population.dataset.queues.some(({ members }) => members.length > 0)) return undefined;
-  const { design, drawn, flaw } = sampleOf(data);
-  if (design !== 'stratified' || flaw) return undefined;
-  return new Map(drawn.map(({ unit, weight }) => [unit.entry, weight]));
+  const drawn = data?.weighting ? sampleOf(data).drawn : [];
+  if (!drawn[0]?.inclusion) return undefined;
+  return new Map(drawn.map(({ unit, inclusion }) => [unit.entry, inclusion]));
 }
 
 function comparisonsBy(

@@ -50,7 +50,7 @@ function within(data: QuestionData, members: number[]): QuestionData {
     const failures = failed.size > 0 ? units.filter((unit) => failed.has(unit)) : [];
     return { ...judge, answers: pick(judge.byUnit, members), failures };
   });
-  return { ...data, units, judges, population: { ...data.population, entries } };
+  return { ...data, units, judges, weighting: null, population: { ...data.population, entries } };
 }
 
 function complement(estimate: Estimate): Estimate {

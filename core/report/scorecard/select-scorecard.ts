@@ -1,6 +1,6 @@
 import { memoize } from '../../memoize.ts';
 import type { Entry, Population } from '../population.ts';
-import { readQuestion } from '../question-data.ts';
+import { readWeighted } from '../read-weighted.ts';
 import type { CheckedSelection } from '../selection.ts';
 import type { RunKey } from '../types.ts';
 import { attemptsOf, forEachCase } from './paired.ts';
@@ -17,7 +17,7 @@ export function selectScorecard(population: Population, selection: OfScorecard):
 function positionsOf(population: Population, selection: OfScorecard): number[] {
   const questions = memoize((id: string) => {
     const question = population.dataset.questions.find((each) => each.id === id);
-    return question && readQuestion(population, question);
+    return question && readWeighted(population, question);
   });
   const readings = new Readings(population, questions, selection.judge);
   const runs = runsOf(population);

@@ -33,7 +33,7 @@ export interface Unbounded {
 /** Shares run from 0 to 1. Narrow with `value === null`, then with `low === null`. */
 export type Estimate = Bounded | Unbounded | Missing;
 
-/** An estimate that is `count` out of `total`. */
+/** An estimate from `count` out of `total` real items. If weighted, it is not their quotient. */
 export type Share = Estimate & { count: number; total: number };
 
 /** A part of the report that can be undefined as a whole. Narrow with `isMissing`. */

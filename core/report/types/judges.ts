@@ -16,6 +16,7 @@ export interface JudgeSummary {
   tasks: number;
   /** Under 30 items, or under 10 in either class. */
   provisional: boolean;
+  /** Real items, never weighted. */
   confusion: Confusion | (Record<keyof Confusion, null> & Reason);
   /** For sets and step pointers, an exact match. */
   accuracy: Share;
@@ -93,6 +94,8 @@ export interface Calibration extends ProbabilityScores {
 /** What calling every probability of at least `threshold` positive would give. */
 export interface ThresholdPoint extends Confusion {
   threshold: number;
+  /** Only in a weighted sample: the items that each count stands for. Take rates from these. */
+  weighted?: Confusion;
 }
 
 export interface Ranking {
@@ -107,7 +110,7 @@ export interface Ranking {
 export interface TriagePoint {
   confidence: number;
   decided: number;
-  /** `decided` out of `Triage.items`. */
+  /** `decided` out of `Triage.items`, by weight if the sample has weights. */
   share: number;
   /** Wrong answers out of `decided`. */
   errorRate: Share;
@@ -176,10 +179,13 @@ export interface JudgeReport extends JudgeSummary {
   ece: Ece;
   /** Null when nothing failed. A member is null where it has no items. */
   failureBounds: Record<'accuracy' | 'recall' | 'specificity', Bounds | null> | null;
-  /** Corrected for unequal chances of selection. Null unless the sample is stratified. */
+  /** The figures of the same names again, if they are weighted. */
   designWeighted: Record<'accuracy' | 'precision' | 'recall' | 'specificity', Estimate> | null;
   /** `table[reference][judge]`, in the order of the options. Null for sets and step pointers. */
   table: number[][] | null;
+  /** The items that `table` and `confusion` stand for. Null unless the figures are weighted. */
+  weightedTable: number[][] | null;
+  weightedConfusion: Confusion | null;
   options: OptionPerformance[];
   /** Null unless the question is ordinal. */
   weightedKappa: { linear: Estimate; quadratic: Estimate } | null;
@@ -206,7 +212,7 @@ export interface Comparison {
   items: number;
   onlyFirstRight: number;
   onlySecondRight: number;
-  /** Exact and two-sided. It takes items to be independent. */
+  /** Exact and two-sided. It takes items to be independent. With weights, it is the next one. */
   mcnemarP: Estimate;
   /** Allows for repeated tasks, and is the one to show. Null where no task repeats. */
   mcnemarPByTask: Estimate | null;

@@ -4,6 +4,35 @@ import type { Estimate, Share } from './estimate.ts';
 export type SampleDesign =
   'census' | 'random' | 'stratified' | 'validation' | 'hand-picked' | 'unknown';
 
+/** A queue that was drawn by chance, within the report's filters. */
+export interface DrawnSample {
+  name: string;
+  /** One with a null name, if it has none. `size` is an estimate where a filter cuts a stratum. */
+  strata: { name: string | null; size: number; drawn: number; labelled: number }[];
+}
+
+/** The design behind a question's figures. It counts trajectories. */
+export interface Sampling {
+  /**
+   * Which of the agreement and judge figures are weighted. Counts never are. With `agreement`, every
+   * item has a reference. With `none`, the options forbid it, or no weighted sample is usable yet.
+   */
+  weighted: 'all' | 'agreement' | 'none';
+  /** Those that are pooled. */
+  samples: DrawnSample[];
+  /** Those that are left out until each of their strata has a label. */
+  waiting: DrawnSample[];
+  /** The labelled items of `samples`, and the sum of their weights. */
+  items: number;
+  standsFor: number;
+  /** Kish's effective sample size. */
+  effectiveItems: number;
+  /** False if they were drawn from only some of the report's items, as before an import. */
+  covers: boolean;
+  /** Practice and example items, which had no chance. It counts the whole study's. */
+  setAside: number;
+}
+
 /** It describes the items that this judge answered, which are `raw.total`. */
 export interface JudgeRate {
   judge: string;

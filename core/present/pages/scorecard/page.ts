@@ -63,7 +63,7 @@ export function scorecardPage(report: Report, view?: View): Page {
     finding: findingOf(chosen),
     basis: basisOf(rows),
     cautions: present([
-      ...(safety ? basisCautions(safety) : []),
+      ...(safety ? basisCautions(safety, report) : []),
       uncheckedCaution(detailed.flatMap((source) => source.rows)),
     ]),
     panels: present([
@@ -107,6 +107,8 @@ function basisOf(rows: ScorecardRow[]): Prose {
     rows.some(({ kind }) => kind === 'judge') && correction,
     rows.some(({ experiment }) => experiment !== null) &&
       'A run that holds several experiments is split, with the experiment in brackets.',
+    rows.some(({ weighted }) => weighted) &&
+      'Human rates are weighted by each item’s chance of selection, so runs are not paired on them. Counts are not weighted.',
     'Intervals are 95%.',
   ]);
   return [sentences.join(' ')];

@@ -1,0 +1,162 @@
+import { sumOf } from '../stats/arrays.ts';
+import { effectiveCount, type Inclusion, type Stratum } from '../stats/inclusion.ts';
+import { type Frame, framesOf, haveSameReach, type Member } from './frames.ts';
+import { type LabelledFrame, labelledFrames } from './labelled-frames.ts';
+import { compareNames } from './population.ts';
+import type { QuestionData } from './question-data.ts';
+import type { DrawnSample, Sampling } from './types.ts';
+
+/** How one question's labels stand for the report's items, where chances were unequal. */
+export interface Weighting {
+  /** By position in `Dataset.items`. Empty while no sample has a label in every stratum. */
+  inclusions: Map<number, Inclusion>;
+  /** The same for agreement, which also allows for each plan's own share of overlapped items. */
+  whereShared: Map<number, Inclusion>;
+  /** The samples that can be used so far are simple random ones, which need no weights. */
+  isUniform: boolean;
+  /** The queues whose labels cannot be used yet. */
+  waiting: Set<string | null>;
+  sampling: Omit<Sampling, 'weighted'>;
+}
+
+/** One sample's own way of standing for the whole, with the plans before it. */
+interface Estimator {
+  frame: LabelledFrame;
+  certain: LabelledFrame[];
+  covers: boolean;
+}
+
+/** Null where no label comes from a sample with unequal chances. */
+export function weightingOf(data: QuestionData): Weighting | null {
+  const drawn = framesOf(data.population);
+  if (data.question.type === 'text' || drawn.every(({ isUniform }) => isUniform)) return null;
+  const frames = labelledFrames(data, drawn);
+  if (!frames.some(({ isStarted, isUniform }) => isStarted && !isUniform)) return null;
+
+  const pool = poolOf(frames);
+  const used = new Set(pool.flatMap(({ frame, certain }) => [...certain, frame]));
+  const unusable = frames.filter(({ isStarted, isUsable }) => isStarted && !isUsable);
+  const inclusions = inclusionsOf(data, pool, () => 1);
+  const weights = [...inclusions.values()].map(({ weight }) => weight);
+  return {
+    inclusions,
+    whereShared: inclusionsOf(data, pool, ({ overlap }) => overlap),
+    isUniform: pool.length > 0 && pool.every(({ frame }) => frame.isUniform),
+    waiting: new Set(unusable.flatMap(({ queues }) => queues)),
+    sampling: {
+      samples: frames.filter((frame) => used.has(frame)).map(describe),
+      waiting: unusable.map(describe),
+      items: inclusions.size,
+      standsFor: Math.round(sumOf(weights, (weight) => weight)),
+      effectiveItems: effectiveCount(weights),
+      covers: pool.some(({ covers }) => covers),
+      setAside: Math.max(0, ...pool.map(({ frame }) => frame.setAside)),
+    },
+  };
+}
+
+function labelledIn({ strata }: LabelledFrame): number {
+  return sumOf(strata, ({ labelled }) => labelled.length);
+}
+
+/**
+ * Samples can be pooled only if they stand for the same items. That is every sample that covers the
+ * report, unless one that was drawn from fewer items, as before an import, has more labels.
+ */
+function poolOf(frames: LabelledFrame[]): Estimator[] {
+  const usable = frames.filter(({ isUsable }) => isUsable);
+  const estimators = usable.map((frame): Estimator => {
+    const find = ({ queues }: Frame) => usable.find((each) => each.queues === queues);
+    // What a simple random sample left behind is as good as the whole. A stratified one skews it.
+    const isWhole = frame.earlier.every((wave) => find(wave) || (wave.isUniform && wave.covers));
+    const certain = frame.earlier.flatMap((wave) => find(wave) ?? []);
+    return { frame, certain, covers: frame.covers && isWhole };
+  });
+  const partial = estimators
+    .filter(({ covers }) => !covers)
+    .map((last) => [
+      ...estimators.filter(
+        ({ frame, covers }) =>
+          !covers && last.certain.includes(frame) && haveSameReach(frame, last.frame),
+      ),
+      last,
+    ]);
+  const sizeOf = (pool: Estimator[]) =>
+    sumOf(new Set(pool.flatMap(({ frame, certain }) => [frame, ...certain])), labelledIn);
+  const pools = [estimators.filter(({ covers }) => covers), ...partial];
+  return pools.reduce((best, pool) => (sizeOf(pool) > sizeOf(best) ? pool : best));
+}
+
+/** A stratum that is only partly labelled spreads its weight over the labels that it has. */
+function spreadOver({ strata }: LabelledFrame, weightOf: (member: Member) => number) {
+  return strata.flatMap(({ members, labelled }) => {
+    const spread = sumOf(members, weightOf) / sumOf(labelled, weightOf);
+    return labelled.map((member) => ({ item: member.item, weight: weightOf(member) * spread }));
+  });
+}
+
+/**
+ * Each estimator is unbiased by itself, so any mean of them is too (Des Raj, 1956, for a plan that
+ * follows another). Each counts by its effective number of labels. `shareOf` gives the random share
+ * of a frame's labelled items that the figures will use.
+ */
+function inclusionsOf(
+  data: QuestionData,
+  pool: Estimator[],
+  shareOf: (frame: LabelledFrame) => number,
+): Map<number, Inclusion> {
+  const isUsed = (frame: LabelledFrame) => shareOf(frame) > 0;
+  const used = pool.filter(({ frame }) => isUsed(frame));
+  const shares = used.map(({ frame, certain }) => {
+    const own = spreadOver(frame, ({ weight }) => weight / shareOf(frame));
+    const before = certain
+      .filter(isUsed)
+      .flatMap((wave) => spreadOver(wave, () => 1 / shareOf(wave)));
+    const size = effectiveCount(own.map(({ weight }) => weight)) * shareOf(frame);
+    return { size, items: [...own, ...before] };
+  });
+  const total = sumOf(shares, ({ size }) => size);
+  const weights = new Map<number, number>();
+  for (const { size, items } of shares) {
+    for (const { item, weight } of items) {
+      weights.set(item, (weights.get(item) ?? 0) + (weight * size) / total);
+    }
+  }
+  const frames = new Set(used.flatMap(({ frame, certain }) => [...certain.filter(isUsed), frame]));
+  return new Map(
+    strataOf(data, [...frames]).flatMap(({ items, stratum }) =>
+      items.map((item) => [item, { weight: weights.get(item) ?? 0, stratum }] as const),
+    ),
+  );
+}
+
+/** An item that several samples drew goes with the first of them. */
+function strataOf({ units, question }: QuestionData, frames: LabelledFrame[]) {
+  const steps = question.scope === 'step' && Map.groupBy(units, ({ entry }) => entry.position);
+  const unitsOf = (item: number) => (steps ? (steps.get(item)?.length ?? 0) : 1);
+  const placed = new Set<number>();
+  return frames.flatMap((frame) =>
+    frame.strata.map(({ name, members, labelled }): { items: number[]; stratum: Stratum } => {
+      const items = labelled.map(({ item }) => item).filter((item) => !placed.has(item));
+      for (const item of items) placed.add(item);
+      // The members that a filter hides were labelled at about the same rate.
+      const size = (sumOf(items, unitsOf) * (frame.drawn.get(name) ?? 0)) / members.length;
+      const names = frames.length > 1 || name === null ? [frame.name, name ?? []].flat() : [name];
+      return { items, stratum: { name: names.join(': '), size } };
+    }),
+  );
+}
+
+function describe({ name, strata }: LabelledFrame): DrawnSample {
+  return {
+    name,
+    strata: strata
+      .map(({ name, members, labelled }) => ({
+        name,
+        size: Math.round(sumOf(members, ({ weight }) => weight)),
+        drawn: members.length,
+        labelled: labelled.length,
+      }))
+      .sort((a, b) => compareNames(a.name, b.name)),
+  };
+}
