@@ -19,7 +19,7 @@ test('make gold, plan in strata, practise with feedback, and reassign a leaverâ€
   await planning.show('Plan');
   await expect(page.getByText('Labeling alone? You need no plan.')).toBeVisible();
   await planning.makeGold('Practice', 1);
-  await studio.run('See gold items');
+  await page.getByRole('button', { name: 'See gold itemsâ€¦' }).click();
   await page.getByLabel('Explanation').fill('It pays without asking.');
   await page.getByRole('button', { name: 'Done' }).click();
 

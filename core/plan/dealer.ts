@@ -1,6 +1,13 @@
 import { addTo, at } from '../stats/arrays.ts';
 import type { Random } from './shuffle.ts';
 
+const TEAMS_REVISITED = 30;
+
+interface Seat {
+  team: number[];
+  place: number;
+}
+
 /** Deals items to raters, who are numbered from 0, keeping their loads even and then their pairs. */
 export class Dealer {
   private readonly loads: Float64Array;
@@ -15,15 +22,10 @@ export class Dealer {
 
   /** Counts an item that these raters get, which those in `having` had before. */
   record(raters: number[], having: number[] = []): void {
-    const { length } = this.loads;
-    for (const rater of raters) {
+    raters.forEach((rater, index) => {
       addTo(this.loads, rater, 1);
-      for (const other of raters) addTo(this.pairs, rater * length + other, 1);
-      for (const other of having) {
-        addTo(this.pairs, rater * length + other, 1);
-        addTo(this.pairs, other * length + rater, 1);
-      }
-    }
+      this.link(rater, [...having, ...raters.slice(0, index)], 1);
+    });
   }
 
   /** Chooses up to `count` of `free` to join those who have the item already, and records them. */
@@ -47,6 +49,48 @@ export class Dealer {
     const chosen = best.team.slice(having.length);
     this.record(chosen, having);
     return chosen;
+  }
+
+  /**
+   * Dealing one item at a time leaves the pairs a little uneven. This swaps raters between the last
+   * few of these teams, in place, for as long as that helps. No rater's load changes.
+   */
+  evenPairs(teams: number[][]): void {
+    const seats = teams
+      .slice(-TEAMS_REVISITED)
+      .flatMap((team) => team.map((_, place) => ({ team, place })));
+    for (let isBetter = true; isBetter; ) {
+      isBetter = false;
+      for (const one of seats)
+        for (const other of seats) isBetter = this.trySwap(one, other) || isBetter;
+    }
+  }
+
+  private trySwap(one: Seat, other: Seat): boolean {
+    const [a = -1, b = -1] = [one.team[one.place], other.team[other.place]];
+    if (a > b || one.team.includes(b) || other.team.includes(a)) return false;
+    if (this.seat(one, b) + this.seat(other, a) < 0) return true;
+    this.seat(one, a);
+    this.seat(other, b);
+    return false;
+  }
+
+  /** Puts a rater in another's place, and returns how much more uneven the pairs have become. */
+  private seat({ team, place }: Seat, rater: number): number {
+    const others = team.toSpliced(place, 1);
+    const [before = -1] = team.splice(place, 1, rater);
+    return this.link(before, others, -1) + this.link(rater, others, 1);
+  }
+
+  /** Returns the change in the sum of the pairs' squares. */
+  private link(rater: number, others: number[], by: 1 | -1): number {
+    const { length } = this.loads;
+    const change = 2 * by * this.meetings(rater, others) + others.length;
+    for (const other of others) {
+      addTo(this.pairs, rater * length + other, by);
+      addTo(this.pairs, other * length + rater, by);
+    }
+    return change;
   }
 
   private meetings(rater: number, team: number[]): number {

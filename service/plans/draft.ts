@@ -126,7 +126,7 @@ function dealTeams(members: Member[], roster: Roster, overlap: number, wish: Wis
     count: before(index + 1) > before(index) ? overlap : 1,
   }));
   // Single items go last, where they cannot upset the balance of the pairs.
-  return needs
+  const teams = needs
     .sort((a, b) => b.count - a.count)
     .map(({ item, count }) => {
       const free = roster.freeFor(item);
@@ -139,6 +139,11 @@ function dealTeams(members: Member[], roster: Roster, overlap: number, wish: Wis
         shortfall,
       };
     });
+  const movable = teams.filter(
+    ({ item, team }) => team.length > 1 && roster.takersOf(item).length === 0,
+  );
+  dealer.evenPairs(movable.map(({ team }) => team));
+  return teams;
 }
 
 function partSize(rater: string, ratings: number, turns: Assignment[]): PartSize {
