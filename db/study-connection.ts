@@ -1,7 +1,11 @@
 import { type BigIntStats, existsSync, rmSync } from 'node:fs';
-import { ConcordError } from '../core/errors.ts';
+import { ConcordError, systemCodeOf } from '../core/errors.ts';
 import { type Bindings, Connection, LOCK_PATIENCE_MS } from './connection.ts';
 import { type Displacement, identityOf, SIDE_FILES, StudyPlace } from './study-place.ts';
+
+const LONG_WRITE_MS = 50;
+const GAP_MS = 2;
+const RETRY_MS = 1;
 
 const WHAT_HAPPENED: Record<Displacement, string> = {
   gone: 'was moved, renamed or deleted while it was open',
@@ -17,6 +21,10 @@ export function displacedError(path: string, how: Displacement): ConcordError {
   );
 }
 
+function sleep(milliseconds: number): void {
+  if (milliseconds > 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+}
+
 const open = new Set<StudyConnection>();
 
 export function isOpenHere(file: BigIntStats): boolean {
@@ -28,6 +36,7 @@ export class StudyConnection extends Connection {
   readonly place: StudyPlace;
   /** SQLite makes side files even to read, and cannot clear them up without writing. */
   private readonly leavesSideFiles: boolean;
+  private gapEnds = 0;
 
   constructor(path: string, { readonly = false } = {}) {
     super(path, { readonly, fileMustExist: true });
@@ -37,23 +46,27 @@ export class StudyConnection extends Connection {
   }
 
   override write<Result>(work: () => Result): Result {
-    return this.inTransaction ? work() : this.inPlace(() => super.write(work));
+    if (this.inTransaction) return work();
+    this.requireInPlace();
+    const result = this.takeTurn(work);
+    this.requireInPlace();
+    return result;
   }
 
   override run(sql: string, ...bindings: Bindings): number {
     if (this.inTransaction) return super.run(sql, ...bindings);
-    return this.inPlace(() => super.run(sql, ...bindings));
+    return this.write(() => super.run(sql, ...bindings));
   }
 
   /** Folds the log into the study file, unless someone is using either for longer than this. */
   settle(patienceMs = 0): void {
-    this.pragma(`busy_timeout = ${patienceMs}`);
+    this.waitForLocks(patienceMs);
     try {
       this.pragma('wal_checkpoint(TRUNCATE)');
     } catch {
       // The commits are safe in the log, and the next write reports whatever is wrong.
     } finally {
-      this.pragma(`busy_timeout = ${LOCK_PATIENCE_MS}`);
+      this.waitForLocks(LOCK_PATIENCE_MS);
     }
     this.place.look();
   }
@@ -72,11 +85,36 @@ export class StudyConnection extends Connection {
     }
   }
 
-  private inPlace<Result>(commit: () => Result): Result {
-    this.requireInPlace();
-    const result = commit();
-    this.requireInPlace();
-    return result;
+  /**
+   * SQLite has no queue for its lock, and soon tries only ten times a second, so an import would
+   * keep another process's label out for seconds. Here a long write is followed by a gap, and a
+   * writer that is waiting tries often enough to find it.
+   */
+  private takeTurn<Result>(work: () => Result): Result {
+    const deadline = performance.now() + LOCK_PATIENCE_MS;
+    sleep(this.gapEnds - performance.now());
+    for (;;) {
+      let began: number | undefined;
+      this.waitForLocks(RETRY_MS);
+      try {
+        return super.write(() => {
+          began = performance.now();
+          this.waitForLocks(LOCK_PATIENCE_MS);
+          return work();
+        });
+      } catch (error) {
+        const isTaken = began === undefined && systemCodeOf(error).startsWith('SQLITE_BUSY');
+        if (!isTaken || performance.now() > deadline) throw error;
+      } finally {
+        const now = performance.now();
+        if (began === undefined) this.waitForLocks(LOCK_PATIENCE_MS);
+        else if (now - began > LONG_WRITE_MS) this.gapEnds = now + GAP_MS;
+      }
+    }
+  }
+
+  private waitForLocks(milliseconds: number): void {
+    this.script(`PRAGMA busy_timeout = ${milliseconds}`);
   }
 
   private requireInPlace(): void {

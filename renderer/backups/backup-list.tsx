@@ -1,6 +1,7 @@
 import type { Backup } from '../../core/contract/backups.ts';
 import { counted } from '../../core/plural.ts';
 import { Button } from '../ui/button.tsx';
+import { moment } from '../ui/moment.ts';
 import './backups.css';
 
 const REASONS: Record<Backup['reason'], string> = {
@@ -8,12 +9,6 @@ const REASONS: Record<Backup['reason'], string> = {
   manual: 'Made on request',
   rescue: 'Saved as the file was moved or deleted',
 };
-
-const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-
-export function timeOf({ takenAt }: Backup): string {
-  return moment.format(new Date(takenAt));
-}
 
 export function contentsOf({ labels, trajectories }: Backup): string {
   return `${counted(labels, 'label')}, ${counted(trajectories, 'trajectory')}`;
@@ -36,13 +31,13 @@ export function BackupList({ backups, verb, disabled, onChoose }: BackupListProp
       {backups.map((backup) => (
         <li className="row" key={backup.name}>
           <p className="spacer">
-            <strong>{timeOf(backup)}</strong> · {contentsOf(backup)}
+            <strong>{moment(backup.takenAt)}</strong> · {contentsOf(backup)}
             <small className="muted">
               {REASONS[backup.reason]} · {sizeOf(backup)}
             </small>
           </p>
           <Button
-            aria-label={`Restore the backup of ${timeOf(backup)}`}
+            aria-label={`Restore the backup of ${moment(backup.takenAt)}`}
             disabled={disabled}
             onClick={() => onChoose(backup)}
           >

@@ -8,8 +8,9 @@ import { useActions } from '../palette/use-actions.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
+import { moment } from '../ui/moment.ts';
 import { backUpNow, restoreBackup } from './actions.ts';
-import { BackupList, contentsOf, timeOf } from './backup-list.tsx';
+import { BackupList, contentsOf } from './backup-list.tsx';
 import { CheckSection } from './check-section.tsx';
 import { useTrouble } from './trouble.ts';
 import { useTask } from './use-task.ts';
@@ -28,7 +29,7 @@ function RestoreDialog({ backup, onClose }: { backup: Backup; onClose: () => voi
       onSubmit={() => run(() => restoreBackup(path, backup))}
     >
       <p>
-        The study goes back to how it was on {timeOf(backup)}: {contentsOf(backup)}.
+        The study goes back to how it was on {moment(backup.takenAt)}: {contentsOf(backup)}.
       </p>
       <p className="muted">
         Nothing is deleted. The present file, with its {counted(labels, 'label')}, stays in the same
