@@ -6,11 +6,15 @@ export type Command =
   | { name: 'new-study' | 'open-study' | 'open-example' | 'close-study' }
   | { name: 'import-files' | 'import-folder' | 'export-trajectories' | 'export-labels' }
   | { name: `show-${'library' | 'label' | 'review' | 'judges' | 'reports' | 'study'}` }
-  | { name: 'switch-rater' | 'show-keys' }
+  | { name: 'switch-rater' | 'show-keys' | 'merge-returns' }
+  | { name: 'show-guidelines' | 'show-queue' | 'send-back' }
   | { name: 'open-path'; path: string };
 
 /** Logs, as files or a folder, or what raters have sent back. */
 export type FileChoice = 'files' | 'folder' | 'returns';
+
+/** A rater's packet has none of the lead's menus. */
+export type Audience = 'lead' | 'rater';
 
 export interface SaveRequest {
   suggestedName: string;
@@ -39,6 +43,7 @@ export interface Host<Drop> {
   saveFile(request: SaveRequest, write: (path: string) => Promise<unknown>): Promise<boolean>;
   /** Turns a self-contained page into a PDF. A browser opens its print dialog. False if cancelled. */
   savePdf(request: SaveRequest, html: string): Promise<boolean>;
+  showMenusFor(audience: Audience): Promise<void>;
   onCommand(listener: (command: Command) => void): () => void;
 }
 
@@ -52,6 +57,7 @@ export interface DesktopRequests {
   chooseStudy(): Promise<string | null>;
   chooseDestination(request: SaveRequest): Promise<string | null>;
   savePdf(request: SaveRequest, html: string): Promise<Outcome<boolean>>;
+  showMenusFor(audience: Audience): Promise<void>;
 }
 
 /** All that the preload script exposes to the page, as `window.concord`. */

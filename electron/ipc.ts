@@ -16,6 +16,7 @@ const argumentsOf: { [Name in keyof Requests]: z.ZodType<Parameters<Requests[Nam
   chooseStudy: z.tuple([]),
   chooseDestination: z.tuple([saveRequest]),
   savePdf: z.tuple([saveRequest, z.string()]),
+  showMenusFor: z.tuple([z.enum(['lead', 'rater'])]),
   listening: z.tuple([]),
   flushed: z.tuple([]),
 };

@@ -1,5 +1,5 @@
 import { app, type BrowserWindow, Menu, type MenuItemConstructorOptions } from 'electron';
-import type { Command } from '../core/host.ts';
+import type { Audience, Command } from '../core/host.ts';
 
 type Item = MenuItemConstructorOptions;
 type MenuCommand = Exclude<Command['name'], 'open-path'>;
@@ -8,29 +8,57 @@ const isMac = process.platform === 'darwin';
 const separator: Item = { type: 'separator' };
 const clipboardItems: Item[] = [{ role: 'cut' }, { role: 'copy' }, { role: 'paste' }];
 
+type MakeItem = (name: MenuCommand, label: string, key?: string) => Item;
+
+function leadsItems(item: MakeItem): Record<'file' | 'screens', Item[]> {
+  return {
+    file: [
+      item('new-study', 'New Study…', 'N'),
+      item('open-study', 'Open Study…', 'O'),
+      item('open-example', 'Open Example Study'),
+      separator,
+      item('import-files', 'Import Files…', 'I'),
+      item('import-folder', 'Import Folder…', 'Shift+O'),
+      item('merge-returns', 'Merge Labels…'),
+      separator,
+      item('export-trajectories', 'Export Trajectories…'),
+      item('export-labels', 'Export Labels…'),
+      separator,
+      item('switch-rater', 'Switch Rater…'),
+      item('close-study', 'Close Study', 'W'),
+    ],
+    screens: [
+      item('show-library', 'Library', '1'),
+      item('show-label', 'Label', '2'),
+      item('show-review', 'Review', '3'),
+      item('show-judges', 'Judges', '4'),
+      item('show-reports', 'Reports', '5'),
+      item('show-study', 'Study', '6'),
+    ],
+  };
+}
+
+function ratersItems(item: MakeItem): Record<'file' | 'screens', Item[]> {
+  return {
+    file: [
+      item('open-study', 'Open…', 'O'),
+      item('send-back', 'Send Back…'),
+      item('close-study', 'Close Packet', 'W'),
+    ],
+    screens: [item('show-guidelines', 'Guidelines', '1'), item('show-queue', 'Label', '2')],
+  };
+}
+
 /** Every shortcut here needs Ctrl or Cmd, because plain keys belong to the labeling screen. */
-export function installMenu(send: (command: Command) => void): void {
-  const item = (name: MenuCommand, label: string, key?: string): Item => ({
+export function installMenu(send: (command: Command) => void, audience: Audience = 'lead'): void {
+  const item: MakeItem = (name, label, key) => ({
     id: name,
     label,
     accelerator: key && `CmdOrCtrl+${key}`,
     click: () => send({ name }),
   });
 
-  const file: Item[] = [
-    item('new-study', 'New Study…', 'N'),
-    item('open-study', 'Open Study…', 'O'),
-    item('open-example', 'Open Example Study'),
-    separator,
-    item('import-files', 'Import Files…', 'I'),
-    item('import-folder', 'Import Folder…', 'Shift+O'),
-    separator,
-    item('export-trajectories', 'Export Trajectories…'),
-    item('export-labels', 'Export Labels…'),
-    separator,
-    item('switch-rater', 'Switch Rater…'),
-    item('close-study', 'Close Study', 'W'),
-  ];
+  const { file, screens } = (audience === 'lead' ? leadsItems : ratersItems)(item);
   const edit: Item[] = [
     // Shown but not registered: Ctrl+Z undoes a label unless a text field has the focus. On macOS
     // the menu only ever gets the keys that the page leaves alone.
@@ -41,12 +69,7 @@ export function installMenu(send: (command: Command) => void): void {
     { role: 'selectAll' },
   ];
   const view: Item[] = [
-    item('show-library', 'Library', '1'),
-    item('show-label', 'Label', '2'),
-    item('show-review', 'Review', '3'),
-    item('show-judges', 'Judges', '4'),
-    item('show-reports', 'Reports', '5'),
-    item('show-study', 'Study', '6'),
+    ...screens,
     separator,
     { role: 'resetZoom' },
     { role: 'zoomIn' },

@@ -17,6 +17,7 @@ const bridge: DesktopBridge<File> = {
   chooseStudy: request('chooseStudy'),
   chooseDestination: request('chooseDestination'),
   savePdf: request('savePdf'),
+  showMenusFor: request('showMenusFor'),
   pathOf: (file) => webUtils.getPathForFile(file),
   onCommand(listener) {
     // The event stays here: it would hand the page ipcRenderer itself.

@@ -15,7 +15,7 @@ import {
   offerReload,
 } from './dialogs.ts';
 import { answerRequests } from './ipc.ts';
-import { installContextMenu } from './menu.ts';
+import { installContextMenu, installMenu } from './menu.ts';
 import { renderPdf } from './pdf.ts';
 import { appUrl } from './protocol.ts';
 import { safePreferences } from './security.ts';
@@ -48,6 +48,8 @@ export function openWindow(service: Supervisor, launchStudy: string | null): App
   const page = window.webContents;
   const listening = Promise.withResolvers<void>();
   const flushed = Promise.withResolvers<void>();
+  const send = (command: Command) =>
+    void listening.promise.then(() => page.isDestroyed() || page.send(notices.command, command));
 
   answerRequests(page, {
     async dispatch(method, paramsJson) {
@@ -61,6 +63,7 @@ export function openWindow(service: Supervisor, launchStudy: string | null): App
     chooseStudy: () => chooseStudy(window),
     chooseDestination: (request) => chooseDestination(window, request),
     savePdf: (request, html) => savePdf(window, request, html),
+    showMenusFor: async (audience) => installMenu(send, audience),
     listening: async () => listening.resolve(),
     flushed: async () => flushed.resolve(),
   });
@@ -90,9 +93,7 @@ export function openWindow(service: Supervisor, launchStudy: string | null): App
   window.loadURL(appUrl).catch(console.error);
 
   return {
-    send(command) {
-      void listening.promise.then(() => page.isDestroyed() || page.send(notices.command, command));
-    },
+    send,
     focus() {
       if (window.isDestroyed()) return;
       if (window.isMinimized()) window.restore();

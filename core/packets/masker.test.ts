@@ -22,10 +22,10 @@ test.each([
   expect(new Masker(builtIn()).text(marked.replace(/[«»]/g, ''))).toBe(expected);
 });
 
-test('overlapping masks change no offset, and no code point outside their matches', () => {
+test('overlapping masks change no offset, and no code point outside their matches', async () => {
   const masker = new Masker(['a.b', 'b+😀', 'x*'].map(patternFinder));
   const texts = fc.array(fc.constantFrom('a', 'b', '😀', '\n', 'é', 'x'), { maxLength: 30 });
-  fc.assert(
+  await fc.assert(
     fc.property(texts, (points) => {
       const masked = [...masker.text(points.join(''))];
       expect(masked.map((each, at) => (each === '█' ? points[at] : each))).toEqual(points);

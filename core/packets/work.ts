@@ -4,6 +4,9 @@ import { answerSchema, exposureSchema, labelContentSchema, roleSchema } from '..
 
 export const RETURN_EXTENSION = '.concord-return';
 
+/** How a return file begins, so that even a damaged one is known for what it is. */
+export const RETURN_OPENING = /^\s*\{\s*"concordReturn"\s*:/;
+
 const idSchema = z.string().min(1);
 
 /** As a study keeps it, with each answer pinned to the meaning that its question had. */
@@ -70,4 +73,19 @@ export interface MergedFile extends MergeCounts {
 export interface MergeSummary {
   merged: MergedFile[];
   rejected: { file: string; reason: string }[];
+}
+
+export function totalOf(files: MergeCounts[]): MergeCounts {
+  const sum = (kind: keyof MergeCounts) => files.reduce((total, file) => total + file[kind], 0);
+  return {
+    events: sum('events'),
+    labels: sum('labels'),
+    edits: sum('edits'),
+    skips: sum('skips'),
+    practice: sum('practice'),
+    known: sum('known'),
+    onOlderRubric: sum('onOlderRubric'),
+    conflicts: sum('conflicts'),
+    missingItems: sum('missingItems'),
+  };
 }

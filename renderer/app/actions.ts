@@ -10,7 +10,7 @@ import { attempt, SCREENS, type Screen, showDialog, useApp } from './store.ts';
 export async function launch(): Promise<void> {
   await attempt(async () => {
     const { rater, theme, resume } = await call('preferences.get', {});
-    useApp.setState({ rater, theme });
+    useApp.setState({ rater, ownName: rater, theme });
     const named = await host.launchStudy();
     const path = named ?? resume?.study;
     if (path === undefined) return;
@@ -26,17 +26,40 @@ async function rememberPlace(): Promise<void> {
   await call('preferences.set', { resume: study && { study: study.path, screen } });
 }
 
+async function show(study: StudySummary | null, screen: Screen, previewOf: string | null) {
+  await flushDrafts();
+  const packetFor = study?.packetFor ?? null;
+  const wasPacket = useApp.getState().study?.packetFor != null;
+  useApp.setState(({ visit, ownName, dialog }) => ({
+    study,
+    screen: packetFor === null ? screen : 'label',
+    rater: packetFor ?? ownName,
+    visit: visit + 1,
+    previewOf,
+    // These two act on the study that they were opened in.
+    dialog: dialog?.name === 'merge' || dialog?.name === 'send-back' ? null : dialog,
+    notice: null,
+  }));
+  if (wasPacket !== (packetFor !== null)) await host.showMenusFor(wasPacket ? 'lead' : 'rater');
+}
+
 /** Replaces the open study, or with null goes back to Start. An unsaved draft prevents it. */
 export async function enterStudy(study: StudySummary | null, screen: Screen = 'library') {
-  const left = useApp.getState().study;
-  await flushDrafts();
-  useApp.setState({ study, screen, notice: null });
-  if (left && left.path !== study?.path) await call('study.close', { study: left.path });
+  const { study: shown, previewOf } = useApp.getState();
+  await show(study, screen, null);
+  if (shown && previewOf !== null) await call('packet.endPreview', { study: shown.path });
+  const left = previewOf ?? shown?.path;
+  if (left !== undefined && left !== study?.path) await call('study.close', { study: left });
   await rememberPlace();
 }
 
-export async function openStudy(path: string): Promise<void> {
-  await enterStudy(await call('study.open', { study: path }));
+/** The lead's study stays open behind it, and is still the one to come back to. */
+export function enterPreview(packet: StudySummary): Promise<void> {
+  return show(packet, 'label', useApp.getState().study?.path ?? null);
+}
+
+export async function openStudy(path: string, screen?: Screen): Promise<void> {
+  await enterStudy(await call('study.open', { study: path }), screen);
 }
 
 export async function chooseStudy(): Promise<void> {
@@ -68,7 +91,7 @@ export async function updateStudy(changes: Params<'study.update'>): Promise<void
 export async function switchRater(name: string): Promise<void> {
   await flushDrafts();
   const { rater } = await call('preferences.set', { rater: name });
-  useApp.setState({ rater, dialog: null });
+  useApp.setState({ rater, ownName: rater, dialog: null });
 }
 
 export async function setTheme(theme: Preferences['theme']): Promise<void> {
@@ -76,12 +99,21 @@ export async function setTheme(theme: Preferences['theme']): Promise<void> {
   await call('preferences.set', { theme });
 }
 
-/** Takes whatever was chosen or dropped: a study is opened, and anything else imported. */
+/** Takes whatever was chosen or dropped: raters' work is merged, a study opened, the rest imported. */
 export async function receiveFiles(paths: string[]): Promise<void> {
   const [first] = paths;
   if (first === undefined) return;
-  if (paths.length === 1 && first.toLowerCase().endsWith(STUDY_EXTENSION)) await openStudy(first);
-  else showDialog({ name: 'import', paths });
+  const { study } = useApp.getState();
+  const returns = await call('packet.findReturns', { study: study?.path, files: paths });
+  if (returns.length > 0) {
+    if (study) return showDialog({ name: 'merge', files: paths });
+    throw new Error(
+      'That is a rater’s return file. Open the study that it belongs to, then merge it.',
+    );
+  }
+  if (paths.length === 1 && first.toLowerCase().endsWith(STUDY_EXTENSION)) return openStudy(first);
+  if (study?.packetFor != null) throw new Error('Nothing can be imported into a packet.');
+  showDialog({ name: 'import', paths });
 }
 
 export async function chooseLogs(what: 'files' | 'folder'): Promise<void> {

@@ -1,4 +1,5 @@
 import { useEffect } from 'react';
+import { ExchangeWatcher } from '../exchange/exchange-watcher.tsx';
 import { host } from '../host/index.ts';
 import { ImportDialog } from '../import/import-dialog.tsx';
 import { JudgesScreen } from '../judges/judges-screen.tsx';
@@ -6,6 +7,9 @@ import { KeysDialog } from '../label/keys-dialog.tsx';
 import { LabelScreen } from '../label/label-screen.tsx';
 import { LibraryScreen } from '../library/library-screen.tsx';
 import { RevealDialog } from '../library/reveal-button.tsx';
+import { MergeDialog } from '../packets/merge-dialog.tsx';
+import { PacketWindow } from '../packets/packet-window.tsx';
+import { SendBackDialog } from '../packets/send-back-dialog.tsx';
 import { Palette } from '../palette/palette.tsx';
 import { ReportsScreen } from '../reports/reports-screen.tsx';
 import { ReviewScreen } from '../review/review-screen.tsx';
@@ -36,6 +40,19 @@ function CurrentScreen() {
   return <Screen key={rater} rater={rater} />;
 }
 
+function Studio() {
+  const packetFor = useApp((state) => state.study?.packetFor ?? null);
+  const visit = useApp((state) => state.visit);
+  if (packetFor !== null) return <PacketWindow key={visit} rater={packetFor} />;
+  return (
+    <>
+      <TopBar />
+      <ExchangeWatcher />
+      <CurrentScreen />
+    </>
+  );
+}
+
 function CurrentDialog() {
   const dialog = useApp((state) => state.dialog);
   switch (dialog?.name) {
@@ -49,6 +66,10 @@ function CurrentDialog() {
       return <Palette />;
     case 'import':
       return <ImportDialog key={dialog.paths.join()} paths={dialog.paths} />;
+    case 'merge':
+      return <MergeDialog key={dialog.files.join()} files={dialog.files} />;
+    case 'send-back':
+      return <SendBackDialog />;
     default:
       return null;
   }
@@ -74,8 +95,7 @@ export function App() {
         <StartScreen />
       ) : (
         <div className="app" key={path}>
-          <TopBar />
-          <CurrentScreen />
+          <Studio />
         </div>
       )}
       <CurrentDialog />

@@ -1,5 +1,6 @@
 import type { ExportKind } from '../../core/exports.ts';
 import type { Command } from '../../core/host.ts';
+import { chooseReturns, endPreview, showPacketPage } from '../packets/actions.ts';
 import type { Action } from '../palette/use-actions.ts';
 import { EXPORTS, exportStudy } from '../study/export-study.ts';
 import {
@@ -44,10 +45,15 @@ export const COMMANDS = {
   'show-study': goTo('study'),
   'import-files': action('Import', 'Import files…', () => chooseLogs('files')),
   'import-folder': action('Import', 'Import a folder…', () => chooseLogs('folder')),
+  'merge-returns': action('Import', 'Merge labels from raters…', chooseReturns, true),
   'export-labels': exporting('labels'),
   'export-trajectories': exporting('trajectories'),
   'export-agent-safetybench': exporting('agent-safetybench'),
   'export-training': exporting('training'),
+  'show-guidelines': action('Packet', 'Go to Guidelines', () => showPacketPage('guidelines')),
+  'show-queue': action('Packet', 'Go to Label', () => showPacketPage('queue')),
+  'send-back': action('Packet', 'Send back…', () => showDialog({ name: 'send-back' })),
+  'end-preview': action('Packet', 'End preview', endPreview),
   'new-study': action('Studies', 'New study…', () => showDialog({ name: 'new-study' })),
   'open-study': action('Studies', 'Open a study…', chooseStudy),
   'open-example': action('Studies', 'Open the example study', openExample),
@@ -59,15 +65,27 @@ export const COMMANDS = {
   'show-keys': { ...action('Help', 'Show the keys', () => showDialog({ name: 'keys' })), key: '?' },
 } satisfies Record<CommandName | `export-${ExportKind}`, AppAction> & Record<string, AppAction>;
 
+/** Besides the packet's own, a rater has only these. */
+const FOR_RATERS_TOO = (
+  ['open-study', 'close-study', 'theme-light', 'theme-dark', 'theme-system', 'show-keys'] as const
+).map((name): AppAction => COMMANDS[name]);
+
+function applies(command: AppAction): boolean {
+  const { study, previewOf } = useApp.getState();
+  if (command === COMMANDS['end-preview']) return previewOf !== null;
+  if (study?.packetFor != null)
+    return command.group === 'Packet' || FOR_RATERS_TOO.includes(command);
+  return command.group !== 'Packet' && (study !== null || !command.needsStudy);
+}
+
 /** Those that apply just now. */
 export function appActions(): AppAction[] {
-  const { study } = useApp.getState();
-  return Object.values(COMMANDS).filter(({ needsStudy }) => study || !needsStudy);
+  return Object.values(COMMANDS).filter(applies);
 }
 
 export function runCommand(command: Command): void {
   if (command.name === 'open-path') void attempt(() => openStudy(command.path));
-  else COMMANDS[command.name].run();
+  else if (applies(COMMANDS[command.name])) COMMANDS[command.name].run();
 }
 
 /** An event handler that does what the menu item of that name does. */

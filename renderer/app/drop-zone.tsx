@@ -27,5 +27,5 @@ export function DropZone() {
     return () => listeners.abort();
   }, []);
 
-  return hovering ? <div className="drop-zone">Drop to import</div> : null;
+  return hovering ? <div className="drop-zone">Drop to open, import or merge</div> : null;
 }

@@ -15,14 +15,22 @@ export const SCREENS = [
 export type Screen = (typeof SCREENS)[number]['id'];
 
 export type OpenDialog =
-  { name: 'new-study' | 'rater' | 'keys' | 'palette' } | { name: 'import'; paths: string[] };
+  | { name: 'new-study' | 'rater' | 'keys' | 'palette' | 'send-back' }
+  | { name: 'import'; paths: string[] }
+  | { name: 'merge'; files: string[] };
 
 interface AppState {
   /** False until the preferences have been read. */
   ready: boolean;
   study: StudySummary | null;
   screen: Screen;
+  /** Counts the times that a study was opened, since a packet may be saved over under one name. */
+  visit: number;
+  /** The lead's study, while the open one is a preview of its packet. */
+  previewOf: string | null;
+  /** In a packet, its rater. Elsewhere `ownName`, which this machine's user gave. */
   rater: string | null;
+  ownName: string | null;
   theme: Preferences['theme'];
   dialog: OpenDialog | null;
   notice: { text: string; isError: boolean } | null;
@@ -32,7 +40,10 @@ export const useApp = create<AppState>(() => ({
   ready: false,
   study: null,
   screen: 'library',
+  visit: 0,
+  previewOf: null,
   rater: null,
+  ownName: null,
   theme: 'system',
   dialog: null,
   notice: null,

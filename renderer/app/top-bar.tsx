@@ -8,9 +8,14 @@ import { showScreen } from './actions.ts';
 import { COMMANDS, command } from './commands.ts';
 import { SCREENS, showDialog, useApp, useStudy } from './store.ts';
 
-const STUDY_MENU = (
-  ['import-files', 'import-folder', 'export-labels', 'export-trajectories', 'close-study'] as const
-).map((name) => COMMANDS[name]);
+const STUDY_MENU = [
+  'import-files',
+  'import-folder',
+  'merge-returns',
+  'export-labels',
+  'export-trajectories',
+  'close-study',
+] as const;
 
 const THEMES = {
   system: { Icon: SunMoon, next: 'light' },
@@ -29,17 +34,20 @@ export function ThemeButton() {
   );
 }
 
-export function TopBar() {
+export function StudyMenu({ commands }: { commands: readonly (keyof typeof COMMANDS)[] }) {
   const study = useStudy();
-  const screen = useApp((state) => state.screen);
-  const rater = useApp((state) => state.rater);
   return (
-    <header className="top-bar">
-      <MenuButton look="quiet" items={STUDY_MENU}>
-        <strong className="truncate">{study.name}</strong>
-      </MenuButton>
-      <Tabs label="Screens" tabs={SCREENS} current={screen} onChange={showScreen} />
-      <span className="spacer" />
+    <MenuButton look="quiet" items={commands.map((name) => COMMANDS[name])}>
+      <strong className="truncate">{study.name}</strong>
+    </MenuButton>
+  );
+}
+
+/** What a lead's top bar and a rater's both have. */
+export function SharedTools() {
+  const study = useStudy();
+  return (
+    <>
       {study.synthetic && <Pill tone="warning">Synthetic example, with simulated raters</Pill>}
       <Button
         className="button palette-button"
@@ -50,6 +58,19 @@ export function TopBar() {
         <span className="truncate">Search or run a command</span>
       </Button>
       <ThemeButton />
+    </>
+  );
+}
+
+export function TopBar() {
+  const screen = useApp((state) => state.screen);
+  const rater = useApp((state) => state.rater);
+  return (
+    <header className="top-bar">
+      <StudyMenu commands={STUDY_MENU} />
+      <Tabs label="Screens" tabs={SCREENS} current={screen} onChange={showScreen} />
+      <span className="spacer" />
+      <SharedTools />
       <button
         type="button"
         className="rater-chip"

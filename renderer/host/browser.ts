@@ -75,6 +75,7 @@ export function createBrowserHost(): Host<DataTransfer> {
       return true;
     },
     // A browser has no native menus.
+    showMenusFor: async () => {},
     onCommand: () => () => {},
   };
 }

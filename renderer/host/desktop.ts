@@ -22,6 +22,7 @@ export function createDesktopHost(bridge: DesktopBridge<File>): Host<DataTransfe
       return path !== null;
     },
     savePdf: async (request, html) => unwrap(await bridge.savePdf(request, html)),
+    showMenusFor: bridge.showMenusFor,
     onCommand: bridge.onCommand,
   };
 }

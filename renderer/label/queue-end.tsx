@@ -1,6 +1,7 @@
 import type { Seat } from '../../core/contract/labeling.ts';
 import { counted } from '../../core/plural.ts';
 import { command } from '../app/commands.ts';
+import { useStudy } from '../app/store.ts';
 import { NoTrajectories } from '../import/no-trajectories.tsx';
 import { Button } from '../ui/button.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
@@ -14,6 +15,7 @@ export function QueueEnd({
   session: LabelSession;
   seat: Seat;
 }) {
+  const isPacket = useStudy().packetFor !== null;
   if (queue.total === 0) return <NoTrajectories />;
   const others = queues
     .filter(({ id }) => id !== queue.id)
@@ -27,8 +29,8 @@ export function QueueEnd({
         <Button onClick={() => session.move('skipped')}>Revisit skipped</Button>
       )}
       {others.length > 0 && <MenuButton items={others}>Another queue</MenuButton>}
-      <Button look="primary" onClick={command('show-reports')}>
-        See the reports
+      <Button look="primary" onClick={command(isPacket ? 'send-back' : 'show-reports')}>
+        {isPacket ? 'Send back…' : 'See the reports'}
       </Button>
     </>
   );

@@ -11,7 +11,8 @@ const TRAJECTORIES_OFFERED = 6;
 
 /** Asks for no column, so that finding a trajectory here shows a blind rater nothing. */
 function useTrajectories(typed: string): Choice[] {
-  const study = useApp((state) => state.study?.path);
+  // A packet has no Library.
+  const study = useApp(({ study }) => (study?.packetFor === null ? study.path : undefined));
   const rater = useApp((state) => state.rater);
   const search = useSettled(typed);
   const { data } = useCall(

@@ -77,7 +77,9 @@ test.each([1, 2])(
   async (seed) => {
     vi.useFakeTimers({ toFake: ['Date'] });
     onTestFinished(() => vi.useRealTimers());
-    const { study, early, last, packets } = await play(fc.sample(history, { seed, numRuns: 1 })[0]);
+    const { study, early, last, packets } = await play(
+      (await fc.sample(history, { seed, numRuns: 1 }))[0],
+    );
     const copy = join(folderOf({}), 'copy.concord');
     copyFileSync(study, copy);
     const db = await openStudyFile(copy);
@@ -110,7 +112,7 @@ test.each([1, 2])(
           clock: group[0][2] * 1000,
         })),
       );
-    fc.assert(
+    await fc.assert(
       fc.property(merges, (groups) => void expect(outcomeOf(groups)).toEqual(expected)),
       { seed, numRuns: 10 },
     );

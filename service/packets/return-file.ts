@@ -3,7 +3,12 @@ import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { ConcordError } from '../../core/errors.ts';
 import { canonicalJson, isJsonObject } from '../../core/json.ts';
-import { RETURN_EXTENSION, type Work, workSchema } from '../../core/packets/work.ts';
+import {
+  RETURN_EXTENSION,
+  RETURN_OPENING,
+  type Work,
+  workSchema,
+} from '../../core/packets/work.ts';
 import type { Connection } from '../../db/connection.ts';
 import { isStudyFile } from '../../db/open.ts';
 import { readPacket } from '../../db/packets/packet.ts';
@@ -13,7 +18,6 @@ import { readSettings } from '../../db/settings.ts';
 import { writeWhole } from '../export/write-file.ts';
 
 const FORMAT = 1;
-const OPENING = /^\s*\{\s*"concordReturn"\s*:/;
 
 const REASONS: Record<Unreadable, [ConcordError['code'], string]> = {
   newer: ['newer-format', 'It was written by a newer Concord. Update Concord to merge it.'],
@@ -60,7 +64,7 @@ export function isReturnFile(path: string): boolean {
   } finally {
     closeSync(file);
   }
-  return OPENING.test(decode(opening));
+  return RETURN_OPENING.test(decode(opening));
 }
 
 function checked(work: unknown): Work {

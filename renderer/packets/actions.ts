@@ -1,0 +1,78 @@
+import { create } from 'zustand';
+import type { WrittenPacket } from '../../core/contract/packets.ts';
+import type { SaveRequest } from '../../core/host.ts';
+import { describePacket } from '../../core/packets/describe.ts';
+import { RETURN_EXTENSION } from '../../core/packets/work.ts';
+import { counted } from '../../core/plural.ts';
+import { STUDY_EXTENSION } from '../../core/study.ts';
+import { enterPreview, openStudy } from '../app/actions.ts';
+import { notify, showDialog, useApp } from '../app/store.ts';
+import { call, queryClient } from '../client.ts';
+import { host } from '../host/index.ts';
+import { flushDrafts } from '../label/sessions.ts';
+
+export type PacketPage = 'guidelines' | 'queue';
+
+/** Null until the rater chooses: the guidelines then come first, unless they have been read. */
+export const usePacketPage = create<{ page: PacketPage | null }>(() => ({ page: null }));
+
+export function showPacketPage(page: PacketPage): void {
+  usePacketPage.setState({ page });
+}
+
+function fileNameFor(rater: string, extension: string): string {
+  const name = `${useApp.getState().study?.name} - ${rater}`;
+  return name.replace(/[\\/:*?"<>|\p{Cc}]+/gu, '-') + extension;
+}
+
+function saving(rater: string, name: string, extension: string): SaveRequest {
+  return {
+    suggestedName: fileNameFor(rater, extension),
+    formats: [{ name, extension: extension.slice(1) }],
+  };
+}
+
+async function writePacket(study: string, rater: string, path: string): Promise<WrittenPacket> {
+  const written = await call('packet.write', { study, rater, path });
+  await queryClient.invalidateQueries({ queryKey: ['packet.overview'] });
+  return written;
+}
+
+export async function savePacket(study: string, rater: string): Promise<void> {
+  await host.saveFile(saving(rater, 'Concord packet', STUDY_EXTENSION), async (path) => {
+    notify(`Saved ${rater}’s packet: ${describePacket(await writePacket(study, rater, path))}.`);
+  });
+}
+
+export async function saveAllPackets(study: string, raters: string[]): Promise<void> {
+  const folder = await host.chooseFolder('Save Packets In');
+  if (folder === null) return;
+  for (const rater of raters) {
+    await writePacket(study, rater, `${folder}/${fileNameFor(rater, STUDY_EXTENSION)}`);
+  }
+  notify(`Saved ${counted(raters.length, 'packet')} in ${folder}. Send each rater only their own.`);
+}
+
+export async function previewPacket(study: string, rater: string): Promise<void> {
+  const viewer = useApp.getState().rater;
+  const { path } = await call('packet.preview', { study, rater, viewer });
+  await enterPreview(await call('study.get', { study: path }));
+}
+
+export async function endPreview(): Promise<void> {
+  const { previewOf } = useApp.getState();
+  if (previewOf !== null) await openStudy(previewOf, 'study');
+}
+
+export async function chooseReturns(): Promise<void> {
+  const files = await host.chooseLogs('returns');
+  if (files.length > 0) showDialog({ name: 'merge', files });
+}
+
+/** False if the rater cancelled. */
+export async function saveReturnFile(study: string, rater: string): Promise<boolean> {
+  await flushDrafts();
+  return host.saveFile(saving(rater, 'Concord return file', RETURN_EXTENSION), (path) =>
+    call('packet.sendBack', { study, path }),
+  );
+}

@@ -1,0 +1,171 @@
+import { useState } from 'react';
+import type { PacketOverview, PacketRow } from '../../core/contract/packets.ts';
+import { counted } from '../../core/plural.ts';
+import { command } from '../app/commands.ts';
+import { attempt, useStudy } from '../app/store.ts';
+import { host } from '../host/index.ts';
+import { useActions } from '../palette/use-actions.ts';
+import { showStudyTab } from '../study/study-tabs.ts';
+import { Button } from '../ui/button.tsx';
+import { moment } from '../ui/moment.ts';
+import { Pill } from '../ui/pill.tsx';
+import { previewPacket, saveAllPackets, savePacket } from './actions.ts';
+
+/** One piece of long work at a time. */
+function usePacking() {
+  const { path: study } = useStudy();
+  const [isBusy, setBusy] = useState(false);
+  async function run(work: () => Promise<void>) {
+    if (isBusy) return;
+    setBusy(true);
+    await attempt(work);
+    setBusy(false);
+  }
+  return {
+    isBusy,
+    preview: (rater: string) => run(() => previewPacket(study, rater)),
+    save: (rater: string) => run(() => savePacket(study, rater)),
+    saveAll: (raters: string[]) => run(() => saveAllPackets(study, raters)),
+  };
+}
+
+type Packing = ReturnType<typeof usePacking>;
+
+function Row({ row, packing }: { row: PacketRow; packing: Packing }) {
+  const { rater, turns, labelled, packedAt, mergedAt, isOutOfDate } = row;
+  return (
+    <li className="packet-row">
+      <p>
+        <bdi>
+          <strong>{rater}</strong>
+        </bdi>{' '}
+        <span className="muted">
+          {turns === 0
+            ? 'in no plan'
+            : `${labelled.toLocaleString('en')} of ${turns.toLocaleString('en')} labels are here`}
+        </span>{' '}
+        {isOutOfDate && turns > 0 && (
+          <Pill tone="warning" title="The rubric, their part or these settings have changed">
+            Needs a new packet
+          </Pill>
+        )}
+        <small className="muted">
+          {packedAt ? `Packet saved ${moment(packedAt)}` : 'No packet yet'}
+          {mergedAt && ` · Merged ${moment(mergedAt)}`}
+        </small>
+      </p>
+      {turns > 0 && (
+        <div className="row">
+          <Button aria-label={`Preview as ${rater}`} onClick={() => packing.preview(rater)}>
+            Preview
+          </Button>
+          <Button aria-label={`Save packet for ${rater}`} onClick={() => packing.save(rater)}>
+            Save packet…
+          </Button>
+        </div>
+      )}
+    </li>
+  );
+}
+
+function NewRater({
+  queue,
+  packing,
+}: {
+  queue: { name: string; turns: number };
+  packing: Packing;
+}) {
+  const [typed, setTyped] = useState('');
+  // "Ana" and "ana" would otherwise count as two raters.
+  const known = useStudy().raters.find(
+    ({ name }) => name.toLowerCase() === typed.trim().toLowerCase(),
+  );
+  const rater = known?.name ?? typed.trim();
+  return (
+    <form
+      className="field"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void packing.save(rater);
+      }}
+    >
+      <small>
+        With no plan, a packet holds all of “{queue.name}” ({counted(queue.turns, 'trajectory')}).
+        To share out a sample,{' '}
+        <button type="button" className="link" onClick={() => showStudyTab('plan')}>
+          make a plan
+        </button>{' '}
+        first.
+      </small>
+      <div className="row">
+        <input
+          className="spacer"
+          aria-label="Rater’s name"
+          placeholder="Rater’s name"
+          dir="auto"
+          maxLength={80}
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
+        />
+        <Button disabled={rater === ''} onClick={() => packing.preview(rater)}>
+          Preview
+        </Button>
+        <Button type="submit" disabled={rater === ''}>
+          Save packet…
+        </Button>
+      </div>
+    </form>
+  );
+}
+
+export function RaterPackets({ rows, unplanned }: Omit<PacketOverview, 'settings'>) {
+  const packing = usePacking();
+  const raters = rows.filter(({ turns }) => turns > 0).map(({ rater }) => rater);
+  const canSaveAll = host.kind === 'desktop' && raters.length > 1;
+  useActions([
+    canSaveAll && { name: 'Save all packets…', run: () => packing.saveAll(raters) },
+    ...raters.flatMap((rater) => [
+      { name: `Save packet for ${rater}…`, run: () => packing.save(rater) },
+      { name: `Preview as ${rater}`, run: () => packing.preview(rater) },
+    ]),
+  ]);
+  return (
+    <>
+      <section className="field" aria-label="Packets" aria-busy={packing.isBusy}>
+        <span>Send packets</span>
+        <small>
+          A packet is one file with one rater’s part and the guidelines. A new one keeps the work
+          that they have done.
+        </small>
+        {rows.length > 0 && (
+          <ul className="tally">
+            {rows.map((row) => (
+              <Row key={row.rater} row={row} packing={packing} />
+            ))}
+          </ul>
+        )}
+        {unplanned && <NewRater queue={unplanned} packing={packing} />}
+        <div className="row">
+          {canSaveAll && (
+            <Button look="primary" onClick={() => packing.saveAll(raters)}>
+              Save all packets…
+            </Button>
+          )}
+          <span className="muted" role="status">
+            {packing.isBusy && 'Packing…'}
+          </span>
+        </div>
+      </section>
+      <section className="field" aria-label="Merge">
+        <span>Merge what comes back</span>
+        <small>
+          Drop return files or whole packets on this window, in any order. You see what is new
+          before anything changes.
+        </small>
+        <p>
+          <Button onClick={command('merge-returns')}>Merge labels…</Button>
+        </p>
+      </section>
+    </>
+  );
+}
