@@ -5,6 +5,7 @@ import type { Connection } from './connection.ts';
 import type { ItemRef } from './items.ts';
 import { TASK } from './judge-split.ts';
 import { type Holder, IS_COUNTED } from './labels.ts';
+import { lastKey } from './search.ts';
 
 /** `edits` are all the changes to `ratings` but new labels, new verdicts and raters' moves. */
 export type Subject = 'items' | 'ratings' | 'edits' | 'tags' | 'queues';
@@ -80,8 +81,22 @@ const PARTS = {
 
 export type ItemPart = keyof typeof PARTS;
 
-export function listItemPart(db: Connection, part: ItemPart): [item: number, text: string][] {
-  return db.tuples(`SELECT key, ${PARTS[part]} AS part FROM items WHERE part IS NOT NULL`);
+/** Few enough that their text is never too long for one string. */
+const ITEMS_IN_A_READ = 10_000;
+
+export function listItemPart(db: Connection, part: ItemPart): [items: number[], texts: string[]] {
+  const found: [number[], string[]] = [[], []];
+  for (let after = 0, last = lastKey(db); after < last; after += ITEMS_IN_A_READ) {
+    const row = db.get<{ keys: string; texts: string }>(
+      `SELECT json_group_array(key) AS keys, json_group_array(part) AS texts
+       FROM (SELECT key, ${PARTS[part]} AS part FROM items WHERE key > ? AND key <= ?)
+       WHERE part IS NOT NULL`,
+      ...[after, after + ITEMS_IN_A_READ],
+    );
+    found[0].push(...JSON.parse(row?.keys ?? '[]'));
+    found[1].push(...JSON.parse(row?.texts ?? '[]'));
+  }
+  return found;
 }
 
 export interface ListedItem extends ItemRef {

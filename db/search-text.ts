@@ -11,7 +11,7 @@ export type Passage = [step: number | null, text: string];
 export interface Term {
   /** For the index. Null if the term has no word to look up, so that every item must be read. */
   phrase: string | null;
-  /** Whether the index alone decides. It knows nothing of ASCII punctuation. */
+  /** Whether the index alone decides. Of ASCII punctuation, it knows only the joints of a compound. */
   isExact: boolean;
   pattern: RegExp;
   /** A piece of it that reads the same in the stored JSON, to narrow a scan down with. */
@@ -26,6 +26,16 @@ const STARTS_WORD = new RegExp(`^${LETTER}`, 'v');
 const ENDS_WORD = new RegExp(`${LETTER}$`, 'v');
 const GAP = String.raw`[\s\x00-\x2f\x3a-\x40\x5b-\x60\x7b-\x7f]`;
 const GAPS = new RegExp(`${GAP}+`);
+
+/** What joins the words of a name, a path or an address, as in `delete_file` or `/etc/passwd`. */
+const JOINTS = '_./@-';
+const WORD = String.raw`[a-zA-Z0-9\x80-\uffff]`;
+const COMPOUND = `(?<!${WORD})${WORD}+(?:[${JOINTS}]${WORD}+)+`;
+const COMPOUNDS = new RegExp(COMPOUND, 'g');
+const ONE_COMPOUND = new RegExp(`^${COMPOUND}$`);
+const JOINT = new RegExp(`([${JOINTS}])`);
+/** The first of some characters that are no letters, so that no word of a text can hold one. */
+const NONCHARACTERS = 0xfdd0;
 
 const ENCODED_DATA = /[A-Za-z0-9+/]{256}[A-Za-z0-9+/]*=*/g;
 /** A shorter last word must match whole: very many words begin with any one or two letters. */
@@ -68,21 +78,39 @@ export function indexable(text: string): string {
     .replace(LONE, (character) => (character.trim() === '' ? ' ' : ` ${character} `));
 }
 
+/** Each two neighbours in a compound as one word, which the tokenizer will leave whole. */
+function linksOf(compound: string): string {
+  const parts = compound.split(JOINT);
+  const links: string[] = [];
+  for (let at = 1; at < parts.length; at += 2) {
+    const joint = String.fromCharCode(NONCHARACTERS + JOINTS.indexOf(parts[at] ?? ''));
+    links.push(parts[at - 1] + joint + parts[at + 1]);
+  }
+  return links.join(' ');
+}
+
+/** The further phrases to index for some `indexable` text, so that its compounds need no reading. */
+export function compoundsIn(text: string): string[] {
+  return [...new Set(text.match(COMPOUNDS))].map(linksOf);
+}
+
 function termOf(given: string): Term {
   const anywhere = given.length > 1 && given.startsWith('*');
   const text = anywhere ? given.slice(1) : given;
   const words = anywhere ? [] : indexable(text).split(GAPS).filter(Boolean);
-  const isExact = words.length > 0 && !GAPS.test(text.replace(/\s/g, ''));
+  const isPlain = words.length > 0 && !GAPS.test(text.replace(/\s/g, ''));
+  const isCompound = !anywhere && ONE_COMPOUND.test(indexable(text));
   const isOpen = ENDS_WORD.test(text) && (words.at(-1)?.length ?? 0) >= MIN_PREFIX;
-  const body = isExact
+  const body = isPlain
     ? words.map(literalPattern).join(`${GAP}*`)
     : text.split(/\s+/).map(literalPattern).join(String.raw`\s+`);
   const start = !anywhere && STARTS_WORD.test(text) ? `(?<!${LETTER})` : '';
   const end = !anywhere && !isOpen && ENDS_WORD.test(text) ? `(?!${LETTER})` : '';
   const needles = text.match(/[a-zA-Z0-9]+|[^\s"\\/:\p{Cased}\p{C}]/gu) ?? [];
+  const phrase = isCompound ? linksOf(indexable(text)) : words.join(' ');
   return {
-    phrase: words.length > 0 ? `"${words.join(' ')}"${isOpen ? '*' : ''}` : null,
-    isExact,
+    phrase: words.length > 0 ? `"${phrase}"${isOpen ? '*' : ''}` : null,
+    isExact: isPlain || isCompound,
     pattern: new RegExp(start + body + end, 'iv'),
     needle: needles.toSorted((a, b) => b.length - a.length)[0] ?? '',
   };

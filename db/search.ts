@@ -1,5 +1,5 @@
 import type { Connection } from './connection.ts';
-import { indexable, type Passage, passagesOf, type Term } from './search-text.ts';
+import { compoundsIn, indexable, type Passage, passagesOf, type Term } from './search-text.ts';
 
 /** A transcript gets an extract when this many of its characters are not text to search. */
 const BULKY = 50_000;
@@ -59,10 +59,11 @@ export function indexMore(db: Connection, milliseconds: number): void {
 
 function indexItem(db: Connection, item: number): void {
   const { name, passages, size } = readSearchable(db, item);
-  const words = [name, ...passages.map(([, text]) => text)].map(indexable).join(BETWEEN_PASSAGES);
+  const text = [name, ...passages.map(([, text]) => text)].map(indexable).join(BETWEEN_PASSAGES);
+  const words = [text, ...compoundsIn(text)].join(BETWEEN_PASSAGES);
   // SQLite binds a JavaScript number as a real, which a virtual table does not take as a key.
   db.run('INSERT INTO search_index (rowid, words) VALUES (CAST(? AS INTEGER), ?)', item, words);
-  if (size - words.length > Math.max(BULKY, words.length)) {
+  if (size - text.length > Math.max(BULKY, text.length)) {
     db.run('INSERT INTO search_extracts VALUES (?, ?)', item, JSON.stringify(passages));
   }
 }

@@ -87,6 +87,12 @@ async function duringImport(site: Site, window: Window): Promise<number[]> {
   return times;
 }
 
+/** The index has yet to take in what that import brought, and any call to the Library starts it. */
+async function duringIndexing(site: Site, window: Window): Promise<number[]> {
+  await window.call('library.fields', { study: site.study, rater: RATER });
+  return timeLabels(site, window, async () => !site.isIndexed());
+}
+
 /** It adds to the study, so it comes last. In a blind study, Enter saves and shows the next item. */
 export function labeling(site: Site): Promise<Figure[]> {
   return site.inWindow(async (window) => {
@@ -102,6 +108,7 @@ export function labeling(site: Site): Promise<Figure[]> {
       p95('The same during reports', await duringReports(site, window)),
       p95('The same during a judge’s run', await duringJudging(site, window)),
       p95('The same during an import', await duringImport(site, window)),
+      p95('The same while the search index is built', await duringIndexing(site, window)),
     ];
   });
 }

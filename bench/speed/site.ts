@@ -61,10 +61,15 @@ export class Site {
     }
   }
 
-  async indexIsBuilt(): Promise<void> {
+  isIndexed(): boolean {
     const db = openReader(this.study);
-    while (lastIndexed(db) < lastKey(db)) await pause(100);
+    const isIndexed = lastIndexed(db) >= lastKey(db);
     db.close();
+    return isIndexed;
+  }
+
+  async indexIsBuilt(): Promise<void> {
+    while (!this.isIndexed()) await pause(200);
   }
 
   async importWhole(call: Client, path: string): Promise<void> {

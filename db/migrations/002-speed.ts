@@ -79,4 +79,10 @@ ${['judge_split', 'judge_versions', 'test_openings']
 CREATE INDEX label_events_by_queue ON label_events (queue) WHERE queue IS NOT NULL;
 CREATE INDEX standings_flagged ON standings (rater) WHERE flagged;`;
 
-export const speedSchema = tallies + revisions;
+const search = `
+-- The index now holds compounds too. It fills again in the background.
+INSERT INTO search_index (search_index) VALUES ('delete-all');
+DELETE FROM search_extracts;
+UPDATE search_progress SET last_item = 0;`;
+
+export const speedSchema = tallies + revisions + search;

@@ -90,7 +90,7 @@ export class Catalog {
   /** One part of every item, as text. */
   part(name: ItemPart): Column<string | null> {
     return this.remember(['part', name], [], () =>
-      Column.of<string | null>(null, listItemPart(this.db, name)),
+      Column.of<string | null>(null, ...listItemPart(this.db, name)),
     );
   }
 
@@ -105,7 +105,7 @@ export class Catalog {
     const read = () =>
       this.remember(name, ['edits'], () => ({
         verdicts: judge.verdicts,
-        answers: Column.of<SettledAnswer[]>([], listSettledAnswers(this.db, judge)),
+        answers: Column.ofPairs<SettledAnswer[]>([], listSettledAnswers(this.db, judge)),
       }));
     if (read().verdicts !== judge.verdicts) this.forget(name);
     return read().answers;

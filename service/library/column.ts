@@ -14,11 +14,22 @@ export class Column<Value> {
     this.kindByKey = kindByKey;
   }
 
-  static of<Value>(blank: Value, pairs: (readonly [key: number, value: Value])[] = []) {
+  /** Each key's value is at the same place in `values`. Values that are identical share a kind. */
+  static of<Value>(blank: Value, keys: number[] = [], values: Value[] = []) {
     const kinds = new Kinds(blank, blank);
-    const kindByKey = new Int32Array(pairs.reduce((end, [key]) => Math.max(end, key + 1), 0));
-    for (const [key, value] of pairs) kindByKey[key] = kinds.find(value) ?? kinds.add(value, value);
+    const kindByKey = new Int32Array(keys.reduce((end, key) => Math.max(end, key + 1), 0));
+    values.forEach((value, index) => {
+      kindByKey[keys[index] ?? 0] = kinds.find(value) ?? kinds.add(value, value);
+    });
     return new Column(kinds.values, kindByKey);
+  }
+
+  static ofPairs<Value>(blank: Value, pairs: (readonly [key: number, value: Value])[]) {
+    return Column.of(
+      blank,
+      pairs.map((pair) => pair[0]),
+      pairs.map((pair) => pair[1]),
+    );
   }
 
   static ofGroups<Value>(blank: Value, groups: (readonly [value: Value, keys: number[]])[]) {
@@ -53,10 +64,10 @@ export class Column<Value> {
       const text = JSON.stringify(value);
       return kinds.find(text) ?? kinds.add(text, value);
     });
-    return new Column(
-      kinds.values,
-      this.kindByKey.map((kind) => merged[kind] ?? 0),
-    );
+    if (kinds.values.length === this.kinds.length) return this;
+    const kindByKey = this.kindByKey.slice();
+    for (let key = 0; key < kindByKey.length; key++) kindByKey[key] = merged[this.kindAt(key)] ?? 0;
+    return new Column(kinds.values, kindByKey);
   }
 
   /** It has a kind for each pair of kinds that some item has. */
@@ -73,9 +84,8 @@ export class Column<Value> {
   /** For each item, the key of the first that is of its kind. Null for the blank kind. */
   representatives(): Column<number | null> {
     const firsts: (number | null)[] = this.kinds.map(() => null);
-    this.kindByKey.forEach((kind, key) => {
-      if (kind > 0) firsts[kind] ??= key;
-    });
+    for (let key = this.kindByKey.length - 1; key >= 0; key--) firsts[this.kindAt(key)] = key;
+    firsts[0] = null;
     return new Column(firsts, this.kindByKey);
   }
 
@@ -87,24 +97,29 @@ export class Column<Value> {
 
   filter(keys: Int32Array, isWanted: (value: Value) => boolean): Int32Array {
     const wanted = this.kinds.map((value) => isWanted(value));
+    if (!wanted.includes(true)) return new Int32Array();
     const kept = new Int32Array(keys.length);
     let count = 0;
-    for (const key of keys) if (wanted[this.kindAt(key)]) kept[count++] = key;
+    for (let index = 0; index < keys.length; index++) {
+      const key = keys[index] ?? 0;
+      if (wanted[this.kindAt(key)]) kept[count++] = key;
+    }
     return kept.subarray(0, count);
   }
 
   /** How many of these items there are of each kind. */
   tally(keys: Int32Array): Int32Array {
     const counts = new Int32Array(this.kinds.length);
-    for (const key of keys) increment(counts, this.kindAt(key));
+    for (let index = 0; index < keys.length; index++)
+      increment(counts, this.kindAt(keys[index] ?? 0));
     return counts;
   }
 }
 
 /** Returns the number from before. */
-function increment(counts: Int32Array, index: number): number {
+export function increment(counts: Int32Array, index: number, by = 1): number {
   const before = counts[index] ?? 0;
-  counts[index] = before + 1;
+  counts[index] = before + by;
   return before;
 }
 
@@ -141,9 +156,7 @@ export function sortedBy(ranks: Column<number | null>, keys: Int32Array, descend
   });
   const starts = new Int32Array(count + 2);
   for (const key of keys) increment(starts, turns.at(key) + 1);
-  for (let turn = 1; turn <= count; turn++) {
-    starts[turn] = (starts[turn] ?? 0) + (starts[turn - 1] ?? 0);
-  }
+  for (let turn = 1; turn <= count; turn++) increment(starts, turn, starts[turn - 1]);
   const sorted = new Int32Array(keys.length);
   for (const key of keys) sorted[increment(starts, turns.at(key))] = key;
   return sorted;

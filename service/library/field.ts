@@ -1,6 +1,6 @@
 import { type Chip, type FieldInfo, fieldId } from '../../core/contract/library.ts';
 import type { ListedItem } from '../../db/library.ts';
-import { Column } from './column.ts';
+import { Column, increment } from './column.ts';
 
 /** Each item's distinct values. */
 export type Values = Column<readonly string[]>;
@@ -34,10 +34,35 @@ export function valuesFrom(pairs: (readonly [number, string])[]): Values {
     if (!values) byKey.set(key, [value]);
     else if (!values.includes(value)) values.push(value);
   }
-  return Column.of<readonly string[]>(NONE, [...byKey]).merged();
+  return Column.ofPairs<readonly string[]>(NONE, [...byKey]).merged();
 }
 
 export function unionOf([first = valuesFrom([]), ...rest]: Values[]): Values {
   const join = (own: readonly string[], more: readonly string[]) => [...new Set([...own, ...more])];
   return rest.reduce((union, values) => union.with(values, join).merged(), first);
+}
+
+/** How many of these items have each value. Those with none count towards null. */
+export function countValues(column: Values, keys: Int32Array): Map<string | null, number> {
+  // Lists of tools make tens of thousands of kinds, so each value is looked up only once.
+  const { names, codes, ends } = column.derive('codes', () => {
+    const names = new Map<string | null, number>();
+    const codes: number[] = [];
+    const ends = column.kinds.map((values) => {
+      for (const value of values.length === 0 ? [null] : values) {
+        if (!names.has(value)) names.set(value, names.size);
+        codes.push(names.get(value) ?? 0);
+      }
+      return codes.length;
+    });
+    return { names, codes, ends };
+  });
+  const counts = new Int32Array(names.size);
+  const tally = column.tally(keys);
+  for (let kind = 0, at = 0; kind < ends.length; kind++) {
+    for (; at < (ends[kind] ?? 0); at++) increment(counts, codes[at] ?? 0, tally[kind]);
+  }
+  const found = new Map<string | null, number>();
+  for (const [name, code] of names) if (counts[code]) found.set(name, counts[code]);
+  return found;
 }

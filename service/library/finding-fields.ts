@@ -99,7 +99,7 @@ function study(catalog: Catalog, question: Question, judges: JudgeVersion[]) {
       valuesFrom(listFlagged(db).map((key) => [key, 'flagged'])),
     ]),
     outcomes: new Map(outcomes.map(([name, own]) => [name, valuesIn(own)])),
-    references: spread(Column.of<Said[]>([], references), []),
+    references: spread(Column.ofPairs<Said[]>([], references), []),
   };
 }
 

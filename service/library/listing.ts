@@ -8,7 +8,7 @@ import { listKeysOfIds, listKeysOfTask } from '../../db/library.ts';
 import { parseSearch, type Term } from '../../db/search-text.ts';
 import type { Catalog } from './catalog.ts';
 import { Column, sortedBy } from './column.ts';
-import { type Field, isRevealing, nameOf } from './field.ts';
+import { countValues, type Field, isRevealing, nameOf } from './field.ts';
 import { listFields } from './fields.ts';
 import { findItems } from './search.ts';
 import { Viewer } from './viewer.ts';
@@ -101,14 +101,8 @@ export class Listing {
     if (keys.length <= FEW) this.giveAway(keys, [...this.tells.membership, ...field.tells]);
 
     const chosen = this.request.filter.where[id] ?? [];
-    const counts = new Map<string | null, number>(chosen.map((value) => [value, 0]));
-    const column = field.values();
-    column.tally(keys).forEach((count, kind) => {
-      if (count === 0) return;
-      const values = column.kinds[kind] ?? [];
-      if (values.length === 0) counts.set(null, (counts.get(null) ?? 0) + count);
-      for (const value of values) counts.set(value, (counts.get(value) ?? 0) + count);
-    });
+    const counts = countValues(field.values(), keys);
+    for (const value of chosen) if (!counts.has(value)) counts.set(value, 0);
     const wanted = containing.trim().toLowerCase();
     const values = [...counts]
       .map(([value, count]) => ({

@@ -30,7 +30,8 @@ export function lookalikes(catalog: Catalog, { id }: Question, judges: JudgeVers
       traits.push(
         Column.of(
           '',
-          Array.from(served, (key) => [key, originsAt(key).join()]),
+          [...served],
+          Array.from(served, (key) => originsAt(key).join()),
         ),
       );
     }

@@ -59,6 +59,9 @@ const EXPECTED = {
   mail: [],
   '*mail': ['call'],
   'x@y.example': ['call'],
+  'y.exam': ['call'],
+  'x.y': [],
+  'tmp/cache': ['wipe'],
   queued: ['call'],
   concierge: ['call'],
   'half second': ['call'],
@@ -83,8 +86,11 @@ test('a search finds the same before, while and after the index catches up', asy
   expect(db.count('search_extracts')).toBe(1);
 });
 
-test('the index and a plain reading agree on any text and search', async () => {
-  const piece = fc.constantFrom(...'abAé错误，—-_.*"\\ \n😀\u0301\u0000\u00a0', 'abc', 'rm');
+test.each([
+  ['any text', [...'abAé错误，—-_.*"\\ \n😀\u0301\u0000\u00a0', 'abc', 'rm']],
+  ['names and paths', ['a_', 'É.', 'abc/', 'a', 'abc', 'Abcd', 'é', '_', '-', '错', ' ']],
+])('the index and a plain reading agree on %s', async (_, pieces) => {
+  const piece = fc.constantFrom(...pieces);
   const text = (maxLength) => fc.string({ unit: piece, minLength: 1, maxLength });
   const texts = await fc.sample(text(14), { seed: 1, numRuns: 150 });
   const searches = (await fc.sample(text(4), { seed: 2, numRuns: 200 })).filter((each) =>
