@@ -42,6 +42,7 @@ export default defineConfig({
           'service-process': join(root, 'electron/service-process.ts'),
           'print-main': join(root, 'electron/print-main.ts'),
           cli: join(root, 'cli/main.ts'),
+          'backup-worker': join(root, 'service/backups/backup-worker.ts'),
           'import-worker': join(root, 'service/import/import-worker.ts'),
           'report-worker': join(root, 'service/reports/report-worker.ts'),
         },
