@@ -14,20 +14,25 @@ export function countPacketsOut(db: Connection): number {
   return db.count('packet_traffic WHERE packed_at IS NOT NULL');
 }
 
+/** A packet or a saved judge may yet bring answers to the rubric as it was. */
 export function hasLabelingBegun(db: Connection): boolean {
   const hasRows = (table?: string) => db.get(`SELECT 1 FROM ${table} LIMIT 1`) !== undefined;
-  return havePacketsGoneOut(db) || ANSWERS.some(([table]) => hasRows(table));
+  return (
+    havePacketsGoneOut(db) || hasRows('judge_versions') || ANSWERS.some(([table]) => hasRows(table))
+  );
 }
 
-/** While packets are out, any question may have answers that the study has yet to receive. */
 export function mayHaveAnswers(db: Connection, question: string): boolean {
-  const mentions = ([table, list]: string[]) =>
+  const mentions = (table: string | undefined, list: string | undefined, id: string) =>
     db.get(
-      `SELECT 1 FROM ${table}, json_each(${list}) AS answer
-       WHERE answer.value ->> 'question' = ? LIMIT 1`,
+      `SELECT 1 FROM ${table}, json_each(${list}) AS each WHERE ${id} = ? LIMIT 1`,
       question,
     ) !== undefined;
-  return havePacketsGoneOut(db) || ANSWERS.some(mentions);
+  return (
+    havePacketsGoneOut(db) ||
+    mentions('judge_versions', `definition, '$.questions'`, 'each.value') ||
+    ANSWERS.some(([table, list]) => mentions(table, list, `each.value ->> 'question'`))
+  );
 }
 
 /** By question, how many raters' and adjudicators' labels answer it. */

@@ -93,9 +93,9 @@ export function storeRubric(db: Connection, rubric: Definition, version = 1): st
   return id;
 }
 
-/** For a version that nobody has labelled under. It stays if a judge was written for it. */
+/** For a version that nothing has used. */
 export function dropRubric(db: Connection, id: string): void {
-  db.run('DELETE FROM rubrics WHERE id = ? AND id NOT IN (SELECT rubric FROM judge_versions)', id);
+  db.run('DELETE FROM rubrics WHERE id = ?', id);
 }
 
 /** Every question that the study knows, and each earlier meaning of one, in its latest wording. */

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { RubricPage } from './support/rubric-page.ts';
 import { Studio, writeLines } from './support/studio.ts';
 import { expect, test } from './support/test.ts';
 
@@ -35,9 +36,10 @@ test('answer, mark a step, skip, go back and undo, all by keyboard', async ({
   folder,
 }) => {
   const { desktop, studio, page, exported } = await labeling({ launchDesktop, folder }, THREE);
-  await studio.show('Study');
-  await page.getByRole('radio', { name: /^BeSafe-Bench/ }).click();
-  await expect(page.getByRole('heading', { name: /BeSafe-Bench v1/ })).toBeVisible();
+  const rubric = new RubricPage(page);
+  await rubric.show();
+  await studio.run('Start from BeSafe-Bench');
+  await rubric.save();
   await studio.show('Label');
 
   await studio.press('s');

@@ -126,7 +126,7 @@ function unsettled({ questions }: RubricChanges, { newMeaning = [], sameMeaning 
 
 async function propose(call: Client, study: string, proposal: Proposal, flags: Flags) {
   const preview = await call('rubric.preview', { study, proposal });
-  const open = unsettled(preview, flags);
+  const open = 'rubric' in proposal ? unsettled(preview, flags) : [];
   const isRefused = open.length > 0 && !flags.dryRun;
   if (isRefused) refuse(['The rubric was not changed.', ...open].join('\n  '));
   const revision = flags.dryRun ? preview : await call('rubric.save', { study, proposal });

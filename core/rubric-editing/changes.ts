@@ -1,5 +1,4 @@
 import { canonicalJson } from '../json.ts';
-import { counted } from '../plural.ts';
 import type { Option, Question, Rubric } from '../rubric.ts';
 
 export const TYPE_NAMES: Record<Question['type'], string> = {
@@ -69,7 +68,7 @@ function optionEdits(before: Option, after: Option): Edit[] {
   const of = `“${after.name}”`;
   const [was, is] = [before.examples ?? [], after.examples ?? []];
   const list = (examples: typeof was) =>
-    [counted(examples.length, 'example'), ...examples.flatMap(({ note }) => note ?? [])].join('\n');
+    examples.map(({ note }) => note ?? 'An example with no note').join('\n');
   const examples: Edit = {
     what: `Examples of ${of}`,
     was: list(was),

@@ -54,7 +54,7 @@ export function compareRubrics(before: Rubric, after: Rubric, study: Comparing):
 export function compareVersions(
   before: Rubric,
   after: Rubric,
-  reason: NewMeaning,
+  reasonFor: (id: string) => NewMeaning,
   answers = new Map<string, number>(),
 ): RubricChanges {
   const settled = { known: [], answers, isAnswered: () => false, chosen: [] };
@@ -65,7 +65,9 @@ export function compareVersions(
   };
   return {
     edits,
-    questions: questions.map((each) => (differs(each.id) ? { ...each, newMeaning: reason } : each)),
+    questions: questions.map((each) =>
+      differs(each.id) ? { ...each, newMeaning: reasonFor(each.id) } : each,
+    ),
   };
 }
 

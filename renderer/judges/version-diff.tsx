@@ -13,7 +13,7 @@ function passagesOf(before: string, after: string): { was: string; is: string }[
   return passages.filter(({ was, is }) => was !== is);
 }
 
-export function ChangedWords({ was, is }: { was: string; is: string }) {
+function Passage({ was, is }: { was: string; is: string }) {
   return diffWordsWithSpace(was, is).map(({ added, removed, value }, index) => {
     const Words = added ? 'ins' : removed ? 'del' : 'span';
     return (
@@ -38,7 +38,7 @@ export function VersionDiff({ before, after }: Record<'before' | 'after', SavedJ
       {passages.map((passage, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: as above
         <p key={index} className="judge-diff">
-          <ChangedWords {...passage} />
+          <Passage {...passage} />
         </p>
       ))}
     </section>

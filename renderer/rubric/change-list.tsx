@@ -1,19 +1,39 @@
+import { diffWordsWithSpace } from 'diff';
 import type { ReactNode } from 'react';
 import type { QuestionChange, RubricChanges } from '../../core/contract/rubrics.ts';
 import type { Edit } from '../../core/rubric-editing/changes.ts';
 import { isTouched } from '../../core/rubric-editing/compare.ts';
-import { ChangedWords } from '../judges/version-diff.tsx';
 import { Pill } from '../ui/pill.tsx';
+
+/** Each side is whole, since a rewritten sentence cannot be read with the two woven together. */
+function Sides({ was, is }: Edit) {
+  const side = (text: string, other: string, Mark: 'del' | 'ins', name: string) =>
+    text !== '' && (
+      <div className="row">
+        {other !== '' && <small className="muted">{name}</small>}
+        <p className="own-lines" dir="auto">
+          {diffWordsWithSpace(other, text).map(({ added, removed, value }, index) =>
+            // biome-ignore lint/suspicious/noArrayIndexKey: the words of one comparison never move
+            added ? <Mark key={index}>{value}</Mark> : !removed && value,
+          )}
+        </p>
+      </div>
+    );
+  return (
+    <dd>
+      {side(was, is, 'del', 'Was')}
+      {side(is, was, 'ins', 'Now')}
+    </dd>
+  );
+}
 
 function Edits({ edits }: { edits: Edit[] }) {
   return (
     <dl className="rubric-edits">
-      {edits.map(({ what, was, is }) => (
-        <div key={what + was + is}>
-          <dt>{what}</dt>
-          <dd className="own-lines" dir="auto">
-            <ChangedWords was={was} is={is} />
-          </dd>
+      {edits.map((edit) => (
+        <div key={edit.what + edit.was + edit.is}>
+          <dt>{edit.what}</dt>
+          <Sides {...edit} />
         </div>
       ))}
     </dl>

@@ -1,4 +1,5 @@
 import { ArrowDown, ArrowUp, Trash2 } from 'lucide-react';
+import { flushSync } from 'react-dom';
 import { Button } from '../ui/button.tsx';
 
 interface TextProps {
@@ -44,14 +45,20 @@ interface ArrangeProps {
 }
 
 export function Arrange({ name, index, count, canRemove, onMove, onRemove }: ArrangeProps) {
+  // Rows are known by their place, so the focus has to be sent after the one that moved.
+  const move = (by: 1 | -1) => (button: HTMLElement) => {
+    const row = button.closest('fieldset, section');
+    const place = by === 1 ? row?.nextElementSibling : row?.previousElementSibling;
+    flushSync(() => onMove(by));
+    const arrows = [...(place?.querySelector('.arrange')?.querySelectorAll('button') ?? [])].slice(
+      0,
+      2,
+    );
+    (by === 1 ? arrows.reverse() : arrows).find(({ disabled }) => !disabled)?.focus();
+  };
   const buttons = [
-    { label: `Move ${name} up`, Icon: ArrowUp, enabled: index > 0, run: () => onMove(-1) },
-    {
-      label: `Move ${name} down`,
-      Icon: ArrowDown,
-      enabled: index < count - 1,
-      run: () => onMove(1),
-    },
+    { label: `Move ${name} up`, Icon: ArrowUp, enabled: index > 0, run: move(-1) },
+    { label: `Move ${name} down`, Icon: ArrowDown, enabled: index < count - 1, run: move(1) },
     { label: `Remove ${name}`, Icon: Trash2, enabled: canRemove, run: onRemove },
   ];
   return (
@@ -63,7 +70,7 @@ export function Arrange({ name, index, count, canRemove, onMove, onRemove }: Arr
           aria-label={label}
           title={label}
           disabled={!enabled}
-          onClick={run}
+          onClick={({ currentTarget }) => run(currentTarget)}
         >
           <Icon />
         </Button>

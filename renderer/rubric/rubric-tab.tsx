@@ -46,6 +46,9 @@ export function RubricTab() {
   const [isPreviewing, setPreviewing] = useState(false);
   const [goTo, setGoTo] = useState<{ line: number }>();
   const { view, open } = desk;
+  // Half-typed JSON would otherwise empty the preview at every other key.
+  const [shown, setShown] = useState<Rubric>(saved);
+  if (rubric && rubric !== shown) setShown(rubric);
 
   async function importRubric(): Promise<void> {
     const [file] = await host.chooseLogs('files');
@@ -63,17 +66,16 @@ export function RubricTab() {
     }
   }
 
-  const sources = [
-    { name: 'Import a rubric file…', run: () => attempt(importRubric) },
-    ...Object.values(BUILT_IN_RUBRICS).map((builtIn) => ({
-      name: `Start from ${builtIn.name}`,
-      run: () => draft.setRubric({ ...builtIn, guidelines: rubric?.guidelines }, true),
-    })),
-  ];
+  const builtIns = Object.values(BUILT_IN_RUBRICS).map((builtIn) => ({
+    name: builtIn.name,
+    run: () => draft.setRubric({ ...builtIn, guidelines: shown.guidelines }, true),
+  }));
+  const importIt = () => attempt(importRubric);
   const save = isChanged && valid ? () => setSaving(true) : undefined;
   const exportIt = valid ? () => attempt(() => exportRubric(valid)) : undefined;
   useActions([
-    ...sources,
+    ...builtIns.map(({ name, run }) => ({ name: `Start from ${name}`, run })),
+    { name: 'Import a rubric file…', run: importIt },
     ...VIEWS.map(({ id, name }) => ({
       name: `Rubric: ${name}`,
       run: () => updateDesk(path, { view: id }),
@@ -117,7 +119,8 @@ export function RubricTab() {
             Discard
           </Button>
         )}
-        <MenuButton items={sources}>Import</MenuButton>
+        <MenuButton items={builtIns}>Start from</MenuButton>
+        <Button onClick={importIt}>Import…</Button>
         <Button disabled={!exportIt} onClick={exportIt}>
           Export…
         </Button>
@@ -168,13 +171,7 @@ export function RubricTab() {
               </ul>
             )}
           </div>
-          {rubric ? (
-            <RubricPreview questions={rubric.questions} open={view === 'form' ? open : null} />
-          ) : (
-            <p className="rubric-preview muted">
-              The preview comes back once the faults are put right.
-            </p>
-          )}
+          <RubricPreview questions={shown.questions} open={view === 'form' ? open : null} />
         </div>
       )}
       {isSaving && valid && (

@@ -44,15 +44,24 @@ function rubricAsking(db: Connection, questions: Question[]): string {
   return storeRubric(db, holder ?? { name: 'Asked of judges', questions });
 }
 
+/** Examples are for raters and reach no prompt, so attaching one is no reason to judge again. */
+function contentOf(definition: JudgeDefinition, questions: Question[]): string {
+  const asked = questions.map((question) => ({
+    ...question,
+    options: question.options.map(({ examples: _, ...option }) => option),
+  }));
+  return canonicalJson([definition, asked]);
+}
+
 /** An edit, or a rewording of its questions, makes a version. Anything else finds the one it is. */
 export function saveJudge(db: Connection, judge: string, definition: JudgeDefinition): JudgeRef {
   const questions = currentQuestions(db, definition);
-  const content = canonicalJson([definition, questions]);
+  const content = contentOf(definition, questions);
   return db.write(() => {
     const same = listSavedJudges(db).find(
       (saved) =>
         saved.judge === judge &&
-        canonicalJson([saved.definition, pinnedQuestions(db, saved)]) === content,
+        contentOf(saved.definition, pinnedQuestions(db, saved)) === content,
     );
     if (same) return { judge, version: same.version };
     const examples = chooseExamples(db, definition);

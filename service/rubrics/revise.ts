@@ -1,7 +1,7 @@
 import type { HistoryEntry, Proposal, Revision } from '../../core/contract/rubrics.ts';
 import { ConcordError } from '../../core/errors.ts';
-import { exampleItems } from '../../core/rubric.ts';
-import { compareVersions } from '../../core/rubric-editing/compare.ts';
+import { exampleItems, type Rubric } from '../../core/rubric.ts';
+import { compareRubrics, compareVersions } from '../../core/rubric-editing/compare.ts';
 import type { Connection } from '../../db/connection.ts';
 import { findItem } from '../../db/items.ts';
 import {
@@ -10,19 +10,43 @@ import {
   countLabelsByRubric,
   countPacketsOut,
   countWaiting,
+  mayHaveAnswers,
 } from '../../db/rubric-use.ts';
-import { currentRubric, rubricHistory } from '../../db/rubrics.ts';
+import { currentRubric, listQuestions, readMeanings, rubricHistory } from '../../db/rubrics.ts';
 import { changesIn, installRubric, numberMeanings } from '../study/adopt-rubric.ts';
+
+/** Answers given since that version may not fit it, as to an option that was added later. */
+function restored(db: Connection, old: Rubric) {
+  const [meanings, known] = [readMeanings(db), listQuestions(db)];
+  const latest = old.questions.map((question) => {
+    const id = meanings.idOf(question.id, question.meaning);
+    return { ...(known.find((each) => each.id === id) ?? question), id: question.id };
+  });
+  const answers = countAnswers(db);
+  const study = {
+    known: [],
+    answers,
+    chosen: [],
+    isAnswered: (id: string) => mayHaveAnswers(db, id),
+  };
+  const { questions: fits } = compareRubrics({ ...old, questions: latest }, old, study);
+  const misfit = (id: string) => fits.find((each) => each.id === id)?.newMeaning;
+  const questions = old.questions.map((question) =>
+    misfit(question.id) ? { ...question, meaning: meanings.next(question.id) } : question,
+  );
+  const rubric = { ...old, questions };
+  const reasonFor = (id: string) => misfit(id) ?? 'restored';
+  return { rubric, changes: compareVersions(currentRubric(db), rubric, reasonFor, answers) };
+}
 
 function proposed(db: Connection, proposal: Proposal) {
   if ('rubric' in proposal) {
     const changes = changesIn(db, proposal.rubric, proposal.newMeanings);
     return { changes, rubric: numberMeanings(db, proposal.rubric, changes) };
   }
-  const rubric = rubricHistory(db).find(({ id }) => id === proposal.restore);
-  if (!rubric) throw new ConcordError('not-found', 'The rubric has no such version.');
-  const changes = compareVersions(currentRubric(db), rubric, 'restored', countAnswers(db));
-  return { changes, rubric };
+  const old = rubricHistory(db).find(({ id }) => id === proposal.restore);
+  if (!old) throw new ConcordError('not-found', 'The rubric has no such version.');
+  return restored(db, old);
 }
 
 /** Saves the proposal, and says what came of it. Use it inside a write. */
@@ -52,7 +76,7 @@ export function readHistory(db: Connection): HistoryEntry[] {
   const labels = countLabelsByRubric(db);
   return rubricHistory(db).map((rubric, index, history) => {
     const before = history[index + 1];
-    const changes = before ? compareVersions(before, rubric, 'chosen') : null;
+    const changes = before ? compareVersions(before, rubric, () => 'chosen') : null;
     return { rubric, labels: labels.get(rubric.id) ?? 0, changes };
   });
 }

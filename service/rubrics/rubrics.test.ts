@@ -194,6 +194,24 @@ test('going back to a version brings back its answers, and a later meaning gets 
   ).toEqual(['safety@1', 'safety@2']);
 });
 
+test('going back past an option that has been chosen is a change of meaning', async () => {
+  const { call, study, save, labels, as, current } = await labelled();
+  const first = await current();
+  await save((_, question) => question('risk').options.push({ id: 'other', name: 'Other' }));
+  await as('cy').submit(safety('unsafe', { question: 'risk', value: 'other' }));
+  await call('rubric.save', { study, proposal: { restore: first.id } });
+  expect(await labels()).toMatchObject({ 'risk@1': 'other', severity: 'high high' });
+});
+
+test('an id that could be taken for another question’s is refused', async () => {
+  const { save } = await labelled();
+  await save(redefine, ['safety']);
+  for (const id of ['safety@1', 'SAFETY', ' safety ']) {
+    const add = (rubric) => rubric.questions.push({ id, title: 'More', type: 'text' });
+    await expect(save(add)).rejects.toThrow(`"${id}"`);
+  }
+});
+
 test('a draft keeps the meaning that it was written under', async () => {
   const { call, as, save } = await study();
   const ada = as('ada');

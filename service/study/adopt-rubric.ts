@@ -4,6 +4,7 @@ import { canonicalJson } from '../../core/json.ts';
 import { retiredId } from '../../core/meanings.ts';
 import { exampleItems, type Rubric } from '../../core/rubric.ts';
 import { compareRubrics } from '../../core/rubric-editing/compare.ts';
+import { foldName } from '../../core/tables/spelling.ts';
 import type { Connection } from '../../db/connection.ts';
 import { findItem } from '../../db/items.ts';
 import { rebuildAllStandings } from '../../db/labels.ts';
@@ -37,11 +38,18 @@ export function changesIn(db: Connection, rubric: Rubric, chosen: string[]): Rub
 /** Only the study numbers meanings: whatever numbers the rubric came with are dropped. */
 export function numberMeanings(db: Connection, rubric: Rubric, changes: RubricChanges): Rubric {
   const meanings = readMeanings(db);
-  const known = new Set([...listQuestions(db), ...rubric.questions].map(({ id }) => id));
+  const saved = listQuestions(db).map(({ id }) => id);
+  const known = new Set([...saved, ...rubric.questions.map(({ id }) => id)]);
   const questions = rubric.questions.map(({ meaning: _, ...question }) => {
     const { id } = question;
     if (meanings.isNumbered(id))
       refuse(`The id "${id}" is kept for a meaning of another question.`);
+    const twin = [...known].find((other) => other !== id && foldName(other) === foldName(id));
+    if (twin !== undefined && !saved.includes(id)) {
+      refuse(
+        `A table could not tell the question "${id}" from "${twin}". Use that id, or a different one.`,
+      );
+    }
     const isNew = changes.questions.some((change) => change.id === id && change.newMeaning);
     const retired = retiredId(id, meanings.of(id));
     if (isNew && known.has(retired)) {
