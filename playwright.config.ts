@@ -12,8 +12,8 @@ export default defineConfig({
   testMatch: onRequest[process.env.npm_lifecycle_event ?? ''] ?? '*.spec.ts',
   // Each run empties this folder, so a separate build gets its own.
   outputDir: process.env.CONCORD_OUT ? `${outFolder}/test-results` : 'test-results',
-  // Windows on one display take the keyboard focus from each other.
-  workers: 1,
+  // Windows on one display share the focus and the clipboard, so each worker needs its own.
+  workers: process.env.CONCORD_XVFB ? 2 : 1,
   timeout: 90_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),

@@ -19,7 +19,7 @@ test('the interface loads, and says so when the server has gone', async ({
   const call = () => page.evaluate(() => host.dispatch('preferences.get', {}));
   expect(await call()).toMatchObject({ ok: true });
 
-  expect(await server.close()).toBe(0);
+  await server.close();
   expect(await call()).toMatchObject({ ok: false, error: { code: 'unavailable' } });
 });
 
@@ -106,6 +106,7 @@ test('a PDF goes to the print dialog, with no script', async ({ launchServer, op
 });
 
 test('Ctrl+C leaves a study as one file', async ({ launchServer, home }) => {
+  test.skip(process.platform === 'win32', 'On Windows, a signal from a program kills at once.');
   const server = await launchServer();
   await server.dispatch('study.create', { name: 'pilot' });
   expect(await readdir(join(home, 'studies'))).toContain('pilot.concord-wal');

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { scriptedServer } from '../service/judges/scripted-server.ts';
-import { offered } from './support/monaco.ts';
+import { offered, TO_END, TO_START } from './support/monaco.ts';
 import { Studio, writeLines } from './support/studio.ts';
 import { expect, test } from './support/test.ts';
 
@@ -61,7 +61,7 @@ test('a judge is written, tried, run through a crash, improved and compared', as
     await page.getByLabel('Model').fill('m');
     const editor = page.locator('.code-editor .view-lines');
     await editor.click();
-    await page.keyboard.press('ControlOrMeta+End');
+    await page.keyboard.press(TO_END);
     await page.keyboard.type('Asked: {{requ');
     await offered(page, 'first message');
     await page.keyboard.press('Enter');
@@ -100,7 +100,7 @@ test('a judge is written, tried, run through a crash, improved and compared', as
     expect(await readFile(join(home, 'hosts.json'), 'utf8')).not.toContain('made-up-key');
 
     await editor.click();
-    await page.keyboard.press('ControlOrMeta+Home');
+    await page.keyboard.press(TO_START);
     await page.keyboard.insertText('Be strict. ');
     await button('Save and run…').click();
     await button('Start').click();

@@ -38,7 +38,7 @@ test('the page is sandboxed, and has only the bridge', async ({ launchDesktop })
     'undefined',
   ]);
   expect(await page.evaluate(() => Object.keys(window.concord).sort().join(' '))).toBe(
-    'chooseDestination chooseLogs chooseStudy dispatch launchStudy onCommand pathOf savePdf',
+    'chooseDestination chooseFolder chooseLogs chooseStudy dispatch launchStudy onCommand pathOf savePdf',
   );
   expect(await page.evaluate(() => Notification.requestPermission())).toBe('denied');
   await expect(page.evaluate(() => navigator.clipboard.readText())).rejects.toThrow(/denied/);
@@ -160,7 +160,11 @@ test('quitting leaves a study as one file', async ({ launchDesktop, home }) => {
   expect(await readdir(join(home, 'studies'))).toEqual(['pilot.concord']);
 });
 
-test('menus and a second launch send commands', async ({ launchDesktop, folder, home }) => {
+test('menus, a second launch and the Finder send commands', async ({
+  launchDesktop,
+  folder,
+  home,
+}) => {
   const desktop = await launchDesktop({ study: join(folder, 'first.concord') });
   const { app, page } = desktop;
   expect(await page.evaluate(() => window.concord.launchStudy())).toBe(
@@ -186,6 +190,11 @@ test('menus and a second launch send commands', async ({ launchDesktop, folder, 
   await expect
     .poll(() => commands.jsonValue())
     .toEqual([{ name: 'show-keys' }, { name: 'open-path', path: join(folder, 'second.concord') }]);
+
+  // What macOS sends for a double click.
+  const path = join(folder, 'third.concord');
+  await app.evaluate(({ app }, path) => app.emit('open-file', new Event('open-file'), path), path);
+  await expect.poll(() => commands.jsonValue()).toContainEqual({ name: 'open-path', path });
 
   const shortcuts = await app.evaluate(({ Menu }) =>
     Menu.getApplicationMenu()

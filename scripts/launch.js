@@ -7,7 +7,7 @@ import { electronEnvironment, findElectron, hasDisplay, isRoot } from './launche
 import { outFolder, root } from './launcher/folders.js';
 import { buildFolder, buildInstallers, prepareForNpm } from './launcher/packaging.js';
 import { build, commandOf, install, runConcord } from './launcher/prepare.js';
-import { exitWith, run } from './launcher/run.js';
+import { exitWith, findOnPath, run } from './launcher/run.js';
 import { prepareWindowTests } from './launcher/window-tests.js';
 
 const checks = [
@@ -21,11 +21,14 @@ const checks = [
 
 async function test() {
   const node = await install();
+  // On a new machine this is mostly waiting for downloads, so the checks run meanwhile.
+  const windows = prepareWindowTests();
   for (const [tool = '', ...args] of checks) {
     console.error(`\n> ${tool} ${args.join(' ')}`);
     const status = await run(node, [commandOf(tool), ...args], { cwd: root });
     if (status !== 0) return status;
   }
+  await windows;
   return e2e([]);
 }
 
@@ -37,7 +40,9 @@ async function test() {
 async function runWithWindows(node, args) {
   await build(node);
   const { electron, virtualDisplay, gaps } = await prepareWindowTests();
-  const options = { cwd: root, env: { ...process.env, ELECTRON_EXEC_PATH: electron ?? '' } };
+  const xvfb = virtualDisplay ? findOnPath('Xvfb') : undefined;
+  const env = { CONCORD_XVFB: xvfb, ...process.env, ELECTRON_EXEC_PATH: electron ?? '' };
+  const options = { cwd: root, env };
   const status = virtualDisplay
     ? await run('xvfb-run', ['-a', '-s', '-screen 0 1600x1000x24', node, ...args], options)
     : await run(node, args, options);

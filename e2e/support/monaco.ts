@@ -1,5 +1,9 @@
 import { expect } from './test.ts';
 
+const isMac = process.platform === 'darwin';
+export const TO_START = isMac ? 'Meta+ArrowUp' : 'Control+Home';
+export const TO_END = isMac ? 'Meta+ArrowDown' : 'Control+End';
+
 /** Pastes over the focused editor's text, in one edit that no completion or bracket can alter. */
 export async function replaceText({ app, page }, text) {
   await app.evaluate(({ clipboard }, text) => clipboard.writeText(text), text);

@@ -6,6 +6,7 @@ import type { Dispatch } from '../../core/contract/index.ts';
 import { hasDisplay, installedElectron } from '../../scripts/launcher/electron.js';
 import { findBrowser } from '../../scripts/launcher/window-tests.js';
 import { Desktop, type DesktopOptions } from './desktop.ts';
+import { startDisplay } from './display.ts';
 import { watchForFaults } from './page-faults.ts';
 import { launchServer, type Server } from './server.ts';
 
@@ -51,8 +52,19 @@ const quietBrowserFlags = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
 
-export const test = base.extend<Fixtures>({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it.
+export const test = base.extend<Fixtures, { display: undefined }>({
+  display: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it.
+    async ({}, provide) => {
+      const { CONCORD_XVFB } = process.env;
+      const stop = CONCORD_XVFB ? await startDisplay(CONCORD_XVFB) : undefined;
+      await provide(undefined);
+      stop?.();
+    },
+    { scope: 'worker', auto: true },
+  ],
+
+  // biome-ignore lint/correctness/noEmptyPattern: as above.
   folder: async ({}, provide) => {
     const folder = await realpath(await mkdtemp(join(tmpdir(), 'concord-e2e-')));
     await provide(folder);

@@ -14,7 +14,9 @@ const stopSignals = /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP']);
  */
 export function run(command, args, options) {
   const child = spawn(command, args, { stdio: 'inherit', ...options });
-  const forward = (/** @type {NodeJS.Signals} */ signal) => child.kill(signal);
+  // On Windows the console tells the child itself, and `kill` would not let it close its studies.
+  const forward = (/** @type {NodeJS.Signals} */ signal) =>
+    process.platform === 'win32' || child.kill(signal);
   for (const signal of stopSignals) process.on(signal, forward);
   return new Promise((resolve, reject) => {
     child.once('error', reject);

@@ -3,6 +3,7 @@ import {
   mkdtempSync,
   readdirSync,
   readFileSync,
+  realpathSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -27,8 +28,16 @@ export const NEW_STUDY: KnownQuestions = {
 
 /** A folder of these files that lasts as long as the test. */
 export function folderOf(files: Record<string, string | Buffer>): string {
-  const folder = mkdtempSync(join(tmpdir(), 'concord-readers-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  // The system's temporary folder lies behind a link on macOS.
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'concord-readers-')));
+  onTestFinished(() => {
+    try {
+      rmSync(folder, { recursive: true });
+    } catch (error) {
+      // Windows keeps a study that a service made earlier in the test still has open.
+      if (process.platform !== 'win32') throw error;
+    }
+  });
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), content);
