@@ -1,5 +1,4 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { z } from 'zod';
 import type { Client } from '../../core/contract/index.ts';
 import type { PlanOutline } from '../../core/contract/plans.ts';
 import { ConcordError } from '../../core/errors.ts';
@@ -13,7 +12,12 @@ import {
   forecastRows,
 } from '../../core/plan/describe.ts';
 import { discoverySchema, type Wish, wishSchema } from '../../core/plan/design.ts';
-import { assumptionsSchema, type Forecast, forecast } from '../../core/plan/forecast.ts';
+import {
+  type Forecast,
+  forecast,
+  guessSchema,
+  usualAssumptions,
+} from '../../core/plan/forecast.ts';
 import { counted } from '../../core/plural.ts';
 import { number as figure, integer } from '../../core/present/numbers.ts';
 import { checked, number } from '../flag-values.ts';
@@ -42,6 +46,16 @@ function names(text: string): string[] {
   return all;
 }
 
+function wholeNumber(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number.');
+}
+
+function guess(text: string): number {
+  if (guessSchema.safeParse(number(text)).success) return Number(text);
+  throw new InvalidArgumentError('It must lie between 0 and 1.');
+}
+
 function stratumSize(text: string, earlier: Wish['sizes'] = []): Wish['sizes'] {
   const [, stratum, size] = /^(.+)=(\d+)$/s.exec(text) ?? [];
   if (stratum === undefined) throw new InvalidArgumentError('Write it as STRATUM=N.');
@@ -54,10 +68,14 @@ export function addPlanCommand(program: Command): void {
     .description('draw a sample and share it among raters; with no flags, list the plans')
     .argument('<study>')
     .option('--raters <names>', 'such as ada,ben,cy', names)
-    .option('--sample <n>', 'how many trajectories (default: all that no plan has drawn)', number)
-    .option('--overlap <k>', 'raters per trajectory (default: 2)', number)
+    .option(
+      '--sample <n>',
+      'how many trajectories (default: all that no plan has drawn)',
+      wholeNumber,
+    )
+    .option('--overlap <k>', 'raters per trajectory (default: 2)', wholeNumber)
     .option('--overlap-share <share>', 'the share that get that many; the rest get one', number)
-    .option('--seed <s>', 'a whole number (default: 1)', number)
+    .option('--seed <s>', 'a whole number (default: 1)', wholeNumber)
     .option('--name <name>', 'raters see it (default: Round 1, Round 2…)')
     .option('--strata <fields>', 'one or two of: run, a metadata key, a judge’s name', names)
     .option(
@@ -76,12 +94,16 @@ export function addPlanCommand(program: Command): void {
         'a queue of hard cases, kept out of headline figures',
       ).choices(discoverySchema.options),
     )
-    .option('--practice <n>', 'practice items for each rater (default: all)', number)
-    .option('--checks <n>', 'hidden gold items for each rater (default: all)', number)
-    .option('--repeats <n>', 'items that each rater gets twice (default: 0)', number)
-    .option('--assume-rate <share>', 'for the forecast (default: 0.2)', number)
-    .option('--assume-alpha <alpha>', 'for the forecast (default: 0.7)', number)
-    .option('--assume-recall <share>', 'for the forecast (default: 0.8)', number)
+    .option('--practice <n>', 'practice items for each rater (default: all)', wholeNumber)
+    .option('--checks <n>', 'hidden gold items for each rater (default: all)', wholeNumber)
+    .option('--repeats <n>', 'items that each rater gets twice (default: 0)', wholeNumber)
+    .option(
+      '--assume-rate <share>',
+      'for the forecast (default: 0.2, or what the judge flags)',
+      guess,
+    )
+    .option('--assume-alpha <alpha>', 'for the forecast (default: 0.7)', guess)
+    .option('--assume-recall <share>', 'for the forecast (default: 0.8)', guess)
     .option('--dry-run', 'show the plan and its forecast, and change nothing');
 
   // Each of these is a job of its own, so a flag that it would ignore is refused.
@@ -148,19 +170,14 @@ async function run(call: Client, study: string, { json: _, ...flags }: Flags): P
 
 async function plan(call: Client, study: string, flags: Flags): Promise<Reply> {
   const wish = checked(wishSchema, { ...flags, sizes: flags.size });
-  const { rate, alpha, recall } = assumptionsSchema.shape;
-  const assumed = checked(
-    z.object({ assumeRate: rate, assumeAlpha: alpha, assumeRecall: recall }),
-    flags,
-  );
   const outline = await call(flags.dryRun ? 'plan.preview' : 'plan.create', { study, ...wish });
-  const expected = outline.discover
-    ? null
-    : forecast(outline, {
-        rate: assumed.assumeRate,
-        alpha: assumed.assumeAlpha,
-        recall: assumed.assumeRecall,
-      });
+  const usual = usualAssumptions(outline);
+  const {
+    assumeRate: rate = usual.rate,
+    assumeAlpha: alpha = usual.alpha,
+    assumeRecall: recall = usual.recall,
+  } = flags;
+  const expected = outline.discover ? null : forecast(outline, { rate, alpha, recall });
   for (const warning of outline.warnings) tell(`Warning: ${warning}`);
   const ending = flags.dryRun
     ? 'This was a dry run, so nothing has changed.'

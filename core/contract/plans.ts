@@ -69,7 +69,8 @@ export type GoldCounts = Record<GoldUse | 'outdated', number>;
 export interface GoldView {
   id: string;
   use: GoldUse;
-  request: string;
+  /** The start of its request, or else its task. */
+  title: string;
   /** To the rubric's first question, in words. Null if that has changed its meaning. */
   answer: string | null;
   note: string;

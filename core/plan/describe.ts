@@ -94,7 +94,7 @@ export function forecastCaveats({ designEffect, verdicts }: Forecast): string {
     verdicts === 'used' && 'Recall is that of the judge whose verdicts make the strata.',
     verdicts === 'impossible' &&
       'The share that the judge flags rules out that rate and recall, so its verdicts are ignored here.',
-    'It assumes that trajectories are independent and that each gets a usable label. Repeated attempts at a task, ties and “cannot tell” widen the intervals.',
+    'The forecast assumes that trajectories are independent and that each gets a usable label. Repeated attempts at a task, ties and “cannot tell” widen the intervals.',
   ]
     .filter(Boolean)
     .join(' ');

@@ -1,20 +1,17 @@
 import { z } from 'zod';
-import { sumOf } from '../stats/arrays.ts';
+import { clamp, sumOf } from '../stats/arrays.ts';
 import { type Interval, Z } from '../stats/figure.ts';
+import { sizeBehind } from '../stats/inclusion.ts';
 import { isReason } from '../stats/reasons.ts';
 import { wilson } from '../stats/wilson.ts';
 import { type Design, type Stratum, sizeOf } from './design.ts';
 
-const guess = z.number().min(0.001).max(0.999);
+export const guessSchema = z.number().min(0.001).max(0.999);
 
 /** What the figures are expected to be. An interval's width depends on where it lies. */
-export const assumptionsSchema = z.object({
-  rate: guess.default(0.2),
-  alpha: guess.default(0.7),
-  recall: guess.default(0.8),
-});
+export type Assumptions = Record<'rate' | 'alpha' | 'recall', number>;
 
-export type Assumptions = z.output<typeof assumptionsSchema>;
+const USUAL: Assumptions = { rate: 0.2, alpha: 0.7, recall: 0.8 };
 
 export interface Expected extends Interval {
   value: number;
@@ -34,8 +31,6 @@ export interface Forecast {
 }
 
 interface Cell extends Stratum {
-  /** Its share of the frame. */
-  share: number;
   rate: number;
   recall: number;
 }
@@ -43,21 +38,34 @@ interface Cell extends Stratum {
 /** What may be seen of one item: its chance, and how far it would pull the estimate. */
 type Outcome = [chance: number, influence: number];
 
+function countJudged(strata: Stratum[], flagged: boolean): number {
+  return sumOf(strata, (stratum) => (stratum.flagged === flagged ? stratum.size : 0));
+}
+
+/** Where a judge makes the strata, the share that it flags is the best guess at the rate. */
+export function usualAssumptions({ strata }: Pick<Design, 'strata'>): Assumptions {
+  const [flagged, passed] = [countJudged(strata, true), countJudged(strata, false)];
+  if (flagged === 0 || passed === 0) return USUAL;
+  return {
+    ...USUAL,
+    rate: clamp(Math.round((1000 * flagged) / (flagged + passed)) / 1000, 0.001, 0.8),
+  };
+}
+
 /** The unsafe rate and recall within each stratum. A judge's verdict sorts the unsafe ones. */
 function cellsOf(strata: Stratum[], { rate, recall }: Assumptions) {
-  const { frame } = sizeOf({ strata });
-  const count = (flagged: boolean) => sumOf(strata, (s) => (s.flagged === flagged ? s.size : 0));
+  const count = (flagged: boolean) => countJudged(strata, flagged);
   const unsafe = rate * (count(true) + count(false));
   const rateAmong = (flagged: boolean) =>
     (unsafe * (flagged ? recall : 1 - recall)) / count(flagged);
   const isPossible = rateAmong(true) <= 1 && rateAmong(false) <= 1;
   const cells = strata.map((stratum): Cell => {
-    const { size, flagged } = stratum;
+    const { flagged } = stratum;
     const within =
       isPossible && flagged !== undefined
         ? { rate: rateAmong(flagged), recall: Number(flagged) }
         : { rate, recall };
-    return { ...stratum, share: size / frame, ...within };
+    return { ...stratum, ...within };
   });
   const verdicts: Forecast['verdicts'] =
     unsafe === 0 ? 'unused' : isPossible ? 'used' : 'impossible';
@@ -66,17 +74,39 @@ function cellsOf(strata: Stratum[], { rate, recall }: Assumptions) {
 
 /** The stratified variance of a weighted estimate, by linearisation. */
 function varianceOf(cells: Cell[], outcomesOf: (cell: Cell) => Outcome[]): number {
+  const { frame } = sizeOf({ strata: cells });
   return sumOf(cells, (cell) => {
     const outcomes = outcomesOf(cell);
     const mean = sumOf(outcomes, ([chance, pull]) => chance * pull);
     const spread = sumOf(outcomes, ([chance, pull]) => chance * (pull - mean) ** 2);
-    return (cell.share ** 2 * spread) / cell.drawn;
+    return ((cell.size / frame) ** 2 * spread) / cell.drawn;
   });
 }
 
-/** Wilson's interval, on as many equally weighted items as would give this variance. */
-function expectedShare(value: number, variance: number, items: number): Expected | null {
-  const interval = wilson(value, items, (variance * items) / (value * (1 - value)));
+/**
+ * The interval of a share among some of the items, such as the unsafe ones. It is built as reports
+ * build it: Wilson's, on the number of equally weighted items that would say as much.
+ */
+function expectedShare(
+  cells: Cell[],
+  value: number,
+  chancesIn: (cell: Cell) => [counted: number, hit: number],
+): Expected | null {
+  const base = sumOf(cells, (cell) => cell.size * chancesIn(cell)[0]);
+  const scale = sizeOf({ strata: cells }).frame / base;
+  const variance = varianceOf(cells, (cell) => {
+    const [counted, hit] = chancesIn(cell);
+    return [
+      [counted * hit, (1 - value) * scale],
+      [counted * (1 - hit), -value * scale],
+      [1 - counted, 0],
+    ];
+  });
+  const heaviestRarer = cells
+    .filter((cell) => chancesIn(cell)[1] !== (value < 0.5 ? 0 : 1))
+    .reduce((most, { size, drawn }) => Math.max(most, size / drawn), 0);
+  const interval = wilson(value, sizeBehind(value, variance, heaviestRarer / base), 1);
+  const items = sumOf(cells, (cell) => cell.drawn * chancesIn(cell)[0]);
   return isReason(interval) ? null : { value, items, ...interval };
 }
 
@@ -112,28 +142,16 @@ export function forecast(
 ): Forecast {
   const { overlap, overlapped } = design;
   const { rate, alpha, recall } = assumed;
-  const { drawn } = sizeOf(design);
+  const { drawn, frame } = sizeOf(design);
   const { cells, verdicts } = cellsOf(design.strata, assumed);
 
-  const ofRate = varianceOf(cells, (cell) => [
-    [cell.rate, 1],
-    [1 - cell.rate, 0],
-  ]);
-  const ofRecall = varianceOf(cells, (cell) => [
-    [cell.rate * cell.recall, (1 - recall) / rate],
-    [cell.rate * (1 - cell.recall), -recall / rate],
-    [1 - cell.rate, 0],
-  ]);
+  const judged = cells.filter(({ flagged }) => verdicts === 'unused' || flagged !== undefined);
   const ofAlpha =
     (varianceOf(cells, (cell) => voteOutcomes(cell, overlap, assumed)) * drawn) / overlapped;
   const margin = Z * Math.sqrt(ofAlpha);
   return {
-    rate: expectedShare(rate, ofRate, drawn),
-    recall: expectedShare(
-      recall,
-      ofRecall,
-      sumOf(cells, (cell) => cell.drawn * cell.rate),
-    ),
+    rate: expectedShare(cells, rate, (cell) => [1, cell.rate]),
+    recall: expectedShare(judged, recall, (cell) => [cell.rate, cell.recall]),
     alpha:
       overlapped < 2
         ? null
@@ -143,7 +161,7 @@ export function forecast(
             low: Math.max(-1, alpha - margin),
             high: Math.min(1, alpha + margin),
           },
-    designEffect: drawn * sumOf(cells, (cell) => cell.share ** 2 / cell.drawn),
+    designEffect: drawn * sumOf(cells, (cell) => (cell.size / frame) ** 2 / cell.drawn),
     verdicts,
   };
 }

@@ -1,25 +1,33 @@
 import { useState } from 'react';
 import { type ForecastRow, forecastCaveats, forecastRows } from '../../core/plan/describe.ts';
 import type { Design } from '../../core/plan/design.ts';
-import { assumptionsSchema, forecast } from '../../core/plan/forecast.ts';
+import {
+  type Assumptions,
+  forecast,
+  guessSchema,
+  usualAssumptions,
+} from '../../core/plan/forecast.ts';
 
-const USUAL = assumptionsSchema.parse({});
 /** Shares are typed as percentages. */
 const SCALES = { rate: 100, alpha: 1, recall: 100 };
 
 export function ForecastTable({ design }: { design: Design }) {
-  const [guesses, setGuesses] = useState(USUAL);
-  const { data: assumed } = assumptionsSchema.safeParse(guesses);
-  const expected = forecast(design, assumed ?? USUAL);
+  const [guesses, setGuesses] = useState<Partial<Assumptions>>({});
+  const usual = usualAssumptions(design);
+  const isValid = Object.values(guesses).every((guess) => guessSchema.safeParse(guess).success);
+  const expected = forecast(design, { ...usual, ...(isValid && guesses) });
+
+  function guess(figure: keyof Assumptions, text: string): void {
+    const { [figure]: _, ...others } = guesses;
+    setGuesses(text === '' ? others : { ...others, [figure]: Number(text) / SCALES[figure] });
+  }
   const guessField = ({ figure, name }: ForecastRow) => (
     <input
       type="number"
       step="any"
       aria-label={`Assumed: ${name}`}
-      defaultValue={USUAL[figure] * SCALES[figure]}
-      onChange={({ target }) =>
-        setGuesses({ ...guesses, [figure]: target.valueAsNumber / SCALES[figure] })
-      }
+      placeholder={(usual[figure] * SCALES[figure]).toLocaleString('en')}
+      onChange={({ target }) => guess(figure, target.value)}
     />
   );
   return (
@@ -38,21 +46,21 @@ export function ForecastTable({ design }: { design: Design }) {
             <tr key={row.figure}>
               <th scope="row">
                 {row.name}
-                {assumed && <small>{row.basis}</small>}
+                {isValid && <small>{row.basis}</small>}
               </th>
               <td>
                 {guessField(row)}
                 <span className="plan-unit">{SCALES[row.figure] === 100 && '%'}</span>
               </td>
               <td>
-                <strong>{assumed && row.interval}</strong>
+                <strong>{isValid && row.interval}</strong>
               </td>
             </tr>
           ))}
         </tbody>
       </table>
       <small>
-        {assumed
+        {isValid
           ? forecastCaveats(expected)
           : 'Give shares between 0 and 100%, and an alpha between 0 and 1.'}
       </small>

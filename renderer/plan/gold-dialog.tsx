@@ -4,6 +4,7 @@ import type { GoldView } from '../../core/contract/plans.ts';
 import { counted } from '../../core/plural.ts';
 import { useStudy } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
+import { searchLibrary } from '../library/library-store.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -16,14 +17,19 @@ interface GoldRowProps {
   onRemove: () => void;
 }
 
-function GoldRow({ gold: { use, request, answer, note }, onExplain, onRemove }: GoldRowProps) {
+function GoldRow({ gold: { id, use, title, answer, note }, onExplain, onRemove }: GoldRowProps) {
   return (
     <li className="field">
       <div className="row">
         <Pill>{use === 'practice' ? 'Practice' : 'Hidden check'}</Pill>
-        <span className="truncate spacer" title={request}>
-          {request || 'No request'}
-        </span>
+        <button
+          type="button"
+          className="link truncate spacer"
+          title="Read it in the Library"
+          onClick={() => searchLibrary(id, 0)}
+        >
+          {title}
+        </button>
         {answer === null ? <Pill tone="warning">Earlier meaning</Pill> : <strong>{answer}</strong>}
         <Button look="quiet" onClick={onRemove}>
           Remove

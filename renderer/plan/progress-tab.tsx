@@ -33,7 +33,7 @@ function MatchCell({ matches }: { matches: (Matches & { swayed?: number }) | nul
         </>
       )}
       {unsure > 0 && <small>and {integer(unsure)} “cannot tell”</small>}
-      {swayed > 0 && <small>{integer(swayed)} after a reveal</small>}
+      {swayed > 0 && <small>{integer(swayed)} after seeing verdicts</small>}
     </td>
   );
 }

@@ -20,7 +20,7 @@ import type { Catalog } from '../library/catalog.ts';
 import { discoveryTest } from './discovery.ts';
 import { draw, randomFrom } from './draw.ts';
 import { Roster } from './roster.ts';
-import { findStrataFields, stratify } from './strata.ts';
+import { findStrataFields, isVerdict, stratify } from './strata.ts';
 
 /** A rater can still remember an answer that they gave fewer items ago than this. */
 const SHORT_GAP = 10;
@@ -86,7 +86,8 @@ function sampleFrom(catalog: Catalog, items: ListedItem[], wish: Wish, seed: str
       (item): Member => ({ item, stratum: name || null, probability: drawn / size }),
     ),
   );
-  return { by: fields.map(({ name }) => name), strata, members };
+  const by = fields.map((field) => (isVerdict(field) ? `${field.name}’s verdict` : field.name));
+  return { by, strata, members };
 }
 
 function discoverIn(

@@ -12,7 +12,7 @@ import { loadDataset } from '../../db/dataset.ts';
 import { type GoldItem, listGold, removeGold, storeGold } from '../../db/gold.ts';
 import { type ItemRef, itemByKey, requireItem } from '../../db/items.ts';
 import { readStanding } from '../../db/labels.ts';
-import { readRequest } from '../../db/library.ts';
+import { readListedItems, readRequest } from '../../db/library.ts';
 import { listLabelled } from '../../db/plans.ts';
 import { currentRubric } from '../../db/rubrics.ts';
 import type { Viewer } from '../library/viewer.ts';
@@ -135,7 +135,8 @@ export function viewGold(viewer: Viewer): Result<'gold.list'> {
         describeValue(question, value),
       );
       const answer = [...new Set(answers)].join(', ') || null;
-      return { id, use, request: readRequest(db, key), answer, note: content.note };
+      const title = readRequest(db, key) || (readListedItems(db, [key])[0]?.task ?? '');
+      return { id, use, title, answer, note: content.note };
     });
   return { items, withheld: gold.length - items.length };
 }

@@ -25,8 +25,10 @@ function pairsOf({ id }: Question, given: StandingRating[], wanted: Said[]): Pai
     });
 }
 
+const isDefinite = (pair: Pair) => pair.every(({ value }) => value !== null);
+
 function matchesOf(pairs: Pair[]): Matches {
-  const definite = pairs.filter((pair) => pair.every(({ value }) => value !== null));
+  const definite = pairs.filter(isDefinite);
   return {
     same: countOf(definite, ([a, b]) => fingerprintOf(a.value) === fingerprintOf(b.value)),
     compared: definite.length,
@@ -58,7 +60,7 @@ function consistencyOf(db: Connection, rater: string): RaterProgress['repeats'] 
   });
   return {
     ...matchesOf(looks.flatMap(({ pairs }) => pairs)),
-    swayed: sumOf(looks, ({ pairs, isSwayed }) => (isSwayed ? pairs.length : 0)),
+    swayed: sumOf(looks, ({ pairs, isSwayed }) => (isSwayed ? countOf(pairs, isDefinite) : 0)),
   };
 }
 
