@@ -159,24 +159,29 @@ function prepared(path: string, prepare: (db: Connection) => void): StudyConnect
   }
 }
 
-export function createStudyFile(
-  path: string,
-  settings?: Parameters<typeof initialize>[1],
-): StudyConnection {
-  closeSync(openSync(path, 'wx'));
+function isEmpty(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.size === 0;
+}
+
+/** If the first commit fails, as on a full disk, no empty file is left to pass for a study. */
+function started(path: string, prepare: (db: Connection) => void): StudyConnection {
   try {
-    return prepared(path, (db) => {
-      initialize(db, settings);
-      makeDurable(db);
-    });
+    return prepared(path, prepare);
   } catch (error) {
     if (isEmpty(path)) rmSync(path);
     throw error;
   }
 }
 
-function isEmpty(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.size === 0;
+export function createStudyFile(
+  path: string,
+  settings?: Parameters<typeof initialize>[1],
+): StudyConnection {
+  closeSync(openSync(path, 'wx'));
+  return started(path, (db) => {
+    initialize(db, settings);
+    makeDurable(db);
+  });
 }
 
 function bringUpToDate(db: Connection, migrations = MIGRATIONS): void {
@@ -203,7 +208,7 @@ export async function openStudyFile(
 /** An empty file counts as none: another process is making it, or was killed while it did. */
 export async function openOrCreateStudyFile(path: string): Promise<StudyConnection> {
   if (!existsSync(path)) closeSync(openSync(path, 'a'));
-  return isEmpty(path) ? prepared(path, bringUpToDate) : openStudyFile(path);
+  return isEmpty(path) ? started(path, bringUpToDate) : openStudyFile(path);
 }
 
 /** A second view of a study that is already open, for long reads off the service's connection. */

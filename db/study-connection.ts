@@ -34,6 +34,7 @@ export function isOpenHere(file: BigIntStats): boolean {
 /** The connection that writes a study. It commits only to a file that is still where it was. */
 export class StudyConnection extends Connection {
   readonly place: StudyPlace;
+  readonly isReadOnly: boolean;
   /** SQLite makes side files even to read, and cannot clear them up without writing. */
   private readonly leavesSideFiles: boolean;
   private gapEnds = 0;
@@ -41,6 +42,7 @@ export class StudyConnection extends Connection {
   constructor(path: string, { readonly = false } = {}) {
     super(path, { readonly, fileMustExist: true });
     this.place = new StudyPlace(path);
+    this.isReadOnly = readonly;
     this.leavesSideFiles = readonly && !existsSync(`${this.place.file}-wal`);
     open.add(this);
   }

@@ -46,12 +46,12 @@ test('work outlasts a dead service, a moved file, a restore and damage', async (
     await page.keyboard.press('s');
     await rename(first, study);
     process.kill(await desktop.servicePid(), 'SIGCONT');
-    const dialog = page.getByRole('dialog', { name: 'This study is not where it was' });
+    const dialog = page.getByRole('dialog', { name: 'This study was moved or replaced' });
     await expect(dialog.getByRole('listitem')).toContainText('1 label');
     await expect(studio.saveState).toHaveText('✕ Not saved');
     expect(await faultsOn(page)).toEqual([]);
     await desktop.answerOpenDialog(study);
-    await dialog.getByRole('button', { name: 'Find it…' }).click();
+    await dialog.getByRole('button', { name: 'Find it elsewhere…' }).click();
     await expect(studio.saveState).toHaveText('✓ Saved');
     await expect(studio.choice('Safe')).toHaveAttribute('aria-pressed', 'true');
     await studio.press('Enter');

@@ -7,7 +7,7 @@ import './backups.css';
 const REASONS: Record<Backup['reason'], string> = {
   automatic: 'Automatic',
   manual: 'Made on request',
-  rescue: 'Saved as the file was moved or deleted',
+  rescue: 'Rescued when the file was moved, replaced or deleted',
 };
 
 export function contentsOf({ labels, trajectories }: Backup): string {

@@ -10,7 +10,10 @@ import { dismissTrouble, type Trouble, useTrouble } from './trouble.ts';
 import { useTask } from './use-task.ts';
 
 function titleOf({ problem }: Trouble): string {
-  return problem.code === 'damaged' ? 'This study is damaged' : 'This study is not where it was';
+  if (problem.code === 'damaged') return 'This study is damaged';
+  return problem.code === 'displaced'
+    ? 'This study was moved or replaced'
+    : 'This study is missing';
 }
 
 function Recovery({ study, problem }: Trouble) {
@@ -33,18 +36,18 @@ function Recovery({ study, problem }: Trouble) {
       <p role="alert">
         {problem.message}
         {isDamaged && ' The file is kept, whatever you choose.'}
-        {isOpen && ' Your draft comes with you.'}
+        {isOpen && ' An unsaved label comes with you.'}
       </p>
       <div className="row">
         {!isDamaged && (
           <>
-            <Button look="primary" data-autofocus onClick={() => run(find)}>
-              Find it…
+            <Button data-autofocus onClick={() => run(find)}>
+              Find it elsewhere…
             </Button>
             <Button onClick={() => run(() => carryOnIn(study, study))}>Open it again</Button>
           </>
         )}
-        {isOpen && <Button onClick={() => run(abandonStudy)}>Close it, and drop the draft</Button>}
+        {isOpen && <Button onClick={() => run(abandonStudy)}>Close without saving</Button>}
       </div>
       {data?.backups.length === 0 && <p className="muted">This computer has no backup of it.</p>}
       {data && data.backups.length > 0 && (

@@ -1,7 +1,7 @@
 import { hash, randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statfsSync, statSync } from 'node:fs';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
+import { mkdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { type Backup, backupSchema } from '../../core/contract/backups.ts';
 import { ConcordError } from '../../core/errors.ts';
@@ -12,12 +12,15 @@ import { runAside } from './run-aside.ts';
 /** Not a study's extension, so that nobody opens a backup and labels in a file that will go. */
 const EXTENSION = '.backup';
 const UNFINISHED = 'unfinished-';
-const ABANDONED_AFTER_MS = 3_600_000;
+const HOUR_MS = 3_600_000;
+const ABANDONED_AFTER_MS = HOUR_MS;
+const FORSAKEN_AFTER_MS = 30 * 24 * HOUR_MS;
 /** A backup must not take the room that the next label needs. */
 const ROOM_TO_SPARE = 200e6;
 
 const recordSchema = backupSchema.omit({ name: true }).extend({
   owner: z.string(),
+  study: z.string(),
   /** When the study file had last changed, which tells whether it has since. */
   studyChangedAt: z.number(),
 });
@@ -25,6 +28,7 @@ const recordSchema = backupSchema.omit({ name: true }).extend({
 type BackupRecord = z.infer<typeof recordSchema> & Backup;
 
 interface Source {
+  study: string;
   bytes: number;
   changedAt: number;
   copyTo(path: string): Promise<void>;
@@ -34,9 +38,14 @@ interface Source {
 export class BackupFolder {
   readonly path: string;
 
-  constructor(home: string, study: string) {
-    const name = basename(study, STUDY_EXTENSION).slice(0, 40);
-    this.path = join(home, 'backups', `${name} ${hash('sha256', resolve(study)).slice(0, 8)}`);
+  private constructor(path: string) {
+    this.path = path;
+  }
+
+  static of(home: string, study: string): BackupFolder {
+    const name = [...basename(study, STUDY_EXTENSION)].slice(0, 40).join('');
+    const key = hash('sha256', resolve(study)).slice(0, 8);
+    return new BackupFolder(join(home, 'backups', `${name} ${key}`));
   }
 
   /** Newest first. */
@@ -63,10 +72,12 @@ export class BackupFolder {
       await source.copyTo(copy);
       const contents = await runAside('verifyCopy', [copy]);
       const { size: bytes } = statSync(copy);
-      const record = { takenAt, reason, bytes, ...contents, studyChangedAt: source.changedAt };
+      const { study, changedAt: studyChangedAt } = source;
+      const record = { takenAt, reason, bytes, ...contents, study, studyChangedAt };
       await writeFile(join(this.path, `${name}.json`), JSON.stringify(record), { flush: true });
       await rename(copy, join(this.path, name));
       await this.rotate(name);
+      await this.trimForsaken();
       return { ...record, name };
     } finally {
       await this.remove((other) => other.startsWith(unfinished));
@@ -77,8 +88,24 @@ export class BackupFolder {
     // The new one leads even if the clock has been set back.
     const backups = this.list().sort((a, b) => Number(b.name === added) - Number(a.name === added));
     const kept = backupsToKeep(backups);
-    const spent = backups.filter((backup) => !kept.has(backup));
-    await this.remove((name) => spent.some((backup) => name.startsWith(backup.name)));
+    await this.discard(backups.filter((backup) => !kept.has(backup)));
+  }
+
+  /** A study that was moved or deleted long ago keeps only its last backup. */
+  private async trimForsaken(): Promise<void> {
+    const root = dirname(this.path);
+    for (const entry of readdirSync(root, { withFileTypes: true })) {
+      if (!entry.isDirectory()) continue;
+      const folder = new BackupFolder(join(root, entry.name));
+      const [last, ...earlier] = folder.list();
+      if (!last || earlier.length === 0) continue;
+      const isOld = Date.now() - Date.parse(last.takenAt) > FORSAKEN_AFTER_MS;
+      if (isOld && !(await stat(last.study).catch(() => null))) await folder.discard(earlier);
+    }
+  }
+
+  private discard(spent: Backup[]): Promise<void> {
+    return this.remove((name) => spent.some((backup) => name.startsWith(backup.name)));
   }
 
   private isAbandoned(name: string): boolean {

@@ -1,6 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { laptopOf } from '../packets/test-support.ts';
+import { safety } from '../test-support.ts';
 import { backupsToKeep } from './retention.ts';
 import { holdClock, overwrite, ruinTable, studyAtWork } from './test-support.ts';
 
@@ -18,6 +20,33 @@ test('a study is backed up after a minute, and again only once it has changed', 
   await vi.waitFor(async () => expect((await backups())[0].labels).toBe(2), { timeout: 60_000 });
   const taken = (await backups()).map(({ reason, labels }) => `${reason} ${labels}`);
   expect(taken.sort()).toEqual(['automatic 1', 'automatic 2', 'manual 1']);
+
+  // A month after it has gone, another study's backup clears all but its last.
+  await call('study.close', { study });
+  rmSync(study);
+  pass(31 * 24 * 60 * MINUTE);
+  await call('backups.take', { study: (await call('study.create', { name: 'Next' })).path });
+  expect(await backups()).toMatchObject([{ labels: 2 }]);
+});
+
+test('a packet is one file even while open, and is restored after it is deleted', async () => {
+  const { call, study } = await studyAtWork();
+  const ben = laptopOf('ben');
+  await call('packet.write', { study, rater: 'ben', path: ben.path });
+  await ben.call('study.open', ben.who);
+  await ben.submit(safety('unsafe'));
+  expect(await ben.call('backups.take', ben.who)).toMatchObject({ labels: 1 });
+  expect(readdirSync(ben.home).filter((name) => name.startsWith('packet.'))).toEqual([
+    'packet.concord',
+  ]);
+  await ben.submit(safety('safe'));
+  await ben.call('study.close', ben.who);
+
+  rmSync(ben.path);
+  const [{ name: backup }] = (await ben.call('backups.list', ben.who)).backups;
+  await ben.call('backups.restore', { ...ben.who, backup });
+  // The label made since comes back from the copy of a rater's work that packets keep.
+  expect((await ben.seat()).queue.labelled).toBe(2);
 });
 
 test('a restore keeps the newer labels in the earlier file, and refuses a bad backup', async () => {

@@ -17,7 +17,7 @@ import { runAside } from './run-aside.ts';
 export function backupHandlers(studies: OpenStudies, home: string): FeatureHandlers<'backups'> {
   const service = randomUUID();
   const keepers = new Map<string, Keeper>();
-  const folderOf = (study: string) => new BackupFolder(home, study);
+  const folderOf = (study: string) => BackupFolder.of(home, study);
   /** Scratch studies, such as a packet's preview, are never among the recent ones. */
   const isKept = (path: string) => new PreferenceFile(home).read().recentStudies.includes(path);
 
@@ -39,7 +39,8 @@ export function backupHandlers(studies: OpenStudies, home: string): FeatureHandl
       if (!isKept(db.path)) return;
       const copyTo = (path: string) => db.backUpTo(path);
       try {
-        await folderOf(db.path).add('rescue', { bytes: sizeOf(db), changedAt: 0, copyTo });
+        const source = { study: db.path, bytes: sizeOf(db), changedAt: 0, copyTo };
+        await folderOf(db.path).add('rescue', source);
       } catch (error) {
         console.error(error);
       }

@@ -74,7 +74,8 @@ export class Keeper {
     };
     try {
       signal.throwIfAborted();
-      const source = { bytes: sizeOf(db), changedAt: statSync(db.path).mtimeMs, copyTo };
+      const changedAt = statSync(db.path).mtimeMs;
+      const source = { study: db.path, bytes: sizeOf(db), changedAt, copyTo };
       const backup = await this.folder.add(reason, source);
       this.problem = null;
       return backup;

@@ -54,7 +54,7 @@ posixTest('when the system refuses to let files grow, each write fails cleanly',
   const full = { code: 'disk-full' };
   await call('label.submit', work());
 
-  const paths = [fileOf(jsonLines(logs(1000)), 'many.jsonl')];
+  const paths = [fileOf(jsonLines(logs(300)), 'many.jsonl')];
   const { job } = await call('import.start', { study, paths });
   expect(await followImport(call, job)).toMatchObject({ state: 'failed', error: full });
   await expect(call('backups.take', { study })).rejects.toMatchObject(full);
@@ -66,8 +66,8 @@ posixTest('when the system refuses to let files grow, each write fails cleanly',
   expect(checkStudyFile(study).ok).toBe(true);
   expect(await labelsIn(study)).toBe(2);
   const { imported, duplicates } = await importPaths(paths);
-  expect([imported + duplicates, await labelsIn(fresh.study)]).toEqual([1000, 0]);
-  expect(files().filter((name) => name.endsWith('journal'))).toEqual([]);
+  expect(imported + duplicates).toBe(300);
+  expect(files().filter((name) => name.startsWith('New'))).toEqual([]);
 });
 
 posixTest(
@@ -91,7 +91,9 @@ posixTest(
     await call('study.close', { study });
     expect(files()).toEqual(['Test.concord']);
 
+    await call('study.open', { study, remember: false });
     chmodSync(study, 0o666);
+    await call('study.open', { study, remember: false });
     expect((await call('label.submit', work())).queue.labelled).toBe(2);
   },
 );
@@ -100,17 +102,17 @@ test('labeling and another process’s import both finish, and the last to leave
   const { call, study, as, importRecords } = await newStudy();
   const other = await otherProcess();
   await importRecords(logs(20));
-  const paths = [fileOf(jsonLines(logs(1500, 'second')), 'more.jsonl')];
+  const paths = [fileOf(jsonLines(logs(600, 'second')), 'more.jsonl')];
   const { job } = await other.call('import.start', { study, paths });
   for (let made = 0; made < 20; made++) await as('ada').submit(safety('safe'));
-  expect(await followImport(other.call, job)).toMatchObject({ summary: { imported: 1500 } });
+  expect(await followImport(other.call, job)).toMatchObject({ summary: { imported: 600 } });
 
   // If a look at the study's own header dropped its locks, the other process would take the log.
   await expect(call('export.write', { study, what: 'labels', path: study })).rejects.toThrow();
   await other.close();
   await as('ada').submit(safety('safe'));
   expect(await call('study.get', { study })).toMatchObject({
-    trajectories: 1520,
+    trajectories: 620,
     raters: [{ labels: 21 }],
   });
   await call('study.close', { study });

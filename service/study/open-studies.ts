@@ -39,6 +39,9 @@ export class OpenStudies {
   /** As `get`, but it takes whichever file has the name now. */
   async open(study: string, { createIfMissing = false } = {}): Promise<StudyConnection> {
     const path = resolve(study);
+    // Its permissions may have been put right.
+    if ([...this.rounds.keys()].some((db) => db.path === path && db.isReadOnly))
+      await this.shut(path);
     await this.whenClosed(path);
     if (existsSync(path) || createIfMissing) this.displaced.delete(path);
     if (!createIfMissing || this.connections.has(path)) return this.get(path);
