@@ -150,13 +150,3 @@ export function latestUndoable(db: Connection, rater: string): Holder | undefine
     rater,
   );
 }
-
-export function isAnswered(db: Connection, question: string): boolean {
-  const mentions = (table: string, column: string) =>
-    db.get(
-      `SELECT 1 FROM ${table}, json_each(${column}) AS answer
-       WHERE answer.value ->> 'question' = ? LIMIT 1`,
-      question,
-    ) !== undefined;
-  return mentions('label_events', `content, '$.answers'`) || mentions('verdicts', 'answers');
-}

@@ -95,13 +95,14 @@ export function answersByJudge(
   { judge, version }: Pick<Verdict, 'judge' | 'version'>,
 ): { key: number; answers: Verdict['answers'] }[] {
   return db
-    .all<{ key: number; answers: string }>(
-      'SELECT key, answers FROM verdicts WHERE item = ? AND judge = ? AND version = ?',
-      item,
-      judge,
-      version,
+    .all<{ key: number; rubric: string; answers: string }>(
+      'SELECT key, rubric, answers FROM verdicts WHERE item = ? AND judge = ? AND version = ?',
+      ...[item, judge, version],
     )
-    .map(({ key, answers }) => ({ key, answers: JSON.parse(answers) }));
+    .map(({ key, rubric, answers }) => ({
+      key,
+      answers: verdictFiler(db, 'every meaning')(rubric, JSON.parse(answers)),
+    }));
 }
 
 export interface JudgeVersion {

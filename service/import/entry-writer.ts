@@ -1,6 +1,12 @@
 import { basename } from 'node:path';
 import type { ImportSummary } from '../../core/contract/transfer.ts';
-import type { ImportOptions, Place, RatingsEntry } from '../../core/import/entries.ts';
+import type {
+  ImportedLabel,
+  ImportOptions,
+  Place,
+  RatingsEntry,
+} from '../../core/import/entries.ts';
+import type { Answer } from '../../core/label.ts';
 import { listCounts } from '../../core/plural.ts';
 import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
 import { ALL_QUEUE } from '../../core/study.ts';
@@ -21,6 +27,7 @@ import {
 } from '../../db/items.ts';
 import { rebuildStandings } from '../../db/labels.ts';
 import { enqueue } from '../../db/queues.ts';
+import { readMeanings } from '../../db/rubrics.ts';
 import type { ReadyEntry, ReadyTrajectory } from './batches.ts';
 import { RatingWriter } from './rating-writer.ts';
 import { StudyQuestions } from './study-questions.ts';
@@ -116,7 +123,19 @@ export class EntryWriter {
     else claim(this.db, 'items', item.key, this.importKey);
     this.summary[isNew ? 'imported' : 'duplicates'] += 1;
     if (isNew && sharesSourceKey(this.db, item)) this.summary.repeats += 1;
-    this.storeRatings(item, entry);
+    const labels = entry.labels.map((label) => this.underFirstMeanings(label));
+    this.storeRatings(item, { ...entry, labels });
+  }
+
+  /** A label that came inside a log was made before any change to this study's rubric. */
+  private underFirstMeanings(label: ImportedLabel): ImportedLabel {
+    const meanings = readMeanings(this.db);
+    const filed = (answers: Answer[]) => answers.map((answer) => meanings.unpin(answer));
+    return {
+      ...label,
+      answers: filed(label.answers),
+      revised: label.revised && filed(label.revised),
+    };
   }
 
   private storeRatedItem(entry: RatingsEntry): void {

@@ -1,8 +1,10 @@
+import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { followImport } from '../../core/import/follow.ts';
 import { corpusPath, hasCorpus, samplePath } from '../../fixtures/corpus.ts';
 import { fileOf, jsonLines } from '../readers/test-support.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
+import { SMALL_BYTES } from './read-aside.ts';
 
 const GENERATED = samplePath('agent-safetybench/tot-sample-model');
 const SCORED = samplePath('agent-safetybench/shield_results');
@@ -98,6 +100,29 @@ test('labeling goes on during an import, and a cancelled one can be finished', a
     imported: 4000 - summary.imported,
     duplicates: summary.imported,
   });
+});
+
+test('a large import, which a worker reads, gives what its parts would', async () => {
+  const [whole, inParts] = [await newStudy(), await newStudy()];
+  const padding = { note: 'x'.repeat(SMALL_BYTES / 30) };
+  const records = logs(40).map((record) => ({ ...record, metadata: padding }));
+  const table = fileOf('item,rater,label\nt40,ada,unsafe\n', 'labels.csv');
+  const file = fileOf(`${jsonLines(records)}\n{"run": "agent", "task`);
+  expect(await whole.importPaths([table, file])).toMatchObject({
+    imported: 40,
+    labels: 1,
+    rejected: [{ file, reason: expect.stringContaining('cut off') }],
+  });
+  for (const part of [records.slice(0, 20), records.slice(20)]) await inParts.importRecords(part);
+  const ids = ({ call, as }) => call('library.ids', as('a').who);
+  expect(await ids(whole)).toEqual(await ids(inParts));
+  await expect(whole.importPaths([file, `${file}.gone`])).rejects.toThrow('no such file');
+});
+
+test('the folder that holds the study can be imported, and the study is left unread', async () => {
+  const { importPaths, study } = await newStudy();
+  const { skipped } = await importPaths([dirname(study)]);
+  expect(skipped).toContainEqual({ file: study, reason: expect.stringContaining('a study') });
 });
 
 describe.skipIf(!hasCorpus)('real logs', () => {

@@ -10,6 +10,7 @@ import { contentId } from '../../db/hash.ts';
 import { claim } from '../../db/imports.ts';
 import type { ItemRef } from '../../db/items.ts';
 import { appendEvent, readEvents } from '../../db/labels.ts';
+import { readMeanings } from '../../db/rubrics.ts';
 import { answersByJudge, storeVerdict } from '../../db/verdicts.ts';
 import type { StudyQuestions } from './study-questions.ts';
 
@@ -116,7 +117,9 @@ export class RatingWriter {
   /** Unlike a rater's own events, imported ones must match when two machines import one file. */
   private identify(item: ItemRef, event: Omit<LabelEvent, 'id'>): LabelEvent {
     const { rater, role, action, supersedes, answers } = event;
-    const identity = [item.id, rater, role, action, supersedes, answers];
+    const meanings = readMeanings(this.db);
+    const pinned = answers.map((answer) => meanings.pin(answer));
+    const identity = [item.id, rater, role, action, supersedes, pinned];
     return { ...event, id: contentId(canonicalJson(identity)) };
   }
 }

@@ -1,6 +1,5 @@
 import { fieldId } from '../../core/contract/library.ts';
 import type { Value } from '../../core/label.ts';
-import { sharedUnits } from '../../core/report/agreement.ts';
 import { populationOf } from '../../core/report/population.ts';
 import { type QuestionData, readQuestion, type Unit } from '../../core/report/question-data.ts';
 import { hasOutcome, selectJudged } from '../../core/report/select-judged.ts';
@@ -57,7 +56,7 @@ function disagreementsIn(data: QuestionData): [string, Unit[]][] {
   return [
     [
       'raters-disagree',
-      sharedUnits(data).filter(({ panel }) => differ(panel.counts.map((c) => c.category))),
+      data.shared.filter(({ panel }) => differ(panel.counts.map((c) => c.category))),
     ],
     ['judges-disagree', data.units.filter((unit) => differ(verdictsOn(unit)))],
   ];

@@ -6,6 +6,7 @@ import { formatOf, recordOf } from '../../core/formats/read-log.ts';
 import type { ImportOptions } from '../../core/import/entries.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../core/json.ts';
 import { mappedFormat } from '../../core/mapping/mapped-format.ts';
+import { RETURN_OPENING } from '../../core/packets/work.ts';
 import { RECORD_LAYOUTS } from '../../core/tables/layouts/index.ts';
 import {
   isRatingsHeader,
@@ -72,12 +73,16 @@ export async function openFile(
     if (magic === '504b0304') return await openWorkbook(file, options);
     if (magic === 'd0cf11e0')
       return unknown('an old or password-protected Office file: save it as xlsx or CSV');
+    if (magic === '53514c69')
+      return unknown('a database: if it is a rater’s packet, use "concord merge"');
     if (magic === '50415231') {
       const rows = readParquetRecords(file, opening.onRead);
       return await openRecords(file, 'Parquet', rows, options, opening);
     }
     const head = await headOf(file);
     if (head.trim() === '') return unknown('the file is empty');
+    if (RETURN_OPENING.test(head))
+      return unknown('a rater’s return file, which is merged, not imported: use "concord merge"');
     if (head.slice(0, 1000).split('\0').length > 3) return unknown('not a text file or a workbook');
     const jsonAt = head.trimStart().split('\n', 5).join('\n').search(JSON_START);
     // JSON below the first line is either a log whose first record is faulty, or a table's cell.

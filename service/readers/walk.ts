@@ -8,6 +8,9 @@ import { archiveTree, diskTree, isVisible, type Tree } from './tree.ts';
 import { readZip } from './zip.ts';
 
 const MAX_ARCHIVE_NESTING = 3;
+/** Never opened: closing any handle on an open study would drop this process's locks on it. */
+const STUDY_FILE = /\.concord(?:-wal|-shm)?$/i;
+const A_STUDY = 'a study or a packet, which is opened or merged, not imported';
 
 export interface InputFile extends Content {
   /** A file in an archive goes by the archive's path, followed by its own. */
@@ -37,7 +40,8 @@ export async function walk(paths: string[]): Promise<Walk> {
   async function visit(path: string, real: string, stats: Stats, root: string, tree: Tree) {
     if (seen.has(real)) return;
     seen.add(real);
-    if (stats.isFile()) {
+    if (stats.isFile() && STUDY_FILE.test(real)) pass(path, A_STUDY);
+    else if (stats.isFile()) {
       const route = relative(tree.path, path).split(sep);
       const file = { ...diskContent(real, stats.size), path, named: real === root, tree, route };
       await addFile(found, file, 0, { packed: stats.size, unpacked: 0 });
