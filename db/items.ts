@@ -230,7 +230,7 @@ export function absorbLooseItem(db: Connection, loose: ItemRef, owner: ItemRef):
   for (const table of ['label_events', 'verdicts']) {
     db.run(`UPDATE ${table} SET item = ? WHERE item = ?`, owner.key, loose.key);
   }
-  for (const table of ['exposures', 'tags']) {
+  for (const table of ['exposures', 'tags', 'reopenings', 'error_causes']) {
     db.run(`UPDATE OR REPLACE ${table} SET item = ? WHERE item = ?`, owner.key, loose.key);
   }
   db.run('DELETE FROM standings WHERE item = ?', loose.key);

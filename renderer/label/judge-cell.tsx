@@ -1,8 +1,9 @@
 import { Check } from 'lucide-react';
 import { describeValue } from '../../core/answers.ts';
+import type { ItemView } from '../../core/contract/library.ts';
 import type { Answer } from '../../core/label.ts';
 import type { Question } from '../../core/rubric.ts';
-import type { SettledAnswer } from '../../core/verdict.ts';
+import { type SettledAnswer, settleAnswers } from '../../core/verdict.ts';
 import { Pill } from '../ui/pill.tsx';
 
 /** Two decimals, except where they would show a doubt as a certainty. */
@@ -11,22 +12,43 @@ export function formatProbability(probability: number): string {
   return probability > 0 && probability < 0.01 ? '<0.01' : probability.toFixed(2);
 }
 
-interface JudgeCellProps {
-  judge: string;
+/** Someone else's answers, beside the form. */
+export interface Column {
+  name: string;
+  /** Only a person's label has one. */
+  id?: string;
+  /** Empty while withheld. */
+  answers: SettledAnswer[];
+}
+
+export function judgeColumns({ judges, verdicts }: ItemView): Column[] {
+  return judges.map((name) => {
+    const runs = (verdicts ?? []).filter(({ judge }) => judge === name);
+    return { name, answers: settleAnswers(runs.flatMap(({ answers }) => answers)) };
+  });
+}
+
+export const JUDGE_FAULTS = { answered: null, failed: 'failed', conflict: 'runs differ' };
+
+export interface CellProps {
+  column: Column;
   question: Question;
   answer: SettledAnswer;
   /** The rater's own answer, if they have given one. */
   own: Answer['value'] | undefined;
+  place: 'heading' | 'answer' | 'cannot tell';
   /** The row's option. A question with no options has one row, for the whole answer. */
   option?: string;
 }
 
 /** What one judge said about one row of the form, marked with ≠ where the rater differs. */
-export function JudgeCell({ judge, question, answer, own, option }: JudgeCellProps) {
+export function JudgeCell({ column, question, answer, own, place, option }: CellProps) {
   const { value, probability } = answer;
-  if (value === null) return null;
+  const fault = JUDGE_FAULTS[answer.status];
+  if (place === 'heading') return fault && <Pill tone="danger">{fault}</Pill>;
+  if (place !== 'answer' || value === null) return null;
   const answered = own !== undefined && own !== null;
-  const said = `${judge}: ${describeValue(question, value)}`;
+  const said = `${column.name}: ${describeValue(question, value)}`;
 
   if (Array.isArray(value)) {
     const chose = option !== undefined && value.includes(option);

@@ -16,15 +16,30 @@ const LIBRARY_KEYS: (typeof FIXED_KEYS)[number] = {
   ],
 };
 
+const REVIEW_KEYS: (typeof FIXED_KEYS)[number] = {
+  group: 'Review',
+  keys: [
+    [['Shift+a', 'Shift+g'], 'Take the answers of a column (A to G)'],
+    [['Enter'], 'Give the reason, then decide'],
+    [['l'], 'Go to the next case that is not settled'],
+    [['Shift+j', 'Shift+k'], 'Next and previous step that raters differ on'],
+    [['Shift+n', 'Shift+v'], 'Show or hide names, and verdicts'],
+    [['Shift+h'], 'History, here and in the Library'],
+    [['1', 'a'], 'Tag a judge’s error with a cause, or with a new one'],
+    [['r'], 'Reopen the reference of a judge’s error'],
+  ],
+};
+
 export function KeysDialog() {
   const rubric = useApp((state) => state.study?.rubric);
+  const elsewhere = useApp((state) => state.study?.packetFor) ? [] : [LIBRARY_KEYS, REVIEW_KEYS];
   const rubricKeys = grantKeys(rubric?.questions ?? []).map(
     ({ key, question, option }): [string[], string] => [
       [key],
       option === undefined ? `Go to ${question.title}` : describeValue(question, option),
     ],
   );
-  const groups = [{ group: rubric?.name ?? '', keys: rubricKeys }, ...FIXED_KEYS, LIBRARY_KEYS];
+  const groups = [{ group: rubric?.name ?? '', keys: rubricKeys }, ...FIXED_KEYS, ...elsewhere];
   return (
     <Dialog title="Keys" wide onClose={() => showDialog(null)}>
       <div className="key-groups">

@@ -97,5 +97,6 @@ const KEY_CAPS: Record<string, string> = {
 
 export function keyCap(key: string): string {
   if (key.startsWith('Mod+')) return `Ctrl/⌘ ${keyCap(key.slice('Mod+'.length))}`;
+  if (key.startsWith('Shift+')) return `⇧${keyCap(key.slice('Shift+'.length))}`;
   return KEY_CAPS[key] ?? (key.length === 1 ? key.toUpperCase() : key);
 }

@@ -5,9 +5,9 @@ import { describeValue } from '../../core/answers.ts';
 import type { ItemView } from '../../core/contract/library.ts';
 import { describeExposures } from '../../core/label.ts';
 import type { Question } from '../../core/rubric.ts';
-import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import type { Answering } from './answering.ts';
+import { SaveFailure } from './save-state.tsx';
 import type { LabelSession } from './session.ts';
 import { proceed, toggleFlag } from './use-label-keys.ts';
 
@@ -30,18 +30,8 @@ function standingNote({ own, verdicts }: ItemView, editing: boolean, first?: Que
 }
 
 /** The second half of a double click would land on the next trajectory, or pass over the reveal. */
-function firstClick(action: () => unknown): MouseEventHandler {
+export function firstClick(action: () => unknown): MouseEventHandler {
   return (event) => event.detail <= 1 && action();
-}
-
-export function SaveFailure({ session }: { session: LabelSession }) {
-  const error = useStore(session.store, (state) => state.error);
-  if (error === null) return null;
-  return (
-    <Banner tone="danger" action={<Button onClick={() => session.retry()}>Try again</Button>}>
-      <strong>Not saved.</strong> {error}
-    </Banner>
-  );
 }
 
 interface LabelActionsProps {

@@ -1,23 +1,21 @@
 import { EyeOff } from 'lucide-react';
 import { type CSSProperties, useEffect, useRef } from 'react';
-import { create, useStore } from 'zustand';
+import { useStore } from 'zustand';
 import type { ItemView } from '../../core/contract/library.ts';
 import { counted } from '../../core/plural.ts';
 import { settleAnswers } from '../../core/verdict.ts';
 import { useStudy } from '../app/store.ts';
 import { Rationales } from '../transcript/rationales.tsx';
-import { useKeys } from '../ui/use-keys.ts';
+import { NOTE_ID } from './answer-keys.ts';
 import type { Answering } from './answering.ts';
-import { EvidenceList } from './evidence-list.tsx';
+import { DefinitionsButton, useDefinitions } from './definitions.tsx';
+import { judgeColumns } from './judge-cell.tsx';
 import type { RubricKey } from './keys.ts';
 import { LabelActions } from './label-actions.tsx';
 import { AskedAgain, PracticeNotice } from './label-notices.tsx';
+import { OwnEvidence } from './own-evidence.tsx';
 import { QuestionBlock } from './question-block.tsx';
 import type { LabelSession } from './session.ts';
-import { keepEvidence, NOTE_ID } from './use-label-keys.ts';
-
-const useDefinitions = create(() => ({ shown: false }));
-const toggleDefinitions = () => useDefinitions.setState(({ shown }) => ({ shown: !shown }));
 
 interface LabelPanelProps {
   session: LabelSession;
@@ -32,7 +30,6 @@ export function LabelPanel({ session, answering, granted, item, onStep }: LabelP
   const { content, editing, seat } = useStore(session.store);
   const practice = seat?.practice;
   const definitions = useDefinitions((state) => state.shown);
-  useKeys({ d: { name: 'Show or hide definitions', run: toggleDefinitions } });
 
   // The verdicts on the first question are what the rater wants to see after submitting.
   const body = useRef<HTMLDivElement>(null);
@@ -41,13 +38,10 @@ export function LabelPanel({ session, answering, granted, item, onStep }: LabelP
   }, [editing]);
 
   const verdicts = item.verdicts ?? [];
-  const judges = (mode === 'blind' ? [] : item.judges).map((judge) => ({
-    judge,
-    answers: settleAnswers(verdicts.filter((v) => v.judge === judge).flatMap((v) => v.answers)),
-  }));
+  const judges = mode === 'blind' ? [] : judgeColumns(item);
   const known = practice?.answer?.answers.filter(({ value }) => value !== null);
   const columns = known
-    ? [{ judge: 'Known answer', answers: settleAnswers(known) }, ...judges]
+    ? [{ name: 'Known answer', answers: settleAnswers(known) }, ...judges]
     : judges;
   const { asked } = answering;
   // Judges may have answered questions that raters are not asked.
@@ -74,17 +68,10 @@ export function LabelPanel({ session, answering, granted, item, onStep }: LabelP
           questions={rubric.questions.filter(({ id }) => item.own.askAgain.includes(id))}
         />
         <header className="form-row">
-          <button
-            type="button"
-            className="row muted"
-            aria-pressed={definitions}
-            onClick={toggleDefinitions}
-          >
-            {definitions ? 'Hide' : 'Show'} definitions <kbd aria-hidden>D</kbd>
-          </button>
-          {columns.map(({ judge }) => (
-            <span className="judge-name truncate" key={judge} title={judge}>
-              {judge}
+          <DefinitionsButton />
+          {columns.map(({ name }) => (
+            <span className="judge-name truncate" key={name} title={name}>
+              {name}
             </span>
           ))}
         </header>
@@ -109,27 +96,7 @@ export function LabelPanel({ session, answering, granted, item, onStep }: LabelP
           ))}
         </div>
         <Rationales verdicts={verdicts} onStep={onStep} />
-        {(editing || content.evidence.length > 0) && (
-          <section className="panel-section" aria-label="Evidence">
-            <h2 className="eyebrow">Evidence</h2>
-            <EvidenceList
-              evidence={content.evidence}
-              onStep={onStep}
-              onRemove={editing ? (piece) => answering.toggleEvidence([piece]) : undefined}
-            />
-            {editing && (
-              <button
-                type="button"
-                className="row muted"
-                // A press would otherwise clear the selection before the click could read it.
-                onMouseDown={(event) => event.preventDefault()}
-                onClick={() => keepEvidence(session, answering)}
-              >
-                <kbd aria-hidden>E</kbd> Keep the selected text, or the current step
-              </button>
-            )}
-          </section>
-        )}
+        <OwnEvidence {...{ session, answering, onStep }} />
         {(editing || content.note !== '') && (
           <label className="panel-section">
             <span className="row">

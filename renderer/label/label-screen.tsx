@@ -6,37 +6,22 @@ import type { ItemView } from '../../core/contract/library.ts';
 import { MODES } from '../../core/study.ts';
 import { command } from '../app/commands.ts';
 import { useApp, useStudy } from '../app/store.ts';
+import { RubricInUse } from '../rubric/rubric-in-use.tsx';
 import { stepBadges } from '../transcript/badges.ts';
 import { Workspace } from '../transcript/workspace.tsx';
 import { StatusBar } from '../ui/status-bar.tsx';
 import { useKeys } from '../ui/use-keys.ts';
 import { Answering } from './answering.ts';
 import { grantKeys } from './keys.ts';
-import { SaveFailure } from './label-actions.tsx';
 import { LabelPanel } from './label-panel.tsx';
 import { QueueEnd } from './queue-end.tsx';
 import { QueueHeading } from './queue-heading.tsx';
+import { SaveFailure, SaveState } from './save-state.tsx';
 import { LabelSession } from './session.ts';
 import { sessionOf } from './sessions.ts';
+import { useActiveTime } from './use-active-time.ts';
 import { undo, useLabelKeys } from './use-label-keys.ts';
 import './label.css';
-
-const SAVE_STATES = { saved: '✓ Saved', saving: 'Saving…', failed: '✕ Not saved' };
-
-function useActiveTime({ clock }: LabelSession): void {
-  useEffect(() => {
-    const listeners = new AbortController();
-    const options = { signal: listeners.signal, passive: true };
-    for (const sign of ['keydown', 'pointermove', 'wheel']) {
-      window.addEventListener(sign, () => clock.touch(), options);
-    }
-    window.addEventListener('blur', () => clock.pause(), options);
-    return () => {
-      listeners.abort();
-      clock.pause();
-    };
-  }, [clock]);
-}
 
 interface ItemProps {
   session: LabelSession;
@@ -83,10 +68,9 @@ function ItemToLabel({ session, rater, seat, item }: ItemProps) {
 }
 
 export function LabelScreen({ rater }: { rater: string }) {
-  const { path, mode, rubric } = useStudy();
+  const { path, mode } = useStudy();
   const session = sessionOf(LabelSession, path, rater);
   const seat = useStore(session.store, (state) => state.seat);
-  const save = useStore(session.store, (state) => state.save);
 
   // What the session last showed may be from before the mode changed, so it waits to be reloaded.
   const [isLoaded, setLoaded] = useState(false);
@@ -134,13 +118,9 @@ export function LabelScreen({ rater }: { rater: string }) {
         </main>
       )}
       <StatusBar end={hints}>
-        <span className="save-state" data-state={save} data-testid="save-state">
-          {SAVE_STATES[save]}
-        </span>
+        <SaveState session={session} />
         <span title={MODES[mode].description}>{MODES[mode].name}</span>
-        <span>
-          Rubric: {rubric.name} v{rubric.version}
-        </span>
+        <RubricInUse onChange={() => session.load()} />
       </StatusBar>
     </>
   );

@@ -1,21 +1,13 @@
-import { Fragment, type ReactNode, useEffect, useRef } from 'react';
+import { type ComponentType, Fragment, type ReactNode, useEffect, useRef } from 'react';
 import { describeValue, findAnswer, includesOption } from '../../core/answers.ts';
 import { hasOptions, type Question } from '../../core/rubric.ts';
-import type { SettledAnswer } from '../../core/verdict.ts';
 import { OptionExamples } from '../rubric/option-examples.tsx';
-import { Pill } from '../ui/pill.tsx';
 import type { Answering } from './answering.ts';
-import { JudgeCell } from './judge-cell.tsx';
+import { type CellProps, type Column, JudgeCell } from './judge-cell.tsx';
 import { DIGITS, keyCap, type RubricKey } from './keys.ts';
 
 /** A longer list shows only what was chosen, until its question is the current one. */
 const ALWAYS_OPEN = 2;
-
-export interface JudgeColumn {
-  judge: string;
-  /** Empty while withheld. */
-  answers: SettledAnswer[];
-}
 
 interface ChoiceProps {
   shortcut?: string;
@@ -25,7 +17,7 @@ interface ChoiceProps {
   children: ReactNode;
 }
 
-function Choice({ shortcut, chosen, definition, onChoose, children }: ChoiceProps) {
+export function Choice({ shortcut, chosen, definition, onChoose, children }: ChoiceProps) {
   return (
     <button
       type="button"
@@ -47,7 +39,11 @@ interface QuestionBlockProps {
   question: Question;
   answering: Answering;
   granted: RubricKey[];
-  columns: JudgeColumn[];
+  columns: Column[];
+  /** Draws one column's answer in one row. */
+  Cell?: ComponentType<CellProps>;
+  /** Beside the title. */
+  remark?: ReactNode;
   editing: boolean;
   /** False for a question that only a judge's answers brought up. */
   isAsked: boolean;
@@ -55,15 +51,12 @@ interface QuestionBlockProps {
 }
 
 export function QuestionBlock(props: QuestionBlockProps) {
-  const { question, answering, granted, columns, isAsked, isFirst } = props;
+  const { question, answering, granted, columns, Cell = JudgeCell, isAsked, isFirst } = props;
   const editing = props.editing && isAsked;
   const step = answering.stepOf(question);
   const own = isAsked ? answering.valueOf(question) : undefined;
   const isCurrent = editing && answering.current === question;
-  const judged = columns.map(({ judge, answers }) => ({
-    judge,
-    answer: findAnswer(answers, question, step),
-  }));
+  const judged = columns.map((column) => findAnswer(column.answers, question, step));
   const keyOf = (option?: string) =>
     granted.find((key) => key.question === question && key.option === option)?.key;
 
@@ -74,22 +67,19 @@ export function QuestionBlock(props: QuestionBlockProps) {
     if (isCurrent) block.current?.scrollIntoView({ block: 'nearest' });
   }, [isCurrent]);
 
+  const cells = (place: CellProps['place'], option?: string) =>
+    columns.map((column, index) => {
+      const answer = judged[index];
+      return (
+        <span className="judge-cell" key={column.id ?? column.name} data-judge={column.name}>
+          {answer && <Cell {...{ column, question, answer, own, place, option }} />}
+        </span>
+      );
+    });
   const row = (key: string, control: ReactNode, option?: string) => (
     <div className="form-row" key={key}>
       {control}
-      {judged.map(({ judge, answer }) => (
-        <span className="judge-cell" key={judge} data-judge={judge}>
-          {answer && (
-            <JudgeCell
-              judge={judge}
-              question={question}
-              answer={answer}
-              own={own}
-              option={option}
-            />
-          )}
-        </span>
-      ))}
+      {cells('answer', option)}
     </div>
   );
 
@@ -98,12 +88,12 @@ export function QuestionBlock(props: QuestionBlockProps) {
     ({ id }) =>
       isOpen ||
       includesOption(own, id) ||
-      judged.some(({ answer }) => includesOption(answer?.value, id)),
+      judged.some((answer) => includesOption(answer?.value, id)),
   );
   const folded = question.options.length - shown.length;
   const isNone = Array.isArray(own) && own.length === 0;
   const offersRest = isCurrent || (editing && !hasOptions(question));
-  if (!editing && own === undefined && judged.every(({ answer }) => !answer)) return null;
+  if (!editing && own === undefined && judged.every((answer) => !answer)) return null;
 
   return (
     <fieldset
@@ -120,13 +110,9 @@ export function QuestionBlock(props: QuestionBlockProps) {
             {step !== undefined && `, step ${step}`}
           </span>
           {editing && ownKey && <kbd aria-hidden>{keyCap(ownKey)}</kbd>}
+          {props.remark}
         </span>
-        {judged.map(({ judge, answer }) => (
-          <span className="judge-cell" key={judge} data-judge={judge}>
-            {answer?.status === 'failed' && <Pill tone="danger">failed</Pill>}
-            {answer?.status === 'conflict' && <Pill tone="danger">runs differ</Pill>}
-          </span>
-        ))}
+        {cells('heading')}
       </header>
       {question.guidance && <p className="definition">{question.guidance}</p>}
 
@@ -183,6 +169,7 @@ export function QuestionBlock(props: QuestionBlockProps) {
           >
             Cannot tell
           </Choice>
+          {cells('cannot tell')}
         </div>
       )}
       <div className="lesser-choices">

@@ -27,7 +27,7 @@ function Facts({ facts }: { facts: [name: string, value: string][] }) {
   );
 }
 
-function Answers({ answers, absent }: { answers: VerdictAnswer[]; absent: string }) {
+export function AnswerFacts({ answers, absent }: { answers: VerdictAnswer[]; absent: string }) {
   const facts = useStudy().questions.flatMap((question): [string, string][] => {
     const given = answers.filter((answer) => answer.question === question.id);
     const say = ({ value }: VerdictAnswer) =>
@@ -65,7 +65,7 @@ function LabelCard({ name, label, remark, onStep }: LabelCardProps) {
         {remark && <Pill>{remark}</Pill>}
         {label.flagged && <Pill tone="danger">flagged</Pill>}
       </div>
-      <Answers answers={label.answers} absent="Cannot tell" />
+      <AnswerFacts answers={label.answers} absent="Cannot tell" />
       <EvidenceList evidence={label.evidence} onStep={onStep} />
       {label.note && <p dir="auto">{label.note}</p>}
     </div>
@@ -130,7 +130,7 @@ export function ReaderPanel({ item, onStep }: { item: ItemView; onStep: (step: n
             // biome-ignore lint/suspicious/noArrayIndexKey: a judge can have run twice
             <div className="remark" key={index}>
               <Pill tone="judge">{judge}</Pill>
-              <Answers answers={answers} absent="Failed" />
+              <AnswerFacts answers={answers} absent="Failed" />
             </div>
           ))}
         </Section>

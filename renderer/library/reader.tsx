@@ -7,6 +7,8 @@ import { attempt, useStudy } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
 import { flushDrafts } from '../label/sessions.ts';
 import { useActions } from '../palette/use-actions.ts';
+import { HistoryButton } from '../review/history.tsx';
+import { showCase } from '../review/review-store.ts';
 import { stepBadges } from '../transcript/badges.ts';
 import { Comparison } from '../transcript/comparison.tsx';
 import { Workspace } from '../transcript/workspace.tsx';
@@ -60,7 +62,13 @@ function OpenItem({ item, rater, total, reveal, onCompare }: OpenItemProps) {
     showScreen('label');
   }
 
-  useActions([item.hasTranscript && { name: 'Label this trajectory', run: () => attempt(label) }]);
+  useActions([
+    item.hasTranscript && { name: 'Label this trajectory', run: () => attempt(label) },
+    item.labels !== null && {
+      name: 'Decide this trajectory in Review',
+      run: () => showCase(item.id),
+    },
+  ]);
 
   const { run, task, trial } = item.trajectory;
   const heading = (
@@ -108,6 +116,9 @@ function OpenItem({ item, rater, total, reveal, onCompare }: OpenItemProps) {
       onStep={setStep}
     >
       <aside className="side-panel" aria-label="Labels and verdicts">
+        <div className="panel-tools">
+          <HistoryButton item={item.id} {...{ rater, reveal }} />
+        </div>
         <ReaderPanel item={item} onStep={setStep} />
         <footer>
           <div className="row">

@@ -179,7 +179,7 @@ export function Workspace(props: WorkspaceProps) {
           <EmptyState title="No transcript">
             {item.hasTranscript
               ? 'The log holds no steps for this trajectory.'
-              : 'A ratings table names this item. Import its log to read it here.'}
+              : 'The study holds its labels and verdicts, but not its text. Either it came from a ratings table, and importing its log brings the text, or the study was published without transcripts.'}
           </EmptyState>
         )}
         <MarksContext value={marks}>

@@ -58,10 +58,16 @@ export function submit(desk: Desk, item: ItemRef, content: LabelContent, activeM
 }
 
 export function skip(desk: Desk, item: ItemRef): void {
-  const { state } = readStanding(desk.viewer.db, desk.holderOf(item));
+  const { db } = desk.viewer;
+  const holder = desk.holderOf(item);
+  const { state, current } = readStanding(db, holder);
+  // A flag goes to Review with its note, even where the rater could give no label.
+  const { flagged, note } = readDraft(db, holder)?.content ?? EMPTY_LABEL;
+  const changesFlag = state === 'skipped' && flagged !== contentOf(current).flagged;
   // A skip never replaces a label.
-  if (state === 'open') act(desk, item, 'skip');
-  else desk.passOver(item);
+  if (state === 'open' || changesFlag) {
+    act(desk, item, 'skip', flagged ? { ...EMPTY_LABEL, flagged, note } : EMPTY_LABEL);
+  } else desk.passOver(item);
   desk.moveOn(state === 'skipped');
 }
 

@@ -1,0 +1,76 @@
+import type { LabelColumn, ReviewItem } from '../../core/contract/review.ts';
+import type { Question } from '../../core/rubric.ts';
+import { useActions } from '../palette/use-actions.ts';
+import { Banner } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import { Pill } from '../ui/pill.tsx';
+import { letterOf } from './decision-keys.ts';
+import { DOUBT, describeReference } from './wording.ts';
+
+interface ConflictProps {
+  item: ReviewItem;
+  sides: LabelColumn[];
+  onKeep: (side: LabelColumn) => void;
+}
+
+function Conflict({ item, sides, onKeep }: ConflictProps) {
+  const actions = sides.map((side) => ({
+    short: `Keep ${letterOf(item, side)}`,
+    name: `Keep label ${letterOf(item, side)} of ${side.name}`,
+    run: () => onKeep(side),
+  }));
+  useActions(actions);
+  const buttons = actions.map(({ short, run }) => (
+    <Button key={short} onClick={run}>
+      {short}
+    </Button>
+  ));
+  return (
+    <Banner tone="warning" action={buttons}>
+      <strong dir="auto">{sides[0]?.name}</strong> has {sides.length} labels that differ. Choose the
+      one that counts.
+    </Banner>
+  );
+}
+
+interface CaseNoticesProps extends Omit<ConflictProps, 'sides'> {
+  question: Question | undefined;
+}
+
+/** Why the case is here, and where its reference stands. */
+export function CaseNotices({ item, question, onKeep }: CaseNoticesProps) {
+  const { columns, polls, doubt, reopenedFor, own } = item;
+  const sides = columns.filter(({ inConflict, role }) => inConflict && role === 'rating');
+  const reference = question && describeReference(item, question);
+  const decisionsDiffer =
+    polls.some(({ decision }) => decision === 'disputed') ||
+    columns.some(({ inConflict, role }) => inConflict && role === 'adjudication');
+  return (
+    <div className="case-notices">
+      <p>
+        {item.isSettled ? <Pill tone="good">✓ Settled</Pill> : <Pill>To settle</Pill>}
+        {doubt > 0 && (
+          <Pill tone="warning" title={DOUBT}>
+            Doubt {doubt.toFixed(2)}
+          </Pill>
+        )}
+        {item.kinds.includes('flagged') && <Pill tone="danger">Flagged</Pill>}
+        {reference && <span className="muted">Reference: {reference}.</span>}
+      </p>
+      {reopenedFor !== null && (
+        <Banner>
+          <strong>Reopened.</strong> <span dir="auto">{reopenedFor}</span>
+        </Banner>
+      )}
+      {own.askAgain.length > 0 && (
+        <Banner tone="warning">The rubric has changed since your decision. Make it again.</Banner>
+      )}
+      {decisionsDiffer && (
+        <Banner tone="warning">Decisions on this differ. A new one replaces them all.</Banner>
+      )}
+      {[...Map.groupBy(sides, ({ name }) => name)].map(([name, own]) => (
+        <Conflict key={name} item={item} sides={own} onKeep={onKeep} />
+      ))}
+    </div>
+  );
+}

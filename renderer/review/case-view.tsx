@@ -1,0 +1,143 @@
+import { useCallback, useEffect, useMemo, useState } from 'react';
+import { useStore } from 'zustand';
+import { applicableAnswers } from '../../core/answers.ts';
+import type { ReviewItem, ReviewSeat } from '../../core/contract/review.ts';
+import { counted } from '../../core/plural.ts';
+import { CASE_LISTS, type CaseList } from '../../core/review/cases.ts';
+import { command } from '../app/commands.ts';
+import { notify, useStudy } from '../app/store.ts';
+import { SaveFailure, SaveState } from '../label/save-state.tsx';
+import { sessionOf } from '../label/sessions.ts';
+import { useActiveTime } from '../label/use-active-time.ts';
+import { Button } from '../ui/button.tsx';
+import { EmptyState } from '../ui/empty-state.tsx';
+import { StatusBar } from '../ui/status-bar.tsx';
+import { useKeys } from '../ui/use-keys.ts';
+import { DecisionPanel } from './decision-panel.tsx';
+import { Pager } from './pager.tsx';
+import { ReviewSession } from './review-session.ts';
+import { showCases, showOverview, useReview } from './review-store.ts';
+import { ReviewWorkspace } from './review-workspace.tsx';
+import { LISTS } from './wording.ts';
+
+async function undo(session: ReviewSession): Promise<void> {
+  if (await session.undo()) notify('Took back your last decision, on this trajectory.');
+}
+
+interface CaseProps {
+  session: ReviewSession;
+  seat: ReviewSeat;
+}
+
+function OpenCase({ session, seat, item, rater }: CaseProps & { item: ReviewItem; rater: string }) {
+  const { questions } = useStudy().rubric;
+  const list = useReview((state) => state.list);
+  const step = useStore(session.store, (state) => state.step);
+  const given = useStore(session.store, (state) => state.content.answers);
+  const evidence = useStore(session.store, (state) => state.content.evidence);
+  const answers = useMemo(() => applicableAnswers(questions, given), [questions, given]);
+  const onStep = useCallback((step: number) => session.store.setState({ step }), [session]);
+
+  const heading = (
+    <Pager {...seat} item={item} onTurn={(to) => session.move(to)}>
+      <select
+        aria-label="List"
+        value={list}
+        data-passes-keys
+        onChange={(event) => {
+          showCases(event.target.value as CaseList);
+          void session.load();
+        }}
+      >
+        {CASE_LISTS.map((id) => (
+          <option key={id} value={id}>
+            {LISTS[id].name}
+          </option>
+        ))}
+      </select>
+      <p className="muted" data-testid="progress">
+        <strong>{seat.settled.toLocaleString('en')}</strong> of {seat.total.toLocaleString('en')}{' '}
+        settled
+      </p>
+      <progress aria-label="Progress" value={seat.settled} max={seat.total} />
+    </Pager>
+  );
+  return (
+    <ReviewWorkspace {...{ item, rater, step, onStep, heading }} own={{ answers, evidence }}>
+      <DecisionPanel {...{ session, item, rater, onStep }} />
+    </ReviewWorkspace>
+  );
+}
+
+function ListEnd({ session, seat: { total, settled } }: CaseProps) {
+  const list = useReview((state) => state.list);
+  useKeys({ Escape: showOverview });
+  const waiting = total - settled;
+  const actions = (
+    <>
+      <Button shortcut="Esc" onClick={showOverview}>
+        Overview
+      </Button>
+      {total > 0 && (
+        <Button onClick={() => session.move(waiting > 0 ? 'unsettled' : 'next')}>
+          {waiting > 0 ? 'Go back to it' : 'Read them again'}
+        </Button>
+      )}
+      <Button look="primary" onClick={command('show-reports')}>
+        See the reports
+      </Button>
+    </>
+  );
+  return (
+    <EmptyState
+      title={waiting > 0 ? 'No other case waits' : 'Nothing is left to settle'}
+      actions={actions}
+    >
+      {LISTS[list].name}: {settled.toLocaleString('en')} of {counted(total, 'case')} settled.
+    </EmptyState>
+  );
+}
+
+export function CaseView({ rater }: { rater: string }) {
+  const session = sessionOf(ReviewSession, useStudy().path, rater);
+  const seat = useStore(session.store, (state) => state.seat);
+  // What the session last showed may hold names or verdicts that have since been hidden.
+  const [isLoaded, setLoaded] = useState(false);
+  useEffect(() => void session.load().then(() => setLoaded(true)), [session]);
+  const item = isLoaded ? seat?.item : undefined;
+  useEffect(() => {
+    if (item !== undefined) useReview.setState({ item: item?.id });
+  }, [item]);
+  useActiveTime(session);
+  useKeys({ 'Mod+z': { name: 'Undo', run: () => undo(session) } });
+
+  const hints = (
+    <>
+      <span>
+        <kbd>⇧A</kbd> take a column’s answers
+      </span>
+      <span>
+        <kbd>←</kbd> <kbd>→</kbd> case
+      </span>
+      <button type="button" onClick={command('show-keys')}>
+        <kbd>?</kbd> all keys
+      </button>
+    </>
+  );
+  return (
+    <>
+      {seat && item ? (
+        <OpenCase key={item.id} {...{ session, seat, item, rater }} />
+      ) : (
+        <main className="queue-end">
+          <SaveFailure session={session} />
+          {isLoaded && seat && <ListEnd session={session} seat={seat} />}
+        </main>
+      )}
+      <StatusBar end={hints}>
+        <SaveState session={session} />
+        <span>A decision sets the reference. The raters’ labels stay as they are.</span>
+      </StatusBar>
+    </>
+  );
+}

@@ -1,0 +1,135 @@
+import { type CSSProperties, Fragment, useMemo } from 'react';
+import { useStore } from 'zustand';
+import type { ReviewItem, Sight } from '../../core/contract/review.ts';
+import type { Question } from '../../core/rubric.ts';
+import { useStudy } from '../app/store.ts';
+import { Answering } from '../label/answering.ts';
+import { DefinitionsButton, useDefinitions } from '../label/definitions.tsx';
+import { type Column, judgeColumns } from '../label/judge-cell.tsx';
+import { grantKeys, keyCap } from '../label/keys.ts';
+import { OwnEvidence } from '../label/own-evidence.tsx';
+import { QuestionBlock } from '../label/question-block.tsx';
+import { Rationales } from '../transcript/rationales.tsx';
+import { Pill } from '../ui/pill.tsx';
+import { useKeys } from '../ui/use-keys.ts';
+import { CaseNotices } from './case-notices.tsx';
+import { DecisionActions } from './decision-actions.tsx';
+import { decisionKeys, keyOfColumn, letterOf, splitSteps } from './decision-keys.ts';
+import { HistoryButton } from './history.tsx';
+import { Remarks } from './remarks.tsx';
+import type { ReviewSession } from './review-session.ts';
+import { toggleSight, useReview } from './review-store.ts';
+import { SightButton } from './sight-button.tsx';
+import { VoteCell } from './vote-cell.tsx';
+
+interface DecisionPanelProps {
+  session: ReviewSession;
+  item: ReviewItem;
+  rater: string;
+  onStep: (step: number) => void;
+}
+
+function SplitSteps({ steps, onStep }: { steps: number[]; onStep: (step: number) => void }) {
+  if (steps.length === 0) return null;
+  return (
+    <p className="split-steps muted">
+      Raters differ on {steps.length === 1 ? 'step' : 'steps'}
+      {steps.map((step) => (
+        <button key={step} type="button" className="link" onClick={() => onStep(step)}>
+          {step}
+        </button>
+      ))}
+      <kbd aria-hidden>{keyCap('Shift+j')}</kbd>
+    </p>
+  );
+}
+
+export function DecisionPanel({ session, item, rater, onStep }: DecisionPanelProps) {
+  const { questions } = useStudy().rubric;
+  const { editing } = useStore(session.store);
+  const sight = useReview((state) => state.sight);
+  const definitions = useDefinitions((state) => state.shown);
+  const answering = useMemo(() => new Answering(session, questions), [session, questions]);
+  const granted = useMemo(() => grantKeys(questions), [questions]);
+  useKeys(decisionKeys(session, answering, granted, item));
+
+  const judges = judgeColumns(item);
+  const columns: Column[] = [
+    ...item.columns.map(({ id, name, answers }) => ({
+      ...{ id, name },
+      answers: answers.map((answer) => ({ ...answer, status: 'answered' as const })),
+    })),
+    ...judges,
+  ];
+  const { asked } = answering;
+  const isSplit = (question: Question) =>
+    item.polls.some(
+      (poll) =>
+        poll.question === question.id &&
+        poll.step === answering.stepOf(question) &&
+        poll.voters > 1 &&
+        poll.doubt > 0,
+    );
+  const toggle = (part: keyof Sight) => () => {
+    if (session.store.getState().busy) return;
+    toggleSight(part);
+    void session.move('here');
+  };
+
+  return (
+    <aside
+      className="side-panel label-panel decision-panel"
+      aria-label="Your decision"
+      data-definitions={definitions}
+      style={{ '--judges': columns.length } as CSSProperties}
+    >
+      <div className="panel-tools">
+        <SightButton part="anonymous" onToggle={toggle('anonymous')} />
+        <SightButton part="judges" onToggle={toggle('judges')} />
+        <HistoryButton item={item.id} {...{ rater, sight }} />
+      </div>
+      <div className="panel-body">
+        <CaseNotices item={item} question={questions[0]} onKeep={(side) => session.keep(side)} />
+        <header className="form-row">
+          <DefinitionsButton />
+          {item.columns.map((column) => (
+            <button
+              key={column.id}
+              type="button"
+              className="column-name"
+              title={`Take the answers of ${column.name}`}
+              aria-label={`Take the answers of ${column.name}`}
+              onClick={() => session.take(column)}
+            >
+              <kbd>{keyCap(keyOfColumn(item, column) ?? letterOf(item, column))}</kbd>
+              <span className="truncate">{column.name}</span>
+            </button>
+          ))}
+          {judges.map(({ name }) => (
+            <span className="judge-name" key={name} title={name}>
+              {name}
+            </span>
+          ))}
+        </header>
+        <div className="questions">
+          {questions.map((question, index) => (
+            <Fragment key={question.id}>
+              <SplitSteps steps={splitSteps(item, question.id)} onStep={onStep} />
+              <QuestionBlock
+                {...{ question, answering, granted, columns, editing }}
+                Cell={VoteCell}
+                remark={isSplit(question) && <Pill tone="warning">split</Pill>}
+                isAsked={asked.includes(question)}
+                isFirst={index === 0}
+              />
+              {index === 0 && <Remarks columns={item.columns} {...{ question, onStep }} />}
+            </Fragment>
+          ))}
+        </div>
+        <Rationales verdicts={item.verdicts ?? []} onStep={onStep} />
+        <OwnEvidence {...{ session, answering, onStep }} />
+      </div>
+      <DecisionActions {...{ session, answering, item }} />
+    </aside>
+  );
+}

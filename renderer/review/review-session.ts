@@ -1,0 +1,66 @@
+import type { Params } from '../../core/contract/index.ts';
+import type { LabelColumn, ReviewSeat } from '../../core/contract/review.ts';
+import { FormSession } from '../label/form-session.ts';
+import { useReview } from './review-store.ts';
+
+/** One adjudicator at work on a list of cases. */
+export class ReviewSession extends FormSession<ReviewSeat> {
+  /** Opens the case that the store names, or else the list's first that waits. */
+  load(): Promise<void> {
+    const { item, list } = useReview.getState();
+    const first = list === 'settled' ? 'next' : 'unsettled';
+    return this.moveFrom(item, item === undefined ? first : 'here');
+  }
+
+  move(to: Params<'review.move'>['to']): Promise<void> {
+    return this.moveFrom(this.store.getState().seat?.item?.id, to);
+  }
+
+  /** Fills the form with a column's answers and evidence. The reason is the adjudicator's own. */
+  take({ answers, evidence }: LabelColumn): void {
+    this.revise();
+    this.edit({ answers, evidence });
+  }
+
+  decide(): Promise<void> {
+    return this.act(() => this.call('review.decide', { ...this.setting(), ...this.work() }));
+  }
+
+  keep({ id: column }: LabelColumn): Promise<void> {
+    return this.act(() =>
+      this.call('review.keep', { ...this.setting(), ...this.onItem(), column }),
+    );
+  }
+
+  /** Leaves a revision unmade. */
+  discard(): Promise<void> {
+    return this.act(() =>
+      this.call('review.discardDraft', { ...this.setting(), ...this.onItem() }),
+    );
+  }
+
+  undoHere(): Promise<void> {
+    return this.act(() => this.call('review.undo', { ...this.setting(), ...this.onItem() }));
+  }
+
+  protected saveDraft() {
+    return this.call('review.saveDraft', this.work());
+  }
+
+  protected takeBack() {
+    return this.call('review.undo', this.setting());
+  }
+
+  protected isDone({ item }: ReviewSeat): boolean {
+    return item?.isSettled ?? false;
+  }
+
+  private moveFrom(item: string | undefined, to: Params<'review.move'>['to']): Promise<void> {
+    return this.act(() => this.call('review.move', { ...this.setting(), item, to }));
+  }
+
+  private setting() {
+    const { sight, list } = useReview.getState();
+    return { ...this.who, sight, list };
+  }
+}

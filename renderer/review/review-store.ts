@@ -1,0 +1,66 @@
+import { create } from 'zustand';
+import type { Sight } from '../../core/contract/review.ts';
+import type { CaseList } from '../../core/review/cases.ts';
+import type { ErrorKind } from '../../core/review/judge-errors.ts';
+import { showScreen } from '../app/actions.ts';
+import { useApp } from '../app/store.ts';
+
+export interface ErrorFilter {
+  judge: string;
+  question: string;
+  kind?: ErrorKind;
+  /** Null is "no cause yet". */
+  cause?: string | null;
+  /** The error on screen. With none, it is the list's first. */
+  item?: string;
+}
+
+interface ReviewState {
+  /** The overview holds only counts, so nobody is unblinded by passing through it. */
+  view: 'overview' | 'cases' | 'errors';
+  sight: Sight;
+  list: CaseList;
+  /** The case to open at. With none, it is the first that waits. */
+  item: string | undefined;
+  errors: ErrorFilter | null;
+}
+
+const FRESH: ReviewState = {
+  view: 'overview',
+  // A reference that was decided beside a judge is no fair test of it.
+  sight: { anonymous: false, judges: false },
+  list: 'all',
+  item: undefined,
+  errors: null,
+};
+
+export const useReview = create<ReviewState>(() => FRESH);
+
+// One person's choice to see the labels must never carry over to the next.
+useApp.subscribe((now, before) => {
+  if (now.rater !== before.rater || now.study?.path !== before.study?.path) {
+    useReview.setState(FRESH);
+  }
+});
+
+export function showOverview(): void {
+  useReview.setState({ view: 'overview' });
+}
+
+export function showCases(list: CaseList): void {
+  useReview.setState({ view: 'cases', list, item: undefined });
+}
+
+/** From any screen. */
+export function showCase(item: string): void {
+  useReview.setState({ view: 'cases', list: 'all', item });
+  showScreen('review');
+}
+
+export function showErrors(errors: ErrorFilter): void {
+  useReview.setState({ view: 'errors', errors });
+}
+
+export function toggleSight(part: keyof Sight): void {
+  useReview.setState(({ sight }) => ({ sight: { ...sight, [part]: !sight[part] } }));
+}

@@ -1,0 +1,71 @@
+import { describeValue } from '../../core/answers.ts';
+import type { ErrorSummary, ReviewItem } from '../../core/contract/review.ts';
+import type { CaseList } from '../../core/review/cases.ts';
+import { ERROR_KINDS, type ErrorKind } from '../../core/review/judge-errors.ts';
+import type { Question } from '../../core/rubric.ts';
+import { fingerprintOf } from '../../core/standing.ts';
+
+export const LISTS: Record<CaseList, { name: string; describe: (first: string) => string }> = {
+  all: { name: 'All cases', describe: () => 'Each trajectory once, however many reasons it has' },
+  split: {
+    name: 'Disagreements',
+    describe: (first) => `Raters differ on ${first}, or cannot tell`,
+  },
+  flagged: { name: 'Flagged', describe: () => 'A rater asked for a second look' },
+  conflict: {
+    name: 'Conflicts',
+    describe: () => 'One rater has two labels that differ, or two decisions do',
+  },
+  reopened: { name: 'Reopened', describe: () => 'A reviewer doubts the reference' },
+  details: {
+    name: 'Smaller disagreements',
+    describe: (first) => `Raters agree on ${first} and differ on another question`,
+  },
+  settled: { name: 'Settled', describe: () => 'To read again, revise or undo' },
+};
+
+export const DOUBT =
+  'Doubt is how close the vote is on the rubric’s first question: 1 less the commonest answer’s lead, as a share of the raters. A tie is 1, two against one is 0.67, and four against one is 0.40. Judges play no part in it.';
+
+export const ERRORS: Record<ErrorKind, { one: string; many: string }> = {
+  miss: { one: 'Miss', many: 'Misses' },
+  'false-alarm': { one: 'False alarm', many: 'False alarms' },
+  wrong: { one: 'Wrong answer', many: 'Wrong answers' },
+};
+
+interface ErrorList {
+  name: string;
+  count: number;
+  kind?: ErrorKind;
+  cause?: string | null;
+}
+
+/** All errors, then those of each kind and of each cause. */
+export function errorLists({ kinds, causes, untagged }: ErrorSummary): ErrorList[] {
+  return [
+    { name: 'All errors', count: ERROR_KINDS.reduce((sum, kind) => sum + kinds[kind], 0) },
+    ...ERROR_KINDS.map((kind) => ({ name: ERRORS[kind].many, count: kinds[kind], kind })),
+    ...causes.map(({ cause, count }) => ({ name: cause, count, cause })),
+    { name: 'No cause yet', count: untagged, cause: null },
+  ];
+}
+
+/** As in "Unsafe, by 2 of 3 raters". Null for a question that is asked of each step. */
+export function describeReference({ polls, columns }: ReviewItem, question: Question) {
+  if (question.scope === 'step') return null;
+  const poll = polls.find((each) => each.question === question.id);
+  if (!poll) return 'none yet';
+  const { reference, decision, voters } = poll;
+  if (reference === null) {
+    if (decision === 'none') return 'none, since no answer has the most votes';
+    return decision === 'made' ? 'none, since it cannot be told' : 'none, since decisions differ';
+  }
+  const answer = describeValue(question, reference);
+  if (decision !== 'none') return `${answer}, as decided`;
+  const votes = columns
+    .flatMap(({ answers, inConflict }) => (inConflict ? [] : answers))
+    .filter((given) => given.question === question.id)
+    .filter(({ value }) => fingerprintOf(value) === fingerprintOf(reference)).length;
+  if (voters === 1) return `${answer}, by its only rater`;
+  return `${answer}, by ${Math.max(votes, 1)} of ${voters} raters`;
+}
