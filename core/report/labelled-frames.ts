@@ -2,7 +2,7 @@ import type { Rating } from '../dataset.ts';
 import { countOf } from '../stats/arrays.ts';
 import { ALL_QUEUE } from '../study.ts';
 import { allQueueCovers, type Frame, type Member } from './frames.ts';
-import type { Entry } from './population.ts';
+import { compareNames, type Entry } from './population.ts';
 import type { QuestionData } from './question-data.ts';
 
 export interface LabelledStratum {
@@ -107,10 +107,8 @@ export function labelledFrames(data: QuestionData, frames: Frame[]): LabelledFra
     return entries.length > 0 ? [frame] : [];
   };
   // That queue runs in the order of ids, and passes over what its rater has labelled in a sample.
-  const furthest = through((queue) => queue === ALL_QUEUE).reduce(
-    (last, { item }) => (item.id > last ? item.id : last),
-    '',
-  );
+  const ids = through((queue) => queue === ALL_QUEUE).map(({ item }) => item.id);
+  const furthest = ids.sort(compareNames).at(-1) ?? '';
   const inOrder = served.filter(({ item }) => item.id <= furthest);
   const isRandom = population.options.importedSelection === 'random';
   const imported = isRandom ? through((queue) => queue === null) : [];

@@ -1,8 +1,10 @@
 import { at, column } from './arrays.ts';
 import { type FigureWithError, withStandardError } from './figure.ts';
+import { sizeBehind } from './inclusion.ts';
 import { isReason, type Maybe } from './reasons.ts';
 import { type Ranked, whyNotBothClasses } from './scores.ts';
 import { meanOf } from './task-mean.ts';
+import { wilson } from './wilson.ts';
 
 interface Placed {
   area: number;
@@ -13,7 +15,22 @@ interface Placed {
 /** The chance that a positive outscores a negative, ties counting half, with DeLong's interval. */
 export function auroc(ranked: Ranked): Maybe<FigureWithError> {
   const placed = place(ranked);
-  return isReason(placed) ? placed : deLong(ranked, placed, 0);
+  if (isReason(placed)) return placed;
+  const figure = deLong(ranked, placed, 0);
+  return ranked.items[0]?.inclusion ? withScoreInterval(figure, ranked) : figure;
+}
+
+/**
+ * In a weighted sample, a few heavy and badly ranked positives carry most of the variance, and many
+ * samples hold none. Wilson's interval allows for one, which would lose about a third of its pairs.
+ */
+function withScoreInterval(figure: FigureWithError, ranked: Ranked): FigureWithError {
+  const { value, standardError } = figure;
+  if (isReason(standardError)) return figure;
+  const heaviest = ranked.weights.reduce((most, weight) => Math.max(most, weight), 0);
+  const unseen = heaviest / Math.min(ranked.positives, ranked.negatives) / 3;
+  const interval = wilson(value, sizeBehind(value, standardError ** 2, unseen), 1);
+  return { ...figure, interval, method: 'wilson' };
 }
 
 /** DeLong's paired comparison. Both must hold the same items in the same order. */
