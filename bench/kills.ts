@@ -1,4 +1,4 @@
-/** `node bench/kills.ts [--kills 200] [--seed 1] [--sabotage NAME]`. See docs/backups.md. */
+/** `node bench/kills.ts [--kills 200] [--seed 1] [--only OPERATION] [--sabotage NAME]`. See docs/backups.md. */
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -10,13 +10,14 @@ import { Harness, type Kill } from './kills/harness.ts';
 const TRAJECTORIES = 400;
 
 const text = { type: 'string' } as const;
-const { kills, seed, sabotage } = z
+const { kills, seed, only, sabotage } = z
   .object({
     kills: z.coerce.number().int().min(4).default(200),
     seed: z.coerce.number().int().default(1),
+    only: z.enum(['labeling', 'importing', 'merging', 'migrating']).optional(),
     sabotage: z.enum(['acknowledge-early', 'no-transactions']).optional(),
   })
-  .parse(parseArgs({ options: { kills: text, seed: text, sabotage: text } }).values);
+  .parse(parseArgs({ options: { kills: text, seed: text, only: text, sabotage: text } }).values);
 
 function rowOf(made: Kill[]) {
   const count = (holds: (kill: Kill) => boolean) => made.filter(holds).length;
@@ -35,7 +36,9 @@ const folder = mkdtempSync(join(tmpdir(), 'concord-kills-'));
 process.env.NODE_COMPILE_CACHE = join(folder, 'compiled');
 const harness = new Harness(folder);
 try {
-  const operations = await harness.operations(TRAJECTORIES);
+  const operations = (await harness.operations(TRAJECTORIES)).filter(
+    ({ name }) => (only ?? name) === name,
+  );
   const results = new Map<string, Kill[]>();
   for (const operation of operations) {
     const rehearsed = await harness.rehearse(operation);
@@ -46,6 +49,11 @@ try {
       const kill = await harness.kill(rehearsed, moment, sabotage);
       for (const fault of kill.faults) console.error(`  killed at ${moment.toFixed(3)}: ${fault}`);
       made.push(kill);
+      // The machine's pace drifts. With about one kill in eight too late, the rest span the work.
+      rehearsed.durationMs *= kill.wasRunning ? 1.04 : 0.75;
+    }
+    for (const [stage, { length }] of Map.groupBy(made, (kill) => kill.stage)) {
+      if (stage) console.error(`  ${length} killed ${stage}`);
     }
     results.set(operation.name, made);
   }

@@ -19,6 +19,7 @@ export interface Kill {
   wasRunning: boolean;
   /** A write transaction was open, or being committed. */
   wasWriting: boolean;
+  stage: string | undefined;
   acknowledged: number;
   faults: string[];
 }
@@ -81,12 +82,14 @@ export class Harness {
       }
       const hadEnded = await ending;
       const wasWriting = readFileSync(marker, 'utf8') === '1';
+      const stage = wasWriting ? operation.stageOf?.(study) : undefined;
       const faults = await this.faultsIn(study, operation, acknowledged, hadEnded).catch(
         (error) => [messageOf(error)],
       );
       return {
         wasRunning: !hadEnded,
         wasWriting,
+        stage,
         acknowledged: acknowledged.labels.length,
         faults,
       };

@@ -24,6 +24,8 @@ export interface Operation {
   /** What the operation changes. Running it again after a kill must bring this to the same end. */
   stateOf?(study: string): string;
   isAllOrNothing?: boolean;
+  /** Which part of its write a kill cut short. */
+  stageOf?(study: string): string;
   otherFaults?(study: string): string[];
 }
 
@@ -129,6 +131,8 @@ export async function prepareOperations(call: Client, folder: string, size: numb
           'SELECT * FROM standings ORDER BY 1, 2, 3',
         ),
       isAllOrNothing: true,
+      stageOf: (study) =>
+        existsSync(`${study}.format-1.backup`) ? 'while changing the schema' : 'while backing up',
       otherFaults: (study) =>
         existsSync(`${study}.format-1.backup`) ? checkFaults(`${study}.format-1.backup`) : [],
     },
