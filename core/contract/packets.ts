@@ -62,6 +62,9 @@ export interface PacketStatus {
   isSuperseded: boolean;
 }
 
+/** A preview is made while the lead waits, so it holds no more than this. */
+export const PREVIEW_TURNS = 200;
+
 const path = z.string().min(1);
 const files = z.array(path).min(1);
 

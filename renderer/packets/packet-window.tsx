@@ -1,5 +1,6 @@
 import { Send, UserRound } from 'lucide-react';
 import { useEffect } from 'react';
+import { PREVIEW_TURNS } from '../../core/contract/packets.ts';
 import { command } from '../app/commands.ts';
 import { useApp, useStudy } from '../app/store.ts';
 import { SharedTools, StudyMenu } from '../app/top-bar.tsx';
@@ -58,8 +59,9 @@ export function PacketWindow({ rater }: { rater: string }) {
           tone="warning"
           action={<Button onClick={command('end-preview')}>End preview</Button>}
         >
-          <strong>Preview.</strong> This is what <bdi>{rater}</bdi> will see. Nothing that you label
-          here counts.
+          <strong>Preview.</strong> This is what <bdi>{rater}</bdi> will see
+          {status?.turns === PREVIEW_TURNS && `, up to trajectory ${PREVIEW_TURNS}`}. Nothing that
+          you label here counts.
         </Banner>
       ) : (
         <ExchangeWatcher />

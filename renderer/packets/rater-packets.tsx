@@ -40,6 +40,7 @@ function Row({ row, packing }: { row: PacketRow; packing: Packing }) {
           <strong>{rater}</strong>
         </bdi>{' '}
         <span className="muted">
+          {'· '}
           {turns === 0
             ? 'in no plan'
             : `${labelled.toLocaleString('en')} of ${turns.toLocaleString('en')} labels are here`}

@@ -7,7 +7,7 @@ import { findItem, readTrajectory } from '../../db/items.ts';
 import { listAgentNames, listPlannedRaters, listTurns, NEWCOMER } from '../../db/packets/turns.ts';
 import { takeTurns } from './take-turns.ts';
 
-/** About a second's worth. */
+/** A second or two of work. */
 const CHARACTERS_SEARCHED = 10_000_000;
 const EXAMPLES = 3;
 const EXAMPLE_LENGTH = 60;

@@ -1,5 +1,6 @@
-import { statSync } from 'node:fs';
-import type { WrittenPacket } from '../../core/contract/packets.ts';
+import { existsSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { PREVIEW_TURNS, type WrittenPacket } from '../../core/contract/packets.ts';
 import { ConcordError } from '../../core/errors.ts';
 import { findersFor } from '../../core/packets/finders.ts';
 import { Masker } from '../../core/packets/masker.ts';
@@ -23,8 +24,6 @@ import { problemOf } from '../problems.ts';
 import { takeOver } from './kept-work.ts';
 import { readFromPacket } from './return-file.ts';
 import { takeTurns } from './take-turns.ts';
-
-const PREVIEW_TURNS = 200;
 
 interface PacketRequest extends Pick<PacketOrder, 'rater' | 'preview'> {
   path: string;
@@ -50,6 +49,15 @@ function requireTurns(db: Connection, rater: string): PackedTurn[] {
   );
 }
 
+function requirePlace(path: string): void {
+  if (!existsSync(dirname(path))) {
+    throw new ConcordError('not-found', `There is no folder at ${dirname(path)}.`);
+  }
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new ConcordError('invalid-request', `${path} is a folder. Name a .concord file in it.`);
+  }
+}
+
 /** The work in the packet that is about to be replaced. No other study file may be. */
 function readReplaced(db: Connection, { path, rater }: PacketRequest) {
   if (!isStudyFile(path)) return undefined;
@@ -72,6 +80,7 @@ function readReplaced(db: Connection, { path, rater }: PacketRequest) {
 export async function writePacket(db: Connection, request: PacketRequest): Promise<WrittenPacket> {
   const { rater, path, settings, preview } = request;
   const { mode } = settings;
+  requirePlace(path);
   const replaced = readReplaced(db, request);
   // Returns name their rubric, which the study must have even if it never chose one.
   if (!preview) storeRubric(db, currentRubric(db));
