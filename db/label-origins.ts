@@ -20,37 +20,42 @@ function overtakenPicks(db: Connection): Redirection[] {
   );
 }
 
-/** Likewise those in a rater's part of a planned sample, up to the first that is still to do. */
+/** A plan serves hidden gold items among its sample, though chance did not choose them. */
+const GOLD_CHECKS = `label_events AS event WHERE queue IN (SELECT id FROM queues WHERE planned)
+  AND NOT EXISTS (SELECT 1 FROM queue_items WHERE item = event.item AND queue = event.queue)`;
+
+function goldChecks(db: Connection): Redirection[] {
+  return db.tuples(`SELECT ${KEY}, ? FROM ${GOLD_CHECKS}`, HAND_PICKED_QUEUE);
+}
+
+/**
+ * Likewise picks and gold checks that are in a rater's part of a planned sample, up to the first
+ * turn that is still to do. The rater is not asked for those again.
+ */
 function overtakenByPlans(db: Connection): Redirection[] {
   return db.tuples(
     `WITH reached AS MATERIALIZED (
        SELECT queue, rater, min(iif(coalesce(state, 'open') = 'open', position, NULL)) AS frontier
        FROM assignments LEFT JOIN standings USING (item, rater, role)
-       WHERE queue IN (SELECT id FROM queues WHERE reason <> 'hand-picked') GROUP BY queue, rater)
-     SELECT picked.item || ':' || own.rater || ':' || picked.queue, own.queue FROM queues
-     CROSS JOIN queue_items AS picked ON picked.queue = queues.id
+       WHERE queue IN (SELECT id FROM queues WHERE reason <> 'hand-picked') GROUP BY queue, rater),
+     picked AS MATERIALIZED (
+       SELECT item, queue FROM queues CROSS JOIN queue_items ON queue = queues.id
+       WHERE queues.reason = 'hand-picked'
+       UNION SELECT item, queue FROM ${GOLD_CHECKS})
+     SELECT picked.item || ':' || own.rater || ':' || picked.queue, own.queue FROM picked
      CROSS JOIN assignments AS own ON own.item = picked.item AND own.role = 'rating'
      JOIN queue_items AS member ON member.item = own.item AND member.queue = own.queue
      JOIN reached ON reached.queue = own.queue AND reached.rater = own.rater
-     WHERE queues.reason = 'hand-picked' AND own.position < coalesce(frontier, own.position + 1)
+     WHERE own.position < coalesce(frontier, own.position + 1)
      ORDER BY own.queue`,
-  );
-}
-
-/** A plan serves hidden gold items among its sample, though chance did not choose them. */
-function goldChecks(db: Connection): Redirection[] {
-  if (!db.get('SELECT 1 FROM queues WHERE planned')) return [];
-  return db.tuples(
-    `SELECT ${KEY}, ? FROM label_events AS event
-     WHERE queue IN (SELECT id FROM queues WHERE planned)
-       AND NOT EXISTS (SELECT 1 FROM queue_items WHERE item = event.item AND queue = event.queue)`,
-    HAND_PICKED_QUEUE,
   );
 }
 
 /** Tells which queue a label counts for, from the one that served it. */
 export function originReader(db: Connection) {
-  const redirected = new Map([...overtakenPicks(db), ...overtakenByPlans(db), ...goldChecks(db)]);
+  const isPlanned = db.get('SELECT 1 FROM queues WHERE planned');
+  const byPlans = isPlanned ? [...goldChecks(db), ...overtakenByPlans(db)] : [];
+  const redirected = new Map([...overtakenPicks(db), ...byPlans]);
   return (item: number, rater: string, via: string | null): string | null =>
     (redirected.size > 0 && redirected.get(`${item}:${rater}:${via}`)) || via;
 }

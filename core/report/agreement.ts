@@ -135,7 +135,3 @@ function possibleAnswers({ question, codebook }: QuestionData, shared: Unit[]): 
   }
   return steps;
 }
-
-export function sharedUnits({ shared }: QuestionData): Unit[] {
-  return shared;
-}
