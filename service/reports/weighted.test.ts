@@ -60,7 +60,7 @@ test('oversampling the judge’s flags: weighted recall and rate recover the tru
   const plain = (await figures({ unweighted: true })).judges.j;
   expect(plain.confusion).toEqual(judges.j.confusion);
   expect(plain.recall.low).toBeGreaterThan(recall + 0.15);
-  expect(positives / labelled).toBeGreaterThan(2 * rate);
+  expect(positives / labelled).toBeGreaterThan(rate + 0.15);
 });
 
 /**
