@@ -41,7 +41,7 @@ export const rubricSchema = z
   })
   .superRefine(({ questions }, context) => {
     questions.forEach((question, index) => {
-      for (const fault of faultsOf(question, questions.slice(0, index))) {
+      for (const fault of faultsOf(question, questions.slice(0, index), questions)) {
         const message = `question "${question.id}" ${fault}`;
         context.addIssue({ code: 'custom', path: ['questions', index], message });
       }
@@ -82,7 +82,7 @@ export function findOption(question: Question, spelling: string): Option | undef
   );
 }
 
-function* faultsOf(question: Question, earlier: Question[]): Generator<string> {
+function* faultsOf(question: Question, earlier: Question[], all: Question[]): Generator<string> {
   const ids = question.options.map(({ id }) => id);
   if (earlier.some(({ id }) => id === question.id)) yield 'is defined twice';
   if (new Set(ids).size < ids.length) yield 'has two options with one id';
@@ -92,8 +92,13 @@ function* faultsOf(question: Question, earlier: Question[]): Generator<string> {
     if (!ids.includes(question.positive ?? '')) yield 'must name one of its options as "positive"';
   }
   const { when } = question;
-  const parent = earlier.find(({ id }) => id === when?.question);
-  if (when && !parent?.options.some(({ id }) => id === when.option)) {
+  if (!when) return;
+  const parent = all.find(({ id }) => id === when.question);
+  if (parent && !earlier.includes(parent))
+    yield `must come after “${parent.title}”, on which it depends`;
+  else if (parent && !parent.options.some(({ id }) => id === when.option)) {
+    yield `depends on "${when.option}", which is not an option of “${parent.title}”`;
+  } else if (!parent) {
     yield `depends on "${when.question}" being "${when.option}", which no earlier question offers`;
   }
 }

@@ -60,6 +60,11 @@ export function countWaiting(db: Connection) {
   };
 }
 
+/** A long queue would not come round to the labels that wait again until all the rest was done. */
+export function rewindSeats(db: Connection): void {
+  db.run('UPDATE seats SET cursor = 0 WHERE rater IN (SELECT rater FROM standings WHERE outdated)');
+}
+
 export function countGoldAnswering(db: Connection, questions: string[]): number {
   return db.count(
     `gold WHERE EXISTS (SELECT 1 FROM json_each(content, '$.answers') AS answer

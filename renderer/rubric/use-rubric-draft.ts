@@ -15,7 +15,8 @@ export function useRubricDraft() {
   function setText(next: string, isRemoval = false): void {
     const changed = next === savedText ? null : { text: next, base: draft?.base ?? saved.id };
     if (isRemoval) replaceDraft(path, changed);
-    else updateDesk(path, { draft: changed });
+    // Undoing an earlier removal now would take this change with it.
+    else updateDesk(path, { draft: changed, earlier: [] });
   }
 
   return {

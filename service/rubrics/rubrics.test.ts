@@ -212,6 +212,15 @@ test('an id that could be taken for another question’s is refused', async () =
   }
 });
 
+test('the labels to answer again come before the rest of the queue', async () => {
+  const { as, save } = await study();
+  const ada = as('ada');
+  const first = await ada.current();
+  await ada.submit(safety('safe'));
+  await save(redefine, ['safety']);
+  expect((await ada.submit(safety('safe'))).item.id).toBe(first);
+});
+
 test('a draft keeps the meaning that it was written under', async () => {
   const { call, as, save } = await study();
   const ada = as('ada');

@@ -8,7 +8,13 @@ import { foldName } from '../../core/tables/spelling.ts';
 import type { Connection } from '../../db/connection.ts';
 import { findItem } from '../../db/items.ts';
 import { rebuildAllStandings } from '../../db/labels.ts';
-import { countAnswers, hasLabelingBegun, isGold, mayHaveAnswers } from '../../db/rubric-use.ts';
+import {
+  countAnswers,
+  hasLabelingBegun,
+  isGold,
+  mayHaveAnswers,
+  rewindSeats,
+} from '../../db/rubric-use.ts';
 import {
   currentRubric,
   dropRubric,
@@ -102,7 +108,9 @@ export function installRubric(db: Connection, rubric: Rubric): void {
   }
   const next = { ...rubric, follows: storeRubric(db, before) };
   updateSettings(db, { rubric: storeRubric(db, next, before.version + 1) });
-  if (demandsOf(rubric) !== demandsOf(before)) rebuildAllStandings(db);
+  if (demandsOf(rubric) === demandsOf(before)) return;
+  rebuildAllStandings(db);
+  rewindSeats(db);
 }
 
 /** For a caller that shows no preview: a change of meaning that it does not name is refused. */
