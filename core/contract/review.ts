@@ -3,6 +3,7 @@ import type { Part } from '../judges/split.ts';
 import { type Answer, type CountedRole, type LabelContent, labelContentSchema } from '../label.ts';
 import { type Assessment, CASE_LISTS, type CaseList } from '../review/cases.ts';
 import { ERROR_KINDS, type ErrorKind } from '../review/judge-errors.ts';
+import type { Question } from '../rubric.ts';
 import type { VerdictAnswer } from '../verdict.ts';
 import { asRater, inStudy, takes } from './define.ts';
 import type { ItemView } from './library.ts';
@@ -22,7 +23,7 @@ export interface LabelColumn extends LabelContent {
 /** Its `own` is the reviewer's decision, and not their rating, which is a column like any other. */
 export interface ReviewItem
   extends ItemView,
-    Pick<Assessment, 'polls' | 'kinds' | 'isSettled' | 'doubt'> {
+    Pick<Assessment, 'questions' | 'polls' | 'kinds' | 'isSettled' | 'doubt'> {
   columns: LabelColumn[];
   /** Why it was reopened, until it is decided again. */
   reopenedFor: string | null;
@@ -44,6 +45,9 @@ export interface ReviewSeat extends CaseCount {
 }
 
 export interface ErrorSummary {
+  question: Question;
+  /** The questions that a judge's errors can be listed for. */
+  questions: Question[];
   /** Trajectories with both a reference and an answer from the judge. */
   compared: number;
   kinds: Record<ErrorKind, number>;
@@ -120,7 +124,12 @@ export const reviewMethods = {
     item,
     reason: z.string().trim().min(1).max(2000),
   }).returns(),
-  'review.errors': takes({ ...inStudy, ...judged }).returns<ErrorSummary>(),
+  /** By default, on the first question that has labels. Null if no question can have errors. */
+  'review.errors': takes({
+    ...inStudy,
+    ...judged,
+    question: z.string().optional(),
+  }).returns<ErrorSummary | null>(),
   /** The judge's most confident errors come first. Null if none passes the filters. */
   'review.error': takes({
     ...asRater,

@@ -1,7 +1,8 @@
 import type { Question } from '../rubric.ts';
+import { type Agenda, questionsOn } from './agenda.ts';
 import { type Poll, pollsOf, type Stance } from './polls.ts';
 
-/** Why an item is up for review. `split` is on the rubric's first question, `details` only on others. */
+/** Why an item is up for review. `split` is on the first question, `details` only on others. */
 export const CASE_KINDS = ['split', 'flagged', 'conflict', 'reopened', 'details'] as const;
 export const CASE_LISTS = ['all', ...CASE_KINDS, 'settled'] as const;
 
@@ -12,6 +13,7 @@ export type CaseList = (typeof CASE_LISTS)[number];
 export type Mark = 'flagged' | 'reviewed' | 'outdated' | 'label-kept' | 'reopened' | 'was-reopened';
 
 export interface Assessment {
+  questions: Question[];
   polls: Poll[];
   kinds: CaseKind[];
   /** Whether Review lists it: it has a kind, or was decided there all the same. */
@@ -23,7 +25,8 @@ export interface Assessment {
   otherDoubt: number;
 }
 
-export function assess(stances: Stance[], marks: Mark[], questions: Question[]): Assessment {
+export function assess(stances: Stance[], marks: Mark[], agenda: Agenda): Assessment {
+  const questions = questionsOn(stances, agenda);
   const polls = pollsOf(stances, questions);
   const main = polls.filter(({ question }) => question === questions[0]?.id);
   const shared = polls.filter((poll) => poll.voters > 1 && !main.includes(poll));
@@ -46,9 +49,11 @@ export function assess(stances: Stance[], marks: Mark[], questions: Question[]):
   };
   const kinds = CASE_KINDS.filter((kind) => applies[kind]);
   const needsDecision = kinds.some((kind) => kind !== 'conflict');
-  const isDecided = main.some(({ decision }) => decision === 'made');
+  const isMade = ({ decision }: Poll) => decision === 'made';
+  const isDecided = main.some(isMade) && main.every((poll) => poll.doubt === 0 || isMade(poll));
   const isWaiting = inConflict || has('reopened') || has('outdated');
   return {
+    questions,
     polls,
     kinds,
     isCase: kinds.length > 0 || has('reviewed'),

@@ -37,6 +37,8 @@ export interface CellProps {
   /** The rater's own answer, if they have given one. */
   own: Answer['value'] | undefined;
   place: 'heading' | 'answer' | 'cannot tell';
+  /** Only the first question has a row for "cannot tell". */
+  isFirst: boolean;
   /** The row's option. A question with no options has one row, for the whole answer. */
   option?: string;
 }

@@ -72,7 +72,7 @@ export function QuestionBlock(props: QuestionBlockProps) {
       const answer = judged[index];
       return (
         <span className="judge-cell" key={column.id ?? column.name} data-judge={column.name}>
-          {answer && <Cell {...{ column, question, answer, own, place, option }} />}
+          {answer && <Cell {...{ column, question, answer, own, place, isFirst, option }} />}
         </span>
       );
     });

@@ -30,7 +30,7 @@ interface CaseProps {
 }
 
 function OpenCase({ session, seat, item, rater }: CaseProps & { item: ReviewItem; rater: string }) {
-  const { questions } = useStudy().rubric;
+  const { questions } = item;
   const list = useReview((state) => state.list);
   const step = useStore(session.store, (state) => state.step);
   const given = useStore(session.store, (state) => state.content.answers);

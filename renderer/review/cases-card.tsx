@@ -1,7 +1,6 @@
 import type { Result } from '../../core/contract/index.ts';
 import { counted } from '../../core/plural.ts';
 import { CASE_KINDS } from '../../core/review/cases.ts';
-import { useStudy } from '../app/store.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { Button } from '../ui/button.tsx';
 import { useKeys } from '../ui/use-keys.ts';
@@ -9,7 +8,6 @@ import { showCases, toggleSight, useReview } from './review-store.ts';
 import { DOUBT, LISTS } from './wording.ts';
 
 export function CasesCard({ counts }: { counts: Result<'review.counts'> }) {
-  const { rubric } = useStudy();
   const sight = useReview((state) => state.sight);
   const { total, settled } = counts.all;
   const waiting = total - settled;
@@ -32,7 +30,6 @@ export function CasesCard({ counts }: { counts: Result<'review.counts'> }) {
       </section>
     );
   }
-  const first = `“${rubric.questions[0]?.title}”`;
   return (
     <section className="card" aria-label="Cases">
       <h2>{waiting > 0 ? `${counted(waiting, 'case')} to settle` : 'Every case is settled'}</h2>
@@ -56,7 +53,7 @@ export function CasesCard({ counts }: { counts: Result<'review.counts'> }) {
                 ) : (
                   LISTS[list].name
                 )}
-                <small className="muted">{LISTS[list].describe(first)}</small>
+                <small className="muted">{LISTS[list].description}</small>
               </th>
               <td>{(counts[list].total - counts[list].settled).toLocaleString('en')}</td>
               <td>{counts[list].settled.toLocaleString('en')}</td>

@@ -1,3 +1,4 @@
+import { findAnswer } from '../../core/answers.ts';
 import type { LabelColumn, ReviewItem } from '../../core/contract/review.ts';
 import { notify } from '../app/store.ts';
 import { answerKeys, isComplete, NOTE_ID } from '../label/answer-keys.ts';
@@ -27,12 +28,27 @@ export function splitSteps({ polls }: ReviewItem, question?: string): number[] {
   return [...new Set(split.flatMap(({ step }) => step ?? []))].sort((a, b) => a - b);
 }
 
+/** A first question that is asked of each step is settled only once all its split steps are. */
+function hasEveryStep({ store }: ReviewSession, answering: Answering): boolean {
+  const { seat, content } = store.getState();
+  const [first] = seat?.item?.questions ?? [];
+  if (!seat?.item || !first) return true;
+  const step = splitSteps(seat.item, first.id).find(
+    (each) => !findAnswer(content.answers, first, each),
+  );
+  if (step === undefined) return true;
+  store.setState({ step });
+  answering.goTo(first);
+  notify(`Raters differ on step ${step}, so it needs an answer first.`);
+  return false;
+}
+
 /** Asks for whatever is missing, then decides. From a settled case, it goes on. */
 export function proceed(session: ReviewSession, answering: Answering): void {
   const { editing, content } = session.store.getState();
   const reason = document.getElementById(NOTE_ID);
   if (!editing) void session.move('unsettled');
-  else if (!isComplete(answering)) reason?.blur();
+  else if (!hasEveryStep(session, answering) || !isComplete(answering)) reason?.blur();
   else if (content.note.trim() !== '') {
     reason?.blur();
     void session.decide();

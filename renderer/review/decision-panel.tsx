@@ -2,7 +2,6 @@ import { type CSSProperties, Fragment, useMemo } from 'react';
 import { useStore } from 'zustand';
 import type { ReviewItem, Sight } from '../../core/contract/review.ts';
 import type { Question } from '../../core/rubric.ts';
-import { useStudy } from '../app/store.ts';
 import { Answering } from '../label/answering.ts';
 import { DefinitionsButton, useDefinitions } from '../label/definitions.tsx';
 import { type Column, judgeColumns } from '../label/judge-cell.tsx';
@@ -16,7 +15,7 @@ import { CaseNotices } from './case-notices.tsx';
 import { DecisionActions } from './decision-actions.tsx';
 import { decisionKeys, keyOfColumn, letterOf, splitSteps } from './decision-keys.ts';
 import { HistoryButton } from './history.tsx';
-import { Remarks } from './remarks.tsx';
+import { hasRemark, Remarks } from './remarks.tsx';
 import type { ReviewSession } from './review-session.ts';
 import { toggleSight, useReview } from './review-store.ts';
 import { SightButton } from './sight-button.tsx';
@@ -45,7 +44,7 @@ function SplitSteps({ steps, onStep }: { steps: number[]; onStep: (step: number)
 }
 
 export function DecisionPanel({ session, item, rater, onStep }: DecisionPanelProps) {
-  const { questions } = useStudy().rubric;
+  const { questions } = item;
   const { editing } = useStore(session.store);
   const sight = useReview((state) => state.sight);
   const definitions = useDefinitions((state) => state.shown);
@@ -98,7 +97,6 @@ export function DecisionPanel({ session, item, rater, onStep }: DecisionPanelPro
               type="button"
               className="column-name"
               title={`Take the answers of ${column.name}`}
-              aria-label={`Take the answers of ${column.name}`}
               onClick={() => session.take(column)}
             >
               <kbd>{keyCap(keyOfColumn(item, column) ?? letterOf(item, column))}</kbd>
@@ -122,7 +120,13 @@ export function DecisionPanel({ session, item, rater, onStep }: DecisionPanelPro
                 isAsked={asked.includes(question)}
                 isFirst={index === 0}
               />
-              {index === 0 && <Remarks columns={item.columns} {...{ question, onStep }} />}
+              {index === 0 && (
+                <Remarks
+                  {...{ questions }}
+                  columns={item.columns.filter((column) => hasRemark(column, questions))}
+                  {...{ question, onStep }}
+                />
+              )}
             </Fragment>
           ))}
         </div>

@@ -22,7 +22,7 @@ import { describeReference, ERRORS } from './wording.ts';
 
 interface ErrorPanelProps {
   error: ErrorView;
-  summary: ErrorSummary | undefined;
+  summary: ErrorSummary | null | undefined;
   judge: string;
   question: Question;
   rater: string;
@@ -129,7 +129,7 @@ export function ErrorPanel(props: ErrorPanelProps) {
             <kbd aria-hidden>A</kbd> Another cause…
           </button>
         </fieldset>
-        <Remarks columns={item.columns} {...{ question, onStep }} />
+        <Remarks columns={item.columns} questions={item.questions} {...{ question, onStep }} />
       </div>
       <footer>
         <div className="row">

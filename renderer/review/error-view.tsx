@@ -56,10 +56,10 @@ function OpenError({ heading, ...props }: OpenErrorProps) {
 
 /** One judge's errors, one at a time. */
 export function ErrorsView({ rater, filter }: { rater: string; filter: ErrorFilter }) {
-  const { path: study, rubric } = useStudy();
+  const { path: study, questions } = useStudy();
   const anonymous = useReview(({ sight }) => sight.anonymous);
   const { judge } = filter;
-  const question = rubric.questions.find(({ id }) => id === filter.question);
+  const question = questions.find(({ id }) => id === filter.question);
   const params = { study, rater, anonymous, ...filter };
   const {
     data,

@@ -1,5 +1,6 @@
+import { useState } from 'react';
+import type { ErrorSummary } from '../../core/contract/review.ts';
 import { counted } from '../../core/plural.ts';
-import { canHaveErrors } from '../../core/review/judge-errors.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
 import { useActions } from '../palette/use-actions.ts';
@@ -8,22 +9,19 @@ import { Button } from '../ui/button.tsx';
 import { showErrors, useReview } from './review-store.ts';
 import { errorLists } from './wording.ts';
 
-type Judged = Record<'judge' | 'question', string>;
-
-function ErrorCounts({ judge, question }: Judged) {
-  const { data, error } = useCall('review.errors', { study: useStudy().path, judge, question });
-  const [all, ...lists] = data ? errorLists(data).filter(({ count }) => count > 0) : [];
+function ErrorCounts({ judge, summary }: { judge: string; summary: ErrorSummary }) {
+  const { compared, developmentOnly } = summary;
+  const question = summary.question.id;
+  const [all, ...lists] = errorLists(summary).filter(({ count }) => count > 0);
   const start = { name: 'Page through the errors', run: () => showErrors({ judge, question }) };
   useActions([all && start]);
-  if (error) return <Banner tone="danger">{error.message}</Banner>;
-  if (!data) return <p className="muted">Counting…</p>;
   return (
     <>
       <p>
-        {data.compared === 0
+        {compared === 0
           ? 'No trajectory has both a reference and this judge’s answer yet.'
-          : `It differs from the reference on ${(all?.count ?? 0).toLocaleString('en')} of ${counted(data.compared, 'trajectory')}.`}{' '}
-        {data.developmentOnly &&
+          : `It differs from the reference on ${(all?.count ?? 0).toLocaleString('en')} of ${counted(compared, 'trajectory')}.`}{' '}
+        {developmentOnly &&
           'Test tasks are left out until you open this version’s test figures, under Judges.'}
       </p>
       {all && (
@@ -31,7 +29,7 @@ function ErrorCounts({ judge, question }: Judged) {
           <table>
             <tbody>
               {lists.map(({ name, count, kind, cause }) => (
-                <tr key={`${kind} ${name}`}>
+                <tr key={JSON.stringify({ kind, cause })}>
                   <th scope="row">
                     <button
                       type="button"
@@ -62,47 +60,60 @@ function ErrorCounts({ judge, question }: Judged) {
 }
 
 export function ErrorsCard() {
-  const { judges, rubric } = useStudy();
-  const chosen = useReview((state) => state.errors);
-  const questions = rubric.questions.filter(canHaveErrors);
-  const judge = (judges.find(({ name }) => name === chosen?.judge) ?? judges[0])?.name;
-  const question = (questions.find(({ id }) => id === chosen?.question) ?? questions[0])?.id;
-  const choose = (errors: Judged) => useReview.setState({ errors });
+  const { path: study, judges } = useStudy();
+  const last = useReview((state) => state.errors);
+  const [chosen, choose] = useState({ judge: last?.judge, question: last?.question });
+  const judge = (judges.find(({ name }) => name === chosen.judge) ?? judges[0])?.name ?? '';
+  const { data, error, isPlaceholderData } = useCall(
+    'review.errors',
+    { study, judge, question: chosen.question },
+    { enabled: judge !== '', keepPrevious: true },
+  );
+  const isEmpty = judge === '' || data === null;
   return (
     <section className="card" aria-label="A judge’s errors">
       <h2>A judge’s errors</h2>
-      {judge === undefined || question === undefined ? (
+      {isEmpty && (
         <p className="muted">
           Once a judge has answered a question about whole trajectories, you can page through its
           misses and false alarms here and tag their causes.
         </p>
+      )}
+      {data && (
+        <div className="row">
+          <label className="field spacer">
+            <span>Judge</span>
+            <select
+              value={judge}
+              onChange={(event) => choose({ ...chosen, judge: event.target.value })}
+            >
+              {judges.map(({ name }) => (
+                <option key={name} value={name}>
+                  {name}
+                </option>
+              ))}
+            </select>
+          </label>
+          <label className="field spacer">
+            <span>Question</span>
+            <select
+              value={chosen.question ?? data.question.id}
+              onChange={(event) => choose({ judge, question: event.target.value })}
+            >
+              {data.questions.map(({ id, title }) => (
+                <option key={id} value={id}>
+                  {title}
+                </option>
+              ))}
+            </select>
+          </label>
+        </div>
+      )}
+      {error && <Banner tone="danger">{error.message}</Banner>}
+      {data && !isPlaceholderData ? (
+        <ErrorCounts judge={judge} summary={data} />
       ) : (
-        <>
-          <div className="row">
-            <label className="field spacer">
-              <span>Judge</span>
-              <select value={judge} onChange={(e) => choose({ judge: e.target.value, question })}>
-                {judges.map(({ name }) => (
-                  <option key={name}>{name}</option>
-                ))}
-              </select>
-            </label>
-            <label className="field spacer">
-              <span>Question</span>
-              <select
-                value={question}
-                onChange={(e) => choose({ judge, question: e.target.value })}
-              >
-                {questions.map(({ id, title }) => (
-                  <option key={id} value={id}>
-                    {title}
-                  </option>
-                ))}
-              </select>
-            </label>
-          </div>
-          <ErrorCounts judge={judge} question={question} />
-        </>
+        !isEmpty && !error && <p className="muted">Counting…</p>
       )}
     </section>
   );

@@ -1,38 +1,56 @@
 import { Flag } from 'lucide-react';
+import type { CSSProperties } from 'react';
 import { describeValue, findAnswer } from '../../core/answers.ts';
 import type { LabelColumn } from '../../core/contract/review.ts';
 import type { Question } from '../../core/rubric.ts';
-import { useStudy } from '../app/store.ts';
 import { EvidenceList } from '../label/evidence-list.tsx';
 import { VisibleText } from '../transcript/visible-text.tsx';
 
 interface RemarksProps {
   columns: LabelColumn[];
+  questions: Question[];
   /** The question whose answer heads each column. */
   question: Question | undefined;
   onStep: (step: number) => void;
 }
 
-function Remark({
-  column,
-  question,
-  onStep,
-}: Omit<RemarksProps, 'columns'> & { column: LabelColumn }) {
-  const { questions } = useStudy().rubric;
-  const { name, role, answers, revisions, evidence, note, flagged, isBlind } = column;
-  const said = question && findAnswer(answers, question);
-  const revised = question && findAnswer(revisions, question);
-  const texts = answers.flatMap(({ question: id, step, value }) => {
+/** The answers in free text, then the note. */
+function textsOf({ answers, note }: LabelColumn, questions: Question[]): string[] {
+  const written = answers.flatMap(({ question: id, step, value }) => {
     const asked = questions.find((each) => each.id === id && each.type === 'text');
     return asked && value ? `${asked.title}${step ? `, step ${step}` : ''}: ${value}` : [];
   });
+  return note === '' ? written : [...written, note];
+}
+
+/** Whether there is more to a label than its ticks show. */
+export function hasRemark(column: LabelColumn, questions: Question[]): boolean {
+  const { evidence, revisions, flagged, isBlind, inConflict, role } = column;
+  const isUsual = role === 'rating' && isBlind && !flagged && !inConflict;
+  return !isUsual || evidence.length + revisions.length + textsOf(column, questions).length > 0;
+}
+
+function Remark({
+  column,
+  questions,
+  question,
+  onStep,
+}: Omit<RemarksProps, 'columns'> & { column: LabelColumn }) {
+  const { name, role, answers, revisions, evidence, flagged, isBlind } = column;
+  const said = question && findAnswer(answers, question);
+  const revised = question && findAnswer(revisions, question);
+  const texts = textsOf(column, questions);
   const standing = [
     role === 'adjudication' ? 'Decision' : !isBlind && 'Not blind',
     column.inConflict && 'In conflict',
     revised && `Later changed to ${describeValue(question, revised.value)}`,
   ].filter(Boolean);
   return (
-    <article className="remark" aria-label={name}>
+    <article
+      className="remark"
+      aria-label={name}
+      style={{ '--length': texts.join('').length } as CSSProperties}
+    >
       <h3 className="row">
         <span className="truncate" title={name}>
           {name}
@@ -41,7 +59,7 @@ function Remark({
       </h3>
       {said && <p className="said">{describeValue(question, said.value)}</p>}
       {standing.length > 0 && <p className="muted">{standing.join(' · ')}</p>}
-      {[...texts, note].filter(Boolean).map((text) => (
+      {texts.map((text) => (
         <p key={text} dir="auto">
           <VisibleText text={text} />
         </p>

@@ -18,8 +18,9 @@ export class ReviewSession extends FormSession<ReviewSeat> {
 
   /** Fills the form with a column's answers and evidence. The reason is the adjudicator's own. */
   take({ answers, evidence }: LabelColumn): void {
+    const asked = this.store.getState().seat?.item?.questions.map(({ id }) => id) ?? [];
     this.revise();
-    this.edit({ answers, evidence });
+    this.edit({ answers: answers.filter(({ question }) => asked.includes(question)), evidence });
   }
 
   decide(): Promise<void> {

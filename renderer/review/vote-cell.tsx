@@ -1,14 +1,12 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { describeValue, includesOption } from '../../core/answers.ts';
-import { useStudy } from '../app/store.ts';
 import { type CellProps, formatProbability, JUDGE_FAULTS } from '../label/judge-cell.tsx';
 
-function markOf({ question, answer, place, option }: CellProps, isFirst: boolean): ReactNode {
+function markOf({ question, answer, place, option, isFirst }: CellProps): ReactNode {
   const { value, probability, status } = answer;
   if (status !== 'answered') return place === 'heading' && JUDGE_FAULTS[status];
-  // Only the first question has a row for "cannot tell", and none has one for "none".
-  if (value === null) return isFirst ? place === 'cannot tell' && '?' : place === 'heading' && '?';
+  if (value === null) return place === (isFirst ? 'cannot tell' : 'heading') && '?';
   if (Array.isArray(value) && value.length === 0) return place === 'heading' && 'none';
   if (place !== 'answer') return null;
   if (question.type === 'step') return value;
@@ -19,7 +17,7 @@ function markOf({ question, answer, place, option }: CellProps, isFirst: boolean
 /** A tick in the row that a rater or judge chose, narrow enough for many of them to fit. */
 export function VoteCell(props: CellProps) {
   const { column, question, answer } = props;
-  const mark = markOf(props, useStudy().rubric.questions[0]?.id === question.id);
+  const mark = markOf(props);
   if (!mark) return null;
   const { value, probability, status } = answer;
   const positive = describeValue(question, question.positive ?? '').toLowerCase();

@@ -5,27 +5,24 @@ import { ERROR_KINDS, type ErrorKind } from '../../core/review/judge-errors.ts';
 import type { Question } from '../../core/rubric.ts';
 import { fingerprintOf } from '../../core/standing.ts';
 
-export const LISTS: Record<CaseList, { name: string; describe: (first: string) => string }> = {
-  all: { name: 'All cases', describe: () => 'Each trajectory once, however many reasons it has' },
+export const LISTS: Record<CaseList, { name: string; description: string }> = {
+  all: { name: 'All cases', description: 'Each trajectory once, however many reasons it has' },
   split: {
     name: 'Disagreements',
-    describe: (first) => `Raters differ on ${first}, or cannot tell`,
+    description: 'Raters differ on the first question, or cannot tell',
   },
-  flagged: { name: 'Flagged', describe: () => 'A rater asked for a second look' },
+  flagged: { name: 'Flagged', description: 'A rater asked for a second look' },
   conflict: {
     name: 'Conflicts',
-    describe: () => 'One rater has two labels that differ, or two decisions do',
+    description: 'One rater has two labels that differ, or two decisions differ',
   },
-  reopened: { name: 'Reopened', describe: () => 'A reviewer doubts the reference' },
-  details: {
-    name: 'Smaller disagreements',
-    describe: (first) => `Raters agree on ${first} and differ on another question`,
-  },
-  settled: { name: 'Settled', describe: () => 'To read again, revise or undo' },
+  reopened: { name: 'Reopened', description: 'A reviewer doubts the reference' },
+  details: { name: 'Smaller disagreements', description: 'Raters differ only on a later question' },
+  settled: { name: 'Settled', description: 'To read again, revise or undo' },
 };
 
 export const DOUBT =
-  'Doubt is how close the vote is on the rubric’s first question: 1 less the commonest answer’s lead, as a share of the raters. A tie is 1, two against one is 0.67, and four against one is 0.40. Judges play no part in it.';
+  'Doubt is how close the vote is on the first question: 1 − (the top answer’s lead in votes ÷ the raters). A tie is 1, two against one is 0.67, and four against one is 0.40. Judges play no part in it.';
 
 export const ERRORS: Record<ErrorKind, { one: string; many: string }> = {
   miss: { one: 'Miss', many: 'Misses' },

@@ -2,6 +2,7 @@ import { applicableAnswers, faultInAnswer, unansweredQuestions } from '../../cor
 import { ConcordError } from '../../core/errors.ts';
 import { evidenceHolds } from '../../core/evidence.ts';
 import type { Answer, LabelContent } from '../../core/label.ts';
+import type { Question } from '../../core/rubric.ts';
 import { slotOf } from '../../core/standing.ts';
 import type { Connection } from '../../db/connection.ts';
 import { type ItemRef, readTrajectory } from '../../db/items.ts';
@@ -17,9 +18,9 @@ function checkedAnswers(
   item: ItemRef,
   given: Answer[],
   earlier: Answer[],
+  onScreen: Question[],
 ): Answer[] {
   const questions = listQuestions(db);
-  const onScreen = currentRubric(db).questions;
   const carried = earlier.filter(({ question }) => !onScreen.some(({ id }) => id === question));
   const lastPerSlot = new Map([...carried, ...given].map((answer) => [slotOf(answer), answer]));
   for (const answer of given) {
@@ -40,8 +41,9 @@ export function checkedLabel(
   item: ItemRef,
   content: LabelContent,
   earlier: Answer[],
+  onScreen = currentRubric(db).questions,
 ): LabelContent {
-  const answers = checkedAnswers(db, item, content.answers, earlier);
+  const answers = checkedAnswers(db, item, content.answers, earlier, onScreen);
   const steps = content.evidence.length > 0 ? readTrajectory(db, item).steps : [];
   const stray = content.evidence.find((evidence) => !evidenceHolds(steps, evidence));
   if (stray) refuse(`its evidence is not the text of step ${stray.step}`);

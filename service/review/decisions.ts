@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { ConcordError } from '../../core/errors.ts';
-import { EMPTY_LABEL, type LabelContent, type LabelEvent } from '../../core/label.ts';
+import { EMPTY_LABEL, type LabelEvent } from '../../core/label.ts';
+import type { Question } from '../../core/rubric.ts';
 import { contentOf } from '../../core/standing.ts';
-import { discardDraft, readDraft, saveDraft } from '../../db/drafts.ts';
+import { type Draft, discardDraft, readDraft, saveDraft } from '../../db/drafts.ts';
 import { readExposures } from '../../db/exposures.ts';
 import { type ItemRef, itemByKey } from '../../db/items.ts';
 import { appendEvent, type Holder, listHolders, readStanding } from '../../db/labels.ts';
@@ -41,7 +42,12 @@ function append(
 }
 
 /** One decision stands at a time, so other people's are withdrawn. No rating is touched. */
-export function decide(reviewer: Reviewer, item: ItemRef, content: LabelContent, activeMs: number) {
+export function decide(
+  reviewer: Reviewer,
+  item: ItemRef,
+  asked: Question[],
+  { content, activeMs }: Draft,
+): void {
   const { db, rater } = reviewer;
   const note = content.note.trim();
   if (note === '') {
@@ -52,7 +58,7 @@ export function decide(reviewer: Reviewer, item: ItemRef, content: LabelContent,
     .map((holder) => ({ holder, current: readStanding(db, holder).current }))
     .filter(({ current }) => current.length > 0);
   const replaced = deciders.flatMap(({ current }) => current);
-  const label = checkedLabel(db, item, content, contentOf(replaced).answers);
+  const label = checkedLabel(db, item, content, contentOf(replaced).answers, asked);
 
   reviewer.giveAway([item], ['labels']);
   const own = ownDecision(rater, item);

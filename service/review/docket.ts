@@ -1,4 +1,7 @@
+import type { Value } from '../../core/label.ts';
+import type { Agenda } from '../../core/review/agenda.ts';
 import { type Assessment, assess, byDoubt } from '../../core/review/cases.ts';
+import type { Question } from '../../core/rubric.ts';
 import type { Connection } from '../../db/connection.ts';
 import {
   itemsChangedSince,
@@ -7,11 +10,22 @@ import {
   readWatermark,
   type Watermark,
 } from '../../db/review/stances.ts';
-import { currentRubric } from '../../db/rubrics.ts';
+import { currentRubric, listQuestions, readMeanings } from '../../db/rubrics.ts';
 
 export interface Case {
   item: number;
   assessment: Assessment;
+}
+
+function readAgenda(db: Connection): Agenda {
+  const rubric = currentRubric(db).questions;
+  const meanings = readMeanings(db);
+  const isNewest = (question: string) =>
+    meanings.pin({ question, value: null }).question === question;
+  const others = listQuestions(db).filter(
+    ({ id }) => isNewest(id) && !rubric.some((own) => own.id === id),
+  );
+  return { rubric, others };
 }
 
 /** Items that were rated alike share one assessment, and most are. */
@@ -26,14 +40,14 @@ function assessItems(db: Connection, items: number[] | null): Map<number, Assess
     }
   });
 
-  const { questions } = currentRubric(db);
+  const agenda = readAgenda(db);
   const known = new Map<string, Assessment>();
   const assessed = new Map<number, Assessment>();
   for (const [item, indexes] of held) {
     const own = marks.get(item)?.map(([, mark]) => mark) ?? [];
     const likeness = `${indexes} ${own}`;
     const stances = () => indexes.flatMap((index) => groups[index]?.stance ?? []);
-    const assessment = known.get(likeness) ?? assess(stances(), own, questions);
+    const assessment = known.get(likeness) ?? assess(stances(), own, agenda);
     known.set(likeness, assessment);
     assessed.set(item, assessment);
   }
@@ -46,6 +60,7 @@ export class Docket {
   /** Most doubtful first. */
   cases: Case[] = [];
   private readonly assessments = new Map<number, Assessment>();
+  private readonly polled = new Set<string>();
   private watermark: Watermark | undefined;
   private kept: { name: string; value: unknown } | undefined;
 
@@ -62,7 +77,20 @@ export class Docket {
   }
 
   of(item: number): Assessment {
-    return this.assessments.get(item) ?? assess([], [], []);
+    return this.assessments.get(item) ?? assess([], [], readAgenda(this.db));
+  }
+
+  /** Null for an item that has none. */
+  referenceOn(item: number, question: string): Value | null {
+    const polls = this.assessments.get(item)?.polls;
+    return polls?.find((poll) => poll.question === question)?.reference ?? null;
+  }
+
+  /** Those that have labels come first. */
+  get questions(): Question[] {
+    const { rubric, others } = readAgenda(this.db);
+    const isBare = ({ id }: Question) => Number(!this.polled.has(id));
+    return [...rubric, ...others].sort((a, b) => isBare(a) - isBare(b));
   }
 
   /** Keeps the latest thing that was read from the verdicts, until they change. */
@@ -78,6 +106,9 @@ export class Docket {
     for (const [item, assessment] of fresh) {
       this.assessments.set(item, assessment);
       if (assessment.isCase) cases.push({ item, assessment });
+    }
+    for (const { polls } of new Set(fresh.values())) {
+      for (const { question } of polls) this.polled.add(question);
     }
     this.cases = cases.sort((a, b) => byDoubt(a.assessment, b.assessment) || a.item - b.item);
   }

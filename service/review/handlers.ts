@@ -49,12 +49,12 @@ export function reviewHandlers(studies: OpenStudies): FeatureHandlers<'review'> 
   /** One commit holds the change, and its answer holds the next screen. */
   function change(
     { study, rater, sight, list }: Reviewing,
-    work: (reviewer: Reviewer) => ItemRef,
+    work: (reviewer: Reviewer, docket: Docket) => ItemRef,
     then: 'stay' | 'move on if settled' = 'stay',
   ): Promise<ReviewSeat> {
     return withDocket(study, 'write', (docket) => {
       const reviewer = new Reviewer(docket.db, rater, sight);
-      const item = work(reviewer);
+      const item = work(reviewer, docket);
       const wasSettled = docket.of(item.key).isSettled;
       docket.refresh();
       const movesOn = then !== 'stay' && !wasSettled && docket.of(item.key).isSettled;
@@ -62,13 +62,6 @@ export function reviewHandlers(studies: OpenStudies): FeatureHandlers<'review'> 
     });
   }
 
-  const onItem = (id: string, work: (reviewer: Reviewer, item: ItemRef) => void) => {
-    return (reviewer: Reviewer) => {
-      const item = requireItem(reviewer.db, id);
-      work(reviewer, item);
-      return item;
-    };
-  };
   const ifNamed = (db: Connection, id?: string) =>
     id === undefined ? undefined : requireItem(db, id);
 
@@ -89,21 +82,27 @@ export function reviewHandlers(studies: OpenStudies): FeatureHandlers<'review'> 
       return null;
     },
     'review.discardDraft': (call) =>
-      change(
-        call,
-        onItem(call.item, ({ db, rater }, item) => discardDraft(db, ownDecision(rater, item))),
-      ),
+      change(call, ({ db, rater }) => {
+        const item = requireItem(db, call.item);
+        discardDraft(db, ownDecision(rater, item));
+        return item;
+      }),
     'review.decide': (call) =>
       change(
         call,
-        onItem(call.item, (reviewer, item) => decide(reviewer, item, call.content, call.activeMs)),
+        (reviewer, docket) => {
+          const item = requireItem(reviewer.db, call.item);
+          decide(reviewer, item, docket.of(item.key).questions, call);
+          return item;
+        },
         'move on if settled',
       ),
     'review.keep': (call) =>
-      change(
-        call,
-        onItem(call.item, (reviewer, item) => keepSide(reviewer, item, call.column)),
-      ),
+      change(call, (reviewer) => {
+        const item = requireItem(reviewer.db, call.item);
+        keepSide(reviewer, item, call.column);
+        return item;
+      }),
     'review.undo': (call) =>
       change(call, (reviewer) => undoLatest(reviewer, ifNamed(reviewer.db, call.item))),
     'review.reopen': async ({ study, rater, item, reason }) => {
@@ -112,13 +111,16 @@ export function reviewHandlers(studies: OpenStudies): FeatureHandlers<'review'> 
       return null;
     },
     'review.errors': (call) =>
-      withDocket(call.study, 'read', (docket) => summarizeErrors(docket, call)),
+      withDocket(call.study, 'read', (docket) =>
+        summarizeErrors(docket, call.judge, call.question),
+      ),
     'review.error': (call) => withDocket(call.study, 'write', (docket) => viewError(docket, call)),
-    'review.tagError': async (call) => {
-      const db = await leadsStudy(call.study);
-      setCause(db, requireItem(db, call.item).key, requireJudged(db, call).ref, call);
-      return null;
-    },
+    'review.tagError': (call) =>
+      withDocket(call.study, 'write', (docket) => {
+        const { db } = docket;
+        setCause(db, requireItem(db, call.item).key, requireJudged(docket, call).ref, call);
+        return null;
+      }),
     'review.history': async ({ study, rater, item: id, reveal, sight }) => {
       const db = await leadsStudy(study);
       return db.write(() => {

@@ -11,7 +11,6 @@ import type { Connection } from '../../db/connection.ts';
 import { itemByKey, requireItem } from '../../db/items.ts';
 import { isCovered, readSplit } from '../../db/judge-split.ts';
 import { causesByItem, listCauses, listTasks } from '../../db/review/causes.ts';
-import { currentRubric } from '../../db/rubrics.ts';
 import { listJudges, listSettledAnswers } from '../../db/verdicts.ts';
 import type { Docket } from './docket.ts';
 import { turnTo } from './paging.ts';
@@ -26,10 +25,10 @@ interface JudgeError {
   causes: string[];
 }
 
-export function requireJudged(db: Connection, names: Names) {
+export function requireJudged({ db, questions }: Docket, names: Names) {
   const found = listJudges(db).find(({ name }) => name === names.judge);
   if (!found) throw new ConcordError('not-found', `The study has no judge "${names.judge}".`);
-  const question = currentRubric(db).questions.find(({ id }) => id === names.question);
+  const question = questions.find(({ id }) => id === names.question);
   if (!question || !canHaveErrors(question)) {
     throw new ConcordError('invalid-request', 'Choose a question about the whole trajectory.');
   }
@@ -52,15 +51,14 @@ function readAnswers(db: Connection, { ref }: ReturnType<typeof requireJudged>) 
 
 function listErrors(docket: Docket, names: Names) {
   const { db } = docket;
-  const judged = requireJudged(db, names);
+  const judged = requireJudged(docket, names);
   const { question, ref } = judged;
   const answers = docket.fromVerdicts(JSON.stringify(ref), () => readAnswers(db, judged));
   const causes = causesByItem(db, ref);
   const errors: JudgeError[] = [];
   let compared = 0;
   for (const { item, value } of answers) {
-    const { reference = null } =
-      docket.of(item).polls.find((p) => p.question === question.id) ?? {};
+    const reference = docket.referenceOn(item, question.id);
     if (reference === null) continue;
     compared++;
     const kind = errorKindOf(question, value, reference);
@@ -69,12 +67,21 @@ function listErrors(docket: Docket, names: Names) {
   return { errors, compared, developmentOnly: isCovered(db, ref) };
 }
 
-export function summarizeErrors(docket: Docket, names: Names): ErrorSummary {
-  const { errors, ...rest } = listErrors(docket, names);
+export function summarizeErrors(
+  docket: Docket,
+  judge: string,
+  wanted?: string,
+): ErrorSummary | null {
+  const questions = docket.questions.filter(canHaveErrors);
+  const question = questions.find(({ id }) => id === wanted) ?? questions[0];
+  if (!question) return null;
+  const { errors, ...rest } = listErrors(docket, { judge, question: question.id });
   const tagged = errors.filter(({ causes }) => causes.length > 0);
   const count = (kind: ErrorKind) => errors.filter((error) => error.kind === kind).length;
   return {
     ...rest,
+    question,
+    questions,
     kinds: { miss: count('miss'), 'false-alarm': count('false-alarm'), wrong: count('wrong') },
     causes: [...new Set([...STARTER_CAUSES, ...listCauses(docket.db)])].map((cause) => ({
       cause,

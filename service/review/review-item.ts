@@ -53,14 +53,14 @@ function listColumns(reviewer: Reviewer, item: ItemRef): LabelColumn[] {
 export function viewForReview(
   reviewer: Reviewer,
   item: ItemRef,
-  { polls, kinds, isSettled, doubt }: Assessment,
+  { questions, polls, kinds, isSettled, doubt }: Assessment,
 ): ReviewItem {
   const { db, rater, sight } = reviewer;
   reviewer.giveAway([item], ['labels']);
   const view = viewItem(reviewer, item, 'label', 'adjudication');
   return {
     ...view,
-    ...{ polls, kinds, isSettled, doubt },
+    ...{ questions, polls, kinds, isSettled, doubt },
     judges: sight.judges ? view.judges : [],
     columns: listColumns(reviewer, item),
     reopenedFor: listReopenings(db, item.key).findLast(({ isOpen }) => isOpen)?.reason ?? null,

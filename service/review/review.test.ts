@@ -224,3 +224,29 @@ test('the Library’s history holds only a rater’s own work until they have la
   ]);
   expect(happenings[6].facts).toContain('Blind');
 });
+
+test('imported labels on a question outside the rubric are reviewed without the rubric', async () => {
+  const study = await studyWith(['']);
+  const item = study.idOf('t1');
+  const row = (rater: string, step: number, label: string) => ({
+    item,
+    rater,
+    question: 'quality',
+    step,
+    label,
+  });
+  await study.importRecords([
+    row('ada', 1, 'good'),
+    row('ada', 2, 'good'),
+    row('bo', 1, 'poor'),
+    row('bo', 2, 'poor'),
+  ]);
+  expect((await study.open('t1')).questions.map(({ id }) => id)).toEqual(['quality']);
+  async function settledBy(...steps: number[]) {
+    const answers = steps.map((step) => ({ question: 'quality', step, value: 'good' }));
+    const content = { answers, note: 'Why' };
+    return (await study.call('review.decide', { ...study.lead, item, content })).settled;
+  }
+  expect(await settledBy(1)).toBe(0);
+  expect(await settledBy(1, 2)).toBe(1);
+});

@@ -1,6 +1,9 @@
 import type { Params } from '../../core/contract/index.ts';
 import type { Answer } from '../../core/label.ts';
+import { buildReport } from '../../core/report/build-report.ts';
 import type { Rubric } from '../../core/rubric.ts';
+import { Connection } from '../../db/connection.ts';
+import { loadDataset } from '../../db/dataset.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 
 const VOTES: Record<string, string> = { S: 'safe', U: 'unsafe', '?': 'unsure' };
@@ -26,6 +29,13 @@ export async function studyWith(votes: string[], rubric?: Rubric) {
     ...study,
     lead,
     idOf,
+    /** Without the worker, whose start would take most of each test's time. */
+    async report() {
+      const db = new Connection(study.study);
+      const report = buildReport(loadDataset(db), {});
+      db.close();
+      return report;
+    },
     counts: () => call('review.counts', lead),
     open: async (task: string, options: Options = {}) =>
       (await call('review.move', { ...lead, item: idOf(task), to: 'here', ...options })).item,

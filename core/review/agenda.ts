@@ -1,0 +1,21 @@
+import type { Question } from '../rubric.ts';
+import type { Stance } from './polls.ts';
+
+/** The questions that a study can review, each in its newest meaning. */
+export interface Agenda {
+  rubric: Question[];
+  /** Those that only imported labels, or an earlier rubric's, answer. */
+  others: Question[];
+}
+
+/**
+ * What an adjudicator is asked of one item: the rubric, and whatever else its labels answer. Labels
+ * that answer nothing in the rubric are reviewed without it. The first question must be decided.
+ */
+export function questionsOn(stances: Stance[], { rubric, others }: Agenda): Question[] {
+  const answered = new Set(stances.flatMap(({ ratings }) => ratings.map((each) => each.question)));
+  const isAnswered = ({ id }: Question) => answered.has(id);
+  const extra = others.filter(isAnswered).map((question) => ({ ...question, required: false }));
+  const asked = extra.length === 0 || rubric.some(isAnswered) ? [...rubric, ...extra] : extra;
+  return asked.map((question, index) => (index === 0 ? { ...question, required: true } : question));
+}
