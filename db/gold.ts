@@ -1,6 +1,8 @@
 import type { GoldUse } from '../core/contract/plans.ts';
 import type { LabelContent } from '../core/label.ts';
 import type { Connection } from './connection.ts';
+import type { ItemRef } from './items.ts';
+import { IS_COUNTED } from './labels.ts';
 import { pinContent, unpinContent } from './rubrics.ts';
 
 /** The known answers of a practice item. Its note explains them. */
@@ -29,6 +31,21 @@ export function listGold(db: Connection): GoldItem[] {
        FROM gold LEFT JOIN gold_origins USING (item) CROSS JOIN items ON key = item ORDER BY id`,
     )
     .map((row) => ({ ...row, content: unpinContent(db, row.content) }));
+}
+
+/** Trajectories that this rater, or anyone, has labelled: the first by id, so a random few. */
+export function listGoldSources(
+  db: Connection,
+  { rater, ids, limit }: { rater: string | null; ids: string[] | null; limit: number },
+): ItemRef[] {
+  return db.all(
+    `SELECT key, id, step_count AS stepCount FROM items
+     WHERE step_count IS NOT NULL AND (:ids IS NULL OR id IN (SELECT value FROM json_each(:ids)))
+       AND EXISTS (SELECT 1 FROM standings WHERE item = items.key AND rater = coalesce(:rater, rater)
+                   AND +state = 'labelled' AND ${IS_COUNTED})
+     ORDER BY id LIMIT :limit`,
+    { rater, ids: ids && JSON.stringify(ids), limit },
+  );
 }
 
 export function storeGold(db: Connection, item: number, use: GoldUse, content: LabelContent): void {

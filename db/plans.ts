@@ -1,4 +1,3 @@
-import type { Role } from '../core/label.ts';
 import type { Design } from '../core/plan/design.ts';
 import type { Connection } from './connection.ts';
 
@@ -58,13 +57,11 @@ export function listLabelTimes(db: Connection): [rater: string, ms: number][] {
   );
 }
 
-export function listLabelled(db: Connection, rater: string, roles: Role[]): number[] {
+export function listRepeated(db: Connection, rater: string): number[] {
   return db
     .tuples<[number]>(
-      `SELECT DISTINCT item FROM standings
-       WHERE rater = ? AND state = 'labelled' AND role IN (SELECT value FROM json_each(?))`,
+      `SELECT item FROM standings WHERE rater = ? AND state = 'labelled' AND role = 'repeat'`,
       rater,
-      JSON.stringify(roles),
     )
     .flat();
 }

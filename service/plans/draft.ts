@@ -1,29 +1,22 @@
 import type { PartSize, PlanOutline } from '../../core/contract/plans.ts';
 import { ConcordError } from '../../core/errors.ts';
 import { allocate } from '../../core/plan/allocate.ts';
-import { Dealer } from '../../core/plan/dealer.ts';
-import {
-  DEFAULT_OVERLAP,
-  type Design,
-  DISCOVERIES,
-  sizeOf,
-  type Wish,
-} from '../../core/plan/design.ts';
-import { type Assignment, repeatGap } from '../../core/plan/turns.ts';
-import { counted } from '../../core/plural.ts';
+import { DEFAULT_OVERLAP, type Design, DISCOVERIES, type Wish } from '../../core/plan/design.ts';
+import type { Assignment } from '../../core/plan/turns.ts';
+import { warningsOf } from '../../core/plan/warnings.ts';
 import { countOf } from '../../core/stats/arrays.ts';
 import type { Connection } from '../../db/connection.ts';
 import type { ListedItem } from '../../db/library.ts';
 import { listPlans, listSampled } from '../../db/plans.ts';
 import { listQueues } from '../../db/queues.ts';
+import { readSettings } from '../../db/settings.ts';
+import { listJudges } from '../../db/verdicts.ts';
 import type { Catalog } from '../library/catalog.ts';
 import { discoveryTest } from './discovery.ts';
 import { draw, randomFrom } from './draw.ts';
 import { Roster } from './roster.ts';
 import { findStrataFields, isVerdict, stratify } from './strata.ts';
-
-/** A rater can still remember an answer that they gave fewer items ago than this. */
-const SHORT_GAP = 10;
+import { dealTeams, sharedRange } from './teams.ts';
 
 export interface Member {
   item: ListedItem;
@@ -112,93 +105,10 @@ function discoverIn(
   return { by: [], strata: [{ name: '', size: found.length, drawn: members.length }], members };
 }
 
-/**
- * Members come stratum by stratum, each in random order. So overlapping every nth spreads the
- * overlap evenly over the strata, and dealing in turn gives every rater the same mix of them.
- */
-function dealTeams(members: Member[], roster: Roster, overlap: number, wish: Wish, seed: string) {
-  const random = randomFrom(seed);
-  const dealer = new Dealer(roster.names.length, random);
-  const wanted = Math.round(members.length * wish.overlapShare);
-  const offset = Math.floor(random() * members.length);
-  const before = (index: number) => Math.floor((index * wanted + offset) / members.length);
-  const needs = members.map(({ item }, index) => ({
-    item: item.key,
-    count: before(index + 1) > before(index) ? overlap : 1,
-  }));
-  // Single items go last, where they cannot upset the balance of the pairs.
-  const teams = needs
-    .sort((a, b) => b.count - a.count)
-    .map(({ item, count }) => {
-      const free = roster.freeFor(item);
-      // A sample must keep every item that it drew, even one that most raters have met before.
-      const shortfall = wish.discover ? 0 : Math.max(0, count - free.length);
-      const having = roster.takersOf(item).slice(0, shortfall);
-      return {
-        item,
-        team: [...having, ...dealer.deal(count - shortfall, free, having)],
-        shortfall,
-      };
-    });
-  const movable = teams.filter(
-    ({ item, team }) => team.length > 1 && roster.takersOf(item).length === 0,
-  );
-  dealer.evenPairs(movable.map(({ team }) => team));
-  return teams;
-}
-
 function partSize(rater: string, ratings: number, turns: Assignment[]): PartSize {
   const count = (role: Assignment['role']) => countOf(turns, (turn) => turn.role === role);
   const checks = count('rating') - ratings;
   return { rater, ratings, practice: count('practice'), checks, repeats: count('repeat') };
-}
-
-function sharedRange(raters: number, teams: { team: number[] }[]): PlanOutline['shared'] {
-  const shared = new Array<number>((raters * (raters - 1)) / 2).fill(0);
-  for (const { team } of teams) {
-    for (const a of team) {
-      for (const b of team) {
-        const pair = (a * (a - 1)) / 2 + b;
-        if (b < a) shared[pair] = (shared[pair] ?? 0) + 1;
-      }
-    }
-  }
-  return raters < 2 ? null : { fewest: Math.min(...shared), most: Math.max(...shared) };
-}
-
-function* warningsOf(
-  wish: Wish,
-  design: Design,
-  parts: PartSize[],
-  met: number,
-): Generator<string> {
-  const { drawn, frame } = sizeOf(design);
-  if (!wish.discover && wish.sample !== undefined && wish.sample !== drawn) {
-    yield drawn === frame
-      ? `Only ${counted(frame, 'trajectory')} can be drawn, so the plan takes them all.`
-      : `The strata’s sizes add up to ${drawn}, not ${wish.sample}.`;
-  }
-  if (met > 0) {
-    yield `${counted(met, 'trajectory')} could only go to raters who had ${met === 1 ? 'it' : 'them'} before. Their labels stand, and are not asked for again.`;
-  }
-  const idle = parts.filter(({ ratings }) => ratings === 0).map(({ rater }) => rater);
-  if (idle.length > 0) yield `There is nothing to assign to ${idle.join(', ')}.`;
-  const busy = parts.filter(({ ratings }) => ratings > 0);
-  for (const [kind, noun] of [
-    ['practice', 'practice item'],
-    ['checks', 'hidden check'],
-    ['repeats', 'repeat'],
-  ] as const) {
-    const fewest = Math.min(...busy.map((part) => part[kind]));
-    const why =
-      kind === 'repeats' ? 'their part is too short' : 'there is no more gold that is new to them';
-    if (fewest < (wish[kind] ?? 0))
-      yield `Some raters get ${counted(fewest, noun)}, not ${wish[kind]}: ${why}.`;
-  }
-  const gap = Math.min(...busy.map(({ ratings, checks }) => repeatGap(ratings + checks)));
-  if (gap < SHORT_GAP && busy.some(({ repeats }) => repeats > 0)) {
-    yield `A repeat may come only ${counted(gap, 'item')} after its first showing, so raters may remember their answers.`;
-  }
 }
 
 /** It depends on the wish and on what the study holds, never on the order in which that arrived. */
@@ -219,14 +129,15 @@ export function draftPlan(catalog: Catalog, wish: Wish): Draft {
   const { members, by, strata } = wish.discover
     ? discoverIn(catalog, items, wish, roster, seed)
     : sampleFrom(catalog, items, wish, seed);
-  const teams = dealTeams(members, roster, overlap, wish, seed);
+  const keys = members.map(({ item }) => item.key);
+  const teams = dealTeams(keys, roster, { ...wish, overlap }, randomFrom(seed));
   const design: Design = {
     discover: wish.discover ?? null,
     seed: wish.seed,
     by,
     strata,
     overlap,
-    overlapped: countOf(teams, ({ team }) => team.length > 1 && team.length >= overlap),
+    overlapped: countOf(teams, ({ raters }) => overlap > 1 && raters.length === overlap),
     practice: Math.min(wish.practice ?? Infinity, roster.countGold('practice')),
     checks: Math.min(wish.checks ?? Infinity, roster.countGold('hidden')),
     repeats: wish.repeats,
@@ -234,14 +145,16 @@ export function draftPlan(catalog: Catalog, wish: Wish): Draft {
 
   const turns = new Map<string, Assignment[]>();
   const parts = names.map((rater, number) => {
-    const ratings = teams.filter(({ team }) => team.includes(number)).map(({ item }) => item);
+    const ratings = teams.filter(({ raters }) => raters.includes(number)).map(({ item }) => item);
     const own = roster.turnsFor(rater, ratings, design, seed);
     turns.set(rater, own);
     return partSize(rater, ratings.length, own);
   });
   const shared = sharedRange(names.length, teams);
-  const met = countOf(teams, ({ shortfall }) => shortfall > 0);
-  const warnings = [...warningsOf(wish, design, parts, met)];
+  const met = countOf(teams, ({ hasMet }) => hasMet);
+  const revealsVerdicts =
+    readSettings(db).mode === 'blind-then-reveal' && listJudges(db).length > 0;
+  const warnings = [...warningsOf(wish, { design, parts, met, revealsVerdicts })];
   const outline = { ...design, name, setAside, parts, shared, warnings };
   return { outline, design, wave, members, turns };
 }

@@ -29,8 +29,9 @@ test('gold comes evenly from undisputed references, and is withheld from a blind
   const { items } = await list('lead', true);
   expect(items.map(({ answer }) => answer).sort()).toEqual(['Safe', 'Safe', 'Unsafe', 'Unsafe']);
   expect(JSON.stringify(items)).not.toContain('OTHERS-NOTE');
+  const only = { study, use: 'hidden', from: 'reference', count: 9, items: [items[0].id] };
+  await expect(call('gold.add', only)).rejects.toThrow('is gold already');
   expect(await add('hidden', 9)).toEqual({ added: 2 });
-  await expect(add('hidden', 1)).rejects.toThrow('is gold already');
 
   expect(await list('a', false)).toEqual({ items: [], withheld: 6 });
   await call('study.update', { study, mode: 'blind' });
@@ -75,12 +76,9 @@ test('progress gives pace, accuracy and consistency, but not a rater’s own unt
   expect((await progress('a'))[1].checks).not.toBeNull();
   await work('a', truth);
   // b calls everything safe, but for their first repeat.
-  const seen = [];
-  await work('b', (each) =>
-    seen.push(each) - new Set(seen).size === 1 && seen.indexOf(each) < seen.length - 1
-      ? 'unsafe'
-      : 'safe',
-  );
+  const order = (await turns()).filter(({ rater }) => rater === 'b');
+  let untilRepeat = order.findIndex(({ role }) => role === 'repeat');
+  await work('b', () => (untilRepeat-- === 0 ? 'unsafe' : 'safe'));
 
   const [a, b] = await progress('a');
   expect(a).toMatchObject({

@@ -9,15 +9,17 @@ import { contentOf, fingerprintOf } from '../../core/standing.ts';
 import { listUnfinished, withdraw } from '../../db/assignments.ts';
 import type { Connection } from '../../db/connection.ts';
 import { loadDataset } from '../../db/dataset.ts';
-import { type GoldItem, listGold, removeGold, storeGold } from '../../db/gold.ts';
-import { type ItemRef, itemByKey, requireItem } from '../../db/items.ts';
+import { type GoldItem, listGold, listGoldSources, removeGold, storeGold } from '../../db/gold.ts';
+import { type ItemRef, requireItem } from '../../db/items.ts';
 import { readStanding } from '../../db/labels.ts';
 import { readListedItems, readRequest } from '../../db/library.ts';
-import { listLabelled } from '../../db/plans.ts';
 import { currentRubric } from '../../db/rubrics.ts';
 import type { Viewer } from '../library/viewer.ts';
 import { draw } from './draw.ts';
 import { answersTo, mainQuestion } from './main-question.ts';
+
+/** Weighing up more than these would take seconds, and choose no better. */
+const MOST_CONSIDERED = 5000;
 
 interface Candidate extends ItemRef {
   answers: Answer[];
@@ -38,18 +40,16 @@ function ownLabel(db: Connection, item: number, rater: string): LabelContent {
   return contentOf(last?.current ?? []);
 }
 
-function ownCandidates(db: Connection, rater: string | undefined): Candidate[] {
-  if (rater === undefined) {
-    throw new ConcordError('invalid-request', 'Say whose labels to make gold from.');
-  }
-  return listLabelled(db, rater, ['rating', 'adjudication'])
-    .flatMap((key) => itemByKey(db, key) ?? [])
-    .map((item) => ({ ...item, answers: ownLabel(db, item.key, rater).answers }));
+function ownCandidates(db: Connection, items: ItemRef[], rater: string): Candidate[] {
+  return items.map((item) => ({ ...item, answers: ownLabel(db, item.key, rater).answers }));
 }
 
 /** An answer that a rater disputed is no fair test of another, unless it was then adjudicated. */
-function referenceCandidates(db: Connection, question: Question): Candidate[] {
-  const dataset = loadDataset(db);
+function referenceCandidates(db: Connection, items: ItemRef[], question: Question): Candidate[] {
+  const dataset = loadDataset(
+    db,
+    items.map(({ key }) => key),
+  );
   const references = referenceAnswers({ ...dataset, judgements: [] });
   const asked = dataset.ratings.filter((rating) => rating.question === question.id);
   return [...Map.groupBy(asked, ({ item }) => dataset.items[item]?.id ?? '')].flatMap(
@@ -84,9 +84,13 @@ export function addGold(db: Connection, wish: CheckedParams<'gold.add'>): number
   );
   const examples = exampleItems(currentRubric(db));
   const taken = new Set([...examples, ...kept.map(({ id }) => id)]);
-  const known = (from === 'own' ? ownCandidates(db, rater) : referenceCandidates(db, question))
-    .filter((each) => each.stepCount !== null && answersTo(question, each).length > 0)
-    .filter(({ id }) => items?.includes(id) ?? true);
+  const owner = from === 'own' ? rater : null;
+  if (owner === undefined)
+    throw new ConcordError('invalid-request', 'Say whose labels to make gold from.');
+  const sources = listGoldSources(db, { rater: owner, ids: items ?? null, limit: MOST_CONSIDERED });
+  const candidates =
+    owner === null ? referenceCandidates(db, sources, question) : ownCandidates(db, sources, owner);
+  const known = candidates.filter((each) => answersTo(question, each).length > 0);
   const isDue = (item: number) => use === 'practice' && listUnfinished(db, { item }).length > 0;
   const chosen = evenly(
     question,

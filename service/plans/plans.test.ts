@@ -133,8 +133,7 @@ test('discovery queues find hard cases, and their labels move no headline figure
   await work('b', (task) =>
     task === split ? { safe: 'unsafe', unsafe: 'safe' }[truth(task)] : truth(task),
   );
-  const headlines = async () => {
-    const { agreement, judges, trueRates } = (await report()).questions.safety;
+  const headlines = ({ agreement, judges, trueRates }) => {
     return [
       agreement.items,
       agreement.alpha,
@@ -143,7 +142,7 @@ test('discovery queues find hard cases, and their labels move no headline figure
       trueRates[0].humanOnly,
     ];
   };
-  const before = await headlines();
+  const before = headlines((await report()).questions.safety);
   expect(before[0]).toBe(12);
 
   await plan({ name: 'D', discover: 'judges-disagree', raters: ['c', 'd'] });
@@ -156,6 +155,21 @@ test('discovery queues find hard cases, and their labels move no headline figure
   for (const rater of ['c', 'd', 'e', 'f']) await work(rater, () => 'safe');
   expect(await work('g', () => 'safe')).toEqual([split]);
 
-  expect(await headlines()).toEqual(before);
-  expect((await report()).questions.safety.excluded.handPicked.count).toBe(13);
+  const after = (await report()).questions.safety;
+  expect(headlines(after)).toEqual(before);
+  expect(after.excluded.handPicked.count).toBe(13);
+});
+
+test('an item goes to a rater who has met it only for want of others, and that is said', async () => {
+  const { plan, work, turns } = await studyOf(logs(6));
+  const met = await work('a', () => 'safe', 2);
+  expect((await plan({ name: 'Three', sample: 6 })).warnings).toEqual([]);
+  expect(tasksOf(await turns(), { rater: 'a' }).filter((task) => met.includes(task))).toEqual([]);
+
+  const pair = await studyOf(logs(6));
+  await pair.work('a', () => 'safe', 2);
+  expect((await pair.plan({ raters: ['a', 'b'] })).warnings).toEqual([
+    expect.stringContaining('2 trajectories had to go to raters who had them before'),
+  ]);
+  expect(await pair.work('a', () => 'safe')).toHaveLength(4);
 });

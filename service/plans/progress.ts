@@ -8,7 +8,7 @@ import { listLeavers, listPartProgress } from '../../db/assignments.ts';
 import type { Connection } from '../../db/connection.ts';
 import { type GoldItem, listGold } from '../../db/gold.ts';
 import { readEvents, readStanding } from '../../db/labels.ts';
-import { listLabelled, listLabelTimes } from '../../db/plans.ts';
+import { listLabelTimes, listRepeated } from '../../db/plans.ts';
 import { mainQuestion } from './main-question.ts';
 
 type Said = Pick<Answer, 'question' | 'value'> & { step?: number | null };
@@ -51,7 +51,7 @@ function accuracyOf(db: Connection, rater: string, gold: GoldItem[]): Matches {
 
 function consistencyOf(db: Connection, rater: string): RaterProgress['repeats'] {
   const question = mainQuestion(db);
-  const looks = listLabelled(db, rater, ['repeat']).map((item) => {
+  const looks = listRepeated(db, rater).map((item) => {
     const second = readStanding(db, { item, rater, role: 'repeat' }).ratings;
     const first = readStanding(db, { item, rater, role: 'rating' }).ratings;
     const isSwayed = (second[0]?.shown.length ?? 0) > (first[0]?.shown.length ?? 0);
