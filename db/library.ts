@@ -84,19 +84,20 @@ export type ItemPart = keyof typeof PARTS;
 /** Few enough that their text is never too long for one string. */
 const ITEMS_IN_A_READ = 10_000;
 
-export function listItemPart(db: Connection, part: ItemPart): [items: number[], texts: string[]] {
-  const found: [number[], string[]] = [[], []];
+/** Every item's key, and for each part, its texts in the same order. It is one pass over the file. */
+export function listItemParts(db: Connection, parts: readonly ItemPart[]) {
+  const columns = ['key', ...parts.map((part) => PARTS[part])];
+  const lists = columns.map((): unknown[] => []);
   for (let after = 0, last = lastKey(db); after < last; after += ITEMS_IN_A_READ) {
-    const row = db.get<{ keys: string; texts: string }>(
-      `SELECT json_group_array(key) AS keys, json_group_array(part) AS texts
-       FROM (SELECT key, ${PARTS[part]} AS part FROM items WHERE key > ? AND key <= ?)
-       WHERE part IS NOT NULL`,
+    const [texts = []] = db.tuples<string[]>(
+      `SELECT ${columns.map((column) => `json_group_array(${column})`).join()}
+       FROM items WHERE key > ? AND key <= ?`,
       ...[after, after + ITEMS_IN_A_READ],
     );
-    found[0].push(...JSON.parse(row?.keys ?? '[]'));
-    found[1].push(...JSON.parse(row?.texts ?? '[]'));
+    for (const [index, text] of texts.entries()) lists[index]?.push(...JSON.parse(text));
   }
-  return found;
+  const [keys, ...texts] = lists;
+  return { keys: keys as number[], texts: texts as (string | null)[][] };
 }
 
 export interface ListedItem extends ItemRef {

@@ -1,4 +1,5 @@
 import { EyeOff } from 'lucide-react';
+import { memo } from 'react';
 import type { FieldInfo, LibraryRow, Snippet } from '../../core/contract/library.ts';
 import { Pill } from '../ui/pill.tsx';
 import { LongName } from './long-name.tsx';
@@ -22,7 +23,8 @@ function Match({ snippet: { step, before, match, after } }: { snippet: Snippet }
   );
 }
 
-export function Cell({ row, field }: { row: LibraryRow; field: FieldInfo }) {
+/** The table is drawn again as each count and row arrives, and most cells stay as they were. */
+export const Cell = memo(function Cell({ row, field }: { row: LibraryRow; field: FieldInfo }) {
   if (field.id === 'request' && row.snippet) return <Match snippet={row.snippet} />;
   if (field.id === 'request' && row.stepCount === null) {
     return <td className="muted">No transcript</td>;
@@ -56,4 +58,4 @@ export function Cell({ row, field }: { row: LibraryRow; field: FieldInfo }) {
       )}
     </td>
   );
-}
+});

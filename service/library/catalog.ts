@@ -4,7 +4,7 @@ import type { Connection } from '../../db/connection.ts';
 import {
   type ItemPart,
   type ListedItem,
-  listItemPart,
+  listItemParts,
   listKeysInOrder,
   listRatersSince,
   listStandingGroups,
@@ -19,6 +19,8 @@ import { Column } from './column.ts';
 import { Indexer } from './search.ts';
 
 const RESULTS_KEPT = 16;
+/** The Library's first screen needs all of these, so they are read together. */
+const FIRST_PARTS: ItemPart[] = ['run', 'tools', 'metadata', 'revealing'];
 
 /**
  * What the Library keeps in memory of one open study, so that filtering, counting and sorting
@@ -89,9 +91,12 @@ export class Catalog {
 
   /** One part of every item, as text. */
   part(name: ItemPart): Column<string | null> {
-    return this.remember(['part', name], [], () =>
-      Column.of<string | null>(null, ...listItemPart(this.db, name)),
-    );
+    const parts = FIRST_PARTS.includes(name) ? FIRST_PARTS : [name];
+    const columns = this.remember(['parts', parts], [], () => {
+      const { keys, texts } = listItemParts(this.db, parts);
+      return texts.map((own) => Column.of(null, keys, own));
+    });
+    return columns[parts.indexOf(name)] ?? Column.of(null);
   }
 
   standingsOf(rater: string, role: CountedRole): Column<SharedStanding | null> {
