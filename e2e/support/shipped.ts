@@ -84,8 +84,8 @@ export function writeLogs(folder: string): Promise<string> {
 }
 
 /**
- * Uses what is loaded from a file of its own: Monaco and its worker, and the report's worker. The
- * first rater is at their first item. By hand, kappa = (.75 - .5) / (1 - .5) = .5.
+ * Uses what is loaded from a file of its own: Monaco, and the workers of reports and backups.
+ * The first rater is at their first item. By hand, kappa = (.75 - .5) / (1 - .5) = .5.
  */
 export async function labelAndReport(studio: Studio): Promise<void> {
   const { page } = studio;
@@ -106,4 +106,6 @@ export async function labelAndReport(studio: Studio): Promise<void> {
   await label('usss');
   await studio.show('Reports');
   await expect(page.getByRole('row', { name: /Cohen’s kappa/ }).first()).toContainText('.50');
+  await studio.run('Back up now');
+  await expect(page.getByText('Backed up, with 8 labels.')).toBeVisible();
 }
