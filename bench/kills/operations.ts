@@ -74,7 +74,7 @@ const OTHERS_LABELS = `SELECT items.id, rater, state, ratings FROM standings JOI
                        WHERE rater <> '${RATER}' ORDER BY 1, 2`;
 const OTHERS_EVENTS = `SELECT count(*) FROM label_events WHERE rater <> '${RATER}'`;
 
-async function importPaths(call: Client, study: string, paths: string[]): Promise<void> {
+export async function importPaths(call: Client, study: string, paths: string[]): Promise<void> {
   const ending = await followImport(call, (await call('import.start', { study, paths })).job);
   if (ending.state === 'failed') throw new Error(ending.error.message);
 }
