@@ -22,7 +22,7 @@ interface Fixtures {
   /** Uncaught errors and CSP violations. Any that a test leaves here fail it. */
   pageFaults: string[];
   /** Close one and launch another to restart the app on the same home. */
-  launchDesktop(options?: DesktopOptions): Promise<Desktop>;
+  launchDesktop(options?: DesktopOptions & { home?: string }): Promise<Desktop>;
   /** Runs `concord serve`. */
   launchServer(options?: { study?: string }): Promise<Server>;
   openBrowser(url: string): Promise<Page>;
@@ -83,7 +83,7 @@ export const test = base.extend<Fixtures, { display: undefined }>({
   launchDesktop: async ({ home, pageFaults }, provide) => {
     const launched: Desktop[] = [];
     await provide(async (options = {}) => {
-      const desktop = await Desktop.launch(needElectron(), home, options);
+      const desktop = await Desktop.launch(needElectron(), options.home ?? home, options);
       launched.push(desktop);
       await watchForFaults(desktop.page, pageFaults);
       return desktop;

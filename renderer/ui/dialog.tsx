@@ -28,6 +28,8 @@ export function Dialog({ title, wide, onClose, onSubmit, children }: DialogProps
       aria-label={title}
       onCancel={(event) => {
         event.preventDefault();
+        // React passes this on to a dialog that holds this one, which must stay open.
+        event.stopPropagation();
         onClose();
       }}
     >

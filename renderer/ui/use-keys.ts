@@ -30,7 +30,7 @@ function belongsToPage(event: KeyboardEvent, name: string): boolean {
   const target = event.target instanceof Element ? event.target : document.body;
   if (target.closest(TEXT_ENTRY)) return !WHILE_TYPING.has(name);
   // Enter presses a button that was reached with Tab, but not one that was merely clicked.
-  return name === 'Enter' && target.matches('button') && !clickedLast;
+  return name === 'Enter' && target.matches('button, summary') && !clickedLast;
 }
 
 let clickedLast = false;
