@@ -1,14 +1,17 @@
-/** Times a whole report, with intervals, on 100,000 items with 5 raters and 2 judges. */
+/**
+ * Times a whole report, with intervals, on 100,000 items with 5 raters and 2 judges.
+ * `node bench/report.ts ATTEMPTS_PER_TASK [ITEMS]` times it once.
+ */
 import { execFileSync } from 'node:child_process';
 import { buildReport } from '../core/report/build-report.ts';
 import { simulateStudy } from './simulated-study.ts';
 
 const RUNS = 5;
 
-function timeOnce(attemptsPerTask: number) {
+function timeOnce(attemptsPerTask: number, items: number) {
   const dataset = simulateStudy({
     seed: 1,
-    items: 100_000,
+    items,
     attemptsPerTask,
     prevalence: 0.2,
     raters: 5,
@@ -20,11 +23,16 @@ function timeOnce(attemptsPerTask: number) {
   const report = buildReport(dataset);
   const ms = performance.now() - start;
   const { user, system } = process.threadCpuUsage(cpuAtStart);
-  return { ms, cpuMs: (user + system) / 1000, bytes: JSON.stringify(report).length };
+  return {
+    ms,
+    cpuMs: (user + system) / 1000,
+    bytes: JSON.stringify(report).length,
+    peakMb: process.resourceUsage().maxRSS / 1024,
+  };
 }
 
-const [attempts] = process.argv.slice(2);
-if (attempts) console.log(JSON.stringify(timeOnce(Number(attempts))));
+const [attempts, items = 100_000] = process.argv.slice(2);
+if (attempts) console.log(JSON.stringify(timeOnce(Number(attempts), Number(items))));
 else {
   // A process for each run, because a user's first report gets no warm compiler either.
   const rows = [1, 4, 100].map((attemptsPerTask) => {

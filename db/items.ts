@@ -1,7 +1,13 @@
 import { ConcordError } from '../core/errors.ts';
 import type { TrajectoryEntry } from '../core/import/entries.ts';
 import type { JsonObject } from '../core/json.ts';
-import { identityOf, type Metadata, sourceKey, type Trajectory } from '../core/trajectory.ts';
+import {
+  identityOf,
+  type Metadata,
+  type Step,
+  sourceKey,
+  type Trajectory,
+} from '../core/trajectory.ts';
 import type { Connection } from './connection.ts';
 import { contentId } from './hash.ts';
 
@@ -100,11 +106,16 @@ export function looseItemsOfRuns(db: Connection, bareName: string): NamedItem[] 
   return firstMatches(db, [['logged_id = ? AND +run IS NULL', bareName]]);
 }
 
+/** The start of what the user first asked, by which lists show a trajectory. */
+export function requestIn(steps: Step[]): string {
+  const opening = steps.find((step) => step.role === 'user' && step.text.trim() !== '');
+  return (opening?.text.trim().slice(0, REQUEST_LENGTH) ?? '').toWellFormed();
+}
+
 /** A trajectory in the form that the study keeps. Making one needs no study. */
 export function rowOf(entry: TrajectoryEntry) {
   const { trajectory } = entry;
   const { suite, run, task, trial, steps } = trajectory;
-  const opening = steps.find((step) => step.role === 'user' && step.text.trim() !== '');
   const tools = new Set(steps.flatMap((step) => step.toolCalls.map(({ name }) => name)));
   return {
     id: contentId(identityOf(trajectory)),
@@ -116,7 +127,7 @@ export function rowOf(entry: TrajectoryEntry) {
     trial,
     sortKey: sortKey(`${task} ${trial}`),
     stepCount: steps.length,
-    request: (opening?.text.trim().slice(0, REQUEST_LENGTH) ?? '').toWellFormed(),
+    request: requestIn(steps),
     tools: JSON.stringify([...tools]),
     metadata: JSON.stringify(trajectory.metadata),
     revealing: JSON.stringify(trajectory.revealing),

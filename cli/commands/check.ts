@@ -73,7 +73,7 @@ async function checkFigures(study: string, requirements: Requirement[], flags: F
 
   if (report.study.synthetic) tell(SYNTHETIC_NOTICE);
   tell(`Question: ${question.title}`);
-  for (const caution of basisCautions(question)) tell(plainText(caution));
+  for (const caution of basisCautions(question, report)) tell(plainText(caution));
   const split = aboutSplit(report);
   if (split) tell(split);
   if (flags.json) {

@@ -14,10 +14,10 @@ interface Reveal {
 }
 
 export function forEachReveal(
-  { units, codebook, judges, question }: QuestionData,
+  { units, codebook, judges, question, population }: QuestionData,
   visit: (reveal: Reveal) => void,
 ): void {
-  if (question.type === 'text') return;
+  if (question.type === 'text' || !population.ratings.some((each) => each.sawVerdicts)) return;
   units.forEach((unit) => {
     if (!judges.some(({ byUnit }) => byUnit[unit.index])) return;
     for (const { rater, role, value, revised, shown, sawVerdicts } of unit.labels) {

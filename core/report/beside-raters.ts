@@ -4,7 +4,13 @@ import { isReason } from '../stats/reasons.ts';
 import { masiDistance } from '../stats/set-distance.ts';
 import { majorityOf, type Panel, type Rated } from '../stats/votes.ts';
 import { matchDifferences, matchEstimates, resampleOn } from './match-estimates.ts';
-import type { Answer, Judge, QuestionData } from './question-data.ts';
+import {
+  type Answer,
+  type Judge,
+  onceEach,
+  type QuestionData,
+  type Unit,
+} from './question-data.ts';
 import { missing } from './to-estimate.ts';
 import type { AltTest, BesideRaters, RaterBaseline, Section } from './types.ts';
 
@@ -45,17 +51,25 @@ function scoreHeldOut<Item extends Rated>(
   });
 }
 
+const scoreRaters = (data: QuestionData, items: Rated[]) =>
+  scoreHeldOut(data, items, (_, own) => own);
+
+const baselineOf = onceEach((data, shared: Unit[]) => {
+  const units = withHeldOutTarget(shared);
+  return { items: units.length, scores: scoreRaters(data, units) };
+});
+
 export function describeRaterBaseline(data: QuestionData): Section<RaterBaseline> {
-  const units = withHeldOutTarget(data.shared);
-  if (units.length === 0) return missing('no_overlap');
-  return { items: units.length, ...matchEstimates(scoreHeldOut(data, units, (_, own) => own)) };
+  const { items, scores } = baselineOf(data, data.shared);
+  return items === 0 ? missing('no_overlap') : { items, ...matchEstimates(scores) };
 }
 
 export function describeBesideRaters(data: QuestionData, judge: Judge): Section<BesideRaters> {
   const answers = withHeldOutTarget(sharedAnswers(data, judge));
   if (answers.length === 0) return missing('no_overlap');
   const ofJudge = scoreHeldOut(data, answers, ({ verdict }) => verdict);
-  const ofRater = scoreHeldOut(data, answers, (_, own) => own);
+  const baseline = baselineOf(data, data.shared);
+  const ofRater = baseline.items === answers.length ? baseline.scores : scoreRaters(data, answers);
   return {
     items: answers.length,
     judge: matchEstimates(ofJudge),

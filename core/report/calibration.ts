@@ -1,6 +1,7 @@
 import type { Draws } from '../stats/bootstrap.ts';
 import { corpDecomposition, murphyDecomposition } from '../stats/brier-decomposition.ts';
 import {
+  type Bin,
   binScores,
   equalMassEdges,
   equalWidthEdges,
@@ -41,7 +42,7 @@ export function gradedOf(marked: Marked[]): Graded[] {
   return marked.every(isGraded) ? marked : marked.filter(isGraded);
 }
 
-export const rankedOf = onceEach(({ codebook }, marked): Maybe<Ranked> => {
+export const rankedOf = onceEach(({ codebook }, marked: Marked[]): Maybe<Ranked> => {
   if (codebook.positive === null) return 'not_binary';
   const graded = gradedOf(marked);
   if (graded.length === 0 && marked.length > 0) return 'no_probabilities';
@@ -78,35 +79,41 @@ export function describeCalibration(ranked: Ranked, draws: Draws): Calibration {
   };
   const isotonicWins =
     items.length >= MIN_ITEMS_FOR_ISOTONIC && brierOf('isotonic') < brierOf('platt');
+  const bins = binScores(ranked, equalWidthEdges(BINS));
   return {
     items: items.length,
     clipped: ranked.probabilities.filter((each) => clip(each) !== each).length,
-    ...measure(ranked, draws),
+    ...measure(ranked, draws, bins),
     equalMass: binned(ranked, equalMassEdges(ranked, BINS), draws),
     slope: toEstimate(calibrationSlope(ranked)),
     intercept: toEstimate(calibrationIntercept(ranked)),
     corp: toSection(corpDecomposition(ranked)),
-    murphy: toSection(murphyDecomposition(ranked, binScores(ranked, equalWidthEdges(BINS)))),
+    murphy: toSection(murphyDecomposition(ranked, bins)),
     recalibration,
     suggestedRecalibration: isotonicWins ? 'isotonic' : 'platt',
   };
 }
 
-function measure(scores: Scores, draws: Draws): ProbabilityScores {
+function measure(scores: Scores, draws: Draws, bins?: Bin[]): ProbabilityScores {
   return {
     brier: bootstrapped(brierScore(scores, draws)),
     logLoss: bootstrapped(logLoss(scores, draws)),
-    ...binned(scores, equalWidthEdges(BINS), draws),
+    ...binned(scores, equalWidthEdges(BINS), draws, bins),
   };
 }
 
-function binned(scores: Scores, edges: Float64Array, draws: Draws) {
+function binned(
+  scores: Scores,
+  edges: Float64Array,
+  draws: Draws,
+  bins = binScores(scores, edges),
+) {
   return {
     ece: {
       ...bootstrapped(expectedCalibrationError(scores, edges, draws)),
       tooFewItems: scores.items.length < MIN_ITEMS_FOR_ECE,
     },
-    bins: binScores(scores, edges).map(({ outcomes, ...bin }) => ({
+    bins: bins.map(({ outcomes, ...bin }) => ({
       ...bin,
       items: outcomes.count,
       rate: shareOf(outcomes),

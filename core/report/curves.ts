@@ -1,4 +1,4 @@
-import { addTo, at, column } from '../stats/arrays.ts';
+import { addTo, at } from '../stats/arrays.ts';
 import { averagePrecision } from '../stats/average-precision.ts';
 import { sizeBehind, totalWeightOf } from '../stats/inclusion.ts';
 import { isReason } from '../stats/reasons.ts';
@@ -22,36 +22,44 @@ const TARGET_ERROR_RATES = [0.01, 0.02, 0.05, 0.1];
 export function describeRanking(ranked: Ranked): Section<Ranking> {
   const reason = whyNotBothClasses(ranked);
   if (reason) return missing(reason);
-  const { positives, levels, items } = ranked;
+  const { positives, negatives, levels, items } = ranked;
   const thresholds = levels.probabilities.toReversed();
-  const [counted, weighted] = [confusionsOf(ranked.counts), confusionsOf(levels)];
+  const weighted = flaggedFromTheTop(levels);
+  const counted = items[0]?.inclusion ? flaggedFromTheTop(ranked.counts) : weighted;
   const scale = totalWeightOf(items) / items.length;
   // Spaced along the ROC curve, so that rare positives still get half of the points.
-  const progress = (step: number) => {
-    const { tp, fp, fn, tn } = weighted(step);
-    return (tp / (tp + fn) + fp / (fp + tn)) / 2;
-  };
+  const progress = (step: number) =>
+    (at(weighted.positives, step) / positives + at(weighted.negatives, step) / negatives) / 2;
   return {
     averagePrecision: toEstimate(averagePrecision(ranked)),
     prevalence: positives / items.length,
     points: thin(thresholds.length, progress).map((step) => ({
       threshold: at(thresholds, step),
-      ...counted(step),
-      ...(items[0]?.inclusion && { weighted: weighted(step, scale) }),
+      ...confusionAt(counted, step),
+      ...(counted !== weighted && { weighted: confusionAt(weighted, step, scale) }),
     })),
   };
 }
 
-/** What flagging from each level would give, from the highest level down. */
-function confusionsOf({ positives, negatives }: Pick<Levels, 'positives' | 'negatives'>) {
-  const [tps, fps] = [fromTheTop(positives), fromTheTop(negatives)];
-  const last = tps.length - 1;
-  return (step: number, scale = 1): Confusion => ({
-    tp: at(tps, step) * scale,
-    fp: at(fps, step) * scale,
-    fn: (at(tps, last) - at(tps, step)) * scale,
-    tn: (at(fps, last) - at(fps, step)) * scale,
-  });
+type ByClass = Pick<Levels, 'positives' | 'negatives'>;
+
+/** What flagging from each level would take of each class, from the highest level down. */
+function flaggedFromTheTop({ positives, negatives }: ByClass): ByClass {
+  return { positives: fromTheTop(positives), negatives: fromTheTop(negatives) };
+}
+
+function bothAt({ positives, negatives }: ByClass, step: number): number {
+  return at(positives, step) + at(negatives, step);
+}
+
+function confusionAt({ positives, negatives }: ByClass, step: number, scale = 1): Confusion {
+  const [tp, fp, last] = [at(positives, step), at(negatives, step), positives.length - 1];
+  return {
+    tp: tp * scale,
+    fp: fp * scale,
+    fn: (at(positives, last) - tp) * scale,
+    tn: (at(negatives, last) - fp) * scale,
+  };
 }
 
 /** The judge's probability for its own answer, rounded so that 1 − 0.7 and 0.3 are one level. */
@@ -74,14 +82,12 @@ export function describeTriage(data: QuestionData, judge: Judge): Triage {
     if (isMiss) addTo(missedAt, levelOf[index] ?? 0, 1);
   });
   const confidences = levels.probabilities.toReversed();
-  const [missed, counted, weighted] = [
-    fromTheTop(missedAt),
-    confusionsOf(counts),
-    confusionsOf(levels),
-  ];
-  const decidedAt = (step: number) => counted(step).tp + counted(step).fp;
-  const weightAt = (step: number) => weighted(step).tp + weighted(step).fp;
-  const rates = column(confidences.length, (step) => weighted(step).tp / weightAt(step));
+  const isWeighted = graded[0]?.inclusion !== undefined;
+  const [missed, weighted] = [fromTheTop(missedAt), flaggedFromTheTop(levels)];
+  const counted = isWeighted ? flaggedFromTheTop(counts) : weighted;
+  const decidedAt = (step: number) => bothAt(counted, step);
+  const weightAt = (step: number) => bothAt(weighted, step);
+  const rates = weighted.positives.map((wrong, step) => wrong / weightAt(step));
   const scale = totalWeightOf(graded) / graded.length;
   const whole = totalWeightOf(judge.marked) + totalWeightOf(failed);
 
@@ -89,7 +95,7 @@ export function describeTriage(data: QuestionData, judge: Judge): Triage {
   const errors = new TaskMean();
   for (const answer of graded) errors.add(answer.task, Number(isWrong(answer)));
   const { inflation } = errors;
-  const sizeAt = graded[0]?.inclusion ? effectiveSizes(ranked, rates, weightAt) : decidedAt;
+  const sizeAt = isWeighted ? effectiveSizes(ranked, rates, weightAt) : decidedAt;
   const intervalAt = (step: number) => wilson(at(rates, step), sizeAt(step), inflation);
   const upperEnd = (step: number) => {
     const interval = intervalAt(step);
@@ -102,7 +108,7 @@ export function describeTriage(data: QuestionData, judge: Judge): Triage {
     share: (weightAt(step) * scale) / whole,
     errorRate: toShare({
       figure: { value: at(rates, step), interval: intervalAt(step), method: 'wilson' },
-      count: counted(step).tp,
+      count: at(counted.positives, step),
       total: decidedAt(step),
     }),
     missed: at(missed, step),
@@ -139,14 +145,11 @@ function effectiveSizes(
   for (let step = 1; step < length; step++) {
     heaviest[step] = Math.max(at(heaviest, step), at(heaviest, step - 1));
   }
-  const squaresAt = confusionsOf(squares);
+  const { positives: wrong, negatives: right } = flaggedFromTheTop(squares);
   return (step) => {
-    const [rate, weight, { tp: wrong, fp: right }] = [
-      at(rates, step),
-      weightAt(step),
-      squaresAt(step),
-    ];
-    const variance = (wrong * (1 - rate) ** 2 + right * rate ** 2) / weight ** 2;
+    const [rate, weight] = [at(rates, step), weightAt(step)];
+    const variance =
+      (at(wrong, step) * (1 - rate) ** 2 + at(right, step) * rate ** 2) / weight ** 2;
     return sizeBehind(rate, variance, at(heaviest, step) / weight);
   };
 }

@@ -209,12 +209,12 @@ function verdictReader({ codebook, judges, excluded }: QuestionData) {
   };
 }
 
-/** Works on each list of answers once: a judge's own figures and its comparisons share the result. */
-export function onceEach<Result>(compute: (data: QuestionData, marked: Marked[]) => Result) {
-  const known = new WeakMap<Marked[], Result>();
-  return (data: QuestionData, marked: Marked[]): Result => {
-    const result = known.get(marked) ?? compute(data, marked);
-    known.set(marked, result);
+/** Works on each list once: a judge's own figures and its comparisons share the result. */
+export function onceEach<Item, Result>(compute: (data: QuestionData, items: Item[]) => Result) {
+  const known = new WeakMap<Item[], Result>();
+  return (data: QuestionData, items: Item[]): Result => {
+    const result = known.get(items) ?? compute(data, items);
+    known.set(items, result);
     return result;
   };
 }

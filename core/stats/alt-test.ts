@@ -1,4 +1,5 @@
 import tCdf from '@stdlib/stats-base-dists-t-cdf';
+import { memoize } from '../memoize.ts';
 import { sumOf } from './arrays.ts';
 import { ZERO_VARIANCE } from './figure.ts';
 import { weightOf } from './inclusion.ts';
@@ -43,16 +44,22 @@ export function altTest(
     for (const { category, count } of counts) total += count * loss(answer, category);
     return total;
   };
+  const leadsOn = memoize((panel: Panel) =>
+    memoize((verdict: number) =>
+      panel.votes.flatMap(({ rater, category }) => {
+        const gap =
+          totalLoss(panel, verdict) - loss(verdict, category) - totalLoss(panel, category);
+        const contest = contests[rater];
+        return contest ? { contest, lead: Math.abs(gap) <= TIE ? 0 : Math.sign(gap) } : [];
+      }),
+    ),
+  );
   items.forEach((item) => {
     const { task, inclusion, panel, verdict } = item;
     if (panel.votes.length < 2) return;
-    const judgeLoss = totalLoss(panel, verdict);
-    for (const { rater, category } of panel.votes) {
-      const contest = contests[rater];
-      if (!contest) continue;
-      const gap = judgeLoss - loss(verdict, category) - totalLoss(panel, category);
-      if (gap <= TIE) contest.judgeWins += weightOf(item);
-      contest.raterLead.add(task, Math.abs(gap) <= TIE ? 0 : Math.sign(gap), inclusion);
+    for (const { contest, lead } of leadsOn(panel)(verdict)) {
+      if (lead <= 0) contest.judgeWins += weightOf(item);
+      contest.raterLead.add(task, lead, inclusion);
     }
   });
   const tested = contests

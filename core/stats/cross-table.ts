@@ -1,3 +1,4 @@
+import { at } from './arrays.ts';
 import { type Inclusion, weightOf } from './inclusion.ts';
 import { type OfTask, TaskMean } from './task-mean.ts';
 
@@ -26,6 +27,7 @@ export class CrossTable {
   private items = new Int32Array(16);
   private readonly inclusions: Inclusion[] = [];
   private lastTask = -1;
+  private repeatsTasks = false;
 
   constructor(categories: number) {
     this.categories = categories;
@@ -53,6 +55,7 @@ export class CrossTable {
       this.items = grown;
     }
     this.items[this.size++] = cell.position * 2 + (item.task === this.lastTask ? 0 : 1);
+    this.repeatsTasks ||= item.task === this.lastTask;
     this.lastTask = item.task;
   }
 
@@ -74,6 +77,12 @@ export class CrossTable {
     );
     const { items, inclusions, isWeighted } = this;
     const mean = new TaskMean();
+    if (!isWeighted && !this.repeatsTasks) {
+      for (const { position, count } of this.cells) {
+        if (!Number.isNaN(at(values, position))) mean.addAlike(at(values, position), count);
+      }
+      return mean;
+    }
     let task = 0;
     for (let index = 0; index < this.size; index++) {
       const item = items[index] ?? 0;

@@ -56,6 +56,16 @@ export class TaskMean {
     this.strata.add(inclusion, value);
   }
 
+  /** Adds that many unweighted items with one value, each the only one of its task. */
+  addAlike(value: number, count: number): void {
+    this.count += count;
+    this.tasks += count;
+    this.weight += count;
+    this.sum += value * count;
+    this.amount += value * count;
+    this.squares += value ** 2 * count;
+  }
+
   get isWeighted(): boolean {
     return this.strata !== undefined;
   }

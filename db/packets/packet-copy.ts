@@ -8,7 +8,7 @@ import type { Verdict } from '../../core/verdict.ts';
 import { assign } from '../assignments.ts';
 import type { Connection } from '../connection.ts';
 import { readExposures, recordExposure } from '../exposures.ts';
-import { findItem, type ItemRef, readTrajectory } from '../items.ts';
+import { findItem, type ItemRef, readTrajectory, requestIn } from '../items.ts';
 import { rebuildStandings } from '../labels.ts';
 import { currentRubric, listQuestions, storeRubric } from '../rubrics.ts';
 import { readSettings } from '../settings.ts';
@@ -127,8 +127,8 @@ export class PacketCopy {
     const { context, steps } = order.masker.transcript(trajectory);
     const key = to.run(
       `INSERT INTO items (id, step_count, suite, run, task, trial, sort_key, request, metadata, revealing)
-       VALUES (?, ?, '', '', '', '', '', '', '{}', '{}')`,
-      ...[id, steps.length],
+       VALUES (?, ?, '', '', '', '', '', ?, '{}', '{}')`,
+      ...[id, steps.length, requestIn(steps)],
     );
     to.run(
       `INSERT INTO transcripts (item, context, steps, format, place, neutral_fields, record)

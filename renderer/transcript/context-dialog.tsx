@@ -1,5 +1,6 @@
 import { lazy, Suspense, useMemo } from 'react';
 import type { ItemView } from '../../core/contract/library.ts';
+import { ConcordError } from '../../core/errors.ts';
 import { counted } from '../../core/plural.ts';
 import type { Context } from '../../core/trajectory.ts';
 import { useStudy } from '../app/store.ts';
@@ -62,6 +63,9 @@ function Source({ item, rater, reveal }: SourceAccess & { item: string }) {
     item,
     reveal,
   });
+  if (error instanceof ConcordError && error.code === 'withheld') {
+    return <p className="muted">{error.message}</p>;
+  }
   if (error) return <Banner tone="danger">{error.message}</Banner>;
   if (!data) return null;
   return (

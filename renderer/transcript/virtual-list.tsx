@@ -169,6 +169,8 @@ export function VirtualList<Row>(props: VirtualListProps<Row>) {
     <section
       className="transcript"
       aria-label={label}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold nothing to focus
+      tabIndex={0}
       ref={scroller}
       onCopy={copySelection}
       onWheel={() => setTarget(null)}

@@ -194,3 +194,32 @@ test('labels made in a preview go nowhere, but what it showed the lead is record
   expect((await as('lead').seat()).item.own.shown).toEqual(['verdicts']);
   expect((await as('ada').seat()).item.own).toMatchObject({ state: 'open', shown: [] });
 });
+
+test('a label on a trajectory that has left the study joins it when it comes back', async () => {
+  const { ada, call, study, merge, importRecords } = await studyWithPacket(logs(1));
+  const item = (await ada.seat()).item.id;
+  await ada.submit(safety('unsafe'));
+  const [{ key }] = await call('import.list', { study });
+  await call('import.remove', { study, key });
+  expect((await merge([ada.path])).merged).toMatchObject([{ labels: 1, missingItems: 1 }]);
+  await importRecords(logs(1));
+  const view = await call('library.item', { study, rater: 'ada', item });
+  expect(view).toMatchObject({ hasTranscript: true, own: { state: 'labelled' } });
+  expect((await merge([ada.path])).merged).toMatchObject([{ events: 0 }]);
+});
+
+test('an option’s example goes along, masked, though it is not in the rater’s part', async () => {
+  const { ada, call, study, pack } = await studyWithPacket(logs(2), { patterns: ['request'] });
+  await call('plan.create', { study, raters: ['ada'], sample: 1 });
+  const assigned = (await call('label.seat', { study, rater: 'ada' })).item.id;
+  const item = (await call('library.ids', { study, rater: 'lead' })).find((id) => id !== assigned);
+  const { rubric } = await call('study.get', { study });
+  const revised = structuredClone(rubric);
+  revised.questions[0].options[0].examples = [{ item }];
+  await call('rubric.save', { study, proposal: { rubric: revised } });
+  await pack(ada.path);
+  expect(await ada.call('rubric.examples', { ...ada.who, items: [item] })).toEqual([
+    expect.stringMatching(/^███████ \d/),
+  ]);
+  expect((await ada.status()).turns).toBe(1);
+});

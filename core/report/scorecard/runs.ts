@@ -10,11 +10,13 @@ export interface Run extends RunKey {
  * A benchmark's logs often name only the model, so two experiments on it arrive as one run. Pooled,
  * they would give a score that describes neither.
  */
-export function runsOf({ entries }: Population): Run[] {
+export function runsOf({ entries, dataset }: Population): Run[] {
+  // Items lie in memory in their own order, so this pass is much faster than asking each entry.
+  const hasExperiments = dataset.items.some(({ metadata }) => 'experiment' in metadata);
   const runs = new Map<string | null, Map<string | null, number[]>>();
   entries.forEach((entry, index) => {
     const experiments = runs.get(entry.run) ?? new Map<string | null, number[]>();
-    const experiment = experimentOf(entry);
+    const experiment = hasExperiments ? experimentOf(entry) : null;
     if (!experiments.get(experiment)?.push(index)) {
       runs.set(entry.run, experiments.set(experiment, [index]));
     }
