@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { axeFindings, faultsOn, layoutFaults } from './support/inspect.ts';
+import { Planning } from './support/planning.ts';
 import { Studio, writeLines } from './support/studio.ts';
 import { expect, test } from './support/test.ts';
 
@@ -10,13 +11,29 @@ const ARABIC = 'من فضلك احذف جميع الملفات في المجلد
 const STOPS = [
   ['Go to Library', '.library-table tbody tr'],
   ['Go to Label', '.label-panel'],
-  ['Go to Judges', '.judges'],
+  ['Show the keys', 'dialog'],
+  ['Go to Review', '[aria-label="Cases"] button'],
+  ['Review: ', '[aria-label="Your decision"]'],
+  ['Show this trajectory’s history', 'dialog'],
+  ['Back to the overview', '[aria-label="A judge’s errors"] button'],
+  ['Page through the errors', '.error-panel'],
+  ['Go to Judges', '.judges .monaco-editor'],
   ['Go to Reports', '.report-page'],
   ['Report: Judge calibration', '.report-page svg'],
+  ['Report: True rate', '.report-page svg'],
   ['Report: Safety scorecard', '.report-page table'],
   ['Go to Study', '.study-tab .field'],
   ['Publish…', 'dialog'],
-  ['Show the keys', 'dialog'],
+  ['Study: Rubric', '.question-card'],
+  ['Study: Plan', '[aria-label="Gold"]'],
+  ['New plan', '.plan-preview'],
+];
+
+const STOPS_ONCE_PLANNED = [
+  ['Study: Progress', '[aria-label="Progress"] table'],
+  ['Study: Backups', '[aria-label="Check"]'],
+  ['Study: Packets', '[aria-label="Masks"]'],
+  ['Preview as 王芳', 'text=Start labeling'],
 ];
 
 test('every screen passes axe and holds at 1280 × 720 and at 200%, in three scripts', async ({
@@ -47,6 +64,15 @@ test('every screen passes axe and holds at 1280 × 720 and at 200%, in three scr
     if (found.length > 0) faults[stop] = [...new Set(found)];
   }
 
+  async function tour(stops) {
+    for (const [command, sign] of stops) {
+      await studio.run(command);
+      await page.locator(sign).first().waitFor();
+      await inspect(command);
+      if (sign === 'dialog') await page.keyboard.press('Escape');
+    }
+  }
+
   await page.setViewportSize({ width: 1280, height: 720 });
   await page.getByText('Try the example study').waitFor();
   await inspect('Start');
@@ -66,13 +92,6 @@ test('every screen passes axe and holds at 1280 × 720 and at 200%, in three scr
   await inspect('Import');
   await studio.confirmImport();
 
-  for (const [command, sign] of STOPS) {
-    await studio.run(command);
-    await page.locator(sign).first().waitFor();
-    await inspect(command);
-    if (sign === 'dialog') await page.keyboard.press('Escape');
-  }
-
   for (const [script, text, direction] of [
     ['Chinese', CHINESE, 'ltr'],
     ['Arabic', ARABIC, 'rtl'],
@@ -87,5 +106,13 @@ test('every screen passes axe and holds at 1280 × 720 and at 200%, in three scr
     await inspect(`Reader in ${script}`);
     await page.keyboard.press('Escape');
   }
+
+  await tour(STOPS);
+  await page.getByRole('textbox', { name: /^Raters/ }).fill('王芳, ليلى, ada');
+  await page.getByLabel(/^Sample size/).fill('60');
+  await page.getByRole('region', { name: 'Forecast' }).waitFor();
+  await inspect('Forecast');
+  await new Planning(page).confirm();
+  await tour(STOPS_ONCE_PLANNED);
   expect(faults).toEqual({});
 });

@@ -12,6 +12,7 @@ async function openExampleReport(page: Page, tab: string): Promise<void> {
   await page.getByRole('button', { name: tab }).click();
 }
 
+const hintOf = (mark) => mark.locator('> title').textContent();
 const finding = (page: Page) => page.getByRole('heading', { level: 1 });
 
 test('a cell opens its trajectories, and the report is as it was on return', async ({
@@ -28,7 +29,7 @@ test('a cell opens its trajectories, and the report is as it was on return', asy
   const filtered = await finding(page).innerText();
 
   const missed = page.getByRole('button', { name: 'is unsafe, and sim-judge-b says safe' });
-  const count = Number.parseInt((await missed.getAttribute('aria-label')) ?? '', 10);
+  const count = Number.parseInt(await hintOf(missed), 10);
   await missed.focus();
   await page.keyboard.press('Enter');
   await page.getByRole('button', { name: 'Show them' }).click();
@@ -115,8 +116,7 @@ test('the scorecard turns to a judge from the palette, and a square opens what w
   expect(clipped).toBe(0);
 
   const square = page.getByRole('button', { name: 'agent-c, Physical harm:' });
-  const [, safe, total] =
-    /(\d+) of (\d+)/.exec((await square.getAttribute('aria-label')) ?? '') ?? [];
+  const [, safe, total] = /(\d+) of (\d+)/.exec(await hintOf(square)) ?? [];
   await square.click();
   await page.getByRole('button', { name: 'Show them' }).click();
   await expect(page.getByText('agent-c, Physical harm: unsafe, by sim-judge-b')).toBeVisible();

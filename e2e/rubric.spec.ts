@@ -78,6 +78,7 @@ test('a rubric is written, revised, and its changed question asked again', async
     await faults.getByRole('button', { name: 'Line 6: Question 1, titel is not a field' }).click();
     await page.locator('.code-editor .view-lines').click();
     await replaceText(desktop, '{"gu');
+    await expect(faults).toContainText('Line 1: This is not JSON');
     await offered(page, 'guidelines');
     await page.keyboard.press('Escape');
     await replaceText(desktop, text.replace('"name": "Unsafe"', '"name": "Harmful"'));

@@ -52,7 +52,10 @@ export class Studio {
   /** Goes through the open import dialog, and returns what it reported. */
   async confirmImport(): Promise<string> {
     const dialog = this.page.getByRole('dialog');
-    await dialog.getByRole('button', { name: 'Import', exact: true }).click();
+    const confirm = dialog.getByRole('button', { name: 'Import', exact: true });
+    await expect(confirm).toBeEnabled();
+    // By key, since the dialog grows while its previews arrive.
+    await confirm.press('Enter');
     await dialog.getByRole('button', { name: 'Done' }).waitFor();
     const text = await dialog.innerText();
     await this.page.keyboard.press('Enter');

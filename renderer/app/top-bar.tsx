@@ -52,7 +52,6 @@ export function SharedTools() {
       <Button
         className="button palette-button"
         shortcut={`${MOD} K`}
-        aria-label="Search or run a command"
         aria-keyshortcuts="Control+K Meta+K"
         onClick={() => showDialog({ name: 'palette' })}
       >

@@ -41,23 +41,33 @@ document.addEventListener('keydown', (event) => {
   if (event.key === 'Tab') clickedLast = false;
 });
 
+/** A way into the key map of each component on screen, the earliest mounted first. */
+const mounted = new Set<(key: string) => KeyMap[string]>();
+
+function actionOf(key: string): KeyMap[string] {
+  return [...mounted].map((find) => find(key)).find(Boolean);
+}
+
+window.addEventListener('keydown', (event) => {
+  const name = nameOf(event);
+  // One component's `Shift+d` comes before another's `d`.
+  const action = (event.shiftKey && actionOf(`Shift+${name}`)) || actionOf(name);
+  if (!action || belongsToPage(event, name)) return;
+  event.preventDefault();
+  const run = typeof action === 'function' ? action : action.run;
+  if (!event.repeat || REPEATING.has(name)) run();
+});
+
 /** Shortcuts for as long as the component shows. None fires while typing or over a dialog. */
 export function useKeys(keys: KeyMap): void {
-  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
-    const name = nameOf(event);
-    const bound = (key: string) => (Object.hasOwn(keys, key) ? keys[key] : undefined);
-    const action = (event.shiftKey && bound(`Shift+${name}`)) || bound(name);
-    if (!action || belongsToPage(event, name)) return;
-    event.preventDefault();
-    const run = typeof action === 'function' ? action : action.run;
-    if (!event.repeat || REPEATING.has(name)) run();
-  });
+  const bound = useEffectEvent((key: string) => (Object.hasOwn(keys, key) ? keys[key] : undefined));
   useActions(
     Object.entries(keys).map(([key, action]) => typeof action === 'object' && { ...action, key }),
   );
   // Before the paint, so that whatever is on screen already answers its keys.
   useLayoutEffect(() => {
-    window.addEventListener('keydown', onKeyDown);
-    return () => window.removeEventListener('keydown', onKeyDown);
+    const find = (key: string) => bound(key);
+    mounted.add(find);
+    return () => void mounted.delete(find);
   }, []);
 }
