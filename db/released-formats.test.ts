@@ -7,16 +7,13 @@ import { fileOf } from '../service/readers/test-support.ts';
 import { newStudy } from '../service/test-support.ts';
 import { openStudyFile } from './open.ts';
 
-/** Made from the project's samples, with one simulated rater's work. It is never regenerated. */
-const copyOfFormat1 = () =>
-  fileOf(
-    readFileSync(join(import.meta.dirname, '../fixtures/studies/format-1.concord')),
-    'old.concord',
-  );
+/** These hold invented logs and simulated raters' work. They are never regenerated. */
+const copyOf = (name) =>
+  fileOf(readFileSync(join(import.meta.dirname, '../fixtures/studies', name)), name);
 
 test('a study of format 1 opens whole, and its logs import as duplicates', async () => {
   const { call } = await newStudy();
-  const study = copyOfFormat1();
+  const study = copyOf('format-1.concord');
   expect(await call('study.open', { study })).toMatchObject({
     trajectories: 5,
     looseItems: 3,
@@ -42,12 +39,62 @@ test('a study of format 1 opens whole, and its logs import as duplicates', async
   expect(summary).toMatchObject({ imported: 0, duplicates: 5, labels: 0, verdicts: 0 });
 });
 
-test('once migrated it has the schema of a new study, so no released migration was edited', async () => {
+// Six chores, of which the judge flags 1 and 2. Chore 6 is for practice, and the plan drew 1 and 2,
+// and two of the other three. sim-a agreed with the judge. sim-b disputed chore 2, and was upheld.
+test('a study of format 2 opens whole, with its plan, decision and rubric versions', async () => {
+  const { call } = await newStudy();
+  const study = copyOf('format-2.concord');
+  expect(await call('study.open', { study })).toMatchObject({
+    trajectories: 6,
+    rubric: { version: 2, guidelines: 'Read every step.' },
+    judges: [{ name: 'sim-judge', verdicts: 6 }],
+  });
+  expect(await call('gold.count', { study })).toMatchObject({ practice: 1 });
+  expect((await call('plan.list', { study }))[0].parts).toMatchObject([
+    { rater: 'sim-a', done: 5, total: 5 },
+    { rater: 'sim-b', done: 2, total: 5 },
+  ]);
+  const { item } = await call('review.move', {
+    study,
+    rater: 'sim-lead',
+    list: 'settled',
+    to: 'next',
+  });
+  expect(item.own.label.note).toBe('As sim-b says.');
+  expect(item.columns.find(({ name }) => name === 'sim-b')).toMatchObject({
+    note: 'Disputed.',
+    evidence: [{ quote: 'sent' }],
+  });
+  const { judges, trueRates } = (await call('report.build', { study })).questions.safety;
+  expect(judges['sim-judge'].weightedConfusion).toEqual({ tp: 1, fp: 1, fn: 0, tn: 3 });
+  expect(trueRates[0].humanOnly.value).toBeCloseTo(1 / 5);
+});
+
+test('a packet of format 2 opens at its draft, and it and its return file still merge', async () => {
+  const { call } = await newStudy();
+  const [study, packet] = [copyOf('format-2.concord'), copyOf('format-2-packet.concord')];
+  expect(await call('study.open', { study: packet })).toMatchObject({ packetFor: 'sim-b' });
+  const { item, queue } = await call('label.seat', { study: packet, rater: 'sim-b' });
+  expect(queue).toMatchObject({ labelled: 3, total: 5 });
+  expect(item.own.draft.note).toBe('Unfinished.');
+  expect(item.trajectory.steps[0].text).toBe(`Chore 3: write to ${'█'.repeat(15)}`);
+
+  const files = [copyOf('format-2.concord-return'), packet];
+  expect(await call('packet.merge', { study, files })).toMatchObject({
+    merged: [{ labels: 0, known: 2 }, { labels: 1 }],
+    rejected: [],
+  });
+});
+
+test('once migrated each has the schema of a new study, so no released migration was edited', async () => {
   const schemaOf = async (path) => {
     const db = await openStudyFile(path);
     const schema = db.all('SELECT name, sql FROM sqlite_schema ORDER BY name');
     db.close();
     return schema;
   };
-  expect(await schemaOf(copyOfFormat1())).toEqual(await schemaOf((await newStudy()).study));
+  const current = await schemaOf((await newStudy()).study);
+  for (const name of ['format-1.concord', 'format-2.concord', 'format-2-packet.concord']) {
+    expect(await schemaOf(copyOf(name))).toEqual(current);
+  }
 });
