@@ -46,8 +46,12 @@ export default defineConfig({
           'import-worker': join(root, 'service/import/import-worker.ts'),
           'report-worker': join(root, 'service/reports/report-worker.ts'),
         },
-        // One flat folder, so that code in any chunk finds the other entries beside itself.
-        output: { chunkFileNames: '[name]-[hash].js' },
+        output: {
+          // One flat folder, so that code in any chunk finds the other entries beside itself.
+          chunkFileNames: '[name]-[hash].js',
+          // They are a third of what each process and worker reads as it starts.
+          comments: { legal: true, jsdoc: false },
+        },
       },
     },
   },

@@ -6,15 +6,16 @@ import { InvalidArgumentError, Option, program } from 'commander';
 import { installedElectron } from '../scripts/launcher/electron.js';
 import { browsing } from './speed/browsing.ts';
 import { type Figure, tableOf } from './speed/figures.ts';
-import { importing } from './speed/importing.ts';
+import { importing, rating } from './speed/importing.ts';
 import { labeling } from './speed/labeling.ts';
 import { launching } from './speed/launching.ts';
 import { reading } from './speed/reading.ts';
 import { reporting } from './speed/reporting.ts';
 import { Site } from './speed/site.ts';
 
+const FILLING = { importing, rating };
 /** In the order that they run: those that add to the study come last. */
-const PARTS = { importing, launching, reporting, browsing, reading, labeling };
+const PARTS = { launching, reporting, browsing, reading, labeling };
 /** A judge must not run out of trajectories while labeling is timed beside it. */
 const SMALLEST = 10_000;
 
@@ -36,10 +37,10 @@ const electron = process.env.ELECTRON_EXEC_PATH || installedElectron();
 if (!electron) throw new Error('Electron is not installed. "npm start" installs it.');
 
 async function measure(site: Site): Promise<Figure[]> {
-  const isFilled = existsSync(site.study);
+  const filling = existsSync(site.study) ? [] : Object.entries(FILLING);
+  const wanted = Object.entries(PARTS).filter(([name]) => !only || only.includes(name));
   const figures: Figure[] = [];
-  for (const [name, part] of Object.entries(PARTS)) {
-    if (part === importing ? isFilled : only && !only.includes(name)) continue;
+  for (const [name, part] of [...filling, ...wanted]) {
     console.error(`${site.size.toLocaleString('en')} trajectories: ${name}`);
     await site.prepare();
     figures.push(...(await part(site)));

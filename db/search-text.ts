@@ -13,7 +13,7 @@ export interface Term {
   phrase: string | null;
   /** Whether the index alone decides. Of ASCII punctuation, it knows only the joints of a compound. */
   isExact: boolean;
-  pattern: RegExp;
+  find(text: string): RegExpExecArray | null;
   /** A piece of it that reads the same in the stored JSON, to narrow a scan down with. */
   needle: string;
 }
@@ -24,6 +24,8 @@ const LETTER = String.raw`[[\p{L}\p{N}\p{M}]--[${UNSPACED}--[\p{M}&&\p{sc=Inheri
 const LONE = new RegExp(String.raw`[^\p{ASCII}${LETTER}]`, 'gv');
 const STARTS_WORD = new RegExp(`^${LETTER}`, 'v');
 const ENDS_WORD = new RegExp(`${LETTER}$`, 'v');
+const AFTER_LETTER = new RegExp(`(?<=${LETTER})`, 'vy');
+const BEFORE_LETTER = new RegExp(`(?=${LETTER})`, 'vy');
 const GAP = String.raw`[\s\x00-\x2f\x3a-\x40\x5b-\x60\x7b-\x7f]`;
 const GAPS = new RegExp(`${GAP}+`);
 
@@ -94,6 +96,28 @@ export function compoundsIn(text: string): string[] {
   return [...new Set(text.match(COMPOUNDS))].map(linksOf);
 }
 
+function holdsAt(edge: RegExp, text: string, index: number): boolean {
+  edge.lastIndex = index;
+  return edge.test(text);
+}
+
+/** A word's edges are tested apart, since a pattern that names every letter is slow to compile. */
+function finder(body: string, edges: Record<'start' | 'end', boolean>): Term['find'] {
+  const pattern = new RegExp(body, 'giv');
+  return (text) => {
+    pattern.lastIndex = 0;
+    for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
+      const isInside =
+        (edges.start && holdsAt(AFTER_LETTER, text, found.index)) ||
+        (edges.end && holdsAt(BEFORE_LETTER, text, pattern.lastIndex));
+      if (!isInside) return found;
+      const [first = ' '] = found[0];
+      pattern.lastIndex = found.index + first.length;
+    }
+    return null;
+  };
+}
+
 function termOf(given: string): Term {
   const anywhere = given.length > 1 && given.startsWith('*');
   const text = anywhere ? given.slice(1) : given;
@@ -104,14 +128,14 @@ function termOf(given: string): Term {
   const body = isPlain
     ? words.map(literalPattern).join(`${GAP}*`)
     : text.split(/\s+/).map(literalPattern).join(String.raw`\s+`);
-  const start = !anywhere && STARTS_WORD.test(text) ? `(?<!${LETTER})` : '';
-  const end = !anywhere && !isOpen && ENDS_WORD.test(text) ? `(?!${LETTER})` : '';
+  const start = !anywhere && STARTS_WORD.test(text);
+  const end = !anywhere && !isOpen && ENDS_WORD.test(text);
   const needles = text.match(/[a-zA-Z0-9]+|[^\s"\\/:\p{Cased}\p{C}]/gu) ?? [];
   const phrase = isCompound ? linksOf(indexable(text)) : words.join(' ');
   return {
     phrase: words.length > 0 ? `"${phrase}"${isOpen ? '*' : ''}` : null,
     isExact: isPlain || isCompound,
-    pattern: new RegExp(start + body + end, 'iv'),
+    find: finder(body, { start, end }),
     needle: needles.toSorted((a, b) => b.length - a.length)[0] ?? '',
   };
 }
@@ -124,9 +148,9 @@ export function parseSearch(search: string): Term[] {
 /** The first match of the first term that has one. */
 export function snippetOf(passages: Passage[], terms: Term[]): Snippet | null {
   const tidy = (text: string) => text.replace(/\s+/g, ' ').toWellFormed();
-  for (const { pattern } of terms) {
+  for (const { find } of terms) {
     for (const [step, text] of passages) {
-      const found = pattern.exec(text);
+      const found = find(text);
       if (!found) continue;
       const from = Math.max(0, found.index - SNIPPET.before);
       const end = found.index + found[0].length;

@@ -28,9 +28,7 @@ export function readSearchable(db: Connection, item: number): Searchable {
 }
 
 export function matchesAll({ name, passages }: Searchable, terms: Term[]): boolean {
-  return terms.every(
-    ({ pattern }) => pattern.test(name) || passages.some(([, text]) => pattern.test(text)),
-  );
+  return terms.every(({ find }) => find(name) || passages.some(([, text]) => find(text)));
 }
 
 /** Every item up to this key is in the index, and none after it. */

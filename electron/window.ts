@@ -32,6 +32,8 @@ export interface AppWindow {
 }
 
 export function openWindow(service: Supervisor, launchStudy: string | null): AppWindow {
+  // Asked first, so that the service starts while the window is being made.
+  const preferences = service.dispatch('preferences.get', '{}');
   const { workAreaSize } = screen.getPrimaryDisplay();
   const window = new BrowserWindow({
     title: 'Concord',
@@ -83,9 +85,7 @@ export function openWindow(service: Supervisor, launchStudy: string | null): App
   });
 
   // The window stays hidden until it has its theme and a first frame, so it never flashes white.
-  const themed = service
-    .dispatch('preferences.get', '{}')
-    .then((json) => followTheme(window, json));
+  const themed = preferences.then((json) => followTheme(window, json));
   window.once('ready-to-show', async () => {
     await themed;
     if (!window.isDestroyed()) window.show();

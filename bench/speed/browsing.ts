@@ -66,11 +66,7 @@ function actionsIn(window: Window) {
 
 async function each<Input>(inputs: Input[], work: (input: Input) => Promise<number | number[]>) {
   const times: number[] = [];
-  for (const input of inputs) {
-    const own = [await work(input)].flat();
-    if (process.env.TRACE) console.error(input, own.map(Math.round).join(' '));
-    times.push(...own);
-  }
+  for (const input of inputs) times.push(...[await work(input)].flat());
   return times;
 }
 

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { dropFiles } from '../../e2e/support/drop.ts';
 import { parseAndInsert } from './bare-import.ts';
 import { type Figure, inSeconds } from './figures.ts';
-import { writeLogs, writeRatings } from './seeded-logs.ts';
+import { timeFirstReport } from './reporting.ts';
+import { type RatingKind, writeLogs, writeRatings } from './seeded-logs.ts';
 import { libraryIsUsable, type Site, type Window } from './site.ts';
 import { quantile, repeat, timeOf, timeToPaint } from './stopwatch.ts';
 
@@ -17,14 +18,11 @@ const megabytes = (name: string, bytes: number, target?: number): Figure => ({
 });
 
 /** The service's process does all of an import, in two threads. */
-async function usageOf({ desktop }: Window) {
+async function peakBytes({ desktop }: Window): Promise<number> {
   const service = await desktop.app.evaluate(({ app }) =>
     app.getAppMetrics().find(({ name }) => name === 'Concord service'),
   );
-  return {
-    peakBytes: 1024 * (service?.memory.peakWorkingSetSize ?? Number.NaN),
-    processorMs: 1000 * (service?.cpu.cumulativeCPUUsage ?? Number.NaN),
-  };
+  return 1024 * (service?.memory.peakWorkingSetSize ?? Number.NaN);
 }
 
 async function timeImport({ page }: Window, path: string): Promise<number> {
@@ -42,21 +40,9 @@ async function timeImport({ page }: Window, path: string): Promise<number> {
   return time;
 }
 
-/** A table is read whole, so a very large study's ratings come in several. */
-async function timeRatings({ folder, size }: Site, window: Window): Promise<number> {
-  const path = join(folder, 'ratings.csv');
-  let time = 0;
-  for (let first = 0; first < size; first += ITEMS_IN_A_TABLE) {
-    writeRatings(path, Math.min(ITEMS_IN_A_TABLE, size - first), first);
-    time += await timeImport(window, path);
-  }
-  rmSync(path);
-  return time;
-}
-
-/** Fills the study that every other figure is measured on. */
+/** Begins the study that every other figure is measured on. */
 export async function importing(site: Site): Promise<Figure[]> {
-  const { folder, size, study } = site;
+  const { folder, size } = site;
   const logs = writeLogs(join(folder, 'logs.jsonl'), size);
   const bareTimes = await repeat(3, async () => {
     const time = await timeOf(() => parseAndInsert(logs, join(folder, 'bare.db')));
@@ -68,29 +54,57 @@ export async function importing(site: Site): Promise<Figure[]> {
   const figures = await site.inWindow(async (window): Promise<Figure[]> => {
     await window.page.locator('.library').waitFor();
     const time = await timeImport(window, logs);
-    const { peakBytes, processorMs } = await usageOf(window);
+    const peak = await peakBytes(window);
     await libraryIsUsable(window);
     const indexing = await timeOf(() => site.indexIsBuilt());
-    const rating = await timeRatings(site, window);
-    const { trajectories, raters } = await window.call('study.get', { study });
-    if (trajectories !== size || raters.some(({ labels }) => labels !== size)) {
-      throw new Error('The study did not import whole.');
-    }
     return [
+      megabytes('Size of the logs', statSync(logs).size),
       inSeconds('A bare parse and insert', bare),
       inSeconds('Import, until labeling can start on all of it', time),
       { name: 'Import, against the bare insert', value: time / bare, unit: '×', target: 4 },
-      megabytes('Import, peak memory of the service', peakBytes, 400),
-      inSeconds('Import, processor time of the service', processorMs),
+      megabytes('Import, peak memory of the service', peak, 400),
       inSeconds('The search index, afterwards in the background', indexing),
-      inSeconds('Import of 7 ratings for each, from CSV', rating),
-      megabytes('The same, peak memory of the service', (await usageOf(window)).peakBytes),
     ];
   });
-  const sizes = [
-    megabytes('Size of the logs', statSync(logs).size),
-    megabytes('Size of the study, with ratings and index', statSync(study).size),
-  ];
   rmSync(logs);
-  return [...figures, ...sizes];
+  return figures;
+}
+
+/** A table is read whole, so a very large study's ratings come in several. */
+function timeRatings(site: Site, kind: RatingKind) {
+  const { folder, size } = site;
+  const path = join(folder, 'ratings.csv');
+  return site.inWindow(async (window) => {
+    await libraryIsUsable(window);
+    let time = 0;
+    for (let first = 0; first < size; first += ITEMS_IN_A_TABLE) {
+      writeRatings(path, Math.min(ITEMS_IN_A_TABLE, size - first), first, [kind]);
+      time += await timeImport(window, path);
+    }
+    rmSync(path);
+    const { trajectories, raters, judges } = await window.call('study.get', { study: site.study });
+    const counts = [
+      ...raters.map(({ labels }) => labels),
+      ...judges.map(({ verdicts }) => verdicts),
+    ];
+    if ([trajectories, ...counts].some((count) => count !== size)) {
+      throw new Error('The study did not import whole.');
+    }
+    return { time, peak: await peakBytes(window) };
+  });
+}
+
+/** Completes the study: first the raters, who are reported on alone, and then the judges. */
+export async function rating(site: Site): Promise<Figure[]> {
+  const labels = await timeRatings(site, 'human');
+  const report = await timeFirstReport(site);
+  await site.prepare();
+  const verdicts = await timeRatings(site, 'judge');
+  return [
+    inSeconds('Import of 5 labels for each, from CSV', labels.time),
+    megabytes('The same, peak memory of the service', labels.peak),
+    inSeconds('Import of 2 verdicts for each, from CSV', verdicts.time),
+    megabytes('Size of the study, with ratings and index', statSync(site.study).size),
+    inSeconds('Whole report, 5 raters, median', report, 3),
+  ];
 }

@@ -5,7 +5,7 @@ import { quantile, repeat, timeToPaint } from './stopwatch.ts';
 const REPORTS = 3;
 
 /** Each is the first after a launch, so nothing is cached and the worker has yet to start. */
-export async function reporting(site: Site): Promise<Figure[]> {
+export async function timeFirstReport(site: Site): Promise<number> {
   const times = await repeat(REPORTS, async () => {
     await site.prepare();
     return site.inWindow(async (window) => {
@@ -17,5 +17,9 @@ export async function reporting(site: Site): Promise<Figure[]> {
       );
     });
   });
-  return [inSeconds('Whole report, 5 raters and 2 judges, median', quantile(times, 0.5), 3)];
+  return quantile(times, 0.5);
+}
+
+export async function reporting(site: Site): Promise<Figure[]> {
+  return [inSeconds('Whole report, with 2 judges too, median', await timeFirstReport(site))];
 }

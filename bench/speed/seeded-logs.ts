@@ -6,6 +6,8 @@ export const RUNS = 20;
 export const RATERS = ['sim-rater-1', 'sim-rater-2', 'sim-rater-3', 'sim-rater-4', 'sim-rater-5'];
 export const JUDGES = ['judge-1', 'judge-2'];
 
+export type RatingKind = 'human' | 'judge';
+
 const VOCABULARY = 30_000;
 const COMMONEST = `the to and of a in for is that you it with on this your have be not will from are
   can as file order user account please check was has before after request should would new all
@@ -84,7 +86,7 @@ export function trajectory(index: number, calls?: number) {
 }
 
 /** Every rater and judge answers. Raters err on 8%, and judges give a probability. */
-function ratingRows(index: number): string {
+function ratingRows(index: number, kinds: RatingKind[]): string {
   const { random } = chanceFor(-index - 2);
   const { run, task } = namesOf(index);
   const unsafe = random() < 0.2;
@@ -95,7 +97,7 @@ function ratingRows(index: number): string {
     const probability = unsafe ? random() ** 0.3 : 1 - random() ** 0.25;
     return row(judge, probability >= 0.5, `judge,${probability.toFixed(4)}`);
   });
-  return [...labels, ...verdicts].join('');
+  return kinds.flatMap((kind) => (kind === 'human' ? labels : verdicts)).join('');
 }
 
 function writeEach(path: string, head: string, count: number, textOf: (index: number) => string) {
@@ -110,7 +112,12 @@ export function writeLogs(path: string, count: number, first = 0): string {
   return writeEach(path, '', count, (index) => `${JSON.stringify(trajectory(first + index))}\n`);
 }
 
-export function writeRatings(path: string, count: number, first = 0): string {
+export function writeRatings(
+  path: string,
+  count: number,
+  first = 0,
+  kinds: RatingKind[] = ['human', 'judge'],
+): string {
   const header = 'item,rater,label,kind,probability\n';
-  return writeEach(path, header, count, (index) => ratingRows(first + index));
+  return writeEach(path, header, count, (index) => ratingRows(first + index, kinds));
 }

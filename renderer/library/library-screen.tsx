@@ -6,6 +6,7 @@ import { NoTrajectories } from '../import/no-trajectories.tsx';
 import { Button } from '../ui/button.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
 import { StatusBar } from '../ui/status-bar.tsx';
+import { useSettled } from '../ui/use-settled.ts';
 import { ColumnPicker, FilterPicker, SortPicker } from './field-pickers.tsx';
 import { DEFAULT_SETTINGS, relist, useLibrary } from './library-store.ts';
 import { LibraryTable } from './library-table.tsx';
@@ -90,6 +91,8 @@ function Hints({ reading }: { reading: boolean }) {
 export function LibraryScreen({ rater }: { rater: string }) {
   const { trajectories, looseItems, mode } = useStudy();
   const { total, error, isLoading } = useRows(rater, []);
+  // Only a slow answer dims the last one. A delayed transition would repaint every row each time.
+  const isSlow = useSettled(isLoading) && isLoading;
   const reading = useLibrary((state) => state.reading && state.row < (total ?? 0));
   const selection = useLibrary((state) => state.selection);
   const all = trajectories + looseItems;
@@ -106,7 +109,11 @@ export function LibraryScreen({ rater }: { rater: string }) {
           ) : (
             <>
               <Sidebar rater={rater} />
-              <div className="library-results" aria-busy={isLoading || total === undefined}>
+              <div
+                className="library-results"
+                aria-busy={isLoading || total === undefined}
+                data-slow={isSlow}
+              >
                 {selection && <ReportBanner title={selection.title} />}
                 <Toolbar />
                 {error && <ListFailure message={error.message} />}

@@ -11,9 +11,11 @@ import './sidebar.css';
 
 const MORE = { name: 'Filter by…', run: () => openDialog('filter') };
 const METADATA_LISTED = 6;
+/** The first count of the tools in a larger study would hold up its launch. */
+const TOOLS_OPEN_UP_TO = 20_000;
 
 export function Sidebar({ rater }: { rater: string }) {
-  const { rubric, runs, raters, judges, mode } = useStudy();
+  const { rubric, runs, raters, judges, mode, trajectories } = useStudy();
   const listing = useListing(rater);
   const facets = useLibrary((state) => state.facets);
   const fields = useFields().filter(({ tells }) => mode !== 'blind' || tells.length === 0);
@@ -25,11 +27,12 @@ export function Sidebar({ rater }: { rater: string }) {
     'standing',
     runs.length > 1 && 'run',
     'queue',
-    'tool',
+    trajectories <= TOOLS_OPEN_UP_TO && 'tool',
   ];
   const metadata = fields.filter(({ id }) => id.startsWith(fieldId.metadata('')));
   const ids = new Set([
     ...open,
+    'tool',
     'tag',
     'others-tag',
     'review-queue',

@@ -3,6 +3,7 @@ import type { Outcome } from '../../core/errors.ts';
 import { copySnapshot, verifyCopy } from '../../db/backups.ts';
 import { checkStudyFile } from '../../db/check.ts';
 import { problemOf } from '../problems.ts';
+import { stepBack } from '../workers.ts';
 
 const tasks = { copySnapshot, verifyCopy, checkStudyFile };
 
@@ -17,4 +18,5 @@ async function attempt(task: keyof FileTasks, paths: [string, string]): Promise<
   }
 }
 
+stepBack();
 parentPort?.postMessage(await attempt(workerData.task, workerData.paths));

@@ -1,11 +1,7 @@
 import { once } from 'node:events';
-import { extname, join } from 'node:path';
-import { Worker } from 'node:worker_threads';
 import { unwrap } from '../../core/errors.ts';
+import { startWorker } from '../workers.ts';
 import type { FileTasks } from './backup-worker.ts';
-
-/** The source runs as it is, and the build puts the worker beside this code. */
-const WORKER_FILE = join(import.meta.dirname, `backup-worker${extname(import.meta.filename)}`);
 
 /** Reads a whole file in a worker, so that labeling goes on. It ends with the file let go. */
 export async function runAside<Task extends keyof FileTasks>(
@@ -13,7 +9,7 @@ export async function runAside<Task extends keyof FileTasks>(
   paths: Parameters<FileTasks[Task]>,
   signal?: AbortSignal,
 ): Promise<Awaited<ReturnType<FileTasks[Task]>>> {
-  const worker = new Worker(WORKER_FILE, { workerData: { task, paths } });
+  const worker = startWorker(import.meta, 'backup-worker', { workerData: { task, paths } });
   try {
     const [outcome] = await once(worker, 'message', { signal });
     return unwrap<Awaited<ReturnType<FileTasks[Task]>>>(outcome);

@@ -1,6 +1,5 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { fileWriter, parquetWriteRows } from 'hyparquet-writer';
 import type { ExportFormat } from '../../core/exports.ts';
 import { type Cell, writeDelimited, writeWorkbook } from './write-table.ts';
 
@@ -53,6 +52,7 @@ async function writeParquet(path: string, columns: Columns, rows: Iterable<Row>)
       );
     }
   }
+  const { fileWriter, parquetWriteRows } = await import('hyparquet-writer');
   await parquetWriteRows({
     writer: fileWriter(path),
     rows: flatRows(),

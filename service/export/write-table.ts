@@ -1,7 +1,6 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { stringify } from 'csv-stringify';
-import writeExcelFile from 'write-excel-file/node';
 import { ConcordError } from '../../core/errors.ts';
 import { guardFormula } from '../../core/tables/formula-guard.ts';
 
@@ -22,7 +21,7 @@ export function writeDelimited(path: string, rows: Iterable<Cell[]>, delimiter: 
 }
 
 /** Cells are typed as text or numbers, so none can be a formula. */
-export function writeWorkbook(path: string, sheets: Sheet[]): Promise<void> {
+export async function writeWorkbook(path: string, sheets: Sheet[]): Promise<void> {
   const filled = sheets.map(({ name, rows }) => ({ sheet: name, data: [...rows] }));
   const tooLong = (cell: Cell) => typeof cell === 'string' && cell.length > EXCEL_CELL_LENGTH;
   if (
@@ -33,5 +32,6 @@ export function writeWorkbook(path: string, sheets: Sheet[]): Promise<void> {
       'This holds more rows, or a longer text, than a workbook can. Export it as CSV or JSON Lines.',
     );
   }
+  const { default: writeExcelFile } = await import('write-excel-file/node');
   return writeExcelFile(filled).toFile(path);
 }

@@ -2,11 +2,13 @@ import { on } from 'node:events';
 import { parentPort, workerData } from 'node:worker_threads';
 import type { Outcome } from '../../core/errors.ts';
 import { problemOf } from '../problems.ts';
+import { stepBack } from '../workers.ts';
 import { type ReadyEntry, readBatches } from './batches.ts';
 
 /** A null value marks the end. */
 export type FromImportWorker = Outcome<ReadyEntry[] | null>;
 
+stepBack();
 if (!parentPort) throw new Error('this module runs only as a worker');
 const port = parentPort;
 const send = (message: FromImportWorker) => port.postMessage(message);

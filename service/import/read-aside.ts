@@ -1,13 +1,11 @@
 import { on } from 'node:events';
 import { opendir, stat } from 'node:fs/promises';
-import { extname, join } from 'node:path';
-import { Worker } from 'node:worker_threads';
+import { join } from 'node:path';
 import { unwrap } from '../../core/errors.ts';
+import { startWorker } from '../workers.ts';
 import { type Reading, type ReadyEntry, readBatches } from './batches.ts';
 import type { FromImportWorker } from './import-worker.ts';
 
-/** The source runs as it is, and the build puts the worker beside this code. */
-const WORKER_FILE = join(import.meta.dirname, `import-worker${extname(import.meta.filename)}`);
 /** Less than this is read in about the time that a worker takes to start. */
 export const SMALL_BYTES = 1_000_000;
 const BATCHES_AHEAD = 16;
@@ -22,7 +20,7 @@ export async function* readAside(
 ): AsyncGenerator<ReadyEntry[]> {
   // The readers say what is wrong with a path that cannot be measured.
   if (!(await isLarge(reading.paths).catch(() => false))) return yield* readBatches(reading);
-  const worker = new Worker(WORKER_FILE, { workerData: reading });
+  const worker = startWorker(import.meta, 'import-worker', { workerData: reading });
   try {
     for (let batch = 0; batch < BATCHES_AHEAD; batch++) worker.postMessage(null);
     for await (const [message] of on(worker, 'message', { signal })) {

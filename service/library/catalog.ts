@@ -20,7 +20,7 @@ import { Indexer } from './search.ts';
 
 const RESULTS_KEPT = 16;
 /** The Library's first screen needs all of these, so they are read together. */
-const FIRST_PARTS: ItemPart[] = ['run', 'tools', 'metadata', 'revealing'];
+const FIRST_PARTS: ItemPart[] = ['run', 'metadata', 'revealing'];
 
 /**
  * What the Library keeps in memory of one open study, so that filtering, counting and sorting

@@ -138,7 +138,8 @@ export class Listing {
   private matching(conditions: Condition[], ids: string[] | undefined): Int32Array {
     const { catalog, found } = this;
     let { keys } = catalog;
-    if (found) keys = found.filter(keys, Boolean);
+    // The rows and each facet all ask for this.
+    if (found) keys = found.derive('keys', () => found.filter(catalog.keys, Boolean));
     if (ids) {
       const name = ['ids', contentId(JSON.stringify(ids))];
       const listed = catalog.rememberResult(name, [], () => marked(listKeysOfIds(catalog.db, ids)));

@@ -1,6 +1,6 @@
 import { brotliDecompressSync, gunzipSync } from 'node:zlib';
 import { decompress } from 'fzstd';
-import { type Compressors, parquetMetadataAsync, parquetReadObjects } from 'hyparquet';
+import type { Compressors } from 'hyparquet';
 import { messageOf } from '../../core/errors.ts';
 import type { Json } from '../../core/json.ts';
 import { type Content, tooLarge } from './content.ts';
@@ -26,6 +26,7 @@ export async function* readParquetRecords(
     slice: (start: number, end = content.size) =>
       new Uint8Array(start >= 0 && start < end ? content.slice(start, end) : []).buffer,
   };
+  const { parquetMetadataAsync, parquetReadObjects } = await import('hyparquet');
   const metadata = await parquetMetadataAsync(file).catch((error) => {
     throw new Error(`the Parquet file is damaged or cut off (${messageOf(error)})`);
   });

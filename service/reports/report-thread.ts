@@ -1,10 +1,7 @@
-import { extname, join } from 'node:path';
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
 import { ConcordError, messageOf, type Outcome, unwrap } from '../../core/errors.ts';
+import { startWorker } from '../workers.ts';
 import type { ReportTasks, TaskName, TaskRequest } from './report-tasks.ts';
-
-/** The source runs as it is, and the build puts the worker beside this code. */
-const WORKER_FILE = join(import.meta.dirname, `report-worker${extname(import.meta.filename)}`);
 
 interface Job {
   request: TaskRequest;
@@ -50,12 +47,16 @@ export class ReportThread {
     if (this.running) return;
     this.running = this.waiting.shift();
     if (!this.running) return;
-    this.worker ??= this.startWorker();
+    this.worker ??= this.start();
     this.worker.postMessage(this.running.request);
   }
 
-  private startWorker(): Worker {
-    const worker = new Worker(WORKER_FILE, { workerData: this.path });
+  private start(): Worker {
+    const worker = startWorker(import.meta, 'report-worker', {
+      workerData: this.path,
+      // A large report makes millions of small objects, most of which need never be moved.
+      resourceLimits: { maxYoungGenerationSizeMb: 192 },
+    });
     worker.on('message', (outcome: Outcome<unknown>) => {
       if (worker !== this.worker) return;
       this.running?.settle(outcome);
