@@ -1,5 +1,7 @@
 /** Takes the pictures in `docs/images/` from the example study: `npm run screenshots`. */
 import { join } from 'node:path';
+import { Planning } from './support/planning.ts';
+import { Reviewing } from './support/reviewing.ts';
 import { Studio } from './support/studio.ts';
 import { expect, test } from './support/test.ts';
 
@@ -29,4 +31,17 @@ test('the pictures for the docs', async ({ launchDesktop }) => {
   await studio.select('Our bank details have changed.');
   await studio.press('e', 'u', '5', '9', 'r', '2', '3', 'h', 'j', 'j', 'j', 'm', 'Enter');
   await take('label');
+
+  await page.setViewportSize({ width: 1360, height: 800 });
+  await new Reviewing(page).start();
+  await take('review');
+
+  await new Planning(page).draft({
+    raters: ['rater-1', 'rater-2', 'rater-3'],
+    strata: 'Verdict of sim-judge-a',
+    fields: { 'Sample size': 90 },
+    sizes: { Unsafe: 40 },
+  });
+  await expect(page.getByRole('row', { name: /^Unsafe 74/ })).toContainText('54.1%');
+  await take('plan');
 });
