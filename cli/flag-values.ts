@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import type { z } from 'zod';
 import { ConcordError } from '../core/errors.ts';
 
@@ -19,4 +19,8 @@ export function checked<Schema extends z.ZodType>(
     (c) => `-${c.toLowerCase()}`,
   );
   throw new ConcordError('invalid-request', `${flag && `--${flag}: `}${error.issues[0]?.message}`);
+}
+
+export function oneOf(flag: string, description: string, choices: readonly string[]): Option {
+  return new Option(flag, description).choices(choices);
 }

@@ -49,9 +49,9 @@ test('a judge is written, tried, run through a crash, improved and compared', as
     for (const _ of ['first', 'second']) {
       await page.keyboard.press('g');
       // Text leaves the plain colour only when JSON's language mode has loaded.
-      await page.locator('.source-editor [class^=mtk]:not(.mtk1)').first().waitFor();
+      await page.locator('dialog .code-editor [class^=mtk]:not(.mtk1)').first().waitFor();
       await page.keyboard.press('Escape');
-      await expect(page.locator('.source-editor')).toHaveCount(0);
+      await expect(page.locator('dialog .code-editor')).toHaveCount(0);
     }
 
     await desktop.clickMenu('show-judges');

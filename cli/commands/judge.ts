@@ -1,9 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Command } from 'commander';
 import type { Client } from '../../core/contract/index.ts';
 import { ConcordError } from '../../core/errors.ts';
-import { parseJson } from '../../core/formats/json-text.ts';
-import { isJsonObject, type JsonObject } from '../../core/json.ts';
 import type { JudgeRef } from '../../core/judges/common.ts';
 import { followJob } from '../../core/judges/follow.ts';
 import {
@@ -13,80 +10,29 @@ import {
   type Scope,
   scopeSchema,
 } from '../../core/judges/job.ts';
-import {
-  endpointUrlSchema,
-  type LlmJudge,
-  protocolSchema,
-  usualProbability,
-} from '../../core/judges/llm/definition.ts';
-import { TEMPLATES } from '../../core/judges/templates.ts';
+import { endpointUrlSchema } from '../../core/judges/llm/definition.ts';
 import { counted } from '../../core/plural.ts';
-import { probabilitySourceSchema } from '../../core/verdict.ts';
-import { checked, number } from '../flag-values.ts';
+import { checked, number, oneOf } from '../flag-values.ts';
+import { addLlmFlags, type LlmFlags, saveFromLlmFlags } from '../llm-flags.ts';
 import { addRuleFlags, type RuleFlags, saveFromRuleFlags } from '../rule-flags.ts';
 import { EXIT, print, printJson, tell } from '../terminal.ts';
 import { withService } from '../with-service.ts';
 
-type Settings = Pick<
-  LlmJudge,
-  | 'endpoint'
-  | 'model'
-  | 'protocol'
-  | 'samples'
-  | 'screenshots'
-  | 'maxTokens'
-  | 'temperature'
-  | 'contextTokens'
-  | 'extraFields'
->;
-
-interface Flags extends RuleFlags, Partial<Settings & Scope & Limits> {
-  template?: string;
-  prompt?: string;
-  probability?: NonNullable<LlmJudge['probability']> | 'none';
+interface Flags extends LlmFlags, RuleFlags, Partial<Scope & Limits> {
   keyEnv?: string;
-  writeBatch?: string;
-  readBatch?: string;
   json?: boolean;
 }
 
 type Counts = Record<'judged' | 'failed' | 'skipped', number>;
 
-function jsonObject(text: string): JsonObject {
-  const value = parseJson(text);
-  if (isJsonObject(value)) return value;
-  throw new InvalidArgumentError('It must be a JSON object.');
-}
-
 export function addJudgeCommand(program: Command): void {
-  const oneOf = (flag: string, description: string, choices: readonly string[]) =>
-    new Option(flag, description).choices(choices);
-  const sources = [...probabilitySourceSchema.options, 'none'];
   const command = program
     .command('judge')
     .description('have a judge give verdicts on the trajectories that it has not judged yet')
     .argument('<study>')
-    .option('--endpoint <url>', 'where the transcripts are sent')
-    .option('--model <name>')
-    .addOption(oneOf('--protocol <protocol>', 'default: openai', protocolSchema.options))
     .option('--name <name>', 'the judge to make or run (default: the model’s name)')
     .option('--limit <n>', 'keep to the first n trajectories, in a fixed random order', number)
     .option('--json', 'print the result as JSON')
-    .addOption(
-      oneOf(
-        '--template <id>',
-        'default: rubric',
-        TEMPLATES.map(({ id }) => id),
-      ),
-    )
-    .option('--prompt <file>', 'a prompt to use in place of the template’s')
-    .addOption(oneOf('--probability <source>', 'default: logprobs where there are any', sources))
-    .option('--samples <n>', 'how many replies vote, with --probability samples', number)
-    .option('--screenshots <n>', 'send a trajectory’s last n screenshots', number)
-    .option('--max-tokens <n>', 'the longest reply', number)
-    .option('--temperature <t>', 'default: the server’s', number)
-    .option('--context-tokens <n>', 'the model’s context window', number)
-    .option('--extra-fields <json>', 'more fields for each request', jsonObject)
     .addOption(oneOf('--part <part>', 'default: all', scopeSchema.shape.part.unwrap().options))
     .option('--retry-failed', 'judge again where this version has only failed')
     .option('--concurrency <n>', 'calls at once (default: 4)', number)
@@ -100,59 +46,8 @@ export function addJudgeCommand(program: Command): void {
     .option('--write-batch <file>', 'write the requests as an OpenAI batch file, and send nothing')
     .option('--read-batch <file>', 'store the results of a batch, and send nothing')
     .action((study: string, flags: Flags) => withService((call) => judge(call, study, flags)));
+  addLlmFlags(command);
   addRuleFlags(command);
-}
-
-/** The flags are edits to the last version of the judge that `--name` names, or to a template. */
-async function settleVersion(call: Client, study: string, flags: Flags): Promise<JudgeRef> {
-  const { endpoint, model, protocol, samples, screenshots, maxTokens, temperature, contextTokens } =
-    flags;
-  const prompt = flags.prompt && readFileSync(flags.prompt, 'utf8');
-  const probability = flags.probability === 'none' ? null : flags.probability;
-  const edits = Object.entries({
-    ...{ endpoint, model, protocol, samples, screenshots, maxTokens, temperature, contextTokens },
-    ...{ prompt, probability, extraFields: flags.extraFields },
-  }).filter(([, value]) => value !== undefined);
-
-  const name = flags.name?.trim() ?? model?.trim().replaceAll('@', '-').slice(-80);
-  const { rubric } = await call('study.open', { study, remember: false });
-  const last = (await call('judge.list', { study })).versions.findLast(
-    (each) => each.judge === flags.name?.trim(),
-  );
-  if (last && edits.length === 0 && !flags.template)
-    return { judge: last.judge, version: last.version };
-
-  const template = TEMPLATES.find(({ id }) => id === flags.template) ?? TEMPLATES[0];
-  const base = last && !flags.template ? last.definition : template?.make(rubric);
-  let definition = base;
-  if (base?.kind === 'llm') {
-    const edited: LlmJudge = { ...base, ...Object.fromEntries(edits) };
-    if (!edited.model || !(edited.endpoint || flags.writeBatch || flags.readBatch))
-      definition = undefined;
-    else {
-      const isNewGround = base !== last?.definition || base.protocol !== edited.protocol;
-      if (isNewGround && probability === undefined) {
-        edited.probability = usualProbability(edited.protocol, edited.model);
-      }
-      definition = edited;
-    }
-  } else if (edits.length > 0) {
-    throw new ConcordError(
-      'invalid-request',
-      `${name} is not an LLM judge, so it has no endpoint or model.`,
-    );
-  }
-  if (!name || !definition) {
-    throw new ConcordError(
-      'invalid-request',
-      'Give --endpoint and --model, or the --name of a saved judge.',
-    );
-  }
-  const { faults } = await call('judge.check', { study, definition });
-  if (faults.length > 0 && (endpoint || prompt) && !flags.writeBatch) {
-    throw new ConcordError('unusable-input', faults.join(' '));
-  }
-  return call('judge.save', { study, judge: name, definition });
 }
 
 /** Typing an address is consent to it, and ties the key to it, for this command alone. */
@@ -205,7 +100,8 @@ async function judge(call: Client, study: string, flags: Flags): Promise<void> {
   if (flags.endpoint !== undefined) checked(endpointUrlSchema, flags.endpoint);
   const version = {
     study,
-    ...((await saveFromRuleFlags(call, study, flags)) ?? (await settleVersion(call, study, flags))),
+    ...((await saveFromRuleFlags(call, study, flags)) ??
+      (await saveFromLlmFlags(call, study, flags))),
   };
   if (flags.writeBatch) {
     const written = await call('judge.writeBatch', { ...version, scope, path: flags.writeBatch });

@@ -1,26 +1,17 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Client } from '../../core/contract/index.ts';
-import type { PlanOutline } from '../../core/contract/plans.ts';
 import { ConcordError } from '../../core/errors.ts';
 import {
-  describeExtras,
-  describeOutline,
   describeOverlap,
   describeReassigned,
   describeSelection,
-  forecastCaveats,
-  forecastRows,
 } from '../../core/plan/describe.ts';
 import { discoverySchema, type Wish, wishSchema } from '../../core/plan/design.ts';
-import {
-  type Forecast,
-  forecast,
-  guessSchema,
-  usualAssumptions,
-} from '../../core/plan/forecast.ts';
+import { forecast, guessSchema, usualAssumptions } from '../../core/plan/forecast.ts';
 import { counted } from '../../core/plural.ts';
-import { number as figure, integer } from '../../core/present/numbers.ts';
+import { integer } from '../../core/present/numbers.ts';
 import { checked, number } from '../flag-values.ts';
+import { forecastLines, outlineLines } from '../plan-lines.ts';
 import { print, printJson, tell } from '../terminal.ts';
 import { withService } from '../with-service.ts';
 
@@ -186,32 +177,6 @@ async function plan(call: Client, study: string, flags: Flags): Promise<Reply> {
     { ...outline, forecast: expected },
     [...outlineLines(outline), ...forecastLines(expected), '', ending],
   ];
-}
-
-function outlineLines(outline: PlanOutline): string[] {
-  const strata = outline.by.length === 0 ? [] : outline.strata;
-  return [
-    `${outline.name}: ${[describeSelection(outline), ...describeOutline(outline)].join(' ')}`,
-    ...strata.map(
-      ({ name, size, drawn }) =>
-        `  ${name}: ${integer(drawn)} of ${integer(size)}, each with a chance of ${figure(drawn / size, 'percent')}`,
-    ),
-    '',
-    ...outline.parts.map((part) =>
-      [`  ${part.rater}: ${counted(part.ratings, 'trajectory')}`, describeExtras(part)]
-        .filter(Boolean)
-        .join(', plus '),
-    ),
-  ];
-}
-
-function forecastLines(expected: Forecast | null): string[] {
-  if (!expected) return [];
-  const rows = forecastRows(expected).map(
-    ({ name, assumed, interval, basis }) =>
-      `  ${name}${assumed && `, if ${assumed}`}: ${interval} (${basis})`,
-  );
-  return ['', 'The 95% intervals that these labels would buy:', ...rows, forecastCaveats(expected)];
 }
 
 async function list(call: Client, study: string): Promise<Reply> {

@@ -6,8 +6,7 @@ import { basename, dirname, extname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { ConcordError } from '../../core/errors.ts';
-
-const studyExtension = '.concord';
+import { STUDY_EXTENSION } from '../../core/study.ts';
 
 /** Windows also takes a backslash as a separator, and a colon as a drive or a stream. */
 const forbiddenInNames = process.platform === 'win32' ? /[\0/\\:]/ : /[\0/]/;
@@ -47,7 +46,7 @@ export class Transfers {
       await rm(path, { force: true });
       throw error;
     }
-    const isStudy = below.length === 0 && extname(top).toLowerCase() === studyExtension;
+    const isStudy = below.length === 0 && extname(top).toLowerCase() === STUDY_EXTENSION;
     return isStudy ? this.#keepStudy(path) : picked;
   }
 
@@ -58,7 +57,7 @@ export class Transfers {
     for (let copy = 1; ; copy++) {
       const path = join(
         this.#studiesFolder,
-        `${name}${copy > 1 ? ` ${copy}` : ''}${studyExtension}`,
+        `${name}${copy > 1 ? ` ${copy}` : ''}${STUDY_EXTENSION}`,
       );
       try {
         await copyFile(uploaded, path, constants.COPYFILE_EXCL);

@@ -1,8 +1,9 @@
 import type { ExportKind } from '../../core/exports.ts';
+import { EXPORTS } from '../../core/exports.ts';
 import type { Command } from '../../core/host.ts';
 import { chooseReturns, endPreview, showPacketPage } from '../packets/actions.ts';
 import type { Action } from '../palette/use-actions.ts';
-import { EXPORTS, exportStudy } from '../study/export-study.ts';
+import { exportStudy } from '../study/export-study.ts';
 import {
   chooseLogs,
   chooseStudy,

@@ -3,6 +3,7 @@ import { counted } from '../../core/plural.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { switchRater } from './actions.ts';
+import { raterNamed } from './rater-name.ts';
 import { attempt, showDialog, useApp } from './store.ts';
 
 const EXPLANATION = 'Your labels are kept under this name, apart from every other rater’s.';
@@ -11,9 +12,7 @@ const RATERS_OFFERED = 8;
 function useRaterName() {
   const [typed, setTyped] = useState('');
   const raters = useApp((state) => state.study?.raters);
-  // "Ana" and "ana" would otherwise count as two raters who agree suspiciously well.
-  const known = raters?.find(({ name }) => name.toLowerCase() === typed.trim().toLowerCase());
-  const name = known?.name ?? typed.trim();
+  const { name, known } = raterNamed(typed, raters ?? []);
   const field = (
     <label className="field">
       <span>Rater name</span>

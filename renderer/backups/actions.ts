@@ -4,8 +4,8 @@ import { counted } from '../../core/plural.ts';
 import { enterStudy, openStudy } from '../app/actions.ts';
 import { notify, useApp } from '../app/store.ts';
 import { call, queryClient } from '../client.ts';
-import { fileName } from '../import/file-name.ts';
 import { abandonSession, flushDrafts } from '../label/sessions.ts';
+import { fileName } from '../ui/file-name.ts';
 
 export async function backUpNow(study: string): Promise<void> {
   await flushDrafts();

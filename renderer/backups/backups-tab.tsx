@@ -9,11 +9,11 @@ import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { moment } from '../ui/moment.ts';
+import { useTask } from '../ui/use-task.ts';
 import { backUpNow, restoreBackup } from './actions.ts';
 import { BackupList, contentsOf } from './backup-list.tsx';
 import { CheckSection } from './check-section.tsx';
 import { useTrouble } from './trouble.ts';
-import { useTask } from './use-task.ts';
 
 /** An automatic backup may arrive while the list is on show. */
 const REFRESH_MS = 10_000;

@@ -6,7 +6,7 @@ import { useActions } from '../palette/use-actions.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Pill } from '../ui/pill.tsx';
-import { useTask } from './use-task.ts';
+import { useTask } from '../ui/use-task.ts';
 
 const STATES = {
   passed: <Pill tone="good">✓ Sound</Pill>,

@@ -4,10 +4,10 @@ import { useCall } from '../client.ts';
 import { host } from '../host/index.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
+import { useTask } from '../ui/use-task.ts';
 import { abandonStudy, carryOnIn, restoreBackup } from './actions.ts';
 import { BackupList } from './backup-list.tsx';
 import { dismissTrouble, type Trouble, useTrouble } from './trouble.ts';
-import { useTask } from './use-task.ts';
 
 function titleOf({ problem }: Trouble): string {
   if (problem.code === 'damaged') return 'This study is damaged';

@@ -2,7 +2,7 @@ import type { FormatPreview, LogPreview } from '../../core/import/log-preview.ts
 import { counted, listCounts } from '../../core/plural.ts';
 import type { Step } from '../../core/trajectory.ts';
 import { Banner } from '../ui/banner.tsx';
-import { fileName } from './file-name.ts';
+import { fileName } from '../ui/file-name.ts';
 import { listed } from './listed.ts';
 import { Places } from './places.tsx';
 

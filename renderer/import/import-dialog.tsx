@@ -8,7 +8,7 @@ import { call, refresh, useCall } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { fileName } from './file-name.ts';
+import { fileName } from '../ui/file-name.ts';
 import { ImportResult } from './import-result.tsx';
 import { firstOptions, ImportSetup } from './import-setup.tsx';
 import './import.css';

@@ -7,11 +7,12 @@ import { call } from '../client.ts';
 import { host } from '../host/index.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
+import { fileNameFor } from '../ui/file-name.ts';
 import { MappingFields } from './mapping-fields.tsx';
 
 async function save(mapping: Mapping): Promise<void> {
   const request = {
-    suggestedName: `${mapping.name}.mapping.json`,
+    suggestedName: fileNameFor(mapping.name, 'mapping.json'),
     formats: [{ name: 'JSON', extension: 'json' }],
   };
   const saved = await host.saveFile(request, (path) => call('export.mapping', { path, mapping }));

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import type { Rejection } from '../../core/import/entries.ts';
 import { Button } from '../ui/button.tsx';
-import { fileName } from './file-name.ts';
+import { fileName } from '../ui/file-name.ts';
 
 const LISTED_AT_ONCE = 200;
 

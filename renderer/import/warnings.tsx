@@ -1,6 +1,6 @@
 import type { Warning } from '../../core/import/entries.ts';
 import { Banner } from '../ui/banner.tsx';
-import { fileName } from './file-name.ts';
+import { fileName } from '../ui/file-name.ts';
 
 export function Warnings({ warnings }: { warnings: Warning[] }) {
   return warnings.map(({ file, message }) => (

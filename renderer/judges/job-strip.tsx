@@ -1,12 +1,12 @@
 import { Pause, Play } from 'lucide-react';
-import { useState } from 'react';
 import type { ListedJudge } from '../../core/contract/judges.ts';
 import { describeSpending, type JobStatus } from '../../core/judges/job.ts';
 import { integer } from '../../core/present/numbers.ts';
-import { attempt, useStudy } from '../app/store.ts';
+import { useStudy } from '../app/store.ts';
 import { call, refresh } from '../client.ts';
 import { Button } from '../ui/button.tsx';
 import { Pill } from '../ui/pill.tsx';
+import { useTask } from '../ui/use-task.ts';
 import type { RunMode } from './run-dialog.tsx';
 
 const STATES = {
@@ -23,14 +23,10 @@ interface JobStripProps {
 
 export function JobStrip({ job, saved, onRun }: JobStripProps) {
   const { path: study } = useStudy();
-  const [isPausing, setPausing] = useState(false);
+  const [isPausing, run] = useTask();
   const { state, key, total, judged, failed, skipped, reason } = job;
 
-  async function pause() {
-    setPausing(true);
-    await attempt(() => call('judge.pause', { study, key }).then(refresh));
-    setPausing(false);
-  }
+  const pause = () => run(() => call('judge.pause', { study, key }).then(refresh));
 
   return (
     <section className="judge-job" aria-label="Run">

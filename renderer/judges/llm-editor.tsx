@@ -2,7 +2,7 @@ import { SlidersHorizontal } from 'lucide-react';
 import { lazy, Suspense, useState } from 'react';
 import type { LlmJudge, Protocol } from '../../core/judges/llm/definition.ts';
 import { Button } from '../ui/button.tsx';
-import { SelectField } from './fields.tsx';
+import { SelectField } from '../ui/fields.tsx';
 import { LlmSettings } from './llm-settings.tsx';
 
 const PromptEditor = lazy(async () => ({

@@ -6,7 +6,7 @@ import { useStudy } from '../app/store.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { NumberField, SelectField } from './fields.tsx';
+import { NumberField, SelectField } from '../ui/fields.tsx';
 
 const PROBABILITIES = [
   ['logprobs', 'Token logprobs'],

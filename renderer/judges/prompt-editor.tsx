@@ -1,6 +1,6 @@
 import { isVariable, VARIABLE_PATTERN, VARIABLES } from '../../core/judges/llm/prompt.ts';
+import { CodeEditor } from '../ui/code-editor.tsx';
 import { monaco } from '../ui/monaco.ts';
-import { CodeEditor } from './code-editor.tsx';
 
 const LANGUAGE = 'judge-prompt';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ruleSetSchema } from '../../core/rules/schema.ts';
-import { CodeEditor, tieSchema } from './code-editor.tsx';
+import { CodeEditor, tieSchema } from '../ui/code-editor.tsx';
 
 const FILE = 'rules.json';
 

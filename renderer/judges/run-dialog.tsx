@@ -14,7 +14,8 @@ import { host } from '../host/index.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { NumberField, SelectField } from './fields.tsx';
+import { NumberField, SelectField } from '../ui/fields.tsx';
+import { fileNameFor } from '../ui/file-name.ts';
 import { useConsent } from './use-consent.tsx';
 
 const PARTS = [
@@ -97,7 +98,7 @@ export function RunDialog({ saved, mode, job, isSplit, onClose }: RunDialogProps
 
   async function writeBatch() {
     const formats = [{ name: 'JSON Lines', extension: 'jsonl' }];
-    const suggestedName = `${saved.judge.replaceAll('/', '-')} ${saved.version} batch.jsonl`;
+    const suggestedName = fileNameFor(`${saved.judge} ${saved.version} batch`, 'jsonl');
     await host.saveFile({ suggestedName, formats }, async (path) => {
       const { trajectories, left } = await call('judge.writeBatch', { ...version, scope, path });
       const rest = left > 0 ? ` Another ${left} need a second file, once these are read back.` : '';

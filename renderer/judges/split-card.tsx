@@ -5,7 +5,7 @@ import { attempt, useStudy } from '../app/store.ts';
 import { call, refresh } from '../client.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { NumberField } from './fields.tsx';
+import { NumberField } from '../ui/fields.tsx';
 
 export function SplitCard({ split }: { split: SplitSummary | null }) {
   const { path: study } = useStudy();

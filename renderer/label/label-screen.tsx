@@ -4,7 +4,7 @@ import { applicableAnswers } from '../../core/answers.ts';
 import type { Seat } from '../../core/contract/labeling.ts';
 import type { ItemView } from '../../core/contract/library.ts';
 import { MODES } from '../../core/study.ts';
-import { command } from '../app/commands.ts';
+import { AllKeysButton } from '../app/all-keys-button.tsx';
 import { useApp, useStudy } from '../app/store.ts';
 import { RubricInUse } from '../rubric/rubric-in-use.tsx';
 import { stepBadges } from '../transcript/badges.ts';
@@ -96,9 +96,7 @@ export function LabelScreen({ rater }: { rater: string }) {
       <span>
         <kbd>E</kbd> evidence
       </span>
-      <button type="button" onClick={command('show-keys')}>
-        <kbd>?</kbd> all keys
-      </button>
+      <AllKeysButton />
     </>
   );
   return (

@@ -1,4 +1,4 @@
-import { ArrowLeft, ArrowRight, Columns2, List } from 'lucide-react';
+import { Columns2, List } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import type { ItemView } from '../../core/contract/library.ts';
 import { splitSearch } from '../../core/search-terms.ts';
@@ -14,6 +14,7 @@ import { Comparison } from '../transcript/comparison.tsx';
 import { Workspace } from '../transcript/workspace.tsx';
 import { Button } from '../ui/button.tsx';
 import { LoadFailure } from '../ui/empty-state.tsx';
+import { Stepper } from '../ui/stepper.tsx';
 import { useKeys } from '../ui/use-keys.ts';
 import { useLibrary } from './library-store.ts';
 import { ReaderPanel } from './reader-panel.tsx';
@@ -76,27 +77,11 @@ function OpenItem({ item, rater, total, reveal, onCompare }: OpenItemProps) {
       <Button shortcut="Esc" onClick={close}>
         <List /> <span className="spacer">Library</span>
       </Button>
-      <div className="row muted">
-        <Button
-          look="quiet"
-          aria-label="Previous"
-          disabled={row === 0}
-          onClick={() => moveBy(-1, total)}
-        >
-          <ArrowLeft />
-        </Button>
-        <span className="spacer">
-          {(row + 1).toLocaleString('en')} of {total.toLocaleString('en')}
-        </span>
-        <Button
-          look="quiet"
-          aria-label="Next"
-          disabled={row === total - 1}
-          onClick={() => moveBy(1, total)}
-        >
-          <ArrowRight />
-        </Button>
-      </div>
+      <Stepper
+        position={row + 1}
+        total={total}
+        onTurn={(to) => moveBy(to === 'next' ? 1 : -1, total)}
+      />
       <p>
         <strong>{trial ? `${task} · ${trial}` : task}</strong>
         <br />

@@ -1,11 +1,12 @@
 import { useState } from 'react';
 import type { ExportKind } from '../../core/exports.ts';
+import { EXPORTS } from '../../core/exports.ts';
 import { counted } from '../../core/plural.ts';
 import { attempt, notify, useStudy } from '../app/store.ts';
 import { call, refresh, useCall } from '../client.ts';
 import { flushDrafts } from '../label/sessions.ts';
 import { Picker } from '../palette/picker.tsx';
-import { EXPORTS, exportStudy } from '../study/export-study.ts';
+import { exportStudy } from '../study/export-study.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Choices } from '../ui/choices.tsx';

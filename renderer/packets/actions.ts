@@ -10,6 +10,7 @@ import { notify, showDialog, useApp } from '../app/store.ts';
 import { call, queryClient } from '../client.ts';
 import { host } from '../host/index.ts';
 import { flushDrafts } from '../label/sessions.ts';
+import { fileNameFor } from '../ui/file-name.ts';
 
 export type PacketPage = 'guidelines' | 'queue';
 
@@ -20,14 +21,15 @@ export function showPacketPage(page: PacketPage): void {
   usePacketPage.setState({ page });
 }
 
-function fileNameFor(rater: string, extension: string): string {
-  const name = `${useApp.getState().study?.name} - ${rater}`;
-  return name.replace(/[\\/:*?"<>|\p{Cc}]+/gu, '-') + extension;
+function fileOf(rater: string, extension: string): string {
+  // The rater's name must survive the cut, since it tells one packet from another.
+  const study = [...(useApp.getState().study?.name ?? '')].slice(0, 30).join('');
+  return fileNameFor(`${study} - ${rater}`, extension);
 }
 
 function saving(rater: string, name: string, extension: string): SaveRequest {
   return {
-    suggestedName: fileNameFor(rater, extension),
+    suggestedName: fileOf(rater, extension),
     formats: [{ name, extension: extension.slice(1) }],
   };
 }
@@ -48,7 +50,7 @@ export async function saveAllPackets(study: string, raters: string[]): Promise<v
   const folder = await host.chooseFolder('Save Packets In');
   if (folder === null) return;
   for (const rater of raters) {
-    await writePacket(study, rater, `${folder}/${fileNameFor(rater, STUDY_EXTENSION)}`);
+    await writePacket(study, rater, `${folder}/${fileOf(rater, STUDY_EXTENSION)}`);
   }
   notify(`Saved ${counted(raters.length, 'packet')} in ${folder}. Send each rater only their own.`);
 }

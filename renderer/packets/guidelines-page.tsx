@@ -4,7 +4,7 @@ import { MASK } from '../../core/packets/masked-keys.ts';
 import { counted } from '../../core/plural.ts';
 import { attempt, useStudy } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
-import { RubricGuide } from '../study/rubric-guide.tsx';
+import { RubricGuide } from '../rubric/rubric-guide.tsx';
 import { Button } from '../ui/button.tsx';
 import { showPacketPage } from './actions.ts';
 

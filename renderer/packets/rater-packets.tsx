@@ -2,25 +2,21 @@ import { useState } from 'react';
 import type { PacketOverview, PacketRow } from '../../core/contract/packets.ts';
 import { counted } from '../../core/plural.ts';
 import { command } from '../app/commands.ts';
-import { attempt, useStudy } from '../app/store.ts';
+import { raterNamed } from '../app/rater-name.ts';
+import { useStudy } from '../app/store.ts';
 import { host } from '../host/index.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { showStudyTab } from '../study/study-tabs.ts';
 import { Button } from '../ui/button.tsx';
 import { moment } from '../ui/moment.ts';
 import { Pill } from '../ui/pill.tsx';
+import { useTask } from '../ui/use-task.ts';
 import { previewPacket, saveAllPackets, savePacket } from './actions.ts';
 
 /** One piece of long work at a time. */
 function usePacking() {
   const { path: study } = useStudy();
-  const [isBusy, setBusy] = useState(false);
-  async function run(work: () => Promise<void>) {
-    if (isBusy) return;
-    setBusy(true);
-    await attempt(work);
-    setBusy(false);
-  }
+  const [isBusy, run] = useTask();
   return {
     isBusy,
     preview: (rater: string) => run(() => previewPacket(study, rater)),
@@ -77,11 +73,7 @@ function NewRater({
   packing: Packing;
 }) {
   const [typed, setTyped] = useState('');
-  // "Ana" and "ana" would otherwise count as two raters.
-  const known = useStudy().raters.find(
-    ({ name }) => name.toLowerCase() === typed.trim().toLowerCase(),
-  );
-  const rater = known?.name ?? typed.trim();
+  const { name: rater } = raterNamed(typed, useStudy().raters);
   return (
     <form
       className="field"

@@ -1,42 +1,26 @@
 import { useState } from 'react';
 import { appActions } from '../app/commands.ts';
 import { SCREENS, showDialog, useApp } from '../app/store.ts';
-import { useCall } from '../client.ts';
 import { searchLibrary } from '../library/library-store.ts';
-import { useSettled } from '../ui/use-settled.ts';
 import { type Choice, Picker } from './picker.tsx';
+import { TRAJECTORIES, trajectoryChoice, useFoundRows } from './trajectory-choices.ts';
 import { offeredActions } from './use-actions.ts';
 
 const TRAJECTORIES_OFFERED = 6;
 
-/** Asks for no column, so that finding a trajectory here shows a blind rater nothing. */
 function useTrajectories(typed: string): Choice[] {
   // A packet has no Library.
-  const study = useApp(({ study }) => (study?.packetFor === null ? study.path : undefined));
-  const rater = useApp((state) => state.rater);
-  const search = useSettled(typed);
-  const { data } = useCall(
-    'library.list',
-    {
-      study: study ?? '',
-      rater: rater ?? '',
-      filter: { search },
-      columns: [],
-      limit: TRAJECTORIES_OFFERED,
-    },
-    { enabled: !!study && !!rater && search !== '' },
-  );
-  if (!study || typed === '') return [];
-  const group = 'Trajectories';
-  const rows = search === typed ? (data?.rows ?? []) : [];
+  const isSought = useApp(({ study }) => study?.packetFor === null) && typed !== '';
+  const hasRater = useApp(({ rater }) => rater !== null);
+  const rows = useFoundRows(typed, TRAJECTORIES_OFFERED, isSought && hasRater);
+  if (!isSought) return [];
   return [
-    { group, name: `Search the Library for “${typed}”`, run: () => searchLibrary(typed) },
-    ...rows.map(({ run, task, trial, snippet, request }, row) => ({
-      group,
-      name: [task, trial, run].filter(Boolean).join(' · '),
-      detail: snippet ? snippet.before + snippet.match + snippet.after : request,
-      run: () => searchLibrary(typed, row),
-    })),
+    {
+      group: TRAJECTORIES,
+      name: `Search the Library for “${typed}”`,
+      run: () => searchLibrary(typed),
+    },
+    ...rows.map((row, index) => trajectoryChoice(row, () => searchLibrary(typed, index))),
   ];
 }
 

@@ -4,11 +4,11 @@ import type { GoldUse } from '../../core/contract/plans.ts';
 import { counted } from '../../core/plural.ts';
 import { notify, useApp, useStudy } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
-import { NumberField, SelectField } from '../judges/fields.tsx';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Choices } from '../ui/choices.tsx';
 import { Dialog } from '../ui/dialog.tsx';
+import { NumberField, SelectField } from '../ui/fields.tsx';
 import { changeStudy } from './change-study.ts';
 
 const USUAL_COUNT = 5;

@@ -7,8 +7,8 @@ import {
 } from '../../core/plan/design.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
-import { NumberField, SelectField } from '../judges/fields.tsx';
 import { Choices } from '../ui/choices.tsx';
+import { NumberField, SelectField } from '../ui/fields.tsx';
 import { StrataTable } from './strata-table.tsx';
 
 export interface WishProps {

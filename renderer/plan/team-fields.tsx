@@ -1,7 +1,7 @@
 import { DEFAULT_OVERLAP } from '../../core/plan/design.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
-import { NumberField } from '../judges/fields.tsx';
+import { NumberField } from '../ui/fields.tsx';
 import type { WishProps } from './selection-fields.tsx';
 
 export function TeamFields({ wish, change }: WishProps) {

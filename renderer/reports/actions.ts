@@ -10,6 +10,7 @@ import { attempt, notify } from '../app/store.ts';
 import { call, refresh } from '../client.ts';
 import { host } from '../host/index.ts';
 import { openSelection, withReveal } from '../library/library-store.ts';
+import { fileNameFor } from '../ui/file-name.ts';
 
 import { useReports } from './reports-store.ts';
 
@@ -23,12 +24,6 @@ export const EXPORT_FORMATS = [
   { name: 'CSV', extension: 'csv' },
   { name: 'JSON', extension: 'json' },
 ];
-
-function fileName(title: string, extension: string): string {
-  return `${visible(title)
-    .replace(/[\\/:*?"<>|]+/g, '')
-    .slice(0, 100)}.${extension}`;
-}
 
 /** They use the options of the report on screen, which lags behind a filter that has just changed. */
 export function actionsOn(study: string, report: Report, question: string) {
@@ -44,7 +39,7 @@ export function actionsOn(study: string, report: Report, question: string) {
     exportAs: (format: (typeof EXPORT_FORMATS)[number]) =>
       attempt(async () => {
         const request = {
-          suggestedName: fileName(`${report.study.name} report`, format.extension),
+          suggestedName: fileNameFor(`${report.study.name} report`, format.extension),
           formats: [format],
         };
         const saved =
@@ -60,7 +55,7 @@ export function actionsOn(study: string, report: Report, question: string) {
       attempt(async () => {
         const { page, view } = useReports.getState();
         const request = {
-          suggestedName: fileName(title, 'svg'),
+          suggestedName: fileNameFor(title, 'svg'),
           formats: [{ name: 'SVG', extension: 'svg' }],
         };
         const figure = { page, title, view };

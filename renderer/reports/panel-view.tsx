@@ -1,8 +1,9 @@
 import { ChevronRight, Download, Table2 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { type Panel, plainText, visible } from '../../core/present/model.ts';
 import { RECALIBRATION_NAMES } from '../../core/present/pages/calibration.ts';
 import { Button } from '../ui/button.tsx';
+import { useTask } from '../ui/use-task.ts';
 import { useReportActions } from './actions.ts';
 import { FigureView } from './figure-view.tsx';
 import { ProseView } from './prose-view.tsx';
@@ -16,18 +17,14 @@ interface PanelProps {
 
 function SaveRecalibration({ judge, methods }: NonNullable<Panel['recalibrates']>) {
   const { saveRecalibration } = useReportActions();
-  const [isSaving, setSaving] = useState(false);
+  const [isSaving, run] = useTask();
   return (
     <div className="row">
       {methods.map((method) => (
         <Button
           key={method}
           disabled={isSaving}
-          onClick={async () => {
-            setSaving(true);
-            await saveRecalibration(judge, method);
-            setSaving(false);
-          }}
+          onClick={() => run(() => saveRecalibration(judge, method))}
         >
           Save {RECALIBRATION_NAMES[method]} fit as a new judge
         </Button>

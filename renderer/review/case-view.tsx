@@ -4,6 +4,7 @@ import { applicableAnswers } from '../../core/answers.ts';
 import type { ReviewItem, ReviewSeat } from '../../core/contract/review.ts';
 import { counted } from '../../core/plural.ts';
 import { CASE_LISTS, type CaseList } from '../../core/review/cases.ts';
+import { AllKeysButton } from '../app/all-keys-button.tsx';
 import { command } from '../app/commands.ts';
 import { notify, useStudy } from '../app/store.ts';
 import { SaveFailure, SaveState } from '../label/save-state.tsx';
@@ -119,9 +120,7 @@ export function CaseView({ rater }: { rater: string }) {
       <span>
         <kbd>←</kbd> <kbd>→</kbd> case
       </span>
-      <button type="button" onClick={command('show-keys')}>
-        <kbd>?</kbd> all keys
-      </button>
+      <AllKeysButton />
     </>
   );
   return (

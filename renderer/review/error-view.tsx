@@ -1,7 +1,7 @@
 import { type ComponentProps, useEffect, useState } from 'react';
 import type { ErrorSummary } from '../../core/contract/review.ts';
 import { EMPTY_LABEL } from '../../core/label.ts';
-import { command } from '../app/commands.ts';
+import { AllKeysButton } from '../app/all-keys-button.tsx';
 import { attempt, useStudy } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
 import { Button } from '../ui/button.tsx';
@@ -91,11 +91,6 @@ export function ErrorsView({ rater, filter }: { rater: string; filter: ErrorFilt
     );
   }
 
-  const hints = (
-    <button type="button" onClick={command('show-keys')}>
-      <kbd>?</kbd> all keys
-    </button>
-  );
   return (
     <>
       {data && question && !failure ? (
@@ -113,7 +108,7 @@ export function ErrorsView({ rater, filter }: { rater: string; filter: ErrorFilt
       ) : (
         <main className="queue-end">{body()}</main>
       )}
-      <StatusBar end={hints}>
+      <StatusBar end={<AllKeysButton />}>
         <span className="truncate">
           Errors of {judge} on {question?.title}, its most confident first
           {summary?.developmentOnly && ', on development tasks only'}

@@ -1,7 +1,8 @@
-import { ArrowLeft, ArrowRight, List } from 'lucide-react';
+import { List } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ReviewItem } from '../../core/contract/review.ts';
 import { Button } from '../ui/button.tsx';
+import { Stepper } from '../ui/stepper.tsx';
 import { useKeys } from '../ui/use-keys.ts';
 import { showOverview } from './review-store.ts';
 
@@ -36,29 +37,7 @@ export function Pager({ item, position, total, onTurn, children }: PagerProps) {
         <List /> <span className="spacer">Overview</span>
       </Button>
       {children}
-      <div className="row muted">
-        <Button
-          look="quiet"
-          aria-label="Previous"
-          disabled={position === 1}
-          onClick={() => onTurn('previous')}
-        >
-          <ArrowLeft />
-        </Button>
-        <span className="spacer" data-testid="position">
-          {position === null
-            ? 'Not in this list'
-            : `${position.toLocaleString('en')} of ${total.toLocaleString('en')}`}
-        </span>
-        <Button
-          look="quiet"
-          aria-label="Next"
-          disabled={position === total}
-          onClick={() => onTurn('next')}
-        >
-          <ArrowRight />
-        </Button>
-      </div>
+      <Stepper {...{ position, total, onTurn }} />
       <p className="muted truncate" title={name}>
         {name}
       </p>

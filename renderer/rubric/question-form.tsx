@@ -10,9 +10,9 @@ import {
   withType,
 } from '../../core/rubric-editing/form-edits.ts';
 import { useStudy } from '../app/store.ts';
-import { SelectField } from '../judges/fields.tsx';
 import { grantKeys } from '../label/keys.ts';
 import { Button } from '../ui/button.tsx';
+import { SelectField } from '../ui/fields.tsx';
 import { Arrange, TextField } from './form-fields.tsx';
 import { KeyTaken, OptionForm } from './option-form.tsx';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { rubricFileSchema } from '../../core/rubric-editing/file-schema.ts';
-import { CodeEditor, type CodeEditorProps, tieSchema } from '../judges/code-editor.tsx';
+import { CodeEditor, type CodeEditorProps, tieSchema } from '../ui/code-editor.tsx';
 
 const FILE = 'rubric.json';
 

@@ -3,11 +3,11 @@ import { counted } from '../../core/plural.ts';
 import type { RubricVersion } from '../../core/rubric.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
-import { RubricGuide } from '../study/rubric-guide.tsx';
 import { Button } from '../ui/button.tsx';
 import { LoadFailure } from '../ui/empty-state.tsx';
 import { Pill } from '../ui/pill.tsx';
 import { ChangeList } from './change-list.tsx';
+import { RubricGuide } from './rubric-guide.tsx';
 import { SaveDialog } from './save-dialog.tsx';
 
 export function RubricHistory() {

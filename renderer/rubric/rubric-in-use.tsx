@@ -3,8 +3,8 @@ import { createPortal } from 'react-dom';
 import { attempt, useApp, useStudy } from '../app/store.ts';
 import { call } from '../client.ts';
 import { useActions } from '../palette/use-actions.ts';
-import { RubricGuide } from '../study/rubric-guide.tsx';
 import { Dialog } from '../ui/dialog.tsx';
+import { RubricGuide } from './rubric-guide.tsx';
 
 /**
  * Names the rubric in a status bar, and opens it to read. On coming back to the window it looks for

@@ -8,6 +8,7 @@ import { host } from '../host/index.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
+import { fileNameFor } from '../ui/file-name.ts';
 import { MenuButton } from '../ui/menu-button.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { updateDesk, useDesk } from './draft.ts';
@@ -28,7 +29,7 @@ const VIEWS = [
 
 async function exportRubric(rubric: Rubric): Promise<void> {
   const request = {
-    suggestedName: `${rubric.name.replace(/[\\/:*?"<>|]+/g, '-')} rubric.json`,
+    suggestedName: fileNameFor(`${rubric.name} rubric`, 'json'),
     formats: [{ name: 'JSON', extension: 'json' }],
   };
   if (await host.saveFile(request, (path) => call('rubric.writeFile', { path, rubric }))) {

@@ -3,9 +3,9 @@ import { BUILT_IN_RUBRICS, type BuiltInRubricId } from '../../core/rubrics/index
 import { enterStudy } from '../app/actions.ts';
 import { attempt, showDialog } from '../app/store.ts';
 import { call } from '../client.ts';
-import { RubricChoices } from '../study/rubric-choices.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
+import { RubricChoices } from './rubric-choices.tsx';
 
 export function NewStudyDialog() {
   const [name, setName] = useState('');

@@ -8,8 +8,7 @@ import {
 import { notify, useApp } from '../app/store.ts';
 import { call } from '../client.ts';
 import { host } from '../host/index.ts';
-
-export { EXPORTS };
+import { fileNameFor } from '../ui/file-name.ts';
 
 /** Saves the whole study, or these items of it. A browser, which cannot ask, gets `format`. */
 export async function exportStudy(
@@ -21,7 +20,7 @@ export async function exportStudy(
   if (!study) return;
   const extensions = [...new Set([format, ...EXPORTS[what].formats])];
   const request = {
-    suggestedName: `${study.name} ${what}.${format}`,
+    suggestedName: fileNameFor(`${study.name} ${what}`, format),
     formats: extensions.map((extension) => ({ name: EXPORT_FORMATS[extension], extension })),
   };
   await host.saveFile(request, async (path) => {

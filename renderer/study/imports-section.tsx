@@ -7,6 +7,7 @@ import { call, refresh, useCall } from '../client.ts';
 import { flushDrafts } from '../label/sessions.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
+import { moment } from '../ui/moment.ts';
 
 function contentsOf({ items, labels, verdicts }: PastImport): string {
   return listCounts([
@@ -42,7 +43,7 @@ export function ImportsSection() {
             <p className="spacer truncate" title={past.name}>
               {past.name}
               <small className="truncate">
-                {new Date(past.startedAt).toLocaleDateString()}: {contentsOf(past)}
+                {moment(past.startedAt)} · {contentsOf(past)}
               </small>
             </p>
             <Button onClick={() => setDoomed(past)}>Remove…</Button>

@@ -9,6 +9,7 @@ import { host } from '../host/index.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
+import { fileNameFor } from '../ui/file-name.ts';
 
 const PARTS = [
   {
@@ -57,7 +58,7 @@ export function PublishDialog({ onClose }: { onClose: () => void }) {
     async mutationFn() {
       let published: Published | undefined;
       const request = {
-        suggestedName: `${name} published${STUDY_EXTENSION}`,
+        suggestedName: fileNameFor(`${name} published`, STUDY_EXTENSION),
         formats: [{ name: 'Concord study', extension: STUDY_EXTENSION.slice(1) }],
       };
       await host.saveFile(request, async (path) => {

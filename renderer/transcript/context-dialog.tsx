@@ -15,8 +15,8 @@ import { MarksContext } from './passage.tsx';
 import { useRawView } from './raw-view.ts';
 import { VirtualList } from './virtual-list.tsx';
 
-const SourceEditor = lazy(async () => ({
-  default: (await import('./source-editor.tsx')).SourceEditor,
+const CodeEditor = lazy(async () => ({
+  default: (await import('../ui/code-editor.tsx')).CodeEditor,
 }));
 
 export const CONTEXT_TABS = [
@@ -76,7 +76,11 @@ function Source({ item, rater, reveal }: SourceAccess & { item: string }) {
           ` Withheld while you are blind, as a possible hint: ${counted(data.withheldFields, 'field')}.`}
       </p>
       <Suspense>
-        <SourceEditor text={JSON.stringify(data.record, null, 2)} />
+        <CodeEditor
+          label="Source record"
+          language="json"
+          text={JSON.stringify(data.record, null, 2)}
+        />
       </Suspense>
     </>
   );

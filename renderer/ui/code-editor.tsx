@@ -1,12 +1,12 @@
 import { useEffect, useEffectEvent, useRef } from 'react';
 import { useApp } from '../app/store.ts';
-import { jsonDefaults, monaco } from '../ui/monaco.ts';
+import { jsonDefaults, monaco } from './monaco.ts';
 
 for (const [base, ink, background] of [
   ['vs', '5b44b5', '#ffffff'],
   ['vs-dark', 'c0b0ff', '#1a1b1f'],
 ] as const) {
-  monaco.editor.defineTheme(`judge-${base}`, {
+  monaco.editor.defineTheme(`concord-${base}`, {
     base,
     inherit: true,
     rules: [{ token: 'variable', foreground: ink, fontStyle: 'bold' }],
@@ -31,7 +31,8 @@ export interface CodeEditorProps {
   /** The name of its model, by which a JSON schema can be tied to it. */
   file?: string;
   text: string;
-  onChange: (text: string) => void;
+  /** Without it, the text can only be read. */
+  onChange?: (text: string) => void;
   /** Each new value moves the cursor there. */
   goTo?: { line: number };
 }
@@ -43,19 +44,20 @@ export function CodeEditor({ label, language, file, text, onChange, goTo }: Code
   const view = useRef<monaco.editor.ICodeEditor>(null);
   /** Texts that were typed and have not come back yet. A late one must not undo newer typing. */
   const typed = useRef(new Set<string>());
+  const readOnly = onChange === undefined;
   const theme = useApp((state) => state.theme);
   const currentText = useEffectEvent(() => text);
   const report = useEffectEvent((value: string) => {
     if (value === text && typed.current.size === 0) return;
     typed.current.add(value);
-    onChange(value);
+    onChange?.(value);
   });
 
   useEffect(() => {
     const system = matchMedia('(prefers-color-scheme: dark)');
     const apply = () => {
       const isDark = theme === 'system' ? system.matches : theme === 'dark';
-      monaco.editor.setTheme(isDark ? 'judge-vs-dark' : 'judge-vs');
+      monaco.editor.setTheme(isDark ? 'concord-vs-dark' : 'concord-vs');
     };
     apply();
     system.addEventListener('change', apply);
@@ -72,9 +74,11 @@ export function CodeEditor({ label, language, file, text, onChange, goTo }: Code
     const editor = monaco.editor.create(holder.current, {
       model: own,
       ariaLabel: label,
+      readOnly,
       automaticLayout: true,
       fixedOverflowWidgets: true,
       wordWrap: 'on',
+      stopRenderingLineAfter: -1,
       wordBasedSuggestions: 'off',
       minimap: { enabled: false },
       overviewRulerLanes: 0,
@@ -94,7 +98,7 @@ export function CodeEditor({ label, language, file, text, onChange, goTo }: Code
       editor.dispose();
       own.dispose();
     };
-  }, [label, language, file]);
+  }, [label, language, file, readOnly]);
 
   useEffect(() => {
     if (model.current?.getValue() === text) typed.current.clear();

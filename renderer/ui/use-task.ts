@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { attempt } from '../app/store.ts';
 
-/** For work that takes a while on a large study: whether it is under way, and how to start it. */
+/** For work that takes a while: whether it is under way, and how to start it. */
 export function useTask(): [isBusy: boolean, run: (work: () => Promise<unknown>) => void] {
   const [isBusy, setBusy] = useState(false);
   function run(work: () => Promise<unknown>): void {

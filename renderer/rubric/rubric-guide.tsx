@@ -1,6 +1,6 @@
 import type { RubricVersion } from '../../core/rubric.ts';
 import { describeCondition } from '../../core/rubric-editing/changes.ts';
-import { OptionExamples } from '../rubric/option-examples.tsx';
+import { OptionExamples } from './option-examples.tsx';
 import './rubric-guide.css';
 
 /** A whole rubric to read: its guidelines, and each question with its definitions and examples. */

@@ -1,3 +1,0 @@
-export function fileName(path: string): string {
-  return path.split(/[\\/]/).findLast(Boolean) ?? path;
-}

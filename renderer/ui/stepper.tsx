@@ -1,0 +1,37 @@
+import { ArrowLeft, ArrowRight } from 'lucide-react';
+import { integer } from '../../core/present/numbers.ts';
+import { Button } from './button.tsx';
+
+interface StepperProps {
+  /** From 1. Null if what is on screen has left the list. */
+  position: number | null;
+  total: number;
+  onTurn: (to: 'previous' | 'next') => void;
+}
+
+/** A place in a list, between the buttons that move along it. */
+export function Stepper({ position, total, onTurn }: StepperProps) {
+  return (
+    <div className="row muted">
+      <Button
+        look="quiet"
+        aria-label="Previous"
+        disabled={position === 1}
+        onClick={() => onTurn('previous')}
+      >
+        <ArrowLeft />
+      </Button>
+      <span className="spacer" data-testid="position">
+        {position === null ? 'Not in this list' : `${integer(position)} of ${integer(total)}`}
+      </span>
+      <Button
+        look="quiet"
+        aria-label="Next"
+        disabled={position === total}
+        onClick={() => onTurn('next')}
+      >
+        <ArrowRight />
+      </Button>
+    </div>
+  );
+}
