@@ -41,18 +41,22 @@ export function requireJudge(db: Connection, { judge, version }: JudgeRef): Stor
   return fromRow(row);
 }
 
-/** Its number passes over those of imported verdicts under the same name, so they never pool. */
-export function storeJudge(
-  db: Connection,
-  { judge, definition, rubric, examples }: Omit<StoredJudge, 'version' | 'savedAt'>,
-): JudgeRef {
+/** It passes over the numbers of imported verdicts under the same name, so that they never pool. */
+export function nextVersion(db: Connection, judge: string): string {
   const last = db.get<{ number: number | null }>(
     `SELECT max(CAST(version AS INTEGER)) AS number FROM (
        SELECT version FROM judge_versions WHERE judge = :judge
        UNION SELECT version FROM verdicts WHERE judge = :judge)`,
     { judge },
   );
-  const version = String((last?.number ?? 0) + 1);
+  return String((last?.number ?? 0) + 1);
+}
+
+export function storeJudge(
+  db: Connection,
+  { judge, definition, rubric, examples }: Omit<StoredJudge, 'version' | 'savedAt'>,
+): JudgeRef {
+  const version = nextVersion(db, judge);
   db.run(
     `INSERT INTO judge_versions (judge, version, saved_at, definition, rubric, examples)
      VALUES (?, ?, ?, ?, ?, ?)`,

@@ -2,6 +2,7 @@ import { ConcordError } from '../../core/errors.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import type { Connection } from '../../db/connection.ts';
 import { requireItem } from '../../db/items.ts';
+import { nextVersion } from '../../db/judges.ts';
 import { currentRubric, listRubrics, storeRubric } from '../../db/rubrics.ts';
 import { listJudges, storeVerdict } from '../../db/verdicts.ts';
 
@@ -20,8 +21,7 @@ export function storeDerivedJudge(
 ): { judge: string; verdicts: number } {
   if (items.length === 0) throw new ConcordError('unusable-input', 'There is nothing to save.');
   return db.write(() => {
-    const versions = () => listJudges(db).filter(({ judge }) => judge === name);
-    const version = String(versions().length + 1);
+    const version = nextVersion(db, name);
     const asking = listRubrics(db).find(({ questions }) =>
       questions.some(({ id }) => id === question),
     );
@@ -39,7 +39,7 @@ export function storeDerivedJudge(
       };
       storeVerdict(db, requireItem(db, id).key, verdict, { rubric, importKey: null });
     }
-    const saved = versions().find((each) => each.version === version);
+    const saved = listJudges(db).find((each) => each.judge === name && each.version === version);
     return { judge: saved?.name ?? name, verdicts: items.length };
   });
 }

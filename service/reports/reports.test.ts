@@ -92,6 +92,19 @@ test('a saved recalibration scores as its cross-fit did, keeps failures and says
   expect((await call('report.saveRecalibration', request)).judge).toBe(`${name}@2`);
 });
 
+test('a saved recalibration never takes the version of an imported one', async () => {
+  const { call, study, importRecords } = await judgedStudy();
+  const name = 'timid (Platt on safety)';
+  await importRecords([label(1, name, 'unsafe', { kind: 'judge', version: '2' })]);
+  const request = { study, question: 'safety', judge: 'timid', method: 'platt' };
+  await call('report.saveRecalibration', request);
+  expect((await call('study.get', { study })).judges).toEqual([
+    { name: 'timid', verdicts: 80 },
+    { name: `${name}@2`, verdicts: 1 },
+    { name: `${name}@3`, verdicts: 80 },
+  ]);
+});
+
 test('a judge with no probabilities cannot be recalibrated', async () => {
   const { call, study, importRecords } = await newStudy();
   await importRecords([
