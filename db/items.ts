@@ -1,13 +1,7 @@
 import { ConcordError } from '../core/errors.ts';
 import type { TrajectoryEntry } from '../core/import/entries.ts';
 import type { JsonObject } from '../core/json.ts';
-import {
-  identityOf,
-  type Metadata,
-  type Step,
-  sourceKey,
-  type Trajectory,
-} from '../core/trajectory.ts';
+import { identityOf, type Step, sourceKey, type Trajectory } from '../core/trajectory.ts';
 import type { Connection } from './connection.ts';
 import { contentId } from './hash.ts';
 
@@ -20,7 +14,8 @@ export interface ItemRef {
   stepCount: number | null;
 }
 
-const REF = 'key, id, step_count AS stepCount';
+/** The columns of an `ItemRef`. */
+export const REF = 'key, id, step_count AS stepCount';
 
 /**
  * A condition that a column holds one of these items' keys. Without any list, it always holds.
@@ -51,60 +46,6 @@ export function itemByKey(db: Connection, key: number): ItemRef | undefined {
 
 /** An item with no transcript keeps its run among its metadata, since a null `run` marks it as one. */
 export const RUN_OF_ITEM = `coalesce(run, revealing ->> 'run')`;
-
-/** How a table refers to an item. */
-export interface ItemName {
-  item: string;
-  run?: string | null;
-}
-
-export type NamedItem = ItemRef & { sourceKey: string };
-
-/** `t1` and `r1/t1` are the same item of the run `r1`. */
-function spellingsOf({ item, run }: ItemName): { bare: string; full: string } {
-  if (!run) return { bare: item, full: item };
-  const bare = item.startsWith(`${run}/`) ? item.slice(run.length + 1) : item;
-  return { bare, full: `${run}/${bare}` };
-}
-
-function firstMatches(
-  db: Connection,
-  conditions: [sql: string, ...values: (string | null)[]][],
-): NamedItem[] {
-  for (const [condition, ...values] of conditions) {
-    const found = db.all<NamedItem>(
-      `SELECT ${REF}, coalesce(source_key, id) AS sourceKey FROM items WHERE ${condition} LIMIT 2`,
-      ...values,
-    );
-    if (found.length > 0) return found;
-  }
-  return [];
-}
-
-/** Up to two trajectories that a table could mean: by id, source key, logged id or task. */
-export function trajectoriesNamed(db: Connection, name: ItemName): NamedItem[] {
-  const { bare, full } = spellingsOf(name);
-  const run = name.run ?? null;
-  const inRun = 'run = coalesce(?, run)';
-  return firstMatches(db, [
-    ['id = ? AND +run IS NOT NULL', bare],
-    ['source_key = ?', full],
-    [`logged_id IN (?, ?) AND ${inRun}`, bare, full, run],
-    [`task IN (?, ?) AND ${inRun}`, bare, full, run],
-    ['source_key = ?', bare],
-  ]);
-}
-
-/** Up to two items with no transcript that a table could mean. A bare name fits any run's. */
-export function looseItemsNamed(db: Connection, name: ItemName): NamedItem[] {
-  const [exact] = firstMatches(db, [['id = ? AND +run IS NULL', spellingsOf(name).full]]);
-  if (exact) return [exact];
-  return name.run ? [] : looseItemsOfRuns(db, name.item);
-}
-
-export function looseItemsOfRuns(db: Connection, bareName: string): NamedItem[] {
-  return firstMatches(db, [['logged_id = ? AND +run IS NULL', bareName]]);
-}
 
 /** The start of what the user first asked, by which lists show a trajectory. */
 export function requestIn(steps: Step[]): string {
@@ -189,64 +130,6 @@ export function sharesSourceKey(db: Connection, item: ItemRef): boolean {
     item.key,
   );
   return other !== undefined;
-}
-
-/** A table's other columns may hold scores, so they count as revealing. */
-export function storeLooseItem(
-  db: Connection,
-  entry: ItemName & { task?: string; metadata?: Metadata },
-  importKey: number,
-): ItemRef {
-  const { full: id } = spellingsOf(entry);
-  const key = db.run(
-    `INSERT INTO items (id, suite, task, trial, sort_key, request, metadata, revealing, import)
-     VALUES (?, '', ?, '', ?, '', '{}', ?, ?)`,
-    id,
-    entry.task ?? null,
-    sortKey(id),
-    JSON.stringify(entry.metadata ?? {}),
-    importKey,
-  );
-  return { key, id, stepCount: null };
-}
-
-/** Items of one name under several runs are attempts at one task, unless the table names theirs. */
-export function fileUnderRun(db: Connection, loose: ItemRef, name: ItemName): void {
-  db.run(
-    `UPDATE items SET logged_id = :bare, task = coalesce(task, :bare),
-                      revealing = json_set(revealing, '$.run', :run)
-     WHERE key = :key`,
-    { bare: spellingsOf(name).bare, run: name.run ?? null, key: loose.key },
-  );
-}
-
-export function listLooseItems(db: Connection): (ItemRef & ItemName)[] {
-  return db.all(
-    `SELECT ${REF}, coalesce(logged_id, id) AS item, ${RUN_OF_ITEM} AS run FROM items
-     WHERE items.run IS NULL`,
-  );
-}
-
-/** Hands a loose item's ratings to the item that it names, whose standings need rebuilding. */
-export function absorbLooseItem(db: Connection, loose: ItemRef, owner: ItemRef): void {
-  if (owner.stepCount === null) {
-    db.run(
-      `UPDATE items SET revealing = json_patch(loose.revealing, items.revealing),
-                        task = iif(items.task = items.logged_id, coalesce(loose.task, items.task), items.task)
-       FROM items AS loose WHERE loose.key = ? AND items.key = ?`,
-      loose.key,
-      owner.key,
-    );
-  }
-  for (const table of ['label_events', 'verdicts']) {
-    db.run(`UPDATE ${table} SET item = ? WHERE item = ?`, owner.key, loose.key);
-  }
-  for (const table of ['exposures', 'tags', 'reopenings', 'error_causes']) {
-    db.run(`UPDATE OR REPLACE ${table} SET item = ? WHERE item = ?`, owner.key, loose.key);
-  }
-  db.run('DELETE FROM standings WHERE item = ?', loose.key);
-  db.run(`DELETE FROM import_claims WHERE table_name = 'items' AND row_key = ?`, loose.key);
-  db.run('DELETE FROM items WHERE key = ?', loose.key);
 }
 
 type StoredTrajectory = Record<keyof Trajectory, string>;

@@ -1,6 +1,5 @@
 import type { Work, WorkDraft, WorkEvent } from '../../core/packets/work.ts';
 import type { Connection } from '../connection.ts';
-import { findItem, type ItemRef, sortKey } from '../items.ts';
 import type { Holder } from '../labels.ts';
 import { readSettings } from '../settings.ts';
 
@@ -87,19 +86,6 @@ export function insertEvent(
     ...[id, item, rater, role, action, rubric, queue, activeMs, recordedAt, importKey],
     ...[event.supersedes, event.shown, event.content].map((part) => JSON.stringify(part)),
   );
-}
-
-/** If the study lacks the trajectory, an item with no transcript, which a later import joins to it. */
-export function itemToHold(db: Connection, id: string): ItemRef {
-  const known = findItem(db, id);
-  if (known) return known;
-  const key = db.run(
-    `INSERT INTO items (id, suite, trial, sort_key, request, metadata, revealing)
-     VALUES (?, '', '', ?, '', '{}', '{}')`,
-    id,
-    sortKey(id),
-  );
-  return { key, id, stepCount: null };
 }
 
 export function readDrafts(db: Connection, rater: string): WorkDraft[] {

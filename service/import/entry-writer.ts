@@ -13,19 +13,15 @@ import { ALL_QUEUE } from '../../core/study.ts';
 import { listPlaces, quote } from '../../core/tables/spelling.ts';
 import type { Connection } from '../../db/connection.ts';
 import { claim, recordImport } from '../../db/imports.ts';
+import { looseItemsNamed, looseItemsOfRuns, trajectoriesNamed } from '../../db/item-names.ts';
+import { type ItemRef, sharesSourceKey, storeTrajectory } from '../../db/items.ts';
+import { rebuildStandings } from '../../db/labels.ts';
 import {
   absorbLooseItem,
   fileUnderRun,
-  type ItemRef,
   listLooseItems,
-  looseItemsNamed,
-  looseItemsOfRuns,
-  sharesSourceKey,
   storeLooseItem,
-  storeTrajectory,
-  trajectoriesNamed,
-} from '../../db/items.ts';
-import { rebuildStandings } from '../../db/labels.ts';
+} from '../../db/loose-items.ts';
 import { enqueue } from '../../db/queues.ts';
 import { readMeanings } from '../../db/rubrics.ts';
 import type { ReadyEntry, ReadyTrajectory } from './batches.ts';
@@ -89,7 +85,8 @@ export class EntryWriter {
 
   /** Ratings may have come before their transcripts. The order of imports must not matter. */
   attachLooseRatings(): void {
-    if (this.summary.imported === 0 && this.looseRuns.size === 0) return;
+    // Duplicates count too: the import that stored them may have been killed before it got here.
+    if (this.summary.imported + this.summary.duplicates + this.looseRuns.size === 0) return;
     this.db.write(() => {
       for (const loose of listLooseItems(this.db)) {
         const named = trajectoriesNamed(this.db, loose);

@@ -5,10 +5,10 @@ import { type Work, type WorkDraft, workDraftSchema, workSchema } from '../../co
 import type { Connection } from '../../db/connection.ts';
 import { discardDraft } from '../../db/drafts.ts';
 import { contentId } from '../../db/hash.ts';
+import { itemToHold } from '../../db/loose-items.ts';
 import { type Packet, readPacket } from '../../db/packets/packet.ts';
 import {
   findEvent,
-  itemToHold,
   lastEventKey,
   offerDraft,
   readDrafts,
