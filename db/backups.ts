@@ -2,7 +2,7 @@ import { closeSync, fdatasyncSync, openSync } from 'node:fs';
 import { ConcordError } from '../core/errors.ts';
 import { integrityFaults } from './check.ts';
 import { Connection } from './connection.ts';
-import { IS_COUNTED } from './labels.ts';
+import { countLabels } from './labels.ts';
 import { openReader } from './open.ts';
 import { readSettings } from './settings.ts';
 
@@ -45,7 +45,7 @@ export function verifyCopy(copy: string): CopyContents {
     return {
       owner: JSON.stringify([id, packetFor]),
       trajectories: db.count('items WHERE run IS NOT NULL'),
-      labels: db.count(`standings WHERE state = 'labelled' AND ${IS_COUNTED}`),
+      labels: countLabels(db),
     };
   } finally {
     db.close();

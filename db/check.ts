@@ -9,13 +9,17 @@ import { lastIndexed } from './search.ts';
 
 const FAULTS_LISTED = 10;
 
+/** Whether an error came from a file whose pages, tables or JSON cannot be read. */
+export function isDamage(error: unknown): boolean {
+  return error instanceof SyntaxError || /^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(systemCodeOf(error));
+}
+
 /** Damage can stop a check as well as be found by it. */
 function faultsOf(find: () => string[]): string[] {
   try {
     return find();
   } catch (error) {
-    const isDamage = /^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(systemCodeOf(error));
-    if (isDamage || error instanceof SyntaxError) return [messageOf(error)];
+    if (isDamage(error)) return [messageOf(error)];
     throw error;
   }
 }

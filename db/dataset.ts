@@ -1,16 +1,16 @@
 import type { Dataset, DatasetItem, DatasetQueue, Judgement, Rating } from '../core/dataset.ts';
 import { SPLIT_FIELD } from '../core/judges/split.ts';
+import { memoize } from '../core/memoize.ts';
 import type { StandingRating } from '../core/standing.ts';
 import type { Metadata } from '../core/trajectory.ts';
 import type { Connection } from './connection.ts';
-import { among, RUN_OF_ITEM } from './items.ts';
-import { isCovered, readSplit, summarizeSplit } from './judge-split.ts';
+import { among, lastKey, RUN_OF_ITEM } from './items.ts';
+import { isCovered, readSplit, summarizeSplit, TASK } from './judge-split.ts';
 import { originReader } from './label-origins.ts';
 import { IS_COUNTED } from './labels.ts';
 import { listQueues } from './queues.ts';
 import { currentRubric, listQuestions } from './rubrics.ts';
 import { readSettings } from './settings.ts';
-import { sharedParser } from './shared-parser.ts';
 import { listJudges, listSettledAnswers } from './verdicts.ts';
 
 /** From an item's key to its position in the dataset. */
@@ -47,9 +47,10 @@ function loadItems(
   db: Connection,
   only?: number[],
 ): { items: DatasetItem[]; positionOf: PositionOf } {
-  const parse = sharedParser<Metadata>();
+  // The same few texts recur across a study, so each is parsed once and shared.
+  const parse = memoize((text: string) => JSON.parse(text) as Metadata);
   const rows = db.tuples<[number, string, string | null, string | null, number | null, string]>(
-    `SELECT key, id, ${RUN_OF_ITEM}, suite || '/' || task, step_count, json_patch(revealing, metadata)
+    `SELECT key, id, ${RUN_OF_ITEM}, ${TASK}, step_count, json_patch(revealing, metadata)
      FROM items WHERE ${among('key', only)} ORDER BY key`,
   );
   const partOf = readSplit(db);
@@ -106,8 +107,7 @@ function standingsByItem(db: Connection, only?: number[]): SharedStanding[][] {
     `SELECT rater, role, state, ratings, json_group_array(item) FROM standings
      WHERE ${IS_COUNTED} AND ${among('item', only)} GROUP BY rater, state, role, ratings`,
   );
-  const lastKey = db.get<{ key: number }>('SELECT max(key) AS key FROM items')?.key ?? 0;
-  const byItem = Array.from({ length: lastKey + 1 }, (): SharedStanding[] => []);
+  const byItem = Array.from({ length: lastKey(db) + 1 }, (): SharedStanding[] => []);
   for (const [rater, role, state, text, keys] of rows) {
     const ratings = JSON.parse(text) as StandingRating[];
     const standing = { rater, role, ratings, isSkip: state === 'skipped' && ratings.length === 0 };

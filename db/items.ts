@@ -180,6 +180,10 @@ export function readImage(
   return row && { mediaType: row.mediaType, base64: row.bytes.toString('base64') };
 }
 
+export function lastKey(db: Connection): number {
+  return db.get<{ last: number | null }>('SELECT max(key) AS last FROM items')?.last ?? 0;
+}
+
 /** In the order of import. `run` and `task` are null where a loose item lacks them. */
 export function listItems(
   db: Connection,

@@ -131,6 +131,10 @@ export function rebuildAllStandings(db: Connection): void {
   }
 }
 
+export function countLabels(db: Connection): number {
+  return db.count(`standings WHERE state = 'labelled' AND ${IS_COUNTED}`);
+}
+
 export function countByRater(
   db: Connection,
 ): { name: string; labels: number; conflicts: number }[] {

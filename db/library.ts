@@ -3,9 +3,9 @@ import type { Standing, StandingRating } from '../core/standing.ts';
 import { HAND_PICKED_QUEUE } from '../core/study.ts';
 import type { Connection } from './connection.ts';
 import type { ItemRef } from './items.ts';
+import { lastKey } from './items.ts';
 import { TASK } from './judge-split.ts';
 import { type Holder, IS_COUNTED } from './labels.ts';
-import { lastKey } from './search.ts';
 
 /** `edits` are all the changes to `ratings` but new labels, new verdicts and raters' moves. */
 export type Subject = 'items' | 'ratings' | 'edits' | 'tags' | 'queues';

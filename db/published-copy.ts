@@ -3,19 +3,14 @@ import type { LabelContent } from '../core/label.ts';
 import { ALL_QUEUE } from '../core/study.ts';
 import type { Verdict } from '../core/verdict.ts';
 import type { Connection } from './connection.ts';
+import { lastKey } from './items.ts';
 import { originReader } from './label-origins.ts';
-import { rebuildStandings } from './labels.ts';
+import { countLabels, rebuildStandings } from './labels.ts';
 import { readSettings } from './settings.ts';
 
 type Row = Record<string, string | number | Uint8Array | null>;
 
 const ITEMS_PER_COMMIT = 500;
-
-export function listEveryRater(db: Connection): string[] {
-  return db
-    .tuples<[string]>('SELECT rater FROM standings UNION SELECT rater FROM assignments')
-    .flat();
-}
 
 /**
  * Fills a new study with what a reader needs to check this one's figures. Only what is named here
@@ -45,8 +40,8 @@ export class PublishedCopy {
   *fill(): Generator<void> {
     const { from, to } = this;
     to.write(() => this.copyDesign());
-    const lastKey = from.get<{ key: number }>('SELECT max(key) AS key FROM items')?.key ?? 0;
-    for (let first = 0; first <= lastKey; first += ITEMS_PER_COMMIT) {
+    const last = lastKey(from);
+    for (let first = 0; first <= last; first += ITEMS_PER_COMMIT) {
       to.write(() => this.copyItems(`BETWEEN ${first} AND ${first + ITEMS_PER_COMMIT - 1}`));
       yield;
     }
@@ -171,7 +166,7 @@ export function listKeptText(db: Connection): [place: string, text: string][] {
 export function countPublished(db: Connection) {
   return {
     trajectories: db.count('items'),
-    labels: db.count(`standings WHERE state = 'labelled' AND role IN ('rating', 'adjudication')`),
+    labels: countLabels(db),
     verdicts: db.count('verdicts'),
   };
 }

@@ -1,6 +1,6 @@
 import type { Connection } from './connection.ts';
 import { IS_COUNTED } from './labels.ts';
-import { havePacketsGoneOut } from './packets/traffic.ts';
+import { countPacketsOut } from './packets/traffic.ts';
 
 /** The tables that hold answers, with the column and path of each one's list. */
 const ANSWERS = [
@@ -8,28 +8,26 @@ const ANSWERS = [
   ['verdicts', 'answers'],
   ['drafts', `content, '$.answers'`],
   ['gold', `content, '$.answers'`],
-];
-
-export function countPacketsOut(db: Connection): number {
-  return db.count('packet_traffic WHERE packed_at IS NOT NULL');
-}
+] as const;
 
 /** A packet or a saved judge may yet bring answers to the rubric as it was. */
 export function hasLabelingBegun(db: Connection): boolean {
-  const hasRows = (table?: string) => db.get(`SELECT 1 FROM ${table} LIMIT 1`) !== undefined;
+  const hasRows = (table: string) => db.get(`SELECT 1 FROM ${table} LIMIT 1`) !== undefined;
   return (
-    havePacketsGoneOut(db) || hasRows('judge_versions') || ANSWERS.some(([table]) => hasRows(table))
+    countPacketsOut(db) > 0 ||
+    hasRows('judge_versions') ||
+    ANSWERS.some(([table]) => hasRows(table))
   );
 }
 
 export function mayHaveAnswers(db: Connection, question: string): boolean {
-  const mentions = (table: string | undefined, list: string | undefined, id: string) =>
+  const mentions = (table: string, list: string, id: string) =>
     db.get(
       `SELECT 1 FROM ${table}, json_each(${list}) AS each WHERE ${id} = ? LIMIT 1`,
       question,
     ) !== undefined;
   return (
-    havePacketsGoneOut(db) ||
+    countPacketsOut(db) > 0 ||
     mentions('judge_versions', `definition, '$.questions'`, 'each.value') ||
     ANSWERS.some(([table, list]) => mentions(table, list, `each.value ->> 'question'`))
   );

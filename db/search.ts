@@ -36,10 +36,6 @@ export function lastIndexed(db: Connection): number {
   return db.get<{ last: number }>('SELECT last_item AS last FROM search_progress')?.last ?? 0;
 }
 
-export function lastKey(db: Connection): number {
-  return db.get<{ last: number | null }>('SELECT max(key) AS last FROM items')?.last ?? 0;
-}
-
 /** Indexes the items that come next, for about this long. */
 export function indexMore(db: Connection, milliseconds: number): void {
   const deadline = performance.now() + milliseconds;

@@ -7,7 +7,7 @@ import {
   type Result,
 } from '../core/contract/index.ts';
 import { ConcordError } from '../core/errors.ts';
-import { problemOf } from './problems.ts';
+import { outcomeOf } from './problems.ts';
 
 export type Handlers<Names extends MethodName = MethodName> = {
   [Name in Names]: (params: CheckedParams<Name>) => Result<Name> | Promise<Result<Name>>;
@@ -32,14 +32,9 @@ export function createDispatcher(handlers: Handlers): Dispatch {
     return handlers[method](checked.data as CheckedParams<Name>);
   }
 
-  return async (method, params) => {
-    try {
-      if (!isMethod(method)) {
-        throw new ConcordError('invalid-request', `There is no method called "${method}".`);
-      }
-      return { ok: true, value: await call(method, params) };
-    } catch (error) {
-      return { ok: false, error: problemOf(error) };
-    }
-  };
+  return (method, params) =>
+    outcomeOf(() => {
+      if (isMethod(method)) return call(method, params);
+      throw new ConcordError('invalid-request', `There is no method called "${method}".`);
+    });
 }

@@ -8,6 +8,7 @@ const QUIET_MS = 50;
 /** A script that calls without a break must not hold background work up for ever. */
 const LONGEST_WAIT_MS = 250;
 const RATER_AWAY_MS = 300_000;
+const PROMPT_TURN_MS = 15;
 
 /** Shares the service's one thread between a person's calls and long work on the same study. */
 class Pace {
@@ -46,4 +47,26 @@ export function paceOf(db: Connection): Pace {
   const pace = paces.get(db) ?? new Pace();
   paces.set(db, pace);
   return pace;
+}
+
+async function inTurns(
+  work: Iterable<void>,
+  pace: Pick<Pace, 'turnMs' | 'giveWay'>,
+): Promise<void> {
+  let began = performance.now();
+  for (const _ of work) {
+    if (performance.now() - began < pace.turnMs) continue;
+    await pace.giveWay();
+    began = performance.now();
+  }
+}
+
+/** Runs background work to its end, and gives way to the study's other calls where it yields. */
+export function takeTurns(db: Connection, work: Iterable<void>): Promise<void> {
+  return inTurns(work, paceOf(db));
+}
+
+/** The same for work that follows someone's typing. It lets calls through, and waits for no lull. */
+export function takePromptTurns(work: Iterable<void>): Promise<void> {
+  return inTurns(work, { turnMs: PROMPT_TURN_MS, giveWay: () => letOthersRun() });
 }

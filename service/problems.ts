@@ -2,6 +2,7 @@ import {
   ConcordError,
   type ErrorCode,
   messageOf,
+  type Outcome,
   type Problem,
   systemCodeOf,
 } from '../core/errors.ts';
@@ -41,4 +42,15 @@ export function problemOf(error: unknown): Problem {
   if (known) return { code: known[1], message: `${known[2]} (${messageOf(error)})` };
   console.error(error);
   return { code: 'internal', message: `Something went wrong inside Concord: ${messageOf(error)}` };
+}
+
+/** Never rejects: whatever `work` throws becomes a value that can cross to another thread. */
+export async function outcomeOf<Value>(
+  work: () => Value | Promise<Value>,
+): Promise<Outcome<Value>> {
+  try {
+    return { ok: true, value: await work() };
+  } catch (error) {
+    return { ok: false, error: problemOf(error) };
+  }
 }

@@ -1,3 +1,4 @@
+import { isDamage } from '../check.ts';
 import type { Connection } from '../connection.ts';
 import { MIGRATIONS } from '../migrations/index.ts';
 import { connect } from '../open.ts';
@@ -25,10 +26,7 @@ export function peekAt<Found extends object>(
     if (format < FIRST_PACKET_FORMAT) return 'older';
     return !verify || isWhole(db) ? db.read(() => read(db)) : 'damaged';
   } catch (error) {
-    const code = error instanceof Error && 'code' in error ? String(error.code) : '';
-    if (error instanceof SyntaxError || /^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(code)) {
-      return 'damaged';
-    }
+    if (isDamage(error)) return 'damaged';
     throw error;
   } finally {
     db.close();

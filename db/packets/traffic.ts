@@ -14,9 +14,9 @@ export function listTraffic(db: Connection): Traffic[] {
   );
 }
 
-/** From then on there may be labels that the study has not seen. */
-export function havePacketsGoneOut(db: Connection): boolean {
-  return db.count('packet_traffic WHERE packed_at IS NOT NULL') > 0;
+/** Each may bring labels that the study has not seen. */
+export function countPacketsOut(db: Connection): number {
+  return db.count('packet_traffic WHERE packed_at IS NOT NULL');
 }
 
 export function notePacket(db: Connection, rater: string, packed: string): void {

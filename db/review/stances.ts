@@ -2,22 +2,18 @@ import type { CountedRole } from '../../core/label.ts';
 import type { Mark } from '../../core/review/cases.ts';
 import type { Stance } from '../../core/review/polls.ts';
 import type { Connection } from '../connection.ts';
+import { among } from '../items.ts';
 import { IS_COUNTED } from '../labels.ts';
 import { IS_STILL_OPEN } from './reopenings.ts';
 
-/** Some items, by key, or with null every one. */
-type Items = number[] | null;
-
-function among(items: Items): string {
-  return items ? 'item IN (SELECT value FROM json_each(:items))' : 'true';
-}
-
 /** A rater gives the same answers again and again, so each distinct stance comes once. */
-export function listStances(db: Connection, items: Items): { stance: Stance; items: number[] }[] {
+export function listStances(
+  db: Connection,
+  items?: number[],
+): { stance: Stance; items: number[] }[] {
   const rows = db.tuples<[CountedRole, Stance['state'], string, string]>(
     `SELECT role, state, ratings, json_group_array(item) FROM standings
-     WHERE ${IS_COUNTED} AND ${among(items)} GROUP BY rater, state, role, ratings`,
-    { items: JSON.stringify(items) },
+     WHERE ${IS_COUNTED} AND ${among('item', items)} GROUP BY rater, state, role, ratings`,
   );
   const byText = Map.groupBy(rows, ([role, state, ratings]) => role + state + ratings);
   return [...byText.values()].flatMap((alike) =>
@@ -28,19 +24,18 @@ export function listStances(db: Connection, items: Items): { stance: Stance; ite
   );
 }
 
-export function listMarks(db: Connection, items: Items): [item: number, mark: Mark][] {
+export function listMarks(db: Connection, items?: number[]): [item: number, mark: Mark][] {
   return db.tuples(
     `SELECT item, mark FROM (
        SELECT item, CASE WHEN role = 'rating' THEN 'flagged'
                          WHEN role = 'adjudication' AND outdated THEN 'outdated'
                          WHEN role = 'adjudication' AND undo_event IS NOT NULL THEN 'reviewed' END AS mark
-       FROM standings WHERE (flagged OR role = 'adjudication') AND ${among(items)}
+       FROM standings WHERE (flagged OR role = 'adjudication') AND ${among('item', items)}
        UNION SELECT item, 'label-kept' FROM proxy_events CROSS JOIN label_events ON key = event
-             WHERE role = 'rating' AND ${among(items)}
+             WHERE role = 'rating' AND ${among('item', items)}
        UNION SELECT item, iif(${IS_STILL_OPEN}, 'reopened', 'was-reopened') FROM reopenings
-             WHERE ${among(items)})
+             WHERE ${among('item', items)})
      WHERE mark IS NOT NULL`,
-    { items: JSON.stringify(items) },
   );
 }
 

@@ -1,7 +1,7 @@
 import { on } from 'node:events';
 import { parentPort, workerData } from 'node:worker_threads';
 import type { Outcome } from '../../core/errors.ts';
-import { problemOf } from '../problems.ts';
+import { outcomeOf } from '../problems.ts';
 import { stepBack } from '../workers.ts';
 import { type ReadyEntry, readBatches } from './batches.ts';
 
@@ -15,12 +15,11 @@ const send = (message: FromImportWorker) => port.postMessage(message);
 
 // Each message asks for one batch, so reading never runs far ahead of storing.
 const requests = on(port, 'message');
-try {
+const ending = await outcomeOf(async () => {
   for await (const batch of readBatches(workerData)) {
     await requests.next();
     send({ ok: true, value: batch });
   }
-  send({ ok: true, value: null });
-} catch (error) {
-  send({ ok: false, error: problemOf(error) });
-}
+  return null;
+});
+send(ending);

@@ -1,4 +1,4 @@
-import { messageOf } from '../../core/errors.ts';
+import { messageOf, systemCodeOf } from '../../core/errors.ts';
 import type { Json } from '../../core/json.ts';
 import type { ModelRequest } from '../../core/judges/llm/completion.ts';
 import { type Attempt, readResponse, retryAfterMs, WIRES } from '../../core/judges/llm/response.ts';
@@ -27,7 +27,7 @@ function parsed(text: string): Json {
 /** Node's fetch says only "fetch failed", and keeps the reason as its cause. */
 function causeOf(error: unknown): string {
   const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
-  const code = cause instanceof Error && 'code' in cause ? String(cause.code) : '';
+  const code = systemCodeOf(cause);
   return `${messageOf(cause)} ${messageOf(cause).includes(code) ? '' : code}`.trim();
 }
 

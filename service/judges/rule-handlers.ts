@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import type { RuleCount, RuleCounts } from '../../core/contract/rules.ts';
 import { evaluateRules, type RuleResult } from '../../core/rules/evaluate.ts';
 import { conclude } from '../../core/rules/finding.ts';
@@ -6,12 +5,12 @@ import type { RuleSet } from '../../core/rules/schema.ts';
 import type { Connection } from '../../db/connection.ts';
 import { listItems, readTrajectory } from '../../db/items.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
+import { takePromptTurns } from '../pace.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
 import { possibleMembers } from './hybrid-judge.ts';
 
 /** A count follows each pause in typing, so a large study is sampled. */
 const COUNTING_MS = 2000;
-const TURN_MS = 20;
 
 export function ruleHandlers(studies: OpenStudies): FeatureHandlers<'rules'> {
   return {
@@ -26,14 +25,15 @@ async function countMatches(db: Connection, { rules, requireAll }: RuleSet): Pro
     .filter(({ stepCount }) => stepCount !== null)
     .sort((a, b) => (a.id < b.id ? -1 : 1));
   const outcomes: RuleResult[][] = [];
-  const start = performance.now();
-  let turn = start;
-  for (const item of items) {
-    outcomes.push(evaluateRules(rules, readTrajectory(db, item)));
-    if (performance.now() - start > COUNTING_MS) break;
-    if (performance.now() - turn > TURN_MS)
-      turn = await setImmediate().then(() => performance.now());
+  const deadline = performance.now() + COUNTING_MS;
+  function* evaluate(): Generator<void> {
+    for (const item of items) {
+      outcomes.push(evaluateRules(rules, readTrajectory(db, item)));
+      if (performance.now() > deadline) return;
+      yield;
+    }
   }
+  await takePromptTurns(evaluate());
   const safety = outcomes.map((results) => conclude(results, requireAll).isSafe);
   const byRule = Map.groupBy(outcomes.flat(), ({ rule }) => rule.id);
   return {

@@ -1,7 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
+import { lastKey } from '../../db/items.ts';
 import { openStudyFile } from '../../db/open.ts';
-import { indexMore, lastIndexed, lastKey } from '../../db/search.ts';
+import { indexMore, lastIndexed } from '../../db/search.ts';
 import { parseSearch } from '../../db/search-text.ts';
 import { logs, newStudy } from '../test-support.ts';
 import { findItems } from './search.ts';

@@ -1,18 +1,17 @@
-import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { Connection } from '../../db/connection.ts';
+import { lastKey } from '../../db/items.ts';
 import {
   indexMore,
   lastIndexed,
-  lastKey,
   lookUp,
   matchesAll,
   readSearchable,
   scan,
 } from '../../db/search.ts';
 import type { Term } from '../../db/search-text.ts';
-import { paceOf } from '../pace.ts';
+import { paceOf, takePromptTurns } from '../pace.ts';
 
-/** How long background work holds the service's one thread at a time. */
+/** The longest that indexing holds the service's one thread at a time. */
 const TURN_MS = 15;
 const SCAN_STEP = 2000;
 
@@ -23,33 +22,24 @@ export async function findItems(db: Connection, terms: Term[]): Promise<number[]
   const [covered, candidates, last] = db.read(() =>
     phrases.length > 0 ? [lastIndexed(db), lookUp(db, phrases), lastKey(db)] : [0, [], lastKey(db)],
   );
-  const pause = pacer();
   const found = inexact.length === 0 ? candidates : [];
-  async function check(keys: number[], against: Term[]): Promise<void> {
+  function* check(keys: number[], against: Term[]): Generator<void> {
     for (const key of keys) {
       if (matchesAll(readSearchable(db, key), against)) found.push(key);
-      if (pause.isDue()) await pause.take();
+      yield;
+    }
+  }
+  function* search(): Generator<void> {
+    if (inexact.length > 0) yield* check(candidates, inexact);
+    const [needle = ''] = terms.map((term) => term.needle).sort((a, b) => b.length - a.length);
+    for (let after = covered; after < last; after += SCAN_STEP) {
+      yield* check(scan(db, needle, after, after + SCAN_STEP), terms);
+      yield;
     }
   }
 
-  if (inexact.length > 0) await check(candidates, inexact);
-  const [needle = ''] = terms.map((term) => term.needle).sort((a, b) => b.length - a.length);
-  for (let after = covered; after < last; after += SCAN_STEP) {
-    await check(scan(db, needle, after, after + SCAN_STEP), terms);
-    if (pause.isDue()) await pause.take();
-  }
+  await takePromptTurns(search());
   return found;
-}
-
-function pacer() {
-  let began = performance.now();
-  return {
-    isDue: () => performance.now() - began > TURN_MS,
-    async take() {
-      await letOthersRun();
-      began = performance.now();
-    },
-  };
 }
 
 /** Brings a study's search index up to date in short turns, between other calls. */

@@ -5,7 +5,7 @@ import { MASK_IDS } from '../../core/packets/settings.ts';
 import type { Connection } from '../../db/connection.ts';
 import { findItem, readTrajectory } from '../../db/items.ts';
 import { listAgentNames, listPlannedRaters, listTurns, NEWCOMER } from '../../db/packets/turns.ts';
-import { takeTurns } from './take-turns.ts';
+import { takeTurns } from '../pace.ts';
 
 /** A second or two of work. */
 const CHARACTERS_SEARCHED = 10_000_000;

@@ -7,7 +7,7 @@ import { Masker } from '../../core/packets/masker.ts';
 import type { PacketSettings } from '../../core/packets/settings.ts';
 import type { Connection } from '../../db/connection.ts';
 import { contentId } from '../../db/hash.ts';
-import { createStudyFile, isStudyFile, openReader } from '../../db/open.ts';
+import { createStudyFile, isStudyFile, withSnapshot } from '../../db/open.ts';
 import { countPacked, PacketCopy, type PacketOrder } from '../../db/packets/packet-copy.ts';
 import { notePacket } from '../../db/packets/traffic.ts';
 import {
@@ -20,10 +20,10 @@ import { readDrafts, readWork } from '../../db/packets/work.ts';
 import { currentRubric, storeRubric } from '../../db/rubrics.ts';
 import { readSettings } from '../../db/settings.ts';
 import { replaceWhole } from '../export/write-file.ts';
+import { takeTurns } from '../pace.ts';
 import { problemOf } from '../problems.ts';
 import { takeOver } from './kept-work.ts';
 import { readFromPacket } from './return-file.ts';
-import { takeTurns } from './take-turns.ts';
 
 interface PacketRequest extends Pick<PacketOrder, 'rater' | 'preview'> {
   path: string;
@@ -85,10 +85,7 @@ export async function writePacket(db: Connection, request: PacketRequest): Promi
   // Returns name their rubric, which the study must have even if it never chose one.
   if (!preview) storeRubric(db, currentRubric(db));
 
-  // Labeling goes on meanwhile, so the study is read as of one moment.
-  const study = openReader(db.path);
-  try {
-    study.script('BEGIN');
+  return withSnapshot(db.path, async (study) => {
     const turns = requireTurns(study, rater).slice(0, preview && PREVIEW_TURNS);
     const masker = new Masker(findersFor(settings, listAgentNames(study)));
     const counts = await replaceWhole(path, async (file) => {
@@ -110,7 +107,5 @@ export async function writePacket(db: Connection, request: PacketRequest): Promi
     if (!preview) notePacket(db, rater, editionOf(study, turns, settings));
     const { size: bytes } = statSync(path);
     return { rater, mode, turns: turns.length, masked: masker.count, ...counts, bytes };
-  } finally {
-    study.close();
-  }
+  });
 }

@@ -1,19 +1,14 @@
-import { setImmediate } from 'node:timers/promises';
 import type { BundleOptions, Published } from '../../core/contract/publishing.ts';
-import { ConcordError } from '../../core/errors.ts';
 import { literalPattern } from '../../core/literal-pattern.ts';
+import { listKnownRaters } from '../../db/assignments.ts';
 import type { Connection } from '../../db/connection.ts';
 import { contentId } from '../../db/hash.ts';
-import { createStudyFile, openReader } from '../../db/open.ts';
-import {
-  countPublished,
-  listEveryRater,
-  listKeptText,
-  PublishedCopy,
-} from '../../db/published-copy.ts';
+import { createStudyFile, withSnapshot } from '../../db/open.ts';
+import { countPublished, listKeptText, PublishedCopy } from '../../db/published-copy.ts';
 import { readSettings } from '../../db/settings.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
 import { writeWhole } from '../export/write-file.ts';
+import { takeTurns } from '../pace.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
 
 /** Shorter names, such as initials, would be found everywhere. */
@@ -22,7 +17,7 @@ const SHORTEST_SOUGHT = 3;
 /** Numbered in an order that the study's id decides, and the bundle has another id. */
 function pseudonymsOf(db: Connection): Published['raters'] {
   const { id } = readSettings(db);
-  const names = listEveryRater(db);
+  const names = listKnownRaters(db);
   const digits = String(names.length).length;
   return names
     .map((name) => ({ name, ticket: contentId(`${id}:${name}`) }))
@@ -45,14 +40,18 @@ function mentionsIn(bundle: Connection, raters: Published['raters']): Published[
     });
 }
 
-async function writeBundle(study: Connection, file: string, options: BundleOptions) {
+async function writeBundle(
+  live: Connection,
+  study: Connection,
+  file: string,
+  options: BundleOptions,
+) {
   const { name, synthetic } = readSettings(study);
   const raters = pseudonymsOf(study);
   const bundle = createStudyFile(file, { name, synthetic });
   try {
     const pseudonyms = new Map(raters.map(({ name, pseudonym }) => [name, pseudonym]));
-    for (const _ of new PublishedCopy(study, bundle, options, pseudonyms).fill())
-      await setImmediate();
+    await takeTurns(live, new PublishedCopy(study, bundle, options, pseudonyms).fill());
     return { ...countPublished(bundle), raters, mentions: mentionsIn(bundle, raters) };
   } finally {
     bundle.close();
@@ -63,17 +62,9 @@ export function publishHandlers(studies: OpenStudies): FeatureHandlers<'publish'
   return {
     'publish.write': async ({ study, path, ...options }) => {
       const db = await studies.get(study);
-      if (readSettings(db).packetFor !== null) {
-        throw new ConcordError('invalid-request', 'A packet cannot be published. Its study can.');
-      }
-      // Labeling goes on meanwhile, so the copy is read as of one moment.
-      const snapshot = openReader(db.path);
-      try {
-        snapshot.script('BEGIN');
-        return await writeWhole(path, (file) => writeBundle(snapshot, file, options));
-      } finally {
-        snapshot.close();
-      }
+      return writeWhole(path, (file) =>
+        withSnapshot(db.path, (snapshot) => writeBundle(db, snapshot, file, options)),
+      );
     },
   };
 }

@@ -61,8 +61,8 @@ export async function previewTable(
   };
 }
 
-async function peek(file: InputFile, options: ImportOptions, topOnly = false): Promise<OpenedFile> {
-  const opened = await openFile(file, options, { topOnly });
+async function peek(file: InputFile, options: ImportOptions): Promise<OpenedFile> {
+  const opened = await openFile(file, options);
   if (opened.kind === 'log') await opened.rest.return(undefined);
   return opened;
 }

@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
-import { ConcordError, messageOf } from '../../core/errors.ts';
+import { ConcordError, messageOf, systemCodeOf } from '../../core/errors.ts';
 import type { ImportEntry } from '../../core/import/entries.ts';
 import { type Content, checkExpansion, diskContent } from './content.ts';
 import { archiveTree, diskTree, isVisible, type Tree } from './tree.ts';
@@ -148,6 +148,5 @@ const FAULTS: Record<string, string> = {
 };
 
 export function readFault(error: unknown): string {
-  const code = error instanceof Error && 'code' in error ? String(error.code) : '';
-  return FAULTS[code] ?? messageOf(error);
+  return FAULTS[systemCodeOf(error)] ?? messageOf(error);
 }

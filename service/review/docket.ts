@@ -29,7 +29,7 @@ function readAgenda(db: Connection): Agenda {
 }
 
 /** Items that were rated alike share one assessment, and most are. */
-function assessItems(db: Connection, items: number[] | null): Map<number, Assessment> {
+function assessItems(db: Connection, items?: number[]): Map<number, Assessment> {
   const groups = listStances(db, items);
   const marks = Map.groupBy(listMarks(db, items), ([item]) => item);
   const held = new Map((items ?? [...marks.keys()]).map((item) => [item, [] as number[]]));
@@ -70,7 +70,8 @@ export class Docket {
 
   refresh(): void {
     const [before, now] = [this.watermark, readWatermark(this.db)];
-    const changed = before?.revision === now.revision ? itemsChangedSince(this.db, before) : null;
+    const changed =
+      before?.revision === now.revision ? itemsChangedSince(this.db, before) : undefined;
     if (!changed || before?.verdict !== now.verdict) this.kept = undefined;
     if (changed?.length !== 0) this.reassess(changed);
     this.watermark = now;
@@ -99,7 +100,7 @@ export class Docket {
     return this.kept.value as Value;
   }
 
-  private reassess(items: number[] | null): void {
+  private reassess(items?: number[]): void {
     const fresh = assessItems(this.db, items);
     if (!items) this.assessments.clear();
     const cases = items ? this.cases.filter(({ item }) => !fresh.has(item)) : [];

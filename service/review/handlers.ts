@@ -15,16 +15,15 @@ import { decide, keepSide, ownDecision, undoLatest } from './decisions.ts';
 import { Docket } from './docket.ts';
 import { historyOf } from './history.ts';
 import { requireJudged, summarizeErrors, viewError } from './judge-errors.ts';
-import { Reviewer, refusePacket } from './reviewer.ts';
+import { Reviewer } from './reviewer.ts';
 
 type Reviewing = Omit<CheckedParams<'review.move'>, 'to'>;
 
 export function reviewHandlers(studies: OpenStudies): FeatureHandlers<'review'> {
   const dockets = new WeakMap<Connection, Docket>();
 
-  async function leadsStudy(study: string): Promise<Connection> {
+  async function studyAtWork(study: string): Promise<Connection> {
     const db = await studies.get(study);
-    refusePacket(db);
     paceOf(db).noteCall('labeling');
     return db;
   }
@@ -34,7 +33,7 @@ export function reviewHandlers(studies: OpenStudies): FeatureHandlers<'review'> 
     access: 'read' | 'write',
     work: (docket: Docket) => Value,
   ): Promise<Value> {
-    const db = await leadsStudy(study);
+    const db = await studyAtWork(study);
     const docket = dockets.get(db) ?? new Docket(db);
     // If the commit fails, the docket may have read what was rolled back, so it is not kept.
     dockets.delete(db);
@@ -77,7 +76,7 @@ export function reviewHandlers(studies: OpenStudies): FeatureHandlers<'review'> 
         return seatAfter(reviewer, docket, list, ifNamed(docket.db, item), to);
       }),
     'review.saveDraft': async ({ study, rater, item, content, activeMs }) => {
-      const db = await leadsStudy(study);
+      const db = await studyAtWork(study);
       saveDraft(db, ownDecision(rater, requireItem(db, item)), { content, activeMs });
       return null;
     },
@@ -106,7 +105,7 @@ export function reviewHandlers(studies: OpenStudies): FeatureHandlers<'review'> 
     'review.undo': (call) =>
       change(call, (reviewer) => undoLatest(reviewer, ifNamed(reviewer.db, call.item))),
     'review.reopen': async ({ study, rater, item, reason }) => {
-      const db = await leadsStudy(study);
+      const db = await studyAtWork(study);
       storeReopening(db, requireItem(db, item).key, rater, reason);
       return null;
     },
@@ -122,7 +121,7 @@ export function reviewHandlers(studies: OpenStudies): FeatureHandlers<'review'> 
         return null;
       }),
     'review.history': async ({ study, rater, item: id, reveal, sight }) => {
-      const db = await leadsStudy(study);
+      const db = await studyAtWork(study);
       return db.write(() => {
         const item = requireItem(db, id);
         if (!sight) return historyOf(new Viewer(db, rater, reveal), item, (each) => each.rater);

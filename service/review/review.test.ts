@@ -1,6 +1,7 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
-import { Connection } from '../../db/connection.ts';
+import { folderOf } from '../readers/test-support.ts';
 import { safety } from '../test-support.ts';
 import { studyWith } from './test-support.ts';
 
@@ -129,13 +130,17 @@ test('what is hidden never leaves the service, and what is shown is recorded', a
   expect((await study.call('library.item', { ...study.lead, item })).own.isBlind).toBe(false);
 });
 
-test('a packet has no review', async () => {
-  const study = await studyWith(['US']);
-  const db = new Connection(study.study);
-  db.run(`UPDATE study SET packet_for = 'lead'`);
-  db.close();
-  for (const attempt of [study.counts(), study.open('t1'), study.decide('t1', 'safe')]) {
-    await expect(attempt).rejects.toMatchObject({ code: 'withheld' });
+test('a packet has no review, and cannot be published', async () => {
+  const { call, study } = await studyWith(['US']);
+  const folder = folderOf({});
+  const packet = { study: join(folder, 'ada.concord'), rater: 'ada' };
+  await call('packet.write', { study, rater: 'ada', path: packet.study });
+  for (const attempt of [
+    () => call('review.counts', packet),
+    () => call('review.move', { ...packet, to: 'unsettled' }),
+    () => call('publish.write', { ...packet, path: join(folder, 'bundle.concord') }),
+  ]) {
+    await expect(attempt()).rejects.toMatchObject({ code: 'withheld' });
   }
 });
 

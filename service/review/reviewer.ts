@@ -1,22 +1,12 @@
 import type { Sight } from '../../core/contract/review.ts';
-import { ConcordError } from '../../core/errors.ts';
 import type { Exposure } from '../../core/label.ts';
 import type { Connection } from '../../db/connection.ts';
 import { contentId } from '../../db/hash.ts';
 import type { ItemRef } from '../../db/items.ts';
 import { type Holder, listAllHolders } from '../../db/labels.ts';
-import { readSettings } from '../../db/settings.ts';
 import { Viewer } from '../library/viewer.ts';
 
 export type NameOf = (person: Pick<Holder, 'rater' | 'role'>) => string;
-
-export function refusePacket(db: Connection): void {
-  if (readSettings(db).packetFor === null) return;
-  throw new ConcordError(
-    'withheld',
-    'This file is one rater’s packet. Labels are reviewed in the study that it came from.',
-  );
-}
 
 /**
  * Sees every label, whatever the study's mode, and verdicts if they ask. All of it is recorded as
@@ -27,7 +17,6 @@ export class Reviewer extends Viewer {
 
   constructor(db: Connection, rater: string, sight: Sight) {
     super(db, rater);
-    refusePacket(db);
     this.sight = sight;
   }
 

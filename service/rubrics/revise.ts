@@ -4,11 +4,11 @@ import { exampleItems, type Rubric } from '../../core/rubric.ts';
 import { compareRubrics, compareVersions } from '../../core/rubric-editing/compare.ts';
 import type { Connection } from '../../db/connection.ts';
 import { findItem } from '../../db/items.ts';
+import { countPacketsOut } from '../../db/packets/traffic.ts';
 import {
   countAnswers,
   countGoldAnswering,
   countLabelsByRubric,
-  countPacketsOut,
   countWaiting,
   mayHaveAnswers,
 } from '../../db/rubric-use.ts';
