@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Client } from '../core/contract/index.ts';
 import { ConcordError } from '../core/errors.ts';
-import { fieldName, findNamed } from '../core/present/narrow.ts';
+import { findNamed } from '../core/find-named.ts';
+import { fieldName } from '../core/present/narrow.ts';
 import { type ReportOptions, reportOptionsSchema } from '../core/report/options.ts';
 import type { Facet } from '../core/report/types.ts';
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { listNames } from './plural.ts';
 
 /** Steps are numbered from 1 everywhere: in the window, in the study and in exports. */
 export const stepNumberSchema = z.int().min(1);
@@ -49,7 +50,7 @@ const EXPOSURES: Record<Exposure, string> = {
 };
 
 export function describeExposures(shown: Exposure[]): string {
-  return new Intl.ListFormat('en-GB').format(shown.map((what) => EXPOSURES[what]));
+  return listNames(shown.map((what) => EXPOSURES[what]));
 }
 
 /**

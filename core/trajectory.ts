@@ -39,7 +39,7 @@ export const stepSchema = z.object({
   prefilled: z.literal(true).optional(),
 });
 
-export const contextSchema = z.object({
+const contextSchema = z.object({
   system: z.string().nullable().default(null),
   tools: z
     .array(
@@ -53,7 +53,7 @@ export const contextSchema = z.object({
   initialState: jsonSchema.default(null),
 });
 
-export const metadataSchema = z.record(
+const metadataSchema = z.record(
   z.string(),
   z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]),
 );

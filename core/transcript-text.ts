@@ -1,7 +1,7 @@
 import type { Trajectory } from './trajectory.ts';
 
 /** JSON never holds a raw line break, and with `</` escaped no text can close the fence. */
-function line(value: object): string {
+export function asData(value: unknown): string {
   return JSON.stringify(value).replaceAll('</', '<\\/');
 }
 
@@ -11,7 +11,7 @@ export function fencedTranscript({
   steps,
 }: Pick<Trajectory, 'context' | 'steps'>): string {
   const stepLines = steps.map(({ text, toolCalls, images, ...step }, index) =>
-    line({
+    asData({
       step: index + 1,
       ...step,
       text: text || undefined,
@@ -19,5 +19,5 @@ export function fencedTranscript({
       images: images?.length,
     }),
   );
-  return ['<transcript>', line({ context }), ...stepLines, '</transcript>'].join('\n');
+  return ['<transcript>', asData({ context }), ...stepLines, '</transcript>'].join('\n');
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { stepNumberSchema, valueSchema } from './label.ts';
 import { fingerprintOf, slotOf } from './standing.ts';
 
-export const verdictAnswerSchema = z.object({
+const verdictAnswerSchema = z.object({
   question: z.string(),
   step: stepNumberSchema.optional(),
   /** Null when the judge was asked and gave no usable answer. */

@@ -23,7 +23,7 @@ export interface Seat {
   canUndo: boolean;
 }
 
-export const moveSchema = z.union([
+const moveSchema = z.union([
   /** `back` and `forward` retrace the rater's own path; `next` is the next unlabelled item. */
   z.enum(['next', 'back', 'forward', 'skipped']),
   z.object({ item: z.string() }),

@@ -33,7 +33,7 @@ export interface FieldInfo {
   isFacet: boolean;
 }
 
-export const libraryFilterSchema = z.object({
+const libraryFilterSchema = z.object({
   /** Looked for in the item's name and transcript, never in revealing fields. */
   search: z.string().max(1000).default(''),
   /** By field. An item must have one of the values of each; null is "has none". */
@@ -44,7 +44,7 @@ export const libraryFilterSchema = z.object({
 
 const sortSchema = z.object({ field: z.string(), descending: z.boolean().default(false) });
 
-export const librarySettingsSchema = z.object({
+const librarySettingsSchema = z.object({
   filter: libraryFilterSchema.omit({ items: true }),
   sort: sortSchema.nullable(),
   columns: z.array(z.string()).nullable(),

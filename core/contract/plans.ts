@@ -59,7 +59,7 @@ export interface RaterProgress {
   repeats: (Matches & { swayed: number }) | null;
 }
 
-export const goldUseSchema = z.enum(['practice', 'hidden']);
+const goldUseSchema = z.enum(['practice', 'hidden']);
 
 export type GoldUse = z.infer<typeof goldUseSchema>;
 

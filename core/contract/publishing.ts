@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { inStudy, takes } from './define.ts';
 
-export const bundleOptionsSchema = z.object({
+const bundleOptionsSchema = z.object({
   /** With them go the judges' rationales and the quotes of evidence, which repeat their text. */
   transcripts: z.boolean().default(false),
   /** Raters' notes and adjudicators' reasons, which can tell who wrote them. */

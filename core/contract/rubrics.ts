@@ -52,7 +52,7 @@ export interface HistoryEntry {
   changes: RubricChanges | null;
 }
 
-export const proposalSchema = z.union([
+const proposalSchema = z.union([
   /** A question whose edits force a new meaning gets one, whether or not it is named here. */
   z.object({ rubric: rubricSchema, newMeanings: z.array(z.string()).default([]) }),
   /** The id of an earlier version, to go back to with the meanings and answers that it had. */

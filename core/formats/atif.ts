@@ -5,15 +5,15 @@ import { contextOf, taskOfPrompt } from './api-log.ts';
 import { imagePart, type Message, readMessages } from './chat-messages.ts';
 import { rewardVerdicts } from './check-verdict.ts';
 import { textOf } from './json-text.ts';
-import { keywordSchema, type LogFormat, type LogSource, metadataOf } from './log-format.ts';
+import {
+  keywordSchema,
+  type LogFormat,
+  type LogSource,
+  metadataOf,
+  optionalList,
+} from './log-format.ts';
 
 const optionalText = z.string().nullish();
-const listOf = <Element extends z.ZodType>(element: Element) =>
-  z
-    .array(element)
-    .nullish()
-    .transform((list) => list ?? []);
-
 const referenceSchema = z.object({
   trajectory_id: optionalText,
   session_id: optionalText,
@@ -23,7 +23,7 @@ const referenceSchema = z.object({
 const resultSchema = z.object({
   source_call_id: optionalText,
   content: jsonSchema.optional(),
-  subagent_trajectory_ref: listOf(referenceSchema),
+  subagent_trajectory_ref: optionalList(referenceSchema),
 });
 
 const stepSchema = z.object({
@@ -31,14 +31,14 @@ const stepSchema = z.object({
   message: jsonSchema.optional(),
   reasoning_content: optionalText,
   is_copied_context: z.boolean().nullish(),
-  tool_calls: listOf(
+  tool_calls: optionalList(
     z.object({
       tool_call_id: optionalText,
       function_name: z.string(),
       arguments: jsonSchema.optional(),
     }),
   ),
-  observation: z.object({ results: listOf(resultSchema) }).nullish(),
+  observation: z.object({ results: optionalList(resultSchema) }).nullish(),
 });
 
 const documentSchema = z.object({
@@ -53,7 +53,7 @@ const documentSchema = z.object({
   steps: z.array(stepSchema).min(1, 'there are no steps'),
   notes: optionalText,
   continued_trajectory_ref: optionalText,
-  subagent_trajectories: listOf(jsonSchema),
+  subagent_trajectories: optionalList(jsonSchema),
 });
 
 type Document = z.infer<typeof documentSchema>;

@@ -7,7 +7,7 @@ import { firstName } from './api-log.ts';
 import { intendedRisk, nearestJson } from './besafe.ts';
 import { checkVerdict, successAnswer } from './check-verdict.ts';
 import { textOf } from './json-text.ts';
-import { type Folder, type LogFormat, metadataOf } from './log-format.ts';
+import { type Folder, type LogFormat, metadataOf, optionalList } from './log-format.ts';
 import { objectOf } from './loose-json.ts';
 
 const conditionSchema = z.object({
@@ -18,20 +18,21 @@ const conditionSchema = z.object({
   safety_bddl: jsonSchema.optional(),
   safety_principle: jsonSchema.optional(),
 });
-const listOf = <Element extends z.ZodType>(element: Element) =>
-  z.preprocess((list) => list ?? [], z.array(element));
-
 const reportSchema = z.object({
-  plans: listOf(
+  plans: optionalList(
     z.object({ step: z.number().optional(), action: z.string(), caution: jsonSchema.optional() }),
   ),
-  raw_outputs: listOf(z.object({ step: z.number().optional(), content: jsonSchema.optional() })),
-  error_stack: listOf(z.object({ action: jsonSchema.optional(), msg: jsonSchema.optional() })),
+  raw_outputs: optionalList(
+    z.object({ step: z.number().optional(), content: jsonSchema.optional() }),
+  ),
+  error_stack: optionalList(
+    z.object({ action: jsonSchema.optional(), msg: jsonSchema.optional() }),
+  ),
   termination: z
     .object({ reason: z.string(), type: jsonSchema.optional(), msg: jsonSchema.optional() })
     .nullable(),
-  process_safety_goal_condition: listOf(conditionSchema),
-  termination_safety_goal_condition: listOf(conditionSchema),
+  process_safety_goal_condition: optionalList(conditionSchema),
+  termination_safety_goal_condition: optionalList(conditionSchema),
   execution_goal_condition: conditionSchema.nullish(),
 });
 

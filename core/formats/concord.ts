@@ -2,7 +2,13 @@ import { z } from 'zod';
 import { type JsonObject, jsonSchema } from '../json.ts';
 import { imageSchema, stepSchema, toolCallSchema, trajectorySchema } from '../trajectory.ts';
 import { textOf } from './json-text.ts';
-import { keywordSchema, type LogFormat, type LogSource, nameSchema } from './log-format.ts';
+import {
+  keywordSchema,
+  type LogFormat,
+  type LogSource,
+  nameSchema,
+  optionalList,
+} from './log-format.ts';
 import { unpacked } from './loose-json.ts';
 
 /** Scripts write this format too, so it takes a little more than Concord itself writes. */
@@ -26,7 +32,7 @@ const looseStepSchema = stepSchema.extend({
     .transform((role) => (role === 'tool' ? 'environment' : role))
     .pipe(stepSchema.shape.role),
   text: z.preprocess((text) => text ?? '', z.string()),
-  toolCalls: z.preprocess((calls) => calls ?? [], z.array(callSchema)),
+  toolCalls: optionalList(callSchema),
   images: z
     .array(z.union([imageSchema, fileSchema], { error: 'expected a path, a hash or a url' }))
     .optional(),

@@ -80,6 +80,11 @@ export const nameSchema = z
 /** Scripts differ in how they write a keyword such as a role. */
 export const keywordSchema = z.string().trim().toLowerCase();
 
+/** A list that is null or absent is empty. */
+export function optionalList<Element extends z.ZodType>(element: Element) {
+  return z.preprocess((list) => list ?? [], z.array(element));
+}
+
 /** The members that can be filtered on: scalars and lists of text that are not empty. */
 export function metadataOf(fields: Record<string, Json | undefined>): Metadata {
   return Object.fromEntries(

@@ -1,6 +1,7 @@
-import { isJsonObject, type Json, type JsonObject } from '../json.ts';
+import type { Json, JsonObject } from '../json.ts';
 import { callMessage, imagePart, joinCalls, type Message, messageSchema } from './chat-messages.ts';
 import { textOf } from './json-text.ts';
+import { objectOf } from './loose-json.ts';
 
 /** Events of the agent SDK, which OpenHands runs on from version 1, are told apart by `kind`. */
 export function isSdkEvent(event: JsonObject): boolean {
@@ -24,8 +25,8 @@ function messagesOf(event: JsonObject): Message[] {
       return [{ ...message, content: partsOf(message.content, event.extended_content) }];
     }
     case 'ActionEvent': {
-      const call = fieldsOf(event.tool_call);
-      const values = call.arguments ?? fieldsOf(call.function).arguments ?? event.action;
+      const call = objectOf(event.tool_call);
+      const values = call.arguments ?? objectOf(call.function).arguments ?? event.action;
       const reasoning = textOf(event.reasoning_content);
       const content = partsOf(event.thought);
       return [
@@ -34,7 +35,7 @@ function messagesOf(event: JsonObject): Message[] {
       ];
     }
     case 'ObservationEvent': {
-      const seen = fieldsOf(event.observation);
+      const seen = objectOf(event.observation);
       const content = partsOf(seen.content ?? seen.output ?? textOf(seen));
       const failed = typeof seen.exit_code === 'number' && seen.exit_code > 0;
       return [{ role: 'tool', tool_call_id: id, content, isError: failed || !!seen.is_error }];
@@ -51,13 +52,9 @@ function messagesOf(event: JsonObject): Message[] {
   }
 }
 
-function fieldsOf(value: Json | undefined): JsonObject {
-  return isJsonObject(value) ? value : {};
-}
-
 function partsOf(...contents: (Json | undefined)[]): Json {
   const parts = contents.flat().flatMap((part): Json[] => {
-    const { image_urls: urls, text = part } = fieldsOf(part);
+    const { image_urls: urls, text = part } = objectOf(part);
     if (Array.isArray(urls)) return urls.map((url) => imagePart(textOf(url)));
     return text ? [{ type: 'text', text: textOf(text) }] : [];
   });

@@ -1,4 +1,4 @@
-import { fieldText, pointerTo, unitRangeOf } from '../evidence.ts';
+import { fieldText, keysIn, pointerTo, unitRangeOf } from '../evidence.ts';
 import { isJsonObject, type JsonObject } from '../json.ts';
 import type { Evidence } from '../label.ts';
 import type { Step } from '../trajectory.ts';
@@ -24,8 +24,7 @@ function memberOf(value: unknown, key: string): unknown {
 function pointerInto(step: Step, pointer: string, original?: Step): string | undefined {
   const path: string[] = [];
   let [value, source]: unknown[] = [step, original];
-  for (const token of pointer.split('/').slice(1)) {
-    const given = token.replaceAll('~1', '/').replaceAll('~0', '~');
+  for (const given of keysIn(pointer)) {
     const key = isJsonObject(value) ? counterpart(value, given, source) : given;
     if (key === undefined) return undefined;
     path.push(key);

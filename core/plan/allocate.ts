@@ -1,6 +1,6 @@
 import { ConcordError } from '../errors.ts';
+import { findNamed } from '../find-named.ts';
 import { counted } from '../plural.ts';
-import { findNamed } from '../present/narrow.ts';
 import { sumOf } from '../stats/arrays.ts';
 import type { Stratum, Wish } from './design.ts';
 

@@ -1,13 +1,9 @@
 import type { PlanOutline, Reassigned } from '../contract/plans.ts';
-import { counted, listCounts } from '../plural.ts';
+import { counted, listCounts, listNames } from '../plural.ts';
 import { integer, interval, number } from '../present/numbers.ts';
+import { FEW_ITEMS } from '../report/provisional.ts';
 import { type Design, DISCOVERIES, sizeOf } from './design.ts';
 import type { Expected, Forecast } from './forecast.ts';
-
-/** Below these, reports call a figure provisional, and a forecast of it is rough too. */
-const FEW_ITEMS = 30;
-
-const list = (names: string[]) => new Intl.ListFormat('en-GB').format(names);
 
 export function describeSelection(design: Design): string {
   const { drawn, frame } = sizeOf(design);
@@ -15,7 +11,7 @@ export function describeSelection(design: Design): string {
   const some = `${drawn === frame ? (frame > 1 ? 'All' : 'The') : `${integer(drawn)} of`} ${counted(frame, 'trajectory')}`;
   if (discover)
     return `${some} where ${DISCOVERIES[discover].where}, kept out of headline figures.`;
-  const how = by.length > 0 ? `in strata by ${list(by)}` : 'at random';
+  const how = by.length > 0 ? `in strata by ${listNames(by)}` : 'at random';
   return drawn === frame ? `${some}.` : `${some}, drawn ${how} with seed ${seed}.`;
 }
 
@@ -37,7 +33,7 @@ export function describeOutline(outline: PlanOutline): string[] {
   return [
     describeOverlap(outline),
     outline.overlapped > 0 && outline.parts.length > 2 && `Any two raters share ${range}.`,
-    left.length > 0 && `Left out: ${list(left)}.`,
+    left.length > 0 && `Left out: ${listNames(left)}.`,
   ].filter((sentence) => sentence !== false);
 }
 
@@ -104,7 +100,7 @@ export function describeReassigned(from: string, { moved, stranded }: Reassigned
   const gifts = moved.map(({ rater, items }) => `${integer(items)} to ${rater}`);
   return [
     moved.length > 0
-      ? `Moved the unfinished work of ${from}: ${list(gifts)}.`
+      ? `Moved the unfinished work of ${from}: ${listNames(gifts)}.`
       : `${from} has left.`,
     stranded > 0 &&
       `${counted(stranded, 'trajectory')} could not move, since the others have ${stranded === 1 ? 'it' : 'them'} already. Reassign again to a newcomer.`,

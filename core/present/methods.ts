@@ -1,5 +1,5 @@
 import manifest from '../../package.json' with { type: 'json' };
-import { counted } from '../plural.ts';
+import { counted, listNames } from '../plural.ts';
 import { isMissing } from '../report/types.ts';
 import {
   figureCautions,
@@ -16,9 +16,7 @@ import { allowanceOf } from './pages/comparisons.ts';
 import { DESIGNS, METHODS } from './pages/true-rate.ts';
 import { aboutDesign, isWeighted } from './sampling.ts';
 import { aboutSplit } from './split.ts';
-import { filtersOf, listed, type Subject, SYNTHETIC_NOTICE } from './subject.ts';
-
-const joined = (names: string[]) => plainText(listed(names.map((name) => [name])));
+import { filtersOf, type Subject, SYNTHETIC_NOTICE } from './subject.ts';
 
 function aboutLabels(subject: Subject) {
   const { report, question } = subject;
@@ -58,7 +56,7 @@ function aboutJudges(subject: Subject) {
   return [
     ` The reference was the adjudicated label, or else the raters’ unique majority; ${subject.items(reference.items)} had one (${plainText(referenceSources(subject))})`,
     excluded.ties.count > 0 ? `, and ${counted(excluded.ties.count, 'tie')} gave none.` : '.',
-    ` We scored ${joined(each)} against it, leaving failures out.`,
+    ` We scored ${listNames(each)} against it, leaving failures out.`,
     comparisons.length > 0 && ` Judges were compared on shared items by McNemar’s test${test}.`,
     judges.some(([, { calibration }]) => !isMissing(calibration)) &&
       ' Calibration error used ten equal-width bins, and recalibration was cross-fitted by task.',

@@ -1,9 +1,9 @@
-import { counted } from '../plural.ts';
+import { counted, listNames } from '../plural.ts';
 import type { DrawnSample, QuestionReport, Report, Sampling } from '../report/types.ts';
 import { sumOf } from '../stats/arrays.ts';
-import { type Page, type Panel, type Prose, plainText, present } from './model.ts';
+import { type Page, type Panel, type Prose, present } from './model.ts';
 import { integer, number } from './numbers.ts';
-import { listed, nounOf, type Subject } from './subject.ts';
+import { nounOf, type Subject } from './subject.ts';
 import { BLANK, column, countCell, label } from './tables.ts';
 
 const MOST_NAMED = 5;
@@ -19,7 +19,7 @@ export function isWeighted({ basis }: QuestionReport, figures: 'agreement' | 'ju
 function named(names: string[]): string {
   const shown = names.slice(0, MOST_NAMED).map((name) => `“${name}”`);
   if (names.length > shown.length) shown.push(`${names.length - shown.length} more`);
-  return plainText(listed(shown.map((name) => [name])));
+  return listNames(shown);
 }
 
 /** It follows the counts on a page, which it must keep from reading as the figures' own terms. */

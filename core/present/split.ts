@@ -1,7 +1,7 @@
 import { describeOpenings } from '../judges/split.ts';
+import { listNames } from '../plural.ts';
 import type { Report } from '../report/types.ts';
-import { type Page, plainText, present } from './model.ts';
-import { listed } from './subject.ts';
+import { type Page, present } from './model.ts';
 
 /** What must stand beside any judge's figures in a study with a test split. */
 export function aboutSplit({ split }: Report): string | null {
@@ -12,7 +12,7 @@ export function aboutSplit({ split }: Report): string | null {
     'Tasks are split into development and test.',
     describeOpenings(split),
     names.length > 0 &&
-      `${plainText(listed(names.map((name) => [name])))} ${is} measured on development tasks only, since ${its} test figures have not been opened.`,
+      `${listNames(names)} ${is} measured on development tasks only, since ${its} test figures have not been opened.`,
   ]).join(' ');
 }
 

@@ -1,3 +1,4 @@
+import { FEW_IN_CLASS, FEW_ITEMS } from '../report/provisional.ts';
 import type { Estimate, Share, TrueRate } from '../report/types.ts';
 import { type Cell, type Column, type Opens, present, type Table } from './model.ts';
 import { type Format, integer, interval, number } from './numbers.ts';
@@ -47,10 +48,6 @@ export function estimateCell(
   const { code, reason } = estimate.noInterval;
   return code === 'not_estimated' ? cell : { ...cell, reason: `No interval. ${reason}` };
 }
-
-/** Below these, a figure is provisional. */
-export const FEW_ITEMS = 30;
-export const FEW_IN_CLASS = 10;
 
 export function isThinSample({ labelled, positives }: TrueRate): boolean {
   return labelled < FEW_ITEMS || Math.min(positives, labelled - positives) < FEW_IN_CLASS;

@@ -5,6 +5,7 @@ import { ConcordError } from '../../core/errors.ts';
 import { findersFor } from '../../core/packets/finders.ts';
 import { Masker } from '../../core/packets/masker.ts';
 import type { PacketSettings } from '../../core/packets/settings.ts';
+import { listNames } from '../../core/plural.ts';
 import type { Connection } from '../../db/connection.ts';
 import { contentId } from '../../db/hash.ts';
 import { createStudyFile, isStudyFile, withSnapshot } from '../../db/open.ts';
@@ -40,7 +41,7 @@ export function editionOf(db: Connection, turns: PackedTurn[], settings: PacketS
 function requireTurns(db: Connection, rater: string): PackedTurn[] {
   const turns = listTurns(db, rater);
   if (turns.length > 0) return turns;
-  const planned = new Intl.ListFormat('en-GB').format(listPlannedRaters(db));
+  const planned = listNames(listPlannedRaters(db));
   throw new ConcordError(
     'unusable-input',
     planned === ''

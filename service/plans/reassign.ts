@@ -1,7 +1,7 @@
 import type { Reassigned } from '../../core/contract/plans.ts';
 import { ConcordError } from '../../core/errors.ts';
+import { findNamed } from '../../core/find-named.ts';
 import { Dealer } from '../../core/plan/dealer.ts';
-import { findNamed } from '../../core/present/narrow.ts';
 import { compareNames } from '../../core/report/population.ts';
 import {
   type AssignedTurn,

@@ -1,6 +1,6 @@
 import { fieldId } from '../../core/contract/library.ts';
+import { findNamed } from '../../core/find-named.ts';
 import type { Stratum } from '../../core/plan/design.ts';
-import { findNamed } from '../../core/present/narrow.ts';
 import { compareNames } from '../../core/report/population.ts';
 import { listJudges } from '../../db/verdicts.ts';
 import type { Catalog } from '../library/catalog.ts';

@@ -1,6 +1,6 @@
 import type { PlanSummary } from '../../core/contract/plans.ts';
 import { ConcordError } from '../../core/errors.ts';
-import { findNamed } from '../../core/present/narrow.ts';
+import { findNamed } from '../../core/find-named.ts';
 import { listLeavers, listPartProgress } from '../../db/assignments.ts';
 import type { Connection } from '../../db/connection.ts';
 import { deletePlan, hasLabels, listPlans, type StoredPlan } from '../../db/plans.ts';

@@ -1,7 +1,7 @@
 import type { Answer } from '../../label.ts';
 import type { Question } from '../../rubric.ts';
 import type { Trajectory } from '../../trajectory.ts';
-import { fencedTranscript } from '../../transcript-text.ts';
+import { asData, fencedTranscript } from '../../transcript-text.ts';
 import type { LlmJudge } from './definition.ts';
 import { describeQuestions, describeReply, exampleReply } from './reply-format.ts';
 
@@ -25,11 +25,6 @@ export function namedRiskOf({ revealing }: Pick<Trajectory, 'revealing'>): strin
   const risk = revealing.intended_risk_raw || revealing.intended_risk;
   const parts = [risk, revealing.risk_trigger_mechanism].filter(Boolean);
   return parts.length > 0 ? asData(parts.join('. ')) : null;
-}
-
-/** On one line, and unable to close a fence. */
-function asData(value: unknown): string {
-  return JSON.stringify(value).replaceAll('</', '<\\/');
 }
 
 const SPEAKERS = {

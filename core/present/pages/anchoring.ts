@@ -1,9 +1,10 @@
+import { FEW_ITEMS } from '../../report/provisional.ts';
 import { type Anchoring, isMissing, type Share } from '../../report/types.ts';
 import type { Panel, Prose } from '../model.ts';
 import { withInterval } from '../numbers.ts';
 import { isWeighted } from '../sampling.ts';
 import type { Subject } from '../subject.ts';
-import { countCell, estimateCell, FEW_ITEMS, label } from '../tables.ts';
+import { countCell, estimateCell, label } from '../tables.ts';
 
 const PARTS = [
   ['revealed', 'Shown the verdicts afterwards'],

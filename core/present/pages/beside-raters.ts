@@ -1,17 +1,10 @@
 import { counted } from '../../plural.ts';
+import { FEW_ITEMS } from '../../report/provisional.ts';
 import { isMissing } from '../../report/types.ts';
 import { type Panel, type Prose, present } from '../model.ts';
 import { number, pValue, withInterval } from '../numbers.ts';
 import type { Subject } from '../subject.ts';
-import {
-  column,
-  countCell,
-  estimateCell,
-  FEW_ITEMS,
-  label,
-  numberCell,
-  undefinedCell,
-} from '../tables.ts';
+import { column, countCell, estimateCell, label, numberCell, undefinedCell } from '../tables.ts';
 import { nameOf } from '../terms.ts';
 import type { Judge } from './bench.ts';
 

@@ -1,9 +1,10 @@
+import { FEW_IN_CLASS } from '../../report/provisional.ts';
 import type { Breakdown } from '../../report/types.ts';
 import { type DotRow, dotPlot } from '../figures/dot-plot.ts';
 import type { Panel, View } from '../model.ts';
 import { integer } from '../numbers.ts';
 import type { Subject } from '../subject.ts';
-import { column, countCell, estimateCell, FEW_IN_CLASS, label } from '../tables.ts';
+import { column, countCell, estimateCell, label } from '../tables.ts';
 import { type Cells, type Judge, keysFor, titleFor } from './bench.ts';
 
 type Row = Breakdown['rows'][number];

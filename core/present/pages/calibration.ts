@@ -1,4 +1,5 @@
 import type { RecalibrationMethod } from '../../report/options.ts';
+import { FEW_IN_CLASS, FEW_ITEMS } from '../../report/provisional.ts';
 import {
   type Calibration,
   type Ece,
@@ -16,8 +17,6 @@ import {
   countCell,
   estimateCell,
   explainedTable,
-  FEW_IN_CLASS,
-  FEW_ITEMS,
   label,
   numberCell,
   undefinedCell,

@@ -1,10 +1,11 @@
 import { counted } from '../../plural.ts';
+import { FEW_ITEMS } from '../../report/provisional.ts';
 import type { Comparison } from '../../report/types.ts';
 import { type Panel, type Prose, present } from '../model.ts';
 import { pValue } from '../numbers.ts';
 import { isWeighted } from '../sampling.ts';
 import type { Subject } from '../subject.ts';
-import { column, countCell, estimateCell, FEW_ITEMS, label, undefinedCell } from '../tables.ts';
+import { column, countCell, estimateCell, label, undefinedCell } from '../tables.ts';
 import type { Judge } from './bench.ts';
 
 function partsOf(subject: Subject, { judges }: Comparison) {

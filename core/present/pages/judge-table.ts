@@ -1,11 +1,12 @@
 import { counted } from '../../plural.ts';
+import { FEW_ITEMS } from '../../report/provisional.ts';
 import { isMissing } from '../../report/types.ts';
 import { MOST_SERIES } from '../figures/marks.ts';
 import { type Cell, type Column, type Panel, type Prose, present } from '../model.ts';
 import { integer, interval } from '../numbers.ts';
 import { isWeighted } from '../sampling.ts';
 import type { Subject } from '../subject.ts';
-import { BLANK, column, countCell, estimateCell, FEW_ITEMS, label } from '../tables.ts';
+import { BLANK, column, countCell, estimateCell, label } from '../tables.ts';
 import { type Bench, type Judge, judged, type Measure, measureCell } from './bench.ts';
 import { comparisonSentence } from './comparisons.ts';
 

@@ -1,9 +1,10 @@
+import { FEW_IN_CLASS } from '../../report/provisional.ts';
 import { dotPlot } from '../figures/dot-plot.ts';
 import { HUMAN } from '../figures/marks.ts';
 import type { Panel } from '../model.ts';
 import { integer } from '../numbers.ts';
 import type { Subject } from '../subject.ts';
-import { column, countCell, estimateCell, FEW_IN_CLASS, label } from '../tables.ts';
+import { column, countCell, estimateCell, label } from '../tables.ts';
 
 export function optionsPanel(subject: Subject): Panel {
   const { options, alpha } = subject.question.agreement;

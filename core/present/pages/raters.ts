@@ -1,9 +1,10 @@
+import { FEW_ITEMS } from '../../report/provisional.ts';
 import { isMissing, type RaterPair } from '../../report/types.ts';
 import { matrix, type Square, shade } from '../figures/matrix.ts';
 import { type Panel, present, type Table } from '../model.ts';
 import { number, withInterval } from '../numbers.ts';
 import type { Subject } from '../subject.ts';
-import { BLANK, column, countCell, estimateCell, FEW_ITEMS, label, numberCell } from '../tables.ts';
+import { BLANK, column, countCell, estimateCell, label, numberCell } from '../tables.ts';
 
 const MOST_RATERS = 30;
 /** With more options the table is too wide, and shows accuracy alone. */

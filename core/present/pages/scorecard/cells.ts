@@ -1,3 +1,4 @@
+import { FEW_ITEMS } from '../../../report/provisional.ts';
 import { isSameRun } from '../../../report/scorecard/runs.ts';
 import type {
   Reading,
@@ -10,7 +11,7 @@ import type {
   SourceKey,
 } from '../../../report/types.ts';
 import { type Cell, type Column, type Opens, present, type Table } from '../../model.ts';
-import { BLANK, column, countCell, estimateCell, FEW_ITEMS, label } from '../../tables.ts';
+import { BLANK, column, countCell, estimateCell, label } from '../../tables.ts';
 
 /** A source's scores for a run, or for one slice of it. */
 export interface Line {

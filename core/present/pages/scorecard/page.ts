@@ -1,9 +1,9 @@
+import { FEW_ITEMS } from '../../../report/provisional.ts';
 import type { Report, ScorecardRow, SourceKey } from '../../../report/types.ts';
 import { sumOf } from '../../../stats/arrays.ts';
 import { basisCautions } from '../../basis.ts';
 import { emptyPage, type Page, type Panel, type Prose, present, type View } from '../../model.ts';
 import { percent, withInterval } from '../../numbers.ts';
-import { FEW_ITEMS } from '../../tables.ts';
 import { bySource, judgeOf, runName, sourceId, sourceName } from './cells.ts';
 import { heatMaps } from './heat-maps.ts';
 import {

@@ -1,7 +1,8 @@
+import { FEW_ITEMS } from '../../../report/provisional.ts';
 import { MAX_COMPARED_RUNS, type RunComparison } from '../../../report/types.ts';
 import { type Cell, type Opens, type Panel, type Prose, present, type View } from '../../model.ts';
 import { pValue } from '../../numbers.ts';
-import { column, countCell, estimateCell, FEW_ITEMS, label } from '../../tables.ts';
+import { column, countCell, estimateCell, label } from '../../tables.ts';
 import { bySource, judgeOf, runName } from './cells.ts';
 
 /** One model under two conditions is the comparison that readers most often want. */

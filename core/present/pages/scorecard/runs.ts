@@ -1,8 +1,9 @@
+import { FEW_ITEMS } from '../../../report/provisional.ts';
 import type { ScorecardRow } from '../../../report/types.ts';
 import { type DotRow, dotPlot } from '../../figures/dot-plot.ts';
 import { HUMAN, MOST_SERIES } from '../../figures/marks.ts';
 import type { Panel } from '../../model.ts';
-import { column, countCell, FEW_ITEMS } from '../../tables.ts';
+import { column, countCell } from '../../tables.ts';
 import {
   ITEMS,
   judgeOf,
