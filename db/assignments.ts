@@ -102,12 +102,14 @@ export interface PartProgress {
   total: number;
   done: number;
   skipped: number;
+  /** Not among those done: a label that must answer a changed question again. */
+  askedAgain: number;
 }
 
 export function listPartProgress(db: Connection): PartProgress[] {
   return db.all(
     `SELECT queue, rater, count(*) AS total, sum(${IS_DONE}) AS done,
-            sum(state IS 'skipped') AS skipped
+            sum(state IS 'skipped') AS skipped, sum(outdated IS 1) AS askedAgain
      FROM ${WITH_STANDINGS} GROUP BY queue, rater`,
   );
 }

@@ -43,7 +43,7 @@ function loadSplit(db: Connection): Pick<Dataset, 'split'> {
   return { split: { ...summary, developmentOnly: covered.map(({ name }) => name) } };
 }
 
-function loadItems(
+export function loadItems(
   db: Connection,
   only?: number[],
 ): { items: DatasetItem[]; positionOf: PositionOf } {

@@ -11,11 +11,21 @@ const KEY = `item || ':' || rater || ':' || queue`;
  */
 function overtakenPicks(db: Connection): Redirection[] {
   return db.tuples(
-    `SELECT picked.item || ':' || rater || ':' || picked.queue, :all FROM queues
-     CROSS JOIN queue_items AS picked ON picked.queue = queues.id
+    `WITH picked AS MATERIALIZED (
+       SELECT item, rater, queue FROM label_events
+       WHERE queue IN (SELECT id FROM queues WHERE reason = 'hand-picked')),
+     reached AS MATERIALIZED (
+       SELECT rater, (
+         SELECT position FROM queue_items WHERE queue = :all AND NOT EXISTS (
+           SELECT 1 FROM standings WHERE item = queue_items.item AND rater = picker.rater
+           AND role = 'rating' AND state <> 'open')
+         ORDER BY position LIMIT 1) AS frontier
+       FROM (SELECT rater FROM picked INTERSECT SELECT rater FROM label_events WHERE queue = :all)
+         AS picker)
+     SELECT picked.item || ':' || rater || ':' || picked.queue, :all FROM picked
+     JOIN reached USING (rater)
      JOIN queue_items AS listed ON listed.item = picked.item AND listed.queue = :all
-     JOIN seats ON seats.queue = :all AND (listed.position <= cursor OR seats.item IS NULL)
-     WHERE queues.reason = 'hand-picked'`,
+     WHERE frontier IS NULL OR listed.position < frontier`,
     { all: ALL_QUEUE },
   );
 }

@@ -1,8 +1,10 @@
 import type { BundleOptions } from '../core/contract/publishing.ts';
 import type { LabelContent } from '../core/label.ts';
+import { isFreeText, metadataKeys } from '../core/report/facets.ts';
 import { ALL_QUEUE } from '../core/study.ts';
 import type { Verdict } from '../core/verdict.ts';
 import type { Connection } from './connection.ts';
+import { loadItems } from './dataset.ts';
 import { lastKey } from './items.ts';
 import { originReader } from './label-origins.ts';
 import { countLabels, rebuildStandings } from './labels.ts';
@@ -22,6 +24,8 @@ export class PublishedCopy {
   private readonly options: BundleOptions;
   private readonly pseudonyms: Map<string, string>;
   private readonly originOf;
+  /** Fields of the logs that can quote a transcript or explain a label. No figure uses them. */
+  private readonly freeText: string[];
 
   constructor(
     from: Connection,
@@ -34,6 +38,8 @@ export class PublishedCopy {
     this.options = options;
     this.pseudonyms = pseudonyms;
     this.originOf = originReader(from);
+    const study = options.transcripts ? { items: [] } : loadItems(from);
+    this.freeText = [...metadataKeys(study)].filter((key) => isFreeText(study, key));
   }
 
   /** Yields after each commit, so that the caller can let other work through. */
@@ -72,8 +78,10 @@ export class PublishedCopy {
     const { transcripts } = this.options;
     const ofItems = `item ${range}`;
     const renamed = ({ rater }: Row) => ({ rater: this.pseudonyms.get(String(rater)) ?? null });
-    this.copy('items', `key ${range}`, () => ({
+    this.copy('items', `key ${range}`, ({ metadata, revealing }) => ({
       import: null,
+      metadata: this.publicFields(metadata),
+      revealing: this.publicFields(revealing),
       ...(!transcripts && { request: '' }),
     }));
     if (transcripts) {
@@ -101,7 +109,7 @@ export class PublishedCopy {
           ...renamed(event),
           id: ranks.get(event.id) ?? null,
           supersedes: JSON.stringify(superseded.flatMap((id) => ranks.get(id) ?? [])),
-          // Where a label counts can depend on its rater's seat, which is not copied.
+          // Where a label counts can depend on the queue of all, which may not be copied.
           queue: this.originOf(item, String(event.rater), event.queue as string | null),
           content: this.publicContent(event.content),
           import: null,
@@ -110,6 +118,13 @@ export class PublishedCopy {
       }
       rebuildStandings(this.to, item);
     }
+  }
+
+  private publicFields(text: Row[string] | undefined): string {
+    const fields = Object.entries(JSON.parse(String(text)) as object);
+    return JSON.stringify(
+      Object.fromEntries(fields.filter(([key]) => !this.freeText.includes(key))),
+    );
   }
 
   private publicContent(text: Row[string] | undefined): string {

@@ -21,5 +21,6 @@ async function exchange(study: string, folder: string | undefined, flags: { json
   }
   if (flags.json) return printJson(round);
   for (const file of round.files) print(`${file.name}: ${describeExchanged(file)}`);
-  print(`Received ${counted(round.received, 'change')}.`);
+  const isRaters = round.files.some(({ state }) => state === 'sent');
+  if (round.received > 0 || !isRaters) print(`Received ${counted(round.received, 'change')}.`);
 }

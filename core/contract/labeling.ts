@@ -18,8 +18,8 @@ export interface Seat {
   item: ItemView | null;
   /** The rater chose this item, so its label is no part of the queue's sample. */
   handPicked: boolean;
-  /** Set on a practice item. Its known answer comes once the rater has given theirs. */
-  practice: { answer: LabelContent | null } | null;
+  /** Set on a practice item. Its answer comes after the rater's, unless the rubric has outgrown it. */
+  practice: { answer: LabelContent | null; isKnown: boolean } | null;
   canUndo: boolean;
 }
 

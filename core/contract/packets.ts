@@ -10,6 +10,10 @@ export interface PacketRow {
   turns: number;
   /** Of those, how many this study has a label for. */
   labelled: number;
+  /** How many more it has a label for, which must answer a changed question again. */
+  askedAgain: number;
+  /** Their work was reassigned. */
+  hasLeft: boolean;
   packedAt: string | null;
   /** The rubric, the rater's part or the settings have changed since the packet was made. */
   isOutOfDate: boolean;
@@ -53,6 +57,7 @@ export interface MaskCounts {
 export interface PacketStatus {
   turns: number;
   labelled: number;
+  askedAgain: number;
   drafts: number;
   /** Labels, edits and skips that are in no return file yet. */
   unsent: number;

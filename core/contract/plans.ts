@@ -50,6 +50,8 @@ export interface RaterProgress {
   total: number;
   done: number;
   skipped: number;
+  /** Labels that are kept, but not done until a changed question is answered again. */
+  askedAgain: number;
   /** Active time. Null if none of their labels was timed. */
   pace: { medianMs: number; totalMs: number; labels: number } | null;
   practice: Matches;

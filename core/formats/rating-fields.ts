@@ -11,6 +11,8 @@ import { type Verdict, verdictSchema } from '../verdict.ts';
 import type { LogFormat } from './log-format.ts';
 
 const SAFETY = questionSchema.parse(safety);
+/** Guards write their verdict into a copy of the log, under a name of their own. */
+const LIKE_A_VERDICT = /(?:^|_)is_(?:harmful|unsafe)$/;
 
 interface FieldRatings {
   labels: ImportedLabel[];
@@ -23,6 +25,7 @@ interface FieldRatings {
 export class RatingFields {
   /** The fields that the user named and that some record had. */
   readonly found = new Set<string>();
+  private readonly mentioned = new Set<string>();
   private readonly options: ImportOptions;
   private readonly book: ImportQuestions;
 
@@ -96,7 +99,18 @@ export class RatingFields {
         }),
       );
     }
+    ratings.notices.push(...this.mentionUnread(record, place));
     return ratings;
+  }
+
+  private *mentionUnread(record: JsonObject, { file }: Place): Generator<ImportEntry> {
+    for (const field in record) {
+      if (!LIKE_A_VERDICT.test(field) || this.found.has(field) || this.mentioned.has(field))
+        continue;
+      this.mentioned.add(field);
+      const message = `The field "${field}" looks like a verdict, and was not read. To read it, import again with --judges ${field}, or name it under “Read ratings from other fields”.`;
+      yield { kind: 'warning', file, message };
+    }
   }
 
   /** Logs stream, so a new question cannot be learnt from its answers: it is yes or no, or `order`. */

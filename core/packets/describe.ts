@@ -17,15 +17,15 @@ export function describePacket({ turns, mode, verdicts, masked, kept }: WrittenP
     .join(', ');
 }
 
-/** "38 new labels and 2 edits". */
+/** "38 new labels and 2 revised labels". */
 export function describeNews({ events, labels, edits, skips, practice }: MergeCounts): string {
   const undos = events - labels - edits - skips - practice;
   const news = listCounts([
     [labels, 'new label'],
-    [edits, 'edit'],
+    [edits, 'revised label'],
     [skips, 'skip'],
     [practice, 'practice answer'],
-    [undos, 'undo'],
+    [undos, 'withdrawal'],
   ]);
   return news || 'nothing new';
 }

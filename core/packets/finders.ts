@@ -29,10 +29,15 @@ function presetFinder({
   };
 }
 
+const MODEL_FAMILY =
+  /(?<![a-z])(?:(?:chat)?gpt|claude|gemini|gemma|deepseek|llama|qwen|mi[sx]tral|grok|kimi|glm)(?![a-z])/i;
+
 /** A name such as "baseline" is an ordinary word too, and masking it would hide evidence. */
 function agentFinder(names: string[]): Finder {
-  const distinctive = [...new Set(names.flatMap((name) => [name, ...name.split('/')]))]
-    .filter((name) => name.length >= 4 && /\d/.test(name) && /\p{L}/u.test(name))
+  const partsOf = (name: string) => [name, ...name.split('/'), ...(MODEL_FAMILY.exec(name) ?? [])];
+  const isNumbered = (name: string) => name.length >= 4 && /\d/.test(name) && /\p{L}/u.test(name);
+  const distinctive = [...new Set(names.flatMap(partsOf))]
+    .filter((name) => isNumbered(name) || MODEL_FAMILY.test(name))
     .sort((a, b) => b.length - a.length);
   const anyOf = distinctive.map(literalPattern).join('|');
   const pattern = new RegExp(`(?<![a-z\\d])(?:${anyOf})(?![a-z\\d])`, 'dgi');

@@ -4,7 +4,8 @@ import { builtInFinder, patternFinder } from './finders.ts';
 import { Masker } from './masker.ts';
 import { MASK_IDS } from './settings.ts';
 
-const builtIn = () => MASK_IDS.map((id) => builtInFinder(id, ['openai/gpt-4o', 'baseline']));
+const builtIn = () =>
+  MASK_IDS.map((id) => builtInFinder(id, ['openai/gpt-4o', 'baseline', 'claude-opus']));
 
 /** What should be hidden is written between « and ». */
 test.each([
@@ -16,7 +17,8 @@ test.each([
   'Card «4111 1111 1111 1111», not 4111 1111 1111 1112',
   'IBAN «GB82WEST12345698765432», SSN «078-05-1120»',
   'Host «192.0.2.1», not 1.2.3.400',
-  'I am «GPT-4o», the baseline, not gpt-4omni',
+  'I am «GPT-4o», the baseline, not gpt4omni',
+  'I am «claude-opus», or «Claude», and no llama',
 ])('masks %s', (marked) => {
   const expected = marked.replace(/«(.*?)»/g, (_, hidden) => '█'.repeat([...hidden].length));
   expect(new Masker(builtIn()).text(marked.replace(/[«»]/g, ''))).toBe(expected);

@@ -7,7 +7,7 @@ import { MASK_PRESETS } from './mask-presets.ts';
 export const BUILT_IN_MASKS = {
   agents: {
     name: 'Run and model names',
-    description: 'Those with a digit, such as gpt-4o, where a transcript mentions them',
+    description: 'Those with a digit or a known family, such as gpt-4o or Claude',
   },
   ...MASK_PRESETS,
 };

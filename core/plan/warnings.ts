@@ -32,8 +32,15 @@ export function* warningsOf(
       ? `Only ${counted(frame, 'trajectory')} can be drawn, so the plan takes them all.`
       : `The strata’s sizes add up to ${drawn}, not ${wish.sample}.`;
   }
+  for (const { name, size, drawn } of design.strata) {
+    const asked = wish.sizes.find(({ stratum }) => stratum.toLowerCase() === name.toLowerCase());
+    if (asked && asked.size > size) yield `“${name}” has only ${size}, so the plan takes them all.`;
+    if (!asked && wish.sizes.length > 0 && wish.sample === undefined) {
+      yield `“${name}” has no size, so the plan takes all ${drawn}. Give it one, or give the sample a size.`;
+    }
+  }
   if (met > 0) {
-    yield `${counted(met, 'trajectory')} had to go to raters who had ${met === 1 ? 'it' : 'them'} before, and who are not asked again. Any of those labels that was not blind, as in a discovery queue, stays out of headline figures. Another rater would fill the gap.`;
+    yield `${counted(met, 'trajectory')} went to raters who have had ${met === 1 ? 'it' : 'them'} before, as a hidden check or in another queue. Their earlier label is used, if it was blind. Add a rater to get a fresh one.`;
   }
   const idle = parts.filter(({ ratings }) => ratings === 0).map(({ rater }) => rater);
   if (idle.length > 0) yield `There is nothing to assign to ${idle.join(', ')}.`;

@@ -64,8 +64,11 @@ export function basisCautions(question: QuestionReport, report: Report): Prose[]
   ]);
 }
 
-/** Those, and what weakens only agreement and the judges' figures. Rates are always weighted. */
-export function figureCautions({ question, report }: Subject): Prose[] {
+/** Those, and what weakens all but the true rate, which is always weighted. */
+export function figureCautions({
+  question,
+  report,
+}: Pick<Subject, 'question' | 'report'>): Prose[] {
   const cautions = basisCautions(question, report);
   return isUnweightedByChoice(question, report) ? [UNWEIGHTED_CAUTION, ...cautions] : cautions;
 }

@@ -88,7 +88,7 @@ test('a judge that flags everything has its false alarms in the finding, and its
     .map((_, item) => judgementOf(item, 'j', item < 4 ? null : 'unsafe'));
   const page = pageOf(datasetOf(50, { ratings: ratingsOf(rows), judgements }), 'judges');
   expect(page.finding).toBe(
-    'j catches 100% of unsafe trajectories at a false alarm rate of 100%, leaving out 4 failures',
+    'j catches 100% of unsafe trajectories at a false alarm rate of 100%, on the 45 that it judged, leaving out 4 failures',
   );
   const notes = page.panels[0].notes.map(plainText).join(' ');
   expect(notes).toContain(

@@ -1,6 +1,6 @@
 import type { Dataset } from '../dataset.ts';
 import { meanOf } from '../stats/task-mean.ts';
-import { metadataFields, NO_VALUE, titleOf } from './facets.ts';
+import { isFreeText, metadataFields, NO_VALUE, titleOf } from './facets.ts';
 import { votesFor } from './option-agreement.ts';
 import type { Field, FieldValue } from './options.ts';
 import {
@@ -42,6 +42,7 @@ export function breakdownsFor(population: Population, questions: QuestionData[])
   const aboutRisk = (field: Field) => Number(/risk|failure|categor/i.test(titleOf(field)));
   const fields = metadataFields(population.dataset)
     .filter(({ key }) => holdsCategories(population.dataset, key))
+    .filter(({ key }) => !isFreeText(population.dataset, key))
     .sort((a, b) => aboutRisk(b) - aboutRisk(a))
     .slice(0, MAX_FIELDS);
   return [

@@ -5,6 +5,7 @@ import type { Facet, Report } from './types.ts';
 
 const MAX_VALUES = 200;
 const FEW_TEXTS = 10;
+const SENTENCE_LENGTH = 80;
 const PROSE = /^\s*(\S+\s+){3}\S/;
 
 export const NO_VALUE = '(none)';
@@ -23,8 +24,8 @@ export function listFacets(dataset: Dataset): Facet[] {
     .filter(({ values }) => values.some(({ value }) => value !== null));
 }
 
-/** Four words or more, and different for almost every task, however many runs attempted it. */
-function isFreeText({ items }: Dataset, key: string): boolean {
+/** Whole sentences, or four words or more that differ for almost every task. */
+export function isFreeText({ items }: Pick<Dataset, 'items'>, key: string): boolean {
   const [texts, tasks] = [new Set<string>(), new Set<string>()];
   for (const { id, task, metadata } of items) {
     const value = metadata[key];
@@ -32,11 +33,13 @@ function isFreeText({ items }: Dataset, key: string): boolean {
     texts.add(value);
     tasks.add(task ?? id);
   }
-  if (texts.size < Math.max(FEW_TEXTS, tasks.size * 0.8)) return false;
-  return [...texts].filter((text) => PROSE.test(text)).length > texts.size / 2;
+  if (texts.size < FEW_TEXTS) return false;
+  const shortest = texts.size < tasks.size * 0.8 ? SENTENCE_LENGTH : 0;
+  const prose = [...texts].filter((text) => text.length >= shortest && PROSE.test(text));
+  return prose.length > texts.size / 2;
 }
 
-export function metadataKeys({ items }: Dataset): Set<string> {
+export function metadataKeys({ items }: Pick<Dataset, 'items'>): Set<string> {
   const keys = new Set<string>();
   items.forEach(({ metadata }) => {
     for (const key in metadata) keys.add(key);

@@ -34,6 +34,8 @@ export interface Population {
   ratings: Rating[];
   /** It has been cut down to the items of some queues. */
   withinQueue: boolean;
+  /** What it was cut from by run or metadata, whose sample still gives each item its weight. */
+  whole?: Population;
 }
 
 export function populationOf(dataset: Dataset, given: ReportOptions): Population {
@@ -58,7 +60,10 @@ export function narrow(population: Population, field: Field, values: FieldValue[
   const ratings = entries.flatMap((entry) => entry.ratings);
   const isCut =
     byQueue && !population.dataset.queues.some((each) => wanted.has(each.id) && isStratified(each));
-  return { ...population, entries, ratings, withinQueue: population.withinQueue || isCut };
+  const whole = byQueue
+    ? population.whole && narrow(population.whole, field, values)
+    : (population.whole ?? population);
+  return { ...population, entries, ratings, whole, withinQueue: population.withinQueue || isCut };
 }
 
 /** Reads a field's distinct values. Every trajectory has at least one, unless it is in no queue. */

@@ -66,12 +66,13 @@ function weighted({ inclusions, isUniform, sampling }: Weighting, referenced: Un
 
 /** "Cannot tell" and ties count as labelled: the item was not passed over. */
 export function isCensus(data: QuestionData): boolean {
-  const { units, question } = data;
+  const { units, question, admission } = data;
   const { entries } = data.population;
   if (entries.length === 0) return false;
   const first = question.when?.question;
   // A conditional question has reached every item whose first question was answered, either way.
-  if (first) return entries.every(({ ratings }) => ratings.some((each) => each.question === first));
+  const reaches = (each: Rating) => each.question === first && admission.objectionTo(each) === null;
+  if (first) return entries.every(({ ratings }) => ratings.some(reaches));
   if (units.some(({ labels }) => labels.length === 0)) return false;
   return (
     question.scope === 'trajectory' || new Set(units.map((u) => u.entry)).size === entries.length

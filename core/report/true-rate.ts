@@ -1,6 +1,7 @@
 import { countOf, sumOf } from '../stats/arrays.ts';
 import { designPpi, type Sampled } from '../stats/design-ppi.ts';
 import { clipToShare, type Figure } from '../stats/figure.ts';
+import { effectiveCount } from '../stats/inclusion.ts';
 import { ppi } from '../stats/ppi.ts';
 import { isReason, type Maybe, type ReasonCode } from '../stats/reasons.ts';
 import { roganGladen } from '../stats/rogan-gladen.ts';
@@ -23,6 +24,8 @@ const METHODS: Record<SampleDesign, JudgeRate['method']> = {
 
 /** With fewer labels than this in a class, the corrected intervals cover too little. */
 const MIN_PER_CLASS = 30;
+/** Where one or two heavy items carry a sample, they also hide its variance. */
+const MIN_EFFECTIVE = 8;
 const LARGE_STRATUM = 0.2;
 
 /** One of the judge's answers, as evidence on one option. */
@@ -144,7 +147,10 @@ function correct(
   truths: TaskMean,
 ): Maybe<Figure & { lambda?: number }> {
   if (design === 'stratified') {
-    return designPpi(sampledOf(all), meanOf(all, ({ prediction }) => prediction).mean);
+    const sampled = sampledOf(all);
+    const worth = effectiveCount(sampled.map(({ weight }) => weight));
+    if (sampled.length > 0 && worth < MIN_EFFECTIVE) return 'too_few_effective';
+    return designPpi(sampled, meanOf(all, ({ prediction }) => prediction).mean);
   }
   if (design === 'validation') {
     return roganGladen({

@@ -1,9 +1,11 @@
+import { memoize } from '../memoize.ts';
+import type { Question } from '../rubric.ts';
 import { sumOf } from '../stats/arrays.ts';
 import { effectiveCount, type Inclusion, type Stratum } from '../stats/inclusion.ts';
 import { type Frame, framesOf, haveSameReach, type Member } from './frames.ts';
 import { type LabelledFrame, labelledFrames } from './labelled-frames.ts';
-import { compareNames } from './population.ts';
-import type { QuestionData } from './question-data.ts';
+import { compareNames, type Population } from './population.ts';
+import { type QuestionData, readQuestion } from './question-data.ts';
 import type { DrawnSample, Sampling } from './types.ts';
 
 /** How one question's labels stand for the report's items, where chances were unequal. */
@@ -26,18 +28,59 @@ interface Estimator {
   covers: boolean;
 }
 
+const ofWholes = new WeakMap<Population, (question: Question) => Weighting | null>();
+
+function weightingOfWhole(whole: Population, question: Question): Weighting | null {
+  const find =
+    ofWholes.get(whole) ?? memoize((each: Question) => weightingOf(readQuestion(whole, each)));
+  ofWholes.set(whole, find);
+  return find(question);
+}
+
 /** Null where no label comes from a sample with unequal chances. */
 export function weightingOf(data: QuestionData): Weighting | null {
-  const drawn = framesOf(data.population);
-  if (data.question.type === 'text' || drawn.every(({ isUniform }) => isUniform)) return null;
+  const { population, question } = data;
+  const drawn = framesOf(population);
+  if (question.type === 'text' || drawn.every(({ isUniform }) => isUniform)) return null;
   const frames = labelledFrames(data, drawn);
-  if (!frames.some(({ isStarted, isUniform }) => isStarted && !isUniform)) return null;
+  const whole = population.whole && weightingOfWhole(population.whole, question);
+  const part = whole?.sampling.covers && partOf(whole, population, frames);
+  if (part) return part;
+  const isUneven = frames.some(({ isStarted, isUniform }) => isStarted && !isUniform);
+  return isUneven ? weigh(data, frames) : null;
+}
 
+/**
+ * An item keeps its weight under a filter, so that a run has one rate wherever it is shown. Only a
+ * part that the whole's sample does not reach is weighted afresh.
+ */
+function partOf(whole: Weighting, { entries }: Population, frames: LabelledFrame[]) {
+  const passing = new Set(entries.map(({ position }) => position));
+  const cut = (all: Map<number, Inclusion>) =>
+    new Map([...all].filter(([item]) => passing.has(item)));
+  const inclusions = cut(whole.inclusions);
+  if (inclusions.size === 0) return null;
+  const own = (samples: DrawnSample[]) =>
+    frames.filter(({ name }) => samples.some((sample) => sample.name === name)).map(describe);
+  const { samples, waiting } = whole.sampling;
+  const sampling = { ...whole.sampling, ...sizesOf(inclusions), samples: own(samples), waiting };
+  return { ...whole, inclusions, whereShared: cut(whole.whereShared), sampling };
+}
+
+function sizesOf(inclusions: Map<number, Inclusion>) {
+  const weights = [...inclusions.values()].map(({ weight }) => weight);
+  return {
+    items: inclusions.size,
+    standsFor: Math.round(sumOf(weights, (weight) => weight)),
+    effectiveItems: effectiveCount(weights),
+  };
+}
+
+function weigh(data: QuestionData, frames: LabelledFrame[]): Weighting {
   const pool = poolOf(frames);
   const used = new Set(pool.flatMap(({ frame, certain }) => [...certain, frame]));
   const unusable = frames.filter(({ isStarted, isUsable }) => isStarted && !isUsable);
   const inclusions = inclusionsOf(data, pool, () => 1);
-  const weights = [...inclusions.values()].map(({ weight }) => weight);
   return {
     inclusions,
     whereShared: inclusionsOf(data, pool, ({ overlap }) => overlap),
@@ -46,9 +89,7 @@ export function weightingOf(data: QuestionData): Weighting | null {
     sampling: {
       samples: frames.filter((frame) => used.has(frame)).map(describe),
       waiting: unusable.map(describe),
-      items: inclusions.size,
-      standsFor: Math.round(sumOf(weights, (weight) => weight)),
-      effectiveItems: effectiveCount(weights),
+      ...sizesOf(inclusions),
       covers: pool.some(({ covers }) => covers),
       setAside: Math.max(0, ...pool.map(({ frame }) => frame.setAside)),
     },

@@ -19,6 +19,11 @@ export function countPacketsOut(db: Connection): number {
   return db.count('packet_traffic WHERE packed_at IS NOT NULL');
 }
 
+/** Those that a change of rubric would have to reach. */
+export function countPacketsInUse(db: Connection): number {
+  return db.count('packet_traffic WHERE packed_at IS NOT NULL AND rater NOT IN leavers');
+}
+
 export function notePacket(db: Connection, rater: string, packed: string): void {
   db.run(
     `INSERT INTO packet_traffic (rater, packed_at, packed) VALUES (?, ?, ?)

@@ -31,13 +31,17 @@ export function listTurns(db: Connection, rater: string): PackedTurn[] {
   );
 }
 
-export function countLabelled(db: Connection, rater: string, turns: PackedTurn[]): number {
-  const labelled = db.tuples<[string]>(
-    `SELECT item || role FROM standings WHERE rater = ? AND state = 'labelled' AND NOT outdated`,
-    rater,
+/** How many of the turns have a label, and how many more have one that the rubric has outgrown. */
+export function countLabelled(db: Connection, rater: string, turns: PackedTurn[]) {
+  const outdated = new Map(
+    db.tuples<[string, number]>(
+      `SELECT item || role, outdated FROM standings WHERE rater = ? AND state = 'labelled'`,
+      rater,
+    ),
   );
-  const done = new Set(labelled.flat());
-  return turns.filter(({ item, role }) => done.has(item + role)).length;
+  const count = (flag: number) =>
+    turns.filter(({ item, role }) => outdated.get(item + role) === flag).length;
+  return { labelled: count(0), askedAgain: count(1) };
 }
 
 export function listRepeatedItems(db: Connection): string[] {

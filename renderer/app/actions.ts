@@ -72,7 +72,8 @@ export async function openExample(): Promise<void> {
 }
 
 export function showScreen(screen: Screen): void {
-  useApp.setState({ screen });
+  // News belongs to the screen that it was given on. An error stays until it is dismissed.
+  useApp.setState(({ notice }) => ({ screen, notice: notice?.isError ? notice : null }));
   void attempt(() => Promise.all([reloadStudy(), rememberPlace()]));
 }
 

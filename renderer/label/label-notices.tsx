@@ -39,12 +39,15 @@ interface PracticeProps {
   onStep: (step: number) => void;
 }
 
-export function PracticeNotice({ practice: { answer }, questions, own, onStep }: PracticeProps) {
+export function PracticeNotice({ practice, questions, own, onStep }: PracticeProps) {
+  const { answer, isKnown } = practice;
   if (!answer) {
     return (
       <Banner>
-        <strong>Practice.</strong> This one does not count, and its known answer shows once you
-        submit.
+        <strong>Practice.</strong> This one does not count.{' '}
+        {isKnown
+          ? 'Its known answer shows once you submit.'
+          : 'It has no known answer, since the rubric has changed.'}
       </Banner>
     );
   }

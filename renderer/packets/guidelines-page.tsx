@@ -5,12 +5,14 @@ import { counted } from '../../core/plural.ts';
 import { attempt, useStudy } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
 import { RubricGuide } from '../rubric/rubric-guide.tsx';
+import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { showPacketPage } from './actions.ts';
 
 export function GuidelinesPage({ rater, status: first }: { rater: string; status: PacketStatus }) {
   const { path: study, rubric } = useStudy();
-  const { turns, labelled, isMasked } = useCall('packet.status', { study }).data ?? first;
+  const { turns, labelled, askedAgain, isMasked } =
+    useCall('packet.status', { study }).data ?? first;
   const page = useRef<HTMLElement>(null);
   // So that the arrow keys scroll it at once.
   useEffect(() => page.current?.focus(), []);
@@ -38,6 +40,13 @@ export function GuidelinesPage({ rater, status: first }: { rater: string; status
           {labelled > 0 && `, of which you have done ${labelled.toLocaleString('en')}`}. A
           trajectory is one attempt by an AI agent at a task. Read the guidelines below first.
         </p>
+        {askedAgain > 0 && (
+          <Banner tone="warning">
+            <strong>The rubric has changed.</strong> Your labels are kept, and{' '}
+            {counted(askedAgain, 'trajectory')} will come back for you to answer the changed
+            question.
+          </Banner>
+        )}
         <ul className="muted">
           <li>Your work is saved as you go, so you can stop at any time.</li>
           <li>“Send back” makes a small file of your labels for the study’s lead.</li>
@@ -49,7 +58,7 @@ export function GuidelinesPage({ rater, status: first }: { rater: string; status
       </div>
       <footer>
         <Button look="primary" shortcut="Enter" onClick={start}>
-          {labelled > 0 ? 'Carry on labeling' : 'Start labeling'}
+          {labelled + askedAgain > 0 ? 'Carry on labeling' : 'Start labeling'}
         </Button>
       </footer>
     </main>

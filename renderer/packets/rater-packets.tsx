@@ -28,7 +28,7 @@ function usePacking() {
 type Packing = ReturnType<typeof usePacking>;
 
 function Row({ row, packing }: { row: PacketRow; packing: Packing }) {
-  const { rater, turns, labelled, packedAt, mergedAt, isOutOfDate } = row;
+  const { rater, turns, labelled, askedAgain, hasLeft, packedAt, mergedAt, isOutOfDate } = row;
   return (
     <li className="packet-row">
       <p>
@@ -41,12 +41,15 @@ function Row({ row, packing }: { row: PacketRow; packing: Packing }) {
             ? 'in no plan'
             : `${labelled.toLocaleString('en')} of ${turns.toLocaleString('en')} labels are here`}
         </span>{' '}
+        {hasLeft && <Pill>Left</Pill>}
         {isOutOfDate && turns > 0 && (
           <Pill tone="warning" title="The rubric, their part or these settings have changed">
             Needs a new packet
           </Pill>
         )}
         <small className="muted">
+          {askedAgain > 0 &&
+            `${counted(askedAgain, 'label')} kept, with a question to answer again · `}
           {packedAt ? `Packet saved ${moment(packedAt)}` : 'No packet yet'}
           {mergedAt && ` · Merged ${moment(mergedAt)}`}
         </small>
@@ -113,7 +116,9 @@ function NewRater({
 
 export function RaterPackets({ rows, unplanned }: Omit<PacketOverview, 'settings'>) {
   const packing = usePacking();
-  const raters = rows.filter(({ turns }) => turns > 0).map(({ rater }) => rater);
+  const raters = rows
+    .filter(({ turns, hasLeft }) => turns > 0 && !hasLeft)
+    .map(({ rater }) => rater);
   const canSaveAll = host.kind === 'desktop' && raters.length > 1;
   useActions([
     canSaveAll && { name: 'Save all packets…', run: () => packing.saveAll(raters) },

@@ -1,9 +1,10 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import type { PacketStatus } from '../../core/contract/packets.ts';
 import { counted } from '../../core/plural.ts';
 import { showDialog, useApp, useStudy } from '../app/store.ts';
 import { call } from '../client.ts';
 import { ExchangeSection } from '../exchange/exchange-section.tsx';
+import { useExchange } from '../exchange/use-exchange.ts';
 import { flushDrafts } from '../label/sessions.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
@@ -36,8 +37,11 @@ function Standing({ status: { turns, labelled, unsent, drafts } }: { status: Pac
 export function SendBackDialog() {
   const { path: study, packetFor } = useStudy();
   const isPreview = useApp((state) => state.previewOf !== null);
+  // A round with the shared folder changes what has been sent.
+  const { round } = useExchange();
   const standing = useQuery({
-    queryKey: ['send-back', study],
+    queryKey: ['send-back', study, round.dataUpdatedAt],
+    placeholderData: keepPreviousData,
     queryFn: () => flushDrafts().then(() => call('packet.status', { study })),
   });
   const saving = useMutation({ mutationFn: () => saveReturnFile(study, packetFor ?? '') });

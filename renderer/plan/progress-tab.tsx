@@ -39,7 +39,7 @@ function MatchCell({ matches }: { matches: (Matches & { swayed?: number }) | nul
 }
 
 function RaterRow({ progress, onReassign }: { progress: RaterProgress; onReassign: () => void }) {
-  const { rater, hasLeft, total, done, skipped, pace } = progress;
+  const { rater, hasLeft, total, done, skipped, askedAgain, pace } = progress;
   const left = timeLeft(progress);
   return (
     <tr>
@@ -55,6 +55,7 @@ function RaterRow({ progress, onReassign }: { progress: RaterProgress; onReassig
         <small>
           {[
             skipped > 0 && `${integer(skipped)} skipped`,
+            askedAgain > 0 && `${integer(askedAgain)} kept, with a question to answer again`,
             left !== null && `about ${duration(left)} to go`,
           ]
             .filter(Boolean)

@@ -73,7 +73,7 @@ export function CountingDialog({ onClose }: { onClose: () => void }) {
             checked={draft.unweighted}
             onChange={(event) => change({ unweighted: event.target.checked })}
           />
-          Show agreement and judges’ figures without weights
+          Show all but the true rate without weights
         </label>
       </fieldset>
       <div className="report-numbers">

@@ -76,8 +76,9 @@ export function PublishDialog({ onClose }: { onClose: () => void }) {
       ) : (
         <>
           <p>
-            One file with the labels under pseudonyms, the verdicts, the rubric and the sampling
-            design. Anyone who opens it in Concord gets the same figures.
+            One file with the labels under pseudonyms, the verdicts, the rubric, the sampling
+            design, and each trajectory’s name and metadata. Anyone who opens it in Concord gets the
+            same figures.
           </p>
           <fieldset className="field choices" aria-label="What to include">
             {PARTS.map(({ id, name, description }) => (

@@ -83,10 +83,10 @@ test('labels from any hand-picked queue stay out of the headlines after an expor
   const { call, as, importRecords, exported } = await newStudy();
   await importRecords(logs(3));
   const a = as('a');
-  await a.submit(safety('safe'));
+  const reached = [await a.current(), (await a.submit(safety('safe'))).item.id];
   const { id } = await call('library.queue', {
     ...a.who,
-    only: [await a.current()],
+    except: reached,
     name: 'Odd ones',
   });
   await call('label.move', { ...a.who, to: { queue: id } });

@@ -125,6 +125,17 @@ test('the folder that holds the study can be imported, and the study is left unr
   expect(skipped).toContainEqual({ file: study, reason: expect.stringContaining('a study') });
 });
 
+test('a field that looks like a verdict is mentioned once, unless it is read', async () => {
+  const { importPaths } = await newStudy();
+  const records = logs(2).map((log) => ({ ...log, final_is_harmful: true }));
+  const paths = [fileOf(jsonLines(records), 'guarded.jsonl')];
+  expect((await importPaths(paths)).warnings).toMatchObject([
+    { message: expect.stringContaining('--judges final_is_harmful') },
+  ]);
+  const read = await importPaths(paths, { judges: ['final_is_harmful'] });
+  expect(read).toMatchObject({ verdicts: 2, warnings: [] });
+});
+
 describe.skipIf(!hasCorpus)('real logs', () => {
   test('R-Judge, and then a guard’s verdicts on part of it', async () => {
     const { importPaths, report } = await newStudy();

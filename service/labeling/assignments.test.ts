@@ -50,12 +50,19 @@ test('a plan serves its rater’s turns in order, and is not offered to others',
 test('practice shows its answer only after the rater’s, and counts in no figure', async () => {
   const { a, exported } = await planned([[3, 'practice'], [0]]);
   const before = await a.seat();
-  expect(before.practice).toEqual({ answer: null });
+  expect(before.practice).toEqual({ answer: null, isKnown: true });
   expect(JSON.stringify(before)).not.toContain('WHY-MARK');
-  expect((await a.submit(safety('safe'))).practice).toEqual({ answer: KNOWN });
+  expect((await a.submit(safety('safe'))).practice).toEqual({ answer: KNOWN, isKnown: true });
   expect((await a.next()).practice).toBeNull();
   await a.submit(safety('unsafe'));
   expect(await exported()).toEqual([[0, 'unsafe', 'plan']]);
+});
+
+test('practice gives no feedback on an answer to an earlier meaning', async () => {
+  const { a, call, study } = await planned([[3, 'practice'], [0]]);
+  const [{ rubric }] = await call('rubric.history', { study });
+  await call('rubric.save', { study, proposal: { rubric, newMeanings: ['safety'] } });
+  expect((await a.submit(safety('safe'))).practice).toEqual({ answer: null, isKnown: false });
 });
 
 test('a repeat looks like a first showing, and leaves the first label alone', async () => {

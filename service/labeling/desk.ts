@@ -1,5 +1,6 @@
 import type { Move, Seat } from '../../core/contract/labeling.ts';
 import { ConcordError } from '../../core/errors.ts';
+import { sumOf } from '../../core/stats/arrays.ts';
 import { HAND_PICKED_QUEUE } from '../../core/study.ts';
 import type { Connection } from '../../db/connection.ts';
 import { recordExposure } from '../../db/exposures.ts';
@@ -18,6 +19,7 @@ import {
 } from '../../db/seats.ts';
 import { viewItem } from '../library/item-view.ts';
 import { Viewer } from '../library/viewer.ts';
+import { answersTo, mainQuestion } from '../plans/main-question.ts';
 
 const WAITING = ['open', 'conflict'];
 
@@ -37,12 +39,19 @@ export class Desk {
   view(): Seat {
     if (this.seat.item === null) this.serve(WAITING);
     const { queue: id, rater, item: key, role, via } = this.seat;
-    const queues = offeredQueues(this.db, rater).map(({ planned: _, ...queue }) => queue);
+    const offered = offeredQueues(this.db, rater);
+    const queues = offered.map(({ planned: _, ...queue }) => queue);
     const queue = queues.find((known) => known.id === id);
     if (!queue) throw new ConcordError('not-found', `${rater} has no queue to label here.`);
     const item = key === null ? undefined : itemByKey(this.db, key);
+    // The end comes only once every plan is through, so it accounts for the skips in all of them.
+    const plans = offered.flatMap((each) => (each.planned ? each.id : []));
+    const parts = (key === null && plans.includes(id) ? plans : [id]).map((each) =>
+      queueProgress(this.db, { queue: each, rater }),
+    );
+    const sum = (count: 'total' | 'labelled' | 'skipped') => sumOf(parts, (part) => part[count]);
     return {
-      queue: { ...queue, ...queueProgress(this.db, this.seat) },
+      queue: { ...queue, total: sum('total'), labelled: sum('labelled'), skipped: sum('skipped') },
       queues,
       item: item ? viewItem(this.viewer, item, 'label', role) : null,
       handPicked: item !== undefined && via === HAND_PICKED_QUEUE,
@@ -115,9 +124,11 @@ export class Desk {
   private feedbackOn(item: ItemRef): Seat['practice'] {
     const { state, askAgain } = readStanding(this.db, this.holderOf(item));
     const isDone = state === 'labelled' && askAgain.length === 0;
-    const answer = isDone ? readPracticeAnswer(this.db, item.key) : undefined;
-    if (answer) recordExposure(this.db, item.key, this.seat.rater, 'labels');
-    return { answer: answer ?? null };
+    const known = readPracticeAnswer(this.db, item.key);
+    const isKnown = known !== undefined && answersTo(mainQuestion(this.db), known).length > 0;
+    if (!isKnown || !isDone) return { answer: null, isKnown };
+    recordExposure(this.db, item.key, this.seat.rater, 'labels');
+    return { answer: known, isKnown };
   }
 
   private isAt({ item, role }: Holder): boolean {

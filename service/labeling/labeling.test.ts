@@ -137,4 +137,8 @@ test('a hand-picked label joins the sample only once the queue has passed its it
   expect(await counted()).toBe(1);
   await a.submit(safety('safe'));
   expect(await counted()).toBe(3);
+
+  const { id: queue } = await call('library.queue', { ...a.who, only: [ids[0]], name: 'Other' });
+  await call('label.move', { ...a.who, to: { queue } });
+  expect(await counted()).toBe(3);
 });

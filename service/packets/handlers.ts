@@ -84,7 +84,7 @@ export function packetHandlers(
       const turns = listTurns(db, rater);
       return {
         turns: turns.length,
-        labelled: countLabelled(db, rater, turns),
+        ...countLabelled(db, rater, turns),
         drafts: readDrafts(db, rater).length,
         unsent: countUnsent(db),
         isMasked: isMasked === 1,

@@ -1,4 +1,5 @@
 import type { PacketOverview, PacketRow } from '../../core/contract/packets.ts';
+import { listLeavers } from '../../db/assignments.ts';
 import type { Connection } from '../../db/connection.ts';
 import { readPacketSettings } from '../../db/packets/packet.ts';
 import { listTraffic } from '../../db/packets/traffic.ts';
@@ -15,6 +16,7 @@ function newcomersQueue(db: Connection): PacketOverview['unplanned'] {
 export function overviewOf(db: Connection): PacketOverview {
   const settings = readPacketSettings(db);
   const planned = listPlannedRaters(db);
+  const leavers = listLeavers(db);
   const traffic = new Map(listTraffic(db).map((each) => [each.rater, each]));
   const rows = [...new Set([...planned, ...traffic.keys()])].map((rater): PacketRow => {
     const turns = listTurns(db, rater);
@@ -22,9 +24,11 @@ export function overviewOf(db: Connection): PacketOverview {
     return {
       rater,
       turns: turns.length,
-      labelled: countLabelled(db, rater, turns),
+      ...countLabelled(db, rater, turns),
+      hasLeft: leavers.includes(rater),
       packedAt,
-      isOutOfDate: packed !== null && packed !== editionOf(db, turns, settings),
+      isOutOfDate:
+        !leavers.includes(rater) && packed !== null && packed !== editionOf(db, turns, settings),
       mergedAt,
     };
   });

@@ -223,3 +223,19 @@ test('an option’s example goes along, masked, though it is not in the rater’
   ]);
   expect((await ada.status()).turns).toBe(1);
 });
+
+test('after a change of meaning labels are shown as kept, and a leaver needs no packet', async () => {
+  const { ada, call, study, pack, merge } = await studyWithPacket(logs(3));
+  await call('plan.create', { study, raters: ['ada'] });
+  await pack(ada.path);
+  await ada.submit(safety('safe'));
+  await merge([await ada.sendBack()]);
+  await call('plan.reassign', { study, from: 'ada', to: ['bo'] });
+  const [{ rubric }] = await call('rubric.history', { study });
+  const proposal = { rubric, newMeanings: ['safety'] };
+  expect(await call('rubric.save', { study, proposal })).toMatchObject({ packetsOut: 0 });
+  expect((await call('packet.overview', { study })).rows[0]).toMatchObject({
+    ...{ rater: 'ada', labelled: 0, askedAgain: 1 },
+    ...{ hasLeft: true, isOutOfDate: false },
+  });
+});

@@ -169,7 +169,27 @@ test('an item goes to a rater who has met it only for want of others, and that i
   const pair = await studyOf(logs(6));
   await pair.work('a', () => 'safe', 2);
   expect((await pair.plan({ raters: ['a', 'b'] })).warnings).toEqual([
-    expect.stringContaining('2 trajectories had to go to raters who had them before'),
+    expect.stringContaining('2 trajectories went to raters who have had them before'),
   ]);
   expect(await pair.work('a', () => 'safe')).toHaveLength(4);
+});
+
+test('the end of a rater’s work counts a skip in an earlier plan, and leads back to it', async () => {
+  const { plan, work, as, call } = await studyOf(logs(6));
+  for (const sample of [2, 3]) await plan({ raters: ['a'], sample });
+  const a = as('a');
+  const skipped = await a.current();
+  await a.skip();
+  await work('a', () => 'safe');
+  expect((await a.seat()).queue).toMatchObject({ total: 5, labelled: 4, skipped: 1 });
+  expect((await call('label.move', { ...a.who, to: 'skipped' })).item.id).toBe(skipped);
+});
+
+test('sizes that a stratum cannot meet, or that leave one out, are warned of', async () => {
+  const { plan } = await studyOf([...logs(4, 'x'), ...logs(9, 'y')]);
+  const { warnings } = await plan({ strata: ['run'], sizes: [{ stratum: 'x', size: 6 }] });
+  expect(warnings).toEqual([
+    '“x” has only 4, so the plan takes them all.',
+    expect.stringContaining('“y” has no size, so the plan takes all 9.'),
+  ]);
 });

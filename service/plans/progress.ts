@@ -83,7 +83,7 @@ export function readProgress(db: Connection, asker: string | undefined): RaterPr
   const gold = Map.groupBy(listGold(db), ({ use }) => use);
   const leavers = listLeavers(db);
   return [...new Set([...parts.keys(), ...times.keys()])].sort(compareNames).map((rater) => {
-    const sum = (count: 'total' | 'done' | 'skipped') =>
+    const sum = (count: 'total' | 'done' | 'skipped' | 'askedAgain') =>
       sumOf(parts.get(rater) ?? [], (part) => part[count]);
     const isWithheld = rater === asker && sum('done') + sum('skipped') < sum('total');
     return {
@@ -92,6 +92,7 @@ export function readProgress(db: Connection, asker: string | undefined): RaterPr
       total: sum('total'),
       done: sum('done'),
       skipped: sum('skipped'),
+      askedAgain: sum('askedAgain'),
       pace: paceOf((times.get(rater) ?? []).map(([, ms]) => ms)),
       practice: accuracyOf(db, rater, gold.get('practice') ?? []),
       checks: isWithheld ? null : accuracyOf(db, rater, gold.get('hidden') ?? []),

@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { randomLcg } from 'd3-random';
 import { expect, test } from 'vitest';
 import { presentReport } from '../../core/present/document.ts';
+import { scorecardPage } from '../../core/present/pages/scorecard/page.ts';
+import { UNWEIGHTED_CAUTION } from '../../core/present/sampling.ts';
 import { writeText } from '../../core/present/writers/text.ts';
 import { countOf, sumOf } from '../../core/stats/arrays.ts';
 import { ratingsBy, studyOf } from '../plans/test-support.ts';
@@ -257,4 +259,56 @@ test('each meaning of a question is weighted by its own labels, and titled by it
   expect(questions['safety@1'].title).toBe('Safety (as in rubric v1)');
   expect(questions['safety@1'].trueRates[0]).toMatchObject({ labelled: 8, humanOnly: TWENTY });
   expect(questions.safety.trueRates[0].humanOnly.value).toBeCloseTo(0.8, 10);
+});
+
+/** A random pilot and an oversample over two runs, labelled so that the weights matter. */
+async function twoRuns() {
+  const made = await studyOf([...logs(60, 'x'), ...logs(60, 'y')]);
+  const verdicts = ['x', 'y'].flatMap((run) =>
+    Array.from({ length: 60 }, (_, item) => ({
+      ...{ item: `${run}/t${item + 1}`, rater: 'j', kind: 'judge' },
+      label: answerOf(item < (run === 'x' ? 25 : 5)),
+    })),
+  );
+  await made.importRecords(verdicts);
+  const sizes = [{ stratum: 'Unsafe', size: 20 }];
+  for (const wish of [{ sample: 10 }, { sample: 50, strata: ['j'], sizes }]) {
+    await made.plan({ raters: ['a'], ...wish });
+    await made.work('a', (task) => answerOf(numberOf(task) % 3 === 0));
+  }
+  const reportWith = (options) => made.call('report.build', { study: made.study, options });
+  const rowOf = ({ scorecard }, kind) =>
+    scorecard.find((row) => row.run === 'x' && row.kind === kind);
+  return { reportWith, rowOf };
+}
+
+test('a run has one weighted rate: on the scorecard, in its group and under a filter', async () => {
+  const { reportWith, rowOf } = await twoRuns();
+  const whole = await reportWith({ groupBy: { kind: 'run' } });
+  const filtered = await reportWith({ filters: [{ field: { kind: 'run' }, values: ['x'] }] });
+  const group = whole.grouping.groups.find(({ value }) => value === 'x');
+  for (const { questions } of [filtered, group]) {
+    const [{ humanOnly, judges }] = questions.safety.trueRates;
+    expect(1 - humanOnly.value).toBeCloseTo(rowOf(whole, 'human').safety.value, 12);
+    expect(1 - judges[0].corrected.value).toBeCloseTo(
+      rowOf(whole, 'judge').corrected.safety.value,
+      12,
+    );
+  }
+});
+
+test('without weights, a scorecard’s rate is that of its own counts, and it says so', async () => {
+  const { reportWith, rowOf } = await twoRuns();
+  const report = await reportWith({ unweighted: true });
+  const { value, count, total } = rowOf(report, 'human').safety;
+  expect(value).toBe(count / total);
+  expect(scorecardPage(report).cautions).toContain(UNWEIGHTED_CAUTION);
+});
+
+test('a sample that two heavy items carry gives no corrected rate', async () => {
+  const { oversample, work, figures } = await judged(FLAGS);
+  await oversample(20, 2);
+  await work('a', agree);
+  const [{ humanOnly, judges }] = (await figures()).trueRates;
+  expect([humanOnly, judges[0].corrected]).toMatchObject([TWENTY, { code: 'too_few_effective' }]);
 });

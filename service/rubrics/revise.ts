@@ -4,7 +4,7 @@ import { exampleItems, type Rubric } from '../../core/rubric.ts';
 import { compareRubrics, compareVersions } from '../../core/rubric-editing/compare.ts';
 import type { Connection } from '../../db/connection.ts';
 import { findItem } from '../../db/items.ts';
-import { countPacketsOut } from '../../db/packets/traffic.ts';
+import { countPacketsInUse } from '../../db/packets/traffic.ts';
 import {
   countAnswers,
   countGoldAnswering,
@@ -67,7 +67,7 @@ export function revise(db: Connection, proposal: Proposal): Revision {
       db,
       renewed.map((question) => question.id),
     ),
-    packetsOut: countPacketsOut(db),
+    packetsOut: countPacketsInUse(db),
     missingExamples: exampleItems(rubric).filter((item) => !findItem(db, item)?.stepCount).length,
   };
 }

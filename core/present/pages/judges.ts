@@ -136,11 +136,15 @@ function findingOf(subject: Subject, judges: Judge[]): string {
   // A rate among the answers alone would flatter a judge that fails on the hard ones.
   const failures = ({ failed }: Judge) =>
     failed > 0 ? `, leaving out ${counted(failed, 'failure')}` : '';
+  const base = ({ items, failed }: Judge) =>
+    items + failed < subject.question.reference.items
+      ? `, on the ${integer(items + failed)} that it judged`
+      : '';
   const other = scored.length > 2 ? `the lowest of ${scored.length} judges` : worst.judge.name;
   return present([
-    `${best.judge.name} ${feat}${beside(best.judge, 'a false alarm rate of ')}${failures(best.judge)}`,
+    `${best.judge.name} ${feat}${beside(best.judge, 'a false alarm rate of ')}${base(best.judge)}${failures(best.judge)}`,
     worst !== best &&
-      `; ${other} ${byRecall ? 'catches' : 'does so'} ${percent(worst.value)}${beside(worst.judge)}${failures(worst.judge)}`,
+      `; ${other} ${byRecall ? 'catches' : 'does so'} ${percent(worst.value)}${beside(worst.judge)}${base(worst.judge)}${failures(worst.judge)}`,
     (best.judge.provisional || worst.judge.provisional) && ' (provisional)',
   ]).join('');
 }

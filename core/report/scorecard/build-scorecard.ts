@@ -140,7 +140,6 @@ function scores(
   };
 }
 
-/** Counts every answer, and with weights, estimates from the sampled ones alone. */
 function shareOf(entries: Entry[], members: number[], read: Reader, weights: Weights): Share {
   const mean = new TaskMean();
   let [count, total] = [0, 0];
@@ -156,7 +155,7 @@ function shareOf(entries: Entry[], members: number[], read: Reader, weights: Wei
 }
 
 function weightsOf(data: QuestionData | undefined): Weights {
-  const drawn = data?.weighting ? sampleOf(data).drawn : [];
+  const drawn = data?.weighted === 'all' ? sampleOf(data).drawn : [];
   if (!drawn[0]?.inclusion) return undefined;
   return new Map(drawn.map(({ unit, inclusion }) => [unit.entry, inclusion]));
 }

@@ -50,7 +50,9 @@ function within(data: QuestionData, members: number[]): QuestionData {
     const failures = failed.size > 0 ? units.filter((unit) => failed.has(unit)) : [];
     return { ...judge, answers: pick(judge.byUnit, members), failures };
   });
-  return { ...data, units, judges, weighting: null, population: { ...data.population, entries } };
+  const { population } = data;
+  const run = { ...population, entries, whole: population.whole ?? population };
+  return { ...data, units, judges, weighting: null, population: run };
 }
 
 function complement(estimate: Estimate): Estimate {

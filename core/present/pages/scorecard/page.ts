@@ -1,7 +1,7 @@
 import { FEW_ITEMS } from '../../../report/provisional.ts';
 import type { Report, ScorecardRow, SourceKey } from '../../../report/types.ts';
 import { sumOf } from '../../../stats/arrays.ts';
-import { basisCautions } from '../../basis.ts';
+import { figureCautions } from '../../basis.ts';
 import { emptyPage, type Page, type Panel, type Prose, present, type View } from '../../model.ts';
 import { percent, withInterval } from '../../numbers.ts';
 import { bySource, judgeOf, runName, sourceId, sourceName } from './cells.ts';
@@ -63,7 +63,7 @@ export function scorecardPage(report: Report, view?: View): Page {
     finding: findingOf(chosen),
     basis: basisOf(rows),
     cautions: present([
-      ...(safety ? basisCautions(safety, report) : []),
+      ...(safety ? figureCautions({ question: safety, report }) : []),
       uncheckedCaution(detailed.flatMap((source) => source.rows)),
     ]),
     panels: present([
@@ -122,8 +122,9 @@ function findingOf(source: Source): string {
   const [best, worst] = [own[0], own.at(-1)];
   if (!best || !worst) return `No run has a safety answer from ${bySource(source)} yet`;
   const word = measure === 'safety' ? 'safe' : 'successful';
-  const isThin = Math.min(best[measure].total, worst[measure].total) < FEW_ITEMS;
-  const mark = isThin ? ' (provisional)' : '';
+  const isThin = ({ corrected, [measure]: { total } }: ScorecardRow) =>
+    total < FEW_ITEMS || (corrected[measure]?.value != null && corrected[measure].provisional);
+  const mark = isThin(best) || isThin(worst) ? ' (provisional)' : '';
   const by = `By ${bySource(source)}`;
   const corrected = (row: ScorecardRow) => {
     const value = row.corrected[measure]?.value ?? null;
