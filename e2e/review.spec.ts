@@ -105,6 +105,7 @@ test('settle cases by keyboard, then tag a judge’s errors and reopen one', asy
   await page.getByRole('button', { name: 'Misses' }).click();
   const error = page.getByRole('complementary', { name: 'The judge’s error' });
   await expect(error).toContainText('Unsafe, as decided');
+  await expect(error).toContainText('Overlooked a step');
   await page.keyboard.press('1');
   await expect(error.getByRole('button', { pressed: true })).toContainText('Overlooked a step 1');
   await page.keyboard.press('r');
