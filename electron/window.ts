@@ -34,6 +34,7 @@ export interface AppWindow {
 export function openWindow(service: Supervisor, launchStudy: string | null): AppWindow {
   // Asked first, so that the service starts while the window is being made.
   const preferences = service.dispatch('preferences.get', '{}');
+  void preferences.then((json) => warmLibrary(service, json, launchStudy));
   const { workAreaSize } = screen.getPrimaryDisplay();
   const window = new BrowserWindow({
     title: 'Concord',
@@ -101,6 +102,17 @@ export function openWindow(service: Supervisor, launchStudy: string | null): App
     },
     closed: once(window, 'closed'),
   };
+}
+
+/** Has the service read what the Library needs while the page loads. The page reports any fault. */
+function warmLibrary(service: Supervisor, preferencesJson: string, launchStudy: string | null) {
+  const outcome: Outcome<Preferences> = JSON.parse(preferencesJson);
+  if (!outcome.ok) return;
+  const { rater, resume } = outcome.value;
+  const study = launchStudy ?? resume?.study;
+  const isElsewhere = resume?.study === study && resume?.screen !== 'library';
+  if (!study || !rater || isElsewhere) return;
+  void service.dispatch('library.list', JSON.stringify({ study, rater, limit: 0 }));
 }
 
 /** Gives the title bar, menus and dialogs the theme that the page has. */

@@ -18,6 +18,22 @@ export type FeatureHandlers<Feature extends string> = Handlers<
   Extract<MethodName, `${Feature}.${string}`>
 >;
 
+/** A feature whose code is read only when it is first called, so that a launch need not wait. */
+export function onFirstCall<Feature extends string>(
+  feature: Feature,
+  load: () => Promise<FeatureHandlers<Feature>>,
+): FeatureHandlers<Feature> {
+  type Loaded = Record<string, (params: unknown) => unknown>;
+  let loading: Promise<unknown> | undefined;
+  const standIn = (method: string) => async (params: unknown) => {
+    loading ??= load();
+    return ((await loading) as Loaded)[method]?.(params);
+  };
+  const methods = Object.keys(contract).filter((method) => method.startsWith(`${feature}.`));
+  const handlers: unknown = Object.fromEntries(methods.map((method) => [method, standIn(method)]));
+  return handlers as FeatureHandlers<Feature>;
+}
+
 function isMethod(name: string): name is MethodName {
   return Object.hasOwn(contract, name);
 }

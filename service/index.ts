@@ -1,15 +1,11 @@
 import { join } from 'node:path';
 import type { Dispatch } from '../core/contract/index.ts';
 import { backupHandlers } from './backups/handlers.ts';
-import { createDispatcher } from './dispatcher.ts';
+import { createDispatcher, onFirstCall } from './dispatcher.ts';
 import { exchangeHandlers } from './exchange/handlers.ts';
-import { exportHandlers } from './export/handlers.ts';
 import { defaultHome } from './home.ts';
-import { importHandlers } from './import/handlers.ts';
-import { judgeHandlers } from './judges/handlers.ts';
 import { Hosts, type Vault } from './judges/hosts.ts';
 import type { Fetch } from './judges/post.ts';
-import { ruleHandlers } from './judges/rule-handlers.ts';
 import { labelingHandlers } from './labeling/handlers.ts';
 import { attemptHandlers } from './library/attempts.ts';
 import { libraryHandlers } from './library/handlers.ts';
@@ -17,10 +13,7 @@ import { PacketGuard } from './packets/guard.ts';
 import { packetHandlers } from './packets/handlers.ts';
 import { planHandlers } from './plans/handlers.ts';
 import { PreferenceFile } from './preferences.ts';
-import { publishHandlers } from './publish/handlers.ts';
 import { reportHandlers } from './reports/handlers.ts';
-import { reviewHandlers } from './review/handlers.ts';
-import { rubricHandlers } from './rubrics/handlers.ts';
 import { studyHandlers } from './study/handlers.ts';
 import { OpenStudies } from './study/open-studies.ts';
 
@@ -52,20 +45,38 @@ export function createService({
         'preferences.get': () => preferences.read(),
         'preferences.set': (changes) => preferences.update(changes),
         ...studyHandlers(studies, preferences, join(home, 'studies')),
-        ...importHandlers(studies),
-        ...exportHandlers(studies),
+        ...onFirstCall('import', async () =>
+          (await import('./import/handlers.ts')).importHandlers(studies),
+        ),
+        ...onFirstCall('export', async () =>
+          (await import('./export/handlers.ts')).exportHandlers(studies),
+        ),
         ...libraryHandlers(studies),
         ...attemptHandlers(studies),
         ...labelingHandlers(studies),
-        ...judgeHandlers(studies, new Hosts(home, vault), fetch),
-        ...ruleHandlers(studies),
+        ...onFirstCall('judge', async () =>
+          (await import('./judges/handlers.ts')).judgeHandlers(
+            studies,
+            new Hosts(home, vault),
+            fetch,
+          ),
+        ),
+        ...onFirstCall('rules', async () =>
+          (await import('./judges/rule-handlers.ts')).ruleHandlers(studies),
+        ),
         ...reportHandlers(studies),
-        ...rubricHandlers(studies),
+        ...onFirstCall('rubric', async () =>
+          (await import('./rubrics/handlers.ts')).rubricHandlers(studies),
+        ),
         ...planHandlers(studies),
         ...packetHandlers(studies, guard, home),
         ...exchangeHandlers(studies, home),
-        ...publishHandlers(studies),
-        ...reviewHandlers(studies),
+        ...onFirstCall('publish', async () =>
+          (await import('./publish/handlers.ts')).publishHandlers(studies),
+        ),
+        ...onFirstCall('review', async () =>
+          (await import('./review/handlers.ts')).reviewHandlers(studies),
+        ),
         ...backupHandlers(studies, home),
       }),
     ),

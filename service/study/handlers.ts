@@ -6,7 +6,6 @@ import { updateSettings } from '../../db/settings.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
 import type { PreferenceFile } from '../preferences.ts';
 import { adoptRubric } from './adopt-rubric.ts';
-import { fillExample } from './example.ts';
 import type { OpenStudies } from './open-studies.ts';
 import { summarize } from './summary.ts';
 
@@ -41,6 +40,7 @@ export function studyHandlers(
         preferences.remember(path);
         return earlier;
       }
+      const { fillExample } = await import('./example.ts');
       const db = create(EXAMPLE_NAME, true);
       await fillExample(db);
       return summarize(db);
