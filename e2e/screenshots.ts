@@ -8,10 +8,10 @@ import { expect, test } from './support/test.ts';
 test('the pictures for the docs', async ({ launchDesktop }) => {
   const { page } = await launchDesktop();
   const studio = new Studio(page);
-  async function take(name) {
+  async function take(name, clip?) {
     await page.mouse.move(0, 0);
     const path = join(import.meta.dirname, '../docs/images', `${name}.png`);
-    await page.screenshot({ path, animations: 'disabled' });
+    await page.screenshot({ path, clip, animations: 'disabled' });
   }
   await page.setViewportSize({ width: 1520, height: 900 });
   await page.getByText('Try the example study').click();
@@ -43,5 +43,6 @@ test('the pictures for the docs', async ({ launchDesktop }) => {
     sizes: { Unsafe: 40 },
   });
   await expect(page.getByRole('row', { name: /^Unsafe 74/ })).toContainText('54.1%');
-  await take('plan');
+  // Without the status bar, which names the temporary folder.
+  await take('plan', { x: 0, y: 0, width: 1360, height: 770 });
 });
