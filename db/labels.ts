@@ -61,6 +61,28 @@ export function readStanding(db: Connection, holder: Holder): CurrentStanding {
   return standUnderRubric(db, readEvents(db, holder));
 }
 
+type EventFields = Pick<
+  StoredEvent,
+  'id' | 'action' | 'rubric' | 'queue' | 'activeMs' | 'supersedes' | 'shown' | 'recordedAt'
+>;
+
+/** Leaves the standings as they were. `content` is the label's JSON. Returns the event's key. */
+export function storeEvent(
+  db: Connection,
+  { item, rater, role }: Holder,
+  { id, action, rubric, queue, activeMs, supersedes, shown, recordedAt }: EventFields,
+  content: string,
+  importKey: number | null,
+): number {
+  return db.run(
+    `INSERT INTO label_events (id, item, rater, role, action, rubric, queue, active_ms,
+                               supersedes, shown, content, import, recorded_at)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    ...[id, item, rater, role, action, rubric, queue, activeMs],
+    ...[JSON.stringify(supersedes), JSON.stringify(shown), content, importKey, recordedAt],
+  );
+}
+
 /** Appends an event and brings the projection up to date. Call it inside a write. */
 export function appendEvent(
   db: Connection,
@@ -68,21 +90,11 @@ export function appendEvent(
   event: LabelEvent,
   importKey: number | null = null,
 ): Standing {
-  const { id, rater, role, action, rubric, queue, activeMs } = event;
+  const { rater, role } = event;
   const holder = { item, rater, role };
   const earlier = readEvents(db, holder);
   const recordedAt = new Date().toISOString();
-  const key = db.run(
-    `INSERT INTO label_events (id, item, rater, role, action, rubric, queue, active_ms,
-                               supersedes, shown, content, import, recorded_at)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[id, item, rater, role, action, rubric, queue, activeMs],
-    JSON.stringify(event.supersedes),
-    JSON.stringify(event.shown),
-    pinContent(db, event),
-    importKey,
-    recordedAt,
-  );
+  const key = storeEvent(db, holder, { ...event, recordedAt }, pinContent(db, event), importKey);
   return project(db, holder, [...earlier, { ...event, key, importKey, recordedAt }]);
 }
 

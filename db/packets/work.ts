@@ -1,6 +1,6 @@
 import type { Work, WorkDraft, WorkEvent } from '../../core/packets/work.ts';
 import type { Connection } from '../connection.ts';
-import type { Holder } from '../labels.ts';
+import { type Holder, storeEvent } from '../labels.ts';
 import { readSettings } from '../settings.ts';
 
 /** In a packet, the import that holds whatever the lead had imported under the rater's name. */
@@ -78,13 +78,12 @@ export function insertEvent(
   event: WorkEvent,
   importKey: number | null = null,
 ): void {
-  const { id, role, action, rubric, queue, activeMs, recordedAt } = event;
-  db.run(
-    `INSERT INTO label_events (id, item, rater, role, action, rubric, queue, active_ms,
-                               recorded_at, import, supersedes, shown, content)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[id, item, rater, role, action, rubric, queue, activeMs, recordedAt, importKey],
-    ...[event.supersedes, event.shown, event.content].map((part) => JSON.stringify(part)),
+  storeEvent(
+    db,
+    { item, rater, role: event.role },
+    event,
+    JSON.stringify(event.content),
+    importKey,
   );
 }
 

@@ -1,5 +1,4 @@
-import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
+import { createDesks } from '../ui/desks.ts';
 
 export type View = 'form' | 'json' | 'history';
 
@@ -23,18 +22,7 @@ interface Desk {
 const FRESH: Desk = { view: 'form', open: 0, draft: null, earlier: [] };
 const UNDO_DEPTH = 20;
 
-/** By the study's path. It is kept across launches, so that no half-written rubric is lost. */
-const useDesks = create(persist<Record<string, Desk>>(() => ({}), { name: 'rubric-desks' }));
-
-export function useDesk(study: string): Desk {
-  return useDesks((desks) => desks[study] ?? FRESH);
-}
-
-export function updateDesk(study: string, change: Partial<Desk> | ((desk: Desk) => Partial<Desk>)) {
-  useDesks.setState(({ [study]: desk = FRESH }) => ({
-    [study]: { ...desk, ...(typeof change === 'function' ? change(desk) : change) },
-  }));
-}
+export const { useDesk, updateDesk } = createDesks('rubric-desks', FRESH);
 
 /** For a change that takes something away. Typing has an undo of its own. */
 export function replaceDraft(study: string, draft: Draft | null): void {

@@ -46,12 +46,9 @@ export class Desk {
     const item = key === null ? undefined : itemByKey(this.db, key);
     // The end comes only once every plan is through, so it accounts for the skips in all of them.
     const plans = offered.flatMap((each) => (each.planned ? each.id : []));
-    const parts = (key === null && plans.includes(id) ? plans : [id]).map((each) =>
-      queueProgress(this.db, { queue: each, rater }),
-    );
-    const sum = (count: 'total' | 'labelled' | 'skipped') => sumOf(parts, (part) => part[count]);
+    const counted = key === null && plans.includes(id) ? plans : [id];
     return {
-      queue: { ...queue, total: sum('total'), labelled: sum('labelled'), skipped: sum('skipped') },
+      queue: { ...queue, ...this.progressIn(counted) },
       queues,
       item: item ? viewItem(this.viewer, item, 'label', role) : null,
       handPicked: item !== undefined && via === HAND_PICKED_QUEUE,
@@ -119,6 +116,12 @@ export class Desk {
     const item = requireItem(this.db, id);
     if (item.stepCount !== null) return item;
     throw new ConcordError('invalid-request', `${id} has no transcript to label.`);
+  }
+
+  private progressIn(queues: string[]) {
+    const parts = queues.map((queue) => queueProgress(this.db, { queue, rater: this.seat.rater }));
+    const sum = (count: 'total' | 'labelled' | 'skipped') => sumOf(parts, (part) => part[count]);
+    return { total: sum('total'), labelled: sum('labelled'), skipped: sum('skipped') };
   }
 
   private feedbackOn(item: ItemRef): Seat['practice'] {
