@@ -81,23 +81,20 @@ const PARTS = {
 
 export type ItemPart = keyof typeof PARTS;
 
-/** Few enough that their text is never too long for one string. */
-const ITEMS_IN_A_READ = 10_000;
+/** Few enough that reading them holds no call up. */
+const ITEMS_IN_A_READ = 2000;
 
-/** Every item's key, and for each part, its texts in the same order. It is one pass over the file. */
-export function listItemParts(db: Connection, parts: readonly ItemPart[]) {
-  const columns = ['key', ...parts.map((part) => PARTS[part])];
-  const lists = columns.map((): unknown[] => []);
+/** One pass over the items, in batches: their keys, and for each part, its texts in the same order. */
+export function* readItemParts(db: Connection, parts: readonly ItemPart[]) {
+  const lists = ['key', ...parts.map((part) => PARTS[part])].map(
+    (column) => `json_group_array(${column})`,
+  );
+  const sql = `SELECT ${lists.join()} FROM items WHERE key > ? AND key <= ?`;
   for (let after = 0, last = lastKey(db); after < last; after += ITEMS_IN_A_READ) {
-    const [texts = []] = db.tuples<string[]>(
-      `SELECT ${columns.map((column) => `json_group_array(${column})`).join()}
-       FROM items WHERE key > ? AND key <= ?`,
-      ...[after, after + ITEMS_IN_A_READ],
-    );
-    for (const [index, text] of texts.entries()) lists[index]?.push(...JSON.parse(text));
+    const [row = []] = db.tuples<string[]>(sql, after, after + ITEMS_IN_A_READ);
+    const [keys, ...texts] = row.map((list): unknown => JSON.parse(list));
+    yield { keys: keys as number[], texts: texts as (string | null)[][] };
   }
-  const [keys, ...texts] = lists;
-  return { keys: keys as number[], texts: texts as (string | null)[][] };
 }
 
 export interface ListedItem extends ItemRef {

@@ -58,6 +58,7 @@ for (const door of doors) {
       dataUrl: PIXEL,
     });
     expect((await call('library.source', { ...who, item })).record).toHaveProperty('messages');
+    expect(await call('library.warmUp', { study })).toBeNull();
     expect(await call('library.fields', who)).toContainEqual(
       expect.objectContaining({ id: 'tag' }),
     );

@@ -3,7 +3,8 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { app, dialog } from 'electron';
 import { z } from 'zod';
-import icon from '../build/icon.png?asset';
+// A small copy of the icon, since decoding the large one would add 30 ms to every launch.
+import icon from '../build/window-icon.png?asset';
 import { messageOf } from '../core/errors.ts';
 import { productName, version } from '../package.json' with { type: 'json' };
 import { installMenu } from './menu.ts';

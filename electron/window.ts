@@ -33,8 +33,8 @@ export interface AppWindow {
 
 export function openWindow(service: Supervisor, launchStudy: string | null): AppWindow {
   // Asked first, so that the service starts while the window is being made.
-  const preferences = service.dispatch('preferences.get', '{}');
-  void preferences.then((json) => warmLibrary(service, json, launchStudy));
+  const preferences = service.dispatch('preferences.get', '{}').then(preferencesIn);
+  void preferences.then((saved) => saved && warmLibrary(service, saved, launchStudy));
   const { workAreaSize } = screen.getPrimaryDisplay();
   const window = new BrowserWindow({
     title: 'Concord',
@@ -57,7 +57,7 @@ export function openWindow(service: Supervisor, launchStudy: string | null): App
   answerRequests(page, {
     async dispatch(method, paramsJson) {
       const outcomeJson = await service.dispatch(method, paramsJson);
-      if (method === 'preferences.set') followTheme(window, outcomeJson);
+      if (method === 'preferences.set') followTheme(window, preferencesIn(outcomeJson));
       return outcomeJson;
     },
     launchStudy: async () => launchStudy,
@@ -86,7 +86,7 @@ export function openWindow(service: Supervisor, launchStudy: string | null): App
   });
 
   // The window stays hidden until it has its theme and a first frame, so it never flashes white.
-  const themed = preferences.then((json) => followTheme(window, json));
+  const themed = preferences.then((saved) => followTheme(window, saved));
   window.once('ready-to-show', async () => {
     await themed;
     if (!window.isDestroyed()) window.show();
@@ -104,21 +104,21 @@ export function openWindow(service: Supervisor, launchStudy: string | null): App
   };
 }
 
+function preferencesIn(outcomeJson: string): Preferences | null {
+  const outcome: Outcome<Preferences> = JSON.parse(outcomeJson);
+  return outcome.ok ? outcome.value : null;
+}
+
 /** Has the service read what the Library needs while the page loads. The page reports any fault. */
-function warmLibrary(service: Supervisor, preferencesJson: string, launchStudy: string | null) {
-  const outcome: Outcome<Preferences> = JSON.parse(preferencesJson);
-  if (!outcome.ok) return;
-  const { rater, resume } = outcome.value;
+function warmLibrary(service: Supervisor, { resume }: Preferences, launchStudy: string | null) {
   const study = launchStudy ?? resume?.study;
   const isElsewhere = resume?.study === study && resume?.screen !== 'library';
-  if (!study || !rater || isElsewhere) return;
-  void service.dispatch('library.list', JSON.stringify({ study, rater, limit: 0 }));
+  if (study && !isElsewhere) void service.dispatch('library.warmUp', JSON.stringify({ study }));
 }
 
 /** Gives the title bar, menus and dialogs the theme that the page has. */
-function followTheme(window: BrowserWindow, preferencesJson: string): void {
-  const outcome: Outcome<Preferences> = JSON.parse(preferencesJson);
-  if (outcome.ok) nativeTheme.themeSource = outcome.value.theme;
+function followTheme(window: BrowserWindow, preferences: Preferences | null): void {
+  if (preferences) nativeTheme.themeSource = preferences.theme;
   if (window.isDestroyed()) return;
   window.setBackgroundColor(nativeTheme.shouldUseDarkColors ? '#141518' : '#ffffff');
 }

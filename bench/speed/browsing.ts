@@ -1,7 +1,7 @@
 import type { Locator } from '@playwright/test';
 import { type Figure, inMs } from './figures.ts';
 import { word } from './seeded-logs.ts';
-import { libraryIsUsable, type Site, type Window } from './site.ts';
+import { libraryIsUsable, type Site, usableLibrary, type Window } from './site.ts';
 import { quantile, repeat, timeToPaint } from './stopwatch.ts';
 
 const TARGET_MS = 100;
@@ -94,13 +94,7 @@ export function browsing(site: Site): Promise<Figure[]> {
 
     await window.studio.show('Label');
     await window.studio.press('u', 'Enter');
-    const returning = await timeToPaint(
-      page,
-      () => window.studio.show('Library'),
-      () => () =>
-        document.querySelector('.library-table td:not(.pick)') !== null &&
-        document.querySelector('.library [aria-busy=true]') === null,
-    );
+    const returning = await timeToPaint(page, () => window.studio.show('Library'), usableLibrary);
 
     const all = [...searches, ...filters, ...sorts];
     return [

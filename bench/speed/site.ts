@@ -9,6 +9,7 @@ import { lastIndexed } from '../../db/search.ts';
 import { Desktop } from '../../e2e/support/desktop.ts';
 import { Studio } from '../../e2e/support/studio.ts';
 import { createService } from '../../service/index.ts';
+import type { Expectation } from './stopwatch.ts';
 
 export const RATER = 'bench';
 
@@ -82,11 +83,11 @@ export class Site {
   }
 }
 
-/** Resolves once the Library shows its rows and every count beside them. */
+/** The Library shows its rows and every count beside them. */
+export const usableLibrary: Expectation = () => () =>
+  document.querySelector('.library-table td:not(.pick)') !== null &&
+  document.querySelector('.library [aria-busy=true]') === null;
+
 export async function libraryIsUsable({ page }: Window): Promise<void> {
-  await page.waitForFunction(
-    () =>
-      document.querySelector('.library-table td:not(.pick)') &&
-      !document.querySelector('.library [aria-busy=true]'),
-  );
+  await page.waitForFunction(usableLibrary());
 }

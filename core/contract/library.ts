@@ -151,6 +151,8 @@ const selection = {
 const name = z.string().trim().min(1).max(80);
 
 export const libraryMethods = {
+  /** Optional. It reads what a first listing needs, while other calls are still answered. */
+  'library.warmUp': takes(inStudy).returns(),
   'library.fields': takes({ ...asRater, reveal }).returns<FieldInfo[]>(),
   /** Each row counts as shown to the rater, so ask only for those that will be on screen. */
   'library.list': takes({

@@ -31,6 +31,7 @@ async function show(study: StudySummary | null, screen: Screen, previewOf: strin
   const packetFor = study?.packetFor ?? null;
   const wasPacket = useApp.getState().study?.packetFor != null;
   useApp.setState(({ visit, ownName, dialog }) => ({
+    ready: true,
     study,
     screen: packetFor === null ? screen : 'label',
     rater: packetFor ?? ownName,

@@ -42,11 +42,13 @@ export class ImportJob {
     this.status = progress;
     const { signal } = this.cancellation;
     const pace = paceOf(db);
+    pace.noteJobStart();
     const waiting: StorableEntry[] = [];
     async function store(): Promise<void> {
       while (waiting.length > 0 && !signal.aborted) {
-        progress.stored += writer.write(waiting, pace.turnMs);
-        await pace.giveWay();
+        await pace.takeTurn((milliseconds) => {
+          if (!signal.aborted) progress.stored += writer.write(waiting, milliseconds);
+        });
       }
     }
 

@@ -9,6 +9,8 @@ import type { FromImportWorker } from './import-worker.ts';
 /** Less than this is read in about the time that a worker takes to start. */
 export const SMALL_BYTES = 1_000_000;
 const BATCHES_AHEAD = 16;
+/** Left to itself, V8 would keep some 50 MB more for garbage, and read no faster. */
+const LIMITS = { maxYoungGenerationSizeMb: 24 };
 
 /**
  * An import's batches. A large one is read by a worker, since a table or one long record would
@@ -20,7 +22,10 @@ export async function* readAside(
 ): AsyncGenerator<ReadyEntry[]> {
   // The readers say what is wrong with a path that cannot be measured.
   if (!(await isLarge(reading.paths).catch(() => false))) return yield* readBatches(reading);
-  const worker = startWorker(import.meta, 'import-worker', { workerData: reading });
+  const worker = startWorker(import.meta, 'import-worker', {
+    workerData: reading,
+    resourceLimits: LIMITS,
+  });
   try {
     for (let batch = 0; batch < BATCHES_AHEAD; batch++) worker.postMessage(null);
     for await (const [message] of on(worker, 'message', { signal })) {

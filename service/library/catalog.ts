@@ -1,10 +1,10 @@
 import type { CountedRole } from '../../core/label.ts';
 import type { SettledAnswer } from '../../core/verdict.ts';
 import type { Connection } from '../../db/connection.ts';
+import { lastKey } from '../../db/items.ts';
 import {
   type ItemPart,
   type ListedItem,
-  listItemParts,
   listKeysInOrder,
   listRatersSince,
   listStandingGroups,
@@ -14,11 +14,17 @@ import {
   type SharedStanding,
   type Subject,
 } from '../../db/library.ts';
+import { indexMore, lastIndexed } from '../../db/search.ts';
 import { type JudgeVersion, listSettledAnswers } from '../../db/verdicts.ts';
+import { Gradual } from '../gradual.ts';
+import { paceOf, takePromptTurns } from '../pace.ts';
+import { Chore } from './chore.ts';
 import { Column } from './column.ts';
-import { Indexer } from './search.ts';
+import { slowColumnsOf, textColumns } from './slow-columns.ts';
 
 const RESULTS_KEPT = 16;
+/** Reading ahead waits this long, so that it takes nothing from drawing the first screen. */
+const FIRST_SCREEN_MS = 400;
 /** The Library's first screen needs all of these, so they are read together. */
 const FIRST_PARTS: ItemPart[] = ['run', 'metadata', 'revealing'];
 
@@ -29,14 +35,24 @@ const FIRST_PARTS: ItemPart[] = ['run', 'metadata', 'revealing'];
 export class Catalog {
   readonly db: Connection;
   revisions: Revisions;
-  private readonly indexer: Indexer;
+  private readonly chores: Chore[];
   private readonly kept = new Map<string, { subjects: Subject[]; value: unknown }>();
   /** The names of the results of queries, least recently used first. */
   private readonly results = new Set<string>();
 
   constructor(db: Connection) {
     this.db = db;
-    this.indexer = new Indexer(db);
+    this.chores = [
+      new Chore(db, {
+        delayMs: FIRST_SCREEN_MS,
+        isDue: () => this.mayReadAhead() && this.nextAhead() !== undefined,
+        advance: (milliseconds) => this.nextAhead()?.advance(milliseconds),
+      }),
+      new Chore(db, {
+        isDue: () => lastIndexed(db) < lastKey(db),
+        advance: (milliseconds) => indexMore(db, milliseconds),
+      }),
+    ];
     this.revisions = readRevisions(db);
   }
 
@@ -52,9 +68,9 @@ export class Catalog {
     }
   }
 
-  /** Has the search index catch up in the background. */
-  keepIndexing(): void {
-    this.indexer.wake();
+  /** Has the slow columns read, and the search index catch up, in the background. */
+  catchUp(): void {
+    for (const chore of this.chores) chore.wake();
   }
 
   /** The result of `work`, kept until the items or one of these other subjects change. */
@@ -92,11 +108,16 @@ export class Catalog {
   /** One part of every item, as text. */
   part(name: ItemPart): Column<string | null> {
     const parts = FIRST_PARTS.includes(name) ? FIRST_PARTS : [name];
-    const columns = this.remember(['parts', parts], [], () => {
-      const { keys, texts } = listItemParts(this.db, parts);
-      return texts.map((own) => Column.of(null, keys, own));
-    });
-    return columns[parts.indexOf(name)] ?? Column.of(null);
+    return this.parts(parts).result[parts.indexOf(name)] ?? Column.of(null);
+  }
+
+  /** Reads what the Library's first screen needs, and lets other calls through meanwhile. */
+  warmUp(): Promise<void> {
+    return takePromptTurns(this.parts(FIRST_PARTS).rest());
+  }
+
+  get slowColumns(): ReturnType<typeof slowColumnsOf> {
+    return this.remember(['slow columns'], [], () => slowColumnsOf(this.db));
   }
 
   standingsOf(rater: string, role: CountedRole): Column<SharedStanding | null> {
@@ -114,6 +135,23 @@ export class Catalog {
       }));
     if (read().verdicts !== judge.verdicts) this.forget(name);
     return read().answers;
+  }
+
+  private parts(parts: ItemPart[]) {
+    return this.remember(
+      ['parts', parts],
+      [],
+      () => new Gradual(() => textColumns(this.db, parts)),
+    );
+  }
+
+  /** Not once the user has gone on to label, nor while an import would outdate what is read. */
+  private mayReadAhead(): boolean {
+    return !paceOf(this.db).isLabeling && readRevisions(this.db).items === this.revisions.items;
+  }
+
+  private nextAhead() {
+    return Object.values(this.slowColumns).find(({ isDone }) => !isDone);
   }
 }
 

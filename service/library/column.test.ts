@@ -1,7 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Column, sortedBy } from './column.ts';
+import { Gradual } from '../gradual.ts';
+import { Column } from './column.ts';
 import { countValues, unionOf, valuesFrom } from './field.ts';
+import { rankTexts, sortedBy } from './order.ts';
 
 const KEYS = 30;
 const key = fc.integer({ min: 1, max: KEYS });
@@ -34,6 +36,18 @@ test('a sort is stable, and puts what has no rank last in both directions', asyn
       const order = (key) => (ranks.get(key) ?? Number.NaN) * (descending ? -1 : 1) + 100 || 1000;
       expect([...sortedBy(Column.ofPairs(null, given), keys, descending)]).toEqual(
         [...keys].sort((a, b) => order(a) - order(b)),
+      );
+    }),
+  );
+});
+
+test('texts are ranked as the built-in sort orders them, and an empty one not at all', async () => {
+  const text = fc.string({ unit: fc.constantFrom('a', 'b', 'é', '系', '🙏'), maxLength: 3 });
+  await check(
+    fc.property(fc.array(text, { size: 'large' }), (texts) => {
+      const distinct = [...new Set(['', ...texts])].sort();
+      expect(new Gradual(() => rankTexts(texts)).result).toEqual(
+        texts.map((each) => distinct.indexOf(each) || null),
       );
     }),
   );

@@ -17,11 +17,19 @@ export class Column<Value> {
   /** Each key's value is at the same place in `values`. Values that are identical share a kind. */
   static of<Value>(blank: Value, keys: number[] = [], values: Value[] = []) {
     const kinds = new Kinds(blank, blank);
-    const kindByKey = new Int32Array(keys.reduce((end, key) => Math.max(end, key + 1), 0));
-    values.forEach((value, index) => {
-      kindByKey[keys[index] ?? 0] = kinds.find(value) ?? kinds.add(value, value);
+    const kindByKey = indexByKey(keys, (index) => {
+      const value = values[index] as Value;
+      return kinds.find(value) ?? kinds.add(value, value);
     });
     return new Column(kinds.values, kindByKey);
+  }
+
+  /** The same with a kind for each item, which is quicker where few are alike. */
+  static ofEach<Value>(blank: Value, keys: ArrayLike<number>, values: Value[]) {
+    return new Column(
+      [blank].concat(values),
+      indexByKey(keys, (index) => index + 1),
+    );
   }
 
   static ofPairs<Value>(blank: Value, pairs: (readonly [key: number, value: Value])[]) {
@@ -51,10 +59,12 @@ export class Column<Value> {
   }
 
   map<Mapped>(convert: (value: Value) => Mapped): Column<Mapped> {
-    return new Column(
-      this.kinds.map((value) => convert(value)),
-      this.kindByKey,
-    );
+    return this.recast(this.kinds.map((value) => convert(value)));
+  }
+
+  /** The same items, with these values for its kinds. */
+  recast<Other>(kinds: readonly Other[]): Column<Other> {
+    return new Column(kinds, this.kindByKey);
   }
 
   /** The same, with one kind for all the values that read the same as JSON. */
@@ -86,7 +96,7 @@ export class Column<Value> {
     const firsts: (number | null)[] = this.kinds.map(() => null);
     for (let key = this.kindByKey.length - 1; key >= 0; key--) firsts[this.kindAt(key)] = key;
     firsts[0] = null;
-    return new Column(firsts, this.kindByKey);
+    return this.recast(firsts);
   }
 
   /** The result of `work`, kept for as long as this column is. */
@@ -116,6 +126,14 @@ export class Column<Value> {
   }
 }
 
+function indexByKey(keys: ArrayLike<number>, kindOf: (index: number) => number): Int32Array {
+  let end = 0;
+  for (let index = 0; index < keys.length; index++) end = Math.max(end, (keys[index] ?? 0) + 1);
+  const kindByKey = new Int32Array(end);
+  for (let index = 0; index < keys.length; index++) kindByKey[keys[index] ?? 0] = kindOf(index);
+  return kindByKey;
+}
+
 /** Returns the number from before. */
 export function increment(counts: Int32Array, index: number, by = 1): number {
   const before = counts[index] ?? 0;
@@ -140,24 +158,4 @@ class Kinds<Name, Value> {
     this.byName.set(name, this.values.length);
     return this.values.push(value) - 1;
   }
-}
-
-/** Items with no rank come last either way, and ties keep their order. It is a counting sort. */
-export function sortedBy(ranks: Column<number | null>, keys: Int32Array, descending: boolean) {
-  const { places, count } = ranks.derive('places', () => {
-    const rising = Float64Array.from(new Set(ranks.kinds.filter((rank) => rank !== null))).sort();
-    const placeOf = new Map<number | null, number>();
-    for (const rank of rising) placeOf.set(rank, placeOf.size);
-    return { places: ranks.map((rank) => placeOf.get(rank)), count: rising.length };
-  });
-  const turns = places.map((place) => {
-    if (place === undefined) return count;
-    return descending ? count - 1 - place : place;
-  });
-  const starts = new Int32Array(count + 2);
-  for (const key of keys) increment(starts, turns.at(key) + 1);
-  for (let turn = 1; turn <= count; turn++) increment(starts, turn, starts[turn - 1]);
-  const sorted = new Int32Array(keys.length);
-  for (const key of keys) sorted[increment(starts, turns.at(key))] = key;
-  return sorted;
 }

@@ -1,6 +1,7 @@
 import { type Chip, type FieldInfo, fieldId } from '../../core/contract/library.ts';
 import type { ListedItem } from '../../db/library.ts';
 import { Column, increment } from './column.ts';
+import type { Ranks } from './order.ts';
 
 /** Each item's distinct values. */
 export type Values = Column<readonly string[]>;
@@ -9,8 +10,8 @@ export type Values = Column<readonly string[]>;
 export interface Field extends FieldInfo {
   values(): Values;
   nameOf?(value: string): string;
-  /** What to sort by, if not the values' names. Null comes last. */
-  ranks?(): Column<number | null>;
+  /** What to sort by, if not the values' names. */
+  ranks?(): Ranks;
   /** One item's cell, if not its values' names, or if it can be had without reading them all. */
   cell?(item: ListedItem): Chip[];
 }
@@ -42,10 +43,9 @@ export function unionOf([first = valuesFrom([]), ...rest]: Values[]): Values {
   return rest.reduce((union, values) => union.with(values, join).merged(), first);
 }
 
-/** How many of these items have each value. Those with none count towards null. */
-export function countValues(column: Values, keys: Int32Array): Map<string | null, number> {
-  // Lists of tools make tens of thousands of kinds, so each value is looked up only once.
-  const { names, codes, ends } = column.derive('codes', () => {
+/** Lists of tools make tens of thousands of kinds, so each of their values is looked up only once. */
+export function codesOf(column: Values) {
+  return column.derive('codes', () => {
     const names = new Map<string | null, number>();
     const codes: number[] = [];
     const ends = column.kinds.map((values) => {
@@ -57,6 +57,11 @@ export function countValues(column: Values, keys: Int32Array): Map<string | null
     });
     return { names, codes, ends };
   });
+}
+
+/** How many of these items have each value. Those with none count towards null. */
+export function countValues(column: Values, keys: Int32Array): Map<string | null, number> {
+  const { names, codes, ends } = codesOf(column);
   const counts = new Int32Array(names.size);
   const tally = column.tally(keys);
   for (let kind = 0, at = 0; kind < ends.length; kind++) {

@@ -49,7 +49,7 @@ export function libraryHandlers(studies: OpenStudies): FeatureHandlers<'library'
 
   async function browsedCatalog(study: string): Promise<Catalog> {
     const catalog = catalogOf(await browsed(study));
-    catalog.keepIndexing();
+    catalog.catchUp();
     return catalog;
   }
 
@@ -77,6 +77,10 @@ export function libraryHandlers(studies: OpenStudies): FeatureHandlers<'library'
   }
 
   return {
+    'library.warmUp': async ({ study }) => {
+      await catalogOf(await studies.get(study)).warmUp();
+      return null;
+    },
     'library.fields': async ({ study, rater, reveal }) => {
       const catalog = await browsedCatalog(study);
       const viewer = new Viewer(catalog.db, rater, reveal);

@@ -20,12 +20,11 @@ const plain = {
 /** What a log says of a trajectory, and how raters have filed it. */
 export function itemFields(catalog: Catalog, rater: string): Field[] {
   const { db } = catalog;
-  const read = <Value>(name: ItemPart, blank: Value, parse: (text: string) => Value) =>
-    catalog.part(name).map((text) => (text === null ? blank : parse(text)));
-  const valuesIn =
-    (name: ItemPart, parse = (text: string): readonly string[] => [text]) =>
-    () =>
-      catalog.remember(['values', name], [], () => read(name, NONE, parse));
+  const valuesIn = (name: ItemPart) => () =>
+    catalog.remember(['values', name], [], () =>
+      catalog.part(name).map((text): readonly string[] => (text === null ? NONE : [text])),
+    );
+  const { slowColumns } = catalog;
   return [
     {
       ...plain,
@@ -39,6 +38,7 @@ export function itemFields(catalog: Catalog, rater: string): Field[] {
       id: 'task',
       name: 'Task',
       values: valuesIn('task'),
+      ranks: () => slowColumns.task.result,
       cell: ({ task, trial }) => [{ text: trial ? `${task} · ${trial}` : task }],
     },
     {
@@ -47,6 +47,7 @@ export function itemFields(catalog: Catalog, rater: string): Field[] {
       name: 'Request',
       isFacet: false,
       values: valuesIn('request'),
+      ranks: () => slowColumns.request.result,
       cell: ({ key }) => [{ text: readRequest(db, key) }],
     },
     {
@@ -56,10 +57,10 @@ export function itemFields(catalog: Catalog, rater: string): Field[] {
       look: 'number',
       isFacet: false,
       values: valuesIn('steps'),
-      ranks: () => read<number | null>('steps', null, Number),
+      ranks: () => slowColumns.steps.result,
       cell: ({ stepCount }) => (stepCount === null ? [] : [{ text: String(stepCount) }]),
     },
-    { ...plain, id: 'tool', name: 'Tools called', values: valuesIn('tools', JSON.parse) },
+    { ...plain, id: 'tool', name: 'Tools called', values: () => slowColumns.tools.result },
     ...tagFields(catalog, rater),
     ...queueFields(catalog),
     ...metadataFields(catalog, 'metadata'),
@@ -132,7 +133,10 @@ function metadataFields(catalog: Catalog, part: 'metadata' | 'revealing'): Field
       values: () => given().derive('values', () => given().map(metadataValues)),
       nameOf: (value) => value.slice(0, MAX_TEXT),
       ranks: isNumber
-        ? () => given().map((value) => (typeof value === 'number' ? value : null))
+        ? () =>
+            given().derive('ranks', () =>
+              given().map((value) => (typeof value === 'number' ? value : null)),
+            )
         : undefined,
     };
   });

@@ -3,13 +3,15 @@ import type { FacetCounts, LibrarySort } from '../../core/contract/library.ts';
 import { ConcordError } from '../../core/errors.ts';
 import type { Exposure } from '../../core/label.ts';
 import { contentId } from '../../db/hash.ts';
-import { findItem, sortKey } from '../../db/items.ts';
+import { findItem } from '../../db/items.ts';
 import { listKeysOfIds, listKeysOfTask } from '../../db/library.ts';
 import { parseSearch, type Term } from '../../db/search-text.ts';
+import { Gradual } from '../gradual.ts';
 import type { Catalog } from './catalog.ts';
-import { Column, sortedBy } from './column.ts';
+import { Column } from './column.ts';
 import { countValues, type Field, isRevealing, nameOf } from './field.ts';
 import { listFields } from './fields.ts';
+import { comparable, type Ranks, rankTexts, sortedBy } from './order.ts';
 import { findItems } from './search.ts';
 import { Viewer } from './viewer.ts';
 
@@ -169,18 +171,10 @@ export class Listing {
   }
 }
 
-function ranksByName(field: Field): Column<number | null> {
+function ranksByName(field: Field): Ranks {
   const values = field.values();
   return values.derive(`ranks of ${field.id}`, () => {
-    const orders = values.map((own) =>
-      sortKey(
-        own
-          .map((value) => nameOf(field, value))
-          .join(', ')
-          .toLowerCase(),
-      ),
-    );
-    const ranks = new Map(orders.kinds.toSorted().map((order, rank) => [order, rank]));
-    return orders.map((order) => (order === '' ? null : (ranks.get(order) ?? null)));
+    const names = values.kinds.map((own) => own.map((value) => nameOf(field, value)).join(', '));
+    return values.recast(new Gradual(() => rankTexts(names.map(comparable))).result);
   });
 }

@@ -1,18 +1,9 @@
 import type { Connection } from '../../db/connection.ts';
 import { lastKey } from '../../db/items.ts';
-import {
-  indexMore,
-  lastIndexed,
-  lookUp,
-  matchesAll,
-  readSearchable,
-  scan,
-} from '../../db/search.ts';
+import { lastIndexed, lookUp, matchesAll, readSearchable, scan } from '../../db/search.ts';
 import type { Term } from '../../db/search-text.ts';
-import { paceOf, takePromptTurns } from '../pace.ts';
+import { takePromptTurns } from '../pace.ts';
 
-/** The longest that indexing holds the service's one thread at a time. */
-const TURN_MS = 15;
 const SCAN_STEP = 2000;
 
 /** The keys of the items that match every term. What the index has not reached yet is read. */
@@ -40,34 +31,4 @@ export async function findItems(db: Connection, terms: Term[]): Promise<number[]
 
   await takePromptTurns(search());
   return found;
-}
-
-/** Brings a study's search index up to date in short turns, between other calls. */
-export class Indexer {
-  private readonly db: Connection;
-  private isAwake = false;
-
-  constructor(db: Connection) {
-    this.db = db;
-  }
-
-  wake(): void {
-    if (!this.isAwake) void this.catchUp();
-  }
-
-  private async catchUp(): Promise<void> {
-    const { db } = this;
-    const pace = paceOf(db);
-    this.isAwake = true;
-    try {
-      while (lastIndexed(db) < lastKey(db)) {
-        await pace.giveWay();
-        indexMore(db, Math.min(pace.turnMs, TURN_MS));
-      }
-    } catch {
-      // A closed, locked or full study makes search slower, not wrong. The next call tries again.
-    } finally {
-      this.isAwake = false;
-    }
-  }
 }
