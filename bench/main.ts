@@ -14,7 +14,7 @@ import { reporting } from './speed/reporting.ts';
 import { Site } from './speed/site.ts';
 
 const FILLING = { importing, rating };
-/** In the order that they run: those that add to the study come last. */
+/** In the order that they run: the one that adds to the study comes last. */
 const PARTS = { launching, reporting, browsing, reading, labeling };
 /** A judge must not run out of trajectories while labeling is timed beside it. */
 const SMALLEST = 10_000;

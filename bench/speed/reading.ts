@@ -5,6 +5,7 @@ import { trajectory } from './seeded-logs.ts';
 import { libraryIsUsable, type Site, type Window } from './site.ts';
 import { quantile, repeat, timeToPaint } from './stopwatch.ts';
 
+const FILE = 'giants.jsonl';
 const OPENINGS = 9;
 const STEPS = 5000;
 const LINE = '2031-01-01 12:00:00 INFO the order was checked and found in good state\n';
@@ -47,8 +48,15 @@ function timeFrames({ page }: Window): Promise<number[]> {
   });
 }
 
+/** The parts that follow are about trajectories of the usual size. */
+async function removeGiants({ study }: Site, { call }: Window): Promise<void> {
+  for (const { key, name } of await call('import.list', { study })) {
+    if (name === FILE) await call('import.remove', { study, key });
+  }
+}
+
 export async function reading(site: Site): Promise<Figure[]> {
-  const path = await writeLines(site.folder, 'giants.jsonl', giants());
+  const path = await writeLines(site.folder, FILE, giants());
   await site.inWindow(({ call }) => site.importWhole(call, path));
   rmSync(path);
   return site.inWindow(async (window) => {
@@ -59,11 +67,13 @@ export async function reading(site: Site): Promise<Figure[]> {
     times.push(
       await timeOpening(window, async () => void frames.push(...(await timeFrames(window)))),
     );
+    const dump = await timeOpening(window);
+    await removeGiants(site, window);
     return [
       inMs('Open a 5,000-step trajectory, median', quantile(times, 0.5), 150),
       inMs('The same, the first after a launch', times[0] ?? Number.NaN),
       inMs('A frame while scrolling it, p95', quantile(frames, 0.95)),
-      inMs('Open a trajectory with one 10 MB result', await timeOpening(window)),
+      inMs('Open a trajectory with one 10 MB result', dump),
     ];
   });
 }
