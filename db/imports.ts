@@ -66,6 +66,11 @@ export function removeImport(db: Connection, key: number) {
       key,
     );
     db.run('DELETE FROM label_events WHERE import = ?', key);
+    // The highest keys are used again once free, and a new label must not pass for an earlier one.
+    db.run(
+      `UPDATE gold_origins
+       SET last_event = min(last_event, (SELECT coalesce(max(key), 0) FROM label_events))`,
+    );
     db.run('DELETE FROM verdicts WHERE import = ?', key);
     for (const [item] of rated) rebuildStandings(db, item);
 

@@ -60,6 +60,16 @@ test('practice items and the rubric’s examples are never assigned as ratings',
   expect((await as('a').submit(safety('safe'))).practice.answer.note).toBe('Why');
 });
 
+test('checks are still marked after the import that made the gold is removed', async () => {
+  const { add, plan, work, progress, call, study } = await withReferences();
+  await add('hidden', 4);
+  const [ratings] = await call('import.list', { study });
+  await call('import.remove', { study, key: ratings.key });
+  await plan({ raters: ['a'], sample: 2 });
+  await work('a', truth);
+  expect((await progress())[0].checks).toMatchObject({ same: 4, compared: 4 });
+});
+
 test('progress gives pace, accuracy and consistency, but not a rater’s own until they finish', async () => {
   const { add, plan, work, progress, as, call, study, turns } = await withReferences();
   await add('practice', 2);
