@@ -7,6 +7,12 @@ export function number(text: string): number {
   throw new InvalidArgumentError('It must be a number.');
 }
 
+export function names(text: string): string[] {
+  const all = text.split(',').map((name) => name.trim());
+  if (!all.includes('')) return all;
+  throw new InvalidArgumentError('It must be names between commas, with none empty.');
+}
+
 /** Checks flags against the schema whose keys they spell, and names the first that is wrong. */
 export function checked<Schema extends z.ZodType>(
   schema: Schema,

@@ -14,12 +14,13 @@ import {
 } from '../core/rules/definition.ts';
 import { readRules } from '../core/rules/read-rules.ts';
 import { decodeText } from '../service/readers/text-stream.ts';
+import { names } from './flag-values.ts';
 
 export interface RuleFlags {
   name?: string;
   rules?: string;
   hybrid?: HybridJudge['method'];
-  members?: string;
+  members?: string[];
 }
 
 export function addRuleFlags(command: Command): void {
@@ -33,7 +34,11 @@ export function addRuleFlags(command: Command): void {
         .choices(hybridJudgeSchema.shape.method.options)
         .conflicts([...ofLlms, 'rules']),
     )
-    .option('--members <judges>', 'such as rules,my-judge@2 (default: each one’s last version)');
+    .option(
+      '--members <judges>',
+      'such as rules,my-judge@2 (default: each one’s last version)',
+      names,
+    );
 }
 
 /** Saves the rule judge or hybrid that the flags describe, if they describe one. */
@@ -71,10 +76,9 @@ function ruleJudgeIn(path: string, { questions }: Rubric): RuleJudge {
   return { kind: 'rules', questions: questionsFor(read.ruleSet.rules, questions), ...read.ruleSet };
 }
 
-async function findMembers(call: Client, study: string, list: string) {
+async function findMembers(call: Client, study: string, wanted: string[]) {
   const possible = await call('rules.members', { study });
-  return list.split(',').map((given) => {
-    const name = given.trim();
+  return wanted.map((name) => {
     const found = possible.findLast((each) => memberName(each) === name || each.judge === name);
     if (found) return { judge: found.judge, version: found.version };
     const known = possible.map(memberName).join(', ') || 'none';

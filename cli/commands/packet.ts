@@ -3,6 +3,7 @@ import { describePacket } from '../../core/packets/describe.ts';
 import { MASK_IDS, type MaskId } from '../../core/packets/settings.ts';
 import { faultInPattern } from '../../core/rules/patterns.ts';
 import { type Mode, modeSchema } from '../../core/study.ts';
+import { names } from '../flag-values.ts';
 import { print, printJson } from '../terminal.ts';
 import { withService } from '../with-service.ts';
 
@@ -16,8 +17,8 @@ interface Flags {
 }
 
 function addMasks(list: string, earlier: MaskId[] = []): MaskId[] {
-  const named = list.split(',').map((name) => {
-    const id = MASK_IDS.find((known) => known === name.trim());
+  const named = names(list).map((name) => {
+    const id = MASK_IDS.find((known) => known === name);
     if (!id) throw new InvalidArgumentError(`The masks are ${MASK_IDS.join(', ')}.`);
     return id;
   });

@@ -10,7 +10,7 @@ import { discoverySchema, type Wish, wishSchema } from '../../core/plan/design.t
 import { forecast, guessSchema, usualAssumptions } from '../../core/plan/forecast.ts';
 import { counted } from '../../core/plural.ts';
 import { integer } from '../../core/present/numbers.ts';
-import { checked, number } from '../flag-values.ts';
+import { checked, names, number } from '../flag-values.ts';
 import { forecastLines, outlineLines } from '../plan-lines.ts';
 import { print, printJson, tell } from '../terminal.ts';
 import { withService } from '../with-service.ts';
@@ -29,13 +29,6 @@ interface Flags extends Partial<Omit<Wish, 'sizes'>> {
 }
 
 const DEFAULT_GOLD = 10;
-
-function names(text: string): string[] {
-  const all = text.split(',').map((name) => name.trim());
-  if (all.includes(''))
-    throw new InvalidArgumentError('It must be names between commas, with none empty.');
-  return all;
-}
 
 function wholeNumber(text: string): number {
   if (/^\d+$/.test(text)) return Number(text);

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Client } from '../../core/contract/index.ts';
 import type { Proposal, RubricChanges } from '../../core/contract/rubrics.ts';
 import { ConcordError } from '../../core/errors.ts';
@@ -8,6 +8,7 @@ import type { Edit } from '../../core/rubric-editing/changes.ts';
 import { isTouched } from '../../core/rubric-editing/compare.ts';
 import { describeCost, describeOutcome } from '../../core/rubric-editing/describe.ts';
 import { readRubric, rubricText } from '../../core/rubric-editing/rubric-text.ts';
+import { names } from '../flag-values.ts';
 import { print, printJson, tell } from '../terminal.ts';
 import { withService } from '../with-service.ts';
 
@@ -23,9 +24,7 @@ interface Flags {
 }
 
 function ids(text: string, earlier: string[] = []): string[] {
-  const given = text.split(',').map((id) => id.trim());
-  if (given.includes('')) throw new InvalidArgumentError('List question ids, with commas between.');
-  return [...earlier, ...given];
+  return [...earlier, ...names(text)];
 }
 
 export function addRubricCommand(program: Command): void {
