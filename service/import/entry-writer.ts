@@ -49,6 +49,7 @@ export class EntryWriter {
     skipped: [],
   };
   private readonly db: Connection;
+  private readonly name: string;
   private readonly importKey: number;
   private readonly questions: StudyQuestions;
   private readonly ratings: RatingWriter;
@@ -57,6 +58,7 @@ export class EntryWriter {
 
   constructor(db: Connection, name: string, options: ImportOptions) {
     this.db = db;
+    this.name = name;
     this.importKey = recordImport(db, name, options);
     this.questions = new StudyQuestions(db);
     this.ratings = new RatingWriter(db, this.questions, this.importKey);
@@ -87,6 +89,7 @@ export class EntryWriter {
   attachLooseRatings(): void {
     // Duplicates count too: the import that stored them may have been killed before it got here.
     if (this.summary.imported + this.summary.duplicates + this.looseRuns.size === 0) return;
+    const misfits: string[] = [];
     this.db.write(() => {
       for (const loose of listLooseItems(this.db)) {
         const named = trajectoriesNamed(this.db, loose);
@@ -95,8 +98,12 @@ export class EntryWriter {
         if (!owner || rival || owner.key === loose.key) continue;
         absorbLooseItem(this.db, loose, owner);
         rebuildStandings(this.db, owner.key);
+        misfits.push(...this.ratings.misfitsOn(owner).map((who) => `${who} on ${owner.sourceKey}`));
       }
     });
+    if (misfits.length === 0) return;
+    const message = `Ratings that came before their transcript cite a step that it does not have: ${listPlaces(misfits)}. They count as given. Steps are numbered from 1, as in the outline. To correct them, remove their import.`;
+    this.summary.warnings.push({ file: this.name, message });
   }
 
   private store(entry: StorableEntry): void {

@@ -65,6 +65,22 @@ test('ratings that come before their transcripts join them', async () => {
   expect(await importRecords(ratings)).toMatchObject({ labels: 0, duplicateLabels: 3 });
 });
 
+test('a step that a late transcript turns out to lack is pointed out', async () => {
+  const { importRecords } = await newStudy();
+  const rating = (rater, label, kind) => ({
+    item: 't1',
+    rater,
+    label,
+    kind,
+    question: 'first',
+    scale: 'step',
+  });
+  await importRecords([rating('a', 2, 'human'), rating('b', 3, 'human'), rating('j', 9, 'judge')]);
+  const { warnings } = await importRecords(logs(1));
+  expect(warnings).toHaveLength(1);
+  expect(warnings[0].message).toContain('does not have: b on agent/t1, j on agent/t1.');
+});
+
 test('a name that fits two trajectories is rejected, not guessed', async () => {
   const { importRecords } = await newStudy();
   await importRecords([...logs(1), ...logs(1, 'other')]);

@@ -9,9 +9,9 @@ import { recordExposure } from '../../db/exposures.ts';
 import { contentId } from '../../db/hash.ts';
 import { claim } from '../../db/imports.ts';
 import type { ItemRef } from '../../db/items.ts';
-import { appendEvent, readEvents } from '../../db/labels.ts';
+import { appendEvent, listHolders, readEvents } from '../../db/labels.ts';
 import { readMeanings } from '../../db/rubrics.ts';
-import { answersByJudge, storeVerdict } from '../../db/verdicts.ts';
+import { answersByJudge, readVerdicts, storeVerdict } from '../../db/verdicts.ts';
 import type { StudyQuestions } from './study-questions.ts';
 
 /** The answers that none of `known` already gives. */
@@ -48,6 +48,19 @@ export class RatingWriter {
       if (fault) return fault;
     }
     return undefined;
+  }
+
+  /** The raters and judges whose stored answers go beyond the item's last step. */
+  misfitsOn({ key, stepCount }: ItemRef): string[] {
+    const isBeyond = ({ step = 0, value }: Answer) =>
+      stepCount !== null && Math.max(step, typeof value === 'number' ? value : 0) > stepCount;
+    const raters = listHolders(this.db, key)
+      .filter((holder) => readEvents(this.db, holder).some(({ answers }) => answers.some(isBeyond)))
+      .map(({ rater }) => rater);
+    const judges = readVerdicts(this.db, key, 'every meaning')
+      .filter(({ answers }) => answers.some(isBeyond))
+      .map(({ judge }) => judge);
+    return [...new Set([...raters, ...judges])];
   }
 
   storeLabel(item: ItemRef, label: ImportedLabel): 'stored' | 'conflict' | 'duplicate' {
