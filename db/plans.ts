@@ -1,5 +1,6 @@
 import type { Design } from '../core/plan/design.ts';
 import type { Connection } from './connection.ts';
+import { deleteQueue } from './queues.ts';
 
 export interface StoredPlan {
   id: string;
@@ -34,19 +35,10 @@ export function listSampled(db: Connection): Set<number> {
   return new Set(rows.flat());
 }
 
-/** Skips do not count, but a label that was undone does, since its rater can still return to it. */
-export function hasLabels(db: Connection, queue: string): boolean {
-  return (
-    db.get(`SELECT 1 FROM label_events WHERE queue = ? AND action = 'label'`, queue) !== undefined
-  );
-}
-
 export function deletePlan(db: Connection, queue: string): void {
-  db.run('DELETE FROM seats WHERE ? IN (queue, via)', queue);
-  for (const table of ['assignments', 'queue_items', 'plans']) {
+  for (const table of ['assignments', 'plans'])
     db.run(`DELETE FROM ${table} WHERE queue = ?`, queue);
-  }
-  db.run('DELETE FROM queues WHERE id = ?', queue);
+  deleteQueue(db, queue);
 }
 
 /** The active time that each timed label took. An undone label hands its time to the next. */

@@ -1,6 +1,6 @@
 import type { QueueInfo } from '../core/contract/labeling.ts';
 import type { Exposure } from '../core/label.ts';
-import { HAND_PICKED_QUEUE } from '../core/study.ts';
+import { ALL_QUEUE, HAND_PICKED_QUEUE } from '../core/study.ts';
 import type { Connection } from './connection.ts';
 import type { ItemRef } from './items.ts';
 
@@ -53,6 +53,29 @@ export function createQueue(
      VALUES (?, ?, ?, ?, ?, ?, ?)`,
     ...[id, name, reason, seed, frame, JSON.stringify(tells), Number(planned)],
   );
+}
+
+/** Those that were made in the Library. */
+export function listMadeQueues(db: Connection): (QueueInfo & { size: number })[] {
+  return db.all(
+    `SELECT id, name, reason, coalesce(n, 0) AS size FROM queues
+     LEFT JOIN queue_counts ON queue = id AND state = 'listed'
+     WHERE NOT planned AND id NOT IN (?, ?) ORDER BY queues.rowid`,
+    ...[ALL_QUEUE, HAND_PICKED_QUEUE],
+  );
+}
+
+/** Skips do not count, but a label that was undone does, since its rater can still return to it. */
+export function hasLabels(db: Connection, queue: string): boolean {
+  return (
+    db.get(`SELECT 1 FROM label_events WHERE queue = ? AND action = 'label'`, queue) !== undefined
+  );
+}
+
+export function deleteQueue(db: Connection, queue: string): void {
+  db.run('DELETE FROM seats WHERE ? IN (queue, via)', queue);
+  db.run('DELETE FROM queue_items WHERE queue = ?', queue);
+  db.run('DELETE FROM queues WHERE id = ?', queue);
 }
 
 /**

@@ -68,6 +68,8 @@ for (const door of doors) {
       { value: 'é', name: 'é', count: 1 },
     ]);
     expect((await call('library.queue', { ...who, name: 'Picked' })).added).toBe(1);
+    const [picked] = await call('library.queues', { study });
+    expect(await call('library.removeQueue', { study, queue: picked.id })).toBeNull();
     const settings = { filter: { search: 'é', where: { tag: [null] } }, sort: null, columns: null };
     await call('library.saveView', { study, name: 'Untagged', settings });
     expect(await call('library.views', who)).toEqual([{ name: 'Untagged', settings }]);

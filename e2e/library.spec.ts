@@ -119,6 +119,17 @@ test('search, sort, tag, save a view, queue and export, all by keyboard', async 
   await enter('Control+k', 'open shredding');
   await expect(rows.first()).toContainText(/t300.*costly/);
   expect(query('SELECT * FROM exposures')).toEqual([]);
+
+  await page.getByRole('region', { name: 'Queue' }).getByText('Shredders').click();
+  await expect(count).toHaveText('29 of 300 trajectories');
+  await enter('Control+k', 'go to study');
+  const queues = page.getByRole('region', { name: 'Queues made in the Library' });
+  await expect(queues).toContainText('Shredders29 trajectories, hand-picked');
+  await queues.getByRole('button', { name: 'Remove…' }).press('Enter');
+  await dialog.getByRole('button', { name: 'Remove', exact: true }).press('Enter');
+  await expect(queues).toHaveCount(0);
+  await enter('Control+k', 'go to library');
+  await expect(count).toHaveText('30 of 300 trajectories');
 });
 
 test('a filter on verdicts asks first, and unblinds only the rows that were on screen', async ({

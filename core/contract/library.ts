@@ -90,6 +90,15 @@ export interface LibraryRow {
   cells: Record<string, Chip[] | null>;
 }
 
+/** A queue that was made in the Library. */
+export interface MadeQueue {
+  id: string;
+  name: string;
+  reason: QueueReason;
+  size: number;
+  hasLabels: boolean;
+}
+
 export interface FacetCounts {
   /** Commonest first. Counted among the items that pass every filter but this field's own. */
   values: { value: string | null; name: string; count: number }[];
@@ -183,6 +192,9 @@ export const libraryMethods = {
     name,
     sample: z.object({ size: z.int().min(1), seed: z.int().min(0) }).optional(),
   }).returns<{ id: string; reason: QueueReason; added: number; frame: number }>(),
+  'library.queues': takes(inStudy).returns<MadeQueue[]>(),
+  /** Only one that has no labels. */
+  'library.removeQueue': takes({ ...inStudy, queue: z.string() }).returns(),
   'library.views': takes({ ...asRater, reveal }).returns<SavedView[]>(),
   /** Replaces the view of that name. Null removes it. */
   'library.saveView': takes({

@@ -6,8 +6,8 @@ import { attempt, notify, useStudy } from '../app/store.ts';
 import { call } from '../client.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { Button } from '../ui/button.tsx';
-import { Dialog } from '../ui/dialog.tsx';
 import { Pill } from '../ui/pill.tsx';
+import { RemovalDialog } from '../ui/removal-dialog.tsx';
 import { changeStudy } from './change-study.ts';
 import { DoneBar } from './done-bar.tsx';
 import { StrataTable } from './strata-table.tsx';
@@ -20,21 +20,17 @@ function RemoveDialog({ plan, onClose }: { plan: PlanSummary; onClose: () => voi
     notify(`Removed ${plan.name}.`);
   }
   return (
-    <Dialog title={`Remove ${plan.name}?`} onClose={onClose} onSubmit={() => attempt(remove)}>
+    <RemovalDialog
+      title={`Remove ${plan.name}?`}
+      onClose={onClose}
+      onRemove={() => attempt(remove)}
+    >
       <p>No label in this study came from it. Its trajectories can then be drawn again.</p>
       <p className="muted">
         If its packets have gone out, raters may have labels that you have not merged. Those would
         be kept, but would count in no headline figure.
       </p>
-      <footer>
-        <Button data-autofocus onClick={onClose}>
-          Keep it
-        </Button>
-        <Button look="primary" type="submit">
-          Remove
-        </Button>
-      </footer>
-    </Dialog>
+    </RemovalDialog>
   );
 }
 

@@ -6,8 +6,8 @@ import { attempt, notify, useStudy } from '../app/store.ts';
 import { call, refresh, useCall } from '../client.ts';
 import { flushDrafts } from '../label/sessions.ts';
 import { Button } from '../ui/button.tsx';
-import { Dialog } from '../ui/dialog.tsx';
 import { moment } from '../ui/moment.ts';
+import { RemovalDialog } from '../ui/removal-dialog.tsx';
 
 function contentsOf({ items, labels, verdicts }: PastImport): string {
   return listCounts([
@@ -51,10 +51,10 @@ export function ImportsSection() {
         ))}
       </ul>
       {doomed && (
-        <Dialog
+        <RemovalDialog
           title="Remove this import?"
           onClose={cancel}
-          onSubmit={() => attempt(() => remove(doomed))}
+          onRemove={() => attempt(() => remove(doomed))}
         >
           <p>
             {doomed.name} brought {contentsOf(doomed)}. They will leave the study, and only
@@ -64,15 +64,7 @@ export function ImportsSection() {
             Whatever another import also brought stays. So does every trajectory that has been
             labelled here, with its labels.
           </p>
-          <footer>
-            <Button data-autofocus onClick={cancel}>
-              Keep it
-            </Button>
-            <Button look="primary" type="submit">
-              Remove
-            </Button>
-          </footer>
-        </Dialog>
+        </RemovalDialog>
       )}
     </section>
   );

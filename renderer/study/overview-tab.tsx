@@ -7,6 +7,7 @@ import { useActions } from '../palette/use-actions.ts';
 import { Choices } from '../ui/choices.tsx';
 import { ExportsSection } from './exports-section.tsx';
 import { ImportsSection } from './imports-section.tsx';
+import { QueuesSection } from './queues-section.tsx';
 
 const MODE_CHOICES = modeSchema.options.map((id) => ({ id, ...MODES[id] }));
 
@@ -60,6 +61,7 @@ export function OverviewTab() {
       </div>
       <div className="study-settings">
         <ImportsSection />
+        <QueuesSection />
         <Tally
           title="Runs"
           rows={study.runs.map((run) => [run.name, counted(run.trajectories, 'trajectory')])}

@@ -16,7 +16,7 @@ import { isRevealing } from './field.ts';
 import { listFields } from './fields.ts';
 import { viewItem } from './item-view.ts';
 import { Listing } from './listing.ts';
-import { makeQueue } from './make-queue.ts';
+import { makeQueue, removeQueue, summarizeQueues } from './queues.ts';
 import { viewRows } from './rows.ts';
 import { Viewer } from './viewer.ts';
 
@@ -121,6 +121,12 @@ export function libraryHandlers(studies: OpenStudies): FeatureHandlers<'library'
       }),
     'library.queue': (call) =>
       inSelection(call, (viewer, items, tells) => makeQueue(viewer, items, tells, call)),
+    'library.queues': async ({ study }) => summarizeQueues(await studies.get(study)),
+    'library.removeQueue': async ({ study, queue }) => {
+      const db = await studies.get(study);
+      db.write(() => removeQueue(db, queue));
+      return null;
+    },
     'library.views': async ({ study, rater, reveal }) => {
       const catalog = await browsedCatalog(study);
       const viewer = new Viewer(catalog.db, rater, reveal);

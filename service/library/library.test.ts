@@ -178,3 +178,30 @@ test('a tie makes no miss, and a failure no disagreement between judges', async 
     );
   }
 });
+
+test('a queue can be removed until it has a label, and a draft made in it stays', async () => {
+  const { call, study, as, importRecords } = await newStudy();
+  await importRecords(logs(6));
+  const ada = as('ada');
+  const enter = async (name) => {
+    const { id } = await call('library.queue', { ...ada.who, name, sample: { size: 2, seed: 1 } });
+    await call('label.move', { ...ada.who, to: { queue: id } });
+    return { study, queue: id };
+  };
+  const mistake = await enter('Mistake');
+  await ada.skip();
+  const item = await ada.current();
+  const content = { answers: safety('unsafe') };
+  await call('label.saveDraft', { ...ada.who, item, content });
+  await call('library.removeQueue', mistake);
+  expect((await ada.seat()).queues.map(({ id }) => id)).toEqual(['all']);
+  expect((await call('library.item', { ...ada.who, item })).own.draft).toMatchObject(content);
+
+  const meant = await enter('Meant');
+  await ada.submit(safety('safe'));
+  expect(await call('library.queues', { study })).toMatchObject([
+    { name: 'Meant', reason: 'random', size: 2, hasLabels: true },
+  ]);
+  await expect(call('library.removeQueue', meant)).rejects.toThrow('it has labels');
+  await expect(call('library.removeQueue', { study, queue: 'all' })).rejects.toThrow('no such');
+});

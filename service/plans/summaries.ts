@@ -3,7 +3,8 @@ import { ConcordError } from '../../core/errors.ts';
 import { findNamed } from '../../core/find-named.ts';
 import { listLeavers, listPartProgress } from '../../db/assignments.ts';
 import type { Connection } from '../../db/connection.ts';
-import { deletePlan, hasLabels, listPlans, type StoredPlan } from '../../db/plans.ts';
+import { deletePlan, listPlans, type StoredPlan } from '../../db/plans.ts';
+import { hasLabels } from '../../db/queues.ts';
 
 function reasonToKeep(db: Connection, { id, wave }: StoredPlan): string | null {
   if (hasLabels(db, id)) return 'it has labels';

@@ -5,7 +5,14 @@ import type { Exposure } from '../../core/label.ts';
 import { HAND_PICKED_QUEUE } from '../../core/study.ts';
 import type { Connection } from '../../db/connection.ts';
 import type { ListedItem } from '../../db/library.ts';
-import { createQueue, enqueue, listQueueOrigins } from '../../db/queues.ts';
+import {
+  createQueue,
+  deleteQueue,
+  enqueue,
+  hasLabels,
+  listMadeQueues,
+  listQueueOrigins,
+} from '../../db/queues.ts';
 import { draw } from '../plans/draw.ts';
 import type { Viewer } from './viewer.ts';
 
@@ -65,4 +72,23 @@ export function makeQueue(
   for (const item of members) enqueue(db, { id, reason }, item, probability);
   viewer.giveAway(members, tells);
   return { id, reason, added: size() - before, frame };
+}
+
+export function summarizeQueues(db: Connection): Result<'library.queues'> {
+  return listMadeQueues(db).map((queue) => ({ ...queue, hasLabels: hasLabels(db, queue.id) }));
+}
+
+/** A label's queue says how its item was chosen, so a queue with labels has to stay. */
+export function removeQueue(db: Connection, id: string): void {
+  const queue = summarizeQueues(db).find((made) => made.id === id);
+  if (!queue) {
+    throw new ConcordError('not-found', 'The Library has no such queue. It may be gone already.');
+  }
+  if (queue.hasLabels) {
+    throw new ConcordError(
+      'invalid-request',
+      `“${queue.name}” cannot be removed, since it has labels.`,
+    );
+  }
+  deleteQueue(db, id);
 }

@@ -1,0 +1,28 @@
+import type { ReactNode } from 'react';
+import { Button } from './button.tsx';
+import { Dialog } from './dialog.tsx';
+
+interface RemovalProps {
+  title: string;
+  onClose: () => void;
+  onRemove: () => void;
+  /** What will go, and what will stay. */
+  children: ReactNode;
+}
+
+/** Asks before something is removed. A stray Enter keeps it. */
+export function RemovalDialog({ title, onClose, onRemove, children }: RemovalProps) {
+  return (
+    <Dialog title={title} onClose={onClose} onSubmit={onRemove}>
+      {children}
+      <footer>
+        <Button data-autofocus onClick={onClose}>
+          Keep it
+        </Button>
+        <Button look="primary" type="submit">
+          Remove
+        </Button>
+      </footer>
+    </Dialog>
+  );
+}
