@@ -5,7 +5,7 @@ import { useActions } from '../palette/use-actions.ts';
 import { Button } from '../ui/button.tsx';
 import { MenuButton } from '../ui/menu-button.tsx';
 import { useKeys } from '../ui/use-keys.ts';
-import { useSettled } from '../ui/use-settled.ts';
+import { TYPING_PAUSE_MS } from '../ui/use-settled.ts';
 import { conceal, openDialog, relist, setFilter, useLibrary } from './library-store.ts';
 import { pickNone } from './picks.ts';
 import { RevealButton } from './reveal-button.tsx';
@@ -45,12 +45,12 @@ function SearchBox() {
   const search = useLibrary((state) => state.filter.search);
   const input = useRef<HTMLInputElement>(null);
   const [typed, setTyped] = useState(search);
-  const settled = useSettled(typed);
-  const apply = (text: string) => {
-    if (text !== useLibrary.getState().filter.search) setFilter({ search: text });
-  };
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `apply` holds no state
-  useEffect(() => apply(settled), [settled]);
+  // Nothing waits once the two agree, so a search that was sent and then cleared cannot come back.
+  useEffect(() => {
+    if (typed === search) return undefined;
+    const timer = setTimeout(() => setFilter({ search: typed }), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [typed, search]);
   useEffect(() => setTyped(search), [search]);
   useKeys({
     '/': { name: 'Search transcripts', run: () => input.current?.select() },
@@ -70,7 +70,7 @@ function SearchBox() {
         onChange={(event) => setTyped(event.target.value)}
         onKeyDown={(event) => {
           if (event.nativeEvent.isComposing || !['Enter', 'ArrowDown'].includes(event.key)) return;
-          apply(typed);
+          if (typed !== search) setFilter({ search: typed });
           event.currentTarget.blur();
         }}
       />
