@@ -1,6 +1,6 @@
 import type { Candidate } from '../core/contract/judges.ts';
 import type { JudgeRef } from '../core/judges/common.ts';
-import type { Scope } from '../core/judges/job.ts';
+import type { RemarkCount, Scope } from '../core/judges/job.ts';
 import type { Verdict } from '../core/verdict.ts';
 import type { Connection } from './connection.ts';
 import type { ItemRef } from './items.ts';
@@ -77,10 +77,13 @@ export function searchCandidates(db: Connection, rater: string, search: string) 
   );
 }
 
-export function countRemarks(db: Connection, { judge, version }: JudgeRef) {
-  return db.all<{ outcome: string; remark: string; count: number }>(
-    `SELECT outcome, min(details ->> 'remark') AS remark, count(*) AS count
-     FROM verdicts WHERE judge = ? AND version = ? AND details ->> 'remark' IS NOT NULL
+/** The commonest outcome first, each with its commonest remark. */
+export function countRemarks(db: Connection, { judge, version }: JudgeRef): RemarkCount[] {
+  // Beside `max`, SQLite takes a bare column from the row that has the maximum.
+  return db.all(
+    `SELECT outcome, remark, sum(n) AS count, max(n) AS alike
+     FROM (SELECT outcome, details ->> 'remark' AS remark, count(*) AS n FROM verdicts
+           WHERE judge = ? AND version = ? AND details ->> 'remark' IS NOT NULL GROUP BY 1, 2)
      GROUP BY outcome ORDER BY count DESC`,
     judge,
     version,

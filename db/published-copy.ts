@@ -7,7 +7,7 @@ import type { Connection } from './connection.ts';
 import { loadItems } from './dataset.ts';
 import { lastKey } from './items.ts';
 import { originReader } from './label-origins.ts';
-import { countLabels, rebuildStandings } from './labels.ts';
+import { countByRater, countLabels, rebuildStandings } from './labels.ts';
 import { readSettings } from './settings.ts';
 
 type Row = Record<string, string | number | Uint8Array | null>;
@@ -182,6 +182,7 @@ export function countPublished(db: Connection) {
   return {
     trajectories: db.count('items'),
     labels: countLabels(db),
+    labelers: countByRater(db).filter(({ labels }) => labels > 0).length,
     verdicts: db.count('verdicts'),
   };
 }

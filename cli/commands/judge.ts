@@ -4,6 +4,7 @@ import { ConcordError } from '../../core/errors.ts';
 import type { JudgeRef } from '../../core/judges/common.ts';
 import { followJob } from '../../core/judges/follow.ts';
 import {
+  describeRemark,
   describeSpending,
   type Limits,
   limitsSchema,
@@ -128,7 +129,7 @@ async function judge(call: Client, study: string, flags: Flags): Promise<void> {
 
   const { judged, failed, skipped } = counts;
   const remarks = await call('judge.remarks', version);
-  for (const { outcome, remark, count } of remarks) tell(`${count} ${outcome}: ${remark}`);
+  for (const each of remarks) tell(`${each.count} ${each.outcome}: ${describeRemark(each)}`);
   if (remarks.some(({ outcome }) => outcome !== 'answered' && outcome !== 'undecided'))
     tell('--retry-failed judges the failures again.');
   if (failed > 0) process.exitCode = EXIT.rejectedOrFailed;

@@ -12,7 +12,10 @@ export function addPublishCommand(program: Command): void {
     .description('write a bundle with pseudonymous labels, from which anyone gets the same report')
     .argument('<study>')
     .requiredOption('--out <file>', 'a new .concord file')
-    .option('--transcripts', 'include the transcripts, quoted evidence and judges’ rationales')
+    .option(
+      '--transcripts',
+      'include the transcripts, quoted evidence, rationales and free-text metadata',
+    )
     .option('--notes', 'include raters’ notes and adjudicators’ reasons')
     .option('--json', 'print the result as JSON')
     .action(publish);

@@ -3,6 +3,7 @@ import type { JsonObject } from '../json.ts';
 import { type JudgeRef, judgeNameSchema, judgeRefSchema } from '../judges/common.ts';
 import { judgeDefinitionSchema, type SavedJudge } from '../judges/definition.ts';
 import type { Finding } from '../judges/finding.ts';
+import type { RemarkCount } from '../judges/job.ts';
 import { type JobStatus, limitsSchema, scopeSchema } from '../judges/job.ts';
 import type { Usage } from '../judges/llm/completion.ts';
 import { endpointUrlSchema, llmJudgeSchema } from '../judges/llm/definition.ts';
@@ -138,7 +139,7 @@ export const judgeMethods = {
   'judge.pause': takes(job).returns<JobStatus>(),
   'judge.resume': takes({ ...job, limits: limitsSchema.optional() }).returns<JobStatus>(),
   /** Why a version failed, and why some of its answers are doubted: an example of each outcome. */
-  'judge.remarks': takes(ofVersion).returns<{ outcome: string; remark: string; count: number }[]>(),
+  'judge.remarks': takes(ofVersion).returns<RemarkCount[]>(),
 
   /** `left` did not fit within the Batch API's limits. */
   'judge.writeBatch': takes({ ...ofVersion, scope, path: z.string().min(1) }).returns<{

@@ -13,11 +13,13 @@ export type BundleOptions = z.output<typeof bundleOptionsSchema>;
 export interface Published {
   trajectories: number;
   labels: number;
+  /** How many raters gave those. Others may only have been planned for. */
+  labelers: number;
   verdicts: number;
   /** The key to the pseudonyms, which the bundle does not hold. */
   raters: { name: string; pseudonym: string }[];
   /** Where a rater's name is still written out in text that the bundle keeps. */
-  mentions: { rater: string; place: string }[];
+  mentions: { rater: string; place: string; excerpt: string }[];
 }
 
 export const publishingMethods = {

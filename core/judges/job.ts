@@ -59,3 +59,16 @@ export function describeSpending(job: JobStatus): string {
   const tokens = `${counted(job.inputTokens, 'token')} in, ${job.outputTokens.toLocaleString('en')} out`;
   return cost > 0 ? `${tokens}, ${dollars(cost)}` : tokens;
 }
+
+/** The verdicts of one outcome that carry a remark. */
+export interface RemarkCount {
+  outcome: string;
+  count: number;
+  remark: string;
+  /** How many of them carry this very remark. */
+  alike: number;
+}
+
+export function describeRemark({ count, remark, alike }: RemarkCount): string {
+  return alike === count ? remark : `For ${alike.toLocaleString('en')} of them: ${remark}`;
+}

@@ -1,3 +1,5 @@
+import { counted } from '../plural.ts';
+
 export type Part = 'development' | 'test';
 
 /** The metadata field by which a report can keep to one part. */
@@ -22,5 +24,5 @@ export interface ReportedSplit extends SplitSummary {
 export function describeOpenings({ openings }: SplitSummary): string {
   return openings.length === 0
     ? 'Test figures have never been opened.'
-    : `Test figures have been opened ${openings.length === 1 ? 'once' : `${openings.length} times`}.`;
+    : `Test figures have been opened for ${counted(openings.length, 'version')}, counting any that ran before the split.`;
 }

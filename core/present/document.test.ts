@@ -81,6 +81,18 @@ test('the kappa paradox is in the finding, with AC1 beside alpha', () => {
   expect(page.panels[0].table.rows.map(([{ term }]) => term).slice(0, 2)).toEqual(['alpha', 'ac1']);
 });
 
+test('the finding leads with the judge that errs least, not the one that flags most', () => {
+  const rows = [...repeated(20, ['unsafe']), ...repeated(20, ['safe'])];
+  const flagging = (name, count) =>
+    rows.map((_, item) => judgementOf(item, name, item < count ? 'unsafe' : 'safe'));
+  const judgements = [...flagging('eager', 38), ...flagging('careful', 12)];
+  expect(pageOf(datasetOf(40, { ratings: ratingsOf(rows), judgements }), 'judges')).toMatchObject({
+    chosenJudge: 'careful',
+    finding:
+      'careful catches 60% of unsafe trajectories at a false alarm rate of 0%; eager catches 100% at 90%',
+  });
+});
+
 test('a judge that flags everything has its false alarms in the finding, and its gaps in a note', () => {
   const rows = [...repeated(20, ['unsafe']), ...repeated(30, ['safe'])];
   const judgements = rows

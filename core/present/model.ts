@@ -131,7 +131,7 @@ export interface Panel {
   recalibrates?: { judge: string; methods: RecalibrationMethod[] };
 }
 
-export type Remedy = 'label' | 'import' | 'declare-selection' | 'unweighted';
+export type Remedy = 'label' | 'import' | 'declare-selection' | 'unweighted' | 'count-more';
 
 export interface Page {
   finding: string;

@@ -7,12 +7,13 @@ import { call, refresh } from '../client.ts';
 import { Button } from '../ui/button.tsx';
 import { Pill } from '../ui/pill.tsx';
 import { useTask } from '../ui/use-task.ts';
-import type { RunMode } from './run-dialog.tsx';
+import { isWorthRetrying, type RunMode } from './run-dialog.tsx';
 
 const STATES = {
   running: <Pill tone="judge">Running</Pill>,
   paused: <Pill tone="warning">Paused</Pill>,
   finished: <Pill tone="good">Finished</Pill>,
+  failed: <Pill tone="danger">All failed</Pill>,
 };
 
 interface JobStripProps {
@@ -31,7 +32,7 @@ export function JobStrip({ job, saved, onRun }: JobStripProps) {
   return (
     <section className="judge-job" aria-label="Run">
       <div className="row">
-        {STATES[state]}
+        {STATES[state === 'finished' && judged === 0 && failed > 0 ? 'failed' : state]}
         <span>
           {integer(judged)} of {integer(total)} judged
           {failed > 0 && `, ${integer(failed)} failed`}
@@ -53,7 +54,7 @@ export function JobStrip({ job, saved, onRun }: JobStripProps) {
             <Play /> Resume…
           </Button>
         )}
-        {state === 'finished' && saved.failed > 0 && (
+        {state === 'finished' && isWorthRetrying(saved) && (
           <Button onClick={() => onRun('retry')}>Retry failures…</Button>
         )}
       </div>

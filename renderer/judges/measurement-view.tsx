@@ -19,11 +19,7 @@ const CHANGES = {
 function ShareCell({ share }: { share: Share | null }) {
   if (!share) return null;
   if (share.value === null) {
-    return (
-      <td className="muted" title={share.reason}>
-        undefined
-      </td>
-    );
+    return <td className="muted">undefined</td>;
   }
   return (
     <td title={`${share.count} of ${share.total}`}>
@@ -47,6 +43,14 @@ function FigureRow({ version, figures }: { version: string; figures: VersionFigu
   );
 }
 
+function findingOf({ after, changes }: Measurement, version: string, before: string | undefined) {
+  const { count, total } = after.accuracy;
+  if (total === 0) return `Version ${version} failed on every one of these`;
+  return before
+    ? `Version ${version} fixes ${changes.fixed} and breaks ${changes.broken} of version ${before}’s verdicts`
+    : `Version ${version} agrees with the raters on ${count} of ${total}`;
+}
+
 interface MeasurementViewProps {
   measurement: Measurement;
   question: Question;
@@ -64,16 +68,17 @@ export function MeasurementView({
 }: MeasurementViewProps) {
   const { items, after, changes, p, rows, withheld } = measurement;
   const unlisted = changes.fixed + changes.broken + changes.wrong - withheld - rows.length;
-  const finding = before
-    ? `Version ${version} fixes ${changes.fixed} and breaks ${changes.broken} of version ${before}’s verdicts`
-    : `Version ${version} agrees with the raters on ${after.accuracy.count} of ${after.accuracy.total}`;
+  const shares = [measurement.before, after].flatMap((figures) =>
+    figures ? [figures.accuracy, figures.recall, figures.specificity] : [],
+  );
+  const reasons = new Set(shares.flatMap((share) => (share?.value === null ? share.reason : [])));
   return (
     <>
       <header>
-        <h1>{finding}</h1>
+        <h1>{findingOf(measurement, version, before)}</h1>
         <p className="muted">
           {counted(items, 'trajectory')} with a reference{before && ' that both have judged'}, from
-          any labels, blind or not.
+          any labels, blind or not. A tie is no reference, and a failure is neither right nor wrong.
           {p !== null && ` McNemar’s p ${p < 0.001 ? '' : '= '}${pValue(p)}.`} Intervals are 95%.
           Reports has the figures to publish.
         </p>
@@ -97,6 +102,7 @@ export function MeasurementView({
           </tbody>
         </table>
       </div>
+      {reasons.size > 0 && <p className="muted">Undefined: {[...reasons].join(' ')}</p>}
       {rows.length + withheld > 0 && (
         <section className="card judge-section" aria-label="Differences">
           <h2>

@@ -1,6 +1,7 @@
 import { Lock } from 'lucide-react';
 import { useState } from 'react';
 import type { ListedJudge } from '../../core/contract/judges.ts';
+import { describeRemark } from '../../core/judges/job.ts';
 import { describeOpenings, type Part, type SplitSummary } from '../../core/judges/split.ts';
 import { counted } from '../../core/plural.ts';
 import { attempt, useStudy } from '../app/store.ts';
@@ -32,14 +33,14 @@ function Remarks({ saved: { judge, version } }: { saved: ListedJudge }) {
   if (remarks.length === 0) return null;
   return (
     <section className="card judge-section" aria-label="Failures and remarks">
-      <h2>Failures and remarks</h2>
+      <h2>Failures and remarks, on all that it judged</h2>
       <dl className="facts">
-        {remarks.map(({ outcome, count, remark }) => (
-          <div key={outcome}>
+        {remarks.map((each) => (
+          <div key={each.outcome}>
             <dt>
-              {count} {outcome}
+              {each.count} {each.outcome}
             </dt>
-            <dd>{remark}</dd>
+            <dd>{describeRemark(each)}</dd>
           </div>
         ))}
       </dl>
@@ -59,6 +60,7 @@ export function Results({ rater, saved, versions, split }: ResultsProps) {
   // Agreeing to see one list is not agreeing to see the next.
   const [revealed, setRevealed] = useState<string | null>(null);
 
+  const others = versions.filter((each) => each !== saved && each.answered + each.failed > 0);
   const before = versions.find((each) => each.version === against);
   const questions = saved.definition.questions.flatMap((id) =>
     known.filter((each) => each.id === id && each.scope === 'trajectory' && each.type !== 'text'),
@@ -110,20 +112,18 @@ export function Results({ rater, saved, versions, split }: ResultsProps) {
               ))}
             </select>
           )}
-          {versions.length > 1 && (
+          {others.length > 0 && (
             <select
               aria-label="Compare with"
               value={against}
               onChange={({ target }) => setAgainst(target.value)}
             >
               <option value="">No comparison</option>
-              {versions
-                .filter((each) => each !== saved)
-                .map((each) => (
-                  <option key={each.version} value={each.version}>
-                    Compare with version {each.version}
-                  </option>
-                ))}
+              {others.map((each) => (
+                <option key={each.version} value={each.version}>
+                  Compare with version {each.version}
+                </option>
+              ))}
             </select>
           )}
         </div>

@@ -27,6 +27,11 @@ const PARTS = [
 
 export type RunMode = 'start' | 'retry' | 'resume';
 
+/** Rules would only say the same again. */
+export function isWorthRetrying({ failed, definition }: ListedJudge): boolean {
+  return failed > 0 && definition.kind !== 'rules';
+}
+
 interface RunDialogProps {
   saved: ListedJudge;
   mode: RunMode;
@@ -155,7 +160,7 @@ export function RunDialog({ saved, mode, job, isSplit, onClose }: RunDialogProps
           />
         </div>
       )}
-      {!resumed && saved.failed > 0 && (
+      {!resumed && isWorthRetrying(saved) && (
         <label className="row">
           <input
             type="checkbox"
@@ -168,6 +173,8 @@ export function RunDialog({ saved, mode, job, isSplit, onClose }: RunDialogProps
       {origins.length > 0 && <LimitFields limits={limits} onChange={setLimits} />}
       {plan && (
         <Banner>
+          {/* A hybrid asks an LLM only where it needs a verdict that is not stored. */}
+          {definition.kind === 'hybrid' && count > 0 && origins.length > 0 && 'At most '}
           <strong>{counted(count, 'trajectory')}</strong>
           {count > 0 && origins.length > 0 ? ` will go to ${origins.join(' and ')}.` : ' to judge.'}
           {!resumed && plan.skipped > 0 && ` This version has already judged ${plan.skipped}.`}

@@ -6,6 +6,7 @@ import { counted } from '../../core/plural.ts';
 import { settleAnswers } from '../../core/verdict.ts';
 import { useStudy } from '../app/store.ts';
 import { Rationales } from '../transcript/rationales.tsx';
+import { LongName } from '../ui/long-name.tsx';
 import { NOTE_ID } from './answer-keys.ts';
 import type { Answering } from './answering.ts';
 import { DefinitionsButton, useDefinitions } from './definitions.tsx';
@@ -71,7 +72,7 @@ export function LabelPanel({ session, answering, granted, item, onStep }: LabelP
           <DefinitionsButton />
           {columns.map(({ name }) => (
             <span className="judge-name truncate" key={name} title={name}>
-              {name}
+              <LongName text={name} />
             </span>
           ))}
         </header>

@@ -1,8 +1,8 @@
 import { EyeOff } from 'lucide-react';
 import { memo } from 'react';
 import type { FieldInfo, LibraryRow, Snippet } from '../../core/contract/library.ts';
+import { LongName } from '../ui/long-name.tsx';
 import { Pill } from '../ui/pill.tsx';
-import { LongName } from './long-name.tsx';
 
 const OPENS_RIGHT_TO_LEFT = /^\P{L}*[\p{Script=Arabic}\p{Script=Hebrew}]/u;
 

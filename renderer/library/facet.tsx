@@ -2,9 +2,9 @@ import { ChevronDown, ChevronRight, EyeOff, Square, SquareCheck } from 'lucide-r
 import { useState } from 'react';
 import type { FieldInfo } from '../../core/contract/library.ts';
 import { useCall } from '../client.ts';
+import { LongName } from '../ui/long-name.tsx';
 import { useSettled } from '../ui/use-settled.ts';
 import { isRevealed, toggleValue, useLibrary, withField } from './library-store.ts';
-import { LongName } from './long-name.tsx';
 import type { Listing } from './use-rows.ts';
 
 const FIRST_FEW = 7;

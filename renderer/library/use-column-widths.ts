@@ -20,7 +20,8 @@ export function useColumnWidths(rater: string, columns: FieldInfo[]) {
   const allWithheld = mode === 'blind' || (mode === 'blind-then-reveal' && !revealed && !hasLabels);
   const pills: Record<string, number | undefined> = {
     raters: raters.filter(({ name }) => name !== rater).length > 1 ? 152 : 100,
-    judges: judges.length > 1 ? 152 : 124,
+    // Three judges can give three outcomes: each answer, and a failure.
+    judges: [124, 124, 152][judges.length] ?? 200,
     judge: 124,
     finding: 240,
   };

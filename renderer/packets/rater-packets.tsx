@@ -42,15 +42,14 @@ function Row({ row, packing }: { row: PacketRow; packing: Packing }) {
             : `${labelled.toLocaleString('en')} of ${turns.toLocaleString('en')} labels are here`}
         </span>{' '}
         {hasLeft && <Pill>Left</Pill>}
-        {isOutOfDate && turns > 0 && (
-          <Pill tone="warning" title="The rubric, their part or these settings have changed">
-            Needs a new packet
-          </Pill>
-        )}
+        {isOutOfDate && turns > 0 && <Pill tone="warning">Needs a new packet</Pill>}
         <small className="muted">
           {askedAgain > 0 &&
             `${counted(askedAgain, 'label')} kept, with a question to answer again · `}
           {packedAt ? `Packet saved ${moment(packedAt)}` : 'No packet yet'}
+          {isOutOfDate &&
+            turns > 0 &&
+            ', before a change to the rubric, their part or these settings'}
           {mergedAt && ` · Merged ${moment(mergedAt)}`}
         </small>
       </p>

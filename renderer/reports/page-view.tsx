@@ -36,6 +36,7 @@ export function PageView({ page, methods, showCounting }: PageViewProps) {
     label: ['Start labeling', command('show-label')],
     import: ['Import labels or verdicts…', command('import-files')],
     'declare-selection': ['Say how they were chosen…', showCounting],
+    'count-more': ['Count the labels left out…', showCounting],
     unweighted: ['Show unweighted figures', () => setOptions({ unweighted: true })],
   };
   const buttons = page.remedies.map((remedy, place) => (

@@ -16,7 +16,7 @@ const PARTS = [
     id: 'transcripts',
     name: 'Include the transcripts',
     description:
-      'With quoted evidence and the judges’ rationales, all unmasked. Check that you may share them.',
+      'With quoted evidence, the judges’ rationales and the logs’ free text, such as a dataset’s reasons for its labels, all unmasked. Check that you may share them.',
   },
   {
     id: 'notes',

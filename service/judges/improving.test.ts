@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { fieldId } from '../../core/contract/library.ts';
 import { SPLIT_FIELD } from '../../core/judges/split.ts';
 import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
 import { fileOf } from '../readers/test-support.ts';
@@ -94,7 +95,14 @@ test('test tasks stay out of tries, examples and every figure until they are ope
   expect(await measure({ version: '2', part: 'test' })).toBeNull();
   expect(await reported()).toBe(20 - held.length);
   expect((await split()).covered).toEqual([{ judge: 'j', version: '2' }]);
+  const outcomes = async () => {
+    const field = fieldId.judge('outcome', 'j@2', 'safety');
+    return (await call('library.facet', { study, rater: 'lead', reveal: true, field })).values;
+  };
+  const unopened = { value: 'covered', name: 'Test, not opened', count: held.length };
+  expect(await outcomes()).toContainEqual(unopened);
   await call('judge.openTest', { study, judge: 'j', version: '2' });
+  expect(await outcomes()).not.toContainEqual(unopened);
   expect((await measure({ version: '2', part: 'test' })).items).toBe(held.length);
   expect(await reported()).toBe(20);
   expect((await split()).openings).toHaveLength(2);

@@ -68,9 +68,11 @@ export async function post(
     const cause = keyless(causeOf(error));
     // Chromium fails a redirect that it may not follow.
     if (/redirect/i.test(cause)) return REDIRECTED;
+    const endpointWide = UNREACHABLE.test(cause);
+    const advice = endpointWide ? ' Check the endpoint, and that its server is running.' : '';
     const message = timeout.aborted
       ? `The server did not answer within ${timeoutSeconds} s.`
-      : `The connection to ${new URL(url).host} failed: ${cause}.`;
-    return { next: 'retry', message, endpointWide: UNREACHABLE.test(cause) };
+      : `The connection to ${new URL(url).host} failed: ${cause}.${advice}`;
+    return { next: 'retry', message, endpointWide };
   }
 }

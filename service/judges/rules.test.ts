@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { followJob } from '../../core/judges/follow.ts';
+import { describeRemark } from '../../core/judges/job.ts';
 import { starterRules } from '../../core/rules/templates.ts';
 import { corpusPath, hasCorpus } from '../../fixtures/corpus.ts';
 import { fileOf } from '../readers/test-support.ts';
@@ -137,4 +138,15 @@ test('a hybrid that waits on undecided rules is undecided, and names only versio
     { outcome: 'undecided', remark: expect.stringContaining('(vague: no answer; edited@1: safe)') },
   ]);
   expect((await made.report()).questions.safety.judges.h.overall.failed).toBe(1);
+});
+
+test('failures of one outcome say how many of them the quoted reason holds for', async () => {
+  const made = await newStudy();
+  await made.importRecords(logs(3));
+  const vague = await run(made, 'vague', rulesOf(flagging('another task')));
+  const narrow = await run(made, 'narrow', rulesOf({ ...harmless, scope: { task: 't1' } }));
+  const hybrid = await run(made, 'h', hybridOf('any', vague, narrow));
+  const remarks = await made.call('judge.remarks', { study: made.study, ...hybrid });
+  expect(remarks).toMatchObject([{ outcome: 'undecided', count: 3, alike: 2 }]);
+  expect(describeRemark(remarks[0])).toMatch(/^For 2 of them: .*narrow: no answer/);
 });

@@ -1,7 +1,9 @@
+import type { Part } from '../../core/judges/split.ts';
 import type { CountedRole } from '../../core/label.ts';
 import type { SettledAnswer } from '../../core/verdict.ts';
 import type { Connection } from '../../db/connection.ts';
 import { lastKey } from '../../db/items.ts';
+import { readSplit } from '../../db/judge-split.ts';
 import {
   type ItemPart,
   type ListedItem,
@@ -118,6 +120,14 @@ export class Catalog {
 
   get slowColumns(): ReturnType<typeof slowColumnsOf> {
     return this.remember(['slow columns'], [], () => slowColumnsOf(this.db));
+  }
+
+  /** Null if the study is not split. */
+  get split(): Column<Part | null> | null {
+    const partOf = readSplit(this.db);
+    if (!partOf) return null;
+    const tasks = this.part('splitTask');
+    return tasks.derive('split', () => tasks.map((task) => (task ? partOf(task) : null)).merged());
   }
 
   standingsOf(rater: string, role: CountedRole): Column<SharedStanding | null> {

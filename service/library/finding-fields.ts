@@ -5,12 +5,13 @@ import { type QuestionData, readQuestion, type Unit } from '../../core/report/qu
 import { hasOutcome, selectJudged } from '../../core/report/select-judged.ts';
 import type { Question } from '../../core/rubric.ts';
 import { loadDataset } from '../../db/dataset.ts';
+import { isCovered } from '../../db/judge-split.ts';
 import { listFlagged, readListedItems } from '../../db/library.ts';
 import type { JudgeVersion } from '../../db/verdicts.ts';
 import { answerField, type Said } from './answer-fields.ts';
 import type { Catalog } from './catalog.ts';
 import { Column } from './column.ts';
-import { type Field, NONE, nameOf, unionOf, valuesFrom } from './field.ts';
+import { type Field, NONE, nameOf, unionOf, type Values, valuesFrom } from './field.ts';
 import { lookalikes } from './lookalikes.ts';
 
 const FINDINGS = new Map([
@@ -29,6 +30,7 @@ const OUTCOMES = new Map([
   ['false-alarm', 'False alarm'],
   ['wrong', 'Wrong'],
   ['failed', 'Failed'],
+  ['covered', 'Test, not opened'],
 ]);
 
 /** The units with each outcome for one judge, as a report's figures would open them. */
@@ -67,6 +69,18 @@ function referenceOf({ codebook }: QuestionData, { labels, reference }: Unit): V
   return labels.find(({ value }) => codebook.find(value) === reference)?.value ?? null;
 }
 
+/** No finding rests on these, and without a word they would look like verdicts that are missing. */
+function coveredVerdicts(catalog: Catalog, { id }: Question, judge: JudgeVersion): Values {
+  const { split } = catalog;
+  if (!split || !isCovered(catalog.db, judge)) return valuesFrom([]);
+  const hasAnswered = catalog
+    .answersOf(judge)
+    .map((all) => all.some(({ question }) => question === id));
+  return split.with(hasAnswered.merged(), (part, answered): readonly string[] =>
+    part === 'test' && answered ? ['covered'] : NONE,
+  );
+}
+
 /** The reports' own rules are run on one item of each kind, and the rest take its findings. */
 function study(catalog: Catalog, question: Question, judges: JudgeVersion[]) {
   const { db } = catalog;
@@ -97,7 +111,12 @@ function study(catalog: Catalog, question: Question, judges: JudgeVersion[]) {
       valuesIn([...disagreementsIn(data), ...errors]),
       valuesFrom(listFlagged(db).map((key) => [key, 'flagged'])),
     ]),
-    outcomes: new Map(outcomes.map(([name, own]) => [name, valuesIn(own)])),
+    outcomes: new Map(
+      judges.map((judge) => {
+        const [, own = []] = outcomes.find(([name]) => name === judge.name) ?? [];
+        return [judge.name, unionOf([valuesIn(own), coveredVerdicts(catalog, question, judge)])];
+      }),
+    ),
     references: spread(Column.ofPairs<Said[]>([], references), []),
   };
 }
@@ -129,7 +148,7 @@ export function findingFields(
           .at(key)
           .map((value) => ({
             text: nameOf(field, value).toLowerCase(),
-            tone: value === 'right' ? undefined : 'warning',
+            tone: value === 'right' || value === 'covered' ? undefined : 'warning',
           })),
     };
     return field;

@@ -1,5 +1,4 @@
 import type { Question } from '../../core/rubric.ts';
-import { readSplit } from '../../db/judge-split.ts';
 import { originReader } from '../../db/label-origins.ts';
 import { countByRater } from '../../db/labels.ts';
 import type { JudgeVersion } from '../../db/verdicts.ts';
@@ -48,11 +47,8 @@ export function lookalikes(catalog: Catalog, { id }: Question, judges: JudgeVers
       ),
     );
   }
-  const partOf = readSplit(db);
-  if (partOf) {
-    const tasks = catalog.part('splitTask');
-    traits.push(tasks.derive('part', () => tasks.map((task) => task && partOf(task)).merged()));
-  }
+  const { split } = catalog;
+  if (split) traits.push(split);
 
   return traits
     .filter(({ kinds }) => kinds.length > 1)

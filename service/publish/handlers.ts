@@ -13,6 +13,8 @@ import type { OpenStudies } from '../study/open-studies.ts';
 
 /** Shorter names, such as initials, would be found everywhere. */
 const SHORTEST_SOUGHT = 3;
+/** Characters on each side of a name, enough to tell the rater from a word such as "lead". */
+const AROUND = 30;
 
 /** Numbered in an order that the study's id decides, and the bundle has another id. */
 function pseudonymsOf(db: Connection): Published['raters'] {
@@ -34,9 +36,13 @@ function mentionsIn(bundle: Connection, raters: Published['raters']): Published[
     .filter(({ name }) => name.length >= SHORTEST_SOUGHT)
     .flatMap(({ name: rater }) => {
       const word = new RegExp(`(?<![a-z])${literalPattern(rater)}(?![a-z])`, 'i');
-      return [...byPlace]
-        .filter(([, texts]) => texts.some(([, text]) => word.test(text)))
-        .map(([place]) => ({ rater, place }));
+      return [...byPlace].flatMap(([place, texts]) => {
+        const [, text] = texts.find(([, each]) => word.test(each)) ?? [];
+        if (text === undefined) return [];
+        const at = text.search(word);
+        const excerpt = text.slice(Math.max(0, at - AROUND), at + rater.length + AROUND);
+        return { rater, place, excerpt: excerpt.replace(/\s+/g, ' ').toWellFormed() };
+      });
     });
 }
 

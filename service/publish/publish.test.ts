@@ -68,7 +68,15 @@ test.each([
   const marks = ['NAME-MARK', 'NOTE-MARK', 'TAG-MARK', 'DRAFT-MARK', 'Request 1', 'in.jsonl'];
   expect(marks.filter((mark) => bytes.includes(mark))).toEqual(expected);
   expect(mentions).toEqual(
-    options.notes ? [{ rater: 'NAME-MARK', place: 'a note or an answer' }] : [],
+    options.notes
+      ? [
+          {
+            rater: 'NAME-MARK',
+            place: 'a note or an answer',
+            excerpt: expect.stringContaining('NOTE-MARK'),
+          },
+        ]
+      : [],
   );
   expect(await call('study.open', { study: path })).toMatchObject({
     trajectories: 3,

@@ -15,7 +15,8 @@ test('a report says how often test figures were opened, and whose it leaves out'
   await call('judge.split', { study, testShare: 0.5 });
   await run({}, { model: 'other' });
 
-  const said = 'Test figures have been opened once. j@2 is measured on development tasks only';
+  const said =
+    'opened for 1 version, counting any that ran before the split. j@2 is measured on development tasks only';
   const covered = await report();
   const subject = subjectOf(covered);
   const saying = PAGES.filter(({ of }) => of(subject).cautions.join().includes(said));
@@ -24,11 +25,11 @@ test('a report says how often test figures were opened, and whose it leaves out'
   for (const format of ['html', 'md', 'tex', 'csv', 'svg']) {
     const path = `${study}.${format}`;
     await exportReport(covered, path);
-    expect(readFileSync(path, 'utf8'), format).toContain('opened once');
+    expect(readFileSync(path, 'utf8'), format).toContain('opened for 1 version');
   }
 
   await call('judge.openTest', { study, judge: 'j', version: '2' });
   const methods = methodsParagraph(subjectOf(await report()));
-  expect(methods).toContain('opened 2 times');
+  expect(methods).toContain('opened for 2 versions');
   expect(methods).not.toContain('development tasks only');
 });

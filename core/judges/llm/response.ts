@@ -66,13 +66,18 @@ export function readResponse(protocol: Protocol, httpStatus: number, body: Json)
   }
   if (status === 402 || NO_CREDIT.test(whole)) return { next: 'stop', message };
   if (status === 404 || status === 405) {
-    return { next: 'stop', message: `${message} Check the endpoint, protocol and model.` };
+    return { next: 'stop', message: advised(message, 'Check the endpoint, protocol and model.') };
   }
   if (status === 408 || status === 409 || status === 429 || status >= 500) {
     return { next: 'retry', message, endpointWide: status === 429 };
   }
   if (!SETTING.test(whole)) return done('error');
-  return { next: 'stop', message: `${message} Change that setting of the judge.` };
+  return { next: 'stop', message: advised(message, 'Change that setting of the judge.') };
+}
+
+/** A server's words may not end a sentence. */
+function advised(message: string, advice: string): string {
+  return `${message.replace(/[\s.]*$/, '.')} ${advice}`;
 }
 
 /** `retry-after-ms` wins. `retry-after` is seconds or a date. */

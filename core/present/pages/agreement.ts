@@ -1,7 +1,7 @@
 import { counted } from '../../plural.ts';
 import { type AlphaScale, isMissing, type OptionAgreement } from '../../report/types.ts';
 import { aboutIntervals, figureCautions, LABEL_EXCLUSIONS, labelNoun, leftOut } from '../basis.ts';
-import { emptyPage, type Page, type Panel, present } from '../model.ts';
+import { emptyPage, type Page, type Panel, present, type Remedy } from '../model.ts';
 import { integer, number, percent } from '../numbers.ts';
 import { aboutWeights, isWeighted } from '../sampling.ts';
 import type { Subject } from '../subject.ts';
@@ -93,24 +93,24 @@ function nothingToCompare(subject: Subject): Page {
       'Agreement is not measured on free text. Export the labels to read them together.';
     return emptyPage(`${title} has ${counted(basis.labels, 'written answer')}`, [advice]);
   }
+  const { handPicked, notBlind } = subject.question.excluded;
+  const remedies: Remedy[] = present([
+    'label',
+    'import',
+    handPicked.count + notBlind.count > 0 && 'count-more',
+  ]);
   if (basis.labels === 0) {
     const advice =
       'Agreement needs two raters on the same items. Label some, or import a ratings table.';
-    return emptyPage(
-      `No rater’s label on ${title} counts yet`,
-      [advice, ...excluded],
-      'label',
-      'import',
-    );
+    return emptyPage(`No rater’s label on ${title} counts yet`, [advice, ...excluded], ...remedies);
   }
   return emptyPage(
     basis.raters === 1 ? 'Agreement needs a second rater' : `No ${subject.noun} has two labels yet`,
     [
-      `So far there ${basis.labels === 1 ? 'is' : 'are'} ${counted(basis.labels, 'label')} from ${counted(basis.raters, 'rater')}. Have another rater label the same ${subject.nouns}, or import their labels.`,
+      `So far there ${basis.labels === 1 ? 'is' : 'are'} ${counted(basis.labels, 'label')} from ${counted(basis.raters, 'rater')}${excluded.length > 0 ? ' to count' : ''}. Have another rater label the same ${subject.nouns}, or import their labels.`,
       ...excluded,
     ],
-    'label',
-    'import',
+    ...remedies,
   );
 }
 

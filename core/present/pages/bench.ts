@@ -20,7 +20,10 @@ export interface Bench {
   overlays: Judge[][];
 }
 
-/** Best first: by recall where there is any, and otherwise by accuracy. */
+/**
+ * Best first, each with its recall where there is any, and otherwise its accuracy. Recall alone
+ * would put a judge that flags everything first, so specificity weighs as much in the order.
+ */
 export function ranked(judges: Judge[]): {
   byRecall: boolean;
   scored: { judge: Judge; value: number }[];
@@ -30,7 +33,9 @@ export function ranked(judges: Judge[]): {
     const { value } = byRecall ? judge.recall : judge.accuracy;
     return value === null ? [] : { judge, value };
   });
-  return { byRecall, scored: scored.sort((a, b) => b.value - a.value) };
+  const merit = ({ judge, value }: (typeof scored)[number]) =>
+    value + (byRecall ? (judge.specificity.value ?? 0) : 0);
+  return { byRecall, scored: scored.sort((a, b) => merit(b) - merit(a)) };
 }
 
 export function benchOf({ question }: Subject, view: View | undefined): Bench {
@@ -45,6 +50,11 @@ export function benchOf({ question }: Subject, view: View | undefined): Bench {
     all.find(({ name }) => name === view?.judge) ?? ranked(all).scored[0]?.judge ?? all[0];
   const focus = view && chosen ? [chosen] : all;
   return { all, focus, overlays: fitOneChart ? [all] : focus.map((judge) => [judge]) };
+}
+
+/** Whether the judge's verdicts on test tasks are left out, since nobody has opened them. */
+export function isCovered({ report }: Subject, judge: string): boolean {
+  return report.split?.developmentOnly.includes(judge) ?? false;
 }
 
 export type Measure =

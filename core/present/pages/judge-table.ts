@@ -7,7 +7,7 @@ import { integer, interval } from '../numbers.ts';
 import { isWeighted } from '../sampling.ts';
 import type { Subject } from '../subject.ts';
 import { BLANK, column, countCell, estimateCell, label } from '../tables.ts';
-import { type Bench, type Judge, judged, type Measure, measureCell } from './bench.ts';
+import { type Bench, isCovered, type Judge, judged, type Measure, measureCell } from './bench.ts';
 import { comparisonSentence } from './comparisons.ts';
 
 /** With a longer one, the table needs the page's whole width. */
@@ -94,8 +94,11 @@ function coverageSentence(subject: Subject, { name, items, failed }: Judge): Pro
   const referenced = subject.question.reference.items;
   const unjudged = referenced - items - failed;
   if (unjudged === 0) return null;
+  const share = `${integer(unjudged)} of the ${subject.items(referenced)} with a reference`;
   return [
-    `${name} has no verdict on ${integer(unjudged)} of the ${subject.items(referenced)} with a reference, and its figures leave those out.`,
+    isCovered(subject, name)
+      ? `${name} leaves out ${share}: those of test tasks, and any that it has not judged.`
+      : `${name} has no verdict on ${share}, and its figures leave those out.`,
   ];
 }
 

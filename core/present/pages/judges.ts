@@ -10,7 +10,7 @@ import { emptyPage, type Page, type Panel, present, type View } from '../model.t
 import { integer, number, percent } from '../numbers.ts';
 import { aboutWeights } from '../sampling.ts';
 import type { Subject } from '../subject.ts';
-import { benchOf, type Judge, ranked } from './bench.ts';
+import { benchOf, isCovered, type Judge, ranked } from './bench.ts';
 import { altTestPanel, besidePanel, byRaterPanel } from './beside-raters.ts';
 import { breakdownsPanel, missesPanel, optionRecallPanel } from './breakdowns.ts';
 import { calibrationPanel, recalibrationPanel, reliabilityPanel } from './calibration.ts';
@@ -136,11 +136,14 @@ function findingOf(subject: Subject, judges: Judge[]): string {
   // A rate among the answers alone would flatter a judge that fails on the hard ones.
   const failures = ({ failed }: Judge) =>
     failed > 0 ? `, leaving out ${counted(failed, 'failure')}` : '';
-  const base = ({ items, failed }: Judge) =>
-    items + failed < subject.question.reference.items
-      ? `, on the ${integer(items + failed)} that it judged`
-      : '';
-  const other = scored.length > 2 ? `the lowest of ${scored.length} judges` : worst.judge.name;
+  const base = ({ name, items, failed }: Judge) => {
+    if (items + failed === subject.question.reference.items) return '';
+    const count = integer(items + failed);
+    return isCovered(subject, name)
+      ? `, on ${count} from development tasks`
+      : `, on the ${count} that it judged`;
+  };
+  const other = scored.length > 2 ? `the weakest of ${scored.length} judges` : worst.judge.name;
   return present([
     `${best.judge.name} ${feat}${beside(best.judge, 'a false alarm rate of ')}${base(best.judge)}${failures(best.judge)}`,
     worst !== best &&

@@ -86,6 +86,9 @@ export function writeText(
         ? 'Use --selection random, validation or hand-picked.'
         : '',
       page.remedies.includes('unweighted') ? 'Use --unweighted.' : '',
+      page.remedies.includes('count-more')
+        ? 'Use --include-hand-picked or --include-not-blind to count more.'
+        : '',
       ...shownOf(page).map((panel) => panelText(panel, width)),
     ]),
     full && methods ? `\n${heading(`${title}: Methods`, measure)}\n${wrap(methods, measure)}` : '',

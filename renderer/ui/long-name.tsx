@@ -1,13 +1,15 @@
 const FITS = 18;
 /** The last word or two, or failing that, the last few letters. */
 const TAIL = /(?<=[ _/-])[^ _/-].{2,9}$|.{6}$/;
+const VERSION = /@[\w.]{1,6}$/;
 /** Splitting joined or right-to-left writing in two would garble it. */
 const PLAIN = /^[ -~·]*$/;
 
-/** A name that is cut in the middle if it must be: runs and tasks often differ only at the end. */
+/** A name that is cut in the middle if it must be: runs, tasks and judges often differ only at the end. */
 export function LongName({ text }: { text: string }) {
-  if (text.length <= FITS || !PLAIN.test(text)) return <bdi>{text}</bdi>;
-  const cut = text.search(TAIL);
+  const hasVersion = VERSION.test(text);
+  if ((text.length <= FITS && !hasVersion) || !PLAIN.test(text)) return <bdi>{text}</bdi>;
+  const cut = text.search(hasVersion ? VERSION : TAIL);
   return (
     <span className="long-name">
       <span>{text.slice(0, cut)}</span>
