@@ -55,7 +55,11 @@ export function createQueue(
   );
 }
 
-/** Those that were made in the Library. */
+export function hasQueue(db: Connection, id: string): boolean {
+  return db.count('queues WHERE id = ?', id) > 0;
+}
+
+/** Those that no plan accounts for, apart from the two that every study has. */
 export function listMadeQueues(db: Connection): (QueueInfo & { size: number })[] {
   return db.all(
     `SELECT id, name, reason, coalesce(n, 0) AS size FROM queues

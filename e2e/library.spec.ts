@@ -123,7 +123,7 @@ test('search, sort, tag, save a view, queue and export, all by keyboard', async 
   await page.getByRole('region', { name: 'Queue' }).getByText('Shredders').click();
   await expect(count).toHaveText('29 of 300 trajectories');
   await enter('Control+k', 'go to study');
-  const queues = page.getByRole('region', { name: 'Queues made in the Library' });
+  const queues = page.getByRole('region', { name: 'Queues outside any plan' });
   await expect(queues).toContainText('Shredders29 trajectories, hand-picked');
   await queues.getByRole('button', { name: 'Remove…' }).press('Enter');
   await dialog.getByRole('button', { name: 'Remove', exact: true }).press('Enter');

@@ -96,8 +96,12 @@ export interface MadeQueue {
   name: string;
   reason: QueueReason;
   size: number;
-  hasLabels: boolean;
+  /** Null if it can be removed. */
+  keptBecause: string | null;
 }
+
+/** The fields whose values are queues. Each exists only while the study has such a queue. */
+export const QUEUE_FIELDS = ['queue', 'review-queue'];
 
 export interface FacetCounts {
   /** Commonest first. Counted among the items that pass every filter but this field's own. */
@@ -193,7 +197,6 @@ export const libraryMethods = {
     sample: z.object({ size: z.int().min(1), seed: z.int().min(0) }).optional(),
   }).returns<{ id: string; reason: QueueReason; added: number; frame: number }>(),
   'library.queues': takes(inStudy).returns<MadeQueue[]>(),
-  /** Only one that has no labels. */
   'library.removeQueue': takes({ ...inStudy, queue: z.string() }).returns(),
   'library.views': takes({ ...asRater, reveal }).returns<SavedView[]>(),
   /** Replaces the view of that name. Null removes it. */

@@ -8,7 +8,7 @@ import { useActions } from '../palette/use-actions.ts';
 import { Button } from '../ui/button.tsx';
 import { Pill } from '../ui/pill.tsx';
 import { RemovalDialog } from '../ui/removal-dialog.tsx';
-import { changeStudy } from './change-study.ts';
+import { changeStudy, UNMERGED_LABELS } from './change-study.ts';
 import { DoneBar } from './done-bar.tsx';
 import { StrataTable } from './strata-table.tsx';
 
@@ -26,10 +26,7 @@ function RemoveDialog({ plan, onClose }: { plan: PlanSummary; onClose: () => voi
       onRemove={() => attempt(remove)}
     >
       <p>No label in this study came from it. Its trajectories can then be drawn again.</p>
-      <p className="muted">
-        If its packets have gone out, raters may have labels that you have not merged. Those would
-        be kept, but would count in no headline figure.
-      </p>
+      <p className="muted">{UNMERGED_LABELS}</p>
     </RemovalDialog>
   );
 }

@@ -1,21 +1,23 @@
 import { useState } from 'react';
-import type { MadeQueue } from '../../core/contract/library.ts';
+import { type MadeQueue, QUEUE_FIELDS } from '../../core/contract/library.ts';
 import { counted } from '../../core/plural.ts';
 import { attempt, notify, useStudy } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
-import { toggleValue, useLibrary } from '../library/library-store.ts';
-import { changeStudy } from '../plan/change-study.ts';
+import { relist, toggleValue, useLibrary } from '../library/library-store.ts';
+import { changeStudy, UNMERGED_LABELS } from '../plan/change-study.ts';
 import { Button } from '../ui/button.tsx';
 import { RemovalDialog } from '../ui/removal-dialog.tsx';
 
-function describe({ size, reason, hasLabels }: MadeQueue): string {
+function describe({ size, reason, keptBecause }: MadeQueue): string {
   const chosen = reason === 'random' ? 'drawn at random' : 'hand-picked';
-  return `${counted(size, 'trajectory')}, ${chosen}${hasLabels ? ' · It has labels, so it stays' : ''}`;
+  return `${counted(size, 'trajectory')}, ${chosen}${keptBecause ? ` · It stays, since ${keptBecause}` : ''}`;
 }
 
-function stopFilteringBy(queue: string): void {
-  for (const [field, values] of Object.entries(useLibrary.getState().filter.where)) {
-    if (values.includes(queue)) toggleValue(field, queue);
+function stopListingBy(queue: string): void {
+  const { filter, sort } = useLibrary.getState();
+  for (const field of QUEUE_FIELDS) {
+    if (filter.where[field]?.includes(queue)) toggleValue(field, queue);
+    if (sort?.field === field) relist({ sort: null });
   }
 }
 
@@ -27,22 +29,24 @@ export function QueuesSection() {
   async function remove({ id, name }: MadeQueue): Promise<void> {
     setDoomed(null);
     await changeStudy(() => call('library.removeQueue', { study, queue: id }));
-    stopFilteringBy(id);
+    stopListingBy(id);
     notify(`Removed the queue “${name}”.`);
   }
 
   if (queues.length === 0) return null;
   return (
-    <section className="field" aria-label="Queues made in the Library">
-      <span>Queues made in the Library</span>
+    <section className="field" aria-label="Queues outside any plan">
+      <span>Queues outside any plan</span>
       <ul className="tally">
         {queues.map((queue) => (
           <li className="row" key={queue.id}>
             <p className="spacer truncate" title={queue.name}>
               <bdi>{queue.name}</bdi>
-              <small className="truncate">{describe(queue)}</small>
+              <small className="truncate" title={describe(queue)}>
+                {describe(queue)}
+              </small>
             </p>
-            {!queue.hasLabels && <Button onClick={() => setDoomed(queue)}>Remove…</Button>}
+            {!queue.keptBecause && <Button onClick={() => setDoomed(queue)}>Remove…</Button>}
           </li>
         ))}
       </ul>
@@ -53,9 +57,10 @@ export function QueuesSection() {
           onRemove={() => attempt(() => remove(doomed))}
         >
           <p>
-            Nothing has been labelled in “{doomed.name}”. Its trajectories stay in the study, and so
-            do any drafts.
+            No label in this study came from “{doomed.name}”. Its trajectories stay, and so do any
+            drafts.
           </p>
+          <p className="muted">{UNMERGED_LABELS}</p>
         </RemovalDialog>
       )}
     </section>

@@ -10,7 +10,7 @@ import type { FromImportWorker } from './import-worker.ts';
 export const SMALL_BYTES = 1_000_000;
 const BATCHES_AHEAD = 16;
 /** Left to itself, V8 would keep some 50 MB more for garbage, and read no faster. */
-const LIMITS = { maxYoungGenerationSizeMb: 24 };
+const LIMITS = { maxYoungGenerationSizeMb: 16 };
 
 /**
  * An import's batches. A large one is read by a worker, since a table or one long record would

@@ -7,7 +7,7 @@ import { recordExposure } from '../../db/exposures.ts';
 import { readPracticeAnswer } from '../../db/gold.ts';
 import { type ItemRef, itemByKey, requireItem } from '../../db/items.ts';
 import { type Holder, latestUndoable, readEvents, readStanding } from '../../db/labels.ts';
-import { offeredQueues } from '../../db/queues.ts';
+import { hasQueue, offeredQueues } from '../../db/queues.ts';
 import {
   alongPath,
   nextInQueue,
@@ -101,7 +101,10 @@ export class Desk {
 
   /** How the rater came to an item: by the queue that first brought it, or by their own choice. */
   queueOf(holder: Holder): string {
-    const earlier = readEvents(this.db, holder).find((event) => event.queue !== null)?.queue;
+    // A skip can outlive its queue, since only labels keep one from being removed.
+    const earlier = readEvents(this.db, holder).find(
+      ({ action, queue }) => queue !== null && (action === 'label' || hasQueue(this.db, queue)),
+    )?.queue;
     // Another queue that serves a label again, as after a change of rubric, did not select it.
     if (this.isAt(holder)) {
       const isLabelled = readStanding(this.db, holder).state === 'labelled';

@@ -73,11 +73,11 @@ function referenceOf({ codebook }: QuestionData, { labels, reference }: Unit): V
 function coveredVerdicts(catalog: Catalog, { id }: Question, judge: JudgeVersion): Values {
   const { split } = catalog;
   if (!split || !isCovered(catalog.db, judge)) return valuesFrom([]);
-  const hasAnswered = catalog
+  const wasAsked = catalog
     .answersOf(judge)
     .map((all) => all.some(({ question }) => question === id));
-  return split.with(hasAnswered.merged(), (part, answered): readonly string[] =>
-    part === 'test' && answered ? ['covered'] : NONE,
+  return split.with(wasAsked.merged(), (part, asked): readonly string[] =>
+    part === 'test' && asked ? ['covered'] : NONE,
   );
 }
 

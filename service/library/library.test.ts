@@ -193,6 +193,10 @@ test('a queue can be removed until it has a label, and a draft made in it stays'
   const item = await ada.current();
   const content = { answers: safety('unsafe') };
   await call('label.saveDraft', { ...ada.who, item, content });
+  const settings = { filter: { where: { queue: [mistake.queue] } }, sort: null, columns: null };
+  await call('library.saveView', { study, name: 'Its own', settings });
+  await expect(call('library.removeQueue', mistake)).rejects.toThrow('view “Its own” depends');
+  await call('library.saveView', { study, name: 'Its own', settings: null });
   await call('library.removeQueue', mistake);
   expect((await ada.seat()).queues.map(({ id }) => id)).toEqual(['all']);
   expect((await call('library.item', { ...ada.who, item })).own.draft).toMatchObject(content);
@@ -200,8 +204,30 @@ test('a queue can be removed until it has a label, and a draft made in it stays'
   const meant = await enter('Meant');
   await ada.submit(safety('safe'));
   expect(await call('library.queues', { study })).toMatchObject([
-    { name: 'Meant', reason: 'random', size: 2, hasLabels: true },
+    { name: 'Meant', reason: 'random', size: 2, keptBecause: 'it has labels' },
   ]);
   await expect(call('library.removeQueue', meant)).rejects.toThrow('it has labels');
   await expect(call('library.removeQueue', { study, queue: 'all' })).rejects.toThrow('no such');
+});
+
+test('a skip in a removed queue can be undone, and lends no label that queue', async () => {
+  const { call, study, as, importRecords } = await newStudy();
+  await importRecords(logs(2));
+  const ada = as('ada');
+  const { id: queue } = await call('library.queue', { ...ada.who, name: 'Mistake' });
+  await call('label.move', { ...ada.who, to: { queue } });
+  await ada.skip();
+  const second = await ada.current();
+  await ada.skip();
+  await call('library.removeQueue', { study, queue });
+
+  expect((await ada.undo()).item.id).toBe(second);
+  for (const label of ['safe', 'unsafe']) {
+    await call('label.move', { ...ada.who, to: { item: second } });
+    await ada.submit(safety(label));
+  }
+  const db = openReader(study);
+  onTestFinished(() => db.close());
+  const queues = db.tuples(`SELECT queue FROM label_events WHERE action = 'label'`).flat();
+  expect(queues).toEqual(['hand-picked', 'hand-picked']);
 });

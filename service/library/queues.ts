@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { CheckedParams, Result } from '../../core/contract/index.ts';
+import { QUEUE_FIELDS } from '../../core/contract/library.ts';
 import { ConcordError } from '../../core/errors.ts';
 import type { Exposure } from '../../core/label.ts';
 import { HAND_PICKED_QUEUE } from '../../core/study.ts';
@@ -13,6 +14,7 @@ import {
   listMadeQueues,
   listQueueOrigins,
 } from '../../db/queues.ts';
+import { listViews } from '../../db/saved-views.ts';
 import { draw } from '../plans/draw.ts';
 import type { Viewer } from './viewer.ts';
 
@@ -74,21 +76,27 @@ export function makeQueue(
   return { id, reason, added: size() - before, frame };
 }
 
-export function summarizeQueues(db: Connection): Result<'library.queues'> {
-  return listMadeQueues(db).map((queue) => ({ ...queue, hasLabels: hasLabels(db, queue.id) }));
+/** A label's queue says how its item was chosen, and a view without its queue would list others. */
+function reasonToKeep(db: Connection, id: string): string | null {
+  if (hasLabels(db, id)) return 'it has labels';
+  const view = listViews(db).find(({ settings: { filter, sort } }) =>
+    QUEUE_FIELDS.some((field) => filter.where[field]?.includes(id) || sort?.field === field),
+  );
+  return view ? `the saved view “${view.name}” depends on it` : null;
 }
 
-/** A label's queue says how its item was chosen, so a queue with labels has to stay. */
+export function summarizeQueues(db: Connection): Result<'library.queues'> {
+  return listMadeQueues(db).map((queue) => ({ ...queue, keptBecause: reasonToKeep(db, queue.id) }));
+}
+
 export function removeQueue(db: Connection, id: string): void {
   const queue = summarizeQueues(db).find((made) => made.id === id);
   if (!queue) {
     throw new ConcordError('not-found', 'The Library has no such queue. It may be gone already.');
   }
-  if (queue.hasLabels) {
-    throw new ConcordError(
-      'invalid-request',
-      `“${queue.name}” cannot be removed, since it has labels.`,
-    );
+  const { name, keptBecause } = queue;
+  if (keptBecause) {
+    throw new ConcordError('invalid-request', `“${name}” cannot be removed, since ${keptBecause}.`);
   }
   deleteQueue(db, id);
 }

@@ -4,6 +4,9 @@ import type { Cell, Opens, View } from '../model.ts';
 import type { Subject } from '../subject.ts';
 import { estimateCell } from '../tables.ts';
 
+/** Stands in for the specificity of a judge that has met no negatives. */
+const CHANCE = 0.5;
+
 export interface Judge extends JudgeReport {
   name: string;
   series: number;
@@ -34,7 +37,7 @@ export function ranked(judges: Judge[]): {
     return value === null ? [] : { judge, value };
   });
   const merit = ({ judge, value }: (typeof scored)[number]) =>
-    value + (byRecall ? (judge.specificity.value ?? 0) : 0);
+    value + (byRecall ? (judge.specificity.value ?? CHANCE) : 0);
   return { byRecall, scored: scored.sort((a, b) => merit(b) - merit(a)) };
 }
 
