@@ -26,13 +26,15 @@ export function JobStrip({ job, saved, onRun }: JobStripProps) {
   const { path: study } = useStudy();
   const [isPausing, run] = useTask();
   const { state, key, total, judged, failed, skipped, reason } = job;
+  // A retry can fail throughout, though the version has answered others.
+  const hasOnlyFailed = state === 'finished' && failed > 0 && judged + saved.answered === 0;
 
   const pause = () => run(() => call('judge.pause', { study, key }).then(refresh));
 
   return (
     <section className="judge-job" aria-label="Run">
       <div className="row">
-        {STATES[state === 'finished' && judged === 0 && failed > 0 ? 'failed' : state]}
+        {STATES[hasOnlyFailed ? 'failed' : state]}
         <span>
           {integer(judged)} of {integer(total)} judged
           {failed > 0 && `, ${integer(failed)} failed`}
