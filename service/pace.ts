@@ -93,6 +93,9 @@ export async function takeTurns(db: Connection, steps: Steps<void>): Promise<voi
 /** The same for work that follows someone's typing. It lets calls through, and waits for no lull. */
 export async function takePromptTurns(steps: Steps<void>): Promise<void> {
   const work = new Gradual(() => steps);
-  for (work.advance(PROMPT_TURN_MS); !work.isDone; work.advance(PROMPT_TURN_MS))
+  work.advance(PROMPT_TURN_MS);
+  while (!work.isDone) {
     await letOthersRun();
+    work.advance(PROMPT_TURN_MS);
+  }
 }

@@ -90,7 +90,7 @@ export interface LibraryRow {
   cells: Record<string, Chip[] | null>;
 }
 
-/** A queue that was made in the Library. */
+/** A queue outside any plan: made in the Library, or for the labels of a plan that was removed. */
 export interface MadeQueue {
   id: string;
   name: string;

@@ -29,6 +29,7 @@ type Packing = ReturnType<typeof usePacking>;
 
 function Row({ row, packing }: { row: PacketRow; packing: Packing }) {
   const { rater, turns, labelled, askedAgain, hasLeft, packedAt, mergedAt, isOutOfDate } = row;
+  const needsPacket = isOutOfDate && turns > 0;
   return (
     <li className="packet-row">
       <p>
@@ -42,14 +43,12 @@ function Row({ row, packing }: { row: PacketRow; packing: Packing }) {
             : `${labelled.toLocaleString('en')} of ${turns.toLocaleString('en')} labels are here`}
         </span>{' '}
         {hasLeft && <Pill>Left</Pill>}
-        {isOutOfDate && turns > 0 && <Pill tone="warning">Needs a new packet</Pill>}
+        {needsPacket && <Pill tone="warning">Needs a new packet</Pill>}
         <small className="muted">
           {askedAgain > 0 &&
             `${counted(askedAgain, 'label')} kept, with a question to answer again · `}
           {packedAt ? `Packet saved ${moment(packedAt)}` : 'No packet yet'}
-          {isOutOfDate &&
-            turns > 0 &&
-            ', before a change to the rubric, their part or these settings'}
+          {needsPacket && ', before a change to the rubric, their part or these settings'}
           {mergedAt && ` · Merged ${moment(mergedAt)}`}
         </small>
       </p>

@@ -2,7 +2,6 @@ import type { Part } from '../../core/judges/split.ts';
 import type { CountedRole } from '../../core/label.ts';
 import type { SettledAnswer } from '../../core/verdict.ts';
 import type { Connection } from '../../db/connection.ts';
-import { lastKey } from '../../db/items.ts';
 import { readSplit } from '../../db/judge-split.ts';
 import {
   type ItemPart,
@@ -16,17 +15,13 @@ import {
   type SharedStanding,
   type Subject,
 } from '../../db/library.ts';
-import { indexMore, lastIndexed } from '../../db/search.ts';
 import { type JudgeVersion, listSettledAnswers } from '../../db/verdicts.ts';
 import { Gradual } from '../gradual.ts';
-import { paceOf, takePromptTurns } from '../pace.ts';
-import { Chore } from './chore.ts';
+import { takePromptTurns } from '../pace.ts';
 import { Column } from './column.ts';
 import { slowColumnsOf, textColumns } from './slow-columns.ts';
 
 const RESULTS_KEPT = 16;
-/** Reading ahead waits this long, so that it takes nothing from drawing the first screen. */
-const FIRST_SCREEN_MS = 400;
 /** The Library's first screen needs all of these, so they are read together. */
 const FIRST_PARTS: ItemPart[] = ['run', 'metadata', 'revealing'];
 
@@ -37,24 +32,12 @@ const FIRST_PARTS: ItemPart[] = ['run', 'metadata', 'revealing'];
 export class Catalog {
   readonly db: Connection;
   revisions: Revisions;
-  private readonly chores: Chore[];
   private readonly kept = new Map<string, { subjects: Subject[]; value: unknown }>();
   /** The names of the results of queries, least recently used first. */
   private readonly results = new Set<string>();
 
   constructor(db: Connection) {
     this.db = db;
-    this.chores = [
-      new Chore(db, {
-        delayMs: FIRST_SCREEN_MS,
-        isDue: () => this.mayReadAhead() && this.nextAhead() !== undefined,
-        advance: (milliseconds) => this.nextAhead()?.advance(milliseconds),
-      }),
-      new Chore(db, {
-        isDue: () => lastIndexed(db) < lastKey(db),
-        advance: (milliseconds) => indexMore(db, milliseconds),
-      }),
-    ];
     this.revisions = readRevisions(db);
   }
 
@@ -68,11 +51,6 @@ export class Catalog {
     for (const { rater, role } of listRatersSince(this.db, before.lastEvent)) {
       this.forget(['standings', rater, role]);
     }
-  }
-
-  /** Has the slow columns read, and the search index catch up, in the background. */
-  catchUp(): void {
-    for (const chore of this.chores) chore.wake();
   }
 
   /** The result of `work`, kept until the items or one of these other subjects change. */
@@ -153,15 +131,6 @@ export class Catalog {
       [],
       () => new Gradual(() => textColumns(this.db, parts)),
     );
-  }
-
-  /** Not once the user has gone on to label, nor while an import would outdate what is read. */
-  private mayReadAhead(): boolean {
-    return !paceOf(this.db).isLabeling && readRevisions(this.db).items === this.revisions.items;
-  }
-
-  private nextAhead() {
-    return Object.values(this.slowColumns).find(({ isDone }) => !isDone);
   }
 }
 

@@ -25,7 +25,7 @@ export class Column<Value> {
   }
 
   /** The same with a kind for each item, which is quicker where few are alike. */
-  static ofEach<Value>(blank: Value, keys: ArrayLike<number>, values: Value[]) {
+  static ofEach<Value>(blank: Value, keys: number[], values: Value[]) {
     return new Column(
       [blank].concat(values),
       indexByKey(keys, (index) => index + 1),
@@ -126,7 +126,7 @@ export class Column<Value> {
   }
 }
 
-function indexByKey(keys: ArrayLike<number>, kindOf: (index: number) => number): Int32Array {
+function indexByKey(keys: number[], kindOf: (index: number) => number): Int32Array {
   let end = 0;
   for (let index = 0; index < keys.length; index++) end = Math.max(end, (keys[index] ?? 0) + 1);
   const kindByKey = new Int32Array(end);

@@ -111,12 +111,7 @@ function study(catalog: Catalog, question: Question, judges: JudgeVersion[]) {
       valuesIn([...disagreementsIn(data), ...errors]),
       valuesFrom(listFlagged(db).map((key) => [key, 'flagged'])),
     ]),
-    outcomes: new Map(
-      judges.map((judge) => {
-        const [, own = []] = outcomes.find(([name]) => name === judge.name) ?? [];
-        return [judge.name, unionOf([valuesIn(own), coveredVerdicts(catalog, question, judge)])];
-      }),
-    ),
+    outcomes: new Map(outcomes.map(([name, own]) => [name, valuesIn(own)])),
     references: spread(Column.ofPairs<Said[]>([], references), []),
   };
 }
@@ -133,6 +128,13 @@ export function findingFields(
   const studied = () =>
     catalog.remember(['findings', question.id], ['ratings', 'queues'], () =>
       study(catalog, question, judges),
+    );
+  const outcomesFor = (judge: JudgeVersion) =>
+    catalog.remember(['outcomes', question.id, judge.name], ['ratings', 'queues'], () =>
+      unionOf([
+        studied().outcomes.get(judge.name) ?? valuesFrom([]),
+        coveredVerdicts(catalog, question, judge),
+      ]),
     );
   const finding = (own: Pick<Field, 'id' | 'name' | 'values'>, names: Map<string, string>) => {
     const field: Field = {
@@ -169,12 +171,12 @@ export function findingFields(
       },
       FINDINGS,
     ),
-    ...judges.map(({ name }) =>
+    ...judges.map((judge) =>
       finding(
         {
-          id: fieldId.judge('outcome', name, question.id),
-          name: named(`${name} vs reference`),
-          values: () => studied().outcomes.get(name) ?? valuesFrom([]),
+          id: fieldId.judge('outcome', judge.name, question.id),
+          name: named(`${judge.name} vs reference`),
+          values: () => outcomesFor(judge),
         },
         OUTCOMES,
       ),

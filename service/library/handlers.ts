@@ -12,6 +12,7 @@ import type { FeatureHandlers } from '../dispatcher.ts';
 import { paceOf } from '../pace.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
 import { type Catalog, catalogOf } from './catalog.ts';
+import { catchUp } from './chores.ts';
 import { isRevealing } from './field.ts';
 import { listFields } from './fields.ts';
 import { viewItem } from './item-view.ts';
@@ -49,7 +50,7 @@ export function libraryHandlers(studies: OpenStudies): FeatureHandlers<'library'
 
   async function browsedCatalog(study: string): Promise<Catalog> {
     const catalog = catalogOf(await browsed(study));
-    catalog.catchUp();
+    catchUp(catalog);
     return catalog;
   }
 

@@ -2,6 +2,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { openReader } from '../../db/open.ts';
 import { newStudy } from '../test-support.ts';
 import { catalogOf } from './catalog.ts';
+import { catchUp } from './chores.ts';
 
 /** Their requests run against their tasks, and there are more than one read takes. */
 const logs = (first, end) =>
@@ -22,7 +23,7 @@ test('columns are read ahead, and what was half read before an import is dropped
 
   await importRecords(logs(2100, 2110));
   const catalog = catalogOf(db);
-  catalog.catchUp();
+  catchUp(catalog);
   const columns = Object.values(catalog.slowColumns);
   await vi.waitUntil(() => columns.every(({ isDone }) => isDone), { timeout: 20_000 });
   const ranks = [...catalog.keys].map((key) => catalog.slowColumns.request.result.at(key));

@@ -137,7 +137,7 @@ function findingOf(subject: Subject, judges: Judge[]): string {
   const failures = ({ failed }: Judge) =>
     failed > 0 ? `, leaving out ${counted(failed, 'failure')}` : '';
   const base = ({ name, items, failed }: Judge) => {
-    if (items + failed === subject.question.reference.items) return '';
+    if (items + failed >= subject.question.reference.items) return '';
     const count = integer(items + failed);
     return isCovered(subject, name)
       ? `, on ${count} from development tasks`
