@@ -6,6 +6,9 @@ import type { Metadata } from './trajectory.ts';
 /** Why a queue's items were chosen. Only `all`, `random` and `stratified` support estimates. */
 export type QueueReason = 'all' | 'random' | 'stratified' | 'hand-picked';
 
+/** `early`: it stops on a tool's result or an empty turn. `error`: its log says that it broke off. */
+export type Ending = 'finished' | 'early' | 'error';
+
 export interface DatasetItem {
   /** A trajectory's id, or the name of an item with no transcript. */
   id: string;
@@ -14,6 +17,8 @@ export interface DatasetItem {
   task: string | null;
   /** Null for an item with no transcript. */
   stepCount: number | null;
+  /** Absent for an item with no transcript. */
+  ending?: Ending;
   metadata: Metadata;
 }
 
@@ -63,6 +68,8 @@ export interface Judgement {
   status: 'answered' | 'failed' | 'conflict';
   value: Value | null;
   probability: number | null;
+  /** On the judge's own range, such as 0 to 100. Higher is more likely positive. */
+  score?: number;
 }
 
 /** Everything that a report is computed from. */
@@ -75,6 +82,8 @@ export interface Dataset {
   items: DatasetItem[];
   queues: DatasetQueue[];
   ratings: Rating[];
+  /** Labels that their raters voided as slips, as they would otherwise have counted. */
+  voided?: Rating[];
   skips: { item: number; rater: string }[];
   judgements: Judgement[];
   /** Only in a study whose tasks are split into development and test. */
