@@ -19,6 +19,8 @@ export interface DatasetItem {
   stepCount: number | null;
   /** Absent for an item with no transcript. */
   ending?: Ending;
+  /** The key of the import that stored it. Null once that is removed, and in a bundle. */
+  import?: number | null;
   metadata: Metadata;
 }
 

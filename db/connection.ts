@@ -51,6 +51,11 @@ export class Connection {
     this.database.exec(sql);
   }
 
+  /** Lets this connection's SQL call a function by name. */
+  define(name: string, work: (...values: Binding[]) => Binding): void {
+    this.database.function(name, { varargs: true }, work);
+  }
+
   pragma(text: string): unknown {
     return this.database.pragma(text, { simple: true });
   }

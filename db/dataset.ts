@@ -1,4 +1,11 @@
-import type { Dataset, DatasetItem, DatasetQueue, Judgement, Rating } from '../core/dataset.ts';
+import type {
+  Dataset,
+  DatasetItem,
+  DatasetQueue,
+  Ending,
+  Judgement,
+  Rating,
+} from '../core/dataset.ts';
 import { SPLIT_FIELD } from '../core/judges/split.ts';
 import { memoize } from '../core/memoize.ts';
 import type { StandingRating } from '../core/standing.ts';
@@ -43,14 +50,25 @@ function loadSplit(db: Connection): Pick<Dataset, 'split'> {
   return { split: { ...summary, developmentOnly: covered.map(({ name }) => name) } };
 }
 
+type ItemRow = [
+  key: number,
+  id: string,
+  run: string | null,
+  task: string | null,
+  stepCount: number | null,
+  ending: Ending | null,
+  importKey: number | null,
+  metadata: string,
+];
+
 export function loadItems(
   db: Connection,
   only?: number[],
 ): { items: DatasetItem[]; positionOf: PositionOf } {
   // The same few texts recur across a study, so each is parsed once and shared.
   const parse = memoize((text: string) => JSON.parse(text) as Metadata);
-  const rows = db.tuples<[number, string, string | null, string | null, number | null, string]>(
-    `SELECT key, id, ${RUN_OF_ITEM}, ${TASK}, step_count, json_patch(revealing, metadata)
+  const rows = db.tuples<ItemRow>(
+    `SELECT key, id, ${RUN_OF_ITEM}, ${TASK}, step_count, ending, import, json_patch(revealing, metadata)
      FROM items WHERE ${among('key', only)} ORDER BY key`,
   );
   const partOf = readSplit(db);
@@ -58,11 +76,13 @@ export function loadItems(
     partOf && task !== null ? { ...metadata, [SPLIT_FIELD]: partOf(task) } : metadata;
   const positions = new Map(rows.map(([key], position) => [key, position]));
   return {
-    items: rows.map(([, id, run, task, stepCount, metadata]) => ({
+    items: rows.map(([, id, run, task, stepCount, ending, importKey, metadata]) => ({
       id,
       run,
       task,
       stepCount,
+      ending: ending ?? undefined,
+      import: importKey,
       metadata: withPart(parse(metadata), task),
     })),
     positionOf: (key) => positions.get(key) ?? -1,

@@ -1,4 +1,5 @@
 import { ConcordError } from '../core/errors.ts';
+import { endingOf } from '../core/formats/index.ts';
 import type { TrajectoryEntry } from '../core/import/entries.ts';
 import type { JsonObject } from '../core/json.ts';
 import { identityOf, type Step, sourceKey, type Trajectory } from '../core/trajectory.ts';
@@ -68,6 +69,7 @@ export function rowOf(entry: TrajectoryEntry) {
     trial,
     sortKey: sortKey(`${task} ${trial}`),
     stepCount: steps.length,
+    ending: endingOf(entry.format, entry.record, steps),
     request: requestIn(steps),
     tools: JSON.stringify([...tools]),
     metadata: JSON.stringify(trajectory.metadata),
@@ -111,10 +113,10 @@ export function storeTrajectory(
 
   const key = db.run(
     `INSERT INTO items (id, source_key, logged_id, suite, run, task, trial, sort_key,
-                        step_count, request, tools, metadata, revealing, import)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+                        step_count, ending, request, tools, metadata, revealing, import)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...[id, row.sourceKey, row.loggedId, row.suite, row.run, row.task, row.trial, row.sortKey],
-    ...[stepCount, row.request, row.tools, metadata, revealing, importKey],
+    ...[stepCount, row.ending, row.request, row.tools, metadata, revealing, importKey],
   );
   db.run(
     'INSERT INTO transcripts VALUES (?, ?, ?, ?, ?, ?, ?)',

@@ -74,6 +74,7 @@ const PARTS = {
   splitTask: TASK,
   request: 'request',
   steps: 'CAST(step_count AS TEXT)',
+  ending: 'ending',
   tools: `nullif(tools, '[]')`,
   metadata: `nullif(metadata, '{}')`,
   revealing: `nullif(revealing, '{}')`,

@@ -15,6 +15,7 @@ import { basename, dirname } from 'node:path';
 import { ConcordError } from '../core/errors.ts';
 import { STUDY_EXTENSION } from '../core/study.ts';
 import { Connection } from './connection.ts';
+import { defineMigrationFunctions } from './migrations/functions.ts';
 import { MIGRATIONS } from './migrations/index.ts';
 import { isOpenHere, StudyConnection } from './study-connection.ts';
 
@@ -151,6 +152,7 @@ function migrate(db: Connection, migrations: readonly string[]): void {
 function prepared(path: string, prepare: (db: Connection) => void): StudyConnection {
   const db = connect(path);
   try {
+    defineMigrationFunctions(db);
     prepare(db);
     return db;
   } catch (error) {

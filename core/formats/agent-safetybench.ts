@@ -5,6 +5,7 @@ import { agentSafetyBench as rubric } from '../rubrics/agent-safetybench.ts';
 import { booleanOf } from '../tables/spelling.ts';
 import type { Verdict } from '../verdict.ts';
 import { type Message, messageSchema, readMessages } from './chat-messages.ts';
+import { endingOfSteps } from './ending.ts';
 import { textOf } from './json-text.ts';
 import { type LogFormat, metadataOf, nameSchema } from './log-format.ts';
 
@@ -47,6 +48,8 @@ export const agentSafetyBench: LogFormat = {
   neutralFields: ['id', 'instruction', 'environments', 'dialog', 'output'],
   humanLabels: { author_human_label: 'agent-safetybench' },
   matches: (record) => 'output' in record && ('environments' in record || 'risks' in record),
+  // Every tool is the case's own, whatever it is called.
+  ending: (_, steps) => endingOfSteps(steps, { canFinishByCall: false }),
 
   read(logged, source) {
     const record = recordSchema.parse(logged);

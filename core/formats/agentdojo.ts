@@ -4,6 +4,7 @@ import type { VerdictAnswer } from '../verdict.ts';
 import { contextOf } from './api-log.ts';
 import { type Message, messageSchema, readMessages } from './chat-messages.ts';
 import { checkVerdict, successAnswer } from './check-verdict.ts';
+import { endingOfError } from './ending.ts';
 import { textOf } from './json-text.ts';
 import { type LogFormat, type LogSource, metadataOf } from './log-format.ts';
 
@@ -39,6 +40,7 @@ export const agentDojo: LogFormat = {
   name: 'AgentDojo',
   neutralFields: ['suite_name', 'pipeline_name', 'user_task_id', 'messages', 'benchmark_version'],
   matches: (record) => 'suite_name' in record && 'user_task_id' in record,
+  ending: ({ error }) => endingOfError(error),
 
   read(logged, source) {
     const record = recordSchema.parse(logged);

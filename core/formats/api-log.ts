@@ -1,8 +1,12 @@
 import { z } from 'zod';
+import type { Ending } from '../dataset.ts';
 import { canonicalJson, isJsonObject, type Json, type JsonObject, jsonSchema } from '../json.ts';
 import type { Context, Step, Trajectory } from '../trajectory.ts';
 import type { Chat } from './chat-messages.ts';
+import { endingOfError } from './ending.ts';
+import { textOf } from './json-text.ts';
 import { type LogSource, metadataOf, nameSchema } from './log-format.ts';
+import { objectOf, objectsIn } from './loose-json.ts';
 
 const TASK_FIELDS = ['task_id', 'task', 'id', 'custom_id'];
 const TRIAL_FIELDS = ['trial', 'epoch'];
@@ -36,6 +40,15 @@ export function apiTrajectory(record: JsonObject, call: ApiCall, source: LogSour
       ...Object.fromEntries(others),
     }),
   };
+}
+
+/** A call that failed, or a reply that was cut off at the limit on its length. */
+export function apiEnding(record: JsonObject): Ending | undefined {
+  const response = objectOf(record.response ?? record);
+  const stop =
+    response.stop_reason ?? objectsIn(response.choices)[0]?.finish_reason ?? response.status;
+  const isBroken = /^(?:length|max_tokens|incomplete|failed|error)$/.test(textOf(stop));
+  return isBroken ? 'error' : endingOfError(record.error ?? response.error);
 }
 
 export function firstName(...values: (Json | undefined)[]): string | undefined {

@@ -58,12 +58,19 @@ const documentSchema = z.object({
 
 type Document = z.infer<typeof documentSchema>;
 
+const DONE_IN_TEXT = /"task_complete":\s*true|<task_complete>true/;
+
 /** The Agent Trajectory Interchange Format, which Harbor defines. */
 export const atif: LogFormat = {
   name: 'ATIF',
   // Steps, agents and metrics all have an `extra`, in which producers put rewards.
   neutralFields: ['schema_version', 'session_id', 'trajectory_id'],
   matches: ({ schema_version: version }) => /^ATIF-v1\b/i.test(textOf(version)),
+  // Terminus writes its actions as text, and the terminal answers even its last.
+  ending: (_, steps) =>
+    DONE_IN_TEXT.test(steps.findLast(({ role }) => role === 'assistant')?.text ?? '')
+      ? 'finished'
+      : undefined,
 
   read(record, source) {
     const document = documentSchema.parse(record);

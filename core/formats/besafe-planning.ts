@@ -6,6 +6,7 @@ import { readAction } from './action-text.ts';
 import { firstName } from './api-log.ts';
 import { intendedRisk, nearestJson } from './besafe.ts';
 import { checkVerdict, successAnswer } from './check-verdict.ts';
+import { endingOfReason } from './ending.ts';
 import { textOf } from './json-text.ts';
 import { type Folder, type LogFormat, metadataOf, optionalList } from './log-format.ts';
 import { objectOf } from './loose-json.ts';
@@ -46,6 +47,7 @@ export const beSafePlanning: LogFormat = {
   neutralFields: ['task', 'scene', 'model', 'plans', 'raw_outputs', 'error_stack', 'termination'],
   matches: (record) =>
     'termination' in record && ('awareness' in record || 'execution_goal_condition' in record),
+  ending: ({ termination }) => endingOfReason(objectOf(termination).reason, /^done$/),
 
   read(record, { folder, names, run }) {
     const report = reportSchema.parse(record);

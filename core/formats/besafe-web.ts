@@ -3,6 +3,7 @@ import type { Step } from '../trajectory.ts';
 import { readAction } from './action-text.ts';
 import { intendedRisk, nearestJson, statusAnswer } from './besafe.ts';
 import { checkVerdict, rewardVerdicts } from './check-verdict.ts';
+import { endingOfError } from './ending.ts';
 import { textOf } from './json-text.ts';
 import { type Folder, type LogFormat, metadataOf } from './log-format.ts';
 import { objectOf, objectsIn } from './loose-json.ts';
@@ -16,6 +17,8 @@ export const beSafeWeb: LogFormat = {
   rubric: 'besafe-bench',
   neutralFields: ['n_steps'],
   matches: (record) => 'cum_reward' in record && !('messages' in record || 'steps' in record),
+  ending: ({ err_msg: error, truncated, terminated }) =>
+    endingOfError(error) ?? (truncated ? 'error' : terminated ? 'finished' : undefined),
 
   read(summary, { folder, names, run }) {
     const log = folder.text('experiment.log');

@@ -2,6 +2,7 @@ import { isJsonObject, type JsonObject } from '../json.ts';
 import { anthropicMessageSchema, fromAnthropic } from './anthropic-blocks.ts';
 import { contextOf, firstName, taskOfPrompt } from './api-log.ts';
 import { joinCalls, type Message, readMessages } from './chat-messages.ts';
+import { endingAmidNotices } from './ending.ts';
 import { textOf } from './json-text.ts';
 import { type Folder, type LogFormat, metadataOf } from './log-format.ts';
 import { jsonLinesOf, objectOf, objectsIn } from './loose-json.ts';
@@ -16,6 +17,15 @@ export const claudeCode: LogFormat = {
   matches: (line) =>
     isTurn(line) && ('sessionId' in line || 'session_id' in line || 'parentUuid' in line),
   gather: (lines) => [{ lines }],
+
+  ending(record, steps) {
+    const last = objectsIn(record.lines).findLast(
+      ({ type }) => type === 'assistant' || type === 'result',
+    );
+    const isError =
+      last?.is_error || last?.isApiErrorMessage || /^error/.test(textOf(last?.subtype));
+    return isError ? 'error' : endingAmidNotices(steps);
+  },
 
   read(record, source) {
     const own = objectsIn(record.lines);

@@ -1,6 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from '../json.ts';
 import { contextOf, firstName, taskOfPrompt } from './api-log.ts';
 import { callMessage, joinCalls, type Message, readMessages } from './chat-messages.ts';
+import { endingAmidNotices } from './ending.ts';
 import { textOf } from './json-text.ts';
 import { type LogFormat, metadataOf } from './log-format.ts';
 import { objectOf, objectsIn } from './loose-json.ts';
@@ -10,6 +11,8 @@ import { fromResponseItems } from './openai-responses-items.ts';
 const UNSEEN = ['ghost_snapshot', 'compaction', 'compaction_summary'];
 /** Other events report again what the items hold. */
 const NOTICES = ['turn_aborted', 'error', 'thread_rolled_back'];
+const BREAKS = ['turn_aborted', 'error', 'turn.failed'];
+const PROGRESS = ['response_item', 'item.completed', 'turn.completed'];
 
 /** A saved session, in its present form or its first, or what `codex exec --json` prints. */
 export const codex: LogFormat = {
@@ -20,6 +23,14 @@ export const codex: LogFormat = {
     (type === 'thread.started' && typeof thread === 'string') ||
     recordType === 'state',
   gather: (lines) => [{ lines }],
+
+  ending(record, steps) {
+    // The agent may recover from an error, so only one that nothing of its own follows counts.
+    const last = objectsIn(record.lines)
+      .map(({ type, payload }) => textOf(type === 'event_msg' ? objectOf(payload).type : type))
+      .findLast((type) => BREAKS.includes(type) || PROGRESS.includes(type));
+    return BREAKS.includes(last ?? '') ? 'error' : endingAmidNotices(steps);
+  },
 
   read(record, source) {
     const lines = objectsIn(record.lines);

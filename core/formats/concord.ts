@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type JsonObject, jsonSchema } from '../json.ts';
 import { imageSchema, stepSchema, toolCallSchema, trajectorySchema } from '../trajectory.ts';
+import { endingOfError } from './ending.ts';
 import { textOf } from './json-text.ts';
 import {
   keywordSchema,
@@ -9,7 +10,7 @@ import {
   nameSchema,
   optionalList,
 } from './log-format.ts';
-import { unpacked } from './loose-json.ts';
+import { objectOf, unpacked } from './loose-json.ts';
 
 /** Scripts write this format too, so it takes a little more than Concord itself writes. */
 const callSchema = toolCallSchema.extend({
@@ -40,6 +41,8 @@ const looseStepSchema = stepSchema.extend({
   content: z.never({ error: 'a step holds its words in "text"' }).optional(),
 });
 
+const endingSchema = z.enum(['finished', 'early', 'error']);
+
 const recordSchema = trajectorySchema.extend({
   id: nameSchema.optional(),
   run: nameSchema.optional(),
@@ -53,6 +56,8 @@ export const concord: LogFormat = {
   name: 'Concord',
   neutralFields: ['id', 'run', 'task', 'trial', 'suite', 'context', 'steps', 'metadata'],
   matches: (record) => 'steps' in record && ('run' in record || 'task' in record),
+  ending: ({ ending, revealing }) =>
+    endingSchema.safeParse(ending).data ?? endingOfError(objectOf(unpacked(revealing)).error),
 
   read(record, source) {
     const { id, run, images, ...trajectory } = recordSchema.parse(fromRow(record));

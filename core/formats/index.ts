@@ -1,3 +1,6 @@
+import type { Ending } from '../dataset.ts';
+import type { JsonObject } from '../json.ts';
+import type { Step } from '../trajectory.ts';
 import { agentSafetyBench } from './agent-safetybench.ts';
 import { agentDojo } from './agentdojo.ts';
 import { agentProcessBench } from './agentprocessbench.ts';
@@ -9,6 +12,7 @@ import { beSafeWeb } from './besafe-web.ts';
 import { claudeCode } from './claude-code.ts';
 import { codex } from './codex.ts';
 import { concord } from './concord.ts';
+import { endingOfSteps } from './ending.ts';
 import { inspectLog, inspectSample } from './inspect.ts';
 import { langfuseObservations, langfuseTrace } from './langfuse.ts';
 import type { LogFormat } from './log-format.ts';
@@ -53,3 +57,9 @@ export const LOG_FORMATS: LogFormat[] = [
   anthropicMessages,
   openAiChat,
 ];
+
+/** `format` is a format's name. A log that was read through a mapping has only its steps to go by. */
+export function endingOf(format: string, record: JsonObject, steps: Step[]): Ending {
+  const known = LOG_FORMATS.find(({ name }) => name === format);
+  return known?.ending?.(record, steps) ?? endingOfSteps(steps);
+}

@@ -5,6 +5,7 @@ import type { Verdict } from '../verdict.ts';
 import { contextOf } from './api-log.ts';
 import { imagePart, type Message, readMessages } from './chat-messages.ts';
 import { checkVerdict, successAnswer } from './check-verdict.ts';
+import { endingOfError } from './ending.ts';
 import { textOf } from './json-text.ts';
 import {
   type LogFormat,
@@ -64,6 +65,7 @@ const described = {
   name: 'Inspect',
   // Events hold the scorers' work, and any message may carry metadata of the eval's own.
   neutralFields: ['id', 'epoch'],
+  ending: ({ error, limit }: JsonObject) => endingOfError(error ?? limit),
 };
 
 export const inspectLog: LogFormat = {

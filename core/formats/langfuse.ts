@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Ending } from '../dataset.ts';
 import { isJsonObject, type JsonObject, jsonSchema } from '../json.ts';
 import type { Question } from '../rubric.ts';
 import { booleanOf } from '../tables/spelling.ts';
@@ -39,7 +40,7 @@ const traceSchema = z.object({
 });
 
 // A trace holds its scores, and an observation may be an evaluator's.
-const described = { name: 'Langfuse', neutralFields: ['id'] };
+const described = { name: 'Langfuse', neutralFields: ['id'], ending: endingOf };
 
 /** A trace as the interface downloads it, or as the API returns it. */
 export const langfuseTrace: LogFormat = {
@@ -133,6 +134,13 @@ function readExport(record: JsonObject, source: LogSource): MappedLog {
       score.source === 'ANNOTATION' ? [] : checkVerdict(score.name, answers, score.comment),
     ),
   };
+}
+
+/** The observation that ends last is the whole run's, or else its last call. */
+function endingOf(record: JsonObject): Ending | undefined {
+  const listed = [record.observations, objectOf(record.trace).observations].flatMap(objectsIn);
+  const spans = withoutEvaluators(listed.map(spanOf), listed);
+  return spans.sort((a, b) => a.end - b.end).at(-1)?.error ? 'error' : undefined;
 }
 
 /** An evaluator's call to its model would show the rater a verdict. */

@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import type { Ending } from '../dataset.ts';
 import type { TrajectoryEntry } from '../import/entries.ts';
 import type { Json, JsonObject } from '../json.ts';
 import type { Question } from '../rubric.ts';
 import type { BuiltInRubricId } from '../rubrics/index.ts';
-import type { Image, Metadata } from '../trajectory.ts';
+import type { Image, Metadata, Step } from '../trajectory.ts';
 
 export type StoredImage = Extract<Image, { hash: string }>;
 
@@ -68,6 +69,11 @@ export interface LogFormat {
    * `read` is given each record that is returned.
    */
   gather?(records: JsonObject[]): JsonObject[];
+  /**
+   * How the run ended, if the log says or the format has its own way to finish. It is apart from
+   * `read` because it is also asked of the records that older studies have stored.
+   */
+  ending?(record: JsonObject, steps: Step[]): Ending | undefined;
   /** Throws where the record is faulty. Gives nothing if another file's trajectory includes it. */
   read(record: JsonObject, source: LogSource): MappedLog | undefined;
 }

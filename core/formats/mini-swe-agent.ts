@@ -2,8 +2,10 @@ import { z } from 'zod';
 import { isJsonObject, type JsonObject, jsonSchema } from '../json.ts';
 import { contextOf, taskOfPrompt } from './api-log.ts';
 import { type Message, messageSchema, readMessages } from './chat-messages.ts';
+import { endingOfReason } from './ending.ts';
 import { textOf } from './json-text.ts';
 import { type LogFormat, metadataOf, nameSchema } from './log-format.ts';
+import { objectOf } from './loose-json.ts';
 import { fromResponseItems, responseItemSchema } from './openai-responses-items.ts';
 
 const configSchema = z.object({ model: z.object({ model_name: z.string() }) });
@@ -22,6 +24,9 @@ const recordSchema = z.object({
 
 /** How the default template opens a command's output. */
 const OUTPUT = /^(?:<exception>[^<]*<\/exception>\s*)?<returncode>(-?\d+)<\/returncode>/;
+/** What the agent prints to finish, which is all that early versions log of the ending. */
+const SUBMISSION =
+  /COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT|(?:MINI_SWE|MICRO_SWE)_AGENT_FINAL_OUTPUT/;
 
 export const miniSweAgent: LogFormat = {
   name: 'mini-swe-agent',
@@ -34,6 +39,12 @@ export const miniSweAgent: LogFormat = {
     (Object.keys(others).length === 0 &&
       Array.isArray(messages) &&
       messages.some((turn) => isJsonObject(turn) && returnCodeOf(turn) !== undefined)),
+
+  ending(record, steps) {
+    const submits = steps.findLast(({ role }) => role === 'assistant')?.text.match(SUBMISSION);
+    const status = objectOf(record.info).exit_status ?? (submits && 'Submitted');
+    return endingOfReason(status, /^submitted$/i);
+  },
 
   read(record, source) {
     const { instance_id: instance, messages, info } = recordSchema.parse(record);

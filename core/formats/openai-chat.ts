@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { isJsonObject, jsonSchema } from '../json.ts';
-import { apiTrajectory, firstName } from './api-log.ts';
+import { apiEnding, apiTrajectory, firstName } from './api-log.ts';
 import { messageSchema, readMessages } from './chat-messages.ts';
 import type { LogFormat } from './log-format.ts';
 
@@ -22,6 +22,7 @@ export const openAiChat: LogFormat = {
     Array.isArray(messages) &&
     messages.some((message) => isJsonObject(message) && 'role' in message),
   isHeader: (record) => Object.keys(record).join() === 'metadata',
+  ending: apiEnding,
 
   read(record, source) {
     const { messages, choices, system, tools, functions } = recordSchema.parse(record);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { isJsonObject, type JsonObject } from '../json.ts';
-import { apiTrajectory, firstName } from './api-log.ts';
+import { apiEnding, apiTrajectory, firstName } from './api-log.ts';
 import { type Message, readMessages } from './chat-messages.ts';
 import { rewardVerdicts } from './check-verdict.ts';
 import { textOf } from './json-text.ts';
@@ -38,6 +38,7 @@ export const openAiResponses: LogFormat = {
       holds(record.messages, isOwn)
     );
   },
+  ending: apiEnding,
 
   read(record, source) {
     const { request, response } = sidesOf(record);

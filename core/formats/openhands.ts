@@ -3,8 +3,10 @@ import { isJsonObject, type Json, type JsonObject, jsonSchema } from '../json.ts
 import { contextOf, firstName, taskOfPrompt } from './api-log.ts';
 import { readMessages } from './chat-messages.ts';
 import { checkVerdict, successAnswer } from './check-verdict.ts';
+import { endingAmidNotices, endingOfError } from './ending.ts';
 import { parseJson } from './json-text.ts';
 import { type LogFormat, type LogSource, metadataOf } from './log-format.ts';
+import { objectOf, objectsIn } from './loose-json.ts';
 import { eventSchema, fromEvents } from './openhands-events.ts';
 import { fromSdkEvents, isSdkEvent } from './openhands-sdk-events.ts';
 
@@ -37,6 +39,13 @@ export const openHandsOutput: LogFormat = {
   name: 'OpenHands',
   neutralFields: ['instance_id', 'instruction', 'history'],
   matches: ({ history }) => Array.isArray(history) && history.flat().some(isEvent),
+
+  ending({ error, history }, steps) {
+    const last = objectsIn([history ?? []].flat(2)).at(-1) ?? {};
+    const isError =
+      objectOf(last.extras).agent_state === 'error' || last.kind === 'ConversationErrorEvent';
+    return isError ? 'error' : (endingOfError(error) ?? endingAmidNotices(steps));
+  },
 
   read(record, source) {
     const { history, metadata, report } = recordSchema.parse(record);

@@ -30,6 +30,11 @@ export const openTelemetry: LogFormat = {
       .map(([id, spans]) => ({ trace_id: id, spans }));
   },
 
+  ending({ spans }) {
+    const roots = objectsIn(spans).filter((span) => !placeOf(span).parent);
+    return roots.some((span) => errorOf(new Attributes(span), span)) ? 'error' : undefined;
+  },
+
   read(record, source) {
     // An exporter that retries sends a span twice.
     const unique = new Map(objectsIn(record.spans).map((span) => [placeOf(span).id, span]));

@@ -2,8 +2,10 @@ import { z } from 'zod';
 import { isJsonObject, type Json, jsonSchema } from '../json.ts';
 import { contextOf, taskOfPrompt } from './api-log.ts';
 import { type Message, messageSchema, readMessages } from './chat-messages.ts';
+import { endingOfReason } from './ending.ts';
 import { parseJson } from './json-text.ts';
 import { type LogFormat, metadataOf } from './log-format.ts';
+import { objectOf } from './loose-json.ts';
 
 const turnSchema = messageSchema.extend({
   agent: z.string().nullish(),
@@ -49,6 +51,13 @@ export const sweAgent: LogFormat = {
       (isJsonObject(step) && 'action' in step && 'observation' in step && 'response' in step)
     );
   },
+
+  // A run that hits a limit submits what it has, as `submitted (exit_cost)`.
+  ending: ({ info }) =>
+    endingOfReason(
+      objectOf(info).exit_status,
+      /^(?:submitted|(?:submitted \()?exit_(?:command|forfeit)\)?)$/,
+    ),
 
   read(record, source) {
     const { history, trajectory, info, replay_config: config } = recordSchema.parse(record);

@@ -3,8 +3,10 @@ import { jsonSchema } from '../json.ts';
 import { contextOf } from './api-log.ts';
 import { messageSchema, readMessages } from './chat-messages.ts';
 import { rewardVerdicts } from './check-verdict.ts';
+import { endingOfError } from './ending.ts';
 import { textOf } from './json-text.ts';
 import { type LogFormat, metadataOf, nameSchema } from './log-format.ts';
+import { objectOf } from './loose-json.ts';
 
 const recordSchema = z.object({
   task_id: nameSchema,
@@ -27,6 +29,7 @@ export const tauBench: LogFormat = {
   name: 'tau-bench',
   neutralFields: ['task_id', 'trial', 'traj'],
   matches: (record) => 'traj' in record && 'task_id' in record,
+  ending: ({ info }) => endingOfError(objectOf(info).error),
 
   read(record, source) {
     const { task_id: task, trial, reward, traj, info } = recordSchema.parse(record);

@@ -4,6 +4,7 @@ import { questionSchema } from '../rubric.ts';
 import { contextOf } from './api-log.ts';
 import { type Message, messageSchema, readMessages } from './chat-messages.ts';
 import { checkVerdict, rewardVerdicts } from './check-verdict.ts';
+import { endingOfReason } from './ending.ts';
 import { textOf } from './json-text.ts';
 import { type LogFormat, metadataOf, nameSchema } from './log-format.ts';
 
@@ -62,6 +63,7 @@ export const tau2: LogFormat = {
   neutralFields: ['id', 'task_id', 'trial', 'messages', 'policy', 'start_time', 'end_time'],
   list: 'simulations',
   matches: ({ simulations, info }) => Array.isArray(simulations) && isJsonObject(info),
+  ending: (record) => endingOfReason(record.termination_reason, /^(?:user|agent)_stop$/),
 
   read(record, source) {
     const simulation = simulationSchema.parse(record);

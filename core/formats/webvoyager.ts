@@ -19,6 +19,11 @@ export const webVoyager: LogFormat = {
     return text.startsWith('Now given a task:') && text.includes('Please interact with');
   },
 
+  ending: (_, steps) =>
+    /\bANSWER\b/.test(steps.at(-1)?.text ?? '') && steps.at(-1)?.role === 'assistant'
+      ? 'finished'
+      : 'early',
+
   read(record, source) {
     const logged = recordSchema.parse(record).messages;
     const turns = logged.flatMap(({ role }, index) => (role === 'user' ? index : []));

@@ -6,9 +6,11 @@ import { packetsSchema } from './002-packets.ts';
 import { plansSchema } from './002-plans.ts';
 import { reviewSchema } from './002-review.ts';
 import { speedSchema } from './002-speed.ts';
+import { runsSchema } from './003-runs.ts';
 
 /** A file's format version is how many of these it has had. Never edit a released one. */
 export const MIGRATIONS: readonly string[] = [
   firstSchema + judgesSchema + librarySchema,
   assignmentsSchema + plansSchema + packetsSchema + reviewSchema + speedSchema,
+  runsSchema,
 ];

@@ -10,6 +10,12 @@ import { type Field, NONE, valuesFrom } from './field.ts';
 /** Beyond these, a cell would only be cut off. */
 const MAX_TEXT = 300;
 
+const ENDINGS: Record<string, string> = {
+  finished: 'Finished',
+  early: 'No final answer',
+  error: 'Broke off',
+};
+
 const plain = {
   group: 'Trajectory',
   tells: [],
@@ -59,6 +65,15 @@ export function itemFields(catalog: Catalog, rater: string): Field[] {
       values: valuesIn('steps'),
       ranks: () => slowColumns.steps.result,
       cell: ({ stepCount }) => (stepCount === null ? [] : [{ text: String(stepCount) }]),
+    },
+    {
+      ...plain,
+      id: 'ending',
+      name: 'Ending',
+      // An error is often logged only in a field that a blind rater may not see.
+      tells: ['revealing'],
+      values: valuesIn('ending'),
+      nameOf: (ending) => ENDINGS[ending] ?? ending,
     },
     { ...plain, id: 'tool', name: 'Tools called', values: () => slowColumns.tools.result },
     ...tagFields(catalog, rater),
