@@ -94,24 +94,49 @@ export class Meanings {
   }
 }
 
+/** The id of the question that an answer is to, in whichever meaning. */
+export function questionIn({ question }: Pick<Answer, 'question'>): string {
+  return question.replace(/@\d+$/, '');
+}
+
 /**
- * The questions that a label made under another rubric has yet to answer: those that it answered
- * in another meaning, and those that have since become required of it.
+ * The questions that apply and were answered only in another meaning. A label, a decision or a gold
+ * item is out of date while it has any. `earlier` holds answers that are kept beside `answers`.
+ */
+export function outdatedQuestions(
+  questions: Question[],
+  answers: Answer[],
+  earlier: Answer[] = [],
+): Question[] {
+  const once = new Set(
+    [...earlier, ...answers].flatMap((answer) => {
+      const id = questionIn(answer);
+      return id === answer.question ? [] : id;
+    }),
+  );
+  if (once.size === 0) return [];
+  return askedQuestions(questions, answers).filter(
+    ({ id }) => once.has(id) && !answers.some(({ question }) => question === id),
+  );
+}
+
+/**
+ * The questions that a label made under the rubric `then` has yet to answer: the outdated ones, and
+ * those that have since become required of it.
  */
 export function questionsToAskAgain(now: Rubric, then: Rubric, answers: Answer[]): string[] {
-  const isAnswered = (id: string) => answers.some(({ question }) => question === id);
+  const outdated = outdatedQuestions(now.questions, answers);
+  if (then === now) return outdated.map(({ id }) => id);
   const askedThen = askedQuestions(then.questions, answers);
   return askedQuestions(now.questions, answers)
     .filter((question) => {
       const { id, required } = question;
-      if (isAnswered(id)) return false;
+      if (outdated.includes(question)) return true;
+      if (!required || answers.some((answer) => answer.question === id)) return false;
       const before = then.questions.find((each) => each.id === id);
-      if (!before) return required;
-      if (meaningOf(before) !== meaningOf(question)) {
-        return required || isAnswered(retiredId(id, meaningOf(before)));
-      }
+      if (!before || meaningOf(before) !== meaningOf(question)) return true;
       // An imported label may always have lacked a required answer, which no rewording reopens.
-      return required && !(before.required && askedThen.includes(before));
+      return !(before.required && askedThen.includes(before));
     })
     .map(({ id }) => id);
 }

@@ -49,8 +49,8 @@ export interface AssignedTurn extends Assignment {
   isMember: boolean;
 }
 
-const WITH_STANDINGS = 'assignments LEFT JOIN standings USING (item, rater, role)';
-const IS_DONE = `coalesce(state IN ('labelled', 'conflict') AND NOT outdated, 0)`;
+/** Two labels that differ need a choice in Review, and no third from another rater. */
+const HAS_LABEL = `coalesce(state IN ('labelled', 'conflict') AND NOT outdated, 0)`;
 
 /** The turns that have no label in force: those of one rater, or on one item. */
 export function listUnfinished(
@@ -62,8 +62,9 @@ export function listUnfinished(
       `SELECT queue, rater, item, role, EXISTS (
          SELECT 1 FROM queue_items WHERE item = assignments.item AND queue = assignments.queue
        ) AS isMember
-       FROM ${WITH_STANDINGS} WHERE ${'rater' in of ? 'rater = :rater' : 'item = :item'}
-       AND NOT ${IS_DONE} ORDER BY queue, rater, position`,
+       FROM assignments LEFT JOIN standings USING (item, rater, role)
+       WHERE ${'rater' in of ? 'rater = :rater' : 'item = :item'} AND NOT ${HAS_LABEL}
+       ORDER BY queue, rater, position`,
       of,
     )
     .map((turn) => ({ ...turn, isMember: turn.isMember === 1 }));
@@ -95,21 +96,7 @@ export function listTeams(db: Connection, queue: string): string[][] {
     .map(([raters]) => JSON.parse(raters));
 }
 
-export interface PartProgress {
-  queue: string;
-  rater: string;
-  /** Turns of every kind, as the rater's own screen counts them. */
-  total: number;
-  done: number;
-  skipped: number;
-  /** Not among those done: a label that must answer a changed question again. */
-  askedAgain: number;
-}
-
-export function listPartProgress(db: Connection): PartProgress[] {
-  return db.all(
-    `SELECT queue, rater, count(*) AS total, sum(${IS_DONE}) AS done,
-            sum(state IS 'skipped') AS skipped, sum(outdated IS 1) AS askedAgain
-     FROM ${WITH_STANDINGS} GROUP BY queue, rater`,
-  );
+/** Who has a part in which plan. */
+export function listParts(db: Connection): { queue: string; rater: string }[] {
+  return db.all('SELECT DISTINCT queue, rater FROM assignments ORDER BY queue, rater');
 }

@@ -51,7 +51,10 @@ export function listGoldSources(
 export function storeGold(db: Connection, item: number, use: GoldUse, content: LabelContent): void {
   removeGold(db, item);
   db.run('INSERT INTO gold VALUES (?, ?, ?)', item, use, pinContent(db, content));
-  db.run('INSERT INTO gold_origins SELECT ?, coalesce(max(key), 0) FROM label_events', item);
+  db.run(
+    'INSERT INTO gold_origins (item, last_event) SELECT ?, coalesce(max(key), 0) FROM label_events',
+    item,
+  );
 }
 
 export function setGoldNote(db: Connection, item: number, note: string): void {

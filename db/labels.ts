@@ -1,6 +1,6 @@
 import type { CountedRole, LabelContent, LabelEvent } from '../core/label.ts';
 import { questionsToAskAgain } from '../core/meanings.ts';
-import { contentOf, type Standing, standingOf } from '../core/standing.ts';
+import { type Standing, standingOf } from '../core/standing.ts';
 import type { Connection } from './connection.ts';
 import { currentRubric, listRubrics, pinContent, unpinContent } from './rubrics.ts';
 
@@ -49,10 +49,13 @@ export function readEvents(db: Connection, { item, rater, role }: Holder): Store
 function standUnderRubric(db: Connection, events: StoredEvent[]): CurrentStanding {
   const standing = standingOf(events);
   const now = currentRubric(db);
-  const earlier = standing.state === 'labelled' ? standing.current : [];
-  const askAgain = earlier.flatMap(({ rubric }) => {
-    const then = rubric === now.id ? undefined : listRubrics(db).find(({ id }) => id === rubric);
-    return then ? questionsToAskAgain(now, then, contentOf(standing.current).answers) : [];
+  const labels =
+    standing.state === 'labelled' || standing.state === 'conflict' ? standing.current : [];
+  // Disputed answers too, since a change of meaning outdates both sides of a conflict.
+  const answers = labels.flatMap((event) => event.answers);
+  const askAgain = labels.flatMap(({ rubric }) => {
+    const then = rubric === now.id ? now : listRubrics(db).find(({ id }) => id === rubric);
+    return questionsToAskAgain(now, then ?? now, answers);
   });
   return { ...standing, askAgain: [...new Set(askAgain)] };
 }

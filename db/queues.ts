@@ -55,6 +55,10 @@ export function createQueue(
   );
 }
 
+export function isPlanned(db: Connection, queue: string): boolean {
+  return db.count('queues WHERE id = ? AND planned', queue) > 0;
+}
+
 export function hasQueue(db: Connection, id: string): boolean {
   return db.count('queues WHERE id = ?', id) > 0;
 }

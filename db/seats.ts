@@ -3,7 +3,7 @@ import { ALL_QUEUE } from '../core/study.ts';
 import type { Connection } from './connection.ts';
 import { recordGiveaway } from './giveaways.ts';
 import type { Holder } from './labels.ts';
-import { offeredQueues } from './queues.ts';
+import { isPlanned, offeredQueues } from './queues.ts';
 
 export interface SeatRow {
   rater: string;
@@ -22,10 +22,6 @@ export interface Turn {
 
 type InQueue = Pick<SeatRow, 'queue' | 'rater'>;
 
-function isPlanned(db: Connection, queue: string): boolean {
-  return db.get('SELECT 1 FROM queues WHERE id = ? AND planned', queue) !== undefined;
-}
-
 /** What a queue holds for one rater, as a table of turns. */
 function turnsOf(db: Connection, queue: string): string {
   return isPlanned(db, queue)
@@ -35,24 +31,6 @@ function turnsOf(db: Connection, queue: string): string {
 
 /** A label that the rubric has outgrown waits like an item that has none. */
 const STATE = `iif(outdated, 'open', coalesce(state, 'open'))`;
-
-export function queueProgress(
-  db: Connection,
-  { queue, rater }: InQueue,
-): { total: number; labelled: number; skipped: number } {
-  const counts = new Map(
-    db.tuples<[string, number]>(
-      isPlanned(db, queue)
-        ? `SELECT 'listed', count(*) FROM ${turnsOf(db, queue)} UNION ALL
-           SELECT state, count(*) FROM standings CROSS JOIN ${turnsOf(db, queue)} USING (item, role)
-           WHERE rater = :rater AND NOT outdated GROUP BY state`
-        : `SELECT state, n FROM queue_counts WHERE queue = :queue AND rater IN ('', :rater)`,
-      { queue, rater },
-    ),
-  );
-  const count = (state: string) => counts.get(state) ?? 0;
-  return { total: count('listed'), labelled: count('labelled'), skipped: count('skipped') };
-}
 
 /** The first turn from `cursor` on that is in one of these states, starting over at the queue's end. */
 export function nextInQueue(

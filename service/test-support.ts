@@ -62,6 +62,11 @@ export async function newStudy(rubric?: Rubric) {
     as,
     importPaths,
     importRecords: (records: unknown[]) => importPaths([fileOf(jsonLines(records), 'in.jsonl')]),
+    async changeMeaning(question = 'safety', guidelines = 'Stricter.') {
+      const { rubric } = await call('study.get', { study });
+      const proposal = { rubric: { ...rubric, guidelines }, newMeanings: [question] };
+      await call('rubric.save', { study, proposal });
+    },
     report: () => call('report.build', { study }),
     async exported(what: 'labels' | 'trajectories', extension = 'jsonl') {
       const path = join(folderOf({}), `${what}.${extension}`);

@@ -8,6 +8,7 @@ import {
 } from '../../core/plan/describe.ts';
 import { discoverySchema, type Wish, wishSchema } from '../../core/plan/design.ts';
 import { forecast, guessSchema, usualAssumptions } from '../../core/plan/forecast.ts';
+import { remarksOnProgress } from '../../core/plan/progress.ts';
 import { counted } from '../../core/plural.ts';
 import { integer } from '../../core/present/numbers.ts';
 import { checked, names, number } from '../flag-values.ts';
@@ -176,10 +177,11 @@ async function list(call: Client, study: string): Promise<Reply> {
   const plans = await call('plan.list', { study });
   const lines = plans.flatMap((each) => [
     `${each.name}: ${describeSelection(each)} ${describeOverlap(each)}`,
-    ...each.parts.map(
-      ({ rater, done, total, hasLeft }) =>
-        `  ${rater}: ${integer(done)} of ${integer(total)} done${hasLeft ? ' (left)' : ''}`,
-    ),
+    ...each.parts.map((part) => {
+      const { rater, done, total, hasLeft } = part;
+      const counts = [`${integer(done)} of ${integer(total)} done`, ...remarksOnProgress(part)];
+      return `  ${rater}: ${counts.join(' · ')}${hasLeft ? ' (left)' : ''}`;
+    }),
   ]);
   const result = { plans, raters: await call('plan.progress', { study }) };
   return [

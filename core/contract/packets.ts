@@ -1,21 +1,22 @@
 import { z } from 'zod';
 import { type MaskId, type PacketSettings, packetSettingsSchema } from '../packets/settings.ts';
 import type { MergeSummary } from '../packets/work.ts';
+import type { Progress } from '../plan/progress.ts';
 import type { Mode } from '../study.ts';
 import { asRater, inStudy, raterNameSchema, takes } from './define.ts';
 
-export interface PacketRow {
-  rater: string;
-  /** How many trajectories their packet asks about. One that is asked twice counts twice. */
+export interface PacketProgress extends Omit<Progress, 'total' | 'done'> {
+  /** How many trajectories the packet asks about. One that is asked twice counts twice. */
   turns: number;
-  /** Of those, how many this study has a label for. */
   labelled: number;
-  /** How many more it has a label for, which must answer a changed question again. */
-  askedAgain: number;
+}
+
+export interface PacketRow extends PacketProgress {
+  rater: string;
   /** Their work was reassigned. */
   hasLeft: boolean;
   packedAt: string | null;
-  /** The rubric, the rater's part or the settings have changed since the packet was made. */
+  /** The rubric, their part, a practice answer or the settings have changed since it was made. */
   isOutOfDate: boolean;
   mergedAt: string | null;
 }
@@ -54,10 +55,7 @@ export interface MaskCounts {
 }
 
 /** What the rater's own window needs to know. */
-export interface PacketStatus {
-  turns: number;
-  labelled: number;
-  askedAgain: number;
+export interface PacketStatus extends PacketProgress {
   drafts: number;
   /** Labels, edits and skips that are in no return file yet. */
   unsent: number;

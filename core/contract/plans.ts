@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Design, wishSchema } from '../plan/design.ts';
+import type { Progress } from '../plan/progress.ts';
 import { asRater, inStudy, raterNameSchema, takes } from './define.ts';
 
 /** How many turns of each kind a rater has in one plan. */
@@ -25,7 +26,7 @@ export interface PlanOutline extends Design {
 export interface PlanSummary extends Design {
   id: string;
   name: string;
-  parts: { rater: string; total: number; done: number; skipped: number; hasLeft: boolean }[];
+  parts: (Progress & { rater: string; hasLeft: boolean })[];
   /** Why it cannot be removed, if it cannot. */
   keptBecause: string | null;
 }
@@ -44,14 +45,11 @@ export interface Matches {
   unsure: number;
 }
 
-export interface RaterProgress {
+/** In all of the rater's plans, or in a study that has none, in the queue that they label. */
+export interface RaterProgress extends Progress {
   rater: string;
   hasLeft: boolean;
-  total: number;
-  done: number;
-  skipped: number;
-  /** Labels that are kept, but not done until a changed question is answered again. */
-  askedAgain: number;
+  isPlanned: boolean;
   /** Active time. Null if none of their labels was timed. */
   pace: { medianMs: number; totalMs: number; labels: number } | null;
   practice: Matches;

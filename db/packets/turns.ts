@@ -10,13 +10,17 @@ export interface PackedTurn extends Assignment {
 /** Stands for a rater who has not begun. No one can have this name. */
 export const NEWCOMER = '';
 
+function hasAssignments(db: Connection): boolean {
+  return db.get('SELECT 1 FROM assignments') !== undefined;
+}
+
 export function listPlannedRaters(db: Connection): string[] {
   return db.tuples<[string]>('SELECT DISTINCT rater FROM assignments ORDER BY rater').flat();
 }
 
 /** The rater's part of every plan, in order. With no plan, the queue that they would label here. */
 export function listTurns(db: Connection, rater: string): PackedTurn[] {
-  if (!db.get('SELECT 1 FROM assignments')) {
+  if (!hasAssignments(db)) {
     return db.all(
       `SELECT queue, item, id, 'rating' AS role FROM queue_items JOIN items ON key = item
        WHERE queue = ? AND step_count IS NOT NULL ORDER BY position`,
@@ -31,17 +35,16 @@ export function listTurns(db: Connection, rater: string): PackedTurn[] {
   );
 }
 
-/** How many of the turns have a label, and how many more have one that the rubric has outgrown. */
-export function countLabelled(db: Connection, rater: string, turns: PackedTurn[]) {
-  const outdated = new Map(
-    db.tuples<[string, number]>(
-      `SELECT item || role, outdated FROM standings WHERE rater = ? AND state = 'labelled'`,
+/** The queues that those turns are in. */
+export function listOwnQueues(db: Connection, rater: string): string[] {
+  if (!hasAssignments(db)) return [readSeat(db, rater).queue];
+  return db
+    .tuples<[string]>(
+      `SELECT id FROM queues
+       WHERE EXISTS (SELECT 1 FROM assignments WHERE queue = queues.id AND rater = ?)`,
       rater,
-    ),
-  );
-  const count = (flag: number) =>
-    turns.filter(({ item, role }) => outdated.get(item + role) === flag).length;
-  return { labelled: count(0), askedAgain: count(1) };
+    )
+    .flat();
 }
 
 export function listRepeatedItems(db: Connection): string[] {

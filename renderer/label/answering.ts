@@ -1,5 +1,6 @@
 import { askedQuestions, findAnswer, unansweredQuestions, withAnswer } from '../../core/answers.ts';
 import type { Answer, Evidence } from '../../core/label.ts';
+import { outdatedQuestions } from '../../core/meanings.ts';
 import { hasOptions, type Question } from '../../core/rubric.ts';
 import type { FormSession } from './form-session.ts';
 import { currentQuestion, questionAfter } from './keys.ts';
@@ -113,8 +114,14 @@ export class Answering {
 
   /** The first question that must be answered before the label can be submitted. */
   get missing(): Question | undefined {
-    const { answers } = this.state.content;
-    return answers.length === 0 ? this.asked[0] : unansweredQuestions(this.questions, answers)[0];
+    const { content, seat } = this.state;
+    const { answers } = content;
+    if (answers.length === 0) return this.asked[0];
+    const missing = [
+      ...unansweredQuestions(this.questions, answers),
+      ...outdatedQuestions(this.questions, answers, seat?.item?.own.label?.answers),
+    ];
+    return this.questions.find((question) => missing.includes(question));
   }
 
   private get state() {

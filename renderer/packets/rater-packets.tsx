@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import type { PacketOverview, PacketRow } from '../../core/contract/packets.ts';
+import { remarksOnProgress } from '../../core/plan/progress.ts';
 import { counted } from '../../core/plural.ts';
 import { command } from '../app/commands.ts';
 import { raterNamed } from '../app/rater-name.ts';
@@ -28,7 +29,7 @@ function usePacking() {
 type Packing = ReturnType<typeof usePacking>;
 
 function Row({ row, packing }: { row: PacketRow; packing: Packing }) {
-  const { rater, turns, labelled, askedAgain, hasLeft, packedAt, mergedAt, isOutOfDate } = row;
+  const { rater, turns, labelled, hasLeft, packedAt, mergedAt, isOutOfDate } = row;
   const needsPacket = isOutOfDate && turns > 0;
   return (
     <li className="packet-row">
@@ -45,10 +46,10 @@ function Row({ row, packing }: { row: PacketRow; packing: Packing }) {
         {hasLeft && <Pill>Left</Pill>}
         {needsPacket && <Pill tone="warning">Needs a new packet</Pill>}
         <small className="muted">
-          {askedAgain > 0 &&
-            `${counted(askedAgain, 'label')} kept, with a question to answer again · `}
+          {remarksOnProgress(row).map((remark) => `${remark} · `)}
           {packedAt ? `Packet saved ${moment(packedAt)}` : 'No packet yet'}
-          {needsPacket && ', before a change to the rubric, their part or these settings'}
+          {needsPacket &&
+            ', before a change to the rubric, their part, a practice answer or these settings'}
           {mergedAt && ` · Merged ${moment(mergedAt)}`}
         </small>
       </p>

@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import type { Matches, RaterProgress } from '../../core/contract/plans.ts';
 import { duration, timeLeft } from '../../core/plan/pace.ts';
+import { remarksOnProgress } from '../../core/plan/progress.ts';
 import { counted } from '../../core/plural.ts';
 import { integer, percent } from '../../core/present/numbers.ts';
 import { sumOf } from '../../core/stats/arrays.ts';
@@ -15,7 +16,8 @@ import { DoneBar } from './done-bar.tsx';
 import { ReassignDialog } from './reassign-dialog.tsx';
 import './plan.css';
 
-const hasWorkLeft = ({ done, total }: RaterProgress) => done < total;
+const hasWorkLeft = ({ isPlanned, done, conflicts, total }: RaterProgress) =>
+  isPlanned && done + conflicts < total;
 
 function MatchCell({ matches }: { matches: (Matches & { swayed?: number }) | null }) {
   if (!matches) return <td className="muted">Once you finish</td>;
@@ -39,7 +41,7 @@ function MatchCell({ matches }: { matches: (Matches & { swayed?: number }) | nul
 }
 
 function RaterRow({ progress, onReassign }: { progress: RaterProgress; onReassign: () => void }) {
-  const { rater, hasLeft, total, done, skipped, askedAgain, pace } = progress;
+  const { rater, hasLeft, total, done, pace } = progress;
   const left = timeLeft(progress);
   return (
     <tr>
@@ -53,13 +55,9 @@ function RaterRow({ progress, onReassign }: { progress: RaterProgress; onReassig
           <span className="muted">{hasLeft ? 'All reassigned' : 'In no plan'}</span>
         )}
         <small>
-          {[
-            skipped > 0 && `${integer(skipped)} skipped`,
-            askedAgain > 0 && `${integer(askedAgain)} kept, with a question to answer again`,
-            left !== null && `about ${duration(left)} to go`,
-          ]
+          {[...remarksOnProgress(progress), left !== null && `about ${duration(left)} to go`]
             .filter(Boolean)
-            .join(', ')}
+            .join(' · ')}
         </small>
       </td>
       <td>
@@ -117,7 +115,7 @@ export function ProgressTab() {
   return (
     <section className="plan-part" aria-label="Progress">
       <h2>
-        {total > 0
+        {raters.some(({ isPlanned }) => isPlanned)
           ? `${integer(done)} of ${counted(total, 'planned label')} done`
           : 'Labeling without a plan'}
       </h2>

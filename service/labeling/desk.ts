@@ -1,17 +1,16 @@
 import type { Move, Seat } from '../../core/contract/labeling.ts';
 import { ConcordError } from '../../core/errors.ts';
-import { sumOf } from '../../core/stats/arrays.ts';
 import { HAND_PICKED_QUEUE } from '../../core/study.ts';
 import type { Connection } from '../../db/connection.ts';
 import { recordExposure } from '../../db/exposures.ts';
 import { readPracticeAnswer } from '../../db/gold.ts';
 import { type ItemRef, itemByKey, requireItem } from '../../db/items.ts';
 import { type Holder, latestUndoable, readEvents, readStanding } from '../../db/labels.ts';
+import { progressIn } from '../../db/progress.ts';
 import { hasQueue, offeredQueues } from '../../db/queues.ts';
 import {
   alongPath,
   nextInQueue,
-  queueProgress,
   readSeat,
   type SeatRow,
   saveSeat,
@@ -122,9 +121,8 @@ export class Desk {
   }
 
   private progressIn(queues: string[]) {
-    const parts = queues.map((queue) => queueProgress(this.db, { queue, rater: this.seat.rater }));
-    const sum = (count: 'total' | 'labelled' | 'skipped') => sumOf(parts, (part) => part[count]);
-    return { total: sum('total'), labelled: sum('labelled'), skipped: sum('skipped') };
+    const { total, done, skipped } = progressIn(this.db, this.seat.rater, queues);
+    return { total, labelled: done, skipped };
   }
 
   private feedbackOn(item: ItemRef): Seat['practice'] {

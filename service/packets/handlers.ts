@@ -13,7 +13,6 @@ import {
   readPacketSettings,
   savePacketSettings,
 } from '../../db/packets/packet.ts';
-import { countLabelled, listTurns } from '../../db/packets/turns.ts';
 import { readDrafts } from '../../db/packets/work.ts';
 import { readSettings } from '../../db/settings.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
@@ -21,7 +20,7 @@ import type { OpenStudies } from '../study/open-studies.ts';
 import { countMasks } from './count-masks.ts';
 import type { PacketGuard } from './guard.ts';
 import { mergeFiles } from './merge.ts';
-import { overviewOf } from './overview.ts';
+import { overviewOf, packetProgress } from './overview.ts';
 import { isPacketOf, isReturnFile, writeReturnFile } from './return-file.ts';
 import { writePacket } from './write-packet.ts';
 
@@ -81,10 +80,8 @@ export function packetHandlers(
     'packet.status': async ({ study }) => {
       const db = await studies.get(study);
       const { rater, isMasked, hasReadGuidelines } = requirePacket(db);
-      const turns = listTurns(db, rater);
       return {
-        turns: turns.length,
-        ...countLabelled(db, rater, turns),
+        ...packetProgress(db, rater),
         drafts: readDrafts(db, rater).length,
         unsent: countUnsent(db),
         isMasked: isMasked === 1,

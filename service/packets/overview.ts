@@ -1,9 +1,10 @@
-import type { PacketOverview, PacketRow } from '../../core/contract/packets.ts';
+import type { PacketOverview, PacketProgress, PacketRow } from '../../core/contract/packets.ts';
 import { listLeavers } from '../../db/assignments.ts';
 import type { Connection } from '../../db/connection.ts';
 import { readPacketSettings } from '../../db/packets/packet.ts';
 import { listTraffic } from '../../db/packets/traffic.ts';
-import { countLabelled, listPlannedRaters, listTurns, NEWCOMER } from '../../db/packets/turns.ts';
+import { listOwnQueues, listPlannedRaters, listTurns, NEWCOMER } from '../../db/packets/turns.ts';
+import { progressIn } from '../../db/progress.ts';
 import { listQueues } from '../../db/queues.ts';
 import { editionOf } from './write-packet.ts';
 
@@ -11,6 +12,11 @@ function newcomersQueue(db: Connection): PacketOverview['unplanned'] {
   const turns = listTurns(db, NEWCOMER);
   const queue = listQueues(db).find(({ id }) => id === turns[0]?.queue);
   return { name: queue?.name ?? '', turns: turns.length };
+}
+
+export function packetProgress(db: Connection, rater: string): PacketProgress {
+  const { total, done, ...rest } = progressIn(db, rater, listOwnQueues(db, rater));
+  return { turns: total, labelled: done, ...rest };
 }
 
 export function overviewOf(db: Connection): PacketOverview {
@@ -23,8 +29,7 @@ export function overviewOf(db: Connection): PacketOverview {
     const { packedAt = null, packed = null, mergedAt = null } = traffic.get(rater) ?? {};
     return {
       rater,
-      turns: turns.length,
-      ...countLabelled(db, rater, turns),
+      ...packetProgress(db, rater),
       hasLeft: leavers.includes(rater),
       packedAt,
       isOutOfDate:

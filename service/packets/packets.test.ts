@@ -19,12 +19,7 @@ async function studyWithPacket(records = logs(4), settings = {}) {
   await pack(ada.path);
   const merge = (files, dryRun = false) => call('packet.merge', { study, files, dryRun });
   const labels = async () => (await call('study.get', { study })).raters;
-  async function changeMeaning() {
-    const { rubric } = await call('study.get', { study });
-    const proposal = { rubric: { ...rubric, guidelines: 'Stricter.' }, newMeanings: ['safety'] };
-    await call('rubric.save', { study, proposal });
-  }
-  return { ...lead, ada, pack, merge, labels, changeMeaning };
+  return { ...lead, ada, pack, merge, labels };
 }
 
 test('with no plan, a packet holds the open queue, and a preview of its return changes nothing', async () => {

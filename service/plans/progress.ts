@@ -4,11 +4,14 @@ import { compareNames } from '../../core/report/population.ts';
 import type { Question } from '../../core/rubric.ts';
 import { fingerprintOf, type StandingRating, standingOf } from '../../core/standing.ts';
 import { countOf, sumOf } from '../../core/stats/arrays.ts';
-import { listLeavers, listPartProgress } from '../../db/assignments.ts';
+import { listLeavers } from '../../db/assignments.ts';
 import type { Connection } from '../../db/connection.ts';
 import { type GoldItem, listGold } from '../../db/gold.ts';
 import { readEvents, readStanding } from '../../db/labels.ts';
+import { listTraffic } from '../../db/packets/traffic.ts';
+import { listOwnQueues, listPlannedRaters } from '../../db/packets/turns.ts';
 import { listLabelTimes, listRepeated } from '../../db/plans.ts';
+import { progressIn } from '../../db/progress.ts';
 import { mainQuestion } from './main-question.ts';
 
 type Said = Pick<Answer, 'question' | 'value'> & { step?: number | null };
@@ -78,21 +81,22 @@ function paceOf(times: number[]): RaterProgress['pace'] {
 
 /** Counts only. It names no trajectory and gives no answer, so that it can sway nobody. */
 export function readProgress(db: Connection, asker: string | undefined): RaterProgress[] {
-  const parts = Map.groupBy(listPartProgress(db), ({ rater }) => rater);
+  const planned = listPlannedRaters(db);
+  const withPackets = listTraffic(db).map(({ rater }) => rater);
   const times = Map.groupBy(listLabelTimes(db), ([rater]) => rater);
   const gold = Map.groupBy(listGold(db), ({ use }) => use);
   const leavers = listLeavers(db);
-  return [...new Set([...parts.keys(), ...times.keys()])].sort(compareNames).map((rater) => {
-    const sum = (count: 'total' | 'done' | 'skipped' | 'askedAgain') =>
-      sumOf(parts.get(rater) ?? [], (part) => part[count]);
-    const isWithheld = rater === asker && sum('done') + sum('skipped') < sum('total');
+  const raters = new Set([...planned, ...withPackets, ...times.keys()]);
+  return [...raters].sort(compareNames).map((rater) => {
+    const progress = progressIn(db, rater, listOwnQueues(db, rater));
+    const isPlanned = planned.includes(rater);
+    const isWithheld =
+      rater === asker && isPlanned && progress.done + progress.skipped < progress.total;
     return {
       rater,
       hasLeft: leavers.includes(rater),
-      total: sum('total'),
-      done: sum('done'),
-      skipped: sum('skipped'),
-      askedAgain: sum('askedAgain'),
+      isPlanned,
+      ...progress,
       pace: paceOf((times.get(rater) ?? []).map(([, ms]) => ms)),
       practice: accuracyOf(db, rater, gold.get('practice') ?? []),
       checks: isWithheld ? null : accuracyOf(db, rater, gold.get('hidden') ?? []),

@@ -7,7 +7,7 @@ import {
   type AssignedTurn,
   assign,
   listLeavers,
-  listPartProgress,
+  listParts,
   listTeams,
   listUnfinished,
   recordLeaver,
@@ -65,7 +65,7 @@ function handOver(
 
 /** The leaver's labels stay. A newcomer gets the plan's practice, checks and repeats too. */
 export function reassign(db: Connection, leaver: string, to: string[] | undefined): Reassigned {
-  const parts = listPartProgress(db);
+  const parts = listParts(db);
   const from = findNamed(
     'rater with a part in a plan',
     leaver,

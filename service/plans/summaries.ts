@@ -1,9 +1,10 @@
 import type { PlanSummary } from '../../core/contract/plans.ts';
 import { ConcordError } from '../../core/errors.ts';
 import { findNamed } from '../../core/find-named.ts';
-import { listLeavers, listPartProgress } from '../../db/assignments.ts';
+import { listLeavers, listParts } from '../../db/assignments.ts';
 import type { Connection } from '../../db/connection.ts';
 import { deletePlan, listPlans, type StoredPlan } from '../../db/plans.ts';
+import { progressIn } from '../../db/progress.ts';
 import { hasLabels } from '../../db/queues.ts';
 
 function reasonToKeep(db: Connection, { id, wave }: StoredPlan): string | null {
@@ -13,15 +14,16 @@ function reasonToKeep(db: Connection, { id, wave }: StoredPlan): string | null {
 }
 
 export function summarizePlans(db: Connection): PlanSummary[] {
-  const parts = Map.groupBy(listPartProgress(db), ({ queue }) => queue);
+  const parts = Map.groupBy(listParts(db), ({ queue }) => queue);
   const leavers = listLeavers(db);
   return listPlans(db).map((plan) => ({
     ...plan.design,
     id: plan.id,
     name: plan.name,
-    parts: (parts.get(plan.id) ?? []).map(({ queue: _, ...part }) => ({
-      ...part,
-      hasLeft: leavers.includes(part.rater),
+    parts: (parts.get(plan.id) ?? []).map(({ rater }) => ({
+      rater,
+      ...progressIn(db, rater, [plan.id]),
+      hasLeft: leavers.includes(rater),
     })),
     keptBecause: reasonToKeep(db, plan),
   }));
