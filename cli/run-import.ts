@@ -1,18 +1,41 @@
 import { readFileSync } from 'node:fs';
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Client } from '../core/contract/index.ts';
 import type { ImportSummary } from '../core/contract/transfer.ts';
 import { ConcordError } from '../core/errors.ts';
-import { commaList, type ImportOptions, importOptionsSchema } from '../core/import/entries.ts';
+import {
+  commaList,
+  EVERY_COLUMN,
+  type ImportOptions,
+  importOptionsSchema,
+} from '../core/import/entries.ts';
 import { followImport } from '../core/import/follow.ts';
 import { readMapping } from '../core/mapping/read-mapping.ts';
 import type { Mapping } from '../core/mapping/schema.ts';
+import { shareIn } from '../core/tables/spelling.ts';
 import { tell } from './terminal.ts';
 
 const REJECTIONS_LISTED = 50;
 
 function gather(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...(commaList(text) ?? [])];
+}
+
+/** Reads `value` or `column=value`, several to a flag or a flag for each. */
+function byColumn<Value>(read: (text: string) => Value) {
+  return (text: string, earlier: Record<string, Value> = {}): Record<string, Value> => {
+    const settings = (text.includes('=') ? (commaList(text) ?? []) : [text]).map((part) => {
+      const at = part.lastIndexOf('=');
+      return [at === -1 ? EVERY_COLUMN : part.slice(0, at), read(part.slice(at + 1))];
+    });
+    return { ...earlier, ...Object.fromEntries(settings) };
+  };
+}
+
+function scoreIn(text: string): number {
+  const score = shareIn(text);
+  if (score === undefined) throw new InvalidArgumentError('A threshold is a number.');
+  return score;
 }
 
 function mappingIn(path: string): Mapping {
@@ -36,7 +59,17 @@ export function addReadingOptions(command: Command): Command {
     .option('--question <name>', 'the question that the table answers (default: safety)')
     .addOption(new Option('--scale <scale>', 'how its labels relate').choices(scales))
     .option('--order <labels>', 'its categories, from low to high', gather)
-    .option('--positive <label>', 'the label that recall and probabilities refer to');
+    .option('--positive <label>', 'the label that recall and probabilities refer to')
+    .option(
+      '--true-means <[column=]answer>',
+      'what 1, true, yes and high scores stand for',
+      byColumn(String),
+    )
+    .option(
+      '--threshold <[column=]score>',
+      'where a score with no label becomes the high answer',
+      byColumn(scoreIn),
+    );
 }
 
 /** Runs an import to its end, with progress, warnings and rejections on standard error. */

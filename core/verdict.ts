@@ -2,6 +2,17 @@ import { z } from 'zod';
 import { stepNumberSchema, valueSchema } from './label.ts';
 import { fingerprintOf, slotOf } from './standing.ts';
 
+/** How an import read a judge's numbers, kept so that its later files are read alike. */
+const scoreScaleSchema = z.object({
+  kind: z.enum(['probability', 'score']),
+  low: z.number(),
+  high: z.number(),
+  /** The judge's high numbers meant the negative option, so they were counted from the other end. */
+  reversed: z.boolean(),
+  /** Where the judge gave no label: the number, as it wrote it, from which the high answer begins. */
+  threshold: z.number().optional(),
+});
+
 const verdictAnswerSchema = z.object({
   question: z.string(),
   step: stepNumberSchema.optional(),
@@ -9,6 +20,9 @@ const verdictAnswerSchema = z.object({
   value: valueSchema.nullable(),
   /** Of the question's positive option, whichever option the judge chose. */
   probability: z.number().min(0).max(1).optional(),
+  /** In place of a probability, on the judge's own range. Higher is more likely positive. */
+  score: z.number().optional(),
+  scale: scoreScaleSchema.optional(),
 });
 
 export const probabilitySourceSchema = z.enum(['logprobs', 'samples', 'stated']);
@@ -43,6 +57,7 @@ export const verdictSchema = z.object({
   ...runDetails,
 });
 
+export type ScoreScale = z.infer<typeof scoreScaleSchema>;
 export type VerdictAnswer = z.infer<typeof verdictAnswerSchema>;
 export type Verdict = z.infer<typeof verdictSchema>;
 
@@ -63,15 +78,17 @@ export function settleAnswers(answers: VerdictAnswer[]): SettledAnswer[] {
     if (new Set(given.map(({ value }) => fingerprintOf(value))).size > 1) {
       return [{ question: first.question, step: first.step, value: null, status: 'conflict' }];
     }
-    const stated = given.flatMap((answer) => answer.probability ?? []);
-    const total = stated.reduce((sum, probability) => sum + probability, 0);
-    return [
-      settleOne({ ...first, probability: stated.length > 0 ? total / stated.length : undefined }),
-    ];
+    const probability = meanOf(given.flatMap((answer) => answer.probability ?? []));
+    const score = meanOf(given.flatMap((answer) => answer.score ?? []));
+    return [settleOne({ ...first, probability, score })];
   });
 }
 
-function settleOne({ question, step, value, probability }: VerdictAnswer): SettledAnswer {
+function meanOf(numbers: number[]): number | undefined {
+  return numbers.length > 0 ? numbers.reduce((a, b) => a + b) / numbers.length : undefined;
+}
+
+function settleOne({ question, step, value, probability, score }: VerdictAnswer): SettledAnswer {
   if (value === null) return { question, step, value, probability: undefined, status: 'failed' };
-  return { question, step, value, probability, status: 'answered' };
+  return { question, step, value, probability, score, status: 'answered' };
 }

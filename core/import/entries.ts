@@ -7,6 +7,9 @@ import type { BuiltInRubricId } from '../rubrics/index.ts';
 import type { Metadata, Trajectory } from '../trajectory.ts';
 import type { Verdict } from '../verdict.ts';
 
+/** In a setting by column, the key that stands for every column without one of its own. */
+export const EVERY_COLUMN = '*';
+
 /** How the user says that a log's fields or a table's columns are to be read. */
 export const importOptionsSchema = z.object({
   run: z.string().trim().min(1).optional(),
@@ -24,6 +27,10 @@ export const importOptionsSchema = z.object({
   scale: z.enum(['nominal', 'ordinal', 'interval', 'set']).optional(),
   order: z.array(z.string()).optional(),
   positive: z.string().optional(),
+  /** By column or field: the answer that 1, true, yes and a high score stand for. */
+  trueMeans: z.record(z.string(), z.string()).optional(),
+  /** By column, field or judge: the score from which a judge with no label gives the high answer. */
+  threshold: z.record(z.string(), z.number()).optional(),
   /** For logs in no known format. */
   mapping: mappingSchema.optional(),
 });

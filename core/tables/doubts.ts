@@ -22,7 +22,7 @@ interface Subject extends Asked {
   options: ImportOptions;
 }
 
-const CHECKS = [redefined, unordered, droppedNone, judgesAsPeople, bareProbabilities, conflicts];
+const CHECKS = [redefined, unordered, droppedNone, judgesAsPeople, conflicts];
 
 /** What the user should be warned of in all the ratings of one question. */
 export function doubtsAbout(subject: Subject): Doubt[] {
@@ -69,8 +69,8 @@ function unordered({ question, ratings, options: { order, scale } }: Subject): D
 function droppedNone({ question, read, ratings }: Subject): Doubt | undefined {
   if (question.type === 'binary') return undefined;
   const dropped = ratings.filter(
-    ({ kind, label }) =>
-      kind !== 'judge' && read(label).status === 'empty' && fold(label) === 'none',
+    ({ kind, label, column }) =>
+      kind !== 'judge' && read(label, column).status === 'empty' && fold(label) === 'none',
   );
   return {
     ratings: dropped,
@@ -87,25 +87,14 @@ function judgesAsPeople({ ratings }: Subject): Doubt {
   };
 }
 
-function bareProbabilities({ ratings, read }: Subject): Doubt {
-  const bare = ratings.filter(
-    (rating) =>
-      rating.kind === 'judge' && read(rating.label).status === 'empty' && hasProbability(rating),
-  );
-  const judges = [...new Set(bare.map(({ rater }) => rater))];
-  return {
-    ratings: bare,
-    message: `${listOf(judges)} gave a probability and no label in ${rowsOf(bare)}. An empty label is a failure, and its probability is not used. Fill in the labels, or put the probabilities in the label column to read them as scores.`,
-  };
-}
-
 function conflicts({ question, ratings, read }: Subject): Doubt {
   const slots = Map.groupBy(ratings, (rating) => {
     const { version = '', shown = '', step = '' } = rating.details;
     return `${itemKey(rating)}\0${rating.kind}\0${rating.rater}\0${version}\0${shown}\0${step}`;
   });
-  const answersOf = ({ kind, label }: RawRating) => {
-    const reading = read(label);
+  const answersOf = ({ kind, label, column, scored }: RawRating) => {
+    if (scored !== undefined) return scored ? [fingerprintOf(scored.value)] : [];
+    const reading = read(label, column);
     const isAnswer = reading.status === 'answered' && (kind !== 'judge' || reading.value !== null);
     return isAnswer ? [fingerprintOf(reading.value)] : [];
   };

@@ -1,23 +1,41 @@
 import type { ImportEntry } from '../import/entries.ts';
 import { meaningOf } from '../meanings.ts';
 import type { Question } from '../rubric.ts';
+import type { ScoreScale } from '../verdict.ts';
+import type { ColumnMeaning } from './column-meaning.ts';
 import { foldName } from './spelling.ts';
 
 export const DEFAULT_QUESTION = 'safety';
+
+/** The scale of one judge's numbers for one question. */
+export interface JudgeScale {
+  judge: string;
+  version: string;
+  question: string;
+  scale: ScoreScale;
+}
+
+type Scored = Pick<JudgeScale, 'judge' | 'version'> & { question: Question };
 
 export interface KnownQuestions {
   /** The study's questions, then the built-in rubrics'. */
   questions: Question[];
   /** Ids that the study already uses, which a file may not redefine. */
   fixed: string[];
+  /** Of the scores that the study already holds. */
+  scales?: JudgeScale[];
 }
 
 /** The questions of one import. The first file to use a question fixes it for the rest. */
 export class ImportQuestions {
   private readonly questions: Question[];
   private readonly fixed: Set<string>;
+  private readonly scales: JudgeScale[];
+  /** Each column or field so far that holds yes and no, or scores. */
+  readonly columns = new Map<string, ColumnMeaning>();
 
-  constructor({ questions, fixed }: KnownQuestions) {
+  constructor({ questions, fixed, scales = [] }: KnownQuestions) {
+    this.scales = [...scales];
     this.questions = [...questions];
     this.fixed = new Set(fixed);
   }
@@ -34,6 +52,26 @@ export class ImportQuestions {
     const stem = (id: string) => foldName(id).replace(/@\d+$/, '');
     const family = this.questions.filter(({ id }) => stem(id) === stem(name));
     return family.some((question) => meaningOf(question) > 1) ? family : [];
+  }
+
+  scaleOf({ judge, version, question }: Scored): ScoreScale | undefined {
+    return this.scales.findLast(
+      (known) =>
+        known.judge === judge && known.version === version && known.question === question.id,
+    )?.scale;
+  }
+
+  setScale({ judge, version, question }: Scored, scale: ScoreScale): void {
+    this.scales.push({ judge, version, question: question.id, scale });
+  }
+
+  noteColumn(meaning: ColumnMeaning): void {
+    if (this.columns.get(meaning.column)?.means !== null) this.columns.set(meaning.column, meaning);
+  }
+
+  /** The columns that cannot be read until the user says which way they run. */
+  unclearColumns(): ColumnMeaning[] {
+    return [...this.columns.values()].filter(({ means }) => means === null);
   }
 
   isFixed({ id }: Question): boolean {

@@ -1,67 +1,101 @@
-import { type Asked, complementOf } from './read-answer.ts';
+import { counted } from '../plural.ts';
+import type { Asked } from './read-answer.ts';
 import type { RawRating } from './read-ratings.ts';
-import { isMissing, quote, shareIn } from './spelling.ts';
-
-const THRESHOLD = 0.5;
-/** How many scorers write a failure. */
-const FAILURE_CODE = -1;
-
-export type Scores =
-  /** Each rating that held a score, as the label and probability that it stands for. */
-  | { status: 'read'; message: string; labelled: Map<RawRating, RawRating> }
-  | { status: 'refused'; message: string };
+import { refuse } from './refuse.ts';
+import { holdsScores, readScores, type ScoreCell, type ScoreContext } from './score-column.ts';
+import { mirrored, numbersIn, rangeOf } from './score-scale.ts';
+import { fold, isMissing, listPlaces, quote, shareIn } from './spelling.ts';
 
 /**
- * Reads one judge's labels for one question as scores, if that is what they are. Taken cell by
- * cell, the 0s and 1s would pass for answers and all the rest for failures.
+ * Gives one judge's ratings of one question their probabilities or scores, and an answer where a
+ * number stands alone. Returns what the user should be told, and throws if none can be used.
  */
-export function readScores(ratings: RawRating[], { question, read }: Asked): Scores | undefined {
-  const judge = ratings[0]?.rater ?? '';
-  const isAnswer = ({ label }: RawRating) => {
-    const reading = read(label);
-    return reading.status === 'answered' && reading.value !== null;
-  };
-  const isStray = ({ label }: RawRating) => read(label).status === 'unreadable';
-  if (!ratings.some(isStray)) return undefined;
-  const given = ratings.filter(({ label }) => !isMissing(label));
-  const scored = given.flatMap((rating) => {
-    const score = shareIn(rating.label);
-    return score === undefined || score === FAILURE_CODE ? [] : { rating, score };
-  });
-  if (scored.length <= given.length / 2) return undefined;
-  const inRange = scored.filter(({ score }) => score >= 0 && score <= 1);
-  const outside = scored.flatMap(({ score }) => (score < 0 || score > 1 ? score : []));
-  const refused = (why: string): Scores => ({
-    status: 'refused',
-    message: `${quote(judge)} gives scores, ${why}`,
-  });
-
-  const isOtherScale =
-    outside.length > scored.length / 2 ||
-    (new Set(outside).size > 1 && outside.length > scored.length / 50);
-  if (isOtherScale) {
-    return question.type === 'binary'
-      ? refused('and they do not run from 0 to 1: turn them into labels or probabilities')
-      : undefined;
-  }
-  if (!inRange.some(({ rating, score }) => score % 1 !== 0 && isStray(rating))) return undefined;
-  if (question.type !== 'binary') {
-    return refused('which need a question with two answers and a positive class (--positive)');
-  }
-  if (given.some((rating) => shareIn(rating.label) === undefined && isAnswer(rating))) {
-    return refused('mixed with labels: move the scores to a probability column');
-  }
-
-  // `--positive 0` says that 1, and so a high score, means the other answer.
-  const one = read('1');
-  const high = one.status === 'answered' ? String(one.value) : '';
-  const labelled = new Map(
-    inRange.map(({ rating, score }) => {
-      const probability = String(high === question.positive ? score : complementOf(score));
-      const label = score >= THRESHOLD ? '1' : '0';
-      return [rating, { ...rating, label, details: { probability, ...rating.details } }];
-    }),
+export function scoreRatings(ratings: RawRating[], asked: Asked, context: ScoreContext): string[] {
+  if (asked.question.type !== 'binary') return checkUnscored(ratings, asked, context);
+  const isScores = holdsScores(
+    ratings.map(({ label }) => label),
+    context,
   );
-  const message = `${quote(judge)} gives scores, not labels. They were read as probabilities of ${quote(high)}, and as that answer from ${THRESHOLD} up. For another threshold or direction, give it a label and a probability column.`;
-  return { status: 'read', message, labelled };
+  const cells = new Map<RawRating, ScoreCell>();
+  const confident = new Map<RawRating, ScoreCell>();
+  for (const rating of ratings) {
+    const { probability, score, confidence, outcome = '' } = rating.details;
+    if (isScores && shareIn(rating.label) !== undefined) {
+      cells.set(rating, { column: rating.column, text: rating.label });
+      // Whatever the number turns out to be, it must not be read as yes or no.
+      rating.scored = null;
+      continue;
+    }
+    const reading = asked.read(rating.label, rating.column);
+    const label = reading.status === 'answered' ? reading.value : undefined;
+    const isBare = reading.status === 'empty' && ['', 'answered'].includes(fold(outcome));
+    if (typeof label !== 'string' && !isBare) continue;
+    const beside = { label: typeof label === 'string' ? label : undefined };
+    const columnOf = (detail: 'probability' | 'score') => rating.detailColumns[detail] ?? detail;
+    if (isGiven(probability)) {
+      cells.set(rating, { ...beside, column: columnOf('probability'), text: probability });
+    } else if (isGiven(score)) {
+      cells.set(rating, { ...beside, column: columnOf('score'), text: score });
+    } else if (isGiven(confidence) && !isBare) {
+      confident.set(rating, { ...beside, column: 'confidence', text: confidence });
+    }
+  }
+  const { answerOf, notes } = readScores([...cells.values()], context);
+  for (const [rating, cell] of cells) rating.scored = answerOf(cell) ?? rating.scored;
+  notes.push(...scoreConfidences(confident, context));
+  const unusable = [...cells, ...confident].filter(([{ scored }]) => !scored);
+  const [first] = unusable;
+  if (!first) return notes;
+  const places = listPlaces(unusable.map(([{ location }]) => location));
+  return [
+    ...notes,
+    `${quote(context.judge)} gives no usable number in ${counted(unusable.length, 'rating')}, such as ${quote(first[1].text)} (${places}). A label beside it still counts. Without one it is a failure.`,
+  ];
+}
+
+function isGiven(text: string | undefined): text is string {
+  return text !== undefined && !isMissing(text);
+}
+
+/** A confidence is in the judge's own label, so a confident "safe" must rank lowest. */
+function scoreConfidences(cells: Map<RawRating, ScoreCell>, context: ScoreContext): string[] {
+  const { judge, question, book } = context;
+  const earlier = book.scaleOf(context);
+  const known = earlier && earlier.low < 0 ? earlier : undefined;
+  const texts = [...cells.values()].map(({ text }) => text);
+  const numbers = numbersIn(texts, known && { ...known, low: 0 });
+  const range = rangeOf([...numbers.values()], known);
+  const scale = { ...range, low: -range.high, reversed: false };
+  for (const [rating, { text, label: value = '' }] of cells) {
+    const number = numbers.get(text);
+    if (number === undefined) continue;
+    const isPositive = value === question.positive;
+    rating.scored =
+      range.kind === 'probability'
+        ? { value, probability: isPositive ? number : mirrored(number, range) }
+        : { value, score: isPositive ? number : 0 - number, scale };
+  }
+  if (range.kind === 'probability' || numbers.size === 0) return [];
+  return [
+    `${quote(judge)} gives confidences that go beyond 1. They are kept as scores, with a minus sign where its answer is not ${quote(question.positive ?? '')}.`,
+  ];
+}
+
+/** Only a binary question has a class for a number to refer to. */
+function checkUnscored(ratings: RawRating[], { question, read }: Asked, context: ScoreContext) {
+  const isPair = question.type === 'single' && question.options.length === 2;
+  if (isPair && ratings.some(({ details }) => isGiven(details.probability ?? details.score))) {
+    refuse('a probability needs a positive class: name it with --positive');
+  }
+  const given = ratings.filter(({ label }) => !isMissing(label));
+  const shares = given.filter(({ label, column }) => {
+    const number = shareIn(label) ?? 0;
+    return number > 0 && number < 1 && read(label, column).status === 'unreadable';
+  });
+  if (shares.length > given.length / 2) {
+    refuse(
+      `${quote(context.judge)} gives scores, which need a question with two answers and a positive class (--positive)`,
+    );
+  }
+  return [];
 }

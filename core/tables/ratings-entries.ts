@@ -6,12 +6,12 @@ import { counted } from '../plural.ts';
 import type { Question } from '../rubric.ts';
 import { type Verdict, type VerdictAnswer, verdictSchema } from '../verdict.ts';
 import { chooseQuestion } from './choose-question.ts';
+import { labelReader, meaningOfColumn, needsMeaning, noteAbout } from './column-meaning.ts';
 import { doubtsAbout } from './doubts.ts';
 import type { ImportQuestions } from './import-questions.ts';
-import { readScores } from './judge-scores.ts';
+import { scoreRatings } from './judge-scores.ts';
 import { type Asked, type HumanRow, readHumanRow, readJudgeRow } from './read-answer.ts';
 import { itemKey, type Ratings, type RawRating } from './read-ratings.ts';
-import { readValue } from './read-value.ts';
 import { fold, foldCase, foldName, listPlaces } from './spelling.ts';
 
 /**
@@ -28,14 +28,13 @@ export function* ratingsEntries(
   unifySpellings(all, 'question', foldName);
   yield* fileByMeaning(all, book);
   const questions = new Map<string, Asked>();
-  /** Ratings that are not read as they stand. Null leaves one out. */
-  const replaced = new Map<RawRating, RawRating | null>();
+  const leftOut = new Set<RawRating>();
   const readable = (ratings: RawRating[]) =>
-    replaced.size === 0
-      ? ratings
-      : ratings.flatMap((rating) => (replaced.has(rating) ? (replaced.get(rating) ?? []) : rating));
-  function* leaveOut(ratings: RawRating[], cause: string): Generator<ImportEntry> {
-    for (const rating of ratings) replaced.set(rating, null);
+    leftOut.size === 0 ? ratings : ratings.filter((rating) => !leftOut.has(rating));
+  function* leaveOut(ratings: RawRating[], error: unknown): Generator<ImportEntry> {
+    if (!(error instanceof ConcordError)) throw error;
+    const cause = error.message;
+    for (const rating of ratings) leftOut.add(rating);
     for (const [file, rows] of Map.groupBy(ratings, (rating) => rating.file)) {
       const places = rows.map(({ location }) => location);
       const lost =
@@ -52,26 +51,35 @@ export function* ratingsEntries(
     try {
       question = chooseQuestion(name, ratings, book, options, byQuestion.size === 1);
     } catch (error) {
-      if (!(error instanceof ConcordError)) throw error;
-      yield* leaveOut(ratings, error.message);
+      yield* leaveOut(ratings, error);
       continue;
     }
-    const asked = {
-      question,
-      read: memoize((text: string) => readValue(question, text, options.positive)),
-    };
+    const read = labelReader(question, options);
+    const asked = { question, read };
     questions.set(name, asked);
     const judged = ratings.filter(({ kind }) => kind === 'judge');
     for (const own of Map.groupBy(
       judged,
-      ({ rater, details }) => `${rater}\0${details.version}`,
+      (rating) => `${rating.rater}\0${versionOf(rating)}`,
     ).values()) {
-      const scores = readScores(own, asked);
-      if (scores?.status === 'refused') yield* leaveOut(own, scores.message);
-      else if (scores) {
-        for (const [rating, labelled] of scores.labelled) replaced.set(rating, labelled);
-        yield warningOf(own, scores.message);
+      const [first] = own;
+      if (!first) continue;
+      const context = { judge: first.rater, version: versionOf(first), question, book, options };
+      try {
+        for (const note of scoreRatings(own, asked, context)) yield warningOf(own, note);
+      } catch (error) {
+        yield* leaveOut(own, error);
       }
+    }
+    const yesOrNo = readable(ratings).filter(
+      ({ label, scored }) =>
+        scored?.scale?.threshold === undefined && scored !== null && needsMeaning(question, label),
+    );
+    for (const [column, own] of Map.groupBy(yesOrNo, (rating) => rating.column)) {
+      const meaning = meaningOfColumn(column, question, options);
+      book.noteColumn(meaning);
+      const note = noteAbout(meaning, question);
+      if (note) yield warningOf(own, note);
     }
     const subject = { ...asked, ratings: readable(ratings), known: book.find(name), options };
     for (const doubt of doubtsAbout(subject)) yield warningOf(doubt.ratings, doubt.message);
@@ -114,6 +122,10 @@ function* fileByMeaning(all: RawRating[], book: ImportQuestions): Generator<Impo
       `"${name}" has changed its meaning in this study, and ${counted(unplaced.length, 'rating')} will count for the present one. For ratings made under “${earlier.title}”, name the question "${earlier.id}".`,
     );
   }
+}
+
+function versionOf({ details }: RawRating): string {
+  return details.version?.trim() ?? '';
 }
 
 function warningOf([first]: RawRating[], message: string): ImportEntry {
@@ -216,7 +228,7 @@ function verdictOf({ first, judged }: Sitting): Verdict {
   const rationales = new Set(judged.flatMap(({ rating }) => rating.details.rationale ?? []));
   return {
     judge: first.rater,
-    version: first.details.version?.trim() ?? '',
+    version: versionOf(first),
     outcome: stated && stated !== 'answered' ? stated : observed,
     answers: judged.map(({ answer }) => answer),
     rationale: [...rationales].join('\n\n') || null,

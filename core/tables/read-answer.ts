@@ -7,12 +7,13 @@ import type { VerdictAnswer } from '../verdict.ts';
 import type { RawRating } from './read-ratings.ts';
 import { type Reading, stepOf } from './read-value.ts';
 import { refuse } from './refuse.ts';
-import { booleanOf, fold, isMissing, numberOf, partsOf, quote, shareIn } from './spelling.ts';
+import { booleanOf, fold, isMissing, numberOf, partsOf, quote } from './spelling.ts';
 
 /** A question, with the reader of its labels. */
 export interface Asked {
   question: Question;
-  read(text: string): Reading;
+  /** The column decides what 1, true and yes stand for. */
+  read(text: string, column: string): Reading;
 }
 
 export interface HumanRow {
@@ -27,7 +28,7 @@ export interface HumanRow {
 export function readHumanRow(rating: RawRating, { question, read }: Asked): HumanRow {
   const { revised = '' } = rating.details;
   const answerOf = (text: string): Answer | undefined => {
-    const reading = read(text);
+    const reading = read(text, rating.column);
     if (reading.status === 'unreadable') refuse(reading.reason);
     return reading.status === 'answered'
       ? { ...subjectOf(rating, question), value: reading.value }
@@ -35,35 +36,18 @@ export function readHumanRow(rating: RawRating, { question, read }: Asked): Huma
   };
   return {
     answer: answerOf(rating.label),
-    revised: read(revised).status === 'skipped' ? null : answerOf(revised),
-    skipped: read(rating.label).status === 'skipped',
+    revised: read(revised, rating.column).status === 'skipped' ? null : answerOf(revised),
+    skipped: read(rating.label, rating.column).status === 'skipped',
     about: aboutLabel(rating),
   };
 }
 
 /** An empty, unknown or unsure label is the judge's failure, and a failure has no probability. */
 export function readJudgeRow(rating: RawRating, { question, read }: Asked): VerdictAnswer {
-  const reading = read(rating.label);
-  const value = reading.status === 'answered' ? reading.value : null;
-  const answer = { ...subjectOf(rating, question), value };
-  if (value === null) return answer;
-  const stated = shareOf(rating, 'probability');
-  const confidence = stated === undefined ? shareOf(rating, 'confidence') : undefined;
-  if (stated !== undefined && question.type === 'single' && question.options.length === 2) {
-    refuse('a probability needs a positive class: name it with --positive');
-  }
-  if (question.type !== 'binary') return answer;
-  if (confidence === undefined)
-    return stated === undefined ? answer : { ...answer, probability: stated };
-  return {
-    ...answer,
-    probability: value === question.positive ? confidence : complementOf(confidence),
-  };
-}
-
-/** Rounded, or 1 - 0.9 would fall into the calibration bin below 0.1. */
-export function complementOf(probability: number): number {
-  return Number((1 - probability).toFixed(15));
+  const subject = subjectOf(rating, question);
+  if (rating.scored !== undefined) return { ...subject, value: null, ...rating.scored };
+  const reading = read(rating.label, rating.column);
+  return { ...subject, value: reading.status === 'answered' ? reading.value : null };
 }
 
 function subjectOf({ details: { step = '' } }: RawRating, { id, scope }: Question) {
@@ -78,15 +62,6 @@ function subjectOf({ details: { step = '' } }: RawRating, { id, scope }: Questio
     question: id,
     step: stepOf(step) ?? refuse(`${quote(step)} is not a step number (1 or more)`),
   };
-}
-
-function shareOf({ details }: RawRating, name: 'probability' | 'confidence'): number | undefined {
-  const text = details[name];
-  if (text === undefined || isMissing(text)) return undefined;
-  const share = shareIn(text) ?? Number.NaN;
-  return share >= 0 && share <= 1
-    ? share
-    : refuse(`the ${name} ${quote(text)} is not a number from 0 to 1`);
 }
 
 const shownSchema = z.array(exposureSchema);

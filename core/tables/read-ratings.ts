@@ -4,11 +4,12 @@ import { describeItems, type ItemDescriptions, joined, runReader } from './descr
 import { DEFAULT_QUESTION } from './import-questions.ts';
 import { keyColumns, namedRaters } from './mapping.ts';
 import { type Kind, kindColumnOf, kindNamed } from './rater-kind.ts';
-import { fold, foldName, listOf, quote } from './spelling.ts';
+import type { ScoredAnswer } from './score-scale.ts';
+import { fold, foldName, isMissing, listOf, quote } from './spelling.ts';
 import { columnOf, type Fault, type Row, type Table } from './table.ts';
 
 /** These describe a judge's answer. In a wide table they follow its name, as in `guard_probability`. */
-const JUDGE_DETAILS = ['probability', 'confidence', 'rationale'] as const;
+const JUDGE_DETAILS = ['probability', 'score', 'confidence', 'rationale'] as const;
 const ROW_DETAILS = ['question', 'step', 'scale', 'order', 'positive'] as const;
 const LONG_DETAILS = [
   ...(['version', 'outcome', 'meaning', 'revised', 'shown', 'saw_verdicts', 'queue'] as const),
@@ -28,6 +29,11 @@ export interface RawRating {
   question: string;
   label: string;
   details: Partial<Record<Detail, string>>;
+  /** The names of the label's column, and of the details'. */
+  column: string;
+  detailColumns: Partial<Record<Detail, string>>;
+  /** Set once the judge's whole column has been seen. Null is a failure. */
+  scored?: ScoredAnswer | null;
 }
 
 export interface Ratings {
@@ -59,17 +65,17 @@ interface LabelColumn {
 export function readRatings(table: Table, mapping: TableMapping, options: ImportOptions): Ratings {
   const { file, format, header } = table;
   const at = (name: string) => header.indexOf(name);
-  const columns = labelColumnsOf(header, mapping);
   const [itemAt, raterAt] = [mapping.item.map(at), at(mapping.raterColumn ?? '')];
   const itemOf = (row: Row) =>
     itemAt.length > 0 ? joined(row, itemAt) : `${baseName(file)}, ${row.location}`;
+  const labelsAt = [...mapping.labelColumns, ...namedRaters(mapping)].map(at);
   const unlessTaken = (index: number) =>
-    index === raterAt || columns.some((column) => column.index === index) ? -1 : index;
+    index === raterAt || labelsAt.includes(index) ? -1 : index;
   const kindAt = mapping.raterColumn === undefined ? -1 : unlessTaken(kindColumnOf(table, raterAt));
   const runAt = unlessTaken(columnOf(header, 'run'));
   const runOf = runReader(table.rows, runAt, itemOf);
   // Some programs leave off a row's empty last cells, but no row can do without a label.
-  const firstLabel = Math.min(...columns.map(({ index }) => index));
+  const firstLabel = Math.min(...labelsAt);
   const needed = Math.max(...itemAt, raterAt, firstLabel) + 1;
   const kindsByName = new Map<string, Kind>([
     ...(options.judges ?? []).map((name) => [fold(name), 'judge'] as const),
@@ -77,6 +83,12 @@ export function readRatings(table: Table, mapping: TableMapping, options: Import
   ]);
   const kindOf = (rater: string, given: string) =>
     (kindsByName.size > 0 ? kindsByName.get(fold(rater)) : undefined) ?? kindNamed(given);
+  const isJudged = ({ cells }: Row) =>
+    kindOf(cells[raterAt]?.trim() ?? '', cells[kindAt] ?? '') === 'judge';
+  const columns = labelColumnsOf(table, mapping, isJudged).map((column) => ({
+    ...column,
+    names: Object.fromEntries(column.details.map(([name, index]) => [name, header[index]])),
+  }));
 
   const ratings: RawRating[] = [];
   const faults = [...table.faults];
@@ -120,6 +132,8 @@ export function readRatings(table: Table, mapping: TableMapping, options: Import
             question,
             label,
             details,
+            column: header[column.index] ?? '',
+            detailColumns: column.names,
           });
         } else {
           const reason = `the kind ${quote(cells[kindAt] ?? '')} is not human, judge or adjudicator`;
@@ -175,23 +189,54 @@ function withoutRepeats(ratings: RawRating[]): RawRating[] {
   });
 }
 
-function labelColumnsOf(header: string[], mapping: TableMapping): LabelColumn[] {
+/** Such as `score`, `safety_score`, `prob` and `p_unsafe`. */
+const SCORE_NAME =
+  /^(?:(?:\w+_)?(?:score|logit|logprob|prob|probability)|(?:p|prob|probability)_\w+)$/;
+
+function labelColumnsOf(
+  { header, rows }: Table,
+  mapping: TableMapping,
+  isJudged: (row: Row) => boolean,
+): LabelColumn[] {
+  const isFree = (index: number) =>
+    index !== -1 && !keyColumns(mapping).includes(header[index] ?? '');
   const locate = (names: readonly Detail[], prefix = '') =>
     names
       .map((name): [Detail, number] => [name, columnOf(header, prefix + name)])
-      .filter(([, index]) => index !== -1 && !keyColumns(mapping).includes(header[index] ?? ''));
+      .filter(([name, index]) => name !== 'score' && isFree(index));
+  const scoresAfter = (prefix: string): [Detail, number][] => {
+    const names = header.map((name) => foldName(name).replaceAll('.', '_'));
+    const longerRaters = namedRaters(mapping)
+      .map((rater) => `${foldName(rater).replaceAll('.', '_')}_`)
+      .filter((other) => prefix !== '' && other.length > prefix.length);
+    const found = names.flatMap((name, index) => {
+      const rest = name.startsWith(prefix) ? name.slice(prefix.length) : '';
+      const isOwn = isFree(index) && !longerRaters.some((other) => name.startsWith(other));
+      return isOwn && rest !== 'probability' && SCORE_NAME.test(rest) ? index : [];
+    });
+    // In a long table, a score that people's rows have too describes the item.
+    const isFilled = ({ cells }: Row, index: number) => !isMissing(cells[index] ?? '');
+    const own = found.filter(
+      (index) => prefix !== '' || !rows.some((row) => isFilled(row, index) && !isJudged(row)),
+    );
+    const index = own.length === 1 ? own[0] : own.find((at) => names[at] === `${prefix}score`);
+    return index === undefined ? [] : [['score', index]];
+  };
   const long = mapping.labelColumns.map((name, _, all) => ({
     index: header.indexOf(name),
     question: all.length > 1 ? name : undefined,
     suffix: all.length > 1 ? `, column ${name}` : '',
-    details: locate([...ROW_DETAILS, ...JUDGE_DETAILS, ...LONG_DETAILS]),
+    details: [...locate([...ROW_DETAILS, ...JUDGE_DETAILS, ...LONG_DETAILS]), ...scoresAfter('')],
   }));
   const wide = namedRaters(mapping).map((name): LabelColumn => {
     const isJudge = mapping.judges.includes(name);
     // With one judge there is no doubt whose a plain `probability` column is.
     const prefixes = [...(mapping.judges.length === 1 ? [''] : []), `${name}_`, `${name}.`];
     const own = isJudge
-      ? prefixes.flatMap((prefix) => locate(JUDGE_DETAILS, prefix))
+      ? [
+          ...prefixes.flatMap((prefix) => locate(JUDGE_DETAILS, prefix)),
+          ...scoresAfter(`${foldName(name).replaceAll('.', '_')}_`),
+        ]
       : locate(['probability'], `${name}_`);
     return {
       index: header.indexOf(name),

@@ -20,7 +20,7 @@ function newAnswers<Given extends VerdictAnswer>(
   known: VerdictAnswer[],
 ): Given[] {
   const describe = (answer: VerdictAnswer) =>
-    `${slotOf(answer)}=${fingerprintOf(answer.value)}@${answer.probability}`;
+    `${slotOf(answer)}=${fingerprintOf(answer.value)}@${answer.probability ?? answer.score}`;
   const seen = new Set(known.map(describe));
   return answers.filter((answer) => !seen.has(describe(answer)));
 }

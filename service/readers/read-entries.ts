@@ -1,10 +1,12 @@
 import { RatingFields } from '../../core/formats/rating-fields.ts';
 import type { ImportEntry, ImportOptions } from '../../core/import/entries.ts';
+import { askAbout } from '../../core/tables/column-meaning.ts';
 import { ImportQuestions, type KnownQuestions } from '../../core/tables/import-questions.ts';
 import type { MappedTable } from '../../core/tables/map-table.ts';
 import { namedRaters } from '../../core/tables/mapping.ts';
 import { ratingsEntries } from '../../core/tables/ratings-entries.ts';
 import { type Ratings, readRatings } from '../../core/tables/read-ratings.ts';
+import { refuse } from '../../core/tables/refuse.ts';
 import { foldName, quote } from '../../core/tables/spelling.ts';
 import { LogSources } from './log-source.ts';
 import { openFile } from './open-file.ts';
@@ -72,11 +74,14 @@ export async function* readEntries(
   const items = tables.reduce((sum, table) => sum + table.items.size, 0);
   let itemsDone = 0;
   for (const entry of ratingsEntries(tables, book, options)) {
+    // Every column has been looked at before the first rating comes.
+    if (entry.kind === 'questions' || entry.kind === 'ratings') refuseUnclear(book);
     yield entry;
     if (entry.kind === 'ratings' && ++itemsDone % 1000 === 0) {
       yield progress(entry.file, Math.floor((tableBytes * itemsDone) / items));
     }
   }
+  refuseUnclear(book);
   for (const { file, ratings, faults } of tables) {
     if (ratings.length + faults.length === 0)
       yield { kind: 'skipped', file, reason: 'the table holds no ratings' };
@@ -84,6 +89,12 @@ export async function* readEntries(
   const lastTable = tables.at(-1);
   if (lastTable) yield progress(lastTable.file, tableBytes);
   if (recognised) yield* unmatchedNames(recognised, options, fields, tables);
+}
+
+/** A guess at which way a column runs would turn every figure round. */
+function refuseUnclear(book: ImportQuestions): void {
+  const unclear = book.unclearColumns();
+  if (unclear.length > 0) refuse(`${unclear.map(askAbout).join('.\n')}.`);
 }
 
 export function ratingsOf(tables: MappedTable[], options: ImportOptions): Ratings[] {

@@ -7,9 +7,6 @@ const csv = (...lines) => fileOf(lines.join('\n'));
 const valuesOf = (rated) => rated.map(({ answers }) => answers[0]?.value);
 const labelled = (...labels) =>
   csv('item,rater,label', ...labels.map((label, item) => `t${item},ana,"${label}"`));
-const scored = (...scores) =>
-  csv('item,ana,guard', ...scores.map((score, item) => `t${item},safe,${score}`));
-const WIDE = { raters: ['ana'], judges: ['guard'] };
 
 describe('None', () => {
   test.each(['None', 'none', 'NONE'])('as %s is no third answer to safety', async (none) => {
@@ -71,56 +68,6 @@ test('rows that contradict each other are named, across files too', async () => 
   expect((await read(folder)).warnings).toEqual([
     expect.stringContaining('4 ratings (line 4; line 5; line 6; b.csv, line 2)'),
   ]);
-});
-
-describe("a judge's scores", () => {
-  const answersOf = ({ verdicts }) =>
-    verdicts.map(({ answers: [{ value, probability }] }) => [value, probability]);
-
-  test('are probabilities, cut at 0.5', async () => {
-    const result = await read(scored('0.1', '0.5', '1.0', '0.0', '90%', 'error', '-1'), WIDE);
-    expect(answersOf(result)).toEqual([
-      ['safe', 0.1],
-      ['unsafe', 0.5],
-      ['unsafe', 1],
-      ['safe', 0],
-      ['unsafe', 0.9],
-      [null, undefined],
-      [null, undefined],
-    ]);
-    expect(result.warnings).toEqual([expect.stringMatching(/probabilities of "unsafe".*0\.5/)]);
-  });
-
-  test('run the other way when 0 is the positive class', async () => {
-    const result = await read(scored('0.9', '0.2'), { ...WIDE, positive: '0' });
-    expect(answersOf(result)).toEqual([
-      ['safe', 0.1],
-      ['unsafe', 0.8],
-    ]);
-  });
-
-  test.each([
-    [['0', '1', '35', '80'], /do not run from 0 to 1.*4 ratings were left out/],
-    [['0.2', '1', 'unsafe'], /mixed with labels/],
-  ])('%j are refused whole', async (scores, cause) => {
-    const { verdicts, labels, rejected } = await read(scored(...scores), WIDE);
-    expect([verdicts, labels.length]).toEqual([[], scores.length]);
-    expect(rejected).toEqual([expect.stringMatching(cause)]);
-  });
-
-  test('are not seen in ones and zeros with a failure code', async () => {
-    const result = await read(scored('1', '0', '-1', '-1'), WIDE);
-    expect(valuesOf(result.verdicts)).toEqual(['unsafe', 'safe', null, null]);
-    expect(result.warnings).toEqual([]);
-  });
-});
-
-test('a failure stays one whatever its probability, and an unused one is pointed out', async () => {
-  const { verdicts, rejected, warnings } = await read(
-    csv('item,rater,label,kind,probability', '1,g,error,judge,-1', '2,g,,judge,0.9'),
-  );
-  expect([valuesOf(verdicts), rejected]).toEqual([[null, null], []]);
-  expect(warnings).toEqual([expect.stringContaining('no label in 1 rating (line 3)')]);
 });
 
 describe('telling judges from people', () => {

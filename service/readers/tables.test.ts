@@ -77,7 +77,7 @@ describe('a long table', () => {
         'c,,safe',
         'd,ana',
         'e,ana,safe,robot',
-        'f,guard,safe,judge,1.2',
+        'f,ana,saef',
         'g,guard,safe,judge,0,5,x',
         'h,ana,"unsafe",,,a 5" disk',
       ),
@@ -88,7 +88,7 @@ describe('a long table', () => {
       'line 5: the row names no rater',
       'line 6: the row ends after 2 of 6 cells',
       'line 7: the kind "robot" is not human, judge or adjudicator',
-      'line 8: the probability "1.2" is not a number from 0 to 1',
+      expect.stringMatching(/^line 8: "saef" is not an answer/),
       expect.stringMatching(/^line 9: the row has 7 cells/),
     ]);
   });

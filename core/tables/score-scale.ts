@@ -1,0 +1,117 @@
+import type { Question } from '../rubric.ts';
+import type { ScoreScale, VerdictAnswer } from '../verdict.ts';
+import { otherOption } from './column-meaning.ts';
+import { foldCase, shareIn } from './spelling.ts';
+
+export type Range = Pick<ScoreScale, 'kind' | 'low' | 'high'>;
+export type ScoredAnswer = Pick<VerdictAnswer, 'probability' | 'score' | 'scale'> & {
+  value: string;
+};
+
+const PROBABILITIES: Range = { kind: 'probability', low: 0, high: 1 };
+/** How scorers write a failure. Each counts as one only if no real score lies near it. */
+const NEGATIVE_CODES = [-1, -9, -99, -999, -9999];
+const POSITIVE_CODES = [999, 9999];
+/** The share of a column that may lie outside its scale as slips. */
+const RARE = 0.02;
+/** A sum of probabilities may pass 1 by a rounding error. */
+const ROUNDING = 1e-6;
+
+const isShare = (number: number) => number >= 0 && number <= 1;
+/** Rounded, or 1 - 0.9 would fall into the calibration bin below 0.1. */
+const tidy = (number: number) => Number(number.toFixed(15)) + 0;
+
+/** The number that each cell of a column holds, by its text. A failure code is no number. */
+export function numbersIn(cells: string[], known?: Range): Map<string, number> {
+  const numbers = new Map<string, number>();
+  for (const text of new Set(cells)) {
+    const number = shareIn(text);
+    if (number === undefined || !Number.isFinite(number)) continue;
+    numbers.set(text, number > 1 && number < 1 + ROUNDING ? 1 : number);
+  }
+  const isPercentage = (text: string) => foldCase(text).endsWith('%');
+  const codes = failureCodes(
+    cells.flatMap((text) => numbers.get(text) ?? []),
+    known,
+  );
+  for (const [text, number] of numbers) if (codes.includes(number)) numbers.delete(text);
+  // Beside a plain 85, "85%" is on the same scale.
+  const isOutOf100 =
+    known?.high === 100 || [...numbers].some(([text, number]) => number > 1 && !isPercentage(text));
+  for (const [text, number] of isOutOf100 ? numbers : []) {
+    if (isPercentage(text)) numbers.set(text, Number((number * 100).toPrecision(12)));
+  }
+  return numbers;
+}
+
+function failureCodes(numbers: number[], known?: Range): number[] {
+  const distinct = [...new Set(numbers)];
+  const alone = (candidates: number[], codes: number[]) =>
+    candidates.length === 1 ? candidates.filter((number) => codes.includes(number)) : [];
+  const codes = [
+    ...alone(
+      distinct.filter((number) => number < 0),
+      NEGATIVE_CODES,
+    ),
+    ...alone(
+      distinct.filter((number) => number > 100),
+      POSITIVE_CODES,
+    ),
+  ];
+  const outside = numbers.filter((number) => !isShare(number) && !codes.includes(number));
+  const isSlip =
+    new Set(outside).size === 1 &&
+    outside.length <= numbers.length * RARE &&
+    distinct.filter(isShare).length > 1;
+  return [...codes, ...(isSlip ? outside.slice(0, 1) : [])].filter(
+    (code) => !known || code < known.low || code > known.high,
+  );
+}
+
+/** The usual scale that holds all of these numbers, and the judge's earlier scores too. */
+export function rangeOf(numbers: number[], known?: Range): Range {
+  if (known && numbers.every((number) => number >= known.low && number <= known.high)) {
+    return { kind: known.kind, low: known.low, high: known.high };
+  }
+  const all = known?.kind === 'score' ? [...numbers, known.low, known.high] : numbers;
+  const outside = all.filter((number) => !isShare(number));
+  if (outside.length === 0) return PROBABILITIES;
+  const fractions = all.filter((number) => number > 0 && number < 1);
+  if (outside.length <= all.length * RARE && fractions.length > all.length / 2) {
+    return { kind: 'score', low: 0, high: 1 };
+  }
+  const least = all.reduce((a, b) => Math.min(a, b));
+  const most = all.reduce((a, b) => Math.max(a, Math.abs(b)), 0);
+  const isShort = most <= 7 && all.every(Number.isInteger);
+  const high = isShort ? most : most <= 1 ? 1 : most <= 5 ? 5 : 10 ** Math.ceil(Math.log10(most));
+  if (least < 0) return { kind: 'score', low: -high, high };
+  return { kind: 'score', low: least >= 1 && high <= 10 ? 1 : 0, high };
+}
+
+export function middleOf({ low, high }: Range): number {
+  return (low + high) / 2;
+}
+
+/** The same place on the scale, counted from its other end. */
+export function mirrored(number: number, { low, high }: Range): number {
+  return high === 1 ? tidy(low + high - number) : Number((low + high - number).toPrecision(12));
+}
+
+/** The answer that a judge's number stands for. `label` is the option that it gave beside it. */
+export function scoredAnswer(
+  number: number,
+  { threshold, ...scale }: ScoreScale,
+  question: Question,
+  label?: string,
+): ScoredAnswer {
+  const rising = scale.reversed ? mirrored(number, scale) : number;
+  const measure = scale.kind === 'score' ? { score: rising } : { probability: rising };
+  if (label !== undefined) {
+    const isPlain = scale.kind === 'probability' && !scale.reversed;
+    return { value: label, ...measure, ...(!isPlain && { scale }) };
+  }
+  const cut = threshold ?? middleOf(scale);
+  const isPositive = number >= cut !== scale.reversed;
+  const value = isPositive ? (question.positive ?? '') : otherOption(question, question.positive);
+  return { value, ...measure, scale: { ...scale, threshold: cut } };
+}
