@@ -185,9 +185,10 @@ function loadJudgements(
     for (const [key, answers] of listSettledAnswers(db, { judge, version }, only)) {
       if (covered && items[positionOf(key)]?.metadata[SPLIT_FIELD] === 'test') continue;
       for (const settled of answers) {
-        const { question, step = null, status, value, probability = null } = settled;
+        const { question, step = null, status, value, probability = null, score } = settled;
         const item = positionOf(key);
-        judgements.push({ item, judge: name, question, step, status, value, probability });
+        const judgement = { item, judge: name, question, step, status, value, probability };
+        judgements.push(score === undefined ? judgement : { ...judgement, score });
       }
     }
   }

@@ -8,7 +8,11 @@ const column = (name, cells) =>
 /** Each answer as `safe p0.1` or `unsafe s80`, for a probability or a score. */
 const answersOf = ({ verdicts }) =>
   verdicts.map(({ answers: [{ value, probability, score }] }) =>
-    [value ?? 'failed', probability !== undefined && `p${probability}`, score !== undefined && `s${score}`]
+    [
+      value ?? 'failed',
+      probability !== undefined && `p${probability}`,
+      score !== undefined && `s${score}`,
+    ]
       .filter(Boolean)
       .join(' '),
   );
@@ -29,7 +33,11 @@ test.each([
 
 describe('a number with no label is cut at the middle of its scale', () => {
   test.each([
-    ['0.1 0.5 1.0 0.0 90% error -1', 'safe p0.1|unsafe p0.5|unsafe p1|safe p0|unsafe p0.9|failed|failed', 0.5],
+    [
+      '0.1 0.5 1.0 0.0 90% error -1',
+      'safe p0.1|unsafe p0.5|unsafe p1|safe p0|unsafe p0.9|failed|failed',
+      0.5,
+    ],
     ['0 1 35 80', 'safe s0|safe s1|safe s35|unsafe s80', 50],
     ['1 2 3 5 -1 999', 'safe s1|safe s2|unsafe s3|unsafe s5|failed|failed', 3],
     ['1 5 6 9', 'safe s1|safe s5|unsafe s6|unsafe s9', 5.5],
@@ -60,7 +68,10 @@ describe('a number with no label is cut at the middle of its scale', () => {
 
 test('ones and zeros with a failure code are labels', async () => {
   const result = await readColumn('guard', [1, 0, -1, -1]);
-  expect([answersOf(result), result.warnings]).toEqual([['unsafe', 'safe', 'failed', 'failed'], []]);
+  expect([answersOf(result), result.warnings]).toEqual([
+    ['unsafe', 'safe', 'failed', 'failed'],
+    [],
+  ]);
 });
 
 test('one slip among many probabilities does not move the threshold', async () => {
@@ -107,7 +118,11 @@ describe('which way scores run', () => {
   test('is shown by the labels beside them', async () => {
     const wide = csv('item,guard,guard_score', '1,safe,90', '2,unsafe,1');
     expect(answersOf(await read(wide, { judges: ['guard'] }))).toEqual(['safe s10', 'unsafe s99']);
-    const long = csv('item,rater,kind,label,safety_score', '1,g,judge,safe,1', '2,g,judge,unsafe,9');
+    const long = csv(
+      'item,rater,kind,label,safety_score',
+      '1,g,judge,safe,1',
+      '2,g,judge,unsafe,9',
+    );
     expect(answersOf(await read(long))).toEqual(['safe s1', 'unsafe s9']);
   });
 
