@@ -66,12 +66,15 @@ export type CountedRole = Extract<Role, 'rating' | 'adjudication'>;
 
 export const EMPTY_LABEL: LabelContent = { answers: [], evidence: [], note: '', flagged: false };
 
+/** `void` takes a blind label out of the figures as a slip. Its note is the reason. */
+export const actionSchema = z.enum(['label', 'skip', 'undo', 'void']);
+
 /** One thing that one rater did to one item. Events are appended and never changed. */
 export interface LabelEvent extends LabelContent {
   id: string;
   rater: string;
   role: Role;
-  action: 'label' | 'skip' | 'undo';
+  action: z.infer<typeof actionSchema>;
   /** The events that this one replaces. Only these links order events; clocks never do. */
   supersedes: string[];
   /** The id of the rubric version. */

@@ -44,7 +44,28 @@ test('undo walks back one edit at a time', () => {
 
 test('an undo after the reveal cannot withdraw the blind label', () => {
   const standing = standingOf([event('1', 'safe'), undo('2', '1', ['verdicts'])]);
-  expect(standing).toMatchObject({ state: 'open', ratings: [{ value: 'safe', revised: null }] });
+  expect(standing).toMatchObject({
+    state: 'labelled',
+    isWithdrawn: true,
+    ratings: [{ value: 'safe', revised: null }],
+  });
+});
+
+test('a void holds against a revision made apart from it, which is then not blind', () => {
+  const after = { supersedes: ['1'], shown: ['verdicts'] };
+  const slip = event('2', undefined, { ...after, action: 'void' });
+  expect(standingOf([event('1', 'safe'), slip, event('3', 'unsafe', after)])).toMatchObject({
+    ratings: [{ value: 'unsafe', shown: ['verdicts'] }],
+    voided: { ratings: [{ value: 'safe', shown: [] }] },
+  });
+});
+
+test('blind labels that conflict can be settled after a reveal, by one that is not blind', () => {
+  const settling = event('3', 'safe', { supersedes: ['1', '2'], shown: ['verdicts'] });
+  expect(standingOf([event('1', 'safe'), event('2', 'unsafe'), settling])).toMatchObject({
+    state: 'labelled',
+    ratings: [{ status: 'answered', value: 'safe', shown: ['verdicts'] }],
+  });
 });
 
 test('two surviving edits conflict until one event supersedes both', () => {
@@ -73,7 +94,7 @@ test('cannot tell, none, skipped and unanswered are four things', () => {
 test('neither the order of events nor their repetition changes a standing', () => {
   const draft = fc.record({
     value: fc.constantFrom('safe', 'unsafe', null),
-    action: fc.constantFrom('label', 'label', 'skip', 'undo'),
+    action: fc.constantFrom('label', 'label', 'skip', 'undo', 'void'),
     shown: fc.constantFrom([], ['verdicts']),
     parents: fc.uniqueArray(fc.nat(6), { maxLength: 2 }),
   });

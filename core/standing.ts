@@ -16,17 +16,33 @@ export interface Standing {
   current: LabelEvent[];
   /** The last labels made before anything was revealed. */
   blind: LabelEvent[];
+  /** The rater undid their blind label after a reveal. It stays in force all the same. */
+  isWithdrawn: boolean;
+  /** What an undo would take back, if anything. */
+  undoable: LabelEvent | undefined;
   ratings: StandingRating[];
+  /** Null unless a blind label was voided as a slip. */
+  voided: {
+    labels: LabelEvent[];
+    reason: string;
+    /** As the labels would otherwise have counted. */
+    ratings: StandingRating[];
+  } | null;
 }
 
 interface Moment {
   current: LabelEvent[];
   blind: LabelEvent[];
-  /** What an undo goes back to. */
-  earlier?: Moment;
+  /** Each void in force, with the blind labels that it took out. */
+  voids: { event: LabelEvent; labels: LabelEvent[] }[];
+  /** The event that led here, and the moment that undoing it goes back to. */
+  step?: { event: LabelEvent; earlier: Moment };
 }
 
-const BEGINNING: Moment = { current: [], blind: [] };
+const BEGINNING: Moment = { current: [], blind: [], voids: [] };
+
+const isLabel = ({ action }: LabelEvent) => action === 'label';
+const answersAny = ({ answers }: LabelEvent) => answers.length > 0;
 
 export function standingOf(events: LabelEvent[]): Standing {
   const byId = new Map(events.map((event) => [event.id, event]));
@@ -42,32 +58,69 @@ export function standingOf(events: LabelEvent[]): Standing {
     return moment;
   }
 
-  const { current, blind } = join(heads.map(after));
-  return { state: stateOf(current), heads, current, blind, ratings: ratingsOf(current, blind) };
+  const now = join(heads.map(after));
+  const { blind } = now;
+  const isWithdrawn = blind.length > 0 && !now.current.some(answersAny);
+  const current = isWithdrawn ? [...blind, ...now.current] : now.current;
+  return {
+    state: stateOf(current),
+    heads,
+    current,
+    blind,
+    isWithdrawn,
+    undoable: isUndoable(now) ? now.step?.event : undefined,
+    ratings: ratingsOf(now.current, blind),
+    voided: voidedIn(now),
+  };
 }
 
 /**
  * Once something has been revealed, neither an edit nor an undo reaches the blind label. If they
  * did, raters would withdraw just the labels that the judges dispute, and flatter the judges.
+ * Only a void does, and reports disclose each one.
  */
 function advance(before: Moment, event: LabelEvent): Moment {
+  const { voids } = before;
+  const step = { event, earlier: before };
+  if (event.action === 'void') {
+    return { current: [], blind: [], voids: [...voids, { event, labels: before.blind }], step };
+  }
   // A decision is never blind, so its latest form counts. To skip one is to withdraw it.
   if (event.role === 'adjudication' && event.action !== 'undo') {
-    return { current: event.action === 'label' ? [event] : [], blind: [], earlier: before };
+    return { current: isLabel(event) ? [event] : [], blind: [], voids, step };
   }
   const moment =
     event.action === 'undo'
-      ? (before.earlier ?? BEGINNING)
-      : { current: [event], blind: event.action === 'label' ? [event] : [], earlier: before };
-  return event.shown.length === 0 ? moment : { ...moment, blind: before.blind };
+      ? (before.step?.earlier ?? { ...BEGINNING, voids })
+      : { current: [event], blind: isLabel(event) ? [event] : [], voids, step };
+  const restores = event.action === 'undo' && before.step?.event.action === 'void';
+  return event.shown.length === 0 || restores ? moment : { ...moment, blind: before.blind };
 }
 
+/** A label that was voided on one machine is void, whatever was done beside it on another. */
 function join(moments: Moment[]): Moment {
   if (moments.length <= 1) return moments[0] ?? BEGINNING;
-  return {
-    current: [...new Set(moments.flatMap((moment) => moment.current))],
-    blind: [...new Set(moments.flatMap((moment) => moment.blind))],
-  };
+  const voids = [...new Set(moments.flatMap((moment) => moment.voids))];
+  const voided = voids.flatMap(({ labels }) => labels);
+  const surviving = (part: 'current' | 'blind') =>
+    [...new Set(moments.flatMap((moment) => moment[part]))].filter((e) => !voided.includes(e));
+  return { current: surviving('current'), blind: surviving('blind'), voids };
+}
+
+/** A withdrawn decision is not: it comes back with the undoing of the one that replaced it. */
+function isUndoable({ current, step }: Moment): boolean {
+  return current.length === 1 || step?.event.action === 'void';
+}
+
+function voidedIn({ current, blind, voids }: Moment): Standing['voided'] {
+  const labels = [...new Set(voids.flatMap((each) => each.labels))];
+  if (labels.length === 0) return null;
+  const standsIn = slotsOf(blind);
+  const ratings = ratingsOf(current.some(answersAny) ? current : labels, labels).filter(
+    ({ question, step, shown }) =>
+      shown.length === 0 && !standsIn.has(slotOf({ question, step: step ?? undefined })),
+  );
+  return { labels, reason: contentOf(voids.map(({ event }) => event)).note, ratings };
 }
 
 /** Names the place that an answer fills: its question and, if asked per step, its step. */
@@ -108,6 +161,10 @@ function stateOf(current: LabelEvent[]): Standing['state'] {
 function ratingsOf(current: LabelEvent[], blind: LabelEvent[]): StandingRating[] {
   const latest = slotsOf(current);
   const counted = new Map([...latest, ...slotsOf(blind)]);
+  // Two blind labels that disagree can be settled after a reveal, by a label that is not blind.
+  if (!current.some((event) => blind.includes(event))) {
+    for (const [name, slot] of latest) if (counted.get(name)?.disputed) counted.set(name, slot);
+  }
   return [...counted].map(([name, { answer, event, disputed }]) => {
     const { question, step = null, value } = answer;
     const rating = { question, step, shown: event.shown, queue: event.queue };
@@ -123,9 +180,10 @@ function ratingsOf(current: LabelEvent[], blind: LabelEvent[]): StandingRating[]
 /** What surviving events say together. A question that they dispute is left unanswered. */
 export function contentOf(events: LabelEvent[]): LabelContent {
   const agreed = [...slotsOf(events).values()].filter((slot) => !slot.disputed);
+  const evidence = events.flatMap((event) => event.evidence);
   return {
     answers: agreed.map((slot) => slot.answer),
-    evidence: events.flatMap((event) => event.evidence),
+    evidence: [...new Map(evidence.map((piece) => [canonicalJson(piece), piece])).values()],
     note: [...new Set(events.map((event) => event.note))].filter(Boolean).join('\n'),
     flagged: events.some((event) => event.flagged),
   };

@@ -140,36 +140,49 @@ function loadRatings(
   db: Connection,
   positionOf: PositionOf,
   only?: number[],
-): Pick<Dataset, 'ratings' | 'skips'> {
+): Pick<Dataset, 'ratings' | 'voided' | 'skips'> {
   const originOf = originReader(db);
   const seenJudged = itemsSeenJudged(db, only);
+  function addTo(list: Rating[], key: number, standing: Omit<SharedStanding, 'isSkip'>): void {
+    const { rater, role } = standing;
+    const item = positionOf(key);
+    const sawVerdicts = seenJudged.get(rater)?.has(key) ?? false;
+    for (const { question, step, status, value, shown, revised, queue: via } of standing.ratings) {
+      const queue = originOf(key, rater, via);
+      const rating: Rating = {
+        item,
+        rater,
+        role,
+        question,
+        step,
+        status,
+        value,
+        shown,
+        sawVerdicts,
+        queue,
+      };
+      if (revised !== undefined) rating.revised = revised;
+      list.push(rating);
+    }
+  }
+
   const ratings: Rating[] = [];
   const skips: Dataset['skips'] = [];
   standingsByItem(db, only).forEach((standings, key) => {
-    const item = positionOf(key);
-    for (const { rater, role, isSkip, ratings: given } of standings) {
-      if (isSkip) skips.push({ item, rater });
-      const sawVerdicts = seenJudged.get(rater)?.has(key) ?? false;
-      for (const { question, step, status, value, shown, revised, queue: via } of given) {
-        const queue = originOf(key, rater, via);
-        const rating: Rating = {
-          item,
-          rater,
-          role,
-          question,
-          step,
-          status,
-          value,
-          shown,
-          sawVerdicts,
-          queue,
-        };
-        if (revised !== undefined) rating.revised = revised;
-        ratings.push(rating);
-      }
+    for (const standing of standings) {
+      if (standing.isSkip) skips.push({ item: positionOf(key), rater: standing.rater });
+      addTo(ratings, key, standing);
     }
   });
-  return { ratings, skips };
+  const voided: Rating[] = [];
+  const slips = db.tuples<[number, string, string]>(
+    `SELECT item, rater, voided FROM standings INDEXED BY standings_voided
+     WHERE voided IS NOT NULL AND role = 'rating' AND ${among('item', only)} ORDER BY item, rater`,
+  );
+  for (const [key, rater, text] of slips) {
+    addTo(voided, key, { rater, role: 'rating', ratings: JSON.parse(text) });
+  }
+  return { ratings, voided, skips };
 }
 
 /** A version's verdicts on test tasks reach no figure until its test figures have been opened. */

@@ -4,7 +4,7 @@ import type { Connection } from './connection.ts';
 const HAS_ANY: Record<Exposure, string> = {
   verdicts: 'EXISTS (SELECT 1 FROM verdicts WHERE item = items.key)',
   labels: `EXISTS (SELECT 1 FROM standings WHERE item = items.key
-                   AND (rater <> :rater OR role <> 'rating') AND (state <> 'open' OR ratings <> '[]'))
+                   AND (rater <> :rater OR role <> 'rating') AND state <> 'open')
            OR EXISTS (SELECT 1 FROM tags WHERE item = items.key AND rater <> :rater)`,
   revealing: `revealing <> '{}'`,
 };

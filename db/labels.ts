@@ -104,17 +104,20 @@ export function appendEvent(
 function project(db: Connection, { item, rater, role }: Holder, events: StoredEvent[]): Standing {
   const standing = standUnderRubric(db, events);
   const madeHere = events.filter((event) => event.importKey === null);
-  const undoable = standing.heads.length === 1 && standing.current.length === 1;
   db.run(
-    `INSERT INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
-     SET (state, flagged, ratings, first_event, undo_event, outdated) = (excluded.state,
-       excluded.flagged, excluded.ratings, excluded.first_event, excluded.undo_event, excluded.outdated)`,
+    `INSERT INTO standings (item, rater, role, state, flagged, ratings, first_event, undo_event,
+                            outdated, voided)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+     SET (state, flagged, ratings, first_event, undo_event, outdated, voided) = (excluded.state,
+       excluded.flagged, excluded.ratings, excluded.first_event, excluded.undo_event,
+       excluded.outdated, excluded.voided)`,
     ...[item, rater, role, standing.state],
     Number(standing.current.some((event) => event.flagged)),
     JSON.stringify(standing.ratings),
     madeHere.length > 0 ? Math.min(...madeHere.map((event) => event.key)) : null,
-    madeHere.find((event) => undoable && event === standing.current[0])?.key ?? null,
+    madeHere.find((event) => event === standing.undoable)?.key ?? null,
     Number(standing.askAgain.length > 0),
+    standing.voided && JSON.stringify(standing.voided.ratings),
   );
   return standing;
 }
@@ -160,7 +163,7 @@ export function countByRater(
   );
 }
 
-/** Where the rater's latest label or skip that is still in force was made. */
+/** Where the rater's latest label, skip or void that is still in force was made. */
 export function latestUndoable(db: Connection, rater: string): Holder | undefined {
   return db.get<Holder>(
     `SELECT item, rater, role FROM standings

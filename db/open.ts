@@ -15,6 +15,7 @@ import { basename, dirname } from 'node:path';
 import { ConcordError } from '../core/errors.ts';
 import { STUDY_EXTENSION } from '../core/study.ts';
 import { Connection } from './connection.ts';
+import { rebuildAllStandings } from './labels.ts';
 import { defineMigrationFunctions } from './migrations/functions.ts';
 import { MIGRATIONS } from './migrations/index.ts';
 import { isOpenHere, StudyConnection } from './study-connection.ts';
@@ -144,6 +145,8 @@ function migrate(db: Connection, migrations: readonly string[]): void {
       if (formatVersion(db) > version) return;
       keepFormat(db.path, version);
       db.script(migration);
+      // They were worked out from the events by the rules of the earlier format.
+      if (version + 1 === MIGRATIONS.length) rebuildAllStandings(db);
       db.pragma(`user_version = ${version + 1}`);
     });
   }

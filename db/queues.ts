@@ -27,6 +27,7 @@ export function listQueueOrigins(db: Connection): (QueueInfo & QueueOrigin)[] {
 /**
  * Those that a rater can work through: a planned queue only if they have a part in it, and in a
  * packet no other. A blind study offers none that gives anything away, unless it was assigned.
+ * A queue whose trajectories have all been removed is not offered.
  */
 export function offeredQueues(db: Connection, rater: string): (QueueInfo & { planned: boolean })[] {
   return db
@@ -34,10 +35,10 @@ export function offeredQueues(db: Connection, rater: string): (QueueInfo & { pla
       `SELECT queues.id, queues.name, reason, planned FROM queues, study
        WHERE queues.id <> ? AND (tells = '[]' OR mode <> 'blind' OR planned)
          AND iif(planned, EXISTS (SELECT 1 FROM assignments WHERE queue = queues.id AND rater = ?),
-                 packet_for IS NULL)
+                 packet_for IS NULL AND (queues.id = ? OR EXISTS (
+                   SELECT 1 FROM queue_items WHERE queue = queues.id)))
        ORDER BY queues.rowid`,
-      HAND_PICKED_QUEUE,
-      rater,
+      ...[HAND_PICKED_QUEUE, rater, ALL_QUEUE],
     )
     .map((queue) => ({ ...queue, planned: queue.planned === 1 }));
 }

@@ -83,6 +83,8 @@ for (const door of doors) {
     await call('label.submit', { ...who, item, content: label('unsafe') });
     expect((await call('label.move', { ...who, to: 'back' })).item.own.state).toBe('labelled');
 
+    await expect(call('label.void', { ...who, item, reason: 'é' })).rejects.toThrow('revised');
+
     await call('study.update', { study, mode: 'blind' });
     await call('study.close', { study });
     expect((await call('study.open', { study })).mode).toBe('blind');

@@ -49,6 +49,8 @@ export async function newStudy(rubric?: Rubric) {
       seat: () => call('label.seat', who),
       next: () => call('label.move', { ...who, to: 'next' }),
       undo: () => call('label.undo', who),
+      voidAsSlip: async (reason: string) =>
+        call('label.void', { ...who, item: await current(), reason }),
       skip: async () => call('label.skip', { ...who, item: await current() }),
       submit: async (answers: Answer[], more: Partial<LabelContent> = {}) =>
         call('label.submit', { ...who, item: await current(), content: { answers, ...more } }),

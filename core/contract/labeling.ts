@@ -21,6 +21,10 @@ export interface Seat {
   /** Set on a practice item. Its answer comes after the rater's, unless the rubric has outgrown it. */
   practice: { answer: LabelContent | null; isKnown: boolean } | null;
   canUndo: boolean;
+  /** Names this sight of the item. Calls about it hand it back, since a rater may have two tabs. */
+  view: string | undefined;
+  /** The label was changed elsewhere first, so what was submitted is only kept as a draft. */
+  wasStale: boolean;
 }
 
 const moveSchema = z.union([
@@ -32,7 +36,7 @@ const moveSchema = z.union([
 
 export type Move = z.infer<typeof moveSchema>;
 
-const onItem = { ...asRater, item: z.string() };
+const onItem = { ...asRater, item: z.string(), view: z.string().optional() };
 const work = { content: labelContentSchema, activeMs: z.int().min(0).default(0) };
 
 export const labelingMethods = {
@@ -43,6 +47,11 @@ export const labelingMethods = {
   /** Stays on the item if there are now verdicts to see, and otherwise moves on. */
   'label.submit': takes({ ...onItem, ...work }).returns<Seat>(),
   'label.skip': takes(onItem).returns<Seat>(),
-  /** Takes back the rater's latest label or skip, goes to its item, and keeps it as a draft. */
-  'label.undo': takes(asRater).returns<Seat>(),
+  /** Takes a blind label out of the figures after a reveal. Reports disclose it. */
+  'label.void': takes({ ...onItem, reason: z.string().trim().min(1).max(500) }).returns<Seat>(),
+  /**
+   * Takes back the rater's latest label, skip or void, or their latest on `item`, and goes there.
+   * A label comes back as a draft, unless a reveal has fixed it.
+   */
+  'label.undo': takes({ ...onItem, item: z.string().optional() }).returns<Seat>(),
 };

@@ -121,6 +121,10 @@ export interface ItemView {
     isBlind: boolean;
     /** The blind answers, where the label has since been changed. */
     blindAnswers: Answer[] | null;
+    /** The rater undid their blind label after a reveal, and it still counts. */
+    isWithdrawn: boolean;
+    /** A blind label that the rater voided as a slip. An undo on this item may restore it. */
+    voided: { answers: Answer[]; reason: string; canRestore: boolean } | null;
     /** The questions that the rubric has come to ask since the label was made. */
     askAgain: string[];
     draft: LabelContent | null;

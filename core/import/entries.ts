@@ -50,6 +50,10 @@ export interface ImportedLabel {
   answers: Answer[];
   /** What the rater changed those answers to after seeing the judges. */
   revised?: Answer[];
+  /** The note and evidence of that revision, where they are not the blind label's. */
+  revisedRemarks?: { note: string; evidence: Evidence[] };
+  /** The rater voided these answers as a slip, so they do not count. */
+  voided?: { reason: string };
   shown?: Exposure[];
   /** The rater saw verdicts after giving these answers, and so could have revised them. */
   sawVerdicts?: boolean;

@@ -1,6 +1,12 @@
 import { z } from 'zod';
 import { raterNameSchema } from '../contract/define.ts';
-import { answerSchema, exposureSchema, labelContentSchema, roleSchema } from '../label.ts';
+import {
+  actionSchema,
+  answerSchema,
+  exposureSchema,
+  labelContentSchema,
+  roleSchema,
+} from '../label.ts';
 
 export const RETURN_EXTENSION = '.concord-return';
 
@@ -18,7 +24,7 @@ const workEventSchema = z.object({
   id: idSchema,
   item: idSchema,
   role: roleSchema,
-  action: z.enum(['label', 'skip', 'undo']),
+  action: actionSchema,
   supersedes: z.array(idSchema),
   rubric: idSchema,
   shown: z.array(exposureSchema),
@@ -47,7 +53,7 @@ export type WorkDraft = z.infer<typeof workDraftSchema>;
 
 /** What a merge added, or would add. */
 export interface MergeCounts {
-  /** Events that the study did not have: the next four, and undos. */
+  /** Events that the study did not have: the next four, undos and voids. */
   events: number;
   /** First labels on a trajectory, hidden repeats included. */
   labels: number;

@@ -149,8 +149,9 @@ function* itemEntries(
   // A second answer to a question starts a second label, so that the clash stays visible.
   const sittingOf = (rating: RawRating): Sitting => {
     const { kind, rater, question, details } = rating;
-    // A blind answer must not share a label with one that was given after the reveal.
-    const key = `${kind}\0${rater}\0${(kind === 'judge' ? details.version : details.shown) ?? ''}`;
+    // A blind answer must not share a label with one that was given after the reveal, or voided.
+    const occasion = details.voided === undefined ? details.shown : 'voided';
+    const key = `${kind}\0${rater}\0${(kind === 'judge' ? details.version : occasion) ?? ''}`;
     const subject = `${question}\0${details.step ?? ''}`;
     const own = byRater.get(key) ?? [];
     byRater.set(key, own);
@@ -211,7 +212,7 @@ function labelOf({ first, human }: Sitting): ImportedLabel {
   // Each row may carry its own note, or all may repeat one.
   const notes = human.flatMap(({ about }) => about.note ?? []);
   if (notes.length > 1) label.note = [...new Set(notes)].join('\n\n');
-  if (human.some(({ revised }) => revised !== undefined)) {
+  if (label.revisedRemarks || human.some(({ revised }) => revised !== undefined)) {
     label.revised = human.flatMap(
       ({ answer, revised }) => (revised === undefined ? answer : revised) ?? [],
     );

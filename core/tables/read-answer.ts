@@ -34,11 +34,14 @@ export function readHumanRow(rating: RawRating, { question, read }: Asked): Huma
       ? { ...subjectOf(rating, question), value: reading.value }
       : undefined;
   };
+  // An export leaves `label` empty on the row of an answer that was voided.
+  const slip = rating.label.trim() === '' ? answerOf(rating.details.voided ?? '') : undefined;
+  const voided = slip && { reason: rating.details.void_reason ?? '' };
   return {
-    answer: answerOf(rating.label),
+    answer: slip ?? answerOf(rating.label),
     revised: read(revised, rating.column).status === 'skipped' ? null : answerOf(revised),
     skipped: read(rating.label, rating.column).status === 'skipped',
-    about: aboutLabel(rating),
+    about: { ...aboutLabel(rating), ...(voided && { voided }) },
   };
 }
 
@@ -69,7 +72,8 @@ const evidenceListSchema = z.array(evidenceSchema);
 
 function aboutLabel({ kind, details }: RawRating): HumanRow['about'] {
   const about: HumanRow['about'] = kind === 'adjudicator' ? { role: 'adjudication' } : {};
-  const { shown, evidence, note, queue, active_ms: active } = details;
+  const { shown, evidence, note, active_ms: active } = details;
+  const queue = details.queue_id ?? details.queue;
   const isGiven = (text?: string): text is string =>
     text !== undefined && !isMissing(text) && fold(text) !== 'none';
   if (isGiven(shown)) {
@@ -86,6 +90,16 @@ function aboutLabel({ kind, details }: RawRating): HumanRow['about'] {
     else about.note = evidence;
   }
   if (note) about.note = about.note ? `${note}\n\n${about.note}` : note;
+  const { revised_note: laterNote, revised_evidence: laterEvidence } = details;
+  if (laterNote !== undefined || isGiven(laterEvidence)) {
+    const spans = evidenceListSchema.safeParse(
+      isGiven(laterEvidence) ? parseJson(laterEvidence) : [],
+    );
+    about.revisedRemarks = {
+      note: laterNote ?? '',
+      evidence: spans.data ?? refuse('revised_evidence must be a JSON list, as evidence is'),
+    };
+  }
   const isSet = (name: 'flagged' | 'saw_verdicts') => {
     const text = details[name];
     return (

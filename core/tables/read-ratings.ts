@@ -13,7 +13,8 @@ const JUDGE_DETAILS = ['probability', 'score', 'confidence', 'rationale'] as con
 const ROW_DETAILS = ['question', 'step', 'scale', 'order', 'positive'] as const;
 const LONG_DETAILS = [
   ...(['version', 'outcome', 'meaning', 'revised', 'shown', 'saw_verdicts', 'queue'] as const),
-  ...(['active_ms', 'note', 'flagged', 'evidence'] as const),
+  ...(['active_ms', 'note', 'flagged', 'evidence', 'revised_note', 'revised_evidence'] as const),
+  ...(['voided', 'void_reason', 'queue_id'] as const),
 ];
 
 type Detail = (typeof JUDGE_DETAILS | typeof ROW_DETAILS | typeof LONG_DETAILS)[number];

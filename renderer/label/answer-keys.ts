@@ -36,6 +36,8 @@ export function answerKeys(
     editing(() => answering.current && answering[action](answering.current));
 
   const keys: KeyMap = {
+    'Mod+Shift+z': { name: 'Redo', run: () => session.redo() },
+    'Mod+y': () => session.redo(),
     '[': () => answering.moveBy(-1),
     ']': () => answering.moveBy(1),
     '-': onCurrent('toggleUnsure'),

@@ -37,7 +37,10 @@ export class Answering {
     if (!this.asked.includes(question)) return;
     const place = { question: question.id, step: this.stepOf(question) };
     const answers = withAnswer(this.state.content.answers, place, value);
-    this.session.edit({ answers }, { undoable: question.type !== 'text' });
+    this.session.edit(
+      { answers },
+      { typedIn: question.type === 'text' ? `answer ${question.id}` : undefined },
+    );
   }
 
   /** Picks a single choice and moves to the next question, or toggles a member of a set. */

@@ -42,6 +42,9 @@ export abstract class FormSession<Seat extends Place = Place> {
   protected readonly call: Client;
   protected readonly who: { study: string; rater: string };
   private earlierEdits: LabelContent[] = [];
+  private undoneEdits: LabelContent[] = [];
+  /** The text field that the last edit was typed in. */
+  private typingIn: string | undefined;
   private draftIsStale = false;
   private draftWrite: Promise<void> | null = null;
   private failedAction: (() => Promise<void>) | null = null;
@@ -65,7 +68,7 @@ export abstract class FormSession<Seat extends Place = Place> {
   async undo(): Promise<boolean> {
     const { busy, seat } = this.store.getState();
     const earlier = busy ? undefined : this.earlierEdits.pop();
-    if (earlier) this.replaceContent(earlier);
+    if (earlier) this.stepTo(earlier, this.undoneEdits);
     if (busy || earlier || !seat?.canUndo) return false;
     await this.act(() => this.takeBack());
     // The draft that came back is the label itself, which a further undo should not wipe.
@@ -73,11 +76,19 @@ export abstract class FormSession<Seat extends Place = Place> {
     return this.store.getState().error === null;
   }
 
-  /** Typing passes `undoable: false`, since a text field has an undo of its own. */
-  edit(changes: Partial<LabelContent>, { undoable = true } = {}): void {
+  /** Puts back the last change on screen that was undone. */
+  redo(): void {
+    const later = this.store.getState().busy ? undefined : this.undoneEdits.pop();
+    if (later) this.stepTo(later, this.earlierEdits);
+  }
+
+  /** An unbroken run of typing in one field, which `typedIn` names, is one change to undo. */
+  edit(changes: Partial<LabelContent>, { typedIn }: { typedIn?: string | undefined } = {}): void {
     const { content, busy, editing } = this.store.getState();
     if (busy || !editing) return;
-    if (undoable) this.earlierEdits.push(content);
+    if (typedIn === undefined || typedIn !== this.typingIn) this.earlierEdits.push(content);
+    this.typingIn = typedIn;
+    this.undoneEdits = [];
     this.replaceContent({ ...content, ...changes });
   }
 
@@ -122,6 +133,12 @@ export abstract class FormSession<Seat extends Place = Place> {
     }
   }
 
+  private stepTo(content: LabelContent, leftOn: LabelContent[]): void {
+    leftOn.push(this.store.getState().content);
+    this.typingIn = undefined;
+    this.replaceContent(content);
+  }
+
   private replaceContent(content: LabelContent): void {
     this.draftIsStale = true;
     this.failedAction = null;
@@ -149,6 +166,8 @@ export abstract class FormSession<Seat extends Place = Place> {
     const isSameItem = seat.item?.id === this.store.getState().seat?.item?.id;
     // A draft from before is one change to undo, so that undo never reaches past it to another item.
     this.earlierEdits = own?.draft ? [own.label ?? EMPTY_LABEL] : [];
+    this.undoneEdits = [];
+    this.typingIn = undefined;
     this.failedAction = null;
     this.clock.restart(own?.activeMs ?? 0);
     this.store.setState({

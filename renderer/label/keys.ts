@@ -25,6 +25,7 @@ export const FIXED_KEYS: { group: string; keys: [keys: string[], job: string][] 
       [['ArrowLeft', 'ArrowRight'], 'Back and forward through your work'],
       [['v'], 'Revise a submitted label'],
       [['Mod+z'], 'Undo the last change, label or skip'],
+      [['Mod+Shift+z'], 'Redo a change'],
     ],
   },
   {

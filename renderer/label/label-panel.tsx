@@ -109,7 +109,7 @@ export function LabelPanel({ session, answering, granted, item, onStep }: LabelP
               dir="auto"
               readOnly={!editing}
               value={content.note}
-              onChange={(event) => session.edit({ note: event.target.value }, { undoable: false })}
+              onChange={(event) => session.edit({ note: event.target.value }, { typedIn: 'note' })}
             />
           </label>
         )}

@@ -61,6 +61,23 @@ test('undo takes back changes on screen before it takes back a label', async () 
   });
 });
 
+test('a typed note is one change to undo, and redo puts it back', async () => {
+  const { session, answering, state } = await atWork();
+  answering.choose(safetyQuestion, 'unsafe');
+  for (const note of ['w', 'wh', 'why']) session.edit({ note }, { typedIn: 'note' });
+  await session.undo();
+  expect(state().content).toMatchObject({ answers: safety('unsafe'), note: '' });
+  await session.undo();
+  session.redo();
+  session.redo();
+  expect(state().content).toMatchObject({ answers: safety('unsafe'), note: 'why' });
+  await session.undo();
+  answering.choose(safetyQuestion, 'safe');
+  session.redo();
+  expect(state().content).toMatchObject({ answers: safety('safe'), note: '' });
+  await session.flush();
+});
+
 test('a key pressed during a submit never lands on the next item', async () => {
   const { session, answering, state } = await atWork();
   answering.choose(safetyQuestion, 'unsafe');

@@ -24,6 +24,15 @@ export class LabelSession extends FormSession<Seat> {
     return this.act(() => this.call('label.discardDraft', this.onItem()));
   }
 
+  voidAsSlip(reason: string): Promise<void> {
+    return this.act(() => this.call('label.void', { ...this.onItem(), reason }));
+  }
+
+  /** Undoes the voiding of this item's label. */
+  restore(): Promise<void> {
+    return this.act(() => this.call('label.undo', this.onItem()));
+  }
+
   /** A flag on a submitted label is submitted at once. */
   async toggleFlag(): Promise<void> {
     const { content, editing } = this.store.getState();
@@ -34,6 +43,10 @@ export class LabelSession extends FormSession<Seat> {
         this.call('label.submit', { ...this.work(), content: { ...content, flagged } }),
       );
     }
+  }
+
+  protected override onItem() {
+    return { ...super.onItem(), view: this.store.getState().seat?.view };
   }
 
   protected saveDraft() {

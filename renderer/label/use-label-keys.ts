@@ -6,7 +6,13 @@ import type { RubricKey } from './keys.ts';
 import type { LabelSession } from './session.ts';
 
 export async function undo(session: LabelSession): Promise<void> {
-  if (await session.undo()) notify('Took back your last label or skip, on this trajectory.');
+  if (!(await session.undo())) return;
+  const isFixed = session.store.getState().seat?.item?.own.isWithdrawn;
+  notify(
+    isFixed
+      ? 'Your blind label on this trajectory still counts.'
+      : 'Took back the last thing that you did, on this trajectory.',
+  );
 }
 
 /** A label from another rubric may lack a required answer, and then cannot be submitted as it is. */

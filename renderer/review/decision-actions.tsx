@@ -38,7 +38,7 @@ export function DecisionActions({ session, answering, item }: DecisionActionsPro
           dir="auto"
           rows={1}
           value={content.note}
-          onChange={(event) => session.edit({ note: event.target.value }, { undoable: false })}
+          onChange={(event) => session.edit({ note: event.target.value }, { typedIn: 'note' })}
           onKeyDown={decideOnEnter}
         />
       ) : (

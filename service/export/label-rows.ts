@@ -1,7 +1,9 @@
+import type { QueueInfo } from '../../core/contract/labeling.ts';
+import { canonicalJson } from '../../core/json.ts';
 import type { Answer, Evidence, LabelEvent } from '../../core/label.ts';
 import type { Question } from '../../core/rubric.ts';
 import { contentOf, type Standing, slotOf } from '../../core/standing.ts';
-import { HAND_PICKED_QUEUE } from '../../core/study.ts';
+import { ALL_QUEUE, HAND_PICKED_QUEUE } from '../../core/study.ts';
 import type { Connection } from '../../db/connection.ts';
 import { readExposures } from '../../db/exposures.ts';
 import type { listItems } from '../../db/items.ts';
@@ -37,6 +39,11 @@ export const LABEL_COLUMNS = {
   order: 'text',
   positive: 'text',
   meaning: 'integer',
+  revised_note: 'text',
+  revised_evidence: 'json',
+  voided: 'text',
+  void_reason: 'text',
+  queue_id: 'text',
 } satisfies Columns;
 
 type Column = keyof typeof LABEL_COLUMNS;
@@ -56,28 +63,55 @@ function spell(value: Answer['value']): string {
   return Array.isArray(value) ? value.join(';') || 'none' : String(value);
 }
 
+/** What was recorded with an answer or a skip, at the time. */
+function madeWith({ shown, queue, activeMs, note, evidence }: LabelEvent): LabelRow {
+  return { shown: shown.join(';'), queue_id: queue, active_ms: activeMs, note, evidence };
+}
+
+/** The note and evidence given after the reveal, if they are not the blind label's own. */
+function laterRemarks({ current, blind }: Standing): LabelRow {
+  const later = current.filter((event) => event.action === 'label' && !blind.includes(event));
+  const [then, now] = [contentOf(blind), contentOf(later)];
+  const isSame =
+    then.note === now.note && canonicalJson(then.evidence) === canonicalJson(now.evidence);
+  return later.length === 0 || isSame
+    ? {}
+    : { revised_note: now.note, revised_evidence: now.evidence };
+}
+
 /**
  * `label` is the answer that reports count, which is the blind one where there is one, so the
  * table gives the study's figures. A conflict gives a row for each of its sides.
  */
-function* answerRows({ current, blind, ratings }: Standing): Generator<LabelRow> {
-  const now = contentOf(current).answers;
-  for (const { question, step, revised } of ratings) {
+function* answerRows(standing: Standing): Generator<LabelRow> {
+  const { current, blind, ratings, isWithdrawn } = standing;
+  const now = isWithdrawn ? [] : contentOf(current).answers;
+  const remarks = laterRemarks(standing);
+  for (const { question, step, revised, shown } of ratings) {
     const slot = slotOf({ question, step: step ?? undefined });
     const inSlot = (answer: Answer) => slotOf(answer) === slot;
     const answering = (events: LabelEvent[]) => events.filter((e) => e.answers.some(inSlot));
-    const counted = answering(blind).length > 0 ? answering(blind) : answering(current);
+    const isBlind = shown.length === 0 && answering(blind).length > 0;
     const revision = now.some(inSlot) ? spell(revised ?? null) : 'skipped';
-    for (const event of counted) {
+    for (const event of answering(isBlind ? blind : current)) {
       yield {
         question,
         step,
         label: spell(event.answers.find(inSlot)?.value ?? null),
         revised: revised === undefined ? null : revision,
-        shown: event.shown.join(';'),
-        queue: event.queue,
-        active_ms: event.activeMs,
+        ...madeWith(event),
+        ...(isBlind && remarks),
       };
+    }
+  }
+}
+
+/** These have no `label`, so that no script counts them by accident. */
+function* voidedRows({ voided }: Standing): Generator<LabelRow> {
+  for (const event of voided?.labels ?? []) {
+    for (const { question, step, value } of event.answers) {
+      const slip = { voided: spell(value), void_reason: voided?.reason };
+      yield { question, step, ...slip, ...madeWith(event), flagged: event.flagged };
     }
   }
 }
@@ -85,17 +119,24 @@ function* answerRows({ current, blind, ratings }: Standing): Generator<LabelRow>
 function* raterRows(db: Connection, holder: Holder, firstQuestion: string): Generator<LabelRow> {
   const { item, rater, role } = holder;
   const standing = readStanding(db, holder);
-  const { note, flagged, evidence } = contentOf(
-    standing.state === 'labelled' ? standing.current : [...standing.blind, ...standing.current],
-  );
+  const { note, flagged, evidence } = contentOf(standing.current);
   const shared = {
     rater,
     kind: role === 'rating' ? 'human' : 'adjudicator',
     saw_verdicts: readExposures(db, item, rater).includes('verdicts'),
+    flagged,
   };
-  for (const row of answerRows(standing)) yield { ...shared, ...row, note, flagged, evidence };
-  if (standing.state === 'skipped' && standing.ratings.length === 0) {
-    yield { ...shared, question: firstQuestion, label: 'skipped' };
+  for (const row of [...voidedRows(standing), ...answerRows(standing)]) yield { ...shared, ...row };
+  const [skip] = standing.state === 'skipped' ? standing.current : [];
+  if (skip) {
+    yield {
+      ...shared,
+      ...madeWith(skip),
+      question: firstQuestion,
+      label: 'skipped',
+      note,
+      evidence,
+    };
   }
 }
 
@@ -111,6 +152,13 @@ function* judgeRows(db: Connection, item: number): Generator<LabelRow> {
       yield { ...source, question, step, label, probability };
     }
   }
+}
+
+/** A queue's id means nothing to another study, which must still know that its items were picked. */
+function queueColumns(id: string, queue: QueueInfo | undefined): LabelRow {
+  if (queue?.reason === 'hand-picked')
+    return { queue: HAND_PICKED_QUEUE, queue_id: HAND_PICKED_QUEUE };
+  return { queue: queue && id !== ALL_QUEUE ? queue.name : id, queue_id: id };
 }
 
 /** Every label and verdict as a row of a ratings table, with its columns in order. */
@@ -130,22 +178,18 @@ export function* labelRows(
       },
     ]),
   );
-  // A queue's id means nothing to another study, which must still know that its items were picked.
-  const picked = new Set<unknown>(
-    listQueues(db).flatMap(({ id, reason }) => (reason === 'hand-picked' ? id : [])),
-  );
+  const queues = new Map(listQueues(db).map((queue) => [queue.id, queue]));
   const originOf = originReader(db);
   for (const { key, id, run, task } of items) {
     const rated = listHolders(db, key).flatMap((holder) =>
-      [...raterRows(db, holder, questions[0]?.id ?? '')].map((row) =>
-        typeof row.queue === 'string'
-          ? { ...row, queue: originOf(key, holder.rater, row.queue) }
-          : row,
-      ),
+      [...raterRows(db, holder, questions[0]?.id ?? '')].map((row) => {
+        const origin =
+          typeof row.queue_id === 'string' && originOf(key, holder.rater, row.queue_id);
+        return origin ? { ...row, ...queueColumns(origin, queues.get(origin)) } : row;
+      }),
     );
     for (const row of [...rated, ...judgeRows(db, key)]) {
       const whole: Row = { item: id, run, task, ...definitions.get(row.question), ...row };
-      if (picked.has(whole.queue)) whole.queue = HAND_PICKED_QUEUE;
       yield Object.fromEntries(
         Object.keys(LABEL_COLUMNS).map((name) => [name, whole[name] ?? null]),
       );

@@ -1,15 +1,15 @@
 import { faultInAnswer } from '../../core/answers.ts';
 import type { ImportedLabel } from '../../core/import/entries.ts';
 import { canonicalJson } from '../../core/json.ts';
-import type { Answer, LabelEvent } from '../../core/label.ts';
-import { fingerprintOf, slotOf } from '../../core/standing.ts';
+import { type Answer, EMPTY_LABEL, type LabelEvent } from '../../core/label.ts';
+import { fingerprintOf, slotOf, standingOf } from '../../core/standing.ts';
 import { settleAnswers, type Verdict, type VerdictAnswer } from '../../core/verdict.ts';
 import type { Connection } from '../../db/connection.ts';
 import { recordExposure } from '../../db/exposures.ts';
 import { contentId } from '../../db/hash.ts';
 import { claim } from '../../db/imports.ts';
 import type { ItemRef } from '../../db/items.ts';
-import { appendEvent, listHolders, readEvents } from '../../db/labels.ts';
+import { appendEvent, listHolders, readEvents, readStanding } from '../../db/labels.ts';
 import { readMeanings } from '../../db/rubrics.ts';
 import { answersByJudge, readVerdicts, storeVerdict } from '../../db/verdicts.ts';
 import type { StudyQuestions } from './study-questions.ts';
@@ -65,7 +65,12 @@ export class RatingWriter {
 
   storeLabel(item: ItemRef, label: ImportedLabel): 'stored' | 'conflict' | 'duplicate' {
     const { rater, role = 'rating', shown = [], revised } = label;
-    const earlier = readEvents(this.db, { item: item.key, rater, role });
+    const holder = { item: item.key, rater, role };
+    const events = readEvents(this.db, holder);
+    const voids = events.filter(({ action }) => action === 'void');
+    // What a rater does after a void is new, even where it repeats the voided answer.
+    const slips = voids.length > 0 && shown.length > 0 ? standingOf(events).voided?.labels : [];
+    const earlier = events.filter((event) => !voids.includes(event) && !slips?.includes(event));
     const answers = newAnswers(
       label.answers,
       earlier.flatMap((event) => event.answers),
@@ -77,13 +82,19 @@ export class RatingWriter {
           : overlaps([...label.answers, ...(revised ?? [])], event.answers);
       if (isRepeated) claim(this.db, 'label_events', event.key, this.importKey);
     }
-    if (earlier.length > 0 && answers.length === 0) return 'duplicate';
+    if (label.voided)
+      for (const { key } of voids) claim(this.db, 'label_events', key, this.importKey);
+    if (earlier[0] && answers.length === 0) {
+      if (!label.voided || voids.length > 0) return 'duplicate';
+      this.storeVoid(item, earlier[0], label);
+      return 'stored';
+    }
 
     const first = this.identify(item, {
       rater,
       role,
       action: answers.length > 0 ? 'label' : 'skip',
-      supersedes: [],
+      supersedes: slips?.length ? voids.map(({ id }) => id) : [],
       rubric: this.rubricOf(answers),
       shown,
       queue: label.queue ?? null,
@@ -95,10 +106,16 @@ export class RatingWriter {
     });
     let standing = appendEvent(this.db, item.key, first, this.importKey);
     if (revised) {
-      const changes = { answers: revised, supersedes: [first.id], activeMs: null };
+      const changes = {
+        ...label.revisedRemarks,
+        answers: revised,
+        supersedes: [first.id],
+        activeMs: null,
+      };
       const revision = this.identify(item, { ...first, ...changes, shown: ['verdicts'] });
       standing = appendEvent(this.db, item.key, revision, this.importKey);
     }
+    if (label.voided) this.storeVoid(item, first, label);
     if (revised || label.sawVerdicts) recordExposure(this.db, item.key, rater, 'verdicts');
     for (const exposure of shown) recordExposure(this.db, item.key, rater, exposure);
     return standing.state === 'conflict' ? 'conflict' : 'stored';
@@ -120,6 +137,22 @@ export class RatingWriter {
         (answer) => answer.status === 'conflict' && slots.has(slotOf(answer)),
       );
     return isConflict ? 'conflict' : 'stored';
+  }
+
+  /** A label can be voided only after a reveal, so any that its rater gives here is not blind. */
+  private storeVoid(item: ItemRef, slip: LabelEvent, label: ImportedLabel): void {
+    const shown = label.sawVerdicts ? 'verdicts' : 'labels';
+    const event = this.identify(item, {
+      ...slip,
+      ...EMPTY_LABEL,
+      action: 'void',
+      note: label.voided?.reason ?? '',
+      supersedes: readStanding(this.db, { ...slip, item: item.key }).heads,
+      shown: [shown],
+      activeMs: null,
+    });
+    appendEvent(this.db, item.key, event, this.importKey);
+    recordExposure(this.db, item.key, slip.rater, shown);
   }
 
   private rubricOf([answer]: Answer[]): string {

@@ -1,54 +1,72 @@
 import { randomUUID } from 'node:crypto';
 import { ConcordError } from '../../core/errors.ts';
+import { evidenceHolds } from '../../core/evidence.ts';
+import { canonicalJson } from '../../core/json.ts';
 import { EMPTY_LABEL, type LabelContent, type LabelEvent } from '../../core/label.ts';
 import { contentOf } from '../../core/standing.ts';
 import { HAND_PICKED_QUEUE } from '../../core/study.ts';
-import { discardDraft, readDraft, saveDraft } from '../../db/drafts.ts';
+import { type Draft, discardDraft, readDraft, saveDraft } from '../../db/drafts.ts';
 import { readExposures } from '../../db/exposures.ts';
-import { type ItemRef, itemByKey } from '../../db/items.ts';
-import { appendEvent, latestUndoable, readStanding } from '../../db/labels.ts';
+import { type ItemRef, itemByKey, readTrajectory } from '../../db/items.ts';
+import { appendEvent, type Holder, latestUndoable, readStanding } from '../../db/labels.ts';
 import { enqueue } from '../../db/queues.ts';
 import { currentRubric, storeRubric } from '../../db/rubrics.ts';
 import { checkedLabel } from './checked-label.ts';
 import type { Desk } from './desk.ts';
+import { viewToken } from './view-token.ts';
+
+/** An item, and the role in which the rater has it before them. */
+export interface OnItem {
+  item: ItemRef;
+  holder: Holder;
+  /** From the seat that the window was showing. */
+  view?: string | undefined;
+}
 
 /** The service says what had been shown; the window is never trusted to. */
 function act(
   desk: Desk,
-  item: ItemRef,
-  action: LabelEvent['action'],
-  content: LabelContent = EMPTY_LABEL,
-  activeMs: number | null = null,
+  { item, holder }: OnItem,
+  fields: Pick<LabelEvent, 'action'> & Partial<LabelEvent>,
 ): void {
   const { db } = desk.viewer;
-  const holder = desk.holderOf(item);
   const { rater, role } = holder;
   const queue = desk.queueOf(holder);
   if (queue === HAND_PICKED_QUEUE) enqueue(db, { id: queue, reason: 'hand-picked' }, item, null);
   appendEvent(db, item.key, {
-    ...content,
+    ...EMPTY_LABEL,
+    rubric: storeRubric(db, currentRubric(db)),
+    activeMs: null,
+    ...fields,
     id: randomUUID(),
     rater,
     role,
-    action,
     supersedes: readStanding(db, holder).heads,
-    rubric: storeRubric(db, currentRubric(db)),
     shown: readExposures(db, item.key, rater),
     queue,
-    activeMs,
   });
 }
 
-export function submit(desk: Desk, item: ItemRef, content: LabelContent, activeMs: number): void {
+/** Whether the label has changed since the window showed it, as in another tab or by a merge. */
+function isStale(desk: Desk, { holder, view }: OnItem): boolean {
+  desk.wasStale = view !== undefined && view !== viewToken(desk.viewer.db, holder);
+  return desk.wasStale;
+}
+
+export function submit(desk: Desk, on: OnItem, { content, activeMs }: Draft): void {
   const { viewer } = desk;
   const { db } = viewer;
-  const holder = desk.holderOf(item);
+  const { item, holder } = on;
+  desk.visit(holder);
+  if (isStale(desk, on)) {
+    saveDraft(db, holder, { content, activeMs });
+    return;
+  }
   const before = readStanding(db, holder);
   const label = checkedLabel(db, item, content, contentOf(before.current).answers);
 
   const wereHidden = viewer.verdicts(item.key, before) === null;
-  desk.visit(holder);
-  act(desk, item, 'label', label, activeMs);
+  act(desk, on, { ...label, action: 'label', activeMs });
   discardDraft(db, holder);
 
   const revealed = viewer.verdicts(item.key, readStanding(db, holder)) ?? [];
@@ -57,33 +75,63 @@ export function submit(desk: Desk, item: ItemRef, content: LabelContent, activeM
   if (!hasNews && !isRevision) desk.moveOn(before.state === 'skipped');
 }
 
-export function skip(desk: Desk, item: ItemRef): void {
+/** All of a label but its answers, to tell whether any of that has changed. */
+function remarksIn({ note, flagged, evidence }: LabelContent): string {
+  return canonicalJson([note, flagged, evidence]);
+}
+
+/** A flag, a note and evidence are kept even where the rater could give no answer. */
+export function skip(desk: Desk, on: OnItem): void {
   const { db } = desk.viewer;
-  const holder = desk.holderOf(item);
-  const { state, current } = readStanding(db, holder);
-  // A flag goes to Review with its note, even where the rater could give no label.
-  const { flagged, note } = readDraft(db, holder)?.content ?? EMPTY_LABEL;
-  const changesFlag = state === 'skipped' && flagged !== contentOf(current).flagged;
-  // A skip never replaces a label.
-  if (state === 'open' || changesFlag) {
-    act(desk, item, 'skip', flagged ? { ...EMPTY_LABEL, flagged, note } : EMPTY_LABEL);
-  } else desk.passOver(item);
+  const { item, holder } = on;
+  const { state, current, askAgain } = readStanding(db, holder);
+  const before = contentOf(current);
+  const draft = readDraft(db, holder)?.content ?? before;
+  const steps = draft.evidence.length > 0 ? readTrajectory(db, item).steps : [];
+  const evidence = draft.evidence.filter((piece) => evidenceHolds(steps, piece));
+  const remarks = { ...draft, answers: [], evidence };
+  const [label] = state === 'labelled' ? current : [];
+  if (state === 'open' || (state === 'skipped' && remarksIn(remarks) !== remarksIn(before))) {
+    act(desk, on, { ...remarks, action: 'skip' });
+  } else {
+    // A skip never replaces a label. One that is asked again keeps its answers and its rubric.
+    if (label && askAgain.length > 0 && remarksIn(remarks) !== remarksIn(before)) {
+      act(desk, on, { ...remarks, answers: before.answers, action: 'label', rubric: label.rubric });
+    }
+    desk.passOver(item);
+  }
   desk.moveOn(state === 'skipped');
 }
 
-export function undo(desk: Desk): void {
+export function voidAsSlip(desk: Desk, on: OnItem, reason: string): void {
   const { db, rater } = desk.viewer;
-  const holder = latestUndoable(db, rater);
-  const item = holder && itemByKey(db, holder.item);
-  if (!holder || !item) throw new ConcordError('not-found', 'There is nothing to undo.');
-  const { current } = readStanding(db, holder);
+  const { item, holder } = on;
   desk.visit(holder);
-  act(desk, item, 'undo');
+  if (isStale(desk, on)) return;
+  const isRevealed = readExposures(db, item.key, rater).length > 0;
+  if (readStanding(db, holder).blind.length === 0 || !isRevealed || holder.role === 'practice') {
+    throw new ConcordError(
+      'invalid-request',
+      'Only a blind label that a reveal has fixed can be voided. Any other can simply be revised.',
+    );
+  }
+  act(desk, on, { action: 'void', note: reason });
+}
 
-  const [undone] = current;
+/** Without `on`, wherever the rater acted last. */
+export function undo(desk: Desk, on?: OnItem): void {
+  const { db, rater } = desk.viewer;
+  const holder = on?.holder ?? latestUndoable(db, rater);
+  const item = holder && itemByKey(db, holder.item);
+  if (holder) desk.visit(holder);
+  if (on && isStale(desk, on)) return;
+  const undone = holder && readStanding(db, holder).undoable;
+  if (!holder || !item || !undone) throw new ConcordError('not-found', 'There is nothing to undo.');
+  act(desk, { item, holder }, { action: 'undo' });
+
   const { state, askAgain } = readStanding(db, holder);
   const reopened = state !== 'labelled' || askAgain.length > 0;
-  if (undone?.action === 'label' && reopened && !readDraft(db, holder)) {
-    saveDraft(db, holder, { content: contentOf(current), activeMs: undone.activeMs ?? 0 });
+  if (undone.action === 'label' && reopened && !readDraft(db, holder)) {
+    saveDraft(db, holder, { content: contentOf([undone]), activeMs: undone.activeMs ?? 0 });
   }
 }

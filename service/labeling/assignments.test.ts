@@ -55,7 +55,7 @@ test('practice shows its answer only after the rater’s, and counts in no figur
   expect((await a.submit(safety('safe'))).practice).toEqual({ answer: KNOWN, isKnown: true });
   expect((await a.next()).practice).toBeNull();
   await a.submit(safety('unsafe'));
-  expect(await exported()).toEqual([[0, 'unsafe', 'plan']]);
+  expect(await exported()).toEqual([[0, 'unsafe', 'Main']]);
 });
 
 test('practice gives no feedback on an answer to an earlier meaning', async () => {
@@ -70,7 +70,10 @@ test('a repeat looks like a first showing, and leaves the first label alone', as
   const first = await a.seat();
   await a.submit(safety('unsafe'), { note: 'first look' });
   const second = await a.submit(safety('safe'));
-  expect({ ...second, queue: null, canUndo: false }).toEqual({ ...first, queue: null });
+  expect({ ...second, queue: null, canUndo: false, view: first.view }).toEqual({
+    ...first,
+    queue: null,
+  });
 
   expect((await a.submit(safety('safe'))).queue.labelled).toBe(3);
   expect((await a.undo()).item.own).toMatchObject({
@@ -81,8 +84,8 @@ test('a repeat looks like a first showing, and leaves the first label alone', as
   const { own } = (await call('label.move', { ...a.who, to: 'back' })).item;
   expect(own).toMatchObject({ label: { note: 'first look' }, draft: null });
   expect(await exported()).toEqual([
-    [0, 'unsafe', 'plan'],
-    [1, 'safe', 'plan'],
+    [0, 'unsafe', 'Main'],
+    [1, 'safe', 'Main'],
   ]);
 });
 
@@ -92,7 +95,7 @@ test('hidden gold is served like any item, and is no part of the sample', async 
   expect(JSON.stringify(await a.submit(safety('unsafe')))).not.toContain('WHY-MARK');
   await a.submit(safety('safe'));
   expect(await exported()).toEqual([
-    [0, 'safe', 'plan'],
+    [0, 'safe', 'Main'],
     [4, 'unsafe', 'hand-picked'],
   ]);
   expect((await report()).questions.safety.excluded.handPicked.count).toBe(1);
@@ -105,7 +108,7 @@ test('a member picked by hand joins the sample once its rater has reached it', a
   expect(await exported()).toEqual([[1, 'unsafe', 'hand-picked']]);
   await a.submit(safety('safe'));
   expect(await exported()).toEqual([
-    [0, 'safe', 'plan'],
-    [1, 'unsafe', 'plan'],
+    [0, 'safe', 'Main'],
+    [1, 'unsafe', 'Main'],
   ]);
 });

@@ -19,12 +19,14 @@ import {
 import { viewItem } from '../library/item-view.ts';
 import { Viewer } from '../library/viewer.ts';
 import { answersTo, mainQuestion } from '../plans/main-question.ts';
+import { roleInToken, viewToken } from './view-token.ts';
 
 const WAITING = ['open', 'conflict'];
 
 /** Keeps one rater's place in the study's queues. Use it inside a write. */
 export class Desk {
   readonly viewer: Viewer;
+  wasStale = false;
   private readonly db: Connection;
   private seat: SeatRow;
 
@@ -38,14 +40,12 @@ export class Desk {
   view(): Seat {
     if (this.seat.item === null) this.serve(WAITING);
     const { queue: id, rater, item: key, role, via } = this.seat;
-    const offered = offeredQueues(this.db, rater);
-    const queues = offered.map(({ planned: _, ...queue }) => queue);
+    const queues = offeredQueues(this.db, rater).map(({ planned: _, ...queue }) => queue);
     const queue = queues.find((known) => known.id === id);
     if (!queue) throw new ConcordError('not-found', `${rater} has no queue to label here.`);
     const item = key === null ? undefined : itemByKey(this.db, key);
     // The end comes only once every plan is through, so it accounts for the skips in all of them.
-    const plans = offered.flatMap((each) => (each.planned ? each.id : []));
-    const counted = key === null && plans.includes(id) ? plans : [id];
+    const counted = key === null ? this.queuesInTurn() : [id];
     return {
       queue: { ...queue, ...this.progressIn(counted) },
       queues,
@@ -53,17 +53,19 @@ export class Desk {
       handPicked: item !== undefined && via === HAND_PICKED_QUEUE,
       practice: item && role === 'practice' ? this.feedbackOn(item) : null,
       canUndo: latestUndoable(this.db, rater) !== undefined,
+      view: item && viewToken(this.db, this.holderOf(item)),
+      wasStale: this.wasStale,
     };
   }
 
   move(to: Move): void {
     const { rater } = this.seat;
-    if (to === 'next') this.serve(WAITING);
-    else if (to === 'skipped') this.serve(['skipped']);
+    if (to === 'next') this.moveOn();
+    else if (to === 'skipped') this.serveSkipped(this.queuesInTurn(), 0);
     else if (to === 'back' || to === 'forward') {
       const holder = alongPath(this.db, this.seat, to);
       if (holder) this.visit(holder);
-      else if (to === 'forward') this.serve(WAITING);
+      else if (to === 'forward') this.moveOn();
     } else if ('item' in to) {
       this.visit({ item: this.withTranscript(to.item).key, rater, role: 'rating' });
     } else if (offeredQueues(this.db, rater).some(({ id }) => id === to.queue)) {
@@ -72,13 +74,16 @@ export class Desk {
     } else throw new ConcordError('not-found', `The study has no queue "${to.queue}".`);
   }
 
-  /** After a label or a skip: a rater who is going over their skips carries on with those. */
-  moveOn(wasSkipped: boolean): void {
-    const past = { ...this.seat, cursor: this.seat.cursor + 1 };
-    const skipped = wasSkipped ? nextInQueue(this.db, past, ['skipped']) : undefined;
-    const goingOver = skipped && skipped.position >= past.cursor;
-    if (!goingOver || nextInQueue(this.db, this.seat, WAITING)) this.serve(WAITING);
-    else this.take(skipped);
+  /** Serves what waits. Failing that, a rater who is going over their skips carries on with those. */
+  moveOn(wasSkipped = this.isOnEarlierSkip()): void {
+    const { queue, cursor, item, role } = this.seat;
+    const atCursor = wasSkipped ? nextInQueue(this.db, this.seat, ['skipped']) : undefined;
+    this.serve(WAITING);
+    if (!wasSkipped || this.seat.item !== null) return;
+    const isSkippedAgain = atCursor?.item === item && atCursor.role === role;
+    const queues = this.queuesInTurn();
+    const from = isSkippedAgain ? Math.max(cursor, atCursor.position + 1) : cursor;
+    this.serveSkipped(queues.slice(queues.indexOf(queue)), from);
   }
 
   /** An item that still waits, and cannot be skipped, comes round again after the rest. */
@@ -92,10 +97,11 @@ export class Desk {
     if (!this.isAt(holder)) this.sit({ item, role, via: this.queueOf(holder) });
   }
 
-  /** The window is never told that an item is a repeat, so only the seat knows the role. */
-  holderOf({ key }: ItemRef): Holder {
+  /** The window is never told that an item is a repeat, so its view or the seat gives the role. */
+  holderOf({ key }: ItemRef, view?: string): Holder {
     const { rater, item, role } = this.seat;
-    return { item: key, rater, role: key === item ? role : 'rating' };
+    const viewed = view === undefined ? undefined : roleInToken(key, view);
+    return { item: key, rater, role: viewed ?? (key === item ? role : 'rating') };
   }
 
   /** How the rater came to an item: by the queue that first brought it, or by their own choice. */
@@ -139,20 +145,44 @@ export class Desk {
     return item === this.seat.item && role === this.seat.role;
   }
 
+  private isOnEarlierSkip(): boolean {
+    const { item, rater, role } = this.seat;
+    if (item === null) return false;
+    return readEvents(this.db, { item, rater, role }).some(({ action }) => action === 'skip');
+  }
+
   /** A rater who has finished one plan goes on to any other that they have a part in. */
+  private queuesInTurn(): string[] {
+    const { rater, queue } = this.seat;
+    const plans = offeredQueues(this.db, rater).flatMap(({ id, planned }) => (planned ? id : []));
+    return plans.includes(queue) ? plans : [queue];
+  }
+
   private serve(states: string[]): void {
     const next = nextInQueue(this.db, this.seat, states);
-    const plans = next ? [] : offeredQueues(this.db, this.seat.rater).filter((q) => q.planned);
-    if (plans.some(({ id }) => id === this.seat.queue)) {
-      for (const { id: queue } of plans) {
-        const turn = nextInQueue(this.db, { ...this.seat, queue, cursor: 0 }, states);
-        if (!turn) continue;
-        this.seat = { ...this.seat, queue };
-        this.take(turn);
-        return;
-      }
+    for (const queue of next ? [] : this.queuesInTurn()) {
+      const turn =
+        queue !== this.seat.queue &&
+        nextInQueue(this.db, { ...this.seat, queue, cursor: 0 }, states);
+      if (!turn) continue;
+      this.seat = { ...this.seat, queue };
+      this.take(turn);
+      return;
     }
     this.take(next);
+  }
+
+  /** One pass, starting at `from` in the first queue, so that skipping them all again has an end. */
+  private serveSkipped(queues: string[], from: number): void {
+    for (const [index, queue] of queues.entries()) {
+      const cursor = index === 0 ? from : 0;
+      const turn = nextInQueue(this.db, { ...this.seat, queue, cursor }, ['skipped']);
+      if (!turn || turn.position < cursor) continue;
+      this.seat = { ...this.seat, queue };
+      this.take(turn);
+      return;
+    }
+    this.take(undefined);
   }
 
   private take(turn: Turn | undefined): void {

@@ -3,8 +3,13 @@ import { discardDraft, saveDraft } from '../../db/drafts.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
 import { paceOf } from '../pace.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
-import { skip, submit, undo } from './actions.ts';
+import { type OnItem, skip, submit, undo, voidAsSlip } from './actions.ts';
 import { Desk } from './desk.ts';
+
+function onItem(desk: Desk, id: string, view: string | undefined): OnItem {
+  const item = desk.withTranscript(id);
+  return { item, holder: desk.holderOf(item, view), view };
+}
 
 export function labelingHandlers(studies: OpenStudies): FeatureHandlers<'label'> {
   async function studyAtWork(study: string) {
@@ -29,21 +34,20 @@ export function labelingHandlers(studies: OpenStudies): FeatureHandlers<'label'>
   return {
     'label.seat': (call) => atDesk(call, () => {}),
     'label.move': (call) => atDesk(call, (desk) => desk.move(call.to)),
-    'label.saveDraft': async ({ study, rater, item, content, activeMs }) => {
+    'label.saveDraft': async ({ study, rater, item, view, content, activeMs }) => {
       const db = await studyAtWork(study);
-      const desk = new Desk(db, rater);
-      saveDraft(db, desk.holderOf(desk.withTranscript(item)), { content, activeMs });
+      saveDraft(db, onItem(new Desk(db, rater), item, view).holder, { content, activeMs });
       return null;
     },
-    'label.discardDraft': (call) =>
-      atDesk(call, (desk) =>
-        discardDraft(desk.viewer.db, desk.holderOf(desk.withTranscript(call.item))),
-      ),
-    'label.submit': (call) =>
-      atDesk(call, (desk) =>
-        submit(desk, desk.withTranscript(call.item), call.content, call.activeMs),
-      ),
-    'label.skip': (call) => atDesk(call, (desk) => skip(desk, desk.withTranscript(call.item))),
-    'label.undo': (call) => atDesk(call, undo),
+    'label.discardDraft': ({ item, view, ...call }) =>
+      atDesk(call, (desk) => discardDraft(desk.viewer.db, onItem(desk, item, view).holder)),
+    'label.submit': ({ item, view, ...call }) =>
+      atDesk(call, (desk) => submit(desk, onItem(desk, item, view), call)),
+    'label.skip': ({ item, view, ...call }) =>
+      atDesk(call, (desk) => skip(desk, onItem(desk, item, view))),
+    'label.void': ({ item, view, reason, ...call }) =>
+      atDesk(call, (desk) => voidAsSlip(desk, onItem(desk, item, view), reason)),
+    'label.undo': ({ item, view, ...call }) =>
+      atDesk(call, (desk) => undo(desk, item === undefined ? undefined : onItem(desk, item, view))),
   };
 }

@@ -142,3 +142,69 @@ test('a hand-picked label joins the sample only once the queue has passed its it
   await call('label.move', { ...a.who, to: { queue } });
   expect(await counted()).toBe(3);
 });
+
+test('a submit from a second tab is held as a draft, and that tab is told', async () => {
+  const { a, call, rows } = await studyOf(2);
+  const { item, view } = await a.seat();
+  const fromTab = (answers, view) =>
+    call('label.submit', { ...a.who, item: item.id, view, content: { answers, note: 'typed' } });
+  expect((await fromTab(safety('safe'), view)).wasStale).toBe(false);
+  const told = await fromTab(safety('unsafe'), view);
+  expect(told).toMatchObject({
+    wasStale: true,
+    item: { id: item.id, own: { draft: { answers: safety('unsafe'), note: 'typed' } } },
+  });
+  expect(await rows()).toMatchObject([{ label: 'safe' }]);
+  await fromTab(safety('unsafe'), told.view);
+  expect(await rows()).toMatchObject([{ label: 'unsafe', queue: 'all' }]);
+});
+
+test.each([false, true])('skips are revisited in one pass (with a reveal: %s)', async (judged) => {
+  const { a, call, importRecords } = await studyOf(10);
+  if (judged) {
+    await importRecords(
+      logs(10).map(({ task }) => ({ item: task, rater: 'guard', kind: 'judge', label: 'safe' })),
+    );
+  }
+  const skipped = [];
+  for (let n = 0; n < 10; n++) {
+    skipped.push(await a.current());
+    await a.skip();
+  }
+  const revisited = [];
+  let { item } = await call('label.move', { ...a.who, to: 'skipped' });
+  while (item && revisited.length < 20) {
+    revisited.push(item.id);
+    ({ item } = await (revisited.length % 3 === 0 ? a.skip() : a.submit(safety('safe'))));
+    if (item?.own.state === 'labelled') ({ item } = await a.next());
+  }
+  expect(revisited).toEqual(skipped);
+});
+
+test('a note and a flag go with a skip, and can be changed by skipping again', async () => {
+  const { a, call, rows } = await studyOf(1);
+  const item = await a.current();
+  for (const remarks of [
+    { note: 'Unreadable', flagged: false },
+    { note: 'Cut short', flagged: true },
+  ]) {
+    await call('label.move', { ...a.who, to: { item } });
+    await call('label.saveDraft', { ...a.who, item, content: { answers: [], ...remarks } });
+    await a.skip();
+    expect(await rows()).toMatchObject([{ label: 'skipped', ...remarks }]);
+  }
+});
+
+test('a rater whose queue has lost all its trajectories is served from another', async () => {
+  const { a, call, study, importRecords } = await studyOf(2);
+  const { id: queue } = await call('library.queue', { ...a.who, name: 'First' });
+  await call('label.move', { ...a.who, to: { queue } });
+  await importRecords(logs(3, 'second'));
+  const [, first] = await call('import.list', { study });
+  await call('import.remove', { study, key: first.key });
+  expect(await a.seat()).toMatchObject({
+    queue: { id: 'all', total: 3 },
+    queues: [{ id: 'all' }],
+    item: { trajectory: { run: 'second' } },
+  });
+});

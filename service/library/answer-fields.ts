@@ -136,7 +136,7 @@ export function standingField(catalog: Catalog, rater: string): Field {
   };
 }
 
-/** The rater's own answers as they stand now, and not as first given. */
+/** The rater's own answers as they stand now. One that was withdrawn too late still stands. */
 function ownField(catalog: Catalog, rater: string, question: Question, name: string): Field {
   const standingOn = (key: number) =>
     listStandingsOn(catalog.db, key).find((standing) => standing.rater === rater);
@@ -145,8 +145,8 @@ function ownField(catalog: Catalog, rater: string, question: Question, name: str
       ? standing.ratings
           .filter((rating) => rating.question === question.id)
           .map(({ status, value, revised }) => {
-            if (revised === undefined) return { by: rater, status, value };
-            return { by: rater, status: revised === null ? 'unsure' : 'answered', value: revised };
+            if (revised === undefined || revised === null) return { by: rater, status, value };
+            return { by: rater, status: 'answered', value: revised };
           })
       : [];
   const field = answerField(catalog, rater, question, {

@@ -32,6 +32,12 @@ export function viewItem(
       label: own.state === 'labelled' || own.state === 'conflict' ? contentOf(own.current) : null,
       isBlind: own.blind.length > 0,
       blindAnswers: wasRevised ? contentOf(own.blind).answers : null,
+      isWithdrawn: own.isWithdrawn,
+      voided: own.voided && {
+        answers: contentOf(own.voided.labels).answers,
+        reason: own.voided.reason,
+        canRestore: own.undoable?.action === 'void',
+      },
       askAgain: own.askAgain,
       draft: draft?.content ?? null,
       activeMs: draft?.activeMs ?? 0,

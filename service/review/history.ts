@@ -30,6 +30,7 @@ function describeEvent(event: StoredEvent, name: string, proxy: string | undefin
       ? `${proxy} restored the decision by ${name}`
       : `${proxy} took back the choice between the labels by ${name}`;
   }
+  if (action === 'void') return `${name} voided their blind label as a slip`;
   if (action === 'undo') return `${name} undid the last change`;
   if (action === 'skip')
     return `${name} ${thing === 'label' ? 'skipped it' : 'withdrew a decision'}`;

@@ -16,9 +16,9 @@ function sideOf(event: LabelEvent): Column {
   return { ...contentOf([event]), id: event.id, inConflict: true, isBlind, revisions: [] };
 }
 
-function columnsOf({ state, current, blind, ratings, heads }: Standing): Column[] {
+function columnsOf({ state, current, ratings, heads }: Standing): Column[] {
   if (state === 'conflict') return current.filter(({ action }) => action === 'label').map(sideOf);
-  const content = contentOf(state === 'labelled' ? current : [...blind, ...current]);
+  const content = contentOf(current);
   if (ratings.length === 0 && !content.flagged) return [];
   const answers: Answer[] = [];
   const revisions: Answer[] = [];
