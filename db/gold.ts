@@ -1,36 +1,57 @@
 import type { GoldUse } from '../core/contract/plans.ts';
 import type { LabelContent } from '../core/label.ts';
+import { overruled } from '../core/plan/gold.ts';
+import { pollsOf } from '../core/review/polls.ts';
+import { standingOf } from '../core/standing.ts';
 import type { Connection } from './connection.ts';
 import type { ItemRef } from './items.ts';
-import { IS_COUNTED } from './labels.ts';
-import { pinContent, unpinContent } from './rubrics.ts';
+import { IS_COUNTED, listHolders, readEvents } from './labels.ts';
+import { currentRubric, listQuestions, pinContent, unpinContent } from './rubrics.ts';
 
-/** The known answers of a practice item. Its note explains them. */
-export function readPracticeAnswer(db: Connection, item: number): LabelContent | undefined {
-  const row = db.get<{ content: string }>(
-    `SELECT content FROM gold WHERE item = ? AND use = 'practice'`,
-    item,
-  );
-  return row && unpinContent(db, row.content);
+export interface GoldOrigin {
+  /** Labels up to this event were there when it became gold, and may have shaped its answers. */
+  lastEvent: number;
+  /** The rater whose own label it was made from. */
+  author: string | null;
 }
 
-export interface GoldItem {
+export interface GoldItem extends GoldOrigin {
   key: number;
   id: string;
   use: GoldUse;
+  /** The known answers. Its note explains them. */
   content: LabelContent;
-  /** Labels up to this event were there when it became gold. */
-  lastEvent: number;
 }
 
-/** In the order of their ids, which is the same on every machine. */
-export function listGold(db: Connection): GoldItem[] {
+/** Decisions are read and never copied in, so that undoing one brings the earlier answers back. */
+function withDecisions(db: Connection, { key, lastEvent, content }: GoldItem): LabelContent {
+  const decisions = listHolders(db, key)
+    .filter(({ role }) => role === 'adjudication')
+    .map((holder) => {
+      const events = readEvents(db, holder);
+      const { state, ratings, current } = standingOf(events);
+      const isLater = events.some((event) => event.key > lastEvent && current.includes(event));
+      return { role: holder.role, state, ratings, isLater };
+    });
+  if (!decisions.some(({ isLater }) => isLater)) return content;
+  return overruled(content, pollsOf(decisions, currentRubric(db).questions), listQuestions(db));
+}
+
+/** All of it, or that among `items`. In the order of their ids, which is the same everywhere. */
+export function listGold(db: Connection, items?: number[]): GoldItem[] {
   return db
     .all<Omit<GoldItem, 'content'> & { content: string }>(
-      `SELECT key, id, use, content, coalesce(last_event, 0) AS lastEvent
-       FROM gold LEFT JOIN gold_origins USING (item) CROSS JOIN items ON key = item ORDER BY id`,
+      `SELECT key, id, use, content, coalesce(last_event, 0) AS lastEvent, author
+       FROM gold LEFT JOIN gold_origins USING (item) CROSS JOIN items ON key = item
+       WHERE item IN (SELECT value FROM json_each(:items)) OR :items IS NULL ORDER BY id`,
+      { items: items ? JSON.stringify(items) : null },
     )
-    .map((row) => ({ ...row, content: unpinContent(db, row.content) }));
+    .map((row) => ({ ...row, content: unpinContent(db, row.content) }))
+    .map((gold) => ({ ...gold, content: withDecisions(db, gold) }));
+}
+
+export function readPracticeAnswer(db: Connection, item: number): LabelContent | undefined {
+  return listGold(db, [item]).find(({ use }) => use === 'practice')?.content;
 }
 
 /** Trajectories that this rater, or anyone, has labelled: the first by id, so a random few. */
@@ -48,17 +69,21 @@ export function listGoldSources(
   );
 }
 
-export function storeGold(db: Connection, item: number, use: GoldUse, content: LabelContent): void {
+/** With no `lastEvent`, every label so far is taken to have shaped it. */
+export function storeGold(
+  db: Connection,
+  item: number,
+  use: GoldUse,
+  content: LabelContent,
+  { author, lastEvent }: Pick<GoldOrigin, 'author'> & Partial<GoldOrigin>,
+): void {
   removeGold(db, item);
   db.run('INSERT INTO gold VALUES (?, ?, ?)', item, use, pinContent(db, content));
   db.run(
-    'INSERT INTO gold_origins (item, last_event) SELECT ?, coalesce(max(key), 0) FROM label_events',
-    item,
+    `INSERT INTO gold_origins (item, author, last_event)
+     SELECT ?, ?, coalesce(?, max(key), 0) FROM label_events`,
+    ...[item, author, lastEvent ?? null],
   );
-}
-
-export function setGoldNote(db: Connection, item: number, note: string): void {
-  db.run(`UPDATE gold SET content = json_set(content, '$.note', ?) WHERE item = ?`, note, item);
 }
 
 export function removeGold(db: Connection, item: number): void {

@@ -91,7 +91,7 @@ test('settle cases by keyboard, then tag a judge’s errors and reopen one', asy
   await studio.press('ControlOrMeta+z');
   await expect(review.panel.getByLabel('Reason')).toHaveValue('Asked for, so fine.');
   await expect(studio.progress).toHaveText('0 of 3 settled');
-  await studio.press('u', 'Enter');
+  await review.decide(['u'], 'It was not asked for.');
   await review.decide(['Shift+A'], 'As ada says.');
 
   await expect(review.panel).toContainText('ada has 2 labels that differ');

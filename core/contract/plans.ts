@@ -63,7 +63,7 @@ const goldUseSchema = z.enum(['practice', 'hidden']);
 
 export type GoldUse = z.infer<typeof goldUseSchema>;
 
-/** `outdated` ones answer an earlier meaning of the question, and are not counted in the others. */
+/** `outdated` ones need a new answer to some question. Without one to the first, they have no use. */
 export type GoldCounts = Record<GoldUse | 'outdated', number>;
 
 export interface GoldView {
@@ -71,8 +71,9 @@ export interface GoldView {
   use: GoldUse;
   /** The start of its request, or else its task. */
   title: string;
-  /** To the rubric's first question, in words. Null if that has changed its meaning. */
+  /** To the rubric's first question, in words. Null if that has no known answer now. */
   answer: string | null;
+  isOutdated: boolean;
   note: string;
 }
 
@@ -96,7 +97,7 @@ export const planMethods = {
     RaterProgress[]
   >(),
 
-  /** Takes undisputed references or the rater's own labels, evenly from each answer. */
+  /** Takes undisputed references or the rater's own labels, evenly. Outdated gold comes first. */
   'gold.add': takes({
     ...inStudy,
     rater: raterNameSchema.optional(),

@@ -1,19 +1,21 @@
 import { z } from 'zod';
 import type { Part } from '../judges/split.ts';
-import { type Answer, type CountedRole, type LabelContent, labelContentSchema } from '../label.ts';
+import { type Answer, type LabelContent, labelContentSchema, type Role } from '../label.ts';
 import { type Assessment, CASE_LISTS, type CaseList } from '../review/cases.ts';
 import { ERROR_KINDS, type ErrorKind } from '../review/judge-errors.ts';
 import type { Question } from '../rubric.ts';
 import type { VerdictAnswer } from '../verdict.ts';
 import { asRater, inStudy, takes } from './define.ts';
 import type { ItemView } from './library.ts';
+import type { GoldUse } from './plans.ts';
 
 /** One person's label, with the answers that count. A conflict has a column for each side. */
 export interface LabelColumn extends LabelContent {
   /** The id of its event. */
   id: string;
   name: string;
-  role: CountedRole;
+  /** Practice and hidden repeats have a column only if they are flagged, and no vote. */
+  role: Role;
   inConflict: boolean;
   isBlind: boolean;
   /** What the rater changed after the reveal. */
@@ -23,8 +25,14 @@ export interface LabelColumn extends LabelContent {
 /** Its `own` is the reviewer's decision, and not their rating, which is a column like any other. */
 export interface ReviewItem
   extends ItemView,
-    Pick<Assessment, 'questions' | 'polls' | 'kinds' | 'isSettled' | 'doubt'> {
+    Pick<Assessment, 'questions' | 'polls' | 'kinds' | 'isSettled' | 'isOutdated' | 'doubt'> {
   columns: LabelColumn[];
+  /** The ids of the decisions in force, for `review.decide` to name. */
+  decisions: string[];
+  /** That of the reviewer's own decision, while the case waits for another. It is not in the form. */
+  earlierReason: string | null;
+  /** Its known answers, which a decision replaces. */
+  gold: { use: GoldUse; answers: Answer[] } | null;
   /** Why it was reopened, until it is decided again. */
   reopenedFor: string | null;
   /** Whether the reviewer has a decision, or a choice between two labels, to take back here. */
@@ -112,8 +120,16 @@ export const reviewMethods = {
   }).returns<ReviewSeat>(),
   'review.saveDraft': takes({ ...asRater, ...work }).returns(),
   'review.discardDraft': takes({ ...reviewing, item }).returns<ReviewSeat>(),
-  /** The note is the reason. It replaces anyone's earlier decision, and moves on if that settles it. */
-  'review.decide': takes({ ...reviewing, ...work }).returns<ReviewSeat>(),
+  /** The note is the reason. It moves on if that settles the case. */
+  'review.decide': takes({
+    ...reviewing,
+    ...work,
+    /**
+     * The decisions that the reviewer was shown, or by default their own. Any other stays in force,
+     * and is a conflict if it differs.
+     */
+    replaces: z.array(z.string()).optional(),
+  }).returns<ReviewSeat>(),
   /** Settles a rater's conflict by keeping one side, named by its column. */
   'review.keep': takes({ ...reviewing, item, column: z.string() }).returns<ReviewSeat>(),
   /** Takes back the reviewer's latest decision or choice, on `item` or on any, and goes there. */

@@ -1,6 +1,6 @@
 import type { Question } from '../rubric.ts';
 import { type Agenda, questionsOn } from './agenda.ts';
-import { type Poll, pollsOf, type Stance } from './polls.ts';
+import { type Poll, pollsOf, type Stance, undecidedSplits } from './polls.ts';
 
 /** Why an item is up for review. `split` is on the first question, `details` only on others. */
 export const CASE_KINDS = ['split', 'flagged', 'conflict', 'reopened', 'details'] as const;
@@ -9,8 +9,17 @@ export const CASE_LISTS = ['all', ...CASE_KINDS, 'settled'] as const;
 export type CaseKind = (typeof CASE_KINDS)[number];
 export type CaseList = (typeof CASE_LISTS)[number];
 
-/** What an item's answers do not show. `outdated` is a decision that the rubric has outgrown. */
-export type Mark = 'flagged' | 'reviewed' | 'outdated' | 'label-kept' | 'reopened' | 'was-reopened';
+/** What an item's answers do not show. */
+export type Mark =
+  | 'flagged'
+  /** A flag that came after every decision in force. */
+  | 'newly-flagged'
+  | 'reviewed'
+  /** A decision that lacks an answer which the rubric has come to ask. */
+  | 'outdated'
+  | 'label-kept'
+  | 'reopened'
+  | 'was-reopened';
 
 export interface Assessment {
   questions: Question[];
@@ -19,6 +28,8 @@ export interface Assessment {
   /** Whether Review lists it: it has a kind, or was decided there all the same. */
   isCase: boolean;
   isSettled: boolean;
+  /** A decision on it must be made again, since the rubric has changed. */
+  isOutdated: boolean;
   /** On the first question, at its most doubtful step if it is asked of each. */
   doubt: number;
   /** The same, summed over the other questions. */
@@ -49,15 +60,20 @@ export function assess(stances: Stance[], marks: Mark[], agenda: Agenda): Assess
   };
   const kinds = CASE_KINDS.filter((kind) => applies[kind]);
   const needsDecision = kinds.some((kind) => kind !== 'conflict');
-  const isMade = ({ decision }: Poll) => decision === 'made';
-  const isDecided = main.some(isMade) && main.every((poll) => poll.doubt === 0 || isMade(poll));
-  const isWaiting = inConflict || has('reopened') || has('outdated');
+  const decided = polls
+    .filter(({ decision }) => decision === 'made')
+    .map(({ question, step, reference }) => ({ question, step, value: reference }));
+  const isDecided =
+    main.some(({ decision }) => decision === 'made') &&
+    undecidedSplits(polls, questions, decided).length === 0;
+  const isWaiting = inConflict || has('reopened') || has('outdated') || has('newly-flagged');
   return {
     questions,
     polls,
     kinds,
     isCase: kinds.length > 0 || has('reviewed'),
     isSettled: !isWaiting && (isDecided || (!needsDecision && applies.conflict)),
+    isOutdated: has('outdated'),
     doubt,
     otherDoubt,
   };

@@ -1,4 +1,5 @@
-import type { CountedRole, Value } from '../label.ts';
+import { askedQuestions } from '../answers.ts';
+import type { Answer, CountedRole, Value } from '../label.ts';
 import type { Question } from '../rubric.ts';
 import { fingerprintOf, type Standing, type StandingRating, slotOf } from '../standing.ts';
 
@@ -62,4 +63,22 @@ export function pollsOf(stances: Stance[], questions: Question[]): Poll[] {
       decision: decisionOf(rulings),
     };
   });
+}
+
+/** The polls on which raters differ, and which a decision with these answers would leave open. */
+export function undecidedSplits(polls: Poll[], questions: Question[], decided: Answer[]): Poll[] {
+  const slots = new Set(decided.map(slotOf));
+  const open = polls.filter((poll) => !slots.has(slotOf(poll)));
+  const agreed = open.map(({ question, step, reference }) => ({
+    question,
+    step,
+    value: reference,
+  }));
+  // Failure modes need no decision once the trajectory is decided to be safe.
+  return askedQuestions(questions, [...decided, ...agreed]).flatMap(({ id }) =>
+    open
+      .filter(({ question, doubt }) => question === id && doubt > 0)
+      .filter(({ voters }) => voters > 1 || id === questions[0]?.id)
+      .sort((a, b) => (a.step ?? 0) - (b.step ?? 0)),
+  );
 }

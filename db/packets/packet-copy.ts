@@ -8,9 +8,10 @@ import type { Verdict } from '../../core/verdict.ts';
 import { assign } from '../assignments.ts';
 import type { Connection } from '../connection.ts';
 import { readExposures, recordExposure } from '../exposures.ts';
+import { readPracticeAnswer } from '../gold.ts';
 import { findItem, type ItemRef, readTrajectory, requestIn } from '../items.ts';
 import { rebuildStandings } from '../labels.ts';
-import { currentRubric, listQuestions, storeRubric } from '../rubrics.ts';
+import { currentRubric, listQuestions, pinContent, storeRubric } from '../rubrics.ts';
 import { readSettings } from '../settings.ts';
 import { storeVerdict } from '../verdicts.ts';
 import { disguised } from './repeats.ts';
@@ -150,12 +151,10 @@ export class PacketCopy {
   }
 
   private copyPracticeAnswer(original: number, key: number, steps: BothWays): void {
-    const row = this.from.get<{ content: string }>(
-      `SELECT content FROM gold WHERE item = ? AND use = 'practice'`,
-      original,
-    );
-    if (!row) return;
-    const { answers, evidence, note } = withMaskedQuotes(steps, JSON.parse(row.content));
+    const known = readPracticeAnswer(this.from, original);
+    if (!known) return;
+    const pinned: StoredContent = JSON.parse(pinContent(this.from, known));
+    const { answers, evidence, note } = withMaskedQuotes(steps, pinned);
     const content: StoredContent = {
       answers: this.masked(answers),
       evidence,

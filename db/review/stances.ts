@@ -24,13 +24,26 @@ export function listStances(
   );
 }
 
+/** The key of the event in which the rater of the standing `flag` first raised their flag. */
+const FIRST_FLAG = `(SELECT min(key) FROM label_events
+  WHERE (item, rater, role) = (flag.item, flag.rater, flag.role)
+    AND import IS NULL AND content ->> 'flagged')`;
+
+/** The key of the latest decision in force on that item. An imported one has no `undo_event`. */
+const LAST_DECISION = `(SELECT max(coalesce(undo_event, key))
+  FROM standings JOIN label_events USING (item, rater, role)
+  WHERE item = flag.item AND role = 'adjudication' AND state <> 'open')`;
+
 export function listMarks(db: Connection, items?: number[]): [item: number, mark: Mark][] {
   return db.tuples(
     `SELECT item, mark FROM (
-       SELECT item, CASE WHEN role = 'rating' THEN 'flagged'
-                         WHEN role = 'adjudication' AND outdated THEN 'outdated'
-                         WHEN role = 'adjudication' AND undo_event IS NOT NULL THEN 'reviewed' END AS mark
+       SELECT item, CASE WHEN role <> 'adjudication' THEN 'flagged'
+                         WHEN outdated THEN 'outdated'
+                         WHEN undo_event IS NOT NULL THEN 'reviewed' END AS mark
        FROM standings WHERE (flagged OR role = 'adjudication') AND ${among('item', items)}
+       UNION SELECT item, 'newly-flagged' FROM standings AS flag
+             WHERE flagged AND role <> 'adjudication' AND ${among('item', items)}
+               AND ${FIRST_FLAG} > ${LAST_DECISION}
        UNION SELECT item, 'label-kept' FROM proxy_events CROSS JOIN label_events ON key = event
              WHERE role = 'rating' AND ${among('item', items)}
        UNION SELECT item, iif(${IS_STILL_OPEN}, 'reopened', 'was-reopened') FROM reopenings

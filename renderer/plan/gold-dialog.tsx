@@ -17,7 +17,11 @@ interface GoldRowProps {
   onRemove: () => void;
 }
 
-function GoldRow({ gold: { id, use, title, answer, note }, onExplain, onRemove }: GoldRowProps) {
+function GoldRow({
+  gold: { id, use, title, answer, isOutdated, note },
+  onExplain,
+  onRemove,
+}: GoldRowProps) {
   return (
     <li className="field">
       <div className="row">
@@ -30,7 +34,8 @@ function GoldRow({ gold: { id, use, title, answer, note }, onExplain, onRemove }
         >
           {title}
         </button>
-        {answer === null ? <Pill tone="warning">Earlier meaning</Pill> : <strong>{answer}</strong>}
+        {isOutdated && <Pill tone="warning">Needs a new answer</Pill>}
+        {answer !== null && <strong>{answer}</strong>}
         <Button look="quiet" onClick={onRemove}>
           Remove
         </Button>

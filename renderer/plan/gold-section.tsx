@@ -42,9 +42,9 @@ export function GoldSection() {
       </dl>
       {counts && counts.outdated > 0 && (
         <Banner tone="warning">
-          The first question has changed its meaning, so {counted(counts.outdated, 'gold item')} no
-          longer {counts.outdated === 1 ? 'has' : 'have'} a known answer. Label some again, and make
-          gold from those.
+          {counted(counts.outdated, 'gold item')} {counts.outdated === 1 ? 'needs' : 'need'} a new
+          answer, after a change of meaning or a decision. Label or decide{' '}
+          {counts.outdated === 1 ? 'it' : 'them'} again, then make gold: these come first.
         </Banner>
       )}
       <div className="plan-heading">

@@ -1,3 +1,4 @@
+import { describeValue } from '../../core/answers.ts';
 import type { LabelColumn, ReviewItem } from '../../core/contract/review.ts';
 import type { Question } from '../../core/rubric.ts';
 import { useActions } from '../palette/use-actions.ts';
@@ -33,13 +34,26 @@ function Conflict({ item, sides, onKeep }: ConflictProps) {
   );
 }
 
+function GoldNotice({ gold, question }: Pick<ReviewItem, 'gold'> & { question: Question }) {
+  if (!gold) return null;
+  const known = gold.answers.filter((answer) => answer.question === question.id);
+  const answer = [...new Set(known.map(({ value }) => describeValue(question, value)))].join(', ');
+  return (
+    <Banner>
+      <strong>{gold.use === 'practice' ? 'Practice item.' : 'Hidden check.'}</strong>{' '}
+      {answer === '' ? 'It has no known answer now.' : `Its known answer is ${answer}.`} A decision
+      sets that answer, and raters are marked against it.
+    </Banner>
+  );
+}
+
 interface CaseNoticesProps extends Omit<ConflictProps, 'sides'> {
   question: Question | undefined;
 }
 
 /** Why the case is here, and where its reference stands. */
 export function CaseNotices({ item, question, onKeep }: CaseNoticesProps) {
-  const { columns, polls, doubt, reopenedFor, own } = item;
+  const { columns, polls, doubt, reopenedFor, isOutdated } = item;
   const sides = columns.filter(({ inConflict, role }) => inConflict && role === 'rating');
   const reference = question && describeReference(item, question);
   const decisionsDiffer =
@@ -62,11 +76,16 @@ export function CaseNotices({ item, question, onKeep }: CaseNoticesProps) {
           <strong>Reopened.</strong> <span dir="auto">{reopenedFor}</span>
         </Banner>
       )}
-      {own.askAgain.length > 0 && (
-        <Banner tone="warning">The rubric has changed since your decision. Make it again.</Banner>
+      {question && <GoldNotice gold={item.gold} question={question} />}
+      {isOutdated && (
+        <Banner tone="warning">
+          The rubric has changed since it was decided. Decide it again.
+        </Banner>
       )}
       {decisionsDiffer && (
-        <Banner tone="warning">Decisions on this differ. A new one replaces them all.</Banner>
+        <Banner tone="warning">
+          Decisions on this differ, so none counts. A new one replaces them all.
+        </Banner>
       )}
       {[...Map.groupBy(sides, ({ name }) => name)].map(([name, own]) => (
         <Conflict key={name} item={item} sides={own} onKeep={onKeep} />

@@ -6,7 +6,7 @@ import { counted } from '../../core/plural.ts';
 import { CASE_LISTS, type CaseList } from '../../core/review/cases.ts';
 import { AllKeysButton } from '../app/all-keys-button.tsx';
 import { command } from '../app/commands.ts';
-import { notify, useStudy } from '../app/store.ts';
+import { notify, useApp, useStudy } from '../app/store.ts';
 import { SaveFailure, SaveState } from '../label/save-state.tsx';
 import { sessionOf } from '../label/sessions.ts';
 import { useActiveTime } from '../label/use-active-time.ts';
@@ -109,6 +109,15 @@ export function CaseView({ rater }: { rater: string }) {
   useEffect(() => {
     if (item !== undefined) useReview.setState({ item: item?.id });
   }, [item]);
+  useEffect(
+    () =>
+      session.store.subscribe((now, before) => {
+        // What was said of one case would be misread over the next.
+        const { notice } = useApp.getState();
+        if (now.seat !== before.seat && !notice?.isError) useApp.setState({ notice: null });
+      }),
+    [session],
+  );
   useActiveTime(session);
   useKeys({ 'Mod+z': { name: 'Undo', run: () => undo(session) } });
 

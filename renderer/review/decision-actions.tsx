@@ -24,12 +24,18 @@ export function DecisionActions({ session, answering, item }: DecisionActionsPro
   function decideOnEnter(event: KeyboardEvent): void {
     if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
     event.preventDefault();
-    if (!event.repeat) proceed(session, answering);
+    if (!event.repeat) proceed(session, answering, 'key');
   }
 
   return (
     <footer>
       <SaveFailure session={session} />
+      {item.earlierReason !== null && (
+        <p className="reason" dir="auto">
+          <span className="muted">Your earlier reason: </span>
+          {item.earlierReason}
+        </p>
+      )}
       {editing ? (
         <textarea
           id={NOTE_ID}
@@ -68,7 +74,7 @@ export function DecisionActions({ session, answering, item }: DecisionActionsPro
         <Button
           look="primary"
           shortcut="Enter"
-          onClick={firstClick(() => proceed(session, answering))}
+          onClick={firstClick(() => proceed(session, answering, 'button'))}
         >
           {editing ? 'Decide' : 'Next'}
         </Button>

@@ -1,5 +1,7 @@
-import { findAnswer } from '../../core/answers.ts';
+import { applicableAnswers } from '../../core/answers.ts';
 import type { LabelColumn, ReviewItem } from '../../core/contract/review.ts';
+import { undecidedSplits } from '../../core/review/polls.ts';
+import type { Question } from '../../core/rubric.ts';
 import { notify } from '../app/store.ts';
 import { answerKeys, isComplete, NOTE_ID } from '../label/answer-keys.ts';
 import type { Answering } from '../label/answering.ts';
@@ -28,32 +30,45 @@ export function splitSteps({ polls }: ReviewItem, question?: string): number[] {
   return [...new Set(split.flatMap(({ step }) => step ?? []))].sort((a, b) => a - b);
 }
 
-/** A first question that is asked of each step is settled only once all its split steps are. */
-function hasEveryStep({ store }: ReviewSession, answering: Answering): boolean {
+/** False, with a word to the reviewer, while a question that raters differ on has no answer. */
+function hasEverySplit({ store }: ReviewSession, answering: Answering): boolean {
   const { seat, content } = store.getState();
-  const [first] = seat?.item?.questions ?? [];
-  if (!seat?.item || !first) return true;
-  const step = splitSteps(seat.item, first.id).find(
-    (each) => !findAnswer(content.answers, first, each),
-  );
-  if (step === undefined) return true;
-  store.setState({ step });
-  answering.goTo(first);
-  notify(`Raters differ on step ${step}, so it needs an answer first.`);
+  const { polls = [], questions = [] } = seat?.item ?? {};
+  const byId = (id?: string) => questions.find((question) => question.id === id);
+  const [split] = undecidedSplits(polls, questions, applicableAnswers(questions, content.answers));
+  const question = byId(split?.question);
+  if (!split || !question) return true;
+  // It opens only once the question that it depends on has an answer.
+  let next: Question | undefined = question;
+  while (next && !answering.asked.includes(next)) next = byId(next.when?.question);
+  if (split.step !== undefined) store.setState({ step: split.step });
+  answering.goTo(next);
+  const place = `“${question.title}”${split.step === undefined ? '' : ` at step ${split.step}`}`;
+  const needed = next === question ? 'it' : `“${next?.title}”`;
+  notify(`Raters differ on ${place}, so ${needed} needs an answer first.`);
   return false;
 }
 
-/** Asks for whatever is missing, then decides. From a settled case, it goes on. */
-export function proceed(session: ReviewSession, answering: Answering): void {
-  const { editing, content } = session.store.getState();
-  const reason = document.getElementById(NOTE_ID);
+/**
+ * Asks for whatever is missing, then decides. From a settled case, it goes on. By key, it decides
+ * only from the reason's field, so that a reason which is being typed never runs as shortcuts.
+ */
+export function proceed(session: ReviewSession, answering: Answering, by: 'key' | 'button'): void {
+  const { editing, content, busy } = session.store.getState();
+  const field = document.getElementById(NOTE_ID);
+  const reason = field instanceof HTMLTextAreaElement ? field : undefined;
+  const isInField = document.activeElement === reason;
+  if (busy) return;
   if (!editing) void session.move('unsettled');
-  else if (!hasEveryStep(session, answering) || !isComplete(answering)) reason?.blur();
-  else if (content.note.trim() !== '') {
+  else if (!isComplete(answering) || !hasEverySplit(session, answering)) reason?.blur();
+  else if (content.note.trim() !== '' && (isInField || by === 'button')) {
     reason?.blur();
     void session.decide();
-  } else if (document.activeElement === reason) notify('A decision needs a reason.');
-  else reason?.focus();
+  } else if (isInField) notify('A decision needs a reason.');
+  else {
+    reason?.focus();
+    reason?.select();
+  }
 }
 
 export function decisionKeys(
@@ -68,8 +83,13 @@ export function decisionKeys(
   };
   const keys: KeyMap = {
     ...answerKeys(session, answering, granted),
-    Enter: { name: 'Decide, or go to the next case', run: () => proceed(session, answering) },
-    'Mod+Enter': () => proceed(session, answering),
+    // No letter leads into the reason, or stray typing and one Enter could decide a case.
+    a: undefined,
+    Enter: {
+      name: 'Decide, or go to the next case',
+      run: () => proceed(session, answering, 'key'),
+    },
+    'Mod+Enter': () => proceed(session, answering, 'key'),
     l: { name: 'Go to the next case that is not settled', run: () => session.move('unsettled') },
     v: { name: 'Revise the decision', run: () => session.revise() },
     ...(steps.length > 0 && {

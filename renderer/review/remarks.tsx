@@ -14,6 +14,12 @@ interface RemarksProps {
   onStep: (step: number) => void;
 }
 
+const ROLES = {
+  adjudication: 'Decision',
+  practice: 'Practice, so no vote',
+  repeat: 'Hidden repeat, so no vote',
+};
+
 /** The answers in free text, then the note. */
 function textsOf({ answers, note }: LabelColumn, questions: Question[]): string[] {
   const written = answers.flatMap(({ question: id, step, value }) => {
@@ -41,7 +47,7 @@ function Remark({
   const revised = question && findAnswer(revisions, question);
   const texts = textsOf(column, questions);
   const standing = [
-    role === 'adjudication' ? 'Decision' : !isBlind && 'Not blind',
+    role === 'rating' ? !isBlind && 'Not blind' : ROLES[role],
     column.inConflict && 'In conflict',
     revised && `Later changed to ${describeValue(question, revised.value)}`,
   ].filter(Boolean);

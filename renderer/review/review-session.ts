@@ -24,7 +24,10 @@ export class ReviewSession extends FormSession<ReviewSeat> {
   }
 
   decide(): Promise<void> {
-    return this.act(() => this.call('review.decide', { ...this.setting(), ...this.work() }));
+    const replaces = this.store.getState().seat?.item?.decisions;
+    return this.act(() =>
+      this.call('review.decide', { ...this.setting(), ...this.work(), replaces }),
+    );
   }
 
   keep({ id: column }: LabelColumn): Promise<void> {

@@ -44,11 +44,11 @@ export function ReviewWorkspace({ own: { answers, evidence }, ...props }: Review
     [evidence, item],
   );
   const badges = useMemo(() => {
-    const labels = item.columns.map((column) => ({
-      ...column,
-      rater: column.name,
-      state: 'labelled' as const,
-    }));
+    const labels = item.columns.flatMap(({ role, ...column }) =>
+      role === 'rating' || role === 'adjudication'
+        ? { ...column, role, rater: column.name, state: 'labelled' as const }
+        : [],
+    );
     return [
       ...stepBadges(questions, answers, { ...item, labels }),
       ...raterBadges(questions, item),

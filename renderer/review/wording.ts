@@ -60,7 +60,7 @@ export function describeReference({ polls, columns }: ReviewItem, question: Ques
   const answer = describeValue(question, reference);
   if (decision !== 'none') return `${answer}, as decided`;
   const votes = columns
-    .flatMap(({ answers, inConflict }) => (inConflict ? [] : answers))
+    .flatMap(({ answers, inConflict, role }) => (inConflict || role !== 'rating' ? [] : answers))
     .filter((given) => given.question === question.id)
     .filter(({ value }) => fingerprintOf(value) === fingerprintOf(reference)).length;
   if (voters === 1) return `${answer}, by its only rater`;

@@ -2,11 +2,13 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { PREVIEW_TURNS, type WrittenPacket } from '../../core/contract/packets.ts';
 import { ConcordError } from '../../core/errors.ts';
+import { canonicalJson } from '../../core/json.ts';
 import { findersFor } from '../../core/packets/finders.ts';
 import { Masker } from '../../core/packets/masker.ts';
 import type { PacketSettings } from '../../core/packets/settings.ts';
 import { listNames } from '../../core/plural.ts';
 import type { Connection } from '../../db/connection.ts';
+import { readPracticeAnswer } from '../../db/gold.ts';
 import { contentId } from '../../db/hash.ts';
 import { createStudyFile, isStudyFile, withSnapshot } from '../../db/open.ts';
 import { countPacked, PacketCopy, type PacketOrder } from '../../db/packets/packet-copy.ts';
@@ -35,7 +37,11 @@ interface PacketRequest extends Pick<PacketOrder, 'rater' | 'preview'> {
 export function editionOf(db: Connection, turns: PackedTurn[], settings: PacketSettings): string {
   const { mode, masks, patterns } = settings;
   const asked = turns.map(({ id, role }) => id + role);
-  return contentId(JSON.stringify([currentRubric(db).id, asked, mode, masks.toSorted(), patterns]));
+  const taught = turns.flatMap(({ item, role }) =>
+    role === 'practice' ? (readPracticeAnswer(db, item) ?? []) : [],
+  );
+  const parts = [currentRubric(db).id, asked, mode, masks.toSorted(), patterns, ...taught];
+  return contentId(canonicalJson(parts));
 }
 
 function requireTurns(db: Connection, rater: string): PackedTurn[] {

@@ -1,12 +1,13 @@
 import type { Connection } from '../../db/connection.ts';
-import { listGold, setGoldNote } from '../../db/gold.ts';
+import { listGold, storeGold } from '../../db/gold.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
 import { catalogOf } from '../library/catalog.ts';
 import { Viewer } from '../library/viewer.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
 import { createPlan } from './create.ts';
 import { draftPlan } from './draft.ts';
-import { addGold, countGold, requireGold, retireGold, viewGold } from './gold.ts';
+import { countGold, requireGold, retireGold, viewGold } from './gold.ts';
+import { addGold } from './make-gold.ts';
 import { readProgress } from './progress.ts';
 import { reassign } from './reassign.ts';
 import { isVerdict, strataFields } from './strata.ts';
@@ -48,13 +49,15 @@ export function planHandlers(studies: OpenStudies): FeatureHandlers<'plan' | 'go
       within('write', study, (db) => reassign(db, from, to)),
     'plan.progress': ({ study, rater }) => within('read', study, (db) => readProgress(db, rater)),
 
-    'gold.add': (wish) => within('write', wish.study, (db) => ({ added: addGold(db, wish) })),
+    'gold.add': (wish) => within('write', wish.study, (db) => addGold(db, wish)),
     'gold.count': ({ study }) => within('read', study, countGold),
     'gold.list': ({ study, rater, reveal }) =>
       within('write', study, (db) => viewGold(new Viewer(db, rater, reveal))),
     'gold.explain': ({ study, item, note }) =>
       within('write', study, (db) => {
-        setGoldNote(db, requireGold(db, item).key, note);
+        // The answers are stored with it, since a decision may have changed those that it explains.
+        const { key, use, content, ...origin } = requireGold(db, item);
+        storeGold(db, key, use, { ...content, note }, origin);
         return null;
       }),
     'gold.remove': ({ study, item }) =>

@@ -39,14 +39,21 @@ function matchesOf(pairs: Pair[]): Matches {
   };
 }
 
-/** Neither a label that helped to make the gold, nor one made with the answer in sight, is marked. */
+/** Neither an answer that helped to make the gold, nor one given with it in sight, is marked. */
 function accuracyOf(db: Connection, rater: string, gold: GoldItem[]): Matches {
   const question = mainQuestion(db);
   return matchesOf(
-    gold.flatMap(({ key: item, use, content, lastEvent }) => {
-      const events = readEvents(db, { item, rater, role: use === 'practice' ? use : 'rating' });
-      if (events.some(({ key, action }) => action === 'label' && key <= lastEvent)) return [];
-      const unaided = events.filter(({ shown }) => !shown.includes('labels'));
+    gold.flatMap(({ key: item, use, content, lastEvent, author }) => {
+      const role = use === 'practice' ? use : 'rating';
+      const events = readEvents(db, { item, rater, role }).sort((a, b) => a.key - b.key);
+      const labels = events.filter(({ action }) => action === 'label');
+      const first = labels.find(({ answers }) => answers.some((a) => a.question === question.id));
+      if (!first || first.key <= lastEvent || rater === author) return [];
+      // Feedback on an earlier meaning did not give the present answer away.
+      const retaken = use === 'practice' && first !== labels[0] ? first : undefined;
+      const unaided = events.filter(
+        (event) => event === retaken || !event.shown.includes('labels'),
+      );
       return pairsOf(question, standingOf(unaided).ratings, content.answers);
     }),
   );

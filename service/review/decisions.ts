@@ -3,6 +3,7 @@ import { ConcordError } from '../../core/errors.ts';
 import { EMPTY_LABEL, type LabelEvent } from '../../core/label.ts';
 import type { Question } from '../../core/rubric.ts';
 import { contentOf } from '../../core/standing.ts';
+import type { Connection } from '../../db/connection.ts';
 import { type Draft, discardDraft, readDraft, saveDraft } from '../../db/drafts.ts';
 import { readExposures } from '../../db/exposures.ts';
 import { type ItemRef, itemByKey } from '../../db/items.ts';
@@ -32,8 +33,9 @@ function append(
     shown: [...new Set(['labels' as const, ...readExposures(db, item, reviewer)])].sort(),
     queue: null,
     activeMs: null,
+    supersedes: readStanding(db, holder).heads,
     ...fields,
-    ...{ id, rater, role, supersedes: readStanding(db, holder).heads },
+    ...{ id, rater, role },
   });
   if (rater !== reviewer || role !== 'adjudication') {
     recordProxy(db, holder, id, { reviewer, decision });
@@ -41,22 +43,33 @@ function append(
   return id;
 }
 
-/** One decision stands at a time, so other people's are withdrawn. No rating is touched. */
+/** Each person who has a decision in force on the item, with its events. */
+export function listDecisions(db: Connection, { key }: ItemRef) {
+  return listHolders(db, key)
+    .filter(({ role }) => role === 'adjudication')
+    .map((holder) => ({ holder, current: readStanding(db, holder).current }))
+    .filter(({ current }) => current.length > 0);
+}
+
+/** Withdraws the decisions that the reviewer had seen, and no other. No rating is touched. */
 export function decide(
   reviewer: Reviewer,
   item: ItemRef,
   asked: Question[],
-  { content, activeMs }: Draft,
+  { content, activeMs, replaces }: Draft & { replaces?: string[] },
 ): void {
   const { db, rater } = reviewer;
   const note = content.note.trim();
   if (note === '') {
     throw new ConcordError('invalid-request', 'The decision was not saved: it needs a reason.');
   }
-  const deciders = listHolders(db, item.key)
-    .filter(({ role }) => role === 'adjudication')
-    .map((holder) => ({ holder, current: readStanding(db, holder).current }))
-    .filter(({ current }) => current.length > 0);
+  const decisions = listDecisions(db, item);
+  const deciders = decisions.filter(({ holder, current }) =>
+    replaces ? current.every(({ id }) => replaces.includes(id)) : holder.rater === rater,
+  );
+  const isOwnUnseen = decisions.some(
+    (each) => each.holder.rater === rater && !deciders.includes(each),
+  );
   const replaced = deciders.flatMap(({ current }) => current);
   const label = checkedLabel(db, item, content, contentOf(replaced).answers, asked);
 
@@ -65,8 +78,10 @@ export function decide(
   const decision = append(reviewer, own, {
     ...label,
     ...{ action: 'label', note, flagged: false, activeMs },
-    // It counts wherever the decision that it replaces did.
-    queue: replaced.find(({ queue }) => queue !== null)?.queue ?? null,
+    // It counts wherever the decisions before it did.
+    queue: decisions.flatMap(({ current }) => current).find(({ queue }) => queue)?.queue ?? null,
+    // One made under the same name in another window is someone's work too.
+    ...(isOwnUnseen && { supersedes: [] }),
   });
   discardDraft(db, own);
   for (const { holder } of deciders) {

@@ -1,12 +1,14 @@
 import type { LabelColumn, ReviewItem } from '../../core/contract/review.ts';
-import type { Answer, CountedRole, LabelEvent } from '../../core/label.ts';
+import type { Answer, LabelEvent, Role } from '../../core/label.ts';
 import type { Assessment } from '../../core/review/cases.ts';
 import { contentOf, type Standing } from '../../core/standing.ts';
+import { listGold } from '../../db/gold.ts';
 import type { ItemRef } from '../../db/items.ts';
-import { listHolders, readStanding } from '../../db/labels.ts';
+import { listAllHolders, readStanding } from '../../db/labels.ts';
 import { latestReviewed } from '../../db/review/proxies.ts';
 import { listReopenings } from '../../db/review/reopenings.ts';
 import { viewItem } from '../library/item-view.ts';
+import { listDecisions } from './decisions.ts';
 import type { Reviewer } from './reviewer.ts';
 
 type Column = Omit<LabelColumn, 'name' | 'role'>;
@@ -31,17 +33,18 @@ function columnsOf({ state, current, ratings, heads }: Standing): Column[] {
   return [{ ...content, answers, revisions, id: heads.join(), inConflict: false, isBlind }];
 }
 
-const LAST: Record<CountedRole, number> = { rating: 0, adjudication: 1 };
+const LAST: Record<Role, number> = { rating: 0, repeat: 1, practice: 1, adjudication: 2 };
 
 function listColumns(reviewer: Reviewer, item: ItemRef): LabelColumn[] {
   const nameOf = reviewer.namesOn(item);
-  return listHolders(reviewer.db, item.key)
+  return listAllHolders(reviewer.db, item.key)
     .flatMap((holder) => {
       const { rater, role } = holder;
       // The reviewer's own decision is in the form.
       const isInForm = rater === reviewer.rater && role === 'adjudication';
       return columnsOf(readStanding(reviewer.db, holder))
         .filter(({ inConflict }) => inConflict || !isInForm)
+        .filter(({ flagged }) => flagged || role === 'rating' || role === 'adjudication')
         .map((column) => ({ ...column, role, name: nameOf(holder) }));
     })
     .sort(
@@ -53,14 +56,23 @@ function listColumns(reviewer: Reviewer, item: ItemRef): LabelColumn[] {
 export function viewForReview(
   reviewer: Reviewer,
   item: ItemRef,
-  { questions, polls, kinds, isSettled, doubt }: Assessment,
+  { questions, polls, kinds, isSettled, isOutdated, doubt }: Assessment,
 ): ReviewItem {
   const { db, rater, sight } = reviewer;
   reviewer.giveAway([item], ['labels']);
+  const [gold] =
+    reviewer.show('labels', item.key, reviewer.standing(item.key), () =>
+      listGold(db, [item.key]),
+    ) ?? [];
   const view = viewItem(reviewer, item, 'label', 'adjudication');
+  const earlier = isSettled ? null : view.own.label;
   return {
     ...view,
-    ...{ questions, polls, kinds, isSettled, doubt },
+    own: earlier ? { ...view.own, label: { ...earlier, note: '' } } : view.own,
+    earlierReason: earlier?.note || null,
+    decisions: listDecisions(db, item).flatMap(({ current }) => current.map(({ id }) => id)),
+    gold: gold ? { use: gold.use, answers: gold.content.answers } : null,
+    ...{ questions, polls, kinds, isSettled, isOutdated, doubt },
     judges: sight.judges ? view.judges : [],
     columns: listColumns(reviewer, item),
     reopenedFor: listReopenings(db, item.key).findLast(({ isOpen }) => isOpen)?.reason ?? null,

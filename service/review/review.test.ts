@@ -181,13 +181,14 @@ test('a decision replaces those that conflict, imported ones too, and undo resto
   const disputed = { isSettled: false, kinds: ['split', 'conflict'] };
   expect(await study.open('t1')).toMatchObject(disputed);
 
-  await study.decide('t1', 'unsafe');
+  const seen = async () => ({ replaces: (await study.open('t1')).decisions });
+  await study.decide('t1', 'unsafe', await seen());
   expect(await study.open('t1')).toMatchObject({
     isSettled: true,
     polls: [{ reference: 'unsafe' }],
   });
   expect(await confusion()).toMatchObject({ fn: 1 });
-  await study.decide('t1', 'safe', { rater: 'flo' });
+  await study.decide('t1', 'safe', { rater: 'flo', ...(await seen()) });
   expect(await confusion()).toMatchObject({ fn: 0, tn: 1 });
 
   await study.call('review.undo', { ...study.lead, rater: 'flo' });

@@ -39,12 +39,16 @@ export async function studyWith(votes: string[], rubric?: Rubric) {
     counts: () => call('review.counts', lead),
     open: async (task: string, options: Options = {}) =>
       (await call('review.move', { ...lead, item: idOf(task), to: 'here', ...options })).item,
-    decide: (task: string, value: Answer['value'], options: Options = {}) =>
+    decide: (
+      task: string,
+      value: Answer['value'],
+      options: Partial<Params<'review.decide'>> = {},
+    ) =>
       call('review.decide', {
         ...lead,
-        ...options,
         item: idOf(task),
         content: { answers: safety(value), note: 'Because' },
+        ...options,
       }),
     /** The tasks of a list, as a reviewer pages through it. */
     async tasksIn(list: Options['list'] = 'all') {
