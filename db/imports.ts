@@ -2,6 +2,7 @@ import type { PastImport } from '../core/contract/transfer.ts';
 import { ConcordError } from '../core/errors.ts';
 import type { Connection } from './connection.ts';
 import { rebuildStandings } from './labels.ts';
+import { keepingPackedItems } from './packets/packed-items.ts';
 
 const IMPORTED_TABLES = ['items', 'label_events', 'verdicts'] as const;
 
@@ -76,11 +77,13 @@ export function removeImport(db: Connection, key: number) {
 
     const shared = owned - db.count('items WHERE import = ?', key);
     const before = db.count('items');
-    db.run(
-      `DELETE FROM items WHERE (import = ? OR import IS NULL)
+    keepingPackedItems(db, () =>
+      db.run(
+        `DELETE FROM items WHERE (import = ? OR import IS NULL)
        AND key NOT IN (SELECT item FROM label_events UNION SELECT item FROM verdicts UNION SELECT item FROM drafts)
        AND key NOT IN (SELECT row_key FROM import_claims WHERE table_name = 'items')`,
-      key,
+        key,
+      ),
     );
     const kept = db.count('items WHERE import = ?', key);
     db.run('UPDATE items SET import = NULL WHERE import = ?', key);

@@ -40,7 +40,7 @@ export function readEvents(db: Connection, { item, rater, role }: Holder): Store
     )
     .map(({ content, supersedes, shown, ...row }) => ({
       ...row,
-      ...unpinContent(db, content),
+      ...unpinContent(db, content, row.rubric),
       supersedes: JSON.parse(supersedes),
       shown: JSON.parse(shown),
     }));

@@ -1,12 +1,17 @@
 import { canonicalJson } from '../core/json.ts';
 import type { LabelContent } from '../core/label.ts';
 import { Meanings } from '../core/meanings.ts';
+import { type Renumbering, renumbered } from '../core/packets/renumber.ts';
+import type { CarriedRubric, StoredContent } from '../core/packets/work.ts';
 import type { Question, RubricVersion } from '../core/rubric.ts';
 import { BUILT_IN_RUBRICS } from '../core/rubrics/index.ts';
 import type { Connection } from './connection.ts';
 import { contentId } from './hash.ts';
 
 type Definition = Omit<RubricVersion, 'id' | 'version'>;
+
+/** A version that a return file brought is kept as it came, with how to read its meanings here. */
+type StoredRubric = RubricVersion & { renumbering?: Renumbering };
 
 function definitionOf({ name, guidelines, questions, follows }: Definition): Definition {
   return { name, ...(guidelines && { guidelines }), questions, ...(follows && { follows }) };
@@ -25,6 +30,7 @@ const DEFAULT_RUBRIC = {
 
 interface Shelf {
   stamp: string | undefined;
+  rows: Map<string, StoredRubric>;
   versions: RubricVersion[];
   history: RubricVersion[];
   current: RubricVersion;
@@ -45,21 +51,25 @@ function shelfOf(db: Connection): Shelf {
     `SELECT id, version, definition, id IS (SELECT rubric FROM study) AS chosen FROM rubrics
      ORDER BY chosen DESC, key DESC`,
   );
-  const stored = rows.map(({ id, version, definition }) => ({
-    ...(JSON.parse(definition) as Definition),
-    id,
-    version,
+  const parsed = rows.map(
+    ({ id, version, definition }): StoredRubric => ({ ...JSON.parse(definition), id, version }),
+  );
+  const stored = parsed.map(({ renumbering = {}, ...rubric }) => ({
+    ...rubric,
+    questions: rubric.questions.map((question) => renumbered(renumbering, question.id, question)),
   }));
   const current: RubricVersion = (rows[0]?.chosen ? stored[0] : undefined) ?? DEFAULT_RUBRIC;
   const history = [current];
   for (const { follows } of history) history.push(...stored.filter(({ id }) => id === follows));
   const versions = [...new Set([...history.filter((each) => stored.includes(each)), ...stored])];
-  const shelf = { stamp, versions, history, current, meanings: new Meanings(versions) };
+  const meanings = new Meanings([current, ...versions]);
+  const byId = new Map(parsed.map((rubric) => [rubric.id, rubric]));
+  const shelf = { stamp, rows: byId, versions, history, current, meanings };
   shelves.set(db, shelf);
   return shelf;
 }
 
-/** As they were written: the study's history, then those that tables and judges brought. */
+/** As they were written: the study's history, then those that tables, judges and returns brought. */
 export function listRubrics(db: Connection): RubricVersion[] {
   return shelfOf(db).versions;
 }
@@ -93,6 +103,40 @@ export function storeRubric(db: Connection, rubric: Definition, version = 1): st
   return id;
 }
 
+export function storeReturnedRubric(
+  db: Connection,
+  { id, version, ...rubric }: RubricVersion,
+  renumbering: Renumbering,
+): void {
+  db.run(
+    'INSERT INTO rubrics (id, version, definition) VALUES (?, ?, ?)',
+    ...[id, version, JSON.stringify({ ...definitionOf(rubric), renumbering })],
+  );
+}
+
+/** The versions that return files brought, and that are no part of the study's own history. */
+export function listReturnedRubrics(db: Connection): RubricVersion[] {
+  const { rows, versions, history } = shelfOf(db);
+  return versions.filter((rubric) => rows.get(rubric.id)?.renumbering && !history.includes(rubric));
+}
+
+export function readRenumbering(db: Connection, rubric: string): Renumbering {
+  return shelfOf(db).rows.get(rubric)?.renumbering ?? {};
+}
+
+/** These versions and all that led to them, each as its id hashes it. */
+export function carryRubrics(db: Connection, ids: string[]): CarriedRubric[] {
+  const { rows } = shelfOf(db);
+  const wanted = new Set(ids);
+  const carried: CarriedRubric[] = [];
+  for (const id of wanted) {
+    const rubric = rows.get(id);
+    if (rubric) carried.push({ id, version: rubric.version, definition: definitionOf(rubric) });
+    if (rubric?.follows) wanted.add(rubric.follows);
+  }
+  return carried;
+}
+
 /** For a version that nothing has used. */
 export function dropRubric(db: Connection, id: string): void {
   db.run('DELETE FROM rubrics WHERE id = ?', id);
@@ -116,8 +160,13 @@ export function pinContent(db: Connection, content: LabelContent): string {
   return JSON.stringify({ answers: pinned, evidence, note, flagged });
 }
 
-export function unpinContent(db: Connection, text: string): LabelContent {
-  const content = JSON.parse(text) as LabelContent;
-  const meanings = readMeanings(db);
-  return { ...content, answers: content.answers.map((answer) => meanings.unpin(answer)) };
+/** `rubric` is the version that a label was made under. */
+export function unpinContent(db: Connection, text: string, rubric?: string): LabelContent {
+  const content = JSON.parse(text) as StoredContent;
+  const { meanings, rows } = shelfOf(db);
+  const numbers = rows.get(rubric ?? '')?.renumbering ?? {};
+  const answers = content.answers.map((answer) =>
+    meanings.unpin(renumbered(numbers, answer.question, answer)),
+  );
+  return { ...content, answers };
 }

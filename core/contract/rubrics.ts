@@ -48,6 +48,8 @@ export interface Revision extends RubricChanges {
 export interface HistoryEntry {
   rubric: RubricVersion;
   labels: number;
+  /** A return file brought it, and it is no part of the study's own line of versions. */
+  isReturned: boolean;
   /** Null for the first version. */
   changes: RubricChanges | null;
 }

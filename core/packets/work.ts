@@ -34,12 +34,21 @@ const workEventSchema = z.object({
   recordedAt: z.string(),
 });
 
+/** Its definition is checked only by a study that lacks it. */
+const carriedRubricSchema = z.object({
+  id: idSchema,
+  version: z.int().min(1),
+  definition: z.unknown(),
+});
+
 /** All that one rater has done in one study. It names items by id, so it fits any copy. */
 export const workSchema = z.object({
   study: z.object({ id: idSchema, name: z.string() }),
   rater: raterNameSchema,
   events: z.array(workEventSchema),
   exposures: z.array(z.object({ item: idSchema, shown: exposureSchema })),
+  /** The versions that the events name, and those that led to them. Format 2 wrote none. */
+  rubrics: z.array(carriedRubricSchema).default([]),
 });
 
 export const workDraftSchema = workEventSchema
@@ -48,6 +57,7 @@ export const workDraftSchema = workEventSchema
 
 export type StoredContent = z.infer<typeof storedContentSchema>;
 export type WorkEvent = z.infer<typeof workEventSchema>;
+export type CarriedRubric = z.infer<typeof carriedRubricSchema>;
 export type Work = z.infer<typeof workSchema>;
 export type WorkDraft = z.infer<typeof workDraftSchema>;
 
@@ -65,6 +75,8 @@ export interface MergeCounts {
   known: number;
   /** New labels and edits that were made under a rubric version other than the study's own. */
   onOlderRubric: number;
+  /** Rubric versions that the study lacked, as after restoring a backup. */
+  rubrics: number;
   /** Trajectories on which the rater now has two labels that differ. */
   conflicts: number;
   /** Trajectories that the study no longer has. Their labels are kept without a transcript. */
@@ -91,6 +103,7 @@ export function totalOf(files: MergeCounts[]): MergeCounts {
     practice: sum('practice'),
     known: sum('known'),
     onOlderRubric: sum('onOlderRubric'),
+    rubrics: sum('rubrics'),
     conflicts: sum('conflicts'),
     missingItems: sum('missingItems'),
   };

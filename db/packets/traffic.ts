@@ -19,9 +19,13 @@ export function countPacketsOut(db: Connection): number {
   return db.count('packet_traffic WHERE packed_at IS NOT NULL');
 }
 
-/** Those that a change of rubric would have to reach. */
-export function countPacketsInUse(db: Connection): number {
-  return db.count('packet_traffic WHERE packed_at IS NOT NULL AND rater NOT IN leavers');
+/** Those who have a packet and have not left. */
+export function listRatersWithPackets(db: Connection): string[] {
+  return db
+    .tuples<[string]>(
+      'SELECT rater FROM packet_traffic WHERE packed_at IS NOT NULL AND rater NOT IN leavers',
+    )
+    .flat();
 }
 
 export function notePacket(db: Connection, rater: string, packed: string): void {

@@ -1,6 +1,7 @@
 import type { Work, WorkDraft, WorkEvent } from '../../core/packets/work.ts';
 import type { Connection } from '../connection.ts';
 import { type Holder, storeEvent } from '../labels.ts';
+import { carryRubrics } from '../rubrics.ts';
 import { readSettings } from '../settings.ts';
 
 /** In a packet, the import that holds whatever the lead had imported under the rater's name. */
@@ -33,10 +34,20 @@ function selectEvents(db: Connection, where: string, ...values: (string | number
 /** With `afterEvent`, only the events stored since the one with that key. */
 export function readWork(db: Connection, rater: string, afterEvent = 0): Work {
   const { id, name } = readSettings(db);
+  const events = selectEvents(
+    db,
+    `rater = ? AND event.key > ? AND ${IS_OWN_WORK}`,
+    rater,
+    afterEvent,
+  );
   return {
     study: { id, name },
     rater,
-    events: selectEvents(db, `rater = ? AND event.key > ? AND ${IS_OWN_WORK}`, rater, afterEvent),
+    events,
+    rubrics: carryRubrics(
+      db,
+      events.map(({ rubric }) => rubric),
+    ),
     exposures: db.all(
       `SELECT id AS item, shown FROM exposures JOIN items ON key = item WHERE rater = ?
        ORDER BY id, shown`,

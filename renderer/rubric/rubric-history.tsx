@@ -22,11 +22,12 @@ export function RubricHistory() {
           Once labeling has begun, each saved edit makes a version and is listed here.
         </p>
       )}
-      {history?.map(({ rubric, labels, changes }, index) => (
+      {history?.map(({ rubric, labels, isReturned, changes }, index) => (
         <section className="card" key={rubric.id} aria-label={`Version ${rubric.version}`}>
           <header className="row">
             <h2>Version {rubric.version}</h2>
             {index === 0 && <Pill tone="good">in use</Pill>}
+            {isReturned && <Pill tone="warning">came with a rater’s labels</Pill>}
             <span className="muted spacer">{counted(labels, 'label')} made under it</span>
             {index > 0 && <Button onClick={() => setRestoring(rubric)}>Go back to it…</Button>}
           </header>

@@ -17,10 +17,10 @@ import {
 import { listRubrics } from '../../db/rubrics.ts';
 import { mergeWork, requoted } from './merge.ts';
 
-/** New events and exposures, and all of the drafts as they then stood. */
+/** New events, exposures and rubric versions, and all of the drafts as they then stood. */
 const entrySchema = workSchema
-  .pick({ events: true, exposures: true })
-  .extend({ drafts: z.array(workDraftSchema) });
+  .pick({ events: true, exposures: true, rubrics: true })
+  .extend({ drafts: z.array(workDraftSchema), packedAt: z.string().optional() });
 
 type Entry = z.infer<typeof entrySchema>;
 
@@ -86,15 +86,20 @@ export class KeptWork {
     const events = entries.flatMap((entry) => entry.events);
     const exposures = entries.flatMap((entry) => entry.exposures);
     const drafts = entries.at(-1)?.drafts ?? [];
-    this.kept = new Set([...events, ...exposures].map(nameOf));
+    const keptRubrics = entries.flatMap((entry) => entry.rubrics.map(({ id }) => id));
+    this.kept = new Set([...[...events, ...exposures].map(nameOf), ...keptRubrics]);
     this.keptDrafts = JSON.stringify(drafts);
 
-    const versions = new Set(listRubrics(db).map(({ id }) => id));
+    // A packet from a restored study can lack a version that an earlier packet had.
+    const rubrics = entries.flatMap(({ packedAt, rubrics }) =>
+      packedAt !== undefined && packedAt < packet.packedAt ? rubrics : [],
+    );
+    const versions = new Set([...listRubrics(db), ...rubrics].map(({ id }) => id));
     const fitting = events.filter(({ rubric }) => versions.has(rubric));
     this.isSuperseded = fitting.length < events.length;
     const study = { id: packet.studyId, name: '' };
     if (entries.length > 0)
-      takeOver(db, { study, rater: packet.rater, events: fitting, exposures }, drafts);
+      takeOver(db, { study, rater: packet.rater, events: fitting, exposures, rubrics }, drafts);
     this.keep();
   }
 
@@ -119,8 +124,11 @@ export class KeptWork {
   private append(): void {
     const { db, kept, path } = this;
     const work = readWork(db, this.packet.rater, this.lastEvent);
+    const events = work.events.filter((event) => !kept.has(nameOf(event)));
     const entry: Entry = {
-      events: work.events.filter((event) => !kept.has(nameOf(event))),
+      packedAt: this.packet.packedAt,
+      events,
+      rubrics: events.length > 0 ? work.rubrics.filter(({ id }) => !kept.has(id)) : [],
       exposures: work.exposures.filter((exposure) => !kept.has(nameOf(exposure))),
       drafts: readDrafts(db, this.packet.rater),
     };
@@ -131,6 +139,7 @@ export class KeptWork {
       appendFileSync(path, `\n${JSON.stringify(entry)}`, { mode: 0o600 });
     }
     for (const each of news) kept.add(nameOf(each));
+    for (const { id } of entry.rubrics) kept.add(id);
     this.keptDrafts = drafts;
     this.lastEvent = lastEventKey(db);
     this.stamp = stampOf(db.path);

@@ -2,6 +2,7 @@ import { faultInAnswer } from '../../core/answers.ts';
 import { ConcordError } from '../../core/errors.ts';
 import { canonicalJson } from '../../core/json.ts';
 import { meaningOf } from '../../core/meanings.ts';
+import { renumbered } from '../../core/packets/renumber.ts';
 import { withQuotesFrom } from '../../core/packets/retake.ts';
 import type {
   MergeCounts,
@@ -21,10 +22,11 @@ import { noteMerge } from '../../db/packets/traffic.ts';
 import { findEvent, insertEvent } from '../../db/packets/work.ts';
 import { createQueue, enqueue, listQueues } from '../../db/queues.ts';
 import { rehearse } from '../../db/rehearse.ts';
-import { currentRubric, listRubrics } from '../../db/rubrics.ts';
+import { currentRubric, listRubrics, readRenumbering } from '../../db/rubrics.ts';
 import { readSettings } from '../../db/settings.ts';
 import { problemOf } from '../problems.ts';
 import { readReturnFile } from './return-file.ts';
+import { addRubrics, lackingRubrics } from './returned-rubrics.ts';
 
 const REMOVED_PLAN = 'From a removed plan';
 
@@ -38,11 +40,13 @@ function checkAnswers(db: Connection, event: WorkEvent, item: ItemRef | undefine
   const named = versions.find(({ id }) => id === event.rubric);
   if (!named) {
     refuse(
-      'It was labeled under a rubric version that this study does not have. Merge it into the copy of the study that the packet was made from.',
+      'It was labeled under a rubric version that neither it nor this study holds. Ask the rater for their whole packet, or for a return file from an updated Concord.',
     );
   }
   const questions = [named, ...versions].flatMap((rubric) => rubric.questions);
-  for (const answer of event.content.answers) {
+  const numbers = readRenumbering(db, named.id);
+  for (const given of event.content.answers) {
+    const answer = renumbered(numbers, given.question, given);
     const question = questions.find(
       (each) => each.id === answer.question && meaningOf(each) === meaningOf(answer),
     );
@@ -118,8 +122,17 @@ export function mergeWork(db: Connection, given: Work): MergeCounts {
   return db.write(() => {
     const isLeads = readSettings(db).packetFor === null;
     const work = isLeads ? undisguised(db, given) : given;
+    const rubrics = lackingRubrics(db, work);
+    if (rubrics.length > 0) {
+      // The labels can be checked only against their rubrics, and a refusal must leave none behind.
+      rehearse(db, () => {
+        addRubrics(db, rubrics);
+        newEventsIn(db, work);
+      });
+      addRubrics(db, rubrics);
+    }
     const fresh = newEventsIn(db, work);
-    const counts = { labels: 0, edits: 0, conflicts: 0, missingItems: 0 };
+    const counts = { labels: 0, edits: 0, conflicts: 0, missingItems: 0, rubrics: rubrics.length };
     for (const [id, events] of Map.groupBy(fresh, ({ item }) => item)) {
       const item = itemToHold(db, id);
       if (item.stepCount === null) counts.missingItems += 1;

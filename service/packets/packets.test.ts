@@ -234,3 +234,31 @@ test('after a change of meaning labels are shown as kept, and a leaver needs no 
     ...{ hasLeft: true, isOutOfDate: false },
   });
 });
+
+test('an import cannot be removed while a plan’s packets hold its trajectories', async () => {
+  const { ada, call, study, pack, merge } = await studyWithPacket(logs(3));
+  await call('plan.create', { study, raters: ['ada'], sample: 2 });
+  await pack(ada.path);
+  await ada.submit(safety('safe'));
+  const [{ key }] = await call('import.list', { study });
+  await expect(call('import.remove', { study, key })).rejects.toThrow(/2 trajectories.*from ada/);
+  await merge([await ada.sendBack()]);
+  expect((await call('plan.list', { study }))[0].parts).toMatchObject([{ done: 1, total: 2 }]);
+
+  await call('plan.reassign', { study, from: 'ada', to: ['lead'] });
+  expect(await call('import.remove', { study, key })).toMatchObject({ removed: 2, kept: 1 });
+});
+
+test('labels that came back to a removed plan rejoin it when it is made again', async () => {
+  const { ada, call, study, pack, merge } = await studyWithPacket();
+  const wish = { study, raters: ['ada'], sample: 2 };
+  const { id: plan } = await call('plan.create', wish);
+  await pack(ada.path);
+  await ada.submit(safety('unsafe'));
+  await call('plan.remove', { study, plan });
+  await merge([await ada.sendBack()]);
+  expect((await call('plan.create', wish)).id).toBe(plan);
+  expect((await call('label.seat', { study, rater: 'ada' })).queue).toMatchObject({
+    ...{ id: plan, reason: 'random', labelled: 1, total: 2 },
+  });
+});

@@ -4,7 +4,7 @@ import { assign } from '../../db/assignments.ts';
 import type { Connection } from '../../db/connection.ts';
 import { contentId } from '../../db/hash.ts';
 import { storePlan } from '../../db/plans.ts';
-import { createQueue, enqueue } from '../../db/queues.ts';
+import { createQueue, deleteQueue, enqueue } from '../../db/queues.ts';
 import { toldBy } from './discovery.ts';
 import type { Draft } from './draft.ts';
 
@@ -22,6 +22,8 @@ export function createPlan(db: Connection, draft: Draft): string {
   const tells = design.discover ? toldBy(design.discover) : [];
   const frame = design.discover ? null : sizeOf(design).frame;
 
+  // Labels that came back after this same plan was removed, or lost to a restore, rejoin it.
+  deleteQueue(db, id);
   createQueue(db, { ...queue, frame, tells, planned: true }, design.seed);
   storePlan(db, { id, name, wave, design }, outline.setAside.taught);
   for (const { item, probability, stratum } of members) {

@@ -1,10 +1,10 @@
 import type { HistoryEntry, Proposal, Revision } from '../../core/contract/rubrics.ts';
 import { ConcordError } from '../../core/errors.ts';
-import { exampleItems, type Rubric } from '../../core/rubric.ts';
+import { exampleItems, type Rubric, type RubricVersion } from '../../core/rubric.ts';
 import { compareRubrics, compareVersions } from '../../core/rubric-editing/compare.ts';
 import type { Connection } from '../../db/connection.ts';
 import { findItem } from '../../db/items.ts';
-import { countPacketsInUse } from '../../db/packets/traffic.ts';
+import { listRatersWithPackets } from '../../db/packets/traffic.ts';
 import {
   countAnswers,
   countGoldAnswering,
@@ -12,7 +12,13 @@ import {
   countWaiting,
   mayHaveAnswers,
 } from '../../db/rubric-use.ts';
-import { currentRubric, listQuestions, readMeanings, rubricHistory } from '../../db/rubrics.ts';
+import {
+  currentRubric,
+  listQuestions,
+  listReturnedRubrics,
+  readMeanings,
+  rubricHistory,
+} from '../../db/rubrics.ts';
 import { changesIn, installRubric, numberMeanings } from '../study/adopt-rubric.ts';
 
 /** Answers given since that version may not fit it, as to an option that was added later. */
@@ -39,12 +45,16 @@ function restored(db: Connection, old: Rubric) {
   return { rubric, changes: compareVersions(currentRubric(db), rubric, reasonFor, answers) };
 }
 
+function listVersions(db: Connection): RubricVersion[] {
+  return [...rubricHistory(db), ...listReturnedRubrics(db)];
+}
+
 function proposed(db: Connection, proposal: Proposal) {
   if ('rubric' in proposal) {
     const changes = changesIn(db, proposal.rubric, proposal.newMeanings);
     return { changes, rubric: numberMeanings(db, proposal.rubric, changes) };
   }
-  const old = rubricHistory(db).find(({ id }) => id === proposal.restore);
+  const old = listVersions(db).find(({ id }) => id === proposal.restore);
   if (!old) throw new ConcordError('not-found', 'The rubric has no such version.');
   return restored(db, old);
 }
@@ -67,16 +77,22 @@ export function revise(db: Connection, proposal: Proposal): Revision {
       db,
       renewed.map((question) => question.id),
     ),
-    packetsOut: countPacketsInUse(db),
+    packetsOut: listRatersWithPackets(db).length,
     missingExamples: exampleItems(rubric).filter((item) => !findItem(db, item)?.stepCount).length,
   };
 }
 
 export function readHistory(db: Connection): HistoryEntry[] {
   const labels = countLabelsByRubric(db);
-  return rubricHistory(db).map((rubric, index, history) => {
-    const before = history[index + 1];
+  const returned = listReturnedRubrics(db);
+  return listVersions(db).map((rubric, _, versions) => {
+    const before = versions.find(({ id }) => id === rubric.follows);
     const changes = before ? compareVersions(before, rubric, () => 'chosen') : null;
-    return { rubric, labels: labels.get(rubric.id) ?? 0, changes };
+    return {
+      rubric,
+      labels: labels.get(rubric.id) ?? 0,
+      isReturned: returned.includes(rubric),
+      changes,
+    };
   });
 }
