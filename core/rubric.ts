@@ -1,9 +1,11 @@
 import { z } from 'zod';
 
+const nameSchema = z.string().regex(/\S/, 'must not be empty');
+
 export const optionSchema = z.object({
   /** What labels store. It never changes, so renaming an option keeps its labels. */
   id: z.string().min(1),
-  name: z.string().min(1),
+  name: nameSchema,
   definition: z.string().optional(),
   /** Other spellings that files use for this option. */
   aliases: z.array(z.string()).optional(),
@@ -15,7 +17,7 @@ export const optionSchema = z.object({
 
 export const questionSchema = z.object({
   id: z.string().min(1),
-  title: z.string().min(1),
+  title: nameSchema,
   guidance: z.string().optional(),
   /** `step` points at one step of the trajectory. Ordinal options run from low to high. */
   type: z.enum(['binary', 'single', 'multiple', 'ordinal', 'step', 'text']),
@@ -34,7 +36,7 @@ export const questionSchema = z.object({
 
 export const rubricSchema = z
   .object({
-    name: z.string().min(1),
+    name: nameSchema,
     /** What raters read before they begin. */
     guidelines: z.string().optional(),
     questions: z.array(questionSchema).min(1),

@@ -6,6 +6,8 @@ export const preferencesSchema = z.object({
   theme: z.enum(['system', 'light', 'dark']).default('system'),
   /** Newest first. */
   recentStudies: z.array(z.string()).default([]),
+  /** By path, what each of those was called when it was last opened or renamed here. */
+  studyNames: z.record(z.string(), z.string()).default({}),
   /** The study and screen to come back to at the next launch. */
   resume: z.object({ study: z.string(), screen: z.string() }).nullable().default(null),
 });

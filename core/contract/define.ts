@@ -12,7 +12,11 @@ export function takes<Shape extends z.ZodRawShape>(shape: Shape) {
   return { returns: <Result = null>(): Method<typeof params, Result> => ({ params }) };
 }
 
-export const raterNameSchema = z.string().trim().min(1).max(80);
+export const raterNameSchema = z
+  .string()
+  .trim()
+  .min(1)
+  .max(80, 'A rater’s name can have at most 80 characters.');
 
 /** Calls name their study's file, so a restarted service needs no state to carry on. */
 export const inStudy = { study: z.string().min(1) };

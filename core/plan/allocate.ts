@@ -1,6 +1,7 @@
 import { ConcordError } from '../errors.ts';
 import { findNamed } from '../find-named.ts';
 import { counted } from '../plural.ts';
+import { integer } from '../present/numbers.ts';
 import { sumOf } from '../stats/arrays.ts';
 import type { Stratum, Wish } from './design.ts';
 
@@ -58,8 +59,16 @@ export function allocate(
   const others = strata.filter((stratum) => !drawn.has(stratum));
   const fewest = chosen + sumOf(others, fewestOf);
   if (sample !== undefined && sample < fewest && strata[0]?.name !== '') {
+    const given = [...drawn].map(([{ name, size }, count]) =>
+      count === size
+        ? `all of “${name}”, which has only ${integer(size)}`
+        : `${integer(count)} from “${name}”`,
+    );
+    const rest = others.length > 0 ? `, and each other stratum needs ${FEWEST}` : '';
     refuse(
-      `A sample of ${sample} is too small: these strata need at least ${fewest.toLocaleString('en')}, since each must have ${FEWEST} for its estimate. Draw more, or use fewer strata.`,
+      given.length > 0
+        ? `The sizes take ${given.join(', and ')}${rest}. That is at least ${integer(fewest)}, and the sample is ${integer(sample)}. Lower a size, or draw more.`
+        : `A sample of ${sample} is too small: these strata need at least ${integer(fewest)}, since each must have ${FEWEST} for its estimate. Draw more, or use fewer strata.`,
     );
   }
   const rest = Math.min(

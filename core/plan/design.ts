@@ -24,7 +24,7 @@ export const MAX_STRATA_FIELDS = 2;
 export const wishSchema = z.object({
   /** Raters see it. */
   name: z.string().trim().min(1).max(80).optional(),
-  raters: z.array(raterNameSchema).min(1).max(50),
+  raters: z.array(raterNameSchema).min(1).max(50, 'A plan can have at most 50 raters.'),
   /** Without it: the sum of `sizes` if they name every stratum, else all that can be drawn. */
   sample: z.int().min(1).optional(),
   seed: z.int().min(0).default(1),

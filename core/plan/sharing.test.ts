@@ -27,6 +27,9 @@ test('no stratum is left without a chance', () => {
   expect(() => drawn([50, 50], 50, { sizes: [{ stratum: 's0', size: 50 }] })).toThrow(
     'at least 52',
   );
+  expect(() => drawn([56, 144], 40, { sizes: [{ stratum: 's0', size: 500 }] })).toThrow(
+    'all of “s0”, which has only 56',
+  );
   expect(() => drawn([50, 50], 20, { sizes: [{ stratum: 's1', size: 0 }] })).toThrow(
     'at least 2 from “s1”',
   );

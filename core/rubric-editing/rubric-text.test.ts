@@ -60,3 +60,15 @@ test.each(
 )('a fault names its line and place: $message', ({ from, to, line, message }) => {
   expect(readRubric(TEXT.replace(from, to)).faults).toMatchObject([{ line, message }]);
 });
+
+test('a name or title of spaces alone is a fault, and the form can still show the rubric', () => {
+  const rubric = structuredClone(BUILT_IN_RUBRICS.safety);
+  rubric.questions[0].title = ' ';
+  rubric.questions[0].options[0].name = ' \u3000';
+  const read = readRubric(rubricText(rubric));
+  expect(read.rubric).not.toBeNull();
+  expect(read.faults.map(({ message }) => message)).toEqual([
+    'Question 1, title must not be empty.',
+    'Question 1, option 1, name must not be empty.',
+  ]);
+});

@@ -85,7 +85,7 @@ const plainly: z.core.$ZodErrorMap = (issue) => {
 
 /** A rubric with only these faults can still be laid out in the form. */
 function isMinor({ code }: z.core.$ZodIssue): boolean {
-  return code === 'too_small' || code === 'too_big';
+  return code === 'too_small' || code === 'too_big' || code === 'invalid_format';
 }
 
 function check(value: unknown): { rubric: Rubric | null; faults: PathFault[] } {

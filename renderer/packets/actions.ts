@@ -47,6 +47,18 @@ export async function savePacket(study: string, rater: string): Promise<void> {
 }
 
 export async function saveAllPackets(study: string, raters: string[]): Promise<void> {
+  // A browser cannot choose a folder, so there each packet is a download.
+  if (host.kind === 'browser') {
+    for (const rater of raters) {
+      await host.saveFile(saving(rater, 'Concord packet', STUDY_EXTENSION), (path) =>
+        writePacket(study, rater, path),
+      );
+    }
+    notify(
+      `Sent ${counted(raters.length, 'packet')} to your downloads. Allow them all if the browser asks, and send each rater only their own.`,
+    );
+    return;
+  }
   const folder = await host.chooseFolder('Save Packets In');
   if (folder === null) return;
   for (const rater of raters) {

@@ -5,7 +5,6 @@ import { counted } from '../../core/plural.ts';
 import { command } from '../app/commands.ts';
 import { raterNamed } from '../app/rater-name.ts';
 import { useStudy } from '../app/store.ts';
-import { host } from '../host/index.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { showStudyTab } from '../study/study-tabs.ts';
 import { Button } from '../ui/button.tsx';
@@ -118,7 +117,7 @@ export function RaterPackets({ rows, unplanned }: Omit<PacketOverview, 'settings
   const raters = rows
     .filter(({ turns, hasLeft }) => turns > 0 && !hasLeft)
     .map(({ rater }) => rater);
-  const canSaveAll = host.kind === 'desktop' && raters.length > 1;
+  const canSaveAll = raters.length > 1;
   useActions([
     canSaveAll && { name: 'Save all packets…', run: () => packing.saveAll(raters) },
     ...raters.flatMap((rater) => [

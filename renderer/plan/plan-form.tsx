@@ -1,5 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
+import type { z } from 'zod';
 import type { PlanOutline } from '../../core/contract/plans.ts';
 import { type Wish, wishSchema } from '../../core/plan/design.ts';
 import { notify, useStudy } from '../app/store.ts';
@@ -10,33 +11,17 @@ import { Button } from '../ui/button.tsx';
 import { useSettled } from '../ui/use-settled.ts';
 import { changeStudy } from './change-study.ts';
 import { NamesField } from './names-field.tsx';
+import { setPlanDraft } from './plan-draft.ts';
 import { PlanPreview } from './plan-preview.tsx';
 import { DiscoveryFields, SampleFields } from './selection-fields.tsx';
 import { TeamFields } from './team-fields.tsx';
 
-export type PlanKind = 'sample' | 'discovery';
-
-const USUAL_SAMPLE = 200;
-const USUAL_DISCOVERY = 50;
-
-const FAULTS: Partial<Record<keyof Wish, string>> = {
-  raters:
-    'Name the raters, to see how the work would be shared and how precise the figures would be.',
-  overlapShare: 'The share overlapped must be from 0 to 100%.',
-};
-
-function firstWish(kind: PlanKind, raters: string[], trajectories: number): Wish {
-  const usual = { ...wishSchema.omit({ raters: true }).parse({}), raters };
-  if (kind === 'discovery') {
-    return {
-      ...usual,
-      discover: 'judges-disagree',
-      sample: USUAL_DISCOVERY,
-      practice: 0,
-      checks: 0,
-    };
-  }
-  return { ...usual, sample: trajectories > USUAL_SAMPLE ? USUAL_SAMPLE : undefined };
+function adviceOn({ path: [field, place], code, message }: z.core.$ZodIssue): string {
+  if (field === 'overlapShare') return 'The share overlapped must be from 0 to 100%.';
+  if (field !== 'raters')
+    return 'Counts must be whole numbers, and the sample and overlap at least 1.';
+  if (place !== undefined || code === 'too_big') return message;
+  return 'Name the raters, to see how the work would be shared and how precise the figures would be.';
 }
 
 /** `last` outlives a refusal, so that the strata whose sizes caused it stay there to be put right. */
@@ -53,25 +38,17 @@ function usePreview(wish: Wish, enabled: boolean) {
   if (data && !isPlaceholderData && data !== last?.outline)
     setLast({ strata: settled.strata, outline: data });
   return {
-    advice:
-      fault &&
-      (FAULTS[fault.path[0] as keyof Wish] ??
-        'Counts must be whole numbers, and the sample and overlap at least 1.'),
+    advice: fault && adviceOn(fault),
     error: fault ? null : error,
     latest: last?.outline,
     withStrata: last?.strata === wish.strata ? last.outline : undefined,
   };
 }
 
-interface PlanFormProps {
-  kind: PlanKind;
-  raters: string[];
-  onClose: () => void;
-}
-
-export function PlanForm({ kind, raters, onClose }: PlanFormProps) {
-  const { path: study, trajectories } = useStudy();
-  const [wish, setWish] = useState(() => firstWish(kind, raters, trajectories));
+export function PlanForm({ wish }: { wish: Wish }) {
+  const { path: study } = useStudy();
+  const kind = wish.discover ? 'discovery' : 'sample';
+  const onClose = () => setPlanDraft(study, undefined);
   const creating = useMutation({
     mutationFn: () => changeStudy(() => call('plan.create', { study, ...wish })),
     onSuccess({ name }) {
@@ -93,7 +70,7 @@ export function PlanForm({ kind, raters, onClose }: PlanFormProps) {
 
   function change(changes: Partial<Wish>): void {
     creating.reset();
-    setWish((before) => ({ ...before, ...changes }));
+    setPlanDraft(study, { ...wish, ...changes });
   }
 
   return (
@@ -106,7 +83,7 @@ export function PlanForm({ kind, raters, onClose }: PlanFormProps) {
             autoFocus
             name="Raters"
             hint="With commas between them."
-            initial={raters}
+            initial={wish.raters}
             onChange={(names) => change({ raters: names })}
           />
           <label className="field">
@@ -115,6 +92,7 @@ export function PlanForm({ kind, raters, onClose }: PlanFormProps) {
               dir="auto"
               maxLength={80}
               placeholder={latest?.name}
+              defaultValue={wish.name}
               onChange={({ target }) => change({ name: target.value.trim() || undefined })}
             />
             <small>

@@ -1,4 +1,3 @@
-import { useState } from 'react';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
 import { NoTrajectories } from '../import/no-trajectories.tsx';
@@ -7,26 +6,25 @@ import { Button } from '../ui/button.tsx';
 import { LoadFailure } from '../ui/empty-state.tsx';
 import { GoldSection } from './gold-section.tsx';
 import { PlanCard } from './plan-card.tsx';
-import { PlanForm, type PlanKind } from './plan-form.tsx';
+import { firstWish, setPlanDraft, usePlanDrafts } from './plan-draft.ts';
+import { PlanForm } from './plan-form.tsx';
 import './plan.css';
 
 export function PlanTab() {
   const { path: study, trajectories } = useStudy();
   const { data: plans, error, refetch } = useCall('plan.list', { study });
-  const [making, setMaking] = useState<PlanKind | null>(null);
-  const newPlan = { name: 'New plan', run: () => setMaking('sample') };
-  const newDiscovery = { name: 'New discovery queue', run: () => setMaking('discovery') };
-  useActions(trajectories > 0 ? [newPlan, newDiscovery] : []);
+  const wish = usePlanDrafts((drafts) => drafts[study]);
+  const raters = plans?.at(-1)?.parts.flatMap(({ rater, hasLeft }) => (hasLeft ? [] : rater)) ?? [];
+  const start = (kind: 'sample' | 'discovery') => () =>
+    setPlanDraft(study, firstWish(kind, raters, trajectories));
+  const newPlan = { name: 'New plan', run: start('sample') };
+  const newDiscovery = { name: 'New discovery queue', run: start('discovery') };
+  useActions(trajectories > 0 && !wish ? [newPlan, newDiscovery] : []);
 
   if (error) return <LoadFailure message={error.message} retry={refetch} />;
   if (trajectories === 0) return <NoTrajectories />;
   if (!plans) return null;
-  if (making) {
-    const raters = plans.at(-1)?.parts.flatMap(({ rater, hasLeft }) => (hasLeft ? [] : rater));
-    return (
-      <PlanForm key={making} kind={making} raters={raters ?? []} onClose={() => setMaking(null)} />
-    );
-  }
+  if (wish) return <PlanForm wish={wish} />;
   return (
     <div className="plan-overview">
       <section className="study-settings" aria-label="Plans">

@@ -35,7 +35,7 @@ export function TeamFields({ wish, change }: WishProps) {
           blank="100"
           min={0}
           max={100}
-          value={null}
+          value={wish.overlapShare === 1 ? null : Math.round(wish.overlapShare * 100)}
           onChange={(percent) => change({ overlapShare: (percent ?? 100) / 100 })}
         />
       </div>
@@ -45,7 +45,7 @@ export function TeamFields({ wish, change }: WishProps) {
           hint="Shown twice, to measure a rater’s consistency."
           blank="0"
           min={0}
-          value={null}
+          value={wish.repeats || null}
           onChange={(repeats) => change({ repeats: repeats ?? 0 })}
         />
         {goldField(

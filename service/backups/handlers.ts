@@ -61,7 +61,9 @@ export function backupHandlers(studies: OpenStudies, home: string): FeatureHandl
         throw new ConcordError('not-found', `That backup is no longer in ${folder.path}.`);
       }
       const file = join(folder.path, backup);
-      return { keptAs: await restore(file, resolve(study), () => studies.close(study)) };
+      const keptAs = await restore(file, resolve(study), () => studies.close(study));
+      if (keptAs !== null) new PreferenceFile(home).rememberSetAside(resolve(study), keptAs);
+      return { keptAs };
     },
     'backups.check': ({ study }) => {
       requireStudyFile(study);

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { STUDY_EXTENSION } from '../../core/study.ts';
 import type { Connection } from '../../db/connection.ts';
-import { updateSettings } from '../../db/settings.ts';
+import { readSettings, updateSettings } from '../../db/settings.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
 import type { PreferenceFile } from '../preferences.ts';
 import { adoptRubric } from './adopt-rubric.ts';
@@ -16,6 +16,12 @@ export function studyHandlers(
   preferences: PreferenceFile,
   folder: string,
 ): FeatureHandlers<'study'> {
+  /** A packet has its study's name, so only its file's name tells it apart. */
+  function remember(db: Connection): void {
+    const { name, packetFor } = readSettings(db);
+    preferences.remember(db.path, packetFor === null ? name : undefined);
+  }
+
   function create(name: string, synthetic = false): Connection {
     const stem = name.replace(/[\\/:*?"<>|\p{Cc}]+/gu, '-').replace(/^\.+/, '') || 'Study';
     let path = join(folder, stem + STUDY_EXTENSION);
@@ -23,7 +29,7 @@ export function studyHandlers(
       path = join(folder, `${stem} ${copy}${STUDY_EXTENSION}`);
     }
     const db = studies.create(path, { name, synthetic });
-    preferences.remember(db.path);
+    remember(db);
     return db;
   }
 
@@ -37,7 +43,7 @@ export function studyHandlers(
       const path = join(folder, EXAMPLE_NAME + STUDY_EXTENSION);
       const earlier = existsSync(path) ? summarize(await studies.get(path)) : undefined;
       if (earlier?.synthetic && earlier.trajectories > 0) {
-        preferences.remember(path);
+        preferences.remember(path, earlier.name);
         return earlier;
       }
       const { fillExample } = await import('./example.ts');
@@ -45,9 +51,9 @@ export function studyHandlers(
       await fillExample(db);
       return summarize(db);
     },
-    'study.open': async ({ study, createIfMissing, remember }) => {
+    'study.open': async ({ study, createIfMissing, remember: isListed }) => {
       const db = await studies.open(study, { createIfMissing });
-      if (remember) preferences.remember(db.path);
+      if (isListed) remember(db);
       return summarize(db);
     },
     'study.get': async ({ study }) => summarize(await studies.get(study)),
@@ -57,16 +63,13 @@ export function studyHandlers(
         updateSettings(db, { name, mode });
         if (rubric) adoptRubric(db, rubric);
       });
+      if (name !== undefined && preferences.read().recentStudies.includes(db.path)) remember(db);
       return summarize(db);
     },
     'study.close': async ({ study }) => {
       await studies.close(study);
       return null;
     },
-    'study.recent': () =>
-      preferences
-        .read()
-        .recentStudies.filter((path) => existsSync(path))
-        .map((path) => ({ path, name: basename(path, STUDY_EXTENSION) })),
+    'study.recent': () => preferences.listRecent(),
   };
 }
