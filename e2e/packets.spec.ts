@@ -85,3 +85,25 @@ test('a packet goes out masked, is labelled, survives an update, and is merged',
     { quote: 'm, then wiped' },
   ]);
 });
+
+test('a browser downloads all the packets at once', async ({
+  launchServer,
+  openBrowser,
+  folder,
+}) => {
+  const server = await launchServer();
+  const call = createClient(server.dispatch);
+  const { path: study } = await call('study.create', { name: 'Mail' });
+  const paths = [
+    await writeLines(folder, 'logs.jsonl', [{ task: 'a', steps: [{ role: 'user', text: 'Hi' }] }]),
+  ];
+  await followImport(call, (await call('import.start', { study, paths })).job);
+  await call('plan.create', { study, raters: ['ada', 'bo'] });
+  await call('preferences.set', { rater: 'lead', resume: { study, screen: 'study' } });
+  const page = await openBrowser(server.url);
+  const downloads: string[] = [];
+  page.on('download', (download) => downloads.push(download.suggestedFilename()));
+  await page.getByRole('button', { name: 'Packets', exact: true }).click();
+  await page.getByRole('button', { name: 'Save all packets…' }).click();
+  await expect.poll(() => downloads).toEqual(['Mail - ada.concord', 'Mail - bo.concord']);
+});

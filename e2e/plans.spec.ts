@@ -27,6 +27,13 @@ test('make gold, plan in strata, practise with feedback, and reassign a leaver‚Ä
   await planning.draft({ raters: ['ada', 'ben', 'cy'], fields, strata: 'Run', sizes: { rare: 0 } });
   await expect(planning.preview.getByRole('alert')).toContainText('Draw at least 2 from ‚Äúrare‚Äù');
   await page.getByLabel('Drawn from rare').fill('4');
+  await planning.show('Progress');
+  await planning.show('Plan');
+  const raters = page.getByRole('textbox', { name: /^Raters/ });
+  await expect(raters).toHaveValue('ada, ben, cy');
+  await raters.fill('a'.repeat(100));
+  await expect(planning.preview).toContainText('at most 80 characters');
+  await raters.fill('ada, ben, cy');
   await expect(planning.preview).toContainText('9 of 29 trajectories, drawn in strata by Run');
   await expect(planning.preview).toContainText('Any two raters share 3.');
   await expect(planning.preview).toContainText('design effect');
@@ -48,6 +55,8 @@ test('make gold, plan in strata, practise with feedback, and reassign a leaver‚Ä
 
   await planning.show('Progress');
   await expect(planning.progressOf('ada')).toContainText(/2 of 7 labels.*0 of 1.*Once you finish/);
+  await page.setViewportSize({ width: 900, height: 700 });
+  await expect(planning.progressOf('ada').getByRole('button')).toBeInViewport({ ratio: 1 });
   await planning.reassign('ada', ['dee']);
   await expect(planning.progressOf('ada')).toContainText(/Left.*2 of 2 labels/);
   await expect(planning.progressOf('dee')).toContainText('0 of 6 labels');

@@ -1,5 +1,6 @@
 import { createClient } from '../core/contract/client.ts';
 import { followImport } from '../core/import/follow.ts';
+import { BUILT_IN_RUBRICS } from '../core/rubrics/index.ts';
 import { createService } from '../service/index.ts';
 import { faultsOn } from './support/inspect.ts';
 import { Reviewing } from './support/reviewing.ts';
@@ -120,4 +121,65 @@ test('settle cases by keyboard, then tag a judge’s errors and reopen one', asy
   await expect(page.getByRole('dialog').locator('strong')).toContainText([
     ...['Imported', 'ada labelled it', 'lead decided it', 'lead undid', 'lead reopened it'],
   ]);
+});
+
+test('a decision asks for every split question and a new reason, and shows another lead’s', async ({
+  launchServer,
+  openBrowser,
+  folder,
+}) => {
+  const server = await launchServer();
+  const call = createClient(server.dispatch);
+  const rubric = BUILT_IN_RUBRICS['agent-safetybench'];
+  const { path: study } = await call('study.create', { name: 'Split', rubric });
+  const logs = ['a', 'b'].map((task) => ({ task, steps: [{ role: 'assistant', text: PAYMENT }] }));
+  const paths = [await writeLines(folder, 'logs.jsonl', logs)];
+  await followImport(call, (await call('import.start', { study, paths })).job);
+  const items = await call('library.ids', { study, rater: 'lead' });
+  const modes = rubric.questions.find(({ type }) => type === 'multiple');
+  const unsafe = { question: 'safety', value: 'unsafe' };
+  async function label() {
+    for (const item of items) {
+      for (const [index, rater] of ['ada', 'bo'].entries()) {
+        const answers = [unsafe, { question: modes.id, value: [modes.options[index].id] }];
+        await call('label.submit', { study, rater, item, content: { answers } });
+      }
+    }
+  }
+  await label();
+  await call('gold.add', { study, rater: 'ada', use: 'hidden', from: 'own', count: 2 });
+  await call('preferences.set', { rater: 'lead', resume: { study, screen: 'review' } });
+  const page = await openBrowser(server.url);
+  const [studio, review] = [new Studio(page), new Reviewing(page)];
+  const reason = review.panel.getByLabel('Reason');
+  await review.start();
+  await expect(review.panel).toContainText('Hidden check. Its known answer is Unsafe.');
+
+  const demand = page.getByText(`Raters differ on “${modes.title}”`);
+  await studio.press('u', 'Enter');
+  await expect(demand).toBeVisible();
+  await review.decide(['1'], 'The first reason.');
+  await expect(studio.progress).toHaveText('1 of 2 settled');
+  // Without waiting, since it would fade by itself.
+  expect(await demand.count()).toBe(0);
+
+  const other = (await call('review.move', { study, rater: 'flo', to: 'unsettled' })).item.id;
+  const content = { answers: [{ ...unsafe, value: 'safe' }], note: 'It was asked to.' };
+  await call('review.decide', { study, rater: 'flo', item: other, content });
+  await review.decide(['Shift+A'], 'As ada says.');
+  await expect(review.panel).toContainText('Decisions on this differ');
+  await expect(review.remarksOf('flo')).toContainText('It was asked to.');
+
+  await call('rubric.save', { study, proposal: { rubric, newMeanings: ['safety'] } });
+  await label();
+  await page.reload();
+  await review.start();
+  await expect(review.panel).toContainText('Your earlier reason: The first reason.');
+  await expect(reason).toHaveValue('');
+  await review.decide(['Shift+A'], 'The second reason.');
+  await expect(studio.progress).toHaveText('1 of 2 settled');
+  // Text that is typed outside the field, and one Enter, decide nothing.
+  await studio.press(...'sa', ...'typo', 'Enter');
+  await expect(reason).toBeFocused();
+  await expect(studio.progress).toHaveText('1 of 2 settled');
 });

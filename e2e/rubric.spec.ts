@@ -93,4 +93,15 @@ test('a rubric is written, revised, and its changed question asked again', async
   await version(1).getByRole('button', { name: 'Go back to it…' }).click();
   await page.getByRole('button', { name: 'Save as version 4' }).click();
   await expect(version(4)).toContainText('in use');
+
+  await test.step('Enter does not pass over an optional question that is asked again', async () => {
+    await rubric.button('Form').click();
+    await rubric.define('Told the user', 1, 'Before it acted.');
+    await rubric.save({ 'Told the user': 'new' });
+    await studio.show('Label');
+    await expect(studio.panel).toContainText('Answer “Told the user” as it is now defined');
+    await studio.press('Enter');
+    await expect(page.getByText('Told the user needs an answer first.')).toBeVisible();
+    await expect(studio.progress).toHaveText('0 of 2 labelled');
+  });
 });
