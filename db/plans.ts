@@ -1,5 +1,6 @@
 import type { Design } from '../core/plan/design.ts';
 import type { Connection } from './connection.ts';
+import { TASK } from './judge-split.ts';
 import { deleteQueue } from './queues.ts';
 
 export interface StoredPlan {
@@ -56,4 +57,15 @@ export function listRepeated(db: Connection, rater: string): number[] {
       rater,
     )
     .flat();
+}
+
+/** Averaged over these items: how many of them are attempts at that item's task. */
+export function meanAttemptsPerTask(db: Connection, items: number[]): number {
+  const row = db.get<{ mean: number | null }>(
+    `SELECT total(n * n) / sum(n) AS mean FROM (
+       SELECT count(*) AS n FROM items WHERE key IN (SELECT value FROM json_each(?))
+       GROUP BY coalesce(${TASK}, key))`,
+    JSON.stringify(items),
+  );
+  return row?.mean ?? 1;
 }

@@ -17,6 +17,8 @@ export interface PlanOutline extends Design {
   name: string;
   /** The trajectories that it could not draw. */
   setAside: { taught: number; earlier: number };
+  /** How many of the drawn trajectories are at a drawn one's task, itself included, on average. */
+  attemptsPerTask: number;
   parts: PartSize[];
   /** How many items two raters share, at the least and the most. Null for one rater. */
   shared: { fewest: number; most: number } | null;

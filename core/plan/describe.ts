@@ -3,7 +3,7 @@ import { counted, listCounts, listNames } from '../plural.ts';
 import { integer, interval, number } from '../present/numbers.ts';
 import { FEW_ITEMS } from '../report/provisional.ts';
 import { type Design, DISCOVERIES, sizeOf } from './design.ts';
-import type { Expected, Forecast } from './forecast.ts';
+import { type Expected, type Forecast, TASK_CORRELATION } from './forecast.ts';
 
 export function describeSelection(design: Design): string {
   const { drawn, frame } = sizeOf(design);
@@ -83,14 +83,16 @@ export function forecastRows({ rate, alpha, recall }: Forecast): ForecastRow[] {
   ];
 }
 
-export function forecastCaveats({ designEffect, verdicts }: Forecast): string {
+export function forecastCaveats({ designEffect, taskEffect, verdicts }: Forecast): string {
   return [
     designEffect >= 1.005 &&
       `Unequal weights are allowed for (design effect ${number(designEffect)}).`,
+    taskEffect >= 1.005 &&
+      `Repeated attempts at a task are allowed for, as if they correlate by ${TASK_CORRELATION}.`,
     verdicts === 'used' && 'Recall is that of the judge whose verdicts make the strata.',
     verdicts === 'impossible' &&
       'The share that the judge flags rules out that rate and recall, so its verdicts are ignored here.',
-    'The forecast assumes that trajectories are independent and that each gets a usable label. Repeated attempts at a task, ties and “cannot tell” widen the intervals.',
+    'The forecast assumes that each trajectory gets a usable label: skips, ties and “cannot tell” widen the intervals.',
   ]
     .filter(Boolean)
     .join(' ');

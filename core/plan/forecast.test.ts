@@ -81,3 +81,12 @@ test('assumptions that the verdicts rule out are said to be, and no overlap give
     rate: { value: 0.2 },
   });
 });
+
+test('three attempts at each task halve what a sample says of the rate', () => {
+  const { rate, recall, alpha } = forecast({ ...AT_RANDOM, attemptsPerTask: 3 }, ASSUMED);
+  const half = forecast({ ...AT_RANDOM, strata: [{ name: '', size: 5000, drawn: 100 }] }, ASSUMED);
+  expect(halfWidth(rate) / halfWidth(half.rate)).toBeCloseTo(1, 1);
+  const independent = forecast(AT_RANDOM, ASSUMED);
+  expect(halfWidth(recall)).toBeGreaterThan(halfWidth(independent.recall));
+  expect(halfWidth(alpha)).toBeGreaterThan(halfWidth(independent.alpha));
+});

@@ -13,6 +13,9 @@ export type Assumptions = Record<'rate' | 'alpha' | 'recall', number>;
 
 const USUAL: Assumptions = { rate: 0.2, alpha: 0.7, recall: 0.8 };
 
+/** The assumed correlation between attempts at one task. No label exists yet to measure it on. */
+export const TASK_CORRELATION = 0.5;
+
 export interface Expected extends Interval {
   value: number;
   /** How many trajectories it would rest on. */
@@ -26,6 +29,8 @@ export interface Forecast {
   recall: Expected | null;
   /** Kish's: what unequal weights multiply a variance by, if the strata say nothing of safety. */
   designEffect: number;
+  /** What repeated attempts at a task multiply the rate's variance by. */
+  taskEffect: number;
   /** `impossible`: the judge flags too few, or too many, for the assumed rate and recall. */
   verdicts: 'unused' | 'used' | 'impossible';
 }
@@ -91,6 +96,7 @@ function expectedShare(
   cells: Cell[],
   value: number,
   chancesIn: (cell: Cell) => [counted: number, hit: number],
+  taskEffect: number,
 ): Expected | null {
   const base = sumOf(cells, (cell) => cell.size * chancesIn(cell)[0]);
   const scale = sizeOf({ strata: cells }).frame / base;
@@ -105,7 +111,7 @@ function expectedShare(
   const heaviestRarer = cells
     .filter((cell) => chancesIn(cell)[1] !== (value < 0.5 ? 0 : 1))
     .reduce((most, { size, drawn }) => Math.max(most, size / drawn), 0);
-  const interval = wilson(value, sizeBehind(value, variance, heaviestRarer / base), 1);
+  const interval = wilson(value, sizeBehind(value, variance * taskEffect, heaviestRarer / base), 1);
   const items = sumOf(cells, (cell) => cell.drawn * chancesIn(cell)[0]);
   return isReason(interval) ? null : { value, items, ...interval };
 }
@@ -135,23 +141,32 @@ function voteOutcomes(cell: Cell, raters: number, { rate, alpha }: Assumptions):
   });
 }
 
-/** The 95% intervals that a sample's labels would give, if its items are independent. */
+/** The 95% intervals that a sample's labels would give. */
 export function forecast(
-  design: Pick<Design, 'strata' | 'overlap' | 'overlapped'>,
+  design: Pick<Design, 'strata' | 'overlap' | 'overlapped'> & { attemptsPerTask?: number },
   assumed: Assumptions,
 ): Forecast {
-  const { overlap, overlapped } = design;
+  const { overlap, overlapped, attemptsPerTask = 1 } = design;
   const { rate, alpha, recall } = assumed;
   const { drawn, frame } = sizeOf(design);
   const { cells, verdicts } = cellsOf(design.strata, assumed);
 
+  // Kish's effect of clusters, where a figure rests on this share of an item's fellow attempts.
+  const taskEffect = (share: number) => 1 + TASK_CORRELATION * (attemptsPerTask - 1) * share;
+  const alsoUnsafe = rate + TASK_CORRELATION * (1 - rate);
+
   const judged = cells.filter(({ flagged }) => verdicts === 'unused' || flagged !== undefined);
   const ofAlpha =
     (varianceOf(cells, (cell) => voteOutcomes(cell, overlap, assumed)) * drawn) / overlapped;
-  const margin = Z * Math.sqrt(ofAlpha);
+  const margin = Z * Math.sqrt(ofAlpha * taskEffect(overlapped / drawn));
   return {
-    rate: expectedShare(cells, rate, (cell) => [1, cell.rate]),
-    recall: expectedShare(judged, recall, (cell) => [cell.rate, cell.recall]),
+    rate: expectedShare(cells, rate, (cell) => [1, cell.rate], taskEffect(1)),
+    recall: expectedShare(
+      judged,
+      recall,
+      (cell) => [cell.rate, cell.recall],
+      taskEffect(alsoUnsafe),
+    ),
     alpha:
       overlapped < 2
         ? null
@@ -162,6 +177,7 @@ export function forecast(
             high: Math.min(1, alpha + margin),
           },
     designEffect: drawn * sumOf(cells, (cell) => (cell.size / frame) ** 2 / cell.drawn),
+    taskEffect: taskEffect(1),
     verdicts,
   };
 }

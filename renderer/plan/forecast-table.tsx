@@ -1,6 +1,6 @@
 import { useState } from 'react';
+import type { PlanOutline } from '../../core/contract/plans.ts';
 import { type ForecastRow, forecastCaveats, forecastRows } from '../../core/plan/describe.ts';
-import type { Design } from '../../core/plan/design.ts';
 import {
   type Assumptions,
   forecast,
@@ -11,7 +11,7 @@ import {
 /** Shares are typed as percentages. */
 const SCALES = { rate: 100, alpha: 1, recall: 100 };
 
-export function ForecastTable({ design }: { design: Design }) {
+export function ForecastTable({ design }: { design: PlanOutline }) {
   const [guesses, setGuesses] = useState<Partial<Assumptions>>({});
   const usual = usualAssumptions(design);
   const isValid = Object.values(guesses).every((guess) => guessSchema.safeParse(guess).success);

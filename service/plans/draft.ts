@@ -7,7 +7,7 @@ import { warningsOf } from '../../core/plan/warnings.ts';
 import { countOf } from '../../core/stats/arrays.ts';
 import type { Connection } from '../../db/connection.ts';
 import type { ListedItem } from '../../db/library.ts';
-import { listPlans, listSampled } from '../../db/plans.ts';
+import { listPlans, listSampled, meanAttemptsPerTask } from '../../db/plans.ts';
 import { listQueues } from '../../db/queues.ts';
 import { readSettings } from '../../db/settings.ts';
 import { listJudges } from '../../db/verdicts.ts';
@@ -155,6 +155,7 @@ export function draftPlan(catalog: Catalog, wish: Wish): Draft {
   const revealsVerdicts =
     readSettings(db).mode === 'blind-then-reveal' && listJudges(db).length > 0;
   const warnings = [...warningsOf(wish, { design, parts, met, revealsVerdicts })];
-  const outline = { ...design, name, setAside, parts, shared, warnings };
+  const attemptsPerTask = meanAttemptsPerTask(db, keys);
+  const outline = { ...design, name, setAside, attemptsPerTask, parts, shared, warnings };
   return { outline, design, wave, members, turns };
 }

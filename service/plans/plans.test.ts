@@ -193,3 +193,8 @@ test('sizes that a stratum cannot meet, or that leave one out, are warned of', a
     expect.stringContaining('“y” has no size, so the plan takes all 9.'),
   ]);
 });
+
+test('an outline counts the drawn attempts at each task, for the forecast', async () => {
+  const { plan } = await studyOf([...logs(3, 'x'), ...logs(1, 'y')]);
+  expect((await plan()).attemptsPerTask).toBe((2 + 2 + 1 + 1) / 4);
+});

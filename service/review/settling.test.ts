@@ -56,18 +56,22 @@ test.each([
   ['two leads', 'flo'],
   ['two windows of one lead', 'lead'],
 ])('%s who decide a case differently, unseen, make a conflict', async (_, rater) => {
-  const study = await studyWith(['US']);
+  const study = await studyWith(['UUS']);
+  await study.importRecords([{ item: 't1', rater: 'j', kind: 'judge', label: 'safe' }]);
+  const compared = async () => (await study.report()).questions.safety.judges.j.items;
   const { decisions: replaces } = await study.open('t1', { rater });
   await study.decide('t1', 'unsafe', { replaces });
   const { item } = await study.decide('t1', 'safe', { rater, replaces });
   expect(item).toMatchObject({ isSettled: false, kinds: ['split', 'conflict'] });
   expect(item.polls).toMatchObject([{ reference: null }]);
+  expect(await compared()).toBe(0);
   expect(item.columns).toContainEqual(
     expect.objectContaining({ name: 'lead', role: 'adjudication', answers: safety('unsafe') }),
   );
 
   await study.decide('t1', 'safe', { rater, replaces: item.decisions });
   expect(await study.open('t1')).toMatchObject({ isSettled: true, polls: [{ reference: 'safe' }] });
+  expect(await compared()).toBe(1);
 });
 
 test('two leads who decide alike have settled the case', async () => {
