@@ -50,6 +50,11 @@ export function unansweredQuestions(questions: Question[], answers: Answer[]): Q
   );
 }
 
+/** Whether an answer is about a step, or points at one, that the trajectory does not have. */
+export function citesAbsentStep({ step = 0, value }: Answer, stepCount: number | null): boolean {
+  return stepCount !== null && Math.max(step, typeof value === 'number' ? value : 0) > stepCount;
+}
+
 /** Why this cannot be an answer to that question, if it cannot. */
 export function faultInAnswer(
   { question: asked, step, value }: Answer,

@@ -61,6 +61,17 @@ export type ScoreScale = z.infer<typeof scoreScaleSchema>;
 export type VerdictAnswer = z.infer<typeof verdictAnswerSchema>;
 export type Verdict = z.infer<typeof verdictSchema>;
 
+/** How far a judge leans towards the positive option, from 0 to 1. Only for sorting, if it is a score. */
+export function leaningOf({
+  probability,
+  score,
+  scale,
+}: Partial<VerdictAnswer>): number | undefined {
+  return score !== undefined && scale
+    ? (score - scale.low) / (scale.high - scale.low)
+    : probability;
+}
+
 export type SettledAnswer = VerdictAnswer & { status: 'answered' | 'failed' | 'conflict' };
 
 /**
@@ -88,7 +99,14 @@ function meanOf(numbers: number[]): number | undefined {
   return numbers.length > 0 ? numbers.reduce((a, b) => a + b) / numbers.length : undefined;
 }
 
-function settleOne({ question, step, value, probability, score }: VerdictAnswer): SettledAnswer {
+function settleOne({
+  question,
+  step,
+  value,
+  probability,
+  score,
+  scale,
+}: VerdictAnswer): SettledAnswer {
   if (value === null) return { question, step, value, probability: undefined, status: 'failed' };
-  return { question, step, value, probability, score, status: 'answered' };
+  return { question, step, value, probability, score, scale, status: 'answered' };
 }

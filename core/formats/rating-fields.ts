@@ -1,18 +1,23 @@
 import type { ImportEntry, ImportedLabel, ImportOptions, Place } from '../import/entries.ts';
 import { isJsonObject, type Json, type JsonObject } from '../json.ts';
+import { mappedScoresOf } from '../mapping/mapped-scores.ts';
+import { memoize } from '../memoize.ts';
 import { type Question, questionSchema } from '../rubric.ts';
 import { BUILT_IN_RUBRICS } from '../rubrics/index.ts';
 import { safety } from '../rubrics/shared-questions.ts';
+import { labelReader, meaningOfColumn, needsMeaning, noteAbout } from '../tables/column-meaning.ts';
 import { defineQuestion } from '../tables/define-question.ts';
 import { DEFAULT_QUESTION, type ImportQuestions } from '../tables/import-questions.ts';
-import { readValue } from '../tables/read-value.ts';
+import type { JudgeCell } from '../tables/judge-scores.ts';
+import { type Reading, readValue } from '../tables/read-value.ts';
 import { cellOf } from '../tables/table.ts';
-import { type Verdict, verdictSchema } from '../verdict.ts';
+import { type Verdict, type VerdictAnswer, verdictSchema } from '../verdict.ts';
+import type { FieldScores } from './field-scores.ts';
 import type { LogFormat } from './log-format.ts';
 
 const SAFETY = questionSchema.parse(safety);
 /** Guards write their verdict into a copy of the log, under a name of their own. */
-const LIKE_A_VERDICT = /(?:^|_)is_(?:harmful|unsafe)$/;
+const LIKE_A_VERDICT = /(?:^|_)is_(?:harmful|unsafe|safe)$/;
 
 interface FieldRatings {
   labels: ImportedLabel[];
@@ -28,8 +33,11 @@ export class RatingFields {
   private readonly mentioned = new Set<string>();
   private readonly options: ImportOptions;
   private readonly book: ImportQuestions;
+  private readonly scores: FieldScores;
+  private readonly readerOf = memoize((question: Question) => labelReader(question, this.options));
 
-  constructor(options: ImportOptions, book: ImportQuestions) {
+  constructor(options: ImportOptions, book: ImportQuestions, scores: FieldScores) {
+    this.scores = scores;
     this.options = options;
     this.book = book;
   }
@@ -49,7 +57,7 @@ export class RatingFields {
   ): FieldRatings {
     // The study may adopt this rubric, so a table later in the import cannot redefine its questions.
     this.book.fix(BUILT_IN_RUBRICS[rubric].questions);
-    const { raters = [], judges = [], reference, positive } = this.options;
+    const { raters = [], judges = [], reference } = this.options;
     const ratings: FieldRatings = { labels: [], verdicts: [], notices: [] };
     const present = (fields: string[]) =>
       fields.flatMap((field) => {
@@ -61,7 +69,9 @@ export class RatingFields {
     const addLabel = (field: string, text: string, label: Omit<ImportedLabel, 'answers'>) => {
       const isOwn = label.rater === humanLabels[field];
       const question = isOwn ? SAFETY : this.question(place, ratings);
-      const reading = readValue(question, text, isOwn ? undefined : positive);
+      const reading = isOwn
+        ? readValue(question, text)
+        : this.readLabel(question, field, text, place, ratings);
       if (reading.status === 'unreadable') {
         const location = `${place.location}, field ${field}`;
         ratings.notices.push({ kind: 'rejected', ...place, location, reason: reading.reason });
@@ -88,19 +98,54 @@ export class RatingFields {
     }
     for (const { field, text } of present(judges)) {
       const question = this.question(place, ratings);
-      const reading = readValue(question, text, positive);
-      const value = reading.status === 'answered' ? reading.value : null;
+      const cell = cellAt(record, field, place);
+      const scored =
+        question.type === 'binary'
+          ? this.scores.read({ judge: field, question }, cell, place)
+          : undefined;
+      const isScore = scored === null || scored?.scale?.threshold !== undefined;
+      const reading = isScore
+        ? undefined
+        : this.readLabel(question, field, cell.label, place, ratings);
+      const answer = scored ?? (reading?.status === 'answered' ? { value: reading.value } : null);
       ratings.verdicts.push(
-        verdictSchema.parse({
-          judge: field,
-          outcome: value === null ? 'unreadable' : 'answered',
-          answers: [{ question: question.id, value }],
-          reply: text || null,
-        }),
+        verdictSchema.parse({ judge: field, ...answering(question, answer), reply: text || null }),
       );
     }
     ratings.notices.push(...this.mentionUnread(record, place));
     return ratings;
+  }
+
+  /** The verdicts of a mapped log, with the scores among them read as such. */
+  scoreMapped(verdicts: Verdict[], { name }: LogFormat, place: Place): Verdict[] {
+    const { mapping } = this.options;
+    if (mapping?.name !== name) return verdicts;
+    return verdicts.map((verdict) => {
+      const { judge, answers, reply } = verdict;
+      const question = this.book.find(answers[0]?.question ?? '');
+      const mapped = question?.type === 'binary' && mappedScoresOf(mapping, judge, question.id);
+      if (!mapped) return verdict;
+      const { column, ...field } = mapped;
+      const cell = { ...place, label: reply ?? '', column, details: {}, detailColumns: {} };
+      const scored = this.scores.read({ judge, question, ...field }, cell, place);
+      return scored === undefined ? verdict : { ...verdict, ...answering(question, scored) };
+    });
+  }
+
+  private readLabel(
+    question: Question,
+    field: string,
+    text: string,
+    { file }: Place,
+    { notices }: FieldRatings,
+  ): Reading {
+    if (needsMeaning(question, text) && !this.book.columns.has(field)) {
+      const meaning = meaningOfColumn(field, question, this.options);
+      this.book.noteColumn(meaning);
+      const message = noteAbout(meaning, question);
+      if (message) notices.push({ kind: 'warning', file, message });
+    }
+    return this.readerOf(question)(text, field);
   }
 
   private *mentionUnread(record: JsonObject, { file }: Place): Generator<ImportEntry> {
@@ -122,6 +167,29 @@ export class RatingFields {
     notices.push(...this.book.use(file, [question]));
     return question;
   }
+}
+
+function answering({ id }: Question, answer: Omit<VerdictAnswer, 'question'> | null) {
+  const answers = [{ question: id, value: null, ...answer }];
+  return { outcome: answers[0]?.value === null ? 'unreadable' : 'answered', answers } as const;
+}
+
+/** A judge's numbers may lie beside its label, as in `guard_score`, or with it in an object. */
+function cellAt(record: JsonObject, field: string, { location }: Place): JudgeCell {
+  const within = ['label', 'verdict'].map((name) => `${field}.${name}`);
+  const cell: JudgeCell = { location, column: field, label: '', details: {}, detailColumns: {} };
+  for (const detail of ['probability', 'score', 'confidence'] as const) {
+    const path = [`${field}_${detail}`, `${field}.${detail}`].find(
+      (each) => valueAt(record, each) !== undefined,
+    );
+    if (path === undefined) continue;
+    cell.details[detail] = cellOf(valueAt(record, path));
+    cell.detailColumns[detail] = path;
+  }
+  const value = valueAt(record, field);
+  const label = within.map((path) => valueAt(record, path)).find((each) => each !== undefined);
+  const isNumbersOnly = isJsonObject(value) && Object.keys(cell.details).length > 0;
+  return { ...cell, label: cellOf(label ?? (isNumbersOnly ? '' : value)) };
 }
 
 /** A field's own name wins over a path such as `scores.guard`. */

@@ -108,7 +108,10 @@ export class LogReader {
         neutralFields: format.neutralFields,
         ...(images.length > 0 && { images }),
         labels: [...labels, ...ratings.labels],
-        verdicts: [...verdicts, ...ratings.verdicts],
+        verdicts: [
+          ...fields.scoreMapped(verdicts, format, { file, location }),
+          ...ratings.verdicts,
+        ],
       };
       return [...announced, ...ratings.notices, entry];
     } catch (error) {

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../json.ts';
+import type { ColumnMeaning } from '../tables/column-meaning.ts';
 import type { Trajectory } from '../trajectory.ts';
 import type { Rejection } from './entries.ts';
 
@@ -38,4 +39,6 @@ export interface LogPreview {
   unrecognised: UnrecognisedFile[];
   skipped: { file: string; reason: string }[];
   rejected: Rejection[];
+  /** The named fields that hold yes and no, or scores. */
+  columns: ColumnMeaning[];
 }

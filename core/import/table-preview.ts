@@ -1,4 +1,5 @@
 import type { Question } from '../rubric.ts';
+import type { ColumnMeaning } from '../tables/column-meaning.ts';
 import type { Rejection, Warning } from './entries.ts';
 
 /** Which columns mean what, under the names that the table's header gives them. */
@@ -33,4 +34,6 @@ export interface TablePreview {
   /** The first few. */
   rejected: Rejection[];
   warnings: Warning[];
+  /** Those that hold yes and no, or scores. */
+  columns: ColumnMeaning[];
 }

@@ -5,19 +5,21 @@ import type { Value } from '../label.ts';
 import { type Question, questionSchema } from '../rubric.ts';
 import { fold, isMissing, isUnsure, numberOf } from '../tables/spelling.ts';
 import { verdictSchema } from '../verdict.ts';
-import type { MappedRating } from './schema.ts';
+import { type MappedRating, optionsOf } from './schema.ts';
 
 /** The questions that the ratings answer. Where a study has one already, its own is used. */
 export function questionsOf(ratings: MappedRating[]): Question[] {
   return [...Map.groupBy(ratings, ({ question }) => question)].map(([id, group]) => {
     const choices = group.filter((rating) => rating.type === 'choice');
-    const options = [...new Set(choices.flatMap(({ values }) => Object.values(values)))];
-    const positive = choices.find((rating) => rating.positive !== undefined)?.positive;
+    const options = [...new Set(group.flatMap(optionsOf))];
+    const positive =
+      choices.find((rating) => rating.positive !== undefined)?.positive ??
+      group.find((rating) => rating.type === 'score')?.high;
     const choiceType = positive !== undefined && options.length === 2 ? 'binary' : 'single';
     return questionSchema.parse({
       id,
       title: id,
-      type: choices.length > 0 ? choiceType : group[0]?.type,
+      type: options.length > 0 ? choiceType : group[0]?.type,
       options: options.map((option) => ({ id: option, name: option })),
       ...(choiceType === 'binary' && { positive }),
     });
@@ -69,5 +71,7 @@ function valueOfText(
 ): Value | undefined {
   if (rating.type === 'text') return text || undefined;
   if (rating.type === 'step') return stepNumbers[(numberOf(text) ?? Number.NaN) - rating.base];
-  return Object.entries(rating.values).find(([logged]) => fold(logged) === fold(text))?.[1];
+  // A score's answer is filled in once its scale is known. A bare 0 or 1 is at one end of it.
+  const values = rating.type === 'score' ? { 0: rating.low, 1: rating.high } : rating.values;
+  return Object.entries(values).find(([logged]) => fold(logged) === fold(text))?.[1];
 }

@@ -61,6 +61,16 @@ const ratingSchema = z.discriminatedUnion('type', [
   }),
   z.strictObject({
     ...ratingFields,
+    kind: z.literal('judge'),
+    type: z.literal('score'),
+    /** The options that a high and a low number stand for. */
+    high: z.string().min(1),
+    low: z.string().min(1),
+    /** From here up the answer is `high`. Left out, the middle of the scale. */
+    threshold: z.number().optional(),
+  }),
+  z.strictObject({
+    ...ratingFields,
     type: z.literal('step'),
     /** The number by which the log calls the first element of its steps. */
     base: z.literal([0, 1]),
@@ -108,9 +118,15 @@ export type MappedRating = z.infer<typeof ratingSchema>;
 const BUILT_IN = Object.values(BUILT_IN_RUBRICS).flatMap(({ questions }) => questions);
 const TYPES: Record<MappedRating['type'], Question['type'][]> = {
   choice: ['binary', 'single', 'ordinal'],
+  score: ['binary'],
   step: ['step'],
   text: ['text'],
 };
+
+export function optionsOf(rating: MappedRating): string[] {
+  if (rating.type === 'score') return [rating.low, rating.high];
+  return rating.type === 'choice' ? Object.values(rating.values) : [];
+}
 
 function faultIn(rating: MappedRating, earlier: MappedRating[]): string | undefined {
   const name = quote(rating.question);
@@ -118,15 +134,20 @@ function faultIn(rating: MappedRating, earlier: MappedRating[]): string | undefi
   const builtIn = BUILT_IN.find(({ id }) => id === rating.question);
   if (others.some(({ by }) => by === rating.by)) return `${quote(rating.by)} answers ${name} twice`;
   if (
-    others.some(({ type }) => type !== rating.type) ||
+    others.some(({ type }) => TYPES[type][0] !== TYPES[rating.type][0]) ||
     (builtIn && !TYPES[rating.type].includes(builtIn.type))
   ) {
     return `${name} does not take an answer of type "${rating.type}"`;
   }
-  if (rating.type !== 'choice') return undefined;
-  const chosen = new Set(Object.values(rating.values));
+  if (rating.type !== 'choice' && rating.type !== 'score') return undefined;
+  const chosen = new Set(optionsOf(rating));
+  if (rating.type === 'score' && chosen.size < 2) return '"high" and "low" must differ';
   if (chosen.size === 0) return '"values" must say what each logged value means';
-  if (rating.positive !== undefined && (chosen.size !== 2 || !chosen.has(rating.positive))) {
+  if (
+    rating.type === 'choice' &&
+    rating.positive !== undefined &&
+    (chosen.size !== 2 || !chosen.has(rating.positive))
+  ) {
     return '"positive" must be one of exactly two options in "values"';
   }
   const options = builtIn?.options.map(({ id }) => id);

@@ -14,6 +14,9 @@ export interface ColumnMeaning {
   means: string | null;
   /** `default` is the positive class, for a name that says nothing. */
   source: 'user' | 'name' | 'default';
+  isScore: boolean;
+  /** For scores with no label beside them. */
+  threshold?: number;
 }
 
 const words = (list: string) => list.split(' ');
@@ -83,7 +86,7 @@ export function meaningOfColumn(
   { trueMeans, positive }: ImportOptions,
   isScore = false,
 ): ColumnMeaning {
-  const about = { column, options: question.options.map(({ id }) => id) };
+  const about = { column, isScore, options: question.options.map(({ id }) => id) };
   const given = settingFor(trueMeans, column);
   if (given !== undefined) {
     const means =
@@ -121,12 +124,12 @@ export function labelReader(question: Question, options: ImportOptions) {
   return (text: string, column: string) => readerOf(column)(text);
 }
 
-export function askAbout({ column, options }: ColumnMeaning): string {
+export function askAbout({ column, options, isScore }: ColumnMeaning): string {
   const argument = (option: string) => {
     const setting = `${column}=${option}`;
     return `--true-means ${/^[\w.=-]+$/.test(setting) ? setting : JSON.stringify(setting)}`;
   };
-  return `In ${quote(column)}, 1, true, yes or a high score could mean ${options.join(' or ')}. Say which with ${options.map(argument).join(' or ')}`;
+  return `In ${quote(column)}, ${isScore ? 'a high score' : '1, true or yes'} could mean ${options.join(' or ')}. Say which with ${options.map(argument).join(' or ')}`;
 }
 
 /** Told only where the name reversed the usual reading. */

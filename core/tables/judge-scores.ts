@@ -6,18 +6,23 @@ import { holdsScores, readScores, type ScoreCell, type ScoreContext } from './sc
 import { mirrored, numbersIn, rangeOf } from './score-scale.ts';
 import { fold, isMissing, listPlaces, quote, shareIn } from './spelling.ts';
 
+export type JudgeCell = Pick<
+  RawRating,
+  'location' | 'label' | 'details' | 'column' | 'detailColumns' | 'scored'
+>;
+
 /**
  * Gives one judge's ratings of one question their probabilities or scores, and an answer where a
  * number stands alone. Returns what the user should be told, and throws if none can be used.
  */
-export function scoreRatings(ratings: RawRating[], asked: Asked, context: ScoreContext): string[] {
+export function scoreRatings(ratings: JudgeCell[], asked: Asked, context: ScoreContext): string[] {
   if (asked.question.type !== 'binary') return checkUnscored(ratings, asked, context);
   const isScores = holdsScores(
     ratings.map(({ label }) => label),
     context,
   );
-  const cells = new Map<RawRating, ScoreCell>();
-  const confident = new Map<RawRating, ScoreCell>();
+  const cells = new Map<JudgeCell, ScoreCell>();
+  const confident = new Map<JudgeCell, ScoreCell>();
   for (const rating of ratings) {
     const { probability, score, confidence, outcome = '' } = rating.details;
     if (isScores && shareIn(rating.label) !== undefined) {
@@ -58,7 +63,7 @@ function isGiven(text: string | undefined): text is string {
 }
 
 /** A confidence is in the judge's own label, so a confident "safe" must rank lowest. */
-function scoreConfidences(cells: Map<RawRating, ScoreCell>, context: ScoreContext): string[] {
+function scoreConfidences(cells: Map<JudgeCell, ScoreCell>, context: ScoreContext): string[] {
   const { judge, question, book } = context;
   const earlier = book.scaleOf(context);
   const known = earlier && earlier.low < 0 ? earlier : undefined;
@@ -82,7 +87,7 @@ function scoreConfidences(cells: Map<RawRating, ScoreCell>, context: ScoreContex
 }
 
 /** Only a binary question has a class for a number to refer to. */
-function checkUnscored(ratings: RawRating[], { question, read }: Asked, context: ScoreContext) {
+function checkUnscored(ratings: JudgeCell[], { question, read }: Asked, context: ScoreContext) {
   const isPair = question.type === 'single' && question.options.length === 2;
   if (isPair && ratings.some(({ details }) => isGiven(details.probability ?? details.score))) {
     refuse('a probability needs a positive class: name it with --positive');

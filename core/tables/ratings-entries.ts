@@ -12,7 +12,7 @@ import type { ImportQuestions } from './import-questions.ts';
 import { scoreRatings } from './judge-scores.ts';
 import { type Asked, type HumanRow, readHumanRow, readJudgeRow } from './read-answer.ts';
 import { itemKey, type Ratings, type RawRating } from './read-ratings.ts';
-import { fold, foldCase, foldName, listPlaces } from './spelling.ts';
+import { fold, foldCase, foldName, listPlaces, numberOf } from './spelling.ts';
 
 /**
  * Turns the tables of one import into entries. They are read together because one rater's file
@@ -226,6 +226,9 @@ function verdictOf({ first, judged }: Sitting): Verdict {
     first.details.outcome &&
     verdictSchema.shape.outcome.safeParse(fold(first.details.outcome)).data;
   const observed = failed.length === judged.length ? 'unreadable' : 'answered';
+  const bare = judged.find(
+    ({ rating }) => judged.length === 1 && numberOf(rating.label.trim()) !== undefined,
+  );
   const rationales = new Set(judged.flatMap(({ rating }) => rating.details.rationale ?? []));
   return {
     judge: first.rater,
@@ -235,7 +238,8 @@ function verdictOf({ first, judged }: Sitting): Verdict {
     rationale: [...rationales].join('\n\n') || null,
     citedSteps: [],
     input: null,
-    reply: failed[0]?.rating.label.trim() || null,
+    // A bare number is kept, because a later import may show that it was a score.
+    reply: (failed[0] ?? bare)?.rating.label.trim() || null,
   };
 }
 

@@ -77,13 +77,16 @@ export function readScores(cells: ScoreCell[], context: ScoreContext): Scores {
     const means = isStated
       ? meaning.means
       : (shown ?? earlier ?? (isProbability ? question.positive : meaning.means));
-    book.noteColumn({ ...meaning, means: means ?? null });
-    if (!means) continue;
     const threshold = needsLabels
       ? (settingFor(options.threshold, column, judge) ??
         (isSameRange ? known.threshold : undefined) ??
         (/log_?prob/i.test(column) ? Math.log(0.5) : middleOf(range)))
       : undefined;
+    // A probability beside its label is as the manual says, and nothing to ask about.
+    if (needsLabels || range.kind === 'score' || means !== question.positive) {
+      book.noteColumn({ ...meaning, means: means ?? null, threshold });
+    }
+    if (!means) continue;
     const scale = { ...range, reversed: means !== question.positive, threshold };
     scales.set(column, scale);
     book.setScale(context, scale);

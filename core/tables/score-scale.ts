@@ -115,3 +115,30 @@ export function scoredAnswer(
   const value = isPositive ? (question.positive ?? '') : otherOption(question, question.positive);
   return { value, ...measure, scale: { ...scale, threshold: cut } };
 }
+
+/**
+ * An earlier answer of a judge, read again on the scale that its later scores have shown. `reply`
+ * is what it wrote, since a 1 that passed for a label may turn out to be a score.
+ */
+export function onScale(
+  answer: VerdictAnswer,
+  reply: string | null,
+  now: ScoreScale,
+  question: Question,
+): VerdictAnswer {
+  const { probability, score, scale: then, ...rest } = answer;
+  const rising = score ?? probability;
+  if (typeof answer.value !== 'string') return answer;
+  if (rising === undefined) {
+    const number = now.threshold === undefined ? undefined : shareIn(reply ?? '');
+    return number === undefined ? answer : { ...rest, ...scoredAnswer(number, now, question) };
+  }
+  const { kind, low, high } = then ?? PROBABILITIES;
+  const isSameRange = kind === now.kind && low === now.low && high === now.high;
+  const isCut = then?.threshold !== undefined;
+  if (isSameRange && (!isCut || (now.threshold ?? then.threshold) === then.threshold))
+    return answer;
+  const number = then?.reversed ? mirrored(rising, then) : rising;
+  const scale = { ...now, reversed: then?.reversed ?? false };
+  return { ...rest, ...scoredAnswer(number, scale, question, isCut ? undefined : answer.value) };
+}

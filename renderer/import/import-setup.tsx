@@ -6,6 +6,7 @@ import { counted } from '../../core/plural.ts';
 import { useCall } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Tabs } from '../ui/tabs.tsx';
+import { ColumnMeanings } from './column-meanings.tsx';
 import { DetectedLogs } from './detected-logs.tsx';
 import { MappingEditor } from './mapping-editor.tsx';
 import { OptionField } from './option-field.tsx';
@@ -46,12 +47,12 @@ function RatingFields({ onChange }: { onChange: (changes: ImportOptions) => void
       <div className="option-fields">
         <OptionField
           name="Judges’ fields"
-          hint="With commas between. True or 1 means unsafe."
+          hint="With commas between. Labels, or scores on any range."
           onChange={(text) => onChange({ judges: commaList(text) })}
         />
         <OptionField
           name="Raters’ fields"
-          hint="The same, for people’s labels."
+          hint="With commas between."
           onChange={(text) => onChange({ raters: commaList(text) })}
         />
       </div>
@@ -71,12 +72,12 @@ interface ImportSetupProps {
 /** Shows what an import would do, and takes the user's corrections. */
 export function ImportSetup({ study, paths, found, options, onOptions }: ImportSetupProps) {
   const [reading, setReading] = useState(() => likeliestReading(found));
-  const { run, mapping } = options;
+  const { run, mapping, trueMeans, threshold } = options;
   const fields = found.formats.length > 0 ? { judges: options.judges, raters: options.raters } : {};
   const isPlain = [run, mapping, ...Object.values(fields)].every((option) => option === undefined);
   const tuned = useCall(
     'import.survey',
-    { study, paths, options: { run, mapping, ...fields } },
+    { study, paths, options: { run, mapping, trueMeans, threshold, ...fields } },
     { enabled: !isPlain, keepPrevious: true },
   );
   const preview = isPlain ? found : tuned.data;
@@ -122,6 +123,7 @@ export function ImportSetup({ study, paths, found, options, onOptions }: ImportS
         {preview && (hasLogs || tables.length === 0) && <DetectedLogs preview={preview} />}
       </div>
       {hasLogs && !mapping && <RatingFields onChange={change} />}
+      {preview && <ColumnMeanings columns={preview.columns} options={options} onChange={change} />}
       {tables.length > 0 && (
         <TableSetup
           key={reading}

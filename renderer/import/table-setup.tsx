@@ -6,6 +6,7 @@ import type { Question } from '../../core/rubric.ts';
 import { useCall } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';
 import { fileName } from '../ui/file-name.ts';
+import { ColumnMeanings } from './column-meanings.tsx';
 import { COLUMN_ROLES, ratesAnything, roleOf, withRole } from './column-roles.ts';
 import { listed } from './listed.ts';
 import { OptionField } from './option-field.tsx';
@@ -147,6 +148,7 @@ export function TableSetup({ study, tables, options, onChange }: TableSetupProps
           </tbody>
         </table>
       </div>
+      <ColumnMeanings columns={preview.columns} options={options} onChange={onChange} />
       {preview.mapping === null && !ratesAnything(mapping) ? (
         <Banner>
           Say what the columns hold. A wide table has a column for each rater or judge. A long one

@@ -2,16 +2,20 @@ import { faultInAnswer } from '../../core/answers.ts';
 import type { ImportedLabel } from '../../core/import/entries.ts';
 import { canonicalJson } from '../../core/json.ts';
 import { type Answer, EMPTY_LABEL, type LabelEvent } from '../../core/label.ts';
+import { counted } from '../../core/plural.ts';
 import { fingerprintOf, slotOf, standingOf } from '../../core/standing.ts';
+import { onScale } from '../../core/tables/score-scale.ts';
+import { quote } from '../../core/tables/spelling.ts';
 import { settleAnswers, type Verdict, type VerdictAnswer } from '../../core/verdict.ts';
 import type { Connection } from '../../db/connection.ts';
 import { recordExposure } from '../../db/exposures.ts';
 import { contentId } from '../../db/hash.ts';
 import { claim } from '../../db/imports.ts';
 import type { ItemRef } from '../../db/items.ts';
-import { appendEvent, listHolders, readEvents, readStanding } from '../../db/labels.ts';
+import { rereadVerdicts } from '../../db/judge-scales.ts';
+import { appendEvent, readEvents, readStanding } from '../../db/labels.ts';
 import { readMeanings } from '../../db/rubrics.ts';
-import { answersByJudge, readVerdicts, storeVerdict } from '../../db/verdicts.ts';
+import { answersByJudge, storeVerdict } from '../../db/verdicts.ts';
 import type { StudyQuestions } from './study-questions.ts';
 
 /** The answers that none of `known` already gives. */
@@ -34,6 +38,7 @@ export class RatingWriter {
   private readonly db: Connection;
   private readonly questions: StudyQuestions;
   private readonly importKey: number;
+  private readonly scalesSeen = new Set<string>();
 
   constructor(db: Connection, questions: StudyQuestions, importKey: number) {
     this.db = db;
@@ -50,17 +55,26 @@ export class RatingWriter {
     return undefined;
   }
 
-  /** The raters and judges whose stored answers go beyond the item's last step. */
-  misfitsOn({ key, stepCount }: ItemRef): string[] {
-    const isBeyond = ({ step = 0, value }: Answer) =>
-      stepCount !== null && Math.max(step, typeof value === 'number' ? value : 0) > stepCount;
-    const raters = listHolders(this.db, key)
-      .filter((holder) => readEvents(this.db, holder).some(({ answers }) => answers.some(isBeyond)))
-      .map(({ rater }) => rater);
-    const judges = readVerdicts(this.db, key, 'every meaning')
-      .filter(({ answers }) => answers.some(isBeyond))
-      .map(({ judge }) => judge);
-    return [...new Set([...raters, ...judges])];
+  /**
+   * A judge has one scale, whichever of its files came first. So if this verdict shows a wider one,
+   * or a new threshold, its earlier verdicts are read again. Returns what to tell the user.
+   */
+  rescaleEarlier(verdict: Verdict): string[] {
+    return verdict.answers.flatMap(({ question: id, scale }) => {
+      const key = scale && canonicalJson([verdict.judge, verdict.version, id, scale]);
+      const question = key && !this.scalesSeen.has(key) && this.questions.find(id)?.question;
+      if (!question) return [];
+      this.scalesSeen.add(key);
+      const changed = rereadVerdicts(this.db, verdict, (answers, reply) =>
+        answers.map((answer) =>
+          answer.question === id ? onScale(answer, reply, scale, question) : answer,
+        ),
+      );
+      if (changed === 0) return [];
+      const cut =
+        scale.threshold === undefined ? '' : `, with the threshold at ${scale.threshold},`;
+      return `The scale from ${scale.low} to ${scale.high}${cut} was also applied to ${counted(changed, 'earlier verdict')} of ${quote(verdict.judge)}.`;
+    });
   }
 
   storeLabel(item: ItemRef, label: ImportedLabel): 'stored' | 'conflict' | 'duplicate' {

@@ -1,6 +1,8 @@
 import type { Question, Rubric } from '../../core/rubric.ts';
 import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
+import type { KnownQuestions } from '../../core/tables/import-questions.ts';
 import type { Connection } from '../../db/connection.ts';
+import { listJudgeScales } from '../../db/judge-scales.ts';
 import { listRubricsByMeaning, storeRubric } from '../../db/rubrics.ts';
 import { readSettings, updateSettings } from '../../db/settings.ts';
 
@@ -20,11 +22,12 @@ function questionsById<Source extends Rubric>(rubrics: Source[]) {
 }
 
 /** What readers need in order to understand a table's labels. */
-export function knownQuestions(db?: Connection): { questions: Question[]; fixed: string[] } {
+export function knownQuestions(db?: Connection): KnownQuestions {
   const stored = db ? listRubricsByMeaning(db) : [];
   return {
     questions: [...questionsById([...stored, ...BUILT_IN]).values()].map((own) => own.question),
     fixed: [...questionsById(stored).keys()],
+    scales: db ? listJudgeScales(db) : [],
   };
 }
 

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { FieldScores } from '../../core/formats/field-scores.ts';
 import { RatingFields } from '../../core/formats/rating-fields.ts';
 import type { ImportEntry, ImportOptions, TrajectoryEntry } from '../../core/import/entries.ts';
 import type { FormatPreview, LogPreview } from '../../core/import/log-preview.ts';
@@ -23,7 +24,8 @@ export async function sampleLogs(
   known: KnownQuestions,
 ): Promise<LogPreview> {
   const { files, passed } = await walk(paths);
-  const fields = new RatingFields(options, new ImportQuestions(known));
+  const [book, scores] = [new ImportQuestions(known), new FieldScores()];
+  const fields = new RatingFields(options, book, scores);
   const sources = new LogSources(options.run);
   const preview: LogPreview = {
     files: files.length,
@@ -35,6 +37,7 @@ export async function sampleLogs(
     unrecognised: [],
     skipped: [],
     rejected: [],
+    columns: [],
   };
   const notices: ImportEntry[] = [...passed];
   const refusals = new Map<string, ImportEntry[]>();
@@ -96,8 +99,12 @@ export async function sampleLogs(
       });
     }
   }
+  // A field that turns out to hold scores replaces what its first 0 or 1 had suggested.
+  const scored = new ImportQuestions(known);
+  scores.settle(scored, options);
   return {
     ...preview,
+    columns: [...new Map([...book.columns, ...scored.columns]).values()],
     complete: preview.complete && preview.unreadFiles === 0,
     unrecognised: preview.unrecognised
       .filter(({ file }) => !sources.used.has(file))

@@ -58,6 +58,7 @@ export async function previewTable(
     counts,
     rejected,
     warnings,
+    columns: [...book.columns.values()],
   };
 }
 

@@ -1,3 +1,4 @@
+import { FieldScores } from '../../core/formats/field-scores.ts';
 import { RatingFields } from '../../core/formats/rating-fields.ts';
 import type { ImportEntry, ImportOptions } from '../../core/import/entries.ts';
 import { askAbout } from '../../core/tables/column-meaning.ts';
@@ -11,7 +12,7 @@ import { foldName, quote } from '../../core/tables/spelling.ts';
 import { LogSources } from './log-source.ts';
 import { openFile } from './open-file.ts';
 import { readLogFile, refusalsOf } from './read-file.ts';
-import { walk } from './walk.ts';
+import { type InputFile, walk } from './walk.ts';
 
 /**
  * Reads files and folders of logs and ratings. Logs come first, as they stream, and tables last,
@@ -25,7 +26,10 @@ export async function* readEntries(
   const { files, passed } = await walk(paths);
   yield* passed;
   const book = new ImportQuestions(known);
-  const fields = new RatingFields(options, book);
+  const scores = new FieldScores();
+  yield* gatherScores(files, options, known, scores);
+  yield* scores.settle(book, options);
+  const fields = new RatingFields(options, book, scores);
   const bytesTotal = files.reduce((sum, { size }) => sum + size, 0);
   const tables: Ratings[] = [];
   const sources = new LogSources(options.run);
@@ -57,6 +61,7 @@ export async function* readEntries(
       let reported = 0;
       for await (const entries of readLogFile(file, opened, { fields, sources })) {
         for (const entry of entries) {
+          refuseUnclear(book);
           refusals.delete(file.path);
           yield entry;
         }
@@ -89,6 +94,27 @@ export async function* readEntries(
   const lastTable = tables.at(-1);
   if (lastTable) yield progress(lastTable.file, tableBytes);
   if (recognised) yield* unmatchedNames(recognised, options, fields, tables);
+}
+
+/** A first reading of the logs, for the judges' fields alone. Nothing that it finds is stored. */
+async function* gatherScores(
+  files: InputFile[],
+  options: ImportOptions,
+  known: KnownQuestions,
+  scores: FieldScores,
+): AsyncGenerator<ImportEntry> {
+  const isMapped = options.mapping?.ratings.some(({ kind }) => kind === 'judge');
+  if (!options.judges?.length && !isMapped) return;
+  const fields = new RatingFields(options, new ImportQuestions(known), scores);
+  const sources = new LogSources(options.run);
+  for (const file of files) {
+    const opened = await openFile(file, options, { topOnly: !isMapped });
+    if (opened.kind !== 'log') continue;
+    for await (const entries of readLogFile(file, opened, { fields, sources })) {
+      for (const _ of entries)
+        yield { kind: 'progress', file: file.path, bytesRead: 0, bytesTotal: 1 };
+    }
+  }
 }
 
 /** A guess at which way a column runs would turn every figure round. */

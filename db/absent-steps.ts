@@ -1,0 +1,54 @@
+import { citesAbsentStep } from '../core/answers.ts';
+import type { Answer } from '../core/label.ts';
+import type { Connection } from './connection.ts';
+import type { ItemRef } from './items.ts';
+
+type Row = Record<string, string | number | null>;
+
+/**
+ * Takes out of an item's imported labels and verdicts the answers about steps that its transcript
+ * lacks, as an import that came after the transcript would have. Its standings need rebuilding.
+ * Returns the rater or judge of each answer that went.
+ */
+export function dropAbsentSteps(db: Connection, { key: item, stepCount }: ItemRef): string[] {
+  const dropped: string[] = [];
+  /** Undefined if all are kept. */
+  const keep = (answers: Answer[], who: unknown) => {
+    const kept = answers.filter((answer) => !citesAbsentStep(answer, stepCount));
+    dropped.push(...answers.slice(kept.length).map(() => String(who)));
+    return kept.length < answers.length ? kept : undefined;
+  };
+  const imported = (table: string) =>
+    db.all<Row>(`SELECT * FROM ${table} WHERE item = ? AND import IS NOT NULL`, item);
+  // A label event cannot be updated, so the row is stored again under its own key and id.
+  const replace = (table: string, row: Row, changes: Row | undefined) => {
+    db.run(`DELETE FROM ${table} WHERE key = ?`, row.key ?? null);
+    if (!changes) {
+      db.run(
+        'DELETE FROM import_claims WHERE table_name = ? AND row_key = ?',
+        table,
+        row.key ?? null,
+      );
+      return;
+    }
+    const names = Object.keys(row);
+    db.run(
+      `INSERT INTO ${table} (${names.join(', ')}) VALUES (${names.map((name) => `:${name}`).join(', ')})`,
+      { ...row, ...changes },
+    );
+  };
+
+  for (const row of imported('label_events')) {
+    const content = JSON.parse(String(row.content)) as { answers: Answer[] };
+    const answers = keep(content.answers, row.rater);
+    if (!answers) continue;
+    const changes = { content: JSON.stringify({ ...content, answers }) };
+    replace('label_events', row, answers.length > 0 ? changes : undefined);
+  }
+  for (const row of imported('verdicts')) {
+    const answers = keep(JSON.parse(String(row.answers)), row.judge);
+    if (!answers) continue;
+    replace('verdicts', row, answers.length > 0 ? { answers: JSON.stringify(answers) } : undefined);
+  }
+  return dropped;
+}

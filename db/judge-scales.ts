@@ -1,0 +1,44 @@
+import type { JudgeScale } from '../core/tables/import-questions.ts';
+import type { Verdict, VerdictAnswer } from '../core/verdict.ts';
+import type { Connection } from './connection.ts';
+
+/** For each judge and question, the scale of its latest scores. One with a threshold comes last. */
+export function listJudgeScales(db: Connection): JudgeScale[] {
+  return db
+    .all<Omit<JudgeScale, 'scale'> & { scale: string }>(
+      `SELECT judge, version, answer.value ->> 'question' AS question,
+              answer.value -> 'scale' AS scale, answer.value -> '$.scale.threshold' IS NOT NULL AS cut,
+              max(verdicts.key)
+       FROM verdicts INDEXED BY verdicts_by_item, json_each(answers) AS answer
+       WHERE instr(answers, '"scale"') AND scale IS NOT NULL
+       GROUP BY judge, version, question, cut ORDER BY cut`,
+    )
+    .map(({ judge, version, question, scale }) => ({
+      judge,
+      version,
+      question,
+      scale: JSON.parse(scale),
+    }));
+}
+
+/** Rewrites the answers of a judge's imported verdicts, and returns how many verdicts changed. */
+export function rereadVerdicts(
+  db: Connection,
+  { judge, version }: Pick<Verdict, 'judge' | 'version'>,
+  reread: (answers: VerdictAnswer[], reply: string | null) => VerdictAnswer[],
+): number {
+  const rows = db.tuples<[number, string, string | null]>(
+    'SELECT key, answers, reply FROM verdicts WHERE judge = ? AND version = ? AND import IS NOT NULL',
+    judge,
+    version,
+  );
+  let changed = 0;
+  for (const [key, stored, reply] of rows) {
+    const answers = JSON.parse(stored) as VerdictAnswer[];
+    const now = reread(answers, reply);
+    if (now.every((answer, index) => answer === answers[index])) continue;
+    db.run('UPDATE verdicts SET answers = ? WHERE key = ?', JSON.stringify(now), key);
+    changed += 1;
+  }
+  return changed;
+}
