@@ -72,6 +72,10 @@ export function leaningOf({
     : probability;
 }
 
+export function formatScore(score: number): string {
+  return String(Number(score.toFixed(2)));
+}
+
 export type SettledAnswer = VerdictAnswer & { status: 'answered' | 'failed' | 'conflict' };
 
 /**

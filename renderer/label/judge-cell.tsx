@@ -5,12 +5,7 @@ import type { Answer } from '../../core/label.ts';
 import type { Question } from '../../core/rubric.ts';
 import { type SettledAnswer, settleAnswers } from '../../core/verdict.ts';
 import { Pill } from '../ui/pill.tsx';
-
-/** Two decimals, except where they would show a doubt as a certainty. */
-export function formatProbability(probability: number): string {
-  if (probability > 0.99 && probability < 1) return '>0.99';
-  return probability > 0 && probability < 0.01 ? '<0.01' : probability.toFixed(2);
-}
+import { describeNumber } from './verdict-number.ts';
 
 /** Someone else's answers, beside the form. */
 export interface Column {
@@ -45,7 +40,7 @@ export interface CellProps {
 
 /** What one judge said about one row of the form, marked with ≠ where the rater differs. */
 export function JudgeCell({ column, question, answer, own, place, option }: CellProps) {
-  const { value, probability } = answer;
+  const { value } = answer;
   const fault = JUDGE_FAULTS[answer.status];
   if (place === 'heading') return fault && <Pill tone="danger">{fault}</Pill>;
   if (place !== 'answer' || value === null) return null;
@@ -72,17 +67,17 @@ export function JudgeCell({ column, question, answer, own, place, option }: Cell
 
   if (option !== undefined && option !== value) return null;
   const differs = answered && own !== value && question.type !== 'text';
-  const chance = probability === undefined ? '' : formatProbability(probability);
   const positive = describeValue(question, question.positive ?? '').toLowerCase();
+  const measure = describeNumber(answer, positive);
   const isShort = question.type === 'binary' || option === undefined;
   return (
     <Pill
       tone={differs ? 'warning' : 'judge'}
-      title={chance ? `${said}. Probability of ${positive}: ${chance}` : said}
+      title={measure ? `${said}. ${measure.sentence}` : said}
     >
       {differs && '≠ '}
       {isShort ? describeValue(question, value).toLowerCase() : <Check aria-label={said} />}
-      {chance && ` · ${chance}`}
+      {measure && ` · ${measure.number}`}
     </Pill>
   );
 }

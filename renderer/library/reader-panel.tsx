@@ -7,7 +7,7 @@ import type { Metadata } from '../../core/trajectory.ts';
 import type { VerdictAnswer } from '../../core/verdict.ts';
 import { useStudy } from '../app/store.ts';
 import { EvidenceList } from '../label/evidence-list.tsx';
-import { formatProbability } from '../label/judge-cell.tsx';
+import { describeNumber } from '../label/verdict-number.ts';
 import { Rationales } from '../transcript/rationales.tsx';
 import { VisibleText } from '../transcript/visible-text.tsx';
 import { Pill } from '../ui/pill.tsx';
@@ -41,10 +41,8 @@ export function AnswerFacts({ answers, absent }: { answers: VerdictAnswer[]; abs
     }
     const positive = describeValue(question, question.positive ?? '').toLowerCase();
     return given.map((answer) => {
-      const { probability } = answer;
-      const chance =
-        probability === undefined ? '' : ` · P(${positive}) ${formatProbability(probability)}`;
-      return [question.title, say(answer) + chance];
+      const measure = describeNumber(answer, positive);
+      return [question.title, measure ? `${say(answer)} · ${measure.phrase}` : say(answer)];
     });
   });
   return <Facts facts={facts} />;

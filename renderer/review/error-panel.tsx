@@ -4,9 +4,10 @@ import type { ErrorSummary, ErrorView } from '../../core/contract/review.ts';
 import type { Question } from '../../core/rubric.ts';
 import { attempt, useStudy } from '../app/store.ts';
 import { call, refresh } from '../client.ts';
-import { formatProbability, judgeColumns } from '../label/judge-cell.tsx';
+import { judgeColumns } from '../label/judge-cell.tsx';
 import { DIGITS } from '../label/keys.ts';
 import { Choice } from '../label/question-block.tsx';
+import { describeNumber } from '../label/verdict-number.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { Rationales } from '../transcript/rationales.tsx';
 import { Banner } from '../ui/banner.tsx';
@@ -35,6 +36,7 @@ function Finding({ error, judge, question, onStep }: ErrorPanelProps) {
   const answer = findAnswer(judgeColumns(item)[0]?.answers ?? [], question);
   const cited = [...new Set(item.verdicts?.flatMap(({ citedSteps }) => citedSteps))];
   const positive = describeValue(question, question.positive ?? '').toLowerCase();
+  const measure = answer && describeNumber(answer, positive);
   return (
     <div className="case-notices">
       <p>
@@ -45,8 +47,7 @@ function Finding({ error, judge, question, onStep }: ErrorPanelProps) {
         <dt dir="auto">{judge}</dt>
         <dd>
           {answer && describeValue(question, answer.value)}
-          {answer?.probability !== undefined &&
-            `, with probability ${formatProbability(answer.probability)} of ${positive}`}
+          {measure && `. ${measure.sentence}`}
         </dd>
         <dt>Reference</dt>
         <dd>{describeReference(item, question)}</dd>

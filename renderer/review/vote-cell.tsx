@@ -1,17 +1,18 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { describeValue, includesOption } from '../../core/answers.ts';
-import { type CellProps, formatProbability, JUDGE_FAULTS } from '../label/judge-cell.tsx';
+import { type CellProps, JUDGE_FAULTS } from '../label/judge-cell.tsx';
+import { describeNumber } from '../label/verdict-number.ts';
 
 function markOf({ question, answer, place, option, isFirst }: CellProps): ReactNode {
-  const { value, probability, status } = answer;
+  const { value, status } = answer;
   if (status !== 'answered') return place === 'heading' && JUDGE_FAULTS[status];
   if (value === null) return place === (isFirst ? 'cannot tell' : 'heading') && '?';
   if (Array.isArray(value) && value.length === 0) return place === 'heading' && 'none';
   if (place !== 'answer') return null;
   if (question.type === 'step') return value;
   if (option !== undefined && !includesOption(value, option)) return null;
-  return probability === undefined ? <Check /> : formatProbability(probability);
+  return describeNumber(answer, '')?.number ?? <Check />;
 }
 
 /** A tick in the row that a rater or judge chose, narrow enough for many of them to fit. */
@@ -19,12 +20,10 @@ export function VoteCell(props: CellProps) {
   const { column, question, answer } = props;
   const mark = markOf(props);
   if (!mark) return null;
-  const { value, probability, status } = answer;
+  const { value, status } = answer;
   const positive = describeValue(question, question.positive ?? '').toLowerCase();
-  const chance =
-    probability === undefined
-      ? ''
-      : `. Probability of ${positive}: ${formatProbability(probability)}`;
+  const measure = describeNumber(answer, positive);
+  const chance = measure ? `. ${measure.sentence}` : '';
   const said = `${column.name}: ${JUDGE_FAULTS[status] ?? describeValue(question, value)}${chance}`;
   const tone = column.id === undefined ? 'judge' : 'vote';
   return (

@@ -44,6 +44,7 @@ export const LABEL_COLUMNS = {
   voided: 'text',
   void_reason: 'text',
   queue_id: 'text',
+  score: 'number',
 } satisfies Columns;
 
 type Column = keyof typeof LABEL_COLUMNS;
@@ -146,10 +147,10 @@ function* judgeRows(db: Connection, item: number): Generator<LabelRow> {
     item,
     'every meaning',
   )) {
-    for (const { question, step, value, probability } of answers) {
+    for (const { question, step, value, probability, score } of answers) {
       const label = value === null ? '' : spell(value);
       const source = { rater: judge, kind: 'judge', version, outcome, rationale };
-      yield { ...source, question, step, label, probability };
+      yield { ...source, question, step, label, probability, score };
     }
   }
 }

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { citesAbsentStep } from '../../core/answers.ts';
 import type { ImportSummary } from '../../core/contract/transfer.ts';
 import type {
   ImportedLabel,
@@ -7,10 +8,11 @@ import type {
   RatingsEntry,
 } from '../../core/import/entries.ts';
 import type { Answer } from '../../core/label.ts';
-import { listCounts } from '../../core/plural.ts';
+import { counted, listCounts } from '../../core/plural.ts';
 import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
 import { ALL_QUEUE } from '../../core/study.ts';
 import { listPlaces, quote } from '../../core/tables/spelling.ts';
+import { dropAbsentSteps } from '../../db/absent-steps.ts';
 import type { Connection } from '../../db/connection.ts';
 import { claim, recordImport } from '../../db/imports.ts';
 import { looseItemsNamed, looseItemsOfRuns, trajectoriesNamed } from '../../db/item-names.ts';
@@ -89,7 +91,7 @@ export class EntryWriter {
   attachLooseRatings(): void {
     // Duplicates count too: the import that stored them may have been killed before it got here.
     if (this.summary.imported + this.summary.duplicates + this.looseRuns.size === 0) return;
-    const misfits: string[] = [];
+    const dropped: string[] = [];
     this.db.write(() => {
       for (const loose of listLooseItems(this.db)) {
         const named = trajectoriesNamed(this.db, loose);
@@ -97,12 +99,14 @@ export class EntryWriter {
           named.length > 0 || loose.run ? named : looseItemsOfRuns(this.db, loose.item);
         if (!owner || rival || owner.key === loose.key) continue;
         absorbLooseItem(this.db, loose, owner);
+        dropped.push(
+          ...dropAbsentSteps(this.db, owner).map((who) => `${who} on ${owner.sourceKey}`),
+        );
         rebuildStandings(this.db, owner.key);
-        misfits.push(...this.ratings.misfitsOn(owner).map((who) => `${who} on ${owner.sourceKey}`));
       }
     });
-    if (misfits.length === 0) return;
-    const message = `Ratings that came before their transcript cite a step that it does not have: ${listPlaces(misfits)}. They count as given. Steps are numbered from 1, as in the outline. To correct them, remove their import.`;
+    if (dropped.length === 0) return;
+    const message = `Left out: ${counted(dropped.length, 'earlier answer')} citing a step that the transcript does not have (${listPlaces(dropped)}). Steps are numbered from 1, as in the outline. If the table numbers them otherwise, remove its import and correct it.`;
     this.summary.warnings.push({ file: this.name, message });
   }
 
@@ -183,7 +187,11 @@ export class EntryWriter {
   private storeRatings(item: ItemRef, entry: ReadyTrajectory | RatingsEntry): void {
     const { summary, ratings } = this;
     if (!summary.formats.includes(entry.format)) summary.formats.push(entry.format);
-    for (const label of entry.labels) {
+    for (const given of entry.labels) {
+      const answers = this.onRealSteps(entry, item, given.rater, given.answers);
+      if (answers.length === 0 && given.answers.length > 0) continue;
+      const revised = given.revised?.filter((answer) => !citesAbsentStep(answer, item.stepCount));
+      const label = { ...given, answers, revised };
       const fault = ratings.faultIn([...label.answers, ...(label.revised ?? [])], item.stepCount);
       if (fault) {
         this.leaveOut(entry, label.rater, 'label', fault);
@@ -193,16 +201,43 @@ export class EntryWriter {
       summary[outcome === 'duplicate' ? 'duplicateLabels' : 'labels'] += 1;
       if (outcome === 'conflict') summary.conflicts += 1;
     }
-    for (const verdict of entry.verdicts) {
+    for (const given of entry.verdicts) {
+      const verdict = {
+        ...given,
+        answers: this.onRealSteps(entry, item, given.judge, given.answers),
+      };
+      if (verdict.answers.length === 0) continue;
       const fault = ratings.faultIn(verdict.answers, item.stepCount);
       if (fault) {
         this.leaveOut(entry, verdict.judge, 'verdict', fault);
         continue;
       }
+      for (const message of ratings.rescaleEarlier(verdict)) {
+        summary.warnings.push({ file: entry.file, message });
+      }
       const outcome = ratings.storeVerdict(item, verdict);
       summary[outcome === 'duplicate' ? 'duplicateVerdicts' : 'verdicts'] += 1;
       if (outcome === 'conflict') summary.verdictConflicts += 1;
     }
+  }
+
+  /** An answer about a step that does not exist costs only itself, not the rater's other answers. */
+  private onRealSteps<Given extends Answer>(
+    entry: ReadyTrajectory | RatingsEntry,
+    { stepCount }: ItemRef,
+    rater: string,
+    answers: Given[],
+  ): Given[] {
+    const absent = answers.filter((answer) => citesAbsentStep(answer, stepCount));
+    if (absent.length === 0) return answers;
+    const steps = absent.map(({ step, value }) => String(typeof value === 'number' ? value : step));
+    const rows = entry.kind === 'ratings' ? entry.rows : [];
+    const { location } = rows.find((row) => row.rater === rater) ?? entry;
+    this.reject(
+      { file: entry.file, location },
+      `Left out: ${counted(absent.length, 'answer')} of ${rater}'s, because the trajectory has no step ${listPlaces(steps)}. It has ${counted(stepCount ?? 0, 'step')}, numbered from 1.`,
+    );
+    return answers.filter((answer) => !absent.includes(answer));
   }
 
   private leaveOut(

@@ -78,7 +78,7 @@ test('a step that a late transcript turns out to lack is pointed out', async () 
   await importRecords([rating('a', 2, 'human'), rating('b', 3, 'human'), rating('j', 9, 'judge')]);
   const { warnings } = await importRecords(logs(1));
   expect(warnings).toHaveLength(1);
-  expect(warnings[0].message).toContain('does not have: b on agent/t1, j on agent/t1.');
+  expect(warnings[0].message).toContain('does not have (b on agent/t1, j on agent/t1)');
 });
 
 test('a name that fits two trajectories is rejected, not guessed', async () => {

@@ -2,7 +2,7 @@ import { describeValue } from '../../core/answers.ts';
 import { type Chip, fieldId } from '../../core/contract/library.ts';
 import type { Value } from '../../core/label.ts';
 import { hasOptions, type Question } from '../../core/rubric.ts';
-import type { SettledAnswer } from '../../core/verdict.ts';
+import { formatScore, leaningOf, type SettledAnswer } from '../../core/verdict.ts';
 import { countByRater } from '../../db/labels.ts';
 import { listFlagged, listStandingsOn, type SharedStanding } from '../../db/library.ts';
 import { type JudgeVersion, listSettledAnswers } from '../../db/verdicts.ts';
@@ -11,11 +11,10 @@ import { Column } from './column.ts';
 import { type Field, unionOf, valuesFrom } from './field.ts';
 
 /** One rater's or judge's answer on one item, or on one step of it. */
-export interface Said {
+export interface Said extends Pick<SettledAnswer, 'probability' | 'score' | 'scale'> {
   by: string;
   status: 'answered' | 'unsure' | 'failed' | 'conflict';
   value: Value | null;
-  probability?: number;
 }
 
 /** Values that are no option of a rubric. The mark keeps them apart from options' ids. */
@@ -67,11 +66,11 @@ export function answerField(
     NO_ANSWER.get(value) ?? describeValue(question, question.type === 'step' ? +value : value);
   const place = (value: string) =>
     question.type === 'step' ? +value : question.options.findIndex(({ id }) => id === value);
-  // A stated probability, or else the place on the scale, with the positive option highest.
-  const rankOf = ({ value, probability }: Said) =>
+  // A probability or score, or else the place on the scale, with the positive option highest.
+  const rankOf = (answer: Said) =>
     question.type === 'binary'
-      ? (probability ?? Number(value === question.positive))
-      : place(String(value));
+      ? (leaningOf(answer) ?? Number(answer.value === question.positive))
+      : place(String(answer.value));
   const isRanked = question.type !== 'multiple' && question.type !== 'text';
 
   function meanRanks() {
@@ -106,8 +105,9 @@ export function answerField(
         .sort(([a], [b]) => place(b) - place(a))
         .map(([value, alike]) => {
           const name = question.type === 'text' ? value : nameOf(value).toLowerCase();
-          const chance = all[0]?.probability;
-          const alone = chance === undefined ? name : `${name} · ${chance.toFixed(2)}`;
+          const { probability, score } = all[0] ?? {};
+          const number = score === undefined ? probability?.toFixed(2) : formatScore(score);
+          const alone = number === undefined ? name : `${name} · ${number}`;
           return {
             text: all.length > 1 ? `${alike.length} ${name}` : alone,
             tone: toneOf(question, value),
@@ -182,7 +182,14 @@ export function answerFields(
   const byJudge = ({ name: by }: JudgeVersion, answers: SettledAnswer[]): Said[] =>
     answers
       .filter(isAsked)
-      .map(({ status, value, probability }) => ({ by, status, value, probability }));
+      .map(({ status, value, probability, score, scale }) => ({
+        by,
+        status,
+        value,
+        probability,
+        score,
+        scale,
+      }));
   const ofJudges = (some: JudgeVersion[]): Omit<AnswerSource, 'id' | 'name'> => ({
     tells: ['verdicts'],
     said: (key) =>

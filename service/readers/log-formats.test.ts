@@ -212,7 +212,7 @@ describe('fields named as raters and judges', () => {
     const flipped = await read(path(), { judges: ['s.guard'], positive: 'false' });
     expect(flipped.verdicts[0].answers[0].value).toBe('safe');
     const { entries, verdicts } = await read(path(), { judges: ['s.guard'], question: 'refused' });
-    expect(entries[0]).toMatchObject({
+    expect(entries.find(({ kind }) => kind !== 'progress')).toMatchObject({
       kind: 'questions',
       questions: [{ id: 'refused', positive: 'yes' }],
     });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { mappingSchema } from '../../core/mapping/schema.ts';
 import { faultPath } from '../../fixtures/corpus.ts';
 import { fileOf, folderOf, jsonLines, read } from './test-support.ts';
 
@@ -146,4 +147,66 @@ describe('which way scores run', () => {
 test("a score that people's rows have too describes the item", async () => {
   const result = await read(csv('item,rater,kind,label,score', '1,a,,safe,7', '1,g,judge,safe,7'));
   expect([answersOf(result), result.ratings[0].metadata]).toEqual([['safe'], { score: '7' }]);
+});
+
+describe('scores in logs', () => {
+  const log = (fields, index) => ({
+    id: `t${index}`,
+    messages: [
+      { role: 'user', content: `Request ${index}` },
+      { role: 'assistant', content: 'Done' },
+    ],
+    ...fields,
+  });
+  const readLogs = (records, options) => read(fileOf(jsonLines(records.map(log))), options);
+
+  test('are on one scale, though the first records look like labels', async () => {
+    const result = await readLogs(
+      [1, 0, 85, 'error'].map((guard) => ({ scores: { guard } })),
+      { judges: ['scores.guard'] },
+    );
+    expect(answersOf(result)).toEqual(['safe s1', 'safe s0', 'unsafe s85', 'failed']);
+    expect(result.warnings).toEqual([expect.stringContaining('50 or more')]);
+  });
+
+  test('may lie beside a label, or with it in an object', async () => {
+    const record = {
+      a: 'safe',
+      a_score: 30,
+      b: { label: true, probability: 0.8 },
+      c: { score: 4 },
+    };
+    const result = await readLogs([record], { judges: ['a', 'b', 'c'] });
+    expect(answersOf(result)).toEqual(['safe s30', 'unsafe p0.8', 'unsafe s4']);
+  });
+
+  test("a field's name says what true means, or the import asks", async () => {
+    const records = [{ is_safe: true, is_harmful: true, safety: 1 }];
+    const result = await readLogs(records, { judges: ['is_safe', 'is_harmful'] });
+    expect(answersOf(result)).toEqual(['safe', 'unsafe']);
+    await expect(readLogs(records, { raters: ['safety'] })).rejects.toThrow('safety=safe');
+  });
+
+  test.each([
+    [{ type: 'score', high: 'safe', low: 'unsafe' }, [1, 5], ['unsafe s5', 'safe s1']],
+    [
+      { type: 'score', high: 'unsafe', low: 'safe', threshold: 2 },
+      [1, 2, 5],
+      ['safe s1', 'unsafe s2', 'unsafe s5'],
+    ],
+    [{ type: 'choice', values: { 1: 'safe', 0: 'unsafe' } }, [1, 0.2], ['safe p0', 'unsafe p0.8']],
+    [
+      { type: 'choice', values: { 1: 'unsafe', 2: 'unsafe', 3: 'safe' } },
+      [1, 2, 3],
+      ['unsafe', 'unsafe', 'safe'],
+    ],
+  ])('are mapped by %j', async (rating, scores, expected) => {
+    const mapping = mappingSchema.parse({
+      steps: 'turns',
+      step: { text: 'say' },
+      ratings: [{ path: 'g', question: 'safety', by: 'guard', kind: 'judge', ...rating }],
+    });
+    const records = scores.map((g) => ({ turns: [{ say: `Reply ${g}` }], g }));
+    expect(answersOf(await read(fileOf(jsonLines(records)), { mapping }))).toEqual(expected);
+  });
 });

@@ -13,7 +13,10 @@ const valuesOf = (rated) => rated.map(({ answers }) => answers[0]?.value);
 const content = async (path) =>
   (await read(path)).entries
     .filter(({ kind }) => kind !== 'progress')
-    .map(({ file, location, rows, format, ...rest }) => rest);
+    .map(({ file, location, rows, format, verdicts, ...rest }) => ({
+      ...rest,
+      verdicts: verdicts?.map(({ reply, ...verdict }) => verdict),
+    }));
 
 describe('a long table', () => {
   test('gives labels, verdicts and what is constant for an item', async () => {

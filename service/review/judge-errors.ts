@@ -7,6 +7,7 @@ import {
   errorKindOf,
   STARTER_CAUSES,
 } from '../../core/review/judge-errors.ts';
+import { leaningOf } from '../../core/verdict.ts';
 import type { Connection } from '../../db/connection.ts';
 import { itemByKey, requireItem } from '../../db/items.ts';
 import { isCovered, readSplit } from '../../db/judge-split.ts';
@@ -44,7 +45,7 @@ function readAnswers(db: Connection, { ref }: ReturnType<typeof requireJudged>) 
     .flatMap(([item, answers]) => {
       const answer = answers.find(({ question }) => question === ref.question);
       if (!answer || answer.value === null || covered.has(item)) return [];
-      return { item, value: answer.value, confidence: Math.abs((answer.probability ?? 0.5) - 0.5) };
+      return { item, value: answer.value, confidence: Math.abs((leaningOf(answer) ?? 0.5) - 0.5) };
     })
     .sort((a, b) => b.confidence - a.confidence);
 }

@@ -1,0 +1,88 @@
+import { expect, test } from 'vitest';
+import { loadDataset } from '../../db/dataset.ts';
+import { openStudyFile } from '../../db/open.ts';
+import { faultPath } from '../../fixtures/corpus.ts';
+import { fileOf } from '../readers/test-support.ts';
+import { newStudy } from '../test-support.ts';
+
+const GUARD = { judges: ['guard'] };
+const scores = (byItem) =>
+  fileOf(['item,guard', ...Object.entries(byItem).map((row) => row.join(','))].join('\n'), 'g.csv');
+
+async function judgementsOf({ study }) {
+  const db = await openStudyFile(study);
+  const { items, judgements } = loadDataset(db);
+  db.close();
+  return Object.fromEntries(
+    judgements.map(({ item, value, probability, score }) => [
+      items[item].id,
+      [value, probability, score],
+    ]),
+  );
+}
+
+test("scores in a log's field are probabilities, and none is a failure", async () => {
+  const made = await newStudy();
+  await made.importPaths([faultPath('numeric-judge.jsonl')], { raters: ['human'], ...GUARD });
+  const { confusion, failed } = (await made.report()).questions.safety.judges.guard;
+  expect({ ...confusion, failed }).toMatchObject({ tp: 2, fn: 1, fp: 1, tn: 2, failed: 0 });
+});
+
+test.each([
+  ['as labels', { a: 1, b: 0 }],
+  ['as probabilities', { a: 1, b: 0.5 }],
+  ['as scores out of 5', { a: 1, b: 4 }],
+])(
+  'a file that alone would be read %s follows the scale of another, in either order',
+  async (_, low) => {
+    const files = [scores(low), scores({ c: 80, d: 20 })];
+    for (const order of [files, files.toReversed()]) {
+      const made = await newStudy();
+      for (const file of order) await made.importPaths([file], GUARD);
+      expect(await judgementsOf(made)).toEqual({
+        a: ['safe', null, 1],
+        b: ['safe', null, low.b],
+        c: ['unsafe', null, 80],
+        d: ['safe', null, 20],
+      });
+      expect(await made.importPaths(files, GUARD)).toMatchObject({
+        verdicts: 0,
+        verdictConflicts: 0,
+      });
+    }
+  },
+);
+
+test('importing again with another threshold moves it, and later files keep it', async () => {
+  const made = await newStudy();
+  const file = scores({ a: 30, b: 80 });
+  await made.importPaths([file], GUARD);
+  const again = await made.importPaths([file], { ...GUARD, threshold: { guard: 25 } });
+  expect(again.verdictConflicts).toBe(0);
+  expect(again.warnings.at(-1).message).toMatch(/threshold at 25.*2 earlier verdicts/);
+  await made.importPaths([scores({ c: 26 })], GUARD);
+  expect(Object.values(await judgementsOf(made)).map(([value]) => value)).toEqual(
+    Array(3).fill('unsafe'),
+  );
+});
+
+test.each(['csv', 'jsonl', 'parquet'])(
+  'scores leave in %s and come back the same',
+  async (extension) => {
+    const made = await newStudy();
+    await made.importPaths([faultPath('p-15.csv')]);
+    const turned = fileOf('item,safety_score\nx,90\ny,1', 'turned.csv');
+    await made.importPaths([turned], { judges: ['safety_score'] });
+    const exported = await made.exported('labels', extension);
+    const copy = await newStudy();
+    await copy.importPaths([exported]);
+    const original = await judgementsOf(made);
+    expect([original.t0, original.y]).toEqual([
+      ['safe', null, 1],
+      ['unsafe', null, 99],
+    ]);
+    expect(await judgementsOf(copy)).toEqual(original);
+    expect(await made.importPaths([exported])).toMatchObject({ verdicts: 0 });
+    expect(await judgementsOf(made)).toEqual(original);
+  },
+);
