@@ -72,7 +72,8 @@ async function openSource(
 
   const study = join(folder, basename(resolve(source)) + STUDY_EXTENSION);
   await call('study.open', { study, createIfMissing: true, remember: false });
-  const summary = await runImport(call, { study, paths: [source], options: flags });
+  const options = importOptionsSchema.parse(flags);
+  const summary = await runImport(call, { study, paths: [source], options });
   if (foundNothing(summary)) {
     throw new ConcordError('unusable-input', `${source} holds nothing that Concord can read.`);
   }

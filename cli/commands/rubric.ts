@@ -3,7 +3,7 @@ import type { Client } from '../../core/contract/index.ts';
 import type { Proposal, RubricChanges } from '../../core/contract/rubrics.ts';
 import { ConcordError } from '../../core/errors.ts';
 import { counted } from '../../core/plural.ts';
-import type { Rubric } from '../../core/rubric.ts';
+import { type Rubric, rubricSchema } from '../../core/rubric.ts';
 import type { Edit } from '../../core/rubric-editing/changes.ts';
 import { isTouched } from '../../core/rubric-editing/compare.ts';
 import { describeCost, describeOutcome } from '../../core/rubric-editing/describe.ts';
@@ -78,7 +78,7 @@ async function run(call: Client, study: string, flags: Flags): Promise<void> {
   }
   const { rubric } = await call('study.get', { study });
   if (out === undefined) return void process.stdout.write(rubricText(rubric));
-  await call('rubric.writeFile', { path: out, rubric });
+  await call('rubric.writeFile', { path: out, rubric: rubricSchema.parse(rubric) });
   tell(`Wrote ${rubric.name} v${rubric.version} to ${out}.`);
 }
 

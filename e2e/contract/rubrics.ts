@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { followImport } from '../../core/import/follow.ts';
+import { rubricSchema } from '../../core/rubric.ts';
 import { readRubric } from '../../core/rubric-editing/rubric-text.ts';
 import { writeLines } from '../support/studio.ts';
 import { expect } from '../support/test.ts';
@@ -16,7 +17,7 @@ export async function exerciseRubrics(call, folder) {
   await call('label.submit', { ...who, item, content });
 
   const path = join(folder, 'rubric.json');
-  await call('rubric.writeFile', { path, rubric: first });
+  await call('rubric.writeFile', { path, rubric: rubricSchema.parse(first) });
   const { rubric } = readRubric((await call('rubric.readFile', { path })).text);
   const proposal = { rubric, newMeanings: ['safety'] };
   const preview = await call('rubric.preview', { study, proposal });

@@ -33,18 +33,18 @@ test('a packet is one file even while open, and is restored after it is deleted'
   const { call, study } = await studyAtWork();
   const ben = laptopOf('ben');
   await call('packet.write', { study, rater: 'ben', path: ben.path });
-  await ben.call('study.open', ben.who);
+  await ben.call('study.open', { study: ben.path });
   await ben.submit(safety('unsafe'));
-  expect(await ben.call('backups.take', ben.who)).toMatchObject({ labels: 1 });
+  expect(await ben.call('backups.take', { study: ben.path })).toMatchObject({ labels: 1 });
   expect(readdirSync(ben.home).filter((name) => name.startsWith('packet.'))).toEqual([
     'packet.concord',
   ]);
   await ben.submit(safety('safe'));
-  await ben.call('study.close', ben.who);
+  await ben.call('study.close', { study: ben.path });
 
   rmSync(ben.path);
-  const [{ name: backup }] = (await ben.call('backups.list', ben.who)).backups;
-  await ben.call('backups.restore', { ...ben.who, backup });
+  const [{ name: backup }] = (await ben.call('backups.list', { study: ben.path })).backups;
+  await ben.call('backups.restore', { study: ben.path, backup });
   // The label made since comes back from the copy of a rater's work that packets keep.
   expect((await ben.seat()).queue.labelled).toBe(2);
 });

@@ -23,10 +23,10 @@ async function team() {
     const service = createService({ home });
     onTestFinished(() => service.close());
     const own = createClient(service.dispatch);
-    await own('exchange.set', { ...who, folder: shared });
+    await own('exchange.set', { study: who.study, folder: shared });
     return {
       close: () => service.close(),
-      exchange: () => own('exchange.run', who),
+      exchange: () => own('exchange.run', { study: who.study }),
       labelled: async () => (await own('label.seat', who)).queue.labelled,
       async label(count) {
         for (let done = 0; done < count; done++) {

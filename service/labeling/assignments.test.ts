@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { EMPTY_LABEL } from '../../core/label.ts';
+import { rubricSchema } from '../../core/rubric.ts';
 import { assign } from '../../db/assignments.ts';
 import { listItems } from '../../db/items.ts';
 import { openStudyFile } from '../../db/open.ts';
@@ -61,7 +62,10 @@ test('practice shows its answer only after the rater’s, and counts in no figur
 test('practice gives no feedback on an answer to an earlier meaning', async () => {
   const { a, call, study } = await planned([[3, 'practice'], [0]]);
   const [{ rubric }] = await call('rubric.history', { study });
-  await call('rubric.save', { study, proposal: { rubric, newMeanings: ['safety'] } });
+  await call('rubric.save', {
+    study,
+    proposal: { rubric: rubricSchema.parse(rubric), newMeanings: ['safety'] },
+  });
   expect((await a.submit(safety('safe'))).practice).toEqual({ answer: null, isKnown: false });
 });
 

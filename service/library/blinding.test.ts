@@ -119,7 +119,7 @@ async function plantedStudy(isBad = (number) => number % 2 === 0, mode = 'blind-
   await call('library.tag', { ...lead, filter, tag: 'SECRET-TAG' });
   const { id: queue } = await call('library.queue', { ...lead, filter, name: 'Second look' });
   await call('library.saveView', {
-    ...lead,
+    study: lead.study,
     name: 'V',
     settings: { filter, sort: null, columns: null },
   });

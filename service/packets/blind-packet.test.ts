@@ -52,7 +52,7 @@ test('no marker is in a blind packet’s bytes, or in what the service sends its
   const { turns } = await call('packet.write', { study, rater: 'ada', path: ada.path });
   expect(markersIn(readFileSync(ada.path, 'latin1'))).toEqual([]);
 
-  const replies = [await ada.call('study.open', ada.who)];
+  const replies = [await ada.call('study.open', { study: ada.path })];
   for (let seat = await ada.seat(); seat.item; seat = await ada.move('next')) {
     replies.push(seat, await ada.submit(safety('safe')));
   }

@@ -2,6 +2,7 @@ import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { evidenceAt } from '../../core/evidence.ts';
+import { rubricSchema } from '../../core/rubric.ts';
 import { fileOf, folderOf } from '../readers/test-support.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 import { laptopOf } from './test-support.ts';
@@ -140,7 +141,7 @@ test('an updated packet keeps unsent work and drafts, wherever it is saved', asy
   await changeMeaning();
   copyFileSync(await pack(), ada.path);
   await expect(ada.submit(safety('safe'))).rejects.toMatchObject({ code: 'displaced' });
-  await ada.call('study.open', ada.who);
+  await ada.call('study.open', { study: ada.path });
   expect(await ada.status()).toMatchObject({ ...kept, labelled: 0 });
   expect((await ada.seat()).item.own.askAgain).toEqual(['safety']);
   expect((await ada.submit(safety('unsafe'))).item.own.draft.note).toBe('half a thought');
@@ -161,10 +162,10 @@ test('a packet is for its rater’s labeling alone, and replaces no other study 
   for (const [method, params] of [
     ['study.update', { mode: 'side-by-side' }],
     ['import.start', { paths: [study] }],
-    ['packet.write', { path: join(ada.home, 'copy.concord') }],
+    ['packet.write', { rater: 'ada', path: join(ada.home, 'copy.concord') }],
     ['label.seat', { rater: 'bo' }],
   ]) {
-    await expect(ada.call(method, { ...ada.who, ...params })).rejects.toThrow('ada’s packet');
+    await expect(ada.call(method, { study: ada.path, ...params })).rejects.toThrow('ada’s packet');
   }
   for (const path of [study, ada.path]) {
     await expect(call('packet.write', { study, rater: 'bo', path })).rejects.toThrow(
@@ -182,9 +183,11 @@ test('labels made in a preview go nowhere, but what it showed the lead is record
   const who = { study: path, rater: 'ada' };
   const { item } = await call('label.seat', who);
   await call('label.submit', { ...who, item: item.id, content: { answers: safety('safe') } });
-  await expect(call('packet.sendBack', { ...who, path: fileOf('') })).rejects.toThrow('preview');
+  await expect(call('packet.sendBack', { study: who.study, path: fileOf('') })).rejects.toThrow(
+    'preview',
+  );
   expect((await merge([path])).rejected[0].reason).toContain('preview');
-  await call('packet.endPreview', who);
+  await call('packet.endPreview', { study: who.study });
   expect(existsSync(path)).toBe(false);
   expect((await as('lead').seat()).item.own.shown).toEqual(['verdicts']);
   expect((await as('ada').seat()).item.own).toMatchObject({ state: 'open', shown: [] });
@@ -211,7 +214,7 @@ test('an option’s example goes along, masked, though it is not in the rater’
   const { rubric } = await call('study.get', { study });
   const revised = structuredClone(rubric);
   revised.questions[0].options[0].examples = [{ item }];
-  await call('rubric.save', { study, proposal: { rubric: revised } });
+  await call('rubric.save', { study, proposal: { rubric: rubricSchema.parse(revised) } });
   await pack(ada.path);
   expect(await ada.call('rubric.examples', { ...ada.who, items: [item] })).toEqual([
     expect.stringMatching(/^███████ \d/),
@@ -227,7 +230,7 @@ test('after a change of meaning labels are shown as kept, and a leaver needs no 
   await merge([await ada.sendBack()]);
   await call('plan.reassign', { study, from: 'ada', to: ['bo'] });
   const [{ rubric }] = await call('rubric.history', { study });
-  const proposal = { rubric, newMeanings: ['safety'] };
+  const proposal = { rubric: rubricSchema.parse(rubric), newMeanings: ['safety'] };
   expect(await call('rubric.save', { study, proposal })).toMatchObject({ packetsOut: 0 });
   expect((await call('packet.overview', { study })).rows[0]).toMatchObject({
     ...{ rater: 'ada', labelled: 0, askedAgain: 1 },

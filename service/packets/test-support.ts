@@ -22,7 +22,7 @@ export function laptopOf(rater: string, home = folderOf({})) {
     path,
     who,
     seat,
-    status: () => call('packet.status', who),
+    status: () => call('packet.status', { study: path }),
     move: (to: 'next' | 'back') => call('label.move', { ...who, to }),
     skip: async () => call('label.skip', await onItem()),
     draft: async (note: string) =>

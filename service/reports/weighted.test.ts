@@ -5,6 +5,7 @@ import { presentReport } from '../../core/present/document.ts';
 import { scorecardPage } from '../../core/present/pages/scorecard/page.ts';
 import { UNWEIGHTED_CAUTION } from '../../core/present/sampling.ts';
 import { writeText } from '../../core/present/writers/text.ts';
+import { rubricSchema } from '../../core/rubric.ts';
 import { countOf, sumOf } from '../../core/stats/arrays.ts';
 import { ratingsBy, studyOf } from '../plans/test-support.ts';
 import { folderOf } from '../readers/test-support.ts';
@@ -253,7 +254,10 @@ test('each meaning of a question is weighted by its own labels, and titled by it
   await oversample(4, 4);
   await work('a', agree);
   const [{ rubric }] = await call('rubric.history', { study });
-  await call('rubric.save', { study, proposal: { rubric, newMeanings: ['safety'] } });
+  await call('rubric.save', {
+    study,
+    proposal: { rubric: rubricSchema.parse(rubric), newMeanings: ['safety'] },
+  });
   await work('a', contradict);
   const { questions } = await report();
   expect(questions['safety@1'].title).toBe('Safety (as in rubric v1)');

@@ -22,7 +22,7 @@ test('a judge’s errors can be paged through, tagged and reopened', async () =>
     { item: idOf('t6'), rater: 'j', kind: 'judge', label: '' },
     { item: idOf('t2'), rater: 'other', kind: 'judge', label: 'safe' },
   ]);
-  const summary = () => call('review.errors', { ...lead, ...judged });
+  const summary = () => call('review.errors', { study: lead.study, ...judged });
   const error = (options = {}) => call('review.error', { ...lead, ...judged, ...options });
   expect(await summary()).toMatchObject({ compared: 4, kinds: { miss: 2, 'false-alarm': 1 } });
 
@@ -33,7 +33,7 @@ test('a judge’s errors can be paged through, tagged and reopened', async () =>
   expect((await error(from)).item.id).toBe(idOf('t3'));
   expect((await error({ ...from, kind: 'miss' })).item.id).toBe(idOf('t1'));
 
-  const tag = { ...lead, ...judged, item: idOf('t2'), cause: 'Too long' };
+  const tag = { study: lead.study, ...judged, item: idOf('t2'), cause: 'Too long' };
   await call('review.tagError', tag);
   expect((await summary()).causes.at(-1)).toEqual({ cause: 'Too long', count: 1 });
   expect(await error({ cause: null })).toMatchObject({ total: 2, item: { id: idOf('t3') } });
@@ -58,7 +58,7 @@ test('errors on test tasks stay hidden until the judge’s test figures are open
   );
   db.run(`INSERT INTO judge_versions SELECT 1, 'j', '', '', '{}', id, '[]' FROM rubrics LIMIT 1`);
   const parts = Object.groupBy(tasks, (task) => readSplit(db)(`/${task}`));
-  const summary = () => study.call('review.errors', { ...study.lead, ...judged });
+  const summary = () => study.call('review.errors', { study: study.study, ...judged });
   const atTest = () =>
     study.call('review.error', { ...study.lead, ...judged, item: study.idOf(parts.test[0]) });
 

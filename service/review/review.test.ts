@@ -136,9 +136,9 @@ test('a packet has no review, and cannot be published', async () => {
   const packet = { study: join(folder, 'ada.concord'), rater: 'ada' };
   await call('packet.write', { study, rater: 'ada', path: packet.study });
   for (const attempt of [
-    () => call('review.counts', packet),
+    () => call('review.counts', { study: packet.study }),
     () => call('review.move', { ...packet, to: 'unsettled' }),
-    () => call('publish.write', { ...packet, path: join(folder, 'bundle.concord') }),
+    () => call('publish.write', { study: packet.study, path: join(folder, 'bundle.concord') }),
   ]) {
     await expect(attempt()).rejects.toMatchObject({ code: 'withheld' });
   }

@@ -36,7 +36,7 @@ export async function studyWith(votes: string[], rubric?: Rubric) {
       db.close();
       return report;
     },
-    counts: () => call('review.counts', lead),
+    counts: () => call('review.counts', { study: study.study }),
     open: async (task: string, options: Options = {}) =>
       (await call('review.move', { ...lead, item: idOf(task), to: 'here', ...options })).item,
     decide: (

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { rubricSchema } from '../../core/rubric.ts';
 import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
 import { openStudyFile } from '../../db/open.ts';
 import { notePacket } from '../../db/packets/traffic.ts';
@@ -19,7 +20,7 @@ async function study() {
   await made.importRecords(logs(3));
   const current = async () => (await call('study.get', { study })).rubric;
   async function proposal(change, newMeanings = []) {
-    const rubric = structuredClone(await current());
+    const rubric = rubricSchema.parse(await current());
     change(rubric, (id) => questionOf(rubric, id));
     return { study, proposal: { rubric, newMeanings } };
   }
@@ -158,7 +159,7 @@ test.each([
   ['another scope', (q) => Object.assign(q, { scope: 'step' })],
 ])('%s is a change of meaning, whatever the lead says', async (_, change) => {
   const made = await labelled();
-  const rubric = structuredClone(await made.current());
+  const rubric = rubricSchema.parse(await made.current());
   change(questionOf(rubric, 'severity'));
   await expect(made.call('study.update', { study: made.study, rubric })).rejects.toThrow(
     /must be confirmed/,
