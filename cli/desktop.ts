@@ -1,6 +1,5 @@
 import { execFile } from 'node:child_process';
-import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { ConcordError, messageOf } from '../core/errors.ts';
@@ -13,6 +12,7 @@ import {
 } from '../scripts/launcher/electron.js';
 import { run } from '../scripts/launcher/run.js';
 import { serve } from './serve/serve.ts';
+import { withScratchFolder } from './terminal.ts';
 
 /** An Electron that fails sooner than this never showed a window. */
 const startupMs = 5000;
@@ -60,17 +60,14 @@ export async function printPdf(html: string, outPath: string): Promise<void> {
       `A PDF needs Electron and a display. ${messageOf(error)} ${advice}`,
     );
   });
-  const folder = await mkdtemp(join(tmpdir(), 'concord-print-'));
-  try {
+  await withScratchFolder(async (folder) => {
     await writeFile(join(folder, 'page.html'), html);
     await promisify(execFile)(electron, electronArguments('print-main.js', `--folder=${folder}`), {
       env: electronEnvironment(),
       timeout: printingLimitMs,
     });
     await writeFile(outPath, await readFile(join(folder, 'page.pdf')));
-  } catch (error) {
+  }).catch((error) => {
     throw new ConcordError('unusable-input', `Could not write ${outPath}: ${messageOf(error)}`);
-  } finally {
-    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
-  }
+  });
 }

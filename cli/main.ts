@@ -14,6 +14,7 @@ import { addPublishCommand } from './commands/publish.ts';
 import { addReportCommand } from './commands/report.ts';
 import { addRubricCommand } from './commands/rubric.ts';
 import { openDesktop } from './desktop.ts';
+import { stopCleanlyOnSignals } from './interrupt.ts';
 import { serve } from './serve/serve.ts';
 import { EXIT, tell } from './terminal.ts';
 
@@ -55,6 +56,8 @@ const readerLeft = (error: unknown) =>
 process.stdout.on('error', (error) => {
   if (!readerLeft(error)) throw error;
 });
+
+stopCleanlyOnSignals();
 
 try {
   await program.parseAsync();

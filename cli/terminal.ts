@@ -1,6 +1,7 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { withUnfinished } from '../service/unfinished-files.ts';
 
 export const EXIT = { rejectedOrFailed: 1, wrongCall: 2 } as const;
 
@@ -23,13 +24,8 @@ export function tell(text: string): void {
   process.stderr.write(`${harmless(text)}\n`);
 }
 
-export async function withScratchFolder<Result>(
+export function withScratchFolder<Result>(
   work: (folder: string) => Promise<Result>,
 ): Promise<Result> {
-  const folder = await mkdtemp(join(tmpdir(), 'concord-'));
-  try {
-    return await work(folder);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  return withUnfinished(mkdtempSync(join(tmpdir(), 'concord-')), work);
 }

@@ -6,6 +6,7 @@ import { warnOfSharedPlace } from '../core/exchange.ts';
 import { isJsonObject } from '../core/json.ts';
 import { sharedPlaceOf } from '../service/exchange/shared-place.ts';
 import { createService } from '../service/index.ts';
+import { closeOnInterrupt, interrupted } from './interrupt.ts';
 import { tell } from './terminal.ts';
 
 const checkedStudies = new Set<string>();
@@ -22,15 +23,19 @@ export async function withService<Result>(
   work: (call: Client) => Promise<Result>,
 ): Promise<Result> {
   const service = createService();
-  const call = createClient((method, params) => {
+  const call = createClient(async (method, params) => {
     if (isJsonObject(params) && typeof params.study === 'string') {
       warnOnceOfPlace(resolve(params.study));
     }
-    return service.dispatch(method, params);
+    const outcome = interrupted.aborted ? undefined : await service.dispatch(method, params);
+    // The process is about to end, so the command must neither go on nor report the cut as a fault.
+    return outcome && !interrupted.aborted ? outcome : new Promise<never>(() => {});
   });
+  closeOnInterrupt.add(service);
   try {
     return await work(call);
   } finally {
     await service.close();
+    closeOnInterrupt.delete(service);
   }
 }

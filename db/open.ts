@@ -220,17 +220,3 @@ export async function openOrCreateStudyFile(path: string): Promise<StudyConnecti
 export function openReader(path: string): Connection {
   return new Connection(path, { readonly: true, fileMustExist: true });
 }
-
-/** For long work that must see the study as of one moment while labeling goes on. */
-export async function withSnapshot<Result>(
-  path: string,
-  work: (snapshot: Connection) => Promise<Result>,
-): Promise<Result> {
-  const snapshot = openReader(path);
-  try {
-    snapshot.script('BEGIN');
-    return await work(snapshot);
-  } finally {
-    snapshot.close();
-  }
-}

@@ -1,11 +1,20 @@
 import { hash, randomUUID } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, statfsSync, statSync } from 'node:fs';
-import { mkdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statfsSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { mkdir, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { type Backup, backupSchema } from '../../core/contract/backups.ts';
 import { ConcordError } from '../../core/errors.ts';
 import { STUDY_EXTENSION } from '../../core/study.ts';
+import { withUnfinished } from '../unfinished-files.ts';
 import { backupsToKeep } from './retention.ts';
 import { runAside } from './run-aside.ts';
 
@@ -66,22 +75,19 @@ export class BackupFolder {
     }
     const takenAt = new Date().toISOString();
     const name = `${takenAt.replaceAll(':', '-')} ${reason}${EXTENSION}`;
-    const unfinished = UNFINISHED + randomUUID();
-    const copy = join(this.path, unfinished);
-    try {
+    return withUnfinished(join(this.path, UNFINISHED + randomUUID()), async (copy) => {
       await source.copyTo(copy);
       const contents = await runAside('verifyCopy', [copy]);
       const { size: bytes } = statSync(copy);
       const { study, changedAt: studyChangedAt } = source;
       const record = { takenAt, reason, bytes, ...contents, study, studyChangedAt };
-      await writeFile(join(this.path, `${name}.json`), JSON.stringify(record), { flush: true });
-      await rename(copy, join(this.path, name));
+      // With no pause between the two, a signal cannot leave a record that has no backup.
+      writeFileSync(join(this.path, `${name}.json`), JSON.stringify(record), { flush: true });
+      renameSync(copy, join(this.path, name));
       await this.rotate(name);
       await this.trimForsaken();
       return { ...record, name };
-    } finally {
-      await this.remove((other) => other.startsWith(unfinished));
-    }
+    });
   }
 
   private async rotate(added: string): Promise<void> {

@@ -1,9 +1,10 @@
 import { existsSync, renameSync } from 'node:fs';
-import { copyFile, mkdir, open, rm } from 'node:fs/promises';
+import { copyFile, mkdir, open } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { ConcordError } from '../../core/errors.ts';
 import { STUDY_EXTENSION } from '../../core/study.ts';
 import { SIDE_FILES } from '../../db/study-place.ts';
+import { withUnfinished } from '../unfinished-files.ts';
 import { runAside } from './run-aside.ts';
 
 const WITH_SIDE_FILES = ['', '-journal', ...SIDE_FILES];
@@ -44,15 +45,12 @@ export async function restore(
   study: string,
   close: () => Promise<void>,
 ): Promise<string | null> {
-  const copy = `${study}.${process.pid}.part`;
   await mkdir(dirname(study), { recursive: true });
-  try {
+  return withUnfinished(`${study}.${process.pid}.part`, async (copy) => {
     await copyVerified(backup, copy);
     await close();
     const keptAs = setAside(study);
     renameSync(copy, study);
     return keptAs;
-  } finally {
-    for (const suffix of WITH_SIDE_FILES) await rm(copy + suffix, { force: true });
-  }
+  });
 }

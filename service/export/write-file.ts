@@ -1,6 +1,7 @@
-import { rename, rm } from 'node:fs/promises';
+import { rename } from 'node:fs/promises';
 import { ConcordError } from '../../core/errors.ts';
 import { isStudyFile } from '../../db/open.ts';
+import { withUnfinished } from '../unfinished-files.ts';
 
 /** As `replaceWhole`, but never in place of a study. */
 export async function writeWhole<Result>(
@@ -18,12 +19,9 @@ export async function replaceWhole<Result>(
   path: string,
   write: (unfinished: string) => Promise<Result>,
 ): Promise<Result> {
-  const unfinished = `${path}.${process.pid}.part`;
-  try {
+  return withUnfinished(`${path}.${process.pid}.part`, async (unfinished) => {
     const result = await write(unfinished);
     await rename(unfinished, path);
     return result;
-  } finally {
-    await rm(unfinished, { force: true });
-  }
+  });
 }

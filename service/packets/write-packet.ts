@@ -10,7 +10,7 @@ import { listNames } from '../../core/plural.ts';
 import type { Connection } from '../../db/connection.ts';
 import { readPracticeAnswer } from '../../db/gold.ts';
 import { contentId } from '../../db/hash.ts';
-import { createStudyFile, isStudyFile, withSnapshot } from '../../db/open.ts';
+import { createStudyFile, isStudyFile } from '../../db/open.ts';
 import { countPacked, PacketCopy, type PacketOrder } from '../../db/packets/packet-copy.ts';
 import { notePacket } from '../../db/packets/traffic.ts';
 import {
@@ -22,6 +22,7 @@ import {
 import { readDrafts, readWork } from '../../db/packets/work.ts';
 import { currentRubric, storeRubric } from '../../db/rubrics.ts';
 import { readSettings } from '../../db/settings.ts';
+import type { StudyConnection } from '../../db/study-connection.ts';
 import { replaceWhole } from '../export/write-file.ts';
 import { takeTurns } from '../pace.ts';
 import { problemOf } from '../problems.ts';
@@ -84,7 +85,10 @@ function readReplaced(db: Connection, { path, rater }: PacketRequest) {
   throw refusal('It is the packet of another rater or study.');
 }
 
-export async function writePacket(db: Connection, request: PacketRequest): Promise<WrittenPacket> {
+export async function writePacket(
+  db: StudyConnection,
+  request: PacketRequest,
+): Promise<WrittenPacket> {
   const { rater, path, settings, preview } = request;
   const { mode } = settings;
   requirePlace(path);
@@ -92,7 +96,7 @@ export async function writePacket(db: Connection, request: PacketRequest): Promi
   // Returns name their rubric, which the study must have even if it never chose one.
   if (!preview) storeRubric(db, currentRubric(db));
 
-  return withSnapshot(db.path, async (study) => {
+  return db.withSnapshot(async (study) => {
     const turns = requireTurns(study, rater).slice(0, preview && PREVIEW_TURNS);
     const masker = new Masker(findersFor(settings, listAgentNames(study)));
     const counts = await replaceWhole(path, async (file) => {

@@ -3,7 +3,7 @@ import { literalPattern } from '../../core/literal-pattern.ts';
 import { listKnownRaters } from '../../db/assignments.ts';
 import type { Connection } from '../../db/connection.ts';
 import { contentId } from '../../db/hash.ts';
-import { createStudyFile, withSnapshot } from '../../db/open.ts';
+import { createStudyFile } from '../../db/open.ts';
 import { countPublished, listKeptText, PublishedCopy } from '../../db/published-copy.ts';
 import { readSettings } from '../../db/settings.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
@@ -69,7 +69,7 @@ export function publishHandlers(studies: OpenStudies): FeatureHandlers<'publish'
     'publish.write': async ({ study, path, ...options }) => {
       const db = await studies.get(study);
       return writeWhole(path, (file) =>
-        withSnapshot(db.path, (snapshot) => writeBundle(db, snapshot, file, options)),
+        db.withSnapshot((snapshot) => writeBundle(db, snapshot, file, options)),
       );
     },
   };
