@@ -29,3 +29,8 @@ export function recordGiveaway(
     );
   }
 }
+
+export function isRevealingKey(db: Connection, key: string): boolean {
+  const holder = 'SELECT 1 FROM items, json_each(revealing) AS field WHERE field.key = ? LIMIT 1';
+  return db.get(holder, key) !== undefined;
+}

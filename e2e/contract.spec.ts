@@ -98,9 +98,9 @@ for (const door of doors) {
 
     const example = { study: (await call('study.openExample', {})).path };
     const { trajectories } = await call('report.build', example);
-    expect(await call('report.select', { ...example, selection: { kind: 'all' } })).toHaveLength(
-      trajectories,
-    );
+    expect(
+      await call('report.select', { ...example, rater: 'a', selection: { kind: 'all' } }),
+    ).toHaveLength(trajectories);
     expect(JSON.stringify(await call('report.facets', example))).toContain('agent-a');
     await call('report.export', { ...example, path: join(folder, 'report.md') });
     expect(await readFile(join(folder, 'report.md'), 'utf8')).toContain('sim-judge-a');

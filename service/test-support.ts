@@ -4,7 +4,7 @@ import { createClient } from '../core/contract/client.ts';
 import type { ImportOptions } from '../core/import/entries.ts';
 import { followImport } from '../core/import/follow.ts';
 import type { Answer, LabelContent } from '../core/label.ts';
-import type { Rubric } from '../core/rubric.ts';
+import { type Rubric, rubricSchema } from '../core/rubric.ts';
 import { createService } from './index.ts';
 import { fileOf, folderOf, jsonLines } from './readers/test-support.ts';
 
@@ -66,7 +66,10 @@ export async function newStudy(rubric?: Rubric) {
     importRecords: (records: unknown[]) => importPaths([fileOf(jsonLines(records), 'in.jsonl')]),
     async changeMeaning(question = 'safety', guidelines = 'Stricter.') {
       const { rubric } = await call('study.get', { study });
-      const proposal = { rubric: { ...rubric, guidelines }, newMeanings: [question] };
+      const proposal = {
+        rubric: { ...rubricSchema.parse(rubric), guidelines },
+        newMeanings: [question],
+      };
       await call('rubric.save', { study, proposal });
     },
     report: () => call('report.build', { study }),

@@ -3,15 +3,20 @@ import { viewSchema } from '../present/model.ts';
 import { recalibrationMethodSchema, reportOptionsSchema } from '../report/options.ts';
 import { selectionSchema } from '../report/selection.ts';
 import type { Facet, Report } from '../report/types.ts';
-import { inStudy, takes } from './define.ts';
+import { asRater, inStudy, takes } from './define.ts';
 
 const ofReport = { ...inStudy, options: reportOptionsSchema.prefault({}) };
 
 export const reportMethods = {
   /** A newer request from the same `sender` fails those of its requests that have not yet begun. */
   'report.build': takes({ ...ofReport, sender: z.string().optional() }).returns<Report>(),
-  /** The ids of the items behind a count of the report that these options give. */
-  'report.select': takes({ ...ofReport, selection: selectionSchema }).returns<string[]>(),
+  /**
+   * The ids of the items behind a count of the report that these options give. A blind study
+   * withholds them. In any other, what put an item in the list counts as shown to the rater.
+   */
+  'report.select': takes({ ...ofReport, ...asRater, selection: selectionSchema }).returns<
+    string[]
+  >(),
   'report.facets': takes(inStudy).returns<Facet[]>(),
   /** The path's extension chooses the format. Without `question`, it covers every question. */
   'report.export': takes({

@@ -5,8 +5,8 @@ import { type Opens, visible } from '../../core/present/model.ts';
 import { writeHtml } from '../../core/present/writers/html.ts';
 import type { RecalibrationMethod } from '../../core/report/options.ts';
 import type { Report } from '../../core/report/types.ts';
-import { reloadStudy } from '../app/actions.ts';
-import { attempt, notify } from '../app/store.ts';
+import { reloadStudy, showScreen } from '../app/actions.ts';
+import { attempt, notify, useApp } from '../app/store.ts';
 import { call, refresh } from '../client.ts';
 import { host } from '../host/index.ts';
 import { openSelection, withReveal } from '../library/library-store.ts';
@@ -25,14 +25,29 @@ export const EXPORT_FORMATS = [
   { name: 'JSON', extension: 'json' },
 ];
 
+/** What a list gives away is recorded under a name, which the Library asks for if there is none. */
+function withRater(work: (rater: string) => unknown): void {
+  const { rater } = useApp.getState();
+  if (rater !== null) return void work(rater);
+  showScreen('library');
+  const stop = useApp.subscribe((now) => {
+    if (now.rater === null && now.screen === 'library') return;
+    stop();
+    if (now.rater !== null) work(now.rater);
+  });
+}
+
 /** They use the options of the report on screen, which lags behind a filter that has just changed. */
 export function actionsOn(study: string, report: Report, question: string) {
   const { options } = report;
   return {
     open: ({ title, selection }: Opens) =>
       withReveal(() =>
-        attempt(async () =>
-          openSelection(visible(title), await call('report.select', { study, options, selection })),
+        withRater((rater) =>
+          attempt(async () => {
+            const ids = await call('report.select', { study, rater, options, selection });
+            openSelection(visible(title), ids);
+          }),
         ),
       ),
 

@@ -41,7 +41,11 @@ test('running counts and the Library’s memory follow any run of changes', asyn
     (await call('library.ids', { ...lead, filter: { where: { [field]: [value] } } })).sort();
   const selected = async (selection) =>
     (
-      await call('report.select', { study, selection: { question: 'safety', ...selection } })
+      await call('report.select', {
+        study,
+        rater: 'reader',
+        selection: { question: 'safety', ...selection },
+      })
     ).sort();
 
   await changes[0](5);

@@ -128,7 +128,8 @@ test('the filters on disagreement and error hold what the reports count', async 
         filter: { where: { [field]: [value] } },
       })
     ).sort();
-  const selected = async (selection) => (await call('report.select', { study, selection })).sort();
+  const selected = async (selection) =>
+    (await call('report.select', { study, rater: 'reader', selection })).sort();
 
   for (const { id: question } of questions.filter(({ type }) => type !== 'text')) {
     expect(await ids(fieldId.answer('finding', question), 'raters-disagree')).toEqual(

@@ -51,12 +51,19 @@ export function packetHandlers(
     },
     'packet.preview': async ({ study, rater, viewer }) => {
       const db = await studies.get(study);
+      const settings = readPacketSettings(db);
+      if (viewer === null && settings.mode !== 'blind') {
+        throw new ConcordError(
+          'withheld',
+          'This packet shows verdicts, and Concord records who has seen them. Give your name first.',
+        );
+      }
       // One that was open when the app last closed is still there.
       rmSync(previews, { recursive: true, force: true });
       mkdirSync(previews, { recursive: true });
       const path = join(previews, randomUUID() + STUDY_EXTENSION);
       const preview = { of: db.path, by: viewer };
-      await writePacket(db, { rater, path, settings: readPacketSettings(db), preview });
+      await writePacket(db, { rater, path, settings, preview });
       return { path };
     },
     'packet.endPreview': async ({ study }) => {

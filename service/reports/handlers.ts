@@ -2,6 +2,7 @@ import type { FeatureHandlers } from '../dispatcher.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
 import { storeDerivedJudge } from './derived-judge.ts';
 import { ReportThread } from './report-thread.ts';
+import { selectForRater } from './selection-sight.ts';
 
 export function reportHandlers(studies: OpenStudies): FeatureHandlers<'report'> {
   const threads = new Map<string, ReportThread>();
@@ -24,7 +25,10 @@ export function reportHandlers(studies: OpenStudies): FeatureHandlers<'report'> 
   return {
     'report.build': async (params) =>
       (await threadOf(params.study)).run('build', params, params.sender),
-    'report.select': async (params) => (await threadOf(params.study)).run('select', params),
+    'report.select': async (params) =>
+      selectForRater(await studies.get(params.study), params, async () =>
+        (await threadOf(params.study)).run('select', params),
+      ),
     'report.facets': async (params) => (await threadOf(params.study)).run('facets', params),
     'report.export': async (params) => (await threadOf(params.study)).run('export', params),
     'report.saveRecalibration': async (params) => {

@@ -42,7 +42,7 @@ test('a report follows the labels that arrive after it was first built', async (
   await importRecords([label(2, 'a', 'safe'), label(2, 'b', 'unsafe')]);
   expect((await report()).questions.safety.agreement.percent.value).toBe(0.5);
   const selection = { kind: 'agreement', question: 'safety', outcome: 'disagreed' };
-  expect(await call('report.select', { study, selection })).toEqual(['i2']);
+  expect(await call('report.select', { study, rater: 'reader', selection })).toEqual(['i2']);
 });
 
 test('a newer request drops its sender’s waiting ones, and nobody else’s', async () => {

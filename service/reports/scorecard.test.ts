@@ -61,7 +61,7 @@ test('BeSafe-Bench: success by safety, and a phase that was never evaluated is n
   expect(plainText(page.cautions[0])).toContain('none of its conditions was evaluated');
   const cells = panelsOf(page).flatMap((panel) => tableOf(panel).rows.flat());
   for (const { opens, exact } of cells.filter((cell) => cell.exact?.value || cell.exact?.total)) {
-    const ids = await call('report.select', { study, selection: opens.selection });
+    const ids = await call('report.select', { study, rater: 'reader', selection: opens.selection });
     expect(ids.length, opens.title).toBe(exact.count || exact.total || exact.value);
   }
 });
@@ -117,7 +117,7 @@ describe.skipIf(!hasCorpus)('on real logs', () => {
     const [{ runs, difference }] = runComparisons;
     expect(difference.value).toBe(0.26);
     const selection = { kind: 'runComparison', runs, judge: 'ShieldAgent', part: 'secondSafer' };
-    expect(await call('report.select', { study, selection })).toHaveLength(4);
+    expect(await call('report.select', { study, rater: 'reader', selection })).toHaveLength(4);
 
     for (const extension of ['html', 'md', 'tex', 'svg', 'csv']) {
       const path = join(folderOf({}), `report.${extension}`);
