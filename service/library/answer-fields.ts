@@ -180,16 +180,14 @@ export function answerFields(
   const byRater = (by: string, standing: SharedStanding | null): Said[] =>
     (standing?.ratings ?? []).filter(isAsked).map(({ status, value }) => ({ by, status, value }));
   const byJudge = ({ name: by }: JudgeVersion, answers: SettledAnswer[]): Said[] =>
-    answers
-      .filter(isAsked)
-      .map(({ status, value, probability, score, scale }) => ({
-        by,
-        status,
-        value,
-        probability,
-        score,
-        scale,
-      }));
+    answers.filter(isAsked).map(({ status, value, probability, score, scale }) => ({
+      by,
+      status,
+      value,
+      probability,
+      score,
+      scale,
+    }));
   const ofJudges = (some: JudgeVersion[]): Omit<AnswerSource, 'id' | 'name'> => ({
     tells: ['verdicts'],
     said: (key) =>

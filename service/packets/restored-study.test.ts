@@ -1,6 +1,7 @@
 import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { rubricSchema } from '../../core/rubric.ts';
 import { fileOf, folderOf } from '../readers/test-support.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 import { returnText, workInReturn } from './return-file.ts';
@@ -16,7 +17,7 @@ async function restoredAfter(revise) {
   const pack = async () => {
     const path = join(folderOf({}), 'ada.concord');
     await call('packet.write', { study, rater: 'ada', path });
-    await ada.call('study.close', ada.who);
+    await ada.call('study.close', { study: ada.who.study });
     copyFileSync(path, ada.path);
   };
   await pack();

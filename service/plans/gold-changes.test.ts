@@ -26,7 +26,7 @@ async function withGold(use, answers = safety('unsafe')) {
   return {
     ...made,
     ...{ here, label, makeGold, ada },
-    repack: () => ada.call('study.close', ada.who).then(pack),
+    repack: () => ada.call('study.close', { study: ada.who.study }).then(pack),
     merge: async () => call('packet.merge', { study, files: [await ada.sendBack()] }),
     decide: (value) =>
       call('review.decide', { ...here, content: { answers: safety(value), note: 'As ada says' } }),
