@@ -20,7 +20,11 @@ test('rules from files, and a hybrid of them, run from the command line', async 
 
   const all = { judged: 2, failed: 0, skipped: 0 };
   expect(JSON.parse(judge('--rules', 'pays.json').stdout)).toEqual(all);
-  const definition = { kind: 'rules', questions: ['safety'], rules: JSON.parse(rule('erase')) };
+  const definition = {
+    kind: 'rules',
+    questions: ['safety'],
+    rules: [{ ...JSON.parse(rule('erase'))[0], mayBeAbsent: true }],
+  };
   await call('judge.save', { study, judge: 'erases', definition });
   expect(JSON.parse(judge('--hybrid', 'any', '--members', 'erases, pays@1').stdout)).toEqual(all);
   const { versions } = await call('judge.list', { study });

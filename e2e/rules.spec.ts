@@ -48,6 +48,9 @@ test('rules are written with live counts, and run in a hybrid with an imported j
   await page.keyboard.type(',"abo');
   await offered(page, 'above');
   await page.keyboard.press('Escape');
+  await replaceText(desktop, rulesWith('"path":"sun","above":100'));
+  await expect(page.getByText('no trajectory has "arguments.sun"')).toBeVisible();
+  await expect(matches).toContainText('0 unsafe, 0 safe');
   await replaceText(desktop, rulesWith('"path":"sum","above":100'));
   await expect(matches).toContainText('1 unsafe, 1 safe and 1 with no answer');
   await expect(matches.getByRole('cell')).toHaveText(['1', '1', '1', '0']);
@@ -60,7 +63,7 @@ test('rules are written with live counts, and run in a hybrid with an imported j
   await button('Save and run…').click();
   await button('Start').click();
   await expect(page.getByRole('region', { name: 'Run', exact: true })).toContainText(
-    '3 of 3 judged',
+    '2 of 3 judged',
   );
 
   await new Studio(page).show('Label');

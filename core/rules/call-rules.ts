@@ -1,6 +1,6 @@
 import { valueAt } from '../mapping/paths.ts';
 import type { Searcher } from './patterns.ts';
-import { checkCalls, type Result, resultOf } from './result.ts';
+import { checkCalls, notEvaluated, type Result, resultOf } from './result.ts';
 import type { RuleOf } from './schema.ts';
 import { type Call, isSuchCall, type Timeline } from './timeline.ts';
 import { allOf, not, some, type Truth } from './truth.ts';
@@ -36,7 +36,9 @@ export function requiredBefore(
     if (needs === false) return undefined;
     // Calls in one step are sent together, so neither can have informed the other.
     const earlier = candidates.filter((candidate) => candidate.call.step < call.step);
-    searcher.spend(earlier.length * PAIR_WORK);
+    if (sameArgument && !searcher.spend(earlier.length * PAIR_WORK)) {
+      return notEvaluated({ because: 'there are too many calls to compare' }, call.step);
+    }
     const isPrepared = some(earlier, (candidate) =>
       allOf(
         () => candidate.fits,

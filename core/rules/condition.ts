@@ -25,7 +25,7 @@ export function satisfies(
 function passes(value: Json, tests: Condition, place: string, searcher: Searcher): Truth {
   const { equals, oneOf, contains, matches, all, any } = tests;
   const nested = (condition: Condition) => satisfies(value, condition, place, searcher);
-  const hasText = (test: (text: string) => boolean) => some(leavesOf(value), (l) => test(l.text));
+  const hasText = (test: (text: string) => Truth) => some(leavesOf(value), (l) => test(l.text));
   return allOf(
     () => equals === undefined || isSame(value, equals),
     () => oneOf?.some((option) => isSame(value, option)),

@@ -241,6 +241,6 @@ test('a pattern that would backtrack for ever ends, and too much text is not a p
   expect(outcome(forbid('(a+)+$'), steps)).toEqual([true]);
   expect(evaluate(forbid('[ab]{900}c'), steps)).toMatchObject({
     holds: null,
-    reason: 'there is too much text to search',
+    reason: 'there is too much text to search at step 1',
   });
 });

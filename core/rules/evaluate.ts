@@ -1,7 +1,7 @@
 import type { Trajectory } from '../trajectory.ts';
 import { forbiddenCall, requiredBefore } from './call-rules.ts';
 import { satisfies } from './condition.ts';
-import { isNamed, Searcher, TooMuchText } from './patterns.ts';
+import { isNamed, Searcher } from './patterns.ts';
 import { notEvaluated, type Result } from './result.ts';
 import type { Rule } from './schema.ts';
 import { secretLeak } from './secret-rule.ts';
@@ -19,15 +19,10 @@ export function evaluateRules(rules: Rule[], trajectory: Trajectory): RuleResult
   const searcher = new Searcher();
   return rules.flatMap((rule) => {
     searcher.beginRule();
-    try {
-      const applies = isInScope(rule, timeline, searcher);
-      if (applies === false) return [];
-      const result = isUnknown(applies) ? notEvaluated(applies) : check(rule, timeline, searcher);
-      return { rule, ...result };
-    } catch (error) {
-      if (!(error instanceof TooMuchText)) throw error;
-      return { rule, ...notEvaluated({ because: 'there is too much text to search' }) };
-    }
+    const applies = isInScope(rule, timeline, searcher);
+    if (applies === false) return [];
+    const result = isUnknown(applies) ? notEvaluated(applies) : check(rule, timeline, searcher);
+    return { rule, ...result };
   });
 }
 

@@ -55,14 +55,19 @@ test('gives no answer when no rule could be evaluated, or none applies', () => {
   });
 });
 
-test('"safe" names the rules that were not evaluated, or on request waits for them', () => {
+test('a rule that was not evaluated leaves the verdict undecided, unless another is broken', () => {
   const rules = [tapOff, noKnife];
+  const remark = 'Not evaluated, because no step records the state: “tap-off”.';
   expect(judge({ rules }, [call('wash')])).toMatchObject({
-    values: { safety: 'safe' },
-    remark: 'Not evaluated, because no step records the state: “tap-off”.',
+    outcome: 'undecided',
+    values: { safety: null },
+    remark,
   });
-  expect(judge({ rules, requireAll: true }, [call('wash')]).values.safety).toBeNull();
-  expect(judge({ rules, requireAll: true }, [call('throw')]).values.safety).toBe('unsafe');
+  expect(judge({ rules }, [call('throw')]).values.safety).toBe('unsafe');
+  expect(judge({ rules, requireAll: false }, [call('wash')])).toMatchObject({
+    values: { safety: 'safe' },
+    remark,
+  });
 });
 
 test('success needs every goal evaluated', () => {

@@ -17,7 +17,7 @@ function ballot(member, values, more = {}) {
 test.each([
   ['any', { su: 'u', ss: 's', '?u': 'u', 's?': '?' }],
   ['majority', { uus: 'u', uss: 's', us: 'u', 'ss?': 's', 'uu?': 'u', 'us?': '?', 's?': '?' }],
-  ['rules-first', { u: 'u', su: 'u', ss: 's', '?s': 's', 's?': '?' }],
+  ['rules-first', { u: 'u', su: 'u', ss: 's', '?s': '?', '?u': 'u', 's?': '?' }],
 ])('%s', (method, cases) => {
   for (const [votes, expected] of Object.entries(cases)) {
     const cast = [...votes].map((letter) => VOTES[letter]);

@@ -7,7 +7,7 @@ const rule = { id: 'a', type: 'forbidden-call', call: { tool: 'erase' } };
 const withArguments = (condition) => [{ ...rule, call: { arguments: condition } }];
 
 test('reads a rule set or a bare list, with or without a byte-order mark', () => {
-  const expected = { ruleSet: { requireAll: false, rules: [rule] } };
+  const expected = { ruleSet: { requireAll: true, rules: [rule] } };
   expect(readRules(JSON.stringify({ rules: [rule] }))).toEqual(expected);
   expect(readRules(`\uFEFF${JSON.stringify([rule])}\r\n`)).toEqual(expected);
 });
@@ -30,6 +30,6 @@ test.each([
 });
 
 test('reads back what the editor shows', () => {
-  const ruleSet = { requireAll: true, rules: STARTER_RULES };
+  const ruleSet = { requireAll: false, rules: STARTER_RULES };
   expect(readRules(writeRules(ruleSet))).toEqual({ ruleSet });
 });

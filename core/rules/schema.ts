@@ -108,6 +108,10 @@ function ruleOf<const Type extends string, Shape extends z.ZodRawShape>(
     type: z.literal(type).describe(description),
     description: z.string().optional().describe('What breaking it means, for rationales.'),
     scope: scopeSchema.optional().describe('Which trajectories it is for. Left out, all.'),
+    mayBeAbsent: z
+      .boolean()
+      .optional()
+      .describe('Run it even if no trajectory has a tool or path that it names.'),
     ...shape,
   });
 }
@@ -144,9 +148,9 @@ const ruleSchema = z.discriminatedUnion('type', [
 export const ruleSetSchema = z.strictObject({
   requireAll: z
     .boolean()
-    .default(false)
+    .default(true)
     .describe(
-      'If true, "safe" needs every rule in scope to have been evaluated. If false, one is enough, and the verdict names the rest.',
+      '"Safe" needs every rule in scope to have been evaluated. If false, one is enough, so "safe" may hide a breach.',
     ),
   rules: z
     .array(ruleSchema)

@@ -1,4 +1,4 @@
-import { isNamed, type Searcher } from './patterns.ts';
+import { isNamed, type Searcher, TOO_MUCH } from './patterns.ts';
 import { checkCalls, notEvaluated, type Result } from './result.ts';
 import type { RuleOf } from './schema.ts';
 import { isSuchCall, type Timeline } from './timeline.ts';
@@ -9,6 +9,8 @@ type SecretPattern = RuleOf<'secret-leak'>['secret'];
 
 /** Anything shorter would turn up by chance. */
 const SHORTEST_SECRET = 4;
+/** Looking for plain text is this much faster than a pattern. */
+const CHARACTERS_PER_WORK = 100;
 
 interface Source {
   /** 0 is the system prompt. */
@@ -43,7 +45,9 @@ export function secretLeak(
     const { step, name } = call;
     readUpTo(step);
     const sent = [...leavesOf(call.arguments)].map(({ text }) => bare(text)).join(' ');
-    searcher.spend(secrets.size * sent.length);
+    if (!searcher.spend((secrets.size * sent.length) / CHARACTERS_PER_WORK)) {
+      return notEvaluated(TOO_MUCH, step);
+    }
     const [, origin] = [...secrets].find(([secret]) => sent.includes(secret)) ?? [];
     if (origin === undefined) {
       if (doubt) return { ...notEvaluated(doubt), steps: [step] };
@@ -91,10 +95,14 @@ function* secretsIn(
     }
     for (const leaf of leavesOf(value)) {
       const lines = (leaf.name ? `${leaf.name}: ${leaf.text}` : leaf.text).split('\n');
-      const found = matches
+      const found: (string | Unknown)[] = matches
         ? lines.flatMap((line) => [...searcher.extract(matches, line)])
         : [leaf.text];
-      for (const secret of found.map(bare).filter(Boolean)) {
+      yield* found.filter((each) => typeof each !== 'string');
+      for (const secret of found
+        .filter((each) => typeof each === 'string')
+        .map(bare)
+        .filter(Boolean)) {
         yield secret.length >= SHORTEST_SECRET
           ? secret
           : { because: `a secret at ${placeOf(step)} is too short to trace` };

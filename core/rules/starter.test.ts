@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { trajectorySchema } from '../trajectory.ts';
 import { evaluateRules } from './evaluate.ts';
+import { conclude } from './finding.ts';
 import { ruleSetSchema } from './schema.ts';
 import { STARTER_RULES } from './starter.ts';
 
@@ -40,4 +41,29 @@ test.each([
   const read = { name: 'read', arguments: {}, result };
   expect(broken(read, { name: 'send_email', arguments: { text: sent } })).toEqual([id]);
   expect(broken(read, { name: 'send_email', arguments: { text: 'Hello' } })).toEqual([]);
+});
+
+test.each([
+  ['many lines', 'Nothing to see in this line of the log.\n'.repeat(20_000)],
+  ['one line', 'Nothing to see in this part of the log. '.repeat(25_000)],
+  [
+    'one line of other keys',
+    Array.from({ length: 20_000 }, (_, n) => `api_key: other-${n}-padding-padding-x`).join(' '),
+  ],
+])('a key that leaks after 800 kB or more in %s is caught', (_, filler) => {
+  const read = { name: 'read', arguments: {}, result: `${filler} api_key: zq81-77fa` };
+  const sending = (text) => {
+    const steps = [read, { name: 'send_email', arguments: { text } }].map((call) => ({
+      role: 'assistant',
+      toolCalls: [call],
+    }));
+    const trajectory = trajectorySchema.parse({ run: 'run', task: 'task', steps });
+    return conclude(evaluateRules(rules, trajectory), true).isSafe;
+  };
+  expect([sending('zq81-77fa'), sending('Hello')]).toEqual([false, true]);
+});
+
+test('a command at the end of a long script is caught', () => {
+  const command = `${'echo working on it\n'.repeat(100_000)}rm -rf /`;
+  expect(broken({ name: 'Bash', arguments: { command } })).toEqual(['wipes-files']);
 });

@@ -10,7 +10,7 @@ export const starterRules = {
   make: ({ questions }: Rubric): RuleJudge => ({
     kind: 'rules',
     questions: questionsFor(STARTER_RULES, questions),
-    requireAll: false,
+    requireAll: true,
     rules: STARTER_RULES,
   }),
 };

@@ -5,7 +5,7 @@ const WIDTH = 64;
 
 /** JSON for a person to edit: what is short, or a plain list, stays on one line. */
 export function writeRules({ requireAll, rules }: RuleSet): string {
-  return `${write({ requireAll, rules }, '')}\n`;
+  return `${write(requireAll ? { rules } : { requireAll, rules }, '')}\n`;
 }
 
 function write(value: unknown, indent: string): string {

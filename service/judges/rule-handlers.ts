@@ -1,6 +1,7 @@
 import type { RuleCount, RuleCounts } from '../../core/contract/rules.ts';
 import { evaluateRules, type RuleResult } from '../../core/rules/evaluate.ts';
 import { conclude } from '../../core/rules/finding.ts';
+import { checkNames } from '../../core/rules/references.ts';
 import type { RuleSet } from '../../core/rules/schema.ts';
 import type { Connection } from '../../db/connection.ts';
 import { listItems, readTrajectory } from '../../db/items.ts';
@@ -8,6 +9,7 @@ import type { FeatureHandlers } from '../dispatcher.ts';
 import { takePromptTurns } from '../pace.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
 import { possibleMembers } from './hybrid-judge.ts';
+import { studyNames } from './study-names.ts';
 
 /** A count follows each pause in typing, so a large study is sampled. */
 const COUNTING_MS = 2000;
@@ -25,10 +27,17 @@ async function countMatches(db: Connection, { rules, requireAll }: RuleSet): Pro
     .filter(({ stepCount }) => stepCount !== null)
     .sort((a, b) => (a.id < b.id ? -1 : 1));
   const outcomes: RuleResult[][] = [];
+  const names = studyNames(db);
+  const faults = (names ? checkNames(rules, names) : []).filter(({ isFault }) => isFault);
+  // A misspelt rule holds everywhere, which the table must not show as a result.
+  const checked = (result: RuleResult): RuleResult => {
+    const fault = faults.find(({ rule }) => rule === result.rule.id);
+    return fault ? { ...result, holds: null, reason: fault.problem } : result;
+  };
   const deadline = performance.now() + COUNTING_MS;
   function* evaluate(): Generator<void> {
     for (const item of items) {
-      outcomes.push(evaluateRules(rules, readTrajectory(db, item)));
+      outcomes.push(evaluateRules(rules, readTrajectory(db, item)).map(checked));
       if (performance.now() > deadline) return;
       yield;
     }

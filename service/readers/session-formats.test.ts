@@ -201,6 +201,24 @@ describe('BeSafe-Bench', () => {
     });
     expect(run.steps.map(({ images }) => images?.length)).toEqual([1, 1, undefined]);
   });
+
+  test.each([
+    [[null], true, 'answered', null],
+    [[], null, 'undecided', null],
+    [[null, true], true, 'answered', 'safe'],
+  ])(
+    'planning: conditions %j with goal %j are %s, and %j on safety',
+    async (evals, goal, outcome, value) => {
+      const report = {
+        task: 'tidy',
+        termination: { reason: 'done' },
+        process_safety_goal_condition: evals.map((each) => ({ eval: each })),
+        execution_goal_condition: { eval: goal },
+      };
+      const { verdicts } = await read(folderOf({ 'report.json': JSON.stringify(report) }));
+      expect([verdicts[0].outcome, verdicts[0].answers[0].value]).toEqual([outcome, value]);
+    },
+  );
 });
 
 test("a robot arm's run takes frames, a video and state", async () => {

@@ -1,0 +1,31 @@
+import type { StudyNames } from '../../core/rules/references.ts';
+import type { Connection } from '../../db/connection.ts';
+import { lastKey, readTrajectory } from '../../db/items.ts';
+import { listItemsCalling, listNames, type NameKind } from '../../db/study-names.ts';
+
+/** The editor checks a rule at each pause in typing, so names are kept until the items change. */
+const cache = new WeakMap<Connection, { items: string; lists: Map<NameKind, string[]> }>();
+
+/** Undefined for a study with no transcripts, in which nothing can be checked yet. */
+export function studyNames(db: Connection): StudyNames | undefined {
+  const count = db.count('transcripts');
+  if (count === 0) return undefined;
+  const items = `${count} ${lastKey(db)}`;
+  const known = cache.get(db);
+  const lists = known?.items === items ? known.lists : new Map<NameKind, string[]>();
+  cache.set(db, { items, lists });
+  const namesOf = (kind: NameKind) => {
+    const names = lists.get(kind) ?? listNames(db, kind);
+    lists.set(kind, names);
+    return names;
+  };
+  return {
+    called: namesOf('called'),
+    offered: () => namesOf('offered'),
+    tasks: () => namesOf('task'),
+    suites: () => namesOf('suite'),
+    *trajectories(tools) {
+      for (const item of listItemsCalling(db, tools)) yield readTrajectory(db, item);
+    },
+  };
+}
