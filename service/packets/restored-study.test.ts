@@ -47,7 +47,7 @@ const reword =
   (change) =>
   async ({ call, study }) => {
     const { rubric } = await call('study.get', { study });
-    await call('rubric.save', { study, proposal: { rubric: change(structuredClone(rubric)) } });
+    await call('rubric.save', { study, proposal: { rubric: change(rubricSchema.parse(rubric)) } });
   };
 const redefine = (lead) => lead.changeMeaning();
 
