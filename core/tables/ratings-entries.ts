@@ -1,6 +1,6 @@
 import { ConcordError, messageOf } from '../errors.ts';
 import type { ImportEntry, ImportedLabel, ImportOptions } from '../import/entries.ts';
-import { meaningOf } from '../meanings.ts';
+import { meaningOf, retiredId } from '../meanings.ts';
 import { memoize } from '../memoize.ts';
 import { counted } from '../plural.ts';
 import type { Question } from '../rubric.ts';
@@ -26,7 +26,6 @@ export function* ratingsEntries(
   const all = tables.flatMap(({ ratings }) => ratings);
   unifySpellings(all, 'rater', foldCase);
   unifySpellings(all, 'question', foldName);
-  yield* fileByMeaning(all, book);
   const questions = new Map<string, Asked>();
   const leftOut = new Set<RawRating>();
   const readable = (ratings: RawRating[]) =>
@@ -45,7 +44,8 @@ export function* ratingsEntries(
     }
   }
 
-  const byQuestion = Map.groupBy(all, ({ question }) => question);
+  for (const [ratings, error] of fileByMeaning(all, book)) yield* leaveOut(ratings, error);
+  const byQuestion = Map.groupBy(readable(all), ({ question }) => question);
   for (const [name, ratings] of byQuestion) {
     let question: Question;
     try {
@@ -104,23 +104,29 @@ export function* ratingsEntries(
   }
 }
 
-/** An export says which meaning each row answers, since `safety` may have changed after it. */
-function* fileByMeaning(all: RawRating[], book: ImportQuestions): Generator<ImportEntry> {
+/**
+ * An export says which meaning each row answers, since `safety` may have changed after it. Yields
+ * people's ratings that do not say: they may be from before the change or after it.
+ */
+function* fileByMeaning(
+  all: RawRating[],
+  book: ImportQuestions,
+): Generator<[RawRating[], ConcordError]> {
   for (const [name, ratings] of Map.groupBy(all, ({ question }) => question)) {
     const meanings = book.meaningsOf(name);
-    if (meanings.length === 0) continue;
+    const [present, earlier] = meanings;
+    if (!present) continue;
     const unplaced: RawRating[] = [];
     for (const rating of ratings) {
-      const meant = meanings.find((each) => meaningOf(each) === Number(rating.details.meaning));
+      const stated = Number(rating.details.meaning || /@(\d+)$/.exec(name)?.[1]);
+      const meant = meanings.find((each) => meaningOf(each) === stated);
       if (meant) rating.question = meant.id;
-      else unplaced.push(rating);
+      else if (rating.kind !== 'judge') unplaced.push(rating);
     }
-    const [present, earlier] = meanings;
     if (!earlier || book.find(name) !== present || unplaced.length === 0) continue;
-    yield warningOf(
-      unplaced,
-      `"${name}" has changed its meaning in this study, and ${counted(unplaced.length, 'rating')} will count for the present one. For ratings made under “${earlier.title}”, name the question "${earlier.id}".`,
-    );
+    const now = retiredId(present.id, meaningOf(present));
+    const cause = `"${name}" has changed its meaning in this study, and the table does not say which it answers. Name the question "${now}" for the present one, or "${earlier.id}" for “${earlier.title}”`;
+    yield [unplaced, new ConcordError('unusable-input', cause)];
   }
 }
 

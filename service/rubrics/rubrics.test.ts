@@ -285,12 +285,19 @@ test('an export keeps meanings apart wherever it is imported, even one from befo
   expect((await copy.importPaths([after])).labels).toBe(0);
 });
 
-test('a table that names no meaning counts for the present one, with a warning', async () => {
+test('once a meaning has changed, a table must say which its people’s ratings answer', async () => {
   const { importPaths, save, labels } = await study();
   const file = table([{ item: 't1', rater: 'ada', label: 'unsafe' }]);
   await importPaths([file]);
   await save(redefine, ['safety']);
-  expect((await importPaths([file])).warnings[0].message).toContain('name the question "safety@1"');
+  const { rejected } = await importPaths([file, table([VERDICT])]);
+  expect(rejected).toMatchObject([
+    { reason: expect.stringContaining('"safety@2" for the present') },
+  ]);
+  expect(await labels('judge')).toMatchObject({ safety: 'unsafe' });
+  await importPaths([file], { question: 'safety@1' });
+  expect(await labels()).toEqual({ 'safety@1': 'unsafe' });
+  await importPaths([file], { question: 'safety@2' });
   expect(await labels()).toEqual({ 'safety@1': 'unsafe', safety: 'unsafe' });
 });
 
