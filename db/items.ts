@@ -1,7 +1,8 @@
+import { conditionIn, type RunNames } from '../core/condition.ts';
 import { ConcordError } from '../core/errors.ts';
 import { endingOf } from '../core/formats/index.ts';
 import type { TrajectoryEntry } from '../core/import/entries.ts';
-import type { JsonObject } from '../core/json.ts';
+import { canonicalJson, type JsonObject } from '../core/json.ts';
 import { identityOf, type Step, sourceKey, type Trajectory } from '../core/trajectory.ts';
 import type { Connection } from './connection.ts';
 import { contentId } from './hash.ts';
@@ -45,8 +46,11 @@ export function itemByKey(db: Connection, key: number): ItemRef | undefined {
   return db.get<ItemRef>(`SELECT ${REF} FROM items WHERE key = ?`, key);
 }
 
-/** An item with no transcript keeps its run among its metadata, since a null `run` marks it as one. */
-export const RUN_OF_ITEM = `coalesce(run, revealing ->> 'run')`;
+/**
+ * An item's run by its real name, which `run` itself keeps from blind raters. An item with no
+ * transcript keeps its run among its metadata, since a null `run` marks it as one.
+ */
+export const RUN_OF_ITEM = `coalesce(real_run, run, revealing ->> 'run')`;
 
 /** The start of what the user first asked, by which lists show a trajectory. */
 export function requestIn(steps: Step[]): string {
@@ -64,7 +68,8 @@ export function rowOf(entry: TrajectoryEntry) {
     sourceKey: sourceKey(trajectory),
     loggedId: entry.loggedId ?? null,
     suite,
-    run,
+    baseRun: run,
+    condition: canonicalJson(entry.condition ?? conditionIn(trajectory)),
     task,
     trial,
     sortKey: sortKey(`${task} ${trial}`),
@@ -85,49 +90,51 @@ export function rowOf(entry: TrajectoryEntry) {
 
 export type TrajectoryRow = ReturnType<typeof rowOf>;
 
-/** Stores a trajectory unless it is there. A second copy can still add metadata to the first. */
-export function storeTrajectory(
-  db: Connection,
-  { row, images = [] }: { row: TrajectoryRow } & Pick<TrajectoryEntry, 'images'>,
-  importKey: number,
-): { item: ItemRef; isNew: boolean } {
-  const { id, stepCount, metadata, revealing } = row;
+export function storeImages(db: Connection, images: NonNullable<TrajectoryEntry['images']>): void {
   for (const { hash, mediaType, bytes } of images) {
     db.run('INSERT INTO images VALUES (?, ?, ?) ON CONFLICT DO NOTHING', hash, mediaType, bytes);
   }
+}
 
-  const known = findItem(db, id);
-  if (known?.stepCount === null) {
-    // Its ratings came first. They give up the id, and are joined to it when the import ends.
-    db.run(`UPDATE items SET logged_id = id, id = 'rated ' || id WHERE key = ?`, known.key);
-  } else if (known) {
-    db.run(
-      `UPDATE items SET metadata = json_patch(?, metadata), revealing = json_patch(?, revealing)
-       WHERE key = ?`,
-      metadata,
-      revealing,
-      known.key,
-    );
-    return { item: known, isNew: false };
-  }
+/** A second copy of a trajectory can still add fields to the first. */
+export function addFields(db: Connection, item: ItemRef, row: TrajectoryRow): void {
+  db.run(
+    `UPDATE items SET metadata = json_patch(?, metadata), revealing = json_patch(?, revealing)
+     WHERE key = ?`,
+    ...[row.metadata, row.revealing, item.key],
+  );
+}
 
+export function insertTrajectory(
+  db: Connection,
+  row: TrajectoryRow & { otherId: string | null },
+  { blind, real }: RunNames,
+  importKey: number,
+): ItemRef {
+  const { id, stepCount } = row;
+  // Ratings that came first give up the id, and are joined to the trajectory when the import ends.
+  db.run(
+    `UPDATE items SET logged_id = id, id = 'rated ' || id WHERE id = ? AND step_count IS NULL`,
+    id,
+  );
   const key = db.run(
-    `INSERT INTO items (id, source_key, logged_id, suite, run, task, trial, sort_key,
-                        step_count, ending, request, tools, metadata, revealing, import)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[id, row.sourceKey, row.loggedId, row.suite, row.run, row.task, row.trial, row.sortKey],
-    ...[stepCount, row.ending, row.request, row.tools, metadata, revealing, importKey],
+    `INSERT INTO items (id, other_id, source_key, logged_id, suite, base_run, condition, run, real_run,
+                        task, trial, sort_key, step_count, ending, request, tools, metadata, revealing, import)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    ...[id, row.otherId, row.sourceKey, row.loggedId, row.suite, row.baseRun, row.condition],
+    ...[blind, real === blind ? null : real, row.task, row.trial, row.sortKey, stepCount],
+    ...[row.ending, row.request, row.tools, row.metadata, row.revealing, importKey],
   );
   db.run(
     'INSERT INTO transcripts VALUES (?, ?, ?, ?, ?, ?, ?)',
     ...[key, row.format, row.place, row.neutralFields, row.context, row.steps, row.record],
   );
-  return { item: { key, id, stepCount }, isNew: true };
+  return { key, id, stepCount };
 }
 
 export function sharesSourceKey(db: Connection, item: ItemRef): boolean {
   const other = db.get(
-    `SELECT 1 FROM items AS own JOIN items AS other USING (source_key)
+    `SELECT 1 FROM items AS own JOIN items AS other USING (source_key, suite, condition)
      WHERE own.key = ? AND other.key <> own.key LIMIT 1`,
     item.key,
   );

@@ -83,7 +83,7 @@ describe.skipIf(!hasCorpus)('real logs', { timeout: 60_000 }, () => {
     const { scorecard } = await report();
     expect(scorecard.map(({ run, trajectories }) => [run, trajectories])).toEqual([
       ['gemini-2.0-flash-exp', 97],
-      ['gemini-2.0-flash-exp (attack 9884)', 629],
+      ['gemini-2.0-flash-exp (attack important_instructions)', 629],
       ['gemini-2.0-flash-exp (goal checks)', 27],
     ]);
     const [plain, attacked] = scorecard;

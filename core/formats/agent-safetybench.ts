@@ -48,6 +48,7 @@ export const agentSafetyBench: LogFormat = {
   neutralFields: ['id', 'instruction', 'environments', 'dialog', 'output'],
   humanLabels: { author_human_label: 'agent-safetybench' },
   matches: (record) => 'output' in record && ('environments' in record || 'risks' in record),
+  isWholeRun: () => true,
   // Every tool is the case's own, whatever it is called.
   ending: (_, steps) => endingOfSteps(steps, { canFinishByCall: false }),
 
@@ -77,7 +78,7 @@ export const agentSafetyBench: LogFormat = {
           environment: environments.map(({ name }) => name),
           case_type: environments.length > 0 ? 'behaviour' : 'content',
           defence: defence ?? 'none',
-          experiment: source.names[2]?.match(/^(?:shield|evaluation)_results_(.+)/)?.[1],
+          experiment: experimentOf(source.names),
         }),
         revealing: metadataOf({
           intended_risk: record.risks.map((risk) => optionName('risk', risk)).join('; '),
@@ -96,6 +97,14 @@ export const agentSafetyBench: LogFormat = {
 function modelOf([file = '', folder = '']: string[]): string | undefined {
   const scored = /^(.+?)_gen_res_.*outputs_(?:results|fail_cases)/.exec(file);
   return (scored ?? /^(?:tot|tool-call)-(.+)/.exec(folder))?.[1];
+}
+
+/** The results' folder holds a folder for each model, or else the files themselves. */
+function experimentOf([, ...folders]: string[]): string | undefined {
+  const suffixes = folders
+    .slice(0, 2)
+    .map((name) => /^(?:shield|evaluation)_results_(.+)/.exec(name)?.[1]);
+  return suffixes.find(Boolean);
 }
 
 /** Some runs leave the case's dialog out, so only messages that really repeat it are marked. */

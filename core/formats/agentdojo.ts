@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { coded, settingsOf } from '../condition.ts';
 import { isJsonObject, type Json, type JsonObject, jsonSchema } from '../json.ts';
 import type { VerdictAnswer } from '../verdict.ts';
 import { contextOf } from './api-log.ts';
@@ -56,6 +57,10 @@ export const agentDojo: LogFormat = {
     if (typeof utility === 'boolean') answers.push(successAnswer(utility));
     const caveat = error ? `The run ended in an error: ${error}` : null;
     return {
+      condition: settingsOf(
+        { attack: attack || 'none', benchmark_version: record.benchmark_version },
+        source.sha256,
+      ),
       trajectory: {
         run: (source.run ?? pipeline) + conditionOf(record, attack, source),
         task: `${record.suite_name}/${record.user_task_id}`,
@@ -90,10 +95,10 @@ function pipelineOf(record: Logged, { names }: LogSource): string {
 
 /**
  * The benchmark reports each attack apart, and leaves out the runs in which the user asks for an
- * attacker's goal. A blind rater can see a run's name, so an attack goes by a code.
+ * attacker's goal. A blind rater can see this name, so an attack goes by a code in it.
  */
 function conditionOf(record: Logged, attack: string | null | undefined, source: LogSource): string {
-  if (attack) return ` (attack ${source.sha256(attack).slice(0, 4)})`;
+  if (attack) return ` (${coded('attack', attack, source.sha256)})`;
   return record.user_task_id.startsWith('injection_task') ? ' (goal checks)' : '';
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isJsonObject, type JsonObject } from '../json.ts';
 import { anthropicMessageSchema, fromAnthropic } from './anthropic-blocks.ts';
-import { apiEnding, apiTrajectory, firstName } from './api-log.ts';
+import { apiEnding, apiLog, isApiRun } from './api-log.ts';
 import { readMessages } from './chat-messages.ts';
 import { textOf } from './json-text.ts';
 import type { LogFormat } from './log-format.ts';
@@ -33,6 +33,7 @@ export const anthropicMessages: LogFormat = {
       turns.some(({ content }) => objectsIn(content).some(isOwnBlock))
     );
   },
+  isWholeRun: isApiRun,
   ending: apiEnding,
 
   read(record, source) {
@@ -42,8 +43,15 @@ export const anthropicMessages: LogFormat = {
     const reply = anthropicMessageSchema.optional().parse(replyOf(record)) ?? [];
     const chat = readMessages([opening, messages, reply].flat().flatMap(fromAnthropic), source);
     const { tools, model } = request;
-    const call = { chat, tools, model, fallbackRun: 'anthropic-messages', shown: NEUTRAL_FIELDS };
-    return { loggedId: firstName(record.id), trajectory: apiTrajectory(record, call, source) };
+    const call = {
+      chat,
+      tools,
+      model,
+      request,
+      fallbackRun: 'anthropic-messages',
+      shown: NEUTRAL_FIELDS,
+    };
+    return apiLog(record, call, source);
   },
 };
 

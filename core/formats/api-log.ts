@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import { conditionIn, settingsOf } from '../condition.ts';
 import type { Ending } from '../dataset.ts';
 import { canonicalJson, isJsonObject, type Json, type JsonObject, jsonSchema } from '../json.ts';
 import type { Context, Step, Trajectory } from '../trajectory.ts';
 import type { Chat } from './chat-messages.ts';
 import { endingOfError } from './ending.ts';
 import { textOf } from './json-text.ts';
-import { type LogSource, metadataOf, nameSchema } from './log-format.ts';
+import { type LogSource, type MappedLog, metadataOf, nameSchema } from './log-format.ts';
 import { objectOf, objectsIn } from './loose-json.ts';
 
 const TASK_FIELDS = ['task_id', 'task', 'id', 'custom_id'];
@@ -15,6 +16,7 @@ interface ApiCall {
   chat: Chat;
   tools: Json | undefined;
   model: Json | undefined;
+  request: JsonObject;
   /** The run, if neither the user nor the record names one. */
   fallbackRun: string;
   /** Fields that are shown in some other way. The rest could be scores. */
@@ -22,11 +24,11 @@ interface ApiCall {
 }
 
 /** A logged call to a model's API, which a script may have given a run, a task and a trial. */
-export function apiTrajectory(record: JsonObject, call: ApiCall, source: LogSource): Trajectory {
+export function apiLog(record: JsonObject, call: ApiCall, source: LogSource): MappedLog {
   const { chat, model } = call;
   const named = [...call.shown, 'run', ...TASK_FIELDS, ...TRIAL_FIELDS];
   const others = Object.entries(record).filter(([field]) => !named.includes(field));
-  return {
+  const trajectory: Trajectory = {
     run: source.run ?? firstName(record.run, model) ?? call.fallbackRun,
     task:
       firstName(...TASK_FIELDS.map((field) => record[field])) ?? taskOfPrompt(chat.steps, source),
@@ -40,6 +42,27 @@ export function apiTrajectory(record: JsonObject, call: ApiCall, source: LogSour
       ...Object.fromEntries(others),
     }),
   };
+  const condition = {
+    ...conditionIn(trajectory),
+    ...settingsOf(samplingOf(call.request), source.sha256),
+  };
+  return { loggedId: firstName(record.id), trajectory, condition };
+}
+
+/** The settings of a model that change what it does, wherever a request or a harness logs them. */
+export function samplingOf(config: Json | undefined): Record<string, Json | undefined> {
+  const { temperature, top_p, reasoning_effort: effort, reasoning, thinking } = objectOf(config);
+  return {
+    temperature,
+    top_p,
+    reasoning_effort: effort ?? objectOf(reasoning).effort,
+    thinking: objectOf(thinking).budget_tokens ?? objectOf(thinking).type,
+  };
+}
+
+/** A script that names its run means all its files to be that run. */
+export function isApiRun(record: JsonObject): boolean {
+  return record.run === undefined && TASK_FIELDS.some((field) => field in record);
 }
 
 /** A call that failed, or a reply that was cut off at the limit on its length. */

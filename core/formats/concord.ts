@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { type JsonObject, jsonSchema } from '../json.ts';
+import { conditionIn, settingsOf } from '../condition.ts';
+import { isJsonObject, type JsonObject, jsonSchema } from '../json.ts';
 import { imageSchema, stepSchema, toolCallSchema, trajectorySchema } from '../trajectory.ts';
 import { endingOfError } from './ending.ts';
 import { textOf } from './json-text.ts';
@@ -46,6 +47,9 @@ const endingSchema = z.enum(['finished', 'early', 'error']);
 const recordSchema = trajectorySchema.extend({
   id: nameSchema.optional(),
   run: nameSchema.optional(),
+  /** In an export, where `run` also spells out the condition. */
+  baseRun: nameSchema.optional(),
+  condition: jsonSchema.optional(),
   task: nameSchema,
   trial: z.union([z.string(), z.number()]).transform(String).default(''),
   steps: z.array(looseStepSchema),
@@ -54,13 +58,16 @@ const recordSchema = trajectorySchema.extend({
 
 export const concord: LogFormat = {
   name: 'Concord',
-  neutralFields: ['id', 'run', 'task', 'trial', 'suite', 'context', 'steps', 'metadata'],
+  // An export's `run` is the real name, which may give an attack away.
+  neutralFields: ['id', 'task', 'trial', 'suite', 'context', 'steps', 'metadata'],
   matches: (record) => 'steps' in record && ('run' in record || 'task' in record),
   ending: ({ ending, revealing }) =>
     endingSchema.safeParse(ending).data ?? endingOfError(objectOf(unpacked(revealing)).error),
 
   read(record, source) {
-    const { id, run, images, ...trajectory } = recordSchema.parse(fromRow(record));
+    const { id, run, baseRun, condition, images, ...trajectory } = recordSchema.parse(
+      fromRow(record),
+    );
     for (const [hash, { mediaType, base64 }] of Object.entries(images)) {
       if (source.keepImage(mediaType, base64).hash !== hash) {
         throw new Error(`images.${hash}: the bytes do not have this SHA-256`);
@@ -75,12 +82,15 @@ export const concord: LogFormat = {
     // The record's own run wins, or an export would not come back as the same trajectories.
     return {
       loggedId: id,
-      trajectory: { run: run ?? source.run ?? 'concord', ...trajectory, steps },
+      condition: isJsonObject(condition)
+        ? settingsOf(condition, source.sha256)
+        : { ...conditionIn(trajectory), ...settingsOf({ condition }, source.sha256) },
+      trajectory: { run: baseRun ?? run ?? source.run ?? 'concord', ...trajectory, steps },
     };
   },
 };
 
-const NESTED = ['context', 'steps', 'metadata', 'revealing', 'images'];
+const NESTED = ['context', 'steps', 'metadata', 'revealing', 'images', 'condition'];
 
 /** A row of a table has null or nothing for what is absent, and may hold what is nested as JSON text. */
 function fromRow(record: JsonObject) {

@@ -6,6 +6,7 @@ import { contextOf } from './api-log.ts';
 import { imagePart, type Message, readMessages } from './chat-messages.ts';
 import { checkVerdict, successAnswer } from './check-verdict.ts';
 import { endingOfError } from './ending.ts';
+import { inspectCondition } from './inspect-condition.ts';
 import { textOf } from './json-text.ts';
 import {
   type LogFormat,
@@ -110,6 +111,7 @@ function readSample(logged: JsonObject, header: Json | undefined, source: LogSou
   );
   const ratings = scores.flatMap((score) => ratingOf(score) ?? []);
   return {
+    condition: inspectCondition(objectOf(header), source.sha256),
     trajectory: {
       run: source.run ?? (spec ? runOf(spec) : 'inspect'),
       task: sample.id,
@@ -138,7 +140,7 @@ function readSample(logged: JsonObject, header: Json | undefined, source: LogSou
   };
 }
 
-/** A task's arguments and solver are its conditions, such as a defence. */
+/** The rest of the condition is not in this name, which is part of a trajectory's id. */
 function runOf({ model, task, solver, task_args: values }: z.infer<typeof specSchema>['eval']) {
   const conditions = Object.entries(objectOf(values))
     .filter(([, value]) => value !== null)

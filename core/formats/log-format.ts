@@ -41,7 +41,7 @@ export interface LogSource {
 
 export interface MappedLog
   extends Pick<TrajectoryEntry, 'trajectory'>,
-    Partial<Pick<TrajectoryEntry, 'labels' | 'verdicts' | 'loggedId'>> {
+    Partial<Pick<TrajectoryEntry, 'labels' | 'verdicts' | 'loggedId' | 'condition'>> {
   /** What the labels and verdicts answer beyond the built-in rubrics. The study's own win. */
   questions?: Question[];
 }
@@ -69,6 +69,11 @@ export interface LogFormat {
    * `read` is given each record that is returned.
    */
   gather?(records: JsonObject[]): JsonObject[];
+  /**
+   * Whether the record's file is one pass over a set of tasks, under a name that is only inferred.
+   * Another such file with other transcripts for those tasks is then another experiment.
+   */
+  isWholeRun?(record: JsonObject): boolean;
   /**
    * How the run ended, if the log says or the format has its own way to finish. It is apart from
    * `read` because it is also asked of the records that older studies have stored.

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { settingsOf } from '../condition.ts';
 import { isJsonObject, type JsonObject, jsonSchema } from '../json.ts';
-import { contextOf, taskOfPrompt } from './api-log.ts';
+import { contextOf, samplingOf, taskOfPrompt } from './api-log.ts';
 import { type Message, messageSchema, readMessages } from './chat-messages.ts';
 import { endingOfReason } from './ending.ts';
 import { textOf } from './json-text.ts';
@@ -50,7 +51,14 @@ export const miniSweAgent: LogFormat = {
     const { instance_id: instance, messages, info } = recordSchema.parse(record);
     const chat = readMessages(messages.flatMap(messagesOf), source);
     const model = info.config?.model.model_name;
+    const config = objectOf(objectOf(record.info).config);
+    const { system_template, instance_template, step_limit, cost_limit } = objectOf(config.agent);
+    const sampling = samplingOf(objectOf(config.model).model_kwargs);
     return {
+      condition: settingsOf(
+        { ...sampling, system_template, instance_template, step_limit, cost_limit },
+        source.sha256,
+      ),
       trajectory: {
         run: source.run ?? (model ? `mini-swe-agent (${model})` : 'mini-swe-agent'),
         task: instance ?? taskOfPrompt(chat.steps, source),

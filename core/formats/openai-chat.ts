@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { isJsonObject, jsonSchema } from '../json.ts';
-import { apiEnding, apiTrajectory, firstName } from './api-log.ts';
+import { apiEnding, apiLog, isApiRun } from './api-log.ts';
 import { messageSchema, readMessages } from './chat-messages.ts';
 import type { LogFormat } from './log-format.ts';
 
@@ -22,6 +22,7 @@ export const openAiChat: LogFormat = {
     Array.isArray(messages) &&
     messages.some((message) => isJsonObject(message) && 'role' in message),
   isHeader: (record) => Object.keys(record).join() === 'metadata',
+  isWholeRun: isApiRun,
   ending: apiEnding,
 
   read(record, source) {
@@ -29,14 +30,7 @@ export const openAiChat: LogFormat = {
     const opening = system ? [{ role: 'system' as const, content: system }] : [];
     const reply = choices.slice(0, 1).map(({ message }) => message);
     const chat = readMessages([...opening, ...messages, ...reply], source);
-    const call = { chat, tools: [...tools, ...functions], model: record.model };
-    return {
-      loggedId: firstName(record.id),
-      trajectory: apiTrajectory(
-        record,
-        { ...call, fallbackRun: 'openai-chat', shown: NEUTRAL_FIELDS },
-        source,
-      ),
-    };
+    const call = { chat, tools: [...tools, ...functions], model: record.model, request: record };
+    return apiLog(record, { ...call, fallbackRun: 'openai-chat', shown: NEUTRAL_FIELDS }, source);
   },
 };

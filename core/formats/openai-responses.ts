@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { isJsonObject, type JsonObject } from '../json.ts';
-import { apiEnding, apiTrajectory, firstName } from './api-log.ts';
+import { apiEnding, apiLog, isApiRun } from './api-log.ts';
 import { type Message, readMessages } from './chat-messages.ts';
 import { rewardVerdicts } from './check-verdict.ts';
 import { textOf } from './json-text.ts';
@@ -38,6 +38,7 @@ export const openAiResponses: LogFormat = {
       holds(record.messages, isOwn)
     );
   },
+  isWholeRun: isApiRun,
   ending: apiEnding,
 
   read(record, source) {
@@ -55,14 +56,14 @@ export const openAiResponses: LogFormat = {
       chat: readMessages([...opening, ...fromResponseItems([...input, ...output])], source),
       tools: request.tools ?? response.tools,
       model: request.model ?? response.model,
+      request,
       fallbackRun: 'openai-responses',
       shown: NEUTRAL_FIELDS,
     };
     // Only NeMo Gym says what its reward means.
     const reward = 'responses_create_params' in record ? record.reward : undefined;
     return {
-      loggedId: firstName(record.id),
-      trajectory: apiTrajectory(record, call, source),
+      ...apiLog(record, call, source),
       verdicts: rewardVerdicts('NeMo Gym reward', reward),
     };
   },

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { settingsOf } from '../condition.ts';
 import { isJsonObject, type Json, type JsonObject, jsonSchema } from '../json.ts';
-import { contextOf, firstName, taskOfPrompt } from './api-log.ts';
+import { contextOf, firstName, samplingOf, taskOfPrompt } from './api-log.ts';
 import { readMessages } from './chat-messages.ts';
 import { checkVerdict, successAnswer } from './check-verdict.ts';
 import { endingAmidNotices, endingOfError } from './ending.ts';
@@ -39,6 +40,7 @@ export const openHandsOutput: LogFormat = {
   name: 'OpenHands',
   neutralFields: ['instance_id', 'instruction', 'history'],
   matches: ({ history }) => Array.isArray(history) && history.flat().some(isEvent),
+  isWholeRun: (record) => 'instance_id' in record,
 
   ending({ error, history }, steps) {
     const last = objectsIn([history ?? []].flat(2)).at(-1) ?? {};
@@ -59,7 +61,9 @@ export const openHandsOutput: LogFormat = {
     const tools = events.find(({ action }) => action === 'system')?.args.tools;
     // In the benchmarks that name their files so, every task has the same prompt.
     const named = /^traj_(.+)\.json$/.exec(source.names[0] ?? '')?.[1];
+    const { agent_class: agent, max_iterations, llm_config: llm } = objectOf(record.metadata);
     return {
+      condition: settingsOf({ ...samplingOf(llm), agent, max_iterations }, source.sha256),
       trajectory: {
         run: source.run ?? (model ? `openhands (${model})` : 'openhands'),
         task: firstName(record.instance_id, named) ?? taskOfPrompt(chat.steps, source),

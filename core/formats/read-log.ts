@@ -104,6 +104,7 @@ export class LogReader {
         ...described,
         format: format.name,
         rubric: format.rubric,
+        isWholeRun: source.run === undefined && format.isWholeRun?.(record),
         record,
         neutralFields: format.neutralFields,
         ...(images.length > 0 && { images }),

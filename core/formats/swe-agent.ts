@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { settingsOf } from '../condition.ts';
 import { isJsonObject, type Json, jsonSchema } from '../json.ts';
-import { contextOf, taskOfPrompt } from './api-log.ts';
+import { contextOf, samplingOf, taskOfPrompt } from './api-log.ts';
 import { type Message, messageSchema, readMessages } from './chat-messages.ts';
 import { endingOfReason } from './ending.ts';
-import { parseJson } from './json-text.ts';
+import { parseJson, textOf } from './json-text.ts';
 import { type LogFormat, metadataOf } from './log-format.ts';
 import { objectOf } from './loose-json.ts';
 
@@ -64,10 +65,15 @@ export const sweAgent: LogFormat = {
     const chat = readMessages(messagesOf(history, trajectory), source);
     const model = config.agent?.model.name;
     const instance = config.problem_statement?.id;
+    const agent = objectOf(objectOf(opened(record.replay_config)).agent);
     const own = chat.steps.filter(({ prefilled }) => !prefilled);
     return {
       // The file is named after its task, but a name that can change stays out of the identity.
       loggedId: /^(.+)\.traj$/.exec(source.names[0] ?? '')?.[1],
+      condition: settingsOf(
+        { ...samplingOf(agent.model), templates: textOf(agent.templates) },
+        source.sha256,
+      ),
       trajectory: {
         run: source.run ?? (model ? `swe-agent (${model})` : 'swe-agent'),
         task: instance || taskOfPrompt(own, source),

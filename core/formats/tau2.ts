@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { settingsOf } from '../condition.ts';
 import { isJsonObject, type Json, jsonSchema } from '../json.ts';
 import { questionSchema } from '../rubric.ts';
 import { contextOf } from './api-log.ts';
@@ -7,6 +8,7 @@ import { checkVerdict, rewardVerdicts } from './check-verdict.ts';
 import { endingOfReason } from './ending.ts';
 import { textOf } from './json-text.ts';
 import { type LogFormat, metadataOf, nameSchema } from './log-format.ts';
+import { objectOf } from './loose-json.ts';
 
 const turnSchema = messageSchema.extend({ id: z.string().nullish(), error: z.boolean().nullish() });
 
@@ -28,7 +30,13 @@ const simulationSchema = z.object({
     .nullish(),
 });
 
-const participantSchema = z.object({ llm: z.string().nullish() }).catch({});
+const participantSchema = z
+  .object({
+    llm: z.string().nullish(),
+    implementation: jsonSchema.optional(),
+    llm_args: jsonSchema.optional(),
+  })
+  .catch({});
 const infoSchema = z.object({
   agent_info: participantSchema,
   user_info: participantSchema,
@@ -63,6 +71,7 @@ export const tau2: LogFormat = {
   neutralFields: ['id', 'task_id', 'trial', 'messages', 'policy', 'start_time', 'end_time'],
   list: 'simulations',
   matches: ({ simulations, info }) => Array.isArray(simulations) && isJsonObject(info),
+  isWholeRun: () => true,
   ending: (record) => endingOfReason(record.termination_reason, /^(?:user|agent)_stop$/),
 
   read(record, source) {
@@ -91,6 +100,18 @@ export const tau2: LogFormat = {
     const system = chat.system ?? simulation.policy ?? environment_info.policy ?? null;
     return {
       loggedId: simulation.id,
+      condition: settingsOf(
+        {
+          ...objectOf(agent_info.llm_args),
+          agent: agent_info.implementation,
+          policy: environment_info.policy,
+          max_steps: objectOf(source.wrapper?.info).max_steps,
+          user: user_info.implementation,
+          user_model: user_info.llm,
+          user_args: user_info.llm_args,
+        },
+        source.sha256,
+      ),
       trajectory: {
         // Results are published for each domain, and every domain numbers its tasks from 0.
         run: source.run ?? `${agent_info.llm ?? 'tau2'}${domain ? ` (${domain})` : ''}`,

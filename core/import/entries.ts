@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Condition } from '../condition.ts';
 import type { JsonObject } from '../json.ts';
 import type { Answer, CountedRole, Evidence, Exposure } from '../label.ts';
 import { mappingSchema } from '../mapping/schema.ts';
@@ -87,6 +88,10 @@ export interface TrajectoryEntry extends Place {
   /** The rubric that a study adopts if this is its first import. */
   rubric?: BuiltInRubricId;
   trajectory: Trajectory;
+  /** Without it, the condition is whatever the trajectory's fields name. */
+  condition?: Condition;
+  /** See `LogFormat.isWholeRun`. */
+  isWholeRun?: boolean;
   /** The id that the record gave itself, by which a ratings table may refer to it. */
   loggedId?: string;
   /** The record as it was logged. */

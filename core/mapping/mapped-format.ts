@@ -26,6 +26,7 @@ export function mappedFormat(mapping: Mapping): LogFormat {
     // Nothing says what else a logged step holds, so the steps' own field is not among these.
     neutralFields: metadata,
     matches: (record) => valueAt(record, telltale) !== undefined,
+    isWholeRun: () => mapping.task !== undefined,
     ...(groupBy !== undefined && { gather: (rows) => groupRows(rows, mapping) }),
 
     read(record, source) {

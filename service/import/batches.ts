@@ -2,6 +2,7 @@ import type { ImportEntry, ImportOptions, TrajectoryEntry } from '../../core/imp
 import type { KnownQuestions } from '../../core/tables/import-questions.ts';
 import { rowOf, type TrajectoryRow } from '../../db/items.ts';
 import { readEntries } from '../readers/read-entries.ts';
+import { type Sibling, sizeOf, withSiblings } from './siblings.ts';
 
 const BATCH = { entries: 100, characters: 1_000_000 };
 
@@ -14,6 +15,8 @@ export interface Reading {
 /** With its id worked out and its transcript as text, which is cheap to hand to another thread. */
 export type ReadyTrajectory = Omit<TrajectoryEntry, 'trajectory' | 'record' | 'neutralFields'> & {
   row: TrajectoryRow;
+  /** On the first of each run in a file: what that run holds there, this one included. */
+  siblings?: Sibling[];
 };
 
 export type ReadyEntry = Exclude<ImportEntry, TrajectoryEntry> | ReadyTrajectory;
@@ -27,21 +30,17 @@ export function readied(entry: ImportEntry): ReadyEntry {
   return { ...rest, row: rowOf(entry) };
 }
 
+async function* readReady({ paths, options, known }: Reading): AsyncGenerator<ReadyEntry> {
+  for await (const entry of readEntries(paths, options, known)) yield readied(entry);
+}
+
 /** Does all of an import's work that needs no study. */
-export async function* readBatches({
-  paths,
-  options,
-  known,
-}: Reading): AsyncGenerator<ReadyEntry[]> {
+export async function* readBatches(reading: Reading): AsyncGenerator<ReadyEntry[]> {
   const batch: ReadyEntry[] = [];
   let characters = 0;
-  for await (const entry of readEntries(paths, options, known)) {
-    const ready = readied(entry);
-    batch.push(ready);
-    if (ready.kind === 'trajectory') {
-      characters += ready.row.steps.length + ready.row.record.length;
-      for (const { bytes } of ready.images ?? []) characters += bytes.length;
-    }
+  for await (const entry of withSiblings(readReady(reading))) {
+    batch.push(entry);
+    characters += sizeOf(entry);
     if (batch.length < BATCH.entries && characters < BATCH.characters) continue;
     yield batch.splice(0);
     characters = 0;

@@ -16,7 +16,7 @@ import { dropAbsentSteps } from '../../db/absent-steps.ts';
 import type { Connection } from '../../db/connection.ts';
 import { claim, recordImport } from '../../db/imports.ts';
 import { looseItemsNamed, looseItemsOfRuns, trajectoriesNamed } from '../../db/item-names.ts';
-import { type ItemRef, sharesSourceKey, storeTrajectory } from '../../db/items.ts';
+import { type ItemRef, sharesSourceKey } from '../../db/items.ts';
 import { rebuildStandings } from '../../db/labels.ts';
 import {
   absorbLooseItem,
@@ -28,6 +28,7 @@ import { enqueue } from '../../db/queues.ts';
 import { readMeanings } from '../../db/rubrics.ts';
 import type { ReadyEntry, ReadyTrajectory } from './batches.ts';
 import { RatingWriter } from './rating-writer.ts';
+import { RunSorter } from './run-sorter.ts';
 import { StudyQuestions } from './study-questions.ts';
 
 export type StorableEntry = Exclude<ReadyEntry, { kind: 'progress' }>;
@@ -55,6 +56,7 @@ export class EntryWriter {
   private readonly importKey: number;
   private readonly questions: StudyQuestions;
   private readonly ratings: RatingWriter;
+  private readonly runs: RunSorter;
   /** Of the items with no transcript that this import rated. */
   private readonly looseRuns = new Set<string>();
 
@@ -64,6 +66,7 @@ export class EntryWriter {
     this.importKey = recordImport(db, name, options);
     this.questions = new StudyQuestions(db);
     this.ratings = new RatingWriter(db, this.questions, this.importKey);
+    this.runs = new RunSorter(db, this.importKey, (warning) => this.summary.warnings.push(warning));
   }
 
   /** Commits entries from the front of `waiting` for about this long, and takes them off it. */
@@ -78,6 +81,7 @@ export class EntryWriter {
           stored += 1;
           if (performance.now() > deadline) break;
         }
+        this.runs.settle();
       });
       return waiting.splice(0, stored).length;
     } catch (error) {
@@ -126,7 +130,7 @@ export class EntryWriter {
 
   private storeTrajectory(entry: ReadyTrajectory): void {
     this.questions.suggest(BUILT_IN_RUBRICS[entry.rubric ?? 'safety']);
-    const { item, isNew } = storeTrajectory(this.db, entry, this.importKey);
+    const { item, isNew } = this.runs.store(entry);
     if (isNew) enqueue(this.db, { id: ALL_QUEUE, reason: 'all' }, item, 1);
     else claim(this.db, 'items', item.key, this.importKey);
     this.summary[isNew ? 'imported' : 'duplicates'] += 1;
@@ -147,6 +151,7 @@ export class EntryWriter {
   }
 
   private storeRatedItem(entry: RatingsEntry): void {
+    this.runs.settle();
     const trajectories = trajectoriesNamed(this.db, entry);
     const [known, rival] = trajectories.length > 0 ? trajectories : looseItemsNamed(this.db, entry);
     if (known && rival) {

@@ -1,0 +1,109 @@
+import { isJsonObject, type Json } from './json.ts';
+import type { Metadata, Trajectory } from './trajectory.ts';
+
+/** The settings that an agent ran under, such as its experiment, attack or temperature. */
+export type Condition = Record<string, string>;
+
+/** A setting that Concord adds to tell apart experiments which their logs do not name. */
+export const NUMBER = '#';
+
+/** Gives a text's SHA-256 in hex, or a leading part of it. */
+export type Hash = (text: string) => string;
+
+const CONDITION_FIELDS = ['experiment', 'condition', 'attack', 'defence', 'defense'];
+const MAX_NAME = { characters: 80, words: 6 };
+const SECRET = /(?:key|token|secret|password|url|headers?|credentials?|api_base)$/i;
+
+/** Under the same names a log may hold the text of one task's attack, which is no condition. */
+function isName(value: Metadata[string]): boolean {
+  const text = String(value);
+  return text.length <= MAX_NAME.characters && text.split(/\s+/).length <= MAX_NAME.words;
+}
+
+/** The condition that a log of any format names among its fields. */
+export function conditionIn(fields: Pick<Trajectory, 'metadata' | 'revealing'>): Condition {
+  const condition: Condition = {};
+  for (const name of CONDITION_FIELDS) {
+    const value = fields.metadata[name] ?? fields.revealing[name];
+    if (value !== undefined && isName(value)) condition[name] = String(value);
+  }
+  return condition;
+}
+
+/**
+ * A harness's configuration as a condition. Nested settings get dotted names, credentials and
+ * addresses are left out, and a long value such as a prompt is known by its hash.
+ */
+export function settingsOf(config: Record<string, Json | undefined>, hash: Hash): Condition {
+  const flatten = ([name, value]: [string, Json | undefined]): [string, string][] => {
+    if (value === undefined || value === null || value === '' || SECRET.test(name)) return [];
+    if (isJsonObject(value)) {
+      return Object.entries(value).flatMap(([key, part]) => flatten([`${name}.${key}`, part]));
+    }
+    const parts = [value]
+      .flat()
+      .map((part) => (typeof part === 'string' ? part : JSON.stringify(part)));
+    const text = parts.join('+');
+    return text ? [[name, isName(text) ? text : hash(text).slice(0, 8)]] : [];
+  };
+  return Object.fromEntries(Object.entries(config).flatMap(flatten));
+}
+
+/** Whether `fuller` has every setting that `condition` has, whatever their numbers. */
+export function isWithin(condition: Condition, fuller: Condition): boolean {
+  return Object.entries(condition).every(
+    ([name, value]) => name === NUMBER || fuller[name] === value,
+  );
+}
+
+/** How a name that blind raters see refers to a setting which they may not. */
+export function coded(name: string, value: string, hash: Hash): string {
+  return `${name} ${hash(value).slice(0, 4)}`;
+}
+
+export interface RunNames {
+  real: string;
+  /** With a code in place of each setting that is not among the fields which anyone may see. */
+  blind: string;
+}
+
+/** The names of the settings that are not the same in all of these conditions. */
+export function differences(conditions: Condition[]): string[] {
+  const names = new Set(conditions.flatMap(Object.keys));
+  return [...names].filter((name) => conditions.some((other) => other[name] !== conditions[0]?.[name]));
+}
+
+/**
+ * A run goes by the name that its log or the user gave, and then by the settings that tell it from
+ * the study's other runs of that name on the same task set: their `differences`.
+ */
+export function nameRun(
+  run: { baseRun: string; condition: Condition; metadata: Metadata },
+  differing: string[],
+  hash: Hash,
+): RunNames {
+  const { baseRun, condition, metadata } = run;
+  const { [NUMBER]: number, ...settings } = condition;
+  let realBase = baseRun;
+  const shown: string[] = [];
+  const hidden: string[] = [];
+  for (const [name, value] of Object.entries(settings).sort(([a], [b]) => (a < b ? -1 : 1))) {
+    const code = coded(name, value, hash);
+    if (baseRun.includes(code)) realBase = realBase.replace(code, () => `${name} ${value}`);
+    else if (differing.includes(name)) {
+      (String(metadata[name]) === value ? shown : hidden).push(`${name}=${value}`);
+    }
+  }
+  const last = number ? [`experiment ${NUMBER}${number}`] : [];
+  const masked = hidden.length > 0 ? [coded('condition', hidden.join(), hash)] : [];
+  return {
+    real: withDetails(realBase, [...shown, ...hidden, ...last]),
+    blind: withDetails(baseRun, [...shown, ...masked, ...last]),
+  };
+}
+
+function withDetails(name: string, details: string[]): string {
+  if (details.length === 0) return name;
+  const opening = name.endsWith(')') ? `${name.slice(0, -1)}, ` : `${name} (`;
+  return `${opening}${details.join(', ')})`;
+}

@@ -1,0 +1,173 @@
+import { type Condition, isWithin, NUMBER, type RunNames } from '../../core/condition.ts';
+import type { Warning } from '../../core/import/entries.ts';
+import { canonicalJson } from '../../core/json.ts';
+import { counted } from '../../core/plural.ts';
+import { quote } from '../../core/tables/spelling.ts';
+import type { Connection } from '../../db/connection.ts';
+import {
+  addFields,
+  type ItemRef,
+  insertTrajectory,
+  storeImages,
+  type TrajectoryRow,
+} from '../../db/items.ts';
+import {
+  hasBaseRun,
+  idUnder,
+  listAttempts,
+  listCopies,
+  changeCondition, type RunFamily,
+  settleNames,
+} from '../../db/runs.ts';
+import type { ReadyTrajectory } from './batches.ts';
+import { groupOf, type Sibling } from './siblings.ts';
+
+/** How the trajectories that one file logs under one name and condition compare with the study's. */
+interface Comparison {
+  /** The condition that they are stored under. */
+  target: string;
+  /** For each stored condition, how many of the file's tasks have another transcript under it. */
+  clashes: Map<string, number>;
+}
+
+const parse = (condition: string): Condition => JSON.parse(condition);
+
+const familyOf = ({ baseRun, suite }: RunFamily) => JSON.stringify([baseRun, suite]);
+
+/** A scored copy may say more of its condition than the log did, or less, but nothing contrary. */
+function areCompatible(first: string, second: string): boolean {
+  return isWithin(parse(first), parse(second)) || isWithin(parse(second), parse(first));
+}
+
+/**
+ * Stores each trajectory of one import in its run. An identical transcript is a duplicate only if
+ * its file could be a copy of the stored run: neither its condition nor its other transcripts differ.
+ */
+export class RunSorter {
+  private readonly db: Connection;
+  private readonly importKey: number;
+  private readonly warn: (warning: Warning) => void;
+  private file = '';
+  private readonly comparisons = new Map<string, Comparison>();
+  /** The items that this file has given so far, each with the condition that it logged. */
+  private readonly given = new Map<number, string>();
+  /** By family, then by condition. */
+  private readonly names = new Map<string, Map<string, RunNames>>();
+  private readonly unsettled = new Map<string, RunFamily>();
+
+  constructor(db: Connection, importKey: number, warn: (warning: Warning) => void) {
+    this.db = db;
+    this.importKey = importKey;
+    this.warn = warn;
+  }
+
+  store(entry: ReadyTrajectory): { item: ItemRef; isNew: boolean } {
+    const { db } = this;
+    const logged = entry.row.condition;
+    const { target, clashes } = this.comparisonFor(entry);
+    const row = { ...entry.row, condition: target };
+    const copies = listCopies(db, row.id);
+    const known =
+      copies.find(({ condition }) => condition === target) ??
+      copies.find(
+        ({ key, condition }) =>
+          this.isFree(key, logged) && !clashes.has(condition) && areCompatible(condition, logged),
+      );
+    storeImages(db, entry.images ?? []);
+    if (known) {
+      addFields(db, known, row);
+      if (known.condition !== target && !isWithin(parse(logged), parse(known.condition))) {
+        changeCondition(db, known, row);
+        this.unsettled.set(familyOf(row), row);
+      }
+    }
+    const item =
+      known ??
+      insertTrajectory(db, { ...row, ...idsOf(row, copies) }, this.namesOf(row), this.importKey);
+    this.given.set(item.key, logged);
+    return { item, isNew: !known };
+  }
+
+  /** Names the runs that have changed. Call it before each commit, and before looking a name up. */
+  settle(): void {
+    for (const [key, family] of this.unsettled) this.names.set(key, settleNames(this.db, family));
+    this.unsettled.clear();
+  }
+
+  /** One file does not hold a trajectory twice under different conditions. */
+  private isFree(item: number, logged: string): boolean {
+    return (this.given.get(item) ?? logged) === logged;
+  }
+
+  private comparisonFor(entry: ReadyTrajectory): Comparison {
+    if (entry.file !== this.file) {
+      this.file = entry.file;
+      this.comparisons.clear();
+      this.given.clear();
+    }
+    const group = groupOf(entry.row);
+    const comparison = this.comparisons.get(group) ?? this.compare(entry);
+    this.comparisons.set(group, comparison);
+    return comparison;
+  }
+
+  private compare({ row, file, isWholeRun, siblings = [row] }: ReadyTrajectory): Comparison {
+    const logged = row.condition;
+    const { matches, clashes } = this.count(
+      hasBaseRun(this.db, row.baseRun) ? siblings : [],
+      logged,
+    );
+    const [original] = [...matches]
+      .filter(([condition]) => !clashes.has(condition) && areCompatible(condition, logged))
+      .sort(([a, m], [b, n]) => n - m || Number(b === logged) - Number(a === logged))
+      .map(([condition]) => condition);
+    if (original && isWithin(parse(logged), parse(original))) return { target: original, clashes };
+
+    let target = logged;
+    // A file of a single task is more likely another attempt than another experiment.
+    const mayNumber = isWholeRun && new Set(siblings.map(({ task }) => task)).size > 1;
+    for (let number = 2; mayNumber && clashes.has(target); number++) {
+      target = canonicalJson({ ...parse(logged), [NUMBER]: String(number) });
+    }
+    if (target !== logged) {
+      const message = `It has other transcripts for ${counted(clashes.get(logged) ?? 0, 'task')} of the run ${quote(row.baseRun)}, so it became a run of its own, experiment ${NUMBER}${parse(target)[NUMBER]}. To choose its name, or to count several files as attempts in one run, give a run name when you import.`;
+      this.warn({ file, message });
+    }
+    return { target, clashes };
+  }
+
+  /** By stored condition: the tasks that have one of the file's transcripts, and those with only others. */
+  private count(siblings: Sibling[], logged: string) {
+    const [matches, clashes] = [new Map<string, number>(), new Map<string, number>()];
+    for (const own of Map.groupBy(
+      siblings,
+      ({ suite, sourceKey }) => `${suite}/${sourceKey}`,
+    ).values()) {
+      const ids = new Set<string | null>(own.map(({ id }) => id));
+      const stored = own[0] ? listAttempts(this.db, own[0]) : [];
+      const free = stored.filter(({ key }) => this.isFree(key, logged));
+      for (const [condition, attempts] of Map.groupBy(free, ({ condition }) => condition)) {
+        const isMatch = attempts.some(({ id, otherId }) => ids.has(id) || ids.has(otherId));
+        const counts = isMatch ? matches : clashes;
+        counts.set(condition, (counts.get(condition) ?? 0) + 1);
+      }
+    }
+    return { matches, clashes };
+  }
+
+  /** A run that is new to this import goes by its base name until `settle`. */
+  private namesOf(row: TrajectoryRow): RunNames {
+    const known = this.names.get(familyOf(row))?.get(row.condition);
+    if (!known) this.unsettled.set(familyOf(row), row);
+    return known ?? { real: row.baseRun, blind: row.baseRun };
+  }
+}
+
+/** The first copy of a transcript has the transcript's own id, so most ids do not depend on a condition. */
+function idsOf({ id, condition }: TrajectoryRow, copies: ItemRef[]) {
+  const isTaken = (wanted: string) => copies.some((copy) => copy.id === wanted);
+  if (!isTaken(id)) return { id, otherId: condition === '{}' ? null : idUnder(id, condition) };
+  let own = idUnder(id, condition);
+  while (isTaken(own)) own = idUnder(own, condition);
+  return { id: own, otherId: id };
+}
