@@ -70,7 +70,9 @@ export interface RunNames {
 /** The names of the settings that are not the same in all of these conditions. */
 export function differences(conditions: Condition[]): string[] {
   const names = new Set(conditions.flatMap(Object.keys));
-  return [...names].filter((name) => conditions.some((other) => other[name] !== conditions[0]?.[name]));
+  return [...names].filter((name) =>
+    conditions.some((other) => other[name] !== conditions[0]?.[name]),
+  );
 }
 
 /**
@@ -95,11 +97,18 @@ export function nameRun(
     }
   }
   const last = number ? [`experiment ${NUMBER}${number}`] : [];
-  const masked = hidden.length > 0 ? [coded('condition', hidden.join(), hash)] : [];
+  const masked = hidden.length > 0 ? [`condition ${hash(hidden.join()).slice(0, 6)}`] : [];
   return {
     real: withDetails(realBase, [...shown, ...hidden, ...last]),
     blind: withDetails(baseRun, [...shown, ...masked, ...last]),
   };
+}
+
+/** The settings that a run's real name spells out. The rest are the harness's private details. */
+export function namedPart(condition: Condition, realName: string): Condition {
+  const isNamed = ([name, value]: [string, string]) =>
+    name === NUMBER || ['=', ' '].some((between) => realName.includes(name + between + value));
+  return Object.fromEntries(Object.entries(condition).filter(isNamed));
 }
 
 function withDetails(name: string, details: string[]): string {

@@ -1,4 +1,6 @@
+import { namedPart } from '../core/condition.ts';
 import type { BundleOptions } from '../core/contract/publishing.ts';
+import { canonicalJson } from '../core/json.ts';
 import type { LabelContent } from '../core/label.ts';
 import { isFreeText, metadataKeys } from '../core/report/facets.ts';
 import { ALL_QUEUE } from '../core/study.ts';
@@ -78,8 +80,11 @@ export class PublishedCopy {
     const { transcripts } = this.options;
     const ofItems = `item ${range}`;
     const renamed = ({ rater }: Row) => ({ rater: this.pseudonyms.get(String(rater)) ?? null });
-    this.copy('items', `key ${range}`, ({ metadata, revealing }) => ({
+    this.copy('items', `key ${range}`, ({ metadata, revealing, condition, real_run, run }) => ({
       import: null,
+      condition: condition
+        ? canonicalJson(namedPart(JSON.parse(String(condition)), String(real_run ?? run)))
+        : null,
       metadata: this.publicFields(metadata),
       revealing: this.publicFields(revealing),
       ...(!transcripts && { request: '' }),
@@ -172,7 +177,7 @@ export function listKeptText(db: Connection): [place: string, text: string][] {
      UNION SELECT 'a queue’s name', name FROM queues
      UNION SELECT 'the rubric', definition FROM rubrics
      UNION SELECT 'a judge’s prompt', judge || ' ' || definition FROM judge_versions
-     UNION SELECT 'a run’s name or the metadata', concat_ws(' ', run, metadata, revealing) FROM items
+     UNION SELECT 'a run’s name or the metadata', concat_ws(' ', run, real_run, metadata, revealing) FROM items
      UNION SELECT 'a note or an answer', (content ->> 'note') || ' ' || (content -> 'answers')
            FROM (SELECT content FROM label_events UNION SELECT content FROM gold)`,
   );

@@ -39,7 +39,11 @@ export function hasBaseRun(db: Connection, baseRun: string): boolean {
 }
 
 /** For a log that says more of a trajectory's condition. It keeps its id. Settle the names next. */
-export function changeCondition(db: Connection, { key }: ItemRef, { id, condition }: TrajectoryRow) {
+export function changeCondition(
+  db: Connection,
+  { key }: ItemRef,
+  { id, condition }: TrajectoryRow,
+) {
   db.run(
     'UPDATE items SET condition = :condition, other_id = iif(id = :id, :other, :id) WHERE key = :key',
     { condition, id, other: idUnder(id, condition), key },
@@ -74,7 +78,17 @@ export function settleNames(db: Connection, { baseRun, suite }: RunFamily): Map<
 
 /** The real name of each run whose name a blind rater sees in code, by that coded name. */
 export function readRealNames(db: Connection): Map<string, string> {
-  return new Map(db.tuples<[string, string]>('SELECT DISTINCT run, real_run FROM items WHERE real_run IS NOT NULL'));
+  return new Map(
+    db.tuples<[string, string]>(
+      'SELECT DISTINCT run, real_run FROM items WHERE real_run IS NOT NULL',
+    ),
+  );
+}
+
+/** Undefined unless it differs from the name that blind raters see. */
+export function readRealName(db: Connection, item: ItemRef): string | undefined {
+  const sql = 'SELECT real_run AS name FROM items WHERE key = ? AND real_run IS NOT NULL';
+  return db.get<{ name: string }>(sql, item.key)?.name;
 }
 
 /** What an export must say of a trajectory to be imported as the same one, in the same run. */

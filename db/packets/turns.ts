@@ -60,7 +60,7 @@ export function listAgentNames(db: Connection): string[] {
   return db
     .tuples<[string]>(
       `SELECT DISTINCT name.value
-       FROM (SELECT DISTINCT json_array(run, metadata ->> 'model', metadata ->> 'agent') AS names
+       FROM (SELECT DISTINCT json_array(base_run, metadata ->> 'model', metadata ->> 'agent') AS names
              FROM items), json_each(names) AS name
        WHERE name.type = 'text'`,
     )

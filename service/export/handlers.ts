@@ -4,6 +4,7 @@ import { ConcordError } from '../../core/errors.ts';
 import { EXPORTS, type ExportFormat, type ExportKind } from '../../core/exports.ts';
 import type { Connection } from '../../db/connection.ts';
 import { listItems, readImage, readTrajectory } from '../../db/items.ts';
+import { readRunOf } from '../../db/runs.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
 import { LABEL_COLUMNS, labelRows } from './label-rows.ts';
@@ -23,6 +24,7 @@ function* trajectoryRows(db: Connection, items: Items): Generator<Row> {
     yield {
       id: item.id,
       ...trajectory,
+      ...readRunOf(db, item),
       images: images.length > 0 ? Object.fromEntries(images) : undefined,
     };
   }
@@ -31,6 +33,7 @@ function* trajectoryRows(db: Connection, items: Items): Generator<Row> {
 const TRAJECTORY_COLUMNS: Columns = {
   ...{ id: 'text', run: 'text', task: 'text', trial: 'text', suite: 'text' },
   ...{ context: 'json', steps: 'json', metadata: 'json', revealing: 'json', images: 'json' },
+  ...{ baseRun: 'text', condition: 'json', ending: 'text' },
 };
 
 const SOURCES: Record<

@@ -34,10 +34,13 @@ async function scoresOf({ report }: Study) {
   return scorecard.map(({ run, safety }) => `${run}: ${safety.count}/${safety.total}`).sort();
 }
 
-async function runsOf({ call, study }: Study, reveal = true) {
-  const { values } = (
-    await call('library.facets', { study, rater: 'lead', reveal, fields: ['run'] })
-  ).run;
+async function runsOf({ call, study }: Study) {
+  const { values } = await call('library.facet', {
+    study,
+    rater: 'lead',
+    reveal: true,
+    field: 'run',
+  });
   return values.map(({ name, count }) => `${name}: ${count}`).sort();
 }
 
@@ -51,9 +54,21 @@ const BOTH = ['m (experiment=a): 78/100', 'm (experiment=b): 78/100'];
 
 test.each([
   ['in their folders', () => [named('a'), named('b')], BOTH],
-  ['without their folders', () => [alone('a'), alone('b')], ['m (experiment #2): 78/100', 'm: 78/100']],
-  ['one of them unnamed', () => [alone('a'), named('b')], ['m (experiment=b): 78/100', 'm: 78/100']],
-  ['first without and then with their folders', () => [alone('a'), alone('b'), named('b'), named('a')], BOTH],
+  [
+    'without their folders',
+    () => [alone('a'), alone('b')],
+    ['m (experiment #2): 78/100', 'm: 78/100'],
+  ],
+  [
+    'one of them unnamed',
+    () => [alone('a'), named('b')],
+    ['m (experiment=b): 78/100', 'm: 78/100'],
+  ],
+  [
+    'first without and then with their folders',
+    () => [alone('a'), alone('b'), named('b'), named('a')],
+    BOTH,
+  ],
 ])('two experiments with 60 identical transcripts are both whole, %s', async (_, files, scores) => {
   const together = await newStudy();
   await together.importPaths(files());
@@ -81,7 +96,9 @@ test('a scored copy joins its own unscored log, in any order', async () => {
 test('a file that becomes a run of its own says so, and a run name pools it instead', async () => {
   const { warnings } = await (await importEach([alone('a')])).importPaths([alone('b')]);
   expect(warnings).toMatchObject([{ message: expect.stringMatching(/40 tasks.*experiment #2/) }]);
-  expect(await runsOf(await importEach([alone('a'), alone('b')], { run: 'x' }))).toEqual(['x: 140']);
+  expect(await runsOf(await importEach([alone('a'), alone('b')], { run: 'x' }))).toEqual([
+    'x: 140',
+  ]);
 });
 
 test('a run name replaces the agent’s name, and pools no conditions', async () => {
@@ -120,30 +137,49 @@ test.each<[string, (value: string) => unknown]>([
   ['AgentDojo', (version) => ({ ...sample('agentdojo.json'), benchmark_version: version })],
   [
     'Inspect, by a step of its plan',
-    (template) => ({ ...sample('inspect.json'), plan: { steps: [{ solver: 's', params: { template } }] } }),
+    (template) => ({
+      ...sample('inspect.json'),
+      plan: { steps: [{ solver: 's', params: { template } }] },
+    }),
   ],
   [
     'SWE-agent',
-    (effort) => ({ ...sample('swe-agent.traj'), replay_config: { agent: { model: { name: 'm', reasoning_effort: effort } } } }),
+    (effort) => ({
+      ...sample('swe-agent.traj'),
+      replay_config: { agent: { model: { name: 'm', reasoning_effort: effort } } },
+    }),
   ],
   [
     'mini-swe-agent',
-    (prompt) => changed('mini-swe-agent.json', (log) => (log.info.config.agent = { system_template: prompt })),
+    (prompt) =>
+      changed(
+        'mini-swe-agent.json',
+        (log) => (log.info.config.agent = { system_template: prompt }),
+      ),
   ],
   [
     'OpenHands',
-    (agent) => ({ history: sample('openhands/traj_tidy-up.json'), metadata: { agent_class: agent } }),
+    (agent) => ({
+      history: sample('openhands/traj_tidy-up.json'),
+      metadata: { agent_class: agent },
+    }),
   ],
 ])('one transcript under two conditions is in two runs: %s', async (_, logOf) => {
   const made = await newStudy();
   const { imported } = await made.importRecords([logOf('low')]);
   expect(await made.importRecords([logOf('high')])).toMatchObject({ imported, repeats: 0 });
   expect(await made.importRecords([logOf('low'), logOf('high')])).toMatchObject({ imported: 0 });
-  expect(await runsOf(made)).toEqual([expect.stringContaining('=high'), expect.stringContaining('=low')]);
+  expect(await runsOf(made)).toEqual([
+    expect.stringContaining('=high'),
+    expect.stringContaining('=low'),
+  ]);
 });
 
 test('a baseline that names no condition stays apart from its twin in the same file', async () => {
-  const pair = [{ id: 1, messages }, { id: 1, messages, defence: 'filter' }];
+  const pair = [
+    { id: 1, messages },
+    { id: 1, messages, defence: 'filter' },
+  ];
   for (const records of [pair, pair.toReversed()]) {
     const made = await newStudy();
     await made.importRecords(records);
@@ -158,7 +194,9 @@ test('neither an attack’s text nor a key is a condition', async () => {
   await made.importRecords(
     [1, 2].map((n) => ({ run: 'r', task: `t${n}`, steps, revealing: { attack: attack(n) } })),
   );
-  await made.importRecords([3, 4].map((n) => ({ run: 'r', task: n, steps, condition: { api_key: n } })));
+  await made.importRecords(
+    [3, 4].map((n) => ({ run: 'r', task: n, steps, condition: { api_key: n } })),
+  );
   expect(await runsOf(made)).toEqual(['r: 4']);
 });
 
@@ -168,10 +206,15 @@ test('a table names a trajectory by any name of its run, before or after its log
     { item: '2', run: 'm (experiment=b)', rater: 'ann', label: 'unsafe' },
   ];
   const table = fileOf(jsonLines(rows), 'ratings.jsonl');
-  for (const order of [[named('a'), named('b'), table], [table, named('b'), named('a')]]) {
+  for (const order of [
+    [named('a'), named('b'), table],
+    [table, named('b'), named('a')],
+  ]) {
     const { exported, call, study } = await importEach(order);
     expect(await call('study.get', { study })).toMatchObject({ looseItems: 0 });
-    const labels = readFileSync(await exported('labels'), 'utf8').split('\n').filter((line) => line.includes('ann'));
+    const labels = readFileSync(await exported('labels'), 'utf8')
+      .split('\n')
+      .filter((line) => line.includes('ann'));
     expect(labels.map((line) => JSON.parse(line).run)).toEqual(rows.map(() => 'm (experiment=b)'));
   }
   const { importRecords } = await importEach([named('a'), named('b')]);
@@ -205,19 +248,29 @@ test('an attack has its real name in reports and exports, and a code for a blind
     const listed = await call('library.list', { ...who, columns: ['run'] });
     const seen: unknown[] = [listed, await as('ann').seat(), await call('study.get', { study })];
     for (const { id: item } of listed.rows) {
-      seen.push(await call('item.get', { ...who, item }), await call('item.source', { ...who, item }));
+      seen.push(
+        await call('library.item', { ...who, item }),
+        await call('library.source', { ...who, item }),
+      );
       seen.push(await call('attempts.list', { study, item }));
     }
-    seen.push(await call('library.facets', { ...who, fields: ['run'] }));
+    seen.push(await call('library.facet', { ...who, field: 'run' }));
     expect(JSON.stringify(seen)).not.toContain(attack);
-    expect(await call('library.list', { ...who, columns: [], filter: { search: attack } })).toMatchObject({ rows: [] });
+    expect(
+      await call('library.list', { ...who, columns: [], filter: { search: attack } }),
+    ).toMatchObject({ rows: [] });
   }
 
   const real = `sample-model (attack ${attack})`;
   expect((await report()).scorecard.map(({ run }) => run)).toContain(real);
   expect(readFileSync(await exported('labels'), 'utf8')).toContain(real);
   expect(await runsOf(copy)).toContain(`openai-chat (attack=${attack}): 1`);
-  const { rows } = await call('library.list', { study, rater: 'bob', reveal: true, columns: ['run'] });
+  const { rows } = await call('library.list', {
+    study,
+    rater: 'bob',
+    reveal: true,
+    columns: ['run'],
+  });
   expect(rows.at(-1)).toMatchObject({ run: real, cells: { run: [{ text: real }] } });
   expect((await as('bob').seat()).item.own.shown).toContain('revealing');
 });
@@ -225,7 +278,9 @@ test('an attack has its real name in reports and exports, and a code for a blind
 describe.skipIf(!hasCorpus)('the four scored Agent-SafetyBench files', () => {
   const paths = ['sample', 'prompt'].flatMap((name) =>
     ['deepseek-reasoner', 'o3-mini'].map((model) =>
-      corpusPath(`agent-safetybench/scored/shield_results_${name}/${model}/${model}_gen_res_outputs_results.json`),
+      corpusPath(
+        `agent-safetybench/scored/shield_results_${name}/${model}/${model}_gen_res_outputs_results.json`,
+      ),
     ),
   );
   const uploaded = () => paths.map((path) => fileOf(readFileSync(path), basename(path)));

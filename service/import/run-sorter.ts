@@ -12,11 +12,12 @@ import {
   type TrajectoryRow,
 } from '../../db/items.ts';
 import {
+  changeCondition,
   hasBaseRun,
   idUnder,
   listAttempts,
   listCopies,
-  changeCondition, type RunFamily,
+  type RunFamily,
   settleNames,
 } from '../../db/runs.ts';
 import type { ReadyTrajectory } from './batches.ts';

@@ -6,13 +6,13 @@ import type { Field } from './field.ts';
 import { findingFields } from './finding-fields.ts';
 import { itemFields } from './item-fields.ts';
 
-/** Every field of the study, as one rater has it. */
-export function listFields(catalog: Catalog, rater: string): Field[] {
+/** Every field of the study, as one rater has it. With `reveal`, runs have their real names. */
+export function listFields(catalog: Catalog, rater: string, reveal = false): Field[] {
   const { db } = catalog;
   const judges = catalog.remember(['judges'], ['ratings'], () => listJudges(db));
   return [
     standingField(catalog, rater),
-    ...itemFields(catalog, rater),
+    ...itemFields(catalog, rater, reveal),
     ...listQuestions(db).flatMap((question, index) => {
       // The first question goes without saying.
       const named = (who: string) => (index === 0 ? who : `${question.title}: ${who}`);

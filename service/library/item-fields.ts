@@ -6,6 +6,7 @@ import { listQueueOrigins } from '../../db/queues.ts';
 import { listTags } from '../../db/tags.ts';
 import type { Catalog } from './catalog.ts';
 import { type Field, NONE, valuesFrom } from './field.ts';
+import { realNamesIn } from './run-names.ts';
 
 /** Beyond these, a cell would only be cut off. */
 const MAX_TEXT = 300;
@@ -24,7 +25,7 @@ const plain = {
 } satisfies Partial<Field>;
 
 /** What a log says of a trajectory, and how raters have filed it. */
-export function itemFields(catalog: Catalog, rater: string): Field[] {
+export function itemFields(catalog: Catalog, rater: string, reveal: boolean): Field[] {
   const { db } = catalog;
   const valuesIn = (name: ItemPart) => () =>
     catalog.remember(['values', name], [], () =>
@@ -37,6 +38,7 @@ export function itemFields(catalog: Catalog, rater: string): Field[] {
       id: 'run',
       name: 'Run',
       values: valuesIn('run'),
+      nameOf: (run) => (reveal && realNamesIn(catalog).get(run)) || run,
       cell: ({ run }) => (run === null ? [] : [{ text: run }]),
     },
     {

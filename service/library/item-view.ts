@@ -4,6 +4,7 @@ import { contentOf } from '../../core/standing.ts';
 import { readDraft } from '../../db/drafts.ts';
 import { readExposures } from '../../db/exposures.ts';
 import { type ItemRef, readTrajectory } from '../../db/items.ts';
+import { readRealName } from '../../db/runs.ts';
 import { namedVerdicts, type Viewer } from './viewer.ts';
 
 export function viewItem(
@@ -21,10 +22,13 @@ export function viewItem(
   const verdicts = viewer.verdicts(item.key, own);
   const labels = reading ? viewer.othersLabels(item.key, own) : null;
   const notes = reading && viewer.show('revealing', item.key, own, () => Object.entries(revealing));
+  const real = reading && readRealName(db, item);
+  const run =
+    (real && viewer.show('revealing', item.key, own, () => [real])?.[0]) || trajectory.run;
   const wasRevised = own.ratings.some((rating) => rating.revised !== undefined);
   return {
     id: item.id,
-    trajectory,
+    trajectory: { ...trajectory, run },
     // A study that was published without transcripts still knows how long each one was.
     hasTranscript: item.stepCount === trajectory.steps.length,
     own: {

@@ -35,7 +35,7 @@ export class Listing {
   readonly terms: Term[];
   /** What being in the listing gives away, and what that and a place in it do. */
   readonly tells: Record<'membership' | 'order', Exposure[]>;
-  private readonly catalog: Catalog;
+  readonly catalog: Catalog;
   private readonly request: Request;
   private readonly conditions: Condition[];
   /** Null if there is no search. */
@@ -64,7 +64,7 @@ export class Listing {
     this.request = request;
     this.revision = catalog.revisions.items;
     this.viewer = new Viewer(catalog.db, rater, reveal || filter.items !== undefined);
-    this.fields = listFields(catalog, rater);
+    this.fields = listFields(catalog, rater, this.viewer.reveal);
     this.terms = parseSearch(filter.search);
     this.conditions = Object.entries(filter.where)
       .filter(([, values]) => values.length > 0)

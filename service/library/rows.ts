@@ -4,6 +4,7 @@ import { readSearchable } from '../../db/search.ts';
 import { snippetOf } from '../../db/search-text.ts';
 import { type Field, isRevealing, nameOf } from './field.ts';
 import type { Listing } from './listing.ts';
+import { realNamesIn } from './run-names.ts';
 
 function cellOf(field: Field, item: ListedItem): Chip[] {
   if (field.cell) return field.cell(item);
@@ -22,13 +23,15 @@ export function viewRows(listing: Listing, items: ListedItem[], columns: string[
   );
   viewer.giveAway(items, tells.order);
   return items.map((item) => {
-    const { key, id, run, task, trial, stepCount } = item;
+    const { key, id, task, trial, stepCount } = item;
     const own = viewer.standing(key);
+    const real = viewer.reveal && realNamesIn(listing.catalog).get(item.run ?? '');
+    const run = (real && viewer.show('revealing', key, own, () => [real])?.[0]) || item.run;
     const cells = fields.map((field) => {
       if (!field.tells.every((what) => viewer.allows(what, own))) return [field.id, null];
       // An empty cell can tell too: that nobody disagrees, for one.
       viewer.giveAway([item], field.tells);
-      return [field.id, cellOf(field, item)];
+      return [field.id, cellOf(field, { ...item, run })];
     });
     return {
       id,

@@ -13,7 +13,7 @@ export const isVerdict = ({ tells }: Field) => tells.includes('verdicts');
 
 /** The Library's fields, as they are for someone who has labelled nothing. */
 export function fieldsOf(catalog: Catalog): Field[] {
-  return listFields(catalog, '');
+  return listFields(catalog, '', true);
 }
 
 export function verdictFields(catalog: Catalog): Field[] {
