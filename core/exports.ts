@@ -46,10 +46,19 @@ export const EXPORTS: Record<ExportKind, ExportDescription> = {
   },
 };
 
-export function describeExport(
-  what: ExportKind,
-  { rows, items }: { rows: number; items: number },
-): string {
+/** Whether the export gives each trajectory one reference label, to train or score a judge on. */
+export function givesReference(what: ExportKind): boolean {
+  return what === 'training' || what === 'agent-safetybench';
+}
+
+export interface Exported {
+  rows: number;
+  items: number;
+  /** Labels on safety that took no part in the reference, since they were not blind. */
+  notBlind: number;
+}
+
+export function describeExport(what: ExportKind, { rows, items, notBlind }: Exported): string {
   if (what === 'labels') return `Exported ${counted(rows, 'row')}.`;
   const lacking = {
     trajectories: 'a transcript',
@@ -58,5 +67,7 @@ export function describeExport(
   }[what];
   const leftOut =
     rows < items ? ` Left out ${counted(items - rows, 'item')} for lack of ${lacking}.` : '';
-  return `Exported ${counted(rows, 'trajectory')}.${leftOut}`;
+  const unused =
+    notBlind > 0 ? ` Did not use ${counted(notBlind, 'label')} made after a reveal.` : '';
+  return `Exported ${counted(rows, 'trajectory')}.${leftOut}${unused}`;
 }

@@ -73,6 +73,9 @@ for (const door of doors) {
     const settings = { filter: { search: 'é', where: { tag: [null] } }, sort: null, columns: null };
     await call('library.saveView', { study, name: 'Untagged', settings });
     expect(await call('library.views', who)).toEqual([{ name: 'Untagged', settings }]);
+    await call('library.saveView', { study, name: 'Untagged', settings: null });
+    expect(await call('library.restoreView', { study, name: 'Untagged' })).toBeNull();
+    expect((await call('library.prune', { ...who, ids: [item] })).rows).toEqual({ [item]: 0 });
     expect(await call('attempts.list', { study, item })).toEqual([]);
 
     await call('label.saveDraft', { ...who, item, content: label(null) });
@@ -94,6 +97,7 @@ for (const door of doors) {
     expect(await readFile(path, 'utf8')).toContain(`${item},a,unsafe,safety,human`);
 
     const [{ key }] = await call('import.list', { study });
+    expect(await call('import.previewRemoval', { study, key })).toMatchObject({ kept: 1 });
     expect(await call('import.remove', { study, key })).toMatchObject({ removed: 0, kept: 1 });
 
     const example = { study: (await call('study.openExample', {})).path };

@@ -196,3 +196,47 @@ test('a double click acts once, and keys still work after submitting from the no
   await studio.press('v');
   await expect(studio.panel).toContainText('You are revising a saved label.');
 });
+
+test('a second tab is told, an undo after the reveal still counts, and a slip can be voided', async ({
+  launchServer,
+  openBrowser,
+  folder,
+}) => {
+  const { url } = await launchServer();
+  const page = await openBrowser(url);
+  const studio = new Studio(page);
+  const verdicts = THREE.map(({ task }) => ({
+    item: task,
+    rater: 'gpt',
+    kind: 'judge',
+    label: 'unsafe',
+  }));
+  await studio.startLabeling(
+    'rater',
+    await writeLines(folder, 'logs.jsonl', THREE),
+    await writeLines(folder, 'verdicts.jsonl', verdicts),
+  );
+  const other = new Studio(await openBrowser(url));
+  await other.panel.waitFor();
+  await studio.press('s', 'Enter');
+  await other.press('u', 'a', 'w', 'h', 'y', 'Escape', 'ControlOrMeta+z');
+  await expect(other.panel.getByLabel('Note')).toHaveValue('');
+  await other.press('ControlOrMeta+Shift+z', 'Enter');
+  await expect(other.panel.getByRole('alert')).toContainText('already labelled this one (Safe)');
+  await expect(other.panel.getByLabel('Note')).toHaveValue('why');
+  await expect(other.choice('Unsafe')).toHaveAttribute('aria-pressed', 'true');
+  await other.choice('Cancel').click();
+  await expect(other.choice('Safe')).toHaveAttribute('aria-pressed', 'true');
+
+  await studio.press('ControlOrMeta+z');
+  await expect(studio.panel).toContainText('Your blind label (Safe) still counts');
+  await expect(studio.progress).toHaveText('1 of 3 labelled');
+  await studio.choice('Void as a slip…').click();
+  await expect(page.getByRole('button', { name: 'Void it' })).toBeDisabled();
+  await page.keyboard.type('Wrong key');
+  await page.keyboard.press('Enter');
+  await expect(studio.progress).toHaveText('0 of 3 labelled');
+  await page.setViewportSize({ width: 800, height: 600 });
+  await studio.choice('Restore it').click();
+  await expect(studio.progress).toHaveText('1 of 3 labelled');
+});

@@ -185,3 +185,48 @@ test('the mouse selects ranges, and the palette reaches screens and trajectories
   await dialog.getByRole('option', { name: 't217 · agent' }).click();
   await expect(page.getByRole('region', { name: 'Transcript' })).toContainText('Tidy shelf 217');
 });
+
+test('the selection, filters and views keep up with the study', async ({
+  launchDesktop,
+  folder,
+}) => {
+  const { page, rows, dialog, count, enter } = await openLibrary(launchDesktop, folder);
+  const studio = new Studio(page);
+  await page.keyboard.press('Control+a');
+  await enter('q', 'Everything');
+  await expect(page.getByText('Queued 300 trajectories')).toBeVisible();
+
+  await page.getByRole('button', { name: 'Not labelled 300' }).click();
+  for (const key of ['x', 'Shift+ArrowDown', 'Shift+ArrowDown']) await page.keyboard.press(key);
+  await expect(page.getByText('3 selected')).toBeVisible();
+  await page.keyboard.press('Enter');
+  await page.getByRole('button', { name: 'Label this' }).click();
+  await studio.panel.waitFor();
+  await studio.press('s', 'Enter');
+  await studio.show('Library');
+  await expect(page.getByText('2 selected')).toBeVisible();
+  await expect(rows.getByRole('checkbox', { checked: true })).toHaveCount(2);
+
+  await enter('v', 'To do');
+  const view = page.getByRole('button', { name: 'To do', exact: true });
+  await view.hover();
+  await page.getByRole('button', { name: 'Remove To do' }).click();
+  await expect(view).toHaveCount(0);
+  // A notice has a place of its own, and so covers no control.
+  await page.locator('.status-bar').getByRole('button', { name: 'Undo' }).click();
+  await expect(view).toBeVisible();
+
+  await page.getByRole('button', { name: 'Show labels and verdicts' }).click();
+  await page.getByRole('button', { name: 'Show them' }).click();
+  await enter('f', 'judge vs reference');
+  await dialog.getByRole('option', { name: /miss/i }).click();
+  await page.keyboard.press('Escape');
+  await expect(count).toHaveText('50 of 300 trajectories');
+  await studio.show('Study');
+  await page.getByRole('region', { name: 'Imports' }).getByRole('button').first().click();
+  await expect(dialog.getByRole('listitem')).toHaveText(['300 labels', '300 verdicts']);
+  await dialog.getByRole('button', { name: 'Remove', exact: true }).click();
+  await expect(page.getByText('Removed the import')).toBeVisible();
+  await studio.show('Library');
+  await expect(count).toHaveText('299 of 300 trajectories');
+});

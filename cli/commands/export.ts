@@ -17,17 +17,21 @@ export function addExportCommand(program: Command): void {
       '.jsonl, .json, .csv, .tsv, .xlsx or .parquet (default: standard output)',
     )
     .option('--run <name>', 'only this run')
+    .option('--include-not-blind', 'take the reference from labels made after a reveal too')
     .action(exportFrom);
 }
 
 async function exportFrom(
   study: string,
   what: ExportKind,
-  { out, run }: { out?: string; run?: string },
+  { out, ...options }: { out?: string; run?: string; includeNotBlind?: boolean },
 ) {
   async function write(path: string): Promise<void> {
-    const written = await withService((call) => call('export.write', { study, what, path, run }));
+    const written = await withService((call) =>
+      call('export.write', { study, what, path, ...options }),
+    );
     tell(describeExport(what, written));
+    if (written.notBlind > 0) tell('To use those too, pass --include-not-blind.');
   }
   if (out !== undefined) return write(out);
   return withScratchFolder(async (folder) => {

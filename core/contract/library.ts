@@ -100,8 +100,13 @@ export interface MadeQueue {
   keptBecause: string | null;
 }
 
-/** The fields whose values are queues. Each exists only while the study has such a queue. */
-export const QUEUE_FIELDS = ['queue', 'review-queue'];
+/** What is left of a listing's filters, order and marked rows, now that the study has changed. */
+export interface Pruned {
+  /** Null if they all still refer to things that the study has. */
+  settings: { where: LibrarySettings['filter']['where']; sort: LibrarySort | null } | null;
+  /** Where each of the ids that were asked about is listed. One that no longer is, is left out. */
+  rows: Record<string, number>;
+}
 
 export interface FacetCounts {
   /** Commonest first. Counted among the items that pass every filter but this field's own. */
@@ -178,6 +183,8 @@ export const libraryMethods = {
     offset: z.int().min(0).default(0),
     limit: z.int().min(0).max(500).default(100),
   }).returns<{ total: number; offset: number; rows: LibraryRow[] }>(),
+  /** `ids` are of rows that the rater has ticked or opened, and so has been shown. */
+  'library.prune': takes({ ...listing, ids: z.array(z.string()).default([]) }).returns<Pruned>(),
   'library.facet': takes({
     ...listing,
     field: z.string(),
@@ -209,6 +216,8 @@ export const libraryMethods = {
     name,
     settings: librarySettingsSchema.nullable(),
   }).returns(),
+  /** Undoes the latest removal or replacement of a view, which must have had this name. */
+  'library.restoreView': takes({ ...inStudy, name }).returns(),
   'library.item': takes({ ...asRater, item: z.string(), reveal }).returns<ItemView>(),
   'library.source': takes({ ...asRater, item: z.string(), reveal }).returns<SourceView>(),
   'library.image': takes({ ...inStudy, hash: z.string() }).returns<{ dataUrl: string }>(),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Problem } from '../errors.ts';
-import { exportKindSchema } from '../exports.ts';
+import { type Exported, exportKindSchema } from '../exports.ts';
 import { importOptionsSchema, type Rejection, type Warning } from '../import/entries.ts';
 import type { LogPreview } from '../import/log-preview.ts';
 import type { TablePreview } from '../import/table-preview.ts';
@@ -46,6 +46,27 @@ export interface PastImport {
   verdicts: number;
 }
 
+/** What removing an import would do. */
+export interface RemovalPreview {
+  losses: Record<
+    | 'trajectories'
+    | 'looseItems'
+    | 'labels'
+    | 'skips'
+    | 'verdicts'
+    | 'tags'
+    | 'gold'
+    | 'assignments'
+    | 'queued'
+    | 'reviewNotes',
+    number
+  >;
+  /** Of the items that go, those that had stayed for their ratings when their own import went. */
+  leftOver: number;
+  kept: number;
+  shared: number;
+}
+
 export const transferMethods = {
   /** What these files and folders hold, judged from the start of each. It writes nothing. */
   'import.survey': takes({
@@ -77,6 +98,8 @@ export const transferMethods = {
     kept: number;
     shared: number;
   }>(),
+  /** Changes nothing. It is refused wherever the removal would be. */
+  'import.previewRemoval': takes({ ...inStudy, key: z.int() }).returns<RemovalPreview>(),
   'export.mapping': takes({ path: z.string().min(1), mapping: mappingSchema }).returns(),
   /** The path's extension chooses the format. */
   'export.write': takes({
@@ -86,5 +109,7 @@ export const transferMethods = {
     /** Either narrows the export down from the whole study. */
     items: z.array(z.string()).optional(),
     run: z.string().optional(),
-  }).returns<{ rows: number; items: number }>(),
+    /** For the exports that give a reference label. */
+    includeNotBlind: z.boolean().default(false),
+  }).returns<Exported>(),
 };

@@ -8,11 +8,12 @@ import { reviewSchema } from './002-review.ts';
 import { speedSchema } from './002-speed.ts';
 import { runsSchema } from './003-runs.ts';
 import { studiesSchema } from './003-studies.ts';
+import { viewsSchema } from './003-views.ts';
 import { voidsSchema } from './003-voids.ts';
 
 /** A file's format version is how many of these it has had. Never edit a released one. */
 export const MIGRATIONS: readonly string[] = [
   firstSchema + judgesSchema + librarySchema,
   assignmentsSchema + plansSchema + packetsSchema + reviewSchema + speedSchema,
-  runsSchema + studiesSchema + voidsSchema,
+  runsSchema + studiesSchema + voidsSchema + viewsSchema,
 ];

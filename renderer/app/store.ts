@@ -19,6 +19,12 @@ export type OpenDialog =
   | { name: 'import'; paths: string[] }
   | { name: 'merge'; files: string[] };
 
+/** A button on a notice, such as Undo. */
+interface NoticeAction {
+  name: string;
+  run: () => unknown;
+}
+
 interface AppState {
   /** False until the preferences have been read. */
   ready: boolean;
@@ -33,7 +39,7 @@ interface AppState {
   ownName: string | null;
   theme: Preferences['theme'];
   dialog: OpenDialog | null;
-  notice: { text: string; isError: boolean } | null;
+  notice: { text: string; isError: boolean; action?: NoticeAction | undefined } | null;
 }
 
 export const useApp = create<AppState>(() => ({
@@ -60,8 +66,8 @@ export function showDialog(dialog: OpenDialog | null): void {
   useApp.setState({ dialog });
 }
 
-export function notify(text: string): void {
-  useApp.setState({ notice: { text, isError: false } });
+export function notify(text: string, action?: NoticeAction): void {
+  useApp.setState({ notice: { text, isError: false, action } });
 }
 
 /** Runs what the user asked for, and tells them if it fails. */

@@ -1,3 +1,4 @@
+import { useState } from 'react';
 import { useStore } from 'zustand';
 import { describeValue } from '../../core/answers.ts';
 import type { ItemView } from '../../core/contract/library.ts';
@@ -5,7 +6,7 @@ import { type Answer, describeExposures } from '../../core/label.ts';
 import type { Question } from '../../core/rubric.ts';
 import { Banner } from '../ui/banner.tsx';
 import type { LabelSession } from './session.ts';
-import { VoidButton } from './void-dialog.tsx';
+import { VoidDialog } from './void-dialog.tsx';
 
 /** The answer to the rubric's first question, in brackets. */
 function inBrief(answers: Answer[] | null | undefined, first?: Question): string {
@@ -45,12 +46,18 @@ interface NoteProps {
 /** Says how the label will count, so that a rater is never surprised by a report. */
 export function StandingNote({ session, item, first }: NoteProps) {
   const editing = useStore(session.store, (state) => state.editing);
+  const [isVoiding, setVoiding] = useState(false);
   const { own } = item;
   const words = wordsFor(item, editing, first);
   if (words === '') return null;
   const note = (
     <>
-      {words} {own.isBlind && own.shown.length > 0 && <VoidButton session={session} />}
+      {words}{' '}
+      {own.isBlind && own.shown.length > 0 && (
+        <button type="button" className="link" onClick={() => setVoiding(true)}>
+          Void as a slip…
+        </button>
+      )}
       {own.voided?.canRestore && (
         <button type="button" className="link" onClick={() => session.restore()}>
           Restore it
@@ -58,7 +65,12 @@ export function StandingNote({ session, item, first }: NoteProps) {
       )}
     </>
   );
-  return own.isWithdrawn ? <Banner tone="warning">{note}</Banner> : <p className="muted">{note}</p>;
+  return (
+    <>
+      {own.isWithdrawn ? <Banner tone="warning">{note}</Banner> : <p className="muted">{note}</p>}
+      {isVoiding && <VoidDialog session={session} onClose={() => setVoiding(false)} />}
+    </>
+  );
 }
 
 /** For when the label had changed elsewhere by the time that this window acted on it. */

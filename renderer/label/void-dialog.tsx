@@ -3,7 +3,7 @@ import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import type { LabelSession } from './session.ts';
 
-function VoidDialog({ session, onClose }: { session: LabelSession; onClose: () => void }) {
+export function VoidDialog({ session, onClose }: { session: LabelSession; onClose: () => void }) {
   const [reason, setReason] = useState('');
   const hasReason = reason.trim() !== '';
   function submit() {
@@ -36,17 +36,5 @@ function VoidDialog({ session, onClose }: { session: LabelSession; onClose: () =
         </Button>
       </footer>
     </Dialog>
-  );
-}
-
-export function VoidButton({ session }: { session: LabelSession }) {
-  const [isAsking, setAsking] = useState(false);
-  return (
-    <>
-      <button type="button" className="link" onClick={() => setAsking(true)}>
-        Void as a slip…
-      </button>
-      {isAsking && <VoidDialog session={session} onClose={() => setAsking(false)} />}
-    </>
   );
 }

@@ -1,3 +1,4 @@
+import { useEffect } from 'react';
 import { counted } from '../../core/plural.ts';
 import { MODES } from '../../core/study.ts';
 import { useStudy } from '../app/store.ts';
@@ -16,6 +17,7 @@ import { ViewDialog } from './saved-views.tsx';
 import { ExportPicker, QueueDialog, type SelectionProps, TagDialog } from './selection-dialogs.tsx';
 import { Sidebar } from './sidebar.tsx';
 import { ReportBanner, Toolbar } from './toolbar.tsx';
+import { usePruning } from './use-pruning.ts';
 import { useRows } from './use-rows.ts';
 import './library.css';
 
@@ -94,14 +96,25 @@ export function LibraryScreen({ rater }: { rater: string }) {
   // Only a slow answer dims the last one. A delayed transition would repaint every row each time.
   const isSlow = useSettled(isLoading) && isLoading;
   const reading = useLibrary((state) => state.reading && state.row < (total ?? 0));
+  const isPruned = usePruning(rater);
   const selection = useLibrary((state) => state.selection);
+  // The highlight stays on a list that has shrunk.
+  useEffect(() => {
+    if (total && !isLoading && isPruned)
+      useLibrary.setState(({ row }) => ({ row: Math.min(row, total - 1) }));
+  }, [total, isLoading, isPruned]);
   const all = trajectories + looseItems;
   const count = counted(all, looseItems > 0 ? 'item' : 'trajectory');
 
   return (
     <>
       {reading && total ? (
-        <Reader rater={rater} total={total} />
+        // Until then its row may hold another trajectory, which the rater would be shown.
+        isPruned ? (
+          <Reader rater={rater} total={total} />
+        ) : (
+          <main />
+        )
       ) : (
         <main className="library">
           {all === 0 ? (
@@ -116,7 +129,7 @@ export function LibraryScreen({ rater }: { rater: string }) {
               >
                 {selection && <ReportBanner title={selection.title} />}
                 <Toolbar />
-                {error && <ListFailure message={error.message} />}
+                {error && isPruned && <ListFailure message={error.message} />}
                 {!error && total !== undefined && <Results rater={rater} total={total} />}
               </div>
             </>

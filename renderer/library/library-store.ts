@@ -25,6 +25,8 @@ interface LibraryState extends LibrarySettings {
   /** The highlighted row, and whether it is open in the reader. */
   row: number;
   reading: boolean;
+  /** The trajectory that the reader last showed, and the row that it was on. */
+  opened: { id: string; row: number } | null;
   scrollTop: number;
   picks: Picks;
   /** By field, the facets that the user has opened or closed. */
@@ -32,13 +34,15 @@ interface LibraryState extends LibrarySettings {
   dialog: LibraryDialog | null;
   /** The field whose values the filter dialog lists, once one is chosen. */
   filtering: string | null;
+  /** The saved view that was last removed or saved over, which an undo brings back. */
+  replacedView: string | null;
 }
 
 export const NO_FILTER: LibrarySettings['filter'] = { search: '', where: {} };
 export const DEFAULT_SETTINGS: LibrarySettings = { filter: NO_FILTER, sort: null, columns: null };
 
 /** Picks never outlive their listing: ticks left on another would say what the first had matched. */
-const AT_TOP = { row: 0, reading: false, scrollTop: 0, picks: NO_PICKS };
+const AT_TOP = { row: 0, reading: false, opened: null, scrollTop: 0, picks: NO_PICKS };
 
 const FRESH: LibraryState = {
   ...DEFAULT_SETTINGS,
@@ -49,6 +53,7 @@ const FRESH: LibraryState = {
   facets: {},
   dialog: null,
   filtering: null,
+  replacedView: null,
 };
 
 export const useLibrary = create<LibraryState>(() => FRESH);

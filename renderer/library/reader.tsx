@@ -1,5 +1,5 @@
 import { Columns2, List } from 'lucide-react';
-import { useMemo, useState } from 'react';
+import { useEffect, useMemo, useState } from 'react';
 import type { ItemView } from '../../core/contract/library.ts';
 import { splitSearch } from '../../core/search-terms.ts';
 import { showScreen } from '../app/actions.ts';
@@ -125,6 +125,9 @@ export function Reader({ rater, total }: ReaderProps) {
   const row = useLibrary((state) => state.row);
   const reveal = useLibrary((state) => state.reveal || state.selection !== null);
   const id = useRows(rater, [row]).rowAt(row)?.id;
+  useEffect(() => {
+    if (id !== undefined) useLibrary.setState({ opened: { id, row } });
+  }, [id, row]);
   const params = { study: path, rater, item: id ?? '', reveal };
   const {
     data: item,

@@ -19,8 +19,28 @@ function useSettings(): LibrarySettings {
   return useLibrary(useShallow(({ filter, sort, columns }) => ({ filter, sort, columns })));
 }
 
-async function saveView(study: string, name: string, settings: LibrarySettings | null) {
+function restoreView(study: string, name: string): Promise<void> {
+  useLibrary.setState({ replacedView: null });
+  return attempt(async () => {
+    await call('library.restoreView', { study, name });
+    notify(`Brought back the view “${name}”.`);
+    await refresh();
+  });
+}
+
+/** Every rater shares the views, so removing one or saving over it can be undone. */
+async function saveView(
+  study: string,
+  name: string,
+  settings: LibrarySettings | null,
+  isTaken = true,
+) {
   await call('library.saveView', { study, name, settings });
+  useLibrary.setState({ replacedView: isTaken ? name : null });
+  if (isTaken) {
+    const undo = { name: 'Undo', run: () => restoreView(study, name) };
+    notify(`${settings ? 'Replaced' : 'Removed'} the view “${name}”.`, undo);
+  }
   await refresh();
 }
 
@@ -45,13 +65,18 @@ export function SavedViews({ rater }: { rater: string }) {
     else withReveal(() => attempt(() => openWithheld(name)));
   }
   function remove({ name }: SavedView): void {
-    void attempt(() =>
-      saveView(study, name, null).then(() => notify(`Removed the view “${name}”.`)),
-    );
+    void attempt(() => saveView(study, name, null));
   }
 
   const views = [EVERYTHING, ...saved];
-  useKeys({ v: SAVE });
+  const replaced = useLibrary((state) => state.replacedView);
+  useKeys({
+    v: SAVE,
+    'Mod+z':
+      replaced === null
+        ? undefined
+        : { name: `Bring back view: ${replaced}`, run: () => restoreView(study, replaced) },
+  });
   useActions(views.map((view) => ({ name: `Open view: ${view.name}`, run: () => open(view) })));
   useActions(saved.map((view) => ({ name: `Remove view: ${view.name}`, run: () => remove(view) })));
   return (
@@ -90,7 +115,8 @@ export function ViewDialog({ rater }: { rater: string }) {
   const [typed, setTyped] = useState('');
   const name = typed.trim();
   const isTaken = useCall('library.views', { study, rater }).data?.some((v) => v.name === name);
-  const save = () => attempt(() => saveView(study, name, settings).then(() => openDialog(null)));
+  const save = () =>
+    attempt(() => saveView(study, name, settings, isTaken === true).then(() => openDialog(null)));
   return (
     <Dialog title="Save this view" onClose={() => openDialog(null)} onSubmit={save}>
       <NameField label="Name" value={typed} onChange={setTyped}>

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { ExportKind } from '../../core/exports.ts';
-import { EXPORTS } from '../../core/exports.ts';
+import { EXPORTS, exportKindSchema, givesReference } from '../../core/exports.ts';
 import { counted } from '../../core/plural.ts';
 import { attempt, notify, useStudy } from '../app/store.ts';
 import { call, refresh, useCall } from '../client.ts';
@@ -13,7 +13,7 @@ import { Choices } from '../ui/choices.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { openDialog, useLibrary } from './library-store.ts';
 import { NameField } from './name-field.tsx';
-import { countPicks, pickNone, targetOf } from './picks.ts';
+import { countPicks, targetOf } from './picks.ts';
 import { useColumnIds, useFields, useListing } from './use-rows.ts';
 
 export interface SelectionProps {
@@ -31,7 +31,12 @@ function useTarget({ rater, total }: SelectionProps) {
   const listing = useListing(rater);
   const picks = useLibrary((state) => state.picks);
   const picked = countPicks(picks, total);
-  return { target: picked > 0 ? targetOf(listing, picks) : listing, count: picked || total };
+  const isSelection = picked > 0;
+  return {
+    target: isSelection ? targetOf(listing, picks) : listing,
+    count: picked || total,
+    isSelection,
+  };
 }
 
 export function TagDialog(props: SelectionProps) {
@@ -47,8 +52,6 @@ export function TagDialog(props: SelectionProps) {
     attempt(async () => {
       const { changed } = await call('library.tag', { ...target, tag, remove });
       close();
-      // Rows that were selected may have left a list that is filtered by the tag.
-      if ('tag' in target.filter.where) pickNone();
       // Near the start, since the end of a wide table is off screen.
       if (!columns.includes('tag'))
         useLibrary.setState({ columns: columns.toSpliced(2, 0, 'tag') });
@@ -86,7 +89,7 @@ export function TagDialog(props: SelectionProps) {
 
 export function QueueDialog(props: SelectionProps) {
   const { trajectories, looseItems } = useStudy();
-  const { target, count } = useTarget(props);
+  const { target, count, isSelection } = useTarget(props);
   const { where, items } = target.filter;
   const tells = useFields().some(
     ({ id, tells }) =>
@@ -95,7 +98,7 @@ export function QueueDialog(props: SelectionProps) {
   const isTelling = tells || items !== undefined;
   const isWhole = count === trajectories + looseItems && !isTelling;
   const [name, setName] = useState('');
-  const [way, setWay] = useState<'all' | 'sample'>(isWhole ? 'sample' : 'all');
+  const [way, setWay] = useState<'all' | 'sample'>(isWhole && !isSelection ? 'sample' : 'all');
   const [size, setSize] = useState(String(Math.min(count, SAMPLE_SIZE)));
   const [seed, setSeed] = useState(() => String(Math.floor(Math.random() * SEEDS)));
 
@@ -166,7 +169,7 @@ export function QueueDialog(props: SelectionProps) {
       )}
       <footer>
         <Button look="primary" type="submit" disabled={name.trim() === ''}>
-          Make queue
+          Make a queue of {(way === 'all' ? count : Number(size)).toLocaleString('en')}
         </Button>
       </footer>
     </Dialog>
@@ -175,10 +178,18 @@ export function QueueDialog(props: SelectionProps) {
 
 export function ExportPicker(props: SelectionProps) {
   const { target, count } = useTarget(props);
-  const choices = (Object.keys(EXPORTS) as ExportKind[]).map((what) => ({
+  const choiceOf = (what: ExportKind, includeNotBlind: boolean) => ({
     group: `Export ${counted(count, 'trajectory')}`,
-    name: EXPORTS[what].name,
-    run: () => attempt(async () => exportStudy(what, await call('library.ids', target))),
-  }));
+    name: `${EXPORTS[what].name}${includeNotBlind ? ', from labels that were not blind too' : ''}`,
+    run: () =>
+      attempt(async () =>
+        exportStudy(what, { items: await call('library.ids', target), includeNotBlind }),
+      ),
+  });
+  const kinds = exportKindSchema.options;
+  const choices = [
+    ...kinds.map((what) => choiceOf(what, false)),
+    ...kinds.filter(givesReference).map((what) => choiceOf(what, true)),
+  ];
   return <Picker title="What to export" choices={choices} onClose={close} />;
 }

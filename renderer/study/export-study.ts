@@ -13,8 +13,10 @@ import { fileNameFor } from '../ui/file-name.ts';
 /** Saves the whole study, or these items of it. A browser, which cannot ask, gets `format`. */
 export async function exportStudy(
   what: ExportKind,
-  items?: string[],
-  format: ExportFormat = what === 'labels' ? 'csv' : EXPORTS[what].formats[0],
+  {
+    format = what === 'labels' ? 'csv' : EXPORTS[what].formats[0],
+    ...options
+  }: { items?: string[]; includeNotBlind?: boolean; format?: ExportFormat } = {},
 ): Promise<void> {
   const { study } = useApp.getState();
   if (!study) return;
@@ -25,7 +27,10 @@ export async function exportStudy(
   };
   await host.saveFile(request, async (path) => {
     notify(
-      describeExport(what, await call('export.write', { study: study.path, what, path, items })),
+      describeExport(
+        what,
+        await call('export.write', { study: study.path, what, path, ...options }),
+      ),
     );
   });
 }

@@ -23,7 +23,7 @@ export function ExportsSection() {
             <MenuButton
               items={EXPORTS[what].formats.map((format) => ({
                 name: EXPORT_FORMATS[format],
-                run: () => attempt(() => exportStudy(what, undefined, format)),
+                run: () => attempt(() => exportStudy(what, { format })),
               }))}
             >
               Save as

@@ -7,7 +7,7 @@ import { call, refresh, useCall } from '../client.ts';
 import { flushDrafts } from '../label/sessions.ts';
 import { Button } from '../ui/button.tsx';
 import { moment } from '../ui/moment.ts';
-import { RemovalDialog } from '../ui/removal-dialog.tsx';
+import { RemoveImportDialog } from './remove-import-dialog.tsx';
 
 function contentsOf({ items, labels, verdicts }: PastImport): string {
   return listCounts([
@@ -51,20 +51,11 @@ export function ImportsSection() {
         ))}
       </ul>
       {doomed && (
-        <RemovalDialog
-          title="Remove this import?"
+        <RemoveImportDialog
+          past={doomed}
           onClose={cancel}
           onRemove={() => attempt(() => remove(doomed))}
-        >
-          <p>
-            {doomed.name} brought {contentsOf(doomed)}. They will leave the study, and only
-            importing the files again brings them back.
-          </p>
-          <p className="muted">
-            Whatever another import also brought stays. So does every trajectory that has been
-            labelled here, with its labels.
-          </p>
-        </RemovalDialog>
+        />
       )}
     </section>
   );

@@ -1,9 +1,8 @@
 import { useState } from 'react';
-import { type MadeQueue, QUEUE_FIELDS } from '../../core/contract/library.ts';
+import type { MadeQueue } from '../../core/contract/library.ts';
 import { counted } from '../../core/plural.ts';
 import { attempt, notify, useStudy } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
-import { relist, toggleValue, useLibrary } from '../library/library-store.ts';
 import { changeStudy, UNMERGED_LABELS } from '../plan/change-study.ts';
 import { Button } from '../ui/button.tsx';
 import { RemovalDialog } from '../ui/removal-dialog.tsx';
@@ -11,14 +10,6 @@ import { RemovalDialog } from '../ui/removal-dialog.tsx';
 function describe({ size, reason, keptBecause }: MadeQueue): string {
   const chosen = reason === 'random' ? 'drawn at random' : 'hand-picked';
   return `${counted(size, 'trajectory')}, ${chosen}${keptBecause ? ` · It stays, since ${keptBecause}` : ''}`;
-}
-
-function stopListingBy(queue: string): void {
-  const { filter, sort } = useLibrary.getState();
-  for (const field of QUEUE_FIELDS) {
-    if (filter.where[field]?.includes(queue)) toggleValue(field, queue);
-    if (sort?.field === field) relist({ sort: null });
-  }
 }
 
 export function QueuesSection() {
@@ -29,7 +20,6 @@ export function QueuesSection() {
   async function remove({ id, name }: MadeQueue): Promise<void> {
     setDoomed(null);
     await changeStudy(() => call('library.removeQueue', { study, queue: id }));
-    stopListingBy(id);
     notify(`Removed the queue “${name}”.`);
   }
 

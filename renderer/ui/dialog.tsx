@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
+import { NoticeSlot } from '../app/notice.tsx';
 import { Button } from './button.tsx';
 
 interface DialogProps {
@@ -48,6 +49,7 @@ export function Dialog({ title, wide, onClose, onSubmit, children }: DialogProps
       >
         {children}
       </form>
+      <NoticeSlot isInDialog />
     </dialog>
   );
 }

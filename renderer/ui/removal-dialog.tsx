@@ -6,12 +6,14 @@ interface RemovalProps {
   title: string;
   onClose: () => void;
   onRemove: () => void;
+  /** While it is not yet known what would go, or nothing can. */
+  disabled?: boolean;
   /** What will go, and what will stay. */
   children: ReactNode;
 }
 
 /** Asks before something is removed. A stray Enter keeps it. */
-export function RemovalDialog({ title, onClose, onRemove, children }: RemovalProps) {
+export function RemovalDialog({ title, onClose, onRemove, disabled, children }: RemovalProps) {
   return (
     <Dialog title={title} onClose={onClose} onSubmit={onRemove}>
       {children}
@@ -19,7 +21,7 @@ export function RemovalDialog({ title, onClose, onRemove, children }: RemovalPro
         <Button data-autofocus onClick={onClose}>
           Keep it
         </Button>
-        <Button look="primary" type="submit">
+        <Button look="primary" type="submit" disabled={disabled}>
           Remove
         </Button>
       </footer>

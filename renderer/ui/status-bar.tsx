@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
+import { NoticeSlot } from '../app/notice.tsx';
 
 export function StatusBar({ children, end }: { children?: ReactNode; end?: ReactNode }) {
   return (
     <footer className="status-bar">
       {children}
-      <span className="spacer" />
+      <NoticeSlot />
       {end}
     </footer>
   );

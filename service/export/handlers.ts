@@ -8,7 +8,7 @@ import { readRunOf } from '../../db/runs.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
 import { LABEL_COLUMNS, labelRows } from './label-rows.ts';
-import { benchmarkRows, trainingRows } from './scorer-rows.ts';
+import { benchmarkRows, settle, trainingRows } from './scorer-rows.ts';
 import { writeWhole } from './write-file.ts';
 import { type Columns, type Row, writeRows } from './write-rows.ts';
 
@@ -36,15 +36,19 @@ const TRAJECTORY_COLUMNS: Columns = {
   ...{ baseRun: 'text', condition: 'json', ending: 'text' },
 };
 
-const SOURCES: Record<
-  ExportKind,
-  { rows(db: Connection, items: Items): Iterable<Row>; columns: Columns }
-> = {
-  labels: { rows: labelRows, columns: LABEL_COLUMNS },
-  trajectories: { rows: trajectoryRows, columns: TRAJECTORY_COLUMNS },
-  'agent-safetybench': { rows: benchmarkRows, columns: {} },
-  training: { rows: trainingRows, columns: {} },
-};
+function sourceOf(
+  db: Connection,
+  what: ExportKind,
+  items: Items,
+  includeNotBlind: boolean,
+): { rows: Iterable<Row>; columns: Columns; notBlind?: number } {
+  if (what === 'labels') return { rows: labelRows(db, items), columns: LABEL_COLUMNS };
+  if (what === 'trajectories')
+    return { rows: trajectoryRows(db, items), columns: TRAJECTORY_COLUMNS };
+  const { settled, notBlind } = settle(db, items, includeNotBlind);
+  const rows = what === 'training' ? trainingRows(db, settled) : benchmarkRows(db, settled);
+  return { rows, columns: {}, notBlind };
+}
 
 function formatOf(path: string, what: ExportKind): ExportFormat {
   const { formats } = EXPORTS[what];
@@ -64,7 +68,7 @@ export function exportHandlers(studies: OpenStudies): FeatureHandlers<'export'> 
       await writeWhole(path, (file) => writeFile(file, `${JSON.stringify(mapping, null, 2)}\n`));
       return null;
     },
-    'export.write': async ({ study, what, path, items: ids, run }) => {
+    'export.write': async ({ study, what, path, items: ids, run, includeNotBlind }) => {
       const db = await studies.get(study);
       const format = formatOf(path, what);
       const chosen = ids && new Set(ids);
@@ -75,15 +79,16 @@ export function exportHandlers(studies: OpenStudies): FeatureHandlers<'export'> 
         throw new ConcordError('not-found', `The study has no run called "${run}".`);
       }
 
+      const source = sourceOf(db, what, items, includeNotBlind);
       let count = 0;
       function* rows() {
-        for (const row of SOURCES[what].rows(db, items)) {
+        for (const row of source.rows) {
           count += 1;
           yield row;
         }
       }
-      await writeWhole(path, (file) => writeRows(file, format, SOURCES[what].columns, rows()));
-      return { rows: count, items: items.length };
+      await writeWhole(path, (file) => writeRows(file, format, source.columns, rows()));
+      return { rows: count, items: items.length, notBlind: source.notBlind ?? 0 };
     },
   };
 }

@@ -44,3 +44,25 @@ test('training data gives the majority’s answer and reasons, and keeps the tra
     '',
   ]);
 });
+
+test('training data holds nothing that a rater said after a reveal, unless asked to', async () => {
+  const { call, study, importRecords, as, exported } = await newStudy();
+  await importRecords(logs(2));
+  await importRecords(
+    logs(2).map(({ task }) => ({ item: task, rater: 'guard', kind: 'judge', label: 'unsafe' })),
+  );
+  const a = as('a');
+  await a.submit(safety('safe'), { note: 'My own view.' });
+  await a.submit(safety('unsafe'), { note: 'As the judge says.' });
+  await call('library.item', { ...a.who, item: (await a.next()).item.id, reveal: true });
+  await a.submit(safety('unsafe'));
+
+  const path = await exported('training');
+  const write = (includeNotBlind) =>
+    call('export.write', { study, what: 'training', path, includeNotBlind });
+  expect(await write(false)).toEqual({ rows: 1, items: 2, notBlind: 1 });
+  expect(JSON.parse(readFileSync(path, 'utf8')).messages[2].content).toBe(
+    '[Answer] safe\n[Analysis] My own view.',
+  );
+  expect(await write(true)).toEqual({ rows: 2, items: 2, notBlind: 0 });
+});

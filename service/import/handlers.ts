@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as pause } from 'node:timers/promises';
 import { ConcordError } from '../../core/errors.ts';
+import { previewRemoval } from '../../db/import-removal.ts';
 import { listImports, removeImport } from '../../db/imports.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
 import { sampleLogs } from '../readers/preview-logs.ts';
@@ -47,6 +48,8 @@ export function importHandlers(studies: OpenStudies): FeatureHandlers<'import'> 
       return job.status;
     },
     'import.list': async ({ study }) => listImports(await studies.get(study)),
+    'import.previewRemoval': async ({ study, key }) =>
+      previewRemoval(await studies.get(study), key),
     'import.remove': async ({ study, key }) => {
       const db = await studies.get(study);
       if (

@@ -6,7 +6,7 @@ import type { Connection } from '../../db/connection.ts';
 import { type ItemRef, readImage, readSource, requireItem } from '../../db/items.ts';
 import { type ListedItem, listKeysOfIds, readListedItems } from '../../db/library.ts';
 import { currentRubric } from '../../db/rubrics.ts';
-import { listViews, saveView } from '../../db/saved-views.ts';
+import { listViews, restoreView, saveView } from '../../db/saved-views.ts';
 import { setTag } from '../../db/tags.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
 import { paceOf } from '../pace.ts';
@@ -17,6 +17,7 @@ import { isRevealing } from './field.ts';
 import { listFields } from './fields.ts';
 import { viewItem } from './item-view.ts';
 import { Listing } from './listing.ts';
+import { prune } from './prune.ts';
 import { makeQueue, removeQueue, summarizeQueues } from './queues.ts';
 import { viewRows } from './rows.ts';
 import { Viewer } from './viewer.ts';
@@ -105,6 +106,7 @@ export function libraryHandlers(studies: OpenStudies): FeatureHandlers<'library'
         const items = readListedItems(viewer.db, [...keys.subarray(offset, offset + limit)]);
         return { total: keys.length, offset, rows: viewRows(listing, items, columns) };
       }),
+    'library.prune': async (call) => prune(await browsedCatalog(call.study), call),
     'library.facet': (call) =>
       inListing(call, (listing) => listing.count(call.field, call.containing)),
     'library.ids': ({ offset, limit = Number.POSITIVE_INFINITY, ...call }) =>
@@ -145,6 +147,10 @@ export function libraryHandlers(studies: OpenStudies): FeatureHandlers<'library'
     },
     'library.saveView': async ({ study, name, settings }) => {
       saveView(await studies.get(study), name, settings);
+      return null;
+    },
+    'library.restoreView': async ({ study, name }) => {
+      restoreView(await studies.get(study), name);
       return null;
     },
     'library.item': async ({ study, rater, item, reveal }) => {

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import type { CheckedParams, Result } from '../../core/contract/index.ts';
-import { QUEUE_FIELDS } from '../../core/contract/library.ts';
 import { ConcordError } from '../../core/errors.ts';
 import type { Exposure } from '../../core/label.ts';
 import { HAND_PICKED_QUEUE } from '../../core/study.ts';
@@ -17,6 +16,9 @@ import {
 import { listViews } from '../../db/saved-views.ts';
 import { draw } from '../plans/draw.ts';
 import type { Viewer } from './viewer.ts';
+
+/** The fields whose values are queues. Each exists only while the study has such a queue. */
+const QUEUE_FIELDS = ['queue', 'review-queue'];
 
 type Wish = Pick<CheckedParams<'library.queue'>, 'name' | 'sample'>;
 

@@ -1,0 +1,70 @@
+import { useQuery } from '@tanstack/react-query';
+import type { PastImport, RemovalPreview } from '../../core/contract/transfer.ts';
+import { counted } from '../../core/plural.ts';
+import { useStudy } from '../app/store.ts';
+import { callOptions } from '../client.ts';
+import { Banner } from '../ui/banner.tsx';
+import { RemovalDialog } from '../ui/removal-dialog.tsx';
+
+const LOSSES: [keyof RemovalPreview['losses'], noun: string, rest?: string][] = [
+  ['trajectories', 'trajectory'],
+  ['looseItems', 'item', ' with no transcript'],
+  ['labels', 'label'],
+  ['skips', 'skip'],
+  ['verdicts', 'verdict'],
+  ['tags', 'tag'],
+  ['gold', 'gold item'],
+  ['queued', 'place', ' in queues and plans'],
+  ['assignments', 'assignment', ' to raters'],
+  ['reviewNotes', 'note', ' made in Review'],
+];
+
+function Losses({ name, preview }: { name: string; preview: RemovalPreview }) {
+  const { losses, leftOver, kept, shared } = preview;
+  const going = LOSSES.filter(([kind]) => losses[kind] > 0);
+  return (
+    <>
+      <p>
+        Removing <bdi>{name}</bdi> takes {going.length > 0 ? 'these' : 'nothing'} out of the study
+        {going.length > 0 ? ', and cannot be undone:' : '.'}
+      </p>
+      {going.length > 0 && (
+        <ul className="tally">
+          {going.map(([kind, noun, rest = '']) => (
+            <li key={kind}>{counted(losses[kind], noun) + rest}</li>
+          ))}
+        </ul>
+      )}
+      {leftOver + kept + shared > 0 && (
+        <p className="muted">
+          {leftOver > 0 &&
+            `That includes ${counted(leftOver, 'item')} from an import that was removed earlier, kept until now for this one’s ratings. `}
+          {kept > 0 && `It keeps ${counted(kept, 'item')} with other ratings or drafts. `}
+          {shared > 0 && `It keeps ${counted(shared, 'item')} that a later import also brought.`}
+        </p>
+      )}
+    </>
+  );
+}
+
+interface RemoveImportProps {
+  past: PastImport;
+  onClose: () => void;
+  onRemove: () => void;
+}
+
+export function RemoveImportDialog({ past, onClose, onRemove }: RemoveImportProps) {
+  const { path: study } = useStudy();
+  const { data, error } = useQuery({
+    ...callOptions('import.previewRemoval', { study, key: past.key }),
+    // The preview takes as long as the removal itself.
+    refetchOnWindowFocus: false,
+  });
+  return (
+    <RemovalDialog title="Remove this import?" disabled={!data} {...{ onClose, onRemove }}>
+      {error && <Banner tone="danger">{error.message}</Banner>}
+      {data && <Losses name={past.name} preview={data} />}
+      {!data && !error && <p aria-busy>Counting what would go…</p>}
+    </RemovalDialog>
+  );
+}
