@@ -21,3 +21,11 @@ test('the preview of a removal names all that goes, and changes nothing', async 
   expect(await call('study.get', { study })).toEqual(before);
   expect(await call('import.remove', { study, key: ratings.key })).toMatchObject({ removed: 5 });
 });
+
+test('a revised label is one label, in the list of imports and in the preview', async () => {
+  const { call, study, importRecords } = await newStudy();
+  await importRecords([{ item: 'x', rater: 'a', label: 'safe', revised: 'unsafe' }]);
+  const [{ key, labels }] = await call('import.list', { study });
+  const { losses } = await call('import.previewRemoval', { study, key });
+  expect([labels, losses.labels]).toEqual([1, 1]);
+});

@@ -29,9 +29,13 @@ export function claim(db: Connection, table: ImportedTable, row: number, importK
 
 /** Newest first. An import that has added nothing is not listed. */
 export function listImports(db: Connection): PastImport[] {
-  const owned = (table: ImportedTable) =>
-    new Map(db.tuples<[number, number]>(`SELECT import, count(*) FROM ${table} GROUP BY import`));
-  const [items, labels, verdicts] = [owned('items'), owned('label_events'), owned('verdicts')];
+  const owned = (table: ImportedTable, each = '*') =>
+    new Map(
+      db.tuples<[number, number]>(`SELECT import, count(${each}) FROM ${table} GROUP BY import`),
+    );
+  const [items, verdicts] = [owned('items'), owned('verdicts')];
+  // A label and its revision are two events.
+  const labels = owned('label_events', `DISTINCT concat_ws(' ', item, role, rater)`);
   return db
     .all<Pick<PastImport, 'key' | 'name' | 'startedAt'>>(
       'SELECT key, name, started_at AS startedAt FROM imports ORDER BY key DESC',

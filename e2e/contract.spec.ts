@@ -78,6 +78,7 @@ for (const door of doors) {
     expect((await call('library.prune', { ...who, ids: [item] })).rows).toEqual({ [item]: 0 });
     expect(await call('attempts.list', { study, item })).toEqual([]);
 
+    expect(await call('label.hasItem', { ...who, item })).toBe(true);
     await call('label.saveDraft', { ...who, item, content: label(null) });
     expect((await call('label.seat', who)).item.own.draft).toMatchObject(label(null));
     expect((await call('label.discardDraft', { ...who, item })).item.own.draft).toBeNull();

@@ -236,7 +236,6 @@ test('a second tab is told, an undo after the reveal still counts, and a slip ca
   await page.keyboard.type('Wrong key');
   await page.keyboard.press('Enter');
   await expect(studio.progress).toHaveText('0 of 3 labelled');
-  await page.setViewportSize({ width: 800, height: 600 });
   await studio.choice('Restore it').click();
   await expect(studio.progress).toHaveText('1 of 3 labelled');
 });

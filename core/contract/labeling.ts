@@ -42,6 +42,8 @@ const work = { content: labelContentSchema, activeMs: z.int().min(0).default(0) 
 export const labelingMethods = {
   'label.seat': takes(asRater).returns<Seat>(),
   'label.move': takes({ ...asRater, to: moveSchema }).returns<Seat>(),
+  /** False once the trajectory has been removed from the study. */
+  'label.hasItem': takes({ ...asRater, item: z.string() }).returns<boolean>(),
   'label.saveDraft': takes({ ...onItem, ...work }).returns(),
   'label.discardDraft': takes(onItem).returns<Seat>(),
   /** Stays on the item if there are now verdicts to see, and otherwise moves on. */

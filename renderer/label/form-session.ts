@@ -116,6 +116,11 @@ export abstract class FormSession<Seat extends Place = Place> {
     return this.draftIsStale ? this.work() : null;
   }
 
+  protected dropUnsaved(): void {
+    this.draftIsStale = false;
+    this.failedAction = null;
+  }
+
   /** One write at a time, and always of the newest content. */
   private async writeDraft(): Promise<void> {
     try {

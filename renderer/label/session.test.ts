@@ -118,3 +118,15 @@ test('after a reload, undo takes back the draft on screen and not the label befo
   expect(await session.undo()).toBe(false);
   expect(state()).toMatchObject({ content: { answers: [] }, seat: { queue: { labelled: 1 } } });
 });
+
+test('a rater whose trajectory was removed under them is told, and can then go on', async () => {
+  const { session, answering, state, call, study, importRecords } = await atWork();
+  const [{ key }] = await call('import.list', { study });
+  await importRecords(logs(1, 'later'));
+  await call('import.remove', { study, key });
+  answering.choose(safetyQuestion, 'safe');
+  await session.submit();
+  expect(state().error).toContain('has no trajectory');
+  await session.retry();
+  expect(state()).toMatchObject({ error: null, seat: { item: { trajectory: { run: 'later' } } } });
+});

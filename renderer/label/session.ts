@@ -33,6 +33,19 @@ export class LabelSession extends FormSession<Seat> {
     return this.act(() => this.call('label.undo', this.onItem()));
   }
 
+  /** Nothing can be saved on a trajectory that was removed meanwhile, so the rater moves on. */
+  override async retry(): Promise<void> {
+    const item = this.store.getState().seat?.item?.id;
+    const isRemoved =
+      item !== undefined &&
+      (await this.call('label.hasItem', { ...this.who, item }).then(
+        (has) => !has,
+        () => false,
+      ));
+    if (isRemoved) this.dropUnsaved();
+    await super.retry();
+  }
+
   /** A flag on a submitted label is submitted at once. */
   async toggleFlag(): Promise<void> {
     const { content, editing } = this.store.getState();

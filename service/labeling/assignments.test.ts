@@ -116,3 +116,33 @@ test('a member picked by hand joins the sample once its rater has reached it', a
     [1, 'unsafe', 'Main'],
   ]);
 });
+
+test('a practice item submitted again from a second tab never becomes a label', async () => {
+  const { a, call, exported } = await planned([[3, 'practice'], [0]]);
+  const { item, view } = await a.seat();
+  await a.submit(safety('safe'));
+  await a.next();
+  await a.submit(safety('safe'));
+  const content = { answers: safety('unsafe') };
+  const told = await call('label.submit', { ...a.who, item: item.id, view, content });
+  expect(told).toMatchObject({ wasStale: true, practice: { isKnown: true } });
+  expect(await exported()).toEqual([[0, 'safe', 'Main']]);
+});
+
+test('a flag goes with the skip of a label that is asked again, which stays due', async () => {
+  const { a, call, study, ids } = await planned([[0]]);
+  await a.submit(safety('safe'));
+  const [{ rubric }] = await call('rubric.history', { study });
+  await call('rubric.save', { study, proposal: { rubric, newMeanings: ['safety'] } });
+  await a.next();
+  const content = { answers: [], note: 'Unclear now', flagged: true };
+  await call('label.saveDraft', { ...a.who, item: ids[0], content });
+  expect((await a.skip()).item.own).toMatchObject({
+    askAgain: ['safety'],
+    label: {
+      answers: [{ question: 'safety@1', value: 'safe' }],
+      note: 'Unclear now',
+      flagged: true,
+    },
+  });
+});

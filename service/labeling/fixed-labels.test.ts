@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { EMPTY_LABEL } from '../../core/label.ts';
 import { loadDataset } from '../../db/dataset.ts';
-import { openReader, openStudyFile } from '../../db/open.ts';
+import { connect, openReader, openStudyFile } from '../../db/open.ts';
 import { laptopOf } from '../packets/test-support.ts';
-import { folderOf } from '../readers/test-support.ts';
+import { fileOf, folderOf } from '../readers/test-support.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 
 const rowsOf = async (made) =>
@@ -171,4 +172,22 @@ test.each([
   (await openStudyFile(path)).close();
   expect(datasetOf(path)).toMatchObject(expected);
   expect(readFileSync(path).includes('PRIVATE')).toBe(false);
+});
+
+test('a study of format 2 counts a label that was undone after the reveal', async () => {
+  const { call } = await newStudy();
+  const released = join(import.meta.dirname, '../../fixtures/studies/format-2.concord');
+  const study = fileOf(readFileSync(released), 'old.concord');
+  const old = connect(study);
+  const last = `(SELECT max(undo_event) FROM standings WHERE rater = 'sim-a' AND role = 'rating')`;
+  old.script(`
+    INSERT INTO label_events (id, item, rater, role, action, supersedes, rubric, shown, content, recorded_at)
+    SELECT 'undo', item, rater, role, 'undo', json_array(id), rubric, '["verdicts"]',
+           '${JSON.stringify(EMPTY_LABEL)}', recorded_at FROM label_events WHERE key = ${last};
+    UPDATE standings SET state = 'open' WHERE undo_event = ${last};`);
+  old.close();
+  expect((await call('plan.list', { study }))[0].parts[0]).toMatchObject({
+    rater: 'sim-a',
+    done: 5,
+  });
 });

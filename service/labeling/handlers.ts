@@ -1,5 +1,6 @@
 import type { Seat } from '../../core/contract/labeling.ts';
 import { discardDraft, saveDraft } from '../../db/drafts.ts';
+import { findItem } from '../../db/items.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
 import { paceOf } from '../pace.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
@@ -34,6 +35,8 @@ export function labelingHandlers(studies: OpenStudies): FeatureHandlers<'label'>
   return {
     'label.seat': (call) => atDesk(call, () => {}),
     'label.move': (call) => atDesk(call, (desk) => desk.move(call.to)),
+    'label.hasItem': async ({ study, item }) =>
+      findItem(await studies.get(study), item) !== undefined,
     'label.saveDraft': async ({ study, rater, item, view, content, activeMs }) => {
       const db = await studyAtWork(study);
       saveDraft(db, onItem(new Desk(db, rater), item, view).holder, { content, activeMs });
