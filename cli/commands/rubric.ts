@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { Client } from '../../core/contract/index.ts';
-import type { Proposal, RubricChanges } from '../../core/contract/rubrics.ts';
+import type { HistoryEntry, Proposal, RubricChanges } from '../../core/contract/rubrics.ts';
 import { ConcordError } from '../../core/errors.ts';
 import { counted } from '../../core/plural.ts';
 import { type Rubric, rubricSchema } from '../../core/rubric.ts';
@@ -59,14 +59,16 @@ async function run(call: Client, study: string, flags: Flags): Promise<void> {
   if (flags.newMeaning || flags.sameMeaning) refuse('Name the changed rubric’s file with --from.');
   const history = await call('rubric.history', { study });
   if (restore !== undefined) {
-    const found = history.find(({ rubric }) => `${rubric.version}` === restore.replace(/^v/, ''));
+    const found = history.find((entry) => [restore, `v${restore}`].includes(nameOf(entry)));
     if (!found) refuse(`The rubric has no version ${restore}. List them with --history.`);
     return propose(call, study, { restore: found.rubric.id }, flags);
   }
   if (flags.history && flags.json) return printJson(history);
   if (flags.history) {
-    for (const { rubric, labels, changes } of history) {
-      print(`v${rubric.version} ${rubric.name}: ${counted(labels, 'label')}`);
+    for (const entry of history) {
+      const { rubric, labels, isReturned, changes } = entry;
+      const origin = isReturned ? ', from a return file' : '';
+      print(`${nameOf(entry)} ${rubric.name}: ${counted(labels, 'label')}${origin}`);
       if (changes)
         print(
           changeLines(changes)
@@ -80,6 +82,11 @@ async function run(call: Client, study: string, flags: Flags): Promise<void> {
   if (out === undefined) return void process.stdout.write(rubricText(rubric));
   await call('rubric.writeFile', { path: out, rubric: rubricSchema.parse(rubric) });
   tell(`Wrote ${rubric.name} v${rubric.version} to ${out}.`);
+}
+
+/** A version from a return file can have the same number as one of the study's own. */
+function nameOf({ rubric, isReturned }: HistoryEntry): string {
+  return `${isReturned ? 'r' : 'v'}${rubric.version}`;
 }
 
 async function load(call: Client, path: string): Promise<Rubric> {

@@ -170,7 +170,7 @@ export function ErrorPanel(props: ErrorPanelProps) {
           onClose={() => setAsking(null)}
         >
           It joins the cases to settle, and stands until it is decided again. Looking again only
-          where a judge disagrees flatters that judge, so say so when you report its figures.
+          where a judge disagrees favours that judge, so reports say how many were decided this way.
         </AskDialog>
       )}
     </aside>
