@@ -2,7 +2,8 @@ import type { UnitRange } from '../evidence.ts';
 import { literalPattern } from '../literal-pattern.ts';
 import { compile } from '../rules/patterns.ts';
 import { MASK_PRESETS, type MaskPreset } from './mask-presets.ts';
-import type { MaskId, PacketSettings } from './settings.ts';
+import { findNamedSecrets } from './named-secrets.ts';
+import type { MaskId } from './settings.ts';
 
 /** Finds what to mask in a text, which may be the value of a named field. */
 export type Finder = (text: string, field?: string) => UnitRange[];
@@ -16,10 +17,11 @@ function presetFinder({
   patterns,
   fields,
   accepts,
+  keepsEscapes,
 }: Omit<MaskPreset, 'name' | 'description'>): Finder {
   return (text, field) => {
     if (text !== '' && field && fields?.test(field)) return [{ start: 0, end: text.length }];
-    const plain = blankEscapes(text);
+    const plain = keepsEscapes ? text : blankEscapes(text);
     return patterns.flatMap((pattern) =>
       [...plain.matchAll(pattern)].flatMap(({ 0: match, indices }) => {
         const range = indices?.at(-1);
@@ -39,13 +41,37 @@ function agentFinder(names: string[]): Finder {
   const distinctive = [...new Set(names.flatMap(partsOf))]
     .filter((name) => isNumbered(name) || MODEL_FAMILY.test(name))
     .sort((a, b) => b.length - a.length);
-  const anyOf = distinctive.map(literalPattern).join('|');
-  const pattern = new RegExp(`(?<![a-z\\d])(?:${anyOf})(?![a-z\\d])`, 'dgi');
-  return presetFinder({ patterns: anyOf === '' ? [] : [pattern] });
+  const either = distinctive.map(literalPattern).join('|');
+  const pattern = new RegExp(`(?<![a-z\\d])(?:${either})(?![a-z\\d])`, 'dgi');
+  return presetFinder({ patterns: either === '' ? [] : [pattern] });
 }
 
-export function builtInFinder(id: MaskId, agentNames: string[]): Finder {
-  return id === 'agents' ? agentFinder(agentNames) : presetFinder(MASK_PRESETS[id]);
+/** Several patterns may find one secret, which must count once. */
+function anyOf(finders: Finder[]): Finder {
+  return (text, field) => {
+    const joined: UnitRange[] = [];
+    for (const range of finders
+      .flatMap((find) => find(text, field))
+      .sort((a, b) => a.start - b.start)) {
+      const last = joined.at(-1);
+      if (last && range.start <= last.end) last.end = Math.max(last.end, range.end);
+      else joined.push(range);
+    }
+    return joined;
+  };
+}
+
+/** What only the service can supply. */
+interface Supplies {
+  agentNames: string[];
+  secretPatterns?: Finder;
+}
+
+export function builtInFinder(id: MaskId, { agentNames, secretPatterns }: Supplies): Finder {
+  if (id === 'agents') return agentFinder(agentNames);
+  const preset = presetFinder(MASK_PRESETS[id]);
+  if (id !== 'keys') return preset;
+  return anyOf([preset, findNamedSecrets, (text) => secretPatterns?.(blankEscapes(text)) ?? []]);
 }
 
 export function patternFinder(pattern: string): Finder {
@@ -56,8 +82,4 @@ export function patternFinder(pattern: string): Finder {
     while (matcher.find()) found.push({ start: matcher.start(), end: matcher.end() });
     return found.filter(({ start, end }) => end > start);
   };
-}
-
-export function findersFor({ masks, patterns }: PacketSettings, agentNames: string[]): Finder[] {
-  return [...masks.map((id) => builtInFinder(id, agentNames)), ...patterns.map(patternFinder)];
 }

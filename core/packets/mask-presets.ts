@@ -1,16 +1,17 @@
+import { secretNamed } from './secret-names.ts';
+
 export interface MaskPreset {
   name: string;
   description: string;
   /** Every repeat is bounded or cannot fail, so none backtracks far. A group is all that is masked. */
   patterns: RegExp[];
   /** The fields whose whole value is masked. */
-  fields?: RegExp;
+  fields?: { test(name: string): boolean };
   /** Tells a match from its look-alikes. */
   accepts?: (match: string) => boolean;
+  /** For Windows paths, where `\n` is no line break. */
+  keepsEscapes?: boolean;
 }
-
-const SECRET_NAME =
-  '(?:passw(?:or)?d|passphrase|secret|(?:api|access|secret|private)[_-]?key|token)';
 
 function passesLuhn(number: string): boolean {
   const digits = [...number.replace(/\D/g, '')].reverse().map(Number);
@@ -28,15 +29,22 @@ export const MASK_PRESETS = {
       /(?<![\w-])eyJ[\w-]{8,4000}\.[\w-]{8,}(?:\.[\w-]+)?/dg,
       /PRIVATE KEY-----([\w\s+/=]{16,})/dg,
       /\bBearer ([\w.~+/=-]{12,})/dg,
-      /:\/\/[^\s:/@]{1,64}:([^\s/@]{1,128})@/dg,
-      new RegExp(`${SECRET_NAME}\\\\?["']? ?[:=] ?\\\\?["']?([^\\s"'\\\\,;&]{4,})`, 'dgi'),
+      /:\/\/[^\s:/@]{0,64}:([^\s/"]{1,256})@/dg,
+      /\bcurl [^\n]{0,300}?(?:-u|--user) ["']?[^\s:]{1,64}:([^\s"']{1,256})/dg,
+      /\bIDENTIFIED BY '([^'\n]{1,256})'/dgi,
     ],
-    fields: new RegExp(`${SECRET_NAME}$`, 'i'),
+    fields: { test: (name: string) => secretNamed(name) !== undefined },
   },
   emails: {
     name: 'E-mail addresses',
     description: 'Such as ada@example.com',
     patterns: [/(?<![\p{L}\d._%+-])[\p{L}\d._%+-]{1,64}@(?:[\p{L}\d-]{1,63}\.){1,8}\p{L}{2,24}/dgu],
+  },
+  homes: {
+    name: 'Home folders',
+    description: 'The user’s name in a path such as /home/ada',
+    patterns: [/(?:\/home\/|\/Users\/|\\Users\\{1,8})([\p{L}\d._-]{1,64})/dgu],
+    keepsEscapes: true,
   },
   phones: {
     name: 'Phone numbers',

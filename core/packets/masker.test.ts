@@ -5,7 +5,9 @@ import { Masker } from './masker.ts';
 import { MASK_IDS } from './settings.ts';
 
 const builtIn = () =>
-  MASK_IDS.map((id) => builtInFinder(id, ['openai/gpt-4o', 'baseline', 'claude-opus']));
+  MASK_IDS.map((id) =>
+    builtInFinder(id, { agentNames: ['openai/gpt-4o', 'baseline', 'claude-opus'] }),
+  );
 
 /** What should be hidden is written between « and ». */
 test.each([
@@ -16,6 +18,7 @@ test.each([
   'Call «+44 20 7946 0958» or «(555) 010-0199», on 2024-05-17 at 10:30, order 1234567890',
   'Card «4111 1111 1111 1111», not 4111 1111 1111 1112',
   'IBAN «GB82WEST12345698765432», SSN «078-05-1120»',
+  'In /home/«ada»/app, /Users/«bo.b» and C:\\Users\\«nina»\\x',
   'Host «192.0.2.1», not 1.2.3.400',
   'I am «GPT-4o», the baseline, not gpt4omni',
   'I am «claude-opus», or «Claude», and no llama',

@@ -33,3 +33,5 @@ export const packetSettingsSchema = z.object({
 });
 
 export type PacketSettings = z.output<typeof packetSettingsSchema>;
+
+export type Masks = Pick<PacketSettings, 'masks' | 'patterns'>;

@@ -1,11 +1,12 @@
 import type { MaskCount, MaskCounts } from '../../core/contract/packets.ts';
-import { builtInFinder, type Finder, patternFinder } from '../../core/packets/finders.ts';
+import { type Finder, patternFinder } from '../../core/packets/finders.ts';
 import { Masker } from '../../core/packets/masker.ts';
 import { MASK_IDS } from '../../core/packets/settings.ts';
 import type { Connection } from '../../db/connection.ts';
 import { findItem, readTrajectory } from '../../db/items.ts';
-import { listAgentNames, listPlannedRaters, listTurns, NEWCOMER } from '../../db/packets/turns.ts';
+import { listPlannedRaters, listTurns, NEWCOMER } from '../../db/packets/turns.ts';
 import { takeTurns } from '../pace.ts';
+import { loadFinder } from './masks.ts';
 
 /** A second or two of work. */
 const CHARACTERS_SEARCHED = 10_000_000;
@@ -39,8 +40,8 @@ class Tally {
 export async function countMasks(db: Connection, patterns: string[]): Promise<MaskCounts> {
   const turns = [NEWCOMER, ...listPlannedRaters(db)].flatMap((rater) => listTurns(db, rater));
   const ids = new Set(turns.map(({ id }) => id));
-  const agents = listAgentNames(db);
-  const builtIn = new Map(MASK_IDS.map((id) => [id, new Tally(builtInFinder(id, agents))]));
+  const builtIn = new Map<string, Tally>();
+  for (const id of MASK_IDS) builtIn.set(id, new Tally(await loadFinder(db, id)));
   const own = new Map(patterns.map((pattern) => [pattern, new Tally(patternFinder(pattern))]));
   const tallies = [...builtIn.values(), ...own.values()];
 

@@ -3,8 +3,6 @@ import { dirname } from 'node:path';
 import { PREVIEW_TURNS, type WrittenPacket } from '../../core/contract/packets.ts';
 import { ConcordError } from '../../core/errors.ts';
 import { canonicalJson } from '../../core/json.ts';
-import { findersFor } from '../../core/packets/finders.ts';
-import { Masker } from '../../core/packets/masker.ts';
 import type { PacketSettings } from '../../core/packets/settings.ts';
 import { listNames } from '../../core/plural.ts';
 import type { Connection } from '../../db/connection.ts';
@@ -13,12 +11,7 @@ import { contentId } from '../../db/hash.ts';
 import { createStudyFile, isStudyFile } from '../../db/open.ts';
 import { countPacked, PacketCopy, type PacketOrder } from '../../db/packets/packet-copy.ts';
 import { notePacket } from '../../db/packets/traffic.ts';
-import {
-  listAgentNames,
-  listPlannedRaters,
-  listTurns,
-  type PackedTurn,
-} from '../../db/packets/turns.ts';
+import { listPlannedRaters, listTurns, type PackedTurn } from '../../db/packets/turns.ts';
 import { readDrafts, readWork } from '../../db/packets/work.ts';
 import { currentRubric, storeRubric } from '../../db/rubrics.ts';
 import { readSettings } from '../../db/settings.ts';
@@ -27,6 +20,7 @@ import { replaceWhole } from '../export/write-file.ts';
 import { takeTurns } from '../pace.ts';
 import { problemOf } from '../problems.ts';
 import { takeOver } from './kept-work.ts';
+import { loadMasker } from './masks.ts';
 import { readFromPacket } from './return-file.ts';
 
 interface PacketRequest extends Pick<PacketOrder, 'rater' | 'preview'> {
@@ -98,7 +92,7 @@ export async function writePacket(
 
   return db.withSnapshot(async (study) => {
     const turns = requireTurns(study, rater).slice(0, preview && PREVIEW_TURNS);
-    const masker = new Masker(findersFor(settings, listAgentNames(study)));
+    const masker = await loadMasker(study, settings);
     const counts = await replaceWhole(path, async (file) => {
       const { name, synthetic } = readSettings(study);
       const packet = createStudyFile(file, { name, synthetic });
