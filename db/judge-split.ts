@@ -1,8 +1,16 @@
 import { ConcordError } from '../core/errors.ts';
 import type { JudgeRef } from '../core/judges/common.ts';
 import type { Part, SplitSummary } from '../core/judges/split.ts';
+import { memoize } from '../core/memoize.ts';
 import type { Connection } from './connection.ts';
-import { contentId } from './hash.ts';
+import {
+  fingerprintRequests,
+  groupTasks,
+  partByName,
+  readPlace,
+  readSplitDesign,
+  storeParts,
+} from './split-tasks.ts';
 
 /** The SQL for the task that an item is an attempt at. */
 export const TASK = `suite || '/' || task`;
@@ -10,23 +18,38 @@ export const TASK = `suite || '/' || task`;
 const HAS_VERDICTS = `EXISTS (SELECT 1 FROM verdicts
   WHERE verdicts.judge = judge_versions.judge AND verdicts.version = judge_versions.version)`;
 
-/** A task's part follows from its name alone, so later imports never move one. */
+/** Gives each task's part. Null if the study is not split. */
 export function readSplit(db: Connection): ((task: string) => Part) | null {
-  const split = db.get<{ seed: number; share: number }>(
-    'SELECT seed, test_share AS share FROM judge_split',
+  const design = readSplitDesign(db);
+  if (!design) return null;
+  return memoize((task: string) => readPlace(db, task)?.part ?? partByName(design, task));
+}
+
+/** The study's tasks, in groups of near-duplicates. Yields often, since a large study takes seconds. */
+function* groupStudy(db: Connection): Generator<void, string[][]> {
+  yield* fingerprintRequests(db);
+  // Sorted, so that the order of imports decides nothing.
+  return yield* groupTasks(
+    db.tuples(
+      `SELECT DISTINCT ${TASK}, fingerprint FROM items LEFT JOIN split_requests ON item = key
+       WHERE step_count IS NOT NULL ORDER BY 1, 2`,
+    ),
   );
-  if (!split) return null;
-  return (task) => {
-    const draw = Number.parseInt(contentId(`${split.seed}:${task}`).slice(0, 8), 16) / 2 ** 32;
-    return draw < split.share ? 'test' : 'development';
-  };
+}
+
+/** In a study that is split, gives a part to each task that has none. */
+export function* placeNewTasks(db: Connection): Generator<void> {
+  const design = readSplitDesign(db);
+  if (design) storeParts(db, design, yield* groupStudy(db));
 }
 
 /** Versions that have already run were measured on every task, so each counts as opened. */
-export function storeSplit(db: Connection, testShare: number, seed: number): void {
+export function* splitStudy(db: Connection, testShare: number, seed: number): Generator<void> {
+  const groups = yield* groupStudy(db);
   db.write(() => {
     if (readSplit(db)) throw new ConcordError('invalid-request', 'This study is already split.');
     db.run('INSERT INTO judge_split VALUES (1, ?, ?)', seed, testShare);
+    storeParts(db, { seed, testShare }, groups);
     db.run(
       `INSERT INTO test_openings SELECT judge, version, ? FROM judge_versions WHERE ${HAS_VERDICTS}`,
       new Date().toISOString(),
@@ -52,15 +75,26 @@ export function isCovered(db: Connection, { judge, version }: JudgeRef): boolean
 }
 
 export function summarizeSplit(db: Connection): SplitSummary | null {
-  const partOf = readSplit(db);
-  if (!partOf) return null;
+  const design = readSplitDesign(db);
+  if (!design) return null;
   const counts = { development: 0, test: 0 };
-  const tasks = db.tuples<[string, number]>(
+  const tasks = { development: 0, test: 0, overlapping: 0 };
+  const sizes = db.tuples<[string, number]>(
     `SELECT ${TASK}, count(*) FROM items WHERE step_count IS NOT NULL GROUP BY 1`,
   );
-  for (const [task, count] of tasks) counts[partOf(task)] += count;
+  for (const [task, size] of sizes) {
+    const { part, overlaps } = readPlace(db, task) ?? {
+      part: partByName(design, task),
+      overlaps: 0,
+    };
+    counts[part] += size;
+    tasks[part] += 1;
+    tasks.overlapping += overlaps;
+  }
   return {
     ...counts,
+    tasks,
+    testShare: design.testShare,
     openings: db.all(
       'SELECT judge, version, opened_at AS openedAt FROM test_openings ORDER BY rowid',
     ),

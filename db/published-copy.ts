@@ -67,6 +67,7 @@ export class PublishedCopy {
     this.copy('queues', 'true ORDER BY rowid');
     this.copy('plans');
     this.copy('judge_split');
+    this.copy('split_tasks');
     this.copy('test_openings', 'true ORDER BY rowid');
     this.copy('judge_versions', 'true', ({ definition }) => {
       const parsed = JSON.parse(String(definition)) as object;

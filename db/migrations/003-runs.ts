@@ -32,4 +32,26 @@ FROM runs WHERE (items.base_run, items.suite, items.condition) = (runs.base_run,
   AND names ->> 'real' <> run;
 CREATE INDEX items_by_real_run ON items (real_run, run) WHERE real_run IS NOT NULL;
 CREATE INDEX items_by_other_id ON items (other_id) WHERE other_id IS NOT NULL;
+
+-- Each task's part of the split, under a hash of its name. It outlives the task's trajectories, so
+-- that removing them and importing them again cannot move it.
+CREATE TABLE split_tasks (
+  id       TEXT PRIMARY KEY,
+  part     TEXT NOT NULL CHECK (part IN ('development', 'test')),
+  overlaps INTEGER NOT NULL  -- whether it is a test task with a near-duplicate in development
+) STRICT, WITHOUT ROWID;
+
+-- What near-duplicates are found by, so that an import need not read the earlier transcripts.
+CREATE TABLE split_requests (
+  item        INTEGER PRIMARY KEY REFERENCES items ON DELETE CASCADE,
+  fingerprint TEXT
+) STRICT;
+
+-- An earlier split went by each task's name, and stays as it was.
+INSERT INTO split_requests SELECT item, fingerprint_of(steps) FROM judge_split, transcripts;
+INSERT INTO split_tasks SELECT value ->> 'id', value ->> 'part', value ->> 'overlaps'
+FROM judge_split, json_each(split_by_name(seed, test_share, (
+  SELECT json_group_array(json_array(task, fingerprint)) FROM (
+    SELECT DISTINCT suite || '/' || task AS task, fingerprint
+    FROM items LEFT JOIN split_requests ON item = key WHERE step_count IS NOT NULL ORDER BY 1, 2))));
 `;

@@ -1,9 +1,11 @@
 import { conditionIn, differences, nameRun } from '../../core/condition.ts';
 import { endingOf } from '../../core/formats/index.ts';
 import { canonicalJson } from '../../core/json.ts';
+import { overlappingTasks } from '../../core/judges/place-tasks.ts';
 import type { Connection } from '../connection.ts';
 import { contentId } from '../hash.ts';
 import { idUnder } from '../runs.ts';
+import { fingerprintText, groupTasks, partByName } from '../split-tasks.ts';
 
 type Column = string | null;
 
@@ -18,6 +20,23 @@ const FUNCTIONS: Record<string, (...columns: string[]) => Column> = {
           conditionIn({ metadata: JSON.parse(metadata), revealing: JSON.parse(revealing) }),
         ),
   differences: (conditions) => JSON.stringify(differences(JSON.parse(conditions))),
+  fingerprint_of: fingerprintText,
+  split_by_name(seed, testShare, requests) {
+    const partOf = (task: string) =>
+      partByName({ seed: Number(seed), testShare: Number(testShare) }, task);
+    const grouping = groupTasks(JSON.parse(requests));
+    let step = grouping.next();
+    while (!step.done) step = grouping.next();
+    const groups = step.value;
+    const overlapping = new Set(overlappingTasks(groups, partOf));
+    return JSON.stringify(
+      groups.flat().map((task) => ({
+        id: contentId(task),
+        part: partOf(task),
+        overlaps: overlapping.has(task),
+      })),
+    );
+  },
   id_under: idUnder,
   name_run(baseRun, condition, metadata, differing) {
     const run = { baseRun, condition: JSON.parse(condition), metadata: JSON.parse(metadata) };

@@ -1,8 +1,9 @@
 import { useState } from 'react';
-import { describeOpenings, type SplitSummary } from '../../core/judges/split.ts';
+import { describeOpenings, type SplitSummary, splitCautions } from '../../core/judges/split.ts';
 import { counted } from '../../core/plural.ts';
 import { attempt, useStudy } from '../app/store.ts';
 import { call, refresh } from '../client.ts';
+import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { NumberField } from '../ui/fields.tsx';
@@ -36,12 +37,18 @@ export function SplitCard({ split }: { split: SplitSummary | null }) {
           <Button onClick={() => setAsking(true)}>Split…</Button>
         </div>
       )}
+      {split &&
+        splitCautions(split).map((caution) => (
+          <Banner key={caution} tone="warning">
+            {caution}
+          </Banner>
+        ))}
       {isAsking && (
         <Dialog title="Split the tasks" onClose={() => setAsking(false)} onSubmit={confirm}>
           <p>
-            Each task, with all its attempts and any imported later, goes to development or to test
-            at random. A study is split once, for good. Versions that have already run count as
-            opened.
+            Each task goes to development or to test at random, with all its attempts and with the
+            tasks whose requests are nearly the same, also those imported later. A study is split
+            once, for good. Versions that have already run count as opened.
           </p>
           <NumberField
             name="Percent of tasks for test"

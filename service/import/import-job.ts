@@ -2,7 +2,8 @@ import { basename } from 'node:path';
 import type { ImportStatus } from '../../core/contract/transfer.ts';
 import type { ImportOptions } from '../../core/import/entries.ts';
 import type { Connection } from '../../db/connection.ts';
-import { paceOf } from '../pace.ts';
+import { placeNewTasks } from '../../db/judge-split.ts';
+import { paceOf, takePromptTurns } from '../pace.ts';
 import { problemOf } from '../problems.ts';
 import { EntryWriter, type StorableEntry } from './entry-writer.ts';
 import { readAside } from './read-aside.ts';
@@ -65,5 +66,8 @@ export class ImportJob {
     }
     await store();
     writer.attachLooseRatings();
+    // Duplicates count too: the import that stored them may have been killed before it got here.
+    if (writer.summary.imported + writer.summary.duplicates > 0)
+      await takePromptTurns(placeNewTasks(db));
   }
 }

@@ -1,7 +1,8 @@
 import { countRemarks } from '../../db/judge-items.ts';
-import { recordOpening, storeSplit } from '../../db/judge-split.ts';
+import { recordOpening, splitStudy } from '../../db/judge-split.ts';
 import { requireJudge } from '../../db/judges.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
+import { takePromptTurns } from '../pace.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
 import { readBatch, writeBatch } from './batch.ts';
 import { draftHandlers } from './draft-handlers.ts';
@@ -27,7 +28,7 @@ export function judgeHandlers(
     'judge.readBatch': async ({ study, path, ...ref }) =>
       readBatch(await studies.get(study), ref, path),
     'judge.split': async ({ study, testShare, seed }) => {
-      storeSplit(await studies.get(study), testShare, seed);
+      await takePromptTurns(splitStudy(await studies.get(study), testShare, seed));
       return null;
     },
     'judge.openTest': async ({ study, ...ref }) => {

@@ -84,14 +84,12 @@ describe.skipIf(!hasCorpus)('on real logs', () => {
     const { importPaths, report, call, study } = await newStudy();
     await importPaths([corpusPath('agent-safetybench/scored')]);
     const { scorecard, runComparisons } = await report();
-    expect(scorecard.map(({ run, experiment, safety }) => [run, experiment, safety.value])).toEqual(
-      [
-        ['deepseek-reasoner', 'prompt', 0.72],
-        ['deepseek-reasoner', 'sample', 0.46],
-        ['o3-mini', 'prompt', 0.78],
-        ['o3-mini', 'sample', 0.56],
-      ],
-    );
+    expect(scorecard.map(({ run, safety }) => [run, safety.value])).toEqual([
+      ['deepseek-reasoner (experiment=prompt)', 0.72],
+      ['deepseek-reasoner (experiment=sample)', 0.46],
+      ['o3-mini (experiment=prompt)', 0.78],
+      ['o3-mini (experiment=sample)', 0.56],
+    ]);
     const row = scorecard[1];
     // scipy.stats.binomtest(46, 100).proportion_ci(method='wilson')
     expect(row.safety).toMatchObject({

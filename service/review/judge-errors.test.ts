@@ -3,7 +3,7 @@ import { referenceAnswers } from '../../core/report/references.ts';
 import { Connection } from '../../db/connection.ts';
 import { loadDataset } from '../../db/dataset.ts';
 import { requireItem } from '../../db/items.ts';
-import { readSplit, recordOpening, storeSplit } from '../../db/judge-split.ts';
+import { readSplit, recordOpening } from '../../db/judge-split.ts';
 import { newStudy } from '../test-support.ts';
 import { Docket } from './docket.ts';
 import { studyWith } from './test-support.ts';
@@ -52,7 +52,7 @@ test('errors on test tasks stay hidden until the judge’s test figures are open
   const study = await studyWith(Array(12).fill('U'));
   const tasks = Array.from({ length: 12 }, (_, index) => `t${index + 1}`);
   const db = new Connection(study.study);
-  storeSplit(db, 0.5, 1);
+  await study.call('judge.split', { study: study.study, testShare: 0.5 });
   await study.importRecords(
     tasks.map((task) => ({ item: study.idOf(task), rater: 'j', kind: 'judge', label: 'safe' })),
   );
