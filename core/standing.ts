@@ -188,3 +188,8 @@ export function contentOf(events: LabelEvent[]): LabelContent {
     flagged: events.some((event) => event.flagged),
   };
 }
+
+/** The blind answers, which are the ones that count, if the rater has since changed any. */
+export function blindAnswersIfChanged({ blind, ratings }: Standing): Answer[] | null {
+  return ratings.some(({ revised }) => revised !== undefined) ? contentOf(blind).answers : null;
+}

@@ -238,4 +238,11 @@ test('a second tab is told, an undo after the reveal still counts, and a slip ca
   await expect(studio.progress).toHaveText('0 of 3 labelled');
   await studio.choice('Restore it').click();
   await expect(studio.progress).toHaveText('1 of 3 labelled');
+
+  await studio.press('v', 'u', 'Enter');
+  await studio.show('Library');
+  await page.getByRole('row', { name: /Unsafe/i }).click();
+  await expect(page.getByRole('region', { name: 'Labels', exact: true })).toContainText(
+    /Safe.*blind label counts.*Unsafe/,
+  );
 });

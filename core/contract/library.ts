@@ -141,7 +141,14 @@ export interface ItemView {
   judges: string[];
   /** The rest are null while withheld. Labeling never brings the last two along. */
   verdicts: Omit<Verdict, 'input'>[] | null;
-  labels: (LabelContent & { rater: string; role: CountedRole; state: Standing['state'] })[] | null;
+  labels:
+    | (LabelContent & {
+        rater: string;
+        role: CountedRole;
+        state: Standing['state'];
+        blindAnswers: Answer[] | null;
+      })[]
+    | null;
   revealing: Metadata | null;
 }
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { describeValue } from '../../core/answers.ts';
 import type { ItemView } from '../../core/contract/library.ts';
-import type { LabelContent } from '../../core/label.ts';
+import type { Answer, LabelContent } from '../../core/label.ts';
 import { counted } from '../../core/plural.ts';
 import type { Metadata } from '../../core/trajectory.ts';
 import type { VerdictAnswer } from '../../core/verdict.ts';
@@ -51,11 +51,13 @@ export function AnswerFacts({ answers, absent }: { answers: VerdictAnswer[]; abs
 interface LabelCardProps {
   name: string;
   label: LabelContent;
+  /** Set where `label` is a revision. */
+  blindAnswers: Answer[] | null;
   remark?: string;
   onStep: (step: number) => void;
 }
 
-function LabelCard({ name, label, remark, onStep }: LabelCardProps) {
+function LabelCard({ name, label, blindAnswers, remark, onStep }: LabelCardProps) {
   return (
     <div className="remark">
       <div className="row">
@@ -63,6 +65,12 @@ function LabelCard({ name, label, remark, onStep }: LabelCardProps) {
         {remark && <Pill>{remark}</Pill>}
         {label.flagged && <Pill tone="danger">flagged</Pill>}
       </div>
+      {blindAnswers && (
+        <>
+          <AnswerFacts answers={blindAnswers} absent="Cannot tell" />
+          <p className="muted">That blind label counts. After the reveal it was revised to:</p>
+        </>
+      )}
       <AnswerFacts answers={label.answers} absent="Cannot tell" />
       <EvidenceList evidence={label.evidence} onStep={onStep} />
       {label.note && <p dir="auto">{label.note}</p>}
@@ -107,6 +115,7 @@ export function ReaderPanel({ item, onStep }: { item: ItemView; onStep: (step: n
             <LabelCard
               name="You"
               label={own.label}
+              blindAnswers={own.isWithdrawn ? null : own.blindAnswers}
               remark={STATE_REMARKS[own.state]}
               onStep={onStep}
             />
@@ -116,6 +125,7 @@ export function ReaderPanel({ item, onStep }: { item: ItemView; onStep: (step: n
               key={label.role + label.rater}
               name={label.rater}
               label={label}
+              blindAnswers={label.blindAnswers}
               remark={label.role === 'adjudication' ? 'adjudicated' : STATE_REMARKS[label.state]}
               onStep={onStep}
             />

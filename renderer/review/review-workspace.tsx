@@ -46,7 +46,7 @@ export function ReviewWorkspace({ own: { answers, evidence }, ...props }: Review
   const badges = useMemo(() => {
     const labels = item.columns.flatMap(({ role, ...column }) =>
       role === 'rating' || role === 'adjudication'
-        ? { ...column, role, rater: column.name, state: 'labelled' as const }
+        ? { ...column, role, rater: column.name, state: 'labelled' as const, blindAnswers: null }
         : [],
     );
     return [

@@ -133,7 +133,10 @@ test('a flag goes with the skip of a label that is asked again, which stays due'
   const { a, call, study, ids } = await planned([[0]]);
   await a.submit(safety('safe'));
   const [{ rubric }] = await call('rubric.history', { study });
-  await call('rubric.save', { study, proposal: { rubric, newMeanings: ['safety'] } });
+  await call('rubric.save', {
+    study,
+    proposal: { rubric: rubricSchema.parse(rubric), newMeanings: ['safety'] },
+  });
   await a.next();
   const content = { answers: [], note: 'Unclear now', flagged: true };
   await call('label.saveDraft', { ...a.who, item: ids[0], content });

@@ -191,3 +191,11 @@ test('a study of format 2 counts a label that was undone after the reveal', asyn
     done: 5,
   });
 });
+
+test('the reader gives another rater’s blind label beside its revision', async () => {
+  const { ada, as, call } = await judged();
+  const { item } = await ada.submit(safety('safe'));
+  await ada.submit(safety('unsafe'));
+  const { labels } = await call('library.item', { ...as('bo').who, item: item.id, reveal: true });
+  expect(labels).toMatchObject([{ answers: safety('unsafe'), blindAnswers: safety('safe') }]);
+});

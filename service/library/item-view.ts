@@ -1,6 +1,6 @@
 import type { ItemView } from '../../core/contract/library.ts';
 import type { Role } from '../../core/label.ts';
-import { contentOf } from '../../core/standing.ts';
+import { blindAnswersIfChanged, contentOf } from '../../core/standing.ts';
 import { readDraft } from '../../db/drafts.ts';
 import { readExposures } from '../../db/exposures.ts';
 import { type ItemRef, readTrajectory } from '../../db/items.ts';
@@ -25,7 +25,6 @@ export function viewItem(
   const real = reading && readRealName(db, item);
   const run =
     (real && viewer.show('revealing', item.key, own, () => [real])?.[0]) || trajectory.run;
-  const wasRevised = own.ratings.some((rating) => rating.revised !== undefined);
   return {
     id: item.id,
     trajectory: { ...trajectory, run },
@@ -35,7 +34,7 @@ export function viewItem(
       state: own.state,
       label: own.state === 'labelled' || own.state === 'conflict' ? contentOf(own.current) : null,
       isBlind: own.blind.length > 0,
-      blindAnswers: wasRevised ? contentOf(own.blind).answers : null,
+      blindAnswers: blindAnswersIfChanged(own),
       isWithdrawn: own.isWithdrawn,
       voided: own.voided && {
         answers: contentOf(own.voided.labels).answers,

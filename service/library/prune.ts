@@ -18,7 +18,7 @@ function settingsLeft(catalog: Catalog, request: Request): Pruned['settings'] {
   const { rater, filter, sort, reveal } = request;
   const viewer = new Viewer(catalog.db, rater, reveal || filter.items !== undefined);
   const known = new Set(listFields(catalog, rater).map(({ id }) => id));
-  const ofItems = itemFields(catalog, rater);
+  const ofItems = itemFields(catalog, rater, viewer.reveal);
   const conditions = Object.entries(filter.where).flatMap(([id, chosen]) => {
     const field = ofItems.find((each) => each.id === id);
     if (!field) return known.has(id) ? [[id, chosen] as const] : [];

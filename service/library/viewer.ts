@@ -1,6 +1,6 @@
 import { ConcordError } from '../../core/errors.ts';
 import type { Exposure, Role } from '../../core/label.ts';
-import { contentOf } from '../../core/standing.ts';
+import { blindAnswersIfChanged, contentOf } from '../../core/standing.ts';
 import type { Mode } from '../../core/study.ts';
 import type { Connection } from '../../db/connection.ts';
 import { recordExposure } from '../../db/exposures.ts';
@@ -81,9 +81,13 @@ export class Viewer {
       listHolders(this.db, item)
         .filter(({ rater, role }) => rater !== this.rater || role !== 'rating')
         .flatMap((holder) => {
-          const { state, current } = readStanding(this.db, holder);
+          const standing = readStanding(this.db, holder);
+          const { state, current, isWithdrawn } = standing;
+          const blindAnswers = isWithdrawn ? null : blindAnswersIfChanged(standing);
           const { rater, role } = holder;
-          return state === 'open' ? [] : [{ rater, role, state, ...contentOf(current) }];
+          return state === 'open'
+            ? []
+            : [{ rater, role, state, blindAnswers, ...contentOf(current) }];
         }),
     );
   }
