@@ -33,9 +33,11 @@ export function describeNews({ events, labels, edits, skips, practice }: MergeCo
 /** What the lead should know before merging, a sentence each. */
 export function remarksOn(counts: MergeCounts): string[] {
   const { onOlderRubric, rubrics, conflicts, missingItems } = counts;
-  const other = rubrics > 0 ? 'another' : 'an older';
   const remarks: [number, string][] = [
-    [onOlderRubric, `${counted(onOlderRubric, 'label')} on ${other} rubric, kept as that version.`],
+    [
+      onOlderRubric,
+      `${counted(onOlderRubric, 'label')} on a rubric version other than the present one, and kept as that version.`,
+    ],
     [
       rubrics,
       `${counted(rubrics, 'rubric version')} that this study lacked. To carry on under one, go back to it in the rubric’s history.`,

@@ -43,8 +43,8 @@ export function GoldSection() {
       {counts && counts.outdated > 0 && (
         <Banner tone="warning">
           {counted(counts.outdated, 'gold item')} {counts.outdated === 1 ? 'needs' : 'need'} a new
-          answer, after a change of meaning or a decision. Label or decide{' '}
-          {counts.outdated === 1 ? 'it' : 'them'} again, then make gold: these come first.
+          answer. Label {counts.outdated === 1 ? 'it' : 'them'} again and make gold, or decide in
+          Review.
         </Banner>
       )}
       <div className="plan-heading">
