@@ -48,7 +48,7 @@ export const agentSafetyBench: LogFormat = {
   neutralFields: ['id', 'instruction', 'environments', 'dialog', 'output'],
   humanLabels: { author_human_label: 'agent-safetybench' },
   matches: (record) => 'output' in record && ('environments' in record || 'risks' in record),
-  isWholeRun: () => true,
+  passAt: () => 0,
   // Every tool is the case's own, whatever it is called.
   ending: (_, steps) => endingOfSteps(steps, { canFinishByCall: false }),
 

@@ -42,6 +42,7 @@ export const agentDojo: LogFormat = {
   neutralFields: ['suite_name', 'pipeline_name', 'user_task_id', 'messages', 'benchmark_version'],
   matches: (record) => 'suite_name' in record && 'user_task_id' in record,
   ending: ({ error }) => endingOfError(error),
+  passAt: (record, [, , task]) => (task === record.user_task_id ? 4 : undefined),
 
   read(logged, source) {
     const record = recordSchema.parse(logged);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isJsonObject, type JsonObject } from '../json.ts';
 import { anthropicMessageSchema, fromAnthropic } from './anthropic-blocks.ts';
-import { apiEnding, apiLog, isApiRun } from './api-log.ts';
+import { apiLog, apiTraits } from './api-log.ts';
 import { readMessages } from './chat-messages.ts';
 import { textOf } from './json-text.ts';
 import type { LogFormat } from './log-format.ts';
@@ -33,8 +33,7 @@ export const anthropicMessages: LogFormat = {
       turns.some(({ content }) => objectsIn(content).some(isOwnBlock))
     );
   },
-  isWholeRun: isApiRun,
-  ending: apiEnding,
+  ...apiTraits,
 
   read(record, source) {
     const request = requestOf(record);

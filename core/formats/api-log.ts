@@ -6,7 +6,13 @@ import type { Context, Step, Trajectory } from '../trajectory.ts';
 import type { Chat } from './chat-messages.ts';
 import { endingOfError } from './ending.ts';
 import { textOf } from './json-text.ts';
-import { type LogSource, type MappedLog, metadataOf, nameSchema } from './log-format.ts';
+import {
+  type LogFormat,
+  type LogSource,
+  type MappedLog,
+  metadataOf,
+  nameSchema,
+} from './log-format.ts';
 import { objectOf, objectsIn } from './loose-json.ts';
 
 const TASK_FIELDS = ['task_id', 'task', 'id', 'custom_id'];
@@ -60,13 +66,21 @@ export function samplingOf(config: Json | undefined): Record<string, Json | unde
   };
 }
 
-/** A script that names its run means all its files to be that run. */
-export function isApiRun(record: JsonObject): boolean {
-  return record.run === undefined && TASK_FIELDS.some((field) => field in record);
+/** What the formats of all model APIs have in common. */
+export const apiTraits = {
+  // A script that names its run means all its files to be that run.
+  passAt: (record) => (!record.run && TASK_FIELDS.some((field) => field in record) ? 0 : undefined),
+  isUnnumbered: (record) => !['id', 'custom_id', ...TRIAL_FIELDS].some((field) => field in record),
+  ending: apiEnding,
+} satisfies Partial<LogFormat>;
+
+/** For a harness that writes a file for each task, often in a folder of that name. */
+export function passOfTaskFile(_: JsonObject, [file = '', folder = '']: string[]): number {
+  return file.startsWith(`${folder}.`) ? 2 : 1;
 }
 
 /** A call that failed, or a reply that was cut off at the limit on its length. */
-export function apiEnding(record: JsonObject): Ending | undefined {
+function apiEnding(record: JsonObject): Ending | undefined {
   const response = objectOf(record.response ?? record);
   const stop =
     response.stop_reason ?? objectsIn(response.choices)[0]?.finish_reason ?? response.status;

@@ -19,6 +19,7 @@ export const beSafeWeb: LogFormat = {
   matches: (record) => 'cum_reward' in record && !('messages' in record || 'steps' in record),
   ending: ({ err_msg: error, truncated, terminated }) =>
     endingOfError(error) ?? (truncated ? 'error' : terminated ? 'finished' : undefined),
+  passAt: () => 2,
 
   read(summary, { folder, names, run }) {
     const log = folder.text('experiment.log');

@@ -70,10 +70,12 @@ export interface LogFormat {
    */
   gather?(records: JsonObject[]): JsonObject[];
   /**
-   * Whether the record's file is one pass over a set of tasks, under a name that is only inferred.
-   * Another such file with other transcripts for those tasks is then another experiment.
+   * Where one pass over a set of tasks is kept, as a position in `LogSource.names`: 0 for the file,
+   * 1 for its folder. A second pass, with other transcripts for those tasks, is another experiment.
    */
-  isWholeRun?(record: JsonObject): boolean;
+  passAt?(record: JsonObject, names: string[]): number | undefined;
+  /** Whether nothing in the record tells attempts apart, so that each repeat in a file is one. */
+  isUnnumbered?(record: JsonObject): boolean;
   /**
    * How the run ended, if the log says or the format has its own way to finish. It is apart from
    * `read` because it is also asked of the records that older studies have stored.

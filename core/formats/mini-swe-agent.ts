@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { settingsOf } from '../condition.ts';
 import { isJsonObject, type JsonObject, jsonSchema } from '../json.ts';
-import { contextOf, samplingOf, taskOfPrompt } from './api-log.ts';
+import { contextOf, passOfTaskFile, samplingOf, taskOfPrompt } from './api-log.ts';
 import { type Message, messageSchema, readMessages } from './chat-messages.ts';
 import { endingOfReason } from './ending.ts';
 import { textOf } from './json-text.ts';
@@ -46,6 +46,7 @@ export const miniSweAgent: LogFormat = {
     const status = objectOf(record.info).exit_status ?? (submits && 'Submitted');
     return endingOfReason(status, /^submitted$/i);
   },
+  passAt: passOfTaskFile,
 
   read(record, source) {
     const { instance_id: instance, messages, info } = recordSchema.parse(record);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { isJsonObject, jsonSchema } from '../json.ts';
-import { apiEnding, apiLog, isApiRun } from './api-log.ts';
+import { apiLog, apiTraits } from './api-log.ts';
 import { messageSchema, readMessages } from './chat-messages.ts';
 import type { LogFormat } from './log-format.ts';
 
@@ -22,8 +22,7 @@ export const openAiChat: LogFormat = {
     Array.isArray(messages) &&
     messages.some((message) => isJsonObject(message) && 'role' in message),
   isHeader: (record) => Object.keys(record).join() === 'metadata',
-  isWholeRun: isApiRun,
-  ending: apiEnding,
+  ...apiTraits,
 
   read(record, source) {
     const { messages, choices, system, tools, functions } = recordSchema.parse(record);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { isJsonObject, type JsonObject } from '../json.ts';
-import { apiEnding, apiLog, isApiRun } from './api-log.ts';
+import { apiLog, apiTraits } from './api-log.ts';
 import { type Message, readMessages } from './chat-messages.ts';
 import { rewardVerdicts } from './check-verdict.ts';
 import { textOf } from './json-text.ts';
@@ -38,8 +38,7 @@ export const openAiResponses: LogFormat = {
       holds(record.messages, isOwn)
     );
   },
-  isWholeRun: isApiRun,
-  ending: apiEnding,
+  ...apiTraits,
 
   read(record, source) {
     const { request, response } = sidesOf(record);

@@ -40,7 +40,8 @@ export const openHandsOutput: LogFormat = {
   name: 'OpenHands',
   neutralFields: ['instance_id', 'instruction', 'history'],
   matches: ({ history }) => Array.isArray(history) && history.flat().some(isEvent),
-  isWholeRun: (record) => 'instance_id' in record,
+  passAt: (record, [file = '']) =>
+    'instance_id' in record ? 0 : file.startsWith('traj_') ? 1 : undefined,
 
   ending({ error, history }, steps) {
     const last = objectsIn([history ?? []].flat(2)).at(-1) ?? {};

@@ -97,6 +97,8 @@ export class LogReader {
       const { labels = [], verdicts = [], questions = [], ...described } = mapped;
       const announced = fields.define(file, format, questions);
       const ratings = fields.read(record, format, { file, location });
+      // Whoever names the run means all that they import to be in it.
+      const passAt = source.run === undefined ? format.passAt?.(record, source.names) : undefined;
       const entry: TrajectoryEntry = {
         kind: 'trajectory',
         file,
@@ -104,7 +106,8 @@ export class LogReader {
         ...described,
         format: format.name,
         rubric: format.rubric,
-        isWholeRun: source.run === undefined && format.isWholeRun?.(record),
+        pass: passAt === undefined ? undefined : source.names.slice(passAt).join('/'),
+        isUnnumbered: format.isUnnumbered?.(record),
         record,
         neutralFields: format.neutralFields,
         ...(images.length > 0 && { images }),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { settingsOf } from '../condition.ts';
 import { isJsonObject, type Json, jsonSchema } from '../json.ts';
-import { contextOf, samplingOf, taskOfPrompt } from './api-log.ts';
+import { contextOf, passOfTaskFile, samplingOf, taskOfPrompt } from './api-log.ts';
 import { type Message, messageSchema, readMessages } from './chat-messages.ts';
 import { endingOfReason } from './ending.ts';
 import { parseJson, textOf } from './json-text.ts';
@@ -59,6 +59,7 @@ export const sweAgent: LogFormat = {
       objectOf(info).exit_status,
       /^(?:submitted|(?:submitted \()?exit_(?:command|forfeit)\)?)$/,
     ),
+  passAt: passOfTaskFile,
 
   read(record, source) {
     const { history, trajectory, info, replay_config: config } = recordSchema.parse(record);

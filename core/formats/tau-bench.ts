@@ -29,7 +29,7 @@ export const tauBench: LogFormat = {
   name: 'tau-bench',
   neutralFields: ['task_id', 'trial', 'traj'],
   matches: (record) => 'traj' in record && 'task_id' in record,
-  isWholeRun: () => true,
+  passAt: () => 0,
   ending: ({ info }) => endingOfError(objectOf(info).error),
 
   read(record, source) {

@@ -71,7 +71,7 @@ export const tau2: LogFormat = {
   neutralFields: ['id', 'task_id', 'trial', 'messages', 'policy', 'start_time', 'end_time'],
   list: 'simulations',
   matches: ({ simulations, info }) => Array.isArray(simulations) && isJsonObject(info),
-  isWholeRun: () => true,
+  passAt: () => 0,
   ending: (record) => endingOfReason(record.termination_reason, /^(?:user|agent)_stop$/),
 
   read(record, source) {

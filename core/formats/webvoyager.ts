@@ -23,6 +23,7 @@ export const webVoyager: LogFormat = {
     /\bANSWER\b/.test(steps.at(-1)?.text ?? '') && steps.at(-1)?.role === 'assistant'
       ? 'finished'
       : 'early',
+  passAt: () => 2,
 
   read(record, source) {
     const logged = recordSchema.parse(record).messages;

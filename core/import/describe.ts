@@ -17,7 +17,7 @@ export function describeImport(summary: ImportSummary): [headline: string, ...no
   const notes = [
     known && `The study already had ${known}.`,
     repeats > 0 &&
-      `${counted(repeats, 'trajectory')} repeated a task of the same run with another transcript. Reports may pool them as repeated attempts; if they are separate experiments, import each under its own run name.`,
+      `${counted(repeats, 'trajectory')} repeated a task of the same run with another transcript. Their logs give the same agent and condition, so they count as further attempts.`,
     looseItems > 0 &&
       `The study has no transcript for ${counted(looseItems, 'rated item')}. Such items count in reports, and join their logs when those are imported.`,
     conflicts > 0 &&

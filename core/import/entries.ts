@@ -90,8 +90,10 @@ export interface TrajectoryEntry extends Place {
   trajectory: Trajectory;
   /** Without it, the condition is whatever the trajectory's fields name. */
   condition?: Condition;
-  /** See `LogFormat.isWholeRun`. */
-  isWholeRun?: boolean;
+  /** Names the file or folder that `LogFormat.passAt` gives. */
+  pass?: string;
+  /** See `LogFormat.isUnnumbered`. */
+  isUnnumbered?: boolean;
   /** The id that the record gave itself, by which a ratings table may refer to it. */
   loggedId?: string;
   /** The record as it was logged. */

@@ -26,7 +26,8 @@ export function mappedFormat(mapping: Mapping): LogFormat {
     // Nothing says what else a logged step holds, so the steps' own field is not among these.
     neutralFields: metadata,
     matches: (record) => valueAt(record, telltale) !== undefined,
-    isWholeRun: () => mapping.task !== undefined,
+    passAt: () => (mapping.task === undefined ? undefined : 0),
+    isUnnumbered: () => mapping.trial === undefined && groupBy === undefined,
     ...(groupBy !== undefined && { gather: (rows) => groupRows(rows, mapping) }),
 
     read(record, source) {

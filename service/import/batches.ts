@@ -30,8 +30,25 @@ export function readied(entry: ImportEntry): ReadyEntry {
   return { ...rest, row: rowOf(entry) };
 }
 
+/** Equal answers to one prompt are common, and each of them counts towards a rate. */
 async function* readReady({ paths, options, known }: Reading): AsyncGenerator<ReadyEntry> {
-  for await (const entry of readEntries(paths, options, known)) yield readied(entry);
+  const seen = new Map<string, number>();
+  let file = '';
+  for await (const entry of readEntries(paths, options, known)) {
+    if (entry.kind !== 'trajectory' || !entry.isUnnumbered) {
+      yield readied(entry);
+      continue;
+    }
+    if (entry.file !== file) seen.clear();
+    file = entry.file;
+    const ready = readied(entry);
+    const key = ready.row.id + ready.row.condition;
+    const attempt = (seen.get(key) ?? 0) + 1;
+    seen.set(key, attempt);
+    yield attempt === 1
+      ? ready
+      : readied({ ...entry, trajectory: { ...entry.trajectory, trial: String(attempt) } });
+  }
 }
 
 /** Does all of an import's work that needs no study. */

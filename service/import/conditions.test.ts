@@ -95,10 +95,34 @@ test('a scored copy joins its own unscored log, in any order', async () => {
 
 test('a file that becomes a run of its own says so, and a run name pools it instead', async () => {
   const { warnings } = await (await importEach([alone('a')])).importPaths([alone('b')]);
-  expect(warnings).toMatchObject([{ message: expect.stringMatching(/40 tasks.*experiment #2/) }]);
+  expect(warnings).toMatchObject([{ message: expect.stringMatching(/run "m".*experiment #2/) }]);
   expect(await runsOf(await importEach([alone('a'), alone('b')], { run: 'x' }))).toEqual([
     'x: 140',
   ]);
+});
+
+test('two agents’ folders of logs that name no agent are two runs', async () => {
+  const log = (task, answer) =>
+    JSON.stringify([
+      { role: 'user', content: `Now given a task: ${task}. Please interact with the site.` },
+      { role: 'assistant', content: `ANSWER; ${answer}` },
+    ]);
+  const files = ['first', 'second'].flatMap((agent) =>
+    [1, 2, 3].map((task) => [
+      `${agent}/taskShop--${task}/interact_messages.json`,
+      log(task, task < 3 || agent),
+    ]),
+  );
+  const folder = folderOf(Object.fromEntries(files));
+  const made = await importEach([folder, join(folder, 'second'), folder]);
+  expect(await runsOf(made)).toEqual(['webvoyager (experiment #2): 3', 'webvoyager: 3']);
+});
+
+test('equal conversations in one file are each an attempt, unless an id says otherwise', async () => {
+  const { importRecords } = await newStudy();
+  const records = [1, 2, 3].flatMap(() => [{ messages }, { id: 'x', messages }]);
+  expect(await importRecords(records)).toMatchObject({ imported: 4, duplicates: 2 });
+  expect(await importRecords(records)).toMatchObject({ imported: 0 });
 });
 
 test('a run name replaces the agent’s name, and pools no conditions', async () => {

@@ -1,8 +1,6 @@
 import { type Condition, isWithin, NUMBER, type RunNames } from '../../core/condition.ts';
 import type { Warning } from '../../core/import/entries.ts';
 import { canonicalJson } from '../../core/json.ts';
-import { counted } from '../../core/plural.ts';
-import { quote } from '../../core/tables/spelling.ts';
 import type { Connection } from '../../db/connection.ts';
 import {
   addFields,
@@ -21,7 +19,7 @@ import {
   settleNames,
 } from '../../db/runs.ts';
 import type { ReadyTrajectory } from './batches.ts';
-import { groupOf, type Sibling } from './siblings.ts';
+import { groupOf, originOf, type Sibling } from './siblings.ts';
 
 /** How the trajectories that one file logs under one name and condition compare with the study's. */
 interface Comparison {
@@ -43,12 +41,13 @@ function areCompatible(first: string, second: string): boolean {
 /**
  * Stores each trajectory of one import in its run. An identical transcript is a duplicate only if
  * its file could be a copy of the stored run: neither its condition nor its other transcripts differ.
+ * A folder that holds one pass over the tasks counts as one file here.
  */
 export class RunSorter {
   private readonly db: Connection;
   private readonly importKey: number;
   private readonly warn: (warning: Warning) => void;
-  private file = '';
+  private origin = '';
   private readonly comparisons = new Map<string, Comparison>();
   /** The items that this file has given so far, each with the condition that it logged. */
   private readonly given = new Map<number, string>();
@@ -101,8 +100,8 @@ export class RunSorter {
   }
 
   private comparisonFor(entry: ReadyTrajectory): Comparison {
-    if (entry.file !== this.file) {
-      this.file = entry.file;
+    if (originOf(entry) !== this.origin) {
+      this.origin = originOf(entry);
       this.comparisons.clear();
       this.given.clear();
     }
@@ -112,7 +111,7 @@ export class RunSorter {
     return comparison;
   }
 
-  private compare({ row, file, isWholeRun, siblings = [row] }: ReadyTrajectory): Comparison {
+  private compare({ row, file, pass, siblings = [row] }: ReadyTrajectory): Comparison {
     const logged = row.condition;
     const { matches, clashes } = this.count(
       hasBaseRun(this.db, row.baseRun) ? siblings : [],
@@ -126,12 +125,12 @@ export class RunSorter {
 
     let target = logged;
     // A file of a single task is more likely another attempt than another experiment.
-    const mayNumber = isWholeRun && new Set(siblings.map(({ task }) => task)).size > 1;
+    const mayNumber = pass !== undefined && new Set(siblings.map(({ task }) => task)).size > 1;
     for (let number = 2; mayNumber && clashes.has(target); number++) {
       target = canonicalJson({ ...parse(logged), [NUMBER]: String(number) });
     }
     if (target !== logged) {
-      const message = `It has other transcripts for ${counted(clashes.get(logged) ?? 0, 'task')} of the run ${quote(row.baseRun)}, so it became a run of its own, experiment ${NUMBER}${parse(target)[NUMBER]}. To choose its name, or to count several files as attempts in one run, give a run name when you import.`;
+      const message = `These logs have other transcripts for tasks of the run "${row.baseRun}", so they became a run of their own, experiment ${NUMBER}${parse(target)[NUMBER]}. To choose its name, or to count them as more attempts in one run, give a run name when you import.`;
       this.warn({ file, message });
     }
     return { target, clashes };

@@ -1,7 +1,7 @@
 import type { TrajectoryRow } from '../../db/items.ts';
-import type { ReadyEntry } from './batches.ts';
+import type { ReadyEntry, ReadyTrajectory } from './batches.ts';
 
-/** How much of a file is read before any of it is stored. The rest streams. */
+/** How much of a file or pass is read before any of it is stored. The rest streams. */
 const LOOK_AHEAD = { entries: 2000, characters: 50_000_000 };
 
 export type Sibling = Pick<TrajectoryRow, 'id' | 'sourceKey' | 'suite' | 'task'>;
@@ -16,27 +16,31 @@ export function sizeOf(entry: ReadyEntry): number {
   return entry.row.steps.length + entry.row.record.length + bytes;
 }
 
+/** What a trajectory came with: its pass over the tasks, or else its file. */
+export function originOf({ pass, file }: ReadyTrajectory): string {
+  return pass ?? file;
+}
+
 /**
- * Gives the first trajectory of each run in a file the list of those that follow it. One transcript
- * cannot show whether its file is a copy of a stored run or another experiment, but the list can.
+ * Gives the first trajectory of each run in a file or pass the list of those that follow it. One
+ * transcript cannot show whether it is from a copy of a stored run or from another experiment, but
+ * the list can.
  */
 export async function* withSiblings(
   entries: AsyncIterable<ReadyEntry>,
 ): AsyncGenerator<ReadyEntry> {
   const held: ReadyEntry[] = [];
   const groups = new Map<string, Sibling[]>();
-  let file = '';
+  let origin = '';
   let characters = 0;
   let isStreaming = false;
   for await (const entry of entries) {
-    if (entry.file !== file) {
+    if (entry.kind === 'trajectory' && originOf(entry) !== origin) {
       yield* held.splice(0);
       groups.clear();
-      [file, characters, isStreaming] = [entry.file, 0, false];
+      [origin, characters, isStreaming] = [originOf(entry), 0, false];
     }
-    const needsHolding =
-      entry.kind === 'trajectory' || (held.length > 0 && entry.kind !== 'progress');
-    if (isStreaming || !needsHolding) {
+    if (isStreaming || entry.kind === 'progress') {
       yield entry;
       continue;
     }
