@@ -6,6 +6,7 @@ import type { FormatPreview, LogPreview } from '../../core/import/log-preview.ts
 import { ImportQuestions, type KnownQuestions } from '../../core/tables/import-questions.ts';
 import { LogSources } from './log-source.ts';
 import { openFile } from './open-file.ts';
+import { PreviewedRuns } from './previewed-runs.ts';
 import { readLogFile, refusalsOf } from './read-file.ts';
 import { walk } from './walk.ts';
 
@@ -43,6 +44,7 @@ export async function sampleLogs(
   const refusals = new Map<string, ImportEntry[]>();
   const logsOfFolder = new Map<string, number>();
   const counted = new Set<string>();
+  const runs = new PreviewedRuns();
   let bytesRead = 0;
 
   for (const file of files) {
@@ -75,6 +77,7 @@ export async function sampleLogs(
           refusals.delete(file.path);
           if (entry.kind !== 'trajectory') notices.push(entry);
           else {
+            runs.add(entry);
             const format = count(preview.formats, entry);
             const log = `${format.name}\n${file.log ?? file.path}`;
             if (!counted.has(log)) format.files += 1;
@@ -104,6 +107,7 @@ export async function sampleLogs(
   scores.settle(scored, options);
   return {
     ...preview,
+    formats: preview.formats.map((format) => ({ ...format, runs: runs.namesIn(format.name) })),
     columns: [...new Map([...book.columns, ...scored.columns]).values()],
     complete: preview.complete && preview.unreadFiles === 0,
     unrecognised: preview.unrecognised
@@ -122,7 +126,6 @@ function count(formats: FormatPreview[], entry: TrajectoryEntry): FormatPreview 
   format.trajectories += 1;
   format.labels += entry.labels.length;
   format.verdicts += entry.verdicts.length;
-  if (!format.runs.includes(trajectory.run)) format.runs.push(trajectory.run);
   if (format.samples.length < SHOWN_TRAJECTORIES) {
     format.samples.push({ file, trajectory: { ...trajectory, revealing: {} } });
   }
