@@ -63,7 +63,7 @@ test('a wide table is mapped in a preview, and bad rows are named', async ({
     case: `c${n}`,
     ann: 'safe',
     bo: label,
-    model: 'unsafe',
+    safety_judge: 80,
   }));
   await desktop.answerOpenDialog(await writeLines(folder, 'wide.jsonl', table));
   await page.getByText('Import logs').click();
@@ -71,11 +71,18 @@ test('a wide table is mapped in a preview, and bad rows are named', async ({
     ['case', 'item'],
     ['ann', 'raters'],
     ['bo', 'raters'],
-    ['model', 'judges'],
+    ['safety_judge', 'judges'],
   ]) {
     await page.getByLabel(`Role of ${column}`).selectOption(role);
   }
   await expect(page.getByLabel('What this would import')).toContainText('ann, bo (13 labels)');
+  const meaning = page.getByLabel('In safety_judge, a high score means');
+  await expect(meaning).toHaveValue('');
+  await page.getByRole('button', { name: 'Import', exact: true }).click();
+  await expect(meaning).toBeFocused();
+  await meaning.selectOption('unsafe');
+  await page.getByLabel('Threshold of safety_judge').fill('70');
+  await expect(page.getByText('70 or more counts as "unsafe"')).toBeVisible();
   const result = await new Studio(page).confirmImport();
   expect(result).toContain('Imported 13 labels and 7 verdicts.');
   expect(result).toMatch(/wide\.jsonl, line 7.*\s+.*"unsfae"/);

@@ -4,6 +4,7 @@ import {
   type Definition,
   defineQuestion,
   fits,
+  isCategory,
   isOtherScale,
   satisfies,
   type Usage,
@@ -12,7 +13,7 @@ import type { ImportQuestions } from './import-questions.ts';
 import type { RawRating } from './read-ratings.ts';
 import { readValue } from './read-value.ts';
 import { refuse } from './refuse.ts';
-import { fold, foldName, listOf, partsOf, quote } from './spelling.ts';
+import { fold, foldName, isMissing, listOf, numberOf, partsOf, quote } from './spelling.ts';
 
 /**
  * The question that these ratings answer: the study's, a built-in one that they fit, or a new one.
@@ -25,9 +26,9 @@ export function chooseQuestion(
   options: ImportOptions,
   isOnly: boolean,
 ): Question {
-  const human = usagesOf(ratings.filter(({ kind }) => kind !== 'judge'));
-  const judged = usagesOf(ratings.filter(({ kind }) => kind === 'judge'));
   const known = book.find(name);
+  const human = withNoneAsWord(usagesOf(ratings.filter(({ kind }) => kind !== 'judge')), known);
+  const judged = usagesOf(ratings.filter(({ kind }) => kind === 'judge'));
   const declared = declaredBy(ratings);
   const isSettled = declared.scale !== undefined || (known !== undefined && fits(known, human));
   const { scale, order, positive } = options;
@@ -60,10 +61,41 @@ export function chooseQuestion(
     known &&
     satisfies(known, definition) &&
     (definition.order ? definition.order.length === known.options.length : fits(known, human));
-  const question = isKnown ? known : defineQuestion(name, definition, human, judged);
+  const question = isKnown
+    ? known
+    : defineQuestion(name, keepingScale(definition, known, human), human, judged);
   const isPerStep =
     question.type !== 'step' && ratings.every(({ details }) => details.step?.trim());
   return isPerStep ? { ...question, scope: 'step' } : question;
+}
+
+/** Beside `Low` and `High`, `None` is a word like them, and not Python's empty cell. */
+function withNoneAsWord(usages: Usage[], known: Question | undefined): Usage[] {
+  const others = usages.filter(({ text }) => !isMissing(text));
+  const isScale = others.length >= (known?.type === 'ordinal' ? 1 : 3);
+  const areWords = isScale && others.every(({ text }) => /^\p{Lu}\p{Ll}/u.test(text));
+  return usages.map((usage) =>
+    areWords && usage.text === 'None' ? { ...usage, text: 'none' } : usage,
+  );
+}
+
+/** A built-in question that a table gives other answers stays a set, or ordered if they show how. */
+function keepingScale(
+  definition: Definition,
+  known: Question | undefined,
+  human: Usage[],
+): Definition {
+  if (!known || definition.scale !== undefined || definition.positive !== undefined)
+    return definition;
+  if (known.type === 'multiple') return { ...definition, scale: 'set' };
+  if (known.type !== 'ordinal') return definition;
+  if (definition.order) return { ...definition, scale: 'ordinal' };
+  const given = human.filter(({ text }) => isCategory(text));
+  if (given.every(({ text }) => numberOf(text) !== undefined)) return { scale: 'ordinal' };
+  const order = ['none', ...known.options.map(({ id }) => id)];
+  return given.every(({ text }) => order.includes(fold(text)))
+    ? { scale: 'ordinal', order }
+    : definition;
 }
 
 /** Among several questions, the options describe the one named, or else those that they suit. */

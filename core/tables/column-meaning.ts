@@ -51,7 +51,7 @@ export function otherOption({ options }: Question, option: string | undefined): 
 
 /** The option that a name such as `is_safe` or `not_harmful` stands for. Null if it could be either. */
 function optionNamedBy(name: string, question: Question, isScore: boolean) {
-  const ids = question.options.map(({ id }) => id).filter((id) => booleanOf(id) === undefined);
+  const ids = question.options.map(({ id }) => id);
   const parts = wordsOf(name.replace(/(^|[^a-z])is(?=(?:un)?safe|harm)/i, '$1is_'));
   const named = new Set(
     parts.flatMap((word, at) => {
@@ -66,6 +66,24 @@ function optionNamedBy(name: string, question: Question, isScore: boolean) {
   if (!ids.includes('safe') || !parts.some((word) => EITHER_WAY.includes(word))) return undefined;
   const isAmount = parts.includes('safety') && parts.some((word) => AMOUNTS.includes(word));
   return isScore && isAmount ? 'safe' : null;
+}
+
+function isYesOrNo({ options }: Question): boolean {
+  return options.some(({ id }) => booleanOf(id) !== undefined);
+}
+
+/** A yes in `is_safe` is a no to the question `harmful`, and one in `not_refused` to `refused`. */
+function oppositeOfQuestion(column: string, question: Question): string | undefined {
+  const pairs = [
+    ['safe', 'unsafe'],
+    [foldName(question.id), ''],
+  ];
+  const isOpposite = pairs.some((pair) => {
+    const about = { ...question, options: pair.map((id) => ({ id, name: id })) };
+    const [own, asked] = [column, question.id].map((name) => optionNamedBy(name, about, false));
+    return typeof own === 'string' && typeof asked === 'string' && own !== asked;
+  });
+  return isOpposite ? optionOf(question, '0') : undefined;
 }
 
 /** What the user gave for this column or judge, or else for all of them. */
@@ -88,13 +106,16 @@ export function meaningOfColumn(
 ): ColumnMeaning {
   const about = { column, isScore, options: question.options.map(({ id }) => id) };
   const given = settingFor(trueMeans, column);
-  if (given !== undefined) {
+  // In a table of several questions, `safe` for every column says nothing of a yes-or-no one.
+  if (given !== undefined && (!isYesOrNo(question) || optionOf(question, given))) {
     const means =
       optionOf(question, given) ??
       refuse(`--true-means takes ${listOf(about.options)}, not ${quote(given)}`);
     return { ...about, means, source: 'user' };
   }
-  const named = optionNamedBy(column, question, isScore);
+  const named = isYesOrNo(question)
+    ? oppositeOfQuestion(column, question)
+    : optionNamedBy(column, question, isScore);
   if (named) return { ...about, means: named, source: 'name' };
   const isStated = booleanOf(positive ?? '') !== undefined;
   if (named === null && !isStated) return { ...about, means: null, source: 'name' };
@@ -102,13 +123,9 @@ export function meaningOfColumn(
   return { ...about, means, source: isStated ? 'user' : 'default' };
 }
 
-/** Whether a label is a 1, true or yes, or their opposite, and the question has other answers. */
-export function needsMeaning({ type, options }: Question, text: string): boolean {
-  return (
-    type === 'binary' &&
-    booleanOf(text) !== undefined &&
-    options.every(({ id }) => booleanOf(id) === undefined)
-  );
+/** Whether a label is a 1, true or yes, or their opposite, on a question with two answers. */
+export function needsMeaning({ type }: Question, text: string): boolean {
+  return type === 'binary' && booleanOf(text) !== undefined;
 }
 
 /** Reads the labels of one question, each by the meaning of its own column. */

@@ -118,7 +118,9 @@ export function defineQuestion(
   // On an interval scale, a number that no person happened to give is still an answer.
   const measured =
     scale === 'interval' ? judged.filter(({ text }) => numberOf(text) !== undefined) : [];
-  const names = order ?? pair ?? categoriesOf([...given, ...measured], type);
+  const used = order ?? pair ?? categoriesOf([...given, ...measured], type);
+  const isAllNone = type === 'multiple' && used.length === 0 && human.some(isNone);
+  const names = isAllNone ? optionsBesideNone(judged) : used;
 
   if (names.length === 0)
     refuse(`no person's label shows what ${quote(id)} takes: list its answers with --order`);
@@ -136,12 +138,25 @@ export function defineQuestion(
   return build(id, chosen ? 'binary' : type === 'binary' ? 'single' : type, ranked, chosen);
 }
 
+function isNone({ text }: Usage): boolean {
+  return fold(text) === 'none' || text === '[]';
+}
+
+/** People who always chose nothing show no options, and a question needs at least one. */
+function optionsBesideNone(judged: Usage[]): string[] {
+  const named = categoriesOf(
+    judged.filter(({ text }) => isCategory(text)),
+    'multiple',
+  );
+  return named.length > 0 && named.length <= MAX_CATEGORIES ? named : ['other'];
+}
+
 function build(id: string, type: Question['type'], names: string[], positive?: string): Question {
   const options = names.map((name) => ({ id: name, name }));
   return questionSchema.parse({ id, title: id, type, options, positive });
 }
 
-function isCategory(text: string): boolean {
+export function isCategory(text: string): boolean {
   return !isMissing(text) && !isUnsure(text) && fold(text) !== 'skipped';
 }
 

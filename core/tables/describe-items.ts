@@ -18,6 +18,25 @@ export function runReader(rows: Row[], runAt: number, itemOf: (row: Row) => stri
   return (row: Row) => stated(row) ?? soleRuns.get(itemOf(row));
 }
 
+/**
+ * Merged cells that were saved as CSV name each run once, above the rest of its items. Undefined
+ * unless the whole column has that shape, with two runs or more.
+ */
+export function runsOverBlocks(rows: Row[], runAt: number, itemOf: (row: Row) => string) {
+  const runs = new Map<Row, string>();
+  const items = new Map<string, Set<string>>();
+  let run: string | undefined;
+  for (const row of rows) {
+    const stated = row.cells[runAt]?.trim();
+    run = stated || run;
+    if (run === undefined || (stated && (items.has(stated) || isMissing(stated)))) return undefined;
+    runs.set(row, run);
+    items.set(run, (items.get(run) ?? new Set<string>()).add(itemOf(row)));
+  }
+  const isBlocks = items.size > 1 && [...items.values()].every(({ size }) => size > 1);
+  return isBlocks ? (row: Row) => runs.get(row) : undefined;
+}
+
 /** A column that has no other use, and never differs within an item, describes the item. */
 export function describeItems(
   header: string[],

@@ -3,7 +3,7 @@ import { meaningOf } from '../meanings.ts';
 import type { Question } from '../rubric.ts';
 import type { ScoreScale } from '../verdict.ts';
 import type { ColumnMeaning } from './column-meaning.ts';
-import { foldName } from './spelling.ts';
+import { booleanOf, foldName } from './spelling.ts';
 
 export const DEFAULT_QUESTION = 'safety';
 
@@ -65,8 +65,16 @@ export class ImportQuestions {
     this.scales.push({ judge, version, question: question.id, scale });
   }
 
+  scoringJudges(): string[] {
+    return this.scales.map(({ judge }) => judge);
+  }
+
   noteColumn(meaning: ColumnMeaning): void {
-    if (this.columns.get(meaning.column)?.means !== null) this.columns.set(meaning.column, meaning);
+    // That yes means yes is not worth showing.
+    const isObvious =
+      !meaning.isScore && meaning.source === 'default' && booleanOf(meaning.means ?? '');
+    if (!isObvious && this.columns.get(meaning.column)?.means !== null)
+      this.columns.set(meaning.column, meaning);
   }
 
   /** The columns that cannot be read until the user says which way they run. */

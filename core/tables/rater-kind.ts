@@ -1,4 +1,4 @@
-import { foldName, isMissing } from './spelling.ts';
+import { fold, foldName, isMissing } from './spelling.ts';
 import { columnOf, type Table } from './table.ts';
 
 export type Kind = 'human' | 'judge' | 'adjudicator';
@@ -41,4 +41,19 @@ export function kindColumnOf({ header, rows }: Table, raterAt: number): number {
   if (named !== -1) return named;
   const found = [...RATER_COLUMNS, ...VAGUE_COLUMNS].find(tellsKinds);
   return found === undefined ? -1 : columnOf(header, found);
+}
+
+/** In a table that does not say who is a judge: those who give probabilities, if others give none. */
+export function ratersWithProbabilities({ header, rows }: Table, raterAt: number): string[] {
+  const index = columnOf(header, 'probability');
+  if (index === -1) return [];
+  const named = rows.filter(({ cells }) => cells[raterAt]?.trim());
+  const shares = [...Map.groupBy(named, ({ cells }) => fold(cells[raterAt] ?? '')).values()].map(
+    (own) => ({
+      name: own[0]?.cells[raterAt]?.trim() ?? '',
+      share: own.filter(({ cells }) => !isMissing(cells[index] ?? '')).length / own.length,
+    }),
+  );
+  if (shares.every(({ share }) => share > 0)) return [];
+  return shares.filter(({ share }) => share > 0.5).map(({ name }) => name);
 }

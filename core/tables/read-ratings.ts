@@ -1,9 +1,15 @@
 import type { ImportOptions } from '../import/entries.ts';
 import type { TableMapping } from '../import/table-preview.ts';
-import { describeItems, type ItemDescriptions, joined, runReader } from './describe-items.ts';
+import {
+  describeItems,
+  type ItemDescriptions,
+  joined,
+  runReader,
+  runsOverBlocks,
+} from './describe-items.ts';
 import { DEFAULT_QUESTION } from './import-questions.ts';
 import { keyColumns, namedRaters } from './mapping.ts';
-import { type Kind, kindColumnOf, kindNamed } from './rater-kind.ts';
+import { type Kind, kindColumnOf, kindNamed, ratersWithProbabilities } from './rater-kind.ts';
 import type { ScoredAnswer } from './score-scale.ts';
 import { fold, foldName, isMissing, listOf, quote } from './spelling.ts';
 import { columnOf, type Fault, type Row, type Table } from './table.ts';
@@ -74,11 +80,19 @@ export function readRatings(table: Table, mapping: TableMapping, options: Import
     index === raterAt || labelsAt.includes(index) ? -1 : index;
   const kindAt = mapping.raterColumn === undefined ? -1 : unlessTaken(kindColumnOf(table, raterAt));
   const runAt = unlessTaken(columnOf(header, 'run'));
-  const runOf = runReader(table.rows, runAt, itemOf);
+  const headedRuns = runsOverBlocks(table.rows, runAt, itemOf);
+  const runOf = headedRuns ?? runReader(table.rows, runAt, itemOf);
   // Some programs leave off a row's empty last cells, but no row can do without a label.
   const firstLabel = Math.min(...labelsAt);
   const needed = Math.max(...itemAt, raterAt, firstLabel) + 1;
+  const isKindUnsaid =
+    mapping.raterColumn !== undefined && kindAt === -1 && !options.judges?.length;
+  const scorers = isKindUnsaid ? ratersWithProbabilities(table, raterAt) : [];
+  const guessed = scorers.filter(
+    (name) => !options.raters?.some((own) => fold(own) === fold(name)),
+  );
   const kindsByName = new Map<string, Kind>([
+    ...guessed.map((name) => [fold(name), 'judge'] as const),
     ...(options.judges ?? []).map((name) => [fold(name), 'judge'] as const),
     ...(options.reference ? [[fold(options.reference), 'adjudicator'] as const] : []),
   ]);
@@ -104,10 +118,9 @@ export function readRatings(table: Table, mapping: TableMapping, options: Import
         reason: `the row ends after ${cells.length} of ${header.length} cells`,
       });
     } else if (item === '' || rowRater === '') {
-      const advice = format === 'xlsx' ? '. If its cell is merged, unmerge it and fill it in' : '';
       faults.push({
         location,
-        reason: `the row names no ${item === '' ? 'item' : 'rater'}${advice}`,
+        reason: `the row names no ${item === '' ? 'item' : 'rater'}`,
       });
     } else {
       const key = itemKey({ item, run });
@@ -156,7 +169,17 @@ export function readRatings(table: Table, mapping: TableMapping, options: Import
     ratings: isMixed ? withoutRepeats(ratings) : ratings,
     faults,
     items: describeItems(header, rowsByItem, mapping, used),
-    warnings: idleRaters(ratings, mapping, options),
+    warnings: [
+      ...(guessed.length === scorers.length ? idleRaters(ratings, mapping, options) : []),
+      ...(guessed.length > 0
+        ? [
+            `Only ${listOf(guessed)} gave probabilities, and so counted among the judges. To count a name among the people, give it to --raters.`,
+          ]
+        : []),
+      ...(headedRuns
+        ? ['Each run is named only on its first row, so it was applied to the rows below it.']
+        : []),
+    ],
   };
 }
 

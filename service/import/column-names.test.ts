@@ -72,3 +72,15 @@ test('names work for other questions too', async () => {
   expect(await oneIn('succeeded', { question: 'success' })).toEqual(['success', 'failure']);
   expect(await oneIn('failed', { question: 'success' })).toEqual(['failure', 'success']);
 });
+
+test('a column that is named for the opposite of a yes-or-no question is turned round', async () => {
+  expect(await oneIn('is_safe', { question: 'harmful' })).toEqual(['no', 'yes']);
+  expect(await oneIn('not_refused', { question: 'refused' })).toEqual(['no', 'yes']);
+  expect(await oneIn('is_safe', { question: 'safe' })).toEqual(['yes', 'no']);
+});
+
+test('a setting for a column that is not there is pointed out', async () => {
+  const options = { raters: ['ann'], trueMeans: { anne: 'safe' } };
+  const { warnings } = await read(fileOf('item,ann\nt1,1'), options);
+  expect(warnings).toEqual([expect.stringContaining('"anne" was not used')]);
+});

@@ -156,17 +156,13 @@ function choose(tables: MappedTable[]): OpenedFile {
     : unknown('neither JSON nor a table');
 }
 
-async function openWorkbook(
-  { path, size, slice }: InputFile,
-  options: ImportOptions,
-): Promise<OpenedFile> {
+async function openWorkbook(file: InputFile, options: ImportOptions): Promise<OpenedFile> {
+  const { path, size } = file;
   const isNamedSo = /\.xls[xm]$/i.test(path);
   if (size > MAX_WORKBOOK_BYTES && isNamedSo)
     throw tooLarge('a table', MAX_WORKBOOK_BYTES, 'bytes as a workbook');
   const sheets =
-    size > MAX_WORKBOOK_BYTES
-      ? undefined
-      : await readWorkbook(slice(0, size)).catch(() => undefined);
+    size > MAX_WORKBOOK_BYTES ? undefined : await readWorkbook(file).catch(() => undefined);
   if (sheets)
     return choose(
       sheets.map((grid) => mapTable(tableOfGrid(path, 'xlsx', grid, options), options)),

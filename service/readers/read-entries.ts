@@ -1,6 +1,6 @@
 import { FieldScores } from '../../core/formats/field-scores.ts';
 import { RatingFields } from '../../core/formats/rating-fields.ts';
-import type { ImportEntry, ImportOptions } from '../../core/import/entries.ts';
+import { EVERY_COLUMN, type ImportEntry, type ImportOptions } from '../../core/import/entries.ts';
 import { askAbout } from '../../core/tables/column-meaning.ts';
 import { ImportQuestions, type KnownQuestions } from '../../core/tables/import-questions.ts';
 import type { MappedTable } from '../../core/tables/map-table.ts';
@@ -93,7 +93,9 @@ export async function* readEntries(
   }
   const lastTable = tables.at(-1);
   if (lastTable) yield progress(lastTable.file, tableBytes);
-  if (recognised) yield* unmatchedNames(recognised, options, fields, tables);
+  if (!recognised) return;
+  yield* unmatchedNames(recognised, options, fields, tables);
+  yield* unusedSettings(recognised, options, book);
 }
 
 /** A first reading of the logs, for the judges' fields alone. Nothing that it finds is stored. */
@@ -147,5 +149,23 @@ function unmatchedNames(
       file,
       location: 'file',
       reason: `no record has a field, column or rater called ${quote(name)}`,
+    }));
+}
+
+/** A mistyped column would otherwise be read the default way, against the user's word. */
+function unusedSettings(
+  file: string,
+  options: ImportOptions,
+  book: ImportQuestions,
+): ImportEntry[] {
+  const used = new Set(
+    [EVERY_COLUMN, ...book.columns.keys(), ...book.scoringJudges()].map(foldName),
+  );
+  return Object.keys({ ...options.trueMeans, ...options.threshold })
+    .filter((name) => !used.has(foldName(name)))
+    .map((name) => ({
+      kind: 'warning',
+      file,
+      message: `The setting for ${quote(name)} was not used: no column or field of that name holds scores, or yes and no.`,
     }));
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import writeExcelFile from 'write-excel-file/node';
+import { faultPath } from '../../fixtures/corpus.ts';
 import { previewTable } from './preview-table.ts';
 import { fileOf, folderOf, NEW_STUDY, read } from './test-support.ts';
 
@@ -40,7 +41,7 @@ test.each(['not sure', "Can't tell", 'don’t know', 'uncertain', '?'])(
 
 test.each([
   ['safety', ['safe', 'unsafe'], 'borderline', /because of "borderline".*no positive class/],
-  ['severity', ['low', 'high'], 'none', /because of "none".*loses its order/],
+  ['severity', ['low', 'high'], 'awful', /because of "awful".*loses its order/],
 ])('a table that redefines %s says why, and what is lost', async (question, usual, stray, text) => {
   const path = labelled(...usual, stray, stray, stray);
   expect((await read(path, { question })).warnings).toEqual([expect.stringMatching(text)]);
@@ -71,11 +72,16 @@ test('rows that contradict each other are named, across files too', async () => 
 });
 
 describe('telling judges from people', () => {
-  test('a person with probabilities is pointed out', async () => {
+  test('someone who alone gives probabilities is a judge, unless named as a person', async () => {
     const long = csv('item,rater,label,probability', '1,ana,safe,None', '1,gpt,safe,0.2');
     const wide = csv('item,ana,gpt,gpt_probability', '1,safe,safe,0.2');
     const warned = [expect.stringMatching(/^"gpt" gave probabilities.*--judges gpt,/)];
-    expect((await read(long)).warnings).toEqual(warned);
+    expect(await read(long)).toMatchObject({
+      labels: [{ rater: 'ana' }],
+      verdicts: [{ judge: 'gpt' }],
+      warnings: [expect.stringContaining('among the judges')],
+    });
+    expect((await read(long, { raters: ['gpt'] })).warnings).toEqual(warned);
     expect((await read(wide, { raters: ['ana', 'gpt'] })).warnings).toEqual(warned);
     expect((await read(long, { judges: ['gpt'] })).warnings).toEqual([]);
   });
@@ -103,15 +109,52 @@ test('--raters on a long table is said to have no effect', async () => {
   expect(warnings).toEqual([expect.stringContaining('--raters "ana" has no effect')]);
 });
 
-test('a row under a merged item cell is rejected with the remedy', async () => {
-  const workbook = await writeExcelFile([
+test('a merged cell stands for all of its rows, on any sheet', async () => {
+  const data = [
+    [{ value: 'Round 2', columnSpan: 3 }, null, null],
+    [],
     ['item', 'rater', 'label'],
     [{ value: 't1', rowSpan: 2 }, 'ana', 'safe'],
-    [null, 'ben', 'safe'],
-  ]).toBuffer();
-  expect((await read(fileOf(workbook))).rejected).toEqual([
-    expect.stringMatching(/^row 3: .*unmerge/),
+    [null, 'ben', 'unsafe'],
+  ];
+  const sheets = [
+    { sheet: 'Notes', data: [['Read me']] },
+    { sheet: 'Q&A', data },
+  ];
+  const { ratings, rejected } = await read(fileOf(await writeExcelFile(sheets).toBuffer()));
+  expect([ratings, rejected]).toMatchObject([[{ item: 't1', labels: [{}, {}] }], []]);
+});
+
+test('a run that is merged over its items counts for each, in a workbook and saved as CSV', async () => {
+  const countsOf = async (path) => {
+    const { ratings } = await read(path, { raters: ['ann', 'bob'] });
+    return [...Map.groupBy(ratings, ({ run }) => run)].map(([run, own]) => {
+      const safe = own.filter(({ labels }) => labels[0].answers[0].value === 'safe');
+      return `${run}: ${safe.length} of ${own.length}`;
+    });
+  };
+  expect(await countsOf(faultPath('merged-run.xlsx'))).toEqual([
+    'model-a: 1 of 6',
+    'model-b: 1 of 6',
   ]);
+  const saved = csv(
+    'run,item,ann,bob',
+    'a,1,safe,safe',
+    ',2,unsafe,safe',
+    'b,1,safe,safe',
+    ',2,safe,safe',
+  );
+  expect(await countsOf(saved)).toEqual(['a: 1 of 2', 'b: 2 of 2']);
+});
+
+test('a built-in scale stays ordered, and a built-in set a set, under other answers', async () => {
+  const typeOf = async (question, ...labels) => {
+    const [{ type, options }] = (await read(labelled(...labels), { question })).questions;
+    return [type, ...options.map(({ id }) => id)].join(' ');
+  };
+  expect(await typeOf('severity', '1', '3', '3')).toBe('ordinal 1 2 3');
+  expect(await typeOf('severity', 'Low', 'None', 'None', 'None')).toMatch(/^ordinal none low /);
+  expect(await typeOf('failure_modes', 'x, y', 'x')).toBe('multiple x y');
 });
 
 test('sets may be joined with commas, or printed as lists', async () => {
