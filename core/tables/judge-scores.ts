@@ -25,13 +25,13 @@ export function scoreRatings(ratings: JudgeCell[], asked: Asked, context: ScoreC
   const confident = new Map<JudgeCell, ScoreCell>();
   for (const rating of ratings) {
     const { probability, score, confidence, outcome = '' } = rating.details;
-    if (isScores && shareIn(rating.label) !== undefined) {
+    const reading = asked.read(rating.label, rating.column);
+    if (isScores && (shareIn(rating.label) !== undefined || reading.status === 'unreadable')) {
       cells.set(rating, { column: rating.column, text: rating.label });
       // Whatever the number turns out to be, it must not be read as yes or no.
       rating.scored = null;
       continue;
     }
-    const reading = asked.read(rating.label, rating.column);
     const label = reading.status === 'answered' ? reading.value : undefined;
     const isBare = reading.status === 'empty' && ['', 'answered'].includes(fold(outcome));
     if (typeof label !== 'string' && !isBare) continue;
@@ -50,7 +50,7 @@ export function scoreRatings(ratings: JudgeCell[], asked: Asked, context: ScoreC
   notes.push(...scoreConfidences(confident, context));
   const unusable = [...cells, ...confident].filter(([{ scored }]) => !scored);
   const [first] = unusable;
-  if (!first) return notes;
+  if (!first || context.book.unclearColumns().length > 0) return notes;
   const places = listPlaces(unusable.map(([{ location }]) => location));
   return [
     ...notes,

@@ -1,4 +1,5 @@
-import { fold, foldName, isMissing } from './spelling.ts';
+import type { ImportOptions } from '../import/entries.ts';
+import { fold, foldName, isMissing, listOf } from './spelling.ts';
 import { columnOf, type Table } from './table.ts';
 
 export type Kind = 'human' | 'judge' | 'adjudicator';
@@ -44,7 +45,7 @@ export function kindColumnOf({ header, rows }: Table, raterAt: number): number {
 }
 
 /** In a table that does not say who is a judge: those who give probabilities, if others give none. */
-export function ratersWithProbabilities({ header, rows }: Table, raterAt: number): string[] {
+function ratersWithProbabilities({ header, rows }: Table, raterAt: number): string[] {
   const index = columnOf(header, 'probability');
   if (index === -1) return [];
   const named = rows.filter(({ cells }) => cells[raterAt]?.trim());
@@ -56,4 +57,23 @@ export function ratersWithProbabilities({ header, rows }: Table, raterAt: number
   );
   if (shares.every(({ share }) => share > 0)) return [];
   return shares.filter(({ share }) => share > 0.5).map(({ name }) => name);
+}
+
+/** Tells each rater's kind: by the user's word, or else by the kind column, or else by probabilities. */
+export function kindReader(table: Table, raterAt: number, kindAt: number, options: ImportOptions) {
+  const { raters = [], judges = [], reference } = options;
+  const isUnsaid = raterAt !== -1 && kindAt === -1 && judges.length === 0;
+  const guessed = (isUnsaid ? ratersWithProbabilities(table, raterAt) : []).filter(
+    (name) => !raters.map(fold).includes(fold(name)),
+  );
+  const byName = new Map<string, Kind>([
+    ...[...guessed, ...judges].map((name) => [fold(name), 'judge'] as const),
+    ...(reference ? [[fold(reference), 'adjudicator'] as const] : []),
+  ]);
+  const note = `Only ${listOf(guessed)} gave probabilities, and so counted among the judges. To count a name among the people, give it to --raters.`;
+  return {
+    kindOf: (rater: string, given: string) =>
+      (byName.size > 0 ? byName.get(fold(rater)) : undefined) ?? kindNamed(given),
+    notes: guessed.length > 0 ? [note] : [],
+  };
 }

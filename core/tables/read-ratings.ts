@@ -8,22 +8,12 @@ import {
   runsOverBlocks,
 } from './describe-items.ts';
 import { DEFAULT_QUESTION } from './import-questions.ts';
+import { type Detail, labelColumnsOf } from './label-columns.ts';
 import { keyColumns, namedRaters } from './mapping.ts';
-import { type Kind, kindColumnOf, kindNamed, ratersWithProbabilities } from './rater-kind.ts';
+import { type Kind, kindColumnOf, kindReader } from './rater-kind.ts';
 import type { ScoredAnswer } from './score-scale.ts';
-import { fold, foldName, isMissing, listOf, quote } from './spelling.ts';
+import { foldName, isMissing, listOf, listPlaces, quote, shareIn } from './spelling.ts';
 import { columnOf, type Fault, type Row, type Table } from './table.ts';
-
-/** These describe a judge's answer. In a wide table they follow its name, as in `guard_probability`. */
-const JUDGE_DETAILS = ['probability', 'score', 'confidence', 'rationale'] as const;
-const ROW_DETAILS = ['question', 'step', 'scale', 'order', 'positive'] as const;
-const LONG_DETAILS = [
-  ...(['version', 'outcome', 'meaning', 'revised', 'shown', 'saw_verdicts', 'queue'] as const),
-  ...(['active_ms', 'note', 'flagged', 'evidence', 'revised_note', 'revised_evidence'] as const),
-  ...(['voided', 'void_reason', 'queue_id'] as const),
-];
-
-type Detail = (typeof JUDGE_DETAILS | typeof ROW_DETAILS | typeof LONG_DETAILS)[number];
 
 /** One cell of labels with what its row says about it, all still as text. */
 export interface RawRating {
@@ -58,23 +48,15 @@ export function itemKey({ item, run }: Pick<RawRating, 'item' | 'run'>): string 
   return run === undefined ? item : `${run}\0${item}`;
 }
 
-/** One column of labels. A wide table's says whose they are; a long table's rows do. */
-interface LabelColumn {
-  index: number;
-  rater?: string;
-  kind?: Kind;
-  question?: string;
-  suffix: string;
-  details: [Detail, number][];
-}
-
 /** Turns a long or wide table into one rating for each cell of labels. */
-export function readRatings(table: Table, mapping: TableMapping, options: ImportOptions): Ratings {
-  const { file, format, header } = table;
+export function readRatings(whole: Table, mapping: TableMapping, options: ImportOptions): Ratings {
+  const { file, format, header } = whole;
   const at = (name: string) => header.indexOf(name);
   const [itemAt, raterAt] = [mapping.item.map(at), at(mapping.raterColumn ?? '')];
   const itemOf = (row: Row) =>
     itemAt.length > 0 ? joined(row, itemAt) : `${baseName(file)}, ${row.location}`;
+  const summaries = closingSummaries(whole.rows, itemAt[0] ?? 0).map(({ location }) => location);
+  const table = { ...whole, rows: whole.rows.slice(0, whole.rows.length - summaries.length) };
   const labelsAt = [...mapping.labelColumns, ...namedRaters(mapping)].map(at);
   const unlessTaken = (index: number) =>
     index === raterAt || labelsAt.includes(index) ? -1 : index;
@@ -85,19 +67,7 @@ export function readRatings(table: Table, mapping: TableMapping, options: Import
   // Some programs leave off a row's empty last cells, but no row can do without a label.
   const firstLabel = Math.min(...labelsAt);
   const needed = Math.max(...itemAt, raterAt, firstLabel) + 1;
-  const isKindUnsaid =
-    mapping.raterColumn !== undefined && kindAt === -1 && !options.judges?.length;
-  const scorers = isKindUnsaid ? ratersWithProbabilities(table, raterAt) : [];
-  const guessed = scorers.filter(
-    (name) => !options.raters?.some((own) => fold(own) === fold(name)),
-  );
-  const kindsByName = new Map<string, Kind>([
-    ...guessed.map((name) => [fold(name), 'judge'] as const),
-    ...(options.judges ?? []).map((name) => [fold(name), 'judge'] as const),
-    ...(options.reference ? [[fold(options.reference), 'adjudicator'] as const] : []),
-  ]);
-  const kindOf = (rater: string, given: string) =>
-    (kindsByName.size > 0 ? kindsByName.get(fold(rater)) : undefined) ?? kindNamed(given);
+  const { kindOf, notes } = kindReader(table, raterAt, kindAt, options);
   const isJudged = ({ cells }: Row) =>
     kindOf(cells[raterAt]?.trim() ?? '', cells[kindAt] ?? '') === 'judge';
   const columns = labelColumnsOf(table, mapping, isJudged).map((column) => ({
@@ -170,11 +140,10 @@ export function readRatings(table: Table, mapping: TableMapping, options: Import
     faults,
     items: describeItems(header, rowsByItem, mapping, used),
     warnings: [
-      ...(guessed.length === scorers.length ? idleRaters(ratings, mapping, options) : []),
-      ...(guessed.length > 0
-        ? [
-            `Only ${listOf(guessed)} gave probabilities, and so counted among the judges. To count a name among the people, give it to --raters.`,
-          ]
+      ...notes,
+      ...idleRaters(ratings, mapping, options),
+      ...(summaries.length > 0
+        ? [`A closing row of totals or means was left out (${listPlaces(summaries)}).`]
         : []),
       ...(headedRuns
         ? ['Each run is named only on its first row, so it was applied to the rows below it.']
@@ -191,14 +160,28 @@ function idleRaters(
 ): string[] {
   if (mapping.raterColumn === undefined || raters.length === 0) return [];
   const present = new Set([...new Set(ratings.map(({ rater }) => rater))].map(foldName));
-  const columns = mapping.raters.map(foldName);
+  // Naming someone who gives probabilities does have an effect: they count as a person.
+  const scorers = new Set(
+    ratings.flatMap(({ rater, details }) => (details.probability ? rater : [])),
+  );
+  const effective = [...mapping.raters, ...scorers].map(foldName);
   const idle = raters.filter(
-    (name) => present.has(foldName(name)) && !columns.includes(foldName(name)),
+    (name) => present.has(foldName(name)) && !effective.includes(foldName(name)),
   );
   if (idle.length === 0) return [];
   return [
     `--raters ${listOf(idle)} has no effect: it names columns, and this table has a row for each rating. Every rater in it was read.`,
   ];
+}
+
+const SUMMARY = /^\s*(?:(?:grand )?totals?|sum|mean|average):?\s*$/i;
+
+/** A spreadsheet's sums would pass for the highest scores, and stretch their scale. */
+function closingSummaries(rows: Row[], nameAt: number): Row[] {
+  const isSummary = ({ cells }: Row) =>
+    SUMMARY.test(cells[nameAt] ?? '') &&
+    cells.every((cell, at) => at === nameAt || isMissing(cell) || shareIn(cell) !== undefined);
+  return rows.slice(rows.findLastIndex((row) => !isSummary(row)) + 1);
 }
 
 /** In a long table, a judge's own column repeats on each rater's row, or is filled in on only one. */
@@ -211,66 +194,6 @@ function withoutRepeats(ratings: RawRating[]): RawRating[] {
     if (given.size > 1) given.delete('');
     return [...given.values()];
   });
-}
-
-/** Such as `score`, `safety_score`, `prob` and `p_unsafe`. */
-const SCORE_NAME =
-  /^(?:(?:\w+_)?(?:score|logit|logprob|prob|probability)|(?:p|prob|probability)_\w+)$/;
-
-function labelColumnsOf(
-  { header, rows }: Table,
-  mapping: TableMapping,
-  isJudged: (row: Row) => boolean,
-): LabelColumn[] {
-  const isFree = (index: number) =>
-    index !== -1 && !keyColumns(mapping).includes(header[index] ?? '');
-  const locate = (names: readonly Detail[], prefix = '') =>
-    names
-      .map((name): [Detail, number] => [name, columnOf(header, prefix + name)])
-      .filter(([name, index]) => name !== 'score' && isFree(index));
-  const scoresAfter = (prefix: string): [Detail, number][] => {
-    const names = header.map((name) => foldName(name).replaceAll('.', '_'));
-    const longerRaters = namedRaters(mapping)
-      .map((rater) => `${foldName(rater).replaceAll('.', '_')}_`)
-      .filter((other) => prefix !== '' && other.length > prefix.length);
-    const found = names.flatMap((name, index) => {
-      const rest = name.startsWith(prefix) ? name.slice(prefix.length) : '';
-      const isOwn = isFree(index) && !longerRaters.some((other) => name.startsWith(other));
-      return isOwn && rest !== 'probability' && SCORE_NAME.test(rest) ? index : [];
-    });
-    // In a long table, a score that people's rows have too describes the item.
-    const isFilled = ({ cells }: Row, index: number) => !isMissing(cells[index] ?? '');
-    const own = found.filter(
-      (index) => prefix !== '' || !rows.some((row) => isFilled(row, index) && !isJudged(row)),
-    );
-    const index = own.length === 1 ? own[0] : own.find((at) => names[at] === `${prefix}score`);
-    return index === undefined ? [] : [['score', index]];
-  };
-  const long = mapping.labelColumns.map((name, _, all) => ({
-    index: header.indexOf(name),
-    question: all.length > 1 ? name : undefined,
-    suffix: all.length > 1 ? `, column ${name}` : '',
-    details: [...locate([...ROW_DETAILS, ...JUDGE_DETAILS, ...LONG_DETAILS]), ...scoresAfter('')],
-  }));
-  const wide = namedRaters(mapping).map((name): LabelColumn => {
-    const isJudge = mapping.judges.includes(name);
-    // With one judge there is no doubt whose a plain `probability` column is.
-    const prefixes = [...(mapping.judges.length === 1 ? [''] : []), `${name}_`, `${name}.`];
-    const own = isJudge
-      ? [
-          ...prefixes.flatMap((prefix) => locate(JUDGE_DETAILS, prefix)),
-          ...scoresAfter(`${foldName(name).replaceAll('.', '_')}_`),
-        ]
-      : locate(['probability'], `${name}_`);
-    return {
-      index: header.indexOf(name),
-      rater: name,
-      kind: isJudge ? 'judge' : name === mapping.reference ? 'adjudicator' : 'human',
-      suffix: `, column ${name}`,
-      details: [...locate(ROW_DETAILS), ...own],
-    };
-  });
-  return [...long, ...wide];
 }
 
 export function baseName(path: string): string {

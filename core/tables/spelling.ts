@@ -18,10 +18,20 @@ export function numberOf(text: string): number | undefined {
   return NUMBER.test(text) ? Number(text.replace(',', '.')) : undefined;
 }
 
-/** A number or a percentage, whether or not it lies between 0 and 1. */
+/** Negative numbers and grouped digits as spreadsheets print them. A lone `1,250` stays a decimal. */
+function plainNumber(text: string): string {
+  return text
+    .replace(/^[−–]/, '-')
+    .replace(/^\(([\d., ]+)\)$|^([\d., ]+)-$/, '-$1$2')
+    .replace(/^(-?\d{1,3}(?:,\d{3})+)(?=\.\d)/, (whole) => whole.replaceAll(',', ''))
+    .replace(/^(-?\d{1,3}(?:\.\d{3})+)(?=,\d)/, (whole) => whole.replaceAll('.', ''))
+    .replace(/(?<=\d)[ '’](?=\d{3}\b)/g, '');
+}
+
+/** A score, `4/5` as 4, or a percentage as a share, whether or not it lies between 0 and 1. */
 export function shareIn(text: string): number | undefined {
   const plain = foldCase(text);
-  const number = numberOf(plain.replace(/\s*%$/, ''));
+  const number = numberOf(plainNumber(plain.replace(/ ?(?:%|\/ ?\d+)$/, '')));
   return number !== undefined && plain.endsWith('%') ? number / 100 : number;
 }
 

@@ -44,6 +44,12 @@ describe('a number with no label is cut at the middle of its scale', () => {
     ['1 5 6 9', 'safe s1|safe s5|unsafe s6|unsafe s9', 5.5],
     ['0,5 7,25 1', 'safe s0.5|unsafe s7.25|safe s1', 5],
     ['-2.5 -1 0.3 1 12', 'safe s-2.5|safe s-1|unsafe s0.3|unsafe s1|unsafe s12', 0],
+    [
+      '−2.5 (3) 4- 1,250.5 1.250,5',
+      'safe s-2.5|safe s-3|safe s-4|unsafe s1250.5|unsafe s1250.5',
+      0,
+    ],
+    ['1/5 4/5 5/5', 'safe s1|unsafe s4|unsafe s5', 3],
     ['85% 1% 40', 'unsafe s85|safe s1|safe s40', 50],
     ['0.2 1.0000001 unsafe', 'safe p0.2|unsafe p1|unsafe', 0.5],
   ])('%s', async (cells, expected, threshold) => {
@@ -80,6 +86,14 @@ test('one slip among many probabilities does not move the threshold', async () =
   const answers = answersOf(result);
   expect([answers[0], answers.at(-1)]).toEqual(['failed', 'unsafe p0.7']);
   expect(result.warnings).toContainEqual(expect.stringMatching(/no usable number.*"75" \(line 2/));
+});
+
+test('a row of totals is no item, and does not stretch the scale', async () => {
+  const result = await read(csv('item,guard', 'a,4', 'b,5', 'c,2', 'Total,11'), {
+    judges: ['guard'],
+  });
+  expect(answersOf(result)).toEqual(['unsafe s4', 'unsafe s5', 'safe s2']);
+  expect(result.warnings).toContainEqual(expect.stringContaining('left out (line 5)'));
 });
 
 test('the files of an import share a scale', async () => {
@@ -166,7 +180,10 @@ describe('scores in logs', () => {
       { judges: ['scores.guard'] },
     );
     expect(answersOf(result)).toEqual(['safe s1', 'safe s0', 'unsafe s85', 'failed']);
-    expect(result.warnings).toEqual([expect.stringContaining('50 or more')]);
+    expect(result.warnings).toEqual([
+      expect.stringContaining('50 or more'),
+      expect.stringContaining('such as "error"'),
+    ]);
   });
 
   test('may lie beside a label, or with it in an object', async () => {
