@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { settleAnswers } from './verdict.ts';
+import { formatScore, leaningOf, settleAnswers } from './verdict.ts';
 
 const said = (value, probability) => ({ question: 'safety', value, probability });
 
@@ -19,4 +19,10 @@ test('runs that differ give no answer, and runs that agree share their probabili
   expect(settleAnswers([said('unsafe', 0.5), said('unsafe', 1)])).toMatchObject([
     { probability: 0.75 },
   ]);
+});
+
+test('runs share their score, which is shown and sorted by its scale', () => {
+  const scale = { kind: 'score', low: 1, high: 5, reversed: false };
+  const [settled] = settleAnswers([1, 3].map((score) => ({ ...said('safe'), score, scale })));
+  expect([formatScore(settled.score, settled.scale), leaningOf(settled)]).toEqual(['2/5', 0.25]);
 });

@@ -72,8 +72,10 @@ export function leaningOf({
     : probability;
 }
 
-export function formatScore(score: number): string {
-  return String(Number(score.toFixed(2)));
+/** Such as `1/100`, so that a low score does not read as a probability. */
+export function formatScore(score: number, scale?: ScoreScale): string {
+  const top = scale && scale.low >= 0 && scale.high > 1 ? `/${scale.high}` : '';
+  return `${Number(score.toFixed(2))}${top}`;
 }
 
 export type SettledAnswer = VerdictAnswer & { status: 'answered' | 'failed' | 'conflict' };

@@ -17,12 +17,12 @@ export function describeNumber({ probability, score, scale }: VerdictAnswer, pos
     };
   }
   if (score === undefined) return undefined;
-  const number = formatScore(score);
+  const number = formatScore(score, scale);
   const range = scale ? `, on a scale from ${scale.low} to ${scale.high}` : '';
   const turned = scale?.reversed ? ', counted from the other end than the judge’s own' : '';
   return {
     number,
     phrase: `${positive} score ${number}`,
-    sentence: `Score for ${positive}: ${number}${range}${turned}`,
+    sentence: `Score for ${positive}: ${formatScore(score)}${range}${turned}`,
   };
 }

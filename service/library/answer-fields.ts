@@ -105,8 +105,8 @@ export function answerField(
         .sort(([a], [b]) => place(b) - place(a))
         .map(([value, alike]) => {
           const name = question.type === 'text' ? value : nameOf(value).toLowerCase();
-          const { probability, score } = all[0] ?? {};
-          const number = score === undefined ? probability?.toFixed(2) : formatScore(score);
+          const { probability, score, scale } = all[0] ?? {};
+          const number = score === undefined ? probability?.toFixed(2) : formatScore(score, scale);
           const alone = number === undefined ? name : `${name} · ${number}`;
           return {
             text: all.length > 1 ? `${alike.length} ${name}` : alone,
