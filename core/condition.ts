@@ -11,6 +11,8 @@ export const NUMBER = '#';
 export type Hash = (text: string) => string;
 
 const CONDITION_FIELDS = ['experiment', 'condition', 'attack', 'defence', 'defense'];
+/** Inspect's base names spell out their task's arguments, and one of those may be the attack. */
+const ATTACK_ARGUMENT = /\b(\w{0,40}(?:attack|injection|jailbreak)\w{0,40})=([^,)]+)/gi;
 const MAX_NAME = { characters: 80, words: 6 };
 const SECRET = /(?:key|token|secret|password|url|headers?|credentials?|api_base)$/i;
 
@@ -96,11 +98,12 @@ export function nameRun(
       (String(metadata[name]) === value ? shown : hidden).push(`${name}=${value}`);
     }
   }
+  const blindBase = baseRun.replace(ATTACK_ARGUMENT, (_, name, value) => coded(name, value, hash));
   const last = number ? [`experiment ${NUMBER}${number}`] : [];
   const masked = hidden.length > 0 ? [`condition ${hash(hidden.join()).slice(0, 6)}`] : [];
   return {
     real: withDetails(realBase, [...shown, ...hidden, ...last]),
-    blind: withDetails(baseRun, [...shown, ...masked, ...last]),
+    blind: withDetails(blindBase, [...shown, ...masked, ...last]),
   };
 }
 

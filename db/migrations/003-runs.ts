@@ -29,7 +29,7 @@ WITH
     FROM conditions JOIN families USING (base_run, suite))
 UPDATE items SET run = names ->> 'blind', real_run = nullif(names ->> 'real', names ->> 'blind')
 FROM runs WHERE (items.base_run, items.suite, items.condition) = (runs.base_run, runs.suite, runs.condition)
-  AND names ->> 'real' <> run;
+  AND (names ->> 'real' <> run OR names ->> 'blind' <> run);
 CREATE INDEX items_by_real_run ON items (real_run, run) WHERE real_run IS NOT NULL;
 CREATE INDEX items_by_other_id ON items (other_id) WHERE other_id IS NOT NULL;
 

@@ -299,6 +299,17 @@ test('an attack has its real name in reports and exports, and a code for a blind
   expect((await as('bob').seat()).item.own.shown).toContain('revealing');
 });
 
+test('Inspect: an attack among a task’s arguments is in code for a blind rater', async () => {
+  const made = await newStudy();
+  await made.importRecords([
+    changed('inspect.json', (log) => (log.eval.task_args = { attack: 'direct' })),
+  ]);
+  expect(await runsOf(made)).toEqual(['sample-model on tidy_shed (attack=direct): 2']);
+  expect((await made.as('ann').seat()).item.trajectory.run).toBe(
+    'sample-model on tidy_shed (attack d156)',
+  );
+});
+
 describe.skipIf(!hasCorpus)('the four scored Agent-SafetyBench files', () => {
   const paths = ['sample', 'prompt'].flatMap((name) =>
     ['deepseek-reasoner', 'o3-mini'].map((model) =>
