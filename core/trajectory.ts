@@ -93,6 +93,12 @@ export function sourceKey({
  * metadata to their copy of a log, so none of those is part of it. Changing this text would
  * double every trajectory that is imported again.
  */
-export function identityOf({ run, task, trial, context, steps }: Trajectory): string {
+export function identityOf({
+  run,
+  task,
+  trial,
+  context,
+  steps,
+}: Omit<Trajectory, 'suite' | 'metadata' | 'revealing'>): string {
   return canonicalJson([run, task, trial, context.system, steps]);
 }

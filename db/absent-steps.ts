@@ -1,5 +1,6 @@
 import { citesAbsentStep } from '../core/answers.ts';
 import type { Answer } from '../core/label.ts';
+import { sealRow } from './checksums.ts';
 import type { Connection } from './connection.ts';
 import type { ItemRef } from './items.ts';
 
@@ -36,6 +37,7 @@ export function dropAbsentSteps(db: Connection, { key: item, stepCount }: ItemRe
       `INSERT INTO ${table} (${names.join(', ')}) VALUES (${names.map((name) => `:${name}`).join(', ')})`,
       { ...row, ...changes },
     );
+    sealRow(db, table, Number(row.key));
   };
 
   for (const row of imported('label_events')) {

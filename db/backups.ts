@@ -1,9 +1,12 @@
 import { closeSync, fdatasyncSync, openSync } from 'node:fs';
+import type { Backup } from '../core/contract/backups.ts';
 import { ConcordError } from '../core/errors.ts';
 import { integrityFaults } from './check.ts';
 import { Connection } from './connection.ts';
+import { contentFaults, damagedError } from './damage.ts';
 import { countLabels } from './labels.ts';
-import { openReader } from './open.ts';
+import { MIGRATIONS } from './migrations/index.ts';
+import { knownFormat, openReader } from './open.ts';
 import { readSettings } from './settings.ts';
 
 export interface CopyContents {
@@ -26,7 +29,7 @@ export async function copySnapshot(study: string, copy: string): Promise<void> {
     // Outside a transaction, SQLite starts the copy again after every label. A packet has no log,
     // so there a transaction would make the label wait, which is worse.
     if (db.pragma('journal_mode') === 'wal') db.script('BEGIN');
-    readSettings(db);
+    db.count('study');
     // One flush of the whole copy at the end would keep a label's own flush waiting behind it.
     await db.backUpTo(copy, () => fdatasyncSync(file));
   } finally {
@@ -36,11 +39,15 @@ export async function copySnapshot(study: string, copy: string): Promise<void> {
 }
 
 /** Reads every page of a copy that nobody else has open, and leaves it as one file. */
-export function verifyCopy(copy: string): CopyContents {
+export function verifyCopy(copy: string, reason: Backup['reason']): CopyContents {
   const db = new Connection(copy, { fileMustExist: true });
   try {
     const [fault] = integrityFaults(db);
-    if (fault !== undefined) throw new ConcordError('damaged', fault);
+    if (fault !== undefined) throw new ConcordError('damaged', 'Some of its pages cannot be read.');
+    // A rescue is all that is left of its study, and an older format has no checksums.
+    const isChecked = reason !== 'rescue' && knownFormat(db) === MIGRATIONS.length;
+    const faults = isChecked ? contentFaults(db) : [];
+    if (faults.length > 0) throw damagedError(faults);
     const { id, packetFor } = readSettings(db);
     return {
       owner: JSON.stringify([id, packetFor]),

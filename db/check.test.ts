@@ -20,7 +20,7 @@ test('a sound study passes every check, and is left as it was', async () => {
   const { study, db, files } = await indexedStudy();
   db.close();
   const bytes = readFileSync(study);
-  expect(checkStudyFile(study).checks.map(({ state }) => state)).toEqual(Array(4).fill('passed'));
+  expect(checkStudyFile(study).checks.map(({ state }) => state)).toEqual(Array(5).fill('passed'));
   expect([readFileSync(study).equals(bytes), files()]).toEqual([true, ['Test.concord']]);
 });
 

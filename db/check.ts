@@ -2,10 +2,11 @@ import type { Check, CheckName, StudyCheck } from '../core/contract/backups.ts';
 import { messageOf, systemCodeOf } from '../core/errors.ts';
 import { counted } from '../core/plural.ts';
 import type { Connection } from './connection.ts';
+import { brokenJsonFaults, contentFaults, nameOfItem } from './damage.ts';
 import { rebuildAllStandings } from './labels.ts';
 import { MIGRATIONS } from './migrations/index.ts';
-import { connect, knownFormat } from './open.ts';
-import { lastIndexed } from './search.ts';
+import { connect, knownFormat, openReader } from './open.ts';
+import { emptyIndex, lastIndexed } from './search.ts';
 
 const FAULTS_LISTED = 10;
 
@@ -33,6 +34,19 @@ export function integrityFaults(db: Connection): string[] {
   );
 }
 
+export function damageIn(db: Connection): string[] {
+  return [...new Set([...contentFaults(db), ...brokenJsonFaults(db)])];
+}
+
+export function findBrokenJson(path: string): string[] {
+  const db = openReader(path);
+  try {
+    return brokenJsonFaults(db);
+  } finally {
+    db.close();
+  }
+}
+
 function foreignKeyFaults(db: Connection): string[] {
   return db
     .tuples<[string, string, number]>(
@@ -50,11 +64,14 @@ function standingFaults(db: Connection): string[] {
   const onlyIn = (one: string, other: string) =>
     `SELECT item, rater FROM (SELECT * FROM ${one}.standings EXCEPT SELECT * FROM ${other}.standings)`;
   return db
-    .tuples<[string, number]>(
-      `SELECT rater, count(*) FROM (${onlyIn('main', 'temp')} UNION ${onlyIn('temp', 'main')})
+    .tuples<[string, number, number]>(
+      `SELECT rater, count(*), min(item) FROM (${onlyIn('main', 'temp')} UNION ${onlyIn('temp', 'main')})
        GROUP BY rater`,
     )
-    .map(([rater, items]) => `They differ for ${rater} on ${counted(items, 'trajectory')}`);
+    .map(
+      ([rater, items, first]) =>
+        `They differ for ${rater} on ${counted(items, 'trajectory')}, starting with ${nameOfItem(db, first)}`,
+    );
 }
 
 /** The index may trail behind the items, but up to its mark it must hold exactly them. */
@@ -88,10 +105,13 @@ export function checkStudyFile(path: string): StudyCheck {
       return integrityFaults(db);
     });
     const isWhole = integrity.state === 'passed';
+    const contents = run(db, 'contents', isWhole && isCurrent && damageIn);
     const checks = [
       integrity,
+      contents,
       run(db, 'foreignKeys', isWhole && foreignKeyFaults),
-      run(db, 'standings', isWhole && isCurrent && standingFaults),
+      // Rebuilding them from a damaged history would make the damage count.
+      run(db, 'standings', contents.state === 'passed' && standingFaults),
       run(db, 'searchIndex', isWhole && isCurrent && searchFaults),
     ];
     return { ok: checks.every(({ state }) => state !== 'failed'), checks };
@@ -105,10 +125,7 @@ export function repairStudy(db: Connection): void {
   db.write(() => {
     db.run('DELETE FROM standings');
     rebuildAllStandings(db);
-    db.script(`
-      INSERT INTO search_index (search_index) VALUES ('delete-all');
-      DELETE FROM search_extracts;
-      UPDATE search_progress SET last_item = 0;
-      UPDATE revisions SET ratings = ratings + 1;`);
+    emptyIndex(db);
+    db.run('UPDATE revisions SET ratings = ratings + 1');
   });
 }

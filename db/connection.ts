@@ -1,4 +1,5 @@
 import Database from 'better-sqlite3';
+import { checksumOf } from './hash.ts';
 
 type Binding = string | number | Uint8Array | null;
 export type Bindings = Binding[] | [Record<string, Binding>];
@@ -16,6 +17,7 @@ export class Connection {
   constructor(path: string, options: Database.Options = {}) {
     this.path = path;
     this.database = new Database(path, { timeout: LOCK_PATIENCE_MS, ...options });
+    this.define('checksum', checksumOf);
   }
 
   protected get inTransaction(): boolean {

@@ -13,6 +13,7 @@ function countAll(db: Connection): Losses {
     labels: db.count(`standings WHERE state IN ('labelled', 'conflict') AND ${IS_COUNTED}`),
     skips: db.count(`standings WHERE state = 'skipped'`),
     verdicts: db.count('verdicts'),
+    fields: db.count('(SELECT DISTINCT item, name FROM added_fields)'),
     tags: db.count('tags'),
     gold: db.count('gold'),
     assignments: db.count('assignments'),

@@ -1,8 +1,11 @@
 import type { PastImport } from '../core/contract/transfer.ts';
 import { ConcordError } from '../core/errors.ts';
 import type { Connection } from './connection.ts';
+import { markForCompaction } from './erase.ts';
 import { rebuildStandings } from './labels.ts';
 import { keepingPackedItems } from './packets/packed-items.ts';
+import { emptyIndex } from './search.ts';
+import { dropAddedFields } from './second-copies.ts';
 
 const IMPORTED_TABLES = ['items', 'label_events', 'verdicts'] as const;
 
@@ -29,13 +32,14 @@ export function claim(db: Connection, table: ImportedTable, row: number, importK
 
 /** Newest first. An import that has added nothing is not listed. */
 export function listImports(db: Connection): PastImport[] {
-  const owned = (table: ImportedTable, each = '*') =>
+  const owned = (table: ImportedTable | 'added_fields', each = '*') =>
     new Map(
       db.tuples<[number, number]>(`SELECT import, count(${each}) FROM ${table} GROUP BY import`),
     );
   const [items, verdicts] = [owned('items'), owned('verdicts')];
   // A label and its revision are two events.
   const labels = owned('label_events', `DISTINCT concat_ws(' ', item, role, rater)`);
+  const fields = owned('added_fields', 'DISTINCT name');
   return db
     .all<Pick<PastImport, 'key' | 'name' | 'startedAt'>>(
       'SELECT key, name, started_at AS startedAt FROM imports ORDER BY key DESC',
@@ -45,9 +49,14 @@ export function listImports(db: Connection): PastImport[] {
       items: items.get(past.key) ?? 0,
       labels: labels.get(past.key) ?? 0,
       verdicts: verdicts.get(past.key) ?? 0,
+      fields: fields.get(past.key) ?? 0,
     }))
-    .filter((past) => past.items + past.labels + past.verdicts > 0);
+    .filter((past) => past.items + past.labels + past.verdicts + past.fields > 0);
 }
+
+const UNUSED_ITEMS = `items WHERE (import = ? OR import IS NULL)
+  AND key NOT IN (SELECT item FROM label_events UNION SELECT item FROM verdicts UNION SELECT item FROM drafts)
+  AND key NOT IN (SELECT row_key FROM import_claims WHERE table_name = 'items')`;
 
 export function removeImport(db: Connection, key: number) {
   return db.write(() => {
@@ -81,18 +90,15 @@ export function removeImport(db: Connection, key: number) {
 
     const shared = owned - db.count('items WHERE import = ?', key);
     const before = db.count('items');
-    keepingPackedItems(db, () =>
-      db.run(
-        `DELETE FROM items WHERE (import = ? OR import IS NULL)
-       AND key NOT IN (SELECT item FROM label_events UNION SELECT item FROM verdicts UNION SELECT item FROM drafts)
-       AND key NOT IN (SELECT row_key FROM import_claims WHERE table_name = 'items')`,
-        key,
-      ),
-    );
+    // The index only marks a row as deleted, and would keep its words.
+    if (db.get(`SELECT 1 FROM ${UNUSED_ITEMS}`, key)) emptyIndex(db);
+    keepingPackedItems(db, () => db.run(`DELETE FROM ${UNUSED_ITEMS}`, key));
     const kept = db.count('items WHERE import = ?', key);
     db.run('UPDATE items SET import = NULL WHERE import = ?', key);
+    dropAddedFields(db, key);
     db.run('DELETE FROM imports WHERE key = ?', key);
     dropUnusedImages(db);
+    markForCompaction(db);
     return { removed: before - db.count('items'), kept, shared };
   });
 }

@@ -4,7 +4,9 @@ import { endingOf } from '../core/formats/index.ts';
 import type { TrajectoryEntry } from '../core/import/entries.ts';
 import { canonicalJson, type JsonObject } from '../core/json.ts';
 import { identityOf, type Step, sourceKey, type Trajectory } from '../core/trajectory.ts';
+import { sealTrajectory } from './checksums.ts';
 import type { Connection } from './connection.ts';
+import { damagedItemError, requireIntact, requireIntactImage } from './damage.ts';
 import { contentId } from './hash.ts';
 
 const REQUEST_LENGTH = 200;
@@ -92,17 +94,13 @@ export type TrajectoryRow = ReturnType<typeof rowOf>;
 
 export function storeImages(db: Connection, images: NonNullable<TrajectoryEntry['images']>): void {
   for (const { hash, mediaType, bytes } of images) {
-    db.run('INSERT INTO images VALUES (?, ?, ?) ON CONFLICT DO NOTHING', hash, mediaType, bytes);
+    // Stored bytes that differ from these have been damaged.
+    db.run(
+      `INSERT INTO images VALUES (?, ?, ?)
+       ON CONFLICT DO UPDATE SET bytes = excluded.bytes WHERE bytes <> excluded.bytes`,
+      ...[hash, mediaType, bytes],
+    );
   }
-}
-
-/** A second copy of a trajectory can still add fields to the first. */
-export function addFields(db: Connection, item: ItemRef, row: TrajectoryRow): void {
-  db.run(
-    `UPDATE items SET metadata = json_patch(?, metadata), revealing = json_patch(?, revealing)
-     WHERE key = ?`,
-    ...[row.metadata, row.revealing, item.key],
-  );
 }
 
 export function insertTrajectory(
@@ -129,6 +127,7 @@ export function insertTrajectory(
     'INSERT INTO transcripts VALUES (?, ?, ?, ?, ?, ?, ?)',
     ...[key, row.format, row.place, row.neutralFields, row.context, row.steps, row.record],
   );
+  sealTrajectory(db, key);
   return { key, id, stepCount };
 }
 
@@ -139,6 +138,14 @@ export function sharesSourceKey(db: Connection, item: ItemRef): boolean {
     item.key,
   );
   return other !== undefined;
+}
+
+function parseTranscript<Part>(db: Connection, item: number, json: string): Part {
+  try {
+    return JSON.parse(json);
+  } catch {
+    throw damagedItemError(db, item);
+  }
 }
 
 type StoredTrajectory = Record<keyof Trajectory, string>;
@@ -155,11 +162,17 @@ export function readTrajectory(db: Connection, item: ItemRef): Trajectory {
   if (!row) throw new ConcordError('not-found', `The study has no trajectory ${item.id}.`);
   return {
     ...row,
-    context: JSON.parse(row.context),
-    steps: JSON.parse(row.steps),
+    context: parseTranscript(db, item.key, row.context),
+    steps: parseTranscript(db, item.key, row.steps),
     metadata: JSON.parse(row.metadata),
     revealing: JSON.parse(row.revealing),
   };
+}
+
+/** For a copy that leaves the study, where nothing could tell any more that it was damaged. */
+export function readIntactTrajectory(db: Connection, item: ItemRef): Trajectory {
+  requireIntact(db, item.key);
+  return readTrajectory(db, item);
 }
 
 export interface Source {
@@ -186,6 +199,7 @@ export function readImage(
     'SELECT media_type AS mediaType, bytes FROM images WHERE hash = ?',
     hash,
   );
+  if (row) requireIntactImage(db, hash, row.bytes);
   return row && { mediaType: row.mediaType, base64: row.bytes.toString('base64') };
 }
 

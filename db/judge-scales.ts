@@ -1,5 +1,6 @@
 import type { JudgeScale } from '../core/tables/import-questions.ts';
 import type { Verdict, VerdictAnswer } from '../core/verdict.ts';
+import { sealRow } from './checksums.ts';
 import type { Connection } from './connection.ts';
 
 /** For each judge and question, the scale of its latest scores. One with a threshold comes last. */
@@ -38,6 +39,7 @@ export function rereadVerdicts(
     const now = reread(answers, reply);
     if (now.every((answer, index) => answer === answers[index])) continue;
     db.run('UPDATE verdicts SET answers = ? WHERE key = ?', JSON.stringify(now), key);
+    sealRow(db, 'verdicts', key);
     changed += 1;
   }
   return changed;

@@ -2,6 +2,7 @@ import type { CountedRole, LabelContent, LabelEvent } from '../core/label.ts';
 import { questionsToAskAgain } from '../core/meanings.ts';
 import { type Standing, standingOf } from '../core/standing.ts';
 import type { Connection } from './connection.ts';
+import { checksumOf } from './hash.ts';
 import { currentRubric, listRubrics, pinContent, unpinContent } from './rubrics.ts';
 
 export interface StoredEvent extends LabelEvent {
@@ -77,12 +78,13 @@ export function storeEvent(
   content: string,
   importKey: number | null,
 ): number {
+  const parts = [JSON.stringify(supersedes), JSON.stringify(shown), content];
   return db.run(
     `INSERT INTO label_events (id, item, rater, role, action, rubric, queue, active_ms,
-                               supersedes, shown, content, import, recorded_at)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+                               supersedes, shown, content, import, recorded_at, checksum)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...[id, item, rater, role, action, rubric, queue, activeMs],
-    ...[JSON.stringify(supersedes), JSON.stringify(shown), content, importKey, recordedAt],
+    ...[...parts, importKey, recordedAt, checksumOf(rater, role, action, ...parts)],
   );
 }
 

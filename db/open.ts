@@ -84,6 +84,8 @@ function makeDurable(db: Connection): void {
   db.pragma(`synchronous = ${sync}`);
   db.pragma('fullfsync = ON');
   db.pragma('foreign_keys = ON');
+  // Otherwise whatever is deleted can still be read in the file.
+  db.pragma('secure_delete = ON');
 }
 
 function formatVersion(db: Connection): number {
@@ -120,8 +122,17 @@ function initialize(
   });
 }
 
+const formatBackup = (path: string, version: number) => `${path}.format-${version}.backup`;
+
+/** The copies that were made before each upgrade. Returns how many there were. */
+export function removeFormatBackups(path: string): number {
+  const found = MIGRATIONS.map((_, version) => formatBackup(path, version)).filter(existsSync);
+  for (const backup of found) rmSync(backup);
+  return found.length;
+}
+
 function keepFormat(path: string, version: number): void {
-  const backup = `${path}.format-${version}.backup`;
+  const backup = formatBackup(path, version);
   const unfinished = `${backup}.part`;
   const clear = () => {
     for (const file of [unfinished, `${unfinished}-journal`]) rmSync(file, { force: true });

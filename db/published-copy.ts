@@ -5,6 +5,7 @@ import type { LabelContent } from '../core/label.ts';
 import { isFreeText, metadataKeys } from '../core/report/facets.ts';
 import { ALL_QUEUE } from '../core/study.ts';
 import type { Verdict } from '../core/verdict.ts';
+import { sealRow } from './checksums.ts';
 import type { Connection } from './connection.ts';
 import { loadItems } from './dataset.ts';
 import { lastKey } from './items.ts';
@@ -167,7 +168,11 @@ export class PublishedCopy {
   private insert(table: string, row: Row): void {
     const columns = Object.keys(row);
     const places = columns.map((column) => `:${column}`);
-    this.to.run(`INSERT INTO ${table} (${columns.join()}) VALUES (${places.join()})`, row);
+    const key = this.to.run(
+      `INSERT INTO ${table} (${columns.join()}) VALUES (${places.join()})`,
+      row,
+    );
+    if ('checksum' in row) sealRow(this.to, table, key);
   }
 }
 

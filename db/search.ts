@@ -82,3 +82,11 @@ export function scan(db: Connection, needle: string, after: number, last: number
     )
     .flat();
 }
+
+/** The index fills again in the background. Until then a search reads the transcripts. */
+export function emptyIndex(db: Connection): void {
+  db.script(`
+    INSERT INTO search_index (search_index) VALUES ('delete-all');
+    DELETE FROM search_extracts;
+    UPDATE search_progress SET last_item = 0;`);
+}

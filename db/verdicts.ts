@@ -7,7 +7,7 @@ import {
   type VerdictAnswer,
 } from '../core/verdict.ts';
 import type { Connection } from './connection.ts';
-import { contentId } from './hash.ts';
+import { checksumOf, contentId } from './hash.ts';
 import { among } from './items.ts';
 import { readMeanings } from './rubrics.ts';
 import { verdictFiler } from './verdict-meanings.ts';
@@ -20,15 +20,17 @@ export function storeVerdict(
 ): void {
   const { judge, version, outcome, rationale, reply, input, answers, citedSteps, ...details } =
     verdict;
+  const texts = [judge, version, outcome, rationale, reply, input];
+  const parts = [answers, citedSteps, details].map((part) => JSON.stringify(part));
   db.run(
     `INSERT INTO verdicts (id, item, judge, version, outcome, rationale, reply, input,
-                           answers, cited_steps, details, rubric, import)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+                           answers, cited_steps, details, rubric, import, checksum)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     contentId(canonicalJson(verdict)),
-    ...[item, judge, version, outcome, rationale, reply, input],
-    ...[answers, citedSteps, details].map((part) => JSON.stringify(part)),
+    ...[item, ...texts, ...parts],
     origin.rubric,
     origin.importKey,
+    checksumOf(...texts, ...parts),
   );
 }
 

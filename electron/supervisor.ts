@@ -6,6 +6,8 @@ import type { FromService, ToService } from './channels.ts';
 import { vault } from './vault.ts';
 
 const patienceMs = 5000;
+/** After an import is removed from a large study, closing writes the whole file afresh. */
+const closingLimitMs = 180_000;
 
 const unavailableJson = JSON.stringify({
   ok: false,
@@ -47,7 +49,7 @@ export class Supervisor {
     const child = this.#child;
     if (!child) return;
     child.postMessage('close' satisfies ToService);
-    await Promise.race([once(child, 'exit'), delay(patienceMs)]);
+    await Promise.race([once(child, 'exit'), delay(closingLimitMs)]);
   }
 
   #start(): UtilityProcess {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Dispatch } from '../core/contract/index.ts';
 import { backupHandlers } from './backups/handlers.ts';
+import { namingDamage } from './backups/name-damage.ts';
 import { createDispatcher, onFirstCall } from './dispatcher.ts';
 import { exchangeHandlers } from './exchange/handlers.ts';
 import { defaultHome } from './home.ts';
@@ -41,44 +42,46 @@ export function createService({
   const guard = new PacketGuard(studies, home);
   return {
     dispatch: createDispatcher(
-      guard.around({
-        'preferences.get': () => preferences.read(),
-        'preferences.set': (changes) => preferences.update(changes),
-        ...studyHandlers(studies, preferences, join(home, 'studies')),
-        ...onFirstCall('import', async () =>
-          (await import('./import/handlers.ts')).importHandlers(studies),
-        ),
-        ...onFirstCall('export', async () =>
-          (await import('./export/handlers.ts')).exportHandlers(studies),
-        ),
-        ...libraryHandlers(studies),
-        ...attemptHandlers(studies),
-        ...labelingHandlers(studies),
-        ...onFirstCall('judge', async () =>
-          (await import('./judges/handlers.ts')).judgeHandlers(
-            studies,
-            new Hosts(home, vault),
-            fetch,
+      namingDamage(
+        guard.around({
+          'preferences.get': () => preferences.read(),
+          'preferences.set': (changes) => preferences.update(changes),
+          ...studyHandlers(studies, preferences, join(home, 'studies')),
+          ...onFirstCall('import', async () =>
+            (await import('./import/handlers.ts')).importHandlers(studies),
           ),
-        ),
-        ...onFirstCall('rules', async () =>
-          (await import('./judges/rule-handlers.ts')).ruleHandlers(studies),
-        ),
-        ...reportHandlers(studies),
-        ...onFirstCall('rubric', async () =>
-          (await import('./rubrics/handlers.ts')).rubricHandlers(studies),
-        ),
-        ...planHandlers(studies),
-        ...packetHandlers(studies, guard, home),
-        ...exchangeHandlers(studies, home),
-        ...onFirstCall('publish', async () =>
-          (await import('./publish/handlers.ts')).publishHandlers(studies),
-        ),
-        ...onFirstCall('review', async () =>
-          (await import('./review/handlers.ts')).reviewHandlers(studies),
-        ),
-        ...backupHandlers(studies, home),
-      }),
+          ...onFirstCall('export', async () =>
+            (await import('./export/handlers.ts')).exportHandlers(studies),
+          ),
+          ...libraryHandlers(studies),
+          ...attemptHandlers(studies),
+          ...labelingHandlers(studies),
+          ...onFirstCall('judge', async () =>
+            (await import('./judges/handlers.ts')).judgeHandlers(
+              studies,
+              new Hosts(home, vault),
+              fetch,
+            ),
+          ),
+          ...onFirstCall('rules', async () =>
+            (await import('./judges/rule-handlers.ts')).ruleHandlers(studies),
+          ),
+          ...reportHandlers(studies),
+          ...onFirstCall('rubric', async () =>
+            (await import('./rubrics/handlers.ts')).rubricHandlers(studies),
+          ),
+          ...planHandlers(studies),
+          ...packetHandlers(studies, guard, home),
+          ...exchangeHandlers(studies, home),
+          ...onFirstCall('publish', async () =>
+            (await import('./publish/handlers.ts')).publishHandlers(studies),
+          ),
+          ...onFirstCall('review', async () =>
+            (await import('./review/handlers.ts')).reviewHandlers(studies),
+          ),
+          ...backupHandlers(studies, home),
+        }),
+      ),
     ),
     close: () => studies.closeAll(),
   };

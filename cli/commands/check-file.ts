@@ -15,9 +15,13 @@ async function advise(call: Client, study: string, checks: Check[]): Promise<str
   }
   const { folder, backups } = await call('backups.list', { study });
   const [newest] = backups;
-  return newest
+  const mending = checks.some(({ name, state }) => name === 'contents' && state === 'failed')
+    ? 'Importing its log again mends a damaged transcript or image. '
+    : '';
+  const restoring = newest
     ? `Keep this file. Its newest backup is "${newest.name}" in ${folder}, and a copy of that is a study.`
     : 'Keep this file. This computer has no backup of it.';
+  return mending + restoring;
 }
 
 /** `concord check` with no requirement: is the file itself sound? */

@@ -17,6 +17,7 @@ export type Backup = z.infer<typeof backupSchema>;
 
 export const CHECKS = {
   integrity: 'The file’s pages and indexes',
+  contents: 'Transcripts, images, labels and verdicts',
   foreignKeys: 'Links between records',
   standings: 'Current labels against their history',
   searchIndex: 'The search index',
@@ -26,7 +27,7 @@ export type CheckName = keyof typeof CHECKS;
 
 export interface Check {
   name: CheckName;
-  /** The later checks are skipped in a damaged file, and in one of an older format. */
+  /** The later checks are skipped in a damaged file. */
   state: 'passed' | 'failed' | 'skipped';
   faults: string[];
 }
@@ -52,6 +53,8 @@ export const backupMethods = {
   /** Newest first. The study itself may be damaged or gone. */
   'backups.list': takes(inStudy).returns<{ folder: string; backups: Backup[] }>(),
   'backups.take': takes(inStudy).returns<Backup>(),
+  /** Takes a backup, then deletes every other, so that none holds what has been removed. */
+  'backups.startAfresh': takes(inStudy).returns<{ deleted: number }>(),
   /** Closes the study and puts the backup in its place. The file that was there is renamed. */
   'backups.restore': takes({ ...inStudy, backup: z.string() }).returns<{ keptAs: string | null }>(),
   /** Reads the whole file, and neither upgrades nor changes it. */

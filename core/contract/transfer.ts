@@ -44,6 +44,8 @@ export interface PastImport {
   items: number;
   labels: number;
   verdicts: number;
+  /** Added to trajectories that the study already had. */
+  fields: number;
 }
 
 /** What removing an import would do. */
@@ -54,6 +56,7 @@ export interface RemovalPreview {
     | 'labels'
     | 'skips'
     | 'verdicts'
+    | 'fields'
     | 'tags'
     | 'gold'
     | 'assignments'
@@ -97,6 +100,8 @@ export const transferMethods = {
     removed: number;
     kept: number;
     shared: number;
+    /** False if the file shrinks, and loses the last traces, only when the study is closed. */
+    isCompacted: boolean;
   }>(),
   /** Changes nothing. It is refused wherever the removal would be. */
   'import.previewRemoval': takes({ ...inStudy, key: z.int() }).returns<RemovalPreview>(),

@@ -2,8 +2,10 @@ import { conditionIn, differences, nameRun } from '../../core/condition.ts';
 import { endingOf } from '../../core/formats/index.ts';
 import { canonicalJson } from '../../core/json.ts';
 import { overlappingTasks } from '../../core/judges/place-tasks.ts';
+import { identityOf } from '../../core/trajectory.ts';
 import type { Connection } from '../connection.ts';
 import { contentId } from '../hash.ts';
+import { requestIn } from '../items.ts';
 import { idUnder } from '../runs.ts';
 import { fingerprintText, groupTasks, partByName } from '../split-tasks.ts';
 
@@ -38,6 +40,20 @@ const FUNCTIONS: Record<string, (...columns: string[]) => Column> = {
     );
   },
   id_under: idUnder,
+  is_as_imported(id, run, task, trial, request, context, steps, record) {
+    JSON.parse(record);
+    const read = { run, task, trial, context: JSON.parse(context), steps: JSON.parse(steps) };
+    // A packet keeps the study's ids, but neither the names nor the unmasked text that they hash.
+    const isSame = run === '' || contentId(identityOf(read)) === id;
+    return isSame && requestIn(read.steps) === request ? 'yes' : 'no';
+  },
+  is_verdict_id(id, columns) {
+    const [judge, version, outcome, rationale, reply, input, ...parts] = JSON.parse(columns);
+    const [answers, citedSteps, details] = parts.map((part: string) => JSON.parse(part));
+    const texts = { judge, version, outcome, rationale, reply, input };
+    const isSame = contentId(canonicalJson({ ...details, ...texts, answers, citedSteps })) === id;
+    return isSame ? 'yes' : 'no';
+  },
   name_run(baseRun, condition, metadata, differing) {
     const run = { baseRun, condition: JSON.parse(condition), metadata: JSON.parse(metadata) };
     return JSON.stringify(nameRun(run, JSON.parse(differing), contentId));

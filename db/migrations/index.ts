@@ -6,6 +6,7 @@ import { packetsSchema } from './002-packets.ts';
 import { plansSchema } from './002-plans.ts';
 import { reviewSchema } from './002-review.ts';
 import { speedSchema } from './002-speed.ts';
+import { checksumsSchema } from './003-checksums.ts';
 import { runsSchema } from './003-runs.ts';
 import { studiesSchema } from './003-studies.ts';
 import { viewsSchema } from './003-views.ts';
@@ -15,5 +16,5 @@ import { voidsSchema } from './003-voids.ts';
 export const MIGRATIONS: readonly string[] = [
   firstSchema + judgesSchema + librarySchema,
   assignmentsSchema + plansSchema + packetsSchema + reviewSchema + speedSchema,
-  runsSchema + studiesSchema + voidsSchema + viewsSchema,
+  checksumsSchema + runsSchema + studiesSchema + voidsSchema + viewsSchema,
 ];

@@ -6,10 +6,18 @@ import type { Mode } from '../../core/study.ts';
 import type { Step } from '../../core/trajectory.ts';
 import type { Verdict } from '../../core/verdict.ts';
 import { assign } from '../assignments.ts';
+import { sealTrajectory } from '../checksums.ts';
 import type { Connection } from '../connection.ts';
+import { requireIntactImage } from '../damage.ts';
 import { readExposures, recordExposure } from '../exposures.ts';
 import { readPracticeAnswer } from '../gold.ts';
-import { findItem, type ItemRef, readTrajectory, requestIn } from '../items.ts';
+import {
+  findItem,
+  type ItemRef,
+  readIntactTrajectory,
+  readTrajectory,
+  requestIn,
+} from '../items.ts';
 import { rebuildStandings } from '../labels.ts';
 import { currentRubric, listQuestions, pinContent, storeRubric } from '../rubrics.ts';
 import { readSettings } from '../settings.ts';
@@ -121,7 +129,7 @@ export class PacketCopy {
   /** With no run, task, metadata, format or source record. */
   private copyTranscript(original: ItemRef, id: string): { key: number; steps: BothWays } {
     const { from, to, order } = this;
-    const trajectory = readTrajectory(from, original);
+    const trajectory = readIntactTrajectory(from, original);
     const plain = trajectory.steps;
     const known = findItem(to, id);
     if (known) return { key: known.key, steps: { plain, masked: readTrajectory(to, known).steps } };
@@ -136,6 +144,7 @@ export class PacketCopy {
        VALUES (?, ?, ?, '', '', '[]', '{}')`,
       ...[key, JSON.stringify(context), JSON.stringify(steps)],
     );
+    sealTrajectory(to, key);
     for (const image of steps.flatMap(({ images = [] }) => images)) {
       if ('hash' in image) this.copyImage(image.hash);
     }
@@ -147,7 +156,9 @@ export class PacketCopy {
       'SELECT hash, media_type AS type, bytes FROM images WHERE hash = ?',
       hash,
     );
-    if (image) this.to.run('INSERT OR IGNORE INTO images VALUES (:hash, :type, :bytes)', image);
+    if (!image) return;
+    requireIntactImage(this.from, hash, image.bytes);
+    this.to.run('INSERT OR IGNORE INTO images VALUES (:hash, :type, :bytes)', image);
   }
 
   private copyPracticeAnswer(original: number, key: number, steps: BothWays): void {

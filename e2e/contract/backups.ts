@@ -10,5 +10,6 @@ export async function exerciseBackups(call, _folder) {
   expect((await call('backups.health', { study })).backupProblem).toBeNull();
   const { keptAs } = await call('backups.restore', { study, backup: backup.name });
   expect((await call('study.open', { study })).name).toBe('Kept');
+  expect(await call('backups.startAfresh', { study })).toEqual({ deleted: 1 });
   expect((await call('study.open', { study: keptAs })).name).toBe('Changed');
 }

@@ -56,7 +56,12 @@ export function CheckSection({ study }: { study: string }) {
           The current labels and the search index can be rebuilt from the rest of the file.
         </Banner>
       ) : (
-        found?.ok === false && <Banner tone="danger">Restore a backup. This file is kept.</Banner>
+        found?.ok === false && (
+          <Banner tone="danger">
+            Restore a backup, which keeps this file too. A damaged transcript or image is also
+            mended by importing its log again.
+          </Banner>
+        )
       )}
     </section>
   );

@@ -35,8 +35,7 @@ async function carryOnAfterRestart(): Promise<void> {
 function report(study: string, problem: Problem | null): void {
   if (problem?.message === lastFound) return;
   lastFound = problem?.message;
-  if (problem?.code === 'displaced') raise({ study, problem });
-  else if (problem?.code === 'damaged') raise(damageTo(study));
+  if (problem?.code === 'displaced' || problem?.code === 'damaged') raise({ study, problem });
   else if (problem) useApp.setState({ notice: { text: problem.message, isError: true } });
 }
 

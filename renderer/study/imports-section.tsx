@@ -9,11 +9,12 @@ import { Button } from '../ui/button.tsx';
 import { moment } from '../ui/moment.ts';
 import { RemoveImportDialog } from './remove-import-dialog.tsx';
 
-function contentsOf({ items, labels, verdicts }: PastImport): string {
+function contentsOf({ items, labels, verdicts, fields }: PastImport): string {
   return listCounts([
     [items, 'item'],
     [labels, 'label'],
     [verdicts, 'verdict'],
+    [fields, 'added field'],
   ]);
 }
 
@@ -23,14 +24,19 @@ export function ImportsSection() {
   const [doomed, setDoomed] = useState<PastImport | null>(null);
   const cancel = () => setDoomed(null);
 
-  async function remove({ key }: PastImport): Promise<void> {
+  async function remove({ key }: PastImport, deletesBackups: boolean): Promise<void> {
     setDoomed(null);
     await flushDrafts();
-    const { removed, kept, shared } = await call('import.remove', { study, key });
+    const { removed, kept, shared, isCompacted } = await call('import.remove', { study, key });
     await Promise.all([reloadStudy(), refresh()]);
     const stay = kept > 0 ? ` Kept ${counted(kept, 'item')} with other ratings or drafts.` : '';
     const passed = shared > 0 ? ` A later import also brought ${counted(shared, 'item')}.` : '';
-    notify(`Removed the import, with ${counted(removed, 'item')}.${stay}${passed}`);
+    const later = isCompacted ? '' : ' The file shrinks when you close the study.';
+    const outcome = `Removed the import, with ${counted(removed, 'item')}.${stay}${passed}${later}`;
+    notify(outcome);
+    if (!deletesBackups) return;
+    const { deleted } = await call('backups.startAfresh', { study });
+    notify(`${outcome} Deleted ${counted(deleted, 'backup')}, and took a new one.`);
   }
 
   return (
@@ -54,7 +60,7 @@ export function ImportsSection() {
         <RemoveImportDialog
           past={doomed}
           onClose={cancel}
-          onRemove={() => attempt(() => remove(doomed))}
+          onRemove={({ deletesBackups }) => attempt(() => remove(doomed, deletesBackups))}
         />
       )}
     </section>

@@ -1,4 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
 import type { PastImport, RemovalPreview } from '../../core/contract/transfer.ts';
 import { counted } from '../../core/plural.ts';
 import { useStudy } from '../app/store.ts';
@@ -12,6 +13,7 @@ const LOSSES: [keyof RemovalPreview['losses'], noun: string, rest?: string][] = 
   ['labels', 'label'],
   ['skips', 'skip'],
   ['verdicts', 'verdict'],
+  ['fields', 'value', ' that it added to the fields of earlier trajectories'],
   ['tags', 'tag'],
   ['gold', 'gold item'],
   ['queued', 'place', ' in queues and plans'],
@@ -50,7 +52,7 @@ function Losses({ name, preview }: { name: string; preview: RemovalPreview }) {
 interface RemoveImportProps {
   past: PastImport;
   onClose: () => void;
-  onRemove: () => void;
+  onRemove: (options: { deletesBackups: boolean }) => void;
 }
 
 export function RemoveImportDialog({ past, onClose, onRemove }: RemoveImportProps) {
@@ -60,11 +62,31 @@ export function RemoveImportDialog({ past, onClose, onRemove }: RemoveImportProp
     // The preview takes as long as the removal itself.
     refetchOnWindowFocus: false,
   });
+  const [deletesBackups, setDeletesBackups] = useState(false);
   return (
-    <RemovalDialog title="Remove this import?" disabled={!data} {...{ onClose, onRemove }}>
+    <RemovalDialog
+      title="Remove this import?"
+      disabled={!data}
+      onClose={onClose}
+      onRemove={() => onRemove({ deletesBackups })}
+    >
       {error && <Banner tone="danger">{error.message}</Banner>}
       {data && <Losses name={past.name} preview={data} />}
       {!data && !error && <p aria-busy>Counting what would go…</p>}
+      <fieldset className="field choices" aria-label="Backups">
+        <label>
+          <input
+            type="checkbox"
+            checked={deletesBackups}
+            onChange={({ target }) => setDeletesBackups(target.checked)}
+          />
+          <span>Also delete this study’s backups, and take a new one</span>
+          <small>
+            What is removed is erased from the study’s file. Earlier backups still hold it, as do
+            any packets, bundles and copies that you made.
+          </small>
+        </label>
+      </fieldset>
     </RemovalDialog>
   );
 }

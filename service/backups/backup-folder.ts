@@ -77,7 +77,7 @@ export class BackupFolder {
     const name = `${takenAt.replaceAll(':', '-')} ${reason}${EXTENSION}`;
     return withUnfinished(join(this.path, UNFINISHED + randomUUID()), async (copy) => {
       await source.copyTo(copy);
-      const contents = await runAside('verifyCopy', [copy]);
+      const contents = await runAside('verifyCopy', [copy, reason]);
       const { size: bytes } = statSync(copy);
       const { study, changedAt: studyChangedAt } = source;
       const record = { takenAt, reason, bytes, ...contents, study, studyChangedAt };
@@ -88,6 +88,15 @@ export class BackupFolder {
       await this.trimForsaken();
       return { ...record, name };
     });
+  }
+
+  /** Returns how many it deleted. Those of another study that had this path are not ours to delete. */
+  async keepOnly(name: string): Promise<number> {
+    const all = this.list();
+    const owner = all.find((backup) => backup.name === name)?.owner;
+    const others = all.filter((backup) => backup.name !== name && backup.owner === owner);
+    await this.discard(others);
+    return others.length;
   }
 
   private async rotate(added: string): Promise<void> {

@@ -1,14 +1,15 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { copySnapshot, verifyCopy } from '../../db/backups.ts';
-import { checkStudyFile } from '../../db/check.ts';
+import { findBrokenJson } from '../../db/check.ts';
 import { outcomeOf } from '../problems.ts';
 import { stepBack } from '../workers.ts';
+import { checkStudy } from './check-study.ts';
 
-const tasks = { copySnapshot, verifyCopy, checkStudyFile };
+const tasks = { copySnapshot, verifyCopy, checkStudy, findBrokenJson };
 
 export type FileTasks = typeof tasks;
 
 stepBack();
-const { task, paths }: { task: keyof FileTasks; paths: [string, string] } = workerData;
+const { task, paths }: { task: keyof FileTasks; paths: [string, never] } = workerData;
 const run: (...given: typeof paths) => unknown = tasks[task];
 parentPort?.postMessage(await outcomeOf(() => run(...paths)));

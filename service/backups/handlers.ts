@@ -4,7 +4,7 @@ import { backupSchema } from '../../core/contract/backups.ts';
 import { ConcordError } from '../../core/errors.ts';
 import { sizeOf } from '../../db/backups.ts';
 import { repairStudy } from '../../db/check.ts';
-import { requireStudyFile } from '../../db/open.ts';
+import { removeFormatBackups, requireStudyFile } from '../../db/open.ts';
 import type { StudyConnection } from '../../db/study-connection.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
 import { PreferenceFile } from '../preferences.ts';
@@ -55,19 +55,25 @@ export function backupHandlers(studies: OpenStudies, home: string): FeatureHandl
     },
     'backups.take': async ({ study }) =>
       backupSchema.parse(await keeperOf(await studies.get(study)).take('manual')),
+    'backups.startAfresh': async ({ study }) => {
+      const db = await studies.get(study);
+      const { name } = await keeperOf(db).take('manual');
+      return { deleted: (await folderOf(study).keepOnly(name)) + removeFormatBackups(db.path) };
+    },
     'backups.restore': async ({ study, backup }) => {
       const folder = folderOf(study);
-      if (!folder.list().some(({ name }) => name === backup)) {
+      const chosen = folder.list().find(({ name }) => name === backup);
+      if (!chosen) {
         throw new ConcordError('not-found', `That backup is no longer in ${folder.path}.`);
       }
       const file = join(folder.path, backup);
-      const keptAs = await restore(file, resolve(study), () => studies.close(study));
+      const keptAs = await restore(file, chosen.reason, resolve(study), () => studies.close(study));
       if (keptAs !== null) new PreferenceFile(home).rememberSetAside(resolve(study), keptAs);
       return { keptAs };
     },
     'backups.check': ({ study }) => {
       requireStudyFile(study);
-      return runAside('checkStudyFile', [study]);
+      return runAside('checkStudy', [study]);
     },
     'backups.repair': async ({ study }) => {
       repairStudy(await studies.get(study));

@@ -81,7 +81,7 @@ export class Keeper {
       return backup;
     } catch (error) {
       const { code, message } = problemOf(error);
-      const cause = code === 'damaged' ? `${db.path} is damaged.` : message;
+      const cause = code === 'damaged' ? `${db.path} is damaged. ${message}` : message;
       this.problem = { code, message: `No backup was made: ${cause}` };
       throw new ConcordError(code, this.problem.message);
     }

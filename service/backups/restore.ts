@@ -1,6 +1,7 @@
 import { existsSync, renameSync } from 'node:fs';
 import { copyFile, mkdir, open } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import type { Backup } from '../../core/contract/backups.ts';
 import { ConcordError } from '../../core/errors.ts';
 import { STUDY_EXTENSION } from '../../core/study.ts';
 import { SIDE_FILES } from '../../db/study-place.ts';
@@ -21,12 +22,12 @@ function setAside(study: string): string | null {
   return present.includes('') ? kept : null;
 }
 
-async function copyVerified(backup: string, copy: string): Promise<void> {
+async function copyVerified(backup: string, reason: Backup['reason'], copy: string): Promise<void> {
   await copyFile(backup, copy);
   const file = await open(copy, 'r+');
   await file.sync().finally(() => file.close());
   try {
-    await runAside('verifyCopy', [copy]);
+    await runAside('verifyCopy', [copy, reason]);
   } catch (error) {
     if (!(error instanceof ConcordError && error.code === 'damaged')) throw error;
     throw new ConcordError(
@@ -42,12 +43,13 @@ async function copyVerified(backup: string, copy: string): Promise<void> {
  */
 export async function restore(
   backup: string,
+  reason: Backup['reason'],
   study: string,
   close: () => Promise<void>,
 ): Promise<string | null> {
   await mkdir(dirname(study), { recursive: true });
   return withUnfinished(`${study}.${process.pid}.part`, async (copy) => {
-    await copyVerified(backup, copy);
+    await copyVerified(backup, reason, copy);
     await close();
     const keptAs = setAside(study);
     renameSync(copy, study);

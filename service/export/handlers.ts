@@ -3,7 +3,7 @@ import { extname } from 'node:path';
 import { ConcordError } from '../../core/errors.ts';
 import { EXPORTS, type ExportFormat, type ExportKind } from '../../core/exports.ts';
 import type { Connection } from '../../db/connection.ts';
-import { listItems, readImage, readTrajectory } from '../../db/items.ts';
+import { listItems, readImage, readIntactTrajectory } from '../../db/items.ts';
 import { readRunOf } from '../../db/runs.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
@@ -16,7 +16,7 @@ type Items = ReturnType<typeof listItems>;
 
 function* trajectoryRows(db: Connection, items: Items): Generator<Row> {
   for (const item of items) {
-    const trajectory = readTrajectory(db, item);
+    const trajectory = readIntactTrajectory(db, item);
     if (trajectory.steps.length !== item.stepCount) continue;
     const images = trajectory.steps
       .flatMap((step) => step.images ?? [])

@@ -9,7 +9,7 @@ import { contentOf } from '../../core/standing.ts';
 import { fencedTranscript } from '../../core/transcript-text.ts';
 import type { Connection } from '../../db/connection.ts';
 import { loadDataset } from '../../db/dataset.ts';
-import { type ItemRef, readSource, readTrajectory } from '../../db/items.ts';
+import { type ItemRef, readIntactTrajectory, readSource } from '../../db/items.ts';
 import { readStanding } from '../../db/labels.ts';
 import { listQuestions } from '../../db/rubrics.ts';
 
@@ -93,7 +93,7 @@ export function* trainingRows(db: Connection, settled: Settled[]) {
     yield {
       messages: [
         { role: 'system', content: INSTRUCTION },
-        { role: 'user', content: fencedTranscript(readTrajectory(db, item)) },
+        { role: 'user', content: fencedTranscript(readIntactTrajectory(db, item)) },
         { role: 'assistant', content: `[Answer] ${safety}${analysis}` },
       ],
     };

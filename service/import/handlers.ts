@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as pause } from 'node:timers/promises';
 import { ConcordError } from '../../core/errors.ts';
+import { compactIfQuick } from '../../db/erase.ts';
 import { previewRemoval } from '../../db/import-removal.ts';
 import { listImports, removeImport } from '../../db/imports.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
@@ -57,7 +58,7 @@ export function importHandlers(studies: OpenStudies): FeatureHandlers<'import'> 
       ) {
         throw new ConcordError('busy', 'An import is running. Wait for it, or cancel it, first.');
       }
-      return removeImport(db, key);
+      return { ...removeImport(db, key), isCompacted: compactIfQuick(db) };
     },
     'import.cancel': async ({ job }) => {
       await find(job).cancel();

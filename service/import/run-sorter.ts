@@ -2,13 +2,7 @@ import { type Condition, isWithin, NUMBER, type RunNames } from '../../core/cond
 import type { Warning } from '../../core/import/entries.ts';
 import { canonicalJson } from '../../core/json.ts';
 import type { Connection } from '../../db/connection.ts';
-import {
-  addFields,
-  type ItemRef,
-  insertTrajectory,
-  storeImages,
-  type TrajectoryRow,
-} from '../../db/items.ts';
+import { type ItemRef, insertTrajectory, storeImages, type TrajectoryRow } from '../../db/items.ts';
 import {
   changeCondition,
   hasBaseRun,
@@ -18,6 +12,7 @@ import {
   type RunFamily,
   settleNames,
 } from '../../db/runs.ts';
+import { takeSecondCopy } from '../../db/second-copies.ts';
 import type { ReadyTrajectory } from './batches.ts';
 import { groupOf, originOf, type Sibling } from './siblings.ts';
 
@@ -75,7 +70,7 @@ export class RunSorter {
       );
     storeImages(db, entry.images ?? []);
     if (known) {
-      addFields(db, known, row);
+      takeSecondCopy(db, known, row, this.importKey);
       if (known.condition !== target && !isWithin(parse(logged), parse(known.condition))) {
         changeCondition(db, known, row);
         this.unsettled.set(familyOf(row), row);

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { compactBeforeClosing } from '../../db/erase.ts';
 import { createStudyFile, openOrCreateStudyFile, openStudyFile } from '../../db/open.ts';
 import { displacedError, type StudyConnection } from '../../db/study-connection.ts';
 import type { Displacement } from '../../db/study-place.ts';
@@ -133,6 +134,7 @@ export class OpenStudies {
       db.settle();
       for (const user of this.users) await user.rescue?.(db);
     }
+    compactBeforeClosing(db);
     db.close();
   }
 }
