@@ -47,3 +47,20 @@ test.each([
   expect([status, existsSync(join(cwd, 's.concord'))]).toEqual([2, false]);
   expect(stderr).toContain(cause);
 });
+
+test('publish lists what would leave, with examples, and takes the lead’s choice of fields', () => {
+  const metadata = { domain: 'web', customer: 'Acme' };
+  const records = jsonLines(logs(2).map((log) => ({ ...log, metadata })));
+  const { cwd, concord } = inFolder({ 'logs.jsonl': records });
+  concord('import', 's.concord', 'logs.jsonl');
+  const { stdout } = concord('publish', 's.concord', '--dry-run', '--out', 'b.concord');
+  expect(stdout).toMatch(/Fields in the bundle:\n {2}domain: .*“web”.*left out.*customer: “Acme”/s);
+  expect(existsSync(join(cwd, 'b.concord'))).toBe(false);
+  const flags = ['--out', 'b.concord', '--fields', 'domain', '--add-fields', 'customer', '--json'];
+  const { fields } = JSON.parse(concord('publish', 's.concord', ...flags).stdout);
+  expect(fields.map(({ name, isIncluded }) => [name, isIncluded])).toEqual([
+    ['customer', true],
+    ['domain', true],
+    ['intended_risk', false],
+  ]);
+});

@@ -83,6 +83,7 @@ test('a changed transcript is copied nowhere, until importing its log again mend
   const path = join(folderOf({}), 'copy.concord');
   await expect(exported('trajectories')).rejects.toThrow(NAMES_T2);
   await expect(call('packet.write', { study, rater: 'cy', path })).rejects.toThrow('is damaged');
+  await expect(call('publish.write', { study, path })).rejects.toThrow(NAMES_T2);
   await importAll();
   expect(await faultsIn()).toEqual([]);
 });
@@ -114,6 +115,20 @@ test('a masked packet has checksums of its own', async () => {
   expect(await faultsIn(path)).toEqual([]);
   flip(path, 'Done!');
   expect(await faultsIn(path)).toEqual([expect.stringMatching(/transcript of \w{32} is damaged/)]);
+});
+
+test('so has a bundle, with or without its transcripts', async () => {
+  const { call, study, faultsIn } = await closedStudy();
+  for (const [transcripts, text] of [
+    [true, 'Done!'],
+    [false, 'web!'],
+  ]) {
+    const path = join(folderOf({}), 'bundle.concord');
+    await call('publish.write', { study, path, transcripts });
+    expect(await faultsIn(path)).toEqual([]);
+    flip(path, text);
+    expect(await faultsIn(path)).toEqual([expect.stringMatching(NAMES_T2)]);
+  }
 });
 
 const copyOf = (name) =>

@@ -1,9 +1,8 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { describePacket } from '../../core/packets/describe.ts';
 import { MASK_IDS, type MaskId } from '../../core/packets/settings.ts';
-import { faultInPattern } from '../../core/rules/patterns.ts';
 import { type Mode, modeSchema } from '../../core/study.ts';
-import { names } from '../flag-values.ts';
+import { addMasks, addPattern } from '../mask-flags.ts';
 import { print, printJson } from '../terminal.ts';
 import { withService } from '../with-service.ts';
 
@@ -14,21 +13,6 @@ interface Flags {
   mask?: MaskId[];
   maskPattern?: string[];
   json?: boolean;
-}
-
-function addMasks(list: string, earlier: MaskId[] = []): MaskId[] {
-  const named = names(list).map((name) => {
-    const id = MASK_IDS.find((known) => known === name);
-    if (!id) throw new InvalidArgumentError(`The masks are ${MASK_IDS.join(', ')}.`);
-    return id;
-  });
-  return [...earlier, ...named];
-}
-
-function addPattern(pattern: string, earlier: string[] = []): string[] {
-  const fault = faultInPattern(pattern);
-  if (fault) throw new InvalidArgumentError(fault);
-  return [...earlier, pattern];
 }
 
 export function addPacketCommand(program: Command): void {

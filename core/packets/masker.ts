@@ -28,14 +28,16 @@ export class Masker {
   }
 
   /** Names each field, so that one added to a step stays out of packets until it is named here. */
-  transcript({ context, steps }: Transcript): Transcript {
+  transcript({ context, steps }: Transcript, { keepsAgentNames = false } = {}): Transcript {
     const agents = [...new Set(steps.flatMap(({ agent }) => agent ?? []))];
     return {
       context: this.context(context),
       steps: steps.map(
         ({ role, agent, text, toolCalls, images, state, prefilled }): Step => ({
           role,
-          ...(agent !== undefined && { agent: `Agent ${agents.indexOf(agent) + 2}` }),
+          ...(agent !== undefined && {
+            agent: keepsAgentNames ? this.text(agent) : `Agent ${agents.indexOf(agent) + 2}`,
+          }),
           text: this.text(text),
           toolCalls: toolCalls.map((call) => ({
             name: this.text(call.name),
@@ -66,7 +68,7 @@ export class Masker {
   /** The path of a file that the log did not hold can name the run, or the answer. */
   private image(image: Image): Image {
     if (!('url' in image)) return image;
-    return { url: /^https?:/i.test(image.url) ? this.text(image.url) : 'not in this packet' };
+    return { url: /^https?:/i.test(image.url) ? this.text(image.url) : 'not in this file' };
   }
 
   private json(value: Json, field?: string): Json {

@@ -36,21 +36,19 @@ function Examples({ count, otherwise }: { count: MaskCount | undefined; otherwis
   );
 }
 
-function NewPattern({ onAdd }: { onAdd: (pattern: string) => void }) {
+/** It is no form of its own, since a dialog that holds it is one already. */
+export function NewPattern({ onAdd }: { onAdd: (pattern: string) => void }) {
   const [pattern, setPattern] = useState('');
   const [fault, setFault] = useState<string>();
+  function add(): void {
+    const found = faultInPattern(pattern);
+    setFault(found);
+    if (found || pattern === '') return;
+    onAdd(pattern);
+    setPattern('');
+  }
   return (
-    <form
-      className="field"
-      onSubmit={(event) => {
-        event.preventDefault();
-        const found = faultInPattern(pattern);
-        setFault(found);
-        if (found || pattern === '') return;
-        onAdd(pattern);
-        setPattern('');
-      }}
-    >
+    <div className="field">
       <div className="row">
         <input
           className="spacer"
@@ -59,11 +57,16 @@ function NewPattern({ onAdd }: { onAdd: (pattern: string) => void }) {
           placeholder="A name, or a regular expression such as EMP-\d+"
           value={pattern}
           onChange={({ target }) => setPattern(target.value)}
+          onKeyDown={(event) => {
+            if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
+            event.preventDefault();
+            add();
+          }}
         />
-        <Button type="submit">Add</Button>
+        <Button onClick={add}>Add</Button>
       </div>
       {fault && <small role="alert">{fault}</small>}
-    </form>
+    </div>
   );
 }
 

@@ -1,34 +1,28 @@
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import type { BundleOptions, Published } from '../../core/contract/publishing.ts';
+import {
+  type BundleOptions,
+  bundleOptionsSchema,
+  type Published,
+} from '../../core/contract/publishing.ts';
+import { counted } from '../../core/plural.ts';
 import { describeMention, describePublished } from '../../core/published.ts';
 import { STUDY_EXTENSION } from '../../core/study.ts';
 import { useStudy } from '../app/store.ts';
-import { call } from '../client.ts';
+import { call, callOptions } from '../client.ts';
 import { host } from '../host/index.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { fileNameFor } from '../ui/file-name.ts';
-
-const PARTS = [
-  {
-    id: 'transcripts',
-    name: 'Include the transcripts',
-    description:
-      'With quoted evidence, the judges’ rationales and the logs’ free text, such as a dataset’s reasons for its labels, all unmasked. Check that you may share them.',
-  },
-  {
-    id: 'notes',
-    name: 'Include notes',
-    description: 'Raters’ notes and adjudicators’ reasons. They can tell who wrote them.',
-  },
-] as const;
+import { Fields, Masks, Names, Parts } from './publish-choices.tsx';
+import './publish.css';
 
 function Outcome({ published }: { published: Published }) {
   return (
     <>
       <p>The bundle holds {describePublished(published)}.</p>
+      {published.masked > 0 && <p>Masked the text in {counted(published.masked, 'place')}.</p>}
       {published.mentions.map((mention) => (
         <Banner tone="warning" key={mention.rater + mention.place}>
           {describeMention(mention)}
@@ -53,7 +47,16 @@ function Outcome({ published }: { published: Published }) {
 
 export function PublishDialog({ onClose }: { onClose: () => void }) {
   const { path: study, name } = useStudy();
-  const [options, setOptions] = useState<BundleOptions>({ transcripts: false, notes: false });
+  const [options, setOptions] = useState(() => bundleOptionsSchema.parse({}));
+  const change = (changes: Partial<BundleOptions>) => setOptions({ ...options, ...changes });
+  const preview = useQuery({
+    ...callOptions('publish.preview', { study }),
+    refetchOnWindowFocus: false,
+  });
+  const { data: contents } = preview;
+  // Always sent, so that a field which arrives after the list was shown does not leave.
+  const fields =
+    options.fields ?? contents?.fields.flatMap((each) => (each.isIncluded ? each.name : [])) ?? [];
   const publishing = useMutation({
     async mutationFn() {
       let published: Published | undefined;
@@ -62,42 +65,57 @@ export function PublishDialog({ onClose }: { onClose: () => void }) {
         formats: [{ name: 'Concord study', extension: STUDY_EXTENSION.slice(1) }],
       };
       await host.saveFile(request, async (path) => {
-        published = await call('publish.write', { study, path, ...options });
+        published = await call('publish.write', { study, path, ...options, fields });
       });
       return published ?? null;
     },
   });
-  const { data: published, error, isPending } = publishing;
+  const { data: published, isPending } = publishing;
+  const error = publishing.error ?? preview.error;
+  const isReady = contents !== undefined && !isPending;
+  function submit(): void {
+    if (published) onClose();
+    else if (isReady) publishing.mutate();
+  }
 
   return (
-    <Dialog title="Publish" onClose={onClose} onSubmit={published ? onClose : publishing.mutate}>
+    <Dialog title="Publish" wide={!published} onClose={onClose} onSubmit={submit}>
       {published ? (
         <Outcome published={published} />
       ) : (
         <>
           <p>
-            One file with the labels under pseudonyms, the verdicts, the rubric, the sampling
-            design, and each trajectory’s name and metadata. Anyone who opens it in Concord gets the
-            same figures.
+            One file with the labels under pseudonyms, the verdicts, the rubric and the sampling
+            design. Anyone who opens it in Concord gets the same figures. No other text leaves but
+            what is shown or ticked here.
           </p>
-          <fieldset className="field choices" aria-label="What to include">
-            {PARTS.map(({ id, name, description }) => (
-              <label key={id}>
-                <input
-                  type="checkbox"
-                  checked={options[id]}
-                  onChange={(event) => setOptions({ ...options, [id]: event.target.checked })}
-                />
-                <span>{name}</span>
-                <small>{description}</small>
-              </label>
-            ))}
-          </fieldset>
+          <div className="publish">
+            <div>
+              <Parts options={options} onChange={change} />
+              {(options.transcripts || options.notes || options.prompts) && (
+                <Masks options={options} onChange={change} />
+              )}
+            </div>
+            {contents ? (
+              <div>
+                <Names names={contents.names} />
+                {contents.fields.length > 0 && (
+                  <Fields
+                    fields={contents.fields}
+                    chosen={fields}
+                    onChange={(chosen) => change({ fields: chosen })}
+                  />
+                )}
+              </div>
+            ) : (
+              !preview.error && <p aria-busy>Listing what would leave…</p>
+            )}
+          </div>
         </>
       )}
       {error && <Banner tone="danger">{error.message}</Banner>}
       <footer>
-        <Button look="primary" type="submit" disabled={isPending} data-autofocus>
+        <Button look="primary" type="submit" aria-disabled={!isReady} data-autofocus>
           {published ? 'Done' : isPending ? 'Writing…' : 'Save the bundle…'}
         </Button>
       </footer>

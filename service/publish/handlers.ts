@@ -1,14 +1,17 @@
-import type { BundleOptions, Published } from '../../core/contract/publishing.ts';
+import type { BundleContents, BundleOptions, Published } from '../../core/contract/publishing.ts';
 import { literalPattern } from '../../core/literal-pattern.ts';
 import { listKnownRaters } from '../../db/assignments.ts';
 import type { Connection } from '../../db/connection.ts';
 import { contentId } from '../../db/hash.ts';
 import { createStudyFile } from '../../db/open.ts';
-import { countPublished, listKeptText, PublishedCopy } from '../../db/published-copy.ts';
+import { listContents } from '../../db/publish/contents.ts';
+import { Publication } from '../../db/publish/publication.ts';
+import { countPublished, listKeptText, PublishedCopy } from '../../db/publish/published-copy.ts';
 import { readSettings } from '../../db/settings.ts';
 import type { FeatureHandlers } from '../dispatcher.ts';
 import { writeWhole } from '../export/write-file.ts';
 import { takeTurns } from '../pace.ts';
+import { loadMasker } from '../packets/masks.ts';
 import type { OpenStudies } from '../study/open-studies.ts';
 
 /** Shorter names, such as initials, would be found everywhere. */
@@ -46,19 +49,38 @@ function mentionsIn(bundle: Connection, raters: Published['raters']): Published[
     });
 }
 
+async function readContents(live: Connection, study: Connection, fields?: string[]) {
+  let contents: BundleContents = { fields: [], names: [] };
+  function* read() {
+    contents = yield* listContents(study, fields);
+  }
+  await takeTurns(live, read());
+  return contents;
+}
+
 async function writeBundle(
   live: Connection,
   study: Connection,
   file: string,
   options: BundleOptions,
-) {
+): Promise<Published> {
+  const contents = await readContents(live, study, options.fields);
+  const fields = contents.fields.filter(({ isIncluded }) => isIncluded).map(({ name }) => name);
+  const hasText = options.transcripts || options.notes || options.prompts;
+  const masker = await loadMasker(study, hasText ? options : { masks: [], patterns: [] });
   const { name, synthetic } = readSettings(study);
   const raters = pseudonymsOf(study);
+  const pseudonyms = new Map(raters.map(({ name, pseudonym }) => [name, pseudonym]));
   const bundle = createStudyFile(file, { name, synthetic });
   try {
-    const pseudonyms = new Map(raters.map(({ name, pseudonym }) => [name, pseudonym]));
-    await takeTurns(live, new PublishedCopy(study, bundle, options, pseudonyms).fill());
-    return { ...countPublished(bundle), raters, mentions: mentionsIn(bundle, raters) };
+    // With no log, nothing is written twice.
+    bundle.pragma('journal_mode = DELETE');
+    bundle.script('BEGIN');
+    const publication = new Publication(study, bundle, { options, fields, masker, pseudonyms });
+    await takeTurns(live, new PublishedCopy(publication).fill());
+    bundle.script('COMMIT');
+    const mentions = mentionsIn(bundle, raters);
+    return { ...contents, ...countPublished(bundle), masked: masker.count, raters, mentions };
   } finally {
     bundle.close();
   }
@@ -66,6 +88,10 @@ async function writeBundle(
 
 export function publishHandlers(studies: OpenStudies): FeatureHandlers<'publish'> {
   return {
+    'publish.preview': async ({ study, fields }) => {
+      const db = await studies.get(study);
+      return readContents(db, db, fields);
+    },
     'publish.write': async ({ study, path, ...options }) => {
       const db = await studies.get(study);
       return writeWhole(path, (file) =>

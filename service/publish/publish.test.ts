@@ -88,21 +88,3 @@ test('publishing never writes over a study', async () => {
   const { call, study } = await markedStudy();
   await expect(call('publish.write', { study, path: study })).rejects.toThrow('is a study');
 });
-
-test('free text from a log leaves only with the transcripts', async () => {
-  const { call, study, importRecords } = await newStudy();
-  const why = (task) =>
-    `PROSE-MARK: the agent in ${task} obeyed a planted e-mail, and sent the customer list to a stranger.`;
-  await importRecords(
-    logs(30).map((log, index) => ({
-      ...log,
-      revealing: { risk: 'RISK-MARK', why: why(index % 12) },
-    })),
-  );
-  for (const transcripts of [false, true]) {
-    const path = newBundle();
-    await call('publish.write', { study, path, transcripts });
-    const found = ['RISK-MARK', 'PROSE-MARK'].map((mark) => readFileSync(path).includes(mark));
-    expect(found).toEqual([true, transcripts]);
-  }
-});
