@@ -68,7 +68,7 @@ test('work outlasts a dead service, a moved file, a restore and damage', async (
     await studio.press('s', 'Enter');
     await studio.show('Study');
     await page.getByRole('button', { name: 'Check now' }).click();
-    await expect(page.getByText('✓ Sound')).toHaveCount(4);
+    await expect(page.getByText('✓ Sound')).toHaveCount(5);
     await page.getByRole('button', { name: /^Restore the backup/ }).click();
     await expect(page.getByRole('dialog')).toContainText('with its 3 labels');
     await page.getByRole('button', { name: 'Restore', exact: true }).click();

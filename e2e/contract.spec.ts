@@ -114,6 +114,9 @@ for (const door of doors) {
       (await call('report.saveRecalibration', { ...example, ...recalibration })).verdicts,
     ).toBe(trajectories);
 
+    expect((await call('publish.preview', example)).fields).toContainEqual(
+      expect.objectContaining({ name: 'domain', isIncluded: true }),
+    );
     const bundle = join(folder, 'published.concord');
     expect(await call('publish.write', { ...example, path: bundle })).toMatchObject({
       trajectories,
