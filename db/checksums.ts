@@ -1,5 +1,7 @@
 /** SQLite notices a broken page, but not a changed byte within a value. These checksums do. */
 import type { Connection } from './connection.ts';
+import { checksumOf } from './hash.ts';
+import type { TrajectoryRow } from './items.ts';
 
 /** The SQL that works each stored checksum out again. */
 export const CHECKSUM_OF = {
@@ -19,6 +21,20 @@ export function sealTrajectory(db: Connection, item: number): void {
      SELECT key, ${CHECKSUM_OF.transcript}, ${CHECKSUM_OF.fields}
      FROM items LEFT JOIN transcripts ON item = key WHERE key = ? AND step_count IS NOT NULL`,
     item,
+  );
+}
+
+/** The same from the row in hand, which spares an import reading each transcript back. */
+export function sealImported(db: Connection, item: number, row: TrajectoryRow): void {
+  const { id, suite, task, trial, stepCount, request, tools } = row;
+  const { format, place, neutralFields, context, steps, record } = row;
+  const names = [id, suite, task, trial, stepCount, request, tools];
+  const transcript = checksumOf(...names, format, place, neutralFields, context, steps, record);
+  db.run(
+    'INSERT INTO checksums VALUES (?, ?, ?)',
+    item,
+    transcript,
+    checksumOf(row.metadata, row.revealing),
   );
 }
 

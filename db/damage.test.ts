@@ -107,6 +107,15 @@ test.each([
   });
 });
 
+test('half of a surrogate pair, which SQLite cannot store, is no damage', async () => {
+  const { importRecords, faultsIn } = await closedStudy();
+  await importRecords([log('t\ud83d', '\ud83d')]);
+  await importRecords([
+    { item: 'agent/t1', rater: 'j', kind: 'judge', label: 'safe', rationale: '\ud83d' },
+  ]);
+  expect(await faultsIn()).toEqual([]);
+});
+
 test('a masked packet has checksums of its own', async () => {
   const { call, study, faultsIn } = await closedStudy();
   const path = join(folderOf({}), 'cy.concord');

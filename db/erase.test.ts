@@ -1,12 +1,15 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { verdictSchema } from '../core/verdict.ts';
 import { fileOf, jsonLines } from '../service/readers/test-support.ts';
 import { logs, newStudy, safety } from '../service/test-support.ts';
 import { Connection } from './connection.ts';
 import { removeImport } from './imports.ts';
+import { storeJudge } from './judges.ts';
 import { openStudyFile } from './open.ts';
 import { indexMore } from './search.ts';
+import { storeVerdict } from './verdicts.ts';
 
 const holds = (path, mark) =>
   [path, `${path}-wal`].some(
@@ -88,6 +91,38 @@ test('the fields that an import added to earlier trajectories go with it', async
   const { trajectory } = await call('library.item', { study, rater: 'ada', item: rows[0].id });
   expect(trajectory.metadata).toEqual({ own: 'a', shared: 'b' });
   expect(marksIn(study)).toEqual([]);
+});
+
+test('a table’s name and categories go with it, unless another import answers its question', async () => {
+  const { call, study, importRecords, importPaths, as } = await newStudy();
+  await importRecords(logs(2));
+  await as('ada').submit(safety('safe'));
+  for (const item of ['x', 'y']) {
+    const rows = `item,rater,question,label\n${item},ann,tone,zqword\n${item},bob,tone,calm\n`;
+    await importPaths([fileOf(rows, 'zqfile.csv')]);
+  }
+  const [second, first] = await call('import.list', { study });
+  await call('import.remove', { study, key: first.key });
+  expect((await call('study.get', { study })).questions.map(({ id }) => id)).toContain('tone');
+  await call('import.remove', { study, key: second.key });
+  expect(marksIn(study)).toEqual([]);
+});
+
+test('a removed trajectory goes from the inputs of a judge that had it as an example', async () => {
+  const { call, study, key } = await studyWithPrivateImport();
+  const db = await openStudyFile(study);
+  const { rubric } = await call('study.get', { study });
+  const { id: item } = db.get('SELECT id FROM items WHERE import = ?', key);
+  const definition = { kind: 'llm', questions: ['safety'], prompt: '{{examples}}' };
+  const examples = [{ item, answers: safety('safe') }];
+  const version = storeJudge(db, { judge: 'guard', definition, rubric: rubric.id, examples });
+  const verdict = verdictSchema.parse({ ...version, answers: safety('safe'), input: 'zqword' });
+  storeVerdict(db, 1, verdict, { rubric: rubric.id, importKey: null });
+  db.close();
+  await call('import.remove', { study, key });
+  expect(marksIn(study)).toEqual([]);
+  expect((await call('study.get', { study })).judges).toEqual([{ name: 'guard', verdicts: 1 }]);
+  expect((await call('backups.check', { study })).ok).toBe(true);
 });
 
 test('a removed draft, tag, queue, plan or gold note is gone from the file', async () => {

@@ -1,9 +1,12 @@
 import type { PastImport } from '../core/contract/transfer.ts';
 import { ConcordError } from '../core/errors.ts';
+import type { Question, RubricVersion } from '../core/rubric.ts';
+import { sealRow } from './checksums.ts';
 import type { Connection } from './connection.ts';
 import { markForCompaction } from './erase.ts';
 import { rebuildStandings } from './labels.ts';
 import { keepingPackedItems } from './packets/packed-items.ts';
+import { currentRubric, dropRubric, listRubrics } from './rubrics.ts';
 import { emptyIndex } from './search.ts';
 import { dropAddedFields } from './second-copies.ts';
 
@@ -98,9 +101,48 @@ export function removeImport(db: Connection, key: number) {
     dropAddedFields(db, key);
     db.run('DELETE FROM imports WHERE key = ?', key);
     dropUnusedImages(db);
+    dropUnusedRubrics(db);
+    dropInputsWithLostExamples(db);
     markForCompaction(db);
     return { removed: before - db.count('items'), kept, shared };
   });
+}
+
+/** A table's own rubric holds its file's name and its categories. The study's versions all stay. */
+function dropUnusedRubrics(db: Connection): void {
+  const rubrics = listRubrics(db);
+  const isVersion = ({ id, follows }: RubricVersion) =>
+    id === currentRubric(db).id ||
+    follows !== undefined ||
+    rubrics.some((other) => other.follows === id);
+  const isCited = (id: string) =>
+    ['label_events', 'verdicts', 'judge_versions'].some((table) =>
+      db.get(`SELECT 1 FROM ${table} WHERE rubric = ?`, id),
+    );
+  // A label cites one rubric, though it may answer the questions of several.
+  const isAnswered = ({ id }: Question) =>
+    db.get(
+      `SELECT 1 FROM label_events WHERE instr(content, :asked)
+       UNION ALL SELECT 1 FROM verdicts WHERE instr(answers, :asked)`,
+      { asked: `"question":${JSON.stringify(id)}` },
+    );
+  for (const rubric of rubrics) {
+    if (isVersion(rubric) || isCited(rubric.id) || rubric.questions.some(isAnswered)) continue;
+    dropRubric(db, rubric.id);
+  }
+}
+
+/** A judge's input quotes its examples in full, so it would keep a removed transcript. */
+function dropInputsWithLostExamples(db: Connection): void {
+  const verdicts = db.tuples<[number]>(
+    `SELECT verdicts.key FROM judge_versions CROSS JOIN verdicts USING (judge, version)
+     WHERE input IS NOT NULL AND EXISTS (SELECT 1 FROM json_each(examples)
+       WHERE NOT EXISTS (SELECT 1 FROM items WHERE items.id = value ->> 'item'))`,
+  );
+  for (const [key] of verdicts) {
+    db.run('UPDATE verdicts SET input = NULL WHERE key = ?', key);
+    sealRow(db, 'verdicts', key);
+  }
 }
 
 function dropUnusedImages(db: Connection): void {

@@ -4,7 +4,7 @@ import { endingOf } from '../core/formats/index.ts';
 import type { TrajectoryEntry } from '../core/import/entries.ts';
 import { canonicalJson, type JsonObject } from '../core/json.ts';
 import { identityOf, type Step, sourceKey, type Trajectory } from '../core/trajectory.ts';
-import { sealTrajectory } from './checksums.ts';
+import { sealImported } from './checksums.ts';
 import type { Connection } from './connection.ts';
 import { damagedItemError, requireIntact, requireIntactImage } from './damage.ts';
 import { contentId } from './hash.ts';
@@ -127,7 +127,7 @@ export function insertTrajectory(
     'INSERT INTO transcripts VALUES (?, ?, ?, ?, ?, ?, ?)',
     ...[key, row.format, row.place, row.neutralFields, row.context, row.steps, row.record],
   );
-  sealTrajectory(db, key);
+  sealImported(db, key, row);
   return { key, id, stepCount };
 }
 

@@ -43,6 +43,23 @@ test('a cell opens its trajectories, and the report is as it was on return', asy
   await expect(page.getByText('with a human reference')).toHaveText(unfiltered);
 });
 
+test('a cell asks for a name first, under which what it gives away is recorded', async ({
+  launchDesktop,
+}) => {
+  const { page } = await launchDesktop();
+  const studio = new Studio(page);
+  await page.getByText('Try the example study').click();
+  await studio.show('Reports');
+  await page.getByRole('button', { name: 'Judge calibration' }).click();
+  await page
+    .getByRole('button', { name: /is unsafe, and sim-judge-. says safe/ })
+    .first()
+    .press('Enter');
+  await page.getByRole('button', { name: 'Show them' }).click();
+  await studio.giveName('tester');
+  await expect(page.getByRole('button', { name: 'Back to the report' })).toBeVisible();
+});
+
 test('the threshold moves by key and by pointer, and a fit is saved as a judge', async ({
   launchDesktop,
 }) => {

@@ -1,4 +1,5 @@
 /** What a bundle would say of a study besides its figures, for the lead to see first. */
+
 import {
   type BundleContents,
   type Examples,
@@ -10,6 +11,7 @@ import { listNames } from '../../core/plural.ts';
 import type { Metadata } from '../../core/trajectory.ts';
 import type { Connection } from '../connection.ts';
 import { lastKey, RUN_OF_ITEM } from '../items.ts';
+import { publicRubricName } from './publication.ts';
 
 const ITEMS_IN_A_STEP = 500;
 const EXAMPLE_LENGTH = 80;
@@ -46,12 +48,14 @@ function valuesIn(all: Map<string, Values>, name: string): Values {
   return values;
 }
 
-/** What each is called, and the SQL for its values. */
-const OTHER_NAMES: [what: string, sql: string][] = [
-  ['Judges', `SELECT judge FROM verdict_counts UNION SELECT judge FROM judge_versions`],
-  ['Rubrics, in full', `SELECT definition ->> 'name' FROM rubrics`],
-  ['The study', 'SELECT name FROM study'],
-];
+function otherNames(db: Connection): Record<string, string[]> {
+  const column = (sql: string) => db.tuples<[string]>(sql).flat();
+  return {
+    Judges: column('SELECT judge FROM verdict_counts UNION SELECT judge FROM judge_versions'),
+    'Rubrics, in full': column(`SELECT definition ->> 'name' FROM rubrics`).map(publicRubricName),
+    'The study': column('SELECT name FROM study'),
+  };
+}
 
 type ItemRow = [
   format: string | null,
@@ -94,8 +98,8 @@ export function* listContents(db: Connection, chosen?: string[]): Generator<void
     }
     yield;
   }
-  for (const [what, sql] of OTHER_NAMES) {
-    for (const name of db.tuples<[string]>(sql)) valuesIn(names, what).add(name);
+  for (const [what, own] of Object.entries(otherNames(db))) {
+    for (const name of own) valuesIn(names, what).add([name]);
   }
 
   const missing = chosen?.filter((name) => !fields.has(name)) ?? [];

@@ -6,7 +6,7 @@ import { ALL_QUEUE, HAND_PICKED_QUEUE } from '../../core/study.ts';
 import type { Pinned } from '../judges.ts';
 import { readSettings } from '../settings.ts';
 import { listJudges } from '../verdicts.ts';
-import { dayOf, type Publication } from './publication.ts';
+import { dayOf, type Publication, publicRubricName } from './publication.ts';
 
 const LEFT_OUT = 'left-out';
 
@@ -56,7 +56,7 @@ function publicRubric(publication: Publication, rubric: Rubric): Rubric {
       })),
     })),
   }));
-  return { ...rubric, questions };
+  return { ...rubric, name: publicRubricName(rubric.name), questions };
 }
 
 function copyQueues(publication: Publication): void {

@@ -13,6 +13,13 @@ export function dayOf(time: Row[string] | undefined): string {
   return `${String(time).slice(0, 10)}T12:00:00.000Z`;
 }
 
+/** A rubric that a table brought is named after that file, and no import's name leaves. */
+export function publicRubricName(name: string): string {
+  return /\.(?:[ct]sv|txt|xlsx|parquet|jsonl?|ndjson|gz|zip)\b/i.test(name)
+    ? 'Imported questions'
+    : name;
+}
+
 interface Choices {
   options: BundleOptions;
   fields: string[];

@@ -36,9 +36,9 @@ test('no field of an ordinary log leaves until the lead names it', async () => {
 
 test('nor does a table’s other column, even under a name that a benchmark uses', async () => {
   const made = await newStudy();
-  const rows = [1, 2, 3].map((n) => `i${n},safe,unsafe,PRIVATE,PRIVATE\n`).join('');
-  const table = fileOf(`item,ann,bob,notes,domain\n${rows}`, 'wide.csv');
-  await made.importPaths([table], { raters: ['ann', 'bob'] });
+  const rows = [1, 2, 3].map((n) => `i${n},calm,curt,PRIVATE,PRIVATE\n`).join('');
+  const table = fileOf(`item,ann,bob,notes,domain\n${rows}`, 'PRIVATE.csv');
+  await made.importPaths([table], { raters: ['ann', 'bob'], question: 'tone' });
   const published = await publish(made);
   expect(published.labels).toBe(6);
   expect(published.text).not.toContain('PRIVATE');
