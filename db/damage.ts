@@ -101,10 +101,9 @@ export function brokenJsonFaults(db: Connection): string[] {
 }
 
 export function damagedError(faults: string[]): ConcordError {
-  return new ConcordError(
-    'damaged',
-    `${faults.join('. ')}. Import its log again or restore a backup, then check the study.`,
-  );
+  const isMendable = faults.every((fault) => /^(The transcript|An image) /.test(fault));
+  const advice = isMendable ? 'Import its log again, or restore a backup.' : 'Restore a backup.';
+  return new ConcordError('damaged', `${faults.join('. ')}. ${advice}`);
 }
 
 export function damagedItemError(db: Connection, item: number, what = 'The transcript') {
