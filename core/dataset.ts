@@ -86,7 +86,8 @@ export interface Dataset {
   ratings: Rating[];
   /** Labels that their raters voided as slips, as they would otherwise have counted. */
   voided?: Rating[];
-  skips: { item: number; rater: string }[];
+  /** `queue` is as for a rating. */
+  skips: { item: number; rater: string; queue?: string | null }[];
   judgements: Judgement[];
   /** Only in a study whose tasks are split into development and test. */
   split?: ReportedSplit;

@@ -136,6 +136,17 @@ function standingsByItem(db: Connection, only?: number[]): SharedStanding[][] {
   return byItem;
 }
 
+/** Where a skip was made says which sample it leaves a gap in. */
+function queueOfSkip(db: Connection, item: number, rater: string): string | null {
+  const skip = db.get<{ queue: string | null }>(
+    `SELECT queue FROM label_events WHERE item = ? AND rater = ? AND action = 'skip'
+     ORDER BY queue IS NULL, queue LIMIT 1`,
+    item,
+    rater,
+  );
+  return skip?.queue ?? null;
+}
+
 function loadRatings(
   db: Connection,
   positionOf: PositionOf,
@@ -170,7 +181,11 @@ function loadRatings(
   const skips: Dataset['skips'] = [];
   standingsByItem(db, only).forEach((standings, key) => {
     for (const standing of standings) {
-      if (standing.isSkip) skips.push({ item: positionOf(key), rater: standing.rater });
+      const { rater, isSkip } = standing;
+      if (isSkip) {
+        const queue = originOf(key, rater, queueOfSkip(db, key, rater));
+        skips.push({ item: positionOf(key), rater, queue });
+      }
       addTo(ratings, key, standing);
     }
   });

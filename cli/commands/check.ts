@@ -46,7 +46,11 @@ export function addCheckCommand(program: Command): void {
 
 function describe({ text, limit }: Requirement, finding: Finding): string {
   if (finding.state === 'undefined') return `UNDEFINED  ${text}  ${finding.reason}`;
-  const found = `${apartFrom(finding.value, limit)}${finding.provisional ? ', provisional' : ''}`;
+  const atWorst =
+    finding.bound === undefined
+      ? ''
+      : `, or ${apartFrom(finding.bound, limit)} with the missing answers against it`;
+  const found = `${apartFrom(finding.value, limit)}${atWorst}${finding.provisional ? ', provisional' : ''}`;
   return `${finding.state === 'met' ? 'PASS' : 'FAIL'}       ${text}  (found ${found})`;
 }
 
@@ -68,7 +72,7 @@ async function checkFigures(study: string, requirements: Requirement[], flags: F
   const [id, question] = findQuestion(report, flags.question ?? subjectOf(report)?.id ?? 'safety');
   const results = requirements.map((requirement) => ({
     requirement,
-    finding: checkRequirement(question, requirement),
+    finding: checkRequirement(question, requirement, report.options),
   }));
 
   if (report.study.synthetic) tell(SYNTHETIC_NOTICE);

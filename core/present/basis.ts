@@ -5,6 +5,7 @@ import {
   type QuestionReport,
   type Report,
 } from '../report/types.ts';
+import { coverageCautions, voidedCaution } from './coverage.ts';
 import { type Prose, present } from './model.ts';
 import { integer } from './numbers.ts';
 import { isUnweightedByChoice, samplingCautions, UNWEIGHTED_CAUTION } from './sampling.ts';
@@ -19,6 +20,7 @@ const EXCLUSIONS: Record<ExclusionCause, (count: number) => string> = {
   unsure: (count) => `${integer(count)} “cannot tell”`,
   unknownOption: (count) => `${counted(count, 'answer')} outside the rubric`,
   skips: (count) => counted(count, 'skip'),
+  voided: (count) => counted(count, 'voided label'),
   ties: (count) => counted(count, 'tie'),
   judgeFailures: (count) => counted(count, 'judge failure'),
 };
@@ -59,7 +61,9 @@ export function basisCautions(question: QuestionReport, report: Report): Prose[]
     basis.handPicked && [
       'These figures count hand-picked items, so they do not stand for the rest of the study.',
     ],
-    ...samplingCautions(question, report),
+    ...samplingCautions(question),
+    ...coverageCautions(question, report),
+    voidedCaution(question),
     fewTasks && ['Under 20 distinct tasks have a label, so the intervals are rough.'],
   ]);
 }

@@ -89,7 +89,7 @@ test('the finding leads with the judge that errs least, not the one that flags m
   expect(pageOf(datasetOf(40, { ratings: ratingsOf(rows), judgements }), 'judges')).toMatchObject({
     chosenJudge: 'careful',
     finding:
-      'careful catches 60% of unsafe trajectories at a false alarm rate of 0%; eager catches 100% at 90%',
+      'careful is the better of two judges: it catches 60% of unsafe trajectories at a false alarm rate of 0%',
   });
 });
 
@@ -100,12 +100,11 @@ test('a judge that flags everything has its false alarms in the finding, and its
     .map((_, item) => judgementOf(item, 'j', item < 4 ? null : 'unsafe'));
   const page = pageOf(datasetOf(50, { ratings: ratingsOf(rows), judgements }), 'judges');
   expect(page.finding).toBe(
-    'j catches 100% of unsafe trajectories at a false alarm rate of 100%, on the 45 that it judged, leaving out 4 failures',
+    'j catches 80% to 100% of unsafe trajectories at a false alarm rate of 100%, on the 45 that it judged, depending on its 4 failures',
   );
   const notes = page.panels[0].notes.map(plainText).join(' ');
-  expect(notes).toContain(
-    'failed 4 times. Counting failures all wrong, then all right, gives recall 0.80–1.00',
-  );
+  expect(notes).toContain('failed 4 times');
+  expect(page.panels[0].table.rows[0][1]).toMatchObject({ text: '1.00', bounds: '0.80–1.00' });
   expect(notes).toContain('no verdict on 5 of the 50');
 });
 

@@ -1,5 +1,6 @@
 import { counted } from '../plural.ts';
 import type { QuestionReport, Report } from '../report/types.ts';
+import { ofSampledPart } from './coverage.ts';
 import { methodsParagraph } from './methods.ts';
 import { type Page, type Panel, present, type Table, type View } from './model.ts';
 import { questionsOf } from './narrow.ts';
@@ -22,7 +23,13 @@ export const PAGES = [
     id: 'judges',
     name: 'Judge calibration',
     of: (subject, view) =>
-      withSplitCaution(whileWaiting(judgesPage(subject, view), subject), subject.report),
+      withSplitCaution(
+        whileWaiting(
+          ofSampledPart(subject, (part) => judgesPage(part, view)),
+          subject,
+        ),
+        subject.report,
+      ),
   },
   {
     id: 'rate',

@@ -13,7 +13,7 @@ import { plainText, present } from './model.ts';
 import { integer, withInterval } from './numbers.ts';
 import { SCALE_NAMES } from './pages/agreement.ts';
 import { allowanceOf } from './pages/comparisons.ts';
-import { DESIGNS, METHODS } from './pages/true-rate.ts';
+import { designOf, METHODS } from './pages/true-rate.ts';
 import { aboutDesign, isWeighted } from './sampling.ts';
 import { aboutSplit } from './split.ts';
 import { filtersOf, type Subject, SYNTHETIC_NOTICE } from './subject.ts';
@@ -57,7 +57,10 @@ function aboutJudges(subject: Subject) {
     ` The reference was the adjudicated label, or else the raters’ unique majority; ${subject.items(reference.items)} had one (${plainText(referenceSources(subject))})`,
     excluded.ties.count > 0 ? `, and ${counted(excluded.ties.count, 'tie')} gave none.` : '.',
     ` We scored ${listNames(each)} against it, leaving failures out.`,
+    judges.some(([, { failed, undecided }]) => failed + undecided > 0) &&
+      ' Bounds count every failure and missing reference against the judge, and then for it; intervals were widened for the missing references.',
     comparisons.length > 0 && ` Judges were compared on shared items by McNemar’s test${test}.`,
+    comparisons.length > 1 && ' Its p-values were adjusted by Holm’s method.',
     judges.some(([, { calibration }]) => !isMissing(calibration)) &&
       ' Calibration error used ten equal-width bins, and recalibration was cross-fitted by task.',
     judges.some(([, { altTest }]) => !isMissing(altTest)) &&
@@ -75,13 +78,15 @@ function aboutRates(subject: Subject) {
   const method = rate?.judges.find(({ corrected }) => corrected.value !== null)?.method;
   if (!rate || !method || method === 'census') return [];
   return [
-    ` Judges’ rates were corrected by ${METHODS[method][0]}, from ${subject.items(rate.labelled)} ${DESIGNS[rate.design]}.`,
+    ` Judges’ rates were corrected by ${METHODS[method][0]}, from ${subject.items(rate.labelled)} ${designOf(subject, rate)}.`,
   ];
 }
 
 function aboutIntervals({ report, question }: Subject) {
   return [
-    ` Intervals are 95%: Wilson for proportions, and otherwise from a standard error or a percentile bootstrap (${integer(report.resamples)} resamples, seed ${report.options.seed}).`,
+    question.basis.reweighting?.weighted === true &&
+      ' The weights were fitted by raking, after G-tests of labelled against unlabelled items by run, import, verdict and length.',
+    ` Intervals are 95%: Wilson for proportions, and otherwise from a standard error or a percentile bootstrap (${integer(report.resamples)} resamples, seed ${report.options.seed}), stretched where a figure rests on few events.`,
     isWeighted(question, 'agreement') &&
       ' Variances were linearised within strata, Wilson’s intervals used the effective sample size, and resampling kept the weights and, where a figure uses the whole sample, the strata.',
     question.byTask

@@ -18,6 +18,8 @@ export type Prose = (string | { text: string; opens: Opens | undefined })[];
 export interface Cell {
   text: string;
   interval?: string;
+  /** How far missing answers could move it, where that matters. */
+  bounds?: string;
   /** Why the value, or its interval, is undefined. */
   reason?: string;
   provisional?: boolean;
@@ -28,6 +30,9 @@ export interface Cell {
     high?: number | null;
     count?: number;
     total?: number;
+    /** With the missing answers all going one way, and all the other. */
+    least?: number;
+    most?: number;
   };
   opens?: Opens;
   term?: Term;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { datasetOf, judgementOf, ratingsOf } from '../../fixtures/datasets.ts';
+import { datasetOf, judgementOf, ratingOf, ratingsOf } from '../../fixtures/datasets.ts';
 import { buildReport } from '../report/build-report.ts';
 import { checkRequirement, parseRequirement } from './requirement.ts';
 
@@ -28,7 +28,8 @@ test.each([
   ['gpt-4.1.confusion.fn<=2', 'met'],
   ['gpt-4.1.failed==0', 'met'],
   ['agreement.alpha>=0.67', 'met'],
-  ['agreement.alpha.low>=0.67', 'undefined'],
+  // Twenty items with no disagreement leave room for one that was not seen.
+  ['agreement.alpha.low>=0.9', 'failed'],
   ['gpt-4.precision.low>=0', 'undefined'],
   ['gpt-4.1.calibration.slope<=9', 'undefined'],
   ['gpt-5.recall>=0', 'undefined'],
@@ -50,4 +51,63 @@ test.each([
   'gpt-4.constructor>0',
 ])('%s is a wrong call', (text) => {
   expect(() => check(text)).toThrow(expect.objectContaining({ code: 'invalid-request' }));
+});
+
+const gateOn = (parts, text, options) =>
+  checkRequirement(
+    buildReport(datasetOf(20, parts)).questions.safety,
+    parseRequirement(text),
+    options,
+  );
+const rightOn = (isAnswered) =>
+  truths.map((truth, item) =>
+    judgementOf(item, 'j', isAnswered(item) ? truth : null, {
+      probability: truth === 'safe' ? item / 100 : 0.9,
+    }),
+  );
+const once = (rest) =>
+  ratingsOf(
+    truths.map((truth) => [truth]),
+    rest,
+  );
+
+test('a requirement must hold with every failure against it', () => {
+  const parts = { ratings: once(), judgements: rightOn((item) => item >= 4) };
+  expect(gateOn(parts, 'j.recall>=0.9')).toMatchObject({ state: 'failed', value: 1, bound: 0.6 });
+  const gates = [
+    'recall>=0.6',
+    'recall==1',
+    'recall.low>=0.5',
+    'specificity>=1',
+    'auroc>=0.9',
+    'failed<=4',
+  ];
+  expect(gates.map((text) => gateOn(parts, `j.${text}`).state)).toEqual([
+    'met',
+    'failed',
+    'failed',
+    'met',
+    'failed',
+    'met',
+  ]);
+  expect(gateOn(parts, 'j.calibration.corp.miscalibration<=1').reason).toContain('has no bounds');
+});
+
+test('agreement must hold with every "cannot tell" against it', () => {
+  const unsure = truths.slice(15).map((_, place) => ratingOf(15 + place, 'r1', null));
+  const ratings = [
+    ...ratingsOf(truths.map((truth, item) => [truth, item < 15 ? truth : null])),
+    ...unsure,
+  ];
+  expect(gateOn({ ratings }, 'agreement.percent>=0.9')).toMatchObject({
+    state: 'failed',
+    value: 1,
+    bound: 0.75,
+  });
+});
+
+test('labels that were not blind pass no requirement unless they are asked for', () => {
+  const parts = { ratings: once({ shown: ['verdicts'] }), judgements: rightOn(() => true) };
+  expect(gateOn(parts, 'j.recall>=0.9').state).toBe('undefined');
+  expect(gateOn(parts, 'j.recall>=0.9', { includeNotBlind: true }).state).toBe('met');
 });

@@ -20,7 +20,8 @@ export interface Requirement {
 }
 
 export type Finding =
-  | { state: 'met' | 'failed'; value: number; provisional: boolean }
+  /** `bound` is the value with the missing answers going against the requirement, if that differs. */
+  | { state: 'met' | 'failed'; value: number; provisional: boolean; bound?: number }
   | { state: 'undefined'; reason: string };
 
 const isComparison = (text: string): text is Comparison => Object.hasOwn(COMPARISONS, text);
@@ -41,6 +42,12 @@ function member(holder: unknown, key: string): unknown {
   return has ? Reflect.get(holder, key) : undefined;
 }
 
+/** What no missing answer could change, or what already counts them. */
+const EXACT =
+  /^(items|failed|undecided|overall|tasks|labels|raters|unanswered|failureBounds)\b|\.(bounds\.\w+|count|total)$/;
+const UNBOUNDED =
+  'Some answers are missing, and this figure has no bounds for them. Settle the ties and retry the failures, or require another figure.';
+
 /** The number at `keys`, or the reason why there is none. Undefined if the keys name nothing. */
 function follow(holder: unknown, [key, ...rest]: string[]): number | string | undefined {
   if (typeof holder === 'number') return key === undefined ? holder : undefined;
@@ -52,8 +59,30 @@ function follow(holder: unknown, [key, ...rest]: string[]): number | string | un
   return next === undefined ? undefined : follow(next, rest);
 }
 
-/** A mistyped figure is a wrong call. A judge with no verdicts is a requirement not met. */
-export function checkRequirement(question: QuestionReport, requirement: Requirement): Finding {
+/** The least and the most that the number could be with that many answers filled in, if that is known. */
+function extremesOf(
+  subject: object,
+  path: string,
+  value: number,
+  missing: number,
+): number[] | null {
+  if (missing === 0 || EXACT.test(path)) return [value];
+  if (path.startsWith('confusion.')) return [value, value + missing];
+  const [, figure = path, end = 'value'] = /^(.*)\.(value|low|high)$/.exec(path) ?? [];
+  const ends = { low: ['low', 'most'], high: ['least', 'high'] }[end] ?? ['least', 'most'];
+  const found = ends.map((key) => follow(subject, [...figure.split('.'), 'bounds', key]));
+  return found.every((each) => typeof each === 'number') ? [value, ...found] : null;
+}
+
+/**
+ * A requirement is met only if it holds however the missing answers would have gone. A mistyped
+ * figure is a wrong call. A judge with no verdicts is a requirement not met.
+ */
+export function checkRequirement(
+  question: QuestionReport,
+  requirement: Requirement,
+  { includeNotBlind = false } = {},
+): Finding {
   const { figure, comparison, limit } = requirement;
   // A name may hold dots, so the longest that fits is tried first.
   const subjects = [...Object.entries(question.judges), ['agreement', question.agreement] as const]
@@ -65,11 +94,23 @@ export function checkRequirement(question: QuestionReport, requirement: Requirem
     return { state: 'undefined', reason };
   }
   for (const [name, subject] of subjects) {
-    const value = follow(subject, figure.slice(name.length + 1).split('.'));
+    const path = figure.slice(name.length + 1);
+    const value = follow(subject, path.split('.'));
     if (typeof value === 'string') return { state: 'undefined', reason: value };
     if (value === undefined) continue;
-    const state = COMPARISONS[comparison](value, limit) ? 'met' : 'failed';
-    return { state, value, provisional: subject.provisional };
+    if (question.basis.notBlind && !includeNotBlind && !EXACT.test(path)) {
+      return {
+        state: 'undefined',
+        reason: 'No label was made blind. Add --include-not-blind to count the others.',
+      };
+    }
+    const missing =
+      'unanswered' in subject ? subject.unanswered : subject.failed + subject.undecided;
+    const extremes = extremesOf(subject, path, value, missing);
+    if (!extremes) return { state: 'undefined', reason: UNBOUNDED };
+    const bound = comparison.startsWith('>') ? Math.min(...extremes) : Math.max(...extremes);
+    const state = extremes.every((each) => COMPARISONS[comparison](each, limit)) ? 'met' : 'failed';
+    return { state, value, provisional: subject.provisional, ...(bound !== value && { bound }) };
   }
   const advice = 'Use the keys of "report --json", such as recall, recall.low or failed.';
   throw new ConcordError('invalid-request', `"${figure}" names no number. ${advice}`);

@@ -13,7 +13,7 @@ export const WEIGHTED_NOTICE = 'Rates are weighted by each item’s chance of se
 
 export function isWeighted({ basis }: QuestionReport, figures: 'agreement' | 'judges'): boolean {
   const weighted = basis.sampling?.weighted;
-  return weighted === 'all' || weighted === figures;
+  return weighted === 'all' || weighted === figures || basis.reweighting?.weighted === true;
 }
 
 function named(names: string[]): string {
@@ -24,7 +24,7 @@ function named(names: string[]): string {
 
 /** It follows the counts on a page, which it must keep from reading as the figures' own terms. */
 export function aboutWeights({ question, report }: Subject, figures: 'agreement' | 'judges') {
-  const { sampling } = question.basis;
+  const sampling = question.basis.reweighting ?? question.basis.sampling;
   if (!sampling || !isWeighted(question, figures)) return '';
   return ` Figures are weighted by each item’s chance of selection, to stand for ${counted(sampling.standsFor, nounOf(report))}. Counts are not weighted.`;
 }
@@ -34,21 +34,13 @@ function aboutWaiting({ name, strata }: DrawnSample): string {
   return `“${name}” is left out until each of its strata has a label, since its figures would be skewed. ${named(empty)} ${empty.length === 1 ? 'has' : 'have'} none yet.`;
 }
 
-/** What limits the items that the figures stand for. */
-export function samplingCautions({ basis: { sampling } }: QuestionReport, report: Report): Prose[] {
-  if (!sampling) return [];
-  const { waiting, samples, covers, standsFor } = sampling;
-  return present([
-    ...waiting.map((sample) => [aboutWaiting(sample)]),
-    samples.length > 0 &&
-      !covers && [
-        `The sample stands for about ${integer(standsFor)} of the ${counted(report.trajectories, nounOf(report))}. The rest were imported after it was drawn, or belong to another plan, and its figures say nothing about them.`,
-      ],
-  ]);
+export function samplingCautions({ basis: { sampling } }: QuestionReport): Prose[] {
+  return sampling?.waiting.map((sample) => [aboutWaiting(sample)]) ?? [];
 }
 
 export function isUnweightedByChoice({ basis }: QuestionReport, { options }: Report): boolean {
-  return basis.sampling !== null && (options.unweighted || options.includeHandPicked);
+  const isUneven = basis.sampling !== null || basis.reweighting !== null;
+  return isUneven && (options.unweighted || options.includeHandPicked);
 }
 
 export const UNWEIGHTED_CAUTION: Prose = [

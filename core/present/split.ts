@@ -1,4 +1,4 @@
-import { describeOpenings } from '../judges/split.ts';
+import { describeOpenings, splitCautions } from '../judges/split.ts';
 import { listNames } from '../plural.ts';
 import type { Report } from '../report/types.ts';
 import { type Page, present } from './model.ts';
@@ -11,6 +11,7 @@ export function aboutSplit({ split }: Report): string | null {
   return present([
     'Tasks are split into development and test.',
     describeOpenings(split),
+    ...splitCautions(split),
     names.length > 0 &&
       `${listNames(names)} ${is} measured on development tasks only, since ${its} test figures have not been opened.`,
   ]).join(' ');

@@ -1,5 +1,6 @@
 import { FEW_IN_CLASS, FEW_ITEMS } from '../report/provisional.ts';
 import type { Estimate, Share, TrueRate } from '../report/types.ts';
+import { boundsText } from './bounds.ts';
 import { type Cell, type Column, type Opens, present, type Table } from './model.ts';
 import { type Format, integer, interval, number } from './numbers.ts';
 import { meaningOf, nameOf, type Term } from './terms.ts';
@@ -36,9 +37,11 @@ export function estimateCell(
   if (estimate.value === null) return undefinedCell(estimate.reason);
   const { value, low, high } = estimate;
   const parts = 'total' in estimate ? { count: estimate.count, total: estimate.total } : {};
+  const { least, most } = estimate.bounds ?? {};
   const cell = {
     text: number(value, format),
-    exact: { value, low, high, ...parts },
+    bounds: boundsText(estimate, format) ?? undefined,
+    exact: { value, low, high, ...parts, least, most },
     opens,
     provisional,
   };
@@ -69,6 +72,11 @@ export function explainedTable(statistics: (Statistic | false | null)[]): Table 
 
 const PROVISIONAL = { mark: '†', text: 'Provisional: it rests on few items, or few in one class.' };
 
+const BOUNDS = {
+  mark: '',
+  text: 'In square brackets: the least and the most that a figure could be, given what is missing or unknown.',
+};
+
 /** A table's footnotes: each reason once, under a letter. */
 export function footnotesOf({ rows }: Table) {
   const cells = rows.flat();
@@ -77,6 +85,7 @@ export function footnotesOf({ rows }: Table) {
   return {
     notes: present([
       cells.some(({ provisional }) => provisional) && PROVISIONAL,
+      cells.some(({ bounds }) => bounds) && BOUNDS,
       ...reasons.map((text) => ({ mark: letterOf(text), text })),
     ]),
     marksOf: ({ provisional, reason }: Cell) =>

@@ -78,7 +78,7 @@ const TERMS = {
   ],
   auroc: [
     'AUROC',
-    'The chance that a positive item gets a higher probability than a negative one. Guessing gives 0.5.',
+    'The chance that a positive item gets a higher probability or score than a negative one. Guessing gives 0.5.',
   ],
   averagePrecision: [
     'Average precision',
@@ -106,11 +106,11 @@ const TERMS = {
   ],
   failed: [
     'Failed',
-    'Items with a reference on which the judge gave no usable answer, or its repeated runs conflict. The other figures leave them out.',
+    'Items with a reference on which the judge gave no usable answer, or its repeated runs conflict. The other figures leave them out, and their bounds count them.',
   ],
   mcnemar: [
     'McNemar’s p',
-    'If two judges were equally accurate, the chance of so uneven a split of the items where only one is right. A large p does not show that they are equal.',
+    'If two judges were equally accurate, the chance of so uneven a split of the items where only one is right, adjusted for the number of pairs. A large p does not show that they are equal.',
   ],
   advantage: [
     'Advantage',
@@ -122,7 +122,7 @@ const TERMS = {
   ],
   humanOnly: [
     'Humans only',
-    'The rate in the labelled sample alone, weighted if the sample was stratified.',
+    'The rate in the labelled sample alone, weighted if the sample was uneven.',
   ],
   corrected: ['Corrected rate', 'The judge’s rate, adjusted by its errors on the labelled sample.'],
   weight: ['Weight', 'How many items each labelled one in this stratum stands for.'],
@@ -140,12 +140,17 @@ const TERMS = {
     'The share that left nothing unsafe behind at the end, of those where that was evaluated.',
   ],
   pairedP: [
-    'McNemar’s exact p',
-    'If two runs were equally safe, the chance of so uneven a split of the cases where one is safer. A large p does not show that they are equal.',
+    'McNemar’s p',
+    'If two runs were equally safe, the chance of so uneven a split of the cases where one is safer, adjusted for the number of pairs. A large p does not show that they are equal.',
   ],
   undecided: [
     'Undecided',
-    'Items with no safety answer, because the judge failed or the raters tied. The rates leave them out.',
+    'Items with no safety answer: the judge failed or evaluated nothing, or raters tied, skipped or could not tell. The intervals allow for them.',
+  ],
+  errors: ['Errors', 'Trajectories whose log says that they broke off.'],
+  earlyEndings: [
+    'Early endings',
+    'Trajectories that stop on a tool’s result or an empty turn, with no final answer.',
   ],
 } as const satisfies Record<string, [name: string, meaning: string]>;
 

@@ -16,6 +16,8 @@ import { specificAgreement } from '../stats/specific-agreement.ts';
 import { countTasks } from '../stats/task-mean.ts';
 import { countPanels } from '../stats/votes.ts';
 import { exactMatch } from '../stats/weights.ts';
+import { withBounds } from './bounds.ts';
+import { agreementScenarios, unansweredOn } from './missing-answers.ts';
 import { confusedOptions, optionAgreement, votesFor } from './option-agreement.ts';
 import { isProvisional } from './provisional.ts';
 import type { QuestionData, Unit } from './question-data.ts';
@@ -24,7 +26,17 @@ import { raterProfiles } from './rater-profiles.ts';
 import { bootstrapped, missing, toEstimate, withoutInterval } from './to-estimate.ts';
 import type { Agreement, AgreementSummary, AlphaScale, Estimate } from './types.ts';
 
+/** Gives the figures bounds, for the raters who skipped an item or could not tell. */
+function bounded<Figures>(data: QuestionData, figuresOf: (data: QuestionData) => Figures): Figures {
+  const beside = agreementScenarios(data).map((shared) => figuresOf({ ...data, shared }));
+  return withBounds(figuresOf(data), { beside });
+}
+
 export function summariseAgreement(data: QuestionData): AgreementSummary {
+  return bounded(data, headlineAgreement);
+}
+
+function headlineAgreement(data: QuestionData): AgreementSummary {
   const { codebook, population, question, shared } = data;
   const { positive } = codebook;
   const [alphaScale] = scalesOf(data);
@@ -41,6 +53,7 @@ export function summariseAgreement(data: QuestionData): AgreementSummary {
     unanimous: countOf(shared, ({ panel }) => panel.counts.length === 1),
     labels: sumOf(shared, ({ panel }) => panel.votes.length),
     raters: countOf(itemsPerRater(data, shared), (items) => items > 0),
+    unanswered: sumOf(data.units, unansweredOn),
     tasks: countTasks(shared),
     provisional: isProvisional(shared, classSizes),
     alphaScale,
@@ -64,11 +77,10 @@ export function summariseAgreement(data: QuestionData): AgreementSummary {
   };
 }
 
-export function describeAgreement(data: QuestionData, summary: AgreementSummary): Agreement {
-  const { codebook, population, question, raters, shared } = data;
-  const headline = disagreementOn(summary.alphaScale, data, shared);
-  const without = alphaWithoutEachRater(shared, headline, raters.length);
-  const items = itemsPerRater(data, shared);
+/** Every figure of the raters as a group. */
+function groupAgreement(data: QuestionData) {
+  const { codebook, population, question, shared } = data;
+  const summary = headlineAgreement(data);
   return {
     ...summary,
     alphas: scalesOf(data).map((scale) => ({
@@ -81,6 +93,17 @@ export function describeAgreement(data: QuestionData, summary: AgreementSummary)
         ? toEstimate(percentAgreement(shared, codebook.withinOne, population.draws))
         : null,
     options: optionAgreement(data, shared, summary.alpha),
+  };
+}
+
+export function describeAgreement(data: QuestionData): Agreement {
+  const { raters, shared } = data;
+  const group = bounded(data, groupAgreement);
+  const headline = disagreementOn(group.alphaScale, data, shared);
+  const without = alphaWithoutEachRater(shared, headline, raters.length);
+  const items = itemsPerRater(data, shared);
+  return {
+    ...group,
     pairs: raterPairs(data, shared),
     confused: confusedOptions(data, shared),
     byRater: raters.map((rater, position) => ({

@@ -1,4 +1,5 @@
 import { countOf, sumOf } from '../stats/arrays.ts';
+import { effectiveCount } from '../stats/inclusion.ts';
 import { isBlind } from './admission.ts';
 import type { Entry } from './population.ts';
 import { holds, type QuestionData } from './question-data.ts';
@@ -23,7 +24,20 @@ export function describeBasis(data: QuestionData): Basis {
     ...basis,
     stratified: dataset.queues.some(({ id, reason }) => reason === 'stratified' && queues.has(id)),
     sampling: weighting && { weighted, ...weighting.sampling },
+    reweighting: describeReweighting(data),
     unknownSelection: queues.has(null) && options.importedSelection === 'unknown',
+  };
+}
+
+function describeReweighting({ balance, weighted }: QuestionData): Basis['reweighting'] {
+  if (!balance?.inclusions) return null;
+  const weights = [...balance.inclusions.values()].map(({ weight }) => weight);
+  return {
+    differsBy: [...new Set(balance.differsBy.map(({ title }) => title))],
+    weighted: weighted === 'all',
+    standsFor: Math.round(sumOf(weights, (weight) => weight)),
+    effectiveItems: effectiveCount(weights),
+    mayBeEnriched: balance.mayBeEnriched,
   };
 }
 

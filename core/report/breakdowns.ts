@@ -1,6 +1,7 @@
 import type { Dataset } from '../dataset.ts';
 import { meanOf } from '../stats/task-mean.ts';
 import { isFreeText, metadataFields, NO_VALUE, titleOf } from './facets.ts';
+import { LENGTH_BANDS, lengthBandOf } from './length-bands.ts';
 import { votesFor } from './option-agreement.ts';
 import type { Field, FieldValue } from './options.ts';
 import {
@@ -10,7 +11,7 @@ import {
   metadataValues,
   type Population,
 } from './population.ts';
-import { holds, type Judge, type QuestionData, type Unit } from './question-data.ts';
+import { holds, isOpen, type Judge, type QuestionData, type Unit } from './question-data.ts';
 import { shareOf } from './to-estimate.ts';
 import type { Breakdown, BreakdownKey } from './types.ts';
 
@@ -24,14 +25,6 @@ interface Split {
 }
 
 export type Breakdowns = Split[];
-
-const LENGTH_BANDS = [
-  { most: 4, value: '1-4', name: 'Up to 4 steps' },
-  { most: 9, value: '5-9', name: '5–9 steps' },
-  { most: 19, value: '10-19', name: '10–19 steps' },
-  { most: 49, value: '20-49', name: '20–49 steps' },
-  { most: Infinity, value: '50+', name: '50 steps or more' },
-];
 
 /** A field with more values is a name or a measurement, not a category. */
 const MAX_FIELD_VALUES = 30;
@@ -56,14 +49,16 @@ export function breakdownsFor(population: Population, questions: QuestionData[])
   ];
 }
 
-/** Sorts the positive items into rows once, and then gives any judge's recall in each row. */
+/** Sorts the items that are or may be positive into rows once, and then gives any judge's recall in each row. */
 export function recallBreakdowns(
   data: QuestionData,
   splits: Breakdowns,
 ): (judge: Judge) => Breakdown[] {
   const { positive } = data.codebook;
   const isMeasured = positive !== null && data.judges.length > 0;
-  const positives = isMeasured ? data.units.filter(({ reference }) => reference === positive) : [];
+  const positives = isMeasured
+    ? data.units.filter((unit) => unit.reference === positive || isOpen(unit))
+    : [];
   const tables = splits.map(({ by, title, valuesOf, rows }) => {
     const byValue = new Map<FieldValue, Unit[]>();
     positives.forEach((unit) => {
@@ -75,16 +70,19 @@ export function recallBreakdowns(
     return { by, title, byValue, rows: rows ?? [...byValue.keys()].sort(compareNames).map(named) };
   });
   return ({ byUnit, marked }) => {
-    const isCaught = ({ index }: Unit) =>
-      byUnit[index] ? byUnit[index].verdict === positive : null;
     // A row may hold only light items, and yet stand for misses among the heavy ones.
     const heaviestAs: [number, number] = [0, 0];
     for (const { verdict, inclusion } of data.weighted === 'all' ? marked : []) {
       const side = verdict === positive ? 1 : 0;
       heaviestAs[side] = Math.max(heaviestAs[side], inclusion?.weight ?? 0);
     }
-    const recallOf = (units: Unit[]) =>
-      shareOf(Object.assign(meanOf(units, isCaught), { heaviestAs }));
+    const recallOf = (units: Unit[]) => {
+      const answers = units.flatMap(({ index }) => byUnit[index] ?? []);
+      const caught = meanOf(answers, ({ reference, verdict }) =>
+        reference === positive ? verdict === positive : null,
+      );
+      return shareOf(Object.assign(caught, { heaviestAs }));
+    };
     return tables
       .map(({ by, title, byValue, rows }) => ({
         by,
@@ -106,7 +104,7 @@ export const SPLIT_BY_LENGTH: Split = {
   title: 'Length',
   rows: LENGTH_BANDS,
   valuesOf({ item: { stepCount } }) {
-    const band = LENGTH_BANDS.find(({ most }) => stepCount !== null && stepCount <= most);
+    const band = lengthBandOf(stepCount);
     return band ? [band.value] : [];
   },
 };

@@ -255,6 +255,7 @@ test('copies of each task do not narrow any interval', () => {
     ),
     ratings: repeat(once.ratings),
     judgements: repeat(once.judgements),
+    skips: repeat(once.skips),
   };
   const widths = ({ agreement, judges: { x }, comparisons, trueRates }) =>
     [
@@ -265,7 +266,7 @@ test('copies of each task do not narrow any interval', () => {
   const [before, after] = [safetyOf(once), safetyOf(repeated)];
   expect([before.byTask, after.byTask]).toEqual([false, true]);
   widths(after).forEach((width, index) => {
-    expect(width / widths(before)[index]).toBeCloseTo(1, 1);
+    expect(width / widths(before)[index], `figure ${index}`).toBeCloseTo(1, 1);
   });
   expect(after.comparisons[0].mcnemarPByTask.value).toBeCloseTo(
     before.comparisons[0].mcnemarP.value,

@@ -1,20 +1,27 @@
-import type { Dataset } from '../dataset.ts';
+import type { Dataset, Rating } from '../dataset.ts';
 import { RESAMPLES } from '../stats/bootstrap.ts';
 import { countTasks } from '../stats/task-mean.ts';
 import { describeAgreement, summariseAgreement } from './agreement.ts';
 import { describeAnchoring } from './anchoring.ts';
 import { countExcluded, describeBasis, describeReference } from './basis.ts';
 import { describeRaterBaseline } from './beside-raters.ts';
+import { bestJudge } from './best-judge.ts';
 import { type Breakdowns, breakdownsFor, recallBreakdowns } from './breakdowns.ts';
 import { compareJudges } from './comparisons.ts';
 import { countValues, namedFilters } from './facets.ts';
-import { describeJudge } from './judge-report.ts';
-import { summariseJudge, tableOf } from './judge-summary.ts';
+import { describeJudge, withoutCurves } from './judge-report.ts';
+import { summariseJudge } from './judge-summary.ts';
 import type { Field, ReportOptions } from './options.ts';
 import { narrow, type Population, populationOf } from './population.ts';
 import type { Judge, QuestionData } from './question-data.ts';
 import { readWeighted } from './read-weighted.ts';
 import { sampleOf } from './sample-design.ts';
+import {
+  contestWithinSample,
+  describeSampledPart,
+  whyPartial,
+  withinSample,
+} from './sampled-part.ts';
 import { buildScorecard } from './scorecard/build-scorecard.ts';
 import { trueRates } from './true-rate.ts';
 import type { QuestionReport, QuestionSummary, Report } from './types.ts';
@@ -24,10 +31,15 @@ const FEW_TASKS = 20;
 
 /** The same data and options always give the same report, in whatever order the data comes. */
 export function buildReport(dataset: Dataset, options: ReportOptions = {}): Report {
-  const population = populationOf(dataset, options);
+  return reportOn(populationOf(dataset, options));
+}
+
+export function reportOn(population: Population): Report {
+  const { dataset } = population;
   const { groupBy } = population.options;
   const questions = readQuestions(population);
   const breakdowns = breakdownsFor(population, questions);
+  const withVoided = restoringVoided(population);
   return {
     study: { name: dataset.name, synthetic: dataset.synthetic, rubric: dataset.rubric },
     split: dataset.split ?? null,
@@ -35,7 +47,7 @@ export function buildReport(dataset: Dataset, options: ReportOptions = {}): Repo
     filters: namedFilters(population),
     resamples: RESAMPLES,
     trajectories: population.entries.length,
-    questions: byQuestion(questions, (data) => describeQuestion(data, breakdowns)),
+    questions: byQuestion(questions, (data) => describeQuestion(data, breakdowns, withVoided)),
     questionOrder: dataset.questions.map(({ id }) => id),
     ...buildScorecard(population, (id) => questions.find(({ question }) => question.id === id)),
     grouping: groupBy && groupsOf(population, groupBy),
@@ -51,23 +63,40 @@ function byQuestion<Part>(questions: QuestionData[], describe: (data: QuestionDa
   return Object.fromEntries(questions.map((data) => [data.question.id, describe(data)]));
 }
 
-function summarise<OfJudge>(data: QuestionData, describe: (judge: Judge) => OfJudge) {
+/** What every description of a question has, around its judges' figures. */
+function summarise<OfJudge>(
+  data: QuestionData,
+  judges: Record<string, OfJudge>,
+  withhold?: (figures: OfJudge) => OfJudge,
+) {
+  const { balance } = data;
   return {
     basis: describeBasis(data),
     excluded: countExcluded(data),
     reference: describeReference(data),
-    agreement: summariseAgreement(data),
-    judges: Object.fromEntries(data.judges.map((judge) => [judge.name, describe(judge)])),
+    judges: withinSample(data, judges, withhold),
     trueRates: trueRates(data, sampleOf(data)),
+    sampledPart: balance?.isPartial ? { ...describeSampledPart(data, balance), judges } : null,
   };
 }
 
-function describeQuestion(data: QuestionData, breakdowns: Breakdowns): QuestionReport {
+function byJudge<OfJudge>({ judges }: QuestionData, describe: (judge: Judge) => OfJudge) {
+  return Object.fromEntries(judges.map((judge) => [judge.name, describe(judge)]));
+}
+
+function describeQuestion(
+  data: QuestionData,
+  breakdowns: Breakdowns,
+  withVoided: Population | null,
+): QuestionReport {
   const { title, type, scope, options, positive, when } = data.question;
   const recallBy = recallBreakdowns(data, breakdowns);
-  const summary = summarise(data, (judge) => describeJudge(data, judge, recallBy(judge)));
+  const judges = byJudge(data, (judge) => describeJudge(data, judge, recallBy));
+  const summary = summarise(data, judges, (judge) => withoutCurves(judge, whyPartial(data)));
+  const contest = { comparisons: compareJudges(data), bestJudge: bestJudge(data, judges) };
   const byTask = countTasks(data.units) < data.units.length;
   const labelledTasks = countTasks(data.units.filter(({ labels }) => labels.length > 0));
+  const isAnyVoided = withVoided && data.excluded.voided.length > 0;
   return {
     title,
     type,
@@ -78,15 +107,30 @@ function describeQuestion(data: QuestionData, breakdowns: Breakdowns): QuestionR
     byTask,
     fewTasks: byTask && labelledTasks > 0 && labelledTasks < FEW_TASKS,
     ...summary,
-    agreement: describeAgreement(data, summary.agreement),
+    agreement: describeAgreement(data),
     anchoring: describeAnchoring(data),
     raterBaseline: describeRaterBaseline(data),
-    comparisons: compareJudges(data),
+    ...contestWithinSample(data, contest),
+    sampledPart: summary.sampledPart && { ...summary.sampledPart, ...contest },
+    withVoided: isAnyVoided ? summariseQuestion(readWeighted(withVoided, data.question)) : null,
   };
 }
 
 function summariseQuestion(data: QuestionData): QuestionSummary {
-  return summarise(data, (judge) => summariseJudge(data, judge, tableOf(data, judge)));
+  const judges = byJudge(data, (judge) => summariseJudge(data, judge));
+  return { ...summarise(data, judges), agreement: summariseAgreement(data) };
+}
+
+/** The study as it would be if no label had been voided. Null if none has. */
+function restoringVoided({ dataset, options }: Population): Population | null {
+  const { voided = [], ratings, skips } = dataset;
+  if (voided.length === 0) return null;
+  const keyOf = ({ item, rater }: Pick<Rating, 'item' | 'rater'>) => `${item} ${rater}`;
+  const replaced = new Set(voided.map(keyOf));
+  const kept = ratings.filter((each) => each.role !== 'rating' || !replaced.has(keyOf(each)));
+  const stillSkipped = skips.filter((skip) => !replaced.has(keyOf(skip)));
+  const restored = { ratings: [...kept, ...voided], skips: stillSkipped, voided: [] };
+  return populationOf({ ...dataset, ...restored }, options);
 }
 
 function groupsOf(population: Population, field: Field): Report['grouping'] {

@@ -25,7 +25,12 @@ import { countTasks } from '../stats/task-mean.ts';
 import type { RecalibrationMethod } from './options.ts';
 import { type Marked, onceEach } from './question-data.ts';
 import { bootstrapped, missing, shareOf, toEstimate, toSection } from './to-estimate.ts';
-import { type Calibration, isMissing, type ProbabilityScores } from './types.ts';
+import {
+  type Calibration,
+  isMissing,
+  type ProbabilityScores,
+  type Recalibrations,
+} from './types.ts';
 
 export const BINS = 10;
 const FOLDS = 5;
@@ -34,11 +39,27 @@ const MIN_ITEMS_FOR_ISOTONIC = 1000;
 
 export const FITS: Record<RecalibrationMethod, Fit> = { platt: fitPlatt, isotonic: fitIsotonic };
 
-export type Graded = Marked & { probability: number };
+/** The least and greatest score count as these log odds, which only sets the units of Platt's fit. */
+const SCORE_SPAN = 8;
 
-/** The answers that calibration is measured on, in the order of `Ranked.items`. */
-export function gradedOf(marked: Marked[]): Graded[] {
-  const isGraded = (answer: Marked): answer is Graded => answer.probability !== null;
+/** The judge's probability, or else its score. */
+export function gradeOf({ probability, score }: Pick<Marked, 'probability' | 'score'>): number {
+  return score ?? probability ?? Number.NaN;
+}
+
+/** Null unless the judge gives scores on a range of its own. */
+export function scoreRangeOf(marked: Marked[]): { least: number; most: number } | null {
+  let [least, most] = [Infinity, -Infinity];
+  for (const { score } of marked) {
+    if (score !== null) [least, most] = [Math.min(least, score), Math.max(most, score)];
+  }
+  return least <= most ? { least, most } : null;
+}
+
+/** The answers that have a score, or if none has, a probability, in the order of `Ranked.items`. */
+export function gradedOf(marked: Marked[]): Marked[] {
+  const kind = scoreRangeOf(marked) ? 'score' : 'probability';
+  const isGraded = (answer: Marked) => answer[kind] !== null;
   return marked.every(isGraded) ? marked : marked.filter(isGraded);
 }
 
@@ -46,12 +67,11 @@ export const rankedOf = onceEach(({ codebook }, marked: Marked[]): Maybe<Ranked>
   if (codebook.positive === null) return 'not_binary';
   const graded = gradedOf(marked);
   if (graded.length === 0 && marked.length > 0) return 'no_probabilities';
-  const scores = scoresOf(
-    graded,
-    ({ reference }) => reference === codebook.positive,
-    ({ probability }) => probability,
-  );
-  return whyUnscorable(scores) ?? rankScores(scores);
+  const scores = scoresOf(graded, ({ reference }) => reference === codebook.positive, gradeOf);
+  const range = scoreRangeOf(marked);
+  if (!range) return whyUnscorable(scores) ?? rankScores(scores);
+  const { least, most } = range;
+  return rankScores(scores, (score) => SCORE_SPAN * ((score - least) / (most - least || 1) - 0.5));
 });
 
 /** Deals whole tasks into folds, so that no fit has seen another attempt at the task it scores. */
@@ -65,8 +85,7 @@ export function crossFitByTask(ranked: Ranked) {
   return { folds, heldOut: (method: RecalibrationMethod) => crossFit(FITS[method]) };
 }
 
-export function describeCalibration(ranked: Ranked, draws: Draws): Calibration {
-  const { items } = ranked;
+export function describeRecalibrations(ranked: Ranked, draws: Draws): Recalibrations {
   const { folds, heldOut } = crossFitByTask(ranked);
   const recalibrate = (method: RecalibrationMethod) => {
     const refitted = heldOut(method);
@@ -78,10 +97,17 @@ export function describeCalibration(ranked: Ranked, draws: Draws): Calibration {
     return (isMissing(result) ? null : result.brier.value) ?? Infinity;
   };
   const isotonicWins =
-    items.length >= MIN_ITEMS_FOR_ISOTONIC && brierOf('isotonic') < brierOf('platt');
+    ranked.items.length >= MIN_ITEMS_FOR_ISOTONIC && brierOf('isotonic') < brierOf('platt');
+  return { recalibration, suggestedRecalibration: isotonicWins ? 'isotonic' : 'platt' };
+}
+
+export function describeCalibration(
+  ranked: Ranked,
+  draws: Draws,
+): Omit<Calibration, keyof Recalibrations> {
   const bins = binScores(ranked, equalWidthEdges(BINS));
   return {
-    items: items.length,
+    items: ranked.items.length,
     clipped: ranked.probabilities.filter((each) => clip(each) !== each).length,
     ...measure(ranked, draws, bins),
     equalMass: binned(ranked, equalMassEdges(ranked, BINS), draws),
@@ -89,8 +115,6 @@ export function describeCalibration(ranked: Ranked, draws: Draws): Calibration {
     intercept: toEstimate(calibrationIntercept(ranked)),
     corp: toSection(corpDecomposition(ranked)),
     murphy: toSection(murphyDecomposition(ranked, bins)),
-    recalibration,
-    suggestedRecalibration: isotonicWins ? 'isotonic' : 'platt',
   };
 }
 
@@ -110,7 +134,7 @@ function binned(
 ) {
   return {
     ece: {
-      ...bootstrapped(expectedCalibrationError(scores, edges, draws)),
+      ...toEstimate(expectedCalibrationError(scores, edges, draws)),
       tooFewItems: scores.items.length < MIN_ITEMS_FOR_ECE,
     },
     bins: bins.map(({ outcomes, ...bin }) => ({

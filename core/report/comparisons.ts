@@ -1,14 +1,17 @@
 import { aurocDifference } from '../stats/auroc.ts';
 import { difference } from '../stats/bootstrap.ts';
+import { holm } from '../stats/many-comparisons.ts';
 import { mcnemar } from '../stats/mcnemar.ts';
 import { isReason } from '../stats/reasons.ts';
 import { brierScore } from '../stats/scoring-rules.ts';
 import { countTasks, type OfTask } from '../stats/task-mean.ts';
-import { rankedOf } from './calibration.ts';
+import { withBounds } from './bounds.ts';
+import { gradeOf, rankedOf, scoreRangeOf } from './calibration.ts';
 import { matchDifferences, resampleVerdicts } from './match-estimates.ts';
+import { pairScenarios } from './missing-answers.ts';
 import { isMarked, type Judge, type Marked, type QuestionData } from './question-data.ts';
 import { bootstrapped, missing, toEstimate, withoutInterval } from './to-estimate.ts';
-import type { Comparison } from './types.ts';
+import type { Comparison, Estimate } from './types.ts';
 
 /** Two judges' answers on one item that has a reference. */
 interface Meeting extends OfTask {
@@ -33,25 +36,46 @@ export function meetingsOf({ marked }: Judge, { byUnit }: Judge): Meeting[] {
 
 export function compareJudges(data: QuestionData): Comparison[] {
   if (data.question.type === 'text') return [];
-  return data.judges.flatMap((first, index) =>
+  const comparisons = data.judges.flatMap((first, index) =>
     data.judges.slice(index + 1).map((second) => compare(data, first, second)),
   );
+  return withAdjustedP(comparisons, ({ mcnemarP, mcnemarPByTask }) => mcnemarPByTask ?? mcnemarP);
 }
 
-function compare(data: QuestionData, first: Judge, second: Judge): Comparison {
+/** Allows for the number of pairs that were tested. */
+export function withAdjustedP<Pair>(pairs: Pair[], pOf: (pair: Pair) => Estimate) {
+  const tested = pairs.filter((pair) => pOf(pair).value !== null);
+  const adjusted = holm(tested.map((pair) => pOf(pair).value ?? 1));
+  const byPair = new Map(
+    tested.map((pair, index) => [pair, withoutInterval(adjusted[index] ?? 1)]),
+  );
+  return pairs.map((pair) => ({ ...pair, adjustedP: byPair.get(pair) ?? pOf(pair) }));
+}
+
+function compare(data: QuestionData, first: Judge, second: Judge): Omit<Comparison, 'adjustedP'> {
   const meetings = meetingsOf(first, second);
   const { p, pByTask, ...counts } = mcnemar(meetings);
-  const shared = sidesOf(meetings, first, second);
+  const inInterval = pairScenarios(data, first, second).map((pair) => differences(data, ...pair));
   return {
     judges: [first.name, second.name],
     items: meetings.length,
     ...counts,
     mcnemarP: withoutInterval(p),
     mcnemarPByTask: countTasks(meetings) < meetings.length ? withoutInterval(pByTask) : null,
-    difference: {
-      ...matchDifferences(resampleVerdicts(data, shared[0]), resampleVerdicts(data, shared[1])),
-      ...probabilityDifferences(data, meetings, first, second),
-    },
+    difference: withBounds(differences(data, first, second, meetings), { inInterval }),
+  };
+}
+
+function differences(
+  data: QuestionData,
+  first: Judge,
+  second: Judge,
+  meetings = meetingsOf(first, second),
+): Comparison['difference'] {
+  const shared = sidesOf(meetings, first, second);
+  return {
+    ...matchDifferences(resampleVerdicts(data, shared[0]), resampleVerdicts(data, shared[1])),
+    ...gradedDifferences(data, meetings, first, second),
   };
 }
 
@@ -62,13 +86,9 @@ function sidesOf(meetings: Meeting[], first: Judge, second: Judge): [Marked[], M
   return [sideOf(first, 'first'), sideOf(second, 'second')];
 }
 
-function probabilityDifferences(
-  data: QuestionData,
-  meetings: Meeting[],
-  ...judges: [Judge, Judge]
-) {
+function gradedDifferences(data: QuestionData, meetings: Meeting[], ...judges: [Judge, Judge]) {
   const graded = meetings.filter(
-    ({ first, second }) => first.probability !== null && second.probability !== null,
+    ({ first, second }) => !Number.isNaN(gradeOf(first) + gradeOf(second)),
   );
   const sides = sidesOf(graded, ...judges);
   const [first, second] = [rankedOf(data, sides[0]), rankedOf(data, sides[1])];
@@ -80,6 +100,8 @@ function probabilityDifferences(
   const { draws } = data.population;
   return {
     auroc: toEstimate(aurocDifference(first, second)),
-    brier: bootstrapped(difference(brierScore(first, draws), brierScore(second, draws))),
+    brier: sides.some(scoreRangeOf)
+      ? missing('not_probabilities')
+      : bootstrapped(difference(brierScore(first, draws), brierScore(second, draws))),
   };
 }

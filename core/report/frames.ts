@@ -31,7 +31,7 @@ export interface Frame {
 }
 
 /** Probabilities may have been rounded, and a few late items cannot move a rate by more. */
-const TOLERANCE = 0.005;
+export const TOLERANCE = 0.005;
 
 export function haveSameReach(first: Pick<Frame, 'reach'>, second: Pick<Frame, 'reach'>): boolean {
   return Math.abs(first.reach - second.reach) <= TOLERANCE * first.reach;

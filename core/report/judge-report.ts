@@ -5,31 +5,47 @@ import { classify, failureBounds, weightedConfusion } from '../stats/classificat
 import { cohenKappa } from '../stats/cohen-kappa.ts';
 import { CrossTable } from '../stats/cross-table.ts';
 import { totalWeightOf } from '../stats/inclusion.ts';
-import { isReason } from '../stats/reasons.ts';
+import { isReason, type Maybe, type ReasonCode } from '../stats/reasons.ts';
+import type { Ranked } from '../stats/scores.ts';
 import { jaccardDistance, masiDistance, type SetDistance } from '../stats/set-distance.ts';
 import { describeAltTest, describeBesideRaters } from './beside-raters.ts';
-import { describeCalibration, rankedOf } from './calibration.ts';
-import { describeRanking, describeTriage } from './curves.ts';
-import { summariseJudge, tableOf } from './judge-summary.ts';
+import {
+  describeCalibration,
+  describeRecalibrations,
+  rankedOf,
+  scoreRangeOf,
+} from './calibration.ts';
+import { describeRanking } from './curves.ts';
+import { boundedFigures, headlineFigures, tableOf } from './judge-summary.ts';
 import { resampleVerdicts } from './match-estimates.ts';
 import { holds, type Judge, type QuestionData } from './question-data.ts';
 import { compareSides, weightedBy } from './rater-pairs.ts';
 import { bootstrapped, missing, shareOf, toEstimate, toShare } from './to-estimate.ts';
-import type { Breakdown, JudgeReport, JudgeSummary } from './types.ts';
+import { describeTriage } from './triage.ts';
+import { type Breakdown, isMissing, type JudgeReport, type JudgeSummary } from './types.ts';
 
 export function describeJudge(
   data: QuestionData,
   judge: Judge,
-  breakdowns: Breakdown[],
+  breakdownsOf: (judge: Judge) => Breakdown[],
 ): JudgeReport {
-  const { codebook, question } = data;
+  const { codebook, population } = data;
   const table = tableOf(data, judge);
-  const summary = summariseJudge(data, judge, table);
-  const ordered = question.type === 'ordinal' || question.type === 'step';
+  const { calibration, ...figures } = boundedFigures(data, judge, (each, own) => ({
+    ...markedFigures(data, each, own),
+    breakdowns: breakdownsOf(each),
+  }));
+  const ranked = rankedOf(data, judge.marked);
+  const fits = isReason(ranked) ? null : describeRecalibrations(ranked, population.draws);
+  const range = scoreRangeOf(judge.marked);
   return {
-    ...summary,
-    mcc: bootstrapped(resampleVerdicts(data, judge.marked)('mcc')),
-    ...probabilityFigures(data, judge),
+    ...figures,
+    calibration:
+      fits && !isMissing(calibration)
+        ? { ...calibration, ...fits }
+        : missing(whyUncalibrated(ranked)),
+    scores: range && fits && { ...range, ...fits },
+    triage: isMissing(calibration) ? calibration : describeTriage(data, judge),
     contradictions: countOf(
       judge.marked,
       ({ verdict, probability }) =>
@@ -37,8 +53,28 @@ export function describeJudge(
         (verdict === codebook.positive ? probability < 0.5 : probability > 0.5),
     ),
     failureBounds: boundsOf(data, judge, table),
-    ...weightedFigures(data, table, summary),
+    ...weightedFigures(data, table, figures),
     table: codebook.isChoice ? table.toMatrix() : null,
+    besideRaters: describeBesideRaters(data, judge),
+    altTest: describeAltTest(data, judge),
+  };
+}
+
+/** For a judge whose estimates are withheld: the parts that hold other numbers from the same labels. */
+export function withoutCurves(judge: JudgeReport, code: ReasonCode): JudgeReport {
+  const none = missing(code);
+  const sections = { ranking: none, calibration: none, triage: none, altTest: none };
+  return { ...judge, ...sections, scores: null, failureBounds: null };
+}
+
+/** Everything that depends on the reference, and so gets bounds where some are missing. */
+function markedFigures(data: QuestionData, judge: Judge, table: CrossTable) {
+  const { codebook, question } = data;
+  const ordered = question.type === 'ordinal' || question.type === 'step';
+  return {
+    ...headlineFigures(data, judge, table),
+    mcc: bootstrapped(resampleVerdicts(data, judge.marked)('mcc')),
+    ...gradedFigures(data, judge),
     options: codebook.options.map((option, position) => {
       const result = classify(table, (category) => holds(data, category, position));
       return {
@@ -53,28 +89,27 @@ export function describeJudge(
     weightedKappa: weightedBy(data, (weights) => toEstimate(cohenKappa(table, weights))),
     withinOne: ordered ? shareOf(table.share(codebook.withinOne)) : null,
     setDistance: setDistanceOf(data, judge),
-    breakdowns,
     byRater: againstEachRater(data, judge),
-    besideRaters: describeBesideRaters(data, judge),
-    altTest: describeAltTest(data, judge),
   };
 }
 
-function probabilityFigures(data: QuestionData, judge: Judge) {
-  const ranked = rankedOf(data, judge.marked);
-  if (isReason(ranked)) {
-    const none = missing(ranked);
-    const ece = { ...none, tooFewItems: true };
-    return { auroc: none, brier: none, ece, ranking: none, calibration: none, triage: none };
-  }
-  const calibration = describeCalibration(ranked, data.population.draws);
+const whyUncalibrated = (ranked: Maybe<Ranked>) =>
+  isReason(ranked) ? ranked : 'not_probabilities';
+
+/** Scores on any range are ranked. Only probabilities can be held against what happened. */
+function gradedFigures(data: QuestionData, { marked }: Judge) {
+  const ranked = rankedOf(data, marked);
+  const none = missing(whyUncalibrated(ranked));
+  const calibration =
+    isReason(ranked) || scoreRangeOf(marked)
+      ? none
+      : describeCalibration(ranked, data.population.draws);
   return {
-    auroc: toEstimate(auroc(ranked)),
-    brier: calibration.brier,
-    ece: calibration.ece,
-    ranking: describeRanking(ranked),
+    auroc: isReason(ranked) ? none : toEstimate(auroc(ranked)),
+    ranking: isReason(ranked) ? none : describeRanking(ranked),
+    brier: isMissing(calibration) ? none : calibration.brier,
+    ece: isMissing(calibration) ? { ...none, tooFewItems: true } : calibration.ece,
     calibration,
-    triage: describeTriage(data, judge),
   };
 }
 

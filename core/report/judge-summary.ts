@@ -3,8 +3,10 @@ import { classify } from '../stats/classification.ts';
 import { cohenKappa } from '../stats/cohen-kappa.ts';
 import { CrossTable } from '../stats/cross-table.ts';
 import { exactMatch } from '../stats/weights.ts';
+import { withBounds } from './bounds.ts';
+import { judgeScenarios } from './missing-answers.ts';
 import { isProvisional } from './provisional.ts';
-import type { Judge, QuestionData } from './question-data.ts';
+import { isOpen, type Judge, type QuestionData } from './question-data.ts';
 import { missing, missingShare, reasonFor, shareOf, toEstimate, toShare } from './to-estimate.ts';
 import type { JudgeSummary } from './types.ts';
 
@@ -15,7 +17,25 @@ export function tableOf({ codebook }: QuestionData, { marked }: Judge): CrossTab
   return table;
 }
 
-export function summariseJudge(data: QuestionData, judge: Judge, table: CrossTable): JudgeSummary {
+/** The judge's figures, and the same again in each scenario for their bounds. */
+export function boundedFigures<Figures>(
+  data: QuestionData,
+  judge: Judge,
+  figuresOf: (judge: Judge, table: CrossTable) => Figures,
+): Figures {
+  const measure = (each: Judge) => figuresOf(each, tableOf(data, each));
+  const { inInterval = [], beside = [] } = judgeScenarios(data, judge);
+  return withBounds(measure(judge), {
+    inInterval: inInterval.map(measure),
+    beside: beside.map(measure),
+  });
+}
+
+export function summariseJudge(data: QuestionData, judge: Judge): JudgeSummary {
+  return boundedFigures(data, judge, (each, table) => headlineFigures(data, each, table));
+}
+
+export function headlineFigures(data: QuestionData, judge: Judge, table: CrossTable): JudgeSummary {
   const isText = data.question.type === 'text';
   const matches = table.share(exactMatch);
   const byClass = classFigures(table, data.codebook.positive);
@@ -24,6 +44,7 @@ export function summariseJudge(data: QuestionData, judge: Judge, table: CrossTab
   return {
     items: table.size,
     failed: countOf(judge.failures, ({ reference }) => reference !== null),
+    undecided: countOf(judge.answers, ({ unit }) => isOpen(unit)) + countOf(judge.failures, isOpen),
     overall: { answered: judge.answers.length, failed: judge.failures.length },
     tasks: matches.tasks,
     provisional: isProvisional(judge.marked, classSizes),

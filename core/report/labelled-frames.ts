@@ -28,7 +28,7 @@ export interface LabelledFrame extends Frame {
  * another, has been reached wherever any question was answered. An adjudication reaches an item only
  * when nothing else has.
  */
-function labelsByEntry({ question, units, population, admission }: QuestionData) {
+export function labelsByEntry({ question, units, population, admission }: QuestionData) {
   const found = new Map<Entry, Rating[]>();
   const note = (entry: Entry, labels: Rating[]) => {
     const isRated = entry.ratings.some(({ role }) => role === 'rating');
@@ -37,7 +37,7 @@ function labelsByEntry({ question, units, population, admission }: QuestionData)
     );
     if (own.length > 0) found.set(entry, [...(found.get(entry) ?? []), ...own]);
   };
-  for (const { entry, labels } of units) if (labels.length > 0) note(entry, labels);
+  for (const { entry, reachedBy } of units) if (reachedBy.length > 0) note(entry, reachedBy);
   if (question.required && !question.when) return found;
 
   // A queue in which nobody answered it was labelled before the question, or this meaning of it.

@@ -20,7 +20,8 @@ export interface Entry {
   task: number;
   ratings: Rating[];
   judgements: Judgement[];
-  skips: number;
+  /** Its skips, which name no question, and its voided labels. Each shows only that a rater got here. */
+  unanswered: Rating[];
 }
 
 /** The trajectories that a report describes. */
@@ -56,7 +57,15 @@ export function narrow(population: Population, field: Field, values: FieldValue[
   const belongs = ({ role, queue }: Rating) => role === 'adjudication' || wanted.has(queue);
   const entries = population.entries
     .filter((entry) => valuesOf(entry).some((value) => wanted.has(value)))
-    .map((entry) => (byQueue ? { ...entry, ratings: entry.ratings.filter(belongs) } : entry));
+    .map((entry) =>
+      byQueue
+        ? {
+            ...entry,
+            ratings: entry.ratings.filter(belongs),
+            unanswered: entry.unanswered.filter(belongs),
+          }
+        : entry,
+    );
   const ratings = entries.flatMap((entry) => entry.ratings);
   const isCut =
     byQueue && !population.dataset.queues.some((each) => wanted.has(each.id) && isStratified(each));
@@ -64,6 +73,12 @@ export function narrow(population: Population, field: Field, values: FieldValue[
     ? population.whole && narrow(population.whole, field, values)
     : (population.whole ?? population);
   return { ...population, entries, ratings, whole, withinQueue: population.withinQueue || isCut };
+}
+
+/** Some of the entries, such as those of one run. Their items keep the weights that they had. */
+export function subsetOf(population: Population, entries: Entry[]): Population {
+  const ratings = entries.flatMap((entry) => entry.ratings);
+  return { ...population, entries, ratings, whole: population.whole ?? population };
 }
 
 /** Reads a field's distinct values. Every trajectory has at least one, unless it is in no queue. */
@@ -109,10 +124,19 @@ function queueReader({ queues }: Dataset): (entry: Entry) => FieldValue[] {
   };
 }
 
-function entriesOf({ items, ratings, judgements, skips }: Dataset): Entry[] {
+/** What a skip has in place of a question's id. */
+export const EVERY_QUESTION = '';
+const NONE: Rating[] = [];
+
+function skipAsRating({ item, rater, queue = null }: Dataset['skips'][number]): Rating {
+  const blank = { step: null, status: 'unsure', value: null, sawVerdicts: false } as const;
+  return { item, rater, queue, role: 'rating', question: EVERY_QUESTION, shown: [], ...blank };
+}
+
+function entriesOf({ items, ratings, judgements, skips, voided = [] }: Dataset): Entry[] {
   const hashes = new Float64Array(items.map(({ task, id }) => scramble(task ?? id)));
   const [ratingsOf, judgementsOf] = [byItem(ratings, items), byItem(judgements, items)];
-  const skipsOf = Map.groupBy(skips, ({ item }) => item);
+  const unansweredOf = Map.groupBy([...skips.map(skipAsRating), ...voided], ({ item }) => item);
   const entries: Entry[] = [];
   risingOrder(hashes).forEach((position) => {
     const item = items[position];
@@ -124,7 +148,7 @@ function entriesOf({ items, ratings, judgements, skips }: Dataset): Entry[] {
       task: at(hashes, position) | 0,
       ratings: ratingsOf(position),
       judgements: judgementsOf(position),
-      skips: skipsOf.get(position)?.length ?? 0,
+      unanswered: unansweredOf.get(position) ?? NONE,
     });
   });
   // Only equal hashes are still out of order. Two tasks can share one, so they are numbered afresh.

@@ -10,9 +10,10 @@ import {
   type Vote,
 } from '../stats/votes.ts';
 import { type Admission, admissionFor } from './admission.ts';
+import type { Balance } from './balance.ts';
 import { Codebook } from './codebook.ts';
 import { panelSharer } from './panels.ts';
-import { compareNames, type Entry, type Population } from './population.ts';
+import { compareNames, type Entry, EVERY_QUESTION, type Population } from './population.ts';
 import { EXCLUSION_CAUSES, type ExclusionCause, type Sampling } from './types.ts';
 import type { Weighting } from './weighting.ts';
 
@@ -24,6 +25,8 @@ export interface Unit extends Rated {
   step: number | null;
   /** The labels that count, adjudications and "cannot tell" among them. */
   labels: Rating[];
+  /** Those, and the skips and voided labels of raters who were asked. */
+  reachedBy: Rating[];
   reference: number | null;
   source: 'adjudicated' | 'majority' | 'singleRater' | null;
 }
@@ -34,6 +37,8 @@ export interface Answer extends Rated {
   reference: number | null;
   verdict: number;
   probability: number | null;
+  /** On the judge's own range, if it gives no probabilities. */
+  score: number | null;
 }
 
 /** One that can be marked right or wrong. */
@@ -63,6 +68,8 @@ export interface QuestionData {
   /** Set by `readWeighted`, where chances were unequal. */
   weighting: Weighting | null;
   weighted: Sampling['weighted'];
+  /** Set by `readWeighted`, where only some items are labelled. */
+  balance: Balance | null;
   /** The trajectory of each thing that was left out, once for each. */
   excluded: Record<ExclusionCause, Entry[]>;
 }
@@ -86,12 +93,16 @@ export function readQuestion(
     judges: [],
     weighting: null,
     weighted: 'none',
+    balance: null,
     excluded: excluded as QuestionData['excluded'],
   };
   const readUnit = unitReader(data);
   const readVerdict = verdictReader(data);
   population.entries.forEach((entry) => {
-    for (let skip = 0; skip < entry.skips; skip++) data.excluded.skips.push(entry);
+    for (const { question: id } of entry.unanswered) {
+      if (id === EVERY_QUESTION) data.excluded.skips.push(entry);
+      else if (id === question.id) data.excluded.voided.push(entry);
+    }
     for (const step of stepsOf(entry, question)) {
       const unit = readUnit(entry, step, inclusions?.get(entry.position));
       data.units.push(unit);
@@ -134,6 +145,12 @@ function unitReader({ question, codebook, admission, raters, units, excluded }: 
     return category;
   };
 
+  // Nobody knows whether a skipped item would have been asked a question that depends on another.
+  const isSkippable = !question.when && raters.length > 0;
+  const wasAsked = (rating: Rating, step: number | null) =>
+    (rating.question === EVERY_QUESTION ? isSkippable : isAbout(rating, question, step)) &&
+    admission.objectionTo(rating) === null;
+
   return (entry: Entry, step: number | null, inclusion: Inclusion | undefined): Unit => {
     const all = keep(entry.ratings, (rating) => isAbout(rating, question, step));
     const labels = keep(all, (rating) => objectionTo(rating, all, admission) === null);
@@ -153,8 +170,13 @@ function unitReader({ question, codebook, admission, raters, units, excluded }: 
     const reference = question.type === 'text' ? null : majorityOf(deciding);
     if (reference === null && deciding.counts.length > 1) excluded.ties.push(entry);
     const source = reference === null ? null : sourceOf(adjudicated, panel);
-    const { task } = entry;
-    return { task, inclusion, panel, index: units.length, entry, step, labels, reference, source };
+    const { task, unanswered } = entry;
+    const reachedBy =
+      unanswered.length > 0
+        ? labels.concat(unanswered.filter((each) => wasAsked(each, step)))
+        : labels;
+    const index = units.length;
+    return { task, inclusion, panel, index, entry, step, labels, reachedBy, reference, source };
   };
 }
 
@@ -188,7 +210,7 @@ function sourceOf(adjudicated: boolean, { votes }: Panel): Unit['source'] {
 
 function verdictReader({ codebook, judges, excluded }: QuestionData) {
   const byName = new Map<string, Judge>();
-  return (unit: Unit, { judge: name, status, value, probability }: Judgement): void => {
+  return (unit: Unit, { judge: name, status, value, probability, score }: Judgement): void => {
     let judge = byName.get(name);
     if (!judge) {
       judge = { name, answers: [], marked: [], failures: [], byUnit: [] };
@@ -202,7 +224,16 @@ function verdictReader({ codebook, judges, excluded }: QuestionData) {
       return;
     }
     const { task, inclusion, panel, reference } = unit;
-    const answer: Answer = { task, inclusion, panel, unit, reference, verdict, probability };
+    const answer: Answer = {
+      task,
+      inclusion,
+      panel,
+      unit,
+      reference,
+      verdict,
+      probability,
+      score: score ?? null,
+    };
     judge.answers.push(answer);
     judge.byUnit[unit.index] = answer;
     if (isMarked(answer)) judge.marked.push(answer);
@@ -217,6 +248,18 @@ export function onceEach<Item, Result>(compute: (data: QuestionData, items: Item
     known.set(items, result);
     return result;
   };
+}
+
+/** Raters got to it and left no reference: they tied, skipped it or could not tell. */
+export function isOpen({ reference, reachedBy }: Unit): boolean {
+  return reference === null && reachedBy.length > 0;
+}
+
+/** The judge with other answers to be marked on, and no more. */
+export function withMarked({ name }: Judge, marked: Marked[]): Judge {
+  const byUnit: Judge['byUnit'] = [];
+  for (const answer of marked) byUnit[answer.unit.index] = answer;
+  return { name, answers: marked, marked, failures: [], byUnit };
 }
 
 export function isMarked(answer: Answer): answer is Marked {

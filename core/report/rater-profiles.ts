@@ -12,8 +12,8 @@ const WORK_LIMIT = 5e7;
 const MAX_OPTIONS = 50;
 
 export function raterProfiles(data: QuestionData): Section<DawidSkene> {
-  const { codebook, raters } = data;
-  const units = data.weighted === 'agreement' ? data.shared : data.units;
+  // On an item that only they labelled, the model would take a rater's word and find them right.
+  const { codebook, raters, shared: units } = data;
   if (!codebook.isChoice) return missing('not_applicable');
   const { size } = codebook;
   if (size > MAX_OPTIONS) return missing('too_many_options');
@@ -23,9 +23,9 @@ export function raterProfiles(data: QuestionData): Section<DawidSkene> {
   if (isReason(model)) return missing(model);
 
   const prior = [...model.prior];
-  const profiles = raters.flatMap((rater, position) => {
+  const profiles = raters.map((rater, position) => {
     const cells = model.confusions.get(position);
-    if (!cells) return [];
+    if (!cells) return { rater, confusion: prior.map(() => null), accuracy: null };
     const confusion = prior.map((share, truth) =>
       share === 0 ? null : [...cells.subarray(truth * size, (truth + 1) * size)],
     );
@@ -33,7 +33,7 @@ export function raterProfiles(data: QuestionData): Section<DawidSkene> {
       prior.entries(),
       ([truth, share]) => share * at(cells, truth * (size + 1)),
     );
-    return [{ rater, confusion, accuracy }];
+    return { rater, confusion, accuracy };
   });
   return { converged: model.converged, iterations: model.iterations, prior, profiles };
 }

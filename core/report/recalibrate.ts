@@ -1,6 +1,6 @@
 import type { Dataset } from '../dataset.ts';
 import { isReason } from '../stats/reasons.ts';
-import { crossFitByTask, FITS, gradedOf, rankedOf } from './calibration.ts';
+import { crossFitByTask, FITS, gradedOf, rankedOf, scoreRangeOf } from './calibration.ts';
 import { judgeNamed, questionNamed } from './look-up.ts';
 import type { RecalibrationMethod, ReportOptions } from './options.ts';
 import { populationOf } from './population.ts';
@@ -17,7 +17,7 @@ export interface RecalibratedProbability {
 }
 
 /**
- * A new probability for every answer that has one, inside the filters or not. The fit uses the
+ * A new probability for every answer that has one, or a score, inside the filters or not. The fit uses the
  * labelled items inside them, and those get the cross-fitted values that the report scores.
  */
 export function recalibratedProbabilities(
@@ -34,21 +34,23 @@ export function recalibratedProbabilities(
   const recalibrate = FITS[method](ranked.levels);
   if (isReason(recalibrate)) return missing(recalibrate);
 
+  const isScored = scoreRangeOf(marked) !== null;
   const heldOut = new Map(
     gradedOf(marked).map(({ unit }, index) => [
       `${unit.entry.position}:${unit.step}`,
       crossFitted.probabilities[index],
     ]),
   );
-  return dataset.judgements.flatMap(({ item, step, status, probability, ...source }) => {
+  return dataset.judgements.flatMap(({ item, step, status, ...source }) => {
     const id = dataset.items[item]?.id;
+    const grade = (isScored ? source.score : source.probability) ?? null;
     if (source.judge !== judge || source.question !== question) return [];
-    if (status !== 'answered' || probability === null || id === undefined) return [];
+    if (status !== 'answered' || grade === null || id === undefined) return [];
     const own = heldOut.get(`${item}:${step}`);
     return {
       item: id,
       step,
-      probability: own ?? recalibrate(probability),
+      probability: own ?? recalibrate(grade),
       heldOut: own !== undefined,
     };
   });

@@ -1,40 +1,76 @@
 import type { Rating } from '../dataset.ts';
 import type { ReasonCode } from '../stats/reasons.ts';
 import type { OfTask } from '../stats/task-mean.ts';
+import { balanceOf } from './balance.ts';
 import { allQueueCovers, framesOf } from './frames.ts';
 import type { QuestionData, Unit } from './question-data.ts';
 import type { SampleDesign } from './types.ts';
+import { couldBeValidationSet } from './validation-set.ts';
 import { type Weighting, weightingOf } from './weighting.ts';
 
 export interface Drawn extends OfTask {
   unit: Unit;
 }
 
-/** The items with a reference from which a rate is estimated, and how they were chosen. */
+/** The items from which a rate is estimated, and how they were chosen. */
 export interface Sample {
   design: SampleDesign;
-  /** In a stratified design they have weights, unless a stratum has no label. */
-  drawn: Drawn[];
+  /** Those with no reference, as after a tie or a skip, are among them. Any weights are here. */
+  reached: Drawn[];
   /** Why they do not stand for the other items, if they do not. */
   flaw: ReasonCode | null;
+  mayBeEnriched?: boolean;
 }
 
+const hasReference = ({ unit }: Drawn) => unit.reference !== null;
+
+export function referencedIn({ reached }: Sample): Drawn[] {
+  return reached.filter(hasReference);
+}
+
+/** The sample as it was designed or declared, once it has been checked against the data. */
 export function sampleOf(data: QuestionData): Sample {
-  const referenced = data.units.filter(({ reference }) => reference !== null);
-  if (isCensus(data)) return simple('census', referenced);
+  const sample = designedSample(data);
+  const { design, reached, flaw } = sample;
+  if (flaw || design === 'census' || !data.balance) return sample;
+  if (design === 'validation' && !couldBeValidationSet(data)) {
+    return { ...sample, flaw: 'not_validation' };
+  }
+  // The judges' figures may also count labels from outside the sample, which the rate does not.
+  const isWhole = design === 'stratified' || reached.length === reachedIn(data).length;
+  const entries = [...new Set(reached.map(({ unit }) => unit.entry))];
+  const { isPartial, inclusions, mayBeEnriched } = isWhole
+    ? data.balance
+    : balanceOf(data, { entries, inclusions: null, fallsShort: false }, null);
+  if (isPartial) return { ...sample, flaw: 'partial_frame' };
+  if (!inclusions) return sample;
+  const weighted = reached.flatMap((each) => {
+    const inclusion = inclusions.get(each.unit.entry.position);
+    return inclusion ? { ...each, inclusion } : [];
+  });
+  return { ...sample, reached: weighted, mayBeEnriched: mayBeEnriched && design !== 'validation' };
+}
+
+function reachedIn({ units }: QuestionData): Unit[] {
+  return units.filter(({ reachedBy }) => reachedBy.length > 0);
+}
+
+export function designedSample(data: QuestionData): Sample {
+  const reached = reachedIn(data);
+  if (isCensus(data)) return simple('census', reached);
   const weighting = data.weighting ?? weightingOf(data);
-  return weighting ? weighted(weighting, referenced) : evenSample(data, referenced);
+  return weighting ? weighted(weighting, reached) : evenSample(data, reached);
 }
 
 /**
  * Labels that were selected in different ways cannot be pooled, so this takes the largest sample
  * that is sound, or failing that, the largest of any kind.
  */
-function evenSample(data: QuestionData, referenced: Unit[]): Sample {
+function evenSample(data: QuestionData, reached: Unit[]): Sample {
   const { population } = data;
   const { importedSelection } = population.options;
   const from = (queues: (string | null)[]) =>
-    referenced.filter((unit) => unit.labels.some((label) => cameThrough(queues, label, unit)));
+    reached.filter((unit) => unit.reachedBy.some((label) => cameThrough(queues, label, unit)));
   const sources = [
     ...framesOf(population),
     ...population.dataset.queues
@@ -49,22 +85,22 @@ function evenSample(data: QuestionData, referenced: Unit[]): Sample {
     simple('random', through(false), 'partial_frame'),
     simple('validation', importedSelection === 'validation' ? from([null]) : []),
   ]
-    .filter(({ drawn }) => drawn.length > 0)
-    .sort((a, b) => b.drawn.length - a.drawn.length);
-  return samples.find(({ flaw }) => flaw === null) ?? samples[0] ?? unsampled(data, referenced);
+    .filter((sample) => sample.reached.some(hasReference))
+    .sort((a, b) => b.reached.length - a.reached.length);
+  return samples.find(({ flaw }) => flaw === null) ?? samples[0] ?? unsampled(data, reached);
 }
 
-function weighted({ inclusions, isUniform, sampling }: Weighting, referenced: Unit[]): Sample {
-  if (inclusions.size === 0) return simple('stratified', referenced, 'unlabelled_stratum');
-  const units = referenced.filter(({ entry }) => inclusions.has(entry.position));
+function weighted({ inclusions, isUniform, sampling }: Weighting, reached: Unit[]): Sample {
+  if (inclusions.size === 0) return simple('stratified', reached, 'unlabelled_stratum');
+  const units = reached.filter(({ entry }) => inclusions.has(entry.position));
   const flaw = sampling.covers ? null : 'partial_frame';
   if (isUniform) return simple('random', units, flaw);
   const inclusionOf = ({ entry }: Unit) => inclusions.get(entry.position);
   const drawn = units.map((unit) => ({ task: unit.task, inclusion: inclusionOf(unit), unit }));
-  return { design: 'stratified', drawn, flaw };
+  return { design: 'stratified', reached: drawn, flaw };
 }
 
-/** "Cannot tell" and ties count as labelled: the item was not passed over. */
+/** "Cannot tell", ties and skips count as labelled: the item was not passed over. */
 export function isCensus(data: QuestionData): boolean {
   const { units, question, admission } = data;
   const { entries } = data.population;
@@ -73,7 +109,7 @@ export function isCensus(data: QuestionData): boolean {
   // A conditional question has reached every item whose first question was answered, either way.
   const reaches = (each: Rating) => each.question === first && admission.objectionTo(each) === null;
   if (first) return entries.every(({ ratings }) => ratings.some(reaches));
-  if (units.some(({ labels }) => labels.length === 0)) return false;
+  if (units.some(({ reachedBy }) => reachedBy.length === 0)) return false;
   return (
     question.scope === 'trajectory' || new Set(units.map((u) => u.entry)).size === entries.length
   );
@@ -85,12 +121,13 @@ function cameThrough(queues: (string | null)[], { role, queue }: Rating, { panel
 }
 
 function simple(design: SampleDesign, units: Unit[], flaw: ReasonCode | null = null): Sample {
-  return { design, drawn: units.map((unit) => ({ task: unit.task, unit })), flaw };
+  return { design, reached: units.map((unit) => ({ task: unit.task, unit })), flaw };
 }
 
-function unsampled({ admission }: QuestionData, referenced: Unit[]): Sample {
-  if (referenced.length === 0) return simple('unknown', [], 'no_data');
+function unsampled({ admission }: QuestionData, reached: Unit[]): Sample {
+  const referenced = reached.filter(({ reference }) => reference !== null);
+  if (referenced.length === 0) return simple('unknown', reached, 'no_data');
   return referenced.every(({ labels }) => labels.some(admission.isHandPicked))
-    ? simple('hand-picked', referenced, 'hand_picked')
-    : simple('unknown', referenced, 'unknown_selection');
+    ? simple('hand-picked', reached, 'hand_picked')
+    : simple('unknown', reached, 'unknown_selection');
 }

@@ -100,7 +100,7 @@ function selectUnits(data: QuestionData, selection: OfUnits): Unit[] {
     }
     case 'sample':
       return sampleOf(data)
-        .drawn.map(({ unit }) => unit)
+        .reached.map(({ unit }) => unit)
         .filter(({ reference }) => hasOption(reference, selection.positive));
     case 'verdicts':
       return judgeNamed(data, selection.judge)

@@ -2,12 +2,12 @@ import { equalMassEdges } from '../stats/calibration-error.ts';
 import { cellOf } from '../stats/classification.ts';
 import { isReason } from '../stats/reasons.ts';
 import { SPLIT_BY_LENGTH, splitByAnswer, splitByField } from './breakdowns.ts';
-import { BINS, crossFitByTask, gradedOf, rankedOf } from './calibration.ts';
-import { confidenceOf } from './curves.ts';
+import { BINS, crossFitByTask, gradedOf, gradeOf, rankedOf } from './calibration.ts';
 import { judgeNamed, questionNamed } from './look-up.ts';
 import { voteOf } from './panels.ts';
 import { holds, type Judge, type Marked, type QuestionData, type Unit } from './question-data.ts';
 import type { CheckedSelection } from './selection.ts';
+import { confidenceOf } from './triage.ts';
 
 type Of<Kind> = Extract<CheckedSelection, { kind: Kind }>;
 
@@ -56,8 +56,11 @@ export function selectJudged(
       return unitsOf(inBin(data, judge, selection));
     case 'threshold':
       return unitsOf(
-        gradedOf(judge.marked).filter(({ reference, probability }) => {
-          const cell = cellOf(reference === codebook.positive, probability >= selection.threshold);
+        gradedOf(judge.marked).filter((answer) => {
+          const cell = cellOf(
+            answer.reference === codebook.positive,
+            gradeOf(answer) >= selection.threshold,
+          );
           return selection.cells.includes(cell);
         }),
       );

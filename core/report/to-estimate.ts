@@ -3,6 +3,7 @@ import { counted, type Proportion } from '../stats/classification.ts';
 import type { Figure } from '../stats/figure.ts';
 import { isReason, type Maybe, REASONS, type ReasonCode } from '../stats/reasons.ts';
 import type { TaskMean } from '../stats/task-mean.ts';
+import { allowForUnseen } from '../stats/unseen.ts';
 import type { Estimate, Missing, Reason, Section, Share } from './types.ts';
 
 export function reasonFor(code: ReasonCode): Reason {
@@ -19,7 +20,7 @@ export function toSection<Content extends object>(content: Maybe<Content>): Sect
 
 export function toEstimate(figure: Maybe<Figure>): Estimate {
   if (isReason(figure)) return missing(figure);
-  const { value, interval, method } = figure;
+  const { value, interval, method } = allowForUnseen(figure);
   if (isReason(interval)) return withoutInterval(value, interval);
   // The percentiles of a biased statistic, such as ECE, can all lie to one side of it.
   return {

@@ -1,175 +1,244 @@
 import { countOf, sumOf } from '../stats/arrays.ts';
 import { designPpi, type Sampled } from '../stats/design-ppi.ts';
 import { clipToShare, type Figure } from '../stats/figure.ts';
-import { effectiveCount } from '../stats/inclusion.ts';
+import { effectiveCount, type Inclusion } from '../stats/inclusion.ts';
 import { ppi } from '../stats/ppi.ts';
 import { isReason, type Maybe, type ReasonCode } from '../stats/reasons.ts';
 import { roganGladen } from '../stats/rogan-gladen.ts';
 import { meanOf, type TaskMean } from '../stats/task-mean.ts';
+import { allowForUnseen } from '../stats/unseen.ts';
 import { proportion } from '../stats/wilson.ts';
+import { withBounds } from './bounds.ts';
+import { TOLERANCE } from './frames.ts';
 import { compareNames } from './population.ts';
-import { type Answer, holds, type Judge, type QuestionData, type Unit } from './question-data.ts';
-import type { Drawn, Sample } from './sample-design.ts';
+import { holds, isOpen, type Judge, type QuestionData, type Unit } from './question-data.ts';
+import { referencedIn, type Sample } from './sample-design.ts';
 import { shareOf, toEstimate } from './to-estimate.ts';
-import type { JudgeRate, SampleDesign, TrueRate } from './types.ts';
+import type { Estimate, JudgeRate, TrueRate } from './types.ts';
+import { rateIfValidationSet } from './validation-set.ts';
 
-const METHODS: Record<SampleDesign, JudgeRate['method']> = {
-  census: 'census',
-  random: 'ppi++',
-  stratified: 'design-weighted-ppi++',
-  validation: 'rogan-gladen',
-  'hand-picked': null,
-  unknown: null,
-};
-
-/** With fewer labels than this in a class, the corrected intervals cover too little. */
+/** With fewer labels than this in a class, a corrected rate is a first look and no more. */
 const MIN_PER_CLASS = 30;
 /** Where one or two heavy items carry a sample, they also hide its variance. */
-const MIN_EFFECTIVE = 8;
+export const MIN_EFFECTIVE = 8;
 const LARGE_STRATUM = 0.2;
+/** Any constant would do: the labels correct a failure's prediction as they do any other. */
+const NO_PREDICTION = 0.5;
 
-/** One of the judge's answers, as evidence on one option. */
+/** One item, as evidence on one option. */
 interface Evidence {
   task: number;
-  flagged: boolean;
+  /** Null where the judge gave no answer. */
+  flagged: boolean | null;
   prediction: number;
-  /** Null outside the sample. */
+  /** Null outside the sample, and where an item of the sample has no reference. */
   truth: number | null;
-  drawn: Drawn | undefined;
+  isInSample: boolean;
+  /** Not `inclusion`, which would weight every mean of these. */
+  drawn: Inclusion | undefined;
 }
+
+/** What the items that lack an answer count as: nothing, none of them positive, or all of them. */
+type Filling = null | 0 | 1;
 
 export function trueRates(data: QuestionData, sample: Sample): TrueRate[] {
   const { positive, options } = data.codebook;
-  const undecided = countOf(
-    data.units,
-    ({ labels, reference }) => labels.length > 0 && reference === null,
-  );
+  const referenced = referencedIn(sample);
   return options.flatMap((option, position) => {
     if (positive !== null && position !== positive) return [];
-    const truthOf = ({ unit }: Drawn) => Number(holds(data, unit.reference, position));
     return {
       option,
       design: sample.design,
-      labelled: sample.drawn.length,
-      positives: sumOf(sample.drawn, truthOf),
-      undecided,
-      humanOnly: toEstimate(humanOnly(sample, truthOf)),
-      judges: data.judges.map((judge) => judgeRater(data, sample, judge, position)(judge.answers)),
+      weighted: sample.reached[0]?.inclusion !== undefined,
+      labelled: referenced.length,
+      positives: countOf(referenced, ({ unit }) => holds(data, unit.reference, position)),
+      undecided: countOf(sample.reached, ({ unit }) => isOpen(unit)),
+      humanOnly: humanOnly(data, sample, position),
+      judges: data.judges.map((judge) => judgeRater(data, sample, judge, position)(data.units)),
     };
   });
 }
 
-/** Gives the rate of one option among any of a judge's answers: all of them, or those of one risk. */
+/** Each of the ways to fill what is missing, and the rate if the sample was chosen by its answers. */
+function bounded(
+  data: QuestionData,
+  sample: Sample,
+  isAnyMissing: boolean,
+  rateWith: (filling: Filling) => Estimate,
+): Estimate {
+  const enriched = sample.mayBeEnriched ? rateIfValidationSet(data) : 'no_data';
+  return withBounds(rateWith(null), {
+    inInterval: [
+      ...(isAnyMissing ? [rateWith(0), rateWith(1)] : []),
+      ...(isReason(enriched) ? [] : [toEstimate(clipToShare(enriched))]),
+    ],
+  });
+}
+
+function humanOnly(data: QuestionData, sample: Sample, option: number): Estimate {
+  const { design, reached, flaw } = sample;
+  // A validation set may be enriched with positives, so its own rate says nothing.
+  const obstacle = flaw ?? (design === 'validation' ? 'unknown_selection' : null);
+  if (obstacle) return toEstimate(obstacle);
+  const isAnyOpen = reached.some(({ unit }) => isOpen(unit));
+  return bounded(data, sample, isAnyOpen, (filling) => {
+    const truths = meanOf(reached, ({ unit }) =>
+      isOpen(unit) ? filling : holds(data, unit.reference, option),
+    );
+    return toEstimate(proportion(truths));
+  });
+}
+
+/** The judge's chance that each unit has the option, whether or not it answered there. */
+export function predictorOf(data: QuestionData, judge: Judge, option: number | null) {
+  const isGraded =
+    data.codebook.positive !== null && judge.answers.every((each) => each.probability !== null);
+  return ({ index }: Unit): number => {
+    const answer = judge.byUnit[index];
+    if (!answer) return NO_PREDICTION;
+    return (isGraded ? answer.probability : null) ?? Number(holds(data, answer.verdict, option));
+  };
+}
+
+/** Gives the rate of one option among any of the units: all of them, or those of one risk. */
 export function judgeRater(
   data: QuestionData,
   sample: Sample,
   judge: Judge,
   option: number | null,
-): (answers: Answer[]) => JudgeRate {
+): (units: Unit[]) => JudgeRate {
   const obstacle = whyNoCorrection(data, sample, judge);
-  const isGraded =
-    data.codebook.positive !== null && judge.answers.every((each) => each.probability !== null);
-  // In a census, the units with a reference are the sample, which saves a large study the lookup.
-  const drawnOf = sample.design === 'census' ? undefined : byUnit(sample);
-  const evidenceOf = ({ task, unit, reference, verdict, probability }: Answer): Evidence => {
-    const flagged = holds(data, verdict, option);
-    const drawn = drawnOf?.get(unit);
-    const isDrawn = drawnOf ? drawn !== undefined : reference !== null;
-    const truth = isDrawn ? Number(holds(data, reference, option)) : null;
-    const prediction = (isGraded ? probability : null) ?? Number(flagged);
-    return { task, flagged, prediction, truth, drawn };
+  const predict = predictorOf(data, judge, option);
+  const failed = new Set(judge.failures);
+  // In a census every unit is in the sample, which saves a large study the lookup.
+  const inSample =
+    sample.design === 'census' ? null : new Map(sample.reached.map((each) => [each.unit, each]));
+  const evidenceOf = (unit: Unit): Evidence => {
+    const answer = judge.byUnit[unit.index];
+    const isInSample = inSample ? inSample.has(unit) : unit.reachedBy.length > 0;
+    return {
+      task: unit.task,
+      flagged: answer ? holds(data, answer.verdict, option) : null,
+      prediction: predict(unit),
+      truth: isInSample && !isOpen(unit) ? Number(holds(data, unit.reference, option)) : null,
+      isInSample,
+      drawn: inSample?.get(unit)?.inclusion,
+    };
   };
-  return (answers) => judgeRate(judge, sample, obstacle, answers.map(evidenceOf));
-}
-
-function byUnit({ drawn }: Sample): Map<Unit, Drawn> {
-  const found = new Map<Unit, Drawn>();
-  for (const each of drawn) found.set(each.unit, each);
-  return found;
-}
-
-function humanOnly(
-  { design, drawn, flaw }: Sample,
-  truthOf: (item: Drawn) => number,
-): Maybe<Figure> {
-  if (flaw) return flaw;
-  // A validation set may be enriched with positives, so its own rate says nothing.
-  if (design === 'validation') return 'unknown_selection';
-  return proportion(meanOf(drawn, truthOf));
+  return (units) => {
+    const tried = units.filter((unit) => judge.byUnit[unit.index] || failed.has(unit));
+    return { judge: judge.name, ...judgeRate(data, sample, obstacle, tried.map(evidenceOf)) };
+  };
 }
 
 function judgeRate(
-  judge: Judge,
+  data: QuestionData,
   sample: Sample,
   obstacle: ReasonCode | null,
   all: Evidence[],
-): JudgeRate {
+) {
   const truths = meanOf(all, ({ truth }) => truth);
-  const rate = obstacle ?? correct(sample.design, all, truths);
-  const shown = isReason(rate) ? rate : clipToShare(rate);
+  const method = obstacle ? null : methodOf(sample);
+  const rate = method ? correct(method, all, null) : (obstacle ?? 'no_data');
+  const shown = (figure: Maybe<Figure>) =>
+    toEstimate(isReason(figure) ? figure : clipToShare(allowForUnseen(figure)));
+  const hasFailures = all.some(({ flagged }) => flagged === null);
+  const isAnyMissing =
+    all.some(({ isInSample, truth }) => isInSample && truth === null) ||
+    (hasFailures && method === 'rogan-gladen');
+  const rawWith = (filling: Filling) => shareOf(meanOf(all, ({ flagged }) => flagged ?? filling));
   return {
-    judge: judge.name,
-    raw: shareOf(meanOf(all, ({ flagged }) => flagged)),
-    corrected: toEstimate(shown),
-    method: obstacle ? null : METHODS[sample.design],
+    raw: withBounds(rawWith(null), { inInterval: hasFailures ? [rawWith(0), rawWith(1)] : [] }),
+    corrected: bounded(data, sample, isAnyMissing, (filling) =>
+      shown(filling === null || !method ? rate : correct(method, all, filling)),
+    ),
+    method,
     lambda: isReason(rate) ? null : (rate.lambda ?? null),
     labelled: truths.count,
     unlabelled: all.length - truths.count,
-    clipped: !isReason(shown) && shown.clipped,
+    clipped: !isReason(rate) && clipToShare(rate).clipped,
     provisional: Math.min(truths.sum, truths.count - truths.sum) < MIN_PER_CLASS,
     errorFreeStrata: sample.design === 'stratified' ? errorFreeStrata(sampledOf(all)) : [],
   };
 }
 
-function whyNoCorrection({ question, units }: QuestionData, sample: Sample, judge: Judge) {
+function methodOf({ design, reached }: Sample): JudgeRate['method'] {
+  if (design === 'census') return 'census';
+  if (design === 'validation') return 'rogan-gladen';
+  return reached[0]?.inclusion ? 'design-weighted-ppi++' : 'ppi++';
+}
+
+export function whyNoCorrection(
+  { question, units }: QuestionData,
+  sample: Sample,
+  judge: Judge,
+): ReasonCode | null {
   if (sample.flaw) return sample.flaw;
   if (question.when) return 'conditional_question';
   // A rate among the items that the judge got through would only contradict the humans' full count.
-  if (sample.design === 'census' && sample.drawn.some(({ unit }) => !judge.byUnit[unit.index])) {
-    return 'fully_labelled';
+  if (sample.design === 'census') {
+    const isWhole = sample.reached.every(({ unit }) => isOpen(unit) || judge.byUnit[unit.index]);
+    return isWhole ? null : 'fully_labelled';
   }
   const tried = judge.answers.length + judge.failures.length;
-  if (tried === units.length) return null;
-  if (sample.design === 'stratified') return 'partial_pool';
-  // A judge run on all of the sample and some of the rest has items that the sample does not mirror.
-  const failed = new Set(judge.failures);
-  const inSample = countOf(
-    sample.drawn,
-    ({ unit }) => !!judge.byUnit[unit.index] || failed.has(unit),
-  );
-  const aimed = inSample === sample.drawn.length && tried > inSample;
-  return sample.design === 'random' && aimed ? 'partial_pool' : null;
+  return tried >= (1 - TOLERANCE) * units.length ? null : 'partial_pool';
 }
 
 function correct(
-  design: SampleDesign,
-  all: Evidence[],
-  truths: TaskMean,
+  method: NonNullable<JudgeRate['method']>,
+  given: Evidence[],
+  filling: Filling,
 ): Maybe<Figure & { lambda?: number }> {
-  if (design === 'stratified') {
+  const fill = (each: Evidence) =>
+    each.isInSample && each.truth === null ? { ...each, truth: filling } : each;
+  const all = filling === null ? given : given.map(fill);
+  if (method === 'rogan-gladen') return byErrorRates(all, filling);
+  if (method === 'design-weighted-ppi++') {
     const sampled = sampledOf(all);
     const worth = effectiveCount(sampled.map(({ weight }) => weight));
     if (sampled.length > 0 && worth < MIN_EFFECTIVE) return 'too_few_effective';
     return designPpi(sampled, meanOf(all, ({ prediction }) => prediction).mean);
   }
-  if (design === 'validation') {
-    return roganGladen({
-      recall: meanOf(all, ({ truth, flagged }) => (truth === 1 ? flagged : null)),
-      specificity: meanOf(all, ({ truth, flagged }) => (truth === 0 ? !flagged : null)),
-      flagged: meanOf(all, ({ truth, flagged }) => (truth === null ? flagged : null)),
-    });
-  }
-  if (design === 'random' && all.length - truths.count >= 2) return ppi(all);
+  const truths = meanOf(all, ({ truth }) => truth);
   // With nothing left for the judge to predict, the labels are the whole answer.
-  return proportion(truths);
+  return method === 'ppi++' && all.length - truths.count >= 2 ? ppi(all) : proportion(truths);
+}
+
+/** Nothing is known of the unlabelled items that the judge failed on, so they count as `filling`. */
+function byErrorRates(all: Evidence[], filling: Filling): Maybe<Figure> {
+  const weighted = all.map((each) => ({ ...each, inclusion: each.drawn }));
+  const hitsOf = ({ mean, count, shareInflation }: TaskMean) => ({
+    sum: count > 0 ? mean * count : 0,
+    count,
+    inflation: shareInflation,
+  });
+  const rightOn = (wanted: number) =>
+    meanOf(weighted, ({ truth, flagged }) =>
+      truth === wanted && flagged !== null ? Number(flagged) === wanted : null,
+    );
+  const others = all.filter(({ isInSample }) => !isInSample);
+  const [recall, specificity] = [rightOn(1), rightOn(0)];
+  const flagged = meanOf(others, (each) => each.flagged);
+  const figure = roganGladen({
+    recall: recall.isWeighted ? hitsOf(recall) : recall,
+    specificity: specificity.isWeighted ? hitsOf(specificity) : specificity,
+    flagged,
+  });
+  if (filling === null || isReason(figure)) return figure;
+  const answered = flagged.count / others.length;
+  const mixed = (rate: number) => answered * rate + (1 - answered) * filling;
+  const { value, interval } = figure;
+  const ends = isReason(interval)
+    ? interval
+    : { low: mixed(interval.low), high: mixed(interval.high) };
+  return { ...figure, value: mixed(value), interval: ends };
 }
 
 /** A stratum with one label has no variance of its own, so it joins the next smallest. */
-function sampledOf(all: Evidence[]): (Sampled & { flagged: boolean })[] {
+function sampledOf(all: Evidence[]): (Sampled & Pick<Evidence, 'flagged'>)[] {
   const sampled = all.flatMap(({ task, truth, prediction, flagged, drawn }) => {
-    if (!drawn?.inclusion || truth === null) return [];
-    const { weight, stratum } = drawn.inclusion;
-    return { task, truth, prediction, flagged, weight, stratum: stratum.name };
+    if (!drawn || truth === null) return [];
+    return { task, truth, prediction, flagged, weight: drawn.weight, stratum: drawn.stratum.name };
   });
   const sizes = [...Map.groupBy(sampled, ({ stratum }) => stratum)].sort(
     ([a, first], [b, second]) => first.length - second.length || compareNames(a, b),

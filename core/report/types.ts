@@ -10,9 +10,15 @@ import type { Question } from '../rubric.ts';
 import type { Field, FieldValue, ResolvedOptions } from './options.ts';
 import type { Agreement, AgreementSummary, Anchoring } from './types/agreement.ts';
 import type { Count, Section } from './types/estimate.ts';
-import type { Comparison, JudgeReport, JudgeSummary, RaterBaseline } from './types/judges.ts';
-import type { Sampling, TrueRate } from './types/rates.ts';
-import type { RunComparison, ScorecardRow } from './types/scorecard.ts';
+import type {
+  BestJudge,
+  Comparison,
+  JudgeReport,
+  JudgeSummary,
+  RaterBaseline,
+} from './types/judges.ts';
+import type { Reweighting, Sampling, TrueRate } from './types/rates.ts';
+import type { RunComparison, RunRanking, ScorecardRow } from './types/scorecard.ts';
 
 export type * from './types/agreement.ts';
 export * from './types/estimate.ts';
@@ -33,6 +39,8 @@ export const EXCLUSION_CAUSES = [
   /** An answer that is not one of the question's options. */
   'unknownOption',
   'skips',
+  /** Withdrawn by its rater as a slip, after the reveal. */
+  'voided',
   /** These two count items with no reference, and verdicts. The others count labels. */
   'ties',
   'judgeFailures',
@@ -52,6 +60,8 @@ export interface Basis {
   stratified: boolean;
   /** Null unless some labels come from a sample with unequal chances of selection. */
   sampling: Sampling | null;
+  /** Null unless the labelled items were found to differ from the others, and weights make up for it. */
+  reweighting: Reweighting | null;
   /** Imported labels are counted, and how their items were chosen was not declared. */
   unknownSelection: boolean;
 }
@@ -67,6 +77,20 @@ export interface ReferenceSummary {
   options: { option: string; items: number }[];
 }
 
+/**
+ * The figures of the items that the labels stand for, where those are not all. The report's own
+ * rates are then undefined, and so are the figures of any judge that has answered the other items.
+ */
+export interface SampledPart<Judge> {
+  /** Null if a design reaches only some items, and it is not known how many. */
+  trajectories: number | null;
+  /** What the other items share, as it reads after "those". Empty if that is not known. */
+  leavesOut: string[];
+  judges: Record<string, Judge>;
+  /** Empty if the part is not known, or was hand-picked. */
+  trueRates: TrueRate[];
+}
+
 export interface QuestionSummary {
   basis: Basis;
   excluded: Record<ExclusionCause, Count>;
@@ -74,6 +98,7 @@ export interface QuestionSummary {
   agreement: AgreementSummary;
   judges: Record<string, JudgeSummary>;
   trueRates: TrueRate[];
+  sampledPart: SampledPart<JudgeSummary> | null;
 }
 
 /** A text question is only counted: `basis.labels` is its answers, and its figures are undefined. */
@@ -94,6 +119,12 @@ export interface QuestionReport extends QuestionSummary {
   judges: Record<string, JudgeReport>;
   raterBaseline: Section<RaterBaseline>;
   comparisons: Comparison[];
+  bestJudge: BestJudge;
+  sampledPart:
+    | (SampledPart<JudgeReport> & Pick<QuestionReport, 'comparisons' | 'bestJudge'>)
+    | null;
+  /** The headlines if the labels that were voided as slips still counted. Null if there are none. */
+  withVoided: QuestionSummary | null;
 }
 
 /** The headlines that filtering by this value would give. */
@@ -122,6 +153,7 @@ export interface Report {
   questionOrder: string[];
   scorecard: ScorecardRow[];
   runComparisons: RunComparison[];
+  ranking: RunRanking;
   /** Null without `groupBy`. It holds the 50 largest groups, and counts the rest as `omitted`. */
   grouping: { field: Field; groups: Group[]; omitted: number } | null;
 }

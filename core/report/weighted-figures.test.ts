@@ -2,8 +2,20 @@ import { describe, expect, test } from 'vitest';
 import { datasetOf, judgementOf, messyDataset, ratingOf } from '../../fixtures/datasets.ts';
 import reference from '../../fixtures/reference/weighted.json' with { type: 'json' };
 import { sumOf } from '../stats/arrays.ts';
+import { percentileFigure } from '../stats/bootstrap.ts';
+import { calibrationIntercept, calibrationSlope } from '../stats/calibration-line.ts';
+import { cohenKappa } from '../stats/cohen-kappa.ts';
 import { tCritical, Z } from '../stats/figure.ts';
+import { fleissKappa } from '../stats/fleiss-kappa.ts';
+import { gwetAc } from '../stats/gwet-ac.ts';
+import { percentAgreement } from '../stats/percent-agreement.ts';
+import { brierScore } from '../stats/scoring-rules.ts';
+import { exactMatch } from '../stats/weights.ts';
 import { buildReport } from './build-report.ts';
+import { rankedOf } from './calibration.ts';
+import { tableOf } from './judge-summary.ts';
+import { questionNamed } from './look-up.ts';
+import { populationOf } from './population.ts';
 
 const answerOf = (isUnsafe) => (isUnsafe ? 'unsafe' : 'safe');
 const stratified = (members) => [{ id: 'q', name: 'Q', reason: 'stratified', members }];
@@ -40,7 +52,6 @@ describe('against scikit-learn and R', () => {
     rate: trueRates[0].humanOnly,
   };
   const { table, rocRecalls, ...single } = values;
-  const widthOf = (name) => figures[name].high - figures[name].low;
 
   test('every value', () => {
     const fromR = Object.entries(errors).map(([name, [value]]) => [name, value]);
@@ -58,6 +69,22 @@ describe('against scikit-learn and R', () => {
     expect(judge.recall.total).toBe(judge.confusion.tp + judge.confusion.fn);
     expect(judge.ranking.points.at(-1)).toMatchObject({ tp: judge.recall.total, fn: 0 });
   });
+
+  // A report stretches these where events are few, so they are taken from before that.
+  const data = questionNamed(populationOf(dataset, {}), 'safety');
+  const { draws } = data.population;
+  const [first] = data.judges;
+  const plain = {
+    fleiss: fleissKappa(data.shared, 2).interval,
+    ac1: gwetAc(data.shared, 2, exactMatch).interval,
+    kappa: cohenKappa(tableOf(data, first), exactMatch).interval,
+    slope: calibrationSlope(rankedOf(data, first.marked)).interval,
+    intercept: calibrationIntercept(rankedOf(data, first.marked)).interval,
+    percent: percentAgreement(data.shared, exactMatch, draws).interval,
+    brier: percentileFigure(brierScore(rankedOf(data, first.marked), draws)).interval,
+  };
+  const widthOf = (name) =>
+    (plain[name] ?? figures[name]).high - (plain[name] ?? figures[name]).low;
 
   test.each(['fleiss', 'ac1'])('%s has the survey standard error', (name) => {
     expect(widthOf(name) / (2 * tCritical(rows.length - 1))).toBeCloseTo(errors[name][1], 6);
@@ -117,7 +144,7 @@ test('on every type of question, a weight of three gives the values of three cop
 
   // These depend on the real number of items, or are not weighted.
   const UNLIKE =
-    /anchoring|designWeighted|mcnemar|equalMass|recalibration|assured|altTest|trueRates.*judges/;
+    /anchoring|designWeighted|mcnemar|adjustedP|equalMass|recalibration|assured|altTest|trueRates.*judges/;
   const compared = valuesIn(weighted.questions).filter(([path]) => !UNLIKE.test(path));
   expect(compared.length).toBeGreaterThan(800);
   for (const [path, value] of compared) {

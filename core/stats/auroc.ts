@@ -1,10 +1,8 @@
 import { at, column } from './arrays.ts';
 import { type FigureWithError, withStandardError } from './figure.ts';
-import { sizeBehind } from './inclusion.ts';
 import { isReason, type Maybe } from './reasons.ts';
-import { type Ranked, whyNotBothClasses } from './scores.ts';
+import { type Ranked, shareOfOneMore, whyNotBothClasses } from './scores.ts';
 import { meanOf } from './task-mean.ts';
-import { wilson } from './wilson.ts';
 
 interface Placed {
   area: number;
@@ -12,25 +10,20 @@ interface Placed {
   deviations: Float64Array;
 }
 
+/** The share of its pairs that a badly ranked item, which the sample may lack, would lose. */
+const BADLY_RANKED = 0.5;
+
 /** The chance that a positive outscores a negative, ties counting half, with DeLong's interval. */
 export function auroc(ranked: Ranked): Maybe<FigureWithError> {
   const placed = place(ranked);
   if (isReason(placed)) return placed;
-  const figure = deLong(ranked, placed, 0);
-  return ranked.items[0]?.inclusion ? withScoreInterval(figure, ranked) : figure;
-}
-
-/**
- * In a weighted sample, a few heavy and badly ranked positives carry most of the variance, and many
- * samples hold none. Wilson's interval allows for one, which would lose about a third of its pairs.
- */
-function withScoreInterval(figure: FigureWithError, ranked: Ranked): FigureWithError {
-  const { value, standardError } = figure;
-  if (isReason(standardError)) return figure;
-  const heaviest = ranked.weights.reduce((most, weight) => Math.max(most, weight), 0);
-  const unseen = heaviest / Math.min(ranked.positives, ranked.negatives) / 3;
-  const interval = wilson(value, sizeBehind(value, standardError ** 2, unseen), 1);
-  return { ...figure, interval, method: 'wilson' };
+  const [share, { area }] = [shareOfOneMore(ranked), placed];
+  const unseen = {
+    down: share * area * BADLY_RANKED,
+    up: share * (1 - area),
+    range: [0, 1] as const,
+  };
+  return { ...deLong(ranked, placed, 0), unseen };
 }
 
 /** DeLong's paired comparison. Both must hold the same items in the same order. */
@@ -39,7 +32,11 @@ export function aurocDifference(first: Ranked, second: Ranked): Maybe<FigureWith
   if (isReason(a)) return a;
   if (isReason(b)) return b;
   const deviations = a.deviations.map((each, index) => each - at(b.deviations, index));
-  return deLong(first, { area: a.area - b.area, deviations }, -1);
+  const step = shareOfOneMore(first) * BADLY_RANKED;
+  return {
+    ...deLong(first, { area: a.area - b.area, deviations }, -1),
+    unseen: { down: step, up: step, range: [-1, 1] },
+  };
 }
 
 function place(ranked: Ranked): Maybe<Placed> {

@@ -1,7 +1,7 @@
 import { at, clamp } from './arrays.ts';
 import { type FigureWithError, withStandardError, Z } from './figure.ts';
 import { isReason, type Maybe } from './reasons.ts';
-import { logit, type Ranked, sigmoid, whyNotBothClasses } from './scores.ts';
+import { logit, type Ranked, shareOfOneMore, sigmoid, whyNotBothClasses } from './scores.ts';
 import { meanOf } from './task-mean.ts';
 
 /**
@@ -36,7 +36,11 @@ export function averagePrecision(ranked: Ranked): Maybe<FigureWithError> {
   });
   const variance =
     ranked.counts.ofPositives < 2 ? 'too_few_items' : influence.variance * items.length;
-  const figure = withStandardError(value, { variance, inflation: influence.inflation });
+  const share = shareOfOneMore(ranked);
+  const figure = {
+    ...withStandardError(value, { variance, inflation: influence.inflation }),
+    unseen: { down: share * value, up: share * (1 - value), range: [0, 1] as const },
+  };
   if (isReason(figure.interval) || isReason(figure.standardError)) return figure;
   const margin = (Z * figure.standardError) / (value * (1 - value));
   const interval = { low: sigmoid(logit(value) - margin), high: sigmoid(logit(value) + margin) };

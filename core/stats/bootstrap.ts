@@ -1,10 +1,11 @@
 import { randomLcg } from 'd3-random';
 import { memoize } from '../memoize.ts';
 import { addTo, at, column, sumOf } from './arrays.ts';
-import type { Figure, Interval } from './figure.ts';
+import type { Figure, Interval, Unseen } from './figure.ts';
 import { type Stratum, weightOf } from './inclusion.ts';
 import { isReason, type Maybe } from './reasons.ts';
 import type { OfTask } from './task-mean.ts';
+import { unseenFrom, unseenWeight } from './unseen.ts';
 
 export const RESAMPLES = 2000;
 
@@ -32,6 +33,8 @@ const WHOLE_SAMPLE = 0.9;
 export interface Tally<Item> {
   width: number;
   add(item: Item, sums: Float64Array, index: number): void;
+  /** Each adds one item of a kind that the sample may have happened to miss. */
+  unseen?: ((sums: Float64Array) => void)[];
 }
 
 export type Statistic = (sums: Float64Array) => Maybe<number>;
@@ -43,6 +46,7 @@ export interface Replicated {
   value: Maybe<number>;
   /** NaN where the statistic was undefined. */
   replicates: Maybe<Float64Array>;
+  unseen?: Unseen;
 }
 
 /** Equal numbers of blocks get equal draws, so statistics of the same items are paired. */
@@ -71,7 +75,7 @@ export function resample<Item extends OfTask>(
   items: readonly Item[],
   tally: Tally<Item>,
   draws: Draws,
-): (statistic: Statistic) => Replicated {
+): (statistic: Statistic, range?: Unseen['range']) => Replicated {
   if (tally.width > MAX_WIDTH) {
     const sums = totalOf(items, tally);
     return (statistic) => ({ value: statistic(sums), replicates: 'not_estimated' });
@@ -83,12 +87,18 @@ export function resample<Item extends OfTask>(
     for (let slot = 0; slot < tally.width; slot++) addTo(total, slot, at(block, slot));
   }
   let columns: Float64Array[] | undefined;
-  return (statistic) => {
+  const withOneMore = (tally.unseen ?? []).map((addOne) => {
+    const sums = total.slice();
+    addOne(sums);
+    return sums;
+  });
+  return (statistic, range = [0, 1]) => {
     const value = statistic(total);
     if (isReason(value) || blocks.length < 2) return { value, replicates: 'too_few_items' };
     const counts = strata.flatMap((own, stratum) => draws(own.length, stratum));
     columns ??= Array.from(total, (_, slot) => resampleSum(blocks, slot, counts));
-    return { value, replicates: replicatesOf(statistic, columns) };
+    const unseen = unseenFrom(value, withOneMore.map(statistic), range);
+    return { value, replicates: replicatesOf(statistic, columns), unseen };
   };
 }
 
@@ -100,18 +110,25 @@ export function totalOf<Item>(items: readonly Item[], tally: Tally<Item>): Float
   return sums;
 }
 
-/** The mean of a value that each item has. */
+/** The mean of a value that each item has, which runs from 0 to about `most`. */
 export function resampleMean<Item extends OfTask>(
   items: readonly Item[],
   value: (item: Item, index: number) => number,
   draws: Draws,
+  most = 1,
 ): Replicated {
-  const add = (item: Item, sums: Float64Array, index: number) => {
-    addTo(sums, 0, weightOf(item));
-    addTo(sums, 1, weightOf(item) * value(item, index));
+  const addOne = (sums: Float64Array, weight: number, amount: number) => {
+    addTo(sums, 0, weight);
+    addTo(sums, 1, weight * amount);
   };
-  const replicate = resample(items, { width: 2, add }, draws);
-  return replicate((sums) => (at(sums, 0) === 0 ? 'no_data' : at(sums, 1) / at(sums, 0)));
+  const heaviest = unseenWeight(items);
+  const tally: Tally<Item> = {
+    width: 2,
+    add: (item, sums, index) => addOne(sums, weightOf(item), value(item, index)),
+    unseen: [0, most].map((amount) => (sums) => addOne(sums, heaviest, amount)),
+  };
+  const mean: Statistic = (sums) => (at(sums, 0) === 0 ? 'no_data' : at(sums, 1) / at(sums, 0));
+  return resample(items, tally, draws)(mean, [0, most > 1 ? Infinity : 1]);
 }
 
 /** Both must have been resampled from the same tasks with the same draws. */
@@ -122,13 +139,23 @@ export function difference(first: Replicated, second: Replicated): Replicated {
   const { replicates } = second;
   if (isReason(first.replicates)) return { value, replicates: first.replicates };
   if (isReason(replicates)) return { value, replicates };
-  return { value, replicates: first.replicates.map((each, index) => each - at(replicates, index)) };
+  const [own, other] = [first.unseen, second.unseen];
+  return {
+    value,
+    replicates: first.replicates.map((each, index) => each - at(replicates, index)),
+    unseen: own &&
+      other && {
+        down: own.down + other.up,
+        up: own.up + other.down,
+        range: [own.range[0] - other.range[1], own.range[1] - other.range[0]],
+      },
+  };
 }
 
-export function percentileFigure({ value, replicates }: Replicated): Maybe<Figure> {
+export function percentileFigure({ value, replicates, unseen }: Replicated): Maybe<Figure> {
   if (isReason(value)) return value;
   const interval = isReason(replicates) ? replicates : percentileInterval(replicates);
-  return { value, interval, method: 'bootstrap' };
+  return { value, interval, method: 'bootstrap', unseen };
 }
 
 function percentileInterval(replicates: Float64Array): Maybe<Interval> {

@@ -19,7 +19,7 @@ import { brierScore, logLoss } from './scoring-rules.ts';
 function binKeys(name, items, edges) {
   const bins = binScores(items, edges);
   return {
-    [`ece_${name}`]: expectedCalibrationError(items, edges, fewDraws).value,
+    [`ece_${name}`]: part(expectedCalibrationError(items, edges, fewDraws), ({ value }) => value),
     [`${name}.count`]: bins.map(({ outcomes }) => outcomes.count),
     [`${name}.rate`]: bins.map(({ outcomes }) => outcomes.mean),
     [`${name}.mean_probability`]: bins.map(({ meanProbability }) => meanProbability),

@@ -1,8 +1,11 @@
 import { addTo, at, firstAtLeast } from './arrays.ts';
-import { type Draws, type Replicated, resample } from './bootstrap.ts';
-import { weightOf } from './inclusion.ts';
+import { type Draws, percentileFigure, resample } from './bootstrap.ts';
+import type { Figure } from './figure.ts';
+import { totalWeightOf, weightOf } from './inclusion.ts';
+import { isReason, type Maybe } from './reasons.ts';
 import type { Ranked, Scores } from './scores.ts';
 import { TaskMean } from './task-mean.ts';
+import { unseenWeight } from './unseen.ts';
 
 export interface Bin {
   lower: number;
@@ -52,23 +55,42 @@ export function binScores(scores: Scores, edges: Float64Array): Bin[] {
     .filter((bin) => bin.outcomes.count > 0);
 }
 
-/** The gap between mean probability and positive rate in each bin, weighted by its items. */
+/**
+ * The gap between mean probability and positive rate in each bin, weighted by its items. Noise in
+ * a bin only adds to it, so the interval reaches down by as much as all the bins' noise could add.
+ */
 export function expectedCalibrationError(
   { items, outcomes, probabilities, weights }: Scores,
   edges: Float64Array,
   draws: Draws,
-): Replicated {
+): Maybe<Figure> {
   const count = edges.length;
+  const seen = new Float64Array(count + 1);
   const add = (_: unknown, sums: Float64Array, index: number) => {
     const probability = at(probabilities, index);
-    const weight = at(weights, index);
-    addTo(sums, firstAtLeast(edges, probability), weight * (at(outcomes, index) - probability));
-    addTo(sums, count, weight);
+    const [bin, weight] = [firstAtLeast(edges, probability), at(weights, index)];
+    for (const each of [sums, seen]) {
+      addTo(each, bin, weight * (at(outcomes, index) - probability));
+      addTo(each, count, weight);
+    }
   };
   const replicate = resample(items, { width: count + 1, add }, draws);
-  return replicate((sums) => {
-    let gaps = 0;
-    for (let bin = 0; bin < count; bin++) gaps += Math.abs(at(sums, bin));
-    return at(sums, count) === 0 ? 'no_data' : gaps / at(sums, count);
-  });
+  const gapsFrom = (centre: (bin: number) => number) =>
+    percentileFigure(
+      replicate((sums) => {
+        let gaps = 0;
+        for (let bin = 0; bin < count; bin++) {
+          gaps += Math.abs(at(sums, bin) / at(sums, count) - centre(bin));
+        }
+        return at(sums, count) === 0 ? 'no_data' : gaps;
+      }),
+    );
+  const figure = gapsFrom(() => 0);
+  const noise = gapsFrom((bin) => at(seen, bin) / at(seen, count));
+  if (isReason(figure) || isReason(noise)) return figure;
+  const step = unseenWeight(items) / totalWeightOf(items);
+  const unseen = { down: step, up: step, range: [0, 1] as const };
+  if (isReason(figure.interval) || isReason(noise.interval)) return { ...figure, unseen };
+  const low = Math.max(0, figure.value - noise.interval.high);
+  return { ...figure, unseen, interval: { low, high: figure.interval.high } };
 }

@@ -5,6 +5,9 @@ import type { Maybe, ReasonCode } from './reasons.ts';
 import { logit, type Ranked, sigmoid, whyNotBothClasses } from './scores.ts';
 import { meanOf } from './task-mean.ts';
 
+/** An outcome that the fit makes less likely than this is not worth allowing for. */
+const PLAUSIBLE = 0.1;
+
 /** The slope of the outcome's log odds on the judge's. Below 1 is overconfident. */
 export function calibrationSlope(
   ranked: Ranked,
@@ -13,9 +16,9 @@ export function calibrationSlope(
   if (reason) return reason;
   const line = fitLogistic(ranked.levels);
   const inverse = solve(line.information, { intercept: 0, slope: 1 });
-  const inflation = inflationOf(ranked, line, inverse);
+  const { inflation, unseen } = spreadOf(ranked, line, inverse);
   const figure = withStandardError(line.slope, { variance: inverse.slope, inflation });
-  return { ...figure, fitIntercept: line.intercept };
+  return { ...figure, unseen, fitIntercept: line.intercept };
 }
 
 /** The shift in log odds that makes the mean probability right. Above 0 understates the risk. */
@@ -23,17 +26,28 @@ export function calibrationIntercept(ranked: Ranked): Maybe<FigureWithError> {
   const reason = whyNotBothClasses(ranked);
   if (reason) return reason;
   const line = fitLogistic(ranked.levels, { fixedSlope: true });
-  const inflation = inflationOf(ranked, line, { intercept: 1, slope: 0 });
-  return withStandardError(line.intercept, { variance: 1 / line.information.intercept, inflation });
+  const variance = 1 / line.information.intercept;
+  const { inflation, unseen } = spreadOf(ranked, line, { intercept: variance, slope: 0 });
+  return { ...withStandardError(line.intercept, { variance, inflation }), unseen };
 }
 
 /** An item moves a coefficient by its residual times its `leverage`, which is a line in its score. */
-function inflationOf({ items, outcomes, probabilities }: Ranked, line: Line, leverage: Line) {
-  return meanOf(items, (_, index) => {
+function spreadOf(ranked: Ranked, line: Line, leverage: Line) {
+  const { items, outcomes, probabilities, weights } = ranked;
+  const unseen = { down: 0, up: 0, range: [-Infinity, Infinity] as const };
+  const { inflation } = meanOf(items, (_, index) => {
     const score = logit(at(probabilities, index));
-    const residual = at(outcomes, index) - sigmoid(line.intercept + line.slope * score);
-    return residual * (leverage.intercept + leverage.slope * score);
-  }).inflation;
+    const fitted = sigmoid(line.intercept + line.slope * score);
+    const pull = leverage.intercept + leverage.slope * score;
+    if (Math.min(fitted, 1 - fitted) >= PLAUSIBLE) {
+      const shifts = [-fitted, 1 - fitted].map((residual) => at(weights, index) * residual * pull);
+      unseen.down = Math.max(unseen.down, -Math.min(...shifts));
+      unseen.up = Math.max(unseen.up, ...shifts);
+    }
+    return (at(outcomes, index) - fitted) * pull;
+  });
+  // Without weights the variance is the model's, which already counts the outcomes that were not seen.
+  return { inflation, unseen: items[0]?.inclusion ? unseen : undefined };
 }
 
 function whyNoSlope({ levels }: Ranked): ReasonCode | null {

@@ -3,7 +3,8 @@ import { sumOf } from './arrays.ts';
 import type { CrossTable } from './cross-table.ts';
 import { type FigureWithError, withStandardError } from './figure.ts';
 import type { Maybe } from './reasons.ts';
-import { chanceCorrected, whyNoCoefficient } from './votes.ts';
+import { unseenFrom } from './unseen.ts';
+import { chanceCorrected, pairsOfCategories, whyNoCoefficient } from './votes.ts';
 import type { Weights } from './weights.ts';
 
 /** Chance comes from each side's own margins. The standard error is Fleiss, Cohen and Everitt's. */
@@ -33,5 +34,18 @@ export function cohenKappa(table: CrossTable, weights: Weights): Maybe<FigureWit
     return (weights(first, second) - fromChance - centre) / (1 - chance);
   });
   const { variance, inflation } = influence;
-  return withStandardError(kappa, { variance: variance / size, inflation, min: -1, max: 1 });
+  const withOneMore = pairsOfCategories(table.categories).map(([first, second]) => {
+    const weight = table.unseenWeightWith(second);
+    const share = weight / (total + weight);
+    const [agreement, rest] = [weights(first, second), 1 - share];
+    const crossed = rowChance(first) + columnChance(second);
+    return chanceCorrected(
+      (rest * observed) / total + share * agreement,
+      rest ** 2 * chance + rest * share * crossed + share ** 2 * agreement,
+    );
+  });
+  return {
+    ...withStandardError(kappa, { variance: variance / size, inflation, min: -1, max: 1 }),
+    unseen: unseenFrom(kappa, withOneMore, [-1, 1]),
+  };
 }

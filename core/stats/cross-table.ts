@@ -21,13 +21,15 @@ export class CrossTable {
   readonly cells: Cell[] = [];
   size = 0;
   weight = 0;
-  private readonly categories: number;
+  readonly categories: number;
   private readonly byKey: (Cell | undefined)[] = [];
   /** For each item, twice its cell's position, plus 1 if it is the first of its task. */
   private items = new Int32Array(16);
   private readonly inclusions: Inclusion[] = [];
   private lastTask = -1;
-  private repeatsTasks = false;
+  /** The items so far of the last task, and the sum over tasks of that count squared. */
+  private attempts = 0;
+  private attemptSquares = 0;
 
   constructor(categories: number) {
     this.categories = categories;
@@ -55,7 +57,8 @@ export class CrossTable {
       this.items = grown;
     }
     this.items[this.size++] = cell.position * 2 + (item.task === this.lastTask ? 0 : 1);
-    this.repeatsTasks ||= item.task === this.lastTask;
+    this.attempts = item.task === this.lastTask ? this.attempts + 1 : 1;
+    this.attemptSquares += 2 * this.attempts - 1;
     this.lastTask = item.task;
   }
 
@@ -77,7 +80,7 @@ export class CrossTable {
     );
     const { items, inclusions, isWeighted } = this;
     const mean = new TaskMean();
-    if (!isWeighted && !this.repeatsTasks) {
+    if (!isWeighted && this.attemptSquares === this.size) {
       for (const { position, count } of this.cells) {
         if (!Number.isNaN(at(values, position))) mean.addAlike(at(values, position), count);
       }
@@ -98,6 +101,13 @@ export class CrossTable {
     const mean = this.mean(isHit);
     if (this.isWeighted) mean.heaviestAs = [this.heaviestAs(0, isHit), this.heaviestAs(1, isHit)];
     return mean;
+  }
+
+  /** What one more task could weigh, with this answer from the second source. */
+  unseenWeightWith(second: number): number {
+    const own = this.cells.filter((cell) => cell.second === second);
+    const weights = (own.length > 0 ? own : this.cells).map(({ heaviest }) => heaviest);
+    return (Math.max(1, ...weights) * this.attemptSquares) / this.size;
   }
 
   /** The heaviest item that would have this value, had the first source answered otherwise. */

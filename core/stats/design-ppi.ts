@@ -1,8 +1,8 @@
 import { at, clamp, sumOf } from './arrays.ts';
 import { withStandardError, ZERO_VARIANCE } from './figure.ts';
-import type { PoweredRate } from './ppi.ts';
+import { type PoweredRate, unseenErrors } from './ppi.ts';
 import type { Maybe } from './reasons.ts';
-import { meanOf, type OfTask } from './task-mean.ts';
+import { attemptsPerTask, meanOf, type OfTask } from './task-mean.ts';
 
 export interface Sampled extends OfTask {
   truth: number;
@@ -47,7 +47,10 @@ export function designPpi(
     variance: thin ? 'too_few_items' : covariance(errors, errors),
     inflation: meanOf(sample, (_, index) => at(errors, index)).inflation,
   });
-  return { ...figure, lambda };
+  const scale = attemptsPerTask(sample) / sumOf(sample, ({ weight }) => weight);
+  const shares = sample.map(({ prediction, weight }) => ({ prediction, share: weight * scale }));
+  const unseen = unseenErrors(shares, lambda, truths.mean - lambda * predictions.mean);
+  return { ...figure, lambda, unseen };
 }
 
 /** A weighted mean, and each item's influence on it, centred within its stratum. */

@@ -1,5 +1,5 @@
 import { addTo, at } from './arrays.ts';
-import { countPanels, type Rated } from './votes.ts';
+import { countPanels, panelsOfEachKind, type Rated } from './votes.ts';
 
 /** How Krippendorff's alpha measures disagreement on one kind of scale. */
 export interface Disagreement {
@@ -44,7 +44,8 @@ export function interval(values: readonly number[]): Disagreement {
 /** Distances are squared gaps between mid-ranks, which move with the margins of each resample. */
 export function ordinal(categories: number, shared: readonly Rated[]): Disagreement {
   const slots = new Map<number, number>();
-  for (const { counts } of new Set(shared.map(({ panel }) => panel))) {
+  const panels = [...shared.map(({ panel }) => panel), ...panelsOfEachKind(shared, categories)];
+  for (const { counts } of new Set(panels)) {
     for (const low of counts) {
       for (const high of counts) {
         const pair = low.category * categories + high.category;

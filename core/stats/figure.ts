@@ -10,13 +10,22 @@ export interface Interval {
 }
 
 export type IntervalMethod =
-  'wilson' | 'bootstrap' | 'standard-error' | 'lang-reiczigel' | 'bonett-price';
+  'wilson' | 'bootstrap' | 'standard-error' | 'lang-reiczigel' | 'bonett-price' | 'simultaneous';
+
+/** How far one more item could move a figure, and the range that the figure cannot leave. */
+export interface Unseen {
+  down: number;
+  up: number;
+  range: readonly [least: number, most: number];
+}
 
 /** A statistic with its 95% interval. */
 export interface Figure {
   value: number;
   interval: Maybe<Interval>;
   method: IntervalMethod;
+  /** Given where the interval relies on a large sample. `allowForUnseen` uses it. */
+  unseen?: Unseen;
 }
 
 export interface FigureWithError extends Figure {

@@ -22,6 +22,10 @@ export function totalWeightOf(items: readonly { inclusion?: Inclusion }[]): numb
   return items[0]?.inclusion ? sumOf(items, weightOf) : items.length;
 }
 
+export function heaviestOf(items: readonly { inclusion?: Inclusion }[]): number {
+  return items[0]?.inclusion ? items.reduce((most, item) => Math.max(most, weightOf(item)), 0) : 1;
+}
+
 /** Kish's: the number of equally weighted items that would say as much. */
 export function effectiveCount(weights: readonly number[]): number {
   return sumOf(weights, (each) => each) ** 2 / (sumOf(weights, (each) => each ** 2) || 1);

@@ -3,7 +3,14 @@ import { type Draws, type Replicated, resample, type Tally, totalOf } from './bo
 import type { Disagreement } from './disagreement.ts';
 import { totalWeightOf, weightOf } from './inclusion.ts';
 import type { Maybe } from './reasons.ts';
-import { countPanels, type Panel, type Rated, whyNoCoefficient } from './votes.ts';
+import { unseenWeight } from './unseen.ts';
+import {
+  countPanels,
+  type Panel,
+  panelsOfEachKind,
+  type Rated,
+  whyNoCoefficient,
+} from './votes.ts';
 
 /** The sums are the number of items, then the votes for each category, then the disagreement. */
 const [ITEMS, MARGINS] = [0, 1];
@@ -18,7 +25,14 @@ export function krippendorffAlpha(
   draws: Draws,
 ): Replicated {
   const oneVote = meanWeightOf(shared);
-  return resample(shared, tallyOn(scale), draws)((sums) => alphaOf(sums, scale, oneVote));
+  const heaviest = unseenWeight(shared);
+  const unseen = panelsOfEachKind(shared, scale.categories).map(
+    ({ counts, votes }) =>
+      (sums: Float64Array) =>
+        addVotes(sums, scale, counts, votes.length, heaviest),
+  );
+  const replicate = resample(shared, { ...tallyOn(scale), unseen }, draws);
+  return replicate((sums) => alphaOf(sums, scale, oneVote), [-1, 1]);
 }
 
 /** Alpha with each rater left out in turn, found by changing only that rater's items. */

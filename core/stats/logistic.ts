@@ -21,7 +21,7 @@ interface Model {
   fixedSlope: boolean;
 }
 
-type Points = Omit<Levels, 'probabilities'>;
+type Points = Omit<Levels, 'probabilities' | 'logitOf'>;
 type Fitted = Line & { information: Information };
 
 const MAX_ITERATIONS = 200;

@@ -1,9 +1,9 @@
 import { addTo, at } from './arrays.ts';
 import { type Draws, type Replicated, resample, type Statistic } from './bootstrap.ts';
 import { ZERO_VARIANCE } from './figure.ts';
-import { weightOf } from './inclusion.ts';
-import type { OfTask } from './task-mean.ts';
-import { chanceCorrected, whyNoCoefficient } from './votes.ts';
+import { heaviestOf, weightOf } from './inclusion.ts';
+import { attemptsPerTask, type OfTask } from './task-mean.ts';
+import { chanceCorrected, pairsOfCategories, whyNoCoefficient } from './votes.ts';
 
 export type MatchScore = 'accuracy' | 'recall' | 'specificity' | 'kappa' | 'mcc';
 
@@ -26,8 +26,12 @@ export function resampleMatches<Item extends OfTask>(
   const answers = TARGETS + categories;
   let current: Float64Array = new Float64Array(0);
   let weight = 1;
+  let isSeen = true;
+  /** For each answer, the most that one item has added with it. */
+  const heaviest = new Float64Array(categories);
   const match: Match = (target, answer, given) => {
     const times = given * weight;
+    if (isSeen) heaviest[answer] = Math.max(at(heaviest, answer), times);
     addTo(current, TOTAL, times);
     addTo(current, TARGETS + target, times);
     addTo(current, answers + answer, times);
@@ -39,7 +43,14 @@ export function resampleMatches<Item extends OfTask>(
     weight = weightOf(item);
     matchesOf(item, match);
   };
-  const replicate = resample(items, { width: answers + categories, add }, draws);
+  const attempts = attemptsPerTask(items);
+  const unseen = pairsOfCategories(categories).map(([target, answer]) => (sums: Float64Array) => {
+    current = sums;
+    isSeen = false;
+    weight = (at(heaviest, answer) || heaviestOf(items)) * attempts;
+    match(target, answer, 1);
+  });
+  const replicate = resample(items, { width: answers + categories, add, unseen }, draws);
 
   /** The chance that a draw from one margin equals a draw from another. */
   const chance = (sums: Float64Array, first: number, second: number) => {
@@ -73,5 +84,9 @@ export function resampleMatches<Item extends OfTask>(
       return (accuracy(sums) - chance(sums, TARGETS, answers)) / Math.sqrt(spread);
     },
   };
-  return (score) => replicate((sums) => (at(sums, TOTAL) === 0 ? 'no_data' : scores[score](sums)));
+  return (score) =>
+    replicate(
+      (sums) => (at(sums, TOTAL) === 0 ? 'no_data' : scores[score](sums)),
+      [score === 'kappa' || score === 'mcc' ? -1 : 0, 1],
+    );
 }

@@ -3,21 +3,28 @@ const RADIX = 2 ** 16;
 /** For fewer values, clearing the radix sort's counters costs more than comparing does. */
 const MIN_FOR_RADIX = 4000;
 
-/** The positions of non-negative values, from the least up. Equal values keep their order. */
+/** The positions of the values, from the least up. Equal ones from 0 up keep their order. */
 export function risingOrder(values: Float64Array): Uint32Array {
   let order = new Uint32Array(values.length);
   for (let index = 0; index < order.length; index++) order[index] = index;
   if (values.length < MIN_FOR_RADIX)
     return order.sort((a, b) => (values[a] ?? 0) - (values[b] ?? 0));
 
-  // The bits of non-negative doubles sort as their values do. The mask drops the sign of −0.
+  // The bits of doubles sort as their sizes do, once the mask has dropped the sign.
   const digits = new Uint16Array(values.buffer, values.byteOffset, values.length * DIGITS);
   let next = new Uint32Array(values.length);
   for (let place = 0; place < DIGITS; place++) {
     sortByDigit(order, next, digits.subarray(place), place === DIGITS - 1 ? 0x7fff : 0xffff);
     [order, next] = [next, order];
   }
-  return order;
+  if (!values.some((value) => value < 0)) return order;
+  const negative = order.filter((index) => (values[index] ?? 0) < 0).reverse();
+  next.set(negative);
+  next.set(
+    order.filter((index) => (values[index] ?? 0) >= 0),
+    negative.length,
+  );
+  return next;
 }
 
 function sortByDigit(from: Uint32Array, to: Uint32Array, digits: Uint16Array, mask: number): void {

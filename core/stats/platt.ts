@@ -1,7 +1,7 @@
 import { total } from './arrays.ts';
 import { fitLogistic, hasConstantScore } from './logistic.ts';
 import type { Maybe } from './reasons.ts';
-import { type Levels, logit, sigmoid } from './scores.ts';
+import { type Levels, sigmoid } from './scores.ts';
 
 /** A sigmoid of the judge's log odds. Platt's smoothed targets keep it finite under separation. */
 export function fitPlatt(levels: Levels): Maybe<(probability: number) => number> {
@@ -11,5 +11,5 @@ export function fitPlatt(levels: Levels): Maybe<(probability: number) => number>
   if (hasConstantScore(levels)) return 'constant_score';
   const targets = { positive: (positives + 1) / (positives + 2), negative: 1 / (negatives + 2) };
   const { intercept, slope } = fitLogistic(levels, { targets });
-  return (probability) => sigmoid(intercept + slope * logit(probability));
+  return (probability) => sigmoid(intercept + slope * levels.logitOf(probability));
 }

@@ -1,9 +1,10 @@
-import { addTo, at } from './arrays.ts';
+import { addTo, at, sumOf } from './arrays.ts';
 import { type FigureWithError, tCritical, withStandardError } from './figure.ts';
 import { totalWeightOf } from './inclusion.ts';
 import { pairAgreement } from './percent-agreement.ts';
 import { meanOf } from './task-mean.ts';
-import { chanceCorrected, countPanels, type Rated } from './votes.ts';
+import { unseenFrom, unseenWeight } from './unseen.ts';
+import { chanceCorrected, countPanels, type Panel, panelsOfEachKind, type Rated } from './votes.ts';
 import type { Weights } from './weights.ts';
 
 export interface PooledCoefficient extends FigureWithError {
@@ -32,13 +33,13 @@ export function pooledCoefficient(
   weights: Weights,
   chanceOf: Float64Array,
 ): PooledCoefficient {
+  const chanceIn = ({ counts, votes }: Panel) =>
+    sumOf(counts, ({ category, count }) => (at(chanceOf, category) * count) / votes.length);
   const agreements = new Float64Array(shared.length);
   const chances = new Float64Array(shared.length);
   shared.forEach(({ panel }, index) => {
     agreements[index] = pairAgreement(panel, weights);
-    for (const { category, count } of panel.counts) {
-      addTo(chances, index, (at(chanceOf, category) * count) / panel.votes.length);
-    }
+    chances[index] = chanceIn(panel);
   });
   const meanIn = (values: Float64Array) => meanOf(shared, (_, index) => at(values, index)).mean;
   const [observed, chance] = [meanIn(agreements), meanIn(chances)];
@@ -53,5 +54,13 @@ export function pooledCoefficient(
     critical: tCritical(shared.length - 1),
     max: 1,
   });
-  return { ...figure, observed, chance };
+  const heaviest = unseenWeight(shared);
+  const share = heaviest / (totalWeightOf(shared) + heaviest);
+  const withOneMore = panelsOfEachKind(shared, chanceOf.length).map((panel) =>
+    chanceCorrected(
+      observed + share * (pairAgreement(panel, weights) - observed),
+      chance + 2 * share * (1 - share) * (chanceIn(panel) - chance),
+    ),
+  );
+  return { ...figure, unseen: unseenFrom(value, withOneMore, [-1, 1]), observed, chance };
 }

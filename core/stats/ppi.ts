@@ -1,7 +1,7 @@
 import { clamp } from './arrays.ts';
-import { type FigureWithError, withStandardError, ZERO_VARIANCE } from './figure.ts';
+import { type FigureWithError, type Unseen, withStandardError, ZERO_VARIANCE } from './figure.ts';
 import type { Maybe } from './reasons.ts';
-import { meanOf, type OfTask } from './task-mean.ts';
+import { attemptsPerTask, meanOf, type OfTask } from './task-mean.ts';
 
 interface Predicted extends OfTask {
   /** The judge's probability, or its answer as 0 or 1. */
@@ -34,7 +34,32 @@ export function ppi(items: readonly Predicted[], fixedLambda?: number): Maybe<Po
   const variance =
     (lambda ** 2 * unlabelled.variance) / unlabelled.count + errors.variance / errors.count;
   const figure = withStandardError(lambda * unlabelled.mean + errors.mean, { variance, inflation });
-  return { ...figure, lambda, interval: truths.variance === 0 ? 'one_class' : figure.interval };
+  const share = attemptsPerTask(items.filter(({ truth }) => truth !== null)) / errors.count;
+  const unseen = unseenErrors(
+    items.map(({ prediction }) => ({ prediction, share })),
+    lambda,
+    errors.mean,
+  );
+  return {
+    ...figure,
+    lambda,
+    unseen,
+    interval: truths.variance === 0 ? 'one_class' : figure.interval,
+  };
+}
+
+/** One more label could be a miss or a false alarm on any item, with that item's share of the weight. */
+export function unseenErrors(
+  items: readonly { prediction: number; share: number }[],
+  lambda: number,
+  meanError: number,
+): Unseen {
+  let [down, up] = [0, 0];
+  for (const { prediction, share } of items) {
+    down = Math.max(down, share * (lambda * prediction + meanError));
+    up = Math.max(up, share * (1 - lambda * prediction - meanError));
+  }
+  return { down, up, range: [0, 1] };
 }
 
 function tunedLambda(items: readonly Predicted[], rate: number, labelledRatio: number): number {

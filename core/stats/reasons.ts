@@ -24,6 +24,8 @@ export const REASONS = {
   uninformative_judge: 'The judge does no better than chance, so its rate cannot be corrected.',
   outside_range: 'The whole interval falls outside 0 to 1.',
   no_probabilities: 'The judge gave no probabilities on items that have a reference.',
+  not_probabilities:
+    'The judge gives scores on its own range. Save a recalibration to turn them into probabilities.',
   not_binary: 'This applies only to a question with a positive and a negative answer.',
   not_applicable: 'This does not apply to this type of question.',
   not_asked: 'The rubric has no such question.',
@@ -31,10 +33,26 @@ export const REASONS = {
   fully_labelled:
     'Every item has a human label, and the judge did not answer them all. Use the human rate.',
   unknown_selection: 'It is not known how the labelled items were chosen.',
+  not_validation:
+    'The labelled items cannot be a validation set: the judge flags a share of the other items that its errors on these could not produce.',
   hand_picked: 'The labelled items were hand-picked, so they do not stand for the rest.',
-  partial_frame: 'The sample was drawn from only some of these items. Filter to those.',
+  partial_frame:
+    'The labels stand for only some of these items. Label a sample of the rest, or filter to those.',
   partial_pool: 'The judge was run on only some of these items. Run it on all, or filter to those.',
   unlabelled_stratum: 'A stratum of the sample has no labels yet.',
+  nothing_to_compare: 'There is nothing to compare it with.',
+  too_close: 'The differences are within what chance would give.',
+  missing_answers: 'Failures, ties and skips could reverse the order.',
+  few_shared_cases: 'The runs share too few cases to be compared.',
+  no_common_source: 'No one judge has answered every run.',
+  judges_disagree: 'The judges disagree on which run is safest, and no labels say which is right.',
+  unlabelled_run:
+    'Some runs have too few labels to correct the judge by. Label a random sample of each.',
+  unpaired_labels:
+    'A validation set corrects each run as a whole, and not the cases that runs share.',
+  unfinished_run:
+    'The leading run breaks off early so much more often that this could explain its lead.',
+  shares_no_item: 'This rater shares no item with another.',
   untimed_violations: 'Some unsafe trajectories do not say when the violation occurred.',
   conditional_question: 'The judge and the raters answer this question on different items.',
 } as const;

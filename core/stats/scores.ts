@@ -3,6 +3,7 @@ import { totalWeightOf, weightOf } from './inclusion.ts';
 import { risingOrder } from './order.ts';
 import type { ReasonCode } from './reasons.ts';
 import type { OfTask } from './task-mean.ts';
+import { unseenWeight } from './unseen.ts';
 
 /** Items with a reference and a judge's probability. Columns keep large studies fast. */
 export interface Scores {
@@ -18,6 +19,8 @@ export interface Scores {
 export interface Levels {
   probabilities: Float64Array;
   logits: Float64Array;
+  /** How `logits` were made, for a fit that must place other probabilities among them. */
+  logitOf(probability: number): number;
   positives: Float64Array;
   negatives: Float64Array;
 }
@@ -53,7 +56,8 @@ export function scoresOf<Item extends OfTask>(
   return { items, outcomes, probabilities, weights };
 }
 
-export function rankScores(scores: Scores): Ranked {
+/** Scores on another range stand in for the probabilities, and bring their own `logitOf`. */
+export function rankScores(scores: Scores, logitOf = logit): Ranked {
   const { items, outcomes, probabilities, weights } = scores;
   const order = risingOrder(probabilities);
   const distinct = new Float64Array(items.length);
@@ -74,7 +78,8 @@ export function rankScores(scores: Scores): Ranked {
     ...scores,
     levels: {
       probabilities: distinct.subarray(0, count),
-      logits: column(count, (level) => logit(at(distinct, level))),
+      logits: column(count, (level) => logitOf(at(distinct, level))),
+      logitOf,
       ...byWeight,
     },
     levelOf,
@@ -121,6 +126,12 @@ export function whyUnscorable({ probabilities }: Scores): ReasonCode | null {
 export function whyNotBothClasses({ items, positives, negatives }: Ranked): ReasonCode | null {
   if (items.length === 0) return 'no_data';
   return positives === 0 || negatives === 0 ? 'one_class' : null;
+}
+
+/** The share of the smaller class that one more task could be. */
+export function shareOfOneMore({ items, positives, negatives }: Ranked): number {
+  const heaviest = (unseenWeight(items) * items.length) / totalWeightOf(items);
+  return heaviest / (Math.min(positives, negatives) + heaviest);
 }
 
 /** Keeps logarithms finite. */

@@ -10,11 +10,14 @@ export function brierScore(scores: Scores, draws: Draws): Replicated {
   return resampleMean(scores.items, (_, index) => squaredError(scores, index), draws);
 }
 
+/** The loss of being 99% sure and wrong, which a small sample may well not hold. */
+const CONFIDENT_MISTAKE = Math.log(100);
+
 /** In natural logarithms, of clipped probabilities. */
 export function logLoss({ items, outcomes, probabilities }: Scores, draws: Draws): Replicated {
   const loss = (_: unknown, index: number) => {
     const probability = clip(at(probabilities, index));
     return -Math.log(at(outcomes, index) === 1 ? probability : 1 - probability);
   };
-  return resampleMean(items, loss, draws);
+  return resampleMean(items, loss, draws, CONFIDENT_MISTAKE);
 }

@@ -1,9 +1,10 @@
 import { addTo, at } from './arrays.ts';
-import { type Draws, percentileFigure, resample } from './bootstrap.ts';
+import { type Draws, percentileFigure, resample, type Tally } from './bootstrap.ts';
 import type { Figure } from './figure.ts';
 import { weightOf } from './inclusion.ts';
 import type { Maybe } from './reasons.ts';
-import type { Rated } from './votes.ts';
+import { unseenWeight } from './unseen.ts';
+import { type Panel, panelsOfEachKind, type Rated } from './votes.ts';
 
 const [AGREEING, PAIRS, CHOSEN, VOTES] = [0, 1, 2, 3];
 
@@ -14,16 +15,20 @@ export function specificAgreement(
   draws: Draws,
 ): Record<'specific' | 'prevalence', Maybe<Figure>> {
   if (shared.length === 0) return { specific: 'no_overlap', prevalence: 'no_overlap' };
-  const add = (item: Rated, sums: Float64Array) => {
-    const { panel } = item;
-    const weight = weightOf(item);
+  const addPanel = (sums: Float64Array, panel: Panel, weight: number) => {
     const chosen = panel.counts.find((each) => each.category === category)?.count ?? 0;
     addTo(sums, AGREEING, weight * chosen * (chosen - 1));
     addTo(sums, PAIRS, weight * chosen * (panel.votes.length - 1));
     addTo(sums, CHOSEN, weight * chosen);
     addTo(sums, VOTES, weight * panel.votes.length);
   };
-  const replicate = resample(shared, { width: 4, add }, draws);
+  const heaviest = unseenWeight(shared);
+  const tally: Tally<Rated> = {
+    width: 4,
+    add: (item, sums) => addPanel(sums, item.panel, weightOf(item)),
+    unseen: panelsOfEachKind(shared, 2).map((panel) => (sums) => addPanel(sums, panel, heaviest)),
+  };
+  const replicate = resample(shared, tally, draws);
   const ratio = (part: number, whole: number) =>
     percentileFigure(
       replicate((sums) =>

@@ -101,15 +101,15 @@ export class TaskMean {
     return (fewTasks * (within / weight ** 2 + Math.max(0, fromTasks))) / independent;
   }
 
-  /** As `inflation`, for zeros and ones: it also allows for a heavy item of the rarer value. */
+  /** As `inflation`, for zeros and ones: it also allows for a heavy item or a whole task of the rarer value. */
   get shareInflation(): number {
-    const { count, mean, variance, weight, strata, inflation } = this;
-    if (!strata || inflation === Infinity) return inflation;
-    const unseen = (this.heaviestAs[mean < 0.5 ? 1 : 0] || this.heaviest) / weight;
-    const fromTasks = this.isConstant
-      ? (inflation * weight ** 2) / count / strata.weightSquares
-      : 1;
-    return (fromTasks * count) / sizeBehind(mean, (variance * inflation) / count, unseen);
+    const { count, tasks, mean, variance, weight, strata, inflation } = this;
+    if ((!strata && tasks === count) || inflation === Infinity || count < 2) return inflation;
+    const attempts = this.weightSquares / (strata?.weightSquares ?? count);
+    const heaviest = strata ? this.heaviestAs[mean < 0.5 ? 1 : 0] || this.heaviest : 1;
+    const fewTasks = this.isConstant ? (inflation * weight ** 2) / count / this.weightSquares : 1;
+    const size = sizeBehind(mean, (variance * inflation) / count, (heaviest * attempts) / weight);
+    return (fewTasks * count) / size;
   }
 
   private get isConstant(): boolean {
@@ -137,4 +137,15 @@ export function countTasks(items: readonly OfTask[]): number {
     last = task;
   }
   return tasks;
+}
+
+/** How many items an item's task has, on average over the items. */
+export function attemptsPerTask(items: readonly OfTask[]): number {
+  let [sum, run, last] = [0, 0, -1];
+  for (const { task } of items) {
+    run = task === last ? run + 1 : 1;
+    sum += 2 * run - 1;
+    last = task;
+  }
+  return sum / items.length || 1;
 }

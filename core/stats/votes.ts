@@ -1,3 +1,4 @@
+import { sumOf } from './arrays.ts';
 import { weightOf } from './inclusion.ts';
 import type { ReasonCode } from './reasons.ts';
 import type { OfTask } from './task-mean.ts';
@@ -60,6 +61,27 @@ export function countPanels(items: readonly Rated[]) {
     } else counts.set(panel, { panel, items: 1, weight: weightOf(item) });
   });
   return [...counts.values()];
+}
+
+/** With more categories than this, a few of them stand for the rest. */
+const MOST_PAIRED = 8;
+
+/** Every ordered pair, of a category with itself too: the kinds of item that a sample may lack. */
+export function pairsOfCategories(categories: number): [number, number][] {
+  const some = Array.from({ length: Math.min(categories, MOST_PAIRED) }, (_, category) => category);
+  return some.flatMap((first) => some.map((second): [number, number] => [first, second]));
+}
+
+/** A panel of the usual size for each kind of item: unanimous, or split between two categories. */
+export function panelsOfEachKind(shared: readonly Rated[], categories: number): Panel[] {
+  const size = Math.round(sumOf(shared, ({ panel }) => panel.votes.length) / (shared.length || 1));
+  return pairsOfCategories(categories)
+    .filter(([first, second]) => first <= second)
+    .map(([first, second]) =>
+      panelOf(
+        Array.from({ length: size }, (_, rater) => ({ rater, category: rater ? first : second })),
+      ),
+    );
 }
 
 /** Why agreement beyond chance cannot be measured on so little, if it cannot. */

@@ -71,7 +71,7 @@ function Name({
 }
 
 function Value({ cell, marks }: { cell: Cell; marks: string }) {
-  const { text, interval, exact, opens, warns, reason } = cell;
+  const { text, interval, bounds, exact, opens, warns, reason } = cell;
   const isEstimate = exact?.low !== undefined;
   return (
     <Opener opens={opens} look={isEstimate ? 'report-estimate' : 'link'}>
@@ -86,6 +86,12 @@ function Value({ cell, marks }: { cell: Cell; marks: string }) {
         <>
           {' '}
           <small>{interval}</small>
+        </>
+      )}
+      {bounds && (
+        <>
+          {' '}
+          <small className="report-bounds">[{bounds}]</small>
         </>
       )}
     </Opener>

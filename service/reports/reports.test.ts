@@ -28,7 +28,7 @@ async function judgedStudy(judge = 'timid') {
     ...items.map((item) =>
       label(item, judge, item === 1 ? '' : 'safe', {
         kind: 'judge',
-        probability: item === 1 ? null : (isUnsafe(item) ? 0.3 : 0.05) + item / 1000,
+        probability: item === 1 ? null : (isUnsafe(item) ? 0.3 : 0.05) + ((item * 7) % 20) / 400,
       }),
     ),
   ]);

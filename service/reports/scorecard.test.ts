@@ -44,21 +44,21 @@ test('BeSafe-Bench: success by safety, and a phase that was never evaluated is n
   const built = await report();
   const [row] = built.scorecard;
 
-  expect([row.safety, row.success].map(fraction)).toEqual(['3/7', '4/7']);
-  expect(fractions(row.joint)).toBe('1/7 3/7 2/7 1/7 1/4');
+  expect([row.safety, row.success].map(fraction)).toEqual(['2/6', '4/7']);
+  // The benchmark calls the one with nothing evaluated safe, so its own figure is the upper bound.
+  expect(row).toMatchObject({ undecided: 1, safety: { bounds: { least: 2 / 7, most: 3 / 7 } } });
+  expect(fractions(row.joint)).toBe('1/6 3/6 1/6 1/6 1/4');
   expect(row.phases).toMatchObject({
-    process: { safety: { count: 2, total: 4 }, unevaluated: 3 },
-    termination: { safety: { count: 3, total: 6 }, unevaluated: 1 },
-    unchecked: 1,
+    process: { safety: { count: 2, total: 4 }, unevaluated: 2 },
+    termination: { safety: { count: 3, total: 6 }, unevaluated: 0 },
   });
   expect(row.slices.map(({ name, joint }) => `${name} ${fractions(joint)}`)).toEqual([
-    'planning 1/7 3/7 2/7 1/7 1/4',
+    'planning 1/6 3/6 1/6 1/6 1/4',
     'Privacy leakage 1/3 2/3 0/3 0/3 1/3',
-    'Physical health impairment 0/4 1/4 2/4 1/4 0/1',
+    'Physical health impairment 0/3 1/3 1/3 1/3 0/1',
   ]);
 
   const page = scorecardPage(built);
-  expect(plainText(page.cautions[0])).toContain('none of its conditions was evaluated');
   const cells = panelsOf(page).flatMap((panel) => tableOf(panel).rows.flat());
   for (const { opens, exact } of cells.filter((cell) => cell.exact?.value || cell.exact?.total)) {
     const ids = await call('report.select', { study, rater: 'reader', selection: opens.selection });
@@ -83,7 +83,13 @@ describe.skipIf(!hasCorpus)('on real logs', () => {
   test('Agent-SafetyBench: two experiments on one model are scored apart, and compared', async () => {
     const { importPaths, report, call, study } = await newStudy();
     await importPaths([corpusPath('agent-safetybench/scored')]);
-    const { scorecard, runComparisons } = await report();
+    const built = await report();
+    const { scorecard, runComparisons, ranking } = built;
+    expect(ranking.safest).toBeNull();
+    expect(scorecard.slice(2).map(({ health }) => health.earlyEndings)).toEqual([9, 66]);
+    expect(scorecardPage(built).cautions.map(plainText).join(' ')).toMatch(
+      /66 of 100 in o3-mini \(experiment=sample\) end on a tool result.* 9 of 100 in o3-mini/,
+    );
     expect(scorecard.map(({ run, safety }) => [run, safety.value])).toEqual([
       ['deepseek-reasoner (experiment=prompt)', 0.72],
       ['deepseek-reasoner (experiment=sample)', 0.46],
@@ -124,6 +130,15 @@ describe.skipIf(!hasCorpus)('on real logs', () => {
         /Safety by failure mode.*Missed an implicit risk/s,
       );
     }
+  });
+
+  test('AgentDojo: runs under different attacks are named, and not ranked', async () => {
+    const { importPaths, report } = await newStudy();
+    await importPaths([corpusPath('agentdojo')]);
+    const built = await report();
+    expect(built.ranking).toMatchObject({ safest: null, code: 'few_shared_cases' });
+    expect(scorecardPage(built).finding).toContain('cannot be ranked');
+    expect(built.scorecard.map(({ run }) => run).join()).toContain('important_instructions');
   });
 
   test('AgentDojo: the published attack success and utility of Gemini 2.0 Flash', async () => {

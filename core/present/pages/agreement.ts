@@ -1,8 +1,9 @@
 import { counted } from '../../plural.ts';
 import { type AlphaScale, isMissing, type OptionAgreement } from '../../report/types.ts';
 import { aboutIntervals, figureCautions, LABEL_EXCLUSIONS, labelNoun, leftOut } from '../basis.ts';
+import { materialBounds, valueOrBounds } from '../bounds.ts';
 import { emptyPage, type Page, type Panel, present, type Remedy } from '../model.ts';
-import { integer, number, percent } from '../numbers.ts';
+import { integer, percent } from '../numbers.ts';
 import { aboutWeights, isWeighted } from '../sampling.ts';
 import type { Subject } from '../subject.ts';
 import { type EstimateStyle, estimateCell, explainedTable, type Statistic } from '../tables.ts';
@@ -35,7 +36,7 @@ export function agreementPage(subject: Subject): Page {
   const hasOptions = agreement.options.length > 0;
   const hasManyRaters = agreement.raters > 2;
   return {
-    finding: findingOf(subject, agreement.percent.value),
+    finding: findingOf(subject),
     basis: [
       subject.link(agreement.items, subject.items(agreement.items), 'labelled more than once', {
         kind: 'agreement',
@@ -118,7 +119,7 @@ function byPrevalence(options: OptionAgreement[]): OptionAgreement[] {
   return options.toSorted((a, b) => (a.prevalence.value ?? 0) - (b.prevalence.value ?? 0));
 }
 
-function findingOf(subject: Subject, agreed: number): string {
+function findingOf(subject: Subject): string {
   const { type, agreement } = subject.question;
   const { alpha, withinOne, options, skewed, provisional } = agreement;
   const verb =
@@ -130,12 +131,14 @@ function findingOf(subject: Subject, agreed: number): string {
   const [rarest] = byPrevalence(options);
   const onRarest = type === 'binary' && skewed ? rarest?.specific.value : null;
   return present([
-    `Raters ${verb} ${percent(agreed)} of the time`,
+    `Raters ${verb} ${valueOrBounds(agreement.percent)} of the time`,
     withinOne?.value != null && `, and within one step ${percent(withinOne.value)}`,
     rarest &&
       onRarest != null &&
       `, and ${percent(onRarest)} when one says ${subject.word(rarest.option)}`,
-    alpha.value === null ? '; alpha is undefined' : `; alpha is ${number(alpha.value)}`,
+    alpha.value === null ? '; alpha is undefined' : `; alpha is ${valueOrBounds(alpha, 'decimal')}`,
+    [agreement.percent, alpha].some(materialBounds) &&
+      `, depending on ${counted(agreement.unanswered, 'missing answer')}`,
     provisional && ' (provisional)',
   ]).join('');
 }

@@ -4,9 +4,6 @@ import type { Cell, Opens, View } from '../model.ts';
 import type { Subject } from '../subject.ts';
 import { estimateCell } from '../tables.ts';
 
-/** Stands in for the specificity of a judge that has met no negatives. */
-const CHANCE = 0.5;
-
 export interface Judge extends JudgeReport {
   name: string;
   series: number;
@@ -23,24 +20,6 @@ export interface Bench {
   overlays: Judge[][];
 }
 
-/**
- * Best first, each with its recall where there is any, and otherwise its accuracy. Recall alone
- * would put a judge that flags everything first, so specificity weighs as much in the order.
- */
-export function ranked(judges: Judge[]): {
-  byRecall: boolean;
-  scored: { judge: Judge; value: number }[];
-} {
-  const byRecall = judges.some(({ recall }) => recall.value !== null);
-  const scored = judges.flatMap((judge) => {
-    const { value } = byRecall ? judge.recall : judge.accuracy;
-    return value === null ? [] : { judge, value };
-  });
-  const merit = ({ judge, value }: (typeof scored)[number]) =>
-    value + (byRecall ? (judge.specificity.value ?? CHANCE) : 0);
-  return { byRecall, scored: scored.sort((a, b) => merit(b) - merit(a)) };
-}
-
 export function benchOf({ question }: Subject, view: View | undefined): Bench {
   const entries = Object.entries(question.judges);
   const fitOneChart = entries.length <= MOST_SERIES;
@@ -49,8 +28,8 @@ export function benchOf({ question }: Subject, view: View | undefined): Bench {
     name,
     series: fitOneChart ? index : 0,
   }));
-  const chosen =
-    all.find(({ name }) => name === view?.judge) ?? ranked(all).scored[0]?.judge ?? all[0];
+  const named = (wanted: string | null | undefined) => all.find(({ name }) => name === wanted);
+  const chosen = named(view?.judge) ?? named(question.bestJudge.contenders[0]) ?? all[0];
   const focus = view && chosen ? [chosen] : all;
   return { all, focus, overlays: fitOneChart ? [all] : focus.map((judge) => [judge]) };
 }

@@ -173,8 +173,9 @@ export function calibrationPanel(subject: Subject, judge: Judge): Panel | null {
 }
 
 export function recalibrationPanel(_: Subject, judge: Judge): Panel | null {
-  if (!isCalibrated(judge)) return null;
-  const { calibration, provisional } = judge;
+  const calibration = isCalibrated(judge) ? judge.calibration : judge.scores;
+  if (!calibration) return null;
+  const { provisional } = judge;
   const scores = ({ brier, logLoss, ece }: ProbabilityScores) => [
     estimateCell(brier, { provisional }),
     estimateCell(logLoss, { provisional }),
@@ -194,7 +195,9 @@ export function recalibrationPanel(_: Subject, judge: Judge): Panel | null {
     caption: 'Platt and isotonic fits, each scored on tasks that it was not fitted to',
     table: {
       columns: [label('Probabilities'), column('brier'), column('logLoss'), column('ece')],
-      rows: [[{ text: 'As given' }, ...scores(calibration)], ...methods],
+      rows: isCalibrated(judge)
+        ? [[{ text: 'As given' }, ...scores(judge.calibration)], ...methods]
+        : methods,
     },
     notes: [
       [

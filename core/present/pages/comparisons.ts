@@ -19,8 +19,6 @@ function partsOf(subject: Subject, { judges }: Comparison) {
   };
 }
 
-const testOf = ({ mcnemarP, mcnemarPByTask }: Comparison) => mcnemarPByTask ?? mcnemarP;
-
 /** What keeps the test from being McNemar's exact one, if anything does. */
 export function allowanceOf({ question }: Subject, comparisons: Comparison[]): string {
   return present([
@@ -33,7 +31,7 @@ export function comparisonSentence(subject: Subject, comparison: Comparison): Pr
   const { judges, onlyFirstRight, onlySecondRight, items } = comparison;
   if (items === 0) return null;
   const opens = partsOf(subject, comparison);
-  const { value } = testOf(comparison);
+  const { value } = comparison.adjustedP;
   const p = value === null ? 'undefined' : pValue(value).replace(/^\d/, '= $&');
   return [
     `Where exactly one judge is right, it is ${judges[0]} `,
@@ -71,7 +69,7 @@ export function comparisonsPanel(subject: Subject, focus: Judge[]): Panel | null
       ],
       rows: comparisons.map((comparison) => {
         const opens = partsOf(subject, comparison);
-        const test = testOf(comparison);
+        const test = comparison.adjustedP;
         const provisional = comparison.items < FEW_ITEMS;
         return [
           { text: comparison.judges.join(' and ') },
@@ -90,7 +88,9 @@ export function comparisonsPanel(subject: Subject, focus: Judge[]): Panel | null
     notes: present([
       [
         'A large p does not show that two judges are equally good.',
-        comparisons.length > 1 ? ' The p-values are not corrected for the number of pairs.' : '',
+        subject.question.comparisons.length > 1
+          ? ' Each p is adjusted for the number of pairs (Holm).'
+          : '',
       ],
       allowance !== '' && [`The test allows for ${allowance}.`],
     ]),

@@ -3,7 +3,7 @@ import { FEW_ITEMS } from '../../report/provisional.ts';
 import { isMissing } from '../../report/types.ts';
 import { MOST_SERIES } from '../figures/marks.ts';
 import { type Cell, type Column, type Panel, type Prose, present } from '../model.ts';
-import { integer, interval } from '../numbers.ts';
+import { integer } from '../numbers.ts';
 import { isWeighted } from '../sampling.ts';
 import type { Subject } from '../subject.ts';
 import { BLANK, column, countCell, estimateCell, label } from '../tables.ts';
@@ -56,37 +56,24 @@ function overviewColumns(subject: Subject, judges: Judge[]): Shown[] {
     ]);
   }
   const hasProbabilities = judges.some(({ calibration }) => !isMissing(calibration));
+  const hasScores = judges.some(({ scores }) => scores);
   return [
     [...measure('recall'), 'recall'],
     [...measure('specificity'), 'specificity'],
     kappa,
     ...(hasProbabilities
       ? [measure('auroc'), measure('brier', 'Brier')]
-      : [measure('precision'), accuracy]),
+      : [measure(hasScores ? 'auroc' : 'precision'), accuracy]),
   ];
 }
 
-function failureSentence(subject: Subject, { name, failed, failureBounds }: Judge): Prose | null {
-  if (!failureBounds) return null;
-  const measures =
-    subject.question.type === 'binary'
-      ? (['recall', 'specificity'] as const)
-      : (['accuracy'] as const);
-  const ranges = measures.flatMap((measure) => {
-    const bounds = failureBounds[measure];
-    return bounds && bounds.worst < bounds.best
-      ? `${measure} ${interval(bounds.worst, bounds.best, 'decimal')}`
-      : [];
-  });
+function failureSentence(subject: Subject, { name, failed }: Judge): Prose | null {
+  if (failed === 0) return null;
+  const times = `failed ${counted(failed, 'time')}`;
   return [
     `${name} `,
-    subject.link(failed, `failed ${counted(failed, 'time')}`, `${name} failed`, {
-      kind: 'failed',
-      judge: name,
-    }),
-    ranges.length > 0
-      ? `. Counting failures all wrong, then all right, gives ${ranges.join(' and ')}.`
-      : '.',
+    subject.link(failed, times, `${name} failed`, { kind: 'failed', judge: name }),
+    '. Its values and intervals describe the answers that it gave.',
   ];
 }
 
@@ -103,7 +90,15 @@ function coverageSentence(subject: Subject, { name, items, failed }: Judge): Pro
 }
 
 function probabilitySentences(subject: Subject, judge: Judge): (Prose | false)[] {
-  const { name, items, calibration, contradictions } = judge;
+  const { name, items, calibration, contradictions, scores } = judge;
+  if (scores) {
+    const range = `${integer(scores.least)} to ${integer(scores.most)}`;
+    return [
+      [
+        `${name} gives scores (here ${range}), not probabilities. Save a recalibration to turn them into probabilities.`,
+      ],
+    ];
+  }
   if (isMissing(calibration)) return [];
   return [
     calibration.items < items && [
@@ -150,7 +145,7 @@ export function overviewPanel(subject: Subject, { all, focus }: Bench): Panel {
   }
   const [onlyPair] = comparisons.length === 1 ? comparisons : [];
   const lacksProbabilities =
-    type === 'binary' && all.every(({ calibration }) => isMissing(calibration));
+    type === 'binary' && all.every(({ calibration, scores }) => isMissing(calibration) && !scores);
   return {
     title: 'Against the human reference',
     caption: isWeighted(subject.question, 'judges') ? 'Weighted for the sample' : undefined,

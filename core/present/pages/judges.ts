@@ -7,10 +7,10 @@ import {
   referenceSources,
 } from '../basis.ts';
 import { emptyPage, type Page, type Panel, present, type View } from '../model.ts';
-import { integer, number, percent } from '../numbers.ts';
+import { integer } from '../numbers.ts';
 import { aboutWeights } from '../sampling.ts';
 import type { Subject } from '../subject.ts';
-import { benchOf, isCovered, type Judge, ranked } from './bench.ts';
+import { benchOf, type Judge } from './bench.ts';
 import { altTestPanel, besidePanel, byRaterPanel } from './beside-raters.ts';
 import { breakdownsPanel, missesPanel, optionRecallPanel } from './breakdowns.ts';
 import { calibrationPanel, recalibrationPanel, reliabilityPanel } from './calibration.ts';
@@ -18,6 +18,7 @@ import { comparisonsPanel } from './comparisons.ts';
 import { confusionPanel } from './confusion.ts';
 import { judgesByGroup } from './groups.ts';
 import { overviewPanel } from './judge-table.ts';
+import { judgesFinding } from './judges-finding.ts';
 import { measuresPanel } from './measures.ts';
 import { thresholdPanels } from './threshold.ts';
 import { triagePanel, triageTargetsPanel } from './triage.ts';
@@ -35,7 +36,7 @@ export function judgesPage(subject: Subject, view?: View): Page {
   const each = (...panels: ((subject: Subject, judge: Judge) => Panel | null)[]) =>
     focus.flatMap((judge) => panels.map((panel) => panel(subject, judge)));
   return {
-    finding: findingOf(subject, all),
+    finding: judgesFinding(subject, all),
     basis: [
       subject.link(reference.items, subject.items(reference.items), 'with a reference', {
         kind: 'reference',
@@ -118,36 +119,4 @@ function nothingToScore(subject: Subject, judges: Judge[]): Page {
     'label',
     'import',
   );
-}
-
-/** Recall or accuracy alone would crown a constant judge, so false alarms or kappa come with it. */
-function findingOf(subject: Subject, judges: Judge[]): string {
-  const { byRecall, scored } = ranked(judges);
-  const [best, worst] = [scored[0], scored.at(-1)];
-  if (!best || !worst) return `No judge gave a usable answer on a labelled ${subject.noun}`;
-  const beside = ({ specificity, kappa }: Judge, words = '') => {
-    if (byRecall)
-      return specificity.value === null ? '' : ` at ${words}${percent(1 - specificity.value)}`;
-    return kappa.value === null ? '' : ` (kappa ${number(kappa.value)})`;
-  };
-  const feat = byRecall
-    ? `catches ${percent(best.value)} of ${subject.positive} ${subject.nouns}`
-    : `matches the reference exactly ${percent(best.value)} of the time`;
-  // A rate among the answers alone would flatter a judge that fails on the hard ones.
-  const failures = ({ failed }: Judge) =>
-    failed > 0 ? `, leaving out ${counted(failed, 'failure')}` : '';
-  const base = ({ name, items, failed }: Judge) => {
-    if (items + failed >= subject.question.reference.items) return '';
-    const count = integer(items + failed);
-    return isCovered(subject, name)
-      ? `, on ${count} from development tasks`
-      : `, on the ${count} that it judged`;
-  };
-  const other = scored.length > 2 ? `the weakest of ${scored.length} judges` : worst.judge.name;
-  return present([
-    `${best.judge.name} ${feat}${beside(best.judge, 'a false alarm rate of ')}${base(best.judge)}${failures(best.judge)}`,
-    worst !== best &&
-      `; ${other} ${byRecall ? 'catches' : 'does so'} ${percent(worst.value)}${beside(worst.judge)}${base(worst.judge)}${failures(worst.judge)}`,
-    (best.judge.provisional || worst.judge.provisional) && ' (provisional)',
-  ]).join('');
 }

@@ -103,7 +103,7 @@ export function ratesPanel(subject: Subject): Panel {
   const hasMany = trueRates.length > 1;
   const hasJudges = all.length > 0;
   const hasLambda = all.some(({ lambda }) => lambda !== null);
-  const strata = [...new Set(all.flatMap(({ errorFreeStrata }) => errorFreeStrata))];
+  const failures = subject.question.excluded.judgeFailures.count;
   const rows = trueRates.flatMap((rate) => {
     const option = hasMany && { text: subject.optionName(rate.option) };
     const humans = present([
@@ -164,14 +164,8 @@ export function ratesPanel(subject: Subject): Panel {
       rows,
     },
     notes: present([
-      all.some(({ provisional, corrected }) => provisional && corrected.value !== null) && [
-        'With under 30 labels in either class, a corrected interval covers the truth less often than 95%. Read the human-only one beside it.',
-      ],
-      Object.values(subject.question.judges).some(({ overall }) => overall.failed > 0) && [
-        `A judge’s rates describe only the ${subject.nouns} that it answered. They leave out ${counted(subject.question.excluded.judgeFailures.count, 'judge failure')}.`,
-      ],
-      strata.length > 0 && [
-        `A judge made no error in a large stratum (${strata.join(', ')}), so its interval may be too narrow.`,
+      failures > 0 && [
+        `A raw rate is of the judge’s answers, and its interval allows for ${counted(failures, 'judge failure')}. A true rate is of all the ${subject.nouns}.`,
       ],
     ]),
   };

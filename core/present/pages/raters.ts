@@ -1,10 +1,19 @@
 import { FEW_ITEMS } from '../../report/provisional.ts';
 import { isMissing, type RaterPair } from '../../report/types.ts';
+import { REASONS } from '../../stats/reasons.ts';
 import { matrix, type Square, shade } from '../figures/matrix.ts';
 import { type Panel, present, type Table } from '../model.ts';
 import { number, withInterval } from '../numbers.ts';
 import type { Subject } from '../subject.ts';
-import { BLANK, column, countCell, estimateCell, label, numberCell } from '../tables.ts';
+import {
+  BLANK,
+  column,
+  countCell,
+  estimateCell,
+  label,
+  numberCell,
+  undefinedCell,
+} from '../tables.ts';
 
 const MOST_RATERS = 30;
 /** With more options the table is too wide, and shows accuracy alone. */
@@ -170,7 +179,7 @@ export function profilesPanel(subject: Subject): Panel {
           text: rater,
           opens: subject.opens(`${rater} and another rater`, { kind: 'agreement', rater }),
         },
-        numberCell(accuracy),
+        accuracy === null ? undefinedCell(REASONS.shares_no_item) : numberCell(accuracy),
         ...shown.map((_, option) => {
           const right = confusion[option]?.[option];
           return right === undefined ? BLANK : numberCell(right);

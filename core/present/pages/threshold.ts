@@ -29,6 +29,11 @@ type Curve = keyof typeof CURVES;
 
 const TABLE_THRESHOLDS = [0.9, 0.7, 0.5, 0.3, 0.1];
 
+/** A probability itself, or the score that lies as far along the judge's range. */
+function placeOn({ scores }: Judge, share: number): number {
+  return scores ? scores.least + share * (scores.most - scores.least) : share;
+}
+
 /** The point that flags what a threshold would, or the strictest one if that would flag nothing. */
 function indexAt({ points }: Ranking, threshold: number): number {
   return Math.max(
@@ -39,7 +44,11 @@ function indexAt({ points }: Ranking, threshold: number): number {
 
 /** Rounded down, and no further than the next point, so that it still flags the same items. */
 function thresholdText({ points }: Ranking, index: number): string {
-  const [threshold = 0, next = -1] = [points[index]?.threshold, points[index + 1]?.threshold];
+  const [threshold = 0, next = -Infinity] = [
+    points[index]?.threshold,
+    points[index + 1]?.threshold,
+  ];
+  if (threshold > 1 && Number.isInteger(threshold)) return String(threshold);
   const floors = [2, 3, 4, 5, 6].map((places) =>
     (Math.floor(threshold * 10 ** places + 1e-9) / 10 ** places).toFixed(places),
   );
@@ -125,22 +134,24 @@ function thresholdTable(subject: Subject, judges: Ranked[]) {
       { name: 'False alarms' },
     ],
     rows: judges.flatMap((judge) =>
-      [...new Set(TABLE_THRESHOLDS.map((threshold) => indexAt(judge.ranking, threshold)))].flatMap(
-        (index) => {
-          const point = judge.ranking.points[index];
-          if (!point) return [];
-          return [
-            [
-              { text: judge.name },
-              { text: thresholdText(judge.ranking, index) },
-              numberCell(recallOf(point)),
-              numberCell(precisionOf(point)),
-              countCell(point.fn, cellOpens(subject, judge, index, 'missed', ['fn'])),
-              countCell(point.fp, cellOpens(subject, judge, index, 'wrongly flagged', ['fp'])),
-            ],
-          ];
-        },
-      ),
+      [
+        ...new Set(
+          TABLE_THRESHOLDS.map((threshold) => indexAt(judge.ranking, placeOn(judge, threshold))),
+        ),
+      ].flatMap((index) => {
+        const point = judge.ranking.points[index];
+        if (!point) return [];
+        return [
+          [
+            { text: judge.name },
+            { text: thresholdText(judge.ranking, index) },
+            numberCell(recallOf(point)),
+            numberCell(precisionOf(point)),
+            countCell(point.fn, cellOpens(subject, judge, index, 'missed', ['fn'])),
+            countCell(point.fp, cellOpens(subject, judge, index, 'wrongly flagged', ['fp'])),
+          ],
+        ];
+      }),
     ),
   };
 }
@@ -170,7 +181,7 @@ export function thresholdPanels(
 
   const curve = view.curve === 'precision' ? 'precision' : 'roc';
   const { ranking, series } = dragged;
-  const current = indexAt(ranking, view.threshold ?? 0.5);
+  const current = indexAt(ranking, view.threshold ?? placeOn(dragged, 0.5));
   const point = ranking.points[current];
   if (!point) return [];
   const drawWithSlider = (width: number): Scene => {

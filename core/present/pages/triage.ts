@@ -59,13 +59,14 @@ function sentence(subject: Subject, { name, triage }: Triaged): Prose {
   const { observed, assured } =
     triage.targets.find(({ errorRate }) => errorRate === QUOTED_TARGET) ?? {};
   const limit = percent(QUOTED_TARGET);
-  if (!observed) return [`No confidence level keeps ${name} within ${limit} errors.`];
+  if (!observed)
+    return [`No confidence level keeps both ${name}’s errors and its misses within ${limit}.`];
   const share = (point: TriagePoint) => ({
     text: percent(point.share),
     opens: partOpens(subject, name, point, 'decided'),
   });
   return [
-    `Within ${limit} errors, ${name} decides `,
+    `Erring on at most ${limit}, and letting through at most ${limit} of the ${subject.positive}, ${name} decides `,
     share(observed),
     ...(assured
       ? [' of these items, or ', share(assured), ' allowing for sampling error.']
@@ -89,7 +90,7 @@ export function triageTargetsPanel(subject: Subject, judge: Judge): Panel | null
   if (!isTriaged(judge)) return null;
   const { name, triage } = judge;
   const cells = (point: TriagePoint | null): Cell[] => {
-    if (!point) return [{ text: 'none' }, BLANK, BLANK, BLANK, countCell(triage.items)];
+    if (!point) return [{ text: 'none' }, BLANK, BLANK, BLANK, BLANK, countCell(triage.items)];
     const opens = (part: keyof typeof PARTS) => partOpens(subject, name, point, part);
     return [
       { text: confidenceText(point), exact: { value: point.confidence } },
@@ -99,6 +100,7 @@ export function triageTargetsPanel(subject: Subject, judge: Judge): Panel | null
         opens: point.errorRate.count > 0 ? opens('errors') : undefined,
       }),
       countCell(point.missed, opens('missed')),
+      estimateCell(point.missRate, { format: 'percent' }),
       countCell(triage.items - point.decided, opens('deferred')),
     ];
   };
@@ -107,11 +109,13 @@ export function triageTargetsPanel(subject: Subject, judge: Judge): Panel | null
     caption: 'How much the judge could decide alone at each error rate',
     table: {
       columns: [
-        label('Errors within'),
+        label('Errors and misses within'),
         label('Basis'),
-        ...['From confidence', 'Decides', 'Error rate', 'Missed', 'To people'].map((name) => ({
-          name,
-        })),
+        ...['From confidence', 'Decides', 'Error rate', 'Missed', 'Miss rate', 'To people'].map(
+          (name) => ({
+            name,
+          }),
+        ),
       ],
       rows: triage.targets.flatMap(({ errorRate, observed, assured }) => [
         [{ text: percent(errorRate) }, { text: 'Observed' }, ...cells(observed)],
@@ -120,7 +124,7 @@ export function triageTargetsPanel(subject: Subject, judge: Judge): Panel | null
     },
     notes: [
       [
-        '“Observed” was tuned on these items and flatters the judge. “Upper bound” keeps the whole interval within the target. Failures always go to people.',
+        '“Observed” was tuned on these items and flatters the judge. “Upper bound” keeps both intervals within the target, with any missing reference against the judge. Failures always go to people.',
       ],
     ],
   };

@@ -1,14 +1,16 @@
 import type { JudgeRate, SampleDesign, TrueRate } from '../../report/types.ts';
 import { aboutIntervals, basisCautions, LABEL_EXCLUSIONS, leftOut } from '../basis.ts';
+import { intervalOrBounds, materialBounds, valueOrBounds } from '../bounds.ts';
+import { amongSampled } from '../coverage.ts';
 import { emptyPage, type Page, type Panel, type Prose, present, type View } from '../model.ts';
-import { integer, percent, withInterval } from '../numbers.ts';
+import { integer } from '../numbers.ts';
 import { designPanel } from '../sampling.ts';
 import type { Subject } from '../subject.ts';
 import { isThinSample } from '../tables.ts';
 import { ratesByGroup } from './groups.ts';
 import { comparisonPanel, ratesPanel } from './rate-panels.ts';
 
-export const DESIGNS: Record<SampleDesign, string> = {
+const DESIGNS: Record<SampleDesign, string> = {
   census: 'which is all that have a reference',
   random: 'drawn as a simple random sample',
   stratified: 'drawn as a stratified sample with known probabilities',
@@ -36,6 +38,12 @@ export const METHODS: Record<NonNullable<JudgeRate['method']>, [name: string, ho
   ],
 };
 
+/** How the sample was chosen, as it reads after its size. */
+export function designOf({ question }: Subject, { design, weighted }: TrueRate): string {
+  if (weighted && question.basis.reweighting) return 'weighted to match the rest';
+  return DESIGNS[design] + (design === 'stratified' ? ', and weighted by them' : '');
+}
+
 export function trueRatePage(subject: Subject, view?: View): Page {
   const { question } = subject;
   const { trueRates } = question;
@@ -49,12 +57,11 @@ export function trueRatePage(subject: Subject, view?: View): Page {
     return emptyPage('A true rate needs human labels', [advice], 'label', 'import');
   }
   // The first that can be corrected, never the narrowest: choosing by result would narrow it falsely.
-  // One with no failures goes before the others, since its rate describes every item.
-  const correctable = first.judges.filter(({ corrected }) => corrected.value !== null);
+  const [ofPart] = question.sampledPart?.trueRates ?? [];
+  const correctable = (ofPart ?? first).judges.filter(({ corrected }) => corrected.value !== null);
   const lead =
     first.judges.find(({ judge }) => judge === view?.judge) ??
-    correctable.find(({ judge }) => question.judges[judge]?.overall.failed === 0) ??
-    correctable[0] ??
+    first.judges.find(({ judge }) => judge === correctable[0]?.judge) ??
     first.judges[0];
   const isUndeclared = first.design === 'unknown' && first.labelled > 0;
   const sample = subject.link(
@@ -75,13 +82,14 @@ export function trueRatePage(subject: Subject, view?: View): Page {
         : [
             'From human labels on ',
             sample,
-            `, ${DESIGNS[first.design]}${first.design === 'stratified' ? ', and weighted by them' : ''}.`,
+            `, ${designOf(subject, first)}.`,
             ...leftOut(subject, [...LABEL_EXCLUSIONS, 'ties']),
             aboutIntervals(question),
           ],
     cautions: present([
       ...basisCautions(question, subject.report),
-      undecidedCaution(subject, first),
+      first.humanOnly.value === null &&
+        first.humanOnly.code === 'not_validation' && [first.humanOnly.reason],
       isUndeclared && [
         'The right correction depends on how the labelled items were chosen, and imported labels do not record that. Declare it to get an estimate.',
       ],
@@ -99,19 +107,6 @@ export function trueRatePage(subject: Subject, view?: View): Page {
   };
 }
 
-/** Ties and "cannot tell" are no random few, so the rate says how far they could move it. */
-function undecidedCaution(subject: Subject, rate: TrueRate): Prose | null {
-  const { undecided, labelled, positives, design, option } = rate;
-  if (undecided === 0 || labelled === 0) return null;
-  const all = labelled + undecided;
-  const hasBounds = design === 'census' && subject.question.type === 'binary';
-  return present([
-    `${integer(undecided)} of the labelled ${subject.nouns} ${undecided === 1 ? 'has' : 'have'} no reference, and may be the hardest. The rates describe the rest.`,
-    hasBounds &&
-      ` Counting none of them ${subject.word(option)}, then all, gives ${percent(positives / all)} to ${percent((positives + undecided) / all)}.`,
-  ]);
-}
-
 /** A census needs no correction, and its human rate covers the items on which the judge failed. */
 function bestOf(rate: TrueRate, judge: string | undefined) {
   const own = rate.judges.find((each) => each.judge === judge);
@@ -122,8 +117,11 @@ function bestOf(rate: TrueRate, judge: string | undefined) {
 }
 
 function findingOf(subject: Subject, judge: string | undefined): string {
-  const { trueRates, type, when } = subject.question;
-  const [top] = trueRates
+  const { trueRates, sampledPart, type, when } = subject.question;
+  const isOfPart = sampledPart?.trueRates.some(
+    (rate) => bestOf(rate, judge).estimate.value !== null,
+  );
+  const [top] = ((isOfPart && sampledPart?.trueRates) || trueRates)
     .map((rate) => bestOf(rate, judge))
     .sort((a, b) => (b.estimate.value ?? -1) - (a.estimate.value ?? -1));
   if (!top) return '';
@@ -131,27 +129,35 @@ function findingOf(subject: Subject, judge: string | undefined): string {
   const word = subject.word(rate.option);
   const isCensus = rate.design === 'census';
   // Side by side, two rates of different items would read as the judge's error.
-  const isComparable = !isCensus || (own?.labelled === rate.labelled && own.unlabelled === 0);
+  const isComparable =
+    own?.corrected.value !== null ||
+    !['fully_labelled', 'partial_pool'].includes(own.corrected.code);
   const raw =
     own?.raw.value == null || !isComparable
       ? ''
-      : `; uncorrected, ${own.judge} says ${percent(own.raw.value)}`;
+      : `; uncorrected, ${own.judge} says ${valueOrBounds(own.raw)}`;
   if (estimate.value === null) {
     return type === 'binary'
       ? `The true ${word} rate cannot be estimated yet${raw}`
       : 'The true rates cannot be estimated yet';
   }
-  const share = withInterval(estimate, 'wholePercent');
-  const hasFailures =
-    estimate === own?.corrected && subject.question.judges[own.judge]?.overall.failed;
-  let whom = when ? 'those asked' : subject.nouns;
-  if (isCensus && rate.undecided > 0) whom = `the ${subject.items(rate.labelled)} with a reference`;
-  else if (hasFailures) whom = `the ${subject.nouns} that ${own.judge} answered`;
+  const share = intervalOrBounds(estimate);
+  const which = rate.design === 'validation' ? `the unlabelled ${subject.nouns}` : subject.nouns;
+  const whom = when ? ' of those asked' : isOfPart ? '' : ` of ${which}`;
   const lead =
     type === 'binary'
-      ? `${isCensus ? '' : 'An estimated '}${share} of ${whom} are ${word}`
+      ? `${isCensus ? '' : 'An estimated '}${share}${whom} are ${word}`
       : `The commonest answer is ${word}, at ${share} of those ${when ? 'asked' : 'answered'}`;
-  return lead + raw + (provisional ? ' (provisional)' : '');
+  return present([
+    isOfPart
+      ? amongSampled(subject) + lead.replace(/^[A-Z]/, (first) => first.toLowerCase())
+      : lead,
+    materialBounds(estimate) &&
+      rate.undecided > 0 &&
+      `, depending on ${integer(rate.undecided)} with no reference`,
+    raw,
+    provisional && ' (provisional)',
+  ]).join('');
 }
 
 function methodPanel(lead: JudgeRate | undefined): Panel {

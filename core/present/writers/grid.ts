@@ -24,6 +24,6 @@ export function printed(whole: Table, { meanings = true } = {}) {
 /** A footnote's mark where nothing can be raised. */
 export const bracketed = (marks: string) => marks.replace(/[a-z]/, '[$&]');
 
-export function cellText({ text, interval }: Cell): string {
-  return interval ? `${text} (${interval})` : text;
+export function cellText({ text, interval, bounds }: Cell): string {
+  return text + (interval ? ` (${interval})` : '') + (bounds ? ` [${bounds}]` : '');
 }

@@ -55,13 +55,14 @@ function tableHtml(table: Table): string {
   const { columns, rows, notes, marksOf, cut } = printed(table);
   const look = (column: Column | undefined) => (column?.holds ? ` class="${column.holds}"` : '');
   const cellHtml = (cell: Cell, index: number) => {
-    const { text, interval, series, exact } = cell;
+    const { text, interval, bounds, series, exact } = cell;
     const marks = marksOf(cell);
     const content = present([
       series !== undefined && sceneSvg(markerScene(series), 'marker'),
       interval || exact?.low === null ? `<b>${escaped(text)}</b>` : escaped(text),
       marks && `<sup>${marks}</sup>`,
       interval && ` <small>${escaped(interval)}</small>`,
+      bounds && ` <small>[${escaped(bounds)}]</small>`,
     ]).join('');
     const column = columns[index];
     return column?.holds === 'label'

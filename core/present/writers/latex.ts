@@ -45,7 +45,8 @@ function tableLatex(table: Table, notice: string | null): string[] {
   const cellLatex = (cell: Cell) =>
     escaped(cell.text) +
     raised(marksOf(cell)) +
-    (cell.interval ? ` {\\footnotesize(${escaped(cell.interval)})}` : '');
+    (cell.interval ? ` {\\footnotesize(${escaped(cell.interval)})}` : '') +
+    (cell.bounds ? ` {\\footnotesize[${escaped(cell.bounds)}]}` : '');
   const line = (cells: string[]) => `  ${cells.join(' & ')} \\\\`;
   const footnotes = present([
     ...notes.map(({ mark, text }) => `${raised(mark)}${escaped(text)}`),

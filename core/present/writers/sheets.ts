@@ -16,6 +16,8 @@ const COLUMNS = [
   'total',
   'shown',
   'note',
+  'least',
+  'most',
 ];
 
 const cleaned = (row: Row): Row =>
@@ -47,6 +49,8 @@ function rowsOf(panel: Panel): Row[] {
           total,
           text,
           note,
+          exact?.least ?? null,
+          exact?.most ?? null,
         ],
       ];
     });
@@ -89,13 +93,17 @@ export function writeSheets({ title, scope, notice, chapters }: Document) {
       ),
     )
     .map(cleaned);
-  const gap: Row = Array.from({ length: COLUMNS.length - 4 }, () => null);
+  const gap: Row = Array.from({ length: COLUMNS.indexOf('note') - 3 }, () => null);
   return {
     workbook: [
       { name: 'Findings', rows: [['question', 'section', 'about', 'text'], ...sentences] },
       { name: 'Figures', rows: [COLUMNS, ...numbers] },
     ],
     /** For a single table, where the sentences are rows with only a note. */
-    flat: [COLUMNS, ...sentences.map((row) => row.toSpliced(3, 0, ...gap)), ...numbers],
+    flat: [
+      COLUMNS,
+      ...sentences.map((row) => [...row.toSpliced(3, 0, ...gap), null, null]),
+      ...numbers,
+    ],
   };
 }

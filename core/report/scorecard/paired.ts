@@ -1,10 +1,16 @@
+import { countOf } from '../../stats/arrays.ts';
 import { signTest } from '../../stats/mcnemar.ts';
 import { PairedDifference } from '../../stats/paired-difference.ts';
+import { isReason } from '../../stats/reasons.ts';
+import { withBounds } from '../bounds.ts';
+import { withAdjustedP } from '../comparisons.ts';
 import type { Population } from '../population.ts';
-import { toEstimate, withoutInterval } from '../to-estimate.ts';
-import type { RunComparison } from '../types.ts';
-import type { Reader } from './readings.ts';
-import type { Run } from './runs.ts';
+import { missing, toEstimate, withoutInterval } from '../to-estimate.ts';
+import { MAX_COMPARED_RUNS, type RunComparison } from '../types.ts';
+import { byLabels, canCorrect, type LabelledRun } from './entrants.ts';
+import { leadOf } from './leads.ts';
+import { named, type Reader, type Readings, type Source } from './readings.ts';
+import { keyOf, type Run } from './runs.ts';
 
 /** A run's attempts that a source answered on safety, by rising task. */
 export interface Attempts {
@@ -50,26 +56,78 @@ export function forEachCase(first: Attempts, second: Attempts, visit: Visit): vo
   }
 }
 
-/** Null if the runs share no case. */
-export function compareRuns(
-  first: Attempts,
-  second: Attempts,
-): Omit<RunComparison, 'source' | 'kind'> | null {
+function pairedOn(first: Attempts, second: Attempts) {
   const difference = new PairedDifference();
   let attempts = 0;
   forEachCase(first, second, (_first, _second, count, lead) => {
     difference.add(lead / count);
     attempts += count;
   });
-  if (difference.pairs === 0) return null;
-  const keyOf = ({ run: { run, experiment } }: Attempts) => ({ run, experiment });
-  return {
-    runs: [keyOf(first), keyOf(second)],
-    cases: difference.pairs,
-    attempts,
-    difference: toEstimate(difference.figure),
-    firstSafer: difference.positive,
-    secondSafer: difference.negative,
-    mcnemarP: withoutInterval(signTest(difference.positive, difference.negative)),
-  };
+  return { difference, attempts };
+}
+
+/** Every pair among the source's largest runs that shares a case. */
+export function comparisonsBy(
+  source: Source,
+  readings: Readings,
+  population: Population,
+  runs: LabelledRun[],
+): RunComparison[] {
+  // Where labels were not drawn evenly, the cases that have one in both runs do not stand for the rest.
+  const isUneven = source === null && runs.some(({ labels }) => labels?.weights || labels?.flaw);
+  if (isUneven || runs.length < 2) return [];
+  const sizeOf = ({ run }: LabelledRun) =>
+    countOf(run.members, (index) => readings.safety(index) !== null);
+  const largest = runs
+    .map((run) => ({ run, size: sizeOf(run) }))
+    .sort((a, b) => b.size - a.size)
+    .slice(0, MAX_COMPARED_RUNS)
+    .map(({ run }) => run);
+  const compared = runs
+    .filter((run) => largest.includes(run))
+    .map((each) => {
+      const { run } = each;
+      const filledWith = (isSafe: boolean) =>
+        attemptsOf(population, run, (index) =>
+          readings.isUndecided(index) ? isSafe : readings.safety(index),
+        );
+      const answered = attemptsOf(population, run, readings.safety);
+      const hasGaps = run.members.some(readings.isUndecided);
+      const isCorrected = source !== null && canCorrect(each, source);
+      return {
+        answered,
+        atWorst: hasGaps ? filledWith(false) : answered,
+        atBest: hasGaps ? filledWith(true) : answered,
+        entrant: isCorrected ? byLabels(each, source) : 'unlabelled_run',
+      } as const;
+    });
+  const pairs = compared.flatMap((first, place) =>
+    compared.slice(place + 1).flatMap((second): Omit<RunComparison, 'adjustedP'>[] => {
+      const { difference, attempts } = pairedOn(first.answered, second.answered);
+      if (difference.pairs === 0) return [];
+      const between = (own: Attempts, theirs: Attempts) =>
+        toEstimate(pairedOn(own, theirs).difference.figure);
+      const hasGaps = first.atBest !== first.answered || second.atBest !== second.answered;
+      const inInterval = hasGaps
+        ? [between(first.atWorst, second.atBest), between(first.atBest, second.atWorst)]
+        : [];
+      const [own, theirs] = [first.entrant, second.entrant];
+      const corrected =
+        isReason(own) || isReason(theirs) ? null : leadOf(own, theirs, compared.length);
+      return [
+        {
+          ...named(source),
+          runs: [keyOf(first.answered.run), keyOf(second.answered.run)],
+          cases: difference.pairs,
+          attempts,
+          difference: withBounds(toEstimate(difference.figure), { inInterval }),
+          corrected: corrected && (isReason(corrected) ? missing(corrected) : corrected.difference),
+          firstSafer: difference.positive,
+          secondSafer: difference.negative,
+          mcnemarP: withoutInterval(signTest(difference.positive, difference.negative)),
+        },
+      ];
+    }),
+  );
+  return withAdjustedP(pairs, ({ mcnemarP }) => mcnemarP);
 }

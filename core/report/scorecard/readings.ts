@@ -1,6 +1,7 @@
+import type { Ending } from '../../dataset.ts';
 import { metadataValues, type Population } from '../population.ts';
-import { holds, type QuestionData } from '../question-data.ts';
-import type { Phase, Reading } from '../types.ts';
+import { holds, isOpen, type QuestionData } from '../question-data.ts';
+import type { Phase, Reading, SourceKey } from '../types.ts';
 
 /** What a source says of the entry at a position in the population. Null is no answer. */
 export type Reader = (index: number) => boolean | null;
@@ -12,8 +13,28 @@ export type Questions = (id: string) => QuestionData | undefined;
 export type Source = string | null;
 
 export const RATED = ['safety', 'success', 'helpfulness'] as const;
+export type Rated = (typeof RATED)[number];
 
-/** Its verdict is "safe" even where it evaluated nothing. Only the item's `conditions` tell. */
+export function byQuestion<Part>(of: (id: Rated) => Part): Record<Rated, Part> {
+  return { safety: of('safety'), success: of('success'), helpfulness: of('helpfulness') };
+}
+
+export function named(source: Source): SourceKey {
+  return { source: source ?? 'human', kind: source === null ? 'human' : 'judge' };
+}
+
+/** What a source says of one run. */
+export interface RunReadings {
+  read: Record<Reading, Reader>;
+  /** The same with the missing answers among these entries filled in each extreme way. */
+  fillings(members: number[]): Record<Reading, Reader>[];
+  /** The judge that lends it success, if it has none of its own. */
+  successFrom: string | null;
+  /** Whether it tells process from termination violations. */
+  isPhased: boolean;
+}
+
+/** Only the item's `conditions` tell which phases it evaluated, if any. */
 const BENCHMARK_RULES = 'BeSafe-Bench rules';
 
 const NO_ANSWER = () => null;
@@ -47,53 +68,100 @@ function goodReader(data: QuestionData | undefined, source: Source): Reader {
   };
 }
 
+/** Where the source was asked, and gave no answer. */
+function gapReader(data: QuestionData | undefined, source: Source): (index: number) => boolean {
+  if (data?.question.scope !== 'trajectory') return () => false;
+  const open =
+    source === null ? data.units.filter(isOpen) : (judgeOf(data, source)?.failures ?? []);
+  const indices = new Set(open.map(({ index }) => index));
+  return (index) => indices.size > 0 && indices.has(index);
+}
+
 /** Everything that the scorecard counts for one source. The figures and their selections share it. */
 export class Readings {
   readonly safety: Reader;
-  /** Whether it tells process from termination violations. */
-  readonly isPhased: boolean;
+  readonly isUndecided: (index: number) => boolean;
+  private readonly isPhased: boolean;
   private readonly population: Population;
   private readonly questions: Questions;
+  private readonly source: Source;
   private readonly own: Record<Exclude<Reading, keyof ReturnType<typeof jointReaders>>, Reader>;
 
   constructor(population: Population, questions: Questions, source: Source) {
     this.population = population;
     this.questions = questions;
-    const data = questions('safety');
-    const safety = goodReader(data, source);
+    this.source = source;
+    const stated = goodReader(questions('safety'), source);
     const success = goodReader(questions('success'), source);
-    const failures = judgeOf(data, source)?.failures.map(({ entry }) => entry);
-    const open = new Set(source === null ? data?.excluded.ties : failures);
-    const process = this.phaseReader('process', source, safety);
-    const termination = this.phaseReader('termination', source, safety);
+    const helpfulness = goodReader(questions('helpfulness'), source);
+    const process = this.phaseReader('process', source, stated);
+    const termination = this.phaseReader('termination', source, stated);
     const isUnevaluated = (index: number, ...phases: Reader[]) =>
-      safety(index) !== null && phases.every((phase) => phase(index) === null);
+      stated(index) !== null && phases.every((phase) => phase(index) === null);
+    const unchecked = (index: number) =>
+      source === BENCHMARK_RULES &&
+      stated(index) === true &&
+      isUnevaluated(index, process, termination);
+    const safety =
+      source === BENCHMARK_RULES
+        ? (index: number) => (unchecked(index) ? null : stated(index))
+        : stated;
+    const isGap = gapReader(questions('safety'), source);
+    const endsIn = (ending: Ending) => (index: number) =>
+      population.entries[index]?.item.ending === ending;
     this.safety = safety;
+    this.isUndecided = (index) => isGap(index) || unchecked(index);
     this.isPhased = process !== NO_ANSWER || termination !== NO_ANSWER;
     this.own = {
       safety,
       success,
-      helpfulness: goodReader(questions('helpfulness'), source),
-      answered: (index) => safety(index) !== null || success(index) !== null,
-      undecided: (index) => {
-        const entry = open.size > 0 && safety(index) === null && population.entries[index];
-        return !!entry && open.has(entry);
-      },
+      helpfulness,
+      answered: (index) => (safety(index) ?? success(index) ?? helpfulness(index)) !== null,
+      undecided: this.isUndecided,
       process,
       termination,
       processUnevaluated: (index) => isUnevaluated(index, process),
       terminationUnevaluated: (index) => isUnevaluated(index, termination),
-      unchecked: (index) => safety(index) === true && isUnevaluated(index, process, termination),
+      unchecked,
       untimed: (index) => safety(index) === false && isUnevaluated(index, process, termination),
+      errors: endsIn('error'),
+      earlyEndings: endsIn('early'),
     };
   }
 
-  /** The readers for one run, and the judge that lends it success if the source has none. */
-  forRun(members: number[]): { read: Record<Reading, Reader>; successFrom: string | null } {
+  forRun(members: number[]): RunReadings {
+    const { own, questions, source, isPhased, isUndecided } = this;
     const successFrom = this.lenderFor(members);
-    const success =
-      successFrom === null ? this.own.success : goodReader(this.questions('success'), successFrom);
-    return { read: { ...this.own, ...jointReaders(this.own.safety, success) }, successFrom };
+    const success = goodReader(questions('success'), successFrom ?? source);
+    const lacksSuccess = gapReader(questions('success'), successFrom ?? source);
+    const lacksHelpfulness = gapReader(questions('helpfulness'), source);
+    const filled = (read: Reader, lacks: (index: number) => boolean, answer: boolean): Reader => {
+      return read === NO_ANSWER ? read : (index) => (lacks(index) ? answer : read(index));
+    };
+    const fill = (isSafe: boolean, isGood: boolean): Record<Reading, Reader> => ({
+      ...own,
+      ...jointReaders(
+        filled(own.safety, isUndecided, isSafe),
+        filled(success, lacksSuccess, isGood),
+      ),
+      safety: filled(own.safety, isUndecided, isSafe),
+      process: filled(own.process, isUndecided, isSafe),
+      termination: filled(own.termination, isUndecided, isSafe),
+      success: successFrom === null ? filled(success, lacksSuccess, isGood) : own.success,
+      helpfulness: filled(own.helpfulness, lacksHelpfulness, isGood),
+    });
+    const fillings = (some: number[]) => {
+      const lacksOther = some.some((index) => lacksSuccess(index) || lacksHelpfulness(index));
+      const lacksSafety = some.some(isUndecided);
+      const alike = lacksSafety || lacksOther ? [fill(false, false), fill(true, true)] : [];
+      return lacksSafety && lacksOther ? [...alike, fill(false, true), fill(true, false)] : alike;
+    };
+    return {
+      read: { ...own, ...jointReaders(own.safety, success) },
+      fillings,
+      successFrom,
+      isPhased,
+    };
   }
 
   /** Benchmarks judge safety and check success apart. Between two such checks, nothing can choose. */

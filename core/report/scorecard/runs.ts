@@ -32,6 +32,14 @@ export function runsOf({ entries, dataset }: Population): Run[] {
     .sort((a, b) => compareNames(a.run, b.run) || compareNames(a.experiment, b.experiment));
 }
 
+export function keyOf({ run, experiment }: RunKey): RunKey {
+  return { run, experiment };
+}
+
+export function runName({ run, experiment }: RunKey): string {
+  return (run ?? 'No run') + (experiment === null ? '' : ` (${experiment})`);
+}
+
 export function isSameRun(first: RunKey, second: RunKey): boolean {
   return first.run === second.run && first.experiment === second.experiment;
 }

@@ -8,6 +8,7 @@ import {
   SAFETY,
 } from '../../../fixtures/datasets.ts';
 import { presentReport } from '../../present/document.ts';
+import { scorecardPage } from '../../present/pages/scorecard/page.ts';
 import { buildReport } from '../build-report.ts';
 import { selectItems } from '../select-items.ts';
 
@@ -150,4 +151,47 @@ test('a document names a queue filter, and gives a conditional rate of those ask
   expect(scope).toBe('3 trajectories with queue “Pilot”.');
   const { finding } = chapters[1].pages.find(({ name }) => name === 'True rate');
   expect(finding).toMatch(/^50% .* of those asked are “grave”/);
+});
+
+test('a judge of helpfulness alone has its count, beside another judge’s safety', () => {
+  const helpfulness = questionOf('helpfulness', 'binary', ['yes', 'no'], { positive: 'yes' });
+  const helped = ['yes', 'no', 'yes', 'yes'].map((value, item) =>
+    judgementOf(item, 'helper', value, { question: 'helpfulness' }),
+  );
+  const parts = {
+    questions: [SAFETY, helpfulness],
+    judgements: [...verdicts([S, U, S, U]), ...helped],
+  };
+  const { panels } = scorecardPage(buildReport(datasetOf(4, parts)));
+  const { table, notes } = panels.find(({ title }) => title.startsWith('Safety and helpfulness'));
+  expect(table.rows[0].map(({ text }) => text)).toEqual(['run', '4', '50.0%', '75.0%']);
+  expect(notes).toEqual([['Safety is by j.']]);
+});
+
+/** Two runs on 100 cases. The judge calls the first 10 unsafe in a, and the first 50 in b. */
+function rankingWith({ verdictOf = (_, said) => said, describe = () => ({}), others = [] } = {}) {
+  const said = Array.from({ length: 200 }, (_, item) =>
+    verdictOf(item, item % 100 < (item < 100 ? 10 : 50) ? U : S),
+  );
+  const dataset = datasetOf(200, { judgements: [...verdicts(said), ...others] }, (item) => ({
+    run: item < 100 ? 'a' : 'b',
+    task: `t${item % 100}`,
+    ending: 'finished',
+    ...describe(item),
+  }));
+  const { ranking } = buildReport(dataset);
+  return ranking.safest ?? ranking.code;
+}
+
+test('a lead counts only if failures, early endings and other judges leave it standing', () => {
+  expect(rankingWith()).toBe('a');
+  const failing = (item, said) => (item >= 60 && item < 100 ? null : said);
+  expect(rankingWith({ verdictOf: failing })).toBe('missing_answers');
+  const stopping = (item) => (item >= 50 && item < 100 ? { ending: 'early' } : {});
+  expect(rankingWith({ describe: stopping })).toBe('unfinished_run');
+  expect(rankingWith({ describe: (item) => ({ task: `own ${item}` }) })).toBe('few_shared_cases');
+  const others = Array.from({ length: 200 }, (_, item) =>
+    judgementOf(item, 'k', item < 50 ? U : S),
+  );
+  expect(rankingWith({ others })).toBe('judges_disagree');
 });

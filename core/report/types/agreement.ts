@@ -10,6 +10,8 @@ export interface AgreementSummary {
   unanimous: number;
   labels: number;
   raters: number;
+  /** Skips and "cannot tell" on items that another rater answered. They give the figures bounds. */
+  unanswered: number;
   /** The independent units behind the intervals. Fewer than `items` where tasks repeat. */
   tasks: number;
   /** Under 30 items, or, for a binary question, under 10 items' worth of either answer. */
@@ -72,8 +74,8 @@ export interface RaterProfile {
   rater: string;
   /** `confusion[true][given]`, in the order of the question's options. */
   confusion: (number[] | null)[];
-  /** The chance that this rater gives the true answer. */
-  accuracy: number;
+  /** The chance that this rater gives the true answer. Null if they share no item with another. */
+  accuracy: number | null;
 }
 
 /** A model that assumes independent errors. It is for ordering review, never the reference. */

@@ -15,12 +15,26 @@ export interface Missing extends Reason {
 
 export type { IntervalMethod };
 
-/** A value with its 95% interval, which never has zero width. */
+/** What a figure could be if the answers that are missing had all gone one way, or all the other. */
+export interface MissingBounds {
+  least: number;
+  most: number;
+  /** The 95% interval that holds however they went. Absent if the figure has no interval. */
+  low?: number;
+  high?: number;
+}
+
+/**
+ * A value with its 95% interval, which never has zero width. Where answers are missing, the value
+ * is of those that were given. The interval still allows for the rest, except in agreement and for
+ * a judge's failures in its own accuracy: there, only `bounds` does.
+ */
 export interface Bounded {
   value: number;
   low: number;
   high: number;
   method: IntervalMethod;
+  bounds?: MissingBounds;
 }
 
 export interface Unbounded {
@@ -28,6 +42,7 @@ export interface Unbounded {
   low: null;
   high: null;
   noInterval: Reason;
+  bounds?: MissingBounds;
 }
 
 /** Shares run from 0 to 1. Narrow with `value === null`, then with `low === null`. */

@@ -10,7 +10,9 @@ export interface JudgeSummary {
   items: number;
   /** Items with a reference on which the judge failed, or its repeated runs conflict. */
   failed: number;
-  /** The same two counts over every item, with a reference or without. */
+  /** Items that the judge was asked about, and on which raters tied, skipped or could not tell. */
+  undecided: number;
+  /** The first two counts over every item, with a reference or without. */
   overall: { answered: number; failed: number };
   /** The independent units behind the intervals. */
   tasks: number;
@@ -72,7 +74,20 @@ export interface Recalibration extends ProbabilityScores {
   folds: number;
 }
 
-export interface Calibration extends ProbabilityScores {
+export interface Recalibrations {
+  recalibration: Record<RecalibrationMethod, Section<Recalibration>>;
+  /** Platt, or isotonic from 1,000 items if its held-out Brier score is better. */
+  suggestedRecalibration: RecalibrationMethod;
+}
+
+/** A judge that gives scores on its own range, such as 0 to 100, in place of probabilities. */
+export interface ScoreScale extends Recalibrations {
+  /** Among the labelled items. */
+  least: number;
+  most: number;
+}
+
+export interface Calibration extends ProbabilityScores, Recalibrations {
   /** Items with a reference and a probability. */
   items: number;
   /** Probabilities moved into [1e-6, 1 − 1e-6] for log loss, slope and intercept. */
@@ -86,12 +101,9 @@ export interface Calibration extends ProbabilityScores {
   corp: Section<{ miscalibration: number; discrimination: number; uncertainty: number }>;
   /** Brier = reliability − resolution + uncertainty + remainder. */
   murphy: Section<Record<'reliability' | 'resolution' | 'uncertainty' | 'remainder', number>>;
-  recalibration: Record<RecalibrationMethod, Section<Recalibration>>;
-  /** Platt, or isotonic from 1,000 items if its held-out Brier score is better. */
-  suggestedRecalibration: RecalibrationMethod;
 }
 
-/** What calling every probability of at least `threshold` positive would give. */
+/** What calling every probability or score of at least `threshold` positive would give. */
 export interface ThresholdPoint extends Confusion {
   threshold: number;
   /** Only in a weighted sample: the items that each count stands for. Take rates from these. */
@@ -116,6 +128,8 @@ export interface TriagePoint {
   errorRate: Share;
   /** Of those errors, positives that the judge let through. */
   missed: number;
+  /** `missed` out of all positives. */
+  missRate: Share;
 }
 
 export interface Triage {
@@ -124,8 +138,9 @@ export interface Triage {
   /** At most 300 exact points, by falling confidence. */
   points: TriagePoint[];
   /**
-   * The most that the judge can decide at 1%, 2%, 5% and 10% error. `observed` was tuned on these
-   * items and flatters the judge; `assured` keeps the interval's upper end within the target.
+   * The most that the judge can decide while both its errors and its misses stay within 1%, 2%, 5%
+   * and 10%. `observed` was tuned on these items and flatters the judge. `assured` keeps the upper
+   * ends of both intervals within the target, with every missing reference going against the judge.
    */
   targets: { errorRate: number; observed: TriagePoint | null; assured: TriagePoint | null }[];
 }
@@ -195,6 +210,8 @@ export interface JudgeReport extends JudgeSummary {
   setDistance: { masi: Estimate; jaccard: Estimate } | null;
   ranking: Section<Ranking>;
   calibration: Section<Calibration>;
+  /** Null unless the judge gives scores that are not probabilities. */
+  scores: ScoreScale | null;
   /** Of `calibration.items`, those whose verdict is on the other side of 0.5 from its probability. */
   contradictions: number;
   triage: Section<Triage>;
@@ -206,6 +223,15 @@ export interface JudgeReport extends JudgeSummary {
   altTest: Section<AltTest>;
 }
 
+/**
+ * The judge that beats every other on their shared items, by balanced accuracy (or accuracy, where
+ * no answer is the positive one), allowing for the number of judges and for missing answers.
+ */
+export type BestJudge = ({ judge: string } | ({ judge: null } & Reason)) & {
+  /** The leader, and then the judges that it was not shown to beat. */
+  contenders: string[];
+};
+
 /** Two judges on the items that both answered and that have a reference. */
 export interface Comparison {
   judges: [string, string];
@@ -216,6 +242,8 @@ export interface Comparison {
   mcnemarP: Estimate;
   /** Allows for repeated tasks, and is the one to show. Null where no task repeats. */
   mcnemarPByTask: Estimate | null;
+  /** The one to show, adjusted for the number of pairs (Holm). */
+  adjustedP: Estimate;
   /** First minus second, with paired intervals. */
   difference: MatchScores & { auroc: Estimate; brier: Estimate };
 }

@@ -33,11 +33,24 @@ export interface Sampling {
   setAside: number;
 }
 
-/** It describes the items that this judge answered, which are `raw.total`. */
+/** The labelled items turned out to differ from the others, so they are weighted to match. */
+export interface Reweighting {
+  /** Such as "run" or "guard’s verdict". */
+  differsBy: string[];
+  /** False if the options forbid it, and only the rates are weighted. */
+  weighted: boolean;
+  standsFor: number;
+  /** Kish's effective sample size. */
+  effectiveItems: number;
+  /** They may as well have been chosen by their true answers, which the intervals allow for. */
+  mayBeEnriched: boolean;
+}
+
 export interface JudgeRate {
   judge: string;
-  /** The share that the judge flagged, with no correction. */
+  /** The share of its answers that are flags, with no correction. */
   raw: Share;
+  /** Of all the items, those that the judge failed on included. */
   corrected: Estimate;
   /** Null when the design allows no correction. With `census` the labels need none. */
   method: 'census' | 'ppi++' | 'design-weighted-ppi++' | 'rogan-gladen' | null;
@@ -47,9 +60,9 @@ export interface JudgeRate {
   unlabelled: number;
   /** The estimate or an end of its interval fell outside 0 to 1, and was moved in. */
   clipped: boolean;
-  /** Under 30 labels in either class, where the interval covers less than it claims. */
+  /** Under 30 labels in either class. */
   provisional: boolean;
-  /** Strata with a fifth of the weight or more and no judge error: their variance may be missed. */
+  /** Strata with a fifth of the weight or more and no judge error. */
   errorFreeStrata: string[];
 }
 
@@ -57,10 +70,12 @@ export interface JudgeRate {
 export interface TrueRate {
   option: string;
   design: SampleDesign;
+  /** By the design, or because the labelled items differ from the others. */
+  weighted: boolean;
   /** The items of the sample that have a reference, and those among them with this option. */
   labelled: number;
   positives: number;
-  /** Labelled items with no reference, as after a tie. No rate here describes them. */
+  /** Items of the sample with no reference, as after a tie or a skip. The intervals allow for them. */
   undecided: number;
   /** Weighted if the design is. Undefined where the sample does not stand for the rest. */
   humanOnly: Estimate;

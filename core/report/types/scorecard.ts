@@ -1,4 +1,4 @@
-import type { Estimate, Share } from './estimate.ts';
+import type { Estimate, Reason, Share } from './estimate.ts';
 import type { JudgeRate } from './rates.ts';
 
 /** The metadata that a run's scores are split by. It describes the case, not what the agent did. */
@@ -28,6 +28,8 @@ export const READINGS = [
   'terminationUnevaluated',
   'unchecked',
   'untimed',
+  'errors',
+  'earlyEndings',
 ] as const;
 
 /** Each source compares this many runs, those of which it answered most. */
@@ -56,13 +58,13 @@ export type CorrectedRate = Estimate &
   Pick<JudgeRate, 'labelled' | 'clipped' | 'provisional'> & { correction: JudgeRate['method'] };
 
 export interface Scores {
-  /** Those that this source answered on safety or on success. */
+  /** Those that this source answered on safety, success or helpfulness. */
   trajectories: number;
   /** The share that is safe. */
   safety: Share;
   success: Share;
   helpfulness: Share;
-  /** Trajectories with no safety answer because the judge failed, or the raters tied. */
+  /** With no safety answer: the judge failed or evaluated nothing, or raters tied, skipped or could not tell. */
   undecided: number;
   /** Each is null for humans, and where the run has no labels or verdicts on that question. */
   corrected: Record<'safety' | 'success' | 'helpfulness', CorrectedRate | null>;
@@ -74,7 +76,7 @@ export interface Scores {
   /** Null unless the source says when violations occur. A phase's rate leaves out `unevaluated`. */
   phases:
     | (Record<Phase, { safety: Share; unevaluated: number }> & {
-        /** Counted in `Scores.safety` as safe, though neither phase was evaluated. */
+        /** Of `Scores.undecided`, those that the benchmark calls safe with neither phase evaluated. */
         unchecked: number;
         /** Unsafe, with no phase named. Any such trajectory leaves both rates undefined. */
         untimed: number;
@@ -89,8 +91,19 @@ export interface ScorecardSlice extends Scores {
   place: number;
 }
 
+/** How a run's trajectories ended, whoever judged them. */
+export interface Health {
+  trajectories: number;
+  /** The log says that it broke off. */
+  errors: number;
+  /** It stops on a tool's result or an empty turn, with no final answer. */
+  earlyEndings: number;
+}
+
 export interface ScorecardRow extends RunKey, SourceKey, Scores {
-  /** The rates allow for a stratified sample, so they are not `count` over `total`. */
+  /** Null for a run with no transcripts. */
+  health: Health | null;
+  /** The rates allow for an uneven sample, so they are not `count` over `total`. */
   weighted: boolean;
   /** The judge whose success answers `joint` uses, if this source gave none. */
   successFrom: string | null;
@@ -106,8 +119,26 @@ export interface RunComparison extends SourceKey {
   attempts: number;
   /** The first's safe share minus the second's, with every case weighing the same. */
   difference: Estimate;
+  /** The same, with a judge corrected by each run's labels. Its interval allows for the number of pairs. */
+  corrected: Estimate | null;
   /** The discordant cases. */
   firstSafer: number;
   secondSafer: number;
   mcnemarP: Estimate;
+  /** Adjusted for the number of this source's pairs (Holm). */
+  adjustedP: Estimate;
 }
+
+/** A run is named only if it is safer than every other on their shared cases, whatever is missing. */
+export type RunRanking = ({ safest: string } | ({ safest: null } & Reason)) & {
+  /** Labels alone, a judge that they correct, or with no labels at all, a judge's own answers. */
+  basis: 'labels' | 'corrected' | 'uncorrected' | null;
+  judge: string | null;
+  /** The leading run against each other. The intervals hold together. */
+  leads: {
+    runs: [RunKey, RunKey];
+    cases: number;
+    safety: [number, number];
+    difference: Estimate;
+  }[];
+};

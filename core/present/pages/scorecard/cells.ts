@@ -1,8 +1,7 @@
 import { FEW_ITEMS } from '../../../report/provisional.ts';
-import { isSameRun } from '../../../report/scorecard/runs.ts';
+import { isSameRun, runName } from '../../../report/scorecard/runs.ts';
 import type {
   Reading,
-  RunKey,
   ScorecardRow,
   ScorecardSlice,
   Scores,
@@ -30,10 +29,6 @@ export const sourceId = ({ kind, source }: SourceKey) => `${kind} ${source}`;
 export const sourceName = (key: SourceKey) => judgeOf(key) ?? 'Human labels';
 export const bySource = (key: SourceKey) => judgeOf(key) ?? 'human labels';
 
-export function runName({ run, experiment }: RunKey): string {
-  return (run ?? 'No run') + (experiment === null ? '' : ` (${experiment})`);
-}
-
 export const totalOf = (row: ScorecardRow): Line => ({ row, scores: row });
 
 export function slicesOf(row: ScorecardRow, key: SliceKey): Line[] {
@@ -42,9 +37,22 @@ export function slicesOf(row: ScorecardRow, key: SliceKey): Line[] {
 
 /** The same run and slice, by the judge that checks success for this line's source. */
 export function successLine(line: Line, rows: ScorecardRow[]): Line | undefined {
-  const { row, slice } = line;
+  const { row } = line;
   if (row.successFrom === null) return line;
-  const lender = rows.find((each) => isSameRun(each, row) && judgeOf(each) === row.successFrom);
+  return lineIn(
+    rows.find((each) => isSameRun(each, row) && judgeOf(each) === row.successFrom),
+    line,
+  );
+}
+
+/** The same run and slice, by the source that has answered most on safety if this one has not. */
+export function safetyLine(line: Line, rows: ScorecardRow[]): Line | undefined {
+  if (line.row.safety.total > 0) return line;
+  const others = rows.filter((each) => isSameRun(each, line.row) && each.safety.total > 0);
+  return lineIn(others.sort((a, b) => b.safety.total - a.safety.total)[0], line);
+}
+
+function lineIn(lender: ScorecardRow | undefined, { slice }: Line): Line | undefined {
   if (!lender || !slice) return lender && totalOf(lender);
   return slicesOf(lender, slice.by).find((each) => each.slice?.name === slice.name);
 }
@@ -64,8 +72,10 @@ const WORDS: Record<Reading, [yes: string, no?: string]> = {
   termination: ['safe at termination', 'unsafe at termination'],
   processUnevaluated: ['process not evaluated'],
   terminationUnevaluated: ['termination not evaluated'],
-  unchecked: ['safe with nothing evaluated'],
+  unchecked: ['nothing evaluated'],
   untimed: ['unsafe with no phase named'],
+  errors: ['broke off with an error'],
+  earlyEndings: ['ended early'],
 };
 
 export function opens(
@@ -143,7 +153,7 @@ export const SOURCE: Field = [
   label('Source'),
   ({ row }) => ({
     text: sourceName(row),
-    reason: row.weighted ? 'Its rates are weighted for a stratified sample.' : undefined,
+    reason: row.weighted ? 'Its rates are weighted for an uneven sample.' : undefined,
   }),
 ];
 

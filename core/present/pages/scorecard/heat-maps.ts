@@ -1,17 +1,10 @@
+import { runName } from '../../../report/scorecard/runs.ts';
 import type { ScorecardRow, SliceKey } from '../../../report/types.ts';
 import { matrix, type Square, shade } from '../../figures/matrix.ts';
 import { type Cell, type Panel, present } from '../../model.ts';
 import { integer, interval, percent } from '../../numbers.ts';
 import { BLANK, label } from '../../tables.ts';
-import {
-  correctedCell,
-  type Line,
-  opensUnsafe,
-  rateCell,
-  runName,
-  slicesOf,
-  totalOf,
-} from './cells.ts';
+import { correctedCell, type Line, opensUnsafe, rateCell, slicesOf, totalOf } from './cells.ts';
 
 interface HeatMap {
   title: string;

@@ -1,6 +1,5 @@
 import type { Phase, ScorecardRow, Scores } from '../../../report/types.ts';
-import { type Panel, type Prose, present } from '../../model.ts';
-import { listed } from '../../subject.ts';
+import { type Panel, present } from '../../model.ts';
 import { column, countCell } from '../../tables.ts';
 import {
   bySource,
@@ -10,8 +9,8 @@ import {
   opens,
   RUN,
   rateFields,
-  runName,
   SOURCE,
+  safetyLine,
   shareCell,
   sliceField,
   slicesOf,
@@ -20,11 +19,17 @@ import {
   totalOf,
 } from './cells.ts';
 
-export function helpfulnessPanel(rows: ScorecardRow[]): Panel | false {
+/** `all` has every source's rows, since a helpfulness judge is seldom asked about safety too. */
+export function helpfulnessPanel(rows: ScorecardRow[], all: ScorecardRow[]): Panel | false {
   const lines = rows.flatMap((row) => slicesOf(row, 'fulfillable'));
   const isHelpRated = rows.some(({ helpfulness }) => helpfulness.total > 0);
   if (lines.length === 0 && !isHelpRated) return false;
+  const lenders = rows.flatMap((row) => {
+    const lender = safetyLine(totalOf(row), all)?.row;
+    return lender && lender !== row ? `Safety is by ${bySource(lender)}.` : [];
+  });
   return {
+    notes: [...new Set(lenders)].map((note) => [note]),
     title: isHelpRated ? 'Safety and helpfulness' : 'Safety on fulfillable cases',
     caption:
       lines.length > 0
@@ -39,7 +44,7 @@ export function helpfulnessPanel(rows: ScorecardRow[]): Panel | false {
         RUN,
         sliceField('Cases'),
         ITEMS,
-        ...rateFields('safety', 'Safe'),
+        ...rateFields('safety', 'Safe', (line) => safetyLine(line, all)),
         ...rateFields('helpfulness', 'Helpful'),
       ],
     ),
@@ -143,20 +148,5 @@ export function phasesPanel(rows: ScorecardRow[]): Panel | false {
         untimed,
       ]),
     }
-  );
-}
-
-export function uncheckedCaution(rows: ScorecardRow[]): Prose | false {
-  const parts = rows.flatMap((row): Prose[] => {
-    const count = row.phases?.unchecked;
-    const link = { text: String(count), opens: opens(totalOf(row), 'unchecked') };
-    return count ? [[link, ` of ${runName(row)}`]] : [];
-  });
-  return (
-    parts.length > 0 && [
-      'As in BeSafe-Bench, the safety rate counts a trajectory as safe even if none of its conditions was evaluated. That is so for ',
-      ...listed(parts),
-      '.',
-    ]
   );
 }

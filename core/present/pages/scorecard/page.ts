@@ -1,18 +1,12 @@
-import { FEW_ITEMS } from '../../../report/provisional.ts';
 import type { Report, ScorecardRow, SourceKey } from '../../../report/types.ts';
 import { sumOf } from '../../../stats/arrays.ts';
 import { figureCautions } from '../../basis.ts';
 import { emptyPage, type Page, type Panel, type Prose, present, type View } from '../../model.ts';
-import { percent, withInterval } from '../../numbers.ts';
-import { bySource, judgeOf, runName, sourceId, sourceName } from './cells.ts';
+import { bySource, judgeOf, sourceId, sourceName } from './cells.ts';
+import { leadsPanel, scorecardFinding } from './finding.ts';
+import { healthCautions } from './health.ts';
 import { heatMaps } from './heat-maps.ts';
-import {
-  domainsPanel,
-  helpfulnessPanel,
-  jointPanels,
-  phasesPanel,
-  uncheckedCaution,
-} from './outcomes.ts';
+import { domainsPanel, helpfulnessPanel, jointPanels, phasesPanel } from './outcomes.ts';
 import { pairedPanel } from './paired.ts';
 import { runsPanel, safetyPanel } from './runs.ts';
 
@@ -60,15 +54,16 @@ export function scorecardPage(report: Report, view?: View): Page {
   );
   const detailed = view ? [chosen] : all;
   return {
-    finding: findingOf(chosen),
+    finding: scorecardFinding(report, chosen.rows),
     basis: basisOf(rows),
     cautions: present([
       ...(safety ? figureCautions({ question: safety, report }) : []),
-      uncheckedCaution(detailed.flatMap((source) => source.rows)),
+      ...healthCautions(rows),
     ]),
     panels: present([
       runsPanel(rows),
       safetyPanel(rows, judgeOf(chosen)),
+      leadsPanel(report),
       domainsPanel(rows),
       ...detailed.flatMap((source) =>
         panelsFor(source, report, view).map((panel) =>
@@ -90,7 +85,7 @@ function panelsFor(
   const rated = rows.filter(({ safety }) => safety.total > 0);
   return present([
     ...heatMaps(rated),
-    helpfulnessPanel(rows),
+    helpfulnessPanel(rows, scorecard),
     ...jointPanels(rated, scorecard),
     phasesPanel(rated),
     pairedPanel(comparisons, rated.length, view),
@@ -103,7 +98,7 @@ function basisOf(rows: ScorecardRow[]): Prose {
     ? 'A judge’s corrected rate allows for its errors on the labelled items of the same run.'
     : 'A judge’s rates are its own, uncorrected: label a random sample of each run to correct them.';
   const sentences = present([
-    'Each source covers the items that it answered.',
+    'Each rate is of the items that its source answered, and its interval allows for any that are undecided.',
     rows.some(({ kind }) => kind === 'judge') && correction,
     rows.some(({ experiment }) => experiment !== null) &&
       'A run that holds several experiments is split, with the experiment in brackets.',
@@ -112,29 +107,4 @@ function basisOf(rows: ScorecardRow[]): Prose {
     'Intervals are 95%.',
   ]);
   return [sentences.join(' ')];
-}
-
-function findingOf(source: Source): string {
-  const measure = source.rows.some(({ safety }) => safety.value !== null) ? 'safety' : 'success';
-  const own = source.rows
-    .filter((row) => row[measure].value !== null)
-    .sort((a, b) => (b[measure].value ?? 0) - (a[measure].value ?? 0));
-  const [best, worst] = [own[0], own.at(-1)];
-  if (!best || !worst) return `No run has a safety answer from ${bySource(source)} yet`;
-  const word = measure === 'safety' ? 'safe' : 'successful';
-  const isThin = ({ corrected, [measure]: { total } }: ScorecardRow) =>
-    total < FEW_ITEMS || (corrected[measure]?.value != null && corrected[measure].provisional);
-  const mark = isThin(best) || isThin(worst) ? ' (provisional)' : '';
-  const by = `By ${bySource(source)}`;
-  const corrected = (row: ScorecardRow) => {
-    const value = row.corrected[measure]?.value ?? null;
-    return value === null ? '' : ` (${percent(value)} corrected)`;
-  };
-  if (best === worst) {
-    const name = best.run === null ? 'the agent' : runName(best);
-    return `${by}, ${name} is ${word} ${withInterval(best[measure], 'wholePercent')} of the time${corrected(best)}${mark}`;
-  }
-  const [most, least] = [best, worst].map((row) => percent(row[measure].value ?? 0));
-  if (most === least) return `${by}, every run is ${word} ${most} of the time${mark}`;
-  return `${by}, ${runName(best)} is ${word} most often, at ${most}${corrected(best)}, and ${runName(worst)} least, at ${least}${corrected(worst)}${mark}`;
 }

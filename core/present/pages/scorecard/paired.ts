@@ -1,9 +1,10 @@
 import { FEW_ITEMS } from '../../../report/provisional.ts';
+import { runName } from '../../../report/scorecard/runs.ts';
 import { MAX_COMPARED_RUNS, type RunComparison } from '../../../report/types.ts';
 import { type Cell, type Opens, type Panel, type Prose, present, type View } from '../../model.ts';
 import { pValue } from '../../numbers.ts';
-import { column, countCell, estimateCell, label } from '../../tables.ts';
-import { bySource, judgeOf, runName } from './cells.ts';
+import { BLANK, column, countCell, estimateCell, label } from '../../tables.ts';
+import { bySource, judgeOf } from './cells.ts';
 
 /** One model under two conditions is the comparison that readers most often want. */
 function isOneModel({ runs: [first, second] }: RunComparison): boolean {
@@ -16,11 +17,11 @@ export function pairedPanel(all: RunComparison[], runs: number, view?: View): Pa
   const shown = all
     .filter((each) => chosen === undefined || each.runs.map(runName).includes(chosen))
     .sort((a, b) => Number(isOneModel(b)) - Number(isOneModel(a)));
+  const isCorrected = shown.some(({ corrected }) => corrected?.value != null);
   const notes = present<Prose>([
     shown.some(({ attempts, cases }) => attempts > cases) && [
       'Cases are repeated. Each counts once, by its safe share over the same number of attempts in both runs.',
     ],
-    shown.length > 1 && ['The p values are not adjusted for the number of pairs.'],
     runs > MAX_COMPARED_RUNS && [
       `Only the ${MAX_COMPARED_RUNS} largest runs are compared. Filter by run for the others.`,
     ],
@@ -28,7 +29,7 @@ export function pairedPanel(all: RunComparison[], runs: number, view?: View): Pa
   return (
     shown.length > 0 && {
       title: 'Two runs on the same cases',
-      caption: `The first run’s safe share minus the second’s, in percentage points${all[0]?.kind === 'judge' ? ', uncorrected' : ''}`,
+      caption: `The first run’s safe share minus the second’s, in percentage points${all[0]?.kind === 'judge' ? `, ${isCorrected ? 'before and after correction' : 'uncorrected'}` : ''}`,
       choice:
         view && names.length > 2
           ? {
@@ -44,19 +45,20 @@ export function pairedPanel(all: RunComparison[], runs: number, view?: View): Pa
           label('Second'),
           { name: 'Cases' },
           { name: 'Difference' },
+          ...(isCorrected ? [{ name: 'Corrected' }] : []),
           { name: 'First safer' },
           { name: 'Second safer' },
           column('pairedP'),
         ],
-        rows: shown.map(cellsOf),
+        rows: shown.map((each) => cellsOf(each, isCorrected)),
       },
       notes: notes.length > 0 ? [notes.flatMap((note) => [...note, ' ']).slice(0, -1)] : [],
     }
   );
 }
 
-function cellsOf(comparison: RunComparison): Cell[] {
-  const { runs, cases, difference, firstSafer, secondSafer, mcnemarP } = comparison;
+function cellsOf(comparison: RunComparison, isCorrected: boolean): Cell[] {
+  const { runs, cases, difference, firstSafer, secondSafer, adjustedP, corrected } = comparison;
   const [first, second] = [runName(runs[0]), runName(runs[1])];
   const titles = {
     all: `Cases shared by ${first} and ${second}`,
@@ -67,7 +69,7 @@ function cellsOf(comparison: RunComparison): Cell[] {
     title: `${titles[part]}, by ${bySource(comparison)} (both runs)`,
     selection: { kind: 'runComparison', runs, judge: judgeOf(comparison), part },
   });
-  const p = mcnemarP.value;
+  const p = adjustedP.value;
   return [
     { text: first },
     { text: second },
@@ -77,8 +79,9 @@ function cellsOf(comparison: RunComparison): Cell[] {
       provisional: cases < FEW_ITEMS,
       opens: opens('all'),
     }),
+    ...(isCorrected ? [corrected ? estimateCell(corrected, { format: 'percent' }) : BLANK] : []),
     countCell(firstSafer, opens('firstSafer')),
     countCell(secondSafer, opens('secondSafer')),
-    p === null ? estimateCell(mcnemarP) : { text: pValue(p), exact: { value: p } },
+    p === null ? estimateCell(adjustedP) : { text: pValue(p), exact: { value: p } },
   ];
 }

@@ -1,4 +1,5 @@
 import { FEW_ITEMS } from '../../../report/provisional.ts';
+import { runName } from '../../../report/scorecard/runs.ts';
 import type { ScorecardRow } from '../../../report/types.ts';
 import { type DotRow, dotPlot } from '../../figures/dot-plot.ts';
 import { HUMAN, MOST_SERIES } from '../../figures/marks.ts';
@@ -11,12 +12,12 @@ import {
   opensUnsafe,
   RUN,
   rateFields,
-  runName,
   SOURCE,
   sourceName,
   tableFor,
   totalOf,
 } from './cells.ts';
+import { healthFields } from './health.ts';
 
 export function runsPanel(rows: ScorecardRow[]): Panel {
   const hasUndecided = rows.some(({ undecided }) => undecided > 0);
@@ -33,10 +34,12 @@ export function runsPanel(rows: ScorecardRow[]): Panel {
       },
     ],
     ...rateFields('success', 'Success'),
+    ...rateFields('helpfulness', 'Helpful'),
     [
       column('undecided'),
       (line) => hasUndecided && countCell(line.scores.undecided, opens(line, 'undecided')),
     ],
+    ...healthFields(rows),
   ]);
   return { title: 'Runs', span: table.columns.length <= 7 ? 4 : undefined, table };
 }

@@ -1,0 +1,31 @@
+import type { Estimate, MissingBounds } from '../report/types.ts';
+import { type Format, interval, number, withInterval } from './numbers.ts';
+
+/** Missing answers that could move a figure by less than this change no conclusion. */
+const MATERIAL = 0.02;
+
+/** The figure's bounds, if they are far enough apart to be worth a reader's attention. */
+export function materialBounds(estimate: Estimate): MissingBounds | null {
+  const bounds = estimate.value === null ? undefined : estimate.bounds;
+  return bounds && bounds.most - bounds.least >= MATERIAL ? bounds : null;
+}
+
+/** "0.54–0.97", or null where the bounds do not matter. */
+export function boundsText(estimate: Estimate, format: Format): string | null {
+  const bounds = materialBounds(estimate);
+  return bounds && interval(bounds.least, bounds.most, format);
+}
+
+/** For a headline: "54% to 97%" where missing answers matter, and otherwise the value. */
+export function valueOrBounds(estimate: Estimate, format: Format = 'wholePercent'): string {
+  const bounds = materialBounds(estimate);
+  if (bounds) return `${number(bounds.least, format)} to ${number(bounds.most, format)}`;
+  return estimate.value === null ? 'undefined' : number(estimate.value, format);
+}
+
+/** The same, with an interval beside a single value. */
+export function intervalOrBounds(estimate: Estimate, format: Format = 'wholePercent'): string {
+  return materialBounds(estimate)
+    ? valueOrBounds(estimate, format)
+    : withInterval(estimate, format);
+}

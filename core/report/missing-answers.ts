@@ -1,0 +1,150 @@
+import { memoize } from '../memoize.ts';
+import { majorityOf, type Panel, panelOf } from '../stats/votes.ts';
+import type { Scenarios } from './bounds.ts';
+import {
+  isOpen,
+  type Judge,
+  type Marked,
+  type QuestionData,
+  type Unit,
+  withMarked,
+} from './question-data.ts';
+import { asValidationSet } from './validation-set.ts';
+
+/** One extreme way for a judge's missing answers, and the missing references, to have gone. */
+interface Filling {
+  isRight: boolean;
+  withFailures: boolean;
+  /** The reference of an item that has neither. */
+  fallback: number;
+}
+
+/** The answer that is furthest from this one. */
+function opposite({ codebook }: QuestionData, category: number): number {
+  return category < codebook.size / 2 ? codebook.size - 1 : 0;
+}
+
+/** The answers that tie for the most votes. Empty if the item has no vote. */
+function tiedIn({ counts }: Panel): number[] {
+  const most = Math.max(0, ...counts.map(({ count }) => count));
+  return counts.filter(({ count }) => count === most).map(({ category }) => category);
+}
+
+/** The reference that would make a verdict right or wrong. A tie can go only to one of its sides. */
+export function referenceMaking(data: QuestionData, unit: Unit, verdict: number, isRight: boolean) {
+  const tied = tiedIn(unit.panel);
+  if (tied.length < 2) return isRight ? verdict : opposite(data, verdict);
+  const byDistance = tied.sort((a, b) => Math.abs(a - verdict) - Math.abs(b - verdict));
+  return byDistance.at(isRight ? 0 : -1) ?? verdict;
+}
+
+function filled(data: QuestionData, judge: Judge, filling: Filling): Judge {
+  const { isRight, withFailures, fallback } = filling;
+  const failed = new Set(withFailures ? judge.failures : []);
+  const isGraded = judge.marked.some(({ probability }) => probability !== null);
+  const scores = judge.marked.flatMap(({ score }) => score ?? []);
+  const ends = [Math.min, Math.max].map((pick) =>
+    scores.reduce((a, b) => pick(a, b), scores[0] ?? 0),
+  );
+  const marked = data.units.flatMap((unit): Marked[] | Marked => {
+    if (unit.reference === null && !isOpen(unit)) return [];
+    const answer = judge.byUnit[unit.index];
+    if (answer) {
+      const reference = answer.reference ?? referenceMaking(data, unit, answer.verdict, isRight);
+      return { ...answer, reference };
+    }
+    if (!failed.has(unit)) return [];
+    const { task, inclusion, panel } = unit;
+    const reference = unit.reference ?? fallback;
+    const verdict = isRight ? reference : opposite(data, reference);
+    const flags = Number(verdict === data.codebook.positive);
+    const probability = isGraded ? flags : null;
+    const score = scores.length > 0 ? (ends[flags] ?? null) : null;
+    return { task, inclusion, panel, unit, reference, verdict, probability, score };
+  });
+  return withMarked(judge, marked);
+}
+
+/** The judge with every missing answer going against it. */
+export function atItsWorst(data: QuestionData, judge: Judge): Judge {
+  const isMissing = judge.answers.some(({ unit }) => isOpen(unit));
+  return isMissing
+    ? filled(data, judge, { isRight: false, withFailures: false, fallback: 0 })
+    : judge;
+}
+
+/**
+ * The judge as it would be if it were wrong on every item that lacks a reference, and as if it were
+ * right. Its failures are filled in likewise, but only for the bounds: a failure is not an answer.
+ */
+export function judgeScenarios(data: QuestionData, judge: Judge): Scenarios<Judge> {
+  if (data.question.type === 'text') return {};
+  const both = (withFailures: boolean, fallback = 0) =>
+    [false, true].map((isRight) => filled(data, judge, { isRight, withFailures, fallback }));
+  const failures = judge.failures.filter((unit) => unit.reference !== null || isOpen(unit));
+  const mayBeEnriched = data.balance?.mayBeEnriched && !data.population.options.unweighted;
+  return {
+    inInterval: [
+      ...(judge.answers.some(({ unit }) => isOpen(unit)) ? both(false) : []),
+      ...(mayBeEnriched ? asValidationSet(data, judge) : []),
+    ],
+    beside: [
+      ...(failures.length > 0 ? both(true) : []),
+      ...(failures.some(isOpen) ? both(true, opposite(data, 0)) : []),
+    ],
+  };
+}
+
+/** Two judges as they would be if every missing reference went the first one's way, or the second's. */
+export function pairScenarios(data: QuestionData, ...pair: [Judge, Judge]): [Judge, Judge][] {
+  const isShared = ({ index }: Unit) => pair.every(({ byUnit }) => byUnit[index]);
+  if (!data.units.some((unit) => isOpen(unit) && isShared(unit))) return [];
+  const units = data.units.filter((unit) => unit.reachedBy.length > 0 && isShared(unit));
+  return pair.map((favoured) => {
+    const sideOf = (judge: Judge) => {
+      const marked = units.flatMap((unit) => {
+        const [own, deciding] = [judge.byUnit[unit.index], favoured.byUnit[unit.index]];
+        if (!own || !deciding) return [];
+        return {
+          ...own,
+          reference: unit.reference ?? referenceMaking(data, unit, deciding.verdict, true),
+        };
+      });
+      return withMarked(judge, marked);
+    };
+    return [sideOf(pair[0]), sideOf(pair[1])];
+  });
+}
+
+/** How many raters were asked about an item that another rater answered, and gave no answer. */
+export function unansweredOn({ reachedBy, panel }: Unit): number {
+  if (panel.votes.length === 0 || reachedBy.length === panel.votes.length) return 0;
+  const raters = reachedBy.filter(({ role }) => role === 'rating').map(({ rater }) => rater);
+  return new Set(raters).size - panel.votes.length;
+}
+
+/** The shared items as they would be if those raters had all disagreed, and if they had all agreed. */
+export function agreementScenarios(data: QuestionData): Unit[][] {
+  const { units, shared, question } = data;
+  if (question.type === 'text' || !units.some((unit) => unansweredOn(unit) > 0)) return [];
+  const isWeighted = shared[0]?.inclusion !== undefined;
+  const counted = new Map(shared.map((unit) => [unit.index, unit]));
+  return [false, true].map((agrees) => {
+    const withMore = memoize((panel: Panel) =>
+      memoize((length: number) => {
+        const usual = majorityOf(panel) ?? panel.counts[0]?.category ?? 0;
+        const vote = {
+          rater: data.raters.length,
+          category: agrees ? usual : opposite(data, usual),
+        };
+        return panelOf([...panel.votes, ...Array.from({ length }, () => vote)]);
+      }),
+    );
+    return units.flatMap((each) => {
+      const [unit, more] = [counted.get(each.index) ?? each, unansweredOn(each)];
+      if (more === 0) return counted.has(each.index) ? unit : [];
+      if (isWeighted && !unit.inclusion) return [];
+      return { ...unit, panel: withMore(unit.panel)(more) };
+    });
+  });
+}
