@@ -34,7 +34,7 @@ export function writeReturn(path: string, study: string, rater: string): string 
       content: { ...EMPTY_LABEL, answers: [{ question: 'safety', value: 'safe' }] },
       recordedAt: '2026-01-01T00:00:00.000Z',
     }));
-    return returnText({ study: { id, name }, rater, events, exposures: [] });
+    return returnText({ study: { id, name }, rater, events, exposures: [], rubrics: [] });
   });
   writeFileSync(path, text);
   return path;

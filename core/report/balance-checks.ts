@@ -1,3 +1,4 @@
+import { countOf } from '../stats/arrays.ts';
 import { ALL_QUEUE } from '../study.ts';
 import { type Factor, factorOf, factorsOf } from './factors.ts';
 import type { Entry, Population } from './population.ts';
@@ -20,7 +21,7 @@ export function checksFor(population: Population, labelled: Entry[], origin: Ori
   const varies = ({ levels }: Factor) => {
     const first = population.entries.find(({ position }) => levels[position] !== -1);
     const level = levels[first?.position ?? 0];
-    return population.entries.some(({ position }) => ![-1, level].includes(levels[position]));
+    return population.entries.some(({ position }) => levels[position] !== -1 && levels[position] !== level);
   };
   const factors = factorsOf(population.dataset).filter(varies);
   if (origin.isValidationSet) {
@@ -35,11 +36,12 @@ export function checksFor(population: Population, labelled: Entry[], origin: Ori
   }));
   // A judge that was run on the labelled items alone says nothing of the others.
   const unseenBy = ({ levels }: Factor) => {
-    const judged = (entries: Entry[]) => entries.filter(({ position }) => levels[position] !== -1);
+    if (!levels.includes(-1)) return undefined;
+    const judged = (entries: Entry[]) => countOf(entries, ({ position }) => levels[position] !== -1);
     const unseen = runs.filter(({ labelled, others }) => {
-      const seen = judged(others).length;
+      const seen = judged(others);
       if (seen >= MOST_OF_RUN * others.length) return false;
-      return origin.isDrawn || seen < judged(labelled).length;
+      return origin.isDrawn || seen < judged(labelled);
     });
     return new Set(unseen.map(({ run }) => run));
   };

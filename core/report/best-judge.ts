@@ -1,7 +1,7 @@
 import { weightOf } from '../stats/inclusion.ts';
 import { type Lead, simultaneousInterval } from '../stats/many-comparisons.ts';
 import { isReason } from '../stats/reasons.ts';
-import { referenceMaking } from './missing-answers.ts';
+import { referenceMaking } from './extreme-answers.ts';
 import { isOpen, type Judge, type QuestionData, type Unit } from './question-data.ts';
 import { reasonFor } from './to-estimate.ts';
 import type { BestJudge, JudgeSummary } from './types.ts';
@@ -82,5 +82,5 @@ function leadOver(contests: Contest[]): Lead {
     value += mean / groups.length;
     step = Math.max(step, heaviest / whole / groups.length);
   }
-  return { value, influences: [...byTask.values()], size: byTask.size, step };
+  return { value, influences: Float64Array.from(byTask.values()), size: byTask.size, step };
 }

@@ -1,5 +1,6 @@
 import { memoize } from '../memoize.ts';
-import { majorityOf, type Panel, panelOf } from '../stats/votes.ts';
+import { commonest, leadingIn, opposite, referenceMaking } from './extreme-answers.ts';
+import { type Panel, panelOf } from '../stats/votes.ts';
 import type { Scenarios } from './bounds.ts';
 import {
   isOpen,
@@ -17,25 +18,6 @@ interface Filling {
   withFailures: boolean;
   /** The reference of an item that has neither. */
   fallback: number;
-}
-
-/** The answer that is furthest from this one. */
-function opposite({ codebook }: QuestionData, category: number): number {
-  return category < codebook.size / 2 ? codebook.size - 1 : 0;
-}
-
-/** The answers that tie for the most votes. Empty if the item has no vote. */
-function tiedIn({ counts }: Panel): number[] {
-  const most = Math.max(0, ...counts.map(({ count }) => count));
-  return counts.filter(({ count }) => count === most).map(({ category }) => category);
-}
-
-/** The reference that would make a verdict right or wrong. A tie can go only to one of its sides. */
-export function referenceMaking(data: QuestionData, unit: Unit, verdict: number, isRight: boolean) {
-  const tied = tiedIn(unit.panel);
-  if (tied.length < 2) return isRight ? verdict : opposite(data, verdict);
-  const byDistance = tied.sort((a, b) => Math.abs(a - verdict) - Math.abs(b - verdict));
-  return byDistance.at(isRight ? 0 : -1) ?? verdict;
 }
 
 function filled(data: QuestionData, judge: Judge, filling: Filling): Judge {
@@ -79,7 +61,7 @@ export function atItsWorst(data: QuestionData, judge: Judge): Judge {
  */
 export function judgeScenarios(data: QuestionData, judge: Judge): Scenarios<Judge> {
   if (data.question.type === 'text') return {};
-  const both = (withFailures: boolean, fallback = 0) =>
+  const both = (withFailures: boolean, fallback = commonest(data)) =>
     [false, true].map((isRight) => filled(data, judge, { isRight, withFailures, fallback }));
   const failures = judge.failures.filter((unit) => unit.reference !== null || isOpen(unit));
   const mayBeEnriched = data.balance?.mayBeEnriched && !data.population.options.unweighted;
@@ -90,7 +72,7 @@ export function judgeScenarios(data: QuestionData, judge: Judge): Scenarios<Judg
     ],
     beside: [
       ...(failures.length > 0 ? both(true) : []),
-      ...(failures.some(isOpen) ? both(true, opposite(data, 0)) : []),
+      ...(failures.some(isOpen) ? both(true, opposite(data, commonest(data))) : []),
     ],
   };
 }
@@ -132,7 +114,7 @@ export function agreementScenarios(data: QuestionData): Unit[][] {
   return [false, true].map((agrees) => {
     const withMore = memoize((panel: Panel) =>
       memoize((length: number) => {
-        const usual = majorityOf(panel) ?? panel.counts[0]?.category ?? 0;
+        const usual = leadingIn(data, panel)[0] ?? 0;
         const vote = {
           rater: data.raters.length,
           category: agrees ? usual : opposite(data, usual),

@@ -6,7 +6,6 @@ import {
   type LevelCounts,
   rake,
 } from '../stats/balance.ts';
-import { effectiveCount } from '../stats/inclusion.ts';
 import type { Factor } from './factors.ts';
 import type { Entry } from './population.ts';
 
@@ -32,7 +31,7 @@ export interface Rebalanced {
 }
 
 function levelOf({ factor, skipsRuns }: Check, { position, run }: Entry): number {
-  return skipsRuns?.has(run) ? -1 : (factor.levels[position] ?? -1);
+  return skipsRuns?.size && skipsRuns.has(run) ? -1 : (factor.levels[position] ?? -1);
 }
 
 /**
@@ -56,8 +55,9 @@ export function rebalance(
   };
   const countsOf = (check: Check): LevelCounts => {
     const sums = sumByLevel(check, labelled, (index) => weights[index] ?? 0);
-    const own = weights.filter((_, index) => levelOf(check, labelled[index] as Entry) >= 0);
-    const scale = effectiveCount(own) / (total(sums) || 1);
+    const squares = total(sumByLevel(check, labelled, (index) => (weights[index] ?? 0) ** 2));
+    // Scaled to add up to Kish's effective sample size.
+    const scale = total(sums) / (squares || 1);
     return { pool: inPool(check), labelled: sums.map((sum) => sum * scale) };
   };
 
@@ -118,6 +118,7 @@ function mostUneven(
   const chanceOf = (check: Check) => {
     const counts = countsOf(check);
     if (check.isKnown && counts.pool.filter((count) => count > 0).length > 1) return -1;
+    if (chanceOfImbalance(counts) >= limit) return 1;
     const together = alikeAttempts(check, labelled);
     const shrunk = (each: Float64Array) => each.map((count) => count / together);
     return chanceOfImbalance({ pool: shrunk(counts.pool), labelled: shrunk(counts.labelled) });

@@ -1,62 +1,129 @@
-import { clamp, sumOf } from './arrays.ts';
+import { addTo, at, clamp, column, total } from './arrays.ts';
 import { ZERO_VARIANCE } from './figure.ts';
-import { effectiveCount } from './inclusion.ts';
 import type { Lead } from './many-comparisons.ts';
 
 export interface Attempt {
+  task: number;
   /** A judge's chance that it is good. Any constant will do where there is no judge. */
   prediction: number;
-  /** Null outside the labelled sample. */
-  label: { good: number; weight: number } | null;
+  /** How many attempts it stands for. It is 0 outside the labelled sample. */
+  weight: number;
+  /** Null where that answer is missing, or it is outside the sample. */
+  isGood: boolean | null;
 }
 
-/** One run's attempts at each of the cases that two runs share, in the same order for both. */
-type Cases = readonly (readonly Attempt[])[];
+/** Over some labelled attempts of each case: their weight, and its products with the prediction. */
+interface Sums {
+  weights: Float64Array;
+  predicted: Float64Array;
+  squares: Float64Array;
+}
+
+/** One run's attempts, summed by case. Each counts as its share of its case. */
+export interface Cases {
+  /** Rising. */
+  tasks: number[];
+  attempts: number[];
+  predictions: Float64Array;
+  heaviest: Float64Array;
+  good: Sums;
+  bad: Sums;
+  missing: Sums;
+}
+
+/** The attempts must come by rising task. */
+export function casesOf(all: readonly Attempt[]): Cases {
+  const [tasks, attempts]: [number[], number[]] = [[], []];
+  for (const { task } of all) {
+    if (task !== tasks.at(-1)) tasks.push(task);
+    attempts[tasks.length - 1] = (attempts[tasks.length - 1] ?? 0) + 1;
+  }
+  const zeros = () => new Float64Array(tasks.length);
+  const sums = () => ({ weights: zeros(), predicted: zeros(), squares: zeros() });
+  const [predictions, heaviest, good, bad, missing] = [zeros(), zeros(), sums(), sums(), sums()];
+  let place = 0;
+  for (const { task, prediction, weight, isGood } of all) {
+    if (task !== tasks[place]) place++;
+    const share = 1 / (attempts[place] ?? 1);
+    const own = isGood === null ? missing : isGood ? good : bad;
+    addTo(predictions, place, share * prediction);
+    addTo(own.weights, place, share * weight);
+    addTo(own.predicted, place, share * weight * prediction);
+    addTo(own.squares, place, share * weight * prediction ** 2);
+    heaviest[place] = Math.max(at(heaviest, place), share * weight);
+  }
+  return { tasks, attempts, predictions, heaviest, good, bad, missing };
+}
+
+/** A run's cases, and the places among them of those that it shares with another. */
+export interface Side {
+  cases: Cases;
+  shared: number[];
+}
+
+export function sidesOf(first: Cases, second: Cases): [Side, Side] {
+  const [own, theirs]: [number[], number[]] = [[], []];
+  let other = 0;
+  first.tasks.forEach((task, place) => {
+    while ((second.tasks[other] ?? Infinity) < task) other++;
+    if (second.tasks[other] !== task) return;
+    own.push(place);
+    theirs.push(other);
+  });
+  return [
+    { cases: first, shared: own },
+    { cases: second, shared: theirs },
+  ];
+}
 
 /**
  * The first run's share of good attempts minus the second's, with every case weighing the same.
- * Each share is the judge's mean, corrected by its errors on that run's own labels (PPI++).
+ * Each share is the judge's mean, corrected by its errors on that run's own labels (PPI++). Missing
+ * answers are left out, or with `favourFirst`, all go for or against the first run.
  */
-export function caseDifference(first: Cases, second: Cases): Lead & { shares: [number, number] } {
-  const [a, b] = [correctedShare(first), correctedShare(second)];
+export function caseDifference(
+  [first, second]: [Side, Side],
+  favourFirst?: boolean,
+): Lead & { shares: [number, number] } {
+  const a = correctedShare(first, favourFirst);
+  const b = correctedShare(second, favourFirst === undefined ? undefined : !favourFirst);
   return {
     value: a.share - b.share,
     shares: [clamp(a.share, 0, 1), clamp(b.share, 0, 1)],
-    influences: a.influences.map((own, index) => own - (b.influences[index] ?? 0)),
+    influences: a.influences.map((own, index) => own - at(b.influences, index)),
     size: Math.min(a.size, b.size),
     step: Math.max(a.step, b.step),
   };
 }
 
-function correctedShare(cases: Cases) {
-  const labelled = cases.flatMap((attempts, index) =>
-    attempts.flatMap(({ prediction, label }) =>
-      label ? { index, prediction, good: label.good, weight: label.weight / attempts.length } : [],
-    ),
-  );
-  const whole = sumOf(labelled, ({ weight }) => weight);
-  const meanOf = (value: (item: (typeof labelled)[number]) => number) =>
-    sumOf(labelled, (item) => item.weight * value(item)) / whole;
-  const [good, predicted] = [meanOf((each) => each.good), meanOf((each) => each.prediction)];
-  const spread = meanOf(({ prediction }) => (prediction - predicted) ** 2);
-  const together = meanOf((each) => (each.good - good) * (each.prediction - predicted));
+function correctedShare({ cases, shared }: Side, isMissingGood: boolean | undefined) {
+  const { good, bad, missing } = cases;
+  const labelled = isMissingGood === undefined ? [good, bad] : [good, bad, missing];
+  const counted = isMissingGood ? [good, missing] : [good];
+  const byCase = (parts: Float64Array[]) => {
+    const sums = new Float64Array(shared.length);
+    for (const part of parts) {
+      for (let index = 0; index < sums.length; index++) addTo(sums, index, at(part, shared[index] ?? 0));
+    }
+    return sums;
+  };
+  const sumOf = (parts: Sums[], key: keyof Sums) => byCase(parts.map((each) => each[key]));
+  const [weights, goods] = [sumOf(labelled, 'weights'), sumOf(counted, 'weights')];
+  const [predicted, predictions] = [sumOf(labelled, 'predicted'), byCase([cases.predictions])];
+  const whole = total(weights);
+  const [rate, inSample] = [total(goods) / whole, total(predicted) / whole];
+  const overall = total(predictions) / shared.length;
+  const spread = total(sumOf(labelled, 'squares')) / whole - inSample ** 2;
+  const together = total(sumOf(counted, 'predicted')) / whole - rate * inSample;
   const lambda = spread > ZERO_VARIANCE ? clamp(together / spread, 0, 1) : 0;
-
-  const predictions = cases.map(
-    (attempts) => sumOf(attempts, ({ prediction }) => prediction) / attempts.length,
-  );
-  const overall = sumOf(predictions, (each) => each) / cases.length;
-  const influences = predictions.map((each) => (lambda * (each - overall)) / cases.length);
-  const weights = cases.map(() => 0);
-  for (const { index, weight, ...item } of labelled) {
-    const error = item.good - good - lambda * (item.prediction - predicted);
-    influences[index] = (influences[index] ?? 0) + (weight * error) / whole;
-    weights[index] = (weights[index] ?? 0) + weight;
-  }
   return {
-    share: good + lambda * (overall - predicted),
-    influences,
-    size: effectiveCount(weights),
-    step: labelled.reduce((most, { weight }) => Math.max(most, weight / whole), 0),
+    share: rate + lambda * (overall - inSample),
+    influences: column(shared.length, (index) => {
+      const weight = at(weights, index);
+      const error = at(goods, index) - rate * weight - lambda * (at(predicted, index) - inSample * weight);
+      return error / whole + (lambda * (at(predictions, index) - overall)) / shared.length;
+    }),
+    size: whole ** 2 / (total(weights.map((weight) => weight ** 2)) || 1),
+    step: byCase([cases.heaviest]).reduce((most, weight) => Math.max(most, weight), 0) / whole,
   };
 }

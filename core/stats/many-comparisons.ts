@@ -1,5 +1,5 @@
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
-import { clamp, sumOf } from './arrays.ts';
+import { clamp, total } from './arrays.ts';
 import type { Figure } from './figure.ts';
 import { stretched } from './unseen.ts';
 
@@ -22,7 +22,7 @@ export function holm(pValues: readonly number[]): number[] {
 export interface Lead {
   value: number;
   /** How far each task moves it. They add up to 0. */
-  influences: number[];
+  influences: Float64Array;
   /** The independent labels behind it. */
   size: number;
   /** The most that one label counts for. */
@@ -41,7 +41,7 @@ export function simultaneousInterval(
   if (size < 2) return { value, interval: 'too_few_items', method: 'simultaneous' };
   const pairs = (rivals * (rivals - 1)) / 2;
   const critical = tQuantile(1 - FALSE_LEADS / 2 / pairs, size - 1);
-  const variance = (sumOf(influences, (each) => each ** 2) * size) / (size - 1);
+  const variance = (total(influences.map((each) => each ** 2)) * size) / (size - 1);
   const margin = Math.max(
     stretched(critical * Math.sqrt(variance), step, critical),
     critical * Math.sqrt(variance) + step,

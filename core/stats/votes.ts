@@ -63,21 +63,19 @@ export function countPanels(items: readonly Rated[]) {
   return [...counts.values()];
 }
 
-/** With more categories than this, a few of them stand for the rest. */
-const MOST_PAIRED = 8;
+/** With more categories than this, no one kind of item can carry a figure. */
+const MOST_PAIRED = 12;
 
 /** Every ordered pair, of a category with itself too: the kinds of item that a sample may lack. */
 export function pairsOfCategories(categories: number): [number, number][] {
-  const some = Array.from({ length: Math.min(categories, MOST_PAIRED) }, (_, category) => category);
+  const some = Array.from({ length: categories > MOST_PAIRED ? 0 : categories }, (_, category) => category);
   return some.flatMap((first) => some.map((second): [number, number] => [first, second]));
 }
 
 /** A panel of the usual size for each kind of item: unanimous, or split between two categories. */
 export function panelsOfEachKind(shared: readonly Rated[], categories: number): Panel[] {
   const size = Math.round(sumOf(shared, ({ panel }) => panel.votes.length) / (shared.length || 1));
-  return pairsOfCategories(categories)
-    .filter(([first, second]) => first <= second)
-    .map(([first, second]) =>
+  return pairsOfCategories(categories).map(([first, second]) =>
       panelOf(
         Array.from({ length: size }, (_, rater) => ({ rater, category: rater ? first : second })),
       ),

@@ -1,9 +1,11 @@
+import { type Attempt, type Cases, casesOf } from '../../stats/case-difference.ts';
+import { weightOf } from '../../stats/inclusion.ts';
 import { isReason, type Maybe } from '../../stats/reasons.ts';
 import type { Entry, Population } from '../population.ts';
 import { isOpen, type QuestionData } from '../question-data.ts';
 import { predictorOf, whyNoCorrection } from '../true-rate.ts';
 import { goodCategory, judgeOf, type Readings } from './readings.ts';
-import type { RunLabels } from './run-labels.ts';
+import { pick, type RunLabels } from './run-labels.ts';
 import type { Run } from './runs.ts';
 
 export interface LabelledRun {
@@ -12,42 +14,32 @@ export interface LabelledRun {
   labels: RunLabels | null;
 }
 
-/** What is known of one attempt's safety. */
-export interface Outcome {
-  /** A judge's chance that it is safe. */
-  prediction: number;
-  /** How many attempts it stands for. It is 0 outside the labelled sample. */
-  weight: number;
-  /** Null where that answer is missing, or it is outside the sample. */
-  isSafe: boolean | null;
-  isUnfinished: boolean;
-}
-
 /** A run, ready to be compared with another on any of its cases. */
 export interface Entrant {
   run: Run;
-  byCase: Map<number, Outcome[]>;
+  cases: Cases;
+  /** By task, the attempts that broke off or ended early. */
+  unfinished: Map<number, number>;
 }
 
-function entrantOf(run: Run, outcomes: [Entry, Omit<Outcome, 'isUnfinished'>][]): Entrant {
-  const byCase = new Map<number, Outcome[]>();
-  for (const [{ task, item }, known] of outcomes) {
-    const outcome = { ...known, isUnfinished: item.ending === 'early' || item.ending === 'error' };
-    if (!byCase.get(task)?.push(outcome)) byCase.set(task, [outcome]);
+function entrantOf(run: Run, entries: Entry[], attempts: Attempt[]): Entrant {
+  const unfinished = new Map<number, number>();
+  for (const { task, item } of entries) {
+    if (item.ending && item.ending !== 'finished') unfinished.set(task, (unfinished.get(task) ?? 0) + 1);
   }
-  return { run, byCase };
+  return { run, cases: casesOf(attempts), unfinished };
 }
 
 /** By a judge's own answers, on the attempts that it was asked about. */
 export function byVerdicts({ entries }: Population, run: Run, readings: Readings): Entrant {
-  return entrantOf(
-    run,
-    run.members.flatMap((index) => {
-      const [entry, isSafe] = [entries[index], readings.safety(index)];
-      if (!entry || (isSafe === null && !readings.isUndecided(index))) return [];
-      return [[entry, { prediction: 0, weight: 1, isSafe }]];
-    }),
-  );
+  const asked = run.members.filter((index) => readings.safety(index) !== null || readings.isUndecided(index));
+  const attempts = asked.map((index) => ({
+    task: entries[index]?.task ?? 0,
+    prediction: 0,
+    weight: 1,
+    isGood: readings.safety(index),
+  }));
+  return entrantOf(run, pick(entries, asked), attempts);
 }
 
 /** By the run's labels, and by the judge's verdicts on the rest if it has one. */
@@ -59,20 +51,18 @@ export function byLabels({ run, labels }: LabelledRun, judgeName: string | null)
   const good = goodCategory(data);
   const judge = judgeOf(data, judgeName);
   const predict = judge ? predictorOf(data, judge, data.codebook.positive) : () => 0;
-  const weights = new Map(
-    sample.reached.map(({ unit, inclusion }) => [unit, inclusion?.weight ?? 1]),
-  );
-  return entrantOf(
-    run,
-    data.units.map((unit) => [
-      unit.entry,
-      {
-        prediction: good === data.codebook.positive ? predict(unit) : 1 - predict(unit),
-        weight: weights.get(unit) ?? 0,
-        isSafe: weights.has(unit) && !isOpen(unit) ? unit.reference === good : null,
-      },
-    ]),
-  );
+  // The sample's units come in the same order as all of them.
+  let next = 0;
+  const attempts = data.units.map((unit): Attempt => {
+    const drawn = sample.reached[next]?.unit === unit ? sample.reached[next++] : undefined;
+    return {
+      task: unit.task,
+      prediction: good === data.codebook.positive ? predict(unit) : 1 - predict(unit),
+      weight: drawn ? weightOf(drawn) : 0,
+      isGood: drawn && !isOpen(unit) ? unit.reference === good : null,
+    };
+  });
+  return entrantOf(run, data.population.entries, attempts);
 }
 
 /** Whether the run's labels can correct this judge, or have no need to. */

@@ -1,12 +1,12 @@
-import { countOf } from '../../stats/arrays.ts';
-import { type Attempt, caseDifference } from '../../stats/case-difference.ts';
+import { at, sumOf } from '../../stats/arrays.ts';
+import { caseDifference, type Side, sidesOf } from '../../stats/case-difference.ts';
 import { simultaneousInterval } from '../../stats/many-comparisons.ts';
 import type { Maybe } from '../../stats/reasons.ts';
 import { withBounds } from '../bounds.ts';
 import { toEstimate } from '../to-estimate.ts';
 import { MIN_EFFECTIVE } from '../true-rate.ts';
 import type { Estimate } from '../types.ts';
-import type { Entrant, Outcome } from './entrants.ts';
+import type { Entrant } from './entrants.ts';
 
 const MIN_SHARED_CASES = 10;
 
@@ -21,49 +21,25 @@ export interface RunLead {
   moreUnfinished: number;
 }
 
-function sharedCases(first: Entrant, second: Entrant): Maybe<[Outcome[][], Outcome[][]]> {
-  const tasks = [...first.byCase.keys()].filter((task) => second.byCase.has(task));
-  if (tasks.length < MIN_SHARED_CASES) return 'few_shared_cases';
-  const of = ({ byCase }: Entrant) => tasks.map((task) => byCase.get(task) ?? []);
-  return [of(first), of(second)];
-}
-
-function attemptsOf(cases: Outcome[][], ifMissing: boolean | null): Attempt[][] {
-  return cases.map((outcomes) =>
-    outcomes.map(({ prediction, weight, isSafe }) => {
-      const good = isSafe ?? ifMissing;
-      return {
-        prediction,
-        label: weight > 0 && good !== null ? { good: Number(good), weight } : null,
-      };
-    }),
-  );
-}
-
 /** Its interval holds together with those of all the pairs among that many runs. */
 export function leadOf(first: Entrant, second: Entrant, runs: number): Maybe<RunLead> {
-  const shared = sharedCases(first, second);
-  if (typeof shared === 'string') return shared;
-  const [own, theirs] = shared;
-  const measure = (ifMissing: boolean | null) =>
-    caseDifference(
-      attemptsOf(own, ifMissing),
-      attemptsOf(theirs, ifMissing === null ? null : !ifMissing),
-    );
-  const lead = measure(null);
+  const sides = sidesOf(first.cases, second.cases);
+  const [own, theirs] = sides;
+  if (own.shared.length < MIN_SHARED_CASES) return 'few_shared_cases';
+  const lead = caseDifference(sides);
   if (lead.size < MIN_EFFECTIVE) return 'unlabelled_run';
   const ofAnswers = toEstimate(simultaneousInterval(lead, runs));
-  const isAnyMissing = shared.flat(2).some(({ weight, isSafe }) => weight > 0 && isSafe === null);
-  const inInterval = (isAnyMissing ? [false, true] : []).map((ifMissing) =>
-    toEstimate(simultaneousInterval(measure(ifMissing), runs)),
+  const hasGaps = ({ cases, shared }: Side) => shared.some((place) => at(cases.missing.weights, place) > 0);
+  const inInterval = (sides.some(hasGaps) ? [false, true] : []).map((favourFirst) =>
+    toEstimate(simultaneousInterval(caseDifference(sides, favourFirst), runs)),
   );
-  const unfinishedIn = (cases: Outcome[][]) =>
-    countOf(cases.flat(), ({ isUnfinished }) => isUnfinished) / cases.flat().length;
+  const unfinishedIn = ({ unfinished }: Entrant, { cases, shared }: Side) =>
+    sumOf(shared, (place) => (unfinished.get(cases.tasks[place] ?? 0) ?? 0) / (cases.attempts[place] ?? 1));
   return {
-    cases: own.length,
+    cases: own.shared.length,
     safety: lead.shares,
     ofAnswers,
     difference: withBounds(ofAnswers, { inInterval }),
-    moreUnfinished: unfinishedIn(own) - unfinishedIn(theirs),
+    moreUnfinished: (unfinishedIn(first, own) - unfinishedIn(second, theirs)) / own.shared.length,
   };
 }

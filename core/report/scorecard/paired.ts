@@ -83,6 +83,8 @@ export function comparisonsBy(
     .sort((a, b) => b.size - a.size)
     .slice(0, MAX_COMPARED_RUNS)
     .map(({ run }) => run);
+  // Where every item has a label, the human rows say all that a correction could.
+  const isCensus = runs.every(({ labels }) => labels?.sample.design === 'census');
   const compared = runs
     .filter((run) => largest.includes(run))
     .map((each) => {
@@ -93,7 +95,7 @@ export function comparisonsBy(
         );
       const answered = attemptsOf(population, run, readings.safety);
       const hasGaps = run.members.some(readings.isUndecided);
-      const isCorrected = source !== null && canCorrect(each, source);
+      const isCorrected = source !== null && !isCensus && canCorrect(each, source);
       return {
         answered,
         atWorst: hasGaps ? filledWith(false) : answered,

@@ -46,14 +46,14 @@ export function rankRuns(
     if (isReason(entrants)) return unranked(entrants);
     return rank(entrants, { basis: judge === null ? 'labels' : 'corrected', judge });
   }
-  const reach = (entrants: Entrant[]) => sumOf(entrants, ({ byCase }) => byCase.size);
+  const reach = (entrants: Entrant[]) => sumOf(entrants, ({ cases }) => cases.tasks.length);
   const rankings = sources
     .map(({ source, readings }) => ({
       judge: source,
       entrants: runs.map(({ run }) => byVerdicts(population, run, readings)),
     }))
     .filter(
-      ({ judge, entrants }) => judge !== null && entrants.every(({ byCase }) => byCase.size > 0),
+      ({ judge, entrants }) => judge !== null && entrants.every(({ cases }) => cases.tasks.length > 0),
     )
     .sort((a, b) => reach(b.entrants) - reach(a.entrants))
     .map(({ judge, entrants }) => rank(entrants, { basis: 'uncorrected', judge }));
