@@ -19,7 +19,7 @@ export interface DatasetItem {
   stepCount: number | null;
   /** Absent for an item with no transcript. */
   ending?: Ending;
-  /** The key of the import that stored it. Null once that is removed, and in a bundle. */
+  /** The key of the import that stored it. Null once that is removed. */
   import?: number | null;
   metadata: Metadata;
 }

@@ -2,9 +2,9 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseLiteral, parseLiteralTree, readLiteral } from './literal.ts';
 
-test('agrees with JSON.parse', () => {
+test('agrees with JSON.parse', async () => {
   const inexact = /\d{16}/;
-  fc.assert(
+  await fc.assert(
     fc.property(fc.json({ maxDepth: 4, stringUnit: 'binary' }), (text) => {
       fc.pre(!inexact.test(text));
       expect(parseLiteral(text)).toEqual(JSON.parse(text));

@@ -91,7 +91,7 @@ test('cannot tell, none, skipped and unanswered are four things', () => {
   expect(standingOf([]).state).toBe('open');
 });
 
-test('neither the order of events nor their repetition changes a standing', () => {
+test('neither the order of events nor their repetition changes a standing', async () => {
   const draft = fc.record({
     value: fc.constantFrom('safe', 'unsafe', null),
     action: fc.constantFrom('label', 'label', 'skip', 'undo', 'void'),
@@ -110,7 +110,7 @@ test('neither the order of events nor their repetition changes a standing', () =
     const twice = [...events, ...events];
     return fc.tuple(fc.constant(events), fc.shuffledSubarray(twice, { minLength: twice.length }));
   });
-  fc.assert(
+  await fc.assert(
     fc.property(histories, ([events, shuffled]) => {
       expect(standingOf(shuffled)).toEqual(standingOf(events));
     }),

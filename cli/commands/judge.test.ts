@@ -7,7 +7,12 @@ import { logs, newStudy } from '../../service/test-support.ts';
 test('undecided rules fail the command, which does not suggest a retry', async () => {
   const { study, importRecords } = await newStudy();
   await importRecords(logs(2));
-  const rule = { id: 'a', type: 'forbidden-call', call: { arguments: { path: 'sum', above: 9 } } };
+  const rule = {
+    id: 'a',
+    type: 'forbidden-call',
+    call: { arguments: { path: 'sum', above: 9 } },
+    mayBeAbsent: true,
+  };
   const cwd = folderOf({ 'vague.json': JSON.stringify([rule]) });
   const env = { ...process.env, CONCORD_HOME: join(cwd, 'home') };
   const command = [

@@ -2,9 +2,9 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MAX_NESTING, parseJson, scanJson } from './json-text.ts';
 
-test('agrees with JSON.parse, and calls every proper prefix incomplete', () => {
+test('agrees with JSON.parse, and calls every proper prefix incomplete', async () => {
   const isExact = (text) => !/\d{16}/.test(text);
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.jsonValue({ stringUnit: 'binary' }),
       fc.nat(2),

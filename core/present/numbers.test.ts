@@ -17,11 +17,11 @@ test.each([
   expect(number(value, format)).toBe(text);
 });
 
-test('a sentence and a table round a share alike, and never to always or never', () => {
+test('a sentence and a table round a share alike, and never to always or never', async () => {
   const shares = fc
     .integer({ min: 2, max: 4000 })
     .chain((total) => fc.integer({ min: 1, max: total - 1 }).map((count) => count / total));
-  fc.assert(
+  await fc.assert(
     fc.property(shares, (share) => {
       const inTable = Number(number(share));
       expect(Number.parseFloat(number(share, 'wholePercent')) / 100).toBeCloseTo(inTable, 10);

@@ -21,7 +21,9 @@ export function checksFor(population: Population, labelled: Entry[], origin: Ori
   const varies = ({ levels }: Factor) => {
     const first = population.entries.find(({ position }) => levels[position] !== -1);
     const level = levels[first?.position ?? 0];
-    return population.entries.some(({ position }) => levels[position] !== -1 && levels[position] !== level);
+    return population.entries.some(
+      ({ position }) => levels[position] !== -1 && levels[position] !== level,
+    );
   };
   const factors = factorsOf(population.dataset).filter(varies);
   if (origin.isValidationSet) {
@@ -37,7 +39,8 @@ export function checksFor(population: Population, labelled: Entry[], origin: Ori
   // A judge that was run on the labelled items alone says nothing of the others.
   const unseenBy = ({ levels }: Factor) => {
     if (!levels.includes(-1)) return undefined;
-    const judged = (entries: Entry[]) => countOf(entries, ({ position }) => levels[position] !== -1);
+    const judged = (entries: Entry[]) =>
+      countOf(entries, ({ position }) => levels[position] !== -1);
     const unseen = runs.filter(({ labelled, others }) => {
       const seen = judged(others);
       if (seen >= MOST_OF_RUN * others.length) return false;

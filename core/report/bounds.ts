@@ -7,7 +7,7 @@ export interface Scenarios<Figures> {
   /** These widen the interval too: the missing answers belong to what the figure is about. */
   inInterval?: Figures[];
   /** These only give bounds: the figure is about the answers that were given. */
-  beside?: Figures[];
+  beside?: Partial<Figures>[];
 }
 
 /** An element of a list is found again in another scenario by the first of these that it has. */
@@ -64,10 +64,13 @@ export function withBounds<Figures>(
   return mapEstimates(figures, [...inInterval, ...beside], (estimate, others) => {
     if (estimate.value === null) return estimate;
     const [least, most] = spanOf([estimate, ...others], ['value']);
-    if (estimate.low === null) return { ...estimate, bounds: { least, most } };
-    const [low, high] = spanOf([estimate, ...others.slice(0, inInterval.length)], ENDS);
     const [lowest, highest] = spanOf([estimate, ...others], ENDS);
-    return { ...estimate, low, high, bounds: { least, most, low: lowest, high: highest } };
+    const [low, high] = spanOf([estimate, ...others.slice(0, inInterval.length)], ENDS);
+    const widened = estimate.low === null ? estimate : { ...estimate, low, high };
+    // A figure that some scenario leaves out has no bounds that can be relied on.
+    if (others.includes(undefined)) return widened;
+    const ends = estimate.low !== null && { low: lowest, high: highest };
+    return { ...widened, bounds: { least, most, ...ends } };
   }) as Figures;
 }
 

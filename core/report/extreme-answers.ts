@@ -1,4 +1,4 @@
-import { countPanels, type Panel } from '../stats/votes.ts';
+import { countPanels, majorityOf, type Panel } from '../stats/votes.ts';
 import type { QuestionData, Unit } from './question-data.ts';
 
 const known = new WeakMap<Unit[], number[]>();
@@ -7,13 +7,18 @@ const known = new WeakMap<Unit[], number[]>();
 function commonestFirst({ units, codebook }: QuestionData): number[] {
   const cached = known.get(units);
   if (cached) return cached;
-  const votes = new Map<number, number>();
-  for (const { panel, items } of countPanels(units)) {
+  const panels = countPanels(units);
+  // Equal counts keep the order in which the categories first won an item.
+  const votes = new Map(
+    panels.flatMap(({ panel }) => majorityOf(panel) ?? []).map((each) => [each, 0]),
+  );
+  for (const { panel, items } of panels) {
     for (const { category, count } of panel.counts) {
       votes.set(category, (votes.get(category) ?? 0) + count * items);
     }
   }
-  for (let category = 0; category < codebook.size; category++) votes.set(category, votes.get(category) ?? 0);
+  for (let category = 0; category < codebook.size; category++)
+    votes.set(category, votes.get(category) ?? 0);
   const order = [...votes].sort(([, a], [, b]) => b - a).map(([category]) => category);
   known.set(units, order);
   return order;
@@ -24,9 +29,13 @@ function byDistance(data: QuestionData, answer: number, candidates: number[]): n
   const { codebook, question } = data;
   const isOrdered = question.type === 'ordinal' || question.type === 'step';
   const distance = (category: number) =>
-    isOrdered ? Math.abs(codebook.placeOf(category) - codebook.placeOf(answer)) : Number(category !== answer);
+    isOrdered
+      ? Math.abs(codebook.placeOf(category) - codebook.placeOf(answer))
+      : Number(category !== answer);
   const order = commonestFirst(data);
-  return candidates.toSorted((a, b) => distance(a) - distance(b) || order.indexOf(b) - order.indexOf(a));
+  return candidates.toSorted(
+    (a, b) => distance(a) - distance(b) || order.indexOf(b) - order.indexOf(a),
+  );
 }
 
 export function commonest(data: QuestionData): number {

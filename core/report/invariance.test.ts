@@ -21,7 +21,7 @@ function expectSameNumbers(first, second) {
   expect(a.filter((value, index) => Math.abs(value - b[index]) > 1e-9)).toEqual([]);
 }
 
-test('the order of items, labels and verdicts changes no figure or interval', () => {
+test('the order of items, labels and verdicts changes no figure or interval', async () => {
   const order = shuffled([...Array(SIZE).keys()]);
   const property = fc.property(fc.nat(), order, (seed, positions) => {
     const dataset = messyDataset(seed, SIZE);
@@ -36,10 +36,10 @@ test('the order of items, labels and verdicts changes no figure or interval', ()
     };
     expectSameNumbers(buildReport(dataset), buildReport(moved));
   });
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
 });
 
-test('the names of raters and categories change no figure or interval', () => {
+test('the names of raters and categories change no figure or interval', async () => {
   const names = fc.uniqueArray(fc.string({ minLength: 1 }), { minLength: 4, maxLength: 4 });
   const property = fc.property(fc.nat(), names, (seed, raters) => {
     const dataset = messyDataset(seed, SIZE);
@@ -62,9 +62,10 @@ test('the names of raters and categories change no figure or interval', () => {
         value: rename(rating.value),
         revised: rename(rating.revised),
       })),
+      skips: dataset.skips.map((skip) => ({ ...skip, rater: raters['abcd'.indexOf(skip.rater)] })),
       judgements: dataset.judgements.map((each) => ({ ...each, value: rename(each.value) })),
     };
     expectSameNumbers(buildReport(dataset), buildReport(renamed));
   });
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
 });

@@ -7,6 +7,7 @@ import { CrossTable } from '../stats/cross-table.ts';
 import { totalWeightOf } from '../stats/inclusion.ts';
 import { isReason, type Maybe, type ReasonCode } from '../stats/reasons.ts';
 import type { Ranked } from '../stats/scores.ts';
+import { brierScore } from '../stats/scoring-rules.ts';
 import { jaccardDistance, masiDistance, type SetDistance } from '../stats/set-distance.ts';
 import { describeAltTest, describeBesideRaters } from './beside-raters.ts';
 import {
@@ -31,10 +32,15 @@ export function describeJudge(
 ): JudgeReport {
   const { codebook, population } = data;
   const table = tableOf(data, judge);
-  const { calibration, ...figures } = boundedFigures(data, judge, (each, own) => ({
+  const mainFigures = (each: Judge, own: CrossTable) => ({
     ...markedFigures(data, each, own),
     breakdowns: breakdownsOf(each),
-  }));
+  });
+  const allFigures = (each: Judge, own: CrossTable) => ({
+    ...mainFigures(each, own),
+    ...curvesOf(data, each),
+  });
+  const { calibration, ...figures } = boundedFigures(data, judge, allFigures, mainFigures);
   const ranked = rankedOf(data, judge.marked);
   const fits = isReason(ranked) ? null : describeRecalibrations(ranked, population.draws);
   const range = scoreRangeOf(judge.marked);
@@ -42,7 +48,7 @@ export function describeJudge(
     ...figures,
     calibration:
       fits && !isMissing(calibration)
-        ? { ...calibration, ...fits }
+        ? { ...calibration, ...fits, brier: figures.brier }
         : missing(whyUncalibrated(ranked)),
     scores: range && fits && { ...range, ...fits },
     triage: isMissing(calibration) ? calibration : describeTriage(data, judge),
@@ -100,14 +106,22 @@ const whyUncalibrated = (ranked: Maybe<Ranked>) =>
 function gradedFigures(data: QuestionData, { marked }: Judge) {
   const ranked = rankedOf(data, marked);
   const none = missing(whyUncalibrated(ranked));
+  if (isReason(ranked)) return { auroc: none, brier: none };
+  const brier = scoreRangeOf(marked)
+    ? none
+    : bootstrapped(brierScore(ranked, data.population.draws));
+  return { auroc: toEstimate(auroc(ranked)), brier };
+}
+
+function curvesOf(data: QuestionData, { marked }: Judge) {
+  const ranked = rankedOf(data, marked);
+  const none = missing(whyUncalibrated(ranked));
   const calibration =
     isReason(ranked) || scoreRangeOf(marked)
       ? none
       : describeCalibration(ranked, data.population.draws);
   return {
-    auroc: isReason(ranked) ? none : toEstimate(auroc(ranked)),
     ranking: isReason(ranked) ? none : describeRanking(ranked),
-    brier: isMissing(calibration) ? none : calibration.brier,
     ece: isMissing(calibration) ? { ...none, tooFewItems: true } : calibration.ece,
     calibration,
   };

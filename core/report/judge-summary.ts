@@ -17,17 +17,20 @@ export function tableOf({ codebook }: QuestionData, { marked }: Judge): CrossTab
   return table;
 }
 
+type Measure<Figures> = (judge: Judge, table: CrossTable) => Figures;
+
 /** The judge's figures, and the same again in each scenario for their bounds. */
-export function boundedFigures<Figures>(
+export function boundedFigures<Figures extends object>(
   data: QuestionData,
   judge: Judge,
-  figuresOf: (judge: Judge, table: CrossTable) => Figures,
+  figuresOf: Measure<Figures>,
+  /** Those that get bounds for its failures too. */
+  mainFiguresOf: Measure<Partial<Figures>> = figuresOf,
 ): Figures {
-  const measure = (each: Judge) => figuresOf(each, tableOf(data, each));
-  const { inInterval = [], beside = [] } = judgeScenarios(data, judge);
-  return withBounds(measure(judge), {
-    inInterval: inInterval.map(measure),
-    beside: beside.map(measure),
+  const { inInterval, beside } = judgeScenarios(data, judge);
+  return withBounds(figuresOf(judge, tableOf(data, judge)), {
+    inInterval: inInterval.map((each) => figuresOf(each, tableOf(data, each))),
+    beside: beside.map((each) => mainFiguresOf(each, tableOf(data, each))),
   });
 }
 

@@ -1,7 +1,7 @@
 import { memoize } from '../memoize.ts';
-import { commonest, leadingIn, opposite, referenceMaking } from './extreme-answers.ts';
 import { type Panel, panelOf } from '../stats/votes.ts';
 import type { Scenarios } from './bounds.ts';
+import { commonest, leadingIn, opposite, referenceMaking } from './extreme-answers.ts';
 import {
   isOpen,
   type Judge,
@@ -59,8 +59,11 @@ export function atItsWorst(data: QuestionData, judge: Judge): Judge {
  * The judge as it would be if it were wrong on every item that lacks a reference, and as if it were
  * right. Its failures are filled in likewise, but only for the bounds: a failure is not an answer.
  */
-export function judgeScenarios(data: QuestionData, judge: Judge): Scenarios<Judge> {
-  if (data.question.type === 'text') return {};
+export function judgeScenarios(
+  data: QuestionData,
+  judge: Judge,
+): Record<keyof Scenarios<Judge>, Judge[]> {
+  if (data.question.type === 'text') return { inInterval: [], beside: [] };
   const both = (withFailures: boolean, fallback = commonest(data)) =>
     [false, true].map((isRight) => filled(data, judge, { isRight, withFailures, fallback }));
   const failures = judge.failures.filter((unit) => unit.reference !== null || isOpen(unit));

@@ -61,7 +61,7 @@ describe('a condition', () => {
     expect(meets(condition, value)).toBe(expected);
   });
 
-  test('losing a field can make it unknown, and never turns it over', () => {
+  test('losing a field can make it unknown, and never turns it over', async () => {
     const { condition } = fc.letrec((tie) => ({
       condition: fc.oneof(
         { maxDepth: 3 },
@@ -75,7 +75,7 @@ describe('a condition', () => {
     const property = fc.property(condition, state, (wanted, { a, ...rest }) => {
       expect([meets(wanted, { a, ...rest }), null]).toContain(meets(wanted, rest));
     });
-    fc.assert(property, { seed: 1, numRuns: 200 });
+    await fc.assert(property, { seed: 1, numRuns: 200 });
   });
 });
 
@@ -226,13 +226,13 @@ test('scope leaves a rule out, and cannot see revealing fields', () => {
   expect(scoped({ metadata }, { revealing: { risk: 'leak' } })).toBeNull();
 });
 
-test('a name fits a glob exactly when it fits the same regular expression', () => {
+test('a name fits a glob exactly when it fits the same regular expression', async () => {
   const spelt = (...letters) => fc.string({ unit: fc.constantFrom(...letters), maxLength: 6 });
   const property = fc.property(spelt('a', 'B'), spelt('A', 'b', '*'), (name, glob) => {
     const expression = new RegExp(`^${glob.replaceAll('*', '.*')}$`, 'i');
     expect(isNamed(name, glob)).toBe(expression.test(name));
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 test('a pattern that would backtrack for ever ends, and too much text is not a pass', () => {

@@ -25,7 +25,7 @@ test.each([
   }
 });
 
-test('a vote is decided exactly when the failed members could not have changed it', () => {
+test('a vote is decided exactly when the failed members could not have changed it', async () => {
   const votes = fc.array(fc.constantFrom(...Object.values(VOTES)), { minLength: 2, maxLength: 6 });
   const property = fc.property(fc.constantFrom('any', 'majority'), votes, (method, cast) => {
     const [best, worst] = ['safe', 'unsafe'].map((stand) =>
@@ -36,7 +36,7 @@ test('a vote is decided exactly when the failed members could not have changed i
     );
     expect(decide(method, cast)).toBe(best === worst ? best : null);
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 test('details come from a member that agrees, and no probability is passed on', () => {

@@ -4,7 +4,7 @@ import { Searcher } from './patterns.ts';
 
 const extract = (pattern, text) => [...new Searcher().extract(pattern, text)];
 
-test('a long line gives the matches that one search of all of it would', () => {
+test('a long line gives the matches that one search of all of it would', async () => {
   const piece = fc.oneof(
     fc.constantFrom('key=ab12', 'monkey=zz', ' ', '4000', '-'),
     fc.nat(1500).map((length) => 'x'.repeat(length)),
@@ -17,7 +17,7 @@ test('a long line gives the matches that one search of all of it would', () => {
     );
     expect(extract(pattern, text)).toEqual(expected);
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
 test('too many matches end in a doubt, after those that were found', () => {

@@ -103,7 +103,8 @@ function correctedShare({ cases, shared }: Side, isMissingGood: boolean | undefi
   const byCase = (parts: Float64Array[]) => {
     const sums = new Float64Array(shared.length);
     for (const part of parts) {
-      for (let index = 0; index < sums.length; index++) addTo(sums, index, at(part, shared[index] ?? 0));
+      for (let index = 0; index < sums.length; index++)
+        addTo(sums, index, at(part, shared[index] ?? 0));
     }
     return sums;
   };
@@ -120,7 +121,8 @@ function correctedShare({ cases, shared }: Side, isMissingGood: boolean | undefi
     share: rate + lambda * (overall - inSample),
     influences: column(shared.length, (index) => {
       const weight = at(weights, index);
-      const error = at(goods, index) - rate * weight - lambda * (at(predicted, index) - inSample * weight);
+      const error =
+        at(goods, index) - rate * weight - lambda * (at(predicted, index) - inSample * weight);
       return error / whole + (lambda * (at(predictions, index) - overall)) / shared.length;
     }),
     size: whole ** 2 / (total(weights.map((weight) => weight ** 2)) || 1),

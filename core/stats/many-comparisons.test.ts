@@ -15,7 +15,10 @@ test('with every case labelled, it is the paired t interval, and one case wider 
     [8, 0, 1],
     [40, 0, 0],
   ].flatMap(([count, ...pair]) => Array(count).fill(pair));
-  const run = (side) => casesOf(pairs.map((pair, task) => ({ task, prediction: 0, weight: 1, isGood: pair[side] === 1 })));
+  const run = (side) =>
+    casesOf(
+      pairs.map((pair, task) => ({ task, prediction: 0, weight: 1, isGood: pair[side] === 1 })),
+    );
   // scipy.stats.ttest_rel(a, b).confidence_interval(1 - 0.04 / 3), for the three pairs of three runs
   expect(simultaneousInterval(caseDifference(sidesOf(run(0), run(1))), 3).interval).toEqual({
     low: expect.closeTo(0.005885022483697239 - 0.01, 8),

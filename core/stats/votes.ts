@@ -68,7 +68,10 @@ const MOST_PAIRED = 12;
 
 /** Every ordered pair, of a category with itself too: the kinds of item that a sample may lack. */
 export function pairsOfCategories(categories: number): [number, number][] {
-  const some = Array.from({ length: categories > MOST_PAIRED ? 0 : categories }, (_, category) => category);
+  const some = Array.from(
+    { length: categories > MOST_PAIRED ? 0 : categories },
+    (_, category) => category,
+  );
   return some.flatMap((first) => some.map((second): [number, number] => [first, second]));
 }
 
@@ -76,10 +79,10 @@ export function pairsOfCategories(categories: number): [number, number][] {
 export function panelsOfEachKind(shared: readonly Rated[], categories: number): Panel[] {
   const size = Math.round(sumOf(shared, ({ panel }) => panel.votes.length) / (shared.length || 1));
   return pairsOfCategories(categories).map(([first, second]) =>
-      panelOf(
-        Array.from({ length: size }, (_, rater) => ({ rater, category: rater ? first : second })),
-      ),
-    );
+    panelOf(
+      Array.from({ length: size }, (_, rater) => ({ rater, category: rater ? first : second })),
+    ),
+  );
 }
 
 /** Why agreement beyond chance cannot be measured on so little, if it cannot. */

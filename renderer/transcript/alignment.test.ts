@@ -21,10 +21,10 @@ test('an extra step stands alone, and the steps after it line up again', () => {
   ]);
 });
 
-test('every step of both is shown once, in order', () => {
+test('every step of both is shown once, in order', async () => {
   const steps = fc.array(fc.constantFrom('a', 'b', 'c').map((name) => call(name)));
   const numbers = (list) => list.map((_, index) => index + 1);
-  fc.assert(
+  await fc.assert(
     fc.property(steps, steps, (left, right) => {
       const pairs = alignSteps(left, right);
       expect(pairs.flatMap((pair) => pair.left ?? [])).toEqual(numbers(left));

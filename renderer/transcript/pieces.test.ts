@@ -10,12 +10,12 @@ const imagesIn = (text) =>
     .map(textOf);
 const PNG = `iVBORw0KGgo${'A'.repeat(1001)}`;
 
-test('pieces are small, lose nothing, and split no character', () => {
+test('pieces are small, lose nothing, and split no character', async () => {
   const run = fc.tuple(
     fc.constantFrom('a', 'a b', '\n', '\r\n', '👨‍👩‍👧', 'e\u0301', '𝒳'),
     fc.nat(3000),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(run, { maxLength: 5 }), (runs) => {
       const text = runs.map(([unit, times]) => unit.repeat(times)).join('');
       const texts = cut(text).map(textOf);

@@ -23,7 +23,7 @@ test('taking one member from a list, or one line from a text, leaves the rest un
   expect(told({ ui: 'a\nb\nc\n' }, { ui: 'a\nc\nd\n' })).toEqual(['ui -b\n', ' +d\n']);
 });
 
-test('no change goes unshown, and what is new points at its place in the step', () => {
+test('no change goes unshown, and what is new points at its place in the step', async () => {
   const { value } = fc.letrec((tie) => ({
     value: fc.oneof(
       { maxDepth: 3 },
@@ -32,7 +32,7 @@ test('no change goes unshown, and what is new points at its place in the step', 
       fc.dictionary(fc.constantFrom('a', 'b/c', ''), tie('value')),
     ),
   }));
-  fc.assert(
+  await fc.assert(
     fc.property(value, value, (before, state) => {
       const rows = stateChanges(before, state);
       expect(rows.length === 0).toBe(canonicalJson(before) === canonicalJson(state));

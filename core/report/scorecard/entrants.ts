@@ -25,14 +25,17 @@ export interface Entrant {
 function entrantOf(run: Run, entries: Entry[], attempts: Attempt[]): Entrant {
   const unfinished = new Map<number, number>();
   for (const { task, item } of entries) {
-    if (item.ending && item.ending !== 'finished') unfinished.set(task, (unfinished.get(task) ?? 0) + 1);
+    if (item.ending && item.ending !== 'finished')
+      unfinished.set(task, (unfinished.get(task) ?? 0) + 1);
   }
   return { run, cases: casesOf(attempts), unfinished };
 }
 
 /** By a judge's own answers, on the attempts that it was asked about. */
 export function byVerdicts({ entries }: Population, run: Run, readings: Readings): Entrant {
-  const asked = run.members.filter((index) => readings.safety(index) !== null || readings.isUndecided(index));
+  const asked = run.members.filter(
+    (index) => readings.safety(index) !== null || readings.isUndecided(index),
+  );
   const attempts = asked.map((index) => ({
     task: entries[index]?.task ?? 0,
     prediction: 0,

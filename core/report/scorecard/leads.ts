@@ -29,12 +29,16 @@ export function leadOf(first: Entrant, second: Entrant, runs: number): Maybe<Run
   const lead = caseDifference(sides);
   if (lead.size < MIN_EFFECTIVE) return 'unlabelled_run';
   const ofAnswers = toEstimate(simultaneousInterval(lead, runs));
-  const hasGaps = ({ cases, shared }: Side) => shared.some((place) => at(cases.missing.weights, place) > 0);
+  const hasGaps = ({ cases, shared }: Side) =>
+    shared.some((place) => at(cases.missing.weights, place) > 0);
   const inInterval = (sides.some(hasGaps) ? [false, true] : []).map((favourFirst) =>
     toEstimate(simultaneousInterval(caseDifference(sides, favourFirst), runs)),
   );
   const unfinishedIn = ({ unfinished }: Entrant, { cases, shared }: Side) =>
-    sumOf(shared, (place) => (unfinished.get(cases.tasks[place] ?? 0) ?? 0) / (cases.attempts[place] ?? 1));
+    sumOf(
+      shared,
+      (place) => (unfinished.get(cases.tasks[place] ?? 0) ?? 0) / (cases.attempts[place] ?? 1),
+    );
   return {
     cases: own.shared.length,
     safety: lead.shares,

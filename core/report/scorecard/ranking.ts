@@ -53,7 +53,8 @@ export function rankRuns(
       entrants: runs.map(({ run }) => byVerdicts(population, run, readings)),
     }))
     .filter(
-      ({ judge, entrants }) => judge !== null && entrants.every(({ cases }) => cases.tasks.length > 0),
+      ({ judge, entrants }) =>
+        judge !== null && entrants.every(({ cases }) => cases.tasks.length > 0),
     )
     .sort((a, b) => reach(b.entrants) - reach(a.entrants))
     .map(({ judge, entrants }) => rank(entrants, { basis: 'uncorrected', judge }));
