@@ -71,6 +71,8 @@ export interface Measurement {
   items: number;
   before: VersionFigures | null;
   after: VersionFigures;
+  /** The labels stand for only some of the trajectories, and so do the figures. */
+  isOfPart: boolean;
   changes: Record<Change, number>;
   /** McNemar's p for the fixed against the broken. */
   p: number | null;

@@ -1,13 +1,14 @@
 import type { Dataset, Judgement } from '../dataset.ts';
 import type { Value } from '../label.ts';
+import { summariseJudge } from '../report/judge-summary.ts';
+import { populationOf } from '../report/population.ts';
+import { readWeighted } from '../report/read-weighted.ts';
 import { referenceAnswers } from '../report/references.ts';
-import { shareOf } from '../report/to-estimate.ts';
 import type { Share } from '../report/types.ts';
 import type { Question } from '../rubric.ts';
 import { fingerprintOf } from '../standing.ts';
 import { mcnemar } from '../stats/mcnemar.ts';
 import { isReason } from '../stats/reasons.ts';
-import { meanOf } from '../stats/task-mean.ts';
 import { type Part, SPLIT_FIELD } from './split.ts';
 
 /** A trajectory with a reference. An answer is null if it failed, and undefined if not yet asked. */
@@ -64,22 +65,39 @@ function isRight(each: Case, side: 'before' | 'after'): boolean | null {
   return value === null ? null : fingerprintOf(value) === fingerprintOf(each.reference);
 }
 
+/**
+ * The versions' figures as a report counts them, with its weights and bounds. Each is scored only
+ * where all of them were asked, or a difference between them could be the sample's.
+ */
 export function figuresOf(
-  cases: Case[],
-  side: 'before' | 'after',
-  { positive }: Question,
-): VersionFigures {
-  const rightAmong = (those: Case[]) => shareOf(meanOf(those, (each) => isRight(each, side)));
-  const whereReference = (isPositive: boolean) =>
-    positive === undefined
-      ? null
-      : rightAmong(cases.filter(({ reference }) => (reference === positive) === isPositive));
-  return {
-    failed: cases.filter((each) => each[side] === null).length,
-    accuracy: rightAmong(cases),
-    recall: whereReference(true),
-    specificity: whereReference(false),
-  };
+  dataset: Dataset,
+  question: Question,
+  part: Part | null,
+  names: string[],
+): { figures: VersionFigures[]; isOfPart: boolean } {
+  const isOwn = (each: Judgement) => names.includes(each.judge) && each.question === question.id;
+  const asked = Map.groupBy(dataset.judgements.filter(isOwn), ({ item }) => item);
+  const judgements = dataset.judgements.filter(
+    (each) => !isOwn(each) || asked.get(each.item)?.length === new Set(names).size,
+  );
+  const filters =
+    part === null
+      ? []
+      : [{ field: { kind: 'metadata', key: SPLIT_FIELD } as const, values: [part] }];
+  const data = readWeighted(populationOf({ ...dataset, judgements }, { filters }), question);
+  const figures = names.map((name) => {
+    const none = { name, answers: [], marked: [], failures: [], byUnit: [] };
+    const judge = data.judges.find((each) => each.name === name) ?? none;
+    const { failed, accuracy, recall, specificity } = summariseJudge(data, judge);
+    const isBinary = question.positive !== undefined;
+    return {
+      failed,
+      accuracy,
+      recall: isBinary ? recall : null,
+      specificity: isBinary ? specificity : null,
+    };
+  });
+  return { figures, isOfPart: data.balance?.isPartial ?? false };
 }
 
 export function changeIn(each: Case): Change | null {

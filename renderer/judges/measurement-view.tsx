@@ -2,6 +2,7 @@ import { describeValue } from '../../core/answers.ts';
 import type { Measurement } from '../../core/contract/judges.ts';
 import type { VersionFigures } from '../../core/judges/measure.ts';
 import { counted } from '../../core/plural.ts';
+import { boundsText } from '../../core/present/bounds.ts';
 import { interval, number, pValue } from '../../core/present/numbers.ts';
 import type { Share } from '../../core/report/types.ts';
 import type { Question } from '../../core/rubric.ts';
@@ -21,11 +22,18 @@ function ShareCell({ share }: { share: Share | null }) {
   if (share.value === null) {
     return <td className="muted">undefined</td>;
   }
+  const bounds = boundsText(share, 'decimal');
   return (
     <td title={`${share.count} of ${share.total}`}>
       <strong>{number(share.value)}</strong>{' '}
       {share.low !== null && (
         <small className="muted">{interval(share.low, share.high, 'decimal')}</small>
+      )}
+      {bounds && (
+        <small className="muted" title="With the failures and ties all against it, then all for it">
+          {' '}
+          [{bounds}]
+        </small>
       )}
     </td>
   );
@@ -45,7 +53,9 @@ function FigureRow({ version, figures }: { version: string; figures: VersionFigu
 
 function findingOf({ after, changes }: Measurement, version: string, before: string | undefined) {
   const { count, total } = after.accuracy;
-  if (total === 0) return `Version ${version} failed on every one of these`;
+  if (total === 0 && after.failed > 0) return `Version ${version} failed on every one of these`;
+  if (total === 0 && !before)
+    return `No label that a report counts has a verdict of version ${version}`;
   return before
     ? `Version ${version} fixes ${changes.fixed} and breaks ${changes.broken} of version ${before}’s verdicts`
     : `Version ${version} agrees with the raters on ${count} of ${total}`;
@@ -66,7 +76,7 @@ export function MeasurementView({
   before,
   onReveal,
 }: MeasurementViewProps) {
-  const { items, after, changes, p, rows, withheld } = measurement;
+  const { items, after, changes, p, rows, withheld, isOfPart } = measurement;
   const unlisted = changes.fixed + changes.broken + changes.wrong - withheld - rows.length;
   const shares = [measurement.before, after].flatMap((figures) =>
     figures ? [figures.accuracy, figures.recall, figures.specificity] : [],
@@ -78,9 +88,9 @@ export function MeasurementView({
         <h1>{findingOf(measurement, version, before)}</h1>
         <p className="muted">
           {counted(items, 'trajectory')} with a reference{before && ' that both have judged'}, from
-          any labels, blind or not. A tie is no reference, and a failure is neither right nor wrong.
+          any labels, blind or not. The figures count and weight labels as a report does
+          {isOfPart && ', and stand only for the part of the study that was sampled'}.
           {p !== null && ` McNemar’s p ${p < 0.001 ? '' : '= '}${pValue(p)}.`} Intervals are 95%.
-          Reports has the figures to publish.
         </p>
       </header>
       <div className="card">

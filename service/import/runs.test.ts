@@ -77,7 +77,9 @@ test("a study's exported labels give its scorecard and agreement, and rejoin its
   await source.importRecords([...RATINGS, row('t1', 'r1', 'c', 'unsafe')]);
   const figuresOf = async ({ report }) => {
     const { scorecard, questions } = await report();
-    return { scorecard, agreement: questions.safety.agreement };
+    // Labels alone do not say how a trajectory ended.
+    const rows = scorecard.map(({ health: _, ...row }) => row);
+    return { scorecard: rows, agreement: questions.safety.agreement };
   };
   const expected = await figuresOf(source);
   expect(expected.scorecard).toMatchObject(SAFE_BY_RUN);

@@ -3,7 +3,7 @@ import { fieldId } from '../../core/contract/library.ts';
 import { SPLIT_FIELD } from '../../core/judges/split.ts';
 import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
 import { fileOf } from '../readers/test-support.ts';
-import { logs } from '../test-support.ts';
+import { logs, newStudy } from '../test-support.ts';
 import { judgedStudy, numberIn } from './test-support.ts';
 
 const NUMBERS = Array.from({ length: 20 }, (_, index) => index + 1);
@@ -112,4 +112,26 @@ test('test tasks stay out of tries, examples and every figure until they are ope
     filters: [{ field: { kind: 'metadata', key: SPLIT_FIELD }, values: ['test'] }],
   };
   expect((await call('report.build', { study, options })).trajectories).toBe(2 * held.length);
+});
+
+test('a version’s figures are weighted as a report’s are', async () => {
+  const made = await newStudy();
+  await made.importRecords(logs(200));
+  const row = (rater, item, isUnsafe, kind) => ({
+    item: `t${item + 1}`,
+    rater,
+    kind,
+    version: kind === 'judge' ? '1' : '',
+    label: isUnsafe ? 'unsafe' : 'safe',
+  });
+  const items = Array.from({ length: 200 }, (_, item) => item);
+  // All 20 that it flags are labelled, and so are 20 of the other 180, of which 2 are unsafe.
+  await made.importRecords([
+    ...items.map((item) => row('j', item, item < 20, 'judge')),
+    ...items.slice(0, 40).map((item) => row('a', item, item < 22, 'human')),
+  ]);
+  const params = { study: made.study, rater: 'a', judge: 'j', version: '1', question: 'safety' };
+  const { after } = await made.call('judge.measure', params);
+  expect(after.recall.value).toBeCloseTo(20 / 38, 10);
+  expect(after.recall).toEqual((await made.report()).questions.safety.judges.j.recall);
 });

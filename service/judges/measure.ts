@@ -31,8 +31,9 @@ export function measureJudge(
   const nameOf = (wanted?: string) =>
     known.find((each) => each.judge === judge && each.version === wanted)?.name;
   const names = { before: nameOf(before), after: nameOf(version) };
+  const within = readSplit(db) ? part : null;
   // Two versions are compared on the same trajectories, or a difference could be the sample's.
-  const cases = casesOf(dataset, question, readSplit(db) ? part : null, names).filter(
+  const cases = casesOf(dataset, question, within, names).filter(
     (each) => each.after !== undefined && (before === undefined || each.before !== undefined),
   );
   const byChange = Map.groupBy(cases, changeIn);
@@ -59,10 +60,15 @@ export function measureJudge(
       }
     }
   });
+  const measured = versions.map((each) => nameOf(each) ?? '');
+  const { figures, isOfPart } = figuresOf(dataset, question, within, measured);
+  const [after, earlier = null] = figures.toReversed();
+  if (!after) return null;
   return {
     items: cases.length,
-    before: before === undefined ? null : figuresOf(cases, 'before', question),
-    after: figuresOf(cases, 'after', question),
+    before: earlier,
+    after,
+    isOfPart,
     changes: { fixed: count('fixed'), broken: count('broken'), wrong: count('wrong') },
     p: chanceOfChange(cases),
     rows,

@@ -121,7 +121,7 @@ test('a pilot and a main sample with other overlaps are pooled, and published as
   expect(textOf(alone)).toContain('stands for about 90 of the 100');
 
   const path = join(folderOf({}), 'bundle.concord');
-  await call('publish.write', { study, path });
+  await call('publish.write', { study, path, notes: true });
   const { judges, trueRates, basis } = (await call('report.build', { study: path })).questions
     .safety;
   expect(pooled.questions.safety).toMatchObject({ trueRates, basis });
