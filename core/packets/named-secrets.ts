@@ -8,13 +8,17 @@ import { secretNamed } from './secret-names.ts';
 
 const NAME = String.raw`(?<![\w.-])(?:(?:api|access|secret|private) key|[\w.-]{2,100})|密码|口令|密钥`;
 const QUOTE = String.raw`\\{0,15}["']`;
-/** What ties a name to its value. The last is a list of settings, as Kubernetes writes them. */
+/** What ties a name to its value. */
 const TIES = [
   String.raw`(?:${QUOTE})?\]?[ \t]{0,40}(?::=|=>|[:=：](?![:=]))`,
   String.raw`(?<=<[\w.-]{2,100})>`,
   String.raw`(?<=--[\w-]{2,100}) (?!-)`,
-  ' is:?(?= )',
-  String.raw`(?:${QUOTE})?,?(?:\s|\\n){1,60}(?:${QUOTE})?value(?:${QUOTE})?:`,
+  String.raw`(?: (?:for|of|to)(?: [\w@.'’-]{1,60}){1,4}?)? is:?(?= )`,
+  '[是为][:：]?',
+  // A list of settings, as Kubernetes, cloud providers and .NET write them.
+  String.raw`(?:${QUOTE},?|,|\s|\\n)(?:\s|\\n){0,60}(?:${QUOTE})?value(?:${QUOTE})?[:=]`,
+  // The arguments of a call such as `define('DB_PASSWORD', 'a')`.
+  String.raw`(?<=\w\(${QUOTE}[\w.-]{2,100})${QUOTE},(?= ?${QUOTE})`,
 ];
 const NAMED = new RegExp(String.raw`(${NAME})(${TIES.join('|')})([ \t]{0,40})`, 'gi');
 
@@ -36,6 +40,8 @@ const ENDS = {
   scalar: /[\s,}\]\\]/g,
   element: /<\/|[\r\n]/g,
   list: /\]/g,
+  latin: /[^!-~]|["\\]/g,
+  setting: /[;\r\n"']|\\{1,15}[nr"']/g,
 };
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
@@ -102,11 +108,14 @@ function valueAfter(found: RegExpExecArray, isPassword: boolean): UnitRange {
     return { start: from, end: endOfBlock(text, from, before[1]?.length ?? 0) };
   }
   const word = upTo('word');
-  if (tie.startsWith(' is')) {
+  if (/ is:?$/i.test(tie)) {
     // "The token is invalid" holds none, but a word with a digit or a sign in it may be one.
     const isOdd = /[^\p{L}.!?]/u.test(text.slice(start, word.end));
     return isOdd || tie.endsWith(':') ? word : { start, end: start };
   }
+  if (/^[是为]/.test(tie)) return { start, end: endOf('latin', text, start) };
+  // In a connection string, only a semicolon ends a value.
+  if (tie === '=' && text[index - 1] === ';') return upTo('setting');
   const isAssignment = tie === '=' || tie === ' ';
   // In `TOKEN=abc ./deploy`, the rest of the line is a command that a rater must see.
   if (isAssignment && !(before && isPassword)) return word;

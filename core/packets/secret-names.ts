@@ -1,4 +1,5 @@
-const PASSWORD = /(?:passw(?:or)?d|passphrase|passcode)s?\d*$|^(?:pwd|pw|psw)$|密码|口令/;
+const PASSWORD =
+  /(?:passw(?:or)?d|passphrase|passcode)s?\d*$|^(?:pwd|pw|psw|psk|mnemonic)$|密码|口令/;
 const SECRET =
   /(?:secrets?|token|apikeys?|credentials?)\d*$|^(?:authorization|cookie|pin|otp)$|密钥/;
 const KIND_OF_KEY =
@@ -25,7 +26,8 @@ export function secretNamed(name: string): 'password' | 'key' | undefined {
   if (ABOUT_IT.test(last)) return undefined;
   // Alone, these two are a test's result and the working directory.
   const isPassword = name !== 'PWD' && words.some((word) => PASSWORD.test(word));
-  if (isPassword || (last === 'pass' && words.length > 1)) return 'password';
+  const isPhrase = /(?:seed|recovery)phrase$/.test(words.join(''));
+  if (isPassword || isPhrase || (last === 'pass' && words.length > 1)) return 'password';
   const isKey = /^[A-Z\d_]+_KEY$/.test(name) || KIND_OF_KEY.test(words.join(''));
   return isKey || words.some((word) => SECRET.test(word)) ? 'key' : undefined;
 }
