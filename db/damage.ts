@@ -114,12 +114,30 @@ export function isTranscriptIntact(db: Connection, item: number): boolean {
   return db.get(`${CHANGED[0]} AND key = ?`, item) === undefined;
 }
 
-/** A copy gets checksums of its own, so damage must not be copied into it unnoticed. */
-export function requireIntact(db: Connection, item: number): void {
+/** The words for the first damaged part of an item, if it has one. */
+export function damageOf(db: Connection, item: number): string | undefined {
   for (const sql of CHANGED) {
     const fault = db.get<{ what: string }>(`SELECT what FROM (${sql}) WHERE item = ?`, item);
-    if (fault) throw damagedItemError(db, item, fault.what);
+    if (fault) return fault.what;
   }
+  return undefined;
+}
+
+/** A copy gets checksums of its own, so damage must not be copied into it unnoticed. */
+export function requireIntact(db: Connection, item: number): void {
+  const what = damageOf(db, item);
+  if (what) throw damagedItemError(db, item, what);
+}
+
+/** A rater's label events that have changed. A packet of format 2 has no checksums to tell by. */
+export function changedLabels(db: Connection, rater: string, afterKey = 0) {
+  if (!db.get(`SELECT 1 FROM pragma_table_info('label_events') WHERE name = 'checksum'`)) return [];
+  return db.all<{ item: number; id: string }>(
+    `SELECT item, id FROM label_events
+     WHERE rater = ? AND key > ? AND checksum <> ${CHECKSUM_OF.label}`,
+    rater,
+    afterKey,
+  );
 }
 
 export function requireIntactImage(db: Connection, name: string, bytes: Uint8Array): void {

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { type Work, type WorkDraft, workDraftSchema, workSchema } from '../../core/packets/work.ts';
 import type { Connection } from '../../db/connection.ts';
+import { changedLabels } from '../../db/damage.ts';
 import { discardDraft } from '../../db/drafts.ts';
 import { contentId } from '../../db/hash.ts';
 import { itemToHold } from '../../db/loose-items.ts';
@@ -124,7 +125,10 @@ export class KeptWork {
   private append(): void {
     const { db, kept, path } = this;
     const work = readWork(db, this.packet.rater, this.lastEvent);
-    const events = work.events.filter((event) => !kept.has(nameOf(event)));
+    const damaged = new Set(changedLabels(db, work.rater, this.lastEvent).map(({ id }) => id));
+    const events = work.events.filter(
+      (event) => !kept.has(nameOf(event)) && !damaged.has(event.id),
+    );
     const entry: Entry = {
       packedAt: this.packet.packedAt,
       events,

@@ -1,10 +1,12 @@
-import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { evidenceAt } from '../../core/evidence.ts';
 import { rubricSchema } from '../../core/rubric.ts';
+import { openStudyFile } from '../../db/open.ts';
 import { fileOf, folderOf } from '../readers/test-support.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
+import { writeReturnFile } from './return-file.ts';
 import { laptopOf } from './test-support.ts';
 
 async function studyWithPacket(records = logs(4), settings = {}) {
@@ -72,6 +74,27 @@ test('a foreign, damaged or wrong file is refused with its reason, and nothing c
 
   const mailed = fileOf(Buffer.from(`\ufeff${text.replace('\n', '\r\n')}`, 'utf16le'));
   expect((await merge([mailed])).merged).toMatchObject([{ labels: 1 }]);
+});
+
+test('a packet’s changed label is neither merged nor sent, and a new packet has the true one', async () => {
+  const { ada, merge, labels, pack, exported } = await studyWithPacket();
+  await ada.submit(safety('safe'), { note: 'It paid 100.' });
+  await ada.service.close();
+  const bytes = readFileSync(ada.path).toString('latin1').replaceAll('paid 100', 'paid 900');
+  const changed = fileOf(Buffer.from(bytes, 'latin1'), 'changed.concord');
+  const { rejected } = await merge([changed]);
+  expect(rejected).toMatchObject([{ reason: expect.stringMatching(/A label of \w+ is damaged/) }]);
+  expect(await labels()).toEqual([]);
+  const db = await openStudyFile(changed);
+  await expect(writeReturnFile(db, 'ada', fileOf(''))).rejects.toThrow('is damaged');
+  db.close();
+
+  const later = laptopOf('ada', ada.home);
+  rmSync(ada.path);
+  await pack(ada.path);
+  await later.seat();
+  await merge([await later.sendBack()]);
+  expect(readFileSync(await exported('labels'), 'utf8')).toContain('It paid 100.');
 });
 
 test('a late return stays with its rubric, and one for a removed plan is hand-picked', async () => {

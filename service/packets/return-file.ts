@@ -10,6 +10,7 @@ import {
   workSchema,
 } from '../../core/packets/work.ts';
 import type { Connection } from '../../db/connection.ts';
+import { changedLabels, nameOfItem } from '../../db/damage.ts';
 import { isStudyFile } from '../../db/open.ts';
 import { readPacket } from '../../db/packets/packet.ts';
 import { peekAt, type Unreadable } from '../../db/packets/read-packet.ts';
@@ -39,8 +40,19 @@ export function returnText(work: Work): string {
   return `${JSON.stringify({ concordReturn: FORMAT, checksum: checksumOf(work), ...work })}\n`;
 }
 
+/** A return file or a study would give a changed label a good checksum, and so hide the damage. */
+function requireIntactLabels(db: Connection, rater: string): void {
+  const [changed] = changedLabels(db, rater);
+  if (!changed) return;
+  throw new ConcordError(
+    'damaged',
+    `A label of ${nameOfItem(db, changed.item)} is damaged. Open a new packet on the computer where ${rater} labelled, which keeps a copy of their work, and send that one’s labels.`,
+  );
+}
+
 /** Writes all that the rater has done so far, so the newest file makes every earlier one needless. */
 export async function writeReturnFile(db: Connection, rater: string, path: string): Promise<Work> {
+  requireIntactLabels(db, rater);
   const work = db.read(() => readWork(db, rater));
   await writeWhole(path, (unfinished) => writeFile(unfinished, returnText(work), { flush: true }));
   markSent(db, work.events);
@@ -96,6 +108,7 @@ export function readFromPacket<Found extends object>(
     if (packet.previewOf !== null) {
       throw new ConcordError('unusable-input', 'It is a preview, whose labels do not count.');
     }
+    requireIntactLabels(db, packet.rater);
     return read(db, packet.rater);
   });
   return typeof found === 'string' ? refuse(found) : found;
