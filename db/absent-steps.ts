@@ -2,6 +2,7 @@ import { citesAbsentStep } from '../core/answers.ts';
 import type { Answer } from '../core/label.ts';
 import { sealRow } from './checksums.ts';
 import type { Connection } from './connection.ts';
+import { damageOf } from './damage.ts';
 import type { ItemRef } from './items.ts';
 
 type Row = Record<string, string | number | null>;
@@ -53,4 +54,22 @@ export function dropAbsentSteps(db: Connection, { key: item, stepCount }: ItemRe
     replace('verdicts', row, answers.length > 0 ? { answers: JSON.stringify(answers) } : undefined);
   }
   return dropped;
+}
+
+/**
+ * Formats 1 and 2 kept such answers if their table came before the transcript. An item with a
+ * damaged row is passed over, since rewriting the row would seal the damage in.
+ */
+export function dropAllAbsentSteps(db: Connection): void {
+  const citing = (table: string, column: string, path: string) =>
+    `SELECT item FROM ${table} AS rated JOIN items ON items.key = item,
+       json_each(iif(json_valid(${column}), ${column}, 'null'), '${path}') AS answer
+     WHERE rated.import IS NOT NULL AND answer.type = 'object' AND (
+       answer.value ->> 'step' > step_count OR
+       (json_type(answer.value, '$.value') = 'integer' AND answer.value ->> 'value' > step_count))`;
+  const items = db.all<ItemRef>(
+    `SELECT key, id, step_count AS stepCount FROM items WHERE key IN (
+       ${citing('label_events', 'content', '$.answers')} UNION ${citing('verdicts', 'answers', '$')})`,
+  );
+  for (const item of items) if (!damageOf(db, item.key)) dropAbsentSteps(db, item);
 }

@@ -14,6 +14,7 @@ import {
 import { basename, dirname } from 'node:path';
 import { ConcordError } from '../core/errors.ts';
 import { STUDY_EXTENSION } from '../core/study.ts';
+import { dropAllAbsentSteps } from './absent-steps.ts';
 import { Connection } from './connection.ts';
 import { rebuildAllStandings } from './labels.ts';
 import { defineMigrationFunctions } from './migrations/functions.ts';
@@ -156,8 +157,11 @@ function migrate(db: Connection, migrations: readonly string[]): void {
       if (formatVersion(db) > version) return;
       keepFormat(db.path, version);
       db.script(migration);
-      // They were worked out from the events by the rules of the earlier format.
-      if (version + 1 === MIGRATIONS.length) rebuildAllStandings(db);
+      if (version + 1 === MIGRATIONS.length) {
+        dropAllAbsentSteps(db);
+        // They were worked out from the events by the rules of the earlier format.
+        rebuildAllStandings(db);
+      }
       db.pragma(`user_version = ${version + 1}`);
     });
   }

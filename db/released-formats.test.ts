@@ -5,6 +5,7 @@ import { followImport } from '../core/import/follow.ts';
 import { samplePath } from '../fixtures/corpus.ts';
 import { fileOf } from '../service/readers/test-support.ts';
 import { newStudy } from '../service/test-support.ts';
+import { checkStudyFile } from './check.ts';
 import { openStudyFile } from './open.ts';
 
 /** These hold invented logs and simulated raters' work. They are never regenerated. */
@@ -84,6 +85,15 @@ test('a packet of format 2 opens at its draft, and it and its return file still 
     merged: [{ labels: 0, known: 2 }, { labels: 1 }],
     rejected: [],
   });
+});
+
+// Made from ghost-step.csv and then ghost-step.jsonl, whose transcript has two steps.
+test('ratings of steps that do not exist go when a study of format 2 is upgraded', async () => {
+  const { call } = await newStudy();
+  const study = copyOf('format-2-absent-steps.concord');
+  const { agreement } = (await call('report.build', { study })).questions.q;
+  expect(agreement.items).toBe(2);
+  expect(checkStudyFile(study).ok).toBe(true);
 });
 
 test('once migrated each has the schema of a new study, so no released migration was edited', async () => {
