@@ -71,6 +71,17 @@ export function countGoldAnswering(db: Connection, questions: string[]): number 
   );
 }
 
+export function listJudgesAnswering(db: Connection, questions: string[]): string[] {
+  if (questions.length === 0) return [];
+  return db
+    .tuples<[string]>(
+      `SELECT DISTINCT judge FROM (SELECT DISTINCT judge, answers FROM verdicts), json_each(answers)
+       WHERE value ->> 'question' IN (SELECT value FROM json_each(?)) ORDER BY judge`,
+      JSON.stringify(questions),
+    )
+    .flat();
+}
+
 export function isGold(db: Connection, item: number): boolean {
   return db.count('gold WHERE item = ?', item) > 0;
 }

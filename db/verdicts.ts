@@ -38,12 +38,8 @@ type VerdictRow = Omit<Verdict, 'answers' | 'citedSteps' | 'input'> &
   Record<'answers' | 'citedSteps' | 'details' | 'rubric', string>;
 
 /** Without each judge's input, which is long and repeats the transcript. */
-export function readVerdicts(
-  db: Connection,
-  item: number,
-  meanings: Parameters<typeof verdictFiler>[1] = 'newest that fits',
-): Omit<Verdict, 'input'>[] {
-  const file = verdictFiler(db, meanings);
+export function readVerdicts(db: Connection, item: number): Omit<Verdict, 'input'>[] {
+  const file = verdictFiler(db);
   return db
     .all<VerdictRow>(
       `SELECT judge, version, outcome, answers, rationale, cited_steps AS citedSteps, reply, details,
@@ -65,7 +61,7 @@ export function listSettledAnswers(
   { judge, version }: Pick<Verdict, 'judge' | 'version'>,
   items?: number[],
 ): [item: number, answers: SettledAnswer[]][] {
-  const file = verdictFiler(db, 'every meaning');
+  const file = verdictFiler(db);
   // The index holds all but the rubric, which is worth fetching only once it matters.
   const rubric = readMeanings(db).haveChanged ? 'rubric' : `''`;
   const rows = db.tuples<[number, string, string]>(
@@ -103,7 +99,7 @@ export function answersByJudge(
     )
     .map(({ key, rubric, answers }) => ({
       key,
-      answers: verdictFiler(db, 'every meaning')(rubric, JSON.parse(answers)),
+      answers: verdictFiler(db)(rubric, JSON.parse(answers)),
     }));
 }
 

@@ -40,6 +40,8 @@ export interface Revision extends RubricChanges {
   };
   /** Gold items whose known answer is to a meaning that this ends. */
   gold: number;
+  /** Judges whose verdicts are on a meaning that this ends. */
+  judges: string[];
   packetsOut: number;
   /** Examples that name a trajectory which the study lacks. */
   missingExamples: number;

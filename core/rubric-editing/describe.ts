@@ -20,7 +20,7 @@ export function describeOutcome({ presence, newMeaning, answers }: QuestionChang
 /** The work that saving leaves, in sentences. The first says how many labels are asked again. */
 export function describeCost(revision: Revision): [string, ...string[]] {
   const { raters, notBlind, adjudications } = revision.waiting;
-  const { gold, packetsOut, missingExamples } = revision;
+  const { gold, judges, packetsOut, missingExamples } = revision;
   const labels = raters.reduce((sum, rater) => sum + rater.labels, 0);
   const each = raters.map(({ name, labels }) => `${name} ${labels.toLocaleString('en')}`);
   const remarks: [count: number, sentence: string][] = [
@@ -30,6 +30,10 @@ export function describeCost(revision: Revision): [string, ...string[]] {
     ],
     [adjudications, `${counted(adjudications, 'adjudication')} must be made again.`],
     [gold, `${counted(gold, 'gold item')} will need a new known answer.`],
+    [
+      judges.length,
+      `The verdicts of ${judges.join(', ')} stay with the earlier meaning. To measure a judge against the new labels, run it or import its verdicts again.`,
+    ],
     [
       packetsOut,
       `Send ${counted(packetsOut, 'updated packet')}. Labels that come back on an older version are kept as that version.`,

@@ -142,11 +142,7 @@ function* raterRows(db: Connection, holder: Holder, firstQuestion: string): Gene
 }
 
 function* judgeRows(db: Connection, item: number): Generator<LabelRow> {
-  for (const { judge, version, outcome, rationale, answers } of readVerdicts(
-    db,
-    item,
-    'every meaning',
-  )) {
+  for (const { judge, version, outcome, rationale, answers } of readVerdicts(db, item)) {
     for (const { question, step, value, probability, score } of answers) {
       const label = value === null ? '' : spell(value);
       const source = { rater: judge, kind: 'judge', version, outcome, rationale };

@@ -217,7 +217,11 @@ export class EntryWriter {
         this.leaveOut(entry, verdict.judge, 'verdict', fault);
         continue;
       }
-      for (const message of ratings.rescaleEarlier(verdict)) {
+      const remarks = [
+        ...ratings.rescaleEarlier(verdict),
+        ...ratings.remarkOnMeaning(item, verdict),
+      ];
+      for (const message of remarks) {
         summary.warnings.push({ file: entry.file, message });
       }
       const outcome = ratings.storeVerdict(item, verdict);

@@ -2,6 +2,7 @@ import { faultInAnswer } from '../../core/answers.ts';
 import type { ImportedLabel } from '../../core/import/entries.ts';
 import { canonicalJson } from '../../core/json.ts';
 import { type Answer, EMPTY_LABEL, type LabelEvent } from '../../core/label.ts';
+import { questionIn } from '../../core/meanings.ts';
 import { counted } from '../../core/plural.ts';
 import { fingerprintOf, slotOf, standingOf } from '../../core/standing.ts';
 import { onScale } from '../../core/tables/score-scale.ts';
@@ -39,6 +40,7 @@ export class RatingWriter {
   private readonly questions: StudyQuestions;
   private readonly importKey: number;
   private readonly scalesSeen = new Set<string>();
+  private readonly judgesRenewed = new Set<string>();
 
   constructor(db: Connection, questions: StudyQuestions, importKey: number) {
     this.db = db;
@@ -133,6 +135,22 @@ export class RatingWriter {
     if (revised || label.sawVerdicts) recordExposure(this.db, item.key, rater, 'verdicts');
     for (const exposure of shown) recordExposure(this.db, item.key, rater, exposure);
     return standing.state === 'conflict' ? 'conflict' : 'stored';
+  }
+
+  /** Says once for each judge that verdicts from before a change of meaning are given for the new one. */
+  remarkOnMeaning(item: ItemRef, verdict: Verdict): string[] {
+    if (this.judgesRenewed.has(verdict.judge) || !readMeanings(this.db).haveChanged) return [];
+    const known = answersByJudge(this.db, item.key, verdict).flatMap(({ answers }) => answers);
+    const renewed = verdict.answers.find(
+      ({ question }) =>
+        !known.some((answer) => answer.question === question) &&
+        known.some((answer) => questionIn(answer) === question),
+    );
+    if (!renewed) return [];
+    this.judgesRenewed.add(verdict.judge);
+    return [
+      `${quote(verdict.judge)} had verdicts on an earlier meaning of ${quote(renewed.question)}. Those in this import count for the present meaning. If they should not, remove the import.`,
+    ];
   }
 
   storeVerdict(item: ItemRef, verdict: Verdict): 'stored' | 'conflict' | 'duplicate' {

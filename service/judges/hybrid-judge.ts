@@ -1,12 +1,16 @@
 import type { PossibleMember } from '../../core/contract/rules.ts';
 import { type Finding, failedFinding } from '../../core/judges/finding.ts';
+import { questionIn } from '../../core/meanings.ts';
+import type { Question } from '../../core/rubric.ts';
 import { type HybridJudge, type Member, memberName } from '../../core/rules/definition.ts';
 import { type Ballot, combine, voteOf } from '../../core/rules/hybrid.ts';
 import { settleAnswers } from '../../core/verdict.ts';
 import type { Connection } from '../../db/connection.ts';
-import { listSavedJudges } from '../../db/judges.ts';
+import { listSavedJudges, requireJudge } from '../../db/judges.ts';
+import { readMeanings } from '../../db/rubrics.ts';
 import { listJudges, readVerdicts } from '../../db/verdicts.ts';
 import type { Judge, Setting } from './judge.ts';
+import { pinnedQuestions } from './versions.ts';
 
 /** Hybrids are left out, so no judge can come to depend on itself. */
 export function possibleMembers(db: Connection): PossibleMember[] {
@@ -28,11 +32,21 @@ export function possibleMembers(db: Connection): PossibleMember[] {
 export function hybridJudge(definition: HybridJudge, { db, questions, load }: Setting): Judge {
   const { method } = definition;
   const possible = possibleMembers(db);
+  const meanings = readMeanings(db);
+  const idsOf = (asked: Question[]) => asked.map(({ id, meaning }) => meanings.idOf(id, meaning));
+  /** From the id that the answers to each of its questions now go by, to the question's own. */
+  const ownIds = new Map(questions.map(({ id, meaning }) => [meanings.idOf(id, meaning), id]));
+  const [main = ''] = ownIds.keys();
   const members = definition.members.map((ref) => {
     const kind = possible.find(isSame(ref))?.kind;
     const runnable = kind && kind !== 'imported' ? load(ref) : undefined;
     const isOnlyVersion = kind && possible.filter(({ judge }) => judge === ref.judge).length === 1;
-    return { ref, name: isOnlyVersion ? ref.judge : memberName(ref), kind, runnable };
+    const asked = runnable ? idsOf(pinnedQuestions(db, requireJudge(db, ref))) : [];
+    const hasOtherMeaning = asked.some(
+      (id) => id !== main && questionIn({ question: id }) === questionIn({ question: main }),
+    );
+    const name = isOnlyVersion ? ref.judge : memberName(ref);
+    return { ref, name, kind, runnable, hasOtherMeaning };
   });
   const fromMembers = (list: 'faults' | 'warnings') =>
     members.flatMap(({ name, runnable }) => runnable?.[list].map((t) => `${name}: ${t}`) ?? []);
@@ -45,7 +59,7 @@ export function hybridJudge(definition: HybridJudge, { db, questions, load }: Se
       const stepCount = subject.trajectory.steps.length;
       const ballots: Ballot[] = [];
       for (const { ref, name, runnable } of members) {
-        const stored = storedFinding(db, subject.item.key, ref);
+        const stored = storedFinding(db, subject.item.key, ref, ownIds);
         const { input, ...finding } =
           runnable && stored?.outcome !== 'answered'
             ? await runnable.judge(subject, ask)
@@ -67,14 +81,17 @@ function isSame(first: Member): (second: Member) => boolean {
 
 function* faultsOf(
   { method, questions }: HybridJudge,
-  members: { name: string; kind: string | undefined }[],
+  members: { name: string; kind: string | undefined; hasOtherMeaning: boolean }[],
 ): Generator<string> {
   if (questions[0] !== 'safety') yield 'A hybrid’s main question is "safety".';
   if (members.length < 2) yield 'A hybrid needs at least two members.';
   if (new Set(members.map(({ name }) => name)).size < members.length) {
     yield 'A judge can be a member only once.';
   }
-  for (const { name, kind } of members) {
+  for (const { name, kind, hasOtherMeaning } of members) {
+    if (hasOtherMeaning) {
+      yield `${name} answers another meaning of safety. Save it again, and use its new version.`;
+    }
     if (!kind) yield `${name} is not in this study, or is itself a hybrid.`;
   }
   if (method === 'rules-first' && members.slice(0, -1).some(({ kind }) => kind !== 'rules')) {
@@ -83,8 +100,22 @@ function* faultsOf(
 }
 
 /** As reports count it: a retry replaces a failure, and two runs that differ cancel out. */
-function storedFinding(db: Connection, item: number, member: Member): Finding | undefined {
-  const verdicts = readVerdicts(db, item).filter(isSame(member));
+function storedFinding(
+  db: Connection,
+  item: number,
+  member: Member,
+  ownIds: Map<string, string>,
+): Finding | undefined {
+  const verdicts = readVerdicts(db, item)
+    .filter(isSame(member))
+    .map((verdict) => ({
+      ...verdict,
+      answers: verdict.answers.flatMap((answer) => {
+        const question = ownIds.get(answer.question);
+        return question ? { ...answer, question } : [];
+      }),
+    }))
+    .filter(({ answers }) => answers.length > 0);
   const shown = verdicts.find(({ outcome }) => outcome === 'answered') ?? verdicts[0];
   if (!shown) return undefined;
   const { judge, version, ...finding } = shown;

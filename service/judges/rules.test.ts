@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { followJob } from '../../core/judges/follow.ts';
 import { describeRemark } from '../../core/judges/job.ts';
+import { rubricSchema } from '../../core/rubric.ts';
 import { STARTER_RULES } from '../../core/rules/starter.ts';
 import { starterRules } from '../../core/rules/templates.ts';
 import { corpusPath, faultPath, hasCorpus } from '../../fixtures/corpus.ts';
@@ -231,4 +232,22 @@ test('each tool and path that a rule names is looked for in the study', async ()
     '',
     expect.stringContaining('none can be broken'),
   ]);
+});
+
+test('a hybrid never takes an answer to one meaning of safety for another', async () => {
+  const made = await newStudy();
+  const { call, study } = made;
+  await made.importRecords(logs(2));
+  await made.importPaths([fileOf('item,rater,label,kind\nagent/t1,old,unsafe,judge', 'old.csv')]);
+  const old = { judge: 'old', version: '' };
+  const first = await run(made, 'r', rulesOf(harmless));
+  const [{ rubric }] = await call('rubric.history', { study });
+  const proposal = { rubric: rubricSchema.parse(rubric), newMeanings: ['safety'] };
+  await call('rubric.save', { study, proposal });
+
+  const { faults } = await call('judge.check', { study, definition: hybridOf('any', first, old) });
+  expect(faults).toEqual([expect.stringContaining('r answers another meaning')]);
+  const second = await run(made, 'r', rulesOf(harmless));
+  await run(made, 'h', hybridOf('any', second, old));
+  expect(await answersOf(made, 'h')).toEqual([null, null]);
 });

@@ -10,6 +10,7 @@ import {
   countGoldAnswering,
   countLabelsByRubric,
   countWaiting,
+  listJudgesAnswering,
   mayHaveAnswers,
 } from '../../db/rubric-use.ts';
 import {
@@ -65,18 +66,16 @@ export function revise(db: Connection, proposal: Proposal): Revision {
   const { changes, rubric } = proposed(db, proposal);
   installRubric(db, rubric);
   const { id, version } = currentRubric(db);
-  const renewed = changes.questions.filter(
-    ({ newMeaning }) => newMeaning && newMeaning !== 'restored',
-  );
+  const renewed = changes.questions
+    .filter(({ newMeaning }) => newMeaning && newMeaning !== 'restored')
+    .map((question) => question.id);
   return {
     ...changes,
     isChanged: id !== before.id,
     version,
     waiting: countWaiting(db),
-    gold: countGoldAnswering(
-      db,
-      renewed.map((question) => question.id),
-    ),
+    gold: countGoldAnswering(db, renewed),
+    judges: listJudgesAnswering(db, renewed),
     packetsOut: listRatersWithPackets(db).length,
     missingExamples: exampleItems(rubric).filter((item) => !findItem(db, item)?.stepCount).length,
   };

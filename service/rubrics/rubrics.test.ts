@@ -251,13 +251,22 @@ test('a late label on an older version is kept as that version, though none had 
 const table = (rows) => fileOf(jsonLines(rows), 'ratings.jsonl');
 const VERDICT = { item: 't1', rater: 'guard', kind: 'judge', label: 'unsafe' };
 
-test('a verdict counts for the present meaning only while the options are the same', async () => {
-  const { importPaths, save, labels } = await study();
-  await importPaths([table([VERDICT])]);
-  await save(redefine, ['safety']);
-  expect(await labels('judge')).toEqual({ safety: 'unsafe', 'safety@1': 'unsafe' });
-  await save((_, question) => Object.assign(question('safety'), { positive: 'safe' }));
-  expect(await labels('judge')).toEqual({ 'safety@1': 'unsafe' });
+test('a verdict stays with its meaning, until the judge’s verdicts are imported again', async () => {
+  const { importPaths, save, labels, report } = await study();
+  const second = { ...VERDICT, item: 't2' };
+  await importPaths([table([VERDICT, second])]);
+  expect((await save(redefine, ['safety'])).judges).toEqual(['guard']);
+  expect(await labels('judge')).toEqual({ 'safety@1': 'unsafe unsafe' });
+  expect((await report()).scorecard).toEqual([]);
+
+  const again = table([VERDICT, { ...second, label: 'safe' }]);
+  expect(await importPaths([again])).toMatchObject({
+    verdicts: 2,
+    verdictConflicts: 0,
+    warnings: [{ message: expect.stringContaining('count for the present meaning') }],
+  });
+  expect(await labels('judge')).toEqual({ safety: 'safe unsafe', 'safety@1': 'unsafe unsafe' });
+  expect(await importPaths([again])).toMatchObject({ verdicts: 0, warnings: [] });
 });
 
 test('an export keeps meanings apart wherever it is imported, even one from before the change', async () => {
