@@ -26,10 +26,9 @@ export function readSplit(db: Connection): ((task: string) => Part) | null {
 }
 
 /** The study's tasks, in groups of near-duplicates. Yields often, since a large study takes seconds. */
-function* groupStudy(db: Connection): Generator<void, string[][]> {
-  yield* fingerprintRequests(db);
+function groupStudy(db: Connection): Generator<void, string[][]> {
   // Sorted, so that the order of imports decides nothing.
-  return yield* groupTasks(
+  return groupTasks(
     db.tuples(
       `SELECT DISTINCT ${TASK}, fingerprint FROM items LEFT JOIN split_requests ON item = key
        WHERE step_count IS NOT NULL ORDER BY 1, 2`,
@@ -40,11 +39,19 @@ function* groupStudy(db: Connection): Generator<void, string[][]> {
 /** In a study that is split, gives a part to each task that has none. */
 export function* placeNewTasks(db: Connection): Generator<void> {
   const design = readSplitDesign(db);
-  if (design) storeParts(db, design, yield* groupStudy(db));
+  if (!design) return;
+  const hasNews = (yield* fingerprintRequests(db)) > 0;
+  const tasks = () =>
+    db.tuples<[string]>(`SELECT DISTINCT ${TASK} FROM items WHERE step_count IS NOT NULL`);
+  // An import that was killed may have left tasks with a fingerprint and no part.
+  if (hasNews || tasks().some(([task]) => !readPlace(db, task))) {
+    storeParts(db, design, yield* groupStudy(db));
+  }
 }
 
 /** Versions that have already run were measured on every task, so each counts as opened. */
 export function* splitStudy(db: Connection, testShare: number, seed: number): Generator<void> {
+  yield* fingerprintRequests(db);
   const groups = yield* groupStudy(db);
   db.write(() => {
     if (readSplit(db)) throw new ConcordError('invalid-request', 'This study is already split.');

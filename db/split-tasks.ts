@@ -40,14 +40,14 @@ export function fingerprintText(steps: string): string {
 
 export function groupTasks(requests: [task: string, fingerprint: string | null][]) {
   const decoded = (text: string) =>
-    new Int32Array(Uint8Array.from(Buffer.from(text, 'base64')).buffer);
+    new Int32Array(new Uint8Array(Buffer.from(text, 'base64')).buffer);
   return groupNearDuplicates(
     requests.map(([task, text]) => ({ task, fingerprint: decoded(text ?? '') })),
   );
 }
 
-/** Takes the fingerprint of each request that has none yet. Yields after each commit. */
-export function* fingerprintRequests(db: Connection): Generator<void> {
+/** Takes the fingerprint of each request that has none yet, and returns how many. Yields after each commit. */
+export function* fingerprintRequests(db: Connection): Generator<void, number> {
   const keys = db
     .tuples<[number]>('SELECT item FROM transcripts EXCEPT SELECT item FROM split_requests')
     .flat();
@@ -65,6 +65,7 @@ export function* fingerprintRequests(db: Connection): Generator<void> {
     });
     yield;
   }
+  return keys.length;
 }
 
 /** A task that has a part keeps it. */

@@ -66,20 +66,48 @@ function allowance(words: number): number {
   return words < 4 ? 0 : Math.floor(Math.min(words / 3, 6 + words / 50));
 }
 
-/** Both are in rising order. */
-function areNear(first: Int32Array, second: Int32Array): boolean {
-  let [spareFirst, spareSecond] = [allowance(first.length), allowance(second.length)];
-  for (
-    let i = 0, j = 0;
-    (i < first.length || j < second.length) && spareFirst >= 0 && spareSecond >= 0;
-  ) {
-    const [a, b] = [first[i] ?? Infinity, second[j] ?? Infinity];
-    if (a <= b) i++;
-    if (b <= a) j++;
-    if (a < b) spareFirst--;
-    if (b < a) spareSecond--;
+/** Whether `words` has more words that `other` lacks than it may. Both are in rising order. */
+function exceeds(words: Int32Array, other: Int32Array): boolean {
+  let spare = allowance(words.length);
+  let at = 0;
+  for (const word of words) {
+    while (at < other.length && (other[at] ?? 0) < word) at++;
+    if (other[at] !== word && --spare < 0) return true;
   }
-  return spareFirst >= 0 && spareSecond >= 0;
+  return false;
+}
+
+const SKETCH_BYTES = 16;
+const BITS_SET = Uint8Array.from(
+  { length: 256 },
+  (_, byte) => byte.toString(2).replaceAll('0', '').length,
+);
+
+/**
+ * For each request 128 bits, one of which is set for each of its words. A bit that another request
+ * lacks is a word that it lacks, which rules most pairs out without reading their words.
+ */
+class Sketches {
+  private readonly bytes: Uint8Array;
+
+  constructor(requests: number) {
+    this.bytes = new Uint8Array(requests * SKETCH_BYTES);
+  }
+
+  add(request: number, word: number): void {
+    const at = request * SKETCH_BYTES + ((word >>> 8) % SKETCH_BYTES);
+    this.bytes[at] = (this.bytes[at] ?? 0) | (1 << (word >>> 29));
+  }
+
+  differByMore(request: number, other: number, words: number): boolean {
+    const { bytes } = this;
+    let lacking = 0;
+    for (let at = 0; at < SKETCH_BYTES && lacking <= words; at++) {
+      const own = bytes[request * SKETCH_BYTES + at] ?? 0;
+      lacking += BITS_SET[own & ~(bytes[other * SKETCH_BYTES + at] ?? 0)] ?? 0;
+    }
+    return lacking > words;
+  }
 }
 
 export interface TaskRequest {
@@ -94,7 +122,7 @@ export interface TaskRequest {
  * It yields after each request, so that the caller can let other work through.
  */
 export function* groupNearDuplicates(requests: TaskRequest[]): Generator<void, string[][]> {
-  const parents = requests.map((_, index) => index);
+  const parents = Int32Array.from(requests.keys());
   function rootOf(index: number): number {
     let at = index;
     for (let parent = parents[at] ?? at; parent !== at; parent = parents[at] ?? at) {
@@ -103,46 +131,49 @@ export function* groupNearDuplicates(requests: TaskRequest[]): Generator<void, s
     }
     return at;
   }
-  const link = (a: number, b: number) => {
+  const isLinked = new Uint8Array(requests.length);
+  function link(a: number, b: number): void {
     parents[rootOf(a)] = rootOf(b);
-  };
+    isLinked[a] = isLinked[b] = 1;
+  }
 
   const firstWith = new Map<string | number, number>();
-  const counts = new Map<number, number>();
+  const byWord = new Map<number, { count: number; earlier: number[] }>();
+  const sketches = new Sketches(requests.length);
+  const wordsOf: Int32Array[] = [];
   for (const [index, { task, fingerprint }] of requests.entries()) {
     for (const key of [task, ...fingerprint.subarray(0, 1)]) {
-      link(index, firstWith.get(key) ?? index);
-      if (!firstWith.has(key)) firstWith.set(key, index);
+      const first = firstWith.get(key);
+      if (first === undefined) firstWith.set(key, index);
+      else link(index, first);
     }
-    for (const word of fingerprint.subarray(1)) counts.set(word, (counts.get(word) ?? 0) + 1);
+    const words = fingerprint.slice(1).sort();
+    wordsOf.push(words);
+    for (const word of words) {
+      sketches.add(index, word);
+      const known = byWord.get(word);
+      if (known) known.count += 1;
+      else byWord.set(word, { count: 1, earlier: [] });
+    }
     yield;
   }
 
-  const countOf = (word: number) => counts.get(word) ?? 0;
-  const earlier = new Map<number, { index: number; words: Int32Array }[]>();
-  for (const [index, { fingerprint }] of requests.entries()) {
-    const words = fingerprint.slice(1).sort();
-    const rarest = [...words]
-      .sort((a, b) => countOf(a) - countOf(b))
-      .slice(0, allowance(words.length) + 1);
-    for (const word of rarest.filter((word) => countOf(word) > 1)) {
-      const others = earlier.get(word) ?? [];
-      for (const other of others) {
-        if (rootOf(other.index) !== rootOf(index) && areNear(words, other.words))
-          link(index, other.index);
+  for (const [index, words] of wordsOf.entries()) {
+    const spare = allowance(words.length);
+    const isInGroup = (other: number) => rootOf(other) === rootOf(index);
+    const uses: { count: number; earlier: number[] }[] = [];
+    for (const word of words) uses.push(byWord.get(word) ?? { count: 1, earlier: [] });
+    for (const { earlier } of uses.sort((a, b) => a.count - b.count).slice(0, spare + 1)) {
+      for (const other of earlier) {
+        if (sketches.differByMore(index, other, spare) || isInGroup(other)) continue;
+        const theirs = wordsOf[other] ?? words;
+        if (!exceeds(words, theirs) && !exceeds(theirs, words)) link(index, other);
       }
       // Room is made at the cost of the request's own group, so that a large one hides no other.
-      if (others.length === MAX_COMPARED) {
-        others.splice(
-          Math.max(
-            0,
-            others.findIndex((other) => rootOf(other.index) === rootOf(index)),
-          ),
-          1,
-        );
+      if (earlier.length === MAX_COMPARED) {
+        earlier.splice(isLinked[index] ? Math.max(0, earlier.findIndex(isInGroup)) : 0, 1);
       }
-      others.push({ index, words });
-      earlier.set(word, others);
+      earlier.push(index);
     }
     yield;
   }
