@@ -13,8 +13,9 @@ import {
 } from '../../core/present/requirement.ts';
 import { aboutSplit } from '../../core/present/split.ts';
 import { SYNTHETIC_NOTICE } from '../../core/present/subject.ts';
+import { openToRead } from '../open-to-read.ts';
 import { addReportOptions, type ReportFlags, resolveReportFlags } from '../report-flags.ts';
-import { EXIT, print, printJson, tell } from '../terminal.ts';
+import { EXIT, print, printJson, tell, withScratchFolder } from '../terminal.ts';
 import { withService } from '../with-service.ts';
 import { checkFile } from './check-file.ts';
 
@@ -65,9 +66,12 @@ async function check(study: string, flags: Flags, command: Command): Promise<voi
   return withService((call) => checkFile(call, study, flags));
 }
 
-async function checkFigures(study: string, requirements: Requirement[], flags: Flags) {
-  const report = await withService(async (call) =>
-    call('report.build', { study, options: await resolveReportFlags(call, study, flags) }),
+async function checkFigures(source: string, requirements: Requirement[], flags: Flags) {
+  const report = await withScratchFolder((folder) =>
+    withService(async (call) => {
+      const study = await openToRead(call, source, folder);
+      return call('report.build', { study, options: await resolveReportFlags(call, study, flags) });
+    }),
   );
   const [id, question] = findQuestion(report, flags.question ?? subjectOf(report)?.id ?? 'safety');
   const results = requirements.map((requirement) => ({

@@ -13,6 +13,7 @@ import type { Report } from '../../core/report/types.ts';
 import { STUDY_EXTENSION } from '../../core/study.ts';
 import { writeWhole } from '../../service/export/write-file.ts';
 import { printPdf } from '../desktop.ts';
+import { openToRead } from '../open-to-read.ts';
 import { addReportOptions, type ReportFlags, resolveReportFlags } from '../report-flags.ts';
 import { addReadingOptions, runImport } from '../run-import.ts';
 import { EXIT, print, printJson, tell, withScratchFolder } from '../terminal.ts';
@@ -59,7 +60,7 @@ async function openSource(
     );
   }
   try {
-    const { path } = await call('study.open', { study: source, remember: false });
+    const path = await openToRead(call, source, folder);
     if (Object.keys(reading).length > 0) {
       const advice = 'Flags such as --raters and --order apply when a table is imported.';
       throw new ConcordError('invalid-request', `${source} is a study. ${advice}`);
