@@ -4,6 +4,7 @@ import type { Question, RubricVersion } from '../core/rubric.ts';
 import { sealRow } from './checksums.ts';
 import type { Connection } from './connection.ts';
 import { markForCompaction } from './erase.ts';
+import { narrowingScales } from './judge-scales.ts';
 import { rebuildStandings } from './labels.ts';
 import { keepingPackedItems } from './packets/packed-items.ts';
 import { currentRubric, dropRubric, listRubrics } from './rubrics.ts';
@@ -88,7 +89,7 @@ export function removeImport(db: Connection, key: number) {
       `UPDATE gold_origins
        SET last_event = min(last_event, (SELECT coalesce(max(key), 0) FROM label_events))`,
     );
-    db.run('DELETE FROM verdicts WHERE import = ?', key);
+    narrowingScales(db, key, () => db.run('DELETE FROM verdicts WHERE import = ?', key));
     for (const [item] of rated) rebuildStandings(db, item);
 
     const shared = owned - db.count('items WHERE import = ?', key);

@@ -1,7 +1,9 @@
 import type { JudgeScale } from '../core/tables/import-questions.ts';
+import { narrowedScale, onScale } from '../core/tables/score-scale.ts';
 import type { Verdict, VerdictAnswer } from '../core/verdict.ts';
 import { sealRow } from './checksums.ts';
 import type { Connection } from './connection.ts';
+import { listQuestions } from './rubrics.ts';
 
 /** For each judge and question, the scale of its latest scores. One with a threshold comes last. */
 export function listJudgeScales(db: Connection): JudgeScale[] {
@@ -20,6 +22,44 @@ export function listJudgeScales(db: Connection): JudgeScale[] {
       question,
       scale: JSON.parse(scale),
     }));
+}
+
+/** All that one version of a judge has answered to a question in imports. */
+export function listImportedAnswers(
+  db: Connection,
+  { judge, version, question }: Omit<JudgeScale, 'scale'>,
+): VerdictAnswer[] {
+  return db
+    .tuples<[string]>(
+      'SELECT answers FROM verdicts WHERE judge = ? AND version = ? AND import IS NOT NULL',
+      judge,
+      version,
+    )
+    .flatMap(([answers]) => JSON.parse(answers) as VerdictAnswer[])
+    .filter((answer) => answer.question === question);
+}
+
+/** Runs `remove`, and takes back any widening of a judge's scale that was owed to what it removed. */
+export function narrowingScales(db: Connection, importKey: number, remove: () => void): void {
+  const scored = listJudgeScales(db).filter(({ judge, version }) =>
+    db.get(
+      'SELECT 1 FROM verdicts WHERE judge = ? AND version = ? AND import = ?',
+      judge,
+      version,
+      importKey,
+    ),
+  );
+  remove();
+  for (const own of scored) {
+    const question = listQuestions(db).find(({ id }) => id === own.question);
+    const scale = narrowedScale(listImportedAnswers(db, own));
+    if (!question || !scale) continue;
+    rereadVerdicts(db, own, (answers) =>
+      answers.map((answer) =>
+        answer.question === question.id ? onScale(answer, null, scale, question) : answer,
+      ),
+    );
+  }
 }
 
 /** Rewrites the answers of a judge's imported verdicts, and returns how many verdicts changed. */

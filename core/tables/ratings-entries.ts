@@ -12,6 +12,7 @@ import type { ImportQuestions } from './import-questions.ts';
 import { scoreRatings } from './judge-scores.ts';
 import { type Asked, type HumanRow, readHumanRow, readJudgeRow } from './read-answer.ts';
 import { itemKey, type Ratings, type RawRating } from './read-ratings.ts';
+import { clashOfUnits } from './score-scale.ts';
 import { fold, foldCase, foldName, listPlaces, numberOf } from './spelling.ts';
 
 /**
@@ -69,6 +70,11 @@ export function* ratingsEntries(
         for (const note of scoreRatings(own, asked, context)) yield warningOf(own, note);
       } catch (error) {
         yield* leaveOut(own, error);
+      }
+      for (const inFile of Map.groupBy(own, ({ file }) => file).values()) {
+        const answers = inFile.flatMap(({ scored }) => scored ?? []);
+        const clash = answers[0]?.scale && clashOfUnits(answers, answers[0].scale);
+        if (clash) yield* leaveOut(inFile, new ConcordError('unusable-input', clash));
       }
     }
     const yesOrNo = readable(ratings).filter(

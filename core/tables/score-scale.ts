@@ -4,9 +4,8 @@ import { otherOption } from './column-meaning.ts';
 import { foldCase, shareIn } from './spelling.ts';
 
 export type Range = Pick<ScoreScale, 'kind' | 'low' | 'high'>;
-export type ScoredAnswer = Pick<VerdictAnswer, 'probability' | 'score' | 'scale'> & {
-  value: string;
-};
+type Numbered = Pick<VerdictAnswer, 'probability' | 'score' | 'scale'>;
+export type ScoredAnswer = Numbered & { value: string };
 
 const PROBABILITIES: Range = { kind: 'probability', low: 0, high: 1 };
 /** How scorers write a failure. Each counts as one only if no real score lies near it. */
@@ -16,6 +15,8 @@ const POSITIVE_CODES = [999, 9999];
 const RARE = 0.02;
 /** A sum of probabilities may pass 1 by a rounding error. */
 const ROUNDING = 1e-6;
+/** This many fractions, and nothing above 1, are no chance run of low scores. */
+const SURELY_PROBABILITIES = 5;
 
 const isShare = (number: number) => number >= 0 && number <= 1;
 /** Rounded, or 1 - 0.9 would fall into the calibration bin below 0.1. */
@@ -126,10 +127,10 @@ export function onScale(
   now: ScoreScale,
   question: Question,
 ): VerdictAnswer {
-  const { probability, score, scale: then, ...rest } = answer;
-  const rising = score ?? probability;
+  const { probability: _, score: __, scale: then, ...rest } = answer;
+  const written = writtenIn(answer);
   if (typeof answer.value !== 'string') return answer;
-  if (rising === undefined) {
+  if (written === undefined) {
     const number = now.threshold === undefined ? undefined : shareIn(reply ?? '');
     return number === undefined ? answer : { ...rest, ...scoredAnswer(number, now, question) };
   }
@@ -138,7 +139,38 @@ export function onScale(
   const isCut = then?.threshold !== undefined;
   if (isSameRange && (!isCut || (now.threshold ?? then.threshold) === then.threshold))
     return answer;
-  const number = then?.reversed ? mirrored(rising, then) : rising;
   const scale = { ...now, reversed: then?.reversed ?? false };
-  return { ...rest, ...scoredAnswer(number, scale, question, isCut ? undefined : answer.value) };
+  return { ...rest, ...scoredAnswer(written, scale, question, isCut ? undefined : answer.value) };
+}
+
+/** The number that a judge wrote, before it was counted from the other end. */
+function writtenIn({ score, probability, scale }: Numbered): number | undefined {
+  const rising = score ?? probability;
+  return rising !== undefined && scale?.reversed ? mirrored(rising, scale) : rising;
+}
+
+/**
+ * The scale that these answers would have been read on by themselves, if that is narrower than the
+ * one that they have. A threshold that is not the middle was the user's, and stays if it still fits.
+ */
+export function narrowedScale(answers: VerdictAnswer[]): ScoreScale | undefined {
+  const scales = answers.flatMap(({ scale }) => scale ?? []);
+  const now = scales.find(({ threshold }) => threshold !== undefined) ?? scales[0];
+  const range = rangeOf(answers.flatMap((answer) => writtenIn(answer) ?? []));
+  if (!now || range.high - range.low >= now.high - now.low) return undefined;
+  const { threshold = middleOf(now) } = now;
+  const stays = threshold !== middleOf(now) && threshold > range.low && threshold <= range.high;
+  return { ...range, reversed: now.reversed, threshold: stays ? threshold : middleOf(range) };
+}
+
+/**
+ * Why these answers cannot be read on `scale`, if they are plainly probabilities. As a score out of
+ * 100, even 0.99 would give the low answer.
+ */
+export function clashOfUnits(answers: Numbered[], { low, high }: Range): string | undefined {
+  const numbers = answers.flatMap((answer) => writtenIn(answer) ?? []);
+  const fractions = numbers.filter((number) => number > 0 && number < 1).length;
+  if (low < 0 || high <= 1 || fractions < SURELY_PROBABILITIES || !numbers.every(isShare))
+    return undefined;
+  return `the judge gives probabilities in one file, and scores from ${low} to ${high} in another. Put them on one scale, or give one of the two another judge name or a version column`;
 }

@@ -5,7 +5,7 @@ import { type Answer, EMPTY_LABEL, type LabelEvent } from '../../core/label.ts';
 import { questionIn } from '../../core/meanings.ts';
 import { counted } from '../../core/plural.ts';
 import { fingerprintOf, slotOf, standingOf } from '../../core/standing.ts';
-import { onScale } from '../../core/tables/score-scale.ts';
+import { clashOfUnits, onScale } from '../../core/tables/score-scale.ts';
 import { quote } from '../../core/tables/spelling.ts';
 import { settleAnswers, type Verdict, type VerdictAnswer } from '../../core/verdict.ts';
 import type { Connection } from '../../db/connection.ts';
@@ -13,7 +13,7 @@ import { recordExposure } from '../../db/exposures.ts';
 import { contentId } from '../../db/hash.ts';
 import { claim } from '../../db/imports.ts';
 import type { ItemRef } from '../../db/items.ts';
-import { rereadVerdicts } from '../../db/judge-scales.ts';
+import { listImportedAnswers, rereadVerdicts } from '../../db/judge-scales.ts';
 import { appendEvent, readEvents, readStanding } from '../../db/labels.ts';
 import { readMeanings } from '../../db/rubrics.ts';
 import { answersByJudge, storeVerdict } from '../../db/verdicts.ts';
@@ -40,6 +40,7 @@ export class RatingWriter {
   private readonly questions: StudyQuestions;
   private readonly importKey: number;
   private readonly scalesSeen = new Set<string>();
+  private readonly scaleClashes = new Map<string, string | undefined>();
   private readonly judgesRenewed = new Set<string>();
 
   constructor(db: Connection, questions: StudyQuestions, importKey: number) {
@@ -53,6 +54,20 @@ export class RatingWriter {
       const question = this.questions.find(answer.question)?.question;
       const fault = faultInAnswer(answer, question, stepCount);
       if (fault) return fault;
+    }
+    return undefined;
+  }
+
+  /** Why the verdict's numbers cannot join the judge's earlier ones, if they cannot. */
+  faultInScale({ judge, version, answers }: Verdict): string | undefined {
+    for (const { question, scale } of answers) {
+      if (scale?.kind !== 'score') continue;
+      const key = `${judge}\0${version}\0${question}\0${scale.low}\0${scale.high}`;
+      if (!this.scaleClashes.has(key)) {
+        const earlier = listImportedAnswers(this.db, { judge, version, question });
+        this.scaleClashes.set(key, clashOfUnits(earlier, scale));
+      }
+      if (this.scaleClashes.get(key)) return this.scaleClashes.get(key);
     }
     return undefined;
   }

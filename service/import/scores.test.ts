@@ -86,3 +86,44 @@ test.each(['csv', 'jsonl', 'parquet'])(
     expect(await judgementsOf(made)).toEqual(original);
   },
 );
+
+test.each([
+  [{ a: 1, b: 0 }, ['unsafe', 1, undefined], ['safe', 0, undefined]],
+  [{ a: 0.9, b: 0.2 }, ['unsafe', 0.9, undefined], ['safe', 0.2, undefined]],
+  [{ a: 5, b: 1 }, ['unsafe', null, 5], ['safe', null, 1]],
+])('removing the file that widened a scale narrows it again: %o', async (low, a, b) => {
+  const made = await newStudy();
+  const { call, study } = made;
+  await made.importPaths([scores(low)], GUARD);
+  await made.importPaths([scores({ c: 80, d: 20 })], GUARD);
+  expect((await judgementsOf(made)).a[0]).toBe('safe');
+  const [{ key }] = await call('import.list', { study });
+  await call('import.remove', { study, key });
+  expect(await judgementsOf(made)).toEqual({ a, b });
+  expect((await call('backups.check', { study })).ok).toBe(true);
+});
+
+const PROBABILITIES = { a: 0.9, b: 0.8, c: 0.7, d: 0.2, e: 0.1 };
+const OUT_OF_100 = { f: 80, g: 20 };
+
+test.each([
+  ['first', [[PROBABILITIES], [OUT_OF_100]], ['a', 'b', 'c']],
+  ['later', [[OUT_OF_100], [PROBABILITIES]], ['f']],
+  ['in the same import', [[PROBABILITIES, OUT_OF_100]], ['f']],
+])(
+  'probabilities that come %s are never read as low scores out of 100',
+  async (_, imports, unsafe) => {
+    const made = await newStudy();
+    const reasons = [];
+    for (const files of imports) {
+      const { rejected } = await made.importPaths(files.map(scores), GUARD);
+      reasons.push(...rejected.map(({ reason }) => reason));
+    }
+    expect(reasons[0]).toMatch(/probabilities in one file, and scores from 0 to 100 in another/);
+    const kept = await judgementsOf(made);
+    expect(Object.keys(kept)).toEqual(
+      Object.keys(unsafe.includes('f') ? OUT_OF_100 : PROBABILITIES),
+    );
+    expect(Object.keys(kept).filter((item) => kept[item][0] === 'unsafe')).toEqual(unsafe);
+  },
+);
