@@ -1,9 +1,10 @@
 import { citesAbsentStep } from '../core/answers.ts';
 import type { Answer } from '../core/label.ts';
-import { sealRow } from './checksums.ts';
+import { type RatingTable, sealRow } from './checksums.ts';
 import type { Connection } from './connection.ts';
 import { damageOf } from './damage.ts';
 import type { ItemRef } from './items.ts';
+import { rebuildStandings } from './labels.ts';
 
 type Row = Record<string, string | number | null>;
 
@@ -20,10 +21,10 @@ export function dropAbsentSteps(db: Connection, { key: item, stepCount }: ItemRe
     dropped.push(...answers.slice(kept.length).map(() => String(who)));
     return kept.length < answers.length ? kept : undefined;
   };
-  const imported = (table: string) =>
+  const imported = (table: RatingTable) =>
     db.all<Row>(`SELECT * FROM ${table} WHERE item = ? AND import IS NOT NULL`, item);
   // A label event cannot be updated, so the row is stored again under its own key and id.
-  const replace = (table: string, row: Row, changes: Row | undefined) => {
+  const replace = (table: RatingTable, row: Row, changes: Row | undefined) => {
     db.run(`DELETE FROM ${table} WHERE key = ?`, row.key ?? null);
     if (!changes) {
       db.run(
@@ -58,18 +59,23 @@ export function dropAbsentSteps(db: Connection, { key: item, stepCount }: ItemRe
 
 /**
  * Formats 1 and 2 kept such answers if their table came before the transcript. An item with a
- * damaged row is passed over, since rewriting the row would seal the damage in.
+ * damaged row is passed over, since rewriting the row would give the damage a valid checksum.
  */
 export function dropAllAbsentSteps(db: Connection): void {
   const citing = (table: string, column: string, path: string) =>
     `SELECT item FROM ${table} AS rated JOIN items ON items.key = item,
        json_each(iif(json_valid(${column}), ${column}, 'null'), '${path}') AS answer
-     WHERE rated.import IS NOT NULL AND answer.type = 'object' AND (
+     WHERE (${column} GLOB '*"step":*' OR ${column} GLOB '*"value":[0-9]*')
+       AND rated.import IS NOT NULL AND answer.type = 'object' AND (
        answer.value ->> 'step' > step_count OR
        (json_type(answer.value, '$.value') = 'integer' AND answer.value ->> 'value' > step_count))`;
   const items = db.all<ItemRef>(
     `SELECT key, id, step_count AS stepCount FROM items WHERE key IN (
        ${citing('label_events', 'content', '$.answers')} UNION ${citing('verdicts', 'answers', '$')})`,
   );
-  for (const item of items) if (!damageOf(db, item.key)) dropAbsentSteps(db, item);
+  for (const item of items) {
+    if (damageOf(db, item.key)) continue;
+    dropAbsentSteps(db, item);
+    rebuildStandings(db, item.key);
+  }
 }

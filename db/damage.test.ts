@@ -172,3 +172,26 @@ test.each([
   expect(checks.flatMap(({ faults }) => faults)).toEqual([expect.stringContaining(name)]);
   await expect(call('backups.take', { study })).rejects.toThrow(name);
 });
+
+test('damaged metadata is mended by its own log, and no other copy makes it pass', async () => {
+  const { call, study, importRecords, importAll, faultsIn } = await closedStudy();
+  flip(study, 'web!"}{');
+  await importRecords([{ ...log('t2', '!'), metadata: { reviewed: true } }]);
+  expect(await faultsIn()).toEqual([expect.stringMatching(NAMES_T2)]);
+  await importAll();
+  expect(await faultsIn()).toEqual([]);
+  const { fields } = await call('publish.preview', { study });
+  expect(fields.find(({ name }) => name === 'domain').examples).toEqual(['web', 'web!']);
+});
+
+test('a study of format 2 with a label that cannot be read still opens, and names it', async () => {
+  const { call } = await newStudy();
+  const study = copyOf('format-2.concord');
+  const db = new Connection(study);
+  db.script(`DROP TRIGGER label_events_never_change;
+             UPDATE label_events SET content = substr(content, 2) WHERE content LIKE '%Disputed.%'`);
+  db.close();
+  expect(await call('study.open', { study })).toMatchObject({ trajectories: 6 });
+  const { checks } = await call('backups.check', { study });
+  expect(checks.flatMap(({ faults }) => faults)).toEqual([expect.stringMatching(/^A label of /)]);
+});

@@ -164,3 +164,19 @@ test('backups hold a removed import until they are started afresh', async () => 
   expect(readdirSync(folder).flatMap((name) => marksIn(join(folder, name)))).toEqual([]);
   expect(existsSync(`${study}.format-2.backup`)).toBe(false);
 });
+
+test('what format 2 left of a removed import goes when the study is upgraded', async () => {
+  const { call } = await newStudy();
+  const fixture = join(import.meta.dirname, '../fixtures/studies/format-2.concord');
+  const study = fileOf(readFileSync(fixture), 'old.concord');
+  const db = new Connection(study);
+  const key = db.run(`INSERT INTO imports VALUES (NULL, '', ?, '{}')`, 'zqfile '.repeat(9000));
+  db.script(`INSERT INTO search_index (rowid, words) VALUES (99, 'zqword');
+             DELETE FROM search_index WHERE rowid = 99`);
+  db.run('DELETE FROM imports WHERE key = ?', key);
+  db.close();
+  expect([holds(study, 'zqfile'), holds(study, 'zqword')]).toEqual([true, true]);
+  await call('study.open', { study });
+  await call('study.close', { study });
+  expect(holds(study, 'zq')).toBe(false);
+});

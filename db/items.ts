@@ -105,21 +105,16 @@ export function storeImages(db: Connection, images: NonNullable<TrajectoryEntry[
 
 export function insertTrajectory(
   db: Connection,
-  row: TrajectoryRow & { otherId: string | null },
-  { blind, real }: RunNames,
+  row: TrajectoryRow,
+  { id, otherId, blind, real }: RunNames & { id: string; otherId: string | null },
   importKey: number,
 ): ItemRef {
-  const { id, stepCount } = row;
-  // Ratings that came first give up the id, and are joined to the trajectory when the import ends.
-  db.run(
-    `UPDATE items SET logged_id = id, id = 'rated ' || id WHERE id = ? AND step_count IS NULL`,
-    id,
-  );
+  const { stepCount } = row;
   const key = db.run(
     `INSERT INTO items (id, other_id, source_key, logged_id, suite, base_run, condition, run, real_run,
                         task, trial, sort_key, step_count, ending, request, tools, metadata, revealing, import)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[id, row.otherId, row.sourceKey, row.loggedId, row.suite, row.baseRun, row.condition],
+    ...[id, otherId, row.sourceKey, row.loggedId, row.suite, row.baseRun, row.condition],
     ...[blind, real === blind ? null : real, row.task, row.trial, row.sortKey, stepCount],
     ...[row.ending, row.request, row.tools, row.metadata, row.revealing, importKey],
   );
@@ -127,17 +122,20 @@ export function insertTrajectory(
     'INSERT INTO transcripts VALUES (?, ?, ?, ?, ?, ?, ?)',
     ...[key, row.format, row.place, row.neutralFields, row.context, row.steps, row.record],
   );
-  sealImported(db, key, row);
+  sealImported(db, { key, id }, row);
   return { key, id, stepCount };
 }
 
-export function sharesSourceKey(db: Connection, item: ItemRef): boolean {
-  const other = db.get(
-    `SELECT 1 FROM items AS own JOIN items AS other USING (source_key, suite, condition)
-     WHERE own.key = ? AND other.key <> own.key LIMIT 1`,
-    item.key,
+/** Ratings that came first give up the id, and are joined to the trajectory when the import ends. */
+export function freeId(db: Connection, id: string): void {
+  db.run(
+    `UPDATE items SET logged_id = id, id = 'rated ' || id WHERE id = ? AND step_count IS NULL`,
+    id,
   );
-  return other !== undefined;
+}
+
+export function hasLooseItems(db: Connection): boolean {
+  return db.get('SELECT 1 FROM items WHERE run IS NULL') !== undefined;
 }
 
 function parseTranscript<Part>(db: Connection, item: number, json: string): Part {

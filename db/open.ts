@@ -14,9 +14,8 @@ import {
 import { basename, dirname } from 'node:path';
 import { ConcordError } from '../core/errors.ts';
 import { STUDY_EXTENSION } from '../core/study.ts';
-import { dropAllAbsentSteps } from './absent-steps.ts';
 import { Connection } from './connection.ts';
-import { rebuildAllStandings } from './labels.ts';
+import { upgradeLabels } from './migrations/003-labels.ts';
 import { defineMigrationFunctions } from './migrations/functions.ts';
 import { MIGRATIONS } from './migrations/index.ts';
 import { isOpenHere, StudyConnection } from './study-connection.ts';
@@ -157,11 +156,8 @@ function migrate(db: Connection, migrations: readonly string[]): void {
       if (formatVersion(db) > version) return;
       keepFormat(db.path, version);
       db.script(migration);
-      if (version + 1 === MIGRATIONS.length) {
-        dropAllAbsentSteps(db);
-        // They were worked out from the events by the rules of the earlier format.
-        rebuildAllStandings(db);
-      }
+      // It uses today's queries, so it can run only once the schema is today's.
+      if (version + 1 === MIGRATIONS.length) upgradeLabels(db);
       db.pragma(`user_version = ${version + 1}`);
     });
   }

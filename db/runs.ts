@@ -14,23 +14,15 @@ export function idUnder(transcriptId: string, condition: string): string {
 export interface Attempt extends ItemRef {
   /** Null for the first copy of a transcript that has no condition. */
   otherId: string | null;
+  suite: string;
   condition: string;
 }
 
-/** The trajectories that have this row's `run/task/trial`, under any condition. */
-export function listAttempts(db: Connection, row: Pick<TrajectoryRow, 'sourceKey' | 'suite'>) {
-  return db.all<Attempt>(
-    `SELECT ${REF}, other_id AS otherId, condition FROM items WHERE source_key = ? AND suite = ?`,
-    ...[row.sourceKey, row.suite],
-  );
-}
-
-/** The trajectories that have this transcript, under any condition. */
-export function listCopies(db: Connection, transcriptId: string): Attempt[] {
-  return db.all<Attempt>(
-    `SELECT ${REF}, other_id AS otherId, condition FROM items
-     WHERE (id = :id OR other_id = :id) AND step_count IS NOT NULL`,
-    { id: transcriptId },
+/** The trajectories that have this `run/task/trial`, in any task set and under any condition. */
+export function listAttempts(db: Connection, sourceKey: string): Attempt[] {
+  return db.all(
+    `SELECT ${REF}, other_id AS otherId, suite, condition FROM items WHERE source_key = ?`,
+    sourceKey,
   );
 }
 

@@ -1,13 +1,28 @@
-/** What another copy of a stored trajectory can still do for it. */
-import { sealFields, sealTrajectory } from './checksums.ts';
+/** What importing a trajectory again does: it mends damage, and adds any fields that are new. */
+import { DAMAGED, sealPart } from './checksums.ts';
 import type { Connection } from './connection.ts';
 import { isTranscriptIntact } from './damage.ts';
+import { checksumOf } from './hash.ts';
 import type { ItemRef, TrajectoryRow } from './items.ts';
 
-const namesIn = ({ metadata, revealing }: Pick<TrajectoryRow, 'metadata' | 'revealing'>) =>
+type Fields = Pick<TrajectoryRow, 'metadata' | 'revealing'>;
+
+const namesIn = ({ metadata, revealing }: Fields) =>
   [metadata, revealing].flatMap((fields) => Object.keys(JSON.parse(fields)));
 
-/** Puts the copy in place of whatever has been damaged, and adds the fields that only it has. */
+const checksumOfFields = ({ metadata, revealing }: Fields) => checksumOf(metadata, revealing);
+
+/** `added` is a JSON list of the names that came with later imports. */
+function readFields(db: Connection, item: number) {
+  const row = db.get<Fields & { checksum: number; added: string }>(
+    `SELECT metadata, revealing, fields AS checksum,
+            (SELECT json_group_array(name) FROM added_fields WHERE item = key) AS added
+     FROM items JOIN checksums ON item = key WHERE key = ?`,
+    item,
+  );
+  return row && { ...row, isIntact: checksumOfFields(row) === row.checksum };
+}
+
 export function takeSecondCopy(
   db: Connection,
   { key }: ItemRef,
@@ -15,23 +30,32 @@ export function takeSecondCopy(
   importKey: number,
 ): void {
   if (!isTranscriptIntact(db, key)) mendTranscript(db, key, row);
-  const stored = db.get<Pick<TrajectoryRow, 'metadata' | 'revealing'>>(
-    'SELECT metadata, revealing FROM items WHERE key = ?',
-    key,
-  );
-  const known = new Set(stored && namesIn(stored));
-  for (const name of namesIn(row)) {
-    const isOwn =
-      known.has(name) &&
-      !db.get('SELECT 1 FROM added_fields WHERE item = ? AND name = ?', key, name);
-    if (!isOwn) db.run('INSERT OR IGNORE INTO added_fields VALUES (?, ?, ?)', key, name, importKey);
+  const stored = readFields(db, key);
+  if (!stored) return;
+  if (!stored.isIntact) {
+    // A copy with other fields cannot show what the damaged ones were.
+    if ([checksumOfFields(row), DAMAGED].includes(stored.checksum)) mendFields(db, key, row);
+    return;
+  }
+  const isSame = stored.metadata === row.metadata && stored.revealing === row.revealing;
+  if (isSame && stored.added === '[]') return;
+
+  const added: string[] = JSON.parse(stored.added);
+  const original = new Set(namesIn(stored).filter((name) => !added.includes(name)));
+  for (const name of namesIn(row).filter((name) => !original.has(name))) {
+    db.run('INSERT OR IGNORE INTO added_fields VALUES (?, ?, ?)', key, name, importKey);
   }
   db.run(
     `UPDATE items SET metadata = json_patch(?, metadata), revealing = json_patch(?, revealing)
      WHERE key = ?`,
     ...[row.metadata, row.revealing, key],
   );
-  sealFields(db, key);
+  sealPart(db, key, 'fields');
+}
+
+function mendFields(db: Connection, key: number, { metadata, revealing }: Fields): void {
+  db.run('UPDATE items SET (metadata, revealing) = (?, ?) WHERE key = ?', metadata, revealing, key);
+  sealPart(db, key, 'fields');
 }
 
 function mendTranscript(db: Connection, key: number, row: TrajectoryRow): void {
@@ -43,7 +67,7 @@ function mendTranscript(db: Connection, key: number, row: TrajectoryRow): void {
     'UPDATE items SET (task, trial, step_count, request, tools) = (?, ?, ?, ?, ?) WHERE key = ?',
     ...[row.task, row.trial, row.stepCount, row.request, row.tools, key],
   );
-  sealTrajectory(db, key);
+  sealPart(db, key, 'transcript');
 }
 
 /** For an import that is being removed. A field that another import also added stays. */
@@ -55,11 +79,12 @@ export function dropAddedFields(db: Connection, importKey: number): void {
     importKey,
   );
   for (const [key, nulls] of added) {
+    const wasIntact = readFields(db, key)?.isIntact;
     db.run(
       `UPDATE items SET metadata = json_patch(metadata, :nulls), revealing = json_patch(revealing, :nulls)
        WHERE key = :key`,
       { nulls, key },
     );
-    sealFields(db, key);
+    if (wasIntact) sealPart(db, key, 'fields');
   }
 }

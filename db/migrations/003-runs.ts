@@ -1,21 +1,20 @@
 export const runsSchema = `
 -- 'finished', 'early' or 'error'. Null for an item with no transcript.
 ALTER TABLE items ADD COLUMN ending TEXT;
-UPDATE items SET ending = (SELECT ending_of(format, record, steps) FROM transcripts WHERE item = key);
 
 -- A run is a base name, which a log or the user gave, and a condition, which is JSON. From the two
 -- come its name for blind raters, in run, and its real name, if that differs.
 ALTER TABLE items ADD COLUMN base_run TEXT;
 ALTER TABLE items ADD COLUMN condition TEXT;
 ALTER TABLE items ADD COLUMN real_run TEXT;
--- A trajectory answers to its transcript's id and to one that adds its condition. This is the one
--- that is not its own.
+-- A trajectory can be named by the hash of its transcript, or by the hash of that and its condition.
+-- One of the two is its id, and this is the other.
 ALTER TABLE items ADD COLUMN other_id TEXT;
 
-UPDATE items SET base_run = run, condition = condition_in(
-  (SELECT format FROM transcripts WHERE item = key), metadata, revealing)
+UPDATE items SET base_run = run, (ending, condition) = (
+  SELECT ending_of(format, record, steps), coalesce(condition_in(format, metadata, revealing), '{}')
+  FROM (SELECT 1) LEFT JOIN transcripts ON item = key)
 WHERE run IS NOT NULL;
-UPDATE items SET condition = '{}' WHERE run IS NOT NULL AND condition IS NULL;
 UPDATE items SET other_id = id_under(id, condition) WHERE condition <> '{}';
 CREATE INDEX items_by_condition ON items (base_run, suite, condition);
 WITH

@@ -16,7 +16,7 @@ import { dropAbsentSteps } from '../../db/absent-steps.ts';
 import type { Connection } from '../../db/connection.ts';
 import { claim, recordImport } from '../../db/imports.ts';
 import { looseItemsNamed, looseItemsOfRuns, trajectoriesNamed } from '../../db/item-names.ts';
-import { type ItemRef, sharesSourceKey } from '../../db/items.ts';
+import type { ItemRef } from '../../db/items.ts';
 import { rebuildStandings } from '../../db/labels.ts';
 import {
   absorbLooseItem,
@@ -130,11 +130,11 @@ export class EntryWriter {
 
   private storeTrajectory(entry: ReadyTrajectory): void {
     this.questions.suggest(BUILT_IN_RUBRICS[entry.rubric ?? 'safety']);
-    const { item, isNew } = this.runs.store(entry);
+    const { item, isNew, isRepeat } = this.runs.store(entry);
     if (isNew) enqueue(this.db, { id: ALL_QUEUE, reason: 'all' }, item, 1);
     else claim(this.db, 'items', item.key, this.importKey);
     this.summary[isNew ? 'imported' : 'duplicates'] += 1;
-    if (isNew && sharesSourceKey(this.db, item)) this.summary.repeats += 1;
+    if (isRepeat) this.summary.repeats += 1;
     const labels = entry.labels.map((label) => this.underFirstMeanings(label));
     this.storeRatings(item, { ...entry, labels });
   }
@@ -212,7 +212,8 @@ export class EntryWriter {
         answers: this.onRealSteps(entry, item, given.judge, given.answers),
       };
       if (verdict.answers.length === 0) continue;
-      const fault = ratings.faultIn(verdict.answers, item.stepCount);
+      const fault =
+        ratings.faultIn(verdict.answers, item.stepCount) ?? ratings.faultInScale(verdict);
       if (fault) {
         this.leaveOut(entry, verdict.judge, 'verdict', fault);
         continue;

@@ -2,13 +2,19 @@ import { type Condition, isWithin, NUMBER, type RunNames } from '../../core/cond
 import type { Warning } from '../../core/import/entries.ts';
 import { canonicalJson } from '../../core/json.ts';
 import type { Connection } from '../../db/connection.ts';
-import { type ItemRef, insertTrajectory, storeImages, type TrajectoryRow } from '../../db/items.ts';
+import {
+  freeId,
+  hasLooseItems,
+  type ItemRef,
+  insertTrajectory,
+  storeImages,
+  type TrajectoryRow,
+} from '../../db/items.ts';
 import {
   changeCondition,
   hasBaseRun,
   idUnder,
   listAttempts,
-  listCopies,
   type RunFamily,
   settleNames,
 } from '../../db/runs.ts';
@@ -49,6 +55,8 @@ export class RunSorter {
   /** By family, then by condition. */
   private readonly names = new Map<string, Map<string, RunNames>>();
   private readonly unsettled = new Map<string, RunFamily>();
+  /** Known until the next `settle`, after which a table or another program may add some. */
+  private hasLooseItems: boolean | undefined;
 
   constructor(db: Connection, importKey: number, warn: (warning: Warning) => void) {
     this.db = db;
@@ -56,12 +64,15 @@ export class RunSorter {
     this.warn = warn;
   }
 
-  store(entry: ReadyTrajectory): { item: ItemRef; isNew: boolean } {
+  /** `isRepeat` is for a new trajectory whose run already had another at that task. */
+  store(entry: ReadyTrajectory): { item: ItemRef; isNew: boolean; isRepeat: boolean } {
     const { db } = this;
     const logged = entry.row.condition;
     const { target, clashes } = this.comparisonFor(entry);
-    const row = { ...entry.row, condition: target };
-    const copies = listCopies(db, row.id);
+    const row = target === logged ? entry.row : { ...entry.row, condition: target };
+    // An id hashes the run, task and trial, so every copy of the transcript is among these.
+    const attempts = listAttempts(db, row.sourceKey);
+    const copies = attempts.filter(({ id, otherId }) => row.id === id || row.id === otherId);
     const known =
       copies.find(({ condition }) => condition === target) ??
       copies.find(
@@ -76,17 +87,26 @@ export class RunSorter {
         this.unsettled.set(familyOf(row), row);
       }
     }
-    const item =
-      known ??
-      insertTrajectory(db, { ...row, ...idsOf(row, copies) }, this.namesOf(row), this.importKey);
+    const item = known ?? this.insert(row, copies);
     this.given.set(item.key, logged);
-    return { item, isNew: !known };
+    const isRepeat =
+      !known &&
+      attempts.some(({ suite, condition }) => suite === row.suite && condition === target);
+    return { item, isNew: !known, isRepeat };
   }
 
   /** Names the runs that have changed. Call it before each commit, and before looking a name up. */
   settle(): void {
     for (const [key, family] of this.unsettled) this.names.set(key, settleNames(this.db, family));
     this.unsettled.clear();
+    this.hasLooseItems = undefined;
+  }
+
+  private insert(row: TrajectoryRow, copies: ItemRef[]): ItemRef {
+    const ids = idsOf(row, copies);
+    this.hasLooseItems ??= hasLooseItems(this.db);
+    if (this.hasLooseItems) freeId(this.db, ids.id);
+    return insertTrajectory(this.db, row, { ...ids, ...this.namesOf(row) }, this.importKey);
   }
 
   /** One file does not hold a trajectory twice under different conditions. */
@@ -139,8 +159,10 @@ export class RunSorter {
       ({ suite, sourceKey }) => `${suite}/${sourceKey}`,
     ).values()) {
       const ids = new Set<string | null>(own.map(({ id }) => id));
-      const stored = own[0] ? listAttempts(this.db, own[0]) : [];
-      const free = stored.filter(({ key }) => this.isFree(key, logged));
+      const stored = own[0] ? listAttempts(this.db, own[0].sourceKey) : [];
+      const free = stored.filter(
+        ({ key, suite }) => suite === own[0]?.suite && this.isFree(key, logged),
+      );
       for (const [condition, attempts] of Map.groupBy(free, ({ condition }) => condition)) {
         const isMatch = attempts.some(({ id, otherId }) => ids.has(id) || ids.has(otherId));
         const counts = isMatch ? matches : clashes;
