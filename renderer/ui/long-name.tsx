@@ -1,6 +1,6 @@
 const FITS = 18;
-/** The last word or two, or failing that, the last few letters. */
-const TAIL = /(?<=[ _/-])[^ _/-].{2,9}$|.{6}$/;
+/** A run's last setting, or the last word or two, or failing that, the last few letters. */
+const TAIL = /(?<==)[^= ]{1,10}\)$|(?<=[ _/-])[^ _/-].{2,9}$|.{6}$/;
 const VERSION = /@[\w.]{1,6}$/;
 /** Splitting joined or right-to-left writing in two would garble it. */
 const PLAIN = /^[ -~·]*$/;
