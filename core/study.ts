@@ -26,3 +26,5 @@ export const STUDY_EXTENSION = '.concord';
 /** Every study has these two queues. */
 export const ALL_QUEUE = 'all';
 export const HAND_PICKED_QUEUE = 'hand-picked';
+/** The queue of the imported labels that came with sampling weights. */
+export const IMPORTED_SAMPLE = 'imported-sample';

@@ -4,6 +4,7 @@ import type { Question, RubricVersion } from '../core/rubric.ts';
 import { sealRow } from './checksums.ts';
 import type { Connection } from './connection.ts';
 import { markForCompaction } from './erase.ts';
+import { dropUnusedWeights } from './imported-sample.ts';
 import { narrowingScales } from './judge-scales.ts';
 import { rebuildStandings } from './labels.ts';
 import { keepingPackedItems } from './packets/packed-items.ts';
@@ -102,6 +103,7 @@ export function removeImport(db: Connection, key: number) {
     dropAddedFields(db, key);
     db.run('DELETE FROM imports WHERE key = ?', key);
     dropUnusedImages(db);
+    dropUnusedWeights(db);
     dropUnusedRubrics(db);
     dropInputsWithLostExamples(db);
     markForCompaction(db);

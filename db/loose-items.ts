@@ -1,5 +1,6 @@
 import type { Metadata } from '../core/trajectory.ts';
 import type { Connection } from './connection.ts';
+import { carryWeight } from './imported-sample.ts';
 import { claim } from './imports.ts';
 import { type ItemName, spellingsOf } from './item-names.ts';
 import { findItem, type ItemRef, REF, RUN_OF_ITEM, sortKey } from './items.ts';
@@ -87,6 +88,7 @@ export function absorbLooseItem(db: Connection, loose: ItemRef, owner: ItemRef):
     );
   }
   claimTwins(db, loose, owner);
+  carryWeight(db, loose, owner);
   for (const table of WORK_ON_ITEMS) {
     db.run(`UPDATE OR REPLACE ${table} SET item = ? WHERE item = ?`, owner.key, loose.key);
   }

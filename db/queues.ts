@@ -1,6 +1,6 @@
 import type { QueueInfo } from '../core/contract/labeling.ts';
 import type { Exposure } from '../core/label.ts';
-import { ALL_QUEUE, HAND_PICKED_QUEUE } from '../core/study.ts';
+import { ALL_QUEUE, HAND_PICKED_QUEUE, IMPORTED_SAMPLE } from '../core/study.ts';
 import type { Connection } from './connection.ts';
 import type { ItemRef } from './items.ts';
 
@@ -33,12 +33,12 @@ export function offeredQueues(db: Connection, rater: string): (QueueInfo & { pla
   return db
     .all<QueueInfo & { planned: number }>(
       `SELECT queues.id, queues.name, reason, planned FROM queues, study
-       WHERE queues.id <> ? AND (tells = '[]' OR mode <> 'blind' OR planned)
+       WHERE queues.id NOT IN (?, ?) AND (tells = '[]' OR mode <> 'blind' OR planned)
          AND iif(planned, EXISTS (SELECT 1 FROM assignments WHERE queue = queues.id AND rater = ?),
                  packet_for IS NULL AND (queues.id = ? OR EXISTS (
                    SELECT 1 FROM queue_items WHERE queue = queues.id)))
        ORDER BY queues.rowid`,
-      ...[HAND_PICKED_QUEUE, rater, ALL_QUEUE],
+      ...[HAND_PICKED_QUEUE, IMPORTED_SAMPLE, rater, ALL_QUEUE],
     )
     .map((queue) => ({ ...queue, planned: queue.planned === 1 }));
 }
@@ -64,13 +64,13 @@ export function hasQueue(db: Connection, id: string): boolean {
   return db.count('queues WHERE id = ?', id) > 0;
 }
 
-/** Those that no plan accounts for, apart from the two that every study has. */
+/** Those that no plan accounts for, apart from those that Concord keeps itself. */
 export function listMadeQueues(db: Connection): (QueueInfo & { size: number })[] {
   return db.all(
     `SELECT id, name, reason, coalesce(n, 0) AS size FROM queues
      LEFT JOIN queue_counts ON queue = id AND state = 'listed'
-     WHERE NOT planned AND id NOT IN (?, ?) ORDER BY queues.rowid`,
-    ...[ALL_QUEUE, HAND_PICKED_QUEUE],
+     WHERE NOT planned AND id NOT IN (?, ?, ?) ORDER BY queues.rowid`,
+    ...[ALL_QUEUE, HAND_PICKED_QUEUE, IMPORTED_SAMPLE],
   );
 }
 

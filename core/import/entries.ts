@@ -62,6 +62,8 @@ export interface ImportedLabel {
   note?: string;
   flagged?: boolean;
   queue?: string;
+  /** How many items this one stands for, in a sample with unequal chances. */
+  sample?: { weight: number; stratum: string | null };
   activeMs?: number;
 }
 

@@ -10,7 +10,7 @@ const ROW_DETAILS = ['question', 'step', 'scale', 'order', 'positive'] as const;
 const LONG_DETAILS = [
   ...(['version', 'outcome', 'meaning', 'revised', 'shown', 'saw_verdicts', 'queue'] as const),
   ...(['active_ms', 'note', 'flagged', 'evidence', 'revised_note', 'revised_evidence'] as const),
-  ...(['voided', 'void_reason', 'queue_id'] as const),
+  ...(['voided', 'void_reason', 'queue_id', 'sample_weight', 'sample_stratum'] as const),
 ];
 
 export type Detail = (typeof JUDGE_DETAILS | typeof ROW_DETAILS | typeof LONG_DETAILS)[number];

@@ -3,6 +3,7 @@ import { parseJson } from '../formats/json-text.ts';
 import type { ImportedLabel } from '../import/entries.ts';
 import { type Answer, evidenceSchema, exposureSchema } from '../label.ts';
 import type { Question } from '../rubric.ts';
+import { HAND_PICKED_QUEUE } from '../study.ts';
 import type { VerdictAnswer } from '../verdict.ts';
 import type { RawRating } from './read-ratings.ts';
 import { type Reading, stepOf } from './read-value.ts';
@@ -110,6 +111,12 @@ function aboutLabel({ kind, details }: RawRating): HumanRow['about'] {
   if (isSet('flagged')) about.flagged = true;
   if (isSet('saw_verdicts')) about.sawVerdicts = true;
   if (queue?.trim()) about.queue = queue.trim();
+  // Other people's tables may use this name for a weight of another kind.
+  if (details.queue_id && queue !== HAND_PICKED_QUEUE && isGiven(details.sample_weight)) {
+    const weight = numberOf(details.sample_weight.trim()) ?? 0;
+    if (weight <= 0) refuse(`sample_weight ${quote(details.sample_weight)} is not above 0`);
+    about.sample = { weight, stratum: details.sample_stratum?.trim() || null };
+  }
   if (isGiven(active)) {
     const milliseconds = numberOf(active.trim()) ?? -1;
     about.activeMs =

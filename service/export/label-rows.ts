@@ -12,6 +12,7 @@ import { type Holder, listHolders, readStanding } from '../../db/labels.ts';
 import { listQueues } from '../../db/queues.ts';
 import { listQuestions } from '../../db/rubrics.ts';
 import { readVerdicts } from '../../db/verdicts.ts';
+import { sampleWeights } from './sample-weights.ts';
 import type { Columns, Row } from './write-rows.ts';
 
 export const LABEL_COLUMNS = {
@@ -45,6 +46,8 @@ export const LABEL_COLUMNS = {
   void_reason: 'text',
   queue_id: 'text',
   score: 'number',
+  sample_weight: 'number',
+  sample_stratum: 'integer',
 } satisfies Columns;
 
 type Column = keyof typeof LABEL_COLUMNS;
@@ -177,6 +180,7 @@ export function* labelRows(
   );
   const queues = new Map(listQueues(db).map((queue) => [queue.id, queue]));
   const originOf = originReader(db);
+  const weights = sampleWeights(db);
   for (const { key, id, run, task } of items) {
     const rated = listHolders(db, key).flatMap((holder) =>
       [...raterRows(db, holder, questions[0]?.id ?? '')].map((row) => {
@@ -186,7 +190,14 @@ export function* labelRows(
       }),
     );
     for (const row of [...rated, ...judgeRows(db, key)]) {
-      const whole: Row = { item: id, run, task, ...definitions.get(row.question), ...row };
+      const whole: Row = {
+        item: id,
+        run,
+        task,
+        ...weights.get(id),
+        ...definitions.get(row.question),
+        ...row,
+      };
       yield Object.fromEntries(
         Object.keys(LABEL_COLUMNS).map((name) => [name, whole[name] ?? null]),
       );

@@ -5,16 +5,19 @@ import { type Answer, EMPTY_LABEL, type LabelEvent } from '../../core/label.ts';
 import { questionIn } from '../../core/meanings.ts';
 import { counted } from '../../core/plural.ts';
 import { fingerprintOf, slotOf, standingOf } from '../../core/standing.ts';
+import { IMPORTED_SAMPLE } from '../../core/study.ts';
 import { clashOfUnits, onScale } from '../../core/tables/score-scale.ts';
 import { quote } from '../../core/tables/spelling.ts';
 import { settleAnswers, type Verdict, type VerdictAnswer } from '../../core/verdict.ts';
 import type { Connection } from '../../db/connection.ts';
 import { recordExposure } from '../../db/exposures.ts';
 import { contentId } from '../../db/hash.ts';
+import { weighItem } from '../../db/imported-sample.ts';
 import { claim } from '../../db/imports.ts';
 import type { ItemRef } from '../../db/items.ts';
 import { listImportedAnswers, rereadVerdicts } from '../../db/judge-scales.ts';
 import { appendEvent, readEvents, readStanding } from '../../db/labels.ts';
+import { hasQueue } from '../../db/queues.ts';
 import { readMeanings } from '../../db/rubrics.ts';
 import { answersByJudge, storeVerdict } from '../../db/verdicts.ts';
 import type { StudyQuestions } from './study-questions.ts';
@@ -115,6 +118,10 @@ export class RatingWriter {
     }
     if (label.voided)
       for (const { key } of voids) claim(this.db, 'label_events', key, this.importKey);
+    // The study that made an export has the sample itself, and needs no weights.
+    if (label.sample && (!earlier[0] || hasQueue(this.db, IMPORTED_SAMPLE))) {
+      weighItem(this.db, item, label.sample);
+    }
     if (earlier[0] && answers.length === 0) {
       if (!label.voided || voids.length > 0) return 'duplicate';
       this.storeVoid(item, earlier[0], label);
@@ -128,7 +135,7 @@ export class RatingWriter {
       supersedes: slips?.length ? voids.map(({ id }) => id) : [],
       rubric: this.rubricOf(answers),
       shown,
-      queue: label.queue ?? null,
+      queue: label.sample ? IMPORTED_SAMPLE : (label.queue ?? null),
       activeMs: label.activeMs ?? null,
       answers,
       evidence: label.evidence ?? [],
