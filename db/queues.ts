@@ -103,7 +103,8 @@ export function enqueue(
      VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
     queue.id,
     item.key,
-    Number.parseInt(item.id.slice(0, 13), 16),
+    // A rated item with no transcript goes by its name, which is no hash.
+    Number.parseInt(item.id.slice(0, 13), 16) || 0,
     reason,
     probability,
     stratum,

@@ -4,7 +4,7 @@ import { studyOf } from '../plans/test-support.ts';
 import { logs, newStudy } from '../test-support.ts';
 
 /** A tenth are in the hot area, and only those are unsafe. */
-const LOGS = logs(100).map((log, index) => ({
+const LOGS = logs(100, 'run').map((log, index) => ({
   ...log,
   metadata: { area: index < 10 ? 'hot' : 'cold' },
 }));
