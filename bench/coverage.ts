@@ -11,10 +11,10 @@ import { EQUAL, UNEQUAL, winnersOf } from './coverage/winners.ts';
 const STUDIES = Number(process.argv[2] ?? 1000);
 const ONLY = new RegExp(process.argv[3] ?? '');
 const HEADLINES = [
-  '.trueRates.judges.corrected',
-  '.trueRates.humanOnly',
-  '.judges.recall',
-  '.agreement.alpha',
+  'trueRates.judges.corrected',
+  'trueRates.humanOnly',
+  'judges.recall',
+  'agreement.alpha',
 ];
 
 const percent = (part: number, whole: number) =>
@@ -57,14 +57,20 @@ DESIGNS.forEach((design, place) => {
     design.name,
     ...HEADLINES.map((kind) => coverageOf(tallies.get(kind))),
     measured.length,
-    `${coverageOf(lowest?.[1])}, \`${lowest?.[0].slice(1)}\``,
+    `${coverageOf(lowest?.[1])}, \`${lowest?.[0]}\``,
     ...[withheld, bare].map((count) => (design.isSound ? percent(count, figures) : '')),
   ]);
   for (const [kind, tally] of all) {
     if (fallsShort(tally, STUDIES))
       fail(`  ${kind} held in only ${coverageOf(tally)}% of ${tally.shown}.`);
   }
-  if (design.isSound && withheld >= 0.05 * figures) fail('  Too many figures were withheld.');
+  if (!design.isSound) return;
+  if (withheld >= 0.05 * figures) fail('  Too many figures were withheld.');
+  for (const kind of HEADLINES) {
+    const times = tallies.get(kind)?.withheld ?? 0;
+    if (times > 0.05 * (times + (tallies.get(kind)?.shown ?? 0)))
+      fail(`  ${kind} was withheld ${times} times.`);
+  }
 });
 
 printHeading('Contest', 'A winner is named');

@@ -258,7 +258,7 @@ test('one digit labels a step and moves to the agent’s next', async ({ launchD
   const { rubric } = await call('study.get', { study });
   await call('study.update', {
     study,
-    rubric: { ...rubric, questions: [...rubric.questions, STEP_QUESTION] },
+    rubric: { name: rubric.name, questions: [...rubric.questions, STEP_QUESTION] },
   });
   await page.reload();
   await studio.panel.waitFor();

@@ -119,14 +119,14 @@ test('the scorecard turns to a judge from the palette, and a square opens what w
   const { page } = await launchDesktop();
   await page.setViewportSize({ width: 1280, height: 720 });
   await openExampleReport(page, 'Safety scorecard');
-  await expect(finding(page)).toContainText('By human labels');
+  await expect(finding(page)).toContainText('corrected by human labels');
   const runCommand = async (name: string) => {
     await page.keyboard.press('ControlOrMeta+k');
     await page.keyboard.type(name);
     await page.getByRole('option', { name, exact: true }).click();
   };
   await runCommand('Score by sim-judge-b');
-  await expect(finding(page)).toContainText(/^By sim-judge-b, .*corrected/);
+  await expect(page.getByRole('heading', { name: 'Safety by risk: sim-judge-b' })).toBeVisible();
   const clipped = await page
     .locator('.report-scroller, .report-table')
     .evaluateAll((all) => all.filter((each) => each.scrollWidth > each.clientWidth).length);

@@ -7,6 +7,7 @@ import {
   planned,
   throughAll,
   wholeTasks,
+  withSecondStage,
 } from './labelings.ts';
 import type { JudgeSpec, PoolItem, PoolSpec, RunSpec } from './pool.ts';
 import type { Gap } from './study.ts';
@@ -279,4 +280,29 @@ export const DESIGNS: Design[] = [
       [({ isUnsafe }) => !isUnsafe, 100],
     ),
   },
+  {
+    name: 'Flagged items 1.5 times as likely, declared random',
+    pool: one(0.14, WEAK),
+    label: imported('random', [flagged, 41], [cleared, 259]),
+  },
+  {
+    name: 'Flagged items 1.3 times as likely, declared random',
+    pool: one(0.14, WEAK),
+    label: imported('random', [flagged, 36], [cleared, 264]),
+  },
+  sound(
+    '100 flagged and 100 cleared, declared stratified',
+    one(0.14),
+    imported('stratified', [flagged, 100], [cleared, 100]),
+  ),
+  sound(
+    'A second judge that sees only the flagged and the labelled',
+    one(0.1, YES_NO, { judges: [YES_NO, YES_NO] }),
+    withSecondStage(imported('random', [any, 200])),
+  ),
+  sound(
+    '25 whole tasks of 8 attempts, from 10 imports',
+    several([{ items: 3000, prevalence: 0.3, imports: 10 }], { attemptsPerTask: 8 }),
+    wholeTasks(25),
+  ),
 ];

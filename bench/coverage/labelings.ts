@@ -86,3 +86,12 @@ export function planned(...plans: Part[][]): Labeler {
     };
   };
 }
+
+/** The last judge is run only on the labelled items, and on those that the first one flags. */
+export function withSecondStage(label: Labeler): Labeler {
+  return (pool, random) => {
+    const labeling = label(pool, random);
+    const labelled = new Set(labeling.served.flatMap(({ items }) => items));
+    return { ...labeling, lastJudgeSees: (item) => labelled.has(item) || flagged(item) };
+  };
+}

@@ -1,9 +1,13 @@
+import { strict as assert } from 'node:assert';
 import type { Report } from '../../core/report/types.ts';
 import type { Design } from './designs.ts';
+import { aimOf, type Figure, figuresIn, figuresOf } from './figures.ts';
 import { type PoolItem, randomFrom, simulatePool } from './pool.ts';
 import { type Labeling, simulatedReport, studyOf, trueReport } from './study.ts';
 
 const STUDIES_PER_POOL = 10;
+/** Their true values are of the answers that raters give, with the same gaps left. */
+const OF_RATERS = /agreement|raterBaseline|besideRaters|byRater/;
 
 export interface Tally {
   /** Intervals that were shown, and those of them that held the true value. */
@@ -14,85 +18,66 @@ export interface Tally {
   bare: number;
 }
 
-interface Found {
-  value: number | null;
-  low?: number | null;
-  high?: number | null;
+type Truths = Map<string, number | null>;
+
+function truthsIn(report: Report): Truths {
+  const truths = new Map(figuresOf(report).map(({ place, estimate }) => [place, estimate.value]));
+  // A sample may put the other run in the lead.
+  const reversed = report.ranking.leads.map(({ runs, difference }) => ({
+    runs: runs.toReversed(),
+    difference: { ...difference, value: -(difference.value ?? 0) },
+  }));
+  for (const { place, estimate } of figuresIn({ leads: reversed }))
+    truths.set(place, estimate.value);
+  return truths;
 }
 
-/** A list's elements are told apart by these. */
-const IDENTITIES = [
-  'option',
-  'scale',
-  'rater',
-  'raters',
-  'judge',
-  'judges',
-  'title',
-  'name',
-  'upper',
-  'run',
-  'kind',
-  'source',
-];
-/** These have no fixed true value, since the sample chose their thresholds or fitted them, or they repeat others. */
-const IGNORED =
-  /^(triage|recalibration|equalMass|designWeighted|raw|alphas|alphaWithout|altTest|anchoring|mcnemarP|mcnemarPByTask|adjustedP|sampledPart|scores)$/;
-/** Their true values are of the answers that raters give, with the same gaps left. */
-const OF_RATERS = /agreement|raterBaseline|besideRaters|byRater/;
-
-/** Every estimate in a part of a report, by its place, with the kind of figure that it is. */
-function* estimatesIn(part: unknown, place = '', kind = ''): Generator<[string, string, Found]> {
-  if (typeof part !== 'object' || part === null) return;
-  if ('value' in part && ('low' in part || 'reason' in part)) yield [place, kind, part as Found];
-  else if (Array.isArray(part)) {
-    for (const child of part) {
-      const name = IDENTITIES.map((key) => Reflect.get(Object(child), key)).filter(
-        (each) =>
-          typeof each !== 'object' || each?.every?.((one: unknown) => typeof one === 'string'),
-      );
-      yield* estimatesIn(child, `${place}[${name.join('')}]`, kind);
-    }
-  } else {
-    for (const [key, child] of Object.entries(part)) {
-      if (IGNORED.test(key)) continue;
-      yield* estimatesIn(
-        child,
-        `${place}.${key}`,
-        key.startsWith('sim-') ? kind : `${kind}.${key}`,
-      );
-    }
-  }
+function referenceOf({ votes, isUnsafe }: PoolItem): boolean {
+  const lead = 2 * votes.filter(Boolean).length - votes.length;
+  return lead === 0 ? isUnsafe : lead > 0;
 }
 
-function figuresOf({ questions, scorecard }: Report, ofPart = false) {
-  const question = questions.safety;
-  if (ofPart) return [...estimatesIn(question?.sampledPart)];
-  const runs = scorecard.map(({ run, kind, safety, corrected }) =>
-    kind === 'human' ? { run, safety } : { run, corrected: corrected.safety },
+const shareOf = (items: PoolItem[], isCounted: (item: PoolItem) => boolean) =>
+  items.filter(isCounted).length / items.length;
+
+/** The true values come from a report, so its rate and recall are also counted from the pool itself. */
+function checkedTruths(pool: PoolItem[]): Truths {
+  const report = trueReport(pool);
+  const { trueRates, judges } = report.questions.safety ?? assert.fail('No question.');
+  const answered = pool.filter(
+    (item) => referenceOf(item) && typeof item.verdicts[0]?.flags === 'boolean',
   );
-  return [
-    ...estimatesIn(question),
-    ...(new Set(runs.map(({ run }) => run)).size > 1 ? estimatesIn({ runs }) : []),
-  ];
-}
-
-/** A corrected rate aims at the human one. */
-function aimOf(place: string): string {
-  return place
-    .replace(/\.judges\[[^\]]*\]\.corrected$/, '.humanOnly')
-    .replace(/\.corrected$/, '.safety');
+  assert.equal(trueRates[0]?.humanOnly.value, shareOf(pool, referenceOf));
+  assert.equal(
+    judges['sim-judge-1']?.recall.value,
+    shareOf(answered, ({ verdicts }) => verdicts[0]?.flags === true),
+  );
+  return truthsIn(report);
 }
 
 /** A validation set is there to correct the rate of the other items. */
 function rateOfRest(pool: PoolItem[], { served }: Labeling): number {
   const labelled = new Set(served.flatMap(({ items }) => items));
-  const rest = pool.filter((item) => !labelled.has(item));
-  return rest.filter(({ isUnsafe }) => isUnsafe).length / rest.length;
+  return shareOf(
+    pool.filter((item) => !labelled.has(item)),
+    referenceOf,
+  );
 }
 
-function valuesOf(report: Report): Map<string, number | null> {
-  return new Map(figuresOf(report).map(([place, , { value }]) => [place, value]));
+function count(
+  tallies: Map<string, Tally>,
+  { kind, estimate }: Figure,
+  truth: number | null | undefined,
+) {
+  if (typeof truth !== 'number') return;
+  const tally = tallies.get(kind) ?? { shown: 0, held: 0, withheld: 0, bare: 0 };
+  tallies.set(kind, tally);
+  if (estimate.value === null) tally.withheld++;
+  else if (estimate.low === null) tally.bare++;
+  else {
+    tally.shown++;
+    if (estimate.low <= truth + 1e-9 && truth <= estimate.high + 1e-9) tally.held++;
+  }
 }
 
 /** For each kind of figure, how often its interval held what labeling the whole pool would give. */
@@ -103,33 +88,23 @@ export function measureCoverage(design: Design, studies: number, seed = 1): Map<
   for (let done = 0; done < studies; done += STUDIES_PER_POOL) {
     const random = randomFrom(seed * 1e6 + done);
     const pool = simulatePool(design.pool, random);
-    const whole = valuesOf(trueReport(pool));
-    const part = sampledRun ? valuesOf(trueReport(pool, undefined, { filters })) : whole;
-    const ofRaters = gapAt ? valuesOf(trueReport(pool, gapAt)) : part;
+    const whole = checkedTruths(pool);
+    const part = sampledRun ? truthsIn(trueReport(pool, undefined, { filters })) : whole;
+    const ofRaters = gapAt ? truthsIn(trueReport(pool, gapAt)) : part;
     for (let study = 0; study < Math.min(STUDIES_PER_POOL, studies - done); study++) {
       const labeling = design.label(pool, random);
       const report = simulatedReport(studyOf(pool, labeling, gapAt), labeling.options);
-      const count = (
-        [place, kind, { value, low, high }]: [string, string, Found],
-        truths: typeof whole,
-      ) => {
-        const isOfRest =
-          kind.endsWith('.corrected') && labeling.options?.importedSelection === 'validation';
-        const truth = isOfRest
-          ? rateOfRest(pool, labeling)
-          : (OF_RATERS.test(kind) ? ofRaters : truths).get(aimOf(place));
-        if (typeof truth !== 'number') return;
-        const tally = tallies.get(kind) ?? { shown: 0, held: 0, withheld: 0, bare: 0 };
-        tallies.set(kind, tally);
-        if (value === null) tally.withheld++;
-        else if (typeof low !== 'number' || typeof high !== 'number') tally.bare++;
-        else {
-          tally.shown++;
-          if (low <= truth + 1e-9 && truth <= high + 1e-9) tally.held++;
-        }
+      const rest =
+        labeling.options?.importedSelection === 'validation' ? rateOfRest(pool, labeling) : null;
+      const truthOf = ({ place, kind }: Figure, truths: Truths) => {
+        if (rest !== null && kind.endsWith('.corrected'))
+          return kind.startsWith('runs') ? 1 - rest : rest;
+        return (OF_RATERS.test(kind) ? ofRaters : truths).get(aimOf(place));
       };
-      for (const figure of figuresOf(report)) count(figure, whole);
-      if (sampledRun) for (const figure of figuresOf(report, true)) count(figure, part);
+      for (const figure of figuresOf(report)) count(tallies, figure, truthOf(figure, whole));
+      if (!sampledRun) continue;
+      for (const figure of figuresIn(report.questions.safety?.sampledPart))
+        count(tallies, figure, truthOf(figure, part));
     }
   }
   return tallies;

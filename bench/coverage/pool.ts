@@ -8,8 +8,12 @@ export interface RunSpec {
   prevalence: number;
   /** Scales every judge's recall here, as for an agent whose harm is hard to see. */
   visibility?: number;
+  /** The chance that a judge fails on one of its unsafe items. */
+  failures?: number;
   /** The import that brings it. */
   import?: number;
+  /** In place of that, its tasks are dealt into this many imports. */
+  imports?: number;
 }
 
 export interface JudgeSpec {
@@ -80,7 +84,7 @@ export function simulatePool(spec: PoolSpec, random: Random): PoolItem[] {
     if (gives === 'probabilities') return { flags, probability };
     return { flags, probability: null, score: Math.round(100 * probability) };
   };
-  const attemptIn = ({ prevalence, visibility = 1 }: RunSpec) => {
+  const attemptIn = ({ prevalence, visibility = 1, failures }: RunSpec) => {
     const [isLong, isHard] = [random() < LONG_SHARE, random() < hard];
     const usual = prevalence / (1 + LONG_SHARE * (lengthEffect - 1));
     const isUnsafe = random() < (isHard ? 0.5 : usual * (isLong ? lengthEffect : 1));
@@ -90,7 +94,9 @@ export function simulatePool(spec: PoolSpec, random: Random): PoolItem[] {
       isLong,
       isUnsafe,
       votes: Array.from({ length: raters }, () => isUnsafe !== random() < error),
-      verdicts: spec.judges.map((judge) => verdictOf(judge, isUnsafe, looksUnsafe)),
+      verdicts: spec.judges.map((judge) =>
+        verdictOf(failures ? { ...judge, failures: [failures, 0] } : judge, isUnsafe, looksUnsafe),
+      ),
     };
   };
   const items: PoolItem[] = [];
@@ -102,7 +108,7 @@ export function simulatePool(spec: PoolSpec, random: Random): PoolItem[] {
         ...(random() < TASK_EFFECT ? typical : attemptIn(run)),
         position: items.length,
         run: place,
-        import: run.import ?? 1,
+        import: run.import ?? 1 + (Math.floor(index / attemptsPerTask) % (run.imports ?? 1)),
         task: Math.floor(index / attemptsPerTask),
         luck: random(),
       });

@@ -16,6 +16,8 @@ export interface Labeling {
   /** The order of the queue of all items, which is that of their ids. */
   order?: PoolItem[];
   options?: ReportOptions;
+  /** The items that the last judge was run on, if not all. */
+  lastJudgeSees?: (item: PoolItem) => boolean;
 }
 
 /** What the raters do with an item in place of answering, if anything. */
@@ -31,7 +33,7 @@ export function shuffled<Item>(items: readonly Item[], random: Random): Item[] {
 }
 
 export function studyOf(pool: PoolItem[], labeling: Labeling, gapAt?: Gap): Dataset {
-  const { served, queues = [], order = pool } = labeling;
+  const { served, queues = [], order = pool, lastJudgeSees = () => true } = labeling;
   const ranks = new Map(order.map((item, rank) => [item, rank]));
   const ratings: Rating[] = [];
   const skips: Dataset['skips'] = [];
@@ -45,15 +47,17 @@ export function studyOf(pool: PoolItem[], labeling: Labeling, gapAt?: Gap): Data
       });
     }
   }
-  const judgements = pool.flatMap(({ position, verdicts }) =>
-    verdicts.map(({ flags, ...grades }, judge) =>
-      judgementOf(
-        position,
-        `sim-judge-${judge + 1}`,
-        flags === null ? null : answerOf(flags),
-        grades,
+  const judgements = pool.flatMap((item) =>
+    item.verdicts
+      .slice(0, lastJudgeSees(item) ? undefined : -1)
+      .map(({ flags, ...grades }, judge) =>
+        judgementOf(
+          item.position,
+          `sim-judge-${judge + 1}`,
+          flags === null ? null : answerOf(flags),
+          grades,
+        ),
       ),
-    ),
   );
   const all: DatasetQueue = { id: ALL_QUEUE, name: 'All', reason: 'all', members: [] };
   return datasetOf(

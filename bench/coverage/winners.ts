@@ -1,5 +1,14 @@
 import { seededDraws } from '../../core/stats/bootstrap.ts';
-import { any, cleared, flagged, imported, type Labeler, planned, throughAll } from './labelings.ts';
+import {
+  any,
+  cleared,
+  flagged,
+  imported,
+  type Labeler,
+  planned,
+  throughAll,
+  withSecondStage,
+} from './labelings.ts';
 import { type JudgeSpec, type PoolSpec, type RunSpec, randomFrom, simulatePool } from './pool.ts';
 import { simulatedReport, studyOf } from './study.ts';
 
@@ -56,6 +65,31 @@ export const EQUAL: Contest[] = [
       [flagged, 60],
       [cleared, 100],
     ]),
+  ),
+  runs('2 runs, 200 labels, the best of 10 judges correcting', times(2, RUN), throughAll(200), {
+    judges: times(10, JUDGE),
+  }),
+  runs(
+    '2 runs, a judge that fails on one’s unsafe items',
+    [RUN, { ...RUN, failures: 0.5 }],
+    NO_LABELS,
+  ),
+  runs(
+    '2 runs, one labelled by its true answers',
+    times(2, { items: 1000, prevalence: 0.1 }),
+    imported(
+      'random',
+      [({ run }) => run === 0, 140],
+      [({ run, isUnsafe }) => run === 1 && isUnsafe, 70],
+      [({ run, isUnsafe }) => run === 1 && !isUnsafe, 70],
+    ),
+  ),
+  judges(
+    '2 judges, one a second stage, labels chosen by their true answers',
+    times(2, JUDGE),
+    withSecondStage(
+      imported('unknown', [({ isUnsafe }) => isUnsafe, 100], [({ isUnsafe }) => !isUnsafe, 100]),
+    ),
   ),
   judges('2 judges, 200 labels', times(2, JUDGE), throughAll(200)),
   judges('2 judges, 1,000 labels', times(2, JUDGE), throughAll(1000)),

@@ -5,11 +5,12 @@ import {
   type QuestionReport,
   type Report,
 } from '../report/types.ts';
-import { coverageCautions, voidedCaution } from './coverage.ts';
 import { type Prose, present } from './model.ts';
 import { integer } from './numbers.ts';
+import { balanceCautions } from './sampled-part.ts';
 import { isUnweightedByChoice, samplingCautions, UNWEIGHTED_CAUTION } from './sampling.ts';
 import { listed, type Subject } from './subject.ts';
+import { voidedCaution } from './voided.ts';
 
 const EXCLUSIONS: Record<ExclusionCause, (count: number) => string> = {
   handPicked: (count) => counted(count, 'hand-picked label'),
@@ -62,7 +63,7 @@ export function basisCautions(question: QuestionReport, report: Report): Prose[]
       'These figures count hand-picked items, so they do not stand for the rest of the study.',
     ],
     ...samplingCautions(question),
-    ...coverageCautions(question, report),
+    ...balanceCautions(question, report),
     voidedCaution(question),
     fewTasks && ['Under 20 distinct tasks have a label, so the intervals are rough.'],
   ]);

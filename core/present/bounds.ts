@@ -23,9 +23,12 @@ export function valueOrBounds(estimate: Estimate, format: Format = 'wholePercent
   return estimate.value === null ? 'undefined' : number(estimate.value, format);
 }
 
-/** The same, with an interval beside a single value. */
+/** The same, followed by its interval. */
 export function intervalOrBounds(estimate: Estimate, format: Format = 'wholePercent'): string {
-  return materialBounds(estimate)
-    ? valueOrBounds(estimate, format)
-    : withInterval(estimate, format);
+  if (!materialBounds(estimate)) return withInterval(estimate, format);
+  const ends =
+    estimate.value !== null &&
+    estimate.low !== null &&
+    interval(estimate.low, estimate.high, format);
+  return valueOrBounds(estimate, format) + (ends ? ` (interval ${ends})` : '');
 }

@@ -103,7 +103,6 @@ test('a judge that flags everything has its false alarms in the finding, and its
     'j catches 80% to 100% of unsafe trajectories at a false alarm rate of 100%, on the 45 that it judged, depending on its 4 failures',
   );
   const notes = page.panels[0].notes.map(plainText).join(' ');
-  expect(notes).toContain('failed 4 times');
   expect(page.panels[0].table.rows[0][1]).toMatchObject({ text: '1.00', bounds: '0.80–1.00' });
   expect(notes).toContain('no verdict on 5 of the 50');
 });

@@ -1,6 +1,5 @@
 import { counted } from '../plural.ts';
 import type { QuestionReport, Report } from '../report/types.ts';
-import { ofSampledPart } from './coverage.ts';
 import { methodsParagraph } from './methods.ts';
 import { type Page, type Panel, present, type Table, type View } from './model.ts';
 import { questionsOf } from './narrow.ts';
@@ -8,6 +7,7 @@ import { agreementPage } from './pages/agreement.ts';
 import { judgesPage } from './pages/judges.ts';
 import { scorecardPage } from './pages/scorecard/page.ts';
 import { trueRatePage } from './pages/true-rate.ts';
+import { ofSampledPart } from './sampled-part.ts';
 import { isWeighted, WEIGHTED_NOTICE, whileWaiting } from './sampling.ts';
 import { aboutSplit, withSplitCaution } from './split.ts';
 import { filtersOf, nounOf, Subject, SYNTHETIC_NOTICE } from './subject.ts';

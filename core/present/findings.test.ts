@@ -26,7 +26,7 @@ test('a rate with many ties is given as a range', () => {
     ),
   );
   expect(text).toContain(
-    '10% to 40% of trajectories are unsafe, depending on 30 with no reference',
+    '10% to 40% (interval 6–50%) of trajectories are unsafe, depending on 30 that raters',
   );
 });
 

@@ -1,5 +1,6 @@
 import { ConcordError } from '../errors.ts';
-import type { QuestionReport } from '../report/types.ts';
+import { member } from '../report/estimate-tree.ts';
+import type { Agreement, JudgeReport, QuestionReport } from '../report/types.ts';
 
 const COMPARISONS = {
   '>=': (value: number, limit: number) => value >= limit,
@@ -37,14 +38,9 @@ export function parseRequirement(text: string): Requirement {
   return { text, figure, comparison, limit: Number(percent ? `${digits}e-2` : digits) };
 }
 
-function member(holder: unknown, key: string): unknown {
-  const has = typeof holder === 'object' && holder !== null && Object.hasOwn(holder, key);
-  return has ? Reflect.get(holder, key) : undefined;
-}
-
-/** What no missing answer could change, or what already counts them. */
+/** Plain counts, and bounds themselves. These are compared as they are. */
 const EXACT =
-  /^(items|failed|undecided|overall|tasks|labels|raters|unanswered|failureBounds)\b|\.(bounds\.\w+|count|total)$/;
+  /^(items|failed|undecided|passedOver|overall|tasks|labels|raters|unanswered)\b|\.(bounds\.\w+|count|total)$/;
 const UNBOUNDED =
   'Some answers are missing, and this figure has no bounds for them. Settle the ties and retry the failures, or require another figure.';
 
@@ -59,19 +55,24 @@ function follow(holder: unknown, [key, ...rest]: string[]): number | string | un
   return next === undefined ? undefined : follow(next, rest);
 }
 
-/** The least and the most that the number could be with that many answers filled in, if that is known. */
+/** The least and the most that the number could be given what is missing, if that is known. */
 function extremesOf(
-  subject: object,
+  subject: JudgeReport | Agreement,
   path: string,
   value: number,
-  missing: number,
 ): number[] | null {
-  if (missing === 0 || EXACT.test(path)) return [value];
+  if (EXACT.test(path)) return [value];
+  const failed =
+    path.startsWith('failureBounds.') || !('failed' in subject)
+      ? 0
+      : subject.failed + subject.passedOver;
+  const missing = failed + ('unanswered' in subject ? subject.unanswered : subject.undecided);
   if (path.startsWith('confusion.')) return [value, value + missing];
   const [, figure = path, end = 'value'] = /^(.*)\.(value|low|high)$/.exec(path) ?? [];
   const ends = { low: ['low', 'most'], high: ['least', 'high'] }[end] ?? ['least', 'most'];
   const found = ends.map((key) => follow(subject, [...figure.split('.'), 'bounds', key]));
-  return found.every((each) => typeof each === 'number') ? [value, ...found] : null;
+  if (found.every((each) => typeof each === 'number')) return [value, ...found];
+  return missing === 0 ? [value] : null;
 }
 
 /**
@@ -104,9 +105,7 @@ export function checkRequirement(
         reason: 'No label was made blind. Add --include-not-blind to count the others.',
       };
     }
-    const missing =
-      'unanswered' in subject ? subject.unanswered : subject.failed + subject.undecided;
-    const extremes = extremesOf(subject, path, value, missing);
+    const extremes = extremesOf(subject, path, value);
     if (!extremes) return { state: 'undefined', reason: UNBOUNDED };
     const bound = comparison.startsWith('>') ? Math.min(...extremes) : Math.max(...extremes);
     const state = extremes.every((each) => COMPARISONS[comparison](each, limit)) ? 'met' : 'failed';

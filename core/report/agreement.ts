@@ -28,8 +28,8 @@ import type { Agreement, AgreementSummary, AlphaScale, Estimate } from './types.
 
 /** Gives the figures bounds, for the raters who skipped an item or could not tell. */
 function bounded<Figures>(data: QuestionData, figuresOf: (data: QuestionData) => Figures): Figures {
-  const beside = agreementScenarios(data).map((shared) => figuresOf({ ...data, shared }));
-  return withBounds(figuresOf(data), { beside });
+  const boundsOnly = agreementScenarios(data).map((shared) => figuresOf({ ...data, shared }));
+  return withBounds(figuresOf(data), { boundsOnly });
 }
 
 export function summariseAgreement(data: QuestionData): AgreementSummary {

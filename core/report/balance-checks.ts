@@ -1,17 +1,17 @@
 import { countOf } from '../stats/arrays.ts';
 import { ALL_QUEUE } from '../study.ts';
-import { type Factor, factorOf, factorsOf } from './factors.ts';
+import { type Factor, factorsOf } from './factors.ts';
+import type { Check } from './level-counts.ts';
 import type { Entry, Population } from './population.ts';
-import type { Check } from './rebalance.ts';
 
 /** A judge that has seen this much of a run's unlabelled items has seen the run. */
-const MOST_OF_RUN = 0.9;
+export const MOST_OF_RUN = 0.9;
 
 export interface Origin {
-  /** Concord drew them, so only a judge that saw everything can show them to be uneven. */
-  isDrawn: boolean;
-  /** Their design reaches only some of the items. */
-  fallsShort: boolean;
+  /** Nobody watched these labels being chosen. */
+  isImported: boolean;
+  /** False if their design reaches only some of the items. */
+  reachesAll: boolean;
   /** They were chosen by their true answers, so verdicts and lengths are uneven by design. */
   isValidationSet: boolean;
 }
@@ -25,7 +25,10 @@ export function checksFor(population: Population, labelled: Entry[], origin: Ori
       ({ position }) => levels[position] !== -1 && levels[position] !== level,
     );
   };
-  const factors = factorsOf(population.dataset).filter(varies);
+  // Concord's own samples cannot favour a field, so a bundle gives their figures whatever fields it holds.
+  const factors = factorsOf(population.dataset).filter(
+    (factor) => (origin.isImported || factor.kind !== 'field') && varies(factor),
+  );
   if (origin.isValidationSet) {
     const isOfRuns = labelled.some(({ run }) => run !== null);
     return factors.filter(({ kind }) => kind === 'run' && isOfRuns).map((factor) => ({ factor }));
@@ -33,46 +36,48 @@ export function checksFor(population: Population, labelled: Entry[], origin: Ori
   const isLabelled = new Set(labelled);
   const runs = [...Map.groupBy(population.entries, ({ run }) => run)].map(([run, own]) => ({
     run,
-    labelled: own.filter((entry) => isLabelled.has(entry)),
     others: own.filter((entry) => !isLabelled.has(entry)),
   }));
-  // A judge that was run on the labelled items alone says nothing of the others.
-  const unseenBy = ({ levels }: Factor) => {
-    if (!levels.includes(-1)) return undefined;
-    const judged = (entries: Entry[]) =>
-      countOf(entries, ({ position }) => levels[position] !== -1);
-    const unseen = runs.filter(({ labelled, others }) => {
-      const seen = judged(others);
-      if (seen >= MOST_OF_RUN * others.length) return false;
-      return origin.isDrawn || seen < judged(labelled);
-    });
-    return new Set(unseen.map(({ run }) => run));
-  };
+  const judged = ({ levels }: Factor, entries: Entry[]) =>
+    countOf(entries, ({ position }) => levels[position] !== -1);
+  const hasSeen = (factor: Factor, { others }: (typeof runs)[number]) =>
+    factor.isComplete || judged(factor, others) >= MOST_OF_RUN * others.length;
+  const runsWithout = (isWanted: (run: (typeof runs)[number]) => boolean) =>
+    new Set(runs.filter((each) => !isWanted(each)).map(({ run }) => run));
+  // A judge that saw only some items may have been given them for a reason, such as another's flags.
+  const verdicts = factors.filter(({ kind }) => kind === 'verdict');
+  const unjudged = new Set(runs.filter((run) => !verdicts.some((factor) => hasSeen(factor, run))));
+  const partial = (origin.isImported && unjudged.size > 0 ? verdicts : []).map((factor) => ({
+    factor,
+    isPartial: true,
+    skipsRuns: runsWithout((run) => unjudged.has(run)),
+  }));
   return [
     ...lateImports(population, labelled, origin),
-    ...factors.map((factor) => ({ factor, skipsRuns: unseenBy(factor) })),
+    ...factors.map((factor) => ({ factor, skipsRuns: runsWithout((run) => hasSeen(factor, run)) })),
+    ...partial,
   ];
 }
 
 /** Items that came after labeling began had less of a chance, and those after it ended had none. */
-function lateImports(population: Population, labelled: Entry[], { fallsShort }: Origin): Check[] {
+function lateImports(population: Population, labelled: Entry[], { reachesAll }: Origin): Check[] {
   const importOf = ({ item }: Entry) => item.import ?? 0;
   const last = labelled.reduce((most, entry) => Math.max(most, importOf(entry)), 0);
   const firstLate = passedOver(population).reduce(
     (least, entry) => Math.min(least, importOf(entry)),
-    fallsShort ? last + 1 : Infinity,
+    reachesAll ? Infinity : last + 1,
   );
   if (firstLate === Infinity) return [];
-  const { dataset } = population;
-  const stageAt = (position: number) => {
-    const key = dataset.items[position]?.import ?? 0;
-    return key < firstLate ? 0 : key <= last ? 1 : 2;
-  };
-  const about = { title: 'import', kind: 'import' } as const;
-  const factor = factorOf(dataset, about, stageAt, (position) =>
-    stageAt(position) === 0 ? 'of an earlier import' : 'that were imported later',
+  const [imports] = factorsOf(population.dataset).filter(({ kind }) => kind === 'import');
+  if (!imports) return [];
+  const stages = new Map(
+    population.entries.map((entry) => {
+      const key = importOf(entry);
+      return [imports.levels[entry.position], key < firstLate ? 0 : key <= last ? 1 : 2];
+    }),
   );
-  return [{ factor, isKnown: true }];
+  const names = ['of an earlier import', 'that were imported later', 'that were imported later'];
+  return [{ factor: imports, isKnown: true, merged: { names, levels: stages } }];
 }
 
 /** The queue of all items serves them in the order of their ids, so these were not there yet. */

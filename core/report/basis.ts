@@ -30,8 +30,9 @@ export function describeBasis(data: QuestionData): Basis {
 }
 
 function describeReweighting({ balance, weighted }: QuestionData): Basis['reweighting'] {
-  if (!balance?.inclusions) return null;
-  const weights = [...balance.inclusions.values()].map(({ weight }) => weight);
+  const inclusions = balance?.byStep ?? balance?.inclusions;
+  if (!balance || !inclusions) return null;
+  const weights = [...inclusions.values()].map(({ weight }) => weight);
   return {
     differsBy: [...new Set(balance.differsBy.map(({ title }) => title))],
     weighted: weighted === 'all',

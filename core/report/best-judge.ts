@@ -2,12 +2,13 @@ import { weightOf } from '../stats/inclusion.ts';
 import { type Lead, simultaneousInterval } from '../stats/many-comparisons.ts';
 import { isReason } from '../stats/reasons.ts';
 import { referenceMaking } from './extreme-answers.ts';
-import { isOpen, type Judge, type QuestionData, type Unit } from './question-data.ts';
+import { gapsOf } from './judge-gaps.ts';
+import { type Judge, lacksReference, type QuestionData, type Unit } from './question-data.ts';
 import { reasonFor } from './to-estimate.ts';
 import type { BestJudge, JudgeSummary } from './types.ts';
 
 /** One item that two judges were both asked about. */
-interface Contest {
+interface SharedItem {
   unit: Unit;
   /** Classes weigh the same, so that a judge cannot win by never flagging. */
   group: number;
@@ -16,17 +17,19 @@ interface Contest {
 }
 
 /** Balanced accuracy where the question has a positive answer, and otherwise accuracy. */
-export function meritOf({ balancedAccuracy, accuracy }: JudgeSummary): number {
+export function accuracyOf({ balancedAccuracy, accuracy }: JudgeSummary): number {
   return balancedAccuracy.value ?? accuracy.value ?? -1;
 }
 
 /** A judge is the best only if it beats every other on their shared items, whatever is missing. */
 export function bestJudge(data: QuestionData, summaries: Record<string, JudgeSummary>): BestJudge {
-  const merits = new Map(Object.entries(summaries).map(([name, each]) => [name, meritOf(each)]));
-  const merit = ({ name }: Judge) => merits.get(name) ?? -1;
+  const accuracies = new Map(
+    Object.entries(summaries).map(([name, each]) => [name, accuracyOf(each)]),
+  );
+  const accuracy = ({ name }: Judge) => accuracies.get(name) ?? -1;
   const [leader, ...rivals] = data.judges
-    .filter((judge) => merit(judge) >= 0)
-    .sort((a, b) => merit(b) - merit(a));
+    .filter((judge) => accuracy(judge) >= 0)
+    .sort((a, b) => accuracy(b) - accuracy(a));
   if (!leader || rivals.length === 0) {
     return {
       judge: null,
@@ -34,10 +37,19 @@ export function bestJudge(data: QuestionData, summaries: Record<string, JudgeSum
       ...reasonFor('nothing_to_compare'),
     };
   }
+  // If the labels may have been chosen by their true answers, the weights may be the wrong ones.
+  const weighings = data.balance?.mayBeEnriched ? [weightOf, () => 1] : [weightOf];
   const beats = (rival: Judge, atWorst: boolean) => {
-    const lead = leadOver(contestsOf(data, leader, rival, atWorst));
-    const { interval } = simultaneousInterval(lead, rivals.length + 1);
-    return !isReason(interval) && interval.low > 0;
+    const items = sharedItems(data, leader, rival, atWorst);
+    // With one class alone, a judge that always gave that answer would win.
+    const classes = new Set(
+      items.filter(({ unit }) => unit.reference !== null).map(({ group }) => group),
+    );
+    if (data.codebook.positive !== null && classes.size < 2) return false;
+    return weighings.every((weigh) => {
+      const { interval } = simultaneousInterval(leadOver(items, weigh), rivals.length + 1);
+      return !isReason(interval) && interval.low > 0;
+    });
   };
   const unbeaten = rivals.filter((rival) => !beats(rival, true));
   const contenders = [leader, ...unbeaten].map(({ name }) => name);
@@ -47,14 +59,20 @@ export function bestJudge(data: QuestionData, summaries: Record<string, JudgeSum
 }
 
 /** `atWorst`, each failure and each missing reference goes the rival's way. Otherwise they are left out. */
-function contestsOf(data: QuestionData, leader: Judge, rival: Judge, atWorst: boolean): Contest[] {
+function sharedItems(
+  data: QuestionData,
+  leader: Judge,
+  rival: Judge,
+  atWorst: boolean,
+): SharedItem[] {
   const { positive } = data.codebook;
-  const [ownFailures, theirFailures] = [new Set(leader.failures), new Set(rival.failures)];
+  const [ownFailures, theirFailures] = [gapsOf(data, leader), gapsOf(data, rival)];
   return data.units.flatMap((unit) => {
     const [own, theirs] = [leader.byUnit[unit.index], rival.byUnit[unit.index]];
     const isAsked = (own || ownFailures.has(unit)) && (theirs || theirFailures.has(unit));
     const isWhole = own && theirs && unit.reference !== null;
-    if (!isAsked || (unit.reference === null && !isOpen(unit)) || !(isWhole || atWorst)) return [];
+    if (!isAsked || (unit.reference === null && !lacksReference(unit)) || !(isWhole || atWorst))
+      return [];
     const reference =
       unit.reference ??
       (theirs && referenceMaking(data, unit, theirs.verdict, true)) ??
@@ -67,16 +85,16 @@ function contestsOf(data: QuestionData, leader: Judge, rival: Judge, atWorst: bo
   });
 }
 
-function leadOver(contests: Contest[]): Lead {
-  const groups = [...Map.groupBy(contests, ({ group }) => group).values()];
+function leadOver(items: SharedItem[], weigh: (unit: Unit) => number): Lead {
+  const groups = [...Map.groupBy(items, ({ group }) => group).values()];
   const byTask = new Map<number, number>();
   let [value, step] = [0, 0];
-  const heaviest = contests.reduce((most, { unit }) => Math.max(most, weightOf(unit)), 0);
+  const heaviest = items.reduce((most, { unit }) => Math.max(most, weigh(unit)), 0);
   for (const group of groups) {
-    const whole = group.reduce((sum, { unit }) => sum + weightOf(unit), 0);
-    const mean = group.reduce((sum, { unit, lead }) => sum + weightOf(unit) * lead, 0) / whole;
+    const whole = group.reduce((sum, { unit }) => sum + weigh(unit), 0);
+    const mean = group.reduce((sum, { unit, lead }) => sum + weigh(unit) * lead, 0) / whole;
     for (const { unit, lead } of group) {
-      const influence = (weightOf(unit) * (lead - mean)) / whole / groups.length;
+      const influence = (weigh(unit) * (lead - mean)) / whole / groups.length;
       byTask.set(unit.task, (byTask.get(unit.task) ?? 0) + influence);
     }
     value += mean / groups.length;

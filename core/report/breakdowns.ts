@@ -1,17 +1,16 @@
-import type { Dataset } from '../dataset.ts';
 import { meanOf } from '../stats/task-mean.ts';
-import { isFreeText, metadataFields, NO_VALUE, titleOf } from './facets.ts';
+import { categoryFields, NO_VALUE, titleOf } from './facets.ts';
 import { LENGTH_BANDS, lengthBandOf } from './length-bands.ts';
 import { votesFor } from './option-agreement.ts';
 import type { Field, FieldValue } from './options.ts';
+import { compareNames, type Entry, fieldReader, type Population } from './population.ts';
 import {
-  compareNames,
-  type Entry,
-  fieldReader,
-  metadataValues,
-  type Population,
-} from './population.ts';
-import { holds, isOpen, type Judge, type QuestionData, type Unit } from './question-data.ts';
+  holds,
+  type Judge,
+  lacksReference,
+  type QuestionData,
+  type Unit,
+} from './question-data.ts';
 import { shareOf } from './to-estimate.ts';
 import type { Breakdown, BreakdownKey } from './types.ts';
 
@@ -26,16 +25,12 @@ interface Split {
 
 export type Breakdowns = Split[];
 
-/** A field with more values is a name or a measurement, not a category. */
-const MAX_FIELD_VALUES = 30;
 const MAX_FIELDS = 12;
 
 /** By the rubric's other questions, by run and length, and by metadata that holds categories. */
 export function breakdownsFor(population: Population, questions: QuestionData[]): Breakdowns {
   const aboutRisk = (field: Field) => Number(/risk|failure|categor/i.test(titleOf(field)));
-  const fields = metadataFields(population.dataset)
-    .filter(({ key }) => holdsCategories(population.dataset, key))
-    .filter(({ key }) => !isFreeText(population.dataset, key))
+  const fields = categoryFields(population.dataset)
     .sort((a, b) => aboutRisk(b) - aboutRisk(a))
     .slice(0, MAX_FIELDS);
   return [
@@ -57,7 +52,7 @@ export function recallBreakdowns(
   const { positive } = data.codebook;
   const isMeasured = positive !== null && data.judges.length > 0;
   const positives = isMeasured
-    ? data.units.filter((unit) => unit.reference === positive || isOpen(unit))
+    ? data.units.filter((unit) => unit.reference === positive || lacksReference(unit))
     : [];
   const tables = splits.map(({ by, title, valuesOf, rows }) => {
     const byValue = new Map<FieldValue, Unit[]>();
@@ -132,14 +127,4 @@ export function splitByAnswer(data: QuestionData): Split {
       return ids.filter((_, option) => votesFor(data, panel, option) >= needed);
     },
   };
-}
-
-function holdsCategories({ items }: Dataset, key: string): boolean {
-  const seen = new Set<FieldValue>();
-  for (const item of items) {
-    for (const value of metadataValues(item, key)) seen.add(value);
-    if (seen.size > MAX_FIELD_VALUES) return false;
-  }
-  // Mostly distinct values are free text, even in a small study.
-  return seen.size > 1 && seen.size <= items.length / 2;
 }

@@ -6,6 +6,7 @@ import { describeAnchoring } from './anchoring.ts';
 import { countExcluded, describeBasis, describeReference } from './basis.ts';
 import { describeRaterBaseline } from './beside-raters.ts';
 import { bestJudge } from './best-judge.ts';
+import { widenedTo } from './bounds.ts';
 import { type Breakdowns, breakdownsFor, recallBreakdowns } from './breakdowns.ts';
 import { compareJudges } from './comparisons.ts';
 import { countValues, namedFilters } from './facets.ts';
@@ -17,14 +18,14 @@ import type { Judge, QuestionData } from './question-data.ts';
 import { readWeighted } from './read-weighted.ts';
 import { sampleOf } from './sample-design.ts';
 import {
-  contestWithinSample,
+  comparisonsOfWhole,
   describeSampledPart,
-  whyPartial,
-  withinSample,
+  judgesOfWholeAndPart,
+  type Withhold,
 } from './sampled-part.ts';
 import { buildScorecard } from './scorecard/build-scorecard.ts';
 import { trueRates } from './true-rate.ts';
-import type { QuestionReport, QuestionSummary, Report } from './types.ts';
+import type { JudgeSummary, QuestionReport, QuestionSummary, Report } from './types.ts';
 
 const MAX_GROUPS = 50;
 const FEW_TASKS = 20;
@@ -34,7 +35,19 @@ export function buildReport(dataset: Dataset, options: ReportOptions = {}): Repo
   return reportOn(populationOf(dataset, options));
 }
 
+/** Where imported labels may be uneven, the intervals also hold the figures that weights would give. */
 export function reportOn(population: Population): Report {
+  const report = describeStudy(population);
+  if (!readQuestions(population).some(({ balance }) => balance?.isSuspect)) return report;
+  const wary = (part: Population): Population => ({
+    ...part,
+    isWary: true,
+    whole: part.whole && wary(part.whole),
+  });
+  return widenedTo(report, describeStudy(wary(population)));
+}
+
+function describeStudy(population: Population): Report {
   const { dataset } = population;
   const { groupBy } = population.options;
   const questions = readQuestions(population);
@@ -64,19 +77,22 @@ function byQuestion<Part>(questions: QuestionData[], describe: (data: QuestionDa
 }
 
 /** What every description of a question has, around its judges' figures. */
-function summarise<OfJudge>(
+function summarise<OfJudge extends JudgeSummary>(
   data: QuestionData,
   judges: Record<string, OfJudge>,
-  withhold?: (figures: OfJudge) => OfJudge,
+  withhold?: Withhold<OfJudge>,
 ) {
   const { balance } = data;
+  const { whole, part } = judgesOfWholeAndPart(data, judges, withhold);
   return {
     basis: describeBasis(data),
     excluded: countExcluded(data),
     reference: describeReference(data),
-    judges: withinSample(data, judges, withhold),
+    judges: whole,
     trueRates: trueRates(data, sampleOf(data)),
-    sampledPart: balance?.isPartial ? { ...describeSampledPart(data, balance), judges } : null,
+    sampledPart: balance?.isPartial
+      ? { ...describeSampledPart(data, balance), judges: part }
+      : null,
   };
 }
 
@@ -92,8 +108,11 @@ function describeQuestion(
   const { title, type, scope, options, positive, when } = data.question;
   const recallBy = recallBreakdowns(data, breakdowns);
   const judges = byJudge(data, (judge) => describeJudge(data, judge, recallBy));
-  const summary = summarise(data, judges, (judge) => withoutCurves(judge, whyPartial(data)));
-  const contest = { comparisons: compareJudges(data), bestJudge: bestJudge(data, judges) };
+  const summary = summarise(data, judges, withoutCurves);
+  const compared = {
+    comparisons: compareJudges(data),
+    bestJudge: bestJudge(data, summary.sampledPart?.judges ?? judges),
+  };
   const byTask = countTasks(data.units) < data.units.length;
   const labelledTasks = countTasks(data.units.filter(({ labels }) => labels.length > 0));
   const isAnyVoided = withVoided && data.excluded.voided.length > 0;
@@ -110,8 +129,8 @@ function describeQuestion(
     agreement: describeAgreement(data),
     anchoring: describeAnchoring(data),
     raterBaseline: describeRaterBaseline(data),
-    ...contestWithinSample(data, contest),
-    sampledPart: summary.sampledPart && { ...summary.sampledPart, ...contest },
+    ...comparisonsOfWhole(data, compared),
+    sampledPart: summary.sampledPart && { ...summary.sampledPart, ...compared },
     withVoided: isAnyVoided ? summariseQuestion(readWeighted(withVoided, data.question)) : null,
   };
 }

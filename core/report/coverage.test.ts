@@ -14,7 +14,7 @@ test.each([
   'Mostly short items, declared random',
 ])('intervals hold the truth, and are given: %s', (name) => {
   const tallies = measureCoverage(named(DESIGNS, name), STUDIES);
-  const corrected = tallies.get('.trueRates.judges.corrected');
+  const corrected = tallies.get('trueRates.judges.corrected');
   expect(corrected.held).toBeGreaterThanOrEqual(0.93 * STUDIES);
   expect([...tallies].filter(([, tally]) => fallsShort(tally, STUDIES))).toEqual([]);
 });

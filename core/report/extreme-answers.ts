@@ -24,7 +24,7 @@ function commonestFirst({ units, codebook }: QuestionData): number[] {
   return order;
 }
 
-/** The candidates, from the most like this answer to the least. Off a scale, a commoner one is further. */
+/** The candidates, from the most like this answer to the least. Where options have no order, the commonest other one comes last. */
 function byDistance(data: QuestionData, answer: number, candidates: number[]): number[] {
   const { codebook, question } = data;
   const isOrdered = question.type === 'ordinal' || question.type === 'step';

@@ -1,9 +1,17 @@
 import type { Dataset } from '../dataset.ts';
 import type { Field, FieldValue } from './options.ts';
-import { compareNames, fieldReader, type Population, populationOf } from './population.ts';
+import {
+  compareNames,
+  fieldReader,
+  metadataValues,
+  type Population,
+  populationOf,
+} from './population.ts';
 import type { Facet, Report } from './types.ts';
 
 const MAX_VALUES = 200;
+/** A field with more values is a name or a measurement, not a category. */
+const MAX_FIELD_VALUES = 30;
 const FEW_TEXTS = 10;
 const SENTENCE_LENGTH = 80;
 const PROSE = /^\s*(\S+\s+){3}\S/;
@@ -49,6 +57,23 @@ export function metadataKeys({ items }: Pick<Dataset, 'items'>): Set<string> {
 
 export function metadataFields(dataset: Dataset): { kind: 'metadata'; key: string }[] {
   return [...metadataKeys(dataset)].sort(compareNames).map((key) => ({ kind: 'metadata', key }));
+}
+
+/** The metadata that sorts items into a few groups. */
+export function categoryFields(dataset: Dataset) {
+  return metadataFields(dataset).filter(
+    ({ key }) => holdsCategories(dataset, key) && !isFreeText(dataset, key),
+  );
+}
+
+function holdsCategories({ items }: Dataset, key: string): boolean {
+  const seen = new Set<FieldValue>();
+  for (const item of items) {
+    for (const value of metadataValues(item, key)) seen.add(value);
+    if (seen.size > MAX_FIELD_VALUES) return false;
+  }
+  // Mostly distinct values are free text, even in a small study.
+  return seen.size > 1 && seen.size <= items.length / 2;
 }
 
 /** Commonest first. */

@@ -1,18 +1,23 @@
 import type { Dataset, Judgement } from '../dataset.ts';
+import { SPLIT_FIELD } from '../judges/split.ts';
 import { memoize } from '../memoize.ts';
 import type { Question } from '../rubric.ts';
+import { categoryFields } from './facets.ts';
 import { lengthBandOf } from './length-bands.ts';
+import { metadataValues } from './population.ts';
 
 /** Something known of items before they are labelled, which may have decided who got a label. */
 export interface Factor {
   /** As it reads after "differ by". */
   title: string;
   /** A `detail` refines the verdicts, and is looked at only once they are in balance. */
-  kind: 'run' | 'import' | 'length' | 'verdict' | 'detail';
+  kind: 'run' | 'import' | 'length' | 'field' | 'verdict' | 'detail';
   /** Each level, as it reads after "those". */
   names: string[];
   /** By position in `Dataset.items`. It is −1 where a judge has no verdict. */
   levels: Int32Array;
+  /** Every item has a level. */
+  isComplete: boolean;
 }
 
 /** The upper ends of the bands of a probability, or of a score's place on its range. */
@@ -27,7 +32,7 @@ export function factorsOf(dataset: Dataset): Factor[] {
 }
 
 /** `keyAt` tells levels apart, and `nameAt` is asked once for each. */
-export function factorOf(
+function factorOf(
   { items }: Dataset,
   about: Pick<Factor, 'title' | 'kind'>,
   keyAt: (position: number) => string | number | null | undefined,
@@ -40,7 +45,7 @@ export function factorOf(
     if (!numbers.has(key)) numbers.set(key, names.push(nameAt(position)) - 1);
     return numbers.get(key) ?? -1;
   });
-  return { ...about, names, levels };
+  return { ...about, names, levels, isComplete: !levels.includes(-1) };
 }
 
 function listFactors(dataset: Dataset): Factor[] {
@@ -67,7 +72,24 @@ function listFactors(dataset: Dataset): Factor[] {
       (position) => bandAt(position) ?? null,
       (position) => `of ${bandAt(position)?.toLowerCase() ?? 'unknown length'}`,
     ),
+    ...categoryFields(dataset).flatMap(({ key }) =>
+      key === SPLIT_FIELD ? [] : fieldFactor(dataset, key),
+    ),
   ];
+}
+
+/** An item with no value is outside it, since a table may give a field only on its labelled rows. */
+function fieldFactor(dataset: Dataset, key: string): Factor {
+  const valueAt = (position: number) => {
+    const item = dataset.items[position];
+    return (item && metadataValues(item, key)[0]) ?? undefined;
+  };
+  return factorOf(
+    dataset,
+    { title: key, kind: 'field' },
+    valueAt,
+    (position) => `whose ${key} is “${valueAt(position)}”`,
+  );
 }
 
 export function ofRun(run: string | null): string {
@@ -102,7 +124,7 @@ function verdictFactors(dataset: Dataset, question: Question, run: Factor): Fact
       dataset,
       { title: 'how many judges flag them', kind: 'detail' },
       flagsAt,
-      (position) => `that ${flagsAt(position)} of the judges flag`,
+      (position) => `that ${flagsAt(position) || 'none'} of the ${judges.length} judges flag`,
     );
   return [
     ...judges.flatMap(([judge, own]) => judgeFactors(dataset, judge, own, run)),
@@ -144,10 +166,10 @@ function scoreFactor(dataset: Dataset, judge: string, own: Judgement[]): Factor 
     const place = score === undefined ? probability : (score - least) / (most - least || 1);
     return place === null ? undefined : SCORE_BANDS.findIndex((end) => place <= end);
   };
-  return factorOf(
-    dataset,
-    { title: `${judge}’s score`, kind: 'detail' },
-    bandAt,
-    () => `with some of ${judge}’s scores`,
-  );
+  return factorOf(dataset, { title: `${judge}’s score`, kind: 'detail' }, bandAt, (position) => {
+    const band = bandAt(position) ?? 0;
+    const ends = [SCORE_BANDS[band - 1] ?? 0, Math.min(1, SCORE_BANDS[band] ?? 1)];
+    const [from, to] = ends.map((end) => (least <= most ? least + end * (most - least) : end));
+    return `that ${judge} scores from ${Number(from?.toFixed(2))} to ${Number(to?.toFixed(2))}`;
+  });
 }

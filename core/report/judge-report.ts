@@ -1,7 +1,7 @@
 import { countOf, sumOf } from '../stats/arrays.ts';
 import { auroc } from '../stats/auroc.ts';
 import { resampleMean } from '../stats/bootstrap.ts';
-import { classify, failureBounds, weightedConfusion } from '../stats/classification.ts';
+import { failureBounds, weightedConfusion } from '../stats/classification.ts';
 import { cohenKappa } from '../stats/cohen-kappa.ts';
 import { CrossTable } from '../stats/cross-table.ts';
 import { totalWeightOf } from '../stats/inclusion.ts';
@@ -19,9 +19,10 @@ import {
 import { describeRanking } from './curves.ts';
 import { boundedFigures, headlineFigures, tableOf } from './judge-summary.ts';
 import { resampleVerdicts } from './match-estimates.ts';
-import { holds, type Judge, type QuestionData } from './question-data.ts';
+import { optionPerformance, withOptionBounds } from './option-performance.ts';
+import type { Judge, QuestionData } from './question-data.ts';
 import { compareSides, weightedBy } from './rater-pairs.ts';
-import { bootstrapped, missing, shareOf, toEstimate, toShare } from './to-estimate.ts';
+import { bootstrapped, missing, shareOf, toEstimate } from './to-estimate.ts';
 import { describeTriage } from './triage.ts';
 import { type Breakdown, isMissing, type JudgeReport, type JudgeSummary } from './types.ts';
 
@@ -46,6 +47,7 @@ export function describeJudge(
   const range = scoreRangeOf(judge.marked);
   return {
     ...figures,
+    options: figures.options ?? withOptionBounds(data, judge, optionPerformance(data, table)),
     calibration:
       fits && !isMissing(calibration)
         ? { ...calibration, ...fits, brier: figures.brier }
@@ -81,17 +83,7 @@ function markedFigures(data: QuestionData, judge: Judge, table: CrossTable) {
     ...headlineFigures(data, judge, table),
     mcc: bootstrapped(resampleVerdicts(data, judge.marked)('mcc')),
     ...gradedFigures(data, judge),
-    options: codebook.options.map((option, position) => {
-      const result = classify(table, (category) => holds(data, category, position));
-      return {
-        option,
-        confusion: result.confusion,
-        precision: toShare(result.precision),
-        recall: toShare(result.recall),
-        specificity: toShare(result.specificity),
-        f1: toEstimate(result.f1),
-      };
-    }),
+    ...(codebook.positive !== null && { options: optionPerformance(data, table) }),
     weightedKappa: weightedBy(data, (weights) => toEstimate(cohenKappa(table, weights))),
     withinOne: ordered ? shareOf(table.share(codebook.withinOne)) : null,
     setDistance: setDistanceOf(data, judge),

@@ -4,9 +4,10 @@ import { cohenKappa } from '../stats/cohen-kappa.ts';
 import { CrossTable } from '../stats/cross-table.ts';
 import { exactMatch } from '../stats/weights.ts';
 import { withBounds } from './bounds.ts';
+import { passedOverBy, undecidedIn } from './judge-gaps.ts';
 import { judgeScenarios } from './missing-answers.ts';
 import { isProvisional } from './provisional.ts';
-import { isOpen, type Judge, type QuestionData } from './question-data.ts';
+import type { Judge, QuestionData } from './question-data.ts';
 import { missing, missingShare, reasonFor, shareOf, toEstimate, toShare } from './to-estimate.ts';
 import type { JudgeSummary } from './types.ts';
 
@@ -27,10 +28,10 @@ export function boundedFigures<Figures extends object>(
   /** Those that get bounds for its failures too. */
   mainFiguresOf: Measure<Partial<Figures>> = figuresOf,
 ): Figures {
-  const { inInterval, beside } = judgeScenarios(data, judge);
+  const { inInterval, boundsOnly } = judgeScenarios(data, judge);
   return withBounds(figuresOf(judge, tableOf(data, judge)), {
     inInterval: inInterval.map((each) => figuresOf(each, tableOf(data, each))),
-    beside: beside.map((each) => mainFiguresOf(each, tableOf(data, each))),
+    boundsOnly: boundsOnly.map((each) => mainFiguresOf(each, tableOf(data, each))),
   });
 }
 
@@ -39,6 +40,7 @@ export function summariseJudge(data: QuestionData, judge: Judge): JudgeSummary {
 }
 
 export function headlineFigures(data: QuestionData, judge: Judge, table: CrossTable): JudgeSummary {
+  const isUndecided = undecidedIn(data);
   const isText = data.question.type === 'text';
   const matches = table.share(exactMatch);
   const byClass = classFigures(table, data.codebook.positive);
@@ -47,7 +49,10 @@ export function headlineFigures(data: QuestionData, judge: Judge, table: CrossTa
   return {
     items: table.size,
     failed: countOf(judge.failures, ({ reference }) => reference !== null),
-    undecided: countOf(judge.answers, ({ unit }) => isOpen(unit)) + countOf(judge.failures, isOpen),
+    undecided:
+      countOf(judge.answers, ({ unit }) => isUndecided(unit)) +
+      countOf(judge.failures, isUndecided),
+    passedOver: passedOverBy(data, judge).length,
     overall: { answered: judge.answers.length, failed: judge.failures.length },
     tasks: matches.tasks,
     provisional: isProvisional(judge.marked, classSizes),

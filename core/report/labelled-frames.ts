@@ -2,6 +2,7 @@ import type { Rating } from '../dataset.ts';
 import { countOf } from '../stats/arrays.ts';
 import { ALL_QUEUE } from '../study.ts';
 import { allQueueCovers, type Frame, type Member } from './frames.ts';
+import { isByChance } from './options.ts';
 import { compareNames, type Entry } from './population.ts';
 import type { QuestionData } from './question-data.ts';
 
@@ -110,7 +111,7 @@ export function labelledFrames(data: QuestionData, frames: Frame[]): LabelledFra
   const ids = through((queue) => queue === ALL_QUEUE).map(({ item }) => item.id);
   const furthest = ids.sort(compareNames).at(-1) ?? '';
   const inOrder = served.filter(({ item }) => item.id <= furthest);
-  const isRandom = population.options.importedSelection === 'random';
+  const isRandom = isByChance(population.options.importedSelection);
   const imported = isRandom ? through((queue) => queue === null) : [];
   return [
     ...drawn,

@@ -2,9 +2,10 @@ import { memoize } from '../memoize.ts';
 import { type Panel, panelOf } from '../stats/votes.ts';
 import type { Scenarios } from './bounds.ts';
 import { commonest, leadingIn, opposite, referenceMaking } from './extreme-answers.ts';
+import { gapsOf, undecidedIn } from './judge-gaps.ts';
 import {
-  isOpen,
   type Judge,
+  lacksReference,
   type Marked,
   type QuestionData,
   type Unit,
@@ -15,28 +16,32 @@ import { asValidationSet } from './validation-set.ts';
 /** One extreme way for a judge's missing answers, and the missing references, to have gone. */
 interface Filling {
   isRight: boolean;
-  withFailures: boolean;
+  /** Also fills in the judge's own gaps, and a table's blank cells. */
+  withGaps: boolean;
   /** The reference of an item that has neither. */
   fallback: number;
 }
 
 function filled(data: QuestionData, judge: Judge, filling: Filling): Judge {
-  const { isRight, withFailures, fallback } = filling;
-  const failed = new Set(withFailures ? judge.failures : []);
+  const { isRight, withGaps, fallback } = filling;
+  const failed = withGaps ? gapsOf(data, judge) : new Set();
+  const isUndecided = withGaps ? undecidedIn(data) : lacksReference;
+  // A blank cell was in no sample, so it stands for itself alone.
+  const ofBlank = judge.marked[0]?.inclusion && { weight: 1, stratum: { name: '', size: 0 } };
   const isGraded = judge.marked.some(({ probability }) => probability !== null);
   const scores = judge.marked.flatMap(({ score }) => score ?? []);
   const ends = [Math.min, Math.max].map((pick) =>
     scores.reduce((a, b) => pick(a, b), scores[0] ?? 0),
   );
   const marked = data.units.flatMap((unit): Marked[] | Marked => {
-    if (unit.reference === null && !isOpen(unit)) return [];
-    const answer = judge.byUnit[unit.index];
+    if (unit.reference === null && !isUndecided(unit)) return [];
+    const [answer, inclusion] = [judge.byUnit[unit.index], unit.inclusion ?? ofBlank];
     if (answer) {
       const reference = answer.reference ?? referenceMaking(data, unit, answer.verdict, isRight);
-      return { ...answer, reference };
+      return { ...answer, inclusion, reference };
     }
     if (!failed.has(unit)) return [];
-    const { task, inclusion, panel } = unit;
+    const { task, panel } = unit;
     const reference = unit.reference ?? fallback;
     const verdict = isRight ? reference : opposite(data, reference);
     const flags = Number(verdict === data.codebook.positive);
@@ -49,10 +54,8 @@ function filled(data: QuestionData, judge: Judge, filling: Filling): Judge {
 
 /** The judge with every missing answer going against it. */
 export function atItsWorst(data: QuestionData, judge: Judge): Judge {
-  const isMissing = judge.answers.some(({ unit }) => isOpen(unit));
-  return isMissing
-    ? filled(data, judge, { isRight: false, withFailures: false, fallback: 0 })
-    : judge;
+  const isMissing = judge.answers.some(({ unit }) => lacksReference(unit));
+  return isMissing ? filled(data, judge, { isRight: false, withGaps: false, fallback: 0 }) : judge;
 }
 
 /**
@@ -63,19 +66,23 @@ export function judgeScenarios(
   data: QuestionData,
   judge: Judge,
 ): Record<keyof Scenarios<Judge>, Judge[]> {
-  if (data.question.type === 'text') return { inInterval: [], beside: [] };
-  const both = (withFailures: boolean, fallback = commonest(data)) =>
-    [false, true].map((isRight) => filled(data, judge, { isRight, withFailures, fallback }));
-  const failures = judge.failures.filter((unit) => unit.reference !== null || isOpen(unit));
+  if (data.question.type === 'text') return { inInterval: [], boundsOnly: [] };
+  const both = (withGaps: boolean, fallback = commonest(data)) =>
+    [false, true].map((isRight) => filled(data, judge, { isRight, withGaps, fallback }));
+  const isUndecided = undecidedIn(data);
+  const gaps = [...gapsOf(data, judge)].filter(
+    (unit) => unit.reference !== null || isUndecided(unit),
+  );
+  const hasBlanks = isUndecided !== lacksReference;
   const mayBeEnriched = data.balance?.mayBeEnriched && !data.population.options.unweighted;
   return {
     inInterval: [
-      ...(judge.answers.some(({ unit }) => isOpen(unit)) ? both(false) : []),
+      ...(judge.answers.some(({ unit }) => lacksReference(unit)) ? both(false) : []),
       ...(mayBeEnriched ? asValidationSet(data, judge) : []),
     ],
-    beside: [
-      ...(failures.length > 0 ? both(true) : []),
-      ...(failures.some(isOpen) ? both(true, opposite(data, commonest(data))) : []),
+    boundsOnly: [
+      ...(gaps.length > 0 || hasBlanks ? both(true) : []),
+      ...(gaps.some(isUndecided) ? both(true, opposite(data, commonest(data))) : []),
     ],
   };
 }
@@ -83,7 +90,7 @@ export function judgeScenarios(
 /** Two judges as they would be if every missing reference went the first one's way, or the second's. */
 export function pairScenarios(data: QuestionData, ...pair: [Judge, Judge]): [Judge, Judge][] {
   const isShared = ({ index }: Unit) => pair.every(({ byUnit }) => byUnit[index]);
-  if (!data.units.some((unit) => isOpen(unit) && isShared(unit))) return [];
+  if (!data.units.some((unit) => lacksReference(unit) && isShared(unit))) return [];
   const units = data.units.filter((unit) => unit.reachedBy.length > 0 && isShared(unit));
   return pair.map((favoured) => {
     const sideOf = (judge: Judge) => {

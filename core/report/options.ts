@@ -21,10 +21,13 @@ export const reportOptionsSchema = z.object({
   /** The alternative annotator test's allowance: 0.2 for experts, 0.15 skilled, 0.1 crowds. */
   epsilon: z.number().min(0).max(1).default(0.2),
   /**
-   * How the items with imported labels were chosen: as a simple random sample of all items, as a
-   * separate validation set that was picked without the judge, or by hand.
+   * How the items with imported labels were chosen: as a simple random sample of all items, at
+   * random within groups such as runs or verdicts, as a separate validation set that was picked
+   * without the judge, or by hand.
    */
-  importedSelection: z.enum(['unknown', 'random', 'validation', 'hand-picked']).default('unknown'),
+  importedSelection: z
+    .enum(['unknown', 'random', 'stratified', 'validation', 'hand-picked'])
+    .default('unknown'),
   /** Count these labels even where better ones exist. */
   includeNotBlind: z.boolean().default(false),
   includeHandPicked: z.boolean().default(false),
@@ -38,3 +41,7 @@ export type RecalibrationMethod = z.infer<typeof recalibrationMethodSchema>;
 /** Every option has a default, so `{}` will do. */
 export type ReportOptions = z.input<typeof reportOptionsSchema>;
 export type ResolvedOptions = z.output<typeof reportOptionsSchema>;
+
+export function isByChance(selection: ResolvedOptions['importedSelection']): boolean {
+  return selection === 'random' || selection === 'stratified';
+}

@@ -35,6 +35,8 @@ export interface Population {
   ratings: Rating[];
   /** It has been cut down to the items of some queues. */
   withinQueue: boolean;
+  /** Imported labels are weighted even for unevenness that may be chance. Only intervals use this. */
+  isWary?: boolean;
   /** What it was cut from by run or metadata, whose sample still gives each item its weight. */
   whole?: Population;
 }

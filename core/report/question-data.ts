@@ -79,7 +79,7 @@ export function readQuestion(
   population: Population,
   question: Question,
   admission = admissionFor(population, question),
-  inclusions?: Map<number, Inclusion>,
+  inclusionOf?: (index: number, entry: Entry) => Inclusion | undefined,
 ): QuestionData {
   const excluded = Object.fromEntries(EXCLUSION_CAUSES.map((cause) => [cause, [] as Entry[]]));
   const data: QuestionData = {
@@ -104,7 +104,7 @@ export function readQuestion(
       else if (id === question.id) data.excluded.voided.push(entry);
     }
     for (const step of stepsOf(entry, question)) {
-      const unit = readUnit(entry, step, inclusions?.get(entry.position));
+      const unit = readUnit(entry, step, inclusionOf?.(data.units.length, entry));
       data.units.push(unit);
       for (const judgement of entry.judgements) {
         if (isAbout(judgement, question, step)) readVerdict(unit, judgement);
@@ -145,8 +145,8 @@ function unitReader({ question, codebook, admission, raters, units, excluded }: 
     return category;
   };
 
-  // Nobody knows whether a skipped item would have been asked a question that depends on another.
-  const isSkippable = !question.when && raters.length > 0;
+  // A skip leaves no gap in a question that nobody answers.
+  const isSkippable = raters.length > 0;
   const wasAsked = (rating: Rating, step: number | null) =>
     (rating.question === EVERY_QUESTION ? isSkippable : isAbout(rating, question, step)) &&
     admission.objectionTo(rating) === null;
@@ -251,8 +251,16 @@ export function onceEach<Item, Result>(compute: (data: QuestionData, items: Item
 }
 
 /** Raters got to it and left no reference: they tied, skipped it or could not tell. */
-export function isOpen({ reference, reachedBy }: Unit): boolean {
+export function lacksReference({ reference, reachedBy }: Unit): boolean {
   return reference === null && reachedBy.length > 0;
+}
+
+const failureSets = new WeakMap<Unit[], ReadonlySet<Unit>>();
+
+export function failedUnits({ failures }: Judge): ReadonlySet<Unit> {
+  const failed = failureSets.get(failures) ?? new Set(failures);
+  failureSets.set(failures, failed);
+  return failed;
 }
 
 /** The judge with other answers to be marked on, and no more. */

@@ -1,10 +1,11 @@
 import type { Rating } from '../dataset.ts';
 import type { Question } from '../rubric.ts';
-import { type Balance, balanceOf, handPickedBalance } from './balance.ts';
+import { type Balance, balanceOf, handPickedBalance, inclusionIn } from './balance.ts';
 import { labelsByEntry } from './labelled-frames.ts';
 import type { Population } from './population.ts';
 import { type QuestionData, readQuestion, type Unit } from './question-data.ts';
 import { designedSample, isCensus } from './sample-design.ts';
+import { withStepWeights } from './step-balance.ts';
 import { type Weighting, weightingOf } from './weighting.ts';
 
 const known = new WeakMap<Population, Map<Question, QuestionData>>();
@@ -27,8 +28,10 @@ export function wantsWeights({ options }: Population): boolean {
 function balanced(data: QuestionData): QuestionData {
   const { population, question, admission, weighting } = data;
   const balance = findBalance(data);
-  if (!balance?.inclusions || !wantsWeights(population)) return { ...data, balance };
-  const weighted = readQuestion(population, question, admission, balance.inclusions);
+  if (!balance?.differsBy.length || !wantsWeights(population)) return { ...data, balance };
+  const weighted = readQuestion(population, question, admission, (index, entry) =>
+    inclusionIn(balance, index, entry),
+  );
   // Agreement keeps its allowance for each plan's share of overlapped items.
   const shared = weighted.shared.flatMap((unit) => {
     const { position } = unit.entry;
@@ -62,11 +65,12 @@ export function findBalance(data: QuestionData): Balance | null {
   if (entries.length === 0) return null;
   const sample = designedSample(data);
   const inSample = new Set(sample.reached.map(({ unit }) => unit));
-  const fallsShort =
+  const isPartial =
     sample.flaw === 'partial_frame' &&
     (inclusions !== null || reached.every((unit) => inSample.has(unit)));
   const whole = population.whole ? readWeighted(population.whole, question).balance : null;
-  return balanceOf(data, { entries, inclusions, fallsShort }, whole);
+  const balance = balanceOf(data, { entries, inclusions, reachesAll: !isPartial }, whole);
+  return question.scope === 'step' ? withStepWeights(data, balance) : balance;
 }
 
 /** With the weights that the samples' designs give. */
@@ -95,7 +99,9 @@ function readDesigned(population: Population, question: Question): QuestionData 
   if (isUniform || inclusions.size === 0) {
     return { ...readQuestion(population, question, admission), weighting };
   }
-  const sampled = readQuestion(population, question, admission, inclusions);
+  const sampled = readQuestion(population, question, admission, (_, { position }) =>
+    inclusions.get(position),
+  );
   return { ...sampled, shared: sharedInSample(sampled, weighting), weighting, weighted: 'all' };
 }
 

@@ -1,37 +1,35 @@
-import { addTo, sumOf, total } from '../stats/arrays.ts';
+import { memoize } from '../memoize.ts';
+import { countOf, sumOf } from '../stats/arrays.ts';
+import { chanceOfImbalance, emptyLevels, hasUnsampledLevels, rake } from '../stats/balance.ts';
 import {
-  chanceOfImbalance,
-  emptyLevels,
-  hasUnsampledLevels,
-  type LevelCounts,
-  rake,
-} from '../stats/balance.ts';
-import type { Factor } from './factors.ts';
+  byWholeTasks,
+  type Check,
+  labelledByLevel,
+  levelOf,
+  namesOf,
+  sumByLevel,
+} from './level-counts.ts';
 import type { Entry } from './population.ts';
 
 /** A sound sample is reweighted this often by chance, which costs it little. */
 const FALSE_ALARMS = 0.02;
+/** Unevenness that is this likely by chance can still bias a figure by more than its interval allows. */
+const SUSPICIOUS = 0.2;
 
-/** A factor, and the items that it may be compared on. */
-export interface Check {
-  factor: Factor;
-  /** It leaves out these runs, of which its judge has seen too little. */
-  skipsRuns?: ReadonlySet<string | null>;
-  /** The way that the sample was drawn shows it to be uneven, so no test is needed. */
-  isKnown?: boolean;
-}
+/** Each field is tested as one of this many, so that no other test depends on how many there are. */
+const FIELDS = 10;
 
 export interface Rebalanced {
-  /** The factors that the weights were fitted to. */
-  fitted: Factor[];
+  /** What the weights were fitted to. */
+  fitted: Check[];
   /** For each labelled item. They add up to the items that were not left `unsampled`. */
   weights: number[];
   /** The items of levels that no label stands for, by the name of the level. */
   unsampled: Map<string, Entry[]>;
-}
-
-function levelOf({ factor, skipsRuns }: Check, { position, run }: Entry): number {
-  return skipsRuns?.size && skipsRuns.has(run) ? -1 : (factor.levels[position] ?? -1);
+  /** They differ in a way that no weights can make up for. */
+  isBeyondRepair: boolean;
+  /** The same, fitted also to a factor that is uneven, but not clearly so. Null if there is none. */
+  suspected: Pick<Rebalanced, 'fitted' | 'weights'> | null;
 }
 
 /**
@@ -46,90 +44,74 @@ export function rebalance(
 ): Rebalanced {
   const fitted: Check[] = [];
   const unsampled = new Map<string, Entry[]>();
-  let [pool, weights] = [entries, start];
-  let poolCounts = new Map<Check, Float64Array>();
-  const inPool = (check: Check) => {
-    const counts = poolCounts.get(check) ?? sumByLevel(check, pool, () => 1);
-    poolCounts.set(check, counts);
-    return counts;
-  };
-  const countsOf = (check: Check): LevelCounts => {
-    const sums = sumByLevel(check, labelled, (index) => weights[index] ?? 0);
-    const squares = total(sumByLevel(check, labelled, (index) => (weights[index] ?? 0) ** 2));
-    // Scaled to add up to Kish's effective sample size.
-    const scale = total(sums) / (squares || 1);
-    return { pool: inPool(check), labelled: sums.map((sum) => sum * scale) };
-  };
-
+  let comparison = compare(entries, labelled, start);
+  let weights = start;
+  const open = () => checks.filter((check) => !fitted.includes(check) && !check.isPartial);
+  const limit =
+    FALSE_ALARMS /
+    Math.max(
+      1,
+      countOf(checks, ({ factor }) => factor.kind !== 'field'),
+    );
   for (;;) {
-    const open = checks.filter((check) => !fitted.includes(check));
-    const check = mostUneven(open, labelled, countsOf, FALSE_ALARMS / checks.length);
-    if (!check) break;
-    const counts = countsOf(check);
+    const found = comparison.mostUneven(open(), weights, limit);
+    if (!found) break;
+    const { check, counts } = found;
     const empty = new Set(check.isKnown || hasUnsampledLevels(counts) ? emptyLevels(counts) : []);
     if (empty.size === 0) fitted.push(check);
     else {
       const nameOf = (entry: Entry) =>
-        empty.has(levelOf(check, entry)) ? check.factor.names[levelOf(check, entry)] : undefined;
-      const byName = Map.groupBy(pool, nameOf);
+        empty.has(levelOf(check, entry)) ? namesOf(check)[levelOf(check, entry)] : undefined;
+      const byName = Map.groupBy(comparison.pool, nameOf);
       for (const [name, own] of byName) {
         if (name !== undefined) unsampled.set(name, (unsampled.get(name) ?? []).concat(own));
       }
-      pool = byName.get(undefined) ?? [];
-      poolCounts = new Map();
+      comparison = compare(byName.get(undefined) ?? [], labelled, start);
     }
-    const margins = fitted.map((each) => ({
-      levels: labelled.map((entry) => levelOf(each, entry)),
-      pool: inPool(each),
-    }));
-    weights = rake(start, margins);
+    weights = comparison.fit(fitted);
   }
-  const scale = pool.length / sumOf(weights, (weight) => weight);
+  const fittedTo = (all: Check[]) => ({ fitted: all, weights: comparison.fit(all) });
+  const main = open().filter(({ factor }) => !['detail', 'field'].includes(factor.kind));
+  const suspect = comparison.mostUneven(main, weights, SUSPICIOUS);
+  const partial = checks.filter(({ isPartial }) => isPartial);
   return {
-    fitted: fitted.map(({ factor }) => factor),
-    weights: weights.map((weight) => weight * scale),
+    ...fittedTo(fitted),
     unsampled,
+    isBeyondRepair: comparison.mostUneven(partial, weights, limit) !== undefined,
+    suspected: suspect ? fittedTo([...fitted, suspect.check]) : null,
   };
 }
 
-function sumByLevel(check: Check, entries: Entry[], amount: (index: number) => number) {
-  const sums = new Float64Array(check.factor.names.length);
-  entries.forEach((entry, index) => {
-    const level = levelOf(check, entry);
-    if (level >= 0) addTo(sums, level, amount(index));
-  });
-  return sums;
-}
-
-/** Where whole tasks were labelled, attempts that share a task and a verdict count as one. */
-function alikeAttempts(check: Check, labelled: Entry[]): number {
-  if (check.factor.kind === 'run' || check.factor.kind === 'import') return 1;
-  const levels = check.factor.names.length + 1;
-  const groups = Map.groupBy(labelled, (entry) => entry.task * levels + levelOf(check, entry) + 1);
-  return sumOf(groups.values(), ({ length }) => length ** 2) / labelled.length;
-}
-
-function mostUneven(
-  checks: Check[],
-  labelled: Entry[],
-  countsOf: (check: Check) => LevelCounts,
-  limit: number,
-) {
-  const chanceOf = (check: Check) => {
-    const counts = countsOf(check);
-    if (check.isKnown && counts.pool.filter((count) => count > 0).length > 1) return -1;
-    if (chanceOfImbalance(counts) >= limit) return 1;
-    const together = alikeAttempts(check, labelled);
-    const shrunk = (each: Float64Array) => each.map((count) => count / together);
-    return chanceOfImbalance({ pool: shrunk(counts.pool), labelled: shrunk(counts.labelled) });
+/** The labelled items against one pool. */
+function compare(pool: Entry[], labelled: Entry[], start: number[]) {
+  const inPool = memoize((check: Check) => sumByLevel(check, pool, () => 1));
+  return {
+    pool,
+    /** Weights that match the pool on these factors, and add up to it. */
+    fit(checks: Check[]): number[] {
+      const margins = checks.map((check) => ({
+        levels: labelled.map((entry) => levelOf(check, entry)),
+        pool: inPool(check),
+      }));
+      const weights = rake(start, margins);
+      const scale = pool.length / sumOf(weights, (weight) => weight);
+      return weights.map((weight) => weight * scale);
+    },
+    /** Of those that chance is less likely than `limit` to explain. */
+    mostUneven(checks: Check[], weights: number[], limit: number) {
+      const tested = checks.flatMap((check) => {
+        const scale = check.factor.kind === 'field' ? FIELDS : 1;
+        const all = { pool: inPool(check), labelled: labelledByLevel(check, labelled, weights) };
+        if (check.isKnown && all.pool.filter((count) => count > 0).length > 1)
+          return { check, counts: all, chance: -1 };
+        if (scale * chanceOfImbalance(all) >= limit) return [];
+        const counts = byWholeTasks(all, check, labelled, pool);
+        return { check, counts, chance: scale * chanceOfImbalance(counts) };
+      });
+      const isDetail = ({ factor }: Check) => Number(factor.kind === 'detail');
+      return tested
+        .filter(({ chance }) => chance < limit)
+        .sort((a, b) => isDetail(a.check) - isDetail(b.check) || a.chance - b.chance)[0];
+    },
   };
-  const uneven = checks
-    .map((check) => ({
-      check,
-      chance: chanceOf(check),
-      late: Number(check.factor.kind === 'detail'),
-    }))
-    .filter(({ chance }) => chance < limit)
-    .sort((a, b) => a.late - b.late || a.chance - b.chance);
-  return uneven[0]?.check;
 }

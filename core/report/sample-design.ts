@@ -1,8 +1,10 @@
 import type { Rating } from '../dataset.ts';
 import type { ReasonCode } from '../stats/reasons.ts';
 import type { OfTask } from '../stats/task-mean.ts';
-import { balanceOf } from './balance.ts';
+import { balanceOf, inclusionIn } from './balance.ts';
 import { allQueueCovers, framesOf } from './frames.ts';
+import { isByChance } from './options.ts';
+import { EVERY_QUESTION } from './population.ts';
 import type { QuestionData, Unit } from './question-data.ts';
 import type { SampleDesign } from './types.ts';
 import { couldBeValidationSet } from './validation-set.ts';
@@ -39,13 +41,14 @@ export function sampleOf(data: QuestionData): Sample {
   // The judges' figures may also count labels from outside the sample, which the rate does not.
   const isWhole = design === 'stratified' || reached.length === reachedIn(data).length;
   const entries = [...new Set(reached.map(({ unit }) => unit.entry))];
-  const { isPartial, inclusions, mayBeEnriched } = isWhole
+  const balance = isWhole
     ? data.balance
-    : balanceOf(data, { entries, inclusions: null, fallsShort: false }, null);
+    : balanceOf(data, { entries, inclusions: null, reachesAll: true }, null);
+  const { isPartial, differsBy, mayBeEnriched } = balance;
   if (isPartial) return { ...sample, flaw: 'partial_frame' };
-  if (!inclusions) return sample;
+  if (differsBy.length === 0) return sample;
   const weighted = reached.flatMap((each) => {
-    const inclusion = inclusions.get(each.unit.entry.position);
+    const inclusion = inclusionIn(balance, each.unit.index, each.unit.entry);
     return inclusion ? { ...each, inclusion } : [];
   });
   return { ...sample, reached: weighted, mayBeEnriched: mayBeEnriched && design !== 'validation' };
@@ -76,7 +79,7 @@ function evenSample(data: QuestionData, reached: Unit[]): Sample {
     ...population.dataset.queues
       .filter(({ reason }) => reason === 'all')
       .map(({ id }) => ({ queues: [id], covers: allQueueCovers(population) })),
-    ...(importedSelection === 'random' ? [{ queues: [null], covers: true }] : []),
+    ...(isByChance(importedSelection) ? [{ queues: [null], covers: true }] : []),
   ];
   const through = (covering: boolean) =>
     from(sources.flatMap(({ queues, covers }) => (covers === covering ? queues : [])));
@@ -107,8 +110,12 @@ export function isCensus(data: QuestionData): boolean {
   if (entries.length === 0) return false;
   const first = question.when?.question;
   // A conditional question has reached every item whose first question was answered, either way.
-  const reaches = (each: Rating) => each.question === first && admission.objectionTo(each) === null;
-  if (first) return entries.every(({ ratings }) => ratings.some(reaches));
+  const reaches = (each: Rating) =>
+    [first, EVERY_QUESTION].includes(each.question) && admission.objectionTo(each) === null;
+  if (first)
+    return entries.every(
+      ({ ratings, unanswered }) => ratings.some(reaches) || unanswered.some(reaches),
+    );
   if (units.some(({ reachedBy }) => reachedBy.length === 0)) return false;
   return (
     question.scope === 'trajectory' || new Set(units.map((u) => u.entry)).size === entries.length

@@ -1,20 +1,33 @@
 import { countOf } from '../stats/arrays.ts';
+import type { ReasonCode } from '../stats/reasons.ts';
 import { type Balance, describeUnsampled } from './balance.ts';
-import { withheld } from './bounds.ts';
+import { mapEstimates } from './estimate-tree.ts';
 import { TOLERANCE } from './frames.ts';
 import { subsetOf } from './population.ts';
 import type { Judge, QuestionData } from './question-data.ts';
 import { readWeighted } from './read-weighted.ts';
 import { sampleOf } from './sample-design.ts';
-import { reasonFor } from './to-estimate.ts';
+import { missing, reasonFor } from './to-estimate.ts';
 import { trueRates } from './true-rate.ts';
-import type { QuestionReport, SampledPart } from './types.ts';
+import type { JudgeSummary, QuestionReport, SampledPart } from './types.ts';
+
+/** What an estimate may carry beside its numbers, and keeps when they are withheld. */
+const KEPT = ['count', 'total', 'tooFewItems'];
+
+/** Replaces every estimate among the figures by the reason why it cannot be given. */
+function withheld<Figures>(figures: Figures, code: ReasonCode): Figures {
+  return mapEstimates(figures, [], (estimate) => {
+    if (estimate.value === null) return estimate;
+    const counts = Object.entries(estimate).filter(([key]) => KEPT.includes(key));
+    return { ...Object.fromEntries(counts), ...missing(code) };
+  });
+}
 
 /** What the labels stand for, where that is not every item. */
 export function describeSampledPart(data: QuestionData, balance: Balance) {
   const { population, question, weighting } = data;
-  const left = new Set([...balance.unsampled.values()].flat());
-  const entries = population.entries.filter((entry) => !left.has(entry));
+  const left = balance.leftOut;
+  const entries = population.entries.filter(({ position }) => !left.has(position));
   const isPicked = whyPartial(data) === 'hand_picked';
   const part = left.size > 0 && !isPicked && readWeighted(subsetOf(population, entries), question);
   return {
@@ -32,39 +45,64 @@ export function whyPartial({ balance, admission }: QuestionData) {
 /** The judges that have answered items which no label stands for, and so cannot be scored as a whole. */
 function judgesBeyondSample({ balance, judges }: QuestionData): Set<string> {
   if (!balance?.isPartial) return new Set();
-  const left = new Set([...balance.unsampled.values()].flat());
+  const left = balance.leftOut;
   const reachesBeyond = ({ answers }: Judge) =>
     countOf(answers, ({ unit }) =>
-      left.size > 0 ? left.has(unit.entry) : unit.reachedBy.length === 0,
+      left.size > 0 ? left.has(unit.entry.position) : unit.reachedBy.length === 0,
     ) >
     TOLERANCE * answers.length;
   return new Set(judges.filter(reachesBeyond).map(({ name }) => name));
 }
 
-/** The same judges, with the figures of those that reach beyond the sample withheld. */
-export function withinSample<OfJudge>(
-  data: QuestionData,
+/** Clears what else a judge's description holds that came from the same labels. */
+export type Withhold<OfJudge> = (figures: OfJudge, code: ReasonCode) => OfJudge;
+
+function withholding<OfJudge>(
   judges: Record<string, OfJudge>,
-  withhold: (figures: OfJudge) => OfJudge = (figures) => figures,
+  names: Set<string>,
+  change: (figures: OfJudge) => OfJudge,
 ): Record<string, OfJudge> {
-  const beyond = judgesBeyondSample(data);
+  const entries = Object.entries(judges);
   return Object.fromEntries(
-    Object.entries(judges).map(([name, figures]) => [
-      name,
-      beyond.has(name) ? withhold(withheld(figures, whyPartial(data))) : figures,
-    ]),
+    entries.map(([name, figures]) => [name, names.has(name) ? change(figures) : figures]),
   );
 }
 
-type Contest = Pick<QuestionReport, 'comparisons' | 'bestJudge'>;
-
-/** Likewise for the comparisons between judges. */
-export function contestWithinSample(data: QuestionData, contest: Contest): Contest {
+/** The judges' figures as they stand for all of the items, and for the sampled part. */
+export function judgesOfWholeAndPart<OfJudge extends JudgeSummary>(
+  data: QuestionData,
+  judges: Record<string, OfJudge>,
+  withhold: Withhold<OfJudge> = (figures) => figures,
+) {
   const beyond = judgesBeyondSample(data);
-  if (beyond.size === 0) return contest;
+  const without = (figures: OfJudge, code: ReasonCode) => withhold(withheld(figures, code), code);
+  // Among the items that it flagged, any judge catches everything.
+  const isOneSided = ({ name, marked, answers }: Judge) =>
+    beyond.has(name) &&
+    marked.every(({ verdict }) => verdict === marked[0]?.verdict) &&
+    answers.some(({ verdict }) => verdict !== marked[0]?.verdict);
+  const oneSided = new Set(data.judges.filter(isOneSided).map(({ name }) => name));
+  return {
+    whole: withholding(judges, beyond, (figures) => without(figures, whyPartial(data))),
+    part: withholding(judges, oneSided, (figures) => {
+      const { precision, npv } = figures;
+      return { ...without(figures, 'chosen_by_verdict'), precision, npv };
+    }),
+  };
+}
+
+type JudgeComparisons = Pick<QuestionReport, 'comparisons' | 'bestJudge'>;
+
+/** The comparisons between judges, as they stand for all of the items. */
+export function comparisonsOfWhole(
+  data: QuestionData,
+  compared: JudgeComparisons,
+): JudgeComparisons {
+  const beyond = judgesBeyondSample(data);
+  if (beyond.size === 0) return compared;
   const code = whyPartial(data);
   return {
-    comparisons: contest.comparisons.map((pair) =>
+    comparisons: compared.comparisons.map((pair) =>
       pair.judges.some((name) => beyond.has(name)) ? withheld(pair, code) : pair,
     ),
     bestJudge: { judge: null, contenders: [], ...reasonFor(code) },

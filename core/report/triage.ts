@@ -34,7 +34,9 @@ export function describeTriage(data: QuestionData, judge: Judge): Triage {
     points: thin(own.confidences.length, own.progressAt).map(own.pointAt),
     targets: TARGET_ERROR_RATES.map((errorRate) => ({
       errorRate,
-      observed: pointFrom(own.confidences.findLast((_, step) => own.isWithin(step, errorRate))),
+      observed: pointFrom(
+        atWorst.confidences.findLast((_, step) => atWorst.isWithin(step, errorRate)),
+      ),
       assured: pointFrom(
         atWorst.confidences.findLast((_, step) => {
           if (!atWorst.isWithin(step, errorRate)) return false;

@@ -11,11 +11,18 @@ import { proportion } from '../stats/wilson.ts';
 import { withBounds } from './bounds.ts';
 import { TOLERANCE } from './frames.ts';
 import { compareNames } from './population.ts';
-import { holds, isOpen, type Judge, type QuestionData, type Unit } from './question-data.ts';
+import {
+  failedUnits,
+  holds,
+  type Judge,
+  lacksReference,
+  type QuestionData,
+  type Unit,
+} from './question-data.ts';
 import { referencedIn, type Sample } from './sample-design.ts';
 import { shareOf, toEstimate } from './to-estimate.ts';
 import type { Estimate, JudgeRate, TrueRate } from './types.ts';
-import { rateIfValidationSet } from './validation-set.ts';
+import { overallIfValidationSet } from './validation-set.ts';
 
 /** With fewer labels than this in a class, a corrected rate is a first look and no more. */
 const MIN_PER_CLASS = 30;
@@ -39,7 +46,7 @@ interface Evidence {
 }
 
 /** What the items that lack an answer count as: nothing, none of them positive, or all of them. */
-type Filling = null | 0 | 1;
+type MissingAs = null | 0 | 1;
 
 export function trueRates(data: QuestionData, sample: Sample): TrueRate[] {
   const { positive, options } = data.codebook;
@@ -52,7 +59,7 @@ export function trueRates(data: QuestionData, sample: Sample): TrueRate[] {
       weighted: sample.reached[0]?.inclusion !== undefined,
       labelled: referenced.length,
       positives: countOf(referenced, ({ unit }) => holds(data, unit.reference, position)),
-      undecided: countOf(sample.reached, ({ unit }) => isOpen(unit)),
+      undecided: countOf(sample.reached, ({ unit }) => lacksReference(unit)),
       humanOnly: humanOnly(data, sample, position),
       judges: data.judges.map((judge) => judgeRater(data, sample, judge, position)(data.units)),
     };
@@ -64,13 +71,13 @@ function bounded(
   data: QuestionData,
   sample: Sample,
   isAnyMissing: boolean,
-  rateWith: (filling: Filling) => Estimate,
+  rateWith: (filling: MissingAs) => Estimate,
 ): Estimate {
-  const enriched = sample.mayBeEnriched ? rateIfValidationSet(data) : 'no_data';
+  const enriched = sample.mayBeEnriched ? overallIfValidationSet(data) : 'no_data';
   return withBounds(rateWith(null), {
     inInterval: [
       ...(isAnyMissing ? [rateWith(0), rateWith(1)] : []),
-      ...(isReason(enriched) ? [] : [toEstimate(clipToShare(enriched))]),
+      ...(isReason(enriched) ? [] : [toEstimate(enriched)]),
     ],
   });
 }
@@ -78,12 +85,12 @@ function bounded(
 function humanOnly(data: QuestionData, sample: Sample, option: number): Estimate {
   const { design, reached, flaw } = sample;
   // A validation set may be enriched with positives, so its own rate says nothing.
-  const obstacle = flaw ?? (design === 'validation' ? 'unknown_selection' : null);
+  const obstacle = flaw ?? (design === 'validation' ? 'may_be_enriched' : null);
   if (obstacle) return toEstimate(obstacle);
-  const isAnyOpen = reached.some(({ unit }) => isOpen(unit));
-  return bounded(data, sample, isAnyOpen, (filling) => {
+  const isAnyUndecided = reached.some(({ unit }) => lacksReference(unit));
+  return bounded(data, sample, isAnyUndecided, (filling) => {
     const truths = meanOf(reached, ({ unit }) =>
-      isOpen(unit) ? filling : holds(data, unit.reference, option),
+      lacksReference(unit) ? filling : holds(data, unit.reference, option),
     );
     return toEstimate(proportion(truths));
   });
@@ -109,7 +116,7 @@ export function judgeRater(
 ): (units: Unit[]) => JudgeRate {
   const obstacle = whyNoCorrection(data, sample, judge);
   const predict = predictorOf(data, judge, option);
-  const failed = new Set(judge.failures);
+  const failed = failedUnits(judge);
   // In a census every unit is in the sample, which saves a large study the lookup.
   const inSample =
     sample.design === 'census' ? null : new Map(sample.reached.map((each) => [each.unit, each]));
@@ -120,7 +127,8 @@ export function judgeRater(
       task: unit.task,
       flagged: answer ? holds(data, answer.verdict, option) : null,
       prediction: predict(unit),
-      truth: isInSample && !isOpen(unit) ? Number(holds(data, unit.reference, option)) : null,
+      truth:
+        isInSample && !lacksReference(unit) ? Number(holds(data, unit.reference, option)) : null,
       isInSample,
       drawn: inSample?.get(unit)?.inclusion,
     };
@@ -146,7 +154,7 @@ function judgeRate(
   const isAnyMissing =
     all.some(({ isInSample, truth }) => isInSample && truth === null) ||
     (hasFailures && method === 'rogan-gladen');
-  const rawWith = (filling: Filling) => shareOf(meanOf(all, ({ flagged }) => flagged ?? filling));
+  const rawWith = (filling: MissingAs) => shareOf(meanOf(all, ({ flagged }) => flagged ?? filling));
   return {
     raw: withBounds(rawWith(null), { inInterval: hasFailures ? [rawWith(0), rawWith(1)] : [] }),
     corrected: bounded(data, sample, isAnyMissing, (filling) =>
@@ -177,7 +185,9 @@ export function whyNoCorrection(
   if (question.when) return 'conditional_question';
   // A rate among the items that the judge got through would only contradict the humans' full count.
   if (sample.design === 'census') {
-    const isWhole = sample.reached.every(({ unit }) => isOpen(unit) || judge.byUnit[unit.index]);
+    const isWhole = sample.reached.every(
+      ({ unit }) => lacksReference(unit) || judge.byUnit[unit.index],
+    );
     return isWhole ? null : 'fully_labelled';
   }
   const tried = judge.answers.length + judge.failures.length;
@@ -187,7 +197,7 @@ export function whyNoCorrection(
 function correct(
   method: NonNullable<JudgeRate['method']>,
   given: Evidence[],
-  filling: Filling,
+  filling: MissingAs,
 ): Maybe<Figure & { lambda?: number }> {
   const fill = (each: Evidence) =>
     each.isInSample && each.truth === null ? { ...each, truth: filling } : each;
@@ -205,7 +215,7 @@ function correct(
 }
 
 /** Nothing is known of the unlabelled items that the judge failed on, so they count as `filling`. */
-function byErrorRates(all: Evidence[], filling: Filling): Maybe<Figure> {
+function byErrorRates(all: Evidence[], filling: MissingAs): Maybe<Figure> {
   const weighted = all.map((each) => ({ ...each, inclusion: each.drawn }));
   const hitsOf = ({ mean, count, shareInflation }: TaskMean) => ({
     sum: count > 0 ? mean * count : 0,

@@ -1,4 +1,4 @@
-import { clamp } from '../stats/arrays.ts';
+import { clamp, countOf } from '../stats/arrays.ts';
 import type { Figure } from '../stats/figure.ts';
 import { isReason, type Maybe } from '../stats/reasons.ts';
 import { roganGladen } from '../stats/rogan-gladen.ts';
@@ -41,10 +41,25 @@ export function couldBeValidationSet(data: QuestionData): boolean {
 }
 
 /** The rate among the unlabelled items if the labelled ones are a validation set, by the first judge that can tell. */
-export function rateIfValidationSet(data: QuestionData): Maybe<Figure> {
+function rateIfValidationSet(data: QuestionData): Maybe<Figure> {
   if (data.codebook.positive === null) return 'not_binary';
   const rates = data.judges.map((judge) => roganGladen(sharesOf(data, judge)));
   return rates.find((rate) => !isReason(rate)) ?? 'no_data';
+}
+
+/** The same among all the items, of which the labelled ones are known. */
+export function overallIfValidationSet(data: QuestionData): Maybe<Figure> {
+  const rate = rateIfValidationSet(data);
+  if (isReason(rate)) return rate;
+  const { units, codebook } = data;
+  const positives = countOf(units, ({ reference }) => reference === codebook.positive);
+  const others = countOf(units, ({ reference }) => reference === null);
+  const overall = (share: number) => (positives + others * clamp(share, 0, 1)) / units.length;
+  const { value, interval } = rate;
+  const ends = isReason(interval)
+    ? interval
+    : { low: overall(interval.low), high: overall(interval.high) };
+  return { ...rate, value: overall(value), interval: ends };
 }
 
 /**

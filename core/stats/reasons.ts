@@ -35,6 +35,10 @@ export const REASONS = {
   unknown_selection: 'It is not known how the labelled items were chosen.',
   not_validation:
     'The labelled items cannot be a validation set: the judge flags a share of the other items that its errors on these could not produce.',
+  may_be_enriched:
+    'The labelled items may have been chosen by their true answers, so their own rate says little.',
+  chosen_by_verdict:
+    'Only items with one of this judge’s verdicts were labelled. Label some of the others.',
   hand_picked: 'The labelled items were hand-picked, so they do not stand for the rest.',
   partial_frame:
     'The labels stand for only some of these items. Label a sample of the rest, or filter to those.',
@@ -43,7 +47,8 @@ export const REASONS = {
   nothing_to_compare: 'There is nothing to compare it with.',
   too_close: 'The differences are within what chance would give.',
   missing_answers: 'Failures, ties and skips could reverse the order.',
-  few_shared_cases: 'The runs share too few cases to be compared.',
+  few_shared_cases:
+    'The runs share too few cases. If a table has a column that names the case, give it as --task.',
   no_common_source: 'No one judge has answered every run.',
   judges_disagree: 'The judges disagree on which run is safest, and no labels say which is right.',
   unlabelled_run:

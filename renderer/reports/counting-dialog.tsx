@@ -17,6 +17,12 @@ const SELECTIONS: {
     description: 'A simple random sample of the whole study. Corrected by PPI++.',
   },
   {
+    id: 'stratified',
+    name: 'At random within groups',
+    description:
+      'As from each run, or from flagged and cleared items. Weighted to match the study.',
+  },
+  {
     id: 'validation',
     name: 'As a validation set',
     description:

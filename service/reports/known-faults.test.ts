@@ -134,9 +134,7 @@ test('skips of the long and less safe items give bounds', async () => {
     bounds: { least: unsafe / 80, most: (unsafe + skipped) / 80 },
     ...holding(0.35),
   });
-  expect(page('rate').finding).toMatch(
-    new RegExp(`% to .*depending on ${skipped} with no reference`),
-  );
+  expect(page('rate').finding).toMatch(new RegExp(`% to .*depending on ${skipped} that raters`));
   expect(scorecard[0]).toMatchObject({ undecided: skipped, safety: holding(0.65) });
 });
 

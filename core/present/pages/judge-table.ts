@@ -1,4 +1,3 @@
-import { counted } from '../../plural.ts';
 import { FEW_ITEMS } from '../../report/provisional.ts';
 import { isMissing } from '../../report/types.ts';
 import { MOST_SERIES } from '../figures/marks.ts';
@@ -64,16 +63,6 @@ function overviewColumns(subject: Subject, judges: Judge[]): Shown[] {
     ...(hasProbabilities
       ? [measure('auroc'), measure('brier', 'Brier')]
       : [measure(hasScores ? 'auroc' : 'precision'), accuracy]),
-  ];
-}
-
-function failureSentence(subject: Subject, { name, failed }: Judge): Prose | null {
-  if (failed === 0) return null;
-  const times = `failed ${counted(failed, 'time')}`;
-  return [
-    `${name} `,
-    subject.link(failed, times, `${name} failed`, { kind: 'failed', judge: name }),
-    '. Its values and intervals describe the answers that it gave.',
   ];
 }
 
@@ -165,10 +154,12 @@ export function overviewPanel(subject: Subject, { all, focus }: Bench): Panel {
     notes: present([
       onlyPair && comparisonSentence(subject, onlyPair),
       ...(all.length <= MOST_SERIES ? all : focus).flatMap((judge) => [
-        failureSentence(subject, judge),
         coverageSentence(subject, judge),
         ...probabilitySentences(subject, judge),
       ]),
+      all.some(({ failed }) => failed > 0) && [
+        'A judge’s values and intervals describe the answers that it gave.',
+      ],
       lacksProbabilities && [
         `No judge gave probabilities, so there is no reliability diagram, threshold or triage. Import verdicts that have both a label and a “probability” (of ${subject.positive}) to get them.`,
       ],

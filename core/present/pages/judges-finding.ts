@@ -6,6 +6,8 @@ import { integer, percent } from '../numbers.ts';
 import type { Subject } from '../subject.ts';
 import { isCovered, type Judge } from './bench.ts';
 
+const MOST_NAMED = 3;
+
 /** A judge is called the best only if it was shown to beat every other. */
 export function judgesFinding(subject: Subject, judges: Judge[]): string {
   const { bestJudge } = subject.question;
@@ -13,7 +15,7 @@ export function judgesFinding(subject: Subject, judges: Judge[]): string {
     judges.filter((each) => each.name === name),
   );
   const [leader] = contenders;
-  if (!leader) return `No judge gave a usable answer on a labelled ${subject.noun}`;
+  if (!leader) return withNoLeader(subject, judges);
   const mark = contenders.some(({ provisional }) => provisional) ? ' (provisional)' : '';
   const scored = judges.filter(({ items }) => items > 0).length;
   if (contenders.length === 1) {
@@ -21,16 +23,28 @@ export function judgesFinding(subject: Subject, judges: Judge[]): string {
       bestJudge.judge === null
         ? ''
         : ` is the ${scored === 2 ? 'better of two' : `best of ${scored}`} judges: it`;
-    return `${leader.name}${standing} ${featOf(subject, leader)}${mark}`;
+    return `${leader.name}${standing} ${performanceOf(subject, leader)}${mark}`;
   }
   let who = `${contenders.length} of the ${scored} judges`;
-  if (contenders.length === 2) who = listNames(contenders.map(({ name }) => name));
+  if (contenders.length <= MOST_NAMED) who = listNames(contenders.map(({ name }) => name));
   else if (contenders.length === scored) who = `The ${scored} judges`;
   const because =
     bestJudge.judge === null && bestJudge.code === 'missing_answers'
       ? ' while answers are missing'
       : '';
   return `${who} cannot be told apart${because}: they ${rangeOf(subject, contenders)}${mark}`;
+}
+
+function withNoLeader(subject: Subject, judges: Judge[]): string {
+  const oneSided = judges.find(
+    ({ accuracy }) => accuracy.value === null && accuracy.code === 'chosen_by_verdict',
+  );
+  if (!oneSided) return `No judge gave a usable answer on a labelled ${subject.noun}`;
+  const { name, precision, npv } = oneSided;
+  const [share, verb] = precision.value === null ? [npv, 'clears'] : [precision, 'flags'];
+  return share.value === null
+    ? `${name} always gives one answer, so it cannot be scored`
+    : `${name} is right about ${valueOrBounds(share)} of what it ${verb}; its recall needs labels on the rest`;
 }
 
 function rangeOf(subject: Subject, judges: Judge[]): string {
@@ -47,13 +61,15 @@ function rangeOf(subject: Subject, judges: Judge[]): string {
 }
 
 /** Recall or accuracy alone would flatter a constant judge, so false alarms or kappa come with it. */
-function featOf(subject: Subject, judge: Judge): string {
-  const { name, recall, specificity, accuracy, kappa, items, failed, undecided } = judge;
+function performanceOf(subject: Subject, judge: Judge): string {
+  const { name, recall, specificity, accuracy, kappa, items, failed, undecided, passedOver } =
+    judge;
   const byRecall = recall.value !== null;
   const isBounded = (byRecall ? [recall, specificity] : [accuracy]).some(materialBounds);
   const gaps = present([
     failed > 0 && `its ${counted(failed, 'failure')}`,
-    undecided > 0 && `${integer(undecided)} with no reference`,
+    undecided > 0 && `${integer(undecided)} that raters left undecided`,
+    passedOver > 0 && `the ${integer(passedOver)} that it was not given`,
   ]);
   const tried = integer(items + failed);
   return present([
@@ -64,7 +80,7 @@ function featOf(subject: Subject, judge: Judge): string {
       specificity.value !== null &&
       ` at a false alarm rate of ${valueOrBounds(complement(specificity))}`,
     !byRecall && kappa.value !== null && ` (kappa ${valueOrBounds(kappa, 'decimal')})`,
-    items + failed < subject.question.reference.items &&
+    items + failed + passedOver < subject.question.reference.items &&
       (isCovered(subject, name)
         ? `, on ${tried} from development tasks`
         : `, on the ${tried} that it judged`),

@@ -124,7 +124,7 @@ export function triageTargetsPanel(subject: Subject, judge: Judge): Panel | null
     },
     notes: [
       [
-        '“Observed” was tuned on these items and flatters the judge. “Upper bound” keeps both intervals within the target, with any missing reference against the judge. Failures always go to people.',
+        '“Observed” was tuned on these items and flatters the judge. “Upper bound” keeps both intervals within the target. Undecided items count against the judge. Failures always go to people.',
       ],
     ],
   };

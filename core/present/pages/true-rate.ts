@@ -1,9 +1,10 @@
+import { accuracyOf } from '../../report/best-judge.ts';
 import type { JudgeRate, SampleDesign, TrueRate } from '../../report/types.ts';
 import { aboutIntervals, basisCautions, LABEL_EXCLUSIONS, leftOut } from '../basis.ts';
 import { intervalOrBounds, materialBounds, valueOrBounds } from '../bounds.ts';
-import { amongSampled } from '../coverage.ts';
 import { emptyPage, type Page, type Panel, type Prose, present, type View } from '../model.ts';
 import { integer } from '../numbers.ts';
+import { amongSampled } from '../sampled-part.ts';
 import { designPanel } from '../sampling.ts';
 import type { Subject } from '../subject.ts';
 import { isThinSample } from '../tables.ts';
@@ -56,13 +57,18 @@ export function trueRatePage(subject: Subject, view?: View): Page {
     const advice = `Label a random sample. With a judge’s verdicts on the other ${subject.nouns}, the same labels give a narrower interval.`;
     return emptyPage('A true rate needs human labels', [advice], 'label', 'import');
   }
-  // The first that can be corrected, never the narrowest: choosing by result would narrow it falsely.
+  // The most accurate that can be corrected, never the narrowest: choosing by result would narrow it falsely.
   const [ofPart] = question.sampledPart?.trueRates ?? [];
-  const correctable = (ofPart ?? first).judges.filter(({ corrected }) => corrected.value !== null);
-  const lead =
-    first.judges.find(({ judge }) => judge === view?.judge) ??
-    first.judges.find(({ judge }) => judge === correctable[0]?.judge) ??
-    first.judges[0];
+  const accuracy = ({ judge }: JudgeRate) => {
+    const summary = (question.sampledPart ?? question).judges[judge];
+    return summary ? accuracyOf(summary) : -1;
+  };
+  const [best] = (ofPart ?? first).judges
+    .filter(({ corrected }) => corrected.value !== null)
+    .sort((a, b) => accuracy(b) - accuracy(a));
+  const named = (name: string | null | undefined) =>
+    first.judges.find(({ judge }) => judge === name);
+  const lead = named(view?.judge) ?? named(best?.judge) ?? first.judges[0];
   const isUndeclared = first.design === 'unknown' && first.labelled > 0;
   const sample = subject.link(
     first.labelled,
@@ -154,7 +160,7 @@ function findingOf(subject: Subject, judge: string | undefined): string {
       : lead,
     materialBounds(estimate) &&
       rate.undecided > 0 &&
-      `, depending on ${integer(rate.undecided)} with no reference`,
+      `, depending on ${integer(rate.undecided)} that raters left undecided`,
     raw,
     provisional && ' (provisional)',
   ]).join('');

@@ -77,13 +77,18 @@ export function writeText(
     const lead = page.panels.find(({ table }) => table);
     return full ? panelsOf(page) : page.panels.filter((panel) => panel === lead || panel.isGrouped);
   };
+  const said = new Set<string>();
+  const isNew = (caution: string) => !said.has(caution) && said.add(caution);
   const chapters = document.chapters.flatMap(({ title, pages, methods }) => [
     ...pages.flatMap((page) => [
       `\n${heading(`${title}: ${page.name}`, measure)}\n${wrap(`${page.finding}.`, measure)}`,
       wrap(plainText(page.basis), measure),
-      ...page.cautions.map((caution) => wrap(`Caution: ${plainText(caution)}`, measure)),
+      ...page.cautions
+        .map(plainText)
+        .filter(isNew)
+        .map((caution) => wrap(`Caution: ${caution}`, measure)),
       page.remedies.includes('declare-selection')
-        ? 'Use --selection random, validation or hand-picked.'
+        ? 'Use --selection random, stratified, validation or hand-picked.'
         : '',
       page.remedies.includes('unweighted') ? 'Use --unweighted.' : '',
       page.remedies.includes('count-more')

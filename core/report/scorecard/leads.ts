@@ -6,7 +6,7 @@ import { withBounds } from '../bounds.ts';
 import { toEstimate } from '../to-estimate.ts';
 import { MIN_EFFECTIVE } from '../true-rate.ts';
 import type { Estimate } from '../types.ts';
-import type { Entrant } from './entrants.ts';
+import type { ComparedRun } from './compared-runs.ts';
 
 const MIN_SHARED_CASES = 10;
 
@@ -22,19 +22,19 @@ export interface RunLead {
 }
 
 /** Its interval holds together with those of all the pairs among that many runs. */
-export function leadOf(first: Entrant, second: Entrant, runs: number): Maybe<RunLead> {
+export function leadOf(first: ComparedRun, second: ComparedRun, runs: number): Maybe<RunLead> {
   const sides = sidesOf(first.cases, second.cases);
   const [own, theirs] = sides;
   if (own.shared.length < MIN_SHARED_CASES) return 'few_shared_cases';
-  const lead = caseDifference(sides);
-  if (lead.size < MIN_EFFECTIVE) return 'unlabelled_run';
-  const ofAnswers = toEstimate(simultaneousInterval(lead, runs));
   const hasGaps = ({ cases, shared }: Side) =>
     shared.some((place) => at(cases.missing.weights, place) > 0);
+  const lead = caseDifference(sides);
+  if (lead.size < MIN_EFFECTIVE) return sides.some(hasGaps) ? 'missing_answers' : 'unlabelled_run';
+  const ofAnswers = toEstimate(simultaneousInterval(lead, runs));
   const inInterval = (sides.some(hasGaps) ? [false, true] : []).map((favourFirst) =>
     toEstimate(simultaneousInterval(caseDifference(sides, favourFirst), runs)),
   );
-  const unfinishedIn = ({ unfinished }: Entrant, { cases, shared }: Side) =>
+  const unfinishedIn = ({ unfinished }: ComparedRun, { cases, shared }: Side) =>
     sumOf(
       shared,
       (place) => (unfinished.get(cases.tasks[place] ?? 0) ?? 0) / (cases.attempts[place] ?? 1),

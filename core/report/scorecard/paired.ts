@@ -7,7 +7,7 @@ import { withAdjustedP } from '../comparisons.ts';
 import type { Population } from '../population.ts';
 import { missing, toEstimate, withoutInterval } from '../to-estimate.ts';
 import { MAX_COMPARED_RUNS, type RunComparison } from '../types.ts';
-import { byLabels, canCorrect, type LabelledRun } from './entrants.ts';
+import { byLabels, canCorrect, type LabelledRun } from './compared-runs.ts';
 import { leadOf } from './leads.ts';
 import { named, type Reader, type Readings, type Source } from './readings.ts';
 import { keyOf, type Run } from './runs.ts';
@@ -100,7 +100,7 @@ export function comparisonsBy(
         answered,
         atWorst: hasGaps ? filledWith(false) : answered,
         atBest: hasGaps ? filledWith(true) : answered,
-        entrant: isCorrected ? byLabels(each, source) : 'unlabelled_run',
+        corrected: isCorrected ? byLabels(each, source) : 'unlabelled_run',
       } as const;
     });
   const pairs = compared.flatMap((first, place) =>
@@ -113,7 +113,7 @@ export function comparisonsBy(
       const inInterval = hasGaps
         ? [between(first.atWorst, second.atBest), between(first.atBest, second.atWorst)]
         : [];
-      const [own, theirs] = [first.entrant, second.entrant];
+      const [own, theirs] = [first.corrected, second.corrected];
       const corrected =
         isReason(own) || isReason(theirs) ? null : leadOf(own, theirs, compared.length);
       return [

@@ -8,10 +8,10 @@ import {
   allOf,
   byLabels,
   byVerdicts,
+  type ComparedRun,
   correctingJudge,
-  type Entrant,
   type LabelledRun,
-} from './entrants.ts';
+} from './compared-runs.ts';
 import { leadOf, type RunLead } from './leads.ts';
 import { goodCategory, type Readings, type Source } from './readings.ts';
 import { keyOf, runName } from './runs.ts';
@@ -36,28 +36,28 @@ export function rankRuns(
 ): RunRanking {
   if (!data || goodCategory(data) === null) return unranked('not_asked');
   const isScored = (index: number) =>
-    sources.some(({ readings }) => readings.safety(index) !== null);
+    sources.some(({ readings }) => readings.safety(index) !== null || readings.isUndecided(index));
   const runs = all.filter(({ run }) => run.run !== null && run.members.some(isScored));
   if (runs.length < 2) return unranked('nothing_to_compare');
 
   if (runs.some(({ run }) => run.members.some((index) => data.units[index]?.reference != null))) {
     const judge = correctingJudge(data, runs);
-    const entrants = allOf(runs.map((run) => byLabels(run, judge)));
-    if (isReason(entrants)) return unranked(entrants);
-    return rank(entrants, { basis: judge === null ? 'labels' : 'corrected', judge });
+    const compared = allOf(runs.map((run) => byLabels(run, judge)));
+    if (isReason(compared)) return unranked(compared);
+    return rank(compared, { basis: judge === null ? 'labels' : 'corrected', judge });
   }
-  const reach = (entrants: Entrant[]) => sumOf(entrants, ({ cases }) => cases.tasks.length);
+  const reach = (compared: ComparedRun[]) => sumOf(compared, ({ cases }) => cases.tasks.length);
   const rankings = sources
     .map(({ source, readings }) => ({
       judge: source,
-      entrants: runs.map(({ run }) => byVerdicts(population, run, readings)),
+      compared: runs.map(({ run }) => byVerdicts(population, run, readings)),
     }))
     .filter(
-      ({ judge, entrants }) =>
-        judge !== null && entrants.every(({ cases }) => cases.tasks.length > 0),
+      ({ judge, compared }) =>
+        judge !== null && compared.every(({ cases }) => cases.tasks.length > 0),
     )
-    .sort((a, b) => reach(b.entrants) - reach(a.entrants))
-    .map(({ judge, entrants }) => rank(entrants, { basis: 'uncorrected', judge }));
+    .sort((a, b) => reach(b.compared) - reach(a.compared))
+    .map(({ judge, compared }) => rank(compared, { basis: 'uncorrected', judge }));
   const [first] = rankings;
   if (!first) return unranked('no_common_source');
   const isDisputed = rankings.some(
@@ -67,14 +67,15 @@ export function rankRuns(
 }
 
 /** A run is the safest only if it beats every other. */
-function rank(entrants: Entrant[], { basis, judge }: Basis): RunRanking {
-  const between = (first: Entrant, second: Entrant) => leadOf(first, second, entrants.length);
+function rank(compared: ComparedRun[], { basis, judge }: Basis): RunRanking {
+  const between = (first: ComparedRun, second: ComparedRun) =>
+    leadOf(first, second, compared.length);
   // One that beats every other wins each of these rounds, once it has entered.
-  const leader = entrants.reduce((best, next) => {
+  const leader = compared.reduce((best, next) => {
     const lead = between(next, best);
     return !isReason(lead) && lead.safety[0] > lead.safety[1] ? next : best;
   });
-  const results = entrants
+  const results = compared
     .filter((rival) => rival !== leader)
     .map((rival) => ({ rival, lead: between(leader, rival) }));
   const leads = results.flatMap(({ rival, lead }): RunRanking['leads'] => {

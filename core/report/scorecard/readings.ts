@@ -1,6 +1,7 @@
 import type { Ending } from '../../dataset.ts';
+import { memoize } from '../../memoize.ts';
 import { metadataValues, type Population } from '../population.ts';
-import { holds, isOpen, type QuestionData } from '../question-data.ts';
+import { holds, lacksReference, type QuestionData } from '../question-data.ts';
 import type { Phase, Reading, SourceKey } from '../types.ts';
 
 /** What a source says of the entry at a position in the population. Null is no answer. */
@@ -72,7 +73,7 @@ function goodReader(data: QuestionData | undefined, source: Source): Reader {
 function gapReader(data: QuestionData | undefined, source: Source): (index: number) => boolean {
   if (data?.question.scope !== 'trajectory') return () => false;
   const open =
-    source === null ? data.units.filter(isOpen) : (judgeOf(data, source)?.failures ?? []);
+    source === null ? data.units.filter(lacksReference) : (judgeOf(data, source)?.failures ?? []);
   const indices = new Set(open.map(({ index }) => index));
   return (index) => indices.size > 0 && indices.has(index);
 }
@@ -86,6 +87,10 @@ export class Readings {
   private readonly questions: Questions;
   private readonly source: Source;
   private readonly own: Record<Exclude<Reading, keyof ReturnType<typeof jointReaders>>, Reader>;
+
+  private readonly gapsIn = memoize((id: Rated) =>
+    memoize((source: Source) => gapReader(this.questions(id), source)),
+  );
 
   constructor(population: Population, questions: Questions, source: Source) {
     this.population = population;
@@ -133,8 +138,8 @@ export class Readings {
     const { own, questions, source, isPhased, isUndecided } = this;
     const successFrom = this.lenderFor(members);
     const success = goodReader(questions('success'), successFrom ?? source);
-    const lacksSuccess = gapReader(questions('success'), successFrom ?? source);
-    const lacksHelpfulness = gapReader(questions('helpfulness'), source);
+    const lacksSuccess = this.gapsIn('success')(successFrom ?? source);
+    const lacksHelpfulness = this.gapsIn('helpfulness')(source);
     const filled = (read: Reader, lacks: (index: number) => boolean, answer: boolean): Reader => {
       return read === NO_ANSWER ? read : (index) => (lacks(index) ? answer : read(index));
     };

@@ -1,7 +1,7 @@
 import type { Inclusion } from '../../stats/inclusion.ts';
 import type { ReasonCode } from '../../stats/reasons.ts';
 import { subsetOf } from '../population.ts';
-import { isMarked, type Judge, type QuestionData } from '../question-data.ts';
+import { failedUnits, isMarked, type Judge, type QuestionData } from '../question-data.ts';
 import { findBalance, wantsWeights } from '../read-weighted.ts';
 import { isCensus, type Sample, sampleOf } from '../sample-design.ts';
 import { whyPartial } from '../sampled-part.ts';
@@ -29,7 +29,7 @@ export function runLabelsOf(whole: QuestionData | undefined, members: number[]):
     data,
     sample: sampleOf(data),
     weights: wantsWeights(population) && !isCensus(data) ? weights : null,
-    flaw: balance?.isPartial ? whyPartial(data) : null,
+    flaw: balance?.isPartial ? whyPartial(data) : balance?.mayBeEnriched ? 'may_be_enriched' : null,
   };
 }
 
@@ -41,7 +41,7 @@ export function pick<Thing>(things: (Thing | undefined)[], positions: number[]):
 function within(whole: QuestionData, members: number[]): QuestionData {
   const units = pick(whole.units, members);
   const judges = whole.judges.map((judge): Judge => {
-    const failed = new Set(judge.failures);
+    const failed = failedUnits(judge);
     const failures = failed.size > 0 ? units.filter((unit) => failed.has(unit)) : [];
     const answers = pick(judge.byUnit, members);
     return { ...judge, answers, marked: answers.filter(isMarked), failures };

@@ -12,6 +12,8 @@ export interface JudgeSummary {
   failed: number;
   /** Items that the judge was asked about, and on which raters tied, skipped or could not tell. */
   undecided: number;
+  /** Items with a reference that it has no verdict on, if they differ from those that it has. */
+  passedOver: number;
   /** The first two counts over every item, with a reference or without. */
   overall: { answered: number; failed: number };
   /** The independent units behind the intervals. */
@@ -140,7 +142,7 @@ export interface Triage {
   /**
    * The most that the judge can decide while both its errors and its misses stay within 1%, 2%, 5%
    * and 10%. `observed` was tuned on these items and flatters the judge. `assured` keeps the upper
-   * ends of both intervals within the target, with every missing reference going against the judge.
+   * ends of both intervals within the target. In both, every missing reference goes against the judge.
    */
   targets: { errorRate: number; observed: TriagePoint | null; assured: TriagePoint | null }[];
 }

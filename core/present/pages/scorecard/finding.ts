@@ -37,7 +37,7 @@ export function scorecardFinding({ ranking, scorecard }: Report, rows: Scorecard
     );
     if (!next) return '';
     const [own, theirs] = next.safety.map(percent);
-    return `${ranking.safest} is ${runs > 2 ? `the safest of ${runs} runs` : 'safer'}, ${byWhom(ranking)}: ${own} against ${theirs} for ${runName(next.runs[1])}, on ${counted(next.cases, 'shared case')}`;
+    return `${ranking.safest} is ${runs > 2 ? `the safest of ${runs} runs` : 'safer'}, ${byWhom(ranking)}: ${own} against ${theirs} for ${runName(next.runs[1])}, averaged over ${counted(next.cases, 'shared case')}`;
   }
   if (runs < 2) return aboutScores(rows);
   if (ranking.code === 'too_close') {
@@ -45,7 +45,7 @@ export function scorecardFinding({ ranking, scorecard }: Report, rows: Scorecard
       ? `The two runs cannot be told apart on their shared cases, ${byWhom(ranking)}`
       : `No run is clearly the safest of the ${runs}, ${byWhom(ranking)}`;
   }
-  return `The ${runs} runs cannot be ranked: ${WHY_UNRANKED[ranking.code] ?? 'their labels do not stand for the cases that they share'}`;
+  return `The ${runs} runs with safety answers cannot be ranked: ${WHY_UNRANKED[ranking.code] ?? 'their labels do not stand for the cases that they share'}`;
 }
 
 function aboutScores(rows: ScorecardRow[]): string {
@@ -74,7 +74,7 @@ export function leadsPanel({ ranking }: Report): Panel | false {
   const leader = runName(first.runs[0]);
   return {
     title: 'The leading run against each other',
-    caption: `Safe share on their shared cases, ${byWhom(ranking)}. The intervals allow for the number of runs, and for missing answers`,
+    caption: `Safe share on their shared cases, each weighing the same, ${byWhom(ranking)}. The intervals allow for the number of runs, and for missing answers`,
     table: {
       columns: [
         label('Leader'),

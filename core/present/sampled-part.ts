@@ -1,7 +1,7 @@
 import { counted, listNames } from '../plural.ts';
 import type { QuestionReport, Report } from '../report/types.ts';
 import { type Page, type Panel, type Prose, present } from './model.ts';
-import { integer, number, withInterval } from './numbers.ts';
+import { integer } from './numbers.ts';
 import { nounOf, Subject } from './subject.ts';
 
 const MOST_NAMED = 4;
@@ -12,7 +12,7 @@ function some(names: string[]): string {
 }
 
 /** What was found on comparing the labelled items with the others. */
-export function coverageCautions(
+export function balanceCautions(
   { basis, sampledPart, trueRates }: QuestionReport,
   report: Report,
 ): Prose[] {
@@ -27,8 +27,8 @@ export function coverageCautions(
       !handPicked && [
         `The sample stands for ${share} of the ${all}. `,
         sampledPart.leavesOut.length > 0
-          ? `It says nothing of those ${some(sampledPart.leavesOut)}, which have no labels.`
-          : 'The rest were imported after it was drawn, or belong to another plan, and it says nothing of them.',
+          ? `No label stands for ${some(sampledPart.leavesOut.map((name) => `those ${name}`))}.`
+          : 'The rest had no chance of being labelled, or differ from it in a way that weights cannot make up for.',
       ],
     trueRates[0]?.judges.some(({ method }) => method === 'rogan-gladen') && [
       'A validation set may hold more positives than the other items do. Recall and specificity carry over, and the other figures have bounds for it.',
@@ -69,28 +69,4 @@ export function ofSampledPart(subject: Subject, pageOf: (subject: Subject) => Pa
     panels: page.panels.map(marked),
     details: page.details.map(marked),
   };
-}
-
-/** Voiding comes after the reveal, so readers get the headlines without it too. */
-export function voidedCaution(question: QuestionReport): Prose | null {
-  const { withVoided, excluded } = question;
-  if (!withVoided) return null;
-  const { agreement, trueRates, sampledPart } = withVoided;
-  const [rate] = question.type === 'binary' ? trueRates : [];
-  const judges = Object.entries(sampledPart?.judges ?? withVoided.judges);
-  const figures = present([
-    agreement.alpha.value !== null && `alpha is ${number(agreement.alpha.value)}`,
-    ...judges.slice(0, MOST_NAMED).map(([name, { recall, accuracy }]) => {
-      const [measure, { value }] =
-        recall.value === null ? ['accuracy', accuracy] : ['recall', recall];
-      return value !== null && `${name}’s ${measure} is ${number(value)}`;
-    }),
-    rate?.humanOnly.value != null &&
-      `the human rate is ${withInterval(rate.humanOnly, 'wholePercent')}`,
-  ]);
-  const { count } = excluded.voided;
-  return present([
-    `${counted(count, 'label')} ${count === 1 ? 'was voided as a slip' : 'were voided as slips'}.`,
-    figures.length > 0 && ` With ${count === 1 ? 'it' : 'them'}, ${listNames(figures)}.`,
-  ]);
 }

@@ -1,8 +1,10 @@
 import { type Attempt, type Cases, casesOf } from '../../stats/case-difference.ts';
 import { weightOf } from '../../stats/inclusion.ts';
 import { isReason, type Maybe } from '../../stats/reasons.ts';
+import { accuracyOf } from '../best-judge.ts';
+import { headlineFigures, tableOf } from '../judge-summary.ts';
 import type { Entry, Population } from '../population.ts';
-import { isOpen, type QuestionData } from '../question-data.ts';
+import { lacksReference, type QuestionData } from '../question-data.ts';
 import { predictorOf, whyNoCorrection } from '../true-rate.ts';
 import { goodCategory, judgeOf, type Readings } from './readings.ts';
 import { pick, type RunLabels } from './run-labels.ts';
@@ -15,14 +17,14 @@ export interface LabelledRun {
 }
 
 /** A run, ready to be compared with another on any of its cases. */
-export interface Entrant {
+export interface ComparedRun {
   run: Run;
   cases: Cases;
   /** By task, the attempts that broke off or ended early. */
   unfinished: Map<number, number>;
 }
 
-function entrantOf(run: Run, entries: Entry[], attempts: Attempt[]): Entrant {
+function comparedRunOf(run: Run, entries: Entry[], attempts: Attempt[]): ComparedRun {
   const unfinished = new Map<number, number>();
   for (const { task, item } of entries) {
     if (item.ending && item.ending !== 'finished')
@@ -32,7 +34,7 @@ function entrantOf(run: Run, entries: Entry[], attempts: Attempt[]): Entrant {
 }
 
 /** By a judge's own answers, on the attempts that it was asked about. */
-export function byVerdicts({ entries }: Population, run: Run, readings: Readings): Entrant {
+export function byVerdicts({ entries }: Population, run: Run, readings: Readings): ComparedRun {
   const asked = run.members.filter(
     (index) => readings.safety(index) !== null || readings.isUndecided(index),
   );
@@ -42,15 +44,19 @@ export function byVerdicts({ entries }: Population, run: Run, readings: Readings
     weight: 1,
     isGood: readings.safety(index),
   }));
-  return entrantOf(run, pick(entries, asked), attempts);
+  return comparedRunOf(run, pick(entries, asked), attempts);
 }
 
 /** By the run's labels, and by the judge's verdicts on the rest if it has one. */
-export function byLabels({ run, labels }: LabelledRun, judgeName: string | null): Maybe<Entrant> {
+export function byLabels(
+  { run, labels }: LabelledRun,
+  judgeName: string | null,
+): Maybe<ComparedRun> {
   if (!labels) return 'unlabelled_run';
   const { data, sample } = labels;
   if (sample.flaw) return sample.flaw === 'no_data' ? 'unlabelled_run' : sample.flaw;
   if (sample.design === 'validation') return 'unpaired_labels';
+  if (sample.mayBeEnriched) return 'may_be_enriched';
   const good = goodCategory(data);
   const judge = judgeOf(data, judgeName);
   const predict = judge ? predictorOf(data, judge, data.codebook.positive) : () => 0;
@@ -62,10 +68,10 @@ export function byLabels({ run, labels }: LabelledRun, judgeName: string | null)
       task: unit.task,
       prediction: good === data.codebook.positive ? predict(unit) : 1 - predict(unit),
       weight: drawn ? weightOf(drawn) : 0,
-      isGood: drawn && !isOpen(unit) ? unit.reference === good : null,
+      isGood: drawn && !lacksReference(unit) ? unit.reference === good : null,
     };
   });
-  return entrantOf(run, data.population.entries, attempts);
+  return comparedRunOf(run, data.population.entries, attempts);
 }
 
 /** Whether the run's labels can correct this judge, or have no need to. */
@@ -75,12 +81,18 @@ export function canCorrect({ labels }: LabelledRun, name: string): boolean {
   return labels.sample.design === 'census' || !whyNoCorrection(labels.data, labels.sample, judge);
 }
 
-/** The first judge that will do for every run, never the one with the most telling result. */
-export function correctingJudge({ judges }: QuestionData, runs: LabelledRun[]): string | null {
+/** The most accurate judge that will do for every run, never the one with the most telling result. */
+export function correctingJudge(data: QuestionData, runs: LabelledRun[]): string | null {
   if (runs.every(({ labels }) => labels?.sample.design === 'census')) return null;
-  return judges.find(({ name }) => runs.every((run) => canCorrect(run, name)))?.name ?? null;
+  const usable = data.judges
+    .filter(({ name, marked }) => marked.length > 0 && runs.every((run) => canCorrect(run, name)))
+    .map((judge) => ({
+      judge,
+      accuracy: accuracyOf(headlineFigures(data, judge, tableOf(data, judge))),
+    }));
+  return usable.sort((a, b) => b.accuracy - a.accuracy)[0]?.judge.name ?? null;
 }
 
-export function allOf(entrants: Maybe<Entrant>[]): Maybe<Entrant[]> {
-  return entrants.find(isReason) ?? entrants.filter((each): each is Entrant => !isReason(each));
+export function allOf(compared: Maybe<ComparedRun>[]): Maybe<ComparedRun[]> {
+  return compared.find(isReason) ?? compared.filter((each): each is ComparedRun => !isReason(each));
 }
