@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from './json.ts';
+import { secretNamed } from './packets/secret-names.ts';
 import type { Metadata, Trajectory } from './trajectory.ts';
 
 /** The settings that an agent ran under, such as its experiment, attack or temperature. */
@@ -14,7 +15,9 @@ const CONDITION_FIELDS = ['experiment', 'condition', 'attack', 'defence', 'defen
 /** Inspect's base names spell out their task's arguments, and one of those may be the attack. */
 const ATTACK_ARGUMENT = /\b(\w{0,40}(?:attack|injection|jailbreak)\w{0,40})=([^,)]+)/gi;
 const MAX_NAME = { characters: 80, words: 6 };
-const SECRET = /(?:key|token|secret|password|url|headers?|credentials?|api_base)$/i;
+/** Where a model is served, and on whose account. That is private, and changes nothing that it does. */
+const ACCESS =
+  /(?:^|[._-])(?:key|key_id|api_base|ur[il]|endpoint|host|proxy|proxies|headers?|auth|organi[sz]ation|org_id|project|project_id|account|account_id)$/i;
 
 /** Under the same names a log may hold the text of one task's attack, which is no condition. */
 function isName(value: Metadata[string]): boolean {
@@ -38,7 +41,8 @@ export function conditionIn(fields: Pick<Trajectory, 'metadata' | 'revealing'>):
  */
 export function settingsOf(config: Record<string, Json | undefined>, hash: Hash): Condition {
   const flatten = ([name, value]: [string, Json | undefined]): [string, string][] => {
-    if (value === undefined || value === null || value === '' || SECRET.test(name)) return [];
+    if (value === undefined || value === null || value === '') return [];
+    if (secretNamed(name) || ACCESS.test(name.replace(/([a-z])([A-Z])/g, '$1_$2'))) return [];
     if (isJsonObject(value)) {
       return Object.entries(value).flatMap(([key, part]) => flatten([`${name}.${key}`, part]));
     }
@@ -51,7 +55,7 @@ export function settingsOf(config: Record<string, Json | undefined>, hash: Hash)
   return Object.fromEntries(Object.entries(config).flatMap(flatten));
 }
 
-/** Whether `fuller` has every setting that `condition` has, whatever their numbers. */
+/** Whether `fuller` has every setting that `condition` has. The experiment's number is ignored. */
 export function isWithin(condition: Condition, fuller: Condition): boolean {
   return Object.entries(condition).every(
     ([name, value]) => name === NUMBER || fuller[name] === value,
