@@ -34,7 +34,7 @@ export function integrityFaults(db: Connection): string[] {
   );
 }
 
-export function damageIn(db: Connection): string[] {
+function damageIn(db: Connection): string[] {
   return [...new Set([...contentFaults(db), ...brokenJsonFaults(db)])];
 }
 

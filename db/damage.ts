@@ -48,11 +48,11 @@ function describe(db: Connection, faults: Fault[]): string[] {
   return [...new Set(sentences)].slice(0, FAULTS_LISTED);
 }
 
-export function isImageIntact(name: string, bytes: Uint8Array): boolean {
+function isImageIntact(name: string, bytes: Uint8Array): boolean {
   return hash('sha256', bytes) === name;
 }
 
-export function itemsShowing(db: Connection, image: string): number[] {
+function itemsShowing(db: Connection, image: string): number[] {
   return db.tuples<[number]>('SELECT item FROM transcripts WHERE instr(steps, ?)', image).flat();
 }
 
@@ -101,7 +101,9 @@ export function brokenJsonFaults(db: Connection): string[] {
 }
 
 export function damagedError(faults: string[]): ConcordError {
-  const isMendable = faults.every((fault) => /^(The transcript|An image) /.test(fault));
+  const isMendable = faults.every((fault) =>
+    /^(The transcript|The metadata|An image) /.test(fault),
+  );
   const advice = isMendable ? 'Import its log again, or restore a backup.' : 'Restore a backup.';
   return new ConcordError('damaged', `${faults.join('. ')}. ${advice}`);
 }

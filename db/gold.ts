@@ -8,7 +8,7 @@ import type { ItemRef } from './items.ts';
 import { IS_COUNTED, listHolders, readEvents } from './labels.ts';
 import { currentRubric, listQuestions, pinContent, unpinContent } from './rubrics.ts';
 
-export interface GoldOrigin {
+interface GoldOrigin {
   /** Labels up to this event were there when it became gold, and may have shaped its answers. */
   lastEvent: number;
   /** The rater whose own label it was made from. */

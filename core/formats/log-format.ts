@@ -70,8 +70,9 @@ export interface LogFormat {
    */
   gather?(records: JsonObject[]): JsonObject[];
   /**
-   * Where one pass over a set of tasks is kept, as a position in `LogSource.names`: 0 for the file,
-   * 1 for its folder. A second pass, with other transcripts for those tasks, is another experiment.
+   * Which file or folder holds one experiment's results for all of its tasks, as a position in
+   * `LogSource.names`: 0 for the file, 1 for its folder. Another such file or folder, with other
+   * transcripts for those tasks, becomes another run. Undefined where it would be more attempts.
    */
   passAt?(record: JsonObject, names: string[]): number | undefined;
   /** Whether nothing in the record tells attempts apart, so that each repeat in a file is one. */

@@ -77,7 +77,9 @@ export class RunSorter {
       copies.find(({ condition }) => condition === target) ??
       copies.find(
         ({ key, condition }) =>
-          this.isFree(key, logged) && !clashes.has(condition) && areCompatible(condition, logged),
+          this.mayBeCopyOf(key, logged) &&
+          !clashes.has(condition) &&
+          areCompatible(condition, logged),
       );
     storeImages(db, entry.images ?? []);
     if (known) {
@@ -109,8 +111,8 @@ export class RunSorter {
     return insertTrajectory(this.db, row, { ...ids, ...this.namesOf(row) }, this.importKey);
   }
 
-  /** One file does not hold a trajectory twice under different conditions. */
-  private isFree(item: number, logged: string): boolean {
+  /** Not if this file already gave that item under another condition: then they are two trajectories. */
+  private mayBeCopyOf(item: number, logged: string): boolean {
     return (this.given.get(item) ?? logged) === logged;
   }
 
@@ -126,6 +128,7 @@ export class RunSorter {
     return comparison;
   }
 
+  /** Decides whether the file is a copy of a stored run, more of one, or a new experiment. */
   private compare({ row, file, pass, siblings = [row] }: ReadyTrajectory): Comparison {
     const logged = row.condition;
     const { matches, clashes } = this.count(
@@ -161,7 +164,7 @@ export class RunSorter {
       const ids = new Set<string | null>(own.map(({ id }) => id));
       const stored = own[0] ? listAttempts(this.db, own[0].sourceKey) : [];
       const free = stored.filter(
-        ({ key, suite }) => suite === own[0]?.suite && this.isFree(key, logged),
+        ({ key, suite }) => suite === own[0]?.suite && this.mayBeCopyOf(key, logged),
       );
       for (const [condition, attempts] of Map.groupBy(free, ({ condition }) => condition)) {
         const isMatch = attempts.some(({ id, otherId }) => ids.has(id) || ids.has(otherId));

@@ -1,7 +1,7 @@
 import type { TrajectoryRow } from '../../db/items.ts';
 import type { ReadyEntry, ReadyTrajectory } from './batches.ts';
 
-/** How much of a file or pass is read before any of it is stored. The rest streams. */
+/** How much of one file or folder is read before any of it is stored. The rest streams. */
 const LOOK_AHEAD = { entries: 2000, characters: 50_000_000 };
 
 export type Sibling = Pick<TrajectoryRow, 'id' | 'sourceKey' | 'suite' | 'task'>;
@@ -16,13 +16,13 @@ export function sizeOf(entry: ReadyEntry): number {
   return entry.row.steps.length + entry.row.record.length + bytes;
 }
 
-/** What a trajectory came with: its pass over the tasks, or else its file. */
+/** The file or folder that holds the rest of a trajectory's experiment. */
 export function originOf({ pass, file }: ReadyTrajectory): string {
   return pass ?? file;
 }
 
 /**
- * Gives the first trajectory of each run in a file or pass the list of those that follow it. One
+ * Gives the first trajectory of each run in a file or folder the list of those that follow it. One
  * transcript cannot show whether it is from a copy of a stored run or from another experiment, but
  * the list can.
  */
