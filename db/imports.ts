@@ -9,6 +9,7 @@ import { narrowingScales } from './judge-scales.ts';
 import { rebuildStandings } from './labels.ts';
 import { keepingPackedItems } from './packets/packed-items.ts';
 import { currentRubric, dropRubric, listRubrics } from './rubrics.ts';
+import { type RunFamily, settleNames } from './runs.ts';
 import { emptyIndex } from './search.ts';
 import { dropAddedFields } from './second-copies.ts';
 
@@ -97,7 +98,12 @@ export function removeImport(db: Connection, key: number) {
     const before = db.count('items');
     // The index only marks a row as deleted, and would keep its words.
     if (db.get(`SELECT 1 FROM ${UNUSED_ITEMS}`, key)) emptyIndex(db);
+    const families = db.all<RunFamily>(
+      `SELECT DISTINCT base_run AS baseRun, suite FROM ${UNUSED_ITEMS} AND run IS NOT NULL`,
+      key,
+    );
     keepingPackedItems(db, () => db.run(`DELETE FROM ${UNUSED_ITEMS}`, key));
+    for (const family of families) settleNames(db, family);
     const kept = db.count('items WHERE import = ?', key);
     db.run('UPDATE items SET import = NULL WHERE import = ?', key);
     dropAddedFields(db, key);

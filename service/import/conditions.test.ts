@@ -332,3 +332,14 @@ describe.skipIf(!hasCorpus)('the four scored Agent-SafetyBench files', () => {
     expect(await runsOf(made)).toHaveLength(4);
   });
 });
+
+test('removing a second condition gives the first its name back', async () => {
+  const made = await importEach([named('pilot')]);
+  const { call, study } = made;
+  const before = await runsOf(made);
+  await made.importPaths([named('main')]);
+  expect(await runsOf(made)).toHaveLength(2);
+  const [{ key }] = await call('import.list', { study });
+  await call('import.remove', { study, key });
+  expect([before, await runsOf(made)]).toEqual([['m: 100'], ['m: 100']]);
+});
