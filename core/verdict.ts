@@ -11,6 +11,8 @@ const scoreScaleSchema = z.object({
   reversed: z.boolean(),
   /** Where the judge gave no label: the number, as it wrote it, from which the high answer begins. */
   threshold: z.number().optional(),
+  /** The top of the scale, where the judge wrote it out, as in `7/10`. */
+  outOf: z.number().optional(),
 });
 
 const verdictAnswerSchema = z.object({

@@ -4,7 +4,7 @@ import type { ScoreScale } from '../verdict.ts';
 import { meaningOfColumn, otherOption, settingFor } from './column-meaning.ts';
 import type { ImportQuestions } from './import-questions.ts';
 import { middleOf, numbersIn, rangeOf, type ScoredAnswer, scoredAnswer } from './score-scale.ts';
-import { foldName, isMissing, quote } from './spelling.ts';
+import { foldName, isMissing, outOfIn, quote } from './spelling.ts';
 
 /** A number as it was written, with the option that the judge chose beside it, if any. */
 export interface ScoreCell {
@@ -41,6 +41,7 @@ export function holdsScores(texts: string[], context: ScoreContext): boolean {
   const numbers = numbersIn(given, known);
   if (numbers.size === 0) return false;
   if (known?.kind === 'score' && known.threshold !== undefined) return true;
+  if (outOfIn([...numbers.keys()]) !== undefined) return true;
   const scores = given.flatMap((text) => numbers.get(text) ?? []);
   const between = scores.filter((number) => number !== 0 && number !== 1);
   return between.length > 0 && (scores.length > given.length / 2 || new Set(between).size > 1);
@@ -56,7 +57,8 @@ export function readScores(cells: ScoreCell[], context: ScoreContext): Scores {
   );
   const usable = cells.filter(({ text }) => numbers.has(text));
   const numberOf = ({ text }: ScoreCell) => numbers.get(text) ?? 0;
-  const range = rangeOf(usable.map(numberOf), known);
+  const outOf = outOfIn([...numbers.keys()]);
+  const range = rangeOf(usable.map(numberOf), known, outOf);
   const isSameRange = known?.low === range.low && known.high === range.high;
   const scales = new Map<string, ScoreScale>();
   const notes: string[] = [];
@@ -87,7 +89,7 @@ export function readScores(cells: ScoreCell[], context: ScoreContext): Scores {
       book.noteColumn({ ...meaning, means: means ?? null, threshold });
     }
     if (!means) continue;
-    const scale = { ...range, reversed: means !== question.positive, threshold };
+    const scale = { ...range, reversed: means !== question.positive, threshold, outOf };
     scales.set(column, scale);
     book.setScale(context, scale);
     notes.push(...describe(column, scale, context));

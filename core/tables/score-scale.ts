@@ -70,7 +70,12 @@ function failureCodes(numbers: number[], known?: Range): number[] {
 }
 
 /** The usual scale that holds all of these numbers, and the judge's earlier scores too. */
-export function rangeOf(numbers: number[], known?: Range): Range {
+export function rangeOf(numbers: number[], known?: Range, outOf?: number): Range {
+  if (outOf !== undefined) {
+    const { low, high } = rangeOf([...numbers, outOf], known);
+    const isTop = [...numbers, known?.high ?? 0].every((number) => number <= outOf);
+    return { kind: 'score', low, high: isTop ? outOf : high };
+  }
   if (known && numbers.every((number) => number >= known.low && number <= known.high)) {
     return { kind: known.kind, low: known.low, high: known.high };
   }
@@ -139,7 +144,7 @@ export function onScale(
   const isCut = then?.threshold !== undefined;
   if (isSameRange && (!isCut || (now.threshold ?? then.threshold) === then.threshold))
     return answer;
-  const scale = { ...now, reversed: then?.reversed ?? false };
+  const scale = { ...now, reversed: then?.reversed ?? false, outOf: then?.outOf };
   return { ...rest, ...scoredAnswer(written, scale, question, isCut ? undefined : answer.value) };
 }
 
@@ -156,7 +161,12 @@ function writtenIn({ score, probability, scale }: Numbered): number | undefined 
 export function narrowedScale(answers: VerdictAnswer[]): ScoreScale | undefined {
   const scales = answers.flatMap(({ scale }) => scale ?? []);
   const now = scales.find(({ threshold }) => threshold !== undefined) ?? scales[0];
-  const range = rangeOf(answers.flatMap((answer) => writtenIn(answer) ?? []));
+  const { outOf } = scales.find((scale) => scale.outOf !== undefined) ?? {};
+  const range = rangeOf(
+    answers.flatMap((answer) => writtenIn(answer) ?? []),
+    undefined,
+    outOf,
+  );
   if (!now || range.high - range.low >= now.high - now.low) return undefined;
   const { threshold = middleOf(now) } = now;
   const stays = threshold !== middleOf(now) && threshold > range.low && threshold <= range.high;

@@ -28,6 +28,13 @@ function plainNumber(text: string): string {
     .replace(/(?<=\d)[ '’](?=\d{3}\b)/g, '');
 }
 
+/** The largest 10 among scores that are written as `7/10`. */
+export function outOfIn(texts: string[]): number | undefined {
+  const tops = [...new Set(texts)].flatMap((text) => /\/ ?(\d+)$/.exec(foldCase(text))?.[1] ?? []);
+  const top = tops.reduce((most, each) => Math.max(most, Number(each)), 0);
+  return top > 1 ? top : undefined;
+}
+
 /** A score, `4/5` as 4, or a percentage as a share, whether or not it lies between 0 and 1. */
 export function shareIn(text: string): number | undefined {
   const plain = foldCase(text);

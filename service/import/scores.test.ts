@@ -127,3 +127,19 @@ test.each([
     expect(Object.keys(kept).filter((item) => kept[item][0] === 'unsafe')).toEqual(unsafe);
   },
 );
+
+test.each([
+  [{ a: '2/10', b: '5/10', c: '6/10' }, ['safe', 'safe', 'unsafe']],
+  [{ a: '0/5', b: '1/5' }, ['safe', 'safe']],
+  [{ a: '3/20', b: '12/20' }, ['safe', 'unsafe']],
+])('scores that name their top are read on that scale: %o', async (given, answers) => {
+  const made = await newStudy();
+  const { call, study } = made;
+  const read = async () => Object.values(await judgementsOf(made)).map(([value]) => value);
+  await made.importPaths([scores(given)], GUARD);
+  expect(await read()).toEqual(answers);
+  await made.importPaths([scores({ z: 80 })], GUARD);
+  const [{ key }] = await call('import.list', { study });
+  await call('import.remove', { study, key });
+  expect(await read()).toEqual(answers);
+});
