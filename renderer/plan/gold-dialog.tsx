@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { useState } from 'react';
+import { type MouseEvent, useState } from 'react';
 import type { GoldView } from '../../core/contract/plans.ts';
 import { counted } from '../../core/plural.ts';
 import { useStudy } from '../app/store.ts';
@@ -16,6 +16,9 @@ interface GoldRowProps {
   onExplain: (note: string) => void;
   onRemove: () => void;
 }
+
+/** A double click's second half lands on whatever the first put there, and removal has no undo. */
+const onFirstClick = (act: () => void) => (event: MouseEvent) => event.detail <= 1 && act();
 
 function GoldRow({
   gold: { id, use, title, answer, isOutdated, note },
@@ -36,7 +39,7 @@ function GoldRow({
         </button>
         {isOutdated && <Pill tone="warning">Needs a new answer</Pill>}
         {answer !== null && <strong>{answer}</strong>}
-        <Button look="quiet" onClick={onRemove}>
+        <Button look="quiet" onClick={onFirstClick(onRemove)}>
           Remove
         </Button>
       </div>
@@ -93,7 +96,11 @@ export function GoldDialog({ rater, onClose }: { rater: string; onClose: () => v
         ))}
       </ul>
       <footer>
-        <Button onClick={() => (isClearing ? removing.mutate(undefined) : setClearing(true))}>
+        <Button
+          onClick={onFirstClick(() =>
+            isClearing ? removing.mutate(undefined) : setClearing(true),
+          )}
+        >
           {isClearing ? 'Yes, remove all gold and its accuracy figures' : 'Remove all…'}
         </Button>
         <Button look="primary" type="submit" data-autofocus>
