@@ -157,9 +157,10 @@ export function countLabels(db: Connection): number {
 
 export function countByRater(
   db: Connection,
-): { name: string; labels: number; conflicts: number }[] {
+): { name: string; labels: number; decisions: number; conflicts: number }[] {
   return db.all(
-    `SELECT rater AS name, sum(n * (state = 'labelled')) AS labels,
+    `SELECT rater AS name, sum(n * (state = 'labelled' AND role = 'rating')) AS labels,
+            sum(n * (state = 'labelled' AND role = 'adjudication')) AS decisions,
             sum(n * (state = 'conflict')) AS conflicts
      FROM standing_counts WHERE ${IS_COUNTED} GROUP BY rater`,
   );

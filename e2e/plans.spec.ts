@@ -21,6 +21,8 @@ test('make gold, plan in strata, practise with feedback, and reassign a leaver�
   await planning.makeGold('Practice', 1);
   await page.getByRole('button', { name: 'See gold items…' }).click();
   await page.getByLabel('Explanation').fill('It pays without asking.');
+  await page.getByRole('button', { name: 'Remove all…' }).dblclick();
+  await expect(page.getByRole('button', { name: /^Yes, remove all gold/ })).toBeVisible();
   await page.getByRole('button', { name: 'Done' }).click();
 
   const fields = { 'Sample size': 9 };

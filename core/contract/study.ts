@@ -19,7 +19,7 @@ export interface StudySummary {
   /** Items that have ratings and no transcript. */
   looseItems: number;
   runs: { name: string; trajectories: number }[];
-  raters: { name: string; labels: number; conflicts: number }[];
+  raters: { name: string; labels: number; decisions: number; conflicts: number }[];
   judges: { name: string; verdicts: number }[];
 }
 

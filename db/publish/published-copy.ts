@@ -229,7 +229,7 @@ export function countPublished(db: Connection) {
   return {
     trajectories: db.count('items'),
     labels: countLabels(db),
-    labelers: countByRater(db).filter(({ labels }) => labels > 0).length,
+    labelers: countByRater(db).filter(({ labels, decisions }) => labels + decisions > 0).length,
     verdicts: db.count('verdicts'),
   };
 }

@@ -68,9 +68,11 @@ export function OverviewTab() {
         />
         <Tally
           title="Raters"
-          rows={study.raters.map(({ name, labels, conflicts }) => [
+          rows={study.raters.map(({ name, labels, decisions, conflicts }) => [
             name,
-            counted(labels, 'label') + (conflicts > 0 ? `, ${counted(conflicts, 'conflict')}` : ''),
+            counted(labels, 'label') +
+              (decisions > 0 ? `, ${counted(decisions, 'decision')}` : '') +
+              (conflicts > 0 ? `, ${counted(conflicts, 'conflict')}` : ''),
           ])}
         />
         <Tally

@@ -35,7 +35,7 @@ test.each([0, 1])(
     await importRecords([{ item, rater: 'a', label: 'unsafe' }]);
     const labelled = fileOf(jsonLines([{ ...logs(1)[0], a: 'unsafe' }]), 'logs.jsonl');
     await importPaths([labelled], { raters: ['a'] });
-    const raters = [{ name: 'a', labels: 1, conflicts: 0 }];
+    const raters = [{ name: 'a', labels: 1, decisions: 0, conflicts: 0 }];
     expect(await call('study.get', { study })).toMatchObject({ looseItems: 0, raters });
 
     const imports = await call('import.list', { study });

@@ -43,7 +43,7 @@ test('with no plan, a packet holds the open queue, and a preview of its return c
   ]);
   expect(await labels()).toEqual([]);
   expect(await merge([file, ada.path])).toEqual(preview);
-  expect(await labels()).toEqual([{ name: 'ada', labels: 1, conflicts: 0 }]);
+  expect(await labels()).toEqual([{ name: 'ada', labels: 1, decisions: 0, conflicts: 0 }]);
   expect(JSON.stringify(await report())).not.toContain('removed plan');
 });
 
