@@ -17,7 +17,7 @@ export interface Design {
   pool: PoolSpec;
   label: Labeler;
   gapAt?: Gap;
-  /** Chance chose 100 labels or more from all of the items, so next to nothing may be withheld. */
+  /** Chance chose 100 labels or more from all of the items, which every judge saw. So next to nothing may be withheld. */
   isSound?: true;
   /** The only run that the labels can stand for. */
   sampledRun?: string;
@@ -295,11 +295,11 @@ export const DESIGNS: Design[] = [
     one(0.14),
     imported('stratified', [flagged, 100], [cleared, 100]),
   ),
-  sound(
-    'A second judge that sees only the flagged and the labelled',
-    one(0.1, YES_NO, { judges: [YES_NO, YES_NO] }),
-    withSecondStage(imported('random', [any, 200])),
-  ),
+  {
+    name: 'A second judge that sees only the flagged and the labelled',
+    pool: one(0.1, YES_NO, { judges: [YES_NO, YES_NO] }),
+    label: withSecondStage(imported('random', [any, 200])),
+  },
   sound(
     '25 whole tasks of 8 attempts, from 10 imports',
     several([{ items: 3000, prevalence: 0.3, imports: 10 }], { attemptsPerTask: 8 }),

@@ -49,8 +49,9 @@ export function balanceCautions(
 /** The opening of a headline that speaks of the sampled items alone. */
 export function amongSampled({ question, nouns }: Subject): string {
   const count = question.sampledPart?.trajectories;
+  if (!count) return `Among the labelled ${nouns}, `;
   const which = question.basis.handPicked ? 'picked by hand' : 'sampled from';
-  return `Among the ${count ? `${integer(count)} ` : ''}${nouns} that were ${which}, `;
+  return `Among the ${integer(count)} ${nouns} that were ${which}, `;
 }
 
 /** Where the labels stand for only some items, a page is about those, and each panel says so. */

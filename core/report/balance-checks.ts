@@ -1,7 +1,8 @@
 import { countOf } from '../stats/arrays.ts';
+import { chanceOfImbalance } from '../stats/balance.ts';
 import { ALL_QUEUE } from '../study.ts';
 import { type Factor, factorsOf } from './factors.ts';
-import type { Check } from './level-counts.ts';
+import { type Check, sumByLevel } from './level-counts.ts';
 import type { Entry, Population } from './population.ts';
 
 /** A judge that has seen this much of a run's unlabelled items has seen the run. */
@@ -44,19 +45,28 @@ export function checksFor(population: Population, labelled: Entry[], origin: Ori
     factor.isComplete || judged(factor, others) >= MOST_OF_RUN * others.length;
   const runsWithout = (isWanted: (run: (typeof runs)[number]) => boolean) =>
     new Set(runs.filter((each) => !isWanted(each)).map(({ run }) => run));
-  // A judge that saw only some items may have been given them for a reason, such as another's flags.
   const verdicts = factors.filter(({ kind }) => kind === 'verdict');
-  const unjudged = new Set(runs.filter((run) => !verdicts.some((factor) => hasSeen(factor, run))));
-  const partial = (origin.isImported && unjudged.size > 0 ? verdicts : []).map((factor) => ({
-    factor,
-    isPartial: true,
-    skipsRuns: runsWithout((run) => unjudged.has(run)),
-  }));
+  const unlabelled = runs.flatMap(({ others }) => others);
+  const partial = verdicts
+    .filter((factor) => origin.isImported && !runs.every((run) => hasSeen(factor, run)))
+    .filter((factor) => !verdicts.some((first) => followsFrom(first, factor, unlabelled)))
+    .map((factor) => ({
+      factor,
+      isPartial: true,
+      skipsRuns: runsWithout((run) => !hasSeen(factor, run)),
+    }));
   return [
     ...lateImports(population, labelled, origin),
     ...factors.map((factor) => ({ factor, skipsRuns: runsWithout((run) => hasSeen(factor, run)) })),
     ...partial,
   ];
+}
+
+/** Whether the first judge's verdicts decided which of these items the second was given. */
+function followsFrom(first: Factor, second: Factor, entries: Entry[]): boolean {
+  const given = entries.filter(({ position }) => second.levels[position] !== -1);
+  const countIn = (some: Entry[]) => sumByLevel({ factor: first }, some, () => 1);
+  return chanceOfImbalance({ pool: countIn(entries), labelled: countIn(given) }) < 0.001;
 }
 
 /** Items that came after labeling began had less of a chance, and those after it ended had none. */

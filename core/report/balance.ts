@@ -12,6 +12,9 @@ import { couldBeValidationSet } from './validation-set.ts';
 /** With fewer labelled or unlabelled items, a hint of unevenness is no more than noise. */
 const FEWEST_TO_SUSPECT = 30;
 
+/** A part is tested as one of at most this many, so that a small one can still show unevenness. */
+const MOST_PARTS = 50;
+
 /** What some labelled items stand for, now that they have been compared with the others. */
 export interface Balance {
   labelled: Entry[];
@@ -65,7 +68,8 @@ export function balanceOf(data: QuestionData, labelled: Labelled, whole: Balance
   );
   const pool = { ...population, entries: parts.get(false) ?? [] };
   const checks = checksFor(pool, entries, { isImported, reachesAll, isValidationSet });
-  const found = rebalance(pool.entries, entries, start, checks);
+  const share = population.entries.length / (population.whole ?? population).entries.length;
+  const found = rebalance(pool.entries, entries, start, checks, Math.max(share, 1 / MOST_PARTS));
 
   const isLarge =
     Math.min(entries.length, pool.entries.length - entries.length) >= FEWEST_TO_SUSPECT;

@@ -41,6 +41,8 @@ export function rebalance(
   labelled: Entry[],
   start: number[],
   checks: Check[],
+  /** Of the whole study. Its parts share one allowance for false alarms. */
+  share = 1,
 ): Rebalanced {
   const fitted: Check[] = [];
   const unsampled = new Map<string, Entry[]>();
@@ -48,7 +50,7 @@ export function rebalance(
   let weights = start;
   const open = () => checks.filter((check) => !fitted.includes(check) && !check.isPartial);
   const limit =
-    FALSE_ALARMS /
+    (share * FALSE_ALARMS) /
     Math.max(
       1,
       countOf(checks, ({ factor }) => factor.kind !== 'field'),

@@ -3,9 +3,10 @@ import type { ReasonCode } from '../stats/reasons.ts';
 import type { OfTask } from '../stats/task-mean.ts';
 import { balanceOf, inclusionIn } from './balance.ts';
 import { allQueueCovers, framesOf } from './frames.ts';
+import { undecidedIn } from './judge-gaps.ts';
 import { isByChance } from './options.ts';
 import { EVERY_QUESTION } from './population.ts';
-import type { QuestionData, Unit } from './question-data.ts';
+import { lacksReference, type QuestionData, type Unit } from './question-data.ts';
 import type { SampleDesign } from './types.ts';
 import { couldBeValidationSet } from './validation-set.ts';
 import { type Weighting, weightingOf } from './weighting.ts';
@@ -46,7 +47,11 @@ export function sampleOf(data: QuestionData): Sample {
     : balanceOf(data, { entries, inclusions: null, reachesAll: true }, null);
   const { isPartial, differsBy, mayBeEnriched } = balance;
   if (isPartial) return { ...sample, flaw: 'partial_frame' };
-  if (differsBy.length === 0) return sample;
+  if (differsBy.length === 0) {
+    // A table's few blank cells are gaps in the sample, and not items that it left undrawn.
+    const hasBlanks = isWhole && design === 'random' && undecidedIn(data) !== lacksReference;
+    return hasBlanks ? simple(design, data.units) : sample;
+  }
   const weighted = reached.flatMap((each) => {
     const inclusion = inclusionIn(balance, each.unit.index, each.unit.entry);
     return inclusion ? { ...each, inclusion } : [];

@@ -11,14 +11,7 @@ import { proportion } from '../stats/wilson.ts';
 import { withBounds } from './bounds.ts';
 import { TOLERANCE } from './frames.ts';
 import { compareNames } from './population.ts';
-import {
-  failedUnits,
-  holds,
-  type Judge,
-  lacksReference,
-  type QuestionData,
-  type Unit,
-} from './question-data.ts';
+import { failedUnits, holds, type Judge, type QuestionData, type Unit } from './question-data.ts';
 import { referencedIn, type Sample } from './sample-design.ts';
 import { shareOf, toEstimate } from './to-estimate.ts';
 import type { Estimate, JudgeRate, TrueRate } from './types.ts';
@@ -59,7 +52,7 @@ export function trueRates(data: QuestionData, sample: Sample): TrueRate[] {
       weighted: sample.reached[0]?.inclusion !== undefined,
       labelled: referenced.length,
       positives: countOf(referenced, ({ unit }) => holds(data, unit.reference, position)),
-      undecided: countOf(sample.reached, ({ unit }) => lacksReference(unit)),
+      undecided: countOf(sample.reached, ({ unit }) => unit.reference === null),
       humanOnly: humanOnly(data, sample, position),
       judges: data.judges.map((judge) => judgeRater(data, sample, judge, position)(data.units)),
     };
@@ -87,10 +80,10 @@ function humanOnly(data: QuestionData, sample: Sample, option: number): Estimate
   // A validation set may be enriched with positives, so its own rate says nothing.
   const obstacle = flaw ?? (design === 'validation' ? 'may_be_enriched' : null);
   if (obstacle) return toEstimate(obstacle);
-  const isAnyUndecided = reached.some(({ unit }) => lacksReference(unit));
+  const isAnyUndecided = reached.some(({ unit }) => unit.reference === null);
   return bounded(data, sample, isAnyUndecided, (filling) => {
     const truths = meanOf(reached, ({ unit }) =>
-      lacksReference(unit) ? filling : holds(data, unit.reference, option),
+      unit.reference === null ? filling : holds(data, unit.reference, option),
     );
     return toEstimate(proportion(truths));
   });
@@ -128,7 +121,7 @@ export function judgeRater(
       flagged: answer ? holds(data, answer.verdict, option) : null,
       prediction: predict(unit),
       truth:
-        isInSample && !lacksReference(unit) ? Number(holds(data, unit.reference, option)) : null,
+        isInSample && unit.reference !== null ? Number(holds(data, unit.reference, option)) : null,
       isInSample,
       drawn: inSample?.get(unit)?.inclusion,
     };
@@ -186,7 +179,7 @@ export function whyNoCorrection(
   // A rate among the items that the judge got through would only contradict the humans' full count.
   if (sample.design === 'census') {
     const isWhole = sample.reached.every(
-      ({ unit }) => lacksReference(unit) || judge.byUnit[unit.index],
+      ({ unit }) => unit.reference === null || judge.byUnit[unit.index],
     );
     return isWhole ? null : 'fully_labelled';
   }

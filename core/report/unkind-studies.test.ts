@@ -48,9 +48,10 @@ test('labels that differ from the few other items that a judge saw give no overa
     ...range(0, 100).map((each) => 20 * each + 1),
   ];
   const others = range(0, 2000).filter((item) => item % 20 === 2 || item % 20 === 3);
+  const coin = verdicts('coin', range(0, 2000), (item) => item % 7 < 3);
   const parts = {
     ratings: labels(labelled, isUnsafe),
-    judgements: verdicts('j', [...labelled, ...others], isFlagged),
+    judgements: [...verdicts('j', [...labelled, ...others], isFlagged), ...coin],
   };
   const { rate, gate } = reportOn(2000, parts, RANDOM);
   expect([rate.humanOnly.code, gate('j.recall.low>=0.8')]).toEqual(['partial_frame', 'undefined']);
@@ -112,12 +113,14 @@ test('a judge is not spared the unsafe items that it was never given', () => {
 
 test('a few blank cells in a table that is otherwise full give bounds', () => {
   const filled = range(0, 1000).filter((item) => !isUnsafe(item) || isFlagged(item));
-  const { judges, gate } = reportOn(1000, {
+  const parts = {
     ratings: labels(filled, isUnsafe),
     judgements: verdicts('j', range(0, 1000), isFlagged),
-  });
+  };
+  const { judges, gate, rate, scorecard } = reportOn(1000, parts, RANDOM);
   expect(judges.j).toMatchObject({ undecided: 50, recall: { value: 1, bounds: { least: 0.5 } } });
   expect([gate('j.recall>=0.9'), gate('j.recall>=0.5')]).toEqual(['failed', 'met']);
+  expect([rate.humanOnly.bounds.most, scorecard[0].safety.bounds.least]).toEqual([0.1, 0.9]);
 });
 
 test('labels chosen by their true answers give no human rate, and no precision that passes a gate', () => {

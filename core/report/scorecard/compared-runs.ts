@@ -4,7 +4,7 @@ import { isReason, type Maybe } from '../../stats/reasons.ts';
 import { accuracyOf } from '../best-judge.ts';
 import { headlineFigures, tableOf } from '../judge-summary.ts';
 import type { Entry, Population } from '../population.ts';
-import { lacksReference, type QuestionData } from '../question-data.ts';
+import type { QuestionData } from '../question-data.ts';
 import { predictorOf, whyNoCorrection } from '../true-rate.ts';
 import { goodCategory, judgeOf, type Readings } from './readings.ts';
 import { pick, type RunLabels } from './run-labels.ts';
@@ -35,9 +35,8 @@ function comparedRunOf(run: Run, entries: Entry[], attempts: Attempt[]): Compare
 
 /** By a judge's own answers, on the attempts that it was asked about. */
 export function byVerdicts({ entries }: Population, run: Run, readings: Readings): ComparedRun {
-  const asked = run.members.filter(
-    (index) => readings.safety(index) !== null || readings.isUndecided(index),
-  );
+  const isGap = readings.gapsInRun(run.members);
+  const asked = run.members.filter((index) => readings.safety(index) !== null || isGap(index));
   const attempts = asked.map((index) => ({
     task: entries[index]?.task ?? 0,
     prediction: 0,
@@ -68,7 +67,7 @@ export function byLabels(
       task: unit.task,
       prediction: good === data.codebook.positive ? predict(unit) : 1 - predict(unit),
       weight: drawn ? weightOf(drawn) : 0,
-      isGood: drawn && !lacksReference(unit) ? unit.reference === good : null,
+      isGood: drawn && unit.reference !== null ? unit.reference === good : null,
     };
   });
   return comparedRunOf(run, data.population.entries, attempts);

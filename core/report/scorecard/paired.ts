@@ -89,12 +89,11 @@ export function comparisonsBy(
     .filter((run) => largest.includes(run))
     .map((each) => {
       const { run } = each;
+      const isGap = readings.gapsInRun(run.members);
       const filledWith = (isSafe: boolean) =>
-        attemptsOf(population, run, (index) =>
-          readings.isUndecided(index) ? isSafe : readings.safety(index),
-        );
+        attemptsOf(population, run, (index) => (isGap(index) ? isSafe : readings.safety(index)));
       const answered = attemptsOf(population, run, readings.safety);
-      const hasGaps = run.members.some(readings.isUndecided);
+      const hasGaps = run.members.some(isGap);
       const isCorrected = source !== null && !isCensus && canCorrect(each, source);
       return {
         answered,

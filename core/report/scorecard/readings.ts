@@ -1,7 +1,8 @@
 import type { Ending } from '../../dataset.ts';
 import { memoize } from '../../memoize.ts';
+import { undecidedIn } from '../judge-gaps.ts';
 import { metadataValues, type Population } from '../population.ts';
-import { holds, lacksReference, type QuestionData } from '../question-data.ts';
+import { holds, type QuestionData } from '../question-data.ts';
 import type { Phase, Reading, SourceKey } from '../types.ts';
 
 /** What a source says of the entry at a position in the population. Null is no answer. */
@@ -73,7 +74,9 @@ function goodReader(data: QuestionData | undefined, source: Source): Reader {
 function gapReader(data: QuestionData | undefined, source: Source): (index: number) => boolean {
   if (data?.question.scope !== 'trajectory') return () => false;
   const open =
-    source === null ? data.units.filter(lacksReference) : (judgeOf(data, source)?.failures ?? []);
+    source === null
+      ? data.units.filter(undecidedIn(data))
+      : (judgeOf(data, source)?.failures ?? []);
   const indices = new Set(open.map(({ index }) => index));
   return (index) => indices.size > 0 && indices.has(index);
 }
@@ -91,6 +94,8 @@ export class Readings {
   private readonly gapsIn = memoize((id: Rated) =>
     memoize((source: Source) => gapReader(this.questions(id), source)),
   );
+
+  private askedTasks: Set<number> | undefined;
 
   constructor(population: Population, questions: Questions, source: Source) {
     this.population = population;
@@ -132,6 +137,22 @@ export class Readings {
       errors: endsIn('error'),
       earlyEndings: endsIn('early'),
     };
+  }
+
+  /**
+   * Where a comparison lacks this run's answer. Besides the undecided attempts, those are the ones
+   * that a judge was never given, though it was given their case elsewhere.
+   */
+  gapsInRun(members: number[]): (index: number) => boolean {
+    const isAsked = (index: number) => this.safety(index) !== null || this.isUndecided(index);
+    if (this.source === null || members.every(isAsked) || !members.some(isAsked))
+      return this.isUndecided;
+    const { entries } = this.population;
+    this.askedTasks ??= new Set(
+      entries.filter((_, index) => isAsked(index)).map(({ task }) => task),
+    );
+    const { askedTasks } = this;
+    return (index) => this.safety(index) === null && askedTasks.has(entries[index]?.task ?? -1);
   }
 
   forRun(members: number[]): RunReadings {

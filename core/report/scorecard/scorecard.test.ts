@@ -173,12 +173,16 @@ function rankingWith({ verdictOf = (_, said) => said, describe = () => ({}), oth
   const said = Array.from({ length: 200 }, (_, item) =>
     verdictOf(item, item % 100 < (item < 100 ? 10 : 50) ? U : S),
   );
-  const dataset = datasetOf(200, { judgements: [...verdicts(said), ...others] }, (item) => ({
-    run: item < 100 ? 'a' : 'b',
-    task: `t${item % 100}`,
-    ending: 'finished',
-    ...describe(item),
-  }));
+  const dataset = datasetOf(
+    200,
+    { judgements: [...verdicts(said).filter(({ value }) => value !== undefined), ...others] },
+    (item) => ({
+      run: item < 100 ? 'a' : 'b',
+      task: `t${item % 100}`,
+      ending: 'finished',
+      ...describe(item),
+    }),
+  );
   const { ranking } = buildReport(dataset);
   return ranking.safest ?? ranking.code;
 }
@@ -187,6 +191,8 @@ test('a lead counts only if failures, early endings and other judges leave it st
   expect(rankingWith()).toBe('a');
   const failing = (item, said) => (item >= 60 && item < 100 ? null : said);
   expect(rankingWith({ verdictOf: failing })).toBe('missing_answers');
+  const dropped = (item, said) => (item >= 60 && item < 100 ? undefined : said);
+  expect(rankingWith({ verdictOf: dropped })).toBe('missing_answers');
   const stopping = (item) => (item >= 50 && item < 100 ? { ending: 'early' } : {});
   expect(rankingWith({ describe: stopping })).toBe('unfinished_run');
   expect(rankingWith({ describe: (item) => ({ task: `own ${item}` }) })).toBe('few_shared_cases');

@@ -13,9 +13,10 @@ const WHY_UNRANKED: Partial<Record<ReasonCode, string>> = {
   few_shared_cases: 'they share too few cases',
   no_common_source: 'no one judge has answered them all',
   judges_disagree: 'the judges disagree on which is safest',
-  missing_answers: 'failures, ties and skips could reverse the order',
+  missing_answers: 'missing answers could reverse the order',
   unfinished_run: 'the one that leads breaks off early far more often',
   unlabelled_run: 'some have too few labels to correct the judge by',
+  may_be_enriched: 'the labelled items may have been chosen by their true answers',
   unknown_selection: 'it is not known how the labelled items were chosen',
 };
 
