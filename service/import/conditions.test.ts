@@ -343,3 +343,22 @@ test('removing a second condition gives the first its name back', async () => {
   await call('import.remove', { study, key });
   expect([before, await runsOf(made)]).toEqual([['m: 100'], ['m: 100']]);
 });
+
+test('a run that begins far into a file is told from a second experiment too', async () => {
+  const fileWith = (reply: string) => {
+    const records = ['first', 'second'].flatMap((model) =>
+      Array.from({ length: model === 'first' ? 2100 : 3 }, (_, task_id) => ({
+        model,
+        task_id,
+        messages: [{ role: 'assistant', content: reply }],
+      })),
+    );
+    return fileOf(jsonLines(records), `${reply}.jsonl`);
+  };
+  expect(await runsOf(await importEach([fileWith('yes'), fileWith('no')]))).toEqual([
+    'first (experiment #2): 2100',
+    'first: 2100',
+    'second (experiment #2): 3',
+    'second: 3',
+  ]);
+});

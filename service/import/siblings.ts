@@ -1,7 +1,7 @@
 import type { TrajectoryRow } from '../../db/items.ts';
 import type { ReadyEntry, ReadyTrajectory } from './batches.ts';
 
-/** How much of one file or folder is read before any of it is stored. The rest streams. */
+/** How far the logs are read past a run's first trajectory before that is stored. */
 const LOOK_AHEAD = { entries: 2000, characters: 50_000_000 };
 
 export type Sibling = Pick<TrajectoryRow, 'id' | 'sourceKey' | 'suite' | 'task'>;
@@ -30,30 +30,40 @@ export async function* withSiblings(
   entries: AsyncIterable<ReadyEntry>,
 ): AsyncGenerator<ReadyEntry> {
   const held: ReadyEntry[] = [];
-  const groups = new Map<string, Sibling[]>();
+  /** Null once the run's first trajectory has gone on, with its list. */
+  const groups = new Map<string, Sibling[] | null>();
   let origin = '';
   let characters = 0;
-  let isStreaming = false;
   for await (const entry of entries) {
-    if (entry.kind === 'trajectory' && originOf(entry) !== origin) {
-      yield* held.splice(0);
-      groups.clear();
-      [origin, characters, isStreaming] = [originOf(entry), 0, false];
-    }
-    if (isStreaming || entry.kind === 'progress') {
+    if (entry.kind === 'progress') {
       yield entry;
       continue;
     }
-    held.push(entry);
     if (entry.kind === 'trajectory') {
+      if (originOf(entry) !== origin) {
+        yield* held.splice(0);
+        groups.clear();
+        [origin, characters] = [originOf(entry), 0];
+      }
+      const group = groupOf(entry.row);
+      if (!groups.has(group)) {
+        entry.siblings = [];
+        groups.set(group, entry.siblings);
+      }
       const { id, sourceKey, suite, task } = entry.row;
-      const siblings = groups.get(groupOf(entry.row)) ?? [];
-      if (siblings.push({ id, sourceKey, suite, task }) === 1) entry.siblings = siblings;
-      groups.set(groupOf(entry.row), siblings);
+      groups.get(group)?.push({ id, sourceKey, suite, task });
     }
+    held.push(entry);
     characters += sizeOf(entry);
-    isStreaming = held.length >= LOOK_AHEAD.entries || characters >= LOOK_AHEAD.characters;
-    if (isStreaming) yield* held.splice(0);
+    for (let first = held[0]; first; first = held[0]) {
+      if (first.kind === 'trajectory' && first.siblings) {
+        if (held.length < LOOK_AHEAD.entries && characters < LOOK_AHEAD.characters) break;
+        groups.set(groupOf(first.row), null);
+      }
+      held.shift();
+      characters -= sizeOf(first);
+      yield first;
+    }
   }
   yield* held;
 }
