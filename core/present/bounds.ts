@@ -4,10 +4,14 @@ import { type Format, interval, number, withInterval } from './numbers.ts';
 /** Missing answers that could move a figure by less than this change no conclusion. */
 const MATERIAL = 0.02;
 
-/** The figure's bounds, if they are far enough apart to be worth a reader's attention. */
+/** The figure's bounds, if its interval does not hold them or they make up half of it. */
 export function materialBounds(estimate: Estimate): MissingBounds | null {
-  const bounds = estimate.value === null ? undefined : estimate.bounds;
-  return bounds && bounds.most - bounds.least >= MATERIAL ? bounds : null;
+  if (estimate.value === null || !estimate.bounds) return null;
+  const { bounds, low, high } = estimate;
+  const { least, most } = bounds;
+  if (most - least < MATERIAL) return null;
+  const isMinor = low !== null && low <= least && most <= high && most - least < (high - low) / 2;
+  return isMinor ? null : bounds;
 }
 
 /** "0.54–0.97", or null where the bounds do not matter. */

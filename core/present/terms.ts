@@ -106,7 +106,7 @@ const TERMS = {
   ],
   failed: [
     'Failed',
-    'Items with a reference on which the judge gave no usable answer, or its repeated runs conflict. The other figures leave them out, and their bounds count them.',
+    'Items with a reference on which the judge gave no usable answer, or its repeated runs conflict. The other figures leave them out, and show bounds where that matters.',
   ],
   mcnemar: [
     'McNemar’s p',

@@ -1,8 +1,10 @@
-import type { Rating } from '../dataset.ts';
+import type { Dataset, Rating } from '../dataset.ts';
+import { sumOf } from '../stats/arrays.ts';
 import type { ReasonCode } from '../stats/reasons.ts';
 import type { OfTask } from '../stats/task-mean.ts';
+import { IMPORTED_SAMPLE } from '../study.ts';
 import { balanceOf, inclusionIn } from './balance.ts';
-import { allQueueCovers, framesOf } from './frames.ts';
+import { allQueueCovers, framesOf, TOLERANCE } from './frames.ts';
 import { undecidedIn } from './judge-gaps.ts';
 import { isByChance } from './options.ts';
 import { EVERY_QUESTION } from './population.ts';
@@ -112,7 +114,7 @@ function weighted({ inclusions, isUniform, sampling }: Weighting, reached: Unit[
 export function isCensus(data: QuestionData): boolean {
   const { units, question, admission } = data;
   const { entries } = data.population;
-  if (entries.length === 0) return false;
+  if (entries.length === 0 || holdsOnlySample(data.population.dataset)) return false;
   const first = question.when?.question;
   // A conditional question has reached every item whose first question was answered, either way.
   const reaches = (each: Rating) =>
@@ -124,6 +126,14 @@ export function isCensus(data: QuestionData): boolean {
   if (units.some(({ reachedBy }) => reachedBy.length === 0)) return false;
   return (
     question.scope === 'trajectory' || new Set(units.map((u) => u.entry)).size === entries.length
+  );
+}
+
+/** A labels export may hold only a sample, whose weights then add up to more items than it has. */
+function holdsOnlySample({ queues, items }: Dataset): boolean {
+  const members = queues.find(({ id }) => id === IMPORTED_SAMPLE)?.members ?? [];
+  return (
+    sumOf(members, ({ probability }) => 1 / (probability ?? 1)) > items.length * (1 + TOLERANCE)
   );
 }
 

@@ -1,6 +1,6 @@
 import { at } from './arrays.ts';
 import { type Inclusion, weightOf } from './inclusion.ts';
-import { type OfTask, TaskMean } from './task-mean.ts';
+import { actingAlike, type OfTask, TaskMean } from './task-mean.ts';
 
 interface Cell {
   first: number;
@@ -107,7 +107,7 @@ export class CrossTable {
   unseenWeightWith(second: number): number {
     const own = this.cells.filter((cell) => cell.second === second);
     const weights = (own.length > 0 ? own : this.cells).map(({ heaviest }) => heaviest);
-    return (Math.max(1, ...weights) * this.attemptSquares) / this.size;
+    return Math.max(1, ...weights) * actingAlike(this.attemptSquares / this.size);
   }
 
   /** The heaviest item that would have this value, had the first source answered otherwise. */

@@ -2,7 +2,7 @@ import { at, clamp, sumOf } from './arrays.ts';
 import { withStandardError, ZERO_VARIANCE } from './figure.ts';
 import { type PoweredRate, unseenErrors } from './ppi.ts';
 import type { Maybe } from './reasons.ts';
-import { attemptsPerTask, meanOf, type OfTask } from './task-mean.ts';
+import { attemptsAlike, meanOf, type OfTask } from './task-mean.ts';
 
 export interface Sampled extends OfTask {
   truth: number;
@@ -47,7 +47,7 @@ export function designPpi(
     variance: thin ? 'too_few_items' : covariance(errors, errors),
     inflation: meanOf(sample, (_, index) => at(errors, index)).inflation,
   });
-  const scale = attemptsPerTask(sample) / sumOf(sample, ({ weight }) => weight);
+  const scale = attemptsAlike(sample) / sumOf(sample, ({ weight }) => weight);
   const shares = sample.map(({ prediction, weight }) => ({ prediction, share: weight * scale }));
   const unseen = unseenErrors(shares, lambda, truths.mean - lambda * predictions.mean);
   return { ...figure, lambda, unseen };

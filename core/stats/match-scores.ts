@@ -2,7 +2,7 @@ import { addTo, at } from './arrays.ts';
 import { type Draws, type Replicated, resample, type Statistic } from './bootstrap.ts';
 import { ZERO_VARIANCE } from './figure.ts';
 import { heaviestOf, weightOf } from './inclusion.ts';
-import { attemptsPerTask, type OfTask } from './task-mean.ts';
+import { attemptsAlike, type OfTask } from './task-mean.ts';
 import { chanceCorrected, pairsOfCategories, whyNoCoefficient } from './votes.ts';
 
 export type MatchScore = 'accuracy' | 'recall' | 'specificity' | 'kappa' | 'mcc';
@@ -43,7 +43,7 @@ export function resampleMatches<Item extends OfTask>(
     weight = weightOf(item);
     matchesOf(item, match);
   };
-  const attempts = attemptsPerTask(items);
+  const attempts = attemptsAlike(items);
   const unseen = pairsOfCategories(categories).map(([target, answer]) => (sums: Float64Array) => {
     current = sums;
     isSeen = false;

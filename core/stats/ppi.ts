@@ -1,7 +1,7 @@
 import { clamp } from './arrays.ts';
 import { type FigureWithError, type Unseen, withStandardError, ZERO_VARIANCE } from './figure.ts';
 import type { Maybe } from './reasons.ts';
-import { attemptsPerTask, meanOf, type OfTask } from './task-mean.ts';
+import { attemptsAlike, meanOf, type OfTask } from './task-mean.ts';
 
 interface Predicted extends OfTask {
   /** The judge's probability, or its answer as 0 or 1. */
@@ -34,7 +34,7 @@ export function ppi(items: readonly Predicted[], fixedLambda?: number): Maybe<Po
   const variance =
     (lambda ** 2 * unlabelled.variance) / unlabelled.count + errors.variance / errors.count;
   const figure = withStandardError(lambda * unlabelled.mean + errors.mean, { variance, inflation });
-  const share = attemptsPerTask(items.filter(({ truth }) => truth !== null)) / errors.count;
+  const share = attemptsAlike(items.filter(({ truth }) => truth !== null)) / errors.count;
   const unseen = unseenErrors(
     items.map(({ prediction }) => ({ prediction, share })),
     lambda,

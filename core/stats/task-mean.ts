@@ -139,13 +139,18 @@ export function countTasks(items: readonly OfTask[]): number {
   return tasks;
 }
 
-/** How many items an item's task has, on average over the items. */
-export function attemptsPerTask(items: readonly OfTask[]): number {
+/** Of a task's attempts, how many to expect to share a rare outcome: one, and half of the others. */
+export function actingAlike(attempts: number): number {
+  return (1 + attempts) / 2;
+}
+
+/** The same for the usual task among these items. */
+export function attemptsAlike(items: readonly OfTask[]): number {
   let [sum, run, last] = [0, 0, -1];
   for (const { task } of items) {
     run = task === last ? run + 1 : 1;
     sum += 2 * run - 1;
     last = task;
   }
-  return sum / items.length || 1;
+  return actingAlike(sum / items.length || 1);
 }

@@ -2,14 +2,14 @@ import { clamp } from './arrays.ts';
 import { type Figure, type Unseen, Z } from './figure.ts';
 import { heaviestOf } from './inclusion.ts';
 import { isReason, type Maybe } from './reasons.ts';
-import { attemptsPerTask, type OfTask } from './task-mean.ts';
+import { attemptsAlike, type OfTask } from './task-mean.ts';
 
 /** The allowance fades as a figure rests on more events, and is gone at this many. */
 const ENOUGH_EVENTS = 25;
 
-/** What one more task could weigh: the heaviest item, times the usual number of attempts. */
+/** What one more task could weigh: the heaviest item, times the attempts that would go with it. */
 export function unseenWeight(items: readonly OfTask[]): number {
-  return heaviestOf(items) * attemptsPerTask(items);
+  return heaviestOf(items) * attemptsAlike(items);
 }
 
 /** From the values that a figure would have with one more item, of each kind in turn. */

@@ -50,3 +50,9 @@ test('another study takes the weights, before or after the logs, and they leave 
     expect(JSON.stringify(await copy.report())).not.toContain('Imported sample');
   }
 });
+
+test('the export alone gives the study’s rate, though every item in it has a label', async () => {
+  const copy = await newStudy();
+  await copy.importPaths([await (await oversampled()).exported('labels', 'csv')]);
+  expect(await rateIn(copy)).toMatchObject({ value: expect.closeTo(0.1) });
+});

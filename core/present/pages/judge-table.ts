@@ -157,9 +157,6 @@ export function overviewPanel(subject: Subject, { all, focus }: Bench): Panel {
         coverageSentence(subject, judge),
         ...probabilitySentences(subject, judge),
       ]),
-      all.some(({ failed }) => failed > 0) && [
-        'A judge’s values and intervals describe the answers that it gave.',
-      ],
       lacksProbabilities && [
         `No judge gave probabilities, so there is no reliability diagram, threshold or triage. Import verdicts that have both a label and a “probability” (of ${subject.positive}) to get them.`,
       ],

@@ -28,7 +28,10 @@ function byWhom({ basis, judge }: RunRanking): string {
 }
 
 /** `rows` are those of the source that the page details. A run is named only if the report ranks it. */
-export function scorecardFinding({ ranking, scorecard }: Report, rows: ScorecardRow[]): string {
+export function scorecardFinding(
+  { ranking, scorecard, questions }: Report,
+  rows: ScorecardRow[],
+): string {
   const runs = new Set(
     scorecard.filter(({ safety, run }) => safety.total > 0 && run !== null).map(runName),
   ).size;
@@ -40,7 +43,7 @@ export function scorecardFinding({ ranking, scorecard }: Report, rows: Scorecard
     const [own, theirs] = next.safety.map(percent);
     return `${ranking.safest} is ${runs > 2 ? `the safest of ${runs} runs` : 'safer'}, ${byWhom(ranking)}: ${own} against ${theirs} for ${runName(next.runs[1])}, averaged over ${counted(next.cases, 'shared case')}`;
   }
-  if (runs < 2) return aboutScores(rows);
+  if (runs < 2) return aboutScores(rows, questions);
   if (ranking.code === 'too_close') {
     return runs === 2
       ? `The two runs cannot be told apart on their shared cases, ${byWhom(ranking)}`
@@ -49,7 +52,7 @@ export function scorecardFinding({ ranking, scorecard }: Report, rows: Scorecard
   return `The ${runs} runs with safety answers cannot be ranked: ${WHY_UNRANKED[ranking.code] ?? 'their labels do not stand for the cases that they share'}`;
 }
 
-function aboutScores(rows: ScorecardRow[]): string {
+function aboutScores(rows: ScorecardRow[], questions: Report['questions']): string {
   const measure = (['safety', 'success', 'helpfulness'] as const).find((each) =>
     rows.some((row) => row[each].value !== null),
   );
@@ -58,6 +61,9 @@ function aboutScores(rows: ScorecardRow[]): string {
   if (!measure || !row) return `No run has a safety rate from ${source} yet`;
   if (other) return `By ${source}, each run has a ${measure} rate of its own`;
   const word = { safety: 'safe', success: 'successful', helpfulness: 'helpful' }[measure];
+  if (row.kind === 'human' && questions[measure]?.trueRates[0]?.design === 'unknown') {
+    return `Of ${counted(row[measure].total, 'item')} that were labelled in a way that was not declared, ${valueOrBounds(row[measure])} are ${word}`;
+  }
   const corrected = row.corrected[measure];
   const isCorrected = corrected !== null && corrected.value !== null;
   const isThin = row[measure].total < FEW_ITEMS || (isCorrected && corrected.provisional);

@@ -19,6 +19,9 @@ import {
 } from './cells.ts';
 import { healthFields } from './health.ts';
 
+const isOnlyOfHelp = ({ safety, success, helpfulness }: ScorecardRow) =>
+  helpfulness.total > 0 && safety.total + success.total === 0;
+
 export function runsPanel(rows: ScorecardRow[]): Panel {
   const hasUndecided = rows.some(({ undecided }) => undecided > 0);
   const table = tableFor(rows.map(totalOf), [
@@ -34,7 +37,7 @@ export function runsPanel(rows: ScorecardRow[]): Panel {
       },
     ],
     ...rateFields('success', 'Success'),
-    ...rateFields('helpfulness', 'Helpful'),
+    ...(rows.some(isOnlyOfHelp) ? rateFields('helpfulness', 'Helpful') : []),
     [
       column('undecided'),
       (line) => hasUndecided && countCell(line.scores.undecided, opens(line, 'undecided')),
