@@ -19,7 +19,7 @@ test('the pictures for the docs', async ({ launchDesktop }) => {
 
   await studio.show('Reports');
   await page.getByRole('button', { name: 'Judge calibration' }).click();
-  await expect(page.getByRole('heading', { level: 1 })).toContainText('catches');
+  await expect(page.getByRole('heading', { level: 1 })).toContainText('catch');
   await take('reports');
 
   await studio.show('Library');
