@@ -2,7 +2,7 @@ import type { QueueInfo } from '../../core/contract/labeling.ts';
 import { canonicalJson } from '../../core/json.ts';
 import type { Answer, Evidence, LabelEvent } from '../../core/label.ts';
 import type { Question } from '../../core/rubric.ts';
-import { contentOf, type Standing, slotOf } from '../../core/standing.ts';
+import { contentOf, fingerprintOf, type Standing, slotOf } from '../../core/standing.ts';
 import { ALL_QUEUE, HAND_PICKED_QUEUE } from '../../core/study.ts';
 import type { Connection } from '../../db/connection.ts';
 import { readExposures } from '../../db/exposures.ts';
@@ -85,7 +85,8 @@ function laterRemarks({ current, blind }: Standing): LabelRow {
 
 /**
  * `label` is the answer that reports count, which is the blind one where there is one, so the
- * table gives the study's figures. A conflict gives a row for each of its sides.
+ * table gives the study's figures. A conflict gives a row for each of its sides, and the same
+ * answer from two computers gives one.
  */
 function* answerRows(standing: Standing): Generator<LabelRow> {
   const { current, blind, ratings, isWithdrawn } = standing;
@@ -97,13 +98,20 @@ function* answerRows(standing: Standing): Generator<LabelRow> {
     const answering = (events: LabelEvent[]) => events.filter((e) => e.answers.some(inSlot));
     const isBlind = shown.length === 0 && answering(blind).length > 0;
     const revision = now.some(inSlot) ? spell(revised ?? null) : 'skipped';
-    for (const event of answering(isBlind ? blind : current)) {
+    const valueIn = (event: LabelEvent) => event.answers.find(inSlot)?.value ?? null;
+    const sides = Map.groupBy(answering(isBlind ? blind : current), (event) =>
+      fingerprintOf(valueIn(event)),
+    );
+    for (const side of sides.values()) {
+      const [event] = side;
+      if (!event) continue;
+      const { note, evidence } = contentOf(side);
       yield {
         question,
         step,
-        label: spell(event.answers.find(inSlot)?.value ?? null),
+        label: spell(valueIn(event)),
         revised: revised === undefined ? null : revision,
-        ...madeWith(event),
+        ...madeWith({ ...event, note, evidence }),
         ...(isBlind && remarks),
       };
     }
