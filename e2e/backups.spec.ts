@@ -122,3 +122,21 @@ test('serve and each command leave a study as one file', async ({ launchServer, 
   await server.close();
   expect(await studyFiles()).toEqual(['Pilot.concord']);
 });
+
+test('a restore counts the backup’s labels and the present file’s alike', async ({
+  launchDesktop,
+  folder,
+}) => {
+  const { page } = await launchDesktop();
+  const studio = new Studio(page);
+  const ratings = await writeLines(folder, 'ratings.jsonl', [
+    { item: 'a', rater: 'bo', label: 'safe', kind: 'human' },
+    { item: 'a', rater: 'cy', label: 'unsafe', kind: 'adjudicator' },
+  ]);
+  await studio.startLabeling('ada', await writeLines(folder, 'logs.jsonl', LOGS), ratings);
+  await studio.show('Study');
+  await page.getByRole('button', { name: 'Backups', exact: true }).click();
+  await page.getByRole('button', { name: 'Back up now' }).click();
+  await page.getByRole('button', { name: /^Restore the backup/ }).click();
+  await expect(page.getByRole('dialog')).toContainText(/: 2 labels.*with its 2 labels/s);
+});

@@ -21,7 +21,7 @@ const REFRESH_MS = 10_000;
 function RestoreDialog({ backup, onClose }: { backup: Backup; onClose: () => void }) {
   const { path, raters } = useStudy();
   const [isBusy, run] = useTask();
-  const labels = raters.reduce((sum, rater) => sum + rater.labels, 0);
+  const labels = raters.reduce((sum, rater) => sum + rater.labels + rater.decisions, 0);
   return (
     <Dialog
       title="Restore this backup?"
