@@ -305,4 +305,20 @@ export const DESIGNS: Design[] = [
     several([{ items: 3000, prevalence: 0.3, imports: 10 }], { attemptsPerTask: 8 }),
     wholeTasks(25),
   ),
+  sound(
+    'Plan of 100 flagged and 5 cleared',
+    one(0.1),
+    planned([
+      [flagged, 100],
+      [cleared, 5],
+    ]),
+  ),
+  {
+    name: 'Plan of 150 from one run and 2 from another',
+    pool: UNEQUAL,
+    label: planned([
+      [ofRun(0), 150],
+      [ofRun(1), 2],
+    ]),
+  },
 ];

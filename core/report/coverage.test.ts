@@ -11,6 +11,7 @@ test.each([
   '100 random, 5% unsafe',
   'Plan of 50 flagged and 50 cleared',
   'Plan of 100 flagged and 200 cleared',
+  'Plan of 100 flagged and 5 cleared',
   'Mostly short items, declared random',
 ])('intervals hold the truth, and are given: %s', (name) => {
   const tallies = measureCoverage(named(DESIGNS, name), STUDIES);

@@ -1,7 +1,7 @@
 import { countOf, sumOf } from '../stats/arrays.ts';
 import { designPpi, type Sampled } from '../stats/design-ppi.ts';
 import { clipToShare, type Figure } from '../stats/figure.ts';
-import { effectiveCount, type Inclusion } from '../stats/inclusion.ts';
+import type { Inclusion } from '../stats/inclusion.ts';
 import { ppi } from '../stats/ppi.ts';
 import { isReason, type Maybe, type ReasonCode } from '../stats/reasons.ts';
 import { roganGladen } from '../stats/rogan-gladen.ts';
@@ -19,8 +19,6 @@ import { overallIfValidationSet } from './validation-set.ts';
 
 /** With fewer labels than this in a class, a corrected rate is a first look and no more. */
 const MIN_PER_CLASS = 30;
-/** Where one or two heavy items carry a sample, they also hide its variance. */
-export const MIN_EFFECTIVE = 8;
 const LARGE_STRATUM = 0.2;
 /** Any constant would do: the labels correct a failure's prediction as they do any other. */
 const NO_PREDICTION = 0.5;
@@ -197,10 +195,7 @@ function correct(
   const all = filling === null ? given : given.map(fill);
   if (method === 'rogan-gladen') return byErrorRates(all, filling);
   if (method === 'design-weighted-ppi++') {
-    const sampled = sampledOf(all);
-    const worth = effectiveCount(sampled.map(({ weight }) => weight));
-    if (sampled.length > 0 && worth < MIN_EFFECTIVE) return 'too_few_effective';
-    return designPpi(sampled, meanOf(all, ({ prediction }) => prediction).mean);
+    return designPpi(sampledOf(all), meanOf(all, ({ prediction }) => prediction).mean);
   }
   const truths = meanOf(all, ({ truth }) => truth);
   // With nothing left for the judge to predict, the labels are the whole answer.

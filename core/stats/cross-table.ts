@@ -12,6 +12,9 @@ interface Cell {
   position: number;
 }
 
+/** A stratum with fewer labels than this has not shown which answers it holds. */
+const THIN_STRATUM = 5;
+
 /** What an item counts as, by its cell. Null leaves it out. */
 type CellValue = (first: number, second: number) => number | boolean | null;
 
@@ -30,6 +33,7 @@ export class CrossTable {
   /** The items so far of the last task, and the sum over tasks of that count squared. */
   private attempts = 0;
   private attemptSquares = 0;
+  private heaviestOfThin = 0;
 
   constructor(categories: number) {
     this.categories = categories;
@@ -50,6 +54,8 @@ export class CrossTable {
     if (item.inclusion) {
       cell.heaviest = Math.max(cell.heaviest, weight);
       this.inclusions.push(item.inclusion);
+      if (item.inclusion.stratum.size < THIN_STRATUM)
+        this.heaviestOfThin = Math.max(this.heaviestOfThin, weight);
     }
     if (this.size === this.items.length) {
       const grown = new Int32Array(this.size * 4);
@@ -107,12 +113,14 @@ export class CrossTable {
   unseenWeightWith(second: number): number {
     const own = this.cells.filter((cell) => cell.second === second);
     const weights = (own.length > 0 ? own : this.cells).map(({ heaviest }) => heaviest);
-    return Math.max(1, ...weights) * actingAlike(this.attemptSquares / this.size);
+    return (
+      Math.max(1, this.heaviestOfThin, ...weights) * actingAlike(this.attemptSquares / this.size)
+    );
   }
 
   /** The heaviest item that would have this value, had the first source answered otherwise. */
   private heaviestAs(wanted: number, value: CellValue): number {
-    let found = 0;
+    let found = this.heaviestOfThin;
     for (const { second, heaviest } of this.cells) {
       for (let first = 0; first < this.categories && heaviest > found; first++) {
         if (Number(value(first, second) ?? Number.NaN) === wanted) found = heaviest;

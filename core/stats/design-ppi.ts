@@ -48,9 +48,16 @@ export function designPpi(
     inflation: meanOf(sample, (_, index) => at(errors, index)).inflation,
   });
   const scale = attemptsAlike(sample) / sumOf(sample, ({ weight }) => weight);
-  const shares = sample.map(({ prediction, weight }) => ({ prediction, share: weight * scale }));
-  const unseen = unseenErrors(shares, lambda, truths.mean - lambda * predictions.mean);
-  return { ...figure, lambda, unseen };
+  const places = strata.flatMap((indices) => {
+    const members = indices.flatMap((index) => sample[index] ?? []);
+    const meanError = meanOf(members, (each) => each.truth - lambda * each.prediction).mean;
+    return members.map(({ prediction, weight }) => ({
+      prediction,
+      share: weight * scale,
+      meanError,
+    }));
+  });
+  return { ...figure, lambda, unseen: unseenErrors(places, lambda) };
 }
 
 /** A weighted mean, and each item's influence on it, centred within its stratum. */

@@ -67,6 +67,11 @@ export class StratumSums {
     return sumOf(this.byStratum.values(), (sums) => sums.weightSquares);
   }
 
+  /** Of weight × value. */
+  get amountSquares(): number {
+    return sumOf(this.byStratum.values(), (sums) => sums.squares);
+  }
+
   /**
    * The squared weighted deviations from the mean: all of them, and the part that lies within
    * strata. A stratum's items that the mean leaves out count as zeros, since chance chose how many.

@@ -36,9 +36,8 @@ export function ppi(items: readonly Predicted[], fixedLambda?: number): Maybe<Po
   const figure = withStandardError(lambda * unlabelled.mean + errors.mean, { variance, inflation });
   const share = attemptsAlike(items.filter(({ truth }) => truth !== null)) / errors.count;
   const unseen = unseenErrors(
-    items.map(({ prediction }) => ({ prediction, share })),
+    items.map(({ prediction }) => ({ prediction, share, meanError: errors.mean })),
     lambda,
-    errors.mean,
   );
   return {
     ...figure,
@@ -50,12 +49,11 @@ export function ppi(items: readonly Predicted[], fixedLambda?: number): Maybe<Po
 
 /** One more label could be a miss or a false alarm on any item, with that item's share of the weight. */
 export function unseenErrors(
-  items: readonly { prediction: number; share: number }[],
+  items: readonly { prediction: number; share: number; meanError: number }[],
   lambda: number,
-  meanError: number,
 ): Unseen {
   let [down, up] = [0, 0];
-  for (const { prediction, share } of items) {
+  for (const { prediction, share, meanError } of items) {
     down = Math.max(down, share * (lambda * prediction + meanError));
     up = Math.max(up, share * (1 - lambda * prediction - meanError));
   }

@@ -3,8 +3,6 @@ export const REASONS = {
   no_data: 'There are no items to compute this from.',
   no_overlap: 'No item was answered by more than one of them.',
   too_few_items: 'There are too few independent items.',
-  too_few_effective:
-    'A few heavily weighted labels would decide this. It needs the worth of 8 equally weighted ones.',
   too_few_labels: 'Under 10 of these items have a human label, which is too few to correct by.',
   too_few_raters: 'This needs at least three raters with enough shared items.',
   too_many_options: 'The question has too many options for this.',

@@ -112,6 +112,14 @@ export class TaskMean {
     return (fewTasks * count) / size;
   }
 
+  /** For weighted zeros and ones: how many equally weighted items each kind is worth (Kish). */
+  get effectiveCounts(): [zeros: number, ones: number] | null {
+    const { strata, amount, weight } = this;
+    if (!strata || amount === 0 || amount === weight) return null;
+    const { weightSquares, amountSquares } = strata;
+    return [(weight - amount) ** 2 / (weightSquares - amountSquares), amount ** 2 / amountSquares];
+  }
+
   private get isConstant(): boolean {
     return this.variance <= (ZERO_VARIANCE * this.squares) / this.weight;
   }

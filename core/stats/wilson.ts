@@ -24,12 +24,18 @@ export function proportion(hits: TaskMean, ifEmpty: ReasonCode = 'no_data'): May
   if (count === 0) return ifEmpty;
   const inflation = hits.shareInflation;
   const interval = wilson(mean, count, inflation);
-  const isLarge = count >= LARGE && !isReason(interval);
-  return {
-    value: mean,
-    interval: isLarge ? allowForRare(mean, count / inflation, interval) : interval,
-    method: 'wilson',
-  };
+  if (isReason(interval)) return { value: mean, interval, method: 'wilson' };
+  const widened = count >= LARGE ? allowForRare(mean, count / inflation, interval) : interval;
+  return { value: mean, interval: allowForHeavy(hits, widened), method: 'wilson' };
+}
+
+/**
+ * How much rarer one to three events could be than they seem, by Wilson and Hilferty's form of the
+ * lowest 5% of Poisson's distribution. Any other number gives 1.
+ */
+function leastPartOf(events: number): number {
+  if (events === 0 || events > 3.5) return 1;
+  return Math.max(0, 1 - 1 / (9 * events) - 1.645 / (3 * Math.sqrt(events))) ** 3;
 }
 
 /**
@@ -37,12 +43,20 @@ export function proportion(hits: TaskMean, ifEmpty: ReasonCode = 'no_data'): May
  * still. That end then comes from Poisson's distribution (Brown, Cai and DasGupta, 2001).
  */
 function allowForRare(share: number, size: number, { low, high }: Interval): Interval {
-  const events = Math.min(share, 1 - share) * size;
-  if (events === 0 || events > 3.5) return { low, high };
-  // Wilson and Hilferty's form of its lowest 5%.
-  const least =
-    (events * Math.max(0, 1 - 1 / (9 * events) - 1.645 / (3 * Math.sqrt(events))) ** 3) / size;
+  const rarer = Math.min(share, 1 - share);
+  const least = rarer * leastPartOf(rarer * size);
   return share < 0.5
     ? { low: Math.min(low, least), high }
     : { low, high: Math.max(high, 1 - least) };
+}
+
+/** The same where a few heavy items carry the hits or the misses, however large their share. */
+function allowForHeavy({ mean, effectiveCounts }: TaskMean, interval: Interval): Interval {
+  if (!effectiveCounts) return interval;
+  const [zeros, ones] = effectiveCounts;
+  const [misses, hits] = [(1 - mean) * leastPartOf(zeros), mean * leastPartOf(ones)];
+  return {
+    low: Math.min(interval.low, hits / (hits + 1 - mean)),
+    high: Math.max(interval.high, mean / (mean + misses)),
+  };
 }

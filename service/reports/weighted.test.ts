@@ -309,10 +309,12 @@ test('without weights, a scorecard’s rate is that of its own counts, and it sa
   expect(scorecardPage(report).cautions).toContain(UNWEIGHTED_CAUTION);
 });
 
-test('a sample that two heavy items carry gives no corrected rate', async () => {
+test('two heavy items that agree do not make a corrected rate look certain', async () => {
   const { oversample, work, figures } = await judged(FLAGS);
   await oversample(20, 2);
   await work('a', agree);
   const [{ humanOnly, judges }] = (await figures()).trueRates;
-  expect([humanOnly, judges[0].corrected]).toMatchObject([TWENTY, { code: 'too_few_effective' }]);
+  expect([humanOnly, judges[0].corrected]).toMatchObject([TWENTY, TWENTY]);
+  // Two safe labels cannot rule out that most of their stratum is unsafe.
+  expect(judges[0].corrected.high).toBeGreaterThan(0.7);
 });

@@ -4,11 +4,12 @@ import { simultaneousInterval } from '../../stats/many-comparisons.ts';
 import type { Maybe } from '../../stats/reasons.ts';
 import { withBounds } from '../bounds.ts';
 import { toEstimate } from '../to-estimate.ts';
-import { MIN_EFFECTIVE } from '../true-rate.ts';
 import type { Estimate } from '../types.ts';
 import type { ComparedRun } from './compared-runs.ts';
 
 const MIN_SHARED_CASES = 10;
+/** Fewer independent labels than this hide their own variance. */
+const MIN_EFFECTIVE = 8;
 
 /** The first run against the second, on the cases that both attempted. */
 export interface RunLead {
