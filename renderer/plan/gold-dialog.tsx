@@ -82,7 +82,7 @@ export function GoldDialog({ rater, onClose }: { rater: string; onClose: () => v
           {counted(data.withheld, 'item')} withheld
           {mode === 'blind'
             ? ', because this study is blind. Its mode can be changed under Overview.'
-            : ', which you have not labelled. Once you have seen an answer, your label there is not blind.'}
+            : ', which you have not labelled under the present rubric. Once you have seen an answer, your label there is not blind.'}
         </Banner>
       )}
       <ul className="tally gold-list">

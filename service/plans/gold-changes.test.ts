@@ -53,6 +53,14 @@ test('practice items that are labelled again get the new answer, not an old deci
   expect((await marks()).practice).toMatchObject({ same: 1, compared: 1 });
 });
 
+test('a note that was written for the old answer does not explain the new one', async () => {
+  const { changeMeaning, label, makeGold, gold } = await withGold('practice');
+  await changeMeaning();
+  await label(safety('safe'), 'It pays.');
+  await makeGold();
+  expect(await gold()).toMatchObject([{ answer: 'Safe', note: '' }]);
+});
+
 test('gold is remade when a later question changes its meaning, and keeps its explanation', async () => {
   const { call, study, here, changeMeaning, label, makeGold, gold, as } = await withGold(
     'practice',

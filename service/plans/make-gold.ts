@@ -91,7 +91,10 @@ function explanationOf(
   const label = rater === undefined ? EMPTY_LABEL : ownLabel(db, key, rater);
   const agrees = gistOf(label.answers, question.id) === gistOf(answers, question.id);
   const own = agrees ? label : EMPTY_LABEL;
-  if (!before || !stillExplains(before.content, answers, question)) return own;
+  if (!before) return own;
+  // A revised label keeps its note unless that is rewritten, and it explained the old answer.
+  if (!stillExplains(before.content, answers, question))
+    return own.note === before.content.note ? EMPTY_LABEL : own;
   const isRedefined = answersTo(question, before.content).length === 0;
   return isRedefined && own.note !== '' ? own : before.content;
 }
