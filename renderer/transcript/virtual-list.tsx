@@ -11,6 +11,7 @@ import {
   useMemo,
   useRef,
   useState,
+  useSyncExternalStore,
 } from 'react';
 import { selectedStretches } from './passage.tsx';
 import { textIn } from './selection.ts';
@@ -66,22 +67,23 @@ function distanceTo({ first, last = first, inner, atTop }: Target, scroller: HTM
   return above < 0 ? above : Math.min(above, below);
 }
 
-/** The rows that hold the ends of the selection. Undrawing one would destroy the selection. */
+function onSelectionChange(listener: () => void): () => void {
+  document.addEventListener('selectionchange', listener);
+  return () => document.removeEventListener('selectionchange', listener);
+}
+
+/**
+ * The rows that hold the ends of the selection. Undrawing one would destroy the selection. They are
+ * read at each render, because a key can scroll the list before the selection's event arrives.
+ */
 function useSelectionEnds(scroller: RefObject<HTMLElement | null>): number[] {
-  const [ends, setEnds] = useState<number[]>([]);
-  useEffect(() => {
-    function note(): void {
-      const selection = getSelection();
-      const now = [selection?.anchorNode, selection?.focusNode].flatMap((node) => {
-        const row = (node instanceof Element ? node : node?.parentElement)?.closest('[data-index]');
-        return row && scroller.current?.contains(row) ? Number(row.getAttribute('data-index')) : [];
-      });
-      setEnds((before) => (before.join() === now.join() ? before : now));
-    }
-    document.addEventListener('selectionchange', note);
-    return () => document.removeEventListener('selectionchange', note);
-  }, [scroller]);
-  return ends;
+  const rowOf = (node?: Node | null) => {
+    const row = (node instanceof Element ? node : node?.parentElement)?.closest('[data-index]');
+    return row && scroller.current?.contains(row) ? Number(row.getAttribute('data-index')) : -1;
+  };
+  const anchor = useSyncExternalStore(onSelectionChange, () => rowOf(getSelection()?.anchorNode));
+  const focus = useSyncExternalStore(onSelectionChange, () => rowOf(getSelection()?.focusNode));
+  return useMemo(() => [anchor, focus].filter((index) => index >= 0), [anchor, focus]);
 }
 
 /** The browser would copy only what is drawn. */
