@@ -1,3 +1,4 @@
+import { sumOf } from '../stats/arrays.ts';
 import { weightOf } from '../stats/inclusion.ts';
 import { type Lead, simultaneousInterval } from '../stats/many-comparisons.ts';
 import { isReason } from '../stats/reasons.ts';
@@ -91,8 +92,8 @@ function leadOver(items: SharedItem[], weigh: (unit: Unit) => number): Lead {
   let [value, step] = [0, 0];
   const heaviest = items.reduce((most, { unit }) => Math.max(most, weigh(unit)), 0);
   for (const group of groups) {
-    const whole = group.reduce((sum, { unit }) => sum + weigh(unit), 0);
-    const mean = group.reduce((sum, { unit, lead }) => sum + weigh(unit) * lead, 0) / whole;
+    const whole = sumOf(group, ({ unit }) => weigh(unit));
+    const mean = sumOf(group, ({ unit, lead }) => weigh(unit) * lead) / whole;
     for (const { unit, lead } of group) {
       const influence = (weigh(unit) * (lead - mean)) / whole / groups.length;
       byTask.set(unit.task, (byTask.get(unit.task) ?? 0) + influence);

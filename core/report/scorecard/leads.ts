@@ -27,12 +27,13 @@ export function leadOf(first: ComparedRun, second: ComparedRun, runs: number): M
   const sides = sidesOf(first.cases, second.cases);
   const [own, theirs] = sides;
   if (own.shared.length < MIN_SHARED_CASES) return 'few_shared_cases';
-  const hasGaps = ({ cases, shared }: Side) =>
-    shared.some((place) => at(cases.missing.weights, place) > 0);
+  const hasGaps = sides.some(({ cases, shared }) =>
+    shared.some((place) => at(cases.missing.weights, place) > 0),
+  );
   const lead = caseDifference(sides);
-  if (lead.size < MIN_EFFECTIVE) return sides.some(hasGaps) ? 'missing_answers' : 'unlabelled_run';
+  if (lead.size < MIN_EFFECTIVE) return hasGaps ? 'missing_answers' : 'unlabelled_run';
   const ofAnswers = toEstimate(simultaneousInterval(lead, runs));
-  const inInterval = (sides.some(hasGaps) ? [false, true] : []).map((favourFirst) =>
+  const inInterval = (hasGaps ? [false, true] : []).map((favourFirst) =>
     toEstimate(simultaneousInterval(caseDifference(sides, favourFirst), runs)),
   );
   const unfinishedIn = ({ unfinished }: ComparedRun, { cases, shared }: Side) =>
