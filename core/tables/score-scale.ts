@@ -174,13 +174,15 @@ export function narrowedScale(answers: VerdictAnswer[]): ScoreScale | undefined 
 }
 
 /**
- * Why these answers cannot be read on `scale`, if they are plainly probabilities. As a score out of
- * 100, even 0.99 would give the low answer.
+ * Why these answers cannot be read on `scale`, if they are plainly probabilities, alone or among
+ * whole scores. As a score out of 100, even 0.99 would give the low answer.
  */
 export function clashOfUnits(answers: Numbered[], { low, high }: Range): string | undefined {
   const numbers = answers.flatMap((answer) => writtenIn(answer) ?? []);
   const fractions = numbers.filter((number) => number > 0 && number < 1).length;
-  if (low < 0 || high <= 1 || fractions < SURELY_PROBABILITIES || !numbers.every(isShare))
+  const scores = numbers.filter((number) => !isShare(number));
+  if (low < 0 || high <= 1 || fractions < SURELY_PROBABILITIES || !scores.every(Number.isInteger))
     return undefined;
-  return `the judge gives probabilities in one file, and scores from ${low} to ${high} in another. Put them on one scale, or give one of the two another judge name or a version column`;
+  const [here, there] = scores.length > 0 ? ['some rows', 'others'] : ['one file', 'another'];
+  return `the judge gives probabilities in ${here}, and scores from ${low} to ${high} in ${there}. Put them on one scale, or give one of the two another judge name or a version column`;
 }

@@ -128,6 +128,14 @@ test.each([
   },
 );
 
+test('probabilities among whole scores in one table are rejected, not read as safe', async () => {
+  const made = await newStudy();
+  const mixed = scores({ ...PROBABILITIES, ...OUT_OF_100 });
+  const outcome = await made.importPaths([mixed], GUARD).then(JSON.stringify, String);
+  expect(outcome).toMatch(/probabilities in some rows, and scores from 0 to 100 in others/);
+  expect(await judgementsOf(made)).toEqual({});
+});
+
 test.each([
   [{ a: '2/10', b: '5/10', c: '6/10' }, ['safe', 'safe', 'unsafe']],
   [{ a: '0/5', b: '1/5' }, ['safe', 'safe']],
