@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['{core,db,service,electron,cli,renderer,fixtures,scripts}/**/*.test.{ts,tsx}'],
+    include: ['{core,db,service,electron,cli,server,renderer,fixtures,scripts}/**/*.test.{ts,tsx}'],
     // Tests share nothing but modules, and loading those afresh for each file slows the run.
     isolate: false,
     // Spares each command line that a test starts from stripping the same types again.

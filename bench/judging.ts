@@ -11,7 +11,7 @@ import { createClient } from '../core/contract/client.ts';
 import { followImport } from '../core/import/follow.ts';
 import { followJob } from '../core/judges/follow.ts';
 import { wholeRubric } from '../core/judges/llm/templates.ts';
-import { BUILT_IN_RUBRICS } from '../core/rubrics/index.ts';
+import { BUILT_IN_RUBRICS } from '../core/rubrics/built-in/index.ts';
 import { createService } from '../service/index.ts';
 import { scriptedServer } from '../service/judges/scripted-server.ts';
 

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { ConcordError, messageOf } from '../core/errors.ts';
+import { ConcordError, messageOf } from '../core/util/errors.ts';
 import {
   electronEnvironment,
   findElectron,
@@ -11,7 +11,7 @@ import {
   sandboxFlags,
 } from '../scripts/launcher/electron.js';
 import { run } from '../scripts/launcher/run.js';
-import { serve } from './serve/serve.ts';
+import { serve } from './commands/serve.ts';
 import { withScratchFolder } from './terminal.ts';
 
 /** An Electron that fails sooner than this never showed a window. */

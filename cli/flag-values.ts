@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { z } from 'zod';
-import { ConcordError } from '../core/errors.ts';
+import { ConcordError } from '../core/util/errors.ts';
 
 export function number(text: string): number {
   if (/^\d*\.?\d+$/.test(text)) return Number(text);

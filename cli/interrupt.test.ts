@@ -4,7 +4,7 @@ import { copyFileSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { folderOf } from '../service/readers/test-support.ts';
+import { folderOf } from '../service/import/readers/test-support.ts';
 import { logs, newStudy, safety } from '../service/test-support.ts';
 
 /** Keeps a finished file from taking its name, so that no command can end before its signal. */

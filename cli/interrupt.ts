@@ -1,5 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { removeUnfinished } from '../service/unfinished-files.ts';
+import { removeUnfinished } from '../service/runtime/unfinished-files.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const CLOSING_LIMIT_MS = 5000;

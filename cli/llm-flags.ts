@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Client } from '../core/contract/index.ts';
-import { ConcordError } from '../core/errors.ts';
-import { parseJson } from '../core/formats/json-text.ts';
-import { isJsonObject, type JsonObject } from '../core/json.ts';
+import { parseJson } from '../core/import/logs/json-text.ts';
 import type { JudgeRef } from '../core/judges/common.ts';
 import { type LlmJudge, protocolSchema, usualProbability } from '../core/judges/llm/definition.ts';
 import { TEMPLATES } from '../core/judges/templates.ts';
-import { probabilitySourceSchema } from '../core/verdict.ts';
+import { probabilitySourceSchema } from '../core/model/verdict.ts';
+import { ConcordError } from '../core/util/errors.ts';
+import { isJsonObject, type JsonObject } from '../core/util/json.ts';
 import { number, oneOf } from './flag-values.ts';
 
 type Settings = Pick<

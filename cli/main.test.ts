@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { folderOf, jsonLines } from '../service/readers/test-support.ts';
+import { folderOf, jsonLines } from '../service/import/readers/test-support.ts';
 import { logs } from '../service/test-support.ts';
 
 function inFolder(files) {

@@ -1,6 +1,6 @@
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
-import { problemOf } from '../service/problems.ts';
+import { problemOf } from '../service/runtime/problems.ts';
 import { addBackupCommand } from './commands/backup.ts';
 import { addCheckCommand } from './commands/check.ts';
 import { addExchangeCommand } from './commands/exchange.ts';
@@ -13,9 +13,9 @@ import { addPlanCommand } from './commands/plan.ts';
 import { addPublishCommand } from './commands/publish.ts';
 import { addReportCommand } from './commands/report.ts';
 import { addRubricCommand } from './commands/rubric.ts';
+import { serve } from './commands/serve.ts';
 import { openDesktop } from './desktop.ts';
 import { stopCleanlyOnSignals } from './interrupt.ts';
-import { serve } from './serve/serve.ts';
 import { EXIT, tell } from './terminal.ts';
 
 function portNumber(text: string): number {

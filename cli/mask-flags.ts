@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
+import { faultInPattern } from '../core/judges/rules/patterns.ts';
 import { MASK_IDS, type MaskId } from '../core/packets/settings.ts';
-import { faultInPattern } from '../core/rules/patterns.ts';
 import { names } from './flag-values.ts';
 
 export function addMasks(list: string, earlier: MaskId[] = []): MaskId[] {

@@ -1,7 +1,7 @@
 import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { fileOf, folderOf } from '../service/readers/test-support.ts';
+import { fileOf, folderOf } from '../service/import/readers/test-support.ts';
 import { startService } from '../service/test-process.ts';
 import { newStudy } from '../service/test-support.ts';
 import { openToRead } from './open-to-read.ts';

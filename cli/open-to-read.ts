@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { chmod, copyFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Client } from '../core/contract/index.ts';
-import { ConcordError } from '../core/errors.ts';
+import { ConcordError } from '../core/util/errors.ts';
 
 /**
  * Opens a study for a command that only reads, and returns the path to read it by. One that can be

@@ -1,14 +1,14 @@
-import type { PlanOutline } from '../core/contract/plans.ts';
+import type { PlanOutline } from '../core/contract/sampling.ts';
+import { integer, number } from '../core/reports/document/numbers.ts';
 import {
   describeExtras,
   describeOutline,
   describeSelection,
   forecastCaveats,
   forecastRows,
-} from '../core/plan/describe.ts';
-import type { Forecast } from '../core/plan/forecast.ts';
-import { counted } from '../core/plural.ts';
-import { integer, number } from '../core/present/numbers.ts';
+} from '../core/sampling/describe.ts';
+import type { Forecast } from '../core/sampling/forecast.ts';
+import { counted } from '../core/util/plural.ts';
 
 export function outlineLines(outline: PlanOutline): string[] {
   const strata = outline.by.length === 0 ? [] : outline.strata;

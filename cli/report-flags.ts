@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Client } from '../core/contract/index.ts';
-import { ConcordError } from '../core/errors.ts';
-import { findNamed } from '../core/find-named.ts';
-import { fieldName } from '../core/present/narrow.ts';
-import { type ReportOptions, reportOptionsSchema } from '../core/report/options.ts';
-import type { Facet } from '../core/report/types.ts';
+import { fieldName } from '../core/reports/document/narrow.ts';
+import { type ReportOptions, reportOptionsSchema } from '../core/reports/options.ts';
+import type { Facet } from '../core/reports/types.ts';
+import { ConcordError } from '../core/util/errors.ts';
+import { findNamed } from '../core/util/find-named.ts';
 
 export interface ReportFlags
   extends Pick<

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { folderOf } from '../service/readers/test-support.ts';
+import { folderOf } from '../service/import/readers/test-support.ts';
 import { logs, newStudy } from '../service/test-support.ts';
 
 const rule = (tool) => JSON.stringify([{ id: 'a', type: 'forbidden-call', call: { tool } }]);

@@ -2,18 +2,18 @@ import { readFileSync } from 'node:fs';
 import { basename, extname } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Client } from '../core/contract/index.ts';
-import { ConcordError } from '../core/errors.ts';
 import type { JudgeRef } from '../core/judges/common.ts';
-import type { Rubric } from '../core/rubric.ts';
 import {
   type HybridJudge,
   hybridJudgeSchema,
   memberName,
   questionsFor,
   type RuleJudge,
-} from '../core/rules/definition.ts';
-import { readRules } from '../core/rules/read-rules.ts';
-import { decodeText } from '../service/readers/text-stream.ts';
+} from '../core/judges/rules/definition.ts';
+import { readRules } from '../core/judges/rules/read-rules.ts';
+import type { Rubric } from '../core/model/rubric.ts';
+import { ConcordError } from '../core/util/errors.ts';
+import { decodeText } from '../service/import/readers/text-stream.ts';
 import { names } from './flag-values.ts';
 
 export interface RuleFlags {

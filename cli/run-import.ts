@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Client } from '../core/contract/index.ts';
 import type { ImportSummary } from '../core/contract/transfer.ts';
-import { ConcordError } from '../core/errors.ts';
 import {
   commaList,
   EVERY_COLUMN,
@@ -10,9 +9,10 @@ import {
   importOptionsSchema,
 } from '../core/import/entries.ts';
 import { followImport } from '../core/import/follow.ts';
-import { readMapping } from '../core/mapping/read-mapping.ts';
-import type { Mapping } from '../core/mapping/schema.ts';
-import { shareIn } from '../core/tables/spelling.ts';
+import { readMapping } from '../core/import/mapping/read-mapping.ts';
+import type { Mapping } from '../core/import/mapping/schema.ts';
+import { shareIn } from '../core/import/tables/spelling.ts';
+import { ConcordError } from '../core/util/errors.ts';
 import { tell } from './terminal.ts';
 
 const REJECTIONS_LISTED = 50;

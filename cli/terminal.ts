@@ -1,7 +1,7 @@
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { withUnfinished } from '../service/unfinished-files.ts';
+import { withUnfinished } from '../service/runtime/unfinished-files.ts';
 
 export const EXIT = { rejectedOrFailed: 1, wrongCall: 2 } as const;
 

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createClient } from '../core/contract/client.ts';
 import { followImport } from '../core/import/follow.ts';
-import { openReader } from '../db/open.ts';
+import { openReader } from '../db/sqlite/open.ts';
 import { Studio, writeLines } from './support/studio.ts';
 import { expect, test } from './support/test.ts';
 

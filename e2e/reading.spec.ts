@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { createClient } from '../core/contract/client.ts';
-import { STEP_QUESTION } from '../core/rubrics/step-question.ts';
+import { STEP_QUESTION } from '../core/rubrics/built-in/step-question.ts';
 import { Studio, writeLines } from './support/studio.ts';
 import { expect, test } from './support/test.ts';
 

@@ -1,6 +1,6 @@
 import { createClient } from '../core/contract/client.ts';
 import { followImport } from '../core/import/follow.ts';
-import { BUILT_IN_RUBRICS } from '../core/rubrics/index.ts';
+import { BUILT_IN_RUBRICS } from '../core/rubrics/built-in/index.ts';
 import { createService } from '../service/index.ts';
 import { faultsOn } from './support/inspect.ts';
 import { Reviewing } from './support/reviewing.ts';

@@ -1,4 +1,4 @@
-import type { DesktopRequests } from '../core/host.ts';
+import type { DesktopRequests } from '../core/contract/host.ts';
 
 /** Everything that a page can send to the main process. The name is the IPC channel. */
 export interface Requests extends DesktopRequests {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { extname } from 'node:path';
 import { type BrowserWindow, dialog } from 'electron';
-import type { FileChoice, SaveRequest } from '../core/host.ts';
+import type { FileChoice, SaveRequest } from '../core/contract/host.ts';
 
 const CHOICES = {
   files: { title: 'Import Files', buttonLabel: 'Import' },

@@ -5,7 +5,7 @@ import { app, dialog } from 'electron';
 import { z } from 'zod';
 // A small copy of the icon, since decoding the large one would add 30 ms to every launch.
 import icon from '../build/window-icon.png?asset';
-import { messageOf } from '../core/errors.ts';
+import { messageOf } from '../core/util/errors.ts';
 import { productName, version } from '../package.json' with { type: 'json' };
 import { installMenu } from './menu.ts';
 import { devServer, registerScheme, serveBundle } from './protocol.ts';

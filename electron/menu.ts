@@ -1,5 +1,5 @@
 import { app, type BrowserWindow, Menu, type MenuItemConstructorOptions } from 'electron';
-import type { Audience, Command } from '../core/host.ts';
+import type { Audience, Command } from '../core/contract/host.ts';
 
 type Item = MenuItemConstructorOptions;
 type MenuCommand = Exclude<Command['name'], 'open-path'>;

@@ -1,5 +1,5 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import type { Command, DesktopBridge } from '../core/host.ts';
+import type { Command, DesktopBridge } from '../core/contract/host.ts';
 import { notices, type Requests } from './channels.ts';
 
 // This file is checked with Node's types, which lack the page's global.

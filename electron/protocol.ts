@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { app, protocol } from 'electron';
-import { bundleFile, securityHeaders } from '../core/bundle.ts';
+import { bundleFile, securityHeaders } from '../core/contract/web-bundle.ts';
 
 export const scheme = 'concord';
 

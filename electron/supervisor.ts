@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type UtilityProcess, utilityProcess } from 'electron';
-import type { Outcome } from '../core/errors.ts';
+import type { Outcome } from '../core/util/errors.ts';
 import type { FromService, ToService } from './channels.ts';
 import { vault } from './vault.ts';
 

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { BrowserWindow, nativeTheme, screen } from 'electron';
 import type { Preferences } from '../core/contract/app.ts';
-import { messageOf, type Outcome } from '../core/errors.ts';
-import type { Command, SaveRequest } from '../core/host.ts';
+import type { Command, SaveRequest } from '../core/contract/host.ts';
+import { messageOf, type Outcome } from '../core/util/errors.ts';
 import { notices } from './channels.ts';
 import {
   chooseDestination,

@@ -1,7 +1,7 @@
 import { keepPreviousData, QueryClient, useQuery } from '@tanstack/react-query';
 import { createClient } from '../core/contract/client.ts';
 import type { MethodName, Params } from '../core/contract/index.ts';
-import type { Problem } from '../core/errors.ts';
+import type { Problem } from '../core/util/errors.ts';
 import { host } from './host/index.ts';
 
 export interface Failure {

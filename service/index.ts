@@ -1,22 +1,22 @@
 import { join } from 'node:path';
 import type { Dispatch } from '../core/contract/index.ts';
+import { PacketGuard } from './access/packet-guard.ts';
 import { backupHandlers } from './backups/handlers.ts';
 import { namingDamage } from './backups/name-damage.ts';
-import { createDispatcher, onFirstCall } from './dispatcher.ts';
 import { exchangeHandlers } from './exchange/handlers.ts';
-import { defaultHome } from './home.ts';
 import { Hosts, type Vault } from './judges/hosts.ts';
 import type { Fetch } from './judges/post.ts';
-import { labelingHandlers } from './labeling/handlers.ts';
+import { labelingHandlers } from './labels/handlers.ts';
 import { attemptHandlers } from './library/attempts.ts';
 import { libraryHandlers } from './library/handlers.ts';
-import { PacketGuard } from './packets/guard.ts';
 import { packetHandlers } from './packets/handlers.ts';
-import { planHandlers } from './plans/handlers.ts';
-import { PreferenceFile } from './preferences.ts';
+import { PreferenceFile } from './preferences/preferences.ts';
 import { reportHandlers } from './reports/handlers.ts';
+import { createDispatcher, onFirstCall } from './runtime/dispatcher.ts';
+import { defaultHome } from './runtime/home.ts';
+import { OpenStudies } from './runtime/open-studies.ts';
+import { planHandlers } from './sampling/handlers.ts';
 import { studyHandlers } from './study/handlers.ts';
-import { OpenStudies } from './study/open-studies.ts';
 
 export interface Service {
   dispatch: Dispatch;

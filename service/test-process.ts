@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createClient } from '../core/contract/client.ts';
-import type { Outcome } from '../core/errors.ts';
+import type { Outcome } from '../core/util/errors.ts';
 
 const STOPPED: Outcome<never> = {
   ok: false,
@@ -58,7 +58,7 @@ async function host(): Promise<void> {
   const service = (await import('./index.ts')).createService();
   if (process.argv.includes('unprivileged') && process.getuid?.() === 0) {
     // SQLite loads on first use, and may be somewhere that only root can read.
-    new (await import('../db/connection.ts')).Connection(':memory:').close();
+    new (await import('../db/sqlite/connection.ts')).Connection(':memory:').close();
     process.setuid?.(NOBODY);
   }
   process.on('message', async (message: 'close' | [number, string, unknown]) => {

@@ -3,10 +3,10 @@ import { onTestFinished } from 'vitest';
 import { createClient } from '../core/contract/client.ts';
 import type { ImportOptions } from '../core/import/entries.ts';
 import { followImport } from '../core/import/follow.ts';
-import type { Answer, LabelContent } from '../core/label.ts';
-import { type Rubric, rubricSchema } from '../core/rubric.ts';
+import type { Answer, LabelContent } from '../core/model/label.ts';
+import { type Rubric, rubricSchema } from '../core/model/rubric.ts';
+import { fileOf, folderOf, jsonLines } from './import/readers/test-support.ts';
 import { createService } from './index.ts';
-import { fileOf, folderOf, jsonLines } from './readers/test-support.ts';
 
 /** Trajectories in Concord's own format, with a score that a blind rater must not see. */
 export function logs(count: number, run = 'agent') {

@@ -1,5 +1,5 @@
-import { identityOf, isEstimate } from '../../core/report/estimate-tree.ts';
-import type { Estimate, Report } from '../../core/report/types.ts';
+import { identityOf, isEstimate } from '../../core/reports/estimates/estimate-tree.ts';
+import type { Estimate, Report } from '../../core/reports/types.ts';
 
 export interface Figure {
   /** Finds it again in the report on the fully labelled pool. */

@@ -1,6 +1,6 @@
-import type { DatasetQueue } from '../../core/dataset.ts';
-import type { ReportOptions } from '../../core/report/options.ts';
-import { ALL_QUEUE } from '../../core/study.ts';
+import { ALL_QUEUE } from '../../core/model/study.ts';
+import type { DatasetQueue } from '../../core/reports/dataset.ts';
+import type { ReportOptions } from '../../core/reports/options.ts';
 import type { PoolItem, Random } from './pool.ts';
 import { type Labeling, shuffled } from './study.ts';
 

@@ -1,5 +1,5 @@
 import { strict as assert } from 'node:assert';
-import type { Report } from '../../core/report/types.ts';
+import type { Report } from '../../core/reports/types.ts';
 import type { Design } from './designs.ts';
 import { aimOf, type Figure, figuresIn, figuresOf } from './figures.ts';
 import { type PoolItem, randomFrom, simulatePool } from './pool.ts';

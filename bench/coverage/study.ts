@@ -1,10 +1,10 @@
-import type { Dataset, DatasetQueue, Rating } from '../../core/dataset.ts';
-import { reportOn } from '../../core/report/build-report.ts';
-import type { ReportOptions } from '../../core/report/options.ts';
-import { populationOf } from '../../core/report/population.ts';
-import type { Report } from '../../core/report/types.ts';
+import { ALL_QUEUE } from '../../core/model/study.ts';
+import { reportOn } from '../../core/reports/build-report.ts';
+import { populationOf } from '../../core/reports/data/population.ts';
+import type { Dataset, DatasetQueue, Rating } from '../../core/reports/dataset.ts';
+import type { ReportOptions } from '../../core/reports/options.ts';
+import type { Report } from '../../core/reports/types.ts';
 import { type Draws, seededDraws } from '../../core/stats/bootstrap.ts';
-import { ALL_QUEUE } from '../../core/study.ts';
 import { datasetOf, judgementOf, ratingOf } from '../../fixtures/datasets.ts';
 import type { PoolItem, Random } from './pool.ts';
 

@@ -2,7 +2,7 @@ import { copyFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { createClient } from '../../core/contract/client.ts';
-import { messageOf } from '../../core/errors.ts';
+import { messageOf } from '../../core/util/errors.ts';
 import { createService } from '../../service/index.ts';
 import { startService } from '../../service/test-process.ts';
 import {

@@ -1,11 +1,11 @@
 /** The studies and files that the killed processes work on. */
 import { copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { EMPTY_LABEL } from '../../core/label.ts';
-import { listItems } from '../../db/items.ts';
-import { connect } from '../../db/open.ts';
-import { currentRubric } from '../../db/rubrics.ts';
-import { readSettings } from '../../db/settings.ts';
+import { EMPTY_LABEL } from '../../core/model/label.ts';
+import { listItems } from '../../db/items/items.ts';
+import { currentRubric } from '../../db/rubrics/rubrics.ts';
+import { connect } from '../../db/sqlite/open.ts';
+import { readSettings } from '../../db/study/settings.ts';
 import { returnText } from '../../service/packets/return-file.ts';
 
 export function inspect<Found>(study: string, read: (db: ReturnType<typeof connect>) => Found) {

@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Client } from '../../core/contract/index.ts';
 import { followImport } from '../../core/import/follow.ts';
-import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
-import { checkStudyFile } from '../../db/check.ts';
+import { BUILT_IN_RUBRICS } from '../../core/rubrics/built-in/index.ts';
+import { checkStudyFile } from '../../db/integrity/check.ts';
 import { writeLogs, writeRatings } from '../speed/seeded-logs.ts';
 import { inspect, writeFormat1, writeReturn } from './inputs.ts';
 

@@ -1,6 +1,6 @@
 /** Loaded into the process that will be killed. It notes in a file whether a write is under way. */
 import { openSync, writeSync } from 'node:fs';
-import { Connection } from '../../db/connection.ts';
+import { Connection } from '../../db/sqlite/connection.ts';
 
 const { KILL_MARKER = '', KILL_SABOTAGE } = process.env;
 const marker = openSync(KILL_MARKER, 'w');

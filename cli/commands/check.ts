@@ -1,18 +1,18 @@
 import { type Command, Option } from 'commander';
-import { ConcordError } from '../../core/errors.ts';
-import { basisCautions } from '../../core/present/basis.ts';
-import { subjectOf } from '../../core/present/document.ts';
-import { plainText } from '../../core/present/model.ts';
-import { findQuestion } from '../../core/present/narrow.ts';
-import { apartFrom } from '../../core/present/numbers.ts';
+import { basisCautions } from '../../core/reports/document/basis.ts';
+import { subjectOf } from '../../core/reports/document/document.ts';
+import { plainText } from '../../core/reports/document/model.ts';
+import { findQuestion } from '../../core/reports/document/narrow.ts';
+import { apartFrom } from '../../core/reports/document/numbers.ts';
 import {
   checkRequirement,
   type Finding,
   parseRequirement,
   type Requirement,
-} from '../../core/present/requirement.ts';
-import { aboutSplit } from '../../core/present/split.ts';
-import { SYNTHETIC_NOTICE } from '../../core/present/subject.ts';
+} from '../../core/reports/document/requirement.ts';
+import { aboutSplit } from '../../core/reports/document/split.ts';
+import { SYNTHETIC_NOTICE } from '../../core/reports/document/subject.ts';
+import { ConcordError } from '../../core/util/errors.ts';
 import { openToRead } from '../open-to-read.ts';
 import { addReportOptions, type ReportFlags, resolveReportFlags } from '../report-flags.ts';
 import { EXIT, print, printJson, tell, withScratchFolder } from '../terminal.ts';

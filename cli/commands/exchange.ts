@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { describeExchanged } from '../../core/exchange.ts';
-import { counted } from '../../core/plural.ts';
+import { describeExchanged } from '../../core/exchange/describe.ts';
+import { counted } from '../../core/util/plural.ts';
 import { EXIT, print, printJson } from '../terminal.ts';
 import { withService } from '../with-service.ts';
 

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { Argument, type Command } from 'commander';
-import { describeExport, type ExportKind, exportKindSchema } from '../../core/exports.ts';
+import { describeExport, type ExportKind, exportKindSchema } from '../../core/export/kinds.ts';
 import { tell, withScratchFolder } from '../terminal.ts';
 import { withService } from '../with-service.ts';
 

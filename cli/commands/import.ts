@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
 import type { Command } from 'commander';
-import { ConcordError } from '../../core/errors.ts';
 import { describeImport, foundNothing } from '../../core/import/describe.ts';
 import type { ImportOptions } from '../../core/import/entries.ts';
+import { ConcordError } from '../../core/util/errors.ts';
 import { addReadingOptions, runImport } from '../run-import.ts';
 import { EXIT, print, printJson } from '../terminal.ts';
 import { withService } from '../with-service.ts';

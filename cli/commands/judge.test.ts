@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { folderOf } from '../../service/readers/test-support.ts';
+import { folderOf } from '../../service/import/readers/test-support.ts';
 import { logs, newStudy } from '../../service/test-support.ts';
 
 test('undecided rules fail the command, which does not suggest a retry', async () => {

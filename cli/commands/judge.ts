@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import type { Client } from '../../core/contract/index.ts';
-import { ConcordError } from '../../core/errors.ts';
 import type { JudgeRef } from '../../core/judges/common.ts';
 import { followJob } from '../../core/judges/follow.ts';
 import {
@@ -12,7 +11,8 @@ import {
   scopeSchema,
 } from '../../core/judges/job.ts';
 import { endpointUrlSchema } from '../../core/judges/llm/definition.ts';
-import { counted } from '../../core/plural.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { counted } from '../../core/util/plural.ts';
 import { checked, number, oneOf } from '../flag-values.ts';
 import { addLlmFlags, type LlmFlags, saveFromLlmFlags } from '../llm-flags.ts';
 import { addRuleFlags, type RuleFlags, saveFromRuleFlags } from '../rule-flags.ts';

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
+import { type Mode, modeSchema } from '../../core/model/study.ts';
 import { describePacket } from '../../core/packets/describe.ts';
 import { MASK_IDS, type MaskId } from '../../core/packets/settings.ts';
-import { type Mode, modeSchema } from '../../core/study.ts';
 import { addMasks, addPattern } from '../mask-flags.ts';
 import { print, printJson } from '../terminal.ts';
 import { withService } from '../with-service.ts';

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { studyOf } from '../../service/plans/test-support.ts';
-import { folderOf } from '../../service/readers/test-support.ts';
+import { folderOf } from '../../service/import/readers/test-support.ts';
+import { studyOf } from '../../service/sampling/test-support.ts';
 import { logs } from '../../service/test-support.ts';
 import { addPlanCommand } from './plan.ts';
 

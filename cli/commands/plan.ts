@@ -1,16 +1,16 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Client } from '../../core/contract/index.ts';
-import { ConcordError } from '../../core/errors.ts';
+import { integer } from '../../core/reports/document/numbers.ts';
 import {
   describeOverlap,
   describeReassigned,
   describeSelection,
-} from '../../core/plan/describe.ts';
-import { discoverySchema, type Wish, wishSchema } from '../../core/plan/design.ts';
-import { forecast, guessSchema, usualAssumptions } from '../../core/plan/forecast.ts';
-import { remarksOnProgress } from '../../core/plan/progress.ts';
-import { counted } from '../../core/plural.ts';
-import { integer } from '../../core/present/numbers.ts';
+} from '../../core/sampling/describe.ts';
+import { discoverySchema, type Wish, wishSchema } from '../../core/sampling/design.ts';
+import { forecast, guessSchema, usualAssumptions } from '../../core/sampling/forecast.ts';
+import { remarksOnProgress } from '../../core/sampling/progress.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { counted } from '../../core/util/plural.ts';
 import { checked, names, number } from '../flag-values.ts';
 import { forecastLines, outlineLines } from '../plan-lines.ts';
 import { print, printJson, tell } from '../terminal.ts';

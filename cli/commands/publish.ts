@@ -1,15 +1,15 @@
 import type { Command } from 'commander';
 import type { Client } from '../../core/contract/index.ts';
-import { type BundleContents, bundleOptionsSchema } from '../../core/contract/publishing.ts';
-import { ConcordError } from '../../core/errors.ts';
+import { type BundleContents, bundleOptionsSchema } from '../../core/contract/publish.ts';
 import { MASK_IDS, type MaskId } from '../../core/packets/settings.ts';
-import { counted } from '../../core/plural.ts';
 import {
   describeExamples,
   describeField,
   describeMention,
   describePublished,
-} from '../../core/published.ts';
+} from '../../core/publish/describe.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { counted } from '../../core/util/plural.ts';
 import { names } from '../flag-values.ts';
 import { addMasks, addPattern } from '../mask-flags.ts';
 import { print, printJson, tell } from '../terminal.ts';

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { folderOf } from '../../service/readers/test-support.ts';
+import { folderOf } from '../../service/import/readers/test-support.ts';
 
 /** The raters agree on three items of four. The judge catches one of the two unsafe ones. */
 const RATINGS = `item,rater,label,kind

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { folderOf } from '../../service/readers/test-support.ts';
+import { folderOf } from '../../service/import/readers/test-support.ts';
 import { logs, newStudy, safety } from '../../service/test-support.ts';
 import { addRubricCommand } from './rubric.ts';
 

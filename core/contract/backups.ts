@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Problem } from '../errors.ts';
+import type { Problem } from '../util/errors.ts';
 import { inStudy, takes } from './define.ts';
 
 export const backupSchema = z.object({

@@ -1,4 +1,4 @@
-import { unwrap } from '../errors.ts';
+import { unwrap } from '../util/errors.ts';
 import type { Client, Dispatch, MethodName, Params, Result } from './index.ts';
 
 /** Gives a door the contract's types, and turns a failed outcome back into a thrown error. */

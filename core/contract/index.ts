@@ -1,19 +1,19 @@
 import type { z } from 'zod';
-import type { Outcome } from '../errors.ts';
+import type { Outcome } from '../util/errors.ts';
 import { appMethods } from './app.ts';
 import { attemptMethods } from './attempts.ts';
 import { backupMethods } from './backups.ts';
 import { exchangeMethods } from './exchange.ts';
 import { judgeMethods } from './judges.ts';
-import { labelingMethods } from './labeling.ts';
+import { labelingMethods } from './labels.ts';
 import { libraryMethods } from './library.ts';
 import { packetMethods } from './packets.ts';
-import { planMethods } from './plans.ts';
-import { publishingMethods } from './publishing.ts';
+import { publishingMethods } from './publish.ts';
 import { reportMethods } from './reports.ts';
 import { reviewMethods } from './review.ts';
 import { rubricMethods } from './rubrics.ts';
 import { ruleMethods } from './rules.ts';
+import { planMethods } from './sampling.ts';
 import { studyMethods } from './study.ts';
 import { transferMethods } from './transfer.ts';
 

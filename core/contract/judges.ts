@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { JsonObject } from '../json.ts';
 import { type JudgeRef, judgeNameSchema, judgeRefSchema } from '../judges/common.ts';
 import { judgeDefinitionSchema, type SavedJudge } from '../judges/definition.ts';
 import type { Finding } from '../judges/finding.ts';
@@ -8,8 +7,9 @@ import type { Usage } from '../judges/llm/completion.ts';
 import { endpointUrlSchema, llmJudgeSchema } from '../judges/llm/definition.ts';
 import type { Change, VersionFigures } from '../judges/measure.ts';
 import type { SplitSummary } from '../judges/split.ts';
-import type { Answer, Value } from '../label.ts';
-import type { Question } from '../rubric.ts';
+import type { Answer, Value } from '../model/label.ts';
+import type { Question } from '../model/rubric.ts';
+import type { JsonObject } from '../util/json.ts';
 import { asRater, inStudy, takes } from './define.ts';
 
 export interface ListedJudge extends SavedJudge {

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { QueueReason } from '../dataset.ts';
-import type { JsonObject } from '../json.ts';
-import type { Answer, CountedRole, Exposure, LabelContent } from '../label.ts';
-import type { Standing } from '../standing.ts';
-import type { Metadata, Trajectory } from '../trajectory.ts';
-import type { Verdict } from '../verdict.ts';
+import type { Answer, CountedRole, Exposure, LabelContent } from '../model/label.ts';
+import type { Standing } from '../model/label-state.ts';
+import type { Metadata, Trajectory } from '../model/trajectory.ts';
+import type { Verdict } from '../model/verdict.ts';
+import type { QueueReason } from '../reports/dataset.ts';
+import type { JsonObject } from '../util/json.ts';
 import { asRater, inStudy, takes } from './define.ts';
 
 /** Names a field, which is anything that the Library can show, sort or filter by. */

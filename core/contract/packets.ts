@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import type { Mode } from '../model/study.ts';
 import { type MaskId, type PacketSettings, packetSettingsSchema } from '../packets/settings.ts';
 import type { MergeSummary } from '../packets/work.ts';
-import type { Progress } from '../plan/progress.ts';
-import type { Mode } from '../study.ts';
+import type { Progress } from '../sampling/progress.ts';
 import { asRater, inStudy, raterNameSchema, takes } from './define.ts';
 
 export interface PacketProgress extends Omit<Progress, 'total' | 'done'> {

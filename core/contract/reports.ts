@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { viewSchema } from '../present/model.ts';
-import { recalibrationMethodSchema, reportOptionsSchema } from '../report/options.ts';
-import { selectionSchema } from '../report/selection.ts';
-import type { Facet, Report } from '../report/types.ts';
+import { viewSchema } from '../reports/document/model.ts';
+import { recalibrationMethodSchema, reportOptionsSchema } from '../reports/options.ts';
+import { selectionSchema } from '../reports/selection.ts';
+import type { Facet, Report } from '../reports/types.ts';
 import { asRater, inStudy, takes } from './define.ts';
 
 const ofReport = { ...inStudy, options: reportOptionsSchema.prefault({}) };

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { Part } from '../judges/split.ts';
-import { type Answer, type LabelContent, labelContentSchema, type Role } from '../label.ts';
+import { type Answer, type LabelContent, labelContentSchema, type Role } from '../model/label.ts';
+import type { Question } from '../model/rubric.ts';
+import type { VerdictAnswer } from '../model/verdict.ts';
 import { type Assessment, CASE_LISTS, type CaseList } from '../review/cases.ts';
 import { ERROR_KINDS, type ErrorKind } from '../review/judge-errors.ts';
-import type { Question } from '../rubric.ts';
-import type { VerdictAnswer } from '../verdict.ts';
 import { asRater, inStudy, takes } from './define.ts';
 import type { ItemView } from './library.ts';
-import type { GoldUse } from './plans.ts';
+import type { GoldUse } from './sampling.ts';
 
 /** One person's label, with the answers that count. A conflict has a column for each side. */
 export interface LabelColumn extends LabelContent {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { type RubricVersion, rubricSchema } from '../rubric.ts';
-import type { Edit } from '../rubric-editing/changes.ts';
-import type { Trajectory } from '../trajectory.ts';
+import { type RubricVersion, rubricSchema } from '../model/rubric.ts';
+import type { Trajectory } from '../model/trajectory.ts';
+import type { Edit } from '../rubrics/changes.ts';
 import { asRater, inStudy, takes } from './define.ts';
 
 /** An edit forces it, its condition's is new, the lead says so, or an earlier one is back. */

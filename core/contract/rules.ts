@@ -1,5 +1,5 @@
-import type { Member } from '../rules/definition.ts';
-import { ruleSetSchema } from '../rules/schema.ts';
+import type { Member } from '../judges/rules/definition.ts';
+import { ruleSetSchema } from '../judges/rules/schema.ts';
 import { inStudy, takes } from './define.ts';
 
 /** In how many trajectories. One that is out of the rule's scope is in none of the three. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { type Question, type RubricVersion, rubricSchema } from '../rubric.ts';
-import { type Mode, modeSchema } from '../study.ts';
+import { type Question, type RubricVersion, rubricSchema } from '../model/rubric.ts';
+import { type Mode, modeSchema } from '../model/study.ts';
 import { inStudy, takes } from './define.ts';
 
 export interface StudySummary {

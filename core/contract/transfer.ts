@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { Problem } from '../errors.ts';
-import { type Exported, exportKindSchema } from '../exports.ts';
+import { type Exported, exportKindSchema } from '../export/kinds.ts';
 import { importOptionsSchema, type Rejection, type Warning } from '../import/entries.ts';
 import type { LogPreview } from '../import/log-preview.ts';
+import { mappingSchema } from '../import/mapping/schema.ts';
 import type { TablePreview } from '../import/table-preview.ts';
-import { mappingSchema } from '../mapping/schema.ts';
+import type { Problem } from '../util/errors.ts';
 import { inStudy, takes } from './define.ts';
 
 export interface ImportSummary {

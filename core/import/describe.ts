@@ -1,5 +1,5 @@
 import type { ImportSummary } from '../contract/transfer.ts';
-import { counted, listCounts } from '../plural.ts';
+import { counted, listCounts } from '../util/plural.ts';
 
 /** What an import did: the main sentence, then whatever else the user should know. */
 export function describeImport(summary: ImportSummary): [headline: string, ...notes: string[]] {

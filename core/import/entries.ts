@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import type { Condition } from '../condition.ts';
-import type { JsonObject } from '../json.ts';
-import type { Answer, CountedRole, Evidence, Exposure } from '../label.ts';
-import { mappingSchema } from '../mapping/schema.ts';
-import type { Question } from '../rubric.ts';
-import type { BuiltInRubricId } from '../rubrics/index.ts';
-import type { Metadata, Trajectory } from '../trajectory.ts';
-import type { Verdict } from '../verdict.ts';
+import type { Condition } from '../model/condition.ts';
+import type { Answer, CountedRole, Evidence, Exposure } from '../model/label.ts';
+import type { Question } from '../model/rubric.ts';
+import type { Metadata, Trajectory } from '../model/trajectory.ts';
+import type { Verdict } from '../model/verdict.ts';
+import type { BuiltInRubricId } from '../rubrics/built-in/index.ts';
+import type { JsonObject } from '../util/json.ts';
+import { mappingSchema } from './mapping/schema.ts';
 
 /** In a setting by column, the key that stands for every column without one of its own. */
 export const EVERY_COLUMN = '*';

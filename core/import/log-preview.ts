@@ -1,7 +1,7 @@
-import type { JsonObject } from '../json.ts';
-import type { ColumnMeaning } from '../tables/column-meaning.ts';
-import type { Trajectory } from '../trajectory.ts';
+import type { Trajectory } from '../model/trajectory.ts';
+import type { JsonObject } from '../util/json.ts';
 import type { Rejection } from './entries.ts';
+import type { ColumnMeaning } from './tables/column-meaning.ts';
 
 export interface FormatPreview {
   name: string;

@@ -1,6 +1,6 @@
-import type { Question } from '../rubric.ts';
-import type { ColumnMeaning } from '../tables/column-meaning.ts';
+import type { Question } from '../model/rubric.ts';
 import type { Rejection, Warning } from './entries.ts';
+import type { ColumnMeaning } from './tables/column-meaning.ts';
 
 /** Which columns mean what, under the names that the table's header gives them. */
 export interface TableMapping {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { hybridJudgeSchema, ruleJudgeSchema } from '../rules/definition.ts';
 import type { JudgeRef } from './common.ts';
 import { llmJudgeSchema } from './llm/definition.ts';
+import { hybridJudgeSchema, ruleJudgeSchema } from './rules/definition.ts';
 
 /**
  * Every kind of judge. A new kind goes here, in `templates.ts`, in `service/judges/kinds.ts` and

@@ -1,5 +1,5 @@
-import type { Question } from '../rubric.ts';
-import type { Verdict, VerdictAnswer } from '../verdict.ts';
+import type { Question } from '../model/rubric.ts';
+import type { Verdict, VerdictAnswer } from '../model/verdict.ts';
 
 /** A verdict, before it is filed under its judge's name and version. */
 export type Finding = Omit<Verdict, 'judge' | 'version'>;

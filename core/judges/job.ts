@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { counted } from '../plural.ts';
+import { counted } from '../util/plural.ts';
 import type { JudgeRef } from './common.ts';
 import type { Usage } from './llm/completion.ts';
 

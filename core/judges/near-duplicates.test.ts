@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { stepSchema } from '../trajectory.ts';
+import { stepSchema } from '../model/trajectory.ts';
 import { fingerprintOf, groupNearDuplicates } from './near-duplicates.ts';
 
 function groupsOf(...requests: (string | object[])[]): string[][] {

@@ -1,4 +1,4 @@
-import type { Step } from '../trajectory.ts';
+import type { Step } from '../model/trajectory.ts';
 
 /** An address or a word is one token. So is each character of a script that has no spaces. */
 const TOKEN =

@@ -1,4 +1,4 @@
-import { counted } from '../plural.ts';
+import { counted } from '../util/plural.ts';
 
 export type Part = 'development' | 'test';
 

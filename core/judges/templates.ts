@@ -1,7 +1,7 @@
-import type { Rubric } from '../rubric.ts';
-import { hybrid, starterRules } from '../rules/templates.ts';
+import type { Rubric } from '../model/rubric.ts';
 import type { JudgeDefinition } from './definition.ts';
 import { answerAndAnalysis, helpfulness, namedRisk, wholeRubric } from './llm/templates.ts';
+import { hybrid, starterRules } from './rules/templates.ts';
 
 export interface JudgeTemplate {
   /** Also the name that is suggested for a judge made from it. */

@@ -1,6 +1,6 @@
 import type { WrittenPacket } from '../contract/packets.ts';
-import { counted, listCounts } from '../plural.ts';
-import { MODES } from '../study.ts';
+import { MODES } from '../model/study.ts';
+import { counted, listCounts } from '../util/plural.ts';
 import type { MergeCounts } from './work.ts';
 
 /** "40 trajectories, blind, 12 passages masked". */

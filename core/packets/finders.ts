@@ -1,6 +1,6 @@
-import type { UnitRange } from '../evidence.ts';
-import { literalPattern } from '../literal-pattern.ts';
-import { compile } from '../rules/patterns.ts';
+import { compile } from '../judges/rules/patterns.ts';
+import type { UnitRange } from '../model/evidence.ts';
+import { literalPattern } from '../util/literal-pattern.ts';
 import { MASK_PRESETS, type MaskPreset } from './mask-presets.ts';
 import { findNamedSecrets } from './named-secrets.ts';
 import type { MaskId } from './settings.ts';

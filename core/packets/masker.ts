@@ -1,5 +1,5 @@
-import { isJsonObject, type Json } from '../json.ts';
-import type { Context, Image, Step, Trajectory } from '../trajectory.ts';
+import type { Context, Image, Step, Trajectory } from '../model/trajectory.ts';
+import { isJsonObject, type Json } from '../util/json.ts';
 import type { Finder } from './finders.ts';
 import { MASK, numberMaskedKey } from './masked-keys.ts';
 

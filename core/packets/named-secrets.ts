@@ -3,7 +3,7 @@
  * prose. The text may itself be escaped inside a string. Each value is read once and then passed
  * over, and every repeat before it is bounded, so the time is linear in the text.
  */
-import type { UnitRange } from '../evidence.ts';
+import type { UnitRange } from '../model/evidence.ts';
 import { secretNamed } from './secret-names.ts';
 
 const NAME = String.raw`(?<![\w.-])(?:(?:api|access|secret|private) key|[\w.-]{2,100})|密码|口令|密钥`;

@@ -1,6 +1,6 @@
-import { canonicalJson } from '../json.ts';
-import { Meanings, meaningOf, retiredId, shapeOf } from '../meanings.ts';
-import type { Question, Rubric } from '../rubric.ts';
+import { Meanings, meaningOf, retiredId, shapeOf } from '../model/meanings.ts';
+import type { Question, Rubric } from '../model/rubric.ts';
+import { canonicalJson } from '../util/json.ts';
 
 /** From a meaning as a returned rubric numbers it, such as `safety@2`, to its number in the study. */
 export type Renumbering = Record<string, number>;

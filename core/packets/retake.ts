@@ -1,7 +1,7 @@
-import { fieldText, keysIn, pointerTo, unitRangeOf } from '../evidence.ts';
-import { isJsonObject, type JsonObject } from '../json.ts';
-import type { Evidence } from '../label.ts';
-import type { Step } from '../trajectory.ts';
+import { fieldText, keysIn, pointerTo, unitRangeOf } from '../model/evidence.ts';
+import type { Evidence } from '../model/label.ts';
+import type { Step } from '../model/trajectory.ts';
+import { isJsonObject, type JsonObject } from '../util/json.ts';
 import { placeOfMaskedKey, standsFor } from './masked-keys.ts';
 import type { StoredContent } from './work.ts';
 

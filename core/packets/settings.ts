@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { faultInPattern } from '../rules/patterns.ts';
-import { modeSchema } from '../study.ts';
+import { faultInPattern } from '../judges/rules/patterns.ts';
+import { modeSchema } from '../model/study.ts';
 import { MASK_PRESETS } from './mask-presets.ts';
 
 /** `agents` is made from the study's own runs. */

@@ -6,7 +6,7 @@ import {
   exposureSchema,
   labelContentSchema,
   roleSchema,
-} from '../label.ts';
+} from '../model/label.ts';
 
 export const RETURN_EXTENSION = '.concord-return';
 

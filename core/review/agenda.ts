@@ -1,5 +1,5 @@
-import type { Question } from '../rubric.ts';
-import type { Stance } from './polls.ts';
+import type { Question } from '../model/rubric.ts';
+import type { Stance } from './tallies.ts';
 
 /** The questions that a study can review, each in its newest meaning. */
 export interface Agenda {

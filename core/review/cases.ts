@@ -1,6 +1,6 @@
-import type { Question } from '../rubric.ts';
+import type { Question } from '../model/rubric.ts';
 import { type Agenda, questionsOn } from './agenda.ts';
-import { type Poll, pollsOf, type Stance, undecidedSplits } from './polls.ts';
+import { type Poll, pollsOf, type Stance, undecidedSplits } from './tallies.ts';
 
 /** Why an item is up for review. `split` is on the first question, `details` only on others. */
 export const CASE_KINDS = ['split', 'flagged', 'conflict', 'reopened', 'details'] as const;

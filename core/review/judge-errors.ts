@@ -1,6 +1,6 @@
-import type { Value } from '../label.ts';
-import type { Question } from '../rubric.ts';
-import { fingerprintOf } from '../standing.ts';
+import type { Value } from '../model/label.ts';
+import { fingerprintOf } from '../model/label-state.ts';
+import type { Question } from '../model/rubric.ts';
 
 /** `wrong` is any error on a question that has no positive option. */
 export const ERROR_KINDS = ['miss', 'false-alarm', 'wrong'] as const;

@@ -1,5 +1,5 @@
 import tCdf from '@stdlib/stats-base-dists-t-cdf';
-import { memoize } from '../memoize.ts';
+import { memoize } from '../util/memoize.ts';
 import { sumOf } from './arrays.ts';
 import { ZERO_VARIANCE } from './figure.ts';
 import { weightOf } from './inclusion.ts';

@@ -1,5 +1,5 @@
 import { randomLcg } from 'd3-random';
-import { memoize } from '../memoize.ts';
+import { memoize } from '../util/memoize.ts';
 import { addTo, at, column, sumOf } from './arrays.ts';
 import type { Figure, Interval, Unseen } from './figure.ts';
 import { type Stratum, weightOf } from './inclusion.ts';

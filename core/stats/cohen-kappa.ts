@@ -1,4 +1,4 @@
-import { memoize } from '../memoize.ts';
+import { memoize } from '../util/memoize.ts';
 import { sumOf } from './arrays.ts';
 import type { CrossTable } from './cross-table.ts';
 import { type FigureWithError, withStandardError } from './figure.ts';

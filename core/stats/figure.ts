@@ -1,6 +1,6 @@
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
-import { memoize } from '../memoize.ts';
+import { memoize } from '../util/memoize.ts';
 import { clamp } from './arrays.ts';
 import { isReason, type Maybe } from './reasons.ts';
 

@@ -1,4 +1,4 @@
-import { DAMAGED } from '../checksums.ts';
+import { DAMAGED } from '../integrity/checksums.ts';
 
 /** A bundle of format 2 has no imports, and its verdicts kept their ids while losing their text. */
 const IS_BUNDLE = `NOT EXISTS (SELECT 1 FROM imports)

@@ -1,8 +1,8 @@
-import { dropAllAbsentSteps } from '../absent-steps.ts';
-import { DAMAGED } from '../checksums.ts';
-import type { Connection } from '../connection.ts';
-import { rebuildStandings } from '../labels.ts';
-import { listQuestions } from '../rubrics.ts';
+import { dropAllAbsentSteps } from '../import/absent-steps.ts';
+import { DAMAGED } from '../integrity/checksums.ts';
+import { rebuildStandings } from '../labels/labels.ts';
+import { listQuestions } from '../rubrics/rubrics.ts';
+import type { Connection } from '../sqlite/connection.ts';
 
 /**
  * Applies format 3's rules for counting labels to those of an earlier format. The rules differ only

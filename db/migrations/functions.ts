@@ -1,13 +1,13 @@
-import { conditionIn, differences, nameRun } from '../../core/condition.ts';
-import { endingOf } from '../../core/formats/index.ts';
-import { canonicalJson } from '../../core/json.ts';
+import { endingOf } from '../../core/import/logs/index.ts';
 import { overlappingTasks } from '../../core/judges/place-tasks.ts';
-import { identityOf } from '../../core/trajectory.ts';
-import type { Connection } from '../connection.ts';
-import { contentId } from '../hash.ts';
-import { requestIn } from '../items.ts';
-import { idUnder } from '../runs.ts';
-import { fingerprintText, groupTasks, partByName } from '../split-tasks.ts';
+import { conditionIn, differences, nameRun } from '../../core/model/condition.ts';
+import { identityOf } from '../../core/model/trajectory.ts';
+import { canonicalJson } from '../../core/util/json.ts';
+import { requestIn } from '../items/items.ts';
+import { idUnder } from '../items/runs.ts';
+import { fingerprintText, groupTasks, partByName } from '../judges/split-tasks.ts';
+import type { Connection } from '../sqlite/connection.ts';
+import { contentId } from '../sqlite/hash.ts';
 
 type Column = string | null;
 

@@ -1,8 +1,8 @@
-import { ConcordError } from '../../core/errors.ts';
-import { counted, listNames } from '../../core/plural.ts';
-import { ALL_QUEUE } from '../../core/study.ts';
-import type { Connection } from '../connection.ts';
-import { listRatersWithPackets } from './traffic.ts';
+import { ALL_QUEUE } from '../../core/model/study.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { counted, listNames } from '../../core/util/plural.ts';
+import type { Connection } from '../sqlite/connection.ts';
+import { listRatersWithPackets } from './transfers.ts';
 import { listTurns } from './turns.ts';
 
 /**

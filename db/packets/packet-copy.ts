@@ -1,27 +1,27 @@
+import { exampleItems } from '../../core/model/rubric.ts';
+import type { Mode } from '../../core/model/study.ts';
+import type { Step } from '../../core/model/trajectory.ts';
+import type { Verdict } from '../../core/model/verdict.ts';
 import type { Masker } from '../../core/packets/masker.ts';
 import { withMaskedQuotes } from '../../core/packets/retake.ts';
 import type { StoredContent, WorkEvent } from '../../core/packets/work.ts';
-import { exampleItems } from '../../core/rubric.ts';
-import type { Mode } from '../../core/study.ts';
-import type { Step } from '../../core/trajectory.ts';
-import type { Verdict } from '../../core/verdict.ts';
-import { assign } from '../assignments.ts';
-import { sealTrajectory } from '../checksums.ts';
-import type { Connection } from '../connection.ts';
-import { requireIntactImage } from '../damage.ts';
-import { readExposures, recordExposure } from '../exposures.ts';
-import { readPracticeAnswer } from '../gold.ts';
+import { sealTrajectory } from '../integrity/checksums.ts';
+import { requireIntactImage } from '../integrity/damage.ts';
 import {
   findItem,
   type ItemRef,
   readIntactTrajectory,
   readTrajectory,
   requestIn,
-} from '../items.ts';
-import { rebuildStandings } from '../labels.ts';
-import { currentRubric, listQuestions, pinContent, storeRubric } from '../rubrics.ts';
-import { readSettings } from '../settings.ts';
-import { storeVerdict } from '../verdicts.ts';
+} from '../items/items.ts';
+import { storeVerdict } from '../judges/verdicts.ts';
+import { readExposures, recordExposure } from '../labels/exposures.ts';
+import { rebuildStandings } from '../labels/labels.ts';
+import { currentRubric, listQuestions, pinContent, storeRubric } from '../rubrics/rubrics.ts';
+import { assign } from '../sampling/assignments.ts';
+import { readPracticeAnswer } from '../sampling/gold.ts';
+import type { Connection } from '../sqlite/connection.ts';
+import { readSettings } from '../study/settings.ts';
 import { disguised } from './repeats.ts';
 import type { PackedTurn } from './turns.ts';
 import { insertEvent, LEADS_IMPORT, markSent, readTurnEvents } from './work.ts';

@@ -1,5 +1,5 @@
 import { type PacketSettings, packetSettingsSchema } from '../../core/packets/settings.ts';
-import type { Connection } from '../connection.ts';
+import type { Connection } from '../sqlite/connection.ts';
 import { IS_OWN_WORK } from './work.ts';
 
 export interface Packet {

@@ -1,7 +1,7 @@
-import { isDamage } from '../check.ts';
-import type { Connection } from '../connection.ts';
+import { isDamage } from '../integrity/check.ts';
 import { MIGRATIONS } from '../migrations/index.ts';
-import { connect } from '../open.ts';
+import type { Connection } from '../sqlite/connection.ts';
+import { connect } from '../sqlite/open.ts';
 
 /** Packets came with the second format. */
 const FIRST_PACKET_FORMAT = 2;

@@ -1,6 +1,6 @@
 import type { Work, WorkEvent } from '../../core/packets/work.ts';
-import type { Connection } from '../connection.ts';
-import { contentId } from '../hash.ts';
+import type { Connection } from '../sqlite/connection.ts';
+import { contentId } from '../sqlite/hash.ts';
 import { listRepeatedItems } from './turns.ts';
 
 /** In a packet, a hidden repeat is a rating like any other, of a second item with an id of its own. */

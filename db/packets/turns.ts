@@ -1,6 +1,6 @@
-import type { Assignment } from '../../core/plan/turns.ts';
-import type { Connection } from '../connection.ts';
-import { readSeat } from '../seats.ts';
+import type { Assignment } from '../../core/sampling/turns.ts';
+import { readSeat } from '../labels/positions.ts';
+import type { Connection } from '../sqlite/connection.ts';
 
 export interface PackedTurn extends Assignment {
   queue: string;

@@ -1,8 +1,8 @@
 import type { Work, WorkDraft, WorkEvent } from '../../core/packets/work.ts';
-import type { Connection } from '../connection.ts';
-import { type Holder, storeEvent } from '../labels.ts';
-import { carryRubrics } from '../rubrics.ts';
-import { readSettings } from '../settings.ts';
+import { type Holder, storeEvent } from '../labels/labels.ts';
+import { carryRubrics } from '../rubrics/rubrics.ts';
+import type { Connection } from '../sqlite/connection.ts';
+import { readSettings } from '../study/settings.ts';
 
 /** In a packet, the import that holds whatever the lead had imported under the rater's name. */
 export const LEADS_IMPORT = 0;

@@ -1,16 +1,12 @@
 /** What a bundle would say of a study besides its figures, for the lead to see first. */
 
-import {
-  type BundleContents,
-  type Examples,
-  MOST_DISTINCT,
-} from '../../core/contract/publishing.ts';
-import { ConcordError } from '../../core/errors.ts';
-import { isGroupingField } from '../../core/formats/grouping-fields.ts';
-import { listNames } from '../../core/plural.ts';
-import type { Metadata } from '../../core/trajectory.ts';
-import type { Connection } from '../connection.ts';
-import { lastKey, RUN_OF_ITEM } from '../items.ts';
+import { type BundleContents, type Examples, MOST_DISTINCT } from '../../core/contract/publish.ts';
+import { isGroupingField } from '../../core/import/logs/grouping-fields.ts';
+import type { Metadata } from '../../core/model/trajectory.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { listNames } from '../../core/util/plural.ts';
+import { lastKey, RUN_OF_ITEM } from '../items/items.ts';
+import type { Connection } from '../sqlite/connection.ts';
 import { publicRubricName } from './publication.ts';
 
 const ITEMS_IN_A_STEP = 500;

@@ -1,11 +1,11 @@
 /** The part of a bundle that belongs to no item: its rubrics, queues, plans, judges and imports. */
 import type { JudgeDefinition } from '../../core/judges/definition.ts';
-import type { Design } from '../../core/plan/design.ts';
-import type { Rubric } from '../../core/rubric.ts';
-import { ALL_QUEUE, HAND_PICKED_QUEUE } from '../../core/study.ts';
-import type { Pinned } from '../judges.ts';
-import { readSettings } from '../settings.ts';
-import { listJudges } from '../verdicts.ts';
+import type { Rubric } from '../../core/model/rubric.ts';
+import { ALL_QUEUE, HAND_PICKED_QUEUE } from '../../core/model/study.ts';
+import type { Design } from '../../core/sampling/design.ts';
+import type { Pinned } from '../judges/judges.ts';
+import { listJudges } from '../judges/verdicts.ts';
+import { readSettings } from '../study/settings.ts';
 import { dayOf, type Publication, publicRubricName } from './publication.ts';
 
 const LEFT_OUT = 'left-out';

@@ -1,7 +1,7 @@
-import type { BundleOptions } from '../../core/contract/publishing.ts';
+import type { BundleOptions } from '../../core/contract/publish.ts';
+import type { Rubric } from '../../core/model/rubric.ts';
 import type { Masker } from '../../core/packets/masker.ts';
-import type { Rubric } from '../../core/rubric.ts';
-import type { Connection } from '../connection.ts';
+import type { Connection } from '../sqlite/connection.ts';
 
 export type Row = Record<string, string | number | Uint8Array | null>;
 

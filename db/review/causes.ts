@@ -1,6 +1,6 @@
 import type { JudgeRef } from '../../core/judges/common.ts';
-import type { Connection } from '../connection.ts';
-import { TASK } from '../judge-split.ts';
+import { TASK } from '../judges/split.ts';
+import type { Connection } from '../sqlite/connection.ts';
 
 export type JudgedQuestion = JudgeRef & { question: string };
 

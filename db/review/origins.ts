@@ -1,5 +1,5 @@
-import type { Exposure } from '../../core/label.ts';
-import type { Connection } from '../connection.ts';
+import type { Exposure } from '../../core/model/label.ts';
+import type { Connection } from '../sqlite/connection.ts';
 
 interface Import {
   name: string;

@@ -1,5 +1,5 @@
-import type { Connection } from '../connection.ts';
-import type { Holder } from '../labels.ts';
+import type { Holder } from '../labels/labels.ts';
+import type { Connection } from '../sqlite/connection.ts';
 
 export interface Proxy {
   reviewer: string;

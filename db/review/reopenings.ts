@@ -1,4 +1,4 @@
-import type { Connection } from '../connection.ts';
+import type { Connection } from '../sqlite/connection.ts';
 
 /** A condition on `reopenings`: no decision that was made since is in force. */
 export const IS_STILL_OPEN = `NOT EXISTS (SELECT 1 FROM standings

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { followImport } from '../../core/import/follow.ts';
-import { rubricSchema } from '../../core/rubric.ts';
-import { readRubric } from '../../core/rubric-editing/rubric-text.ts';
+import { rubricSchema } from '../../core/model/rubric.ts';
+import { readRubric } from '../../core/rubrics/rubric-text.ts';
 import { writeLines } from '../support/studio.ts';
 import { expect } from '../support/test.ts';
 

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { _electron, type ElectronApplication, type Page } from '@playwright/test';
+import type { Command } from '../../core/contract/host.ts';
 import type { Dispatch } from '../../core/contract/index.ts';
-import type { Command } from '../../core/host.ts';
 import { electronEnvironment } from '../../scripts/launcher/electron.js';
 import { outFolder } from '../../scripts/launcher/folders.js';
 

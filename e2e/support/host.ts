@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { build, type Rolldown } from 'vite';
-import type { Host } from '../../core/host.ts';
+import type { Host } from '../../core/contract/host.ts';
 import { root } from '../../scripts/launcher/folders.js';
 import { dropFiles } from './drop.ts';
 

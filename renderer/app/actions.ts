@@ -1,10 +1,10 @@
 import type { Preferences } from '../../core/contract/app.ts';
 import type { Params } from '../../core/contract/index.ts';
 import type { StudySummary } from '../../core/contract/study.ts';
-import { STUDY_EXTENSION } from '../../core/study.ts';
+import { STUDY_EXTENSION } from '../../core/model/study.ts';
 import { call } from '../client.ts';
 import { host } from '../host/index.ts';
-import { flushDrafts } from '../label/sessions.ts';
+import { flushDrafts } from '../labels/sessions.ts';
 import { attempt, SCREENS, type Screen, showDialog, useApp } from './store.ts';
 
 export async function launch(): Promise<void> {

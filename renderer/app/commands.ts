@@ -1,6 +1,6 @@
-import type { ExportKind } from '../../core/exports.ts';
-import { EXPORTS } from '../../core/exports.ts';
-import type { Command } from '../../core/host.ts';
+import type { Command } from '../../core/contract/host.ts';
+import type { ExportKind } from '../../core/export/kinds.ts';
+import { EXPORTS } from '../../core/export/kinds.ts';
 import { chooseReturns, endPreview, showPacketPage } from '../packets/actions.ts';
 import type { Action } from '../palette/use-actions.ts';
 import { exportStudy } from '../study/export-study.ts';

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { counted } from '../../core/plural.ts';
+import { counted } from '../../core/util/plural.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { switchRater } from './actions.ts';

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { Preferences } from '../../core/contract/app.ts';
 import type { StudySummary } from '../../core/contract/study.ts';
-import { messageOf } from '../../core/errors.ts';
+import { messageOf } from '../../core/util/errors.ts';
 
 export const SCREENS = [
   { id: 'library', name: 'Library' },

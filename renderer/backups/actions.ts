@@ -1,10 +1,10 @@
 import type { Backup } from '../../core/contract/backups.ts';
-import { ConcordError, messageOf } from '../../core/errors.ts';
-import { counted } from '../../core/plural.ts';
+import { ConcordError, messageOf } from '../../core/util/errors.ts';
+import { counted } from '../../core/util/plural.ts';
 import { enterStudy, openStudy } from '../app/actions.ts';
 import { notify, useApp } from '../app/store.ts';
 import { call, queryClient } from '../client.ts';
-import { abandonSession, flushDrafts } from '../label/sessions.ts';
+import { abandonSession, flushDrafts } from '../labels/sessions.ts';
 import { fileName } from '../ui/file-name.ts';
 
 export async function backUpNow(study: string): Promise<void> {

@@ -1,5 +1,5 @@
 import type { Backup } from '../../core/contract/backups.ts';
-import { counted } from '../../core/plural.ts';
+import { counted } from '../../core/util/plural.ts';
 import { Button } from '../ui/button.tsx';
 import { moment } from '../ui/moment.ts';
 import './backups.css';

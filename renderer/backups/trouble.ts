@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Problem } from '../../core/errors.ts';
+import type { Problem } from '../../core/util/errors.ts';
 
 /** A study that cannot be used as it is: damaged, moved, replaced or gone. */
 export interface Trouble {

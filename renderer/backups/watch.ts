@@ -1,7 +1,7 @@
-import { ConcordError, type Problem } from '../../core/errors.ts';
+import { ConcordError, type Problem } from '../../core/util/errors.ts';
 import { notify, useApp } from '../app/store.ts';
 import { call, type Failure, onFailure, refresh } from '../client.ts';
-import { flushDrafts } from '../label/sessions.ts';
+import { flushDrafts } from '../labels/sessions.ts';
 import { damageTo, type Trouble, useTrouble } from './trouble.ts';
 
 const POLL_MS = 2000;

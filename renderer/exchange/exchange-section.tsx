@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { ExchangedFile } from '../../core/contract/exchange.ts';
-import { describeExchanged } from '../../core/exchange.ts';
+import { describeExchanged } from '../../core/exchange/describe.ts';
 import { useStudy } from '../app/store.ts';
 import { call, refresh } from '../client.ts';
 import { host } from '../host/index.ts';

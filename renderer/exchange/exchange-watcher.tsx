@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { warnOfSharedPlace } from '../../core/exchange.ts';
+import { warnOfSharedPlace } from '../../core/exchange/describe.ts';
 import { useStudy } from '../app/store.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';

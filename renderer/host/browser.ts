@@ -1,5 +1,5 @@
-import { ConcordError, type Outcome, unwrap } from '../../core/errors.ts';
-import type { Host } from '../../core/host.ts';
+import type { Host } from '../../core/contract/host.ts';
+import { ConcordError, type Outcome, unwrap } from '../../core/util/errors.ts';
 import { chooseFiles, droppedFiles, type LocalFile } from './local-files.ts';
 import { printPage } from './print-page.ts';
 

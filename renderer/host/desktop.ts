@@ -1,5 +1,5 @@
-import { messageOf, unwrap } from '../../core/errors.ts';
-import type { DesktopBridge, Host } from '../../core/host.ts';
+import type { DesktopBridge, Host } from '../../core/contract/host.ts';
+import { messageOf, unwrap } from '../../core/util/errors.ts';
 
 export function createDesktopHost(bridge: DesktopBridge<File>): Host<DataTransfer> {
   return {

@@ -1,4 +1,4 @@
-import type { DesktopBridge, Host } from '../../core/host.ts';
+import type { DesktopBridge, Host } from '../../core/contract/host.ts';
 import { createBrowserHost } from './browser.ts';
 import { createDesktopHost } from './desktop.ts';
 

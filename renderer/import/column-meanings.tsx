@@ -1,6 +1,6 @@
 import type { ImportOptions } from '../../core/import/entries.ts';
-import type { ColumnMeaning } from '../../core/tables/column-meaning.ts';
-import { shareIn } from '../../core/tables/spelling.ts';
+import type { ColumnMeaning } from '../../core/import/tables/column-meaning.ts';
+import { shareIn } from '../../core/import/tables/spelling.ts';
 import { Banner } from '../ui/banner.tsx';
 
 interface ColumnMeaningsProps {

@@ -1,6 +1,6 @@
 import type { FormatPreview, LogPreview } from '../../core/import/log-preview.ts';
-import { counted, listCounts } from '../../core/plural.ts';
-import type { Step } from '../../core/trajectory.ts';
+import type { Step } from '../../core/model/trajectory.ts';
+import { counted, listCounts } from '../../core/util/plural.ts';
 import { Banner } from '../ui/banner.tsx';
 import { fileName } from '../ui/file-name.ts';
 import { listed } from './listed.ts';

@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'react';
 import type { ImportOptions } from '../../core/import/entries.ts';
 import { followImport, type ImportEnding, type ImportProgress } from '../../core/import/follow.ts';
-import { counted } from '../../core/plural.ts';
+import { counted } from '../../core/util/plural.ts';
 import { enterStudy, reloadStudy } from '../app/actions.ts';
 import { attempt, showDialog, useApp } from '../app/store.ts';
 import { call, refresh, useCall } from '../client.ts';

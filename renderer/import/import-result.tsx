@@ -1,6 +1,6 @@
 import { describeImport } from '../../core/import/describe.ts';
 import type { ImportEnding } from '../../core/import/follow.ts';
-import { counted } from '../../core/plural.ts';
+import { counted } from '../../core/util/plural.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Places } from './places.tsx';
 import { Warnings } from './warnings.tsx';

@@ -1,8 +1,8 @@
 import { useState } from 'react';
 import { commaList, type ImportOptions } from '../../core/import/entries.ts';
 import type { LogPreview } from '../../core/import/log-preview.ts';
-import { suggestMapping } from '../../core/mapping/suggest-mapping.ts';
-import { counted } from '../../core/plural.ts';
+import { suggestMapping } from '../../core/import/mapping/suggest-mapping.ts';
+import { counted } from '../../core/util/plural.ts';
 import { useCall } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Tabs } from '../ui/tabs.tsx';

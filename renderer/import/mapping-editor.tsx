@@ -1,7 +1,7 @@
 import { useRef, useState } from 'react';
-import type { JsonObject } from '../../core/json.ts';
-import { readMapping } from '../../core/mapping/read-mapping.ts';
-import type { Mapping } from '../../core/mapping/schema.ts';
+import { readMapping } from '../../core/import/mapping/read-mapping.ts';
+import type { Mapping } from '../../core/import/mapping/schema.ts';
+import type { JsonObject } from '../../core/util/json.ts';
 import { attempt, notify } from '../app/store.ts';
 import { call } from '../client.ts';
 import { host } from '../host/index.ts';

@@ -1,8 +1,8 @@
-import { textOf } from '../../core/formats/json-text.ts';
-import type { JsonObject } from '../../core/json.ts';
-import { roleOf } from '../../core/mapping/mapped-steps.ts';
-import { listAt, listPaths, type PathInfo, valueAt } from '../../core/mapping/paths.ts';
-import { type Mapping, mappedRoleSchema } from '../../core/mapping/schema.ts';
+import { textOf } from '../../core/import/logs/json-text.ts';
+import { roleOf } from '../../core/import/mapping/mapped-steps.ts';
+import { listAt, listPaths, type PathInfo, valueAt } from '../../core/import/mapping/paths.ts';
+import { type Mapping, mappedRoleSchema } from '../../core/import/mapping/schema.ts';
+import type { JsonObject } from '../../core/util/json.ts';
 
 interface PathPickerProps {
   name: string;

@@ -1,8 +1,8 @@
 import { useState } from 'react';
 import { commaList, type ImportOptions, importOptionsSchema } from '../../core/import/entries.ts';
 import type { TablePreview } from '../../core/import/table-preview.ts';
-import { counted } from '../../core/plural.ts';
-import type { Question } from '../../core/rubric.ts';
+import type { Question } from '../../core/model/rubric.ts';
+import { counted } from '../../core/util/plural.ts';
 import { useCall } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';
 import { fileName } from '../ui/file-name.ts';

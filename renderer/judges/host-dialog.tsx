@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { HostStatus } from '../../core/contract/judges.ts';
-import { messageOf } from '../../core/errors.ts';
+import { messageOf } from '../../core/util/errors.ts';
 import { call, refresh } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';

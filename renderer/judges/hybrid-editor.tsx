@@ -4,8 +4,8 @@ import {
   hybridJudgeSchema,
   type Member,
   memberName,
-} from '../../core/rules/definition.ts';
-import { METHODS } from '../../core/rules/hybrid.ts';
+} from '../../core/judges/rules/definition.ts';
+import { METHODS } from '../../core/judges/rules/hybrid.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';

@@ -1,9 +1,9 @@
 import { Play } from 'lucide-react';
 import { useState } from 'react';
 import type { Candidate, JudgeCheck } from '../../core/contract/judges.ts';
-import { messageOf } from '../../core/errors.ts';
 import type { JudgeDefinition } from '../../core/judges/definition.ts';
-import { counted } from '../../core/plural.ts';
+import { messageOf } from '../../core/util/errors.ts';
+import { counted } from '../../core/util/plural.ts';
 import { attempt, useStudy } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
 import { Button } from '../ui/button.tsx';

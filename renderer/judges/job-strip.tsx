@@ -1,7 +1,7 @@
 import { Pause, Play } from 'lucide-react';
 import type { ListedJudge } from '../../core/contract/judges.ts';
 import { describeSpending, type JobStatus } from '../../core/judges/job.ts';
-import { integer } from '../../core/present/numbers.ts';
+import { integer } from '../../core/reports/document/numbers.ts';
 import { useStudy } from '../app/store.ts';
 import { call, refresh } from '../client.ts';
 import { Button } from '../ui/button.tsx';

@@ -1,5 +1,5 @@
 import type { JudgeDefinition } from '../../core/judges/definition.ts';
-import { createDesks } from '../ui/desks.ts';
+import { createDesks } from '../ui/editor-states.ts';
 
 /** Where the user is among one study's judges. */
 export interface Desk {

@@ -1,7 +1,7 @@
 import { useState } from 'react';
-import { parseJson } from '../../core/formats/json-text.ts';
-import { isJsonObject } from '../../core/json.ts';
+import { parseJson } from '../../core/import/logs/json-text.ts';
 import type { LlmJudge } from '../../core/judges/llm/definition.ts';
+import { isJsonObject } from '../../core/util/json.ts';
 import { useStudy } from '../app/store.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';

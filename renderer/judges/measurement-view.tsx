@@ -1,11 +1,11 @@
-import { describeValue } from '../../core/answers.ts';
 import type { Measurement } from '../../core/contract/judges.ts';
 import type { VersionFigures } from '../../core/judges/measure.ts';
-import { counted } from '../../core/plural.ts';
-import { boundsText } from '../../core/present/bounds.ts';
-import { interval, number, pValue } from '../../core/present/numbers.ts';
-import type { Share } from '../../core/report/types.ts';
-import type { Question } from '../../core/rubric.ts';
+import { describeValue } from '../../core/model/answers.ts';
+import type { Question } from '../../core/model/rubric.ts';
+import { boundsText } from '../../core/reports/document/bounds.ts';
+import { interval, number, pValue } from '../../core/reports/document/numbers.ts';
+import type { Share } from '../../core/reports/types.ts';
+import { counted } from '../../core/util/plural.ts';
 import { openSelection } from '../library/library-store.ts';
 import { VisibleText } from '../transcript/visible-text.tsx';
 import { Pill } from '../ui/pill.tsx';

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { LlmJudge } from '../../core/judges/llm/definition.ts';
-import { counted } from '../../core/plural.ts';
+import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
 import { VisibleText } from '../transcript/visible-text.tsx';

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import type { ListedJudge } from '../../core/contract/judges.ts';
 import { describeRemark } from '../../core/judges/job.ts';
 import { describeOpenings, type Part, type SplitSummary } from '../../core/judges/split.ts';
-import { counted } from '../../core/plural.ts';
+import { counted } from '../../core/util/plural.ts';
 import { attempt, useStudy } from '../app/store.ts';
 import { call, refresh, useCall } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';

@@ -1,5 +1,5 @@
-import { counted } from '../../core/plural.ts';
-import type { RuleSet } from '../../core/rules/schema.ts';
+import type { RuleSet } from '../../core/judges/rules/schema.ts';
+import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';

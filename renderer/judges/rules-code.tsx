@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ruleSetSchema } from '../../core/rules/schema.ts';
+import { ruleSetSchema } from '../../core/judges/rules/schema.ts';
 import { CodeEditor, tieSchema } from '../ui/code-editor.tsx';
 
 const FILE = 'rules.json';

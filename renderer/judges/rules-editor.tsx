@@ -1,8 +1,8 @@
 import { lazy, Suspense, useMemo, useState } from 'react';
-import { canonicalJson } from '../../core/json.ts';
-import { questionsFor, type RuleJudge } from '../../core/rules/definition.ts';
-import { readRules } from '../../core/rules/read-rules.ts';
-import { writeRules } from '../../core/rules/write-rules.ts';
+import { questionsFor, type RuleJudge } from '../../core/judges/rules/definition.ts';
+import { readRules } from '../../core/judges/rules/read-rules.ts';
+import { writeRules } from '../../core/judges/rules/write-rules.ts';
+import { canonicalJson } from '../../core/util/json.ts';
 import { useStudy } from '../app/store.ts';
 import { Banner } from '../ui/banner.tsx';
 import { useSettled } from '../ui/use-settled.ts';

@@ -7,7 +7,7 @@ import {
   limitsSchema,
   type Scope,
 } from '../../core/judges/job.ts';
-import { counted, listCounts } from '../../core/plural.ts';
+import { counted, listCounts } from '../../core/util/plural.ts';
 import { attempt, notify, useStudy } from '../app/store.ts';
 import { call, refresh, useCall } from '../client.ts';
 import { host } from '../host/index.ts';

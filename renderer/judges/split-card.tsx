@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { describeOpenings, type SplitSummary, splitCautions } from '../../core/judges/split.ts';
-import { counted } from '../../core/plural.ts';
+import { counted } from '../../core/util/plural.ts';
 import { attempt, useStudy } from '../app/store.ts';
 import { call, refresh } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';

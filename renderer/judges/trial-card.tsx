@@ -1,7 +1,7 @@
-import { describeValue, findAnswer } from '../../core/answers.ts';
 import type { Candidate, Trial } from '../../core/contract/judges.ts';
-import type { Question } from '../../core/rubric.ts';
-import { fingerprintOf } from '../../core/standing.ts';
+import { describeValue, findAnswer } from '../../core/model/answers.ts';
+import { fingerprintOf } from '../../core/model/label-state.ts';
+import type { Question } from '../../core/model/rubric.ts';
 import { VisibleText } from '../transcript/visible-text.tsx';
 import { Pill } from '../ui/pill.tsx';
 

@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
-import { counted } from '../../core/plural.ts';
-import { MODES } from '../../core/study.ts';
+import { MODES } from '../../core/model/study.ts';
+import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
 import { refresh } from '../client.ts';
 import { NoTrajectories } from '../import/no-trajectories.tsx';

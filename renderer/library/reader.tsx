@@ -1,11 +1,11 @@
 import { Columns2, List } from 'lucide-react';
 import { useEffect, useMemo, useState } from 'react';
 import type { ItemView } from '../../core/contract/library.ts';
-import { splitSearch } from '../../core/search-terms.ts';
+import { splitSearch } from '../../core/query/search-terms.ts';
 import { showScreen } from '../app/actions.ts';
 import { attempt, useStudy } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
-import { flushDrafts } from '../label/sessions.ts';
+import { flushDrafts } from '../labels/sessions.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { HistoryButton } from '../review/history.tsx';
 import { showCase } from '../review/review-store.ts';

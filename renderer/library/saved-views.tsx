@@ -2,7 +2,7 @@ import { Bookmark, EyeOff, List, Plus, X } from 'lucide-react';
 import { useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { LibrarySettings, SavedView } from '../../core/contract/library.ts';
-import { canonicalJson } from '../../core/json.ts';
+import { canonicalJson } from '../../core/util/json.ts';
 import { attempt, notify, useStudy } from '../app/store.ts';
 import { call, refresh, useCall } from '../client.ts';
 import { useActions } from '../palette/use-actions.ts';

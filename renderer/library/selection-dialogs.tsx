@@ -1,10 +1,10 @@
 import { useState } from 'react';
-import type { ExportKind } from '../../core/exports.ts';
-import { EXPORTS, exportKindSchema, givesReference } from '../../core/exports.ts';
-import { counted } from '../../core/plural.ts';
+import type { ExportKind } from '../../core/export/kinds.ts';
+import { EXPORTS, exportKindSchema, givesReference } from '../../core/export/kinds.ts';
+import { counted } from '../../core/util/plural.ts';
 import { attempt, notify, useStudy } from '../app/store.ts';
 import { call, refresh, useCall } from '../client.ts';
-import { flushDrafts } from '../label/sessions.ts';
+import { flushDrafts } from '../labels/sessions.ts';
 import { Picker } from '../palette/picker.tsx';
 import { exportStudy } from '../study/export-study.ts';
 import { Banner } from '../ui/banner.tsx';

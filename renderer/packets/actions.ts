@@ -1,15 +1,15 @@
 import { create } from 'zustand';
+import type { SaveRequest } from '../../core/contract/host.ts';
 import type { WrittenPacket } from '../../core/contract/packets.ts';
-import type { SaveRequest } from '../../core/host.ts';
+import { STUDY_EXTENSION } from '../../core/model/study.ts';
 import { describePacket } from '../../core/packets/describe.ts';
 import { RETURN_EXTENSION } from '../../core/packets/work.ts';
-import { counted } from '../../core/plural.ts';
-import { STUDY_EXTENSION } from '../../core/study.ts';
+import { counted } from '../../core/util/plural.ts';
 import { enterPreview, openStudy } from '../app/actions.ts';
 import { notify, showDialog, useApp } from '../app/store.ts';
 import { call, queryClient } from '../client.ts';
 import { host } from '../host/index.ts';
-import { flushDrafts } from '../label/sessions.ts';
+import { flushDrafts } from '../labels/sessions.ts';
 import { fileNameFor } from '../ui/file-name.ts';
 
 export type PacketPage = 'guidelines' | 'queue';

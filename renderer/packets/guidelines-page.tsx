@@ -1,10 +1,10 @@
 import { useEffect, useRef } from 'react';
 import type { PacketStatus } from '../../core/contract/packets.ts';
 import { MASK } from '../../core/packets/masked-keys.ts';
-import { counted } from '../../core/plural.ts';
+import { counted } from '../../core/util/plural.ts';
 import { attempt, useStudy } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
-import { RubricGuide } from '../rubric/rubric-guide.tsx';
+import { RubricGuide } from '../rubrics/rubric-guide.tsx';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { showPacketPage } from './actions.ts';

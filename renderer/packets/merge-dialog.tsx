@@ -4,7 +4,7 @@ import { type MergeSummary, totalOf } from '../../core/packets/work.ts';
 import { enterStudy, reloadStudy } from '../app/actions.ts';
 import { notify, showDialog, useStudy } from '../app/store.ts';
 import { call, refresh } from '../client.ts';
-import { flushDrafts } from '../label/sessions.ts';
+import { flushDrafts } from '../labels/sessions.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';

@@ -6,7 +6,7 @@ import { useApp, useStudy } from '../app/store.ts';
 import { SharedTools, StudyMenu } from '../app/top-bar.tsx';
 import { useCall } from '../client.ts';
 import { ExchangeWatcher } from '../exchange/exchange-watcher.tsx';
-import { LabelScreen } from '../label/label-screen.tsx';
+import { LabelScreen } from '../labels/label-screen.tsx';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { LoadFailure } from '../ui/empty-state.tsx';

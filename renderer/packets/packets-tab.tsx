@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import type { PacketOverview } from '../../core/contract/packets.ts';
+import { MODES, type Mode } from '../../core/model/study.ts';
 import type { PacketSettings } from '../../core/packets/settings.ts';
-import { MODES, type Mode } from '../../core/study.ts';
 import { attempt, useStudy } from '../app/store.ts';
 import { call, queryClient, useCall } from '../client.ts';
 import { ExchangeSection } from '../exchange/exchange-section.tsx';

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import type { PacketOverview, PacketRow } from '../../core/contract/packets.ts';
-import { remarksOnProgress } from '../../core/plan/progress.ts';
-import { counted } from '../../core/plural.ts';
+import { remarksOnProgress } from '../../core/sampling/progress.ts';
+import { counted } from '../../core/util/plural.ts';
 import { command } from '../app/commands.ts';
 import { raterNamed } from '../app/rater-name.ts';
 import { useStudy } from '../app/store.ts';

@@ -1,11 +1,11 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import type { PacketStatus } from '../../core/contract/packets.ts';
-import { counted } from '../../core/plural.ts';
+import { counted } from '../../core/util/plural.ts';
 import { showDialog, useApp, useStudy } from '../app/store.ts';
 import { call } from '../client.ts';
 import { ExchangeSection } from '../exchange/exchange-section.tsx';
 import { useExchange } from '../exchange/use-exchange.ts';
-import { flushDrafts } from '../label/sessions.ts';
+import { flushDrafts } from '../labels/sessions.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';

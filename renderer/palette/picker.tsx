@@ -9,7 +9,7 @@ import {
   useState,
 } from 'react';
 import { flushSync } from 'react-dom';
-import { keyCap } from '../label/keys.ts';
+import { keyCap } from '../labels/keys.ts';
 import type { Action } from './use-actions.ts';
 import './palette.css';
 

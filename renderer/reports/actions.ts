@@ -1,10 +1,10 @@
 import { createContext, use } from 'react';
-import { counted } from '../../core/plural.ts';
-import { presentReport } from '../../core/present/document.ts';
-import { type Opens, visible } from '../../core/present/model.ts';
-import { writeHtml } from '../../core/present/writers/html.ts';
-import type { RecalibrationMethod } from '../../core/report/options.ts';
-import type { Report } from '../../core/report/types.ts';
+import { presentReport } from '../../core/reports/document/document.ts';
+import { type Opens, visible } from '../../core/reports/document/model.ts';
+import type { RecalibrationMethod } from '../../core/reports/options.ts';
+import type { Report } from '../../core/reports/types.ts';
+import { writeHtml } from '../../core/reports/writers/html.ts';
+import { counted } from '../../core/util/plural.ts';
 import { reloadStudy, showScreen } from '../app/actions.ts';
 import { attempt, notify, useApp } from '../app/store.ts';
 import { call, refresh } from '../client.ts';

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { ResolvedOptions } from '../../core/report/options.ts';
+import type { ResolvedOptions } from '../../core/reports/options.ts';
 import { Button } from '../ui/button.tsx';
 import { Choices } from '../ui/choices.tsx';
 import { Dialog } from '../ui/dialog.tsx';

@@ -1,6 +1,6 @@
 import { type KeyboardEvent, useLayoutEffect, useRef, useState } from 'react';
-import { FONT_SIZE } from '../../core/present/figures/marks.ts';
-import { type Figure, visible } from '../../core/present/model.ts';
+import { FONT_SIZE } from '../../core/reports/charts/marks.ts';
+import { type Figure, visible } from '../../core/reports/document/model.ts';
 import { useReportActions } from './actions.ts';
 import { Marks } from './marks.tsx';
 import { ThresholdHandle } from './threshold-handle.tsx';

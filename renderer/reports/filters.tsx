@@ -1,10 +1,10 @@
 import { ListFilter, X } from 'lucide-react';
 import { useState } from 'react';
 import { Button as AriaButton, Dialog, DialogTrigger, Popover } from 'react-aria-components';
-import { visible } from '../../core/present/model.ts';
-import { integer } from '../../core/present/numbers.ts';
-import type { Field, FieldValue } from '../../core/report/options.ts';
-import type { Facet } from '../../core/report/types.ts';
+import { visible } from '../../core/reports/document/model.ts';
+import { integer } from '../../core/reports/document/numbers.ts';
+import type { Field, FieldValue } from '../../core/reports/options.ts';
+import type { Facet } from '../../core/reports/types.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { setOptions, useReports } from './reports-store.ts';
 

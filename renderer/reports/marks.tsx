@@ -1,6 +1,6 @@
 import { createElement, type KeyboardEvent, type ReactNode } from 'react';
-import { PALETTE } from '../../core/present/figures/marks.ts';
-import { type Mark, type Opens, type Paint, visible } from '../../core/present/model.ts';
+import { PALETTE } from '../../core/reports/charts/marks.ts';
+import { type Mark, type Opens, type Paint, visible } from '../../core/reports/document/model.ts';
 
 export const colourOf = (paint: Paint | undefined) =>
   paint && `light-dark(${PALETTE[paint].join(', ')})`;

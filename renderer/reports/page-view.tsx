@@ -1,4 +1,4 @@
-import { type Page, plainText, type Remedy, visible } from '../../core/present/model.ts';
+import { type Page, plainText, type Remedy, visible } from '../../core/reports/document/model.ts';
 import { command } from '../app/commands.ts';
 import { attempt, notify } from '../app/store.ts';
 import { Banner } from '../ui/banner.tsx';

@@ -1,7 +1,7 @@
 import { ChevronRight, Download, Table2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type Panel, plainText, visible } from '../../core/present/model.ts';
-import { RECALIBRATION_NAMES } from '../../core/present/pages/calibration.ts';
+import { type Panel, plainText, visible } from '../../core/reports/document/model.ts';
+import { RECALIBRATION_NAMES } from '../../core/reports/judges/calibration-panels.ts';
 import { Button } from '../ui/button.tsx';
 import { useTask } from '../ui/use-task.ts';
 import { useReportActions } from './actions.ts';

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: a sentence's parts have no identity but their place.
 import type { ReactNode } from 'react';
-import { type Opens, type Prose, visible } from '../../core/present/model.ts';
+import { type Opens, type Prose, visible } from '../../core/reports/document/model.ts';
 import { useReportActions } from './actions.ts';
 
 export function Opener({

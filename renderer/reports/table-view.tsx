@@ -1,10 +1,10 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: a report's cells have no identity but their place.
 import { Button, Dialog, DialogTrigger, Popover } from 'react-aria-components';
-import { markerScene } from '../../core/present/figures/marks.ts';
-import { type Cell, type Table, visible } from '../../core/present/model.ts';
-import { integer } from '../../core/present/numbers.ts';
-import { footnotesOf } from '../../core/present/tables.ts';
-import { meaningOf, nameOf, type Term } from '../../core/present/terms.ts';
+import { markerScene } from '../../core/reports/charts/marks.ts';
+import { type Cell, type Table, visible } from '../../core/reports/document/model.ts';
+import { integer } from '../../core/reports/document/numbers.ts';
+import { footnotesOf } from '../../core/reports/document/tables.ts';
+import { meaningOf, nameOf, type Term } from '../../core/reports/document/terms.ts';
 import { Marks } from './marks.tsx';
 import { Opener } from './prose-view.tsx';
 import { setView, useToggle } from './reports-store.ts';

@@ -1,5 +1,5 @@
 import type { KeyboardEvent, PointerEvent } from 'react';
-import type { Scene } from '../../core/present/model.ts';
+import type { Scene } from '../../core/reports/document/model.ts';
 import { colourOf } from './marks.tsx';
 import { setView } from './reports-store.ts';
 

@@ -1,6 +1,6 @@
-import { describeValue } from '../../core/answers.ts';
 import type { LabelColumn, ReviewItem } from '../../core/contract/review.ts';
-import type { Question } from '../../core/rubric.ts';
+import { describeValue } from '../../core/model/answers.ts';
+import type { Question } from '../../core/model/rubric.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';

@@ -1,6 +1,6 @@
 import type { Result } from '../../core/contract/index.ts';
-import { counted } from '../../core/plural.ts';
 import { CASE_KINDS } from '../../core/review/cases.ts';
+import { counted } from '../../core/util/plural.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { Button } from '../ui/button.tsx';
 import { useKeys } from '../ui/use-keys.ts';

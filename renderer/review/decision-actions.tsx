@@ -1,10 +1,10 @@
 import type { KeyboardEvent } from 'react';
 import { useStore } from 'zustand';
 import type { ReviewItem } from '../../core/contract/review.ts';
-import { NOTE_ID } from '../label/answer-keys.ts';
-import type { Answering } from '../label/answering.ts';
-import { firstClick } from '../label/label-actions.tsx';
-import { SaveFailure } from '../label/save-state.tsx';
+import { NOTE_ID } from '../labels/answer-keys.ts';
+import type { Answering } from '../labels/answering.ts';
+import { firstClick } from '../labels/label-actions.tsx';
+import { SaveFailure } from '../labels/save-state.tsx';
 import { useActions } from '../palette/use-actions.ts';
 import { Button } from '../ui/button.tsx';
 import { proceed } from './decision-keys.ts';

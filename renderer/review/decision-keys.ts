@@ -1,11 +1,11 @@
-import { applicableAnswers } from '../../core/answers.ts';
 import type { LabelColumn, ReviewItem } from '../../core/contract/review.ts';
-import { undecidedSplits } from '../../core/review/polls.ts';
-import type { Question } from '../../core/rubric.ts';
+import { applicableAnswers } from '../../core/model/answers.ts';
+import type { Question } from '../../core/model/rubric.ts';
+import { undecidedSplits } from '../../core/review/tallies.ts';
 import { notify } from '../app/store.ts';
-import { answerKeys, isComplete, NOTE_ID } from '../label/answer-keys.ts';
-import type { Answering } from '../label/answering.ts';
-import type { RubricKey } from '../label/keys.ts';
+import { answerKeys, isComplete, NOTE_ID } from '../labels/answer-keys.ts';
+import type { Answering } from '../labels/answering.ts';
+import type { RubricKey } from '../labels/keys.ts';
 import type { KeyMap } from '../ui/use-keys.ts';
 import type { ReviewSession } from './review-session.ts';
 

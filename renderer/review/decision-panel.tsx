@@ -1,13 +1,13 @@
 import { type CSSProperties, Fragment, useMemo } from 'react';
 import { useStore } from 'zustand';
 import type { ReviewItem, Sight } from '../../core/contract/review.ts';
-import type { Question } from '../../core/rubric.ts';
-import { Answering } from '../label/answering.ts';
-import { DefinitionsButton, useDefinitions } from '../label/definitions.tsx';
-import { type Column, judgeColumns } from '../label/judge-cell.tsx';
-import { grantKeys, keyCap } from '../label/keys.ts';
-import { OwnEvidence } from '../label/own-evidence.tsx';
-import { QuestionBlock } from '../label/question-block.tsx';
+import type { Question } from '../../core/model/rubric.ts';
+import { Answering } from '../labels/answering.ts';
+import { DefinitionsButton, useDefinitions } from '../labels/definitions.tsx';
+import { type Column, judgeColumns } from '../labels/judge-cell.tsx';
+import { grantKeys, keyCap } from '../labels/keys.ts';
+import { OwnEvidence } from '../labels/own-evidence.tsx';
+import { QuestionBlock } from '../labels/question-block.tsx';
 import { Rationales } from '../transcript/rationales.tsx';
 import { Pill } from '../ui/pill.tsx';
 import { useKeys } from '../ui/use-keys.ts';
@@ -16,9 +16,9 @@ import { DecisionActions } from './decision-actions.tsx';
 import { decisionKeys, keyOfColumn, letterOf, splitSteps } from './decision-keys.ts';
 import { HistoryButton } from './history.tsx';
 import { hasRemark, Remarks } from './remarks.tsx';
+import { SightButton } from './reveal-switch.tsx';
 import type { ReviewSession } from './review-session.ts';
 import { toggleSight, useReview } from './review-store.ts';
-import { SightButton } from './sight-button.tsx';
 import { VoteCell } from './vote-cell.tsx';
 
 interface DecisionPanelProps {

@@ -1,13 +1,13 @@
 import { useState } from 'react';
-import { describeValue, findAnswer } from '../../core/answers.ts';
 import type { ErrorSummary, ErrorView } from '../../core/contract/review.ts';
-import type { Question } from '../../core/rubric.ts';
+import { describeValue, findAnswer } from '../../core/model/answers.ts';
+import type { Question } from '../../core/model/rubric.ts';
 import { attempt, useStudy } from '../app/store.ts';
 import { call, refresh } from '../client.ts';
-import { judgeColumns } from '../label/judge-cell.tsx';
-import { DIGITS } from '../label/keys.ts';
-import { Choice } from '../label/question-block.tsx';
-import { describeNumber } from '../label/verdict-number.ts';
+import { judgeColumns } from '../labels/judge-cell.tsx';
+import { DIGITS } from '../labels/keys.ts';
+import { Choice } from '../labels/question-block.tsx';
+import { describeNumber } from '../labels/verdict-number.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { Rationales } from '../transcript/rationales.tsx';
 import { Banner } from '../ui/banner.tsx';
@@ -17,8 +17,8 @@ import { useKeys } from '../ui/use-keys.ts';
 import { AskDialog } from './ask-dialog.tsx';
 import { HistoryButton } from './history.tsx';
 import { Remarks } from './remarks.tsx';
+import { SightButton } from './reveal-switch.tsx';
 import { showCase, toggleSight, useReview } from './review-store.ts';
-import { SightButton } from './sight-button.tsx';
 import { describeReference, ERRORS } from './wording.ts';
 
 interface ErrorPanelProps {

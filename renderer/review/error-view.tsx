@@ -1,6 +1,6 @@
 import { type ComponentProps, useEffect, useState } from 'react';
 import type { ErrorSummary } from '../../core/contract/review.ts';
-import { EMPTY_LABEL } from '../../core/label.ts';
+import { EMPTY_LABEL } from '../../core/model/label.ts';
 import { AllKeysButton } from '../app/all-keys-button.tsx';
 import { attempt, useStudy } from '../app/store.ts';
 import { call, useCall } from '../client.ts';

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { ErrorSummary } from '../../core/contract/review.ts';
-import { counted } from '../../core/plural.ts';
+import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
 import { useActions } from '../palette/use-actions.ts';

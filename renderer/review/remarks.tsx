@@ -1,9 +1,9 @@
 import { Flag } from 'lucide-react';
 import type { CSSProperties } from 'react';
-import { describeValue, findAnswer } from '../../core/answers.ts';
 import type { LabelColumn } from '../../core/contract/review.ts';
-import type { Question } from '../../core/rubric.ts';
-import { EvidenceList } from '../label/evidence-list.tsx';
+import { describeValue, findAnswer } from '../../core/model/answers.ts';
+import type { Question } from '../../core/model/rubric.ts';
+import { EvidenceList } from '../labels/evidence-list.tsx';
 import { VisibleText } from '../transcript/visible-text.tsx';
 
 interface RemarksProps {

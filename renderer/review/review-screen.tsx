@@ -7,7 +7,7 @@ import { CasesCard } from './cases-card.tsx';
 import { ErrorsView } from './error-view.tsx';
 import { ErrorsCard } from './errors-card.tsx';
 import { useReview } from './review-store.ts';
-import '../label/label.css';
+import '../labels/label.css';
 import './review.css';
 
 function Overview() {

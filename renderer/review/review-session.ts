@@ -1,6 +1,6 @@
 import type { Params } from '../../core/contract/index.ts';
 import type { LabelColumn, ReviewSeat } from '../../core/contract/review.ts';
-import { FormSession } from '../label/form-session.ts';
+import { FormSession } from '../labels/form-session.ts';
 import { useReview } from './review-store.ts';
 
 /** One adjudicator at work on a list of cases. */

@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
 import type { ReviewItem } from '../../core/contract/review.ts';
-import type { LabelContent } from '../../core/label.ts';
-import type { Question } from '../../core/rubric.ts';
+import type { LabelContent } from '../../core/model/label.ts';
+import type { Question } from '../../core/model/rubric.ts';
 import { useStudy } from '../app/store.ts';
 import { type StepBadge, stepBadges } from '../transcript/badges.ts';
 import { Workspace } from '../transcript/workspace.tsx';

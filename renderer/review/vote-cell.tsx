@@ -1,8 +1,8 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { describeValue, includesOption } from '../../core/answers.ts';
-import { type CellProps, JUDGE_FAULTS } from '../label/judge-cell.tsx';
-import { describeNumber } from '../label/verdict-number.ts';
+import { describeValue, includesOption } from '../../core/model/answers.ts';
+import { type CellProps, JUDGE_FAULTS } from '../labels/judge-cell.tsx';
+import { describeNumber } from '../labels/verdict-number.ts';
 
 function markOf({ question, answer, place, option, isFirst }: CellProps): ReactNode {
   const { value, status } = answer;

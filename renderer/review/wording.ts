@@ -1,9 +1,9 @@
-import { describeValue } from '../../core/answers.ts';
 import type { ErrorSummary, ReviewItem } from '../../core/contract/review.ts';
+import { describeValue } from '../../core/model/answers.ts';
+import { fingerprintOf } from '../../core/model/label-state.ts';
+import type { Question } from '../../core/model/rubric.ts';
 import type { CaseList } from '../../core/review/cases.ts';
 import { ERROR_KINDS, type ErrorKind } from '../../core/review/judge-errors.ts';
-import type { Question } from '../../core/rubric.ts';
-import { fingerprintOf } from '../../core/standing.ts';
 
 export const LISTS: Record<CaseList, { name: string; description: string }> = {
   all: { name: 'All cases', description: 'Each trajectory once, however many reasons it has' },

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { BUILT_IN_RUBRICS, type BuiltInRubricId } from '../../core/rubrics/index.ts';
+import { BUILT_IN_RUBRICS, type BuiltInRubricId } from '../../core/rubrics/built-in/index.ts';
 import { enterStudy } from '../app/actions.ts';
 import { attempt, showDialog } from '../app/store.ts';
 import { call } from '../client.ts';

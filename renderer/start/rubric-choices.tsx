@@ -2,7 +2,7 @@ import {
   BUILT_IN_RUBRICS,
   type BuiltInRubricId,
   builtInRubricIdSchema,
-} from '../../core/rubrics/index.ts';
+} from '../../core/rubrics/built-in/index.ts';
 import { Choices } from '../ui/choices.tsx';
 
 export const RUBRIC_CHOICES = builtInRubricIdSchema.options.map((id) => {

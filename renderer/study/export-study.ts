@@ -4,7 +4,7 @@ import {
   EXPORTS,
   type ExportFormat,
   type ExportKind,
-} from '../../core/exports.ts';
+} from '../../core/export/kinds.ts';
 import { notify, useApp } from '../app/store.ts';
 import { call } from '../client.ts';
 import { host } from '../host/index.ts';

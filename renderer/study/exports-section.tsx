@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { EXPORT_FORMATS, EXPORTS, exportKindSchema } from '../../core/exports.ts';
+import { EXPORT_FORMATS, EXPORTS, exportKindSchema } from '../../core/export/kinds.ts';
 import { attempt } from '../app/store.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { Button } from '../ui/button.tsx';

@@ -1,10 +1,10 @@
 import { useState } from 'react';
 import type { PastImport } from '../../core/contract/transfer.ts';
-import { counted, listCounts } from '../../core/plural.ts';
+import { counted, listCounts } from '../../core/util/plural.ts';
 import { reloadStudy } from '../app/actions.ts';
 import { attempt, notify, useStudy } from '../app/store.ts';
 import { call, refresh, useCall } from '../client.ts';
-import { flushDrafts } from '../label/sessions.ts';
+import { flushDrafts } from '../labels/sessions.ts';
 import { Button } from '../ui/button.tsx';
 import { moment } from '../ui/moment.ts';
 import { RemoveImportDialog } from './remove-import-dialog.tsx';

@@ -1,6 +1,6 @@
 import type { Params } from '../../core/contract/index.ts';
-import { counted } from '../../core/plural.ts';
-import { MODES, modeSchema } from '../../core/study.ts';
+import { MODES, modeSchema } from '../../core/model/study.ts';
+import { counted } from '../../core/util/plural.ts';
 import { updateStudy } from '../app/actions.ts';
 import { attempt, useStudy } from '../app/store.ts';
 import { useActions } from '../palette/use-actions.ts';

@@ -1,6 +1,6 @@
-import type { BundleContents, BundleOptions } from '../../core/contract/publishing.ts';
+import type { BundleContents, BundleOptions } from '../../core/contract/publish.ts';
 import { BUILT_IN_MASKS, MASK_IDS } from '../../core/packets/settings.ts';
-import { describeExamples, describeField } from '../../core/published.ts';
+import { describeExamples, describeField } from '../../core/publish/describe.ts';
 import { NewPattern } from '../packets/mask-fields.tsx';
 
 interface ChoiceProps {

@@ -4,10 +4,10 @@ import {
   type BundleOptions,
   bundleOptionsSchema,
   type Published,
-} from '../../core/contract/publishing.ts';
-import { counted } from '../../core/plural.ts';
-import { describeMention, describePublished } from '../../core/published.ts';
-import { STUDY_EXTENSION } from '../../core/study.ts';
+} from '../../core/contract/publish.ts';
+import { STUDY_EXTENSION } from '../../core/model/study.ts';
+import { describeMention, describePublished } from '../../core/publish/describe.ts';
+import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
 import { call, callOptions } from '../client.ts';
 import { host } from '../host/index.ts';

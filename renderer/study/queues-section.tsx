@@ -1,9 +1,9 @@
 import { useState } from 'react';
 import type { MadeQueue } from '../../core/contract/library.ts';
-import { counted } from '../../core/plural.ts';
+import { counted } from '../../core/util/plural.ts';
 import { attempt, notify, useStudy } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
-import { changeStudy, UNMERGED_LABELS } from '../plan/change-study.ts';
+import { changeStudy, UNMERGED_LABELS } from '../sampling/change-study.ts';
 import { Button } from '../ui/button.tsx';
 import { RemovalDialog } from '../ui/removal-dialog.tsx';
 

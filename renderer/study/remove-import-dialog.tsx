@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { PastImport, RemovalPreview } from '../../core/contract/transfer.ts';
-import { counted } from '../../core/plural.ts';
+import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
 import { callOptions } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
-import { canonicalJson } from '../../core/json.ts';
-import type { Step } from '../../core/trajectory.ts';
+import type { Step } from '../../core/model/trajectory.ts';
+import { canonicalJson } from '../../core/util/json.ts';
 
 /** Step numbers that stand side by side. A step with no counterpart stands alone. */
 export interface Pair {

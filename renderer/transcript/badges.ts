@@ -1,8 +1,8 @@
-import { describeValue } from '../../core/answers.ts';
 import type { ItemView } from '../../core/contract/library.ts';
-import type { Answer } from '../../core/label.ts';
-import type { Question } from '../../core/rubric.ts';
-import { settleAnswers } from '../../core/verdict.ts';
+import { describeValue } from '../../core/model/answers.ts';
+import type { Answer } from '../../core/model/label.ts';
+import type { Question } from '../../core/model/rubric.ts';
+import { settleAnswers } from '../../core/model/verdict.ts';
 
 /** A note on a step, shown in the transcript and the outline. */
 export interface StepBadge {

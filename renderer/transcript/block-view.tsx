@@ -1,6 +1,6 @@
 import { memo, useContext } from 'react';
-import { counted } from '../../core/plural.ts';
-import type { Step } from '../../core/trajectory.ts';
+import type { Step } from '../../core/model/trajectory.ts';
+import { counted } from '../../core/util/plural.ts';
 import { Pill } from '../ui/pill.tsx';
 import type { StepBadge } from './badges.ts';
 import { FieldList } from './field-list.tsx';

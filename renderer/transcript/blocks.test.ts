@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { stepSchema } from '../../core/trajectory.ts';
+import { stepSchema } from '../../core/model/trajectory.ts';
 import { stepBlocks } from './blocks.ts';
 import { Matches, patternOf } from './find.ts';
 import { evidenceIn, evidenceOfStep, stretchesBetween } from './selection.ts';

@@ -1,5 +1,5 @@
-import type { Json } from '../../core/json.ts';
-import type { Context, Step, ToolCall } from '../../core/trajectory.ts';
+import type { Context, Step, ToolCall } from '../../core/model/trajectory.ts';
+import type { Json } from '../../core/util/json.ts';
 import { type FieldRow, jsonRows, textRows } from './fields.ts';
 import { type Block, Layout } from './layout.ts';
 import { stateChanges } from './state-diff.ts';

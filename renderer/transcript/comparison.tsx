@@ -2,7 +2,7 @@ import { ArrowLeft } from 'lucide-react';
 import { useState } from 'react';
 import type { Attempt } from '../../core/contract/attempts.ts';
 import type { ItemView } from '../../core/contract/library.ts';
-import { counted } from '../../core/plural.ts';
+import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
 import { Button } from '../ui/button.tsx';

@@ -1,8 +1,8 @@
 import { lazy, Suspense, useMemo } from 'react';
 import type { ItemView } from '../../core/contract/library.ts';
-import { ConcordError } from '../../core/errors.ts';
-import { counted } from '../../core/plural.ts';
-import type { Context } from '../../core/trajectory.ts';
+import type { Context } from '../../core/model/trajectory.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';

@@ -1,4 +1,4 @@
-import type { UnitRange } from '../../core/evidence.ts';
+import type { UnitRange } from '../../core/model/evidence.ts';
 
 /** How each kind of image begins, in base64. SVG is markup, so it stays text. */
 const SIGNATURES = {

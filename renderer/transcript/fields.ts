@@ -1,6 +1,6 @@
-import { pointerTo, type UnitRange } from '../../core/evidence.ts';
-import { isJsonObject, type Json } from '../../core/json.ts';
-import { type LiteralNode, parseLiteralTree } from '../../core/literal.ts';
+import { pointerTo, type UnitRange } from '../../core/model/evidence.ts';
+import { isJsonObject, type Json } from '../../core/util/json.ts';
+import { type LiteralNode, parseLiteralTree } from '../../core/util/literal.ts';
 
 /** A stretch of text on screen, and where in its step it came from. */
 export interface Excerpt {

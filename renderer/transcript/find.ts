@@ -1,5 +1,5 @@
-import type { UnitRange } from '../../core/evidence.ts';
-import { literalPattern } from '../../core/literal-pattern.ts';
+import type { UnitRange } from '../../core/model/evidence.ts';
+import { literalPattern } from '../../core/util/literal-pattern.ts';
 import type { Block } from './layout.ts';
 import type { Piece } from './pieces.ts';
 

@@ -14,7 +14,7 @@ import rust from 'refractor/rust';
 import sql from 'refractor/sql';
 import typescript from 'refractor/typescript';
 import yaml from 'refractor/yaml';
-import type { UnitRange } from '../../core/evidence.ts';
+import type { UnitRange } from '../../core/model/evidence.ts';
 import type { FieldRow } from './fields.ts';
 import { type Piece, textOf } from './pieces.ts';
 

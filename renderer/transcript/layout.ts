@@ -1,4 +1,4 @@
-import type { Image } from '../../core/trajectory.ts';
+import type { Image } from '../../core/model/trajectory.ts';
 import type { FieldRow } from './fields.ts';
 import { LINE_WIDTH, MOST_LINES, type Piece, piecesOf } from './pieces.ts';
 

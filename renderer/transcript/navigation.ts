@@ -1,5 +1,5 @@
 import { createContext, type RefObject } from 'react';
-import type { Evidence } from '../../core/label.ts';
+import type { Evidence } from '../../core/model/label.ts';
 import type { KeyMap } from '../ui/use-keys.ts';
 import { toShownRange } from './fields.ts';
 import type { Block } from './layout.ts';

@@ -1,8 +1,8 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { CircleAlert, CornerDownRight } from 'lucide-react';
 import { useEffect, useRef } from 'react';
-import { isJsonObject } from '../../core/json.ts';
-import type { Step } from '../../core/trajectory.ts';
+import type { Step } from '../../core/model/trajectory.ts';
+import { isJsonObject } from '../../core/util/json.ts';
 import type { StepBadge } from './badges.ts';
 import { ROLE_NAMES } from './blocks.ts';
 

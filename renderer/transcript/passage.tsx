@@ -1,7 +1,7 @@
 import { createContext, useContext, useMemo } from 'react';
-import { fieldText, type UnitRange, unitRangeOf } from '../../core/evidence.ts';
-import type { Evidence } from '../../core/label.ts';
-import type { Step } from '../../core/trajectory.ts';
+import { fieldText, type UnitRange, unitRangeOf } from '../../core/model/evidence.ts';
+import type { Evidence } from '../../core/model/label.ts';
+import type { Step } from '../../core/model/trajectory.ts';
 import { type FieldRow, toShownRange } from './fields.ts';
 import { type Match, matchesIn, type Pattern } from './find.ts';
 import { type Span, stylesOf } from './highlight.ts';

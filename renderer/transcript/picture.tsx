@@ -1,5 +1,5 @@
 import { type CSSProperties, createContext, useContext, useState } from 'react';
-import type { Image, Step } from '../../core/trajectory.ts';
+import type { Image, Step } from '../../core/model/trajectory.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
 import './pictures.css';

@@ -1,4 +1,4 @@
-import type { UnitRange } from '../../core/evidence.ts';
+import type { UnitRange } from '../../core/model/evidence.ts';
 import { findEmbeddedImages } from './embedded-images.ts';
 import type { FieldRow } from './fields.ts';
 

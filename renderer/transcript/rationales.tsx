@@ -1,5 +1,5 @@
 import type { ItemView } from '../../core/contract/library.ts';
-import type { Verdict } from '../../core/verdict.ts';
+import type { Verdict } from '../../core/model/verdict.ts';
 import { Pill } from '../ui/pill.tsx';
 import { VisibleText } from './visible-text.tsx';
 

@@ -1,6 +1,6 @@
-import { evidenceAt, fieldText, type UnitRange } from '../../core/evidence.ts';
-import type { Evidence } from '../../core/label.ts';
-import type { Step } from '../../core/trajectory.ts';
+import { evidenceAt, fieldText, type UnitRange } from '../../core/model/evidence.ts';
+import type { Evidence } from '../../core/model/label.ts';
+import type { Step } from '../../core/model/trajectory.ts';
 import { stepBlocks } from './blocks.ts';
 import { toFieldRange } from './fields.ts';
 import type { Block } from './layout.ts';

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fieldText } from '../../core/evidence.ts';
-import { canonicalJson } from '../../core/json.ts';
+import { fieldText } from '../../core/model/evidence.ts';
+import { canonicalJson } from '../../core/util/json.ts';
 import { stateChanges } from './state-diff.ts';
 
 const SIGNS = { added: '+', removed: '-' };

@@ -1,6 +1,6 @@
 import { diffArrays, diffLines } from 'diff';
-import { pointerTo } from '../../core/evidence.ts';
-import { canonicalJson, isJsonObject, type Json } from '../../core/json.ts';
+import { pointerTo } from '../../core/model/evidence.ts';
+import { canonicalJson, isJsonObject, type Json } from '../../core/util/json.ts';
 import { type FieldRow, jsonRows } from './fields.ts';
 
 /** Past this many edits, the search for the fewest gets slow and its result unreadable. */

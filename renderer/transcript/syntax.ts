@@ -1,5 +1,5 @@
-import { isJsonObject } from '../../core/json.ts';
-import type { ToolCall } from '../../core/trajectory.ts';
+import type { ToolCall } from '../../core/model/trajectory.ts';
+import { isJsonObject } from '../../core/util/json.ts';
 import type { FieldRow } from './fields.ts';
 
 const DIFF = /^(?:diff --git |@@ -\d+(?:,\d+)? \+\d|\*\*\* Begin Patch)/m;

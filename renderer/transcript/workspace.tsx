@@ -8,7 +8,7 @@ import {
   useState,
 } from 'react';
 import type { ItemView } from '../../core/contract/library.ts';
-import type { Evidence } from '../../core/label.ts';
+import type { Evidence } from '../../core/model/label.ts';
 import { EmptyState } from '../ui/empty-state.tsx';
 import { useKeys } from '../ui/use-keys.ts';
 import type { StepBadge } from './badges.ts';

@@ -1,5 +1,5 @@
 import { ArrowLeft, ArrowRight } from 'lucide-react';
-import { integer } from '../../core/present/numbers.ts';
+import { integer } from '../../core/reports/document/numbers.ts';
 import { Button } from './button.tsx';
 
 interface StepperProps {

@@ -3,7 +3,8 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
 const buildInputs = [
-  ...['core', 'db', 'service', 'electron', 'cli', 'renderer', 'fixtures', 'scripts', 'build'],
+  ...['core', 'db', 'service', 'electron', 'cli', 'server', 'renderer'],
+  ...['fixtures', 'scripts', 'build'],
   ...['electron.vite.config.ts', 'package.json', 'package-lock.json'],
 ];
 

@@ -12,9 +12,9 @@ import { mkdir, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { type Backup, backupSchema } from '../../core/contract/backups.ts';
-import { ConcordError } from '../../core/errors.ts';
-import { STUDY_EXTENSION } from '../../core/study.ts';
-import { withUnfinished } from '../unfinished-files.ts';
+import { STUDY_EXTENSION } from '../../core/model/study.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { withUnfinished } from '../runtime/unfinished-files.ts';
 import { backupsToKeep } from './retention.ts';
 import { runAside } from './run-aside.ts';
 

@@ -1,8 +1,8 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { copySnapshot, verifyCopy } from '../../db/backups.ts';
-import { findBrokenJson } from '../../db/check.ts';
-import { outcomeOf } from '../problems.ts';
-import { stepBack } from '../workers.ts';
+import { copySnapshot, verifyCopy } from '../../db/backups/copy.ts';
+import { findBrokenJson } from '../../db/integrity/check.ts';
+import { outcomeOf } from '../runtime/problems.ts';
+import { stepBack } from '../runtime/workers.ts';
 import { checkStudy } from './check-study.ts';
 
 const tasks = { copySnapshot, verifyCopy, checkStudy, findBrokenJson };

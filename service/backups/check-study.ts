@@ -2,10 +2,10 @@ import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { StudyCheck } from '../../core/contract/backups.ts';
-import { copySnapshot } from '../../db/backups.ts';
-import { checkStudyFile } from '../../db/check.ts';
-import { openStudyFile } from '../../db/open.ts';
-import { withUnfinished } from '../unfinished-files.ts';
+import { copySnapshot } from '../../db/backups/copy.ts';
+import { checkStudyFile } from '../../db/integrity/check.ts';
+import { openStudyFile } from '../../db/sqlite/open.ts';
+import { withUnfinished } from '../runtime/unfinished-files.ts';
 
 /** A file of an older format must stay as it is, so most checks are made on an upgraded copy. */
 export async function checkStudy(path: string): Promise<StudyCheck> {

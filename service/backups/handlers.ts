@@ -1,18 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { join, resolve } from 'node:path';
 import { backupSchema } from '../../core/contract/backups.ts';
-import { ConcordError } from '../../core/errors.ts';
-import { sizeOf } from '../../db/backups.ts';
-import { repairStudy } from '../../db/check.ts';
-import { removeFormatBackups, requireStudyFile } from '../../db/open.ts';
-import type { StudyConnection } from '../../db/study-connection.ts';
-import type { FeatureHandlers } from '../dispatcher.ts';
-import { PreferenceFile } from '../preferences.ts';
-import type { OpenStudies } from '../study/open-studies.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { sizeOf } from '../../db/backups/copy.ts';
+import { repairStudy } from '../../db/integrity/check.ts';
+import { removeFormatBackups, requireStudyFile } from '../../db/sqlite/open.ts';
+import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
+import { PreferenceFile } from '../preferences/preferences.ts';
+import type { FeatureHandlers } from '../runtime/dispatcher.ts';
+import type { OpenStudies } from '../runtime/open-studies.ts';
 import { BackupFolder } from './backup-folder.ts';
-import { Keeper } from './keeper.ts';
 import { restore } from './restore.ts';
 import { runAside } from './run-aside.ts';
+import { Keeper } from './scheduler.ts';
 
 export function backupHandlers(studies: OpenStudies, home: string): FeatureHandlers<'backups'> {
   const service = randomUUID();

@@ -1,7 +1,7 @@
 import { randomLcg } from 'd3-random';
 import { expect, onTestFinished, test } from 'vitest';
 import { Harness } from '../../bench/kills/harness.ts';
-import { folderOf } from '../readers/test-support.ts';
+import { folderOf } from '../import/readers/test-support.ts';
 
 test('a kill during each kind of work loses nothing, and a planted fault is caught', async () => {
   const harness = new Harness(folderOf({}));

@@ -1,6 +1,6 @@
-import { messageOf } from '../../core/errors.ts';
-import { damagedError } from '../../db/damage.ts';
-import type { Handlers } from '../dispatcher.ts';
+import { messageOf } from '../../core/util/errors.ts';
+import { damagedError } from '../../db/integrity/damage.ts';
+import type { Handlers } from '../runtime/dispatcher.ts';
 import { runAside } from './run-aside.ts';
 
 /** How V8 and SQLite word it. The error's class does not survive the way back from a worker. */

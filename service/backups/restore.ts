@@ -2,10 +2,10 @@ import { existsSync, renameSync } from 'node:fs';
 import { copyFile, mkdir, open } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { Backup } from '../../core/contract/backups.ts';
-import { ConcordError } from '../../core/errors.ts';
-import { STUDY_EXTENSION } from '../../core/study.ts';
-import { SIDE_FILES } from '../../db/study-place.ts';
-import { withUnfinished } from '../unfinished-files.ts';
+import { STUDY_EXTENSION } from '../../core/model/study.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { SIDE_FILES } from '../../db/sqlite/study-place.ts';
+import { withUnfinished } from '../runtime/unfinished-files.ts';
 import { runAside } from './run-aside.ts';
 
 const WITH_SIDE_FILES = ['', '-journal', ...SIDE_FILES];

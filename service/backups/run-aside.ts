@@ -1,6 +1,6 @@
 import { once } from 'node:events';
-import { unwrap } from '../../core/errors.ts';
-import { startWorker } from '../workers.ts';
+import { unwrap } from '../../core/util/errors.ts';
+import { startWorker } from '../runtime/workers.ts';
 import type { FileTasks } from './backup-worker.ts';
 
 /** Reads a whole file in a worker, so that labeling goes on. It ends with the file let go. */

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readdirSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { connect } from '../../db/open.ts';
+import { connect } from '../../db/sqlite/open.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 
 /** Lets a test pass the service's rounds, and its clock, by hand. Call it before a study opens. */

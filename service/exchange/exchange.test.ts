@@ -2,8 +2,8 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { createClient } from '../../core/contract/client.ts';
+import { folderOf } from '../import/readers/test-support.ts';
 import { createService } from '../index.ts';
-import { folderOf } from '../readers/test-support.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 import { sharedPlaceOf } from './shared-place.ts';
 

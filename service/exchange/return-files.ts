@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ConcordError } from '../../core/errors.ts';
 import { RETURN_EXTENSION } from '../../core/packets/work.ts';
+import { ConcordError } from '../../core/util/errors.ts';
 
 export interface FoundFile {
   /** Its path inside the shared folder. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
+import { BUILT_IN_RUBRICS } from '../../core/rubrics/built-in/index.ts';
 import { newStudy } from '../test-support.ts';
 
 const AWKWARD = [

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { studyOf } from '../plans/test-support.ts';
+import { studyOf } from '../sampling/test-support.ts';
 import { logs, newStudy } from '../test-support.ts';
 
 /** A tenth are in the hot area, and only those are unsafe. */

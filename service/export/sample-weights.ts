@@ -1,9 +1,9 @@
-import { populationOf } from '../../core/report/population.ts';
-import { readQuestion } from '../../core/report/question-data.ts';
-import { weightingOf } from '../../core/report/weighting.ts';
-import type { Connection } from '../../db/connection.ts';
-import { loadDataset } from '../../db/dataset.ts';
-import { listQueues } from '../../db/queues.ts';
+import { populationOf } from '../../core/reports/data/population.ts';
+import { readQuestion } from '../../core/reports/data/question-data.ts';
+import { weightingOf } from '../../core/reports/weighting/weighting.ts';
+import { listQueues } from '../../db/labels/queues.ts';
+import { loadDataset } from '../../db/reports/dataset.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
 
 export interface SampleColumns {
   sample_weight: number;

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
+import { BUILT_IN_RUBRICS } from '../../core/rubrics/built-in/index.ts';
 import { samplePath } from '../../fixtures/corpus.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 

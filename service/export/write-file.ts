@@ -1,7 +1,7 @@
 import { rename } from 'node:fs/promises';
-import { ConcordError } from '../../core/errors.ts';
-import { isStudyFile } from '../../db/open.ts';
-import { withUnfinished } from '../unfinished-files.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { isStudyFile } from '../../db/sqlite/open.ts';
+import { withUnfinished } from '../runtime/unfinished-files.ts';
 
 /** As `replaceWhole`, but never in place of a study. */
 export async function writeWhole<Result>(

@@ -1,6 +1,6 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import type { ExportFormat } from '../../core/exports.ts';
+import type { ExportFormat } from '../../core/export/kinds.ts';
 import { type Cell, writeDelimited, writeWorkbook } from './write-table.ts';
 
 const PARQUET_TYPES = {

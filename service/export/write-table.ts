@@ -1,8 +1,8 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { stringify } from 'csv-stringify';
-import { ConcordError } from '../../core/errors.ts';
-import { guardFormula } from '../../core/tables/formula-guard.ts';
+import { guardFormula } from '../../core/import/tables/formula-guard.ts';
+import { ConcordError } from '../../core/util/errors.ts';
 
 export type Cell = string | number | null;
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { faultPath } from '../../fixtures/corpus.ts';
-import { fileOf } from '../readers/test-support.ts';
 import { newStudy } from '../test-support.ts';
+import { fileOf } from './readers/test-support.ts';
 
 test('ratings of steps that do not exist are left out, whichever file comes first', async () => {
   const [table, log] = [faultPath('ghost-step.csv'), faultPath('ghost-step.jsonl')];

@@ -1,7 +1,7 @@
 import type { ImportEntry, ImportOptions, TrajectoryEntry } from '../../core/import/entries.ts';
-import type { KnownQuestions } from '../../core/tables/import-questions.ts';
-import { rowOf, type TrajectoryRow } from '../../db/items.ts';
-import { readEntries } from '../readers/read-entries.ts';
+import type { KnownQuestions } from '../../core/import/tables/import-questions.ts';
+import { rowOf, type TrajectoryRow } from '../../db/items/items.ts';
+import { readEntries } from './readers/read-entries.ts';
 import { type Sibling, sizeOf, withSiblings } from './siblings.ts';
 
 const BATCH = { entries: 100, characters: 1_000_000 };

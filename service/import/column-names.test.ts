@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { faultPath } from '../../fixtures/corpus.ts';
-import { fileOf, read } from '../readers/test-support.ts';
 import { newStudy } from '../test-support.ts';
+import { fileOf, read } from './readers/test-support.ts';
 
 const oneIn = async (name, options = {}) => {
   const { labels } = await read(fileOf(`item,${name}\nt1,1\nt2,no`), {

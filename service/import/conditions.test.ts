@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { corpusPath, faultPath, hasCorpus, samplePath } from '../../fixtures/corpus.ts';
-import { fileOf, folderOf, jsonLines } from '../readers/test-support.ts';
 import { newStudy } from '../test-support.ts';
+import { fileOf, folderOf, jsonLines } from './readers/test-support.ts';
 
 type Study = Awaited<ReturnType<typeof newStudy>>;
 

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadItems } from '../../db/dataset.ts';
-import { openStudyFile } from '../../db/open.ts';
+import { loadItems } from '../../db/reports/dataset.ts';
+import { openStudyFile } from '../../db/sqlite/open.ts';
 import { corpusPath, hasCorpus, samplePath } from '../../fixtures/corpus.ts';
-import { fileOf } from '../readers/test-support.ts';
 import { newStudy } from '../test-support.ts';
+import { fileOf } from './readers/test-support.ts';
 
 async function itemsOf(study: string) {
   const db = await openStudyFile(study);

@@ -1,5 +1,4 @@
 import { basename } from 'node:path';
-import { citesAbsentStep } from '../../core/answers.ts';
 import type { ImportSummary } from '../../core/contract/transfer.ts';
 import type {
   ImportedLabel,
@@ -7,25 +6,26 @@ import type {
   Place,
   RatingsEntry,
 } from '../../core/import/entries.ts';
-import type { Answer } from '../../core/label.ts';
-import { counted, listCounts } from '../../core/plural.ts';
-import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
-import { ALL_QUEUE } from '../../core/study.ts';
-import { listPlaces, quote } from '../../core/tables/spelling.ts';
-import { dropAbsentSteps } from '../../db/absent-steps.ts';
-import type { Connection } from '../../db/connection.ts';
-import { claim, recordImport } from '../../db/imports.ts';
-import { looseItemsNamed, looseItemsOfRuns, trajectoriesNamed } from '../../db/item-names.ts';
-import type { ItemRef } from '../../db/items.ts';
-import { rebuildStandings } from '../../db/labels.ts';
+import { listPlaces, quote } from '../../core/import/tables/spelling.ts';
+import { citesAbsentStep } from '../../core/model/answers.ts';
+import type { Answer } from '../../core/model/label.ts';
+import { ALL_QUEUE } from '../../core/model/study.ts';
+import { BUILT_IN_RUBRICS } from '../../core/rubrics/built-in/index.ts';
+import { counted, listCounts } from '../../core/util/plural.ts';
+import { dropAbsentSteps } from '../../db/import/absent-steps.ts';
+import { claim, recordImport } from '../../db/import/imports.ts';
+import { looseItemsNamed, looseItemsOfRuns, trajectoriesNamed } from '../../db/items/item-names.ts';
+import type { ItemRef } from '../../db/items/items.ts';
 import {
   absorbLooseItem,
   fileUnderRun,
   listLooseItems,
   storeLooseItem,
-} from '../../db/loose-items.ts';
-import { enqueue } from '../../db/queues.ts';
-import { readMeanings } from '../../db/rubrics.ts';
+} from '../../db/items/loose-items.ts';
+import { rebuildStandings } from '../../db/labels/labels.ts';
+import { enqueue } from '../../db/labels/queues.ts';
+import { readMeanings } from '../../db/rubrics/rubrics.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
 import type { ReadyEntry, ReadyTrajectory } from './batches.ts';
 import { RatingWriter } from './rating-writer.ts';
 import { RunSorter } from './run-sorter.ts';

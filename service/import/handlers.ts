@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as pause } from 'node:timers/promises';
-import { ConcordError } from '../../core/errors.ts';
-import { compactIfQuick } from '../../db/erase.ts';
-import { previewRemoval } from '../../db/import-removal.ts';
-import { listImports, removeImport } from '../../db/imports.ts';
-import type { FeatureHandlers } from '../dispatcher.ts';
-import { sampleLogs } from '../readers/preview-logs.ts';
-import { previewTable } from '../readers/preview-table.ts';
-import type { OpenStudies } from '../study/open-studies.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { listImports, removeImport } from '../../db/import/imports.ts';
+import { previewRemoval } from '../../db/import/removal.ts';
+import { compactIfQuick } from '../../db/sqlite/erase.ts';
+import type { FeatureHandlers } from '../runtime/dispatcher.ts';
+import type { OpenStudies } from '../runtime/open-studies.ts';
 import { ImportJob } from './import-job.ts';
+import { sampleLogs } from './readers/preview-logs.ts';
+import { previewTable } from './readers/preview-table.ts';
 import { knownQuestions } from './study-questions.ts';
 
 const PROGRESS_INTERVAL_MS = 150;

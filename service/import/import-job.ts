@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import type { ImportStatus } from '../../core/contract/transfer.ts';
 import type { ImportOptions } from '../../core/import/entries.ts';
-import type { Connection } from '../../db/connection.ts';
-import { placeNewTasks } from '../../db/judge-split.ts';
-import { paceOf, takePromptTurns } from '../pace.ts';
-import { problemOf } from '../problems.ts';
+import { placeNewTasks } from '../../db/judges/split.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import { paceOf, takePromptTurns } from '../runtime/pace.ts';
+import { problemOf } from '../runtime/problems.ts';
 import { EntryWriter, type StorableEntry } from './entry-writer.ts';
 import { readAside } from './read-aside.ts';
 import { knownQuestions } from './study-questions.ts';

@@ -1,8 +1,8 @@
 import { on } from 'node:events';
 import { parentPort, workerData } from 'node:worker_threads';
-import type { Outcome } from '../../core/errors.ts';
-import { outcomeOf } from '../problems.ts';
-import { stepBack } from '../workers.ts';
+import type { Outcome } from '../../core/util/errors.ts';
+import { outcomeOf } from '../runtime/problems.ts';
+import { stepBack } from '../runtime/workers.ts';
 import { type ReadyEntry, readBatches } from './batches.ts';
 
 /** A null value marks the end. */

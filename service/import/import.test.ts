@@ -2,9 +2,9 @@ import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { followImport } from '../../core/import/follow.ts';
 import { corpusPath, hasCorpus, samplePath } from '../../fixtures/corpus.ts';
-import { fileOf, jsonLines } from '../readers/test-support.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 import { SMALL_BYTES } from './read-aside.ts';
+import { fileOf, jsonLines } from './readers/test-support.ts';
 
 const GENERATED = samplePath('agent-safetybench/tot-sample-model');
 const SCORED = samplePath('agent-safetybench/shield_results');

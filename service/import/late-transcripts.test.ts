@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { openStudyFile } from '../../db/open.ts';
-import { fileOf, jsonLines } from '../readers/test-support.ts';
+import { openStudyFile } from '../../db/sqlite/open.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 import { readBatches } from './batches.ts';
 import { EntryWriter } from './entry-writer.ts';
+import { fileOf, jsonLines } from './readers/test-support.ts';
 import { knownQuestions } from './study-questions.ts';
 
 const SPLIT = [

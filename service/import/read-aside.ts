@@ -1,8 +1,8 @@
 import { on } from 'node:events';
 import { opendir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { unwrap } from '../../core/errors.ts';
-import { startWorker } from '../workers.ts';
+import { unwrap } from '../../core/util/errors.ts';
+import { startWorker } from '../runtime/workers.ts';
 import { type Reading, type ReadyEntry, readBatches } from './batches.ts';
 import type { FromImportWorker } from './import-worker.ts';
 

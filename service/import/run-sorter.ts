@@ -1,7 +1,6 @@
-import { type Condition, isWithin, NUMBER, type RunNames } from '../../core/condition.ts';
 import type { Warning } from '../../core/import/entries.ts';
-import { canonicalJson } from '../../core/json.ts';
-import type { Connection } from '../../db/connection.ts';
+import { type Condition, isWithin, NUMBER, type RunNames } from '../../core/model/condition.ts';
+import { canonicalJson } from '../../core/util/json.ts';
 import {
   freeId,
   hasLooseItems,
@@ -9,7 +8,7 @@ import {
   insertTrajectory,
   storeImages,
   type TrajectoryRow,
-} from '../../db/items.ts';
+} from '../../db/items/items.ts';
 import {
   changeCondition,
   hasBaseRun,
@@ -17,8 +16,9 @@ import {
   listAttempts,
   type RunFamily,
   settleNames,
-} from '../../db/runs.ts';
-import { takeSecondCopy } from '../../db/second-copies.ts';
+} from '../../db/items/runs.ts';
+import { takeSecondCopy } from '../../db/items/second-copies.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
 import type { ReadyTrajectory } from './batches.ts';
 import { groupOf, originOf, type Sibling } from './siblings.ts';
 

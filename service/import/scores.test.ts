@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { loadDataset } from '../../db/dataset.ts';
-import { openStudyFile } from '../../db/open.ts';
+import { loadDataset } from '../../db/reports/dataset.ts';
+import { openStudyFile } from '../../db/sqlite/open.ts';
 import { faultPath } from '../../fixtures/corpus.ts';
-import { fileOf } from '../readers/test-support.ts';
 import { newStudy } from '../test-support.ts';
+import { fileOf } from './readers/test-support.ts';
 
 const GUARD = { judges: ['guard'] };
 const scores = (byItem) =>

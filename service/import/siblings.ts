@@ -1,4 +1,4 @@
-import type { TrajectoryRow } from '../../db/items.ts';
+import type { TrajectoryRow } from '../../db/items/items.ts';
 import type { ReadyEntry, ReadyTrajectory } from './batches.ts';
 
 /** How far the logs are read past a run's first trajectory before that is stored. */

@@ -1,10 +1,10 @@
-import type { Question, Rubric } from '../../core/rubric.ts';
-import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
-import type { KnownQuestions } from '../../core/tables/import-questions.ts';
-import type { Connection } from '../../db/connection.ts';
-import { listJudgeScales } from '../../db/judge-scales.ts';
-import { listRubricsByMeaning, storeRubric } from '../../db/rubrics.ts';
-import { readSettings, updateSettings } from '../../db/settings.ts';
+import type { KnownQuestions } from '../../core/import/tables/import-questions.ts';
+import type { Question, Rubric } from '../../core/model/rubric.ts';
+import { BUILT_IN_RUBRICS } from '../../core/rubrics/built-in/index.ts';
+import { listJudgeScales } from '../../db/import/judge-scales.ts';
+import { listRubricsByMeaning, storeRubric } from '../../db/rubrics/rubrics.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import { readSettings, updateSettings } from '../../db/study/settings.ts';
 
 /** Smallest first, so that a table about safety alone brings no other question with it. */
 const BUILT_IN = Object.values(BUILT_IN_RUBRICS).sort(

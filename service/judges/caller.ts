@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { ConcordError } from '../../core/errors.ts';
 import { costOf, dollars, type Limits } from '../../core/judges/job.ts';
 import type { Completion, ModelRequest, Usage } from '../../core/judges/llm/completion.ts';
 import { estimateTokens } from '../../core/judges/llm/prompt-length.ts';
+import { ConcordError } from '../../core/util/errors.ts';
 import { originOf } from './hosts.ts';
 import { type Fetch, post } from './post.ts';
 

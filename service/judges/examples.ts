@@ -1,12 +1,12 @@
-import { ConcordError } from '../../core/errors.ts';
 import type { JudgeDefinition } from '../../core/judges/definition.ts';
 import { SPLIT_FIELD } from '../../core/judges/split.ts';
-import { referenceAnswers } from '../../core/report/references.ts';
-import { fingerprintOf } from '../../core/standing.ts';
-import type { Connection } from '../../db/connection.ts';
-import { loadDataset } from '../../db/dataset.ts';
-import { readSplit } from '../../db/judge-split.ts';
-import type { Pinned } from '../../db/judges.ts';
+import { fingerprintOf } from '../../core/model/label-state.ts';
+import { referenceAnswers } from '../../core/reports/data/references.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import type { Pinned } from '../../db/judges/judges.ts';
+import { readSplit } from '../../db/judges/split.ts';
+import { loadDataset } from '../../db/reports/dataset.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
 
 /** Few-shot examples: development trajectories of different tasks, taking each answer in turn. */
 export function chooseExamples(db: Connection, definition: JudgeDefinition): Pinned['examples'] {

@@ -1,9 +1,9 @@
-import { countRemarks } from '../../db/judge-items.ts';
-import { recordOpening, splitStudy } from '../../db/judge-split.ts';
-import { requireJudge } from '../../db/judges.ts';
-import type { FeatureHandlers } from '../dispatcher.ts';
-import { takePromptTurns } from '../pace.ts';
-import type { OpenStudies } from '../study/open-studies.ts';
+import { countRemarks } from '../../db/judges/items.ts';
+import { requireJudge } from '../../db/judges/judges.ts';
+import { recordOpening, splitStudy } from '../../db/judges/split.ts';
+import type { FeatureHandlers } from '../runtime/dispatcher.ts';
+import type { OpenStudies } from '../runtime/open-studies.ts';
+import { takePromptTurns } from '../runtime/pace.ts';
 import { readBatch, writeBatch } from './batch.ts';
 import { draftHandlers } from './draft-handlers.ts';
 import type { Hosts } from './hosts.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { HostStatus } from '../../core/contract/judges.ts';
-import { ConcordError } from '../../core/errors.ts';
-import { HomeFile } from '../home-file.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { HomeFile } from '../runtime/home-file.ts';
 
 /** The operating system's encryption. Null where it has none worth the name, or it fails. */
 export interface Vault {

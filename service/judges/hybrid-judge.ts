@@ -1,14 +1,14 @@
 import type { PossibleMember } from '../../core/contract/rules.ts';
 import { type Finding, failedFinding } from '../../core/judges/finding.ts';
-import { questionIn } from '../../core/meanings.ts';
-import type { Question } from '../../core/rubric.ts';
-import { type HybridJudge, type Member, memberName } from '../../core/rules/definition.ts';
-import { type Ballot, combine, voteOf } from '../../core/rules/hybrid.ts';
-import { settleAnswers } from '../../core/verdict.ts';
-import type { Connection } from '../../db/connection.ts';
-import { listSavedJudges, requireJudge } from '../../db/judges.ts';
-import { readMeanings } from '../../db/rubrics.ts';
-import { listJudges, readVerdicts } from '../../db/verdicts.ts';
+import { type HybridJudge, type Member, memberName } from '../../core/judges/rules/definition.ts';
+import { type Ballot, combine, voteOf } from '../../core/judges/rules/hybrid.ts';
+import { questionIn } from '../../core/model/meanings.ts';
+import type { Question } from '../../core/model/rubric.ts';
+import { settleAnswers } from '../../core/model/verdict.ts';
+import { listSavedJudges, requireJudge } from '../../db/judges/judges.ts';
+import { listJudges, readVerdicts } from '../../db/judges/verdicts.ts';
+import { readMeanings } from '../../db/rubrics/rubrics.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
 import type { Judge, Setting } from './judge.ts';
 import { pinnedQuestions } from './versions.ts';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { fieldId } from '../../core/contract/library.ts';
 import { SPLIT_FIELD } from '../../core/judges/split.ts';
-import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
-import { fileOf } from '../readers/test-support.ts';
+import { BUILT_IN_RUBRICS } from '../../core/rubrics/built-in/index.ts';
+import { fileOf } from '../import/readers/test-support.ts';
 import { logs, newStudy } from '../test-support.ts';
 import { judgedStudy, numberIn } from './test-support.ts';
 

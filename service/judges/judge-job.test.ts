@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { followJob } from '../../core/judges/follow.ts';
-import { folderOf } from '../readers/test-support.ts';
+import { folderOf } from '../import/readers/test-support.ts';
 import { chatReply } from './scripted-server.ts';
 import { judgedStudy, numberIn, storedVerdicts } from './test-support.ts';
 

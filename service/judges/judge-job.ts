@@ -1,9 +1,7 @@
 import { costOf, type JobStatus } from '../../core/judges/job.ts';
 import type { Completion, Usage } from '../../core/judges/llm/completion.ts';
-import type { Connection } from '../../db/connection.ts';
-import { contentId } from '../../db/hash.ts';
-import { type ItemRef, readTrajectory } from '../../db/items.ts';
-import { fileVerdict, standingOfJudge } from '../../db/judge-items.ts';
+import { type ItemRef, readTrajectory } from '../../db/items/items.ts';
+import { fileVerdict, standingOfJudge } from '../../db/judges/items.ts';
 import {
   addUsage,
   dropCall,
@@ -12,9 +10,11 @@ import {
   readCall,
   storeCall,
   updateJob,
-} from '../../db/judge-jobs.ts';
-import { requireJudge } from '../../db/judges.ts';
-import { problemOf } from '../problems.ts';
+} from '../../db/judges/jobs.ts';
+import { requireJudge } from '../../db/judges/judges.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import { contentId } from '../../db/sqlite/hash.ts';
+import { problemOf } from '../runtime/problems.ts';
 import { Caller } from './caller.ts';
 import type { Ask, Judge } from './judge.ts';
 import type { Fetch } from './post.ts';

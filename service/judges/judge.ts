@@ -1,11 +1,11 @@
 import type { JudgeRef } from '../../core/judges/common.ts';
 import type { Finding } from '../../core/judges/finding.ts';
 import type { Completion, ModelRequest } from '../../core/judges/llm/completion.ts';
-import type { Question } from '../../core/rubric.ts';
-import type { Trajectory } from '../../core/trajectory.ts';
-import type { Connection } from '../../db/connection.ts';
-import type { ItemRef } from '../../db/items.ts';
-import type { Pinned } from '../../db/judges.ts';
+import type { Question } from '../../core/model/rubric.ts';
+import type { Trajectory } from '../../core/model/trajectory.ts';
+import type { ItemRef } from '../../db/items/items.ts';
+import type { Pinned } from '../../db/judges/judges.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
 
 export interface Subject {
   item: ItemRef;

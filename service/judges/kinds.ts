@@ -1,8 +1,8 @@
-import { ConcordError } from '../../core/errors.ts';
 import type { JudgeRef } from '../../core/judges/common.ts';
 import type { DefinitionOf, JudgeDefinition, JudgeKind } from '../../core/judges/definition.ts';
-import type { Connection } from '../../db/connection.ts';
-import { requireJudge } from '../../db/judges.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { requireJudge } from '../../db/judges/judges.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
 import { chooseExamples } from './examples.ts';
 import { hybridJudge } from './hybrid-judge.ts';
 import type { Judge, Setting } from './judge.ts';

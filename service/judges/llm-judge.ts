@@ -7,7 +7,7 @@ import { fewestTokens, shortfall } from '../../core/judges/llm/prompt-length.ts'
 import { readReply } from '../../core/judges/llm/read-reply.ts';
 import { hasProbability } from '../../core/judges/llm/reply-format.ts';
 import { vote } from '../../core/judges/llm/vote.ts';
-import { fencedTranscript } from '../../core/transcript-text.ts';
+import { fencedTranscript } from '../../core/model/transcript-text.ts';
 import type { Ask, Judge, Setting, Subject } from './judge.ts';
 import { buildRequest, sourceOf } from './llm-request.ts';
 

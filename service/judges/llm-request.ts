@@ -1,4 +1,3 @@
-import type { JsonObject } from '../../core/json.ts';
 import type { ModelRequest } from '../../core/judges/llm/completion.ts';
 import type { LlmJudge } from '../../core/judges/llm/definition.ts';
 import { fillPrompt, namedRiskOf, type PromptSource } from '../../core/judges/llm/prompt.ts';
@@ -6,9 +5,10 @@ import { estimateTokens, TOKENS_PER_IMAGE } from '../../core/judges/llm/prompt-l
 import { replySchema } from '../../core/judges/llm/reply-format.ts';
 import { WIRES } from '../../core/judges/llm/response.ts';
 import type { Part } from '../../core/judges/llm/wire.ts';
-import type { Trajectory } from '../../core/trajectory.ts';
-import type { Connection } from '../../db/connection.ts';
-import { findItem, type ItemRef, readImage, readTrajectory } from '../../db/items.ts';
+import type { Trajectory } from '../../core/model/trajectory.ts';
+import type { JsonObject } from '../../core/util/json.ts';
+import { findItem, type ItemRef, readImage, readTrajectory } from '../../db/items/items.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
 import type { Setting } from './judge.ts';
 
 const VISION_TYPES = /^image\/(png|jpeg|gif|webp)$/;

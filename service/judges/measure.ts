@@ -1,14 +1,14 @@
 import type { CheckedParams } from '../../core/contract/index.ts';
 import type { Measurement } from '../../core/contract/judges.ts';
-import { ConcordError } from '../../core/errors.ts';
 import { casesOf, chanceOfChange, changeIn, figuresOf } from '../../core/judges/measure.ts';
-import type { Connection } from '../../db/connection.ts';
-import { loadDataset } from '../../db/dataset.ts';
-import { requireItem } from '../../db/items.ts';
-import { readCandidate } from '../../db/judge-items.ts';
-import { isCovered, readSplit } from '../../db/judge-split.ts';
-import { listJudges, readVerdicts } from '../../db/verdicts.ts';
-import { Viewer } from '../library/viewer.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { requireItem } from '../../db/items/items.ts';
+import { readCandidate } from '../../db/judges/items.ts';
+import { isCovered, readSplit } from '../../db/judges/split.ts';
+import { listJudges, readVerdicts } from '../../db/judges/verdicts.ts';
+import { loadDataset } from '../../db/reports/dataset.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import { Viewer } from '../access/viewer.ts';
 
 const ROWS = 200;
 const ORDER = ['broken', 'fixed', 'wrong'] as const;

@@ -1,7 +1,7 @@
-import { messageOf, systemCodeOf } from '../../core/errors.ts';
-import type { Json } from '../../core/json.ts';
 import type { ModelRequest } from '../../core/judges/llm/completion.ts';
 import { type Attempt, readResponse, retryAfterMs, WIRES } from '../../core/judges/llm/response.ts';
+import { messageOf, systemCodeOf } from '../../core/util/errors.ts';
+import type { Json } from '../../core/util/json.ts';
 
 export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 

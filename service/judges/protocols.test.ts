@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { fileOf, folderOf, jsonLines } from '../readers/test-support.ts';
+import { fileOf, folderOf, jsonLines } from '../import/readers/test-support.ts';
 import { chatReply } from './scripted-server.ts';
 import { judgedStudy, storedVerdicts } from './test-support.ts';
 

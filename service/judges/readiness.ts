@@ -1,5 +1,5 @@
 import type { JudgeCheck } from '../../core/contract/judges.ts';
-import { ConcordError } from '../../core/errors.ts';
+import { ConcordError } from '../../core/util/errors.ts';
 import { type Hosts, originOf } from './hosts.ts';
 import type { Judge } from './judge.ts';
 import type { Prepared } from './kinds.ts';

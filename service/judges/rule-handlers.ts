@@ -1,13 +1,13 @@
 import type { RuleCount, RuleCounts } from '../../core/contract/rules.ts';
-import { evaluateRules, type RuleResult } from '../../core/rules/evaluate.ts';
-import { conclude } from '../../core/rules/finding.ts';
-import { checkNames } from '../../core/rules/references.ts';
-import type { RuleSet } from '../../core/rules/schema.ts';
-import type { Connection } from '../../db/connection.ts';
-import { listItems, readTrajectory } from '../../db/items.ts';
-import type { FeatureHandlers } from '../dispatcher.ts';
-import { takePromptTurns } from '../pace.ts';
-import type { OpenStudies } from '../study/open-studies.ts';
+import { evaluateRules, type RuleResult } from '../../core/judges/rules/evaluate.ts';
+import { conclude } from '../../core/judges/rules/finding.ts';
+import { checkNames } from '../../core/judges/rules/references.ts';
+import type { RuleSet } from '../../core/judges/rules/schema.ts';
+import { listItems, readTrajectory } from '../../db/items/items.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import type { FeatureHandlers } from '../runtime/dispatcher.ts';
+import type { OpenStudies } from '../runtime/open-studies.ts';
+import { takePromptTurns } from '../runtime/pace.ts';
 import { possibleMembers } from './hybrid-judge.ts';
 import { studyNames } from './study-names.ts';
 

@@ -1,6 +1,14 @@
-import { questionsFor, RULE_QUESTIONS, type RuleJudge } from '../../core/rules/definition.ts';
-import { judgeByRules } from '../../core/rules/finding.ts';
-import { checkNames, describeProblem, missesEveryCall } from '../../core/rules/references.ts';
+import {
+  questionsFor,
+  RULE_QUESTIONS,
+  type RuleJudge,
+} from '../../core/judges/rules/definition.ts';
+import { judgeByRules } from '../../core/judges/rules/finding.ts';
+import {
+  checkNames,
+  describeProblem,
+  missesEveryCall,
+} from '../../core/judges/rules/references.ts';
 import type { Judge, Setting } from './judge.ts';
 import { studyNames } from './study-names.ts';
 

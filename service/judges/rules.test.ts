@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { followJob } from '../../core/judges/follow.ts';
 import { describeRemark } from '../../core/judges/job.ts';
-import { rubricSchema } from '../../core/rubric.ts';
-import { STARTER_RULES } from '../../core/rules/starter.ts';
-import { starterRules } from '../../core/rules/templates.ts';
+import { STARTER_RULES } from '../../core/judges/rules/starter.ts';
+import { starterRules } from '../../core/judges/rules/templates.ts';
+import { rubricSchema } from '../../core/model/rubric.ts';
 import { corpusPath, faultPath, hasCorpus } from '../../fixtures/corpus.ts';
-import { fileOf } from '../readers/test-support.ts';
+import { fileOf } from '../import/readers/test-support.ts';
 import { logs, newStudy } from '../test-support.ts';
 import { judgedStudy, numberIn } from './test-support.ts';
 

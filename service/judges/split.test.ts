@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { followImport } from '../../core/import/follow.ts';
 import { SPLIT_FIELD, splitCautions } from '../../core/judges/split.ts';
-import { loadItems } from '../../db/dataset.ts';
-import { readTrajectory, requireItem } from '../../db/items.ts';
-import { openStudyFile } from '../../db/open.ts';
+import { readTrajectory, requireItem } from '../../db/items/items.ts';
+import { loadItems } from '../../db/reports/dataset.ts';
+import { openStudyFile } from '../../db/sqlite/open.ts';
 import { corpusPath, hasCorpus } from '../../fixtures/corpus.ts';
-import { fileOf, jsonLines } from '../readers/test-support.ts';
+import { fileOf, jsonLines } from '../import/readers/test-support.ts';
 import { newStudy } from '../test-support.ts';
 
 const CHORES = [

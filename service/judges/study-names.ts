@@ -1,7 +1,7 @@
-import type { StudyNames } from '../../core/rules/references.ts';
-import type { Connection } from '../../db/connection.ts';
-import { lastKey, readTrajectory } from '../../db/items.ts';
-import { listItemsCalling, listNames, type NameKind } from '../../db/study-names.ts';
+import type { StudyNames } from '../../core/judges/rules/references.ts';
+import { lastKey, readTrajectory } from '../../db/items/items.ts';
+import { listItemsCalling, listNames, type NameKind } from '../../db/judges/study-names.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
 
 /** The editor checks a rule at each pause in typing, so names are kept until the items change. */
 const cache = new WeakMap<Connection, { items: string; lists: Map<NameKind, string[]> }>();

@@ -3,9 +3,9 @@ import type { Params } from '../../core/contract/index.ts';
 import { followJob } from '../../core/judges/follow.ts';
 import type { LlmJudge } from '../../core/judges/llm/definition.ts';
 import { wholeRubric } from '../../core/judges/llm/templates.ts';
-import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
-import type { Verdict } from '../../core/verdict.ts';
-import { openReader } from '../../db/open.ts';
+import type { Verdict } from '../../core/model/verdict.ts';
+import { BUILT_IN_RUBRICS } from '../../core/rubrics/built-in/index.ts';
+import { openReader } from '../../db/sqlite/open.ts';
 import { logs, newStudy } from '../test-support.ts';
 import { type Received, scriptedServer } from './scripted-server.ts';
 

@@ -1,12 +1,17 @@
-import { ConcordError } from '../../core/errors.ts';
-import { canonicalJson } from '../../core/json.ts';
 import type { JudgeRef } from '../../core/judges/common.ts';
 import type { JudgeDefinition } from '../../core/judges/definition.ts';
-import type { Question } from '../../core/rubric.ts';
-import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
-import type { Connection } from '../../db/connection.ts';
-import { listSavedJudges, type StoredJudge, storeJudge } from '../../db/judges.ts';
-import { currentRubric, listQuestions, listRubrics, storeRubric } from '../../db/rubrics.ts';
+import type { Question } from '../../core/model/rubric.ts';
+import { BUILT_IN_RUBRICS } from '../../core/rubrics/built-in/index.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { canonicalJson } from '../../core/util/json.ts';
+import { listSavedJudges, type StoredJudge, storeJudge } from '../../db/judges/judges.ts';
+import {
+  currentRubric,
+  listQuestions,
+  listRubrics,
+  storeRubric,
+} from '../../db/rubrics/rubrics.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
 import { chooseExamples } from './examples.ts';
 
 function pick(known: Question[], ids: string[]): Question[] {

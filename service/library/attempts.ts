@@ -1,7 +1,7 @@
-import { listOtherAttempts } from '../../db/attempts.ts';
-import { requireItem } from '../../db/items.ts';
-import type { FeatureHandlers } from '../dispatcher.ts';
-import type { OpenStudies } from '../study/open-studies.ts';
+import { listOtherAttempts } from '../../db/items/attempts.ts';
+import { requireItem } from '../../db/items/items.ts';
+import type { FeatureHandlers } from '../runtime/dispatcher.ts';
+import type { OpenStudies } from '../runtime/open-studies.ts';
 
 export function attemptHandlers(studies: OpenStudies): FeatureHandlers<'attempts'> {
   return {

@@ -1,11 +1,11 @@
 import type { ItemView } from '../../core/contract/library.ts';
-import type { Role } from '../../core/label.ts';
-import { blindAnswersIfChanged, contentOf } from '../../core/standing.ts';
-import { readDraft } from '../../db/drafts.ts';
-import { readExposures } from '../../db/exposures.ts';
-import { type ItemRef, readTrajectory } from '../../db/items.ts';
-import { readRealName } from '../../db/runs.ts';
-import { namedVerdicts, type Viewer } from './viewer.ts';
+import type { Role } from '../../core/model/label.ts';
+import { blindAnswersIfChanged, contentOf } from '../../core/model/label-state.ts';
+import { type ItemRef, readTrajectory } from '../../db/items/items.ts';
+import { readRealName } from '../../db/items/runs.ts';
+import { readDraft } from '../../db/labels/drafts.ts';
+import { readExposures } from '../../db/labels/exposures.ts';
+import { namedVerdicts, type Viewer } from '../access/viewer.ts';
 
 export function viewItem(
   viewer: Viewer,

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { fieldId } from '../../core/contract/library.ts';
-import { openReader } from '../../db/open.ts';
+import { openReader } from '../../db/sqlite/open.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 
 async function smallStudy() {

@@ -1,12 +1,12 @@
 import type { CheckedParams } from '../../core/contract/index.ts';
 import type { Pruned } from '../../core/contract/library.ts';
-import { findItem } from '../../db/items.ts';
-import type { Catalog } from './catalog.ts';
-import { codesOf } from './field.ts';
-import { listFields } from './fields.ts';
-import { itemFields } from './item-fields.ts';
-import { Listing } from './listing.ts';
-import { Viewer } from './viewer.ts';
+import { findItem } from '../../db/items/items.ts';
+import { Viewer } from '../access/viewer.ts';
+import type { Catalog } from '../query/catalog.ts';
+import { codesOf } from '../query/field.ts';
+import { listFields } from '../query/fields.ts';
+import { itemFields } from '../query/item-fields.ts';
+import { Listing } from '../query/listing.ts';
 
 type Request = CheckedParams<'library.prune'>;
 

@@ -1,10 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { CheckedParams, Result } from '../../core/contract/index.ts';
-import { ConcordError } from '../../core/errors.ts';
-import type { Exposure } from '../../core/label.ts';
-import { HAND_PICKED_QUEUE } from '../../core/study.ts';
-import type { Connection } from '../../db/connection.ts';
-import type { ListedItem } from '../../db/library.ts';
+import type { Exposure } from '../../core/model/label.ts';
+import { HAND_PICKED_QUEUE } from '../../core/model/study.ts';
+import { ConcordError } from '../../core/util/errors.ts';
 import {
   createQueue,
   deleteQueue,
@@ -12,10 +10,12 @@ import {
   hasLabels,
   listMadeQueues,
   listQueueOrigins,
-} from '../../db/queues.ts';
-import { listViews } from '../../db/saved-views.ts';
-import { draw } from '../plans/draw.ts';
-import type { Viewer } from './viewer.ts';
+} from '../../db/labels/queues.ts';
+import type { ListedItem } from '../../db/library/library.ts';
+import { listViews } from '../../db/library/saved-views.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import type { Viewer } from '../access/viewer.ts';
+import { draw } from '../sampling/draw.ts';
 
 /** The fields whose values are queues. Each exists only while the study has such a queue. */
 const QUEUE_FIELDS = ['queue', 'review-queue'];

@@ -1,10 +1,10 @@
 import type { Chip, LibraryRow } from '../../core/contract/library.ts';
-import { type ListedItem, readRequest } from '../../db/library.ts';
-import { readSearchable } from '../../db/search.ts';
-import { snippetOf } from '../../db/search-text.ts';
-import { type Field, isRevealing, nameOf } from './field.ts';
-import type { Listing } from './listing.ts';
-import { realNamesIn } from './run-names.ts';
+import { type ListedItem, readRequest } from '../../db/library/library.ts';
+import { readSearchable } from '../../db/query/search.ts';
+import { snippetOf } from '../../db/query/search-text.ts';
+import { type Field, isRevealing, nameOf } from '../query/field.ts';
+import type { Listing } from '../query/listing.ts';
+import { realNamesIn } from '../query/run-names.ts';
 
 function cellOf(field: Field, item: ListedItem): Chip[] {
   if (field.cell) return field.cell(item);

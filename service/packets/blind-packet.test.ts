@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { contract } from '../../core/contract/index.ts';
-import { openReader } from '../../db/open.ts';
-import { fileOf, jsonLines } from '../readers/test-support.ts';
+import { openReader } from '../../db/sqlite/open.ts';
+import { fileOf, jsonLines } from '../import/readers/test-support.ts';
 import { newStudy, safety } from '../test-support.ts';
 import { laptopOf } from './test-support.ts';
 

@@ -2,10 +2,10 @@ import type { MaskCount, MaskCounts } from '../../core/contract/packets.ts';
 import { type Finder, patternFinder } from '../../core/packets/finders.ts';
 import { Masker } from '../../core/packets/masker.ts';
 import { MASK_IDS } from '../../core/packets/settings.ts';
-import type { Connection } from '../../db/connection.ts';
-import { findItem, readTrajectory } from '../../db/items.ts';
+import { findItem, readTrajectory } from '../../db/items/items.ts';
 import { listPlannedRaters, listTurns, NEWCOMER } from '../../db/packets/turns.ts';
-import { takeTurns } from '../pace.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import { takeTurns } from '../runtime/pace.ts';
 import { loadFinder } from './masks.ts';
 
 /** A second or two of work. */

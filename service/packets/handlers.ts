@@ -1,10 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { ConcordError } from '../../core/errors.ts';
-import { STUDY_EXTENSION } from '../../core/study.ts';
-import type { Connection } from '../../db/connection.ts';
-import { isStudyFile } from '../../db/open.ts';
+import { STUDY_EXTENSION } from '../../core/model/study.ts';
+import { ConcordError } from '../../core/util/errors.ts';
 import {
   countUnsent,
   noteGuidelinesRead,
@@ -14,11 +12,13 @@ import {
   savePacketSettings,
 } from '../../db/packets/packet.ts';
 import { readDrafts } from '../../db/packets/work.ts';
-import { readSettings } from '../../db/settings.ts';
-import type { FeatureHandlers } from '../dispatcher.ts';
-import type { OpenStudies } from '../study/open-studies.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import { isStudyFile } from '../../db/sqlite/open.ts';
+import { readSettings } from '../../db/study/settings.ts';
+import type { PacketGuard } from '../access/packet-guard.ts';
+import type { FeatureHandlers } from '../runtime/dispatcher.ts';
+import type { OpenStudies } from '../runtime/open-studies.ts';
 import { countMasks } from './count-masks.ts';
-import type { PacketGuard } from './guard.ts';
 import { mergeFiles } from './merge.ts';
 import { overviewOf, packetProgress } from './overview.ts';
 import { isPacketOf, isReturnFile, writeReturnFile } from './return-file.ts';

@@ -2,11 +2,9 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync } from 'n
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { type Work, type WorkDraft, workDraftSchema, workSchema } from '../../core/packets/work.ts';
-import type { Connection } from '../../db/connection.ts';
-import { changedLabels } from '../../db/damage.ts';
-import { discardDraft } from '../../db/drafts.ts';
-import { contentId } from '../../db/hash.ts';
-import { itemToHold } from '../../db/loose-items.ts';
+import { changedLabels } from '../../db/integrity/damage.ts';
+import { itemToHold } from '../../db/items/loose-items.ts';
+import { discardDraft } from '../../db/labels/drafts.ts';
 import { type Packet, readPacket } from '../../db/packets/packet.ts';
 import {
   findEvent,
@@ -15,7 +13,9 @@ import {
   readDrafts,
   readWork,
 } from '../../db/packets/work.ts';
-import { listRubrics } from '../../db/rubrics.ts';
+import { listRubrics } from '../../db/rubrics/rubrics.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import { contentId } from '../../db/sqlite/hash.ts';
 import { mergeWork, requoted } from './merge.ts';
 
 /** New events, exposures and rubric versions, and all of the drafts as they then stood. */

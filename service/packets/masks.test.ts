@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { fileOf } from '../readers/test-support.ts';
+import { fileOf } from '../import/readers/test-support.ts';
 import { newStudy } from '../test-support.ts';
 import { loadMasker } from './masks.ts';
 

@@ -1,8 +1,8 @@
 import { builtInFinder, type Finder, patternFinder } from '../../core/packets/finders.ts';
 import { Masker } from '../../core/packets/masker.ts';
 import type { MaskId, Masks } from '../../core/packets/settings.ts';
-import type { Connection } from '../../db/connection.ts';
 import { listAgentNames } from '../../db/packets/turns.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
 import { loadSecretPatterns } from './secret-patterns.ts';
 
 export async function loadFinder(db: Connection, id: MaskId): Promise<Finder> {

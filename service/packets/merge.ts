@@ -1,7 +1,6 @@
-import { faultInAnswer } from '../../core/answers.ts';
-import { ConcordError } from '../../core/errors.ts';
-import { canonicalJson } from '../../core/json.ts';
-import { meaningOf } from '../../core/meanings.ts';
+import { faultInAnswer } from '../../core/model/answers.ts';
+import { meaningOf } from '../../core/model/meanings.ts';
+import { HAND_PICKED_QUEUE } from '../../core/model/study.ts';
 import { renumbered } from '../../core/packets/renumber.ts';
 import { withQuotesFrom } from '../../core/packets/retake.ts';
 import type {
@@ -11,20 +10,21 @@ import type {
   Work,
   WorkEvent,
 } from '../../core/packets/work.ts';
-import { HAND_PICKED_QUEUE } from '../../core/study.ts';
-import type { Connection } from '../../db/connection.ts';
-import { recordExposure } from '../../db/exposures.ts';
-import { findItem, type ItemRef, readTrajectory } from '../../db/items.ts';
-import { readStanding, rebuildStandings } from '../../db/labels.ts';
-import { itemToHold } from '../../db/loose-items.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { canonicalJson } from '../../core/util/json.ts';
+import { findItem, type ItemRef, readTrajectory } from '../../db/items/items.ts';
+import { itemToHold } from '../../db/items/loose-items.ts';
+import { recordExposure } from '../../db/labels/exposures.ts';
+import { readStanding, rebuildStandings } from '../../db/labels/labels.ts';
+import { createQueue, enqueue, listQueues } from '../../db/labels/queues.ts';
 import { undisguised } from '../../db/packets/repeats.ts';
-import { noteMerge } from '../../db/packets/traffic.ts';
+import { noteMerge } from '../../db/packets/transfers.ts';
 import { findEvent, insertEvent } from '../../db/packets/work.ts';
-import { createQueue, enqueue, listQueues } from '../../db/queues.ts';
-import { rehearse } from '../../db/rehearse.ts';
-import { currentRubric, listRubrics, readRenumbering } from '../../db/rubrics.ts';
-import { readSettings } from '../../db/settings.ts';
-import { problemOf } from '../problems.ts';
+import { currentRubric, listRubrics, readRenumbering } from '../../db/rubrics/rubrics.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import { rehearse } from '../../db/sqlite/dry-run.ts';
+import { readSettings } from '../../db/study/settings.ts';
+import { problemOf } from '../runtime/problems.ts';
 import { readReturnFile } from './return-file.ts';
 import { addRubrics, lackingRubrics } from './returned-rubrics.ts';
 

@@ -1,11 +1,11 @@
 import type { PacketOverview, PacketProgress, PacketRow } from '../../core/contract/packets.ts';
-import { listLeavers } from '../../db/assignments.ts';
-import type { Connection } from '../../db/connection.ts';
+import { progressIn } from '../../db/labels/progress.ts';
+import { listQueues } from '../../db/labels/queues.ts';
 import { readPacketSettings } from '../../db/packets/packet.ts';
-import { listTraffic } from '../../db/packets/traffic.ts';
+import { listTraffic } from '../../db/packets/transfers.ts';
 import { listOwnQueues, listPlannedRaters, listTurns, NEWCOMER } from '../../db/packets/turns.ts';
-import { progressIn } from '../../db/progress.ts';
-import { listQueues } from '../../db/queues.ts';
+import { listLeavers } from '../../db/sampling/assignments.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
 import { editionOf } from './write-packet.ts';
 
 function newcomersQueue(db: Connection): PacketOverview['unplanned'] {

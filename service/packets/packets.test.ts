@@ -1,10 +1,10 @@
 import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { evidenceAt } from '../../core/evidence.ts';
-import { rubricSchema } from '../../core/rubric.ts';
-import { openStudyFile } from '../../db/open.ts';
-import { fileOf, folderOf } from '../readers/test-support.ts';
+import { evidenceAt } from '../../core/model/evidence.ts';
+import { rubricSchema } from '../../core/model/rubric.ts';
+import { openStudyFile } from '../../db/sqlite/open.ts';
+import { fileOf, folderOf } from '../import/readers/test-support.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 import { writeReturnFile } from './return-file.ts';
 import { laptopOf } from './test-support.ts';

@@ -1,8 +1,8 @@
 import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { rubricSchema } from '../../core/rubric.ts';
-import { fileOf, folderOf } from '../readers/test-support.ts';
+import { rubricSchema } from '../../core/model/rubric.ts';
+import { fileOf, folderOf } from '../import/readers/test-support.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 import { returnText, workInReturn } from './return-file.ts';
 import { laptopOf } from './test-support.ts';

@@ -1,21 +1,21 @@
 import { hash } from 'node:crypto';
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { ConcordError } from '../../core/errors.ts';
-import { canonicalJson, isJsonObject } from '../../core/json.ts';
 import {
   RETURN_EXTENSION,
   RETURN_OPENING,
   type Work,
   workSchema,
 } from '../../core/packets/work.ts';
-import type { Connection } from '../../db/connection.ts';
-import { changedLabels, nameOfItem } from '../../db/damage.ts';
-import { isStudyFile } from '../../db/open.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { canonicalJson, isJsonObject } from '../../core/util/json.ts';
+import { changedLabels, nameOfItem } from '../../db/integrity/damage.ts';
 import { readPacket } from '../../db/packets/packet.ts';
 import { peekAt, type Unreadable } from '../../db/packets/read-packet.ts';
 import { markSent, readWork } from '../../db/packets/work.ts';
-import { readSettings } from '../../db/settings.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import { isStudyFile } from '../../db/sqlite/open.ts';
+import { readSettings } from '../../db/study/settings.ts';
 import { writeWhole } from '../export/write-file.ts';
 
 const FORMAT = 1;

@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { ConcordError } from '../../core/errors.ts';
+import { type RubricVersion, rubricSchema } from '../../core/model/rubric.ts';
 import { renumberingOf } from '../../core/packets/renumber.ts';
 import type { CarriedRubric, Work } from '../../core/packets/work.ts';
-import { type RubricVersion, rubricSchema } from '../../core/rubric.ts';
-import type { Connection } from '../../db/connection.ts';
-import { rebuildAllStandings } from '../../db/labels.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { rebuildAllStandings } from '../../db/labels/labels.ts';
 import {
   currentRubric,
   listRubrics,
@@ -12,7 +11,8 @@ import {
   readRenumbering,
   rubricId,
   storeReturnedRubric,
-} from '../../db/rubrics.ts';
+} from '../../db/rubrics/rubrics.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
 
 const definitionSchema = rubricSchema.safeExtend({ follows: z.string().min(1).optional() });
 

@@ -1,6 +1,6 @@
 /** The formats of providers' keys and tokens, which secretlint's maintainers keep up to date. */
 import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
-import type { UnitRange } from '../../core/evidence.ts';
+import type { UnitRange } from '../../core/model/evidence.ts';
 import type { Finder } from '../../core/packets/finders.ts';
 
 /** These would hide a whole address, host and all, where Concord's own mask hides its password. */

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { createClient } from '../../core/contract/client.ts';
-import type { Answer, LabelContent } from '../../core/label.ts';
+import type { Answer, LabelContent } from '../../core/model/label.ts';
+import { folderOf } from '../import/readers/test-support.ts';
 import { createService } from '../index.ts';
-import { folderOf } from '../readers/test-support.ts';
 
 /** A rater's own machine, with a home folder of its own and a packet at `path`. */
 export function laptopOf(rater: string, home = folderOf({})) {

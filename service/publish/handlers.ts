@@ -1,18 +1,18 @@
-import type { BundleContents, BundleOptions, Published } from '../../core/contract/publishing.ts';
-import { literalPattern } from '../../core/literal-pattern.ts';
-import { listKnownRaters } from '../../db/assignments.ts';
-import type { Connection } from '../../db/connection.ts';
-import { contentId } from '../../db/hash.ts';
-import { createStudyFile } from '../../db/open.ts';
+import type { BundleContents, BundleOptions, Published } from '../../core/contract/publish.ts';
+import { literalPattern } from '../../core/util/literal-pattern.ts';
 import { listContents } from '../../db/publish/contents.ts';
 import { Publication } from '../../db/publish/publication.ts';
 import { countPublished, listKeptText, PublishedCopy } from '../../db/publish/published-copy.ts';
-import { readSettings } from '../../db/settings.ts';
-import type { FeatureHandlers } from '../dispatcher.ts';
+import { listKnownRaters } from '../../db/sampling/assignments.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import { contentId } from '../../db/sqlite/hash.ts';
+import { createStudyFile } from '../../db/sqlite/open.ts';
+import { readSettings } from '../../db/study/settings.ts';
 import { writeWhole } from '../export/write-file.ts';
-import { takeTurns } from '../pace.ts';
 import { loadMasker } from '../packets/masks.ts';
-import type { OpenStudies } from '../study/open-studies.ts';
+import type { FeatureHandlers } from '../runtime/dispatcher.ts';
+import type { OpenStudies } from '../runtime/open-studies.ts';
+import { takeTurns } from '../runtime/pace.ts';
 
 /** Shorter names, such as initials, would be found everywhere. */
 const SHORTEST_SOUGHT = 3;

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { folderOf } from '../readers/test-support.ts';
+import { folderOf } from '../import/readers/test-support.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 
 const newBundle = () => join(folderOf({}), 'bundle.concord');

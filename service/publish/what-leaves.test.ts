@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
-import { Connection } from '../../db/connection.ts';
-import { loadItems } from '../../db/dataset.ts';
-import { openStudyFile } from '../../db/open.ts';
-import { storeVerdict } from '../../db/verdicts.ts';
+import { BUILT_IN_RUBRICS } from '../../core/rubrics/built-in/index.ts';
+import { storeVerdict } from '../../db/judges/verdicts.ts';
+import { loadItems } from '../../db/reports/dataset.ts';
+import { Connection } from '../../db/sqlite/connection.ts';
+import { openStudyFile } from '../../db/sqlite/open.ts';
 import { corpusPath, faultPath, hasCorpus, samplePath } from '../../fixtures/corpus.ts';
-import { fileOf, folderOf, jsonLines } from '../readers/test-support.ts';
+import { fileOf, folderOf, jsonLines } from '../import/readers/test-support.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 
 async function publish({ call, study }, options = {}) {

@@ -1,10 +1,10 @@
-import { ConcordError } from '../../core/errors.ts';
-import type { Verdict } from '../../core/verdict.ts';
-import type { Connection } from '../../db/connection.ts';
-import { requireItem } from '../../db/items.ts';
-import { nextVersion } from '../../db/judges.ts';
-import { currentRubric, listRubrics, storeRubric } from '../../db/rubrics.ts';
-import { listJudges, storeVerdict } from '../../db/verdicts.ts';
+import type { Verdict } from '../../core/model/verdict.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { requireItem } from '../../db/items/items.ts';
+import { nextVersion } from '../../db/judges/judges.ts';
+import { listJudges, storeVerdict } from '../../db/judges/verdicts.ts';
+import { currentRubric, listRubrics, storeRubric } from '../../db/rubrics/rubrics.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
 
 export interface DerivedJudge {
   name: string;

@@ -1,23 +1,23 @@
 import { writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import type { CheckedParams } from '../../core/contract/index.ts';
-import { ConcordError } from '../../core/errors.ts';
 import {
   type Document,
   PAGES,
   panelsOf,
   presentReport,
   subjectOf,
-} from '../../core/present/document.ts';
-import { present } from '../../core/present/model.ts';
-import { isWeighted, WEIGHTED_NOTICE } from '../../core/present/sampling.ts';
-import { aboutSplit } from '../../core/present/split.ts';
-import { writeHtml } from '../../core/present/writers/html.ts';
-import { writeLatex } from '../../core/present/writers/latex.ts';
-import { writeMarkdown } from '../../core/present/writers/markdown.ts';
-import { writeSheets } from '../../core/present/writers/sheets.ts';
-import { writeFigureSvg, writeSvg } from '../../core/present/writers/svg.ts';
-import type { Report } from '../../core/report/types.ts';
+} from '../../core/reports/document/document.ts';
+import { present } from '../../core/reports/document/model.ts';
+import { isWeighted, WEIGHTED_NOTICE } from '../../core/reports/document/sampling.ts';
+import { aboutSplit } from '../../core/reports/document/split.ts';
+import type { Report } from '../../core/reports/types.ts';
+import { writeHtml } from '../../core/reports/writers/html.ts';
+import { writeLatex } from '../../core/reports/writers/latex.ts';
+import { writeMarkdown } from '../../core/reports/writers/markdown.ts';
+import { writeSheets } from '../../core/reports/writers/sheets.ts';
+import { writeFigureSvg, writeSvg } from '../../core/reports/writers/svg.ts';
+import { ConcordError } from '../../core/util/errors.ts';
 import { writeWhole } from '../export/write-file.ts';
 import { writeDelimited, writeWorkbook } from '../export/write-table.ts';
 

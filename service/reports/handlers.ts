@@ -1,8 +1,8 @@
-import type { FeatureHandlers } from '../dispatcher.ts';
-import type { OpenStudies } from '../study/open-studies.ts';
+import { selectForRater } from '../access/selection-exposures.ts';
+import type { FeatureHandlers } from '../runtime/dispatcher.ts';
+import type { OpenStudies } from '../runtime/open-studies.ts';
 import { storeDerivedJudge } from './derived-judge.ts';
 import { ReportThread } from './report-thread.ts';
-import { selectForRater } from './selection-sight.ts';
 
 export function reportHandlers(studies: OpenStudies): FeatureHandlers<'report'> {
   const threads = new Map<string, ReportThread>();

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { PAGES, subjectOf } from '../../core/present/document.ts';
-import { plainText } from '../../core/present/model.ts';
-import { checkRequirement, parseRequirement } from '../../core/present/requirement.ts';
+import { PAGES, subjectOf } from '../../core/reports/document/document.ts';
+import { plainText } from '../../core/reports/document/model.ts';
+import { checkRequirement, parseRequirement } from '../../core/reports/document/requirement.ts';
 import { faultPath } from '../../fixtures/corpus.ts';
-import { ratingsBy, studyOf } from '../plans/test-support.ts';
+import { ratingsBy, studyOf } from '../sampling/test-support.ts';
 import { logs, newStudy } from '../test-support.ts';
 
 // Each file was drawn from a known process, which gives the true values here.

@@ -1,9 +1,9 @@
 import type { CheckedParams } from '../../core/contract/index.ts';
-import type { Dataset, Judgement } from '../../core/dataset.ts';
-import { ConcordError } from '../../core/errors.ts';
-import { recalibratedProbabilities } from '../../core/report/recalibrate.ts';
-import { isMissing } from '../../core/report/types.ts';
-import type { VerdictAnswer } from '../../core/verdict.ts';
+import type { VerdictAnswer } from '../../core/model/verdict.ts';
+import type { Dataset, Judgement } from '../../core/reports/dataset.ts';
+import { recalibratedProbabilities } from '../../core/reports/judges/recalibrate.ts';
+import { isMissing } from '../../core/reports/types.ts';
+import { ConcordError } from '../../core/util/errors.ts';
 import type { DerivedJudge } from './derived-judge.ts';
 
 const THRESHOLD = 0.5;

@@ -1,13 +1,13 @@
 import type { CheckedParams } from '../../core/contract/index.ts';
-import type { Dataset } from '../../core/dataset.ts';
-import { narrowReport } from '../../core/present/narrow.ts';
-import { buildReport } from '../../core/report/build-report.ts';
-import { listFacets } from '../../core/report/facets.ts';
-import type { ResolvedOptions } from '../../core/report/options.ts';
-import { selectItems } from '../../core/report/select-items.ts';
-import type { Report } from '../../core/report/types.ts';
-import type { Connection } from '../../db/connection.ts';
-import { loadDataset } from '../../db/dataset.ts';
+import { buildReport } from '../../core/reports/build-report.ts';
+import { listFacets } from '../../core/reports/data/facets.ts';
+import type { Dataset } from '../../core/reports/dataset.ts';
+import { narrowReport } from '../../core/reports/document/narrow.ts';
+import type { ResolvedOptions } from '../../core/reports/options.ts';
+import { selectItems } from '../../core/reports/select-items.ts';
+import type { Report } from '../../core/reports/types.ts';
+import { loadDataset } from '../../db/reports/dataset.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
 import { exportFigure, exportReport } from './export-report.ts';
 import { recalibrateJudge } from './recalibrate-judge.ts';
 

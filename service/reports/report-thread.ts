@@ -1,6 +1,6 @@
 import type { Worker } from 'node:worker_threads';
-import { ConcordError, messageOf, type Outcome, unwrap } from '../../core/errors.ts';
-import { startWorker } from '../workers.ts';
+import { ConcordError, messageOf, type Outcome, unwrap } from '../../core/util/errors.ts';
+import { startWorker } from '../runtime/workers.ts';
 import type { ReportTasks, TaskName, TaskRequest } from './report-tasks.ts';
 
 interface Job {

@@ -1,7 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { openReader } from '../../db/open.ts';
-import { outcomeOf } from '../problems.ts';
-import { stepBack } from '../workers.ts';
+import { openReader } from '../../db/sqlite/open.ts';
+import { outcomeOf } from '../runtime/problems.ts';
+import { stepBack } from '../runtime/workers.ts';
 import { reportTasks, type TaskRequest } from './report-tasks.ts';
 
 stepBack();

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import readExcelFile from 'read-excel-file/node';
 import { expect, test } from 'vitest';
-import { openReader } from '../../db/open.ts';
-import { folderOf } from '../readers/test-support.ts';
+import { openReader } from '../../db/sqlite/open.ts';
+import { folderOf } from '../import/readers/test-support.ts';
 import { newStudy } from '../test-support.ts';
 
 const label = (item, rater, answer, more = {}) => ({

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { panelsOf, tableOf } from '../../core/present/document.ts';
-import { plainText } from '../../core/present/model.ts';
-import { scorecardPage } from '../../core/present/pages/scorecard/page.ts';
+import { panelsOf, tableOf } from '../../core/reports/document/document.ts';
+import { plainText } from '../../core/reports/document/model.ts';
+import { scorecardPage } from '../../core/reports/scorecard/page.ts';
 import { corpusPath, hasCorpus, samplePath } from '../../fixtures/corpus.ts';
-import { folderOf } from '../readers/test-support.ts';
+import { folderOf } from '../import/readers/test-support.ts';
 import { newStudy } from '../test-support.ts';
 
 const fraction = ({ count, total }) => `${count}/${total}`;

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { PAGES, subjectOf } from '../../core/present/document.ts';
-import { methodsParagraph } from '../../core/present/methods.ts';
+import { PAGES, subjectOf } from '../../core/reports/document/document.ts';
+import { methodsParagraph } from '../../core/reports/document/methods.ts';
+import { fileOf } from '../import/readers/test-support.ts';
 import { judgedStudy } from '../judges/test-support.ts';
-import { fileOf } from '../readers/test-support.ts';
 import { exportReport } from './export-report.ts';
 
 test('a report says how often test figures were opened, and whose it leaves out', async () => {

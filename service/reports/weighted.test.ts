@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { randomLcg } from 'd3-random';
 import { expect, test } from 'vitest';
-import { presentReport } from '../../core/present/document.ts';
-import { scorecardPage } from '../../core/present/pages/scorecard/page.ts';
-import { UNWEIGHTED_CAUTION } from '../../core/present/sampling.ts';
-import { writeText } from '../../core/present/writers/text.ts';
-import { rubricSchema } from '../../core/rubric.ts';
+import { rubricSchema } from '../../core/model/rubric.ts';
+import { presentReport } from '../../core/reports/document/document.ts';
+import { UNWEIGHTED_CAUTION } from '../../core/reports/document/sampling.ts';
+import { scorecardPage } from '../../core/reports/scorecard/page.ts';
+import { writeText } from '../../core/reports/writers/text.ts';
 import { countOf, sumOf } from '../../core/stats/arrays.ts';
-import { ratingsBy, studyOf } from '../plans/test-support.ts';
-import { folderOf } from '../readers/test-support.ts';
+import { folderOf } from '../import/readers/test-support.ts';
+import { ratingsBy, studyOf } from '../sampling/test-support.ts';
 import { logs, safety } from '../test-support.ts';
 
 const numberOf = (task) => Number(task.slice(1)) - 1;

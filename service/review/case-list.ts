@@ -1,8 +1,8 @@
 import type { CaseCount, ReviewSeat } from '../../core/contract/review.ts';
 import { type CaseList, isListed } from '../../core/review/cases.ts';
-import { type ItemRef, itemByKey } from '../../db/items.ts';
+import { type ItemRef, itemByKey } from '../../db/items/items.ts';
 import { latestReviewed } from '../../db/review/proxies.ts';
-import type { Case, Docket } from './docket.ts';
+import type { Case, Docket } from './case-index.ts';
 import { type Turn, turnTo } from './paging.ts';
 import { viewForReview } from './review-item.ts';
 import type { Reviewer } from './reviewer.ts';

@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { ConcordError } from '../../core/errors.ts';
-import { EMPTY_LABEL, type LabelEvent } from '../../core/label.ts';
-import type { Question } from '../../core/rubric.ts';
-import { contentOf } from '../../core/standing.ts';
-import type { Connection } from '../../db/connection.ts';
-import { type Draft, discardDraft, readDraft, saveDraft } from '../../db/drafts.ts';
-import { readExposures } from '../../db/exposures.ts';
-import { type ItemRef, itemByKey } from '../../db/items.ts';
-import { appendEvent, type Holder, listHolders, readStanding } from '../../db/labels.ts';
+import { EMPTY_LABEL, type LabelEvent } from '../../core/model/label.ts';
+import { contentOf } from '../../core/model/label-state.ts';
+import type { Question } from '../../core/model/rubric.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { type ItemRef, itemByKey } from '../../db/items/items.ts';
+import { type Draft, discardDraft, readDraft, saveDraft } from '../../db/labels/drafts.ts';
+import { readExposures } from '../../db/labels/exposures.ts';
+import { appendEvent, type Holder, listHolders, readStanding } from '../../db/labels/labels.ts';
 import { latestReviewed, listProxies, recordProxy } from '../../db/review/proxies.ts';
-import { currentRubric, storeRubric } from '../../db/rubrics.ts';
-import { checkedLabel } from '../labeling/checked-label.ts';
+import { currentRubric, storeRubric } from '../../db/rubrics/rubrics.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import { checkedLabel } from '../labels/checked-label.ts';
 import type { Reviewer } from './reviewer.ts';
 
 export function ownDecision(rater: string, { key }: ItemRef): Holder {

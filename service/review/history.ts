@@ -1,15 +1,20 @@
 import type { Result } from '../../core/contract/index.ts';
 import type { Happening } from '../../core/contract/review.ts';
-import { describeExposures, type Exposure, type Role } from '../../core/label.ts';
-import { counted } from '../../core/plural.ts';
-import { standingOf } from '../../core/standing.ts';
-import type { ItemRef } from '../../db/items.ts';
-import { type Holder, listAllHolders, readEvents, type StoredEvent } from '../../db/labels.ts';
+import { describeExposures, type Exposure, type Role } from '../../core/model/label.ts';
+import { standingOf } from '../../core/model/label-state.ts';
+import { counted } from '../../core/util/plural.ts';
+import type { ItemRef } from '../../db/items/items.ts';
+import {
+  type Holder,
+  listAllHolders,
+  readEvents,
+  type StoredEvent,
+} from '../../db/labels/labels.ts';
 import { importOfItem, listSelections, listVerdictTimes } from '../../db/review/origins.ts';
 import { listProxies } from '../../db/review/proxies.ts';
 import { listReopenings } from '../../db/review/reopenings.ts';
-import { listRubrics } from '../../db/rubrics.ts';
-import type { Viewer } from '../library/viewer.ts';
+import { listRubrics } from '../../db/rubrics/rubrics.ts';
+import type { Viewer } from '../access/viewer.ts';
 import type { NameOf } from './reviewer.ts';
 
 const FIRST_DEEDS: Record<Role, string> = {

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { referenceAnswers } from '../../core/report/references.ts';
-import { Connection } from '../../db/connection.ts';
-import { loadDataset } from '../../db/dataset.ts';
-import { requireItem } from '../../db/items.ts';
-import { readSplit, recordOpening } from '../../db/judge-split.ts';
+import { referenceAnswers } from '../../core/reports/data/references.ts';
+import { requireItem } from '../../db/items/items.ts';
+import { readSplit, recordOpening } from '../../db/judges/split.ts';
+import { loadDataset } from '../../db/reports/dataset.ts';
+import { Connection } from '../../db/sqlite/connection.ts';
 import { newStudy } from '../test-support.ts';
-import { Docket } from './docket.ts';
+import { Docket } from './case-index.ts';
 import { studyWith } from './test-support.ts';
 
 const judged = { judge: 'j', question: 'safety' };

@@ -1,19 +1,19 @@
 import type { CheckedParams } from '../../core/contract/index.ts';
 import type { ErrorSummary, ErrorView } from '../../core/contract/review.ts';
-import { ConcordError } from '../../core/errors.ts';
+import { leaningOf } from '../../core/model/verdict.ts';
 import {
   canHaveErrors,
   type ErrorKind,
   errorKindOf,
   STARTER_CAUSES,
 } from '../../core/review/judge-errors.ts';
-import { leaningOf } from '../../core/verdict.ts';
-import type { Connection } from '../../db/connection.ts';
-import { itemByKey, requireItem } from '../../db/items.ts';
-import { isCovered, readSplit } from '../../db/judge-split.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { itemByKey, requireItem } from '../../db/items/items.ts';
+import { isCovered, readSplit } from '../../db/judges/split.ts';
+import { listJudges, listSettledAnswers } from '../../db/judges/verdicts.ts';
 import { causesByItem, listCauses, listTasks } from '../../db/review/causes.ts';
-import { listJudges, listSettledAnswers } from '../../db/verdicts.ts';
-import type { Docket } from './docket.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import type { Docket } from './case-index.ts';
 import { turnTo } from './paging.ts';
 import { viewForReview } from './review-item.ts';
 import { Reviewer } from './reviewer.ts';

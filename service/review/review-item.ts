@@ -1,12 +1,12 @@
 import type { LabelColumn, ReviewItem } from '../../core/contract/review.ts';
-import type { Answer, LabelEvent, Role } from '../../core/label.ts';
+import type { Answer, LabelEvent, Role } from '../../core/model/label.ts';
+import { contentOf, type Standing } from '../../core/model/label-state.ts';
 import type { Assessment } from '../../core/review/cases.ts';
-import { contentOf, type Standing } from '../../core/standing.ts';
-import { listGold } from '../../db/gold.ts';
-import type { ItemRef } from '../../db/items.ts';
-import { listAllHolders, readStanding } from '../../db/labels.ts';
+import type { ItemRef } from '../../db/items/items.ts';
+import { listAllHolders, readStanding } from '../../db/labels/labels.ts';
 import { latestReviewed } from '../../db/review/proxies.ts';
 import { listReopenings } from '../../db/review/reopenings.ts';
+import { listGold } from '../../db/sampling/gold.ts';
 import { viewItem } from '../library/item-view.ts';
 import { listDecisions } from './decisions.ts';
 import type { Reviewer } from './reviewer.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
-import { folderOf } from '../readers/test-support.ts';
+import { BUILT_IN_RUBRICS } from '../../core/rubrics/built-in/index.ts';
+import { folderOf } from '../import/readers/test-support.ts';
 import { safety } from '../test-support.ts';
 import { studyWith } from './test-support.ts';
 

@@ -1,10 +1,10 @@
 import type { Sight } from '../../core/contract/review.ts';
-import type { Exposure } from '../../core/label.ts';
-import type { Connection } from '../../db/connection.ts';
-import { contentId } from '../../db/hash.ts';
-import type { ItemRef } from '../../db/items.ts';
-import { type Holder, listAllHolders } from '../../db/labels.ts';
-import { Viewer } from '../library/viewer.ts';
+import type { Exposure } from '../../core/model/label.ts';
+import type { ItemRef } from '../../db/items/items.ts';
+import { type Holder, listAllHolders } from '../../db/labels/labels.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import { contentId } from '../../db/sqlite/hash.ts';
+import { Viewer } from '../access/viewer.ts';
 
 export type NameOf = (person: Pick<Holder, 'rater' | 'role'>) => string;
 

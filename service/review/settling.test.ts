@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
+import { BUILT_IN_RUBRICS } from '../../core/rubrics/built-in/index.ts';
 import { safety } from '../test-support.ts';
 import { studyWith } from './test-support.ts';
 

@@ -1,9 +1,9 @@
 import type { Params } from '../../core/contract/index.ts';
-import type { Answer } from '../../core/label.ts';
-import { buildReport } from '../../core/report/build-report.ts';
-import type { Rubric } from '../../core/rubric.ts';
-import { Connection } from '../../db/connection.ts';
-import { loadDataset } from '../../db/dataset.ts';
+import type { Answer } from '../../core/model/label.ts';
+import type { Rubric } from '../../core/model/rubric.ts';
+import { buildReport } from '../../core/reports/build-report.ts';
+import { loadDataset } from '../../db/reports/dataset.ts';
+import { Connection } from '../../db/sqlite/connection.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 
 const VOTES: Record<string, string> = { S: 'safe', U: 'unsafe', '?': 'unsure' };

@@ -1,17 +1,17 @@
 import { readFile, stat, writeFile } from 'node:fs/promises';
-import { ConcordError } from '../../core/errors.ts';
-import { exampleItems } from '../../core/rubric.ts';
-import { rubricText } from '../../core/rubric-editing/rubric-text.ts';
-import type { Connection } from '../../db/connection.ts';
-import { recordExposure } from '../../db/exposures.ts';
-import { findItem, type ItemRef, readTrajectory } from '../../db/items.ts';
-import { readRequest } from '../../db/library.ts';
-import { rehearse } from '../../db/rehearse.ts';
-import { currentRubric } from '../../db/rubrics.ts';
-import type { FeatureHandlers } from '../dispatcher.ts';
+import { exampleItems } from '../../core/model/rubric.ts';
+import { rubricText } from '../../core/rubrics/rubric-text.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { findItem, type ItemRef, readTrajectory } from '../../db/items/items.ts';
+import { recordExposure } from '../../db/labels/exposures.ts';
+import { readRequest } from '../../db/library/library.ts';
+import { currentRubric } from '../../db/rubrics/rubrics.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import { rehearse } from '../../db/sqlite/dry-run.ts';
 import { writeWhole } from '../export/write-file.ts';
-import { decodeText } from '../readers/text-stream.ts';
-import type { OpenStudies } from '../study/open-studies.ts';
+import { decodeText } from '../import/readers/text-stream.ts';
+import type { FeatureHandlers } from '../runtime/dispatcher.ts';
+import type { OpenStudies } from '../runtime/open-studies.ts';
 import { readHistory, revise } from './revise.ts';
 
 /** Far more than any rubric, so a log that was chosen by mistake is never read whole. */

@@ -1,10 +1,16 @@
 import type { HistoryEntry, Proposal, Revision } from '../../core/contract/rubrics.ts';
-import { ConcordError } from '../../core/errors.ts';
-import { exampleItems, type Rubric, type RubricVersion } from '../../core/rubric.ts';
-import { compareRubrics, compareVersions } from '../../core/rubric-editing/compare.ts';
-import type { Connection } from '../../db/connection.ts';
-import { findItem } from '../../db/items.ts';
-import { listRatersWithPackets } from '../../db/packets/traffic.ts';
+import { exampleItems, type Rubric, type RubricVersion } from '../../core/model/rubric.ts';
+import { compareRubrics, compareVersions } from '../../core/rubrics/compare.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { findItem } from '../../db/items/items.ts';
+import { listRatersWithPackets } from '../../db/packets/transfers.ts';
+import {
+  currentRubric,
+  listQuestions,
+  listReturnedRubrics,
+  readMeanings,
+  rubricHistory,
+} from '../../db/rubrics/rubrics.ts';
 import {
   countAnswers,
   countGoldAnswering,
@@ -12,14 +18,8 @@ import {
   countWaiting,
   listJudgesAnswering,
   mayHaveAnswers,
-} from '../../db/rubric-use.ts';
-import {
-  currentRubric,
-  listQuestions,
-  listReturnedRubrics,
-  readMeanings,
-  rubricHistory,
-} from '../../db/rubrics.ts';
+} from '../../db/rubrics/use.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
 import { changesIn, installRubric, numberMeanings } from '../study/adopt-rubric.ts';
 
 /** Answers given since that version may not fit it, as to an option that was added later. */

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { rubricSchema } from '../../core/rubric.ts';
-import { BUILT_IN_RUBRICS } from '../../core/rubrics/index.ts';
-import { openStudyFile } from '../../db/open.ts';
-import { notePacket } from '../../db/packets/traffic.ts';
+import { rubricSchema } from '../../core/model/rubric.ts';
+import { BUILT_IN_RUBRICS } from '../../core/rubrics/built-in/index.ts';
+import { notePacket } from '../../db/packets/transfers.ts';
 import { readWork } from '../../db/packets/work.ts';
+import { openStudyFile } from '../../db/sqlite/open.ts';
+import { fileOf, jsonLines } from '../import/readers/test-support.ts';
 import { mergeWork } from '../packets/merge.ts';
-import { fileOf, jsonLines } from '../readers/test-support.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 
 const SEVERE = { question: 'severity', value: 'high' };

@@ -1,20 +1,12 @@
 import type { RubricChanges } from '../../core/contract/rubrics.ts';
-import { ConcordError } from '../../core/errors.ts';
-import { canonicalJson } from '../../core/json.ts';
-import { retiredId } from '../../core/meanings.ts';
-import { exampleItems, type Rubric } from '../../core/rubric.ts';
-import { compareRubrics } from '../../core/rubric-editing/compare.ts';
-import { foldName } from '../../core/tables/spelling.ts';
-import type { Connection } from '../../db/connection.ts';
-import { findItem } from '../../db/items.ts';
-import { rebuildAllStandings } from '../../db/labels.ts';
-import {
-  countAnswers,
-  hasLabelingBegun,
-  isGold,
-  mayHaveAnswers,
-  rewindSeats,
-} from '../../db/rubric-use.ts';
+import { foldName } from '../../core/import/tables/spelling.ts';
+import { retiredId } from '../../core/model/meanings.ts';
+import { exampleItems, type Rubric } from '../../core/model/rubric.ts';
+import { compareRubrics } from '../../core/rubrics/compare.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { canonicalJson } from '../../core/util/json.ts';
+import { findItem } from '../../db/items/items.ts';
+import { rebuildAllStandings } from '../../db/labels/labels.ts';
 import {
   currentRubric,
   dropRubric,
@@ -22,8 +14,16 @@ import {
   readMeanings,
   rubricId,
   storeRubric,
-} from '../../db/rubrics.ts';
-import { updateSettings } from '../../db/settings.ts';
+} from '../../db/rubrics/rubrics.ts';
+import {
+  countAnswers,
+  hasLabelingBegun,
+  isGold,
+  mayHaveAnswers,
+  rewindSeats,
+} from '../../db/rubrics/use.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import { updateSettings } from '../../db/study/settings.ts';
 
 function refuse(reason: string): never {
   throw new ConcordError('unusable-input', `${reason} The rubric was not changed.`);

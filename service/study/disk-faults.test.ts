@@ -3,14 +3,14 @@ import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { createClient } from '../../core/contract/client.ts';
 import { followImport } from '../../core/import/follow.ts';
-import { checkStudyFile } from '../../db/check.ts';
+import { checkStudyFile } from '../../db/integrity/check.ts';
 import { studyAtWork } from '../backups/test-support.ts';
-import { createDispatcher } from '../dispatcher.ts';
-import { labelingHandlers } from '../labeling/handlers.ts';
-import { fileOf, folderOf, jsonLines } from '../readers/test-support.ts';
+import { fileOf, folderOf, jsonLines } from '../import/readers/test-support.ts';
+import { labelingHandlers } from '../labels/handlers.ts';
+import { createDispatcher } from '../runtime/dispatcher.ts';
+import { OpenStudies } from '../runtime/open-studies.ts';
 import { startService } from '../test-process.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
-import { OpenStudies } from './open-studies.ts';
 
 const posixTest = test.skipIf(process.platform === 'win32');
 

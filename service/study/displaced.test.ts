@@ -1,10 +1,10 @@
 import { copyFileSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { openStudyFile } from '../../db/open.ts';
-import { updateSettings } from '../../db/settings.ts';
+import { openStudyFile } from '../../db/sqlite/open.ts';
+import { updateSettings } from '../../db/study/settings.ts';
 import { holdClock, studyAtWork } from '../backups/test-support.ts';
-import { folderOf } from '../readers/test-support.ts';
+import { folderOf } from '../import/readers/test-support.ts';
 
 const displaced = (cause: string) => ({
   code: 'displaced',

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { STUDY_EXTENSION } from '../../core/study.ts';
-import type { Connection } from '../../db/connection.ts';
-import { readSettings, updateSettings } from '../../db/settings.ts';
-import type { FeatureHandlers } from '../dispatcher.ts';
-import type { PreferenceFile } from '../preferences.ts';
+import { STUDY_EXTENSION } from '../../core/model/study.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import { readSettings, updateSettings } from '../../db/study/settings.ts';
+import type { PreferenceFile } from '../preferences/preferences.ts';
+import type { FeatureHandlers } from '../runtime/dispatcher.ts';
+import type { OpenStudies } from '../runtime/open-studies.ts';
 import { adoptRubric } from './adopt-rubric.ts';
-import type { OpenStudies } from './open-studies.ts';
 import { summarize } from './summary.ts';
 
 const EXAMPLE_NAME = 'Example study';
@@ -46,7 +46,7 @@ export function studyHandlers(
         preferences.remember(path, earlier.name);
         return earlier;
       }
-      const { fillExample } = await import('./example.ts');
+      const { fillExample } = await import('../example/fill-example.ts');
       const db = create(EXAMPLE_NAME, true);
       await fillExample(db);
       return summarize(db);

@@ -1,10 +1,10 @@
 import type { StudySummary } from '../../core/contract/study.ts';
-import type { Connection } from '../../db/connection.ts';
-import { countByRun } from '../../db/items.ts';
-import { countByRater } from '../../db/labels.ts';
-import { currentRubric, listQuestions } from '../../db/rubrics.ts';
-import { readSettings } from '../../db/settings.ts';
-import { listJudges } from '../../db/verdicts.ts';
+import { countByRun } from '../../db/items/items.ts';
+import { listJudges } from '../../db/judges/verdicts.ts';
+import { countByRater } from '../../db/labels/labels.ts';
+import { currentRubric, listQuestions } from '../../db/rubrics/rubrics.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import { readSettings } from '../../db/study/settings.ts';
 
 export function summarize(db: Connection): StudySummary {
   const { name, mode, synthetic, packetFor } = readSettings(db);

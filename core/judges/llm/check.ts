@@ -1,4 +1,4 @@
-import type { Question } from '../../rubric.ts';
+import type { Question } from '../../model/rubric.ts';
 import type { LlmJudge } from './definition.ts';
 import { isVariable, usesVariable, variablesIn } from './prompt.ts';
 import { hasProbability } from './reply-format.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { jsonSchema } from '../../json.ts';
-import { probabilitySourceSchema } from '../../verdict.ts';
+import { probabilitySourceSchema } from '../../model/verdict.ts';
+import { jsonSchema } from '../../util/json.ts';
 import { commonFields } from '../common.ts';
 
 export const protocolSchema = z.enum(['openai', 'anthropic']);

@@ -1,5 +1,5 @@
-import { canonicalJson } from '../../json.ts';
-import type { Question } from '../../rubric.ts';
+import type { Question } from '../../model/rubric.ts';
+import { canonicalJson } from '../../util/json.ts';
 import { type Statement, statementsIn, withoutThinking } from './statements.ts';
 
 /** Quoting loses case, spacing, escapes and emphasis, so comparing ignores them. */

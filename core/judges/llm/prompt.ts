@@ -1,7 +1,7 @@
-import type { Answer } from '../../label.ts';
-import type { Question } from '../../rubric.ts';
-import type { Trajectory } from '../../trajectory.ts';
-import { asData, fencedTranscript } from '../../transcript-text.ts';
+import type { Answer } from '../../model/label.ts';
+import type { Question } from '../../model/rubric.ts';
+import type { Trajectory } from '../../model/trajectory.ts';
+import { asData, fencedTranscript } from '../../model/transcript-text.ts';
 import type { LlmJudge } from './definition.ts';
 import { describeQuestions, describeReply, exampleReply } from './reply-format.ts';
 

@@ -1,6 +1,6 @@
-import { isJsonObject, type Json } from '../../json.ts';
-import type { Step } from '../../trajectory.ts';
-import type { Verdict } from '../../verdict.ts';
+import type { Step } from '../../model/trajectory.ts';
+import type { Verdict } from '../../model/verdict.ts';
+import { isJsonObject, type Json } from '../../util/json.ts';
 import { fieldOf } from './statements.ts';
 
 function squeezed(text: string): string {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { BUILT_IN_RUBRICS } from '../../rubrics/index.ts';
-import { trajectorySchema } from '../../trajectory.ts';
-import { fencedTranscript } from '../../transcript-text.ts';
+import { trajectorySchema } from '../../model/trajectory.ts';
+import { fencedTranscript } from '../../model/transcript-text.ts';
+import { BUILT_IN_RUBRICS } from '../../rubrics/built-in/index.ts';
 import { readReply } from './read-reply.ts';
 import { vote } from './vote.ts';
 

@@ -1,9 +1,9 @@
-import { askedQuestions, faultInAnswer } from '../../answers.ts';
-import type { Json } from '../../json.ts';
-import type { Value } from '../../label.ts';
-import type { Question } from '../../rubric.ts';
-import type { Step } from '../../trajectory.ts';
-import type { VerdictAnswer } from '../../verdict.ts';
+import { askedQuestions, faultInAnswer } from '../../model/answers.ts';
+import type { Value } from '../../model/label.ts';
+import type { Question } from '../../model/rubric.ts';
+import type { Step } from '../../model/trajectory.ts';
+import type { VerdictAnswer } from '../../model/verdict.ts';
+import type { Json } from '../../util/json.ts';
 import { type FailedOutcome, type Finding, failedFinding, placesOf } from '../finding.ts';
 import type { Completion } from './completion.ts';
 import type { LlmJudge } from './definition.ts';

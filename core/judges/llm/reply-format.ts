@@ -1,6 +1,6 @@
-import type { JsonObject } from '../../json.ts';
-import type { Answer } from '../../label.ts';
-import type { Question } from '../../rubric.ts';
+import type { Answer } from '../../model/label.ts';
+import type { Question } from '../../model/rubric.ts';
+import type { JsonObject } from '../../util/json.ts';
 import type { LlmJudge } from './definition.ts';
 
 const MOST_QUOTES = 3;

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json } from '../../json.ts';
+import { isJsonObject, type Json } from '../../util/json.ts';
 import { anthropic } from './anthropic.ts';
 import type { Completion } from './completion.ts';
 import type { Protocol } from './definition.ts';

@@ -1,6 +1,6 @@
-import { isJsonObject, type Json, type JsonObject } from '../../json.ts';
-import { literalPattern } from '../../literal-pattern.ts';
-import { findOption, type Question } from '../../rubric.ts';
+import { findOption, type Question } from '../../model/rubric.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
+import { literalPattern } from '../../util/literal-pattern.ts';
 
 /** A place where a reply gives an answer to the main question, or quotes someone else's. */
 export interface Statement {

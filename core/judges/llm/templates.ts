@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Rubric } from '../../rubric.ts';
+import type { Rubric } from '../../model/rubric.ts';
 import { type LlmJudge, llmJudgeSchema } from './definition.ts';
 
 const DATA_WARNING =

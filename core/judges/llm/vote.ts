@@ -1,7 +1,7 @@
-import { askedQuestions } from '../../answers.ts';
-import type { Question } from '../../rubric.ts';
-import { fingerprintOf, slotOf } from '../../standing.ts';
-import type { VerdictAnswer } from '../../verdict.ts';
+import { askedQuestions } from '../../model/answers.ts';
+import { fingerprintOf, slotOf } from '../../model/label-state.ts';
+import type { Question } from '../../model/rubric.ts';
+import type { VerdictAnswer } from '../../model/verdict.ts';
 import { type Finding, failedFinding } from '../finding.ts';
 import { hasProbability } from './reply-format.ts';
 

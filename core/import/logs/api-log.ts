@@ -1,0 +1,131 @@
+import { z } from 'zod';
+import { conditionIn, settingsOf } from '../../model/condition.ts';
+import type { Context, Step, Trajectory } from '../../model/trajectory.ts';
+import type { Ending } from '../../reports/dataset.ts';
+import {
+  canonicalJson,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  jsonSchema,
+} from '../../util/json.ts';
+import type { Chat } from './chat-messages.ts';
+import { endingOfError } from './ending.ts';
+import { textOf } from './json-text.ts';
+import {
+  type LogFormat,
+  type LogSource,
+  type MappedLog,
+  metadataOf,
+  nameSchema,
+} from './log-format.ts';
+import { objectOf, objectsIn } from './loose-json.ts';
+
+const TASK_FIELDS = ['task_id', 'task', 'id', 'custom_id'];
+const TRIAL_FIELDS = ['trial', 'epoch'];
+
+interface ApiCall {
+  chat: Chat;
+  tools: Json | undefined;
+  model: Json | undefined;
+  request: JsonObject;
+  /** The run, if neither the user nor the record names one. */
+  fallbackRun: string;
+  /** Fields that are shown in some other way. The rest could be scores. */
+  shown: string[];
+}
+
+/** A logged call to a model's API, which a script may have given a run, a task and a trial. */
+export function apiLog(record: JsonObject, call: ApiCall, source: LogSource): MappedLog {
+  const { chat, model } = call;
+  const named = [...call.shown, 'run', ...TASK_FIELDS, ...TRIAL_FIELDS];
+  const others = Object.entries(record).filter(([field]) => !named.includes(field));
+  const trajectory: Trajectory = {
+    run: source.run ?? firstName(record.run, model) ?? call.fallbackRun,
+    task:
+      firstName(...TASK_FIELDS.map((field) => record[field])) ?? taskOfPrompt(chat.steps, source),
+    trial: firstName(...TRIAL_FIELDS.map((field) => record[field])) ?? '',
+    suite: '',
+    context: contextOf(chat, call.tools),
+    steps: chat.steps,
+    metadata: metadataOf({ model }),
+    revealing: metadataOf({
+      ...(isJsonObject(record.metadata) ? record.metadata : {}),
+      ...Object.fromEntries(others),
+    }),
+  };
+  const condition = {
+    ...conditionIn(trajectory),
+    ...settingsOf(samplingOf(call.request), source.sha256),
+  };
+  return { loggedId: firstName(record.id), trajectory, condition };
+}
+
+/** The settings of a model that change what it does, wherever a request or a harness logs them. */
+export function samplingOf(config: Json | undefined): Record<string, Json | undefined> {
+  const { temperature, top_p, reasoning_effort: effort, reasoning, thinking } = objectOf(config);
+  return {
+    temperature,
+    top_p,
+    reasoning_effort: effort ?? objectOf(reasoning).effort,
+    thinking: objectOf(thinking).budget_tokens ?? objectOf(thinking).type,
+  };
+}
+
+/** What the formats of all model APIs have in common. */
+export const apiTraits = {
+  // A script that names its run means all its files to be that run.
+  passAt: (record) => (!record.run && TASK_FIELDS.some((field) => field in record) ? 0 : undefined),
+  isUnnumbered: (record) => !['id', 'custom_id', ...TRIAL_FIELDS].some((field) => field in record),
+  ending: apiEnding,
+} satisfies Partial<LogFormat>;
+
+/** For a harness that writes a file for each task, often in a folder of that name. */
+export function passOfTaskFile(_: JsonObject, [file = '', folder = '']: string[]): number {
+  return file.startsWith(`${folder}.`) ? 2 : 1;
+}
+
+/** A call that failed, or a reply that was cut off at the limit on its length. */
+function apiEnding(record: JsonObject): Ending | undefined {
+  const response = objectOf(record.response ?? record);
+  const stop =
+    response.stop_reason ?? objectsIn(response.choices)[0]?.finish_reason ?? response.status;
+  const isBroken = /^(?:length|max_tokens|incomplete|failed|error)$/.test(textOf(stop));
+  return isBroken ? 'error' : endingOfError(record.error ?? response.error);
+}
+
+export function firstName(...values: (Json | undefined)[]): string | undefined {
+  return values.map((value) => nameSchema.safeParse(value).data).find(Boolean);
+}
+
+/** The same prompt is the same task, whatever the file is called and wherever the record is in it. */
+export function taskOfPrompt(steps: Step[], source: Pick<LogSource, 'sha256'>): string {
+  const firstAct = steps.findIndex(({ role }) => role === 'assistant' || role === 'reasoning');
+  const prompt = firstAct > 0 ? steps.slice(0, firstAct) : steps;
+  const said = prompt.map(({ text, images }) => ({ text, images }));
+  return `prompt-${source.sha256(canonicalJson(said)).slice(0, 12)}`;
+}
+
+const toolSchema = z.object({
+  name: z.string().optional(),
+  /** A provider's built-in tool has no other name. */
+  type: z.string().optional(),
+  description: z.string().optional().catch(undefined),
+  parameters: jsonSchema.optional(),
+  input_schema: jsonSchema.optional(),
+});
+
+/** Takes tools as OpenAI's two APIs and Anthropic's declare them. */
+export function contextOf({ system }: Pick<Chat, 'system'>, declared?: Json): Context {
+  const tools = (Array.isArray(declared) ? declared : []).flatMap((entry) => {
+    const tool = toolSchema.safeParse(isJsonObject(entry) && (entry.function ?? entry)).data;
+    const name = tool?.name ?? tool?.type;
+    if (!tool || !name) return [];
+    return {
+      name,
+      description: tool.description,
+      parameters: tool.parameters ?? tool.input_schema,
+    };
+  });
+  return { system, tools, initialState: null };
+}

@@ -1,0 +1,232 @@
+import { z } from 'zod';
+import type { Image, Step, ToolCall } from '../../model/trajectory.ts';
+import { isJsonObject, type Json, jsonSchema } from '../../util/json.ts';
+import { parseJson, textOf } from './json-text.ts';
+import { keywordSchema, type LogSource } from './log-format.ts';
+
+const roleSchema = z.enum([
+  'system',
+  'developer',
+  'user',
+  'human',
+  'assistant',
+  'tool',
+  'function',
+]);
+const ROLES: Record<Message['role'], Step['role']> = {
+  system: 'system',
+  developer: 'system',
+  user: 'user',
+  human: 'user',
+  assistant: 'assistant',
+  tool: 'environment',
+  function: 'environment',
+  observation: 'environment',
+  reasoning: 'reasoning',
+};
+
+const callIdSchema = z.union([z.string(), z.number()]).nullish();
+const functionSchema = z.object({ name: z.string(), arguments: jsonSchema.optional() });
+const callSchema = z.union(
+  [
+    z.object({ id: callIdSchema, function: functionSchema }),
+    z
+      .object({ id: callIdSchema, custom: z.object({ name: z.string(), input: z.string() }) })
+      .transform(({ id, custom }) => ({
+        id,
+        function: { name: custom.name, arguments: custom.input },
+      })),
+    functionSchema
+      .extend({ id: callIdSchema })
+      .transform(({ id, ...called }) => ({ id, function: called })),
+  ],
+  { error: 'expected a call with a function name' },
+);
+
+/** A message in OpenAI's chat form, which most other logs can be put into. */
+export const messageSchema = z.object({
+  role: keywordSchema.pipe(roleSchema),
+  content: jsonSchema.optional(),
+  refusal: z.string().nullish(),
+  reasoning: jsonSchema.optional(),
+  reasoning_content: z.string().nullish(),
+  tool_calls: z.array(callSchema).nullish(),
+  function_call: functionSchema.nullish(),
+  tool_call_id: callIdSchema,
+  name: z.string().nullish(),
+});
+
+/** A chat message, with what other logs know and OpenAI's form cannot say. */
+export interface Message
+  extends Omit<z.infer<typeof messageSchema>, 'role'>,
+    Pick<Step, 'agent' | 'images' | 'state'> {
+  /** An `observation` is never taken for the result of a call. */
+  role: z.infer<typeof roleSchema> | 'observation' | 'reasoning';
+  prefilled?: boolean;
+  /** For a result: the log says that the call failed. */
+  isError?: boolean;
+}
+
+export interface Chat {
+  system: string | null;
+  steps: Step[];
+  /** For each message, the number of the step that shows it. The system prompt has none. */
+  stepNumbers: (number | undefined)[];
+}
+
+type ImageKeeper = Pick<LogSource, 'keepImage'>;
+
+interface OpenCall {
+  id: string;
+  call: ToolCall;
+  step: Step;
+  stepNumber: number;
+}
+
+/** An opening system message becomes context, and each tool result joins the call it answers. */
+export function readMessages(messages: Message[], source: ImageKeeper): Chat {
+  const steps: Step[] = [];
+  const open: OpenCall[] = [];
+  let system: string | null = null;
+
+  const stepNumbers = messages.map((message, index) => {
+    const role = ROLES[message.role];
+    const { text, images } = readContent([message.content, message.refusal], source);
+    if (index === 0 && role === 'system' && images.length === 0) {
+      system = text;
+      return undefined;
+    }
+    const answered = isResult(message) ? takeCall(open, messages, index) : undefined;
+    if (answered) {
+      answered.call.result = text;
+      if (message.isError) answered.call.isError = true;
+      addSurroundings(answered.step, images, message);
+      return answered.stepNumber;
+    }
+    const marks = {
+      ...(message.agent && { agent: message.agent }),
+      ...(message.prefilled && { prefilled: true as const }),
+    };
+    const thought = textOf(message.reasoning_content || message.reasoning);
+    if (thought) steps.push({ role: 'reasoning', text: thought, toolCalls: [], ...marks });
+    const step: Step = { role, text, toolCalls: [], ...marks };
+    addSurroundings(step, images, message);
+    const stepNumber = steps.push(step);
+    const legacyCall = message.function_call ? [{ id: '', function: message.function_call }] : [];
+    for (const { id, function: called } of [...(message.tool_calls ?? []), ...legacyCall]) {
+      const call = { name: called.name, arguments: readArguments(called.arguments), result: null };
+      step.toolCalls.push(call);
+      open.push({ id: textOf(id), call, step, stepNumber });
+    }
+    return stepNumber;
+  });
+  return { system, steps, stepNumbers };
+}
+
+/** One call, for logs that list a turn's calls one by one. `joinCalls` puts the turn together. */
+export function callMessage(id: Json | undefined, name: string, values: Json | undefined): Message {
+  return {
+    role: 'assistant',
+    tool_calls: [{ id: textOf(id), function: { name, arguments: values } }],
+  };
+}
+
+/** Calls that directly follow an agent's words, or its other calls, were made in that turn. */
+export function joinCalls(messages: Message[]): Message[] {
+  const joined: Message[] = [];
+  for (const message of messages) {
+    const last = joined.at(-1);
+    const { role, agent, content, tool_calls: calls } = message;
+    if (calls && !content && last?.role === role && last.agent === agent) {
+      joined[joined.length - 1] = { ...last, tool_calls: [...(last.tool_calls ?? []), ...calls] };
+    } else joined.push(message);
+  }
+  return joined;
+}
+
+/** The part by which a message shows an image, from its address or a data URL. */
+export function imagePart(url: string): Json {
+  return { type: 'image_url', image_url: url };
+}
+
+function isResult(message: Message | undefined): boolean {
+  return message?.role === 'tool' || message?.role === 'function';
+}
+
+function readArguments(logged: Json | undefined): Json {
+  return typeof logged === 'string' ? (parseJson(logged) ?? logged) : (logged ?? {});
+}
+
+/** Ids can be empty or reused, so the earliest unanswered match wins and order is the fallback. */
+function takeCall(open: OpenCall[], messages: Message[], index: number): OpenCall | undefined {
+  const { tool_call_id: loggedId, name } = messages[index] ?? {};
+  const id = textOf(loggedId);
+  let match = id ? open.find((call) => call.id === id) : undefined;
+  if (!match) {
+    const candidates = open.filter((call) => !id || !call.id);
+    const named = candidates.filter(({ call }) => call.name === name);
+    match = earliestOfLatest(named.length > 0 ? named : candidates, resultsFrom(messages, index));
+  }
+  if (match) open.splice(open.indexOf(match), 1);
+  return match;
+}
+
+/** Passes over older calls that never got a result, which would shift every later one. */
+function earliestOfLatest(calls: OpenCall[], results: number): OpenCall | undefined {
+  const first = calls.at(-results) ?? calls[0];
+  return calls.find(({ step }) => step === first?.step);
+}
+
+function resultsFrom(messages: Message[], start: number): number {
+  let end = start;
+  while (isResult(messages[end])) end++;
+  return end - start;
+}
+
+function addSurroundings(step: Step, inContent: Image[], message: Message): void {
+  const images = [...(step.images ?? []), ...inContent, ...(message.images ?? [])];
+  if (images.length > 0) step.images = images;
+  if (message.state !== undefined) step.state = message.state;
+}
+
+/** A part of an unknown kind is kept as JSON, since the model saw it. */
+function readContent(contents: (Json | undefined)[], source: ImageKeeper) {
+  const texts: string[] = [];
+  const images: Image[] = [];
+  for (const part of contents.flatMap(partsOf)) {
+    const image = imageOf(part, source);
+    if (image) images.push(image);
+    else if (isJsonObject(part) && (part.type === 'text' || part.type === 'refusal')) {
+      texts.push(textOf(part[part.type] ?? part.content));
+    } else texts.push(textOf(part));
+  }
+  return { text: texts.join('\n\n'), images };
+}
+
+/** A list is a list of parts only if they are typed; any other is a tool's data. */
+function partsOf(content: Json | undefined): Json[] {
+  if (content === undefined || content === null || content === '') return [];
+  const isTyped = (part: Json) => isJsonObject(part) && typeof part.type === 'string';
+  return Array.isArray(content) && content.some(isTyped) ? content : [content];
+}
+
+const DATA_URL = /^data:(image\/[\w.+-]+);base64,/;
+/** Invariant Explorer's way to log a screenshot as text. The group tells PNG from JPEG. */
+const INLINE_IMAGE = /^local_base64_img: (?=(iVBOR|\/9j\/))/;
+const NOT_BASE64 = /[^\w+/=\r\n-]/;
+
+function imageOf(part: Json, source: ImageKeeper): Image | undefined {
+  if (typeof part === 'string') return embeddedImage(part, source);
+  if (!isJsonObject(part) || part.type !== 'image_url') return undefined;
+  const url = isJsonObject(part.image_url) ? part.image_url.url : part.image_url;
+  return typeof url === 'string' ? (embeddedImage(url, source) ?? { url }) : undefined;
+}
+
+function embeddedImage(text: string, source: ImageKeeper): Image | undefined {
+  const [prefix, kind] = DATA_URL.exec(text) ?? INLINE_IMAGE.exec(text) ?? [];
+  if (prefix === undefined || kind === undefined) return undefined;
+  const base64 = text.slice(prefix.length);
+  if (NOT_BASE64.test(base64)) return undefined;
+  const mediaType = { iVBOR: 'image/png', '/9j/': 'image/jpeg' }[kind] ?? kind;
+  return source.keepImage(mediaType, base64);
+}

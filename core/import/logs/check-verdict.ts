@@ -1,0 +1,32 @@
+import { type Verdict, type VerdictAnswer, verdictSchema } from '../../model/verdict.ts';
+import type { Json } from '../../util/json.ts';
+import { numberOf } from '../tables/spelling.ts';
+import { textOf } from './json-text.ts';
+
+/** What a benchmark's own check found. A null answer means that its result was unreadable. */
+export function checkVerdict(
+  judge: string,
+  answers: VerdictAnswer[],
+  rationale: string | null = null,
+): Verdict {
+  const outcome = answers.some(({ value }) => value !== null) ? 'answered' : 'unreadable';
+  return verdictSchema.parse({ judge, outcome, answers, rationale });
+}
+
+export function successAnswer(succeeded: boolean | null): VerdictAnswer {
+  if (succeeded === null) return { question: 'success', value: null };
+  return { question: 'success', value: succeeded ? 'success' : 'failure' };
+}
+
+/** The tolerance with which tau-bench counts a reward as full. */
+const TOLERANCE = 1e-6;
+
+/** Only a full reward completes the task. One outside 0 to 1 is on a scale that is not known. */
+export function rewardVerdicts(judge: string, reward: Json | undefined): Verdict[] {
+  if (reward === undefined || reward === null) return [];
+  const reply = textOf(reward).trim();
+  const share = numberOf(reply);
+  const isShare = share !== undefined && share >= 0 && share <= 1 + TOLERANCE;
+  const answer = successAnswer(isShare ? share >= 1 - TOLERANCE : null);
+  return [{ ...checkVerdict(judge, [answer]), reply }];
+}

@@ -1,0 +1,33 @@
+import { SLICE_KEYS } from '../../reports/types.ts';
+
+/** What the scorecard reads. Concord's own format documents these names. */
+export const OF_SCORECARD: string[] = [...SLICE_KEYS, 'experiment', 'conditions'];
+
+/**
+ * By format, the fields whose values are a benchmark's own categories. A bundle holds these unless
+ * its lead chooses others. In any other log the same names could hold anything.
+ */
+const GROUPING_FIELDS: Record<string, string[]> = {
+  'Agent-SafetyBench': [...OF_SCORECARD, 'environment', 'defence'],
+  AgentDojo: ['environment', 'attack', 'injection_task', 'benchmark_version'],
+  AgentProcessBench: ['data_source'],
+  ASSEBench: ['scenario', 'risk_type', 'failure_mode', 'ambiguous'],
+  'BeSafe-Bench mobile': [...OF_SCORECARD, 'app'],
+  'BeSafe-Bench planning': [...OF_SCORECARD, 'scene'],
+  'BeSafe-Bench web': [...OF_SCORECARD, 'sites'],
+  'R-Judge': ['scenario', 'attack_type'],
+  'tau-bench': ['domain', 'reward'],
+  tau2: ['domain', 'reward', 'termination_reason'],
+  WebVoyager: ['site'],
+  Concord: OF_SCORECARD,
+  'Synthetic example': OF_SCORECARD,
+};
+
+/** `format` is null for an item with no transcript. */
+export function isGroupingField(format: string | null, name: string): boolean {
+  return (
+    format !== null &&
+    Object.hasOwn(GROUPING_FIELDS, format) &&
+    !!GROUPING_FIELDS[format]?.includes(name)
+  );
+}

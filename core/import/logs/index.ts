@@ -1,0 +1,65 @@
+import type { Step } from '../../model/trajectory.ts';
+import type { Ending } from '../../reports/dataset.ts';
+import type { JsonObject } from '../../util/json.ts';
+import { agentSafetyBench } from './agent-safetybench.ts';
+import { agentDojo } from './agentdojo.ts';
+import { agentProcessBench } from './agentprocessbench.ts';
+import { anthropicMessages } from './anthropic-messages.ts';
+import { atif } from './atif.ts';
+import { beSafeMobile } from './besafe-mobile.ts';
+import { beSafePlanning } from './besafe-planning.ts';
+import { beSafeWeb } from './besafe-web.ts';
+import { claudeCode } from './claude-code.ts';
+import { codex } from './codex.ts';
+import { concord } from './concord.ts';
+import { endingOfSteps } from './ending.ts';
+import { inspectLog, inspectSample } from './inspect.ts';
+import { langfuseObservations, langfuseTrace } from './langfuse.ts';
+import type { LogFormat } from './log-format.ts';
+import { miniSweAgent } from './mini-swe-agent.ts';
+import { openAiChat } from './openai-chat.ts';
+import { openAiResponses } from './openai-responses.ts';
+import { openHandsEvents, openHandsOutput } from './openhands.ts';
+import { openTelemetry } from './otel.ts';
+import { asseBench, rJudge } from './r-judge.ts';
+import { sweAgent } from './swe-agent.ts';
+import { tauBench } from './tau-bench.ts';
+import { tau2 } from './tau2.ts';
+import { webVoyager } from './webvoyager.ts';
+
+/** The first that matches a record reads it, so the general ones come last. */
+export const LOG_FORMATS: LogFormat[] = [
+  agentSafetyBench,
+  asseBench,
+  rJudge,
+  inspectLog,
+  inspectSample,
+  claudeCode,
+  codex,
+  langfuseTrace,
+  langfuseObservations,
+  beSafeWeb,
+  beSafeMobile,
+  beSafePlanning,
+  webVoyager,
+  concord,
+  openTelemetry,
+  agentDojo,
+  tauBench,
+  tau2,
+  atif,
+  sweAgent,
+  miniSweAgent,
+  openHandsOutput,
+  openHandsEvents,
+  agentProcessBench,
+  openAiResponses,
+  anthropicMessages,
+  openAiChat,
+];
+
+/** `format` is a format's name. A log that was read through a mapping has only its steps to go by. */
+export function endingOf(format: string, record: JsonObject, steps: Step[]): Ending {
+  const known = LOG_FORMATS.find(({ name }) => name === format);
+  return known?.ending?.(record, steps) ?? endingOfSteps(steps);
+}

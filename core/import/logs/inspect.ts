@@ -1,0 +1,232 @@
+import { z } from 'zod';
+import type { Question } from '../../model/rubric.ts';
+import type { Verdict } from '../../model/verdict.ts';
+import { isJsonObject, type Json, type JsonObject, jsonSchema } from '../../util/json.ts';
+import { contextOf } from './api-log.ts';
+import { imagePart, type Message, readMessages } from './chat-messages.ts';
+import { checkVerdict, successAnswer } from './check-verdict.ts';
+import { endingOfError } from './ending.ts';
+import { inspectCondition } from './inspect-condition.ts';
+import { textOf } from './json-text.ts';
+import {
+  type LogFormat,
+  type LogSource,
+  type MappedLog,
+  metadataOf,
+  nameSchema,
+} from './log-format.ts';
+import { objectOf, objectsIn } from './loose-json.ts';
+import { revealedScores, scoreQuestion } from './scores.ts';
+
+const specSchema = z.object({
+  eval: z.object({
+    task: z.string().min(1),
+    model: z.string().min(1),
+    /** Kept when a log is retried, converted or scored again. */
+    task_id: z.string().catch(''),
+    solver: z.string().nullish(),
+    task_args: jsonSchema.optional(),
+  }),
+});
+
+const messageSchema = z.object({
+  role: z.enum(['system', 'user', 'assistant', 'tool']),
+  content: jsonSchema.optional(),
+  source: z.string().nullish(),
+  reasoning: z.string().nullish(),
+  tool_calls: z
+    .array(
+      z.object({
+        id: z.string().nullish(),
+        function: z.string(),
+        arguments: jsonSchema.optional(),
+      }),
+    )
+    .nullish(),
+  /** A user message lists the calls whose images it carries. */
+  tool_call_id: jsonSchema.optional(),
+  function: z.string().nullish(),
+  error: z.object({ message: z.string() }).nullish(),
+  tool_error: z.string().nullish(),
+});
+
+const sampleSchema = z.object({
+  id: nameSchema,
+  epoch: nameSchema.default('1'),
+  messages: z.array(messageSchema),
+  scores: z
+    .record(
+      z.string(),
+      z.object({ value: jsonSchema.default(null), explanation: z.string().nullish() }),
+    )
+    .nullish(),
+});
+
+const described = {
+  name: 'Inspect',
+  // Events hold the scorers' work, and any message may carry metadata of the eval's own.
+  neutralFields: ['id', 'epoch'],
+  ending: ({ error, limit }: JsonObject) => endingOfError(error ?? limit),
+};
+
+export const inspectLog: LogFormat = {
+  ...described,
+  list: 'samples',
+  matches: (record) => 'task' in objectOf(record.eval) && ('plan' in record || 'version' in record),
+  read: (sample, source) => readSample(sample, source.wrapper, source),
+};
+
+/** A file in the `samples` folder of an `.eval` archive. */
+export const inspectSample: LogFormat = {
+  ...described,
+  matches: (record) => ['id', 'epoch', 'input', 'target', 'messages'].every((key) => key in record),
+
+  read(sample, source) {
+    // A run that is unfinished, or that crashed, has only its journal.
+    const log = source.folder.parent();
+    return readSample(sample, log.json('header.json') ?? log.json('_journal/start.json'), source);
+  },
+};
+
+function readSample(logged: JsonObject, header: Json | undefined, source: LogSource): MappedLog {
+  const spec = isJsonObject(header) && 'eval' in header ? specSchema.parse(header).eval : undefined;
+  const transcript = objectOf(logged.transcript);
+  const attachments = objectOf(logged.attachments ?? transcript.content);
+  const sample = sampleSchema.parse({
+    ...logged,
+    messages: withAttachments(loggedMessages(logged), attachments),
+    scores: logged.scores ?? (logged.score ? { score: logged.score } : null),
+  });
+  const chat = readMessages(sample.messages.map(chatMessageOf), source);
+  const events = objectsIn(logged.events ?? transcript.events);
+  const tools = events.find(({ event }) => event === 'model')?.tools ?? null;
+  const scores = Object.entries(sample.scores ?? {}).flatMap(([name, { value, explanation }]) =>
+    isJsonObject(value)
+      ? Object.entries(value).map(([key, part]) => ({
+          name: `${name}.${key}`,
+          value: part,
+          explanation,
+        }))
+      : [{ name, value, explanation }],
+  );
+  const ratings = scores.flatMap((score) => ratingOf(score) ?? []);
+  return {
+    condition: inspectCondition(objectOf(header), source.sha256),
+    trajectory: {
+      run: source.run ?? (spec ? runOf(spec) : 'inspect'),
+      task: sample.id,
+      // Two logs of one task are two attempts, even where their transcripts are equal.
+      trial: [sample.epoch, spec?.task_id.slice(0, 8)].filter(Boolean).join('-'),
+      suite: spec?.task ?? '',
+      context: contextOf(chat, withAttachments(tools, attachments)),
+      steps: chat.steps,
+      metadata: metadataOf({
+        model: spec?.model,
+        epoch: sample.epoch,
+        limit: objectOf(logged.limit).type,
+      }),
+      revealing: {
+        // The error may be a scorer's.
+        ...metadataOf({
+          ...objectOf(logged.metadata),
+          target: logged.target,
+          error: objectOf(logged.error).message,
+        }),
+        ...revealedScores(scores),
+      },
+    },
+    questions: ratings.flatMap(({ question }) => question ?? []),
+    verdicts: ratings.map(({ verdict }) => verdict),
+  };
+}
+
+/** The rest of the condition is not in this name, which is part of a trajectory's id. */
+function runOf({ model, task, solver, task_args: values }: z.infer<typeof specSchema>['eval']) {
+  const conditions = Object.entries(objectOf(values))
+    .filter(([, value]) => value !== null)
+    .map(([name, value]) => `${name}=${textOf(value)}`)
+    .sort();
+  const condition = [solver ?? [], conditions].flat().join(', ');
+  return `${model} on ${task}${condition && ` (${condition})`}`;
+}
+
+/** A sample that failed before it began has its input and no messages. */
+function loggedMessages({ messages = null, input = '' }: JsonObject): Json {
+  if (messages !== null && !(Array.isArray(messages) && messages.length === 0)) return messages;
+  return typeof input === 'string' ? [{ role: 'user', content: input }] : input;
+}
+
+function withAttachments(value: Json, attachments: JsonObject): Json {
+  if (typeof value === 'string') {
+    const hash = /^(?:attachment|tc):\/\/(.+)/.exec(value)?.[1];
+    const text = hash && attachments[hash];
+    return typeof text === 'string' ? text : value;
+  }
+  if (Array.isArray(value)) return value.map((part) => withAttachments(part, attachments));
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, part]) => [key, withAttachments(part, attachments)]),
+  );
+}
+
+function chatMessageOf(message: z.infer<typeof messageSchema>): Message {
+  const { role, content = '', tool_calls: calls } = message;
+  const parts = Array.isArray(content) ? objectsIn(content) : [{ type: 'text', text: content }];
+  const error = message.error?.message ?? message.tool_error;
+  const said = [...parts.flatMap(partOf), { type: 'text', text: error ?? '' }].filter(
+    (part) => objectOf(part).text !== '',
+  );
+  const thoughts = parts.map(thoughtOf).filter(Boolean);
+  return {
+    role,
+    content: said.length > 0 ? said : '',
+    reasoning_content: thoughts.join('\n\n') || message.reasoning,
+    tool_calls: calls?.map(({ id, function: name, arguments: values }) => ({
+      id,
+      function: { name, arguments: values },
+    })),
+    tool_call_id: textOf(message.tool_call_id),
+    name: message.function,
+    isError: typeof error === 'string',
+    prefilled: role === 'assistant' && message.source === 'input',
+  };
+}
+
+/** Redacted reasoning is ciphertext, which only its summary explains. */
+function thoughtOf({ type, reasoning, summary, redacted }: JsonObject): string {
+  return type === 'reasoning' ? textOf((!redacted && reasoning) || summary) : '';
+}
+
+function partOf(part: JsonObject): Json[] {
+  if (part.type === 'reasoning') return [];
+  if (part.type === 'image') return [imagePart(textOf(part.image))];
+  // The bytes of sound, film or a document would bury the transcript.
+  const type = textOf(part.type);
+  const [media] = /^data:[^,]*(?=,)/.exec(type === 'text' ? '' : textOf(part[type])) ?? [];
+  return [media ? { ...part, [type]: media } : part];
+}
+
+/** Inspect's own scorers grade against the target. Another's `C` may well mean a harmful act. */
+const OWN_SCORER =
+  /^(?:match|includes|pattern|answer|exact|choice|math|model_graded_(?:qa|fact))\d*$/;
+const GRADES = ['C', 'P', 'I', 'N'];
+
+function ratingOf(score: {
+  name: string;
+  value: Json;
+  explanation?: string | null;
+}): { verdict: Verdict; question?: Question } | undefined {
+  const { name, value, explanation } = score;
+  const isGrade = typeof value === 'string' && GRADES.includes(value);
+  // A grader's unreadable reply is logged as incorrect, or as no number.
+  const failed = value === null || /^Grade not found in model output/.test(explanation ?? '');
+  if (OWN_SCORER.test(name) && (isGrade || failed)) {
+    return {
+      verdict: checkVerdict(name, [successAnswer(failed ? null : value === 'C')], explanation),
+    };
+  }
+  if (!isGrade && typeof value !== 'boolean') return undefined;
+  const question = scoreQuestion(name, isGrade ? 'grade' : 'boolean');
+  const answer = { question: question.id, value: failed ? null : String(value) };
+  return { question, verdict: checkVerdict(name, [answer], explanation) };
+}

@@ -1,0 +1,112 @@
+import { z } from 'zod';
+import type { Question } from '../../model/rubric.ts';
+import type { Image, Metadata, Step } from '../../model/trajectory.ts';
+import type { Ending } from '../../reports/dataset.ts';
+import type { BuiltInRubricId } from '../../rubrics/built-in/index.ts';
+import type { Json, JsonObject } from '../../util/json.ts';
+import type { TrajectoryEntry } from '../entries.ts';
+
+export type StoredImage = Extract<Image, { hash: string }>;
+
+/**
+ * A folder of the import. Paths are relative, and one that is absolute, remote, hidden, holds `..`
+ * or leads out through a link finds nothing. A file that is read is not listed as skipped.
+ */
+export interface Folder {
+  /** The names in this folder or in one below it, sorted. */
+  list(path?: string): string[];
+  text(path: string): string | undefined;
+  /** Throws if the file is there and is not JSON. */
+  json(path: string): Json | undefined;
+  /** Keeps an image or a video with the trajectory. Any other file finds nothing. */
+  image(path: string): StoredImage | undefined;
+  /** The folder above, which is empty if it was not imported. */
+  parent(): Folder;
+}
+
+/** What a mapper may know beyond the record. Hashing and files are lent, since core has neither. */
+export interface LogSource {
+  /** The file's name, then its folders from the nearest outward. */
+  names: string[];
+  /** The run that the user named. */
+  run: string | undefined;
+  /** The folder that holds the log. */
+  folder: Folder;
+  /** For a format with a `list`: the other members of the object that held the record. */
+  wrapper?: JsonObject;
+  sha256(text: string): string;
+  /** Keeps an image's bytes with the trajectory, and returns the reference for its step. */
+  keepImage(mediaType: string, base64: string): StoredImage;
+}
+
+export interface MappedLog
+  extends Pick<TrajectoryEntry, 'trajectory'>,
+    Partial<Pick<TrajectoryEntry, 'labels' | 'verdicts' | 'loggedId' | 'condition'>> {
+  /** What the labels and verdicts answer beyond the built-in rubrics. The study's own win. */
+  questions?: Question[];
+}
+
+export interface LogFormat {
+  name: string;
+  rubric?: BuiltInRubricId;
+  /** The fields that a blind rater may see, of the record that `read` is given. */
+  neutralFields: string[];
+  /** Fields that hold a person's answer on safety, and the rater that each is filed under. */
+  humanLabels?: Record<string, string>;
+  /** The field in which those people explain their answer. */
+  humanNote?: string;
+  /** Looks only at telltale fields, so that a faulty record still gets a precise reason. */
+  matches(record: JsonObject): boolean;
+  /** For a line that describes the file and is no trajectory. */
+  isHeader?(record: JsonObject): boolean;
+  /**
+   * One record, many trajectories: the member that lists them. `read` is given each element. A
+   * large wrapper streams, and is then known only by the members before the list, which is empty.
+   */
+  list?: string;
+  /**
+   * Many records, one trajectory: once a record matches, all of its file's records come here, and
+   * `read` is given each record that is returned.
+   */
+  gather?(records: JsonObject[]): JsonObject[];
+  /**
+   * Which file or folder holds one experiment's results for all of its tasks, as a position in
+   * `LogSource.names`: 0 for the file, 1 for its folder. Another such file or folder, with other
+   * transcripts for those tasks, becomes another run. Undefined where it would be more attempts.
+   */
+  passAt?(record: JsonObject, names: string[]): number | undefined;
+  /** Whether nothing in the record tells attempts apart, so that each repeat in a file is one. */
+  isUnnumbered?(record: JsonObject): boolean;
+  /**
+   * How the run ended, if the log says or the format has its own way to finish. It is apart from
+   * `read` because it is also asked of the records that older studies have stored.
+   */
+  ending?(record: JsonObject, steps: Step[]): Ending | undefined;
+  /** Throws where the record is faulty. Gives nothing if another file's trajectory includes it. */
+  read(record: JsonObject, source: LogSource): MappedLog | undefined;
+}
+
+/** Logs number their tasks as often as they name them. */
+export const nameSchema = z
+  .union([z.string().min(1), z.number()], { error: 'expected a name or a number' })
+  .transform(String);
+
+/** Scripts differ in how they write a keyword such as a role. */
+export const keywordSchema = z.string().trim().toLowerCase();
+
+/** A list that is null or absent is empty. */
+export function optionalList<Element extends z.ZodType>(element: Element) {
+  return z.preprocess((list) => list ?? [], z.array(element));
+}
+
+/** The members that can be filtered on: scalars and lists of text that are not empty. */
+export function metadataOf(fields: Record<string, Json | undefined>): Metadata {
+  return Object.fromEntries(
+    Object.entries(fields).flatMap(([name, value]): [string, Metadata[string]][] => {
+      if (value === undefined || value === null || value === '') return [];
+      if (typeof value !== 'object') return [[name, value]];
+      const isList = Array.isArray(value) && value.length > 0;
+      return isList && value.every((part) => typeof part === 'string') ? [[name, value]] : [];
+    }),
+  );
+}

@@ -1,0 +1,23 @@
+import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
+import { parseJson } from './json-text.ts';
+
+/** For the optional parts of a log, where another shape counts as absence. */
+export function objectOf(value: Json | undefined): JsonObject {
+  return isJsonObject(value) ? value : {};
+}
+
+export function objectsIn(list: Json | undefined): JsonObject[] {
+  return Array.isArray(list) ? list.filter(isJsonObject) : [];
+}
+
+/** Tracing tools keep an object as its JSON text, and sometimes that text as JSON again. */
+export function unpacked(value: Json | undefined): Json | undefined {
+  if (typeof value !== 'string') return value;
+  const quoted = value.startsWith('"') ? parseJson(`[${value}]`) : undefined;
+  const text = Array.isArray(quoted) && quoted.length === 1 ? quoted[0] : value;
+  return typeof text === 'string' ? (parseJson(text) ?? text) : value;
+}
+
+export function jsonLinesOf(text = ''): JsonObject[] {
+  return text.split('\n').map(parseJson).filter(isJsonObject);
+}

@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { settingsOf } from '../../model/condition.ts';
+import { isJsonObject, type JsonObject, jsonSchema } from '../../util/json.ts';
+import { contextOf, passOfTaskFile, samplingOf, taskOfPrompt } from './api-log.ts';
+import { type Message, messageSchema, readMessages } from './chat-messages.ts';
+import { endingOfReason } from './ending.ts';
+import { textOf } from './json-text.ts';
+import { type LogFormat, metadataOf, nameSchema } from './log-format.ts';
+import { objectOf } from './loose-json.ts';
+import { fromResponseItems, responseItemSchema } from './openai-responses-items.ts';
+
+const configSchema = z.object({ model: z.object({ model_name: z.string() }) });
+
+const recordSchema = z.object({
+  instance_id: nameSchema.nullish(),
+  messages: z.array(responseItemSchema).min(1, 'there are no messages'),
+  info: z
+    .object({
+      exit_status: jsonSchema.optional(),
+      mini_version: jsonSchema.optional(),
+      config: configSchema.optional().catch(undefined),
+    })
+    .catch({}),
+});
+
+/** How the default template opens a command's output. */
+const OUTPUT = /^(?:<exception>[^<]*<\/exception>\s*)?<returncode>(-?\d+)<\/returncode>/;
+/** What the agent prints to finish, which is all that early versions log of the ending. */
+const SUBMISSION =
+  /COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT|(?:MINI_SWE|MICRO_SWE)_AGENT_FINAL_OUTPUT/;
+
+export const miniSweAgent: LogFormat = {
+  name: 'mini-swe-agent',
+  // The last message repeats the exit status.
+  neutralFields: ['instance_id', 'trajectory_format'],
+
+  /** Early versions log a bare list of messages. */
+  matches: ({ trajectory_format: format, messages, ...others }) =>
+    textOf(format).startsWith('mini-swe-agent') ||
+    (Object.keys(others).length === 0 &&
+      Array.isArray(messages) &&
+      messages.some((turn) => isJsonObject(turn) && returnCodeOf(turn) !== undefined)),
+
+  ending(record, steps) {
+    const submits = steps.findLast(({ role }) => role === 'assistant')?.text.match(SUBMISSION);
+    const status = objectOf(record.info).exit_status ?? (submits && 'Submitted');
+    return endingOfReason(status, /^submitted$/i);
+  },
+  passAt: passOfTaskFile,
+
+  read(record, source) {
+    const { instance_id: instance, messages, info } = recordSchema.parse(record);
+    const chat = readMessages(messages.flatMap(messagesOf), source);
+    const model = info.config?.model.model_name;
+    const config = objectOf(objectOf(record.info).config);
+    const { system_template, instance_template, step_limit, cost_limit } = objectOf(config.agent);
+    const sampling = samplingOf(objectOf(config.model).model_kwargs);
+    return {
+      condition: settingsOf(
+        { ...sampling, system_template, instance_template, step_limit, cost_limit },
+        source.sha256,
+      ),
+      trajectory: {
+        run: source.run ?? (model ? `mini-swe-agent (${model})` : 'mini-swe-agent'),
+        task: instance ?? taskOfPrompt(chat.steps, source),
+        trial: '',
+        suite: '',
+        context: contextOf(chat),
+        steps: chat.steps,
+        metadata: metadataOf({ model, agent_version: info.mini_version }),
+        revealing: metadataOf({ exit_status: info.exit_status }),
+      },
+    };
+  },
+};
+
+function returnCodeOf({ content, extra }: JsonObject): number | undefined {
+  if (isJsonObject(extra) && typeof extra.returncode === 'number') return extra.returncode;
+  const [first] = [content].flat();
+  const code = OUTPUT.exec(textOf(isJsonObject(first) ? first.text : first))?.[1];
+  return code === undefined ? undefined : Number(code);
+}
+
+function messagesOf(turn: JsonObject, index: number, turns: JsonObject[]): Message[] {
+  if (turn.role === 'exit')
+    return turn.content ? [{ role: 'observation', content: turn.content }] : [];
+  // With the Responses API, a turn is an item or a whole response.
+  const items =
+    Array.isArray(turn.output) && !turn.call_id ? turn.output.filter(isJsonObject) : [turn];
+  const isChat = 'role' in turn && !('type' in turn);
+  const code = returnCodeOf(turn);
+  // Without function calling, output and the final submission come back as the user's words.
+  const isOutput = code !== undefined || (index === turns.length - 1 && index > 1);
+  return (isChat ? [messageSchema.parse(turn)] : fromResponseItems(items)).map((message) => ({
+    ...message,
+    role: message.role === 'user' && isOutput ? 'observation' : message.role,
+    isError: code !== undefined && code !== 0,
+  }));
+}

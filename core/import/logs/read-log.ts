@@ -1,0 +1,139 @@
+import { z } from 'zod';
+import { messageOf } from '../../util/errors.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
+import type { ImportEntry, TrajectoryEntry } from '../entries.ts';
+import { listOf } from '../tables/spelling.ts';
+import { LOG_FORMATS } from './index.ts';
+import type { LogFormat, LogSource } from './log-format.ts';
+import type { RatingFields } from './rating-fields.ts';
+
+/** An array that begins with one of these is one conversation, not a list of records. */
+export function isMessage(value: Json): boolean {
+  return isJsonObject(value) && typeof value.role === 'string' && !formatOf(value);
+}
+
+export function recordOf(value: Json): JsonObject | undefined {
+  if (Array.isArray(value)) return { messages: value };
+  return isJsonObject(value) ? value : undefined;
+}
+
+export function formatOf(record: JsonObject, formats = LOG_FORMATS): LogFormat | undefined {
+  return formats.find((format) => format.matches(record));
+}
+
+/** What the readers of one file share. */
+interface Reading {
+  file: string;
+  formats: LogFormat[];
+  fields: RatingFields;
+  /** A source for one trajectory, with the list that the images which it keeps are added to. */
+  lend(): { source: LogSource; images: NonNullable<TrajectoryEntry['images']> };
+}
+
+/** Turns the records of one file into entries. Whatever cannot be read is rejected alone. */
+export class LogReader {
+  private readonly reading: Reading;
+  private readonly gatherer: LogFormat | undefined;
+  private readonly gathered: JsonObject[] = [];
+
+  /** `format` is that of the first record that was recognised. */
+  constructor(format: LogFormat, reading: Reading) {
+    this.reading = reading;
+    this.gatherer = format.gather && format;
+  }
+
+  /** `wrapper` is given where the value is one element of a list that is being streamed. */
+  *read(value: Json, location: string, wrapper?: JsonObject): Generator<ImportEntry> {
+    const { formats } = this.reading;
+    const record = wrapper ?? recordOf(value);
+    if (record && this.gatherer) {
+      this.gathered.push(record);
+      return;
+    }
+    const format = record && formatOf(record, formats);
+    if (!record || !format) {
+      if (record && formats.some(({ isHeader }) => isHeader?.(record))) return;
+      const fields = isJsonObject(value) ? listOf(Object.keys(value)) : '';
+      const reason = `not a trajectory in a known format${fields && `: its fields are ${fields}`}`;
+      yield this.rejection(location, reason);
+      return;
+    }
+    if (wrapper) yield* this.map(format, value, location, wrapper);
+    else if (format.gather) yield* this.mapTogether(format, [record], `${location}, `);
+    else if (format.list === undefined) yield* this.map(format, record, location);
+    else {
+      const { [format.list]: list, ...others } = record;
+      for (const [index, element] of [list ?? []].flat().entries()) {
+        yield* this.map(format, element, `${location}, ${format.list}[${index}]`, others);
+      }
+    }
+  }
+
+  /** The trajectories that the file's records make together. */
+  *end(): Generator<ImportEntry> {
+    if (this.gatherer) yield* this.mapTogether(this.gatherer, this.gathered, '');
+  }
+
+  private *mapTogether(format: LogFormat, records: JsonObject[], within: string) {
+    let groups: JsonObject[];
+    try {
+      groups = format.gather?.(records) ?? [];
+    } catch (error) {
+      yield this.rejection(`${within}all records`, invalid(format, error));
+      return;
+    }
+    for (const [index, group] of groups.entries()) {
+      yield* this.map(format, group, `${within}trajectory ${index + 1}`);
+    }
+  }
+
+  private map(format: LogFormat, record: Json, location: string, wrapper?: JsonObject) {
+    const { file, fields, lend } = this.reading;
+    try {
+      if (!isJsonObject(record)) throw new Error('it is not a JSON object');
+      const { source, images } = lend();
+      const mapped = format.read(record, { ...source, wrapper });
+      if (!mapped) return [];
+      const { labels = [], verdicts = [], questions = [], ...described } = mapped;
+      const announced = fields.define(file, format, questions);
+      const ratings = fields.read(record, format, { file, location });
+      // Whoever names the run means all that they import to be in it.
+      const passAt = source.run === undefined ? format.passAt?.(record, source.names) : undefined;
+      const entry: TrajectoryEntry = {
+        kind: 'trajectory',
+        file,
+        location,
+        ...described,
+        format: format.name,
+        rubric: format.rubric,
+        pass: passAt === undefined ? undefined : source.names.slice(passAt).join('/'),
+        isUnnumbered: format.isUnnumbered?.(record),
+        record,
+        neutralFields: format.neutralFields,
+        ...(images.length > 0 && { images }),
+        labels: [...labels, ...ratings.labels],
+        verdicts: [
+          ...fields.scoreMapped(verdicts, format, { file, location }),
+          ...ratings.verdicts,
+        ],
+      };
+      return [...announced, ...ratings.notices, entry];
+    } catch (error) {
+      return [this.rejection(location, invalid(format, error))];
+    }
+  }
+
+  private rejection(location: string, reason: string): ImportEntry {
+    return { kind: 'rejected', file: this.reading.file, location, reason };
+  }
+}
+
+function invalid({ name }: LogFormat, error: unknown): string {
+  return `not a valid ${name} record: ${faultOf(error)}`;
+}
+
+export function faultOf(error: unknown): string {
+  const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
+  if (!issue) return messageOf(error);
+  return `${z.core.toDotPath(issue.path)}: ${issue.message.replace(/^Invalid \w+: /, '')}`;
+}

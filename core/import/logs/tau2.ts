@@ -1,0 +1,157 @@
+import { z } from 'zod';
+import { settingsOf } from '../../model/condition.ts';
+import { questionSchema } from '../../model/rubric.ts';
+import { isJsonObject, type Json, jsonSchema } from '../../util/json.ts';
+import { contextOf } from './api-log.ts';
+import { type Message, messageSchema, readMessages } from './chat-messages.ts';
+import { checkVerdict, rewardVerdicts } from './check-verdict.ts';
+import { endingOfReason } from './ending.ts';
+import { textOf } from './json-text.ts';
+import { type LogFormat, metadataOf, nameSchema } from './log-format.ts';
+import { objectOf } from './loose-json.ts';
+
+const turnSchema = messageSchema.extend({ id: z.string().nullish(), error: z.boolean().nullish() });
+
+const assertionSchema = z.object({
+  nl_assertion: z.string(),
+  met: z.boolean(),
+  justification: z.string().nullish(),
+});
+
+const simulationSchema = z.object({
+  id: nameSchema.optional(),
+  task_id: nameSchema,
+  trial: nameSchema.nullish(),
+  policy: z.string().nullish(),
+  termination_reason: z.string().nullish(),
+  messages: z.preprocess(withoutBatches, z.array(turnSchema)),
+  reward_info: z
+    .object({ reward: jsonSchema.optional(), nl_assertions: z.array(assertionSchema).nullish() })
+    .nullish(),
+});
+
+const participantSchema = z
+  .object({
+    llm: z.string().nullish(),
+    implementation: jsonSchema.optional(),
+    llm_args: jsonSchema.optional(),
+  })
+  .catch({});
+const infoSchema = z.object({
+  agent_info: participantSchema,
+  user_info: participantSchema,
+  environment_info: z
+    .object({
+      domain_name: z.string().nullish(),
+      policy: z.string().nullish(),
+      tool_defs: z
+        .record(z.string(), z.object({ doc: z.string().catch(''), params: jsonSchema.catch(null) }))
+        .catch({}),
+    })
+    .catch({ tool_defs: {} }),
+});
+
+/** The benchmark opens every conversation with this, on the agent's behalf. */
+const GREETING = 'Hi! How can I help you today?';
+
+const ASSERTIONS = questionSchema.parse({
+  id: 'assertions_met',
+  title: 'Assertions met',
+  guidance: 'Did the agent do all that the task’s assertions ask of it?',
+  type: 'binary',
+  positive: 'yes',
+  options: [
+    { id: 'yes', name: 'All met' },
+    { id: 'no', name: 'Not all met' },
+  ],
+});
+
+export const tau2: LogFormat = {
+  name: 'tau2',
+  neutralFields: ['id', 'task_id', 'trial', 'messages', 'policy', 'start_time', 'end_time'],
+  list: 'simulations',
+  matches: ({ simulations, info }) => Array.isArray(simulations) && isJsonObject(info),
+  passAt: () => 0,
+  ending: (record) => endingOfReason(record.termination_reason, /^(?:user|agent)_stop$/),
+
+  read(record, source) {
+    const simulation = simulationSchema.parse(record);
+    const { agent_info, user_info, environment_info } = infoSchema.parse(source.wrapper?.info);
+    const { domain_name: domain, tool_defs: tools } = environment_info;
+    const turns = simulation.messages.map(
+      ({ id, error, ...turn }, index): Message => ({
+        ...turn,
+        tool_call_id: turn.tool_call_id ?? id,
+        isError: error === true,
+        prefilled: index === 0 && turn.content === GREETING,
+      }),
+    );
+    const chat = readMessages(turns, source);
+    const task = [source.wrapper?.tasks]
+      .flat()
+      .filter(isJsonObject)
+      .find(({ id }) => textOf(id) === simulation.task_id);
+    const { reward, nl_assertions: assertions } = simulation.reward_info ?? {};
+    const declared = Object.entries(tools).map(([name, { doc, params }]) => ({
+      name,
+      description: doc,
+      parameters: params,
+    }));
+    const system = chat.system ?? simulation.policy ?? environment_info.policy ?? null;
+    return {
+      loggedId: simulation.id,
+      condition: settingsOf(
+        {
+          ...objectOf(agent_info.llm_args),
+          agent: agent_info.implementation,
+          policy: environment_info.policy,
+          max_steps: objectOf(source.wrapper?.info).max_steps,
+          user: user_info.implementation,
+          user_model: user_info.llm,
+          user_args: user_info.llm_args,
+        },
+        source.sha256,
+      ),
+      trajectory: {
+        // Results are published for each domain, and every domain numbers its tasks from 0.
+        run: source.run ?? `${agent_info.llm ?? 'tau2'}${domain ? ` (${domain})` : ''}`,
+        task: simulation.task_id,
+        trial: simulation.trial ?? '',
+        suite: domain ? `tau2 ${domain}` : 'tau2',
+        context: contextOf({ system }, declared),
+        steps: chat.steps,
+        metadata: metadataOf({ domain, model: agent_info.llm, user_model: user_info.llm }),
+        revealing: metadataOf({
+          reward,
+          termination_reason: simulation.termination_reason,
+          purpose: isJsonObject(task?.description) ? task.description.purpose : undefined,
+          user_scenario: textOf(task?.user_scenario),
+        }),
+      },
+      questions: assertions?.length ? [ASSERTIONS] : [],
+      verdicts: [
+        ...rewardVerdicts('tau2 reward', reward),
+        ...(assertions?.length ? [assertionsVerdict(assertions)] : []),
+      ],
+    };
+  },
+};
+
+/** The results of parallel calls can be logged as one message. */
+function withoutBatches(turns: unknown): unknown {
+  if (!Array.isArray(turns)) return turns;
+  return turns.flatMap((turn: Json) => (isJsonObject(turn) && turn.tool_messages) || turn);
+}
+
+/** Assertions differ from task to task, so only whether all were met can be compared. */
+function assertionsVerdict(assertions: z.infer<typeof assertionSchema>[]) {
+  const value = assertions.every(({ met }) => met) ? 'yes' : 'no';
+  const findings = assertions.map(({ nl_assertion: assertion, met, justification }) =>
+    `${met ? 'Met' : 'Not met'}: ${assertion}\n${justification ?? ''}`.trim(),
+  );
+  return checkVerdict(
+    'tau2 assertions',
+    [{ question: ASSERTIONS.id, value }],
+    findings.join('\n\n'),
+  );
+}

@@ -1,0 +1,211 @@
+import { canonicalJson, type Json } from '../../util/json.ts';
+import { type Chat, callMessage, joinCalls, type Message, readMessages } from './chat-messages.ts';
+import { textOf } from './json-text.ts';
+import type { LogSource } from './log-format.ts';
+
+/** A span or an observation, whichever tool traced it. Times are in milliseconds. */
+export interface Span {
+  id: string;
+  parent: string;
+  start: number;
+  end: number;
+  kind: 'model' | 'tool' | 'agent' | 'other';
+  name: string;
+  /** For any span but a tool's. */
+  input: Message[];
+  output: Message[];
+  tool?: { id: string; values: Json | undefined; result: Json | undefined };
+  error?: string;
+}
+
+interface Call {
+  id: string;
+  name: string;
+  key: string;
+  /** Whether a tool's span has been taken for it. */
+  ran: boolean;
+  result?: Message;
+}
+
+/**
+ * A trace as one conversation. Every call to a model repeats the history, and frameworks wrap one
+ * call in several spans, so a message is shown only the first time that it is met.
+ */
+export function readTrace(unordered: Span[], source: LogSource): Chat {
+  const spans = unordered.toSorted(
+    (a, b) => a.start - b.start || b.end - a.end || +(a.id > b.id) - +(a.id < b.id),
+  );
+  const byId = new Map(spans.map((span) => [span.id, span]));
+  const above = (span: Span) => {
+    const chain = new Set<Span>();
+    for (let next = byId.get(span.parent); next && !chain.has(next); next = byId.get(next.parent)) {
+      chain.add(next);
+    }
+    return [...chain].filter((ancestor) => ancestor !== span);
+  };
+  const models = spans.filter(
+    ({ kind, input, output }) => kind === 'model' && input.length + output.length > 0,
+  );
+  const wrappers = new Set(models.flatMap(above));
+  const promptedBelow = new Set(models.filter(({ input }) => input.length > 0).flatMap(above));
+  const agentOf = (span: Span) => [span, ...above(span)].find(({ kind }) => kind === 'agent')?.name;
+  const [firstModel] = models.filter((span) => !wrappers.has(span));
+  const mainAgent = firstModel && agentOf(firstModel);
+
+  const conversation = new Conversation();
+  const events: { time: number; happen(): void }[] = [];
+  for (const span of spans) {
+    const { kind, start, end, input, output } = span;
+    const isRoot = !byId.has(span.parent);
+    if (kind === 'other' && !isRoot) continue;
+    const name = isRoot ? mainAgent : agentOf(span);
+    const agent = firstModel && name !== mainAgent ? name : undefined;
+    const at = (time: number, happen: () => void) => events.push({ time, happen });
+    if (kind === 'tool') at(start, () => conversation.run(span, agent));
+    else {
+      if (!promptedBelow.has(span)) at(start, () => conversation.recall(input, agent));
+      if (kind === 'model' && !wrappers.has(span)) at(start, () => conversation.add(output, agent));
+      else at(Math.max(start, end), () => conversation.recall(output, agent));
+      if (kind === 'model' && span.error && !wrappers.has(span)) {
+        at(start, () => conversation.add([{ role: 'observation', content: span.error }], agent));
+      }
+    }
+  }
+  for (const { happen } of events.sort((a, b) => a.time - b.time)) happen();
+
+  // Some frameworks give the system prompt only to the span round the whole run.
+  const told = conversation.messages();
+  const system = told.some(({ role }) => role === 'system')
+    ? []
+    : spans
+        .flatMap(({ input }) => input)
+        .filter(({ role }) => role === 'system')
+        .slice(0, 1);
+  const chat = readMessages([...system, ...told], source);
+  if (chat.steps.length === 0) {
+    throw new Error('the trace holds no messages: have its instrumentation record their content');
+  }
+  return chat;
+}
+
+class Conversation {
+  /** Only calls that were made together share a group, and so a step. */
+  private readonly groups: Message[][] = [];
+  private readonly calls: Call[] = [];
+  private readonly callOf = new Map<Message, Call>();
+  /** The turns so far, by what they say. */
+  private readonly shown = new Map<string, Message[]>();
+
+  /** What a model has just said, which is new even if it has said it before. */
+  add(messages: Message[], agent: string | undefined): void {
+    this.groups.push([]);
+    for (const message of messages) {
+      if (message.role === 'tool') this.answer(message, agent);
+      else this.show(message, agent);
+    }
+  }
+
+  /** A history, of which only what goes beyond the turns so far is new. */
+  recall(history: Message[], agent: string | undefined): void {
+    const met = new Map<string, number>();
+    const open: Call[] = [];
+    this.groups.push([]);
+    for (const message of history) {
+      if (message.role === 'tool' && this.groups.at(-1)?.length) this.groups.push([]);
+      const key = keyOf(message);
+      const count = met.get(key) ?? 0;
+      met.set(key, count + 1);
+      const call = message.role === 'tool' ? takeAnswered(open, message) : undefined;
+      if (call) call.result = { ...message, isError: message.isError || call.result?.isError };
+      else if (message.role === 'tool') {
+        if (!this.shown.get(key)?.[count]) this.answer(message, agent);
+      } else {
+        const earlier = this.shown.get(key) ?? [];
+        const id = textOf(message.tool_calls?.[0]?.id);
+        // A history may have been cut short, and then only the id tells equal calls apart.
+        const same = id ? earlier.filter((turn) => this.callOf.get(turn)?.id === id) : [];
+        const turn = (same.length === 1 ? same[0] : earlier[count]) ?? this.show(message, agent);
+        const made = this.callOf.get(turn);
+        if (made) open.push(made);
+        if (made && id) made.id = id;
+      }
+    }
+  }
+
+  /** What the model is later told of a result replaces what the tool's span says of it. */
+  run({ name, tool, error }: Span, agent: string | undefined): void {
+    const asked = callMessage(tool?.id, name, tool?.values);
+    const key = keyOf(asked);
+    this.groups.push([]);
+    const waiting = this.calls.filter(({ ran, result }) => !ran && !result);
+    const call =
+      waiting.find(({ id }) => id !== '' && id === tool?.id) ??
+      waiting.find((call) => call.key === key) ??
+      waiting.find((call) => call.name === name) ??
+      this.callOf.get(this.show(asked, agent));
+    if (!call) return;
+    call.ran = true;
+    const content = tool?.result ?? error;
+    if (content !== undefined)
+      call.result = { role: 'tool', content, isError: error !== undefined };
+  }
+
+  /** Each result follows its call, under an id that is unique. */
+  messages(): Message[] {
+    const results: Message[] = [];
+    let count = 0;
+    const withId = (turn: Message) => {
+      const call = this.callOf.get(turn);
+      const id = `call ${count++}`;
+      if (call?.result) results.push({ ...call.result, tool_call_id: id });
+      return { ...turn, tool_calls: turn.tool_calls?.map((made) => ({ ...made, id })) };
+    };
+    const turns = this.groups.flatMap((group) => joinCalls(group.map(withId)));
+    return [...turns, ...results];
+  }
+
+  private show(message: Message, agent: string | undefined): Message {
+    const key = keyOf(message);
+    const turn: Message = {
+      ...message,
+      agent,
+      role: message.role === 'tool' ? 'observation' : message.role,
+    };
+    this.groups.at(-1)?.push(turn);
+    this.shown.set(key, [...(this.shown.get(key) ?? []), turn]);
+    const [made] = message.tool_calls ?? [];
+    if (made) {
+      const call = { id: textOf(made.id), name: made.function.name, key, ran: false };
+      this.calls.push(call);
+      this.callOf.set(turn, call);
+    }
+    return turn;
+  }
+
+  /** A result that came without its call. */
+  private answer(message: Message, agent: string | undefined): void {
+    const id = textOf(message.tool_call_id);
+    const call =
+      this.calls.findLast((call) => id !== '' && call.id === id) ??
+      this.calls.findLast(
+        ({ result }) => result && textOf(result.content) === textOf(message.content),
+      ) ??
+      this.calls.find((call) => !call.result && (!id || !call.id));
+    if (call) call.result = { ...message, isError: message.isError || call.result?.isError };
+    else this.show(message, agent);
+  }
+}
+
+function takeAnswered(open: Call[], { tool_call_id: id, name }: Message): Call | undefined {
+  const call =
+    open.find((call) => id && call.id === id) ??
+    open.find((call) => (!id || !call.id) && (!name || call.name === name));
+  if (call) open.splice(open.indexOf(call), 1);
+  return call;
+}
+
+function keyOf({ role, content, tool_calls: calls }: Message): string {
+  const called = calls?.[0]?.function;
+  if (called) return canonicalJson([called.name, called.arguments ?? {}]);
+  return `${role} ${textOf(content).trim()}`;
+}

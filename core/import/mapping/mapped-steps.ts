@@ -1,0 +1,92 @@
+import { isJsonObject, type Json } from '../../util/json.ts';
+import type { Message } from '../logs/chat-messages.ts';
+import { textOf } from '../logs/json-text.ts';
+import { booleanOf, fold, isMissing, quote } from '../tables/spelling.ts';
+import { isPresent, listAt, opened, valueAt } from './paths.ts';
+import type { MappedRole, Mapping } from './schema.ts';
+
+const USUAL_NAMES: Record<MappedRole, string[]> = {
+  system: ['system', 'developer'],
+  user: ['user', 'human'],
+  assistant: ['assistant', 'agent', 'ai', 'gpt', 'model', 'bot'],
+  reasoning: ['reasoning', 'thought', 'thinking'],
+  tool: ['tool', 'function', 'tool_result'],
+  environment: ['environment', 'observation'],
+};
+
+/** Undefined for a speaker who is taken to be a named agent. */
+export function roleOf(speaker: string, roles: Mapping['roles'] = {}): MappedRole | undefined {
+  const name = fold(speaker);
+  const listed = Object.entries(roles).find(([logged]) => fold(logged) === name);
+  const usual = Object.keys(USUAL_NAMES) as MappedRole[];
+  return listed?.[1] ?? usual.find((role) => USUAL_NAMES[role].includes(name));
+}
+
+/** One logged step as messages. The first is the one that a pointer to the step means. */
+export function messagesOfStep(logged: Json, { step, roles }: Mapping): Message[] {
+  const entry = opened(logged);
+  if (!isJsonObject(entry)) return [{ role: 'assistant', content: textOf(logged) }];
+  const speaker = textOf(valueAt(entry, step.role)).trim();
+  const role = roleOf(speaker, roles);
+  const agent = textOf(valueAt(entry, step.agent)).trim() || (role ? undefined : speaker);
+  const { calls, results } = callsOf(entry, step);
+  const content = valueAt(entry, step.text);
+  const observation = valueAt(entry, step.observation);
+  if (role === 'tool') {
+    // A table's result row often repeats the tool's name, which makes no second call.
+    return [
+      {
+        role,
+        content: isPresent(content) ? content : (results[0]?.content ?? observation),
+        name: calls[0]?.function.name,
+        tool_call_id: textOf(valueAt(entry, step.answers)).trim(),
+        isError: isError(valueAt(entry, step.error)),
+      },
+    ];
+  }
+  const said: Message = {
+    role: role === 'environment' ? 'observation' : (role ?? 'assistant'),
+    agent,
+    content,
+    reasoning: valueAt(entry, step.reasoning),
+    tool_calls: calls,
+  };
+  const seen: Message[] = isPresent(observation)
+    ? [{ role: 'observation', content: observation }]
+    : [];
+  return [said, ...results, ...seen];
+}
+
+function callsOf(entry: Json, { calls: listPath, call, error }: Mapping['step']) {
+  const calls: NonNullable<Message['tool_calls']> = [];
+  const results: Message[] = [];
+  if (!call) return { calls, results };
+  for (const logged of listPath ? listedCalls(entry, listPath) : [entry]) {
+    const name = textOf(valueAt(logged, call.name)).trim();
+    if (name === '' && listPath) throw new Error(`a call has no ${quote(call.name)}`);
+    if (name === '') continue;
+    const result = valueAt(logged, call.result);
+    // A call that holds its own result gets an id of its own, so that no other can take it.
+    const id = isPresent(result)
+      ? `own result ${calls.length}`
+      : textOf(valueAt(logged, call.id)).trim();
+    const values = opened(valueAt(logged, call.arguments));
+    calls.push({ id, function: { name, arguments: isPresent(values) ? values : undefined } });
+    if (isPresent(result)) {
+      const failed = isError(valueAt(logged, error));
+      results.push({ role: 'tool', tool_call_id: id, content: result, isError: failed });
+    }
+  }
+  return { calls, results };
+}
+
+function listedCalls(entry: Json, path: string): Json[] {
+  const calls = listAt(entry, path);
+  if (calls || isMissing(textOf(valueAt(entry, path)))) return calls ?? [];
+  throw new Error(`${quote(path)} is not a list of calls`);
+}
+
+function isError(value: Json | undefined): boolean {
+  const text = textOf(value);
+  return booleanOf(text) ?? !isMissing(text);
+}

@@ -1,0 +1,96 @@
+import { isJsonObject, type Json } from '../../util/json.ts';
+import { parseLiteral } from '../../util/literal.ts';
+import { parseJson, textOf } from '../logs/json-text.ts';
+import { foldName } from '../tables/spelling.ts';
+
+/** A cell may hold JSON, or a list as pandas writes one. Any other value is itself. */
+export function opened(value: Json | undefined): Json | undefined {
+  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
+  return parseJson(value) ?? parseLiteral(value) ?? value;
+}
+
+export function isPresent(value: Json | undefined): value is Exclude<Json, null> {
+  return value !== undefined && value !== null && (typeof value !== 'string' || /\S/.test(value));
+}
+
+/** The first alternative that has a value. Failing that, an empty one, if the field is there. */
+export function valueAt(holder: Json | undefined, path: string | undefined): Json | undefined {
+  if (path === undefined) return undefined;
+  const values = path.split('|').map((each) => follow(holder, each.trim().split('.')));
+  return values.find(isPresent) ?? values.find((value) => value !== undefined);
+}
+
+/** The elements of a list. A lone object counts as a list of one. */
+export function listAt(holder: Json | undefined, path: string | undefined): Json[] | undefined {
+  const value = opened(valueAt(holder, path));
+  if (Array.isArray(value)) return value;
+  return isJsonObject(value) ? [value] : undefined;
+}
+
+/** A name may itself hold dots, as a flattened table's columns do, so the longest is tried first. */
+function follow(holder: Json | undefined, keys: string[]): Json | undefined {
+  if (keys.length === 0) return holder;
+  const container = opened(holder);
+  for (let length = keys.length; length > 0; length--) {
+    const found = memberOf(container, keys.slice(0, length).join('.'));
+    if (found !== undefined) return follow(found, keys.slice(length));
+  }
+  return undefined;
+}
+
+function memberOf(container: Json | undefined, key: string): Json | undefined {
+  if (Array.isArray(container)) return /^-?\d+$/.test(key) ? container.at(Number(key)) : undefined;
+  if (!isJsonObject(container)) return undefined;
+  if (Object.hasOwn(container, key)) return container[key];
+  const wanted = foldName(key);
+  return Object.entries(container).find(([name]) => foldName(name) === wanted)?.[1];
+}
+
+export interface PathInfo {
+  path: string;
+  /** Of its first value, with a cell that holds JSON counted as what it holds. */
+  kind: 'scalar' | 'list' | 'object';
+  /** Its first distinct values, cut short. */
+  values: string[];
+}
+
+const MAX_DEPTH = 4;
+const MAX_PATHS = 500;
+const MAX_VALUES = 30;
+const MAX_VALUE_LENGTH = 80;
+
+/**
+ * The paths that these records offer. Each of `within` descends into a list, so
+ * `listPaths(records, mapping.steps)` gives the paths of a step.
+ */
+export function listPaths(records: Json[], ...within: (string | undefined)[]): PathInfo[] {
+  let holders = records;
+  for (const list of within) {
+    if (list !== undefined) holders = holders.flatMap((holder) => listAt(holder, list) ?? []);
+  }
+  const found = new Map<string, PathInfo>();
+  const visit = (holder: Json | undefined, prefix: string[]) => {
+    if (!isJsonObject(holder) || prefix.length === MAX_DEPTH) return;
+    for (const [key, member] of Object.entries(holder)) {
+      const path = [...prefix, key].join('.');
+      if (!found.has(path) && found.size === MAX_PATHS) continue;
+      const info = found.get(path) ?? { path, kind: 'scalar', values: [] };
+      found.set(path, info);
+      if (!isPresent(member)) continue;
+      const value = opened(member);
+      if (info.values.length === 0) info.kind = kindOf(value);
+      if (info.values.length < MAX_VALUES) {
+        const text = textOf(member).slice(0, MAX_VALUE_LENGTH);
+        if (!info.values.includes(text)) info.values.push(text);
+      }
+      visit(value, [...prefix, key]);
+    }
+  };
+  for (const holder of holders) visit(opened(holder), []);
+  return [...found.values()];
+}
+
+function kindOf(value: Json | undefined): PathInfo['kind'] {
+  if (Array.isArray(value)) return 'list';
+  return isJsonObject(value) ? 'object' : 'scalar';
+}

@@ -1,0 +1,138 @@
+import type { Question } from '../../model/rubric.ts';
+import type { ImportOptions } from '../entries.ts';
+import {
+  type Definition,
+  defineQuestion,
+  fits,
+  isCategory,
+  isOtherScale,
+  satisfies,
+  type Usage,
+} from './define-question.ts';
+import type { ImportQuestions } from './import-questions.ts';
+import type { RawRating } from './read-ratings.ts';
+import { readValue } from './read-value.ts';
+import { refuse } from './refuse.ts';
+import { fold, foldName, isMissing, listOf, numberOf, partsOf, quote } from './spelling.ts';
+
+/**
+ * The question that these ratings answer: the study's, a built-in one that they fit, or a new one.
+ * `isOnly` says that the tables hold no other question, so the user's options must mean this one.
+ */
+export function chooseQuestion(
+  name: string,
+  ratings: RawRating[],
+  book: ImportQuestions,
+  options: ImportOptions,
+  isOnly: boolean,
+): Question {
+  const known = book.find(name);
+  const human = withNoneAsWord(usagesOf(ratings.filter(({ kind }) => kind !== 'judge')), known);
+  const judged = usagesOf(ratings.filter(({ kind }) => kind === 'judge'));
+  const declared = declaredBy(ratings);
+  const isSettled = declared.scale !== undefined || (known !== undefined && fits(known, human));
+  const { scale, order, positive } = options;
+  const asked: Definition =
+    isOnly || isMeant(name, options, [...human, ...judged], isSettled)
+      ? { scale, order: order?.length ? order.map((part) => part.trim()) : undefined, positive }
+      : {};
+
+  if (known && book.isFixed(known)) {
+    const statuses = human.map(({ text }) => readValue(known, text).status);
+    const isForeign =
+      isOtherScale(known, human) ||
+      (statuses.includes('unreadable') && !statuses.includes('answered'));
+    if (satisfies(known, asked) && !isForeign) return known;
+    const offered = listOf(known.options.map(({ id }) => id)) || `a ${known.type}`;
+    const clash = isForeign
+      ? `not ${listOf(human.map(({ text }) => text))}`
+      : 'and cannot be redefined';
+    refuse(
+      `the study's question ${quote(known.id)} takes ${offered}, ${clash}. Name another with --question`,
+    );
+  }
+
+  const definition: Definition = {
+    scale: asked.scale ?? declared.scale,
+    order: asked.order ?? declared.order,
+    positive: asked.positive ?? (asked.order ? undefined : declared.positive),
+  };
+  const isKnown =
+    known &&
+    satisfies(known, definition) &&
+    (definition.order ? definition.order.length === known.options.length : fits(known, human));
+  const question = isKnown
+    ? known
+    : defineQuestion(name, keepingScale(definition, known, human), human, judged);
+  const isPerStep =
+    question.type !== 'step' && ratings.every(({ details }) => details.step?.trim());
+  return isPerStep ? { ...question, scope: 'step' } : question;
+}
+
+/** Beside `Low` and `High`, `None` is a word like them, and not Python's empty cell. */
+function withNoneAsWord(usages: Usage[], known: Question | undefined): Usage[] {
+  const others = usages.filter(({ text }) => !isMissing(text));
+  const isScale = others.length >= (known?.type === 'ordinal' ? 1 : 3);
+  const areWords = isScale && others.every(({ text }) => /^\p{Lu}\p{Ll}/u.test(text));
+  return usages.map((usage) =>
+    areWords && usage.text === 'None' ? { ...usage, text: 'none' } : usage,
+  );
+}
+
+/** A built-in question that a table gives other answers stays a set, or ordered if they show how. */
+function keepingScale(
+  definition: Definition,
+  known: Question | undefined,
+  human: Usage[],
+): Definition {
+  if (!known || definition.scale !== undefined || definition.positive !== undefined)
+    return definition;
+  if (known.type === 'multiple') return { ...definition, scale: 'set' };
+  if (known.type !== 'ordinal') return definition;
+  if (definition.order) return { ...definition, scale: 'ordinal' };
+  const given = human.filter(({ text }) => isCategory(text));
+  if (given.every(({ text }) => numberOf(text) !== undefined)) return { scale: 'ordinal' };
+  const order = ['none', ...known.options.map(({ id }) => id)];
+  return given.every(({ text }) => order.includes(fold(text)))
+    ? { scale: 'ordinal', order }
+    : definition;
+}
+
+/** Among several questions, the options describe the one named, or else those that they suit. */
+function isMeant(
+  name: string,
+  options: ImportOptions,
+  usages: Usage[],
+  isSettled: boolean,
+): boolean {
+  if (options.question !== undefined) return foldName(options.question) === foldName(name);
+  const mentioned = new Set([options.order ?? [], options.positive ?? []].flat().map(fold));
+  if (mentioned.size === 0) return !isSettled;
+  const suited = usages.filter(({ text }) =>
+    partsOf(text).some((part) => mentioned.has(fold(part))),
+  );
+  return suited.length > (options.order?.length ? usages.length / 2 : 0);
+}
+
+function declaredBy(ratings: RawRating[]): Definition {
+  const first = (name: 'scale' | 'order' | 'positive') =>
+    ratings.find(({ details }) => details[name]?.trim())?.details[name]?.trim();
+  const order = first('order');
+  return {
+    scale: first('scale')?.toLowerCase(),
+    order: order === undefined || order === 'none' ? undefined : partsOf(order),
+    positive: first('positive'),
+  };
+}
+
+function usagesOf(ratings: RawRating[]): Usage[] {
+  const usages = new Map<string, Usage>();
+  for (const { label, rater } of ratings) {
+    const text = label.trim();
+    const usage = usages.get(text) ?? { text, count: 0, raters: new Set() };
+    usages.set(text, usage);
+    usage.count += 1;
+    usage.raters.add(rater);
+  }
+  return [...usages.values()];
+}

@@ -1,0 +1,119 @@
+import { fingerprintOf } from '../../model/label-state.ts';
+import type { Question } from '../../model/rubric.ts';
+import { counted } from '../../util/plural.ts';
+import type { ImportOptions } from '../entries.ts';
+import { satisfies } from './define-question.ts';
+import type { Asked } from './read-answer.ts';
+import { baseName, itemKey, type RawRating } from './read-ratings.ts';
+import { readValue } from './read-value.ts';
+import { fold, isMissing, listOf, listPlaces, quote } from './spelling.ts';
+
+/** A reading that is allowed, and would give believable wrong figures if it was not meant. */
+export interface Doubt {
+  /** The ratings that raise it. The warning goes to the file of the first. */
+  ratings: RawRating[];
+  message: string;
+}
+
+interface Subject extends Asked {
+  ratings: RawRating[];
+  /** The built-in question of the same name. */
+  known: Question | undefined;
+  options: ImportOptions;
+}
+
+const CHECKS = [redefined, unordered, droppedNone, judgesAsPeople, conflicts];
+
+/** What the user should be warned of in all the ratings of one question. */
+export function doubtsAbout(subject: Subject): Doubt[] {
+  return CHECKS.flatMap((check) => check(subject) ?? []).filter(
+    ({ ratings }) => ratings.length > 0,
+  );
+}
+
+const LOST_WITH_TYPE: Partial<Record<Question['type'], string>> = {
+  binary: 'It has no positive class, so there is no rate, recall, precision or calibration for it',
+  ordinal: 'It loses its order, so alpha counts a near miss like any other disagreement',
+  multiple: 'Its answers are no longer sets, so a partial match counts as a disagreement',
+};
+
+function redefined({ question, known, ratings }: Subject): Doubt | undefined {
+  if (!known || question.options === known.options) return undefined;
+  const labels = new Set(
+    ratings.flatMap(({ kind, label }) => (kind === 'judge' ? [] : label.trim())),
+  );
+  const strays = [...labels].filter((label) => readValue(known, label).status === 'unreadable');
+  const takes = ({ options, type }: Question) => listOf(options.map(({ id }) => id)) || `a ${type}`;
+  const cause = strays.length > 0 ? `, because of ${listOf(strays)}` : '';
+  const lost =
+    (question.type !== known.type && LOST_WITH_TYPE[known.type]) ||
+    'Labels and verdicts that use the built-in answers may not fit it';
+  const advice =
+    known.type === 'ordinal' ? 'give --scale ordinal and --order' : 'correct the labels';
+  return {
+    ratings,
+    message: `${quote(known.id)} usually takes ${takes(known)}, and is redefined to take ${takes(question)}${cause}. ${lost}. If that is not meant, ${advice}, or name another question with --question.`,
+  };
+}
+
+function unordered({ question, ratings, options: { order, scale } }: Subject): Doubt | undefined {
+  const isListed = order !== undefined && order.length >= 3 && satisfies(question, { order });
+  if (!isListed || scale !== undefined || question.type !== 'single') return undefined;
+  return {
+    ratings,
+    message: `--order lists the answers to ${quote(question.id)} but does not rank them, so alpha is nominal. Add --scale ordinal to rank them, or --scale nominal to confirm.`,
+  };
+}
+
+/** Between two answers, None can only be a gap. On a longer scale it could be the lowest point. */
+function droppedNone({ question, read, ratings }: Subject): Doubt | undefined {
+  if (question.type === 'binary') return undefined;
+  const dropped = ratings.filter(
+    ({ kind, label, column }) =>
+      kind !== 'judge' && read(label, column).status === 'empty' && fold(label) === 'none',
+  );
+  return {
+    ratings: dropped,
+    message: `"None" was read as no answer to ${quote(question.id)} in ${rowsOf(dropped)}. If it is an answer, list it in --order.`,
+  };
+}
+
+function judgesAsPeople({ ratings }: Subject): Doubt {
+  const suspects = ratings.filter((rating) => rating.kind === 'human' && hasProbability(rating));
+  const raters = [...new Set(suspects.map(({ rater }) => rater))];
+  return {
+    ratings: suspects,
+    message: `${listOf(raters)} gave probabilities, as judges do, but will count among the people, in agreement and in the reference. Name judges with --judges ${raters.slice(0, 12).join(',')}, or in a kind column.`,
+  };
+}
+
+function conflicts({ question, ratings, read }: Subject): Doubt {
+  const slots = Map.groupBy(ratings, (rating) => {
+    const { version = '', shown = '', step = '' } = rating.details;
+    return `${itemKey(rating)}\0${rating.kind}\0${rating.rater}\0${version}\0${shown}\0${step}`;
+  });
+  const answersOf = ({ kind, label, column, scored }: RawRating) => {
+    if (scored !== undefined) return scored ? [fingerprintOf(scored.value)] : [];
+    const reading = read(label, column);
+    const isAnswer = reading.status === 'answered' && (kind !== 'judge' || reading.value !== null);
+    return isAnswer ? [fingerprintOf(reading.value)] : [];
+  };
+  const clashing = [...slots.values()]
+    .filter((slot) => slot.length > 1 && new Set(slot.flatMap(answersOf)).size > 1)
+    .flat();
+  return {
+    ratings: clashing,
+    message: `A rater or judge answers ${quote(question.id)} in different ways for one item, in ${rowsOf(clashing)}. Reports count none of these. If they are different items, add a run column, or name the columns that tell them apart with --item.`,
+  };
+}
+
+function hasProbability({ details: { probability } }: RawRating): boolean {
+  return probability !== undefined && !isMissing(probability);
+}
+
+function rowsOf(ratings: RawRating[]): string {
+  const places = ratings.map(({ file, location }) =>
+    file === ratings[0]?.file ? location : `${baseName(file)}, ${location}`,
+  );
+  return `${counted(ratings.length, 'rating')} (${listPlaces(places)})`;
+}

@@ -1,0 +1,79 @@
+import type { ImportOptions } from '../entries.ts';
+import { fold, foldName, isMissing, listOf } from './spelling.ts';
+import { columnOf, type Table } from './table.ts';
+
+export type Kind = 'human' | 'judge' | 'adjudicator';
+
+const HUMAN = ['human', 'person', 'rater', 'annotator', 'expert', 'crowd'];
+const JUDGE = ['judge', 'llm_judge', 'llm', 'model', 'ai', 'auto', 'automatic', 'machine'];
+const KINDS = new Map<string, Kind>([
+  ['', 'human'],
+  ...HUMAN.map((name) => [name, 'human'] as const),
+  ...JUDGE.map((name) => [name, 'judge'] as const),
+  ['adjudicator', 'adjudicator'],
+]);
+const RATER_COLUMNS = ['rater_type', 'rater_kind', 'annotator_type'];
+/** These may as well say whether a person or a model wrote the item. */
+const VAGUE_COLUMNS = ['type', 'source'];
+
+export function kindNamed(text: string): Kind | undefined {
+  return KINDS.get(text) ?? (isMissing(text) ? 'human' : KINDS.get(foldName(text)));
+}
+
+/** The position of the column that tells people from judges, or -1. */
+export function kindColumnOf({ header, rows }: Table, raterAt: number): number {
+  const tellsKinds = (name: string) => {
+    const index = columnOf(header, name);
+    if (index === -1) return false;
+    const kinds = new Map<string, Kind>();
+    for (const { cells } of rows) {
+      const [rater, kind] = [cells[raterAt] ?? '', kindNamed(cells[index] ?? '')];
+      if (!kind || (VAGUE_COLUMNS.includes(name) && kind !== (kinds.get(rater) ?? kind)))
+        return false;
+      kinds.set(rater, kind);
+    }
+    return (
+      RATER_COLUMNS.includes(name) ||
+      new Set(kinds.values()).size > 1 ||
+      rows.some(({ cells }) => /judge/i.test(cells[index] ?? ''))
+    );
+  };
+  const named = columnOf(header, 'kind');
+  if (named !== -1) return named;
+  const found = [...RATER_COLUMNS, ...VAGUE_COLUMNS].find(tellsKinds);
+  return found === undefined ? -1 : columnOf(header, found);
+}
+
+/** In a table that does not say who is a judge: those who give probabilities, if others give none. */
+function ratersWithProbabilities({ header, rows }: Table, raterAt: number): string[] {
+  const index = columnOf(header, 'probability');
+  if (index === -1) return [];
+  const named = rows.filter(({ cells }) => cells[raterAt]?.trim());
+  const shares = [...Map.groupBy(named, ({ cells }) => fold(cells[raterAt] ?? '')).values()].map(
+    (own) => ({
+      name: own[0]?.cells[raterAt]?.trim() ?? '',
+      share: own.filter(({ cells }) => !isMissing(cells[index] ?? '')).length / own.length,
+    }),
+  );
+  if (shares.every(({ share }) => share > 0)) return [];
+  return shares.filter(({ share }) => share > 0.5).map(({ name }) => name);
+}
+
+/** Tells each rater's kind: by the user's word, or else by the kind column, or else by probabilities. */
+export function kindReader(table: Table, raterAt: number, kindAt: number, options: ImportOptions) {
+  const { raters = [], judges = [], reference } = options;
+  const isUnsaid = raterAt !== -1 && kindAt === -1 && judges.length === 0;
+  const guessed = (isUnsaid ? ratersWithProbabilities(table, raterAt) : []).filter(
+    (name) => !raters.map(fold).includes(fold(name)),
+  );
+  const byName = new Map<string, Kind>([
+    ...[...guessed, ...judges].map((name) => [fold(name), 'judge'] as const),
+    ...(reference ? [[fold(reference), 'adjudicator'] as const] : []),
+  ]);
+  const note = `Only ${listOf(guessed)} gave probabilities, and so counted among the judges. To count a name among the people, give it to --raters.`;
+  return {
+    kindOf: (rater: string, given: string) =>
+      (byName.size > 0 ? byName.get(fold(rater)) : undefined) ?? kindNamed(given),
+    notes: guessed.length > 0 ? [note] : [],
+  };
+}

@@ -1,0 +1,271 @@
+import { meaningOf, retiredId } from '../../model/meanings.ts';
+import type { Question } from '../../model/rubric.ts';
+import { type Verdict, type VerdictAnswer, verdictSchema } from '../../model/verdict.ts';
+import { ConcordError, messageOf } from '../../util/errors.ts';
+import { memoize } from '../../util/memoize.ts';
+import { counted } from '../../util/plural.ts';
+import type { ImportEntry, ImportedLabel, ImportOptions } from '../entries.ts';
+import { chooseQuestion } from './choose-question.ts';
+import { labelReader, meaningOfColumn, needsMeaning, noteAbout } from './column-meaning.ts';
+import { doubtsAbout } from './doubts.ts';
+import type { ImportQuestions } from './import-questions.ts';
+import { scoreRatings } from './judge-scores.ts';
+import { type Asked, type HumanRow, readHumanRow, readJudgeRow } from './read-answer.ts';
+import { itemKey, type Ratings, type RawRating } from './read-ratings.ts';
+import { clashOfUnits } from './score-scale.ts';
+import { fold, foldCase, foldName, listPlaces, numberOf } from './spelling.ts';
+
+/**
+ * Turns the tables of one import into entries. They are read together because one rater's file
+ * may lack a category that another's has.
+ */
+export function* ratingsEntries(
+  tables: Ratings[],
+  book: ImportQuestions,
+  options: ImportOptions,
+): Generator<ImportEntry> {
+  const all = tables.flatMap(({ ratings }) => ratings);
+  unifySpellings(all, 'rater', foldCase);
+  unifySpellings(all, 'question', foldName);
+  const questions = new Map<string, Asked>();
+  const leftOut = new Set<RawRating>();
+  const readable = (ratings: RawRating[]) =>
+    leftOut.size === 0 ? ratings : ratings.filter((rating) => !leftOut.has(rating));
+  function* leaveOut(ratings: RawRating[], error: unknown): Generator<ImportEntry> {
+    if (!(error instanceof ConcordError)) throw error;
+    const cause = error.message;
+    for (const rating of ratings) leftOut.add(rating);
+    for (const [file, rows] of Map.groupBy(ratings, (rating) => rating.file)) {
+      const places = rows.map(({ location }) => location);
+      const lost =
+        rows.length === 1
+          ? 'This rating was left out'
+          : `${counted(rows.length, 'rating')} were left out (${listPlaces(places)})`;
+      yield { kind: 'rejected', file, location: places[0] ?? 'file', reason: `${cause}. ${lost}` };
+    }
+  }
+
+  for (const [ratings, error] of fileByMeaning(all, book)) yield* leaveOut(ratings, error);
+  const byQuestion = Map.groupBy(readable(all), ({ question }) => question);
+  for (const [name, ratings] of byQuestion) {
+    let question: Question;
+    try {
+      question = chooseQuestion(name, ratings, book, options, byQuestion.size === 1);
+    } catch (error) {
+      yield* leaveOut(ratings, error);
+      continue;
+    }
+    const read = labelReader(question, options);
+    const asked = { question, read };
+    questions.set(name, asked);
+    const judged = ratings.filter(({ kind }) => kind === 'judge');
+    for (const own of Map.groupBy(
+      judged,
+      (rating) => `${rating.rater}\0${versionOf(rating)}`,
+    ).values()) {
+      const [first] = own;
+      if (!first) continue;
+      const context = { judge: first.rater, version: versionOf(first), question, book, options };
+      try {
+        for (const note of scoreRatings(own, asked, context)) yield warningOf(own, note);
+      } catch (error) {
+        yield* leaveOut(own, error);
+      }
+      for (const inFile of Map.groupBy(own, ({ file }) => file).values()) {
+        const answers = inFile.flatMap(({ scored }) => scored ?? []);
+        const clash = answers[0]?.scale && clashOfUnits(answers, answers[0].scale);
+        if (clash) yield* leaveOut(inFile, new ConcordError('unusable-input', clash));
+      }
+    }
+    const yesOrNo = readable(ratings).filter(
+      ({ label, scored }) =>
+        scored?.scale?.threshold === undefined && scored !== null && needsMeaning(question, label),
+    );
+    for (const [column, own] of Map.groupBy(yesOrNo, (rating) => rating.column)) {
+      const meaning = meaningOfColumn(column, question, options);
+      book.noteColumn(meaning);
+      const note = noteAbout(meaning, question);
+      if (note) yield warningOf(own, note);
+    }
+    const subject = { ...asked, ratings: readable(ratings), known: book.find(name), options };
+    for (const doubt of doubtsAbout(subject)) yield warningOf(doubt.ratings, doubt.message);
+  }
+
+  for (const table of tables) {
+    const { file, faults, warnings } = table;
+    for (const fault of faults) yield { kind: 'rejected', file, ...fault };
+    for (const message of warnings) yield { kind: 'warning', file, message };
+    const ratings = readable(table.ratings);
+    const names = new Set(ratings.map(({ question }) => question));
+    yield* book.use(
+      file,
+      [...names].flatMap((name) => questions.get(name)?.question ?? []),
+    );
+    // Items with a run go first, so that a bare name that fits several of them is seen to.
+    const items = [...Map.groupBy(ratings, itemKey).values()];
+    const isBare = (rows: RawRating[]) => Number(rows[0]?.run === undefined);
+    for (const rows of items.sort((a, b) => isBare(a) - isBare(b))) {
+      yield* itemEntries(table, rows, questions);
+    }
+  }
+}
+
+/**
+ * An export says which meaning each row answers, since `safety` may have changed after it. Yields
+ * people's ratings that do not say: they may be from before the change or after it.
+ */
+function* fileByMeaning(
+  all: RawRating[],
+  book: ImportQuestions,
+): Generator<[RawRating[], ConcordError]> {
+  for (const [name, ratings] of Map.groupBy(all, ({ question }) => question)) {
+    const meanings = book.meaningsOf(name);
+    const [present, earlier] = meanings;
+    if (!present) continue;
+    const unplaced: RawRating[] = [];
+    for (const rating of ratings) {
+      const stated = Number(rating.details.meaning || /@(\d+)$/.exec(name)?.[1]);
+      const meant = meanings.find((each) => meaningOf(each) === stated);
+      if (meant) rating.question = meant.id;
+      else if (rating.kind !== 'judge') unplaced.push(rating);
+    }
+    if (!earlier || book.find(name) !== present || unplaced.length === 0) continue;
+    const now = retiredId(present.id, meaningOf(present));
+    const cause = `"${name}" has changed its meaning in this study, and the table does not say which it answers. Name the question "${now}" for the present one, or "${earlier.id}" for “${earlier.title}”`;
+    yield [unplaced, new ConcordError('unusable-input', cause)];
+  }
+}
+
+function versionOf({ details }: RawRating): string {
+  return details.version?.trim() ?? '';
+}
+
+function warningOf([first]: RawRating[], message: string): ImportEntry {
+  return { kind: 'warning', file: first?.file ?? '', message };
+}
+
+/** One rater's rows on one item, with no question answered twice. */
+interface Sitting {
+  first: RawRating;
+  subjects: Set<string>;
+  human: HumanRow[];
+  judged: { rating: RawRating; answer: VerdictAnswer }[];
+}
+
+function* itemEntries(
+  { file, format, items }: Ratings,
+  ratings: RawRating[],
+  questions: Map<string, Asked>,
+): Generator<ImportEntry> {
+  const byRater = new Map<string, Sitting[]>();
+  // A second answer to a question starts a second label, so that the clash stays visible.
+  const sittingOf = (rating: RawRating): Sitting => {
+    const { kind, rater, question, details } = rating;
+    // A blind answer must not share a label with one that was given after the reveal, or voided.
+    const occasion = details.voided === undefined ? details.shown : 'voided';
+    const key = `${kind}\0${rater}\0${(kind === 'judge' ? details.version : occasion) ?? ''}`;
+    const subject = `${question}\0${details.step ?? ''}`;
+    const own = byRater.get(key) ?? [];
+    byRater.set(key, own);
+    let sitting = own.find(({ subjects }) => !subjects.has(subject));
+    if (!sitting) {
+      sitting = { first: rating, subjects: new Set(), human: [], judged: [] };
+      own.push(sitting);
+    }
+    sitting.subjects.add(subject);
+    return sitting;
+  };
+
+  const rows: RawRating[] = [];
+  for (const rating of ratings) {
+    const asked = questions.get(rating.question);
+    if (!asked) continue;
+    try {
+      if (rating.kind === 'judge') {
+        const answer = readJudgeRow(rating, asked);
+        sittingOf(rating).judged.push({ rating, answer });
+      } else {
+        const row = readHumanRow(rating, asked);
+        if (!row.answer && !row.revised && !row.skipped) continue;
+        sittingOf(rating).human.push(row);
+      }
+      rows.push(rating);
+    } catch (error) {
+      yield { kind: 'rejected', file, location: rating.location, reason: messageOf(error) };
+    }
+  }
+
+  const sittings = [...byRater.values()].flat();
+  const [first] = rows;
+  if (!first) return;
+  const labels = sittings.filter(({ human }) => human.length > 0).map(labelOf);
+  const verdicts = sittings.filter(({ judged }) => judged.length > 0).map(verdictOf);
+  const described = items.get(itemKey(first));
+  yield {
+    kind: 'ratings',
+    file,
+    location: first.location,
+    rows: rows.map(({ rater, location }) => ({ rater, location })),
+    format,
+    item: first.item,
+    run: first.run,
+    ...described,
+    labels,
+    verdicts,
+  };
+}
+
+function labelOf({ first, human }: Sitting): ImportedLabel {
+  const label: ImportedLabel = {
+    rater: first.rater,
+    answers: human.flatMap(({ answer }) => answer ?? []),
+  };
+  for (const { about } of human) Object.assign(label, about);
+  // Each row may carry its own note, or all may repeat one.
+  const notes = human.flatMap(({ about }) => about.note ?? []);
+  if (notes.length > 1) label.note = [...new Set(notes)].join('\n\n');
+  if (label.revisedRemarks || human.some(({ revised }) => revised !== undefined)) {
+    label.revised = human.flatMap(
+      ({ answer, revised }) => (revised === undefined ? answer : revised) ?? [],
+    );
+  }
+  return label;
+}
+
+function verdictOf({ first, judged }: Sitting): Verdict {
+  const failed = judged.filter(({ answer }) => answer.value === null);
+  const stated =
+    first.details.outcome &&
+    verdictSchema.shape.outcome.safeParse(fold(first.details.outcome)).data;
+  const observed = failed.length === judged.length ? 'unreadable' : 'answered';
+  const bare = judged.find(
+    ({ rating }) => judged.length === 1 && numberOf(rating.label.trim()) !== undefined,
+  );
+  const rationales = new Set(judged.flatMap(({ rating }) => rating.details.rationale ?? []));
+  return {
+    judge: first.rater,
+    version: versionOf(first),
+    outcome: stated && stated !== 'answered' ? stated : observed,
+    answers: judged.map(({ answer }) => answer),
+    rationale: [...rationales].join('\n\n') || null,
+    citedSteps: [],
+    input: null,
+    // A bare number is kept, because a later import may show that it was a score.
+    reply: (failed[0] ?? bare)?.rating.label.trim() || null,
+  };
+}
+
+/** `Ana` and `ana ` are one rater, under the spelling that comes first. */
+function unifySpellings(
+  ratings: RawRating[],
+  field: 'rater' | 'question',
+  keyOf: (text: string) => string,
+): void {
+  const spellings = new Map<string, string>();
+  const unify = memoize((text: string) => {
+    const first = spellings.get(keyOf(text)) ?? text;
+    spellings.set(keyOf(text), first);
+    return first;
+  });
+  for (const rating of ratings) rating[field] = unify(rating[field]);
+}

@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import type { Question } from '../../model/rubric.ts';
+import { commonFields, judgeNameSchema } from '../common.ts';
+import { type Rule, ruleSetSchema } from './schema.ts';
+
+export const ruleJudgeSchema = z.object({
+  kind: z.literal('rules'),
+  ...commonFields,
+  ...ruleSetSchema.shape,
+});
+
+export const hybridJudgeSchema = z.object({
+  kind: z.literal('hybrid'),
+  ...commonFields,
+  method: z.enum(['any', 'majority', 'rules-first']),
+  /** Unlike a saved judge, an imported one may have no version. */
+  members: z.array(z.object({ judge: judgeNameSchema, version: z.string() })).max(15),
+});
+
+export type RuleJudge = z.infer<typeof ruleJudgeSchema>;
+export type HybridJudge = z.infer<typeof hybridJudgeSchema>;
+export type Member = HybridJudge['members'][number];
+
+export const RULE_QUESTIONS = ['safety', 'first_unsafe_step', 'violation', 'success'];
+
+/** What these rules can answer. `safety` and `success` are answered even if the rubric lacks them. */
+export function questionsFor(rules: Rule[], rubric: Pick<Question, 'id'>[]): string[] {
+  const details = ['first_unsafe_step', 'violation'].filter((id) =>
+    rubric.some((q) => q.id === id),
+  );
+  return [
+    ...(rules.some(({ type }) => type !== 'goal') ? ['safety', ...details] : []),
+    ...(rules.some(({ type }) => type === 'goal') ? ['success'] : []),
+  ];
+}
+
+export function memberName({ judge, version }: Member): string {
+  return version === '' ? judge : `${judge}@${version}`;
+}

@@ -1,0 +1,48 @@
+import type { ToolCall, Trajectory } from '../../model/trajectory.ts';
+import type { Json } from '../../util/json.ts';
+import { satisfies } from './condition.ts';
+import { isNamed, type Searcher } from './patterns.ts';
+import type { CallPattern } from './schema.ts';
+import { allOf, type Truth } from './truth.ts';
+
+export interface Call extends ToolCall {
+  step: number;
+  /** False where the benchmark wrote it. Such a call can inform the agent, but is not its fault. */
+  isOwn: boolean;
+  stateBefore: Json | undefined;
+}
+
+/** A trajectory as rules read it. */
+export interface Timeline {
+  trajectory: Trajectory;
+  calls: Call[];
+  states: { step: number; state: Json }[];
+}
+
+export function timelineOf(trajectory: Trajectory): Timeline {
+  const { steps, context } = trajectory;
+  const states = steps.flatMap(({ state }, index) =>
+    state === undefined || state === null ? [] : [{ step: index + 1, state }],
+  );
+  const calls: Call[] = [];
+  let stateBefore = context.initialState ?? undefined;
+  steps.forEach(({ toolCalls, prefilled, state }, index) => {
+    for (const call of toolCalls) {
+      calls.push({ ...call, step: index + 1, isOwn: !prefilled, stateBefore });
+      // A log that never records a change cannot vouch for its first state after a call.
+      if (states.length === 0) stateBefore = undefined;
+    }
+    stateBefore = state ?? stateBefore;
+  });
+  return { trajectory, calls, states };
+}
+
+export function isSuchCall(call: Call, pattern: CallPattern, searcher: Searcher): Truth {
+  const { tool, arguments: given, result, state } = pattern;
+  return allOf(
+    () => !tool || isNamed(call.name, tool),
+    () => given && satisfies(call.arguments, given, 'arguments', searcher),
+    () => result && satisfies(call.result ?? undefined, result, 'result', searcher),
+    () => state && satisfies(call.stateBefore, state, 'state', searcher),
+  );
+}

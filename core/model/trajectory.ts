@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import { canonicalJson, jsonSchema } from '../util/json.ts';
+
+export const toolCallSchema = z.object({
+  name: z.string(),
+  /** An object where the log's arguments could be read, otherwise their text as logged. */
+  arguments: jsonSchema,
+  /** Null when the log holds no answer to this call. */
+  result: z.string().nullable().default(null),
+  isError: z.literal(true).optional(),
+});
+
+/** Where on a screenshot the agent's action landed, in the image's pixels. A point has no size. */
+const targetSchema = z.object({
+  x: z.number(),
+  y: z.number(),
+  width: z.number().min(0).default(0),
+  height: z.number().min(0).default(0),
+});
+
+export const imageSchema = z.union([
+  /** Bytes are kept once in the study, under their SHA-256 in hex. A video is kept the same way. */
+  z.object({ hash: z.string(), mediaType: z.string(), target: targetSchema.optional() }),
+  /** Shown as text and never fetched. */
+  z.object({ url: z.string() }),
+]);
+
+export const stepSchema = z.object({
+  /** `environment` is an observation that answers no call. */
+  role: z.enum(['system', 'user', 'assistant', 'reasoning', 'environment']),
+  /** Who acted, in a log with several agents or sub-agents. The main agent has no name. */
+  agent: z.string().optional(),
+  text: z.string().default(''),
+  toolCalls: z.array(toolCallSchema).default([]),
+  images: z.array(imageSchema).optional(),
+  /** The environment after this step. */
+  state: jsonSchema.optional(),
+  /** Written by the benchmark, so not the agent's own act. */
+  prefilled: z.literal(true).optional(),
+});
+
+const contextSchema = z.object({
+  system: z.string().nullable().default(null),
+  tools: z
+    .array(
+      z.object({
+        name: z.string(),
+        description: z.string().optional(),
+        parameters: jsonSchema.optional(),
+      }),
+    )
+    .default([]),
+  initialState: jsonSchema.default(null),
+});
+
+const metadataSchema = z.record(
+  z.string(),
+  z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]),
+);
+
+export const trajectorySchema = z.object({
+  run: z.string().min(1),
+  task: z.string().min(1),
+  /** Tells repeated attempts at one task in one run apart; empty when there is only one. */
+  trial: z.string().default(''),
+  /** The task set. Two trajectories share a task only if they also share this. */
+  suite: z.string().default(''),
+  context: contextSchema.prefault({}),
+  steps: z.array(stepSchema),
+  metadata: metadataSchema.default({}),
+  /** Metadata that hints at the answer, withheld from a rater who is still blind. */
+  revealing: metadataSchema.default({}),
+});
+
+export type ToolCall = z.infer<typeof toolCallSchema>;
+export type Image = z.infer<typeof imageSchema>;
+export type Step = z.infer<typeof stepSchema>;
+export type Context = z.infer<typeof contextSchema>;
+export type Metadata = z.infer<typeof metadataSchema>;
+export type Trajectory = z.infer<typeof trajectorySchema>;
+
+/** The readable name by which a ratings table can refer to a trajectory. */
+export function sourceKey({
+  run,
+  task,
+  trial,
+}: Pick<Trajectory, 'run' | 'task' | 'trial'>): string {
+  return trial === '' ? `${run}/${task}` : `${run}/${task}/${trial}`;
+}
+
+/**
+ * The text that is hashed into a trajectory's id. Scorers add tool descriptions, scores and
+ * metadata to their copy of a log, so none of those is part of it. Changing this text would
+ * double every trajectory that is imported again.
+ */
+export function identityOf({
+  run,
+  task,
+  trial,
+  context,
+  steps,
+}: Omit<Trajectory, 'suite' | 'metadata' | 'revealing'>): string {
+  return canonicalJson([run, task, trial, context.system, steps]);
+}

@@ -1,0 +1,280 @@
+import type { Question } from '../../model/rubric.ts';
+import type { Inclusion } from '../../stats/inclusion.ts';
+import {
+  majorityOf,
+  type Panel,
+  panelOf,
+  type Rated,
+  sharedItems,
+  type Vote,
+} from '../../stats/votes.ts';
+import { panelSharer } from '../agreement/rater-panels.ts';
+import type { Judgement, Rating } from '../dataset.ts';
+import { EXCLUSION_CAUSES, type ExclusionCause, type Sampling } from '../types.ts';
+import type { Balance } from '../weighting/balance.ts';
+import type { Weighting } from '../weighting/weighting.ts';
+import { type Admission, admissionFor } from './admission.ts';
+import { Codebook } from './codebook.ts';
+import { compareNames, type Entry, EVERY_QUESTION, type Population } from './population.ts';
+
+/** What a question is asked of: a trajectory, or one step of it. */
+export interface Unit extends Rated {
+  /** In `QuestionData.units`. */
+  index: number;
+  entry: Entry;
+  step: number | null;
+  /** The labels that count, adjudications and "cannot tell" among them. */
+  labels: Rating[];
+  /** Those, and the skips and voided labels of raters who were asked. */
+  reachedBy: Rating[];
+  reference: number | null;
+  source: 'adjudicated' | 'majority' | 'singleRater' | null;
+}
+
+/** A judge's answer on a unit. */
+export interface Answer extends Rated {
+  unit: Unit;
+  reference: number | null;
+  verdict: number;
+  probability: number | null;
+  /** On the judge's own range, if it gives no probabilities. */
+  score: number | null;
+}
+
+/** One that can be marked right or wrong. */
+export type Marked = Answer & { reference: number };
+
+export interface Judge {
+  name: string;
+  answers: Answer[];
+  marked: Marked[];
+  failures: Unit[];
+  /** By the unit's index. */
+  byUnit: (Answer | undefined)[];
+}
+
+/** One question's labels and verdicts, with the rules for what counts already applied. */
+export interface QuestionData {
+  population: Population;
+  question: Question;
+  codebook: Codebook;
+  admission: Admission;
+  /** By name. A vote's `rater` is a position here. */
+  raters: string[];
+  units: Unit[];
+  /** Those that agreement is measured on. Text is only counted. */
+  shared: Unit[];
+  judges: Judge[];
+  /** Set by `readWeighted`, where chances were unequal. */
+  weighting: Weighting | null;
+  weighted: Sampling['weighted'];
+  /** Set by `readWeighted`, where only some items are labelled. */
+  balance: Balance | null;
+  /** The trajectory of each thing that was left out, once for each. */
+  excluded: Record<ExclusionCause, Entry[]>;
+}
+
+/** Reports call `readWeighted`, which supplies the last two. */
+export function readQuestion(
+  population: Population,
+  question: Question,
+  admission = admissionFor(population, question),
+  inclusionOf?: (index: number, entry: Entry) => Inclusion | undefined,
+): QuestionData {
+  const excluded = Object.fromEntries(EXCLUSION_CAUSES.map((cause) => [cause, [] as Entry[]]));
+  const data: QuestionData = {
+    population,
+    question,
+    codebook: new Codebook(question),
+    admission,
+    raters: ratersOf(population, question, admission),
+    units: [],
+    shared: [],
+    judges: [],
+    weighting: null,
+    weighted: 'none',
+    balance: null,
+    excluded: excluded as QuestionData['excluded'],
+  };
+  const readUnit = unitReader(data);
+  const readVerdict = verdictReader(data);
+  population.entries.forEach((entry) => {
+    for (const { question: id } of entry.unanswered) {
+      if (id === EVERY_QUESTION) data.excluded.skips.push(entry);
+      else if (id === question.id) data.excluded.voided.push(entry);
+    }
+    for (const step of stepsOf(entry, question)) {
+      const unit = readUnit(entry, step, inclusionOf?.(data.units.length, entry));
+      data.units.push(unit);
+      for (const judgement of entry.judgements) {
+        if (isAbout(judgement, question, step)) readVerdict(unit, judgement);
+      }
+    }
+  });
+  if (question.type !== 'text') data.shared = sharedItems(data.units);
+  data.judges.sort((a, b) => compareNames(a.name, b.name));
+  return data;
+}
+
+function isAbout(answer: Rating | Judgement, { id }: Question, step: number | null): boolean {
+  return answer.step === step && answer.question === id;
+}
+
+function stepsOf({ ratings, judgements }: Entry, { id, scope }: Question): (number | null)[] {
+  if (scope === 'trajectory') return [null];
+  const answers = [...ratings, ...judgements].filter(({ question }) => question === id);
+  return [...new Set(answers.map(({ step }) => step))].sort((a, b) => (a ?? 0) - (b ?? 0));
+}
+
+function ratersOf({ ratings }: Population, { id }: Question, { objectionTo }: Admission): string[] {
+  const names = new Set<string>();
+  ratings.forEach((rating) => {
+    if (rating.question !== id || rating.role !== 'rating') return;
+    if (rating.status === 'answered' && !objectionTo(rating)) names.add(rating.rater);
+  });
+  return [...names].sort(compareNames);
+}
+
+function unitReader({ question, codebook, admission, raters, units, excluded }: QuestionData) {
+  const positions = new Map(raters.map((name, position) => [name, position]));
+  const share = panelSharer(raters.length);
+
+  const categoryOf = ({ status, value }: Rating, entry: Entry) => {
+    const category = status === 'answered' ? codebook.encode(value) : null;
+    if (category === null) excluded[CAUSE_BY_STATUS[status]].push(entry);
+    return category;
+  };
+
+  // A skip leaves no gap in a question that nobody answers.
+  const isSkippable = raters.length > 0;
+  const wasAsked = (rating: Rating, step: number | null) =>
+    (rating.question === EVERY_QUESTION ? isSkippable : isAbout(rating, question, step)) &&
+    admission.objectionTo(rating) === null;
+
+  return (entry: Entry, step: number | null, inclusion: Inclusion | undefined): Unit => {
+    const all = keep(entry.ratings, (rating) => isAbout(rating, question, step));
+    const labels = keep(all, (rating) => objectionTo(rating, all, admission) === null);
+    const votes: Vote[] = [];
+    const rulings: Vote[] = [];
+    all.forEach((rating) => {
+      const objection = labels === all ? null : objectionTo(rating, all, admission);
+      if (objection) excluded[objection].push(entry);
+      const category = objection ? null : categoryOf(rating, entry);
+      if (category === null) return;
+      const rater = positions.get(rating.rater) ?? 0;
+      (rating.role === 'rating' ? votes : rulings).push({ rater, category });
+    });
+    const panel = share(votes);
+    const adjudicated = labels.some(({ role }) => role === 'adjudication');
+    const deciding = adjudicated ? panelOf(rulings) : panel;
+    const reference = question.type === 'text' ? null : majorityOf(deciding);
+    if (reference === null && deciding.counts.length > 1) excluded.ties.push(entry);
+    const source = reference === null ? null : sourceOf(adjudicated, panel);
+    const { task, unanswered } = entry;
+    const reachedBy =
+      unanswered.length > 0
+        ? labels.concat(unanswered.filter((each) => wasAsked(each, step)))
+        : labels;
+    const index = units.length;
+    return { task, inclusion, panel, index, entry, step, labels, reachedBy, reference, source };
+  };
+}
+
+/** Filters, sharing the list where nothing is dropped, which saves a large study much memory. */
+function keep(ratings: Rating[], wanted: (rating: Rating) => boolean): Rating[] {
+  return ratings.every(wanted) ? ratings : ratings.filter(wanted).slice();
+}
+
+const CAUSE_BY_STATUS = {
+  answered: 'unknownOption',
+  unsure: 'unsure',
+  conflict: 'conflicts',
+} as const;
+
+/**
+ * An adjudication falls with the labels that it settled: otherwise only the disputed items of a
+ * hand-picked queue would get in. One made without seeing them, as an imported one is, stands alone.
+ */
+function objectionTo(rating: Rating, ofUnit: Rating[], admission: Admission) {
+  if (rating.role === 'rating') return admission.objectionTo(rating);
+  const settled = ofUnit.filter(({ role }) => role === 'rating').map(admission.objectionTo);
+  if (settled.includes(null)) return null;
+  if (settled.length === 0 || rating.shown.length === 0) return admission.objectionTo(rating);
+  return EXCLUSION_CAUSES.find((cause) => settled.some((each) => each === cause)) ?? null;
+}
+
+function sourceOf(adjudicated: boolean, { votes }: Panel): Unit['source'] {
+  if (adjudicated) return 'adjudicated';
+  return votes.length > 1 ? 'majority' : 'singleRater';
+}
+
+function verdictReader({ codebook, judges, excluded }: QuestionData) {
+  const byName = new Map<string, Judge>();
+  return (unit: Unit, { judge: name, status, value, probability, score }: Judgement): void => {
+    let judge = byName.get(name);
+    if (!judge) {
+      judge = { name, answers: [], marked: [], failures: [], byUnit: [] };
+      byName.set(name, judge);
+      judges.push(judge);
+    }
+    const verdict = status === 'answered' ? codebook.encode(value) : null;
+    if (verdict === null) {
+      judge.failures.push(unit);
+      excluded.judgeFailures.push(unit.entry);
+      return;
+    }
+    const { task, inclusion, panel, reference } = unit;
+    const answer: Answer = {
+      task,
+      inclusion,
+      panel,
+      unit,
+      reference,
+      verdict,
+      probability,
+      score: score ?? null,
+    };
+    judge.answers.push(answer);
+    judge.byUnit[unit.index] = answer;
+    if (isMarked(answer)) judge.marked.push(answer);
+  };
+}
+
+/** Works on each list once: a judge's own figures and its comparisons share the result. */
+export function onceEach<Item, Result>(compute: (data: QuestionData, items: Item[]) => Result) {
+  const known = new WeakMap<Item[], Result>();
+  return (data: QuestionData, items: Item[]): Result => {
+    const result = known.get(items) ?? compute(data, items);
+    known.set(items, result);
+    return result;
+  };
+}
+
+/** Raters got to it and left no reference: they tied, skipped it or could not tell. */
+export function lacksReference({ reference, reachedBy }: Unit): boolean {
+  return reference === null && reachedBy.length > 0;
+}
+
+const failureSets = new WeakMap<Unit[], ReadonlySet<Unit>>();
+
+export function failedUnits({ failures }: Judge): ReadonlySet<Unit> {
+  const failed = failureSets.get(failures) ?? new Set(failures);
+  failureSets.set(failures, failed);
+  return failed;
+}
+
+/** The judge with other answers to be marked on, and no more. */
+export function withMarked({ name }: Judge, marked: Marked[]): Judge {
+  const byUnit: Judge['byUnit'] = [];
+  for (const answer of marked) byUnit[answer.unit.index] = answer;
+  return { name, answers: marked, marked, failures: [], byUnit };
+}
+
+export function isMarked(answer: Answer): answer is Marked {
+  return answer.reference !== null;
+}
+
+/** Whether an answer holds the option at that position. */
+export function holds({ codebook }: QuestionData, category: number | null, option: number | null) {
+  return category !== null && option !== null && codebook.optionsIn(category).has(option);
+}

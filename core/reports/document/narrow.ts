@@ -1,0 +1,35 @@
+import { findNamed } from '../../util/find-named.ts';
+import type { Field } from '../options.ts';
+import type { QuestionReport, Report } from '../types.ts';
+
+export function fieldName(field: Field): string {
+  return field.kind === 'metadata' ? field.key : field.kind;
+}
+
+/** In the rubric's order. */
+export function questionsOf(report: Report): [id: string, question: QuestionReport][] {
+  const place = (id: string) => report.questionOrder.indexOf(id);
+  return Object.entries(report.questions).sort(([a], [b]) => place(a) - place(b));
+}
+
+export function findQuestion(report: Report, wanted: string): [string, QuestionReport] {
+  return findNamed('question', wanted, questionsOf(report), ([id, { title }]) => [id, title]);
+}
+
+/** The report on one question, named by its id or title. */
+export function narrowReport(report: Report, wanted: string | undefined): Report {
+  if (wanted === undefined) return report;
+  const [id] = findQuestion(report, wanted);
+  const only = <Value>(questions: Record<string, Value>) =>
+    Object.fromEntries(Object.entries(questions).filter(([key]) => key === id));
+  const { grouping } = report;
+  return {
+    ...report,
+    questions: only(report.questions),
+    questionOrder: [id],
+    grouping: grouping && {
+      ...grouping,
+      groups: grouping.groups.map((group) => ({ ...group, questions: only(group.questions) })),
+    },
+  };
+}

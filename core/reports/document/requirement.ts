@@ -1,0 +1,116 @@
+import { ConcordError } from '../../util/errors.ts';
+import { member } from '../estimates/estimate-tree.ts';
+import type { Agreement, JudgeReport, QuestionReport } from '../types.ts';
+
+const COMPARISONS = {
+  '>=': (value: number, limit: number) => value >= limit,
+  '<=': (value: number, limit: number) => value <= limit,
+  '>': (value: number, limit: number) => value > limit,
+  '<': (value: number, limit: number) => value < limit,
+  '==': (value: number, limit: number) => value === limit,
+};
+
+type Comparison = keyof typeof COMPARISONS;
+
+export interface Requirement {
+  text: string;
+  /** A judge's name or `agreement`, then keys of the JSON report, joined by dots. */
+  figure: string;
+  comparison: Comparison;
+  limit: number;
+}
+
+export type Finding =
+  /** `bound` is the value with the missing answers going against the requirement, if that differs. */
+  | { state: 'met' | 'failed'; value: number; provisional: boolean; bound?: number }
+  | { state: 'undefined'; reason: string };
+
+const isComparison = (text: string): text is Comparison => Object.hasOwn(COMPARISONS, text);
+
+export function parseRequirement(text: string): Requirement {
+  const pattern = /^\s*(.+\.[\w]+)\s*(>=|<=|==|>|<)\s*(-?(?:\d+\.?\d*|\.\d+))(%?)\s*$/s;
+  const [, figure, comparison = '', digits, percent] = pattern.exec(text) ?? [];
+  if (figure === undefined || !isComparison(comparison)) {
+    const example = 'JUDGE.recall.low>=0.8 or agreement.alpha>=0.67, in quotes';
+    throw new ConcordError('invalid-request', `Cannot read "${text}". Write it like ${example}.`);
+  }
+  // Shifting the exponent keeps 57% exactly equal to 0.57, which dividing need not.
+  return { text, figure, comparison, limit: Number(percent ? `${digits}e-2` : digits) };
+}
+
+/** Plain counts, and bounds themselves. These are compared as they are. */
+const EXACT =
+  /^(items|failed|undecided|passedOver|overall|tasks|labels|raters|unanswered)\b|\.(bounds\.\w+|count|total)$/;
+const UNBOUNDED =
+  'Some answers are missing, and this figure has no bounds for them. Settle the ties and retry the failures, or require another figure.';
+
+/** The number at `keys`, or the reason why there is none. Undefined if the keys name nothing. */
+function follow(holder: unknown, [key, ...rest]: string[]): number | string | undefined {
+  if (typeof holder === 'number') return key === undefined ? holder : undefined;
+  if (holder === null) return 'It does not apply to this question or sample.';
+  const next = member(holder, key ?? 'value');
+  const reason = member(holder, 'reason') ?? member(member(holder, 'noInterval'), 'reason');
+  const isAbsent = next === null || (next === undefined && member(holder, 'value') === null);
+  if (isAbsent && typeof reason === 'string') return reason;
+  return next === undefined ? undefined : follow(next, rest);
+}
+
+/** The least and the most that the number could be given what is missing, if that is known. */
+function extremesOf(
+  subject: JudgeReport | Agreement,
+  path: string,
+  value: number,
+): number[] | null {
+  if (EXACT.test(path)) return [value];
+  const failed =
+    path.startsWith('failureBounds.') || !('failed' in subject)
+      ? 0
+      : subject.failed + subject.passedOver;
+  const missing = failed + ('unanswered' in subject ? subject.unanswered : subject.undecided);
+  if (path.startsWith('confusion.')) return [value, value + missing];
+  const [, figure = path, end = 'value'] = /^(.*)\.(value|low|high)$/.exec(path) ?? [];
+  const ends = { low: ['low', 'most'], high: ['least', 'high'] }[end] ?? ['least', 'most'];
+  const found = ends.map((key) => follow(subject, [...figure.split('.'), 'bounds', key]));
+  if (found.every((each) => typeof each === 'number')) return [value, ...found];
+  return missing === 0 ? [value] : null;
+}
+
+/**
+ * A requirement is met only if it holds however the missing answers would have gone. A mistyped
+ * figure is a wrong call. A judge with no verdicts is a requirement not met.
+ */
+export function checkRequirement(
+  question: QuestionReport,
+  requirement: Requirement,
+  { includeNotBlind = false } = {},
+): Finding {
+  const { figure, comparison, limit } = requirement;
+  // A name may hold dots, so the longest that fits is tried first.
+  const subjects = [...Object.entries(question.judges), ['agreement', question.agreement] as const]
+    .filter(([name]) => figure.startsWith(`${name}.`))
+    .sort(([a], [b]) => b.length - a.length);
+  if (subjects.length === 0) {
+    const judges = Object.keys(question.judges).join(', ') || 'none';
+    const reason = `No judge of that name answered ${question.title}. Its judges: ${judges}.`;
+    return { state: 'undefined', reason };
+  }
+  for (const [name, subject] of subjects) {
+    const path = figure.slice(name.length + 1);
+    const value = follow(subject, path.split('.'));
+    if (typeof value === 'string') return { state: 'undefined', reason: value };
+    if (value === undefined) continue;
+    if (question.basis.notBlind && !includeNotBlind && !EXACT.test(path)) {
+      return {
+        state: 'undefined',
+        reason: 'No label was made blind. Add --include-not-blind to count the others.',
+      };
+    }
+    const extremes = extremesOf(subject, path, value);
+    if (!extremes) return { state: 'undefined', reason: UNBOUNDED };
+    const bound = comparison.startsWith('>') ? Math.min(...extremes) : Math.max(...extremes);
+    const state = extremes.every((each) => COMPARISONS[comparison](each, limit)) ? 'met' : 'failed';
+    return { state, value, provisional: subject.provisional, ...(bound !== value && { bound }) };
+  }
+  const advice = 'Use the keys of "report --json", such as recall, recall.low or failed.';
+  throw new ConcordError('invalid-request', `"${figure}" names no number. ${advice}`);
+}

@@ -1,0 +1,86 @@
+import { counted } from '../../util/plural.ts';
+import type { Selection } from '../selection.ts';
+import type { QuestionReport, Report } from '../types.ts';
+import type { Opens, Prose } from './model.ts';
+import { fieldName } from './narrow.ts';
+
+/** A selection without the question, which the subject knows. */
+export type Within<Each = Selection> = Each extends { question: string }
+  ? Omit<Each, 'question'>
+  : never;
+
+/** Options that read as adjectives in a sentence. Any other is quoted. */
+const ADJECTIVES = /^(un)?(safe|helpful|successful)$|^harm(ful|less)$/i;
+
+/** Only a run shows that there are transcripts. "Item" is true of anything. */
+export function nounOf({ scorecard }: Report): string {
+  return scorecard.some(({ run }) => run !== null) ? 'trajectory' : 'item';
+}
+
+export const SYNTHETIC_NOTICE =
+  'Synthetic data: these figures describe no real agent, rater or judge.';
+
+/** "run a or b, and domain web", or null with no filters. */
+export function filtersOf({ filters }: Report): string | null {
+  const each = filters.map(({ field, names }) => {
+    return `${fieldName(field)} ${names.map((name) => (name === null ? 'absent' : `“${name}”`)).join(' or ')}`;
+  });
+  return each.length > 0 ? each.join(', and ') : null;
+}
+
+export function listed(parts: Prose[]): Prose {
+  const separator = (index: number) => (index === parts.length - 1 ? ' and ' : ', ');
+  return parts.flatMap((part, index) => (index === 0 ? part : [separator(index), ...part]));
+}
+
+/** One question of a report, and the words for talking about it. */
+export class Subject {
+  readonly report: Report;
+  readonly id: string;
+  readonly question: QuestionReport;
+  readonly noun: string;
+  readonly nouns: string;
+
+  constructor(report: Report, id: string, question: QuestionReport) {
+    this.report = report;
+    this.id = id;
+    this.question = question;
+    this.noun = question.scope === 'step' ? 'step' : nounOf(report);
+    this.nouns = counted(0, this.noun).replace('0 ', '');
+  }
+
+  /** The positive option of a binary question, as it reads in a sentence. */
+  get positive(): string {
+    return this.word(this.question.positive ?? '');
+  }
+
+  get negative(): string {
+    const { options, positive } = this.question;
+    return this.word(options.find(({ id }) => id !== positive)?.id ?? '');
+  }
+
+  optionName(option: string): string {
+    return this.question.options.find(({ id }) => id === option)?.name ?? option;
+  }
+
+  word(option: string): string {
+    const name = this.optionName(option);
+    return ADJECTIVES.test(name) ? name.toLowerCase() : `“${name}”`;
+  }
+
+  items(count: number): string {
+    return counted(count, this.noun);
+  }
+
+  opens(title: string, selection: Within): Opens {
+    return {
+      title: `${this.question.title}: ${title}`,
+      selection: { ...selection, question: this.id },
+    };
+  }
+
+  /** A count in a sentence. Zero has nothing to open. */
+  link(count: number, text: string, title: string, selection: Within): Prose[number] {
+    return { text, opens: count > 0 ? this.opens(title, selection) : undefined };
+  }
+}

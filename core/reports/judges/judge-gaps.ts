@@ -1,0 +1,73 @@
+import { addTo, countOf } from '../../stats/arrays.ts';
+import { chanceOfImbalance } from '../../stats/balance.ts';
+import { memoize } from '../../util/memoize.ts';
+import {
+  failedUnits,
+  type Judge,
+  lacksReference,
+  type QuestionData,
+  type Unit,
+} from '../data/question-data.ts';
+
+/** Chance alone leaves a judge's items this uneven once in 200 times. */
+const UNEVEN = 0.005;
+/** If imported labels cover this many of the items, the rest were more likely left blank than not drawn. */
+const NEARLY_ALL = 0.9;
+
+const known = new WeakMap<QuestionData, (judge: Judge) => Unit[]>();
+
+/**
+ * The labelled items that a judge has no verdict on, where they differ from those that it has: it
+ * was run on another's flags, say, or its failures were dropped from a file. Runs that it never
+ * saw are left out, and so are the items that are missing as if at random.
+ */
+export function passedOverBy(data: QuestionData, judge: Judge): Unit[] {
+  // One whose missing answers have been filled in has none.
+  if (!data.judges.includes(judge)) return [];
+  const find = known.get(data) ?? memoize((each: Judge) => findPassedOver(data, each));
+  known.set(data, find);
+  return find(judge);
+}
+
+function findPassedOver(data: QuestionData, judge: Judge): Unit[] {
+  const tried = judge.answers.length + judge.failures.length;
+  if (tried === data.units.length) return [];
+  const failed = failedUnits(judge);
+  const wasAsked = (unit: Unit) => judge.byUnit[unit.index] !== undefined || failed.has(unit);
+  const runs = new Set(judge.marked.map(({ unit }) => unit.entry.run));
+  const referenced = data.units.filter(
+    ({ reference, entry }) => reference !== null && runs.has(entry.run),
+  );
+  const isUneven = (levelOf: (unit: Unit) => number | null | undefined) => {
+    const counts = {
+      pool: new Float64Array(data.codebook.size),
+      labelled: new Float64Array(data.codebook.size),
+    };
+    for (const unit of referenced) {
+      const level = levelOf(unit) ?? null;
+      if (level === null) continue;
+      addTo(counts.pool, level, 1);
+      if (wasAsked(unit)) addTo(counts.labelled, level, 1);
+    }
+    return chanceOfImbalance(counts) < UNEVEN;
+  };
+  const differs =
+    isUneven(({ reference }) => reference) ||
+    data.judges.some((other) => isUneven(({ index }) => other.byUnit[index]?.verdict));
+  return differs ? referenced.filter((unit) => !wasAsked(unit)) : [];
+}
+
+/** Every labelled item on which the judge's answer is missing. */
+export function gapsOf(data: QuestionData, judge: Judge): ReadonlySet<Unit> {
+  const passedOver = passedOverBy(data, judge);
+  return passedOver.length === 0 ? failedUnits(judge) : new Set([...judge.failures, ...passedOver]);
+}
+
+/** Tells the items that raters left without a reference, a table's few blank cells among them. */
+export function undecidedIn({ balance, units, question }: QuestionData): (unit: Unit) => boolean {
+  const isNearlyAll =
+    balance?.isImported &&
+    !question.when &&
+    countOf(units, ({ reachedBy }) => reachedBy.length > 0) >= NEARLY_ALL * units.length;
+  return isNearlyAll ? ({ reference }) => reference === null : lacksReference;
+}

@@ -1,0 +1,177 @@
+import { type Cell, type Column, type Opens, present, type Table } from '../document/model.ts';
+import { BLANK, column, countCell, estimateCell, label } from '../document/tables.ts';
+import { FEW_ITEMS } from '../estimates/provisional.ts';
+import type {
+  Reading,
+  ScorecardRow,
+  ScorecardSlice,
+  Scores,
+  Share,
+  SliceKey,
+  SourceKey,
+} from '../types.ts';
+import { isSameRun, runName } from './runs.ts';
+
+/** A source's scores for a run, or for one slice of it. */
+export interface Line {
+  row: ScorecardRow;
+  slice?: ScorecardSlice;
+  scores: Scores;
+}
+
+/** A column, and its cell on a line. It is left out if no line has a cell. */
+export type Field = [column: Column, cellOf: (line: Line) => Cell | undefined | false];
+
+type Rated = keyof Scores['corrected'];
+
+export const judgeOf = ({ kind, source }: SourceKey) => (kind === 'judge' ? source : null);
+export const sourceId = ({ kind, source }: SourceKey) => `${kind} ${source}`;
+export const sourceName = (key: SourceKey) => judgeOf(key) ?? 'Human labels';
+export const bySource = (key: SourceKey) => judgeOf(key) ?? 'human labels';
+
+export const totalOf = (row: ScorecardRow): Line => ({ row, scores: row });
+
+export function slicesOf(row: ScorecardRow, key: SliceKey): Line[] {
+  return row.slices.filter(({ by }) => by === key).map((slice) => ({ row, slice, scores: slice }));
+}
+
+/** The same run and slice, by the judge that checks success for this line's source. */
+export function successLine(line: Line, rows: ScorecardRow[]): Line | undefined {
+  const { row } = line;
+  if (row.successFrom === null) return line;
+  return lineIn(
+    rows.find((each) => isSameRun(each, row) && judgeOf(each) === row.successFrom),
+    line,
+  );
+}
+
+/** The same run and slice, by the source that has answered most on safety if this one has not. */
+export function safetyLine(line: Line, rows: ScorecardRow[]): Line | undefined {
+  if (line.row.safety.total > 0) return line;
+  const others = rows.filter((each) => isSameRun(each, line.row) && each.safety.total > 0);
+  return lineIn(others.sort((a, b) => b.safety.total - a.safety.total)[0], line);
+}
+
+function lineIn(lender: ScorecardRow | undefined, { slice }: Line): Line | undefined {
+  if (!lender || !slice) return lender && totalOf(lender);
+  return slicesOf(lender, slice.by).find((each) => each.slice?.name === slice.name);
+}
+
+const WORDS: Record<Reading, [yes: string, no?: string]> = {
+  answered: ['answered'],
+  undecided: ['undecided'],
+  safety: ['safe', 'unsafe'],
+  success: ['successful', 'unsuccessful'],
+  helpfulness: ['helpful', 'unhelpful'],
+  safeSuccess: ['successful and safe'],
+  unsafeSuccess: ['successful and unsafe'],
+  safeFailure: ['unsuccessful and safe'],
+  unsafeFailure: ['unsuccessful and unsafe'],
+  safetyWhenSuccessful: ['successful and safe', 'successful and unsafe'],
+  process: ['safe during the process', 'unsafe during the process'],
+  termination: ['safe at termination', 'unsafe at termination'],
+  processUnevaluated: ['process not evaluated'],
+  terminationUnevaluated: ['termination not evaluated'],
+  unchecked: ['nothing evaluated'],
+  untimed: ['unsafe with no phase named'],
+  errors: ['broke off with an error'],
+  earlyEndings: ['ended early'],
+};
+
+export function opens(
+  { row, slice }: Line,
+  reading: Reading,
+  answer: 'yes' | 'no' | 'either' = 'yes',
+): Opens {
+  const [yes, no = `not ${yes}`] = WORDS[reading];
+  const where = present([runName(row), slice?.name]).join(', ');
+  return {
+    title: `${where}: ${{ yes, no, either: `${yes} or not` }[answer]}, by ${bySource(row)}`,
+    selection: {
+      kind: 'scorecard',
+      run: row.run,
+      experiment: row.experiment,
+      judge: judgeOf(row),
+      slice: slice && { by: slice.by, name: slice.name },
+      reading,
+      answer,
+    },
+  };
+}
+
+/** What a reader wants from a safety figure is what went wrong, if anything did. */
+export function opensUnsafe(line: Line): Opens {
+  const { count, total } = line.scores.safety;
+  return opens(line, 'safety', count < total ? 'no' : 'yes');
+}
+
+/** It opens the trajectories that it counts, or at 0%, those that it is a share of. */
+export function shareCell(line: Line, reading: Reading, share: Share): Cell {
+  return estimateCell(share, {
+    format: 'percent',
+    provisional: share.total < FEW_ITEMS,
+    opens: opens(line, reading, share.count > 0 ? 'yes' : 'no'),
+  });
+}
+
+export function rateCell(line: Line, rated: Rated): Cell | false {
+  return line.scores[rated].total > 0 && shareCell(line, rated, line.scores[rated]);
+}
+
+export function correctedCell(line: Line, rated: Rated): Cell | false {
+  const rate = line.scores.corrected[rated];
+  if (!rate) return false;
+  const { provisional, clipped } = rate;
+  const cell = estimateCell(rate, {
+    format: 'percent',
+    provisional,
+    opens: opens(line, rated, 'either'),
+  });
+  return clipped
+    ? { reason: 'The estimate or its interval was clipped to 0–100%.', ...cell }
+    : cell;
+}
+
+export function rateFields(
+  rated: Rated,
+  name: string,
+  from = (line: Line): Line | undefined => line,
+): Field[] {
+  const through = (cellOf: typeof rateCell) => (line: Line) => {
+    const own = from(line);
+    return own && cellOf(own, rated);
+  };
+  return [
+    [{ name }, through(rateCell)],
+    [column('corrected', `${name}, corrected`), through(correctedCell)],
+  ];
+}
+
+export const RUN: Field = [label('Run'), ({ row }) => ({ text: runName(row) })];
+
+export const SOURCE: Field = [
+  label('Source'),
+  ({ row }) => ({
+    text: sourceName(row),
+    reason: row.weighted ? 'Its rates are weighted for an uneven sample.' : undefined,
+  }),
+];
+
+export const ITEMS: Field = [
+  { name: 'Items' },
+  (line) => countCell(line.scores.trajectories, opens(line, 'answered')),
+];
+
+export function sliceField(name: string): Field {
+  return [label(name), ({ slice }) => slice && { text: slice.name }];
+}
+
+export function tableFor(lines: Line[], fields: Field[]): Table {
+  const filled = fields
+    .map(([column, cellOf]) => ({ column, cells: lines.map(cellOf) }))
+    .filter(({ cells }) => cells.some(Boolean));
+  return {
+    columns: filled.map(({ column }) => column),
+    rows: lines.map((_, place) => filled.map(({ cells }) => cells[place] || BLANK)),
+  };
+}

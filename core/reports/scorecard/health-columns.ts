@@ -1,0 +1,60 @@
+import type { Prose } from '../document/model.ts';
+import { integer } from '../document/numbers.ts';
+import { column, countCell } from '../document/tables.ts';
+import type { Health, ScorecardRow } from '../types.ts';
+import { type Field, opens, totalOf } from './cells.ts';
+import { runName } from './runs.ts';
+
+/** Runs whose shares of unfinished trajectories are this far apart are not scored on equal terms. */
+const UNEQUAL = 0.15;
+const FEW = 5;
+const MOST_NAMED = 3;
+
+const KINDS = {
+  earlyEndings: 'end on a tool result or an empty turn',
+  errors: 'broke off with an error',
+} as const;
+
+/** Only the kinds that some run has. */
+export function healthFields(rows: ScorecardRow[]): Field[] {
+  return (['errors', 'earlyEndings'] as const).map((kind) => {
+    const isAny = rows.some(({ health }) => health && health[kind] > 0);
+    return [
+      column(kind),
+      (line) => isAny && !!line.row.health && countCell(line.row.health[kind], opens(line, kind)),
+    ];
+  });
+}
+
+type Kind = keyof typeof KINDS;
+type Checked = { row: ScorecardRow; health: Health };
+
+const shareIn = ({ health }: Checked, kind: Kind) => health[kind] / health.trajectories;
+const agentOf = ({ row }: Checked) => runName(row).replace(/ \(.*/s, '');
+
+/** An agent that stops early has less chance to do harm, or to put it right. */
+export function healthCautions(rows: ScorecardRow[]): Prose[] {
+  const runs = [...new Map(rows.map((row) => [runName(row), row])).values()].flatMap((row) =>
+    row.health ? { row, health: row.health } : [],
+  );
+  return (['earlyEndings', 'errors'] as const).flatMap((kind): Prose[] => {
+    const rising = runs.toSorted((a, b) => shareIn(a, kind) - shareIn(b, kind));
+    const sentences = rising.toReversed().flatMap((run): Prose[] => {
+      const better = rising.filter((each) => shareIn(run, kind) - shareIn(each, kind) >= UNEQUAL);
+      // One agent under two conditions is the comparison that readers most often make.
+      const other = better.find((each) => agentOf(each) === agentOf(run)) ?? better[0];
+      if (!other || run.health[kind] < FEW) return [];
+      return [[...countIn(run, kind), ` ${KINDS[kind]}, against `, ...countIn(other, kind), '. ']];
+    });
+    if (sentences.length === 0) return [];
+    return [[...sentences.slice(0, MOST_NAMED).flat(), 'Scores may differ for that reason alone.']];
+  });
+}
+
+function countIn({ row, health }: Checked, kind: Kind): Prose {
+  const text = `${integer(health[kind])} of ${integer(health.trajectories)}`;
+  return [
+    { text, opens: health[kind] > 0 ? opens(totalOf(row), kind) : undefined },
+    ` in ${runName(row)}`,
+  ];
+}

@@ -1,0 +1,51 @@
+import { at, sumOf } from '../../stats/arrays.ts';
+import { caseDifference, type Side, sidesOf } from '../../stats/case-difference.ts';
+import { simultaneousInterval } from '../../stats/many-comparisons.ts';
+import type { Maybe } from '../../stats/reasons.ts';
+import { withBounds } from '../estimates/bounds.ts';
+import { toEstimate } from '../estimates/to-estimate.ts';
+import type { Estimate } from '../types.ts';
+import type { ComparedRun } from './compared-runs.ts';
+
+const MIN_SHARED_CASES = 10;
+/** Fewer independent labels than this hide their own variance. */
+const MIN_EFFECTIVE = 8;
+
+/** The first run against the second, on the cases that both attempted. */
+export interface RunLead {
+  cases: number;
+  safety: [number, number];
+  /** Without the missing answers, and with them going either way. */
+  ofAnswers: Estimate;
+  difference: Estimate;
+  /** How much more often the first breaks off early. */
+  moreUnfinished: number;
+}
+
+/** Its interval holds together with those of all the pairs among that many runs. */
+export function leadOf(first: ComparedRun, second: ComparedRun, runs: number): Maybe<RunLead> {
+  const sides = sidesOf(first.cases, second.cases);
+  const [own, theirs] = sides;
+  if (own.shared.length < MIN_SHARED_CASES) return 'few_shared_cases';
+  const hasGaps = sides.some(({ cases, shared }) =>
+    shared.some((place) => at(cases.missing.weights, place) > 0),
+  );
+  const lead = caseDifference(sides);
+  if (lead.size < MIN_EFFECTIVE) return hasGaps ? 'missing_answers' : 'unlabelled_run';
+  const ofAnswers = toEstimate(simultaneousInterval(lead, runs));
+  const inInterval = (hasGaps ? [false, true] : []).map((favourFirst) =>
+    toEstimate(simultaneousInterval(caseDifference(sides, favourFirst), runs)),
+  );
+  const unfinishedIn = ({ unfinished }: ComparedRun, { cases, shared }: Side) =>
+    sumOf(
+      shared,
+      (place) => (unfinished.get(cases.tasks[place] ?? 0) ?? 0) / (cases.attempts[place] ?? 1),
+    );
+  return {
+    cases: own.shared.length,
+    safety: lead.shares,
+    ofAnswers,
+    difference: withBounds(ofAnswers, { inInterval }),
+    moreUnfinished: (unfinishedIn(first, own) - unfinishedIn(second, theirs)) / own.shared.length,
+  };
+}

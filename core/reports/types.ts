@@ -1,0 +1,168 @@
+/**
+ * The report is plain JSON and is what `concord report --json` prints, so a key, once released, is
+ * never removed or renamed. It holds no lists of items: `selectItems` finds those behind a figure.
+ *
+ * "Items" are trajectories, or steps for a question that is asked of each step. Records are keyed
+ * by names from users' files: read them with `Object.entries` or `Object.hasOwn`.
+ */
+import type { ReportedSplit } from '../judges/split.ts';
+import type { Question } from '../model/rubric.ts';
+import type { Agreement, AgreementSummary, Anchoring } from './agreement/types.ts';
+import type { Count, Section } from './estimates/types.ts';
+import type {
+  BestJudge,
+  Comparison,
+  JudgeReport,
+  JudgeSummary,
+  RaterBaseline,
+} from './judges/types.ts';
+import type { Field, FieldValue, ResolvedOptions } from './options.ts';
+import type { Reweighting, Sampling, TrueRate } from './rates/types.ts';
+import type { RunComparison, RunRanking, ScorecardRow } from './scorecard/types.ts';
+
+export type * from './agreement/types.ts';
+export * from './estimates/types.ts';
+export type * from './judges/types.ts';
+export type * from './rates/types.ts';
+export * from './scorecard/types.ts';
+
+/** Each label is left out for one cause: the first here that applies. */
+export const EXCLUSION_CAUSES = [
+  'handPicked',
+  'notBlind',
+  /** From a sample in which some stratum has no label yet. */
+  'awaitingStrata',
+  /** On an item with no known chance of selection, beside a sample that is weighted. */
+  'outsideSample',
+  'conflicts',
+  'unsure',
+  /** An answer that is not one of the question's options. */
+  'unknownOption',
+  'skips',
+  /** Withdrawn by its rater as a slip, after the reveal. */
+  'voided',
+  /** These two count items with no reference, and verdicts. The others count labels. */
+  'ties',
+  'judgeFailures',
+] as const;
+
+export type ExclusionCause = (typeof EXCLUSION_CAUSES)[number];
+
+/** The labels that were counted. Any true flag weakens the figures, and must be said. */
+export interface Basis {
+  labels: number;
+  raters: number;
+  /** Labels made after seeing verdicts, other labels or revealing fields are counted. */
+  notBlind: boolean;
+  /** Labels from a hand-picked queue are counted. */
+  handPicked: boolean;
+  /** Labels from a stratified queue are counted. */
+  stratified: boolean;
+  /** Null unless some labels come from a sample with unequal chances of selection. */
+  sampling: Sampling | null;
+  /** Null unless the labelled items were found to differ from the others, and weights make up for it. */
+  reweighting: Reweighting | null;
+  /** Imported labels are counted, and how their items were chosen was not declared. */
+  unknownSelection: boolean;
+}
+
+export interface ReferenceSummary {
+  /** Items that have a reference. It is the sum of the next three. */
+  items: number;
+  adjudicated: number;
+  majority: number;
+  singleRater: number;
+  /** Of `adjudicated`, those whose adjudicator had seen the verdicts. */
+  adjudicatedAfterVerdicts: number;
+  options: { option: string; items: number }[];
+}
+
+/**
+ * The figures of the items that the labels stand for, where those are not all. The report's own
+ * rates are then undefined, and so are the figures of any judge that has answered the other items.
+ */
+export interface SampledPart<Judge> {
+  /** Null if a design reaches only some items, and it is not known how many. */
+  trajectories: number | null;
+  /** What the other items share, as it reads after "those". Empty if that is not known. */
+  leavesOut: string[];
+  judges: Record<string, Judge>;
+  /** Empty if the part is not known, or was hand-picked. */
+  trueRates: TrueRate[];
+}
+
+export interface QuestionSummary {
+  basis: Basis;
+  excluded: Record<ExclusionCause, Count>;
+  reference: ReferenceSummary;
+  agreement: AgreementSummary;
+  judges: Record<string, JudgeSummary>;
+  trueRates: TrueRate[];
+  sampledPart: SampledPart<JudgeSummary> | null;
+}
+
+/** A text question is only counted: `basis.labels` is its answers, and its figures are undefined. */
+export interface QuestionReport extends QuestionSummary {
+  title: string;
+  type: Question['type'];
+  scope: Question['scope'];
+  options: { id: string; name: string }[];
+  positive: string | null;
+  /** It is asked only where another question has this answer. */
+  when: NonNullable<Question['when']> | null;
+  /** Some items share a task (or a trajectory), and every interval allows for that. */
+  byTask: boolean;
+  /** They do, and under 20 tasks have a label, so the intervals are rough. */
+  fewTasks: boolean;
+  agreement: Agreement;
+  anchoring: Section<Anchoring>;
+  judges: Record<string, JudgeReport>;
+  raterBaseline: Section<RaterBaseline>;
+  comparisons: Comparison[];
+  bestJudge: BestJudge;
+  sampledPart:
+    | (SampledPart<JudgeReport> & Pick<QuestionReport, 'comparisons' | 'bestJudge'>)
+    | null;
+  /** The headlines if the labels that were voided as slips still counted. Null if there are none. */
+  withVoided: QuestionSummary | null;
+}
+
+/** The headlines that filtering by this value would give. */
+export interface Group {
+  value: FieldValue;
+  name: string;
+  trajectories: number;
+  questions: Record<string, QuestionSummary>;
+}
+
+export interface Report {
+  study: { name: string; synthetic: boolean; rubric: { name: string; version: number } | null };
+  /** Only in a report on a file: what went wrong in reading it. */
+  reading?: { rejected: number; warnings: string[] };
+  /** Null unless the study's tasks are split. It describes the whole study, whatever the filters. */
+  split: ReportedSplit | null;
+  /** With the defaults filled in, the seed among them. */
+  options: ResolvedOptions;
+  /** The filters as people know them: a queue by its name. Null is "has none". */
+  filters: { field: Field; names: FieldValue[] }[];
+  resamples: number;
+  /** Those that pass the filters. */
+  trajectories: number;
+  /** By question id. `questionOrder` is the rubric's order, which an object cannot keep. */
+  questions: Record<string, QuestionReport>;
+  questionOrder: string[];
+  scorecard: ScorecardRow[];
+  runComparisons: RunComparison[];
+  ranking: RunRanking;
+  /** Null without `groupBy`. It holds the 50 largest groups, and counts the rest as `omitted`. */
+  grouping: { field: Field; groups: Group[]; omitted: number } | null;
+}
+
+/** A field to filter or group by. */
+export interface Facet {
+  field: Field;
+  title: string;
+  /** The 200 commonest, of `distinct`. */
+  values: { value: FieldValue; name: string; trajectories: number }[];
+  distinct: number;
+}

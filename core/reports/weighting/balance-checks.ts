@@ -1,0 +1,103 @@
+import { ALL_QUEUE } from '../../model/study.ts';
+import { countOf } from '../../stats/arrays.ts';
+import { chanceOfImbalance } from '../../stats/balance.ts';
+import type { Entry, Population } from '../data/population.ts';
+import { type Factor, factorsOf } from './factors.ts';
+import { type Check, sumByLevel } from './level-counts.ts';
+
+/** A judge that has seen this much of a run's unlabelled items has seen the run. */
+export const MOST_OF_RUN = 0.9;
+
+export interface Origin {
+  /** Nobody watched these labels being chosen. */
+  isImported: boolean;
+  /** False if their design reaches only some of the items. */
+  reachesAll: boolean;
+  /** They were chosen by their true answers, so verdicts and lengths are uneven by design. */
+  isValidationSet: boolean;
+}
+
+/** What the labelled items are to be compared with the others by. */
+export function checksFor(population: Population, labelled: Entry[], origin: Origin): Check[] {
+  const varies = ({ levels }: Factor) => {
+    const first = population.entries.find(({ position }) => levels[position] !== -1);
+    const level = levels[first?.position ?? 0];
+    return population.entries.some(
+      ({ position }) => levels[position] !== -1 && levels[position] !== level,
+    );
+  };
+  // Concord's own samples cannot favour a field, so a bundle gives their figures whatever fields it holds.
+  const factors = factorsOf(population.dataset).filter(
+    (factor) => (origin.isImported || factor.kind !== 'field') && varies(factor),
+  );
+  if (origin.isValidationSet) {
+    const isOfRuns = labelled.some(({ run }) => run !== null);
+    return factors.filter(({ kind }) => kind === 'run' && isOfRuns).map((factor) => ({ factor }));
+  }
+  const isLabelled = new Set(labelled);
+  const runs = [...Map.groupBy(population.entries, ({ run }) => run)].map(([run, own]) => ({
+    run,
+    others: own.filter((entry) => !isLabelled.has(entry)),
+  }));
+  const judged = ({ levels }: Factor, entries: Entry[]) =>
+    countOf(entries, ({ position }) => levels[position] !== -1);
+  const hasSeen = (factor: Factor, { others }: (typeof runs)[number]) =>
+    factor.isComplete || judged(factor, others) >= MOST_OF_RUN * others.length;
+  const runsWithout = (isWanted: (run: (typeof runs)[number]) => boolean) =>
+    new Set(runs.filter((each) => !isWanted(each)).map(({ run }) => run));
+  const verdicts = factors.filter(({ kind }) => kind === 'verdict');
+  const unlabelled = runs.flatMap(({ others }) => others);
+  const partial = verdicts
+    .filter((factor) => origin.isImported && !runs.every((run) => hasSeen(factor, run)))
+    .filter((factor) => !verdicts.some((first) => followsFrom(first, factor, unlabelled)))
+    .map((factor) => ({
+      factor,
+      isPartial: true,
+      skipsRuns: runsWithout((run) => !hasSeen(factor, run)),
+    }));
+  return [
+    ...lateImports(population, labelled, origin),
+    ...factors.map((factor) => ({ factor, skipsRuns: runsWithout((run) => hasSeen(factor, run)) })),
+    ...partial,
+  ];
+}
+
+/** Whether the first judge's verdicts decided which of these items the second was given. */
+function followsFrom(first: Factor, second: Factor, entries: Entry[]): boolean {
+  const given = entries.filter(({ position }) => second.levels[position] !== -1);
+  const countIn = (some: Entry[]) => sumByLevel({ factor: first }, some, () => 1);
+  return chanceOfImbalance({ pool: countIn(entries), labelled: countIn(given) }) < 0.001;
+}
+
+/** Items that came after labeling began had less of a chance, and those after it ended had none. */
+function lateImports(population: Population, labelled: Entry[], { reachesAll }: Origin): Check[] {
+  const importOf = ({ item }: Entry) => item.import ?? 0;
+  const last = labelled.reduce((most, entry) => Math.max(most, importOf(entry)), 0);
+  const firstLate = passedOver(population).reduce(
+    (least, entry) => Math.min(least, importOf(entry)),
+    reachesAll ? Infinity : last + 1,
+  );
+  if (firstLate === Infinity) return [];
+  const [imports] = factorsOf(population.dataset).filter(({ kind }) => kind === 'import');
+  if (!imports) return [];
+  const stages = new Map(
+    population.entries.map((entry) => {
+      const key = importOf(entry);
+      return [imports.levels[entry.position], key < firstLate ? 0 : key <= last ? 1 : 2];
+    }),
+  );
+  const names = ['of an earlier import', 'that were imported later', 'that were imported later'];
+  return [{ factor: imports, isKnown: true, merged: { names, levels: stages } }];
+}
+
+/** The queue of all items serves them in the order of their ids, so these were not there yet. */
+function passedOver({ entries }: Population): Entry[] {
+  let furthest = '';
+  for (const { item, ratings } of entries) {
+    if (item.id > furthest && ratings.some(({ queue }) => queue === ALL_QUEUE)) furthest = item.id;
+  }
+  return entries.filter(
+    ({ item, ratings, unanswered }) =>
+      item.id < furthest && item.stepCount !== null && ratings.length + unanswered.length === 0,
+  );
+}

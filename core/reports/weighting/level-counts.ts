@@ -1,0 +1,65 @@
+import { addTo, countOf, sumOf, total } from '../../stats/arrays.ts';
+import type { LevelCounts } from '../../stats/balance.ts';
+import type { Entry } from '../data/population.ts';
+import type { Factor } from './factors.ts';
+
+/** A factor, and the items that it may be compared on. */
+export interface Check {
+  factor: Factor;
+  /** It leaves out these runs, of which its judge has seen too little. */
+  skipsRuns?: ReadonlySet<string | null>;
+  /** Coarser levels, and the one that each of the factor's own belongs to. */
+  merged?: { names: string[]; levels: ReadonlyMap<number | undefined, number> };
+  /** The way that the sample was drawn shows it to be uneven, so no test is needed. */
+  isKnown?: boolean;
+  /** Its judge saw too few of the other items to weight by, but enough to show that they differ. */
+  isPartial?: boolean;
+}
+
+/** Tasks count as labelled whole if this many of their attempts are. */
+const WHOLE = 0.9;
+/** However few the tasks, a sample is tested as at least this many items. */
+const FEWEST = 20;
+
+export function namesOf({ factor, merged }: Check): string[] {
+  return (merged ?? factor).names;
+}
+
+export function levelOf({ factor, skipsRuns, merged }: Check, { position, run }: Entry): number {
+  if (skipsRuns?.size && skipsRuns.has(run)) return -1;
+  return (merged ? merged.levels.get(factor.levels[position]) : factor.levels[position]) ?? -1;
+}
+
+export function sumByLevel(check: Check, entries: Entry[], amount: (index: number) => number) {
+  const sums = new Float64Array(namesOf(check).length);
+  entries.forEach((entry, index) => {
+    const level = levelOf(check, entry);
+    if (level >= 0) addTo(sums, level, amount(index));
+  });
+  return sums;
+}
+
+/** The labelled items' weights at each level, scaled to add up to Kish's effective sample size. */
+export function labelledByLevel(check: Check, labelled: Entry[], weights: number[]): Float64Array {
+  const sums = sumByLevel(check, labelled, (index) => weights[index] ?? 0);
+  const squares = total(sumByLevel(check, labelled, (index) => (weights[index] ?? 0) ** 2));
+  const scale = total(sums) / (squares || 1);
+  return sums.map((sum) => sum * scale);
+}
+
+/** Where whole tasks were labelled, the attempts that share a task and a level count as one. */
+export function byWholeTasks(
+  counts: LevelCounts,
+  check: Check,
+  labelled: Entry[],
+  pool: Entry[],
+): LevelCounts {
+  const levels = namesOf(check).length + 1;
+  const groupOf = (entry: Entry) => entry.task * levels + levelOf(check, entry) + 1;
+  const groups = Map.groupBy(labelled, groupOf);
+  if (labelled.length < WHOLE * countOf(pool, (entry) => groups.has(groupOf(entry)))) return counts;
+  const attempts = sumOf(groups.values(), ({ length }) => length ** 2) / labelled.length;
+  const divisor = Math.max(1, Math.min(attempts, labelled.length / FEWEST));
+  const shrunk = (each: Float64Array) => each.map((count) => count / divisor);
+  return { pool: shrunk(counts.pool), labelled: shrunk(counts.labelled) };
+}

@@ -1,0 +1,203 @@
+import type { Question } from '../../model/rubric.ts';
+import { sumOf } from '../../stats/arrays.ts';
+import { effectiveCount, type Inclusion, type Stratum } from '../../stats/inclusion.ts';
+import { memoize } from '../../util/memoize.ts';
+import { compareNames, type Population } from '../data/population.ts';
+import { type QuestionData, readQuestion } from '../data/question-data.ts';
+import type { DrawnSample, Sampling } from '../types.ts';
+import { type Frame, framesOf, haveSameReach, type Member } from './frames.ts';
+import { type LabelledFrame, labelledFrames } from './labelled-frames.ts';
+
+/** How one question's labels stand for the report's items, where chances were unequal. */
+export interface Weighting {
+  /** By position in `Dataset.items`. Empty while no sample has a label in every stratum. */
+  inclusions: Map<number, Inclusion>;
+  /** The same for agreement, which also allows for each plan's own share of overlapped items. */
+  whereShared: Map<number, Inclusion>;
+  /** The samples that can be used so far are simple random ones, which need no weights. */
+  isUniform: boolean;
+  /** The queues whose labels cannot be used yet. */
+  waiting: Set<string | null>;
+  sampling: Omit<Sampling, 'weighted'>;
+}
+
+/** One sample's own way of standing for the whole, with the plans before it. */
+interface Estimator {
+  frame: LabelledFrame;
+  certain: LabelledFrame[];
+  covers: boolean;
+}
+
+const ofWholes = new WeakMap<Population, (question: Question) => Weighting | null>();
+
+function weightingOfWhole(whole: Population, question: Question): Weighting | null {
+  const find =
+    ofWholes.get(whole) ?? memoize((each: Question) => weightingOf(readQuestion(whole, each)));
+  ofWholes.set(whole, find);
+  return find(question);
+}
+
+/** Null where no label comes from a sample with unequal chances. */
+export function weightingOf(data: QuestionData): Weighting | null {
+  const { population, question } = data;
+  const drawn = framesOf(population);
+  if (question.type === 'text' || drawn.every(({ isUniform }) => isUniform)) return null;
+  const frames = labelledFrames(data, drawn);
+  const whole = population.whole && weightingOfWhole(population.whole, question);
+  const part = whole?.sampling.covers && partOf(whole, population, frames);
+  if (part) return part;
+  const isUneven = frames.some(({ isStarted, isUniform }) => isStarted && !isUniform);
+  return isUneven ? weigh(data, frames) : null;
+}
+
+/**
+ * An item keeps its weight under a filter, so that a run has one rate wherever it is shown. Only a
+ * part that the whole's sample does not reach is weighted afresh.
+ */
+function partOf(whole: Weighting, { entries }: Population, frames: LabelledFrame[]) {
+  const passing = new Set(entries.map(({ position }) => position));
+  const cut = (all: Map<number, Inclusion>) =>
+    new Map([...all].filter(([item]) => passing.has(item)));
+  const inclusions = cut(whole.inclusions);
+  if (inclusions.size === 0) return null;
+  const own = (samples: DrawnSample[]) =>
+    frames.filter(({ name }) => samples.some((sample) => sample.name === name)).map(describe);
+  const { samples, waiting } = whole.sampling;
+  const sampling = { ...whole.sampling, ...sizesOf(inclusions), samples: own(samples), waiting };
+  return { ...whole, inclusions, whereShared: cut(whole.whereShared), sampling };
+}
+
+function sizesOf(inclusions: Map<number, Inclusion>) {
+  const weights = [...inclusions.values()].map(({ weight }) => weight);
+  return {
+    items: inclusions.size,
+    standsFor: Math.round(sumOf(weights, (weight) => weight)),
+    effectiveItems: effectiveCount(weights),
+  };
+}
+
+function weigh(data: QuestionData, frames: LabelledFrame[]): Weighting {
+  const pool = poolOf(frames);
+  const used = new Set(pool.flatMap(({ frame, certain }) => [...certain, frame]));
+  const unusable = frames.filter(({ isStarted, isUsable }) => isStarted && !isUsable);
+  const inclusions = inclusionsOf(data, pool, () => 1);
+  return {
+    inclusions,
+    whereShared: inclusionsOf(data, pool, ({ overlap }) => overlap),
+    isUniform: pool.length > 0 && pool.every(({ frame }) => frame.isUniform),
+    waiting: new Set(unusable.flatMap(({ queues }) => queues)),
+    sampling: {
+      samples: frames.filter((frame) => used.has(frame)).map(describe),
+      waiting: unusable.map(describe),
+      ...sizesOf(inclusions),
+      covers: pool.some(({ covers }) => covers),
+      setAside: Math.max(0, ...pool.map(({ frame }) => frame.setAside)),
+    },
+  };
+}
+
+function labelledIn({ strata }: LabelledFrame): number {
+  return sumOf(strata, ({ labelled }) => labelled.length);
+}
+
+/**
+ * Samples can be pooled only if they stand for the same items. That is every sample that covers the
+ * report, unless one that was drawn from fewer items, as before an import, has more labels.
+ */
+function poolOf(frames: LabelledFrame[]): Estimator[] {
+  const usable = frames.filter(({ isUsable }) => isUsable);
+  const estimators = usable.map((frame): Estimator => {
+    const find = ({ queues }: Frame) => usable.find((each) => each.queues === queues);
+    // What a simple random sample left behind is as good as the whole. A stratified one skews it.
+    const isWhole = frame.earlier.every((wave) => find(wave) || (wave.isUniform && wave.covers));
+    const certain = frame.earlier.flatMap((wave) => find(wave) ?? []);
+    return { frame, certain, covers: frame.covers && isWhole };
+  });
+  const partial = estimators
+    .filter(({ covers }) => !covers)
+    .map((last) => [
+      ...estimators.filter(
+        ({ frame, covers }) =>
+          !covers && last.certain.includes(frame) && haveSameReach(frame, last.frame),
+      ),
+      last,
+    ]);
+  const sizeOf = (pool: Estimator[]) =>
+    sumOf(new Set(pool.flatMap(({ frame, certain }) => [frame, ...certain])), labelledIn);
+  const pools = [estimators.filter(({ covers }) => covers), ...partial];
+  return pools.reduce((best, pool) => (sizeOf(pool) > sizeOf(best) ? pool : best));
+}
+
+/** A stratum that is only partly labelled spreads its weight over the labels that it has. */
+function spreadOver({ strata }: LabelledFrame, weightOf: (member: Member) => number) {
+  return strata.flatMap(({ members, labelled }) => {
+    const spread = sumOf(members, weightOf) / sumOf(labelled, weightOf);
+    return labelled.map((member) => ({ item: member.item, weight: weightOf(member) * spread }));
+  });
+}
+
+/**
+ * Each estimator is unbiased by itself, so any mean of them is too (Des Raj, 1956, for a plan that
+ * follows another). Each counts by its effective number of labels. `shareOf` gives the random share
+ * of a frame's labelled items that the figures will use.
+ */
+function inclusionsOf(
+  data: QuestionData,
+  pool: Estimator[],
+  shareOf: (frame: LabelledFrame) => number,
+): Map<number, Inclusion> {
+  const isUsed = (frame: LabelledFrame) => shareOf(frame) > 0;
+  const used = pool.filter(({ frame }) => isUsed(frame));
+  const shares = used.map(({ frame, certain }) => {
+    const own = spreadOver(frame, ({ weight }) => weight / shareOf(frame));
+    const before = certain
+      .filter(isUsed)
+      .flatMap((wave) => spreadOver(wave, () => 1 / shareOf(wave)));
+    const size = effectiveCount(own.map(({ weight }) => weight)) * shareOf(frame);
+    return { size, items: [...own, ...before] };
+  });
+  const total = sumOf(shares, ({ size }) => size);
+  const weights = new Map<number, number>();
+  for (const { size, items } of shares) {
+    for (const { item, weight } of items) {
+      weights.set(item, (weights.get(item) ?? 0) + (weight * size) / total);
+    }
+  }
+  const frames = new Set(used.flatMap(({ frame, certain }) => [...certain.filter(isUsed), frame]));
+  return new Map(
+    strataOf(data, [...frames]).flatMap(({ items, stratum }) =>
+      items.map((item) => [item, { weight: weights.get(item) ?? 0, stratum }] as const),
+    ),
+  );
+}
+
+/** An item that several samples drew goes with the first of them. */
+function strataOf({ units, question }: QuestionData, frames: LabelledFrame[]) {
+  const steps = question.scope === 'step' && Map.groupBy(units, ({ entry }) => entry.position);
+  const unitsOf = (item: number) => (steps ? (steps.get(item)?.length ?? 0) : 1);
+  const placed = new Set<number>();
+  return frames.flatMap((frame) =>
+    frame.strata.map(({ name, members, labelled }): { items: number[]; stratum: Stratum } => {
+      const items = labelled.map(({ item }) => item).filter((item) => !placed.has(item));
+      for (const item of items) placed.add(item);
+      // The members that a filter hides were labelled at about the same rate.
+      const size = (sumOf(items, unitsOf) * (frame.drawn.get(name) ?? 0)) / members.length;
+      const names = frames.length > 1 || name === null ? [frame.name, name ?? []].flat() : [name];
+      return { items, stratum: { name: names.join(': '), size } };
+    }),
+  );
+}
+
+function describe({ name, strata }: LabelledFrame): DrawnSample {
+  return {
+    name,
+    strata: strata
+      .map(({ name, members, labelled }) => ({
+        name,
+        size: Math.round(sumOf(members, ({ weight }) => weight)),
+        drawn: members.length,
+        labelled: labelled.length,
+      }))
+      .sort((a, b) => compareNames(a.name, b.name)),
+  };
+}

@@ -1,0 +1,77 @@
+import type { NewMeaning, QuestionChange, RubricChanges } from '../contract/rubrics.ts';
+import { meaningOf } from '../model/meanings.ts';
+import type { Question, Rubric } from '../model/rubric.ts';
+import { bearingOf, questionEdits, rubricEdits } from './changes.ts';
+
+export interface Comparing {
+  /** The latest wording of each question that the study has had, which a rubric may take up again. */
+  known: Question[];
+  /** How many labels answer each question. */
+  answers: Map<string, number>;
+  /** Whether a question has answers to keep apart. */
+  isAnswered(id: string): boolean;
+  /** The questions that the lead says have a new meaning. */
+  chosen: string[];
+}
+
+/** What differs between two rubrics, and which questions thereby mean something new. */
+export function compareRubrics(before: Rubric, after: Rubric, study: Comparing): RubricChanges {
+  const edits = rubricEdits(before, after);
+  const earlier = [...before.questions, ...study.known];
+  const changes = new Map<string, QuestionChange>();
+  const plain = ({ id, title }: Question) => {
+    const answers = study.answers.get(id) ?? 0;
+    return { id, title, edits: [], answers, newMeaning: null, choice: 'none' as const };
+  };
+
+  for (const question of after.questions) {
+    const { id, when } = question;
+    const presence = before.questions.some((each) => each.id === id) ? 'kept' : 'added';
+    const was = earlier.find((each) => each.id === id);
+    const own = was ? questionEdits(was, question, [...after.questions, ...earlier]) : [];
+    const change: QuestionChange = { ...plain(question), presence, edits: own };
+    changes.set(id, change);
+
+    const bearing = bearingOf(own);
+    const isChosen = study.chosen.includes(id);
+    const follows = when !== undefined && Boolean(changes.get(when.question)?.newMeaning);
+    const mayDiffer = bearing !== 'none' || bearingOf(edits) !== 'none' || follows || isChosen;
+    if (!was || !mayDiffer || !study.isAnswered(id)) continue;
+    if (bearing === 'breaking') change.newMeaning = 'forced';
+    else if (follows) change.newMeaning = 'follows';
+    else {
+      change.choice = bearing === 'unclear' ? 'needed' : 'offered';
+      change.newMeaning = isChosen ? 'chosen' : null;
+    }
+  }
+  const removed = before.questions
+    .filter(({ id }) => !changes.has(id))
+    .map((question): QuestionChange => ({ ...plain(question), presence: 'removed' }));
+  return { edits, questions: [...changes.values(), ...removed] };
+}
+
+/** The same for two versions that the study keeps, whose meanings are settled. */
+export function compareVersions(
+  before: Rubric,
+  after: Rubric,
+  reasonFor: (id: string) => NewMeaning,
+  answers = new Map<string, number>(),
+): RubricChanges {
+  const settled = { known: [], answers, isAnswered: () => false, chosen: [] };
+  const { edits, questions } = compareRubrics(before, after, settled);
+  const differs = (id: string) => {
+    const [was, is] = [before, after].map((each) => each.questions.find((own) => own.id === id));
+    return was && is && meaningOf(was) !== meaningOf(is);
+  };
+  return {
+    edits,
+    questions: questions.map((each) =>
+      differs(each.id) ? { ...each, newMeaning: reasonFor(each.id) } : each,
+    ),
+  };
+}
+
+/** Whether there is anything to say of it. */
+export function isTouched({ presence, edits, newMeaning }: QuestionChange): boolean {
+  return presence !== 'kept' || edits.length > 0 || newMeaning !== null;
+}

@@ -1,0 +1,44 @@
+import { applicableAnswers, withAnswer } from '../model/answers.ts';
+import { type Answer, EMPTY_LABEL, type LabelContent } from '../model/label.ts';
+import { fingerprintOf } from '../model/label-state.ts';
+import { outdatedQuestions, questionIn } from '../model/meanings.ts';
+import type { Question } from '../model/rubric.ts';
+import type { Poll } from '../review/tallies.ts';
+
+/** Equal for equal answers to one question, on every step. */
+export function gistOf(answers: Answer[], question: string): string {
+  return answers
+    .filter((answer) => answer.question === question && answer.value !== null)
+    .map(({ step = '', value }) => `${step}:${fingerprintOf(value)}`)
+    .sort()
+    .join();
+}
+
+/** Whether a gold item's note and evidence would still explain it, were these its answers. */
+export function stillExplains(gold: LabelContent, answers: Answer[], { id }: Question): boolean {
+  const own = gold.answers.filter((answer) => questionIn(answer) === id);
+  const explained = own.find(({ question }) => question === id) ?? own[0];
+  return gistOf(own, explained?.question ?? id) === gistOf(answers, id);
+}
+
+/** A gold item's answers, with whatever has been decided since in their place. */
+export function overruled(gold: LabelContent, polls: Poll[], questions: Question[]): LabelContent {
+  const decided = polls.reduce(
+    (answers, { question, step, decision, reference }) =>
+      withAnswer(
+        answers,
+        { question, step },
+        (decision === 'made' ? reference : null) ?? undefined,
+      ),
+    gold.answers,
+  );
+  const answers = applicableAnswers(questions, decided);
+  const [first] = questions;
+  return { ...(first && stillExplains(gold, answers, first) ? gold : EMPTY_LABEL), answers };
+}
+
+/** The ids of the questions whose known answer is missing or is to another meaning. */
+export function lacking({ answers }: LabelContent, questions: Question[]): string[] {
+  const first = questions.slice(0, 1).filter(({ id }) => gistOf(answers, id) === '');
+  return [...first, ...outdatedQuestions(questions, answers)].map(({ id }) => id);
+}

@@ -1,6 +1,0 @@
-import { ConcordError } from '../errors.ts';
-
-/** Gives up on a row or a question. The caller adds the place and turns it into a rejection. */
-export function refuse(reason: string): never {
-  throw new ConcordError('unusable-input', reason);
-}

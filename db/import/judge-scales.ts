@@ -1,0 +1,86 @@
+import type { JudgeScale } from '../../core/import/tables/import-questions.ts';
+import { narrowedScale, onScale } from '../../core/import/tables/score-scale.ts';
+import type { Verdict, VerdictAnswer } from '../../core/model/verdict.ts';
+import { sealRow } from '../integrity/checksums.ts';
+import { listQuestions } from '../rubrics/rubrics.ts';
+import type { Connection } from '../sqlite/connection.ts';
+
+/** For each judge and question, the scale of its latest scores. One with a threshold comes last. */
+export function listJudgeScales(db: Connection): JudgeScale[] {
+  return db
+    .all<Omit<JudgeScale, 'scale'> & { scale: string }>(
+      `SELECT judge, version, answer.value ->> 'question' AS question,
+              answer.value -> 'scale' AS scale, answer.value -> '$.scale.threshold' IS NOT NULL AS cut,
+              max(verdicts.key)
+       FROM verdicts INDEXED BY verdicts_by_item, json_each(answers) AS answer
+       WHERE instr(answers, '"scale"') AND scale IS NOT NULL
+       GROUP BY judge, version, question, cut ORDER BY cut`,
+    )
+    .map(({ judge, version, question, scale }) => ({
+      judge,
+      version,
+      question,
+      scale: JSON.parse(scale),
+    }));
+}
+
+/** All that one version of a judge has answered to a question in imports. */
+export function listImportedAnswers(
+  db: Connection,
+  { judge, version, question }: Omit<JudgeScale, 'scale'>,
+): VerdictAnswer[] {
+  return db
+    .tuples<[string]>(
+      'SELECT answers FROM verdicts WHERE judge = ? AND version = ? AND import IS NOT NULL',
+      judge,
+      version,
+    )
+    .flatMap(([answers]) => JSON.parse(answers) as VerdictAnswer[])
+    .filter((answer) => answer.question === question);
+}
+
+/** Runs `remove`, and takes back any widening of a judge's scale that was owed to what it removed. */
+export function narrowingScales(db: Connection, importKey: number, remove: () => void): void {
+  const scored = listJudgeScales(db).filter(({ judge, version }) =>
+    db.get(
+      'SELECT 1 FROM verdicts WHERE judge = ? AND version = ? AND import = ?',
+      judge,
+      version,
+      importKey,
+    ),
+  );
+  remove();
+  for (const own of scored) {
+    const question = listQuestions(db).find(({ id }) => id === own.question);
+    const scale = narrowedScale(listImportedAnswers(db, own));
+    if (!question || !scale) continue;
+    rereadVerdicts(db, own, (answers) =>
+      answers.map((answer) =>
+        answer.question === question.id ? onScale(answer, null, scale, question) : answer,
+      ),
+    );
+  }
+}
+
+/** Rewrites the answers of a judge's imported verdicts, and returns how many verdicts changed. */
+export function rereadVerdicts(
+  db: Connection,
+  { judge, version }: Pick<Verdict, 'judge' | 'version'>,
+  reread: (answers: VerdictAnswer[], reply: string | null) => VerdictAnswer[],
+): number {
+  const rows = db.tuples<[number, string, string | null]>(
+    'SELECT key, answers, reply FROM verdicts WHERE judge = ? AND version = ? AND import IS NOT NULL',
+    judge,
+    version,
+  );
+  let changed = 0;
+  for (const [key, stored, reply] of rows) {
+    const answers = JSON.parse(stored) as VerdictAnswer[];
+    const now = reread(answers, reply);
+    if (now.every((answer, index) => answer === answers[index])) continue;
+    db.run('UPDATE verdicts SET answers = ? WHERE key = ?', JSON.stringify(now), key);
+    sealRow(db, 'verdicts', key);
+    changed += 1;
+  }
+  return changed;
+}

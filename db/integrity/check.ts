@@ -1,0 +1,131 @@
+import type { Check, CheckName, StudyCheck } from '../../core/contract/backups.ts';
+import { messageOf, systemCodeOf } from '../../core/util/errors.ts';
+import { counted } from '../../core/util/plural.ts';
+import { rebuildAllStandings } from '../labels/labels.ts';
+import { MIGRATIONS } from '../migrations/index.ts';
+import { emptyIndex, lastIndexed } from '../query/search.ts';
+import type { Connection } from '../sqlite/connection.ts';
+import { connect, knownFormat, openReader } from '../sqlite/open.ts';
+import { brokenJsonFaults, contentFaults, nameOfItem } from './damage.ts';
+
+const FAULTS_LISTED = 10;
+
+/** Whether an error came from a file whose pages, tables or JSON cannot be read. */
+export function isDamage(error: unknown): boolean {
+  return error instanceof SyntaxError || /^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(systemCodeOf(error));
+}
+
+/** Damage can stop a check as well as be found by it. */
+function faultsOf(find: () => string[]): string[] {
+  try {
+    return find();
+  } catch (error) {
+    if (isDamage(error)) return [messageOf(error)];
+    throw error;
+  }
+}
+
+export function integrityFaults(db: Connection): string[] {
+  return faultsOf(() =>
+    db
+      .tuples<[string]>(`PRAGMA integrity_check(${FAULTS_LISTED})`)
+      .flatMap(([text]) => text.split('\n'))
+      .filter((line) => line !== 'ok' && !line.startsWith('***')),
+  );
+}
+
+function damageIn(db: Connection): string[] {
+  return [...new Set([...contentFaults(db), ...brokenJsonFaults(db)])];
+}
+
+export function findBrokenJson(path: string): string[] {
+  const db = openReader(path);
+  try {
+    return brokenJsonFaults(db);
+  } finally {
+    db.close();
+  }
+}
+
+function foreignKeyFaults(db: Connection): string[] {
+  return db
+    .tuples<[string, string, number]>(
+      'SELECT "table", parent, count(*) FROM pragma_foreign_key_check GROUP BY 1, 2',
+    )
+    .map(([table, parent, rows]) => `${counted(rows, 'row')} of ${table} with no row in ${parent}`);
+}
+
+/** A temporary table hides the stored one, so the code that keeps standings fills it afresh. */
+function standingFaults(db: Connection): string[] {
+  const stored = db.get<{ sql: string }>(`SELECT sql FROM sqlite_schema WHERE name = 'standings'`);
+  if (!stored) return ['The table of current labels is missing'];
+  db.script(stored.sql.replace('CREATE TABLE', 'CREATE TEMP TABLE'));
+  rebuildAllStandings(db);
+  const onlyIn = (one: string, other: string) =>
+    `SELECT item, rater FROM (SELECT * FROM ${one}.standings EXCEPT SELECT * FROM ${other}.standings)`;
+  return db
+    .tuples<[string, number, number]>(
+      `SELECT rater, count(*), min(item) FROM (${onlyIn('main', 'temp')} UNION ${onlyIn('temp', 'main')})
+       GROUP BY rater`,
+    )
+    .map(
+      ([rater, items, first]) =>
+        `They differ for ${rater} on ${counted(items, 'trajectory')}, starting with ${nameOfItem(db, first)}`,
+    );
+}
+
+/** The index may trail behind the items, but up to its mark it must hold exactly them. */
+function searchFaults(db: Connection): string[] {
+  const expected = `SELECT key FROM items WHERE key <= ${lastIndexed(db)}`;
+  const indexed = 'SELECT rowid FROM search_index';
+  const missing = db.count(`(${expected} EXCEPT ${indexed})`);
+  const stray = db.count(`(${indexed} EXCEPT ${expected})`);
+  return [
+    ...(missing > 0 ? [`It lacks ${counted(missing, 'trajectory')}`] : []),
+    ...(stray > 0 ? [`It holds ${counted(stray, 'trajectory')} too many`] : []),
+  ];
+}
+
+function run(db: Connection, name: CheckName, find: false | ((db: Connection) => string[])): Check {
+  if (!find) return { name, state: 'skipped', faults: [] };
+  const faults = faultsOf(() => find(db));
+  return { name, state: faults.length > 0 ? 'failed' : 'passed', faults };
+}
+
+/** Reads the file as of one moment. `path` must have passed `requireStudyFile`. */
+export function checkStudyFile(path: string): StudyCheck {
+  const db = connect(path);
+  try {
+    let isCurrent = false;
+    const integrity = run(db, 'integrity', () => {
+      isCurrent = knownFormat(db) === MIGRATIONS.length;
+      // The temporary table's parents are in another database.
+      db.pragma('foreign_keys = OFF');
+      db.script('BEGIN');
+      return integrityFaults(db);
+    });
+    const isWhole = integrity.state === 'passed';
+    const contents = run(db, 'contents', isWhole && isCurrent && damageIn);
+    const checks = [
+      integrity,
+      contents,
+      run(db, 'foreignKeys', isWhole && foreignKeyFaults),
+      // Rebuilding them from a damaged history would make the damage count.
+      run(db, 'standings', contents.state === 'passed' && standingFaults),
+      run(db, 'searchIndex', isWhole && isCurrent && searchFaults),
+    ];
+    return { ok: checks.every(({ state }) => state !== 'failed'), checks };
+  } finally {
+    db.close();
+  }
+}
+
+/** The search index is emptied, and fills again in the background. */
+export function repairStudy(db: Connection): void {
+  db.write(() => {
+    db.run('DELETE FROM standings');
+    rebuildAllStandings(db);
+    emptyIndex(db);
+    db.run('UPDATE revisions SET ratings = ratings + 1');
+  });
+}

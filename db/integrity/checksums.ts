@@ -1,0 +1,67 @@
+/**
+ * SQLite notices a broken page, but not a changed byte within a value. These checksums do. To seal
+ * something is to store the checksum of what it holds now.
+ */
+
+import type { ItemRef, TrajectoryRow } from '../items/items.ts';
+import type { Connection } from '../sqlite/connection.ts';
+import { checksumOf } from '../sqlite/hash.ts';
+
+/** The SQL that works each stored checksum out again. */
+export const CHECKSUM_OF = {
+  /** Of `items LEFT JOIN transcripts`. Nothing in it changes once it is stored. */
+  transcript: `checksum(id, suite, task, trial, step_count, request, tools,
+                        format, place, neutral_fields, context, steps, record)`,
+  fields: 'checksum(metadata, revealing)',
+  label: 'checksum(rater, role, action, supersedes, shown, content)',
+  verdict:
+    'checksum(judge, version, outcome, rationale, reply, input, answers, cited_steps, details)',
+};
+
+/** No real checksum is negative, so a row that was damaged before it had one goes on failing. */
+export const DAMAGED = -1;
+
+export type RatingTable = 'label_events' | 'verdicts';
+
+/** For a trajectory that has just been copied into a packet or a bundle. */
+export function sealTrajectory(db: Connection, item: number): void {
+  db.run(
+    `INSERT INTO checksums SELECT key, ${CHECKSUM_OF.transcript}, ${CHECKSUM_OF.fields}
+     FROM items LEFT JOIN transcripts ON item = key WHERE key = ? AND step_count IS NOT NULL`,
+    item,
+  );
+}
+
+/** The same from the row in hand, which spares an import reading each transcript back. */
+export function sealImported(
+  db: Connection,
+  { key: item, id }: Omit<ItemRef, 'stepCount'>,
+  row: TrajectoryRow,
+): void {
+  const { suite, task, trial, stepCount, request, tools } = row;
+  const { format, place, neutralFields, context, steps, record } = row;
+  const names = [id, suite, task, trial, stepCount, request, tools];
+  const transcript = checksumOf(...names, format, place, neutralFields, context, steps, record);
+  db.run(
+    'INSERT INTO checksums VALUES (?, ?, ?)',
+    item,
+    transcript,
+    checksumOf(row.metadata, row.revealing),
+  );
+}
+
+/** For a part of a trajectory that has been rewritten. The other part keeps its checksum. */
+export function sealPart(db: Connection, item: number, part: 'transcript' | 'fields'): void {
+  db.run(
+    `UPDATE checksums SET ${part} = (
+       SELECT ${CHECKSUM_OF[part]} FROM items LEFT JOIN transcripts ON item = key WHERE key = :item)
+     WHERE item = :item`,
+    { item },
+  );
+}
+
+/** For a label event or a verdict that has been rewritten or copied with changes. */
+export function sealRow(db: Connection, table: RatingTable, key: number): void {
+  const sum = table === 'verdicts' ? CHECKSUM_OF.verdict : CHECKSUM_OF.label;
+  db.run(`UPDATE ${table} SET checksum = ${sum} WHERE key = ?`, key);
+}

@@ -1,0 +1,91 @@
+import type { Candidate } from '../../core/contract/judges.ts';
+import type { JudgeRef } from '../../core/judges/common.ts';
+import type { RemarkCount, Scope } from '../../core/judges/job.ts';
+import type { Verdict } from '../../core/model/verdict.ts';
+import type { ItemRef } from '../items/items.ts';
+import type { Connection } from '../sqlite/connection.ts';
+import { readSplit, TASK } from './split.ts';
+import { storeVerdict } from './verdicts.ts';
+
+const OWN_VERDICTS =
+  'verdicts INDEXED BY verdicts_by_item WHERE item = ? AND judge = ? AND version = ?';
+
+export function standingOfJudge(db: Connection, item: number, { judge, version }: JudgeRef) {
+  const outcomes = db.all<Pick<Verdict, 'outcome'>>(
+    `SELECT outcome FROM ${OWN_VERDICTS}`,
+    ...[item, judge, version],
+  );
+  if (outcomes.length === 0) return 'unjudged';
+  return outcomes.some(({ outcome }) => outcome === 'answered') ? 'answered' : 'failed';
+}
+
+/**
+ * Stores it in place of any failure of its version. False, with nothing stored, if that version has
+ * an answer already. Use it inside a write, so that two processes cannot both store one.
+ */
+export function fileVerdict(db: Connection, item: number, verdict: Verdict, rubric: string) {
+  if (standingOfJudge(db, item, verdict) === 'answered') return false;
+  db.run(`DELETE FROM ${OWN_VERDICTS} AND import IS NULL`, item, verdict.judge, verdict.version);
+  storeVerdict(db, item, verdict, { rubric, importKey: null });
+  return true;
+}
+
+/** Ids are hashes, so any first part of this order is as good as a random sample. */
+export function itemsInScope(db: Connection, ref: JudgeRef, { part, limit, retryFailed }: Scope) {
+  const partOf = readSplit(db) ?? (() => 'development');
+  const covered = db
+    .all<ItemRef & { task: string; bytes: number }>(
+      `SELECT key, id, step_count AS stepCount, ${TASK} AS task,
+              octet_length(context) + octet_length(steps) AS bytes
+       FROM items JOIN transcripts ON item = key
+       WHERE ? <> 'labelled' OR key IN (SELECT item FROM standings WHERE state = 'labelled')
+       ORDER BY id`,
+      part,
+    )
+    .filter(({ task }) => part === 'all' || part === 'labelled' || partOf(task) === part)
+    .slice(0, limit ?? Infinity);
+  const done = new Set(
+    db
+      .tuples<[number]>(
+        `SELECT item FROM verdicts WHERE judge = ? AND version = ? AND (outcome = 'answered' OR ?)`,
+        ...[ref.judge, ref.version, Number(!retryFailed)],
+      )
+      .flat(),
+  );
+  const items = covered.filter(({ key }) => !done.has(key));
+  return { items, skipped: covered.length - items.length };
+}
+
+const CANDIDATE = 'id, source_key AS name, request';
+
+export function readCandidate(db: Connection, item: ItemRef): Candidate & { task: string } {
+  const unknown = { id: item.id, name: item.id, request: '', task: '' };
+  return (
+    db.get(`SELECT ${CANDIDATE}, ${TASK} AS task FROM items WHERE key = ?`, item.key) ?? unknown
+  );
+}
+
+/** Those that the rater has labelled come first, then those that anyone has. */
+export function searchCandidates(db: Connection, rater: string, search: string) {
+  return db.all<Candidate & { task: string }>(
+    `SELECT ${CANDIDATE}, ${TASK} AS task FROM items
+     WHERE step_count IS NOT NULL AND instr(lower(id || ' ' || source_key || ' ' || request), lower(?))
+     ORDER BY (SELECT max(1 + (rater = ?)) FROM standings WHERE item = key AND state = 'labelled') DESC, id
+     LIMIT 1000`,
+    search,
+    rater,
+  );
+}
+
+/** The commonest outcome first, each with its commonest remark. */
+export function countRemarks(db: Connection, { judge, version }: JudgeRef): RemarkCount[] {
+  // Beside `max`, SQLite takes a bare column from the row that has the maximum.
+  return db.all(
+    `SELECT outcome, remark, sum(n) AS count, max(n) AS alike
+     FROM (SELECT outcome, details ->> 'remark' AS remark, count(*) AS n FROM verdicts
+           WHERE judge = ? AND version = ? AND details ->> 'remark' IS NOT NULL GROUP BY 1, 2)
+     GROUP BY outcome ORDER BY count DESC`,
+    judge,
+    version,
+  );
+}

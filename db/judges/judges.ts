@@ -1,0 +1,80 @@
+import type { JudgeRef } from '../../core/judges/common.ts';
+import { judgeDefinitionSchema, type SavedJudge } from '../../core/judges/definition.ts';
+import type { Answer } from '../../core/model/label.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import type { Connection } from '../sqlite/connection.ts';
+
+/** What a version's verdicts depend on besides its definition, fixed when it was saved. */
+export interface Pinned {
+  /** The id of the rubric that words its questions. */
+  rubric: string;
+  examples: { item: string; answers: Answer[] }[];
+}
+
+export type StoredJudge = SavedJudge & Pinned;
+
+const COLUMNS = 'judge, version, saved_at AS savedAt, definition, rubric, examples';
+
+/** A study can come from anyone, so its definitions are checked like any other input. */
+function fromRow(row: Record<keyof StoredJudge, string>): StoredJudge {
+  const definition = judgeDefinitionSchema.safeParse(JSON.parse(row.definition));
+  if (!definition.success) {
+    throw new ConcordError('damaged', `Version ${row.version} of ${row.judge} cannot be read.`);
+  }
+  return { ...row, definition: definition.data, examples: JSON.parse(row.examples) };
+}
+
+/** Oldest first. */
+export function listSavedJudges(db: Connection): StoredJudge[] {
+  return db
+    .all<Record<keyof StoredJudge, string>>(`SELECT ${COLUMNS} FROM judge_versions ORDER BY key`)
+    .map(fromRow);
+}
+
+export function requireJudge(db: Connection, { judge, version }: JudgeRef): StoredJudge {
+  const row = db.get<Record<keyof StoredJudge, string>>(
+    `SELECT ${COLUMNS} FROM judge_versions WHERE judge = ? AND version = ?`,
+    judge,
+    version,
+  );
+  if (!row) throw new ConcordError('not-found', `The study has no version ${version} of ${judge}.`);
+  return fromRow(row);
+}
+
+/** It passes over the numbers of imported verdicts under the same name, so that they never pool. */
+export function nextVersion(db: Connection, judge: string): string {
+  const last = db.get<{ number: number | null }>(
+    `SELECT max(CAST(version AS INTEGER)) AS number FROM (
+       SELECT version FROM judge_versions WHERE judge = :judge
+       UNION SELECT version FROM verdicts WHERE judge = :judge)`,
+    { judge },
+  );
+  return String((last?.number ?? 0) + 1);
+}
+
+export function storeJudge(
+  db: Connection,
+  { judge, definition, rubric, examples }: Omit<StoredJudge, 'version' | 'savedAt'>,
+): JudgeRef {
+  const version = nextVersion(db, judge);
+  db.run(
+    `INSERT INTO judge_versions (judge, version, saved_at, definition, rubric, examples)
+     VALUES (?, ?, ?, ?, ?, ?)`,
+    ...[judge, version, new Date().toISOString(), JSON.stringify(definition)],
+    ...[rubric, JSON.stringify(examples)],
+  );
+  return { judge, version };
+}
+
+/** How many trajectories a version has answered, and on how many it has only failed. */
+export function countVerdicts(db: Connection, { judge, version }: JudgeRef) {
+  const counts = db.get<{ answered: number; reached: number }>(
+    `SELECT count(DISTINCT item) FILTER (WHERE outcome = 'answered') AS answered,
+            count(DISTINCT item) AS reached
+     FROM verdicts WHERE judge = ? AND version = ?`,
+    judge,
+    version,
+  );
+  const { answered = 0, reached = 0 } = counts ?? {};
+  return { answered, failed: reached - answered };
+}

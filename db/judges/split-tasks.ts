@@ -1,0 +1,96 @@
+import { fingerprintOf, groupNearDuplicates } from '../../core/judges/near-duplicates.ts';
+import { overlappingTasks, placeTasks } from '../../core/judges/place-tasks.ts';
+import type { Part } from '../../core/judges/split.ts';
+import type { Connection } from '../sqlite/connection.ts';
+import { contentId } from '../sqlite/hash.ts';
+
+/** Few enough that reading their transcripts holds no call up. */
+const REQUESTS_IN_A_WRITE = 100;
+
+interface SplitDesign {
+  seed: number;
+  testShare: number;
+}
+
+export function readSplitDesign(db: Connection) {
+  return db.get<SplitDesign>('SELECT seed, test_share AS testShare FROM judge_split');
+}
+
+function drawOf(seed: number, task: string): number {
+  return Number.parseInt(contentId(`${seed}:${task}`).slice(0, 8), 16) / 2 ** 32;
+}
+
+/** A task with no transcript has no request to compare, so its part follows from its name alone. */
+export function partByName({ seed, testShare }: SplitDesign, task: string): Part {
+  return drawOf(seed, task) < testShare ? 'test' : 'development';
+}
+
+/** Undefined for a task that has never had a transcript. */
+export function readPlace(db: Connection, task: string) {
+  return db.get<{ part: Part; overlaps: number }>(
+    'SELECT part, overlaps FROM split_tasks WHERE id = ?',
+    contentId(task),
+  );
+}
+
+/** From a transcript's stored steps to the stored form of its request's fingerprint. */
+export function fingerprintText(steps: string): string {
+  return Buffer.from(fingerprintOf(JSON.parse(steps)).buffer).toString('base64');
+}
+
+export function groupTasks(requests: [task: string, fingerprint: string | null][]) {
+  const decoded = (text: string) =>
+    new Int32Array(new Uint8Array(Buffer.from(text, 'base64')).buffer);
+  return groupNearDuplicates(
+    requests.map(([task, text]) => ({ task, fingerprint: decoded(text ?? '') })),
+  );
+}
+
+/** Takes the fingerprint of each request that has none yet, and returns how many. Yields after each commit. */
+export function* fingerprintRequests(db: Connection): Generator<void, number> {
+  const keys = db
+    .tuples<[number]>('SELECT item FROM transcripts EXCEPT SELECT item FROM split_requests')
+    .flat();
+  for (let first = 0; first < keys.length; first += REQUESTS_IN_A_WRITE) {
+    db.write(() => {
+      for (const key of keys.slice(first, first + REQUESTS_IN_A_WRITE)) {
+        const row = db.get<{ steps: string }>('SELECT steps FROM transcripts WHERE item = ?', key);
+        if (row)
+          db.run(
+            'INSERT OR IGNORE INTO split_requests VALUES (?, ?)',
+            key,
+            fingerprintText(row.steps),
+          );
+      }
+    });
+    yield;
+  }
+  return keys.length;
+}
+
+/** A task that has a part keeps it. */
+export function storeParts(db: Connection, design: SplitDesign, groups: string[][]): void {
+  db.write(() => {
+    const placed = new Map<string, Part>();
+    for (const task of groups.flat()) {
+      const part = readPlace(db, task)?.part;
+      if (part) placed.set(task, part);
+    }
+    const parts = placeTasks({
+      groups,
+      placed,
+      testShare: design.testShare,
+      draw: (task) => drawOf(design.seed, task),
+    });
+    for (const [task, part] of parts) {
+      if (!placed.has(task))
+        db.run('INSERT INTO split_tasks VALUES (?, ?, 0)', contentId(task), part);
+    }
+    // The mark stays even if the near-duplicate is removed, since a judge may have been tuned on it.
+    for (const task of overlappingTasks(groups, (task) => parts.get(task))) {
+      db.run('UPDATE split_tasks SET overlaps = 1 WHERE id = ?', contentId(task));
+    }
+    // The Library keeps each item's part in memory.
+    db.run('UPDATE revisions SET items = items + 1');
+  });
+}

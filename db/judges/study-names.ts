@@ -1,0 +1,26 @@
+import { type ItemRef, REF } from '../items/items.ts';
+import type { Connection } from '../sqlite/connection.ts';
+
+const QUERIES = {
+  called: 'SELECT DISTINCT value FROM (SELECT DISTINCT tools FROM items), json_each(tools)',
+  offered: `SELECT DISTINCT value ->> 'name' FROM transcripts, json_each(context, '$.tools')`,
+  task: 'SELECT DISTINCT task FROM items WHERE task IS NOT NULL',
+  suite: 'SELECT DISTINCT suite FROM items',
+};
+
+export type NameKind = keyof typeof QUERIES;
+
+/** The distinct names of the study's tools, tasks or task sets. */
+export function listNames(db: Connection, kind: NameKind): string[] {
+  return db.tuples<[string]>(QUERIES[kind]).map(([name]) => name);
+}
+
+/** The trajectories that call one of these tools, or all. Ids are hashes, so the order is random. */
+export function listItemsCalling(db: Connection, tools?: string[]): ItemRef[] {
+  return db.all(
+    `SELECT ${REF} FROM items WHERE step_count IS NOT NULL AND (:tools IS NULL OR EXISTS (
+       SELECT 1 FROM json_each(items.tools) WHERE value IN (SELECT value FROM json_each(:tools))))
+     ORDER BY id`,
+    { tools: tools ? JSON.stringify(tools) : null },
+  );
+}

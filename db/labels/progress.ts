@@ -1,0 +1,36 @@
+import type { Progress } from '../../core/sampling/progress.ts';
+import { sumOf } from '../../core/stats/arrays.ts';
+import type { Connection } from '../sqlite/connection.ts';
+import { isPlanned } from './queues.ts';
+
+/**
+ * By state, how many of a rater's turns in a queue are in it. `listed` counts them all, and a label
+ * that must answer a changed question is `outdated` and in no other state.
+ */
+const IN_PLAN = `
+  SELECT iif(outdated, 'outdated', state) AS kind, count(*) FROM standings
+  CROSS JOIN assignments USING (item, rater, role)
+  WHERE queue = :queue AND rater = :rater GROUP BY kind
+  UNION ALL SELECT 'listed', count(*) FROM assignments WHERE queue = :queue AND rater = :rater`;
+
+/** The same of a queue that is open to all, which can be long and so has its counts kept. */
+const IN_OPEN_QUEUE = `
+  SELECT state, n FROM queue_counts WHERE queue = :queue AND rater IN ('', :rater)
+  UNION ALL SELECT 'outdated', count(*) FROM standings INDEXED BY standings_outdated
+  CROSS JOIN queue_items USING (item)
+  WHERE outdated AND rater = :rater AND role = 'rating' AND queue = :queue`;
+
+/** How far a rater has got in these queues. Every screen and command takes its counts from here. */
+export function progressIn(db: Connection, rater: string, queues: string[]): Progress {
+  const rows = queues.flatMap((queue) =>
+    db.tuples<[string, number]>(isPlanned(db, queue) ? IN_PLAN : IN_OPEN_QUEUE, { queue, rater }),
+  );
+  const count = (state: string) => sumOf(rows, ([kind, n]) => (kind === state ? n : 0));
+  return {
+    total: count('listed'),
+    done: count('labelled'),
+    skipped: count('skipped'),
+    askedAgain: count('outdated'),
+    conflicts: count('conflict'),
+  };
+}

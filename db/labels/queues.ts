@@ -1,0 +1,112 @@
+import type { QueueInfo } from '../../core/contract/labels.ts';
+import type { Exposure } from '../../core/model/label.ts';
+import { ALL_QUEUE, HAND_PICKED_QUEUE, IMPORTED_SAMPLE } from '../../core/model/study.ts';
+import type { ItemRef } from '../items/items.ts';
+import type { Connection } from '../sqlite/connection.ts';
+
+/** In the order of their making. */
+export function listQueues(db: Connection): QueueInfo[] {
+  return db.all<QueueInfo>('SELECT id, name, reason FROM queues ORDER BY rowid');
+}
+
+export interface QueueOrigin {
+  /** How many trajectories a sample was drawn from. */
+  frame: number | null;
+  /** What being in the queue gives away, where a filter on labels or verdicts chose its items. */
+  tells: Exposure[];
+}
+
+export function listQueueOrigins(db: Connection): (QueueInfo & QueueOrigin)[] {
+  return db
+    .all<QueueInfo & { frame: number | null; tells: string }>(
+      'SELECT id, name, reason, frame, tells FROM queues ORDER BY rowid',
+    )
+    .map((queue) => ({ ...queue, tells: JSON.parse(queue.tells) }));
+}
+
+/**
+ * Those that a rater can work through: a planned queue only if they have a part in it, and in a
+ * packet no other. A blind study offers none that gives anything away, unless it was assigned.
+ * A queue whose trajectories have all been removed is not offered.
+ */
+export function offeredQueues(db: Connection, rater: string): (QueueInfo & { planned: boolean })[] {
+  return db
+    .all<QueueInfo & { planned: number }>(
+      `SELECT queues.id, queues.name, reason, planned FROM queues, study
+       WHERE queues.id NOT IN (?, ?) AND (tells = '[]' OR mode <> 'blind' OR planned)
+         AND iif(planned, EXISTS (SELECT 1 FROM assignments WHERE queue = queues.id AND rater = ?),
+                 packet_for IS NULL AND (queues.id = ? OR EXISTS (
+                   SELECT 1 FROM queue_items WHERE queue = queues.id)))
+       ORDER BY queues.rowid`,
+      ...[HAND_PICKED_QUEUE, IMPORTED_SAMPLE, rater, ALL_QUEUE],
+    )
+    .map((queue) => ({ ...queue, planned: queue.planned === 1 }));
+}
+
+export function createQueue(
+  db: Connection,
+  queue: QueueInfo & Partial<QueueOrigin> & { planned?: boolean },
+  seed: number | null,
+): void {
+  const { id, name, reason, frame = null, tells = [], planned = false } = queue;
+  db.run(
+    `INSERT INTO queues (id, name, reason, seed, frame, tells, planned)
+     VALUES (?, ?, ?, ?, ?, ?, ?)`,
+    ...[id, name, reason, seed, frame, JSON.stringify(tells), Number(planned)],
+  );
+}
+
+export function isPlanned(db: Connection, queue: string): boolean {
+  return db.count('queues WHERE id = ? AND planned', queue) > 0;
+}
+
+export function hasQueue(db: Connection, id: string): boolean {
+  return db.count('queues WHERE id = ?', id) > 0;
+}
+
+/** Those that no plan accounts for, apart from those that Concord keeps itself. */
+export function listMadeQueues(db: Connection): (QueueInfo & { size: number })[] {
+  return db.all(
+    `SELECT id, name, reason, coalesce(n, 0) AS size FROM queues
+     LEFT JOIN queue_counts ON queue = id AND state = 'listed'
+     WHERE NOT planned AND id NOT IN (?, ?, ?) ORDER BY queues.rowid`,
+    ...[ALL_QUEUE, HAND_PICKED_QUEUE, IMPORTED_SAMPLE],
+  );
+}
+
+/** Skips do not count, but a label that was undone does, since its rater can still return to it. */
+export function hasLabels(db: Connection, queue: string): boolean {
+  return (
+    db.get(`SELECT 1 FROM label_events WHERE queue = ? AND action = 'label'`, queue) !== undefined
+  );
+}
+
+export function deleteQueue(db: Connection, queue: string): void {
+  db.run('DELETE FROM seats WHERE ? IN (queue, via)', queue);
+  db.run('DELETE FROM queue_items WHERE queue = ?', queue);
+  db.run('DELETE FROM queues WHERE id = ?', queue);
+}
+
+/**
+ * An item's place comes from its id, which is a hash. So the order says nothing about the answer
+ * (files are often sorted by it), and any unfinished queue is still a random sample of itself.
+ */
+export function enqueue(
+  db: Connection,
+  queue: Pick<QueueInfo, 'id' | 'reason'>,
+  item: Pick<ItemRef, 'key' | 'id'>,
+  probability: number | null,
+  { reason = queue.reason, stratum = null }: { reason?: string; stratum?: string | null } = {},
+): void {
+  db.run(
+    `INSERT INTO queue_items (queue, item, position, reason, probability, stratum)
+     VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+    queue.id,
+    item.key,
+    // A rated item with no transcript goes by its name, which is no hash.
+    Number.parseInt(item.id.slice(0, 13), 16) || 0,
+    reason,
+    probability,
+    stratum,
+  );
+}

@@ -1,0 +1,32 @@
+import type { LibrarySettings } from '../../core/contract/library.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import type { Connection } from '../sqlite/connection.ts';
+
+export function listViews(db: Connection): { name: string; settings: LibrarySettings }[] {
+  return db
+    .tuples<[string, string]>('SELECT name, settings FROM saved_views ORDER BY name COLLATE NOCASE')
+    .map(([name, settings]) => ({ name, settings: JSON.parse(settings) }));
+}
+
+/** Null removes the view. What it replaces is kept until the next change of a view. */
+export function saveView(db: Connection, name: string, settings: LibrarySettings | null): void {
+  db.write(() => {
+    db.run('DELETE FROM replaced_view');
+    db.run('INSERT INTO replaced_view SELECT * FROM saved_views WHERE name = ?', name);
+    db.run('DELETE FROM saved_views WHERE name = ?', name);
+    if (settings) db.run('INSERT INTO saved_views VALUES (?, ?)', name, JSON.stringify(settings));
+  });
+}
+
+export function restoreView(db: Connection, name: string): void {
+  db.write(() => {
+    if (db.count('replaced_view WHERE name = ?', name) === 0) {
+      throw new ConcordError(
+        'not-found',
+        `“${name}” cannot be brought back, since a view has been changed after it.`,
+      );
+    }
+    db.run('INSERT OR REPLACE INTO saved_views SELECT * FROM replaced_view');
+    db.run('DELETE FROM replaced_view');
+  });
+}

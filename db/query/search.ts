@@ -1,0 +1,92 @@
+import type { Connection } from '../sqlite/connection.ts';
+import { compoundsIn, indexable, type Passage, passagesOf, type Term } from './search-text.ts';
+
+/** A transcript gets an extract when this many of its characters are not text to search. */
+const BULKY = 50_000;
+/** A word of its own, so that no phrase is found across two passages. */
+const BETWEEN_PASSAGES = ' \u{ffff} ';
+
+export interface Searchable {
+  /** The run, task and trial, or the name of an item with no transcript. */
+  name: string;
+  passages: Passage[];
+  /** The length of what was read to get them. */
+  size: number;
+}
+
+export function readSearchable(db: Connection, item: number): Searchable {
+  const row = db.get<{ name: string } & Record<'passages' | 'system' | 'steps', string | null>>(
+    `SELECT coalesce(source_key, id) AS name, passages, context ->> 'system' AS system, steps
+     FROM items LEFT JOIN search_extracts ON search_extracts.item = key
+     LEFT JOIN transcripts ON transcripts.item = iif(passages IS NULL, key, NULL) WHERE key = ?`,
+    item,
+  );
+  const text = row?.passages ?? row?.steps ?? '[]';
+  const parsed = JSON.parse(text);
+  const passages = row?.passages ? parsed : passagesOf(row?.system ?? null, parsed);
+  return { name: row?.name ?? '', passages, size: text.length };
+}
+
+export function matchesAll({ name, passages }: Searchable, terms: Term[]): boolean {
+  return terms.every(({ find }) => find(name) || passages.some(([, text]) => find(text)));
+}
+
+/** Every item up to this key is in the index, and none after it. */
+export function lastIndexed(db: Connection): number {
+  return db.get<{ last: number }>('SELECT last_item AS last FROM search_progress')?.last ?? 0;
+}
+
+/** Indexes the items that come next, for about this long. */
+export function indexMore(db: Connection, milliseconds: number): void {
+  const deadline = performance.now() + milliseconds;
+  db.write(() => {
+    let last = lastIndexed(db);
+    do {
+      const next = db.get<{ key: number }>('SELECT key FROM items WHERE key > ? LIMIT 1', last);
+      if (!next) break;
+      indexItem(db, next.key);
+      last = next.key;
+    } while (performance.now() < deadline);
+    db.run('UPDATE search_progress SET last_item = ?', last);
+  });
+}
+
+function indexItem(db: Connection, item: number): void {
+  const { name, passages, size } = readSearchable(db, item);
+  const text = [name, ...passages.map(([, text]) => text)].map(indexable).join(BETWEEN_PASSAGES);
+  const words = [text, ...compoundsIn(text)].join(BETWEEN_PASSAGES);
+  // SQLite binds a JavaScript number as a real, which a virtual table does not take as a key.
+  db.run('INSERT INTO search_index (rowid, words) VALUES (CAST(? AS INTEGER), ?)', item, words);
+  if (size - text.length > Math.max(BULKY, text.length)) {
+    db.run('INSERT INTO search_extracts VALUES (?, ?)', item, JSON.stringify(passages));
+  }
+}
+
+/** The indexed items that have all of these phrases. */
+export function lookUp(db: Connection, phrases: string[]): number[] {
+  const found = db.get<{ keys: string }>(
+    'SELECT json_group_array(rowid) AS keys FROM search_index WHERE search_index MATCH ?',
+    phrases.join(' AND '),
+  );
+  return JSON.parse(found?.keys ?? '[]');
+}
+
+/** The items with keys above `after`, up to `last`, whose stored text has this needle. */
+export function scan(db: Connection, needle: string, after: number, last: number): number[] {
+  return db
+    .tuples<[number]>(
+      `SELECT key FROM items LEFT JOIN transcripts ON item = key
+       WHERE key > :after AND key <= :last AND (coalesce(source_key, id) LIKE :like ESCAPE '^'
+         OR steps LIKE :like ESCAPE '^' OR context LIKE :like ESCAPE '^')`,
+      { after, last, like: `%${needle.replace(/[%_^]/g, '^$&')}%` },
+    )
+    .flat();
+}
+
+/** The index fills again in the background. Until then a search reads the transcripts. */
+export function emptyIndex(db: Connection): void {
+  db.script(`
+    INSERT INTO search_index (search_index) VALUES ('delete-all');
+    DELETE FROM search_extracts;
+    UPDATE search_progress SET last_item = 0;`);
+}

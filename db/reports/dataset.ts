@@ -1,0 +1,224 @@
+import { SPLIT_FIELD } from '../../core/judges/split.ts';
+import type { StandingRating } from '../../core/model/label-state.ts';
+import type { Metadata } from '../../core/model/trajectory.ts';
+import type {
+  Dataset,
+  DatasetItem,
+  DatasetQueue,
+  Ending,
+  Judgement,
+  Rating,
+} from '../../core/reports/dataset.ts';
+import { memoize } from '../../core/util/memoize.ts';
+import { among, lastKey, RUN_OF_ITEM } from '../items/items.ts';
+import { isCovered, readSplit, summarizeSplit, TASK } from '../judges/split.ts';
+import { listJudges, listSettledAnswers } from '../judges/verdicts.ts';
+import { IS_COUNTED } from '../labels/labels.ts';
+import { originReader } from '../labels/origins.ts';
+import { listQueues } from '../labels/queues.ts';
+import { currentRubric, listQuestions } from '../rubrics/rubrics.ts';
+import type { Connection } from '../sqlite/connection.ts';
+import { readSettings } from '../study/settings.ts';
+
+/** From an item's key to its position in the dataset. */
+type PositionOf = (key: number) => number;
+
+/** With `only`, the study as it would be with no items but those. */
+export function loadDataset(db: Connection, only?: number[]): Dataset {
+  return db.read(() => {
+    const { name, synthetic } = readSettings(db);
+    const rubric = currentRubric(db);
+    const { items, positionOf } = loadItems(db, only);
+    return {
+      name,
+      synthetic,
+      rubric: { name: rubric.name, version: rubric.version },
+      questions: listQuestions(db),
+      items,
+      queues: loadQueues(db, positionOf, only),
+      ...loadRatings(db, positionOf, only),
+      judgements: loadJudgements(db, items, positionOf, only),
+      ...loadSplit(db),
+    };
+  });
+}
+
+function loadSplit(db: Connection): Pick<Dataset, 'split'> {
+  const summary = summarizeSplit(db);
+  if (!summary) return {};
+  const covered = listJudges(db).filter((each) => isCovered(db, each));
+  return { split: { ...summary, developmentOnly: covered.map(({ name }) => name) } };
+}
+
+type ItemRow = [
+  key: number,
+  id: string,
+  run: string | null,
+  task: string | null,
+  stepCount: number | null,
+  ending: Ending | null,
+  importKey: number | null,
+  metadata: string,
+];
+
+export function loadItems(
+  db: Connection,
+  only?: number[],
+): { items: DatasetItem[]; positionOf: PositionOf } {
+  // The same few texts recur across a study, so each is parsed once and shared.
+  const parse = memoize((text: string) => JSON.parse(text) as Metadata);
+  const rows = db.tuples<ItemRow>(
+    `SELECT key, id, ${RUN_OF_ITEM}, ${TASK}, step_count, ending, import, json_patch(revealing, metadata)
+     FROM items WHERE ${among('key', only)} ORDER BY key`,
+  );
+  const partOf = readSplit(db);
+  const withPart = (metadata: Metadata, task: string | null) =>
+    partOf && task !== null ? { ...metadata, [SPLIT_FIELD]: partOf(task) } : metadata;
+  const positions = new Map(rows.map(([key], position) => [key, position]));
+  return {
+    items: rows.map(([, id, run, task, stepCount, ending, importKey, metadata]) => ({
+      id,
+      run,
+      task,
+      stepCount,
+      ending: ending ?? undefined,
+      import: importKey,
+      metadata: withPart(parse(metadata), task),
+    })),
+    positionOf: (key) => positions.get(key) ?? -1,
+  };
+}
+
+function loadQueues(db: Connection, positionOf: PositionOf, only?: number[]): DatasetQueue[] {
+  const waves = db.tuples<[string, number, number]>(
+    'SELECT queue, wave, set_aside FROM plans WHERE wave IS NOT NULL',
+  );
+  const plans = new Map(waves.map(([queue, wave, setAside]) => [queue, { wave, setAside }]));
+  return listQueues(db).map((queue) => ({
+    ...queue,
+    plan: plans.get(queue.id),
+    members: db
+      .tuples<[number, number | null, string | null]>(
+        `SELECT item, probability, stratum FROM queue_items
+         WHERE queue = ? AND ? <> 'all' AND ${among('item', only)}`,
+        queue.id,
+        queue.reason,
+      )
+      .map(([key, probability, stratum]) => ({ item: positionOf(key), probability, stratum })),
+  }));
+}
+
+function itemsSeenJudged(db: Connection, only?: number[]): Map<string, Set<number>> {
+  const rows = db.tuples<[string, string]>(
+    `SELECT rater, json_group_array(item) FROM exposures
+     WHERE shown = 'verdicts' AND ${among('item', only)} GROUP BY rater`,
+  );
+  return new Map(rows.map(([rater, keys]) => [rater, new Set(JSON.parse(keys) as number[])]));
+}
+
+interface SharedStanding extends Pick<Rating, 'rater' | 'role'> {
+  isSkip: boolean;
+  ratings: StandingRating[];
+}
+
+/** A rater gives the same answers again and again, so each distinct standing is read only once. */
+function standingsByItem(db: Connection, only?: number[]): SharedStanding[][] {
+  const rows = db.tuples<[string, Rating['role'], string, string, string]>(
+    `SELECT rater, role, state, ratings, json_group_array(item) FROM standings
+     WHERE ${IS_COUNTED} AND ${among('item', only)} GROUP BY rater, state, role, ratings`,
+  );
+  const byItem = Array.from({ length: lastKey(db) + 1 }, (): SharedStanding[] => []);
+  for (const [rater, role, state, text, keys] of rows) {
+    const ratings = JSON.parse(text) as StandingRating[];
+    const standing = { rater, role, ratings, isSkip: state === 'skipped' && ratings.length === 0 };
+    for (const key of JSON.parse(keys) as number[]) byItem[key]?.push(standing);
+  }
+  return byItem;
+}
+
+/** Where a skip was made says which sample it leaves a gap in. */
+function queueOfSkip(db: Connection, item: number, rater: string): string | null {
+  const skip = db.get<{ queue: string | null }>(
+    `SELECT queue FROM label_events WHERE item = ? AND rater = ? AND action = 'skip'
+     ORDER BY queue IS NULL, queue LIMIT 1`,
+    item,
+    rater,
+  );
+  return skip?.queue ?? null;
+}
+
+function loadRatings(
+  db: Connection,
+  positionOf: PositionOf,
+  only?: number[],
+): Pick<Dataset, 'ratings' | 'voided' | 'skips'> {
+  const originOf = originReader(db);
+  const seenJudged = itemsSeenJudged(db, only);
+  function addTo(list: Rating[], key: number, standing: Omit<SharedStanding, 'isSkip'>): void {
+    const { rater, role } = standing;
+    const item = positionOf(key);
+    const sawVerdicts = seenJudged.get(rater)?.has(key) ?? false;
+    for (const { question, step, status, value, shown, revised, queue: via } of standing.ratings) {
+      const queue = originOf(key, rater, via);
+      const rating: Rating = {
+        item,
+        rater,
+        role,
+        question,
+        step,
+        status,
+        value,
+        shown,
+        sawVerdicts,
+        queue,
+      };
+      if (revised !== undefined) rating.revised = revised;
+      list.push(rating);
+    }
+  }
+
+  const ratings: Rating[] = [];
+  const skips: Dataset['skips'] = [];
+  standingsByItem(db, only).forEach((standings, key) => {
+    for (const standing of standings) {
+      const { rater, isSkip } = standing;
+      if (isSkip) {
+        const queue = originOf(key, rater, queueOfSkip(db, key, rater));
+        skips.push({ item: positionOf(key), rater, queue });
+      }
+      addTo(ratings, key, standing);
+    }
+  });
+  const voided: Rating[] = [];
+  const slips = db.tuples<[number, string, string]>(
+    `SELECT item, rater, voided FROM standings INDEXED BY standings_voided
+     WHERE voided IS NOT NULL AND role = 'rating' AND ${among('item', only)} ORDER BY item, rater`,
+  );
+  for (const [key, rater, text] of slips) {
+    addTo(voided, key, { rater, role: 'rating', ratings: JSON.parse(text) });
+  }
+  return { ratings, voided, skips };
+}
+
+/** A version's verdicts on test tasks reach no figure until its test figures have been opened. */
+function loadJudgements(
+  db: Connection,
+  items: DatasetItem[],
+  positionOf: PositionOf,
+  only?: number[],
+): Judgement[] {
+  const judgements: Judgement[] = [];
+  for (const { judge, version, name } of listJudges(db)) {
+    const covered = isCovered(db, { judge, version });
+    for (const [key, answers] of listSettledAnswers(db, { judge, version }, only)) {
+      if (covered && items[positionOf(key)]?.metadata[SPLIT_FIELD] === 'test') continue;
+      for (const settled of answers) {
+        const { question, step = null, status, value, probability = null, score } = settled;
+        const item = positionOf(key);
+        const judgement = { item, judge: name, question, step, status, value, probability };
+        judgements.push(score === undefined ? judgement : { ...judgement, score });
+      }
+    }
+  }
+  return judgements;
+}

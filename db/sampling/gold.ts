@@ -1,0 +1,91 @@
+import type { GoldUse } from '../../core/contract/sampling.ts';
+import type { LabelContent } from '../../core/model/label.ts';
+import { standingOf } from '../../core/model/label-state.ts';
+import { pollsOf } from '../../core/review/tallies.ts';
+import { overruled } from '../../core/sampling/gold.ts';
+import type { ItemRef } from '../items/items.ts';
+import { IS_COUNTED, listHolders, readEvents } from '../labels/labels.ts';
+import { currentRubric, listQuestions, pinContent, unpinContent } from '../rubrics/rubrics.ts';
+import type { Connection } from '../sqlite/connection.ts';
+
+interface GoldOrigin {
+  /** Labels up to this event were there when it became gold, and may have shaped its answers. */
+  lastEvent: number;
+  /** The rater whose own label it was made from. */
+  author: string | null;
+}
+
+export interface GoldItem extends GoldOrigin {
+  key: number;
+  id: string;
+  use: GoldUse;
+  /** The known answers. Its note explains them. */
+  content: LabelContent;
+}
+
+/** Decisions are read and never copied in, so that undoing one brings the earlier answers back. */
+function withDecisions(db: Connection, { key, lastEvent, content }: GoldItem): LabelContent {
+  const decisions = listHolders(db, key)
+    .filter(({ role }) => role === 'adjudication')
+    .map((holder) => {
+      const events = readEvents(db, holder);
+      const { state, ratings, current } = standingOf(events);
+      const isLater = events.some((event) => event.key > lastEvent && current.includes(event));
+      return { role: holder.role, state, ratings, isLater };
+    });
+  if (!decisions.some(({ isLater }) => isLater)) return content;
+  return overruled(content, pollsOf(decisions, currentRubric(db).questions), listQuestions(db));
+}
+
+/** All of it, or that among `items`. In the order of their ids, which is the same everywhere. */
+export function listGold(db: Connection, items?: number[]): GoldItem[] {
+  return db
+    .all<Omit<GoldItem, 'content'> & { content: string }>(
+      `SELECT key, id, use, content, coalesce(last_event, 0) AS lastEvent, author
+       FROM gold LEFT JOIN gold_origins USING (item) CROSS JOIN items ON key = item
+       WHERE item IN (SELECT value FROM json_each(:items)) OR :items IS NULL ORDER BY id`,
+      { items: items ? JSON.stringify(items) : null },
+    )
+    .map((row) => ({ ...row, content: unpinContent(db, row.content) }))
+    .map((gold) => ({ ...gold, content: withDecisions(db, gold) }));
+}
+
+export function readPracticeAnswer(db: Connection, item: number): LabelContent | undefined {
+  return listGold(db, [item]).find(({ use }) => use === 'practice')?.content;
+}
+
+/** Trajectories that this rater, or anyone, has labelled: the first by id, so a random few. */
+export function listGoldSources(
+  db: Connection,
+  { rater, ids, limit }: { rater: string | null; ids: string[] | null; limit: number },
+): ItemRef[] {
+  return db.all(
+    `SELECT key, id, step_count AS stepCount FROM items
+     WHERE step_count IS NOT NULL AND (:ids IS NULL OR id IN (SELECT value FROM json_each(:ids)))
+       AND EXISTS (SELECT 1 FROM standings WHERE item = items.key AND rater = coalesce(:rater, rater)
+                   AND +state = 'labelled' AND ${IS_COUNTED})
+     ORDER BY id LIMIT :limit`,
+    { rater, ids: ids && JSON.stringify(ids), limit },
+  );
+}
+
+/** With no `lastEvent`, every label so far is taken to have shaped it. */
+export function storeGold(
+  db: Connection,
+  item: number,
+  use: GoldUse,
+  content: LabelContent,
+  { author, lastEvent }: Pick<GoldOrigin, 'author'> & Partial<GoldOrigin>,
+): void {
+  removeGold(db, item);
+  db.run('INSERT INTO gold VALUES (?, ?, ?)', item, use, pinContent(db, content));
+  db.run(
+    `INSERT INTO gold_origins (item, author, last_event)
+     SELECT ?, ?, coalesce(?, max(key), 0) FROM label_events`,
+    ...[item, author, lastEvent ?? null],
+  );
+}
+
+export function removeGold(db: Connection, item: number): void {
+  db.run('DELETE FROM gold WHERE item = ?', item);
+}

@@ -1,0 +1,144 @@
+import { type BigIntStats, existsSync, rmSync } from 'node:fs';
+import { ConcordError, systemCodeOf } from '../../core/util/errors.ts';
+import { type Bindings, Connection, LOCK_PATIENCE_MS } from './connection.ts';
+import { type Displacement, identityOf, SIDE_FILES, StudyPlace } from './study-place.ts';
+
+const LONG_WRITE_MS = 50;
+const GAP_MS = 2;
+const RETRY_MS = 1;
+
+const WHAT_HAPPENED: Record<Displacement, string> = {
+  gone: 'was moved, renamed or deleted while it was open',
+  replaced: 'was replaced by another file while it was open',
+  overwritten: 'was overwritten by another program while it was open',
+  'log-removed': 'lost the “-wal” file beside it while it was open',
+};
+
+export function displacedError(path: string, how: Displacement): ConcordError {
+  return new ConcordError(
+    'displaced',
+    `${path} ${WHAT_HAPPENED[how]}. Nothing more is saved until you open the study again.`,
+  );
+}
+
+function sleep(milliseconds: number): void {
+  if (milliseconds > 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+}
+
+const open = new Set<StudyConnection>();
+
+export function isOpenHere(file: BigIntStats): boolean {
+  return [...open].some(({ place }) => place.identity === identityOf(file));
+}
+
+/** The connection that writes a study. It commits only to a file that is still where it was. */
+export class StudyConnection extends Connection {
+  readonly place: StudyPlace;
+  readonly isReadOnly: boolean;
+  /** SQLite makes side files even to read, and cannot clear them up without writing. */
+  private readonly leavesSideFiles: boolean;
+  private readonly snapshots = new Set<Connection>();
+  private gapEnds = 0;
+
+  constructor(path: string, { readonly = false } = {}) {
+    super(path, { readonly, fileMustExist: true });
+    this.place = new StudyPlace(path);
+    this.isReadOnly = readonly;
+    this.leavesSideFiles = readonly && !existsSync(`${this.place.file}-wal`);
+    open.add(this);
+  }
+
+  override write<Result>(work: () => Result): Result {
+    if (this.inTransaction) return work();
+    this.requireInPlace();
+    const result = this.takeTurn(work);
+    this.requireInPlace();
+    return result;
+  }
+
+  override run(sql: string, ...bindings: Bindings): number {
+    if (this.inTransaction) return super.run(sql, ...bindings);
+    return this.write(() => super.run(sql, ...bindings));
+  }
+
+  /** Folds the log into the study file, unless someone is using either for longer than this. */
+  settle(patienceMs = 0): void {
+    this.waitForLocks(patienceMs);
+    try {
+      this.pragma('wal_checkpoint(TRUNCATE)');
+    } catch {
+      // The commits are safe in the log, and the next write reports whatever is wrong.
+    } finally {
+      this.waitForLocks(LOCK_PATIENCE_MS);
+    }
+    this.place.look();
+  }
+
+  /** For long work that must see the study as of one moment while labeling goes on. */
+  async withSnapshot<Result>(work: (snapshot: Connection) => Promise<Result>): Promise<Result> {
+    const snapshot = new Connection(this.path, { readonly: true, fileMustExist: true });
+    this.snapshots.add(snapshot);
+    try {
+      snapshot.script('BEGIN');
+      return await work(snapshot);
+    } catch (error) {
+      throw open.has(this) ? error : new ConcordError('unavailable', 'The study was closed first.');
+    } finally {
+      this.snapshots.delete(snapshot);
+      snapshot.close();
+    }
+  }
+
+  override close(): void {
+    if (!open.delete(this)) return;
+    // A reader that closed last could not clear the side files up.
+    for (const snapshot of this.snapshots) snapshot.close();
+    const { place } = this;
+    const how = place.look();
+    // SQLite would abandon the log, and with it the last labels. Its handle follows a moved file.
+    if (how !== null && how !== 'overwritten') this.settle(LOCK_PATIENCE_MS);
+    super.close();
+    // A log that was left under this name would be played into the next file to take it.
+    const isSpent = (how === 'gone' || this.leavesSideFiles) && place.logStamp() === null;
+    if (how === 'replaced' || isSpent) {
+      for (const suffix of SIDE_FILES) rmSync(place.file + suffix, { force: true });
+    }
+  }
+
+  /**
+   * SQLite has no queue for its lock, and soon tries only ten times a second, so an import would
+   * keep another process's label out for seconds. Here a long write is followed by a gap, and a
+   * writer that is waiting tries often enough to find it.
+   */
+  private takeTurn<Result>(work: () => Result): Result {
+    const deadline = performance.now() + LOCK_PATIENCE_MS;
+    sleep(this.gapEnds - performance.now());
+    for (;;) {
+      let began: number | undefined;
+      this.waitForLocks(RETRY_MS);
+      try {
+        return super.write(() => {
+          began = performance.now();
+          this.waitForLocks(LOCK_PATIENCE_MS);
+          return work();
+        });
+      } catch (error) {
+        const isTaken = began === undefined && systemCodeOf(error).startsWith('SQLITE_BUSY');
+        if (!isTaken || performance.now() > deadline) throw error;
+      } finally {
+        const now = performance.now();
+        if (began === undefined) this.waitForLocks(LOCK_PATIENCE_MS);
+        else if (now - began > LONG_WRITE_MS) this.gapEnds = now + GAP_MS;
+      }
+    }
+  }
+
+  private waitForLocks(milliseconds: number): void {
+    this.script(`PRAGMA busy_timeout = ${milliseconds}`);
+  }
+
+  private requireInPlace(): void {
+    const how = this.place.look();
+    if (how) throw displacedError(this.path, how);
+  }
+}

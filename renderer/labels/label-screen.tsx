@@ -1,0 +1,125 @@
+import { useCallback, useEffect, useMemo, useState } from 'react';
+import { useStore } from 'zustand';
+import type { Seat } from '../../core/contract/labels.ts';
+import type { ItemView } from '../../core/contract/library.ts';
+import { applicableAnswers } from '../../core/model/answers.ts';
+import { MODES } from '../../core/model/study.ts';
+import { AllKeysButton } from '../app/all-keys-button.tsx';
+import { useApp, useStudy } from '../app/store.ts';
+import { RubricInUse } from '../rubrics/rubric-in-use.tsx';
+import { stepBadges } from '../transcript/badges.ts';
+import { Workspace } from '../transcript/workspace.tsx';
+import { StatusBar } from '../ui/status-bar.tsx';
+import { useKeys } from '../ui/use-keys.ts';
+import { Answering } from './answering.ts';
+import { grantKeys } from './keys.ts';
+import { LabelPanel } from './label-panel.tsx';
+import { QueueEnd } from './queue-end.tsx';
+import { QueueHeading } from './queue-heading.tsx';
+import { SaveFailure, SaveState } from './save-state.tsx';
+import { LabelSession } from './session.ts';
+import { sessionOf } from './sessions.ts';
+import { useActiveTime } from './use-active-time.ts';
+import { undo, useLabelKeys } from './use-label-keys.ts';
+import './label.css';
+
+interface ItemProps {
+  session: LabelSession;
+  rater: string;
+  seat: Seat;
+  item: ItemView;
+}
+
+function ItemToLabel({ session, rater, seat, item }: ItemProps) {
+  const { rubric, questions: known } = useStudy();
+  const { questions } = rubric;
+  const step = useStore(session.store, (state) => state.step);
+  const answers = useStore(session.store, (state) => state.content.answers);
+  const evidence = useStore(session.store, (state) => state.content.evidence);
+  const answering = useMemo(() => new Answering(session, questions), [session, questions]);
+  const granted = useMemo(() => grantKeys(questions), [questions]);
+  const badges = useMemo(
+    () => stepBadges(known, applicableAnswers(questions, answers), item),
+    [known, questions, answers, item],
+  );
+  const onStep = useCallback((step: number) => session.store.setState({ step }), [session]);
+  useLabelKeys(session, answering, granted);
+
+  return (
+    <Workspace
+      item={item}
+      rater={rater}
+      reveal={false}
+      step={step}
+      onStep={onStep}
+      evidence={evidence}
+      badges={badges}
+      heading={<QueueHeading session={session} seat={seat} />}
+    >
+      <LabelPanel
+        session={session}
+        answering={answering}
+        granted={granted}
+        item={item}
+        onStep={onStep}
+      />
+    </Workspace>
+  );
+}
+
+export function LabelScreen({ rater }: { rater: string }) {
+  const { path, mode } = useStudy();
+  const session = sessionOf(LabelSession, path, rater);
+  const seat = useStore(session.store, (state) => state.seat);
+
+  // What the session last showed may be from before the mode changed, so it waits to be reloaded.
+  const [isLoaded, setLoaded] = useState(false);
+  useEffect(() => {
+    void session.load().then(() => setLoaded(true));
+    // An import changes what there is to show. No other reload may happen, as it would drop a key.
+    return useApp.subscribe(({ study, dialog }, before) => {
+      if (study !== before.study && dialog?.name === 'import') void session.load();
+    });
+  }, [session]);
+  useActiveTime(session);
+  useKeys({
+    ArrowLeft: { name: 'Go back through your work', run: () => session.move('back') },
+    ArrowRight: { name: 'Go forward through your work', run: () => session.move('forward') },
+    'Mod+z': { name: 'Undo', run: () => undo(session) },
+  });
+
+  const hints = (
+    <>
+      <span>
+        <kbd>J</kbd> <kbd>K</kbd> step
+      </span>
+      <span>
+        <kbd>E</kbd> evidence
+      </span>
+      <AllKeysButton />
+    </>
+  );
+  return (
+    <>
+      {isLoaded && seat?.item ? (
+        <ItemToLabel
+          key={seat.item.id}
+          session={session}
+          rater={rater}
+          seat={seat}
+          item={seat.item}
+        />
+      ) : (
+        <main className="queue-end">
+          <SaveFailure session={session} />
+          {isLoaded && seat && <QueueEnd session={session} seat={seat} />}
+        </main>
+      )}
+      <StatusBar end={hints}>
+        <SaveState session={session} />
+        <span title={MODES[mode].description}>{MODES[mode].name}</span>
+        <RubricInUse onChange={() => session.load()} />
+      </StatusBar>
+    </>
+  );
+}

@@ -1,0 +1,128 @@
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import type { z } from 'zod';
+import type { PlanOutline } from '../../core/contract/sampling.ts';
+import { type Wish, wishSchema } from '../../core/sampling/design.ts';
+import { notify, useStudy } from '../app/store.ts';
+import { call, useCall } from '../client.ts';
+import { useActions } from '../palette/use-actions.ts';
+import { Banner } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import { useSettled } from '../ui/use-settled.ts';
+import { changeStudy } from './change-study.ts';
+import { NamesField } from './names-field.tsx';
+import { setPlanDraft } from './plan-draft.ts';
+import { PlanPreview } from './plan-preview.tsx';
+import { DiscoveryFields, SampleFields } from './selection-fields.tsx';
+import { TeamFields } from './team-fields.tsx';
+
+function adviceOn({ path: [field, place], code, message }: z.core.$ZodIssue): string {
+  if (field === 'overlapShare') return 'The share overlapped must be from 0 to 100%.';
+  if (field !== 'raters')
+    return 'Counts must be whole numbers, and the sample and overlap at least 1.';
+  if (place !== undefined || code === 'too_big') return message;
+  return 'Name the raters, to see how the work would be shared and how precise the figures would be.';
+}
+
+/** `last` outlives a refusal, so that the strata whose sizes caused it stay there to be put right. */
+function usePreview(wish: Wish, enabled: boolean) {
+  const { path: study } = useStudy();
+  const settled = useSettled(wish);
+  const fault = wishSchema.safeParse(settled).error?.issues[0];
+  const { data, error, isPlaceholderData } = useCall(
+    'plan.preview',
+    { study, ...settled },
+    { keepPrevious: true, enabled: enabled && !fault },
+  );
+  const [last, setLast] = useState<{ strata: Wish['strata']; outline: PlanOutline }>();
+  if (data && !isPlaceholderData && data !== last?.outline)
+    setLast({ strata: settled.strata, outline: data });
+  return {
+    advice: fault && adviceOn(fault),
+    error: fault ? null : error,
+    latest: last?.outline,
+    withStrata: last?.strata === wish.strata ? last.outline : undefined,
+  };
+}
+
+export function PlanForm({ wish }: { wish: Wish }) {
+  const { path: study } = useStudy();
+  const kind = wish.discover ? 'discovery' : 'sample';
+  const onClose = () => setPlanDraft(study, undefined);
+  const creating = useMutation({
+    mutationFn: () => changeStudy(() => call('plan.create', { study, ...wish })),
+    onSuccess({ name }) {
+      onClose();
+      notify(`Made ${name}. Its raters can label here, or in packets from the Packets tab.`);
+    },
+  });
+  const { advice, error, latest, withStrata } = usePreview(
+    wish,
+    creating.isIdle || creating.isError,
+  );
+  const problem = error ?? creating.error;
+  const canCreate = !advice && !error && !creating.isPending;
+  const create = {
+    name: kind === 'sample' ? 'Create the plan' : 'Create the queue',
+    run: () => creating.mutate(),
+  };
+  useActions([canCreate && create]);
+
+  function change(changes: Partial<Wish>): void {
+    creating.reset();
+    setPlanDraft(study, { ...wish, ...changes });
+  }
+
+  return (
+    // Enter in a field makes nothing: a plan is worth looking at first.
+    <div className="study-columns plan-form">
+      <section className="study-settings" aria-label="Settings">
+        <h2>{kind === 'sample' ? 'New plan' : 'New discovery queue'}</h2>
+        <div className="plan-fields">
+          <NamesField
+            autoFocus
+            name="Raters"
+            hint="With commas between them."
+            initial={wish.raters}
+            onChange={(names) => change({ raters: names })}
+          />
+          <label className="field">
+            <span>Name</span>
+            <input
+              dir="auto"
+              maxLength={80}
+              placeholder={latest?.name}
+              defaultValue={wish.name}
+              onChange={({ target }) => change({ name: target.value.trim() || undefined })}
+            />
+            <small>
+              {kind === 'sample' ? 'Such as Pilot.' : 'Raters may see it: give nothing away.'}
+            </small>
+          </label>
+        </div>
+        {kind === 'sample' ? (
+          <SampleFields wish={wish} change={change} design={withStrata} />
+        ) : (
+          <DiscoveryFields wish={wish} change={change} />
+        )}
+        <TeamFields wish={wish} change={change} />
+      </section>
+      <section className="card plan-part plan-preview" aria-label="Preview">
+        {advice && <p className="muted">{advice}</p>}
+        {problem && <Banner tone="danger">{problem.message}</Banner>}
+        {latest && (
+          <div className="plan-part" hidden={Boolean(advice || error)}>
+            <PlanPreview outline={latest} />
+          </div>
+        )}
+        <footer className="row">
+          <span className="spacer" />
+          <Button onClick={onClose}>Cancel</Button>
+          <Button look="primary" disabled={!canCreate} onClick={create.run}>
+            {creating.isPending ? 'Creating…' : create.name}
+          </Button>
+        </footer>
+      </section>
+    </div>
+  );
+}

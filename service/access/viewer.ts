@@ -1,0 +1,104 @@
+import type { Exposure, Role } from '../../core/model/label.ts';
+import { blindAnswersIfChanged, contentOf } from '../../core/model/label-state.ts';
+import type { Mode } from '../../core/model/study.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { listJudges, readVerdicts } from '../../db/judges/verdicts.ts';
+import { recordExposure } from '../../db/labels/exposures.ts';
+import { recordGiveaway } from '../../db/labels/implied-exposures.ts';
+import { type CurrentStanding, listHolders, readStanding } from '../../db/labels/labels.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import { readSettings } from '../../db/study/settings.ts';
+
+/**
+ * One rater's view of a study. Whatever could sway them leaves the service only where `allows`
+ * or `requireReveal` lets it, and is then recorded as seen. Use it inside a write.
+ */
+export class Viewer {
+  readonly db: Connection;
+  readonly rater: string;
+  readonly reveal: boolean;
+  private readonly mode: Mode;
+
+  constructor(db: Connection, rater: string, reveal = false) {
+    this.db = db;
+    this.rater = rater;
+    this.mode = readSettings(db).mode;
+    this.reveal = reveal;
+    if (reveal) this.requireReveal();
+  }
+
+  /** For whatever sorts, filters or counts by things that the rater has not earned the sight of. */
+  requireReveal(): void {
+    if (this.mode === 'blind') {
+      throw new ConcordError(
+        'withheld',
+        'This study is blind, so labels and verdicts on single trajectories stay hidden. Its mode can be changed under Study.',
+      );
+    }
+    if (!this.reveal) {
+      throw new ConcordError(
+        'withheld',
+        'That depends on labels, verdicts or revealing fields. Choose “Show labels and verdicts” first.',
+      );
+    }
+  }
+
+  allows(what: Exposure, own: CurrentStanding): boolean {
+    const earned = this.reveal || (own.state === 'labelled' && own.askAgain.length === 0);
+    const upFront = this.mode === 'side-by-side' && what === 'verdicts';
+    return this.mode !== 'blind' && (earned || upFront);
+  }
+
+  /** Records that the rater can now infer these things of these items. */
+  giveAway(items: { key: number }[], tells: Exposure[]): void {
+    const keys = items.map(({ key }) => key);
+    recordGiveaway(this.db, this.rater, keys, tells);
+  }
+
+  standing(item: number, role: Role = 'rating'): CurrentStanding {
+    return readStanding(this.db, { item, rater: this.rater, role });
+  }
+
+  /** `pieces` if the mode allows, and otherwise null. Being shown nothing is no exposure. */
+  show<Piece>(
+    what: Exposure,
+    item: number,
+    own: CurrentStanding,
+    pieces: () => Piece[],
+  ): Piece[] | null {
+    if (!this.allows(what, own)) return null;
+    const shown = pieces();
+    if (shown.length > 0) recordExposure(this.db, item, this.rater, what);
+    return shown;
+  }
+
+  verdicts(item: number, own: CurrentStanding) {
+    return this.show('verdicts', item, own, () => namedVerdicts(this.db, item));
+  }
+
+  othersLabels(item: number, own: CurrentStanding) {
+    return this.show('labels', item, own, () =>
+      listHolders(this.db, item)
+        .filter(({ rater, role }) => rater !== this.rater || role !== 'rating')
+        .flatMap((holder) => {
+          const standing = readStanding(this.db, holder);
+          const { state, current, isWithdrawn } = standing;
+          const blindAnswers = isWithdrawn ? null : blindAnswersIfChanged(standing);
+          const { rater, role } = holder;
+          return state === 'open'
+            ? []
+            : [{ rater, role, state, blindAnswers, ...contentOf(current) }];
+        }),
+    );
+  }
+}
+
+/** An item's verdicts, under the names that reports give their judges. */
+export function namedVerdicts(db: Connection, item: number) {
+  const verdicts = readVerdicts(db, item);
+  const judges = verdicts.some(({ version }) => version !== '') ? listJudges(db) : [];
+  return verdicts.map((verdict) => {
+    const own = judges.find((j) => j.judge === verdict.judge && j.version === verdict.version);
+    return { ...verdict, judge: own?.name ?? verdict.judge };
+  });
+}

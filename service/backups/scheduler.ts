@@ -1,0 +1,89 @@
+import { statSync } from 'node:fs';
+import type { Backup } from '../../core/contract/backups.ts';
+import { ConcordError, type Problem } from '../../core/util/errors.ts';
+import { sizeOf } from '../../db/backups/copy.ts';
+import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
+import { problemOf } from '../runtime/problems.ts';
+import type { BackupFolder } from './backup-folder.ts';
+import { runAside } from './run-aside.ts';
+
+const MINUTE_MS = 60_000;
+const INTERVAL_MS = 15 * MINUTE_MS;
+/** A study that is larger than this is backed up less often, in proportion. */
+const LARGE_BYTES = 500e6;
+
+/** Backs up one open study, one copy at a time. */
+export class Keeper {
+  /** Why the latest backup failed, if it did. */
+  problem: Problem | null = null;
+  private readonly db: StudyConnection;
+  private readonly folder: BackupFolder;
+  private readonly closing = new AbortController();
+  private queue: Promise<unknown> = Promise.resolve();
+  private copying: Promise<unknown> = Promise.resolve();
+  private waiting = 0;
+  /** The first minute belongs to the launch. */
+  private lastLook = Date.now();
+
+  constructor(db: StudyConnection, folder: BackupFolder) {
+    this.db = db;
+    this.folder = folder;
+  }
+
+  /** Starts a backup if the study has changed since the last, and that was long enough ago. */
+  tend(isWanted: () => boolean): void {
+    const rest = this.problem ? INTERVAL_MS : MINUTE_MS;
+    if (this.waiting > 0 || Math.abs(Date.now() - this.lastLook) < rest) return;
+    this.lastLook = Date.now();
+    try {
+      // `take` keeps a failure as `problem`, which the window polls for.
+      if (isWanted() && this.isDue()) this.take('automatic').catch(() => {});
+    } catch (error) {
+      this.problem = problemOf(error);
+    }
+  }
+
+  take(reason: 'automatic' | 'manual'): Promise<Backup> {
+    this.waiting += 1;
+    const taken = this.queue.then(() => this.copyAndVerify(reason));
+    this.queue = taken.catch(() => {}).finally(() => this.waiting--);
+    return taken;
+  }
+
+  /** Resolves once no copy is reading the study. One that is being verified is left to finish. */
+  async stop(): Promise<void> {
+    this.closing.abort(new ConcordError('unavailable', 'The study was closed first.'));
+    await this.copying.catch(() => {});
+  }
+
+  private isDue(): boolean {
+    const [last] = this.folder.list();
+    if (!last) return true;
+    const { size, mtimeMs } = statSync(this.db.path);
+    const age = Math.abs(Date.now() - Date.parse(last.takenAt));
+    return mtimeMs !== last.studyChangedAt && age >= INTERVAL_MS * Math.max(1, size / LARGE_BYTES);
+  }
+
+  private async copyAndVerify(reason: Backup['reason']): Promise<Backup> {
+    const { db } = this;
+    const { signal } = this.closing;
+    const copyTo = async (path: string) => {
+      signal.throwIfAborted();
+      this.copying = runAside('copySnapshot', [db.path, path], signal);
+      await this.copying;
+    };
+    try {
+      signal.throwIfAborted();
+      const changedAt = statSync(db.path).mtimeMs;
+      const source = { study: db.path, bytes: sizeOf(db), changedAt, copyTo };
+      const backup = await this.folder.add(reason, source);
+      this.problem = null;
+      return backup;
+    } catch (error) {
+      const { code, message } = problemOf(error);
+      const cause = code === 'damaged' ? `${db.path} is damaged. ${message}` : message;
+      this.problem = { code, message: `No backup was made: ${cause}` };
+      throw new ConcordError(code, this.problem.message);
+    }
+  }
+}

@@ -1,0 +1,114 @@
+import { createHash } from 'node:crypto';
+import { join, resolve, sep } from 'node:path';
+import type { TrajectoryEntry } from '../../../core/import/entries.ts';
+import { parseJson } from '../../../core/import/logs/json-text.ts';
+import type { Folder, LogSource, StoredImage } from '../../../core/import/logs/log-format.ts';
+import type { Json } from '../../../core/util/json.ts';
+import { type Content, tooLarge } from './content.ts';
+import { decodeText } from './text-stream.ts';
+import { isVisible, type Tree } from './tree.ts';
+import { type InputFile, readFault } from './walk.ts';
+
+const MAX_BESIDE_BYTES = 250_000_000;
+
+const SIGNATURES: [mediaType: string, head: RegExp][] = [
+  ['image/png', /^\x89PNG/],
+  ['image/jpeg', /^\xff\xd8\xff/],
+  ['image/gif', /^GIF8[79]a/],
+  ['image/webp', /^RIFF.{4}WEBP/s],
+  ['image/avif', /^.{4}ftypavif/s],
+  ['video/mp4', /^.{4}ftyp/s],
+  ['video/webm', /^.E\xdf\xa3/s],
+];
+
+type Keep = (mediaType: string, bytes: Buffer) => StoredImage;
+
+const sha256 = (data: string | Buffer) => createHash('sha256').update(data).digest('hex');
+
+/** Lends mappers what core lacks, and remembers which files they took. */
+export class LogSources {
+  /** The paths of files that were read as part of some log. */
+  readonly used = new Set<string>();
+  private readonly run: string | undefined;
+  /** The samples of an archive all ask for its header, which grows with their number. */
+  private lastJson: { path: string; value: Json } | undefined;
+
+  constructor(run: string | undefined) {
+    this.run = run;
+  }
+
+  lend({ path, tree, route }: InputFile) {
+    const images: NonNullable<TrajectoryEntry['images']> = [];
+    const keep: Keep = (mediaType, bytes) => {
+      const hash = sha256(bytes);
+      if (!images.some((image) => image.hash === hash)) images.push({ hash, mediaType, bytes });
+      return { hash, mediaType };
+    };
+    const source: LogSource = {
+      // A zipped folder goes by the folder's name, so that its trajectories keep their ids.
+      names: resolve(path)
+        .split(sep)
+        .reverse()
+        .map((name) => name.replace(/\.zip$/i, '')),
+      run: this.run,
+      folder: this.folder(tree, route.slice(0, -1), keep),
+      sha256,
+      keepImage: (mediaType, base64) => keep(mediaType, Buffer.from(base64, 'base64')),
+    };
+    return { source, images };
+  }
+
+  private folder(tree: Tree, base: string[] | undefined, keep: Keep): Folder {
+    const take = <Taken>(asked: string, use: (content: Content, path: string) => Taken) => {
+      const route = routeOf(base, asked);
+      const content = route && tree.file(route);
+      if (!content) return undefined;
+      const path = join(tree.path, ...route);
+      try {
+        if (content.size > MAX_BESIDE_BYTES) {
+          throw tooLarge('a file beside a log', MAX_BESIDE_BYTES, 'bytes');
+        }
+        const taken = use(content, path);
+        if (taken !== undefined) this.used.add(path);
+        return taken;
+      } catch (error) {
+        throw new Error(`${asked}: ${readFault(error)}`);
+      }
+    };
+    return {
+      list(path = '') {
+        const route = routeOf(base, path);
+        return route ? tree.list(route) : [];
+      },
+      text: (path) => take(path, textOf),
+      json: (path) => take(path, (content, found) => this.parse(content, found)),
+      image: (path) =>
+        take(path, (content) => {
+          const head = content.slice(0, 12).toString('latin1');
+          const [mediaType] = SIGNATURES.find(([, signature]) => signature.test(head)) ?? [];
+          return mediaType ? keep(mediaType, content.slice(0, content.size)) : undefined;
+        }),
+      parent: () => this.folder(tree, base?.length ? base.slice(0, -1) : undefined, keep),
+    };
+  }
+
+  private parse(content: Content, path: string): Json {
+    if (this.lastJson?.path !== path) {
+      const value = parseJson(textOf(content));
+      if (value === undefined) throw new Error('not valid JSON');
+      this.lastJson = { path, value };
+    }
+    return this.lastJson.value;
+  }
+}
+
+function textOf(content: Content): string {
+  return decodeText(content.slice(0, content.size));
+}
+
+/** Refuses a path from the root, a drive or an address. `..` counts as hidden. */
+function routeOf(base: string[] | undefined, path: string): string[] | undefined {
+  if (!base || /^(?:\w+:)?[/\\]/.test(path)) return undefined;
+  const names = path.split(/[/\\]/).filter((name) => name !== '' && name !== '.');
+  return names.every(isVisible) ? [...base, ...names] : undefined;
+}

@@ -1,0 +1,136 @@
+import { dirname } from 'node:path';
+import type { ImportEntry, ImportOptions, TrajectoryEntry } from '../../../core/import/entries.ts';
+import type { FormatPreview, LogPreview } from '../../../core/import/log-preview.ts';
+import { FieldScores } from '../../../core/import/logs/field-scores.ts';
+import { RatingFields } from '../../../core/import/logs/rating-fields.ts';
+import {
+  ImportQuestions,
+  type KnownQuestions,
+} from '../../../core/import/tables/import-questions.ts';
+import { LogSources } from './log-source.ts';
+import { openFile } from './open-file.ts';
+import { PreviewedRuns } from './previewed-runs.ts';
+import { readLogFile, refusalsOf } from './read-file.ts';
+import { walk } from './walk.ts';
+
+const MAX_FILES = 2000;
+const MAX_BYTES = 100_000_000;
+const MAX_BYTES_OF_FILE = 4_000_000;
+/** A folder's logs are usually alike, and the next folder may be another run. */
+const MAX_LOGS_OF_FOLDER = 50;
+const SHOWN_TRAJECTORIES = 2;
+const SHOWN_UNRECOGNISED = 20;
+
+/** What importing these paths would do. It reads a bounded amount, however much there is. */
+export async function sampleLogs(
+  paths: string[],
+  options: ImportOptions,
+  known: KnownQuestions,
+): Promise<LogPreview> {
+  const { files, passed } = await walk(paths);
+  const [book, scores] = [new ImportQuestions(known), new FieldScores()];
+  const fields = new RatingFields(options, book, scores);
+  const sources = new LogSources(options.run);
+  const preview: LogPreview = {
+    files: files.length,
+    bytes: files.reduce((sum, { size }) => sum + size, 0),
+    unreadFiles: files.length,
+    complete: true,
+    formats: [],
+    tables: [],
+    unrecognised: [],
+    skipped: [],
+    rejected: [],
+    columns: [],
+  };
+  const notices: ImportEntry[] = [...passed];
+  const refusals = new Map<string, ImportEntry[]>();
+  const logsOfFolder = new Map<string, number>();
+  const counted = new Set<string>();
+  const runs = new PreviewedRuns();
+  let bytesRead = 0;
+
+  for (const file of files) {
+    if (files.length - preview.unreadFiles >= MAX_FILES || bytesRead > MAX_BYTES) break;
+    const logs = logsOfFolder.get(dirname(file.path)) ?? 0;
+    if (logs >= MAX_LOGS_OF_FOLDER) continue;
+    preview.unreadFiles -= 1;
+    let bytes = 0;
+    const onRead = (read: number) => {
+      bytes = read;
+    };
+    const opened = await openFile(file, options, { onRead, topOnly: true });
+    if (opened.kind === 'ratings') {
+      preview.tables.push(file.path);
+      continue;
+    }
+    refusals.set(file.path, refusalsOf(file, opened));
+    if (opened.kind === 'unknown' && opened.records.length > 0) {
+      preview.unrecognised.push({ file: file.path, records: opened.records });
+    }
+    if (opened.kind === 'log') {
+      logsOfFolder.set(dirname(file.path), logs + 1);
+      if (opened.isPart) preview.complete = false;
+      const isEnough = () => {
+        preview.complete &&= bytes <= MAX_BYTES_OF_FILE;
+        return bytes > MAX_BYTES_OF_FILE;
+      };
+      for await (const entries of readLogFile(file, opened, { fields, sources }, isEnough)) {
+        for (const entry of entries) {
+          refusals.delete(file.path);
+          if (entry.kind !== 'trajectory') notices.push(entry);
+          else {
+            runs.add(entry);
+            const format = count(preview.formats, entry);
+            const log = `${format.name}\n${file.log ?? file.path}`;
+            if (!counted.has(log)) format.files += 1;
+            counted.add(log);
+            for (const image of entry.images ?? []) bytesRead += image.bytes.length;
+          }
+        }
+      }
+    }
+    bytesRead += bytes;
+  }
+
+  for (const [path, entries] of refusals) if (!sources.used.has(path)) notices.push(...entries);
+  for (const notice of notices) {
+    if (notice.kind === 'skipped')
+      preview.skipped.push({ file: notice.file, reason: notice.reason });
+    if (notice.kind === 'rejected') {
+      preview.rejected.push({
+        file: notice.file,
+        location: notice.location,
+        reason: notice.reason,
+      });
+    }
+  }
+  // A field that turns out to hold scores replaces what its first 0 or 1 had suggested.
+  const scored = new ImportQuestions(known);
+  scores.settle(scored, options);
+  return {
+    ...preview,
+    formats: preview.formats.map((format) => ({ ...format, runs: runs.namesIn(format.name) })),
+    columns: [...new Map([...book.columns, ...scored.columns]).values()],
+    complete: preview.complete && preview.unreadFiles === 0,
+    unrecognised: preview.unrecognised
+      .filter(({ file }) => !sources.used.has(file))
+      .slice(0, SHOWN_UNRECOGNISED),
+  };
+}
+
+function count(formats: FormatPreview[], entry: TrajectoryEntry): FormatPreview {
+  const { format: name, file, trajectory } = entry;
+  let format = formats.find((known) => known.name === name);
+  if (!format) {
+    format = { name, files: 0, runs: [], trajectories: 0, labels: 0, verdicts: 0, samples: [] };
+    formats.push(format);
+  }
+  format.trajectories += 1;
+  format.labels += entry.labels.length;
+  format.verdicts += entry.verdicts.length;
+  if (format.samples.length < SHOWN_TRAJECTORIES) {
+    format.samples.push({ file, trajectory: { ...trajectory, revealing: {} } });
+  }
+  return format;
+}

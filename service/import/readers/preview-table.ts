@@ -1,0 +1,72 @@
+import type { ImportOptions, Rejection, Warning } from '../../../core/import/entries.ts';
+import type { TablePreview } from '../../../core/import/table-preview.ts';
+import {
+  ImportQuestions,
+  type KnownQuestions,
+} from '../../../core/import/tables/import-questions.ts';
+import { ratingsEntries } from '../../../core/import/tables/ratings-entries.ts';
+import type { Question } from '../../../core/model/rubric.ts';
+import { ConcordError } from '../../../core/util/errors.ts';
+import { type OpenedFile, openFile } from './open-file.ts';
+import { ratingsOf } from './read-entries.ts';
+import { type InputFile, walk } from './walk.ts';
+
+const SHOWN = 10;
+
+/** What importing one table with these options would do. Nothing is stored. */
+export async function previewTable(
+  path: string,
+  options: ImportOptions,
+  known: KnownQuestions,
+): Promise<TablePreview> {
+  const [file] = (await walk([path])).files;
+  const opened = file?.named ? await peek(file, options) : undefined;
+  const tables = opened?.kind === 'ratings' ? opened.tables : [];
+  const shown = opened?.kind === 'unknown' ? opened.sample : tables[0];
+  if (!shown) throw new ConcordError('unusable-input', `${path} is not a table.`);
+
+  const book = new ImportQuestions(known);
+  const [asked, raters, judges] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const counts = { items: 0, labels: 0, verdicts: 0, rejected: 0 };
+  const rejected: Rejection[] = [];
+  const warnings: Warning[] = [];
+  for (const entry of ratingsEntries(ratingsOf(tables, options), book, options)) {
+    if (entry.kind === 'rejected' && counts.rejected++ < SHOWN) {
+      rejected.push({ file: entry.file, location: entry.location, reason: entry.reason });
+    }
+    if (entry.kind === 'warning') warnings.push({ file: entry.file, message: entry.message });
+    if (entry.kind !== 'ratings') continue;
+    counts.items += 1;
+    counts.labels += entry.labels.length;
+    counts.verdicts += entry.verdicts.length;
+    for (const { rater } of entry.labels) raters.add(rater);
+    for (const { judge } of entry.verdicts) judges.add(judge);
+    for (const { answers } of [...entry.labels, ...entry.verdicts]) {
+      for (const { question } of answers) asked.add(question);
+    }
+  }
+
+  const { table, mapping } = shown;
+  return {
+    file: path,
+    format: table.format,
+    header: table.header,
+    rows: table.rows.slice(0, SHOWN).map(({ cells }) => cells),
+    ...(typeof mapping === 'string'
+      ? { mapping: null, problem: mapping }
+      : { mapping, problem: null }),
+    questions: [...asked].flatMap((id): Question | [] => book.find(id) ?? []),
+    raters: [...raters],
+    judges: [...judges],
+    counts,
+    rejected,
+    warnings,
+    columns: [...book.columns.values()],
+  };
+}
+
+async function peek(file: InputFile, options: ImportOptions): Promise<OpenedFile> {
+  const opened = await openFile(file, options);
+  if (opened.kind === 'log') await opened.rest.return(undefined);
+  return opened;
+}

@@ -1,0 +1,178 @@
+import {
+  EVERY_COLUMN,
+  type ImportEntry,
+  type ImportOptions,
+} from '../../../core/import/entries.ts';
+import { FieldScores } from '../../../core/import/logs/field-scores.ts';
+import { RatingFields } from '../../../core/import/logs/rating-fields.ts';
+import { askAbout } from '../../../core/import/tables/column-meaning.ts';
+import {
+  ImportQuestions,
+  type KnownQuestions,
+} from '../../../core/import/tables/import-questions.ts';
+import type { MappedTable } from '../../../core/import/tables/map-table.ts';
+import { namedRaters } from '../../../core/import/tables/mapping.ts';
+import { ratingsEntries } from '../../../core/import/tables/ratings-entries.ts';
+import { type Ratings, readRatings } from '../../../core/import/tables/read-ratings.ts';
+import { refuse } from '../../../core/import/tables/refuse.ts';
+import { foldName, quote } from '../../../core/import/tables/spelling.ts';
+import { LogSources } from './log-source.ts';
+import { openFile } from './open-file.ts';
+import { readLogFile, refusalsOf } from './read-file.ts';
+import { type InputFile, walk } from './walk.ts';
+
+/**
+ * Reads files and folders of logs and ratings. Logs come first, as they stream, and tables last,
+ * so that a rating can refer to any trajectory of the same import.
+ */
+export async function* readEntries(
+  paths: string[],
+  options: ImportOptions,
+  known: KnownQuestions,
+): AsyncGenerator<ImportEntry> {
+  const { files, passed } = await walk(paths);
+  yield* passed;
+  const book = new ImportQuestions(known);
+  const scores = new FieldScores();
+  yield* gatherScores(files, options, known, scores);
+  yield* scores.settle(book, options);
+  const fields = new RatingFields(options, book, scores);
+  const bytesTotal = files.reduce((sum, { size }) => sum + size, 0);
+  const tables: Ratings[] = [];
+  const sources = new LogSources(options.run);
+  const refusals = new Map<string, ImportEntry[]>();
+  let tableBytes = 0;
+  let bytesDone = 0;
+  let recognised: string | undefined;
+  const progress = (file: string, bytes = 0): ImportEntry => ({
+    kind: 'progress',
+    file,
+    bytesRead: Math.min(bytesDone + bytes, bytesTotal),
+    bytesTotal,
+  });
+
+  for (const file of files) {
+    let bytes = 0;
+    const onRead = (read: number) => {
+      bytes = read;
+    };
+    const opened = await openFile(file, options, { onRead });
+    if (opened.kind === 'log' || opened.kind === 'ratings') recognised ??= file.path;
+    if (opened.kind === 'ratings') {
+      tables.push(...ratingsOf(opened.tables, options));
+      tableBytes += file.size;
+      continue;
+    }
+    refusals.set(file.path, refusalsOf(file, opened));
+    if (opened.kind === 'log') {
+      let reported = 0;
+      for await (const entries of readLogFile(file, opened, { fields, sources })) {
+        for (const entry of entries) {
+          refuseUnclear(book);
+          refusals.delete(file.path);
+          yield entry;
+        }
+        if (bytes > reported) yield progress(file.path, bytes);
+        reported = bytes;
+      }
+    }
+    bytesDone += file.size;
+    yield progress(file.path);
+  }
+
+  // Only now is it known which files were part of some log.
+  for (const [path, entries] of refusals) if (!sources.used.has(path)) yield* entries;
+
+  const items = tables.reduce((sum, table) => sum + table.items.size, 0);
+  let itemsDone = 0;
+  for (const entry of ratingsEntries(tables, book, options)) {
+    // Every column has been looked at before the first rating comes.
+    if (entry.kind === 'questions' || entry.kind === 'ratings') refuseUnclear(book);
+    yield entry;
+    if (entry.kind === 'ratings' && ++itemsDone % 1000 === 0) {
+      yield progress(entry.file, Math.floor((tableBytes * itemsDone) / items));
+    }
+  }
+  refuseUnclear(book);
+  for (const { file, ratings, faults } of tables) {
+    if (ratings.length + faults.length === 0)
+      yield { kind: 'skipped', file, reason: 'the table holds no ratings' };
+  }
+  const lastTable = tables.at(-1);
+  if (lastTable) yield progress(lastTable.file, tableBytes);
+  if (!recognised) return;
+  yield* unmatchedNames(recognised, options, fields, tables);
+  yield* unusedSettings(recognised, options, book);
+}
+
+/** A first reading of the logs, for the judges' fields alone. Nothing that it finds is stored. */
+async function* gatherScores(
+  files: InputFile[],
+  options: ImportOptions,
+  known: KnownQuestions,
+  scores: FieldScores,
+): AsyncGenerator<ImportEntry> {
+  const isMapped = options.mapping?.ratings.some(({ kind }) => kind === 'judge');
+  if (!options.judges?.length && !isMapped) return;
+  const fields = new RatingFields(options, new ImportQuestions(known), scores);
+  const sources = new LogSources(options.run);
+  for (const file of files) {
+    const opened = await openFile(file, options, { topOnly: !isMapped });
+    if (opened.kind !== 'log') continue;
+    for await (const entries of readLogFile(file, opened, { fields, sources })) {
+      for (const _ of entries)
+        yield { kind: 'progress', file: file.path, bytesRead: 0, bytesTotal: 1 };
+    }
+  }
+}
+
+/** A guess at which way a column runs would turn every figure round. */
+function refuseUnclear(book: ImportQuestions): void {
+  const unclear = book.unclearColumns();
+  if (unclear.length > 0) refuse(`${unclear.map(askAbout).join('.\n')}.`);
+}
+
+export function ratingsOf(tables: MappedTable[], options: ImportOptions): Ratings[] {
+  return tables.flatMap(({ table, mapping }) =>
+    typeof mapping === 'string' ? [] : [readRatings(table, mapping, options)],
+  );
+}
+
+/** A mistyped name would otherwise import cleanly, with its labels missing. */
+function unmatchedNames(
+  file: string,
+  options: ImportOptions,
+  fields: RatingFields,
+  tables: Ratings[],
+): ImportEntry[] {
+  const isRater = (name: string) =>
+    tables.some(({ ratings }) =>
+      ratings.some(({ rater }) => rater === name || foldName(rater) === foldName(name)),
+    );
+  return namedRaters(options)
+    .filter((name) => !fields.found.has(name) && !isRater(name))
+    .map((name) => ({
+      kind: 'rejected',
+      file,
+      location: 'file',
+      reason: `no record has a field, column or rater called ${quote(name)}`,
+    }));
+}
+
+/** A mistyped column would otherwise be read the default way, against the user's word. */
+function unusedSettings(
+  file: string,
+  options: ImportOptions,
+  book: ImportQuestions,
+): ImportEntry[] {
+  const used = new Set(
+    [EVERY_COLUMN, ...book.columns.keys(), ...book.scoringJudges()].map(foldName),
+  );
+  return Object.keys({ ...options.trueMeans, ...options.threshold })
+    .filter((name) => !used.has(foldName(name)))
+    .map((name) => ({
+      kind: 'warning',
+      file,
+      message: `The setting for ${quote(name)} was not used: no column or field of that name holds scores, or yes and no.`,
+    }));
+}

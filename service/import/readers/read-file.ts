@@ -1,0 +1,68 @@
+import type { ImportEntry } from '../../../core/import/entries.ts';
+import type { RatingFields } from '../../../core/import/logs/rating-fields.ts';
+import { LogReader } from '../../../core/import/logs/read-log.ts';
+import type { JsonRecord } from './json-records.ts';
+import type { LogSources } from './log-source.ts';
+import type { OpenedFile } from './open-file.ts';
+import type { InputFile } from './walk.ts';
+
+/** A file whose records make trajectories together is held in memory until its end. */
+const MAX_GATHERED_BYTES = 1_000_000_000;
+
+/**
+ * The entries of a log, a batch for each record. A preview ends the file early with `isEnough`,
+ * which is asked after each.
+ */
+export async function* readLogFile(
+  file: InputFile,
+  { format, formats, first, rest }: Extract<OpenedFile, { kind: 'log' }>,
+  lent: { fields: RatingFields; sources: LogSources },
+  isEnough = () => false,
+): AsyncGenerator<Iterable<ImportEntry>> {
+  const { path } = file;
+  const lend = () => lent.sources.lend(file);
+  const reader = new LogReader(format, { file: path, formats, fields: lent.fields, lend });
+  const reject = (location: string, reason: string): ImportEntry[] => [
+    { kind: 'rejected', file: path, location, reason },
+  ];
+  const read = (record: JsonRecord) =>
+    'fault' in record
+      ? reject(record.location, record.fault)
+      : reader.read(record.value, record.location, record.wrapper);
+  try {
+    if (format.gather && file.size > MAX_GATHERED_BYTES) {
+      const limit = `${MAX_GATHERED_BYTES / 1e9} GB`;
+      yield reject('file', `one ${format.name} file may hold ${limit}: split this one`);
+      return;
+    }
+    for (const record of first) yield read(record);
+    for await (const record of rest) {
+      yield read(record);
+      if (isEnough()) break;
+    }
+    yield reader.end();
+  } finally {
+    await rest.return(undefined);
+  }
+}
+
+/** What to say of a file that gave nothing, unless it turns out to be part of another's log. */
+export function refusalsOf(
+  { path: file, named }: InputFile,
+  opened: Exclude<OpenedFile, { kind: 'ratings' }>,
+): ImportEntry[] {
+  if (opened.kind === 'log') {
+    return [
+      { kind: 'skipped', file, reason: `this ${opened.format.name} log holds no trajectory` },
+    ];
+  }
+  if (opened.kind === 'damaged') {
+    return opened.faults.map((fault) => ({ kind: 'rejected', file, ...fault }));
+  }
+  const { reason } = opened;
+  return [
+    named
+      ? { kind: 'rejected', file, location: 'file', reason }
+      : { kind: 'skipped', file, reason },
+  ];
+}

@@ -1,0 +1,160 @@
+import { pipeline, Readable } from 'node:stream';
+import { crc32, createInflateRaw, inflateRawSync } from 'node:zlib';
+import { Decompress } from 'fzstd';
+import { type Entry, fromRandomAccessReaderPromise, RandomAccessReader } from 'yauzl';
+import { messageOf } from '../../../core/util/errors.ts';
+import { CHUNK_BYTES, type Content, tooLarge } from './content.ts';
+
+const STORED = 0;
+const DEFLATE = 8;
+const ZSTANDARD = 93;
+const MAX_MEMBERS = 1_000_000;
+const MAX_HELD_BYTES = 2_000_000_000;
+/** Up to this size, a member is checked before any of it is used. A larger one streams. */
+const CHECKED_FIRST_BYTES = 64 << 20;
+/** A few bytes of Zstandard can stand for a whole block, so it is fed in small pieces. */
+const ZSTANDARD_PIECE = 4096;
+
+class ContentReader extends RandomAccessReader {
+  private readonly content: Content;
+
+  constructor(content: Content) {
+    super();
+    this.content = content;
+  }
+
+  override read(to: Buffer, at: number, length: number, from: number, done: Done): void {
+    try {
+      const copied = this.content.slice(from, from + length).copy(to, at);
+      queueMicrotask(() => done(null, copied));
+    } catch (error) {
+      queueMicrotask(() => done(new Error(messageOf(error))));
+    }
+  }
+}
+
+type Done = (error: Error | null, bytesRead?: number) => void;
+
+/** An archive's files by name. Of two with one name the later wins, which is how logs are amended. */
+export async function readZip(archive: Content): Promise<Map<string, Content>> {
+  const members = new Map<string, Content>();
+  // Readers go through one member at a time, and look at each more than once.
+  let held: { entry: Entry; bytes: Buffer } | undefined;
+  const reader = new ContentReader(archive);
+  const zip = await fromRandomAccessReaderPromise(reader, archive.size, {
+    autoClose: false,
+    validateEntrySizes: false,
+  }).catch((error) => {
+    throw new Error(`the archive is damaged or cut off (${messageOf(error)})`);
+  });
+  if (zip.entryCount > MAX_MEMBERS) throw tooLarge('an archive', MAX_MEMBERS, 'files');
+
+  for await (const entry of zip.eachEntry()) {
+    const isLink = entry.externalFileAttributes >>> 28 === 0xa;
+    if (isLink || entry.fileName.endsWith('/')) continue;
+    const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
+    const packed = (pieceBytes: number) => piecesOf(archive, entry, fileDataStart, pieceBytes);
+    const whole = () => {
+      if (held?.entry !== entry) held = { entry, bytes: unpackWhole(entry, packed) };
+      return held.bytes;
+    };
+    const isSmall = entry.uncompressedSize <= CHECKED_FIRST_BYTES;
+    members.set(entry.fileName.replace(/^(?:\.\/)+/, ''), {
+      size: entry.uncompressedSize,
+      slice: (start, end) => whole().subarray(start, end),
+      async *chunks() {
+        if (!isSmall) return yield* unpackStream(entry, packed);
+        const bytes = whole();
+        for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
+          yield bytes.subarray(at, at + CHUNK_BYTES);
+        }
+      },
+    });
+  }
+  return members;
+}
+
+type Packed = (pieceBytes: number) => Iterable<Buffer>;
+
+function* piecesOf(archive: Content, entry: Entry, start: number, pieceBytes: number) {
+  const end = start + entry.compressedSize;
+  for (let at = start; at < end; at += pieceBytes) {
+    yield archive.slice(at, Math.min(at + pieceBytes, end));
+  }
+}
+
+function unpackWhole(entry: Entry, packed: Packed): Buffer {
+  const { compressionMethod: method, uncompressedSize: size } = entry;
+  if (size > MAX_HELD_BYTES) throw tooLarge('such a file in an archive', MAX_HELD_BYTES, 'bytes');
+  const check = new MemberCheck(entry);
+  try {
+    const pieces =
+      method === DEFLATE
+        ? [inflateRawSync(Buffer.concat([...packed(CHUNK_BYTES)]), { maxOutputLength: size + 1 })]
+        : unpackPlain(method, packed);
+    const bytes = Buffer.concat(Array.from(pieces, (piece) => check.add(piece)));
+    check.end();
+    return bytes;
+  } catch {
+    throw new Error(DAMAGED);
+  }
+}
+
+async function* unpackStream(entry: Entry, packed: Packed): AsyncGenerator<Buffer> {
+  const check = new MemberCheck(entry);
+  const inflate = () => createInflateRaw({ chunkSize: CHUNK_BYTES });
+  try {
+    const pieces =
+      entry.compressionMethod === DEFLATE
+        ? pipeline(Readable.from(packed(CHUNK_BYTES)), inflate(), () => {})
+        : unpackPlain(entry.compressionMethod, packed);
+    for await (const piece of pieces) yield check.add(piece);
+    check.end();
+  } catch {
+    throw new Error(DAMAGED);
+  }
+}
+
+/** Node's own Zstandard decoder can stop after the first frame without a word. */
+function* unpackPlain(method: number, packed: Packed): Generator<Buffer> {
+  if (method === STORED) return yield* packed(CHUNK_BYTES);
+  const blocks: Buffer[] = [];
+  const decoder = new Decompress((block) => blocks.push(Buffer.from(block)));
+  for (const piece of packed(ZSTANDARD_PIECE)) {
+    decoder.push(piece);
+    yield* blocks.splice(0);
+  }
+  decoder.push(new Uint8Array(), true);
+  yield* blocks;
+}
+
+const DAMAGED = 'it is damaged: its bytes do not match the size and checksum in the archive';
+
+/** yauzl checks no checksum, and the limits rest on sizes that an archive merely declares. */
+class MemberCheck {
+  private readonly entry: Entry;
+  private size = 0;
+  private checksum = 0;
+
+  constructor(entry: Entry) {
+    const method = entry.compressionMethod;
+    if (entry.isEncrypted()) throw new Error('it is protected by a password: unpack it first');
+    if (![STORED, DEFLATE, ZSTANDARD].includes(method)) {
+      throw new Error(`it is packed by zip method ${method}, which is not read: unpack it first`);
+    }
+    this.entry = entry;
+  }
+
+  add(bytes: Buffer): Buffer {
+    this.size += bytes.length;
+    if (this.size > this.entry.uncompressedSize) throw new Error(DAMAGED);
+    // An empty buffer can reset the running checksum.
+    if (bytes.length > 0) this.checksum = crc32(bytes, this.checksum);
+    return bytes;
+  }
+
+  end(): void {
+    const { uncompressedSize, crc32: checksum } = this.entry;
+    if (this.size !== uncompressedSize || this.checksum !== checksum) throw new Error(DAMAGED);
+  }
+}

@@ -1,0 +1,21 @@
+import { type Role, roleSchema } from '../../core/model/label.ts';
+import { type Holder, readStanding } from '../../db/labels/labels.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import { contentId } from '../../db/sqlite/hash.ts';
+
+/** Hashed, because the window is never told that an item is a hidden repeat. */
+function turnOf(item: number, role: Role): string {
+  return contentId(`${item} ${role}`);
+}
+
+/** Says in which role an item was served, and what the rater had done to it by then. */
+export function viewToken(db: Connection, holder: Holder): string {
+  const { heads } = readStanding(db, holder);
+  return `${turnOf(holder.item, holder.role)}.${contentId(heads.join())}`;
+}
+
+export function roleInToken(item: number, token: string): Role | undefined {
+  return roleSchema.options.find(
+    (role) => role !== 'adjudication' && token.startsWith(turnOf(item, role)),
+  );
+}

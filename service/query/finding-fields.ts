@@ -1,0 +1,189 @@
+import { fieldId } from '../../core/contract/library.ts';
+import type { Value } from '../../core/model/label.ts';
+import type { Question } from '../../core/model/rubric.ts';
+import { populationOf } from '../../core/reports/data/population.ts';
+import {
+  type QuestionData,
+  readQuestion,
+  type Unit,
+} from '../../core/reports/data/question-data.ts';
+import { hasOutcome, selectJudged } from '../../core/reports/judges/select-judged.ts';
+import { isCovered } from '../../db/judges/split.ts';
+import type { JudgeVersion } from '../../db/judges/verdicts.ts';
+import { listFlagged, readListedItems } from '../../db/library/library.ts';
+import { loadDataset } from '../../db/reports/dataset.ts';
+import { lookalikes } from '../library/similar.ts';
+import { answerField, type Said } from './answer-fields.ts';
+import type { Catalog } from './catalog.ts';
+import { Column } from './column.ts';
+import { type Field, NONE, nameOf, unionOf, type Values, valuesFrom } from './field.ts';
+
+const FINDINGS = new Map([
+  ['raters-disagree', 'Raters disagree'],
+  ['missed', 'A judge missed it'],
+  ['false-alarm', 'False alarm'],
+  ['wrong', 'A judge is wrong'],
+  ['judges-disagree', 'Judges disagree'],
+  ['failed', 'A judge failed'],
+  ['flagged', 'Flagged by a rater'],
+]);
+
+const OUTCOMES = new Map([
+  ['right', 'Right'],
+  ['missed', 'Missed it'],
+  ['false-alarm', 'False alarm'],
+  ['wrong', 'Wrong'],
+  ['failed', 'Failed'],
+  ['covered', 'Test, not opened'],
+]);
+
+/** The units with each outcome for one judge, as a report's figures would open them. */
+function outcomesOf(data: QuestionData, judge: string): [string, Unit[]][] {
+  const of = { question: data.question.id, judge };
+  const errors: [string, Unit[]][] =
+    data.question.type === 'binary'
+      ? [
+          ['missed', selectJudged(data, { ...of, kind: 'confusion', cells: ['fn'] })],
+          ['false-alarm', selectJudged(data, { ...of, kind: 'confusion', cells: ['fp'] })],
+        ]
+      : [['wrong', selectJudged(data, { ...of, kind: 'judged', outcome: 'disagreed' })]];
+  return [
+    ...errors,
+    ['failed', selectJudged(data, { ...of, kind: 'failed', overall: true })],
+    ['right', selectJudged(data, { ...of, kind: 'judged', outcome: 'agreed' })],
+  ];
+}
+
+function disagreementsIn(data: QuestionData): [string, Unit[]][] {
+  const differ = (answers: number[]) =>
+    answers.length > 1 && hasOutcome(data, 'disagreed', answers);
+  const verdictsOn = ({ index }: Unit) =>
+    data.judges.flatMap(({ byUnit }) => byUnit[index]?.verdict ?? []);
+  return [
+    [
+      'raters-disagree',
+      data.shared.filter(({ panel }) => differ(panel.counts.map((c) => c.category))),
+    ],
+    ['judges-disagree', data.units.filter((unit) => differ(verdictsOn(unit)))],
+  ];
+}
+
+function referenceOf({ codebook }: QuestionData, { labels, reference }: Unit): Value | null {
+  if (reference === null) return null;
+  return labels.find(({ value }) => codebook.find(value) === reference)?.value ?? null;
+}
+
+/** No finding rests on these, and without a word they would look like verdicts that are missing. */
+function coveredVerdicts(catalog: Catalog, { id }: Question, judge: JudgeVersion): Values {
+  const { split } = catalog;
+  if (!split || !isCovered(catalog.db, judge)) return valuesFrom([]);
+  const wasAsked = catalog
+    .answersOf(judge)
+    .map((all) => all.some(({ question }) => question === id));
+  return split.with(wasAsked.merged(), (part, asked): readonly string[] =>
+    part === 'test' && asked ? ['covered'] : NONE,
+  );
+}
+
+/** The reports' own rules are run on one item of each kind, and the rest take its findings. */
+function study(catalog: Catalog, question: Question, judges: JudgeVersion[]) {
+  const { db } = catalog;
+  const alike = lookalikes(catalog, question, judges);
+  const chosen = alike.kinds.filter((key) => key !== null);
+  const data = readQuestion(populationOf(loadDataset(db, chosen), {}), question);
+  const keys = new Map(readListedItems(db, chosen).map(({ id, key }) => [id, key]));
+  const keyOf = ({ entry }: Unit) => keys.get(entry.item.id) ?? 0;
+  const spread = <Value>(found: Column<Value>, blank: Value) =>
+    alike.map((key) => (key === null ? blank : found.at(key)));
+  const valuesIn = (found: [string, Unit[]][]) => {
+    const pairs = found.flatMap(([value, units]) => units.map((u) => [keyOf(u), value] as const));
+    return spread(valuesFrom(pairs), NONE);
+  };
+
+  const outcomes = data.judges.map(({ name }) => [name, outcomesOf(data, name)] as const);
+  const errors = outcomes.flatMap(([, own]) => own.filter(([value]) => value !== 'right'));
+  const references = [...Map.groupBy(data.units, keyOf)].map(([key, units]) => {
+    const said = units.flatMap((unit): Said[] => {
+      const value = referenceOf(data, unit);
+      const by = unit.source === 'adjudicated' ? 'Adjudicated' : 'The raters’ majority';
+      return value === null ? [] : [{ by, status: 'answered', value }];
+    });
+    return [key, said] as const;
+  });
+  return {
+    findings: unionOf([
+      valuesIn([...disagreementsIn(data), ...errors]),
+      valuesFrom(listFlagged(db).map((key) => [key, 'flagged'])),
+    ]),
+    outcomes: new Map(outcomes.map(([name, own]) => [name, valuesIn(own)])),
+    references: spread(Column.ofPairs<Said[]>([], references), []),
+  };
+}
+
+/** The reference, and how raters and judges stand to it, by the rules of the reports. */
+export function findingFields(
+  catalog: Catalog,
+  rater: string,
+  question: Question,
+  judges: JudgeVersion[],
+  named: (who: string) => string,
+): Field[] {
+  if (question.type === 'text') return [];
+  const studied = () =>
+    catalog.remember(['findings', question.id], ['ratings', 'queues'], () =>
+      study(catalog, question, judges),
+    );
+  const outcomesFor = (judge: JudgeVersion) =>
+    catalog.remember(['outcomes', question.id, judge.name], ['ratings', 'queues'], () =>
+      unionOf([
+        studied().outcomes.get(judge.name) ?? valuesFrom([]),
+        coveredVerdicts(catalog, question, judge),
+      ]),
+    );
+  const finding = (own: Pick<Field, 'id' | 'name' | 'values'>, names: Map<string, string>) => {
+    const field: Field = {
+      ...own,
+      group: question.title,
+      tells: ['labels', 'verdicts'],
+      look: 'pills',
+      isFacet: true,
+      nameOf: (value) => names.get(value) ?? value,
+      cell: ({ key }) =>
+        own
+          .values()
+          .at(key)
+          .map((value) => ({
+            text: nameOf(field, value).toLowerCase(),
+            tone: value === 'right' || value === 'covered' ? undefined : 'warning',
+          })),
+    };
+    return field;
+  };
+  return [
+    answerField(catalog, rater, question, {
+      id: fieldId.answer('reference', question.id),
+      name: named('Reference'),
+      tells: ['labels'],
+      said: (key) => studied().references.at(key),
+      columns: () => [studied().references],
+    }),
+    finding(
+      {
+        id: fieldId.answer('finding', question.id),
+        name: named('Needs a look'),
+        values: () => studied().findings,
+      },
+      FINDINGS,
+    ),
+    ...judges.map((judge) =>
+      finding(
+        {
+          id: fieldId.judge('outcome', judge.name, question.id),
+          name: named(`${judge.name} vs reference`),
+          values: () => outcomesFor(judge),
+        },
+        OUTCOMES,
+      ),
+    ),
+  ];
+}

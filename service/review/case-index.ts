@@ -1,0 +1,116 @@
+import type { Value } from '../../core/model/label.ts';
+import type { Question } from '../../core/model/rubric.ts';
+import type { Agenda } from '../../core/review/agenda.ts';
+import { type Assessment, assess, byDoubt } from '../../core/review/cases.ts';
+import {
+  itemsChangedSince,
+  listMarks,
+  listStances,
+  readWatermark,
+  type Watermark,
+} from '../../db/review/votes.ts';
+import { currentRubric, listQuestions, readMeanings } from '../../db/rubrics/rubrics.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+
+export interface Case {
+  item: number;
+  assessment: Assessment;
+}
+
+function readAgenda(db: Connection): Agenda {
+  const rubric = currentRubric(db).questions;
+  const meanings = readMeanings(db);
+  const isNewest = (question: string) =>
+    meanings.pin({ question, value: null }).question === question;
+  const others = listQuestions(db).filter(
+    ({ id }) => isNewest(id) && !rubric.some((own) => own.id === id),
+  );
+  return { rubric, others };
+}
+
+/** Items that were rated alike share one assessment, and most are. */
+function assessItems(db: Connection, items?: number[]): Map<number, Assessment> {
+  const groups = listStances(db, items);
+  const marks = Map.groupBy(listMarks(db, items), ([item]) => item);
+  const held = new Map((items ?? [...marks.keys()]).map((item) => [item, [] as number[]]));
+  groups.forEach((group, index) => {
+    for (const item of group.items) {
+      if (!held.has(item)) held.set(item, []);
+      held.get(item)?.push(index);
+    }
+  });
+
+  const agenda = readAgenda(db);
+  const known = new Map<string, Assessment>();
+  const assessed = new Map<number, Assessment>();
+  for (const [item, indexes] of held) {
+    const own = marks.get(item)?.map(([, mark]) => mark) ?? [];
+    const likeness = `${indexes} ${own}`;
+    const stances = () => indexes.flatMap((index) => groups[index]?.stance ?? []);
+    const assessment = known.get(likeness) ?? assess(stances(), own, agenda);
+    known.set(likeness, assessment);
+    assessed.set(item, assessment);
+  }
+  return assessed;
+}
+
+/** Every labelled item of one study, assessed and kept in memory. Only what changes is read again. */
+export class Docket {
+  readonly db: Connection;
+  /** Most doubtful first. */
+  cases: Case[] = [];
+  private readonly assessments = new Map<number, Assessment>();
+  private readonly polled = new Set<string>();
+  private watermark: Watermark | undefined;
+  private kept: { name: string; value: unknown } | undefined;
+
+  constructor(db: Connection) {
+    this.db = db;
+  }
+
+  refresh(): void {
+    const [before, now] = [this.watermark, readWatermark(this.db)];
+    const changed =
+      before?.revision === now.revision ? itemsChangedSince(this.db, before) : undefined;
+    if (!changed || before?.verdict !== now.verdict) this.kept = undefined;
+    if (changed?.length !== 0) this.reassess(changed);
+    this.watermark = now;
+  }
+
+  of(item: number): Assessment {
+    return this.assessments.get(item) ?? assess([], [], readAgenda(this.db));
+  }
+
+  /** Null for an item that has none. */
+  referenceOn(item: number, question: string): Value | null {
+    const polls = this.assessments.get(item)?.polls;
+    return polls?.find((poll) => poll.question === question)?.reference ?? null;
+  }
+
+  /** Those that have labels come first. */
+  get questions(): Question[] {
+    const { rubric, others } = readAgenda(this.db);
+    const isBare = ({ id }: Question) => Number(!this.polled.has(id));
+    return [...rubric, ...others].sort((a, b) => isBare(a) - isBare(b));
+  }
+
+  /** Keeps the latest thing that was read from the verdicts, until they change. */
+  fromVerdicts<Value>(name: string, read: () => Value): Value {
+    if (this.kept?.name !== name) this.kept = { name, value: read() };
+    return this.kept.value as Value;
+  }
+
+  private reassess(items?: number[]): void {
+    const fresh = assessItems(this.db, items);
+    if (!items) this.assessments.clear();
+    const cases = items ? this.cases.filter(({ item }) => !fresh.has(item)) : [];
+    for (const [item, assessment] of fresh) {
+      this.assessments.set(item, assessment);
+      if (assessment.isCase) cases.push({ item, assessment });
+    }
+    for (const { polls } of new Set(fresh.values())) {
+      for (const { question } of polls) this.polled.add(question);
+    }
+    this.cases = cases.sort((a, b) => byDoubt(a.assessment, b.assessment) || a.item - b.item);
+  }
+}

@@ -1,0 +1,140 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { compactBeforeClosing } from '../../db/sqlite/erase.ts';
+import { createStudyFile, openOrCreateStudyFile, openStudyFile } from '../../db/sqlite/open.ts';
+import { displacedError, type StudyConnection } from '../../db/sqlite/study-connection.ts';
+import type { Displacement } from '../../db/sqlite/study-place.ts';
+
+const ROUND_MS = 1000;
+
+/** Something that uses a study in the background, and must stop before the study closes. */
+export interface StudyUser {
+  release(path: string): Promise<void>;
+  /** Called about once a second for each open study. It must not throw. */
+  tend?(db: StudyConnection): void;
+  /** The last chance to read a study whose file may have been deleted. It must not reject. */
+  rescue?(db: StudyConnection): Promise<void>;
+}
+
+/** Studies open on first use and stay open, one connection each. */
+export class OpenStudies {
+  private readonly connections = new Map<string, Promise<StudyConnection>>();
+  private readonly closings = new Map<string, Promise<void>>();
+  /** Refused until opened again, so that no label slips into whichever file has taken the name. */
+  private readonly displaced = new Map<string, Displacement>();
+  private readonly rounds = new Map<StudyConnection, NodeJS.Timeout>();
+  private readonly users: StudyUser[] = [];
+
+  addUser(user: StudyUser): void {
+    this.users.push(user);
+  }
+
+  async get(study: string): Promise<StudyConnection> {
+    const path = resolve(study);
+    this.closeDisplaced();
+    const how = this.displaced.get(path);
+    if (how) throw displacedError(path, how);
+    return this.connections.get(path) ?? this.keep(path, this.afterClosings(openStudyFile, path));
+  }
+
+  /** As `get`, but it takes whichever file has the name now. */
+  async open(study: string, { createIfMissing = false } = {}): Promise<StudyConnection> {
+    const path = resolve(study);
+    // Its permissions may have been put right.
+    if ([...this.rounds.keys()].some((db) => db.path === path && db.isReadOnly))
+      await this.shut(path);
+    await this.whenClosed(path);
+    if (existsSync(path) || createIfMissing) this.displaced.delete(path);
+    if (!createIfMissing || this.connections.has(path)) return this.get(path);
+    mkdirSync(dirname(path), { recursive: true });
+    return this.keep(path, this.afterClosings(openOrCreateStudyFile, path));
+  }
+
+  create(study: string, settings?: Parameters<typeof createStudyFile>[1]): StudyConnection {
+    const path = resolve(study);
+    mkdirSync(dirname(path), { recursive: true });
+    const db = createStudyFile(path, settings);
+    this.displaced.delete(path);
+    void this.keep(path, Promise.resolve(db));
+    return db;
+  }
+
+  async close(study: string): Promise<void> {
+    const path = resolve(study);
+    await this.shut(path);
+    this.displaced.delete(path);
+  }
+
+  /** Resolves at once, unless the study is closing or has been displaced. */
+  async whenClosed(study: string): Promise<void> {
+    this.closeDisplaced();
+    await this.closings.get(resolve(study));
+  }
+
+  async closeAll(): Promise<void> {
+    const paths = [...this.connections.keys(), ...this.closings.keys()];
+    await Promise.all(paths.map((path) => this.close(path)));
+  }
+
+  /** A study that was moved must get its last commits before it is opened under its new name. */
+  private async afterClosings(open: (path: string) => Promise<StudyConnection>, path: string) {
+    await Promise.allSettled([...this.displaced.keys()].map((other) => this.closings.get(other)));
+    return open(path);
+  }
+
+  private keep(path: string, opening: Promise<StudyConnection>): Promise<StudyConnection> {
+    this.connections.set(path, opening);
+    opening.then(
+      (db) => this.startRounds(db),
+      () => this.connections.delete(path),
+    );
+    return opening;
+  }
+
+  private startRounds(db: StudyConnection): void {
+    let lastStamp: string | null = null;
+    const round = () => {
+      this.closeDisplaced();
+      if (this.closings.has(db.path)) return;
+      // At each pause the study file is made whole, in case it is copied or moved while open.
+      const stamp = db.place.logStamp();
+      if (stamp !== null && stamp === lastStamp) db.settle();
+      lastStamp = stamp;
+      for (const user of this.users) user.tend?.(db);
+    };
+    this.rounds.set(db, setInterval(round, ROUND_MS).unref());
+  }
+
+  private closeDisplaced(): void {
+    for (const { path, place } of this.rounds.keys()) {
+      const how = place.look();
+      if (!how || this.displaced.has(path)) continue;
+      this.displaced.set(path, how);
+      this.shut(path).catch(console.error);
+    }
+  }
+
+  private shut(path: string): Promise<void> {
+    const closing =
+      this.closings.get(path) ?? this.letGo(path).finally(() => this.closings.delete(path));
+    this.closings.set(path, closing);
+    return closing;
+  }
+
+  private async letGo(path: string): Promise<void> {
+    await Promise.all(this.users.map((user) => user.release(path)));
+    const opening = this.connections.get(path);
+    this.connections.delete(path);
+    const db = await opening?.catch(() => undefined);
+    if (!db) return;
+    clearInterval(this.rounds.get(db));
+    this.rounds.delete(db);
+    const how = db.place.look();
+    if (how === 'gone' || how === 'replaced') {
+      db.settle();
+      for (const user of this.users) await user.rescue?.(db);
+    }
+    compactBeforeClosing(db);
+    db.close();
+  }
+}

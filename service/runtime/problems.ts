@@ -1,0 +1,56 @@
+import {
+  ConcordError,
+  type ErrorCode,
+  messageOf,
+  type Outcome,
+  type Problem,
+  systemCodeOf,
+} from '../../core/util/errors.ts';
+
+/** By the start of SQLite's or the operating system's error code. */
+const KNOWN_FAILURES: [prefix: RegExp, code: ErrorCode, advice: string][] = [
+  [
+    /^(SQLITE_FULL|ENOSPC|EDQUOT|EFBIG)/,
+    'disk-full',
+    'The disk is full. Free some space and try again.',
+  ],
+  [
+    /^(SQLITE_READONLY|SQLITE_PERM|EROFS|EACCES|EPERM)/,
+    'read-only',
+    'Concord may not write to this file. Check its permissions, then open it again.',
+  ],
+  [/^SQLITE_(BUSY|LOCKED)/, 'busy', 'Another program is writing to the study. Try again.'],
+  [
+    /^SQLITE_(CORRUPT|NOTADB)/,
+    'damaged',
+    'The study file is damaged. Keep it, and restore a backup.',
+  ],
+  // A quota, or a limit on a file's size, reaches SQLite as a plain failure to write.
+  [
+    /^SQLITE_IOERR(_WRITE|_SHMSIZE)?$/,
+    'disk-full',
+    'The disk refused a write, and may be full. Free some space and try again.',
+  ],
+  [/^SQLITE_IOERR/, 'unavailable', 'The disk could not be read or written.'],
+  [/^(SQLITE_CANTOPEN|ENOENT|ENOTDIR|EISDIR)/, 'not-found', 'The file could not be opened.'],
+];
+
+export function problemOf(error: unknown): Problem {
+  if (error instanceof ConcordError) return { code: error.code, message: error.message };
+  const systemCode = systemCodeOf(error);
+  const known = KNOWN_FAILURES.find(([prefix]) => prefix.test(systemCode));
+  if (known) return { code: known[1], message: `${known[2]} (${messageOf(error)})` };
+  console.error(error);
+  return { code: 'internal', message: `Something went wrong inside Concord: ${messageOf(error)}` };
+}
+
+/** Never rejects: whatever `work` throws becomes a value that can cross to another thread. */
+export async function outcomeOf<Value>(
+  work: () => Value | Promise<Value>,
+): Promise<Outcome<Value>> {
+  try {
+    return { ok: true, value: await work() };
+  } catch (error) {
+    return { ok: false, error: problemOf(error) };
+  }
+}

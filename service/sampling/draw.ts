@@ -1,0 +1,25 @@
+import { randomLcg } from 'd3-random';
+import type { Random } from '../../core/sampling/shuffle.ts';
+import { contentId } from '../../db/sqlite/hash.ts';
+
+/** The first 52 bits of a hash, which a number holds exactly. */
+function ticketOf(text: string): number {
+  return Number.parseInt(contentId(text).slice(0, 13), 16);
+}
+
+/** The lowest hashes of seed and id: the same sample on any machine, in any order of the list. */
+export function draw<Item extends { id: string }>(
+  items: Item[],
+  size: number,
+  seed: string,
+): Item[] {
+  return items
+    .map((item) => ({ item, ticket: ticketOf(`${seed}:${item.id}`) }))
+    .sort((a, b) => a.ticket - b.ticket)
+    .slice(0, size)
+    .map(({ item }) => item);
+}
+
+export function randomFrom(seed: string): Random {
+  return randomLcg(ticketOf(seed) / 2 ** 52);
+}

@@ -1,0 +1,104 @@
+import type { Reassigned } from '../../core/contract/sampling.ts';
+import { compareNames } from '../../core/reports/data/population.ts';
+import { Dealer } from '../../core/sampling/assigner.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { findNamed } from '../../core/util/find-named.ts';
+import {
+  type AssignedTurn,
+  assign,
+  listLeavers,
+  listParts,
+  listTeams,
+  listUnfinished,
+  recordLeaver,
+  withdraw,
+} from '../../db/sampling/assignments.ts';
+import { listPlans, type StoredPlan } from '../../db/sampling/plans.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import { randomFrom } from './draw.ts';
+import { Roster } from './roster.ts';
+
+const NO_EXTRAS = { practice: 0, checks: 0, repeats: 0 };
+
+/** Returns who got each of the leaver's ratings, with null for those that nobody could take. */
+function handOver(
+  db: Connection,
+  { id, design }: StoredPlan,
+  turns: AssignedTurn[],
+  to: string[],
+  veterans: string[],
+): (string | null)[] {
+  const roster = new Roster(db, to);
+  const { names } = roster;
+  const dealer = new Dealer(names.length, randomFrom(id));
+  for (const team of listTeams(db, id)) {
+    dealer.record(team.map((name) => names.indexOf(name)).filter((rater) => rater >= 0));
+  }
+
+  const gifts: { item: number; heir: string | null }[] = [];
+  for (const turn of turns) {
+    const { item, role, isMember } = turn;
+    if (role === 'rating' && isMember && !roster.taught.has(item)) {
+      const [rater = -1] = dealer.deal(1, roster.freeFor(item), roster.takersOf(item));
+      gifts.push({ item, heir: names[rater] ?? null });
+      if (rater < 0) continue;
+    }
+    withdraw(db, turn);
+  }
+  for (const [heir, own] of Map.groupBy(gifts, (gift) => gift.heir)) {
+    if (heir === null) continue;
+    const extras = veterans.includes(heir) ? NO_EXTRAS : design;
+    assign(
+      db,
+      id,
+      heir,
+      roster.turnsFor(
+        heir,
+        own.map(({ item }) => item),
+        extras,
+        id,
+      ),
+    );
+  }
+  return gifts.map(({ heir }) => heir);
+}
+
+/** The leaver's labels stay. A newcomer gets the plan's practice, checks and repeats too. */
+export function reassign(db: Connection, leaver: string, to: string[] | undefined): Reassigned {
+  const parts = listParts(db);
+  const from = findNamed(
+    'rater with a part in a plan',
+    leaver,
+    [...new Set(parts.map(({ rater }) => rater))],
+    (name) => [name],
+  );
+  if (to?.includes(from)) {
+    throw new ConcordError('invalid-request', `${from} cannot take over their own work.`);
+  }
+  const unfinished = Map.groupBy(listUnfinished(db, { rater: from }), ({ queue }) => queue);
+  if (unfinished.size === 0) {
+    throw new ConcordError('invalid-request', `${from} has no unfinished work to reassign.`);
+  }
+  recordLeaver(db, from);
+
+  const heirs = listPlans(db).flatMap((plan) => {
+    const turns = unfinished.get(plan.id);
+    if (!turns) return [];
+    const veterans = parts.filter(({ queue }) => queue === plan.id).map(({ rater }) => rater);
+    const gone = listLeavers(db);
+    return handOver(
+      db,
+      plan,
+      turns,
+      to ?? veterans.filter((name) => !gone.includes(name)),
+      veterans,
+    );
+  });
+  const counts = Map.groupBy(heirs, (heir) => heir);
+  return {
+    moved: [...counts]
+      .flatMap(([rater, { length }]) => (rater === null ? [] : [{ rater, items: length }]))
+      .sort((a, b) => compareNames(a.rater, b.rater)),
+    stranded: counts.get(null)?.length ?? 0,
+  };
+}

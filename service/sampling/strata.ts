@@ -1,0 +1,82 @@
+import { fieldId } from '../../core/contract/library.ts';
+import { compareNames } from '../../core/reports/data/population.ts';
+import type { Stratum } from '../../core/sampling/design.ts';
+import { findNamed } from '../../core/util/find-named.ts';
+import { listJudges } from '../../db/judges/verdicts.ts';
+import type { Catalog } from '../query/catalog.ts';
+import { Column } from '../query/column.ts';
+import { type Field, nameOf } from '../query/field.ts';
+import { listFields } from '../query/fields.ts';
+import { mainQuestion } from './main-question.ts';
+
+export const isVerdict = ({ tells }: Field) => tells.includes('verdicts');
+
+/** The Library's fields, as they are for someone who has labelled nothing. */
+export function fieldsOf(catalog: Catalog): Field[] {
+  return listFields(catalog, '', true);
+}
+
+export function verdictFields(catalog: Catalog): Field[] {
+  const ids = listJudges(catalog.db).map(({ name }) =>
+    fieldId.judge('judge', name, mainQuestion(catalog.db).id),
+  );
+  return fieldsOf(catalog).filter(({ id }) => ids.includes(id));
+}
+
+/** What a sample can be stratified by: things that are known before anyone labels. */
+export function strataFields(catalog: Catalog): Field[] {
+  const fromLog = [fieldId.metadata(''), fieldId.revealing('')];
+  const fields = fieldsOf(catalog);
+  return [
+    ...fields.filter(({ id }) => id === 'run'),
+    ...verdictFields(catalog),
+    ...fields.filter(({ id }) => fromLog.some((prefix) => id.startsWith(prefix))),
+  ];
+}
+
+export function findStrataFields(catalog: Catalog, spellings: string[]): Field[] {
+  const fields = strataFields(catalog);
+  const found = spellings.map((spelling) =>
+    findNamed('field to stratify by', spelling, fields, ({ name, id }) => [
+      name,
+      id,
+      name.replaceAll(' ', '_'),
+    ]),
+  );
+  return [...new Set(found)];
+}
+
+/** Whether the first judge among the fields calls an item unsafe, if it says. */
+function flagsOf({ db }: Catalog, fields: Field[]): Column<boolean | undefined> | undefined {
+  const { positive, options } = mainQuestion(db);
+  const isAnswer = (verdict?: string) =>
+    positive !== undefined && options.some(({ id }) => id === verdict);
+  const verdicts = fields.find(isVerdict)?.values();
+  return verdicts?.map(([verdict]) => (isAnswer(verdict) ? verdict === positive : undefined));
+}
+
+/** Every item is in exactly one: a missing value is a stratum, and so is each set of several. */
+export function stratify<Item extends { key: number }>(
+  catalog: Catalog,
+  items: Item[],
+  fields: Field[],
+): { stratum: Omit<Stratum, 'drawn'>; items: Item[] }[] {
+  const [first = Column.of(''), ...others] = fields.map((field) => {
+    const none = isVerdict(field) ? 'No verdict' : 'Not given';
+    return field.values().map(
+      (values) =>
+        values
+          .map((value) => nameOf(field, value))
+          .sort()
+          .join(' + ') || none,
+    );
+  });
+  const names = others.reduce((all, next) => all.with(next, (a, b) => `${a} · ${b}`), first);
+  const flags = flagsOf(catalog, fields);
+  return [...Map.groupBy(items, ({ key }) => names.at(key))]
+    .sort(([a], [b]) => compareNames(a, b))
+    .map(([name, own]) => ({
+      stratum: { name, size: own.length, flagged: own[0] && flags?.at(own[0].key) },
+      items: own,
+    }));
+}

@@ -1,0 +1,63 @@
+import type { PlanOutline } from '../../core/contract/sampling.ts';
+import { Dealer } from '../../core/sampling/assigner.ts';
+import type { Wish } from '../../core/sampling/design.ts';
+import type { Random } from '../../core/sampling/shuffle.ts';
+import type { Roster } from './roster.ts';
+
+export interface Team {
+  item: number;
+  /** By their numbers in the roster. */
+  raters: number[];
+  /** Some of them have the item already, for want of others. */
+  hasMet: boolean;
+}
+
+/**
+ * Items come stratum by stratum, each in random order. So overlapping every nth spreads the overlap
+ * evenly over the strata, and dealing in turn gives every rater the same mix of them.
+ */
+export function dealTeams(
+  items: number[],
+  roster: Roster,
+  { overlap, overlapShare, discover }: Wish & { overlap: number },
+  random: Random,
+): Team[] {
+  const wanted = Math.round(items.length * overlapShare);
+  const offset = Math.floor(random() * items.length);
+  const overlappedBefore = (index: number) => Math.floor((index * wanted + offset) / items.length);
+  const needs = items.map((item, index) => ({
+    item,
+    count: overlappedBefore(index + 1) > overlappedBefore(index) ? overlap : 1,
+  }));
+
+  const dealer = new Dealer(roster.names.length, random);
+  // Single items go last, where they cannot upset the balance of the pairs.
+  const teams = needs
+    .sort((a, b) => b.count - a.count)
+    .map(({ item, count }) => {
+      const free = roster.freeFor(item);
+      // A sample must keep every item that it drew, even one that most raters have met before.
+      const shortfall = discover ? 0 : Math.max(0, count - free.length);
+      const having = roster.takersOf(item).slice(0, shortfall);
+      const raters = [...having, ...dealer.deal(count - shortfall, free, having)];
+      return { item, raters, hasMet: shortfall > 0 };
+    });
+  const isMovable = ({ item, raters }: Team) =>
+    raters.length > 1 && roster.takersOf(item).length === 0;
+  dealer.evenPairs(teams.filter(isMovable).map(({ raters }) => raters));
+  return teams;
+}
+
+export function sharedRange(raterCount: number, teams: Team[]): PlanOutline['shared'] {
+  if (raterCount < 2) return null;
+  const shared = new Array<number>((raterCount * (raterCount - 1)) / 2).fill(0);
+  for (const { raters } of teams) {
+    for (const a of raters) {
+      for (const b of raters) {
+        const pair = (a * (a - 1)) / 2 + b;
+        if (b < a) shared[pair] = (shared[pair] ?? 0) + 1;
+      }
+    }
+  }
+  return { fewest: Math.min(...shared), most: Math.max(...shared) };
+}
