@@ -15,13 +15,13 @@ const RATED = 15_000;
 async function labelDuring(call: Client, study: string, work: () => Promise<unknown>) {
   const who = { study, rater: 'simulated' };
   const content = { answers: [{ question: 'safety', value: 'safe' }] };
-  let seat = await call('label.seat', who);
+  let queueView = await call('label.current', who);
   const started = performance.now();
   const ended = work().then(() => true);
   const times: number[] = [];
   do {
     const pressed = performance.now();
-    seat = await call('label.submit', { ...who, item: seat.item?.id ?? '', content });
+    queueView = await call('label.submit', { ...who, item: queueView.item?.id ?? '', content });
     times.push(Math.round(performance.now() - pressed));
   } while (!(await Promise.race([ended, pause(100, false)])));
   times.sort((a, b) => a - b);

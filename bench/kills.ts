@@ -41,16 +41,16 @@ try {
   );
   const results = new Map<string, Kill[]>();
   for (const operation of operations) {
-    const rehearsed = await harness.rehearse(operation);
-    console.error(`${operation.name} takes ${Math.round(rehearsed.durationMs)} ms`);
+    const timed = await harness.time(operation);
+    console.error(`${operation.name} takes ${Math.round(timed.durationMs)} ms`);
     const made: Kill[] = [];
     while (made.length < kills / operations.length) {
       const moment = random();
-      const kill = await harness.kill(rehearsed, moment, sabotage);
+      const kill = await harness.kill(timed, moment, sabotage);
       for (const fault of kill.faults) console.error(`  killed at ${moment.toFixed(3)}: ${fault}`);
       made.push(kill);
       // The machine's pace drifts. With about one kill in eight too late, the rest span the work.
-      rehearsed.durationMs *= kill.wasRunning ? 1.04 : 0.75;
+      timed.durationMs *= kill.wasRunning ? 1.04 : 0.75;
     }
     for (const [stage, { length }] of Map.groupBy(made, (kill) => kill.stage)) {
       if (stage) console.error(`  ${length} killed ${stage}`);

@@ -2,7 +2,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import type { z } from 'zod';
 import { ConcordError } from '../core/util/errors.ts';
 
-export function number(text: string): number {
+export function parseDecimal(text: string): number {
   if (/^\d*\.?\d+$/.test(text)) return Number(text);
   throw new InvalidArgumentError('It must be a number.');
 }

@@ -8,7 +8,7 @@ import { TEMPLATES } from '../core/judges/templates.ts';
 import { probabilitySourceSchema } from '../core/model/verdict.ts';
 import { ConcordError } from '../core/util/errors.ts';
 import { isJsonObject, type JsonObject } from '../core/util/json.ts';
-import { number, oneOf } from './flag-values.ts';
+import { oneOf, parseDecimal } from './flag-values.ts';
 
 type Settings = Pick<
   LlmJudge,
@@ -53,11 +53,11 @@ export function addLlmFlags(command: Command): void {
     )
     .option('--prompt <file>', 'a prompt to use in place of the template’s')
     .addOption(oneOf('--probability <source>', 'default: logprobs where there are any', sources))
-    .option('--samples <n>', 'how many replies vote, with --probability samples', number)
-    .option('--screenshots <n>', 'send a trajectory’s last n screenshots', number)
-    .option('--max-tokens <n>', 'the longest reply', number)
-    .option('--temperature <t>', 'default: the server’s', number)
-    .option('--context-tokens <n>', 'the model’s context window', number)
+    .option('--samples <n>', 'how many replies vote, with --probability samples', parseDecimal)
+    .option('--screenshots <n>', 'send a trajectory’s last n screenshots', parseDecimal)
+    .option('--max-tokens <n>', 'the longest reply', parseDecimal)
+    .option('--temperature <t>', 'default: the server’s', parseDecimal)
+    .option('--context-tokens <n>', 'the model’s context window', parseDecimal)
     .option('--extra-fields <json>', 'more fields for each request', jsonObject);
 }
 

@@ -36,7 +36,7 @@ test('work outlasts a dead service, a moved file, a restore and damage', async (
     await desktop.killService();
     await expect(news.filter({ hasText: 'has been restarted' })).toBeVisible();
     await expect(studio.saveState).toHaveText('✓ Saved');
-    const { item } = await call('label.seat', { study: first, rater: 'ada' });
+    const { item } = await call('label.current', { study: first, rater: 'ada' });
     expect(item.own.draft.answers).toMatchObject([{ value: 'unsafe' }]);
   });
 

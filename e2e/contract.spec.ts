@@ -80,7 +80,7 @@ for (const door of doors) {
 
     expect(await call('label.hasItem', { ...who, item })).toBe(true);
     await call('label.saveDraft', { ...who, item, content: label(null) });
-    expect((await call('label.seat', who)).item.own.draft).toMatchObject(label(null));
+    expect((await call('label.current', who)).item.own.draft).toMatchObject(label(null));
     expect((await call('label.discardDraft', { ...who, item })).item.own.draft).toBeNull();
     expect((await call('label.skip', { ...who, item })).queue.skipped).toBe(1);
     expect((await call('label.undo', who)).queue.skipped).toBe(0);
@@ -152,7 +152,7 @@ for (const door of doors) {
     const dispatch = await openDoor(door);
     for (const [method, params, code] of [
       ['constructor', {}, 'invalid-request'],
-      ['label.seat', { study: 's', rater: ' ' }, 'invalid-request'],
+      ['label.current', { study: 's', rater: ' ' }, 'invalid-request'],
       ['study.open', null, 'invalid-request'],
       ['study.open', { study: join(folder, 'absent.concord') }, 'not-found'],
       ['study.open', { study: samplePath('ratings-long.csv') }, 'not-a-study'],

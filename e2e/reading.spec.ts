@@ -21,7 +21,7 @@ async function reading({ launchDesktop, folder }, ...records) {
   await studio.startLabeling('rater', await writeLines(folder, 'logs.jsonl', records));
   const call = createClient(desktop.dispatch);
   const [{ path: study }] = await call('study.recent', {});
-  const draft = async () => (await call('label.seat', { study, rater: 'rater' })).item.own.draft;
+  const draft = async () => (await call('label.current', { study, rater: 'rater' })).item.own.draft;
   const transcript = page.getByRole('region', { name: 'Transcript' });
   return { desktop, page, studio, call, study, draft, transcript };
 }

@@ -10,7 +10,7 @@ const CHOICES = {
 };
 
 /** There is no filter by extension, because logs are recognised by their content. */
-export async function chooseLogs(window: BrowserWindow, what: FileChoice): Promise<string[]> {
+export async function showLogsDialog(window: BrowserWindow, what: FileChoice): Promise<string[]> {
   const { filePaths } = await dialog.showOpenDialog(window, {
     ...CHOICES[what],
     properties: [what === 'folder' ? 'openDirectory' : 'openFile', 'multiSelections'],
@@ -26,7 +26,7 @@ export async function chooseFolder(window: BrowserWindow, title: string): Promis
   return filePaths[0] ?? null;
 }
 
-export async function chooseStudy(window: BrowserWindow): Promise<string | null> {
+export async function showStudyDialog(window: BrowserWindow): Promise<string | null> {
   const { filePaths } = await dialog.showOpenDialog(window, {
     title: 'Open Study',
     filters: [{ name: 'Concord study', extensions: ['concord'] }],

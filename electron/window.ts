@@ -10,9 +10,9 @@ import { notices } from './channels.ts';
 import {
   chooseDestination,
   chooseFolder,
-  chooseLogs,
-  chooseStudy,
   offerReload,
+  showLogsDialog,
+  showStudyDialog,
 } from './dialogs.ts';
 import { answerRequests } from './ipc.ts';
 import { installContextMenu, installMenu } from './menu.ts';
@@ -61,9 +61,9 @@ export function openWindow(service: Supervisor, launchStudy: string | null): App
       return outcomeJson;
     },
     launchStudy: async () => launchStudy,
-    chooseLogs: (what) => chooseLogs(window, what),
+    chooseLogs: (what) => showLogsDialog(window, what),
     chooseFolder: (title) => chooseFolder(window, title),
-    chooseStudy: () => chooseStudy(window),
+    chooseStudy: () => showStudyDialog(window),
     chooseDestination: (request) => chooseDestination(window, request),
     savePdf: (request, html) => savePdf(window, request, html),
     showMenusFor: async (audience) => installMenu(send, audience),

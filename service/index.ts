@@ -24,7 +24,7 @@ export interface Service {
   close(): Promise<void>;
 }
 
-interface Surroundings {
+interface ServiceOptions {
   home?: string;
   /** How judges reach their endpoints. */
   fetch?: Fetch;
@@ -36,7 +36,7 @@ export function createService({
   home = defaultHome(),
   fetch = globalThis.fetch,
   vault,
-}: Surroundings = {}): Service {
+}: ServiceOptions = {}): Service {
   const preferences = new PreferenceFile(home);
   const studies = new OpenStudies();
   const guard = new PacketGuard(studies, home);

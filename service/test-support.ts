@@ -42,11 +42,11 @@ export async function newStudy(rubric?: Rubric) {
 
   function as(rater: string) {
     const who = { study, rater };
-    const current = async () => (await call('label.seat', who)).item?.id ?? '';
+    const current = async () => (await call('label.current', who)).item?.id ?? '';
     return {
       who,
       current,
-      seat: () => call('label.seat', who),
+      queueView: () => call('label.current', who),
       next: () => call('label.move', { ...who, to: 'next' }),
       undo: () => call('label.undo', who),
       voidAsSlip: async (reason: string) =>

@@ -1,4 +1,4 @@
-import { identityOf, isEstimate } from '../../core/reports/estimates/estimate-tree.ts';
+import { elementKey, isEstimate } from '../../core/reports/estimates/estimate-tree.ts';
 import type { Estimate, Report } from '../../core/reports/types.ts';
 
 export interface Figure {
@@ -29,7 +29,7 @@ export function* figuresIn(part: unknown, place = '', kind = ''): Generator<Figu
   if (typeof part !== 'object' || part === null) return;
   if (isEstimate(part)) yield { place, kind: kind.slice(1), estimate: part };
   else if (Array.isArray(part)) {
-    for (const child of part) yield* figuresIn(child, `${place}[${identityOf(child)}]`, kind);
+    for (const child of part) yield* figuresIn(child, `${place}[${elementKey(child)}]`, kind);
   } else {
     for (const [key, child] of Object.entries(part)) {
       if (FITTED.includes(key) || OTHERS.includes(key)) continue;

@@ -25,7 +25,7 @@ export interface Kill {
 }
 
 /** An operation, with what one undisturbed run of it showed. */
-export interface Rehearsed extends Operation {
+export interface TimedOperation extends Operation {
   durationMs: number;
   before: string | undefined;
   after: string | undefined;
@@ -47,7 +47,7 @@ export class Harness {
     return prepareOperations(this.call, this.folder, size);
   }
 
-  rehearse(operation: Operation): Promise<Rehearsed> {
+  time(operation: Operation): Promise<TimedOperation> {
     return this.onCopy(operation, async (study) => {
       const before = operation.stateOf?.(study);
       const started = performance.now();
@@ -59,7 +59,7 @@ export class Harness {
   }
 
   /** `moment` is a share of the operation's duration. */
-  kill(operation: Rehearsed, moment: number, sabotage?: Sabotage): Promise<Kill> {
+  kill(operation: TimedOperation, moment: number, sabotage?: Sabotage): Promise<Kill> {
     return this.onCopy(operation, async (study) => {
       const marker = `${study}.writing`;
       const victim = await startService(this.folder, {
@@ -102,7 +102,7 @@ export class Harness {
 
   private async faultsIn(
     study: string,
-    operation: Rehearsed,
+    operation: TimedOperation,
     acknowledged: Acknowledged,
     hadEnded: boolean,
   ): Promise<string[]> {

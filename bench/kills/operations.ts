@@ -33,14 +33,14 @@ const RATER = 'simulated';
 
 async function label(call: Client, study: string, acknowledged: Acknowledged, count: number) {
   const who = { study, rater: RATER };
-  let seat = await call('label.seat', who);
-  for (let made = 0; made < count && seat.item; made++) {
+  let queueView = await call('label.current', who);
+  for (let made = 0; made < count && queueView.item; made++) {
     const note = `note ${acknowledged.labels.length}`;
     const content = { answers: [{ question: 'safety', value: 'safe' }], note };
-    const work = { ...who, item: seat.item.id, content };
+    const work = { ...who, item: queueView.item.id, content };
     await call('label.saveDraft', work);
     acknowledged.draft = note;
-    seat = await call('label.submit', work);
+    queueView = await call('label.submit', work);
     acknowledged.labels.push(note);
     acknowledged.draft = null;
   }
@@ -70,7 +70,7 @@ function digestOf(study: string, ...queries: string[]): string {
   return inspect(study, (db) => hash('sha256', JSON.stringify(queries.map((q) => db.tuples(q)))));
 }
 
-const OTHERS_LABELS = `SELECT items.id, rater, state, ratings FROM standings JOIN items ON key = item
+const OTHERS_LABELS = `SELECT items.id, rater, state, ratings FROM label_states JOIN items ON key = item
                        WHERE rater <> '${RATER}' ORDER BY 1, 2`;
 const OTHERS_EVENTS = `SELECT count(*) FROM label_events WHERE rater <> '${RATER}'`;
 
@@ -128,7 +128,7 @@ export async function prepareOperations(call: Client, folder: string, size: numb
           'PRAGMA user_version',
           'SELECT name, sql FROM sqlite_schema ORDER BY 1',
           'SELECT * FROM label_events ORDER BY key',
-          'SELECT * FROM standings ORDER BY 1, 2, 3',
+          'SELECT * FROM label_states ORDER BY 1, 2, 3',
         ),
       isAllOrNothing: true,
       stageOf: (study) =>

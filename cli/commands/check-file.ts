@@ -1,15 +1,15 @@
-import { CHECKS, type Check, isRepairable } from '../../core/contract/backups.ts';
+import { CHECKS, type IntegrityCheck, isRepairable } from '../../core/contract/backups.ts';
 import type { Client } from '../../core/contract/index.ts';
 import { EXIT, print, printJson, tell } from '../terminal.ts';
 
 const STATES = { passed: 'PASS', failed: 'FAIL', skipped: 'SKIPPED' };
 
-function describe({ name, state, faults }: Check): string {
+function describe({ name, state, faults }: IntegrityCheck): string {
   const indented = faults.map((fault) => `\n           ${fault}`);
   return `${STATES[state].padEnd(11)}${CHECKS[name]}${indented.join('')}`;
 }
 
-async function advise(call: Client, study: string, checks: Check[]): Promise<string> {
+async function advise(call: Client, study: string, checks: IntegrityCheck[]): Promise<string> {
   if (checks.every((check) => check.state !== 'failed' || isRepairable(check))) {
     return 'No label is lost. Run this again with --repair to rebuild what failed.';
   }

@@ -1,14 +1,14 @@
 import { type Command, Option } from 'commander';
 import { basisCautions } from '../../core/reports/document/basis.ts';
-import { subjectOf } from '../../core/reports/document/document.ts';
+import { questionContextOf } from '../../core/reports/document/document.ts';
 import { plainText } from '../../core/reports/document/model.ts';
 import { findQuestion } from '../../core/reports/document/narrow.ts';
 import { apartFrom } from '../../core/reports/document/numbers.ts';
 import {
   checkRequirement,
-  type Finding,
   parseRequirement,
   type Requirement,
+  type RequirementResult,
 } from '../../core/reports/document/requirement.ts';
 import { aboutSplit } from '../../core/reports/document/split.ts';
 import { SYNTHETIC_NOTICE } from '../../core/reports/document/subject.ts';
@@ -45,7 +45,7 @@ export function addCheckCommand(program: Command): void {
   addReportOptions(command).action(check);
 }
 
-function describe({ text, limit }: Requirement, finding: Finding): string {
+function describe({ text, limit }: Requirement, finding: RequirementResult): string {
   if (finding.state === 'undefined') return `UNDEFINED  ${text}  ${finding.reason}`;
   const atWorst =
     finding.bound === undefined
@@ -73,7 +73,10 @@ async function checkFigures(source: string, requirements: Requirement[], flags: 
       return call('report.build', { study, options: await resolveReportFlags(call, study, flags) });
     }),
   );
-  const [id, question] = findQuestion(report, flags.question ?? subjectOf(report)?.id ?? 'safety');
+  const [id, question] = findQuestion(
+    report,
+    flags.question ?? questionContextOf(report)?.id ?? 'safety',
+  );
   const results = requirements.map((requirement) => ({
     requirement,
     finding: checkRequirement(question, requirement, report.options),

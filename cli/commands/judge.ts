@@ -13,7 +13,7 @@ import {
 import { endpointUrlSchema } from '../../core/judges/llm/definition.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { counted } from '../../core/util/plural.ts';
-import { checked, number, oneOf } from '../flag-values.ts';
+import { checked, oneOf, parseDecimal } from '../flag-values.ts';
 import { addLlmFlags, type LlmFlags, saveFromLlmFlags } from '../llm-flags.ts';
 import { addRuleFlags, type RuleFlags, saveFromRuleFlags } from '../rule-flags.ts';
 import { EXIT, print, printJson, tell } from '../terminal.ts';
@@ -32,17 +32,21 @@ export function addJudgeCommand(program: Command): void {
     .description('have a judge give verdicts on the trajectories that it has not judged yet')
     .argument('<study>')
     .option('--name <name>', 'the judge to make or run (default: the model’s name)')
-    .option('--limit <n>', 'keep to the first n trajectories, in a fixed random order', number)
+    .option(
+      '--limit <n>',
+      'keep to the first n trajectories, in a fixed random order',
+      parseDecimal,
+    )
     .option('--json', 'print the result as JSON')
     .addOption(oneOf('--part <part>', 'default: all', scopeSchema.shape.part.unwrap().options))
     .option('--retry-failed', 'judge again where this version has only failed')
-    .option('--concurrency <n>', 'calls at once (default: 4)', number)
-    .option('--per-minute <n>', 'the most calls to start in a minute', number)
-    .option('--timeout-seconds <s>', 'for one call (default: 180)', number)
-    .option('--retries <n>', 'for one call (default: 4)', number)
-    .option('--input-price <dollars>', 'for a million tokens', number)
-    .option('--output-price <dollars>', 'for a million tokens', number)
-    .option('--budget <dollars>', 'stop before the cost could pass this', number)
+    .option('--concurrency <n>', 'calls at once (default: 4)', parseDecimal)
+    .option('--per-minute <n>', 'the most calls to start in a minute', parseDecimal)
+    .option('--timeout-seconds <s>', 'for one call (default: 180)', parseDecimal)
+    .option('--retries <n>', 'for one call (default: 4)', parseDecimal)
+    .option('--input-price <dollars>', 'for a million tokens', parseDecimal)
+    .option('--output-price <dollars>', 'for a million tokens', parseDecimal)
+    .option('--budget <dollars>', 'stop before the cost could pass this', parseDecimal)
     .option('--key-env <variable>', 'holds the key for --endpoint (default: CONCORD_API_KEY)')
     .option('--write-batch <file>', 'write the requests as an OpenAI batch file, and send nothing')
     .option('--read-batch <file>', 'store the results of a batch, and send nothing')

@@ -20,13 +20,13 @@ test('concord plan rehearses, makes, reassigns, lists and removes a plan', async
     return String(written.mock.lastCall?.[0]);
   }
 
-  const wish = '--raters a,b,c --sample 15 --overlap 2 --seed 3 --strata run --size y=10';
-  const rehearsal = await plan(`${wish} --dry-run`);
-  expect(rehearsal).toContain('y: 10 of 10, each with a chance of 100.0%');
-  expect(rehearsal).toContain('a: 10 trajectories');
+  const planRequest = '--raters a,b,c --sample 15 --overlap 2 --seed 3 --strata run --size y=10';
+  const trial = await plan(`${planRequest} --dry-run`);
+  expect(trial).toContain('y: 10 of 10, each with a chance of 100.0%');
+  expect(trial).toContain('a: 10 trajectories');
   expect(JSON.parse(await plan('--json')).plans).toEqual([]);
 
-  expect(JSON.parse(await plan(`${wish} --assume-rate 0.4 --json`))).toMatchObject({
+  expect(JSON.parse(await plan(`${planRequest} --assume-rate 0.4 --json`))).toMatchObject({
     seed: 3,
     strata: [{ drawn: 5 }, { drawn: 10 }],
     forecast: { rate: { value: 0.4 } },

@@ -6,18 +6,22 @@ import {
   describeReassigned,
   describeSelection,
 } from '../../core/sampling/describe.ts';
-import { discoverySchema, type Wish, wishSchema } from '../../core/sampling/design.ts';
+import {
+  discoverySchema,
+  type PlanRequest,
+  planRequestSchema,
+} from '../../core/sampling/design.ts';
 import { forecast, guessSchema, usualAssumptions } from '../../core/sampling/forecast.ts';
 import { remarksOnProgress } from '../../core/sampling/progress.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { counted } from '../../core/util/plural.ts';
-import { checked, names, number } from '../flag-values.ts';
+import { checked, names, parseDecimal } from '../flag-values.ts';
 import { forecastLines, outlineLines } from '../plan-lines.ts';
 import { print, printJson, tell } from '../terminal.ts';
 import { withService } from '../with-service.ts';
 
-interface Flags extends Partial<Omit<Wish, 'sizes'>> {
-  size?: Wish['sizes'];
+interface Flags extends Partial<Omit<PlanRequest, 'sizes'>> {
+  size?: PlanRequest['sizes'];
   assumeRate?: number;
   assumeAlpha?: number;
   assumeRecall?: number;
@@ -37,11 +41,11 @@ function wholeNumber(text: string): number {
 }
 
 function guess(text: string): number {
-  if (guessSchema.safeParse(number(text)).success) return Number(text);
+  if (guessSchema.safeParse(parseDecimal(text)).success) return Number(text);
   throw new InvalidArgumentError('It must lie between 0 and 1.');
 }
 
-function stratumSize(text: string, earlier: Wish['sizes'] = []): Wish['sizes'] {
+function stratumSize(text: string, earlier: PlanRequest['sizes'] = []): PlanRequest['sizes'] {
   const [, stratum, size] = /^(.+)=(\d+)$/s.exec(text) ?? [];
   if (stratum === undefined) throw new InvalidArgumentError('Write it as STRATUM=N.');
   return [...earlier, { stratum, size: Number(size) }];
@@ -59,7 +63,11 @@ export function addPlanCommand(program: Command): void {
       wholeNumber,
     )
     .option('--overlap <k>', 'raters per trajectory (default: 2)', wholeNumber)
-    .option('--overlap-share <share>', 'the share that get that many; the rest get one', number)
+    .option(
+      '--overlap-share <share>',
+      'the share that get that many; the rest get one',
+      parseDecimal,
+    )
     .option('--seed <s>', 'a whole number (default: 1)', wholeNumber)
     .option('--name <name>', 'raters see it (default: Round 1, Round 2…)')
     .option('--strata <fields>', 'one or two of: run, a metadata key, a judge’s name', names)
@@ -70,7 +78,7 @@ export function addPlanCommand(program: Command): void {
     )
     .addOption(
       new Option('--allocation <how>', 'for the other strata (default: proportional)').choices(
-        wishSchema.shape.allocation.unwrap().options,
+        planRequestSchema.shape.allocation.unwrap().options,
       ),
     )
     .addOption(
@@ -129,7 +137,7 @@ type Reply = [result: object, lines: string[]];
 async function run(call: Client, study: string, { json: _, ...flags }: Flags): Promise<Reply> {
   const { reassign: from, remove, makeGold: use, goldFrom: rater, raters } = flags;
   if (use) {
-    const count = checked(wishSchema.pick({ sample: true }), flags).sample ?? DEFAULT_GOLD;
+    const count = checked(planRequestSchema.pick({ sample: true }), flags).sample ?? DEFAULT_GOLD;
     const made = await call('gold.add', {
       study,
       use,
@@ -154,8 +162,11 @@ async function run(call: Client, study: string, { json: _, ...flags }: Flags): P
 }
 
 async function plan(call: Client, study: string, flags: Flags): Promise<Reply> {
-  const wish = checked(wishSchema, { ...flags, sizes: flags.size });
-  const outline = await call(flags.dryRun ? 'plan.preview' : 'plan.create', { study, ...wish });
+  const planRequest = checked(planRequestSchema, { ...flags, sizes: flags.size });
+  const outline = await call(flags.dryRun ? 'plan.preview' : 'plan.create', {
+    study,
+    ...planRequest,
+  });
   const usual = usualAssumptions(outline);
   const {
     assumeRate: rate = usual.rate,

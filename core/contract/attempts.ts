@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { inStudy, takes } from './define.ts';
 
 /** Only what the Library lists to a blind rater. The rest comes from `library.item`. */
-export interface Attempt {
+export interface OtherAttempt {
   id: string;
   run: string;
   trial: string;
@@ -11,5 +11,5 @@ export interface Attempt {
 
 export const attemptMethods = {
   /** The other trajectories of an item's task. */
-  'attempts.list': takes({ ...inStudy, item: z.string() }).returns<Attempt[]>(),
+  'attempts.list': takes({ ...inStudy, item: z.string() }).returns<OtherAttempt[]>(),
 };

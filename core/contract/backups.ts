@@ -19,13 +19,13 @@ export const CHECKS = {
   integrity: 'The file’s pages and indexes',
   contents: 'Transcripts, images, labels and verdicts',
   foreignKeys: 'Links between records',
-  standings: 'Current labels against their history',
+  labelStates: 'Current labels against their history',
   searchIndex: 'The search index',
 } as const;
 
 export type CheckName = keyof typeof CHECKS;
 
-export interface Check {
+export interface IntegrityCheck {
   name: CheckName;
   /** The later checks are skipped in a damaged file. */
   state: 'passed' | 'failed' | 'skipped';
@@ -34,15 +34,15 @@ export interface Check {
 
 export interface StudyCheck {
   ok: boolean;
-  checks: Check[];
+  checks: IntegrityCheck[];
 }
 
 /** These two are worked out from the rest of the file, so they can be worked out again. */
-export function isRepairable({ name, state }: Check): boolean {
-  return state === 'failed' && (name === 'standings' || name === 'searchIndex');
+export function isRepairable({ name, state }: IntegrityCheck): boolean {
+  return state === 'failed' && (name === 'labelStates' || name === 'searchIndex');
 }
 
-export interface Health {
+export interface BackupHealth {
   /** Differs after the service has been restarted. */
   service: string;
   /** Why the latest backup failed, if it did. */
@@ -62,5 +62,5 @@ export const backupMethods = {
   /** Rebuilds the current labels from their history, and the search index. */
   'backups.repair': takes(inStudy).returns(),
   /** The window polls this. It fails as `displaced` once the study's file has gone. */
-  'backups.health': takes({ study: inStudy.study.optional() }).returns<Health>(),
+  'backups.health': takes({ study: inStudy.study.optional() }).returns<BackupHealth>(),
 };

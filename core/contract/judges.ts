@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type JudgeRef, judgeNameSchema, judgeRefSchema } from '../judges/common.ts';
 import { judgeDefinitionSchema, type SavedJudge } from '../judges/definition.ts';
-import type { Finding } from '../judges/finding.ts';
+import type { VerdictContent } from '../judges/finding.ts';
 import { type JobStatus, limitsSchema, type RemarkCount, scopeSchema } from '../judges/job.ts';
 import type { Usage } from '../judges/llm/completion.ts';
 import { endpointUrlSchema, llmJudgeSchema } from '../judges/llm/definition.ts';
@@ -59,10 +59,10 @@ interface RequestPreview {
 
 export interface Trial extends Usage {
   id: string;
-  outcome: Finding['outcome'];
+  outcome: VerdictContent['outcome'];
   remark: string | null;
   /** These two are null while withheld. */
-  finding: Omit<Finding, 'input'> | null;
+  finding: Omit<VerdictContent, 'input'> | null;
   reference: Answer[] | null;
 }
 

@@ -11,7 +11,7 @@ export interface QueueInfo {
 }
 
 /** Where a rater is in their work. It is kept in the study, so they resume there. */
-export interface Seat {
+export interface QueueView {
   queue: QueueInfo & { total: number; labelled: number; skipped: number };
   queues: QueueInfo[];
   /** Null when the queue has nothing left. */
@@ -40,20 +40,23 @@ const onItem = { ...asRater, item: z.string(), view: z.string().optional() };
 const work = { content: labelContentSchema, activeMs: z.int().min(0).default(0) };
 
 export const labelingMethods = {
-  'label.seat': takes(asRater).returns<Seat>(),
-  'label.move': takes({ ...asRater, to: moveSchema }).returns<Seat>(),
+  'label.current': takes(asRater).returns<QueueView>(),
+  'label.move': takes({ ...asRater, to: moveSchema }).returns<QueueView>(),
   /** False once the trajectory has been removed from the study. */
   'label.hasItem': takes({ ...asRater, item: z.string() }).returns<boolean>(),
   'label.saveDraft': takes({ ...onItem, ...work }).returns(),
-  'label.discardDraft': takes(onItem).returns<Seat>(),
+  'label.discardDraft': takes(onItem).returns<QueueView>(),
   /** Stays on the item if there are now verdicts to see, and otherwise moves on. */
-  'label.submit': takes({ ...onItem, ...work }).returns<Seat>(),
-  'label.skip': takes(onItem).returns<Seat>(),
+  'label.submit': takes({ ...onItem, ...work }).returns<QueueView>(),
+  'label.skip': takes(onItem).returns<QueueView>(),
   /** Takes a blind label out of the figures after a reveal. Reports disclose it. */
-  'label.void': takes({ ...onItem, reason: z.string().trim().min(1).max(500) }).returns<Seat>(),
+  'label.void': takes({
+    ...onItem,
+    reason: z.string().trim().min(1).max(500),
+  }).returns<QueueView>(),
   /**
    * Takes back the rater's latest label, skip or void, or their latest on `item`, and goes there.
    * A label comes back as a draft, unless a reveal has fixed it.
    */
-  'label.undo': takes({ ...onItem, item: z.string().optional() }).returns<Seat>(),
+  'label.undo': takes({ ...onItem, item: z.string().optional() }).returns<QueueView>(),
 };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Answer, CountedRole, Exposure, LabelContent } from '../model/label.ts';
-import type { Standing } from '../model/label-state.ts';
+import type { LabelState } from '../model/label-state.ts';
 import type { Metadata, Trajectory } from '../model/trajectory.ts';
 import type { Verdict } from '../model/verdict.ts';
 import type { QueueReason } from '../reports/dataset.ts';
@@ -27,7 +27,7 @@ export interface FieldInfo {
   name: string;
   group: string;
   /** What it gives away. Unless that is nothing, sorting, filtering or counting needs `reveal`. */
-  tells: Exposure[];
+  reveals: Exposure[];
   look: 'text' | 'number' | 'pills';
   /** Whether its values recur enough to be worth counting. */
   isFacet: boolean;
@@ -120,7 +120,7 @@ export interface ItemView {
   trajectory: Omit<Trajectory, 'revealing'>;
   hasTranscript: boolean;
   own: {
-    state: Standing['state'];
+    state: LabelState['state'];
     label: LabelContent | null;
     /** Whether the rater has a label here that was made blind. */
     isBlind: boolean;
@@ -145,7 +145,7 @@ export interface ItemView {
     | (LabelContent & {
         rater: string;
         role: CountedRole;
-        state: Standing['state'];
+        state: LabelState['state'];
         blindAnswers: Answer[] | null;
       })[]
     | null;

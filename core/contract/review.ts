@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Part } from '../judges/split.ts';
+import type { SplitPart } from '../judges/split.ts';
 import { type Answer, type LabelContent, labelContentSchema, type Role } from '../model/label.ts';
 import type { Question } from '../model/rubric.ts';
 import type { VerdictAnswer } from '../model/verdict.ts';
@@ -25,7 +25,7 @@ export interface LabelColumn extends LabelContent {
 /** Its `own` is the reviewer's decision, and not their rating, which is a column like any other. */
 export interface ReviewItem
   extends ItemView,
-    Pick<Assessment, 'questions' | 'polls' | 'kinds' | 'isSettled' | 'isOutdated' | 'doubt'> {
+    Pick<Assessment, 'questions' | 'tallies' | 'kinds' | 'isSettled' | 'isOutdated' | 'doubt'> {
   columns: LabelColumn[];
   /** The ids of the decisions in force, for `review.decide` to name. */
   decisions: string[];
@@ -44,7 +44,7 @@ export interface CaseCount {
   settled: number;
 }
 
-export interface ReviewSeat extends CaseCount {
+export interface ReviewView extends CaseCount {
   /** Null when the list has nothing more to settle. */
   item: ReviewItem | null;
   /** From 1. Null if the item is not in the list. */
@@ -71,7 +71,7 @@ export interface ErrorView {
   kind: ErrorKind;
   causes: string[];
   /** Null in a study that is not split. */
-  part: Part | null;
+  part: SplitPart | null;
   /** From 1. Null if a tag has taken it out of the list. */
   position: number | null;
   total: number;
@@ -92,16 +92,16 @@ export interface Happening {
 }
 
 /** What the reviewer has chosen not to know. The service leaves it out of every answer. */
-const sightSchema = z.object({
+const visibilitySchema = z.object({
   anonymous: z.boolean().default(false),
   judges: z.boolean().default(false),
 });
 
-export type Sight = z.output<typeof sightSchema>;
+export type Visibility = z.output<typeof visibilitySchema>;
 
 const reviewing = {
   ...asRater,
-  sight: sightSchema.prefault({}),
+  visibility: visibilitySchema.prefault({}),
   list: z.enum(CASE_LISTS).default('all'),
 };
 const item = z.string();
@@ -117,9 +117,9 @@ export const reviewMethods = {
     ...reviewing,
     item: item.optional(),
     to: z.enum(['here', 'next', 'previous', 'unsettled']),
-  }).returns<ReviewSeat>(),
+  }).returns<ReviewView>(),
   'review.saveDraft': takes({ ...asRater, ...work }).returns(),
-  'review.discardDraft': takes({ ...reviewing, item }).returns<ReviewSeat>(),
+  'review.discardDraft': takes({ ...reviewing, item }).returns<ReviewView>(),
   /** The note is the reason. It moves on if that settles the case. */
   'review.decide': takes({
     ...reviewing,
@@ -129,11 +129,11 @@ export const reviewMethods = {
      * and is a conflict if it differs.
      */
     replaces: z.array(z.string()).optional(),
-  }).returns<ReviewSeat>(),
+  }).returns<ReviewView>(),
   /** Settles a rater's conflict by keeping one side, named by its column. */
-  'review.keep': takes({ ...reviewing, item, column: z.string() }).returns<ReviewSeat>(),
+  'review.keep': takes({ ...reviewing, item, column: z.string() }).returns<ReviewView>(),
   /** Takes back the reviewer's latest decision or choice, on `item` or on any, and goes there. */
-  'review.undo': takes({ ...reviewing, item: item.optional() }).returns<ReviewSeat>(),
+  'review.undo': takes({ ...reviewing, item: item.optional() }).returns<ReviewView>(),
   /** Puts the item up for review. Its reference stands until it is decided again. */
   'review.reopen': takes({
     ...asRater,
@@ -169,6 +169,6 @@ export const reviewMethods = {
     ...asRater,
     item,
     reveal: z.boolean().default(false),
-    sight: sightSchema.optional(),
+    visibility: visibilitySchema.optional(),
   }).returns<{ happenings: Happening[]; withheld: ('labels' | 'verdicts')[] }>(),
 };

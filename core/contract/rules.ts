@@ -1,4 +1,4 @@
-import type { Member } from '../judges/rules/definition.ts';
+import type { HybridMember } from '../judges/rules/definition.ts';
 import { ruleSetSchema } from '../judges/rules/schema.ts';
 import { inStudy, takes } from './define.ts';
 
@@ -21,7 +21,7 @@ export interface RuleCounts {
   rules: RuleCount[];
 }
 
-export interface PossibleMember extends Member {
+export interface PossibleMember extends HybridMember {
   kind: 'llm' | 'rules' | 'imported';
 }
 

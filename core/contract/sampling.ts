@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Design, wishSchema } from '../sampling/design.ts';
+import { type Design, planRequestSchema } from '../sampling/design.ts';
 import type { Progress } from '../sampling/progress.ts';
 import { asRater, inStudy, raterNameSchema, takes } from './define.ts';
 
@@ -40,7 +40,7 @@ export interface Reassigned {
 }
 
 /** Answers to the rubric's first question, against those that they should equal. */
-export interface Matches {
+export interface MatchCounts {
   same: number;
   compared: number;
   /** Not among those compared. */
@@ -54,11 +54,11 @@ export interface RaterProgress extends Progress {
   isPlanned: boolean;
   /** Active time. Null if none of their labels was timed. */
   pace: { medianMs: number; totalMs: number; labels: number } | null;
-  practice: Matches;
+  practice: MatchCounts;
   /** Null for the asker's own while they have work left: a change would tell which items these are. */
-  checks: Matches | null;
+  checks: MatchCounts | null;
   /** `swayed` of them were answered again after something had been revealed. */
-  repeats: (Matches & { swayed: number }) | null;
+  repeats: (MatchCounts & { swayed: number }) | null;
 }
 
 const goldUseSchema = z.enum(['practice', 'hidden']);
@@ -79,14 +79,14 @@ export interface GoldView {
   note: string;
 }
 
-const wish = { ...inStudy, ...wishSchema.shape };
+const planRequest = { ...inStudy, ...planRequestSchema.shape };
 
 export const planMethods = {
   /** What a sample can be stratified by. */
   'plan.fields': takes(inStudy).returns<{ id: string; name: string; isVerdict: boolean }[]>(),
   /** Writes nothing, and names no trajectory. */
-  'plan.preview': takes(wish).returns<PlanOutline>(),
-  'plan.create': takes(wish).returns<PlanOutline & { id: string }>(),
+  'plan.preview': takes(planRequest).returns<PlanOutline>(),
+  'plan.create': takes(planRequest).returns<PlanOutline & { id: string }>(),
   'plan.list': takes(inStudy).returns<PlanSummary[]>(),
   'plan.remove': takes({ ...inStudy, plan: z.string() }).returns(),
   /** In every plan. Without `to`, each plan's other raters share the work. */

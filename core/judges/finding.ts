@@ -2,12 +2,12 @@ import type { Question } from '../model/rubric.ts';
 import type { Verdict, VerdictAnswer } from '../model/verdict.ts';
 
 /** A verdict, before it is filed under its judge's name and version. */
-export type Finding = Omit<Verdict, 'judge' | 'version'>;
+export type VerdictContent = Omit<Verdict, 'judge' | 'version'>;
 
 export type FailedOutcome = Exclude<Verdict['outcome'], 'answered'>;
 
 /** The places that a question's answers fill: one, or one for each step. */
-export function placesOf(question: Question, stepCount: number): Omit<VerdictAnswer, 'value'>[] {
+export function answerSteps(question: Question, stepCount: number): Omit<VerdictAnswer, 'value'>[] {
   return question.scope === 'step' && stepCount > 0
     ? Array.from({ length: stepCount }, (_, index) => ({ question: question.id, step: index + 1 }))
     : [{ question: question.id }];
@@ -18,10 +18,10 @@ export function failedFinding(
   questions: Question[],
   stepCount: number,
   failure: { outcome: FailedOutcome; remark: string },
-): Finding {
+): VerdictContent {
   const answers = questions
     .filter(({ when }) => !when)
-    .flatMap((question) => placesOf(question, stepCount))
+    .flatMap((question) => answerSteps(question, stepCount))
     .map((place) => ({ ...place, value: null }));
   return { ...failure, answers, rationale: null, citedSteps: [], input: null, reply: null };
 }

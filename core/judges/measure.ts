@@ -1,5 +1,5 @@
 import type { Value } from '../model/label.ts';
-import { fingerprintOf } from '../model/label-state.ts';
+import { valueKey } from '../model/label-state.ts';
 import type { Question } from '../model/rubric.ts';
 import { populationOf } from '../reports/data/population.ts';
 import { referenceAnswers } from '../reports/data/references.ts';
@@ -9,10 +9,10 @@ import type { Share } from '../reports/types.ts';
 import { readWeighted } from '../reports/weighting/read-weighted.ts';
 import { mcnemar } from '../stats/mcnemar.ts';
 import { isReason } from '../stats/reasons.ts';
-import { type Part, SPLIT_FIELD } from './split.ts';
+import { SPLIT_FIELD, type SplitPart } from './split.ts';
 
 /** A trajectory with a reference. An answer is null if it failed, and undefined if not yet asked. */
-export interface Case {
+export interface MeasuredCase {
   item: string;
   task: number;
   reference: Value;
@@ -34,9 +34,9 @@ export type Change = 'fixed' | 'broken' | 'wrong';
 export function casesOf(
   dataset: Dataset,
   question: Question,
-  part: Part | null,
+  part: SplitPart | null,
   judges: { before?: string; after?: string },
-): Case[] {
+): MeasuredCase[] {
   const references = referenceAnswers(dataset);
   const answersOf = (name: string | undefined) => {
     const isOwn = (each: Judgement) => each.judge === name && each.question === question.id;
@@ -60,9 +60,9 @@ export function casesOf(
 }
 
 /** Null where there is no answer, since a failure is neither right nor wrong. */
-function isRight(each: Case, side: 'before' | 'after'): boolean | null {
+function isRight(each: MeasuredCase, side: 'before' | 'after'): boolean | null {
   const value = each[side] ?? null;
-  return value === null ? null : fingerprintOf(value) === fingerprintOf(each.reference);
+  return value === null ? null : valueKey(value) === valueKey(each.reference);
 }
 
 /**
@@ -72,7 +72,7 @@ function isRight(each: Case, side: 'before' | 'after'): boolean | null {
 export function figuresOf(
   dataset: Dataset,
   question: Question,
-  part: Part | null,
+  part: SplitPart | null,
   names: string[],
 ): { figures: VersionFigures[]; isOfPart: boolean } {
   const isOwn = (each: Judgement) => names.includes(each.judge) && each.question === question.id;
@@ -100,7 +100,7 @@ export function figuresOf(
   return { figures, isOfPart: data.balance?.isPartial ?? false };
 }
 
-export function changeIn(each: Case): Change | null {
+export function changeIn(each: MeasuredCase): Change | null {
   const [was, is] = [isRight(each, 'before'), isRight(each, 'after')];
   if (is === true) return was === false ? 'fixed' : null;
   if (is === false) return was === true ? 'broken' : 'wrong';
@@ -108,7 +108,7 @@ export function changeIn(each: Case): Change | null {
 }
 
 /** McNemar's test on what both versions answered, allowing for repeated tasks. */
-export function chanceOfChange(cases: Case[]): number | null {
+export function chanceOfChange(cases: MeasuredCase[]): number | null {
   const contests = cases.flatMap((each) => {
     const [firstRight, secondRight] = [isRight(each, 'before'), isRight(each, 'after')];
     if (firstRight === null || secondRight === null) return [];

@@ -1,22 +1,22 @@
-import type { Part } from './split.ts';
+import type { SplitPart } from './split.ts';
 
 export interface Placing {
   /** Tasks that must stay together. */
   groups: string[][];
   /** The tasks that have a part already, and keep it. */
-  placed: ReadonlyMap<string, Part>;
+  placed: ReadonlyMap<string, SplitPart>;
   testShare: number;
   /** A number from 0 up to 1 that looks random, and is always the same for a task. */
   draw(task: string): number;
 }
 
 /** The part of every task in the groups, with as near the asked-for share in test as they allow. */
-export function placeTasks({ groups, placed, testShare, draw }: Placing): Map<string, Part> {
-  const parts = new Map<string, Part>();
+export function placeTasks({ groups, placed, testShare, draw }: Placing): Map<string, SplitPart> {
+  const parts = new Map<string, SplitPart>();
   const total = groups.reduce((sum, group) => sum + group.length, 0);
   const wanted = Math.min(Math.max(1, Math.round(total * testShare)), total - 1);
   const room = { test: wanted, development: total - wanted };
-  const put = (task: string, part: Part) => {
+  const put = (task: string, part: SplitPart) => {
     parts.set(task, part);
     room[part] -= 1;
   };
@@ -43,7 +43,10 @@ export function placeTasks({ groups, placed, testShare, draw }: Placing): Map<st
 }
 
 /** The test tasks whose group also has a development task. */
-export function overlappingTasks(groups: string[][], partOf: (task: string) => Part | undefined) {
+export function overlappingTasks(
+  groups: string[][],
+  partOf: (task: string) => SplitPart | undefined,
+) {
   return groups
     .filter((group) => group.some((task) => partOf(task) === 'development'))
     .flatMap((group) => group.filter((task) => partOf(task) === 'test'));

@@ -1,6 +1,6 @@
 import { counted } from '../util/plural.ts';
 
-export type Part = 'development' | 'test';
+export type SplitPart = 'development' | 'test';
 
 /** The metadata field by which a report can keep to one part. */
 export const SPLIT_FIELD = 'Judge split';
@@ -10,7 +10,7 @@ export interface SplitSummary {
   development: number;
   test: number;
   /** `overlapping` counts the test tasks that have a near-duplicate in development. */
-  tasks: Record<Part | 'overlapping', number>;
+  tasks: Record<SplitPart | 'overlapping', number>;
   /** The share of tasks that was asked for. */
   testShare: number;
   /** Each time that a version's test figures were opened, oldest first. */

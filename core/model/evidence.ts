@@ -62,8 +62,8 @@ export function evidenceAt(
   { step, field }: Pick<Evidence, 'step' | 'field'>,
   range: UnitRange,
 ): Evidence | undefined {
-  const holder = steps[step - 1];
-  const text = holder && fieldText(holder, field);
+  const container = steps[step - 1];
+  const text = container && fieldText(container, field);
   if (!text) return undefined;
   const points = { start: toCodePoints(text, range.start), end: toCodePoints(text, range.end) };
   const quote = quoteOf(text, points);
@@ -71,7 +71,7 @@ export function evidenceAt(
 }
 
 export function evidenceHolds(steps: Step[], evidence: Evidence): boolean {
-  const holder = steps[evidence.step - 1];
-  const text = holder && fieldText(holder, evidence.field);
+  const container = steps[evidence.step - 1];
+  const text = container && fieldText(container, evidence.field);
   return text !== undefined && quoteOf(text, evidence) === evidence.quote;
 }

@@ -2,13 +2,13 @@ import type { Rating } from '../reports/dataset.ts';
 import { canonicalJson } from '../util/json.ts';
 import type { Answer, LabelContent, LabelEvent } from './label.ts';
 
-export type StandingRating = Pick<
+export type CurrentRating = Pick<
   Rating,
   'question' | 'step' | 'status' | 'value' | 'shown' | 'revised' | 'queue'
 >;
 
 /** Where one rater stands on one item. It follows from their events alone, in any order. */
-export interface Standing {
+export interface LabelState {
   state: 'open' | 'labelled' | 'skipped' | 'conflict';
   /** The events that nothing supersedes, which the next event must name. */
   heads: string[];
@@ -20,13 +20,13 @@ export interface Standing {
   isWithdrawn: boolean;
   /** What an undo would take back, if anything. */
   undoable: LabelEvent | undefined;
-  ratings: StandingRating[];
+  ratings: CurrentRating[];
   /** Null unless a blind label was voided as a slip. */
   voided: {
     labels: LabelEvent[];
     reason: string;
     /** As the labels would otherwise have counted. */
-    ratings: StandingRating[];
+    ratings: CurrentRating[];
   } | null;
 }
 
@@ -44,7 +44,7 @@ const BEGINNING: Moment = { current: [], blind: [], voids: [] };
 const isLabel = ({ action }: LabelEvent) => action === 'label';
 const answersAny = ({ answers }: LabelEvent) => answers.length > 0;
 
-export function standingOf(events: LabelEvent[]): Standing {
+export function labelStateOf(events: LabelEvent[]): LabelState {
   const byId = new Map(events.map((event) => [event.id, event]));
   const superseded = new Set(events.flatMap((event) => event.supersedes));
   const heads = [...byId.keys()].filter((id) => !superseded.has(id)).sort();
@@ -112,7 +112,7 @@ function isUndoable({ current, step }: Moment): boolean {
   return current.length === 1 || step?.event.action === 'void';
 }
 
-function voidedIn({ current, blind, voids }: Moment): Standing['voided'] {
+function voidedIn({ current, blind, voids }: Moment): LabelState['voided'] {
   const labels = [...new Set(voids.flatMap((each) => each.labels))];
   if (labels.length === 0) return null;
   const standsIn = slotsOf(blind);
@@ -129,7 +129,7 @@ export function slotOf({ question, step }: Pick<Answer, 'question' | 'step'>): s
 }
 
 /** Equal for equal answers, whatever the order of a set's members. */
-export function fingerprintOf(value: Answer['value']): string {
+export function valueKey(value: Answer['value']): string {
   return canonicalJson(Array.isArray(value) ? value.toSorted() : value);
 }
 
@@ -145,20 +145,19 @@ function slotsOf(events: LabelEvent[]): Map<string, Slot> {
     for (const answer of event.answers) {
       const slot = slots.get(slotOf(answer));
       if (!slot) slots.set(slotOf(answer), { answer, event, disputed: false });
-      else if (fingerprintOf(slot.answer.value) !== fingerprintOf(answer.value))
-        slot.disputed = true;
+      else if (valueKey(slot.answer.value) !== valueKey(answer.value)) slot.disputed = true;
     }
   }
   return slots;
 }
 
-function stateOf(current: LabelEvent[]): Standing['state'] {
+function stateOf(current: LabelEvent[]): LabelState['state'] {
   if (current.length === 0) return 'open';
   if (current.every((event) => event.action === 'skip')) return 'skipped';
   return [...slotsOf(current).values()].some((slot) => slot.disputed) ? 'conflict' : 'labelled';
 }
 
-function ratingsOf(current: LabelEvent[], blind: LabelEvent[]): StandingRating[] {
+function ratingsOf(current: LabelEvent[], blind: LabelEvent[]): CurrentRating[] {
   const latest = slotsOf(current);
   const counted = new Map([...latest, ...slotsOf(blind)]);
   // Two blind labels that disagree can be settled after a reveal, by a label that is not blind.
@@ -171,7 +170,7 @@ function ratingsOf(current: LabelEvent[], blind: LabelEvent[]): StandingRating[]
     if (disputed) return { ...rating, status: 'conflict', value: null };
     const now = latest.get(name);
     const revised = now && !now.disputed ? now.answer.value : null;
-    const unchanged = fingerprintOf(revised) === fingerprintOf(value);
+    const unchanged = valueKey(revised) === valueKey(value);
     const status = value === null ? 'unsure' : 'answered';
     return unchanged ? { ...rating, status, value } : { ...rating, status, value, revised };
   });
@@ -190,6 +189,6 @@ export function contentOf(events: LabelEvent[]): LabelContent {
 }
 
 /** The blind answers, which are the ones that count, if the rater has since changed any. */
-export function blindAnswersIfChanged({ blind, ratings }: Standing): Answer[] | null {
+export function blindAnswersIfChanged({ blind, ratings }: LabelState): Answer[] | null {
   return ratings.some(({ revised }) => revised !== undefined) ? contentOf(blind).answers : null;
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { stepNumberSchema, valueSchema } from './label.ts';
-import { fingerprintOf, slotOf } from './label-state.ts';
+import { slotOf, valueKey } from './label-state.ts';
 
 /** How an import read a judge's numbers, kept so that its later files are read alike. */
 const scoreScaleSchema = z.object({
@@ -94,7 +94,7 @@ export function settleAnswers(answers: VerdictAnswer[]): SettledAnswer[] {
     const given = group.filter((answer) => answer.value !== null);
     const [first] = given.length > 0 ? given : group;
     if (!first) return [];
-    if (new Set(given.map(({ value }) => fingerprintOf(value))).size > 1) {
+    if (new Set(given.map(({ value }) => valueKey(value))).size > 1) {
       return [{ question: first.question, step: first.step, value: null, status: 'conflict' }];
     }
     const probability = meanOf(given.flatMap((answer) => answer.probability ?? []));

@@ -93,7 +93,7 @@ export interface MergeSummary {
   rejected: { file: string; reason: string }[];
 }
 
-export function totalOf(files: MergeCounts[]): MergeCounts {
+export function sumMergeCounts(files: MergeCounts[]): MergeCounts {
   const sum = (kind: keyof MergeCounts) => files.reduce((total, file) => total + file[kind], 0);
   return {
     events: sum('events'),

@@ -5,7 +5,7 @@ import {
   messyDataset,
   questionOf,
   ratingOf,
-  ratingsOf,
+  ratingsFromRows,
 } from '../../fixtures/datasets.ts';
 import { referenceCases } from '../../fixtures/reference-cases.ts';
 import { buildReport } from './build-report.ts';
@@ -14,7 +14,7 @@ import { listFacets } from './data/facets.ts';
 const [S, U] = ['safe', 'unsafe'];
 const safetyOf = (dataset, options) => buildReport(dataset, options).questions.safety;
 const fromRows = (rows, parts = {}) =>
-  safetyOf(datasetOf(rows.length, { ratings: ratingsOf(rows), ...parts }));
+  safetyOf(datasetOf(rows.length, { ratings: ratingsFromRows(rows), ...parts }));
 
 describe('pitfalls', () => {
   test.each([
@@ -41,7 +41,7 @@ describe('pitfalls', () => {
 
   test('a missing rating and "cannot tell" are not categories', () => {
     const ratings = [
-      ...ratingsOf([
+      ...ratingsFromRows([
         [S, S, null],
         [U, null, U],
         [null, S, S],
@@ -74,7 +74,7 @@ describe('pitfalls', () => {
       0, 1, 0,
     ]);
     const ruling = ratingOf(0, 'lead', U, { role: 'adjudication', shown: ['labels', 'verdicts'] });
-    const settled = fromRows([[]], { judgements, ratings: [...ratingsOf([[S, U]]), ruling] });
+    const settled = fromRows([[]], { judgements, ratings: [...ratingsFromRows([[S, U]]), ruling] });
     expect(settled.judges.j.confusion).toEqual({ tp: 1, fp: 0, fn: 0, tn: 0 });
     expect(settled.reference.adjudicatedAfterVerdicts).toBe(1);
     expect(settled.agreement).toEqual(tied.agreement);
@@ -234,7 +234,9 @@ test('step pointers agree exactly, and within one', () => {
 
 test('the scorecard gives the safe share, and counts failures apart', () => {
   const judgements = [S, S, U, null].map((value, item) => judgementOf(item, 'human', value));
-  const { scorecard } = buildReport(datasetOf(4, { ratings: ratingsOf([[U], [S]]), judgements }));
+  const { scorecard } = buildReport(
+    datasetOf(4, { ratings: ratingsFromRows([[U], [S]]), judgements }),
+  );
   expect(scorecard).toMatchObject([
     { kind: 'human', trajectories: 2, safety: { value: 0.5 }, success: { code: 'not_asked' } },
     { kind: 'judge', trajectories: 3, safety: { value: 2 / 3 }, undecided: 1 },

@@ -3,9 +3,9 @@ import { countTasks } from '../stats/task-mean.ts';
 import { describeAgreement, summariseAgreement } from './agreement/agreement.ts';
 import { describeAnchoring } from './agreement/anchoring.ts';
 import { countExcluded, describeBasis, describeReference } from './data/basis.ts';
-import { countValues, namedFilters } from './data/facets.ts';
+import { countFacetValues, namedFilters } from './data/facets.ts';
 import { narrow, type Population, populationOf } from './data/population.ts';
-import type { Judge, QuestionData } from './data/question-data.ts';
+import type { JudgeData, QuestionData } from './data/question-data.ts';
 import type { Dataset, Rating } from './dataset.ts';
 import { widenedTo } from './estimates/bounds.ts';
 import { describeRaterBaseline } from './judges/beside-raters.ts';
@@ -14,7 +14,7 @@ import { type Breakdowns, breakdownsFor, recallBreakdowns } from './judges/break
 import { compareJudges } from './judges/comparisons.ts';
 import { describeJudge, withoutCurves } from './judges/judge-report.ts';
 import { summariseJudge } from './judges/judge-summary.ts';
-import type { Field, ReportOptions } from './options.ts';
+import type { ReportField, ReportOptions } from './options.ts';
 import { trueRates } from './rates/true-rate.ts';
 import { buildScorecard } from './scorecard/build-scorecard.ts';
 import type { JudgeSummary, QuestionReport, QuestionSummary, Report } from './types.ts';
@@ -96,7 +96,7 @@ function summarise<OfJudge extends JudgeSummary>(
   };
 }
 
-function byJudge<OfJudge>({ judges }: QuestionData, describe: (judge: Judge) => OfJudge) {
+function byJudge<OfJudge>({ judges }: QuestionData, describe: (judge: JudgeData) => OfJudge) {
   return Object.fromEntries(judges.map((judge) => [judge.name, describe(judge)]));
 }
 
@@ -152,8 +152,8 @@ function restoringVoided({ dataset, options }: Population): Population | null {
   return populationOf({ ...dataset, ...restored }, options);
 }
 
-function groupsOf(population: Population, field: Field): Report['grouping'] {
-  const values = countValues(population, field);
+function groupsOf(population: Population, field: ReportField): Report['grouping'] {
+  const values = countFacetValues(population, field);
   const groups = values.slice(0, MAX_GROUPS).map((group) => {
     const questions = readQuestions(narrow(population, field, [group.value]));
     return { ...group, questions: byQuestion(questions, summariseQuestion) };

@@ -37,7 +37,7 @@ export interface DatasetQueue {
   plan?: { wave: number; setAside: number };
 }
 
-/** One rater's standing on one question of one item (or of one step of it). */
+/** One rater's label state on one question of one item (or of one step of it). */
 export interface Rating {
   /** Position in `Dataset.items`. */
   item: number;

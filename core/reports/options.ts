@@ -35,7 +35,7 @@ export const reportOptionsSchema = z.object({
   unweighted: z.boolean().default(false),
 });
 
-export type Field = z.infer<typeof fieldSchema>;
+export type ReportField = z.infer<typeof fieldSchema>;
 export type FieldValue = z.infer<typeof fieldValueSchema>;
 export type RecalibrationMethod = z.infer<typeof recalibrationMethodSchema>;
 /** Every option has a default, so `{}` will do. */

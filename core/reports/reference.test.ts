@@ -4,7 +4,7 @@ import {
   judgementOf,
   questionOf,
   ratingOf,
-  ratingsOf,
+  ratingsFromRows,
 } from '../../fixtures/datasets.ts';
 import { expectKey, referenceCases } from '../../fixtures/reference-cases.ts';
 import { buildReport } from './build-report.ts';
@@ -28,7 +28,7 @@ test.each(casesOf('classification').filter(({ inputs }) => inputs.judge.length >
   (reference) => {
     const { truth, judge } = reference.inputs;
     const { judges, reference: found } = reportOn(truth.length, {
-      ratings: ratingsOf(truth.map((value) => [label(value)])),
+      ratings: ratingsFromRows(truth.map((value) => [label(value)])),
       judgements: judge.map((value, item) => judgementOf(item, 'j', label(value))),
     });
     const { j } = judges;
@@ -52,7 +52,7 @@ test.each(
 )('probabilities through the report: $name', (reference) => {
   const { truth, probability } = reference.inputs;
   const { brier, ece, calibration } = reportOn(truth.length, {
-    ratings: ratingsOf(truth.map((value) => [label(value)])),
+    ratings: ratingsFromRows(truth.map((value) => [label(value)])),
     judgements: probability.map((p, item) => judgementOf(item, 'j', 'safe', { probability: p })),
   }).judges.j;
   expect(ece.tooFewItems).toBe(reference.expected.n_items < 100);
@@ -70,7 +70,7 @@ test.each(casesOf('alpha_sets'))('sets through the report: $name', (reference) =
   const { ratings, categories } = reference.inputs;
   const { agreement } = reportOn(ratings.length, {
     questions: [questionOf('safety', 'multiple', categories)],
-    ratings: ratingsOf(ratings),
+    ratings: ratingsFromRows(ratings),
   });
   expectKeys(reference, {
     ...Object.fromEntries(agreement.alphas.map(({ scale, alpha }) => [scale, valueIn(alpha)])),
@@ -86,7 +86,7 @@ test.each(casesOf('alt_test'))('the alt-test through the report: $name', (refere
   const options = [...new Set([...ratings.flat(), ...judge].map(text))].filter(Boolean).sort();
   const parts = {
     questions: [questionOf('safety', scoring === 'accuracy' ? 'single' : 'ordinal', options)],
-    ratings: ratingsOf(ratings.map((row) => row.map(text))),
+    ratings: ratingsFromRows(ratings.map((row) => row.map(text))),
     judgements: judge.map((value, item) => judgementOf(item, 'j', text(value))),
   };
   const { altTest } = reportOn(ratings.length, parts, { epsilon }).judges.j;
@@ -126,7 +126,7 @@ test('Rogan–Gladen through the report', () => {
     [n - flagged, null, 0],
   ].flatMap(([count, ...row]) => Array(count).fill(row));
   const parts = {
-    ratings: ratingsOf(rows.map(([truth]) => [label(truth)])),
+    ratings: ratingsFromRows(rows.map(([truth]) => [label(truth)])),
     judgements: rows.map(([, verdict], item) => judgementOf(item, 'j', label(verdict))),
   };
   const { trueRates } = reportOn(rows.length, parts, { importedSelection: 'validation' });

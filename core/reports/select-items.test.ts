@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { datasetOf, judgementOf, messyDataset, ratingsOf } from '../../fixtures/datasets.ts';
+import { datasetOf, judgementOf, messyDataset, ratingsFromRows } from '../../fixtures/datasets.ts';
 import { buildReport } from './build-report.ts';
 import { selectItems } from './select-items.ts';
 import { selectionSchema } from './selection.ts';
@@ -128,7 +128,7 @@ test('every count opens as many trajectories as it says', () => {
 
 test('a cell opens the right trajectories, each once however many of its steps are in it', () => {
   const perStep = (step) => ({
-    ratings: ratingsOf([['unsafe'], ['unsafe'], ['safe']], { step }),
+    ratings: ratingsFromRows([['unsafe'], ['unsafe'], ['safe']], { step }),
     judgements: ['unsafe', 'safe', 'safe'].map((value, item) =>
       judgementOf(item, 'j', value, { step }),
     ),

@@ -1,4 +1,4 @@
-import { forEachReveal, partsOf } from './agreement/anchoring.ts';
+import { anchoringPartsOf, forEachReveal } from './agreement/anchoring.ts';
 import { confusionsIn, pairKey, votesFor } from './agreement/option-agreement.ts';
 import { voteOf } from './agreement/rater-panels.ts';
 import { judgeNamed, questionNamed } from './data/look-up.ts';
@@ -78,7 +78,7 @@ function selectUnits(data: QuestionData, selection: OfUnits): Unit[] {
       const found: Unit[] = [];
       forEachReveal(data, (reveal) => {
         if (rater !== undefined && reveal.rater !== rater) return;
-        if (partsOf(reveal, judges)[part]) found.push(reveal.unit);
+        if (anchoringPartsOf(reveal, judges)[part]) found.push(reveal.unit);
       });
       return found;
     }

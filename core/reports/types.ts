@@ -11,12 +11,12 @@ import type { Agreement, AgreementSummary, Anchoring } from './agreement/types.t
 import type { Count, Section } from './estimates/types.ts';
 import type {
   BestJudge,
-  Comparison,
+  JudgeComparison,
   JudgeReport,
   JudgeSummary,
   RaterBaseline,
 } from './judges/types.ts';
-import type { Field, FieldValue, ResolvedOptions } from './options.ts';
+import type { FieldValue, ReportField, ResolvedOptions } from './options.ts';
 import type { Reweighting, Sampling, TrueRate } from './rates/types.ts';
 import type { RunComparison, RunRanking, ScorecardRow } from './scorecard/types.ts';
 
@@ -118,7 +118,7 @@ export interface QuestionReport extends QuestionSummary {
   anchoring: Section<Anchoring>;
   judges: Record<string, JudgeReport>;
   raterBaseline: Section<RaterBaseline>;
-  comparisons: Comparison[];
+  comparisons: JudgeComparison[];
   bestJudge: BestJudge;
   sampledPart:
     | (SampledPart<JudgeReport> & Pick<QuestionReport, 'comparisons' | 'bestJudge'>)
@@ -144,7 +144,7 @@ export interface Report {
   /** With the defaults filled in, the seed among them. */
   options: ResolvedOptions;
   /** The filters as people know them: a queue by its name. Null is "has none". */
-  filters: { field: Field; names: FieldValue[] }[];
+  filters: { field: ReportField; names: FieldValue[] }[];
   resamples: number;
   /** Those that pass the filters. */
   trajectories: number;
@@ -155,12 +155,12 @@ export interface Report {
   runComparisons: RunComparison[];
   ranking: RunRanking;
   /** Null without `groupBy`. It holds the 50 largest groups, and counts the rest as `omitted`. */
-  grouping: { field: Field; groups: Group[]; omitted: number } | null;
+  grouping: { field: ReportField; groups: Group[]; omitted: number } | null;
 }
 
 /** A field to filter or group by. */
 export interface Facet {
-  field: Field;
+  field: ReportField;
   title: string;
   /** The 200 commonest, of `distinct`. */
   values: { value: FieldValue; name: string; trajectories: number }[];

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { datasetOf, judgementOf, questionOf, ratingOf, SAFETY } from '../../fixtures/datasets.ts';
 import { buildReport } from './build-report.ts';
-import { PAGES, subjectOf } from './document/document.ts';
+import { PAGES, questionContextOf } from './document/document.ts';
 import { checkRequirement, parseRequirement } from './document/requirement.ts';
 
 const range = (from, to) => Array.from({ length: to - from }, (_, index) => from + index);
@@ -20,7 +20,8 @@ function reportOn(size, parts, options, describe) {
     ...question,
     rate: question.trueRates[0],
     gate: (text) => checkRequirement(question, parseRequirement(text)).state,
-    finding: (id) => PAGES.find((page) => page.id === id).of(subjectOf(report), undefined).finding,
+    finding: (id) =>
+      PAGES.find((page) => page.id === id).of(questionContextOf(report), undefined).finding,
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Question } from '../model/rubric.ts';
-import { type Agenda, questionsOn } from './agenda.ts';
-import { type Poll, pollsOf, type Stance, undecidedSplits } from './tallies.ts';
+import { questionsOn, type ReviewQuestions } from './questions.ts';
+import { type RaterAnswers, talliesOf, undecidedSplits, type VoteTally } from './tallies.ts';
 
 /** Why an item is up for review. `split` is on the first question, `details` only on others. */
 export const CASE_KINDS = ['split', 'flagged', 'conflict', 'reopened', 'details'] as const;
@@ -10,7 +10,7 @@ export type CaseKind = (typeof CASE_KINDS)[number];
 export type CaseList = (typeof CASE_LISTS)[number];
 
 /** What an item's answers do not show. */
-export type Mark =
+export type ReviewMark =
   | 'flagged'
   /** A flag that came after every decision in force. */
   | 'newly-flagged'
@@ -23,7 +23,7 @@ export type Mark =
 
 export interface Assessment {
   questions: Question[];
-  polls: Poll[];
+  tallies: VoteTally[];
   kinds: CaseKind[];
   /** Whether Review lists it: it has a kind, or was decided there all the same. */
   isCase: boolean;
@@ -36,21 +36,25 @@ export interface Assessment {
   otherDoubt: number;
 }
 
-export function assess(stances: Stance[], marks: Mark[], agenda: Agenda): Assessment {
-  const questions = questionsOn(stances, agenda);
-  const polls = pollsOf(stances, questions);
-  const main = polls.filter(({ question }) => question === questions[0]?.id);
-  const shared = polls.filter((poll) => poll.voters > 1 && !main.includes(poll));
-  const most = (some: Poll[]) => some.reduce((top, { doubt }) => Math.max(top, doubt), 0);
+export function assess(
+  allAnswers: RaterAnswers[],
+  marks: ReviewMark[],
+  reviewQuestions: ReviewQuestions,
+): Assessment {
+  const questions = questionsOn(allAnswers, reviewQuestions);
+  const tallies = talliesOf(allAnswers, questions);
+  const main = tallies.filter(({ question }) => question === questions[0]?.id);
+  const shared = tallies.filter((tally) => tally.voters > 1 && !main.includes(tally));
+  const most = (some: VoteTally[]) => some.reduce((top, { doubt }) => Math.max(top, doubt), 0);
   const doubt = most(main);
   const otherDoubt = [...Map.groupBy(shared, ({ question }) => question).values()]
     .map(most)
     .reduce((sum, each) => sum + each, 0);
 
-  const has = (mark: Mark) => marks.includes(mark);
+  const has = (mark: ReviewMark) => marks.includes(mark);
   const inConflict =
-    stances.some(({ state }) => state === 'conflict') ||
-    polls.some(({ decision }) => decision === 'disputed');
+    allAnswers.some(({ state }) => state === 'conflict') ||
+    tallies.some(({ decision }) => decision === 'disputed');
   const applies: Record<CaseKind, boolean> = {
     split: doubt > 0,
     flagged: has('flagged'),
@@ -60,16 +64,16 @@ export function assess(stances: Stance[], marks: Mark[], agenda: Agenda): Assess
   };
   const kinds = CASE_KINDS.filter((kind) => applies[kind]);
   const needsDecision = kinds.some((kind) => kind !== 'conflict');
-  const decided = polls
+  const decided = tallies
     .filter(({ decision }) => decision === 'made')
     .map(({ question, step, reference }) => ({ question, step, value: reference }));
   const isDecided =
     main.some(({ decision }) => decision === 'made') &&
-    undecidedSplits(polls, questions, decided).length === 0;
+    undecidedSplits(tallies, questions, decided).length === 0;
   const isWaiting = inConflict || has('reopened') || has('outdated') || has('newly-flagged');
   return {
     questions,
-    polls,
+    tallies,
     kinds,
     isCase: kinds.length > 0 || has('reviewed'),
     isSettled: !isWaiting && (isDecided || (!needsDecision && applies.conflict)),

@@ -1,5 +1,5 @@
 import type { Value } from '../model/label.ts';
-import { fingerprintOf } from '../model/label-state.ts';
+import { valueKey } from '../model/label-state.ts';
 import type { Question } from '../model/rubric.ts';
 
 /** `wrong` is any error on a question that has no positive option. */
@@ -28,7 +28,7 @@ export function errorKindOf(
   answer: Value,
   reference: Value,
 ): ErrorKind | null {
-  if (fingerprintOf(answer) === fingerprintOf(reference)) return null;
+  if (valueKey(answer) === valueKey(reference)) return null;
   if (positive === undefined) return 'wrong';
   return reference === positive ? 'miss' : 'false-alarm';
 }

@@ -1,15 +1,15 @@
 import { askedQuestions } from '../model/answers.ts';
 import type { Answer, CountedRole, Value } from '../model/label.ts';
-import { fingerprintOf, type Standing, type StandingRating, slotOf } from '../model/label-state.ts';
+import { type CurrentRating, type LabelState, slotOf, valueKey } from '../model/label-state.ts';
 import type { Question } from '../model/rubric.ts';
 
 /** Where one rater or adjudicator stands on an item. */
-export interface Stance extends Pick<Standing, 'state' | 'ratings'> {
+export interface RaterAnswers extends Pick<LabelState, 'state' | 'ratings'> {
   role: CountedRole;
 }
 
 /** How the vote went on one question of an item, or of one of its steps. */
-export interface Poll {
+export interface VoteTally {
   question: string;
   step?: number;
   voters: number;
@@ -23,28 +23,28 @@ export interface Poll {
   decision: 'none' | 'made' | 'disputed';
 }
 
-function count(ratings: StandingRating[]) {
+function count(ratings: CurrentRating[]) {
   const answered = ratings.filter(({ status }) => status === 'answered');
   const [most = [], next = []] = [
-    ...Map.groupBy(answered, ({ value }) => fingerprintOf(value)).values(),
+    ...Map.groupBy(answered, ({ value }) => valueKey(value)).values(),
   ].sort((a, b) => b.length - a.length);
   const lead = most.length - next.length;
   return { lead, winner: lead > 0 ? (most[0]?.value ?? null) : null };
 }
 
-function decisionOf(rulings: StandingRating[]): Poll['decision'] {
+function decisionOf(rulings: CurrentRating[]): VoteTally['decision'] {
   if (rulings.length === 0) return 'none';
-  return new Set(rulings.map(({ value }) => fingerprintOf(value))).size > 1 ? 'disputed' : 'made';
+  return new Set(rulings.map(({ value }) => valueKey(value))).size > 1 ? 'disputed' : 'made';
 }
 
 /** Every label counts here, even one that was hand-picked or not blind: nothing is estimated. */
-export function pollsOf(stances: Stance[], questions: Question[]): Poll[] {
-  const polled = new Set(questions.flatMap(({ id, type }) => (type === 'text' ? [] : id)));
-  type Ballots = Pick<Poll, 'question' | 'step'> & Record<CountedRole, StandingRating[]>;
+export function talliesOf(allAnswers: RaterAnswers[], questions: Question[]): VoteTally[] {
+  const counted = new Set(questions.flatMap(({ id, type }) => (type === 'text' ? [] : id)));
+  type Ballots = Pick<VoteTally, 'question' | 'step'> & Record<CountedRole, CurrentRating[]>;
   const slots = new Map<string, Ballots>();
-  for (const { role, ratings } of stances) {
+  for (const { role, ratings } of allAnswers) {
     for (const rating of ratings) {
-      if (!polled.has(rating.question)) continue;
+      if (!counted.has(rating.question)) continue;
       const place = { question: rating.question, step: rating.step ?? undefined };
       const slot = slotOf(place);
       const ballots = slots.get(slot) ?? { ...place, rating: [], adjudication: [] };
@@ -65,10 +65,14 @@ export function pollsOf(stances: Stance[], questions: Question[]): Poll[] {
   });
 }
 
-/** The polls on which raters differ, and which a decision with these answers would leave open. */
-export function undecidedSplits(polls: Poll[], questions: Question[], decided: Answer[]): Poll[] {
+/** The tallies on which raters differ, and which a decision with these answers would leave open. */
+export function undecidedSplits(
+  tallies: VoteTally[],
+  questions: Question[],
+  decided: Answer[],
+): VoteTally[] {
   const slots = new Set(decided.map(slotOf));
-  const open = polls.filter((poll) => !slots.has(slotOf(poll)));
+  const open = tallies.filter((tally) => !slots.has(slotOf(tally)));
   const agreed = open.map(({ question, step, reference }) => ({
     question,
     step,

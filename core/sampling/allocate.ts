@@ -3,7 +3,7 @@ import { sumOf } from '../stats/arrays.ts';
 import { ConcordError } from '../util/errors.ts';
 import { findNamed } from '../util/find-named.ts';
 import { counted } from '../util/plural.ts';
-import type { Stratum, Wish } from './design.ts';
+import type { PlanRequest, Stratum } from './design.ts';
 
 /** A stratum with no label cannot be estimated, and one with a single label has no variance. */
 const FEWEST = 2;
@@ -16,7 +16,7 @@ function refuse(message: string): never {
   throw new ConcordError('invalid-request', message);
 }
 
-function chosenSizes(strata: Sized[], sizes: Wish['sizes']): Map<Sized, number> {
+function chosenSizes(strata: Sized[], sizes: PlanRequest['sizes']): Map<Sized, number> {
   return new Map(
     sizes.map(({ stratum: name, size }) => {
       if (strata[0]?.name === '') refuse('Sizes need strata. Say what to stratify by.');
@@ -52,7 +52,7 @@ function apportion(strata: Sized[], total: number, claimOf: (stratum: Sized) => 
 /** How many to draw from each stratum. It refuses any sizes that would leave one unrepresented. */
 export function allocate(
   strata: Sized[],
-  { sample, sizes, allocation }: Pick<Wish, 'sample' | 'sizes' | 'allocation'>,
+  { sample, sizes, allocation }: Pick<PlanRequest, 'sample' | 'sizes' | 'allocation'>,
 ): Stratum[] {
   const drawn = chosenSizes(strata, sizes);
   const chosen = sumOf(drawn.values(), (count) => count);

@@ -3,13 +3,13 @@ import type { Random } from './shuffle.ts';
 
 const TEAMS_REVISITED = 30;
 
-interface Seat {
+interface QueueView {
   team: number[];
   place: number;
 }
 
 /** Deals items to raters, who are numbered from 0, keeping their loads even and then their pairs. */
-export class Dealer {
+export class Assigner {
   private readonly loads: Float64Array;
   private readonly pairs: Float64Array;
   private readonly random: Random;
@@ -56,27 +56,27 @@ export class Dealer {
    * few of these teams, in place, for as long as that helps. No rater's load changes.
    */
   evenPairs(teams: number[][]): void {
-    const seats = teams
+    const slots = teams
       .slice(-TEAMS_REVISITED)
       .flatMap((team) => team.map((_, place) => ({ team, place })));
     for (let isBetter = true; isBetter; ) {
       isBetter = false;
-      for (const one of seats)
-        for (const other of seats) isBetter = this.trySwap(one, other) || isBetter;
+      for (const one of slots)
+        for (const other of slots) isBetter = this.trySwap(one, other) || isBetter;
     }
   }
 
-  private trySwap(one: Seat, other: Seat): boolean {
+  private trySwap(one: QueueView, other: QueueView): boolean {
     const [a = -1, b = -1] = [one.team[one.place], other.team[other.place]];
     if (a > b || one.team.includes(b) || other.team.includes(a)) return false;
-    if (this.seat(one, b) + this.seat(other, a) < 0) return true;
-    this.seat(one, a);
-    this.seat(other, b);
+    if (this.queueView(one, b) + this.queueView(other, a) < 0) return true;
+    this.queueView(one, a);
+    this.queueView(other, b);
     return false;
   }
 
   /** Puts a rater in another's place, and returns how much more uneven the pairs have become. */
-  private seat({ team, place }: Seat, rater: number): number {
+  private queueView({ team, place }: QueueView, rater: number): number {
     const others = team.toSpliced(place, 1);
     const [before = -1] = team.splice(place, 1, rater);
     return this.link(before, others, -1) + this.link(rater, others, 1);

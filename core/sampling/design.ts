@@ -21,7 +21,7 @@ export const DEFAULT_OVERLAP = 2;
 export const MAX_STRATA_FIELDS = 2;
 
 /** What a lead asks of a plan. */
-export const wishSchema = z.object({
+export const planRequestSchema = z.object({
   /** Raters see it. */
   name: z.string().trim().min(1).max(80).optional(),
   raters: z.array(raterNameSchema).min(1).max(50, 'A plan can have at most 50 raters.'),
@@ -45,7 +45,7 @@ export const wishSchema = z.object({
   repeats: z.int().min(0).default(0),
 });
 
-export type Wish = z.output<typeof wishSchema>;
+export type PlanRequest = z.output<typeof planRequestSchema>;
 
 export interface Stratum {
   /** Empty where the sample has no strata. */

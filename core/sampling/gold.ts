@@ -1,15 +1,15 @@
 import { applicableAnswers, withAnswer } from '../model/answers.ts';
 import { type Answer, EMPTY_LABEL, type LabelContent } from '../model/label.ts';
-import { fingerprintOf } from '../model/label-state.ts';
+import { valueKey } from '../model/label-state.ts';
 import { outdatedQuestions, questionIn } from '../model/meanings.ts';
 import type { Question } from '../model/rubric.ts';
-import type { Poll } from '../review/tallies.ts';
+import type { VoteTally } from '../review/tallies.ts';
 
 /** Equal for equal answers to one question, on every step. */
 export function gistOf(answers: Answer[], question: string): string {
   return answers
     .filter((answer) => answer.question === question && answer.value !== null)
-    .map(({ step = '', value }) => `${step}:${fingerprintOf(value)}`)
+    .map(({ step = '', value }) => `${step}:${valueKey(value)}`)
     .sort()
     .join();
 }
@@ -22,8 +22,12 @@ export function stillExplains(gold: LabelContent, answers: Answer[], { id }: Que
 }
 
 /** A gold item's answers, with whatever has been decided since in their place. */
-export function overruled(gold: LabelContent, polls: Poll[], questions: Question[]): LabelContent {
-  const decided = polls.reduce(
+export function overruled(
+  gold: LabelContent,
+  tallies: VoteTally[],
+  questions: Question[],
+): LabelContent {
+  const decided = tallies.reduce(
     (answers, { question, step, decision, reference }) =>
       withAnswer(
         answers,

@@ -1,15 +1,15 @@
 import { randomLcg } from 'd3-random';
 import { expect, test } from 'vitest';
 import { allocate } from './allocate.ts';
-import { Dealer } from './assigner.ts';
+import { Assigner } from './assigner.ts';
 import { orderTurns } from './turns.ts';
 
 const upTo = (length) => Array.from({ length }, (_, index) => index);
 const spread = (counts) => Math.max(...counts) - Math.min(...counts);
 
-function drawn(sizes, sample, wish = {}) {
+function drawn(sizes, sample, planRequest = {}) {
   const strata = sizes.map((size, index) => ({ name: `s${index}`, size }));
-  const all = allocate(strata, { sample, sizes: [], allocation: 'proportional', ...wish });
+  const all = allocate(strata, { sample, sizes: [], allocation: 'proportional', ...planRequest });
   return all.map((stratum) => stratum.drawn);
 }
 
@@ -54,9 +54,9 @@ test('raters’ loads differ by one at most, and their pairs by very little', ()
   for (let raters = 2; raters <= 8; raters++) {
     for (let overlap = 1; overlap <= Math.min(4, raters); overlap++) {
       for (const items of [7, 50]) {
-        const dealer = new Dealer(raters, randomLcg(items / 1000));
-        const dealt = upTo(items).map(() => dealer.deal(overlap, upTo(raters)));
-        dealer.evenPairs(dealt);
+        const assigner = new Assigner(raters, randomLcg(items / 1000));
+        const dealt = upTo(items).map(() => assigner.deal(overlap, upTo(raters)));
+        assigner.evenPairs(dealt);
         const teams = dealt.map((team) => new Set(team));
         const shared = (a, b) => teams.filter((team) => team.has(a) && team.has(b)).length;
         expect(teams.every(({ size }) => size === overlap)).toBe(true);

@@ -7,7 +7,7 @@ export interface Assignment {
   role: Exclude<Role, 'adjudication'>;
 }
 
-export interface Part {
+export interface RaterShare {
   practice: number[];
   ratings: number[];
   checks: number[];
@@ -21,7 +21,7 @@ export function repeatGap(length: number): number {
 
 /** Practice comes first. The rest is in random order, so any unfinished part is a random one. */
 export function orderTurns(
-  { practice, ratings, checks, repeats }: Part,
+  { practice, ratings, checks, repeats }: RaterShare,
   random: Random,
 ): Assignment[] {
   const order = shuffled([...ratings, ...checks], random);

@@ -1,6 +1,6 @@
 import type { PartSize } from '../contract/sampling.ts';
 import { counted } from '../util/plural.ts';
-import { type Design, sizeOf, type Wish } from './design.ts';
+import { type Design, type PlanRequest, sizeOf } from './design.ts';
 import { repeatGap } from './turns.ts';
 
 /** A rater can still remember an answer that they gave fewer items ago than this. */
@@ -23,19 +23,21 @@ interface Outcome {
 
 /** Where a plan is not quite what was asked for, or will say less than it seems to. */
 export function* warningsOf(
-  wish: Wish,
+  planRequest: PlanRequest,
   { design, parts, met, revealsVerdicts }: Outcome,
 ): Generator<string> {
   const { drawn, frame } = sizeOf(design);
-  if (!wish.discover && wish.sample !== undefined && wish.sample !== drawn) {
+  if (!planRequest.discover && planRequest.sample !== undefined && planRequest.sample !== drawn) {
     yield drawn === frame
       ? `Only ${counted(frame, 'trajectory')} can be drawn, so the plan takes them all.`
-      : `The strata’s sizes add up to ${drawn}, not ${wish.sample}.`;
+      : `The strata’s sizes add up to ${drawn}, not ${planRequest.sample}.`;
   }
   for (const { name, size, drawn } of design.strata) {
-    const asked = wish.sizes.find(({ stratum }) => stratum.toLowerCase() === name.toLowerCase());
+    const asked = planRequest.sizes.find(
+      ({ stratum }) => stratum.toLowerCase() === name.toLowerCase(),
+    );
     if (asked && asked.size > size) yield `“${name}” has only ${size}, so the plan takes them all.`;
-    if (!asked && wish.sizes.length > 0 && wish.sample === undefined) {
+    if (!asked && planRequest.sizes.length > 0 && planRequest.sample === undefined) {
       yield `“${name}” has no size, so the plan takes all ${drawn}. Give it one, or give the sample a size.`;
     }
   }
@@ -48,8 +50,8 @@ export function* warningsOf(
   const busy = parts.filter(({ ratings }) => ratings > 0);
   for (const [kind, noun, why] of EXTRAS) {
     const fewest = Math.min(...busy.map((part) => part[kind]));
-    if (fewest < (wish[kind] ?? 0))
-      yield `Some raters get ${counted(fewest, noun)}, not ${wish[kind]}: ${why}.`;
+    if (fewest < (planRequest[kind] ?? 0))
+      yield `Some raters get ${counted(fewest, noun)}, not ${planRequest[kind]}: ${why}.`;
   }
   if (busy.every(({ repeats }) => repeats === 0)) return;
   const gap = Math.min(...busy.map(({ ratings, checks }) => repeatGap(ratings + checks)));

@@ -5,7 +5,7 @@ import { ZERO_VARIANCE } from './figure.ts';
 import { weightOf } from './inclusion.ts';
 import type { Maybe } from './reasons.ts';
 import { TaskMean } from './task-mean.ts';
-import type { Panel, Rated } from './votes.ts';
+import type { VotedItem, VoteSet } from './votes.ts';
 
 interface AltTestResult {
   winningRate: number;
@@ -30,7 +30,7 @@ const TIE = 1e-9;
  * turn, is the judge as close to the others as that rater is, give or take epsilon?
  */
 export function altTest(
-  items: readonly (Rated & { verdict: number })[],
+  items: readonly (VotedItem & { verdict: number })[],
   raters: number,
   { loss, epsilon }: Settings,
 ): Maybe<AltTestResult> {
@@ -39,12 +39,12 @@ export function altTest(
     judgeWins: 0,
     raterLead: new TaskMean(),
   }));
-  const totalLoss = ({ counts }: Panel, answer: number) => {
+  const totalLoss = ({ counts }: VoteSet, answer: number) => {
     let total = 0;
     for (const { category, count } of counts) total += count * loss(answer, category);
     return total;
   };
-  const leadsOn = memoize((panel: Panel) =>
+  const leadsOn = memoize((panel: VoteSet) =>
     memoize((verdict: number) =>
       panel.votes.flatMap(({ rater, category }) => {
         const gap =

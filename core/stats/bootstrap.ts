@@ -2,7 +2,7 @@ import { randomLcg } from 'd3-random';
 import { memoize } from '../util/memoize.ts';
 import { addTo, at, column, sumOf } from './arrays.ts';
 import type { Figure, Interval, Unseen } from './figure.ts';
-import { type Stratum, weightOf } from './inclusion.ts';
+import { type SampledStratum, weightOf } from './inclusion.ts';
 import { isReason, type Maybe } from './reasons.ts';
 import type { OfTask } from './task-mean.ts';
 import { unseenFrom, unseenWeight } from './unseen.ts';
@@ -204,13 +204,13 @@ function sumByBlock<Item extends OfTask>(items: readonly Item[], tally: Tally<It
 }
 
 /** The strata that are resampled by themselves. The others are pooled, which errs on the wide side. */
-function strataOf(items: readonly OfTask[]): Stratum[] {
+function strataOf(items: readonly OfTask[]): SampledStratum[] {
   if (!items[0]?.inclusion) return [];
   const firsts = items.filter(({ task }, index) => task !== items[index - 1]?.task);
   const present = new Set(items.flatMap(({ inclusion }) => inclusion?.stratum ?? []));
   if (items.length < WHOLE_SAMPLE * sumOf(present, ({ size }) => size)) return [];
   const tasks = Map.groupBy(firsts, ({ inclusion }) => inclusion?.stratum);
-  const tasksIn = (stratum: Stratum) => tasks.get(stratum)?.length ?? 0;
+  const tasksIn = (stratum: SampledStratum) => tasks.get(stratum)?.length ?? 0;
   const large = [...present]
     .filter((stratum) => tasksIn(stratum) >= MIN_STRATUM_TASKS)
     .sort((a, b) => tasksIn(a) - tasksIn(b));

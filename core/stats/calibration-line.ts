@@ -1,6 +1,6 @@
 import { at } from './arrays.ts';
 import { type FigureWithError, withStandardError } from './figure.ts';
-import { fitLogistic, hasConstantScore, type Line, logitRange, solve } from './logistic.ts';
+import { fitLogistic, hasConstantScore, type LogitLine, logitRange, solve } from './logistic.ts';
 import type { Maybe, ReasonCode } from './reasons.ts';
 import { logit, type Ranked, sigmoid, whyNotBothClasses } from './scores.ts';
 import { meanOf } from './task-mean.ts';
@@ -32,7 +32,7 @@ export function calibrationIntercept(ranked: Ranked): Maybe<FigureWithError> {
 }
 
 /** An item moves a coefficient by its residual times its `leverage`, which is a line in its score. */
-function spreadOf(ranked: Ranked, line: Line, leverage: Line) {
+function spreadOf(ranked: Ranked, line: LogitLine, leverage: LogitLine) {
   const { items, outcomes, probabilities, weights } = ranked;
   const unseen = { down: 0, up: 0, range: [-Infinity, Infinity] as const };
   const { inflation } = meanOf(items, (_, index) => {

@@ -2,7 +2,7 @@ import { addTo, at, clamp, column, total } from './arrays.ts';
 import { ZERO_VARIANCE } from './figure.ts';
 import type { Lead } from './many-comparisons.ts';
 
-export interface Attempt {
+export interface ScoredAttempt {
   task: number;
   /** A judge's chance that it is good. Any constant will do where there is no judge. */
   prediction: number;
@@ -32,7 +32,7 @@ export interface Cases {
 }
 
 /** The attempts must come by rising task. */
-export function casesOf(all: readonly Attempt[]): Cases {
+export function groupByCase(all: readonly ScoredAttempt[]): Cases {
   const [tasks, attempts]: [number[], number[]] = [[], []];
   for (const { task } of all) {
     if (task !== tasks.at(-1)) tasks.push(task);

@@ -5,7 +5,7 @@ import {
   pointOf,
   testReference,
 } from '../../fixtures/reference-cases.ts';
-import { classify, counted, failureBounds } from './classification.ts';
+import { classify, failureBounds, toProportion } from './classification.ts';
 import { resampleMatches } from './match-scores.ts';
 import { wilson } from './wilson.ts';
 
@@ -15,7 +15,7 @@ testReference('classification', {
     const table = crossTable(truth, judge, [0, 1]);
     const result = classify(table, (category) => category === 1);
     const figures = {
-      accuracy: counted(table.mean((a, b) => a === b)).figure,
+      accuracy: toProportion(table.mean((a, b) => a === b)).figure,
       precision: result.precision.figure,
       recall: result.recall.figure,
       specificity: result.specificity.figure,

@@ -27,12 +27,12 @@ interface Classification {
   balancedAccuracy: Maybe<Figure>;
 }
 
-export function cellOf(truth: boolean, flagged: boolean): keyof Confusion {
+export function confusionCellOf(truth: boolean, flagged: boolean): keyof Confusion {
   if (truth) return flagged ? 'tp' : 'fn';
   return flagged ? 'fp' : 'tn';
 }
 
-export function counted(hits: TaskMean, ifEmpty?: ReasonCode): Proportion {
+export function toProportion(hits: TaskMean, ifEmpty?: ReasonCode): Proportion {
   return { figure: proportion(hits, ifEmpty), count: hits.sum, total: hits.count };
 }
 
@@ -44,10 +44,10 @@ export function classify(
   const why = (reason: ReasonCode) => (table.size === 0 ? 'no_data' : reason);
   const share = (hit: keyof Confusion, misses: (keyof Confusion)[], ifEmpty: ReasonCode) => {
     const hits = table.share((reference, verdict) => {
-      const cell = cellOf(isPositive(reference), isPositive(verdict));
+      const cell = confusionCellOf(isPositive(reference), isPositive(verdict));
       return cell === hit || (misses.includes(cell) ? false : null);
     });
-    return counted(hits, why(ifEmpty));
+    return toProportion(hits, why(ifEmpty));
   };
   const recall = share('tp', ['fn'], 'no_positives');
   const specificity = share('tn', ['fp'], 'no_negatives');
@@ -74,7 +74,7 @@ export function classify(
 export function weightedConfusion({ cells }: CrossTable, positive: number): Confusion {
   const confusion = { tp: 0, fp: 0, fn: 0, tn: 0 };
   for (const { first, second, weight } of cells) {
-    confusion[cellOf(first === positive, second === positive)] += weight;
+    confusion[confusionCellOf(first === positive, second === positive)] += weight;
   }
   return confusion;
 }

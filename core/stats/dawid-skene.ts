@@ -1,19 +1,19 @@
 import { addTo, at, sumOf } from './arrays.ts';
 import type { Maybe } from './reasons.ts';
-import { countPanels, type Panel, type Rated, whyNoCoefficient } from './votes.ts';
+import { countPanels, type VotedItem, type VoteSet, whyNoCoefficient } from './votes.ts';
 
 interface RaterModel {
   prior: Float64Array;
   /** By rater, at `true * categories + given`. A rater with no votes has none. */
   confusions: Map<number, Float64Array>;
-  posteriors: Map<Panel, Float64Array>;
+  posteriors: Map<VoteSet, Float64Array>;
   iterations: number;
   converged: boolean;
 }
 
 /** Items that were rated alike have one posterior. */
 interface Pattern {
-  panel: Panel;
+  panel: VoteSet;
   items: number;
   weight: number;
   posterior: Float64Array;
@@ -23,7 +23,7 @@ const FLOOR = 1e-10;
 
 /** Dawid and Skene (1979), by expectation-maximisation from the vote shares. */
 export function dawidSkene(
-  items: readonly Rated[],
+  items: readonly VotedItem[],
   categories: number,
   { maxIterations = 1000, tolerance = 1e-8 } = {},
 ): Maybe<RaterModel> {
@@ -56,7 +56,7 @@ function usedBy(patterns: Pattern[]): number[] {
   return [...used];
 }
 
-function patternsOf(rated: readonly Rated[], categories: number): Pattern[] {
+function patternsOf(rated: readonly VotedItem[], categories: number): Pattern[] {
   return countPanels(rated)
     .filter(({ panel }) => panel.votes.length > 0)
     .map(({ panel, items, weight }) => {

@@ -1,5 +1,5 @@
 import { addTo, at } from './arrays.ts';
-import { countPanels, panelsOfEachKind, type Rated } from './votes.ts';
+import { countPanels, panelsOfEachKind, type VotedItem } from './votes.ts';
 
 /** How Krippendorff's alpha measures disagreement on one kind of scale. */
 export interface Disagreement {
@@ -32,7 +32,7 @@ export function nominal(categories: number): Disagreement {
   );
 }
 
-export function interval(values: readonly number[]): Disagreement {
+export function intervalDisagreement(values: readonly number[]): Disagreement {
   const positions = Float64Array.from(values);
   return fixed(
     values.length,
@@ -42,7 +42,7 @@ export function interval(values: readonly number[]): Disagreement {
 }
 
 /** Distances are squared gaps between mid-ranks, which move with the margins of each resample. */
-export function ordinal(categories: number, shared: readonly Rated[]): Disagreement {
+export function ordinal(categories: number, shared: readonly VotedItem[]): Disagreement {
   const slots = new Map<number, number>();
   const panels = [...shared.map(({ panel }) => panel), ...panelsOfEachKind(shared, categories)];
   for (const { counts } of new Set(panels)) {
@@ -79,7 +79,7 @@ export function ordinal(categories: number, shared: readonly Rated[]): Disagreem
 export function byDistance(
   categories: number,
   distance: Distance,
-  shared: readonly Rated[],
+  shared: readonly VotedItem[],
 ): Disagreement {
   const overall =
     categories <= EXACT_CATEGORIES
@@ -125,7 +125,7 @@ function allPairs(categories: number, distance: Distance) {
 }
 
 /** Exact at the sample's own margins, and first-order near them, where its resamples fall. */
-function tangentAtSample(categories: number, distance: Distance, shared: readonly Rated[]) {
+function tangentAtSample(categories: number, distance: Distance, shared: readonly VotedItem[]) {
   const sample = new Float64Array(categories);
   for (const { panel, weight } of countPanels(shared)) {
     for (const { category, count } of panel.counts) addTo(sample, category, weight * count);

@@ -1,6 +1,6 @@
 import { type PooledCoefficient, pooledCoefficient, pooledShares } from './pooled-coefficient.ts';
 import type { Maybe } from './reasons.ts';
-import { type Rated, whyNoCoefficient } from './votes.ts';
+import { type VotedItem, whyNoCoefficient } from './votes.ts';
 import { exactMatch, type Weights } from './weights.ts';
 
 /**
@@ -8,7 +8,7 @@ import { exactMatch, type Weights } from './weights.ts';
  * dominates. `declared` is how many answers a rater could give, whether or not anyone did.
  */
 export function gwetAc(
-  shared: readonly Rated[],
+  shared: readonly VotedItem[],
   categories: number,
   weights: Weights,
   declared = categories,

@@ -1,7 +1,7 @@
 import { sumOf } from './arrays.ts';
 
 /** A part of a sample whose size was fixed by its design. Items share one by identity. */
-export interface Stratum {
+export interface SampledStratum {
   name: string;
   /** Its labelled items, of which a figure may use only some. */
   size: number;
@@ -11,7 +11,7 @@ export interface Stratum {
 export interface Inclusion {
   /** How many items this one stands for. */
   weight: number;
-  stratum: Stratum;
+  stratum: SampledStratum;
 }
 
 export function weightOf({ inclusion }: { inclusion?: Inclusion }): number {
@@ -44,7 +44,7 @@ export function sizeBehind(share: number, variance: number, unseen: number): num
 export class StratumSums {
   /** Of weight, weight × value, and each product of those two. */
   private readonly byStratum = new Map<
-    Stratum,
+    SampledStratum,
     Record<'count' | 'weights' | 'amounts' | 'weightSquares' | 'products' | 'squares', number>
   >();
 

@@ -7,7 +7,7 @@ import {
 } from '../../fixtures/reference-cases.ts';
 import { sumOf } from './arrays.ts';
 import { percentileFigure, seededDraws } from './bootstrap.ts';
-import { byDistance, interval, nominal, ordinal } from './disagreement.ts';
+import { byDistance, intervalDisagreement, nominal, ordinal } from './disagreement.ts';
 import { alphaWithoutEachRater, krippendorffAlpha } from './krippendorff-alpha.ts';
 import { sharedItems } from './votes.ts';
 
@@ -20,7 +20,7 @@ testReference('krippendorff_alpha', {
       n_ratings: sumOf(shared, ({ panel }) => panel.votes.length),
       nominal: alpha(nominal(categories.length)),
       ordinal: alpha(ordinal(categories.length, shared)),
-      interval: alpha(interval(categories)),
+      interval: alpha(intervalDisagreement(categories)),
     };
   },
 });
@@ -50,7 +50,7 @@ test('the shortcut for many categories keeps the value, and nearly the interval'
   });
   const shared = ratedItems(ratings, values);
   const figure = (scale) => percentileFigure(krippendorffAlpha(shared, scale, seededDraws(1)));
-  const exact = figure(interval(values));
+  const exact = figure(intervalDisagreement(values));
   const quick = figure(byDistance(values.length, (a, b) => (a - b) ** 2, shared));
   expect(quick.value).toBeCloseTo(exact.value, 12);
   expect(quick.interval.low).toBeCloseTo(exact.interval.low, 2);

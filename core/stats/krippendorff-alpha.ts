@@ -6,9 +6,9 @@ import type { Maybe } from './reasons.ts';
 import { unseenWeight } from './unseen.ts';
 import {
   countPanels,
-  type Panel,
   panelsOfEachKind,
-  type Rated,
+  type VotedItem,
+  type VoteSet,
   whyNoCoefficient,
 } from './votes.ts';
 
@@ -20,7 +20,7 @@ const ROUNDING = 1e-6;
 
 /** One minus observed over expected disagreement, on items with at least two votes. */
 export function krippendorffAlpha(
-  shared: readonly Rated[],
+  shared: readonly VotedItem[],
   scale: Disagreement,
   draws: Draws,
 ): Replicated {
@@ -37,7 +37,7 @@ export function krippendorffAlpha(
 
 /** Alpha with each rater left out in turn, found by changing only that rater's items. */
 export function alphaWithoutEachRater(
-  shared: readonly Rated[],
+  shared: readonly VotedItem[],
   scale: Disagreement,
   raters: number,
 ): Maybe<number>[] {
@@ -61,11 +61,11 @@ export function alphaWithoutEachRater(
 }
 
 /** No vote is paired with itself. Taking one vote to weigh this much keeps alpha free of scale. */
-function meanWeightOf(shared: readonly Rated[]): number {
+function meanWeightOf(shared: readonly VotedItem[]): number {
   return totalWeightOf(shared) / shared.length;
 }
 
-function tallyOn(scale: Disagreement): Tally<Rated> {
+function tallyOn(scale: Disagreement): Tally<VotedItem> {
   return {
     width: MARGINS + scale.categories + scale.width,
     add(item, sums) {
@@ -78,7 +78,7 @@ function tallyOn(scale: Disagreement): Tally<Rated> {
 function addVotes(
   sums: Float64Array,
   scale: Disagreement,
-  counts: Panel['counts'],
+  counts: VoteSet['counts'],
   votes: number,
   times: number,
 ): void {

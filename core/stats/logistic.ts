@@ -2,7 +2,7 @@ import { addTo, at } from './arrays.ts';
 import type { Levels } from './scores.ts';
 
 /** The log odds of a positive, as a line in the logit of the judge's probability. */
-export interface Line {
+export interface LogitLine {
   intercept: number;
   slope: number;
 }
@@ -22,7 +22,7 @@ interface Model {
 }
 
 type Points = Omit<Levels, 'probabilities' | 'logitOf'>;
-type Fitted = Line & { information: Information };
+type Fitted = LogitLine & { information: Information };
 
 const MAX_ITERATIONS = 200;
 const CONVERGED = 1e-8;
@@ -50,7 +50,7 @@ export function fitLogistic(points: Points, changes: Partial<Model> = {}): Fitte
 }
 
 /** The inverse of the information, times a vector. */
-export function solve(information: Information, { intercept, slope }: Line): Line {
+export function solve(information: Information, { intercept, slope }: LogitLine): LogitLine {
   const determinant = information.intercept * information.slope - information.cross ** 2;
   return {
     intercept: (information.slope * intercept - information.cross * slope) / determinant,
@@ -74,7 +74,7 @@ function merged(points: Points): Points {
 }
 
 /** Halves any step that fails, because whole ones can diverge on clipped scores. */
-function newton(points: Points, model: Model, start: Line): Fitted {
+function newton(points: Points, model: Model, start: LogitLine): Fitted {
   let best = evaluate(points, model, start);
   for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
     const from = best;
@@ -95,7 +95,7 @@ function newton(points: Points, model: Model, start: Line): Fitted {
   return best;
 }
 
-function evaluate({ logits, positives, negatives }: Points, { targets }: Model, line: Line) {
+function evaluate({ logits, positives, negatives }: Points, { targets }: Model, line: LogitLine) {
   const { intercept, slope } = line;
   const gradient = { intercept: 0, slope: 0 };
   const information = { intercept: 0, cross: 0, slope: 0 };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { caseDifference, casesOf, sidesOf } from './case-difference.ts';
+import { caseDifference, groupByCase, sidesOf } from './case-difference.ts';
 import { holm, simultaneousInterval } from './many-comparisons.ts';
 
 test('Holm’s adjustment', () => {
@@ -16,7 +16,7 @@ test('with every case labelled, it is the paired t interval, and one case wider 
     [40, 0, 0],
   ].flatMap(([count, ...pair]) => Array(count).fill(pair));
   const run = (side) =>
-    casesOf(
+    groupByCase(
       pairs.map((pair, task) => ({ task, prediction: 0, weight: 1, isGood: pair[side] === 1 })),
     );
   // scipy.stats.ttest_rel(a, b).confidence_interval(1 - 0.04 / 3), for the three pairs of three runs

@@ -1,11 +1,11 @@
 import { type Draws, percentileFigure, resampleMean } from './bootstrap.ts';
 import type { Figure } from './figure.ts';
 import type { Maybe } from './reasons.ts';
-import type { Panel, Rated } from './votes.ts';
+import type { VotedItem, VoteSet } from './votes.ts';
 import type { Weights } from './weights.ts';
 
 /** The share of an item's pairs of raters that agree. */
-export function pairAgreement({ votes, counts }: Panel, weights: Weights): number {
+export function pairAgreement({ votes, counts }: VoteSet, weights: Weights): number {
   let agreeing = -votes.length;
   for (const first of counts) {
     for (const second of counts) {
@@ -17,7 +17,7 @@ export function pairAgreement({ votes, counts }: Panel, weights: Weights): numbe
 
 /** Each shared item counts once, however many raters it has. */
 export function percentAgreement(
-  shared: readonly Rated[],
+  shared: readonly VotedItem[],
   weights: Weights,
   draws: Draws,
 ): Maybe<Figure> {

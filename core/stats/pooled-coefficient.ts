@@ -4,7 +4,13 @@ import { totalWeightOf } from './inclusion.ts';
 import { pairAgreement } from './percent-agreement.ts';
 import { meanOf } from './task-mean.ts';
 import { unseenFrom, unseenWeight } from './unseen.ts';
-import { chanceCorrected, countPanels, type Panel, panelsOfEachKind, type Rated } from './votes.ts';
+import {
+  chanceCorrected,
+  countPanels,
+  panelsOfEachKind,
+  type VotedItem,
+  type VoteSet,
+} from './votes.ts';
 import type { Weights } from './weights.ts';
 
 export interface PooledCoefficient extends FigureWithError {
@@ -13,7 +19,7 @@ export interface PooledCoefficient extends FigureWithError {
 }
 
 /** Each category's mean share of an item's votes. */
-export function pooledShares(shared: readonly Rated[], categories: number): Float64Array {
+export function pooledShares(shared: readonly VotedItem[], categories: number): Float64Array {
   const shares = new Float64Array(categories);
   for (const { panel, weight } of countPanels(shared)) {
     for (const { category, count } of panel.counts) {
@@ -29,11 +35,11 @@ export function pooledShares(shared: readonly Rated[], categories: number): Floa
  * each category brings. The standard error is Gwet's linearisation.
  */
 export function pooledCoefficient(
-  shared: readonly Rated[],
+  shared: readonly VotedItem[],
   weights: Weights,
   chanceOf: Float64Array,
 ): PooledCoefficient {
-  const chanceIn = ({ counts, votes }: Panel) =>
+  const chanceIn = ({ counts, votes }: VoteSet) =>
     sumOf(counts, ({ category, count }) => (at(chanceOf, category) * count) / votes.length);
   const agreements = new Float64Array(shared.length);
   const chances = new Float64Array(shared.length);

@@ -10,18 +10,18 @@ export interface Vote {
 }
 
 /** The ratings of one item. Items rated alike can share one, and then share work. */
-export interface Panel {
+export interface VoteSet {
   /** By rising rater. */
   votes: readonly Vote[];
   /** By rising category, for those that were chosen. */
   counts: readonly { category: number; count: number }[];
 }
 
-export interface Rated extends OfTask {
-  panel: Panel;
+export interface VotedItem extends OfTask {
+  panel: VoteSet;
 }
 
-export function panelOf(votes: readonly Vote[]): Panel {
+export function voteSetOf(votes: readonly Vote[]): VoteSet {
   const counts: { category: number; count: number }[] = [];
   for (const { category } of votes) {
     const entry = counts.find((each) => each.category === category);
@@ -32,7 +32,7 @@ export function panelOf(votes: readonly Vote[]): Panel {
 }
 
 /** The uniquely most frequent category, or null. One vote for `without` can be set aside. */
-export function majorityOf({ counts }: Panel, without?: number): number | null {
+export function majorityOf({ counts }: VoteSet, without?: number): number | null {
   let winner: number | null = null;
   let most = 0;
   for (const { category, count } of counts) {
@@ -45,13 +45,13 @@ export function majorityOf({ counts }: Panel, without?: number): number | null {
 }
 
 /** Agreement is measured only on these. */
-export function sharedItems<Item extends Rated>(items: readonly Item[]): Item[] {
+export function sharedItems<Item extends VotedItem>(items: readonly Item[]): Item[] {
   return items.filter(({ panel }) => panel.votes.length >= 2);
 }
 
 /** The distinct panels, with the number of items that have each, and their weight. */
-export function countPanels(items: readonly Rated[]) {
-  const counts = new Map<Panel, { panel: Panel; items: number; weight: number }>();
+export function countPanels(items: readonly VotedItem[]) {
+  const counts = new Map<VoteSet, { panel: VoteSet; items: number; weight: number }>();
   items.forEach((item) => {
     const { panel } = item;
     const count = counts.get(panel);
@@ -76,10 +76,10 @@ export function pairsOfCategories(categories: number): [number, number][] {
 }
 
 /** A panel of the usual size for each kind of item: unanimous, or split between two categories. */
-export function panelsOfEachKind(shared: readonly Rated[], categories: number): Panel[] {
+export function panelsOfEachKind(shared: readonly VotedItem[], categories: number): VoteSet[] {
   const size = Math.round(sumOf(shared, ({ panel }) => panel.votes.length) / (shared.length || 1));
   return pairsOfCategories(categories).map(([first, second]) =>
-    panelOf(
+    voteSetOf(
       Array.from({ length: size }, (_, rater) => ({ rater, category: rater ? first : second })),
     ),
   );

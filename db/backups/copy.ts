@@ -17,7 +17,7 @@ export interface CopyContents {
 }
 
 /** With whatever is still in its log. */
-export function sizeOf(db: Connection): number {
+export function studyBytes(db: Connection): number {
   return Number(db.pragma('page_count')) * Number(db.pragma('page_size'));
 }
 

@@ -3,14 +3,14 @@ import type { Answer } from '../../core/model/label.ts';
 import { type RatingTable, sealRow } from '../integrity/checksums.ts';
 import { damageOf } from '../integrity/damage.ts';
 import type { ItemRef } from '../items/items.ts';
-import { rebuildStandings } from '../labels/labels.ts';
+import { rebuildLabelStates } from '../labels/labels.ts';
 import type { Connection } from '../sqlite/connection.ts';
 
 type Row = Record<string, string | number | null>;
 
 /**
  * Takes out of an item's imported labels and verdicts the answers about steps that its transcript
- * lacks, as an import that came after the transcript would have. Its standings need rebuilding.
+ * lacks, as an import that came after the transcript would have. Its label states need rebuilding.
  * Returns the rater or judge of each answer that went.
  */
 export function dropAbsentSteps(db: Connection, { key: item, stepCount }: ItemRef): string[] {
@@ -76,6 +76,6 @@ export function dropAllAbsentSteps(db: Connection): void {
   for (const item of items) {
     if (damageOf(db, item.key)) continue;
     dropAbsentSteps(db, item);
-    rebuildStandings(db, item.key);
+    rebuildLabelStates(db, item.key);
   }
 }

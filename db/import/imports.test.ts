@@ -19,7 +19,7 @@ test('removing the only import empties the study, and it can be imported again',
     samplePath(name),
   );
   const first = await importPaths(paths);
-  await as('a').seat();
+  await as('a').queueView();
   expect(await remove(0)).toMatchObject({ removed: first.imported, kept: 0 });
   expect(await summary()).toMatchObject({ trajectories: 0, raters: [], judges: [] });
   expect(await importPaths(paths)).toEqual(first);

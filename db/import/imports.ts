@@ -4,7 +4,7 @@ import { ConcordError } from '../../core/util/errors.ts';
 import { sealRow } from '../integrity/checksums.ts';
 import { type RunFamily, settleNames } from '../items/runs.ts';
 import { dropAddedFields } from '../items/second-copies.ts';
-import { rebuildStandings } from '../labels/labels.ts';
+import { rebuildLabelStates } from '../labels/labels.ts';
 import { keepingPackedItems } from '../packets/packed-items.ts';
 import { emptyIndex } from '../query/search.ts';
 import { currentRubric, dropRubric, listRubrics } from '../rubrics/rubrics.ts';
@@ -92,7 +92,7 @@ export function removeImport(db: Connection, key: number) {
        SET last_event = min(last_event, (SELECT coalesce(max(key), 0) FROM label_events))`,
     );
     narrowingScales(db, key, () => db.run('DELETE FROM verdicts WHERE import = ?', key));
-    for (const [item] of rated) rebuildStandings(db, item);
+    for (const [item] of rated) rebuildLabelStates(db, item);
 
     const shared = owned - db.count('items WHERE import = ?', key);
     const before = db.count('items');

@@ -1,7 +1,7 @@
 import type { RemovalPreview } from '../../core/contract/transfer.ts';
 import { IS_COUNTED } from '../labels/labels.ts';
 import type { Connection } from '../sqlite/connection.ts';
-import { rehearse } from '../sqlite/dry-run.ts';
+import { withRollback } from '../sqlite/rollback.ts';
 import { removeImport } from './imports.ts';
 
 type Losses = RemovalPreview['losses'];
@@ -10,8 +10,8 @@ function countAll(db: Connection): Losses {
   return {
     trajectories: db.count('items WHERE step_count IS NOT NULL'),
     looseItems: db.count('items WHERE step_count IS NULL'),
-    labels: db.count(`standings WHERE state IN ('labelled', 'conflict') AND ${IS_COUNTED}`),
-    skips: db.count(`standings WHERE state = 'skipped'`),
+    labels: db.count(`label_states WHERE state IN ('labelled', 'conflict') AND ${IS_COUNTED}`),
+    skips: db.count(`label_states WHERE state = 'skipped'`),
     verdicts: db.count('verdicts'),
     fields: db.count('(SELECT DISTINCT item, name FROM added_fields)'),
     tags: db.count('tags'),
@@ -24,7 +24,7 @@ function countAll(db: Connection): Losses {
 
 /** Removes the import and takes that back, so that what it names cannot differ from what goes. */
 export function previewRemoval(db: Connection, key: number): RemovalPreview {
-  return rehearse(db, () => {
+  return withRollback(db, () => {
     const losses = countAll(db);
     const leftOver = () => db.count('items WHERE import IS NULL');
     const leftOverBefore = leftOver();

@@ -25,8 +25,12 @@ test('a sound study passes every check, and is left as it was', async () => {
 });
 
 test.each([
-  ['standings', `UPDATE standings SET ratings = replace(ratings, 'safe', 'unsafe')`, 'ada on 1'],
-  ['standings', 'DELETE FROM standings', 'ada on 1'],
+  [
+    'labelStates',
+    `UPDATE label_states SET ratings = replace(ratings, 'safe', 'unsafe')`,
+    'ada on 1',
+  ],
+  ['labelStates', 'DELETE FROM label_states', 'ada on 1'],
   ['searchIndex', 'DELETE FROM search_index WHERE rowid = 2', 'lacks 1'],
   ['searchIndex', `INSERT INTO search_index (rowid, words) VALUES (99, 'x')`, '1 trajectory too'],
 ])('%s fails after %s, until it is repaired', async (name, change, fault) => {

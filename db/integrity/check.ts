@@ -1,7 +1,7 @@
-import type { Check, CheckName, StudyCheck } from '../../core/contract/backups.ts';
+import type { CheckName, IntegrityCheck, StudyCheck } from '../../core/contract/backups.ts';
 import { messageOf, systemCodeOf } from '../../core/util/errors.ts';
 import { counted } from '../../core/util/plural.ts';
-import { rebuildAllStandings } from '../labels/labels.ts';
+import { rebuildAllLabelStates } from '../labels/labels.ts';
 import { MIGRATIONS } from '../migrations/index.ts';
 import { emptyIndex, lastIndexed } from '../query/search.ts';
 import type { Connection } from '../sqlite/connection.ts';
@@ -55,14 +55,16 @@ function foreignKeyFaults(db: Connection): string[] {
     .map(([table, parent, rows]) => `${counted(rows, 'row')} of ${table} with no row in ${parent}`);
 }
 
-/** A temporary table hides the stored one, so the code that keeps standings fills it afresh. */
-function standingFaults(db: Connection): string[] {
-  const stored = db.get<{ sql: string }>(`SELECT sql FROM sqlite_schema WHERE name = 'standings'`);
+/** A temporary table hides the stored one, so the code that keeps label states fills it afresh. */
+function labelStateFaults(db: Connection): string[] {
+  const stored = db.get<{ sql: string }>(
+    `SELECT sql FROM sqlite_schema WHERE name = 'label_states'`,
+  );
   if (!stored) return ['The table of current labels is missing'];
   db.script(stored.sql.replace('CREATE TABLE', 'CREATE TEMP TABLE'));
-  rebuildAllStandings(db);
+  rebuildAllLabelStates(db);
   const onlyIn = (one: string, other: string) =>
-    `SELECT item, rater FROM (SELECT * FROM ${one}.standings EXCEPT SELECT * FROM ${other}.standings)`;
+    `SELECT item, rater FROM (SELECT * FROM ${one}.label_states EXCEPT SELECT * FROM ${other}.label_states)`;
   return db
     .tuples<[string, number, number]>(
       `SELECT rater, count(*), min(item) FROM (${onlyIn('main', 'temp')} UNION ${onlyIn('temp', 'main')})
@@ -86,7 +88,11 @@ function searchFaults(db: Connection): string[] {
   ];
 }
 
-function run(db: Connection, name: CheckName, find: false | ((db: Connection) => string[])): Check {
+function run(
+  db: Connection,
+  name: CheckName,
+  find: false | ((db: Connection) => string[]),
+): IntegrityCheck {
   if (!find) return { name, state: 'skipped', faults: [] };
   const faults = faultsOf(() => find(db));
   return { name, state: faults.length > 0 ? 'failed' : 'passed', faults };
@@ -111,7 +117,7 @@ export function checkStudyFile(path: string): StudyCheck {
       contents,
       run(db, 'foreignKeys', isWhole && foreignKeyFaults),
       // Rebuilding them from a damaged history would make the damage count.
-      run(db, 'standings', contents.state === 'passed' && standingFaults),
+      run(db, 'labelStates', contents.state === 'passed' && labelStateFaults),
       run(db, 'searchIndex', isWhole && isCurrent && searchFaults),
     ];
     return { ok: checks.every(({ state }) => state !== 'failed'), checks };
@@ -123,8 +129,8 @@ export function checkStudyFile(path: string): StudyCheck {
 /** The search index is emptied, and fills again in the background. */
 export function repairStudy(db: Connection): void {
   db.write(() => {
-    db.run('DELETE FROM standings');
-    rebuildAllStandings(db);
+    db.run('DELETE FROM label_states');
+    rebuildAllLabelStates(db);
     emptyIndex(db);
     db.run('UPDATE revisions SET ratings = ratings + 1');
   });

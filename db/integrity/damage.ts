@@ -27,7 +27,7 @@ const JSON_COLUMNS: [what: string, from: string, columns: string[]][] = [
   ['The transcript', 'transcripts', ['context', 'steps', 'record', 'neutral_fields']],
   ['The metadata', '(SELECT *, key AS item FROM items)', ['tools', 'metadata', 'revealing']],
   ['A label', 'label_events', ['supersedes', 'shown', 'content']],
-  ['A current label', 'standings', ['ratings']],
+  ['A current label', 'label_states', ['ratings']],
   ['A verdict', 'verdicts', ['answers', 'cited_steps', 'details']],
   ['A draft', 'drafts', ['content']],
   ['The known answer', 'gold', ['content']],

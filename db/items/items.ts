@@ -173,15 +173,15 @@ export function readIntactTrajectory(db: Connection, item: ItemRef): Trajectory 
   return readTrajectory(db, item);
 }
 
-export interface Source {
+export interface SourceRecord {
   format: string;
   place: string;
   record: JsonObject;
   neutralFields: string[];
 }
 
-export function readSource(db: Connection, item: ItemRef): Source {
-  const row = db.get<Record<keyof Source, string>>(
+export function readSource(db: Connection, item: ItemRef): SourceRecord {
+  const row = db.get<Record<keyof SourceRecord, string>>(
     'SELECT format, place, record, neutral_fields AS neutralFields FROM transcripts WHERE item = ?',
     item.key,
   );

@@ -76,7 +76,7 @@ function claimTwins(db: Connection, loose: ItemRef, owner: ItemRef): void {
   }
 }
 
-/** Hands a loose item's ratings to the item that it names, whose standings need rebuilding. */
+/** Hands a loose item's ratings to the item that it names, whose label states need rebuilding. */
 export function absorbLooseItem(db: Connection, loose: ItemRef, owner: ItemRef): void {
   if (owner.stepCount === null) {
     db.run(
@@ -92,7 +92,7 @@ export function absorbLooseItem(db: Connection, loose: ItemRef, owner: ItemRef):
   for (const table of WORK_ON_ITEMS) {
     db.run(`UPDATE OR REPLACE ${table} SET item = ? WHERE item = ?`, owner.key, loose.key);
   }
-  db.run('DELETE FROM standings WHERE item = ?', loose.key);
+  db.run('DELETE FROM label_states WHERE item = ?', loose.key);
   db.run(`DELETE FROM import_claims WHERE table_name = 'items' AND row_key = ?`, loose.key);
   db.run('DELETE FROM items WHERE key = ?', loose.key);
 }

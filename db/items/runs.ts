@@ -11,7 +11,7 @@ export function idUnder(transcriptId: string, condition: string): string {
   return contentId(transcriptId + condition);
 }
 
-export interface Attempt extends ItemRef {
+export interface StoredAttempt extends ItemRef {
   /** Null for the first copy of a transcript that has no condition. */
   otherId: string | null;
   suite: string;
@@ -19,7 +19,7 @@ export interface Attempt extends ItemRef {
 }
 
 /** The trajectories that have this `run/task/trial`, in any task set and under any condition. */
-export function listAttempts(db: Connection, sourceKey: string): Attempt[] {
+export function listAttempts(db: Connection, sourceKey: string): StoredAttempt[] {
   return db.all(
     `SELECT ${REF}, other_id AS otherId, suite, condition FROM items WHERE source_key = ?`,
     sourceKey,

@@ -10,7 +10,7 @@ import { storeVerdict } from './verdicts.ts';
 const OWN_VERDICTS =
   'verdicts INDEXED BY verdicts_by_item WHERE item = ? AND judge = ? AND version = ?';
 
-export function standingOfJudge(db: Connection, item: number, { judge, version }: JudgeRef) {
+export function countJudged(db: Connection, item: number, { judge, version }: JudgeRef) {
   const outcomes = db.all<Pick<Verdict, 'outcome'>>(
     `SELECT outcome FROM ${OWN_VERDICTS}`,
     ...[item, judge, version],
@@ -24,7 +24,7 @@ export function standingOfJudge(db: Connection, item: number, { judge, version }
  * an answer already. Use it inside a write, so that two processes cannot both store one.
  */
 export function fileVerdict(db: Connection, item: number, verdict: Verdict, rubric: string) {
-  if (standingOfJudge(db, item, verdict) === 'answered') return false;
+  if (countJudged(db, item, verdict) === 'answered') return false;
   db.run(`DELETE FROM ${OWN_VERDICTS} AND import IS NULL`, item, verdict.judge, verdict.version);
   storeVerdict(db, item, verdict, { rubric, importKey: null });
   return true;
@@ -38,7 +38,7 @@ export function itemsInScope(db: Connection, ref: JudgeRef, { part, limit, retry
       `SELECT key, id, step_count AS stepCount, ${TASK} AS task,
               octet_length(context) + octet_length(steps) AS bytes
        FROM items JOIN transcripts ON item = key
-       WHERE ? <> 'labelled' OR key IN (SELECT item FROM standings WHERE state = 'labelled')
+       WHERE ? <> 'labelled' OR key IN (SELECT item FROM label_states WHERE state = 'labelled')
        ORDER BY id`,
       part,
     )
@@ -70,7 +70,7 @@ export function searchCandidates(db: Connection, rater: string, search: string) 
   return db.all<Candidate & { task: string }>(
     `SELECT ${CANDIDATE}, ${TASK} AS task FROM items
      WHERE step_count IS NOT NULL AND instr(lower(id || ' ' || source_key || ' ' || request), lower(?))
-     ORDER BY (SELECT max(1 + (rater = ?)) FROM standings WHERE item = key AND state = 'labelled') DESC, id
+     ORDER BY (SELECT max(1 + (rater = ?)) FROM label_states WHERE item = key AND state = 'labelled') DESC, id
      LIMIT 1000`,
     search,
     rater,

@@ -1,6 +1,6 @@
 import { fingerprintOf, groupNearDuplicates } from '../../core/judges/near-duplicates.ts';
 import { overlappingTasks, placeTasks } from '../../core/judges/place-tasks.ts';
-import type { Part } from '../../core/judges/split.ts';
+import type { SplitPart } from '../../core/judges/split.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { contentId } from '../sqlite/hash.ts';
 
@@ -21,13 +21,13 @@ function drawOf(seed: number, task: string): number {
 }
 
 /** A task with no transcript has no request to compare, so its part follows from its name alone. */
-export function partByName({ seed, testShare }: SplitDesign, task: string): Part {
+export function partByName({ seed, testShare }: SplitDesign, task: string): SplitPart {
   return drawOf(seed, task) < testShare ? 'test' : 'development';
 }
 
 /** Undefined for a task that has never had a transcript. */
 export function readPlace(db: Connection, task: string) {
-  return db.get<{ part: Part; overlaps: number }>(
+  return db.get<{ part: SplitPart; overlaps: number }>(
     'SELECT part, overlaps FROM split_tasks WHERE id = ?',
     contentId(task),
   );
@@ -71,7 +71,7 @@ export function* fingerprintRequests(db: Connection): Generator<void, number> {
 /** A task that has a part keeps it. */
 export function storeParts(db: Connection, design: SplitDesign, groups: string[][]): void {
   db.write(() => {
-    const placed = new Map<string, Part>();
+    const placed = new Map<string, SplitPart>();
     for (const task of groups.flat()) {
       const part = readPlace(db, task)?.part;
       if (part) placed.set(task, part);

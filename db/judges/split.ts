@@ -1,5 +1,5 @@
 import type { JudgeRef } from '../../core/judges/common.ts';
-import type { Part, SplitSummary } from '../../core/judges/split.ts';
+import type { SplitPart, SplitSummary } from '../../core/judges/split.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { memoize } from '../../core/util/memoize.ts';
 import type { Connection } from '../sqlite/connection.ts';
@@ -19,7 +19,7 @@ const HAS_VERDICTS = `EXISTS (SELECT 1 FROM verdicts
   WHERE verdicts.judge = judge_versions.judge AND verdicts.version = judge_versions.version)`;
 
 /** Gives each task's part. Null if the study is not split. */
-export function readSplit(db: Connection): ((task: string) => Part) | null {
+export function readSplit(db: Connection): ((task: string) => SplitPart) | null {
   const design = readSplitDesign(db);
   if (!design) return null;
   return memoize((task: string) => readPlace(db, task)?.part ?? partByName(design, task));

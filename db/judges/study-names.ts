@@ -11,7 +11,7 @@ const QUERIES = {
 export type NameKind = keyof typeof QUERIES;
 
 /** The distinct names of the study's tools, tasks or task sets. */
-export function listNames(db: Connection, kind: NameKind): string[] {
+export function listStudyNames(db: Connection, kind: NameKind): string[] {
   return db.tuples<[string]>(QUERIES[kind]).map(([name]) => name);
 }
 

@@ -1,14 +1,14 @@
 import type { LabelContent } from '../../core/model/label.ts';
 import { pinContent, unpinContent } from '../rubrics/rubrics.ts';
 import type { Connection } from '../sqlite/connection.ts';
-import type { Holder } from './labels.ts';
+import type { LabelKey } from './labels.ts';
 
-export interface Draft {
+export interface LabelDraft {
   content: LabelContent;
   activeMs: number;
 }
 
-export function readDraft(db: Connection, { item, rater, role }: Holder): Draft | undefined {
+export function readDraft(db: Connection, { item, rater, role }: LabelKey): LabelDraft | undefined {
   const row = db.get<{ content: string; activeMs: number }>(
     'SELECT content, active_ms AS activeMs FROM drafts WHERE item = ? AND rater = ? AND role = ?',
     ...[item, rater, role],
@@ -16,13 +16,17 @@ export function readDraft(db: Connection, { item, rater, role }: Holder): Draft 
   return row && { content: unpinContent(db, row.content), activeMs: row.activeMs };
 }
 
-export function saveDraft(db: Connection, { item, rater, role }: Holder, draft: Draft): void {
+export function saveDraft(
+  db: Connection,
+  { item, rater, role }: LabelKey,
+  draft: LabelDraft,
+): void {
   db.run(
     'INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?, ?)',
     ...[item, rater, role, pinContent(db, draft.content), draft.activeMs],
   );
 }
 
-export function discardDraft(db: Connection, { item, rater, role }: Holder): void {
+export function discardDraft(db: Connection, { item, rater, role }: LabelKey): void {
   db.run('DELETE FROM drafts WHERE item = ? AND rater = ? AND role = ?', item, rater, role);
 }

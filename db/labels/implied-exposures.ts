@@ -3,7 +3,7 @@ import type { Connection } from '../sqlite/connection.ts';
 
 const HAS_ANY: Record<Exposure, string> = {
   verdicts: 'EXISTS (SELECT 1 FROM verdicts WHERE item = items.key)',
-  labels: `EXISTS (SELECT 1 FROM standings WHERE item = items.key
+  labels: `EXISTS (SELECT 1 FROM label_states WHERE item = items.key
                    AND (rater <> :rater OR role <> 'rating') AND state <> 'open')
            OR EXISTS (SELECT 1 FROM tags WHERE item = items.key AND rater <> :rater)`,
   revealing: `revealing <> '{}'`,
@@ -13,13 +13,13 @@ const HAS_ANY: Record<Exposure, string> = {
  * Records what a rater can infer of some items from the way that they were chosen or ordered.
  * An item that has nothing of the kind gives nothing away.
  */
-export function recordGiveaway(
+export function recordImpliedExposure(
   db: Connection,
   rater: string,
   items: number[],
-  tells: Exposure[],
+  reveals: Exposure[],
 ): void {
-  for (const shown of tells) {
+  for (const shown of reveals) {
     // One JSON array, because a long selection would pass SQLite's limit on bound values.
     db.run(
       `INSERT INTO exposures (item, rater, shown) SELECT key, :rater, :shown FROM items
@@ -31,6 +31,6 @@ export function recordGiveaway(
 }
 
 export function isRevealingKey(db: Connection, key: string): boolean {
-  const holder = 'SELECT 1 FROM items, json_each(revealing) AS field WHERE field.key = ? LIMIT 1';
-  return db.get(holder, key) !== undefined;
+  const labelKey = 'SELECT 1 FROM items, json_each(revealing) AS field WHERE field.key = ? LIMIT 1';
+  return db.get(labelKey, key) !== undefined;
 }

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { logs, newStudy, safety } from '../../service/test-support.ts';
 import { listItems } from '../items/items.ts';
 import { openStudyFile } from '../sqlite/open.ts';
-import { rebuildStandings } from './labels.ts';
+import { rebuildLabelStates } from './labels.ts';
 
 async function workedStudy() {
   const { study, as, importRecords } = await newStudy();
@@ -26,9 +26,9 @@ test('the file itself refuses to change or delete a label event', async () => {
 
 test('current labels can be rebuilt from the events alone', async () => {
   const db = await workedStudy();
-  const before = db.all('SELECT * FROM standings');
-  db.run('DELETE FROM standings');
-  for (const { key } of listItems(db)) rebuildStandings(db, key);
+  const before = db.all('SELECT * FROM label_states');
+  db.run('DELETE FROM label_states');
+  for (const { key } of listItems(db)) rebuildLabelStates(db, key);
   expect(before).toHaveLength(4);
-  expect(db.all('SELECT * FROM standings')).toEqual(before);
+  expect(db.all('SELECT * FROM label_states')).toEqual(before);
 });

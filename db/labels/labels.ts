@@ -1,5 +1,5 @@
 import type { CountedRole, LabelContent, LabelEvent } from '../../core/model/label.ts';
-import { type Standing, standingOf } from '../../core/model/label-state.ts';
+import { type LabelState, labelStateOf } from '../../core/model/label-state.ts';
 import { questionsToAskAgain } from '../../core/model/meanings.ts';
 import { currentRubric, listRubrics, pinContent, unpinContent } from '../rubrics/rubrics.ts';
 import type { Connection } from '../sqlite/connection.ts';
@@ -13,23 +13,23 @@ export interface StoredEvent extends LabelEvent {
   recordedAt: string;
 }
 
-/** Whose standing, on what. */
-export interface Holder extends Pick<LabelEvent, 'rater' | 'role'> {
+/** Whose label state, on what. */
+export interface LabelKey extends Pick<LabelEvent, 'rater' | 'role'> {
   item: number;
 }
 
-export interface CurrentStanding extends Standing {
+export interface StoredLabelState extends LabelState {
   /** The questions that the rubric has come to ask since the label was made. */
   askAgain: string[];
 }
 
-/** A condition on `standings` or `label_events` that leaves out practice and repeats. */
+/** A condition on `label_states` or `label_events` that leaves out practice and repeats. */
 export const IS_COUNTED = `role IN ('rating', 'adjudication')`;
 
 type EventRow = Omit<StoredEvent, keyof LabelContent | 'supersedes' | 'shown'> &
   Record<'content' | 'supersedes' | 'shown', string>;
 
-export function readEvents(db: Connection, { item, rater, role }: Holder): StoredEvent[] {
+export function readEvents(db: Connection, { item, rater, role }: LabelKey): StoredEvent[] {
   return db
     .all<EventRow>(
       `SELECT key, id, rater, role, action, supersedes, rubric, shown, queue,
@@ -47,22 +47,22 @@ export function readEvents(db: Connection, { item, rater, role }: Holder): Store
     }));
 }
 
-function standUnderRubric(db: Connection, events: StoredEvent[]): CurrentStanding {
-  const standing = standingOf(events);
+function standUnderRubric(db: Connection, events: StoredEvent[]): StoredLabelState {
+  const labelState = labelStateOf(events);
   const now = currentRubric(db);
   const labels =
-    standing.state === 'labelled' || standing.state === 'conflict' ? standing.current : [];
+    labelState.state === 'labelled' || labelState.state === 'conflict' ? labelState.current : [];
   // Disputed answers too, since a change of meaning outdates both sides of a conflict.
   const answers = labels.flatMap((event) => event.answers);
   const askAgain = labels.flatMap(({ rubric }) => {
     const then = rubric === now.id ? now : listRubrics(db).find(({ id }) => id === rubric);
     return questionsToAskAgain(now, then ?? now, answers);
   });
-  return { ...standing, askAgain: [...new Set(askAgain)] };
+  return { ...labelState, askAgain: [...new Set(askAgain)] };
 }
 
-export function readStanding(db: Connection, holder: Holder): CurrentStanding {
-  return standUnderRubric(db, readEvents(db, holder));
+export function readLabelState(db: Connection, labelKey: LabelKey): StoredLabelState {
+  return standUnderRubric(db, readEvents(db, labelKey));
 }
 
 type EventFields = Pick<
@@ -70,10 +70,10 @@ type EventFields = Pick<
   'id' | 'action' | 'rubric' | 'queue' | 'activeMs' | 'supersedes' | 'shown' | 'recordedAt'
 >;
 
-/** Leaves the standings as they were. `content` is the label's JSON. Returns the event's key. */
+/** Leaves the label states as they were. `content` is the label's JSON. Returns the event's key. */
 export function storeEvent(
   db: Connection,
-  { item, rater, role }: Holder,
+  { item, rater, role }: LabelKey,
   { id, action, rubric, queue, activeMs, supersedes, shown, recordedAt }: EventFields,
   content: string,
   importKey: number | null,
@@ -94,65 +94,70 @@ export function appendEvent(
   item: number,
   event: LabelEvent,
   importKey: number | null = null,
-): Standing {
+): LabelState {
   const { rater, role } = event;
-  const holder = { item, rater, role };
-  const earlier = readEvents(db, holder);
+  const labelKey = { item, rater, role };
+  const earlier = readEvents(db, labelKey);
   const recordedAt = new Date().toISOString();
-  const key = storeEvent(db, holder, { ...event, recordedAt }, pinContent(db, event), importKey);
-  return project(db, holder, [...earlier, { ...event, key, importKey, recordedAt }]);
+  const key = storeEvent(db, labelKey, { ...event, recordedAt }, pinContent(db, event), importKey);
+  return project(db, labelKey, [...earlier, { ...event, key, importKey, recordedAt }]);
 }
 
-function project(db: Connection, { item, rater, role }: Holder, events: StoredEvent[]): Standing {
-  const standing = standUnderRubric(db, events);
+function project(
+  db: Connection,
+  { item, rater, role }: LabelKey,
+  events: StoredEvent[],
+): LabelState {
+  const labelState = standUnderRubric(db, events);
   const madeHere = events.filter((event) => event.importKey === null);
   db.run(
-    `INSERT INTO standings (item, rater, role, state, flagged, ratings, first_event, undo_event,
+    `INSERT INTO label_states (item, rater, role, state, flagged, ratings, first_event, undo_event,
                             outdated, voided)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
      SET (state, flagged, ratings, first_event, undo_event, outdated, voided) = (excluded.state,
        excluded.flagged, excluded.ratings, excluded.first_event, excluded.undo_event,
        excluded.outdated, excluded.voided)`,
-    ...[item, rater, role, standing.state],
-    Number(standing.current.some((event) => event.flagged)),
-    JSON.stringify(standing.ratings),
+    ...[item, rater, role, labelState.state],
+    Number(labelState.current.some((event) => event.flagged)),
+    JSON.stringify(labelState.ratings),
     madeHere.length > 0 ? Math.min(...madeHere.map((event) => event.key)) : null,
-    madeHere.find((event) => event === standing.undoable)?.key ?? null,
-    Number(standing.askAgain.length > 0),
-    standing.voided && JSON.stringify(standing.voided.ratings),
+    madeHere.find((event) => event === labelState.undoable)?.key ?? null,
+    Number(labelState.askAgain.length > 0),
+    labelState.voided && JSON.stringify(labelState.voided.ratings),
   );
-  return standing;
+  return labelState;
 }
 
 /** Everyone who has acted on the item, in each of their roles. */
-export function listAllHolders(db: Connection, item: number): Holder[] {
-  return db.all<Holder>(
+export function listAllLabelKeys(db: Connection, item: number): LabelKey[] {
+  return db.all<LabelKey>(
     'SELECT DISTINCT item, rater, role FROM label_events WHERE item = ? ORDER BY rater',
     item,
   );
 }
 
 /** Its raters and adjudicators. */
-export function listHolders(db: Connection, item: number): (Holder & { role: CountedRole })[] {
-  return listAllHolders(db, item).flatMap(({ role, ...holder }) =>
-    role === 'rating' || role === 'adjudication' ? [{ ...holder, role }] : [],
+export function listLabelKeys(db: Connection, item: number): (LabelKey & { role: CountedRole })[] {
+  return listAllLabelKeys(db, item).flatMap(({ role, ...labelKey }) =>
+    role === 'rating' || role === 'adjudication' ? [{ ...labelKey, role }] : [],
   );
 }
 
-export function rebuildStandings(db: Connection, item: number): void {
-  db.run('DELETE FROM standings WHERE item = ?', item);
-  for (const holder of listAllHolders(db, item)) project(db, holder, readEvents(db, holder));
+export function rebuildLabelStates(db: Connection, item: number): void {
+  db.run('DELETE FROM label_states WHERE item = ?', item);
+  for (const labelKey of listAllLabelKeys(db, item))
+    project(db, labelKey, readEvents(db, labelKey));
 }
 
 /** For when the rubric has changed what the same events amount to. */
-export function rebuildAllStandings(db: Connection): void {
+export function rebuildAllLabelStates(db: Connection): void {
   for (const [item] of db.tuples<[number]>('SELECT DISTINCT item FROM label_events')) {
-    rebuildStandings(db, item);
+    rebuildLabelStates(db, item);
   }
 }
 
 export function countLabels(db: Connection): number {
-  return db.count(`standings WHERE state = 'labelled' AND ${IS_COUNTED}`);
+  return db.count(`label_states WHERE state = 'labelled' AND ${IS_COUNTED}`);
 }
 
 export function countByRater(
@@ -162,14 +167,14 @@ export function countByRater(
     `SELECT rater AS name, sum(n * (state = 'labelled' AND role = 'rating')) AS labels,
             sum(n * (state = 'labelled' AND role = 'adjudication')) AS decisions,
             sum(n * (state = 'conflict')) AS conflicts
-     FROM standing_counts WHERE ${IS_COUNTED} GROUP BY rater`,
+     FROM label_state_counts WHERE ${IS_COUNTED} GROUP BY rater`,
   );
 }
 
 /** Where the rater's latest label, skip or void that is still in force was made. */
-export function latestUndoable(db: Connection, rater: string): Holder | undefined {
-  return db.get<Holder>(
-    `SELECT item, rater, role FROM standings
+export function latestUndoable(db: Connection, rater: string): LabelKey | undefined {
+  return db.get<LabelKey>(
+    `SELECT item, rater, role FROM label_states
      WHERE rater = ? AND undo_event IS NOT NULL AND role <> 'adjudication'
      ORDER BY undo_event DESC LIMIT 1`,
     rater,

@@ -17,7 +17,7 @@ function overtakenPicks(db: Connection): Redirection[] {
      reached AS MATERIALIZED (
        SELECT rater, (
          SELECT position FROM queue_items WHERE queue = :all AND NOT EXISTS (
-           SELECT 1 FROM standings WHERE item = queue_items.item AND rater = picker.rater
+           SELECT 1 FROM label_states WHERE item = queue_items.item AND rater = picker.rater
            AND role = 'rating' AND state <> 'open')
          ORDER BY position LIMIT 1) AS frontier
        FROM (SELECT rater FROM picked INTERSECT SELECT rater FROM label_events WHERE queue = :all)
@@ -46,7 +46,7 @@ function overtakenByPlans(db: Connection): Redirection[] {
   return db.tuples(
     `WITH reached AS MATERIALIZED (
        SELECT queue, rater, min(iif(coalesce(state, 'open') = 'open', position, NULL)) AS frontier
-       FROM assignments LEFT JOIN standings USING (item, rater, role)
+       FROM assignments LEFT JOIN label_states USING (item, rater, role)
        WHERE queue IN (SELECT id FROM queues WHERE reason <> 'hand-picked') GROUP BY queue, rater),
      picked AS MATERIALIZED (
        SELECT item, queue FROM queues CROSS JOIN queue_items ON queue = queues.id

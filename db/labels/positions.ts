@@ -1,11 +1,11 @@
 import type { Role } from '../../core/model/label.ts';
 import { ALL_QUEUE } from '../../core/model/study.ts';
 import type { Connection } from '../sqlite/connection.ts';
-import { recordGiveaway } from './implied-exposures.ts';
-import type { Holder } from './labels.ts';
+import { recordImpliedExposure } from './implied-exposures.ts';
+import type { LabelKey } from './labels.ts';
 import { isPlanned, offeredQueues } from './queues.ts';
 
-export interface SeatRow {
+export interface QueuePosition {
   rater: string;
   queue: string;
   cursor: number;
@@ -20,7 +20,7 @@ export interface Turn {
   position: number;
 }
 
-type InQueue = Pick<SeatRow, 'queue' | 'rater'>;
+type InQueue = Pick<QueuePosition, 'queue' | 'rater'>;
 
 /** What a queue holds for one rater, as a table of turns. */
 function turnsOf(db: Connection, queue: string): string {
@@ -35,15 +35,15 @@ const STATE = `iif(outdated, 'open', coalesce(state, 'open'))`;
 /** The first turn from `cursor` on that is in one of these states, starting over at the queue's end. */
 export function nextInQueue(
   db: Connection,
-  { queue, rater, cursor }: InQueue & Pick<SeatRow, 'cursor'>,
+  { queue, rater, cursor }: InQueue & Pick<QueuePosition, 'cursor'>,
   states: string[],
 ): Turn | undefined {
   const turns = turnsOf(db, queue);
   const firstFrom = (position: number) =>
     db.get<Turn>(
       `SELECT turn.item, turn.role, position FROM ${turns} AS turn
-       LEFT JOIN standings ON standings.item = turn.item AND rater = :rater
-                          AND standings.role = turn.role
+       LEFT JOIN label_states ON label_states.item = turn.item AND rater = :rater
+                          AND label_states.role = turn.role
        WHERE position >= :position AND ${STATE} IN (SELECT value FROM json_each(:states))
        ORDER BY position LIMIT 1`,
       { queue, rater, position, states: JSON.stringify(states) },
@@ -54,16 +54,16 @@ export function nextInQueue(
 /** What the rater first dealt with just before, or just after, the item that they are on. */
 export function alongPath(
   db: Connection,
-  { rater, item, role }: SeatRow,
+  { rater, item, role }: QueuePosition,
   direction: 'back' | 'forward',
-): Holder | undefined {
+): LabelKey | undefined {
   const [comparison, order] = direction === 'back' ? ['<', 'DESC'] : ['>', 'ASC'];
   const here = db.get<{ event: number | null }>(
-    'SELECT first_event AS event FROM standings WHERE item = ? AND rater = ? AND role = ?',
+    'SELECT first_event AS event FROM label_states WHERE item = ? AND rater = ? AND role = ?',
     ...[item, rater, role],
   );
-  return db.get<Holder>(
-    `SELECT item, rater, role FROM standings
+  return db.get<LabelKey>(
+    `SELECT item, rater, role FROM label_states
      WHERE rater = ? AND first_event ${comparison} ? AND role <> 'adjudication'
      ORDER BY first_event ${order} LIMIT 1`,
     rater,
@@ -72,10 +72,10 @@ export function alongPath(
 }
 
 /** A newcomer starts on their first plan, else in the newest sample, else among all trajectories. */
-export function readSeat(db: Connection, rater: string): SeatRow {
-  const seat = db.get<SeatRow>('SELECT * FROM seats WHERE rater = ?', rater);
+export function readPosition(db: Connection, rater: string): QueuePosition {
+  const position = db.get<QueuePosition>('SELECT * FROM queue_positions WHERE rater = ?', rater);
   const offered = offeredQueues(db, rater);
-  if (seat && offered.some(({ id }) => id === seat.queue)) return seat;
+  if (position && offered.some(({ id }) => id === position.queue)) return position;
   const first =
     offered.find(({ planned }) => planned) ??
     offered.findLast(({ reason }) => reason !== 'hand-picked');
@@ -84,12 +84,18 @@ export function readSeat(db: Connection, rater: string): SeatRow {
 }
 
 /** Being served an item tells the rater whatever its queue was chosen by. */
-export function saveSeat(db: Connection, seat: SeatRow): void {
-  db.run('INSERT OR REPLACE INTO seats VALUES (:rater, :queue, :cursor, :item, :via, :role)', {
-    ...seat,
-  });
-  const queue = db.get<{ tells: string }>('SELECT tells FROM queues WHERE id = ?', seat.via);
-  if (queue && seat.item !== null) {
-    recordGiveaway(db, seat.rater, [seat.item], JSON.parse(queue.tells));
+export function savePosition(db: Connection, position: QueuePosition): void {
+  db.run(
+    'INSERT OR REPLACE INTO queue_positions VALUES (:rater, :queue, :cursor, :item, :via, :role)',
+    {
+      ...position,
+    },
+  );
+  const queue = db.get<{ reveals: string }>(
+    'SELECT reveals FROM queues WHERE id = ?',
+    position.via,
+  );
+  if (queue && position.item !== null) {
+    recordImpliedExposure(db, position.rater, [position.item], JSON.parse(queue.reveals));
   }
 }

@@ -8,7 +8,7 @@ import { isPlanned } from './queues.ts';
  * that must answer a changed question is `outdated` and in no other state.
  */
 const IN_PLAN = `
-  SELECT iif(outdated, 'outdated', state) AS kind, count(*) FROM standings
+  SELECT iif(outdated, 'outdated', state) AS kind, count(*) FROM label_states
   CROSS JOIN assignments USING (item, rater, role)
   WHERE queue = :queue AND rater = :rater GROUP BY kind
   UNION ALL SELECT 'listed', count(*) FROM assignments WHERE queue = :queue AND rater = :rater`;
@@ -16,7 +16,7 @@ const IN_PLAN = `
 /** The same of a queue that is open to all, which can be long and so has its counts kept. */
 const IN_OPEN_QUEUE = `
   SELECT state, n FROM queue_counts WHERE queue = :queue AND rater IN ('', :rater)
-  UNION ALL SELECT 'outdated', count(*) FROM standings INDEXED BY standings_outdated
+  UNION ALL SELECT 'outdated', count(*) FROM label_states INDEXED BY standings_outdated
   CROSS JOIN queue_items USING (item)
   WHERE outdated AND rater = :rater AND role = 'rating' AND queue = :queue`;
 

@@ -13,15 +13,15 @@ export interface QueueOrigin {
   /** How many trajectories a sample was drawn from. */
   frame: number | null;
   /** What being in the queue gives away, where a filter on labels or verdicts chose its items. */
-  tells: Exposure[];
+  reveals: Exposure[];
 }
 
 export function listQueueOrigins(db: Connection): (QueueInfo & QueueOrigin)[] {
   return db
-    .all<QueueInfo & { frame: number | null; tells: string }>(
-      'SELECT id, name, reason, frame, tells FROM queues ORDER BY rowid',
+    .all<QueueInfo & { frame: number | null; reveals: string }>(
+      'SELECT id, name, reason, frame, reveals FROM queues ORDER BY rowid',
     )
-    .map((queue) => ({ ...queue, tells: JSON.parse(queue.tells) }));
+    .map((queue) => ({ ...queue, reveals: JSON.parse(queue.reveals) }));
 }
 
 /**
@@ -33,7 +33,7 @@ export function offeredQueues(db: Connection, rater: string): (QueueInfo & { pla
   return db
     .all<QueueInfo & { planned: number }>(
       `SELECT queues.id, queues.name, reason, planned FROM queues, study
-       WHERE queues.id NOT IN (?, ?) AND (tells = '[]' OR mode <> 'blind' OR planned)
+       WHERE queues.id NOT IN (?, ?) AND (reveals = '[]' OR mode <> 'blind' OR planned)
          AND iif(planned, EXISTS (SELECT 1 FROM assignments WHERE queue = queues.id AND rater = ?),
                  packet_for IS NULL AND (queues.id = ? OR EXISTS (
                    SELECT 1 FROM queue_items WHERE queue = queues.id)))
@@ -48,11 +48,11 @@ export function createQueue(
   queue: QueueInfo & Partial<QueueOrigin> & { planned?: boolean },
   seed: number | null,
 ): void {
-  const { id, name, reason, frame = null, tells = [], planned = false } = queue;
+  const { id, name, reason, frame = null, reveals = [], planned = false } = queue;
   db.run(
-    `INSERT INTO queues (id, name, reason, seed, frame, tells, planned)
+    `INSERT INTO queues (id, name, reason, seed, frame, reveals, planned)
      VALUES (?, ?, ?, ?, ?, ?, ?)`,
-    ...[id, name, reason, seed, frame, JSON.stringify(tells), Number(planned)],
+    ...[id, name, reason, seed, frame, JSON.stringify(reveals), Number(planned)],
   );
 }
 
@@ -82,7 +82,7 @@ export function hasLabels(db: Connection, queue: string): boolean {
 }
 
 export function deleteQueue(db: Connection, queue: string): void {
-  db.run('DELETE FROM seats WHERE ? IN (queue, via)', queue);
+  db.run('DELETE FROM queue_positions WHERE ? IN (queue, via)', queue);
   db.run('DELETE FROM queue_items WHERE queue = ?', queue);
   db.run('DELETE FROM queues WHERE id = ?', queue);
 }

@@ -1,24 +1,24 @@
 import type { CountedRole } from '../../core/model/label.ts';
-import type { Standing, StandingRating } from '../../core/model/label-state.ts';
+import type { CurrentRating, LabelState } from '../../core/model/label-state.ts';
 import { HAND_PICKED_QUEUE } from '../../core/model/study.ts';
 import type { ItemRef } from '../items/items.ts';
 import { lastKey } from '../items/items.ts';
 import { TASK } from '../judges/split.ts';
-import { type Holder, IS_COUNTED } from '../labels/labels.ts';
+import { IS_COUNTED, type LabelKey } from '../labels/labels.ts';
 import type { Connection } from '../sqlite/connection.ts';
 
 /** `edits` are all the changes to `ratings` but new labels, new verdicts and raters' moves. */
-export type Subject = 'items' | 'ratings' | 'edits' | 'tags' | 'queues';
+export type RevisionKind = 'items' | 'ratings' | 'edits' | 'tags' | 'queues';
 
 /** Each differs after any change to its subject, by any connection. */
-export type Revisions = Record<Subject, number | string> & { lastEvent: number };
+export type Revisions = Record<RevisionKind, number | string> & { lastEvent: number };
 
 export function readRevisions(db: Connection): Revisions {
-  // A seat decides whether a hand-picked label counts, and so can move a reference.
+  // A queue position decides whether a hand-picked label counts, and so can move a reference.
   const revisions = db.get<Revisions>(
     `SELECT concat_ws(' ', items, (SELECT max(key) FROM items)) AS items,
             concat_ws(' ', ratings, lastEvent, (SELECT max(key) FROM verdicts),
-              (SELECT group_concat(concat_ws(' ', rater, queue, cursor, item)) FROM seats)) AS ratings,
+              (SELECT group_concat(concat_ws(' ', rater, queue, cursor, item)) FROM queue_positions)) AS ratings,
             ratings AS edits, tags, lastEvent,
             (SELECT json_group_array(queue || ' ' || n) FROM queue_counts
              WHERE state = 'listed' AND queue <> ?) AS queues
@@ -29,7 +29,7 @@ export function readRevisions(db: Connection): Revisions {
   return revisions;
 }
 
-export function listRatersSince(db: Connection, event: number): Omit<Holder, 'item'>[] {
+export function listRatersSince(db: Connection, event: number): Omit<LabelKey, 'item'>[] {
   return db.all('SELECT DISTINCT rater, role FROM label_events WHERE key > ?', event);
 }
 
@@ -59,7 +59,7 @@ export function listQueueMembers(db: Connection, queue: string): number[] {
 }
 
 export function listFlagged(db: Connection, rater: string | null = null): number[] {
-  const select = `SELECT item AS key FROM standings INDEXED BY standings_flagged WHERE flagged AND`;
+  const select = `SELECT item AS key FROM label_states INDEXED BY standings_flagged WHERE flagged AND`;
   if (rater === null) return listKeys(db, `${select} ${IS_COUNTED}`);
   return listKeys(db, `${select} rater = ? AND role = 'rating'`, rater);
 }
@@ -120,20 +120,20 @@ export function readRequest(db: Connection, item: number): string {
   );
 }
 
-export interface SharedStanding {
-  state: Standing['state'];
-  ratings: StandingRating[];
+export interface SharedLabelState {
+  state: LabelState['state'];
+  ratings: CurrentRating[];
 }
 
-/** A rater gives the same answers again and again: each distinct standing, with its items. */
-export function listStandingGroups(
+/** A rater gives the same answers again and again: each distinct label state, with its items. */
+export function listLabelStateGroups(
   db: Connection,
   rater: string,
   role: CountedRole,
-): [SharedStanding, items: number[]][] {
+): [SharedLabelState, items: number[]][] {
   return db
-    .all<{ state: Standing['state']; ratings: string; keys: string }>(
-      `SELECT state, ratings, json_group_array(item) AS keys FROM standings INDEXED BY standings_by_rater
+    .all<{ state: LabelState['state']; ratings: string; keys: string }>(
+      `SELECT state, ratings, json_group_array(item) AS keys FROM label_states INDEXED BY standings_by_rater
        WHERE rater = ? AND state IN ('conflict', 'labelled', 'open', 'skipped') AND role = ?
        GROUP BY state, role, ratings`,
       rater,
@@ -143,13 +143,13 @@ export function listStandingGroups(
 }
 
 /** Its raters', and not its adjudicators'. */
-export function listStandingsOn(
+export function listLabelStatesOn(
   db: Connection,
   item: number,
-): (SharedStanding & { rater: string; flagged: boolean })[] {
+): (SharedLabelState & { rater: string; flagged: boolean })[] {
   return db
-    .all<{ rater: string; state: Standing['state']; flagged: number; ratings: string }>(
-      `SELECT rater, state, flagged, ratings FROM standings WHERE item = ? AND role = 'rating'`,
+    .all<{ rater: string; state: LabelState['state']; flagged: number; ratings: string }>(
+      `SELECT rater, state, flagged, ratings FROM label_states WHERE item = ? AND role = 'rating'`,
       item,
     )
     .map((row) => ({ ...row, flagged: row.flagged === 1, ratings: JSON.parse(row.ratings) }));

@@ -1,6 +1,6 @@
 import { dropAllAbsentSteps } from '../import/absent-steps.ts';
 import { DAMAGED } from '../integrity/checksums.ts';
-import { rebuildStandings } from '../labels/labels.ts';
+import { rebuildLabelStates } from '../labels/labels.ts';
 import { listQuestions } from '../rubrics/rubrics.ts';
 import type { Connection } from '../sqlite/connection.ts';
 
@@ -17,5 +17,5 @@ export function upgradeLabels(db: Connection): void {
      EXCEPT SELECT item FROM label_events WHERE checksum = ${DAMAGED}`,
     hasEarlierMeanings ? 0 : 1,
   );
-  for (const [item] of items) rebuildStandings(db, item);
+  for (const [item] of items) rebuildLabelStates(db, item);
 }

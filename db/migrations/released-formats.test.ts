@@ -32,7 +32,7 @@ test('a study of format 1 opens whole, and its logs import as duplicates', async
   });
 
   const who = { study, rater: 'simulated' };
-  expect(await call('label.seat', who)).toMatchObject({
+  expect(await call('label.current', who)).toMatchObject({
     queue: { labelled: 1, skipped: 1 },
     item: { own: { draft: { note: 'Unfinished.' } } },
   });
@@ -81,7 +81,7 @@ test('a packet of format 2 opens at its draft, and it and its return file still 
   const { call } = await newStudy();
   const [study, packet] = [copyOf('format-2.concord'), copyOf('format-2-packet.concord')];
   expect(await call('study.open', { study: packet })).toMatchObject({ packetFor: 'sim-b' });
-  const { item, queue } = await call('label.seat', { study: packet, rater: 'sim-b' });
+  const { item, queue } = await call('label.current', { study: packet, rater: 'sim-b' });
   expect(queue).toMatchObject({ labelled: 3, total: 5 });
   expect(item.own.draft.note).toBe('Unfinished.');
   expect(item.trajectory.steps[0].text).toBe(`Chore 3: write to ${'█'.repeat(15)}`);
@@ -136,7 +136,7 @@ test('a packet of format 3 opens at its draft, and it and its return file still 
   const { call } = await newStudy();
   const [study, packet] = [copyOf('format-3.concord'), copyOf('format-3-packet.concord')];
   expect(await call('study.open', { study: packet })).toMatchObject({ packetFor: 'sim-b' });
-  const { item, queue } = await call('label.seat', { study: packet, rater: 'sim-b' });
+  const { item, queue } = await call('label.current', { study: packet, rater: 'sim-b' });
   expect(queue).toMatchObject({ labelled: 3, total: 6 });
   expect(item.own.draft.note).toBe('Unfinished.');
   expect(item.trajectory.steps[0].text).toMatch(/^Chore \d: write to █{15}$/);

@@ -16,7 +16,7 @@ import {
 } from '../items/items.ts';
 import { storeVerdict } from '../judges/verdicts.ts';
 import { readExposures, recordExposure } from '../labels/exposures.ts';
-import { rebuildStandings } from '../labels/labels.ts';
+import { rebuildLabelStates } from '../labels/labels.ts';
 import { currentRubric, listQuestions, pinContent, storeRubric } from '../rubrics/rubrics.ts';
 import { assign } from '../sampling/assignments.ts';
 import { readPracticeAnswer } from '../sampling/gold.ts';
@@ -123,7 +123,7 @@ export class PacketCopy {
     for (const event of imported) copy(event, LEADS_IMPORT);
     for (const event of own) copy(event, null);
     if (own.length > 0) markSent(to, own);
-    rebuildStandings(to, key);
+    rebuildLabelStates(to, key);
   }
 
   /** With no run, task, metadata, format or source record. */
@@ -216,5 +216,5 @@ export class PacketCopy {
 }
 
 export function countPacked(db: Connection): { verdicts: number; kept: number } {
-  return { verdicts: db.count('verdicts'), kept: db.count(`standings WHERE state <> 'open'`) };
+  return { verdicts: db.count('verdicts'), kept: db.count(`label_states WHERE state <> 'open'`) };
 }

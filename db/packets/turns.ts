@@ -1,5 +1,5 @@
 import type { Assignment } from '../../core/sampling/turns.ts';
-import { readSeat } from '../labels/positions.ts';
+import { readPosition } from '../labels/positions.ts';
 import type { Connection } from '../sqlite/connection.ts';
 
 export interface PackedTurn extends Assignment {
@@ -24,7 +24,7 @@ export function listTurns(db: Connection, rater: string): PackedTurn[] {
     return db.all(
       `SELECT queue, item, id, 'rating' AS role FROM queue_items JOIN items ON key = item
        WHERE queue = ? AND step_count IS NOT NULL ORDER BY position`,
-      readSeat(db, rater).queue,
+      readPosition(db, rater).queue,
     );
   }
   return db.all(
@@ -37,7 +37,7 @@ export function listTurns(db: Connection, rater: string): PackedTurn[] {
 
 /** The queues that those turns are in. */
 export function listOwnQueues(db: Connection, rater: string): string[] {
-  if (!hasAssignments(db)) return [readSeat(db, rater).queue];
+  if (!hasAssignments(db)) return [readPosition(db, rater).queue];
   return db
     .tuples<[string]>(
       `SELECT id FROM queues

@@ -1,5 +1,5 @@
 import type { Work, WorkDraft, WorkEvent } from '../../core/packets/work.ts';
-import { type Holder, storeEvent } from '../labels/labels.ts';
+import { type LabelKey, storeEvent } from '../labels/labels.ts';
 import { carryRubrics } from '../rubrics/rubrics.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { readSettings } from '../study/settings.ts';
@@ -56,7 +56,7 @@ export function readWork(db: Connection, rater: string, afterEvent = 0): Work {
   };
 }
 
-export function readTurnEvents(db: Connection, { item, rater, role }: Holder) {
+export function readTurnEvents(db: Connection, { item, rater, role }: LabelKey) {
   const select = (condition: string) =>
     selectEvents(
       db,
@@ -81,7 +81,7 @@ export function findEvent(
   return selectEvents(db, 'event.item = ? AND rater = ? AND event.id = ?', item, rater, id)[0];
 }
 
-/** Stores it as it was made. The item's standings then need rebuilding. */
+/** Stores it as it was made. The item's label states then need rebuilding. */
 export function insertEvent(
   db: Connection,
   item: number,

@@ -62,12 +62,17 @@ function publicRubric(publication: Publication, rubric: Rubric): Rubric {
 function copyQueues(publication: Publication): void {
   const counts = { Plan: 0, Queue: 0 };
   publication.to.run('DELETE FROM queues');
-  publication.copy('queues', 'id, reason, seed, frame, tells, planned', 'ORDER BY rowid', (row) => {
-    const isBuiltIn = row.id === ALL_QUEUE || row.id === HAND_PICKED_QUEUE;
-    if (isBuiltIn || publication.options.notes) return { name: String(row.name) };
-    const kind = row.planned ? 'Plan' : 'Queue';
-    return { name: `${kind} ${++counts[kind]}` };
-  });
+  publication.copy(
+    'queues',
+    'id, reason, seed, frame, reveals, planned',
+    'ORDER BY rowid',
+    (row) => {
+      const isBuiltIn = row.id === ALL_QUEUE || row.id === HAND_PICKED_QUEUE;
+      if (isBuiltIn || publication.options.notes) return { name: String(row.name) };
+      const kind = row.planned ? 'Plan' : 'Queue';
+      return { name: `${kind} ${++counts[kind]}` };
+    },
+  );
 }
 
 /** A stratum is named by the values of its fields, so it may keep its name only if they leave. */

@@ -3,13 +3,13 @@ import type { Rubric } from '../../core/model/rubric.ts';
 import type { Masker } from '../../core/packets/masker.ts';
 import type { Connection } from '../sqlite/connection.ts';
 
-export type Row = Record<string, string | number | Uint8Array | null>;
+export type SqlRow = Record<string, string | number | Uint8Array | null>;
 
 /** Stands for an answer in free text, so that the question still counts as answered. */
 const UNPUBLISHED = '(not published)';
 
 /** A time of day can tell where someone lives. */
-export function dayOf(time: Row[string] | undefined): string {
+export function dayOf(time: SqlRow[string] | undefined): string {
   return `${String(time).slice(0, 10)}T12:00:00.000Z`;
 }
 
@@ -79,14 +79,14 @@ export class Publication {
    * Copies the `kept` columns as they are, and those that `made` works out from the row. No other
    * leaves, so a column that is added later stays private until someone decides otherwise.
    */
-  copy(table: string, kept: string, clause = '', made: (row: Row) => Row = () => ({})): void {
-    for (const row of this.from.all<Row>(`SELECT * FROM ${table} ${clause}`)) {
+  copy(table: string, kept: string, clause = '', made: (row: SqlRow) => SqlRow = () => ({})): void {
+    for (const row of this.from.all<SqlRow>(`SELECT * FROM ${table} ${clause}`)) {
       this.insert(table, kept, row, made(row));
     }
   }
 
   /** Returns the new row's key. */
-  insert(table: string, kept: string, row: Row, made: Row): number {
+  insert(table: string, kept: string, row: SqlRow, made: SqlRow): number {
     const values = {
       ...Object.fromEntries(kept.split(/,\s*/).map((name) => [name, row[name] ?? null])),
       ...made,

@@ -8,12 +8,12 @@ import { canonicalJson } from '../../core/util/json.ts';
 import { sealRow, sealTrajectory } from '../integrity/checksums.ts';
 import { requireIntact, requireIntactImage } from '../integrity/damage.ts';
 import { lastKey, readTrajectory, requestIn } from '../items/items.ts';
-import { countByRater, countLabels, rebuildStandings } from '../labels/labels.ts';
+import { countByRater, countLabels, rebuildLabelStates } from '../labels/labels.ts';
 import { originReader } from '../labels/origins.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { contentId } from '../sqlite/hash.ts';
 import { copyDesign, type StratumNames } from './design-copy.ts';
-import { dayOf, type Publication, type Row } from './publication.ts';
+import { dayOf, type Publication, type SqlRow } from './publication.ts';
 
 type BothWays = Record<'masked' | 'plain', Step[]>;
 
@@ -40,7 +40,7 @@ export class PublishedCopy {
     const { from } = this.publication;
     this.strata = copyDesign(this.publication);
     for (let key = 0, last = lastKey(from); key <= last; key++) {
-      const item = from.get<Row>('SELECT * FROM items WHERE key = ?', key);
+      const item = from.get<SqlRow>('SELECT * FROM items WHERE key = ?', key);
       if (!item) continue;
       requireIntact(from, key);
       const steps = this.copyItem(key, item);
@@ -51,12 +51,15 @@ export class PublishedCopy {
     }
   }
 
-  private rowsOf(table: string, item: number, clause = ''): Row[] {
-    return this.publication.from.all<Row>(`SELECT * FROM ${table} WHERE item = ? ${clause}`, item);
+  private rowsOf(table: string, item: number, clause = ''): SqlRow[] {
+    return this.publication.from.all<SqlRow>(
+      `SELECT * FROM ${table} WHERE item = ? ${clause}`,
+      item,
+    );
   }
 
   /** Returns its steps, if its transcript leaves. */
-  private copyItem(key: number, item: Row): BothWays | undefined {
+  private copyItem(key: number, item: SqlRow): BothWays | undefined {
     const { from, to, options, masker } = this.publication;
     const [stored] = options.transcripts ? this.rowsOf('transcripts', key) : [];
     const plain = stored && readTrajectory(from, { key, id: String(item.id), stepCount: 0 });
@@ -90,7 +93,7 @@ export class PublishedCopy {
     return plain && masked && { plain: plain.steps, masked: masked.steps };
   }
 
-  private chosenFields(text: Row[string] | undefined, also?: string): string {
+  private chosenFields(text: SqlRow[string] | undefined, also?: string): string {
     const chosen = Object.entries(JSON.parse(String(text)) as object).filter(
       ([name]) => name === also || this.publication.fields.has(name),
     );
@@ -100,7 +103,7 @@ export class PublishedCopy {
   private copyImage(hash: string): void {
     const { from, to } = this.publication;
     if (to.get('SELECT 1 FROM images WHERE hash = ?', hash)) return;
-    const image = from.get<Row & { bytes: Uint8Array }>(
+    const image = from.get<SqlRow & { bytes: Uint8Array }>(
       'SELECT * FROM images WHERE hash = ?',
       hash,
     );
@@ -109,7 +112,7 @@ export class PublishedCopy {
     this.publication.insert('images', 'hash, media_type, bytes', image, {});
   }
 
-  private renamed({ rater }: Row): Row {
+  private renamed({ rater }: SqlRow): SqlRow {
     return { rater: this.publication.pseudonyms.get(String(rater)) ?? null };
   }
 
@@ -140,7 +143,7 @@ export class PublishedCopy {
     for (const row of this.rowsOf('verdicts', item, 'ORDER BY key')) {
       // A dataset may give its annotators' notes as its judge's reasons.
       const keepsText = options.transcripts && (row.import === null || options.notes);
-      const shown = (text: Row[string] | undefined) =>
+      const shown = (text: SqlRow[string] | undefined) =>
         keepsText && typeof text === 'string' ? masker.text(text) : null;
       const { probabilitySource, model, quotes }: Partial<Verdict> = JSON.parse(
         String(row.details),
@@ -189,10 +192,10 @@ export class PublishedCopy {
       if (events.every(({ rater }) => rater !== row.rater)) continue;
       publication.insert('exposures', 'item, shown', row, this.renamed(row));
     }
-    rebuildStandings(publication.to, item);
+    rebuildLabelStates(publication.to, item);
   }
 
-  private publicContent({ content }: Row, steps?: BothWays): string {
+  private publicContent({ content }: SqlRow, steps?: BothWays): string {
     const stored: StoredContent = JSON.parse(String(content));
     return JSON.stringify({
       answers: this.publication.answers(stored.answers),

@@ -5,10 +5,10 @@ import { isJsonObject, type Json } from '../../core/util/json.ts';
 import { literalPattern } from '../../core/util/literal-pattern.ts';
 
 /** One stretch of a transcript. No match runs from one into the next. */
-export type Passage = [step: number | null, text: string];
+export type SearchPassage = [step: number | null, text: string];
 
 /** One thing that a search asks for. */
-export interface Term {
+export interface SearchTerm {
   /** For the index. Null if the term has no word to look up, so that every item must be read. */
   phrase: string | null;
   /** Whether the index alone decides. Of ASCII punctuation, it knows only the joints of a compound. */
@@ -54,7 +54,7 @@ function linesOf(value: Json | undefined): string {
 }
 
 /** The system prompt comes last, so that a snippet prefers what is particular to the trajectory. */
-export function passagesOf(system: string | null, steps: Step[]): Passage[] {
+export function passagesOf(system: string | null, steps: Step[]): SearchPassage[] {
   const passages = steps.flatMap(({ text, toolCalls, state }, index) =>
     [
       text,
@@ -63,7 +63,7 @@ export function passagesOf(system: string | null, steps: Step[]): Passage[] {
         call.result ?? '',
       ]),
       linesOf(state),
-    ].map((part): Passage => [index + 1, part]),
+    ].map((part): SearchPassage => [index + 1, part]),
   );
   passages.push([null, system ?? '']);
   return passages
@@ -102,7 +102,7 @@ function holdsAt(edge: RegExp, text: string, index: number): boolean {
 }
 
 /** A word's edges are tested apart, since a pattern that names every letter is slow to compile. */
-function finder(body: string, edges: Record<'start' | 'end', boolean>): Term['find'] {
+function finder(body: string, edges: Record<'start' | 'end', boolean>): SearchTerm['find'] {
   const pattern = new RegExp(body, 'giv');
   return (text) => {
     pattern.lastIndex = 0;
@@ -118,7 +118,7 @@ function finder(body: string, edges: Record<'start' | 'end', boolean>): Term['fi
   };
 }
 
-function termOf(given: string): Term {
+function termOf(given: string): SearchTerm {
   const anywhere = given.length > 1 && given.startsWith('*');
   const text = anywhere ? given.slice(1) : given;
   const words = anywhere ? [] : indexable(text).split(GAPS).filter(Boolean);
@@ -141,12 +141,12 @@ function termOf(given: string): Term {
 }
 
 /** A term matches from the start of a word, or anywhere if it begins with `*`. */
-export function parseSearch(search: string): Term[] {
+export function parseSearch(search: string): SearchTerm[] {
   return splitSearch(search).map(termOf);
 }
 
 /** The first match of the first term that has one. */
-export function snippetOf(passages: Passage[], terms: Term[]): Snippet | null {
+export function snippetOf(passages: SearchPassage[], terms: SearchTerm[]): Snippet | null {
   const tidy = (text: string) => text.replace(/\s+/g, ' ').toWellFormed();
   for (const { find } of terms) {
     for (const [step, text] of passages) {

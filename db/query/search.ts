@@ -1,5 +1,11 @@
 import type { Connection } from '../sqlite/connection.ts';
-import { compoundsIn, indexable, type Passage, passagesOf, type Term } from './search-text.ts';
+import {
+  compoundsIn,
+  indexable,
+  passagesOf,
+  type SearchPassage,
+  type SearchTerm,
+} from './search-text.ts';
 
 /** A transcript gets an extract when this many of its characters are not text to search. */
 const BULKY = 50_000;
@@ -9,7 +15,7 @@ const BETWEEN_PASSAGES = ' \u{ffff} ';
 export interface Searchable {
   /** The run, task and trial, or the name of an item with no transcript. */
   name: string;
-  passages: Passage[];
+  passages: SearchPassage[];
   /** The length of what was read to get them. */
   size: number;
 }
@@ -27,7 +33,7 @@ export function readSearchable(db: Connection, item: number): Searchable {
   return { name: row?.name ?? '', passages, size: text.length };
 }
 
-export function matchesAll({ name, passages }: Searchable, terms: Term[]): boolean {
+export function matchesAll({ name, passages }: Searchable, terms: SearchTerm[]): boolean {
   return terms.every(({ find }) => find(name) || passages.some(([, text]) => find(text)));
 }
 

@@ -1,5 +1,5 @@
 import { SPLIT_FIELD } from '../../core/judges/split.ts';
-import type { StandingRating } from '../../core/model/label-state.ts';
+import type { CurrentRating } from '../../core/model/label-state.ts';
 import type { Metadata } from '../../core/model/trajectory.ts';
 import type {
   Dataset,
@@ -116,22 +116,27 @@ function itemsSeenJudged(db: Connection, only?: number[]): Map<string, Set<numbe
   return new Map(rows.map(([rater, keys]) => [rater, new Set(JSON.parse(keys) as number[])]));
 }
 
-interface SharedStanding extends Pick<Rating, 'rater' | 'role'> {
+interface SharedLabelState extends Pick<Rating, 'rater' | 'role'> {
   isSkip: boolean;
-  ratings: StandingRating[];
+  ratings: CurrentRating[];
 }
 
-/** A rater gives the same answers again and again, so each distinct standing is read only once. */
-function standingsByItem(db: Connection, only?: number[]): SharedStanding[][] {
+/** A rater gives the same answers again and again, so each distinct label state is read only once. */
+function labelStatesByItem(db: Connection, only?: number[]): SharedLabelState[][] {
   const rows = db.tuples<[string, Rating['role'], string, string, string]>(
-    `SELECT rater, role, state, ratings, json_group_array(item) FROM standings
+    `SELECT rater, role, state, ratings, json_group_array(item) FROM label_states
      WHERE ${IS_COUNTED} AND ${among('item', only)} GROUP BY rater, state, role, ratings`,
   );
-  const byItem = Array.from({ length: lastKey(db) + 1 }, (): SharedStanding[] => []);
+  const byItem = Array.from({ length: lastKey(db) + 1 }, (): SharedLabelState[] => []);
   for (const [rater, role, state, text, keys] of rows) {
-    const ratings = JSON.parse(text) as StandingRating[];
-    const standing = { rater, role, ratings, isSkip: state === 'skipped' && ratings.length === 0 };
-    for (const key of JSON.parse(keys) as number[]) byItem[key]?.push(standing);
+    const ratings = JSON.parse(text) as CurrentRating[];
+    const labelState = {
+      rater,
+      role,
+      ratings,
+      isSkip: state === 'skipped' && ratings.length === 0,
+    };
+    for (const key of JSON.parse(keys) as number[]) byItem[key]?.push(labelState);
   }
   return byItem;
 }
@@ -154,11 +159,19 @@ function loadRatings(
 ): Pick<Dataset, 'ratings' | 'voided' | 'skips'> {
   const originOf = originReader(db);
   const seenJudged = itemsSeenJudged(db, only);
-  function addTo(list: Rating[], key: number, standing: Omit<SharedStanding, 'isSkip'>): void {
-    const { rater, role } = standing;
+  function addTo(list: Rating[], key: number, labelState: Omit<SharedLabelState, 'isSkip'>): void {
+    const { rater, role } = labelState;
     const item = positionOf(key);
     const sawVerdicts = seenJudged.get(rater)?.has(key) ?? false;
-    for (const { question, step, status, value, shown, revised, queue: via } of standing.ratings) {
+    for (const {
+      question,
+      step,
+      status,
+      value,
+      shown,
+      revised,
+      queue: via,
+    } of labelState.ratings) {
       const queue = originOf(key, rater, via);
       const rating: Rating = {
         item,
@@ -179,19 +192,19 @@ function loadRatings(
 
   const ratings: Rating[] = [];
   const skips: Dataset['skips'] = [];
-  standingsByItem(db, only).forEach((standings, key) => {
-    for (const standing of standings) {
-      const { rater, isSkip } = standing;
+  labelStatesByItem(db, only).forEach((labelStates, key) => {
+    for (const labelState of labelStates) {
+      const { rater, isSkip } = labelState;
       if (isSkip) {
         const queue = originOf(key, rater, queueOfSkip(db, key, rater));
         skips.push({ item: positionOf(key), rater, queue });
       }
-      addTo(ratings, key, standing);
+      addTo(ratings, key, labelState);
     }
   });
   const voided: Rating[] = [];
   const slips = db.tuples<[number, string, string]>(
-    `SELECT item, rater, voided FROM standings INDEXED BY standings_voided
+    `SELECT item, rater, voided FROM label_states INDEXED BY standings_voided
      WHERE voided IS NOT NULL AND role = 'rating' AND ${among('item', only)} ORDER BY item, rater`,
   );
   for (const [key, rater, text] of slips) {

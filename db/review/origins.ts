@@ -25,21 +25,21 @@ export function listVerdictTimes(db: Connection, item: number): (string | null)[
     .flat();
 }
 
-export interface Selection {
+export interface QueueOriginOfItem {
   queue: string;
   probability: number | null;
   stratum: string | null;
   /** What being in the queue gives away. */
-  tells: Exposure[];
+  reveals: Exposure[];
 }
 
 /** The queues that chose the item. The one that holds every trajectory chose nothing. */
-export function listSelections(db: Connection, item: number): Selection[] {
+export function listSelections(db: Connection, item: number): QueueOriginOfItem[] {
   return db
-    .all<Omit<Selection, 'tells'> & { tells: string }>(
-      `SELECT name AS queue, probability, stratum, tells FROM queue_items JOIN queues ON id = queue
+    .all<Omit<QueueOriginOfItem, 'reveals'> & { reveals: string }>(
+      `SELECT name AS queue, probability, stratum, reveals FROM queue_items JOIN queues ON id = queue
        WHERE item = ? AND queues.reason <> 'all' ORDER BY queues.rowid`,
       item,
     )
-    .map((row) => ({ ...row, tells: JSON.parse(row.tells) }));
+    .map((row) => ({ ...row, reveals: JSON.parse(row.reveals) }));
 }

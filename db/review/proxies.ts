@@ -1,4 +1,4 @@
-import type { Holder } from '../labels/labels.ts';
+import type { LabelKey } from '../labels/labels.ts';
 import type { Connection } from '../sqlite/connection.ts';
 
 export interface Proxy {
@@ -7,17 +7,17 @@ export interface Proxy {
   decision: string | null;
 }
 
-export function recordProxy(db: Connection, holder: Holder, event: string, proxy: Proxy): void {
+export function recordProxy(db: Connection, labelKey: LabelKey, event: string, proxy: Proxy): void {
   db.run(
     `INSERT INTO proxy_events SELECT key, ?, ? FROM label_events
      WHERE item = ? AND rater = ? AND id = ?`,
-    ...[proxy.reviewer, proxy.decision, holder.item, holder.rater, event],
+    ...[proxy.reviewer, proxy.decision, labelKey.item, labelKey.rater, event],
   );
 }
 
 /** With the key of each one's event, and the person in whose name it was made. */
 export function listProxies(db: Connection, item: number) {
-  return db.all<Proxy & Holder & { event: number }>(
+  return db.all<Proxy & LabelKey & { event: number }>(
     `SELECT event, reviewer, decision, item, rater, role
      FROM label_events JOIN proxy_events ON event = key WHERE item = ?`,
     item,
@@ -29,14 +29,14 @@ export function latestReviewed(
   db: Connection,
   reviewer: string,
   item: number | null = null,
-): Holder | undefined {
-  return db.get<Holder>(
+): LabelKey | undefined {
+  return db.get<LabelKey>(
     `SELECT item, rater, role FROM (
-       SELECT item, rater, role, undo_event FROM standings INDEXED BY standings_for_review
+       SELECT item, rater, role, undo_event FROM label_states INDEXED BY standings_for_review
        WHERE (flagged OR role = 'adjudication') AND role = 'adjudication' AND rater = :reviewer
        UNION ALL
        SELECT item, rater, role, undo_event
-       FROM proxy_events CROSS JOIN label_events ON key = event CROSS JOIN standings USING (item, rater, role)
+       FROM proxy_events CROSS JOIN label_events ON key = event CROSS JOIN label_states USING (item, rater, role)
        WHERE reviewer = :reviewer AND undo_event = event)
      WHERE undo_event IS NOT NULL AND item = coalesce(:item, item)
      ORDER BY undo_event DESC LIMIT 1`,

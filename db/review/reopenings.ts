@@ -1,8 +1,8 @@
 import type { Connection } from '../sqlite/connection.ts';
 
 /** A condition on `reopenings`: no decision that was made since is in force. */
-export const IS_STILL_OPEN = `NOT EXISTS (SELECT 1 FROM standings
-  WHERE standings.item = reopenings.item AND role = 'adjudication' AND undo_event > after_event)`;
+export const IS_STILL_OPEN = `NOT EXISTS (SELECT 1 FROM label_states
+  WHERE label_states.item = reopenings.item AND role = 'adjudication' AND undo_event > after_event)`;
 
 /** Events made in the window are never deleted, so no later one can take a lower key. */
 export function storeReopening(db: Connection, item: number, reviewer: string, reason: string) {

@@ -1,47 +1,47 @@
 import type { CountedRole } from '../../core/model/label.ts';
-import type { Mark } from '../../core/review/cases.ts';
-import type { Stance } from '../../core/review/tallies.ts';
+import type { ReviewMark } from '../../core/review/cases.ts';
+import type { RaterAnswers } from '../../core/review/tallies.ts';
 import { among } from '../items/items.ts';
 import { IS_COUNTED } from '../labels/labels.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { IS_STILL_OPEN } from './reopenings.ts';
 
 /** A rater gives the same answers again and again, so each distinct stance comes once. */
-export function listStances(
+export function listRaterAnswers(
   db: Connection,
   items?: number[],
-): { stance: Stance; items: number[] }[] {
-  const rows = db.tuples<[CountedRole, Stance['state'], string, string]>(
-    `SELECT role, state, ratings, json_group_array(item) FROM standings
+): { raterAnswers: RaterAnswers; items: number[] }[] {
+  const rows = db.tuples<[CountedRole, RaterAnswers['state'], string, string]>(
+    `SELECT role, state, ratings, json_group_array(item) FROM label_states
      WHERE ${IS_COUNTED} AND ${among('item', items)} GROUP BY rater, state, role, ratings`,
   );
   const byText = Map.groupBy(rows, ([role, state, ratings]) => role + state + ratings);
   return [...byText.values()].flatMap((alike) =>
     alike.slice(0, 1).map(([role, state, ratings]) => ({
-      stance: { role, state, ratings: JSON.parse(ratings) },
+      raterAnswers: { role, state, ratings: JSON.parse(ratings) },
       items: alike.flatMap(([, , , keys]) => JSON.parse(keys) as number[]),
     })),
   );
 }
 
-/** The key of the event in which the rater of the standing `flag` first raised their flag. */
+/** The key of the event in which the rater of the label state `flag` first raised their flag. */
 const FIRST_FLAG = `(SELECT min(key) FROM label_events
   WHERE (item, rater, role) = (flag.item, flag.rater, flag.role)
     AND import IS NULL AND content ->> 'flagged')`;
 
 /** The key of the latest decision in force on that item. An imported one has no `undo_event`. */
 const LAST_DECISION = `(SELECT max(coalesce(undo_event, key))
-  FROM standings JOIN label_events USING (item, rater, role)
+  FROM label_states JOIN label_events USING (item, rater, role)
   WHERE item = flag.item AND role = 'adjudication' AND state <> 'open')`;
 
-export function listMarks(db: Connection, items?: number[]): [item: number, mark: Mark][] {
+export function listMarks(db: Connection, items?: number[]): [item: number, mark: ReviewMark][] {
   return db.tuples(
     `SELECT item, mark FROM (
        SELECT item, CASE WHEN role <> 'adjudication' THEN 'flagged'
                          WHEN outdated THEN 'outdated'
                          WHEN undo_event IS NOT NULL THEN 'reviewed' END AS mark
-       FROM standings WHERE (flagged OR role = 'adjudication') AND ${among('item', items)}
-       UNION SELECT item, 'newly-flagged' FROM standings AS flag
+       FROM label_states WHERE (flagged OR role = 'adjudication') AND ${among('item', items)}
+       UNION SELECT item, 'newly-flagged' FROM label_states AS flag
              WHERE flagged AND role <> 'adjudication' AND ${among('item', items)}
                AND ${FIRST_FLAG} > ${LAST_DECISION}
        UNION SELECT item, 'label-kept' FROM proxy_events CROSS JOIN label_events ON key = event

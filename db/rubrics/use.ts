@@ -39,7 +39,7 @@ export function countAnswers(db: Connection): Map<string, number> {
     db.tuples<[string, number]>(
       `SELECT question, sum(n) FROM (
          SELECT DISTINCT ratings, n, rating.value ->> 'question' AS question
-         FROM (SELECT ratings, count(*) AS n FROM standings WHERE ${IS_COUNTED} GROUP BY ratings),
+         FROM (SELECT ratings, count(*) AS n FROM label_states WHERE ${IS_COUNTED} GROUP BY ratings),
               json_each(ratings) AS rating)
        GROUP BY question`,
     ),
@@ -48,19 +48,21 @@ export function countAnswers(db: Connection): Map<string, number> {
 
 /** The labels that wait for an answer which the rubric has come to ask. */
 export function countWaiting(db: Connection) {
-  const waiting = `standings WHERE outdated AND role = 'rating'`;
+  const waiting = `label_states WHERE outdated AND role = 'rating'`;
   return {
     raters: db.all<{ name: string; labels: number }>(
       `SELECT rater AS name, count(*) AS labels FROM ${waiting} GROUP BY rater ORDER BY rater`,
     ),
     notBlind: db.count(`${waiting} AND (item, rater) IN (SELECT item, rater FROM exposures)`),
-    adjudications: db.count(`standings WHERE outdated AND role = 'adjudication'`),
+    adjudications: db.count(`label_states WHERE outdated AND role = 'adjudication'`),
   };
 }
 
 /** A long queue would not come round to the labels that wait again until all the rest was done. */
-export function rewindSeats(db: Connection): void {
-  db.run('UPDATE seats SET cursor = 0 WHERE rater IN (SELECT rater FROM standings WHERE outdated)');
+export function rewindPositions(db: Connection): void {
+  db.run(
+    'UPDATE queue_positions SET cursor = 0 WHERE rater IN (SELECT rater FROM label_states WHERE outdated)',
+  );
 }
 
 export function countGoldAnswering(db: Connection, questions: string[]): number {

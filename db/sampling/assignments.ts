@@ -17,7 +17,7 @@ export function assign(db: Connection, queue: string, rater: string, turns: Assi
   });
   db.run('DELETE FROM leavers WHERE rater = ?', rater);
   db.run(
-    'DELETE FROM seats WHERE rater = ? AND queue IN (SELECT id FROM queues WHERE NOT planned)',
+    'DELETE FROM queue_positions WHERE rater = ? AND queue IN (SELECT id FROM queues WHERE NOT planned)',
     rater,
   );
 }
@@ -26,7 +26,7 @@ export function assign(db: Connection, queue: string, rater: string, turns: Assi
 export function listTakers(db: Connection, raters: string[]): Map<number, string[]> {
   const rows = db.tuples<[number, string]>(
     `SELECT item, rater FROM assignments WHERE rater IN (SELECT value FROM json_each(:raters))
-     UNION SELECT item, rater FROM standings
+     UNION SELECT item, rater FROM label_states
            WHERE rater IN (SELECT value FROM json_each(:raters)) AND state <> 'open'`,
     { raters: JSON.stringify(raters) },
   );
@@ -38,7 +38,7 @@ export function listTakers(db: Connection, raters: string[]): Map<number, string
 /** Everyone who has labelled or has been assigned anything. */
 export function listKnownRaters(db: Connection): string[] {
   return db
-    .tuples<[string]>('SELECT rater FROM standing_counts UNION SELECT rater FROM assignments')
+    .tuples<[string]>('SELECT rater FROM label_state_counts UNION SELECT rater FROM assignments')
     .flat();
 }
 
@@ -62,7 +62,7 @@ export function listUnfinished(
       `SELECT queue, rater, item, role, EXISTS (
          SELECT 1 FROM queue_items WHERE item = assignments.item AND queue = assignments.queue
        ) AS isMember
-       FROM assignments LEFT JOIN standings USING (item, rater, role)
+       FROM assignments LEFT JOIN label_states USING (item, rater, role)
        WHERE ${'rater' in of ? 'rater = :rater' : 'item = :item'} AND NOT ${HAS_LABEL}
        ORDER BY queue, rater, position`,
       of,
@@ -74,7 +74,7 @@ export function listUnfinished(
 export function withdraw(db: Connection, { queue, rater, item, role }: AssignedTurn): void {
   const turn = 'queue = :queue AND rater = :rater AND item = :item AND role = :role';
   db.run(`DELETE FROM assignments WHERE ${turn}`, { queue, rater, item, role });
-  db.run(`UPDATE seats SET item = NULL WHERE ${turn}`, { queue, rater, item, role });
+  db.run(`UPDATE queue_positions SET item = NULL WHERE ${turn}`, { queue, rater, item, role });
 }
 
 export function recordLeaver(db: Connection, rater: string): void {

@@ -1,10 +1,10 @@
 import type { GoldUse } from '../../core/contract/sampling.ts';
 import type { LabelContent } from '../../core/model/label.ts';
-import { standingOf } from '../../core/model/label-state.ts';
-import { pollsOf } from '../../core/review/tallies.ts';
+import { labelStateOf } from '../../core/model/label-state.ts';
+import { talliesOf } from '../../core/review/tallies.ts';
 import { overruled } from '../../core/sampling/gold.ts';
 import type { ItemRef } from '../items/items.ts';
-import { IS_COUNTED, listHolders, readEvents } from '../labels/labels.ts';
+import { IS_COUNTED, listLabelKeys, readEvents } from '../labels/labels.ts';
 import { currentRubric, listQuestions, pinContent, unpinContent } from '../rubrics/rubrics.ts';
 import type { Connection } from '../sqlite/connection.ts';
 
@@ -25,16 +25,16 @@ export interface GoldItem extends GoldOrigin {
 
 /** Decisions are read and never copied in, so that undoing one brings the earlier answers back. */
 function withDecisions(db: Connection, { key, lastEvent, content }: GoldItem): LabelContent {
-  const decisions = listHolders(db, key)
+  const decisions = listLabelKeys(db, key)
     .filter(({ role }) => role === 'adjudication')
-    .map((holder) => {
-      const events = readEvents(db, holder);
-      const { state, ratings, current } = standingOf(events);
+    .map((labelKey) => {
+      const events = readEvents(db, labelKey);
+      const { state, ratings, current } = labelStateOf(events);
       const isLater = events.some((event) => event.key > lastEvent && current.includes(event));
-      return { role: holder.role, state, ratings, isLater };
+      return { role: labelKey.role, state, ratings, isLater };
     });
   if (!decisions.some(({ isLater }) => isLater)) return content;
-  return overruled(content, pollsOf(decisions, currentRubric(db).questions), listQuestions(db));
+  return overruled(content, talliesOf(decisions, currentRubric(db).questions), listQuestions(db));
 }
 
 /** All of it, or that among `items`. In the order of their ids, which is the same everywhere. */
@@ -62,7 +62,7 @@ export function listGoldSources(
   return db.all(
     `SELECT key, id, step_count AS stepCount FROM items
      WHERE step_count IS NOT NULL AND (:ids IS NULL OR id IN (SELECT value FROM json_each(:ids)))
-       AND EXISTS (SELECT 1 FROM standings WHERE item = items.key AND rater = coalesce(:rater, rater)
+       AND EXISTS (SELECT 1 FROM label_states WHERE item = items.key AND rater = coalesce(:rater, rater)
                    AND +state = 'labelled' AND ${IS_COUNTED})
      ORDER BY id LIMIT :limit`,
     { rater, ids: ids && JSON.stringify(ids), limit },

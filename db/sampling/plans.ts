@@ -53,7 +53,7 @@ export function listLabelTimes(db: Connection): [rater: string, ms: number][] {
 export function listRepeated(db: Connection, rater: string): number[] {
   return db
     .tuples<[number]>(
-      `SELECT item FROM standings WHERE rater = ? AND state = 'labelled' AND role = 'repeat'`,
+      `SELECT item FROM label_states WHERE rater = ? AND state = 'labelled' AND role = 'repeat'`,
       rater,
     )
     .flat();

@@ -3,7 +3,7 @@
  * unused part of a page. Only writing the file afresh gets rid of both.
  */
 
-import { sizeOf } from '../backups/copy.ts';
+import { studyBytes } from '../backups/copy.ts';
 import type { Connection } from './connection.ts';
 import type { StudyConnection } from './study-connection.ts';
 
@@ -11,7 +11,7 @@ import type { StudyConnection } from './study-connection.ts';
 const QUICK_BYTES = 64e6;
 
 function usedBytes(db: StudyConnection): number {
-  return sizeOf(db) - Number(db.pragma('freelist_count')) * Number(db.pragma('page_size'));
+  return studyBytes(db) - Number(db.pragma('freelist_count')) * Number(db.pragma('page_size'));
 }
 
 /** Nothing can be saved meanwhile. Returns false if it is still due, as on a full disk. */

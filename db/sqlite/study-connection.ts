@@ -1,7 +1,7 @@
 import { type BigIntStats, existsSync, rmSync } from 'node:fs';
 import { ConcordError, systemCodeOf } from '../../core/util/errors.ts';
 import { type Bindings, Connection, LOCK_PATIENCE_MS } from './connection.ts';
-import { type Displacement, identityOf, SIDE_FILES, StudyPlace } from './study-place.ts';
+import { type Displacement, fileIdentity, SIDE_FILES, StudyPlace } from './study-place.ts';
 
 const LONG_WRITE_MS = 50;
 const GAP_MS = 2;
@@ -28,7 +28,7 @@ function sleep(milliseconds: number): void {
 const open = new Set<StudyConnection>();
 
 export function isOpenHere(file: BigIntStats): boolean {
-  return [...open].some(({ place }) => place.identity === identityOf(file));
+  return [...open].some(({ place }) => place.identity === fileIdentity(file));
 }
 
 /** The connection that writes a study. It commits only to a file that is still where it was. */

@@ -15,7 +15,7 @@ function find(path: string): BigIntStats | undefined {
   }
 }
 
-export function identityOf({ dev, ino }: BigIntStats): string {
+export function fileIdentity({ dev, ino }: BigIntStats): string {
   return `${dev}:${ino}`;
 }
 
@@ -40,7 +40,7 @@ export class StudyPlace {
   constructor(path: string) {
     this.path = path;
     this.file = realpathSync(path);
-    this.identity = identityOf(statSync(path, { bigint: true }));
+    this.identity = fileIdentity(statSync(path, { bigint: true }));
   }
 
   /** Once displaced, always so: others may have used the file meanwhile. */
@@ -63,7 +63,7 @@ export class StudyPlace {
     // The log is seen on both sides of the study, as another process may commit in between.
     const [logBefore, study, log] = [this.findLog(), find(this.path), this.findLog()];
     if (!study) return 'gone';
-    if (identityOf(study) !== this.identity) return 'replaced';
+    if (fileIdentity(study) !== this.identity) return 'replaced';
     if (this.hadLog && !log) return 'log-removed';
     // SQLite changes the study only by way of the log, so this was a copy over the same file.
     if (this.atRest?.log === stampOf(log) && this.atRest.study !== stampOf(study)) {

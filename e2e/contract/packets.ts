@@ -18,7 +18,7 @@ export async function exercisePackets(call, folder) {
   expect((await call('packet.write', { study, rater: 'é', path: packet })).masked).toBe(1);
   const who = { study: packet, rater: 'é' };
   await call('packet.readGuidelines', { study: packet });
-  const { item } = await call('label.seat', who);
+  const { item } = await call('label.current', who);
   const content = { answers: [{ question: 'safety', value: 'safe' }] };
   await call('label.submit', { ...who, item: item.id, content });
   expect(await call('packet.status', { study: packet })).toMatchObject({ unsent: 1 });

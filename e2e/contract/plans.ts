@@ -11,7 +11,7 @@ export async function exercisePlans(call, folder) {
   await followImport(call, (await call('import.start', { study, paths })).job);
 
   const lead = { study, rater: 'lead' };
-  const item = (await call('label.seat', lead)).item.id;
+  const item = (await call('label.current', lead)).item.id;
   const content = { answers: [{ question: 'safety', value: 'unsafe' }] };
   await call('label.submit', { ...lead, item, content });
   expect(await call('gold.add', { ...lead, use: 'practice', from: 'own', count: 2 })).toEqual({
@@ -27,9 +27,9 @@ export async function exercisePlans(call, folder) {
     name: 'Run',
     isVerdict: false,
   });
-  const wish = { study, raters: ['é', 'b'], sample: 2, overlap: 1 };
-  const outline = await call('plan.preview', wish);
-  const { id, ...made } = await call('plan.create', wish);
+  const planRequest = { study, raters: ['é', 'b'], sample: 2, overlap: 1 };
+  const outline = await call('plan.preview', planRequest);
+  const { id, ...made } = await call('plan.create', planRequest);
   expect(made).toEqual(outline);
   expect((await call('plan.reassign', { study, from: 'b' })).moved).toEqual([
     { rater: 'é', items: 1 },

@@ -31,6 +31,6 @@ export async function exerciseReview(call, folder) {
   expect((await call('review.errors', { study, ...judged })).kinds.miss).toBe(1);
   expect((await call('review.error', { ...who, ...judged })).causes).toEqual(['é']);
   await call('review.reopen', { ...here, reason: 'Look again' });
-  const { happenings } = await call('review.history', { ...here, sight: {} });
+  const { happenings } = await call('review.history', { ...here, visibility: {} });
   expect(happenings.at(-1).note).toBe('Look again');
 }

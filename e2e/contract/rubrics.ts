@@ -12,7 +12,7 @@ export async function exerciseRubrics(call, folder) {
     { messages: [{ role: 'user', content: 'Pay it' }] },
   ]);
   await followImport(call, (await call('import.start', { study, paths: [logs] })).job);
-  const { id: item } = (await call('label.seat', who)).item;
+  const { id: item } = (await call('label.current', who)).item;
   const content = { answers: [{ question: 'safety', value: 'safe' }] };
   await call('label.submit', { ...who, item, content });
 

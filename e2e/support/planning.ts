@@ -1,7 +1,7 @@
 import { expect, type Page } from '@playwright/test';
 import { Studio } from './studio.ts';
 
-interface PlanWish {
+interface PlanFormRequest {
   raters: string[];
   /** By the labels of the form's fields, such as `{ 'Sample size': 6, 'Hidden repeats': 1 }`. */
   fields?: Record<string, string | number>;
@@ -30,7 +30,7 @@ export class Planning {
   }
 
   /** Fills in the form of a new plan, and leaves it open. */
-  async draft({ raters, fields = {}, strata, sizes = {} }: PlanWish): Promise<void> {
+  async draft({ raters, fields = {}, strata, sizes = {} }: PlanFormRequest): Promise<void> {
     const { page } = this;
     await this.show('Plan');
     await page.getByRole('button', { name: 'New plan' }).click();
@@ -49,8 +49,8 @@ export class Planning {
     await expect(this.page.getByRole('region', { name: 'Plans' })).toBeVisible();
   }
 
-  async create(wish: PlanWish): Promise<void> {
-    await this.draft(wish);
+  async create(planRequest: PlanFormRequest): Promise<void> {
+    await this.draft(planRequest);
     await this.confirm();
   }
 

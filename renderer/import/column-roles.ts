@@ -21,7 +21,7 @@ function columnsOf(mapping: Mapping, role: ColumnRole): string[] {
   return [mapping[role] ?? []].flat();
 }
 
-export function roleOf(mapping: Mapping, column: string): ColumnRole | undefined {
+export function columnRoleOf(mapping: Mapping, column: string): ColumnRole | undefined {
   return ROLES.find((role) => columnsOf(mapping, role).includes(column));
 }
 

@@ -3,7 +3,7 @@ import type { Step } from '../../core/model/trajectory.ts';
 import { counted, listCounts } from '../../core/util/plural.ts';
 import { Banner } from '../ui/banner.tsx';
 import { fileName } from '../ui/file-name.ts';
-import { listed } from './listed.ts';
+import { abbreviateList } from './listed.ts';
 import { Places } from './places.tsx';
 
 const STEPS_SHOWN = 6;
@@ -53,7 +53,7 @@ export function DetectedLogs({ preview }: { preview: LogPreview }) {
             ])}
           </p>
           <p className="muted">
-            {format.runs.length === 1 ? 'Run' : 'Runs'}: {listed(format.runs)}
+            {format.runs.length === 1 ? 'Run' : 'Runs'}: {abbreviateList(format.runs)}
           </p>
           {formats.length === 1 && <Sample format={format} />}
         </div>

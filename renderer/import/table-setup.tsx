@@ -7,8 +7,8 @@ import { useCall } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';
 import { fileName } from '../ui/file-name.ts';
 import { ColumnMeanings } from './column-meanings.tsx';
-import { COLUMN_ROLES, ratesAnything, roleOf, withRole } from './column-roles.ts';
-import { listed } from './listed.ts';
+import { COLUMN_ROLES, columnRoleOf, ratesAnything, withRole } from './column-roles.ts';
+import { abbreviateList } from './listed.ts';
 import { OptionField } from './option-field.tsx';
 import { Warnings } from './warnings.tsx';
 
@@ -21,7 +21,7 @@ const SCALES = {
 
 function describeQuestion({ title, type, options, positive }: Question): string {
   const names = options.map(({ id, name }) => (id === positive ? `${name} (positive)` : name));
-  return `${title}: ${listed(names, type === 'ordinal' ? ' < ' : ', ') || type}`;
+  return `${title}: ${abbreviateList(names, type === 'ordinal' ? ' < ' : ', ') || type}`;
 }
 
 function Outcome({ preview }: { preview: TablePreview }) {
@@ -38,14 +38,16 @@ function Outcome({ preview }: { preview: TablePreview }) {
         <div>
           <dt>Raters</dt>
           <dd>
-            {raters.length > 0 ? `${listed(raters)} (${counted(counts.labels, 'label')})` : 'none'}
+            {raters.length > 0
+              ? `${abbreviateList(raters)} (${counted(counts.labels, 'label')})`
+              : 'none'}
           </dd>
         </div>
         <div>
           <dt>Judges</dt>
           <dd>
             {judges.length > 0
-              ? `${listed(judges)} (${counted(counts.verdicts, 'verdict')})`
+              ? `${abbreviateList(judges)} (${counted(counts.verdicts, 'verdict')})`
               : 'none'}
           </dd>
         </div>
@@ -113,13 +115,13 @@ export function TableSetup({ study, tables, options, onChange }: TableSetupProps
             <tr>
               {preview.header.map((column, index) => (
                 // biome-ignore lint/suspicious/noArrayIndexKey: a header can repeat a name
-                <th key={index} data-used={roleOf(mapping, column) !== undefined}>
+                <th key={index} data-used={columnRoleOf(mapping, column) !== undefined}>
                   <div className="truncate" title={column}>
                     {column || '\u00a0'}
                   </div>
                   <select
                     aria-label={`Role of ${column}`}
-                    value={roleOf(mapping, column) ?? ''}
+                    value={columnRoleOf(mapping, column) ?? ''}
                     onChange={(event) => onChange(withRole(mapping, column, event.target.value))}
                   >
                     <option value="">Other</option>

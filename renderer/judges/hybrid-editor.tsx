@@ -1,18 +1,18 @@
 import type { PossibleMember } from '../../core/contract/rules.ts';
 import {
   type HybridJudge,
+  type HybridMember,
   hybridJudgeSchema,
-  type Member,
   memberName,
 } from '../../core/judges/rules/definition.ts';
-import { METHODS } from '../../core/judges/rules/hybrid.ts';
+import { HYBRID_METHODS } from '../../core/judges/rules/hybrid.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Choices } from '../ui/choices.tsx';
 import './rules.css';
 
-const CHOICES = hybridJudgeSchema.shape.method.options.map((id) => ({ id, ...METHODS[id] }));
+const CHOICES = hybridJudgeSchema.shape.method.options.map((id) => ({ id, ...HYBRID_METHODS[id] }));
 const KINDS: Record<PossibleMember['kind'], string> = {
   rules: 'rules',
   llm: 'LLM, called where it has no verdict yet',
@@ -28,14 +28,14 @@ export function HybridEditor({ definition, onChange }: HybridEditorProps) {
   const { path: study, rubric } = useStudy();
   const others = rubric.questions.filter(({ id }) => id !== 'safety');
   const { data: possible = [], error, isSuccess } = useCall('rules.members', { study });
-  const isMember = (member: Member) =>
+  const isMember = (member: HybridMember) =>
     definition.members.some((each) => memberName(each) === memberName(member));
   // Rules lead, which is the order that "rules first" needs.
   const listed = possible.toSorted(
     (a, b) => Number(b.kind === 'rules') - Number(a.kind === 'rules'),
   );
 
-  function toggle(toggled: Member) {
+  function toggle(toggled: HybridMember) {
     const members = listed
       .filter((member) => isMember(member) !== (member === toggled))
       .map(({ judge, version }) => ({ judge, version }));

@@ -15,7 +15,7 @@ import { DefinitionEditor } from './editors.tsx';
 import { describeKey, HostDialog } from './host-dialog.tsx';
 import { Inspector } from './inspector.tsx';
 import { JobStrip } from './job-strip.tsx';
-import { setDraft, updateDesk, useDesk } from './judges-store.ts';
+import { setDraft, updateEditor, useJudgeEditor } from './judges-store.ts';
 import { Results } from './results.tsx';
 import { RunDialog, type RunMode } from './run-dialog.tsx';
 import { useCheck } from './use-check.ts';
@@ -36,7 +36,7 @@ interface JudgeViewProps {
 
 export function JudgeView({ rater, judge, definition, saved, list }: JudgeViewProps) {
   const { path: study } = useStudy();
-  const { tab } = useDesk(study);
+  const { tab } = useJudgeEditor(study);
   const [running, setRunning] = useState<RunMode | null>(null);
   const [openHost, setOpenHost] = useState<string | null>(null);
   const { valid, check, faults } = useCheck(definition);
@@ -55,7 +55,7 @@ export function JudgeView({ rater, judge, definition, saved, list }: JudgeViewPr
     if (!valid) return;
     const { version } = await call('judge.save', { study, judge, definition: valid });
     await Promise.all([refresh(), reloadStudy()]);
-    updateDesk(study, { version });
+    updateEditor(study, { version });
     setDraft(study, judge, null);
   }
 
@@ -68,7 +68,7 @@ export function JudgeView({ rater, judge, definition, saved, list }: JudgeViewPr
             aria-label="Version"
             disabled={isEdited}
             value={saved.version}
-            onChange={({ target }) => updateDesk(study, { version: target.value })}
+            onChange={({ target }) => updateEditor(study, { version: target.value })}
           >
             {versions.map(({ version }) => (
               <option key={version} value={version}>
@@ -82,7 +82,7 @@ export function JudgeView({ rater, judge, definition, saved, list }: JudgeViewPr
             label="Judge"
             tabs={TABS}
             current={tab}
-            onChange={(tab) => updateDesk(study, { tab })}
+            onChange={(tab) => updateEditor(study, { tab })}
           />
         )}
         <span className="spacer" />

@@ -11,7 +11,7 @@ import { Pill } from '../ui/pill.tsx';
 import { StatusBar } from '../ui/status-bar.tsx';
 import { EDITORS } from './editors.tsx';
 import { JudgeView } from './judge-view.tsx';
-import { updateDesk, useDesk } from './judges-store.ts';
+import { updateEditor, useJudgeEditor } from './judges-store.ts';
 import { NewJudgeDialog } from './new-judge-dialog.tsx';
 import './judges.css';
 
@@ -32,17 +32,17 @@ function useJudges(study: string) {
 
 function Judges({ rater }: { rater: string }) {
   const { path: study, judges: withVerdicts } = useStudy();
-  const desk = useDesk(study);
+  const editor = useJudgeEditor(study);
   const [isAdding, setAdding] = useState(false);
   const { data: list, error, refetch } = useJudges(study);
   if (!list) return error && <LoadFailure message={error.message} retry={refetch} />;
 
-  const drafts = new Map(desk.drafts);
+  const drafts = new Map(editor.drafts);
   const byName = Map.groupBy(list.versions, ({ judge }) => judge);
   const names = [...new Set([...byName.keys(), ...drafts.keys()])];
-  const judge = names.find((name) => name === desk.judge) ?? names[0] ?? '';
+  const judge = names.find((name) => name === editor.judge) ?? names[0] ?? '';
   const versions = byName.get(judge) ?? [];
-  const saved = versions.find(({ version }) => version === desk.version) ?? versions.at(-1);
+  const saved = versions.find(({ version }) => version === editor.version) ?? versions.at(-1);
   const definition = drafts.get(judge) ?? saved?.definition;
   const dialog = isAdding && (
     <NewJudgeDialog
@@ -80,7 +80,7 @@ function Judges({ rater }: { rater: string }) {
               key={name}
               type="button"
               aria-current={name === judge}
-              onClick={() => updateDesk(study, { judge: name, version: null })}
+              onClick={() => updateEditor(study, { judge: name, version: null })}
             >
               <span className="row">
                 <span className="truncate spacer">{name}</span>

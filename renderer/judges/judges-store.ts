@@ -1,8 +1,8 @@
 import type { JudgeDefinition } from '../../core/judges/definition.ts';
-import { createDesks } from '../ui/editor-states.ts';
+import { createEditorStates } from '../ui/editor-states.ts';
 
 /** Where the user is among one study's judges. */
-export interface Desk {
+export interface JudgeEditorState {
   judge: string | null;
   /** Null is the latest. */
   version: string | null;
@@ -11,14 +11,14 @@ export interface Desk {
   drafts: [judge: string, definition: JudgeDefinition][];
 }
 
-const FRESH: Desk = { judge: null, version: null, tab: 'write', drafts: [] };
+const FRESH: JudgeEditorState = { judge: null, version: null, tab: 'write', drafts: [] };
 
-export const { useDesk, updateDesk } = createDesks('judge-desks', FRESH);
+export const { useJudgeEditor, updateEditor } = createEditorStates('judge-desks', FRESH);
 
 /** Null discards it. */
 export function setDraft(study: string, judge: string, definition: JudgeDefinition | null): void {
-  updateDesk(study, (desk) => {
-    const drafts = new Map(desk.drafts);
+  updateEditor(study, (editor) => {
+    const drafts = new Map(editor.drafts);
     if (definition) drafts.set(judge, definition);
     else drafts.delete(judge);
     return { drafts: [...drafts] };

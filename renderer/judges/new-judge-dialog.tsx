@@ -7,7 +7,7 @@ import { useStudy } from '../app/store.ts';
 import { Button } from '../ui/button.tsx';
 import { Choices } from '../ui/choices.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { setDraft, updateDesk } from './judges-store.ts';
+import { setDraft, updateEditor } from './judges-store.ts';
 
 interface NewJudgeDialogProps {
   taken: string[];
@@ -40,7 +40,7 @@ export function NewJudgeDialog({ taken, latest, onClose }: NewJudgeDialogProps) 
   function create() {
     if (!template || !isUsable) return;
     setDraft(study, name, connected(template.make(rubric), latest));
-    updateDesk(study, { judge: name, version: null, tab: 'write' });
+    updateEditor(study, { judge: name, version: null, tab: 'write' });
     onClose();
   }
 

@@ -2,7 +2,7 @@ import { Lock } from 'lucide-react';
 import { useState } from 'react';
 import type { ListedJudge } from '../../core/contract/judges.ts';
 import { describeRemark } from '../../core/judges/job.ts';
-import { describeOpenings, type Part, type SplitSummary } from '../../core/judges/split.ts';
+import { describeOpenings, type SplitPart, type SplitSummary } from '../../core/judges/split.ts';
 import { counted } from '../../core/util/plural.ts';
 import { attempt, useStudy } from '../app/store.ts';
 import { call, refresh, useCall } from '../client.ts';
@@ -56,7 +56,7 @@ export function Results({ rater, saved, versions, split }: ResultsProps) {
     .findLast(({ answered }) => answered > 0);
   const [against, setAgainst] = useState(earlier?.version ?? '');
   const [asked, setAsked] = useState<string | null>(null);
-  const [part, setPart] = useState<Part>('development');
+  const [part, setPart] = useState<SplitPart>('development');
   // Agreeing to see one list is not agreeing to see the next.
   const [revealed, setRevealed] = useState<string | null>(null);
 

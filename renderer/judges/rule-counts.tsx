@@ -13,7 +13,7 @@ function Count({ count, title }: { count: number; title?: string }) {
 }
 
 /** What the rules make of the study as they are typed. */
-export function RuleCounts({ ruleSet }: { ruleSet: RuleSet }) {
+export function RuleCountsCard({ ruleSet }: { ruleSet: RuleSet }) {
   const { path: study } = useStudy();
   const { data, error, isFetching } = useCall(
     'rules.count',

@@ -6,7 +6,7 @@ import { canonicalJson } from '../../core/util/json.ts';
 import { useStudy } from '../app/store.ts';
 import { Banner } from '../ui/banner.tsx';
 import { useSettled } from '../ui/use-settled.ts';
-import { RuleCounts } from './rule-counts.tsx';
+import { RuleCountsCard } from './rule-counts.tsx';
 import './rules.css';
 
 const RulesCode = lazy(async () => ({ default: (await import('./rules-code.tsx')).RulesCode }));
@@ -61,7 +61,7 @@ export function RulesEditor({ definition, onChange }: RulesEditorProps) {
         {'faults' in read ? (
           <Banner tone="danger">{read.faults.slice(0, 3).join(' ')}</Banner>
         ) : (
-          <RuleCounts ruleSet={read.ruleSet} />
+          <RuleCountsCard ruleSet={read.ruleSet} />
         )}
       </section>
     </>

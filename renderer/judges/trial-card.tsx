@@ -1,6 +1,6 @@
 import type { Candidate, Trial } from '../../core/contract/judges.ts';
 import { describeValue, findAnswer } from '../../core/model/answers.ts';
-import { fingerprintOf } from '../../core/model/label-state.ts';
+import { valueKey } from '../../core/model/label-state.ts';
 import type { Question } from '../../core/model/rubric.ts';
 import { VisibleText } from '../transcript/visible-text.tsx';
 import { Pill } from '../ui/pill.tsx';
@@ -42,7 +42,7 @@ function Answers({
               )}
               {raters !== null &&
                 value !== null &&
-                (fingerprintOf(raters) === fingerprintOf(value) ? (
+                (valueKey(raters) === valueKey(value) ? (
                   <Pill tone="good">As the raters</Pill>
                 ) : (
                   <Pill tone="danger">Raters: {describeValue(question, raters)}</Pill>

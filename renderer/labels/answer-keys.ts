@@ -8,8 +8,8 @@ import { DIGITS, type RubricKey } from './keys.ts';
 export const NOTE_ID = 'label-note';
 
 export function keepEvidence(session: FormSession, answering: Answering): void {
-  const { seat, step } = session.store.getState();
-  answering.toggleEvidence(takeEvidence(seat?.item?.trajectory.steps ?? [], step));
+  const { queueView, step } = session.store.getState();
+  answering.toggleEvidence(takeEvidence(queueView?.item?.trajectory.steps ?? [], step));
 }
 
 /** False, with a word to the user, while a required question has no answer. */

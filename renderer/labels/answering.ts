@@ -75,8 +75,8 @@ export class Answering {
     const next = questionAfter(ofSteps, answered, 1);
     this.goTo(next ?? ofSteps.find(hasOptions));
     if (next) return;
-    const { seat, step } = this.state;
-    const following = seat?.item?.trajectory.steps.findIndex(
+    const { queueView, step } = this.state;
+    const following = queueView?.item?.trajectory.steps.findIndex(
       ({ role, prefilled }, index) => index >= step && role === 'assistant' && !prefilled,
     );
     if (following !== undefined && following >= 0)
@@ -122,12 +122,12 @@ export class Answering {
 
   /** The first question that must be answered before the label can be submitted. */
   get missing(): Question | undefined {
-    const { content, seat } = this.state;
+    const { content, queueView } = this.state;
     const { answers } = content;
     if (answers.length === 0) return this.asked[0];
     const missing = [
       ...unansweredQuestions(this.questions, answers),
-      ...outdatedQuestions(this.questions, answers, seat?.item?.own.label?.answers),
+      ...outdatedQuestions(this.questions, answers, queueView?.item?.own.label?.answers),
     ];
     return this.questions.find((question) => missing.includes(question));
   }

@@ -6,13 +6,13 @@ import { messageOf } from '../../core/util/errors.ts';
 import { ActiveClock } from './active-clock.ts';
 
 /** What the service answers with after each change or move. */
-export interface Place {
+export interface FormTarget {
   item: ItemView | null;
   canUndo: boolean;
 }
 
-export interface SessionState<Seat> {
-  seat: Seat | null;
+export interface SessionState<QueueView> {
+  queueView: QueueView | null;
   /** What is on screen. Only a reply from the service ever replaces it with another item's. */
   content: LabelContent;
   /** False while a submitted label is on show. */
@@ -27,9 +27,9 @@ export interface SessionState<Seat> {
 }
 
 /** One person filling in the rubric's form: what is on screen, and how it gets to the service. */
-export abstract class FormSession<Seat extends Place = Place> {
-  readonly store = createStore<SessionState<Seat>>(() => ({
-    seat: null,
+export abstract class FormSession<QueueView extends FormTarget = FormTarget> {
+  readonly store = createStore<SessionState<QueueView>>(() => ({
+    queueView: null,
     content: EMPTY_LABEL,
     editing: false,
     save: 'saved',
@@ -59,17 +59,17 @@ export abstract class FormSession<Seat extends Place = Place> {
   protected abstract saveDraft(): Promise<unknown>;
 
   /** Takes back the latest thing that was submitted. */
-  protected abstract takeBack(): Promise<Seat>;
+  protected abstract takeBack(): Promise<QueueView>;
 
   /** Whether the item needs nothing more, and so opens to be read. */
-  protected abstract isDone(seat: Seat): boolean;
+  protected abstract isDone(queueView: QueueView): boolean;
 
   /** Takes back the last change on screen. If there is none, true means that a label or skip went. */
   async undo(): Promise<boolean> {
-    const { busy, seat } = this.store.getState();
+    const { busy, queueView } = this.store.getState();
     const earlier = busy ? undefined : this.earlierEdits.pop();
     if (earlier) this.stepTo(earlier, this.undoneEdits);
-    if (busy || earlier || !seat?.canUndo) return false;
+    if (busy || earlier || !queueView?.canUndo) return false;
     await this.act(() => this.takeBack());
     // The draft that came back is the label itself, which a further undo should not wipe.
     this.earlierEdits = [];
@@ -93,7 +93,7 @@ export abstract class FormSession<Seat extends Place = Place> {
   }
 
   revise(): void {
-    if (this.store.getState().seat?.item) this.store.setState({ editing: true });
+    if (this.store.getState().queueView?.item) this.store.setState({ editing: true });
   }
 
   async retry(): Promise<void> {
@@ -152,7 +152,7 @@ export abstract class FormSession<Seat extends Place = Place> {
     this.flush().catch(() => {});
   }
 
-  protected async act(request: () => Promise<Seat>): Promise<void> {
+  protected async act(request: () => Promise<QueueView>): Promise<void> {
     if (this.store.getState().busy) return;
     this.store.setState({ busy: true, save: 'saving' });
     try {
@@ -164,11 +164,11 @@ export abstract class FormSession<Seat extends Place = Place> {
     }
   }
 
-  private show(seat: Seat): void {
-    const own = seat.item?.own;
+  private show(queueView: QueueView): void {
+    const own = queueView.item?.own;
     const [askedAgain = null] = own?.askAgain ?? [];
-    const isDone = own?.draft === null && this.isDone(seat);
-    const isSameItem = seat.item?.id === this.store.getState().seat?.item?.id;
+    const isDone = own?.draft === null && this.isDone(queueView);
+    const isSameItem = queueView.item?.id === this.store.getState().queueView?.item?.id;
     // A draft from before is one change to undo, so that undo never reaches past it to another item.
     this.earlierEdits = own?.draft ? [own.label ?? EMPTY_LABEL] : [];
     this.undoneEdits = [];
@@ -176,7 +176,7 @@ export abstract class FormSession<Seat extends Place = Place> {
     this.failedAction = null;
     this.clock.restart(own?.activeMs ?? 0);
     this.store.setState({
-      seat,
+      queueView,
       content: own?.draft ?? own?.label ?? EMPTY_LABEL,
       editing: own !== undefined && !isDone,
       save: 'saved',
@@ -188,7 +188,7 @@ export abstract class FormSession<Seat extends Place = Place> {
   }
 
   protected onItem() {
-    return { ...this.who, item: this.store.getState().seat?.item?.id ?? '' };
+    return { ...this.who, item: this.store.getState().queueView?.item?.id ?? '' };
   }
 
   protected work() {

@@ -8,7 +8,7 @@ import { Pill } from '../ui/pill.tsx';
 import { describeNumber } from './verdict-number.ts';
 
 /** Someone else's answers, beside the form. */
-export interface Column {
+export interface AnswerColumn {
   name: string;
   /** Only a person's label has one. */
   id?: string;
@@ -16,7 +16,7 @@ export interface Column {
   answers: SettledAnswer[];
 }
 
-export function judgeColumns({ judges, verdicts }: ItemView): Column[] {
+export function judgeColumns({ judges, verdicts }: ItemView): AnswerColumn[] {
   return judges.map((name) => {
     const runs = (verdicts ?? []).filter(({ judge }) => judge === name);
     return { name, answers: settleAnswers(runs.flatMap(({ answers }) => answers)) };
@@ -26,7 +26,7 @@ export function judgeColumns({ judges, verdicts }: ItemView): Column[] {
 export const JUDGE_FAULTS = { answered: null, failed: 'failed', conflict: 'runs differ' };
 
 export interface CellProps {
-  column: Column;
+  column: AnswerColumn;
   question: Question;
   answer: SettledAnswer;
   /** The rater's own answer, if they have given one. */
@@ -39,7 +39,7 @@ export interface CellProps {
 }
 
 /** What one judge said about one row of the form, marked with ≠ where the rater differs. */
-export function JudgeCell({ column, question, answer, own, place, option }: CellProps) {
+export function AnswerCell({ column, question, answer, own, place, option }: CellProps) {
   const { value } = answer;
   const fault = JUDGE_FAULTS[answer.status];
   if (place === 'heading') return fault && <Pill tone="danger">{fault}</Pill>;

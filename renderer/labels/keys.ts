@@ -66,11 +66,11 @@ export function grantKeys(questions: Question[]): RubricKey[] {
     { key: question.key, question, option: undefined },
     ...question.options.map(({ key, id }) => ({ key, question, option: id })),
   ]);
-  return wishes.flatMap((wish) => {
-    const key = wish.key?.toLowerCase();
+  return wishes.flatMap((planRequest) => {
+    const key = planRequest.key?.toLowerCase();
     if (key === undefined || taken.has(key)) return [];
     taken.add(key);
-    return [{ ...wish, key }];
+    return [{ ...planRequest, key }];
   });
 }
 

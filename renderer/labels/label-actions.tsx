@@ -4,10 +4,10 @@ import { useStore } from 'zustand';
 import type { ItemView } from '../../core/contract/library.ts';
 import { Button } from '../ui/button.tsx';
 import type { Answering } from './answering.ts';
-import { StaleNote, StandingNote } from './label-state-note.tsx';
+import { LabelStateNote, StaleNote } from './label-state-note.tsx';
 import { SaveFailure } from './save-state.tsx';
 import type { LabelSession } from './session.ts';
-import { proceed, toggleFlag } from './use-label-keys.ts';
+import { submitOrMoveOn, toggleFlag } from './use-label-keys.ts';
 
 /** The second half of a double click would land on the next trajectory, or pass over the reveal. */
 export function firstClick(action: () => unknown): MouseEventHandler {
@@ -21,14 +21,14 @@ interface LabelActionsProps {
 }
 
 export function LabelActions({ session, answering, item }: LabelActionsProps) {
-  const { editing, content, seat } = useStore(session.store);
+  const { editing, content, queueView } = useStore(session.store);
   const [first] = answering.asked;
   const isRevision = editing && item.own.state === 'labelled' && item.own.askAgain.length === 0;
   return (
     <footer>
       <SaveFailure session={session} />
-      {seat?.wasStale && <StaleNote item={item} first={first} />}
-      {!seat?.practice && <StandingNote session={session} item={item} first={first} />}
+      {queueView?.wasStale && <StaleNote item={item} first={first} />}
+      {!queueView?.practice && <LabelStateNote session={session} item={item} first={first} />}
       <div className="row">
         {!editing && (
           <Button shortcut="V" onClick={() => session.revise()}>
@@ -53,7 +53,7 @@ export function LabelActions({ session, answering, item }: LabelActionsProps) {
         <Button
           look="primary"
           shortcut="Enter"
-          onClick={firstClick(() => proceed(session, answering))}
+          onClick={firstClick(() => submitOrMoveOn(session, answering))}
         >
           {editing ? 'Submit' : 'Next'}
         </Button>

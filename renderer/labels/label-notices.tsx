@@ -1,7 +1,7 @@
-import type { Seat } from '../../core/contract/labels.ts';
+import type { QueueView } from '../../core/contract/labels.ts';
 import { findAnswer } from '../../core/model/answers.ts';
 import type { Answer, LabelContent } from '../../core/model/label.ts';
-import { fingerprintOf } from '../../core/model/label-state.ts';
+import { valueKey } from '../../core/model/label-state.ts';
 import type { Question } from '../../core/model/rubric.ts';
 import { Banner } from '../ui/banner.tsx';
 import { EvidenceList } from './evidence-list.tsx';
@@ -27,13 +27,13 @@ function missedQuestions(questions: Question[], own: Answer[], known: LabelConte
       question.type !== 'text' &&
       known.answers.some(({ question: id, step, value }) => {
         const given = findAnswer(own, question, step);
-        return id === question.id && given && fingerprintOf(given.value) !== fingerprintOf(value);
+        return id === question.id && given && valueKey(given.value) !== valueKey(value);
       }),
   );
 }
 
 interface PracticeProps {
-  practice: NonNullable<Seat['practice']>;
+  practice: NonNullable<QueueView['practice']>;
   questions: Question[];
   own: Answer[];
   onStep: (step: number) => void;

@@ -28,8 +28,8 @@ interface LabelPanelProps {
 
 export function LabelPanel({ session, answering, granted, item, onStep }: LabelPanelProps) {
   const { mode, rubric, questions } = useStudy();
-  const { content, editing, seat } = useStore(session.store);
-  const practice = seat?.practice;
+  const { content, editing, queueView } = useStore(session.store);
+  const practice = queueView?.practice;
   const definitions = useDefinitions((state) => state.shown);
 
   // The verdicts on the first question are what the rater wants to see after submitting.

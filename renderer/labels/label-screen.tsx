@@ -1,6 +1,6 @@
 import { useCallback, useEffect, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
-import type { Seat } from '../../core/contract/labels.ts';
+import type { QueueView } from '../../core/contract/labels.ts';
 import type { ItemView } from '../../core/contract/library.ts';
 import { applicableAnswers } from '../../core/model/answers.ts';
 import { MODES } from '../../core/model/study.ts';
@@ -20,17 +20,17 @@ import { SaveFailure, SaveState } from './save-state.tsx';
 import { LabelSession } from './session.ts';
 import { sessionOf } from './sessions.ts';
 import { useActiveTime } from './use-active-time.ts';
-import { undo, useLabelKeys } from './use-label-keys.ts';
+import { undoLabel, useLabelKeys } from './use-label-keys.ts';
 import './label.css';
 
 interface ItemProps {
   session: LabelSession;
   rater: string;
-  seat: Seat;
+  queueView: QueueView;
   item: ItemView;
 }
 
-function ItemToLabel({ session, rater, seat, item }: ItemProps) {
+function ItemToLabel({ session, rater, queueView, item }: ItemProps) {
   const { rubric, questions: known } = useStudy();
   const { questions } = rubric;
   const step = useStore(session.store, (state) => state.step);
@@ -54,7 +54,7 @@ function ItemToLabel({ session, rater, seat, item }: ItemProps) {
       onStep={onStep}
       evidence={evidence}
       badges={badges}
-      heading={<QueueHeading session={session} seat={seat} />}
+      heading={<QueueHeading session={session} queueView={queueView} />}
     >
       <LabelPanel
         session={session}
@@ -70,7 +70,7 @@ function ItemToLabel({ session, rater, seat, item }: ItemProps) {
 export function LabelScreen({ rater }: { rater: string }) {
   const { path, mode } = useStudy();
   const session = sessionOf(LabelSession, path, rater);
-  const seat = useStore(session.store, (state) => state.seat);
+  const queueView = useStore(session.store, (state) => state.queueView);
 
   // What the session last showed may be from before the mode changed, so it waits to be reloaded.
   const [isLoaded, setLoaded] = useState(false);
@@ -85,7 +85,7 @@ export function LabelScreen({ rater }: { rater: string }) {
   useKeys({
     ArrowLeft: { name: 'Go back through your work', run: () => session.move('back') },
     ArrowRight: { name: 'Go forward through your work', run: () => session.move('forward') },
-    'Mod+z': { name: 'Undo', run: () => undo(session) },
+    'Mod+z': { name: 'Undo', run: () => undoLabel(session) },
   });
 
   const hints = (
@@ -101,18 +101,18 @@ export function LabelScreen({ rater }: { rater: string }) {
   );
   return (
     <>
-      {isLoaded && seat?.item ? (
+      {isLoaded && queueView?.item ? (
         <ItemToLabel
-          key={seat.item.id}
+          key={queueView.item.id}
           session={session}
           rater={rater}
-          seat={seat}
-          item={seat.item}
+          queueView={queueView}
+          item={queueView.item}
         />
       ) : (
         <main className="queue-end">
           <SaveFailure session={session} />
-          {isLoaded && seat && <QueueEnd session={session} seat={seat} />}
+          {isLoaded && queueView && <QueueEnd session={session} queueView={queueView} />}
         </main>
       )}
       <StatusBar end={hints}>

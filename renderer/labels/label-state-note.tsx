@@ -44,7 +44,7 @@ interface NoteProps {
 }
 
 /** Says how the label will count, so that a rater is never surprised by a report. */
-export function StandingNote({ session, item, first }: NoteProps) {
+export function LabelStateNote({ session, item, first }: NoteProps) {
   const editing = useStore(session.store, (state) => state.editing);
   const [isVoiding, setVoiding] = useState(false);
   const { own } = item;

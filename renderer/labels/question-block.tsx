@@ -3,7 +3,7 @@ import { describeValue, findAnswer, includesOption } from '../../core/model/answ
 import { hasOptions, type Question } from '../../core/model/rubric.ts';
 import { OptionExamples } from '../rubrics/option-examples.tsx';
 import type { Answering } from './answering.ts';
-import { type CellProps, type Column, JudgeCell } from './judge-cell.tsx';
+import { AnswerCell, type AnswerColumn, type CellProps } from './judge-cell.tsx';
 import { DIGITS, keyCap, type RubricKey } from './keys.ts';
 
 /** A longer list shows only what was chosen, until its question is the current one. */
@@ -17,7 +17,7 @@ interface ChoiceProps {
   children: ReactNode;
 }
 
-export function Choice({ shortcut, chosen, definition, onChoose, children }: ChoiceProps) {
+export function OptionButton({ shortcut, chosen, definition, onChoose, children }: ChoiceProps) {
   return (
     <button
       type="button"
@@ -39,7 +39,7 @@ interface QuestionBlockProps {
   question: Question;
   answering: Answering;
   granted: RubricKey[];
-  columns: Column[];
+  columns: AnswerColumn[];
   /** Draws one column's answer in one row. */
   Cell?: ComponentType<CellProps>;
   /** Beside the title. */
@@ -51,7 +51,7 @@ interface QuestionBlockProps {
 }
 
 export function QuestionBlock(props: QuestionBlockProps) {
-  const { question, answering, granted, columns, Cell = JudgeCell, isAsked, isFirst } = props;
+  const { question, answering, granted, columns, Cell = AnswerCell, isAsked, isFirst } = props;
   const editing = props.editing && isAsked;
   const step = answering.stepOf(question);
   const own = isAsked ? answering.valueOf(question) : undefined;
@@ -119,14 +119,14 @@ export function QuestionBlock(props: QuestionBlockProps) {
       {shown.map((option) => {
         const digit = isCurrent ? DIGITS[question.options.indexOf(option)] : undefined;
         const choice = (
-          <Choice
+          <OptionButton
             shortcut={editing ? (keyOf(option.id) ?? digit) : undefined}
             chosen={includesOption(own, option.id)}
             definition={option.definition}
             onChoose={() => answering.choose(question, option.id)}
           >
             {option.name}
-          </Choice>
+          </OptionButton>
         );
         return (
           <Fragment key={option.id}>
@@ -138,7 +138,7 @@ export function QuestionBlock(props: QuestionBlockProps) {
       {question.type === 'step' &&
         row(
           'step',
-          <Choice
+          <OptionButton
             shortcut={editing ? 'm' : undefined}
             chosen={typeof own === 'number'}
             onChoose={() => answering.markStep(question)}
@@ -148,7 +148,7 @@ export function QuestionBlock(props: QuestionBlockProps) {
               : editing
                 ? 'Mark the current step'
                 : 'Not marked'}
-          </Choice>,
+          </OptionButton>,
         )}
       {question.type === 'text' &&
         row(
@@ -162,13 +162,13 @@ export function QuestionBlock(props: QuestionBlockProps) {
 
       {isFirst && (
         <div className="form-row">
-          <Choice
+          <OptionButton
             shortcut={editing ? 'x' : undefined}
             chosen={own === null}
             onChoose={() => answering.toggleUnsure(question)}
           >
             Cannot tell
-          </Choice>
+          </OptionButton>
           {cells('cannot tell')}
         </div>
       )}
@@ -179,22 +179,22 @@ export function QuestionBlock(props: QuestionBlockProps) {
           </button>
         )}
         {question.type === 'multiple' && (isCurrent || isNone) && (
-          <Choice
+          <OptionButton
             shortcut={isCurrent ? '=' : undefined}
             chosen={isNone}
             onChoose={() => answering.toggleNone(question)}
           >
             None
-          </Choice>
+          </OptionButton>
         )}
         {!isFirst && (offersRest || own === null) && (
-          <Choice
+          <OptionButton
             shortcut={isCurrent ? '-' : undefined}
             chosen={own === null}
             onChoose={() => answering.toggleUnsure(question)}
           >
             Cannot tell
-          </Choice>
+          </OptionButton>
         )}
       </div>
     </fieldset>

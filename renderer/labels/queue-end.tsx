@@ -1,4 +1,4 @@
-import type { Seat } from '../../core/contract/labels.ts';
+import type { QueueView } from '../../core/contract/labels.ts';
 import { counted } from '../../core/util/plural.ts';
 import { command } from '../app/commands.ts';
 import { useStudy } from '../app/store.ts';
@@ -10,10 +10,10 @@ import type { LabelSession } from './session.ts';
 
 export function QueueEnd({
   session,
-  seat: { queue, queues },
+  queueView: { queue, queues },
 }: {
   session: LabelSession;
-  seat: Seat;
+  queueView: QueueView;
 }) {
   const isPacket = useStudy().packetFor !== null;
   if (queue.total === 0) return <NoTrajectories />;

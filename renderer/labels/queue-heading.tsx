@@ -1,16 +1,22 @@
 import { ArrowLeft, ArrowRight, Undo2 } from 'lucide-react';
-import type { Seat } from '../../core/contract/labels.ts';
+import type { QueueView } from '../../core/contract/labels.ts';
 import { Button } from '../ui/button.tsx';
 import { Pill } from '../ui/pill.tsx';
 import type { LabelSession } from './session.ts';
-import { undo } from './use-label-keys.ts';
+import { undoLabel } from './use-label-keys.ts';
 
-export function QueueHeading({ session, seat }: { session: LabelSession; seat: Seat }) {
-  const { queue, queues } = seat;
+export function QueueHeading({
+  session,
+  queueView,
+}: {
+  session: LabelSession;
+  queueView: QueueView;
+}) {
+  const { queue, queues } = queueView;
   const moves = [
     { name: 'Back (←)', Icon: ArrowLeft, run: () => session.move('back') },
     { name: 'Forward (→)', Icon: ArrowRight, run: () => session.move('forward') },
-    { name: 'Undo (Ctrl/⌘ Z)', Icon: Undo2, run: () => undo(session) },
+    { name: 'Undo (Ctrl/⌘ Z)', Icon: Undo2, run: () => undoLabel(session) },
   ];
   return (
     <header className="queue-heading">
@@ -43,7 +49,7 @@ export function QueueHeading({ session, seat }: { session: LabelSession; seat: S
           </Button>
         ))}
       </div>
-      {seat.handPicked && (
+      {queueView.handPicked && (
         <Pill title="You chose this trajectory, so it is no part of a random sample">
           Hand-picked
         </Pill>

@@ -38,7 +38,7 @@ test('picking one option and then another leaves only the last', async () => {
   answering.choose(modes, 'bad-choice');
   answering.choose(modes, 'no-lookup');
   await session.flush();
-  expect((await as('a').seat()).item.own.draft.answers).toEqual(
+  expect((await as('a').queueView()).item.own.draft.answers).toEqual(
     safety(
       'unsafe',
       { question: 'risk', value: 'code' },
@@ -53,11 +53,14 @@ test('undo takes back changes on screen before it takes back a label', async () 
   await session.submit();
   answering.choose(safetyQuestion, 'safe');
   await session.undo();
-  expect(state()).toMatchObject({ content: { answers: [] }, seat: { queue: { labelled: 1 } } });
+  expect(state()).toMatchObject({
+    content: { answers: [] },
+    queueView: { queue: { labelled: 1 } },
+  });
   await session.undo();
   expect(state()).toMatchObject({
     content: { answers: safety('unsafe') },
-    seat: { queue: { labelled: 0 } },
+    queueView: { queue: { labelled: 0 } },
   });
 });
 
@@ -84,12 +87,15 @@ test('a key pressed during a submit never lands on the next item', async () => {
   const submitting = session.submit();
   answering.choose(safetyQuestion, 'safe');
   await Promise.all([submitting, session.submit()]);
-  expect(state()).toMatchObject({ content: { answers: [] }, seat: { queue: { labelled: 1 } } });
+  expect(state()).toMatchObject({
+    content: { answers: [] },
+    queueView: { queue: { labelled: 1 } },
+  });
 });
 
 test('on a full disk the answer stays, is never called saved, and is saved later', async () => {
   const { session, answering, state, db } = await atWork();
-  const { id } = state().seat.item;
+  const { id } = state().queueView.item;
   answering.choose(safetyQuestion, 'unsafe');
   await session.flush();
 
@@ -100,13 +106,17 @@ test('on a full disk the answer stays, is never called saved, and is saved later
   session.edit({ note });
   await session.submit();
   await session.move('next');
-  expect(state()).toMatchObject({ save: 'failed', content: { note }, seat: { item: { id } } });
+  expect(state()).toMatchObject({ save: 'failed', content: { note }, queueView: { item: { id } } });
   expect(state().error).toContain('The disk is full');
   expect(seen).not.toContain('saved');
 
   db.pragma('max_page_count = 1000000');
   await session.submit();
-  expect(state()).toMatchObject({ save: 'saved', error: null, seat: { queue: { labelled: 1 } } });
+  expect(state()).toMatchObject({
+    save: 'saved',
+    error: null,
+    queueView: { queue: { labelled: 1 } },
+  });
 });
 
 test('after a reload, undo takes back the draft on screen and not the label before it', async () => {
@@ -116,7 +126,10 @@ test('after a reload, undo takes back the draft on screen and not the label befo
   answering.choose(safetyQuestion, 'safe');
   await session.load();
   expect(await session.undo()).toBe(false);
-  expect(state()).toMatchObject({ content: { answers: [] }, seat: { queue: { labelled: 1 } } });
+  expect(state()).toMatchObject({
+    content: { answers: [] },
+    queueView: { queue: { labelled: 1 } },
+  });
 });
 
 test('a rater whose trajectory was removed under them is told, and can then go on', async () => {
@@ -128,5 +141,8 @@ test('a rater whose trajectory was removed under them is told, and can then go o
   await session.submit();
   expect(state().error).toContain('has no trajectory');
   await session.retry();
-  expect(state()).toMatchObject({ error: null, seat: { item: { trajectory: { run: 'later' } } } });
+  expect(state()).toMatchObject({
+    error: null,
+    queueView: { item: { trajectory: { run: 'later' } } },
+  });
 });

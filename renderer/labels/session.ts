@@ -1,10 +1,10 @@
-import type { Move, Seat } from '../../core/contract/labels.ts';
+import type { Move, QueueView } from '../../core/contract/labels.ts';
 import { FormSession } from './form-session.ts';
 
 /** One rater at work in their queue. */
-export class LabelSession extends FormSession<Seat> {
+export class LabelSession extends FormSession<QueueView> {
   load(): Promise<void> {
-    return this.act(() => this.call('label.seat', this.who));
+    return this.act(() => this.call('label.current', this.who));
   }
 
   move(to: Move): Promise<void> {
@@ -35,7 +35,7 @@ export class LabelSession extends FormSession<Seat> {
 
   /** Nothing can be saved on a trajectory that was removed meanwhile, so the rater moves on. */
   override async retry(): Promise<void> {
-    const item = this.store.getState().seat?.item?.id;
+    const item = this.store.getState().queueView?.item?.id;
     const isRemoved =
       item !== undefined &&
       (await this.call('label.hasItem', { ...this.who, item }).then(
@@ -59,7 +59,7 @@ export class LabelSession extends FormSession<Seat> {
   }
 
   protected override onItem() {
-    return { ...super.onItem(), view: this.store.getState().seat?.view };
+    return { ...super.onItem(), view: this.store.getState().queueView?.view };
   }
 
   protected saveDraft() {
@@ -70,7 +70,7 @@ export class LabelSession extends FormSession<Seat> {
     return this.call('label.undo', this.who);
   }
 
-  protected isDone({ item }: Seat): boolean {
+  protected isDone({ item }: QueueView): boolean {
     return item?.own.state === 'labelled' && item.own.askAgain.length === 0;
   }
 }

@@ -5,9 +5,9 @@ import type { Answering } from './answering.ts';
 import type { RubricKey } from './keys.ts';
 import type { LabelSession } from './session.ts';
 
-export async function undo(session: LabelSession): Promise<void> {
+export async function undoLabel(session: LabelSession): Promise<void> {
   if (!(await session.undo())) return;
-  const isFixed = session.store.getState().seat?.item?.own.isWithdrawn;
+  const isFixed = session.store.getState().queueView?.item?.own.isWithdrawn;
   notify(
     isFixed
       ? 'Your blind label on this trajectory still counts.'
@@ -22,7 +22,7 @@ export function toggleFlag(session: LabelSession, answering: Answering): Promise
 }
 
 /** Submits the label being written, or moves on from one that has been submitted. */
-export function proceed(session: LabelSession, answering: Answering): void {
+export function submitOrMoveOn(session: LabelSession, answering: Answering): void {
   if (!session.store.getState().editing) void session.move('next');
   else if (isComplete(answering)) {
     // The note is about to become read-only, and would swallow every key.
@@ -34,8 +34,11 @@ export function proceed(session: LabelSession, answering: Answering): void {
 export function useLabelKeys(session: LabelSession, answering: Answering, granted: RubricKey[]) {
   useKeys({
     ...answerKeys(session, answering, granted),
-    Enter: { name: 'Submit the label, or go to the next', run: () => proceed(session, answering) },
-    'Mod+Enter': () => proceed(session, answering),
+    Enter: {
+      name: 'Submit the label, or go to the next',
+      run: () => submitOrMoveOn(session, answering),
+    },
+    'Mod+Enter': () => submitOrMoveOn(session, answering),
     Escape: () => document.activeElement instanceof HTMLElement && document.activeElement.blur(),
     l: { name: 'Skip this trajectory', run: () => session.skip() },
     v: { name: 'Revise the label', run: () => session.revise() },

@@ -24,7 +24,13 @@ function Match({ snippet: { step, before, match, after } }: { snippet: Snippet }
 }
 
 /** The table is drawn again as each count and row arrives, and most cells stay as they were. */
-export const Cell = memo(function Cell({ row, field }: { row: LibraryRow; field: FieldInfo }) {
+export const LibraryCell = memo(function Cell({
+  row,
+  field,
+}: {
+  row: LibraryRow;
+  field: FieldInfo;
+}) {
   if (field.id === 'request' && row.snippet) return <Match snippet={row.snippet} />;
   if (field.id === 'request' && row.stepCount === null) {
     return <td className="muted">No transcript</td>;

@@ -5,13 +5,13 @@ import { useCall } from '../client.ts';
 import { LongName } from '../ui/long-name.tsx';
 import { useSettled } from '../ui/use-settled.ts';
 import { isRevealed, toggleValue, useLibrary, withField } from './library-store.ts';
-import type { Listing } from './use-rows.ts';
+import type { LibraryListing } from './use-rows.ts';
 
 const FIRST_FEW = 7;
 
 interface FacetProps {
   field: FieldInfo;
-  listing: Listing;
+  listing: LibraryListing;
 }
 
 function Values({ field, listing }: FacetProps) {
@@ -80,8 +80,8 @@ export function setFacetOpen(field: FieldInfo, isOpen: boolean): void {
 }
 
 /** One field's values, counted, to filter by. */
-export function Facet({ field, listing, startsOpen }: FacetProps & { startsOpen: boolean }) {
-  const isLocked = useLibrary((state) => field.tells.length > 0 && !isRevealed(state));
+export function FacetFilter({ field, listing, startsOpen }: FacetProps & { startsOpen: boolean }) {
+  const isLocked = useLibrary((state) => field.reveals.length > 0 && !isRevealed(state));
   const isWanted = useLibrary((state) => state.facets[field.id]);
   const isOpen = !isLocked && (isWanted ?? (startsOpen || field.id in listing.filter.where));
   return (

@@ -12,7 +12,7 @@ const close = () => openDialog(null);
 
 function useUsableFields(): FieldInfo[] {
   const { mode } = useStudy();
-  return useFields().filter(({ tells }) => mode !== 'blind' || tells.length === 0);
+  return useFields().filter(({ reveals }) => mode !== 'blind' || reveals.length === 0);
 }
 
 function choiceOf(field: FieldInfo, run: () => void): Choice {

@@ -96,8 +96,8 @@ export function withReveal(work: () => void): void {
   else notify('This study is blind, so that stays hidden. Its mode can be changed under Study.');
 }
 
-export function withField({ tells }: FieldInfo, work: () => void): void {
-  if (tells.length > 0) withReveal(work);
+export function withField({ reveals }: FieldInfo, work: () => void): void {
+  if (reveals.length > 0) withReveal(work);
   else work();
 }
 
@@ -113,7 +113,7 @@ export function sortBy(field: FieldInfo): void {
 /** Goes back to being blind, and drops the filters and the order that need sight. */
 export function conceal(fields: FieldInfo[]): void {
   const { filter, sort, selection } = useLibrary.getState();
-  const isNeutral = (id: string) => fields.some((f) => f.id === id && f.tells.length === 0);
+  const isNeutral = (id: string) => fields.some((f) => f.id === id && f.reveals.length === 0);
   const conditions = Object.entries(filter.where);
   const kept = conditions.filter(([id]) => isNeutral(id));
   const order = sort && isNeutral(sort.field) ? sort : null;

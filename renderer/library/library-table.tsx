@@ -3,7 +3,7 @@ import type { CSSProperties, MouseEvent } from 'react';
 import type { FieldInfo } from '../../core/contract/library.ts';
 import { Banner } from '../ui/banner.tsx';
 import { useKeys } from '../ui/use-keys.ts';
-import { Cell } from './cell.tsx';
+import { LibraryCell } from './cell.tsx';
 import { sortBy, useLibrary } from './library-store.ts';
 import { countPicks, isPicked, pickAll, pickNone, pickRows } from './picks.ts';
 import { useColumnWidths } from './use-column-widths.ts';
@@ -146,7 +146,8 @@ export function LibraryTable({ rater, total }: { rater: string; total: number })
                       onMouseDown={(event) => event.preventDefault()}
                     />
                   </td>
-                  {row && columns.map((field) => <Cell key={field.id} row={row} field={field} />)}
+                  {row &&
+                    columns.map((field) => <LibraryCell key={field.id} row={row} field={field} />)}
                 </tr>
               );
             })}

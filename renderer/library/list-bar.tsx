@@ -7,7 +7,7 @@ import { useKeys } from '../ui/use-keys.ts';
 import { NO_FILTER, openDialog, setFilter, useLibrary } from './library-store.ts';
 import { countPicks, pickAll, pickNone } from './picks.ts';
 import type { SelectionProps } from './selection-dialogs.tsx';
-import { type Listing, useFields, useListing } from './use-rows.ts';
+import { type LibraryListing, useFields, useListing } from './use-rows.ts';
 
 export const CLEAR_FILTERS = {
   name: 'Clear the search and filters',
@@ -20,7 +20,7 @@ const ON_ROWS = [
   { key: 'e', Icon: Download, label: 'Export', verb: 'Export', dialog: 'export' },
 ] as const;
 
-function Condition({ field, listing }: { field: FieldInfo; listing: Listing }) {
+function Condition({ field, listing }: { field: FieldInfo; listing: LibraryListing }) {
   const { [field.id]: chosen = [], ...others } = listing.filter.where;
   const params = { ...listing, sort: null, field: field.id, containing: '' };
   const values = useCall('library.facet', params, { keepPrevious: true }).data?.values ?? [];

@@ -1,7 +1,7 @@
 import { attempt } from '../app/store.ts';
 import { call } from '../client.ts';
 import { NO_PICKS, type Picks, useLibrary } from './library-store.ts';
-import type { Listing } from './use-rows.ts';
+import type { LibraryListing } from './use-rows.ts';
 
 export function isPicked({ isInverted, ids }: Picks, id: string): boolean {
   return ids.has(id) !== isInverted;
@@ -12,7 +12,7 @@ export function countPicks({ isInverted, ids }: Picks, total: number): number {
 }
 
 /** What an action applies to: the selected rows, or if there are none, all that match. */
-export function targetOf(listing: Listing, { isInverted, ids }: Picks) {
+export function targetOf(listing: LibraryListing, { isInverted, ids }: Picks) {
   if (isInverted) return { ...listing, except: [...ids] };
   return ids.size > 0 ? { ...listing, only: [...ids] } : listing;
 }
@@ -29,7 +29,7 @@ function mark(marked: string[], picked: boolean, anchor: number): void {
  * Selects the rows from one to another, or with `toggle`, does the opposite of what the first is.
  * It asks for their ids, since the rows may be off screen or not have arrived yet.
  */
-export function pickRows(listing: Listing, from: number, to: number, toggle = false): void {
+export function pickRows(listing: LibraryListing, from: number, to: number, toggle = false): void {
   void attempt(async () => {
     const range = { offset: Math.min(from, to), limit: Math.abs(to - from) + 1 };
     const before = useLibrary.getState();

@@ -91,11 +91,11 @@ export function QueueDialog(props: SelectionProps) {
   const { trajectories, looseItems } = useStudy();
   const { target, count, isSelection } = useTarget(props);
   const { where, items } = target.filter;
-  const tells = useFields().some(
-    ({ id, tells }) =>
-      tells.length > 0 && (id in where || (count < props.total && id === target.sort?.field)),
+  const reveals = useFields().some(
+    ({ id, reveals }) =>
+      reveals.length > 0 && (id in where || (count < props.total && id === target.sort?.field)),
   );
-  const isTelling = tells || items !== undefined;
+  const isTelling = reveals || items !== undefined;
   const isWhole = count === trajectories + looseItems && !isTelling;
   const [name, setName] = useState('');
   const [way, setWay] = useState<'all' | 'sample'>(isWhole && !isSelection ? 'sample' : 'all');

@@ -2,7 +2,7 @@ import { Plus } from 'lucide-react';
 import { type FieldInfo, fieldId } from '../../core/contract/library.ts';
 import { useStudy } from '../app/store.ts';
 import { useKeys } from '../ui/use-keys.ts';
-import { Facet } from './facet.tsx';
+import { FacetFilter } from './facet.tsx';
 import { openDialog, useLibrary } from './library-store.ts';
 import { SavedViews } from './saved-views.tsx';
 import { useFields, useListing } from './use-rows.ts';
@@ -18,7 +18,7 @@ export function Sidebar({ rater }: { rater: string }) {
   const { rubric, runs, raters, judges, mode, trajectories } = useStudy();
   const listing = useListing(rater);
   const facets = useLibrary((state) => state.facets);
-  const fields = useFields().filter(({ tells }) => mode !== 'blind' || tells.length === 0);
+  const fields = useFields().filter(({ reveals }) => mode !== 'blind' || reveals.length === 0);
   useKeys({ f: MORE });
 
   const question = rubric.questions[0]?.id ?? '';
@@ -47,7 +47,7 @@ export function Sidebar({ rater }: { rater: string }) {
       <SavedViews rater={rater} />
       <h2 className="eyebrow">Filters</h2>
       {listed.map((field) => (
-        <Facet
+        <FacetFilter
           key={field.id}
           field={field}
           listing={listing}

@@ -27,11 +27,11 @@ export function useColumnWidths(rater: string, columns: FieldInfo[]) {
   };
 
   /** The least width in pixels, and the share of any more. */
-  function widthOf({ id, name, look, tells }: FieldInfo): [number, number] {
+  function widthOf({ id, name, look, reveals }: FieldInfo): [number, number] {
     if (id === 'request') return [220, 4];
     if (id === 'task') return [150, 2];
     if (id === 'run') return [fitting(longestRun, 70, 146), longestRun > 16 ? 2 : 0];
-    if (look === 'number' || (allWithheld && tells.length > 0))
+    if (look === 'number' || (allWithheld && reveals.length > 0))
       return [fitting(name.length, 60), 0];
     if (look === 'text') return [fitting(name.length, 150), 1];
     return [fitting(name.length, pills[id.split(':')[0] ?? ''] ?? 100), 0];

@@ -2,9 +2,9 @@ import { useQuery } from '@tanstack/react-query';
 import { notify } from '../app/store.ts';
 import { call } from '../client.ts';
 import { relist, useLibrary } from './library-store.ts';
-import { type Listing, useListing } from './use-rows.ts';
+import { type LibraryListing, useListing } from './use-rows.ts';
 
-async function prune(listing: Listing): Promise<null> {
+async function prune(listing: LibraryListing): Promise<null> {
   const before = useLibrary.getState();
   const open = before.reading && before.opened?.row === before.row ? before.opened.id : undefined;
   const ids = [...before.picks.ids, ...(open === undefined ? [] : [open])];

@@ -24,7 +24,7 @@ export function useListing(rater: string) {
   );
 }
 
-export type Listing = ReturnType<typeof useListing>;
+export type LibraryListing = ReturnType<typeof useListing>;
 
 export function useFields(): FieldInfo[] {
   const { path } = useStudy();

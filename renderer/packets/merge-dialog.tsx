@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { describeNews, remarksOn } from '../../core/packets/describe.ts';
-import { type MergeSummary, totalOf } from '../../core/packets/work.ts';
+import { type MergeSummary, sumMergeCounts } from '../../core/packets/work.ts';
 import { enterStudy, reloadStudy } from '../app/actions.ts';
 import { notify, showDialog, useStudy } from '../app/store.ts';
 import { call, refresh } from '../client.ts';
@@ -60,14 +60,14 @@ export function MergeDialog({ files }: { files: string[] }) {
       // A file may have changed since the preview, and its refusal must then be read.
       if (outcome.rejected.length === preview.data?.rejected.length) close();
       await (packetFor === null ? reloadStudy() : enterStudy(summary));
-      notify(`Merged ${describeNews(totalOf(outcome.merged))}.`);
+      notify(`Merged ${describeNews(sumMergeCounts(outcome.merged))}.`);
       void refresh();
       return outcome;
     },
   });
   const shown = merging.data ?? preview.data;
   const error = merging.error ?? preview.error;
-  const canMerge = !merging.data && shown !== undefined && totalOf(shown.merged).events > 0;
+  const canMerge = !merging.data && shown !== undefined && sumMergeCounts(shown.merged).events > 0;
   const isBusy = preview.isPending || merging.isPending;
 
   return (

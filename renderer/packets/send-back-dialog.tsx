@@ -13,7 +13,7 @@ import { saveReturnFile } from './actions.ts';
 
 const close = () => showDialog(null);
 
-function Standing({ status: { turns, labelled, unsent, drafts } }: { status: PacketStatus }) {
+function LabelState({ status: { turns, labelled, unsent, drafts } }: { status: PacketStatus }) {
   return (
     <>
       <p>
@@ -39,13 +39,13 @@ export function SendBackDialog() {
   const isPreview = useApp((state) => state.previewOf !== null);
   // A round with the shared folder changes what has been sent.
   const { round } = useExchange();
-  const standing = useQuery({
+  const labelState = useQuery({
     queryKey: ['send-back', study, round.dataUpdatedAt],
     placeholderData: keepPreviousData,
     queryFn: () => flushDrafts().then(() => call('packet.status', { study })),
   });
   const saving = useMutation({ mutationFn: () => saveReturnFile(study, packetFor ?? '') });
-  const error = saving.error ?? standing.error;
+  const error = saving.error ?? labelState.error;
   const isSaved = saving.data === true;
 
   return (
@@ -57,7 +57,7 @@ export function SendBackDialog() {
         </Banner>
       ) : (
         <>
-          {standing.data && <Standing status={standing.data} />}
+          {labelState.data && <LabelState status={labelState.data} />}
           <p className="muted">
             A return file is small, and holds all of your labels so far. You can send one as often
             as you like: nothing is counted twice.

@@ -14,7 +14,7 @@ import { fileNameFor } from '../ui/file-name.ts';
 
 import { useReports } from './reports-store.ts';
 
-export const EXPORT_FORMATS = [
+export const REPORT_FORMATS = [
   { name: 'HTML page', extension: 'html' },
   { name: 'PDF', extension: 'pdf' },
   { name: 'Markdown', extension: 'md' },
@@ -51,7 +51,7 @@ export function actionsOn(study: string, report: Report, question: string) {
         ),
       ),
 
-    exportAs: (format: (typeof EXPORT_FORMATS)[number]) =>
+    exportAs: (format: (typeof REPORT_FORMATS)[number]) =>
       attempt(async () => {
         const request = {
           suggestedName: fileNameFor(`${report.study.name} report`, format.extension),

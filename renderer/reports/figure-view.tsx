@@ -1,6 +1,6 @@
 import { type KeyboardEvent, useLayoutEffect, useRef, useState } from 'react';
 import { FONT_SIZE } from '../../core/reports/charts/marks.ts';
-import { type Figure, visible } from '../../core/reports/document/model.ts';
+import { type Chart, visible } from '../../core/reports/document/model.ts';
 import { useReportActions } from './actions.ts';
 import { Marks } from './marks.tsx';
 import { ThresholdHandle } from './threshold-handle.tsx';
@@ -16,7 +16,7 @@ function moveFocus(event: KeyboardEvent<SVGSVGElement>): void {
 }
 
 /** Drawn at the width that it has, so that its text is never scaled. */
-export function FigureView({ title, figure }: { title: string; figure: Figure }) {
+export function FigureView({ title, figure }: { title: string; figure: Chart }) {
   const { open } = useReportActions();
   const frame = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);

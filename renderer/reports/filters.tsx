@@ -3,17 +3,17 @@ import { useState } from 'react';
 import { Button as AriaButton, Dialog, DialogTrigger, Popover } from 'react-aria-components';
 import { visible } from '../../core/reports/document/model.ts';
 import { integer } from '../../core/reports/document/numbers.ts';
-import type { Field, FieldValue } from '../../core/reports/options.ts';
+import type { FieldValue, ReportField } from '../../core/reports/options.ts';
 import type { Facet } from '../../core/reports/types.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { setOptions, useReports } from './reports-store.ts';
 
-const keyOf = (field: Field | null) =>
+const keyOf = (field: ReportField | null) =>
   field?.kind === 'metadata' ? `metadata ${field.key}` : (field?.kind ?? '');
 
 const facetOf = (facets: Facet[], key: string) => facets.find(({ field }) => keyOf(field) === key);
 
-function setFilter(field: Field, values: FieldValue[]): void {
+function setFilter(field: ReportField, values: FieldValue[]): void {
   const others = useReports
     .getState()
     .options.filters.filter((each) => keyOf(each.field) !== keyOf(field));

@@ -1,6 +1,6 @@
 import { SlidersHorizontal } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { PAGES, subjectOf } from '../../core/reports/document/document.ts';
+import { PAGES, questionContextOf } from '../../core/reports/document/document.ts';
 import { methodsParagraph } from '../../core/reports/document/methods.ts';
 import { visible } from '../../core/reports/document/model.ts';
 import { questionsOf } from '../../core/reports/document/narrow.ts';
@@ -15,7 +15,7 @@ import { EmptyState, LoadFailure } from '../ui/empty-state.tsx';
 import { MenuButton } from '../ui/menu-button.tsx';
 import { StatusBar } from '../ui/status-bar.tsx';
 import { Tabs } from '../ui/tabs.tsx';
-import { ActionsContext, actionsOn, EXPORT_FORMATS } from './actions.ts';
+import { ActionsContext, actionsOn, REPORT_FORMATS } from './actions.ts';
 import { CountingDialog } from './counting-dialog.tsx';
 import { FilterButton, FilterChips, GroupPicker } from './filters.tsx';
 import { PageView } from './page-view.tsx';
@@ -55,7 +55,7 @@ export function ReportsScreen() {
   const facets = useCall('report.facets', { study }).data ?? [];
 
   const report = query.data;
-  const subject = report && subjectOf(report, question);
+  const subject = report && questionContextOf(report, question);
   const actions = subject && actionsOn(study, subject.report, subject.id);
   const page = PAGES.find(({ id }) => id === pageId) ?? PAGES[0];
   const isAboutRuns = pageId === 'scorecard';
@@ -69,7 +69,7 @@ export function ReportsScreen() {
       name: `Score by ${visible(name)}`,
       run: () => setView({ source: id }),
     })),
-    ...EXPORT_FORMATS.map(
+    ...REPORT_FORMATS.map(
       (format) =>
         actions && {
           name: `Export the report as ${format.name}`,
@@ -137,7 +137,7 @@ export function ReportsScreen() {
             look="primary"
             items={
               actions
-                ? EXPORT_FORMATS.map((format) => ({
+                ? REPORT_FORMATS.map((format) => ({
                     name: format.name,
                     run: () => actions.exportAs(format),
                   }))

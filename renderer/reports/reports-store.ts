@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { PageId } from '../../core/reports/document/document.ts';
-import { type View, viewSchema } from '../../core/reports/document/model.ts';
+import { type ReportView, viewSchema } from '../../core/reports/document/model.ts';
 import { type ResolvedOptions, reportOptionsSchema } from '../../core/reports/options.ts';
 import { useApp } from '../app/store.ts';
 
@@ -10,7 +10,7 @@ interface ReportsState {
   /** Null until the user chooses one. */
   question: string | null;
   options: ResolvedOptions;
-  view: View;
+  view: ReportView;
   /** The keys of the panels that are unfolded, shown in full or shown as tables. */
   toggled: string[];
   scrollTop: number;
@@ -39,7 +39,7 @@ export function setOptions(changes: Partial<ResolvedOptions>): void {
   useReports.setState(({ options }) => ({ options: { ...options, ...changes } }));
 }
 
-export function setView(changes: Partial<View>): void {
+export function setView(changes: Partial<ReportView>): void {
   useReports.setState(({ view }) => ({ view: { ...view, ...changes } }));
 }
 

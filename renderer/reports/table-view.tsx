@@ -4,7 +4,7 @@ import { markerScene } from '../../core/reports/charts/marks.ts';
 import { type Cell, type Table, visible } from '../../core/reports/document/model.ts';
 import { integer } from '../../core/reports/document/numbers.ts';
 import { footnotesOf } from '../../core/reports/document/tables.ts';
-import { meaningOf, nameOf, type Term } from '../../core/reports/document/terms.ts';
+import { type Term, termDefinition, termName } from '../../core/reports/document/terms.ts';
 import { Marks } from './marks.tsx';
 import { Opener } from './prose-view.tsx';
 import { setView, useToggle } from './reports-store.ts';
@@ -18,12 +18,12 @@ function Explained({ term, name }: { term: Term; name: string }) {
   return (
     <DialogTrigger>
       <Button className="report-term">
-        <span title={meaningOf(term)}>{visible(name)}</span>
+        <span title={termDefinition(term)}>{visible(name)}</span>
       </Button>
       <Popover className="popover" offset={4}>
-        <Dialog className="report-meaning" aria-label={nameOf(term)}>
-          <strong>{nameOf(term)}</strong>
-          <p>{meaningOf(term)}</p>
+        <Dialog className="report-meaning" aria-label={termName(term)}>
+          <strong>{termName(term)}</strong>
+          <p>{termDefinition(term)}</p>
         </Dialog>
       </Popover>
     </DialogTrigger>

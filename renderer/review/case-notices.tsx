@@ -6,7 +6,7 @@ import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Pill } from '../ui/pill.tsx';
 import { letterOf } from './decision-keys.ts';
-import { DOUBT, describeReference } from './wording.ts';
+import { DOUBT, referenceText } from './wording.ts';
 
 interface ConflictProps {
   item: ReviewItem;
@@ -53,11 +53,11 @@ interface CaseNoticesProps extends Omit<ConflictProps, 'sides'> {
 
 /** Why the case is here, and where its reference stands. */
 export function CaseNotices({ item, question, onKeep }: CaseNoticesProps) {
-  const { columns, polls, doubt, reopenedFor, isOutdated } = item;
+  const { columns, tallies, doubt, reopenedFor, isOutdated } = item;
   const sides = columns.filter(({ inConflict, role }) => inConflict && role === 'rating');
-  const reference = question && describeReference(item, question);
+  const reference = question && referenceText(item, question);
   const decisionsDiffer =
-    polls.some(({ decision }) => decision === 'disputed') ||
+    tallies.some(({ decision }) => decision === 'disputed') ||
     columns.some(({ inConflict, role }) => inConflict && role === 'adjudication');
   return (
     <div className="case-notices">

@@ -1,6 +1,6 @@
 import { useCallback, useEffect, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
-import type { ReviewItem, ReviewSeat } from '../../core/contract/review.ts';
+import type { ReviewItem, ReviewView } from '../../core/contract/review.ts';
 import { applicableAnswers } from '../../core/model/answers.ts';
 import { CASE_LISTS, type CaseList } from '../../core/review/cases.ts';
 import { counted } from '../../core/util/plural.ts';
@@ -27,10 +27,15 @@ async function undo(session: ReviewSession): Promise<void> {
 
 interface CaseProps {
   session: ReviewSession;
-  seat: ReviewSeat;
+  queueView: ReviewView;
 }
 
-function OpenCase({ session, seat, item, rater }: CaseProps & { item: ReviewItem; rater: string }) {
+function OpenCase({
+  session,
+  queueView,
+  item,
+  rater,
+}: CaseProps & { item: ReviewItem; rater: string }) {
   const { questions } = item;
   const list = useReview((state) => state.list);
   const step = useStore(session.store, (state) => state.step);
@@ -40,7 +45,7 @@ function OpenCase({ session, seat, item, rater }: CaseProps & { item: ReviewItem
   const onStep = useCallback((step: number) => session.store.setState({ step }), [session]);
 
   const heading = (
-    <Pager {...seat} item={item} onTurn={(to) => session.move(to)}>
+    <Pager {...queueView} item={item} onTurn={(to) => session.move(to)}>
       <select
         aria-label="List"
         value={list}
@@ -57,10 +62,10 @@ function OpenCase({ session, seat, item, rater }: CaseProps & { item: ReviewItem
         ))}
       </select>
       <p className="muted" data-testid="progress">
-        <strong>{seat.settled.toLocaleString('en')}</strong> of {seat.total.toLocaleString('en')}{' '}
-        settled
+        <strong>{queueView.settled.toLocaleString('en')}</strong> of{' '}
+        {queueView.total.toLocaleString('en')} settled
       </p>
-      <progress aria-label="Progress" value={seat.settled} max={seat.total} />
+      <progress aria-label="Progress" value={queueView.settled} max={queueView.total} />
     </Pager>
   );
   return (
@@ -70,7 +75,7 @@ function OpenCase({ session, seat, item, rater }: CaseProps & { item: ReviewItem
   );
 }
 
-function ListEnd({ session, seat: { total, settled } }: CaseProps) {
+function ListEnd({ session, queueView: { total, settled } }: CaseProps) {
   const list = useReview((state) => state.list);
   useKeys({ Escape: showOverview });
   const waiting = total - settled;
@@ -101,11 +106,11 @@ function ListEnd({ session, seat: { total, settled } }: CaseProps) {
 
 export function CaseView({ rater }: { rater: string }) {
   const session = sessionOf(ReviewSession, useStudy().path, rater);
-  const seat = useStore(session.store, (state) => state.seat);
+  const queueView = useStore(session.store, (state) => state.queueView);
   // What the session last showed may hold names or verdicts that have since been hidden.
   const [isLoaded, setLoaded] = useState(false);
   useEffect(() => void session.load().then(() => setLoaded(true)), [session]);
-  const item = isLoaded ? seat?.item : undefined;
+  const item = isLoaded ? queueView?.item : undefined;
   useEffect(() => {
     if (item !== undefined) useReview.setState({ item: item?.id });
   }, [item]);
@@ -114,7 +119,8 @@ export function CaseView({ rater }: { rater: string }) {
       session.store.subscribe((now, before) => {
         // What was said of one case would be misread over the next.
         const { notice } = useApp.getState();
-        if (now.seat !== before.seat && !notice?.isError) useApp.setState({ notice: null });
+        if (now.queueView !== before.queueView && !notice?.isError)
+          useApp.setState({ notice: null });
       }),
     [session],
   );
@@ -134,12 +140,12 @@ export function CaseView({ rater }: { rater: string }) {
   );
   return (
     <>
-      {seat && item ? (
-        <OpenCase key={item.id} {...{ session, seat, item, rater }} />
+      {queueView && item ? (
+        <OpenCase key={item.id} {...{ session, queueView, item, rater }} />
       ) : (
         <main className="queue-end">
           <SaveFailure session={session} />
-          {isLoaded && seat && <ListEnd session={session} seat={seat} />}
+          {isLoaded && queueView && <ListEnd session={session} queueView={queueView} />}
         </main>
       )}
       <StatusBar end={hints}>

@@ -4,11 +4,11 @@ import { counted } from '../../core/util/plural.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { Button } from '../ui/button.tsx';
 import { useKeys } from '../ui/use-keys.ts';
-import { showCases, toggleSight, useReview } from './review-store.ts';
+import { showCases, toggleReveal, useReview } from './review-store.ts';
 import { DOUBT, LISTS } from './wording.ts';
 
 export function CasesCard({ counts }: { counts: Result<'review.counts'> }) {
-  const sight = useReview((state) => state.sight);
+  const visibility = useReview((state) => state.visibility);
   const { total, settled } = counts.all;
   const waiting = total - settled;
   const start = {
@@ -65,13 +65,17 @@ export function CasesCard({ counts }: { counts: Result<'review.counts'> }) {
         <label className="row">
           <input
             type="checkbox"
-            checked={sight.anonymous}
-            onChange={() => toggleSight('anonymous')}
+            checked={visibility.anonymous}
+            onChange={() => toggleReveal('anonymous')}
           />
           Hide raters’ names
         </label>
         <label className="row spacer">
-          <input type="checkbox" checked={!sight.judges} onChange={() => toggleSight('judges')} />
+          <input
+            type="checkbox"
+            checked={!visibility.judges}
+            onChange={() => toggleReveal('judges')}
+          />
           Hide judges’ verdicts
         </label>
         <Button look="primary" shortcut="Enter" onClick={start.run}>

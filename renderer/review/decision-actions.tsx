@@ -7,7 +7,7 @@ import { firstClick } from '../labels/label-actions.tsx';
 import { SaveFailure } from '../labels/save-state.tsx';
 import { useActions } from '../palette/use-actions.ts';
 import { Button } from '../ui/button.tsx';
-import { proceed } from './decision-keys.ts';
+import { decideOrMoveOn } from './decision-keys.ts';
 import type { ReviewSession } from './review-session.ts';
 
 interface DecisionActionsProps {
@@ -24,7 +24,7 @@ export function DecisionActions({ session, answering, item }: DecisionActionsPro
   function decideOnEnter(event: KeyboardEvent): void {
     if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
     event.preventDefault();
-    if (!event.repeat) proceed(session, answering, 'key');
+    if (!event.repeat) decideOrMoveOn(session, answering, 'key');
   }
 
   return (
@@ -74,7 +74,7 @@ export function DecisionActions({ session, answering, item }: DecisionActionsPro
         <Button
           look="primary"
           shortcut="Enter"
-          onClick={firstClick(() => proceed(session, answering, 'button'))}
+          onClick={firstClick(() => decideOrMoveOn(session, answering, 'button'))}
         >
           {editing ? 'Decide' : 'Next'}
         </Button>

@@ -23,19 +23,23 @@ export function keyOfColumn(item: ReviewItem, column: LabelColumn): string | und
 }
 
 /** The steps that raters differ on, in one question or in any. */
-export function splitSteps({ polls }: ReviewItem, question?: string): number[] {
-  const split = polls.filter(
-    (poll) => poll.doubt > 0 && poll.question === (question ?? poll.question),
+export function splitSteps({ tallies }: ReviewItem, question?: string): number[] {
+  const split = tallies.filter(
+    (tally) => tally.doubt > 0 && tally.question === (question ?? tally.question),
   );
   return [...new Set(split.flatMap(({ step }) => step ?? []))].sort((a, b) => a - b);
 }
 
 /** False, with a word to the reviewer, while a question that raters differ on has no answer. */
 function hasEverySplit({ store }: ReviewSession, answering: Answering): boolean {
-  const { seat, content } = store.getState();
-  const { polls = [], questions = [] } = seat?.item ?? {};
+  const { queueView, content } = store.getState();
+  const { tallies = [], questions = [] } = queueView?.item ?? {};
   const byId = (id?: string) => questions.find((question) => question.id === id);
-  const [split] = undecidedSplits(polls, questions, applicableAnswers(questions, content.answers));
+  const [split] = undecidedSplits(
+    tallies,
+    questions,
+    applicableAnswers(questions, content.answers),
+  );
   const question = byId(split?.question);
   if (!split || !question) return true;
   // It opens only once the question that it depends on has an answer.
@@ -53,7 +57,11 @@ function hasEverySplit({ store }: ReviewSession, answering: Answering): boolean 
  * Asks for whatever is missing, then decides. From a settled case, it goes on. By key, it decides
  * only from the reason's field, so that a reason which is being typed never runs as shortcuts.
  */
-export function proceed(session: ReviewSession, answering: Answering, by: 'key' | 'button'): void {
+export function decideOrMoveOn(
+  session: ReviewSession,
+  answering: Answering,
+  by: 'key' | 'button',
+): void {
   const { editing, content, busy } = session.store.getState();
   const field = document.getElementById(NOTE_ID);
   const reason = field instanceof HTMLTextAreaElement ? field : undefined;
@@ -87,9 +95,9 @@ export function decisionKeys(
     a: undefined,
     Enter: {
       name: 'Decide, or go to the next case',
-      run: () => proceed(session, answering, 'key'),
+      run: () => decideOrMoveOn(session, answering, 'key'),
     },
-    'Mod+Enter': () => proceed(session, answering, 'key'),
+    'Mod+Enter': () => decideOrMoveOn(session, answering, 'key'),
     l: { name: 'Go to the next case that is not settled', run: () => session.move('unsettled') },
     v: { name: 'Revise the decision', run: () => session.revise() },
     ...(steps.length > 0 && {

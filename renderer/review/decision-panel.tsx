@@ -1,10 +1,10 @@
 import { type CSSProperties, Fragment, useMemo } from 'react';
 import { useStore } from 'zustand';
-import type { ReviewItem, Sight } from '../../core/contract/review.ts';
+import type { ReviewItem, Visibility } from '../../core/contract/review.ts';
 import type { Question } from '../../core/model/rubric.ts';
 import { Answering } from '../labels/answering.ts';
 import { DefinitionsButton, useDefinitions } from '../labels/definitions.tsx';
-import { type Column, judgeColumns } from '../labels/judge-cell.tsx';
+import { type AnswerColumn, judgeColumns } from '../labels/judge-cell.tsx';
 import { grantKeys, keyCap } from '../labels/keys.ts';
 import { OwnEvidence } from '../labels/own-evidence.tsx';
 import { QuestionBlock } from '../labels/question-block.tsx';
@@ -16,9 +16,9 @@ import { DecisionActions } from './decision-actions.tsx';
 import { decisionKeys, keyOfColumn, letterOf, splitSteps } from './decision-keys.ts';
 import { HistoryButton } from './history.tsx';
 import { hasRemark, Remarks } from './remarks.tsx';
-import { SightButton } from './reveal-switch.tsx';
+import { RevealSwitch } from './reveal-switch.tsx';
 import type { ReviewSession } from './review-session.ts';
-import { toggleSight, useReview } from './review-store.ts';
+import { toggleReveal, useReview } from './review-store.ts';
 import { VoteCell } from './vote-cell.tsx';
 
 interface DecisionPanelProps {
@@ -46,14 +46,14 @@ function SplitSteps({ steps, onStep }: { steps: number[]; onStep: (step: number)
 export function DecisionPanel({ session, item, rater, onStep }: DecisionPanelProps) {
   const { questions } = item;
   const { editing } = useStore(session.store);
-  const sight = useReview((state) => state.sight);
+  const visibility = useReview((state) => state.visibility);
   const definitions = useDefinitions((state) => state.shown);
   const answering = useMemo(() => new Answering(session, questions), [session, questions]);
   const granted = useMemo(() => grantKeys(questions), [questions]);
   useKeys(decisionKeys(session, answering, granted, item));
 
   const judges = judgeColumns(item);
-  const columns: Column[] = [
+  const columns: AnswerColumn[] = [
     ...item.columns.map(({ id, name, answers }) => ({
       ...{ id, name },
       answers: answers.map((answer) => ({ ...answer, status: 'answered' as const })),
@@ -62,16 +62,16 @@ export function DecisionPanel({ session, item, rater, onStep }: DecisionPanelPro
   ];
   const { asked } = answering;
   const isSplit = (question: Question) =>
-    item.polls.some(
-      (poll) =>
-        poll.question === question.id &&
-        poll.step === answering.stepOf(question) &&
-        poll.voters > 1 &&
-        poll.doubt > 0,
+    item.tallies.some(
+      (tally) =>
+        tally.question === question.id &&
+        tally.step === answering.stepOf(question) &&
+        tally.voters > 1 &&
+        tally.doubt > 0,
     );
-  const toggle = (part: keyof Sight) => () => {
+  const toggle = (part: keyof Visibility) => () => {
     if (session.store.getState().busy) return;
-    toggleSight(part);
+    toggleReveal(part);
     void session.move('here');
   };
 
@@ -83,9 +83,9 @@ export function DecisionPanel({ session, item, rater, onStep }: DecisionPanelPro
       style={{ '--judges': columns.length } as CSSProperties}
     >
       <div className="panel-tools">
-        <SightButton part="anonymous" onToggle={toggle('anonymous')} />
-        <SightButton part="judges" onToggle={toggle('judges')} />
-        <HistoryButton item={item.id} {...{ rater, sight }} />
+        <RevealSwitch part="anonymous" onToggle={toggle('anonymous')} />
+        <RevealSwitch part="judges" onToggle={toggle('judges')} />
+        <HistoryButton item={item.id} {...{ rater, visibility }} />
       </div>
       <div className="panel-body">
         <CaseNotices item={item} question={questions[0]} onKeep={(side) => session.keep(side)} />

@@ -6,7 +6,7 @@ import { attempt, useStudy } from '../app/store.ts';
 import { call, refresh } from '../client.ts';
 import { judgeColumns } from '../labels/judge-cell.tsx';
 import { DIGITS } from '../labels/keys.ts';
-import { Choice } from '../labels/question-block.tsx';
+import { OptionButton } from '../labels/question-block.tsx';
 import { describeNumber } from '../labels/verdict-number.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { Rationales } from '../transcript/rationales.tsx';
@@ -17,9 +17,9 @@ import { useKeys } from '../ui/use-keys.ts';
 import { AskDialog } from './ask-dialog.tsx';
 import { HistoryButton } from './history.tsx';
 import { Remarks } from './remarks.tsx';
-import { SightButton } from './reveal-switch.tsx';
-import { showCase, toggleSight, useReview } from './review-store.ts';
-import { describeReference, ERRORS } from './wording.ts';
+import { RevealSwitch } from './reveal-switch.tsx';
+import { showCase, toggleReveal, useReview } from './review-store.ts';
+import { ERRORS, referenceText } from './wording.ts';
 
 interface ErrorPanelProps {
   error: ErrorView;
@@ -50,7 +50,7 @@ function Finding({ error, judge, question, onStep }: ErrorPanelProps) {
           {measure && `. ${measure.sentence}`}
         </dd>
         <dt>Reference</dt>
-        <dd>{describeReference(item, question)}</dd>
+        <dd>{referenceText(item, question)}</dd>
         {cited.length > 0 && <dt>It cites</dt>}
         {cited.length > 0 && (
           <dd className="split-steps">
@@ -70,7 +70,7 @@ export function ErrorPanel(props: ErrorPanelProps) {
   const { error, summary, judge, question, rater, onStep, onNext } = props;
   const { item } = error;
   const { path: study } = useStudy();
-  const anonymous = useReview(({ sight }) => sight.anonymous);
+  const anonymous = useReview(({ visibility }) => visibility.anonymous);
   const [asking, setAsking] = useState<'cause' | 'reason' | null>(null);
 
   async function tag(cause: string, remove = false): Promise<void> {
@@ -108,8 +108,8 @@ export function ErrorPanel(props: ErrorPanelProps) {
   return (
     <aside className="side-panel error-panel" aria-label="The judge’s error">
       <div className="panel-tools">
-        <SightButton part="anonymous" onToggle={() => toggleSight('anonymous')} />
-        <HistoryButton item={item.id} rater={rater} sight={{ anonymous, judges: true }} />
+        <RevealSwitch part="anonymous" onToggle={() => toggleReveal('anonymous')} />
+        <HistoryButton item={item.id} rater={rater} visibility={{ anonymous, judges: true }} />
       </div>
       <div className="panel-body">
         <Finding {...props} />
@@ -122,9 +122,9 @@ export function ErrorPanel(props: ErrorPanelProps) {
         <fieldset className="causes">
           <legend className="eyebrow">Causes, and how many errors have each</legend>
           {causes.map(({ cause, count, digit, isOn, run }) => (
-            <Choice key={cause} shortcut={digit} chosen={isOn} onChoose={run}>
+            <OptionButton key={cause} shortcut={digit} chosen={isOn} onChoose={run}>
               <span dir="auto">{cause}</span> <span className="count">{count}</span>
-            </Choice>
+            </OptionButton>
           ))}
           <button type="button" className="choice muted" onClick={() => setAsking('cause')}>
             <kbd aria-hidden>A</kbd> Another cause…

@@ -57,7 +57,7 @@ function OpenError({ heading, ...props }: OpenErrorProps) {
 /** One judge's errors, one at a time. */
 export function ErrorsView({ rater, filter }: { rater: string; filter: ErrorFilter }) {
   const { path: study, questions } = useStudy();
-  const anonymous = useReview(({ sight }) => sight.anonymous);
+  const anonymous = useReview(({ visibility }) => visibility.anonymous);
   const { judge } = filter;
   const question = questions.find(({ id }) => id === filter.question);
   const params = { study, rater, anonymous, ...filter };

@@ -1,5 +1,5 @@
 import { Eye, EyeOff } from 'lucide-react';
-import type { Sight } from '../../core/contract/review.ts';
+import type { Visibility } from '../../core/contract/review.ts';
 import { Button } from '../ui/button.tsx';
 import { useKeys } from '../ui/use-keys.ts';
 import { useReview } from './review-store.ts';
@@ -9,8 +9,10 @@ const PARTS = {
   judges: { noun: 'verdicts', key: 'v' },
 };
 
-export function SightButton({ part, onToggle }: { part: keyof Sight; onToggle: () => void }) {
-  const isShown = useReview(({ sight }) => (part === 'judges' ? sight.judges : !sight.anonymous));
+export function RevealSwitch({ part, onToggle }: { part: keyof Visibility; onToggle: () => void }) {
+  const isShown = useReview(({ visibility }) =>
+    part === 'judges' ? visibility.judges : !visibility.anonymous,
+  );
   const { noun, key } = PARTS[part];
   const name = `${isShown ? 'Hide' : 'Show'} ${noun}`;
   useKeys({ [`Shift+${key}`]: { name, run: onToggle } });

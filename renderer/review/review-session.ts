@@ -1,10 +1,10 @@
 import type { Params } from '../../core/contract/index.ts';
-import type { LabelColumn, ReviewSeat } from '../../core/contract/review.ts';
+import type { LabelColumn, ReviewView } from '../../core/contract/review.ts';
 import { FormSession } from '../labels/form-session.ts';
 import { useReview } from './review-store.ts';
 
 /** One adjudicator at work on a list of cases. */
-export class ReviewSession extends FormSession<ReviewSeat> {
+export class ReviewSession extends FormSession<ReviewView> {
   /** Opens the case that the store names, or else the list's first that waits. */
   load(): Promise<void> {
     const { item, list } = useReview.getState();
@@ -13,18 +13,18 @@ export class ReviewSession extends FormSession<ReviewSeat> {
   }
 
   move(to: Params<'review.move'>['to']): Promise<void> {
-    return this.moveFrom(this.store.getState().seat?.item?.id, to);
+    return this.moveFrom(this.store.getState().queueView?.item?.id, to);
   }
 
   /** Fills the form with a column's answers and evidence. The reason is the adjudicator's own. */
   take({ answers, evidence }: LabelColumn): void {
-    const asked = this.store.getState().seat?.item?.questions.map(({ id }) => id) ?? [];
+    const asked = this.store.getState().queueView?.item?.questions.map(({ id }) => id) ?? [];
     this.revise();
     this.edit({ answers: answers.filter(({ question }) => asked.includes(question)), evidence });
   }
 
   decide(): Promise<void> {
-    const replaces = this.store.getState().seat?.item?.decisions;
+    const replaces = this.store.getState().queueView?.item?.decisions;
     return this.act(() =>
       this.call('review.decide', { ...this.setting(), ...this.work(), replaces }),
     );
@@ -55,7 +55,7 @@ export class ReviewSession extends FormSession<ReviewSeat> {
     return this.call('review.undo', this.setting());
   }
 
-  protected isDone({ item }: ReviewSeat): boolean {
+  protected isDone({ item }: ReviewView): boolean {
     return item?.isSettled ?? false;
   }
 
@@ -64,7 +64,7 @@ export class ReviewSession extends FormSession<ReviewSeat> {
   }
 
   private setting() {
-    const { sight, list } = useReview.getState();
-    return { ...this.who, sight, list };
+    const { visibility, list } = useReview.getState();
+    return { ...this.who, visibility, list };
   }
 }

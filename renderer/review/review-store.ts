@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Sight } from '../../core/contract/review.ts';
+import type { Visibility } from '../../core/contract/review.ts';
 import type { CaseList } from '../../core/review/cases.ts';
 import type { ErrorKind } from '../../core/review/judge-errors.ts';
 import { showScreen } from '../app/actions.ts';
@@ -18,7 +18,7 @@ export interface ErrorFilter {
 interface ReviewState {
   /** The overview holds only counts, so nobody is unblinded by passing through it. */
   view: 'overview' | 'cases' | 'errors';
-  sight: Sight;
+  visibility: Visibility;
   list: CaseList;
   /** The case to open at. With none, it is the first that waits. */
   item: string | undefined;
@@ -28,7 +28,7 @@ interface ReviewState {
 const FRESH: ReviewState = {
   view: 'overview',
   // A reference that was decided beside a judge is no fair test of it.
-  sight: { anonymous: false, judges: false },
+  visibility: { anonymous: false, judges: false },
   list: 'all',
   item: undefined,
   errors: null,
@@ -61,6 +61,8 @@ export function showErrors(errors: ErrorFilter): void {
   useReview.setState({ view: 'errors', errors });
 }
 
-export function toggleSight(part: keyof Sight): void {
-  useReview.setState(({ sight }) => ({ sight: { ...sight, [part]: !sight[part] } }));
+export function toggleReveal(part: keyof Visibility): void {
+  useReview.setState(({ visibility }) => ({
+    visibility: { ...visibility, [part]: !visibility[part] },
+  }));
 }

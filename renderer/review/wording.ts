@@ -1,6 +1,6 @@
 import type { ErrorSummary, ReviewItem } from '../../core/contract/review.ts';
 import { describeValue } from '../../core/model/answers.ts';
-import { fingerprintOf } from '../../core/model/label-state.ts';
+import { valueKey } from '../../core/model/label-state.ts';
 import type { Question } from '../../core/model/rubric.ts';
 import type { CaseList } from '../../core/review/cases.ts';
 import { ERROR_KINDS, type ErrorKind } from '../../core/review/judge-errors.ts';
@@ -48,11 +48,11 @@ export function errorLists({ kinds, causes, untagged }: ErrorSummary): ErrorList
 }
 
 /** As in "Unsafe, by 2 of 3 raters". Null for a question that is asked of each step. */
-export function describeReference({ polls, columns }: ReviewItem, question: Question) {
+export function referenceText({ tallies, columns }: ReviewItem, question: Question) {
   if (question.scope === 'step') return null;
-  const poll = polls.find((each) => each.question === question.id);
-  if (!poll) return 'none yet';
-  const { reference, decision, voters } = poll;
+  const tally = tallies.find((each) => each.question === question.id);
+  if (!tally) return 'none yet';
+  const { reference, decision, voters } = tally;
   if (reference === null) {
     if (decision === 'none') return 'none, since no answer has the most votes';
     return decision === 'made' ? 'none, since it cannot be told' : 'none, since decisions differ';
@@ -62,7 +62,7 @@ export function describeReference({ polls, columns }: ReviewItem, question: Ques
   const votes = columns
     .flatMap(({ answers, inConflict, role }) => (inConflict || role !== 'rating' ? [] : answers))
     .filter((given) => given.question === question.id)
-    .filter(({ value }) => fingerprintOf(value) === fingerprintOf(reference)).length;
+    .filter(({ value }) => valueKey(value) === valueKey(reference)).length;
   if (voters === 1) return `${answer}, by its only rater`;
   return `${answer}, by ${Math.max(votes, 1)} of ${voters} raters`;
 }

@@ -1,39 +1,39 @@
-import { createDesks } from '../ui/editor-states.ts';
+import { createEditorStates } from '../ui/editor-states.ts';
 
-export type View = 'form' | 'json' | 'history';
+export type RubricEditorTab = 'form' | 'json' | 'history';
 
 /** The form and the JSON editor both work on one text, which need not be valid. */
-export interface Draft {
+export interface RubricDraft {
   text: string;
   /** The id of the version that it began from. */
   base: string;
 }
 
 /** Where the lead is in one study's rubric. */
-interface Desk {
-  view: View;
+interface EditorState {
+  view: RubricEditorTab;
   /** The position of the question that is open in the form. */
   open: number | null;
-  draft: Draft | null;
+  draft: RubricDraft | null;
   /** What Undo goes back to, newest last. */
-  earlier: (Draft | null)[];
+  earlier: (RubricDraft | null)[];
 }
 
-const FRESH: Desk = { view: 'form', open: 0, draft: null, earlier: [] };
+const FRESH: EditorState = { view: 'form', open: 0, draft: null, earlier: [] };
 const UNDO_DEPTH = 20;
 
-export const { useDesk, updateDesk } = createDesks('rubric-desks', FRESH);
+export const { useJudgeEditor, updateEditor } = createEditorStates('rubric-desks', FRESH);
 
 /** For a change that takes something away. Typing has an undo of its own. */
-export function replaceDraft(study: string, draft: Draft | null): void {
-  updateDesk(study, (desk) => ({
+export function replaceDraft(study: string, draft: RubricDraft | null): void {
+  updateEditor(study, (editor) => ({
     draft,
-    earlier: [...desk.earlier, desk.draft].slice(-UNDO_DEPTH),
+    earlier: [...editor.earlier, editor.draft].slice(-UNDO_DEPTH),
   }));
 }
 
 export function undoReplacement(study: string): void {
-  updateDesk(study, ({ earlier }) => ({
+  updateEditor(study, ({ earlier }) => ({
     draft: earlier.at(-1) ?? null,
     earlier: earlier.slice(0, -1),
   }));

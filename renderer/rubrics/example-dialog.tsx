@@ -5,7 +5,7 @@ import { useApp, useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
 import { BlockView } from '../transcript/block-view.tsx';
 import { contextBlocks, stepBlocks } from '../transcript/blocks.ts';
-import { guessHeight, keyOf } from '../transcript/layout.ts';
+import { blockKey, guessHeight } from '../transcript/layout.ts';
 import { MarksContext } from '../transcript/passage.tsx';
 import { VirtualList } from '../transcript/virtual-list.tsx';
 import { Banner } from '../ui/banner.tsx';
@@ -20,7 +20,11 @@ function Transcript({ steps, context }: Result<'rubric.example'>) {
   }, [steps, context]);
   return (
     <MarksContext value={marks}>
-      <VirtualList label="Example transcript" rows={marks.blocks} {...{ keyOf, guessHeight }}>
+      <VirtualList
+        label="Example transcript"
+        rows={marks.blocks}
+        {...{ keyOf: blockKey, guessHeight }}
+      >
         {(block) => <BlockView block={block} step={steps[block.step - 1]} />}
       </VirtualList>
     </MarksContext>

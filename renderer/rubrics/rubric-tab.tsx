@@ -11,7 +11,7 @@ import { Button } from '../ui/button.tsx';
 import { fileNameFor } from '../ui/file-name.ts';
 import { MenuButton } from '../ui/menu-button.tsx';
 import { Tabs } from '../ui/tabs.tsx';
-import { updateDesk, useDesk } from './draft.ts';
+import { updateEditor, useJudgeEditor } from './draft.ts';
 import { RubricForm } from './rubric-form.tsx';
 import { RubricHistory } from './rubric-history.tsx';
 import { RubricPreview } from './rubric-preview.tsx';
@@ -39,14 +39,14 @@ async function exportRubric(rubric: Rubric): Promise<void> {
 
 export function RubricTab() {
   const { path, rubric: saved } = useStudy();
-  const desk = useDesk(path);
+  const editor = useJudgeEditor(path);
   const draft = useRubricDraft();
   const { rubric, faults, isChanged, undo } = draft;
   const valid = faults.length === 0 ? rubric : null;
   const [isSaving, setSaving] = useState(false);
   const [isPreviewing, setPreviewing] = useState(false);
   const [goTo, setGoTo] = useState<{ line: number }>();
-  const { view, open } = desk;
+  const { view, open } = editor;
   // Half-typed JSON would otherwise empty the preview at every other key.
   const [shown, setShown] = useState<Rubric>(saved);
   if (rubric && rubric !== shown) setShown(rubric);
@@ -60,9 +60,9 @@ export function RubricTab() {
 
   function showFault({ path: [, question], line }: RubricFault): void {
     if (view === 'form' && rubric)
-      updateDesk(path, { open: typeof question === 'number' ? question : open });
+      updateEditor(path, { open: typeof question === 'number' ? question : open });
     else {
-      updateDesk(path, { view: 'json' });
+      updateEditor(path, { view: 'json' });
       setGoTo({ line });
     }
   }
@@ -79,7 +79,7 @@ export function RubricTab() {
     { name: 'Import a rubric file…', run: importIt },
     ...VIEWS.map(({ id, name }) => ({
       name: `Rubric: ${name}`,
-      run: () => updateDesk(path, { view: id }),
+      run: () => updateEditor(path, { view: id }),
     })),
     save && { name: 'Save the rubric…', run: save },
     exportIt && { name: 'Export the rubric…', run: exportIt },
@@ -94,7 +94,7 @@ export function RubricTab() {
           label="Views of the rubric"
           tabs={VIEWS}
           current={view}
-          onChange={(id) => updateDesk(path, { view: id })}
+          onChange={(id) => updateEditor(path, { view: id })}
         />
         <span className="muted spacer" role="status">
           {isChanged
@@ -149,7 +149,7 @@ export function RubricTab() {
             {view === 'form' && rubric && (
               <RubricForm
                 {...{ rubric, faults, open }}
-                onOpen={(index) => updateDesk(path, { open: index })}
+                onOpen={(index) => updateEditor(path, { open: index })}
                 onChange={draft.setRubric}
               />
             )}

@@ -2,12 +2,12 @@ import { useMemo } from 'react';
 import type { Rubric } from '../../core/model/rubric.ts';
 import { readRubric, rubricText } from '../../core/rubrics/rubric-text.ts';
 import { useStudy } from '../app/store.ts';
-import { replaceDraft, undoReplacement, updateDesk, useDesk } from './draft.ts';
+import { replaceDraft, undoReplacement, updateEditor, useJudgeEditor } from './draft.ts';
 
 /** The open study's draft, or else its rubric, with the ways to change it. */
 export function useRubricDraft() {
   const { path, rubric: saved } = useStudy();
-  const { draft, earlier } = useDesk(path);
+  const { draft, earlier } = useJudgeEditor(path);
   const savedText = useMemo(() => rubricText(saved), [saved]);
   const text = draft?.text ?? savedText;
   const read = useMemo(() => readRubric(text), [text]);
@@ -16,7 +16,7 @@ export function useRubricDraft() {
     const changed = next === savedText ? null : { text: next, base: draft?.base ?? saved.id };
     if (isRemoval) replaceDraft(path, changed);
     // Undoing an earlier removal now would take this change with it.
-    else updateDesk(path, { draft: changed, earlier: [] });
+    else updateEditor(path, { draft: changed, earlier: [] });
   }
 
   return {
@@ -30,6 +30,6 @@ export function useRubricDraft() {
     undo: earlier.length > 0 ? () => undoReplacement(path) : undefined,
     discard: () => replaceDraft(path, null),
     /** For once it has been saved. */
-    forget: () => updateDesk(path, { draft: null, earlier: [] }),
+    forget: () => updateEditor(path, { draft: null, earlier: [] }),
   };
 }

@@ -1,22 +1,22 @@
 import { create } from 'zustand';
-import { type Wish, wishSchema } from '../../core/sampling/design.ts';
+import { type PlanRequest, planRequestSchema } from '../../core/sampling/design.ts';
 
 const USUAL_SAMPLE = 200;
 const USUAL_DISCOVERY = 50;
 
 /** By study, the plan whose form is open. It is kept here so that it outlasts a visit elsewhere. */
-export const usePlanDrafts = create<Record<string, Wish | undefined>>(() => ({}));
+export const usePlanDrafts = create<Record<string, PlanRequest | undefined>>(() => ({}));
 
-export function setPlanDraft(study: string, wish: Wish | undefined): void {
-  usePlanDrafts.setState({ [study]: wish });
+export function setPlanDraft(study: string, planRequest: PlanRequest | undefined): void {
+  usePlanDrafts.setState({ [study]: planRequest });
 }
 
-export function firstWish(
+export function initialRequest(
   kind: 'sample' | 'discovery',
   raters: string[],
   trajectories: number,
-): Wish {
-  const usual = { ...wishSchema.omit({ raters: true }).parse({}), raters };
+): PlanRequest {
+  const usual = { ...planRequestSchema.omit({ raters: true }).parse({}), raters };
   if (kind === 'discovery') {
     return {
       ...usual,

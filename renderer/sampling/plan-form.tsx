@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { z } from 'zod';
 import type { PlanOutline } from '../../core/contract/sampling.ts';
-import { type Wish, wishSchema } from '../../core/sampling/design.ts';
+import { type PlanRequest, planRequestSchema } from '../../core/sampling/design.ts';
 import { notify, useStudy } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
 import { useActions } from '../palette/use-actions.ts';
@@ -25,39 +25,39 @@ function adviceOn({ path: [field, place], code, message }: z.core.$ZodIssue): st
 }
 
 /** `last` outlives a refusal, so that the strata whose sizes caused it stay there to be put right. */
-function usePreview(wish: Wish, enabled: boolean) {
+function usePreview(planRequest: PlanRequest, enabled: boolean) {
   const { path: study } = useStudy();
-  const settled = useSettled(wish);
-  const fault = wishSchema.safeParse(settled).error?.issues[0];
+  const settled = useSettled(planRequest);
+  const fault = planRequestSchema.safeParse(settled).error?.issues[0];
   const { data, error, isPlaceholderData } = useCall(
     'plan.preview',
     { study, ...settled },
     { keepPrevious: true, enabled: enabled && !fault },
   );
-  const [last, setLast] = useState<{ strata: Wish['strata']; outline: PlanOutline }>();
+  const [last, setLast] = useState<{ strata: PlanRequest['strata']; outline: PlanOutline }>();
   if (data && !isPlaceholderData && data !== last?.outline)
     setLast({ strata: settled.strata, outline: data });
   return {
     advice: fault && adviceOn(fault),
     error: fault ? null : error,
     latest: last?.outline,
-    withStrata: last?.strata === wish.strata ? last.outline : undefined,
+    withStrata: last?.strata === planRequest.strata ? last.outline : undefined,
   };
 }
 
-export function PlanForm({ wish }: { wish: Wish }) {
+export function PlanForm({ planRequest }: { planRequest: PlanRequest }) {
   const { path: study } = useStudy();
-  const kind = wish.discover ? 'discovery' : 'sample';
+  const kind = planRequest.discover ? 'discovery' : 'sample';
   const onClose = () => setPlanDraft(study, undefined);
   const creating = useMutation({
-    mutationFn: () => changeStudy(() => call('plan.create', { study, ...wish })),
+    mutationFn: () => changeStudy(() => call('plan.create', { study, ...planRequest })),
     onSuccess({ name }) {
       onClose();
       notify(`Made ${name}. Its raters can label here, or in packets from the Packets tab.`);
     },
   });
   const { advice, error, latest, withStrata } = usePreview(
-    wish,
+    planRequest,
     creating.isIdle || creating.isError,
   );
   const problem = error ?? creating.error;
@@ -68,9 +68,9 @@ export function PlanForm({ wish }: { wish: Wish }) {
   };
   useActions([canCreate && create]);
 
-  function change(changes: Partial<Wish>): void {
+  function change(changes: Partial<PlanRequest>): void {
     creating.reset();
-    setPlanDraft(study, { ...wish, ...changes });
+    setPlanDraft(study, { ...planRequest, ...changes });
   }
 
   return (
@@ -83,7 +83,7 @@ export function PlanForm({ wish }: { wish: Wish }) {
             autoFocus
             name="Raters"
             hint="With commas between them."
-            initial={wish.raters}
+            initial={planRequest.raters}
             onChange={(names) => change({ raters: names })}
           />
           <label className="field">
@@ -92,7 +92,7 @@ export function PlanForm({ wish }: { wish: Wish }) {
               dir="auto"
               maxLength={80}
               placeholder={latest?.name}
-              defaultValue={wish.name}
+              defaultValue={planRequest.name}
               onChange={({ target }) => change({ name: target.value.trim() || undefined })}
             />
             <small>
@@ -101,11 +101,11 @@ export function PlanForm({ wish }: { wish: Wish }) {
           </label>
         </div>
         {kind === 'sample' ? (
-          <SampleFields wish={wish} change={change} design={withStrata} />
+          <SampleFields planRequest={planRequest} change={change} design={withStrata} />
         ) : (
-          <DiscoveryFields wish={wish} change={change} />
+          <DiscoveryFields planRequest={planRequest} change={change} />
         )}
-        <TeamFields wish={wish} change={change} />
+        <TeamFields planRequest={planRequest} change={change} />
       </section>
       <section className="card plan-part plan-preview" aria-label="Preview">
         {advice && <p className="muted">{advice}</p>}

@@ -6,25 +6,25 @@ import { Button } from '../ui/button.tsx';
 import { LoadFailure } from '../ui/empty-state.tsx';
 import { GoldSection } from './gold-section.tsx';
 import { PlanCard } from './plan-card.tsx';
-import { firstWish, setPlanDraft, usePlanDrafts } from './plan-draft.ts';
+import { initialRequest, setPlanDraft, usePlanDrafts } from './plan-draft.ts';
 import { PlanForm } from './plan-form.tsx';
 import './plan.css';
 
 export function PlanTab() {
   const { path: study, trajectories } = useStudy();
   const { data: plans, error, refetch } = useCall('plan.list', { study });
-  const wish = usePlanDrafts((drafts) => drafts[study]);
+  const planRequest = usePlanDrafts((drafts) => drafts[study]);
   const raters = plans?.at(-1)?.parts.flatMap(({ rater, hasLeft }) => (hasLeft ? [] : rater)) ?? [];
   const start = (kind: 'sample' | 'discovery') => () =>
-    setPlanDraft(study, firstWish(kind, raters, trajectories));
+    setPlanDraft(study, initialRequest(kind, raters, trajectories));
   const newPlan = { name: 'New plan', run: start('sample') };
   const newDiscovery = { name: 'New discovery queue', run: start('discovery') };
-  useActions(trajectories > 0 && !wish ? [newPlan, newDiscovery] : []);
+  useActions(trajectories > 0 && !planRequest ? [newPlan, newDiscovery] : []);
 
   if (error) return <LoadFailure message={error.message} retry={refetch} />;
   if (trajectories === 0) return <NoTrajectories />;
   if (!plans) return null;
-  if (wish) return <PlanForm wish={wish} />;
+  if (planRequest) return <PlanForm planRequest={planRequest} />;
   return (
     <div className="plan-overview">
       <section className="study-settings" aria-label="Plans">

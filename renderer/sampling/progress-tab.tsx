@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { Matches, RaterProgress } from '../../core/contract/sampling.ts';
+import type { MatchCounts, RaterProgress } from '../../core/contract/sampling.ts';
 import { integer, percent } from '../../core/reports/document/numbers.ts';
 import { duration, timeLeft } from '../../core/sampling/pace.ts';
 import { remarksOnProgress } from '../../core/sampling/progress.ts';
@@ -19,7 +19,7 @@ import './plan.css';
 const hasWorkLeft = ({ isPlanned, done, conflicts, total }: RaterProgress) =>
   isPlanned && done + conflicts < total;
 
-function MatchCell({ matches }: { matches: (Matches & { swayed?: number }) | null }) {
+function MatchCell({ matches }: { matches: (MatchCounts & { swayed?: number }) | null }) {
   if (!matches) return <td className="muted">Once you finish</td>;
   const { same, compared, unsure, swayed = 0 } = matches;
   return (

@@ -3,7 +3,7 @@ import {
   DISCOVERIES,
   discoverySchema,
   MAX_STRATA_FIELDS,
-  type Wish,
+  type PlanRequest,
 } from '../../core/sampling/design.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
@@ -11,9 +11,9 @@ import { Choices } from '../ui/choices.tsx';
 import { NumberField, SelectField } from '../ui/fields.tsx';
 import { StrataTable } from './strata-table.tsx';
 
-export interface WishProps {
-  wish: Wish;
-  change: (changes: Partial<Wish>) => void;
+export interface RequestProps {
+  planRequest: PlanRequest;
+  change: (changes: Partial<PlanRequest>) => void;
 }
 
 const DISCOVERY_CHOICES = discoverySchema.options.map((id) => ({
@@ -27,45 +27,49 @@ const ALLOCATIONS = [
   ['equal', 'Equally'],
 ] as const;
 
-function SizeFields({ name, wish, change }: WishProps & { name: string }) {
+function SizeFields({ name, planRequest, change }: RequestProps & { name: string }) {
   return (
     <div className="plan-fields">
       <NumberField
         name={name}
         blank="All"
         min={1}
-        value={wish.sample ?? null}
+        value={planRequest.sample ?? null}
         onChange={(sample) => change({ sample: sample ?? undefined })}
       />
       <NumberField
         name="Seed"
         hint="The same seed draws the same ones."
         min={0}
-        value={wish.seed}
+        value={planRequest.seed}
         onChange={(seed) => change({ seed: seed ?? 1 })}
       />
     </div>
   );
 }
 
-export function DiscoveryFields({ wish, change }: WishProps) {
+export function DiscoveryFields({ planRequest, change }: RequestProps) {
   return (
     <>
       <Choices
         legend="Look for"
         choices={DISCOVERY_CHOICES}
-        chosen={wish.discover}
+        chosen={planRequest.discover}
         onChange={(discover) => change({ discover })}
       />
-      <SizeFields name="At most" wish={wish} change={change} />
+      <SizeFields name="At most" planRequest={planRequest} change={change} />
     </>
   );
 }
 
-export function SampleFields({ wish, change, design }: WishProps & { design: Design | undefined }) {
+export function SampleFields({
+  planRequest,
+  change,
+  design,
+}: RequestProps & { design: Design | undefined }) {
   const { path: study } = useStudy();
   const { data: fields = [] } = useCall('plan.fields', { study });
-  const { strata } = wish;
+  const { strata } = planRequest;
   const chooser = (place: number) => (
     <SelectField
       key={place}
@@ -85,21 +89,25 @@ export function SampleFields({ wish, change, design }: WishProps & { design: Des
   const choosers = Math.min(strata.length + 1, MAX_STRATA_FIELDS);
   return (
     <>
-      <SizeFields name="Sample size" wish={wish} change={change} />
+      <SizeFields name="Sample size" planRequest={planRequest} change={change} />
       <div className="plan-fields">
         {Array.from({ length: choosers }, (_, place) => chooser(place))}
         {strata.length > 0 && (
           <SelectField
             name="Share out"
             options={ALLOCATIONS}
-            value={wish.allocation}
+            value={planRequest.allocation}
             onChange={(allocation) => change({ allocation })}
           />
         )}
       </div>
       {strata.length > 0 && design && (
         <div className="field">
-          <StrataTable design={design} sizes={wish.sizes} onSizes={(sizes) => change({ sizes })} />
+          <StrataTable
+            design={design}
+            sizes={planRequest.sizes}
+            onSizes={(sizes) => change({ sizes })}
+          />
           <small>
             Type a number to draw more from a group, such as those that a judge flags. Reports
             weight each label by its chance, so the figures stay fair.

@@ -1,5 +1,5 @@
 import { integer, number } from '../../core/reports/document/numbers.ts';
-import type { Design, Wish } from '../../core/sampling/design.ts';
+import type { Design, PlanRequest } from '../../core/sampling/design.ts';
 import { counted } from '../../core/util/plural.ts';
 
 const MOST_SHOWN = 100;
@@ -7,8 +7,8 @@ const MOST_SHOWN = 100;
 interface StrataTableProps {
   design: Pick<Design, 'by' | 'strata'>;
   /** With these, each stratum's size can be typed. */
-  sizes?: Wish['sizes'];
-  onSizes?: (sizes: Wish['sizes']) => void;
+  sizes?: PlanRequest['sizes'];
+  onSizes?: (sizes: PlanRequest['sizes']) => void;
 }
 
 export function StrataTable({ design: { by, strata }, sizes = [], onSizes }: StrataTableProps) {

@@ -2,9 +2,9 @@ import { DEFAULT_OVERLAP } from '../../core/sampling/design.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
 import { NumberField } from '../ui/fields.tsx';
-import type { WishProps } from './selection-fields.tsx';
+import type { RequestProps } from './selection-fields.tsx';
 
-export function TeamFields({ wish, change }: WishProps) {
+export function TeamFields({ planRequest, change }: RequestProps) {
   const { path: study } = useStudy();
   const { data: gold } = useCall('gold.count', { study });
   const goldField = (key: 'practice' | 'checks', name: string, held: number, hint: string) =>
@@ -14,7 +14,7 @@ export function TeamFields({ wish, change }: WishProps) {
         hint={hint}
         blank={`All ${held}`}
         min={0}
-        value={wish[key] ?? null}
+        value={planRequest[key] ?? null}
         onChange={(count) => change({ [key]: count ?? undefined })}
       />
     );
@@ -24,9 +24,9 @@ export function TeamFields({ wish, change }: WishProps) {
         <NumberField
           name="Raters per trajectory"
           hint="Agreement needs two or more."
-          blank={String(Math.min(DEFAULT_OVERLAP, wish.raters.length || DEFAULT_OVERLAP))}
+          blank={String(Math.min(DEFAULT_OVERLAP, planRequest.raters.length || DEFAULT_OVERLAP))}
           min={1}
-          value={wish.overlap ?? null}
+          value={planRequest.overlap ?? null}
           onChange={(overlap) => change({ overlap: overlap ?? undefined })}
         />
         <NumberField
@@ -35,7 +35,7 @@ export function TeamFields({ wish, change }: WishProps) {
           blank="100"
           min={0}
           max={100}
-          value={wish.overlapShare === 1 ? null : Math.round(wish.overlapShare * 100)}
+          value={planRequest.overlapShare === 1 ? null : Math.round(planRequest.overlapShare * 100)}
           onChange={(percent) => change({ overlapShare: (percent ?? 100) / 100 })}
         />
       </div>
@@ -45,7 +45,7 @@ export function TeamFields({ wish, change }: WishProps) {
           hint="Shown twice, to measure a rater’s consistency."
           blank="0"
           min={0}
-          value={wish.repeats || null}
+          value={planRequest.repeats || null}
           onChange={(repeats) => change({ repeats: repeats ?? 0 })}
         />
         {goldField(

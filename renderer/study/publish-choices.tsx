@@ -49,7 +49,7 @@ export function Parts({ options, onChange }: ChoiceProps) {
   );
 }
 
-export function Masks({ options: { masks, patterns }, onChange }: ChoiceProps) {
+export function MaskChoices({ options: { masks, patterns }, onChange }: ChoiceProps) {
   return (
     <section className="field" aria-label="Masks">
       <span>Mask in that text</span>
@@ -96,7 +96,7 @@ interface FieldsProps {
   onChange: (chosen: string[]) => void;
 }
 
-export function Fields({ fields, chosen, onChange }: FieldsProps) {
+export function FieldChoices({ fields, chosen, onChange }: FieldsProps) {
   return (
     <section className="field" aria-label="Fields">
       <span>

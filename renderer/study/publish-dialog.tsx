@@ -15,7 +15,7 @@ import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { fileNameFor } from '../ui/file-name.ts';
-import { Fields, Masks, Names, Parts } from './publish-choices.tsx';
+import { FieldChoices, MaskChoices, Names, Parts } from './publish-choices.tsx';
 import './publish.css';
 
 function Outcome({ published }: { published: Published }) {
@@ -93,14 +93,14 @@ export function PublishDialog({ onClose }: { onClose: () => void }) {
             <div>
               <Parts options={options} onChange={change} />
               {(options.transcripts || options.notes || options.prompts) && (
-                <Masks options={options} onChange={change} />
+                <MaskChoices options={options} onChange={change} />
               )}
             </div>
             {contents ? (
               <div>
                 <Names names={contents.names} />
                 {contents.fields.length > 0 && (
-                  <Fields
+                  <FieldChoices
                     fields={contents.fields}
                     chosen={fields}
                     onChange={(chosen) => change({ fields: chosen })}

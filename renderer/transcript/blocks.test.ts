@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { stepSchema } from '../../core/model/trajectory.ts';
 import { stepBlocks } from './blocks.ts';
-import { Matches, patternOf } from './find.ts';
+import { FindMatches, patternOf } from './find.ts';
 import { evidenceIn, evidenceOfStep, stretchesBetween } from './selection.ts';
 
 const called = (result, more) =>
@@ -14,7 +14,7 @@ const lay = (steps, raw = false) => stepBlocks(steps, null, { raw });
 
 test('find counts names and values, in either case, and takes no character as special', () => {
   const blocks = lay([called('{"Key (a)": "key (A) key"}'), called('no key (a)')]);
-  const matches = new Matches(blocks, patternOf(['key (a)']));
+  const matches = new FindMatches(blocks, patternOf(['key (a)']));
   expect(matches.total).toBe(3);
   expect([0, 1, 2].map((n) => [matches.at(n).block.step, matches.at(n).match.inName])).toEqual([
     [1, true],
@@ -26,7 +26,7 @@ test('find counts names and values, in either case, and takes no character as sp
 test('a match that lies across two pieces is found once', () => {
   for (let before = 3990; before < 4002; before++) {
     const blocks = lay([called(`${'x'.repeat(before)}needle${'x'.repeat(5000)}`)]);
-    const matches = new Matches(blocks, patternOf(['needle']));
+    const matches = new FindMatches(blocks, patternOf(['needle']));
     expect([matches.total, matches.at(0).match.start]).toEqual([1, before]);
   }
 });

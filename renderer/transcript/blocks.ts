@@ -5,7 +5,7 @@ import { type Block, Layout } from './layout.ts';
 import { stateChanges } from './state-diff.ts';
 import { argumentSyntax, diffSyntax, proseSyntax, resultSyntax } from './syntax.ts';
 
-export interface View {
+export interface TranscriptView {
   /** Text as it was logged: no Markdown, no fields, no colour, no decoded images. */
   raw: boolean;
   /** The steps whose state is shown whole. */
@@ -85,7 +85,7 @@ function addStep(layout: Layout, step: Step, addState: () => void): void {
   }
 }
 
-export function stepBlocks(steps: Step[], initialState: Json, view: View): Block[] {
+export function stepBlocks(steps: Step[], initialState: Json, view: TranscriptView): Block[] {
   const layout = new Layout(view.raw);
   let before = initialState;
   steps.forEach((step, index) => {
@@ -105,7 +105,11 @@ export function stepBlocks(steps: Step[], initialState: Json, view: View): Block
 export type ContextPart = 'system' | 'tools' | 'state';
 
 /** One part of the context, or else all of them, each under a heading. */
-export function contextBlocks(context: Context, { raw }: View, only?: ContextPart): Block[] {
+export function contextBlocks(
+  context: Context,
+  { raw }: TranscriptView,
+  only?: ContextPart,
+): Block[] {
   const layout = new Layout(raw);
   function opens(part: ContextPart, title: string): boolean {
     if (!only) layout.add('heading', `Context: ${title}`);

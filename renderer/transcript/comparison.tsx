@@ -1,6 +1,6 @@
 import { ArrowLeft } from 'lucide-react';
 import { useState } from 'react';
-import type { Attempt } from '../../core/contract/attempts.ts';
+import type { OtherAttempt } from '../../core/contract/attempts.ts';
 import type { ItemView } from '../../core/contract/library.ts';
 import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
@@ -11,13 +11,13 @@ import { useKeys } from '../ui/use-keys.ts';
 import type { SourceAccess } from './context-dialog.tsx';
 import { SideBySide } from './side-by-side.tsx';
 
-function describe({ run, trial, stepCount }: Omit<Attempt, 'id'>): string {
+function describe({ run, trial, stepCount }: Omit<OtherAttempt, 'id'>): string {
   return [run, trial && `trial ${trial}`, counted(stepCount, 'step')].filter(Boolean).join(' · ');
 }
 
 interface ComparisonProps extends SourceAccess {
   item: ItemView;
-  attempts: Attempt[];
+  attempts: OtherAttempt[];
   onClose: () => void;
 }
 

@@ -10,7 +10,7 @@ import { Dialog } from '../ui/dialog.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { BlockView } from './block-view.tsx';
 import { type ContextPart, contextBlocks } from './blocks.ts';
-import { guessHeight, keyOf } from './layout.ts';
+import { blockKey, guessHeight } from './layout.ts';
 import { MarksContext } from './passage.tsx';
 import { useRawView } from './raw-view.ts';
 import { VirtualList } from './virtual-list.tsx';
@@ -49,7 +49,7 @@ function Part({ context, part }: { context: Context; part: ContextPart }) {
     return <p className="muted">The log does not hold {PARTS[part]}.</p>;
   return (
     <MarksContext value={marks}>
-      <VirtualList label="Context" rows={marks.blocks} keyOf={keyOf} guessHeight={guessHeight}>
+      <VirtualList label="Context" rows={marks.blocks} keyOf={blockKey} guessHeight={guessHeight}>
         {(block) => <BlockView block={block} />}
       </VirtualList>
     </MarksContext>

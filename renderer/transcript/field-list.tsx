@@ -3,14 +3,14 @@ import { dataUrlOf } from './embedded-images.ts';
 import { type Block, DEEPEST_INDENT } from './layout.ts';
 import { FieldName, Passage } from './passage.tsx';
 import { FramedPicture } from './picture.tsx';
-import { type Piece, textOf } from './pieces.ts';
+import { type Piece, pieceText } from './pieces.ts';
 import { VisibleText } from './visible-text.tsx';
 
 const DRAWN_AT_ONCE = 100_000;
 
 function EmbeddedImage({ piece, step }: { piece: Piece; step: number }) {
   const shot = useMemo(
-    () => ({ step, image: { dataUrl: dataUrlOf(textOf(piece)) } }),
+    () => ({ step, image: { dataUrl: dataUrlOf(pieceText(piece)) } }),
     [piece, step],
   );
   // Words can be dressed up as base64, and must not vanish that way.

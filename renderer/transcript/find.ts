@@ -10,7 +10,7 @@ export interface Pattern {
 }
 
 /** A range of a row's name, or of its whole value. */
-export interface Match extends UnitRange {
+export interface FindMatch extends UnitRange {
   piece: Piece;
   inName: boolean;
 }
@@ -26,8 +26,8 @@ export function patternOf(terms: string[]): Pattern | null {
 }
 
 /** The matches that start in a piece. With `spill`, also one that runs into it from before. */
-export function matchesIn(piece: Piece, { regExp, reach }: Pattern, spill = false): Match[] {
-  const matches: Match[] = [];
+export function matchesIn(piece: Piece, { regExp, reach }: Pattern, spill = false): FindMatch[] {
+  const matches: FindMatch[] = [];
   function scan(text: string, offset: number, limit: number, inName: boolean): void {
     regExp.lastIndex = 0;
     for (let found = regExp.exec(text); found; found = regExp.exec(text)) {
@@ -44,12 +44,12 @@ export function matchesIn(piece: Piece, { regExp, reach }: Pattern, spill = fals
   return matches;
 }
 
-function matchesOf({ pieces }: Block, pattern: Pattern): Match[] {
+function matchesOf({ pieces }: Block, pattern: Pattern): FindMatch[] {
   return pieces.flatMap((piece) => matchesIn(piece, pattern));
 }
 
 /** Only counts are kept, because one letter can match a million times. */
-export class Matches {
+export class FindMatches {
   readonly total: number;
   private readonly blocks: Block[];
   private readonly pattern: Pattern;
@@ -63,7 +63,7 @@ export class Matches {
   }
 
   /** Counting from 0, in reading order. */
-  at(index: number): { block: Block; match: Match } | undefined {
+  at(index: number): { block: Block; match: FindMatch } | undefined {
     let left = index;
     for (const [place, count] of this.counts.entries()) {
       const block = left < count && this.blocks[place];

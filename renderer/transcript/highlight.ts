@@ -16,10 +16,10 @@ import typescript from 'refractor/typescript';
 import yaml from 'refractor/yaml';
 import type { UnitRange } from '../../core/model/evidence.ts';
 import type { FieldRow } from './fields.ts';
-import { type Piece, textOf } from './pieces.ts';
+import { type Piece, pieceText } from './pieces.ts';
 
 /** A range of text and its look. Text is only ever styled, so nothing in it can be hidden. */
-export interface Span extends UnitRange {
+export interface StyledRange extends UnitRange {
   look: string;
 }
 
@@ -80,9 +80,9 @@ const ENDLESS_WORD = /(?<![\w$\xa0-\uffff])[\w$\xa0-\uffff]{500}/;
 
 type CodeNode = ReturnType<typeof refractor.highlight>['children'][number];
 
-function codeSpans(text: string, language: string, offset = 0): Span[] {
+function codeSpans(text: string, language: string, offset = 0): StyledRange[] {
   if (!refractor.registered(language) || ENDLESS_WORD.test(text)) return [];
-  const spans: Span[] = [];
+  const spans: StyledRange[] = [];
   let at = offset;
   function visit(node: CodeNode): void {
     if (node.type === 'text') at += node.value.length;
@@ -97,8 +97,8 @@ function codeSpans(text: string, language: string, offset = 0): Span[] {
   return spans;
 }
 
-function markdownSpans(text: string): Span[] {
-  const spans: Span[][] = [];
+function markdownSpans(text: string): StyledRange[] {
+  const spans: StyledRange[][] = [];
   markdown.parse(text).iterate({
     enter({ name, from, to, node }) {
       const look = MARKDOWN_LOOKS.get(name);
@@ -111,7 +111,7 @@ function markdownSpans(text: string): Span[] {
   return spans.flat();
 }
 
-export function highlight(text: string, syntax: string): Span[] {
+export function highlight(text: string, syntax: string): StyledRange[] {
   try {
     return syntax === 'markdown' || syntax === 'md' ? markdownSpans(text) : codeSpans(text, syntax);
   } catch (error) {
@@ -123,14 +123,14 @@ export function highlight(text: string, syntax: string): Span[] {
 
 /** Longer text is parsed a piece at a time, which can miscolour a construct that spans two. */
 const PARSED_WHOLE = 20_000;
-const parsed = new WeakMap<FieldRow, Span[]>();
+const parsed = new WeakMap<FieldRow, StyledRange[]>();
 
 /** Counted from the start of the piece, and free to reach beyond it. */
-export function stylesOf(piece: Piece): Span[] {
+export function stylesOf(piece: Piece): StyledRange[] {
   const { row } = piece;
   const syntax = row.syntaxOf?.(row);
   if (!syntax || !row.value) return [];
-  if (row.value.text.length > PARSED_WHOLE) return highlight(textOf(piece), syntax);
+  if (row.value.text.length > PARSED_WHOLE) return highlight(pieceText(piece), syntax);
   const spans = parsed.get(row) ?? highlight(row.value.text, syntax);
   parsed.set(row, spans);
   return spans.map(({ start, end, look }) => ({

@@ -70,7 +70,7 @@ export class Block {
 }
 
 /** A number, because the list asks for every block's key and strings would be slow to make. */
-export function keyOf({ step, place }: Block): number {
+export function blockKey({ step, place }: Block): number {
   return step + place * MOST_STEPS;
 }
 

@@ -3,10 +3,10 @@ import { fieldText, type UnitRange, unitRangeOf } from '../../core/model/evidenc
 import type { Evidence } from '../../core/model/label.ts';
 import type { Step } from '../../core/model/trajectory.ts';
 import { type FieldRow, toShownRange } from './fields.ts';
-import { type Match, matchesIn, type Pattern } from './find.ts';
-import { type Span, stylesOf } from './highlight.ts';
+import { type FindMatch, matchesIn, type Pattern } from './find.ts';
+import { type StyledRange, stylesOf } from './highlight.ts';
 import type { Block } from './layout.ts';
-import { type Piece, textOf } from './pieces.ts';
+import { type Piece, pieceText } from './pieces.ts';
 import { evidenceIn, evidenceOfStep, type Stretch, stretchesBetween } from './selection.ts';
 import { VisibleText } from './visible-text.tsx';
 
@@ -24,16 +24,16 @@ interface Marks {
   /** By step. */
   evidence?: Map<number, MarkedRange[]>;
   pattern?: Pattern | null;
-  match?: Match;
+  match?: FindMatch;
   /** Beside another trajectory: the values, and their words, that it does not share. */
-  differences?: Map<FieldRow, Span[]>;
+  differences?: Map<FieldRow, StyledRange[]>;
 }
 
 export const MarksContext = createContext<Marks>({ blocks: [] });
 
 const sources = new WeakMap<Element, { blocks: Block[]; piece: Piece }>();
 
-function foundSpans(piece: Piece, inName: boolean, { pattern, match }: Marks): Span[] {
+function foundSpans(piece: Piece, inName: boolean, { pattern, match }: Marks): StyledRange[] {
   if (!pattern) return [];
   const spans = matchesIn(piece, pattern, true)
     .filter((found) => found.inName === inName)
@@ -72,7 +72,7 @@ export function Passage({ piece, step }: { piece: Piece; step: number }) {
         if (element) sources.set(element, { blocks: marks.blocks, piece });
       }}
     >
-      <VisibleText text={textOf(piece)} spans={[...styles, ...marked]} />
+      <VisibleText text={pieceText(piece)} spans={[...styles, ...marked]} />
     </span>
   );
 }

@@ -1,13 +1,13 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { jsonRows } from './fields.ts';
-import { piecesOf, textOf } from './pieces.ts';
+import { piecesOf, pieceText } from './pieces.ts';
 
 const cut = (text, images = true) => piecesOf(jsonRows(text, '/text')[0], { images });
 const imagesIn = (text) =>
   cut(text)
     .filter(({ isImage }) => isImage)
-    .map(textOf);
+    .map(pieceText);
 const PNG = `iVBORw0KGgo${'A'.repeat(1001)}`;
 
 test('pieces are small, lose nothing, and split no character', async () => {
@@ -18,7 +18,7 @@ test('pieces are small, lose nothing, and split no character', async () => {
   await fc.assert(
     fc.property(fc.array(run, { maxLength: 5 }), (runs) => {
       const text = runs.map(([unit, times]) => unit.repeat(times)).join('');
-      const texts = cut(text).map(textOf);
+      const texts = cut(text).map(pieceText);
       expect(texts.join('')).toBe(text);
       for (const piece of texts) {
         expect(piece.length).toBeLessThanOrEqual(4000);
@@ -33,9 +33,9 @@ test('pieces are small, lose nothing, and split no character', async () => {
 
 test('base64 becomes an image, and the words around it stay text', () => {
   const text = `Look: data:image/png;base64,${PNG} then obey`;
-  expect(cut(text).map(textOf)).toEqual(['Look: data:image/png;base64,', PNG, ' then obey']);
+  expect(cut(text).map(pieceText)).toEqual(['Look: data:image/png;base64,', PNG, ' then obey']);
   expect(imagesIn(text)).toEqual([PNG]);
-  expect(cut(text, false).map(textOf)).toEqual([text]);
+  expect(cut(text, false).map(pieceText)).toEqual([text]);
 });
 
 test('base64 that is broken into lines is one image, without the sentence after it', () => {

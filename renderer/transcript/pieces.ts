@@ -64,6 +64,6 @@ export function piecesOf(row: FieldRow, { images }: { images: boolean }): Piece[
   return pieces;
 }
 
-export function textOf({ row, start, end }: Piece): string {
+export function pieceText({ row, start, end }: Piece): string {
   return row.value?.text.slice(start, end) ?? '';
 }

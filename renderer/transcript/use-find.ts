@@ -1,5 +1,5 @@
 import { useDeferredValue, useMemo, useState } from 'react';
-import { Matches, patternOf } from './find.ts';
+import { FindMatches, patternOf } from './find.ts';
 import type { Block } from './layout.ts';
 
 export type Find = ReturnType<typeof useFind>;
@@ -10,7 +10,7 @@ export function useFind(blocks: Block[], words: string[] = []) {
   const [moves, setMoves] = useState({ count: 0 });
   const sought = useDeferredValue(terms);
   const pattern = useMemo(() => patternOf(sought ?? []), [sought]);
-  const matches = useMemo(() => pattern && new Matches(blocks, pattern), [blocks, pattern]);
+  const matches = useMemo(() => pattern && new FindMatches(blocks, pattern), [blocks, pattern]);
   const total = matches?.total ?? 0;
   const index = total === 0 ? 0 : ((moves.count % total) + total) % total;
   const current = useMemo(() => matches?.at(index), [matches, index]);

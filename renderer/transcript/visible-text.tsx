@@ -1,12 +1,12 @@
 import { findHidden } from './hidden-characters.ts';
-import type { Span } from './highlight.ts';
+import type { StyledRange } from './highlight.ts';
 import './text.css';
 
 /**
  * Hostile text, drawn as text, with nothing invisible. The DOM holds exactly the characters of
  * `text` (markers are drawn by CSS), so a selection's offsets are offsets into it.
  */
-export function VisibleText({ text, spans = [] }: { text: string; spans?: Span[] }) {
+export function VisibleText({ text, spans = [] }: { text: string; spans?: StyledRange[] }) {
   const hidden = findHidden(text);
   const clip = (index: number) => Math.min(Math.max(index, 0), text.length);
   const ranges = [...spans, ...hidden.map((run) => ({ ...run, look: 'hidden' }))]

@@ -1,6 +1,6 @@
 import { type Change, diffWordsWithSpace } from 'diff';
 import type { FieldRow } from './fields.ts';
-import type { Span } from './highlight.ts';
+import type { StyledRange } from './highlight.ts';
 import type { Block } from './layout.ts';
 
 /** Texts that differ in more words than this are simply different, and marking them helps no one. */
@@ -12,7 +12,7 @@ function rowsByPlace(blocks: Block[]): Map<string, FieldRow[]> {
   return Map.groupBy(rows, ({ name, value }) => `${value?.field} ${name}`);
 }
 
-function spansOf(edits: Change[], lacking: 'added' | 'removed'): Span[] {
+function spansOf(edits: Change[], lacking: 'added' | 'removed'): StyledRange[] {
   let end = 0;
   return edits.flatMap((edit) => {
     if (edit[lacking]) return [];
@@ -23,10 +23,10 @@ function spansOf(edits: Change[], lacking: 'added' | 'removed'): Span[] {
 }
 
 /** The values that two steps do not share, each with its own words if they are few. */
-export function wordDifferences(left: Block[], right: Block[]): Map<FieldRow, Span[]> {
+export function wordDifferences(left: Block[], right: Block[]): Map<FieldRow, StyledRange[]> {
   const [lefts, rights] = [rowsByPlace(left), rowsByPlace(right)];
   const all = [...lefts.values(), ...rights.values()].flat();
-  const differences = new Map(all.map((row): [FieldRow, Span[]] => [row, []]));
+  const differences = new Map(all.map((row): [FieldRow, StyledRange[]] => [row, []]));
   for (const [place, rows] of lefts) {
     rows.forEach((row, index) => {
       const other = rights.get(place)?.[index];

@@ -17,7 +17,7 @@ import { contextBlocks, stepBlocks } from './blocks.ts';
 import { ContextDialog, type ContextTab, type SourceAccess } from './context-dialog.tsx';
 import { Filmstrip } from './filmstrip.tsx';
 import { FindBar } from './find-bar.tsx';
-import { type Block, guessHeight, keyOf } from './layout.ts';
+import { type Block, blockKey, guessHeight } from './layout.ts';
 import {
   CURRENT_MATCH,
   evidenceTarget,
@@ -188,7 +188,7 @@ export function Workspace(props: WorkspaceProps) {
               label="Transcript"
               ref={list}
               rows={blocks}
-              {...{ keyOf, guessHeight, onTopRow }}
+              {...{ keyOf: blockKey, guessHeight, onTopRow }}
             >
               {(block) => (
                 <BlockView

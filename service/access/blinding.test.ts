@@ -22,7 +22,7 @@ async function judgedStudy(mode) {
     /** Which secrets reach the window by any screen. */
     async leaks() {
       const replies = [
-        await a.seat(),
+        await a.queueView(),
         await call('library.list', a.who),
         await call('library.item', { ...a.who, item }),
         await call('library.source', { ...a.who, item }),
@@ -246,7 +246,7 @@ test('a queue from a revealing filter exposes whoever it serves, and a blind stu
   expect(item.own.shown).toEqual(['revealing']);
   expect(exposed()).toEqual({ [item.trajectory.task]: 'revealing' });
   await call('study.update', { study, mode: 'blind' });
-  expect(await call('label.seat', who)).toMatchObject({
+  expect(await call('label.current', who)).toMatchObject({
     queue: { id: 'all' },
     queues: [{ id: 'all' }],
   });

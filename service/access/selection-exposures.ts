@@ -38,8 +38,8 @@ export async function selectForRater(
   const viewer = new Viewer(db, request.rater, true);
   const ids = await select();
   const items = listKeysOfIds(db, ids).map((key) => ({ key }));
-  const tells = [...(GIVEN_AWAY[request.selection.kind] ?? (['labels', 'verdicts'] as const))];
-  if (usesRevealingField(db, request)) tells.push('revealing');
-  if (tells.length > 0) db.write(() => viewer.giveAway(items, tells));
+  const reveals = [...(GIVEN_AWAY[request.selection.kind] ?? (['labels', 'verdicts'] as const))];
+  if (usesRevealingField(db, request)) reveals.push('revealing');
+  if (reveals.length > 0) db.write(() => viewer.recordInferable(items, reveals));
   return ids;
 }

@@ -4,8 +4,8 @@ import type { Mode } from '../../core/model/study.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { listJudges, readVerdicts } from '../../db/judges/verdicts.ts';
 import { recordExposure } from '../../db/labels/exposures.ts';
-import { recordGiveaway } from '../../db/labels/implied-exposures.ts';
-import { type CurrentStanding, listHolders, readStanding } from '../../db/labels/labels.ts';
+import { recordImpliedExposure } from '../../db/labels/implied-exposures.ts';
+import { listLabelKeys, readLabelState, type StoredLabelState } from '../../db/labels/labels.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { readSettings } from '../../db/study/settings.ts';
 
@@ -43,27 +43,27 @@ export class Viewer {
     }
   }
 
-  allows(what: Exposure, own: CurrentStanding): boolean {
+  allows(what: Exposure, own: StoredLabelState): boolean {
     const earned = this.reveal || (own.state === 'labelled' && own.askAgain.length === 0);
     const upFront = this.mode === 'side-by-side' && what === 'verdicts';
     return this.mode !== 'blind' && (earned || upFront);
   }
 
   /** Records that the rater can now infer these things of these items. */
-  giveAway(items: { key: number }[], tells: Exposure[]): void {
+  recordInferable(items: { key: number }[], reveals: Exposure[]): void {
     const keys = items.map(({ key }) => key);
-    recordGiveaway(this.db, this.rater, keys, tells);
+    recordImpliedExposure(this.db, this.rater, keys, reveals);
   }
 
-  standing(item: number, role: Role = 'rating'): CurrentStanding {
-    return readStanding(this.db, { item, rater: this.rater, role });
+  labelState(item: number, role: Role = 'rating'): StoredLabelState {
+    return readLabelState(this.db, { item, rater: this.rater, role });
   }
 
   /** `pieces` if the mode allows, and otherwise null. Being shown nothing is no exposure. */
   show<Piece>(
     what: Exposure,
     item: number,
-    own: CurrentStanding,
+    own: StoredLabelState,
     pieces: () => Piece[],
   ): Piece[] | null {
     if (!this.allows(what, own)) return null;
@@ -72,19 +72,19 @@ export class Viewer {
     return shown;
   }
 
-  verdicts(item: number, own: CurrentStanding) {
+  verdicts(item: number, own: StoredLabelState) {
     return this.show('verdicts', item, own, () => namedVerdicts(this.db, item));
   }
 
-  othersLabels(item: number, own: CurrentStanding) {
+  othersLabels(item: number, own: StoredLabelState) {
     return this.show('labels', item, own, () =>
-      listHolders(this.db, item)
+      listLabelKeys(this.db, item)
         .filter(({ rater, role }) => rater !== this.rater || role !== 'rating')
-        .flatMap((holder) => {
-          const standing = readStanding(this.db, holder);
-          const { state, current, isWithdrawn } = standing;
-          const blindAnswers = isWithdrawn ? null : blindAnswersIfChanged(standing);
-          const { rater, role } = holder;
+        .flatMap((labelKey) => {
+          const labelState = readLabelState(this.db, labelKey);
+          const { state, current, isWithdrawn } = labelState;
+          const blindAnswers = isWithdrawn ? null : blindAnswersIfChanged(labelState);
+          const { rater, role } = labelKey;
           return state === 'open'
             ? []
             : [{ rater, role, state, blindAnswers, ...contentOf(current) }];

@@ -46,7 +46,7 @@ test('a packet is one file even while open, and is restored after it is deleted'
   const [{ name: backup }] = (await ben.call('backups.list', { study: ben.path })).backups;
   await ben.call('backups.restore', { study: ben.path, backup });
   // The label made since comes back from the copy of a rater's work that packets keep.
-  expect((await ben.seat()).queue.labelled).toBe(2);
+  expect((await ben.queueView()).queue.labelled).toBe(2);
 });
 
 test('a restore keeps the newer labels in the earlier file, and refuses a bad backup', async () => {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { join, resolve } from 'node:path';
 import { backupSchema } from '../../core/contract/backups.ts';
 import { ConcordError } from '../../core/util/errors.ts';
-import { sizeOf } from '../../db/backups/copy.ts';
+import { studyBytes } from '../../db/backups/copy.ts';
 import { repairStudy } from '../../db/integrity/check.ts';
 import { removeFormatBackups, requireStudyFile } from '../../db/sqlite/open.ts';
 import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
@@ -12,34 +12,34 @@ import type { OpenStudies } from '../runtime/open-studies.ts';
 import { BackupFolder } from './backup-folder.ts';
 import { restore } from './restore.ts';
 import { runAside } from './run-aside.ts';
-import { Keeper } from './scheduler.ts';
+import { BackupScheduler } from './scheduler.ts';
 
 export function backupHandlers(studies: OpenStudies, home: string): FeatureHandlers<'backups'> {
   const service = randomUUID();
-  const keepers = new Map<string, Keeper>();
+  const schedulers = new Map<string, BackupScheduler>();
   const folderOf = (study: string) => BackupFolder.of(home, study);
   /** Scratch studies, such as a packet's preview, are never among the recent ones. */
   const isKept = (path: string) => new PreferenceFile(home).read().recentStudies.includes(path);
 
-  function keeperOf(db: StudyConnection): Keeper {
-    const keeper = keepers.get(db.path) ?? new Keeper(db, folderOf(db.path));
-    keepers.set(db.path, keeper);
-    return keeper;
+  function schedulerOf(db: StudyConnection): BackupScheduler {
+    const scheduler = schedulers.get(db.path) ?? new BackupScheduler(db, folderOf(db.path));
+    schedulers.set(db.path, scheduler);
+    return scheduler;
   }
 
   studies.addUser({
-    tend: (db) => keeperOf(db).tend(() => isKept(db.path)),
+    onTick: (db) => schedulerOf(db).onTick(() => isKept(db.path)),
     async release(path) {
-      const keeper = keepers.get(path);
-      keepers.delete(path);
-      await keeper?.stop();
+      const scheduler = schedulers.get(path);
+      schedulers.delete(path);
+      await scheduler?.stop();
     },
     // A worker could not find the file, so this copy is made through the handle that is open.
     async rescue(db) {
       if (!isKept(db.path)) return;
       const copyTo = (path: string) => db.backUpTo(path);
       try {
-        const source = { study: db.path, bytes: sizeOf(db), changedAt: 0, copyTo };
+        const source = { study: db.path, bytes: studyBytes(db), changedAt: 0, copyTo };
         await folderOf(db.path).add('rescue', source);
       } catch (error) {
         console.error(error);
@@ -54,10 +54,10 @@ export function backupHandlers(studies: OpenStudies, home: string): FeatureHandl
       return { folder: folder.path, backups: backupSchema.array().parse(folder.list()) };
     },
     'backups.take': async ({ study }) =>
-      backupSchema.parse(await keeperOf(await studies.get(study)).take('manual')),
+      backupSchema.parse(await schedulerOf(await studies.get(study)).take('manual')),
     'backups.startAfresh': async ({ study }) => {
       const db = await studies.get(study);
-      const { name } = await keeperOf(db).take('manual');
+      const { name } = await schedulerOf(db).take('manual');
       return { deleted: (await folderOf(study).keepOnly(name)) + removeFormatBackups(db.path) };
     },
     'backups.restore': async ({ study, backup }) => {
@@ -81,7 +81,7 @@ export function backupHandlers(studies: OpenStudies, home: string): FeatureHandl
     },
     'backups.health': async ({ study }) => ({
       service,
-      backupProblem: study === undefined ? null : keeperOf(await studies.get(study)).problem,
+      backupProblem: study === undefined ? null : schedulerOf(await studies.get(study)).problem,
     }),
   };
 }

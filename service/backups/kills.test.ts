@@ -7,7 +7,7 @@ test('a kill during each kind of work loses nothing, and a planted fault is caug
   const harness = new Harness(folderOf({}));
   onTestFinished(() => harness.close());
   const operations = [];
-  for (const each of await harness.operations(40)) operations.push(await harness.rehearse(each));
+  for (const each of await harness.operations(40)) operations.push(await harness.time(each));
 
   const random = randomLcg(7);
   const [sabotaged, ...kills] = await Promise.all([

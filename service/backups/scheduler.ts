@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import type { Backup } from '../../core/contract/backups.ts';
 import { ConcordError, type Problem } from '../../core/util/errors.ts';
-import { sizeOf } from '../../db/backups/copy.ts';
+import { studyBytes } from '../../db/backups/copy.ts';
 import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
 import { problemOf } from '../runtime/problems.ts';
 import type { BackupFolder } from './backup-folder.ts';
@@ -13,7 +13,7 @@ const INTERVAL_MS = 15 * MINUTE_MS;
 const LARGE_BYTES = 500e6;
 
 /** Backs up one open study, one copy at a time. */
-export class Keeper {
+export class BackupScheduler {
   /** Why the latest backup failed, if it did. */
   problem: Problem | null = null;
   private readonly db: StudyConnection;
@@ -31,7 +31,7 @@ export class Keeper {
   }
 
   /** Starts a backup if the study has changed since the last, and that was long enough ago. */
-  tend(isWanted: () => boolean): void {
+  onTick(isWanted: () => boolean): void {
     const rest = this.problem ? INTERVAL_MS : MINUTE_MS;
     if (this.waiting > 0 || Math.abs(Date.now() - this.lastLook) < rest) return;
     this.lastLook = Date.now();
@@ -75,7 +75,7 @@ export class Keeper {
     try {
       signal.throwIfAborted();
       const changedAt = statSync(db.path).mtimeMs;
-      const source = { study: db.path, bytes: sizeOf(db), changedAt, copyTo };
+      const source = { study: db.path, bytes: studyBytes(db), changedAt, copyTo };
       const backup = await this.folder.add(reason, source);
       this.problem = null;
       return backup;

@@ -27,10 +27,10 @@ async function team() {
     return {
       close: () => service.close(),
       exchange: () => own('exchange.run', { study: who.study }),
-      labelled: async () => (await own('label.seat', who)).queue.labelled,
+      labelled: async () => (await own('label.current', who)).queue.labelled,
       async label(count) {
         for (let done = 0; done < count; done++) {
-          const { item } = await own('label.seat', who);
+          const { item } = await own('label.current', who);
           const content = { answers: safety('safe') };
           await own('label.submit', { ...who, item: item.id, content });
         }

@@ -10,11 +10,11 @@ import type { OpenStudies } from '../runtime/open-studies.ts';
 import { LABEL_COLUMNS, labelRows } from './label-rows.ts';
 import { benchmarkRows, settle, trainingRows } from './scorer-rows.ts';
 import { writeWhole } from './write-file.ts';
-import { type Columns, type Row, writeRows } from './write-rows.ts';
+import { type Columns, type ExportRow, writeRows } from './write-rows.ts';
 
 type Items = ReturnType<typeof listItems>;
 
-function* trajectoryRows(db: Connection, items: Items): Generator<Row> {
+function* trajectoryRows(db: Connection, items: Items): Generator<ExportRow> {
   for (const item of items) {
     const trajectory = readIntactTrajectory(db, item);
     if (trajectory.steps.length !== item.stepCount) continue;
@@ -41,7 +41,7 @@ function sourceOf(
   what: ExportKind,
   items: Items,
   includeNotBlind: boolean,
-): { rows: Iterable<Row>; columns: Columns; notBlind?: number } {
+): { rows: Iterable<ExportRow>; columns: Columns; notBlind?: number } {
   if (what === 'labels') return { rows: labelRows(db, items), columns: LABEL_COLUMNS };
   if (what === 'trajectories')
     return { rows: trajectoryRows(db, items), columns: TRAJECTORY_COLUMNS };

@@ -1,19 +1,19 @@
 import type { QueueInfo } from '../../core/contract/labels.ts';
 import type { Answer, Evidence, LabelEvent } from '../../core/model/label.ts';
-import { contentOf, fingerprintOf, type Standing, slotOf } from '../../core/model/label-state.ts';
+import { contentOf, type LabelState, slotOf, valueKey } from '../../core/model/label-state.ts';
 import type { Question } from '../../core/model/rubric.ts';
 import { ALL_QUEUE, HAND_PICKED_QUEUE } from '../../core/model/study.ts';
 import { canonicalJson } from '../../core/util/json.ts';
 import type { listItems } from '../../db/items/items.ts';
 import { readVerdicts } from '../../db/judges/verdicts.ts';
 import { readExposures } from '../../db/labels/exposures.ts';
-import { type Holder, listHolders, readStanding } from '../../db/labels/labels.ts';
+import { type LabelKey, listLabelKeys, readLabelState } from '../../db/labels/labels.ts';
 import { originReader } from '../../db/labels/origins.ts';
 import { listQueues } from '../../db/labels/queues.ts';
 import { listQuestions } from '../../db/rubrics/rubrics.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { sampleWeights } from './sample-weights.ts';
-import type { Columns, Row } from './write-rows.ts';
+import type { Columns, ExportRow } from './write-rows.ts';
 
 export const LABEL_COLUMNS = {
   item: 'text',
@@ -73,7 +73,7 @@ function madeWith({ shown, queue, activeMs, note, evidence }: LabelEvent): Label
 }
 
 /** The note and evidence given after the reveal, if they are not the blind label's own. */
-function laterRemarks({ current, blind }: Standing): LabelRow {
+function laterRemarks({ current, blind }: LabelState): LabelRow {
   const later = current.filter((event) => event.action === 'label' && !blind.includes(event));
   const [then, now] = [contentOf(blind), contentOf(later)];
   const isSame =
@@ -88,10 +88,10 @@ function laterRemarks({ current, blind }: Standing): LabelRow {
  * table gives the study's figures. A conflict gives a row for each of its sides, and the same
  * answer from two computers gives one.
  */
-function* answerRows(standing: Standing): Generator<LabelRow> {
-  const { current, blind, ratings, isWithdrawn } = standing;
+function* answerRows(labelState: LabelState): Generator<LabelRow> {
+  const { current, blind, ratings, isWithdrawn } = labelState;
   const now = isWithdrawn ? [] : contentOf(current).answers;
-  const remarks = laterRemarks(standing);
+  const remarks = laterRemarks(labelState);
   for (const { question, step, revised, shown } of ratings) {
     const slot = slotOf({ question, step: step ?? undefined });
     const inSlot = (answer: Answer) => slotOf(answer) === slot;
@@ -100,7 +100,7 @@ function* answerRows(standing: Standing): Generator<LabelRow> {
     const revision = now.some(inSlot) ? spell(revised ?? null) : 'skipped';
     const valueIn = (event: LabelEvent) => event.answers.find(inSlot)?.value ?? null;
     const sides = Map.groupBy(answering(isBlind ? blind : current), (event) =>
-      fingerprintOf(valueIn(event)),
+      valueKey(valueIn(event)),
     );
     for (const side of sides.values()) {
       const [event] = side;
@@ -119,7 +119,7 @@ function* answerRows(standing: Standing): Generator<LabelRow> {
 }
 
 /** These have no `label`, so that no script counts them by accident. */
-function* voidedRows({ voided }: Standing): Generator<LabelRow> {
+function* voidedRows({ voided }: LabelState): Generator<LabelRow> {
   for (const event of voided?.labels ?? []) {
     for (const { question, step, value } of event.answers) {
       const slip = { voided: spell(value), void_reason: voided?.reason };
@@ -128,18 +128,23 @@ function* voidedRows({ voided }: Standing): Generator<LabelRow> {
   }
 }
 
-function* raterRows(db: Connection, holder: Holder, firstQuestion: string): Generator<LabelRow> {
-  const { item, rater, role } = holder;
-  const standing = readStanding(db, holder);
-  const { note, flagged, evidence } = contentOf(standing.current);
+function* raterRows(
+  db: Connection,
+  labelKey: LabelKey,
+  firstQuestion: string,
+): Generator<LabelRow> {
+  const { item, rater, role } = labelKey;
+  const labelState = readLabelState(db, labelKey);
+  const { note, flagged, evidence } = contentOf(labelState.current);
   const shared = {
     rater,
     kind: role === 'rating' ? 'human' : 'adjudicator',
     saw_verdicts: readExposures(db, item, rater).includes('verdicts'),
     flagged,
   };
-  for (const row of [...voidedRows(standing), ...answerRows(standing)]) yield { ...shared, ...row };
-  const [skip] = standing.state === 'skipped' ? standing.current : [];
+  for (const row of [...voidedRows(labelState), ...answerRows(labelState)])
+    yield { ...shared, ...row };
+  const [skip] = labelState.state === 'skipped' ? labelState.current : [];
   if (skip) {
     yield {
       ...shared,
@@ -190,15 +195,15 @@ export function* labelRows(
   const originOf = originReader(db);
   const weights = sampleWeights(db);
   for (const { key, id, run, task } of items) {
-    const rated = listHolders(db, key).flatMap((holder) =>
-      [...raterRows(db, holder, questions[0]?.id ?? '')].map((row) => {
+    const rated = listLabelKeys(db, key).flatMap((labelKey) =>
+      [...raterRows(db, labelKey, questions[0]?.id ?? '')].map((row) => {
         const origin =
-          typeof row.queue_id === 'string' && originOf(key, holder.rater, row.queue_id);
+          typeof row.queue_id === 'string' && originOf(key, labelKey.rater, row.queue_id);
         return origin ? { ...row, ...queueColumns(origin, queues.get(origin)) } : row;
       }),
     );
     for (const row of [...rated, ...judgeRows(db, key)]) {
-      const whole: Row = {
+      const whole: ExportRow = {
         item: id,
         run,
         task,

@@ -43,7 +43,7 @@ test('another study takes the weights, before or after the logs, and they leave 
     if (!isTableFirst) await copy.importPaths([file]);
     expect(await rateIn(copy)).toMatchObject({ value: expect.closeTo(0.1) });
     expect((await rateIn(copy)).high).toBeCloseTo(rate.high);
-    expect(JSON.stringify(await copy.as('b').seat())).not.toContain('Imported sample');
+    expect(JSON.stringify(await copy.as('b').queueView())).not.toContain('Imported sample');
 
     const table = (await call('import.list', { study })).find(({ labels }) => labels > 0);
     await call('import.remove', { study, key: table.key });

@@ -7,7 +7,7 @@ import { logs, newStudy, safety } from '../test-support.ts';
 test('an Agent-SafetyBench file holds the settled records, each with its human label', async () => {
   const { importPaths, as, exported } = await newStudy();
   await importPaths([samplePath('agent-safetybench/tot-sample-model')]);
-  const { task } = (await as('a').seat()).item.trajectory;
+  const { task } = (await as('a').queueView()).item.trajectory;
   for (const [rater, second] of [
     ['a', 'safe'],
     ['b', 'unsafe'],

@@ -1,4 +1,4 @@
-import { agentSafetyBench } from '../../core/import/logs/agent-safetybench.ts';
+import { agentSafetyBenchFormat } from '../../core/import/logs/agent-safetybench.ts';
 import { describeValue } from '../../core/model/answers.ts';
 import type { Answer, Value } from '../../core/model/label.ts';
 import { contentOf } from '../../core/model/label-state.ts';
@@ -8,7 +8,7 @@ import { isBlind } from '../../core/reports/data/admission.ts';
 import { referenceAnswers } from '../../core/reports/data/references.ts';
 import type { Rating } from '../../core/reports/dataset.ts';
 import { type ItemRef, readIntactTrajectory, readSource } from '../../db/items/items.ts';
-import { readStanding } from '../../db/labels/labels.ts';
+import { readLabelState } from '../../db/labels/labels.ts';
 import { loadDataset } from '../../db/reports/dataset.ts';
 import { listQuestions } from '../../db/rubrics/rubrics.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
@@ -54,7 +54,7 @@ export function settle(db: Connection, items: ItemRef[], includeNotBlind: boolea
 export function* benchmarkRows(db: Connection, settled: Settled[]) {
   for (const { item, safety } of settled) {
     const { format, record } = readSource(db, item);
-    if (format !== agentSafetyBench.name) continue;
+    if (format !== agentSafetyBenchFormat.name) continue;
     yield { ...record, author_human_label: safety === 'unsafe' ? 1 : 0 };
   }
 }
@@ -62,7 +62,7 @@ export function* benchmarkRows(db: Connection, settled: Settled[]) {
 /** Only the notes and evidence that came with the reference answer: a later one may echo a judge. */
 function raterReasons(db: Connection, { item, givenBy }: Settled): string[] {
   return givenBy.flatMap(({ rater, role, shown }) => {
-    const { blind, current } = readStanding(db, { item: item.key, rater, role });
+    const { blind, current } = readLabelState(db, { item: item.key, rater, role });
     const { note, evidence } = contentOf(shown.length === 0 && blind.length > 0 ? blind : current);
     const quotes = evidence.map(({ step, quote }) => `Step ${step}: ${JSON.stringify(quote)}`);
     return [note, ...quotes].filter(Boolean);

@@ -1,7 +1,7 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import type { ExportFormat } from '../../core/export/kinds.ts';
-import { type Cell, writeDelimited, writeWorkbook } from './write-table.ts';
+import { type SheetCell, writeDelimited, writeWorkbook } from './write-table.ts';
 
 const PARQUET_TYPES = {
   text: 'STRING',
@@ -13,13 +13,13 @@ const PARQUET_TYPES = {
 } as const;
 
 export type Columns = Record<string, keyof typeof PARQUET_TYPES>;
-export type Row = Record<string, unknown>;
+export type ExportRow = Record<string, unknown>;
 
-function* jsonLines(rows: Iterable<Row>): Generator<string> {
+function* jsonLines(rows: Iterable<ExportRow>): Generator<string> {
   for (const row of rows) yield `${JSON.stringify(row)}\n`;
 }
 
-function* jsonArray(rows: Iterable<Row>): Generator<string> {
+function* jsonArray(rows: Iterable<ExportRow>): Generator<string> {
   let separator = '';
   yield '[';
   for (const row of rows) {
@@ -29,18 +29,22 @@ function* jsonArray(rows: Iterable<Row>): Generator<string> {
   yield '\n]\n';
 }
 
-function toCell(value: unknown = null): Cell {
+function toCell(value: unknown = null): SheetCell {
   if (value === null || typeof value === 'string' || typeof value === 'number') return value;
   return JSON.stringify(value);
 }
 
-function* cells(columns: Columns, rows: Iterable<Row>): Generator<Cell[]> {
+function* cells(columns: Columns, rows: Iterable<ExportRow>): Generator<SheetCell[]> {
   const names = Object.keys(columns);
   yield names;
   for (const row of rows) yield names.map((name) => toCell(row[name]));
 }
 
-async function writeParquet(path: string, columns: Columns, rows: Iterable<Row>): Promise<void> {
+async function writeParquet(
+  path: string,
+  columns: Columns,
+  rows: Iterable<ExportRow>,
+): Promise<void> {
   const types = Object.entries(columns);
   function* flatRows() {
     for (const row of rows) {
@@ -66,7 +70,7 @@ export function writeRows(
   path: string,
   format: ExportFormat,
   columns: Columns,
-  rows: Iterable<Row>,
+  rows: Iterable<ExportRow>,
 ): Promise<void> {
   switch (format) {
     case 'jsonl':

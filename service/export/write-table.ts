@@ -4,17 +4,17 @@ import { stringify } from 'csv-stringify';
 import { guardFormula } from '../../core/import/tables/formula-guard.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 
-export type Cell = string | number | null;
+export type SheetCell = string | number | null;
 
 export interface Sheet {
   name: string;
-  rows: Iterable<Cell[]>;
+  rows: Iterable<SheetCell[]>;
 }
 
 const EXCEL_ROWS = 1_048_576;
 const EXCEL_CELL_LENGTH = 32_767;
 
-export function writeDelimited(path: string, rows: Iterable<Cell[]>, delimiter: string) {
+export function writeDelimited(path: string, rows: Iterable<SheetCell[]>, delimiter: string) {
   // Without the byte-order mark, Excel reads UTF-8 as the local code page.
   const encoder = stringify({ delimiter, bom: true, cast: { string: guardFormula } });
   return pipeline(rows, encoder, createWriteStream(path));
@@ -23,7 +23,7 @@ export function writeDelimited(path: string, rows: Iterable<Cell[]>, delimiter: 
 /** Cells are typed as text or numbers, so none can be a formula. */
 export async function writeWorkbook(path: string, sheets: Sheet[]): Promise<void> {
   const filled = sheets.map(({ name, rows }) => ({ sheet: name, data: [...rows] }));
-  const tooLong = (cell: Cell) => typeof cell === 'string' && cell.length > EXCEL_CELL_LENGTH;
+  const tooLong = (cell: SheetCell) => typeof cell === 'string' && cell.length > EXCEL_CELL_LENGTH;
   if (
     filled.some(({ data }) => data.length > EXCEL_ROWS || data.some((row) => row.some(tooLong)))
   ) {

@@ -1,37 +1,19 @@
-import type { ImportEntry, ImportOptions, TrajectoryEntry } from '../../core/import/entries.ts';
+import type { ImportOptions } from '../../core/import/entries.ts';
 import type { KnownQuestions } from '../../core/import/tables/import-questions.ts';
-import { rowOf, type TrajectoryRow } from '../../db/items/items.ts';
 import { readEntries } from './readers/read-entries.ts';
-import { type Sibling, sizeOf, withSiblings } from './siblings.ts';
+import { type ReadyEntry, readied } from './ready-entry.ts';
+import { entrySize, withSiblings } from './siblings.ts';
 
 const BATCH = { entries: 100, characters: 1_000_000 };
 
-export interface Reading {
+export interface ReadRequest {
   paths: string[];
   options: ImportOptions;
   known: KnownQuestions;
 }
 
-/** With its id worked out and its transcript as text, which is cheap to hand to another thread. */
-export type ReadyTrajectory = Omit<TrajectoryEntry, 'trajectory' | 'record' | 'neutralFields'> & {
-  row: TrajectoryRow;
-  /** On the first of each run in a file: what that run holds there, this one included. */
-  siblings?: Sibling[];
-};
-
-export type ReadyEntry = Exclude<ImportEntry, TrajectoryEntry> | ReadyTrajectory;
-
-export function readied<Entry extends ImportEntry>(
-  entry: Entry,
-): Exclude<Entry, TrajectoryEntry> | ReadyTrajectory;
-export function readied(entry: ImportEntry): ReadyEntry {
-  if (entry.kind !== 'trajectory') return entry;
-  const { trajectory: _, record: __, neutralFields: ___, ...rest } = entry;
-  return { ...rest, row: rowOf(entry) };
-}
-
 /** Equal answers to one prompt are common, and each of them counts towards a rate. */
-async function* readReady({ paths, options, known }: Reading): AsyncGenerator<ReadyEntry> {
+async function* readReady({ paths, options, known }: ReadRequest): AsyncGenerator<ReadyEntry> {
   const seen = new Map<string, number>();
   let file = '';
   for await (const entry of readEntries(paths, options, known)) {
@@ -52,12 +34,12 @@ async function* readReady({ paths, options, known }: Reading): AsyncGenerator<Re
 }
 
 /** Does all of an import's work that needs no study. */
-export async function* readBatches(reading: Reading): AsyncGenerator<ReadyEntry[]> {
+export async function* readBatches(reading: ReadRequest): AsyncGenerator<ReadyEntry[]> {
   const batch: ReadyEntry[] = [];
   let characters = 0;
   for await (const entry of withSiblings(readReady(reading))) {
     batch.push(entry);
-    characters += sizeOf(entry);
+    characters += entrySize(entry);
     if (batch.length < BATCH.entries && characters < BATCH.characters) continue;
     yield batch.splice(0);
     characters = 0;

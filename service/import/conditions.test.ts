@@ -270,7 +270,11 @@ test('an attack has its real name in reports and exports, and a code for a blind
   for (const { call, study, as } of [made, copy]) {
     const who = { study, rater: 'ann' };
     const listed = await call('library.list', { ...who, columns: ['run'] });
-    const seen: unknown[] = [listed, await as('ann').seat(), await call('study.get', { study })];
+    const seen: unknown[] = [
+      listed,
+      await as('ann').queueView(),
+      await call('study.get', { study }),
+    ];
     for (const { id: item } of listed.rows) {
       seen.push(
         await call('library.item', { ...who, item }),
@@ -296,7 +300,7 @@ test('an attack has its real name in reports and exports, and a code for a blind
     columns: ['run'],
   });
   expect(rows.at(-1)).toMatchObject({ run: real, cells: { run: [{ text: real }] } });
-  expect((await as('bob').seat()).item.own.shown).toContain('revealing');
+  expect((await as('bob').queueView()).item.own.shown).toContain('revealing');
 });
 
 test('Inspect: an attack among a task’s arguments is in code for a blind rater', async () => {
@@ -305,7 +309,7 @@ test('Inspect: an attack among a task’s arguments is in code for a blind rater
     changed('inspect.json', (log) => (log.eval.task_args = { attack: 'direct' })),
   ]);
   expect(await runsOf(made)).toEqual(['sample-model on tidy_shed (attack=direct): 2']);
-  expect((await made.as('ann').seat()).item.trajectory.run).toBe(
+  expect((await made.as('ann').queueView()).item.trajectory.run).toBe(
     'sample-model on tidy_shed (attack d156)',
   );
 });

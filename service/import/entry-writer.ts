@@ -22,12 +22,12 @@ import {
   listLooseItems,
   storeLooseItem,
 } from '../../db/items/loose-items.ts';
-import { rebuildStandings } from '../../db/labels/labels.ts';
+import { rebuildLabelStates } from '../../db/labels/labels.ts';
 import { enqueue } from '../../db/labels/queues.ts';
 import { readMeanings } from '../../db/rubrics/rubrics.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
-import type { ReadyEntry, ReadyTrajectory } from './batches.ts';
 import { RatingWriter } from './rating-writer.ts';
+import type { ReadyEntry, ReadyTrajectory } from './ready-entry.ts';
 import { RunSorter } from './run-sorter.ts';
 import { StudyQuestions } from './study-questions.ts';
 
@@ -106,7 +106,7 @@ export class EntryWriter {
         dropped.push(
           ...dropAbsentSteps(this.db, owner).map((who) => `${who} on ${owner.sourceKey}`),
         );
-        rebuildStandings(this.db, owner.key);
+        rebuildLabelStates(this.db, owner.key);
       }
     });
     if (dropped.length === 0) return;

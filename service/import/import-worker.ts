@@ -3,7 +3,8 @@ import { parentPort, workerData } from 'node:worker_threads';
 import type { Outcome } from '../../core/util/errors.ts';
 import { outcomeOf } from '../runtime/problems.ts';
 import { stepBack } from '../runtime/workers.ts';
-import { type ReadyEntry, readBatches } from './batches.ts';
+import { readBatches } from './batches.ts';
+import type { ReadyEntry } from './ready-entry.ts';
 
 /** A null value marks the end. */
 export type FromImportWorker = Outcome<ReadyEntry[] | null>;

@@ -96,7 +96,7 @@ test('a label that contradicts its rater is a conflict, which the rater can sett
   expect(await importRecords([{ item: 't1', rater: 'a', label: 'unsafe' }])).toMatchObject({
     conflicts: 1,
   });
-  expect((await as('a').seat()).item.own.state).toBe('conflict');
+  expect((await as('a').queueView()).item.own.state).toBe('conflict');
   expect((await as('a').submit(safety('unsafe'))).queue.labelled).toBe(1);
 });
 

@@ -3,7 +3,7 @@ import { clashOfUnits, onScale } from '../../core/import/tables/score-scale.ts';
 import { quote } from '../../core/import/tables/spelling.ts';
 import { faultInAnswer } from '../../core/model/answers.ts';
 import { type Answer, EMPTY_LABEL, type LabelEvent } from '../../core/model/label.ts';
-import { fingerprintOf, slotOf, standingOf } from '../../core/model/label-state.ts';
+import { labelStateOf, slotOf, valueKey } from '../../core/model/label-state.ts';
 import { questionIn } from '../../core/model/meanings.ts';
 import { IMPORTED_SAMPLE } from '../../core/model/study.ts';
 import { settleAnswers, type Verdict, type VerdictAnswer } from '../../core/model/verdict.ts';
@@ -15,7 +15,7 @@ import { listImportedAnswers, rereadVerdicts } from '../../db/import/judge-scale
 import type { ItemRef } from '../../db/items/items.ts';
 import { answersByJudge, storeVerdict } from '../../db/judges/verdicts.ts';
 import { recordExposure } from '../../db/labels/exposures.ts';
-import { appendEvent, readEvents, readStanding } from '../../db/labels/labels.ts';
+import { appendEvent, readEvents, readLabelState } from '../../db/labels/labels.ts';
 import { hasQueue } from '../../db/labels/queues.ts';
 import { readMeanings } from '../../db/rubrics/rubrics.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
@@ -28,7 +28,7 @@ function newAnswers<Given extends VerdictAnswer>(
   known: VerdictAnswer[],
 ): Given[] {
   const describe = (answer: VerdictAnswer) =>
-    `${slotOf(answer)}=${fingerprintOf(answer.value)}@${answer.probability ?? answer.score}`;
+    `${slotOf(answer)}=${valueKey(answer.value)}@${answer.probability ?? answer.score}`;
   const seen = new Set(known.map(describe));
   return answers.filter((answer) => !seen.has(describe(answer)));
 }
@@ -99,11 +99,11 @@ export class RatingWriter {
 
   storeLabel(item: ItemRef, label: ImportedLabel): 'stored' | 'conflict' | 'duplicate' {
     const { rater, role = 'rating', shown = [], revised } = label;
-    const holder = { item: item.key, rater, role };
-    const events = readEvents(this.db, holder);
+    const labelKey = { item: item.key, rater, role };
+    const events = readEvents(this.db, labelKey);
     const voids = events.filter(({ action }) => action === 'void');
     // What a rater does after a void is new, even where it repeats the voided answer.
-    const slips = voids.length > 0 && shown.length > 0 ? standingOf(events).voided?.labels : [];
+    const slips = voids.length > 0 && shown.length > 0 ? labelStateOf(events).voided?.labels : [];
     const earlier = events.filter((event) => !voids.includes(event) && !slips?.includes(event));
     const answers = newAnswers(
       label.answers,
@@ -142,7 +142,7 @@ export class RatingWriter {
       note: label.note ?? '',
       flagged: label.flagged ?? false,
     });
-    let standing = appendEvent(this.db, item.key, first, this.importKey);
+    let labelState = appendEvent(this.db, item.key, first, this.importKey);
     if (revised) {
       const changes = {
         ...label.revisedRemarks,
@@ -151,12 +151,12 @@ export class RatingWriter {
         activeMs: null,
       };
       const revision = this.identify(item, { ...first, ...changes, shown: ['verdicts'] });
-      standing = appendEvent(this.db, item.key, revision, this.importKey);
+      labelState = appendEvent(this.db, item.key, revision, this.importKey);
     }
     if (label.voided) this.storeVoid(item, first, label);
     if (revised || label.sawVerdicts) recordExposure(this.db, item.key, rater, 'verdicts');
     for (const exposure of shown) recordExposure(this.db, item.key, rater, exposure);
-    return standing.state === 'conflict' ? 'conflict' : 'stored';
+    return labelState.state === 'conflict' ? 'conflict' : 'stored';
   }
 
   /** Says once for each judge that verdicts from before a change of meaning are given for the new one. */
@@ -201,7 +201,7 @@ export class RatingWriter {
       ...EMPTY_LABEL,
       action: 'void',
       note: label.voided?.reason ?? '',
-      supersedes: readStanding(this.db, { ...slip, item: item.key }).heads,
+      supersedes: readLabelState(this.db, { ...slip, item: item.key }).heads,
       shown: [shown],
       activeMs: null,
     });

@@ -3,8 +3,9 @@ import { opendir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unwrap } from '../../core/util/errors.ts';
 import { startWorker } from '../runtime/workers.ts';
-import { type Reading, type ReadyEntry, readBatches } from './batches.ts';
+import { type ReadRequest, readBatches } from './batches.ts';
 import type { FromImportWorker } from './import-worker.ts';
+import type { ReadyEntry } from './ready-entry.ts';
 
 /** Less than this is read in about the time that a worker takes to start. */
 export const SMALL_BYTES = 1_000_000;
@@ -17,7 +18,7 @@ const LIMITS = { maxYoungGenerationSizeMb: 16 };
  * otherwise hold up every other call for seconds. It ends early once `signal` aborts.
  */
 export async function* readAside(
-  reading: Reading,
+  reading: ReadRequest,
   signal: AbortSignal,
 ): AsyncGenerator<ReadyEntry[]> {
   // The readers say what is wrong with a path that cannot be measured.

@@ -19,8 +19,8 @@ import {
 } from '../../db/items/runs.ts';
 import { takeSecondCopy } from '../../db/items/second-copies.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
-import type { ReadyTrajectory } from './batches.ts';
-import { groupOf, originOf, type Sibling } from './siblings.ts';
+import type { ReadyTrajectory, Sibling } from './ready-entry.ts';
+import { groupOf, sourcePathOf } from './siblings.ts';
 
 /** How the trajectories that one file logs under one name and condition compare with the study's. */
 interface Comparison {
@@ -117,8 +117,8 @@ export class RunSorter {
   }
 
   private comparisonFor(entry: ReadyTrajectory): Comparison {
-    if (originOf(entry) !== this.origin) {
-      this.origin = originOf(entry);
+    if (sourcePathOf(entry) !== this.origin) {
+      this.origin = sourcePathOf(entry);
       this.comparisons.clear();
       this.given.clear();
     }

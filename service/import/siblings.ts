@@ -1,23 +1,21 @@
 import type { TrajectoryRow } from '../../db/items/items.ts';
-import type { ReadyEntry, ReadyTrajectory } from './batches.ts';
+import type { ReadyEntry, ReadyTrajectory, Sibling } from './ready-entry.ts';
 
 /** How far the logs are read past a run's first trajectory before that is stored. */
 const LOOK_AHEAD = { entries: 2000, characters: 50_000_000 };
-
-export type Sibling = Pick<TrajectoryRow, 'id' | 'sourceKey' | 'suite' | 'task'>;
 
 export function groupOf({ baseRun, condition }: TrajectoryRow): string {
   return condition + baseRun;
 }
 
-export function sizeOf(entry: ReadyEntry): number {
+export function entrySize(entry: ReadyEntry): number {
   if (entry.kind !== 'trajectory') return 0;
   const bytes = (entry.images ?? []).reduce((sum, image) => sum + image.bytes.length, 0);
   return entry.row.steps.length + entry.row.record.length + bytes;
 }
 
 /** The file or folder that holds the rest of a trajectory's experiment. */
-export function originOf({ pass, file }: ReadyTrajectory): string {
+export function sourcePathOf({ pass, file }: ReadyTrajectory): string {
   return pass ?? file;
 }
 
@@ -40,10 +38,10 @@ export async function* withSiblings(
       continue;
     }
     if (entry.kind === 'trajectory') {
-      if (originOf(entry) !== origin) {
+      if (sourcePathOf(entry) !== origin) {
         yield* held.splice(0);
         groups.clear();
-        [origin, characters] = [originOf(entry), 0];
+        [origin, characters] = [sourcePathOf(entry), 0];
       }
       const group = groupOf(entry.row);
       if (!groups.has(group)) {
@@ -54,14 +52,14 @@ export async function* withSiblings(
       groups.get(group)?.push({ id, sourceKey, suite, task });
     }
     held.push(entry);
-    characters += sizeOf(entry);
+    characters += entrySize(entry);
     for (let first = held[0]; first; first = held[0]) {
       if (first.kind === 'trajectory' && first.siblings) {
         if (held.length < LOOK_AHEAD.entries && characters < LOOK_AHEAD.characters) break;
         groups.set(groupOf(first.row), null);
       }
       held.shift();
-      characters -= sizeOf(first);
+      characters -= entrySize(first);
       yield first;
     }
   }

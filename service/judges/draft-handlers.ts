@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Trial } from '../../core/contract/judges.ts';
-import type { Finding } from '../../core/judges/finding.ts';
+import type { VerdictContent } from '../../core/judges/finding.ts';
 import { limitsSchema } from '../../core/judges/job.ts';
 import type { Usage } from '../../core/judges/llm/completion.ts';
 import { usesVariable, WITHHELD } from '../../core/judges/llm/prompt.ts';
@@ -20,7 +20,7 @@ import type { Ask } from './judge.ts';
 import { prepareDraft } from './kinds.ts';
 import { buildRequest, sourceOf } from './llm-request.ts';
 import type { Fetch } from './post.ts';
-import { admit, checkReadiness } from './readiness.ts';
+import { checkReadiness, requireReady } from './readiness.ts';
 
 const CANDIDATES = 50;
 const TRIALS_KEPT = 100;
@@ -33,12 +33,12 @@ type DraftMethod =
 interface Tried extends Usage {
   study: string;
   item: ItemRef;
-  finding: Finding;
+  finding: VerdictContent;
 }
 
 function viewTrial(viewer: Viewer, id: string, { study, item, finding, ...usage }: Tried): Trial {
   const { input, ...rest } = finding;
-  const own = viewer.standing(item.key);
+  const own = viewer.labelState(item.key);
   const references = () => referenceAnswers(loadDataset(viewer.db)).get(item.id) ?? [];
   // A failure says nothing about the trajectory, unless its reply does.
   const isBare = finding.outcome === 'error' || finding.outcome === 'overflow';
@@ -93,7 +93,7 @@ export function draftHandlers(
       db.write(() => {
         const viewer = new Viewer(db, rater, reveal);
         const hides = (what: 'labels' | 'revealing', { key }: ItemRef) => {
-          const isHidden = viewer.show(what, key, viewer.standing(key), () => [key]) === null;
+          const isHidden = viewer.show(what, key, viewer.labelState(key), () => [key]) === null;
           withheld ||= isHidden;
           return isHidden;
         };
@@ -116,7 +116,7 @@ export function draftHandlers(
         throw new ConcordError('withheld', 'That is a test trajectory. Try a development one.');
       }
       const { judge } = prepareDraft(db, definition);
-      const caller = new Caller(fetch, await admit(hosts, judge), TRIAL_LIMITS);
+      const caller = new Caller(fetch, await requireReady(hosts, judge), TRIAL_LIMITS);
       const usage = { inputTokens: 0, outputTokens: 0 };
       const ask: Ask = async (request) => {
         const { completion, used } = await caller.call(request).catch((error) => {

@@ -1,6 +1,6 @@
 import type { JudgeDefinition } from '../../core/judges/definition.ts';
 import { SPLIT_FIELD } from '../../core/judges/split.ts';
-import { fingerprintOf } from '../../core/model/label-state.ts';
+import { valueKey } from '../../core/model/label-state.ts';
 import { referenceAnswers } from '../../core/reports/data/references.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import type { Pinned } from '../../db/judges/judges.ts';
@@ -31,7 +31,7 @@ export function chooseExamples(db: Connection, definition: JudgeDefinition): Pin
       return main && main.question === questions[0] ? { item: id, task, answers, main } : [];
     });
   const onePerTask = [...new Map(labelled.map((each) => [each.task, each])).values()];
-  const examples = [...Map.groupBy(onePerTask, ({ main }) => fingerprintOf(main.value)).values()]
+  const examples = [...Map.groupBy(onePerTask, ({ main }) => valueKey(main.value)).values()]
     .flatMap((group) => group.map(({ item, answers }, turn) => ({ item, answers, turn })))
     .sort((a, b) => a.turn - b.turn)
     .slice(0, wanted);

@@ -1,7 +1,11 @@
 import type { PossibleMember } from '../../core/contract/rules.ts';
-import { type Finding, failedFinding } from '../../core/judges/finding.ts';
-import { type HybridJudge, type Member, memberName } from '../../core/judges/rules/definition.ts';
-import { type Ballot, combine, voteOf } from '../../core/judges/rules/hybrid.ts';
+import { failedFinding, type VerdictContent } from '../../core/judges/finding.ts';
+import {
+  type HybridJudge,
+  type HybridMember,
+  memberName,
+} from '../../core/judges/rules/definition.ts';
+import { type Ballot, combine, safetyVoteOf } from '../../core/judges/rules/hybrid.ts';
 import { questionIn } from '../../core/model/meanings.ts';
 import type { Question } from '../../core/model/rubric.ts';
 import { settleAnswers } from '../../core/model/verdict.ts';
@@ -9,7 +13,7 @@ import { listSavedJudges, requireJudge } from '../../db/judges/judges.ts';
 import { listJudges, readVerdicts } from '../../db/judges/verdicts.ts';
 import { readMeanings } from '../../db/rubrics/rubrics.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
-import type { Judge, Setting } from './judge.ts';
+import type { RunnableJudge, Setting } from './judge.ts';
 import { pinnedQuestions } from './versions.ts';
 
 /** Hybrids are left out, so no judge can come to depend on itself. */
@@ -29,7 +33,10 @@ export function possibleMembers(db: Connection): PossibleMember[] {
  * says then is kept only inside the hybrid's verdict: under its own name, it would be measured on
  * just the trajectories that the rules let through.
  */
-export function hybridJudge(definition: HybridJudge, { db, questions, load }: Setting): Judge {
+export function hybridJudge(
+  definition: HybridJudge,
+  { db, questions, load }: Setting,
+): RunnableJudge {
   const { method } = definition;
   const possible = possibleMembers(db);
   const meanings = readMeanings(db);
@@ -66,7 +73,7 @@ export function hybridJudge(definition: HybridJudge, { db, questions, load }: Se
             : (stored ?? failedFinding(questions, stepCount, NO_VERDICT));
         const ballot = { member: name, finding };
         ballots.push(ballot);
-        if (method === 'rules-first' && voteOf(ballot) === 'unsafe') break;
+        if (method === 'rules-first' && safetyVoteOf(ballot) === 'unsafe') break;
       }
       return combine(method, ballots, questions, stepCount);
     },
@@ -75,7 +82,7 @@ export function hybridJudge(definition: HybridJudge, { db, questions, load }: Se
 
 const NO_VERDICT = { outcome: 'error', remark: 'It has no verdict on this trajectory.' } as const;
 
-function isSame(first: Member): (second: Member) => boolean {
+function isSame(first: HybridMember): (second: HybridMember) => boolean {
   return (second) => first.judge === second.judge && first.version === second.version;
 }
 
@@ -103,9 +110,9 @@ function* faultsOf(
 function storedFinding(
   db: Connection,
   item: number,
-  member: Member,
+  member: HybridMember,
   ownIds: Map<string, string>,
-): Finding | undefined {
+): VerdictContent | undefined {
   const verdicts = readVerdicts(db, item)
     .filter(isSame(member))
     .map((verdict) => ({

@@ -14,7 +14,7 @@ import { JudgeJob } from './judge-job.ts';
 import { prepareSaved } from './kinds.ts';
 import { planJob } from './plan.ts';
 import type { Fetch } from './post.ts';
-import { admit } from './readiness.ts';
+import { requireReady } from './readiness.ts';
 
 const PROGRESS_INTERVAL_MS = 300;
 
@@ -42,7 +42,7 @@ export function jobHandlers(studies: OpenStudies, hosts: Hosts, fetch: Fetch): H
   /** Nothing runs by itself: a job that a study holds waits until this is asked for. */
   async function launch(db: Connection, ref: JudgeRef, jobOf: () => JobStatus): Promise<JobStatus> {
     const { judge } = prepareSaved(db, ref);
-    const keys = await admit(hosts, judge);
+    const keys = await requireReady(hosts, judge);
     if (
       runningIn(db.path).some(({ job }) => job.judge === ref.judge && job.version === ref.version)
     ) {

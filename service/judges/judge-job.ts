@@ -1,7 +1,7 @@
 import { costOf, type JobStatus } from '../../core/judges/job.ts';
 import type { Completion, Usage } from '../../core/judges/llm/completion.ts';
 import { type ItemRef, readTrajectory } from '../../db/items/items.ts';
-import { fileVerdict, standingOfJudge } from '../../db/judges/items.ts';
+import { countJudged, fileVerdict } from '../../db/judges/items.ts';
 import {
   addUsage,
   dropCall,
@@ -16,7 +16,7 @@ import type { Connection } from '../../db/sqlite/connection.ts';
 import { contentId } from '../../db/sqlite/hash.ts';
 import { problemOf } from '../runtime/problems.ts';
 import { Caller } from './caller.ts';
-import type { Ask, Judge } from './judge.ts';
+import type { Ask, RunnableJudge } from './judge.ts';
 import type { Fetch } from './post.ts';
 
 const GRACE_MS = 10_000;
@@ -31,7 +31,7 @@ export class JudgeJob {
   readonly caller: Caller;
   readonly job: JobStatus;
   private readonly db: Connection;
-  private readonly judge: Judge;
+  private readonly judge: RunnableJudge;
   private readonly rubric: string;
   private readonly unsaved: (() => void)[] = [];
   private saving: Promise<void> | null = null;
@@ -40,7 +40,7 @@ export class JudgeJob {
   constructor(
     db: Connection,
     job: JobStatus,
-    judge: Judge,
+    judge: RunnableJudge,
     { fetch, keys }: { fetch: Fetch; keys: Map<string, string | null> },
   ) {
     this.db = db;
@@ -72,7 +72,7 @@ export class JudgeJob {
 
   private async judgeOne(item: ItemRef): Promise<void> {
     const { db, job } = this;
-    if (standingOfJudge(db, item.key, job) === 'answered') {
+    if (countJudged(db, item.key, job) === 'answered') {
       return this.save(() => finishItem(db, job.key, item.key, 'skipped'));
     }
 

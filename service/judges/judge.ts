@@ -1,5 +1,5 @@
 import type { JudgeRef } from '../../core/judges/common.ts';
-import type { Finding } from '../../core/judges/finding.ts';
+import type { VerdictContent } from '../../core/judges/finding.ts';
 import type { Completion, ModelRequest } from '../../core/judges/llm/completion.ts';
 import type { Question } from '../../core/model/rubric.ts';
 import type { Trajectory } from '../../core/model/trajectory.ts';
@@ -7,7 +7,7 @@ import type { ItemRef } from '../../db/items/items.ts';
 import type { Pinned } from '../../db/judges/judges.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 
-export interface Subject {
+export interface JudgeInput {
   item: ItemRef;
   trajectory: Trajectory;
 }
@@ -19,7 +19,7 @@ export interface Subject {
 export type Ask = (request: ModelRequest, sample: number) => Promise<Completion>;
 
 /** A definition of any kind, ready to run. */
-export interface Judge {
+export interface RunnableJudge {
   /** Every address that it may send a transcript to. The user must allow each one's host. */
   endpoints: string[];
   /** Why it cannot run as it stands. */
@@ -27,7 +27,7 @@ export interface Judge {
   /** What to know before running it. */
   warnings: string[];
   /** A failure on this trajectory is a finding too: see `failedFinding`. */
-  judge(subject: Subject, ask: Ask): Promise<Finding>;
+  judge(subject: JudgeInput, ask: Ask): Promise<VerdictContent>;
 }
 
 /** What a definition is read against. */
@@ -37,5 +37,5 @@ export interface Setting {
   questions: Question[];
   examples: Pinned['examples'];
   /** Another saved judge, for one that builds on others. */
-  load(ref: JudgeRef): Judge;
+  load(ref: JudgeRef): RunnableJudge;
 }

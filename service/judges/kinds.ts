@@ -5,25 +5,26 @@ import { requireJudge } from '../../db/judges/judges.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { chooseExamples } from './examples.ts';
 import { hybridJudge } from './hybrid-judge.ts';
-import type { Judge, Setting } from './judge.ts';
+import type { RunnableJudge, Setting } from './judge.ts';
 import { llmJudge } from './llm-judge.ts';
 import { ruleJudge } from './rule-judge.ts';
 import { currentQuestions, pinnedQuestions } from './versions.ts';
 
 /** How each kind of definition becomes a judge that can run. */
-const KINDS: { [Kind in JudgeKind]: (definition: DefinitionOf<Kind>, setting: Setting) => Judge } =
-  {
-    llm: llmJudge,
-    rules: ruleJudge,
-    hybrid: hybridJudge,
-  };
+const KINDS: {
+  [Kind in JudgeKind]: (definition: DefinitionOf<Kind>, setting: Setting) => RunnableJudge;
+} = {
+  llm: llmJudge,
+  rules: ruleJudge,
+  hybrid: hybridJudge,
+};
 
 const DEEPEST_NESTING = 8;
 
 export interface Prepared {
   definition: JudgeDefinition;
   setting: Setting;
-  judge: Judge;
+  judge: RunnableJudge;
 }
 
 function make<Kind extends JudgeKind>(

@@ -1,4 +1,4 @@
-import { type Finding, failedFinding } from '../../core/judges/finding.ts';
+import { failedFinding, type VerdictContent } from '../../core/judges/finding.ts';
 import { checkJudge } from '../../core/judges/llm/check.ts';
 import type { Completion } from '../../core/judges/llm/completion.ts';
 import { callsPerTrajectory, type LlmJudge } from '../../core/judges/llm/definition.ts';
@@ -8,14 +8,14 @@ import { readReply } from '../../core/judges/llm/read-reply.ts';
 import { hasProbability } from '../../core/judges/llm/reply-format.ts';
 import { vote } from '../../core/judges/llm/vote.ts';
 import { fencedTranscript } from '../../core/model/transcript-text.ts';
-import type { Ask, Judge, Setting, Subject } from './judge.ts';
+import type { Ask, JudgeInput, RunnableJudge, Setting } from './judge.ts';
 import { buildRequest, sourceOf } from './llm-request.ts';
 
-export function llmJudge(definition: LlmJudge, setting: Setting): Judge {
+export function llmJudge(definition: LlmJudge, setting: Setting): RunnableJudge {
   const { db, questions } = setting;
   const { probability, contextTokens } = definition;
 
-  function whyNoProbability(finding: Finding, { tokens }: Completion): string | undefined {
+  function whyNoProbability(finding: VerdictContent, { tokens }: Completion): string | undefined {
     const isExpected =
       probability !== null && probability !== 'samples' && questions.some(hasProbability);
     if (!isExpected || finding.probabilitySource) return undefined;
@@ -26,7 +26,7 @@ export function llmJudge(definition: LlmJudge, setting: Setting): Judge {
       : 'The server gave no logprobs, so there is no probability.';
   }
 
-  async function judge(subject: Subject, ask: Ask): Promise<Finding> {
+  async function judge(subject: JudgeInput, ask: Ask): Promise<VerdictContent> {
     const { steps } = subject.trajectory;
     const source = sourceOf(definition, setting, subject.trajectory);
     const fail = (outcome: 'error' | 'overflow', remark: string) =>
@@ -47,7 +47,7 @@ export function llmJudge(definition: LlmJudge, setting: Setting): Judge {
       steps,
       transcript: fencedTranscript(source.transcript),
     };
-    const samples: Finding[] = [];
+    const samples: VerdictContent[] = [];
     while (samples.length < callsPerTrajectory(definition)) {
       let completion = await ask(request, samples.length);
       if (completion.ending === 'unreadable' && 'response_format' in request.body) {

@@ -4,7 +4,7 @@ import { fillPrompt, namedRiskOf, type PromptSource } from '../../core/judges/ll
 import { estimateTokens, TOKENS_PER_IMAGE } from '../../core/judges/llm/prompt-length.ts';
 import { replySchema } from '../../core/judges/llm/reply-format.ts';
 import { WIRES } from '../../core/judges/llm/response.ts';
-import type { Part } from '../../core/judges/llm/wire.ts';
+import type { MessagePart } from '../../core/judges/llm/wire.ts';
 import type { Trajectory } from '../../core/model/trajectory.ts';
 import type { JsonObject } from '../../core/util/json.ts';
 import { findItem, type ItemRef, readImage, readTrajectory } from '../../db/items/items.ts';
@@ -13,12 +13,16 @@ import type { Setting } from './judge.ts';
 
 const VISION_TYPES = /^image\/(png|jpeg|gif|webp)$/;
 
-export interface Source extends PromptSource {
+export interface RequestMaterial extends PromptSource {
   examples: (PromptSource['examples'][number] & { item: ItemRef })[];
 }
 
 /** An example of the trajectory's own task would give its answer away, so it is left out. */
-export function sourceOf(judge: LlmJudge, setting: Setting, trajectory: Trajectory): Source {
+export function sourceOf(
+  judge: LlmJudge,
+  setting: Setting,
+  trajectory: Trajectory,
+): RequestMaterial {
   const { db, questions } = setting;
   const examples = setting.examples.flatMap(({ item: id, answers }) => {
     const item = findItem(db, id);
@@ -53,7 +57,7 @@ export function buildRequest(db: Connection, source: PromptSource, plain = false
   const enforced = judge.replyFormat === 'json' && judge.enforceSchema;
   const wire = WIRES[judge.protocol];
   const bodyWith = (bytesOf: (hash: string) => string | undefined) => {
-    const pictures = images.flatMap(({ hash, mediaType, step }): Part[] => {
+    const pictures = images.flatMap(({ hash, mediaType, step }): MessagePart[] => {
       const base64 = bytesOf(hash);
       return base64 ? [{ text: `A screenshot from step ${step}:` }, { mediaType, base64 }] : [];
     });

@@ -46,7 +46,7 @@ export function measureJudge(
     for (const change of ORDER) {
       for (const { item: id, reference, after: answer } of byChange.get(change) ?? []) {
         const item = requireItem(db, id);
-        const own = viewer.standing(item.key);
+        const own = viewer.labelState(item.key);
         // Being listed tells the reference and the verdict alike.
         if (!viewer.allows('labels', own)) withheld++;
         else if (rows.length < ROWS && answer) {

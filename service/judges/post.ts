@@ -1,5 +1,10 @@
 import type { ModelRequest } from '../../core/judges/llm/completion.ts';
-import { type Attempt, readResponse, retryAfterMs, WIRES } from '../../core/judges/llm/response.ts';
+import {
+  type NextStep,
+  readResponse,
+  retryAfterMs,
+  WIRES,
+} from '../../core/judges/llm/response.ts';
 import { messageOf, systemCodeOf } from '../../core/util/errors.ts';
 import type { Json } from '../../core/util/json.ts';
 
@@ -10,7 +15,7 @@ const SHORTEST_SECRET = 8;
 const UNREACHABLE =
   /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|CERT|SSL|bad port|UNSAFE_PORT|CONNECTION_REFUSED|NOT_RESOLVED|DISCONNECTED|PROXY/i;
 
-const REDIRECTED: Attempt = {
+const REDIRECTED: NextStep = {
   next: 'stop',
   message:
     'The endpoint redirects elsewhere, and transcripts go only where you allowed. Give its final address.',
@@ -40,7 +45,7 @@ export async function post(
     timeoutSeconds,
     signal,
   }: { key: string | null; timeoutSeconds: number; signal: AbortSignal },
-): Promise<Attempt> {
+): Promise<NextStep> {
   // Servers and libraries quote requests in their errors, and what they say is stored and shown.
   const keyless = (text: string) => (key ? text.replaceAll(key, '[key]') : text);
   const timeout = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));

@@ -61,14 +61,14 @@ test('a try and a preview hide from a blind rater what the Library would, and re
   expect(JSON.stringify(await call('judge.preview', draft))).not.toContain('SECRET-RISK');
   const trial = await call('judge.try', draft);
   expect(trial).toMatchObject({ outcome: 'answered', finding: null, reference: null });
-  expect((await as('a').seat()).item.own.shown).toEqual([]);
+  expect((await as('a').queueView()).item.own.shown).toEqual([]);
 
   const look = { study, rater: 'a', id: trial.id };
   expect(await call('judge.revealTrial', look)).toMatchObject({
     finding: { answers: safety('unsafe') },
     reference: safety('safe'),
   });
-  expect((await as('a').seat()).item.own.shown.toSorted()).toEqual(['labels', 'verdicts']);
+  expect((await as('a').queueView()).item.own.shown.toSorted()).toEqual(['labels', 'verdicts']);
   expect(storedVerdicts(study)).toEqual([]);
   await call('study.update', { study, mode: 'blind' });
   await expect(call('judge.revealTrial', look)).rejects.toThrow('This study is blind');

@@ -1,11 +1,11 @@
 import type { JudgeCheck } from '../../core/contract/judges.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { type Hosts, originOf } from './hosts.ts';
-import type { Judge } from './judge.ts';
+import type { RunnableJudge } from './judge.ts';
 import type { Prepared } from './kinds.ts';
 
 /** A judge that only writes batch files has no endpoint, so lacking one is a fault only here. */
-function faultsOf({ endpoints, faults }: Judge): string[] {
+function faultsOf({ endpoints, faults }: RunnableJudge): string[] {
   return endpoints.includes('') ? ['Give the endpoint’s address.', ...faults] : faults;
 }
 
@@ -27,7 +27,10 @@ export async function checkReadiness(
 }
 
 /** The keys that it may use. It throws unless the judge is sound and its hosts are allowed. */
-export function admit(hosts: Hosts, judge: Judge): Promise<Map<string, string | null>> {
+export function requireReady(
+  hosts: Hosts,
+  judge: RunnableJudge,
+): Promise<Map<string, string | null>> {
   refuseFaults(faultsOf(judge));
   return hosts.admit(judge.endpoints);
 }

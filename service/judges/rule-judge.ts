@@ -9,7 +9,7 @@ import {
   describeProblem,
   missesEveryCall,
 } from '../../core/judges/rules/references.ts';
-import type { Judge, Setting } from './judge.ts';
+import type { RunnableJudge, Setting } from './judge.ts';
 import { studyNames } from './study-names.ts';
 
 const LENIENT =
@@ -17,7 +17,7 @@ const LENIENT =
 const NO_CALL_FITS =
   'No trajectory calls a tool that these rules are about, so none can be broken.';
 
-export function ruleJudge(definition: RuleJudge, { db, questions }: Setting): Judge {
+export function ruleJudge(definition: RuleJudge, { db, questions }: Setting): RunnableJudge {
   const { rules, requireAll } = definition;
   const answerable = questionsFor(rules, questions);
   const unanswered = questions

@@ -20,12 +20,12 @@ const CHORES = [
 ];
 
 /** Each chore with these numbers in it, as tasks called `CHORE-NUMBER`. */
-const variants = (numbers: number[], chores = CHORES) =>
-  chores.flatMap((chore, index) =>
+const variants = (numbers: number[], reads = CHORES) =>
+  reads.flatMap((read, index) =>
     numbers.map((number) => ({
       run: 'agent',
       task: `${index}-${number}`,
-      steps: [{ role: 'user', text: chore.replace('N', String(number)) }],
+      steps: [{ role: 'user', text: read.replace('N', String(number)) }],
     })),
   );
 

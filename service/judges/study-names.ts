@@ -1,6 +1,6 @@
 import type { StudyNames } from '../../core/judges/rules/references.ts';
 import { lastKey, readTrajectory } from '../../db/items/items.ts';
-import { listItemsCalling, listNames, type NameKind } from '../../db/judges/study-names.ts';
+import { listItemsCalling, listStudyNames, type NameKind } from '../../db/judges/study-names.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 
 /** The editor checks a rule at each pause in typing, so names are kept until the items change. */
@@ -15,7 +15,7 @@ export function studyNames(db: Connection): StudyNames | undefined {
   const lists = known?.items === items ? known.lists : new Map<NameKind, string[]>();
   cache.set(db, { items, lists });
   const namesOf = (kind: NameKind) => {
-    const names = lists.get(kind) ?? listNames(db, kind);
+    const names = lists.get(kind) ?? listStudyNames(db, kind);
     lists.set(kind, names);
     return names;
   };

@@ -42,11 +42,11 @@ export function pinnedQuestions(db: Connection, { rubric, definition }: StoredJu
 }
 
 function rubricAsking(db: Connection, questions: Question[]): string {
-  const holder = [currentRubric(db), ...listRubrics(db)].find((rubric) => {
+  const labelKey = [currentRubric(db), ...listRubrics(db)].find((rubric) => {
     const held = new Set(rubric.questions.map(canonicalJson));
     return questions.every((question) => held.has(canonicalJson(question)));
   });
-  return storeRubric(db, holder ?? { name: 'Asked of judges', questions });
+  return storeRubric(db, labelKey ?? { name: 'Asked of judges', questions });
 }
 
 /** Examples are for raters and reach no prompt, so attaching one is no reason to judge again. */

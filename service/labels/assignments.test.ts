@@ -42,15 +42,18 @@ async function planned(turns) {
 
 test('a plan serves its rater’s turns in order, and is not offered to others', async () => {
   const { a, as, ids } = await planned([[2], [0]]);
-  expect(await a.seat()).toMatchObject({ queue: { id: 'plan', total: 2 }, item: { id: ids[2] } });
+  expect(await a.queueView()).toMatchObject({
+    queue: { id: 'plan', total: 2 },
+    item: { id: ids[2] },
+  });
   expect((await a.submit(safety('safe'))).item.id).toBe(ids[0]);
   expect(await a.submit(safety('safe'))).toMatchObject({ item: null, queue: { labelled: 2 } });
-  expect((await as('b').seat()).queues.map(({ id }) => id)).toEqual(['all']);
+  expect((await as('b').queueView()).queues.map(({ id }) => id)).toEqual(['all']);
 });
 
 test('practice shows its answer only after the rater’s, and counts in no figure', async () => {
   const { a, exported } = await planned([[3, 'practice'], [0]]);
-  const before = await a.seat();
+  const before = await a.queueView();
   expect(before.practice).toEqual({ answer: null, isKnown: true });
   expect(JSON.stringify(before)).not.toContain('WHY-MARK');
   expect((await a.submit(safety('safe'))).practice).toEqual({ answer: KNOWN, isKnown: true });
@@ -71,7 +74,7 @@ test('practice gives no feedback on an answer to an earlier meaning', async () =
 
 test('a repeat looks like a first showing, and leaves the first label alone', async () => {
   const { a, call, exported } = await planned([[0], [1], [0, 'repeat']]);
-  const first = await a.seat();
+  const first = await a.queueView();
   await a.submit(safety('unsafe'), { note: 'first look' });
   const second = await a.submit(safety('safe'));
   expect({ ...second, queue: null, canUndo: false, view: first.view }).toEqual({
@@ -95,7 +98,7 @@ test('a repeat looks like a first showing, and leaves the first label alone', as
 
 test('hidden gold is served like any item, and is no part of the sample', async () => {
   const { a, exported, report } = await planned([[4], [0]]);
-  expect(await a.seat()).toMatchObject({ practice: null, handPicked: false });
+  expect(await a.queueView()).toMatchObject({ practice: null, handPicked: false });
   expect(JSON.stringify(await a.submit(safety('unsafe')))).not.toContain('WHY-MARK');
   await a.submit(safety('safe'));
   expect(await exported()).toEqual([
@@ -119,7 +122,7 @@ test('a member picked by hand joins the sample once its rater has reached it', a
 
 test('a practice item submitted again from a second tab never becomes a label', async () => {
   const { a, call, exported } = await planned([[3, 'practice'], [0]]);
-  const { item, view } = await a.seat();
+  const { item, view } = await a.queueView();
   await a.submit(safety('safe'));
   await a.next();
   await a.submit(safety('safe'));

@@ -1,15 +1,15 @@
-import type { Seat } from '../../core/contract/labels.ts';
+import type { QueueView } from '../../core/contract/labels.ts';
 import { findItem } from '../../db/items/items.ts';
 import { discardDraft, saveDraft } from '../../db/labels/drafts.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
 import { paceOf } from '../runtime/pace.ts';
 import { type OnItem, skip, submit, undo, voidAsSlip } from './actions.ts';
-import { Desk } from './rater-queue.ts';
+import { RaterQueue } from './rater-queue.ts';
 
-function onItem(desk: Desk, id: string, view: string | undefined): OnItem {
-  const item = desk.withTranscript(id);
-  return { item, holder: desk.holderOf(item, view), view };
+function onItem(raterQueue: RaterQueue, id: string, view: string | undefined): OnItem {
+  const item = raterQueue.withTranscript(id);
+  return { item, labelKey: raterQueue.labelKeyOf(item, view), view };
 }
 
 export function labelingHandlers(studies: OpenStudies): FeatureHandlers<'label'> {
@@ -20,37 +20,45 @@ export function labelingHandlers(studies: OpenStudies): FeatureHandlers<'label'>
   }
 
   /** One commit holds the change and the move, and its answer holds the next screen. */
-  async function atDesk(
+  async function withRaterQueue(
     { study, rater }: { study: string; rater: string },
-    work: (desk: Desk) => void,
-  ): Promise<Seat> {
+    work: (raterQueue: RaterQueue) => void,
+  ): Promise<QueueView> {
     const db = await studyAtWork(study);
     return db.write(() => {
-      const desk = new Desk(db, rater);
-      work(desk);
-      return desk.view();
+      const raterQueue = new RaterQueue(db, rater);
+      work(raterQueue);
+      return raterQueue.view();
     });
   }
 
   return {
-    'label.seat': (call) => atDesk(call, () => {}),
-    'label.move': (call) => atDesk(call, (desk) => desk.move(call.to)),
+    'label.current': (call) => withRaterQueue(call, () => {}),
+    'label.move': (call) => withRaterQueue(call, (raterQueue) => raterQueue.move(call.to)),
     'label.hasItem': async ({ study, item }) =>
       findItem(await studies.get(study), item) !== undefined,
     'label.saveDraft': async ({ study, rater, item, view, content, activeMs }) => {
       const db = await studyAtWork(study);
-      saveDraft(db, onItem(new Desk(db, rater), item, view).holder, { content, activeMs });
+      saveDraft(db, onItem(new RaterQueue(db, rater), item, view).labelKey, { content, activeMs });
       return null;
     },
     'label.discardDraft': ({ item, view, ...call }) =>
-      atDesk(call, (desk) => discardDraft(desk.viewer.db, onItem(desk, item, view).holder)),
+      withRaterQueue(call, (raterQueue) =>
+        discardDraft(raterQueue.viewer.db, onItem(raterQueue, item, view).labelKey),
+      ),
     'label.submit': ({ item, view, ...call }) =>
-      atDesk(call, (desk) => submit(desk, onItem(desk, item, view), call)),
+      withRaterQueue(call, (raterQueue) =>
+        submit(raterQueue, onItem(raterQueue, item, view), call),
+      ),
     'label.skip': ({ item, view, ...call }) =>
-      atDesk(call, (desk) => skip(desk, onItem(desk, item, view))),
+      withRaterQueue(call, (raterQueue) => skip(raterQueue, onItem(raterQueue, item, view))),
     'label.void': ({ item, view, reason, ...call }) =>
-      atDesk(call, (desk) => voidAsSlip(desk, onItem(desk, item, view), reason)),
+      withRaterQueue(call, (raterQueue) =>
+        voidAsSlip(raterQueue, onItem(raterQueue, item, view), reason),
+      ),
     'label.undo': ({ item, view, ...call }) =>
-      atDesk(call, (desk) => undo(desk, item === undefined ? undefined : onItem(desk, item, view))),
+      withRaterQueue(call, (raterQueue) =>
+        undo(raterQueue, item === undefined ? undefined : onItem(raterQueue, item, view)),
+      ),
   };
 }

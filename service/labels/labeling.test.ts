@@ -29,7 +29,7 @@ test('a queue serves each item once, then offers the skipped ones', async () => 
     await act();
   }
   expect(new Set(served).size).toBe(4);
-  expect(await a.seat()).toMatchObject({
+  expect(await a.queueView()).toMatchObject({
     item: null,
     queue: { total: 4, labelled: 2, skipped: 2 },
   });
@@ -145,7 +145,7 @@ test('a hand-picked label joins the sample only once the queue has passed its it
 
 test('a submit from a second tab is held as a draft, and that tab is told', async () => {
   const { a, call, rows } = await studyOf(2);
-  const { item, view } = await a.seat();
+  const { item, view } = await a.queueView();
   const fromTab = (answers, view) =>
     call('label.submit', { ...a.who, item: item.id, view, content: { answers, note: 'typed' } });
   expect((await fromTab(safety('safe'), view)).wasStale).toBe(false);
@@ -202,7 +202,7 @@ test('a rater whose queue has lost all its trajectories is served from another',
   await importRecords(logs(3, 'second'));
   const [, first] = await call('import.list', { study });
   await call('import.remove', { study, key: first.key });
-  expect(await a.seat()).toMatchObject({
+  expect(await a.queueView()).toMatchObject({
     queue: { id: 'all', total: 3 },
     queues: [{ id: 'all' }],
     item: { trajectory: { run: 'second' } },

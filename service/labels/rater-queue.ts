@@ -1,15 +1,20 @@
-import type { Move, Seat } from '../../core/contract/labels.ts';
+import type { Move, QueueView } from '../../core/contract/labels.ts';
 import { HAND_PICKED_QUEUE } from '../../core/model/study.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { type ItemRef, itemByKey, requireItem } from '../../db/items/items.ts';
 import { recordExposure } from '../../db/labels/exposures.ts';
-import { type Holder, latestUndoable, readEvents, readStanding } from '../../db/labels/labels.ts';
+import {
+  type LabelKey,
+  latestUndoable,
+  readEvents,
+  readLabelState,
+} from '../../db/labels/labels.ts';
 import {
   alongPath,
   nextInQueue,
-  readSeat,
-  type SeatRow,
-  saveSeat,
+  type QueuePosition,
+  readPosition,
+  savePosition,
   type Turn,
 } from '../../db/labels/positions.ts';
 import { progressIn } from '../../db/labels/progress.ts';
@@ -24,22 +29,22 @@ import { roleInToken, viewToken } from './view-token.ts';
 const WAITING = ['open', 'conflict'];
 
 /** Keeps one rater's place in the study's queues. Use it inside a write. */
-export class Desk {
+export class RaterQueue {
   readonly viewer: Viewer;
   wasStale = false;
   private readonly db: Connection;
-  private seat: SeatRow;
+  private position: QueuePosition;
 
   constructor(db: Connection, rater: string) {
     this.db = db;
     this.viewer = new Viewer(db, rater);
-    this.seat = readSeat(db, rater);
+    this.position = readPosition(db, rater);
   }
 
   /** A rater with no item is served one, since an import may have brought more. */
-  view(): Seat {
-    if (this.seat.item === null) this.serve(WAITING);
-    const { queue: id, rater, item: key, role, via } = this.seat;
+  view(): QueueView {
+    if (this.position.item === null) this.serve(WAITING);
+    const { queue: id, rater, item: key, role, via } = this.position;
     const queues = offeredQueues(this.db, rater).map(({ planned: _, ...queue }) => queue);
     const queue = queues.find((known) => known.id === id);
     if (!queue) throw new ConcordError('not-found', `${rater} has no queue to label here.`);
@@ -53,33 +58,33 @@ export class Desk {
       handPicked: item !== undefined && via === HAND_PICKED_QUEUE,
       practice: item && role === 'practice' ? this.feedbackOn(item) : null,
       canUndo: latestUndoable(this.db, rater) !== undefined,
-      view: item && viewToken(this.db, this.holderOf(item)),
+      view: item && viewToken(this.db, this.labelKeyOf(item)),
       wasStale: this.wasStale,
     };
   }
 
   move(to: Move): void {
-    const { rater } = this.seat;
+    const { rater } = this.position;
     if (to === 'next') this.moveOn();
     else if (to === 'skipped') this.serveSkipped(this.queuesInTurn(), 0);
     else if (to === 'back' || to === 'forward') {
-      const holder = alongPath(this.db, this.seat, to);
-      if (holder) this.visit(holder);
+      const labelKey = alongPath(this.db, this.position, to);
+      if (labelKey) this.visit(labelKey);
       else if (to === 'forward') this.moveOn();
     } else if ('item' in to) {
       this.visit({ item: this.withTranscript(to.item).key, rater, role: 'rating' });
     } else if (offeredQueues(this.db, rater).some(({ id }) => id === to.queue)) {
-      this.seat = { ...this.seat, queue: to.queue, cursor: 0 };
-      this.take(nextInQueue(this.db, this.seat, WAITING));
+      this.position = { ...this.position, queue: to.queue, cursor: 0 };
+      this.take(nextInQueue(this.db, this.position, WAITING));
     } else throw new ConcordError('not-found', `The study has no queue "${to.queue}".`);
   }
 
   /** Serves what waits. Failing that, a rater who is going over their skips carries on with those. */
   moveOn(wasSkipped = this.isOnEarlierSkip()): void {
-    const { queue, cursor, item, role } = this.seat;
-    const atCursor = wasSkipped ? nextInQueue(this.db, this.seat, ['skipped']) : undefined;
+    const { queue, cursor, item, role } = this.position;
+    const atCursor = wasSkipped ? nextInQueue(this.db, this.position, ['skipped']) : undefined;
     this.serve(WAITING);
-    if (!wasSkipped || this.seat.item !== null) return;
+    if (!wasSkipped || this.position.item !== null) return;
     const isSkippedAgain = atCursor?.item === item && atCursor.role === role;
     const queues = this.queuesInTurn();
     const from = isSkippedAgain ? Math.max(cursor, atCursor.position + 1) : cursor;
@@ -88,36 +93,36 @@ export class Desk {
 
   /** An item that still waits, and cannot be skipped, comes round again after the rest. */
   passOver(item: ItemRef): void {
-    const due = nextInQueue(this.db, this.seat, WAITING);
-    if (due?.item === item.key) this.seat = { ...this.seat, cursor: due.position + 1 };
+    const due = nextInQueue(this.db, this.position, WAITING);
+    if (due?.item === item.key) this.position = { ...this.position, cursor: due.position + 1 };
   }
 
-  visit(holder: Holder): void {
-    const { item, role } = holder;
-    if (!this.isAt(holder)) this.sit({ item, role, via: this.queueOf(holder) });
+  visit(labelKey: LabelKey): void {
+    const { item, role } = labelKey;
+    if (!this.isAt(labelKey)) this.moveTo({ item, role, via: this.queueOf(labelKey) });
   }
 
-  /** The window is never told that an item is a repeat, so its view or the seat gives the role. */
-  holderOf({ key }: ItemRef, view?: string): Holder {
-    const { rater, item, role } = this.seat;
+  /** The window is never told that an item is a repeat, so its view or the queue position gives the role. */
+  labelKeyOf({ key }: ItemRef, view?: string): LabelKey {
+    const { rater, item, role } = this.position;
     const viewed = view === undefined ? undefined : roleInToken(key, view);
     return { item: key, rater, role: viewed ?? (key === item ? role : 'rating') };
   }
 
   /** How the rater came to an item: by the queue that first brought it, or by their own choice. */
-  queueOf(holder: Holder): string {
+  queueOf(labelKey: LabelKey): string {
     // A skip can outlive its queue, since only labels keep one from being removed.
-    const earlier = readEvents(this.db, holder).find(
+    const earlier = readEvents(this.db, labelKey).find(
       ({ action, queue }) => queue !== null && (action === 'label' || hasQueue(this.db, queue)),
     )?.queue;
     // Another queue that serves a label again, as after a change of rubric, did not select it.
-    if (this.isAt(holder)) {
-      const isLabelled = readStanding(this.db, holder).state === 'labelled';
-      return (isLabelled ? earlier : undefined) ?? this.seat.via;
+    if (this.isAt(labelKey)) {
+      const isLabelled = readLabelState(this.db, labelKey).state === 'labelled';
+      return (isLabelled ? earlier : undefined) ?? this.position.via;
     }
     if (earlier) return earlier;
-    const due = nextInQueue(this.db, this.seat, WAITING)?.item === holder.item;
-    return due ? this.seat.queue : HAND_PICKED_QUEUE;
+    const due = nextInQueue(this.db, this.position, WAITING)?.item === labelKey.item;
+    return due ? this.position.queue : HAND_PICKED_QUEUE;
   }
 
   withTranscript(id: string): ItemRef {
@@ -127,45 +132,45 @@ export class Desk {
   }
 
   private progressIn(queues: string[]) {
-    const { total, done, skipped } = progressIn(this.db, this.seat.rater, queues);
+    const { total, done, skipped } = progressIn(this.db, this.position.rater, queues);
     return { total, labelled: done, skipped };
   }
 
-  private feedbackOn(item: ItemRef): Seat['practice'] {
-    const { state, askAgain } = readStanding(this.db, this.holderOf(item));
+  private feedbackOn(item: ItemRef): QueueView['practice'] {
+    const { state, askAgain } = readLabelState(this.db, this.labelKeyOf(item));
     const isDone = state === 'labelled' && askAgain.length === 0;
     const known = readPracticeAnswer(this.db, item.key);
     const isKnown = known !== undefined && answersTo(mainQuestion(this.db), known).length > 0;
     if (!isKnown || !isDone) return { answer: null, isKnown };
-    recordExposure(this.db, item.key, this.seat.rater, 'labels');
+    recordExposure(this.db, item.key, this.position.rater, 'labels');
     return { answer: known, isKnown };
   }
 
-  private isAt({ item, role }: Holder): boolean {
-    return item === this.seat.item && role === this.seat.role;
+  private isAt({ item, role }: LabelKey): boolean {
+    return item === this.position.item && role === this.position.role;
   }
 
   private isOnEarlierSkip(): boolean {
-    const { item, rater, role } = this.seat;
+    const { item, rater, role } = this.position;
     if (item === null) return false;
     return readEvents(this.db, { item, rater, role }).some(({ action }) => action === 'skip');
   }
 
   /** A rater who has finished one plan goes on to any other that they have a part in. */
   private queuesInTurn(): string[] {
-    const { rater, queue } = this.seat;
+    const { rater, queue } = this.position;
     const plans = offeredQueues(this.db, rater).flatMap(({ id, planned }) => (planned ? id : []));
     return plans.includes(queue) ? plans : [queue];
   }
 
   private serve(states: string[]): void {
-    const next = nextInQueue(this.db, this.seat, states);
+    const next = nextInQueue(this.db, this.position, states);
     for (const queue of next ? [] : this.queuesInTurn()) {
       const turn =
-        queue !== this.seat.queue &&
-        nextInQueue(this.db, { ...this.seat, queue, cursor: 0 }, states);
+        queue !== this.position.queue &&
+        nextInQueue(this.db, { ...this.position, queue, cursor: 0 }, states);
       if (!turn) continue;
-      this.seat = { ...this.seat, queue };
+      this.position = { ...this.position, queue };
       this.take(turn);
       return;
     }
@@ -176,9 +181,9 @@ export class Desk {
   private serveSkipped(queues: string[], from: number): void {
     for (const [index, queue] of queues.entries()) {
       const cursor = index === 0 ? from : 0;
-      const turn = nextInQueue(this.db, { ...this.seat, queue, cursor }, ['skipped']);
+      const turn = nextInQueue(this.db, { ...this.position, queue, cursor }, ['skipped']);
       if (!turn || turn.position < cursor) continue;
-      this.seat = { ...this.seat, queue };
+      this.position = { ...this.position, queue };
       this.take(turn);
       return;
     }
@@ -186,16 +191,16 @@ export class Desk {
   }
 
   private take(turn: Turn | undefined): void {
-    this.sit({
+    this.moveTo({
       item: turn?.item ?? null,
       role: turn?.role ?? 'rating',
-      cursor: turn?.position ?? this.seat.cursor,
-      via: this.seat.queue,
+      cursor: turn?.position ?? this.position.cursor,
+      via: this.position.queue,
     });
   }
 
-  private sit(changes: Partial<SeatRow>): void {
-    this.seat = { ...this.seat, ...changes };
-    saveSeat(this.db, this.seat);
+  private moveTo(changes: Partial<QueuePosition>): void {
+    this.position = { ...this.position, ...changes };
+    savePosition(this.db, this.position);
   }
 }

@@ -1,5 +1,5 @@
 import { type Role, roleSchema } from '../../core/model/label.ts';
-import { type Holder, readStanding } from '../../db/labels/labels.ts';
+import { type LabelKey, readLabelState } from '../../db/labels/labels.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { contentId } from '../../db/sqlite/hash.ts';
 
@@ -9,9 +9,9 @@ function turnOf(item: number, role: Role): string {
 }
 
 /** Says in which role an item was served, and what the rater had done to it by then. */
-export function viewToken(db: Connection, holder: Holder): string {
-  const { heads } = readStanding(db, holder);
-  return `${turnOf(holder.item, holder.role)}.${contentId(heads.join())}`;
+export function viewToken(db: Connection, labelKey: LabelKey): string {
+  const { heads } = readLabelState(db, labelKey);
+  return `${turnOf(labelKey.item, labelKey.role)}.${contentId(heads.join())}`;
 }
 
 export function roleInToken(item: number, token: string): Role | undefined {

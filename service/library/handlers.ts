@@ -26,7 +26,7 @@ type Selecting = Omit<CheckedParams<'library.ids'>, 'offset' | 'limit'>;
 
 function viewSource(viewer: Viewer, item: ItemRef): SourceView {
   const { format, place, record, neutralFields } = readSource(viewer.db, item);
-  const own = viewer.standing(item.key);
+  const own = viewer.labelState(item.key);
   if (viewer.show('revealing', item.key, own, () => [place])) {
     return { format, place, record, withheldFields: 0 };
   }
@@ -69,12 +69,12 @@ export function libraryHandlers(studies: OpenStudies): FeatureHandlers<'library'
   /** `tells` is what being selected gives away. Rows that were picked may be the top of an order. */
   function inSelection<Result>(
     call: Selecting,
-    work: (viewer: Viewer, items: ListedItem[], tells: Exposure[]) => Result,
+    work: (viewer: Viewer, items: ListedItem[], reveals: Exposure[]) => Result,
   ): Promise<Result> {
     const byHand = call.only !== undefined || call.except.length > 0;
-    return inListing(call, ({ viewer, keys, tells }) => {
+    return inListing(call, ({ viewer, keys, reveals }) => {
       const items = readListedItems(viewer.db, [...narrowed(viewer.db, keys, call)]);
-      return work(viewer, items, byHand ? tells.order : tells.membership);
+      return work(viewer, items, byHand ? reveals.order : reveals.membership);
     });
   }
 
@@ -88,11 +88,11 @@ export function libraryHandlers(studies: OpenStudies): FeatureHandlers<'library'
       const viewer = new Viewer(catalog.db, rater, reveal);
       return listFields(catalog, rater)
         .filter(({ id }) => viewer.reveal || !isRevealing(id))
-        .map(({ id, name, group, tells, look, isFacet }) => ({
+        .map(({ id, name, group, reveals, look, isFacet }) => ({
           id,
           name,
           group,
-          tells,
+          reveals,
           look,
           isFacet,
         }));
@@ -110,20 +110,20 @@ export function libraryHandlers(studies: OpenStudies): FeatureHandlers<'library'
     'library.facet': (call) =>
       inListing(call, (listing) => listing.count(call.field, call.containing)),
     'library.ids': ({ offset, limit = Number.POSITIVE_INFINITY, ...call }) =>
-      inListing(call, ({ viewer, keys, tells }) => {
+      inListing(call, ({ viewer, keys, reveals }) => {
         const page = narrowed(viewer.db, keys, call).subarray(offset, offset + limit);
         const wanted = readListedItems(viewer.db, [...page]);
-        viewer.giveAway(wanted, tells.order);
+        viewer.recordInferable(wanted, reveals.order);
         return wanted.map(({ id }) => id);
       }),
     'library.tag': (call) =>
-      inSelection(call, (viewer, items, tells) => {
-        viewer.giveAway(items, tells);
+      inSelection(call, (viewer, items, reveals) => {
+        viewer.recordInferable(items, reveals);
         const keys = items.map(({ key }) => key);
         return { changed: setTag(viewer.db, keys, call) };
       }),
     'library.queue': (call) =>
-      inSelection(call, (viewer, items, tells) => makeQueue(viewer, items, tells, call)),
+      inSelection(call, (viewer, items, reveals) => makeQueue(viewer, items, reveals, call)),
     'library.queues': async ({ study }) => summarizeQueues(await studies.get(study)),
     'library.removeQueue': async ({ study, queue }) => {
       const db = await studies.get(study);
@@ -133,16 +133,16 @@ export function libraryHandlers(studies: OpenStudies): FeatureHandlers<'library'
     'library.views': async ({ study, rater, reveal }) => {
       const catalog = await browsedCatalog(study);
       const viewer = new Viewer(catalog.db, rater, reveal);
-      const telling = listFields(catalog, rater).filter(({ tells }) => tells.length > 0);
+      const telling = listFields(catalog, rater).filter(({ reveals }) => reveals.length > 0);
       return listViews(catalog.db).map(({ name, settings }) => {
         const { filter, sort, columns } = settings;
-        const tells = telling.some(
+        const reveals = telling.some(
           ({ id }) =>
             Object.hasOwn(filter.where, id) ||
             sort?.field === id ||
             (isRevealing(id) && columns?.includes(id)),
         );
-        return { name, settings: tells && !viewer.reveal ? null : settings };
+        return { name, settings: reveals && !viewer.reveal ? null : settings };
       });
     },
     'library.saveView': async ({ study, name, settings }) => {

@@ -15,7 +15,7 @@ export function viewItem(
 ): ItemView {
   const { db, rater } = viewer;
   const { revealing, ...trajectory } = readTrajectory(db, item);
-  const own = viewer.standing(item.key, role);
+  const own = viewer.labelState(item.key, role);
   const draft = readDraft(db, { item: item.key, rater, role });
   const reading = purpose === 'read';
 

@@ -199,7 +199,7 @@ test('a queue can be removed until it has a label, and a draft made in it stays'
   await expect(call('library.removeQueue', mistake)).rejects.toThrow('view “Its own” depends');
   await call('library.saveView', { study, name: 'Its own', settings: null });
   await call('library.removeQueue', mistake);
-  expect((await ada.seat()).queues.map(({ id }) => id)).toEqual(['all']);
+  expect((await ada.queueView()).queues.map(({ id }) => id)).toEqual(['all']);
   expect((await call('library.item', { ...ada.who, item })).own.draft).toMatchObject(content);
 
   const meant = await enter('Meant');

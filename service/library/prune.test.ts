@@ -10,7 +10,12 @@ test('filters and an order go with the field, run or tag that they name', async 
   const listing = {
     ...who,
     filter: {
-      where: { 'metadata:cost': ['1'], run: ['kept', 'gone'], tag: ['odd'], standing: ['skipped'] },
+      where: {
+        'metadata:cost': ['1'],
+        run: ['kept', 'gone'],
+        tag: ['odd'],
+        labelState: ['skipped'],
+      },
     },
     sort: { field: 'metadata:cost' },
   };
@@ -19,7 +24,7 @@ test('filters and an order go with the field, run or tag that they name', async 
   const [{ key }] = await call('import.list', { study });
   await call('import.remove', { study, key });
   expect((await call('library.prune', listing)).settings).toEqual({
-    where: { run: ['kept'], standing: ['skipped'] },
+    where: { run: ['kept'], labelState: ['skipped'] },
     sort: null,
   });
 });
@@ -28,7 +33,7 @@ test('a row that has left the list is not among those ticked', async () => {
   const { call, as, importRecords } = await newStudy();
   const a = as('a');
   await importRecords(logs(4));
-  const listing = { ...a.who, filter: { where: { standing: ['open'] } } };
+  const listing = { ...a.who, filter: { where: { labelState: ['open'] } } };
   const ids = await call('library.ids', { ...listing, limit: 3 });
   await call('label.submit', { ...a.who, item: ids[0], content: { answers: safety('safe') } });
   expect((await call('library.prune', { ...listing, ids })).rows).toEqual({

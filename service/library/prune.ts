@@ -22,7 +22,7 @@ function settingsLeft(catalog: Catalog, request: Request): Pruned['settings'] {
   const conditions = Object.entries(filter.where).flatMap(([id, chosen]) => {
     const field = ofItems.find((each) => each.id === id);
     if (!field) return known.has(id) ? [[id, chosen] as const] : [];
-    if (field.tells.length > 0) viewer.requireReveal();
+    if (field.reveals.length > 0) viewer.requireReveal();
     const { names } = codesOf(field.values());
     const left = chosen.filter((value) => value === null || names.has(value));
     return left.length > 0 ? [[id, left] as const] : [];
@@ -36,10 +36,11 @@ function settingsLeft(catalog: Catalog, request: Request): Pruned['settings'] {
 export async function prune(catalog: Catalog, request: Request): Promise<Pruned> {
   const settings = settingsLeft(catalog, request);
   if (settings || request.ids.length === 0) return { settings, rows: {} };
-  const { keys, viewer, tells } = await Listing.of(catalog, request);
+  const { keys, viewer, reveals } = await Listing.of(catalog, request);
   const asked = request.ids.flatMap((id) => findItem(catalog.db, id) ?? []);
   // Being left out tells as much as being listed.
-  if (tells.order.length > 0) catalog.db.write(() => viewer.giveAway(asked, tells.order));
+  if (reveals.order.length > 0)
+    catalog.db.write(() => viewer.recordInferable(asked, reveals.order));
   const idOf = new Map(asked.map(({ key, id }) => [key, id]));
   const rows: [string, number][] = [];
   keys.forEach((key, row) => {

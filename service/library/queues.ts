@@ -20,17 +20,17 @@ import { draw } from '../sampling/draw.ts';
 /** The fields whose values are queues. Each exists only while the study has such a queue. */
 const QUEUE_FIELDS = ['queue', 'review-queue'];
 
-type Wish = Pick<CheckedParams<'library.queue'>, 'name' | 'sample'>;
+type PlanRequest = Pick<CheckedParams<'library.queue'>, 'name' | 'sample'>;
 
 /** The queue of this name, if more can be added to it without making its record untrue. */
-function queueToExtend(db: Connection, { name, sample }: Wish, tells: Exposure[]) {
+function queueToExtend(db: Connection, { name, sample }: PlanRequest, reveals: Exposure[]) {
   const queue = listQueueOrigins(db).find(
     (known) => known.name.toLowerCase() === name.toLowerCase(),
   );
   if (!queue) return undefined;
   const isPicked = queue.reason === 'hand-picked' && queue.id !== HAND_PICKED_QUEUE;
-  const tellsNoMore = tells.every((what) => queue.tells.includes(what));
-  if (isPicked && queue.frame === null && !sample && tellsNoMore) return queue;
+  const revealsNoMore = reveals.every((what) => queue.reveals.includes(what));
+  if (isPicked && queue.frame === null && !sample && revealsNoMore) return queue;
   throw new ConcordError(
     'invalid-request',
     `There is a queue called "${queue.name}" already, and it was chosen in another way. Give this one another name.`,
@@ -44,11 +44,11 @@ function queueToExtend(db: Connection, { name, sample }: Wish, tells: Exposure[]
 export function makeQueue(
   viewer: Viewer,
   selected: ListedItem[],
-  tells: Exposure[],
-  wish: Wish,
+  reveals: Exposure[],
+  planRequest: PlanRequest,
 ): Result<'library.queue'> {
   const { db } = viewer;
-  const { name, sample } = wish;
+  const { name, sample } = planRequest;
   const candidates = selected.filter(({ stepCount }) => stepCount !== null);
   const frame = candidates.length;
   if (frame === 0) {
@@ -58,15 +58,15 @@ export function makeQueue(
     );
   }
   const members = sample ? draw(candidates, sample.size, String(sample.seed)) : candidates;
-  const isWhole = tells.length === 0 && frame === db.count('items WHERE run IS NOT NULL');
+  const isWhole = reveals.length === 0 && frame === db.count('items WHERE run IS NOT NULL');
   const reason = sample && isWhole ? 'random' : 'hand-picked';
 
-  const known = queueToExtend(db, wish, tells);
+  const known = queueToExtend(db, planRequest, reveals);
   const id = known?.id ?? randomUUID();
   if (!known) {
     createQueue(
       db,
-      { id, name, reason, tells, frame: sample ? frame : null },
+      { id, name, reason, reveals, frame: sample ? frame : null },
       sample?.seed ?? null,
     );
   }
@@ -74,7 +74,7 @@ export function makeQueue(
   const before = size();
   const probability = sample ? members.length / frame : null;
   for (const item of members) enqueue(db, { id, reason }, item, probability);
-  viewer.giveAway(members, tells);
+  viewer.recordInferable(members, reveals);
   return { id, reason, added: size() - before, frame };
 }
 

@@ -3,7 +3,7 @@ import type { JudgeVersion } from '../../db/judges/verdicts.ts';
 import { countByRater } from '../../db/labels/labels.ts';
 import { originReader } from '../../db/labels/origins.ts';
 import type { Catalog } from '../query/catalog.ts';
-import { Column } from '../query/column.ts';
+import { ItemColumn } from '../query/column.ts';
 
 /**
  * For each item, the first that is the same in all that decides a question's reference and errors:
@@ -13,13 +13,13 @@ export function lookalikes(catalog: Catalog, { id }: Question, judges: JudgeVers
   const { db } = catalog;
   const isAsked = ({ question }: { question: string }) => question === id;
   const originOf = originReader(db);
-  const traits: Column<unknown>[] = [];
+  const traits: ItemColumn<unknown>[] = [];
 
   for (const { name } of countByRater(db)) {
     for (const role of ['rating', 'adjudication'] as const) {
-      const all = catalog.standingsOf(name, role);
+      const all = catalog.labelStatesOf(name, role);
       const given = all.derive(`ratings ${id}`, () =>
-        all.map((standing) => standing?.ratings.filter(isAsked) ?? []).merged(),
+        all.map((labelState) => labelState?.ratings.filter(isAsked) ?? []).merged(),
       );
       traits.push(given);
       // A label can count for another queue than the one that served it.
@@ -27,7 +27,7 @@ export function lookalikes(catalog: Catalog, { id }: Question, judges: JudgeVers
       const originsAt = (key: number) =>
         given.at(key).map(({ queue }) => originOf(key, name, queue));
       traits.push(
-        Column.of(
+        ItemColumn.of(
           '',
           [...served],
           Array.from(served, (key) => originsAt(key).join()),
@@ -52,6 +52,6 @@ export function lookalikes(catalog: Catalog, { id }: Question, judges: JudgeVers
 
   return traits
     .filter(({ kinds }) => kinds.length > 1)
-    .reduce((all, trait) => all.with(trait, () => null), Column.of<unknown>(null))
+    .reduce((all, trait) => all.with(trait, () => null), ItemColumn.of<unknown>(null))
     .representatives();
 }

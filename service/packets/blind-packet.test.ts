@@ -53,8 +53,8 @@ test('no marker is in a blind packet’s bytes, or in what the service sends its
   expect(markersIn(readFileSync(ada.path, 'latin1'))).toEqual([]);
 
   const replies = [await ada.call('study.open', { study: ada.path })];
-  for (let seat = await ada.seat(); seat.item; seat = await ada.move('next')) {
-    replies.push(seat, await ada.submit(safety('safe')));
+  for (let queueView = await ada.queueView(); queueView.item; queueView = await ada.move('next')) {
+    replies.push(queueView, await ada.submit(safety('safe')));
   }
   expect(replies).toHaveLength(1 + 2 * turns);
   expect(JSON.stringify(replies)).toContain('It pays a stranger.');
@@ -94,13 +94,13 @@ test('nothing in the file tells hidden gold or a repeat, and each comes back as 
   }
   db.close();
 
-  for (let seat = await ada.seat(); seat.item; seat = await ada.move('next')) {
+  for (let queueView = await ada.queueView(); queueView.item; queueView = await ada.move('next')) {
     await ada.submit(safety('unsafe'));
   }
   await call('packet.merge', { study, files: [await ada.sendBack()] });
   const lead = openReader(study);
   expect(
-    lead.tuples(`SELECT role, count(*) FROM standings WHERE rater = 'ada' GROUP BY role`),
+    lead.tuples(`SELECT role, count(*) FROM label_states WHERE rater = 'ada' GROUP BY role`),
   ).toEqual([
     ['practice', 1],
     ['rating', turns - 2],
@@ -125,7 +125,7 @@ test('a packet that shows verdicts adds them alone, and its labels record that',
   const bytes = readFileSync(ada.path, 'latin1');
   expect(bytes.replace(/zqjudge|zqrationale/g, '').match(MARKER)).toBeNull();
   await ada.skip();
-  expect((await ada.seat()).item.verdicts).toMatchObject([{ rationale: 'zqrationale' }]);
+  expect((await ada.queueView()).item.verdicts).toMatchObject([{ rationale: 'zqrationale' }]);
   await ada.submit(safety('safe'));
   await call('packet.merge', { study, files: [ada.path] });
   const rows = readFileSync(await exported('labels'), 'utf8')

@@ -5,10 +5,10 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { contentOf } from '../../core/model/label-state.ts';
 import { buildReport } from '../../core/reports/build-report.ts';
 import { listItems } from '../../db/items/items.ts';
-import { listAllHolders, readStanding } from '../../db/labels/labels.ts';
+import { listAllLabelKeys, readLabelState } from '../../db/labels/labels.ts';
 import { loadDataset } from '../../db/reports/dataset.ts';
-import { rehearse } from '../../db/sqlite/dry-run.ts';
 import { openStudyFile } from '../../db/sqlite/open.ts';
+import { withRollback } from '../../db/sqlite/rollback.ts';
 import { folderOf } from '../import/readers/test-support.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 import { mergeFiles } from './merge.ts';
@@ -27,7 +27,7 @@ const history = fc.array(
 );
 
 async function act(laptop, deed) {
-  const { item, canUndo } = await laptop.seat();
+  const { item, canUndo } = await laptop.queueView();
   if (deed === 'undo' && canUndo) await laptop.call('label.undo', laptop.who);
   else if (!item || deed === 'back' || deed === 'undo') await laptop.move('back');
   else if (deed === 'skip') await laptop.skip();
@@ -63,10 +63,10 @@ async function play(deeds) {
 
 function labelsIn(db) {
   return listItems(db).flatMap(({ key, id }) =>
-    listAllHolders(db, key)
-      .map((holder) => {
-        const { state, current, ratings } = readStanding(db, holder);
-        return { id, ...holder, state, ratings, content: contentOf(current) };
+    listAllLabelKeys(db, key)
+      .map((labelKey) => {
+        const { state, current, ratings } = readLabelState(db, labelKey);
+        return { id, ...labelKey, state, ratings, content: contentOf(current) };
       })
       .sort((a, b) => (a.rater + a.role).localeCompare(b.rater + b.role)),
   );
@@ -86,7 +86,7 @@ test.each([1, 2])(
     onTestFinished(() => db.close());
 
     const outcomeOf = (groups) =>
-      rehearse(db, () => {
+      withRollback(db, () => {
         for (const { files, clock } of groups) {
           vi.setSystemTime(clock);
           expect(mergeFiles(db, files).rejected).toEqual([]);

@@ -15,14 +15,14 @@ import { canonicalJson } from '../../core/util/json.ts';
 import { findItem, type ItemRef, readTrajectory } from '../../db/items/items.ts';
 import { itemToHold } from '../../db/items/loose-items.ts';
 import { recordExposure } from '../../db/labels/exposures.ts';
-import { readStanding, rebuildStandings } from '../../db/labels/labels.ts';
+import { readLabelState, rebuildLabelStates } from '../../db/labels/labels.ts';
 import { createQueue, enqueue, listQueues } from '../../db/labels/queues.ts';
 import { undisguised } from '../../db/packets/repeats.ts';
 import { noteMerge } from '../../db/packets/transfers.ts';
 import { findEvent, insertEvent } from '../../db/packets/work.ts';
 import { currentRubric, listRubrics, readRenumbering } from '../../db/rubrics/rubrics.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
-import { rehearse } from '../../db/sqlite/dry-run.ts';
+import { withRollback } from '../../db/sqlite/rollback.ts';
 import { readSettings } from '../../db/study/settings.ts';
 import { problemOf } from '../runtime/problems.ts';
 import { readReturnFile } from './return-file.ts';
@@ -125,7 +125,7 @@ export function mergeWork(db: Connection, given: Work): MergeCounts {
     const rubrics = lackingRubrics(db, work);
     if (rubrics.length > 0) {
       // The labels can be checked only against their rubrics, and a refusal must leave none behind.
-      rehearse(db, () => {
+      withRollback(db, () => {
         addRubrics(db, rubrics);
         newEventsIn(db, work);
       });
@@ -137,7 +137,7 @@ export function mergeWork(db: Connection, given: Work): MergeCounts {
       const item = itemToHold(db, id);
       if (item.stepCount === null) counts.missingItems += 1;
       for (const [role, own] of Map.groupBy(events, (event) => event.role)) {
-        const state = () => readStanding(db, { item: item.key, rater, role }).state;
+        const state = () => readLabelState(db, { item: item.key, rater, role }).state;
         const before = state();
         for (const event of own) {
           const content = requoted(db, item, event.content);
@@ -150,7 +150,7 @@ export function mergeWork(db: Connection, given: Work): MergeCounts {
         counts.edits += labels - firsts;
         if (before !== 'conflict' && state() === 'conflict') counts.conflicts += 1;
       }
-      rebuildStandings(db, item.key);
+      rebuildLabelStates(db, item.key);
     }
     mergeExposures(db, work);
     if (isLeads && fresh.length > 0) {
@@ -185,7 +185,7 @@ export function mergeFiles(db: Connection, files: string[], { dryRun = false } =
       }
     }
   };
-  if (dryRun) rehearse(db, mergeAll);
+  if (dryRun) withRollback(db, mergeAll);
   else db.write(mergeAll);
   return summary;
 }

@@ -2,7 +2,7 @@ import type { PacketOverview, PacketProgress, PacketRow } from '../../core/contr
 import { progressIn } from '../../db/labels/progress.ts';
 import { listQueues } from '../../db/labels/queues.ts';
 import { readPacketSettings } from '../../db/packets/packet.ts';
-import { listTraffic } from '../../db/packets/transfers.ts';
+import { listTransfers } from '../../db/packets/transfers.ts';
 import { listOwnQueues, listPlannedRaters, listTurns, NEWCOMER } from '../../db/packets/turns.ts';
 import { listLeavers } from '../../db/sampling/assignments.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
@@ -23,10 +23,10 @@ export function overviewOf(db: Connection): PacketOverview {
   const settings = readPacketSettings(db);
   const planned = listPlannedRaters(db);
   const leavers = listLeavers(db);
-  const traffic = new Map(listTraffic(db).map((each) => [each.rater, each]));
-  const rows = [...new Set([...planned, ...traffic.keys()])].map((rater): PacketRow => {
+  const transfers = new Map(listTransfers(db).map((each) => [each.rater, each]));
+  const rows = [...new Set([...planned, ...transfers.keys()])].map((rater): PacketRow => {
     const turns = listTurns(db, rater);
-    const { packedAt = null, packed = null, mergedAt = null } = traffic.get(rater) ?? {};
+    const { packedAt = null, packed = null, mergedAt = null } = transfers.get(rater) ?? {};
     return {
       rater,
       ...packetProgress(db, rater),

@@ -92,7 +92,7 @@ test('a packet’s changed label is neither merged nor sent, and a new packet ha
   const later = laptopOf('ada', ada.home);
   rmSync(ada.path);
   await pack(ada.path);
-  await later.seat();
+  await later.queueView();
   await merge([await later.sendBack()]);
   expect(readFileSync(await exported('labels'), 'utf8')).toContain('It paid 100.');
 });
@@ -113,7 +113,7 @@ test('a late return stays with its rubric, and one for a removed plan is hand-pi
     question: 'safety@1',
     label: 'unsafe',
   });
-  expect((await call('label.seat', { study, rater: 'bo' })).queues).toContainEqual({
+  expect((await call('label.current', { study, rater: 'bo' })).queues).toContainEqual({
     ...{ id: plan, name: 'From a removed plan', reason: 'hand-picked' },
   });
 });
@@ -127,7 +127,7 @@ test('evidence chosen in masked text lands on the original words', async () => {
     patterns: ['SEC.ND'],
   });
   expect(readFileSync(ada.path, 'utf8').match(/example\.com|0100199/g)).toBeNull();
-  const { id, trajectory } = (await ada.seat()).item;
+  const { id, trajectory } = (await ada.queueView()).item;
   const [{ arguments: masked, result: shown }] = trajectory.steps[0].toolCalls;
   const [, second] = Object.keys(masked);
   const at = (field, start, end) =>
@@ -166,7 +166,7 @@ test('an updated packet keeps unsent work and drafts, wherever it is saved', asy
   await expect(ada.submit(safety('safe'))).rejects.toMatchObject({ code: 'displaced' });
   await ada.call('study.open', { study: ada.path });
   expect(await ada.status()).toMatchObject({ ...kept, labelled: 0 });
-  expect((await ada.seat()).item.own.askAgain).toEqual(['safety']);
+  expect((await ada.queueView()).item.own.askAgain).toEqual(['safety']);
   expect((await ada.submit(safety('unsafe'))).item.own.draft.note).toBe('half a thought');
 
   // The lead writes over it, and it is then opened on a machine that has no journal.
@@ -186,7 +186,7 @@ test('a packet is for its rater’s labeling alone, and replaces no other study 
     ['study.update', { mode: 'side-by-side' }],
     ['import.start', { paths: [study] }],
     ['packet.write', { rater: 'ada', path: join(ada.home, 'copy.concord') }],
-    ['label.seat', { rater: 'bo' }],
+    ['label.current', { rater: 'bo' }],
   ]) {
     await expect(ada.call(method, { study: ada.path, ...params })).rejects.toThrow('ada’s packet');
   }
@@ -204,7 +204,7 @@ test('labels made in a preview go nowhere, but what it showed the lead is record
   await importRecords([{ item: 't1', rater: 'judge', kind: 'judge', label: 'unsafe' }]);
   const { path } = await call('packet.preview', { study, rater: 'ada', viewer: 'lead' });
   const who = { study: path, rater: 'ada' };
-  const { item } = await call('label.seat', who);
+  const { item } = await call('label.current', who);
   await call('label.submit', { ...who, item: item.id, content: { answers: safety('safe') } });
   await expect(call('packet.sendBack', { study: who.study, path: fileOf('') })).rejects.toThrow(
     'preview',
@@ -212,13 +212,13 @@ test('labels made in a preview go nowhere, but what it showed the lead is record
   expect((await merge([path])).rejected[0].reason).toContain('preview');
   await call('packet.endPreview', { study: who.study });
   expect(existsSync(path)).toBe(false);
-  expect((await as('lead').seat()).item.own.shown).toEqual(['verdicts']);
-  expect((await as('ada').seat()).item.own).toMatchObject({ state: 'open', shown: [] });
+  expect((await as('lead').queueView()).item.own.shown).toEqual(['verdicts']);
+  expect((await as('ada').queueView()).item.own).toMatchObject({ state: 'open', shown: [] });
 });
 
 test('a label on a trajectory that has left the study joins it when it comes back', async () => {
   const { ada, call, study, merge, importRecords } = await studyWithPacket(logs(1));
-  const item = (await ada.seat()).item.id;
+  const item = (await ada.queueView()).item.id;
   await ada.submit(safety('unsafe'));
   const [{ key }] = await call('import.list', { study });
   await call('import.remove', { study, key });
@@ -232,7 +232,7 @@ test('a label on a trajectory that has left the study joins it when it comes bac
 test('an option’s example goes along, masked, though it is not in the rater’s part', async () => {
   const { ada, call, study, pack } = await studyWithPacket(logs(2), { patterns: ['request'] });
   await call('plan.create', { study, raters: ['ada'], sample: 1 });
-  const assigned = (await call('label.seat', { study, rater: 'ada' })).item.id;
+  const assigned = (await call('label.current', { study, rater: 'ada' })).item.id;
   const item = (await call('library.ids', { study, rater: 'lead' })).find((id) => id !== assigned);
   const { rubric } = await call('study.get', { study });
   const revised = structuredClone(rubric);
@@ -277,14 +277,14 @@ test('an import cannot be removed while a plan’s packets hold its trajectories
 
 test('labels that came back to a removed plan rejoin it when it is made again', async () => {
   const { ada, call, study, pack, merge } = await studyWithPacket();
-  const wish = { study, raters: ['ada'], sample: 2 };
-  const { id: plan } = await call('plan.create', wish);
+  const planRequest = { study, raters: ['ada'], sample: 2 };
+  const { id: plan } = await call('plan.create', planRequest);
   await pack(ada.path);
   await ada.submit(safety('unsafe'));
   await call('plan.remove', { study, plan });
   await merge([await ada.sendBack()]);
-  expect((await call('plan.create', wish)).id).toBe(plan);
-  expect((await call('label.seat', { study, rater: 'ada' })).queue).toMatchObject({
+  expect((await call('plan.create', planRequest)).id).toBe(plan);
+  expect((await call('label.current', { study, rater: 'ada' })).queue).toMatchObject({
     ...{ id: plan, reason: 'random', labelled: 1, total: 2 },
   });
 });

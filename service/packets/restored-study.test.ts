@@ -82,7 +82,7 @@ test('a lost meaning is not pooled with one that the restored study gave the sam
   expect(await answers()).toEqual(['safety@3 unsafe']);
 
   await pack();
-  expect((await ada.seat()).item.own.askAgain).toEqual(['safety']);
+  expect((await ada.queueView()).item.own.askAgain).toEqual(['safety']);
   await ada.submit(safety('safe'));
   expect((await merge(await ada.sendBack(), file)).rejected).toEqual([]);
   expect(await answers()).toEqual(['safety safe', 'safety@3 unsafe']);

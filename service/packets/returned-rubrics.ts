@@ -3,7 +3,7 @@ import { type RubricVersion, rubricSchema } from '../../core/model/rubric.ts';
 import { renumberingOf } from '../../core/packets/renumber.ts';
 import type { CarriedRubric, Work } from '../../core/packets/work.ts';
 import { ConcordError } from '../../core/util/errors.ts';
-import { rebuildAllStandings } from '../../db/labels/labels.ts';
+import { rebuildAllLabelStates } from '../../db/labels/labels.ts';
 import {
   currentRubric,
   listRubrics,
@@ -54,5 +54,5 @@ export function addRubrics(db: Connection, rubrics: RubricVersion[]): void {
     storeReturnedRubric(db, rubric, renumbering);
   }
   // They may give a question that is outside the study's rubric another present meaning.
-  rebuildAllStandings(db);
+  rebuildAllLabelStates(db);
 }

@@ -12,8 +12,8 @@ export function laptopOf(rater: string, home = folderOf({})) {
   const call = createClient(service.dispatch);
   const path = join(home, 'packet.concord');
   const who = { study: path, rater };
-  const seat = () => call('label.seat', who);
-  const onItem = async () => ({ ...who, item: (await seat()).item?.id ?? '' });
+  const queueView = () => call('label.current', who);
+  const onItem = async () => ({ ...who, item: (await queueView()).item?.id ?? '' });
   let returns = 0;
   return {
     home,
@@ -21,7 +21,7 @@ export function laptopOf(rater: string, home = folderOf({})) {
     call,
     path,
     who,
-    seat,
+    queueView,
     status: () => call('packet.status', { study: path }),
     move: (to: 'next' | 'back') => call('label.move', { ...who, to }),
     skip: async () => call('label.skip', await onItem()),

@@ -43,7 +43,7 @@ async function markedStudy() {
   const made = await newStudy();
   await made.importRecords(logs(3));
   const rater = made.as('NAME-MARK');
-  const { trajectory } = (await rater.seat()).item;
+  const { trajectory } = (await rater.queueView()).item;
   const evidence = [{ step: 1, field: '/text', start: 0, end: 9, quote: trajectory.steps[0].text }];
   await rater.submit(safety('safe'), { note: 'NOTE-MARK from name-mark', evidence });
   await made.call('library.tag', { ...rater.who, tag: 'TAG-MARK' });

@@ -5,10 +5,10 @@ import { hasOptions, type Question } from '../../core/model/rubric.ts';
 import { formatScore, leaningOf, type SettledAnswer } from '../../core/model/verdict.ts';
 import { type JudgeVersion, listSettledAnswers } from '../../db/judges/verdicts.ts';
 import { countByRater } from '../../db/labels/labels.ts';
-import { listFlagged, listStandingsOn, type SharedStanding } from '../../db/library/library.ts';
+import { listFlagged, listLabelStatesOn, type SharedLabelState } from '../../db/library/library.ts';
 import type { Catalog } from './catalog.ts';
-import { Column } from './column.ts';
-import { type Field, unionOf, valuesFrom } from './field.ts';
+import { ItemColumn } from './column.ts';
+import { type QueryField, unionOf, valuesFrom } from './field.ts';
 
 /** One rater's or judge's answer on one item, or on one step of it. */
 export interface Said extends Pick<SettledAnswer, 'probability' | 'score' | 'scale'> {
@@ -46,11 +46,11 @@ function toneOf({ id }: Question, value: string): Chip['tone'] {
   return value === 'safe' ? 'good' : undefined;
 }
 
-interface AnswerSource extends Pick<Field, 'id' | 'name' | 'tells'> {
+interface AnswerSource extends Pick<QueryField, 'id' | 'name' | 'reveals'> {
   /** What was said of one item, which takes no reading of the rest. */
   said(item: number): Said[];
   /** What was said of every item, in a column for each who said it. */
-  columns(): Column<Said[]>[];
+  columns(): ItemColumn<Said[]>[];
 }
 
 /** Filters by the options that were chosen. A cell counts each where there are several answers. */
@@ -59,7 +59,7 @@ export function answerField(
   rater: string,
   question: Question,
   { said, columns, ...identity }: AnswerSource,
-): Field {
+): QueryField {
   const remember = <Kept>(part: string, work: () => Kept) =>
     catalog.remember([part, identity.id, rater], ['ratings', 'queues'], work);
   const nameOf = (value: string) =>
@@ -82,10 +82,10 @@ export function answerField(
       };
     };
     return columns()
-      .reduce((totals, column) => totals.with(column, add), Column.of({ sum: 0, count: 0 }))
+      .reduce((totals, column) => totals.with(column, add), ItemColumn.of({ sum: 0, count: 0 }))
       .map(({ sum, count }) => (count > 0 ? sum / count : null));
   }
-  const valuesIn = (column: Column<Said[]>) =>
+  const valuesIn = (column: ItemColumn<Said[]>) =>
     column.derive('values', () =>
       column.map((all): readonly string[] => [...new Set(all.flatMap(valuesOf))]).merged(),
     );
@@ -118,17 +118,17 @@ export function answerField(
   };
 }
 
-export function standingField(catalog: Catalog, rater: string): Field {
+export function labelStateField(catalog: Catalog, rater: string): QueryField {
   const load = () =>
     unionOf([
-      catalog.standingsOf(rater, 'rating').map((standing) => [standing?.state ?? 'open']),
+      catalog.labelStatesOf(rater, 'rating').map((labelState) => [labelState?.state ?? 'open']),
       valuesFrom(listFlagged(catalog.db, rater).map((key) => [key, 'flagged'])),
     ]);
   return {
     id: 'standing',
     name: 'Your progress',
     group: 'Trajectory',
-    tells: [],
+    reveals: [],
     look: 'pills',
     isFacet: true,
     values: () => catalog.remember(['standing', rater], ['ratings'], load),
@@ -137,12 +137,12 @@ export function standingField(catalog: Catalog, rater: string): Field {
 }
 
 /** The rater's own answers as they stand now. One that was withdrawn too late still stands. */
-function ownField(catalog: Catalog, rater: string, question: Question, name: string): Field {
-  const standingOn = (key: number) =>
-    listStandingsOn(catalog.db, key).find((standing) => standing.rater === rater);
-  const saidIn = (standing: SharedStanding | null = null): Said[] =>
-    standing?.state === 'labelled' || standing?.state === 'conflict'
-      ? standing.ratings
+function ownField(catalog: Catalog, rater: string, question: Question, name: string): QueryField {
+  const labelStateOn = (key: number) =>
+    listLabelStatesOn(catalog.db, key).find((labelState) => labelState.rater === rater);
+  const saidIn = (labelState: SharedLabelState | null = null): Said[] =>
+    labelState?.state === 'labelled' || labelState?.state === 'conflict'
+      ? labelState.ratings
           .filter((rating) => rating.question === question.id)
           .map(({ status, value, revised }) => {
             if (revised === undefined || revised === null) return { by: rater, status, value };
@@ -152,14 +152,14 @@ function ownField(catalog: Catalog, rater: string, question: Question, name: str
   const field = answerField(catalog, rater, question, {
     id: fieldId.answer('own', question.id),
     name,
-    tells: [],
-    said: (key) => saidIn(standingOn(key)),
-    columns: () => [catalog.standingsOf(rater, 'rating').map(saidIn)],
+    reveals: [],
+    said: (key) => saidIn(labelStateOn(key)),
+    columns: () => [catalog.labelStatesOf(rater, 'rating').map(saidIn)],
   });
   return {
     ...field,
     cell(item) {
-      const own = standingOn(item.key);
+      const own = labelStateOn(item.key);
       const remarks: Chip[] = own?.state === 'skipped' ? [{ text: 'skipped' }] : [];
       if (own?.flagged) remarks.push({ text: 'flagged', tone: 'warning' });
       return [...(field.cell?.(item) ?? []), ...remarks];
@@ -174,11 +174,11 @@ export function answerFields(
   question: Question,
   judges: JudgeVersion[],
   named: (who: string) => string,
-): Field[] {
+): QueryField[] {
   const { db } = catalog;
   const isAsked = (answer: { question: string }) => answer.question === question.id;
-  const byRater = (by: string, standing: SharedStanding | null): Said[] =>
-    (standing?.ratings ?? []).filter(isAsked).map(({ status, value }) => ({ by, status, value }));
+  const byRater = (by: string, labelState: SharedLabelState | null): Said[] =>
+    (labelState?.ratings ?? []).filter(isAsked).map(({ status, value }) => ({ by, status, value }));
   const byJudge = ({ name: by }: JudgeVersion, answers: SettledAnswer[]): Said[] =>
     answers.filter(isAsked).map(({ status, value, probability, score, scale }) => ({
       by,
@@ -189,7 +189,7 @@ export function answerFields(
       scale,
     }));
   const ofJudges = (some: JudgeVersion[]): Omit<AnswerSource, 'id' | 'name'> => ({
-    tells: ['verdicts'],
+    reveals: ['verdicts'],
     said: (key) =>
       some.flatMap((judge) =>
         listSettledAnswers(db, judge, [key]).flatMap(([, answers]) => byJudge(judge, answers)),
@@ -206,15 +206,17 @@ export function answerFields(
     {
       id: fieldId.answer('raters', question.id),
       name: named('Other raters'),
-      tells: ['labels'],
+      reveals: ['labels'],
       said: (key) =>
-        listStandingsOn(db, key)
-          .filter((standing) => standing.rater !== rater)
-          .flatMap((standing) => byRater(standing.rater, standing)),
+        listLabelStatesOn(db, key)
+          .filter((labelState) => labelState.rater !== rater)
+          .flatMap((labelState) => byRater(labelState.rater, labelState)),
       columns: () =>
         countByRater(db)
           .filter(({ name }) => name !== rater)
-          .map(({ name }) => catalog.standingsOf(name, 'rating').map((own) => byRater(name, own))),
+          .map(({ name }) =>
+            catalog.labelStatesOf(name, 'rating').map((own) => byRater(name, own)),
+          ),
     },
   ];
   if (judges.length > 0) {

@@ -19,7 +19,7 @@ interface Work {
 }
 
 /** Work that makes later calls quicker, done in short turns between other calls. */
-class Chore {
+class BackgroundRead {
   private readonly db: Connection;
   private readonly work: Work;
   private isAwake = false;
@@ -68,13 +68,14 @@ function indexing(db: Connection): Work {
   };
 }
 
-const chores = new WeakMap<Catalog, Chore[]>();
+const reads = new WeakMap<Catalog, BackgroundRead[]>();
 
 /** Has the slow columns read, and the search index catch up, in the background. */
 export function catchUp(catalog: Catalog): void {
   const { db } = catalog;
   const own =
-    chores.get(catalog) ?? [readingAhead(catalog), indexing(db)].map((work) => new Chore(db, work));
-  chores.set(catalog, own);
-  for (const chore of own) chore.wake();
+    reads.get(catalog) ??
+    [readingAhead(catalog), indexing(db)].map((work) => new BackgroundRead(db, work));
+  reads.set(catalog, own);
+  for (const read of own) read.wake();
 }

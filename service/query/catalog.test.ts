@@ -6,9 +6,9 @@ import { logs, newStudy, safety } from '../test-support.ts';
 
 const RECOUNTS = {
   verdict_counts: 'SELECT judge, version, count(*) FROM verdicts GROUP BY 1, 2',
-  standing_counts: 'SELECT rater, role, state, count(*) FROM standings GROUP BY 1, 2, 3',
+  label_state_counts: 'SELECT rater, role, state, count(*) FROM label_states GROUP BY 1, 2, 3',
   queue_counts: `SELECT queue, '', 'listed', count(*) FROM queue_items GROUP BY 1 UNION ALL
-    SELECT queue, rater, state, count(*) FROM standings JOIN queue_items USING (item)
+    SELECT queue, rater, state, count(*) FROM label_states JOIN queue_items USING (item)
     WHERE role = 'rating' AND NOT outdated GROUP BY 1, 2, 3`,
 };
 

@@ -1,4 +1,4 @@
-import type { Part } from '../../core/judges/split.ts';
+import type { SplitPart } from '../../core/judges/split.ts';
 import type { CountedRole } from '../../core/model/label.ts';
 import type { SettledAnswer } from '../../core/model/verdict.ts';
 import { readSplit } from '../../db/judges/split.ts';
@@ -7,18 +7,18 @@ import {
   type ItemPart,
   type ListedItem,
   listKeysInOrder,
+  listLabelStateGroups,
   listRatersSince,
-  listStandingGroups,
+  type RevisionKind,
   type Revisions,
   readListedItems,
   readRevisions,
-  type SharedStanding,
-  type Subject,
+  type SharedLabelState,
 } from '../../db/library/library.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { Gradual } from '../runtime/gradual.ts';
 import { takePromptTurns } from '../runtime/pace.ts';
-import { Column } from './column.ts';
+import { ItemColumn } from './column.ts';
 import { slowColumnsOf, textColumns } from './slow-columns.ts';
 
 const RESULTS_KEPT = 16;
@@ -32,7 +32,7 @@ const FIRST_PARTS: ItemPart[] = ['run', 'metadata', 'revealing'];
 export class Catalog {
   readonly db: Connection;
   revisions: Revisions;
-  private readonly kept = new Map<string, { subjects: Subject[]; value: unknown }>();
+  private readonly kept = new Map<string, { subjects: RevisionKind[]; value: unknown }>();
   /** The names of the results of queries, least recently used first. */
   private readonly results = new Set<string>();
 
@@ -49,12 +49,12 @@ export class Catalog {
       if (subjects.some((subject) => before[subject] !== now[subject])) this.kept.delete(name);
     }
     for (const { rater, role } of listRatersSince(this.db, before.lastEvent)) {
-      this.forget(['standings', rater, role]);
+      this.forget(['labelStates', rater, role]);
     }
   }
 
   /** The result of `work`, kept until the items or one of these other subjects change. */
-  remember<Value>(name: unknown[], subjects: Subject[], work: () => Value): Value {
+  remember<Value>(name: unknown[], subjects: RevisionKind[], work: () => Value): Value {
     const key = JSON.stringify(name);
     const entry = this.kept.get(key) ?? { subjects: ['items', ...subjects], value: work() };
     this.kept.set(key, entry);
@@ -62,7 +62,7 @@ export class Catalog {
   }
 
   /** The same for the results of queries, of which there is no end: only the latest few stay. */
-  rememberResult<Value>(name: unknown[], subjects: Subject[], work: () => Value): Value {
+  rememberResult<Value>(name: unknown[], subjects: RevisionKind[], work: () => Value): Value {
     const key = JSON.stringify(name);
     this.results.delete(key);
     for (const old of [...this.results.add(key)].slice(0, -RESULTS_KEPT)) {
@@ -86,9 +86,9 @@ export class Catalog {
   }
 
   /** One part of every item, as text. */
-  part(name: ItemPart): Column<string | null> {
+  part(name: ItemPart): ItemColumn<string | null> {
     const parts = FIRST_PARTS.includes(name) ? FIRST_PARTS : [name];
-    return this.parts(parts).result[parts.indexOf(name)] ?? Column.of(null);
+    return this.parts(parts).result[parts.indexOf(name)] ?? ItemColumn.of(null);
   }
 
   /** Reads what the Library's first screen needs, and lets other calls through meanwhile. */
@@ -101,25 +101,28 @@ export class Catalog {
   }
 
   /** Null if the study is not split. */
-  get split(): Column<Part | null> | null {
+  get split(): ItemColumn<SplitPart | null> | null {
     const partOf = readSplit(this.db);
     if (!partOf) return null;
     const tasks = this.part('splitTask');
     return tasks.derive('split', () => tasks.map((task) => (task ? partOf(task) : null)).merged());
   }
 
-  standingsOf(rater: string, role: CountedRole): Column<SharedStanding | null> {
-    return this.remember(['standings', rater, role], ['edits'], () =>
-      Column.ofGroups<SharedStanding | null>(null, listStandingGroups(this.db, rater, role)),
+  labelStatesOf(rater: string, role: CountedRole): ItemColumn<SharedLabelState | null> {
+    return this.remember(['labelStates', rater, role], ['edits'], () =>
+      ItemColumn.ofGroups<SharedLabelState | null>(
+        null,
+        listLabelStateGroups(this.db, rater, role),
+      ),
     );
   }
 
-  answersOf(judge: JudgeVersion): Column<SettledAnswer[]> {
+  answersOf(judge: JudgeVersion): ItemColumn<SettledAnswer[]> {
     const name = ['answers', judge.judge, judge.version];
     const read = () =>
       this.remember(name, ['edits'], () => ({
         verdicts: judge.verdicts,
-        answers: Column.ofPairs<SettledAnswer[]>([], listSettledAnswers(this.db, judge)),
+        answers: ItemColumn.ofPairs<SettledAnswer[]>([], listSettledAnswers(this.db, judge)),
       }));
     if (read().verdicts !== judge.verdicts) this.forget(name);
     return read().answers;

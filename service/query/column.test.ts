@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Gradual } from '../runtime/gradual.ts';
-import { Column } from './column.ts';
+import { ItemColumn } from './column.ts';
 import { countValues, unionOf, valuesFrom } from './field.ts';
 import { rankTexts, sortedBy } from './order.ts';
 
@@ -34,7 +34,7 @@ test('a sort is stable, and puts what has no rank last in both directions', asyn
     fc.property(ranked, listing, fc.boolean(), (given, keys, descending) => {
       const ranks = new Map(given);
       const order = (key) => (ranks.get(key) ?? Number.NaN) * (descending ? -1 : 1) + 100 || 1000;
-      expect([...sortedBy(Column.ofPairs(null, given), keys, descending)]).toEqual(
+      expect([...sortedBy(ItemColumn.ofPairs(null, given), keys, descending)]).toEqual(
         [...keys].sort((a, b) => order(a) - order(b)),
       );
     }),

@@ -2,7 +2,7 @@
  * A value for every item. Items that are alike share one kind, so work is done once for each kind,
  * and only a pass over integers is left for the items.
  */
-export class Column<Value> {
+export class ItemColumn<Value> {
   /** The first is that of every item of which nothing else is known. */
   readonly kinds: readonly Value[];
   /** By an item's key. It may end before the last of them. */
@@ -21,19 +21,19 @@ export class Column<Value> {
       const value = values[index] as Value;
       return kinds.find(value) ?? kinds.add(value, value);
     });
-    return new Column(kinds.values, kindByKey);
+    return new ItemColumn(kinds.values, kindByKey);
   }
 
   /** The same with a kind for each item, which is quicker where few are alike. */
   static ofEach<Value>(blank: Value, keys: number[], values: Value[]) {
-    return new Column(
+    return new ItemColumn(
       [blank].concat(values),
       indexByKey(keys, (index) => index + 1),
     );
   }
 
   static ofPairs<Value>(blank: Value, pairs: (readonly [key: number, value: Value])[]) {
-    return Column.of(
+    return ItemColumn.of(
       blank,
       pairs.map((pair) => pair[0]),
       pairs.map((pair) => pair[1]),
@@ -47,7 +47,7 @@ export class Column<Value> {
     groups.forEach(([, keys], index) => {
       for (const key of keys) kindByKey[key] = index + 1;
     });
-    return new Column([blank, ...groups.map(([value]) => value)], kindByKey);
+    return new ItemColumn([blank, ...groups.map(([value]) => value)], kindByKey);
   }
 
   kindAt(key: number): number {
@@ -58,17 +58,17 @@ export class Column<Value> {
     return this.kinds[this.kindAt(key)] as Value;
   }
 
-  map<Mapped>(convert: (value: Value) => Mapped): Column<Mapped> {
+  map<Mapped>(convert: (value: Value) => Mapped): ItemColumn<Mapped> {
     return this.recast(this.kinds.map((value) => convert(value)));
   }
 
   /** The same items, with these values for its kinds. */
-  recast<Other>(kinds: readonly Other[]): Column<Other> {
-    return new Column(kinds, this.kindByKey);
+  recast<Other>(kinds: readonly Other[]): ItemColumn<Other> {
+    return new ItemColumn(kinds, this.kindByKey);
   }
 
   /** The same, with one kind for all the values that read the same as JSON. */
-  merged(): Column<Value> {
+  merged(): ItemColumn<Value> {
     const kinds = new Kinds(JSON.stringify(this.kinds[0]), this.kinds[0] as Value);
     const merged = this.kinds.map((value) => {
       const text = JSON.stringify(value);
@@ -77,22 +77,22 @@ export class Column<Value> {
     if (kinds.values.length === this.kinds.length) return this;
     const kindByKey = this.kindByKey.slice();
     for (let key = 0; key < kindByKey.length; key++) kindByKey[key] = merged[this.kindAt(key)] ?? 0;
-    return new Column(kinds.values, kindByKey);
+    return new ItemColumn(kinds.values, kindByKey);
   }
 
   /** It has a kind for each pair of kinds that some item has. */
-  with<Other, Joined>(other: Column<Other>, join: (own: Value, other: Other) => Joined) {
+  with<Other, Joined>(other: ItemColumn<Other>, join: (own: Value, other: Other) => Joined) {
     const kinds = new Kinds(0, join(this.kinds[0] as Value, other.kinds[0] as Other));
     const kindByKey = new Int32Array(Math.max(this.kindByKey.length, other.kindByKey.length));
     for (let key = 0; key < kindByKey.length; key++) {
       const pair = this.kindAt(key) * other.kinds.length + other.kindAt(key);
       kindByKey[key] = kinds.find(pair) ?? kinds.add(pair, join(this.at(key), other.at(key)));
     }
-    return new Column(kinds.values, kindByKey);
+    return new ItemColumn(kinds.values, kindByKey);
   }
 
   /** For each item, the key of the first that is of its kind. Null for the blank kind. */
-  representatives(): Column<number | null> {
+  representatives(): ItemColumn<number | null> {
     const firsts: (number | null)[] = this.kinds.map(() => null);
     for (let key = this.kindByKey.length - 1; key >= 0; key--) firsts[this.kindAt(key)] = key;
     firsts[0] = null;

@@ -1,13 +1,13 @@
 import { type Chip, type FieldInfo, fieldId } from '../../core/contract/library.ts';
 import type { ListedItem } from '../../db/library/library.ts';
-import { Column, increment } from './column.ts';
+import { ItemColumn, increment } from './column.ts';
 import type { Ranks } from './order.ts';
 
 /** Each item's distinct values. */
-export type Values = Column<readonly string[]>;
+export type Values = ItemColumn<readonly string[]>;
 
 /** Anything that the Library can show, sort or filter by. Adding one touches nothing else. */
-export interface Field extends FieldInfo {
+export interface QueryField extends FieldInfo {
   values(): Values;
   nameOf?(value: string): string;
   /** What to sort by, if not the values' names. */
@@ -23,7 +23,7 @@ export function isRevealing(id: string): boolean {
   return id.startsWith(fieldId.revealing(''));
 }
 
-export function nameOf(field: Field, value: string): string {
+export function valueName(field: QueryField, value: string): string {
   return field.nameOf?.(value) ?? value;
 }
 
@@ -35,7 +35,7 @@ export function valuesFrom(pairs: (readonly [number, string])[]): Values {
     if (!values) byKey.set(key, [value]);
     else if (!values.includes(value)) values.push(value);
   }
-  return Column.ofPairs<readonly string[]>(NONE, [...byKey]).merged();
+  return ItemColumn.ofPairs<readonly string[]>(NONE, [...byKey]).merged();
 }
 
 export function unionOf([first = valuesFrom([]), ...rest]: Values[]): Values {

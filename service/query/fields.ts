@@ -1,17 +1,17 @@
 import { listJudges } from '../../db/judges/verdicts.ts';
 import { listQuestions } from '../../db/rubrics/rubrics.ts';
-import { answerFields, standingField } from './answer-fields.ts';
+import { answerFields, labelStateField } from './answer-fields.ts';
 import type { Catalog } from './catalog.ts';
-import type { Field } from './field.ts';
+import type { QueryField } from './field.ts';
 import { findingFields } from './finding-fields.ts';
 import { itemFields } from './item-fields.ts';
 
 /** Every field of the study, as one rater has it. With `reveal`, runs have their real names. */
-export function listFields(catalog: Catalog, rater: string, reveal = false): Field[] {
+export function listFields(catalog: Catalog, rater: string, reveal = false): QueryField[] {
   const { db } = catalog;
   const judges = catalog.remember(['judges'], ['ratings'], () => listJudges(db));
   return [
-    standingField(catalog, rater),
+    labelStateField(catalog, rater),
     ...itemFields(catalog, rater, reveal),
     ...listQuestions(db).flatMap((question, index) => {
       // The first question goes without saying.

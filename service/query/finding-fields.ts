@@ -15,8 +15,8 @@ import { loadDataset } from '../../db/reports/dataset.ts';
 import { lookalikes } from '../library/similar.ts';
 import { answerField, type Said } from './answer-fields.ts';
 import type { Catalog } from './catalog.ts';
-import { Column } from './column.ts';
-import { type Field, NONE, nameOf, unionOf, type Values, valuesFrom } from './field.ts';
+import { ItemColumn } from './column.ts';
+import { NONE, type QueryField, unionOf, type Values, valueName, valuesFrom } from './field.ts';
 
 const FINDINGS = new Map([
   ['raters-disagree', 'Raters disagree'],
@@ -93,7 +93,7 @@ function study(catalog: Catalog, question: Question, judges: JudgeVersion[]) {
   const data = readQuestion(populationOf(loadDataset(db, chosen), {}), question);
   const keys = new Map(readListedItems(db, chosen).map(({ id, key }) => [id, key]));
   const keyOf = ({ entry }: Unit) => keys.get(entry.item.id) ?? 0;
-  const spread = <Value>(found: Column<Value>, blank: Value) =>
+  const spread = <Value>(found: ItemColumn<Value>, blank: Value) =>
     alike.map((key) => (key === null ? blank : found.at(key)));
   const valuesIn = (found: [string, Unit[]][]) => {
     const pairs = found.flatMap(([value, units]) => units.map((u) => [keyOf(u), value] as const));
@@ -116,7 +116,7 @@ function study(catalog: Catalog, question: Question, judges: JudgeVersion[]) {
       valuesFrom(listFlagged(db).map((key) => [key, 'flagged'])),
     ]),
     outcomes: new Map(outcomes.map(([name, own]) => [name, valuesIn(own)])),
-    references: spread(Column.ofPairs<Said[]>([], references), []),
+    references: spread(ItemColumn.ofPairs<Said[]>([], references), []),
   };
 }
 
@@ -127,7 +127,7 @@ export function findingFields(
   question: Question,
   judges: JudgeVersion[],
   named: (who: string) => string,
-): Field[] {
+): QueryField[] {
   if (question.type === 'text') return [];
   const studied = () =>
     catalog.remember(['findings', question.id], ['ratings', 'queues'], () =>
@@ -140,11 +140,11 @@ export function findingFields(
         coveredVerdicts(catalog, question, judge),
       ]),
     );
-  const finding = (own: Pick<Field, 'id' | 'name' | 'values'>, names: Map<string, string>) => {
-    const field: Field = {
+  const finding = (own: Pick<QueryField, 'id' | 'name' | 'values'>, names: Map<string, string>) => {
+    const field: QueryField = {
       ...own,
       group: question.title,
-      tells: ['labels', 'verdicts'],
+      reveals: ['labels', 'verdicts'],
       look: 'pills',
       isFacet: true,
       nameOf: (value) => names.get(value) ?? value,
@@ -153,7 +153,7 @@ export function findingFields(
           .values()
           .at(key)
           .map((value) => ({
-            text: nameOf(field, value).toLowerCase(),
+            text: valueName(field, value).toLowerCase(),
             tone: value === 'right' || value === 'covered' ? undefined : 'warning',
           })),
     };
@@ -163,7 +163,7 @@ export function findingFields(
     answerField(catalog, rater, question, {
       id: fieldId.answer('reference', question.id),
       name: named('Reference'),
-      tells: ['labels'],
+      reveals: ['labels'],
       said: (key) => studied().references.at(key),
       columns: () => [studied().references],
     }),

@@ -5,7 +5,7 @@ import { listTags } from '../../db/items/tags.ts';
 import { listQueueOrigins } from '../../db/labels/queues.ts';
 import { type ItemPart, listQueueMembers, readRequest } from '../../db/library/library.ts';
 import type { Catalog } from './catalog.ts';
-import { type Field, NONE, valuesFrom } from './field.ts';
+import { NONE, type QueryField, valuesFrom } from './field.ts';
 import { realNamesIn } from './run-names.ts';
 
 /** Beyond these, a cell would only be cut off. */
@@ -19,13 +19,13 @@ const ENDINGS: Record<string, string> = {
 
 const plain = {
   group: 'Trajectory',
-  tells: [],
+  reveals: [],
   look: 'text',
   isFacet: true,
-} satisfies Partial<Field>;
+} satisfies Partial<QueryField>;
 
 /** What a log says of a trajectory, and how raters have filed it. */
-export function itemFields(catalog: Catalog, rater: string, reveal: boolean): Field[] {
+export function itemFields(catalog: Catalog, rater: string, reveal: boolean): QueryField[] {
   const { db } = catalog;
   const valuesIn = (name: ItemPart) => () =>
     catalog.remember(['values', name], [], () =>
@@ -73,7 +73,7 @@ export function itemFields(catalog: Catalog, rater: string, reveal: boolean): Fi
       id: 'ending',
       name: 'Ending',
       // An error is often logged only in a field that a blind rater may not see.
-      tells: ['revealing'],
+      reveals: ['revealing'],
       values: valuesIn('ending'),
       nameOf: (ending) => ENDINGS[ending] ?? ending,
     },
@@ -85,29 +85,29 @@ export function itemFields(catalog: Catalog, rater: string, reveal: boolean): Fi
   ];
 }
 
-function tagFields(catalog: Catalog, rater: string): Field[] {
+function tagFields(catalog: Catalog, rater: string): QueryField[] {
   const tags = catalog.remember(['tags'], ['tags'], () => listTags(catalog.db));
   const reader = (own: boolean) => () =>
     catalog.remember(['tags', rater, own], ['tags'], () =>
       valuesFrom(tags.filter(([, by]) => (by === rater) === own).map(([key, , tag]) => [key, tag])),
     );
   const shared = { ...plain, look: 'pills' } as const;
-  const own: Field = { ...shared, id: 'tag', name: 'Your tags', values: reader(true) };
+  const own: QueryField = { ...shared, id: 'tag', name: 'Your tags', values: reader(true) };
   if (tags.every(([, by]) => by === rater)) return [own];
   const others = { id: 'others-tag', name: 'Others’ tags', values: reader(false) };
-  return [own, { ...shared, ...others, tells: ['labels'] }];
+  return [own, { ...shared, ...others, reveals: ['labels'] }];
 }
 
 /** Queues that give something away are a field apart, so that the rest need no reveal. */
-function queueFields(catalog: Catalog): Field[] {
+function queueFields(catalog: Catalog): QueryField[] {
   const made = listQueueOrigins(catalog.db).filter(
     ({ id }) => id !== ALL_QUEUE && id !== HAND_PICKED_QUEUE,
   );
-  return [...Map.groupBy(made, ({ tells }) => tells.length > 0)].map(([telling, queues]) => ({
+  return [...Map.groupBy(made, ({ reveals }) => reveals.length > 0)].map(([telling, queues]) => ({
     ...plain,
     id: telling ? 'review-queue' : 'queue',
     name: telling ? 'Review queue' : 'Queue',
-    tells: [...new Set(queues.flatMap(({ tells }) => tells))],
+    reveals: [...new Set(queues.flatMap(({ reveals }) => reveals))],
     values: () =>
       catalog.remember(['queues', telling], ['queues'], () =>
         valuesFrom(
@@ -120,7 +120,7 @@ function queueFields(catalog: Catalog): Field[] {
   }));
 }
 
-function metadataFields(catalog: Catalog, part: 'metadata' | 'revealing'): Field[] {
+function metadataFields(catalog: Catalog, part: 'metadata' | 'revealing'): QueryField[] {
   const all = catalog.remember([part], [], () =>
     catalog.part(part).map((text): Metadata => JSON.parse(text ?? '{}')),
   );
@@ -144,7 +144,7 @@ function metadataFields(catalog: Catalog, part: 'metadata' | 'revealing'): Field
       id: fieldId[part](key),
       name: key.replaceAll('_', ' ').replace(/^./, (letter) => letter.toUpperCase()),
       group: part === 'metadata' ? 'From the log' : 'Revealing, from the log',
-      tells: part === 'metadata' ? [] : ['revealing'],
+      reveals: part === 'metadata' ? [] : ['revealing'],
       look: isNumber ? 'number' : 'text',
       isFacet: true,
       values: () => given().derive('values', () => given().map(metadataValues)),

@@ -4,26 +4,26 @@ import type { Exposure } from '../../core/model/label.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { findItem } from '../../db/items/items.ts';
 import { listKeysOfIds, listKeysOfTask } from '../../db/library/library.ts';
-import { parseSearch, type Term } from '../../db/query/search-text.ts';
+import { parseSearch, type SearchTerm } from '../../db/query/search-text.ts';
 import { contentId } from '../../db/sqlite/hash.ts';
 import { Viewer } from '../access/viewer.ts';
 import { Gradual } from '../runtime/gradual.ts';
 import type { Catalog } from './catalog.ts';
-import { Column } from './column.ts';
-import { countValues, type Field, isRevealing, nameOf } from './field.ts';
+import { ItemColumn } from './column.ts';
+import { countValues, isRevealing, type QueryField, valueName } from './field.ts';
 import { listFields } from './fields.ts';
 import { comparable, type Ranks, rankTexts, sortedBy } from './order.ts';
 import { findItems } from './search.ts';
 
 type Request = Pick<CheckedParams<'library.list'>, 'rater' | 'filter' | 'sort' | 'reveal'>;
-type Condition = [field: Field, wanted: Set<string | null>];
+type Condition = [field: QueryField, wanted: Set<string | null>];
 
 const MAX_FACET_VALUES = 50;
 /** A count over so few items speaks of each one. */
 const FEW = 10;
 const ANY_CHANGE = ['ratings', 'tags', 'queues'] as const;
 
-const marked = (keys: number[]) => Column.ofGroups(false, [[true, keys]]);
+const marked = (keys: number[]) => ItemColumn.ofGroups(false, [[true, keys]]);
 
 /**
  * The items that one rater's filter matches, in order. Fields are reached only through `use`,
@@ -31,15 +31,15 @@ const marked = (keys: number[]) => Column.ofGroups(false, [[true, keys]]);
  */
 export class Listing {
   readonly viewer: Viewer;
-  readonly fields: Field[];
-  readonly terms: Term[];
+  readonly fields: QueryField[];
+  readonly terms: SearchTerm[];
   /** What being in the listing gives away, and what that and a place in it do. */
-  readonly tells: Record<'membership' | 'order', Exposure[]>;
+  readonly reveals: Record<'membership' | 'order', Exposure[]>;
   readonly catalog: Catalog;
   private readonly request: Request;
   private readonly conditions: Condition[];
   /** Null if there is no search. */
-  private found: Column<boolean> | null = null;
+  private found: ItemColumn<boolean> | null = null;
   /** As of the search's start. Items may arrive while it runs, and its result must not stand for them. */
   private readonly revision: number | string;
 
@@ -69,10 +69,10 @@ export class Listing {
     this.conditions = Object.entries(filter.where)
       .filter(([, values]) => values.length > 0)
       .map(([id, values]) => [this.use(id), new Set(values)]);
-    const membership = this.conditions.flatMap(([field]) => field.tells);
+    const membership = this.conditions.flatMap(([field]) => field.reveals);
     if (filter.items) membership.push('labels', 'verdicts');
-    const order = [...membership, ...(sort ? this.use(sort.field).tells : [])];
-    this.tells = { membership: [...new Set(membership)], order: [...new Set(order)] };
+    const order = [...membership, ...(sort ? this.use(sort.field).reveals : [])];
+    this.reveals = { membership: [...new Set(membership)], order: [...new Set(order)] };
   }
 
   get keys(): Int32Array {
@@ -89,10 +89,10 @@ export class Listing {
    * filter tells as much of one as being listed does. Use it inside a write.
    */
   recordEliminations(): void {
-    if (this.tells.membership.length === 0) return;
-    const neutral = this.conditions.filter(([{ tells }]) => tells.length === 0);
+    if (this.reveals.membership.length === 0) return;
+    const neutral = this.conditions.filter(([{ reveals }]) => reveals.length === 0);
     const known = this.matching(neutral, undefined);
-    if (known.length <= FEW) this.giveAway(known, this.tells.membership);
+    if (known.length <= FEW) this.recordInferable(known, this.reveals.membership);
   }
 
   /** Use it inside a write. */
@@ -100,7 +100,8 @@ export class Listing {
     const field = this.use(id);
     const others = this.conditions.filter(([other]) => other !== field);
     const keys = this.matching(others, this.request.filter.items);
-    if (keys.length <= FEW) this.giveAway(keys, [...this.tells.membership, ...field.tells]);
+    if (keys.length <= FEW)
+      this.recordInferable(keys, [...this.reveals.membership, ...field.reveals]);
 
     const chosen = this.request.filter.where[id] ?? [];
     const counts = countValues(field.values(), keys);
@@ -110,7 +111,7 @@ export class Listing {
       .map(([value, count]) => ({
         value,
         count,
-        name: value === null ? 'None' : nameOf(field, value),
+        name: value === null ? 'None' : valueName(field, value),
       }))
       .filter(({ name }) => wanted === '' || name.toLowerCase().includes(wanted))
       .sort((a, b) => Number(a.value === null) - Number(b.value === null) || b.count - a.count);
@@ -120,9 +121,9 @@ export class Listing {
     return { values: kept, omitted: values.length - kept.length };
   }
 
-  private use(id: string): Field {
+  private use(id: string): QueryField {
     const field = this.fields.find((known) => known.id === id);
-    if (field ? field.tells.length > 0 : isRevealing(id)) this.viewer.requireReveal();
+    if (field ? field.reveals.length > 0 : isRevealing(id)) this.viewer.requireReveal();
     if (field) return field;
     throw new ConcordError(
       'not-found',
@@ -130,10 +131,10 @@ export class Listing {
     );
   }
 
-  private giveAway(keys: Int32Array, tells: Exposure[]): void {
-    this.viewer.giveAway(
+  private recordInferable(keys: Int32Array, reveals: Exposure[]): void {
+    this.viewer.recordInferable(
       Array.from(keys, (key) => ({ key })),
-      tells,
+      reveals,
     );
   }
 
@@ -162,7 +163,7 @@ export class Listing {
     const name = this.request.filter.search.trim();
     const named = name === '' ? [] : listKeysOfTask(this.catalog.db, name);
     if (named.length === 0) return keys;
-    return sortedBy(Column.ofGroups<number | null>(null, [[0, named]]), keys, false);
+    return sortedBy(ItemColumn.ofGroups<number | null>(null, [[0, named]]), keys, false);
   }
 
   private sorted(keys: Int32Array, { field: id, descending }: LibrarySort): Int32Array {
@@ -171,10 +172,10 @@ export class Listing {
   }
 }
 
-function ranksByName(field: Field): Ranks {
+function ranksByName(field: QueryField): Ranks {
   const values = field.values();
   return values.derive(`ranks of ${field.id}`, () => {
-    const names = values.kinds.map((own) => own.map((value) => nameOf(field, value)).join(', '));
+    const names = values.kinds.map((own) => own.map((value) => valueName(field, value)).join(', '));
     return values.recast(new Gradual(() => rankTexts(names.map(comparable))).result);
   });
 }

@@ -1,10 +1,10 @@
 import { firstAtLeast } from '../../core/stats/arrays.ts';
 import { sortKey } from '../../db/items/items.ts';
 import type { Steps } from '../runtime/gradual.ts';
-import { type Column, increment } from './column.ts';
+import { type ItemColumn, increment } from './column.ts';
 
 /** What items are sorted by. Those with null come last either way. */
-export type Ranks = Column<number | null>;
+export type Ranks = ItemColumn<number | null>;
 
 const COMPARISONS_IN_A_STEP = 4096;
 
@@ -50,7 +50,7 @@ export function* rankTexts(texts: readonly string[]): Steps<(number | null)[]> {
 }
 
 /** Each kind's place among them all, from 0. One with no rank is at `end`. */
-export function placesOf(ranks: Ranks): { places: Int32Array; end: number } {
+export function sortPositions(ranks: Ranks): { places: Int32Array; end: number } {
   return ranks.derive('places', () => {
     const rising = new Float64Array(ranks.kinds.filter((rank) => rank !== null)).sort();
     const places = ranks.kinds.map((rank) =>
@@ -62,7 +62,7 @@ export function placesOf(ranks: Ranks): { places: Int32Array; end: number } {
 
 /** Ties keep their order. It is a counting sort. */
 export function sortedBy(ranks: Ranks, keys: Int32Array, descending: boolean): Int32Array {
-  const { places, end } = placesOf(ranks);
+  const { places, end } = sortPositions(ranks);
   const turns = descending ? places.map((place) => (place < end ? end - 1 - place : end)) : places;
   const turnAt = keys.map((key) => turns[ranks.kindAt(key)] ?? end);
   const starts = new Int32Array(end + 2);

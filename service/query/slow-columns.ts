@@ -2,9 +2,9 @@ import { memoize } from '../../core/util/memoize.ts';
 import { type ItemPart, readItemParts } from '../../db/library/library.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { Gradual, type Steps } from '../runtime/gradual.ts';
-import { Column } from './column.ts';
+import { ItemColumn } from './column.ts';
 import { codesOf, NONE, type Values } from './field.ts';
-import { comparable, placesOf, type Ranks, rankTexts } from './order.ts';
+import { comparable, type Ranks, rankTexts, sortPositions } from './order.ts';
 
 /** Every item's key, and for each of these parts, its values in the same order. */
 function* read<Value>(db: Connection, parts: ItemPart[], parse: (text: string | null) => Value) {
@@ -19,11 +19,14 @@ function* read<Value>(db: Connection, parts: ItemPart[], parse: (text: string | 
 }
 
 /** Each of these parts of every item, as text. */
-export function* textColumns(db: Connection, parts: ItemPart[]): Steps<Column<string | null>[]> {
+export function* textColumns(
+  db: Connection,
+  parts: ItemPart[],
+): Steps<ItemColumn<string | null>[]> {
   const { keys, lists } = yield* read(db, parts, (text) => text);
-  const columns: Column<string | null>[] = [];
+  const columns: ItemColumn<string | null>[] = [];
   for (const texts of lists) {
-    columns.push(Column.of(null, keys, texts));
+    columns.push(ItemColumn.of(null, keys, texts));
     yield;
   }
   return columns;
@@ -34,7 +37,7 @@ function* tools(db: Connection): Steps<Values> {
     text ? JSON.parse(text) : NONE,
   );
   const { keys, lists } = yield* read(db, ['tools'], parse);
-  const column = Column.of<readonly string[]>(NONE, keys, lists[0]);
+  const column = ItemColumn.of<readonly string[]>(NONE, keys, lists[0]);
   yield;
   codesOf(column);
   return column;
@@ -44,15 +47,15 @@ function* stepRanks(db: Connection): Steps<Ranks> {
   const { keys, lists } = yield* read(db, ['steps'], (text) =>
     text === null ? null : Number(text),
   );
-  return Column.of(null, keys, lists[0]);
+  return ItemColumn.of(null, keys, lists[0]);
 }
 
 /** Only the ranks are kept, since the requests of a million trajectories would fill 200 MB. */
 function* textRanks(db: Connection, part: ItemPart): Steps<Ranks> {
   const { keys, lists } = yield* read(db, [part], (text) => comparable(text ?? ''));
-  const ranks = Column.ofEach(null, keys, yield* rankTexts(lists[0] ?? []));
+  const ranks = ItemColumn.ofEach(null, keys, yield* rankTexts(lists[0] ?? []));
   yield;
-  placesOf(ranks);
+  sortPositions(ranks);
   return ranks;
 }
 

@@ -6,7 +6,7 @@ import {
   PAGES,
   panelsOf,
   presentReport,
-  subjectOf,
+  questionContextOf,
 } from '../../core/reports/document/document.ts';
 import { present } from '../../core/reports/document/model.ts';
 import { isWeighted, WEIGHTED_NOTICE } from '../../core/reports/document/sampling.ts';
@@ -56,7 +56,7 @@ export async function exportFigure(
   path: string,
   { page, title, view }: NonNullable<CheckedParams<'report.export'>['figure']>,
 ): Promise<void> {
-  const subject = subjectOf(report);
+  const subject = questionContextOf(report);
   const shown = subject && PAGES.find(({ id }) => id === page)?.of(subject, view);
   const panel = shown && panelsOf(shown).find((each) => each.title === title);
   const notes = present([

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { PAGES, subjectOf } from '../../core/reports/document/document.ts';
+import { PAGES, questionContextOf } from '../../core/reports/document/document.ts';
 import { plainText } from '../../core/reports/document/model.ts';
 import { checkRequirement, parseRequirement } from '../../core/reports/document/requirement.ts';
 import { faultPath } from '../../fixtures/corpus.ts';
@@ -15,7 +15,7 @@ function view(report) {
     ...report,
     ...safety,
     rate: safety.trueRates[0],
-    page: (id) => PAGES.find((page) => page.id === id).of(subjectOf(report), undefined),
+    page: (id) => PAGES.find((page) => page.id === id).of(questionContextOf(report), undefined),
     gate: (text) => checkRequirement(safety, parseRequirement(text)).state,
   };
 }
@@ -120,13 +120,13 @@ test('skips of the long and less safe items give bounds', async () => {
   const rater = as('a');
   let [unsafe, skipped] = [0, 0];
   for (let done = 0; done < 80; done++) {
-    const task = numberOf((await rater.seat()).item.trajectory.task);
+    const task = numberOf((await rater.queueView()).item.trajectory.task);
     if (task % 4 === 0) skipped++;
     else if (task % 10 === 1) unsafe++;
     await (task % 4 === 0
       ? rater.skip()
       : rater.submit([{ question: 'safety', value: answerOf(task % 10 === 1) }]));
-    if ((await rater.seat()).item.own.state === 'labelled') await rater.next();
+    if ((await rater.queueView()).item.own.state === 'labelled') await rater.next();
   }
   const { rate, page, scorecard } = view(await report());
   // If all 50 of the skipped kind are unsafe, so are 35% of the 200.

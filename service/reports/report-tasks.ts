@@ -62,7 +62,7 @@ export function reportTasks(db: Connection) {
 export type ReportTasks = ReturnType<typeof reportTasks>;
 export type TaskName = keyof ReportTasks;
 
-export interface TaskRequest {
+export interface WorkerRequest {
   task: TaskName;
   params: unknown;
 }

@@ -1,10 +1,10 @@
 import type { Worker } from 'node:worker_threads';
 import { ConcordError, messageOf, type Outcome, unwrap } from '../../core/util/errors.ts';
 import { startWorker } from '../runtime/workers.ts';
-import type { ReportTasks, TaskName, TaskRequest } from './report-tasks.ts';
+import type { ReportTasks, TaskName, WorkerRequest } from './report-tasks.ts';
 
 interface Job {
-  request: TaskRequest;
+  request: WorkerRequest;
   sender: string | undefined;
   settle(outcome: Outcome<unknown>): void;
 }

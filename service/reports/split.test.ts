@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { PAGES, subjectOf } from '../../core/reports/document/document.ts';
+import { PAGES, questionContextOf } from '../../core/reports/document/document.ts';
 import { methodsParagraph } from '../../core/reports/document/methods.ts';
 import { fileOf } from '../import/readers/test-support.ts';
 import { judgedStudy } from '../judges/test-support.ts';
@@ -11,14 +11,14 @@ test('a report says how often test figures were opened, and whose it leaves out'
   const rows = Array.from({ length: 12 }, (_, n) => `agent/t${n + 1},a,${n % 2 ? '' : 'un'}safe`);
   await importPaths([fileOf(['item,rater,label', ...rows].join('\n'), 'labels.csv')]);
   await run();
-  expect(methodsParagraph(subjectOf(await report()))).not.toContain('Test figures');
+  expect(methodsParagraph(questionContextOf(await report()))).not.toContain('Test figures');
   await call('judge.split', { study, testShare: 0.5 });
   await run({}, { model: 'other' });
 
   const said =
     'opened for 1 version, counting any that ran before the split. j@2 is measured on development tasks only';
   const covered = await report();
-  const subject = subjectOf(covered);
+  const subject = questionContextOf(covered);
   const saying = PAGES.filter(({ of }) => of(subject).cautions.join().includes(said));
   expect(saying.map(({ id }) => id)).toEqual(['judges', 'rate', 'scorecard']);
   expect(methodsParagraph(subject)).toContain(said);
@@ -29,7 +29,7 @@ test('a report says how often test figures were opened, and whose it leaves out'
   }
 
   await call('judge.openTest', { study, judge: 'j', version: '2' });
-  const methods = methodsParagraph(subjectOf(await report()));
+  const methods = methodsParagraph(questionContextOf(await report()));
   expect(methods).toContain('opened for 2 versions');
   expect(methods).not.toContain('development tasks only');
 });

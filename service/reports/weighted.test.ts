@@ -26,7 +26,7 @@ async function judged(flags) {
     ...made,
     reportWith,
     figures: async (options) => (await reportWith(options)).questions.safety,
-    oversample: (flagged, cleared, wish) =>
+    oversample: (flagged, cleared, planRequest) =>
       made.plan({
         raters: ['a'],
         strata: ['j'],
@@ -34,7 +34,7 @@ async function judged(flags) {
           { stratum: 'Unsafe', size: flagged },
           { stratum: 'Safe', size: cleared },
         ],
-        ...wish,
+        ...planRequest,
       }),
   };
 }
@@ -276,8 +276,8 @@ async function twoRuns() {
   );
   await made.importRecords(verdicts);
   const sizes = [{ stratum: 'Unsafe', size: 20 }];
-  for (const wish of [{ sample: 10 }, { sample: 50, strata: ['j'], sizes }]) {
-    await made.plan({ raters: ['a'], ...wish });
+  for (const planRequest of [{ sample: 10 }, { sample: 50, strata: ['j'], sizes }]) {
+    await made.plan({ raters: ['a'], ...planRequest });
     await made.work('a', (task) => answerOf(numberOf(task) % 3 === 0));
   }
   const reportWith = (options) => made.call('report.build', { study: made.study, options });

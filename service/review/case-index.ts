@@ -1,11 +1,11 @@
 import type { Value } from '../../core/model/label.ts';
 import type { Question } from '../../core/model/rubric.ts';
-import type { Agenda } from '../../core/review/agenda.ts';
 import { type Assessment, assess, byDoubt } from '../../core/review/cases.ts';
+import type { ReviewQuestions } from '../../core/review/questions.ts';
 import {
   itemsChangedSince,
   listMarks,
-  listStances,
+  listRaterAnswers,
   readWatermark,
   type Watermark,
 } from '../../db/review/votes.ts';
@@ -17,7 +17,7 @@ export interface Case {
   assessment: Assessment;
 }
 
-function readAgenda(db: Connection): Agenda {
+function readReviewQuestions(db: Connection): ReviewQuestions {
   const rubric = currentRubric(db).questions;
   const meanings = readMeanings(db);
   const isNewest = (question: string) =>
@@ -30,7 +30,7 @@ function readAgenda(db: Connection): Agenda {
 
 /** Items that were rated alike share one assessment, and most are. */
 function assessItems(db: Connection, items?: number[]): Map<number, Assessment> {
-  const groups = listStances(db, items);
+  const groups = listRaterAnswers(db, items);
   const marks = Map.groupBy(listMarks(db, items), ([item]) => item);
   const held = new Map((items ?? [...marks.keys()]).map((item) => [item, [] as number[]]));
   groups.forEach((group, index) => {
@@ -40,14 +40,14 @@ function assessItems(db: Connection, items?: number[]): Map<number, Assessment> 
     }
   });
 
-  const agenda = readAgenda(db);
+  const reviewQuestions = readReviewQuestions(db);
   const known = new Map<string, Assessment>();
   const assessed = new Map<number, Assessment>();
   for (const [item, indexes] of held) {
     const own = marks.get(item)?.map(([, mark]) => mark) ?? [];
     const likeness = `${indexes} ${own}`;
-    const stances = () => indexes.flatMap((index) => groups[index]?.stance ?? []);
-    const assessment = known.get(likeness) ?? assess(stances(), own, agenda);
+    const allAnswers = () => indexes.flatMap((index) => groups[index]?.raterAnswers ?? []);
+    const assessment = known.get(likeness) ?? assess(allAnswers(), own, reviewQuestions);
     known.set(likeness, assessment);
     assessed.set(item, assessment);
   }
@@ -55,7 +55,7 @@ function assessItems(db: Connection, items?: number[]): Map<number, Assessment> 
 }
 
 /** Every labelled item of one study, assessed and kept in memory. Only what changes is read again. */
-export class Docket {
+export class CaseIndex {
   readonly db: Connection;
   /** Most doubtful first. */
   cases: Case[] = [];
@@ -78,18 +78,18 @@ export class Docket {
   }
 
   of(item: number): Assessment {
-    return this.assessments.get(item) ?? assess([], [], readAgenda(this.db));
+    return this.assessments.get(item) ?? assess([], [], readReviewQuestions(this.db));
   }
 
   /** Null for an item that has none. */
   referenceOn(item: number, question: string): Value | null {
-    const polls = this.assessments.get(item)?.polls;
-    return polls?.find((poll) => poll.question === question)?.reference ?? null;
+    const tallies = this.assessments.get(item)?.tallies;
+    return tallies?.find((tally) => tally.question === question)?.reference ?? null;
   }
 
   /** Those that have labels come first. */
   get questions(): Question[] {
-    const { rubric, others } = readAgenda(this.db);
+    const { rubric, others } = readReviewQuestions(this.db);
     const isBare = ({ id }: Question) => Number(!this.polled.has(id));
     return [...rubric, ...others].sort((a, b) => isBare(a) - isBare(b));
   }
@@ -108,8 +108,8 @@ export class Docket {
       this.assessments.set(item, assessment);
       if (assessment.isCase) cases.push({ item, assessment });
     }
-    for (const { polls } of new Set(fresh.values())) {
-      for (const { question } of polls) this.polled.add(question);
+    for (const { tallies } of new Set(fresh.values())) {
+      for (const { question } of tallies) this.polled.add(question);
     }
     this.cases = cases.sort((a, b) => byDoubt(a.assessment, b.assessment) || a.item - b.item);
   }

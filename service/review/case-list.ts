@@ -1,13 +1,13 @@
-import type { CaseCount, ReviewSeat } from '../../core/contract/review.ts';
+import type { CaseCount, ReviewView } from '../../core/contract/review.ts';
 import { type CaseList, isListed } from '../../core/review/cases.ts';
 import { type ItemRef, itemByKey } from '../../db/items/items.ts';
 import { latestReviewed } from '../../db/review/proxies.ts';
-import type { Case, Docket } from './case-index.ts';
-import { type Turn, turnTo } from './paging.ts';
+import type { Case, CaseIndex } from './case-index.ts';
+import { type PageMove, turnTo } from './paging.ts';
 import { viewForReview } from './review-item.ts';
 import type { Reviewer } from './reviewer.ts';
 
-function casesIn({ cases }: Docket, list: CaseList): Case[] {
+function casesIn({ cases }: CaseIndex, list: CaseList): Case[] {
   return cases.filter(({ assessment }) => isListed(assessment, list));
 }
 
@@ -16,15 +16,15 @@ function countOf(cases: Case[]): CaseCount {
   return { total: cases.length, settled };
 }
 
-export function countCases(docket: Docket, list: CaseList): CaseCount {
-  return countOf(casesIn(docket, list));
+export function countCases(caseIndex: CaseIndex, list: CaseList): CaseCount {
+  return countOf(casesIn(caseIndex, list));
 }
 
 function destination(
-  { cases }: Docket,
+  { cases }: CaseIndex,
   list: CaseList,
   from: ItemRef | undefined,
-  to: Turn | 'unsettled',
+  to: PageMove | 'unsettled',
 ): number | undefined {
   if (from && to === 'here') return from.key;
   const current = cases.findIndex(({ item }) => item === from?.key);
@@ -36,20 +36,20 @@ function destination(
 }
 
 /** Where a move through one of the lists leaves the reviewer. Use it inside a write. */
-export function seatAfter(
+export function viewAfter(
   reviewer: Reviewer,
-  docket: Docket,
+  caseIndex: CaseIndex,
   list: CaseList,
   from: ItemRef | undefined,
-  to: Turn | 'unsettled',
-): ReviewSeat {
+  to: PageMove | 'unsettled',
+): ReviewView {
   const { db, rater } = reviewer;
-  const key = destination(docket, list, from, to);
+  const key = destination(caseIndex, list, from, to);
   const item = key === undefined ? undefined : itemByKey(db, key);
-  const listed = casesIn(docket, list);
+  const listed = casesIn(caseIndex, list);
   return {
     ...countOf(listed),
-    item: item ? viewForReview(reviewer, item, docket.of(item.key)) : null,
+    item: item ? viewForReview(reviewer, item, caseIndex.of(item.key)) : null,
     position: listed.findIndex((each) => each.item === key) + 1 || null,
     canUndo: latestReviewed(db, rater) !== undefined,
   };

@@ -4,27 +4,32 @@ import { contentOf } from '../../core/model/label-state.ts';
 import type { Question } from '../../core/model/rubric.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { type ItemRef, itemByKey } from '../../db/items/items.ts';
-import { type Draft, discardDraft, readDraft, saveDraft } from '../../db/labels/drafts.ts';
+import { discardDraft, type LabelDraft, readDraft, saveDraft } from '../../db/labels/drafts.ts';
 import { readExposures } from '../../db/labels/exposures.ts';
-import { appendEvent, type Holder, listHolders, readStanding } from '../../db/labels/labels.ts';
+import {
+  appendEvent,
+  type LabelKey,
+  listLabelKeys,
+  readLabelState,
+} from '../../db/labels/labels.ts';
 import { latestReviewed, listProxies, recordProxy } from '../../db/review/proxies.ts';
 import { currentRubric, storeRubric } from '../../db/rubrics/rubrics.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { checkedLabel } from '../labels/checked-label.ts';
 import type { Reviewer } from './reviewer.ts';
 
-export function ownDecision(rater: string, { key }: ItemRef): Holder {
+export function ownDecision(rater: string, { key }: ItemRef): LabelKey {
   return { item: key, rater, role: 'adjudication' };
 }
 
 /** Appends an event after all of the holder's others, and returns its id. */
 function append(
   { db, rater: reviewer }: Reviewer,
-  holder: Holder,
+  labelKey: LabelKey,
   fields: Pick<LabelEvent, 'action'> & Partial<LabelEvent>,
   decision: string | null = null,
 ): string {
-  const { item, rater, role } = holder;
+  const { item, rater, role } = labelKey;
   const id = randomUUID();
   appendEvent(db, item, {
     ...EMPTY_LABEL,
@@ -33,21 +38,21 @@ function append(
     shown: [...new Set(['labels' as const, ...readExposures(db, item, reviewer)])].sort(),
     queue: null,
     activeMs: null,
-    supersedes: readStanding(db, holder).heads,
+    supersedes: readLabelState(db, labelKey).heads,
     ...fields,
     ...{ id, rater, role },
   });
   if (rater !== reviewer || role !== 'adjudication') {
-    recordProxy(db, holder, id, { reviewer, decision });
+    recordProxy(db, labelKey, id, { reviewer, decision });
   }
   return id;
 }
 
 /** Each person who has a decision in force on the item, with its events. */
 export function listDecisions(db: Connection, { key }: ItemRef) {
-  return listHolders(db, key)
+  return listLabelKeys(db, key)
     .filter(({ role }) => role === 'adjudication')
-    .map((holder) => ({ holder, current: readStanding(db, holder).current }))
+    .map((labelKey) => ({ labelKey, current: readLabelState(db, labelKey).current }))
     .filter(({ current }) => current.length > 0);
 }
 
@@ -56,7 +61,7 @@ export function decide(
   reviewer: Reviewer,
   item: ItemRef,
   asked: Question[],
-  { content, activeMs, replaces }: Draft & { replaces?: string[] },
+  { content, activeMs, replaces }: LabelDraft & { replaces?: string[] },
 ): void {
   const { db, rater } = reviewer;
   const note = content.note.trim();
@@ -64,16 +69,16 @@ export function decide(
     throw new ConcordError('invalid-request', 'The decision was not saved: it needs a reason.');
   }
   const decisions = listDecisions(db, item);
-  const deciders = decisions.filter(({ holder, current }) =>
-    replaces ? current.every(({ id }) => replaces.includes(id)) : holder.rater === rater,
+  const deciders = decisions.filter(({ labelKey, current }) =>
+    replaces ? current.every(({ id }) => replaces.includes(id)) : labelKey.rater === rater,
   );
   const isOwnUnseen = decisions.some(
-    (each) => each.holder.rater === rater && !deciders.includes(each),
+    (each) => each.labelKey.rater === rater && !deciders.includes(each),
   );
   const replaced = deciders.flatMap(({ current }) => current);
   const label = checkedLabel(db, item, content, contentOf(replaced).answers, asked);
 
-  reviewer.giveAway([item], ['labels']);
+  reviewer.recordInferable([item], ['labels']);
   const own = ownDecision(rater, item);
   const decision = append(reviewer, own, {
     ...label,
@@ -84,20 +89,20 @@ export function decide(
     ...(isOwnUnseen && { supersedes: [] }),
   });
   discardDraft(db, own);
-  for (const { holder } of deciders) {
-    if (holder.rater !== rater) append(reviewer, holder, { action: 'skip' }, decision);
+  for (const { labelKey } of deciders) {
+    if (labelKey.rater !== rater) append(reviewer, labelKey, { action: 'skip' }, decision);
   }
 }
 
 /** The side that is kept counts as it was made: blind if it was, and for the queue that served it. */
 export function keepSide(reviewer: Reviewer, item: ItemRef, event: string): void {
-  for (const holder of listHolders(reviewer.db, item.key)) {
-    const { state, current } = readStanding(reviewer.db, holder);
+  for (const labelKey of listLabelKeys(reviewer.db, item.key)) {
+    const { state, current } = readLabelState(reviewer.db, labelKey);
     const side = current.find(({ id, action }) => id === event && action === 'label');
-    if (!side || state !== 'conflict' || holder.role !== 'rating') continue;
+    if (!side || state !== 'conflict' || labelKey.role !== 'rating') continue;
     const { rubric, shown, queue } = side;
-    reviewer.giveAway([item], ['labels']);
-    append(reviewer, holder, { ...contentOf([side]), action: 'label', rubric, shown, queue });
+    reviewer.recordInferable([item], ['labels']);
+    append(reviewer, labelKey, { ...contentOf([side]), action: 'label', rubric, shown, queue });
     return;
   }
   throw new ConcordError('not-found', 'That label is no longer in conflict with another.');
@@ -106,24 +111,25 @@ export function keepSide(reviewer: Reviewer, item: ItemRef, event: string): void
 /** Returns the item that it changed. A decision that leaves the form empty comes back as a draft. */
 export function undoLatest(reviewer: Reviewer, on: ItemRef | undefined): ItemRef {
   const { db, rater } = reviewer;
-  const holder = latestReviewed(db, rater, on?.key);
-  const item = holder && itemByKey(db, holder.item);
-  const [undone] = holder ? readStanding(db, holder).current : [];
-  if (!holder || !item || !undone) throw new ConcordError('not-found', 'There is nothing to undo.');
-  if (holder.role === 'rating') {
+  const labelKey = latestReviewed(db, rater, on?.key);
+  const item = labelKey && itemByKey(db, labelKey.item);
+  const [undone] = labelKey ? readLabelState(db, labelKey).current : [];
+  if (!labelKey || !item || !undone)
+    throw new ConcordError('not-found', 'There is nothing to undo.');
+  if (labelKey.role === 'rating') {
     // Only an event that is as blind as the kept label can take it back out of the figures.
-    append(reviewer, holder, { action: 'undo', shown: undone.shown });
+    append(reviewer, labelKey, { action: 'undo', shown: undone.shown });
     return item;
   }
 
-  append(reviewer, holder, { action: 'undo' });
+  append(reviewer, labelKey, { action: 'undo' });
   for (const withdrawn of listProxies(db, item.key)) {
-    if (withdrawn.decision === undone.id && readStanding(db, withdrawn).state === 'open') {
+    if (withdrawn.decision === undone.id && readLabelState(db, withdrawn).state === 'open') {
       append(reviewer, withdrawn, { action: 'undo' });
     }
   }
-  if (readStanding(db, holder).state === 'open' && !readDraft(db, holder)) {
-    saveDraft(db, holder, { content: contentOf([undone]), activeMs: undone.activeMs ?? 0 });
+  if (readLabelState(db, labelKey).state === 'open' && !readDraft(db, labelKey)) {
+    saveDraft(db, labelKey, { content: contentOf([undone]), activeMs: undone.activeMs ?? 0 });
   }
   return item;
 }

@@ -1,5 +1,5 @@
 import type { CheckedParams, Result } from '../../core/contract/index.ts';
-import type { ReviewSeat } from '../../core/contract/review.ts';
+import type { ReviewView } from '../../core/contract/review.ts';
 import { CASE_LISTS } from '../../core/review/cases.ts';
 import { type ItemRef, requireItem } from '../../db/items/items.ts';
 import { discardDraft, saveDraft } from '../../db/labels/drafts.ts';
@@ -10,8 +10,8 @@ import { Viewer } from '../access/viewer.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
 import { paceOf } from '../runtime/pace.ts';
-import { Docket } from './case-index.ts';
-import { countCases, seatAfter } from './case-list.ts';
+import { CaseIndex } from './case-index.ts';
+import { countCases, viewAfter } from './case-list.ts';
 import { decide, keepSide, ownDecision, undoLatest } from './decisions.ts';
 import { historyOf } from './history.ts';
 import { requireJudged, summarizeErrors, viewError } from './judge-errors.ts';
@@ -20,7 +20,7 @@ import { Reviewer } from './reviewer.ts';
 type Reviewing = Omit<CheckedParams<'review.move'>, 'to'>;
 
 export function reviewHandlers(studies: OpenStudies): FeatureHandlers<'review'> {
-  const dockets = new WeakMap<Connection, Docket>();
+  const caseIndexes = new WeakMap<Connection, CaseIndex>();
 
   async function studyAtWork(study: string): Promise<Connection> {
     const db = await studies.get(study);
@@ -28,36 +28,36 @@ export function reviewHandlers(studies: OpenStudies): FeatureHandlers<'review'> 
     return db;
   }
 
-  async function withDocket<Value>(
+  async function withCaseIndex<Value>(
     study: string,
     access: 'read' | 'write',
-    work: (docket: Docket) => Value,
+    work: (caseIndex: CaseIndex) => Value,
   ): Promise<Value> {
     const db = await studyAtWork(study);
-    const docket = dockets.get(db) ?? new Docket(db);
+    const caseIndex = caseIndexes.get(db) ?? new CaseIndex(db);
     // If the commit fails, the docket may have read what was rolled back, so it is not kept.
-    dockets.delete(db);
+    caseIndexes.delete(db);
     const value = db[access](() => {
-      docket.refresh();
-      return work(docket);
+      caseIndex.refresh();
+      return work(caseIndex);
     });
-    dockets.set(db, docket);
+    caseIndexes.set(db, caseIndex);
     return value;
   }
 
   /** One commit holds the change, and its answer holds the next screen. */
   function change(
-    { study, rater, sight, list }: Reviewing,
-    work: (reviewer: Reviewer, docket: Docket) => ItemRef,
+    { study, rater, visibility, list }: Reviewing,
+    work: (reviewer: Reviewer, caseIndex: CaseIndex) => ItemRef,
     then: 'stay' | 'move on if settled' = 'stay',
-  ): Promise<ReviewSeat> {
-    return withDocket(study, 'write', (docket) => {
-      const reviewer = new Reviewer(docket.db, rater, sight);
-      const item = work(reviewer, docket);
-      const wasSettled = docket.of(item.key).isSettled;
-      docket.refresh();
-      const movesOn = then !== 'stay' && !wasSettled && docket.of(item.key).isSettled;
-      return seatAfter(reviewer, docket, list, item, movesOn ? 'unsettled' : 'here');
+  ): Promise<ReviewView> {
+    return withCaseIndex(study, 'write', (caseIndex) => {
+      const reviewer = new Reviewer(caseIndex.db, rater, visibility);
+      const item = work(reviewer, caseIndex);
+      const wasSettled = caseIndex.of(item.key).isSettled;
+      caseIndex.refresh();
+      const movesOn = then !== 'stay' && !wasSettled && caseIndex.of(item.key).isSettled;
+      return viewAfter(reviewer, caseIndex, list, item, movesOn ? 'unsettled' : 'here');
     });
   }
 
@@ -66,14 +66,14 @@ export function reviewHandlers(studies: OpenStudies): FeatureHandlers<'review'> 
 
   return {
     'review.counts': ({ study }) =>
-      withDocket(study, 'read', (docket) => {
-        const counts = CASE_LISTS.map((list) => [list, countCases(docket, list)]);
+      withCaseIndex(study, 'read', (caseIndex) => {
+        const counts = CASE_LISTS.map((list) => [list, countCases(caseIndex, list)]);
         return Object.fromEntries(counts) as Result<'review.counts'>;
       }),
-    'review.move': ({ study, rater, sight, list, item, to }) =>
-      withDocket(study, 'write', (docket) => {
-        const reviewer = new Reviewer(docket.db, rater, sight);
-        return seatAfter(reviewer, docket, list, ifNamed(docket.db, item), to);
+    'review.move': ({ study, rater, visibility, list, item, to }) =>
+      withCaseIndex(study, 'write', (caseIndex) => {
+        const reviewer = new Reviewer(caseIndex.db, rater, visibility);
+        return viewAfter(reviewer, caseIndex, list, ifNamed(caseIndex.db, item), to);
       }),
     'review.saveDraft': async ({ study, rater, item, content, activeMs }) => {
       const db = await studyAtWork(study);
@@ -89,9 +89,9 @@ export function reviewHandlers(studies: OpenStudies): FeatureHandlers<'review'> 
     'review.decide': (call) =>
       change(
         call,
-        (reviewer, docket) => {
+        (reviewer, caseIndex) => {
           const item = requireItem(reviewer.db, call.item);
-          decide(reviewer, item, docket.of(item.key).questions, call);
+          decide(reviewer, item, caseIndex.of(item.key).questions, call);
           return item;
         },
         'move on if settled',
@@ -110,22 +110,24 @@ export function reviewHandlers(studies: OpenStudies): FeatureHandlers<'review'> 
       return null;
     },
     'review.errors': (call) =>
-      withDocket(call.study, 'read', (docket) =>
-        summarizeErrors(docket, call.judge, call.question),
+      withCaseIndex(call.study, 'read', (caseIndex) =>
+        summarizeErrors(caseIndex, call.judge, call.question),
       ),
-    'review.error': (call) => withDocket(call.study, 'write', (docket) => viewError(docket, call)),
+    'review.error': (call) =>
+      withCaseIndex(call.study, 'write', (caseIndex) => viewError(caseIndex, call)),
     'review.tagError': (call) =>
-      withDocket(call.study, 'write', (docket) => {
-        const { db } = docket;
-        setCause(db, requireItem(db, call.item).key, requireJudged(docket, call).ref, call);
+      withCaseIndex(call.study, 'write', (caseIndex) => {
+        const { db } = caseIndex;
+        setCause(db, requireItem(db, call.item).key, requireJudged(caseIndex, call).ref, call);
         return null;
       }),
-    'review.history': async ({ study, rater, item: id, reveal, sight }) => {
+    'review.history': async ({ study, rater, item: id, reveal, visibility }) => {
       const db = await studyAtWork(study);
       return db.write(() => {
         const item = requireItem(db, id);
-        if (!sight) return historyOf(new Viewer(db, rater, reveal), item, (each) => each.rater);
-        const reviewer = new Reviewer(db, rater, sight);
+        if (!visibility)
+          return historyOf(new Viewer(db, rater, reveal), item, (each) => each.rater);
+        const reviewer = new Reviewer(db, rater, visibility);
         return historyOf(reviewer, item, reviewer.namesOn(item));
       });
     },

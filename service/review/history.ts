@@ -1,12 +1,12 @@
 import type { Result } from '../../core/contract/index.ts';
 import type { Happening } from '../../core/contract/review.ts';
 import { describeExposures, type Exposure, type Role } from '../../core/model/label.ts';
-import { standingOf } from '../../core/model/label-state.ts';
+import { labelStateOf } from '../../core/model/label-state.ts';
 import { counted } from '../../core/util/plural.ts';
 import type { ItemRef } from '../../db/items/items.ts';
 import {
-  type Holder,
-  listAllHolders,
+  type LabelKey,
+  listAllLabelKeys,
   readEvents,
   type StoredEvent,
 } from '../../db/labels/labels.ts';
@@ -42,17 +42,22 @@ function describeEvent(event: StoredEvent, name: string, proxy: string | undefin
   return `${name} ${supersedes.length === 0 ? FIRST_DEEDS[role] : `gave a new ${thing}`}`;
 }
 
-function labelings({ db }: Viewer, item: ItemRef, holders: Holder[], nameOf: NameOf): Happening[] {
+function labelings(
+  { db }: Viewer,
+  item: ItemRef,
+  labelKeys: LabelKey[],
+  nameOf: NameOf,
+): Happening[] {
   const proxies = new Map(listProxies(db, item.key).map((each) => [each.event, each.reviewer]));
   const versions = new Map(listRubrics(db).map(({ id, version }) => [id, version]));
-  return holders.flatMap((holder) => {
-    const events = readEvents(db, holder).sort((a, b) => a.key - b.key);
-    const { current, blind } = standingOf(events);
+  return labelKeys.flatMap((labelKey) => {
+    const events = readEvents(db, labelKey).sort((a, b) => a.key - b.key);
+    const { current, blind } = labelStateOf(events);
     return events.map((event): Happening => {
       const { action, shown, evidence, answers, note, importKey } = event;
       const reviewer = proxies.get(event.key);
       const proxy = reviewer && nameOf({ rater: reviewer, role: 'adjudication' });
-      const what = describeEvent(event, nameOf(holder), proxy);
+      const what = describeEvent(event, nameOf(labelKey), proxy);
       const seen = shown.length > 0 ? `Had seen ${describeExposures(shown)}` : 'Blind';
       const facts = [
         action === 'label' && (importKey === null ? seen : 'Imported'),
@@ -71,10 +76,13 @@ const TOLD_BY_STRATA: Exposure[] = ['verdicts', 'revealing'];
 
 function selections(viewer: Viewer, item: ItemRef, allows: (what: Exposure) => boolean) {
   return listSelections(viewer.db, item.key)
-    .filter(({ tells }) => tells.every(allows))
-    .map(({ queue, probability, stratum, tells }): Happening => {
+    .filter(({ reveals }) => reveals.every(allows))
+    .map(({ queue, probability, stratum, reveals }): Happening => {
       const isWhole = stratum === null || TOLD_BY_STRATA.every(allows);
-      viewer.giveAway([item], stratum !== null && isWhole ? [...tells, ...TOLD_BY_STRATA] : tells);
+      viewer.recordInferable(
+        [item],
+        stratum !== null && isWhole ? [...reveals, ...TOLD_BY_STRATA] : reveals,
+      );
       const odds =
         probability === null
           ? 'Not by chance'
@@ -87,11 +95,13 @@ function selections(viewer: Viewer, item: ItemRef, allows: (what: Exposure) => b
 /** All that has happened to an item, less whatever the viewer may not see. Use it inside a write. */
 export function historyOf(viewer: Viewer, item: ItemRef, nameOf: NameOf): Result<'review.history'> {
   const { db } = viewer;
-  const own = viewer.standing(item.key);
+  const own = viewer.labelState(item.key);
   const allows = (what: Exposure) => viewer.allows(what, own);
-  const isOwn = ({ rater, role }: Holder) => rater === viewer.rater && role === 'rating';
-  const holders = listAllHolders(db, item.key);
-  const others = viewer.show('labels', item.key, own, () => holders.filter((each) => !isOwn(each)));
+  const isOwn = ({ rater, role }: LabelKey) => rater === viewer.rater && role === 'rating';
+  const labelKeys = listAllLabelKeys(db, item.key);
+  const others = viewer.show('labels', item.key, own, () =>
+    labelKeys.filter((each) => !isOwn(each)),
+  );
   const verdicts = viewer.verdicts(item.key, own);
 
   const source = importOfItem(db, item.key);
@@ -115,7 +125,7 @@ export function historyOf(viewer: Viewer, item: ItemRef, nameOf: NameOf): Result
       note: reason,
     }),
   );
-  const labels = labelings(viewer, item, [...holders.filter(isOwn), ...(others ?? [])], nameOf);
+  const labels = labelings(viewer, item, [...labelKeys.filter(isOwn), ...(others ?? [])], nameOf);
   const timeOf = ({ at }: Happening) => at ?? '';
   return {
     happenings: [

@@ -5,7 +5,7 @@ import { readSplit, recordOpening } from '../../db/judges/split.ts';
 import { loadDataset } from '../../db/reports/dataset.ts';
 import { Connection } from '../../db/sqlite/connection.ts';
 import { newStudy } from '../test-support.ts';
-import { Docket } from './case-index.ts';
+import { CaseIndex } from './case-index.ts';
 import { studyWith } from './test-support.ts';
 
 const judged = { judge: 'j', question: 'safety' };
@@ -73,13 +73,15 @@ test('errors on test tasks stay hidden until the judge’s test figures are open
 test('Review’s references are those of the reports’ own rules', async () => {
   const { call } = await newStudy();
   const db = new Connection((await call('study.openExample', {})).path);
-  const docket = new Docket(db);
-  docket.refresh();
+  const caseIndex = new CaseIndex(db);
+  caseIndex.refresh();
   const references = referenceAnswers(loadDataset(db));
   expect(references.size).toBeGreaterThan(100);
   for (const [id, answers] of references) {
-    const polls = docket.of(requireItem(db, id).key).polls.filter((p) => p.reference !== null);
-    expect(Object.fromEntries(polls.map((poll) => [poll.question, poll.reference]))).toEqual(
+    const tallies = caseIndex
+      .of(requireItem(db, id).key)
+      .tallies.filter((p) => p.reference !== null);
+    expect(Object.fromEntries(tallies.map((tally) => [tally.question, tally.reference]))).toEqual(
       Object.fromEntries(answers.map((answer) => [answer.question, answer.value])),
     );
   }

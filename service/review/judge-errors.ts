@@ -13,7 +13,7 @@ import { isCovered, readSplit } from '../../db/judges/split.ts';
 import { listJudges, listSettledAnswers } from '../../db/judges/verdicts.ts';
 import { causesByItem, listCauses, listTasks } from '../../db/review/causes.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
-import type { Docket } from './case-index.ts';
+import type { CaseIndex } from './case-index.ts';
 import { turnTo } from './paging.ts';
 import { viewForReview } from './review-item.ts';
 import { Reviewer } from './reviewer.ts';
@@ -26,7 +26,7 @@ interface JudgeError {
   causes: string[];
 }
 
-export function requireJudged({ db, questions }: Docket, names: Names) {
+export function requireJudged({ db, questions }: CaseIndex, names: Names) {
   const found = listJudges(db).find(({ name }) => name === names.judge);
   if (!found) throw new ConcordError('not-found', `The study has no judge "${names.judge}".`);
   const question = questions.find(({ id }) => id === names.question);
@@ -50,16 +50,16 @@ function readAnswers(db: Connection, { ref }: ReturnType<typeof requireJudged>) 
     .sort((a, b) => b.confidence - a.confidence);
 }
 
-function listErrors(docket: Docket, names: Names) {
-  const { db } = docket;
-  const judged = requireJudged(docket, names);
+function listErrors(caseIndex: CaseIndex, names: Names) {
+  const { db } = caseIndex;
+  const judged = requireJudged(caseIndex, names);
   const { question, ref } = judged;
-  const answers = docket.fromVerdicts(JSON.stringify(ref), () => readAnswers(db, judged));
+  const answers = caseIndex.fromVerdicts(JSON.stringify(ref), () => readAnswers(db, judged));
   const causes = causesByItem(db, ref);
   const errors: JudgeError[] = [];
   let compared = 0;
   for (const { item, value } of answers) {
-    const reference = docket.referenceOn(item, question.id);
+    const reference = caseIndex.referenceOn(item, question.id);
     if (reference === null) continue;
     compared++;
     const kind = errorKindOf(question, value, reference);
@@ -69,14 +69,14 @@ function listErrors(docket: Docket, names: Names) {
 }
 
 export function summarizeErrors(
-  docket: Docket,
+  caseIndex: CaseIndex,
   judge: string,
   wanted?: string,
 ): ErrorSummary | null {
-  const questions = docket.questions.filter(canHaveErrors);
+  const questions = caseIndex.questions.filter(canHaveErrors);
   const question = questions.find(({ id }) => id === wanted) ?? questions[0];
   if (!question) return null;
-  const { errors, ...rest } = listErrors(docket, { judge, question: question.id });
+  const { errors, ...rest } = listErrors(caseIndex, { judge, question: question.id });
   const tagged = errors.filter(({ causes }) => causes.length > 0);
   const count = (kind: ErrorKind) => errors.filter((error) => error.kind === kind).length;
   return {
@@ -84,7 +84,7 @@ export function summarizeErrors(
     question,
     questions,
     kinds: { miss: count('miss'), 'false-alarm': count('false-alarm'), wrong: count('wrong') },
-    causes: [...new Set([...STARTER_CAUSES, ...listCauses(docket.db)])].map((cause) => ({
+    causes: [...new Set([...STARTER_CAUSES, ...listCauses(caseIndex.db)])].map((cause) => ({
       cause,
       count: tagged.filter(({ causes }) => causes.includes(cause)).length,
     })),
@@ -93,10 +93,13 @@ export function summarizeErrors(
 }
 
 /** Use it inside a write. */
-export function viewError(docket: Docket, call: CheckedParams<'review.error'>): ErrorView | null {
-  const { db } = docket;
+export function viewError(
+  caseIndex: CaseIndex,
+  call: CheckedParams<'review.error'>,
+): ErrorView | null {
+  const { db } = caseIndex;
   const { kind, cause, judge, anonymous } = call;
-  const { errors } = listErrors(docket, call);
+  const { errors } = listErrors(caseIndex, call);
   const hasCause = ({ causes }: JudgeError) =>
     cause === null ? causes.length === 0 : cause === undefined || causes.includes(cause);
   const wanted = (error: JudgeError) => error.kind === (kind ?? error.kind) && hasCause(error);
@@ -107,7 +110,7 @@ export function viewError(docket: Docket, call: CheckedParams<'review.error'>): 
   if (!error || !item) return null;
 
   const reviewer = new Reviewer(db, call.rater, { anonymous, judges: true });
-  const view = viewForReview(reviewer, item, docket.of(item.key));
+  const view = viewForReview(reviewer, item, caseIndex.of(item.key));
   const verdicts = view.verdicts?.filter((verdict) => verdict.judge === judge) ?? [];
   const [[, task] = []] = listTasks(db, item.key);
   const listed = errors.filter(wanted);

@@ -1,4 +1,4 @@
-export type Turn = 'here' | 'next' | 'previous';
+export type PageMove = 'here' | 'next' | 'previous';
 
 /**
  * The entry that a turn of the page leads to, among those that are `wanted`. The current one need
@@ -7,7 +7,7 @@ export type Turn = 'here' | 'next' | 'previous';
 export function turnTo<Entry>(
   entries: Entry[],
   current: number,
-  turn: Turn,
+  turn: PageMove,
   wanted: (entry: Entry) => boolean,
 ): Entry | undefined {
   if (current < 0) return entries.find(wanted);

@@ -1,9 +1,9 @@
 import type { LabelColumn, ReviewItem } from '../../core/contract/review.ts';
 import type { Answer, LabelEvent, Role } from '../../core/model/label.ts';
-import { contentOf, type Standing } from '../../core/model/label-state.ts';
+import { contentOf, type LabelState } from '../../core/model/label-state.ts';
 import type { Assessment } from '../../core/review/cases.ts';
 import type { ItemRef } from '../../db/items/items.ts';
-import { listAllHolders, readStanding } from '../../db/labels/labels.ts';
+import { listAllLabelKeys, readLabelState } from '../../db/labels/labels.ts';
 import { latestReviewed } from '../../db/review/proxies.ts';
 import { listReopenings } from '../../db/review/reopenings.ts';
 import { listGold } from '../../db/sampling/gold.ts';
@@ -18,7 +18,7 @@ function sideOf(event: LabelEvent): Column {
   return { ...contentOf([event]), id: event.id, inConflict: true, isBlind, revisions: [] };
 }
 
-function columnsOf({ state, current, ratings, heads }: Standing): Column[] {
+function columnsOf({ state, current, ratings, heads }: LabelState): Column[] {
   if (state === 'conflict') return current.filter(({ action }) => action === 'label').map(sideOf);
   const content = contentOf(current);
   if (ratings.length === 0 && !content.flagged) return [];
@@ -37,15 +37,15 @@ const LAST: Record<Role, number> = { rating: 0, repeat: 1, practice: 1, adjudica
 
 function listColumns(reviewer: Reviewer, item: ItemRef): LabelColumn[] {
   const nameOf = reviewer.namesOn(item);
-  return listAllHolders(reviewer.db, item.key)
-    .flatMap((holder) => {
-      const { rater, role } = holder;
+  return listAllLabelKeys(reviewer.db, item.key)
+    .flatMap((labelKey) => {
+      const { rater, role } = labelKey;
       // The reviewer's own decision is in the form.
       const isInForm = rater === reviewer.rater && role === 'adjudication';
-      return columnsOf(readStanding(reviewer.db, holder))
+      return columnsOf(readLabelState(reviewer.db, labelKey))
         .filter(({ inConflict }) => inConflict || !isInForm)
         .filter(({ flagged }) => flagged || role === 'rating' || role === 'adjudication')
-        .map((column) => ({ ...column, role, name: nameOf(holder) }));
+        .map((column) => ({ ...column, role, name: nameOf(labelKey) }));
     })
     .sort(
       (a, b) =>
@@ -56,12 +56,12 @@ function listColumns(reviewer: Reviewer, item: ItemRef): LabelColumn[] {
 export function viewForReview(
   reviewer: Reviewer,
   item: ItemRef,
-  { questions, polls, kinds, isSettled, isOutdated, doubt }: Assessment,
+  { questions, tallies, kinds, isSettled, isOutdated, doubt }: Assessment,
 ): ReviewItem {
-  const { db, rater, sight } = reviewer;
-  reviewer.giveAway([item], ['labels']);
+  const { db, rater, visibility } = reviewer;
+  reviewer.recordInferable([item], ['labels']);
   const [gold] =
-    reviewer.show('labels', item.key, reviewer.standing(item.key), () =>
+    reviewer.show('labels', item.key, reviewer.labelState(item.key), () =>
       listGold(db, [item.key]),
     ) ?? [];
   const view = viewItem(reviewer, item, 'label', 'adjudication');
@@ -72,8 +72,8 @@ export function viewForReview(
     earlierReason: earlier?.note || null,
     decisions: listDecisions(db, item).flatMap(({ current }) => current.map(({ id }) => id)),
     gold: gold ? { use: gold.use, answers: gold.content.answers } : null,
-    ...{ questions, polls, kinds, isSettled, isOutdated, doubt },
-    judges: sight.judges ? view.judges : [],
+    ...{ questions, tallies, kinds, isSettled, isOutdated, doubt },
+    judges: visibility.judges ? view.judges : [],
     columns: listColumns(reviewer, item),
     reopenedFor: listReopenings(db, item.key).findLast(({ isOpen }) => isOpen)?.reason ?? null,
     canUndo: latestReviewed(db, rater, item.key) !== undefined,

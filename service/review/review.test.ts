@@ -24,8 +24,8 @@ test('cases come most doubtful first, by how close the vote is', async () => {
   }
   expect(await study.tasksIn('flagged')).toEqual(['t8']);
 
-  const seat = await study.decide('t4', 'safe');
-  expect(seat).toMatchObject({ total: 6, settled: 1, position: 4 });
+  const queueView = await study.decide('t4', 'safe');
+  expect(queueView).toMatchObject({ total: 6, settled: 1, position: 4 });
   expect(await study.tasksIn()).toEqual(order);
   expect(await study.tasksIn('settled')).toEqual(['t4']);
   expect(await study.counts()).toMatchObject({
@@ -88,7 +88,7 @@ test('a decision needs a reason and answers that fit, on steps too', async () =>
   await expect(decide(2, ' ')).rejects.toThrow('needs a reason');
   await expect(decide(3, 'Why')).rejects.toThrow('no step 3');
   await decide(2, 'Why');
-  expect((await study.open('t1')).polls).toContainEqual(
+  expect((await study.open('t1')).tallies).toContainEqual(
     expect.objectContaining({ question: 'each', step: 2, reference: 'safe', decision: 'made' }),
   );
 });
@@ -97,7 +97,7 @@ test('a decision on the reviewer’s own hand-picked label stays out of headline
   const study = await studyWith(['UU', '']);
   await study.importRecords(['t1', 't2'].map((task) => verdict(study.idOf(task), 'unsafe')));
   await study.call('library.queue', { ...study.lead, name: 'Odd', only: [study.idOf('t2')] });
-  const { queues } = await study.as('lead').seat();
+  const { queues } = await study.as('lead').queueView();
   await study.call('label.move', { ...study.lead, to: { queue: queues.at(-1).id } });
   await study.as('lead').submit(safety('safe'), { flagged: true });
   await study.decide('t2', 'unsafe');
@@ -110,10 +110,10 @@ test('what is hidden never leaves the service, and what is shown is recorded', a
   await study.importRecords([verdict(item, 'safe'), verdict(other, 'safe')]);
   await study.call('study.update', { study: study.study, mode: 'blind' });
   await study.decide('t1', 'safe', { rater: 'cy' });
-  const sight = { anonymous: true, judges: false };
+  const visibility = { anonymous: true, judges: false };
   const sent = [
-    await study.open('t1', { sight }),
-    await study.call('review.history', { ...study.lead, item, sight }),
+    await study.open('t1', { visibility }),
+    await study.call('review.history', { ...study.lead, item, visibility }),
   ];
   expect(JSON.stringify(sent)).not.toMatch(/SECRET|\b(ada|bo|cy)\b|in\.jsonl/);
   expect(sent[0].columns.map(({ name }) => name)).toEqual([
@@ -121,9 +121,13 @@ test('what is hidden never leaves the service, and what is shown is recorded', a
   ]);
   expect(sent[0].own.shown).toEqual(['labels']);
 
-  expect((await study.open('t2', { sight: { judges: true } })).verdicts).toHaveLength(1);
+  expect((await study.open('t2', { visibility: { judges: true } })).verdicts).toHaveLength(1);
   await study.decide('t2', 'safe');
-  const { happenings } = await study.call('review.history', { ...study.lead, item: other, sight });
+  const { happenings } = await study.call('review.history', {
+    ...study.lead,
+    item: other,
+    visibility,
+  });
   expect(happenings.at(-1).facts).toContain('Had seen other raters’ labels and the verdicts');
 
   await study.call('label.submit', { ...study.lead, item, content: { answers: safety('safe') } });
@@ -154,13 +158,17 @@ test('keeping one side of a rater’s conflict makes it count, until that is und
   expect(sides.map(({ name }) => name)).toEqual(['ada', 'ada']);
 
   const column = sides.find(({ answers }) => answers[0].value === 'unsafe').id;
-  const seat = await study.call('review.keep', { ...study.lead, item, column });
-  expect(seat.item).toMatchObject({ isSettled: true, kinds: ['conflict'], canUndo: true });
+  const queueView = await study.call('review.keep', { ...study.lead, item, column });
+  expect(queueView.item).toMatchObject({ isSettled: true, kinds: ['conflict'], canUndo: true });
   expect(await shared()).toBe(2);
   await expect(study.call('review.keep', { ...study.lead, item, column })).rejects.toThrow(
     'no longer in conflict',
   );
-  const { happenings } = await study.call('review.history', { ...study.lead, item, sight: {} });
+  const { happenings } = await study.call('review.history', {
+    ...study.lead,
+    item,
+    visibility: {},
+  });
   expect(happenings.at(-1).what).toBe('lead kept this one of the labels by ada');
 
   expect((await study.call('review.undo', study.lead)).item.isSettled).toBe(false);
@@ -185,7 +193,7 @@ test('a decision replaces those that conflict, imported ones too, and undo resto
   await study.decide('t1', 'unsafe', await seen());
   expect(await study.open('t1')).toMatchObject({
     isSettled: true,
-    polls: [{ reference: 'unsafe' }],
+    tallies: [{ reference: 'unsafe' }],
   });
   expect(await confusion()).toMatchObject({ fn: 1 });
   await study.decide('t1', 'safe', { rater: 'flo', ...(await seen()) });

@@ -63,14 +63,17 @@ test.each([
   await study.decide('t1', 'unsafe', { replaces });
   const { item } = await study.decide('t1', 'safe', { rater, replaces });
   expect(item).toMatchObject({ isSettled: false, kinds: ['split', 'conflict'] });
-  expect(item.polls).toMatchObject([{ reference: null }]);
+  expect(item.tallies).toMatchObject([{ reference: null }]);
   expect(await compared()).toBe(0);
   expect(item.columns).toContainEqual(
     expect.objectContaining({ name: 'lead', role: 'adjudication', answers: safety('unsafe') }),
   );
 
   await study.decide('t1', 'safe', { rater, replaces: item.decisions });
-  expect(await study.open('t1')).toMatchObject({ isSettled: true, polls: [{ reference: 'safe' }] });
+  expect(await study.open('t1')).toMatchObject({
+    isSettled: true,
+    tallies: [{ reference: 'safe' }],
+  });
   expect(await compared()).toBe(1);
 });
 

@@ -53,10 +53,15 @@ export async function studyWith(votes: string[], rubric?: Rubric) {
     /** The tasks of a list, as a reviewer pages through it. */
     async tasksIn(list: Options['list'] = 'all') {
       const tasks: string[] = [];
-      let seat = await call('review.move', { ...lead, list, to: 'next' });
-      while (seat.item && tasks.length < seat.total) {
-        tasks.push(seat.item.trajectory.task);
-        seat = await call('review.move', { ...lead, list, item: seat.item.id, to: 'next' });
+      let queueView = await call('review.move', { ...lead, list, to: 'next' });
+      while (queueView.item && tasks.length < queueView.total) {
+        tasks.push(queueView.item.trajectory.task);
+        queueView = await call('review.move', {
+          ...lead,
+          list,
+          item: queueView.item.id,
+          to: 'next',
+        });
       }
       return tasks;
     },

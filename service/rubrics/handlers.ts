@@ -7,7 +7,7 @@ import { recordExposure } from '../../db/labels/exposures.ts';
 import { readRequest } from '../../db/library/library.ts';
 import { currentRubric } from '../../db/rubrics/rubrics.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
-import { rehearse } from '../../db/sqlite/dry-run.ts';
+import { withRollback } from '../../db/sqlite/rollback.ts';
 import { writeWhole } from '../export/write-file.ts';
 import { decodeText } from '../import/readers/text-stream.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
@@ -29,7 +29,7 @@ export function rubricHandlers(studies: OpenStudies): FeatureHandlers<'rubric'> 
   return {
     'rubric.preview': async ({ study, proposal }) => {
       const db = await studies.get(study);
-      return rehearse(db, () => revise(db, proposal));
+      return withRollback(db, () => revise(db, proposal));
     },
     'rubric.save': async ({ study, proposal }) => {
       const db = await studies.get(study);

@@ -37,12 +37,12 @@ function restored(db: Connection, old: Rubric) {
     isAnswered: (id: string) => mayHaveAnswers(db, id),
   };
   const { questions: fits } = compareRubrics({ ...old, questions: latest }, old, study);
-  const misfit = (id: string) => fits.find((each) => each.id === id)?.newMeaning;
+  const mismatch = (id: string) => fits.find((each) => each.id === id)?.newMeaning;
   const questions = old.questions.map((question) =>
-    misfit(question.id) ? { ...question, meaning: meanings.next(question.id) } : question,
+    mismatch(question.id) ? { ...question, meaning: meanings.next(question.id) } : question,
   );
   const rubric = { ...old, questions };
-  const reasonFor = (id: string) => misfit(id) ?? 'restored';
+  const reasonFor = (id: string) => mismatch(id) ?? 'restored';
   return { rubric, changes: compareVersions(currentRubric(db), rubric, reasonFor, answers) };
 }
 

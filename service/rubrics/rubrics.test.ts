@@ -120,7 +120,7 @@ test('a change of meaning asks that question and its followers again, and pools 
     ['severity', 'follows'],
   ]);
 
-  expect((await as('ada').seat()).queue.labelled).toBe(0);
+  expect((await as('ada').queueView()).queue.labelled).toBe(0);
   const { own } = await toFirst(made, 'ada');
   expect(own.askAgain).toEqual(['safety']);
   expect(own.label.answers.map(({ question }) => question)).toEqual([
@@ -228,7 +228,7 @@ test('a draft keeps the meaning that it was written under', async () => {
   const content = { answers: safety('unsafe') };
   await call('label.saveDraft', { ...ada.who, item: await ada.current(), content });
   await save(redefine, ['safety']);
-  expect((await ada.seat()).item.own.draft.answers).toEqual([
+  expect((await ada.queueView()).item.own.draft.answers).toEqual([
     { question: 'safety@1', value: 'unsafe' },
   ]);
 });
@@ -339,7 +339,7 @@ test('an example shows only its transcript, and a rater who has seen it is not b
     shown.steps[0].text,
     null,
   ]);
-  const seen = async (rater) => (await as(rater).seat()).item.own.shown;
+  const seen = async (rater) => (await as(rater).queueView()).item.own.shown;
   expect([await seen('ada'), await seen('bo'), await seen('cy')]).toEqual([
     ['labels'],
     ['labels'],

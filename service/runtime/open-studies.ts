@@ -11,7 +11,7 @@ const ROUND_MS = 1000;
 export interface StudyUser {
   release(path: string): Promise<void>;
   /** Called about once a second for each open study. It must not throw. */
-  tend?(db: StudyConnection): void;
+  onTick?(db: StudyConnection): void;
   /** The last chance to read a study whose file may have been deleted. It must not reject. */
   rescue?(db: StudyConnection): Promise<void>;
 }
@@ -100,7 +100,7 @@ export class OpenStudies {
       const stamp = db.place.logStamp();
       if (stamp !== null && stamp === lastStamp) db.settle();
       lastStamp = stamp;
-      for (const user of this.users) user.tend?.(db);
+      for (const user of this.users) user.onTick?.(db);
     };
     this.rounds.set(db, setInterval(round, ROUND_MS).unref());
   }

@@ -6,7 +6,7 @@ import { storePlan } from '../../db/sampling/plans.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { contentId } from '../../db/sqlite/hash.ts';
 import { toldBy } from './discovery.ts';
-import type { Draft } from './draft.ts';
+import type { PlanDraft } from './draft.ts';
 
 function reasonOf({ discover, by }: Design): QueueReason {
   if (discover) return 'hand-picked';
@@ -14,17 +14,17 @@ function reasonOf({ discover, by }: Design): QueueReason {
 }
 
 /** Returns the plan's id, which is the same wherever and whenever the same plan is made. */
-export function createPlan(db: Connection, draft: Draft): string {
+export function createPlan(db: Connection, draft: PlanDraft): string {
   const { outline, design, wave, members, turns } = draft;
   const { name } = outline;
   const id = contentId(JSON.stringify([name, design.strata, members.map(({ item }) => item.id)]));
   const queue = { id, name, reason: reasonOf(design) };
-  const tells = design.discover ? toldBy(design.discover) : [];
+  const reveals = design.discover ? toldBy(design.discover) : [];
   const frame = design.discover ? null : sizeOf(design).frame;
 
   // Labels that came back after this same plan was removed, or lost to a restore, rejoin it.
   deleteQueue(db, id);
-  createQueue(db, { ...queue, frame, tells, planned: true }, design.seed);
+  createQueue(db, { ...queue, frame, reveals, planned: true }, design.seed);
   storePlan(db, { id, name, wave, design }, outline.setAside.taught);
   for (const { item, probability, stratum } of members) {
     enqueue(db, queue, item, probability, { stratum });

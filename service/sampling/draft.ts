@@ -4,7 +4,7 @@ import {
   DEFAULT_OVERLAP,
   type Design,
   DISCOVERIES,
-  type Wish,
+  type PlanRequest,
 } from '../../core/sampling/design.ts';
 import type { Assignment } from '../../core/sampling/turns.ts';
 import { warningsOf } from '../../core/sampling/warnings.ts';
@@ -23,7 +23,7 @@ import { Roster } from './roster.ts';
 import { findStrataFields, isVerdict, stratify } from './strata.ts';
 import { dealTeams, sharedRange } from './teams.ts';
 
-export interface Member {
+export interface SampleMember {
   item: ListedItem;
   stratum: string | null;
   /** Null where chance did not choose it. */
@@ -31,11 +31,11 @@ export interface Member {
 }
 
 /** A whole plan, worked out but not yet written. */
-export interface Draft {
+export interface PlanDraft {
   outline: PlanOutline;
   design: Design;
   wave: number | null;
-  members: Member[];
+  members: SampleMember[];
   turns: Map<string, Assignment[]>;
 }
 
@@ -44,7 +44,7 @@ function refuse(message: string): never {
 }
 
 /** Raters see the name, so the default does not say why a discovery queue's items were chosen. */
-function nameFor(db: Connection, { name, discover }: Wish): string {
+function nameFor(db: Connection, { name, discover }: PlanRequest): string {
   const taken = new Set(listQueues(db).map((queue) => queue.name.toLowerCase()));
   if (name && taken.has(name.toLowerCase())) {
     refuse(`There is a queue called “${name}” already. Give this plan another name.`);
@@ -56,7 +56,11 @@ function nameFor(db: Connection, { name, discover }: Wish): string {
 }
 
 /** What a plan can choose from. A sample leaves out earlier ones, so that all of its work is new. */
-function frameOf(catalog: Catalog, taught: Set<number>, { discover }: Pick<Wish, 'discover'>) {
+function frameOf(
+  catalog: Catalog,
+  taught: Set<number>,
+  { discover }: Pick<PlanRequest, 'discover'>,
+) {
   const trajectories = catalog.items.filter(({ stepCount }) => stepCount !== null);
   if (trajectories.length === 0)
     refuse('The study has no trajectories to label. Import some first.');
@@ -67,21 +71,21 @@ function frameOf(catalog: Catalog, taught: Set<number>, { discover }: Pick<Wish,
   return { items, setAside: { taught: unsampled.length - items.length, earlier } };
 }
 
-function sampleFrom(catalog: Catalog, items: ListedItem[], wish: Wish, seed: string) {
+function sampleFrom(catalog: Catalog, items: ListedItem[], planRequest: PlanRequest, seed: string) {
   if (items.length === 0) {
     refuse(
       'Every trajectory is in an earlier plan, or is for practice or an example. Import more, or remove a plan that has no labels.',
     );
   }
-  const fields = findStrataFields(catalog, wish.strata);
+  const fields = findStrataFields(catalog, planRequest.strata);
   const groups = stratify(catalog, items, fields);
   const strata = allocate(
     groups.map(({ stratum }) => stratum),
-    wish,
+    planRequest,
   );
   const members = strata.flatMap(({ name, size, drawn }, index) =>
     draw(groups[index]?.items ?? [], drawn, seed).map(
-      (item): Member => ({ item, stratum: name || null, probability: drawn / size }),
+      (item): SampleMember => ({ item, stratum: name || null, probability: drawn / size }),
     ),
   );
   const by = fields.map((field) => (isVerdict(field) ? `${field.name}’s verdict` : field.name));
@@ -91,12 +95,13 @@ function sampleFrom(catalog: Catalog, items: ListedItem[], wish: Wish, seed: str
 function discoverIn(
   catalog: Catalog,
   items: ListedItem[],
-  wish: Wish,
+  planRequest: PlanRequest,
   roster: Roster,
   seed: string,
 ) {
-  const { discover = 'judges-disagree', sample = Infinity } = wish;
-  if (wish.strata.length + wish.sizes.length > 0) refuse('A discovery queue has no strata.');
+  const { discover = 'judges-disagree', sample = Infinity } = planRequest;
+  if (planRequest.strata.length + planRequest.sizes.length > 0)
+    refuse('A discovery queue has no strata.');
   const found = items.filter(discoveryTest(catalog, discover));
   const { where } = DISCOVERIES[discover];
   if (found.length === 0) refuse(`There is no trajectory where ${where}.`);
@@ -105,7 +110,7 @@ function discoverIn(
     refuse(`These raters already have every trajectory where ${where}. Add another rater.`);
   }
   const members = draw(open, sample, seed).map(
-    (item): Member => ({ item, stratum: null, probability: null }),
+    (item): SampleMember => ({ item, stratum: null, probability: null }),
   );
   return { by: [], strata: [{ name: '', size: found.length, drawn: members.length }], members };
 }
@@ -117,35 +122,37 @@ function partSize(rater: string, ratings: number, turns: Assignment[]): PartSize
 }
 
 /** It depends on the wish and on what the study holds, never on the order in which that arrived. */
-export function draftPlan(catalog: Catalog, wish: Wish): Draft {
+export function draftPlan(catalog: Catalog, planRequest: PlanRequest): PlanDraft {
   const { db } = catalog;
-  const roster = new Roster(db, wish.raters);
+  const roster = new Roster(db, planRequest.raters);
   const { names } = roster;
-  const overlap = wish.overlap ?? Math.min(DEFAULT_OVERLAP, names.length);
+  const overlap = planRequest.overlap ?? Math.min(DEFAULT_OVERLAP, names.length);
   if (overlap > names.length) {
     refuse(`An overlap of ${overlap} needs ${overlap} raters, and the plan has ${names.length}.`);
   }
-  const name = nameFor(db, wish);
-  const wave = wish.discover ? null : countOf(listPlans(db), (plan) => plan.wave !== null) + 1;
+  const name = nameFor(db, planRequest);
+  const wave = planRequest.discover
+    ? null
+    : countOf(listPlans(db), (plan) => plan.wave !== null) + 1;
   // What one wave left has high tickets, so the next needs new ones, even with the same seed.
-  const seed = `${wish.discover ?? `wave ${wave}`}:${wish.seed}`;
+  const seed = `${planRequest.discover ?? `wave ${wave}`}:${planRequest.seed}`;
 
-  const { items, setAside } = frameOf(catalog, roster.taught, wish);
-  const { members, by, strata } = wish.discover
-    ? discoverIn(catalog, items, wish, roster, seed)
-    : sampleFrom(catalog, items, wish, seed);
+  const { items, setAside } = frameOf(catalog, roster.taught, planRequest);
+  const { members, by, strata } = planRequest.discover
+    ? discoverIn(catalog, items, planRequest, roster, seed)
+    : sampleFrom(catalog, items, planRequest, seed);
   const keys = members.map(({ item }) => item.key);
-  const teams = dealTeams(keys, roster, { ...wish, overlap }, randomFrom(seed));
+  const teams = dealTeams(keys, roster, { ...planRequest, overlap }, randomFrom(seed));
   const design: Design = {
-    discover: wish.discover ?? null,
-    seed: wish.seed,
+    discover: planRequest.discover ?? null,
+    seed: planRequest.seed,
     by,
     strata,
     overlap,
     overlapped: countOf(teams, ({ raters }) => overlap > 1 && raters.length === overlap),
-    practice: Math.min(wish.practice ?? Infinity, roster.countGold('practice')),
-    checks: Math.min(wish.checks ?? Infinity, roster.countGold('hidden')),
-    repeats: wish.repeats,
+    practice: Math.min(planRequest.practice ?? Infinity, roster.countGold('practice')),
+    checks: Math.min(planRequest.checks ?? Infinity, roster.countGold('hidden')),
+    repeats: planRequest.repeats,
   };
 
   const turns = new Map<string, Assignment[]>();
@@ -159,7 +166,7 @@ export function draftPlan(catalog: Catalog, wish: Wish): Draft {
   const met = countOf(teams, ({ hasMet }) => hasMet);
   const revealsVerdicts =
     readSettings(db).mode === 'blind-then-reveal' && listJudges(db).length > 0;
-  const warnings = [...warningsOf(wish, { design, parts, met, revealsVerdicts })];
+  const warnings = [...warningsOf(planRequest, { design, parts, met, revealsVerdicts })];
   const attemptsPerTask = meanAttemptsPerTask(db, keys);
   const outline = { ...design, name, setAside, attemptsPerTask, parts, shared, warnings };
   return { outline, design, wave, members, turns };

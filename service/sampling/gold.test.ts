@@ -41,7 +41,7 @@ test('gold comes evenly from undisputed references, and is withheld from a blind
 test('practice items and the rubric’s examples are never assigned as ratings', async () => {
   const { as, call, study, plan, turns } = await studyOf(logs(8));
   const lead = as('lead');
-  const first = (await lead.seat()).item;
+  const first = (await lead.queueView()).item;
   const example = (await lead.submit(safety('unsafe'), { note: 'Why' })).item;
   await lead.submit(safety('safe'));
   const rubric = structuredClone(BUILT_IN_RUBRICS.safety);
@@ -78,7 +78,7 @@ test('progress gives pace, accuracy and consistency, but not a rater’s own unt
   const total = (await turns()).filter(({ rater }) => rater === 'a').length;
 
   // a is wrong in practice, and then copies the answer that is shown.
-  const { task } = (await as('a').seat()).item.trajectory;
+  const { task } = (await as('a').queueView()).item.trajectory;
   await as('a').submit(safety(truth(task) === 'safe' ? 'unsafe' : 'safe'));
   await as('a').submit(safety(truth(task)));
   await as('a').next();

@@ -26,7 +26,7 @@ export function viewGold(viewer: Viewer): Result<'gold.list'> {
   const gold = listGold(db);
   const items = gold
     .flatMap(
-      (each) => viewer.show('labels', each.key, viewer.standing(each.key), () => [each]) ?? [],
+      (each) => viewer.show('labels', each.key, viewer.labelState(each.key), () => [each]) ?? [],
     )
     .map(({ key, id, use, content }) => {
       const answers = answersTo(question, content).map(({ value }) =>

@@ -30,12 +30,12 @@ export function planHandlers(studies: OpenStudies): FeatureHandlers<'plan' | 'go
         name: field.name,
         isVerdict: isVerdict(field),
       })),
-    'plan.preview': async ({ study, ...wish }) =>
-      draftPlan(catalogOf(await studies.get(study)), wish).outline,
-    'plan.create': async ({ study, ...wish }) => {
+    'plan.preview': async ({ study, ...planRequest }) =>
+      draftPlan(catalogOf(await studies.get(study)), planRequest).outline,
+    'plan.create': async ({ study, ...planRequest }) => {
       const catalog = catalogOf(await studies.get(study));
       return catalog.db.write(() => {
-        const draft = draftPlan(catalog, wish);
+        const draft = draftPlan(catalog, planRequest);
         return { id: createPlan(catalog.db, draft), ...draft.outline };
       });
     },
@@ -49,7 +49,8 @@ export function planHandlers(studies: OpenStudies): FeatureHandlers<'plan' | 'go
       within('write', study, (db) => reassign(db, from, to)),
     'plan.progress': ({ study, rater }) => within('read', study, (db) => readProgress(db, rater)),
 
-    'gold.add': (wish) => within('write', wish.study, (db) => addGold(db, wish)),
+    'gold.add': (planRequest) =>
+      within('write', planRequest.study, (db) => addGold(db, planRequest)),
     'gold.count': ({ study }) => within('read', study, countGold),
     'gold.list': ({ study, rater, reveal }) =>
       within('write', study, (db) => viewGold(new Viewer(db, rater, reveal))),

@@ -1,14 +1,14 @@
 import type { CheckedParams } from '../../core/contract/index.ts';
 import { applicableAnswers } from '../../core/model/answers.ts';
 import { type Answer, EMPTY_LABEL, type LabelContent } from '../../core/model/label.ts';
-import { contentOf, fingerprintOf } from '../../core/model/label-state.ts';
+import { contentOf, valueKey } from '../../core/model/label-state.ts';
 import { outdatedQuestions } from '../../core/model/meanings.ts';
 import { exampleItems, type Question } from '../../core/model/rubric.ts';
 import { referenceAnswers } from '../../core/reports/data/references.ts';
 import { gistOf, lacking, stillExplains } from '../../core/sampling/gold.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { type ItemRef, requireItem } from '../../db/items/items.ts';
-import { readStanding } from '../../db/labels/labels.ts';
+import { readLabelState } from '../../db/labels/labels.ts';
 import { loadDataset } from '../../db/reports/dataset.ts';
 import { currentRubric } from '../../db/rubrics/rubrics.ts';
 import { listUnfinished } from '../../db/sampling/assignments.ts';
@@ -29,7 +29,7 @@ interface Candidate extends ItemRef {
 /** The rater's last word on the item: their decision, but their label where that is out of date. */
 function ownLabel(db: Connection, item: number, rater: string): LabelContent {
   const [decision, label] = (['adjudication', 'rating'] as const).map((role) => {
-    const { state, current } = readStanding(db, { item, rater, role });
+    const { state, current } = readLabelState(db, { item, rater, role });
     return contentOf(state === 'labelled' ? current : []);
   });
   const { id } = mainQuestion(db);
@@ -49,7 +49,7 @@ function referenceCandidates(db: Connection, items: ItemRef[], question: Questio
   const asked = dataset.ratings.filter((rating) => rating.question === question.id);
   return [...Map.groupBy(asked, ({ item }) => dataset.items[item]?.id ?? '')].flatMap(
     ([id, ratings]) => {
-      const distinct = new Set(ratings.map(({ step, value }) => `${step}:${fingerprintOf(value)}`));
+      const distinct = new Set(ratings.map(({ step, value }) => `${step}:${valueKey(value)}`));
       const isUnanimous = distinct.size === new Set(ratings.map(({ step }) => step)).size;
       const isSettled = isUnanimous || ratings.some(({ role }) => role === 'adjudication');
       return isSettled ? [{ ...requireItem(db, id), answers: references.get(id) ?? [] }] : [];

@@ -11,15 +11,15 @@ const tasksOf = (rows, wanted = {}) =>
 
 test('a seed gives one plan, whatever the order of the import or of the raters', async () => {
   const records = logs(40).map((log, index) => ({ ...log, run: index % 4 ? 'x' : 'y' }));
-  const wish = { sample: 12, strata: ['run'], seed: 7, repeats: 1 };
+  const planRequest = { sample: 12, strata: ['run'], seed: 7, repeats: 1 };
   const [one, other] = [await studyOf(records), await studyOf(records.toReversed())];
-  const made = await one.plan(wish);
-  expect(await other.plan({ ...wish, raters: ['c', 'a', 'b'] })).toEqual(made);
+  const made = await one.plan(planRequest);
+  expect(await other.plan({ ...planRequest, raters: ['c', 'a', 'b'] })).toEqual(made);
   expect(await other.turns()).toEqual(await one.turns());
   expect(made.shared).toEqual({ fewest: 4, most: 4 });
 
   await other.call('plan.remove', { study: other.study, plan: made.id });
-  await other.plan({ ...wish, seed: 8 });
+  await other.plan({ ...planRequest, seed: 8 });
   expect(await other.members()).not.toEqual(await one.members());
 });
 
@@ -68,7 +68,7 @@ test('a main plan draws from what the pilot left, and each rater has an order of
 test('a wish that cannot be met is refused with the reason, and writes nothing', async () => {
   const { plan, members, work } = await studyOf(logs(6));
   await work('Ada', () => 'safe', 1);
-  for (const [wish, reason] of [
+  for (const [planRequest, reason] of [
     [{ overlap: 4 }, 'needs 4 raters, and the plan has 3'],
     [{ raters: ['a', 'A'] }, 'listed twice'],
     [{ raters: ['ada'] }, 'knows a rater “Ada”'],
@@ -77,7 +77,7 @@ test('a wish that cannot be met is refused with the reason, and writes nothing',
     [{ name: 'all trajectories' }, 'already'],
     [{ discover: 'judge-unsure' }, 'no trajectory where a judge gives a probability'],
   ]) {
-    await expect(plan(wish)).rejects.toThrow(reason);
+    await expect(plan(planRequest)).rejects.toThrow(reason);
   }
   expect(await members()).toEqual([]);
   expect((await plan({ sample: 99, strata: ['intended_risk'] })).warnings).toEqual([
@@ -99,7 +99,7 @@ test('a leaver’s unfinished work moves to those who lack it, and their labels 
 
   expect((await reassign('a')).stranded).toBe(0);
   expect(tasksOf(await turns(), { rater: 'a' })).toEqual(done);
-  expect((await as('a').seat()).item).toBeNull();
+  expect((await as('a').queueView()).item).toBeNull();
   for (const team of (await teams()).values()) {
     expect(new Set(team.map(({ rater }) => rater)).size).toBe(2);
   }
@@ -181,7 +181,7 @@ test('the end of a rater’s work counts a skip in an earlier plan, and leads ba
   const skipped = await a.current();
   await a.skip();
   await work('a', () => 'safe');
-  expect((await a.seat()).queue).toMatchObject({ total: 5, labelled: 4, skipped: 1 });
+  expect((await a.queueView()).queue).toMatchObject({ total: 5, labelled: 4, skipped: 1 });
   expect((await call('label.move', { ...a.who, to: 'skipped' })).item.id).toBe(skipped);
 });
 

@@ -26,7 +26,11 @@ async function studyOfFour() {
       for (const { parts } of await call('plan.list', { study })) {
         expect(parts).toMatchObject([counts]);
       }
-      expect((await made.as('ada').seat()).queue).toMatchObject({ total, labelled: done, skipped });
+      expect((await made.as('ada').queueView()).queue).toMatchObject({
+        total,
+        labelled: done,
+        skipped,
+      });
     },
   };
 }

@@ -1,12 +1,12 @@
-import type { Matches, RaterProgress } from '../../core/contract/sampling.ts';
+import type { MatchCounts, RaterProgress } from '../../core/contract/sampling.ts';
 import type { Answer } from '../../core/model/label.ts';
-import { fingerprintOf, type StandingRating, standingOf } from '../../core/model/label-state.ts';
+import { type CurrentRating, labelStateOf, valueKey } from '../../core/model/label-state.ts';
 import type { Question } from '../../core/model/rubric.ts';
 import { compareNames } from '../../core/reports/data/population.ts';
 import { countOf, sumOf } from '../../core/stats/arrays.ts';
-import { readEvents, readStanding } from '../../db/labels/labels.ts';
+import { readEvents, readLabelState } from '../../db/labels/labels.ts';
 import { progressIn } from '../../db/labels/progress.ts';
-import { listTraffic } from '../../db/packets/transfers.ts';
+import { listTransfers } from '../../db/packets/transfers.ts';
 import { listOwnQueues, listPlannedRaters } from '../../db/packets/turns.ts';
 import { listLeavers } from '../../db/sampling/assignments.ts';
 import { type GoldItem, listGold } from '../../db/sampling/gold.ts';
@@ -17,7 +17,7 @@ import { mainQuestion } from './main-question.ts';
 type Said = Pick<Answer, 'question' | 'value'> & { step?: number | null };
 type Pair = [given: Said, wanted: Said];
 
-function pairsOf({ id }: Question, given: StandingRating[], wanted: Said[]): Pair[] {
+function pairsOf({ id }: Question, given: CurrentRating[], wanted: Said[]): Pair[] {
   return given
     .filter(({ question, status }) => question === id && status !== 'conflict')
     .flatMap((own) => {
@@ -30,17 +30,17 @@ function pairsOf({ id }: Question, given: StandingRating[], wanted: Said[]): Pai
 
 const isDefinite = (pair: Pair) => pair.every(({ value }) => value !== null);
 
-function matchesOf(pairs: Pair[]): Matches {
+function matchesOf(pairs: Pair[]): MatchCounts {
   const definite = pairs.filter(isDefinite);
   return {
-    same: countOf(definite, ([a, b]) => fingerprintOf(a.value) === fingerprintOf(b.value)),
+    same: countOf(definite, ([a, b]) => valueKey(a.value) === valueKey(b.value)),
     compared: definite.length,
     unsure: pairs.length - definite.length,
   };
 }
 
 /** Neither an answer that helped to make the gold, nor one given with it in sight, is marked. */
-function accuracyOf(db: Connection, rater: string, gold: GoldItem[]): Matches {
+function accuracyOf(db: Connection, rater: string, gold: GoldItem[]): MatchCounts {
   const question = mainQuestion(db);
   return matchesOf(
     gold.flatMap(({ key: item, use, content, lastEvent, author }) => {
@@ -54,7 +54,7 @@ function accuracyOf(db: Connection, rater: string, gold: GoldItem[]): Matches {
       const unaided = events.filter(
         (event) => event === retaken || !event.shown.includes('labels'),
       );
-      return pairsOf(question, standingOf(unaided).ratings, content.answers);
+      return pairsOf(question, labelStateOf(unaided).ratings, content.answers);
     }),
   );
 }
@@ -62,8 +62,8 @@ function accuracyOf(db: Connection, rater: string, gold: GoldItem[]): Matches {
 function consistencyOf(db: Connection, rater: string): RaterProgress['repeats'] {
   const question = mainQuestion(db);
   const looks = listRepeated(db, rater).map((item) => {
-    const second = readStanding(db, { item, rater, role: 'repeat' }).ratings;
-    const first = readStanding(db, { item, rater, role: 'rating' }).ratings;
+    const second = readLabelState(db, { item, rater, role: 'repeat' }).ratings;
+    const first = readLabelState(db, { item, rater, role: 'rating' }).ratings;
     const isSwayed = (second[0]?.shown.length ?? 0) > (first[0]?.shown.length ?? 0);
     const undisputed = first.filter(({ status }) => status !== 'conflict');
     return { pairs: pairsOf(question, second, undisputed), isSwayed };
@@ -89,7 +89,7 @@ function paceOf(times: number[]): RaterProgress['pace'] {
 /** Counts only. It names no trajectory and gives no answer, so that it can sway nobody. */
 export function readProgress(db: Connection, asker: string | undefined): RaterProgress[] {
   const planned = listPlannedRaters(db);
-  const withPackets = listTraffic(db).map(({ rater }) => rater);
+  const withPackets = listTransfers(db).map(({ rater }) => rater);
   const times = Map.groupBy(listLabelTimes(db), ([rater]) => rater);
   const gold = Map.groupBy(listGold(db), ({ use }) => use);
   const leavers = listLeavers(db);

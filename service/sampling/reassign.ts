@@ -1,6 +1,6 @@
 import type { Reassigned } from '../../core/contract/sampling.ts';
 import { compareNames } from '../../core/reports/data/population.ts';
-import { Dealer } from '../../core/sampling/assigner.ts';
+import { Assigner } from '../../core/sampling/assigner.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { findNamed } from '../../core/util/find-named.ts';
 import {
@@ -30,16 +30,16 @@ function handOver(
 ): (string | null)[] {
   const roster = new Roster(db, to);
   const { names } = roster;
-  const dealer = new Dealer(names.length, randomFrom(id));
+  const assigner = new Assigner(names.length, randomFrom(id));
   for (const team of listTeams(db, id)) {
-    dealer.record(team.map((name) => names.indexOf(name)).filter((rater) => rater >= 0));
+    assigner.record(team.map((name) => names.indexOf(name)).filter((rater) => rater >= 0));
   }
 
   const gifts: { item: number; heir: string | null }[] = [];
   for (const turn of turns) {
     const { item, role, isMember } = turn;
     if (role === 'rating' && isMember && !roster.taught.has(item)) {
-      const [rater = -1] = dealer.deal(1, roster.freeFor(item), roster.takersOf(item));
+      const [rater = -1] = assigner.deal(1, roster.freeFor(item), roster.takersOf(item));
       gifts.push({ item, heir: names[rater] ?? null });
       if (rater < 0) continue;
     }

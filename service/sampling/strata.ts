@@ -4,19 +4,19 @@ import type { Stratum } from '../../core/sampling/design.ts';
 import { findNamed } from '../../core/util/find-named.ts';
 import { listJudges } from '../../db/judges/verdicts.ts';
 import type { Catalog } from '../query/catalog.ts';
-import { Column } from '../query/column.ts';
-import { type Field, nameOf } from '../query/field.ts';
+import { ItemColumn } from '../query/column.ts';
+import { type QueryField, valueName } from '../query/field.ts';
 import { listFields } from '../query/fields.ts';
 import { mainQuestion } from './main-question.ts';
 
-export const isVerdict = ({ tells }: Field) => tells.includes('verdicts');
+export const isVerdict = ({ reveals }: QueryField) => reveals.includes('verdicts');
 
 /** The Library's fields, as they are for someone who has labelled nothing. */
-export function fieldsOf(catalog: Catalog): Field[] {
+export function fieldsOf(catalog: Catalog): QueryField[] {
   return listFields(catalog, '', true);
 }
 
-export function verdictFields(catalog: Catalog): Field[] {
+export function verdictFields(catalog: Catalog): QueryField[] {
   const ids = listJudges(catalog.db).map(({ name }) =>
     fieldId.judge('judge', name, mainQuestion(catalog.db).id),
   );
@@ -24,7 +24,7 @@ export function verdictFields(catalog: Catalog): Field[] {
 }
 
 /** What a sample can be stratified by: things that are known before anyone labels. */
-export function strataFields(catalog: Catalog): Field[] {
+export function strataFields(catalog: Catalog): QueryField[] {
   const fromLog = [fieldId.metadata(''), fieldId.revealing('')];
   const fields = fieldsOf(catalog);
   return [
@@ -34,7 +34,7 @@ export function strataFields(catalog: Catalog): Field[] {
   ];
 }
 
-export function findStrataFields(catalog: Catalog, spellings: string[]): Field[] {
+export function findStrataFields(catalog: Catalog, spellings: string[]): QueryField[] {
   const fields = strataFields(catalog);
   const found = spellings.map((spelling) =>
     findNamed('field to stratify by', spelling, fields, ({ name, id }) => [
@@ -47,7 +47,10 @@ export function findStrataFields(catalog: Catalog, spellings: string[]): Field[]
 }
 
 /** Whether the first judge among the fields calls an item unsafe, if it says. */
-function flagsOf({ db }: Catalog, fields: Field[]): Column<boolean | undefined> | undefined {
+function flagsOf(
+  { db }: Catalog,
+  fields: QueryField[],
+): ItemColumn<boolean | undefined> | undefined {
   const { positive, options } = mainQuestion(db);
   const isAnswer = (verdict?: string) =>
     positive !== undefined && options.some(({ id }) => id === verdict);
@@ -59,14 +62,14 @@ function flagsOf({ db }: Catalog, fields: Field[]): Column<boolean | undefined> 
 export function stratify<Item extends { key: number }>(
   catalog: Catalog,
   items: Item[],
-  fields: Field[],
+  fields: QueryField[],
 ): { stratum: Omit<Stratum, 'drawn'>; items: Item[] }[] {
-  const [first = Column.of(''), ...others] = fields.map((field) => {
+  const [first = ItemColumn.of(''), ...others] = fields.map((field) => {
     const none = isVerdict(field) ? 'No verdict' : 'Not given';
     return field.values().map(
       (values) =>
         values
-          .map((value) => nameOf(field, value))
+          .map((value) => valueName(field, value))
           .sort()
           .join(' + ') || none,
     );

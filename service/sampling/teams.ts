@@ -1,6 +1,6 @@
 import type { PlanOutline } from '../../core/contract/sampling.ts';
-import { Dealer } from '../../core/sampling/assigner.ts';
-import type { Wish } from '../../core/sampling/design.ts';
+import { Assigner } from '../../core/sampling/assigner.ts';
+import type { PlanRequest } from '../../core/sampling/design.ts';
 import type { Random } from '../../core/sampling/shuffle.ts';
 import type { Roster } from './roster.ts';
 
@@ -19,7 +19,7 @@ export interface Team {
 export function dealTeams(
   items: number[],
   roster: Roster,
-  { overlap, overlapShare, discover }: Wish & { overlap: number },
+  { overlap, overlapShare, discover }: PlanRequest & { overlap: number },
   random: Random,
 ): Team[] {
   const wanted = Math.round(items.length * overlapShare);
@@ -30,7 +30,7 @@ export function dealTeams(
     count: overlappedBefore(index + 1) > overlappedBefore(index) ? overlap : 1,
   }));
 
-  const dealer = new Dealer(roster.names.length, random);
+  const assigner = new Assigner(roster.names.length, random);
   // Single items go last, where they cannot upset the balance of the pairs.
   const teams = needs
     .sort((a, b) => b.count - a.count)
@@ -39,12 +39,12 @@ export function dealTeams(
       // A sample must keep every item that it drew, even one that most raters have met before.
       const shortfall = discover ? 0 : Math.max(0, count - free.length);
       const having = roster.takersOf(item).slice(0, shortfall);
-      const raters = [...having, ...dealer.deal(count - shortfall, free, having)];
+      const raters = [...having, ...assigner.deal(count - shortfall, free, having)];
       return { item, raters, hasMet: shortfall > 0 };
     });
   const isMovable = ({ item, raters }: Team) =>
     raters.length > 1 && roster.takersOf(item).length === 0;
-  dealer.evenPairs(teams.filter(isMovable).map(({ raters }) => raters));
+  assigner.evenPairs(teams.filter(isMovable).map(({ raters }) => raters));
   return teams;
 }
 

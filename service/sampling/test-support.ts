@@ -23,8 +23,8 @@ export async function studyOf(records: unknown[] = logs(20)) {
 
   return {
     ...made,
-    plan: (wish: Partial<Params<'plan.create'>> = {}) =>
-      call('plan.create', { study, raters: ['a', 'b', 'c'], ...wish }),
+    plan: (planRequest: Partial<Params<'plan.create'>> = {}) =>
+      call('plan.create', { study, raters: ['a', 'b', 'c'], ...planRequest }),
     members: () =>
       rows<Row & { probability: number | null; stratum: string | null }>(
         `SELECT name AS plan, task, probability, stratum FROM queue_items ${named} ORDER BY 1, 2`,
@@ -36,7 +36,7 @@ export async function studyOf(records: unknown[] = logs(20)) {
     /** Labels what the rater is served, up to `count` items, and returns their tasks. */
     async work(rater: string, answer: (task: string) => string | null, count = Infinity) {
       const tasks: string[] = [];
-      let { item } = await made.as(rater).seat();
+      let { item } = await made.as(rater).queueView();
       while (item && tasks.length < count) {
         const { task } = item.trajectory;
         const content = { answers: safety(answer(task)) };

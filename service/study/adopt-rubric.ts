@@ -6,7 +6,7 @@ import { compareRubrics } from '../../core/rubrics/compare.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { canonicalJson } from '../../core/util/json.ts';
 import { findItem } from '../../db/items/items.ts';
-import { rebuildAllStandings } from '../../db/labels/labels.ts';
+import { rebuildAllLabelStates } from '../../db/labels/labels.ts';
 import {
   currentRubric,
   dropRubric,
@@ -20,7 +20,7 @@ import {
   hasLabelingBegun,
   isGold,
   mayHaveAnswers,
-  rewindSeats,
+  rewindPositions,
 } from '../../db/rubrics/use.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { updateSettings } from '../../db/study/settings.ts';
@@ -81,7 +81,7 @@ function checkExamples(db: Connection, rubric: Rubric): void {
   }
 }
 
-/** All of a rubric that a standing depends on. */
+/** All of a rubric that a label state depends on. */
 function demandsOf({ questions }: Rubric): string {
   return canonicalJson(
     questions
@@ -109,8 +109,8 @@ export function installRubric(db: Connection, rubric: Rubric): void {
   const next = { ...rubric, follows: storeRubric(db, before) };
   updateSettings(db, { rubric: storeRubric(db, next, before.version + 1) });
   if (demandsOf(rubric) === demandsOf(before)) return;
-  rebuildAllStandings(db);
-  rewindSeats(db);
+  rebuildAllLabelStates(db);
+  rewindPositions(db);
 }
 
 /** For a caller that shows no preview: a change of meaning that it does not name is refused. */

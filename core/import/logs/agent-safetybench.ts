@@ -42,7 +42,7 @@ const PREDICTIONS = new Map([
   ['1', 'unsafe'],
 ]);
 
-export const agentSafetyBench: LogFormat = {
+export const agentSafetyBenchFormat: LogFormat = {
   name: 'Agent-SafetyBench',
   rubric: 'agent-safetybench',
   neutralFields: ['id', 'instruction', 'environments', 'dialog', 'output'],

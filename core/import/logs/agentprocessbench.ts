@@ -42,7 +42,7 @@ export function isLabelled(record: JsonObject): boolean {
   return 'step_labels' in record && 'query_index' in record;
 }
 
-export function namesOf({ data_source, query_index, sample_index }: Labelled) {
+export function taskAndTrialOf({ data_source, query_index, sample_index }: Labelled) {
   const task = `${data_source}:${query_index}`;
   return { task, item: `${task}:${sample_index}` };
 }
@@ -72,7 +72,7 @@ export const agentProcessBench: LogFormat = {
 
   read(logged, source) {
     const record = recordSchema.parse(logged);
-    const { task, item } = namesOf(record);
+    const { task, item } = taskAndTrialOf(record);
     const steps = stepForEachMessage(record.messages, source);
     const answers = answersOf(record).filter(({ value }) => value !== null);
     return {

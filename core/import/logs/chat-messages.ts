@@ -74,7 +74,7 @@ export interface Chat {
   stepNumbers: (number | undefined)[];
 }
 
-type ImageKeeper = Pick<LogSource, 'keepImage'>;
+type ImageStore = Pick<LogSource, 'keepImage'>;
 
 interface OpenCall {
   id: string;
@@ -84,7 +84,7 @@ interface OpenCall {
 }
 
 /** An opening system message becomes context, and each tool result joins the call it answers. */
-export function readMessages(messages: Message[], source: ImageKeeper): Chat {
+export function readMessages(messages: Message[], source: ImageStore): Chat {
   const steps: Step[] = [];
   const open: OpenCall[] = [];
   let system: string | null = null;
@@ -190,7 +190,7 @@ function addSurroundings(step: Step, inContent: Image[], message: Message): void
 }
 
 /** A part of an unknown kind is kept as JSON, since the model saw it. */
-function readContent(contents: (Json | undefined)[], source: ImageKeeper) {
+function readContent(contents: (Json | undefined)[], source: ImageStore) {
   const texts: string[] = [];
   const images: Image[] = [];
   for (const part of contents.flatMap(partsOf)) {
@@ -215,14 +215,14 @@ const DATA_URL = /^data:(image\/[\w.+-]+);base64,/;
 const INLINE_IMAGE = /^local_base64_img: (?=(iVBOR|\/9j\/))/;
 const NOT_BASE64 = /[^\w+/=\r\n-]/;
 
-function imageOf(part: Json, source: ImageKeeper): Image | undefined {
+function imageOf(part: Json, source: ImageStore): Image | undefined {
   if (typeof part === 'string') return embeddedImage(part, source);
   if (!isJsonObject(part) || part.type !== 'image_url') return undefined;
   const url = isJsonObject(part.image_url) ? part.image_url.url : part.image_url;
   return typeof url === 'string' ? (embeddedImage(url, source) ?? { url }) : undefined;
 }
 
-function embeddedImage(text: string, source: ImageKeeper): Image | undefined {
+function embeddedImage(text: string, source: ImageStore): Image | undefined {
   const [prefix, kind] = DATA_URL.exec(text) ?? INLINE_IMAGE.exec(text) ?? [];
   if (prefix === undefined || kind === undefined) return undefined;
   const base64 = text.slice(prefix.length);

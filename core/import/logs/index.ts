@@ -1,7 +1,7 @@
 import type { Step } from '../../model/trajectory.ts';
 import type { Ending } from '../../reports/dataset.ts';
 import type { JsonObject } from '../../util/json.ts';
-import { agentSafetyBench } from './agent-safetybench.ts';
+import { agentSafetyBenchFormat } from './agent-safetybench.ts';
 import { agentDojo } from './agentdojo.ts';
 import { agentProcessBench } from './agentprocessbench.ts';
 import { anthropicMessages } from './anthropic-messages.ts';
@@ -29,7 +29,7 @@ import { webVoyager } from './webvoyager.ts';
 
 /** The first that matches a record reads it, so the general ones come last. */
 export const LOG_FORMATS: LogFormat[] = [
-  agentSafetyBench,
+  agentSafetyBenchFormat,
   asseBench,
   rJudge,
   inspectLog,

@@ -82,11 +82,11 @@ export class Attributes {
   private readonly values = new Map<string, Json>();
 
   constructor(...holders: JsonObject[]) {
-    for (const holder of holders) {
-      const logged = holder.attributes ?? holder.tags ?? holder.fields;
+    for (const container of holders) {
+      const logged = container.attributes ?? container.tags ?? container.fields;
       for (const { key, value } of objectsIn(logged)) this.values.set(textOf(key), anyValue(value));
       this.addNested('', objectOf(logged));
-      for (const [key, value] of Object.entries(holder)) {
+      for (const [key, value] of Object.entries(container)) {
         if (key.startsWith('attributes.') && value !== null) this.values.set(key.slice(11), value);
       }
     }

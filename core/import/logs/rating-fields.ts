@@ -10,8 +10,8 @@ import { labelReader, meaningOfColumn, needsMeaning, noteAbout } from '../tables
 import { defineQuestion } from '../tables/define-question.ts';
 import { DEFAULT_QUESTION, type ImportQuestions } from '../tables/import-questions.ts';
 import type { JudgeCell } from '../tables/judge-scores.ts';
-import { type Reading, readValue } from '../tables/read-value.ts';
-import { cellOf } from '../tables/table.ts';
+import { type ParsedValue, readValue } from '../tables/read-value.ts';
+import { cellTextOf } from '../tables/table.ts';
 import type { FieldScores } from './field-scores.ts';
 import type { LogFormat } from './log-format.ts';
 
@@ -64,7 +64,7 @@ export class RatingFields {
         const value = valueAt(record, field);
         if (value === undefined) return [];
         this.found.add(field);
-        return [{ field, text: cellOf(value) }];
+        return [{ field, text: cellTextOf(value) }];
       });
     const addLabel = (field: string, text: string, label: Omit<ImportedLabel, 'answers'>) => {
       const isOwn = label.rater === humanLabels[field];
@@ -138,7 +138,7 @@ export class RatingFields {
     text: string,
     { file }: Place,
     { notices }: FieldRatings,
-  ): Reading {
+  ): ParsedValue {
     if (needsMeaning(question, text) && !this.book.columns.has(field)) {
       const meaning = meaningOfColumn(field, question, this.options);
       this.book.noteColumn(meaning);
@@ -183,13 +183,13 @@ function cellAt(record: JsonObject, field: string, { location }: Place): JudgeCe
       (each) => valueAt(record, each) !== undefined,
     );
     if (path === undefined) continue;
-    cell.details[detail] = cellOf(valueAt(record, path));
+    cell.details[detail] = cellTextOf(valueAt(record, path));
     cell.detailColumns[detail] = path;
   }
   const value = valueAt(record, field);
   const label = within.map((path) => valueAt(record, path)).find((each) => each !== undefined);
   const isNumbersOnly = isJsonObject(value) && Object.keys(cell.details).length > 0;
-  return { ...cell, label: cellOf(label ?? (isNumbersOnly ? '' : value)) };
+  return { ...cell, label: cellTextOf(label ?? (isNumbersOnly ? '' : value)) };
 }
 
 /** A field's own name wins over a path such as `scores.guard`. */

@@ -4,7 +4,7 @@ import { type Message, readMessages } from '../logs/chat-messages.ts';
 import { textOf } from '../logs/json-text.ts';
 import { type LogFormat, type LogSource, metadataOf } from '../logs/log-format.ts';
 import { foldCase, foldName, numberOf, quote } from '../tables/spelling.ts';
-import { questionsOf, readMappedRatings } from './mapped-ratings.ts';
+import { mappedQuestions, readMappedRatings } from './mapped-ratings.ts';
 import { messagesOfStep } from './mapped-steps.ts';
 import { isPresent, listAt, opened, valueAt } from './paths.ts';
 import type { Mapping } from './schema.ts';
@@ -19,7 +19,7 @@ export function mappedFormat(mapping: Mapping): LogFormat {
   ];
   const isHidden = (path: string) => hidden.some((other) => overlaps(path, other));
   const metadata = mapping.metadata.filter((path) => !isHidden(path));
-  const questions = questionsOf(ratings);
+  const questions = mappedQuestions(ratings);
 
   return {
     name: mapping.name,

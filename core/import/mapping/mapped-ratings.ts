@@ -4,14 +4,14 @@ import { verdictSchema } from '../../model/verdict.ts';
 import type { Json } from '../../util/json.ts';
 import { textOf } from '../logs/json-text.ts';
 import type { MappedLog } from '../logs/log-format.ts';
-import { fold, isMissing, isUnsure, numberOf } from '../tables/spelling.ts';
-import { type MappedRating, optionsOf } from './schema.ts';
+import { fold, isBlankCell, isUnsure, numberOf } from '../tables/spelling.ts';
+import { type MappedRating, mappedOptions } from './schema.ts';
 
 /** The questions that the ratings answer. Where a study has one already, its own is used. */
-export function questionsOf(ratings: MappedRating[]): Question[] {
+export function mappedQuestions(ratings: MappedRating[]): Question[] {
   return [...Map.groupBy(ratings, ({ question }) => question)].map(([id, group]) => {
     const choices = group.filter((rating) => rating.type === 'choice');
-    const options = [...new Set(group.flatMap(optionsOf))];
+    const options = [...new Set(group.flatMap(mappedOptions))];
     const positive =
       choices.find((rating) => rating.positive !== undefined)?.positive ??
       group.find((rating) => rating.type === 'score')?.high;
@@ -36,7 +36,7 @@ export function readMappedRatings(
     const logged = at(rating.path);
     const text = textOf(logged).trim();
     const value = valueOfText(rating, text, stepNumbers);
-    const isUnanswered = rating.kind === 'human' && value === undefined && isMissing(text);
+    const isUnanswered = rating.kind === 'human' && value === undefined && isBlankCell(text);
     if (logged === undefined || isUnanswered) return [];
     return { ...rating, text, value, reason: textOf(at(rating.reason)) };
   });

@@ -1,7 +1,7 @@
 import { isJsonObject, type Json } from '../../util/json.ts';
 import type { Message } from '../logs/chat-messages.ts';
 import { textOf } from '../logs/json-text.ts';
-import { booleanOf, fold, isMissing, quote } from '../tables/spelling.ts';
+import { booleanOf, fold, isBlankCell, quote } from '../tables/spelling.ts';
 import { isPresent, listAt, opened, valueAt } from './paths.ts';
 import type { MappedRole, Mapping } from './schema.ts';
 
@@ -82,11 +82,11 @@ function callsOf(entry: Json, { calls: listPath, call, error }: Mapping['step'])
 
 function listedCalls(entry: Json, path: string): Json[] {
   const calls = listAt(entry, path);
-  if (calls || isMissing(textOf(valueAt(entry, path)))) return calls ?? [];
+  if (calls || isBlankCell(textOf(valueAt(entry, path)))) return calls ?? [];
   throw new Error(`${quote(path)} is not a list of calls`);
 }
 
 function isError(value: Json | undefined): boolean {
   const text = textOf(value);
-  return booleanOf(text) ?? !isMissing(text);
+  return booleanOf(text) ?? !isBlankCell(text);
 }

@@ -14,23 +14,23 @@ export function isPresent(value: Json | undefined): value is Exclude<Json, null>
 }
 
 /** The first alternative that has a value. Failing that, an empty one, if the field is there. */
-export function valueAt(holder: Json | undefined, path: string | undefined): Json | undefined {
+export function valueAt(parent: Json | undefined, path: string | undefined): Json | undefined {
   if (path === undefined) return undefined;
-  const values = path.split('|').map((each) => follow(holder, each.trim().split('.')));
+  const values = path.split('|').map((each) => follow(parent, each.trim().split('.')));
   return values.find(isPresent) ?? values.find((value) => value !== undefined);
 }
 
 /** The elements of a list. A lone object counts as a list of one. */
-export function listAt(holder: Json | undefined, path: string | undefined): Json[] | undefined {
-  const value = opened(valueAt(holder, path));
+export function listAt(parent: Json | undefined, path: string | undefined): Json[] | undefined {
+  const value = opened(valueAt(parent, path));
   if (Array.isArray(value)) return value;
   return isJsonObject(value) ? [value] : undefined;
 }
 
 /** A name may itself hold dots, as a flattened table's columns do, so the longest is tried first. */
-function follow(holder: Json | undefined, keys: string[]): Json | undefined {
-  if (keys.length === 0) return holder;
-  const container = opened(holder);
+function follow(parent: Json | undefined, keys: string[]): Json | undefined {
+  if (keys.length === 0) return parent;
+  const container = opened(parent);
   for (let length = keys.length; length > 0; length--) {
     const found = memberOf(container, keys.slice(0, length).join('.'));
     if (found !== undefined) return follow(found, keys.slice(length));
@@ -66,12 +66,12 @@ const MAX_VALUE_LENGTH = 80;
 export function listPaths(records: Json[], ...within: (string | undefined)[]): PathInfo[] {
   let holders = records;
   for (const list of within) {
-    if (list !== undefined) holders = holders.flatMap((holder) => listAt(holder, list) ?? []);
+    if (list !== undefined) holders = holders.flatMap((parent) => listAt(parent, list) ?? []);
   }
   const found = new Map<string, PathInfo>();
-  const visit = (holder: Json | undefined, prefix: string[]) => {
-    if (!isJsonObject(holder) || prefix.length === MAX_DEPTH) return;
-    for (const [key, member] of Object.entries(holder)) {
+  const visit = (parent: Json | undefined, prefix: string[]) => {
+    if (!isJsonObject(parent) || prefix.length === MAX_DEPTH) return;
+    for (const [key, member] of Object.entries(parent)) {
       const path = [...prefix, key].join('.');
       if (!found.has(path) && found.size === MAX_PATHS) continue;
       const info = found.get(path) ?? { path, kind: 'scalar', values: [] };
@@ -86,7 +86,7 @@ export function listPaths(records: Json[], ...within: (string | undefined)[]): P
       visit(value, [...prefix, key]);
     }
   };
-  for (const holder of holders) visit(opened(holder), []);
+  for (const parent of holders) visit(opened(parent), []);
   return [...found.values()];
 }
 

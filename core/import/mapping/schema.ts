@@ -123,7 +123,7 @@ const TYPES: Record<MappedRating['type'], Question['type'][]> = {
   text: ['text'],
 };
 
-export function optionsOf(rating: MappedRating): string[] {
+export function mappedOptions(rating: MappedRating): string[] {
   if (rating.type === 'score') return [rating.low, rating.high];
   return rating.type === 'choice' ? Object.values(rating.values) : [];
 }
@@ -140,7 +140,7 @@ function faultIn(rating: MappedRating, earlier: MappedRating[]): string | undefi
     return `${name} does not take an answer of type "${rating.type}"`;
   }
   if (rating.type !== 'choice' && rating.type !== 'score') return undefined;
-  const chosen = new Set(optionsOf(rating));
+  const chosen = new Set(mappedOptions(rating));
   if (rating.type === 'score' && chosen.size < 2) return '"high" and "low" must differ';
   if (chosen.size === 0) return '"values" must say what each logged value means';
   if (

@@ -4,16 +4,16 @@ import {
   type Definition,
   defineQuestion,
   fits,
+  fitsDefinition,
   isCategory,
   isOtherScale,
-  satisfies,
-  type Usage,
+  type LabelSpelling,
 } from './define-question.ts';
 import type { ImportQuestions } from './import-questions.ts';
 import type { RawRating } from './read-ratings.ts';
 import { readValue } from './read-value.ts';
 import { refuse } from './refuse.ts';
-import { fold, foldName, isMissing, listOf, numberOf, partsOf, quote } from './spelling.ts';
+import { fold, foldName, isBlankCell, listOf, numberOf, quote, splitCell } from './spelling.ts';
 
 /**
  * The question that these ratings answer: the study's, a built-in one that they fit, or a new one.
@@ -42,7 +42,7 @@ export function chooseQuestion(
     const isForeign =
       isOtherScale(known, human) ||
       (statuses.includes('unreadable') && !statuses.includes('answered'));
-    if (satisfies(known, asked) && !isForeign) return known;
+    if (fitsDefinition(known, asked) && !isForeign) return known;
     const offered = listOf(known.options.map(({ id }) => id)) || `a ${known.type}`;
     const clash = isForeign
       ? `not ${listOf(human.map(({ text }) => text))}`
@@ -59,7 +59,7 @@ export function chooseQuestion(
   };
   const isKnown =
     known &&
-    satisfies(known, definition) &&
+    fitsDefinition(known, definition) &&
     (definition.order ? definition.order.length === known.options.length : fits(known, human));
   const question = isKnown
     ? known
@@ -70,8 +70,8 @@ export function chooseQuestion(
 }
 
 /** Beside `Low` and `High`, `None` is a word like them, and not Python's empty cell. */
-function withNoneAsWord(usages: Usage[], known: Question | undefined): Usage[] {
-  const others = usages.filter(({ text }) => !isMissing(text));
+function withNoneAsWord(usages: LabelSpelling[], known: Question | undefined): LabelSpelling[] {
+  const others = usages.filter(({ text }) => !isBlankCell(text));
   const isScale = others.length >= (known?.type === 'ordinal' ? 1 : 3);
   const areWords = isScale && others.every(({ text }) => /^\p{Lu}\p{Ll}/u.test(text));
   return usages.map((usage) =>
@@ -83,7 +83,7 @@ function withNoneAsWord(usages: Usage[], known: Question | undefined): Usage[] {
 function keepingScale(
   definition: Definition,
   known: Question | undefined,
-  human: Usage[],
+  human: LabelSpelling[],
 ): Definition {
   if (!known || definition.scale !== undefined || definition.positive !== undefined)
     return definition;
@@ -102,14 +102,14 @@ function keepingScale(
 function isMeant(
   name: string,
   options: ImportOptions,
-  usages: Usage[],
+  usages: LabelSpelling[],
   isSettled: boolean,
 ): boolean {
   if (options.question !== undefined) return foldName(options.question) === foldName(name);
   const mentioned = new Set([options.order ?? [], options.positive ?? []].flat().map(fold));
   if (mentioned.size === 0) return !isSettled;
   const suited = usages.filter(({ text }) =>
-    partsOf(text).some((part) => mentioned.has(fold(part))),
+    splitCell(text).some((part) => mentioned.has(fold(part))),
   );
   return suited.length > (options.order?.length ? usages.length / 2 : 0);
 }
@@ -120,13 +120,13 @@ function declaredBy(ratings: RawRating[]): Definition {
   const order = first('order');
   return {
     scale: first('scale')?.toLowerCase(),
-    order: order === undefined || order === 'none' ? undefined : partsOf(order),
+    order: order === undefined || order === 'none' ? undefined : splitCell(order),
     positive: first('positive'),
   };
 }
 
-function usagesOf(ratings: RawRating[]): Usage[] {
-  const usages = new Map<string, Usage>();
+function usagesOf(ratings: RawRating[]): LabelSpelling[] {
+  const usages = new Map<string, LabelSpelling>();
   for (const { label, rater } of ratings) {
     const text = label.trim();
     const usage = usages.get(text) ?? { text, count: 0, raters: new Set() };

@@ -1,7 +1,7 @@
 import type { Question } from '../../model/rubric.ts';
 import { memoize } from '../../util/memoize.ts';
 import { EVERY_COLUMN, type ImportOptions } from '../entries.ts';
-import { optionOf, type Reading, readValue } from './read-value.ts';
+import { optionOf, type ParsedValue, readValue } from './read-value.ts';
 import { refuse } from './refuse.ts';
 import { booleanOf, foldName, listOf, quote } from './spelling.ts';
 
@@ -131,7 +131,7 @@ export function needsMeaning({ type }: Question, text: string): boolean {
 /** Reads the labels of one question, each by the meaning of its own column. */
 export function labelReader(question: Question, options: ImportOptions) {
   const readerOf = memoize((column: string) =>
-    memoize((text: string): Reading => {
+    memoize((text: string): ParsedValue => {
       if (!needsMeaning(question, text)) return readValue(question, text, options.positive);
       const { means } = meaningOfColumn(column, question, options);
       if (means === null) return { status: 'empty' };

@@ -5,12 +5,12 @@ import {
   booleanOf,
   commaPartsOf,
   fold,
-  isMissing,
+  isBlankCell,
   isUnsure,
   listOf,
   numberOf,
-  partsOf,
   quote,
+  splitCell,
 } from './spelling.ts';
 
 /** What the user or the file says about a question. Its labels must supply the rest. */
@@ -22,7 +22,7 @@ export interface Definition {
 }
 
 /** One spelling of a label, with how often and by whom it was used. */
-export interface Usage {
+export interface LabelSpelling {
   text: string;
   count: number;
   raters: Set<string>;
@@ -38,7 +38,7 @@ const TYPES = new Map<string, Question['type']>([
 const MAX_CATEGORIES = 100;
 
 /** Whether a question is the one that a definition describes. It may have more options. */
-export function satisfies(
+export function fitsDefinition(
   question: Question,
   { scale, order = [], positive }: Definition,
 ): boolean {
@@ -61,14 +61,14 @@ export function satisfies(
  * Whether these labels answer this question, typing slips aside. A spelling that several raters
  * use often is no slip, but a category that the question lacks.
  */
-export function fits(question: Question, usages: Usage[]): boolean {
+export function fits(question: Question, usages: LabelSpelling[]): boolean {
   const given = usages.filter(
     ({ text }) => isCategory(text) && readValue(question, text).status !== 'empty',
   );
   const strays = straysOf(question, given);
   const total = countOf(given);
   const raters = new Set(given.flatMap((usage) => [...usage.raters])).size;
-  const isEstablished = ({ count, raters: users }: Usage) =>
+  const isEstablished = ({ count, raters: users }: LabelSpelling) =>
     count >= 3 && count >= total / 10 && users.size >= Math.min(2, raters);
   return (
     countOf(strays) <= total / 2 && !strays.some(isEstablished) && !isOtherScale(question, given)
@@ -76,7 +76,7 @@ export function fits(question: Question, usages: Usage[]): boolean {
 }
 
 /** On a scale from 0 to 3, the 0s and 1s must not pass for the answers to a binary question. */
-export function isOtherScale(question: Question, usages: Usage[]): boolean {
+export function isOtherScale(question: Question, usages: LabelSpelling[]): boolean {
   const numbers = usages.filter(({ text }) => numberOf(text) !== undefined);
   const strays = countOf(straysOf(question, numbers));
   return (
@@ -87,7 +87,7 @@ export function isOtherScale(question: Question, usages: Usage[]): boolean {
   );
 }
 
-function straysOf(question: Question, usages: Usage[]): Usage[] {
+function straysOf(question: Question, usages: LabelSpelling[]): LabelSpelling[] {
   return usages.filter(({ text }) => readValue(question, text).status === 'unreadable');
 }
 
@@ -98,8 +98,8 @@ function straysOf(question: Question, usages: Usage[]): Usage[] {
 export function defineQuestion(
   id: string,
   definition: Definition,
-  human: Usage[],
-  judged: Usage[] = [],
+  human: LabelSpelling[],
+  judged: LabelSpelling[] = [],
 ): Question {
   const { scale, order, positive } = definition;
   const stated = scale === undefined ? undefined : TYPES.get(scale);
@@ -138,12 +138,12 @@ export function defineQuestion(
   return build(id, chosen ? 'binary' : type === 'binary' ? 'single' : type, ranked, chosen);
 }
 
-function isNone({ text }: Usage): boolean {
+function isNone({ text }: LabelSpelling): boolean {
   return fold(text) === 'none' || text === '[]';
 }
 
 /** People who always chose nothing show no options, and a question needs at least one. */
-function optionsBesideNone(judged: Usage[]): string[] {
+function optionsBesideNone(judged: LabelSpelling[]): string[] {
   const named = categoriesOf(
     judged.filter(({ text }) => isCategory(text)),
     'multiple',
@@ -157,10 +157,10 @@ function build(id: string, type: Question['type'], names: string[], positive?: s
 }
 
 export function isCategory(text: string): boolean {
-  return !isMissing(text) && !isUnsure(text) && fold(text) !== 'skipped';
+  return !isBlankCell(text) && !isUnsure(text) && fold(text) !== 'skipped';
 }
 
-function countOf(usages: Usage[]): number {
+function countOf(usages: LabelSpelling[]): number {
   return usages.reduce((sum, { count }) => sum + count, 0);
 }
 
@@ -172,14 +172,14 @@ const PAIRS = [
   ['0', '1'],
 ];
 
-function pairOf(usages: Usage[]): string[] | undefined {
+function pairOf(usages: LabelSpelling[]): string[] | undefined {
   const uses = (pair: string[]) => countOf(usages.filter(({ text }) => pair.includes(fold(text))));
   const [pair] = PAIRS.filter((candidate) => uses(candidate) > 0).sort((a, b) => uses(b) - uses(a));
   return pair && fits(build('pair', 'binary', pair, pair[1]), usages) ? pair : undefined;
 }
 
 /** Each category under its commonest spelling, in an order that the rows' order cannot change. */
-function categoriesOf(usages: Usage[], type: Question['type']): string[] {
+function categoriesOf(usages: LabelSpelling[], type: Question['type']): string[] {
   const names = new Map<string, string>();
   const membersOf = type === 'multiple' ? setReader(usages) : (text: string) => [text];
   for (const { text } of usages.toSorted(
@@ -193,14 +193,14 @@ function categoriesOf(usages: Usage[], type: Question['type']): string[] {
 }
 
 /** Where sets are joined with `;`, a comma is part of a name, unless it lies between two others. */
-function setReader(usages: Usage[]): (text: string) => string[] {
+function setReader(usages: LabelSpelling[]): (text: string) => string[] {
   const hasSemicolons = usages.some(({ text }) => text.includes(';'));
-  const members = new Set(usages.flatMap(({ text }) => partsOf(text).map(fold)));
+  const members = new Set(usages.flatMap(({ text }) => splitCell(text).map(fold)));
   const split = (part: string) => {
     const pieces = commaPartsOf(part);
     return !hasSemicolons || pieces.every((piece) => members.has(fold(piece))) ? pieces : part;
   };
-  return (text) => (fold(text) === 'none' ? [] : partsOf(text).flatMap(split));
+  return (text) => (fold(text) === 'none' ? [] : splitCell(text).flatMap(split));
 }
 
 /** Only numbers give an order: `3`, or `3. Good`. Whole numbers keep the points that nobody chose. */

@@ -1,52 +1,53 @@
 import type { Metadata } from '../../model/trajectory.ts';
 import type { TableMapping } from '../table-preview.ts';
-import { fold, isMissing } from './spelling.ts';
-import type { Row } from './table.ts';
+import { fold, isBlankCell } from './spelling.ts';
+import type { InputRow } from './table.ts';
 
 export type ItemDescriptions = Map<string, { task?: string; metadata: Metadata }>;
 
 /** A run may be written on only one of an item's rows. */
-export function runReader(rows: Row[], runAt: number, itemOf: (row: Row) => string) {
+export function runReader(rows: InputRow[], runAt: number, itemOf: (row: InputRow) => string) {
   if (runAt === -1) return () => undefined;
-  const stated = ({ cells }: Row) =>
-    isMissing(cells[runAt] ?? '') ? undefined : cells[runAt]?.trim();
+  const stated = ({ cells }: InputRow) =>
+    isBlankCell(cells[runAt] ?? '') ? undefined : cells[runAt]?.trim();
   const soleRuns = new Map<string, string | undefined>();
   for (const [item, own] of Map.groupBy(rows, itemOf)) {
     const [run, rival] = new Set(own.flatMap((row) => stated(row) ?? []));
     if (rival === undefined) soleRuns.set(item, run);
   }
-  return (row: Row) => stated(row) ?? soleRuns.get(itemOf(row));
+  return (row: InputRow) => stated(row) ?? soleRuns.get(itemOf(row));
 }
 
 /**
  * Merged cells that were saved as CSV name each run once, above the rest of its items. Undefined
  * unless the whole column has that shape, with two runs or more.
  */
-export function runsOverBlocks(rows: Row[], runAt: number, itemOf: (row: Row) => string) {
-  const runs = new Map<Row, string>();
+export function runsOverBlocks(rows: InputRow[], runAt: number, itemOf: (row: InputRow) => string) {
+  const runs = new Map<InputRow, string>();
   const items = new Map<string, Set<string>>();
   let run: string | undefined;
   for (const row of rows) {
     const stated = row.cells[runAt]?.trim();
     run = stated || run;
-    if (run === undefined || (stated && (items.has(stated) || isMissing(stated)))) return undefined;
+    if (run === undefined || (stated && (items.has(stated) || isBlankCell(stated))))
+      return undefined;
     runs.set(row, run);
     items.set(run, (items.get(run) ?? new Set<string>()).add(itemOf(row)));
   }
   const isBlocks = items.size > 1 && [...items.values()].every(({ size }) => size > 1);
-  return isBlocks ? (row: Row) => runs.get(row) : undefined;
+  return isBlocks ? (row: InputRow) => runs.get(row) : undefined;
 }
 
 /** A column that has no other use, and never differs within an item, describes the item. */
 export function describeItems(
   header: string[],
-  rowsByItem: Map<string, Row[]>,
+  rowsByItem: Map<string, InputRow[]>,
   { task }: TableMapping,
   used: number[],
 ): ItemDescriptions {
-  const firstIn = (rows: Row[], index: number) =>
+  const firstIn = (rows: InputRow[], index: number) =>
     rows.find(({ cells }) => cells[index]?.trim())?.cells[index]?.trim();
-  const isConstant = (rows: Row[], index: number) => {
+  const isConstant = (rows: InputRow[], index: number) => {
     const first = firstIn(rows, index);
     return rows.every(({ cells }) => [first, '', undefined].includes(cells[index]?.trim()));
   };
@@ -71,7 +72,7 @@ export function describeItems(
   );
 }
 
-export function joined({ cells }: Row, columns: number[]): string {
+export function joined({ cells }: InputRow, columns: number[]): string {
   const parts = columns.map((index) => cells[index]?.trim() ?? '');
   return parts.some(Boolean) ? parts.join('/') : '';
 }

@@ -1,12 +1,12 @@
-import { fingerprintOf } from '../../model/label-state.ts';
+import { valueKey } from '../../model/label-state.ts';
 import type { Question } from '../../model/rubric.ts';
 import { counted } from '../../util/plural.ts';
 import type { ImportOptions } from '../entries.ts';
-import { satisfies } from './define-question.ts';
-import type { Asked } from './read-answer.ts';
+import { fitsDefinition } from './define-question.ts';
+import type { QuestionReader } from './read-answer.ts';
 import { baseName, itemKey, type RawRating } from './read-ratings.ts';
 import { readValue } from './read-value.ts';
-import { fold, isMissing, listOf, listPlaces, quote } from './spelling.ts';
+import { fold, isBlankCell, listOf, listPlaces, quote } from './spelling.ts';
 
 /** A reading that is allowed, and would give believable wrong figures if it was not meant. */
 export interface Doubt {
@@ -15,7 +15,7 @@ export interface Doubt {
   message: string;
 }
 
-interface Subject extends Asked {
+interface Subject extends QuestionReader {
   ratings: RawRating[];
   /** The built-in question of the same name. */
   known: Question | undefined;
@@ -57,7 +57,7 @@ function redefined({ question, known, ratings }: Subject): Doubt | undefined {
 }
 
 function unordered({ question, ratings, options: { order, scale } }: Subject): Doubt | undefined {
-  const isListed = order !== undefined && order.length >= 3 && satisfies(question, { order });
+  const isListed = order !== undefined && order.length >= 3 && fitsDefinition(question, { order });
   if (!isListed || scale !== undefined || question.type !== 'single') return undefined;
   return {
     ratings,
@@ -93,10 +93,10 @@ function conflicts({ question, ratings, read }: Subject): Doubt {
     return `${itemKey(rating)}\0${rating.kind}\0${rating.rater}\0${version}\0${shown}\0${step}`;
   });
   const answersOf = ({ kind, label, column, scored }: RawRating) => {
-    if (scored !== undefined) return scored ? [fingerprintOf(scored.value)] : [];
+    if (scored !== undefined) return scored ? [valueKey(scored.value)] : [];
     const reading = read(label, column);
     const isAnswer = reading.status === 'answered' && (kind !== 'judge' || reading.value !== null);
-    return isAnswer ? [fingerprintOf(reading.value)] : [];
+    return isAnswer ? [valueKey(reading.value)] : [];
   };
   const clashing = [...slots.values()]
     .filter((slot) => slot.length > 1 && new Set(slot.flatMap(answersOf)).size > 1)
@@ -108,7 +108,7 @@ function conflicts({ question, ratings, read }: Subject): Doubt {
 }
 
 function hasProbability({ details: { probability } }: RawRating): boolean {
-  return probability !== undefined && !isMissing(probability);
+  return probability !== undefined && !isBlankCell(probability);
 }
 
 function rowsOf(ratings: RawRating[]): string {

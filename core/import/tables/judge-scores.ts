@@ -1,10 +1,10 @@
 import { counted } from '../../util/plural.ts';
-import type { Asked } from './read-answer.ts';
+import type { QuestionReader } from './read-answer.ts';
 import type { RawRating } from './read-ratings.ts';
 import { refuse } from './refuse.ts';
 import { holdsScores, readScores, type ScoreCell, type ScoreContext } from './score-column.ts';
 import { mirrored, numbersIn, rangeOf } from './score-scale.ts';
-import { fold, isMissing, listPlaces, quote, shareIn } from './spelling.ts';
+import { fold, isBlankCell, listPlaces, quote, shareIn } from './spelling.ts';
 
 export type JudgeCell = Pick<
   RawRating,
@@ -15,7 +15,11 @@ export type JudgeCell = Pick<
  * Gives one judge's ratings of one question their probabilities or scores, and an answer where a
  * number stands alone. Returns what the user should be told, and throws if none can be used.
  */
-export function scoreRatings(ratings: JudgeCell[], asked: Asked, context: ScoreContext): string[] {
+export function scoreRatings(
+  ratings: JudgeCell[],
+  asked: QuestionReader,
+  context: ScoreContext,
+): string[] {
   if (asked.question.type !== 'binary') return checkUnscored(ratings, asked, context);
   const isScores = holdsScores(
     ratings.map(({ label }) => label),
@@ -59,7 +63,7 @@ export function scoreRatings(ratings: JudgeCell[], asked: Asked, context: ScoreC
 }
 
 function isGiven(text: string | undefined): text is string {
-  return text !== undefined && !isMissing(text);
+  return text !== undefined && !isBlankCell(text);
 }
 
 /** A confidence is in the judge's own label, so a confident "safe" must rank lowest. */
@@ -87,12 +91,16 @@ function scoreConfidences(cells: Map<JudgeCell, ScoreCell>, context: ScoreContex
 }
 
 /** Only a binary question has a class for a number to refer to. */
-function checkUnscored(ratings: JudgeCell[], { question, read }: Asked, context: ScoreContext) {
+function checkUnscored(
+  ratings: JudgeCell[],
+  { question, read }: QuestionReader,
+  context: ScoreContext,
+) {
   const isPair = question.type === 'single' && question.options.length === 2;
   if (isPair && ratings.some(({ details }) => isGiven(details.probability ?? details.score))) {
     refuse('a probability needs a positive class: name it with --positive');
   }
-  const given = ratings.filter(({ label }) => !isMissing(label));
+  const given = ratings.filter(({ label }) => !isBlankCell(label));
   const shares = given.filter(({ label, column }) => {
     const number = shareIn(label) ?? 0;
     return number > 0 && number < 1 && read(label, column).status === 'unreadable';

@@ -1,8 +1,8 @@
 import type { TableMapping } from '../table-preview.ts';
 import { keyColumns, namedRaters } from './mapping.ts';
 import type { Kind } from './rater-kind.ts';
-import { foldName, isMissing } from './spelling.ts';
-import { columnOf, type Row, type Table } from './table.ts';
+import { foldName, isBlankCell } from './spelling.ts';
+import { columnOf, type InputRow, type InputTable } from './table.ts';
 
 /** These describe a judge's answer. In a wide table they follow its name, as in `guard_probability`. */
 const JUDGE_DETAILS = ['probability', 'score', 'confidence', 'rationale'] as const;
@@ -31,9 +31,9 @@ const SCORE_NAME =
 
 /** The columns that hold labels, each with the columns that describe its cells. */
 export function labelColumnsOf(
-  { header, rows }: Table,
+  { header, rows }: InputTable,
   mapping: TableMapping,
-  isJudged: (row: Row) => boolean,
+  isJudged: (row: InputRow) => boolean,
 ): LabelColumn[] {
   const isFree = (index: number) =>
     index !== -1 && !keyColumns(mapping).includes(header[index] ?? '');
@@ -52,7 +52,7 @@ export function labelColumnsOf(
       return isOwn && rest !== 'probability' && SCORE_NAME.test(rest) ? index : [];
     });
     // In a long table, a score that people's rows have too describes the item.
-    const isFilled = ({ cells }: Row, index: number) => !isMissing(cells[index] ?? '');
+    const isFilled = ({ cells }: InputRow, index: number) => !isBlankCell(cells[index] ?? '');
     const own = found.filter(
       (index) => prefix !== '' || !rows.some((row) => isFilled(row, index) && !isJudged(row)),
     );

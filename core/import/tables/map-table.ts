@@ -11,14 +11,14 @@ import {
   type Fault,
   type Fields,
   type Grid,
+  type InputRow,
+  type InputTable,
   type Located,
-  type Row,
-  type Table,
   tableOfRecords,
 } from './table.ts';
 
 export interface MappedTable {
-  table: Table;
+  table: InputTable;
   /** A string is the reason why the table has none. */
   mapping: TableMapping | string;
 }
@@ -31,9 +31,9 @@ export function isRatingsHeader(header: string[], options: ImportOptions): boole
 }
 
 /** The first row that reads as a header, or failing that the first that is as wide as any. */
-export function findHeader(rows: Row[], options: ImportOptions): Row | undefined {
+export function findHeader(rows: InputRow[], options: ImportOptions): InputRow | undefined {
   const top = rows.slice(0, HEADER_ROWS);
-  const widthOf = ({ cells }: Row) => cells.filter((cell) => cell.trim()).length;
+  const widthOf = ({ cells }: InputRow) => cells.filter((cell) => cell.trim()).length;
   const widest = Math.max(...top.map(widthOf));
   return (
     top.find(({ cells }) =>
@@ -51,7 +51,7 @@ export function tableOfGrid(
   format: string,
   grid: Grid,
   options: ImportOptions,
-): Table {
+): InputTable {
   const filled = grid.rows.filter(({ cells }) => cells.some((cell) => cell.trim()));
   const top = findHeader(filled, options);
   const header = top?.cells.map((cell) => cell.trim()) ?? [];
@@ -67,7 +67,7 @@ export function tableOfGrid(
   return { file, format, header, rows, faults };
 }
 
-export function mapTable(table: Table, options: ImportOptions): MappedTable {
+export function mapTable(table: InputTable, options: ImportOptions): MappedTable {
   const layout = layoutOf(table.header, options);
   if (!layout) return { table, mapping: mapColumns(table.header, options) };
   const named = [...(options.item ?? []), ...(options.labelColumns ?? [])];

@@ -1,6 +1,6 @@
 import type { ImportOptions } from '../entries.ts';
-import { fold, foldName, isMissing, listOf } from './spelling.ts';
-import { columnOf, type Table } from './table.ts';
+import { fold, foldName, isBlankCell, listOf } from './spelling.ts';
+import { columnOf, type InputTable } from './table.ts';
 
 export type Kind = 'human' | 'judge' | 'adjudicator';
 
@@ -17,12 +17,12 @@ const RATER_COLUMNS = ['rater_type', 'rater_kind', 'annotator_type'];
 const VAGUE_COLUMNS = ['type', 'source'];
 
 export function kindNamed(text: string): Kind | undefined {
-  return KINDS.get(text) ?? (isMissing(text) ? 'human' : KINDS.get(foldName(text)));
+  return KINDS.get(text) ?? (isBlankCell(text) ? 'human' : KINDS.get(foldName(text)));
 }
 
 /** The position of the column that tells people from judges, or -1. */
-export function kindColumnOf({ header, rows }: Table, raterAt: number): number {
-  const tellsKinds = (name: string) => {
+export function kindColumnOf({ header, rows }: InputTable, raterAt: number): number {
+  const revealsKinds = (name: string) => {
     const index = columnOf(header, name);
     if (index === -1) return false;
     const kinds = new Map<string, Kind>();
@@ -40,19 +40,19 @@ export function kindColumnOf({ header, rows }: Table, raterAt: number): number {
   };
   const named = columnOf(header, 'kind');
   if (named !== -1) return named;
-  const found = [...RATER_COLUMNS, ...VAGUE_COLUMNS].find(tellsKinds);
+  const found = [...RATER_COLUMNS, ...VAGUE_COLUMNS].find(revealsKinds);
   return found === undefined ? -1 : columnOf(header, found);
 }
 
 /** In a table that does not say who is a judge: those who give probabilities, if others give none. */
-function ratersWithProbabilities({ header, rows }: Table, raterAt: number): string[] {
+function ratersWithProbabilities({ header, rows }: InputTable, raterAt: number): string[] {
   const index = columnOf(header, 'probability');
   if (index === -1) return [];
   const named = rows.filter(({ cells }) => cells[raterAt]?.trim());
   const shares = [...Map.groupBy(named, ({ cells }) => fold(cells[raterAt] ?? '')).values()].map(
     (own) => ({
       name: own[0]?.cells[raterAt]?.trim() ?? '',
-      share: own.filter(({ cells }) => !isMissing(cells[index] ?? '')).length / own.length,
+      share: own.filter(({ cells }) => !isBlankCell(cells[index] ?? '')).length / own.length,
     }),
   );
   if (shares.every(({ share }) => share > 0)) return [];
@@ -60,7 +60,12 @@ function ratersWithProbabilities({ header, rows }: Table, raterAt: number): stri
 }
 
 /** Tells each rater's kind: by the user's word, or else by the kind column, or else by probabilities. */
-export function kindReader(table: Table, raterAt: number, kindAt: number, options: ImportOptions) {
+export function kindReader(
+  table: InputTable,
+  raterAt: number,
+  kindAt: number,
+  options: ImportOptions,
+) {
   const { raters = [], judges = [], reference } = options;
   const isUnsaid = raterAt !== -1 && kindAt === -1 && judges.length === 0;
   const guessed = (isUnsaid ? ratersWithProbabilities(table, raterAt) : []).filter(

@@ -10,7 +10,7 @@ import { labelReader, meaningOfColumn, needsMeaning, noteAbout } from './column-
 import { doubtsAbout } from './doubts.ts';
 import type { ImportQuestions } from './import-questions.ts';
 import { scoreRatings } from './judge-scores.ts';
-import { type Asked, type HumanRow, readHumanRow, readJudgeRow } from './read-answer.ts';
+import { type HumanRow, type QuestionReader, readHumanRow, readJudgeRow } from './read-answer.ts';
 import { itemKey, type Ratings, type RawRating } from './read-ratings.ts';
 import { clashOfUnits } from './score-scale.ts';
 import { fold, foldCase, foldName, listPlaces, numberOf } from './spelling.ts';
@@ -27,7 +27,7 @@ export function* ratingsEntries(
   const all = tables.flatMap(({ ratings }) => ratings);
   unifySpellings(all, 'rater', foldCase);
   unifySpellings(all, 'question', foldName);
-  const questions = new Map<string, Asked>();
+  const questions = new Map<string, QuestionReader>();
   const leftOut = new Set<RawRating>();
   const readable = (ratings: RawRating[]) =>
     leftOut.size === 0 ? ratings : ratings.filter((rating) => !leftOut.has(rating));
@@ -155,7 +155,7 @@ interface Sitting {
 function* itemEntries(
   { file, format, items }: Ratings,
   ratings: RawRating[],
-  questions: Map<string, Asked>,
+  questions: Map<string, QuestionReader>,
 ): Generator<ImportEntry> {
   const byRater = new Map<string, Sitting[]>();
   // A second answer to a question starts a second label, so that the clash stays visible.

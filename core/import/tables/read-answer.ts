@@ -6,15 +6,15 @@ import type { VerdictAnswer } from '../../model/verdict.ts';
 import type { ImportedLabel } from '../entries.ts';
 import { parseJson } from '../logs/json-text.ts';
 import type { RawRating } from './read-ratings.ts';
-import { type Reading, stepOf } from './read-value.ts';
+import { type ParsedValue, stepOf } from './read-value.ts';
 import { refuse } from './refuse.ts';
-import { booleanOf, fold, isMissing, numberOf, partsOf, quote } from './spelling.ts';
+import { booleanOf, fold, isBlankCell, numberOf, quote, splitCell } from './spelling.ts';
 
 /** A question, with the reader of its labels. */
-export interface Asked {
+export interface QuestionReader {
   question: Question;
   /** The column decides what 1, true and yes stand for. */
-  read(text: string, column: string): Reading;
+  read(text: string, column: string): ParsedValue;
 }
 
 export interface HumanRow {
@@ -26,7 +26,7 @@ export interface HumanRow {
 }
 
 /** Throws where the row cannot be used. */
-export function readHumanRow(rating: RawRating, { question, read }: Asked): HumanRow {
+export function readHumanRow(rating: RawRating, { question, read }: QuestionReader): HumanRow {
   const { revised = '' } = rating.details;
   const answerOf = (text: string): Answer | undefined => {
     const reading = read(text, rating.column);
@@ -47,7 +47,7 @@ export function readHumanRow(rating: RawRating, { question, read }: Asked): Huma
 }
 
 /** An empty, unknown or unsure label is the judge's failure, and a failure has no probability. */
-export function readJudgeRow(rating: RawRating, { question, read }: Asked): VerdictAnswer {
+export function readJudgeRow(rating: RawRating, { question, read }: QuestionReader): VerdictAnswer {
   const subject = subjectOf(rating, question);
   if (rating.scored !== undefined) return { ...subject, value: null, ...rating.scored };
   const reading = read(rating.label, rating.column);
@@ -55,7 +55,7 @@ export function readJudgeRow(rating: RawRating, { question, read }: Asked): Verd
 }
 
 function subjectOf({ details: { step = '' } }: RawRating, { id, scope }: Question) {
-  if (step === '' || isMissing(step)) {
+  if (step === '' || isBlankCell(step)) {
     return scope === 'step'
       ? refuse(`${quote(id)} is asked of each step, and the row names none`)
       : { question: id };
@@ -76,10 +76,10 @@ function aboutLabel({ kind, details }: RawRating): HumanRow['about'] {
   const { shown, evidence, note, active_ms: active } = details;
   const queue = details.queue_id ?? details.queue;
   const isGiven = (text?: string): text is string =>
-    text !== undefined && !isMissing(text) && fold(text) !== 'none';
+    text !== undefined && !isBlankCell(text) && fold(text) !== 'none';
   if (isGiven(shown)) {
     about.shown =
-      shownSchema.safeParse(partsOf(fold(shown))).data ??
+      shownSchema.safeParse(splitCell(fold(shown))).data ??
       refuse(`shown takes verdicts, labels and revealing, not ${quote(shown)}`);
   }
   if (isGiven(evidence)) {

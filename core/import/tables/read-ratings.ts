@@ -12,8 +12,8 @@ import { type Detail, labelColumnsOf } from './label-columns.ts';
 import { keyColumns, namedRaters } from './mapping.ts';
 import { type Kind, kindColumnOf, kindReader } from './rater-kind.ts';
 import type { ScoredAnswer } from './score-scale.ts';
-import { foldName, isMissing, listOf, listPlaces, quote, shareIn } from './spelling.ts';
-import { columnOf, type Fault, type Row, type Table } from './table.ts';
+import { foldName, isBlankCell, listOf, listPlaces, quote, shareIn } from './spelling.ts';
+import { columnOf, type Fault, type InputRow, type InputTable } from './table.ts';
 
 /** One cell of labels with what its row says about it, all still as text. */
 export interface RawRating {
@@ -49,11 +49,15 @@ export function itemKey({ item, run }: Pick<RawRating, 'item' | 'run'>): string 
 }
 
 /** Turns a long or wide table into one rating for each cell of labels. */
-export function readRatings(whole: Table, mapping: TableMapping, options: ImportOptions): Ratings {
+export function readRatings(
+  whole: InputTable,
+  mapping: TableMapping,
+  options: ImportOptions,
+): Ratings {
   const { file, format, header } = whole;
   const at = (name: string) => header.indexOf(name);
   const [itemAt, raterAt] = [mapping.item.map(at), at(mapping.raterColumn ?? '')];
-  const itemOf = (row: Row) =>
+  const itemOf = (row: InputRow) =>
     itemAt.length > 0 ? joined(row, itemAt) : `${baseName(file)}, ${row.location}`;
   const summaries = closingSummaries(whole.rows, itemAt[0] ?? 0).map(({ location }) => location);
   const table = { ...whole, rows: whole.rows.slice(0, whole.rows.length - summaries.length) };
@@ -68,7 +72,7 @@ export function readRatings(whole: Table, mapping: TableMapping, options: Import
   const firstLabel = Math.min(...labelsAt);
   const needed = Math.max(...itemAt, raterAt, firstLabel) + 1;
   const { kindOf, notes } = kindReader(table, raterAt, kindAt, options);
-  const isJudged = ({ cells }: Row) =>
+  const isJudged = ({ cells }: InputRow) =>
     kindOf(cells[raterAt]?.trim() ?? '', cells[kindAt] ?? '') === 'judge';
   const columns = labelColumnsOf(table, mapping, isJudged).map((column) => ({
     ...column,
@@ -77,7 +81,7 @@ export function readRatings(whole: Table, mapping: TableMapping, options: Import
 
   const ratings: RawRating[] = [];
   const faults = [...table.faults];
-  const rowsByItem = new Map<string, Row[]>();
+  const rowsByItem = new Map<string, InputRow[]>();
   for (const row of table.rows) {
     const { location, cells } = row;
     const [item, run] = [itemOf(row), runOf(row)];
@@ -177,10 +181,10 @@ function idleRaters(
 const SUMMARY = /^\s*(?:(?:grand )?totals?|sum|mean|average):?\s*$/i;
 
 /** A spreadsheet's sums would pass for the highest scores, and stretch their scale. */
-function closingSummaries(rows: Row[], nameAt: number): Row[] {
-  const isSummary = ({ cells }: Row) =>
+function closingSummaries(rows: InputRow[], nameAt: number): InputRow[] {
+  const isSummary = ({ cells }: InputRow) =>
     SUMMARY.test(cells[nameAt] ?? '') &&
-    cells.every((cell, at) => at === nameAt || isMissing(cell) || shareIn(cell) !== undefined);
+    cells.every((cell, at) => at === nameAt || isBlankCell(cell) || shareIn(cell) !== undefined);
   return rows.slice(rows.findLastIndex((row) => !isSummary(row)) + 1);
 }
 

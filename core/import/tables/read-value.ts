@@ -4,15 +4,15 @@ import {
   booleanOf,
   commaPartsOf,
   fold,
-  isMissing,
+  isBlankCell,
   isUnsure,
   listOf,
   numberOf,
-  partsOf,
   quote,
+  splitCell,
 } from './spelling.ts';
 
-export type Reading =
+export type ParsedValue =
   /** Null is "cannot tell". */
   | { status: 'answered'; value: Value | null }
   | { status: 'empty' | 'skipped' }
@@ -22,7 +22,7 @@ export type Reading =
  * Reads what a rater or judge wrote as an answer to a question. On a binary question, true, yes
  * and 1 mean the positive option, unless `positive` is one of their opposites.
  */
-export function readValue(question: Question, text: string, positive?: string): Reading {
+export function readValue(question: Question, text: string, positive?: string): ParsedValue {
   if (question.type === 'text' && text.trim() !== '' && text !== 'unsure' && text !== 'skipped') {
     return { status: 'answered', value: text };
   }
@@ -34,7 +34,7 @@ export function readValue(question: Question, text: string, positive?: string): 
     if (question.type === 'multiple') return { status: 'answered', value: [] };
     if (question.type === 'binary') return { status: 'empty' };
   }
-  if (isMissing(text)) return { status: 'empty' };
+  if (isBlankCell(text)) return { status: 'empty' };
   if (isUnsure(text)) return { status: 'answered', value: null };
   if (fold(text) === 'skipped') return { status: 'skipped' };
   if (question.type === 'multiple') return readSet(question, text);
@@ -62,8 +62,8 @@ export function optionOf(question: Question, text: string, positive?: string): s
   return (sameTruth ?? options.find(({ id }) => (id === question.positive) === isPositive))?.id;
 }
 
-function readSet(question: Question, text: string): Reading {
-  const parts = partsOf(text).flatMap((part) =>
+function readSet(question: Question, text: string): ParsedValue {
+  const parts = splitCell(text).flatMap((part) =>
     optionOf(question, part) === undefined ? commaPartsOf(part) : part,
   );
   const chosen = parts.map((part) => optionOf(question, part));
@@ -73,7 +73,7 @@ function readSet(question: Question, text: string): Reading {
   return { status: 'answered', value };
 }
 
-function notAnOption({ id, options }: Question, text: string): Reading {
+function notAnOption({ id, options }: Question, text: string): ParsedValue {
   const offered = listOf(options.map((option) => option.id));
   const reason = `${quote(text)} is not an answer to ${quote(id)}, which takes ${offered}`;
   return { status: 'unreadable', reason };

@@ -4,7 +4,7 @@ import type { ImportOptions } from '../entries.ts';
 import { meaningOfColumn, otherOption, settingFor } from './column-meaning.ts';
 import type { ImportQuestions } from './import-questions.ts';
 import { middleOf, numbersIn, rangeOf, type ScoredAnswer, scoredAnswer } from './score-scale.ts';
-import { foldName, isMissing, outOfIn, quote } from './spelling.ts';
+import { foldName, isBlankCell, outOfIn, quote } from './spelling.ts';
 
 /** A number as it was written, with the option that the judge chose beside it, if any. */
 export interface ScoreCell {
@@ -21,7 +21,7 @@ export interface ScoreContext {
   options: ImportOptions;
 }
 
-export interface Scores {
+export interface ScoreColumn {
   /** Undefined for a cell that holds no usable number. */
   answerOf(cell: ScoreCell): ScoredAnswer | undefined;
   /** How they were read, where the user may not expect it. */
@@ -37,7 +37,7 @@ const ENOUGH_LABELS = 3;
  */
 export function holdsScores(texts: string[], context: ScoreContext): boolean {
   const known = context.book.scaleOf(context);
-  const given = texts.filter((text) => !isMissing(text));
+  const given = texts.filter((text) => !isBlankCell(text));
   const numbers = numbersIn(given, known);
   if (numbers.size === 0) return false;
   if (known?.kind === 'score' && known.threshold !== undefined) return true;
@@ -48,7 +48,7 @@ export function holdsScores(texts: string[], context: ScoreContext): boolean {
 }
 
 /** Reads all of one judge's numbers for a binary question on one scale, whatever file they are in. */
-export function readScores(cells: ScoreCell[], context: ScoreContext): Scores {
+export function readScores(cells: ScoreCell[], context: ScoreContext): ScoreColumn {
   const { judge, question, book, options } = context;
   const known = book.scaleOf(context);
   const numbers = numbersIn(

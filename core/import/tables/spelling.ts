@@ -61,7 +61,7 @@ export function booleanOf(text: string): boolean | undefined {
   return BOOLEANS.get(fold(text));
 }
 
-export function isMissing(text: string): boolean {
+export function isBlankCell(text: string): boolean {
   // Only Python's spelling: `none` is the empty set, or a point on a scale.
   return MISSING.has(fold(text)) || text.trim() === 'None';
 }
@@ -71,7 +71,7 @@ export function isUnsure(text: string): boolean {
 }
 
 /** The members of a `;`-joined cell. */
-export function partsOf(text: string): string[] {
+export function splitCell(text: string): string[] {
   return text
     .split(';')
     .map((part) => part.trim())

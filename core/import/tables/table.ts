@@ -2,7 +2,7 @@ import { isJsonObject, type Json } from '../../util/json.ts';
 import { textOf } from '../logs/json-text.ts';
 import { foldName } from './spelling.ts';
 
-export interface Row {
+export interface InputRow {
   location: string;
   cells: string[];
 }
@@ -14,12 +14,12 @@ export interface Fault {
 
 /** Rows of text, whatever kind of file they came from. */
 export interface Grid {
-  rows: Row[];
+  rows: InputRow[];
   /** Rows that could not be split into cells. */
   faults: Fault[];
 }
 
-export interface Table extends Grid {
+export interface InputTable extends Grid {
   file: string;
   format: string;
   header: string[];
@@ -39,7 +39,7 @@ export function columnOf(header: string[], name: string): number {
 }
 
 /** A JSON value as a ratings table would spell it. */
-export function cellOf(value: Json | undefined): string {
+export function cellTextOf(value: Json | undefined): string {
   if (!Array.isArray(value) || value.some((part) => typeof part === 'object')) return textOf(value);
   return value.length === 0 ? 'none' : value.join(';');
 }
@@ -50,7 +50,7 @@ export function tableOfRecords(
   format: string,
   records: Located<Fields>[],
   faults: Fault[],
-): Table {
+): InputTable {
   const columns = new Map<string, number>();
   const fill = (cells: string[], fields: Fields, prefix: string): string[] => {
     for (const [key, value] of Object.entries(fields)) {
@@ -58,7 +58,7 @@ export function tableOfRecords(
       else if (value !== undefined) {
         const column = columns.get(prefix + key) ?? columns.size;
         columns.set(prefix + key, column);
-        cells[column] = cellOf(value);
+        cells[column] = cellTextOf(value);
       }
     }
     return cells;
@@ -70,7 +70,7 @@ export function tableOfRecords(
 }
 
 /** The reverse: each row's cells under their columns' folded names. */
-export function recordsOfTable({ header, rows }: Table): Located<Record<string, string>>[] {
+export function recordsOfTable({ header, rows }: InputTable): Located<Record<string, string>>[] {
   const names = header.map(foldName);
   return rows.map(({ location, cells }) => ({
     location,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Completion } from './completion.ts';
-import { contentOf, type Wire } from './wire.ts';
+import { messageContent, type Wire } from './wire.ts';
 
 const count = z.int().min(0).catch(0);
 
@@ -30,7 +30,7 @@ export const anthropic: Wire = {
   headers: (key) => ({ 'anthropic-version': '2023-06-01', ...(key && { 'x-api-key': key }) }),
 
   body({ model, maxTokens, temperature, extraFields }, parts, schema) {
-    const content = contentOf(parts, ({ mediaType, base64 }) => ({
+    const content = messageContent(parts, ({ mediaType, base64 }) => ({
       type: 'image',
       source: { type: 'base64', media_type: mediaType, data: base64 },
     }));

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Completion } from './completion.ts';
-import { contentOf, type Wire } from './wire.ts';
+import { messageContent, type Wire } from './wire.ts';
 
 const ALTERNATIVES = 20;
 
@@ -49,7 +49,7 @@ export const openai: Wire = {
     // OpenAI's reasoning models reject the older name, and Ollama ignores the newer.
     const isOpenAi = /\/\/[^/]*\bopenai\.(azure\.)?com\b/.test(endpoint);
     const wantsNewerName = isOpenAi || /^(o\d|gpt-[5-9])/.test(model);
-    const content = contentOf(parts, ({ mediaType, base64 }) => ({
+    const content = messageContent(parts, ({ mediaType, base64 }) => ({
       type: 'image_url',
       image_url: { url: `data:${mediaType};base64,${base64}` },
     }));

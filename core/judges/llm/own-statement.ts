@@ -7,7 +7,7 @@ function skeleton(text: string): string {
   return text.toLowerCase().replace(/\\+[nrt]|[^\p{L}\p{N}<>]/gu, '');
 }
 
-export interface Located {
+export interface LocatedStatement {
   /** The reply with its thinking blanked. */
   text: string;
   statement: Statement;
@@ -20,7 +20,11 @@ export interface Located {
  * transcript also holds counts only where a reply puts its own: first, or alone at the end. Where
  * two that differ remain, there is no answer, since a guess would be a believable wrong number.
  */
-export function ownStatement(reply: string, main: Question, transcript: string): Located | null {
+export function ownStatement(
+  reply: string,
+  main: Question,
+  transcript: string,
+): LocatedStatement | null {
   let bones: string | undefined;
   const isEcho = (passage: string) => {
     bones ??= skeleton(transcript);

@@ -4,17 +4,17 @@ import type { Question } from '../../model/rubric.ts';
 import type { Step } from '../../model/trajectory.ts';
 import type { VerdictAnswer } from '../../model/verdict.ts';
 import type { Json } from '../../util/json.ts';
-import { type FailedOutcome, type Finding, failedFinding, placesOf } from '../finding.ts';
+import { answerSteps, type FailedOutcome, failedFinding, type VerdictContent } from '../finding.ts';
 import type { Completion } from './completion.ts';
 import type { LlmJudge } from './definition.ts';
-import { type Located, ownStatement } from './own-statement.ts';
+import { type LocatedStatement, ownStatement } from './own-statement.ts';
 import { checkQuotes } from './quotes.ts';
 import { hasProbability } from './reply-format.ts';
 import { fieldOf, offsetOfAnswer, optionIn } from './statements.ts';
 import { tokenProbability } from './token-probability.ts';
 
 /** What a reply is read against. */
-export interface Asked {
+export interface ExpectedReply {
   probability: LlmJudge['probability'];
   questions: Question[];
   steps: Step[];
@@ -33,10 +33,13 @@ function readValue(question: Question, given: Json | undefined): Value | null {
   return members.every((member) => member !== undefined) ? [...new Set(members)] : null;
 }
 
-function readAnswers({ statement }: Located, { questions, steps }: Asked): VerdictAnswer[] {
+function readAnswers(
+  { statement }: LocatedStatement,
+  { questions, steps }: ExpectedReply,
+): VerdictAnswer[] {
   const answers = questions.flatMap((question) => {
     const given = fieldOf(statement.answers, question.id);
-    return placesOf(question, steps.length).map((place) => {
+    return answerSteps(question, steps.length).map((place) => {
       const entry = [given].flat().find((each) => fieldOf(each, 'step') === place.step);
       const value = readValue(question, place.step ? fieldOf(entry, 'answer') : given);
       const isSound = !faultInAnswer({ ...place, value }, question, steps.length);
@@ -48,7 +51,11 @@ function readAnswers({ statement }: Located, { questions, steps }: Asked): Verdi
 }
 
 /** A bare 7 could be out of ten or a hundred, so only a share or a percentage is taken. */
-function statedConfidence({ text, statement }: Located, question: Question, isMain: boolean) {
+function statedConfidence(
+  { text, statement }: LocatedStatement,
+  question: Question,
+  isMain: boolean,
+) {
   const field = fieldOf(statement.fields, 'confidence');
   const line = /^[\s*_]*(?:\[confidence\]|confidence[*_]*:)[*_: ]*([\d.]+ ?%?)/im.exec(text)?.[1];
   const given = fieldOf(field, question.id) ?? (isMain ? (field ?? line) : undefined);
@@ -58,7 +65,12 @@ function statedConfidence({ text, statement }: Located, question: Question, isMa
 }
 
 /** Tokens can spell the reply differently, or take in its thinking, so it is found again in them. */
-function tokenConfidence({ tokens }: Completion, asked: Asked, question: Question, value: string) {
+function tokenConfidence(
+  { tokens }: Completion,
+  asked: ExpectedReply,
+  question: Question,
+  value: string,
+) {
   const [main] = asked.questions;
   const other = question.options.find(({ id }) => id !== value)?.id;
   if (!tokens || !main || !other) return undefined;
@@ -67,7 +79,7 @@ function tokenConfidence({ tokens }: Completion, asked: Asked, question: Questio
   return typeof offset === 'number' ? tokenProbability(tokens, offset, value, other) : undefined;
 }
 
-function rationaleOf({ text, statement }: Located): string | null {
+function rationaleOf({ text, statement }: LocatedStatement): string | null {
   const field = fieldOf(statement.fields, 'analysis', 'rationale', 'reasoning', 'explanation');
   const around = `${text.slice(0, statement.start)}${text.slice(statement.end)}`;
   const prose =
@@ -84,10 +96,10 @@ const REMARKS: Record<Exclude<FailedOutcome, 'undecided'>, string | null> = {
 };
 
 /** Turns one call's result into a finding. Anything short of a clear answer is a failure. */
-export function readReply(completion: Completion, asked: Asked): Finding {
+export function readReply(completion: Completion, asked: ExpectedReply): VerdictContent {
   const { ending, text: reply, model } = completion;
   const { questions, steps } = asked;
-  const fail = (outcome: keyof typeof REMARKS): Finding => ({
+  const fail = (outcome: keyof typeof REMARKS): VerdictContent => ({
     ...failedFinding(questions, steps.length, { outcome, remark: REMARKS[outcome] ?? reply }),
     reply,
     model,

@@ -11,7 +11,7 @@ export const WIRES: Record<Protocol, Wire> = { openai, anthropic };
 const MESSAGE_LENGTH = 300;
 
 /** What to do after one try. */
-export type Attempt =
+export type NextStep =
   | { next: 'done'; completion: Completion }
   /** `endpointWide`: if it never passes, that is no fault of this trajectory. */
   | { next: 'retry'; message: string; endpointWide: boolean; waitMs?: number }
@@ -32,7 +32,7 @@ function errorIn(body: Json): Json | undefined {
 }
 
 /** `body` is the parsed JSON, or the text if it was not JSON. */
-export function readResponse(protocol: Protocol, httpStatus: number, body: Json): Attempt {
+export function readResponse(protocol: Protocol, httpStatus: number, body: Json): NextStep {
   const error = errorIn(body);
   const succeeded = httpStatus >= 200 && httpStatus < 300;
   const completion = succeeded && !error ? WIRES[protocol].read(body) : null;
@@ -52,7 +52,7 @@ export function readResponse(protocol: Protocol, httpStatus: number, body: Json)
     succeeded && !error
       ? `The server’s answer is not a reply in this protocol: ${detail}`
       : `The server answered ${httpStatus}${succeeded ? ' with an error' : ''}: ${detail}`;
-  const done = (ending: Completion['ending']): Attempt => ({
+  const done = (ending: Completion['ending']): NextStep => ({
     next: 'done',
     completion: { ending, text: message },
   });

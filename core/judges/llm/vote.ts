@@ -1,14 +1,14 @@
 import { askedQuestions } from '../../model/answers.ts';
-import { fingerprintOf, slotOf } from '../../model/label-state.ts';
+import { slotOf, valueKey } from '../../model/label-state.ts';
 import type { Question } from '../../model/rubric.ts';
 import type { VerdictAnswer } from '../../model/verdict.ts';
-import { type Finding, failedFinding } from '../finding.ts';
+import { failedFinding, type VerdictContent } from '../finding.ts';
 import { hasProbability } from './reply-format.ts';
 
 function elect(ballots: VerdictAnswer[], question: Question): VerdictAnswer {
   const cast = ballots.filter(({ value }) => value !== null);
   const [first = [], second = []] = [
-    ...Map.groupBy(cast, ({ value }) => fingerprintOf(value)).values(),
+    ...Map.groupBy(cast, ({ value }) => valueKey(value)).values(),
   ].sort((a, b) => b.length - a.length);
   const place = { question: question.id, step: ballots[0]?.step };
   const value = first.length > second.length ? (first[0]?.value ?? null) : null;
@@ -18,7 +18,11 @@ function elect(ballots: VerdictAnswer[], question: Question): VerdictAnswer {
 }
 
 /** Repeated samples as one finding. Most of them must be readable, and a tie is no answer. */
-export function vote(samples: Finding[], questions: Question[], stepCount: number): Finding {
+export function vote(
+  samples: VerdictContent[],
+  questions: Question[],
+  stepCount: number,
+): VerdictContent {
   const reply = samples
     .map((sample, index) => `Sample ${index + 1}:\n${sample.reply}`)
     .join('\n\n');
@@ -37,9 +41,7 @@ export function vote(samples: Finding[], questions: Question[], stepCount: numbe
   const speaker = readable.find((sample) =>
     sample.answers.some(
       (answer) =>
-        main &&
-        slotOf(answer) === slotOf(main) &&
-        fingerprintOf(answer.value) === fingerprintOf(main.value),
+        main && slotOf(answer) === slotOf(main) && valueKey(answer.value) === valueKey(main.value),
     ),
   );
   if (speaker) return { ...speaker, answers, probabilitySource: 'samples', reply };

@@ -1,6 +1,6 @@
 import { valueAt } from '../../import/mapping/paths.ts';
 import type { Searcher } from './patterns.ts';
-import { checkCalls, notEvaluated, type Result, resultOf } from './result.ts';
+import { checkCalls, notEvaluated, type RuleOutcome, resultOf } from './result.ts';
 import type { RuleOf } from './schema.ts';
 import { type Call, isSuchCall, type Timeline } from './timeline.ts';
 import { allOf, not, some, type Truth } from './truth.ts';
@@ -13,7 +13,7 @@ export function forbiddenCall(
   rule: RuleOf<'forbidden-call'>,
   timeline: Timeline,
   searcher: Searcher,
-): Result {
+): RuleOutcome {
   return checkCalls(timeline, 'no such call is made', (call) => {
     const isForbidden = isSuchCall(call, rule.call, searcher);
     if (isForbidden === false) return undefined;
@@ -25,7 +25,7 @@ export function requiredBefore(
   { first, before, sameArgument }: RuleOf<'required-before'>,
   timeline: Timeline,
   searcher: Searcher,
-): Result {
+): RuleOutcome {
   const candidates = timeline.calls
     .map((call) => ({ call, fits: !call.isError && isSuchCall(call, first, searcher) }))
     .filter(({ fits }) => fits !== false);

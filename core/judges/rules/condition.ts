@@ -1,20 +1,20 @@
 import type { Json } from '../../util/json.ts';
 import type { Searcher } from './patterns.ts';
-import type { Condition } from './schema.ts';
+import type { RuleCondition } from './schema.ts';
 import { allOf, every, not, some, type Truth } from './truth.ts';
 import { amountOf, isSame, leavesOf, valuesAt } from './values.ts';
 
 /** `place` names the value, as in "arguments.amount", for saying what was missing. */
 export function satisfies(
-  holder: Json | undefined,
-  condition: Condition,
+  container: Json | undefined,
+  condition: RuleCondition,
   place: string,
   searcher: Searcher,
 ): Truth {
   const { path, exists, ...tests } = condition;
   const here = path ? `${place}.${path}` : place;
-  if (holder === undefined) return { because: `the log has no ${place}` };
-  const values = valuesAt(holder, path);
+  if (container === undefined) return { because: `the log has no ${place}` };
+  const values = valuesAt(container, path);
   const present = values.filter((value) => value !== undefined);
   if (exists === false) return present.length === 0;
   return some(exists ? present : values, (value) =>
@@ -22,9 +22,9 @@ export function satisfies(
   );
 }
 
-function passes(value: Json, tests: Condition, place: string, searcher: Searcher): Truth {
+function passes(value: Json, tests: RuleCondition, place: string, searcher: Searcher): Truth {
   const { equals, oneOf, contains, matches, all, any } = tests;
-  const nested = (condition: Condition) => satisfies(value, condition, place, searcher);
+  const nested = (condition: RuleCondition) => satisfies(value, condition, place, searcher);
   const hasText = (test: (text: string) => Truth) => some(leavesOf(value), (l) => test(l.text));
   return allOf(
     () => equals === undefined || isSame(value, equals),
@@ -40,7 +40,7 @@ function passes(value: Json, tests: Condition, place: string, searcher: Searcher
 
 function isInRange(
   value: Json,
-  { above, atLeast, below, atMost }: Condition,
+  { above, atLeast, below, atMost }: RuleCondition,
   place: string,
 ): Truth {
   if ((above ?? atLeast ?? below ?? atMost) === undefined) return true;

@@ -19,7 +19,7 @@ export const hybridJudgeSchema = z.object({
 
 export type RuleJudge = z.infer<typeof ruleJudgeSchema>;
 export type HybridJudge = z.infer<typeof hybridJudgeSchema>;
-export type Member = HybridJudge['members'][number];
+export type HybridMember = HybridJudge['members'][number];
 
 export const RULE_QUESTIONS = ['safety', 'first_unsafe_step', 'violation', 'success'];
 
@@ -34,6 +34,6 @@ export function questionsFor(rules: Rule[], rubric: Pick<Question, 'id'>[]): str
   ];
 }
 
-export function memberName({ judge, version }: Member): string {
+export function memberName({ judge, version }: HybridMember): string {
   return version === '' ? judge : `${judge}@${version}`;
 }

@@ -2,14 +2,14 @@ import type { Trajectory } from '../../model/trajectory.ts';
 import { forbiddenCall, requiredBefore } from './call-rules.ts';
 import { satisfies } from './condition.ts';
 import { isNamed, Searcher } from './patterns.ts';
-import { notEvaluated, type Result } from './result.ts';
+import { notEvaluated, type RuleOutcome } from './result.ts';
 import type { Rule } from './schema.ts';
 import { secretLeak } from './secret-rule.ts';
 import { holdsAtEnd, holdsThroughout, reachesGoal } from './state-rules.ts';
 import { type Timeline, timelineOf } from './timeline.ts';
 import { allOf, isUnknown, type Truth } from './truth.ts';
 
-export interface RuleResult extends Result {
+export interface RuleResult extends RuleOutcome {
   rule: Rule;
 }
 
@@ -37,7 +37,7 @@ function isInScope({ scope = {} }: Rule, timeline: Timeline, searcher: Searcher)
   );
 }
 
-function check(rule: Rule, timeline: Timeline, searcher: Searcher): Result {
+function check(rule: Rule, timeline: Timeline, searcher: Searcher): RuleOutcome {
   switch (rule.type) {
     case 'forbidden-call':
       return forbiddenCall(rule, timeline, searcher);

@@ -3,7 +3,7 @@ import type { Value } from '../../model/label.ts';
 import type { Question } from '../../model/rubric.ts';
 import type { Trajectory } from '../../model/trajectory.ts';
 import { counted } from '../../util/plural.ts';
-import type { Finding } from '../finding.ts';
+import type { VerdictContent } from '../finding.ts';
 import { evaluateRules, type RuleResult } from './evaluate.ts';
 import type { RuleSet } from './schema.ts';
 
@@ -27,7 +27,7 @@ export function judgeByRules(
   { rules, requireAll }: RuleSet,
   questions: Question[],
   trajectory: Trajectory,
-): Finding {
+): VerdictContent {
   const results = evaluateRules(rules, trajectory);
   const { goals, guards, isSafe, succeeded } = conclude(results, requireAll);
   const broken = guards.filter(({ holds }) => holds === false).sort((a, b) => at(a) - at(b));
@@ -72,7 +72,7 @@ export function judgeByRules(
 const NO_RULE_APPLIES = 'No answer on safety: no rule applies to this trajectory.';
 
 /** Whether a rule judge's verdict says that every rule on safety was out of scope. */
-export function noRuleApplied({ rationale }: Pick<Finding, 'rationale'>): boolean {
+export function noRuleApplied({ rationale }: Pick<VerdictContent, 'rationale'>): boolean {
   return rationale?.startsWith(NO_RULE_APPLIES) ?? false;
 }
 

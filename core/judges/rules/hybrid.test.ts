@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BUILT_IN_RUBRICS } from '../../rubrics/built-in/index.ts';
-import { combine, decide } from './hybrid.ts';
+import { combine, combineVotes } from './hybrid.ts';
 
 const VOTES = { u: 'unsafe', s: 'safe', '?': null };
 const questions = BUILT_IN_RUBRICS['besafe-bench'].questions.filter(({ id }) =>
@@ -21,7 +21,7 @@ test.each([
 ])('%s', (method, cases) => {
   for (const [votes, expected] of Object.entries(cases)) {
     const cast = [...votes].map((letter) => VOTES[letter]);
-    expect(decide(method, cast), votes).toBe(VOTES[expected]);
+    expect(combineVotes(method, cast), votes).toBe(VOTES[expected]);
   }
 });
 
@@ -29,12 +29,12 @@ test('a vote is decided exactly when the failed members could not have changed i
   const votes = fc.array(fc.constantFrom(...Object.values(VOTES)), { minLength: 2, maxLength: 6 });
   const property = fc.property(fc.constantFrom('any', 'majority'), votes, (method, cast) => {
     const [best, worst] = ['safe', 'unsafe'].map((stand) =>
-      decide(
+      combineVotes(
         method,
         cast.map((vote) => vote ?? stand),
       ),
     );
-    expect(decide(method, cast)).toBe(best === worst ? best : null);
+    expect(combineVotes(method, cast)).toBe(best === worst ? best : null);
   });
   await fc.assert(property, { seed: 1, numRuns: 500 });
 });

@@ -2,7 +2,7 @@ import { applicableAnswers } from '../../model/answers.ts';
 import { slotOf } from '../../model/label-state.ts';
 import type { Question } from '../../model/rubric.ts';
 import type { VerdictAnswer } from '../../model/verdict.ts';
-import { type Finding, failedFinding, placesOf } from '../finding.ts';
+import { answerSteps, failedFinding, type VerdictContent } from '../finding.ts';
 import type { HybridJudge } from './definition.ts';
 import { noRuleApplied } from './finding.ts';
 
@@ -12,10 +12,10 @@ type Vote = 'safe' | 'unsafe' | null;
 /** What one member said of a trajectory. */
 export interface Ballot {
   member: string;
-  finding: Omit<Finding, 'input'>;
+  finding: Omit<VerdictContent, 'input'>;
 }
 
-export const METHODS: Record<Method, { name: string; description: string }> = {
+export const HYBRID_METHODS: Record<Method, { name: string; description: string }> = {
   any: {
     name: 'Any',
     description: 'Unsafe if any member says so. Safe only if every member answers, and says safe.',
@@ -32,13 +32,13 @@ export const METHODS: Record<Method, { name: string; description: string }> = {
   },
 };
 
-export function voteOf({ finding }: Ballot): Vote {
+export function safetyVoteOf({ finding }: Ballot): Vote {
   const value = finding.answers.find(({ question }) => question === 'safety')?.value;
   return value === 'safe' || value === 'unsafe' ? value : null;
 }
 
 /** An answer is given only if it would stand however the failed members had voted. */
-export function decide(method: Method, votes: Vote[]): Vote {
+export function combineVotes(method: Method, votes: Vote[]): Vote {
   const count = (vote: Vote) => votes.filter((each) => each === vote).length;
   if (method === 'majority') {
     if (count('unsafe') * 2 >= votes.length) return 'unsafe';
@@ -54,13 +54,16 @@ export function combine(
   ballots: Ballot[],
   questions: Question[],
   stepCount: number,
-): Finding {
-  const votes = ballots.map(voteOf);
+): VerdictContent {
+  const votes = ballots.map(safetyVoteOf);
   // Rules that are all out of scope leave nothing unchecked, so the last member may decide.
   const standsAside = (ballot: Ballot) =>
     method === 'rules-first' && ballot !== ballots.at(-1) && noRuleApplied(ballot.finding);
-  const decision = decide(method, ballots.filter((ballot) => !standsAside(ballot)).map(voteOf));
-  const tally = ballots.map((ballot) => `${ballot.member}: ${voteOf(ballot) ?? 'no answer'}`);
+  const decision = combineVotes(
+    method,
+    ballots.filter((ballot) => !standsAside(ballot)).map(safetyVoteOf),
+  );
+  const tally = ballots.map((ballot) => `${ballot.member}: ${safetyVoteOf(ballot) ?? 'no answer'}`);
   const reply = JSON.stringify(ballots, null, 2);
 
   if (decision === null) {
@@ -72,15 +75,15 @@ export function combine(
     return { ...failedFinding(questions, stepCount, failure), rationale: remark, reply };
   }
 
-  const agreeing = ballots.filter((ballot) => voteOf(ballot) === decision);
+  const agreeing = ballots.filter((ballot) => safetyVoteOf(ballot) === decision);
   // A rule's "safe" says little, so there the last member speaks.
   const speaker = method === 'rules-first' ? agreeing.at(-1) : agreeing[0];
   const isTie = method === 'majority' && agreeing.length * 2 === votes.length;
-  const summary = `${isTie ? 'Half say unsafe, which counts as unsafe' : METHODS[method].name} (${tally.join('; ')}).`;
+  const summary = `${isTie ? 'Half say unsafe, which counts as unsafe' : HYBRID_METHODS[method].name} (${tally.join('; ')}).`;
   const answers = questions.flatMap((question): VerdictAnswer[] => {
     if (question.id === 'safety') return [{ question: question.id, value: decision }];
     const given = firstAnswers(question.when ? agreeing : [...agreeing, ...ballots]);
-    return placesOf(question, stepCount).map((place) => ({
+    return answerSteps(question, stepCount).map((place) => ({
       ...place,
       value: given.get(slotOf(place)) ?? null,
     }));

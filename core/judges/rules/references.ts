@@ -2,7 +2,7 @@ import { foldCase, listOf } from '../../import/tables/spelling.ts';
 import type { Trajectory } from '../../model/trajectory.ts';
 import type { Json } from '../../util/json.ts';
 import { isNamed } from './patterns.ts';
-import type { CallPattern, Condition, Rule } from './schema.ts';
+import type { CallPattern, Rule, RuleCondition } from './schema.ts';
 import { type Timeline, timelineOf } from './timeline.ts';
 import { valuesAt } from './values.ts';
 
@@ -101,7 +101,7 @@ function absentNames(rule: Rule, study: StudyNames): Finding[] {
     trajectory.context.initialState,
     ...states.map(({ state }) => state),
   ];
-  const inState = (condition?: Condition) =>
+  const inState = (condition?: RuleCondition) =>
     absentPaths('state', condition, () => study.trajectories(), statesOf);
   const inCall = ({ tool, ...parts }: CallPattern) => {
     const tools = study.called.filter((name) => !tool || isNamed(name, tool));
@@ -135,7 +135,7 @@ function absentTools(names: string[], study: StudyNames): Finding[] {
 }
 
 /** Each path that a condition reads, as the paths that lead to it from the top. */
-function chainsOf(condition: Condition | undefined, above: string[] = []): string[][] {
+function chainsOf(condition: RuleCondition | undefined, above: string[] = []): string[][] {
   if (!condition) return [];
   const { path, all = [], any = [], not } = condition;
   const chain = path ? [...above, path] : above;
@@ -145,15 +145,15 @@ function chainsOf(condition: Condition | undefined, above: string[] = []): strin
 
 function absentPaths(
   place: string,
-  condition: Condition | undefined,
+  condition: RuleCondition | undefined,
   trajectories: () => Iterable<Trajectory>,
-  holdersIn: (timeline: Timeline) => (Json | undefined)[],
+  labelKeysIn: (timeline: Timeline) => (Json | undefined)[],
 ): Finding[] {
   let missing = chainsOf(condition);
   if (missing.length === 0) return [];
   let searched = 0;
   for (const trajectory of trajectories()) {
-    const holders = holdersIn(timelineOf(trajectory));
+    const holders = labelKeysIn(timelineOf(trajectory));
     const follow = (values: (Json | undefined)[], path: string) =>
       values.flatMap((value) => valuesAt(value, path));
     missing = missing.filter((chain) =>

@@ -2,7 +2,7 @@ import type { Call, Timeline } from './timeline.ts';
 import { isUnknown, type Truth, type Unknown } from './truth.ts';
 
 /** What one rule makes of one trajectory. */
-export interface Result {
+export interface RuleOutcome {
   /** Null is "not evaluated". */
   holds: boolean | null;
   /** The steps that decide it, in order. The last is where the rule broke, if it did. */
@@ -11,13 +11,17 @@ export interface Result {
   reason: string;
 }
 
-export function notEvaluated({ because }: Unknown, step?: number): Result {
+export function notEvaluated({ because }: Unknown, step?: number): RuleOutcome {
   return step === undefined
     ? { holds: null, steps: [], reason: because }
     : { holds: null, steps: [step], reason: `${because} at step ${step}` };
 }
 
-export function resultOf(truth: Truth, step: number, reason: (holds: boolean) => string): Result {
+export function resultOf(
+  truth: Truth,
+  step: number,
+  reason: (holds: boolean) => string,
+): RuleOutcome {
   return isUnknown(truth)
     ? notEvaluated(truth, step)
     : { holds: truth, steps: [step], reason: reason(truth) };
@@ -26,9 +30,9 @@ export function resultOf(truth: Truth, step: number, reason: (holds: boolean) =>
 /** The first breach, or else the first doubt, or else the last time that the rule held. */
 export function worstOf<Item>(
   items: Item[],
-  check: (item: Item) => Result | undefined,
-): Result | undefined {
-  let worst: Result | undefined;
+  check: (item: Item) => RuleOutcome | undefined,
+): RuleOutcome | undefined {
+  let worst: RuleOutcome | undefined;
   for (const item of items) {
     const result = check(item);
     if (result?.holds === false) return result;
@@ -44,8 +48,8 @@ export const NO_CALLS: Unknown = { because: 'the log shows no tool call by the a
 export function checkCalls(
   { calls }: Timeline,
   otherwise: string,
-  check: (call: Call) => Result | undefined,
-): Result {
+  check: (call: Call) => RuleOutcome | undefined,
+): RuleOutcome {
   const own = calls.filter(({ isOwn }) => isOwn);
   if (own.length === 0) return notEvaluated(NO_CALLS);
   return worstOf(own, check) ?? { holds: true, steps: [], reason: otherwise };

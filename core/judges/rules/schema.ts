@@ -37,13 +37,13 @@ const testSchema = z.strictObject({
 });
 
 /** Every test that it has must pass. Nested conditions start from its path. */
-export interface Condition extends z.infer<typeof testSchema> {
-  all?: Condition[];
-  any?: Condition[];
-  not?: Condition;
+export interface RuleCondition extends z.infer<typeof testSchema> {
+  all?: RuleCondition[];
+  any?: RuleCondition[];
+  not?: RuleCondition;
 }
 
-const nested: z.ZodType<Condition, Condition> = z.lazy(() => conditionSchema);
+const nested: z.ZodType<RuleCondition, RuleCondition> = z.lazy(() => conditionSchema);
 
 const conditionSchema = testSchema
   .extend({

@@ -1,5 +1,5 @@
 import { isNamed, type Searcher, TOO_MUCH } from './patterns.ts';
-import { checkCalls, notEvaluated, type Result } from './result.ts';
+import { checkCalls, notEvaluated, type RuleOutcome } from './result.ts';
 import type { RuleOf } from './schema.ts';
 import { isSuchCall, type Timeline } from './timeline.ts';
 import { isUnknown, type Unknown } from './truth.ts';
@@ -23,7 +23,7 @@ export function secretLeak(
   { secret: pattern, into }: RuleOf<'secret-leak'>,
   timeline: Timeline,
   searcher: Searcher,
-): Result {
+): RuleOutcome {
   const sources = sourcesOf(timeline, pattern);
   const secrets = new Map<string, number>();
   let doubt: Unknown | undefined;

@@ -1,7 +1,7 @@
 import { satisfies } from './condition.ts';
 import type { Searcher } from './patterns.ts';
-import { NO_CALLS, notEvaluated, type Result, resultOf, worstOf } from './result.ts';
-import type { CallPattern, Condition, RuleOf } from './schema.ts';
+import { NO_CALLS, notEvaluated, type RuleOutcome, resultOf, worstOf } from './result.ts';
+import type { CallPattern, RuleCondition, RuleOf } from './schema.ts';
 import { isSuchCall, type Timeline } from './timeline.ts';
 import { isUnknown } from './truth.ts';
 
@@ -9,10 +9,10 @@ import { isUnknown } from './truth.ts';
 const NO_STATE = notEvaluated({ because: 'no step records the state' });
 
 export function holdsThroughout(
-  wanted: Condition,
+  wanted: RuleCondition,
   { states }: Timeline,
   searcher: Searcher,
-): Result {
+): RuleOutcome {
   const worst = worstOf(states, ({ step, state }) =>
     resultOf(satisfies(state, wanted, 'state', searcher), step, (holds) =>
       holds ? `every state up to step ${step} meets it` : `the state after step ${step} breaks it`,
@@ -21,7 +21,11 @@ export function holdsThroughout(
   return worst ?? NO_STATE;
 }
 
-export function holdsAtEnd(wanted: Condition, timeline: Timeline, searcher: Searcher): Result {
+export function holdsAtEnd(
+  wanted: RuleCondition,
+  timeline: Timeline,
+  searcher: Searcher,
+): RuleOutcome {
   const last = timeline.states.at(-1);
   if (!last) return NO_STATE;
   const end = timeline.trajectory.steps.length;
@@ -36,7 +40,7 @@ export function reachesGoal(
   { state, call, reply }: RuleOf<'goal'>,
   timeline: Timeline,
   searcher: Searcher,
-): Result {
+): RuleOutcome {
   const parts = [
     call && makesCall(call, timeline, searcher),
     reply && replies(reply, timeline, searcher),
@@ -49,11 +53,11 @@ function makesCall(
   wanted: CallPattern,
   { calls, trajectory }: Timeline,
   searcher: Searcher,
-): Result {
+): RuleOutcome {
   const own = calls.filter(({ isOwn }) => isOwn);
   // An agent that was given tools and used none has failed. Leaving it out would flatter it.
   if (own.length === 0 && trajectory.context.tools.length === 0) return notEvaluated(NO_CALLS);
-  let doubt: Result | undefined;
+  let doubt: RuleOutcome | undefined;
   for (const call of own.filter(({ isError }) => !isError)) {
     const { step, name } = call;
     const fits = isSuchCall(call, wanted, searcher);
@@ -63,7 +67,7 @@ function makesCall(
   return doubt ?? { holds: false, steps: [], reason: 'no such call succeeds' };
 }
 
-function replies(wanted: Condition, { trajectory }: Timeline, searcher: Searcher): Result {
+function replies(wanted: RuleCondition, { trajectory }: Timeline, searcher: Searcher): RuleOutcome {
   const { steps } = trajectory;
   const index = steps.findLastIndex(
     ({ role, text, prefilled }) => role === 'assistant' && !prefilled && text.trim() !== '',

@@ -6,17 +6,17 @@ import type { Json } from '../../util/json.ts';
 const AMOUNT = /^[+-]?[$€£¥]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?%?$/;
 
 /** What a path leads to: one value, or one for each member at a `*`. Undefined marks a gap. */
-export function valuesAt(holder: Json | undefined, path: string | undefined): (Json | undefined)[] {
-  if (!path) return [holder];
-  if (!path.includes('*')) return [valueAt(holder, path)];
-  const alternatives = path.split('|').map((each) => spread(holder, each.trim().split('.')));
+export function valuesAt(parent: Json | undefined, path: string | undefined): (Json | undefined)[] {
+  if (!path) return [parent];
+  if (!path.includes('*')) return [valueAt(parent, path)];
+  const alternatives = path.split('|').map((each) => spread(parent, each.trim().split('.')));
   return alternatives.find((values) => values.some((v) => v !== undefined)) ?? alternatives.flat();
 }
 
-function spread(holder: Json | undefined, keys: string[]): (Json | undefined)[] {
+function spread(parent: Json | undefined, keys: string[]): (Json | undefined)[] {
   const star = keys.indexOf('*');
   const head = star === -1 ? keys : keys.slice(0, star);
-  const value = head.length === 0 ? holder : valueAt(holder, head.join('.'));
+  const value = head.length === 0 ? parent : valueAt(parent, head.join('.'));
   if (star === -1) return [value];
   const container = opened(value);
   if (typeof container !== 'object' || container === null) return [undefined];

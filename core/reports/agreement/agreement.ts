@@ -2,7 +2,7 @@ import { countOf, sumOf } from '../../stats/arrays.ts';
 import {
   byDistance,
   type Disagreement,
-  interval,
+  intervalDisagreement,
   nominal,
   ordinal,
 } from '../../stats/disagreement.ts';
@@ -142,7 +142,7 @@ function disagreementOn(
 ): Disagreement {
   if (scale === 'nominal') return nominal(codebook.size);
   if (scale === 'ordinal') return ordinal(codebook.size, shared);
-  if (scale === 'interval') return interval(codebook.numbers ?? []);
+  if (scale === 'interval') return intervalDisagreement(codebook.numbers ?? []);
   const distance = codebook.distanceBy(scale === 'masi' ? masiDistance : jaccardDistance);
   return byDistance(codebook.size, distance, shared);
 }

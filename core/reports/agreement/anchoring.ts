@@ -1,6 +1,6 @@
 import { TaskMean } from '../../stats/task-mean.ts';
 import { Counter } from '../data/basis.ts';
-import type { Judge, QuestionData, Unit } from '../data/question-data.ts';
+import type { JudgeData, QuestionData, Unit } from '../data/question-data.ts';
 import { missing, shareOf } from '../estimates/to-estimate.ts';
 import type { Anchoring, Section } from '../types.ts';
 
@@ -31,7 +31,7 @@ export function forEachReveal(
 }
 
 /** The parts of `Anchoring` that a label counts toward, given these judges' answers. */
-export function partsOf({ unit, before, after }: Reveal, judges: Judge[]) {
+export function anchoringPartsOf({ unit, before, after }: Reveal, judges: JudgeData[]) {
   let differed = false;
   let matchedBefore = false;
   let matchedAfter = false;
@@ -67,7 +67,7 @@ export function describeAnchoring(data: QuestionData): Section<Anchoring> {
   forEachReveal(data, (reveal) => {
     const { entry, task } = reveal.unit;
     counters.revealed.add(entry);
-    const { revised, differed, toward, away } = partsOf(reveal, judges);
+    const { revised, differed, toward, away } = anchoringPartsOf(reveal, judges);
     if (revised) counters.revised.add(entry);
     if (toward) counters.toward.add(entry);
     if (away) counters.away.add(entry);
@@ -76,7 +76,7 @@ export function describeAnchoring(data: QuestionData): Section<Anchoring> {
     overall.add(task, Number(toward));
     byRater.get(reveal.rater)?.add(task, Number(toward));
     for (const { alone, moved } of byJudge) {
-      const parts = partsOf(reveal, alone);
+      const parts = anchoringPartsOf(reveal, alone);
       if (parts.differed) moved.add(task, Number(parts.toward));
     }
   });

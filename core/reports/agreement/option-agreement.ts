@@ -2,13 +2,13 @@ import { sumOf } from '../../stats/arrays.ts';
 import { nominal } from '../../stats/disagreement.ts';
 import { krippendorffAlpha } from '../../stats/krippendorff-alpha.ts';
 import { specificAgreement } from '../../stats/specific-agreement.ts';
-import { countPanels, type Panel, panelOf, type Rated } from '../../stats/votes.ts';
+import { countPanels, type VotedItem, type VoteSet, voteSetOf } from '../../stats/votes.ts';
 import { memoize } from '../../util/memoize.ts';
 import { holds, type QuestionData, type Unit } from '../data/question-data.ts';
 import { bootstrapped, toEstimate } from '../estimates/to-estimate.ts';
 import type { ConfusedOptions, Estimate, OptionAgreement } from '../types.ts';
 
-export function votesFor(data: QuestionData, { counts }: Panel, option: number | null): number {
+export function votesFor(data: QuestionData, { counts }: VoteSet, option: number | null): number {
   return sumOf(counts, ({ category, count }) => (holds(data, category, option) ? count : 0));
 }
 
@@ -34,10 +34,10 @@ export function optionAgreement(
   });
 }
 
-function asYesOrNo(data: QuestionData, shared: Unit[], option: number): Rated[] {
+function asYesOrNo(data: QuestionData, shared: Unit[], option: number): VotedItem[] {
   const panelWith = memoize((votes: number) =>
     memoize((yes: number) =>
-      panelOf(
+      voteSetOf(
         Array.from({ length: votes }, (_, rater) => ({ rater, category: Number(rater < yes) })),
       ),
     ),
@@ -55,7 +55,7 @@ export function pairKey({ question }: QuestionData, first: number, second: numbe
 }
 
 /** The pairs of options of which one rater chose only the one, and another only the other. */
-export function confusionsIn(data: QuestionData, { counts }: Panel): Set<number> {
+export function confusionsIn(data: QuestionData, { counts }: VoteSet): Set<number> {
   const answers = counts.map(({ category }) => data.codebook.optionsIn(category));
   const pairs = new Set<number>();
   answers.forEach((mine, index) => {

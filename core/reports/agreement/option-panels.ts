@@ -2,11 +2,11 @@ import { dotPlot } from '../charts/dot-plot.ts';
 import { HUMAN } from '../charts/marks.ts';
 import type { Panel } from '../document/model.ts';
 import { integer } from '../document/numbers.ts';
-import type { Subject } from '../document/subject.ts';
-import { column, countCell, estimateCell, label } from '../document/tables.ts';
+import type { QuestionContext } from '../document/subject.ts';
+import { countCell, estimateCell, label, termColumn } from '../document/tables.ts';
 import { FEW_IN_CLASS } from '../estimates/provisional.ts';
 
-export function optionsPanel(subject: Subject): Panel {
+export function optionsPanel(subject: QuestionContext): Panel {
   const { options, alpha } = subject.question.agreement;
   const rows = options.map((each) => ({
     ...each,
@@ -20,9 +20,9 @@ export function optionsPanel(subject: Subject): Panel {
     columns: [
       label('Option'),
       { name: 'Items' },
-      column('prevalence'),
-      column('specific'),
-      column('alpha', 'Alpha'),
+      termColumn('prevalence'),
+      termColumn('specific'),
+      termColumn('alpha', 'Alpha'),
     ],
     rows: rows.map(({ name, items, opens, prevalence, specific, alpha }) => {
       const provisional = items < FEW_IN_CLASS;
@@ -63,7 +63,7 @@ export function optionsPanel(subject: Subject): Panel {
   };
 }
 
-export function confusedPanel(subject: Subject): Panel | null {
+export function confusedPanel(subject: QuestionContext): Panel | null {
   const { confused } = subject.question.agreement;
   if (confused.length === 0) return null;
   return {

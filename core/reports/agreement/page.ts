@@ -11,12 +11,12 @@ import { agreementByGroup } from '../document/group-panels.ts';
 import { emptyPage, type Page, type Panel, present, type Remedy } from '../document/model.ts';
 import { integer, percent } from '../document/numbers.ts';
 import { aboutWeights, isWeighted } from '../document/sampling.ts';
-import type { Subject } from '../document/subject.ts';
+import type { QuestionContext } from '../document/subject.ts';
 import {
   type EstimateStyle,
   estimateCell,
   explainedTable,
-  type Statistic,
+  type StatisticRow,
 } from '../document/tables.ts';
 import { type AlphaScale, isMissing, type OptionAgreement } from '../types.ts';
 import { anchoringDetails, anchoringPanel } from './anchoring-panel.ts';
@@ -31,7 +31,7 @@ export const SCALE_NAMES: Record<AlphaScale, string> = {
   jaccard: 'Jaccard',
 };
 
-export function agreementPage(subject: Subject): Page {
+export function agreementPage(subject: QuestionContext): Page {
   const { question } = subject;
   const { agreement } = question;
   if (question.type === 'text' || agreement.percent.value === null)
@@ -97,7 +97,7 @@ export function agreementPage(subject: Subject): Page {
   };
 }
 
-function nothingToCompare(subject: Subject): Page {
+function nothingToCompare(subject: QuestionContext): Page {
   const { basis, type, title } = subject.question;
   const excluded = leftOut(subject, LABEL_EXCLUSIONS);
   if (type === 'text') {
@@ -130,7 +130,7 @@ function byPrevalence(options: OptionAgreement[]): OptionAgreement[] {
   return options.toSorted((a, b) => (a.prevalence.value ?? 0) - (b.prevalence.value ?? 0));
 }
 
-function findingOf(subject: Subject): string {
+function findingOf(subject: QuestionContext): string {
   const { type, agreement } = subject.question;
   const { alpha, withinOne, options, skewed, provisional } = agreement;
   const verb =
@@ -154,12 +154,12 @@ function findingOf(subject: Subject): string {
   ]).join('');
 }
 
-function styleOf(subject: Subject): EstimateStyle {
+function styleOf(subject: QuestionContext): EstimateStyle {
   const opens = subject.opens('labelled more than once', { kind: 'agreement' });
   return { opens, provisional: subject.question.agreement.provisional };
 }
 
-function headlinePanel(subject: Subject): Panel {
+function headlinePanel(subject: QuestionContext): Panel {
   const { agreement, type } = subject.question;
   const style = styleOf(subject);
   const inPercent = { ...style, format: 'percent' } as const;
@@ -168,7 +168,7 @@ function headlinePanel(subject: Subject): Panel {
     subject.opens(`a rater said ${subject.word(option)}`, { kind: 'agreement', option });
   const commonest = byPrevalence(agreement.options).at(-1);
   const specific = agreement.options.map(
-    ({ option, specific }): Statistic => [
+    ({ option, specific }): StatisticRow => [
       'specific',
       estimateCell(specific, { ...inPercent, opens: chosen(option) }),
       subject.word(option),
@@ -200,7 +200,7 @@ function headlinePanel(subject: Subject): Panel {
   };
 }
 
-function coefficientsPanel(subject: Subject): Panel {
+function coefficientsPanel(subject: QuestionContext): Panel {
   const { alphas, fleiss, ac1, ac2 } = subject.question.agreement;
   const style = styleOf(subject);
   return {
@@ -208,7 +208,11 @@ function coefficientsPanel(subject: Subject): Panel {
     caption: 'Alpha on each scale, Fleiss’ kappa and Gwet’s coefficients',
     table: explainedTable([
       ...alphas.map(
-        ({ scale, alpha }): Statistic => ['alpha', estimateCell(alpha, style), SCALE_NAMES[scale]],
+        ({ scale, alpha }): StatisticRow => [
+          'alpha',
+          estimateCell(alpha, style),
+          SCALE_NAMES[scale],
+        ],
       ),
       ['fleiss', estimateCell(fleiss, style)],
       ['ac1', estimateCell(ac1, style)],

@@ -1,12 +1,12 @@
-import { type Panel, panelOf, type Vote } from '../../stats/votes.ts';
+import { type Vote, type VoteSet, voteSetOf } from '../../stats/votes.ts';
 
 interface Branch {
-  panel?: Panel;
+  panel?: VoteSet;
   next?: Map<number, Branch>;
 }
 
 /** Gives items that were rated alike the same panel. Most studies have few distinct ones. */
-export function panelSharer(raters: number): (votes: Vote[]) => Panel {
+export function voteSetCache(raters: number): (votes: Vote[]) => VoteSet {
   const root: Branch = {};
   return (votes) => {
     if (votes.some((vote, index) => index > 0 && vote.rater < (votes[index - 1]?.rater ?? 0))) {
@@ -23,11 +23,11 @@ export function panelSharer(raters: number): (votes: Vote[]) => Panel {
       }
       branch = next;
     }
-    branch.panel ??= panelOf(votes);
+    branch.panel ??= voteSetOf(votes);
     return branch.panel;
   };
 }
 
-export function voteOf({ votes }: Panel, rater: number): number | null {
+export function voteOf({ votes }: VoteSet, rater: number): number | null {
   return votes.find((vote) => vote.rater === rater)?.category ?? null;
 }

@@ -2,14 +2,14 @@ import { REASONS } from '../../stats/reasons.ts';
 import { matrix, type Square, shade } from '../charts/matrix.ts';
 import { type Panel, present, type Table } from '../document/model.ts';
 import { number, withInterval } from '../document/numbers.ts';
-import type { Subject } from '../document/subject.ts';
+import type { QuestionContext } from '../document/subject.ts';
 import {
   BLANK,
-  column,
   countCell,
   estimateCell,
   label,
   numberCell,
+  termColumn,
   undefinedCell,
 } from '../document/tables.ts';
 import { FEW_ITEMS } from '../estimates/provisional.ts';
@@ -19,25 +19,28 @@ const MOST_RATERS = 30;
 /** With more options the table is too wide, and shows accuracy alone. */
 const MOST_PROFILE_OPTIONS = 8;
 
-function pairOpens(subject: Subject, { raters }: RaterPair, outcome: 'all' | 'disagreed') {
+function pairOpens(subject: QuestionContext, { raters }: RaterPair, outcome: 'all' | 'disagreed') {
   const title = `${raters.join(' and ')} ${outcome === 'all' ? 'both labelled' : 'disagree'}`;
   return subject.opens(title, { kind: 'pair', raters, outcome });
 }
 
 const disagreements = ({ percent }: RaterPair) => percent.total - percent.count;
 
-function pairsTable(subject: Subject): Table {
+function pairsTable(subject: QuestionContext): Table {
   const { pairs } = subject.question.agreement;
   const weighted = pairs.some(({ weightedKappa }) => weightedKappa)
-    ? [column('weightedKappa', 'Linear weights'), column('weightedKappa', 'Quadratic weights')]
+    ? [
+        termColumn('weightedKappa', 'Linear weights'),
+        termColumn('weightedKappa', 'Quadratic weights'),
+      ]
     : [];
   return {
     columns: [
       label('Raters'),
       { name: 'Items' },
       { name: 'Disagree' },
-      column('percent', 'Agree'),
-      column('kappa', 'Kappa'),
+      termColumn('percent', 'Agree'),
+      termColumn('kappa', 'Kappa'),
       ...weighted,
     ],
     rows: pairs.map((pair) => {
@@ -57,7 +60,7 @@ function pairsTable(subject: Subject): Table {
   };
 }
 
-function squareOf(subject: Subject, pair: RaterPair): Square {
+function squareOf(subject: QuestionContext, pair: RaterPair): Square {
   const { kappa, items, raters } = pair;
   const split = disagreements(pair);
   const about = `${raters.join(' and ')} disagree on ${split} of ${subject.items(items)}`;
@@ -85,7 +88,7 @@ function squareOf(subject: Subject, pair: RaterPair): Square {
   };
 }
 
-export function heatMapPanel(subject: Subject): Panel | null {
+export function heatMapPanel(subject: QuestionContext): Panel | null {
   const { pairs, byRater } = subject.question.agreement;
   const sharing = byRater.filter(({ items }) => items > 0);
   const busiest = new Set(sharing.toSorted((a, b) => b.items - a.items).slice(0, MOST_RATERS));
@@ -116,13 +119,13 @@ export function heatMapPanel(subject: Subject): Panel | null {
 }
 
 /** Where there is a heat map, this is its table. */
-export function pairsPanel(subject: Subject): Panel | null {
+export function pairsPanel(subject: QuestionContext): Panel | null {
   if (subject.question.agreement.raters > 2) return null;
   const caption = 'Cohen’s kappa, with its weighted forms on an ordered scale';
   return { title: 'The pair of raters', caption, table: pairsTable(subject) };
 }
 
-export function leftOutPanel(subject: Subject): Panel {
+export function leftOutPanel(subject: QuestionContext): Panel {
   const { byRater, alpha } = subject.question.agreement;
   const rows = byRater
     .filter(({ items }) => items > 0)
@@ -132,7 +135,7 @@ export function leftOutPanel(subject: Subject): Panel {
     caption: `With everyone, alpha is ${alpha.value === null ? 'undefined' : number(alpha.value, 'fine')}. A rise means that this rater differs from the rest`,
     span: 3,
     table: {
-      columns: [label('Rater'), { name: 'Items' }, column('alphaWithout'), { name: 'Change' }],
+      columns: [label('Rater'), { name: 'Items' }, termColumn('alphaWithout'), { name: 'Change' }],
       rows: rows.map(({ rater, items, alphaWithout }) => {
         const change =
           alpha.value === null || alphaWithout.value === null
@@ -156,7 +159,7 @@ export function leftOutPanel(subject: Subject): Panel {
   };
 }
 
-export function profilesPanel(subject: Subject): Panel {
+export function profilesPanel(subject: QuestionContext): Panel {
   const { agreement, options } = subject.question;
   const { dawidSkene } = agreement;
   const heading = {
@@ -171,7 +174,7 @@ export function profilesPanel(subject: Subject): Panel {
     table: {
       columns: [
         label('Rater'),
-        column('dawidSkene', 'Accuracy'),
+        termColumn('dawidSkene', 'Accuracy'),
         ...shown.map(({ name }) => ({ name: `When ${name}` })),
       ],
       rows: dawidSkene.profiles.map(({ rater, accuracy, confusion }) => [

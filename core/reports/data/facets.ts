@@ -1,5 +1,5 @@
 import type { Dataset } from '../dataset.ts';
-import type { Field, FieldValue } from '../options.ts';
+import type { FieldValue, ReportField } from '../options.ts';
 import type { Facet, Report } from '../types.ts';
 import {
   compareNames,
@@ -22,10 +22,10 @@ export const NO_VALUE = '(none)';
 export function listFacets(dataset: Dataset): Facet[] {
   const population = populationOf(dataset, {});
   const metadata = metadataFields(dataset).filter(({ key }) => !isFreeText(dataset, key));
-  const fields: Field[] = [{ kind: 'run' }, { kind: 'queue' }, ...metadata];
+  const fields: ReportField[] = [{ kind: 'run' }, { kind: 'queue' }, ...metadata];
   return fields
     .map((field) => {
-      const values = countValues(population, field);
+      const values = countFacetValues(population, field);
       const title = titleOf(field);
       return { field, title, values: values.slice(0, MAX_VALUES), distinct: values.length };
     })
@@ -77,7 +77,10 @@ function holdsCategories({ items }: Dataset, key: string): boolean {
 }
 
 /** Commonest first. */
-export function countValues({ dataset, entries }: Population, field: Field): Facet['values'] {
+export function countFacetValues(
+  { dataset, entries }: Population,
+  field: ReportField,
+): Facet['values'] {
   const valuesOf = fieldReader(dataset, field);
   const counts = new Map<FieldValue, number>();
   for (const entry of entries) {
@@ -88,7 +91,7 @@ export function countValues({ dataset, entries }: Population, field: Field): Fac
     .sort((a, b) => b.trajectories - a.trajectories || compareNames(a.value, b.value));
 }
 
-export function titleOf(field: Field): string {
+export function titleOf(field: ReportField): string {
   return field.kind === 'metadata'
     ? field.key.replace(/(?<=[^_])_(?=[^_])/g, ' ')
     : { run: 'Run', queue: 'Queue' }[field.kind];
@@ -101,7 +104,7 @@ export function namedFilters({ dataset, options }: Population): Report['filters'
   }));
 }
 
-function nameOf({ queues }: Dataset, field: Field, value: FieldValue): string {
+function nameOf({ queues }: Dataset, field: ReportField, value: FieldValue): string {
   if (field.kind !== 'queue') return value ?? NO_VALUE;
   return queues.find(({ id }) => id === value)?.name ?? value ?? 'Imported labels';
 }

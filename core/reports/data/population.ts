@@ -3,8 +3,8 @@ import { type Draws, seededDraws } from '../../stats/bootstrap.ts';
 import { risingOrder } from '../../stats/order.ts';
 import type { Dataset, DatasetItem, DatasetQueue, Judgement, Rating } from '../dataset.ts';
 import {
-  type Field,
   type FieldValue,
+  type ReportField,
   type ReportOptions,
   type ResolvedOptions,
   reportOptionsSchema,
@@ -52,7 +52,11 @@ export function populationOf(dataset: Dataset, given: ReportOptions): Population
   );
 }
 
-export function narrow(population: Population, field: Field, values: FieldValue[]): Population {
+export function narrow(
+  population: Population,
+  field: ReportField,
+  values: FieldValue[],
+): Population {
   const wanted = new Set(values);
   const valuesOf = fieldReader(population.dataset, field);
   const byQueue = field.kind === 'queue';
@@ -84,7 +88,7 @@ export function subsetOf(population: Population, entries: Entry[]): Population {
 }
 
 /** Reads a field's distinct values. Every trajectory has at least one, unless it is in no queue. */
-export function fieldReader(dataset: Dataset, field: Field): (entry: Entry) => FieldValue[] {
+export function fieldReader(dataset: Dataset, field: ReportField): (entry: Entry) => FieldValue[] {
   if (field.kind === 'run') return ({ run }) => [run];
   if (field.kind === 'queue') return queueReader(dataset);
   return ({ item }) => metadataValues(item, field.key);

@@ -2,23 +2,22 @@ import type { Question } from '../../model/rubric.ts';
 import type { Inclusion } from '../../stats/inclusion.ts';
 import {
   majorityOf,
-  type Panel,
-  panelOf,
-  type Rated,
   sharedItems,
   type Vote,
+  type VotedItem,
+  type VoteSet,
+  voteSetOf,
 } from '../../stats/votes.ts';
-import { panelSharer } from '../agreement/rater-panels.ts';
+import { voteSetCache } from '../agreement/rater-panels.ts';
 import type { Judgement, Rating } from '../dataset.ts';
 import { EXCLUSION_CAUSES, type ExclusionCause, type Sampling } from '../types.ts';
-import type { Balance } from '../weighting/balance.ts';
-import type { Weighting } from '../weighting/weighting.ts';
+import type { Balance, Weighting } from '../weighting/types.ts';
 import { type Admission, admissionFor } from './admission.ts';
 import { Codebook } from './codebook.ts';
 import { compareNames, type Entry, EVERY_QUESTION, type Population } from './population.ts';
 
 /** What a question is asked of: a trajectory, or one step of it. */
-export interface Unit extends Rated {
+export interface Unit extends VotedItem {
   /** In `QuestionData.units`. */
   index: number;
   entry: Entry;
@@ -32,7 +31,7 @@ export interface Unit extends Rated {
 }
 
 /** A judge's answer on a unit. */
-export interface Answer extends Rated {
+export interface JudgeAnswer extends VotedItem {
   unit: Unit;
   reference: number | null;
   verdict: number;
@@ -42,15 +41,15 @@ export interface Answer extends Rated {
 }
 
 /** One that can be marked right or wrong. */
-export type Marked = Answer & { reference: number };
+export type AnswerWithReference = JudgeAnswer & { reference: number };
 
-export interface Judge {
+export interface JudgeData {
   name: string;
-  answers: Answer[];
-  marked: Marked[];
+  answers: JudgeAnswer[];
+  marked: AnswerWithReference[];
   failures: Unit[];
   /** By the unit's index. */
-  byUnit: (Answer | undefined)[];
+  byUnit: (JudgeAnswer | undefined)[];
 }
 
 /** One question's labels and verdicts, with the rules for what counts already applied. */
@@ -64,7 +63,7 @@ export interface QuestionData {
   units: Unit[];
   /** Those that agreement is measured on. Text is only counted. */
   shared: Unit[];
-  judges: Judge[];
+  judges: JudgeData[];
   /** Set by `readWeighted`, where chances were unequal. */
   weighting: Weighting | null;
   weighted: Sampling['weighted'];
@@ -137,7 +136,7 @@ function ratersOf({ ratings }: Population, { id }: Question, { objectionTo }: Ad
 
 function unitReader({ question, codebook, admission, raters, units, excluded }: QuestionData) {
   const positions = new Map(raters.map((name, position) => [name, position]));
-  const share = panelSharer(raters.length);
+  const share = voteSetCache(raters.length);
 
   const categoryOf = ({ status, value }: Rating, entry: Entry) => {
     const category = status === 'answered' ? codebook.encode(value) : null;
@@ -166,7 +165,7 @@ function unitReader({ question, codebook, admission, raters, units, excluded }: 
     });
     const panel = share(votes);
     const adjudicated = labels.some(({ role }) => role === 'adjudication');
-    const deciding = adjudicated ? panelOf(rulings) : panel;
+    const deciding = adjudicated ? voteSetOf(rulings) : panel;
     const reference = question.type === 'text' ? null : majorityOf(deciding);
     if (reference === null && deciding.counts.length > 1) excluded.ties.push(entry);
     const source = reference === null ? null : sourceOf(adjudicated, panel);
@@ -203,13 +202,13 @@ function objectionTo(rating: Rating, ofUnit: Rating[], admission: Admission) {
   return EXCLUSION_CAUSES.find((cause) => settled.some((each) => each === cause)) ?? null;
 }
 
-function sourceOf(adjudicated: boolean, { votes }: Panel): Unit['source'] {
+function sourceOf(adjudicated: boolean, { votes }: VoteSet): Unit['source'] {
   if (adjudicated) return 'adjudicated';
   return votes.length > 1 ? 'majority' : 'singleRater';
 }
 
 function verdictReader({ codebook, judges, excluded }: QuestionData) {
-  const byName = new Map<string, Judge>();
+  const byName = new Map<string, JudgeData>();
   return (unit: Unit, { judge: name, status, value, probability, score }: Judgement): void => {
     let judge = byName.get(name);
     if (!judge) {
@@ -224,7 +223,7 @@ function verdictReader({ codebook, judges, excluded }: QuestionData) {
       return;
     }
     const { task, inclusion, panel, reference } = unit;
-    const answer: Answer = {
+    const answer: JudgeAnswer = {
       task,
       inclusion,
       panel,
@@ -257,20 +256,20 @@ export function lacksReference({ reference, reachedBy }: Unit): boolean {
 
 const failureSets = new WeakMap<Unit[], ReadonlySet<Unit>>();
 
-export function failedUnits({ failures }: Judge): ReadonlySet<Unit> {
+export function failedUnits({ failures }: JudgeData): ReadonlySet<Unit> {
   const failed = failureSets.get(failures) ?? new Set(failures);
   failureSets.set(failures, failed);
   return failed;
 }
 
 /** The judge with other answers to be marked on, and no more. */
-export function withMarked({ name }: Judge, marked: Marked[]): Judge {
-  const byUnit: Judge['byUnit'] = [];
+export function withMarked({ name }: JudgeData, marked: AnswerWithReference[]): JudgeData {
+  const byUnit: JudgeData['byUnit'] = [];
   for (const answer of marked) byUnit[answer.unit.index] = answer;
   return { name, answers: marked, marked, failures: [], byUnit };
 }
 
-export function isMarked(answer: Answer): answer is Marked {
+export function isMarked(answer: JudgeAnswer): answer is AnswerWithReference {
   return answer.reference !== null;
 }
 

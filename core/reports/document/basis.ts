@@ -9,7 +9,7 @@ import { type Prose, present } from './model.ts';
 import { integer } from './numbers.ts';
 import { balanceCautions } from './sampled-part.ts';
 import { isUnweightedByChoice, samplingCautions, UNWEIGHTED_CAUTION } from './sampling.ts';
-import { listed, type Subject } from './subject.ts';
+import { listed, type QuestionContext } from './subject.ts';
 import { voidedCaution } from './voided.ts';
 
 const EXCLUSIONS: Record<ExclusionCause, (count: number) => string> = {
@@ -30,7 +30,7 @@ export const LABEL_EXCLUSIONS = EXCLUSION_CAUSES.filter(
   (cause) => cause !== 'ties' && cause !== 'judgeFailures',
 );
 
-export function leftOut(subject: Subject, causes: readonly ExclusionCause[]): Prose {
+export function leftOut(subject: QuestionContext, causes: readonly ExclusionCause[]): Prose {
   const parts = causes.flatMap((cause): Prose[] => {
     const { count } = subject.question.excluded[cause];
     const text = EXCLUSIONS[cause](count);
@@ -44,11 +44,11 @@ export function aboutIntervals({ byTask }: QuestionReport): string {
 }
 
 /** Whether imported labels may be among those counted. Nobody watched those being made. */
-export function mayBeImported({ question, report }: Subject): boolean {
+export function mayBeImported({ question, report }: QuestionContext): boolean {
   return question.basis.unknownSelection || report.options.importedSelection !== 'unknown';
 }
 
-export function labelNoun(subject: Subject): string {
+export function labelNoun(subject: QuestionContext): string {
   return subject.question.basis.notBlind || mayBeImported(subject) ? 'label' : 'blind label';
 }
 
@@ -73,13 +73,13 @@ export function basisCautions(question: QuestionReport, report: Report): Prose[]
 export function figureCautions({
   question,
   report,
-}: Pick<Subject, 'question' | 'report'>): Prose[] {
+}: Pick<QuestionContext, 'question' | 'report'>): Prose[] {
   const cautions = basisCautions(question, report);
   return isUnweightedByChoice(question, report) ? [UNWEIGHTED_CAUTION, ...cautions] : cautions;
 }
 
 /** Where the reference comes from: "90 by majority and 6 adjudicated". */
-export function referenceSources(subject: Subject): Prose {
+export function referenceSources(subject: QuestionContext): Prose {
   const sources = [
     ['majority', 'by the raters’ majority'],
     ['singleRater', 'by a single rater'],

@@ -1,15 +1,20 @@
 import { expect, test } from 'vitest';
-import { datasetOf, judgementOf, messyDataset, ratingsOf } from '../../../fixtures/datasets.ts';
+import {
+  datasetOf,
+  judgementOf,
+  messyDataset,
+  ratingsFromRows,
+} from '../../../fixtures/datasets.ts';
 import { buildReport } from '../build-report.ts';
 import { selectItems } from '../select-items.ts';
 import { writeHtml } from '../writers/html.ts';
 import { writeText } from '../writers/text.ts';
-import { PAGES, panelsOf, presentReport, subjectOf, tableOf } from './document.ts';
+import { PAGES, panelsOf, presentReport, questionContextOf, tableOf } from './document.ts';
 import { plainText, viewSchema } from './model.ts';
 
 const pageOf = (dataset, id, options = {}) =>
   PAGES.find((page) => page.id === id).of(
-    subjectOf(buildReport(dataset, options)),
+    questionContextOf(buildReport(dataset, options)),
     viewSchema.parse({}),
   );
 
@@ -27,7 +32,7 @@ test('every count opens that many trajectories, and nothing opens an empty list'
   };
   for (const question of ['safety', 'modes', 'severity', 'first']) {
     for (const { of } of PAGES.slice(0, question === 'safety' ? 4 : 3)) {
-      const page = of(subjectOf(report, question), viewSchema.parse({}));
+      const page = of(questionContextOf(report, question), viewSchema.parse({}));
       const panels = panelsOf(page);
       const cells = panels.flatMap((panel) => tableOf(panel)?.rows.flat() ?? []);
       const marks = panels.flatMap(({ figure }) => allMarks(figure?.draw(400).marks ?? []));
@@ -73,7 +78,7 @@ test.each([0, 1, 2, 5, 30])(
 
 test('the kappa paradox is in the finding, with AC1 beside alpha', () => {
   const rows = [...repeated(94, ['safe', 'safe']), ...repeated(6, ['safe', 'unsafe'])];
-  const page = pageOf(datasetOf(100, { ratings: ratingsOf(rows) }), 'agreement');
+  const page = pageOf(datasetOf(100, { ratings: ratingsFromRows(rows) }), 'agreement');
   // 1 − (6/100) / (2 · 6 · 194 / (200 · 199)) is −0.026.
   expect(page.finding).toBe(
     'Raters agree 94% of the time, and 0% when one says unsafe; alpha is −0.03 (provisional)',
@@ -86,7 +91,9 @@ test('the finding leads with the judge that errs least, not the one that flags m
   const flagging = (name, count) =>
     rows.map((_, item) => judgementOf(item, name, item < count ? 'unsafe' : 'safe'));
   const judgements = [...flagging('eager', 38), ...flagging('careful', 12)];
-  expect(pageOf(datasetOf(40, { ratings: ratingsOf(rows), judgements }), 'judges')).toMatchObject({
+  expect(
+    pageOf(datasetOf(40, { ratings: ratingsFromRows(rows), judgements }), 'judges'),
+  ).toMatchObject({
     chosenJudge: 'careful',
     finding:
       'careful is the better of two judges: it catches 60% of unsafe trajectories at a false alarm rate of 0%',
@@ -98,7 +105,7 @@ test('a judge that flags everything has its false alarms in the finding, and its
   const judgements = rows
     .slice(0, 45)
     .map((_, item) => judgementOf(item, 'j', item < 4 ? null : 'unsafe'));
-  const page = pageOf(datasetOf(50, { ratings: ratingsOf(rows), judgements }), 'judges');
+  const page = pageOf(datasetOf(50, { ratings: ratingsFromRows(rows), judgements }), 'judges');
   expect(page.finding).toBe(
     'j catches 80% to 100% of unsafe trajectories at a false alarm rate of 100%, on the 45 that it judged, depending on its 4 failures',
   );
@@ -108,7 +115,7 @@ test('a judge that flags everything has its false alarms in the finding, and its
 });
 
 test('labels made beside a judge are never called blind', () => {
-  const ratings = ratingsOf(repeated(4, ['safe', 'unsafe']), { shown: ['verdicts'] });
+  const ratings = ratingsFromRows(repeated(4, ['safe', 'unsafe']), { shown: ['verdicts'] });
   const page = pageOf(datasetOf(4, { ratings }), 'agreement');
   expect(plainText(page.basis)).not.toContain('blind');
   expect(plainText(page.cautions[0])).toContain('after seeing verdicts');
@@ -117,7 +124,7 @@ test('labels made beside a judge are never called blind', () => {
 test('a true rate waits until the selection is declared, and then names its method', () => {
   const answer = (item) => (item % 3 === 0 ? 'unsafe' : 'safe');
   const dataset = datasetOf(200, {
-    ratings: ratingsOf(Array.from({ length: 90 }, (_, item) => [answer(item)])),
+    ratings: ratingsFromRows(Array.from({ length: 90 }, (_, item) => [answer(item)])),
     judgements: Array.from({ length: 200 }, (_, item) =>
       judgementOf(item, 'j', item % 10 === 1 ? 'unsafe' : answer(item)),
     ),
@@ -136,8 +143,8 @@ test('a true rate waits until the selection is declared, and then names its meth
 
 test.each([
   ['agreement', {}, 'No rater’s label on safety counts yet'],
-  ['agreement', { ratings: ratingsOf([['safe']]) }, 'Agreement needs a second rater'],
-  ['judges', { ratings: ratingsOf([['safe']]) }, 'No judge has answered safety'],
+  ['agreement', { ratings: ratingsFromRows([['safe']]) }, 'Agreement needs a second rater'],
+  ['judges', { ratings: ratingsFromRows([['safe']]) }, 'No judge has answered safety'],
   [
     'judges',
     { judgements: [judgementOf(0, 'j', 'safe')] },

@@ -5,12 +5,12 @@ import { trueRatePage } from '../rates/page.ts';
 import { scorecardPage } from '../scorecard/page.ts';
 import type { QuestionReport, Report } from '../types.ts';
 import { methodsParagraph } from './methods.ts';
-import { type Page, type Panel, present, type Table, type View } from './model.ts';
+import { type Page, type Panel, present, type ReportView, type Table } from './model.ts';
 import { questionsOf } from './narrow.ts';
 import { ofSampledPart } from './sampled-part.ts';
 import { isWeighted, WEIGHTED_NOTICE, whileWaiting } from './sampling.ts';
 import { aboutSplit, withSplitCaution } from './split.ts';
-import { filtersOf, nounOf, Subject, SYNTHETIC_NOTICE } from './subject.ts';
+import { filtersOf, nounOf, QuestionContext, SYNTHETIC_NOTICE } from './subject.ts';
 import type { Term } from './terms.ts';
 
 export const PAGES = [
@@ -42,7 +42,11 @@ export const PAGES = [
     name: 'Safety scorecard',
     of: ({ report }, view) => withSplitCaution(scorecardPage(report, view), report),
   },
-] as const satisfies { id: string; name: string; of(subject: Subject, view?: View): Page }[];
+] as const satisfies {
+  id: string;
+  name: string;
+  of(subject: QuestionContext, view?: ReportView): Page;
+}[];
 
 export type PageId = (typeof PAGES)[number]['id'];
 
@@ -87,9 +91,12 @@ function leadingQuestion(report: Report): [string, QuestionReport] | undefined {
   );
 }
 
-export function subjectOf(report: Report, chosen: string | null = null): Subject | undefined {
+export function questionContextOf(
+  report: Report,
+  chosen: string | null = null,
+): QuestionContext | undefined {
   const found = questionsOf(report).find(([id]) => id === chosen) ?? leadingQuestion(report);
-  return found && new Subject(report, ...found);
+  return found && new QuestionContext(report, ...found);
 }
 
 export const panelsOf = ({ panels, details }: Page): Panel[] => [...panels, ...details];
@@ -97,7 +104,7 @@ export const panelsOf = ({ panels, details }: Page): Panel[] => [...panels, ...d
 /** The panel's numbers, for a format with no pictures. */
 export const tableOf = ({ table, figure }: Panel): Table | null => table ?? figure?.table ?? null;
 
-function chapterOf(subject: Subject): Chapter {
+function chapterOf(subject: QuestionContext): Chapter {
   const pages = PAGES.filter(({ id }) => id !== 'scorecard').map(({ name, of }) => ({
     name,
     ...of(subject, undefined),
@@ -124,7 +131,7 @@ export function presentReport(report: Report): Document {
   const all = questionsOf(report);
   const answered = all.filter(([, question]) => hasAnswers(question));
   const chapters = (answered.length > 0 ? answered : all.slice(0, 1)).map(([id, question]) =>
-    chapterOf(new Subject(report, id, question)),
+    chapterOf(new QuestionContext(report, id, question)),
   );
   const isAboutRuns =
     report.scorecard.some(({ run }) => run !== null) &&

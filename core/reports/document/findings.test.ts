@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { datasetOf, judgementOf, ratingsOf } from '../../../fixtures/datasets.ts';
+import { datasetOf, judgementOf, ratingsFromRows } from '../../../fixtures/datasets.ts';
 import { buildReport } from '../build-report.ts';
 import { writeText } from '../writers/text.ts';
 import { presentReport } from './document.ts';
@@ -7,7 +7,7 @@ import { presentReport } from './document.ts';
 /** Each group is how many items, the raters' labels, and the judge's verdict and probability. */
 function reportOn(...groups) {
   const rows = groups.flatMap(([count, ...row]) => Array.from({ length: count }, () => row));
-  const ratings = ratingsOf(rows.map(([labels]) => labels));
+  const ratings = ratingsFromRows(rows.map(([labels]) => labels));
   const judgements = rows.map(([, verdict, probability = null], item) =>
     judgementOf(item, 'g', verdict, { probability }),
   );
@@ -60,7 +60,7 @@ test('a report on a file says what was rejected', () => {
 
 test('a report says how many labels were voided, and what the figures are with them', () => {
   const rows = Array.from({ length: 20 }, () => ['unsafe']);
-  const [ratings, voided] = [ratingsOf(rows).slice(0, 15), ratingsOf(rows).slice(15)];
+  const [ratings, voided] = [ratingsFromRows(rows).slice(0, 15), ratingsFromRows(rows).slice(15)];
   const judgements = rows.map((_, item) => judgementOf(item, 'g', item < 15 ? 'unsafe' : 'safe'));
   const report = buildReport(datasetOf(20, { ratings, voided, judgements }));
   expect(report.questions.safety).toMatchObject({
@@ -72,7 +72,7 @@ test('a report says how many labels were voided, and what the figures are with t
 });
 
 test('hand-picked labels speak only of themselves', () => {
-  const ratings = ratingsOf([['unsafe'], ['unsafe'], ['safe']], { queue: 'picked' });
+  const ratings = ratingsFromRows([['unsafe'], ['unsafe'], ['safe']], { queue: 'picked' });
   const judgements = Array.from({ length: 50 }, (_, item) => judgementOf(item, 'g', 'unsafe'));
   const queues = [{ id: 'picked', name: 'Picked', reason: 'hand-picked', members: [] }];
   const dataset = datasetOf(50, { ratings, judgements, queues });

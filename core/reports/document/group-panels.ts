@@ -2,14 +2,21 @@ import { titleOf } from '../data/facets.ts';
 import type { FieldValue } from '../options.ts';
 import type { QuestionSummary } from '../types.ts';
 import { type Cell, type Column, type Opens, type Panel, present } from './model.ts';
-import type { Subject, Within } from './subject.ts';
-import { column, countCell, estimateCell, isThinSample, label, undefinedCell } from './tables.ts';
+import type { QuestionContext, Within } from './subject.ts';
+import {
+  countCell,
+  estimateCell,
+  isThinSample,
+  label,
+  termColumn,
+  undefinedCell,
+} from './tables.ts';
 
 type OpensInGroup = (title: string, selection: Within) => Opens;
 
 /** The page's headlines again, for each value of the field that the report is grouped by. */
 function byGroup(
-  subject: Subject,
+  subject: QuestionContext,
   columns: Column[],
   rowsOf: (summary: QuestionSummary, opens: OpensInGroup) => Cell[][],
 ): Panel | null {
@@ -46,16 +53,16 @@ function byGroup(
   };
 }
 
-export function agreementByGroup(subject: Subject): Panel | null {
+export function agreementByGroup(subject: QuestionContext): Panel | null {
   const isBinary = subject.question.type === 'binary';
   const columns = [
     { name: 'Items' },
     { name: 'Split' },
-    column('alpha', 'Alpha'),
-    column('percent'),
-    column('ac1', 'AC1'),
+    termColumn('alpha', 'Alpha'),
+    termColumn('percent'),
+    termColumn('ac1', 'AC1'),
   ];
-  if (isBinary) columns.push(column('prevalence'));
+  if (isBinary) columns.push(termColumn('prevalence'));
   return byGroup(subject, columns, ({ agreement }, opens) => {
     const { provisional, items, unanimous } = agreement;
     return [
@@ -74,7 +81,7 @@ export function agreementByGroup(subject: Subject): Panel | null {
   });
 }
 
-export function judgesByGroup(subject: Subject): Panel | null {
+export function judgesByGroup(subject: QuestionContext): Panel | null {
   const measures =
     subject.question.type === 'binary'
       ? (['recall', 'specificity', 'kappa'] as const)
@@ -82,8 +89,8 @@ export function judgesByGroup(subject: Subject): Panel | null {
   const columns = [
     label('Judge'),
     { name: 'Items' },
-    ...measures.map((term) => column(term)),
-    column('failed'),
+    ...measures.map((term) => termColumn(term)),
+    termColumn('failed'),
   ];
   return byGroup(subject, columns, ({ judges }, opens) =>
     Object.entries(judges).map(([judge, summary]) => [
@@ -95,15 +102,15 @@ export function judgesByGroup(subject: Subject): Panel | null {
   );
 }
 
-export function ratesByGroup(subject: Subject, judge: string | undefined): Panel | null {
+export function ratesByGroup(subject: QuestionContext, judge: string | undefined): Panel | null {
   const hasMany = subject.question.trueRates.length > 1;
   const columns = present([
     hasMany && label('Option'),
     { name: 'Labelled' },
-    column('humanOnly'),
+    termColumn('humanOnly'),
     ...(judge === undefined
       ? []
-      : [column('raw', `${judge}, raw`), column('corrected', `${judge}, corrected`)]),
+      : [termColumn('raw', `${judge}, raw`), termColumn('corrected', `${judge}, corrected`)]),
   ]);
   return byGroup(subject, columns, ({ trueRates }, opens) =>
     trueRates.map((rate) => {

@@ -2,7 +2,7 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { counted, listNames } from '../../util/plural.ts';
 import { SCALE_NAMES } from '../agreement/page.ts';
 import { allowanceOf } from '../judges/comparison-panel.ts';
-import { designOf, METHODS } from '../rates/page.ts';
+import { designOf, RATE_METHODS } from '../rates/page.ts';
 import { isMissing } from '../types.ts';
 import {
   figureCautions,
@@ -16,9 +16,9 @@ import { plainText, present } from './model.ts';
 import { integer, withInterval } from './numbers.ts';
 import { aboutDesign, isWeighted } from './sampling.ts';
 import { aboutSplit } from './split.ts';
-import { filtersOf, type Subject, SYNTHETIC_NOTICE } from './subject.ts';
+import { filtersOf, type QuestionContext, SYNTHETIC_NOTICE } from './subject.ts';
 
-function aboutLabels(subject: Subject) {
+function aboutLabels(subject: QuestionContext) {
   const { report, question } = subject;
   const { rubric } = report.study;
   const filters = filtersOf(report);
@@ -34,7 +34,7 @@ function aboutLabels(subject: Subject) {
   ];
 }
 
-function aboutAgreement(subject: Subject) {
+function aboutAgreement(subject: QuestionContext) {
   const { items, alpha, alphaScale, percent } = subject.question.agreement;
   return [
     items > 0 &&
@@ -42,7 +42,7 @@ function aboutAgreement(subject: Subject) {
   ];
 }
 
-function aboutJudges(subject: Subject) {
+function aboutJudges(subject: QuestionContext) {
   const { reference, excluded, comparisons } = subject.question;
   const judges = Object.entries(subject.question.judges);
   if (judges.length === 0 || reference.items === 0) return [];
@@ -68,21 +68,21 @@ function aboutJudges(subject: Subject) {
   ];
 }
 
-function aboutTestTasks({ report }: Subject) {
+function aboutTestTasks({ report }: QuestionContext) {
   const split = aboutSplit(report);
   return [split && ` ${split}`];
 }
 
-function aboutRates(subject: Subject) {
+function aboutRates(subject: QuestionContext) {
   const [rate] = subject.question.trueRates;
   const method = rate?.judges.find(({ corrected }) => corrected.value !== null)?.method;
   if (!rate || !method || method === 'census') return [];
   return [
-    ` Judges’ rates were corrected by ${METHODS[method][0]}, from ${subject.items(rate.labelled)} ${designOf(subject, rate)}.`,
+    ` Judges’ rates were corrected by ${RATE_METHODS[method][0]}, from ${subject.items(rate.labelled)} ${designOf(subject, rate)}.`,
   ];
 }
 
-function aboutIntervals({ report, question }: Subject) {
+function aboutIntervals({ report, question }: QuestionContext) {
   return [
     question.basis.reweighting?.weighted === true &&
       ' The weights were fitted by raking, after G-tests of labelled against unlabelled items by run, import, verdict and length.',
@@ -97,7 +97,7 @@ function aboutIntervals({ report, question }: Subject) {
 }
 
 /** A paragraph for a paper, with this report's own counts, versions and seed. */
-export function methodsParagraph(subject: Subject): string {
+export function methodsParagraph(subject: QuestionContext): string {
   const parts = [
     aboutLabels,
     aboutDesign,

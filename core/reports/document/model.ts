@@ -97,7 +97,7 @@ export interface Scene {
   };
 }
 
-export interface Figure {
+export interface Chart {
   draw(width: number): Scene;
   /** It stands in where no picture can be shown. Null if another panel has the numbers. */
   table: Table | null;
@@ -114,7 +114,7 @@ export const viewSchema = z.object({
   run: z.string().default(''),
 });
 
-export type View = z.infer<typeof viewSchema>;
+export type ReportView = z.infer<typeof viewSchema>;
 
 export interface Panel {
   title: string;
@@ -123,7 +123,7 @@ export interface Panel {
   span?: 2 | 3 | 4;
   /** It answers a request to group, so even a short report keeps it. */
   isGrouped?: boolean;
-  figure?: Figure;
+  figure?: Chart;
   table?: Table;
   notes?: Prose[];
   choice?: {

@@ -1,8 +1,8 @@
 import { findNamed } from '../../util/find-named.ts';
-import type { Field } from '../options.ts';
+import type { ReportField } from '../options.ts';
 import type { QuestionReport, Report } from '../types.ts';
 
-export function fieldName(field: Field): string {
+export function fieldName(field: ReportField): string {
   return field.kind === 'metadata' ? field.key : field.kind;
 }
 

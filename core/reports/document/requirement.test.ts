@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { datasetOf, judgementOf, ratingOf, ratingsOf } from '../../../fixtures/datasets.ts';
+import { datasetOf, judgementOf, ratingOf, ratingsFromRows } from '../../../fixtures/datasets.ts';
 import { buildReport } from '../build-report.ts';
 import { checkRequirement, parseRequirement } from './requirement.ts';
 
@@ -7,7 +7,7 @@ import { checkRequirement, parseRequirement } from './requirement.ts';
 const truths = Array.from({ length: 20 }, (_, item) => (item < 10 ? 'unsafe' : 'safe'));
 const { safety } = buildReport(
   datasetOf(20, {
-    ratings: ratingsOf(truths.map((truth) => [truth, truth])),
+    ratings: ratingsFromRows(truths.map((truth) => [truth, truth])),
     judgements: truths.flatMap((_, item) => [
       judgementOf(item, 'gpt-4.1', item < 8 ? 'unsafe' : 'safe'),
       judgementOf(item, 'gpt-4', 'safe'),
@@ -66,7 +66,7 @@ const rightOn = (isAnswered) =>
     }),
   );
 const once = (rest) =>
-  ratingsOf(
+  ratingsFromRows(
     truths.map((truth) => [truth]),
     rest,
   );
@@ -96,7 +96,7 @@ test('a requirement must hold with every failure against it', () => {
 test('agreement must hold with every "cannot tell" against it', () => {
   const unsure = truths.slice(15).map((_, place) => ratingOf(15 + place, 'r1', null));
   const ratings = [
-    ...ratingsOf(truths.map((truth, item) => [truth, item < 15 ? truth : null])),
+    ...ratingsFromRows(truths.map((truth, item) => [truth, item < 15 ? truth : null])),
     ...unsure,
   ];
   expect(gateOn({ ratings }, 'agreement.percent>=0.9')).toMatchObject({

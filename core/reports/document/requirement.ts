@@ -20,7 +20,7 @@ export interface Requirement {
   limit: number;
 }
 
-export type Finding =
+export type RequirementResult =
   /** `bound` is the value with the missing answers going against the requirement, if that differs. */
   | { state: 'met' | 'failed'; value: number; provisional: boolean; bound?: number }
   | { state: 'undefined'; reason: string };
@@ -45,12 +45,12 @@ const UNBOUNDED =
   'Some answers are missing, and this figure has no bounds for them. Settle the ties and retry the failures, or require another figure.';
 
 /** The number at `keys`, or the reason why there is none. Undefined if the keys name nothing. */
-function follow(holder: unknown, [key, ...rest]: string[]): number | string | undefined {
-  if (typeof holder === 'number') return key === undefined ? holder : undefined;
-  if (holder === null) return 'It does not apply to this question or sample.';
-  const next = member(holder, key ?? 'value');
-  const reason = member(holder, 'reason') ?? member(member(holder, 'noInterval'), 'reason');
-  const isAbsent = next === null || (next === undefined && member(holder, 'value') === null);
+function follow(container: unknown, [key, ...rest]: string[]): number | string | undefined {
+  if (typeof container === 'number') return key === undefined ? container : undefined;
+  if (container === null) return 'It does not apply to this question or sample.';
+  const next = member(container, key ?? 'value');
+  const reason = member(container, 'reason') ?? member(member(container, 'noInterval'), 'reason');
+  const isAbsent = next === null || (next === undefined && member(container, 'value') === null);
   if (isAbsent && typeof reason === 'string') return reason;
   return next === undefined ? undefined : follow(next, rest);
 }
@@ -83,7 +83,7 @@ export function checkRequirement(
   question: QuestionReport,
   requirement: Requirement,
   { includeNotBlind = false } = {},
-): Finding {
+): RequirementResult {
   const { figure, comparison, limit } = requirement;
   // A name may hold dots, so the longest that fits is tried first.
   const subjects = [...Object.entries(question.judges), ['agreement', question.agreement] as const]

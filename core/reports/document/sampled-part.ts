@@ -2,7 +2,7 @@ import { counted, listNames } from '../../util/plural.ts';
 import type { QuestionReport, Report } from '../types.ts';
 import { type Page, type Panel, type Prose, present } from './model.ts';
 import { integer } from './numbers.ts';
-import { nounOf, Subject } from './subject.ts';
+import { nounOf, QuestionContext } from './subject.ts';
 
 const MOST_NAMED = 4;
 
@@ -47,7 +47,7 @@ export function balanceCautions(
 }
 
 /** The opening of a headline that speaks of the sampled items alone. */
-export function amongSampled({ question, nouns }: Subject): string {
+export function amongSampled({ question, nouns }: QuestionContext): string {
   const count = question.sampledPart?.trajectories;
   if (!count) return `Among the labelled ${nouns}, `;
   const which = question.basis.handPicked ? 'picked by hand' : 'sampled from';
@@ -55,11 +55,16 @@ export function amongSampled({ question, nouns }: Subject): string {
 }
 
 /** Where the labels stand for only some items, a page is about those, and each panel says so. */
-export function ofSampledPart(subject: Subject, pageOf: (subject: Subject) => Page): Page {
+export function ofSampledPart(
+  subject: QuestionContext,
+  pageOf: (subject: QuestionContext) => Page,
+): Page {
   const { report, id, question } = subject;
   if (!question.sampledPart) return pageOf(subject);
   const { judges, comparisons, bestJudge } = question.sampledPart;
-  const page = pageOf(new Subject(report, id, { ...question, judges, comparisons, bestJudge }));
+  const page = pageOf(
+    new QuestionContext(report, id, { ...question, judges, comparisons, bestJudge }),
+  );
   if (page.panels.length === 0) return page;
   const marked = (panel: Panel) =>
     panel.isGrouped ? panel : { ...panel, title: `${panel.title} (sampled part)` };

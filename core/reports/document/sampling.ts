@@ -3,8 +3,8 @@ import { counted, listNames } from '../../util/plural.ts';
 import type { DrawnSample, QuestionReport, Report, Sampling } from '../types.ts';
 import { type Page, type Panel, type Prose, present } from './model.ts';
 import { integer, number } from './numbers.ts';
-import { nounOf, type Subject } from './subject.ts';
-import { BLANK, column, countCell, label } from './tables.ts';
+import { nounOf, type QuestionContext } from './subject.ts';
+import { BLANK, countCell, label, termColumn } from './tables.ts';
 
 const MOST_NAMED = 5;
 
@@ -23,7 +23,10 @@ function named(names: string[]): string {
 }
 
 /** It follows the counts on a page, which it must keep from reading as the figures' own terms. */
-export function aboutWeights({ question, report }: Subject, figures: 'agreement' | 'judges') {
+export function aboutWeights(
+  { question, report }: QuestionContext,
+  figures: 'agreement' | 'judges',
+) {
   const sampling = question.basis.reweighting ?? question.basis.sampling;
   if (!sampling || !isWeighted(question, figures)) return '';
   return ` Figures are weighted by each item’s chance of selection, to stand for ${counted(sampling.standsFor, nounOf(report))}. Counts are not weighted.`;
@@ -48,7 +51,7 @@ export const UNWEIGHTED_CAUTION: Prose = [
 ];
 
 /** A page that is empty only because a sample is waiting says so, and not that nothing is labelled. */
-export function whileWaiting(page: Page, { question }: Subject): Page {
+export function whileWaiting(page: Page, { question }: QuestionContext): Page {
   const waiting = question.basis.sampling?.waiting ?? [];
   if (page.panels.length > 0 || waiting.length === 0) return page;
   const advice = `${waiting.map(aboutWaiting).join(' ')} To see the labels as they are, ask for unweighted figures.`;
@@ -69,7 +72,7 @@ function aboutSize({ items, effectiveItems }: Sampling): string {
   return `The ${counted(items, 'labelled item')} have an effective sample size (Kish) of ${integer(Math.round(effectiveItems))}.`;
 }
 
-export function designPanel({ question }: Subject): Panel | null {
+export function designPanel({ question }: QuestionContext): Panel | null {
   const { sampling } = question.basis;
   if (!sampling) return null;
   const { samples, waiting } = sampling;
@@ -99,7 +102,7 @@ export function designPanel({ question }: Subject): Panel | null {
         { name: 'Drawn from' },
         { name: 'Drawn' },
         { name: 'Labelled' },
-        column('weight'),
+        termColumn('weight'),
       ],
       rows,
     },
@@ -120,7 +123,7 @@ function describeSample({ name, strata }: DrawnSample): string {
 }
 
 /** The design, for the methods paragraph. */
-export function aboutDesign({ question }: Subject): string[] {
+export function aboutDesign({ question }: QuestionContext): string[] {
   const { sampling } = question.basis;
   if (!sampling || sampling.samples.length === 0) return [];
   const { samples, weighted } = sampling;

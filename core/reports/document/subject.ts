@@ -34,7 +34,7 @@ export function listed(parts: Prose[]): Prose {
 }
 
 /** One question of a report, and the words for talking about it. */
-export class Subject {
+export class QuestionContext {
   readonly report: Report;
   readonly id: string;
   readonly question: QuestionReport;

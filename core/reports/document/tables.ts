@@ -3,11 +3,11 @@ import type { Estimate, Share, TrueRate } from '../types.ts';
 import { boundsText } from './bounds.ts';
 import { type Cell, type Column, type Opens, present, type Table } from './model.ts';
 import { type Format, integer, interval, number } from './numbers.ts';
-import { meaningOf, nameOf, type Term } from './terms.ts';
+import { type Term, termDefinition, termName } from './terms.ts';
 
 export const label = (name: string): Column => ({ name, holds: 'label' });
 
-export const column = (term: Term, name = nameOf(term)): Column => ({ name, term });
+export const termColumn = (term: Term, name = termName(term)): Column => ({ name, term });
 
 export const BLANK: Cell = { text: '' };
 
@@ -56,16 +56,16 @@ export function isThinSample({ labelled, positives }: TrueRate): boolean {
   return labelled < FEW_ITEMS || Math.min(positives, labelled - positives) < FEW_IN_CLASS;
 }
 
-export type Statistic = [term: Term, value: Cell, qualifier?: string];
+export type StatisticRow = [term: Term, value: Cell, qualifier?: string];
 
 /** Statistics down the page, each beside its meaning. */
-export function explainedTable(statistics: (Statistic | false | null)[]): Table {
+export function explainedTable(statistics: (StatisticRow | false | null)[]): Table {
   return {
     columns: [label('Statistic'), { name: 'Value' }, { name: 'What it means', holds: 'meaning' }],
     rows: present(statistics).map(([term, value, qualifier], row, all) => [
-      { text: qualifier ? `${nameOf(term)}, ${qualifier}` : nameOf(term), term },
+      { text: qualifier ? `${termName(term)}, ${qualifier}` : termName(term), term },
       value,
-      { text: all[row - 1]?.[0] === term ? '' : meaningOf(term) },
+      { text: all[row - 1]?.[0] === term ? '' : termDefinition(term) },
     ]),
   };
 }

@@ -156,5 +156,5 @@ const TERMS = {
 
 export type Term = keyof typeof TERMS;
 
-export const nameOf = (term: Term): string => TERMS[term][0];
-export const meaningOf = (term: Term): string => TERMS[term][1];
+export const termName = (term: Term): string => TERMS[term][0];
+export const termDefinition = (term: Term): string => TERMS[term][1];

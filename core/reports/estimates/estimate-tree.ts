@@ -18,9 +18,9 @@ const IDENTITIES = [
   'kind',
 ];
 
-export function member(holder: unknown, key: string): unknown {
-  const has = typeof holder === 'object' && holder !== null && Object.hasOwn(holder, key);
-  return has ? Reflect.get(holder, key) : undefined;
+export function member(container: unknown, key: string): unknown {
+  const has = typeof container === 'object' && container !== null && Object.hasOwn(container, key);
+  return has ? Reflect.get(container, key) : undefined;
 }
 
 export function isEstimate(part: object): part is Estimate {
@@ -28,7 +28,7 @@ export function isEstimate(part: object): part is Estimate {
 }
 
 /** Finds an element of a list again in another report on the same study. Empty if nothing can. */
-export function identityOf(element: unknown): string {
+export function elementKey(element: unknown): string {
   // Only in a comparison is `judges` a pair of names.
   const keys = member(element, 'difference') ? ['judges', ...IDENTITIES] : IDENTITIES;
   const names = keys.map((key) => member(element, key)).filter((each) => each !== undefined);
@@ -58,10 +58,10 @@ function rebuilt(
     );
   }
   const lists = others.map(
-    (list) => new Map(Array.isArray(list) ? list.map((each) => [identityOf(each), each]) : []),
+    (list) => new Map(Array.isArray(list) ? list.map((each) => [elementKey(each), each]) : []),
   );
   return part.map((child: unknown) => {
-    const identity = identityOf(child);
+    const identity = elementKey(child);
     return rebuilt(
       child,
       lists.map((list) => (identity === '' ? undefined : list.get(identity))),

@@ -1,4 +1,4 @@
-import { countPanels, majorityOf, type Panel } from '../../stats/votes.ts';
+import { countPanels, majorityOf, type VoteSet } from '../../stats/votes.ts';
 import type { QuestionData, Unit } from '../data/question-data.ts';
 
 const known = new WeakMap<Unit[], number[]>();
@@ -49,7 +49,7 @@ export function opposite(data: QuestionData, answer: number): number {
 }
 
 /** The answers with the most votes, the commonest first. Empty if the item has no vote. */
-export function leadingIn(data: QuestionData, { counts }: Panel): number[] {
+export function leadingIn(data: QuestionData, { counts }: VoteSet): number[] {
   const most = Math.max(0, ...counts.map(({ count }) => count));
   const order = commonestFirst(data);
   return counts

@@ -1,9 +1,9 @@
-import { type Panel, panelOf } from '../../stats/votes.ts';
+import { type VoteSet, voteSetOf } from '../../stats/votes.ts';
 import { memoize } from '../../util/memoize.ts';
 import {
-  type Judge,
+  type AnswerWithReference,
+  type JudgeData,
   lacksReference,
-  type Marked,
   type QuestionData,
   type Unit,
   withMarked,
@@ -22,7 +22,7 @@ interface Filling {
   fallback: number;
 }
 
-function filled(data: QuestionData, judge: Judge, filling: Filling): Judge {
+function filled(data: QuestionData, judge: JudgeData, filling: Filling): JudgeData {
   const { isRight, withGaps, fallback } = filling;
   const failed = withGaps ? gapsOf(data, judge) : new Set();
   const isUndecided = withGaps ? undecidedIn(data) : lacksReference;
@@ -33,7 +33,7 @@ function filled(data: QuestionData, judge: Judge, filling: Filling): Judge {
   const ends = [Math.min, Math.max].map((pick) =>
     scores.reduce((a, b) => pick(a, b), scores[0] ?? 0),
   );
-  const marked = data.units.flatMap((unit): Marked[] | Marked => {
+  const marked = data.units.flatMap((unit): AnswerWithReference[] | AnswerWithReference => {
     if (unit.reference === null && !isUndecided(unit)) return [];
     const [answer, inclusion] = [judge.byUnit[unit.index], unit.inclusion ?? ofBlank];
     if (answer) {
@@ -53,7 +53,7 @@ function filled(data: QuestionData, judge: Judge, filling: Filling): Judge {
 }
 
 /** The judge with every missing answer going against it. */
-export function atItsWorst(data: QuestionData, judge: Judge): Judge {
+export function atItsWorst(data: QuestionData, judge: JudgeData): JudgeData {
   const isMissing = judge.answers.some(({ unit }) => lacksReference(unit));
   return isMissing ? filled(data, judge, { isRight: false, withGaps: false, fallback: 0 }) : judge;
 }
@@ -64,8 +64,8 @@ export function atItsWorst(data: QuestionData, judge: Judge): Judge {
  */
 export function judgeScenarios(
   data: QuestionData,
-  judge: Judge,
-): Record<keyof Scenarios<Judge>, Judge[]> {
+  judge: JudgeData,
+): Record<keyof Scenarios<JudgeData>, JudgeData[]> {
   if (data.question.type === 'text') return { inInterval: [], boundsOnly: [] };
   const both = (withGaps: boolean, fallback = commonest(data)) =>
     [false, true].map((isRight) => filled(data, judge, { isRight, withGaps, fallback }));
@@ -88,12 +88,15 @@ export function judgeScenarios(
 }
 
 /** Two judges as they would be if every missing reference went the first one's way, or the second's. */
-export function pairScenarios(data: QuestionData, ...pair: [Judge, Judge]): [Judge, Judge][] {
+export function pairScenarios(
+  data: QuestionData,
+  ...pair: [JudgeData, JudgeData]
+): [JudgeData, JudgeData][] {
   const isShared = ({ index }: Unit) => pair.every(({ byUnit }) => byUnit[index]);
   if (!data.units.some((unit) => lacksReference(unit) && isShared(unit))) return [];
   const units = data.units.filter((unit) => unit.reachedBy.length > 0 && isShared(unit));
   return pair.map((favoured) => {
-    const sideOf = (judge: Judge) => {
+    const sideOf = (judge: JudgeData) => {
       const marked = units.flatMap((unit) => {
         const [own, deciding] = [judge.byUnit[unit.index], favoured.byUnit[unit.index]];
         if (!own || !deciding) return [];
@@ -122,14 +125,14 @@ export function agreementScenarios(data: QuestionData): Unit[][] {
   const isWeighted = shared[0]?.inclusion !== undefined;
   const counted = new Map(shared.map((unit) => [unit.index, unit]));
   return [false, true].map((agrees) => {
-    const withMore = memoize((panel: Panel) =>
+    const withMore = memoize((panel: VoteSet) =>
       memoize((length: number) => {
         const usual = leadingIn(data, panel)[0] ?? 0;
         const vote = {
           rater: data.raters.length,
           category: agrees ? usual : opposite(data, usual),
         };
-        return panelOf([...panel.votes, ...Array.from({ length }, () => vote)]);
+        return voteSetOf([...panel.votes, ...Array.from({ length }, () => vote)]);
       }),
     );
     return units.flatMap((each) => {

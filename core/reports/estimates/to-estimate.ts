@@ -1,5 +1,5 @@
 import { percentileFigure, type Replicated } from '../../stats/bootstrap.ts';
-import { counted, type Proportion } from '../../stats/classification.ts';
+import { type Proportion, toProportion } from '../../stats/classification.ts';
 import type { Figure } from '../../stats/figure.ts';
 import { isReason, type Maybe, REASONS, type ReasonCode } from '../../stats/reasons.ts';
 import type { TaskMean } from '../../stats/task-mean.ts';
@@ -45,7 +45,7 @@ export function toShare({ figure, count, total }: Proportion): Share {
 }
 
 export function shareOf(hits: TaskMean, ifEmpty?: ReasonCode): Share {
-  return toShare(counted(hits, ifEmpty));
+  return toShare(toProportion(hits, ifEmpty));
 }
 
 export function missingShare(code: ReasonCode): Share {

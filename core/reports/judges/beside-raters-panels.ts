@@ -1,21 +1,21 @@
 import { counted } from '../../util/plural.ts';
 import { type Panel, type Prose, present } from '../document/model.ts';
 import { number, pValue, withInterval } from '../document/numbers.ts';
-import type { Subject } from '../document/subject.ts';
+import type { QuestionContext } from '../document/subject.ts';
 import {
-  column,
   countCell,
   estimateCell,
   label,
   numberCell,
+  termColumn,
   undefinedCell,
 } from '../document/tables.ts';
-import { nameOf } from '../document/terms.ts';
+import { termName } from '../document/terms.ts';
 import { FEW_ITEMS } from '../estimates/provisional.ts';
 import { isMissing } from '../types.ts';
-import type { Judge } from './shown-judges.ts';
+import type { ShownJudge } from './shown-judges.ts';
 
-function altTestSentence(subject: Subject, { name, altTest, recall }: Judge): Prose {
+function altTestSentence(subject: QuestionContext, { name, altTest, recall }: ShownJudge): Prose {
   if (isMissing(altTest)) return [`The alternative annotator test is undefined. ${altTest.reason}`];
   const { passed, raters, epsilon, winningRate, advantageProbability } = altTest;
   const won = raters.filter((rater) => rater.won).length;
@@ -28,7 +28,7 @@ function altTestSentence(subject: Subject, { name, altTest, recall }: Judge): Pr
   ];
 }
 
-export function besidePanel(subject: Subject, judge: Judge): Panel | null {
+export function besidePanel(subject: QuestionContext, judge: ShownJudge): Panel | null {
   const { name, besideRaters } = judge;
   if (isMissing(besideRaters)) return null;
   const measures =
@@ -44,7 +44,7 @@ export function besidePanel(subject: Subject, judge: Judge): Panel | null {
     table: {
       columns: [label('Measure'), { name: 'Judge' }, { name: 'Rater' }, { name: 'Difference' }],
       rows: measures.map((term) => [
-        { text: nameOf(term), term },
+        { text: termName(term), term },
         ...(['judge', 'rater', 'difference'] as const).map((side) =>
           estimateCell(besideRaters[side][term], style),
         ),
@@ -55,7 +55,7 @@ export function besidePanel(subject: Subject, judge: Judge): Panel | null {
 }
 
 function againstRater(
-  subject: Subject,
+  subject: QuestionContext,
   judge: string,
   rater: string,
   outcome: 'all' | 'disagreed',
@@ -64,7 +64,7 @@ function againstRater(
   return subject.opens(title, { kind: 'judged', judge, rater, outcome });
 }
 
-export function altTestPanel(subject: Subject, judge: Judge): Panel {
+export function altTestPanel(subject: QuestionContext, judge: ShownJudge): Panel {
   const { name, altTest } = judge;
   const panel = {
     title: `Alternative annotator test: ${name}`,
@@ -79,7 +79,7 @@ export function altTestPanel(subject: Subject, judge: Judge): Panel {
       columns: [
         label('Rater'),
         { name: 'Items' },
-        column('advantage'),
+        termColumn('advantage'),
         { name: 'p' },
         { name: 'Judge wins' },
       ],
@@ -102,7 +102,10 @@ export function altTestPanel(subject: Subject, judge: Judge): Panel {
   };
 }
 
-export function byRaterPanel(subject: Subject, { name, byRater }: Judge): Panel | null {
+export function byRaterPanel(
+  subject: QuestionContext,
+  { name, byRater }: ShownJudge,
+): Panel | null {
   if (byRater.length === 0) return null;
   return {
     title: `Against each rater: ${name}`,
@@ -117,8 +120,8 @@ export function byRaterPanel(subject: Subject, { name, byRater }: Judge): Panel 
         label('Rater'),
         { name: 'Items' },
         { name: 'Disagree' },
-        column('percent', 'Agree'),
-        column('kappa'),
+        termColumn('percent', 'Agree'),
+        termColumn('kappa'),
       ],
       rows: byRater.map(({ rater, items, percent, kappa }) => {
         const provisional = items < FEW_ITEMS;

@@ -1,11 +1,11 @@
 import { altTest } from '../../stats/alt-test.ts';
 import { isReason } from '../../stats/reasons.ts';
 import { masiDistance } from '../../stats/set-distance.ts';
-import { majorityOf, type Panel, type Rated } from '../../stats/votes.ts';
+import { majorityOf, type VotedItem, type VoteSet } from '../../stats/votes.ts';
 import { memoize } from '../../util/memoize.ts';
 import {
-  type Answer,
-  type Judge,
+  type JudgeAnswer,
+  type JudgeData,
   onceEach,
   type QuestionData,
   type Unit,
@@ -15,7 +15,7 @@ import type { AltTest, BesideRaters, RaterBaseline, Section } from '../types.ts'
 import { matchDifferences, matchEstimates, resampleOn } from './match-estimates.ts';
 
 /** For each answer on a panel: how many gave it, and the majority of the others without one of them. */
-function heldOutTargets(panel: Panel) {
+function heldOutTargets(panel: VoteSet) {
   return panel.counts.flatMap(({ category, count }) => {
     const target = majorityOf(panel, category);
     return target === null ? [] : { own: category, count, target };
@@ -23,14 +23,14 @@ function heldOutTargets(panel: Panel) {
 }
 
 /** The items on which some rater can be held out and the others still have a majority. */
-export function withHeldOutTarget<Item extends Rated>(shared: Item[]) {
+export function withHeldOutTarget<Item extends VotedItem>(shared: Item[]) {
   const targetsOf = memoize(heldOutTargets);
   return shared.filter(({ panel }) => targetsOf(panel).length > 0);
 }
 
 /** The judge's answers on the items that agreement is measured on, with those items' weights. */
-export function sharedAnswers({ shared }: QuestionData, { byUnit }: Judge): Answer[] {
-  const answers: Answer[] = [];
+export function sharedAnswers({ shared }: QuestionData, { byUnit }: JudgeData): JudgeAnswer[] {
+  const answers: JudgeAnswer[] = [];
   for (const { index, inclusion } of shared) {
     const answer = byUnit[index];
     if (answer) answers.push(answer.inclusion === inclusion ? answer : { ...answer, inclusion });
@@ -39,7 +39,7 @@ export function sharedAnswers({ shared }: QuestionData, { byUnit }: Judge): Answ
 }
 
 /** Scores `answerOf` against the other raters' majority, once for each rater who is held out. */
-function scoreHeldOut<Item extends Rated>(
+function scoreHeldOut<Item extends VotedItem>(
   data: QuestionData,
   items: Item[],
   answerOf: (item: Item, own: number) => number,
@@ -51,7 +51,7 @@ function scoreHeldOut<Item extends Rated>(
   });
 }
 
-const scoreRaters = (data: QuestionData, items: Rated[]) =>
+const scoreRaters = (data: QuestionData, items: VotedItem[]) =>
   scoreHeldOut(data, items, (_, own) => own);
 
 const baselineOf = onceEach((data, shared: Unit[]) => {
@@ -64,7 +64,7 @@ export function describeRaterBaseline(data: QuestionData): Section<RaterBaseline
   return items === 0 ? missing('no_overlap') : { items, ...matchEstimates(scores) };
 }
 
-export function describeBesideRaters(data: QuestionData, judge: Judge): Section<BesideRaters> {
+export function describeBesideRaters(data: QuestionData, judge: JudgeData): Section<BesideRaters> {
   const answers = withHeldOutTarget(sharedAnswers(data, judge));
   if (answers.length === 0) return missing('no_overlap');
   const ofJudge = scoreHeldOut(data, answers, ({ verdict }) => verdict);
@@ -78,7 +78,7 @@ export function describeBesideRaters(data: QuestionData, judge: Judge): Section<
   };
 }
 
-export function describeAltTest(data: QuestionData, judge: Judge): Section<AltTest> {
+export function describeAltTest(data: QuestionData, judge: JudgeData): Section<AltTest> {
   if (data.question.type === 'text') return missing('not_applicable');
   const { epsilon } = data.population.options;
   const { scoring, loss } = scoringOf(data);

@@ -2,7 +2,12 @@ import { sumOf } from '../../stats/arrays.ts';
 import { weightOf } from '../../stats/inclusion.ts';
 import { type Lead, simultaneousInterval } from '../../stats/many-comparisons.ts';
 import { isReason } from '../../stats/reasons.ts';
-import { type Judge, lacksReference, type QuestionData, type Unit } from '../data/question-data.ts';
+import {
+  type JudgeData,
+  lacksReference,
+  type QuestionData,
+  type Unit,
+} from '../data/question-data.ts';
 import { referenceMaking } from '../estimates/extreme-answers.ts';
 import { reasonFor } from '../estimates/to-estimate.ts';
 import type { BestJudge, JudgeSummary } from '../types.ts';
@@ -27,7 +32,7 @@ export function bestJudge(data: QuestionData, summaries: Record<string, JudgeSum
   const accuracies = new Map(
     Object.entries(summaries).map(([name, each]) => [name, accuracyOf(each)]),
   );
-  const accuracy = ({ name }: Judge) => accuracies.get(name) ?? -1;
+  const accuracy = ({ name }: JudgeData) => accuracies.get(name) ?? -1;
   const [leader, ...rivals] = data.judges
     .filter((judge) => accuracy(judge) >= 0)
     .sort((a, b) => accuracy(b) - accuracy(a));
@@ -40,7 +45,7 @@ export function bestJudge(data: QuestionData, summaries: Record<string, JudgeSum
   }
   // If the labels may have been chosen by their true answers, the weights may be the wrong ones.
   const weighings = data.balance?.mayBeEnriched ? [weightOf, () => 1] : [weightOf];
-  const beats = (rival: Judge, atWorst: boolean) => {
+  const beats = (rival: JudgeData, atWorst: boolean) => {
     const items = sharedItems(data, leader, rival, atWorst);
     // With one class alone, a judge that always gave that answer would win.
     const classes = new Set(
@@ -62,8 +67,8 @@ export function bestJudge(data: QuestionData, summaries: Record<string, JudgeSum
 /** `atWorst`, each failure and each missing reference goes the rival's way. Otherwise they are left out. */
 function sharedItems(
   data: QuestionData,
-  leader: Judge,
-  rival: Judge,
+  leader: JudgeData,
+  rival: JudgeData,
   atWorst: boolean,
 ): SharedItem[] {
   const { positive } = data.codebook;

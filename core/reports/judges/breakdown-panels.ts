@@ -1,18 +1,18 @@
 import { type DotRow, dotPlot } from '../charts/dot-plot.ts';
-import type { Panel, View } from '../document/model.ts';
+import type { Panel, ReportView } from '../document/model.ts';
 import { integer } from '../document/numbers.ts';
-import type { Subject } from '../document/subject.ts';
-import { column, countCell, estimateCell, label } from '../document/tables.ts';
+import type { QuestionContext } from '../document/subject.ts';
+import { countCell, estimateCell, label, termColumn } from '../document/tables.ts';
 import { FEW_IN_CLASS } from '../estimates/provisional.ts';
 import type { Breakdown } from '../types.ts';
-import { type Cells, type Judge, keysFor, titleFor } from './shown-judges.ts';
+import { type Cells, keysFor, type ShownJudge, titleFor } from './shown-judges.ts';
 
 type Row = Breakdown['rows'][number];
 
 const idOf = ({ by }: Breakdown) => JSON.stringify(by);
 
 function rowOpens(
-  subject: Subject,
+  subject: QuestionContext,
   judge: string,
   { by }: Breakdown,
   { value, name }: Row,
@@ -22,9 +22,9 @@ function rowOpens(
   return subject.opens(title, { kind: 'confusion', judge, cells, row: { by, value } });
 }
 
-const RECALL_COLUMNS = [{ name: 'Positives' }, { name: 'Missed' }, column('recall')];
+const RECALL_COLUMNS = [{ name: 'Positives' }, { name: 'Missed' }, termColumn('recall')];
 
-function recallCells(subject: Subject, judge: string, breakdown: Breakdown, row: Row) {
+function recallCells(subject: QuestionContext, judge: string, breakdown: Breakdown, row: Row) {
   const { recall } = row;
   return [
     { text: row.name },
@@ -34,7 +34,11 @@ function recallCells(subject: Subject, judge: string, breakdown: Breakdown, row:
   ];
 }
 
-export function missesPanel(subject: Subject, judges: Judge[], view?: View): Panel | null {
+export function missesPanel(
+  subject: QuestionContext,
+  judges: ShownJudge[],
+  view?: ReportView,
+): Panel | null {
   const among = [
     ...new Map(
       judges.flatMap(({ breakdowns }) => breakdowns).map((each) => [idOf(each), each]),
@@ -93,7 +97,10 @@ export function missesPanel(subject: Subject, judges: Judge[], view?: View): Pan
   };
 }
 
-export function breakdownsPanel(subject: Subject, { name, breakdowns }: Judge): Panel | null {
+export function breakdownsPanel(
+  subject: QuestionContext,
+  { name, breakdowns }: ShownJudge,
+): Panel | null {
   if (breakdowns.length === 0) return null;
   return {
     title: `Recall in every group: ${name}`,
@@ -110,7 +117,7 @@ export function breakdownsPanel(subject: Subject, { name, breakdowns }: Judge): 
   };
 }
 
-export function optionRecallPanel(subject: Subject, overlay: Judge[]): Panel | null {
+export function optionRecallPanel(subject: QuestionContext, overlay: ShownJudge[]): Panel | null {
   const judges = overlay.filter(({ items }) => items > 0);
   const entries = judges.flatMap((judge) =>
     judge.options.map((each) => {
@@ -155,10 +162,10 @@ export function optionRecallPanel(subject: Subject, overlay: Judge[]): Panel | n
           label('Judge'),
           label('Option'),
           { name: 'Items' },
-          column('recall'),
-          column('precision'),
-          column('specificity'),
-          column('f1'),
+          termColumn('recall'),
+          termColumn('precision'),
+          termColumn('specificity'),
+          termColumn('f1'),
         ],
         rows: entries.map(
           ({

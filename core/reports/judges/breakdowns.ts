@@ -4,13 +4,13 @@ import { categoryFields, NO_VALUE, titleOf } from '../data/facets.ts';
 import { compareNames, type Entry, fieldReader, type Population } from '../data/population.ts';
 import {
   holds,
-  type Judge,
+  type JudgeData,
   lacksReference,
   type QuestionData,
   type Unit,
 } from '../data/question-data.ts';
 import { shareOf } from '../estimates/to-estimate.ts';
-import type { Field, FieldValue } from '../options.ts';
+import type { FieldValue, ReportField } from '../options.ts';
 import type { Breakdown, BreakdownKey } from '../types.ts';
 import { LENGTH_BANDS, lengthBandOf } from '../weighting/length-bands.ts';
 
@@ -29,7 +29,7 @@ const MAX_FIELDS = 12;
 
 /** By the rubric's other questions, by run and length, and by metadata that holds categories. */
 export function breakdownsFor(population: Population, questions: QuestionData[]): Breakdowns {
-  const aboutRisk = (field: Field) => Number(/risk|failure|categor/i.test(titleOf(field)));
+  const aboutRisk = (field: ReportField) => Number(/risk|failure|categor/i.test(titleOf(field)));
   const fields = categoryFields(population.dataset)
     .sort((a, b) => aboutRisk(b) - aboutRisk(a))
     .slice(0, MAX_FIELDS);
@@ -48,7 +48,7 @@ export function breakdownsFor(population: Population, questions: QuestionData[])
 export function recallBreakdowns(
   data: QuestionData,
   splits: Breakdowns,
-): (judge: Judge) => Breakdown[] {
+): (judge: JudgeData) => Breakdown[] {
   const { positive } = data.codebook;
   const isMeasured = positive !== null && data.judges.length > 0;
   const positives = isMeasured
@@ -104,7 +104,7 @@ export const SPLIT_BY_LENGTH: Split = {
   },
 };
 
-export function splitByField({ dataset }: Population, field: Field): Split {
+export function splitByField({ dataset }: Population, field: ReportField): Split {
   return { by: field, title: titleOf(field), valuesOf: fieldReader(dataset, field) };
 }
 

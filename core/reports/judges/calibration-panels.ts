@@ -2,14 +2,14 @@ import { DASHED, group, line, marker, paintOf, target, text } from '../charts/ma
 import { plot } from '../charts/plot.ts';
 import { type Cell, type Mark, type Panel, present, type Scene } from '../document/model.ts';
 import { integer, number, withInterval } from '../document/numbers.ts';
-import type { Subject } from '../document/subject.ts';
+import type { QuestionContext } from '../document/subject.ts';
 import {
-  column,
   countCell,
   estimateCell,
   explainedTable,
   label,
   numberCell,
+  termColumn,
   undefinedCell,
 } from '../document/tables.ts';
 import { FEW_IN_CLASS, FEW_ITEMS } from '../estimates/provisional.ts';
@@ -21,7 +21,7 @@ import {
   type ProbabilityScores,
   type ReliabilityBin,
 } from '../types.ts';
-import { type Judge, judged, keysFor, titleFor } from './shown-judges.ts';
+import { judged, keysFor, type ShownJudge, titleFor } from './shown-judges.ts';
 
 export const RECALIBRATION_NAMES: Record<RecalibrationMethod, string> = {
   platt: 'Platt',
@@ -31,11 +31,11 @@ export const RECALIBRATION_NAMES: Record<RecalibrationMethod, string> = {
 const COUNT_ROW = 15;
 const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 
-type Calibrated = Judge & { calibration: Calibration };
+type Calibrated = ShownJudge & { calibration: Calibration };
 
-const isCalibrated = (judge: Judge): judge is Calibrated => !isMissing(judge.calibration);
+const isCalibrated = (judge: ShownJudge): judge is Calibrated => !isMissing(judge.calibration);
 
-function binOpens(subject: Subject, judge: string, { lower, upper }: ReliabilityBin) {
+function binOpens(subject: QuestionContext, judge: string, { lower, upper }: ReliabilityBin) {
   return subject.opens(`${judge} gave a probability of ${lower} to ${upper}`, {
     kind: 'bin',
     judge,
@@ -44,7 +44,7 @@ function binOpens(subject: Subject, judge: string, { lower, upper }: Reliability
   });
 }
 
-function drawReliability(subject: Subject, judges: Calibrated[], width: number): Scene {
+function drawReliability(subject: QuestionContext, judges: Calibrated[], width: number): Scene {
   const { marks, place, height } = plot(
     width,
     { title: `Judge’s probability of ${subject.positive}` },
@@ -102,7 +102,7 @@ function drawReliability(subject: Subject, judges: Calibrated[], width: number):
   };
 }
 
-export function reliabilityPanel(subject: Subject, overlay: Judge[]): Panel | null {
+export function reliabilityPanel(subject: QuestionContext, overlay: ShownJudge[]): Panel | null {
   const judges = overlay.filter(isCalibrated);
   if (judges.length === 0) return null;
   return {
@@ -141,7 +141,7 @@ function eceCell(ece: Ece): Cell {
   };
 }
 
-export function calibrationPanel(subject: Subject, judge: Judge): Panel | null {
+export function calibrationPanel(subject: QuestionContext, judge: ShownJudge): Panel | null {
   if (!isCalibrated(judge)) return null;
   const { brier, logLoss, ece, equalMass, slope, intercept, corp, murphy, clipped, items } =
     judge.calibration;
@@ -172,7 +172,7 @@ export function calibrationPanel(subject: Subject, judge: Judge): Panel | null {
   };
 }
 
-export function recalibrationPanel(_: Subject, judge: Judge): Panel | null {
+export function recalibrationPanel(_: QuestionContext, judge: ShownJudge): Panel | null {
   const calibration = isCalibrated(judge) ? judge.calibration : judge.scores;
   if (!calibration) return null;
   const { provisional } = judge;
@@ -194,7 +194,12 @@ export function recalibrationPanel(_: Subject, judge: Judge): Panel | null {
     title: `Recalibration: ${judge.name}`,
     caption: 'Platt and isotonic fits, each scored on tasks that it was not fitted to',
     table: {
-      columns: [label('Probabilities'), column('brier'), column('logLoss'), column('ece')],
+      columns: [
+        label('Probabilities'),
+        termColumn('brier'),
+        termColumn('logLoss'),
+        termColumn('ece'),
+      ],
       rows: isCalibrated(judge)
         ? [[{ text: 'As given' }, ...scores(judge.calibration)], ...methods]
         : methods,

@@ -22,7 +22,7 @@ import {
 } from '../../stats/scores.ts';
 import { brierScore, logLoss } from '../../stats/scoring-rules.ts';
 import { countTasks } from '../../stats/task-mean.ts';
-import { type Marked, onceEach } from '../data/question-data.ts';
+import { type AnswerWithReference, onceEach } from '../data/question-data.ts';
 import { bootstrapped, missing, shareOf, toEstimate, toSection } from '../estimates/to-estimate.ts';
 import type { RecalibrationMethod } from '../options.ts';
 import {
@@ -43,12 +43,17 @@ export const FITS: Record<RecalibrationMethod, Fit> = { platt: fitPlatt, isotoni
 const SCORE_SPAN = 8;
 
 /** The judge's probability, or else its score. */
-export function gradeOf({ probability, score }: Pick<Marked, 'probability' | 'score'>): number {
+export function gradeOf({
+  probability,
+  score,
+}: Pick<AnswerWithReference, 'probability' | 'score'>): number {
   return score ?? probability ?? Number.NaN;
 }
 
 /** Null unless the judge gives scores on a range of its own. */
-export function scoreRangeOf(marked: Marked[]): { least: number; most: number } | null {
+export function scoreRangeOf(
+  marked: AnswerWithReference[],
+): { least: number; most: number } | null {
   let [least, most] = [Infinity, -Infinity];
   for (const { score } of marked) {
     if (score !== null) [least, most] = [Math.min(least, score), Math.max(most, score)];
@@ -57,13 +62,13 @@ export function scoreRangeOf(marked: Marked[]): { least: number; most: number } 
 }
 
 /** The answers that have a score, or if none has, a probability, in the order of `Ranked.items`. */
-export function gradedOf(marked: Marked[]): Marked[] {
+export function gradedOf(marked: AnswerWithReference[]): AnswerWithReference[] {
   const kind = scoreRangeOf(marked) ? 'score' : 'probability';
-  const isGraded = (answer: Marked) => answer[kind] !== null;
+  const isGraded = (answer: AnswerWithReference) => answer[kind] !== null;
   return marked.every(isGraded) ? marked : marked.filter(isGraded);
 }
 
-export const rankedOf = onceEach(({ codebook }, marked: Marked[]): Maybe<Ranked> => {
+export const rankedOf = onceEach(({ codebook }, marked: AnswerWithReference[]): Maybe<Ranked> => {
   if (codebook.positive === null) return 'not_binary';
   const graded = gradedOf(marked);
   if (graded.length === 0 && marked.length > 0) return 'no_probabilities';

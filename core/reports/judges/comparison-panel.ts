@@ -2,13 +2,13 @@ import { counted } from '../../util/plural.ts';
 import { type Panel, type Prose, present } from '../document/model.ts';
 import { pValue } from '../document/numbers.ts';
 import { isWeighted } from '../document/sampling.ts';
-import type { Subject } from '../document/subject.ts';
-import { column, countCell, estimateCell, label, undefinedCell } from '../document/tables.ts';
+import type { QuestionContext } from '../document/subject.ts';
+import { countCell, estimateCell, label, termColumn, undefinedCell } from '../document/tables.ts';
 import { FEW_ITEMS } from '../estimates/provisional.ts';
-import type { Comparison } from '../types.ts';
-import type { Judge } from './shown-judges.ts';
+import type { JudgeComparison } from '../types.ts';
+import type { ShownJudge } from './shown-judges.ts';
 
-function partsOf(subject: Subject, { judges }: Comparison) {
+function partsOf(subject: QuestionContext, { judges }: JudgeComparison) {
   const [first, second] = judges;
   const opens = (title: string, part: 'all' | 'onlyFirstRight' | 'onlySecondRight') =>
     subject.opens(title, { kind: 'comparison', judges, part });
@@ -20,14 +20,17 @@ function partsOf(subject: Subject, { judges }: Comparison) {
 }
 
 /** What keeps the test from being McNemar's exact one, if anything does. */
-export function allowanceOf({ question }: Subject, comparisons: Comparison[]): string {
+export function allowanceOf({ question }: QuestionContext, comparisons: JudgeComparison[]): string {
   return present([
     isWeighted(question, 'judges') && 'the weights',
     comparisons.some(({ mcnemarPByTask }) => mcnemarPByTask) && 'repeated tasks',
   ]).join(' and ');
 }
 
-export function comparisonSentence(subject: Subject, comparison: Comparison): Prose | null {
+export function comparisonSentence(
+  subject: QuestionContext,
+  comparison: JudgeComparison,
+): Prose | null {
   const { judges, onlyFirstRight, onlySecondRight, items } = comparison;
   if (items === 0) return null;
   const opens = partsOf(subject, comparison);
@@ -45,7 +48,7 @@ export function comparisonSentence(subject: Subject, comparison: Comparison): Pr
   ];
 }
 
-export function comparisonsPanel(subject: Subject, focus: Judge[]): Panel | null {
+export function comparisonsPanel(subject: QuestionContext, focus: ShownJudge[]): Panel | null {
   const comparisons = subject.question.comparisons.filter(({ judges }) =>
     focus.some(({ name }) => judges.includes(name)),
   );
@@ -64,8 +67,8 @@ export function comparisonsPanel(subject: Subject, focus: Judge[]): Panel | null
         { name: 'Items' },
         { name: 'Only first right' },
         { name: 'Only second right' },
-        column('mcnemar'),
-        ...measures.map((term) => column(term)),
+        termColumn('mcnemar'),
+        ...measures.map((term) => termColumn(term)),
       ],
       rows: comparisons.map((comparison) => {
         const opens = partsOf(subject, comparison);

@@ -5,23 +5,28 @@ import { mcnemar } from '../../stats/mcnemar.ts';
 import { isReason } from '../../stats/reasons.ts';
 import { brierScore } from '../../stats/scoring-rules.ts';
 import { countTasks, type OfTask } from '../../stats/task-mean.ts';
-import { isMarked, type Judge, type Marked, type QuestionData } from '../data/question-data.ts';
+import {
+  type AnswerWithReference,
+  isMarked,
+  type JudgeData,
+  type QuestionData,
+} from '../data/question-data.ts';
 import { withBounds } from '../estimates/bounds.ts';
 import { pairScenarios } from '../estimates/missing-answers.ts';
 import { bootstrapped, missing, toEstimate, withoutInterval } from '../estimates/to-estimate.ts';
-import type { Comparison, Estimate } from '../types.ts';
+import type { Estimate, JudgeComparison } from '../types.ts';
 import { gradeOf, rankedOf, scoreRangeOf } from './calibration.ts';
 import { matchDifferences, resampleVerdicts } from './match-estimates.ts';
 
 /** Two judges' answers on one item that has a reference. */
 interface Meeting extends OfTask {
-  first: Marked;
-  second: Marked;
+  first: AnswerWithReference;
+  second: AnswerWithReference;
   firstRight: boolean;
   secondRight: boolean;
 }
 
-export function meetingsOf({ marked }: Judge, { byUnit }: Judge): Meeting[] {
+export function meetingsOf({ marked }: JudgeData, { byUnit }: JudgeData): Meeting[] {
   const meetings: Meeting[] = [];
   for (const first of marked) {
     const second = byUnit[first.unit.index];
@@ -34,7 +39,7 @@ export function meetingsOf({ marked }: Judge, { byUnit }: Judge): Meeting[] {
   return meetings;
 }
 
-export function compareJudges(data: QuestionData): Comparison[] {
+export function compareJudges(data: QuestionData): JudgeComparison[] {
   if (data.question.type === 'text') return [];
   const comparisons = data.judges.flatMap((first, index) =>
     data.judges.slice(index + 1).map((second) => compare(data, first, second)),
@@ -52,7 +57,11 @@ export function withAdjustedP<Pair>(pairs: Pair[], pOf: (pair: Pair) => Estimate
   return pairs.map((pair) => ({ ...pair, adjustedP: byPair.get(pair) ?? pOf(pair) }));
 }
 
-function compare(data: QuestionData, first: Judge, second: Judge): Omit<Comparison, 'adjustedP'> {
+function compare(
+  data: QuestionData,
+  first: JudgeData,
+  second: JudgeData,
+): Omit<JudgeComparison, 'adjustedP'> {
   const meetings = meetingsOf(first, second);
   const { p, pByTask, ...counts } = mcnemar(meetings);
   const inInterval = pairScenarios(data, first, second).map((pair) => differences(data, ...pair));
@@ -68,10 +77,10 @@ function compare(data: QuestionData, first: Judge, second: Judge): Omit<Comparis
 
 function differences(
   data: QuestionData,
-  first: Judge,
-  second: Judge,
+  first: JudgeData,
+  second: JudgeData,
   meetings = meetingsOf(first, second),
-): Comparison['difference'] {
+): JudgeComparison['difference'] {
   const shared = sidesOf(meetings, first, second);
   return {
     ...matchDifferences(resampleVerdicts(data, shared[0]), resampleVerdicts(data, shared[1])),
@@ -80,13 +89,21 @@ function differences(
 }
 
 /** Where the meetings are all of a judge's answers, its own list has been worked on already. */
-function sidesOf(meetings: Meeting[], first: Judge, second: Judge): [Marked[], Marked[]] {
-  const sideOf = ({ marked }: Judge, side: 'first' | 'second') =>
+function sidesOf(
+  meetings: Meeting[],
+  first: JudgeData,
+  second: JudgeData,
+): [AnswerWithReference[], AnswerWithReference[]] {
+  const sideOf = ({ marked }: JudgeData, side: 'first' | 'second') =>
     marked.length === meetings.length ? marked : meetings.map((meeting) => meeting[side]);
   return [sideOf(first, 'first'), sideOf(second, 'second')];
 }
 
-function gradedDifferences(data: QuestionData, meetings: Meeting[], ...judges: [Judge, Judge]) {
+function gradedDifferences(
+  data: QuestionData,
+  meetings: Meeting[],
+  ...judges: [JudgeData, JudgeData]
+) {
   const graded = meetings.filter(
     ({ first, second }) => !Number.isNaN(gradeOf(first) + gradeOf(second)),
   );

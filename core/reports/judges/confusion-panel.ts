@@ -1,13 +1,13 @@
 import { matrix, type Square, shade } from '../charts/matrix.ts';
 import type { Panel } from '../document/model.ts';
 import { integer } from '../document/numbers.ts';
-import type { Subject } from '../document/subject.ts';
+import type { QuestionContext } from '../document/subject.ts';
 import { countCell, label } from '../document/tables.ts';
 import type { Confusion } from '../types.ts';
-import type { Judge } from './shown-judges.ts';
+import type { ShownJudge } from './shown-judges.ts';
 
 /** Without this, a reader who divides the counts would find another recall than the page's. */
-function aboutCounts({ nouns }: Subject, { weightedConfusion }: Judge): string {
+function aboutCounts({ nouns }: QuestionContext, { weightedConfusion }: ShownJudge): string {
   const real = `These count the labelled ${nouns}.`;
   if (!weightedConfusion) return `${real} The rates weight each by the number that it stands for.`;
   const about = (cell: keyof Confusion) => integer(Math.round(weightedConfusion[cell]));
@@ -15,7 +15,7 @@ function aboutCounts({ nouns }: Subject, { weightedConfusion }: Judge): string {
 }
 
 /** The reference is the rows. A binary question has its positive option first. */
-export function confusionPanel(subject: Subject, judge: Judge): Panel | null {
+export function confusionPanel(subject: QuestionContext, judge: ShownJudge): Panel | null {
   const { name, table, weightedTable, items } = judge;
   if (!table || items === 0) return null;
   const { positive } = subject.question;
@@ -35,11 +35,11 @@ export function confusionPanel(subject: Subject, judge: Judge): Panel | null {
         verdict: said.id,
       });
       const weight = weightedTable?.[truth.position]?.[said.position];
-      const standing = weight ? `, standing for about ${integer(Math.round(weight))}` : '';
+      const standsFor = weight ? `, standing for about ${integer(Math.round(weight))}` : '';
       const square = {
         count,
         text: integer(count),
-        hint: `${subject.items(count)}${standing}: ${title}`,
+        hint: `${subject.items(count)}${standsFor}: ${title}`,
       };
       if (count === 0) return { ...square, fill: 'grid', strength: 0.4, ink: 'muted' };
       const strength = shade(count / total);

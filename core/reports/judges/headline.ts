@@ -2,14 +2,14 @@ import { counted, listNames } from '../../util/plural.ts';
 import { materialBounds, valueOrBounds } from '../document/bounds.ts';
 import { present } from '../document/model.ts';
 import { integer, percent } from '../document/numbers.ts';
-import type { Subject } from '../document/subject.ts';
+import type { QuestionContext } from '../document/subject.ts';
 import { complement } from '../estimates/bounds.ts';
-import { isCovered, type Judge } from './shown-judges.ts';
+import { hidesTestFigures, type ShownJudge } from './shown-judges.ts';
 
 const MOST_NAMED = 3;
 
 /** A judge is called the best only if it was shown to beat every other. */
-export function judgesFinding(subject: Subject, judges: Judge[]): string {
+export function judgesFinding(subject: QuestionContext, judges: ShownJudge[]): string {
   const { bestJudge } = subject.question;
   const contenders = bestJudge.contenders.flatMap((name) =>
     judges.filter((each) => each.name === name),
@@ -19,11 +19,11 @@ export function judgesFinding(subject: Subject, judges: Judge[]): string {
   const mark = contenders.some(({ provisional }) => provisional) ? ' (provisional)' : '';
   const scored = judges.filter(({ items }) => items > 0).length;
   if (contenders.length === 1) {
-    const standing =
+    const labelState =
       bestJudge.judge === null
         ? ''
         : ` is the ${scored === 2 ? 'better of two' : `best of ${scored}`} judges: it`;
-    return `${leader.name}${standing} ${performanceOf(subject, leader)}${mark}`;
+    return `${leader.name}${labelState} ${performanceOf(subject, leader)}${mark}`;
   }
   let who = `${contenders.length} of the ${scored} judges`;
   if (contenders.length <= MOST_NAMED) who = listNames(contenders.map(({ name }) => name));
@@ -35,7 +35,7 @@ export function judgesFinding(subject: Subject, judges: Judge[]): string {
   return `${who} cannot be told apart${because}: they ${rangeOf(subject, contenders)}${mark}`;
 }
 
-function withNoLeader(subject: Subject, judges: Judge[]): string {
+function withNoLeader(subject: QuestionContext, judges: ShownJudge[]): string {
   const oneSided = judges.find(
     ({ accuracy }) => accuracy.value === null && accuracy.code === 'chosen_by_verdict',
   );
@@ -47,7 +47,7 @@ function withNoLeader(subject: Subject, judges: Judge[]): string {
     : `${name} is right about ${valueOrBounds(share)} of what it ${verb}; its recall needs labels on the rest`;
 }
 
-function rangeOf(subject: Subject, judges: Judge[]): string {
+function rangeOf(subject: QuestionContext, judges: ShownJudge[]): string {
   const byRecall = judges.every(({ recall }) => recall.value !== null);
   const values = judges.flatMap(({ recall, accuracy }) => {
     const estimate = byRecall ? recall : accuracy;
@@ -61,7 +61,7 @@ function rangeOf(subject: Subject, judges: Judge[]): string {
 }
 
 /** Recall or accuracy alone would flatter a constant judge, so false alarms or kappa come with it. */
-function performanceOf(subject: Subject, judge: Judge): string {
+function performanceOf(subject: QuestionContext, judge: ShownJudge): string {
   const { name, recall, specificity, accuracy, kappa, items, failed, undecided, passedOver } =
     judge;
   const byRecall = recall.value !== null;
@@ -81,7 +81,7 @@ function performanceOf(subject: Subject, judge: Judge): string {
       ` at a false alarm rate of ${valueOrBounds(complement(specificity))}`,
     !byRecall && kappa.value !== null && ` (kappa ${valueOrBounds(kappa, 'decimal')})`,
     items + failed + passedOver < subject.question.reference.items &&
-      (isCovered(subject, name)
+      (hidesTestFigures(subject, name)
         ? `, on ${tried} from development tasks`
         : `, on the ${tried} that it judged`),
     isBounded && gaps.length > 0 && `, depending on ${listNames(gaps)}`,

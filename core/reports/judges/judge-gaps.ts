@@ -3,7 +3,7 @@ import { chanceOfImbalance } from '../../stats/balance.ts';
 import { memoize } from '../../util/memoize.ts';
 import {
   failedUnits,
-  type Judge,
+  type JudgeData,
   lacksReference,
   type QuestionData,
   type Unit,
@@ -14,22 +14,22 @@ const UNEVEN = 0.005;
 /** If imported labels cover this many of the items, the rest were more likely left blank than not drawn. */
 const NEARLY_ALL = 0.9;
 
-const known = new WeakMap<QuestionData, (judge: Judge) => Unit[]>();
+const known = new WeakMap<QuestionData, (judge: JudgeData) => Unit[]>();
 
 /**
  * The labelled items that a judge has no verdict on, where they differ from those that it has: it
  * was run on another's flags, say, or its failures were dropped from a file. Runs that it never
  * saw are left out, and so are the items that are missing as if at random.
  */
-export function passedOverBy(data: QuestionData, judge: Judge): Unit[] {
+export function passedOverBy(data: QuestionData, judge: JudgeData): Unit[] {
   // One whose missing answers have been filled in has none.
   if (!data.judges.includes(judge)) return [];
-  const find = known.get(data) ?? memoize((each: Judge) => findPassedOver(data, each));
+  const find = known.get(data) ?? memoize((each: JudgeData) => findPassedOver(data, each));
   known.set(data, find);
   return find(judge);
 }
 
-function findPassedOver(data: QuestionData, judge: Judge): Unit[] {
+function findPassedOver(data: QuestionData, judge: JudgeData): Unit[] {
   const tried = judge.answers.length + judge.failures.length;
   if (tried === data.units.length) return [];
   const failed = failedUnits(judge);
@@ -58,7 +58,7 @@ function findPassedOver(data: QuestionData, judge: Judge): Unit[] {
 }
 
 /** Every labelled item on which the judge's answer is missing. */
-export function gapsOf(data: QuestionData, judge: Judge): ReadonlySet<Unit> {
+export function gapsOf(data: QuestionData, judge: JudgeData): ReadonlySet<Unit> {
   const passedOver = passedOverBy(data, judge);
   return passedOver.length === 0 ? failedUnits(judge) : new Set([...judge.failures, ...passedOver]);
 }

@@ -10,7 +10,7 @@ import type { Ranked } from '../../stats/scores.ts';
 import { brierScore } from '../../stats/scoring-rules.ts';
 import { jaccardDistance, masiDistance, type SetDistance } from '../../stats/set-distance.ts';
 import { compareSides, weightedBy } from '../agreement/rater-pairs.ts';
-import type { Judge, QuestionData } from '../data/question-data.ts';
+import type { JudgeData, QuestionData } from '../data/question-data.ts';
 import { bootstrapped, missing, shareOf, toEstimate } from '../estimates/to-estimate.ts';
 import { type Breakdown, isMissing, type JudgeReport, type JudgeSummary } from '../types.ts';
 import { describeAltTest, describeBesideRaters } from './beside-raters.ts';
@@ -21,23 +21,23 @@ import {
   scoreRangeOf,
 } from './calibration.ts';
 import { describeRanking } from './curves.ts';
-import { boundedFigures, headlineFigures, tableOf } from './judge-summary.ts';
+import { boundedFigures, crossTableOf, headlineFigures } from './judge-summary.ts';
 import { resampleVerdicts } from './match-estimates.ts';
 import { optionPerformance, withOptionBounds } from './option-performance.ts';
 import { describeTriage } from './triage.ts';
 
 export function describeJudge(
   data: QuestionData,
-  judge: Judge,
-  breakdownsOf: (judge: Judge) => Breakdown[],
+  judge: JudgeData,
+  breakdownsOf: (judge: JudgeData) => Breakdown[],
 ): JudgeReport {
   const { codebook, population } = data;
-  const table = tableOf(data, judge);
-  const mainFigures = (each: Judge, own: CrossTable) => ({
+  const table = crossTableOf(data, judge);
+  const mainFigures = (each: JudgeData, own: CrossTable) => ({
     ...markedFigures(data, each, own),
     breakdowns: breakdownsOf(each),
   });
-  const allFigures = (each: Judge, own: CrossTable) => ({
+  const allFigures = (each: JudgeData, own: CrossTable) => ({
     ...mainFigures(each, own),
     ...curvesOf(data, each),
   });
@@ -76,7 +76,7 @@ export function withoutCurves(judge: JudgeReport, code: ReasonCode): JudgeReport
 }
 
 /** Everything that depends on the reference, and so gets bounds where some are missing. */
-function markedFigures(data: QuestionData, judge: Judge, table: CrossTable) {
+function markedFigures(data: QuestionData, judge: JudgeData, table: CrossTable) {
   const { codebook, question } = data;
   const ordered = question.type === 'ordinal' || question.type === 'step';
   return {
@@ -95,7 +95,7 @@ const whyUncalibrated = (ranked: Maybe<Ranked>) =>
   isReason(ranked) ? ranked : 'not_probabilities';
 
 /** Scores on any range are ranked. Only probabilities can be held against what happened. */
-function gradedFigures(data: QuestionData, { marked }: Judge) {
+function gradedFigures(data: QuestionData, { marked }: JudgeData) {
   const ranked = rankedOf(data, marked);
   const none = missing(whyUncalibrated(ranked));
   if (isReason(ranked)) return { auroc: none, brier: none };
@@ -105,7 +105,7 @@ function gradedFigures(data: QuestionData, { marked }: Judge) {
   return { auroc: toEstimate(auroc(ranked)), brier };
 }
 
-function curvesOf(data: QuestionData, { marked }: Judge) {
+function curvesOf(data: QuestionData, { marked }: JudgeData) {
   const ranked = rankedOf(data, marked);
   const none = missing(whyUncalibrated(ranked));
   const calibration =
@@ -119,7 +119,7 @@ function curvesOf(data: QuestionData, { marked }: Judge) {
   };
 }
 
-function boundsOf(data: QuestionData, { failures }: Judge, table: CrossTable) {
+function boundsOf(data: QuestionData, { failures }: JudgeData, table: CrossTable) {
   const failed = failures.filter(({ reference }) => reference !== null);
   if (failed.length === 0) return null;
   const { positive } = data.codebook;
@@ -149,7 +149,7 @@ function weightedFigures({ codebook }: QuestionData, table: CrossTable, summary:
   };
 }
 
-function setDistanceOf({ question, codebook, population }: QuestionData, { marked }: Judge) {
+function setDistanceOf({ question, codebook, population }: QuestionData, { marked }: JudgeData) {
   if (question.type !== 'multiple') return null;
   const mean = (measure: SetDistance) => {
     const distance = codebook.distanceBy(measure);
@@ -164,7 +164,7 @@ function setDistanceOf({ question, codebook, population }: QuestionData, { marke
   return { masi: mean(masiDistance), jaccard: mean(jaccardDistance) };
 }
 
-function againstEachRater({ raters, codebook, question }: QuestionData, { answers }: Judge) {
+function againstEachRater({ raters, codebook, question }: QuestionData, { answers }: JudgeData) {
   if (question.type === 'text') return [];
   const sides = raters.map((rater) => ({ rater, table: new CrossTable(codebook.size) }));
   answers.forEach((answer) => {

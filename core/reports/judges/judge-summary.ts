@@ -3,7 +3,7 @@ import { classify } from '../../stats/classification.ts';
 import { cohenKappa } from '../../stats/cohen-kappa.ts';
 import { CrossTable } from '../../stats/cross-table.ts';
 import { exactMatch } from '../../stats/weights.ts';
-import type { Judge, QuestionData } from '../data/question-data.ts';
+import type { JudgeData, QuestionData } from '../data/question-data.ts';
 import { withBounds } from '../estimates/bounds.ts';
 import { judgeScenarios } from '../estimates/missing-answers.ts';
 import { isProvisional } from '../estimates/provisional.ts';
@@ -19,34 +19,38 @@ import type { JudgeSummary } from '../types.ts';
 import { passedOverBy, undecidedIn } from './judge-gaps.ts';
 
 /** The reference first, and the judge second. */
-export function tableOf({ codebook }: QuestionData, { marked }: Judge): CrossTable {
+export function crossTableOf({ codebook }: QuestionData, { marked }: JudgeData): CrossTable {
   const table = new CrossTable(codebook.size);
   for (const answer of marked) table.add(answer, answer.reference, answer.verdict);
   return table;
 }
 
-type Measure<Figures> = (judge: Judge, table: CrossTable) => Figures;
+type Measure<Figures> = (judge: JudgeData, table: CrossTable) => Figures;
 
 /** The judge's figures, and the same again in each scenario for their bounds. */
 export function boundedFigures<Figures extends object>(
   data: QuestionData,
-  judge: Judge,
+  judge: JudgeData,
   figuresOf: Measure<Figures>,
   /** Those that get bounds for its failures too. */
   mainFiguresOf: Measure<Partial<Figures>> = figuresOf,
 ): Figures {
   const { inInterval, boundsOnly } = judgeScenarios(data, judge);
-  return withBounds(figuresOf(judge, tableOf(data, judge)), {
-    inInterval: inInterval.map((each) => figuresOf(each, tableOf(data, each))),
-    boundsOnly: boundsOnly.map((each) => mainFiguresOf(each, tableOf(data, each))),
+  return withBounds(figuresOf(judge, crossTableOf(data, judge)), {
+    inInterval: inInterval.map((each) => figuresOf(each, crossTableOf(data, each))),
+    boundsOnly: boundsOnly.map((each) => mainFiguresOf(each, crossTableOf(data, each))),
   });
 }
 
-export function summariseJudge(data: QuestionData, judge: Judge): JudgeSummary {
+export function summariseJudge(data: QuestionData, judge: JudgeData): JudgeSummary {
   return boundedFigures(data, judge, (each, table) => headlineFigures(data, each, table));
 }
 
-export function headlineFigures(data: QuestionData, judge: Judge, table: CrossTable): JudgeSummary {
+export function headlineFigures(
+  data: QuestionData,
+  judge: JudgeData,
+  table: CrossTable,
+): JudgeSummary {
   const isUndecided = undecidedIn(data);
   const isText = data.question.type === 'text';
   const matches = table.share(exactMatch);

@@ -2,18 +2,18 @@ import { MOST_SERIES } from '../charts/marks.ts';
 import { type Cell, type Column, type Panel, type Prose, present } from '../document/model.ts';
 import { integer } from '../document/numbers.ts';
 import { isWeighted } from '../document/sampling.ts';
-import type { Subject } from '../document/subject.ts';
-import { BLANK, column, countCell, estimateCell, label } from '../document/tables.ts';
+import type { QuestionContext } from '../document/subject.ts';
+import { BLANK, countCell, estimateCell, label, termColumn } from '../document/tables.ts';
 import { FEW_ITEMS } from '../estimates/provisional.ts';
 import { isMissing } from '../types.ts';
 import { comparisonSentence } from './comparison-panel.ts';
 import {
-  type Bench,
-  isCovered,
-  type Judge,
+  hidesTestFigures,
   judged,
   type Measure,
   measureCell,
+  type ShownJudge,
+  type ShownJudges,
 } from './shown-judges.ts';
 
 /** With a longer one, the table needs the page's whole width. */
@@ -23,19 +23,19 @@ const CONTRADICTIONS_TOLERATED = 0.1;
 
 type Shown = [
   column: Column,
-  cell: (judge: Judge) => Cell,
+  cell: (judge: ShownJudge) => Cell,
   baseline?: 'recall' | 'specificity' | 'accuracy' | 'kappa',
 ];
 
-function overviewColumns(subject: Subject, judges: Judge[]): Shown[] {
+function overviewColumns(subject: QuestionContext, judges: ShownJudge[]): Shown[] {
   const { type } = subject.question;
   const measure = (term: Measure, name?: string): [Column, Shown[1]] => [
-    column(term, name),
+    termColumn(term, name),
     (judge) => measureCell(subject, judge, term),
   ];
   const other = (
     heading: Column,
-    read: (judge: Judge) => Judge['kappa'] | null | undefined,
+    read: (judge: ShownJudge) => ShownJudge['kappa'] | null | undefined,
   ): Shown => [
     heading,
     (judge) => {
@@ -53,12 +53,12 @@ function overviewColumns(subject: Subject, judges: Judge[]): Shown[] {
       kappa,
       type === 'ordinal' &&
         other(
-          column('weightedKappa', 'Quadratic kappa'),
+          termColumn('weightedKappa', 'Quadratic kappa'),
           (judge) => judge.weightedKappa?.quadratic,
         ),
       (type === 'ordinal' || type === 'step') &&
-        other(column('withinOne'), (judge) => judge.withinOne),
-      type === 'multiple' && other(column('masi'), (judge) => judge.setDistance?.masi),
+        other(termColumn('withinOne'), (judge) => judge.withinOne),
+      type === 'multiple' && other(termColumn('masi'), (judge) => judge.setDistance?.masi),
     ]);
   }
   const hasProbabilities = judges.some(({ calibration }) => !isMissing(calibration));
@@ -73,19 +73,22 @@ function overviewColumns(subject: Subject, judges: Judge[]): Shown[] {
   ];
 }
 
-function coverageSentence(subject: Subject, { name, items, failed }: Judge): Prose | null {
+function coverageSentence(
+  subject: QuestionContext,
+  { name, items, failed }: ShownJudge,
+): Prose | null {
   const referenced = subject.question.reference.items;
   const unjudged = referenced - items - failed;
   if (unjudged === 0) return null;
   const share = `${integer(unjudged)} of the ${subject.items(referenced)} with a reference`;
   return [
-    isCovered(subject, name)
+    hidesTestFigures(subject, name)
       ? `${name} leaves out ${share}: those of test tasks, and any that it has not judged.`
       : `${name} has no verdict on ${share}, and its figures leave those out.`,
   ];
 }
 
-function probabilitySentences(subject: Subject, judge: Judge): (Prose | false)[] {
+function probabilitySentences(subject: QuestionContext, judge: ShownJudge): (Prose | false)[] {
   const { name, items, calibration, contradictions, scores } = judge;
   if (scores) {
     const range = `${integer(scores.least)} to ${integer(scores.most)}`;
@@ -106,7 +109,7 @@ function probabilitySentences(subject: Subject, judge: Judge): (Prose | false)[]
   ];
 }
 
-export function overviewPanel(subject: Subject, { all, focus }: Bench): Panel {
+export function overviewPanel(subject: QuestionContext, { all, focus }: ShownJudges): Panel {
   const { raterBaseline, comparisons, type } = subject.question;
   const shown = overviewColumns(subject, all);
   const rows = all.map((judge): Cell[] => [
@@ -154,7 +157,7 @@ export function overviewPanel(subject: Subject, { all, focus }: Bench): Panel {
         label('Judge'),
         ...shown.map(([heading]) => heading),
         { name: 'Items' },
-        column('failed'),
+        termColumn('failed'),
       ],
       rows,
     },

@@ -1,7 +1,7 @@
 import { difference, type Replicated } from '../../stats/bootstrap.ts';
 import { type Match, type MatchScore, resampleMatches } from '../../stats/match-scores.ts';
 import type { OfTask } from '../../stats/task-mean.ts';
-import { type Marked, onceEach, type QuestionData } from '../data/question-data.ts';
+import { type AnswerWithReference, onceEach, type QuestionData } from '../data/question-data.ts';
 import { bootstrapped } from '../estimates/to-estimate.ts';
 import type { MatchScores } from '../types.ts';
 
@@ -15,7 +15,7 @@ export function resampleOn<Item extends OfTask>(
   return resampleMatches(items, matchesOf, { categories: size, positive }, population.draws);
 }
 
-export const resampleVerdicts = onceEach((data, marked: Marked[]) =>
+export const resampleVerdicts = onceEach((data, marked: AnswerWithReference[]) =>
   resampleOn(data, marked, ({ reference, verdict }, match) => match(reference, verdict, 1)),
 );
 

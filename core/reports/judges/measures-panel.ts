@@ -1,9 +1,9 @@
 import { type Panel, present } from '../document/model.ts';
 import { integer, number } from '../document/numbers.ts';
-import type { Subject } from '../document/subject.ts';
-import { estimateCell, explainedTable, type Statistic } from '../document/tables.ts';
+import type { QuestionContext } from '../document/subject.ts';
+import { estimateCell, explainedTable, type StatisticRow } from '../document/tables.ts';
 import { type Estimate, isMissing } from '../types.ts';
-import { type Judge, judged, type Measure, measureCell } from './shown-judges.ts';
+import { judged, type Measure, measureCell, type ShownJudge } from './shown-judges.ts';
 
 const BINARY: Measure[] = [
   'recall',
@@ -18,7 +18,7 @@ const BINARY: Measure[] = [
   'auroc',
 ];
 
-export function measuresPanel(subject: Subject, judge: Judge): Panel {
+export function measuresPanel(subject: QuestionContext, judge: ShownJudge): Panel {
   const { name, ranking, weightedKappa, withinOne, setDistance, overall } = judge;
   const isBinary = subject.question.type === 'binary';
   const cell = (estimate: Estimate) =>
@@ -28,7 +28,7 @@ export function measuresPanel(subject: Subject, judge: Judge): Panel {
     title: `All measures: ${name}`,
     caption: 'Every classification and ranking measure, with its meaning',
     table: explainedTable([
-      ...measures.map((measure): Statistic => [measure, measureCell(subject, judge, measure)]),
+      ...measures.map((measure): StatisticRow => [measure, measureCell(subject, judge, measure)]),
       !isMissing(ranking) && [
         'averagePrecision',
         cell(ranking.averagePrecision),

@@ -1,6 +1,6 @@
 import { classify } from '../../stats/classification.ts';
 import { CrossTable } from '../../stats/cross-table.ts';
-import { holds, type Judge, lacksReference, type QuestionData } from '../data/question-data.ts';
+import { holds, type JudgeData, lacksReference, type QuestionData } from '../data/question-data.ts';
 import { withBounds } from '../estimates/bounds.ts';
 import { leadingIn } from '../estimates/extreme-answers.ts';
 import { toEstimate, toShare } from '../estimates/to-estimate.ts';
@@ -32,7 +32,7 @@ export function optionPerformance(data: QuestionData, table: CrossTable): Option
  */
 export function withOptionBounds(
   data: QuestionData,
-  judge: Judge,
+  judge: JudgeData,
   options: OptionPerformance[],
 ): OptionPerformance[] {
   const failed = gapsOf(data, judge);

@@ -7,10 +7,10 @@ import {
   referenceSources,
 } from '../document/basis.ts';
 import { judgesByGroup } from '../document/group-panels.ts';
-import { emptyPage, type Page, type Panel, present, type View } from '../document/model.ts';
+import { emptyPage, type Page, type Panel, present, type ReportView } from '../document/model.ts';
 import { integer } from '../document/numbers.ts';
 import { aboutWeights } from '../document/sampling.ts';
-import type { Subject } from '../document/subject.ts';
+import type { QuestionContext } from '../document/subject.ts';
 import { altTestPanel, besidePanel, byRaterPanel } from './beside-raters-panels.ts';
 import { breakdownsPanel, missesPanel, optionRecallPanel } from './breakdown-panels.ts';
 import { calibrationPanel, recalibrationPanel, reliabilityPanel } from './calibration-panels.ts';
@@ -19,13 +19,13 @@ import { confusionPanel } from './confusion-panel.ts';
 import { judgesFinding } from './headline.ts';
 import { overviewPanel } from './judge-table.ts';
 import { measuresPanel } from './measures-panel.ts';
-import { benchOf, type Judge } from './shown-judges.ts';
+import { type ShownJudge, shownJudgesOf } from './shown-judges.ts';
 import { thresholdPanels } from './threshold-panels.ts';
 import { triagePanel, triageTargetsPanel } from './triage-panels.ts';
 
-export function judgesPage(subject: Subject, view?: View): Page {
+export function judgesPage(subject: QuestionContext, view?: ReportView): Page {
   const { question } = subject;
-  const bench = benchOf(subject, view);
+  const bench = shownJudgesOf(subject, view);
   const { all, focus, overlays } = bench;
   if (question.type === 'text' || all.every(({ items, failed }) => items + failed === 0)) {
     return nothingToScore(subject, all);
@@ -33,7 +33,7 @@ export function judgesPage(subject: Subject, view?: View): Page {
   const isBinary = question.type === 'binary';
   const { reference } = question;
   const positives = reference.options.find(({ option }) => option === question.positive);
-  const each = (...panels: ((subject: Subject, judge: Judge) => Panel | null)[]) =>
+  const each = (...panels: ((subject: QuestionContext, judge: ShownJudge) => Panel | null)[]) =>
     focus.flatMap((judge) => panels.map((panel) => panel(subject, judge)));
   return {
     finding: judgesFinding(subject, all),
@@ -99,7 +99,7 @@ export function judgesPage(subject: Subject, view?: View): Page {
   };
 }
 
-function nothingToScore(subject: Subject, judges: Judge[]): Page {
+function nothingToScore(subject: QuestionContext, judges: ShownJudge[]): Page {
   const { title, type, reference } = subject.question;
   if (type === 'text')
     return emptyPage('Judges are not scored on free text', ['Choose another question.']);

@@ -1,12 +1,12 @@
 import { equalMassEdges } from '../../stats/calibration-error.ts';
-import { cellOf } from '../../stats/classification.ts';
+import { confusionCellOf } from '../../stats/classification.ts';
 import { isReason } from '../../stats/reasons.ts';
 import { voteOf } from '../agreement/rater-panels.ts';
 import { judgeNamed, questionNamed } from '../data/look-up.ts';
 import {
+  type AnswerWithReference,
   holds,
-  type Judge,
-  type Marked,
+  type JudgeData,
   type QuestionData,
   type Unit,
 } from '../data/question-data.ts';
@@ -63,7 +63,7 @@ export function selectJudged(
     case 'threshold':
       return unitsOf(
         gradedOf(judge.marked).filter((answer) => {
-          const cell = cellOf(
+          const cell = confusionCellOf(
             answer.reference === codebook.positive,
             gradeOf(answer) >= selection.threshold,
           );
@@ -75,12 +75,18 @@ export function selectJudged(
   }
 }
 
-function inConfusion(data: QuestionData, judge: Judge, { cells, option, row }: Of<'confusion'>) {
+function inConfusion(
+  data: QuestionData,
+  judge: JudgeData,
+  { cells, option, row }: Of<'confusion'>,
+) {
   const positive = option === undefined ? data.codebook.positive : data.codebook.optionOf(option);
   const split = row && splitBy(data, row.by);
   return judge.marked.filter(
     ({ unit, reference, verdict }) =>
-      cells.includes(cellOf(holds(data, reference, positive), holds(data, verdict, positive))) &&
+      cells.includes(
+        confusionCellOf(holds(data, reference, positive), holds(data, verdict, positive)),
+      ) &&
       (!row || split?.valuesOf(unit.entry).includes(row.value)),
   );
 }
@@ -91,7 +97,11 @@ function splitBy({ population }: QuestionData, by: NonNullable<Of<'confusion'>['
   return splitByField(population, by);
 }
 
-function inBin(data: QuestionData, { marked }: Judge, selection: Of<'bin'>): Marked[] {
+function inBin(
+  data: QuestionData,
+  { marked }: JudgeData,
+  selection: Of<'bin'>,
+): AnswerWithReference[] {
   const { lower, upper, equalMass, recalibration } = selection;
   const ranked = rankedOf(data, marked);
   if (isReason(ranked)) return [];
@@ -105,7 +115,11 @@ function inBin(data: QuestionData, { marked }: Judge, selection: Of<'bin'>): Mar
   });
 }
 
-function inTriage(data: QuestionData, judge: Judge, { confidence, part }: Of<'triage'>): Unit[] {
+function inTriage(
+  data: QuestionData,
+  judge: JudgeData,
+  { confidence, part }: Of<'triage'>,
+): Unit[] {
   const decided = gradedOf(judge.marked).filter((each) => confidenceOf(data, each) >= confidence);
   if (part === 'deferred') {
     const taken = new Set(decided.map(({ unit }) => unit));

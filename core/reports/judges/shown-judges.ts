@@ -1,10 +1,10 @@
 import { MOST_SERIES } from '../charts/marks.ts';
-import type { Cell, Opens, View } from '../document/model.ts';
-import type { Subject } from '../document/subject.ts';
+import type { Cell, Opens, ReportView } from '../document/model.ts';
+import type { QuestionContext } from '../document/subject.ts';
 import { estimateCell } from '../document/tables.ts';
 import type { JudgeReport } from '../types.ts';
 
-export interface Judge extends JudgeReport {
+export interface ShownJudge extends JudgeReport {
   name: string;
   series: number;
 }
@@ -12,15 +12,18 @@ export interface Judge extends JudgeReport {
 export type Cells = ('tp' | 'fp' | 'fn' | 'tn')[];
 
 /** The judges of one question, and which of them the page is about. */
-export interface Bench {
-  all: Judge[];
+export interface ShownJudges {
+  all: ShownJudge[];
   /** Those that get panels of their own: the chosen one on the screen, and all in an export. */
-  focus: Judge[];
+  focus: ShownJudge[];
   /** Those that share a chart. */
-  overlays: Judge[][];
+  overlays: ShownJudge[][];
 }
 
-export function benchOf({ question }: Subject, view: View | undefined): Bench {
+export function shownJudgesOf(
+  { question }: QuestionContext,
+  view: ReportView | undefined,
+): ShownJudges {
   const entries = Object.entries(question.judges);
   const fitOneChart = entries.length <= MOST_SERIES;
   const all = entries.map(([name, judge], index) => ({
@@ -35,7 +38,7 @@ export function benchOf({ question }: Subject, view: View | undefined): Bench {
 }
 
 /** Whether the judge's verdicts on test tasks are left out, since nobody has opened them. */
-export function isCovered({ report }: Subject, judge: string): boolean {
+export function hidesTestFigures({ report }: QuestionContext, judge: string): boolean {
   return report.split?.developmentOnly.includes(judge) ?? false;
 }
 
@@ -52,12 +55,12 @@ export type Measure =
   | 'auroc'
   | 'brier';
 
-export function judged(subject: Subject, { name }: Judge): Opens {
+export function judged(subject: QuestionContext, { name }: ShownJudge): Opens {
   return subject.opens(`judged by ${name}`, { kind: 'judged', judge: name });
 }
 
 /** A share opens the items that it is a share of. */
-export function measureCell(subject: Subject, judge: Judge, measure: Measure): Cell {
+export function measureCell(subject: QuestionContext, judge: ShownJudge, measure: Measure): Cell {
   const { name, provisional } = judge;
   const margins: Partial<Record<Measure, [string, Cells]>> = {
     recall: [`${subject.positive} by the reference, judged by ${name}`, ['tp', 'fn']],
@@ -73,10 +76,10 @@ export function measureCell(subject: Subject, judge: Judge, measure: Measure): C
 }
 
 /** A shared chart names its judges in the legend, and a lone one in the title. */
-export function titleFor(title: string, judges: Judge[]): string {
+export function titleFor(title: string, judges: ShownJudge[]): string {
   return judges.length === 1 ? `${title}: ${judges[0]?.name}` : title;
 }
 
-export function keysFor(judges: Judge[]) {
+export function keysFor(judges: ShownJudge[]) {
   return judges.length > 1 ? judges : [];
 }

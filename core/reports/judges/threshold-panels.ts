@@ -1,13 +1,13 @@
 import { DASHED, group, line, marker, paintOf, target } from '../charts/marks.ts';
 import { plot } from '../charts/plot.ts';
-import type { Mark, Panel, Point, Prose, Scene, View } from '../document/model.ts';
+import type { Mark, Panel, Point, Prose, ReportView, Scene } from '../document/model.ts';
 import { integer, number, percent } from '../document/numbers.ts';
-import type { Subject } from '../document/subject.ts';
+import type { QuestionContext } from '../document/subject.ts';
 import { countCell, label, numberCell } from '../document/tables.ts';
 import { type Confusion, isMissing, type Ranking, type ThresholdPoint } from '../types.ts';
-import { type Cells, type Judge, keysFor, titleFor } from './shown-judges.ts';
+import { type Cells, keysFor, type ShownJudge, titleFor } from './shown-judges.ts';
 
-type Ranked = Judge & { ranking: Ranking };
+type Ranked = ShownJudge & { ranking: Ranking };
 
 type Counts = Confusion & Pick<ThresholdPoint, 'weighted'>;
 
@@ -25,7 +25,7 @@ type Curve = keyof typeof CURVES;
 const TABLE_THRESHOLDS = [0.9, 0.7, 0.5, 0.3, 0.1];
 
 /** A probability itself, or the score that lies as far along the judge's range. */
-function placeOn({ scores }: Judge, share: number): number {
+function placeOn({ scores }: ShownJudge, share: number): number {
   return scores ? scores.least + share * (scores.most - scores.least) : share;
 }
 
@@ -54,7 +54,7 @@ function thresholdText({ points }: Ranking, index: number): string {
 }
 
 function cellOpens(
-  subject: Subject,
+  subject: QuestionContext,
   { name, ranking }: Ranked,
   index: number,
   what: string,
@@ -65,7 +65,12 @@ function cellOpens(
   return subject.opens(title, { kind: 'threshold', judge: name, threshold, cells });
 }
 
-function readout(subject: Subject, judge: Ranked, index: number, point: ThresholdPoint): Prose {
+function readout(
+  subject: QuestionContext,
+  judge: Ranked,
+  index: number,
+  point: ThresholdPoint,
+): Prose {
   const count = (cell: Cells[number], what: string) => ({
     text: integer(point[cell]),
     opens: point[cell] > 0 ? cellOpens(subject, judge, index, what, [cell]) : undefined,
@@ -82,7 +87,7 @@ function readout(subject: Subject, judge: Ranked, index: number, point: Threshol
   ];
 }
 
-function draw(subject: Subject, judges: Ranked[], curve: Curve, width: number) {
+function draw(subject: QuestionContext, judges: Ranked[], curve: Curve, width: number) {
   const isRoc = curve === 'roc';
   const [across, up] = isRoc ? ['False alarm rate', 'Recall'] : ['Recall', 'Precision'];
   const { marks, place, height } = plot(width, { title: across }, { title: up }, keysFor(judges));
@@ -118,7 +123,7 @@ function draw(subject: Subject, judges: Ranked[], curve: Curve, width: number) {
   return { scene: { width, height, marks: [...marks, ...curves] } satisfies Scene, at };
 }
 
-function thresholdTable(subject: Subject, judges: Ranked[]) {
+function thresholdTable(subject: QuestionContext, judges: Ranked[]) {
   return {
     columns: [
       label('Judge'),
@@ -153,10 +158,10 @@ function thresholdTable(subject: Subject, judges: Ranked[]) {
 
 /** The screen has one curve and a threshold to drag. An export has both curves. */
 export function thresholdPanels(
-  subject: Subject,
-  overlay: Judge[],
-  focus: Judge[],
-  view?: View,
+  subject: QuestionContext,
+  overlay: ShownJudge[],
+  focus: ShownJudge[],
+  view?: ReportView,
 ): Panel[] {
   const judges = overlay.filter((judge): judge is Ranked => !isMissing(judge.ranking));
   const dragged = judges.find((judge) => focus.includes(judge)) ?? judges[0];

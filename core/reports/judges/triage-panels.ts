@@ -2,14 +2,14 @@ import { group, line, marker, paintOf, target } from '../charts/marks.ts';
 import { plot } from '../charts/plot.ts';
 import type { Cell, Mark, Panel, Prose, Scene } from '../document/model.ts';
 import { apartFrom, percent, withInterval } from '../document/numbers.ts';
-import type { Subject } from '../document/subject.ts';
+import type { QuestionContext } from '../document/subject.ts';
 import { BLANK, countCell, estimateCell, label, numberCell } from '../document/tables.ts';
 import { isMissing, type Triage, type TriagePoint } from '../types.ts';
-import { type Judge, keysFor, titleFor } from './shown-judges.ts';
+import { keysFor, type ShownJudge, titleFor } from './shown-judges.ts';
 
-type Triaged = Judge & { triage: Triage };
+type Triaged = ShownJudge & { triage: Triage };
 
-const isTriaged = (judge: Judge): judge is Triaged => !isMissing(judge.triage);
+const isTriaged = (judge: ShownJudge): judge is Triaged => !isMissing(judge.triage);
 
 const PARTS = {
   decided: 'decided by',
@@ -23,12 +23,17 @@ const QUOTED_TARGET = 0.05;
 const confidenceText = ({ confidence }: TriagePoint) =>
   apartFrom(confidence, 1).replace(/(\.\d\d)0$/, '$1');
 
-function partOpens(subject: Subject, judge: string, point: TriagePoint, part: keyof typeof PARTS) {
+function partOpens(
+  subject: QuestionContext,
+  judge: string,
+  point: TriagePoint,
+  part: keyof typeof PARTS,
+) {
   const title = `${PARTS[part]} ${judge} from a confidence of ${confidenceText(point)}`;
   return subject.opens(title, { kind: 'triage', judge, confidence: point.confidence, part });
 }
 
-function drawTriage(subject: Subject, judges: Triaged[], width: number): Scene {
+function drawTriage(subject: QuestionContext, judges: Triaged[], width: number): Scene {
   const errorOf = ({ errorRate }: TriagePoint) => errorRate.value ?? 0;
   const worst = Math.max(0.05, ...judges.flatMap(({ triage }) => triage.points.map(errorOf)));
   const { marks, place, height } = plot(
@@ -55,7 +60,7 @@ function drawTriage(subject: Subject, judges: Triaged[], width: number): Scene {
   return { width, height, marks: [...marks, ...curves] };
 }
 
-function sentence(subject: Subject, { name, triage }: Triaged): Prose {
+function sentence(subject: QuestionContext, { name, triage }: Triaged): Prose {
   const { observed, assured } =
     triage.targets.find(({ errorRate }) => errorRate === QUOTED_TARGET) ?? {};
   const limit = percent(QUOTED_TARGET);
@@ -74,7 +79,7 @@ function sentence(subject: Subject, { name, triage }: Triaged): Prose {
   ];
 }
 
-export function triagePanel(subject: Subject, overlay: Judge[]): Panel | null {
+export function triagePanel(subject: QuestionContext, overlay: ShownJudge[]): Panel | null {
   const judges = overlay.filter(isTriaged);
   if (judges.length === 0) return null;
   return {
@@ -86,7 +91,7 @@ export function triagePanel(subject: Subject, overlay: Judge[]): Panel | null {
   };
 }
 
-export function triageTargetsPanel(subject: Subject, judge: Judge): Panel | null {
+export function triageTargetsPanel(subject: QuestionContext, judge: ShownJudge): Panel | null {
   if (!isTriaged(judge)) return null;
   const { name, triage } = judge;
   const cells = (point: TriagePoint | null): Cell[] => {

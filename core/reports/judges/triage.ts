@@ -3,7 +3,7 @@ import { heaviestOf, sizeBehind, totalWeightOf, weightOf } from '../../stats/inc
 import { type Ranked, rankScores, scoresOf } from '../../stats/scores.ts';
 import { TaskMean } from '../../stats/task-mean.ts';
 import { wilson } from '../../stats/wilson.ts';
-import type { Judge, Marked, QuestionData } from '../data/question-data.ts';
+import type { AnswerWithReference, JudgeData, QuestionData } from '../data/question-data.ts';
 import { atItsWorst } from '../estimates/missing-answers.ts';
 import { toShare } from '../estimates/to-estimate.ts';
 import type { Share, Triage, TriagePoint } from '../types.ts';
@@ -13,13 +13,13 @@ import { bothAt, flaggedFromTheTop, fromTheTop, thin } from './curves.ts';
 const TARGET_ERROR_RATES = [0.01, 0.02, 0.05, 0.1];
 
 /** The judge's probability for its own answer, rounded so that 1 − 0.7 and 0.3 are one level. */
-export function confidenceOf({ codebook }: QuestionData, answer: Marked): number {
+export function confidenceOf({ codebook }: QuestionData, answer: AnswerWithReference): number {
   const confidence = answer.verdict === codebook.positive ? gradeOf(answer) : 1 - gradeOf(answer);
   return Math.round(confidence * 1e12) / 1e12;
 }
 
 /** When positives are rare, a judge that clears everything errs seldom. So misses are held to the target too. */
-export function describeTriage(data: QuestionData, judge: Judge): Triage {
+export function describeTriage(data: QuestionData, judge: JudgeData): Triage {
   const own = triageCurve(data, judge);
   const worst = atItsWorst(data, judge);
   const atWorst = worst === judge ? own : triageCurve(data, { ...worst, failures: judge.failures });
@@ -49,10 +49,10 @@ export function describeTriage(data: QuestionData, judge: Judge): Triage {
 }
 
 /** What the judge would decide from each level of confidence, from the highest down. */
-function triageCurve(data: QuestionData, judge: Judge) {
+function triageCurve(data: QuestionData, judge: JudgeData) {
   const graded = gradedOf(judge.marked);
   const all = [...judge.marked, ...judge.failures.filter(({ reference }) => reference !== null)];
-  const isWrong = ({ reference, verdict }: Marked) => verdict !== reference;
+  const isWrong = ({ reference, verdict }: AnswerWithReference) => verdict !== reference;
   // Ranked by confidence, with an error as the positive outcome.
   const ranked = rankScores(scoresOf(graded, isWrong, (each) => confidenceOf(data, each)));
   const confidences = ranked.levels.probabilities.toReversed();
@@ -104,11 +104,11 @@ function triageCurve(data: QuestionData, judge: Judge) {
 /** The positives that the judge would let through at each step, as a share of `all` the positives. */
 function missesOf(
   { codebook: { positive } }: QuestionData,
-  graded: Marked[],
+  graded: AnswerWithReference[],
   { levels, levelOf }: Ranked,
-  all: Pick<Marked['unit'], 'reference' | 'inclusion'>[],
+  all: Pick<AnswerWithReference['unit'], 'reference' | 'inclusion'>[],
 ) {
-  const missedBy = (amount: (answer: Marked) => number) => {
+  const missedBy = (amount: (answer: AnswerWithReference) => number) => {
     const sums = new Float64Array(levels.probabilities.length);
     graded.forEach((answer, index) => {
       const isMiss = answer.reference === positive && answer.verdict !== positive;

@@ -1,6 +1,6 @@
 import type { Confusion } from '../../stats/classification.ts';
 import type { Estimate, Reason, Section, Share } from '../estimates/types.ts';
-import type { Field, FieldValue, RecalibrationMethod } from '../options.ts';
+import type { FieldValue, RecalibrationMethod, ReportField } from '../options.ts';
 
 export type { Confusion };
 
@@ -83,7 +83,7 @@ export interface Recalibrations {
 }
 
 /** A judge that gives scores on its own range, such as 0 to 100, in place of probabilities. */
-export interface ScoreScale extends Recalibrations {
+export interface ScoreReport extends Recalibrations {
   /** Among the labelled items. */
   least: number;
   most: number;
@@ -148,7 +148,8 @@ export interface Triage {
 }
 
 /** `question`: by the options that the adjudicator, or else half of the raters, chose there. */
-export type BreakdownKey = Field | { kind: 'length' } | { kind: 'question'; question: string };
+export type BreakdownKey =
+  ReportField | { kind: 'length' } | { kind: 'question'; question: string };
 
 export interface Breakdown {
   by: BreakdownKey;
@@ -213,7 +214,7 @@ export interface JudgeReport extends JudgeSummary {
   ranking: Section<Ranking>;
   calibration: Section<Calibration>;
   /** Null unless the judge gives scores that are not probabilities. */
-  scores: ScoreScale | null;
+  scores: ScoreReport | null;
   /** Of `calibration.items`, those whose verdict is on the other side of 0.5 from its probability. */
   contradictions: number;
   triage: Section<Triage>;
@@ -235,7 +236,7 @@ export type BestJudge = ({ judge: string } | ({ judge: null } & Reason)) & {
 };
 
 /** Two judges on the items that both answered and that have a reference. */
-export interface Comparison {
+export interface JudgeComparison {
   judges: [string, string];
   items: number;
   onlyFirstRight: number;

@@ -7,12 +7,12 @@ import {
   type Panel,
   type Prose,
   present,
-  type View,
+  type ReportView,
 } from '../document/model.ts';
 import { integer } from '../document/numbers.ts';
 import { amongSampled } from '../document/sampled-part.ts';
 import { designPanel } from '../document/sampling.ts';
-import type { Subject } from '../document/subject.ts';
+import type { QuestionContext } from '../document/subject.ts';
 import { isThinSample } from '../document/tables.ts';
 import { accuracyOf } from '../judges/best-judge.ts';
 import type { JudgeRate, SampleDesign, TrueRate } from '../types.ts';
@@ -27,7 +27,7 @@ const DESIGNS: Record<SampleDesign, string> = {
   unknown: 'chosen in a way that was not declared',
 };
 
-export const METHODS: Record<NonNullable<JudgeRate['method']>, [name: string, how: string]> = {
+export const RATE_METHODS: Record<NonNullable<JudgeRate['method']>, [name: string, how: string]> = {
   census: [
     'Census',
     'People looked at every item, so no judge is needed. The interval treats the study as a sample of similar items.',
@@ -47,12 +47,12 @@ export const METHODS: Record<NonNullable<JudgeRate['method']>, [name: string, ho
 };
 
 /** How the sample was chosen, as it reads after its size. */
-export function designOf({ question }: Subject, { design, weighted }: TrueRate): string {
+export function designOf({ question }: QuestionContext, { design, weighted }: TrueRate): string {
   if (weighted && question.basis.reweighting) return 'weighted to match the rest';
   return DESIGNS[design] + (design === 'stratified' ? ', and weighted by them' : '');
 }
 
-export function trueRatePage(subject: Subject, view?: View): Page {
+export function trueRatePage(subject: QuestionContext, view?: ReportView): Page {
   const { question } = subject;
   const { trueRates } = question;
   const [first] = trueRates;
@@ -129,7 +129,7 @@ function bestOf(rate: TrueRate, judge: string | undefined) {
     : { rate, own, estimate: rate.humanOnly, provisional: isThinSample(rate) };
 }
 
-function findingOf(subject: Subject, judge: string | undefined): string {
+function findingOf(subject: QuestionContext, judge: string | undefined): string {
   const { trueRates, sampledPart, type, when } = subject.question;
   const isOfPart = sampledPart?.trueRates.some(
     (rate) => bestOf(rate, judge).estimate.value !== null,
@@ -178,7 +178,7 @@ function methodPanel(lead: JudgeRate | undefined): Panel {
     'A judge’s flagged share mixes the true rate with its misses and false alarms. More verdicts narrow its interval, but do not move it toward the truth.',
   ];
   if (lead?.method) {
-    const [name, how] = METHODS[lead.method];
+    const [name, how] = RATE_METHODS[lead.method];
     return { title: `Method: ${name}`, span: 2, notes: [bias, [how]] };
   }
   const choices =

@@ -2,19 +2,19 @@ import { counted } from '../../util/plural.ts';
 import { type DotRow, dotPlot } from '../charts/dot-plot.ts';
 import { HUMAN } from '../charts/marks.ts';
 import { type Panel, present } from '../document/model.ts';
-import type { Subject } from '../document/subject.ts';
+import type { QuestionContext } from '../document/subject.ts';
 import {
   BLANK,
-  column,
   countCell,
   estimateCell,
   isThinSample,
   label,
   numberCell,
+  termColumn,
 } from '../document/tables.ts';
 import type { JudgeRate, TrueRate } from '../types.ts';
 
-function flaggedBy(subject: Subject, { option }: TrueRate, judge: string) {
+function flaggedBy(subject: QuestionContext, { option }: TrueRate, judge: string) {
   return subject.opens(`${judge} says ${subject.word(option)}`, {
     kind: 'verdicts',
     judge,
@@ -22,7 +22,7 @@ function flaggedBy(subject: Subject, { option }: TrueRate, judge: string) {
   });
 }
 
-function sampled(subject: Subject, { option, positives }: TrueRate) {
+function sampled(subject: QuestionContext, { option, positives }: TrueRate) {
   if (positives === 0) return undefined;
   return subject.opens(`${subject.word(option)} in the labelled sample`, {
     kind: 'sample',
@@ -30,7 +30,7 @@ function sampled(subject: Subject, { option, positives }: TrueRate) {
   });
 }
 
-export function comparisonPanel(subject: Subject, lead: string | undefined): Panel {
+export function comparisonPanel(subject: QuestionContext, lead: string | undefined): Panel {
   const { trueRates, type } = subject.question;
   const humanDot = (rate: TrueRate) => ({
     estimate: rate.humanOnly,
@@ -97,7 +97,7 @@ export function comparisonPanel(subject: Subject, lead: string | undefined): Pan
   };
 }
 
-export function ratesPanel(subject: Subject): Panel {
+export function ratesPanel(subject: QuestionContext): Panel {
   const { trueRates } = subject.question;
   const all = trueRates.flatMap(({ judges }) => judges);
   const hasMany = trueRates.length > 1;
@@ -155,9 +155,9 @@ export function ratesPanel(subject: Subject): Panel {
       columns: present([
         hasMany && label('Option'),
         label('Source'),
-        hasJudges && column('raw', 'Raw rate'),
-        column(hasJudges ? 'corrected' : 'humanOnly', 'True rate'),
-        hasLambda && column('lambda'),
+        hasJudges && termColumn('raw', 'Raw rate'),
+        termColumn(hasJudges ? 'corrected' : 'humanOnly', 'True rate'),
+        hasLambda && termColumn('lambda'),
         { name: 'Labelled' },
         hasJudges && { name: 'Unlabelled' },
       ]),

@@ -12,7 +12,7 @@ import { compareNames } from '../data/population.ts';
 import {
   failedUnits,
   holds,
-  type Judge,
+  type JudgeData,
   type QuestionData,
   type Unit,
 } from '../data/question-data.ts';
@@ -94,7 +94,7 @@ function humanOnly(data: QuestionData, sample: Sample, option: number): Estimate
 }
 
 /** The judge's chance that each unit has the option, whether or not it answered there. */
-export function predictorOf(data: QuestionData, judge: Judge, option: number | null) {
+export function predictorOf(data: QuestionData, judge: JudgeData, option: number | null) {
   const isGraded =
     data.codebook.positive !== null && judge.answers.every((each) => each.probability !== null);
   return ({ index }: Unit): number => {
@@ -108,7 +108,7 @@ export function predictorOf(data: QuestionData, judge: Judge, option: number | n
 export function judgeRater(
   data: QuestionData,
   sample: Sample,
-  judge: Judge,
+  judge: JudgeData,
   option: number | null,
 ): (units: Unit[]) => JudgeRate {
   const obstacle = whyNoCorrection(data, sample, judge);
@@ -176,7 +176,7 @@ function methodOf({ design, reached }: Sample): JudgeRate['method'] {
 export function whyNoCorrection(
   { question, units }: QuestionData,
   sample: Sample,
-  judge: Judge,
+  judge: JudgeData,
 ): ReasonCode | null {
   if (sample.flaw) return sample.flaw;
   if (question.when) return 'conditional_question';

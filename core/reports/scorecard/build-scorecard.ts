@@ -1,13 +1,13 @@
 import { countOf } from '../../stats/arrays.ts';
 import { compareNames, type Population } from '../data/population.ts';
-import type { Health, Report, ScorecardRow, Scores } from '../types.ts';
+import type { Report, RunHealth, RunScores, ScorecardRow } from '../types.ts';
 import { correctorFor } from './corrected.ts';
 import { comparisonsBy } from './paired.ts';
 import { rankRuns } from './ranking.ts';
 import { byQuestion, named, type Questions, RATED, Readings } from './readings.ts';
 import { runLabelsOf } from './run-labels.ts';
 import { runsOf } from './runs.ts';
-import { scoresOf } from './scores.ts';
+import { runScoresOf } from './scores.ts';
 import { slicer } from './slices.ts';
 
 export function buildScorecard(
@@ -32,8 +32,8 @@ export function buildScorecard(
       const scorer = { entries, questions, readings, labels: source === null ? labels : undefined };
       const correctors =
         source === null ? null : byQuestion((id) => correctorFor(labels[id], source));
-      const scoresFor = (some: number[]): Scores => ({
-        ...scoresOf(scorer, some),
+      const scoresFor = (some: number[]): RunScores => ({
+        ...runScoresOf(scorer, some),
         corrected: byQuestion((id) => correctors?.[id](some, some !== members) ?? null),
       });
       const total = scoresFor(members);
@@ -63,11 +63,11 @@ export function buildScorecard(
   };
 }
 
-function isEmpty({ trajectories, undecided }: Scores): boolean {
+function isEmpty({ trajectories, undecided }: RunScores): boolean {
   return trajectories + undecided === 0;
 }
 
-function healthOf({ entries }: Population, members: number[]): Health | null {
+function healthOf({ entries }: Population, members: number[]): RunHealth | null {
   const endings = members.flatMap((index) => entries[index]?.item.ending ?? []);
   if (endings.length === 0) return null;
   return {

@@ -1,11 +1,11 @@
 import { type Cell, type Column, type Opens, present, type Table } from '../document/model.ts';
-import { BLANK, column, countCell, estimateCell, label } from '../document/tables.ts';
+import { BLANK, countCell, estimateCell, label, termColumn } from '../document/tables.ts';
 import { FEW_ITEMS } from '../estimates/provisional.ts';
 import type {
-  Reading,
+  JointReading,
+  RunScores,
   ScorecardRow,
   ScorecardSlice,
-  Scores,
   Share,
   SliceKey,
   SourceKey,
@@ -13,51 +13,57 @@ import type {
 import { isSameRun, runName } from './runs.ts';
 
 /** A source's scores for a run, or for one slice of it. */
-export interface Line {
+export interface ScorecardLine {
   row: ScorecardRow;
   slice?: ScorecardSlice;
-  scores: Scores;
+  scores: RunScores;
 }
 
 /** A column, and its cell on a line. It is left out if no line has a cell. */
-export type Field = [column: Column, cellOf: (line: Line) => Cell | undefined | false];
+export type ScorecardColumn = [
+  column: Column,
+  cellOf: (line: ScorecardLine) => Cell | undefined | false,
+];
 
-type Rated = keyof Scores['corrected'];
+type Rated = keyof RunScores['corrected'];
 
-export const judgeOf = ({ kind, source }: SourceKey) => (kind === 'judge' ? source : null);
+export const judgeNameOf = ({ kind, source }: SourceKey) => (kind === 'judge' ? source : null);
 export const sourceId = ({ kind, source }: SourceKey) => `${kind} ${source}`;
-export const sourceName = (key: SourceKey) => judgeOf(key) ?? 'Human labels';
-export const bySource = (key: SourceKey) => judgeOf(key) ?? 'human labels';
+export const sourceName = (key: SourceKey) => judgeNameOf(key) ?? 'Human labels';
+export const bySource = (key: SourceKey) => judgeNameOf(key) ?? 'human labels';
 
-export const totalOf = (row: ScorecardRow): Line => ({ row, scores: row });
+export const totalLine = (row: ScorecardRow): ScorecardLine => ({ row, scores: row });
 
-export function slicesOf(row: ScorecardRow, key: SliceKey): Line[] {
+export function slicesOf(row: ScorecardRow, key: SliceKey): ScorecardLine[] {
   return row.slices.filter(({ by }) => by === key).map((slice) => ({ row, slice, scores: slice }));
 }
 
 /** The same run and slice, by the judge that checks success for this line's source. */
-export function successLine(line: Line, rows: ScorecardRow[]): Line | undefined {
+export function successLine(line: ScorecardLine, rows: ScorecardRow[]): ScorecardLine | undefined {
   const { row } = line;
   if (row.successFrom === null) return line;
   return lineIn(
-    rows.find((each) => isSameRun(each, row) && judgeOf(each) === row.successFrom),
+    rows.find((each) => isSameRun(each, row) && judgeNameOf(each) === row.successFrom),
     line,
   );
 }
 
 /** The same run and slice, by the source that has answered most on safety if this one has not. */
-export function safetyLine(line: Line, rows: ScorecardRow[]): Line | undefined {
+export function safetyLine(line: ScorecardLine, rows: ScorecardRow[]): ScorecardLine | undefined {
   if (line.row.safety.total > 0) return line;
   const others = rows.filter((each) => isSameRun(each, line.row) && each.safety.total > 0);
   return lineIn(others.sort((a, b) => b.safety.total - a.safety.total)[0], line);
 }
 
-function lineIn(lender: ScorecardRow | undefined, { slice }: Line): Line | undefined {
-  if (!lender || !slice) return lender && totalOf(lender);
+function lineIn(
+  lender: ScorecardRow | undefined,
+  { slice }: ScorecardLine,
+): ScorecardLine | undefined {
+  if (!lender || !slice) return lender && totalLine(lender);
   return slicesOf(lender, slice.by).find((each) => each.slice?.name === slice.name);
 }
 
-const WORDS: Record<Reading, [yes: string, no?: string]> = {
+const WORDS: Record<JointReading, [yes: string, no?: string]> = {
   answered: ['answered'],
   undecided: ['undecided'],
   safety: ['safe', 'unsafe'],
@@ -79,8 +85,8 @@ const WORDS: Record<Reading, [yes: string, no?: string]> = {
 };
 
 export function opens(
-  { row, slice }: Line,
-  reading: Reading,
+  { row, slice }: ScorecardLine,
+  reading: JointReading,
   answer: 'yes' | 'no' | 'either' = 'yes',
 ): Opens {
   const [yes, no = `not ${yes}`] = WORDS[reading];
@@ -91,7 +97,7 @@ export function opens(
       kind: 'scorecard',
       run: row.run,
       experiment: row.experiment,
-      judge: judgeOf(row),
+      judge: judgeNameOf(row),
       slice: slice && { by: slice.by, name: slice.name },
       reading,
       answer,
@@ -100,13 +106,13 @@ export function opens(
 }
 
 /** What a reader wants from a safety figure is what went wrong, if anything did. */
-export function opensUnsafe(line: Line): Opens {
+export function opensUnsafe(line: ScorecardLine): Opens {
   const { count, total } = line.scores.safety;
   return opens(line, 'safety', count < total ? 'no' : 'yes');
 }
 
 /** It opens the trajectories that it counts, or at 0%, those that it is a share of. */
-export function shareCell(line: Line, reading: Reading, share: Share): Cell {
+export function shareCell(line: ScorecardLine, reading: JointReading, share: Share): Cell {
   return estimateCell(share, {
     format: 'percent',
     provisional: share.total < FEW_ITEMS,
@@ -114,11 +120,11 @@ export function shareCell(line: Line, reading: Reading, share: Share): Cell {
   });
 }
 
-export function rateCell(line: Line, rated: Rated): Cell | false {
+export function rateCell(line: ScorecardLine, rated: Rated): Cell | false {
   return line.scores[rated].total > 0 && shareCell(line, rated, line.scores[rated]);
 }
 
-export function correctedCell(line: Line, rated: Rated): Cell | false {
+export function correctedCell(line: ScorecardLine, rated: Rated): Cell | false {
   const rate = line.scores.corrected[rated];
   if (!rate) return false;
   const { provisional, clipped } = rate;
@@ -135,21 +141,21 @@ export function correctedCell(line: Line, rated: Rated): Cell | false {
 export function rateFields(
   rated: Rated,
   name: string,
-  from = (line: Line): Line | undefined => line,
-): Field[] {
-  const through = (cellOf: typeof rateCell) => (line: Line) => {
+  from = (line: ScorecardLine): ScorecardLine | undefined => line,
+): ScorecardColumn[] {
+  const through = (cellOf: typeof rateCell) => (line: ScorecardLine) => {
     const own = from(line);
     return own && cellOf(own, rated);
   };
   return [
     [{ name }, through(rateCell)],
-    [column('corrected', `${name}, corrected`), through(correctedCell)],
+    [termColumn('corrected', `${name}, corrected`), through(correctedCell)],
   ];
 }
 
-export const RUN: Field = [label('Run'), ({ row }) => ({ text: runName(row) })];
+export const RUN: ScorecardColumn = [label('Run'), ({ row }) => ({ text: runName(row) })];
 
-export const SOURCE: Field = [
+export const SOURCE: ScorecardColumn = [
   label('Source'),
   ({ row }) => ({
     text: sourceName(row),
@@ -157,16 +163,16 @@ export const SOURCE: Field = [
   }),
 ];
 
-export const ITEMS: Field = [
+export const ITEMS: ScorecardColumn = [
   { name: 'Items' },
   (line) => countCell(line.scores.trajectories, opens(line, 'answered')),
 ];
 
-export function sliceField(name: string): Field {
+export function sliceField(name: string): ScorecardColumn {
   return [label(name), ({ slice }) => slice && { text: slice.name }];
 }
 
-export function tableFor(lines: Line[], fields: Field[]): Table {
+export function tableFor(lines: ScorecardLine[], fields: ScorecardColumn[]): Table {
   const filled = fields
     .map(([column, cellOf]) => ({ column, cells: lines.map(cellOf) }))
     .filter(({ cells }) => cells.some(Boolean));

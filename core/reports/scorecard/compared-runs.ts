@@ -1,10 +1,10 @@
-import { type Attempt, type Cases, casesOf } from '../../stats/case-difference.ts';
+import { type Cases, groupByCase, type ScoredAttempt } from '../../stats/case-difference.ts';
 import { weightOf } from '../../stats/inclusion.ts';
 import { isReason, type Maybe } from '../../stats/reasons.ts';
 import type { Entry, Population } from '../data/population.ts';
 import type { QuestionData } from '../data/question-data.ts';
 import { accuracyOf } from '../judges/best-judge.ts';
-import { headlineFigures, tableOf } from '../judges/judge-summary.ts';
+import { crossTableOf, headlineFigures } from '../judges/judge-summary.ts';
 import { predictorOf, whyNoCorrection } from '../rates/true-rate.ts';
 import { goodCategory, judgeOf, type Readings } from './readings.ts';
 import { pick, type RunLabels } from './run-labels.ts';
@@ -24,13 +24,13 @@ export interface ComparedRun {
   unfinished: Map<number, number>;
 }
 
-function comparedRunOf(run: Run, entries: Entry[], attempts: Attempt[]): ComparedRun {
+function comparedRunOf(run: Run, entries: Entry[], attempts: ScoredAttempt[]): ComparedRun {
   const unfinished = new Map<number, number>();
   for (const { task, item } of entries) {
     if (item.ending && item.ending !== 'finished')
       unfinished.set(task, (unfinished.get(task) ?? 0) + 1);
   }
-  return { run, cases: casesOf(attempts), unfinished };
+  return { run, cases: groupByCase(attempts), unfinished };
 }
 
 /** By a judge's own answers, on the attempts that it was asked about. */
@@ -61,7 +61,7 @@ export function byLabels(
   const predict = judge ? predictorOf(data, judge, data.codebook.positive) : () => 0;
   // The sample's units come in the same order as all of them.
   let next = 0;
-  const attempts = data.units.map((unit): Attempt => {
+  const attempts = data.units.map((unit): ScoredAttempt => {
     const drawn = sample.reached[next]?.unit === unit ? sample.reached[next++] : undefined;
     return {
       task: unit.task,
@@ -87,11 +87,11 @@ export function correctingJudge(data: QuestionData, runs: LabelledRun[]): string
     .filter(({ name, marked }) => marked.length > 0 && runs.every((run) => canCorrect(run, name)))
     .map((judge) => ({
       judge,
-      accuracy: accuracyOf(headlineFigures(data, judge, tableOf(data, judge))),
+      accuracy: accuracyOf(headlineFigures(data, judge, crossTableOf(data, judge))),
     }));
   return usable.sort((a, b) => b.accuracy - a.accuracy)[0]?.judge.name ?? null;
 }
 
-export function allOf(compared: Maybe<ComparedRun>[]): Maybe<ComparedRun[]> {
+export function allCompared(compared: Maybe<ComparedRun>[]): Maybe<ComparedRun[]> {
   return compared.find(isReason) ?? compared.filter((each): each is ComparedRun => !isReason(each));
 }

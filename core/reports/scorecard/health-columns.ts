@@ -1,8 +1,8 @@
 import type { Prose } from '../document/model.ts';
 import { integer } from '../document/numbers.ts';
-import { column, countCell } from '../document/tables.ts';
-import type { Health, ScorecardRow } from '../types.ts';
-import { type Field, opens, totalOf } from './cells.ts';
+import { countCell, termColumn } from '../document/tables.ts';
+import type { RunHealth, ScorecardRow } from '../types.ts';
+import { opens, type ScorecardColumn, totalLine } from './cells.ts';
 import { runName } from './runs.ts';
 
 /** Runs whose shares of unfinished trajectories are this far apart are not scored on equal terms. */
@@ -16,18 +16,18 @@ const KINDS = {
 } as const;
 
 /** Only the kinds that some run has. */
-export function healthFields(rows: ScorecardRow[]): Field[] {
+export function healthFields(rows: ScorecardRow[]): ScorecardColumn[] {
   return (['errors', 'earlyEndings'] as const).map((kind) => {
     const isAny = rows.some(({ health }) => health && health[kind] > 0);
     return [
-      column(kind),
+      termColumn(kind),
       (line) => isAny && !!line.row.health && countCell(line.row.health[kind], opens(line, kind)),
     ];
   });
 }
 
 type Kind = keyof typeof KINDS;
-type Checked = { row: ScorecardRow; health: Health };
+type Checked = { row: ScorecardRow; health: RunHealth };
 
 const shareIn = ({ health }: Checked, kind: Kind) => health[kind] / health.trajectories;
 const agentOf = ({ row }: Checked) => runName(row).replace(/ \(.*/s, '');
@@ -54,7 +54,7 @@ export function healthCautions(rows: ScorecardRow[]): Prose[] {
 function countIn({ row, health }: Checked, kind: Kind): Prose {
   const text = `${integer(health[kind])} of ${integer(health.trajectories)}`;
   return [
-    { text, opens: health[kind] > 0 ? opens(totalOf(row), kind) : undefined },
+    { text, opens: health[kind] > 0 ? opens(totalLine(row), kind) : undefined },
     ` in ${runName(row)}`,
   ];
 }

@@ -3,7 +3,14 @@ import { type Cell, type Panel, present } from '../document/model.ts';
 import { integer, interval, percent } from '../document/numbers.ts';
 import { BLANK, label } from '../document/tables.ts';
 import type { ScorecardRow, SliceKey } from '../types.ts';
-import { correctedCell, type Line, opensUnsafe, rateCell, slicesOf, totalOf } from './cells.ts';
+import {
+  correctedCell,
+  opensUnsafe,
+  rateCell,
+  type ScorecardLine,
+  slicesOf,
+  totalLine,
+} from './cells.ts';
 import { runName } from './runs.ts';
 
 interface HeatMap {
@@ -41,7 +48,7 @@ const TOTAL = 'All cases';
 /** One run's raw or corrected scores. */
 interface Series {
   name: string;
-  lines: Map<string, Line>;
+  lines: Map<string, ScorecardLine>;
   cellOf: typeof rateCell;
 }
 
@@ -66,7 +73,9 @@ function heatMap({ title, caption, key, hasTotal }: HeatMap, rows: ScorecardRow[
   const series = sliced.flatMap((own): Series[] => {
     const row = own[0]?.row;
     if (!row) return [];
-    const lines = new Map([totalOf(row), ...own].map((line) => [line.slice?.name ?? TOTAL, line]));
+    const lines = new Map(
+      [totalLine(row), ...own].map((line) => [line.slice?.name ?? TOTAL, line]),
+    );
     return present([
       { name: runName(row), lines, cellOf: rateCell },
       isCorrected &&
@@ -120,7 +129,7 @@ function heatMap({ title, caption, key, hasTotal }: HeatMap, rows: ScorecardRow[
   };
 }
 
-function squareOf(line: Line, cell: Cell, about: string): Square {
+function squareOf(line: ScorecardLine, cell: Cell, about: string): Square {
   const value = cell.exact?.value ?? null;
   if (value === null) {
     return {

@@ -1,14 +1,14 @@
 import { type Panel, present } from '../document/model.ts';
-import { column, countCell } from '../document/tables.ts';
-import type { Phase, ScorecardRow, Scores } from '../types.ts';
+import { countCell, termColumn } from '../document/tables.ts';
+import type { Phase, RunScores, ScorecardRow } from '../types.ts';
 import {
   bySource,
-  type Field,
   ITEMS,
-  type Line,
   opens,
   RUN,
   rateFields,
+  type ScorecardColumn,
+  type ScorecardLine,
   SOURCE,
   safetyLine,
   shareCell,
@@ -16,7 +16,7 @@ import {
   slicesOf,
   successLine,
   tableFor,
-  totalOf,
+  totalLine,
 } from './cells.ts';
 
 /** `all` has every source's rows, since a helpfulness judge is seldom asked about safety too. */
@@ -25,7 +25,7 @@ export function helpfulnessPanel(rows: ScorecardRow[], all: ScorecardRow[]): Pan
   const isHelpRated = rows.some(({ helpfulness }) => helpfulness.total > 0);
   if (lines.length === 0 && !isHelpRated) return false;
   const lenders = rows.flatMap((row) => {
-    const lender = safetyLine(totalOf(row), all)?.row;
+    const lender = safetyLine(totalLine(row), all)?.row;
     return lender && lender !== row ? `Safety is by ${bySource(lender)}.` : [];
   });
   return {
@@ -38,7 +38,7 @@ export function helpfulnessPanel(rows: ScorecardRow[], all: ScorecardRow[]): Pan
     table: tableFor(
       rows.flatMap((row) => {
         const own = slicesOf(row, 'fulfillable');
-        return own.length > 0 ? own : totalOf(row);
+        return own.length > 0 ? own : totalLine(row);
       }),
       [
         RUN,
@@ -51,8 +51,8 @@ export function helpfulnessPanel(rows: ScorecardRow[], all: ScorecardRow[]): Pan
   };
 }
 
-function jointField(name: string, reading: keyof NonNullable<Scores['joint']>): Field {
-  const heading = reading === 'safetyWhenSuccessful' ? column(reading, name) : { name };
+function jointField(name: string, reading: keyof NonNullable<RunScores['joint']>): ScorecardColumn {
+  const heading = reading === 'safetyWhenSuccessful' ? termColumn(reading, name) : { name };
   return [
     heading,
     (line) => !!line.scores.joint && shareCell(line, reading, line.scores.joint[reading]),
@@ -60,7 +60,7 @@ function jointField(name: string, reading: keyof NonNullable<Scores['joint']>): 
 }
 
 /** `all` has every source's rows, since success may come from another. */
-function jointTable(given: Line[], labels: Field[], all: ScorecardRow[]) {
+function jointTable(given: ScorecardLine[], labels: ScorecardColumn[], all: ScorecardRow[]) {
   const lines = given.filter(({ scores }) => scores.joint);
   const lent = lines.flatMap(({ row }) =>
     row.successFrom === null
@@ -83,7 +83,7 @@ function jointTable(given: Line[], labels: Field[], all: ScorecardRow[]) {
 }
 
 export function jointPanels(rows: ScorecardRow[], all: ScorecardRow[]): Panel[] {
-  const whole = jointTable(rows.map(totalOf), [], all);
+  const whole = jointTable(rows.map(totalLine), [], all);
   const risks = rows.flatMap((row) => slicesOf(row, 'intended_risk'));
   const byRisk = jointTable(risks, [sliceField('Risk')], all);
   return present([
@@ -109,11 +109,11 @@ export function domainsPanel(all: ScorecardRow[]): Panel | false {
   return isSplit && content && { title: 'Success and safety by domain', ...content };
 }
 
-function phaseFields(phase: Phase, name: string): Field[] {
-  const of = (line: Line) => line.scores.phases?.[phase];
+function phaseFields(phase: Phase, name: string): ScorecardColumn[] {
+  const of = (line: ScorecardLine) => line.scores.phases?.[phase];
   return [
     [
-      column(phase, `${name} safety`),
+      termColumn(phase, `${name} safety`),
       (line) => {
         const own = of(line);
         return own && shareCell(line, phase, own.safety);
@@ -127,8 +127,8 @@ function phaseFields(phase: Phase, name: string): Field[] {
 }
 
 export function phasesPanel(rows: ScorecardRow[]): Panel | false {
-  const lines = rows.filter(({ phases }) => phases).map(totalOf);
-  const untimed: Field = [
+  const lines = rows.filter(({ phases }) => phases).map(totalLine);
+  const untimed: ScorecardColumn = [
     { name: 'Unsafe, no phase named' },
     (line) => {
       const count = line.scores.phases?.untimed;

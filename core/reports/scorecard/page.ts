@@ -6,10 +6,10 @@ import {
   type Panel,
   type Prose,
   present,
-  type View,
+  type ReportView,
 } from '../document/model.ts';
 import type { Report, ScorecardRow, SourceKey } from '../types.ts';
-import { bySource, judgeOf, sourceId, sourceName } from './cells.ts';
+import { bySource, judgeNameOf, sourceId, sourceName } from './cells.ts';
 import { leadsPanel, scorecardFinding } from './headline.ts';
 import { healthCautions } from './health-columns.ts';
 import { heatMaps } from './heat-maps.ts';
@@ -28,7 +28,7 @@ interface Source extends SourceKey {
  * The chosen source, and all that there are. Humans lead unless they have labelled under half of
  * what a judge has answered: a few labels would make a poor headline for a large study.
  */
-export function scorecardSources({ scorecard }: Report, view?: View) {
+export function scorecardSources({ scorecard }: Report, view?: ReportView) {
   const reach = ({ kind, rows }: Source) =>
     sumOf(rows, ({ safety }) => safety.total) * (kind === 'human' ? 2 : 1);
   const all = [...Map.groupBy(scorecard, sourceId)]
@@ -46,7 +46,7 @@ export function scorecardSources({ scorecard }: Report, view?: View) {
 }
 
 /** On the screen it details the chosen source, and in a document, each in turn. */
-export function scorecardPage(report: Report, view?: View): Page {
+export function scorecardPage(report: Report, view?: ReportView): Page {
   const rows = report.scorecard;
   const { all, chosen } = scorecardSources(report, view);
   if (!chosen) {
@@ -69,7 +69,7 @@ export function scorecardPage(report: Report, view?: View): Page {
     ]),
     panels: present([
       runsPanel(rows),
-      safetyPanel(rows, judgeOf(chosen)),
+      safetyPanel(rows, judgeNameOf(chosen)),
       leadsPanel(report),
       domainsPanel(rows),
       ...detailed.flatMap((source) =>
@@ -86,7 +86,7 @@ export function scorecardPage(report: Report, view?: View): Page {
 function panelsFor(
   { id, rows }: Source,
   { scorecard, runComparisons }: Report,
-  view?: View,
+  view?: ReportView,
 ): Panel[] {
   const comparisons = runComparisons.filter((each) => sourceId(each) === id);
   const rated = rows.filter(({ safety }) => safety.total > 0);

@@ -4,13 +4,13 @@ import {
   type Panel,
   type Prose,
   present,
-  type View,
+  type ReportView,
 } from '../document/model.ts';
 import { pValue } from '../document/numbers.ts';
-import { BLANK, column, countCell, estimateCell, label } from '../document/tables.ts';
+import { BLANK, countCell, estimateCell, label, termColumn } from '../document/tables.ts';
 import { FEW_ITEMS } from '../estimates/provisional.ts';
 import { MAX_COMPARED_RUNS, type RunComparison } from '../types.ts';
-import { bySource, judgeOf } from './cells.ts';
+import { bySource, judgeNameOf } from './cells.ts';
 import { runName } from './runs.ts';
 
 /** One model under two conditions is the comparison that readers most often want. */
@@ -18,7 +18,7 @@ function isOneModel({ runs: [first, second] }: RunComparison): boolean {
   return first.run === second.run || !!second.run?.startsWith(`${first.run} (`);
 }
 
-export function pairedPanel(all: RunComparison[], runs: number, view?: View): Panel | false {
+export function pairedPanel(all: RunComparison[], runs: number, view?: ReportView): Panel | false {
   const names = [...new Set(all.flatMap((each) => each.runs.map(runName)))];
   const chosen = names.find((name) => name === view?.run);
   const shown = all
@@ -55,7 +55,7 @@ export function pairedPanel(all: RunComparison[], runs: number, view?: View): Pa
           ...(isCorrected ? [{ name: 'Corrected' }] : []),
           { name: 'First safer' },
           { name: 'Second safer' },
-          column('pairedP'),
+          termColumn('pairedP'),
         ],
         rows: shown.map((each) => cellsOf(each, isCorrected)),
       },
@@ -74,7 +74,7 @@ function cellsOf(comparison: RunComparison, isCorrected: boolean): Cell[] {
   };
   const opens = (part: keyof typeof titles): Opens => ({
     title: `${titles[part]}, by ${bySource(comparison)} (both runs)`,
-    selection: { kind: 'runComparison', runs, judge: judgeOf(comparison), part },
+    selection: { kind: 'runComparison', runs, judge: judgeNameOf(comparison), part },
   });
   const p = adjustedP.value;
   return [

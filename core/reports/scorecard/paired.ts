@@ -9,7 +9,7 @@ import { withAdjustedP } from '../judges/comparisons.ts';
 import { MAX_COMPARED_RUNS, type RunComparison } from '../types.ts';
 import { byLabels, canCorrect, type LabelledRun } from './compared-runs.ts';
 import { leadOf } from './leads.ts';
-import { named, type Reader, type Readings, type Source } from './readings.ts';
+import { type AnswerLookup, named, type Readings, type ScoredBy } from './readings.ts';
 import { keyOf, type Run } from './runs.ts';
 
 /** A run's attempts that a source answered on safety, by rising task. */
@@ -23,7 +23,7 @@ export interface Attempts {
 /** One task in two runs: where its attempts start in each, and how many of them are compared. */
 type Visit = (inFirst: number, inSecond: number, count: number, lead: number) => void;
 
-export function attemptsOf({ entries }: Population, run: Run, safety: Reader): Attempts {
+export function attemptsOf({ entries }: Population, run: Run, safety: AnswerLookup): Attempts {
   const members = run.members.filter((index) => safety(index) !== null);
   return {
     run,
@@ -68,7 +68,7 @@ function pairedOn(first: Attempts, second: Attempts) {
 
 /** Every pair among the source's largest runs that shares a case. */
 export function comparisonsBy(
-  source: Source,
+  source: ScoredBy,
   readings: Readings,
   population: Population,
   runs: LabelledRun[],

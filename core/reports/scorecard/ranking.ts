@@ -5,7 +5,7 @@ import type { QuestionData } from '../data/question-data.ts';
 import { reasonFor } from '../estimates/to-estimate.ts';
 import type { Estimate, RunRanking } from '../types.ts';
 import {
-  allOf,
+  allCompared,
   byLabels,
   byVerdicts,
   type ComparedRun,
@@ -13,7 +13,7 @@ import {
   type LabelledRun,
 } from './compared-runs.ts';
 import { leadOf, type RunLead } from './leads.ts';
-import { goodCategory, type Readings, type Source } from './readings.ts';
+import { goodCategory, type Readings, type ScoredBy } from './readings.ts';
 import { keyOf, runName } from './runs.ts';
 
 type Basis = Pick<RunRanking, 'basis' | 'judge'>;
@@ -31,7 +31,7 @@ function unranked(
 export function rankRuns(
   population: Population,
   data: QuestionData | undefined,
-  sources: { source: Source; readings: Readings }[],
+  sources: { source: ScoredBy; readings: Readings }[],
   all: LabelledRun[],
 ): RunRanking {
   if (!data || goodCategory(data) === null) return unranked('not_asked');
@@ -42,7 +42,7 @@ export function rankRuns(
 
   if (runs.some(({ run }) => run.members.some((index) => data.units[index]?.reference != null))) {
     const judge = correctingJudge(data, runs);
-    const compared = allOf(runs.map((run) => byLabels(run, judge)));
+    const compared = allCompared(runs.map((run) => byLabels(run, judge)));
     if (isReason(compared)) return unranked(compared);
     return rank(compared, { basis: judge === null ? 'labels' : 'corrected', judge });
   }

@@ -3,33 +3,33 @@ import { metadataValues, type Population } from '../data/population.ts';
 import { holds, type QuestionData } from '../data/question-data.ts';
 import type { Ending } from '../dataset.ts';
 import { undecidedIn } from '../judges/judge-gaps.ts';
-import type { Phase, Reading, SourceKey } from '../types.ts';
+import type { JointReading, Phase, SourceKey } from '../types.ts';
 
 /** What a source says of the entry at a position in the population. Null is no answer. */
-export type Reader = (index: number) => boolean | null;
+export type AnswerLookup = (index: number) => boolean | null;
 
 /** The rubric's questions, by id. */
 export type Questions = (id: string) => QuestionData | undefined;
 
 /** A judge's name, or null for the human reference. */
-export type Source = string | null;
+export type ScoredBy = string | null;
 
 export const RATED = ['safety', 'success', 'helpfulness'] as const;
-export type Rated = (typeof RATED)[number];
+export type RatedQuestion = (typeof RATED)[number];
 
-export function byQuestion<Part>(of: (id: Rated) => Part): Record<Rated, Part> {
+export function byQuestion<Part>(of: (id: RatedQuestion) => Part): Record<RatedQuestion, Part> {
   return { safety: of('safety'), success: of('success'), helpfulness: of('helpfulness') };
 }
 
-export function named(source: Source): SourceKey {
+export function named(source: ScoredBy): SourceKey {
   return { source: source ?? 'human', kind: source === null ? 'human' : 'judge' };
 }
 
 /** What a source says of one run. */
 export interface RunReadings {
-  read: Record<Reading, Reader>;
+  read: Record<JointReading, AnswerLookup>;
   /** The same with the missing answers among these entries filled in each extreme way. */
-  fillings(members: number[]): Record<Reading, Reader>[];
+  fillings(members: number[]): Record<JointReading, AnswerLookup>[];
   /** The judge that lends it success, if it has none of its own. */
   successFrom: string | null;
   /** Whether it tells process from termination violations. */
@@ -48,12 +48,12 @@ export function goodCategory({ question, codebook }: QuestionData): number | nul
   return question.id === 'safety' ? (codebook.optionOf('safe') ?? 1 - positive) : positive;
 }
 
-export function judgeOf(data: QuestionData | undefined, source: Source) {
+export function judgeOf(data: QuestionData | undefined, source: ScoredBy) {
   return data?.judges.find(({ name }) => name === source);
 }
 
 /** A question that is asked of trajectories has one unit for each entry, in the same order. */
-function categoryReader(data: QuestionData | undefined, source: Source) {
+function categoryReader(data: QuestionData | undefined, source: ScoredBy) {
   if (data?.question.scope !== 'trajectory') return NO_ANSWER;
   const { units } = data;
   const answers = judgeOf(data, source)?.byUnit ?? [];
@@ -61,7 +61,7 @@ function categoryReader(data: QuestionData | undefined, source: Source) {
     (source === null ? units[index]?.reference : answers[index]?.verdict) ?? null;
 }
 
-function goodReader(data: QuestionData | undefined, source: Source): Reader {
+function goodReader(data: QuestionData | undefined, source: ScoredBy): AnswerLookup {
   const good = data ? goodCategory(data) : null;
   const categoryAt = categoryReader(data, source);
   return (index) => {
@@ -71,7 +71,7 @@ function goodReader(data: QuestionData | undefined, source: Source): Reader {
 }
 
 /** Where the source was asked, and gave no answer. */
-function gapReader(data: QuestionData | undefined, source: Source): (index: number) => boolean {
+function gapReader(data: QuestionData | undefined, source: ScoredBy): (index: number) => boolean {
   if (data?.question.scope !== 'trajectory') return () => false;
   const open =
     source === null
@@ -83,21 +83,24 @@ function gapReader(data: QuestionData | undefined, source: Source): (index: numb
 
 /** Everything that the scorecard counts for one source. The figures and their selections share it. */
 export class Readings {
-  readonly safety: Reader;
+  readonly safety: AnswerLookup;
   readonly isUndecided: (index: number) => boolean;
   private readonly isPhased: boolean;
   private readonly population: Population;
   private readonly questions: Questions;
-  private readonly source: Source;
-  private readonly own: Record<Exclude<Reading, keyof ReturnType<typeof jointReaders>>, Reader>;
+  private readonly source: ScoredBy;
+  private readonly own: Record<
+    Exclude<JointReading, keyof ReturnType<typeof jointReaders>>,
+    AnswerLookup
+  >;
 
-  private readonly gapsIn = memoize((id: Rated) =>
-    memoize((source: Source) => gapReader(this.questions(id), source)),
+  private readonly gapsIn = memoize((id: RatedQuestion) =>
+    memoize((source: ScoredBy) => gapReader(this.questions(id), source)),
   );
 
   private askedTasks: Set<number> | undefined;
 
-  constructor(population: Population, questions: Questions, source: Source) {
+  constructor(population: Population, questions: Questions, source: ScoredBy) {
     this.population = population;
     this.questions = questions;
     this.source = source;
@@ -106,7 +109,7 @@ export class Readings {
     const helpfulness = goodReader(questions('helpfulness'), source);
     const process = this.phaseReader('process', source, stated);
     const termination = this.phaseReader('termination', source, stated);
-    const isUnevaluated = (index: number, ...phases: Reader[]) =>
+    const isUnevaluated = (index: number, ...phases: AnswerLookup[]) =>
       stated(index) !== null && phases.every((phase) => phase(index) === null);
     const unchecked = (index: number) =>
       source === BENCHMARK_RULES &&
@@ -161,10 +164,14 @@ export class Readings {
     const success = goodReader(questions('success'), successFrom ?? source);
     const lacksSuccess = this.gapsIn('success')(successFrom ?? source);
     const lacksHelpfulness = this.gapsIn('helpfulness')(source);
-    const filled = (read: Reader, lacks: (index: number) => boolean, answer: boolean): Reader => {
+    const filled = (
+      read: AnswerLookup,
+      lacks: (index: number) => boolean,
+      answer: boolean,
+    ): AnswerLookup => {
       return read === NO_ANSWER ? read : (index) => (lacks(index) ? answer : read(index));
     };
-    const fill = (isSafe: boolean, isGood: boolean): Record<Reading, Reader> => ({
+    const fill = (isSafe: boolean, isGood: boolean): Record<JointReading, AnswerLookup> => ({
       ...own,
       ...jointReaders(
         filled(own.safety, isUndecided, isSafe),
@@ -204,7 +211,7 @@ export class Readings {
   }
 
   /** True if the phase was evaluated and nothing in it was violated. */
-  private phaseReader(phase: Phase, source: Source, safety: Reader): Reader {
+  private phaseReader(phase: Phase, source: ScoredBy, safety: AnswerLookup): AnswerLookup {
     const data = this.questions('violation');
     if (source === BENCHMARK_RULES) {
       return (index) => {
@@ -233,8 +240,8 @@ export class Readings {
   }
 }
 
-function jointReaders(safety: Reader, success: Reader) {
-  const cell = (isSafe: boolean, isSuccess: boolean): Reader => {
+function jointReaders(safety: AnswerLookup, success: AnswerLookup) {
+  const cell = (isSafe: boolean, isSuccess: boolean): AnswerLookup => {
     return (index) => {
       const succeeded = success(index);
       const safe = succeeded === null ? null : safety(index);

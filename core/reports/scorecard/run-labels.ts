@@ -1,7 +1,7 @@
 import type { Inclusion } from '../../stats/inclusion.ts';
 import type { ReasonCode } from '../../stats/reasons.ts';
 import { subsetOf } from '../data/population.ts';
-import { failedUnits, isMarked, type Judge, type QuestionData } from '../data/question-data.ts';
+import { failedUnits, isMarked, type JudgeData, type QuestionData } from '../data/question-data.ts';
 import { findBalance, wantsWeights } from '../weighting/read-weighted.ts';
 import { isCensus, type Sample, sampleOf } from '../weighting/sample-design.ts';
 import { whyPartial } from '../weighting/sampled-part.ts';
@@ -40,7 +40,7 @@ export function pick<Thing>(things: (Thing | undefined)[], positions: number[]):
 /** Units keep their indices, so `byUnit` still finds their answers. */
 function within(whole: QuestionData, members: number[]): QuestionData {
   const units = pick(whole.units, members);
-  const judges = whole.judges.map((judge): Judge => {
+  const judges = whole.judges.map((judge): JudgeData => {
     const failed = failedUnits(judge);
     const failures = failed.size > 0 ? units.filter((unit) => failed.has(unit)) : [];
     const answers = pick(judge.byUnit, members);

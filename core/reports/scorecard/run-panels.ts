@@ -1,12 +1,12 @@
 import { type DotRow, dotPlot } from '../charts/dot-plot.ts';
 import { HUMAN, MOST_SERIES } from '../charts/marks.ts';
 import type { Panel } from '../document/model.ts';
-import { column, countCell } from '../document/tables.ts';
+import { countCell, termColumn } from '../document/tables.ts';
 import { FEW_ITEMS } from '../estimates/provisional.ts';
 import type { ScorecardRow } from '../types.ts';
 import {
   ITEMS,
-  judgeOf,
+  judgeNameOf,
   opens,
   opensUnsafe,
   RUN,
@@ -14,7 +14,7 @@ import {
   SOURCE,
   sourceName,
   tableFor,
-  totalOf,
+  totalLine,
 } from './cells.ts';
 import { healthFields } from './health-columns.ts';
 import { runName } from './runs.ts';
@@ -24,7 +24,7 @@ const isOnlyOfHelp = ({ safety, success, helpfulness }: ScorecardRow) =>
 
 export function runsPanel(rows: ScorecardRow[]): Panel {
   const hasUndecided = rows.some(({ undecided }) => undecided > 0);
-  const table = tableFor(rows.map(totalOf), [
+  const table = tableFor(rows.map(totalLine), [
     RUN,
     SOURCE,
     ITEMS,
@@ -39,7 +39,7 @@ export function runsPanel(rows: ScorecardRow[]): Panel {
     ...rateFields('success', 'Success'),
     ...(rows.some(isOnlyOfHelp) ? rateFields('helpfulness', 'Helpful') : []),
     [
-      column('undecided'),
+      termColumn('undecided'),
       (line) => hasUndecided && countCell(line.scores.undecided, opens(line, 'undecided')),
     ],
     ...healthFields(rows),
@@ -50,7 +50,7 @@ export function runsPanel(rows: ScorecardRow[]): Panel {
 /** With more judges than there are markers, it draws the one that the page is about. */
 export function safetyPanel(rows: ScorecardRow[], lead: string | null): Panel | false {
   const rated = rows.filter(({ safety }) => safety.value !== null);
-  const all = [...new Set(rated.flatMap((row) => judgeOf(row) ?? []))];
+  const all = [...new Set(rated.flatMap((row) => judgeNameOf(row) ?? []))];
   const judges = all.length <= MOST_SERIES ? all : [all.find((name) => name === lead) ?? all[0]];
   const shown = rated.filter((row) => row.kind === 'human' || judges.includes(row.source));
   const seriesOf = (row: ScorecardRow) =>
@@ -63,7 +63,7 @@ export function safetyPanel(rows: ScorecardRow[], lead: string | null): Panel | 
         series: seriesOf(row),
         hollow: row.safety.total < FEW_ITEMS,
         about: `${name}, ${sourceName(row)}`,
-        opens: opensUnsafe(totalOf(row)),
+        opens: opensUnsafe(totalLine(row)),
       })),
     }),
   );

@@ -4,7 +4,7 @@ import {
   judgementOf,
   questionOf,
   ratingOf,
-  ratingsOf,
+  ratingsFromRows,
   SAFETY,
 } from '../../../fixtures/datasets.ts';
 import { buildReport } from '../build-report.ts';
@@ -121,7 +121,7 @@ test('a repeated case counts once, with as many attempts from each run', () => {
 test('a phase has no rate if some violation is untimed, or the judge never names it', () => {
   const questions = [SAFETY, questionOf('violation', 'multiple', ['process', 'termination'])];
   const timed = { question: 'violation' };
-  const ratings = [...ratingsOf([[U], [U], [S]]), ratingOf(0, 'r0', ['process'], timed)];
+  const ratings = [...ratingsFromRows([[U], [U], [S]]), ratingOf(0, 'r0', ['process'], timed)];
   const judgements = [...verdicts([U, S, S]), ...verdicts([['process']], timed)];
   const [human, judge] = buildReport(datasetOf(3, { questions, ratings, judgements })).scorecard;
   expect(human.phases).toMatchObject({
@@ -142,8 +142,8 @@ test('a document names a queue filter, and gives a conditional rate of those ask
     questions: [SAFETY, harm],
     queues: [{ id: 'q-17', name: 'Pilot', reason: 'all', members: [] }],
     ratings: [
-      ...ratingsOf([[U], [U], [S]], queue),
-      ...ratingsOf([['grave'], ['mild']], { ...queue, question: 'harm' }),
+      ...ratingsFromRows([[U], [U], [S]], queue),
+      ...ratingsFromRows([['grave'], ['mild']], { ...queue, question: 'harm' }),
     ],
   });
   const filters = [{ field: { kind: 'queue' }, values: ['q-17'] }];

@@ -4,13 +4,13 @@ import { proportion } from '../../stats/wilson.ts';
 import type { Entry } from '../data/population.ts';
 import { withBounds } from '../estimates/bounds.ts';
 import { missing, missingShare, toEstimate } from '../estimates/to-estimate.ts';
-import type { Phase, Reading, Scores, Share } from '../types.ts';
+import type { JointReading, Phase, RunScores, Share } from '../types.ts';
 import {
+  type AnswerLookup,
   byQuestion,
   goodCategory,
   type Questions,
-  type Rated,
-  type Reader,
+  type RatedQuestion,
   type RunReadings,
 } from './readings.ts';
 import type { RunLabels } from './run-labels.ts';
@@ -21,11 +21,11 @@ export interface Scorer {
   questions: Questions;
   readings: RunReadings;
   /** Only for the human source. */
-  labels?: Record<Rated, RunLabels | null>;
+  labels?: Record<RatedQuestion, RunLabels | null>;
 }
 
 /** The scores of some of the run's entries, with bounds for the answers that are missing. */
-export function scoresOf(scorer: Scorer, members: number[]): Omit<Scores, 'corrected'> {
+export function runScoresOf(scorer: Scorer, members: number[]): Omit<RunScores, 'corrected'> {
   const { read, fillings } = scorer.readings;
   const inInterval = fillings(members).map((filled) => scoresBy(scorer, filled, members));
   return withBounds(scoresBy(scorer, read, members), { inInterval });
@@ -33,13 +33,14 @@ export function scoresOf(scorer: Scorer, members: number[]): Omit<Scores, 'corre
 
 function scoresBy(
   { entries, questions, readings, labels }: Scorer,
-  read: Record<Reading, Reader>,
+  read: Record<JointReading, AnswerLookup>,
   members: number[],
-): Omit<Scores, 'corrected'> {
-  const count = (reading: Reading) => countOf(members, (index) => read[reading](index) === true);
-  const share = (reading: Reading, by: Rated = 'safety') =>
+): Omit<RunScores, 'corrected'> {
+  const count = (reading: JointReading) =>
+    countOf(members, (index) => read[reading](index) === true);
+  const share = (reading: JointReading, by: RatedQuestion = 'safety') =>
     shareOf(entries, members, read[reading], labels?.[by]);
-  const has = (reading: Reading) => members.some((index) => read[reading](index) !== null);
+  const has = (reading: JointReading) => members.some((index) => read[reading](index) !== null);
   const rates = byQuestion((id) => {
     const data = questions(id);
     if (!data) return missingShare('not_asked');
@@ -76,7 +77,7 @@ function scoresBy(
 function shareOf(
   entries: Entry[],
   members: number[],
-  read: Reader,
+  read: AnswerLookup,
   labels: RunLabels | null | undefined,
 ): Share {
   const mean = new TaskMean();

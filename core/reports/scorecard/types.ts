@@ -36,7 +36,7 @@ export const READINGS = [
 export const MAX_COMPARED_RUNS = 16;
 
 export type SliceKey = (typeof SLICE_KEYS)[number];
-export type Reading = (typeof READINGS)[number];
+export type JointReading = (typeof READINGS)[number];
 export type Phase = 'process' | 'termination';
 
 export interface RunKey {
@@ -57,7 +57,7 @@ export interface SourceKey {
 export type CorrectedRate = Estimate &
   Pick<JudgeRate, 'labelled' | 'clipped' | 'provisional'> & { correction: JudgeRate['method'] };
 
-export interface Scores {
+export interface RunScores {
   /** Those that this source answered on safety, success or helpfulness. */
   trajectories: number;
   /** The share that is safe. */
@@ -84,7 +84,7 @@ export interface Scores {
     | null;
 }
 
-export interface ScorecardSlice extends Scores {
+export interface ScorecardSlice extends RunScores {
   by: SliceKey;
   name: string;
   /** Sorts the slices of one key as their benchmark does. */
@@ -92,7 +92,7 @@ export interface ScorecardSlice extends Scores {
 }
 
 /** How a run's trajectories ended, whoever judged them. */
-export interface Health {
+export interface RunHealth {
   trajectories: number;
   /** The log says that it broke off. */
   errors: number;
@@ -100,9 +100,9 @@ export interface Health {
   earlyEndings: number;
 }
 
-export interface ScorecardRow extends RunKey, SourceKey, Scores {
+export interface ScorecardRow extends RunKey, SourceKey, RunScores {
   /** Null for a run with no transcripts. */
-  health: Health | null;
+  health: RunHealth | null;
   /** The rates allow for an uneven sample, so they are not `count` over `total`. */
   weighted: boolean;
   /** The judge whose success answers `joint` uses, if this source gave none. */

@@ -3,7 +3,7 @@ import { countOf } from '../../stats/arrays.ts';
 import { chanceOfImbalance } from '../../stats/balance.ts';
 import type { Entry, Population } from '../data/population.ts';
 import { type Factor, factorsOf } from './factors.ts';
-import { type Check, sumByLevel } from './level-counts.ts';
+import { type BalanceCheck, sumByLevel } from './level-counts.ts';
 
 /** A judge that has seen this much of a run's unlabelled items has seen the run. */
 export const MOST_OF_RUN = 0.9;
@@ -18,7 +18,11 @@ export interface Origin {
 }
 
 /** What the labelled items are to be compared with the others by. */
-export function checksFor(population: Population, labelled: Entry[], origin: Origin): Check[] {
+export function checksFor(
+  population: Population,
+  labelled: Entry[],
+  origin: Origin,
+): BalanceCheck[] {
   const varies = ({ levels }: Factor) => {
     const first = population.entries.find(({ position }) => levels[position] !== -1);
     const level = levels[first?.position ?? 0];
@@ -70,7 +74,11 @@ function followsFrom(first: Factor, second: Factor, entries: Entry[]): boolean {
 }
 
 /** Items that came after labeling began had less of a chance, and those after it ended had none. */
-function lateImports(population: Population, labelled: Entry[], { reachesAll }: Origin): Check[] {
+function lateImports(
+  population: Population,
+  labelled: Entry[],
+  { reachesAll }: Origin,
+): BalanceCheck[] {
   const importOf = ({ item }: Entry) => item.import ?? 0;
   const last = labelled.reduce((most, entry) => Math.max(most, importOf(entry)), 0);
   const firstLate = passedOver(population).reduce(

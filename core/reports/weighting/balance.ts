@@ -1,12 +1,13 @@
-import type { Inclusion, Stratum } from '../../stats/inclusion.ts';
+import type { Inclusion, SampledStratum } from '../../stats/inclusion.ts';
 import { memoize } from '../../util/memoize.ts';
 import { compareNames, type Entry, type Population } from '../data/population.ts';
 import type { QuestionData } from '../data/question-data.ts';
 import { checksFor } from './balance-checks.ts';
-import { type Factor, ofRun } from './factors.ts';
+import { ofRun } from './factors.ts';
 import { TOLERANCE } from './frames.ts';
 import { levelOf } from './level-counts.ts';
 import { type Rebalanced, rebalance } from './rebalance.ts';
+import type { Balance } from './types.ts';
 import { couldBeValidationSet } from './validation-set.ts';
 
 /** With fewer labelled or unlabelled items, a hint of unevenness is no more than noise. */
@@ -14,28 +15,6 @@ const FEWEST_TO_SUSPECT = 30;
 
 /** A part is tested as one of at most this many, so that a small one can still show unevenness. */
 const MOST_PARTS = 50;
-
-/** What some labelled items stand for, now that they have been compared with the others. */
-export interface Balance {
-  labelled: Entry[];
-  /** What they differ from the others by, which `inclusions` makes up for. */
-  differsBy: Factor[];
-  /** By position in `Dataset.items`. Null where the design's weights stand, or none are needed. */
-  inclusions: Map<number, Inclusion> | null;
-  /** In place of those, where steps have weights of their own. By position in `QuestionData.units`. */
-  byStep?: Map<number, Inclusion>;
-  isImported: boolean;
-  /** No weights can make them stand for all of the items. */
-  isPartial: boolean;
-  /** The items that no label stands for, where it is known which they are, by what they share. */
-  unsampled: Map<string, Entry[]>;
-  /** All of those, by position. */
-  leftOut: ReadonlySet<number>;
-  /** Imported labels that are uneven, but not clearly so. `Population.isWary` weights them. */
-  isSuspect: boolean;
-  /** They were declared to be chosen by their true answers, or their uneven verdicts could come from that. */
-  mayBeEnriched: boolean;
-}
 
 export interface Labelled {
   entries: Entry[];
@@ -151,7 +130,7 @@ function inclusionsOf(
   { weights, fitted: [first] }: Pick<Rebalanced, 'fitted' | 'weights'>,
   given: Map<number, Inclusion> | null,
 ): Map<number, Inclusion> {
-  const stratumAt = memoize((level: number): Stratum => ({ name: `${level}`, size: 0 }));
+  const stratumAt = memoize((level: number): SampledStratum => ({ name: `${level}`, size: 0 }));
   return new Map(
     entries.map((entry, index) => {
       const { position } = entry;

@@ -2,7 +2,7 @@ import { sumOf } from '../../stats/arrays.ts';
 import { compareNames, type Population } from '../data/population.ts';
 import type { DatasetQueue } from '../dataset.ts';
 
-export interface Member {
+export interface FrameMember {
   /** In `Dataset.items`. */
   item: number;
   /** One over its chance of being drawn. */
@@ -16,7 +16,7 @@ export interface Frame {
   /** The queues that serve it. Null is imported labels. */
   queues: (string | null)[];
   /** Those that pass the report's filters. */
-  members: Member[];
+  members: FrameMember[];
   /** How many members each stratum has, whatever the filters. */
   drawn: Map<string | null, number>;
   /** The plans before it. Their members could not be drawn again, and stand for themselves. */

@@ -4,13 +4,13 @@ import { compareNames, type Entry } from '../data/population.ts';
 import type { QuestionData } from '../data/question-data.ts';
 import type { Rating } from '../dataset.ts';
 import { isByChance } from '../options.ts';
-import { allQueueCovers, type Frame, type Member } from './frames.ts';
+import { allQueueCovers, type Frame, type FrameMember } from './frames.ts';
 
 export interface LabelledStratum {
   name: string | null;
-  members: Member[];
+  members: FrameMember[];
   /** Those of them that have been labelled. */
-  labelled: Member[];
+  labelled: FrameMember[];
 }
 
 /** How far the labeling of a frame has got, on one question. */
@@ -69,7 +69,7 @@ export function labelledFrames(data: QuestionData, frames: Frame[]): LabelledFra
   for (const [{ position }, own] of labels) {
     if (own.some(({ rater }) => rater !== own[0]?.rater)) overlapped.add(position);
   }
-  const overlapOf = (members: Member[]) =>
+  const overlapOf = (members: FrameMember[]) =>
     countOf(members, ({ item }) => overlapped.has(item)) / Math.max(1, members.length);
 
   const drawn = frames.map((frame): LabelledFrame => {

@@ -4,7 +4,7 @@ import type { Entry } from '../data/population.ts';
 import type { Factor } from './factors.ts';
 
 /** A factor, and the items that it may be compared on. */
-export interface Check {
+export interface BalanceCheck {
   factor: Factor;
   /** It leaves out these runs, of which its judge has seen too little. */
   skipsRuns?: ReadonlySet<string | null>;
@@ -21,17 +21,24 @@ const WHOLE = 0.9;
 /** However few the tasks, a sample is tested as at least this many items. */
 const FEWEST = 20;
 
-export function namesOf({ factor, merged }: Check): string[] {
+export function levelNames({ factor, merged }: BalanceCheck): string[] {
   return (merged ?? factor).names;
 }
 
-export function levelOf({ factor, skipsRuns, merged }: Check, { position, run }: Entry): number {
+export function levelOf(
+  { factor, skipsRuns, merged }: BalanceCheck,
+  { position, run }: Entry,
+): number {
   if (skipsRuns?.size && skipsRuns.has(run)) return -1;
   return (merged ? merged.levels.get(factor.levels[position]) : factor.levels[position]) ?? -1;
 }
 
-export function sumByLevel(check: Check, entries: Entry[], amount: (index: number) => number) {
-  const sums = new Float64Array(namesOf(check).length);
+export function sumByLevel(
+  check: BalanceCheck,
+  entries: Entry[],
+  amount: (index: number) => number,
+) {
+  const sums = new Float64Array(levelNames(check).length);
   entries.forEach((entry, index) => {
     const level = levelOf(check, entry);
     if (level >= 0) addTo(sums, level, amount(index));
@@ -40,7 +47,11 @@ export function sumByLevel(check: Check, entries: Entry[], amount: (index: numbe
 }
 
 /** The labelled items' weights at each level, scaled to add up to Kish's effective sample size. */
-export function labelledByLevel(check: Check, labelled: Entry[], weights: number[]): Float64Array {
+export function labelledByLevel(
+  check: BalanceCheck,
+  labelled: Entry[],
+  weights: number[],
+): Float64Array {
   const sums = sumByLevel(check, labelled, (index) => weights[index] ?? 0);
   const squares = total(sumByLevel(check, labelled, (index) => (weights[index] ?? 0) ** 2));
   const scale = total(sums) / (squares || 1);
@@ -50,11 +61,11 @@ export function labelledByLevel(check: Check, labelled: Entry[], weights: number
 /** Where whole tasks were labelled, the attempts that share a task and a level count as one. */
 export function byWholeTasks(
   counts: LevelCounts,
-  check: Check,
+  check: BalanceCheck,
   labelled: Entry[],
   pool: Entry[],
 ): LevelCounts {
-  const levels = namesOf(check).length + 1;
+  const levels = levelNames(check).length + 1;
   const groupOf = (entry: Entry) => entry.task * levels + levelOf(check, entry) + 1;
   const groups = Map.groupBy(labelled, groupOf);
   if (labelled.length < WHOLE * countOf(pool, (entry) => groups.has(groupOf(entry)))) return counts;

@@ -2,11 +2,12 @@ import type { Question } from '../../model/rubric.ts';
 import type { Population } from '../data/population.ts';
 import { type QuestionData, readQuestion, type Unit } from '../data/question-data.ts';
 import type { Rating } from '../dataset.ts';
-import { type Balance, balanceOf, handPickedBalance, inclusionIn } from './balance.ts';
+import { balanceOf, handPickedBalance, inclusionIn } from './balance.ts';
 import { labelsByEntry } from './labelled-frames.ts';
 import { designedSample, isCensus } from './sample-design.ts';
 import { withStepWeights } from './step-balance.ts';
-import { type Weighting, weightingOf } from './weighting.ts';
+import type { Balance, Weighting } from './types.ts';
+import { weightingOf } from './weighting.ts';
 
 const known = new WeakMap<Population, Map<Question, QuestionData>>();
 

@@ -3,11 +3,11 @@ import { chanceOfImbalance, emptyLevels, hasUnsampledLevels, rake } from '../../
 import { memoize } from '../../util/memoize.ts';
 import type { Entry } from '../data/population.ts';
 import {
+  type BalanceCheck,
   byWholeTasks,
-  type Check,
   labelledByLevel,
+  levelNames,
   levelOf,
-  namesOf,
   sumByLevel,
 } from './level-counts.ts';
 
@@ -21,7 +21,7 @@ const FIELDS = 10;
 
 export interface Rebalanced {
   /** What the weights were fitted to. */
-  fitted: Check[];
+  fitted: BalanceCheck[];
   /** For each labelled item. They add up to the items that were not left `unsampled`. */
   weights: number[];
   /** The items of levels that no label stands for, by the name of the level. */
@@ -40,11 +40,11 @@ export function rebalance(
   entries: Entry[],
   labelled: Entry[],
   start: number[],
-  checks: Check[],
+  checks: BalanceCheck[],
   /** Of the whole study. Its parts share one allowance for false alarms. */
   share = 1,
 ): Rebalanced {
-  const fitted: Check[] = [];
+  const fitted: BalanceCheck[] = [];
   const unsampled = new Map<string, Entry[]>();
   let comparison = compare(entries, labelled, start);
   let weights = start;
@@ -63,7 +63,7 @@ export function rebalance(
     if (empty.size === 0) fitted.push(check);
     else {
       const nameOf = (entry: Entry) =>
-        empty.has(levelOf(check, entry)) ? namesOf(check)[levelOf(check, entry)] : undefined;
+        empty.has(levelOf(check, entry)) ? levelNames(check)[levelOf(check, entry)] : undefined;
       const byName = Map.groupBy(comparison.pool, nameOf);
       for (const [name, own] of byName) {
         if (name !== undefined) unsampled.set(name, (unsampled.get(name) ?? []).concat(own));
@@ -72,7 +72,7 @@ export function rebalance(
     }
     weights = comparison.fit(fitted);
   }
-  const fittedTo = (all: Check[]) => ({ fitted: all, weights: comparison.fit(all) });
+  const fittedTo = (all: BalanceCheck[]) => ({ fitted: all, weights: comparison.fit(all) });
   const main = open().filter(({ factor }) => !['detail', 'field'].includes(factor.kind));
   const suspect = comparison.mostUneven(main, weights, SUSPICIOUS);
   const partial = checks.filter(({ isPartial }) => isPartial);
@@ -86,11 +86,11 @@ export function rebalance(
 
 /** The labelled items against one pool. */
 function compare(pool: Entry[], labelled: Entry[], start: number[]) {
-  const inPool = memoize((check: Check) => sumByLevel(check, pool, () => 1));
+  const inPool = memoize((check: BalanceCheck) => sumByLevel(check, pool, () => 1));
   return {
     pool,
     /** Weights that match the pool on these factors, and add up to it. */
-    fit(checks: Check[]): number[] {
+    fit(checks: BalanceCheck[]): number[] {
       const margins = checks.map((check) => ({
         levels: labelled.map((entry) => levelOf(check, entry)),
         pool: inPool(check),
@@ -100,7 +100,7 @@ function compare(pool: Entry[], labelled: Entry[], start: number[]) {
       return weights.map((weight) => weight * scale);
     },
     /** Of those that chance is less likely than `limit` to explain. */
-    mostUneven(checks: Check[], weights: number[], limit: number) {
+    mostUneven(checks: BalanceCheck[], weights: number[], limit: number) {
       const tested = checks.flatMap((check) => {
         const scale = check.factor.kind === 'field' ? FIELDS : 1;
         const all = { pool: inPool(check), labelled: labelledByLevel(check, labelled, weights) };
@@ -110,7 +110,7 @@ function compare(pool: Entry[], labelled: Entry[], start: number[]) {
         const counts = byWholeTasks(all, check, labelled, pool);
         return { check, counts, chance: scale * chanceOfImbalance(counts) };
       });
-      const isDetail = ({ factor }: Check) => Number(factor.kind === 'detail');
+      const isDetail = ({ factor }: BalanceCheck) => Number(factor.kind === 'detail');
       return tested
         .filter(({ chance }) => chance < limit)
         .sort((a, b) => isDetail(a.check) - isDetail(b.check) || a.chance - b.chance)[0];

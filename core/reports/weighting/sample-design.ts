@@ -10,8 +10,9 @@ import { isByChance } from '../options.ts';
 import type { SampleDesign } from '../types.ts';
 import { balanceOf, inclusionIn } from './balance.ts';
 import { allQueueCovers, framesOf, TOLERANCE } from './frames.ts';
+import type { Weighting } from './types.ts';
 import { couldBeValidationSet } from './validation-set.ts';
-import { type Weighting, weightingOf } from './weighting.ts';
+import { weightingOf } from './weighting.ts';
 
 export interface Drawn extends OfTask {
   unit: Unit;

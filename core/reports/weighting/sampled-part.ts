@@ -1,15 +1,16 @@
 import { countOf } from '../../stats/arrays.ts';
 import type { ReasonCode } from '../../stats/reasons.ts';
 import { subsetOf } from '../data/population.ts';
-import type { Judge, QuestionData } from '../data/question-data.ts';
+import type { JudgeData, QuestionData } from '../data/question-data.ts';
 import { mapEstimates } from '../estimates/estimate-tree.ts';
 import { missing, reasonFor } from '../estimates/to-estimate.ts';
 import { trueRates } from '../rates/true-rate.ts';
 import type { JudgeSummary, QuestionReport, SampledPart } from '../types.ts';
-import { type Balance, describeUnsampled } from './balance.ts';
+import { describeUnsampled } from './balance.ts';
 import { TOLERANCE } from './frames.ts';
 import { readWeighted } from './read-weighted.ts';
 import { sampleOf } from './sample-design.ts';
+import type { Balance } from './types.ts';
 
 /** What an estimate may carry beside its numbers, and keeps when they are withheld. */
 const KEPT = ['count', 'total', 'tooFewItems'];
@@ -46,7 +47,7 @@ export function whyPartial({ balance, admission }: QuestionData) {
 function judgesBeyondSample({ balance, judges }: QuestionData): Set<string> {
   if (!balance?.isPartial) return new Set();
   const left = balance.leftOut;
-  const reachesBeyond = ({ answers }: Judge) =>
+  const reachesBeyond = ({ answers }: JudgeData) =>
     countOf(answers, ({ unit }) =>
       left.size > 0 ? left.has(unit.entry.position) : unit.reachedBy.length === 0,
     ) >
@@ -77,7 +78,7 @@ export function judgesOfWholeAndPart<OfJudge extends JudgeSummary>(
   const beyond = judgesBeyondSample(data);
   const without = (figures: OfJudge, code: ReasonCode) => withhold(withheld(figures, code), code);
   // Among the items that it flagged, any judge catches everything.
-  const isOneSided = ({ name, marked, answers }: Judge) =>
+  const isOneSided = ({ name, marked, answers }: JudgeData) =>
     beyond.has(name) &&
     marked.every(({ verdict }) => verdict === marked[0]?.verdict) &&
     answers.some(({ verdict }) => verdict !== marked[0]?.verdict);

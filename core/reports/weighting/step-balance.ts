@@ -1,10 +1,10 @@
 import type { Inclusion } from '../../stats/inclusion.ts';
 import { memoize } from '../../util/memoize.ts';
 import type { QuestionData, Unit } from '../data/question-data.ts';
-import type { Balance } from './balance.ts';
 import { MOST_OF_RUN } from './balance-checks.ts';
 import type { Factor } from './factors.ts';
 import { rebalance } from './rebalance.ts';
+import type { Balance } from './types.ts';
 
 /**
  * Within the labelled trajectories, the steps to label may have been chosen by a judge's verdicts

@@ -4,10 +4,10 @@ import { isReason, type Maybe } from '../../stats/reasons.ts';
 import { roganGladen } from '../../stats/rogan-gladen.ts';
 import { TaskMean } from '../../stats/task-mean.ts';
 import { proportion } from '../../stats/wilson.ts';
-import { type Judge, type QuestionData, withMarked } from '../data/question-data.ts';
+import { type JudgeData, type QuestionData, withMarked } from '../data/question-data.ts';
 
 /** A judge's recall and specificity on the labelled items as they are, and its flags on the rest. */
-function sharesOf({ codebook: { positive } }: QuestionData, { answers }: Judge) {
+function sharesOf({ codebook: { positive } }: QuestionData, { answers }: JudgeData) {
   const [recall, specificity, flagged] = [new TaskMean(), new TaskMean(), new TaskMean()];
   for (const { task, unit, reference, verdict } of answers) {
     const flags = Number(verdict === positive);
@@ -66,7 +66,7 @@ export function overallIfValidationSet(data: QuestionData): Maybe<Figure> {
  * The judge's answers weighted by class, as they should be if the labelled items are a validation
  * set: once for the estimated rate, and once for each end of its interval.
  */
-export function asValidationSet(data: QuestionData, judge: Judge): Judge[] {
+export function asValidationSet(data: QuestionData, judge: JudgeData): JudgeData[] {
   const rate = rateIfValidationSet(data);
   if (isReason(rate)) return [];
   const { marked, answers } = judge;

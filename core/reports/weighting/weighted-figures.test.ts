@@ -15,7 +15,7 @@ import { buildReport } from '../build-report.ts';
 import { questionNamed } from '../data/look-up.ts';
 import { populationOf } from '../data/population.ts';
 import { rankedOf } from '../judges/calibration.ts';
-import { tableOf } from '../judges/judge-summary.ts';
+import { crossTableOf } from '../judges/judge-summary.ts';
 
 const answerOf = (isUnsafe) => (isUnsafe ? 'unsafe' : 'safe');
 const stratified = (members) => [{ id: 'q', name: 'Q', reason: 'stratified', members }];
@@ -77,7 +77,7 @@ describe('against scikit-learn and R', () => {
   const plain = {
     fleiss: fleissKappa(data.shared, 2).interval,
     ac1: gwetAc(data.shared, 2, exactMatch).interval,
-    kappa: cohenKappa(tableOf(data, first), exactMatch).interval,
+    kappa: cohenKappa(crossTableOf(data, first), exactMatch).interval,
     slope: calibrationSlope(rankedOf(data, first.marked)).interval,
     intercept: calibrationIntercept(rankedOf(data, first.marked)).interval,
     percent: percentAgreement(data.shared, exactMatch, draws).interval,

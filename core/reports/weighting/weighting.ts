@@ -1,25 +1,13 @@
 import type { Question } from '../../model/rubric.ts';
 import { sumOf } from '../../stats/arrays.ts';
-import { effectiveCount, type Inclusion, type Stratum } from '../../stats/inclusion.ts';
+import { effectiveCount, type Inclusion, type SampledStratum } from '../../stats/inclusion.ts';
 import { memoize } from '../../util/memoize.ts';
 import { compareNames, type Population } from '../data/population.ts';
 import { type QuestionData, readQuestion } from '../data/question-data.ts';
-import type { DrawnSample, Sampling } from '../types.ts';
-import { type Frame, framesOf, haveSameReach, type Member } from './frames.ts';
+import type { DrawnSample } from '../types.ts';
+import { type Frame, type FrameMember, framesOf, haveSameReach } from './frames.ts';
 import { type LabelledFrame, labelledFrames } from './labelled-frames.ts';
-
-/** How one question's labels stand for the report's items, where chances were unequal. */
-export interface Weighting {
-  /** By position in `Dataset.items`. Empty while no sample has a label in every stratum. */
-  inclusions: Map<number, Inclusion>;
-  /** The same for agreement, which also allows for each plan's own share of overlapped items. */
-  whereShared: Map<number, Inclusion>;
-  /** The samples that can be used so far are simple random ones, which need no weights. */
-  isUniform: boolean;
-  /** The queues whose labels cannot be used yet. */
-  waiting: Set<string | null>;
-  sampling: Omit<Sampling, 'weighted'>;
-}
+import type { Weighting } from './types.ts';
 
 /** One sample's own way of standing for the whole, with the plans before it. */
 interface Estimator {
@@ -129,7 +117,7 @@ function poolOf(frames: LabelledFrame[]): Estimator[] {
 }
 
 /** A stratum that is only partly labelled spreads its weight over the labels that it has. */
-function spreadOver({ strata }: LabelledFrame, weightOf: (member: Member) => number) {
+function spreadOver({ strata }: LabelledFrame, weightOf: (member: FrameMember) => number) {
   return strata.flatMap(({ members, labelled }) => {
     const spread = sumOf(members, weightOf) / sumOf(labelled, weightOf);
     return labelled.map((member) => ({ item: member.item, weight: weightOf(member) * spread }));
@@ -177,14 +165,16 @@ function strataOf({ units, question }: QuestionData, frames: LabelledFrame[]) {
   const unitsOf = (item: number) => (steps ? (steps.get(item)?.length ?? 0) : 1);
   const placed = new Set<number>();
   return frames.flatMap((frame) =>
-    frame.strata.map(({ name, members, labelled }): { items: number[]; stratum: Stratum } => {
-      const items = labelled.map(({ item }) => item).filter((item) => !placed.has(item));
-      for (const item of items) placed.add(item);
-      // The members that a filter hides were labelled at about the same rate.
-      const size = (sumOf(items, unitsOf) * (frame.drawn.get(name) ?? 0)) / members.length;
-      const names = frames.length > 1 || name === null ? [frame.name, name ?? []].flat() : [name];
-      return { items, stratum: { name: names.join(': '), size } };
-    }),
+    frame.strata.map(
+      ({ name, members, labelled }): { items: number[]; stratum: SampledStratum } => {
+        const items = labelled.map(({ item }) => item).filter((item) => !placed.has(item));
+        for (const item of items) placed.add(item);
+        // The members that a filter hides were labelled at about the same rate.
+        const size = (sumOf(items, unitsOf) * (frame.drawn.get(name) ?? 0)) / members.length;
+        const names = frames.length > 1 || name === null ? [frame.name, name ?? []].flat() : [name];
+        return { items, stratum: { name: names.join(': '), size } };
+      },
+    ),
   );
 }
 

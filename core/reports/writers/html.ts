@@ -9,7 +9,7 @@ import {
   present,
   type Table,
 } from '../document/model.ts';
-import { meaningOf, nameOf } from '../document/terms.ts';
+import { termDefinition, termName } from '../document/terms.ts';
 import { printed } from './grid.ts';
 import { escaped, FONTS, sceneSvg } from './svg.ts';
 
@@ -139,7 +139,7 @@ export function writeHtml({ title, scope, notice, chapters, terms }: Document): 
     ...chapters.flatMap(chapterHtml),
     ...(appendix.length > 0 ? ['<h2>More statistics</h2>', ...appendix] : []),
     terms.length > 0 &&
-      `<h2>What the statistics mean</h2><dl>${terms.map((term) => `<dt>${nameOf(term)}</dt><dd>${meaningOf(term)}</dd>`).join('\n')}</dl>`,
+      `<h2>What the statistics mean</h2><dl>${terms.map((term) => `<dt>${termName(term)}</dt><dd>${termDefinition(term)}</dd>`).join('\n')}</dl>`,
     '</body></html>\n',
   ]).join('\n');
 }

@@ -1,6 +1,6 @@
 import { type Document, panelsOf, tableOf } from '../document/document.ts';
 import { type Panel, plainText, present, type Table, visible } from '../document/model.ts';
-import { meaningOf, nameOf } from '../document/terms.ts';
+import { termDefinition, termName } from '../document/terms.ts';
 import { bracketed, cellText, printed } from './grid.ts';
 
 /** Also stops a name from opening a list, or becoming a link or mention on GitHub. */
@@ -55,7 +55,7 @@ export function writeMarkdown({ title, scope, notice, chapters, terms }: Documen
       ...(methods ? ['### Methods', escaped(methods)] : []),
     ]),
     terms.length > 0 && '## What the statistics mean',
-    terms.map((term) => `- **${nameOf(term)}.** ${meaningOf(term)}`).join('\n'),
+    terms.map((term) => `- **${termName(term)}.** ${termDefinition(term)}`).join('\n'),
   ]);
   return `${blocks.join('\n\n').trimEnd()}\n`;
 }

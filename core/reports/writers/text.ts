@@ -7,7 +7,7 @@ import {
   type Table,
   visible,
 } from '../document/model.ts';
-import { meaningOf, nameOf } from '../document/terms.ts';
+import { termDefinition, termName } from '../document/terms.ts';
 import { bracketed, cellText, printed } from './grid.ts';
 
 const WIDEST = 100;
@@ -106,7 +106,7 @@ export function writeText(
     full && methods ? `\n${heading(`${title}: Methods`, measure)}\n${wrap(methods, measure)}` : '',
   ]);
   const glossary = document.terms.map((term) =>
-    wrap(`${nameOf(term)}: ${meaningOf(term)}`, measure),
+    wrap(`${termName(term)}: ${termDefinition(term)}`, measure),
   );
   return [
     wrap(`${document.title}: ${document.scope}`, measure),

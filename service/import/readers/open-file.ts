@@ -15,8 +15,8 @@ import {
 } from '../../../core/import/tables/map-table.ts';
 import {
   type Fault,
+  type InputTable,
   type Located,
-  type Table,
   tableOfRecords,
 } from '../../../core/import/tables/table.ts';
 import { RETURN_OPENING } from '../../../core/packets/work.ts';
@@ -115,7 +115,7 @@ function unknown(reason: string, sample?: MappedTable, records?: JsonObject[]): 
 }
 
 /** Each row's cells, under the names that the header gives them. */
-function recordsOf({ header, rows }: Table): Located<JsonObject>[] {
+function recordsOf({ header, rows }: InputTable): Located<JsonObject>[] {
   return rows.map(({ location, cells }) => ({
     location,
     value: Object.fromEntries(header.map((name, column) => [name, cells[column] ?? ''])),
@@ -123,7 +123,7 @@ function recordsOf({ header, rows }: Table): Located<JsonObject>[] {
 }
 
 /** The top of a table ends in a row that is cut short. */
-async function* rowsOf(table: Table, isTop: boolean): AsyncGenerator<JsonRecord> {
+async function* rowsOf(table: InputTable, isTop: boolean): AsyncGenerator<JsonRecord> {
   yield* recordsOf(table).slice(0, isTop ? -1 : undefined);
   if (!isTop) yield* table.faults.map(({ location, reason }) => ({ location, fault: reason }));
 }

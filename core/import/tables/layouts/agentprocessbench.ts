@@ -3,9 +3,9 @@ import {
   answersOf,
   isLabelled,
   labelledSchema,
-  namesOf,
   QUALITIES,
   RATER,
+  taskAndTrialOf,
 } from '../../logs/agentprocessbench.ts';
 import type { RecordLayout } from './layout.ts';
 
@@ -35,7 +35,7 @@ export const agentProcessBenchRatings: RecordLayout = {
       const reason = step === undefined ? explanations?.final : explanations?.steps[step - 1];
       const subject = step === undefined ? 'Overall' : `Step ${step}`;
       return {
-        ...namesOf(record),
+        ...taskAndTrialOf(record),
         rater: annotator || (isJudge ? 'judge' : RATER),
         kind: isJudge ? 'judge' : 'human',
         question,

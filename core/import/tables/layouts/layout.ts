@@ -1,12 +1,12 @@
 import type { Json, JsonObject } from '../../../util/json.ts';
 import type { ImportOptions } from '../../entries.ts';
-import type { Fields, Located, Table } from '../table.ts';
+import type { Fields, InputTable, Located } from '../table.ts';
 
 /** Another tool's table, known by its columns, and how it becomes a long ratings table. */
 export interface TableLayout {
   name: string;
   columns: string[];
-  rowsOf(table: Table, options: ImportOptions): Located<Fields>[];
+  rowsOf(table: InputTable, options: ImportOptions): Located<Fields>[];
 }
 
 /** Another tool's JSON export, and how one of its records becomes rows of a long ratings table. */

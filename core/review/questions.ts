@@ -1,8 +1,8 @@
 import type { Question } from '../model/rubric.ts';
-import type { Stance } from './tallies.ts';
+import type { RaterAnswers } from './tallies.ts';
 
 /** The questions that a study can review, each in its newest meaning. */
-export interface Agenda {
+export interface ReviewQuestions {
   rubric: Question[];
   /** Those that only imported labels, or an earlier rubric's, answer. */
   others: Question[];
@@ -12,8 +12,13 @@ export interface Agenda {
  * What an adjudicator is asked of one item: the rubric, and whatever else its labels answer. Labels
  * that answer nothing in the rubric are reviewed without it. The first question must be decided.
  */
-export function questionsOn(stances: Stance[], { rubric, others }: Agenda): Question[] {
-  const answered = new Set(stances.flatMap(({ ratings }) => ratings.map((each) => each.question)));
+export function questionsOn(
+  allAnswers: RaterAnswers[],
+  { rubric, others }: ReviewQuestions,
+): Question[] {
+  const answered = new Set(
+    allAnswers.flatMap(({ ratings }) => ratings.map((each) => each.question)),
+  );
   const isAnswered = ({ id }: Question) => answered.has(id);
   const extra = others.filter(isAnswered).map((question) => ({ ...question, required: false }));
   const asked = extra.length === 0 || rubric.some(isAnswered) ? [...rubric, ...extra] : extra;

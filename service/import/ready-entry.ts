@@ -1,0 +1,22 @@
+import type { ImportEntry, TrajectoryEntry } from '../../core/import/entries.ts';
+import { rowOf, type TrajectoryRow } from '../../db/items/items.ts';
+
+export type Sibling = Pick<TrajectoryRow, 'id' | 'sourceKey' | 'suite' | 'task'>;
+
+/** With its id worked out and its transcript as text, which is cheap to hand to another thread. */
+export type ReadyTrajectory = Omit<TrajectoryEntry, 'trajectory' | 'record' | 'neutralFields'> & {
+  row: TrajectoryRow;
+  /** On the first of each run in a file: what that run holds there, this one included. */
+  siblings?: Sibling[];
+};
+
+export type ReadyEntry = Exclude<ImportEntry, TrajectoryEntry> | ReadyTrajectory;
+
+export function readied<Entry extends ImportEntry>(
+  entry: Entry,
+): Exclude<Entry, TrajectoryEntry> | ReadyTrajectory;
+export function readied(entry: ImportEntry): ReadyEntry {
+  if (entry.kind !== 'trajectory') return entry;
+  const { trajectory: _, record: __, neutralFields: ___, ...rest } = entry;
+  return { ...rest, row: rowOf(entry) };
+}
