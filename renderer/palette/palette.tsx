@@ -4,7 +4,7 @@ import { SCREENS, showDialog, useApp } from '../app/store.ts';
 import { searchLibrary } from '../library/library-store.ts';
 import { type Choice, Picker } from './picker.tsx';
 import { TRAJECTORIES, trajectoryChoice, useFoundRows } from './trajectory-choices.ts';
-import { offeredActions } from './use-actions.ts';
+import { useOfferedActions } from './use-actions.ts';
 
 const TRAJECTORIES_OFFERED = 6;
 
@@ -24,14 +24,14 @@ function useTrajectories(typed: string): Choice[] {
   ];
 }
 
-function currentChoices(): Choice[] {
-  const { study, screen } = useApp.getState();
+function useChoices(): Choice[] {
+  const { study, screen } = useApp();
   const group = (study && SCREENS.find(({ id }) => id === screen)?.name) ?? 'Start';
-  return [...offeredActions().map((action) => ({ ...action, group })), ...appActions()];
+  return [...useOfferedActions().map((action) => ({ ...action, group })), ...appActions()];
 }
 
 export function Palette() {
-  const [choices] = useState(currentChoices);
+  const choices = useChoices();
   const [typed, setTyped] = useState('');
   return (
     <Picker

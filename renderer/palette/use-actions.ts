@@ -1,4 +1,5 @@
-import { useEffect, useRef } from 'react';
+import { useEffect, useId } from 'react';
+import { create } from 'zustand';
 
 /** Something that the user can do. Menus, buttons, keys and the palette all take these. */
 export interface Action {
@@ -11,22 +12,22 @@ export interface Action {
 /** A falsy member is an action that does not apply just now. */
 type Offer = (Action | false | null | undefined)[];
 
-const offers = new Set<{ current: Offer }>();
+/** By the component that makes each. */
+const useOffers = create<ReadonlyMap<string, Offer>>(() => new Map());
 
 /** Puts these actions in the command palette for as long as the component shows. */
 export function useActions(actions: Offer): void {
-  const offer = useRef(actions);
-  useEffect(() => {
-    offer.current = actions;
-  });
-  useEffect(() => {
-    offers.add(offer);
-    return () => void offers.delete(offer);
-  }, []);
+  const id = useId();
+  useEffect(() => useOffers.setState((offers) => new Map(offers).set(id, actions), true));
+  useEffect(
+    () => () =>
+      useOffers.setState((offers) => new Map([...offers].filter(([key]) => key !== id)), true),
+    [id],
+  );
 }
 
-/** What the components on screen offer, each name once. */
-export function offeredActions(): Action[] {
-  const actions = [...offers].flatMap(({ current }) => current.flatMap((action) => action || []));
+/** What the components on screen offer, each name once. A screen that is still loading adds more. */
+export function useOfferedActions(): Action[] {
+  const actions = [...useOffers().values()].flat().flatMap((action) => action || []);
   return actions.filter(({ name }, index) => actions.findIndex((a) => a.name === name) === index);
 }
