@@ -5,7 +5,7 @@ type Towards = (row: string) => string;
  * Keeps a table of counts in step with `source`, whoever writes to it. `INSERT OR REPLACE` would
  * miscount, since it fires no trigger for the row that it removes.
  */
-function tally(table: string, source: string, watched: string, towards: Towards): string {
+export function tally(table: string, source: string, watched: string, towards: Towards): string {
   const add = (row: string, by: number) =>
     `INSERT INTO ${table} SELECT *, ${by} FROM (${towards(row)}) WHERE true
      ON CONFLICT DO UPDATE SET n = n + excluded.n;`;
