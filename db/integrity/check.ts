@@ -1,6 +1,7 @@
 import type { CheckName, IntegrityCheck, StudyCheck } from '../../core/contract/backups.ts';
 import { messageOf, systemCodeOf } from '../../core/util/errors.ts';
 import { counted } from '../../core/util/plural.ts';
+import { reviseEverything } from '../changes/revisions.ts';
 import { rebuildAllLabelStates } from '../labels/labels.ts';
 import { MIGRATIONS } from '../migrations/index.ts';
 import { emptyIndex, lastIndexed } from '../query/search.ts';
@@ -132,6 +133,6 @@ export function repairStudy(db: Connection): void {
     db.run('DELETE FROM label_states');
     rebuildAllLabelStates(db);
     emptyIndex(db);
-    db.run('UPDATE revisions SET ratings = ratings + 1');
+    reviseEverything(db);
   });
 }

@@ -90,7 +90,5 @@ export function storeParts(db: Connection, design: SplitDesign, groups: string[]
     for (const task of overlappingTasks(groups, (task) => parts.get(task))) {
       db.run('UPDATE split_tasks SET overlaps = 1 WHERE id = ?', contentId(task));
     }
-    // The Library keeps each item's part in memory.
-    db.run('UPDATE revisions SET items = items + 1');
   });
 }

@@ -1,32 +1,13 @@
 import type { CountedRole } from '../../core/model/label.ts';
 import type { CurrentRating, LabelState } from '../../core/model/label-state.ts';
-import { HAND_PICKED_QUEUE } from '../../core/model/study.ts';
 import type { ItemRef } from '../items/items.ts';
 import { lastKey } from '../items/items.ts';
 import { TASK } from '../judges/split.ts';
 import { IS_COUNTED, type LabelKey } from '../labels/labels.ts';
 import type { Connection } from '../sqlite/connection.ts';
 
-/** `edits` are all the changes to `ratings` but new labels, new verdicts and raters' moves. */
-export type RevisionKind = 'items' | 'ratings' | 'edits' | 'tags' | 'queues';
-
-/** Each differs after any change to its subject, by any connection. */
-export type Revisions = Record<RevisionKind, number | string> & { lastEvent: number };
-
-export function readRevisions(db: Connection): Revisions {
-  // A queue position decides whether a hand-picked label counts, and so can move a reference.
-  const revisions = db.get<Revisions>(
-    `SELECT concat_ws(' ', items, (SELECT max(key) FROM items)) AS items,
-            concat_ws(' ', ratings, lastEvent, (SELECT max(key) FROM verdicts),
-              (SELECT group_concat(concat_ws(' ', rater, queue, cursor, item)) FROM queue_positions)) AS ratings,
-            ratings AS edits, tags, lastEvent,
-            (SELECT json_group_array(queue || ' ' || n) FROM queue_counts
-             WHERE state = 'listed' AND queue <> ?) AS queues
-     FROM revisions, (SELECT coalesce(max(key), 0) AS lastEvent FROM label_events)`,
-    HAND_PICKED_QUEUE,
-  );
-  if (!revisions) throw new Error('the study has no revisions');
-  return revisions;
+export function lastEventKey(db: Connection): number {
+  return db.get<{ key: number | null }>('SELECT max(key) AS key FROM label_events')?.key ?? 0;
 }
 
 export function listRatersSince(db: Connection, event: number): Omit<LabelKey, 'item'>[] {

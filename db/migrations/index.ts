@@ -11,6 +11,7 @@ import { runsSchema } from './003-runs.ts';
 import { studiesSchema } from './003-studies.ts';
 import { viewsSchema } from './003-views.ts';
 import { voidsSchema } from './003-voids.ts';
+import { changesSchema } from './004-changes.ts';
 import { namesSchema } from './004-names.ts';
 
 /** A file's format version is how many of these it has had. Never edit a released one. */
@@ -18,5 +19,5 @@ export const MIGRATIONS: readonly string[] = [
   firstSchema + judgesSchema + librarySchema,
   assignmentsSchema + plansSchema + packetsSchema + reviewSchema + speedSchema,
   checksumsSchema + runsSchema + studiesSchema + voidsSchema + viewsSchema,
-  namesSchema,
+  namesSchema + changesSchema,
 ];

@@ -52,25 +52,19 @@ export function listMarks(db: Connection, items?: number[]): [item: number, mark
   );
 }
 
-/** How far the study had got. While `revision` stays the same, rows have only been added. */
-export interface Watermark {
-  revision: number;
+/** The keys of the newest rows, from which a cache reads on. */
+export interface ReviewCursor {
   event: number;
-  verdict: number;
   reopening: number;
 }
 
-export function readWatermark(db: Connection): Watermark {
-  const last = (table: string) => `coalesce((SELECT max(key) FROM ${table}), 0)`;
-  const watermark = db.get<Watermark>(
-    `SELECT ratings AS revision, ${last('label_events')} AS event, ${last('verdicts')} AS verdict,
-            ${last('reopenings')} AS reopening FROM revisions`,
-  );
-  if (!watermark) throw new Error('the study has no revisions');
-  return watermark;
+export function readReviewCursor(db: Connection): ReviewCursor {
+  const last = (table: string) =>
+    db.get<{ key: number | null }>(`SELECT max(key) AS key FROM ${table}`)?.key ?? 0;
+  return { event: last('label_events'), reopening: last('reopenings') };
 }
 
-export function itemsChangedSince(db: Connection, { event, reopening }: Watermark): number[] {
+export function itemsChangedSince(db: Connection, { event, reopening }: ReviewCursor): number[] {
   const rows = db.tuples<[number]>(
     `SELECT item FROM label_events NOT INDEXED WHERE key > ?
      UNION ALL SELECT item FROM reopenings WHERE key > ?`,

@@ -14,6 +14,7 @@ import {
 import { basename, dirname } from 'node:path';
 import { STUDY_EXTENSION } from '../../core/model/study.ts';
 import { ConcordError } from '../../core/util/errors.ts';
+import { countRevisions } from '../changes/revisions.ts';
 import { upgradeLabels } from '../migrations/003-labels.ts';
 import { defineMigrationFunctions } from '../migrations/functions.ts';
 import { MIGRATIONS } from '../migrations/index.ts';
@@ -168,6 +169,7 @@ function prepared(path: string, prepare: (db: Connection) => void): StudyConnect
   try {
     defineMigrationFunctions(db);
     prepare(db);
+    countRevisions(db);
     return db;
   } catch (error) {
     db.close();

@@ -1,3 +1,4 @@
+import { RATING_TOPICS } from '../../core/changes/topics.ts';
 import { type Chip, fieldId } from '../../core/contract/library.ts';
 import { describeValue } from '../../core/model/answers.ts';
 import type { Value } from '../../core/model/label.ts';
@@ -61,7 +62,7 @@ export function answerField(
   { said, columns, ...identity }: AnswerSource,
 ): QueryField {
   const remember = <Kept>(part: string, work: () => Kept) =>
-    catalog.remember([part, identity.id, rater], ['ratings', 'queues'], work);
+    catalog.remember([part, identity.id, rater], RATING_TOPICS, work);
   const nameOf = (value: string) =>
     NO_ANSWER.get(value) ?? describeValue(question, question.type === 'step' ? +value : value);
   const place = (value: string) =>
@@ -131,7 +132,7 @@ export function labelStateField(catalog: Catalog, rater: string): QueryField {
     reveals: [],
     look: 'pills',
     isFacet: true,
-    values: () => catalog.remember(['standing', rater], ['ratings'], load),
+    values: () => catalog.remember(['standing', rater], RATING_TOPICS, load),
     nameOf: (value) => STANDINGS.get(value) ?? value,
   };
 }

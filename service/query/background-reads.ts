@@ -1,6 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
+import { readRevisions } from '../../db/changes/revisions.ts';
 import { lastKey } from '../../db/items/items.ts';
-import { readRevisions } from '../../db/library/library.ts';
 import { indexMore, lastIndexed } from '../../db/query/search.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { paceOf } from '../runtime/pace.ts';

@@ -1,18 +1,23 @@
 import type { SplitPart } from '../../core/judges/split.ts';
 import type { CountedRole } from '../../core/model/label.ts';
 import type { SettledAnswer } from '../../core/model/verdict.ts';
+import {
+  differIn,
+  EDITS,
+  type RevisionName,
+  type Revisions,
+  readRevisions,
+} from '../../db/changes/revisions.ts';
 import { readSplit } from '../../db/judges/split.ts';
 import { type JudgeVersion, listSettledAnswers } from '../../db/judges/verdicts.ts';
 import {
   type ItemPart,
   type ListedItem,
+  lastEventKey,
   listKeysInOrder,
   listLabelStateGroups,
   listRatersSince,
-  type RevisionKind,
-  type Revisions,
   readListedItems,
-  readRevisions,
   type SharedLabelState,
 } from '../../db/library/library.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
@@ -32,13 +37,15 @@ const FIRST_PARTS: ItemPart[] = ['run', 'metadata', 'revealing'];
 export class Catalog {
   readonly db: Connection;
   revisions: Revisions;
-  private readonly kept = new Map<string, { subjects: RevisionKind[]; value: unknown }>();
+  private lastEvent: number;
+  private readonly kept = new Map<string, { subjects: readonly RevisionName[]; value: unknown }>();
   /** The names of the results of queries, least recently used first. */
   private readonly results = new Set<string>();
 
   constructor(db: Connection) {
     this.db = db;
     this.revisions = readRevisions(db);
+    this.lastEvent = lastEventKey(db);
   }
 
   /** Forgets whatever has changed in the file. A new label leaves other raters' columns be. */
@@ -46,15 +53,17 @@ export class Catalog {
     const [before, now] = [this.revisions, readRevisions(this.db)];
     this.revisions = now;
     for (const [name, { subjects }] of this.kept) {
-      if (subjects.some((subject) => before[subject] !== now[subject])) this.kept.delete(name);
+      if (differIn(subjects, before, now)) this.kept.delete(name);
     }
-    for (const { rater, role } of listRatersSince(this.db, before.lastEvent)) {
+    const since = this.lastEvent;
+    this.lastEvent = lastEventKey(this.db);
+    for (const { rater, role } of listRatersSince(this.db, since)) {
       this.forget(['labelStates', rater, role]);
     }
   }
 
   /** The result of `work`, kept until the items or one of these other subjects change. */
-  remember<Value>(name: unknown[], subjects: RevisionKind[], work: () => Value): Value {
+  remember<Value>(name: unknown[], subjects: readonly RevisionName[], work: () => Value): Value {
     const key = JSON.stringify(name);
     const entry = this.kept.get(key) ?? { subjects: ['items', ...subjects], value: work() };
     this.kept.set(key, entry);
@@ -62,7 +71,11 @@ export class Catalog {
   }
 
   /** The same for the results of queries, of which there is no end: only the latest few stay. */
-  rememberResult<Value>(name: unknown[], subjects: RevisionKind[], work: () => Value): Value {
+  rememberResult<Value>(
+    name: unknown[],
+    subjects: readonly RevisionName[],
+    work: () => Value,
+  ): Value {
     const key = JSON.stringify(name);
     this.results.delete(key);
     for (const old of [...this.results.add(key)].slice(0, -RESULTS_KEPT)) {
@@ -109,7 +122,7 @@ export class Catalog {
   }
 
   labelStatesOf(rater: string, role: CountedRole): ItemColumn<SharedLabelState | null> {
-    return this.remember(['labelStates', rater, role], ['edits'], () =>
+    return this.remember(['labelStates', rater, role], EDITS, () =>
       ItemColumn.ofGroups<SharedLabelState | null>(
         null,
         listLabelStateGroups(this.db, rater, role),
@@ -120,7 +133,7 @@ export class Catalog {
   answersOf(judge: JudgeVersion): ItemColumn<SettledAnswer[]> {
     const name = ['answers', judge.judge, judge.version];
     const read = () =>
-      this.remember(name, ['edits'], () => ({
+      this.remember(name, EDITS, () => ({
         verdicts: judge.verdicts,
         answers: ItemColumn.ofPairs<SettledAnswer[]>([], listSettledAnswers(this.db, judge)),
       }));

@@ -1,3 +1,4 @@
+import { RATING_TOPICS } from '../../core/changes/topics.ts';
 import { listJudges } from '../../db/judges/verdicts.ts';
 import { listQuestions } from '../../db/rubrics/rubrics.ts';
 import { answerFields, labelStateField } from './answer-fields.ts';
@@ -9,7 +10,7 @@ import { itemFields } from './item-fields.ts';
 /** Every field of the study, as one rater has it. With `reveal`, runs have their real names. */
 export function listFields(catalog: Catalog, rater: string, reveal = false): QueryField[] {
   const { db } = catalog;
-  const judges = catalog.remember(['judges'], ['ratings'], () => listJudges(db));
+  const judges = catalog.remember(['judges'], RATING_TOPICS, () => listJudges(db));
   return [
     labelStateField(catalog, rater),
     ...itemFields(catalog, rater, reveal),

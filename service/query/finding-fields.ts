@@ -1,3 +1,4 @@
+import { RATING_TOPICS } from '../../core/changes/topics.ts';
 import { fieldId } from '../../core/contract/library.ts';
 import type { Value } from '../../core/model/label.ts';
 import type { Question } from '../../core/model/rubric.ts';
@@ -130,11 +131,11 @@ export function findingFields(
 ): QueryField[] {
   if (question.type === 'text') return [];
   const studied = () =>
-    catalog.remember(['findings', question.id], ['ratings', 'queues'], () =>
+    catalog.remember(['findings', question.id], RATING_TOPICS, () =>
       study(catalog, question, judges),
     );
   const outcomesFor = (judge: JudgeVersion) =>
-    catalog.remember(['outcomes', question.id, judge.name], ['ratings', 'queues'], () =>
+    catalog.remember(['outcomes', question.id, judge.name], RATING_TOPICS, () =>
       unionOf([
         studied().outcomes.get(judge.name) ?? valuesFrom([]),
         coveredVerdicts(catalog, question, judge),

@@ -1,3 +1,4 @@
+import { RATING_TOPICS } from '../../core/changes/topics.ts';
 import type { CheckedParams } from '../../core/contract/index.ts';
 import type { FacetCounts, LibrarySort } from '../../core/contract/library.ts';
 import type { Exposure } from '../../core/model/label.ts';
@@ -21,7 +22,7 @@ type Condition = [field: QueryField, wanted: Set<string | null>];
 const MAX_FACET_VALUES = 50;
 /** A count over so few items speaks of each one. */
 const FEW = 10;
-const ANY_CHANGE = ['ratings', 'tags', 'queues'] as const;
+const ANY_CHANGE = [...RATING_TOPICS, 'tags'] as const;
 
 const marked = (keys: number[]) => ItemColumn.ofGroups(false, [[true, keys]]);
 
@@ -41,7 +42,7 @@ export class Listing {
   /** Null if there is no search. */
   private found: ItemColumn<boolean> | null = null;
   /** As of the search's start. Items may arrive while it runs, and its result must not stand for them. */
-  private readonly revision: number | string;
+  private readonly revision: number;
 
   static async of(catalog: Catalog, request: Request): Promise<Listing> {
     const listing = new Listing(catalog, request);
@@ -78,7 +79,7 @@ export class Listing {
   get keys(): Int32Array {
     const { rater, filter, sort } = this.request;
     const name = ['listing', this.revision, rater, contentId(JSON.stringify(filter)), sort];
-    return this.catalog.rememberResult(name, [...ANY_CHANGE], () => {
+    return this.catalog.rememberResult(name, ANY_CHANGE, () => {
       const keys = this.matching(this.conditions, filter.items);
       return sort ? this.sorted(keys, sort) : this.namedFirst(keys);
     });

@@ -2,12 +2,13 @@ import type { Value } from '../../core/model/label.ts';
 import type { Question } from '../../core/model/rubric.ts';
 import { type Assessment, assess, byDoubt } from '../../core/review/cases.ts';
 import type { ReviewQuestions } from '../../core/review/questions.ts';
+import { differIn, EDITS, type Revisions, readRevisions } from '../../db/changes/revisions.ts';
 import {
   itemsChangedSince,
   listMarks,
   listRaterAnswers,
-  readWatermark,
-  type Watermark,
+  type ReviewCursor,
+  readReviewCursor,
 } from '../../db/review/votes.ts';
 import { currentRubric, listQuestions, readMeanings } from '../../db/rubrics/rubrics.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
@@ -61,7 +62,7 @@ export class CaseIndex {
   cases: Case[] = [];
   private readonly assessments = new Map<number, Assessment>();
   private readonly polled = new Set<string>();
-  private watermark: Watermark | undefined;
+  private seen: { revisions: Revisions; cursor: ReviewCursor } | undefined;
   private kept: { name: string; value: unknown } | undefined;
 
   constructor(db: Connection) {
@@ -69,12 +70,13 @@ export class CaseIndex {
   }
 
   refresh(): void {
-    const [before, now] = [this.watermark, readWatermark(this.db)];
-    const changed =
-      before?.revision === now.revision ? itemsChangedSince(this.db, before) : undefined;
-    if (!changed || before?.verdict !== now.verdict) this.kept = undefined;
+    const before = this.seen;
+    const now = { revisions: readRevisions(this.db), cursor: readReviewCursor(this.db) };
+    const onlyAppended = before && !differIn(EDITS, before.revisions, now.revisions);
+    const changed = onlyAppended ? itemsChangedSince(this.db, before.cursor) : undefined;
+    if (!changed || before?.revisions.verdicts !== now.revisions.verdicts) this.kept = undefined;
     if (changed?.length !== 0) this.reassess(changed);
-    this.watermark = now;
+    this.seen = now;
   }
 
   of(item: number): Assessment {

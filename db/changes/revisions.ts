@@ -1,0 +1,75 @@
+import { STORED_TOPICS, type StoredTopic } from '../../core/changes/topics.ts';
+import type { Connection } from '../sqlite/connection.ts';
+
+/**
+ * A table that is not listed changes silently. That is right for one that only caches or indexes
+ * another, and for exposures and drafts: reading records an exposure, so announcing it would make
+ * the window read again without end.
+ */
+export const TABLES_OF: Record<StoredTopic, string[]> = {
+  study: ['study'],
+  rubric: ['rubrics'],
+  items: ['items', 'imports', 'added_fields', 'split_tasks'],
+  tags: ['tags'],
+  views: ['saved_views', 'replaced_view'],
+  queues: ['queues', 'queue_items', 'plans', 'assignments', 'leavers', 'gold', 'gold_origins'],
+  // A rater's position in a queue decides whether a hand-picked label counts.
+  labels: ['label_events', 'queue_positions', 'proxy_events', 'reopenings', 'error_causes'],
+  judges: ['judge_versions', 'judge_split', 'split_requests', 'test_openings'],
+  verdicts: ['verdicts'],
+  packets: ['packet', 'packet_settings', 'packet_transfers', 'sent_events'],
+  jobs: ['judge_jobs'],
+};
+
+/** Labels and verdicts are mostly appended. While `rewrites` stays, a cache need only read on. */
+const APPENDED_TABLES = ['label_events', 'verdicts'];
+
+export type RevisionName = StoredTopic | 'rewrites';
+
+/** Each number differs after a commit that changes its topic, by any process. */
+export type Revisions = Record<RevisionName, number>;
+
+/** While none of these differs, every label and verdict that was read still means the same. */
+export const EDITS: RevisionName[] = ['rewrites', 'rubric', 'study', 'judges'];
+
+const NAMES: RevisionName[] = [...STORED_TOPICS, 'rewrites'];
+
+const increment = (name: RevisionName) =>
+  `INSERT INTO revisions VALUES ('${name}', 1) ON CONFLICT DO UPDATE SET n = n + 1;`;
+
+/**
+ * Makes this connection count its changes. The triggers are temporary, so that `TABLES_OF` can
+ * change without a migration.
+ */
+export function countRevisions(db: Connection): void {
+  const triggers = STORED_TOPICS.flatMap((topic) =>
+    TABLES_OF[topic].flatMap((table) =>
+      ['INSERT', 'UPDATE', 'DELETE'].map((change) => {
+        const isRewrite = change !== 'INSERT' && APPENDED_TABLES.includes(table);
+        return `CREATE TEMP TRIGGER ${table}_${change}_revises AFTER ${change} ON main.${table}
+                BEGIN ${increment(topic)} ${isRewrite ? increment('rewrites') : ''} END;`;
+      }),
+    ),
+  );
+  db.script(`BEGIN; ${triggers.join('')} COMMIT`);
+}
+
+/** For a change that no trigger sees, such as a repair of a table that caches another. */
+export function reviseEverything(db: Connection): void {
+  db.script(NAMES.map(increment).join(''));
+}
+
+export function readRevisions(db: Connection): Revisions {
+  const revisions = Object.fromEntries(NAMES.map((name) => [name, 0])) as Revisions;
+  const rows = db.all<{ name: RevisionName; n: number }>('SELECT name, n FROM revisions');
+  for (const { name, n } of rows) revisions[name] = n;
+  return revisions;
+}
+
+export function differIn(
+  names: readonly RevisionName[],
+  before: Revisions,
+  now: Revisions,
+): boolean {
+  return names.some((name) => before[name] !== now[name]);
+}
