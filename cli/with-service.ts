@@ -18,7 +18,7 @@ function warnOnceOfPlace(study: string): void {
   if (place) tell(`Warning: ${warnOfSharedPlace(place)}`);
 }
 
-/** The command line's door: the service in this process, closed whatever happens. */
+/** The command line's transport: the service in this process, closed whatever happens. */
 export async function withService<Result>(
   work: (call: Client) => Promise<Result>,
 ): Promise<Result> {
@@ -27,7 +27,9 @@ export async function withService<Result>(
     if (isJsonObject(params) && typeof params.study === 'string') {
       warnOnceOfPlace(resolve(params.study));
     }
-    const outcome = interrupted.aborted ? undefined : await service.dispatch(method, params);
+    const outcome = interrupted.aborted
+      ? undefined
+      : await service.dispatch(method, params, interrupted);
     // The process is about to end, so the command must neither go on nor report the cut as a fault.
     return outcome && !interrupted.aborted ? outcome : new Promise<never>(() => {});
   });

@@ -12,10 +12,11 @@ export interface Requests extends DesktopRequests {
 export const notices = { command: 'command', closing: 'closing' } as const;
 
 export type ToService =
-  | { id: number; method: string; paramsJson: string }
+  | { id: string; method: string; paramsJson: string }
+  | { cancel: string }
   | { ticket: number; text: string | null }
   | 'close';
 
 /** The answer to a call, or a request to the vault, which is answered under its ticket. */
 export type FromService =
-  { id: number; outcomeJson: string } | { ticket: number; ask: 'seal' | 'unseal'; text: string };
+  { id: string; outcomeJson: string } | { ticket: number; ask: 'seal' | 'unseal'; text: string };

@@ -9,7 +9,8 @@ const saveRequest = z.object({
 });
 
 const argumentsOf: { [Name in keyof Requests]: z.ZodType<Parameters<Requests[Name]>> } = {
-  dispatch: z.tuple([z.string(), z.string()]),
+  dispatch: z.tuple([z.string(), z.string(), z.string().optional()]),
+  cancel: z.tuple([z.string()]),
   launchStudy: z.tuple([]),
   chooseLogs: z.tuple([z.enum(['files', 'folder', 'returns'])]),
   chooseFolder: z.tuple([z.string()]),

@@ -11,6 +11,7 @@ function request<Name extends keyof Requests>(name: Name): Requests[Name] {
 
 const bridge: DesktopBridge<File> = {
   dispatch: request('dispatch'),
+  cancel: request('cancel'),
   launchStudy: request('launchStudy'),
   chooseLogs: request('chooseLogs'),
   chooseFolder: request('chooseFolder'),

@@ -28,6 +28,8 @@ const service = createService({
   vault: { seal: (text) => askVault('seal', text), unseal: (text) => askVault('unseal', text) },
 });
 
+const running = new Map<string, AbortController>();
+
 async function receive(message: ToService): Promise<void> {
   if (message === 'close') {
     await service.close();
@@ -38,7 +40,15 @@ async function receive(message: ToService): Promise<void> {
     tickets.delete(message.ticket);
     return;
   }
-  const outcome = await service.dispatch(message.method, JSON.parse(message.paramsJson));
+  if ('cancel' in message) return running.get(message.cancel)?.abort();
+  const controller = new AbortController();
+  running.set(message.id, controller);
+  const outcome = await service.dispatch(
+    message.method,
+    JSON.parse(message.paramsJson),
+    controller.signal,
+  );
+  running.delete(message.id);
   const reply: FromService = { id: message.id, outcomeJson: JSON.stringify(outcome) };
   process.parentPort.postMessage(reply);
 }

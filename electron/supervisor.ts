@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type UtilityProcess, utilityProcess } from 'electron';
@@ -21,9 +22,8 @@ const unavailableJson = JSON.stringify({
 /** Runs the service in a utility process, and starts another for the next call if it dies. */
 export class Supervisor {
   readonly #entry: string;
-  readonly #waiting = new Map<number, PromiseWithResolvers<string>>();
+  readonly #waiting = new Map<string, PromiseWithResolvers<string>>();
   #child: UtilityProcess | null = null;
-  #lastId = 0;
   #closed = false;
 
   constructor(entry: string) {
@@ -31,14 +31,17 @@ export class Supervisor {
   }
 
   /** Resolves to the outcome as JSON text, and never rejects. */
-  async dispatch(method: string, paramsJson: string): Promise<string> {
+  async dispatch(method: string, paramsJson: string, id: string = randomUUID()): Promise<string> {
     if (this.#closed) return unavailableJson;
-    const id = ++this.#lastId;
     const reply = Promise.withResolvers<string>();
     this.#waiting.set(id, reply);
     this.#child ??= this.#start();
     this.#child.postMessage({ id, method, paramsJson } satisfies ToService);
     return reply.promise;
+  }
+
+  cancel(id: string): void {
+    this.#child?.postMessage({ cancel: id } satisfies ToService);
   }
 
   /** Lets calls finish and studies close, which folds each one's write-ahead log into its file. */

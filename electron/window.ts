@@ -55,11 +55,12 @@ export function openWindow(service: Supervisor, launchStudy: string | null): App
     void listening.promise.then(() => page.isDestroyed() || page.send(notices.command, command));
 
   answerRequests(page, {
-    async dispatch(method, paramsJson) {
-      const outcomeJson = await service.dispatch(method, paramsJson);
+    async dispatch(method, paramsJson, callId) {
+      const outcomeJson = await service.dispatch(method, paramsJson, callId);
       if (method === 'preferences.set') followTheme(window, preferencesIn(outcomeJson));
       return outcomeJson;
     },
+    cancel: async (callId) => service.cancel(callId),
     launchStudy: async () => launchStudy,
     chooseLogs: (what) => showLogsDialog(window, what),
     chooseFolder: (title) => chooseFolder(window, title),

@@ -18,9 +18,9 @@ export function onFailure(listener: (failure: Failure) => void): void {
   failureListeners.push(listener);
 }
 
-export const call = createClient(async (method, params) => {
-  const outcome = await host.dispatch(method, params);
-  if (!outcome.ok) {
+export const call = createClient(async (method, params, signal) => {
+  const outcome = await host.dispatch(method, params, signal);
+  if (!outcome.ok && outcome.error.code !== 'cancelled') {
     const { study } = params as { study?: string };
     for (const listener of failureListeners) listener({ method, study, problem: outcome.error });
   }
@@ -36,7 +36,10 @@ export const queryClient = new QueryClient({
 });
 
 export function callOptions<Name extends MethodName>(method: Name, params: Params<Name>) {
-  return { queryKey: [method, params], queryFn: () => call(method, params) };
+  return {
+    queryKey: [method, params],
+    queryFn: ({ signal }: { signal: AbortSignal }) => call(method, params, signal),
+  };
 }
 
 /** Reads from the service. With `keepPrevious`, the last answer stays while the next one loads. */

@@ -59,7 +59,9 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     switch (`${request.method} ${url.pathname}`) {
       case 'POST /api/call': {
         const { method, params } = await readCall(request);
-        return sendOutcome(response, await options.dispatch(method, params));
+        const caller = new AbortController();
+        response.once('close', () => response.writableEnded || caller.abort());
+        return sendOutcome(response, await options.dispatch(method, params, caller.signal));
       }
       case 'GET /api/launch-study':
         return reply(options.launchStudy ?? null);

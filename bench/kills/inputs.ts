@@ -50,7 +50,7 @@ export function writeFormat1(path: string, copies: number): string {
   };
   inspect(path, (db) =>
     db.write(() => {
-      for (const table of ['items', 'label_events', 'label_states', 'drafts', 'verdicts']) {
+      for (const table of ['items', 'label_events', 'standings', 'drafts', 'verdicts']) {
         const columns = db
           .tuples<[string]>('SELECT name FROM pragma_table_info(?)', table)
           .map(([name]) => changes[`${table}.${name}`] ?? changes[name] ?? name);

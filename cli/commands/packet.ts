@@ -43,7 +43,7 @@ async function packet(study: string, flags: Flags): Promise<void> {
       masks: [...new Set([...saved.masks, ...mask])],
       patterns: [...saved.patterns, ...maskPattern],
     };
-    return call('packet.write', { study, rater, path, settings });
+    return call('packet.write', { study, forRater: rater, path, settings });
   });
   if (flags.json) printJson({ file: path, ...written });
   else print(`Wrote ${path} for ${written.rater}: ${describePacket(written)}.`);

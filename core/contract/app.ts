@@ -15,10 +15,12 @@ export const preferencesSchema = z.object({
 export type Preferences = z.infer<typeof preferencesSchema>;
 
 export const appMethods = {
-  'preferences.get': takes({}).returns<Preferences>(),
+  'preferences.get': takes({}).needs('owner').returns<Preferences>(),
   'preferences.set': takes({
     rater: raterNameSchema.optional(),
     theme: preferencesSchema.shape.theme.unwrap().optional(),
     resume: preferencesSchema.shape.resume.unwrap().optional(),
-  }).returns<Preferences>(),
+  })
+    .needs('owner')
+    .returns<Preferences>(),
 };

@@ -11,5 +11,7 @@ export interface OtherAttempt {
 
 export const attemptMethods = {
   /** The other trajectories of an item's task. */
-  'attempts.list': takes({ ...inStudy, item: z.string() }).returns<OtherAttempt[]>(),
+  'attempts.list': takes({ ...inStudy, item: z.string() })
+    .needs('reviewer')
+    .returns<OtherAttempt[]>(),
 };

@@ -51,16 +51,24 @@ export interface BackupHealth {
 
 export const backupMethods = {
   /** Newest first. The study itself may be damaged or gone. */
-  'backups.list': takes(inStudy).returns<{ folder: string; backups: Backup[] }>(),
-  'backups.take': takes(inStudy).returns<Backup>(),
+  'backups.list': takes(inStudy)
+    .needs('owner', { unopened: true })
+    .returns<{ folder: string; backups: Backup[] }>(),
+  'backups.take': takes(inStudy).needs('owner', { inPacket: true }).returns<Backup>(),
   /** Takes a backup, then deletes every other, so that none holds what has been removed. */
-  'backups.startAfresh': takes(inStudy).returns<{ deleted: number }>(),
+  'backups.startAfresh': takes(inStudy)
+    .needs('owner', { inPacket: true })
+    .returns<{ deleted: number }>(),
   /** Closes the study and puts the backup in its place. The file that was there is renamed. */
-  'backups.restore': takes({ ...inStudy, backup: z.string() }).returns<{ keptAs: string | null }>(),
+  'backups.restore': takes({ ...inStudy, backup: z.string() })
+    .needs('owner', { unopened: true })
+    .returns<{ keptAs: string | null }>(),
   /** Reads the whole file, and neither upgrades nor changes it. */
-  'backups.check': takes(inStudy).returns<StudyCheck>(),
+  'backups.check': takes(inStudy).needs('owner', { unopened: true }).returns<StudyCheck>(),
   /** Rebuilds the current labels from their history, and the search index. */
-  'backups.repair': takes(inStudy).returns(),
+  'backups.repair': takes(inStudy).needs('owner', { inPacket: true }).returns(),
   /** The window polls this. It fails as `displaced` once the study's file has gone. */
-  'backups.health': takes({ study: inStudy.study.optional() }).returns<BackupHealth>(),
+  'backups.health': takes({ study: inStudy.study.optional() })
+    .needs('rater')
+    .returns<BackupHealth>(),
 };

@@ -26,11 +26,13 @@ export interface ExchangeSetting {
 }
 
 export const exchangeMethods = {
-  'exchange.get': takes(inStudy).returns<ExchangeSetting>(),
+  'exchange.get': takes(inStudy).needs('owner', { inPacket: true }).returns<ExchangeSetting>(),
   'exchange.set': takes({
     ...inStudy,
     folder: z.string().trim().min(1).nullable(),
-  }).returns<ExchangeSetting>(),
+  })
+    .needs('owner', { inPacket: true })
+    .returns<ExchangeSetting>(),
   /**
    * One round. A lead's study merges the return files in the folder and writes nothing there. A
    * packet merges those of its own rater, and then writes one file, which no other copy writes.
@@ -39,5 +41,7 @@ export const exchangeMethods = {
     ...inStudy,
     /** In place of the folder that is set. */
     folder: z.string().min(1).optional(),
-  }).returns<ExchangeRound>(),
+  })
+    .needs('owner', { inPacket: true })
+    .returns<ExchangeRound>(),
 };

@@ -49,8 +49,10 @@ export interface Host<Drop> {
 
 /** What the window may ask of Electron's main process. */
 export interface DesktopRequests {
-  /** Carries JSON text, as HTTP does, so that a value means the same through either door. */
-  dispatch(method: string, paramsJson: string): Promise<string>;
+  /** Carries JSON text, as HTTP does, so that a value means the same through either transport. */
+  dispatch(method: string, paramsJson: string, callId?: string): Promise<string>;
+  /** Aborts the signal of the call that was given this id. */
+  cancel(callId: string): Promise<void>;
   launchStudy(): Promise<string | null>;
   chooseLogs(what: FileChoice): Promise<string[]>;
   chooseFolder(title: string): Promise<string | null>;

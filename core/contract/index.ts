@@ -17,7 +17,7 @@ import { planMethods } from './sampling.ts';
 import { studyMethods } from './study.ts';
 import { transferMethods } from './transfer.ts';
 
-/** Everything that the service does. IPC, HTTP and the command line are doors to this. */
+/** Everything that the service does. IPC, HTTP and the command line only carry calls to it. */
 export const contract = {
   ...appMethods,
   ...studyMethods,
@@ -37,17 +37,32 @@ export const contract = {
   ...rubricMethods,
 };
 
-type Contract = typeof contract;
+export type Contract = typeof contract;
 
 export type MethodName = keyof Contract;
 export type Params<Name extends MethodName> = z.input<Contract[Name]['params']>;
 export type CheckedParams<Name extends MethodName> = z.output<Contract[Name]['params']>;
 export type Result<Name extends MethodName> = Required<Contract[Name]>['result'];
 
-/** What a door carries: an unchecked call in, plain JSON out. It never rejects. */
-export type Dispatch = (method: string, params: unknown) => Promise<Outcome<unknown>>;
+// core/ is checked without the types of Node and the DOM, either of which completes this one.
+declare global {
+  interface AbortSignal {
+    readonly aborted: boolean;
+  }
+}
+
+/**
+ * What a transport carries: an unchecked call in, plain JSON out. It never rejects. The signal asks
+ * long work to stop. A short change, such as saving a label, is made all the same.
+ */
+export type Dispatch = (
+  method: string,
+  params: unknown,
+  signal?: AbortSignal,
+) => Promise<Outcome<unknown>>;
 
 export type Client = <Name extends MethodName>(
   method: Name,
   params: Params<Name>,
+  signal?: AbortSignal,
 ) => Promise<Result<Name>>;

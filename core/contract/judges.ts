@@ -95,7 +95,7 @@ const job = { ...inStudy, key: z.int() };
 
 export const judgeMethods = {
   /** Every version of every judge that was written in this study, oldest first. */
-  'judge.list': takes(inStudy).returns<{
+  'judge.list': takes(inStudy).needs('lead').returns<{
     versions: ListedJudge[];
     /** The last job of each version. */
     jobs: JobStatus[];
@@ -106,56 +106,78 @@ export const judgeMethods = {
     ...inStudy,
     judge: judgeNameSchema,
     definition: judgeDefinitionSchema,
-  }).returns<JudgeRef>(),
+  })
+    .needs('lead')
+    .returns<JudgeRef>(),
   /** What stands between a draft and a run. */
-  'judge.check': takes({ ...inStudy, definition: judgeDefinitionSchema }).returns<JudgeCheck>(),
+  'judge.check': takes({ ...inStudy, definition: judgeDefinitionSchema })
+    .needs('lead')
+    .returns<JudgeCheck>(),
   /** Trajectories to try a draft on, those that this rater has labelled first. */
-  'judge.candidates': takes({ ...asRater, search: z.string().default('') }).returns<
-    (Candidate & { isTest: boolean })[]
-  >(),
+  'judge.candidates': takes({ ...asRater, search: z.string().default('') })
+    .needs('lead')
+    .returns<(Candidate & { isTest: boolean })[]>(),
   'judge.preview': takes({
     ...asRater,
     definition: llmJudgeSchema,
     item: z.string(),
     reveal,
-  }).returns<RequestPreview>(),
+  })
+    .needs('lead')
+    .returns<RequestPreview>(),
   /** Judges one trajectory with a draft, and stores nothing. */
   'judge.try': takes({
     ...asRater,
     definition: judgeDefinitionSchema,
     item: z.string(),
-  }).returns<Trial>(),
-  'judge.revealTrial': takes({ ...asRater, id: z.string() }).returns<Trial>(),
-  'judge.stopTrials': takes(inStudy).returns(),
+  })
+    .needs('lead')
+    .returns<Trial>(),
+  'judge.revealTrial': takes({ ...asRater, id: z.string() })
+    .needs('lead')
+    .returns<Trial>(),
+  'judge.stopTrials': takes(inStudy).needs('lead').returns(),
 
-  'judge.plan': takes({ ...ofVersion, scope }).returns<JobPlan>(),
+  'judge.plan': takes({ ...ofVersion, scope })
+    .needs('lead')
+    .returns<JobPlan>(),
   'judge.start': takes({
     ...ofVersion,
     scope,
     limits: limitsSchema.prefault({}),
-  }).returns<JobStatus>(),
+  })
+    .needs('lead')
+    .returns<JobStatus>(),
   /** Answers when the job stops, or after a moment with its progress. */
-  'judge.status': takes(job).returns<JobStatus>(),
+  'judge.status': takes(job).needs('lead').returns<JobStatus>(),
   /** Gives the calls in flight a few seconds to finish, since they are paid for. */
-  'judge.pause': takes(job).returns<JobStatus>(),
-  'judge.resume': takes({ ...job, limits: limitsSchema.optional() }).returns<JobStatus>(),
+  'judge.pause': takes(job).needs('lead').returns<JobStatus>(),
+  'judge.resume': takes({ ...job, limits: limitsSchema.optional() })
+    .needs('lead')
+    .returns<JobStatus>(),
   /** Why a version failed, and why some of its answers are doubted: an example of each outcome. */
-  'judge.remarks': takes(ofVersion).returns<RemarkCount[]>(),
+  'judge.remarks': takes(ofVersion).needs('lead').returns<RemarkCount[]>(),
 
   /** `left` did not fit within the Batch API's limits. */
-  'judge.writeBatch': takes({ ...ofVersion, scope, path: z.string().min(1) }).returns<{
-    trajectories: number;
-    left: number;
-  }>(),
-  'judge.readBatch': takes({ ...ofVersion, path: z.string().min(1) }).returns<BatchSummary>(),
+  'judge.writeBatch': takes({ ...ofVersion, scope, path: z.string().min(1) })
+    .needs('owner')
+    .returns<{
+      trajectories: number;
+      left: number;
+    }>(),
+  'judge.readBatch': takes({ ...ofVersion, path: z.string().min(1) })
+    .needs('owner')
+    .returns<BatchSummary>(),
 
   /** Once for a study: a split that could be drawn again would prove nothing. */
   'judge.split': takes({
     ...inStudy,
     testShare: z.number().min(0.05).max(0.95),
     seed: z.int().min(0).default(1),
-  }).returns(),
-  'judge.openTest': takes(ofVersion).returns(),
+  })
+    .needs('lead')
+    .returns(),
+  'judge.openTest': takes(ofVersion).needs('lead').returns(),
   /** Against the reference, and against the version `before`. Null while either is covered. */
   'judge.measure': takes({
     ...ofVersion,
@@ -164,14 +186,18 @@ export const judgeMethods = {
     question: z.string(),
     part: z.enum(['development', 'test']).default('development'),
     reveal,
-  }).returns<Measurement | null>(),
+  })
+    .needs('lead')
+    .returns<Measurement | null>(),
 
   /** Lets transcripts go to this address's host, from this machine. */
   'judge.allowHost': takes({
     endpoint: endpointUrlSchema,
     allowed: z.boolean().default(true),
     remember: z.boolean().default(true),
-  }).returns<HostStatus>(),
+  })
+    .needs('owner')
+    .returns<HostStatus>(),
   /** A key goes in and never comes out. Null forgets it. */
   'judge.setKey': takes({
     endpoint: endpointUrlSchema,
@@ -181,5 +207,7 @@ export const judgeMethods = {
       .regex(/^[!-~]+$/, 'A key has only letters, digits and punctuation.')
       .nullable(),
     remember: z.boolean().default(true),
-  }).returns<HostStatus>(),
+  })
+    .needs('owner')
+    .returns<HostStatus>(),
 };

@@ -21,7 +21,7 @@ export interface QueueView {
   /** Set on a practice item. Its answer comes after the rater's, unless the rubric has outgrown it. */
   practice: { answer: LabelContent | null; isKnown: boolean } | null;
   canUndo: boolean;
-  /** Names this sight of the item. Calls about it hand it back, since a rater may have two tabs. */
+  /** Names this showing of the item. Calls about it hand it back, since a rater may have two tabs. */
   view: string | undefined;
   /** The label was changed elsewhere first, so what was submitted is only kept as a draft. */
   wasStale: boolean;
@@ -40,23 +40,35 @@ const onItem = { ...asRater, item: z.string(), view: z.string().optional() };
 const work = { content: labelContentSchema, activeMs: z.int().min(0).default(0) };
 
 export const labelingMethods = {
-  'label.current': takes(asRater).returns<QueueView>(),
-  'label.move': takes({ ...asRater, to: moveSchema }).returns<QueueView>(),
+  'label.current': takes(asRater).needs('rater').returns<QueueView>(),
+  'label.move': takes({ ...asRater, to: moveSchema })
+    .needs('rater')
+    .returns<QueueView>(),
   /** False once the trajectory has been removed from the study. */
-  'label.hasItem': takes({ ...asRater, item: z.string() }).returns<boolean>(),
-  'label.saveDraft': takes({ ...onItem, ...work }).returns(),
-  'label.discardDraft': takes(onItem).returns<QueueView>(),
+  'label.hasItem': takes({ ...asRater, item: z.string() })
+    .needs('rater')
+    .returns<boolean>(),
+  'label.saveDraft': takes({ ...onItem, ...work })
+    .needs('rater')
+    .returns(),
+  'label.discardDraft': takes(onItem).needs('rater').returns<QueueView>(),
   /** Stays on the item if there are now verdicts to see, and otherwise moves on. */
-  'label.submit': takes({ ...onItem, ...work }).returns<QueueView>(),
-  'label.skip': takes(onItem).returns<QueueView>(),
+  'label.submit': takes({ ...onItem, ...work })
+    .needs('rater')
+    .returns<QueueView>(),
+  'label.skip': takes(onItem).needs('rater').returns<QueueView>(),
   /** Takes a blind label out of the figures after a reveal. Reports disclose it. */
   'label.void': takes({
     ...onItem,
     reason: z.string().trim().min(1).max(500),
-  }).returns<QueueView>(),
+  })
+    .needs('rater')
+    .returns<QueueView>(),
   /**
    * Takes back the rater's latest label, skip or void, or their latest on `item`, and goes there.
    * A label comes back as a draft, unless a reveal has fixed it.
    */
-  'label.undo': takes({ ...onItem, item: z.string().optional() }).returns<QueueView>(),
+  'label.undo': takes({ ...onItem, item: z.string().optional() })
+    .needs('rater')
+    .returns<QueueView>(),
 };

@@ -181,51 +181,79 @@ const name = z.string().trim().min(1).max(80);
 
 export const libraryMethods = {
   /** Optional. It reads what a first listing needs, while other calls are still answered. */
-  'library.warmUp': takes(inStudy).returns(),
-  'library.fields': takes({ ...asRater, reveal }).returns<FieldInfo[]>(),
+  'library.warmUp': takes(inStudy).needs('reviewer').returns(),
+  'library.fields': takes({ ...asRater, reveal })
+    .needs('reviewer')
+    .returns<FieldInfo[]>(),
   /** Each row counts as shown to the rater, so ask only for those that will be on screen. */
   'library.list': takes({
     ...listing,
     columns: z.array(z.string()).nullable().default(null),
     offset: z.int().min(0).default(0),
     limit: z.int().min(0).max(500).default(100),
-  }).returns<{ total: number; offset: number; rows: LibraryRow[] }>(),
+  })
+    .needs('reviewer')
+    .returns<{ total: number; offset: number; rows: LibraryRow[] }>(),
   /** `ids` are of rows that the rater has ticked or opened, and so has been shown. */
-  'library.prune': takes({ ...listing, ids: z.array(z.string()).default([]) }).returns<Pruned>(),
+  'library.prune': takes({ ...listing, ids: z.array(z.string()).default([]) })
+    .needs('reviewer')
+    .returns<Pruned>(),
   'library.facet': takes({
     ...listing,
     field: z.string(),
     /** Keeps the values whose names hold this. */
     containing: z.string().default(''),
-  }).returns<FacetCounts>(),
+  })
+    .needs('reviewer')
+    .returns<FacetCounts>(),
   /** In the listing's order. Whatever chose them counts as shown for each. */
   'library.ids': takes({
     ...selection,
     offset: z.int().min(0).default(0),
     limit: z.int().min(0).optional(),
-  }).returns<string[]>(),
+  })
+    .needs('reviewer')
+    .returns<string[]>(),
   /** Adds or removes one of the rater's own tags. */
-  'library.tag': takes({ ...selection, tag: name, remove: z.boolean().default(false) }).returns<{
-    changed: number;
-  }>(),
+  'library.tag': takes({ ...selection, tag: name, remove: z.boolean().default(false) })
+    .needs('reviewer')
+    .returns<{
+      changed: number;
+    }>(),
   /** Without `sample`, it adds to the hand-picked queue of that name if there is one. */
   'library.queue': takes({
     ...selection,
     name,
     sample: z.object({ size: z.int().min(1), seed: z.int().min(0) }).optional(),
-  }).returns<{ id: string; reason: QueueReason; added: number; frame: number }>(),
-  'library.queues': takes(inStudy).returns<MadeQueue[]>(),
-  'library.removeQueue': takes({ ...inStudy, queue: z.string() }).returns(),
-  'library.views': takes({ ...asRater, reveal }).returns<SavedView[]>(),
+  })
+    .needs('lead')
+    .returns<{ id: string; reason: QueueReason; added: number; frame: number }>(),
+  'library.queues': takes(inStudy).needs('reviewer').returns<MadeQueue[]>(),
+  'library.removeQueue': takes({ ...inStudy, queue: z.string() })
+    .needs('lead')
+    .returns(),
+  'library.views': takes({ ...asRater, reveal })
+    .needs('reviewer')
+    .returns<SavedView[]>(),
   /** Replaces the view of that name. Null removes it. */
   'library.saveView': takes({
     ...inStudy,
     name,
     settings: librarySettingsSchema.nullable(),
-  }).returns(),
+  })
+    .needs('reviewer')
+    .returns(),
   /** Undoes the latest removal or replacement of a view, which must have had this name. */
-  'library.restoreView': takes({ ...inStudy, name }).returns(),
-  'library.item': takes({ ...asRater, item: z.string(), reveal }).returns<ItemView>(),
-  'library.source': takes({ ...asRater, item: z.string(), reveal }).returns<SourceView>(),
-  'library.image': takes({ ...inStudy, hash: z.string() }).returns<{ dataUrl: string }>(),
+  'library.restoreView': takes({ ...inStudy, name })
+    .needs('reviewer')
+    .returns(),
+  'library.item': takes({ ...asRater, item: z.string(), reveal })
+    .needs('reviewer')
+    .returns<ItemView>(),
+  'library.source': takes({ ...asRater, item: z.string(), reveal })
+    .needs('reviewer')
+    .returns<SourceView>(),
+  'library.image': takes({ ...inStudy, hash: z.string() })
+    .needs('rater')
+    .returns<{ dataUrl: string }>(),
 };

@@ -3,7 +3,7 @@ import type { Mode } from '../model/study.ts';
 import { type MaskId, type PacketSettings, packetSettingsSchema } from '../packets/settings.ts';
 import type { MergeSummary } from '../packets/work.ts';
 import type { Progress } from '../sampling/progress.ts';
-import { asRater, inStudy, raterNameSchema, takes } from './define.ts';
+import { inStudy, raterNameSchema, takes } from './define.ts';
 
 export interface PacketProgress extends Omit<Progress, 'total' | 'done'> {
   /** How many trajectories the packet asks about. One that is asked twice counts twice. */
@@ -72,39 +72,55 @@ const path = z.string().min(1);
 const files = z.array(path).min(1);
 
 export const packetMethods = {
-  'packet.overview': takes(inStudy).returns<PacketOverview>(),
-  'packet.configure': takes({ ...inStudy, settings: packetSettingsSchema }).returns(),
+  'packet.overview': takes(inStudy).needs('lead').returns<PacketOverview>(),
+  'packet.configure': takes({ ...inStudy, settings: packetSettingsSchema })
+    .needs('lead')
+    .returns(),
   /** What each built-in mask, and each of these patterns, finds in the trajectories that go out. */
   'packet.countMasks': takes({
     ...inStudy,
     patterns: packetSettingsSchema.shape.patterns,
-  }).returns<MaskCounts>(),
+  })
+    .needs('lead')
+    .returns<MaskCounts>(),
   /** It may replace an earlier packet of this rater, whose work and drafts it then keeps. */
   'packet.write': takes({
-    ...asRater,
+    ...inStudy,
+    forRater: raterNameSchema,
     path,
     /** In place of the study's own. */
     settings: packetSettingsSchema.optional(),
-  }).returns<WrittenPacket>(),
+  })
+    .needs('owner')
+    .returns<WrittenPacket>(),
   /** Makes a scratch packet from the start of the rater's part. Nothing labelled in it counts. */
   'packet.preview': takes({
-    ...asRater,
+    ...inStudy,
+    forRater: raterNameSchema,
     /** Who is looking. Whatever it shows them is recorded in the study. */
-    viewer: raterNameSchema.nullable().default(null),
-  }).returns<{ path: string }>(),
-  'packet.endPreview': takes(inStudy).returns(),
+    rater: raterNameSchema.nullable().default(null),
+  })
+    .needs('owner')
+    .returns<{ path: string }>(),
+  'packet.endPreview': takes(inStudy).needs('owner', { unopened: true }).returns(),
   /** Which of these files are return files, or packets of this study. */
-  'packet.findReturns': takes({ study: inStudy.study.optional(), files }).returns<string[]>(),
+  'packet.findReturns': takes({ study: inStudy.study.optional(), files })
+    .needs('owner', { unopened: true })
+    .returns<string[]>(),
   /** Each file goes in whole or is refused whole. A dry run gives the same answer and keeps nothing. */
   'packet.merge': takes({
     ...inStudy,
     files,
     dryRun: z.boolean().default(false),
-  }).returns<MergeSummary>(),
+  })
+    .needs('owner', { inPacket: true })
+    .returns<MergeSummary>(),
 
   // The rest are called in a packet.
-  'packet.status': takes(inStudy).returns<PacketStatus>(),
-  'packet.readGuidelines': takes(inStudy).returns(),
+  'packet.status': takes(inStudy).needs('rater').returns<PacketStatus>(),
+  'packet.readGuidelines': takes(inStudy).needs('rater').returns(),
   /** Writes all of the rater's work so far. */
-  'packet.sendBack': takes({ ...inStudy, path }).returns<{ events: number }>(),
+  'packet.sendBack': takes({ ...inStudy, path })
+    .needs('owner', { inPacket: true })
+    .returns<{ events: number }>(),
 };

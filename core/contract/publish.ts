@@ -61,11 +61,15 @@ export const publishingMethods = {
   'publish.preview': takes({
     ...inStudy,
     fields: bundleOptionsSchema.shape.fields,
-  }).returns<BundleContents>(),
+  })
+    .needs('lead')
+    .returns<BundleContents>(),
   /** Writes a study file that gives the same figures and does not say who the raters are. */
   'publish.write': takes({
     ...inStudy,
     path: z.string().min(1),
     ...bundleOptionsSchema.shape,
-  }).returns<Published>(),
+  })
+    .needs('owner')
+    .returns<Published>(),
 };

@@ -9,15 +9,17 @@ const ofReport = { ...inStudy, options: reportOptionsSchema.prefault({}) };
 
 export const reportMethods = {
   /** A newer request from the same `sender` fails those of its requests that have not yet begun. */
-  'report.build': takes({ ...ofReport, sender: z.string().optional() }).returns<Report>(),
+  'report.build': takes({ ...ofReport, sender: z.string().optional() })
+    .needs('lead')
+    .returns<Report>(),
   /**
    * The ids of the items behind a count of the report that these options give. A blind study
    * withholds them. In any other, what put an item in the list counts as shown to the rater.
    */
-  'report.select': takes({ ...ofReport, ...asRater, selection: selectionSchema }).returns<
-    string[]
-  >(),
-  'report.facets': takes(inStudy).returns<Facet[]>(),
+  'report.select': takes({ ...ofReport, ...asRater, selection: selectionSchema })
+    .needs('lead')
+    .returns<string[]>(),
+  'report.facets': takes(inStudy).needs('lead').returns<Facet[]>(),
   /** The path's extension chooses the format. Without `question`, it covers every question. */
   'report.export': takes({
     ...ofReport,
@@ -27,12 +29,16 @@ export const reportMethods = {
     question: z.string().optional(),
     /** Writes only this panel's figure, as SVG and as the screen shows it. */
     figure: z.object({ page: z.string(), title: z.string(), view: viewSchema }).optional(),
-  }).returns(),
+  })
+    .needs('owner')
+    .returns(),
   /** Stores a judge's cross-fitted probabilities as the verdicts of a new judge. */
   'report.saveRecalibration': takes({
     ...ofReport,
     question: z.string(),
     judge: z.string(),
     method: recalibrationMethodSchema,
-  }).returns<{ judge: string; verdicts: number }>(),
+  })
+    .needs('lead')
+    .returns<{ judge: string; verdicts: number }>(),
 };

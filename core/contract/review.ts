@@ -111,15 +111,21 @@ const judged = { judge: z.string(), question: z.string() };
 const cause = z.string().trim().min(1).max(80);
 
 export const reviewMethods = {
-  'review.counts': takes(inStudy).returns<Record<CaseList, CaseCount>>(),
+  'review.counts': takes(inStudy).needs('reviewer').returns<Record<CaseList, CaseCount>>(),
   /** `unsettled` is the first case after `item` that still waits, going round to the top. */
   'review.move': takes({
     ...reviewing,
     item: item.optional(),
     to: z.enum(['here', 'next', 'previous', 'unsettled']),
-  }).returns<ReviewView>(),
-  'review.saveDraft': takes({ ...asRater, ...work }).returns(),
-  'review.discardDraft': takes({ ...reviewing, item }).returns<ReviewView>(),
+  })
+    .needs('reviewer')
+    .returns<ReviewView>(),
+  'review.saveDraft': takes({ ...asRater, ...work })
+    .needs('reviewer')
+    .returns(),
+  'review.discardDraft': takes({ ...reviewing, item })
+    .needs('reviewer')
+    .returns<ReviewView>(),
   /** The note is the reason. It moves on if that settles the case. */
   'review.decide': takes({
     ...reviewing,
@@ -129,23 +135,33 @@ export const reviewMethods = {
      * and is a conflict if it differs.
      */
     replaces: z.array(z.string()).optional(),
-  }).returns<ReviewView>(),
+  })
+    .needs('reviewer')
+    .returns<ReviewView>(),
   /** Settles a rater's conflict by keeping one side, named by its column. */
-  'review.keep': takes({ ...reviewing, item, column: z.string() }).returns<ReviewView>(),
+  'review.keep': takes({ ...reviewing, item, column: z.string() })
+    .needs('reviewer')
+    .returns<ReviewView>(),
   /** Takes back the reviewer's latest decision or choice, on `item` or on any, and goes there. */
-  'review.undo': takes({ ...reviewing, item: item.optional() }).returns<ReviewView>(),
+  'review.undo': takes({ ...reviewing, item: item.optional() })
+    .needs('reviewer')
+    .returns<ReviewView>(),
   /** Puts the item up for review. Its reference stands until it is decided again. */
   'review.reopen': takes({
     ...asRater,
     item,
     reason: z.string().trim().min(1).max(2000),
-  }).returns(),
+  })
+    .needs('reviewer')
+    .returns(),
   /** By default, on the first question that has labels. Null if no question can have errors. */
   'review.errors': takes({
     ...inStudy,
     ...judged,
     question: z.string().optional(),
-  }).returns<ErrorSummary | null>(),
+  })
+    .needs('reviewer')
+    .returns<ErrorSummary | null>(),
   /** The judge's most confident errors come first. Null if none passes the filters. */
   'review.error': takes({
     ...asRater,
@@ -156,19 +172,25 @@ export const reviewMethods = {
     cause: cause.nullable().optional(),
     item: item.optional(),
     to: z.enum(['here', 'next', 'previous']).default('here'),
-  }).returns<ErrorView | null>(),
+  })
+    .needs('reviewer')
+    .returns<ErrorView | null>(),
   'review.tagError': takes({
     ...inStudy,
     ...judged,
     item,
     cause,
     remove: z.boolean().default(false),
-  }).returns(),
-  /** With `sight` it is what Review shows, and otherwise what the Library would. */
+  })
+    .needs('reviewer')
+    .returns(),
+  /** With `visibility` it is what Review shows, and otherwise what the Library would. */
   'review.history': takes({
     ...asRater,
     item,
     reveal: z.boolean().default(false),
     visibility: visibilitySchema.optional(),
-  }).returns<{ happenings: Happening[]; withheld: ('labels' | 'verdicts')[] }>(),
+  })
+    .needs('reviewer')
+    .returns<{ happenings: Happening[]; withheld: ('labels' | 'verdicts')[] }>(),
 };

@@ -69,20 +69,22 @@ const proposing = { ...inStudy, proposal: proposalSchema };
 const path = z.string().min(1);
 
 export const rubricMethods = {
-  'rubric.preview': takes(proposing).returns<Revision>(),
-  'rubric.save': takes(proposing).returns<Revision>(),
+  'rubric.preview': takes(proposing).needs('lead').returns<Revision>(),
+  'rubric.save': takes(proposing).needs('lead').returns<Revision>(),
   /** The present version first. */
-  'rubric.history': takes(inStudy).returns<HistoryEntry[]>(),
+  'rubric.history': takes(inStudy).needs('reviewer').returns<HistoryEntry[]>(),
   /** A rubric file's text, faults and all, so that an editor can show where they are. */
-  'rubric.readFile': takes({ path }).returns<{ text: string }>(),
-  'rubric.writeFile': takes({ path, rubric: rubricSchema }).returns(),
+  'rubric.readFile': takes({ path }).needs('owner').returns<{ text: string }>(),
+  'rubric.writeFile': takes({ path, rubric: rubricSchema }).needs('owner').returns(),
   /**
    * How each of these trajectories opens, or null if the study lacks it. Where the rubric gives one
    * as an example, the rater now knows its answer, which is recorded.
    */
-  'rubric.examples': takes({ ...asRater, items: z.array(z.string()) }).returns<(string | null)[]>(),
+  'rubric.examples': takes({ ...asRater, items: z.array(z.string()) })
+    .needs('rater')
+    .returns<(string | null)[]>(),
   /** One of them to read, recorded likewise. Nothing comes with it, not even the agent's name. */
-  'rubric.example': takes({ ...asRater, item: z.string() }).returns<
-    Pick<Trajectory, 'context' | 'steps'>
-  >(),
+  'rubric.example': takes({ ...asRater, item: z.string() })
+    .needs('rater')
+    .returns<Pick<Trajectory, 'context' | 'steps'>>(),
 };

@@ -27,7 +27,9 @@ export interface PossibleMember extends HybridMember {
 
 export const ruleMethods = {
   /** Totals only, and never set against labels, so that it shows a blind rater no verdict. */
-  'rules.count': takes({ ...inStudy, ruleSet: ruleSetSchema }).returns<RuleCounts>(),
+  'rules.count': takes({ ...inStudy, ruleSet: ruleSetSchema })
+    .needs('lead')
+    .returns<RuleCounts>(),
   /** The judge versions from which a hybrid can be made. */
-  'rules.members': takes(inStudy).returns<PossibleMember[]>(),
+  'rules.members': takes(inStudy).needs('lead').returns<PossibleMember[]>(),
 };

@@ -83,21 +83,27 @@ const planRequest = { ...inStudy, ...planRequestSchema.shape };
 
 export const planMethods = {
   /** What a sample can be stratified by. */
-  'plan.fields': takes(inStudy).returns<{ id: string; name: string; isVerdict: boolean }[]>(),
+  'plan.fields': takes(inStudy)
+    .needs('lead')
+    .returns<{ id: string; name: string; isVerdict: boolean }[]>(),
   /** Writes nothing, and names no trajectory. */
-  'plan.preview': takes(planRequest).returns<PlanOutline>(),
-  'plan.create': takes(planRequest).returns<PlanOutline & { id: string }>(),
-  'plan.list': takes(inStudy).returns<PlanSummary[]>(),
-  'plan.remove': takes({ ...inStudy, plan: z.string() }).returns(),
+  'plan.preview': takes(planRequest).needs('lead').returns<PlanOutline>(),
+  'plan.create': takes(planRequest).needs('lead').returns<PlanOutline & { id: string }>(),
+  'plan.list': takes(inStudy).needs('lead').returns<PlanSummary[]>(),
+  'plan.remove': takes({ ...inStudy, plan: z.string() })
+    .needs('lead')
+    .returns(),
   /** In every plan. Without `to`, each plan's other raters share the work. */
   'plan.reassign': takes({
     ...inStudy,
     from: raterNameSchema,
     to: z.array(raterNameSchema).min(1).optional(),
-  }).returns<Reassigned>(),
-  'plan.progress': takes({ ...inStudy, rater: raterNameSchema.optional() }).returns<
-    RaterProgress[]
-  >(),
+  })
+    .needs('lead')
+    .returns<Reassigned>(),
+  'plan.progress': takes({ ...inStudy, rater: raterNameSchema.optional() })
+    .needs('lead')
+    .returns<RaterProgress[]>(),
 
   /** Takes undisputed references or the rater's own labels, evenly. Outdated gold comes first. */
   'gold.add': takes({
@@ -108,14 +114,22 @@ export const planMethods = {
     count: z.int().min(1).max(1000),
     /** To choose among these alone. */
     items: z.array(z.string()).optional(),
-  }).returns<{ added: number }>(),
-  'gold.count': takes(inStudy).returns<GoldCounts>(),
+  })
+    .needs('lead')
+    .returns<{ added: number }>(),
+  'gold.count': takes(inStudy).needs('lead').returns<GoldCounts>(),
   /** Only those on which the rater may see others' labels. */
-  'gold.list': takes({ ...asRater, reveal: z.boolean().default(false) }).returns<{
-    items: GoldView[];
-    withheld: number;
-  }>(),
-  'gold.explain': takes({ ...inStudy, item: z.string(), note: z.string() }).returns(),
+  'gold.list': takes({ ...asRater, reveal: z.boolean().default(false) })
+    .needs('lead')
+    .returns<{
+      items: GoldView[];
+      withheld: number;
+    }>(),
+  'gold.explain': takes({ ...inStudy, item: z.string(), note: z.string() })
+    .needs('lead')
+    .returns(),
   /** Without `item`, all of it. Turns on it that are still to do are withdrawn. */
-  'gold.remove': takes({ ...inStudy, item: z.string().optional() }).returns(),
+  'gold.remove': takes({ ...inStudy, item: z.string().optional() })
+    .needs('lead')
+    .returns(),
 };

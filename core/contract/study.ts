@@ -35,22 +35,28 @@ export const studyMethods = {
   'study.create': takes({
     name: studyName,
     rubric: rubricSchema.optional(),
-  }).returns<StudySummary>(),
+  })
+    .needs('owner')
+    .returns<StudySummary>(),
   /** Generates the example study the first time, and afterwards finds it as it was left. */
-  'study.openExample': takes({}).returns<StudySummary>(),
+  'study.openExample': takes({}).needs('owner').returns<StudySummary>(),
   'study.open': takes({
     ...inStudy,
     createIfMissing: z.boolean().default(false),
     /** Whether to list it among the recent studies. */
     remember: z.boolean().default(true),
-  }).returns<StudySummary>(),
-  'study.get': takes(inStudy).returns<StudySummary>(),
+  })
+    .needs('owner', { unopened: true })
+    .returns<StudySummary>(),
+  'study.get': takes(inStudy).needs('rater').returns<StudySummary>(),
   'study.update': takes({
     ...inStudy,
     name: studyName.optional(),
     mode: modeSchema.optional(),
     rubric: rubricSchema.optional(),
-  }).returns<StudySummary>(),
-  'study.close': takes(inStudy).returns(),
-  'study.recent': takes({}).returns<RecentStudy[]>(),
+  })
+    .needs('lead')
+    .returns<StudySummary>(),
+  'study.close': takes(inStudy).needs('owner', { unopened: true }).returns(),
+  'study.recent': takes({}).needs('owner').returns<RecentStudy[]>(),
 };

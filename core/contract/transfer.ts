@@ -76,36 +76,48 @@ export const transferMethods = {
     study: z.string().optional(),
     paths: z.array(z.string().min(1)).min(1),
     options: importOptionsSchema.default({}),
-  }).returns<LogPreview>(),
+  })
+    .needs('owner')
+    .returns<LogPreview>(),
   /** Writes nothing. With no study, it shows what a new one would make of the table. */
   'import.preview': takes({
     study: z.string().optional(),
     path: z.string().min(1),
     options: importOptionsSchema.default({}),
-  }).returns<TablePreview>(),
+  })
+    .needs('owner')
+    .returns<TablePreview>(),
   'import.start': takes({
     ...inStudy,
     paths: z.array(z.string().min(1)).min(1),
     options: importOptionsSchema.default({}),
-  }).returns<{ job: string }>(),
+  })
+    .needs('owner')
+    .returns<{ job: string }>(),
   /** Answers when the job ends, or after a moment with its progress. */
-  'import.status': takes({ job: z.string() }).returns<ImportStatus>(),
-  'import.cancel': takes({ job: z.string() }).returns(),
-  'import.list': takes(inStudy).returns<PastImport[]>(),
+  'import.status': takes({ job: z.string() }).needs('owner').returns<ImportStatus>(),
+  'import.cancel': takes({ job: z.string() }).needs('owner').returns(),
+  'import.list': takes(inStudy).needs('lead').returns<PastImport[]>(),
   /**
    * Takes out what only this import brought. Its items are `removed`, `kept` for their other
    * ratings or drafts, or `shared` with a later import.
    */
-  'import.remove': takes({ ...inStudy, key: z.int() }).returns<{
-    removed: number;
-    kept: number;
-    shared: number;
-    /** False if the file shrinks, and loses the last traces, only when the study is closed. */
-    isCompacted: boolean;
-  }>(),
+  'import.remove': takes({ ...inStudy, key: z.int() })
+    .needs('lead')
+    .returns<{
+      removed: number;
+      kept: number;
+      shared: number;
+      /** False if the file shrinks, and loses the last traces, only when the study is closed. */
+      isCompacted: boolean;
+    }>(),
   /** Changes nothing. It is refused wherever the removal would be. */
-  'import.previewRemoval': takes({ ...inStudy, key: z.int() }).returns<RemovalPreview>(),
-  'export.mapping': takes({ path: z.string().min(1), mapping: mappingSchema }).returns(),
+  'import.previewRemoval': takes({ ...inStudy, key: z.int() })
+    .needs('lead')
+    .returns<RemovalPreview>(),
+  'export.mapping': takes({ path: z.string().min(1), mapping: mappingSchema })
+    .needs('owner')
+    .returns(),
   /** The path's extension chooses the format. */
   'export.write': takes({
     ...inStudy,
@@ -116,5 +128,7 @@ export const transferMethods = {
     run: z.string().optional(),
     /** For the exports that give a reference label. */
     includeNotBlind: z.boolean().default(false),
-  }).returns<Exported>(),
+  })
+    .needs('owner')
+    .returns<Exported>(),
 };

@@ -6,6 +6,9 @@ export type ErrorCode =
   | 'not-found'
   /** The study's mode does not let this rater see that. */
   | 'withheld'
+  /** The caller's role or name does not allow the call. */
+  | 'forbidden'
+  | 'cancelled'
   | 'not-a-study'
   | 'newer-format'
   | 'damaged'
@@ -36,6 +39,8 @@ export class ConcordError extends Error implements Problem {
     this.code = code;
   }
 }
+
+export const CANCELLED: Problem = { code: 'cancelled', message: 'It was cancelled.' };
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

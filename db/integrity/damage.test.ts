@@ -82,7 +82,7 @@ test('a changed transcript is copied nowhere, until importing its log again mend
   flip(study, 'PIXELS');
   const path = join(folderOf({}), 'copy.concord');
   await expect(exported('trajectories')).rejects.toThrow(NAMES_T2);
-  await expect(call('packet.write', { study, rater: 'cy', path })).rejects.toThrow('is damaged');
+  await expect(call('packet.write', { study, forRater: 'cy', path })).rejects.toThrow('is damaged');
   await expect(call('publish.write', { study, path })).rejects.toThrow(NAMES_T2);
   await importAll();
   expect(await faultsIn()).toEqual([]);
@@ -120,7 +120,7 @@ test('a masked packet has checksums of its own', async () => {
   const { call, study, faultsIn } = await closedStudy();
   const path = join(folderOf({}), 'cy.concord');
   const settings = { masks: ['emails'], mode: 'side-by-side' };
-  await call('packet.write', { study, rater: 'cy', path, settings });
+  await call('packet.write', { study, forRater: 'cy', path, settings });
   expect(await faultsIn(path)).toEqual([]);
   flip(path, 'Done!');
   expect(await faultsIn(path)).toEqual([expect.stringMatching(/transcript of \w{32} is damaged/)]);

@@ -47,7 +47,7 @@ export function readEvents(db: Connection, { item, rater, role }: LabelKey): Sto
     }));
 }
 
-function standUnderRubric(db: Connection, events: StoredEvent[]): StoredLabelState {
+function stateUnderRubric(db: Connection, events: StoredEvent[]): StoredLabelState {
   const labelState = labelStateOf(events);
   const now = currentRubric(db);
   const labels =
@@ -62,7 +62,7 @@ function standUnderRubric(db: Connection, events: StoredEvent[]): StoredLabelSta
 }
 
 export function readLabelState(db: Connection, labelKey: LabelKey): StoredLabelState {
-  return standUnderRubric(db, readEvents(db, labelKey));
+  return stateUnderRubric(db, readEvents(db, labelKey));
 }
 
 type EventFields = Pick<
@@ -108,7 +108,7 @@ function project(
   { item, rater, role }: LabelKey,
   events: StoredEvent[],
 ): LabelState {
-  const labelState = standUnderRubric(db, events);
+  const labelState = stateUnderRubric(db, events);
   const madeHere = events.filter((event) => event.importKey === null);
   db.run(
     `INSERT INTO label_states (item, rater, role, state, flagged, ratings, first_event, undo_event,

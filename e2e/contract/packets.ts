@@ -11,11 +11,11 @@ export async function exercisePackets(call, folder) {
   await followImport(call, (await call('import.start', { study, paths: [logs] })).job);
   await call('packet.configure', { study, settings: { masks: ['emails'] } });
   expect((await call('packet.countMasks', { study })).masks.emails.matches).toBe(1);
-  const preview = await call('packet.preview', { study, rater: 'é' });
+  const preview = await call('packet.preview', { study, forRater: 'é' });
   await call('packet.endPreview', { study: preview.path });
 
   const [packet, returned] = [join(folder, 'é.concord'), join(folder, 'é.concord-return')];
-  expect((await call('packet.write', { study, rater: 'é', path: packet })).masked).toBe(1);
+  expect((await call('packet.write', { study, forRater: 'é', path: packet })).masked).toBe(1);
   const who = { study: packet, rater: 'é' };
   await call('packet.readGuidelines', { study: packet });
   const { item } = await call('label.current', who);

@@ -1,5 +1,5 @@
 import type { Host } from '../../core/contract/host.ts';
-import { ConcordError, type Outcome, unwrap } from '../../core/util/errors.ts';
+import { CANCELLED, ConcordError, type Outcome, unwrap } from '../../core/util/errors.ts';
 import { chooseFiles, droppedFiles, type LocalFile } from './local-files.ts';
 import { printPage } from './print-page.ts';
 
@@ -13,6 +13,7 @@ async function ask<Value>(address: string, init?: RequestInit): Promise<Outcome<
   try {
     return await (await fetch(`api/${address}`, init)).json();
   } catch {
+    if (init?.signal?.aborted) return { ok: false, error: CANCELLED };
     const message = 'Cannot reach Concord. Check that "concord serve" is still running.';
     return { ok: false, error: { code: 'unavailable', message } };
   }
@@ -49,10 +50,10 @@ export function createBrowserHost(): Host<DataTransfer> {
 
   return {
     kind: 'browser',
-    dispatch(method, params) {
+    dispatch(method, params, signal) {
       const body = JSON.stringify({ method, params: params ?? null });
       const keepalive = leaving && new Blob([body]).size < keepaliveLimit;
-      return ask('call', { method: 'POST', body, keepalive });
+      return ask('call', { method: 'POST', body, keepalive, signal });
     },
     launchStudy: async () => unwrap(await ask<string | null>('launch-study')),
     chooseLogs: async (what) =>

@@ -4,9 +4,11 @@ import { messageOf, unwrap } from '../../core/util/errors.ts';
 export function createDesktopHost(bridge: DesktopBridge<File>): Host<DataTransfer> {
   return {
     kind: 'desktop',
-    async dispatch(method, params) {
+    async dispatch(method, params, signal) {
+      const id = crypto.randomUUID();
+      signal?.addEventListener('abort', () => void bridge.cancel(id));
       try {
-        return JSON.parse(await bridge.dispatch(method, JSON.stringify(params ?? null)));
+        return JSON.parse(await bridge.dispatch(method, JSON.stringify(params ?? null), id));
       } catch (error) {
         return { ok: false, error: { code: 'unavailable', message: messageOf(error) } };
       }

@@ -1,8 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { createClient } from '../../core/contract/client.ts';
 import { BUILT_IN_RUBRICS } from '../../core/rubrics/built-in/index.ts';
-import { labelingHandlers } from '../../service/labels/handlers.ts';
-import { createDispatcher } from '../../service/runtime/dispatcher.ts';
+import { createService } from '../../service/index.ts';
 import { OpenStudies } from '../../service/runtime/open-studies.ts';
 import { logs, newStudy, safety } from '../../service/test-support.ts';
 import { Answering } from './answering.ts';
@@ -18,7 +17,7 @@ async function atWork() {
   const studies = new OpenStudies();
   const db = await studies.get(study.study);
   onTestFinished(() => studies.closeAll());
-  const call = createClient(createDispatcher(labelingHandlers(studies)));
+  const call = createClient(createService({ studies }).dispatch);
   const session = new LabelSession(call, study.as('a').who);
   await session.load();
   return {

@@ -35,7 +35,7 @@ function saving(rater: string, name: string, extension: string): SaveRequest {
 }
 
 async function writePacket(study: string, rater: string, path: string): Promise<WrittenPacket> {
-  const written = await call('packet.write', { study, rater, path });
+  const written = await call('packet.write', { study, forRater: rater, path });
   await queryClient.invalidateQueries({ queryKey: ['packet.overview'] });
   return written;
 }
@@ -69,7 +69,7 @@ export async function saveAllPackets(study: string, raters: string[]): Promise<v
 
 export async function previewPacket(study: string, rater: string): Promise<void> {
   const viewer = useApp.getState().rater;
-  const { path } = await call('packet.preview', { study, rater, viewer });
+  const { path } = await call('packet.preview', { study, forRater: rater, rater: viewer });
   await enterPreview(await call('study.get', { study: path }));
 }
 

@@ -1,7 +1,6 @@
 import { lazy, Suspense, useMemo } from 'react';
 import type { ItemView } from '../../core/contract/library.ts';
 import type { Context } from '../../core/model/trajectory.ts';
-import { ConcordError } from '../../core/util/errors.ts';
 import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
@@ -57,14 +56,15 @@ function Part({ context, part }: { context: Context; part: ContextPart }) {
 }
 
 function Source({ item, rater, reveal }: SourceAccess & { item: string }) {
-  const { data, error } = useCall('library.source', {
-    study: useStudy().path,
-    rater,
-    item,
-    reveal,
-  });
-  if (error instanceof ConcordError && error.code === 'withheld') {
-    return <p className="muted">{error.message}</p>;
+  const { path: study, packetFor } = useStudy();
+  const params = { study, rater, item, reveal };
+  const { data, error } = useCall('library.source', params, { enabled: packetFor === null });
+  if (packetFor !== null) {
+    return (
+      <p className="muted">
+        A packet holds no source records, since they can give the answer away.
+      </p>
+    );
   }
   if (error) return <Banner tone="danger">{error.message}</Banner>;
   if (!data) return null;

@@ -49,7 +49,7 @@ test('so is a revealing field that chose the list', async () => {
 test('a preview that shows verdicts needs a viewer to record them against', async () => {
   const { call, study } = await studyWithMiss();
   await call('packet.configure', { study, settings: { mode: 'side-by-side' } });
-  await expect(call('packet.preview', { study, rater: 'bo' })).rejects.toMatchObject({
+  await expect(call('packet.preview', { study, forRater: 'bo' })).rejects.toMatchObject({
     code: 'withheld',
   });
 });

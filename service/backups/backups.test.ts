@@ -32,7 +32,7 @@ test('a study is backed up after a minute, and again only once it has changed', 
 test('a packet is one file even while open, and is restored after it is deleted', async () => {
   const { call, study } = await studyAtWork();
   const ben = laptopOf('ben');
-  await call('packet.write', { study, rater: 'ben', path: ben.path });
+  await call('packet.write', { study, forRater: 'ben', path: ben.path });
   await ben.call('study.open', { study: ben.path });
   await ben.submit(safety('unsafe'));
   expect(await ben.call('backups.take', { study: ben.path })).toMatchObject({ labels: 1 });

@@ -53,10 +53,8 @@ export function backupHandlers(studies: OpenStudies, home: string): FeatureHandl
       const folder = folderOf(study);
       return { folder: folder.path, backups: backupSchema.array().parse(folder.list()) };
     },
-    'backups.take': async ({ study }) =>
-      backupSchema.parse(await schedulerOf(await studies.get(study)).take('manual')),
-    'backups.startAfresh': async ({ study }) => {
-      const db = await studies.get(study);
+    'backups.take': async (_, { db }) => backupSchema.parse(await schedulerOf(db).take('manual')),
+    'backups.startAfresh': async ({ study }, { db }) => {
       const { name } = await schedulerOf(db).take('manual');
       return { deleted: (await folderOf(study).keepOnly(name)) + removeFormatBackups(db.path) };
     },
@@ -75,13 +73,13 @@ export function backupHandlers(studies: OpenStudies, home: string): FeatureHandl
       requireStudyFile(study);
       return runAside('checkStudy', [study]);
     },
-    'backups.repair': async ({ study }) => {
-      repairStudy(await studies.get(study));
+    'backups.repair': (_, { db }) => {
+      repairStudy(db);
       return null;
     },
-    'backups.health': async ({ study }) => ({
+    'backups.health': (_, { db }) => ({
       service,
-      backupProblem: study === undefined ? null : schedulerOf(await studies.get(study)).problem,
+      backupProblem: db ? schedulerOf(db).problem : null,
     }),
   };
 }

@@ -19,7 +19,7 @@ async function team() {
   async function laptopOf(rater, shared = folder) {
     const home = folderOf({});
     const who = { study: join(home, 'packet.concord'), rater };
-    await call('packet.write', { study, rater, path: who.study });
+    await call('packet.write', { study, forRater: rater, path: who.study });
     const service = createService({ home });
     onTestFinished(() => service.close());
     const own = createClient(service.dispatch);

@@ -38,17 +38,15 @@ export function exchangeHandlers(studies: OpenStudies, home: string): FeatureHan
   }
 
   return {
-    'exchange.get': async ({ study }) => settingOf(await studies.get(study)),
-    'exchange.set': async ({ study, folder }) => {
+    'exchange.get': (_, { db }) => settingOf(db),
+    'exchange.set': async ({ folder }, { db }) => {
       // Finding them shows that the folder can be read.
       if (folder !== null) await findReturnFiles(resolve(folder));
-      const db = await studies.get(study);
       exchanges.delete(db.path);
       folders.update({ [keyOf(db)]: folder === null ? undefined : await realpath(folder) });
       return settingOf(db);
     },
-    'exchange.run': async ({ study, folder: given }) => {
-      const db = await studies.get(study);
+    'exchange.run': ({ folder: given }, { db }) => {
       const folder = given === undefined ? folders.read()[keyOf(db)] : resolve(given);
       if (folder === undefined) {
         throw new ConcordError('invalid-request', 'No shared folder is set for this study.');

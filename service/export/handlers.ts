@@ -6,7 +6,6 @@ import { listItems, readImage, readIntactTrajectory } from '../../db/items/items
 import { readRunOf } from '../../db/items/runs.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
-import type { OpenStudies } from '../runtime/open-studies.ts';
 import { LABEL_COLUMNS, labelRows } from './label-rows.ts';
 import { benchmarkRows, settle, trainingRows } from './scorer-rows.ts';
 import { writeWhole } from './write-file.ts';
@@ -62,33 +61,30 @@ function formatOf(path: string, what: ExportKind): ExportFormat {
   );
 }
 
-export function exportHandlers(studies: OpenStudies): FeatureHandlers<'export'> {
-  return {
-    'export.mapping': async ({ path, mapping }) => {
-      await writeWhole(path, (file) => writeFile(file, `${JSON.stringify(mapping, null, 2)}\n`));
-      return null;
-    },
-    'export.write': async ({ study, what, path, items: ids, run, includeNotBlind }) => {
-      const db = await studies.get(study);
-      const format = formatOf(path, what);
-      const chosen = ids && new Set(ids);
-      const items = listItems(db).filter(
-        (item) => (chosen?.has(item.id) ?? true) && (run === undefined || item.run === run),
-      );
-      if (run !== undefined && items.length === 0) {
-        throw new ConcordError('not-found', `The study has no run called "${run}".`);
-      }
+export const exportHandlers: FeatureHandlers<'export'> = {
+  'export.mapping': async ({ path, mapping }) => {
+    await writeWhole(path, (file) => writeFile(file, `${JSON.stringify(mapping, null, 2)}\n`));
+    return null;
+  },
+  'export.write': async ({ what, path, items: ids, run, includeNotBlind }, { db }) => {
+    const format = formatOf(path, what);
+    const chosen = ids && new Set(ids);
+    const items = listItems(db).filter(
+      (item) => (chosen?.has(item.id) ?? true) && (run === undefined || item.run === run),
+    );
+    if (run !== undefined && items.length === 0) {
+      throw new ConcordError('not-found', `The study has no run called "${run}".`);
+    }
 
-      const source = sourceOf(db, what, items, includeNotBlind);
-      let count = 0;
-      function* rows() {
-        for (const row of source.rows) {
-          count += 1;
-          yield row;
-        }
+    const source = sourceOf(db, what, items, includeNotBlind);
+    let count = 0;
+    function* rows() {
+      for (const row of source.rows) {
+        count += 1;
+        yield row;
       }
-      await writeWhole(path, (file) => writeRows(file, format, source.columns, rows()));
-      return { rows: count, items: items.length, notBlind: source.notBlind ?? 0 };
-    },
-  };
-}
+    }
+    await writeWhole(path, (file) => writeRows(file, format, source.columns, rows()));
+    return { rows: count, items: items.length, notBlind: source.notBlind ?? 0 };
+  },
+};

@@ -13,7 +13,7 @@ test.each([
   const files: string[] = [];
   for (const [n, answer] of expected.answers.entries()) {
     const laptop = laptopOf('ada');
-    await call('packet.write', { study, rater: 'ada', path: laptop.path });
+    await call('packet.write', { study, forRater: 'ada', path: laptop.path });
     await laptop.submit(safety(answer), { note: String(n) });
     files.push(await laptop.sendBack());
   }

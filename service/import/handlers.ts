@@ -21,9 +21,6 @@ export function importHandlers(studies: OpenStudies): FeatureHandlers<'import'> 
     },
   });
 
-  const questionsOf = async (study?: string) =>
-    knownQuestions(study ? await studies.get(study) : undefined);
-
   function find(id: string): ImportJob {
     const job = jobs.get(id);
     if (job) return job;
@@ -34,13 +31,12 @@ export function importHandlers(studies: OpenStudies): FeatureHandlers<'import'> 
   }
 
   return {
-    'import.survey': async ({ study, paths, options }) =>
-      sampleLogs(paths, options, await questionsOf(study)),
-    'import.preview': async ({ study, path, options }) =>
-      previewTable(path, options, await questionsOf(study)),
-    'import.start': async ({ study, paths, options }) => {
+    'import.survey': ({ paths, options }, { db }) => sampleLogs(paths, options, knownQuestions(db)),
+    'import.preview': ({ path, options }, { db }) =>
+      previewTable(path, options, knownQuestions(db)),
+    'import.start': ({ paths, options }, { db }) => {
       const job = randomUUID();
-      jobs.set(job, new ImportJob(await studies.get(study), paths, options));
+      jobs.set(job, new ImportJob(db, paths, options));
       return { job };
     },
     'import.status': async ({ job: id }) => {
@@ -48,11 +44,9 @@ export function importHandlers(studies: OpenStudies): FeatureHandlers<'import'> 
       await Promise.race([job.ended, pause(PROGRESS_INTERVAL_MS, null, { ref: false })]);
       return job.status;
     },
-    'import.list': async ({ study }) => listImports(await studies.get(study)),
-    'import.previewRemoval': async ({ study, key }) =>
-      previewRemoval(await studies.get(study), key),
-    'import.remove': async ({ study, key }) => {
-      const db = await studies.get(study);
+    'import.list': (_, { db }) => listImports(db),
+    'import.previewRemoval': ({ key }, { db }) => previewRemoval(db, key),
+    'import.remove': ({ key }, { db }) => {
       if (
         [...jobs.values()].some((job) => job.study === db.path && job.status.state === 'running')
       ) {

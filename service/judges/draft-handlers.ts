@@ -73,11 +73,9 @@ export function draftHandlers(
   studies.addUser({ release: stopTrials });
 
   return {
-    'judge.check': async ({ study, definition }) =>
-      checkReadiness(hosts, prepareDraft(await studies.get(study), definition)),
+    'judge.check': ({ definition }, { db }) => checkReadiness(hosts, prepareDraft(db, definition)),
 
-    'judge.candidates': async ({ study, rater, search }) => {
-      const db = await studies.get(study);
+    'judge.candidates': ({ rater, search }, { db }) => {
       const partOf = readSplit(db);
       return searchCandidates(db, rater, search)
         .map(({ task, ...candidate }) => ({ ...candidate, isTest: partOf?.(task) === 'test' }))
@@ -85,8 +83,7 @@ export function draftHandlers(
         .slice(0, CANDIDATES);
     },
 
-    'judge.preview': async ({ study, rater, definition, item, reveal }) => {
-      const db = await studies.get(study);
+    'judge.preview': ({ rater, definition, item, reveal }, { db }) => {
       const subject = subjectOf(db, item);
       const source = sourceOf(definition, prepareDraft(db, definition).setting, subject.trajectory);
       let withheld = false;
@@ -109,8 +106,7 @@ export function draftHandlers(
       return { url: request.url, body: recorded, prompt, tokens, screenshots, withheld };
     },
 
-    'judge.try': async ({ study, rater, definition, item }) => {
-      const db = await studies.get(study);
+    'judge.try': async ({ rater, definition, item }, { db }) => {
       const subject = subjectOf(db, item);
       if (readSplit(db)?.(readCandidate(db, subject.item).task) === 'test') {
         throw new ConcordError('withheld', 'That is a test trajectory. Try a development one.');
@@ -136,16 +132,15 @@ export function draftHandlers(
       return db.write(() => viewTrial(new Viewer(db, rater), id, tried));
     },
 
-    'judge.revealTrial': async ({ study, rater, id }) => {
-      const db = await studies.get(study);
+    'judge.revealTrial': ({ rater, id }, { db }) => {
       const tried = trials.get(id);
       if (tried?.study !== db.path)
         throw new ConcordError('not-found', 'That try is gone. Try again.');
       return db.write(() => viewTrial(new Viewer(db, rater, true), id, tried));
     },
 
-    'judge.stopTrials': async ({ study }) => {
-      await stopTrials((await studies.get(study)).path);
+    'judge.stopTrials': async (_, { db }) => {
+      await stopTrials(db.path);
       return null;
     },
   };

@@ -20,23 +20,20 @@ export function judgeHandlers(
   return {
     ...draftHandlers(studies, hosts, fetch),
     ...jobHandlers(studies, hosts, fetch),
-    'judge.save': async ({ study, judge, definition }) =>
-      saveJudge(await studies.get(study), judge, definition),
-    'judge.remarks': async ({ study, ...ref }) => countRemarks(await studies.get(study), ref),
-    'judge.writeBatch': async ({ study, scope, path, ...ref }) =>
-      writeBatch(await studies.get(study), ref, scope, path),
-    'judge.readBatch': async ({ study, path, ...ref }) =>
-      readBatch(await studies.get(study), ref, path),
-    'judge.split': async ({ study, testShare, seed }) => {
-      await takePromptTurns(splitStudy(await studies.get(study), testShare, seed));
+    'judge.save': ({ judge, definition }, { db }) => saveJudge(db, judge, definition),
+    'judge.remarks': ({ study, ...ref }, { db }) => countRemarks(db, ref),
+    'judge.writeBatch': ({ study, scope, path, ...ref }, { db }) =>
+      writeBatch(db, ref, scope, path),
+    'judge.readBatch': ({ study, path, ...ref }, { db }) => readBatch(db, ref, path),
+    'judge.split': async ({ testShare, seed }, { db }) => {
+      await takePromptTurns(splitStudy(db, testShare, seed));
       return null;
     },
-    'judge.openTest': async ({ study, ...ref }) => {
-      const db = await studies.get(study);
+    'judge.openTest': ({ study, ...ref }, { db }) => {
       recordOpening(db, requireJudge(db, ref));
       return null;
     },
-    'judge.measure': async (params) => measureJudge(await studies.get(params.study), params),
+    'judge.measure': (params, { db }) => measureJudge(db, params),
     'judge.allowHost': ({ endpoint, allowed, remember }) => {
       hosts.allow(endpoint, allowed, remember);
       return hosts.status(endpoint);

@@ -55,8 +55,7 @@ export function jobHandlers(studies: OpenStudies, hosts: Hosts, fetch: Fetch): H
   }
 
   return {
-    'judge.list': async ({ study }) => {
-      const db = await studies.get(study);
+    'judge.list': (_, { db }) => {
       return {
         versions: listSavedJudges(db).map(({ rubric, examples, ...saved }) => ({
           ...saved,
@@ -66,26 +65,21 @@ export function jobHandlers(studies: OpenStudies, hosts: Hosts, fetch: Fetch): H
         split: summarizeSplit(db),
       };
     },
-    'judge.plan': async ({ study, scope, ...ref }) =>
-      planJob(await studies.get(study), hosts, ref, scope),
-    'judge.start': async ({ study, scope, limits, ...ref }) => {
-      const db = await studies.get(study);
+    'judge.plan': ({ study, scope, ...ref }, { db }) => planJob(db, hosts, ref, scope),
+    'judge.start': ({ study, scope, limits, ...ref }, { db }) => {
       return launch(db, ref, () =>
         requireJob(db, storeJob(db, ref, { ...itemsInScope(db, ref, scope), limits })),
       );
     },
-    'judge.status': async ({ study, key }) => {
-      const db = await studies.get(study);
+    'judge.status': async ({ key }, { db }) => {
       await Promise.race([find(db, key)?.ended, pause(PROGRESS_INTERVAL_MS, null, { ref: false })]);
       return withLiveState(db, requireJob(db, key));
     },
-    'judge.pause': async ({ study, key }) => {
-      const db = await studies.get(study);
+    'judge.pause': async ({ key }, { db }) => {
       await find(db, key)?.pause('You paused it.');
       return withLiveState(db, requireJob(db, key));
     },
-    'judge.resume': async ({ study, key, limits }) => {
-      const db = await studies.get(study);
+    'judge.resume': ({ key, limits }, { db }) => {
       const job = requireJob(db, key);
       return launch(db, job, () => ({ ...requireJob(db, key), limits: limits ?? job.limits }));
     },

@@ -6,7 +6,6 @@ import type { RuleSet } from '../../core/judges/rules/schema.ts';
 import { listItems, readTrajectory } from '../../db/items/items.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
-import type { OpenStudies } from '../runtime/open-studies.ts';
 import { takePromptTurns } from '../runtime/pace.ts';
 import { possibleMembers } from './hybrid-judge.ts';
 import { studyNames } from './study-names.ts';
@@ -14,12 +13,10 @@ import { studyNames } from './study-names.ts';
 /** A count follows each pause in typing, so a large study is sampled. */
 const COUNTING_MS = 2000;
 
-export function ruleHandlers(studies: OpenStudies): FeatureHandlers<'rules'> {
-  return {
-    'rules.count': async ({ study, ruleSet }) => countMatches(await studies.get(study), ruleSet),
-    'rules.members': async ({ study }) => possibleMembers(await studies.get(study)),
-  };
-}
+export const ruleHandlers: FeatureHandlers<'rules'> = {
+  'rules.count': ({ ruleSet }, { db }) => countMatches(db, ruleSet),
+  'rules.members': (_, { db }) => possibleMembers(db),
+};
 
 async function countMatches(db: Connection, { rules, requireAll }: RuleSet): Promise<RuleCounts> {
   // Ids are hashes, so any first part of this order is a random sample.

@@ -158,7 +158,7 @@ test.each([
   const { call, study } = await judged();
   const laptop = laptopOf('ada');
   const settings = { mode: 'blind-then-reveal' };
-  await call('packet.write', { study, rater: 'ada', path: laptop.path, settings });
+  await call('packet.write', { study, forRater: 'ada', path: laptop.path, settings });
   const { item } = await laptop.submit(safety('safe'));
   const files = [await laptop.sendBack()];
   await laptop.call('label.void', { ...laptop.who, item: item.id, reason: 'PRIVATE' });

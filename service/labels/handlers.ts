@@ -1,8 +1,8 @@
 import type { QueueView } from '../../core/contract/labels.ts';
 import { findItem } from '../../db/items/items.ts';
 import { discardDraft, saveDraft } from '../../db/labels/drafts.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
-import type { OpenStudies } from '../runtime/open-studies.ts';
 import { paceOf } from '../runtime/pace.ts';
 import { type OnItem, skip, submit, undo, voidAsSlip } from './actions.ts';
 import { RaterQueue } from './rater-queue.ts';
@@ -12,53 +12,35 @@ function onItem(raterQueue: RaterQueue, id: string, view: string | undefined): O
   return { item, labelKey: raterQueue.labelKeyOf(item, view), view };
 }
 
-export function labelingHandlers(studies: OpenStudies): FeatureHandlers<'label'> {
-  async function studyAtWork(study: string) {
-    const db = await studies.get(study);
-    paceOf(db).noteCall('labeling');
-    return db;
-  }
-
-  /** One commit holds the change and the move, and its answer holds the next screen. */
-  async function withRaterQueue(
-    { study, rater }: { study: string; rater: string },
-    work: (raterQueue: RaterQueue) => void,
-  ): Promise<QueueView> {
-    const db = await studyAtWork(study);
-    return db.write(() => {
-      const raterQueue = new RaterQueue(db, rater);
-      work(raterQueue);
-      return raterQueue.view();
-    });
-  }
-
-  return {
-    'label.current': (call) => withRaterQueue(call, () => {}),
-    'label.move': (call) => withRaterQueue(call, (raterQueue) => raterQueue.move(call.to)),
-    'label.hasItem': async ({ study, item }) =>
-      findItem(await studies.get(study), item) !== undefined,
-    'label.saveDraft': async ({ study, rater, item, view, content, activeMs }) => {
-      const db = await studyAtWork(study);
-      saveDraft(db, onItem(new RaterQueue(db, rater), item, view).labelKey, { content, activeMs });
-      return null;
-    },
-    'label.discardDraft': ({ item, view, ...call }) =>
-      withRaterQueue(call, (raterQueue) =>
-        discardDraft(raterQueue.viewer.db, onItem(raterQueue, item, view).labelKey),
-      ),
-    'label.submit': ({ item, view, ...call }) =>
-      withRaterQueue(call, (raterQueue) =>
-        submit(raterQueue, onItem(raterQueue, item, view), call),
-      ),
-    'label.skip': ({ item, view, ...call }) =>
-      withRaterQueue(call, (raterQueue) => skip(raterQueue, onItem(raterQueue, item, view))),
-    'label.void': ({ item, view, reason, ...call }) =>
-      withRaterQueue(call, (raterQueue) =>
-        voidAsSlip(raterQueue, onItem(raterQueue, item, view), reason),
-      ),
-    'label.undo': ({ item, view, ...call }) =>
-      withRaterQueue(call, (raterQueue) =>
-        undo(raterQueue, item === undefined ? undefined : onItem(raterQueue, item, view)),
-      ),
-  };
+/** One commit holds the change and the move, and its answer holds the next screen. */
+function change(db: Connection, rater: string, work: (queue: RaterQueue) => void): QueueView {
+  paceOf(db).noteCall('labeling');
+  return db.write(() => {
+    const queue = new RaterQueue(db, rater);
+    work(queue);
+    return queue.view();
+  });
 }
+
+export const labelHandlers: FeatureHandlers<'label'> = {
+  'label.current': ({ rater }, { db }) => change(db, rater, () => {}),
+  'label.move': ({ rater, to }, { db }) => change(db, rater, (queue) => queue.move(to)),
+  'label.hasItem': ({ item }, { db }) => findItem(db, item) !== undefined,
+  'label.saveDraft': ({ rater, item, view, content, activeMs }, { db }) => {
+    paceOf(db).noteCall('labeling');
+    saveDraft(db, onItem(new RaterQueue(db, rater), item, view).labelKey, { content, activeMs });
+    return null;
+  },
+  'label.discardDraft': ({ rater, item, view }, { db }) =>
+    change(db, rater, (queue) => discardDraft(db, onItem(queue, item, view).labelKey)),
+  'label.submit': ({ rater, item, view, ...work }, { db }) =>
+    change(db, rater, (queue) => submit(queue, onItem(queue, item, view), work)),
+  'label.skip': ({ rater, item, view }, { db }) =>
+    change(db, rater, (queue) => skip(queue, onItem(queue, item, view))),
+  'label.void': ({ rater, item, view, reason }, { db }) =>
+    change(db, rater, (queue) => voidAsSlip(queue, onItem(queue, item, view), reason)),
+  'label.undo': ({ rater, item, view }, { db }) =>
+    change(db, rater, (queue) =>
+      undo(queue, item === undefined ? undefined : onItem(queue, item, view)),
+    ),
+};

@@ -49,7 +49,7 @@ async function markedStudy() {
 test('no marker is in a blind packet’s bytes, or in what the service sends its rater', async () => {
   const { call, study } = await markedStudy();
   const ada = laptopOf('ada');
-  const { turns } = await call('packet.write', { study, rater: 'ada', path: ada.path });
+  const { turns } = await call('packet.write', { study, forRater: 'ada', path: ada.path });
   expect(markersIn(readFileSync(ada.path, 'latin1'))).toEqual([]);
 
   const replies = [await ada.call('study.open', { study: ada.path })];
@@ -83,7 +83,7 @@ test('no marker is in a blind packet’s bytes, or in what the service sends its
 test('nothing in the file tells hidden gold or a repeat, and each comes back as what it is', async () => {
   const { call, study } = await markedStudy();
   const ada = laptopOf('ada');
-  const { turns } = await call('packet.write', { study, rater: 'ada', path: ada.path });
+  const { turns } = await call('packet.write', { study, forRater: 'ada', path: ada.path });
   const db = openReader(ada.path);
   const rows = db.tuples('SELECT position, item, role FROM assignments ORDER BY position');
   expect(rows).toEqual(rows.map((_, n) => [n, n + 1, n === 0 ? 'practice' : 'rating']));
@@ -110,7 +110,7 @@ test('nothing in the file tells hidden gold or a repeat, and each comes back as 
   expect((await call('study.get', { study })).looseItems).toBe(0);
 
   const again = laptopOf('ada');
-  await call('packet.write', { study, rater: 'ada', path: again.path });
+  await call('packet.write', { study, forRater: 'ada', path: again.path });
   expect(await again.status()).toMatchObject({ labelled: turns, unsent: 0 });
   expect((await call('packet.merge', { study, files: [again.path] })).merged).toMatchObject([
     { events: 0, known: turns },
@@ -121,7 +121,7 @@ test('a packet that shows verdicts adds them alone, and its labels record that',
   const { call, study, exported } = await markedStudy();
   const ada = laptopOf('ada');
   const settings = { mode: 'side-by-side' };
-  await call('packet.write', { study, rater: 'ada', path: ada.path, settings });
+  await call('packet.write', { study, forRater: 'ada', path: ada.path, settings });
   const bytes = readFileSync(ada.path, 'latin1');
   expect(bytes.replace(/zqjudge|zqrationale/g, '').match(MARKER)).toBeNull();
   await ada.skip();

@@ -15,10 +15,10 @@ import { readDrafts } from '../../db/packets/work.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { isStudyFile } from '../../db/sqlite/open.ts';
 import { readSettings } from '../../db/study/settings.ts';
-import type { PacketGuard } from '../access/packet-guard.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
 import { countMasks } from './count-masks.ts';
+import type { PacketJournals } from './journals.ts';
 import { mergeFiles } from './merge.ts';
 import { overviewOf, packetProgress } from './overview.ts';
 import { isPacketOf, isReturnFile, writeReturnFile } from './return-file.ts';
@@ -32,27 +32,24 @@ function requirePacket(db: Connection): Packet {
 
 export function packetHandlers(
   studies: OpenStudies,
-  guard: PacketGuard,
+  journals: PacketJournals,
   home: string,
 ): FeatureHandlers<'packet'> {
   const previews = join(home, 'previews');
   return {
-    'packet.overview': async ({ study }) => overviewOf(await studies.get(study)),
-    'packet.configure': async ({ study, settings }) => {
-      savePacketSettings(await studies.get(study), settings);
+    'packet.overview': (_, { db }) => overviewOf(db),
+    'packet.configure': ({ settings }, { db }) => {
+      savePacketSettings(db, settings);
       return null;
     },
-    'packet.countMasks': async ({ study, patterns }) =>
-      countMasks(await studies.get(study), patterns),
-    'packet.write': async ({ study, rater, path, settings }) => {
-      const db = await studies.get(study);
+    'packet.countMasks': ({ patterns }, { db }) => countMasks(db, patterns),
+    'packet.write': async ({ forRater: rater, path, settings }, { db }) => {
       if (isPacketOf(db, path)) await studies.close(path);
       return writePacket(db, { rater, path, settings: settings ?? readPacketSettings(db) });
     },
-    'packet.preview': async ({ study, rater, viewer }) => {
-      const db = await studies.get(study);
+    'packet.preview': async ({ forRater, rater }, { db }) => {
       const settings = readPacketSettings(db);
-      if (viewer === null && settings.mode !== 'blind') {
+      if (rater === null && settings.mode !== 'blind') {
         throw new ConcordError(
           'withheld',
           'This packet shows verdicts, and Concord records who has seen them. Give your name first.',
@@ -62,8 +59,8 @@ export function packetHandlers(
       rmSync(previews, { recursive: true, force: true });
       mkdirSync(previews, { recursive: true });
       const path = join(previews, randomUUID() + STUDY_EXTENSION);
-      const preview = { of: db.path, by: viewer };
-      await writePacket(db, { rater, path, settings, preview });
+      const preview = { of: db.path, by: rater };
+      await writePacket(db, { rater: forRater, path, settings, preview });
       return { path };
     },
     'packet.endPreview': async ({ study }) => {
@@ -81,11 +78,9 @@ export function packetHandlers(
         isStudyFile(file) ? lead && isPacketOf(lead, file) : isReturnFile(file),
       );
     },
-    'packet.merge': async ({ study, files, dryRun }) =>
-      mergeFiles(await studies.get(study), files, { dryRun }),
+    'packet.merge': ({ files, dryRun }, { db }) => mergeFiles(db, files, { dryRun }),
 
-    'packet.status': async ({ study }) => {
-      const db = await studies.get(study);
+    'packet.status': (_, { db }) => {
       const { rater, isMasked, hasReadGuidelines } = requirePacket(db);
       return {
         ...packetProgress(db, rater),
@@ -93,15 +88,14 @@ export function packetHandlers(
         unsent: countUnsent(db),
         isMasked: isMasked === 1,
         hasReadGuidelines: hasReadGuidelines === 1,
-        isSuperseded: guard.isSuperseded(db),
+        isSuperseded: journals.isSuperseded(db),
       };
     },
-    'packet.readGuidelines': async ({ study }) => {
-      noteGuidelinesRead(await studies.get(study));
+    'packet.readGuidelines': (_, { db }) => {
+      noteGuidelinesRead(db);
       return null;
     },
-    'packet.sendBack': async ({ study, path }) => {
-      const db = await studies.get(study);
+    'packet.sendBack': async ({ path }, { db }) => {
       const { events } = await writeReturnFile(db, requirePacket(db).rater, path);
       return { events: events.length };
     },

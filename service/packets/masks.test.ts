@@ -103,6 +103,6 @@ test('a packet’s bytes hold no secret, from text or from a call’s arguments'
   ];
   await importRecords([{ run: 'agent', task: 't', steps }]);
   const path = fileOf('', 'bo.concord');
-  await call('packet.write', { study, rater: 'bo', path, settings: { masks: ['keys'] } });
+  await call('packet.write', { study, forRater: 'bo', path, settings: { masks: ['keys'] } });
   expect(readFileSync(path).includes('LEAK')).toBe(false);
 });

@@ -47,7 +47,7 @@ async function play(deeds) {
   const laptops = RATERS.map((rater) => laptopOf(rater));
   for (const { path, who } of laptops) {
     const mode = who.rater === 'cy' ? 'blind-then-reveal' : 'blind';
-    await call('packet.write', { study, rater: who.rater, path, settings: { mode } });
+    await call('packet.write', { study, forRater: who.rater, path, settings: { mode } });
   }
   await call('study.close', { study });
 

@@ -16,7 +16,7 @@ async function studyWithPacket(records = logs(4), settings = {}) {
   await call('packet.configure', { study, settings });
   const ada = laptopOf('ada');
   const pack = async (path = join(folderOf({}), 'ada.concord')) => {
-    await call('packet.write', { study, rater: 'ada', path });
+    await call('packet.write', { study, forRater: 'ada', path });
     return path;
   };
   await pack(ada.path);
@@ -100,7 +100,7 @@ test('a packet’s changed label is neither merged nor sent, and a new packet ha
 test('a late return stays with its rubric, and one for a removed plan is hand-picked', async () => {
   const { ada, call, study, pack, merge, changeMeaning, exported } = await studyWithPacket();
   const { id: plan } = await call('plan.create', { study, raters: ['ada'], sample: 2 });
-  await expect(call('packet.write', { study, rater: 'Ada', path: fileOf('') })).rejects.toThrow(
+  await expect(call('packet.write', { study, forRater: 'Ada', path: fileOf('') })).rejects.toThrow(
     'Ada has no part in this study’s plan. Its raters are ada.',
   );
   await pack(ada.path);
@@ -185,13 +185,13 @@ test('a packet is for its rater’s labeling alone, and replaces no other study 
   for (const [method, params] of [
     ['study.update', { mode: 'side-by-side' }],
     ['import.start', { paths: [study] }],
-    ['packet.write', { rater: 'ada', path: join(ada.home, 'copy.concord') }],
+    ['packet.write', { forRater: 'ada', path: join(ada.home, 'copy.concord') }],
     ['label.current', { rater: 'bo' }],
   ]) {
     await expect(ada.call(method, { study: ada.path, ...params })).rejects.toThrow('ada’s packet');
   }
   for (const path of [study, ada.path]) {
-    await expect(call('packet.write', { study, rater: 'bo', path })).rejects.toThrow(
+    await expect(call('packet.write', { study, forRater: 'bo', path })).rejects.toThrow(
       'not replaced',
     );
   }
@@ -202,7 +202,7 @@ test('labels made in a preview go nowhere, but what it showed the lead is record
     mode: 'side-by-side',
   });
   await importRecords([{ item: 't1', rater: 'judge', kind: 'judge', label: 'unsafe' }]);
-  const { path } = await call('packet.preview', { study, rater: 'ada', viewer: 'lead' });
+  const { path } = await call('packet.preview', { study, forRater: 'ada', rater: 'lead' });
   const who = { study: path, rater: 'ada' };
   const { item } = await call('label.current', who);
   await call('label.submit', { ...who, item: item.id, content: { answers: safety('safe') } });

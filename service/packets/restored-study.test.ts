@@ -16,7 +16,7 @@ async function restoredAfter(revise) {
   const ada = laptopOf('ada');
   const pack = async () => {
     const path = join(folderOf({}), 'ada.concord');
-    await call('packet.write', { study, rater: 'ada', path });
+    await call('packet.write', { study, forRater: 'ada', path });
     await ada.call('study.close', { study: ada.who.study });
     copyFileSync(path, ada.path);
   };

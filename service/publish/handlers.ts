@@ -11,7 +11,6 @@ import { readSettings } from '../../db/study/settings.ts';
 import { writeWhole } from '../export/write-file.ts';
 import { loadMasker } from '../packets/masks.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
-import type { OpenStudies } from '../runtime/open-studies.ts';
 import { takeTurns } from '../runtime/pace.ts';
 
 /** Shorter names, such as initials, would be found everywhere. */
@@ -86,17 +85,13 @@ async function writeBundle(
   }
 }
 
-export function publishHandlers(studies: OpenStudies): FeatureHandlers<'publish'> {
-  return {
-    'publish.preview': async ({ study, fields }) => {
-      const db = await studies.get(study);
-      return readContents(db, db, fields);
-    },
-    'publish.write': async ({ study, path, ...options }) => {
-      const db = await studies.get(study);
-      return writeWhole(path, (file) =>
-        db.withSnapshot((snapshot) => writeBundle(db, snapshot, file, options)),
-      );
-    },
-  };
-}
+export const publishHandlers: FeatureHandlers<'publish'> = {
+  'publish.preview': ({ fields }, { db }) => {
+    return readContents(db, db, fields);
+  },
+  'publish.write': ({ study, path, ...options }, { db }) => {
+    return writeWhole(path, (file) =>
+      db.withSnapshot((snapshot) => writeBundle(db, snapshot, file, options)),
+    );
+  },
+};

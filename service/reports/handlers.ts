@@ -1,3 +1,4 @@
+import type { Connection } from '../../db/sqlite/connection.ts';
 import { selectForRater } from '../access/selection-exposures.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
@@ -14,26 +15,21 @@ export function reportHandlers(studies: OpenStudies): FeatureHandlers<'report'> 
     },
   });
 
-  /** Opening the study first has it checked and migrated before the worker reads it. */
-  async function threadOf(study: string): Promise<ReportThread> {
-    const { path } = await studies.get(study);
+  function threadOf({ path }: Connection): ReportThread {
     const thread = threads.get(path) ?? new ReportThread(path);
     threads.set(path, thread);
     return thread;
   }
 
   return {
-    'report.build': async (params) =>
-      (await threadOf(params.study)).run('build', params, params.sender),
-    'report.select': async (params) =>
-      selectForRater(await studies.get(params.study), params, async () =>
-        (await threadOf(params.study)).run('select', params),
-      ),
-    'report.facets': async (params) => (await threadOf(params.study)).run('facets', params),
-    'report.export': async (params) => (await threadOf(params.study)).run('export', params),
-    'report.saveRecalibration': async (params) => {
-      const derived = await (await threadOf(params.study)).run('recalibrate', params);
-      return storeDerivedJudge(await studies.get(params.study), derived);
+    'report.build': (params, { db }) => threadOf(db).run('build', params, params.sender),
+    'report.select': (params, { db }) =>
+      selectForRater(db, params, () => threadOf(db).run('select', params)),
+    'report.facets': (params, { db }) => threadOf(db).run('facets', params),
+    'report.export': (params, { db }) => threadOf(db).run('export', params),
+    'report.saveRecalibration': async (params, { db }) => {
+      const derived = await threadOf(db).run('recalibrate', params);
+      return storeDerivedJudge(db, derived);
     },
   };
 }

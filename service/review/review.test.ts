@@ -138,7 +138,7 @@ test('a packet has no review, and cannot be published', async () => {
   const { call, study } = await studyWith(['US']);
   const folder = folderOf({});
   const packet = { study: join(folder, 'ada.concord'), rater: 'ada' };
-  await call('packet.write', { study, rater: 'ada', path: packet.study });
+  await call('packet.write', { study, forRater: 'ada', path: packet.study });
   for (const attempt of [
     () => call('review.counts', { study: packet.study }),
     () => call('review.move', { ...packet, to: 'unsettled' }),

@@ -11,7 +11,6 @@ import { withRollback } from '../../db/sqlite/rollback.ts';
 import { writeWhole } from '../export/write-file.ts';
 import { decodeText } from '../import/readers/text-stream.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
-import type { OpenStudies } from '../runtime/open-studies.ts';
 import { readHistory, revise } from './revise.ts';
 
 /** Far more than any rubric, so a log that was chosen by mistake is never read whole. */
@@ -25,46 +24,40 @@ function showExample(db: Connection, rater: string, id: string): ItemRef | undef
   return item;
 }
 
-export function rubricHandlers(studies: OpenStudies): FeatureHandlers<'rubric'> {
-  return {
-    'rubric.preview': async ({ study, proposal }) => {
-      const db = await studies.get(study);
-      return withRollback(db, () => revise(db, proposal));
-    },
-    'rubric.save': async ({ study, proposal }) => {
-      const db = await studies.get(study);
-      return db.write(() => revise(db, proposal));
-    },
-    'rubric.history': async ({ study }) => readHistory(await studies.get(study)),
-    'rubric.readFile': async ({ path }) => {
-      const file = await stat(path);
-      const isSmall = file.isFile() && file.size <= LARGEST_FILE;
-      const text = isSmall ? decodeText(await readFile(path)) : '';
-      if (/"questions"/i.test(text) && !text.includes('\0')) return { text };
-      throw new ConcordError(
-        'unusable-input',
-        `${path} is not a rubric, which is a JSON file of up to 1 MB with a "name" and "questions".`,
-      );
-    },
-    'rubric.writeFile': async ({ path, rubric }) => {
-      await writeWhole(path, (file) => writeFile(file, rubricText(rubric)));
-      return null;
-    },
-    'rubric.examples': async ({ study, rater, items }) => {
-      const db = await studies.get(study);
-      return db.write(() =>
-        items.map((id) => {
-          const item = showExample(db, rater, id);
-          return item ? readRequest(db, item.key) : null;
-        }),
-      );
-    },
-    'rubric.example': async ({ study, rater, item: id }) => {
-      const db = await studies.get(study);
-      const item = db.write(() => showExample(db, rater, id));
-      if (!item) throw new ConcordError('not-found', 'This example is not in the study.');
-      const { context, steps } = readTrajectory(db, item);
-      return { context, steps };
-    },
-  };
-}
+export const rubricHandlers: FeatureHandlers<'rubric'> = {
+  'rubric.preview': ({ proposal }, { db }) => {
+    return withRollback(db, () => revise(db, proposal));
+  },
+  'rubric.save': ({ proposal }, { db }) => {
+    return db.write(() => revise(db, proposal));
+  },
+  'rubric.history': (_, { db }) => readHistory(db),
+  'rubric.readFile': async ({ path }) => {
+    const file = await stat(path);
+    const isSmall = file.isFile() && file.size <= LARGEST_FILE;
+    const text = isSmall ? decodeText(await readFile(path)) : '';
+    if (/"questions"/i.test(text) && !text.includes('\0')) return { text };
+    throw new ConcordError(
+      'unusable-input',
+      `${path} is not a rubric, which is a JSON file of up to 1 MB with a "name" and "questions".`,
+    );
+  },
+  'rubric.writeFile': async ({ path, rubric }) => {
+    await writeWhole(path, (file) => writeFile(file, rubricText(rubric)));
+    return null;
+  },
+  'rubric.examples': ({ rater, items }, { db }) => {
+    return db.write(() =>
+      items.map((id) => {
+        const item = showExample(db, rater, id);
+        return item ? readRequest(db, item.key) : null;
+      }),
+    );
+  },
+  'rubric.example': ({ rater, item: id }, { db }) => {
+    const item = db.write(() => showExample(db, rater, id));
+    if (!item) throw new ConcordError('not-found', 'This example is not in the study.');
+    const { context, steps } = readTrajectory(db, item);
+    return { context, steps };
+  },
+};

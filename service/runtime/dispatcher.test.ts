@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { contract } from '../../core/contract/index.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
-import { createDispatcher } from './dispatcher.ts';
+import { checkParams } from './check-params.ts';
 
 test('a mistyped parameter does not widen a removal to all gold', async () => {
   const { call, study, as, importRecords } = await newStudy();
@@ -17,9 +16,6 @@ test('a mistyped parameter does not widen a removal to all gold', async () => {
   expect(await call('gold.count', { study })).toMatchObject({ practice: 1 });
 });
 
-const dispatch = createDispatcher(
-  Object.fromEntries(Object.keys(contract).map((method) => [method, () => 'ran'])),
-);
 const version = { study: 's', judge: 'j', version: '1' };
 const label = { study: 's', rater: 'ada', item: 'i' };
 
@@ -33,14 +29,12 @@ test.each([
   ],
   ['rubric.save', { study: 's', proposal: { restore: 'r', dryRun: true } }, 'proposal.dryRun'],
   ['study.get', JSON.parse('{"study": "s", "__proto__": 1, "toString": 1}'), 'toString'],
-])('%s refuses %j', async (method, params, path) => {
-  expect(await dispatch(method, params)).toMatchObject({
-    error: { code: 'invalid-request', message: expect.stringContaining(`"${path}"`) },
-  });
+])('%s refuses %j', (method, params, path) => {
+  expect(() => checkParams(method, params)).toThrow(`"${path}"`);
 });
 
-test('an absent value, and any key of a free-form object, are let through', async () => {
+test('an absent value, and any key of a free-form object, are let through', () => {
   const definition = { kind: 'llm', questions: ['q'], prompt: '', extraFields: { a: { b: 1 } } };
-  const outcome = await dispatch('judge.check', { study: 's', definition, other: undefined });
-  expect(outcome).toEqual({ ok: true, value: 'ran' });
+  const params = checkParams('judge.check', { study: 's', definition, other: undefined });
+  expect(params.definition.extraFields).toEqual({ a: { b: 1 } });
 });

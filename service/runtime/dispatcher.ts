@@ -1,20 +1,42 @@
-import { z } from 'zod';
+import type { Caller } from '../../core/contract/caller.ts';
 import {
   type CheckedParams,
+  type Contract,
   contract,
   type Dispatch,
   type MethodName,
   type Result,
 } from '../../core/contract/index.ts';
 import { ConcordError } from '../../core/util/errors.ts';
-import { isJsonObject } from '../../core/util/json.ts';
-import { listNames } from '../../core/util/plural.ts';
+import { readPacket } from '../../db/packets/packet.ts';
+import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
+import { authorize, authorizeInPacket } from '../access/authorize.ts';
+import { withDamageNamed } from '../backups/name-damage.ts';
+import type { PacketJournals } from '../packets/journals.ts';
+import { checkParams } from './check-params.ts';
+import type { OpenStudies } from './open-studies.ts';
 import { outcomeOf } from './problems.ts';
 
-const UNKNOWN_LISTED = 10;
+/** What a handler is given beside its parameters. */
+export interface Call<Db = StudyConnection> {
+  caller: Caller;
+  /** Long work must stop when this aborts. */
+  signal: AbortSignal;
+  /** The study that the parameters name, already open. */
+  db: Db;
+}
+
+type StudyOf<Name extends MethodName> = Contract[Name]['needs'] extends { unopened: true }
+  ? undefined
+  : CheckedParams<Name> extends { study: string }
+    ? StudyConnection
+    : StudyConnection | undefined;
 
 export type Handlers<Names extends MethodName = MethodName> = {
-  [Name in Names]: (params: CheckedParams<Name>) => Result<Name> | Promise<Result<Name>>;
+  [Name in Names]: (
+    params: CheckedParams<Name>,
+    call: Call<StudyOf<Name>>,
+  ) => Result<Name> | Promise<Result<Name>>;
 };
 
 /** The handlers of one feature: the methods whose names begin with `Feature.`. */
@@ -22,19 +44,22 @@ export type FeatureHandlers<Feature extends string> = Handlers<
   Extract<MethodName, `${Feature}.${string}`>
 >;
 
+type AnyHandler = (params: unknown, call: Call<unknown>) => unknown;
+
 /** A feature whose code is read only when it is first called, so that a launch need not wait. */
 export function onFirstCall<Feature extends string>(
   feature: Feature,
   load: () => Promise<FeatureHandlers<Feature>>,
 ): FeatureHandlers<Feature> {
-  type Loaded = Record<string, (params: unknown) => unknown>;
   let loading: Promise<unknown> | undefined;
-  const standIn = (method: string) => async (params: unknown) => {
-    loading ??= load();
-    return ((await loading) as Loaded)[method]?.(params);
-  };
+  const lazily =
+    (method: string): AnyHandler =>
+    async (params, call) => {
+      loading ??= load();
+      return ((await loading) as Record<string, AnyHandler>)[method]?.(params, call);
+    };
   const methods = Object.keys(contract).filter((method) => method.startsWith(`${feature}.`));
-  const handlers: unknown = Object.fromEntries(methods.map((method) => [method, standIn(method)]));
+  const handlers: unknown = Object.fromEntries(methods.map((method) => [method, lazily(method)]));
   return handlers as FeatureHandlers<Feature>;
 }
 
@@ -42,38 +67,31 @@ function isMethod(name: string): name is MethodName {
   return Object.hasOwn(contract, name);
 }
 
-/** The paths, at any depth, of what a call gave and its schema dropped. */
-function unknownParameters(given: unknown, kept: unknown, path: PropertyKey[] = []): string[] {
-  if (given === kept) return [];
-  if (Array.isArray(given) && Array.isArray(kept)) {
-    return given.flatMap((member, at) => unknownParameters(member, kept[at], [...path, at]));
-  }
-  if (!isJsonObject(given) || !isJsonObject(kept)) return [];
-  return Object.entries(given).flatMap(([key, member]) => {
-    if (Object.hasOwn(kept, key)) return unknownParameters(member, kept[key], [...path, key]);
-    return member === undefined ? [] : [z.core.toDotPath([...path, key])];
-  });
-}
-
-/** The one place where calls are checked and errors become values, whichever door they came by. */
-export function createDispatcher(handlers: Handlers): Dispatch {
-  function call<Name extends MethodName>(method: Name, params: unknown) {
-    const checked = contract[method].params.safeParse(params);
-    if (!checked.success) {
-      throw new ConcordError('invalid-request', `${method}: ${z.prettifyError(checked.error)}`);
-    }
-    // A mistyped parameter that was meant to narrow a call would otherwise let it act on everything.
-    const unknown = unknownParameters(params, checked.data).map((path) => `"${path}"`);
-    if (unknown.length > 0) {
-      const names = listNames(unknown.slice(0, UNKNOWN_LISTED));
-      throw new ConcordError('invalid-request', `${method} does not take ${names}.`);
-    }
-    return handlers[method](checked.data as CheckedParams<Name>);
-  }
-
-  return (method, params) =>
-    outcomeOf(() => {
-      if (isMethod(method)) return call(method, params);
+/** Every call passes through here, whichever transport it came by. */
+export function createDispatcher(
+  handlers: Handlers,
+  studies: OpenStudies,
+  journals: PacketJournals,
+): (caller: Caller) => Dispatch {
+  async function run(method: string, given: unknown, caller: Caller, signal: AbortSignal) {
+    if (!isMethod(method)) {
       throw new ConcordError('invalid-request', `There is no method called "${method}".`);
-    });
+    }
+    const { needs } = contract[method];
+    const params = checkParams(method, given);
+    const { study, rater } = params as { study?: string; rater?: string | null };
+    authorize(needs, caller, rater);
+
+    const db = study === undefined || needs.unopened ? undefined : await studies.get(study);
+    const handler = handlers[method] as AnyHandler;
+    const handle = () => withDamageNamed(study, () => handler(params, { caller, signal, db }));
+    const packet = db && readPacket(db);
+    if (!packet) return handle();
+    authorizeInPacket(needs, packet, rater);
+    return journals.record(db, packet, handle);
+  }
+
+  return (caller) =>
+    (method, params, signal = new AbortController().signal) =>
+      outcomeOf(() => run(method, params, caller, signal));
 }

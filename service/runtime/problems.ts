@@ -1,4 +1,5 @@
 import {
+  CANCELLED,
   ConcordError,
   type ErrorCode,
   messageOf,
@@ -37,6 +38,7 @@ const KNOWN_FAILURES: [prefix: RegExp, code: ErrorCode, advice: string][] = [
 
 export function problemOf(error: unknown): Problem {
   if (error instanceof ConcordError) return { code: error.code, message: error.message };
+  if (error instanceof Error && error.name === 'AbortError') return CANCELLED;
   const systemCode = systemCodeOf(error);
   const known = KNOWN_FAILURES.find(([prefix]) => prefix.test(systemCode));
   if (known) return { code: known[1], message: `${known[2]} (${messageOf(error)})` };

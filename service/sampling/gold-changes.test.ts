@@ -21,7 +21,7 @@ async function withGold(use, answers = safety('unsafe')) {
   await makeGold();
   await made.plan({ raters: ['ada'] });
   const ada = laptopOf('ada');
-  const pack = () => call('packet.write', { study, rater: 'ada', path: ada.path });
+  const pack = () => call('packet.write', { study, forRater: 'ada', path: ada.path });
   await pack();
   return {
     ...made,

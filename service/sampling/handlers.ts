@@ -1,9 +1,7 @@
 import { listGold, storeGold } from '../../db/sampling/gold.ts';
-import type { Connection } from '../../db/sqlite/connection.ts';
 import { Viewer } from '../access/viewer.ts';
 import { catalogOf } from '../query/catalog.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
-import type { OpenStudies } from '../runtime/open-studies.ts';
 import { createPlan } from './create.ts';
 import { draftPlan } from './draft.ts';
 import { countGold, requireGold, retireGold, viewGold } from './gold.ts';
@@ -13,60 +11,47 @@ import { reassign } from './reassign.ts';
 import { isVerdict, strataFields } from './strata.ts';
 import { removePlan, summarizePlans } from './summaries.ts';
 
-export function planHandlers(studies: OpenStudies): FeatureHandlers<'plan' | 'gold'> {
-  async function within<Result>(
-    access: 'read' | 'write',
-    study: string,
-    work: (db: Connection) => Result,
-  ): Promise<Result> {
-    const db = await studies.get(study);
-    return db[access](() => work(db));
-  }
+export const planHandlers: FeatureHandlers<'plan' | 'gold'> = {
+  'plan.fields': (_, { db }) =>
+    strataFields(catalogOf(db)).map((field) => ({
+      id: field.id,
+      name: field.name,
+      isVerdict: isVerdict(field),
+    })),
+  'plan.preview': ({ study, ...planRequest }, { db }) =>
+    draftPlan(catalogOf(db), planRequest).outline,
+  'plan.create': ({ study, ...planRequest }, { db }) => {
+    const catalog = catalogOf(db);
+    return catalog.db.write(() => {
+      const draft = draftPlan(catalog, planRequest);
+      return { id: createPlan(catalog.db, draft), ...draft.outline };
+    });
+  },
+  'plan.list': (_, { db }) => db.read(() => summarizePlans(db)),
+  'plan.remove': ({ plan }, { db }) =>
+    db.write(() => {
+      removePlan(db, plan);
+      return null;
+    }),
+  'plan.reassign': ({ from, to }, { db }) => db.write(() => reassign(db, from, to)),
+  'plan.progress': ({ rater }, { db }) => db.read(() => readProgress(db, rater)),
 
-  return {
-    'plan.fields': async ({ study }) =>
-      strataFields(catalogOf(await studies.get(study))).map((field) => ({
-        id: field.id,
-        name: field.name,
-        isVerdict: isVerdict(field),
-      })),
-    'plan.preview': async ({ study, ...planRequest }) =>
-      draftPlan(catalogOf(await studies.get(study)), planRequest).outline,
-    'plan.create': async ({ study, ...planRequest }) => {
-      const catalog = catalogOf(await studies.get(study));
-      return catalog.db.write(() => {
-        const draft = draftPlan(catalog, planRequest);
-        return { id: createPlan(catalog.db, draft), ...draft.outline };
-      });
-    },
-    'plan.list': ({ study }) => within('read', study, summarizePlans),
-    'plan.remove': ({ study, plan }) =>
-      within('write', study, (db) => {
-        removePlan(db, plan);
-        return null;
-      }),
-    'plan.reassign': ({ study, from, to }) =>
-      within('write', study, (db) => reassign(db, from, to)),
-    'plan.progress': ({ study, rater }) => within('read', study, (db) => readProgress(db, rater)),
-
-    'gold.add': (planRequest) =>
-      within('write', planRequest.study, (db) => addGold(db, planRequest)),
-    'gold.count': ({ study }) => within('read', study, countGold),
-    'gold.list': ({ study, rater, reveal }) =>
-      within('write', study, (db) => viewGold(new Viewer(db, rater, reveal))),
-    'gold.explain': ({ study, item, note }) =>
-      within('write', study, (db) => {
-        // The answers are stored with it, since a decision may have changed those that it explains.
-        const { key, use, content, ...origin } = requireGold(db, item);
-        storeGold(db, key, use, { ...content, note }, origin);
-        return null;
-      }),
-    'gold.remove': ({ study, item }) =>
-      within('write', study, (db) => {
-        for (const gold of item === undefined ? listGold(db) : [requireGold(db, item)]) {
-          retireGold(db, gold);
-        }
-        return null;
-      }),
-  };
-}
+  'gold.add': (request, { db }) => db.write(() => addGold(db, request)),
+  'gold.count': (_, { db }) => db.read(() => countGold(db)),
+  'gold.list': ({ rater, reveal }, { db }) =>
+    db.write(() => viewGold(new Viewer(db, rater, reveal))),
+  'gold.explain': ({ item, note }, { db }) =>
+    db.write(() => {
+      // The answers are stored with it, since a decision may have changed those that it explains.
+      const { key, use, content, ...origin } = requireGold(db, item);
+      storeGold(db, key, use, { ...content, note }, origin);
+      return null;
+    }),
+  'gold.remove': ({ item }, { db }) =>
+    db.write(() => {
+      for (const gold of item === undefined ? listGold(db) : [requireGold(db, item)]) {
+        retireGold(db, gold);
+      }
+      return null;
+    }),
+};

@@ -14,7 +14,7 @@ async function studyOfFour() {
     ...made,
     async laptop() {
       const laptop = laptopOf('ada');
-      await call('packet.write', { study, rater: 'ada', path: laptop.path });
+      await call('packet.write', { study, forRater: 'ada', path: laptop.path });
       return laptop;
     },
     /** Checks Packets, Progress, each plan's card and the rater's own screen. */

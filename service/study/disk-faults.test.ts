@@ -6,8 +6,7 @@ import { followImport } from '../../core/import/follow.ts';
 import { checkStudyFile } from '../../db/integrity/check.ts';
 import { studyAtWork } from '../backups/test-support.ts';
 import { fileOf, folderOf, jsonLines } from '../import/readers/test-support.ts';
-import { labelingHandlers } from '../labels/handlers.ts';
-import { createDispatcher } from '../runtime/dispatcher.ts';
+import { createService } from '../index.ts';
 import { OpenStudies } from '../runtime/open-studies.ts';
 import { startService } from '../test-process.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
@@ -35,7 +34,7 @@ async function closedStudy() {
 test('a label that SQLite has no room for is refused, and saved once there is room', async () => {
   const { study, work, labelsIn } = await closedStudy();
   const studies = new OpenStudies();
-  const call = createClient(createDispatcher(labelingHandlers(studies)));
+  const call = createClient(createService({ studies }).dispatch);
   const db = await studies.get(study);
   const long = work('long '.repeat(3500));
   db.script('VACUUM; PRAGMA max_page_count = 1');

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { STUDY_EXTENSION } from '../../core/model/study.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { readSettings, updateSettings } from '../../db/study/settings.ts';
+import type { PacketJournals } from '../packets/journals.ts';
 import type { PreferenceFile } from '../preferences/preferences.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
@@ -13,6 +14,7 @@ const EXAMPLE_NAME = 'Example study';
 
 export function studyHandlers(
   studies: OpenStudies,
+  journals: PacketJournals,
   preferences: PreferenceFile,
   folder: string,
 ): FeatureHandlers<'study'> {
@@ -52,13 +54,14 @@ export function studyHandlers(
       return summarize(db);
     },
     'study.open': async ({ study, createIfMissing, remember: isListed }) => {
+      // An updated packet may have been saved over the one that is open.
+      if (journals.isOpen(study)) await studies.close(study);
       const db = await studies.open(study, { createIfMissing });
       if (isListed) remember(db);
       return summarize(db);
     },
-    'study.get': async ({ study }) => summarize(await studies.get(study)),
-    'study.update': async ({ study, name, mode, rubric }) => {
-      const db = await studies.get(study);
+    'study.get': (_, { db }) => summarize(db),
+    'study.update': ({ name, mode, rubric }, { db }) => {
       db.write(() => {
         updateSettings(db, { name, mode });
         if (rubric) adoptRubric(db, rubric);
