@@ -1,14 +1,7 @@
-import {
-  findNodeAtLocation,
-  type Node,
-  type ParseError,
-  parse,
-  parseTree,
-  printParseErrorCode,
-} from 'jsonc-parser';
+import { findNodeAtLocation, type Node } from 'jsonc-parser';
 import type { z } from 'zod';
-import { MAX_NESTING } from '../import/logs/json-text.ts';
 import { type Rubric, rubricSchema } from '../model/rubric.ts';
+import { JSON_TYPE_NAMES, lineAt, readJsonc, repeatedFields } from '../util/jsonc.ts';
 import { type PathFault, rubricFileSchema, wordingFaults } from './file-schema.ts';
 
 export interface RubricFault extends PathFault {
@@ -48,16 +41,6 @@ function placeOf(root: Node, path: PathFault['path']): string {
   return (parts.join(', ') || 'the rubric').replace(/^./, (letter) => letter.toUpperCase());
 }
 
-function* repeatedFields(node: Node, path: PathFault['path']): Generator<PathFault> {
-  const seen = new Set<string>();
-  for (const [index, child] of (node.children ?? []).entries()) {
-    const [key, value] = node.type === 'object' ? (child.children ?? []) : [undefined, child];
-    if (key && seen.has(key.value)) yield { path: [...path, key.value], message: 'is given twice' };
-    if (key) seen.add(key.value);
-    if (value) yield* repeatedFields(value, [...path, key?.value ?? index]);
-  }
-}
-
 function faultsOfIssue(issue: z.core.$ZodIssue): PathFault[] {
   const path = issue.path.filter((part) => typeof part !== 'symbol');
   if (issue.code === 'unrecognized_keys') {
@@ -69,16 +52,10 @@ function faultsOfIssue(issue: z.core.$ZodIssue): PathFault[] {
   return [{ path, message: issue.message.replace(/^question ".*?" /, '') }];
 }
 
-const KINDS: Record<string, string> = {
-  string: 'text in quotes',
-  array: 'a list in [ ]',
-  object: 'an object in { }',
-  boolean: 'true or false',
-};
-
 const plainly: z.core.$ZodErrorMap = (issue) => {
   if (issue.input === undefined) return 'is missing';
-  if (issue.code === 'invalid_type') return `must be ${KINDS[issue.expected] ?? issue.expected}`;
+  if (issue.code === 'invalid_type')
+    return `must be ${JSON_TYPE_NAMES[issue.expected] ?? issue.expected}`;
   if (issue.code === 'invalid_value') return `must be one of ${issue.values.join(', ')}`;
   return 'exact' in issue && issue.exact ? 'must be one character' : 'must not be empty';
 };
@@ -112,37 +89,15 @@ function check(value: unknown): { rubric: Rubric | null; faults: PathFault[] } {
   return { rubric, faults: [...all.flatMap(faultsOfIssue), ...wording] };
 }
 
-/** The parser recurses, so it must not meet a text that would use up the stack. */
-function isTooDeep(text: string): boolean {
-  let depth = 0;
-  for (const [token] of text.matchAll(/"(?:[^"\\\n]|\\.)*"|[[\]{}]/g)) {
-    depth += Number(token === '[' || token === '{') - Number(token === ']' || token === '}');
-    if (depth > MAX_NESTING) return true;
-  }
-  return false;
-}
-
 /** Reads JSON, with comments and trailing commas allowed. */
 export function readRubric(text: string): ReadRubric {
-  const lineAt = (offset: number) => text.slice(0, offset).split(/\r\n?|\n/).length;
-  const unreadable = (offset: number, cause: string): ReadRubric => ({
-    rubric: null,
-    faults: [{ path: [], line: lineAt(offset), message: `This is not JSON: ${cause}.` }],
-  });
-  if (isTooDeep(text)) {
-    return unreadable(0, `it is nested more than ${MAX_NESTING} deep`);
-  }
-  const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true });
-  const [error] = errors;
-  if (error || !root) {
-    const cause = error ? printParseErrorCode(error.error) : 'Empty';
-    return unreadable(error?.offset ?? 0, cause.replace(/\B[A-Z]/g, ' $&').toLowerCase());
-  }
+  const read = readJsonc(text);
+  if ('message' in read) return { rubric: null, faults: [{ path: [], ...read }] };
 
-  const repeated = [...repeatedFields(root, [])];
+  const { root, value } = read;
+  const repeated = [...repeatedFields(root)].map((path) => ({ path, message: 'is given twice' }));
   const { rubric, faults } =
-    repeated.length > 0 ? { rubric: null, faults: repeated } : check(parse(text));
+    repeated.length > 0 ? { rubric: null, faults: repeated } : check(value);
   const offsetOf = (path: PathFault['path']): number =>
     path.length === 0
       ? root.offset
@@ -152,7 +107,7 @@ export function readRubric(text: string): ReadRubric {
     faults: faults
       .map(({ path, message }) => ({
         path,
-        line: lineAt(offsetOf(path)),
+        line: lineAt(text, offsetOf(path)),
         message: `${placeOf(root, path)} ${message}.`,
       }))
       .sort((a, b) => a.line - b.line),

@@ -1,10 +1,9 @@
-import { z } from 'zod';
 import { ruleSetSchema } from '../../core/judges/rules/schema.ts';
 import { CodeEditor, tieSchema } from '../ui/code-editor.tsx';
 
 const FILE = 'rules.json';
 
-tieSchema(FILE, z.toJSONSchema(ruleSetSchema, { io: 'input', target: 'draft-7' }));
+tieSchema(FILE, ruleSetSchema);
 
 /** Import this lazily, for Monaco's size. */
 export function RulesCode(props: { text: string; onChange: (text: string) => void }) {

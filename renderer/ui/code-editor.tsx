@@ -1,4 +1,5 @@
 import { useEffect, useEffectEvent, useRef } from 'react';
+import { z } from 'zod';
 import { useApp } from '../app/store.ts';
 import { jsonDefaults, monaco } from './monaco.ts';
 
@@ -14,8 +15,14 @@ for (const [base, ink, background] of [
   });
 }
 
-/** Has the editor of this file check and complete it. Monaco keeps one list for all files. */
-export function tieSchema(file: string, schema: object): void {
+/** Has Monaco check and complete the named file against a schema, with comments allowed. */
+export function tieSchema(file: string, zodSchema: z.ZodType): void {
+  const schema = {
+    ...z.toJSONSchema(zodSchema, { io: 'input', target: 'draft-7' }),
+    allowComments: true,
+    allowTrailingCommas: true,
+  };
+  // Monaco keeps one list of schemas for all files.
   const { schemas = [], ...options } = jsonDefaults.diagnosticsOptions;
   jsonDefaults.setDiagnosticsOptions({
     ...options,
