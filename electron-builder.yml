@@ -36,6 +36,8 @@ fileAssociations:
     rank: Owner
 
 mac:
+  # The oldest that Electron 44 and later run on.
+  minimumSystemVersion: "13.0"
   category: public.app-category.developer-tools
   target:
     - target: dmg

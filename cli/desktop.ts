@@ -60,14 +60,15 @@ export async function printPdf(html: string, outPath: string): Promise<void> {
       `A PDF needs Electron and a display. ${messageOf(error)} ${advice}`,
     );
   });
-  await withScratchFolder(async (folder) => {
+  const pdf = await withScratchFolder(async (folder) => {
     await writeFile(join(folder, 'page.html'), html);
     await promisify(execFile)(electron, electronArguments('print-main.js', `--folder=${folder}`), {
       env: electronEnvironment(),
       timeout: printingLimitMs,
     });
-    await writeFile(outPath, await readFile(join(folder, 'page.pdf')));
+    return readFile(join(folder, 'page.pdf'));
   }).catch((error) => {
     throw new ConcordError('unusable-input', `Could not write ${outPath}: ${messageOf(error)}`);
   });
+  await writeFile(outPath, pdf);
 }

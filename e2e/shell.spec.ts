@@ -230,6 +230,15 @@ test('dialogs and drops give paths', async ({ launchDesktop, folder }) => {
   expect(await save()).toEqual([true, join(folder, 'mine.csv')]);
   await desktop.answerSaveDialog(null);
   expect(await save()).toEqual([false]);
+
+  // Each dialog starts where the last file was chosen, also after a restart.
+  await desktop.close();
+  const again = await launchDesktop();
+  await exposeHost(again.page);
+  await again.app.evaluate(({ dialog }) => {
+    dialog.showOpenDialog = async (_, { defaultPath }) => ({ filePaths: [defaultPath] });
+  });
+  expect(await again.page.evaluate(() => host.chooseStudy())).toBe(folder);
 });
 
 test('a PDF is printed with no script and no request', async ({ launchDesktop, folder }) => {

@@ -5,7 +5,8 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { BrowserWindow, nativeTheme, screen } from 'electron';
 import type { Preferences } from '../core/contract/app.ts';
 import type { Command, SaveRequest } from '../core/contract/host.ts';
-import { messageOf, type Outcome } from '../core/util/errors.ts';
+import type { Outcome } from '../core/util/errors.ts';
+import { problemOf } from '../service/runtime/problems.ts';
 import { notices } from './channels.ts';
 import {
   chooseDestination,
@@ -135,7 +136,7 @@ async function savePdf(
     await writeFile(path, await renderPdf(html));
     return { ok: true, value: true };
   } catch (error) {
-    const message = `Could not write ${path}: ${messageOf(error)}`;
-    return { ok: false, error: { code: 'unusable-input', message } };
+    const { code, message } = problemOf(error);
+    return { ok: false, error: { code, message: `Could not write ${path}. ${message}` } };
   }
 }

@@ -36,9 +36,21 @@ const KNOWN_FAILURES: [prefix: RegExp, code: ErrorCode, advice: string][] = [
   [/^(SQLITE_CANTOPEN|ENOENT|ENOTDIR|EISDIR)/, 'not-found', 'The file could not be opened.'],
 ];
 
+const HELD_OPEN =
+  'Another program, such as Excel, seems to have this file open. Close it there, and try again.';
+
+/** Windows refuses to open (EBUSY) or to replace (EPERM) a file that another program has open. */
+function isHeldOpen(error: unknown): boolean {
+  if (process.platform !== 'win32') return false;
+  const isRename = error instanceof Error && 'syscall' in error && error.syscall === 'rename';
+  const code = systemCodeOf(error);
+  return code === 'EBUSY' || (code === 'EPERM' && isRename);
+}
+
 export function problemOf(error: unknown): Problem {
   if (error instanceof ConcordError) return { code: error.code, message: error.message };
   if (error instanceof Error && error.name === 'AbortError') return CANCELLED;
+  if (isHeldOpen(error)) return { code: 'busy', message: `${HELD_OPEN} (${messageOf(error)})` };
   const systemCode = systemCodeOf(error);
   const known = KNOWN_FAILURES.find(([prefix]) => prefix.test(systemCode));
   if (known) return { code: known[1], message: `${known[2]} (${messageOf(error)})` };
