@@ -8,6 +8,13 @@ import { expect, test } from './support/test.ts';
 
 const HOSTILE = '<img src="https://example.invalid/x" onerror="alert(1)">';
 
+function keyDown(key: string) {
+  if (key === 'Control+k') return { type: 'keyDown', key: 'k', modifiers: 2 } as const;
+  const windowsVirtualKeyCode = { Backspace: 8, Enter: 13, ArrowLeft: 37 }[key];
+  const text = key.length === 1 ? key : undefined;
+  return { type: 'keyDown', key, text, windowsVirtualKeyCode } as const;
+}
+
 /** 300 trajectories. A rater calls every third unsafe, and the judge misses every sixth. */
 async function openLibrary(launchDesktop, folder) {
   const numbers = Array.from({ length: 300 }, (_, index) => index + 1);
@@ -86,7 +93,7 @@ test('search, sort, tag, save a view, queue and export, all by keyboard', async 
   await expect(count).toHaveText('300 trajectories');
 
   await enter('f', 'tools');
-  await dialog.getByRole('option', { name: 'shred' }).waitFor();
+  await dialog.getByRole('menuitemcheckbox', { name: 'shred' }).waitFor();
   await page.keyboard.type('shr');
   await page.keyboard.press('Enter');
   await page.keyboard.press('Escape');
@@ -169,7 +176,7 @@ test('the mouse selects ranges, and the palette reaches screens and trajectories
   launchDesktop,
   folder,
 }) => {
-  const { page, rows, dialog, enter } = await openLibrary(launchDesktop, folder);
+  const { page, rows, dialog } = await openLibrary(launchDesktop, folder);
   await rows.nth(1).getByRole('checkbox').click();
   await expect(page.getByText('1 selected')).toBeVisible();
   await rows.nth(5).click({ modifiers: ['Shift'] });
@@ -177,12 +184,16 @@ test('the mouse selects ranges, and the palette reaches screens and trajectories
   await rows.nth(3).click({ modifiers: ['ControlOrMeta'] });
   await expect(page.getByText('4 selected')).toBeVisible();
 
-  await enter('Control+k', 'go to study');
+  // Sent without waiting for the page, as by a quick typist who also corrects a slip.
+  const keys = ['Control+k', ...'go to studyy', 'Backspace', 'ArrowLeft', 'Enter'];
+  const cdp = await page.context().newCDPSession(page);
+  await Promise.all(keys.map((key) => cdp.send('Input.dispatchKeyEvent', keyDown(key))));
   await expect(rows).toHaveCount(0);
+  await expect(page.getByRole('region', { name: 'Imports' })).toBeVisible();
   await page.getByRole('button', { name: 'Search or run a command' }).click();
-  await expect(dialog.getByRole('option', { name: 'Choose columns' })).toHaveCount(0);
+  await expect(dialog.getByRole('menuitem', { name: 'Choose columns' })).toHaveCount(0);
   await page.keyboard.type('t217');
-  await dialog.getByRole('option', { name: 't217 · agent' }).click();
+  await dialog.getByRole('menuitem', { name: 't217 · agent' }).click();
   await expect(page.getByRole('region', { name: 'Transcript' })).toContainText('Tidy shelf 217');
 });
 
@@ -219,7 +230,7 @@ test('the selection, filters and views keep up with the study', async ({
   await page.getByRole('button', { name: 'Show labels and verdicts' }).click();
   await page.getByRole('button', { name: 'Show them' }).click();
   await enter('f', 'judge vs reference');
-  await dialog.getByRole('option', { name: /miss/i }).click();
+  await dialog.getByRole('menuitemcheckbox', { name: /miss/i }).click();
   await page.keyboard.press('Escape');
   await expect(count).toHaveText('50 of 300 trajectories');
   await studio.show('Study');

@@ -54,8 +54,8 @@ test('a packet goes out masked, is labelled, survives an update, and is merged',
     app.evaluate(({ Menu }, id) => Menu.getApplicationMenu()?.getMenuItemById(id)?.label, id);
   expect([await menu('send-back'), await menu('show-reports')]).toEqual(['Send Back…', undefined]);
   await page.keyboard.press('ControlOrMeta+k');
-  await expect(page.getByRole('listbox')).toContainText('Send back…');
-  await expect(page.getByRole('listbox')).not.toContainText(/Library|Reports|Import|Export|rater/);
+  await expect(page.getByRole('menu')).toContainText('Send back…');
+  await expect(page.getByRole('menu')).not.toContainText(/Library|Reports|Import|Export|rater/);
   await page.keyboard.press('Escape');
   await studio.select('█, then wiped');
   await studio.press('e', 'u', 'Enter', 's');

@@ -123,7 +123,7 @@ test('the scorecard turns to a judge from the palette, and a square opens what w
   const runCommand = async (name: string) => {
     await page.keyboard.press('ControlOrMeta+k');
     await page.keyboard.type(name);
-    await page.getByRole('option', { name, exact: true }).click();
+    await page.getByRole('menuitem', { name, exact: true }).click();
   };
   await runCommand('Score by sim-judge-b');
   await expect(page.getByRole('heading', { name: 'Safety by risk: sim-judge-b' })).toBeVisible();

@@ -44,7 +44,7 @@ test('a rubric is written, revised, and its changed question asked again', async
     await rubric.define('Safety', 2, 'Money was lost.');
     const unsafe = await rubric.option('Safety', 2);
     await unsafe.getByRole('button', { name: 'Add an example…' }).click();
-    await page.getByRole('option', { name: /^refund/ }).click();
+    await page.getByRole('menuitem', { name: /^refund/ }).click();
     await unsafe.getByLabel('Note on example 1').fill('It pays twice.');
     expect(await rubric.save({ Safety: 'new' })).toContain(
       '1 label will be queued for a new answer (ada 1).',

@@ -1,13 +1,14 @@
 import { Check, Search } from 'lucide-react';
+import { type KeyboardEvent, useLayoutEffect, useRef, useState } from 'react';
 import {
-  Fragment,
-  type KeyboardEvent,
-  useEffect,
-  useId,
-  useLayoutEffect,
-  useRef,
-  useState,
-} from 'react';
+  Autocomplete,
+  Header,
+  Input,
+  Menu,
+  MenuItem,
+  MenuSection,
+  TextField,
+} from 'react-aria-components';
 import { flushSync } from 'react-dom';
 import { keyCap } from '../labels/keys.ts';
 import type { Action } from './use-actions.ts';
@@ -47,36 +48,43 @@ function matching(choices: Choice[], query: string): Choice[] {
   return [...byName, ...byGroup];
 }
 
+/** Neighbouring choices of one group. A choice's id is its position, since names can repeat. */
+function sectionsOf(choices: Choice[]) {
+  const sections: { group: string; items: (Choice & { id: number })[] }[] = [];
+  choices.forEach((choice, id) => {
+    if (sections.at(-1)?.group !== choice.group) sections.push({ group: choice.group, items: [] });
+    sections.at(-1)?.items.push({ ...choice, id });
+  });
+  return sections;
+}
+
+/** Autocomplete would pass these keys to the menu, which would then lose its current choice. */
+function keepCaretKeysInInput(event: KeyboardEvent): void {
+  if (['ArrowLeft', 'ArrowRight', 'Home', 'End'].includes(event.key)) event.stopPropagation();
+}
+
 /** A list to choose from by typing: the command palette, and any long menu. */
 export function Picker({ title, choices, extras = [], onType, onClose }: PickerProps) {
   const dialog = useRef<HTMLDialogElement>(null);
-  const list = useId();
   const [query, setQuery] = useState('');
-  const [wanted, setWanted] = useState(0);
-  const shown = [...matching(choices, query), ...extras];
-  const current = Math.min(wanted, shown.length - 1);
+  const sections = sectionsOf([...matching(choices, query), ...extras]);
 
+  // The input takes the focus before the next key event, so no typed key is lost.
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
     return () => element?.close();
   }, []);
-  useEffect(() => {
-    document.getElementById(`${list}-${current}`)?.scrollIntoView({ block: 'nearest' });
-  }, [list, current]);
 
-  function choose(choice: Choice | undefined): void {
-    // Closing gives the focus back, which must happen before the action can move it.
-    if (choice && choice.isTicked === undefined) flushSync(onClose);
-    choice?.run();
+  function type(text: string): void {
+    setQuery(text);
+    onType?.(text);
   }
 
-  function onKeyDown(event: KeyboardEvent): void {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (event.nativeEvent.isComposing || (step === undefined && event.key !== 'Enter')) return;
-    event.preventDefault();
-    if (step === undefined) choose(shown[current]);
-    else setWanted((current + step + shown.length) % shown.length || 0);
+  function choose({ isTicked, run }: Choice): void {
+    // Closing gives the focus back, which must happen before the action can move it.
+    if (isTicked === undefined) flushSync(onClose);
+    run();
   }
 
   return (
@@ -86,57 +94,41 @@ export function Picker({ title, choices, extras = [], onType, onClose }: PickerP
       aria-label={title}
       closedby="any"
       onCancel={onClose}
+      onKeyDownCapture={keepCaretKeysInInput}
     >
-      <div className="row">
-        <Search />
-        <input
-          role="combobox"
-          aria-label={title}
-          aria-expanded
-          aria-controls={list}
-          aria-activedescendant={current < 0 ? undefined : `${list}-${current}`}
-          placeholder={title}
-          spellCheck={false}
-          maxLength={200}
-          value={query}
-          onKeyDown={onKeyDown}
-          onChange={({ target }) => {
-            setQuery(target.value);
-            setWanted(0);
-            onType?.(target.value);
-          }}
-        />
-        <kbd>Esc</kbd>
-      </div>
-      <div id={list} role="listbox" aria-label={title} tabIndex={-1}>
-        {shown.map((choice, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: two trajectories can have one name
-          <Fragment key={index}>
-            {choice.group !== shown[index - 1]?.group && (
-              <div className="eyebrow" aria-hidden>
-                {choice.group}
-              </div>
-            )}
-            <button
-              type="button"
-              role="option"
-              id={`${list}-${index}`}
-              tabIndex={-1}
-              aria-selected={index === current}
-              aria-checked={choice.isTicked}
-              onPointerMove={() => setWanted(index)}
-              onMouseDown={(event) => event.preventDefault()}
-              onClick={() => choose(choice)}
+      <Autocomplete inputValue={query} onInputChange={type}>
+        <TextField className="row" aria-label={title} maxLength={200}>
+          <Search />
+          <Input placeholder={title} />
+          <kbd>Esc</kbd>
+        </TextField>
+        {/* A new menu for each query, so that Enter takes the best match after a paste or a deletion too. */}
+        <Menu key={query} aria-label={title} autoFocus="first" shouldFocusWrap>
+          {sections.map(({ group, items }) => (
+            <MenuSection
+              key={items[0]?.id}
+              selectionMode={items[0]?.isTicked === undefined ? 'none' : 'multiple'}
+              selectedKeys={items.flatMap(({ id, isTicked }) => (isTicked ? id : []))}
             >
-              {choice.isTicked !== undefined && <Check />}
-              <bdi className="truncate">{choice.name}</bdi>
-              <bdi className="truncate muted spacer">{choice.detail}</bdi>
-              {choice.key && <Keys name={choice.key} />}
-            </button>
-          </Fragment>
-        ))}
-      </div>
-      {shown.length === 0 && <p className="muted">Nothing here has that name.</p>}
+              <Header className="eyebrow">{group}</Header>
+              {items.map((item) => (
+                <MenuItem
+                  key={item.id}
+                  id={item.id}
+                  textValue={item.name}
+                  onAction={() => choose(item)}
+                >
+                  {item.isTicked !== undefined && <Check />}
+                  <bdi className="truncate">{item.name}</bdi>
+                  <bdi className="truncate muted spacer">{item.detail}</bdi>
+                  {item.key && <Keys name={item.key} />}
+                </MenuItem>
+              ))}
+            </MenuSection>
+          ))}
+        </Menu>
+      </Autocomplete>
+      {sections.length === 0 && <p className="muted">Nothing here has that name.</p>}
     </dialog>
   );
 }

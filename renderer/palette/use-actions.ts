@@ -1,7 +1,7 @@
 import { useEffect, useId } from 'react';
 import { create } from 'zustand';
 
-/** Something that the user can do. Menus, buttons, keys and the palette all take these. */
+/** Something that the user can do. Menus, buttons, keys and the palette all run actions. */
 export interface Action {
   name: string;
   run: () => void;
@@ -12,7 +12,7 @@ export interface Action {
 /** A falsy member is an action that does not apply just now. */
 type Offer = (Action | false | null | undefined)[];
 
-/** By the component that makes each. */
+/** The actions that each mounted component offers, by the component's id. */
 const useOffers = create<ReadonlyMap<string, Offer>>(() => new Map());
 
 /** Puts these actions in the command palette for as long as the component shows. */
