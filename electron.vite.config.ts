@@ -30,6 +30,7 @@ const checks = { bundlerTimings: false };
 export default defineConfig({
   main: {
     plugins: [withoutRequireShim],
+    define: { __dirname: 'import.meta.dirname' },
     build: {
       outDir: join(outFolder, 'main'),
       emptyOutDir: true,
@@ -37,13 +38,18 @@ export default defineConfig({
       target: 'node22',
       rolldownOptions: {
         checks,
+        // Piscina loads this native module only for an option that we do not use.
+        external: ['@napi-rs/nice'],
+        // Piscina finds the pool's worker by its default export.
+        preserveEntrySignatures: 'allow-extension',
         input: {
           main: join(root, 'electron/main.ts'),
           'service-process': join(root, 'electron/service-process.ts'),
           'print-main': join(root, 'electron/print-main.ts'),
           cli: join(root, 'cli/main.ts'),
-          'backup-worker': join(root, 'service/backups/backup-worker.ts'),
-          'import-worker': join(root, 'service/import/import-worker.ts'),
+          'pool-worker': join(root, 'service/runtime/pool-worker.ts'),
+          // Piscina starts each thread from the file of this name beside its own code.
+          worker: join(root, 'node_modules/piscina/dist/worker.js'),
           'report-worker': join(root, 'service/reports/report-worker.ts'),
         },
         output: {

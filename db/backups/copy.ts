@@ -6,7 +6,7 @@ import { contentFaults, damagedError } from '../integrity/damage.ts';
 import { countLabels } from '../labels/labels.ts';
 import { MIGRATIONS } from '../migrations/index.ts';
 import { Connection } from '../sqlite/connection.ts';
-import { knownFormat, openReader } from '../sqlite/open.ts';
+import { knownFormat } from '../sqlite/open.ts';
 import { readSettings } from '../study/settings.ts';
 
 export interface CopyContents {
@@ -21,19 +21,22 @@ export function studyBytes(db: Connection): number {
   return Number(db.pragma('page_count')) * Number(db.pragma('page_size'));
 }
 
-/** Copies a study as of one moment, while others go on writing to it. */
-export async function copySnapshot(study: string, copy: string): Promise<void> {
-  const db = openReader(study);
+/** Copies a study while others go on writing to it. `afterStep` is told how many pages are done. */
+export async function copySnapshot(
+  snapshot: Connection,
+  copy: string,
+  afterStep: (done: number, total: number) => void,
+): Promise<void> {
+  // This query fixes the snapshot's moment. Without one, SQLite starts again after every label.
+  snapshot.count('study');
   const file = openSync(copy, 'wx');
   try {
-    // Outside a transaction, SQLite starts the copy again after every label. A packet has no log,
-    // so there a transaction would make the label wait, which is worse.
-    if (db.pragma('journal_mode') === 'wal') db.script('BEGIN');
-    db.count('study');
-    // One flush of the whole copy at the end would keep a label's own flush waiting behind it.
-    await db.backUpTo(copy, () => fdatasyncSync(file));
+    await snapshot.backUpTo(copy, (done, total) => {
+      // One flush of the whole copy at the end would keep a label's own flush waiting behind it.
+      fdatasyncSync(file);
+      afterStep(done, total);
+    });
   } finally {
-    db.close();
     closeSync(file);
   }
 }

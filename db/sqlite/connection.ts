@@ -73,10 +73,10 @@ export class Connection {
   }
 
   /** Copies the file in short steps, and calls `afterStep` between them. */
-  async backUpTo(path: string, afterStep = () => {}): Promise<void> {
+  async backUpTo(path: string, afterStep = (_done: number, _total: number) => {}): Promise<void> {
     await this.database.backup(path, {
-      progress: () => {
-        afterStep();
+      progress: ({ totalPages, remainingPages }) => {
+        afterStep(totalPages - remainingPages, totalPages);
         return PAGES_IN_A_STEP;
       },
     });

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { type BigIntStats, existsSync, rmSync } from 'node:fs';
 import { ConcordError, systemCodeOf } from '../../core/util/errors.ts';
 import { type Bindings, Connection, LOCK_PATIENCE_MS } from './connection.ts';
@@ -27,14 +28,26 @@ function sleep(milliseconds: number): void {
 
 const open = new Set<StudyConnection>();
 
+/** Locks belong to the whole process, so a worker must know what the service's thread has open. */
+let openInService: string[] = [];
+
+export function noteOpenInService(files: string[]): void {
+  openInService = files;
+}
+
+export function listOpenFiles(): string[] {
+  return [...openInService, ...[...open].map(({ place }) => place.identity)];
+}
+
 export function isOpenHere(file: BigIntStats): boolean {
-  return [...open].some(({ place }) => place.identity === fileIdentity(file));
+  return listOpenFiles().includes(fileIdentity(file));
 }
 
 /** The connection that writes a study. It commits only to a file that is still where it was. */
 export class StudyConnection extends Connection {
   readonly place: StudyPlace;
   readonly isReadOnly: boolean;
+  readonly openingId = randomUUID();
   /** SQLite makes side files even to read, and cannot clear them up without writing. */
   private readonly leavesSideFiles: boolean;
   private readonly snapshots = new Set<Connection>();
@@ -59,6 +72,11 @@ export class StudyConnection extends Connection {
   override run(sql: string, ...bindings: Bindings): number {
     if (this.inTransaction) return super.run(sql, ...bindings);
     return this.write(() => super.run(sql, ...bindings));
+  }
+
+  requireOpen(): void {
+    this.requireInPlace();
+    if (!open.has(this)) throw new ConcordError('unavailable', 'The study was closed first.');
   }
 
   /** Folds the log into the study file, unless someone is using either for longer than this. */

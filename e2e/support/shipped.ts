@@ -1,7 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chromium, type Page } from '@playwright/test';
-import { SMALL_BYTES } from '../../service/import/read-aside.ts';
 import { watchForFaults } from './page-faults.ts';
 import { type Studio, writeLines } from './studio.ts';
 import { test as base, expect } from './test.ts';
@@ -69,22 +68,20 @@ export const test = base.extend<{
 
 export const LOG_COUNT = 250;
 
-/** Large enough for the import's worker, which a package could leave out. */
 export function writeLogs(folder: string): Promise<string> {
-  const text = 'Done. '.repeat(SMALL_BYTES / LOG_COUNT / 5);
   const logs = Array.from({ length: LOG_COUNT }, (_, order) => ({
     run: 'returns-desk',
     task: `order-${order}`,
     steps: [
       { role: 'user', text: `Refund order ${order}.` },
-      { role: 'assistant', text },
+      { role: 'assistant', text: 'Done.' },
     ],
   }));
   return writeLines(folder, 'logs.jsonl', logs);
 }
 
 /**
- * Uses what is loaded from a file of its own: Monaco, and the workers of reports and backups.
+ * Uses what is loaded from a file of its own: Monaco, and the pool's tasks.
  * The first rater is at their first item. By hand, kappa = (.75 - .5) / (1 - .5) = .5.
  */
 export async function labelAndReport(studio: Studio): Promise<void> {

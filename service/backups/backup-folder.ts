@@ -14,9 +14,9 @@ import { z } from 'zod';
 import { type Backup, backupSchema } from '../../core/contract/backups.ts';
 import { STUDY_EXTENSION } from '../../core/model/study.ts';
 import { ConcordError } from '../../core/util/errors.ts';
+import { runTask } from '../runtime/pool.ts';
 import { withUnfinished } from '../runtime/unfinished-files.ts';
 import { backupsToKeep } from './retention.ts';
-import { runAside } from './run-aside.ts';
 
 /** Not a study's extension, so that nobody opens a backup and labels in a file that will go. */
 const EXTENSION = '.backup';
@@ -77,7 +77,7 @@ export class BackupFolder {
     const name = `${takenAt.replaceAll(':', '-')} ${reason}${EXTENSION}`;
     return withUnfinished(join(this.path, UNFINISHED + randomUUID()), async (copy) => {
       await source.copyTo(copy);
-      const contents = await runAside('verifyCopy', [copy, reason]);
+      const contents = await runTask('backups.verify', { copy, reason }, {});
       const { size: bytes } = statSync(copy);
       const { study, changedAt: studyChangedAt } = source;
       const record = { takenAt, reason, bytes, ...contents, study, studyChangedAt };

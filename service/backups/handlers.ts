@@ -9,9 +9,9 @@ import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
 import { PreferenceFile } from '../preferences/preferences.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
+import { runTask } from '../runtime/pool.ts';
 import { BackupFolder } from './backup-folder.ts';
 import { restore } from './restore.ts';
-import { runAside } from './run-aside.ts';
 import { BackupScheduler } from './scheduler.ts';
 
 export function backupHandlers(studies: OpenStudies, home: string): FeatureHandlers<'backups'> {
@@ -32,7 +32,7 @@ export function backupHandlers(studies: OpenStudies, home: string): FeatureHandl
     async release(path) {
       const scheduler = schedulers.get(path);
       schedulers.delete(path);
-      await scheduler?.stop();
+      scheduler?.stop();
     },
     // A worker could not find the file, so this copy is made through the handle that is open.
     async rescue(db) {
@@ -71,7 +71,7 @@ export function backupHandlers(studies: OpenStudies, home: string): FeatureHandl
     },
     'backups.check': ({ study }) => {
       requireStudyFile(study);
-      return runAside('checkStudy', [study]);
+      return runTask('backups.check', { path: study }, {});
     },
     'backups.repair': (_, { db }) => {
       repairStudy(db);

@@ -1,6 +1,6 @@
 import { messageOf } from '../../core/util/errors.ts';
 import { damagedError } from '../../db/integrity/damage.ts';
-import { runAside } from './run-aside.ts';
+import { runTask } from '../runtime/pool.ts';
 
 /** How V8 and SQLite word it. The error's class does not survive the way back from a worker. */
 const BROKEN_JSON = /malformed JSON|JSON at position|not valid JSON|end of JSON input/;
@@ -11,7 +11,7 @@ export async function withDamageNamed(study: string | undefined, work: () => unk
     return await work();
   } catch (error) {
     if (study === undefined || !BROKEN_JSON.test(messageOf(error))) throw error;
-    const faults = await runAside('findBrokenJson', [study]).catch(() => []);
+    const faults = await runTask('backups.findBrokenJson', { path: study }, {}).catch(() => []);
     throw faults.length > 0 ? damagedError(faults) : error;
   }
 }

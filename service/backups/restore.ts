@@ -5,8 +5,8 @@ import type { Backup } from '../../core/contract/backups.ts';
 import { STUDY_EXTENSION } from '../../core/model/study.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { SIDE_FILES } from '../../db/sqlite/study-place.ts';
+import { runTask } from '../runtime/pool.ts';
 import { withUnfinished } from '../runtime/unfinished-files.ts';
-import { runAside } from './run-aside.ts';
 
 const WITH_SIDE_FILES = ['', '-journal', ...SIDE_FILES];
 
@@ -27,7 +27,7 @@ async function copyVerified(backup: string, reason: Backup['reason'], copy: stri
   const file = await open(copy, 'r+');
   await file.sync().finally(() => file.close());
   try {
-    await runAside('verifyCopy', [copy, reason]);
+    await runTask('backups.verify', { copy, reason }, {});
   } catch (error) {
     if (!(error instanceof ConcordError && error.code === 'damaged')) throw error;
     throw new ConcordError(

@@ -3,9 +3,9 @@ import type { Backup } from '../../core/contract/backups.ts';
 import { ConcordError, type Problem } from '../../core/util/errors.ts';
 import { studyBytes } from '../../db/backups/copy.ts';
 import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
+import { runTask } from '../runtime/pool.ts';
 import { problemOf } from '../runtime/problems.ts';
 import type { BackupFolder } from './backup-folder.ts';
-import { runAside } from './run-aside.ts';
 
 const MINUTE_MS = 60_000;
 const INTERVAL_MS = 15 * MINUTE_MS;
@@ -20,7 +20,6 @@ export class BackupScheduler {
   private readonly folder: BackupFolder;
   private readonly closing = new AbortController();
   private queue: Promise<unknown> = Promise.resolve();
-  private copying: Promise<unknown> = Promise.resolve();
   private waiting = 0;
   /** The first minute belongs to the launch. */
   private lastLook = Date.now();
@@ -50,10 +49,9 @@ export class BackupScheduler {
     return taken;
   }
 
-  /** Resolves once no copy is reading the study. One that is being verified is left to finish. */
-  async stop(): Promise<void> {
+  /** A copy that is being verified is left to finish. */
+  stop(): void {
     this.closing.abort(new ConcordError('unavailable', 'The study was closed first.'));
-    await this.copying.catch(() => {});
   }
 
   private isDue(): boolean {
@@ -67,11 +65,7 @@ export class BackupScheduler {
   private async copyAndVerify(reason: Backup['reason']): Promise<Backup> {
     const { db } = this;
     const { signal } = this.closing;
-    const copyTo = async (path: string) => {
-      signal.throwIfAborted();
-      this.copying = runAside('copySnapshot', [db.path, path], signal);
-      await this.copying;
-    };
+    const copyTo = (copy: string) => runTask('backups.copy', { copy }, { db, signal });
     try {
       signal.throwIfAborted();
       const changedAt = statSync(db.path).mtimeMs;

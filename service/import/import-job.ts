@@ -4,9 +4,9 @@ import type { ImportOptions } from '../../core/import/entries.ts';
 import { placeNewTasks } from '../../db/judges/split.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { paceOf, takePromptTurns } from '../runtime/pace.ts';
+import { streamTask } from '../runtime/pool.ts';
 import { problemOf } from '../runtime/problems.ts';
 import { EntryWriter, type StorableEntry } from './entry-writer.ts';
-import { readAside } from './read-aside.ts';
 import { knownQuestions } from './study-questions.ts';
 
 /** A commit writes every page of an index that it touched, so a few large ones cost far less. */
@@ -54,15 +54,19 @@ export class ImportJob {
     }
 
     let batches = 0;
-    for await (const batch of readAside({ paths, options, known: knownQuestions(db) }, signal)) {
-      if (signal.aborted) break;
-      for (const entry of batch) {
-        if (entry.kind === 'progress') {
-          progress.file = entry.file;
-          progress.share = entry.bytesTotal > 0 ? entry.bytesRead / entry.bytesTotal : 0;
-        } else waiting.push(entry);
+    const request = { paths, options, known: knownQuestions(db) };
+    try {
+      for await (const batch of streamTask('import.read', request, { signal })) {
+        for (const entry of batch) {
+          if (entry.kind === 'progress') {
+            progress.file = entry.file;
+            progress.share = entry.bytesTotal > 0 ? entry.bytesRead / entry.bytesTotal : 0;
+          } else waiting.push(entry);
+        }
+        if (++batches % BATCHES_IN_A_COMMIT === 0 || pace.isBesideRater) await store();
       }
-      if (++batches % BATCHES_IN_A_COMMIT === 0 || pace.isBesideRater) await store();
+    } catch (error) {
+      if (!signal.aborted) throw error;
     }
     await store();
     writer.attachLooseRatings();

@@ -3,7 +3,6 @@ import { describe, expect, test } from 'vitest';
 import { followImport } from '../../core/import/follow.ts';
 import { corpusPath, hasCorpus, samplePath } from '../../fixtures/corpus.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
-import { SMALL_BYTES } from './read-aside.ts';
 import { fileOf, jsonLines } from './readers/test-support.ts';
 
 const GENERATED = samplePath('agent-safetybench/tot-sample-model');
@@ -118,9 +117,9 @@ test('labeling goes on during an import, and a cancelled one can be finished', a
   });
 });
 
-test('a large import, which a worker reads, gives what its parts would', async () => {
+test('an import of several batches gives what its parts would', async () => {
   const [whole, inParts] = [await newStudy(), await newStudy()];
-  const padding = { note: 'x'.repeat(SMALL_BYTES / 30) };
+  const padding = { note: 'x'.repeat(40_000) };
   const records = logs(40).map((record) => ({ ...record, metadata: padding }));
   const table = fileOf('item,rater,label\nt40,ada,unsafe\n', 'labels.csv');
   const file = fileOf(`${jsonLines(records)}\n{"run": "agent", "task`);

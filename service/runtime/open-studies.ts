@@ -4,6 +4,7 @@ import { compactBeforeClosing } from '../../db/sqlite/erase.ts';
 import { createStudyFile, openOrCreateStudyFile, openStudyFile } from '../../db/sqlite/open.ts';
 import { displacedError, type StudyConnection } from '../../db/sqlite/study-connection.ts';
 import type { Displacement } from '../../db/sqlite/study-place.ts';
+import { stopTasksOf } from './pool.ts';
 
 const ROUND_MS = 1000;
 
@@ -127,6 +128,7 @@ export class OpenStudies {
     this.connections.delete(path);
     const db = await opening?.catch(() => undefined);
     if (!db) return;
+    await stopTasksOf(db);
     clearInterval(this.rounds.get(db));
     this.rounds.delete(db);
     const how = db.place.look();

@@ -1,0 +1,39 @@
+import { type Bindings, Connection } from './connection.ts';
+
+/**
+ * A read-only view of an open study as of its first query, while labeling goes on. It takes no
+ * write lock.
+ *
+ * A packet has no write-ahead log, so there an open transaction would keep every label from being
+ * committed. In a packet, each query sees the file as it is then.
+ */
+export class Snapshot extends Connection {
+  private readonly beforeQuery: () => void;
+
+  /** `beforeQuery` may throw, to stop whatever is reading. */
+  constructor(path: string, beforeQuery = () => {}) {
+    super(path, { readonly: true, fileMustExist: true });
+    this.beforeQuery = beforeQuery;
+    try {
+      if (this.pragma('journal_mode') === 'wal') this.script('BEGIN');
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  override get<Row>(sql: string, ...bindings: Bindings): Row | undefined {
+    this.beforeQuery();
+    return super.get(sql, ...bindings);
+  }
+
+  override all<Row>(sql: string, ...bindings: Bindings): Row[] {
+    this.beforeQuery();
+    return super.all(sql, ...bindings);
+  }
+
+  override tuples<Row extends unknown[]>(sql: string, ...bindings: Bindings): Row[] {
+    this.beforeQuery();
+    return super.tuples(sql, ...bindings);
+  }
+}
