@@ -56,18 +56,17 @@ export class PacketCopy {
     this.order = order;
   }
 
-  /** Yields after each trajectory. Run it inside a write. */
-  *fill(): Generator<void> {
+  /** Run it inside a write. */
+  fill(progress: (done: number, total: number) => void): void {
     const { from, to, order } = this;
     this.copyDesign();
-    for (const turn of order.turns) {
+    for (const [done, turn] of order.turns.entries()) {
       this.copyTurn(turn);
-      yield;
+      progress(done + 1, order.turns.length);
     }
     for (const id of exampleItems(currentRubric(from))) {
       const example = findItem(from, id);
       if (example && example.stepCount !== null) this.copyTranscript(example, id);
-      yield;
     }
     to.run(
       'INSERT INTO packet (packed_at, is_masked, preview_of, preview_by) VALUES (?, ?, ?, ?)',

@@ -9,6 +9,7 @@ import { lastKey, RUN_OF_ITEM } from '../items/items.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { publicRubricName } from './publication.ts';
 
+/** Bounds the memory that the rows take. */
 const ITEMS_IN_A_STEP = 500;
 const EXAMPLE_LENGTH = 80;
 
@@ -64,8 +65,8 @@ type ItemRow = [
   trial: string,
 ];
 
-/** Yields often, since it reads every item. `chosen` is the lead's list, if they gave one. */
-export function* listContents(db: Connection, chosen?: string[]): Generator<void, BundleContents> {
+/** `chosen` is the lead's list, if they gave one. */
+export function listContents(db: Connection, chosen?: string[]): BundleContents {
   const [fields, names] = [new Map<string, Values>(), new Map<string, Values>()];
   // One item whose log could have put anything under a name keeps that field out by default.
   const unknown = new Set<string>();
@@ -92,7 +93,6 @@ export function* listContents(db: Connection, chosen?: string[]): Generator<void
         if (!isGroupingField(format, name)) unknown.add(name);
       }
     }
-    yield;
   }
   for (const [what, own] of Object.entries(otherNames(db))) {
     for (const name of own) valuesIn(names, what).add([name]);

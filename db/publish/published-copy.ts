@@ -35,8 +35,8 @@ export class PublishedCopy {
     this.originOf = originReader(publication.from);
   }
 
-  /** Yields after each item, so that the caller can let other work through. Run it inside a write. */
-  *fill(): Generator<void> {
+  /** Run it inside a write. */
+  fill(progress: (done: number, total: number) => void): void {
     const { from } = this.publication;
     this.strata = copyDesign(this.publication);
     for (let key = 0, last = lastKey(from); key <= last; key++) {
@@ -47,7 +47,7 @@ export class PublishedCopy {
       this.copyPlaces(key, steps);
       this.copyVerdicts(key);
       this.copyLabels(key, steps);
-      yield;
+      progress(key, last);
     }
   }
 

@@ -50,7 +50,6 @@ export class StudyConnection extends Connection {
   readonly openingId = randomUUID();
   /** SQLite makes side files even to read, and cannot clear them up without writing. */
   private readonly leavesSideFiles: boolean;
-  private readonly snapshots = new Set<Connection>();
   private gapEnds = 0;
 
   constructor(path: string, { readonly = false } = {}) {
@@ -92,25 +91,8 @@ export class StudyConnection extends Connection {
     this.place.look();
   }
 
-  /** For long work that must see the study as of one moment while labeling goes on. */
-  async withSnapshot<Result>(work: (snapshot: Connection) => Promise<Result>): Promise<Result> {
-    const snapshot = new Connection(this.path, { readonly: true, fileMustExist: true });
-    this.snapshots.add(snapshot);
-    try {
-      snapshot.script('BEGIN');
-      return await work(snapshot);
-    } catch (error) {
-      throw open.has(this) ? error : new ConcordError('unavailable', 'The study was closed first.');
-    } finally {
-      this.snapshots.delete(snapshot);
-      snapshot.close();
-    }
-  }
-
   override close(): void {
     if (!open.delete(this)) return;
-    // A reader that closed last could not clear the side files up.
-    for (const snapshot of this.snapshots) snapshot.close();
     const { place } = this;
     const how = place.look();
     // SQLite would abandon the log, and with it the last labels. Its handle follows a moved file.

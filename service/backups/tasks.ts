@@ -24,7 +24,7 @@ export function verifyBackup(input: { copy: string; reason: Backup['reason'] }):
   return verifyCopy(input.copy, input.reason);
 }
 
-export function findBrokenJsonIn({ path }: { path: string }): string[] {
+export function brokenJsonIn({ path }: { path: string }): string[] {
   return findBrokenJson(path);
 }
 

@@ -177,7 +177,7 @@ function queueColumns(id: string, queue: QueueInfo | undefined): LabelRow {
 /** Every label and verdict as a row of a ratings table, with its columns in order. */
 export function* labelRows(
   db: Connection,
-  items: ReturnType<typeof listItems>,
+  items: Iterable<ReturnType<typeof listItems>[number]>,
 ): Generator<LabelRow> {
   const questions = listQuestions(db);
   const definitions = new Map<unknown, LabelRow>(

@@ -51,7 +51,7 @@ export function settle(db: Connection, items: ItemRef[], includeNotBlind: boolea
 }
 
 /** The benchmark's scorer demands the label on every record, so the unlabelled are left out. */
-export function* benchmarkRows(db: Connection, settled: Settled[]) {
+export function* benchmarkRows(db: Connection, settled: Iterable<Settled>) {
   for (const { item, safety } of settled) {
     const { format, record } = readSource(db, item);
     if (format !== agentSafetyBenchFormat.name) continue;
@@ -81,7 +81,7 @@ function findings(questions: Question[], answers: Answer[], safety: Value): stri
 }
 
 /** Chat-format examples for fine-tuning a scorer. No rationale is invented where none was given. */
-export function* trainingRows(db: Connection, settled: Settled[]) {
+export function* trainingRows(db: Connection, settled: Iterable<Settled>) {
   const questions = listQuestions(db);
   for (const example of settled) {
     const { item, safety, answers } = example;

@@ -4,8 +4,7 @@ import { Masker } from '../../core/packets/masker.ts';
 import { MASK_IDS } from '../../core/packets/settings.ts';
 import { findItem, readTrajectory } from '../../db/items/items.ts';
 import { listPlannedRaters, listTurns, NEWCOMER } from '../../db/packets/turns.ts';
-import type { Connection } from '../../db/sqlite/connection.ts';
-import { takeTurns } from '../runtime/pace.ts';
+import type { StudyTask } from '../runtime/task.ts';
 import { loadFinder } from './masks.ts';
 
 /** A second or two of work. */
@@ -37,7 +36,10 @@ class Tally {
   }
 }
 
-export async function countMasks(db: Connection, patterns: string[]): Promise<MaskCounts> {
+export async function countMasks(
+  { patterns }: { patterns: string[] },
+  { db }: StudyTask,
+): Promise<MaskCounts> {
   const turns = [NEWCOMER, ...listPlannedRaters(db)].flatMap((rater) => listTurns(db, rater));
   const ids = new Set(turns.map(({ id }) => id));
   const builtIn = new Map<string, Tally>();
@@ -46,24 +48,20 @@ export async function countMasks(db: Connection, patterns: string[]): Promise<Ma
   const tallies = [...builtIn.values(), ...own.values()];
 
   let [searched, characters] = [0, 0];
-  function* searchAll() {
-    for (const id of ids) {
-      const item = findItem(db, id);
-      if (characters > CHARACTERS_SEARCHED) return;
-      // A masker walks the transcript, so that just what a packet would search is counted.
-      const walker = new Masker([
-        (text, field) => {
-          characters += text.length;
-          for (const tally of tallies) tally.search(id, text, field);
-          return [];
-        },
-      ]);
-      if (item) walker.transcript(readTrajectory(db, item));
-      searched += 1;
-      yield;
-    }
+  for (const id of ids) {
+    const item = findItem(db, id);
+    if (characters > CHARACTERS_SEARCHED) break;
+    // A masker walks the transcript, so that just what a packet would search is counted.
+    const walker = new Masker([
+      (text, field) => {
+        characters += text.length;
+        for (const tally of tallies) tally.search(id, text, field);
+        return [];
+      },
+    ]);
+    if (item) walker.transcript(readTrajectory(db, item));
+    searched += 1;
   }
-  await takeTurns(db, searchAll());
 
   const masks = Object.fromEntries([...builtIn].map(([id, { count }]) => [id, count]));
   return {

@@ -17,10 +17,10 @@ import { isStudyFile } from '../../db/sqlite/open.ts';
 import { readSettings } from '../../db/study/settings.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
-import { countMasks } from './count-masks.ts';
+import { runTask } from '../runtime/pool.ts';
 import type { PacketJournals } from './journals.ts';
 import { mergeFiles } from './merge.ts';
-import { overviewOf, packetProgress } from './overview.ts';
+import { packetProgress } from './overview.ts';
 import { isPacketOf, isReturnFile, writeReturnFile } from './return-file.ts';
 import { writePacket } from './write-packet.ts';
 
@@ -37,17 +37,22 @@ export function packetHandlers(
 ): FeatureHandlers<'packet'> {
   const previews = join(home, 'previews');
   return {
-    'packet.overview': (_, { db }) => overviewOf(db),
+    'packet.overview': (_, { db, signal }) => runTask('packet.overview', null, { db, signal }),
     'packet.configure': ({ settings }, { db }) => {
       savePacketSettings(db, settings);
       return null;
     },
-    'packet.countMasks': ({ patterns }, { db }) => countMasks(db, patterns),
-    'packet.write': async ({ forRater: rater, path, settings }, { db }) => {
+    'packet.countMasks': (params, { db, signal }) =>
+      runTask('packet.countMasks', params, { db, signal }),
+    'packet.write': async ({ forRater: rater, path, settings }, { db, signal }) => {
       if (isPacketOf(db, path)) await studies.close(path);
-      return writePacket(db, { rater, path, settings: settings ?? readPacketSettings(db) });
+      return writePacket(
+        db,
+        { rater, path, settings: settings ?? readPacketSettings(db) },
+        { signal },
+      );
     },
-    'packet.preview': async ({ forRater, rater }, { db }) => {
+    'packet.preview': async ({ forRater, rater }, { db, signal }) => {
       const settings = readPacketSettings(db);
       if (rater === null && settings.mode !== 'blind') {
         throw new ConcordError(
@@ -60,7 +65,7 @@ export function packetHandlers(
       mkdirSync(previews, { recursive: true });
       const path = join(previews, randomUUID() + STUDY_EXTENSION);
       const preview = { of: db.path, by: rater };
-      await writePacket(db, { rater: forRater, path, settings, preview });
+      await writePacket(db, { rater: forRater, path, settings, preview }, { signal });
       return { path };
     },
     'packet.endPreview': async ({ study }) => {

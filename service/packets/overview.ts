@@ -6,7 +6,8 @@ import { listTransfers } from '../../db/packets/transfers.ts';
 import { listOwnQueues, listPlannedRaters, listTurns, NEWCOMER } from '../../db/packets/turns.ts';
 import { listLeavers } from '../../db/sampling/assignments.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
-import { editionOf } from './write-packet.ts';
+import type { StudyTask } from '../runtime/task.ts';
+import { editionOf } from './fill-packet.ts';
 
 function newcomersQueue(db: Connection): PacketOverview['unplanned'] {
   const turns = listTurns(db, NEWCOMER);
@@ -19,7 +20,7 @@ export function packetProgress(db: Connection, rater: string): PacketProgress {
   return { turns: total, labelled: done, ...rest };
 }
 
-export function overviewOf(db: Connection): PacketOverview {
+export function overviewOf(_: null, { db }: StudyTask): PacketOverview {
   const settings = readPacketSettings(db);
   const planned = listPlannedRaters(db);
   const leavers = listLeavers(db);

@@ -128,6 +128,7 @@ export class OpenStudies {
     this.connections.delete(path);
     const db = await opening?.catch(() => undefined);
     if (!db) return;
+    // A reader that closed after the writer could not clear the side files up.
     await stopTasksOf(db);
     clearInterval(this.rounds.get(db));
     this.rounds.delete(db);

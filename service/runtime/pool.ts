@@ -26,12 +26,16 @@ export type TaskResult<Name extends TaskName> = Awaited<ReturnType<Work<Name>>>;
 type Yielded<Name extends TaskName> =
   ReturnType<Work<Name>> extends AsyncIterable<infer Value> ? Value : never;
 
-interface TaskOptions {
-  /** The study that the task reads. Closing it cancels the task. */
-  db?: StudyConnection;
-  /** The call then rejects with the signal's reason. */
+/** How any long operation is cancelled and followed. */
+export interface WorkOptions {
+  /** Unless the work had already finished, the call then rejects with the signal's reason. */
   signal?: AbortSignal;
   progress?: OnProgress;
+}
+
+interface TaskOptions extends WorkOptions {
+  /** The study that the task reads. Closing it cancels the task. */
+  db?: StudyConnection;
 }
 
 type OptionsOf<Name extends TaskName> =
@@ -111,15 +115,15 @@ async function* execute(
 
   try {
     for await (const [message] of messages) {
-      if (cancellation.signal.aborted) break;
       if ('progress' in message) progress?.(...message.progress);
       else {
+        cancellation.signal.throwIfAborted();
         control.makeRoom(1);
         yield message.value;
       }
     }
     const outcome = await ending.promise;
-    cancellation.signal.throwIfAborted();
+    if (!outcome.ok) cancellation.signal.throwIfAborted();
     // The worker found the study by its path, which must still lead to the same file.
     db?.requireOpen();
     return unwrap(outcome);

@@ -19,6 +19,13 @@ export interface StudyTask extends Task {
   openingId: string;
 }
 
+export function* withProgress<Item>(items: Item[], progress: OnProgress): Generator<Item> {
+  for (const [done, item] of items.entries()) {
+    yield item;
+    progress(done + 1, items.length);
+  }
+}
+
 export interface TaskRequest {
   name: string;
   input: unknown;
