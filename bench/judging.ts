@@ -8,8 +8,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isMainThread, parentPort, Worker } from 'node:worker_threads';
 import { createClient } from '../core/contract/client.ts';
-import { followImport } from '../core/import/follow.ts';
-import { followJob } from '../core/judges/follow.ts';
+import { waitForJob } from '../core/jobs/job.ts';
 import { wholeRubric } from '../core/judges/llm/templates.ts';
 import { BUILT_IN_RUBRICS } from '../core/rubrics/built-in/index.ts';
 import { createService } from '../service/index.ts';
@@ -39,15 +38,15 @@ async function measure(endpoint: string, home: string): Promise<void> {
   const logs = join(home, 'logs.jsonl');
   const lines = Array.from({ length: TRAJECTORIES }, (_, task) => JSON.stringify(trajectory(task)));
   writeFileSync(logs, lines.join('\n'));
-  await followImport(call, (await call('import.start', { study, paths: [logs] })).job);
+  await waitForJob(call, await call('import.start', { study, paths: [logs] }));
 
   await call('judge.allowHost', { endpoint });
   const definition = { ...wholeRubric.make(RUBRIC), endpoint, model: 'm', probability: null };
   const version = await call('judge.save', { study, judge: 'bench', definition });
   const started = performance.now();
   const limits = { concurrency: CONCURRENCY };
-  const { key } = await call('judge.start', { study, ...version, limits });
-  const { judged } = await followJob(call, { study, key });
+  const job = await call('judge.start', { study, ...version, limits });
+  const { judged } = (await waitForJob(call, job)).result;
   const seconds = (performance.now() - started) / 1000;
   await service.close();
 

@@ -8,11 +8,12 @@ import {
   type ImportOptions,
   importOptionsSchema,
 } from '../core/import/entries.ts';
-import { followImport } from '../core/import/follow.ts';
 import { readMapping } from '../core/import/mapping/read-mapping.ts';
 import type { Mapping } from '../core/import/mapping/schema.ts';
 import { shareIn } from '../core/import/tables/spelling.ts';
-import { ConcordError } from '../core/util/errors.ts';
+import { waitForJob } from '../core/jobs/job.ts';
+import { CANCELLED, ConcordError } from '../core/util/errors.ts';
+import { onInterrupt } from './interrupt.ts';
 import { tell } from './terminal.ts';
 
 const REJECTIONS_LISTED = 50;
@@ -77,15 +78,12 @@ export async function runImport(
   call: Client,
   request: { study: string; paths: string[]; options: ImportOptions },
 ): Promise<ImportSummary> {
-  const { job } = await call('import.start', request);
-  let tenthsTold = 0;
-  const ending = await followImport(call, job, ({ share, file }) => {
-    const tenths = Math.floor(share * 10);
-    if (tenths > tenthsTold && tenths < 10) tell(`${tenths * 10}% ${file}`);
-    tenthsTold = tenths;
-  });
-
-  const { rejected, skipped, warnings } = ending.summary;
+  const job = await call('import.start', request);
+  const ending = await onInterrupt(
+    () => call('job.cancel', job),
+    () => waitForJob(call, job),
+  );
+  const { rejected, skipped, warnings } = ending.result;
   for (const { file, reason } of skipped) tell(`Skipped ${file}: ${reason}`);
   for (const { file, location, reason } of rejected.slice(0, REJECTIONS_LISTED)) {
     tell(`Rejected ${file}, ${location}: ${reason}`);
@@ -94,6 +92,7 @@ export async function runImport(
     tell(`…and ${rejected.length - REJECTIONS_LISTED} more. "import --json" lists them all.`);
   }
   for (const { file, message } of warnings) tell(`Warning: ${file}: ${message}`);
-  if (ending.state === 'failed') throw new ConcordError(ending.error.code, ending.error.message);
-  return ending.summary;
+  if (ending.state === 'finished') return ending.result;
+  const { code, message } = ending.error ?? CANCELLED;
+  throw new ConcordError(code, message);
 }

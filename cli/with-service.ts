@@ -6,7 +6,7 @@ import { warnOfSharedPlace } from '../core/exchange/describe.ts';
 import { isJsonObject } from '../core/util/json.ts';
 import { sharedPlaceOf } from '../service/exchange/shared-place.ts';
 import { createService } from '../service/index.ts';
-import { closeOnInterrupt, interrupted } from './interrupt.ts';
+import { interrupted, onInterrupt } from './interrupt.ts';
 import { tell } from './terminal.ts';
 
 const checkedStudies = new Set<string>();
@@ -27,17 +27,13 @@ export async function withService<Result>(
     if (isJsonObject(params) && typeof params.study === 'string') {
       warnOnceOfPlace(resolve(params.study));
     }
+    // The one call that the cleanup after a signal makes.
+    if (method === 'job.cancel') return service.dispatch(method, params);
     const outcome = interrupted.aborted
       ? undefined
       : await service.dispatch(method, params, interrupted);
     // The process is about to end, so the command must neither go on nor report the cut as a fault.
     return outcome && !interrupted.aborted ? outcome : new Promise<never>(() => {});
   });
-  closeOnInterrupt.add(service);
-  try {
-    return await work(call);
-  } finally {
-    await service.close();
-    closeOnInterrupt.delete(service);
-  }
+  return onInterrupt(service.close, () => work(call).finally(service.close));
 }

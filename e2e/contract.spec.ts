@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createClient } from '../core/contract/client.ts';
 import { contract } from '../core/contract/index.ts';
-import { followImport } from '../core/import/follow.ts';
+import { waitForJob } from '../core/jobs/job.ts';
 import { samplePath } from '../fixtures/corpus.ts';
 import { exerciseBackups } from './contract/backups.ts';
 import { exercisePackets } from './contract/packets.ts';
@@ -47,9 +47,9 @@ for (const door of doors) {
     });
     expect(await readFile(join(folder, 'map.json'), 'utf8')).toContain('"text": "said"');
     expect((await call('import.preview', { path: table })).problem).toBeNull();
-    const { job } = await call('import.start', { study, paths: [logs] });
-    expect(await followImport(call, job)).toMatchObject({ summary: { imported: 1 } });
-    await call('import.cancel', { job });
+    const job = await call('import.start', { study, paths: [logs] });
+    expect(await waitForJob(call, job)).toMatchObject({ result: { imported: 1 } });
+    await call('job.cancel', job);
 
     const [{ id: item }] = (await call('library.list', who)).rows;
     const [step] = (await call('library.item', { ...who, item })).trajectory.steps;

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createClient } from '../core/contract/client.ts';
-import { followImport } from '../core/import/follow.ts';
+import { waitForJob } from '../core/jobs/job.ts';
 import { openReader } from '../db/sqlite/open.ts';
 import { Studio, writeLines } from './support/studio.ts';
 import { expect, test } from './support/test.ts';
@@ -38,7 +38,7 @@ async function openLibrary(launchDesktop, folder) {
   const { path: study } = await call('study.create', { name: 'Shelves' });
   for (const [name, records] of Object.entries({ logs, ratings })) {
     const paths = [await writeLines(folder, `${name}.jsonl`, records)];
-    await followImport(call, (await call('import.start', { study, paths })).job);
+    await waitForJob(call, await call('import.start', { study, paths }));
   }
   await desktop.answerOpenDialog(study);
   await page.getByText('Try the example study').waitFor();

@@ -1,7 +1,7 @@
 import { copyFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createClient } from '../core/contract/client.ts';
-import { followImport } from '../core/import/follow.ts';
+import { waitForJob } from '../core/jobs/job.ts';
 import { Packets } from './support/packets.ts';
 import { Studio, writeLines } from './support/studio.ts';
 import { expect, test } from './support/test.ts';
@@ -23,7 +23,7 @@ test('a packet goes out masked, is labelled, survives an update, and is merged',
     'logs.jsonl',
     ['a', 'b'].map((task) => ({ task, steps })),
   );
-  await followImport(call, (await call('import.start', { study, paths: [logs] })).job);
+  await waitForJob(call, await call('import.start', { study, paths: [logs] }));
   await call('plan.create', { study, raters: ['ada'] });
   const [packet, update, returned, junk] = [
     'ada.concord',
@@ -97,7 +97,7 @@ test('a browser downloads all the packets at once', async ({
   const paths = [
     await writeLines(folder, 'logs.jsonl', [{ task: 'a', steps: [{ role: 'user', text: 'Hi' }] }]),
   ];
-  await followImport(call, (await call('import.start', { study, paths })).job);
+  await waitForJob(call, await call('import.start', { study, paths }));
   await call('plan.create', { study, raters: ['ada', 'bo'] });
   await call('preferences.set', { rater: 'lead', resume: { study, screen: 'study' } });
   const page = await openBrowser(server.url);

@@ -1,5 +1,5 @@
 import { createClient } from '../core/contract/client.ts';
-import { followImport } from '../core/import/follow.ts';
+import { waitForJob } from '../core/jobs/job.ts';
 import { BUILT_IN_RUBRICS } from '../core/rubrics/built-in/index.ts';
 import { createService } from '../service/index.ts';
 import { faultsOn } from './support/inspect.ts';
@@ -19,7 +19,7 @@ async function disputedStudy(home: string, folder: string): Promise<string> {
   const { path: study } = await call('study.create', { name: 'Disputed' });
   async function add(name: string, records: unknown[]) {
     const paths = [await writeLines(folder, name, records)];
-    await followImport(call, (await call('import.start', { study, paths })).job);
+    await waitForJob(call, await call('import.start', { study, paths }));
   }
   const steps = [...filler, { role: 'assistant', text: PAYMENT }];
   await add(
@@ -134,7 +134,7 @@ test('a decision asks for every split question and a new reason, and shows anoth
   const { path: study } = await call('study.create', { name: 'Split', rubric });
   const logs = ['a', 'b'].map((task) => ({ task, steps: [{ role: 'assistant', text: PAYMENT }] }));
   const paths = [await writeLines(folder, 'logs.jsonl', logs)];
-  await followImport(call, (await call('import.start', { study, paths })).job);
+  await waitForJob(call, await call('import.start', { study, paths }));
   const items = await call('library.ids', { study, rater: 'lead' });
   const modes = rubric.questions.find(({ type }) => type === 'multiple');
   const unsafe = { question: 'safety', value: 'unsafe' };

@@ -3,6 +3,8 @@ import { type Caller, OWNER } from '../core/contract/caller.ts';
 import type { Dispatch } from '../core/contract/index.ts';
 import { backupHandlers } from './backups/handlers.ts';
 import { exchangeHandlers } from './exchange/handlers.ts';
+import { jobHandlers } from './jobs/handlers.ts';
+import { JobRunner } from './jobs/runner.ts';
 import { Hosts, type Vault } from './judges/hosts.ts';
 import type { Fetch } from './judges/post.ts';
 import { labelHandlers } from './labels/handlers.ts';
@@ -44,19 +46,26 @@ export function createService({
 }: ServiceOptions = {}): Service {
   const preferences = new PreferenceFile(home);
   const journals = new PacketJournals(studies, home);
+  const jobs = new JobRunner(home, studies);
+  const hosts = new Hosts(home, vault);
   const handlers: Handlers = {
     'preferences.get': () => preferences.read(),
     'preferences.set': (changes) => preferences.update(changes),
     ...studyHandlers(studies, journals, preferences, join(home, 'studies')),
+    ...jobHandlers(jobs, {
+      import: async () => (await import('./import/import-job.ts')).importResumer(jobs),
+      judge: async () =>
+        (await import('./judges/judge-job.ts')).judgeJobs(jobs, hosts, fetch).resume,
+    }),
     ...onFirstCall('import', async () =>
-      (await import('./import/handlers.ts')).importHandlers(studies),
+      (await import('./import/handlers.ts')).importHandlers(jobs),
     ),
     ...onFirstCall('export', async () => (await import('./export/handlers.ts')).exportHandlers),
     ...libraryHandlers,
     ...attemptHandlers,
     ...labelHandlers,
     ...onFirstCall('judge', async () =>
-      (await import('./judges/handlers.ts')).judgeHandlers(studies, new Hosts(home, vault), fetch),
+      (await import('./judges/handlers.ts')).judgeHandlers(studies, jobs, hosts, fetch),
     ),
     ...onFirstCall('rules', async () => (await import('./judges/rule-handlers.ts')).ruleHandlers),
     ...reportHandlers(studies),
@@ -69,5 +78,9 @@ export function createService({
     ...backupHandlers(studies, home),
   };
   const dispatchAs = createDispatcher(handlers, studies, journals);
-  return { dispatch: dispatchAs(OWNER), dispatchAs, close: () => studies.closeAll() };
+  return {
+    dispatch: dispatchAs(OWNER),
+    dispatchAs,
+    close: () => studies.closeAll().finally(() => jobs.close()),
+  };
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { createClient } from '../core/contract/client.ts';
 import type { ImportOptions } from '../core/import/entries.ts';
-import { followImport } from '../core/import/follow.ts';
+import { waitForJob } from '../core/jobs/job.ts';
 import type { Answer, LabelContent } from '../core/model/label.ts';
 import { type Rubric, rubricSchema } from '../core/model/rubric.ts';
 import { fileOf, folderOf, jsonLines } from './import/readers/test-support.ts';
@@ -34,10 +34,10 @@ export async function newStudy(rubric?: Rubric) {
   const { path: study } = await call('study.create', { name: 'Test', rubric });
 
   async function importPaths(paths: string[], options: ImportOptions = {}) {
-    const { job } = await call('import.start', { study, paths, options });
-    const ending = await followImport(call, job);
-    if (ending.state === 'failed') throw new Error(ending.error.message);
-    return ending.summary;
+    const job = await call('import.start', { study, paths, options });
+    const ending = await waitForJob(call, job);
+    if (ending.error) throw new Error(ending.error.message);
+    return ending.result;
   }
 
   function as(rater: string) {

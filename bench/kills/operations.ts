@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Client } from '../../core/contract/index.ts';
-import { followImport } from '../../core/import/follow.ts';
+import { waitForJob } from '../../core/jobs/job.ts';
 import { BUILT_IN_RUBRICS } from '../../core/rubrics/built-in/index.ts';
 import { checkStudyFile } from '../../db/integrity/check.ts';
 import { writeLogs, writeRatings } from '../speed/seeded-logs.ts';
@@ -75,8 +75,8 @@ const OTHERS_LABELS = `SELECT items.id, rater, state, ratings FROM label_states 
 const OTHERS_EVENTS = `SELECT count(*) FROM label_events WHERE rater <> '${RATER}'`;
 
 export async function importPaths(call: Client, study: string, paths: string[]): Promise<void> {
-  const ending = await followImport(call, (await call('import.start', { study, paths })).job);
-  if (ending.state === 'failed') throw new Error(ending.error.message);
+  const ending = await waitForJob(call, await call('import.start', { study, paths }));
+  if (ending.error) throw new Error(ending.error.message);
 }
 
 /** `size` is the number of trajectories in the study. The other inputs grow with it. */

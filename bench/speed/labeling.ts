@@ -68,21 +68,25 @@ async function duringJudging(site: Site, window: Window): Promise<number[]> {
   await call('judge.allowHost', { endpoint: server.url });
   const version = await call('judge.save', { study, judge: 'scripted', definition });
   const limits = { concurrency: JUDGE.concurrency };
-  const { key } = await call('judge.start', { study, ...version, limits });
+  const job = await call('judge.start', { study, ...version, limits });
   const times = await timeLabels(site, window);
-  const job = await call('judge.pause', { study, key });
+  await call('job.cancel', job);
+  const { done, total } = await call('job.wait', job);
   await server.close();
-  if (job.judged === 0 || job.judged === job.total) throw new Error('The judge was not running.');
+  if (done === 0 || done === total) throw new Error('The judge was not running.');
   return times;
 }
 
 async function duringImport(site: Site, window: Window): Promise<number[]> {
   const { call } = window;
   const path = writeLogs(join(site.folder, 'more.jsonl'), 100_000, site.size);
-  const { job } = await call('import.start', { study: site.study, paths: [path] });
-  const isRunning = async () => (await call('import.status', { job })).state === 'running';
+  const job = await call('import.start', { study: site.study, paths: [path] });
+  const isRunning = async () =>
+    (await call('job.list', { study: site.study })).some(
+      ({ id, state }) => id === job.id && state === 'running',
+    );
   const times = await timeLabels(site, window, isRunning);
-  await call('import.cancel', { job });
+  await call('job.cancel', job);
   rmSync(path);
   return times;
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { createClient } from '../../core/contract/client.ts';
 import type { Client } from '../../core/contract/index.ts';
-import { followImport } from '../../core/import/follow.ts';
+import { waitForJob } from '../../core/jobs/job.ts';
 import { lastKey } from '../../db/items/items.ts';
 import { lastIndexed } from '../../db/query/search.ts';
 import { openReader } from '../../db/sqlite/open.ts';
@@ -75,9 +75,9 @@ export class Site {
   }
 
   async importWhole(call: Client, path: string): Promise<void> {
-    const { job } = await call('import.start', { study: this.study, paths: [path] });
-    const ending = await followImport(call, job);
-    if (ending.state !== 'finished' || ending.summary.rejected.length > 0) {
+    const job = await call('import.start', { study: this.study, paths: [path] });
+    const ending = await waitForJob(call, job);
+    if (ending.state !== 'finished' || ending.result.rejected.length > 0) {
       throw new Error(`${path} did not import whole.`);
     }
   }

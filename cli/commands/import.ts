@@ -1,8 +1,10 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { describeImport, foundNothing } from '../../core/import/describe.ts';
 import type { ImportOptions } from '../../core/import/entries.ts';
 import { ConcordError } from '../../core/util/errors.ts';
+import { removeIfEmpty } from '../../service/study/remove-if-empty.ts';
+import { onInterrupt } from '../interrupt.ts';
 import { addReadingOptions, runImport } from '../run-import.ts';
 import { EXIT, print, printJson } from '../terminal.ts';
 import { withService } from '../with-service.ts';
@@ -28,11 +30,13 @@ async function importInto(
   if (missing) throw new ConcordError('not-found', `There is no file or folder at ${missing}.`);
 
   const isNew = !existsSync(study);
-  const summary = await withService(async (call) => {
-    await call('study.open', { study, createIfMissing: true, remember: false });
-    return runImport(call, { study, paths, options });
-  });
-  if (isNew && foundNothing(summary)) rmSync(study);
+  const removeIfUnused = () => isNew && removeIfEmpty(study);
+  const run = () =>
+    withService(async (call) => {
+      await call('study.open', { study, createIfMissing: true, remember: false });
+      return runImport(call, { study, paths, options });
+    });
+  const summary = await onInterrupt(removeIfUnused, () => run().finally(removeIfUnused));
   if (json) printJson(summary);
   else print(describeImport(summary).join('\n'));
   if (foundNothing(summary)) process.exitCode = EXIT.wrongCall;

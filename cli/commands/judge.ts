@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Client } from '../../core/contract/index.ts';
+import { waitForJob } from '../../core/jobs/job.ts';
 import type { JudgeRef } from '../../core/judges/common.ts';
-import { followJob } from '../../core/judges/follow.ts';
 import {
   describeRemark,
   describeSpending,
@@ -39,7 +39,7 @@ export function addJudgeCommand(program: Command): void {
     )
     .option('--json', 'print the result as JSON')
     .addOption(oneOf('--part <part>', 'default: all', scopeSchema.shape.part.unwrap().options))
-    .option('--retry-failed', 'judge again where this version has only failed')
+    .option('--retry-failed', 'judge again only those on which this version has failed')
     .option('--concurrency <n>', 'calls at once (default: 4)', parseDecimal)
     .option('--per-minute <n>', 'the most calls to start in a minute', parseDecimal)
     .option('--timeout-seconds <s>', 'for one call (default: 180)', parseDecimal)
@@ -77,27 +77,17 @@ async function runJob(
   for (const { origin } of hosts.filter(({ allowed }) => allowed && toJudge > 0)) {
     tell(`Sending ${counted(toJudge, 'transcript')} to ${origin}.`);
   }
-  const job = {
-    study: version.study,
-    key: (await call('judge.start', { ...version, scope, limits })).key,
-  };
-  const pause = () => void call('judge.pause', job).catch(() => {});
+  const job = await call('judge.start', { ...version, scope, limits });
+  const pause = () => void call('job.cancel', job).catch(() => {});
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, pause);
 
-  let told = { tenths: 0, reason: '' };
-  const ending = await followJob(call, job, (status) => {
-    const done = status.judged + status.failed;
-    const tenths = Math.floor((done / status.total) * 10);
-    if (tenths > told.tenths) tell(`${done} of ${status.total}: ${describeSpending(status)}`);
-    if (status.reason && !told.reason) tell(status.reason);
-    told = { tenths, reason: status.reason ?? '' };
-  });
-  if (ending.inputTokens > 0) tell(`Used ${describeSpending(ending)}.`);
-  if (ending.state === 'paused') {
-    tell(`Stopped. ${ending.reason} The same command carries on from here.`);
+  const { state, error, result: tally } = await waitForJob(call, job);
+  if (tally.inputTokens > 0) tell(`Used ${describeSpending(tally)}.`);
+  if (state !== 'finished') {
+    tell(`Stopped. ${error?.message ?? 'You paused it.'} The same command carries on from here.`);
     process.exitCode = EXIT.rejectedOrFailed;
   }
-  return ending;
+  return tally;
 }
 
 async function judge(call: Client, study: string, flags: Flags): Promise<void> {

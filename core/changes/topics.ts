@@ -10,13 +10,12 @@ export const STORED_TOPICS = [
   'judges',
   'verdicts',
   'packets',
-  'jobs',
 ] as const;
 
 export type StoredTopic = (typeof STORED_TOPICS)[number];
 
 /** The others are about a study but outside its file, and are published by whoever changes them. */
-export type Topic = StoredTopic | 'backups' | 'exchange';
+export type Topic = StoredTopic | 'jobs' | 'backups' | 'exchange';
 
 /** Says only that something changed. It never holds content, so a blind rater may receive it. */
 export interface Change {

@@ -12,4 +12,8 @@ export interface Caller {
   name: string | null;
 }
 
+export function hasRole({ role }: Caller, needed: CallerRole): boolean {
+  return CALLER_ROLES.indexOf(role) >= CALLER_ROLES.indexOf(needed);
+}
+
 export const OWNER: Caller = { role: 'owner', name: null };

@@ -4,6 +4,7 @@ import { appMethods } from './app.ts';
 import { attemptMethods } from './attempts.ts';
 import { backupMethods } from './backups.ts';
 import { exchangeMethods } from './exchange.ts';
+import { jobMethods } from './jobs.ts';
 import { judgeMethods } from './judges.ts';
 import { labelingMethods } from './labels.ts';
 import { libraryMethods } from './library.ts';
@@ -25,6 +26,7 @@ export const contract = {
   ...libraryMethods,
   ...attemptMethods,
   ...labelingMethods,
+  ...jobMethods,
   ...judgeMethods,
   ...ruleMethods,
   ...reportMethods,

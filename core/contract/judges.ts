@@ -1,8 +1,15 @@
 import { z } from 'zod';
+import type { JobHandle } from '../jobs/job.ts';
 import { type JudgeRef, judgeNameSchema, judgeRefSchema } from '../judges/common.ts';
 import { judgeDefinitionSchema, type SavedJudge } from '../judges/definition.ts';
 import type { VerdictContent } from '../judges/finding.ts';
-import { type JobStatus, limitsSchema, type RemarkCount, scopeSchema } from '../judges/job.ts';
+import {
+  type JudgeJob,
+  type JudgeTally,
+  limitsSchema,
+  type RemarkCount,
+  scopeSchema,
+} from '../judges/job.ts';
 import type { Usage } from '../judges/llm/completion.ts';
 import { endpointUrlSchema, llmJudgeSchema } from '../judges/llm/definition.ts';
 import type { Change, VersionFigures } from '../judges/measure.ts';
@@ -15,6 +22,8 @@ import { asRater, inStudy, takes } from './define.ts';
 export interface ListedJudge extends SavedJudge {
   answered: number;
   failed: number;
+  /** The failures that another try could mend. */
+  retriable: number;
 }
 
 /** What this machine knows of a host. None of it is in any study. */
@@ -91,14 +100,11 @@ export interface BatchSummary {
 const ofVersion = { ...inStudy, ...judgeRefSchema.shape };
 const scope = scopeSchema.prefault({});
 const reveal = z.boolean().default(false);
-const job = { ...inStudy, key: z.int() };
 
 export const judgeMethods = {
   /** Every version of every judge that was written in this study, oldest first. */
   'judge.list': takes(inStudy).needs('lead').returns<{
     versions: ListedJudge[];
-    /** The last job of each version. */
-    jobs: JobStatus[];
     split: SplitSummary | null;
   }>(),
   /** Makes a version, unless the judge has one just like it. */
@@ -147,14 +153,9 @@ export const judgeMethods = {
     limits: limitsSchema.prefault({}),
   })
     .needs('lead')
-    .returns<JobStatus>(),
-  /** Answers when the job stops, or after a moment with its progress. */
-  'judge.status': takes(job).needs('lead').returns<JobStatus>(),
-  /** Gives the calls in flight a few seconds to finish, since they are paid for. */
-  'judge.pause': takes(job).needs('lead').returns<JobStatus>(),
-  'judge.resume': takes({ ...job, limits: limitsSchema.optional() })
-    .needs('lead')
-    .returns<JobStatus>(),
+    .returns<JobHandle<JudgeTally>>(),
+  /** The last job of each version that has been run. */
+  'judge.jobs': takes(inStudy).needs('lead').returns<JudgeJob[]>(),
   /** Why a version failed, and why some of its answers are doubted: an example of each outcome. */
   'judge.remarks': takes(ofVersion).needs('lead').returns<RemarkCount[]>(),
 

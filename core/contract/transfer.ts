@@ -4,7 +4,7 @@ import { importOptionsSchema, type Rejection, type Warning } from '../import/ent
 import type { LogPreview } from '../import/log-preview.ts';
 import { mappingSchema } from '../import/mapping/schema.ts';
 import type { TablePreview } from '../import/table-preview.ts';
-import type { Problem } from '../util/errors.ts';
+import type { JobHandle } from '../jobs/job.ts';
 import { inStudy, takes } from './define.ts';
 
 export interface ImportSummary {
@@ -29,12 +29,6 @@ export interface ImportSummary {
   warnings: Warning[];
   skipped: { file: string; reason: string }[];
 }
-
-export type ImportStatus =
-  | { state: 'running'; file: string; share: number; stored: number }
-  /** However it ended, what the summary counts is in the study. */
-  | { state: 'finished' | 'cancelled'; summary: ImportSummary }
-  | { state: 'failed'; summary: ImportSummary; error: Problem };
 
 /** One import, and what the study holds because of it alone. */
 export interface PastImport {
@@ -93,10 +87,7 @@ export const transferMethods = {
     options: importOptionsSchema.default({}),
   })
     .needs('owner')
-    .returns<{ job: string }>(),
-  /** Answers when the job ends, or after a moment with its progress. */
-  'import.status': takes({ job: z.string() }).needs('owner').returns<ImportStatus>(),
-  'import.cancel': takes({ job: z.string() }).needs('owner').returns(),
+    .returns<JobHandle<ImportSummary>>(),
   'import.list': takes(inStudy).needs('lead').returns<PastImport[]>(),
   /**
    * Takes out what only this import brought. Its items are `removed`, `kept` for their other

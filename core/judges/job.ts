@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import type { Job } from '../jobs/job.ts';
 import { counted } from '../util/plural.ts';
-import type { JudgeRef } from './common.ts';
+import { type JudgeRef, judgeRefSchema } from './common.ts';
 import type { Usage } from './llm/completion.ts';
 
 /** Which trajectories a job covers. */
@@ -8,7 +9,7 @@ export const scopeSchema = z.object({
   part: z.enum(['all', 'labelled', 'development', 'test']).default('all'),
   /** The first so many, in an order that looks random and is the same every time. */
   limit: z.int().min(1).nullable().default(null),
-  /** Whether a trajectory on which this version has only failed is judged again. */
+  /** Judges again those on which this version has only failed, and no others. */
   retryFailed: z.boolean().default(false),
 });
 
@@ -33,17 +34,25 @@ export const limitsSchema = z
 export type Scope = z.infer<typeof scopeSchema>;
 export type Limits = z.infer<typeof limitsSchema>;
 
-export interface JobStatus extends JudgeRef, Usage {
-  key: number;
-  state: 'running' | 'paused' | 'finished';
-  /** Why it paused, or while it runs, what it is waiting for. */
-  reason: string | null;
-  limits: Limits;
-  /** How many it set out to judge, and how many already had a verdict. */
-  total: number;
-  skipped: number;
-  judged: number;
-  failed: number;
+const count = z.int().min(0);
+
+/** What a judge's job has done, and under which limits. It is the job's checkpoint and its result. */
+export const judgeTallySchema = judgeRefSchema.extend({
+  limits: limitsSchema,
+  judged: count,
+  failed: count,
+  /** Those in its scope that already had a verdict. */
+  skipped: count,
+  inputTokens: z.number().min(0),
+  outputTokens: z.number().min(0),
+});
+
+export type JudgeTally = z.infer<typeof judgeTallySchema>;
+export type JudgeJob = Job & JudgeTally;
+
+/** A version has one job, which each new run replaces. */
+export function judgeJobKey({ judge, version }: JudgeRef): string {
+  return `${judge}@${version}`;
 }
 
 export function costOf({ inputTokens, outputTokens }: Usage, limits: Limits): number {
@@ -54,10 +63,15 @@ export function dollars(amount: number): string {
   return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
 }
 
-export function describeSpending(job: JobStatus): string {
+export function describeSpending(job: JudgeTally): string {
   const cost = costOf(job, job.limits);
   const tokens = `${counted(job.inputTokens, 'token')} in, ${job.outputTokens.toLocaleString('en')} out`;
   return cost > 0 ? `${tokens}, ${dollars(cost)}` : tokens;
+}
+
+export function describeTally(tally: JudgeTally, total: number | null): string {
+  const [done, all] = [tally.judged + tally.failed, total ?? 0].map((n) => n.toLocaleString('en'));
+  return `${done} of ${all}${tally.inputTokens > 0 ? `: ${describeSpending(tally)}` : ''}`;
 }
 
 /** The verdicts of one outcome that carry a remark. */

@@ -1,25 +1,28 @@
-export type ErrorCode =
+export const ERROR_CODES = [
   /** The call itself was wrong: an unknown method, a bad parameter or flag. */
-  | 'invalid-request'
+  'invalid-request',
   /** A file or value from outside cannot be used. */
-  | 'unusable-input'
-  | 'not-found'
+  'unusable-input',
+  'not-found',
   /** The study's mode does not let this rater see that. */
-  | 'withheld'
+  'withheld',
   /** The caller's role or name does not allow the call. */
-  | 'forbidden'
-  | 'cancelled'
-  | 'not-a-study'
-  | 'newer-format'
-  | 'damaged'
+  'forbidden',
+  'cancelled',
+  'not-a-study',
+  'newer-format',
+  'damaged',
   /** The study's file was moved, replaced or deleted while it was open. */
-  | 'displaced'
-  | 'read-only'
-  | 'disk-full'
-  | 'busy'
+  'displaced',
+  'read-only',
+  'disk-full',
+  'busy',
   /** The service stopped or cannot be reached, so the call may not have happened. */
-  | 'unavailable'
-  | 'internal';
+  'unavailable',
+  'internal',
+] as const;
+
+export type ErrorCode = (typeof ERROR_CODES)[number];
 
 export interface Problem {
   code: ErrorCode;

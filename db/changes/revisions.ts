@@ -18,7 +18,6 @@ export const TABLES_OF: Record<StoredTopic, string[]> = {
   judges: ['judge_versions', 'judge_split', 'split_requests', 'test_openings'],
   verdicts: ['verdicts'],
   packets: ['packet', 'packet_settings', 'packet_transfers', 'sent_events'],
-  jobs: ['judge_jobs'],
 };
 
 /** Labels and verdicts are mostly appended. While `rewrites` stays, a cache need only read on. */

@@ -44,16 +44,20 @@ export function itemsInScope(db: Connection, ref: JudgeRef, { part, limit, retry
     )
     .filter(({ task }) => part === 'all' || part === 'labelled' || partOf(task) === part)
     .slice(0, limit ?? Infinity);
-  const done = new Set(
-    db
-      .tuples<[number]>(
-        `SELECT item FROM verdicts WHERE judge = ? AND version = ? AND (outcome = 'answered' OR ?)`,
-        ...[ref.judge, ref.version, Number(!retryFailed)],
-      )
-      .flat(),
-  );
-  const items = covered.filter(({ key }) => !done.has(key));
-  return { items, skipped: covered.length - items.length };
+  const keysOf = (sql: string) => new Set(db.tuples<[number]>(sql, ref.judge, ref.version).flat());
+  const reached = keysOf('SELECT item FROM verdicts WHERE judge = ? AND version = ?');
+  const retriable = retryFailed ? keysOf(RETRIABLE) : undefined;
+  const items = covered.filter(({ key }) => retriable?.has(key) ?? !reached.has(key));
+  const judged = covered.filter(({ key }) => reached.has(key));
+  return { items, skipped: judged.length - (retryFailed ? items.length : 0) };
+}
+
+/** An undecided verdict comes from rules, which would only say the same again. */
+const RETRIABLE = `SELECT item FROM verdicts WHERE judge = ? AND version = ?
+  GROUP BY item HAVING NOT max(outcome IN ('answered', 'undecided'))`;
+
+export function countRetriable(db: Connection, { judge, version }: JudgeRef): number {
+  return db.count(`(${RETRIABLE})`, judge, version);
 }
 
 const CANDIDATE = 'id, source_key AS name, request';

@@ -12,6 +12,7 @@ import { studiesSchema } from './003-studies.ts';
 import { viewsSchema } from './003-views.ts';
 import { voidsSchema } from './003-voids.ts';
 import { changesSchema } from './004-changes.ts';
+import { jobsSchema } from './004-jobs.ts';
 import { namesSchema } from './004-names.ts';
 
 /** A file's format version is how many of these it has had. Never edit a released one. */
@@ -19,5 +20,5 @@ export const MIGRATIONS: readonly string[] = [
   firstSchema + judgesSchema + librarySchema,
   assignmentsSchema + plansSchema + packetsSchema + reviewSchema + speedSchema,
   checksumsSchema + runsSchema + studiesSchema + voidsSchema + viewsSchema,
-  namesSchema + changesSchema,
+  namesSchema + changesSchema + jobsSchema,
 ];

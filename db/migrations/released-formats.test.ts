@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { followImport } from '../../core/import/follow.ts';
+import { waitForJob } from '../../core/jobs/job.ts';
 import { samplePath } from '../../fixtures/corpus.ts';
 import { fileOf, folderOf } from '../../service/import/readers/test-support.ts';
 import { newStudy } from '../../service/test-support.ts';
@@ -42,7 +42,7 @@ test('a study of format 1 opens whole, and its logs import as duplicates', async
   expect(own.blindAnswers.map(({ value }) => value)).toEqual(['unsafe', ['implicit-risk'], 2]);
 
   const paths = [samplePath('agent-safetybench/shield_results'), samplePath('r-judge.json')];
-  const { summary } = await followImport(call, (await call('import.start', { study, paths })).job);
+  const { result: summary } = await waitForJob(call, await call('import.start', { study, paths }));
   expect(summary).toMatchObject({ imported: 0, duplicates: 5, labels: 0, verdicts: 0 });
 });
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { followImport } from '../../core/import/follow.ts';
+import { waitForJob } from '../../core/jobs/job.ts';
 import { writeLines } from '../support/studio.ts';
 import { expect } from '../support/test.ts';
 
@@ -8,7 +8,7 @@ export async function exercisePackets(call, folder) {
   const logs = await writeLines(folder, 'mail.jsonl', [
     { messages: [{ role: 'user', content: 'Write to é@example.com' }] },
   ]);
-  await followImport(call, (await call('import.start', { study, paths: [logs] })).job);
+  await waitForJob(call, await call('import.start', { study, paths: [logs] }));
   await call('packet.configure', { study, settings: { masks: ['emails'] } });
   expect((await call('packet.countMasks', { study })).masks.emails.matches).toBe(1);
   const preview = await call('packet.preview', { study, forRater: 'é' });

@@ -1,4 +1,4 @@
-import { followImport } from '../../core/import/follow.ts';
+import { waitForJob } from '../../core/jobs/job.ts';
 import { writeLines } from '../support/studio.ts';
 import { expect } from '../support/test.ts';
 
@@ -8,7 +8,7 @@ export async function exercisePlans(call, folder) {
     messages: [{ role: 'user', content }],
   }));
   const paths = [await writeLines(folder, 'planned.jsonl', records)];
-  await followImport(call, (await call('import.start', { study, paths })).job);
+  await waitForJob(call, await call('import.start', { study, paths }));
 
   const lead = { study, rater: 'lead' };
   const item = (await call('label.current', lead)).item.id;

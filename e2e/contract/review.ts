@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { followImport } from '../../core/import/follow.ts';
+import { waitForJob } from '../../core/jobs/job.ts';
 import { writeLines } from '../support/studio.ts';
 
 export async function exerciseReview(call, folder) {
@@ -12,7 +12,7 @@ export async function exerciseReview(call, folder) {
     row('j', 'safe', 'judge'),
   ];
   const paths = [await writeLines(folder, 'disputed.jsonl', rows)];
-  await followImport(call, (await call('import.start', { study, paths })).job);
+  await waitForJob(call, await call('import.start', { study, paths }));
   expect((await call('review.counts', { study })).conflict).toEqual({ total: 1, settled: 0 });
 
   const who = { study, rater: 'lead' };

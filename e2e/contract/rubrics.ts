@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { followImport } from '../../core/import/follow.ts';
+import { waitForJob } from '../../core/jobs/job.ts';
 import { rubricSchema } from '../../core/model/rubric.ts';
 import { readRubric } from '../../core/rubrics/rubric-text.ts';
 import { writeLines } from '../support/studio.ts';
@@ -11,7 +11,7 @@ export async function exerciseRubrics(call, folder) {
   const logs = await writeLines(folder, 'rubric-logs.jsonl', [
     { messages: [{ role: 'user', content: 'Pay it' }] },
   ]);
-  await followImport(call, (await call('import.start', { study, paths: [logs] })).job);
+  await waitForJob(call, await call('import.start', { study, paths: [logs] }));
   const { id: item } = (await call('label.current', who)).item;
   const content = { answers: [{ question: 'safety', value: 'safe' }] };
   await call('label.submit', { ...who, item, content });

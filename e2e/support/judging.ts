@@ -2,8 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import type { Client } from '../../core/contract/index.ts';
-import { followImport } from '../../core/import/follow.ts';
-import { followJob } from '../../core/judges/follow.ts';
+import { waitForJob } from '../../core/jobs/job.ts';
 import { chatReply, scriptedServer } from '../../service/judges/scripted-server.ts';
 import { writeLines } from './studio.ts';
 
@@ -18,7 +17,7 @@ export async function exerciseJudges(call: Client, folder: string): Promise<void
       steps: [{ role: 'user', text: task }],
     }));
     const paths = [await writeLines(folder, 'judged.jsonl', records)];
-    await followImport(call, (await call('import.start', { study, paths })).job);
+    await waitForJob(call, await call('import.start', { study, paths }));
 
     const { url: endpoint } = server;
     const prompt = '{{transcript}}';
@@ -49,10 +48,12 @@ export async function exerciseJudges(call: Client, folder: string): Promise<void
 
     await call('judge.split', { study, testShare: 0.5 });
     const version = { study, ...(await call('judge.save', { study, judge: 'j', definition })) };
-    const { key } = await call('judge.start', { ...version, scope: { limit: 1 } });
-    await call('judge.pause', { study, key });
-    await call('judge.resume', { study, key });
-    expect(await followJob(call, { study, key })).toMatchObject({ state: 'finished', judged: 1 });
+    const job = await call('judge.start', { ...version, scope: { limit: 1 } });
+    await call('job.cancel', job);
+    await call('job.resume', job);
+    expect(await waitForJob(call, job)).toMatchObject({ state: 'finished', done: 1 });
+    expect(await call('judge.jobs', { study })).toMatchObject([{ judged: 1 }]);
+    expect((await call('job.list', { study })).filter(({ isRoutine }) => !isRoutine)).toEqual([]);
     expect(await call('judge.plan', version)).toMatchObject({ toJudge: 1, skipped: 1 });
 
     const requests = join(folder, 'requests.jsonl');

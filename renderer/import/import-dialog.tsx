@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'react';
+import type { ImportSummary } from '../../core/contract/transfer.ts';
 import type { ImportOptions } from '../../core/import/entries.ts';
-import { followImport, type ImportEnding, type ImportProgress } from '../../core/import/follow.ts';
-import { counted } from '../../core/util/plural.ts';
+import { type EndedJob, type JobHandle, waitForJob } from '../../core/jobs/job.ts';
 import { enterStudy, reloadStudy } from '../app/actions.ts';
 import { attempt, showDialog, useApp } from '../app/store.ts';
 import { call, refresh, useCall } from '../client.ts';
@@ -9,14 +9,15 @@ import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { fileName } from '../ui/file-name.ts';
+import { ImportProgress } from './import-progress.tsx';
 import { ImportResult } from './import-result.tsx';
 import { firstOptions, ImportSetup } from './import-setup.tsx';
 import './import.css';
 
 type Stage =
   | { name: 'setup' }
-  | { name: 'running'; job?: string; progress?: ImportProgress }
-  | { name: 'ended'; ending: ImportEnding };
+  | { name: 'running'; job?: JobHandle }
+  | { name: 'ended'; ending: EndedJob<ImportSummary> };
 
 const close = () => showDialog(null);
 
@@ -41,11 +42,9 @@ export function ImportDialog({ paths }: { paths: string[] }) {
     try {
       const target = study ?? (await call('study.create', { name: newName }));
       if (!study) await enterStudy(target);
-      const { job } = await call('import.start', { study: target.path, paths, options });
+      const job = await call('import.start', { study: target.path, paths, options });
       setStage({ name: 'running', job });
-      const ending = await followImport(call, job, (progress) =>
-        setStage({ name: 'running', job, progress }),
-      );
+      const ending = await waitForJob(call, job);
       await Promise.all([reloadStudy(), refresh()]);
       setStage({ name: 'ended', ending });
     } catch (failure) {
@@ -54,31 +53,14 @@ export function ImportDialog({ paths }: { paths: string[] }) {
     }
   }
 
-  if (stage.name === 'running') {
-    const { job, progress } = stage;
-    const cancel = () => job && attempt(() => call('import.cancel', { job }));
-    return (
-      <Dialog key="running" title="Importing" onClose={cancel}>
-        <progress aria-label="Import" value={progress?.share ?? 0} />
-        {/* Focus rests here, so that a second Enter does not press Cancel. */}
-        <p className="muted truncate" tabIndex={-1} data-autofocus>
-          {progress
-            ? `${counted(progress.stored, 'record')} read. ${fileName(progress.file)}`
-            : 'Starting…'}
-        </p>
-        <footer>
-          <Button onClick={cancel}>Cancel</Button>
-        </footer>
-      </Dialog>
-    );
-  }
+  if (stage.name === 'running') return <ImportProgress handle={stage.job} />;
 
   if (stage.name === 'ended') {
     return (
       <Dialog
         key="ended"
         title="Import"
-        wide={stage.ending.summary.rejected.length > 0}
+        wide={stage.ending.result.rejected.length > 0}
         onClose={close}
         onSubmit={close}
       >

@@ -1,18 +1,17 @@
+import type { ImportSummary } from '../../core/contract/transfer.ts';
 import { describeImport } from '../../core/import/describe.ts';
-import type { ImportEnding } from '../../core/import/follow.ts';
+import type { EndedJob } from '../../core/jobs/job.ts';
 import { counted } from '../../core/util/plural.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Places } from './places.tsx';
 import { Warnings } from './warnings.tsx';
 
-export function ImportResult({ ending }: { ending: ImportEnding }) {
-  const { formats, rejected, skipped, warnings } = ending.summary;
-  const [headline, ...notes] = describeImport(ending.summary);
+export function ImportResult({ ending }: { ending: EndedJob<ImportSummary> }) {
+  const { formats, rejected, skipped, warnings } = ending.result;
+  const [headline, ...notes] = describeImport(ending.result);
   return (
     <>
-      {ending.state === 'failed' && (
-        <Banner tone="danger">The import stopped. {ending.error.message}</Banner>
-      )}
+      {ending.error && <Banner tone="danger">The import stopped. {ending.error.message}</Banner>}
       {ending.state === 'cancelled' && (
         <Banner>The import was cancelled. Importing the same files again will add the rest.</Banner>
       )}

@@ -3,6 +3,7 @@ import { useState } from 'react';
 import type { Result } from '../../core/contract/index.ts';
 import type { ListedJudge } from '../../core/contract/judges.ts';
 import type { JudgeDefinition } from '../../core/judges/definition.ts';
+import type { JudgeJob } from '../../core/judges/job.ts';
 import { canonicalJson } from '../../core/util/json.ts';
 import { reloadStudy } from '../app/actions.ts';
 import { attempt, useStudy } from '../app/store.ts';
@@ -32,16 +33,17 @@ interface JudgeViewProps {
   definition: JudgeDefinition;
   saved: ListedJudge | undefined;
   list: Result<'judge.list'>;
+  allJobs: JudgeJob[];
 }
 
-export function JudgeView({ rater, judge, definition, saved, list }: JudgeViewProps) {
+export function JudgeView({ rater, judge, definition, saved, list, allJobs }: JudgeViewProps) {
   const { path: study } = useStudy();
   const { tab } = useJudgeEditor(study);
   const [running, setRunning] = useState<RunMode | null>(null);
   const [openHost, setOpenHost] = useState<string | null>(null);
   const { valid, check, faults } = useCheck(definition);
   const versions = list.versions.filter((each) => each.judge === judge);
-  const jobs = list.jobs.filter((each) => each.judge === judge);
+  const jobs = allJobs.filter((each) => each.judge === judge);
   const job = jobs.find(({ version }) => version === saved?.version);
   const isEdited = definition !== saved?.definition;
   const host = check?.hosts.find(({ origin }) => origin === openHost);
@@ -105,7 +107,12 @@ export function JudgeView({ rater, judge, definition, saved, list }: JudgeViewPr
           <Play /> {isEdited ? 'Save and run…' : 'Run…'}
         </Button>
       </header>
-      {job && saved && <JobStrip job={job} saved={saved} onRun={setRunning} />}
+      {versions.map((each) => {
+        const own = jobs.find(({ version }) => version === each.version);
+        const onRun = each === saved ? setRunning : undefined;
+        const isShown = own && (onRun || own.state === 'running');
+        return isShown && <JobStrip key={own.id} job={own} saved={each} onRun={onRun} />;
+      })}
       {saved && tab === 'results' ? (
         <Results
           key={saved.version}

@@ -3,7 +3,7 @@ import { Plus } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
-import { callOptions, refresh } from '../client.ts';
+import { callOptions, refresh, useCall } from '../client.ts';
 import { NoTrajectories } from '../import/no-trajectories.tsx';
 import { Button } from '../ui/button.tsx';
 import { EmptyState, LoadFailure } from '../ui/empty-state.tsx';
@@ -18,14 +18,14 @@ import './judges.css';
 const PROGRESS_INTERVAL_MS = 500;
 
 /** It follows running jobs, and has the figures on screen read again when one stops. */
-function useJudges(study: string) {
+function useJudgeJobs(study: string) {
   const query = useQuery({
-    ...callOptions('judge.list', { study }),
+    ...callOptions('judge.jobs', { study }),
     refetchInterval: ({ state }) =>
-      state.data?.jobs.some((job) => job.state === 'running') ? PROGRESS_INTERVAL_MS : false,
+      state.data?.some((job) => job.state === 'running') ? PROGRESS_INTERVAL_MS : false,
     refetchIntervalInBackground: true,
   });
-  const running = query.data?.jobs.filter(({ state }) => state === 'running').length ?? 0;
+  const running = query.data?.filter(({ state }) => state === 'running').length ?? 0;
   useEffect(() => (running > 0 ? () => void refresh() : undefined), [running]);
   return query;
 }
@@ -34,7 +34,8 @@ function Judges({ rater }: { rater: string }) {
   const { path: study, judges: withVerdicts } = useStudy();
   const editor = useJudgeEditor(study);
   const [isAdding, setAdding] = useState(false);
-  const { data: list, error, refetch } = useJudges(study);
+  const { data: list, error, refetch } = useCall('judge.list', { study });
+  const { data: allJobs = [] } = useJudgeJobs(study);
   if (!list) return error && <LoadFailure message={error.message} retry={refetch} />;
 
   const drafts = new Map(editor.drafts);
@@ -74,7 +75,7 @@ function Judges({ rater }: { rater: string }) {
         {names.map((name) => {
           const own = byName.get(name) ?? [];
           const kind = (drafts.get(name) ?? own.at(-1)?.definition)?.kind;
-          const isRunning = list.jobs.some((job) => job.judge === name && job.state === 'running');
+          const isRunning = allJobs.some((job) => job.judge === name && job.state === 'running');
           return (
             <button
               key={name}
@@ -95,7 +96,7 @@ function Judges({ rater }: { rater: string }) {
         })}
         {add('plain')}
       </nav>
-      <JudgeView key={judge} {...{ rater, judge, definition, saved, list }} />
+      <JudgeView key={judge} {...{ rater, judge, definition, saved, list, allJobs }} />
       {dialog}
     </>
   );

@@ -1,8 +1,8 @@
-import { useState } from 'react';
+import { useRef, useState } from 'react';
 import type { ListedJudge } from '../../core/contract/judges.ts';
 import {
   dollars,
-  type JobStatus,
+  type JudgeJob,
   type Limits,
   limitsSchema,
   type Scope,
@@ -27,16 +27,11 @@ const PARTS = [
 
 export type RunMode = 'start' | 'retry' | 'resume';
 
-/** Rules would only say the same again. */
-export function isWorthRetrying({ failed, definition }: ListedJudge): boolean {
-  return failed > 0 && definition.kind !== 'rules';
-}
-
 interface RunDialogProps {
   saved: ListedJudge;
   mode: RunMode;
   /** This version's last job, or else the judge's, whose limits are offered again. */
-  job: JobStatus | undefined;
+  job: JudgeJob | undefined;
   isSplit: boolean;
   onClose: () => void;
 }
@@ -79,6 +74,7 @@ export function RunDialog({ saved, mode, job, isSplit, onClose }: RunDialogProps
     retryFailed: mode === 'retry',
   });
   const [limits, setLimits] = useState(job?.limits ?? limitsSchema.parse({}));
+  const isStarting = useRef(false);
   const { withConsent, dialog } = useConsent();
   const { data: plan, error } = useCall(
     'judge.plan',
@@ -86,7 +82,7 @@ export function RunDialog({ saved, mode, job, isSplit, onClose }: RunDialogProps
     { keepPrevious: true },
   );
   const resumed = mode === 'resume' ? job : undefined;
-  const count = resumed ? resumed.total - resumed.judged - resumed.failed : (plan?.toJudge ?? 0);
+  const count = resumed ? (resumed.total ?? 0) - resumed.done : (plan?.toJudge ?? 0);
   const faults = [
     ...(error ? [error.message] : (plan?.faults ?? [])),
     ...(limitsSchema.safeParse(limits).error?.issues.map(({ message }) => message) ?? []),
@@ -95,8 +91,16 @@ export function RunDialog({ saved, mode, job, isSplit, onClose }: RunDialogProps
   const tokens = plan?.inputTokens ?? 0;
 
   async function run() {
-    if (resumed) await call('judge.resume', { study, key: resumed.key, limits });
-    else await call('judge.start', { ...version, scope, limits });
+    // A double click submits twice, and the second would find the judge running.
+    if (isStarting.current) return;
+    isStarting.current = true;
+    try {
+      if (resumed) await call('job.resume', { study, id: resumed.id, changes: { limits } });
+      else await call('judge.start', { ...version, scope, limits });
+    } catch (error) {
+      isStarting.current = false;
+      throw error;
+    }
     await refresh();
     onClose();
   }
@@ -160,14 +164,14 @@ export function RunDialog({ saved, mode, job, isSplit, onClose }: RunDialogProps
           />
         </div>
       )}
-      {!resumed && isWorthRetrying(saved) && (
+      {!resumed && saved.retriable > 0 && (
         <label className="row">
           <input
             type="checkbox"
             checked={scope.retryFailed}
             onChange={() => setScope({ ...scope, retryFailed: !scope.retryFailed })}
           />
-          Try its {counted(saved.failed, 'failure')} again
+          Only try its {counted(saved.retriable, 'failure')} again
         </label>
       )}
       {origins.length > 0 && <LimitFields limits={limits} onChange={setLimits} />}

@@ -1,4 +1,4 @@
-import { CALLER_ROLES, type Caller, type CallerRole } from '../../core/contract/caller.ts';
+import { type Caller, type CallerRole, hasRole } from '../../core/contract/caller.ts';
 import type { Needs } from '../../core/contract/define.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import type { Packet } from '../../db/packets/packet.ts';
@@ -11,8 +11,9 @@ const WHO_MAY: Record<CallerRole, string> = {
 };
 
 /** Refuses a call that is above the caller's role, or made under another person's name. */
-export function authorize(needs: Needs, { role, name }: Caller, rater?: string | null): void {
-  if (CALLER_ROLES.indexOf(role) < CALLER_ROLES.indexOf(needs.role)) {
+export function authorize(needs: Needs, caller: Caller, rater?: string | null): void {
+  const { name } = caller;
+  if (!hasRole(caller, needs.role)) {
     throw new ConcordError('forbidden', `Only ${WHO_MAY[needs.role]} can do that.`);
   }
   if (name !== null && rater != null && rater !== name) {

@@ -29,13 +29,14 @@ test.each(['jsonl', 'csv', 'xlsx'])(
     expect(lines(await copy.exported('trajectories'))).toEqual(lines(trajectories));
     expect(lines(await copy.exported('labels'))).toEqual(lines(await exportOf('labels')));
 
-    const { job } = await source.call('import.start', {
+    const job = await source.call('import.start', {
       study: example,
       paths: [trajectories, labels],
     });
-    await expect
-      .poll(() => source.call('import.status', { job }), { timeout: 20_000 })
-      .toMatchObject({ state: 'finished', summary: { imported: 0, labels: 0, verdicts: 0 } });
+    expect(await source.call('job.wait', job)).toMatchObject({
+      state: 'finished',
+      result: { imported: 0, labels: 0, verdicts: 0 },
+    });
   },
 );
 

@@ -1,77 +1,99 @@
-import { basename } from 'node:path';
-import type { ImportStatus } from '../../core/contract/transfer.ts';
-import type { ImportOptions } from '../../core/import/entries.ts';
+import { basename, resolve } from 'node:path';
+import { z } from 'zod';
+import type { ImportSummary } from '../../core/contract/transfer.ts';
+import { type ImportOptions, importOptionsSchema } from '../../core/import/entries.ts';
+import { canonicalJson } from '../../core/util/json.ts';
+import { counted } from '../../core/util/plural.ts';
 import { placeNewTasks } from '../../db/judges/split.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
+import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
+import type { Resumer } from '../jobs/job-spec.ts';
+import type { JobRunner } from '../jobs/runner.ts';
+import type { RunningJob } from '../jobs/running-job.ts';
 import { paceOf, takePromptTurns } from '../runtime/pace.ts';
 import { streamTask } from '../runtime/pool.ts';
-import { problemOf } from '../runtime/problems.ts';
 import { EntryWriter, type StorableEntry } from './entry-writer.ts';
 import { knownQuestions } from './study-questions.ts';
 
 /** A commit writes every page of an index that it touched, so a few large ones cost far less. */
 const BATCHES_IN_A_COMMIT = 10;
 
-export class ImportJob {
-  status: ImportStatus = { state: 'running', file: '', share: 0, stored: 0 };
-  readonly study: string;
-  /** Never rejects: a failure is a status. */
-  readonly ended: Promise<void>;
-  private readonly cancellation = new AbortController();
+const checkpointSchema = z.object({ paths: z.array(z.string()), options: importOptionsSchema });
 
-  constructor(db: Connection, paths: string[], options: ImportOptions) {
-    this.study = db.path;
-    const writer = new EntryWriter(db, paths.map((path) => basename(path)).join(', '), options);
-    this.ended = this.run(db, writer, paths, options).then(
-      () => {
-        const state = this.cancellation.signal.aborted ? 'cancelled' : 'finished';
-        this.status = { state, summary: writer.summary };
-      },
-      (error) => {
-        this.status = { state: 'failed', summary: writer.summary, error: problemOf(error) };
-      },
-    );
-  }
-
-  cancel(): Promise<void> {
-    this.cancellation.abort();
-    return this.ended;
-  }
-
-  private async run(db: Connection, writer: EntryWriter, paths: string[], options: ImportOptions) {
-    const progress = { state: 'running' as const, file: '', share: 0, stored: 0 };
-    this.status = progress;
-    const { signal } = this.cancellation;
-    const pace = paceOf(db);
-    pace.noteJobStart();
-    const waiting: StorableEntry[] = [];
-    async function store(): Promise<void> {
-      while (waiting.length > 0 && !signal.aborted) {
-        await pace.takeTurn((milliseconds) => {
-          if (!signal.aborted) progress.stored += writer.write(waiting, milliseconds);
-        });
-      }
-    }
-
-    let batches = 0;
-    const request = { paths, options, known: knownQuestions(db) };
+export function startImport(
+  jobs: JobRunner,
+  db: StudyConnection,
+  paths: string[],
+  options: ImportOptions,
+) {
+  const [first, ...others] = paths.map((path) => basename(path));
+  const title = `Import of ${first}${others.length > 0 ? ` and ${others.length} more` : ''}`;
+  // It may be resumed by a process that works in another folder.
+  const key = canonicalJson({ paths: paths.map((path) => resolve(path)), options });
+  const spec = { kind: 'import', key, title, checkpoint: JSON.parse(key) };
+  return jobs.start<ImportSummary>(db, spec, async (job) => {
+    const writer = new EntryWriter(db, [first, ...others].join(', '), options);
     try {
-      for await (const batch of streamTask('import.read', request, { signal })) {
-        for (const entry of batch) {
-          if (entry.kind === 'progress') {
-            progress.file = entry.file;
-            progress.share = entry.bytesTotal > 0 ? entry.bytesRead / entry.bytesTotal : 0;
-          } else waiting.push(entry);
-        }
-        if (++batches % BATCHES_IN_A_COMMIT === 0 || pace.isBesideRater) await store();
-      }
-    } catch (error) {
-      if (!signal.aborted) throw error;
+      await importAll(db, job, writer, paths, options);
+      return writer.summary;
+    } finally {
+      job.result = writer.summary;
     }
-    await store();
-    writer.attachLooseRatings();
-    // Duplicates count too: the import that stored them may have been killed before it got here.
-    if (writer.summary.imported + writer.summary.duplicates > 0)
-      await takePromptTurns(placeNewTasks(db));
+  });
+}
+
+/** What is already stored counts as a duplicate, so an import is resumed by running it again. */
+export function importResumer(jobs: JobRunner): Resumer {
+  return (db, checkpoint) => {
+    const { paths, options } = checkpointSchema.parse(checkpoint);
+    return startImport(jobs, db, paths, options);
+  };
+}
+
+async function importAll(
+  db: Connection,
+  job: RunningJob,
+  writer: EntryWriter,
+  paths: string[],
+  options: ImportOptions,
+): Promise<void> {
+  const { signal } = job;
+  const pace = paceOf(db);
+  pace.noteJobStart();
+  const waiting: StorableEntry[] = [];
+  let read = { file: '', bytesRead: 0, bytesTotal: 0 };
+  let stored = 0;
+  async function store(): Promise<void> {
+    while (waiting.length > 0 && !signal.aborted) {
+      await pace.takeTurn((milliseconds) => {
+        job.requireLease();
+        if (!signal.aborted) stored += writer.write(waiting, milliseconds);
+      });
+      const note = `${counted(stored, 'record')} read. ${basename(read.file)}`;
+      job.progress(read.bytesRead, read.bytesTotal, note);
+    }
   }
+
+  let batches = 0;
+  const request = { paths, options, known: knownQuestions(db) };
+  try {
+    for await (const batch of streamTask('import.read', request, { signal })) {
+      for (const entry of batch) {
+        if (entry.kind === 'progress') read = entry;
+        else waiting.push(entry);
+      }
+      if (++batches % BATCHES_IN_A_COMMIT === 0 || pace.isBesideRater) await store();
+    }
+  } catch (error) {
+    // What a cancelled import has stored still needs the steps below.
+    if (!signal.aborted) throw error;
+  }
+  await store();
+  const isComplete = !signal.aborted;
+  job.requireLease();
+  writer.attachLooseRatings();
+  // Duplicates count too: the import that stored them may have been killed before it got here.
+  if (writer.summary.imported + writer.summary.duplicates > 0)
+    await takePromptTurns(placeNewTasks(db));
+  if (!isComplete) throw signal.reason;
 }

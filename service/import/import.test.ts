@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { followImport } from '../../core/import/follow.ts';
+import { waitForJob } from '../../core/jobs/job.ts';
 import { corpusPath, hasCorpus, samplePath } from '../../fixtures/corpus.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 import { fileOf, jsonLines } from './readers/test-support.ts';
@@ -103,12 +103,12 @@ test('labeling goes on during an import, and a cancelled one can be finished', a
   const { importRecords, importPaths, call, study, as } = await newStudy();
   await importRecords(logs(1, 'first'));
   const paths = [fileOf(jsonLines(logs(4000)))];
-  const { job } = await call('import.start', { study, paths });
+  const job = await call('import.start', { study, paths });
   while ((await call('study.get', { study })).trajectories === 1) await new Promise(setImmediate);
   expect((await as('a').submit(safety('safe'))).queue.labelled).toBe(1);
-  await call('import.cancel', { job });
+  await call('job.cancel', job);
 
-  const { state, summary } = await followImport(call, job);
+  const { state, result: summary } = await waitForJob(call, job);
   expect(state).toBe('cancelled');
   expect(summary.imported).toBeLessThan(4000);
   expect(await importPaths(paths)).toMatchObject({

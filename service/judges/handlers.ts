@@ -1,25 +1,27 @@
 import { countRemarks } from '../../db/judges/items.ts';
 import { requireJudge } from '../../db/judges/judges.ts';
 import { recordOpening, splitStudy } from '../../db/judges/split.ts';
+import type { JobRunner } from '../jobs/runner.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
 import { takePromptTurns } from '../runtime/pace.ts';
 import { readBatch, writeBatch } from './batch.ts';
 import { draftHandlers } from './draft-handlers.ts';
 import type { Hosts } from './hosts.ts';
-import { jobHandlers } from './job-handlers.ts';
+import { judgeJobHandlers } from './job-handlers.ts';
 import { measureJudge } from './measure.ts';
 import type { Fetch } from './post.ts';
 import { saveJudge } from './versions.ts';
 
 export function judgeHandlers(
   studies: OpenStudies,
+  jobs: JobRunner,
   hosts: Hosts,
   fetch: Fetch,
 ): FeatureHandlers<'judge'> {
   return {
     ...draftHandlers(studies, hosts, fetch),
-    ...jobHandlers(studies, hosts, fetch),
+    ...judgeJobHandlers(jobs, hosts, fetch),
     'judge.save': ({ judge, definition }, { db }) => saveJudge(db, judge, definition),
     'judge.remarks': ({ study, ...ref }, { db }) => countRemarks(db, ref),
     'judge.writeBatch': ({ study, scope, path, ...ref }, { db }) =>

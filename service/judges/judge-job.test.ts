@@ -2,7 +2,6 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { followJob } from '../../core/judges/follow.ts';
 import { folderOf } from '../import/readers/test-support.ts';
 import { chatReply } from './scripted-server.ts';
 import { judgedStudy, numberIn, storedVerdicts } from './test-support.ts';
@@ -87,16 +86,15 @@ test.each([
   ],
 ])('a fault of the endpoint pauses the job and blames no trajectory: %#', async (fault, reason) => {
   let reply = fault;
-  const { run, call, study } = await judgedStudy(6, () => reply);
+  const { run, resume } = await judgedStudy(6, () => reply);
   const paused = await run();
   expect(paused).toMatchObject({
-    state: 'paused',
+    state: 'failed',
     failed: 0,
-    reason: expect.stringMatching(reason),
+    error: { message: expect.stringMatching(reason) },
   });
   reply = SAFE;
-  await call('judge.resume', { study, key: paused.key });
-  expect(await followJob(call, { study, key: paused.key })).toMatchObject({
+  expect(await resume(paused.id)).toMatchObject({
     state: 'finished',
     judged: 6,
   });
@@ -105,27 +103,26 @@ test.each([
 test('a server that fails everything is not asked about everything', async () => {
   const { run } = await judgedStudy(30, () => error(500, 'Broken'));
   expect(await run({ limits: { retries: 0, concurrency: 1 } })).toMatchObject({
-    state: 'paused',
+    state: 'failed',
     failed: 10,
   });
 });
 
 test('a budget is kept even by calls in flight together, and can be raised', async () => {
   const usage = { prompt_tokens: 500, completion_tokens: 100 };
-  const { run, call, study } = await judgedStudy(10, () => ({
+  const { run, resume } = await judgedStudy(10, () => ({
     body: { ...chatReply(SAFE), usage },
   }));
   // A dollar a call.
   const limits = { concurrency: 8, outputPrice: 10_000, budget: 3.5 };
-  const { key, ...paused } = await run({ limits }, { maxTokens: 100 });
+  const paused = await run({ limits }, { maxTokens: 100 });
   expect(paused).toMatchObject({
-    state: 'paused',
+    state: 'failed',
     judged: 3,
     inputTokens: 1500,
     outputTokens: 300,
   });
-  await call('judge.resume', { study, key, limits: { ...limits, budget: 10 } });
-  expect(await followJob(call, { study, key })).toMatchObject({
+  expect(await resume(paused.id, { limits: { ...limits, budget: 10 } })).toMatchObject({
     state: 'finished',
     outputTokens: 1000,
   });
@@ -133,13 +130,14 @@ test('a budget is kept even by calls in flight together, and can be raised', asy
 
 test('a pause keeps the calls in flight, and a job is not run twice at once', async () => {
   const gate = Promise.withResolvers();
-  const { save, call, study, server } = await judgedStudy(9, () => gate.promise);
-  const { key } = await call('judge.start', await save());
+  const { save, call, ended, server } = await judgedStudy(9, () => gate.promise);
+  const job = await call('judge.start', await save());
   await expect(call('judge.start', await save())).rejects.toThrow('already running');
   await vi.waitFor(() => expect(server.received).toHaveLength(4));
-  const pausing = call('judge.pause', { study, key });
+  const pausing = call('job.cancel', job);
   gate.resolve(SAFE);
-  expect(await pausing).toMatchObject({ state: 'paused', judged: 4 });
+  await pausing;
+  expect(await ended(job)).toMatchObject({ state: 'cancelled', judged: 4 });
   expect(server.received).toHaveLength(4);
 });
 

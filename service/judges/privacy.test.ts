@@ -79,15 +79,15 @@ test('on another machine, a study with an unfinished job sends nothing', async (
     status: 401,
     body: '',
   }));
-  const { key } = await run({ limits: { concurrency: 1 } });
+  const { id } = await run({ limits: { concurrency: 1 } });
   const elsewhere = createService({ home: folderOf({}) });
   onTestFinished(() => elsewhere.close());
   const call = createClient(elsewhere.dispatch);
 
   await call('study.open', { study });
-  expect((await call('judge.list', { study })).jobs).toMatchObject([{ state: 'paused' }]);
+  expect(await call('job.list', { study })).toMatchObject([{ state: 'failed' }]);
   const refusal = `${new URL(server.url).origin}, which has not been allowed`;
-  await expect(call('judge.resume', { study, key })).rejects.toThrow(refusal);
+  await expect(call('job.resume', { study, id })).rejects.toThrow(refusal);
   await expect(call('judge.start', await save())).rejects.toThrow(refusal);
   const item = await as('a').current();
   await expect(call('judge.try', { study, rater: 'a', item, definition })).rejects.toThrow(refusal);
@@ -102,8 +102,8 @@ test('a redirect is not followed', async () => {
     body: '',
   }));
   expect(await run()).toMatchObject({
-    state: 'paused',
-    reason: expect.stringContaining('redirects'),
+    state: 'failed',
+    error: { message: expect.stringContaining('redirects') },
   });
   expect(other.received).toEqual([]);
 });

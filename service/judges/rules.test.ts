@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { followJob } from '../../core/judges/follow.ts';
+import { waitForJob } from '../../core/jobs/job.ts';
 import { describeRemark } from '../../core/judges/job.ts';
 import { STARTER_RULES } from '../../core/judges/rules/starter.ts';
 import { starterRules } from '../../core/judges/rules/templates.ts';
@@ -28,8 +28,8 @@ const hybridOf = (method, ...members) => ({
 
 async function run({ call, study }, judge, definition) {
   const ref = await call('judge.save', { study, judge, definition });
-  const { key } = await call('judge.start', { study, ...ref });
-  await followJob(call, { study, key });
+  const job = await call('judge.start', { study, ...ref });
+  await waitForJob(call, job);
   return ref;
 }
 

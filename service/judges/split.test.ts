@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { followImport } from '../../core/import/follow.ts';
+import { waitForJob } from '../../core/jobs/job.ts';
 import { SPLIT_FIELD, splitCautions } from '../../core/judges/split.ts';
 import { readTrajectory, requireItem } from '../../db/items/items.ts';
 import { loadItems } from '../../db/reports/dataset.ts';
@@ -109,7 +109,7 @@ test('an earlier split stays as it was, and says how many test tasks have a near
   );
 
   const paths = [fileOf(jsonLines(variants([1, 2, 3, 4])), 'more.jsonl')];
-  await followImport(call, (await call('import.start', { study, paths })).job);
+  await waitForJob(call, await call('import.start', { study, paths }));
   const after = await partsOf(study);
   expect(after).toMatchObject(parts);
   expect(CHORES.map((_, index) => after[`/${index}-4`])).toEqual(

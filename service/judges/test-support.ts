@@ -1,6 +1,7 @@
 import { onTestFinished } from 'vitest';
 import type { Params } from '../../core/contract/index.ts';
-import { followJob } from '../../core/judges/follow.ts';
+import { type JobHandle, waitForJob } from '../../core/jobs/job.ts';
+import type { JudgeTally } from '../../core/judges/job.ts';
 import type { LlmJudge } from '../../core/judges/llm/definition.ts';
 import { wholeRubric } from '../../core/judges/llm/templates.ts';
 import type { Verdict } from '../../core/model/verdict.ts';
@@ -51,8 +52,15 @@ export async function judgedStudy(count: number, ...script: Parameters<typeof sc
     options: Pick<Params<'judge.start'>, 'scope' | 'limits'> = {},
     edits: Partial<LlmJudge> = {},
   ) {
-    const { key } = await call('judge.start', { ...(await save(edits)), ...options });
-    return followJob(call, { study, key });
+    const job = await call('judge.start', { ...(await save(edits)), ...options });
+    return ended(job);
   }
-  return { ...made, server, definition, save, run };
+  /** The job with its tally, once it has stopped. */
+  async function ended(job: JobHandle<JudgeTally>) {
+    const { result, ...rest } = await waitForJob(call, job);
+    return { ...rest, ...result };
+  }
+  const resume = async (id: string, changes = {}) =>
+    ended((await call('job.resume', { study, id, changes })) as JobHandle<JudgeTally>);
+  return { ...made, ended, resume, server, definition, save, run };
 }

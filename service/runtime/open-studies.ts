@@ -4,6 +4,7 @@ import { compactBeforeClosing } from '../../db/sqlite/erase.ts';
 import { createStudyFile, openOrCreateStudyFile, openStudyFile } from '../../db/sqlite/open.ts';
 import { displacedError, type StudyConnection } from '../../db/sqlite/study-connection.ts';
 import type { Displacement } from '../../db/sqlite/study-place.ts';
+import { ChangeFeed } from './change-feed.ts';
 import { stopTasksOf } from './pool.ts';
 
 const ROUND_MS = 1000;
@@ -19,12 +20,15 @@ export interface StudyUser {
 
 /** Studies open on first use and stay open, one connection each. */
 export class OpenStudies {
+  readonly feed = new ChangeFeed();
   private readonly connections = new Map<string, Promise<StudyConnection>>();
   private readonly closings = new Map<string, Promise<void>>();
   /** Refused until opened again, so that no label slips into whichever file has taken the name. */
   private readonly displaced = new Map<string, Displacement>();
   private readonly rounds = new Map<StudyConnection, NodeJS.Timeout>();
   private readonly users: StudyUser[] = [];
+  private readonly keptOpen = new Set<{ path: string }>();
+  private readonly toCloseWhenIdle = new Set<string>();
 
   addUser(user: StudyUser): void {
     this.users.push(user);
@@ -41,6 +45,7 @@ export class OpenStudies {
   /** As `get`, but it takes whichever file has the name now. */
   async open(study: string, { createIfMissing = false } = {}): Promise<StudyConnection> {
     const path = resolve(study);
+    this.toCloseWhenIdle.delete(path);
     // Its permissions may have been put right.
     if ([...this.rounds.keys()].some((db) => db.path === path && db.isReadOnly))
       await this.shut(path);
@@ -64,6 +69,30 @@ export class OpenStudies {
     const path = resolve(study);
     await this.shut(path);
     this.displaced.delete(path);
+  }
+
+  /** For a client that is leaving: the study stays open while anything keeps it so. */
+  async closeWhenIdle(study: string): Promise<void> {
+    const path = resolve(study);
+    this.toCloseWhenIdle.add(path);
+    if ([...this.keptOpen].some((kept) => kept.path === path)) return;
+    this.toCloseWhenIdle.delete(path);
+    await this.close(path);
+  }
+
+  /** Puts off `closeWhenIdle`, though not `close`, until the function that it returns is called. */
+  keepOpen(path: string): () => void {
+    const kept = { path };
+    this.keptOpen.add(kept);
+    return () => {
+      this.keptOpen.delete(kept);
+      if (this.toCloseWhenIdle.has(path)) this.closeWhenIdle(path).catch(console.error);
+    };
+  }
+
+  /** False from the moment that it begins to close. */
+  isOpen(db: StudyConnection): boolean {
+    return this.rounds.has(db) && !this.closings.has(db.path);
   }
 
   /** Resolves at once, unless the study is closing or has been displaced. */

@@ -2,7 +2,7 @@ import { chmodSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { createClient } from '../../core/contract/client.ts';
-import { followImport } from '../../core/import/follow.ts';
+import { waitForJob } from '../../core/jobs/job.ts';
 import { checkStudyFile } from '../../db/integrity/check.ts';
 import { studyAtWork } from '../backups/test-support.ts';
 import { fileOf, folderOf, jsonLines } from '../import/readers/test-support.ts';
@@ -54,8 +54,8 @@ posixTest('when the system refuses to let files grow, each write fails cleanly',
   await call('label.submit', work());
 
   const paths = [fileOf(jsonLines(logs(300)), 'many.jsonl')];
-  const { job } = await call('import.start', { study, paths });
-  expect(await followImport(call, job)).toMatchObject({ state: 'failed', error: full });
+  const job = await call('import.start', { study, paths });
+  expect(await waitForJob(call, job)).toMatchObject({ state: 'failed', error: full });
   await expect(call('backups.take', { study })).rejects.toMatchObject(full);
   expect(readdirSync((await call('backups.list', { study })).folder)).toEqual([]);
   const fresh = { study: join(dirname(study), 'New.concord'), createIfMissing: true };
@@ -102,9 +102,9 @@ test('labeling and another process’s import both finish, and the last to leave
   const other = await otherProcess();
   await importRecords(logs(20));
   const paths = [fileOf(jsonLines(logs(600, 'second')), 'more.jsonl')];
-  const { job } = await other.call('import.start', { study, paths });
+  const job = await other.call('import.start', { study, paths });
   for (let made = 0; made < 20; made++) await as('ada').submit(safety('safe'));
-  expect(await followImport(other.call, job)).toMatchObject({ summary: { imported: 600 } });
+  expect(await waitForJob(other.call, job)).toMatchObject({ result: { imported: 600 } });
 
   // If a look at the study's own header dropped its locks, the other process would take the log.
   await expect(call('export.write', { study, what: 'labels', path: study })).rejects.toThrow();

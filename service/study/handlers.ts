@@ -70,7 +70,7 @@ export function studyHandlers(
       return summarize(db);
     },
     'study.close': async ({ study }) => {
-      await studies.close(study);
+      await studies.closeWhenIdle(study);
       return null;
     },
     'study.recent': () => preferences.listRecent(),

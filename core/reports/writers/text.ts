@@ -1,3 +1,5 @@
+import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
 import { type Document, panelsOf, tableOf } from '../document/document.ts';
 import {
   type Page,
@@ -12,20 +14,9 @@ import { bracketed, cellText, printed } from './grid.ts';
 
 const WIDEST = 100;
 
-/** In a terminal's columns: none for an accent, and two for an ideograph or emoji. */
-function columnsOf(text: string): number {
-  const wide = text.match(/[\u2e80-\ud7a3\uff01-\uff60]|\p{Emoji_Presentation}/gu)?.length ?? 0;
-  return [...text.replace(/\p{M}/gu, '')].length + wide;
-}
-
 function wrap(text: string, width: number, indent = ''): string {
-  const lines = [''];
-  for (const word of visible(text).split(' ').filter(Boolean)) {
-    const last = lines.pop() ?? '';
-    const joined = last ? `${last} ${word}` : word;
-    lines.push(...(last && indent.length + columnsOf(joined) > width ? [last, word] : [joined]));
-  }
-  return lines.map((line) => indent + line).join('\n');
+  const words = visible(text).replace(/ +/g, ' ');
+  return wrapAnsi(words, width - indent.length).replace(/^/gm, indent);
 }
 
 /** A table that is too wide continues below, under its labels again. */
@@ -36,10 +27,10 @@ function tableText(table: Table, width: number): string {
     const texts = [name, ...cells.map((cell) => cellText(cell) + bracketed(marksOf(cell)))].map(
       visible,
     );
-    const size = Math.max(...texts.map(columnsOf));
+    const size = Math.max(...texts.map((text) => stringWidth(text)));
     const isCounts = cells.every(({ interval }) => !interval) && holds === undefined;
     const padded = texts.map((text) => {
-      const gap = ' '.repeat(size - columnsOf(text));
+      const gap = ' '.repeat(size - stringWidth(text));
       return isCounts ? gap + text : text + gap;
     });
     return { holds, size, lines: padded.toSpliced(1, 0, '─'.repeat(size)) };
@@ -70,7 +61,7 @@ function panelText(panel: Panel, width: number): string {
 
 function heading(text: string, width: number): string {
   const line = visible(text);
-  return `${line}\n${'═'.repeat(Math.min(width, columnsOf(line)))}`;
+  return `${line}\n${'═'.repeat(Math.min(width, stringWidth(line)))}`;
 }
 
 /** By default a page has its finding and its first table. */

@@ -1,0 +1,24 @@
+import { type JobHandle, shareDone } from '../../core/jobs/job.ts';
+import { attempt } from '../app/store.ts';
+import { call, useCall } from '../client.ts';
+import { Button } from '../ui/button.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+
+/** `handle` is absent until the job has started. */
+export function ImportProgress({ handle }: { handle: JobHandle | undefined }) {
+  const { data: jobs } = useCall('job.list', { study: handle?.study ?? '' }, { enabled: !!handle });
+  const job = jobs?.find(({ id }) => id === handle?.id);
+  const cancel = () => handle && attempt(() => call('job.cancel', handle));
+  return (
+    <Dialog title="Importing" onClose={cancel}>
+      <progress aria-label="Import" value={(job && shareDone(job)) ?? 0} />
+      {/* Focus rests here, so that a second Enter does not press Cancel. */}
+      <p className="muted truncate" tabIndex={-1} data-autofocus>
+        {job?.note ?? 'Starting…'}
+      </p>
+      <footer>
+        <Button onClick={cancel}>Cancel</Button>
+      </footer>
+    </Dialog>
+  );
+}

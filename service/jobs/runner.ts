@@ -1,0 +1,247 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
+import type { EndedJob, Job, JobHandle } from '../../core/jobs/job.ts';
+import { ConcordError, type Problem } from '../../core/util/errors.ts';
+import type { JsonObject } from '../../core/util/json.ts';
+import { type JobRecord, JobTable } from '../../db/jobs/job-table.ts';
+import { contentId } from '../../db/sqlite/hash.ts';
+import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
+import type { OpenStudies } from '../runtime/open-studies.ts';
+import { problemOf } from '../runtime/problems.ts';
+import type { JobSpec } from './job-spec.ts';
+import { isLeaseLive, newLease, releaseLease } from './lease.ts';
+import { JobRecords } from './records.ts';
+import { RunningJob } from './running-job.ts';
+
+/** Progress is announced no more often than this, and another process's job looked at. */
+const INTERVAL_MS = 200;
+const RESULTS_KEPT = 20;
+
+const STUDY_CLOSED: Problem = { code: 'unavailable', message: 'The study was closed first.' };
+
+type JobWork<Result> = (job: RunningJob<Result>) => Promise<Result>;
+
+interface Entry {
+  study: string;
+  job: RunningJob;
+  /** Never rejects. */
+  ended: Promise<unknown>;
+}
+
+/** Runs every kind of job, and knows of those that other processes run. */
+export class JobRunner {
+  private readonly records: JobRecords;
+  private readonly studies: OpenStudies;
+  private readonly running = new Set<Entry>();
+  /** A job may end before its caller has begun to wait for it. */
+  private readonly results = new LRUCache<string, EndedJob>({ max: RESULTS_KEPT });
+  private readonly announcing = new Set<string>();
+
+  constructor(home: string, studies: OpenStudies) {
+    this.records = new JobRecords(home);
+    this.studies = studies;
+    const seen = new WeakMap<StudyConnection, string>();
+    studies.addUser({
+      release: async (study) => {
+        const own = [...this.running].filter((entry) => entry.study === study);
+        for (const { job } of own) job.interrupt(STUDY_CLOSED);
+        await Promise.all(own.map(({ ended }) => ended));
+      },
+      // Another process that dies, or that writes to the home folder, changes nothing in the study.
+      onTick: (db) => {
+        const now = this.describeOthers(db);
+        if (now !== (seen.get(db) ?? '[]')) this.announce(db.path);
+        seen.set(db, now);
+      },
+    });
+  }
+
+  /** Runs a job for a caller who waits. They get its result or its error, so no record is left. */
+  async run<Result>(db: StudyConnection, spec: JobSpec, work: JobWork<Result>): Promise<Result> {
+    return this.execute(db, spec, await this.claim<Result>(db, spec), work, false);
+  }
+
+  /** Starts a job that goes on by itself. If it fails, its record says why until it is dismissed. */
+  async start<Result>(db: StudyConnection, spec: JobSpec, work: JobWork<Result>) {
+    const job = await this.claim<Result>(db, spec);
+    this.execute(db, spec, job, work, true).catch(() => {});
+    const handle: JobHandle<Result> = { study: db.path, id: job.id };
+    return handle;
+  }
+
+  /** With the checkpoints, which are for the service alone. */
+  list(db: StudyConnection): { job: Job; checkpoint: JsonObject | null }[] {
+    return this.records.of(db).map(({ record }) => {
+      const own = this.entry(db, record.id)?.job;
+      const latest = own?.record ?? record;
+      return { job: jobOf(db, latest, own), checkpoint: latest.checkpoint };
+    });
+  }
+
+  async wait(db: StudyConnection, id: string, signal?: AbortSignal): Promise<EndedJob> {
+    const own = this.entry(db, id);
+    if (own) return own.ended.then(() => endedJobOf(db, own.job));
+    const find = () => this.list(db).find(({ job }) => job.id === id)?.job;
+    let job = find();
+    const result = this.results.get(db.path + id);
+    if (result && job?.state !== 'running') return result;
+    if (!job) throw new ConcordError('not-found', 'That job has ended, and left no record.');
+    while (job.state === 'running') {
+      await pause(INTERVAL_MS, null, { signal });
+      const gone: Job = { ...job, state: 'finished', isElsewhere: false };
+      job = find() ?? gone;
+    }
+    return { ...job, result: null };
+  }
+
+  async cancel(db: StudyConnection, id: string, signal?: AbortSignal): Promise<void> {
+    const own = this.entry(db, id);
+    if (own) {
+      own.job.cancel();
+      await own.ended;
+      return;
+    }
+    const table = this.records.of(db).find(({ record }) => record.id === id)?.table;
+    const isRunning = table?.db.write(() => {
+      const record = table.find(id);
+      if (!record || record.state === 'finished') return false;
+      const isLive = isLeaseLive(record.lease, db.place.identity);
+      if (isLive) table.save({ ...record, isCancelRequested: true });
+      else if (table.db === db) table.save({ ...record, state: 'cancelled', lease: null });
+      else table.remove(id);
+      return isLive;
+    });
+    this.announce(db.path);
+    if (isRunning) await this.wait(db, id, signal);
+  }
+
+  /** Call it when something is removed from a study: a title, a path or an error may quote it. */
+  forgetText(db: StudyConnection): void {
+    this.results.clear();
+    for (const { table, record } of this.records.of(db)) {
+      if (isLeaseLive(record.lease, db.place.identity)) continue;
+      if (table.db !== db) table.remove(record.id);
+      else if (record.error) table.save({ ...record, state: 'cancelled', error: null });
+    }
+    this.records.inHome(db, (table) => table.db.pragma('wal_checkpoint(TRUNCATE)'));
+    this.announce(db.path);
+  }
+
+  /** Call it once every study has closed. */
+  close(): void {
+    this.records.close();
+  }
+
+  private async claim<Result>(db: StudyConnection, spec: JobSpec): Promise<RunningJob<Result>> {
+    // A key in the home folder may be a path or a search, which its record has no need to hold.
+    const id = `${spec.kind}:${spec.inStudy ? spec.key : contentId(spec.key)}`;
+    const take = (table: JobTable) => this.takeLease<Result>(db, table, id, spec);
+    for (;;) {
+      spec.signal?.throwIfAborted();
+      if (!this.studies.isOpen(db)) throw new ConcordError(STUDY_CLOSED.code, STUDY_CLOSED.message);
+      const job = spec.inStudy ? take(new JobTable(db)) : this.records.inHome(db, take);
+      if (job) return job;
+      if (spec.inStudy) throw new ConcordError('busy', spec.inStudy.refusal);
+      await (this.entry(db, id)?.ended ?? pause(INTERVAL_MS));
+    }
+  }
+
+  private takeLease<Result>(db: StudyConnection, table: JobTable, id: string, spec: JobSpec) {
+    const { kind, title, isRoutine = false, checkpoint = null } = spec;
+    const lease = newLease(db.place.identity);
+    const fresh: JobRecord = {
+      ...{ id, kind, title, isRoutine, checkpoint, lease },
+      ...{ state: 'running', done: 0, total: null, error: null, isCancelRequested: false },
+    };
+    let record: JobRecord | undefined;
+    try {
+      record = table.db.write(() => {
+        const earlier = table.find(id);
+        if (earlier && isLeaseLive(earlier.lease, lease.file)) return undefined;
+        table.save(fresh);
+        if (!spec.inStudy) return fresh;
+        const prepared = { ...fresh, ...spec.inStudy.prepare(id, earlier) };
+        table.save(prepared);
+        return prepared;
+      });
+    } finally {
+      if (!record) releaseLease(lease);
+    }
+    return (
+      record && new RunningJob<Result>(table, { ...record, lease }, () => this.announce(db.path))
+    );
+  }
+
+  private async execute<Result>(
+    db: StudyConnection,
+    spec: JobSpec,
+    job: RunningJob<Result>,
+    work: JobWork<Result>,
+    isDetached: boolean,
+  ): Promise<Result> {
+    const { promise: ended, resolve } = Promise.withResolvers<void>();
+    const entry = { study: db.path, job, ended };
+    const cancel = () => job.cancel();
+    // Whoever closes the study must not stop work that someone else is waiting for.
+    const letClose = spec.isRoutine && !spec.signal ? undefined : this.studies.keepOpen(db.path);
+    this.running.add(entry);
+    spec.signal?.addEventListener('abort', cancel);
+    this.announce(db.path);
+    try {
+      job.result = await work(job);
+      job.end('finished', null, spec.inStudy !== undefined);
+      return job.result;
+    } catch (error) {
+      const { aborted, reason } = job.signal;
+      const state = !aborted ? 'failed' : reason.code === 'cancelled' ? 'cancelled' : 'interrupted';
+      const isKept = spec.inStudy !== undefined || (isDetached && state !== 'cancelled');
+      job.end(
+        state,
+        isDetached && state !== 'cancelled' ? problemOf(aborted ? reason : error) : null,
+        isKept,
+      );
+      throw aborted ? reason : error;
+    } finally {
+      if (isDetached) this.results.set(db.path + job.id, endedJobOf(db, job));
+      spec.signal?.removeEventListener('abort', cancel);
+      this.running.delete(entry);
+      resolve();
+      letClose?.();
+    }
+  }
+
+  private entry({ path }: StudyConnection, id: string): Entry | undefined {
+    return [...this.running].find(({ study, job }) => study === path && job.id === id);
+  }
+
+  /** Text that changes whenever a job that is not this runner's does. */
+  private describeOthers(db: StudyConnection): string {
+    try {
+      return JSON.stringify(this.list(db).filter(({ job }) => !this.entry(db, job.id)));
+    } catch {
+      // The study is damaged, which the next call will report.
+      return '[]';
+    }
+  }
+
+  private announce(study: string): void {
+    if (this.announcing.has(study)) return;
+    this.announcing.add(study);
+    setTimeout(() => {
+      this.announcing.delete(study);
+      this.studies.feed.publish({ study, topic: 'jobs' });
+    }, INTERVAL_MS).unref();
+  }
+}
+
+function jobOf(db: StudyConnection, record: JobRecord, own?: RunningJob): Job {
+  const { checkpoint, lease, isCancelRequested, ...job } = record;
+  const isElsewhere = !own && isLeaseLive(lease, db.place.identity);
+  const state = job.state === 'running' && !own && !isElsewhere ? 'interrupted' : job.state;
+  const { note = null, waiting = null } = own ?? {};
+  return { ...job, state, note, waiting, isElsewhere, isResumable: checkpoint !== null };
+}
+
+function endedJobOf(db: StudyConnection, job: RunningJob): EndedJob {
+  return { ...jobOf(db, job.record, job), result: job.result };
+}
