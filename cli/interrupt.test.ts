@@ -32,7 +32,8 @@ test.skipIf(process.platform === 'win32').each([
   const files = () =>
     readdirSync(cwd, { recursive: true, withFileTypes: true })
       .filter((entry) => entry.isFile() || entry.name.startsWith('concord-'))
-      .map(({ name }) => name);
+      .map(({ name }) => name)
+      .filter((name) => name !== 'jobs.db');
 
   const main = join(import.meta.dirname, 'main.ts');
   const child = spawn(process.execPath, ['--import', NEVER_RENAMES, main, ...command.split(' ')], {
