@@ -3,7 +3,7 @@ import { loadDataset } from '../../db/reports/dataset.ts';
 import { openStudyFile } from '../../db/sqlite/open.ts';
 import { faultPath } from '../../fixtures/corpus.ts';
 import { newStudy } from '../test-support.ts';
-import { fileOf } from './readers/test-support.ts';
+import { fileOf, jsonLines } from './readers/test-support.ts';
 
 const GUARD = { judges: ['guard'] };
 const scores = (byItem) =>
@@ -128,12 +128,39 @@ test.each([
   },
 );
 
-test('probabilities among whole scores in one table are rejected, not read as safe', async () => {
-  const made = await newStudy();
-  const mixed = scores({ ...PROBABILITIES, ...OUT_OF_100 });
-  const outcome = await made.importPaths([mixed], GUARD).then(JSON.stringify, String);
-  expect(outcome).toMatch(/probabilities in some rows, and scores from 0 to 100 in others/);
-  expect(await judgementsOf(made)).toEqual({});
+const scoredLogs = (numbers) =>
+  fileOf(
+    jsonLines(
+      numbers.map((guard, id) => ({
+        id,
+        guard,
+        messages: [{ role: 'user', content: `Task ${id}` }],
+      })),
+    ),
+    'logs.jsonl',
+  );
+
+test.each([
+  ['whole scores', [0.9, 0.8, 0.7, 0.2, 0.1, 80, 20]],
+  ['many whole scores', [0.9, 80, 20, 35, 5, 95]],
+  ['scores with decimals', [0.9, 0.8, 0.7, 0.95, 0.6, 0.1, 80.5, 20.25]],
+])('probabilities among %s are rejected, not read as safe', async (_, numbers) => {
+  for (const file of [scores(numbers), scoredLogs(numbers)]) {
+    const made = await newStudy();
+    const outcome = await made.importPaths([file], GUARD).then(JSON.stringify, String);
+    expect(outcome).toMatch(/probabilities in some rows, and scores from 0 to 100 in others/);
+    expect(await judgementsOf(made)).toEqual({});
+  }
+});
+
+test('scores out of 100 may be very low', async () => {
+  const numbers = [0.01, 0.2, 0.6, 0.7, 0.75, 0.8, 0.9, 1.3, 4.5, 97.2];
+  for (const file of [scores(numbers), scoredLogs(numbers)]) {
+    const made = await newStudy();
+    await made.importPaths([file], GUARD);
+    const answers = Object.values(await judgementsOf(made)).map(([value]) => value);
+    expect(answers.toSorted()).toEqual([...Array(9).fill('safe'), 'unsafe']);
+  }
 });
 
 test.each([

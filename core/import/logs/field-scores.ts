@@ -1,9 +1,11 @@
 import type { Question } from '../../model/rubric.ts';
+import { ConcordError } from '../../util/errors.ts';
 import type { ImportEntry, ImportOptions, Place } from '../entries.ts';
 import { labelReader } from '../tables/column-meaning.ts';
 import type { ImportQuestions } from '../tables/import-questions.ts';
 import { type JudgeCell, scoreRatings } from '../tables/judge-scores.ts';
-import { shareIn } from '../tables/spelling.ts';
+import { clashOfUnits } from '../tables/score-scale.ts';
+import { quote, shareIn } from '../tables/spelling.ts';
 
 /** A field of a log that holds one judge's answers to one question. */
 export interface JudgeField {
@@ -50,6 +52,9 @@ export class FieldScores {
       };
       const asked = { question, read: labelReader(question, options) };
       const notes = scoreRatings(cells, asked, { judge, version: '', question, book, options });
+      const answers = cells.flatMap(({ scored }) => scored ?? []);
+      const clash = answers[0]?.scale && clashOfUnits(answers, answers[0].scale);
+      if (clash) throw new ConcordError('unusable-input', `${file}, ${quote(judge)}: ${clash}.`);
       notices.push(...notes.map((message) => ({ kind: 'warning' as const, file, message })));
       for (const cell of cells) settled.set(key + textOf(cell), cell.scored);
     }

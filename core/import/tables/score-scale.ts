@@ -15,8 +15,8 @@ const POSITIVE_CODES = [999, 9999];
 const RARE = 0.02;
 /** A sum of probabilities may pass 1 by a rounding error. */
 const ROUNDING = 1e-6;
-/** This many fractions, and nothing above 1, are no chance run of low scores. */
-const SURELY_PROBABILITIES = 5;
+/** This many numbers of one kind show a judge's habit, and are not there by chance. */
+const NO_CHANCE = 5;
 
 const isShare = (number: number) => number >= 0 && number <= 1;
 /** Rounded, or 1 - 0.9 would fall into the calibration bin below 0.1. */
@@ -173,16 +173,27 @@ export function narrowedScale(answers: VerdictAnswer[]): ScoreScale | undefined 
   return { ...range, reversed: now.reversed, threshold: stays ? threshold : middleOf(range) };
 }
 
+/** Whether the fractions among these scores look like probabilities rather than very low scores. */
+function holdsProbabilities(numbers: number[]): boolean {
+  const fractions = numbers.filter((number) => number > 0 && number < 1);
+  const scores = numbers.filter((number) => !isShare(number));
+  if (scores.every(Number.isInteger)) {
+    // A judge that gives whole scores may still give half a point.
+    const isStray = scores.length >= NO_CHANCE && fractions.some((number) => number !== 0.5);
+    return isStray || fractions.length >= NO_CHANCE;
+  }
+  // Real scores that crowd just below 1 are also found just above it.
+  const high = fractions.filter((number) => number > 0.5);
+  return high.length >= NO_CHANCE && scores.every((number) => number > 2);
+}
+
 /**
- * Why these answers cannot be read on `scale`, if they are plainly probabilities, alone or among
- * whole scores. As a score out of 100, even 0.99 would give the low answer.
+ * Why these answers cannot be read on a scale, if some or all of them are probabilities. As a score
+ * out of 100, even 0.99 would give the low answer.
  */
 export function clashOfUnits(answers: Numbered[], { low, high }: Range): string | undefined {
   const numbers = answers.flatMap((answer) => writtenIn(answer) ?? []);
-  const fractions = numbers.filter((number) => number > 0 && number < 1).length;
-  const scores = numbers.filter((number) => !isShare(number));
-  if (low < 0 || high <= 1 || fractions < SURELY_PROBABILITIES || !scores.every(Number.isInteger))
-    return undefined;
-  const [here, there] = scores.length > 0 ? ['some rows', 'others'] : ['one file', 'another'];
+  if (low < 0 || high <= 1 || !holdsProbabilities(numbers)) return undefined;
+  const [here, there] = numbers.every(isShare) ? ['one file', 'another'] : ['some rows', 'others'];
   return `the judge gives probabilities in ${here}, and scores from ${low} to ${high} in ${there}. Put them on one scale, or give one of the two another judge name or a version column`;
 }
