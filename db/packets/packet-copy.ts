@@ -23,6 +23,7 @@ import { readPracticeAnswer } from '../sampling/gold.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { readSettings } from '../study/settings.ts';
 import { disguised } from './repeats.ts';
+import { returnKeyOf } from './return-key.ts';
 import type { PackedTurn } from './turns.ts';
 import { insertEvent, LEADS_IMPORT, markSent, readTurnEvents } from './work.ts';
 
@@ -69,9 +70,10 @@ export class PacketCopy {
       if (example && example.stepCount !== null) this.copyTranscript(example, id);
     }
     to.run(
-      'INSERT INTO packet (packed_at, is_masked, preview_of, preview_by) VALUES (?, ?, ?, ?)',
+      `INSERT INTO packet (packed_at, is_masked, preview_of, preview_by, return_key)
+       VALUES (?, ?, ?, ?, ?)`,
       ...[new Date().toISOString(), Number(order.masker.count > 0)],
-      ...[order.preview?.of ?? null, order.preview?.by ?? null],
+      ...[order.preview?.of ?? null, order.preview?.by ?? null, returnKeyOf(from, order.rater)],
     );
   }
 

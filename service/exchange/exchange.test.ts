@@ -27,6 +27,7 @@ async function team() {
     return {
       close: () => service.close(),
       exchange: () => own('exchange.run', { study: who.study }),
+      merge: (file) => own('packet.merge', { study: who.study, files: [file] }),
       labelled: async () => (await own('label.current', who)).queue.labelled,
       async label(count) {
         for (let done = 0; done < count; done++) {
@@ -42,6 +43,7 @@ async function team() {
     folder,
     laptopOf,
     exchange: () => call('exchange.run', { study }),
+    merge: (file) => call('packet.merge', { study, files: [file] }),
     labels: async () =>
       Object.fromEntries(
         (await call('study.get', { study })).raters.map(({ name, labels }) => [name, labels]),
@@ -113,6 +115,17 @@ test('a packet takes its rater’s work from another laptop, and nobody else’s
   expect(round.received).toBe(2);
   expect(round.files.map(({ rater }) => rater)).toEqual(['ada', 'ada']);
   expect(await second.labelled()).toBe(2);
+});
+
+test('a file in the folder can be read by the lead and its rater, and by no other rater', async () => {
+  const { folder, laptopOf, merge } = await team();
+  const [ada, bo] = [await laptopOf('ada'), await laptopOf('bo')];
+  await ada.label(1);
+  const file = join(folder, (await ada.exchange()).files[0].name);
+  const text = readFileSync(file, 'utf8');
+  expect(text + Buffer.from(JSON.parse(text).data, 'base64')).not.toMatch(/safety|answers/);
+  expect((await bo.merge(file)).rejected[0].reason).toContain('It is encrypted for the study');
+  expect((await merge(file)).merged).toMatchObject([{ rater: 'ada', labels: 1 }]);
 });
 
 test('two studies can share a folder', async () => {

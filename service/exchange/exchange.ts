@@ -84,12 +84,13 @@ export class Exchange {
   private merge(bytes: Buffer): Finding {
     const { id, packetFor } = readSettings(this.db);
     try {
-      const work = workInReturn(bytes);
+      const work = workInReturn(bytes, this.db);
       if (work.study.id !== id || (packetFor ?? work.rater) !== work.rater) return null;
       this.received += mergeWork(this.db, work).events;
       return { state: 'merged', rater: work.rater };
     } catch (error) {
       if (!(error instanceof ConcordError)) throw error;
+      if (error.code === 'withheld') return null;
       if (error.code === 'damaged') return { state: 'arriving' };
       if (!FILES_FAULT.includes(error.code)) throw error;
       return { state: 'refused', reason: error.message };
@@ -108,7 +109,7 @@ export class Exchange {
     const event = lastEventKey(this.db);
     let file = await lookAt(this.folder, name);
     if (!file || this.lastSent?.event !== event || this.lastSent.stamp !== file.stamp) {
-      await writeReturnFile(this.db, rater, join(this.folder, name));
+      await writeReturnFile(this.db, rater, join(this.folder, name), { encrypt: true });
       file = await lookAt(this.folder, name);
       this.lastSent = { event, stamp: file?.stamp };
       if (file) this.findings.set(name, { stamp: file.stamp, finding: null });

@@ -168,7 +168,7 @@ export function mergeFiles(db: Connection, files: string[], { dryRun = false } =
     summary.rejected.push({ file, reason: problemOf(error).message });
   const readable = files.flatMap((file) => {
     try {
-      return [{ file, work: readReturnFile(file) }];
+      return [{ file, work: readReturnFile(file, db) }];
     } catch (error) {
       reject(file, error);
       return [];

@@ -60,7 +60,7 @@ test('a foreign, damaged or wrong file is refused with its reason, and nothing c
     [fileOf(text.replace('"safe"', '"unsafe"')), 'damaged'],
     [fileOf('', 'empty.concord-return'), 'damaged'],
     [fileOf(readFileSync(ada.path).subarray(0, 100_000)), 'damaged'],
-    [fileOf(text.replace('"concordReturn":1', '"concordReturn":2')), 'newer Concord'],
+    [fileOf(text.replace('"concordReturn":1', '"concordReturn":3')), 'newer Concord'],
     [fileOf('item,rater,label\n'), 'imported, not merged'],
     [study, 'whole study'],
     [join(ada.home, 'absent'), 'no such file'],

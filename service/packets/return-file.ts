@@ -12,13 +12,15 @@ import { canonicalJson, isJsonObject } from '../../core/util/json.ts';
 import { changedLabels, nameOfItem } from '../../db/integrity/damage.ts';
 import { readPacket } from '../../db/packets/packet.ts';
 import { peekAt, type Unreadable } from '../../db/packets/read-packet.ts';
+import { returnKeyOf } from '../../db/packets/return-key.ts';
 import { markSent, readWork } from '../../db/packets/work.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { isStudyFile } from '../../db/sqlite/open.ts';
 import { readSettings } from '../../db/study/settings.ts';
 import { writeWhole } from '../export/write-file.ts';
+import { decryptWork, encryptedWorkSchema, encryptWork } from './encrypted-work.ts';
 
-const FORMAT = 1;
+const FORMATS = { plain: 1, encrypted: 2 };
 
 const REASONS: Record<Unreadable, [ConcordError['code'], string]> = {
   newer: ['newer-format', 'It was written by a newer Concord. Update Concord to merge it.'],
@@ -35,9 +37,10 @@ function checksumOf(work: unknown): string {
   return hash('sha256', canonicalJson(work));
 }
 
-/** The same work always gives the same text. */
-export function returnText(work: Work): string {
-  return `${JSON.stringify({ concordReturn: FORMAT, checksum: checksumOf(work), ...work })}\n`;
+export function returnText(work: Work, key: string | null = null): string {
+  const [concordReturn, body] =
+    key === null ? [FORMATS.plain, work] : [FORMATS.encrypted, encryptWork(work, key)];
+  return `${JSON.stringify({ concordReturn, checksum: checksumOf(body), ...body })}\n`;
 }
 
 /** A return file or a study would give a changed label a good checksum, and so hide the damage. */
@@ -51,10 +54,16 @@ function requireIntactLabels(db: Connection, rater: string): void {
 }
 
 /** Writes all that the rater has done so far, so the newest file makes every earlier one needless. */
-export async function writeReturnFile(db: Connection, rater: string, path: string): Promise<Work> {
+export async function writeReturnFile(
+  db: Connection,
+  rater: string,
+  path: string,
+  { encrypt = false } = {},
+): Promise<Work> {
   requireIntactLabels(db, rater);
   const work = db.read(() => readWork(db, rater));
-  await writeWhole(path, (unfinished) => writeFile(unfinished, returnText(work), { flush: true }));
+  const text = returnText(work, encrypt ? returnKeyOf(db, rater) : null);
+  await writeWhole(path, (unfinished) => writeFile(unfinished, text, { flush: true }));
   markSent(db, work.events);
   return work;
 }
@@ -84,7 +93,7 @@ function checked(work: unknown): Work {
 }
 
 /** The work in a return file's bytes. A half-copied one throws with the code `damaged`. */
-export function workInReturn(bytes: Buffer): Work {
+export function workInReturn(bytes: Buffer, into: Connection): Work {
   let file: unknown;
   try {
     file = JSON.parse(decode(bytes));
@@ -92,10 +101,11 @@ export function workInReturn(bytes: Buffer): Work {
     refuse('damaged');
   }
   if (!isJsonObject(file)) refuse('damaged');
-  const { concordReturn: format, checksum, ...work } = file;
-  if (typeof format === 'number' && format > FORMAT) refuse('newer');
-  if (format !== FORMAT || checksum !== checksumOf(work)) refuse('damaged');
-  return checked(work);
+  const { concordReturn: format, checksum, ...body } = file;
+  if (typeof format === 'number' && format > FORMATS.encrypted) refuse('newer');
+  if (checksum !== checksumOf(body)) refuse('damaged');
+  if (format === FORMATS.plain) return checked(body);
+  return checked(decryptWork(into, encryptedWorkSchema.safeParse(body).data ?? refuse('damaged')));
 }
 
 /** Reads from a packet that is not open here, and says why if it cannot. */
@@ -122,7 +132,7 @@ export function isPacketOf(study: Connection, path: string): boolean {
 }
 
 /** The work in a return file or a whole packet. */
-export function readReturnFile(path: string): Work {
+export function readReturnFile(path: string, into: Connection): Work {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new ConcordError('not-found', 'There is no such file.');
   const isPacket = isStudyFile(path);
@@ -132,5 +142,7 @@ export function readReturnFile(path: string): Work {
       : 'It is not a return file or a packet, or its beginning is damaged. Logs and ratings tables are imported, not merged.';
     throw new ConcordError('unusable-input', reason);
   }
-  return isPacket ? checked(readFromPacket(path, readWork)) : workInReturn(readFileSync(path));
+  return isPacket
+    ? checked(readFromPacket(path, readWork))
+    : workInReturn(readFileSync(path), into);
 }
