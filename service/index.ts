@@ -60,7 +60,9 @@ export function createService({
     ...onFirstCall('import', async () =>
       (await import('./import/handlers.ts')).importHandlers(jobs),
     ),
-    ...onFirstCall('export', async () => (await import('./export/handlers.ts')).exportHandlers),
+    ...onFirstCall('export', async () =>
+      (await import('./export/handlers.ts')).exportHandlers(jobs),
+    ),
     ...libraryHandlers,
     ...attemptHandlers,
     ...labelHandlers,
@@ -71,9 +73,11 @@ export function createService({
     ...reportHandlers(studies),
     ...onFirstCall('rubric', async () => (await import('./rubrics/handlers.ts')).rubricHandlers),
     ...planHandlers,
-    ...packetHandlers(studies, journals, home),
+    ...packetHandlers(studies, jobs, journals, home),
     ...exchangeHandlers(studies, home),
-    ...onFirstCall('publish', async () => (await import('./publish/handlers.ts')).publishHandlers),
+    ...onFirstCall('publish', async () =>
+      (await import('./publish/handlers.ts')).publishHandlers(jobs),
+    ),
     ...onFirstCall('review', async () => (await import('./review/handlers.ts')).reviewHandlers),
     ...backupHandlers(studies, home),
   };

@@ -43,11 +43,16 @@ export class RunningJob<Result = unknown> {
     return this.forcing.signal;
   }
 
-  readonly progress = (done: number, total: number | null, note: string | null = null): void => {
+  /** What a task in the pool takes, so that it stops with the job and reports its progress. */
+  get control() {
+    return { signal: this.signal, progress: this.progress.bind(this) };
+  }
+
+  progress(done: number, total: number | null, note: string | null = null): void {
     this.record = { ...this.record, done, total };
     this.note = note;
     this.onChange();
-  };
+  }
 
   /** Says what holds the job up, or with null that nothing does. */
   setWaiting(reason: string | null): void {

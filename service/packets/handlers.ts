@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { STUDY_EXTENSION } from '../../core/model/study.ts';
 import { ConcordError } from '../../core/util/errors.ts';
+import { counted } from '../../core/util/plural.ts';
 import {
   countUnsent,
   noteGuidelinesRead,
@@ -15,6 +16,7 @@ import { readDrafts } from '../../db/packets/work.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { isStudyFile } from '../../db/sqlite/open.ts';
 import { readSettings } from '../../db/study/settings.ts';
+import type { JobRunner } from '../jobs/runner.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
 import { runTask } from '../runtime/pool.ts';
@@ -32,6 +34,7 @@ function requirePacket(db: Connection): Packet {
 
 export function packetHandlers(
   studies: OpenStudies,
+  jobs: JobRunner,
   journals: PacketJournals,
   home: string,
 ): FeatureHandlers<'packet'> {
@@ -46,11 +49,9 @@ export function packetHandlers(
       runTask('packet.countMasks', params, { db, signal }),
     'packet.write': async ({ forRater: rater, path, settings }, { db, signal }) => {
       if (isPacketOf(db, path)) await studies.close(path);
-      return writePacket(
-        db,
-        { rater, path, settings: settings ?? readPacketSettings(db) },
-        { signal },
-      );
+      const request = { rater, path, settings: settings ?? readPacketSettings(db) };
+      const spec = { kind: 'packet', key: resolve(path), title: `Packet for ${rater}`, signal };
+      return jobs.run(db, spec, (job) => writePacket(db, request, job.control));
     },
     'packet.preview': async ({ forRater, rater }, { db, signal }) => {
       const settings = readPacketSettings(db);
@@ -83,7 +84,11 @@ export function packetHandlers(
         isStudyFile(file) ? lead && isPacketOf(lead, file) : isReturnFile(file),
       );
     },
-    'packet.merge': ({ files, dryRun }, { db }) => mergeFiles(db, files, { dryRun }),
+    'packet.merge': ({ files, dryRun }, { db, signal }) => {
+      const title = `${dryRun ? 'Check' : 'Merge'} of ${counted(files.length, 'return file')}`;
+      const spec = { kind: 'merge', key: 'returns', title, isRoutine: dryRun, signal };
+      return jobs.run(db, spec, async () => mergeFiles(db, files, { dryRun }));
+    },
 
     'packet.status': (_, { db }) => {
       const { rater, isMasked, hasReadGuidelines } = requirePacket(db);

@@ -1,8 +1,21 @@
+import { basename, resolve } from 'node:path';
+import type { JobRunner } from '../jobs/runner.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import { runTask } from '../runtime/pool.ts';
 
-export const publishHandlers: FeatureHandlers<'publish'> = {
-  'publish.preview': (params, { db, signal }) => runTask('publish.preview', params, { db, signal }),
-  'publish.write': ({ study, ...params }, { db, signal }) =>
-    runTask('publish.write', params, { db, signal }),
-};
+export function publishHandlers(jobs: JobRunner): FeatureHandlers<'publish'> {
+  return {
+    'publish.preview': (params, { db, signal }) =>
+      runTask('publish.preview', params, { db, signal }),
+    'publish.write': ({ study, ...params }, { db, signal }) => {
+      const { path } = params;
+      const spec = {
+        kind: 'publish',
+        key: resolve(path),
+        title: `Bundle ${basename(path)}`,
+        signal,
+      };
+      return jobs.run(db, spec, (job) => runTask('publish.write', params, { db, ...job.control }));
+    },
+  };
+}
