@@ -2,11 +2,10 @@ import { readFileSync } from 'node:fs';
 import { basename, extname } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Client } from '../core/contract/index.ts';
-import type { JudgeRef } from '../core/judges/common.ts';
+import { type JudgeRef, versionedName } from '../core/judges/common.ts';
 import {
   type HybridJudge,
   hybridJudgeSchema,
-  memberName,
   questionsFor,
   type RuleJudge,
 } from '../core/judges/rules/definition.ts';
@@ -79,9 +78,9 @@ function ruleJudgeIn(path: string, { questions }: Rubric): RuleJudge {
 async function findMembers(call: Client, study: string, wanted: string[]) {
   const possible = await call('rules.members', { study });
   return wanted.map((name) => {
-    const found = possible.findLast((each) => memberName(each) === name || each.judge === name);
+    const found = possible.findLast((each) => versionedName(each) === name || each.judge === name);
     if (found) return { judge: found.judge, version: found.version };
-    const known = possible.map(memberName).join(', ') || 'none';
+    const known = possible.map(versionedName).join(', ') || 'none';
     throw new ConcordError('not-found', `"${name}" cannot be a member. The study has: ${known}.`);
   });
 }

@@ -110,9 +110,9 @@ for (const door of doors) {
     await call('report.export', { ...example, path: join(folder, 'report.md') });
     expect(await readFile(join(folder, 'report.md'), 'utf8')).toContain('sim-judge-a');
     const recalibration = { question: 'safety', judge: 'sim-judge-a', method: 'platt' };
-    expect(
-      (await call('report.saveRecalibration', { ...example, ...recalibration })).verdicts,
-    ).toBe(trajectories);
+    expect((await call('report.saveRecalibration', { ...example, ...recalibration })).version).toBe(
+      '1',
+    );
 
     expect((await call('publish.preview', example)).fields).toContainEqual(
       expect.objectContaining({ name: 'domain', isIncluded: true }),

@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import type { JudgeRef } from '../judges/common.ts';
+import { recalibrationChoiceSchema } from '../judges/recalibrated/definition.ts';
 import { viewSchema } from '../reports/document/model.ts';
-import { recalibrationMethodSchema, reportOptionsSchema } from '../reports/options.ts';
+import { reportOptionsSchema } from '../reports/options.ts';
 import { selectionSchema } from '../reports/selection.ts';
 import type { Facet, Report } from '../reports/types.ts';
 import { asRater, inStudy, takes } from './define.ts';
@@ -32,13 +34,13 @@ export const reportMethods = {
   })
     .needs('owner')
     .returns(),
-  /** Stores a judge's cross-fitted probabilities as the verdicts of a new judge. */
+  /** Saves a new judge, which has a verdict at once wherever `judge` has one. */
   'report.saveRecalibration': takes({
     ...ofReport,
     question: z.string(),
     judge: z.string(),
-    method: recalibrationMethodSchema,
+    method: recalibrationChoiceSchema,
   })
     .needs('lead')
-    .returns<{ judge: string; verdicts: number }>(),
+    .returns<JudgeRef>(),
 };

@@ -1,4 +1,4 @@
-import type { HybridMember } from '../judges/rules/definition.ts';
+import type { JudgeRef } from '../judges/common.ts';
 import { ruleSetSchema } from '../judges/rules/schema.ts';
 import { inStudy, takes } from './define.ts';
 
@@ -21,8 +21,8 @@ export interface RuleCounts {
   rules: RuleCount[];
 }
 
-export interface PossibleMember extends HybridMember {
-  kind: 'llm' | 'rules' | 'imported';
+export interface PossibleMember extends JudgeRef {
+  kind: 'llm' | 'rules' | 'recalibrated' | 'imported';
 }
 
 export const ruleMethods = {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { JudgeRef } from './common.ts';
 import { llmJudgeSchema } from './llm/definition.ts';
+import { recalibratedJudgeSchema } from './recalibrated/definition.ts';
 import { hybridJudgeSchema, ruleJudgeSchema } from './rules/definition.ts';
 
 /**
@@ -11,6 +12,7 @@ export const judgeDefinitionSchema = z.discriminatedUnion('kind', [
   llmJudgeSchema,
   ruleJudgeSchema,
   hybridJudgeSchema,
+  recalibratedJudgeSchema,
 ]);
 
 export type JudgeDefinition = z.infer<typeof judgeDefinitionSchema>;
@@ -23,9 +25,11 @@ export interface SavedJudge extends JudgeRef {
   savedAt: string;
 }
 
-/** A definition as lines to compare. A prompt keeps its own line breaks. */
+/** A definition as lines to compare. A prompt keeps its own line breaks, and a fit is summed up. */
 export function definitionText(definition: JudgeDefinition): string {
-  return Object.entries(definition)
+  const fit = definition.kind === 'recalibrated' && definition.fit;
+  const shown = fit ? { ...definition, fit: `${fit.method}, ${fit.labels} answers` } : definition;
+  return Object.entries(shown)
     .map(([name, value]) =>
       typeof value === 'string' && value.includes('\n')
         ? `${name}:\n${value}\n`

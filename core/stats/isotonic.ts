@@ -1,5 +1,5 @@
 import { at, firstAtLeast } from './arrays.ts';
-import type { Maybe } from './reasons.ts';
+import { isReason, type Maybe } from './reasons.ts';
 import type { Levels } from './scores.ts';
 
 /** Neighbouring probabilities that share one fitted rate. */
@@ -41,15 +41,30 @@ function absorb(pool: Pool, to: number, positives: number, items: number): void 
   pool.items += items;
 }
 
-/** Interpolates linearly between the fitted rates, and holds the end values beyond them. */
-export function fitIsotonic(levels: Levels): Maybe<(probability: number) => number> {
+/** The fitted rate at each knot. Knots rise. */
+interface Knots {
+  knots: number[];
+  rates: number[];
+}
+
+export function isotonicKnots(levels: Levels): Maybe<Knots> {
   const pools = poolAdjacentViolators(levels);
   if (pools.every(({ positives }) => positives === 0)) return 'one_class';
   if (pools.every(({ positives, items }) => positives === items)) return 'one_class';
-  const knots = Float64Array.from(pools.flatMap(({ from, to }) => [from, to]));
-  const rates = Float64Array.from(
-    pools.flatMap(({ positives, items }) => [positives / items, positives / items]),
-  );
+  return {
+    knots: pools.flatMap(({ from, to }) => [from, to]),
+    rates: pools.flatMap(({ positives, items }) => [positives / items, positives / items]),
+  };
+}
+
+export function fitIsotonic(levels: Levels): Maybe<(probability: number) => number> {
+  const fitted = isotonicKnots(levels);
+  return isReason(fitted) ? fitted : interpolate(fitted);
+}
+
+/** Straight lines between the knots, and the end values beyond them. */
+export function interpolate(fitted: Knots): (probability: number) => number {
+  const [knots, rates] = [Float64Array.from(fitted.knots), Float64Array.from(fitted.rates)];
   return (probability) => {
     const next = firstAtLeast(knots, probability);
     if (next === 0) return at(rates, 0);

@@ -4,6 +4,7 @@ import type { RemarkCount, Scope } from '../../core/judges/job.ts';
 import type { Verdict } from '../../core/model/verdict.ts';
 import type { ItemRef } from '../items/items.ts';
 import type { Connection } from '../sqlite/connection.ts';
+import { findJudge } from './judges.ts';
 import { readSplit, TASK } from './split.ts';
 import { storeVerdict } from './verdicts.ts';
 
@@ -30,27 +31,41 @@ export function fileVerdict(db: Connection, item: number, verdict: Verdict, rubr
   return true;
 }
 
+/** The imported judge whose verdicts a recalibration reads, if that is what `ref` is. */
+function importedSourceOf(db: Connection, ref: JudgeRef): JudgeRef | undefined {
+  const definition = findJudge(db, ref)?.definition;
+  if (!definition) return ref;
+  return definition.kind === 'recalibrated' ? importedSourceOf(db, definition.source) : undefined;
+}
+
 /** Ids are hashes, so any first part of this order is as good as a random sample. */
 export function itemsInScope(db: Connection, ref: JudgeRef, { part, limit, retryFailed }: Scope) {
   const partOf = readSplit(db) ?? (() => 'development');
+  const keysOf = (sql: string, { judge, version } = ref) =>
+    new Set(db.tuples<[number]>(sql, judge, version).flat());
+  // An imported source cannot be run, so its verdicts decide what can be judged, transcript or not.
+  const source = importedSourceOf(db, ref);
+  const sourced = source && keysOf(REACHED, source);
   const covered = db
     .all<ItemRef & { task: string; bytes: number }>(
       `SELECT key, id, step_count AS stepCount, ${TASK} AS task,
-              octet_length(context) + octet_length(steps) AS bytes
-       FROM items JOIN transcripts ON item = key
+              coalesce(octet_length(context) + octet_length(steps), 0) AS bytes
+       FROM items LEFT JOIN transcripts ON item = key
        WHERE ? <> 'labelled' OR key IN (SELECT item FROM label_states WHERE state = 'labelled')
        ORDER BY id`,
       part,
     )
+    .filter(({ key, stepCount }) => sourced?.has(key) ?? stepCount !== null)
     .filter(({ task }) => part === 'all' || part === 'labelled' || partOf(task) === part)
     .slice(0, limit ?? Infinity);
-  const keysOf = (sql: string) => new Set(db.tuples<[number]>(sql, ref.judge, ref.version).flat());
-  const reached = keysOf('SELECT item FROM verdicts WHERE judge = ? AND version = ?');
+  const reached = keysOf(REACHED);
   const retriable = retryFailed ? keysOf(RETRIABLE) : undefined;
   const items = covered.filter(({ key }) => retriable?.has(key) ?? !reached.has(key));
   const judged = covered.filter(({ key }) => reached.has(key));
   return { items, skipped: judged.length - (retryFailed ? items.length : 0) };
 }
+
+const REACHED = 'SELECT item FROM verdicts WHERE judge = ? AND version = ?';
 
 /** An undecided verdict comes from rules, which would only say the same again. */
 const RETRIABLE = `SELECT item FROM verdicts WHERE judge = ? AND version = ?

@@ -31,18 +31,28 @@ export function listSavedJudges(db: Connection): StoredJudge[] {
     .map(fromRow);
 }
 
-export function requireJudge(db: Connection, { judge, version }: JudgeRef): StoredJudge {
+/** Undefined for an imported judge, which has no definition. */
+export function findJudge(db: Connection, { judge, version }: JudgeRef): StoredJudge | undefined {
   const row = db.get<Record<keyof StoredJudge, string>>(
     `SELECT ${COLUMNS} FROM judge_versions WHERE judge = ? AND version = ?`,
     judge,
     version,
   );
-  if (!row) throw new ConcordError('not-found', `The study has no version ${version} of ${judge}.`);
-  return fromRow(row);
+  return row && fromRow(row);
 }
 
-/** It passes over the numbers of imported verdicts under the same name, so that they never pool. */
-export function nextVersion(db: Connection, judge: string): string {
+export function requireJudge(db: Connection, ref: JudgeRef): StoredJudge {
+  const found = findJudge(db, ref);
+  if (found) return found;
+  throw new ConcordError('not-found', `The study has no version ${ref.version} of ${ref.judge}.`);
+}
+
+export function hasVerdicts(db: Connection, { judge, version }: JudgeRef): boolean {
+  return db.count('verdict_counts WHERE judge = ? AND version = ?', judge, version) > 0;
+}
+
+/** Skips the versions of imported verdicts under the same name, so that the two never pool. */
+function nextVersion(db: Connection, judge: string): string {
   const last = db.get<{ number: number | null }>(
     `SELECT max(CAST(version AS INTEGER)) AS number FROM (
        SELECT version FROM judge_versions WHERE judge = :judge

@@ -105,7 +105,7 @@ function copyPlans(publication: Publication): StratumNames {
 /** An endpoint and a request's extra fields can name a machine or an account, so they never leave. */
 function publicJudge({ options, masker }: Publication, definition: JudgeDefinition): object {
   const { kind, questions } = definition;
-  if (definition.kind === 'hybrid') return definition;
+  if (definition.kind === 'hybrid' || definition.kind === 'recalibrated') return definition;
   if (definition.kind === 'rules') {
     if (options.prompts) return definition;
     // A judge has at least one rule. This one names no real tool, so it cannot be run by mistake.

@@ -2,6 +2,7 @@ import type { ComponentType } from 'react';
 import type { DefinitionOf, JudgeKind } from '../../core/judges/definition.ts';
 import { HybridEditor } from './hybrid-editor.tsx';
 import { LlmEditor } from './llm-editor.tsx';
+import { RecalibratedEditor } from './recalibrated-editor.tsx';
 import { RulesEditor } from './rules-editor.tsx';
 
 interface EditorProps<Kind extends JudgeKind> {
@@ -17,6 +18,7 @@ export const EDITORS: {
   llm: { name: 'LLM', Editor: LlmEditor },
   rules: { name: 'Rules', Editor: RulesEditor },
   hybrid: { name: 'Hybrid', Editor: HybridEditor },
+  recalibrated: { name: 'Recalibrated', Editor: RecalibratedEditor },
 };
 
 export function DefinitionEditor<Kind extends JudgeKind>({

@@ -1,10 +1,6 @@
 import type { PossibleMember } from '../../core/contract/rules.ts';
-import {
-  type HybridJudge,
-  type HybridMember,
-  hybridJudgeSchema,
-  memberName,
-} from '../../core/judges/rules/definition.ts';
+import { type JudgeRef, versionedName } from '../../core/judges/common.ts';
+import { type HybridJudge, hybridJudgeSchema } from '../../core/judges/rules/definition.ts';
 import { HYBRID_METHODS } from '../../core/judges/rules/hybrid.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
@@ -16,6 +12,7 @@ const CHOICES = hybridJudgeSchema.shape.method.options.map((id) => ({ id, ...HYB
 const KINDS: Record<PossibleMember['kind'], string> = {
   rules: 'rules',
   llm: 'LLM, called where it has no verdict yet',
+  recalibrated: 'recalibrated',
   imported: 'stored verdicts only',
 };
 
@@ -28,14 +25,14 @@ export function HybridEditor({ definition, onChange }: HybridEditorProps) {
   const { path: study, rubric } = useStudy();
   const others = rubric.questions.filter(({ id }) => id !== 'safety');
   const { data: possible = [], error, isSuccess } = useCall('rules.members', { study });
-  const isMember = (member: HybridMember) =>
-    definition.members.some((each) => memberName(each) === memberName(member));
+  const isMember = (member: JudgeRef) =>
+    definition.members.some((each) => versionedName(each) === versionedName(member));
   // Rules lead, which is the order that "rules first" needs.
   const listed = possible.toSorted(
     (a, b) => Number(b.kind === 'rules') - Number(a.kind === 'rules'),
   );
 
-  function toggle(toggled: HybridMember) {
+  function toggle(toggled: JudgeRef) {
     const members = listed
       .filter((member) => isMember(member) !== (member === toggled))
       .map(({ judge, version }) => ({ judge, version }));
@@ -60,7 +57,7 @@ export function HybridEditor({ definition, onChange }: HybridEditorProps) {
       <fieldset className="field hybrid-members">
         <legend>Members</legend>
         {listed.map((member) => (
-          <label key={memberName(member)} className="row">
+          <label key={versionedName(member)} className="row">
             <input type="checkbox" checked={isMember(member)} onChange={() => toggle(member)} />
             <span className="truncate">
               {member.judge}

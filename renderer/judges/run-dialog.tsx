@@ -177,8 +177,8 @@ export function RunDialog({ saved, mode, job, isSplit, onClose }: RunDialogProps
       {origins.length > 0 && <LimitFields limits={limits} onChange={setLimits} />}
       {plan && (
         <Banner>
-          {/* A hybrid asks an LLM only where it needs a verdict that is not stored. */}
-          {definition.kind === 'hybrid' && count > 0 && origins.length > 0 && 'At most '}
+          {/* A judge that is built on an LLM judge calls it only where no verdict is stored. */}
+          {definition.kind !== 'llm' && count > 0 && origins.length > 0 && 'At most '}
           <strong>{counted(count, 'trajectory')}</strong>
           {count > 0 && origins.length > 0 ? ` will go to ${origins.join(' and ')}.` : ' to judge.'}
           {!resumed && plan.skipped > 0 && ` This version has already judged ${plan.skipped}.`}

@@ -1,14 +1,14 @@
 import { createContext, use } from 'react';
+import type { RecalibrationChoice } from '../../core/judges/recalibrated/definition.ts';
 import { presentReport } from '../../core/reports/document/document.ts';
 import { type Opens, visible } from '../../core/reports/document/model.ts';
-import type { RecalibrationMethod } from '../../core/reports/options.ts';
 import type { Report } from '../../core/reports/types.ts';
 import { writeHtml } from '../../core/reports/writers/html.ts';
-import { counted } from '../../core/util/plural.ts';
 import { reloadStudy, showScreen } from '../app/actions.ts';
 import { attempt, notify, useApp } from '../app/store.ts';
 import { call, refresh } from '../client.ts';
 import { host } from '../host/index.ts';
+import { updateEditor } from '../judges/judges-store.ts';
 import { openSelection, withReveal } from '../library/library-store.ts';
 import { fileNameFor } from '../ui/file-name.ts';
 
@@ -79,7 +79,7 @@ export function actionsOn(study: string, report: Report, question: string) {
         if (await host.saveFile(request, write)) notify('Saved the figure.');
       }),
 
-    saveRecalibration: (judge: string, method: RecalibrationMethod) =>
+    saveRecalibration: (judge: string, method: RecalibrationChoice) =>
       attempt(async () => {
         const saved = await call('report.saveRecalibration', {
           study,
@@ -88,7 +88,13 @@ export function actionsOn(study: string, report: Report, question: string) {
           judge,
           method,
         });
-        notify(`Saved ${counted(saved.verdicts, 'verdict')} as the judge ${visible(saved.judge)}.`);
+        notify(`Saved ${visible(saved.judge)}, version ${saved.version}.`, {
+          name: 'Show in Judges',
+          run() {
+            updateEditor(study, { ...saved, tab: 'results' });
+            showScreen('judges');
+          },
+        });
         await Promise.all([reloadStudy(), refresh()]);
       }),
   };

@@ -1,7 +1,7 @@
 import { ChevronRight, Download, Table2 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { RECALIBRATION_NAMES } from '../../core/judges/recalibrated/definition.ts';
 import { type Panel, plainText, visible } from '../../core/reports/document/model.ts';
-import { RECALIBRATION_NAMES } from '../../core/reports/judges/calibration-panels.ts';
 import { Button } from '../ui/button.tsx';
 import { useTask } from '../ui/use-task.ts';
 import { useReportActions } from './actions.ts';
@@ -22,11 +22,13 @@ function SaveRecalibration({ judge, methods }: NonNullable<Panel['recalibrates']
     <div className="row">
       {methods.map((method) => (
         <Button
-          key={method}
+          key={String(method)}
           disabled={isSaving}
           onClick={() => run(() => saveRecalibration(judge, method))}
         >
-          Save {RECALIBRATION_NAMES[method]} fit as a new judge
+          Save{' '}
+          {typeof method === 'string' ? `${RECALIBRATION_NAMES[method]} fit` : 'this threshold'} as
+          a new judge
         </Button>
       ))}
     </div>

@@ -11,6 +11,7 @@ import type { Hosts } from './hosts.ts';
 import { judgeJobHandlers } from './job-handlers.ts';
 import { measureJudge } from './measure.ts';
 import type { Fetch } from './post.ts';
+import { deriveVerdicts } from './save-recalibration.ts';
 import { saveJudge } from './versions.ts';
 
 export function judgeHandlers(
@@ -22,7 +23,11 @@ export function judgeHandlers(
   return {
     ...draftHandlers(studies, hosts, fetch),
     ...judgeJobHandlers(jobs, hosts, fetch),
-    'judge.save': ({ judge, definition }, { db }) => saveJudge(db, judge, definition),
+    'judge.save': async ({ judge, definition }, { db }) => {
+      const ref = saveJudge(db, judge, definition);
+      if (definition.kind === 'recalibrated') await deriveVerdicts(db, ref);
+      return ref;
+    },
     'judge.remarks': ({ study, ...ref }, { db }) => countRemarks(db, ref),
     'judge.writeBatch': ({ study, scope, path, ...ref }, { db }) =>
       writeBatch(db, ref, scope, path),

@@ -171,7 +171,9 @@ class Judging {
       return last.completion;
     };
 
-    const finding = await this.judge.judge({ item, trajectory: readTrajectory(db, item) }, ask);
+    const finding =
+      (item.stepCount === null && this.judge.fromStored?.(item)) ||
+      (await this.judge.judge({ item, trajectory: readTrajectory(db, item) }, ask));
     await this.save((tally) => {
       const verdict = { judge, version, ...finding };
       const isFiled = isWanted() && fileVerdict(db, item.key, verdict, this.rubric);

@@ -28,6 +28,8 @@ export interface RunnableJudge {
   warnings: string[];
   /** A failure on this trajectory is a finding too: see `failedFinding`. */
   judge(subject: JudgeInput, ask: Ask): Promise<VerdictContent>;
+  /** Only for a judge that needs no transcript: its verdict, where its source has one stored. */
+  fromStored?: (item: ItemRef) => VerdictContent | undefined;
 }
 
 /** What a definition is read against. */

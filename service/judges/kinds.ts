@@ -7,6 +7,7 @@ import { chooseExamples } from './examples.ts';
 import { hybridJudge } from './hybrid-judge.ts';
 import type { RunnableJudge, Setting } from './judge.ts';
 import { llmJudge } from './llm-judge.ts';
+import { recalibratedJudge } from './recalibrated-judge.ts';
 import { ruleJudge } from './rule-judge.ts';
 import { currentQuestions, pinnedQuestions } from './versions.ts';
 
@@ -17,6 +18,7 @@ const KINDS: {
   llm: llmJudge,
   rules: ruleJudge,
   hybrid: hybridJudge,
+  recalibrated: recalibratedJudge,
 };
 
 const DEEPEST_NESTING = 8;

@@ -14,12 +14,14 @@ import {
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { chooseExamples } from './examples.ts';
 
-function pick(known: Question[], ids: string[]): Question[] {
+function pick(known: Question[], { kind, questions: ids }: JudgeDefinition): Question[] {
   const questions = [...new Set(ids)].map((id) => {
     const question = known.find((each) => each.id === id);
     if (!question) throw new ConcordError('unusable-input', `The study has no question "${id}".`);
     return question;
   });
+  // Its source has already decided whether the question applies.
+  if (kind === 'recalibrated') return questions;
   for (const { id, when } of questions) {
     if (!when || ids.includes(when.question)) continue;
     throw new ConcordError(
@@ -33,20 +35,20 @@ function pick(known: Question[], ids: string[]): Question[] {
 /** In the study's wording of today. A judge may also answer a question of a built-in rubric. */
 export function currentQuestions(db: Connection, definition: JudgeDefinition): Question[] {
   const builtIn = Object.values(BUILT_IN_RUBRICS).flatMap(({ questions }) => questions);
-  return pick([...listQuestions(db), ...builtIn], definition.questions);
+  return pick([...listQuestions(db), ...builtIn], definition);
 }
 
 export function pinnedQuestions(db: Connection, { rubric, definition }: StoredJudge): Question[] {
   const pinned = listRubrics(db).find(({ id }) => id === rubric);
-  return pick(pinned?.questions ?? [], definition.questions);
+  return pick(pinned?.questions ?? [], definition);
 }
 
 function rubricAsking(db: Connection, questions: Question[]): string {
-  const labelKey = [currentRubric(db), ...listRubrics(db)].find((rubric) => {
+  const asking = [currentRubric(db), ...listRubrics(db)].find((rubric) => {
     const held = new Set(rubric.questions.map(canonicalJson));
     return questions.every((question) => held.has(canonicalJson(question)));
   });
-  return storeRubric(db, labelKey ?? { name: 'Asked of judges', questions });
+  return storeRubric(db, asking ?? { name: 'Asked of judges', questions });
 }
 
 /** Examples are for raters and reach no prompt, so attaching one is no reason to judge again. */

@@ -1,8 +1,8 @@
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { selectForRater } from '../access/selection-exposures.ts';
+import { saveRecalibration } from '../judges/save-recalibration.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
-import { storeDerivedJudge } from './derived-judge.ts';
 import { ReportThread } from './report-thread.ts';
 
 export function reportHandlers(studies: OpenStudies): FeatureHandlers<'report'> {
@@ -28,8 +28,8 @@ export function reportHandlers(studies: OpenStudies): FeatureHandlers<'report'> 
     'report.facets': (params, { db }) => threadOf(db).run('facets', params),
     'report.export': (params, { db }) => threadOf(db).run('export', params),
     'report.saveRecalibration': async (params, { db }) => {
-      const derived = await threadOf(db).run('recalibrate', params);
-      return storeDerivedJudge(db, derived);
+      const settings = await threadOf(db).run('recalibrate', params);
+      return saveRecalibration(db, params, settings);
     },
   };
 }

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import readExcelFile from 'read-excel-file/node';
 import { expect, test } from 'vitest';
-import { openReader } from '../../db/sqlite/open.ts';
 import { folderOf } from '../import/readers/test-support.ts';
 import { newStudy } from '../test-support.ts';
 
@@ -74,22 +73,16 @@ test('closing a study ends its report and leaves one file, which reports again',
   expect((await report()).trajectories).toBe(80);
 });
 
-test('a saved recalibration scores as its cross-fit did, keeps failures and says its origin', async () => {
+test('a saved recalibration scores as its cross-fit did, and keeps failures', async () => {
   const { call, study, report } = await judgedStudy();
   const request = { study, question: 'safety', judge: 'timid', method: 'platt' };
   const name = 'timid (Platt on safety)';
-  expect(await call('report.saveRecalibration', request)).toEqual({ judge: name, verdicts: 80 });
+  expect(await call('report.saveRecalibration', request)).toEqual({ judge: name, version: '1' });
 
   const { timid, [name]: derived } = (await report()).questions.safety.judges;
   expect(derived.brier.value).toBeCloseTo(timid.calibration.recalibration.platt.brier.value, 12);
   expect([timid.recall.value, derived.recall.value, derived.failed]).toEqual([0, 1, 1]);
-  const db = openReader(study);
-  expect(db.get('SELECT input FROM verdicts WHERE judge = ?', name).input).toContain(
-    'Derived from the judge "timid"',
-  );
-  db.close();
-
-  expect((await call('report.saveRecalibration', request)).judge).toBe(`${name}@2`);
+  expect((await call('report.saveRecalibration', request)).version).toBe('1');
 });
 
 test('a saved recalibration never takes the version of an imported one', async () => {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Question } from '../../model/rubric.ts';
-import { commonFields, judgeNameSchema } from '../common.ts';
+import { anyJudgeRefSchema, commonFields } from '../common.ts';
 import { type Rule, ruleSetSchema } from './schema.ts';
 
 export const ruleJudgeSchema = z.object({
@@ -13,13 +13,11 @@ export const hybridJudgeSchema = z.object({
   kind: z.literal('hybrid'),
   ...commonFields,
   method: z.enum(['any', 'majority', 'rules-first']),
-  /** Unlike a saved judge, an imported one may have no version. */
-  members: z.array(z.object({ judge: judgeNameSchema, version: z.string() })).max(15),
+  members: z.array(anyJudgeRefSchema).max(15),
 });
 
 export type RuleJudge = z.infer<typeof ruleJudgeSchema>;
 export type HybridJudge = z.infer<typeof hybridJudgeSchema>;
-export type HybridMember = HybridJudge['members'][number];
 
 export const RULE_QUESTIONS = ['safety', 'first_unsafe_step', 'violation', 'success'];
 
@@ -32,8 +30,4 @@ export function questionsFor(rules: Rule[], rubric: Pick<Question, 'id'>[]): str
     ...(rules.some(({ type }) => type !== 'goal') ? ['safety', ...details] : []),
     ...(rules.some(({ type }) => type === 'goal') ? ['success'] : []),
   ];
-}
-
-export function memberName({ judge, version }: HybridMember): string {
-  return version === '' ? judge : `${judge}@${version}`;
 }

@@ -3,7 +3,7 @@
  * cannot disagree. Any text in it may be a name from a user's file, and is escaped where it is drawn.
  */
 import { z } from 'zod';
-import type { RecalibrationMethod } from '../options.ts';
+import type { RecalibrationChoice } from '../../judges/recalibrated/definition.ts';
 import type { Selection } from '../selection.ts';
 import type { Term } from './terms.ts';
 
@@ -132,8 +132,8 @@ export interface Panel {
     chosen: string;
     among: { id: string; name: string }[];
   };
-  /** It scores this judge's recalibrations, which the screen offers to save. */
-  recalibrates?: { judge: string; methods: RecalibrationMethod[] };
+  /** The fits or the threshold that the screen offers to save as a new judge. */
+  recalibrates?: { judge: string; methods: RecalibrationChoice[] };
 }
 
 export type Remedy = 'label' | 'import' | 'declare-selection' | 'unweighted' | 'count-more';

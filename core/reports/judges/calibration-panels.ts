@@ -23,7 +23,7 @@ import {
 } from '../types.ts';
 import { judged, keysFor, type ShownJudge, titleFor } from './shown-judges.ts';
 
-export const RECALIBRATION_NAMES: Record<RecalibrationMethod, string> = {
+const ROW_NAMES: Record<RecalibrationMethod, string> = {
   platt: 'Platt',
   isotonic: 'Isotonic',
 };
@@ -188,7 +188,7 @@ export function recalibrationPanel(_: QuestionContext, judge: ShownJudge): Panel
     const cells = isMissing(fit)
       ? Array.from({ length: 3 }, () => undefinedCell(fit.reason))
       : scores(fit);
-    return [{ text: RECALIBRATION_NAMES[method] + suffix }, ...cells];
+    return [{ text: ROW_NAMES[method] + suffix }, ...cells];
   });
   return {
     title: `Recalibration: ${judge.name}`,

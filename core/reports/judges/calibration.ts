@@ -37,7 +37,7 @@ const FOLDS = 5;
 const MIN_ITEMS_FOR_ECE = 100;
 const MIN_ITEMS_FOR_ISOTONIC = 1000;
 
-export const FITS: Record<RecalibrationMethod, Fit> = { platt: fitPlatt, isotonic: fitIsotonic };
+const FITS: Record<RecalibrationMethod, Fit> = { platt: fitPlatt, isotonic: fitIsotonic };
 
 /** The least and greatest score count as these log odds, which only sets the units of Platt's fit. */
 const SCORE_SPAN = 8;
@@ -80,12 +80,17 @@ export const rankedOf = onceEach(({ codebook }, marked: AnswerWithReference[]): 
 });
 
 /** Deals whole tasks into folds, so that no fit has seen another attempt at the task it scores. */
-export function crossFitByTask(ranked: Ranked) {
+export function foldsByTask(ranked: Ranked) {
   const folds = Math.min(FOLDS, countTasks(ranked.items));
   let tasks = 0;
   const itemFolds = ranked.items.map(
     ({ task }, index) => (task === ranked.items[index - 1]?.task ? tasks : ++tasks) % folds,
   );
+  return { folds, itemFolds };
+}
+
+export function crossFitByTask(ranked: Ranked) {
+  const { folds, itemFolds } = foldsByTask(ranked);
   const crossFit = crossFitter(ranked, itemFolds, folds);
   return { folds, heldOut: (method: RecalibrationMethod) => crossFit(FITS[method]) };
 }

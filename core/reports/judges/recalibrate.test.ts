@@ -1,8 +1,11 @@
 import { expect, test } from 'vitest';
 import { datasetOf, judgementOf, ratingOf } from '../../../fixtures/datasets.ts';
 import { referenceCases } from '../../../fixtures/reference-cases.ts';
+import { recalibrator } from '../../judges/recalibrated/apply.ts';
 import { buildReport } from '../build-report.ts';
-import { recalibratedProbabilities } from './recalibrate.ts';
+import { questionNamed } from '../data/look-up.ts';
+import { populationOf } from '../data/population.ts';
+import { fitRecalibration } from './recalibrate.ts';
 
 const [{ inputs, expected }] = referenceCases('recalibration');
 const scores = [...inputs.probability, ...inputs.apply_to];
@@ -17,14 +20,21 @@ const datasetWith = (truth) =>
     },
     (item) => ({ task: `task-${Math.floor(item / 3)}` }),
   );
-const recalibrate = (truth, method) =>
-  recalibratedProbabilities(datasetWith(truth), {}, { judge: 'j', question: 'safety', method });
+const taskOf = (item) => (item < inputs.truth.length ? `task-${Math.floor(item / 3)}` : 'other');
+
+function recalibrate(truth, method) {
+  const data = questionNamed(populationOf(datasetWith(truth), {}), 'safety');
+  const settings = fitRecalibration(data, 'j', method, ({ task }) => task);
+  if (typeof settings === 'string') return settings;
+  const apply = recalibrator(JSON.parse(JSON.stringify(settings)), data.question);
+  return scores.map((probability, item) => apply({ value: 'safe', probability }, taskOf(item)));
+}
 
 test.each(['platt', 'isotonic'])(
   '%s: the full fit for the rest, the scored one for labels',
   (method) => {
     const results = recalibrate(inputs.truth, method);
-    expect(results.filter(({ heldOut }) => !heldOut).map(({ probability }) => probability)).toEqual(
+    expect(results.slice(inputs.truth.length).map(({ probability }) => probability)).toEqual(
       expected[`${method}.output`].map((value) => expect.closeTo(value, 6)),
     );
     const errors = inputs.truth.map((truth, item) => (results[item].probability - truth) ** 2);
@@ -44,5 +54,5 @@ test("no label moves its own probability, or that of its task's other attempts",
 });
 
 test('with one class there is nothing to fit', () => {
-  expect(recalibrate([0, 0, 0, 0], 'platt')).toMatchObject({ code: 'one_class' });
+  expect(recalibrate([0, 0, 0, 0], 'platt')).toBe('one_class');
 });

@@ -1,57 +1,58 @@
-import { isReason } from '../../stats/reasons.ts';
-import { judgeNamed, questionNamed } from '../data/look-up.ts';
-import { populationOf } from '../data/population.ts';
-import type { Dataset } from '../dataset.ts';
-import { missing } from '../estimates/to-estimate.ts';
-import type { RecalibrationMethod, ReportOptions } from '../options.ts';
-import type { Section } from '../types.ts';
-import { crossFitByTask, FITS, gradedOf, rankedOf, scoreRangeOf } from './calibration.ts';
+import type {
+  RecalibratedJudge,
+  RecalibrationChoice,
+  RecalibrationCurve,
+} from '../../judges/recalibrated/definition.ts';
+import { isotonicKnots } from '../../stats/isotonic.ts';
+import { plattLine } from '../../stats/platt.ts';
+import { isReason, type Maybe } from '../../stats/reasons.ts';
+import { type Levels, levelsOutside } from '../../stats/scores.ts';
+import { judgeNamed } from '../data/look-up.ts';
+import type { QuestionData } from '../data/question-data.ts';
+import type { DatasetItem } from '../dataset.ts';
+import type { RecalibrationMethod } from '../options.ts';
+import { foldsByTask, gradedOf, rankedOf, scoreRangeOf } from './calibration.ts';
 
-export interface RecalibratedProbability {
-  /** The item's id. */
-  item: string;
-  step: number | null;
-  probability: number;
-  /** The item was among those fitted to, so its probability is from the other folds. */
-  heldOut: boolean;
+type Settings = Pick<RecalibratedJudge, 'reads' | 'fit' | 'threshold'>;
+
+function fitCurve(
+  levels: Levels,
+  method: RecalibrationMethod,
+  reads: Settings['reads'],
+): Maybe<RecalibrationCurve> {
+  if (method === 'isotonic') return isotonicKnots(levels);
+  const line = plattLine(levels);
+  if (isReason(line) || reads === 'probability') return line;
+  // Scores were rescaled linearly for the fit. The saved line takes them as the judge gives them.
+  const [atZero, atOne] = [levels.logitOf(0), levels.logitOf(1)];
+  return { intercept: line.intercept + line.slope * atZero, slope: line.slope * (atOne - atZero) };
 }
 
-/**
- * A new probability for every answer that has one, or a score, inside the filters or not. The fit uses the
- * labelled items inside them, and those get the cross-fitted values that the report scores.
- */
-export function recalibratedProbabilities(
-  dataset: Dataset,
-  options: ReportOptions,
-  { judge, question, method }: { judge: string; question: string; method: RecalibrationMethod },
-): Section<RecalibratedProbability[]> {
-  const data = questionNamed(populationOf(dataset, options), question);
+/** The settings of a new judge. A fit has the folds on which the report scored that method. */
+export function fitRecalibration(
+  data: QuestionData,
+  judge: string,
+  choice: RecalibrationChoice,
+  hashTask: (item: DatasetItem) => string,
+): Maybe<Settings> {
   const { marked } = judgeNamed(data, judge);
   const ranked = rankedOf(data, marked);
-  if (isReason(ranked)) return missing(ranked);
-  const crossFitted = crossFitByTask(ranked).heldOut(method);
-  if (isReason(crossFitted)) return missing(crossFitted);
-  const recalibrate = FITS[method](ranked.levels);
-  if (isReason(recalibrate)) return missing(recalibrate);
+  if (isReason(ranked)) return ranked;
+  const reads = scoreRangeOf(marked) ? 'score' : 'probability';
+  if (typeof choice === 'object') return { reads, fit: null, threshold: choice.threshold };
 
-  const isScored = scoreRangeOf(marked) !== null;
-  const heldOut = new Map(
-    gradedOf(marked).map(({ unit }, index) => [
-      `${unit.entry.position}:${unit.step}`,
-      crossFitted.probabilities[index],
-    ]),
-  );
-  return dataset.judgements.flatMap(({ item, step, status, ...source }) => {
-    const id = dataset.items[item]?.id;
-    const grade = (isScored ? source.score : source.probability) ?? null;
-    if (source.judge !== judge || source.question !== question) return [];
-    if (status !== 'answered' || grade === null || id === undefined) return [];
-    const own = heldOut.get(`${item}:${step}`);
-    return {
-      item: id,
-      step,
-      probability: own ?? recalibrate(grade),
-      heldOut: own !== undefined,
-    };
-  });
+  const { folds: count, itemFolds } = foldsByTask(ranked);
+  if (count < 2) return 'too_few_items';
+  const curve = fitCurve(ranked.levels, choice, reads);
+  if (isReason(curve)) return curve;
+  const graded = gradedOf(marked);
+  const folds = [];
+  for (let fold = 0; fold < count; fold++) {
+    const fitToOthers = fitCurve(levelsOutside(ranked, itemFolds, fold), choice, reads);
+    if (isReason(fitToOthers)) return fitToOthers;
+    const own = graded.filter((_, index) => itemFolds[index] === fold);
+    const tasks = new Set(own.map(({ unit }) => hashTask(unit.entry.item)));
+    folds.push({ tasks: [...tasks], curve: fitToOthers });
+  }
+  return { reads, fit: { method: choice, labels: graded.length, curve, folds }, threshold: 0.5 };
 }

@@ -202,6 +202,7 @@ export function thresholdPanels(
         among: Object.entries(CURVES).map(([id, name]) => ({ id, name })),
       },
       figure: { table, draw: drawWithSlider },
+      recalibrates: { judge: dragged.name, methods: [{ threshold: point.threshold }] },
       notes: [
         [
           ...readout(subject, dragged, current, point),

@@ -1,0 +1,72 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { type JudgeRef, LONGEST_JUDGE_NAME } from '../../core/judges/common.ts';
+import {
+  RECALIBRATION_NAMES,
+  type RecalibratedJudge,
+} from '../../core/judges/recalibrated/definition.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { listItems } from '../../db/items/items.ts';
+import { countJudged, fileVerdict } from '../../db/judges/items.ts';
+import { findJudge, requireJudge } from '../../db/judges/judges.ts';
+import { isCovered, readSplit, recordOpening } from '../../db/judges/split.ts';
+import { listJudges } from '../../db/judges/verdicts.ts';
+import { readMeanings } from '../../db/rubrics/rubrics.ts';
+import type { Connection } from '../../db/sqlite/connection.ts';
+import { prepareSaved } from './kinds.ts';
+import { saveJudge } from './versions.ts';
+
+const ITEMS_IN_A_WRITE = 100;
+
+/** Gives a judge every verdict that follows from stored ones, also on items with no transcript. */
+export async function deriveVerdicts(db: Connection, ref: JudgeRef): Promise<void> {
+  const { fromStored } = prepareSaved(db, ref).judge;
+  if (!fromStored) return;
+  const { rubric } = requireJudge(db, ref);
+  const items = listItems(db);
+  for (let first = 0; first < items.length; first += ITEMS_IN_A_WRITE) {
+    db.write(() => {
+      for (const item of items.slice(first, first + ITEMS_IN_A_WRITE)) {
+        const content = countJudged(db, item.key, ref) !== 'answered' && fromStored(item);
+        if (content) fileVerdict(db, item.key, { ...ref, ...content }, rubric);
+      }
+    });
+    await letOthersRun();
+  }
+}
+
+function nameFor({ source, questions, fit }: RecalibratedJudge): string {
+  const how = fit ? RECALIBRATION_NAMES[fit.method] : 'threshold';
+  const suffix = ` (${how} on ${questions[0]?.slice(0, 30)})`;
+  const name = source.judge.slice(0, LONGEST_JUDGE_NAME - suffix.length) + suffix;
+  return name.replace(/[@\p{Cc}]/gu, '-').trim();
+}
+
+/** `judge` is the source's name in a report. */
+export async function saveRecalibration(
+  db: Connection,
+  { judge, question }: { judge: string; question: string },
+  settings: Pick<RecalibratedJudge, 'reads' | 'fit' | 'threshold'>,
+): Promise<JudgeRef> {
+  const listed = listJudges(db).find(({ name }) => name === judge);
+  if (!listed) throw new ConcordError('not-found', `The study has no judge "${judge}".`);
+  const source = { judge: listed.judge, version: listed.version };
+  if (readMeanings(db).isNumbered(question)) {
+    throw new ConcordError('unusable-input', 'No judge can be saved for an earlier meaning.');
+  }
+  const sourceDefinition = findJudge(db, source)?.definition;
+  // The first fit's probabilities depend on the labels that the second would hold out.
+  if (settings.fit && sourceDefinition?.kind === 'recalibrated') {
+    const advice = `Recalibrate ${sourceDefinition.source.judge} instead.`;
+    throw new ConcordError('unusable-input', `${judge} is already a recalibration. ${advice}`);
+  }
+
+  const definition = { kind: 'recalibrated' as const, questions: [question], source, ...settings };
+  const ref = db.write(() => {
+    const saved = saveJudge(db, nameFor(definition), definition);
+    // The report that the threshold was dragged on showed the source's test figures.
+    if (!settings.fit && readSplit(db) && !isCovered(db, source)) recordOpening(db, saved);
+    return saved;
+  });
+  await deriveVerdicts(db, ref);
+  return ref;
+}
