@@ -1,4 +1,4 @@
-import type { DesktopRequests } from '../core/contract/host.ts';
+import type { DesktopRequests, FeedEvent } from '../core/contract/host.ts';
 
 /** Everything that a page can send to the main process. The name is the IPC channel. */
 export interface Requests extends DesktopRequests {
@@ -9,14 +9,19 @@ export interface Requests extends DesktopRequests {
 }
 
 /** Everything that the main process sends to a page. */
-export const notices = { command: 'command', closing: 'closing' } as const;
+export const notices = { command: 'command', feed: 'feed', closing: 'closing' } as const;
 
-export type ToService =
-  | { id: string; method: string; paramsJson: string }
-  | { cancel: string }
-  | { ticket: number; text: string | null }
-  | 'close';
+/** What the main process may ask of the service's process. */
+export interface ServiceFunctions {
+  dispatch(method: string, paramsJson: string, callId: string): Promise<string>;
+  cancel(callId: string): void;
+  /** The process exits in place of an answer. */
+  close(): Promise<void>;
+}
 
-/** The answer to a call, or a request to the vault, which is answered under its ticket. */
-export type FromService =
-  { id: string; outcomeJson: string } | { ticket: number; ask: 'seal' | 'unseal'; text: string };
+/** What the service's process may ask of the main one, which alone can reach the keychain. */
+export interface MainFunctions {
+  seal(text: string): Promise<string | null>;
+  unseal(text: string): Promise<string | null>;
+  announce(event: FeedEvent): void;
+}

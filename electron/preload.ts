@@ -1,5 +1,5 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import type { Command, DesktopBridge } from '../core/contract/host.ts';
+import type { Command, DesktopBridge, FeedEvent } from '../core/contract/host.ts';
 import { notices, type Requests } from './channels.ts';
 
 // This file is checked with Node's types, which lack the page's global.
@@ -20,6 +20,9 @@ const bridge: DesktopBridge<File> = {
   savePdf: request('savePdf'),
   showMenusFor: request('showMenusFor'),
   pathOf: (file) => webUtils.getPathForFile(file),
+  onFeed(listener) {
+    ipcRenderer.on(notices.feed, (_event, event: FeedEvent) => listener(event));
+  },
   onCommand(listener) {
     // The event stays here: it would hand the page ipcRenderer itself.
     const forward = (_event: unknown, command: Command) => listener(command);

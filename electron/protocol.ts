@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { app, protocol } from 'electron';
-import { bundleFile, securityHeaders } from '../core/contract/web-bundle.ts';
+import { securityHeaders } from '../core/contract/web-bundle.ts';
 
 export const scheme = 'concord';
 
@@ -9,6 +9,26 @@ export const scheme = 'concord';
 export const devServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL;
 
 export const appUrl = `${devServer ?? `${scheme}://app`}/`;
+
+const contentTypes = new Map([
+  ['html', 'text/html; charset=utf-8'],
+  ['js', 'text/javascript; charset=utf-8'],
+  ['css', 'text/css; charset=utf-8'],
+  ['svg', 'image/svg+xml'],
+  ['png', 'image/png'],
+  ['ttf', 'font/ttf'],
+  ['woff2', 'font/woff2'],
+]);
+
+/** No escapes, backslashes or leading dots, so no path that matches can leave the bundle. */
+const plainPath = /^(?:\/[\w-][\w.-]*)+\.(\w+)$/;
+
+/** The file, relative to the bundle, that a URL's path names. Null if it can name none. */
+function bundleFile(pathname: string): { path: string; contentType: string } | null {
+  const path = pathname === '/' ? '/index.html' : pathname;
+  const contentType = contentTypes.get(plainPath.exec(path)?.[1] ?? '');
+  return contentType ? { path: path.slice(1), contentType } : null;
+}
 
 /** Must run before the app is ready. */
 export function registerScheme(): void {

@@ -1,7 +1,8 @@
 /** The utility process. It hosts the service, so that SQLite never blocks a window. */
+import { createBirpc } from 'birpc';
 import { net } from 'electron';
 import { createService } from '../service/index.ts';
-import type { FromService, ToService } from './channels.ts';
+import type { MainFunctions, ServiceFunctions } from './channels.ts';
 
 // Electron only warns of these. Dying is safer than running on in an unknown state.
 process.on('unhandledRejection', (reason) => {
@@ -9,48 +10,40 @@ process.on('unhandledRejection', (reason) => {
   process.exit(1);
 });
 
-// A terminal signals every process of the app. This one waits for the main process's word.
+// A terminal signals every process of the app. This one waits until the main process closes it.
 for (const signal of ['SIGINT', 'SIGHUP']) process.on(signal, () => {});
 
-const tickets = new Map<number, (text: string | null) => void>();
-let lastTicket = 0;
+const running = new Map<string, AbortController>();
 
-function askVault(ask: 'seal' | 'unseal', text: string): Promise<string | null> {
-  const ticket = ++lastTicket;
-  process.parentPort.postMessage({ ticket, ask, text } satisfies FromService);
-  return new Promise((resolve) => tickets.set(ticket, resolve));
-}
+const functions: ServiceFunctions = {
+  async dispatch(method, paramsJson, callId) {
+    const controller = new AbortController();
+    running.set(callId, controller);
+    const outcome = await service.dispatch(method, JSON.parse(paramsJson), controller.signal);
+    running.delete(callId);
+    return JSON.stringify(outcome);
+  },
+  cancel: (callId) => running.get(callId)?.abort(),
+  async close() {
+    await service.close();
+    process.exit(0);
+  },
+};
+
+const main = createBirpc<MainFunctions, ServiceFunctions>(functions, {
+  post: (message) => process.parentPort.postMessage(message),
+  on: (receive) => process.parentPort.on('message', ({ data }) => receive(data)),
+  eventNames: ['announce'],
+  // The system's keychain may wait for a password.
+  timeout: -1,
+});
 
 const service = createService({
   // Chromium follows the system's proxies and certificates, but opens at most six HTTP/1.1
   // connections to a host, which would starve a model server nearby. Those speak plain HTTP.
   fetch: (url, init) => (/^https:/i.test(url) ? net.fetch(url, init) : fetch(url, init)),
-  vault: { seal: (text) => askVault('seal', text), unseal: (text) => askVault('unseal', text) },
+  vault: { seal: main.seal, unseal: main.unseal },
 });
 
-const running = new Map<string, AbortController>();
-
-async function receive(message: ToService): Promise<void> {
-  if (message === 'close') {
-    await service.close();
-    process.exit(0);
-  }
-  if ('ticket' in message) {
-    tickets.get(message.ticket)?.(message.text);
-    tickets.delete(message.ticket);
-    return;
-  }
-  if ('cancel' in message) return running.get(message.cancel)?.abort();
-  const controller = new AbortController();
-  running.set(message.id, controller);
-  const outcome = await service.dispatch(
-    message.method,
-    JSON.parse(message.paramsJson),
-    controller.signal,
-  );
-  running.delete(message.id);
-  const reply: FromService = { id: message.id, outcomeJson: JSON.stringify(outcome) };
-  process.parentPort.postMessage(reply);
-}
-
-process.parentPort.on('message', ({ data }) => receive(data));
+service.subscribe((changes) => main.announce({ kind: 'changed', changes }));
+void main.announce({ kind: 'connected' });

@@ -1,16 +1,20 @@
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
+import { type BirpcReturn, createBirpc } from 'birpc';
 import { type UtilityProcess, utilityProcess } from 'electron';
+import type { FeedEvent } from '../core/contract/host.ts';
 import type { Outcome } from '../core/util/errors.ts';
-import type { FromService, ToService } from './channels.ts';
+import type { MainFunctions, ServiceFunctions } from './channels.ts';
 import { vault } from './vault.ts';
 
-const patienceMs = 5000;
+const LAST_CALLS_MS = 5000;
 /** After an import is removed from a large study, closing writes the whole file afresh. */
-const closingLimitMs = 180_000;
+const CLOSING_MS = 180_000;
+/** So that a service which cannot start does not take a whole core in trying. */
+const RESTART_MS = 1000;
 
-const unavailableJson = JSON.stringify({
+const UNAVAILABLE = JSON.stringify({
   ok: false,
   error: {
     code: 'unavailable',
@@ -19,61 +23,65 @@ const unavailableJson = JSON.stringify({
   },
 } satisfies Outcome<never>);
 
-/** Runs the service in a utility process, and starts another for the next call if it dies. */
-export class Supervisor {
+interface RunningService {
+  child: UtilityProcess;
+  rpc: BirpcReturn<ServiceFunctions, MainFunctions>;
+}
+
+/** Runs the service in a utility process, and starts another if it dies. */
+export class Supervisor extends EventEmitter<{ feed: [FeedEvent] }> {
   readonly #entry: string;
-  readonly #waiting = new Map<string, PromiseWithResolvers<string>>();
-  #child: UtilityProcess | null = null;
+  readonly #calls = new Set<Promise<string>>();
+  #service: RunningService | null = null;
   #closed = false;
 
   constructor(entry: string) {
+    super();
     this.#entry = entry;
   }
 
   /** Resolves to the outcome as JSON text, and never rejects. */
   async dispatch(method: string, paramsJson: string, id: string = randomUUID()): Promise<string> {
-    if (this.#closed) return unavailableJson;
-    const reply = Promise.withResolvers<string>();
-    this.#waiting.set(id, reply);
-    this.#child ??= this.#start();
-    this.#child.postMessage({ id, method, paramsJson } satisfies ToService);
-    return reply.promise;
+    if (this.#closed) return UNAVAILABLE;
+    this.#service ??= this.#start();
+    const call = this.#service.rpc.dispatch(method, paramsJson, id).catch(() => UNAVAILABLE);
+    this.#calls.add(call);
+    return call.finally(() => this.#calls.delete(call));
   }
 
   cancel(id: string): void {
-    this.#child?.postMessage({ cancel: id } satisfies ToService);
+    void this.#service?.rpc.cancel(id);
   }
 
   /** Lets calls finish and studies close, which folds each one's write-ahead log into its file. */
   async close(): Promise<void> {
     this.#closed = true;
-    const replies = [...this.#waiting.values()].map((reply) => reply.promise);
-    await Promise.race([Promise.all(replies), delay(patienceMs)]);
-    const child = this.#child;
-    if (!child) return;
-    child.postMessage('close' satisfies ToService);
-    await Promise.race([once(child, 'exit'), delay(closingLimitMs)]);
+    await Promise.race([Promise.all(this.#calls), delay(LAST_CALLS_MS)]);
+    if (!this.#service) return;
+    void this.#service.rpc.close();
+    await Promise.race([once(this.#service.child, 'exit'), delay(CLOSING_MS)]);
   }
 
-  #start(): UtilityProcess {
+  #start(): RunningService {
     const child = utilityProcess.fork(this.#entry, [], { serviceName: 'Concord service' });
-    child.on('message', async (message: FromService) => {
-      if ('ticket' in message) {
-        const text = await vault[message.ask](message.text);
-        child.postMessage({ ticket: message.ticket, text } satisfies ToService);
-        return;
-      }
-      const { id, outcomeJson } = message;
-      this.#waiting.get(id)?.resolve(outcomeJson);
-      this.#waiting.delete(id);
-    });
+    const rpc = createBirpc<ServiceFunctions, MainFunctions>(
+      { ...vault, announce: (event) => void this.emit('feed', event) },
+      {
+        post: (message) => child.postMessage(message),
+        on: (receive) => child.on('message', receive),
+        eventNames: ['cancel', 'close'],
+        timeout: -1,
+      },
+    );
     // `exit` follows. Without a listener, this event would bring down the main process too.
     child.on('error', (type, location) => console.error(`Service: ${type} at ${location}`));
-    child.once('exit', () => {
-      this.#child = null;
-      for (const reply of this.#waiting.values()) reply.resolve(unavailableJson);
-      this.#waiting.clear();
+    child.once('exit', async () => {
+      this.#service = null;
+      rpc.$close();
+      this.emit('feed', { kind: 'lost' });
+      await delay(RESTART_MS);
+      if (!this.#closed) this.#service ??= this.#start();
     });
-    return child;
+    return { child, rpc };
   }
 }

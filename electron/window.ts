@@ -72,6 +72,7 @@ export function openWindow(service: Supervisor, launchStudy: string | null): App
     listening: async () => listening.resolve(),
     flushed: async () => flushed.resolve(),
   });
+  service.on('feed', (event) => page.isDestroyed() || page.send(notices.feed, event));
   installContextMenu(window);
 
   page.on('render-process-gone', async (_event, { reason }) => {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { constants, createWriteStream } from 'node:fs';
-import { copyFile, mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { copyFile, mkdir, mkdtemp, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, extname, join } from 'node:path';
 import type { Readable } from 'node:stream';
@@ -78,13 +78,18 @@ export class Transfers {
     return { id, path };
   }
 
-  /** Hands a reserved file to `send`, and deletes it once it has gone. */
-  async download(id: string, send: (path: string) => Promise<void>): Promise<void> {
+  /** A reserved file that the service has filled, and the way to delete it once it has gone. */
+  async findDownload(id: string) {
     const path = this.#downloads.get(id);
-    if (!path) throw new ConcordError('not-found', 'That download is over. Export it again.');
-    await send(path);
-    this.#downloads.delete(id);
-    await rm(dirname(path), { recursive: true, force: true });
+    const stats = path === undefined ? null : await stat(path).catch(() => null);
+    if (path === undefined || !stats?.isFile()) {
+      throw new ConcordError('not-found', 'That download is over. Export it again.');
+    }
+    const remove = () => {
+      this.#downloads.delete(id);
+      return rm(dirname(path), { recursive: true, force: true });
+    };
+    return { path, size: stats.size, remove };
   }
 
   close(): Promise<void> {

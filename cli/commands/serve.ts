@@ -23,6 +23,7 @@ export async function serve({ study, port }: { study?: string; port?: number }):
   try {
     const server = await startServer({
       dispatch: service.dispatch,
+      subscribe: service.subscribe,
       bundleFolder,
       studiesFolder: join(home, 'studies'),
       launchStudy: study && resolve(study),

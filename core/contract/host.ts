@@ -1,3 +1,4 @@
+import type { Change } from '../changes/topics.ts';
 import type { Outcome } from '../util/errors.ts';
 import type { Dispatch } from './index.ts';
 
@@ -9,6 +10,9 @@ export type Command =
   | { name: 'switch-rater' | 'show-keys' | 'merge-returns' }
   | { name: 'show-guidelines' | 'show-queue' | 'send-back' }
   | { name: 'open-path'; path: string };
+
+/** Between `lost` and the next `connected`, changes go unheard. */
+export type FeedEvent = { kind: 'changed'; changes: Change[] } | { kind: 'connected' | 'lost' };
 
 /** Logs, as files or a folder, or what raters have sent back. */
 export type FileChoice = 'files' | 'folder' | 'returns';
@@ -28,6 +32,8 @@ export interface SaveRequest {
 export interface Host<Drop> {
   kind: 'desktop' | 'browser';
   dispatch: Dispatch;
+  /** Listens for as long as the page lasts, and reconnects by itself. */
+  onFeed(listener: (event: FeedEvent) => void): void;
   /** The study named on the command line, if any. */
   launchStudy(): Promise<string | null>;
   chooseLogs(what: FileChoice): Promise<string[]>;
@@ -66,5 +72,6 @@ export interface DesktopRequests {
 export interface DesktopBridge<File> extends DesktopRequests {
   /** Empty for a file that is not on disk. */
   pathOf(file: File): string;
+  onFeed(listener: (event: FeedEvent) => void): void;
   onCommand(listener: (command: Command) => void): () => void;
 }

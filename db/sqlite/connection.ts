@@ -11,6 +11,8 @@ const PAGES_IN_A_STEP = 1000;
 /** One open study file. Statements are prepared once and found again by their text. */
 export class Connection {
   readonly path: string;
+  /** Called after each commit. It must not throw. */
+  onCommit: (() => void) | undefined;
   private readonly database: Database.Database;
   private readonly statements = new Map<string, Database.Statement>();
 
@@ -64,7 +66,10 @@ export class Connection {
 
   /** Takes the write lock first, so a second writer waits rather than fail halfway. */
   write<Result>(work: () => Result): Result {
-    return this.inTransaction ? work() : this.database.transaction(work).immediate();
+    if (this.inTransaction) return work();
+    const result = this.database.transaction(work).immediate();
+    this.onCommit?.();
+    return result;
   }
 
   /** Every query inside sees the file as of one moment. */

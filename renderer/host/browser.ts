@@ -1,9 +1,10 @@
-import type { Host } from '../../core/contract/host.ts';
+import type { FeedEvent, Host } from '../../core/contract/host.ts';
 import { CANCELLED, ConcordError, type Outcome, unwrap } from '../../core/util/errors.ts';
 import { chooseFiles, droppedFiles, type LocalFile } from './local-files.ts';
 import { printPage } from './print-page.ts';
 
 const parallelUploads = 4;
+const reconnectMs = 1000;
 
 /** Browsers refuse to keep more than 64 KiB of requests alive after a page has gone. */
 const keepaliveLimit = 60_000;
@@ -17,6 +18,16 @@ async function ask<Value>(address: string, init?: RequestInit): Promise<Outcome<
     const message = 'Cannot reach Concord. Check that "concord serve" is still running.';
     return { ok: false, error: { code: 'unavailable', message } };
   }
+}
+
+function onFeed(listener: (event: FeedEvent) => void): void {
+  const socket = new WebSocket(new URL('api/changes', location.href.replace(/^http/, 'ws')));
+  socket.onopen = () => listener({ kind: 'connected' });
+  socket.onmessage = ({ data }) => listener({ kind: 'changed', changes: JSON.parse(data) });
+  socket.onclose = () => {
+    listener({ kind: 'lost' });
+    setTimeout(onFeed, reconnectMs, listener);
+  };
 }
 
 /** Resolves to where the server put each chosen file or folder. */
@@ -55,6 +66,7 @@ export function createBrowserHost(): Host<DataTransfer> {
       const keepalive = leaving && new Blob([body]).size < keepaliveLimit;
       return ask('call', { method: 'POST', body, keepalive, signal });
     },
+    onFeed,
     launchStudy: async () => unwrap(await ask<string | null>('launch-study')),
     chooseLogs: async (what) =>
       upload(await chooseFiles(what === 'folder' ? { webkitdirectory: true } : { multiple: true })),

@@ -13,6 +13,7 @@ export function createDesktopHost(bridge: DesktopBridge<File>): Host<DataTransfe
         return { ok: false, error: { code: 'unavailable', message: messageOf(error) } };
       }
     },
+    onFeed: bridge.onFeed,
     launchStudy: bridge.launchStudy,
     chooseLogs: bridge.chooseLogs,
     chooseFolder: bridge.chooseFolder,

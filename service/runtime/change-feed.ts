@@ -29,10 +29,14 @@ export class ChangeFeed {
 
   /** Publishes whatever any process has committed to this study since the last look. */
   publishCommits(db: Connection): void {
-    const [before, now] = [this.revisions.get(db.path), readRevisions(db)];
-    this.revisions.set(db.path, now);
-    for (const topic of STORED_TOPICS) {
-      if (before && before[topic] !== now[topic]) this.publish({ study: db.path, topic });
+    try {
+      const [before, now] = [this.revisions.get(db.path), readRevisions(db)];
+      this.revisions.set(db.path, now);
+      for (const topic of STORED_TOPICS) {
+        if (before && before[topic] !== now[topic]) this.publish({ study: db.path, topic });
+      }
+    } catch {
+      // The file is locked or damaged. The next call reports that, and the next look catches up.
     }
   }
 
