@@ -130,13 +130,10 @@ for (const door of doors) {
       kind: 'imported',
     });
 
-    expect(await call('exchange.set', { study, folder })).toEqual({
-      folder,
-      studyIsIn: 'the shared folder',
-    });
+    await call('exchange.set', { study, folder });
     expect(await call('exchange.run', { study })).toEqual({ received: 0, files: [] });
+    expect((await call('exchange.watch', { study })).studyIsIn).toBe('the shared folder');
     await call('exchange.set', { study, folder: null });
-    expect(await call('exchange.get', { study })).toEqual({ folder: null, studyIsIn: null });
 
     await exerciseJudges(call, folder);
     await exerciseBackups(call, folder);

@@ -1,7 +1,8 @@
 import { keepPreviousData, QueryClient, useQuery } from '@tanstack/react-query';
 import { createClient } from '../core/contract/client.ts';
-import type { MethodName, Params } from '../core/contract/index.ts';
+import type { Params } from '../core/contract/index.ts';
 import type { Problem } from '../core/util/errors.ts';
+import type { ReadMethod } from './changes/dependencies.ts';
 import { host } from './host/index.ts';
 
 export interface Failure {
@@ -31,31 +32,30 @@ export const queryClient = new QueryClient({
   defaultOptions: {
     // The service is local, so being offline is no reason to wait, nor an error a reason to retry.
     // Nothing outlives its screen either: a figure from before the last label would be wrong.
-    queries: { networkMode: 'always', retry: false, gcTime: 0 },
+    queries: { networkMode: 'always', retry: false, gcTime: 0, refetchOnWindowFocus: false },
   },
 });
 
-export function callOptions<Name extends MethodName>(method: Name, params: Params<Name>) {
-  return {
-    queryKey: [method, params],
-    queryFn: ({ signal }: { signal: AbortSignal }) => call(method, params, signal),
-  };
-}
-
-/** Reads from the service. With `keepPrevious`, the last answer stays while the next one loads. */
-export function useCall<Name extends MethodName>(
+/**
+ * Reads from the service, and again whenever `DEPENDENCIES` says that the answer is outdated. With
+ * `keepPrevious`, the last answer stays while that for new parameters loads.
+ */
+export function useCall<Name extends ReadMethod>(
   method: Name,
   params: Params<Name>,
   { keepPrevious = false, enabled = true } = {},
 ) {
   return useQuery({
-    ...callOptions(method, params),
+    queryKey: [method, params],
+    queryFn: ({ signal }) => call(method, params, signal),
     enabled,
     placeholderData: keepPrevious ? keepPreviousData : undefined,
   });
 }
 
-/** Has whatever is on screen read its data again. */
-export function refresh(): Promise<void> {
-  return queryClient.invalidateQueries();
+/** For a next step that needs the new answer, and so cannot wait for the change feed. */
+export function reread(method: ReadMethod): Promise<void> {
+  return queryClient.invalidateQueries({ queryKey: [method] });
 }
+
+export const refresh = () => queryClient.invalidateQueries();

@@ -9,11 +9,13 @@ import { launch } from './app/actions.ts';
 import { App } from './app/app.tsx';
 import { BackupsEverywhere } from './backups/backups-everywhere.tsx';
 import { watchForTrouble } from './backups/watch.ts';
+import { followChanges } from './changes/follow-changes.ts';
 import { queryClient } from './client.ts';
 
 const root = document.getElementById('root');
 if (!root) throw new Error('the page has no root element');
 
+followChanges();
 watchForTrouble();
 void launch();
 createRoot(root).render(

@@ -13,8 +13,11 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { WebSocket } from 'ws';
+import { ChangeFeed } from '../service/runtime/change-feed.ts';
 import { type Server, type ServerOptions, startServer } from './server.ts';
 
+const feed = new ChangeFeed();
 let folder: string;
 let options: ServerOptions;
 let server: Server;
@@ -27,6 +30,7 @@ beforeEach(async () => {
   writeFileSync(join(folder, 'private.js'), 'private');
   options = {
     dispatch: vi.fn(async (method, params) => ({ ok: true, value: { method, params } })),
+    subscribe: (subscriber) => feed.subscribe(subscriber),
     bundleFolder: join(folder, 'bundle'),
     studiesFolder: join(folder, 'studies'),
   };
@@ -103,16 +107,67 @@ test('serves the bundle under the content security policy', async () => {
   const { body, headers } = await send('GET', '');
   expect(body).toBe('<h1>Concord</h1>');
   expect(headers['content-security-policy']).toContain("default-src 'none'; script-src 'self';");
+  for (const refused of ['absent.js', '/']) {
+    expect((await send('GET', refused)).headers).toMatchObject({
+      'content-security-policy': headers['content-security-policy'],
+      'cache-control': 'no-store',
+    });
+  }
 });
 
-test.each(['../private.js', '..%2fprivate.js', '%2e%2e/private.js', '..\\private.js', 'absent.js'])(
-  'has nothing at %s',
-  async (path) => expect((await send('GET', path)).status).toBe(404),
+test.each([
+  ['../private.js', 404],
+  ['..%2fprivate.js', 404],
+  ['%2e%2e/private.js', 400],
+  ['..\\private.js', 400],
+  ['absent.js', 404],
+])('has nothing at %s', async (path, status) =>
+  expect((await send('GET', path)).status).toBe(status),
 );
 
 test.each(['', '{"method":', '{"method":7}', 'null'])('refuses the call %j', async (body) => {
   const response = await send('POST', 'api/call', { body });
   expect([response.status, JSON.parse(response.body).error.code]).toEqual([400, 'invalid-request']);
+});
+
+test('a call is cancelled when its request is, and not when it is answered', async () => {
+  await call({});
+  vi.mocked(options.dispatch).mockImplementation((_method, _params, signal) =>
+    once(signal, 'abort'),
+  );
+  const slow = begin('POST', 'api/call').on('error', () => {});
+  slow.end('{"method":"slow"}');
+  await expect.poll(() => options.dispatch).toHaveBeenCalledTimes(2);
+  slow.destroy();
+  const aborted = () =>
+    vi.mocked(options.dispatch).mock.calls.map(([, , signal]) => signal.aborted);
+  await expect.poll(aborted).toEqual([false, true]);
+});
+
+describe('the socket for changes', () => {
+  const connect = (base = server.url, headers = {}) =>
+    new WebSocket(`${base.replace('http', 'ws')}api/changes`, { headers });
+
+  test('carries them to every page, and does not keep the server from closing', async () => {
+    const sockets = [connect(), connect()];
+    await Promise.all(sockets.map((socket) => once(socket, 'open')));
+    const change = { study: 'pilot.concord', topic: 'labels' };
+    feed.publish(change);
+    for (const [message] of await Promise.all(sockets.map((socket) => once(socket, 'message')))) {
+      expect(JSON.parse(message)).toEqual([change]);
+    }
+    await Promise.all([server.close(), ...sockets.map((socket) => once(socket, 'close'))]);
+  });
+
+  test('is behind the guard', async () => {
+    for (const attempt of [
+      () => connect(server.url, { origin: 'https://other.example' }),
+      () => connect(server.url, { host: 'rebound.example' }),
+      () => connect(`${address.origin}/${'0'.repeat(32)}/`),
+    ]) {
+      await expect(once(attempt(), 'open')).rejects.toThrow('403');
+    }
+  });
 });
 
 test('names a port that is taken', async () => {

@@ -14,6 +14,7 @@ import { packetHandlers } from './packets/handlers.ts';
 import { PacketJournals } from './packets/journals.ts';
 import { PreferenceFile } from './preferences/preferences.ts';
 import { reportHandlers } from './reports/handlers.ts';
+import type { ChangeFeed } from './runtime/change-feed.ts';
 import { createDispatcher, type Handlers, onFirstCall } from './runtime/dispatcher.ts';
 import { defaultHome } from './runtime/home.ts';
 import { OpenStudies } from './runtime/open-studies.ts';
@@ -24,6 +25,7 @@ export interface Service {
   /** For the person at this computer. */
   dispatch: Dispatch;
   dispatchAs(caller: Caller): Dispatch;
+  subscribe: ChangeFeed['subscribe'];
   /** Stops its jobs and closes its studies, which leaves each as a single file. */
   close(): Promise<void>;
 }
@@ -74,7 +76,7 @@ export function createService({
     ...onFirstCall('rubric', async () => (await import('./rubrics/handlers.ts')).rubricHandlers),
     ...planHandlers,
     ...packetHandlers(studies, jobs, journals, home),
-    ...exchangeHandlers(studies, home),
+    ...exchangeHandlers(studies, journals, home),
     ...onFirstCall('publish', async () =>
       (await import('./publish/handlers.ts')).publishHandlers(jobs),
     ),
@@ -85,6 +87,7 @@ export function createService({
   return {
     dispatch: dispatchAs(OWNER),
     dispatchAs,
+    subscribe: (subscriber) => studies.feed.subscribe(subscriber),
     close: () => studies.closeAll().finally(() => jobs.close()),
   };
 }

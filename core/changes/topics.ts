@@ -15,7 +15,9 @@ export const STORED_TOPICS = [
 export type StoredTopic = (typeof STORED_TOPICS)[number];
 
 /** The others are about a study but outside its file, and are published by whoever changes them. */
-export type Topic = StoredTopic | 'jobs' | 'backups' | 'exchange';
+export const TOPICS = [...STORED_TOPICS, 'jobs', 'backups', 'exchange'] as const;
+
+export type Topic = (typeof TOPICS)[number];
 
 /** Says only that something changed. It never holds content, so a blind rater may receive it. */
 export interface Change {

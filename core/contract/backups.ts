@@ -42,13 +42,6 @@ export function isRepairable({ name, state }: IntegrityCheck): boolean {
   return state === 'failed' && (name === 'labelStates' || name === 'searchIndex');
 }
 
-export interface BackupHealth {
-  /** Differs after the service has been restarted. */
-  service: string;
-  /** Why the latest backup failed, if it did. */
-  backupProblem: Problem | null;
-}
-
 export const backupMethods = {
   /** Newest first. The study itself may be damaged or gone. */
   'backups.list': takes(inStudy)
@@ -67,8 +60,6 @@ export const backupMethods = {
   'backups.check': takes(inStudy).needs('owner', { unopened: true }).returns<StudyCheck>(),
   /** Rebuilds the current labels from their history, and the search index. */
   'backups.repair': takes(inStudy).needs('owner', { inPacket: true }).returns(),
-  /** The window polls this. It fails as `displaced` once the study's file has gone. */
-  'backups.health': takes({ study: inStudy.study.optional() })
-    .needs('rater')
-    .returns<BackupHealth>(),
+  /** Why the latest backup failed, if it did. */
+  'backups.problem': takes(inStudy).needs('rater').returns<Problem | null>(),
 };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Outcome } from '../util/errors.ts';
 import { inStudy, takes } from './define.ts';
 
 export interface ExchangedFile {
@@ -18,21 +19,24 @@ export interface ExchangeRound {
   files: ExchangedFile[];
 }
 
-export interface ExchangeSetting {
+export interface ExchangeStatus {
   /** Kept on this machine and not in the study, so that opening a study writes nowhere else. */
   folder: string | null;
   /** What the study file itself sits in, such as "a Dropbox folder", if that can damage it. */
   studyIsIn: string | null;
+  /** Null until a round with this folder has ended. */
+  lastRound: Outcome<ExchangeRound> | null;
 }
 
 export const exchangeMethods = {
-  'exchange.get': takes(inStudy).needs('owner', { inPacket: true }).returns<ExchangeSetting>(),
+  /** From now until the study closes, the service runs a round every 15 seconds, if a folder is set. */
+  'exchange.watch': takes(inStudy).needs('owner', { inPacket: true }).returns<ExchangeStatus>(),
   'exchange.set': takes({
     ...inStudy,
     folder: z.string().trim().min(1).nullable(),
   })
     .needs('owner', { inPacket: true })
-    .returns<ExchangeSetting>(),
+    .returns(),
   /**
    * One round. A lead's study merges the return files in the folder and writes nothing there. A
    * packet merges those of its own rater, and then writes one file, which no other copy writes.

@@ -7,7 +7,7 @@ export async function exerciseBackups(call, _folder) {
   await call('study.update', { study, name: 'Changed' });
   await call('backups.repair', { study });
   expect((await call('backups.check', { study })).ok).toBe(true);
-  expect((await call('backups.health', { study })).backupProblem).toBeNull();
+  expect(await call('backups.problem', { study })).toBeNull();
   const { keptAs } = await call('backups.restore', { study, backup: backup.name });
   expect((await call('study.open', { study })).name).toBe('Kept');
   expect(await call('backups.startAfresh', { study })).toEqual({ deleted: 1 });

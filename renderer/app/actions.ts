@@ -1,3 +1,4 @@
+import { replaceEqualDeep } from '@tanstack/react-query';
 import type { Preferences } from '../../core/contract/app.ts';
 import type { Params } from '../../core/contract/index.ts';
 import type { StudySummary } from '../../core/contract/study.ts';
@@ -75,14 +76,18 @@ export async function openExample(): Promise<void> {
 export function showScreen(screen: Screen): void {
   // News belongs to the screen that it was given on. An error stays until it is dismissed.
   useApp.setState(({ notice }) => ({ screen, notice: notice?.isError ? notice : null }));
-  void attempt(() => Promise.all([reloadStudy(), rememberPlace()]));
+  void attempt(rememberPlace);
 }
 
+/** The change feed does this by itself. Call it only where the next step needs the new summary. */
 export async function reloadStudy(): Promise<void> {
   const path = useApp.getState().study?.path;
   if (path === undefined) return;
   const study = await call('study.get', { study: path });
-  if (useApp.getState().study?.path === path) useApp.setState({ study });
+  // Parts that are unchanged keep their identity, so that nothing made from them is made again.
+  useApp.setState(({ study: shown }) =>
+    shown?.path === path ? { study: replaceEqualDeep(shown, study) } : {},
+  );
 }
 
 export async function updateStudy(changes: Params<'study.update'>): Promise<void> {

@@ -1,5 +1,6 @@
 import { useEffect } from 'react';
-import { ExchangeWatcher } from '../exchange/exchange-watcher.tsx';
+import { ConnectionBanner } from '../changes/connection-banner.tsx';
+import { ExchangeWarning } from '../exchange/exchange-warning.tsx';
 import { host } from '../host/index.ts';
 import { ImportDialog } from '../import/import-dialog.tsx';
 import { JudgesScreen } from '../judges/judges-screen.tsx';
@@ -47,7 +48,7 @@ function Studio() {
   return (
     <>
       <TopBar />
-      <ExchangeWatcher />
+      <ExchangeWarning />
       <CurrentScreen />
     </>
   );
@@ -95,6 +96,7 @@ export function App() {
         <StartScreen />
       ) : (
         <div className="app" key={path}>
+          <ConnectionBanner />
           <Studio />
         </div>
       )}

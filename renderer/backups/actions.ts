@@ -3,14 +3,13 @@ import { ConcordError, messageOf } from '../../core/util/errors.ts';
 import { counted } from '../../core/util/plural.ts';
 import { enterStudy, openStudy } from '../app/actions.ts';
 import { notify, useApp } from '../app/store.ts';
-import { call, queryClient } from '../client.ts';
+import { call } from '../client.ts';
 import { abandonSession, flushDrafts } from '../labels/sessions.ts';
 import { fileName } from '../ui/file-name.ts';
 
 export async function backUpNow(study: string): Promise<void> {
   await flushDrafts();
   const { labels } = await call('backups.take', { study });
-  await queryClient.invalidateQueries({ queryKey: ['backups.list'] });
   notify(`Backed up, with ${counted(labels, 'label')}.`);
 }
 

@@ -1,9 +1,8 @@
-import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { Backup } from '../../core/contract/backups.ts';
 import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
-import { callOptions } from '../client.ts';
+import { useCall } from '../client.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
@@ -13,10 +12,6 @@ import { useTask } from '../ui/use-task.ts';
 import { backUpNow, restoreBackup } from './actions.ts';
 import { BackupList, contentsOf } from './backup-list.tsx';
 import { CheckSection } from './check-section.tsx';
-import { useTrouble } from './trouble.ts';
-
-/** An automatic backup may arrive while the list is on show. */
-const REFRESH_MS = 10_000;
 
 function RestoreDialog({ backup, onClose }: { backup: Backup; onClose: () => void }) {
   const { path, raters } = useStudy();
@@ -49,11 +44,8 @@ function RestoreDialog({ backup, onClose }: { backup: Backup; onClose: () => voi
 
 export function BackupsTab() {
   const { path: study } = useStudy();
-  const { data, error } = useQuery({
-    ...callOptions('backups.list', { study }),
-    refetchInterval: REFRESH_MS,
-  });
-  const problem = useTrouble((state) => state.backupProblem) ?? error;
+  const { data, error } = useCall('backups.list', { study });
+  const problem = useCall('backups.problem', { study }).data ?? error;
   const [chosen, setChosen] = useState<Backup | null>(null);
   const [isBusy, run] = useTask();
   const newest = data?.backups[0];

@@ -1,6 +1,5 @@
 import { useState } from 'react';
 import { CHECKS, isRepairable, type StudyCheck } from '../../core/contract/backups.ts';
-import { reloadStudy } from '../app/actions.ts';
 import { call } from '../client.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { Banner } from '../ui/banner.tsx';
@@ -20,7 +19,7 @@ export function CheckSection({ study }: { study: string }) {
   const check = async () => setFound(await call('backups.check', { study }));
   async function repair(): Promise<void> {
     await call('backups.repair', { study });
-    await Promise.all([check(), reloadStudy()]);
+    await check();
   }
   useActions([{ name: 'Check the study’s file', run: () => run(check) }]);
 

@@ -7,13 +7,11 @@ export interface Trouble {
   problem: Problem;
 }
 
-interface TroubleState {
-  trouble: Trouble | null;
-  /** Why the open study's latest backup failed, if it did. */
-  backupProblem: Problem | null;
-}
+export const useTrouble = create<{ trouble: Trouble | null }>(() => ({ trouble: null }));
 
-export const useTrouble = create<TroubleState>(() => ({ trouble: null, backupProblem: null }));
+export function raiseTrouble(trouble: Trouble): void {
+  useTrouble.setState({ trouble });
+}
 
 export function dismissTrouble(): void {
   useTrouble.setState({ trouble: null });

@@ -1,18 +1,6 @@
-import { ConcordError, type Problem } from '../../core/util/errors.ts';
-import { notify, useApp } from '../app/store.ts';
-import { call, type Failure, onFailure, refresh } from '../client.ts';
-import { flushDrafts } from '../labels/sessions.ts';
-import { damageTo, type Trouble, useTrouble } from './trouble.ts';
-
-const POLL_MS = 2000;
-
-let service: string | undefined;
-/** What the poll last found wrong, so that it says each thing once. */
-let lastFound: string | undefined;
-
-function raise(trouble: Trouble): void {
-  useTrouble.setState({ trouble });
-}
+import { useApp } from '../app/store.ts';
+import { call, type Failure, onFailure } from '../client.ts';
+import { damageTo, dismissTrouble, raiseTrouble, type Trouble } from './trouble.ts';
 
 /** A call that arrives while `work` is under way is dropped. */
 function oneAtATime<Args extends unknown[]>(work: (...args: Args) => Promise<void>) {
@@ -26,68 +14,32 @@ function oneAtATime<Args extends unknown[]>(work: (...args: Args) => Promise<voi
   };
 }
 
-async function carryOnAfterRestart(): Promise<void> {
-  await flushDrafts();
-  notify('Concord’s service stopped and has been restarted. Your labels and draft are kept.');
-  await refresh();
-}
-
-function report(study: string, problem: Problem | null): void {
-  if (problem?.message === lastFound) return;
-  lastFound = problem?.message;
-  if (problem?.code === 'displaced' || problem?.code === 'damaged') raise({ study, problem });
-  else if (problem) useApp.setState({ notice: { text: problem.message, isError: true } });
-}
-
-/** Any call starts a new service if the last has died, so this also restarts it. */
-const poll = oneAtATime(async () => {
-  const study = useApp.getState().study?.path;
-  const tell = (problem: Problem | null) => {
-    if (study && study === useApp.getState().study?.path) report(study, problem);
-  };
-  try {
-    const health = await call('backups.health', { study });
-    const hasRestarted = service !== undefined && service !== health.service;
-    service = health.service;
-    useTrouble.setState({ backupProblem: health.backupProblem });
-    tell(health.backupProblem);
-    if (hasRestarted) await carryOnAfterRestart();
-  } catch (error) {
-    if (error instanceof ConcordError && error.code !== 'unavailable') tell(error);
-  }
-});
-
 /** The call may have met damage in some other file, such as one being merged. */
 const confirmDamage = oneAtATime(async (study: string) => {
   const { checks } = await call('backups.check', { study });
-  if (checks[0]?.state === 'failed') raise(damageTo(study));
+  if (checks[0]?.state === 'failed') raiseTrouble(damageTo(study));
 });
 
-/** A study that has lost its header, or its file, is known for one only by its backups. */
+/** A study that has lost its header, or its file, can be recognised only by its backups. */
 const offerIfBackedUp = oneAtATime(async (trouble: Trouble) => {
-  if ((await call('backups.list', { study: trouble.study })).backups.length > 0) raise(trouble);
+  if ((await call('backups.list', { study: trouble.study })).backups.length > 0)
+    raiseTrouble(trouble);
 });
 
-function heed({ method, study, problem }: Failure): void {
-  if (method === 'backups.health') return;
-  if (problem.code === 'unavailable') void poll();
+function diagnose({ method, study, problem }: Failure): void {
   if (study === undefined) return;
-  if (problem.code === 'displaced') raise({ study, problem });
+  if (problem.code === 'displaced') raiseTrouble({ study, problem });
   else if (method !== 'study.open') {
     if (problem.code === 'damaged') void confirmDamage(study);
-  } else if (problem.code === 'damaged') raise(damageTo(study));
+  } else if (problem.code === 'damaged') raiseTrouble(damageTo(study));
   else if (problem.code === 'not-a-study') void offerIfBackedUp(damageTo(study));
   else if (problem.code === 'not-found') void offerIfBackedUp({ study, problem });
 }
 
-/** Looks out, for as long as the page lasts, for a service that died or a study in trouble. */
+/** Offers recovery whenever a failed call shows that a study is damaged, moved or gone. */
 export function watchForTrouble(): void {
-  onFailure(heed);
+  onFailure(diagnose);
   useApp.subscribe((now, before) => {
-    if (now.study?.path === before.study?.path) return;
-    lastFound = undefined;
-    useTrouble.setState({ trouble: null, backupProblem: null });
+    if (now.study?.path !== before.study?.path) dismissTrouble();
   });
-  void poll();
-  setInterval(poll, POLL_MS);
 }

@@ -3,13 +3,13 @@ import { useState } from 'react';
 import type { ExchangedFile } from '../../core/contract/exchange.ts';
 import { describeExchanged } from '../../core/exchange/describe.ts';
 import { useStudy } from '../app/store.ts';
-import { call, refresh } from '../client.ts';
+import { call, useCall } from '../client.ts';
 import { host } from '../host/index.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { moment } from '../ui/moment.ts';
-import { useExchange } from './use-exchange.ts';
+import './exchange.css';
 
 const PURPOSE = {
   lead: 'Raters who choose the same network drive or synced folder send their labels through it, and this study merges them while it is open. Raters could read each other’s files there, so you can share a folder inside it with each one instead.',
@@ -58,24 +58,23 @@ function Files({ files }: { files: ExchangedFile[] }) {
 
 export function ExchangeSection() {
   const { path: study, packetFor } = useStudy();
-  const { setting, round } = useExchange();
-  const folder = setting?.folder;
+  const { folder, lastRound } = useCall('exchange.watch', { study }).data ?? {};
   const change = useMutation({
     mutationFn: (to: string | null) => call('exchange.set', { study, folder: to }),
-    onSuccess: refresh,
   });
   const choose = async () => {
     const chosen = await host.chooseFolder('Shared Folder');
     if (chosen !== null) change.mutate(chosen);
   };
-  const exchangeNow = () => void round.refetch();
+  // A failure comes back as `lastRound`.
+  const exchangeNow = () => void call('exchange.run', { study }).catch(() => {});
   const stop = () => change.mutate(null);
   useActions([
     host.kind === 'desktop' && { name: 'Choose a shared folder…', run: choose },
     folder ? { name: 'Exchange with the shared folder now', run: exchangeNow } : null,
     folder ? { name: 'Stop using the shared folder', run: stop } : null,
   ]);
-  const error = change.error ?? round.error;
+  const error = change.error ?? (lastRound?.ok === false ? lastRound.error : null);
 
   return (
     <section className="field exchange" aria-label="Shared folder">
@@ -101,7 +100,7 @@ export function ExchangeSection() {
         </>
       )}
       {error && <Banner tone="danger">{error.message}</Banner>}
-      {folder && !error && round.data && <Files files={round.data.files} />}
+      {!error && lastRound?.ok && <Files files={lastRound.value.files} />}
     </section>
   );
 }

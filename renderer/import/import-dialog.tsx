@@ -4,7 +4,7 @@ import type { ImportOptions } from '../../core/import/entries.ts';
 import { type EndedJob, type JobHandle, waitForJob } from '../../core/jobs/job.ts';
 import { enterStudy, reloadStudy } from '../app/actions.ts';
 import { attempt, showDialog, useApp } from '../app/store.ts';
-import { call, refresh, useCall } from '../client.ts';
+import { call, useCall } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -45,7 +45,7 @@ export function ImportDialog({ paths }: { paths: string[] }) {
       const job = await call('import.start', { study: target.path, paths, options });
       setStage({ name: 'running', job });
       const ending = await waitForJob(call, job);
-      await Promise.all([reloadStudy(), refresh()]);
+      await reloadStudy();
       setStage({ name: 'ended', ending });
     } catch (failure) {
       setStage({ name: 'setup' });

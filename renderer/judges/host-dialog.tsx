@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import type { HostStatus } from '../../core/contract/judges.ts';
 import { messageOf } from '../../core/util/errors.ts';
-import { call, refresh } from '../client.ts';
+import { call, reread } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -27,7 +27,8 @@ export function HostDialog({ host, onClose, onAllowed = onClose }: HostDialogPro
   const [problem, setProblem] = useState<string | null>(null);
   const change = (work: () => Promise<unknown>, then: () => void) =>
     work()
-      .then(refresh)
+      // Hosts belong to no study, so the change feed says nothing of them.
+      .then(() => Promise.all([reread('judge.check'), reread('judge.plan')]))
       .then(then, (error) => setProblem(messageOf(error)));
 
   async function allow() {

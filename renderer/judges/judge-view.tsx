@@ -5,9 +5,8 @@ import type { ListedJudge } from '../../core/contract/judges.ts';
 import type { JudgeDefinition } from '../../core/judges/definition.ts';
 import type { JudgeJob } from '../../core/judges/job.ts';
 import { canonicalJson } from '../../core/util/json.ts';
-import { reloadStudy } from '../app/actions.ts';
 import { attempt, useStudy } from '../app/store.ts';
-import { call, refresh } from '../client.ts';
+import { call, reread } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Pill } from '../ui/pill.tsx';
@@ -56,7 +55,7 @@ export function JudgeView({ rater, judge, definition, saved, list, allJobs }: Ju
   async function save() {
     if (!valid) return;
     const { version } = await call('judge.save', { study, judge, definition: valid });
-    await Promise.all([refresh(), reloadStudy()]);
+    await reread('judge.list');
     updateEditor(study, { version });
     setDraft(study, judge, null);
   }

@@ -1,9 +1,8 @@
-import { useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
 import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
-import { callOptions, refresh, useCall } from '../client.ts';
+import { useCall } from '../client.ts';
 import { NoTrajectories } from '../import/no-trajectories.tsx';
 import { Button } from '../ui/button.tsx';
 import { EmptyState, LoadFailure } from '../ui/empty-state.tsx';
@@ -15,27 +14,12 @@ import { updateEditor, useJudgeEditor } from './judges-store.ts';
 import { NewJudgeDialog } from './new-judge-dialog.tsx';
 import './judges.css';
 
-const PROGRESS_INTERVAL_MS = 500;
-
-/** It follows running jobs, and has the figures on screen read again when one stops. */
-function useJudgeJobs(study: string) {
-  const query = useQuery({
-    ...callOptions('judge.jobs', { study }),
-    refetchInterval: ({ state }) =>
-      state.data?.some((job) => job.state === 'running') ? PROGRESS_INTERVAL_MS : false,
-    refetchIntervalInBackground: true,
-  });
-  const running = query.data?.filter(({ state }) => state === 'running').length ?? 0;
-  useEffect(() => (running > 0 ? () => void refresh() : undefined), [running]);
-  return query;
-}
-
 function Judges({ rater }: { rater: string }) {
   const { path: study, judges: withVerdicts } = useStudy();
   const editor = useJudgeEditor(study);
   const [isAdding, setAdding] = useState(false);
   const { data: list, error, refetch } = useCall('judge.list', { study });
-  const { data: allJobs = [] } = useJudgeJobs(study);
+  const { data: allJobs = [] } = useCall('judge.jobs', { study });
   if (!list) return error && <LoadFailure message={error.message} retry={refetch} />;
 
   const drafts = new Map(editor.drafts);

@@ -5,7 +5,7 @@ import { describeRemark } from '../../core/judges/job.ts';
 import { describeOpenings, type SplitPart, type SplitSummary } from '../../core/judges/split.ts';
 import { counted } from '../../core/util/plural.ts';
 import { attempt, useStudy } from '../app/store.ts';
-import { call, refresh, useCall } from '../client.ts';
+import { call, useCall } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
@@ -90,7 +90,6 @@ export function Results({ rater, saved, versions, split }: ResultsProps) {
     attempt(async () => {
       for (const each of unopened)
         await call('judge.openTest', { study, judge, version: each.version });
-      await refresh();
     });
 
   return (

@@ -9,7 +9,7 @@ import {
 } from '../../core/judges/job.ts';
 import { counted, listCounts } from '../../core/util/plural.ts';
 import { attempt, notify, useStudy } from '../app/store.ts';
-import { call, refresh, useCall } from '../client.ts';
+import { call, useCall } from '../client.ts';
 import { host } from '../host/index.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
@@ -101,7 +101,6 @@ export function RunDialog({ saved, mode, job, isSplit, onClose }: RunDialogProps
       isStarting.current = false;
       throw error;
     }
-    await refresh();
     onClose();
   }
 
@@ -135,7 +134,6 @@ export function RunDialog({ saved, mode, job, isSplit, onClose }: RunDialogProps
       notify(`Stored ${stored}.${known}${rest}`);
       onClose();
     }
-    await refresh();
   }
 
   if (dialog) return dialog;

@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { describeOpenings, type SplitSummary, splitCautions } from '../../core/judges/split.ts';
 import { counted } from '../../core/util/plural.ts';
 import { attempt, useStudy } from '../app/store.ts';
-import { call, refresh } from '../client.ts';
+import { call } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -16,7 +16,6 @@ export function SplitCard({ split }: { split: SplitSummary | null }) {
     attempt(async () => {
       await call('judge.split', { study, testShare: (percent ?? 50) / 100 });
       setAsking(false);
-      await refresh();
     });
 
   return (

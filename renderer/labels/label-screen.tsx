@@ -6,6 +6,7 @@ import { applicableAnswers } from '../../core/model/answers.ts';
 import { MODES } from '../../core/model/study.ts';
 import { AllKeysButton } from '../app/all-keys-button.tsx';
 import { useApp, useStudy } from '../app/store.ts';
+import { useHoldChanges, useOnChange } from '../changes/topic-events.ts';
 import { RubricInUse } from '../rubrics/rubric-in-use.tsx';
 import { stepBadges } from '../transcript/badges.ts';
 import { Workspace } from '../transcript/workspace.tsx';
@@ -74,13 +75,12 @@ export function LabelScreen({ rater }: { rater: string }) {
 
   // What the session last showed may be from before the mode changed, so it waits to be reloaded.
   const [isLoaded, setLoaded] = useState(false);
-  useEffect(() => {
-    void session.load().then(() => setLoaded(true));
-    // An import changes what there is to show. No other reload may happen, as it would drop a key.
-    return useApp.subscribe(({ study, dialog }, before) => {
-      if (study !== before.study && dialog?.name === 'import') void session.load();
-    });
-  }, [session]);
+  useEffect(() => void session.load().then(() => setLoaded(true)), [session]);
+  // A reload would drop a key, so it waits for the end of the queue or for a dialog, such as Import.
+  const hasDialog = useApp((state) => state.dialog !== null);
+  const isAtWork = !hasDialog && (!isLoaded || Boolean(queueView?.item));
+  useHoldChanges(isAtWork);
+  useOnChange(['items', 'queues'], () => void session.load());
   useActiveTime(session);
   useKeys({
     ArrowLeft: { name: 'Go back through your work', run: () => session.move('back') },

@@ -2,7 +2,7 @@ import { useEffect } from 'react';
 import { MODES } from '../../core/model/study.ts';
 import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
-import { refresh } from '../client.ts';
+import { reread } from '../client.ts';
 import { NoTrajectories } from '../import/no-trajectories.tsx';
 import { Button } from '../ui/button.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
@@ -52,7 +52,7 @@ function NothingMatches() {
 function ListFailure({ message }: { message: string }) {
   const actions = (
     <>
-      <Button onClick={refresh}>Try again</Button>
+      <Button onClick={() => reread('library.list')}>Try again</Button>
       <Button onClick={() => relist({ ...DEFAULT_SETTINGS, selection: null })}>
         List everything
       </Button>

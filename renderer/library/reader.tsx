@@ -4,6 +4,7 @@ import type { ItemView } from '../../core/contract/library.ts';
 import { splitSearch } from '../../core/query/search-terms.ts';
 import { showScreen } from '../app/actions.ts';
 import { attempt, useStudy } from '../app/store.ts';
+import { useHoldChanges } from '../changes/topic-events.ts';
 import { call, useCall } from '../client.ts';
 import { flushDrafts } from '../labels/sessions.ts';
 import { useActions } from '../palette/use-actions.ts';
@@ -124,6 +125,7 @@ export function Reader({ rater, total }: ReaderProps) {
   const { path } = useStudy();
   const row = useLibrary((state) => state.row);
   const reveal = useLibrary((state) => state.reveal || state.selection !== null);
+  useHoldChanges();
   const id = useRows(rater, [row]).rowAt(row)?.id;
   useEffect(() => {
     if (id !== undefined) useLibrary.setState({ opened: { id, row } });

@@ -4,7 +4,7 @@ import { useShallow } from 'zustand/react/shallow';
 import type { LibrarySettings, SavedView } from '../../core/contract/library.ts';
 import { canonicalJson } from '../../core/util/json.ts';
 import { attempt, notify, useStudy } from '../app/store.ts';
-import { call, refresh, useCall } from '../client.ts';
+import { call, useCall } from '../client.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -24,7 +24,6 @@ function restoreView(study: string, name: string): Promise<void> {
   return attempt(async () => {
     await call('library.restoreView', { study, name });
     notify(`Brought back the view “${name}”.`);
-    await refresh();
   });
 }
 
@@ -41,7 +40,6 @@ async function saveView(
     const undo = { name: 'Undo', run: () => restoreView(study, name) };
     notify(`${settings ? 'Replaced' : 'Removed'} the view “${name}”.`, undo);
   }
-  await refresh();
 }
 
 export function SavedViews({ rater }: { rater: string }) {

@@ -3,7 +3,7 @@ import type { ExportKind } from '../../core/export/kinds.ts';
 import { EXPORTS, exportKindSchema, givesReference } from '../../core/export/kinds.ts';
 import { counted } from '../../core/util/plural.ts';
 import { attempt, notify, useStudy } from '../app/store.ts';
-import { call, refresh, useCall } from '../client.ts';
+import { call, useCall } from '../client.ts';
 import { flushDrafts } from '../labels/sessions.ts';
 import { Picker } from '../palette/picker.tsx';
 import { exportStudy } from '../study/export-study.ts';
@@ -57,7 +57,6 @@ export function TagDialog(props: SelectionProps) {
         useLibrary.setState({ columns: columns.toSpliced(2, 0, 'tag') });
       const which = counted(changed, 'trajectory');
       notify(remove ? `Took “${tag}” off ${which}.` : `Tagged ${which} “${tag}”.`);
-      await refresh();
     });
   return (
     <Dialog
@@ -110,7 +109,6 @@ export function QueueDialog(props: SelectionProps) {
       await call('label.move', { study: target.study, rater: target.rater, to: { queue: id } });
       close();
       notify(`Queued ${counted(added, 'trajectory')} in “${name.trim()}”. Label now starts there.`);
-      await refresh();
     });
   const ways = [
     {

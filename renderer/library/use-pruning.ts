@@ -36,5 +36,6 @@ export function usePruning(rater: string): boolean {
   const listing = useListing(rater);
   // A reveal changes no list, and must not interrupt the reader.
   const { reveal: _, ...listed } = listing;
-  return !useQuery({ queryKey: ['prune', listed], queryFn: () => prune(listing) }).isPending;
+  return !useQuery({ queryKey: ['library.prune', listed], queryFn: () => prune(listing) })
+    .isPending;
 }

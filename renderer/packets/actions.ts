@@ -1,13 +1,12 @@
 import { create } from 'zustand';
 import type { SaveRequest } from '../../core/contract/host.ts';
-import type { WrittenPacket } from '../../core/contract/packets.ts';
 import { STUDY_EXTENSION } from '../../core/model/study.ts';
 import { describePacket } from '../../core/packets/describe.ts';
 import { RETURN_EXTENSION } from '../../core/packets/work.ts';
 import { counted } from '../../core/util/plural.ts';
 import { enterPreview, openStudy } from '../app/actions.ts';
 import { notify, showDialog, useApp } from '../app/store.ts';
-import { call, queryClient } from '../client.ts';
+import { call } from '../client.ts';
 import { host } from '../host/index.ts';
 import { flushDrafts } from '../labels/sessions.ts';
 import { fileNameFor } from '../ui/file-name.ts';
@@ -34,11 +33,8 @@ function saving(rater: string, name: string, extension: string): SaveRequest {
   };
 }
 
-async function writePacket(study: string, rater: string, path: string): Promise<WrittenPacket> {
-  const written = await call('packet.write', { study, forRater: rater, path });
-  await queryClient.invalidateQueries({ queryKey: ['packet.overview'] });
-  return written;
-}
+const writePacket = (study: string, forRater: string, path: string) =>
+  call('packet.write', { study, forRater, path });
 
 export async function savePacket(study: string, rater: string): Promise<void> {
   await host.saveFile(saving(rater, 'Concord packet', STUDY_EXTENSION), async (path) => {

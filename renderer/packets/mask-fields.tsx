@@ -1,4 +1,3 @@
-import { useQuery } from '@tanstack/react-query';
 import { X } from 'lucide-react';
 import { useState } from 'react';
 import type { MaskCount } from '../../core/contract/packets.ts';
@@ -7,7 +6,7 @@ import { MASK } from '../../core/packets/masked-keys.ts';
 import { BUILT_IN_MASKS, MASK_IDS, type PacketSettings } from '../../core/packets/settings.ts';
 import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
-import { callOptions } from '../client.ts';
+import { useCall } from '../client.ts';
 import { Button } from '../ui/button.tsx';
 
 interface MaskFieldsProps {
@@ -71,11 +70,11 @@ export function NewPattern({ onAdd }: { onAdd: (pattern: string) => void }) {
 }
 
 export function MaskFields({ settings: { masks, patterns }, onChange }: MaskFieldsProps) {
-  const { data: counts, error } = useQuery({
-    ...callOptions('packet.countMasks', { study: useStudy().path, patterns }),
-    placeholderData: (earlier) => earlier,
-    refetchOnWindowFocus: false,
-  });
+  const { data: counts, error } = useCall(
+    'packet.countMasks',
+    { study: useStudy().path, patterns },
+    { keepPrevious: true },
+  );
   return (
     <section className="field" aria-label="Masks">
       <span>Masks</span>

@@ -1,9 +1,9 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { describeNews, remarksOn } from '../../core/packets/describe.ts';
 import { type MergeSummary, sumMergeCounts } from '../../core/packets/work.ts';
-import { enterStudy, reloadStudy } from '../app/actions.ts';
+import { enterStudy } from '../app/actions.ts';
 import { notify, showDialog, useStudy } from '../app/store.ts';
-import { call, refresh } from '../client.ts';
+import { call } from '../client.ts';
 import { flushDrafts } from '../labels/sessions.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
@@ -51,7 +51,6 @@ export function MergeDialog({ files }: { files: string[] }) {
   const preview = useQuery({
     queryKey: ['merge-preview', study, files],
     queryFn: () => call('packet.merge', { study, files, dryRun: true }),
-    refetchOnWindowFocus: false,
   });
   const merging = useMutation({
     async mutationFn() {
@@ -59,9 +58,8 @@ export function MergeDialog({ files }: { files: string[] }) {
       const outcome = await call('packet.merge', { study, files });
       // A file may have changed since the preview, and its refusal must then be read.
       if (outcome.rejected.length === preview.data?.rejected.length) close();
-      await (packetFor === null ? reloadStudy() : enterStudy(summary));
+      if (packetFor !== null) await enterStudy(summary);
       notify(`Merged ${describeNews(sumMergeCounts(outcome.merged))}.`);
-      void refresh();
       return outcome;
     },
   });

@@ -5,7 +5,7 @@ import { command } from '../app/commands.ts';
 import { useApp, useStudy } from '../app/store.ts';
 import { SharedTools, StudyMenu } from '../app/top-bar.tsx';
 import { useCall } from '../client.ts';
-import { ExchangeWatcher } from '../exchange/exchange-watcher.tsx';
+import { ExchangeWarning } from '../exchange/exchange-warning.tsx';
 import { LabelScreen } from '../labels/label-screen.tsx';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
@@ -64,7 +64,7 @@ export function PacketWindow({ rater }: { rater: string }) {
           you label here counts.
         </Banner>
       ) : (
-        <ExchangeWatcher />
+        <ExchangeWarning />
       )}
       {status?.isSuperseded && (
         <Banner tone="warning">

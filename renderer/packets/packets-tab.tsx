@@ -3,7 +3,7 @@ import type { PacketOverview } from '../../core/contract/packets.ts';
 import { MODES, type Mode } from '../../core/model/study.ts';
 import type { PacketSettings } from '../../core/packets/settings.ts';
 import { attempt, useStudy } from '../app/store.ts';
-import { call, queryClient, useCall } from '../client.ts';
+import { call, useCall } from '../client.ts';
 import { ExchangeSection } from '../exchange/exchange-section.tsx';
 import { NoTrajectories } from '../import/no-trajectories.tsx';
 import { Choices } from '../ui/choices.tsx';
@@ -35,7 +35,6 @@ function Packets({ overview }: { overview: PacketOverview }) {
         setSettings(settings);
         throw error;
       });
-      await queryClient.invalidateQueries({ queryKey: ['packet.overview'] });
     });
   return (
     <div className="study-columns packets">

@@ -1,10 +1,9 @@
-import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import type { PacketStatus } from '../../core/contract/packets.ts';
 import { counted } from '../../core/util/plural.ts';
 import { showDialog, useApp, useStudy } from '../app/store.ts';
 import { call } from '../client.ts';
 import { ExchangeSection } from '../exchange/exchange-section.tsx';
-import { useExchange } from '../exchange/use-exchange.ts';
 import { flushDrafts } from '../labels/sessions.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
@@ -37,11 +36,8 @@ function LabelState({ status: { turns, labelled, unsent, drafts } }: { status: P
 export function SendBackDialog() {
   const { path: study, packetFor } = useStudy();
   const isPreview = useApp((state) => state.previewOf !== null);
-  // A round with the shared folder changes what has been sent.
-  const { round } = useExchange();
   const labelState = useQuery({
-    queryKey: ['send-back', study, round.dataUpdatedAt],
-    placeholderData: keepPreviousData,
+    queryKey: ['packet.status', 'once drafts are saved', study],
     queryFn: () => flushDrafts().then(() => call('packet.status', { study })),
   });
   const saving = useMutation({ mutationFn: () => saveReturnFile(study, packetFor ?? '') });

@@ -7,6 +7,7 @@ import { counted } from '../../core/util/plural.ts';
 import { AllKeysButton } from '../app/all-keys-button.tsx';
 import { command } from '../app/commands.ts';
 import { notify, useApp, useStudy } from '../app/store.ts';
+import { useHoldChanges } from '../changes/topic-events.ts';
 import { SaveFailure, SaveState } from '../labels/save-state.tsx';
 import { sessionOf } from '../labels/sessions.ts';
 import { useActiveTime } from '../labels/use-active-time.ts';
@@ -124,6 +125,7 @@ export function CaseView({ rater }: { rater: string }) {
       }),
     [session],
   );
+  useHoldChanges();
   useActiveTime(session);
   useKeys({ 'Mod+z': { name: 'Undo', run: () => undo(session) } });
 

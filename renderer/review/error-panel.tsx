@@ -3,7 +3,7 @@ import type { ErrorSummary, ErrorView } from '../../core/contract/review.ts';
 import { describeValue, findAnswer } from '../../core/model/answers.ts';
 import type { Question } from '../../core/model/rubric.ts';
 import { attempt, useStudy } from '../app/store.ts';
-import { call, refresh } from '../client.ts';
+import { call } from '../client.ts';
 import { judgeColumns } from '../labels/judge-cell.tsx';
 import { DIGITS } from '../labels/keys.ts';
 import { OptionButton } from '../labels/question-block.tsx';
@@ -82,11 +82,9 @@ export function ErrorPanel(props: ErrorPanelProps) {
       cause,
       remove,
     });
-    await refresh();
   }
   async function reopen(reason: string): Promise<void> {
     await call('review.reopen', { study, rater, item: item.id, reason });
-    await refresh();
   }
   const causes = (summary?.causes ?? []).map(({ cause, count }, index) => ({
     ...{ cause, count, digit: DIGITS[index], isOn: error.causes.includes(cause) },

@@ -1,34 +1,33 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 import { createPortal } from 'react-dom';
-import { attempt, useApp, useStudy } from '../app/store.ts';
-import { call } from '../client.ts';
+import type { RubricVersion } from '../../core/model/rubric.ts';
+import { notify, useApp, useStudy } from '../app/store.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { RubricGuide } from './rubric-guide.tsx';
 
 /**
- * Names the rubric in a status bar, and opens it to read. On coming back to the window it looks for
- * a version saved from the command line, lest an answer to old words count for a new meaning.
+ * Names the rubric in a status bar, and opens it to read. A version that is saved elsewhere takes
+ * over at once, since an answer to the old words would count for the new meaning.
  */
 export function RubricInUse({ onChange }: { onChange: () => Promise<void> }) {
-  const { path, rubric } = useStudy();
+  const { rubric } = useStudy();
   const [isReading, setReading] = useState(false);
   const read = () => setReading(true);
   useActions([{ name: 'Read the guidelines and definitions', run: read }]);
 
-  const catchUp = useEffectEvent(() =>
-    attempt(async () => {
-      const study = await call('study.get', { study: path });
-      if (study.rubric.id === rubric.id || useApp.getState().study?.path !== path) return;
-      useApp.setState({ study });
-      await onChange();
-    }),
+  const adopt = useEffectEvent(async ({ version }: RubricVersion) => {
+    await onChange();
+    notify(`The rubric has changed to version ${version}.`);
+  });
+  useEffect(
+    () =>
+      useApp.subscribe(({ study }, { study: before }) => {
+        if (study && study.path === before?.path && study.rubric.id !== before.rubric.id)
+          void adopt(study.rubric);
+      }),
+    [],
   );
-  useEffect(() => {
-    const listener = () => void catchUp();
-    window.addEventListener('focus', listener);
-    return () => window.removeEventListener('focus', listener);
-  }, []);
 
   return (
     <>

@@ -1,5 +1,3 @@
-import { reloadStudy } from '../app/actions.ts';
-import { refresh } from '../client.ts';
 import { flushDrafts } from '../labels/sessions.ts';
 
 /** The risk in removing a plan or a queue. */
@@ -9,7 +7,5 @@ export const UNMERGED_LABELS =
 /** For a change that can move a rater to another item: their draft is saved first. */
 export async function changeStudy<Result>(change: () => Promise<Result>): Promise<Result> {
   await flushDrafts();
-  const result = await change();
-  void Promise.allSettled([reloadStudy(), refresh()]);
-  return result;
+  return change();
 }

@@ -1,9 +1,8 @@
 import { useState } from 'react';
 import type { PastImport } from '../../core/contract/transfer.ts';
 import { counted, listCounts } from '../../core/util/plural.ts';
-import { reloadStudy } from '../app/actions.ts';
 import { attempt, notify, useStudy } from '../app/store.ts';
-import { call, refresh, useCall } from '../client.ts';
+import { call, useCall } from '../client.ts';
 import { flushDrafts } from '../labels/sessions.ts';
 import { Button } from '../ui/button.tsx';
 import { moment } from '../ui/moment.ts';
@@ -28,7 +27,6 @@ export function ImportsSection() {
     setDoomed(null);
     await flushDrafts();
     const { removed, kept, shared, isCompacted } = await call('import.remove', { study, key });
-    await Promise.all([reloadStudy(), refresh()]);
     const stay = kept > 0 ? ` Kept ${counted(kept, 'item')} with other ratings or drafts.` : '';
     const passed = shared > 0 ? ` A later import also brought ${counted(shared, 'item')}.` : '';
     const later = isCompacted ? '' : ' The file shrinks when you close the study.';

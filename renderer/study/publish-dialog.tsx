@@ -1,4 +1,4 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import {
   type BundleOptions,
@@ -9,7 +9,7 @@ import { STUDY_EXTENSION } from '../../core/model/study.ts';
 import { describeMention, describePublished } from '../../core/publish/describe.ts';
 import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
-import { call, callOptions } from '../client.ts';
+import { call, useCall } from '../client.ts';
 import { host } from '../host/index.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
@@ -49,10 +49,7 @@ export function PublishDialog({ onClose }: { onClose: () => void }) {
   const { path: study, name } = useStudy();
   const [options, setOptions] = useState(() => bundleOptionsSchema.parse({}));
   const change = (changes: Partial<BundleOptions>) => setOptions({ ...options, ...changes });
-  const preview = useQuery({
-    ...callOptions('publish.preview', { study }),
-    refetchOnWindowFocus: false,
-  });
+  const preview = useCall('publish.preview', { study });
   const { data: contents } = preview;
   // Always sent, so that a field which arrives after the list was shown does not leave.
   const fields =

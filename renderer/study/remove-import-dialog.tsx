@@ -1,9 +1,8 @@
-import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { PastImport, RemovalPreview } from '../../core/contract/transfer.ts';
 import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
-import { callOptions } from '../client.ts';
+import { useCall } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';
 import { RemovalDialog } from '../ui/removal-dialog.tsx';
 
@@ -57,11 +56,7 @@ interface RemoveImportProps {
 
 export function RemoveImportDialog({ past, onClose, onRemove }: RemoveImportProps) {
   const { path: study } = useStudy();
-  const { data, error } = useQuery({
-    ...callOptions('import.previewRemoval', { study, key: past.key }),
-    // The preview takes as long as the removal itself.
-    refetchOnWindowFocus: false,
-  });
+  const { data, error } = useCall('import.previewRemoval', { study, key: past.key });
   const [deletesBackups, setDeletesBackups] = useState(false);
   return (
     <RemovalDialog

@@ -72,7 +72,7 @@ test('a damaged study never becomes a backup, and is kept byte for byte', async 
   await call('study.close', { study });
   ruinTable(study, 'transcripts');
   await expect(call('backups.take', { study })).rejects.toMatchObject({ code: 'damaged' });
-  expect((await call('backups.health', { study })).backupProblem.code).toBe('damaged');
+  expect((await call('backups.problem', { study })).code).toBe('damaged');
   const { folder } = await call('backups.list', { study });
   expect(readdirSync(folder)).toEqual([backup, `${backup}.json`]);
 

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { join, resolve } from 'node:path';
 import { backupSchema } from '../../core/contract/backups.ts';
 import { ConcordError } from '../../core/util/errors.ts';
@@ -15,14 +14,16 @@ import { restore } from './restore.ts';
 import { BackupScheduler } from './scheduler.ts';
 
 export function backupHandlers(studies: OpenStudies, home: string): FeatureHandlers<'backups'> {
-  const service = randomUUID();
   const schedulers = new Map<string, BackupScheduler>();
   const folderOf = (study: string) => BackupFolder.of(home, study);
   /** Scratch studies, such as a packet's preview, are never among the recent ones. */
   const isKept = (path: string) => new PreferenceFile(home).read().recentStudies.includes(path);
 
+  const publish = (study: string) => studies.feed.publish({ study, topic: 'backups' });
+
   function schedulerOf(db: StudyConnection): BackupScheduler {
-    const scheduler = schedulers.get(db.path) ?? new BackupScheduler(db, folderOf(db.path));
+    const scheduler =
+      schedulers.get(db.path) ?? new BackupScheduler(db, folderOf(db.path), () => publish(db.path));
     schedulers.set(db.path, scheduler);
     return scheduler;
   }
@@ -56,7 +57,9 @@ export function backupHandlers(studies: OpenStudies, home: string): FeatureHandl
     'backups.take': async (_, { db }) => backupSchema.parse(await schedulerOf(db).take('manual')),
     'backups.startAfresh': async ({ study }, { db }) => {
       const { name } = await schedulerOf(db).take('manual');
-      return { deleted: (await folderOf(study).keepOnly(name)) + removeFormatBackups(db.path) };
+      const deleted = (await folderOf(study).keepOnly(name)) + removeFormatBackups(db.path);
+      publish(db.path);
+      return { deleted };
     },
     'backups.restore': async ({ study, backup }) => {
       const folder = folderOf(study);
@@ -77,9 +80,6 @@ export function backupHandlers(studies: OpenStudies, home: string): FeatureHandl
       repairStudy(db);
       return null;
     },
-    'backups.health': (_, { db }) => ({
-      service,
-      backupProblem: db ? schedulerOf(db).problem : null,
-    }),
+    'backups.problem': (_, { db }) => schedulerOf(db).problem,
   };
 }

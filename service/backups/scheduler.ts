@@ -18,15 +18,18 @@ export class BackupScheduler {
   problem: Problem | null = null;
   private readonly db: StudyConnection;
   private readonly folder: BackupFolder;
+  private readonly onChange: () => void;
   private readonly closing = new AbortController();
   private queue: Promise<unknown> = Promise.resolve();
   private waiting = 0;
   /** The first minute belongs to the launch. */
   private lastLook = Date.now();
 
-  constructor(db: StudyConnection, folder: BackupFolder) {
+  /** `onChange` is called after each backup, whether or not it was made. */
+  constructor(db: StudyConnection, folder: BackupFolder, onChange: () => void) {
     this.db = db;
     this.folder = folder;
+    this.onChange = onChange;
   }
 
   /** Starts a backup if the study has changed since the last, and that was long enough ago. */
@@ -35,16 +38,17 @@ export class BackupScheduler {
     if (this.waiting > 0 || Math.abs(Date.now() - this.lastLook) < rest) return;
     this.lastLook = Date.now();
     try {
-      // `take` keeps a failure as `problem`, which the window polls for.
+      // `take` keeps a failure as `problem`, which the window shows.
       if (isWanted() && this.isDue()) this.take('automatic').catch(() => {});
     } catch (error) {
       this.problem = problemOf(error);
+      this.onChange();
     }
   }
 
   take(reason: 'automatic' | 'manual'): Promise<Backup> {
     this.waiting += 1;
-    const taken = this.queue.then(() => this.copyAndVerify(reason));
+    const taken = this.queue.then(() => this.copyAndVerify(reason)).finally(this.onChange);
     this.queue = taken.catch(() => {}).finally(() => this.waiting--);
     return taken;
   }

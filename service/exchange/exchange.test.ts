@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { createClient } from '../../core/contract/client.ts';
 import { folderOf } from '../import/readers/test-support.ts';
 import { createService } from '../index.ts';
@@ -26,6 +26,7 @@ async function team() {
     await own('exchange.set', { study: who.study, folder: shared });
     return {
       close: () => service.close(),
+      watch: () => own('exchange.watch', { study: who.study }),
       exchange: () => own('exchange.run', { study: who.study }),
       merge: (file) => own('packet.merge', { study: who.study, files: [file] }),
       labelled: async () => (await own('label.current', who)).queue.labelled,
@@ -42,6 +43,7 @@ async function team() {
   return {
     folder,
     laptopOf,
+    watch: () => call('exchange.watch', { study }),
     exchange: () => call('exchange.run', { study }),
     merge: (file) => call('packet.merge', { study, files: [file] }),
     labels: async () =>
@@ -163,4 +165,26 @@ test.for([
   for (const made of [folder, marker ?? '']) mkdirSync(join(root, made), { recursive: true });
   writeFileSync(join(root, folder, 'a.concord'), '');
   expect(sharedPlaceOf(join(root, folder, 'a.concord'))).toBe(place);
+});
+
+test('once a window watches, the service runs the rounds, and outlasts a missing folder', async () => {
+  const { folder, laptopOf, watch } = await team();
+  const ada = await laptopOf('ada');
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => vi.useRealTimers());
+  const lastRound = async (watchOf) => {
+    vi.advanceTimersByTime(15_000);
+    return (await watchOf()).lastRound;
+  };
+  await ada.label(2);
+  await expect
+    .poll(() => lastRound(ada.watch))
+    .toMatchObject({ value: { files: [{ state: 'sent' }] } });
+
+  renameSync(folder, `${folder} away`);
+  await expect.poll(() => lastRound(watch)).toMatchObject({ ok: false });
+  renameSync(`${folder} away`, folder);
+  await expect
+    .poll(() => lastRound(watch))
+    .toMatchObject({ value: { files: [{ state: 'merged', rater: 'ada' }] } });
 });

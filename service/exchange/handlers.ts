@@ -1,15 +1,16 @@
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import type { ExchangeSetting } from '../../core/contract/exchange.ts';
-import { ConcordError } from '../../core/util/errors.ts';
+import { ConcordError, unwrap } from '../../core/util/errors.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { readSettings } from '../../db/study/settings.ts';
+import type { PacketJournals } from '../packets/journals.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import { HomeFile } from '../runtime/home-file.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
 import { Exchange } from './exchange.ts';
 import { findReturnFiles } from './return-files.ts';
+import { ExchangeScheduler } from './scheduler.ts';
 import { sharedPlaceOf } from './shared-place.ts';
 
 /**
@@ -21,41 +22,55 @@ function keyOf(db: Connection): string {
   return JSON.stringify([id, packetFor ?? db.path]);
 }
 
-export function exchangeHandlers(studies: OpenStudies, home: string): FeatureHandlers<'exchange'> {
+export function exchangeHandlers(
+  studies: OpenStudies,
+  journals: PacketJournals,
+  home: string,
+): FeatureHandlers<'exchange'> {
   const schema = z.record(z.string(), z.string().optional());
   const folders = new HomeFile(home, 'shared-folders.json', schema);
-  const exchanges = new Map<string, Exchange>();
+  const schedulers = new Map<string, ExchangeScheduler>();
   studies.addUser({
     async release(path) {
-      await exchanges.get(path)?.finish();
-      exchanges.delete(path);
+      await schedulers.get(path)?.finish();
+      schedulers.delete(path);
     },
   });
 
-  function settingOf(db: Connection): ExchangeSetting {
-    const folder = folders.read()[keyOf(db)] ?? null;
-    return { folder, studyIsIn: sharedPlaceOf(db.path, folder) };
+  const folderOf = (db: Connection) => folders.read()[keyOf(db)] ?? null;
+
+  function schedulerOf(db: Connection, folder: string): ExchangeScheduler {
+    const known = schedulers.get(db.path);
+    if (known?.exchange.db === db && known.exchange.folder === folder) return known;
+    known?.stop();
+    const scheduler = new ExchangeScheduler(new Exchange(db, folder), journals, studies.feed);
+    schedulers.set(db.path, scheduler);
+    return scheduler;
   }
 
   return {
-    'exchange.get': (_, { db }) => settingOf(db),
+    'exchange.watch': (_, { db }) => {
+      const folder = folderOf(db);
+      const scheduler = folder === null ? null : schedulerOf(db, folder);
+      scheduler?.start();
+      const lastRound = scheduler?.lastRound ?? null;
+      return { folder, studyIsIn: sharedPlaceOf(db.path, folder), lastRound };
+    },
     'exchange.set': async ({ folder }, { db }) => {
       // Finding them shows that the folder can be read.
       if (folder !== null) await findReturnFiles(resolve(folder));
-      exchanges.delete(db.path);
       folders.update({ [keyOf(db)]: folder === null ? undefined : await realpath(folder) });
-      return settingOf(db);
+      schedulers.get(db.path)?.stop();
+      schedulers.delete(db.path);
+      studies.feed.publish({ study: db.path, topic: 'exchange' });
+      return null;
     },
-    'exchange.run': ({ folder: given }, { db }) => {
-      const folder = given === undefined ? folders.read()[keyOf(db)] : resolve(given);
-      if (folder === undefined) {
+    'exchange.run': async ({ folder: given }, { db }) => {
+      const folder = given === undefined ? folderOf(db) : resolve(given);
+      if (folder === null) {
         throw new ConcordError('invalid-request', 'No shared folder is set for this study.');
       }
-      const known = exchanges.get(db.path);
-      const exchange =
-        known?.db === db && known.folder === folder ? known : new Exchange(db, folder);
-      exchanges.set(db.path, exchange);
-      return exchange.run();
+      return unwrap(await schedulerOf(db, folder).runRound());
     },
   };
 }

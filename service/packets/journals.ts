@@ -29,7 +29,11 @@ export class PacketJournals {
   }
 
   /** Makes a call in a packet, and then journals whatever it changed. */
-  async record(db: Connection, packet: Packet, handle: () => unknown): Promise<unknown> {
+  async record<Value>(
+    db: Connection,
+    packet: Packet,
+    handle: () => Value | Promise<Value>,
+  ): Promise<Value> {
     const journal = packet.previewOf === null ? this.journalOf(db, packet) : undefined;
     try {
       return await handle();

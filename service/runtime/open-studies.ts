@@ -122,10 +122,14 @@ export class OpenStudies {
   }
 
   private startRounds(db: StudyConnection): void {
+    db.onCommit = () => this.feed.publishCommits(db);
+    this.feed.publishCommits(db);
     let lastStamp: string | null = null;
     const round = () => {
       this.closeDisplaced();
       if (this.closings.has(db.path)) return;
+      // SQLite has no way to tell one process that another has committed.
+      this.feed.publishCommits(db);
       // At each pause the study file is made whole, in case it is copied or moved while open.
       const stamp = db.place.logStamp();
       if (stamp !== null && stamp === lastStamp) db.settle();
@@ -168,5 +172,7 @@ export class OpenStudies {
     }
     compactBeforeClosing(db);
     db.close();
+    // A window that still shows the study asks again, which reopens it or says why it cannot be.
+    this.feed.publish({ study: path, topic: 'study' });
   }
 }
