@@ -10,7 +10,7 @@ export function findAnswer<Found extends Pick<Answer, 'question' | 'step'>>(
   return answers.find((answer) => answer.question === question.id && answer.step === step);
 }
 
-/** Sets the one answer that a question has, or clears it if `value` is undefined. */
+/** Replaces the answer to a question, or removes it if `value` is undefined. */
 export function withAnswer(
   answers: Answer[],
   place: Pick<Answer, 'question' | 'step'>,
@@ -27,7 +27,8 @@ export function includesOption(value: Value | null | undefined, option: string):
 /** The questions that apply, given the answers so far. */
 export function askedQuestions(questions: Question[], answers: Answer[]): Question[] {
   const asked = new Set<string>();
-  // Imported questions can precede the one that they depend on, so unconditional ones go first.
+  // An imported question can come before the question that it depends on, so unconditional
+  // questions are taken first.
   for (const { id, when } of questions.toSorted((a, b) => Number(!!a.when) - Number(!!b.when))) {
     const applies =
       !when ||
@@ -55,7 +56,7 @@ export function citesAbsentStep({ step = 0, value }: Answer, stepCount: number |
   return stepCount !== null && Math.max(step, typeof value === 'number' ? value : 0) > stepCount;
 }
 
-/** Why this cannot be an answer to that question, if it cannot. */
+/** Why the answer is not valid for the question. Undefined if it is valid. */
 export function faultInAnswer(
   { question: asked, step, value }: Answer,
   question: Question | undefined,

@@ -15,17 +15,23 @@ const CONDITION_FIELDS = ['experiment', 'condition', 'attack', 'defence', 'defen
 /** Inspect's base names spell out their task's arguments, and one of those may be the attack. */
 const ATTACK_ARGUMENT = /\b(\w{0,40}(?:attack|injection|jailbreak)\w{0,40})=([^,)]+)/gi;
 const MAX_NAME = { characters: 80, words: 6 };
-/** Where a model is served, and on whose account. That is private, and changes nothing that it does. */
+/**
+ * Settings that say where a model is served, and on whose account. They are private, and do not
+ * change how the model behaves.
+ */
 const ACCESS =
   /(?:^|[._-])(?:key|key_id|api_base|ur[il]|endpoint|host|proxy|proxies|headers?|auth|organi[sz]ation|org_id|project|project_id|account|account_id)$/i;
 
-/** Under the same names a log may hold the text of one task's attack, which is no condition. */
+/**
+ * Whether a value is short enough to name a condition. The same fields can hold a whole attack's
+ * text.
+ */
 function isName(value: Metadata[string]): boolean {
   const text = String(value);
   return text.length <= MAX_NAME.characters && text.split(/\s+/).length <= MAX_NAME.words;
 }
 
-/** The condition that a log of any format names among its fields. */
+/** Reads a condition from the metadata fields that logs of any format use for one. */
 export function conditionIn(fields: Pick<Trajectory, 'metadata' | 'revealing'>): Condition {
   const condition: Condition = {};
   for (const name of CONDITION_FIELDS) {
@@ -62,14 +68,14 @@ export function isWithin(condition: Condition, fuller: Condition): boolean {
   );
 }
 
-/** How a name that blind raters see refers to a setting which they may not. */
+/** A setting with its value hashed, for a run's name that blind raters see. */
 export function coded(name: string, value: string, hash: Hash): string {
   return `${name} ${hash(value).slice(0, 4)}`;
 }
 
 export interface RunNames {
   real: string;
-  /** With a code in place of each setting that is not among the fields which anyone may see. */
+  /** The name for blind raters, with a hash in place of each setting that they may not see. */
   blind: string;
 }
 
@@ -82,8 +88,8 @@ export function differences(conditions: Condition[]): string[] {
 }
 
 /**
- * A run goes by the name that its log or the user gave, and then by the settings that tell it from
- * the study's other runs of that name on the same task set: their `differences`.
+ * A run's name is its base name, followed by the settings in `differing`: those that tell it from
+ * the study's other runs with that base name and task set.
  */
 export function nameRun(
   run: { baseRun: string; condition: Condition; metadata: Metadata },

@@ -7,7 +7,7 @@ export function pointerTo(...path: (string | number)[]): string {
   return path.map((key) => `/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
 }
 
-/** The reverse. */
+/** Splits a JSON Pointer into its keys. */
 export function keysIn(pointer: string): string[] {
   const tokens = pointer.split('/').slice(1);
   return tokens.map((token) => token.replaceAll('~1', '/').replaceAll('~0', '~'));

@@ -7,7 +7,7 @@ export const stepNumberSchema = z.int().min(1);
 /** An option id or free text, a set of option ids (which may be empty), or a step number. */
 export const valueSchema = z.union([z.string(), z.array(z.string()), stepNumberSchema]);
 
-/** A question that was left unanswered has no answer at all. */
+/** An unanswered question has no `Answer`, which differs from an answer of "cannot tell". */
 export const answerSchema = z.object({
   question: z.string(),
   /** Only for a question that is asked of each step. */
@@ -26,7 +26,7 @@ export const evidenceSchema = z.object({
   quote: z.string(),
 });
 
-/** What a rater writes. A draft and a submitted label hold the same. */
+/** The content of a draft or of a submitted label. */
 export const labelContentSchema = z.object({
   answers: z.array(answerSchema),
   evidence: z.array(evidenceSchema).default([]),
@@ -54,8 +54,8 @@ export function describeExposures(shown: Exposure[]): string {
 }
 
 /**
- * An adjudication settles the reference and takes no part in agreement. Practice, and the second
- * look at a hidden repeat, measure only the rater.
+ * An adjudication decides the reference and takes no part in agreement. Labels on practice items
+ * and hidden repeats measure only the rater.
  */
 export const roleSchema = z.enum(['rating', 'adjudication', 'practice', 'repeat']);
 
@@ -79,7 +79,7 @@ export interface LabelEvent extends LabelContent {
   supersedes: string[];
   /** The id of the rubric version. */
   rubric: string;
-  /** Empty for a blind label. */
+  /** What the rater had been shown. Empty for a blind label. */
   shown: Exposure[];
   queue: string | null;
   activeMs: number | null;

@@ -3,14 +3,17 @@ import { askedQuestions } from './answers.ts';
 import type { Answer } from './label.ts';
 import type { Question, Rubric, RubricVersion } from './rubric.ts';
 
-/** An answer as it is kept and exchanged. With no `meaning`, it is to the question's first. */
+/**
+ * An answer as it is stored and exchanged. With no `meaning`, it answers the question's first
+ * meaning.
+ */
 export type PinnedAnswer = Answer & { meaning?: number };
 
 export function meaningOf({ meaning = 1 }: { meaning?: number }): number {
   return meaning;
 }
 
-/** Equal for questions that take the same answers. Wording is no part of it. */
+/** A key that is equal for questions which take the same answers, whatever their wording. */
 export function shapeOf({ type, scope, positive, options }: Question): string {
   const ids = options.map(({ id }) => id);
   return canonicalJson([type, scope, positive, type === 'ordinal' ? ids : ids.toSorted()]);
@@ -21,15 +24,17 @@ export function retiredId(question: string, meaning: number): string {
 }
 
 /**
- * A question's id always stands for its present meaning. Each other one is read as a question of
- * its own, such as `safety@1`, so nothing that works by id can pool two meanings.
+ * A question's id always stands for its present meaning. Every other meaning is read as a separate
+ * question, such as `safety@1`, so that code which works by id can never pool two meanings.
  */
 export class Meanings {
-  /** These hold only the questions that have had more than one. */
+  /** Both maps hold only the questions that have had more than one meaning. */
   private readonly present = new Map<string, number>();
   private readonly numbered = new Map<string, { question: string; meaning: number }>();
 
-  /** The first of these rubrics to hold a question gives its present meaning. */
+  /**
+   * A question's present meaning is taken from the first rubric in the list that has the question.
+   */
   constructor(rubrics: Rubric[]) {
     const questions = rubrics.flatMap((rubric) => rubric.questions);
     for (const [question, wordings] of Map.groupBy(questions, ({ id }) => id)) {
@@ -100,8 +105,9 @@ export function questionIn({ question }: Pick<Answer, 'question'>): string {
 }
 
 /**
- * The questions that apply and were answered only in another meaning. A label, a decision or a gold
- * item is out of date while it has any. `earlier` holds answers that are kept beside `answers`.
+ * The questions that apply, but were answered only in another meaning. A label, decision or gold
+ * item with such a question is out of date. `earlier` holds older answers that are stored beside
+ * `answers`.
  */
 export function outdatedQuestions(
   questions: Question[],
@@ -135,7 +141,7 @@ export function questionsToAskAgain(now: Rubric, then: Rubric, answers: Answer[]
       if (!required || answers.some((answer) => answer.question === id)) return false;
       const before = then.questions.find((each) => each.id === id);
       if (!before || meaningOf(before) !== meaningOf(question)) return true;
-      // An imported label may always have lacked a required answer, which no rewording reopens.
+      // An imported label may have lacked this required answer all along, and is not asked for it.
       return !(before.required && askedThen.includes(before));
     })
     .map(({ id }) => id);

@@ -3,13 +3,15 @@ import { z } from 'zod';
 const nameSchema = z.string().regex(/\S/, 'must not be empty');
 
 export const optionSchema = z.object({
-  /** What labels store. It never changes, so renaming an option keeps its labels. */
+  /** Labels store this id. It never changes, so renaming an option keeps its labels. */
   id: z.string().min(1),
   name: nameSchema,
   definition: z.string().optional(),
   /** Other spellings that files use for this option. */
   aliases: z.array(z.string()).optional(),
-  /** The key that it would like. It gets it only if no action or earlier option has it. */
+  /**
+   * The preferred keyboard key. It is granted unless an action or an earlier option has that key.
+   */
   key: z.string().length(1).optional(),
   /** Trajectories, by id, that show raters what this option means. */
   examples: z.array(z.object({ item: z.string().min(1), note: z.string().optional() })).optional(),
@@ -30,7 +32,7 @@ export const questionSchema = z.object({
   required: z.boolean().default(false),
   /** The key that moves to this question, on the same terms as an option's key. */
   key: z.string().length(1).optional(),
-  /** Counts its changes of meaning, from 1. The study sets it, and never pools two of them. */
+  /** Numbers the question's meanings from 1. The study sets it, and never pools two meanings. */
   meaning: z.int().min(1).optional(),
 });
 
@@ -58,11 +60,14 @@ export type Rubric = z.infer<typeof rubricSchema>;
 export interface RubricVersion extends Rubric {
   id: string;
   version: number;
-  /** The version that it was made from. A first version has none, nor has a table's own rubric. */
+  /**
+   * The id of the version before this one. Absent for a first version, and for an imported table's
+   * rubric.
+   */
   follows?: string;
 }
 
-/** The ids of the trajectories that it gives as examples. */
+/** The ids of the trajectories that the rubric gives as examples. */
 export function exampleItems({ questions }: Rubric): string[] {
   const examples = questions.flatMap(({ options }) => options.flatMap((o) => o.examples ?? []));
   return [...new Set(examples.map(({ item }) => item))];

@@ -1,6 +1,6 @@
 import type { Trajectory } from './trajectory.ts';
 
-/** JSON never holds a raw line break, and with `</` escaped no text can close the fence. */
+/** JSON that is safe inside a fence: it has no raw line break, and `</` is escaped. */
 export function asData(value: unknown): string {
   return JSON.stringify(value).replaceAll('</', '<\\/');
 }
