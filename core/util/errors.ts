@@ -4,7 +4,7 @@ export const ERROR_CODES = [
   /** A file or value from outside cannot be used. */
   'unusable-input',
   'not-found',
-  /** The study's mode does not let this rater see that. */
+  /** The study's blinding mode hides this from the rater. */
   'withheld',
   /** The caller's role or name does not allow the call. */
   'forbidden',

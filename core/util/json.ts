@@ -3,14 +3,16 @@ import { z } from 'zod';
 export type Json = string | number | boolean | null | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 
-/** For values that came out of `JSON.parse`: walking them again would only cost time. */
+/**
+ * Accepts any value, since what `JSON.parse` returns is already JSON and checking it again is slow.
+ */
 export const jsonSchema = z.custom<Json>((value) => value !== undefined);
 
 export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Whatever `JSON.stringify` might not copy as it stands. */
+/** Matches any character that `JSON.stringify` might escape. */
 const NEEDS_ESCAPE = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
 
 function quoted(text: string): string {
@@ -18,8 +20,8 @@ function quoted(text: string): string {
 }
 
 /**
- * JSON with sorted keys and no undefined members, so that equal values give equal text. Every
- * imported trajectory and label passes through it, so it builds no lists on the way.
+ * JSON with sorted keys and no undefined members, so that equal values give equal text. It runs on
+ * every imported trajectory and label, so it avoids building arrays.
  */
 export function canonicalJson(value: unknown): string {
   if (typeof value === 'string') return quoted(value);

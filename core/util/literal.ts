@@ -76,7 +76,7 @@ class LiteralReader {
 
   private string(quote: string): LiteralScalar | undefined {
     const start = ++this.index;
-    // Most strings hold no escape, and one slice is far cheaper than a unit at a time.
+    // Most strings have no escape, and one slice is far faster than reading unit by unit.
     let text = this.match(UNESCAPED) ?? '';
     let offsets: number[] | undefined;
     while (this.index < this.source.length) {

@@ -4,12 +4,12 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
 }
 
-/** "a, b and c". */
+/** Such as "a, b and c". */
 export function listNames(names: string[]): string {
   return new Intl.ListFormat('en-GB').format(names);
 }
 
-/** "3 labels and 1 verdict", leaving out whatever there is none of. */
+/** Such as "3 labels and 1 verdict". Counts of zero are left out. */
 export function listCounts(counts: [count: number, noun: string][]): string {
   const parts = counts.filter(([count]) => count > 0).map(([count, noun]) => counted(count, noun));
   return listNames(parts);
