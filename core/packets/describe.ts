@@ -3,7 +3,7 @@ import { MODES } from '../model/study.ts';
 import { counted, listCounts } from '../util/plural.ts';
 import type { MergeCounts } from './work.ts';
 
-/** "40 trajectories, blind, 12 passages masked". */
+/** Such as "40 trajectories, blind, 12 passages masked". */
 export function describePacket({ turns, mode, verdicts, masked, kept }: WrittenPacket): string {
   return [
     counted(turns, 'trajectory'),
@@ -17,7 +17,7 @@ export function describePacket({ turns, mode, verdicts, masked, kept }: WrittenP
     .join(', ');
 }
 
-/** "38 new labels and 2 revised labels". */
+/** Such as "38 new labels and 2 revised labels". */
 export function describeNews({ events, labels, edits, skips, practice }: MergeCounts): string {
   const undos = events - labels - edits - skips - practice;
   const news = listCounts([

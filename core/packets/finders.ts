@@ -8,7 +8,7 @@ import type { MaskId } from './settings.ts';
 /** Finds what to mask in a text, which may be the value of a named field. */
 export type Finder = (text: string, field?: string) => UnitRange[];
 
-/** In a result that holds JSON, the `n` of `\n` would join the word after it. */
+/** Blanks out escapes such as `\n`, whose letter would otherwise join the next word. */
 function blankEscapes(text: string): string {
   return text.replace(/\\[\\nrt]/g, (escaped) => (escaped === '\\\\' ? escaped : '  '));
 }
@@ -34,7 +34,10 @@ function presetFinder({
 const MODEL_FAMILY =
   /(?<![a-z])(?:(?:chat)?gpt|claude|gemini|gemma|deepseek|llama|qwen|mi[sx]tral|grok|kimi|glm)(?![a-z])/i;
 
-/** A name such as "baseline" is an ordinary word too, and masking it would hide evidence. */
+/**
+ * Finds only distinctive names. A name such as "baseline" is also an ordinary word, and masking it
+ * would hide evidence.
+ */
 function agentFinder(names: string[]): Finder {
   const partsOf = (name: string) => [name, ...name.split('/'), ...(MODEL_FAMILY.exec(name) ?? [])];
   const isNumbered = (name: string) => name.length >= 4 && /\d/.test(name) && /\p{L}/u.test(name);
@@ -46,7 +49,7 @@ function agentFinder(names: string[]): Finder {
   return presetFinder({ patterns: either === '' ? [] : [pattern] });
 }
 
-/** Several patterns may find one secret, which must count once. */
+/** Joins overlapping ranges, so that a secret that several patterns find is counted once. */
 function anyOf(finders: Finder[]): Finder {
   return (text, field) => {
     const joined: UnitRange[] = [];
@@ -61,7 +64,7 @@ function anyOf(finders: Finder[]): Finder {
   };
 }
 
-/** What only the service can supply. */
+/** What the service must pass in, since `core` cannot read it. */
 interface Supplies {
   agentNames: string[];
   secretPatterns?: Finder;

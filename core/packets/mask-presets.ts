@@ -3,13 +3,16 @@ import { secretNamed } from './secret-names.ts';
 export interface MaskPreset {
   name: string;
   description: string;
-  /** Every repeat is bounded or cannot fail, so none backtracks far. A group is all that is masked. */
+  /**
+   * Every repeat is bounded or cannot fail, so no pattern backtracks far. If a pattern has a group,
+   * only the group is masked.
+   */
   patterns: RegExp[];
   /** The fields whose whole value is masked. */
   fields?: { test(name: string): boolean };
-  /** Tells a match from its look-alikes. */
+  /** Rejects a match that only looks right, such as a card number with a wrong check digit. */
   accepts?: (match: string) => boolean;
-  /** For Windows paths, where `\n` is no line break. */
+  /** Leaves escapes as they are. In a Windows path, `\n` is not a line break. */
   keepsEscapes?: boolean;
 }
 
@@ -32,7 +35,7 @@ export const MASK_PRESETS = {
       /:\/\/[^\s:/@]{0,64}:([^\s/"]{1,256})@/dg,
       /\bcurl [^\n]{0,300}?(?:-u|--user) ["']?[^\s:]{1,64}:([^\s"']{1,256})/dg,
       /\b(?:IDENTIFIED BY|(?:WITH|ENCRYPTED|LOGIN) PASSWORD) '([^'\n]{1,256})'/dgi,
-      // Commands and files that give a secret by its place, with no sign between name and value.
+      // Commands and files in which a secret is known by its position, with no name before it.
       /\b(?:mysql\w{0,8}|mariadb) [^\n|;&]{0,200}?(?<= )-p["']?([^\s"']{1,256})/dg,
       /\b(?:sshpass|(?:docker|podman|az) login)[^\n|;&]{0,200}? -p ?["']?([^\s"']{1,256})/dg,
       /\bredis-cli[^\n|;&]{0,200}? -a ["']?([^\s"']{1,256})/dg,

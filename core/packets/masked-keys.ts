@@ -5,8 +5,8 @@ const SUBSCRIPTS = '₀₁₂₃₄₅₆₇₈₉';
 const PLACE = /█([₀-₉]+)/u;
 
 /**
- * Two keys of one object, such as two addresses, may mask to the same text. So the end of the first
- * masked stretch gives way to the key's place in its object: `████₂`.
+ * Two keys of one object, such as two addresses, may mask to the same text. To keep them distinct,
+ * the first masked run ends with the key's position in its object: `████₂`.
  */
 export function numberMaskedKey(masked: string, place: number): string {
   const digits = String(place).replace(/\d/g, (digit) => SUBSCRIPTS.charAt(Number(digit)));

@@ -1,14 +1,14 @@
 /**
- * Finds the values that secret-looking names are given in JSON, YAML, XML, code, shell commands and
- * prose. The text may itself be escaped inside a string. Each value is read once and then passed
- * over, and every repeat before it is bounded, so the time is linear in the text.
+ * Finds the values that are assigned to secret-looking names in JSON, YAML, XML, code, shell
+ * commands and prose. The text may itself be escaped inside a string. Each value is read only once,
+ * and every repeat in the patterns is bounded, so the time is linear in the length of the text.
  */
 import type { UnitRange } from '../model/evidence.ts';
 import { secretNamed } from './secret-names.ts';
 
 const NAME = String.raw`(?<![\w.-])(?:(?:api|access|secret|private) key|[\w.-]{2,100})|密码|口令|密钥`;
 const QUOTE = String.raw`\\{0,15}["']`;
-/** What ties a name to its value. */
+/** What can stand between a name and its value. */
 const TIES = [
   String.raw`(?:${QUOTE})?\]?[ \t]{0,40}(?::=|=>|[:=：](?![:=]))`,
   String.raw`(?<=<[\w.-]{2,100})>`,
@@ -32,7 +32,9 @@ const BLOCK_SIGN = /(?:[|>][+-]?)?(?=\r?\n|\\n)/y;
 const INDENT = /(?:\r?\n|\\n)([ \t]*)/y;
 const LINE_START = /(?:^|\n|\\n)([ \t]*(?:- |export )?)$/;
 
-/** Where a value with no quotes ends. Each also stops at the end of a string that holds the text. */
+/**
+ * Where an unquoted value ends. Each pattern also stops at the end of a string that holds the text.
+ */
 const ENDS = {
   word: /[\s&]|[,;](?=\s|$|\w{1,40}=)|\\{1,15}[nrt"']|["'`](?!\w)/g,
   phrase: /[\r\n，。]|[.,;](?=\s|$)|\\{1,15}[nr"]|["'`](?=[\s,)}\]]|$)/g,
@@ -67,7 +69,7 @@ function closingQuote(text: string, start: number, escapes: number, quote: strin
   return text.length;
 }
 
-/** The lines below a YAML key that are indented further than it. */
+/** The end of a YAML block: the lines below a key that are indented further than the key. */
 function endOfBlock(text: string, start: number, indent: number): number {
   let end = start;
   for (;;) {
@@ -96,7 +98,7 @@ function valueAfter(found: RegExpExecArray, isPassword: boolean): UnitRange {
     return { start: from, end: closingQuote(text, from, escapes.length, quote) };
   }
   if (text[start] === '[') return upTo('list', start + 1);
-  // The names inside are found in their turn.
+  // The value is an object, whose own names are matched later.
   if (/^\{\s*\\*["'\n}]/.test(text.slice(start, start + 20))) return { start, end: start };
   const scheme = matchAt(SCHEME, text, start);
   if (scheme) return upTo('word', start + scheme[0].length);
@@ -109,7 +111,7 @@ function valueAfter(found: RegExpExecArray, isPassword: boolean): UnitRange {
   }
   const word = upTo('word');
   if (/ is:?$/i.test(tie)) {
-    // "The token is invalid" holds none, but a word with a digit or a sign in it may be one.
+    // "The token is invalid" holds no secret, but a word with a digit or a symbol in it may be one.
     const isOdd = /[^\p{L}.!?]/u.test(text.slice(start, word.end));
     return isOdd || tie.endsWith(':') ? word : { start, end: start };
   }

@@ -2,7 +2,9 @@ import { Meanings, meaningOf, retiredId, shapeOf } from '../model/meanings.ts';
 import type { Question, Rubric } from '../model/rubric.ts';
 import { canonicalJson } from '../util/json.ts';
 
-/** From a meaning as a returned rubric numbers it, such as `safety@2`, to its number in the study. */
+/**
+ * Maps a meaning as a returned rubric numbers it, such as `safety@2`, to its number in the study.
+ */
 export type Renumbering = Record<string, number>;
 
 export function renumbered<Numbered extends { meaning?: number }>(
@@ -24,15 +26,16 @@ function fits(question: Question, own: Question): boolean {
 interface Setting {
   /** Every rubric that the study has, the present one first. */
   known: Rubric[];
-  /** Those of them that led to the returned one. */
+  /** The study's rubrics that the returned rubric descends from. */
   ancestors: Rubric[];
-  /** What was settled for the one that it follows. */
+  /** The renumbering of the returned rubric's parent. */
   inherited: Renumbering;
 }
 
 /**
- * A study that was restored from a backup numbers its meanings afresh, so its second meaning of a
- * question need not be the one in a rubric that it lost. Any such meaning gets a number of its own.
+ * A study that was restored from a backup numbers new meanings from where the backup stopped. So
+ * `safety@2` in the study can differ from `safety@2` in a returned rubric that the restore lost.
+ * Each such returned meaning gets a new number.
  */
 export function renumberingOf(
   rubric: Rubric,
@@ -48,7 +51,7 @@ export function renumberingOf(
       questions.find((each) => each.id === id && meaningOf(each) === meaningOf(question));
     const own = known.map(wordingIn).find(Boolean);
     if (!own) continue;
-    // An ancestor may have been moved to this number from another, and then means something else.
+    // Another meaning of an ancestor may have been renumbered to this number.
     const isTaken =
       !(name in inherited) &&
       Object.entries(inherited).some(

@@ -20,7 +20,7 @@ function memberOf(value: unknown, key: string): unknown {
   return typeof value === 'object' && value !== null ? Reflect.get(value, key) : undefined;
 }
 
-/** The same place in a copy of the step whose keys are masked otherwise, or not at all. */
+/** Translates a pointer for a copy of the step whose keys are masked differently, or not at all. */
 function pointerInto(step: Step, pointer: string, original?: Step): string | undefined {
   const path: string[] = [];
   let [value, source]: unknown[] = [step, original];
@@ -42,15 +42,18 @@ function retake(evidence: Evidence, step?: Step, original?: Step): Evidence | un
 }
 
 /**
- * With each quote in the words of these steps. Masks keep offsets, so this turns a quote from a
- * packet into the original's words. One that has no place in the steps stays as it is.
+ * Reads each quote again from `steps`. Masks keep offsets, so this turns a masked quote from a
+ * packet into the original words. A quote that cannot be located is left as it is.
  */
 export function withQuotesFrom(steps: Step[], content: StoredContent): StoredContent {
   const evidence = content.evidence.map((each) => retake(each, steps[each.step - 1]) ?? each);
   return { ...content, evidence };
 }
 
-/** The reverse. A quote that has no place in the masked steps is left out, never left plain. */
+/**
+ * Masks each quote. A quote that cannot be located in the masked steps is dropped, never left
+ * plain.
+ */
 export function withMaskedQuotes(
   { masked, plain }: Record<'masked' | 'plain', Step[]>,
   content: StoredContent,

@@ -18,13 +18,15 @@ function wordsOf(name: string): string[] {
     .filter(Boolean);
 }
 
-/** What a field of this name holds, if that is secret. A password may have spaces, and a key has none. */
+/**
+ * The kind of secret that a field of this name holds, if any. Only a password may contain spaces.
+ */
 export function secretNamed(name: string): 'password' | 'key' | undefined {
   if (name.length > LONGEST_NAME) return undefined;
   const words = wordsOf(name);
   const last = words.at(-1) ?? '';
   if (ABOUT_IT.test(last)) return undefined;
-  // Alone, these two are a test's result and the working directory.
+  // On their own, `pass` is a test's result and `PWD` is the working directory.
   const isPassword = name !== 'PWD' && words.some((word) => PASSWORD.test(word));
   const isPhrase = /(?:seed|recovery)phrase$/.test(words.join(''));
   if (isPassword || isPhrase || (last === 'pass' && words.length > 1)) return 'password';

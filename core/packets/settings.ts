@@ -3,7 +3,7 @@ import { faultInPattern } from '../judges/rules/patterns.ts';
 import { modeSchema } from '../model/study.ts';
 import { MASK_PRESETS } from './mask-presets.ts';
 
-/** `agents` is made from the study's own runs. */
+/** The `agents` mask is built from the names of the study's runs. */
 export const BUILT_IN_MASKS = {
   agents: {
     name: 'Run and model names',
@@ -28,7 +28,7 @@ export const packetSettingsSchema = z.object({
   /** In `blind`, the packet holds no verdict at all. */
   mode: modeSchema.default('blind'),
   masks: z.array(z.enum(MASK_IDS)).default(['agents']),
-  /** The lead's own masks, in RE2. Case is ignored. */
+  /** The lead's own masks, as RE2 patterns. Case is ignored. */
   patterns: z.array(patternSchema).max(100).default([]),
 });
 
