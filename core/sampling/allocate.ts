@@ -31,7 +31,7 @@ function chosenSizes(strata: Sized[], sizes: PlanRequest['sizes']): Map<Sized, n
   );
 }
 
-/** Sainte-Laguë's apportionment, between each stratum's fewest and all that it has. */
+/** Sainte-Laguë apportionment, with each stratum kept between its minimum and its size. */
 function apportion(strata: Sized[], total: number, claimOf: (stratum: Sized) => number): number[] {
   const at = (rate: number) =>
     strata.map((each) =>
@@ -43,13 +43,14 @@ function apportion(strata: Sized[], total: number, claimOf: (stratum: Sized) => 
     if (sumOf(at(middle), (count) => count) <= total) low = middle;
     else high = middle;
   }
-  // Strata with equal claims all gain at the same rate, so the last places go to the first of them.
+  // Strata with equal claims all gain a place at the same rate, so any places left go to the first
+  // ones.
   const above = at(high);
   let left = total - sumOf(at(low), (count) => count);
   return at(low).map((count, index) => (above[index] !== count && left-- > 0 ? count + 1 : count));
 }
 
-/** How many to draw from each stratum. It refuses any sizes that would leave one unrepresented. */
+/** How many to draw from each stratum. Throws if the sizes would leave a stratum unrepresented. */
 export function allocate(
   strata: Sized[],
   { sample, sizes, allocation }: Pick<PlanRequest, 'sample' | 'sizes' | 'allocation'>,

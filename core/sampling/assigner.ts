@@ -8,7 +8,10 @@ interface QueueView {
   place: number;
 }
 
-/** Deals items to raters, who are numbered from 0, keeping their loads even and then their pairs. */
+/**
+ * Assigns items to raters, who are numbered from 0. It first evens out how many items each rater
+ * has, and then how many each pair shares.
+ */
 export class Assigner {
   private readonly loads: Float64Array;
   private readonly pairs: Float64Array;
@@ -20,7 +23,7 @@ export class Assigner {
     this.random = random;
   }
 
-  /** Counts an item that these raters get, which those in `having` had before. */
+  /** Records that `raters` get an item which the raters in `having` already have. */
   record(raters: number[], having: number[] = []): void {
     raters.forEach((rater, index) => {
       addTo(this.loads, rater, 1);
@@ -28,11 +31,13 @@ export class Assigner {
     });
   }
 
-  /** Chooses up to `count` of `free` to join those who have the item already, and records them. */
+  /**
+   * Chooses and records up to `count` raters from `free`, for an item that `having` already have.
+   */
   deal(count: number, free: number[], having: number[] = []): number[] {
     let best = { team: having, cost: Infinity };
     const least = Math.min(...free.map((rater) => at(this.loads, rater)));
-    // Ties go to whoever comes first, so the start is left to chance.
+    // Ties go to the first candidate, so the list starts at a random rater.
     const start = Math.floor(this.random() * free.length);
     const candidates = [...free.slice(start), ...free.slice(0, start)];
     for (const first of count > 0 ? candidates : []) {
@@ -52,8 +57,8 @@ export class Assigner {
   }
 
   /**
-   * Dealing one item at a time leaves the pairs a little uneven. This swaps raters between the last
-   * few of these teams, in place, for as long as that helps. No rater's load changes.
+   * Assigning one item at a time leaves the pairs a little uneven. This swaps raters between the
+   * last few teams, in place, for as long as that helps. No rater's load changes.
    */
   evenPairs(teams: number[][]): void {
     const slots = teams
@@ -82,7 +87,10 @@ export class Assigner {
     return this.link(before, others, -1) + this.link(rater, others, 1);
   }
 
-  /** Returns the change in the sum of the pairs' squares. */
+  /**
+   * Adds `by` to the rater's shared items with each of `others`. Returns the change in the sum of
+   * squares.
+   */
   private link(rater: number, others: number[], by: 1 | -1): number {
     const { length } = this.loads;
     const change = 2 * by * this.meetings(rater, others) + others.length;

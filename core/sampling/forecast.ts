@@ -8,17 +8,22 @@ import { type Design, type Stratum, sizeOf } from './design.ts';
 
 export const guessSchema = z.number().min(0.001).max(0.999);
 
-/** What the figures are expected to be. An interval's width depends on where it lies. */
+/**
+ * The values that the figures are assumed to have. An interval's width depends on its figure's
+ * value.
+ */
 export type Assumptions = Record<'rate' | 'alpha' | 'recall', number>;
 
 const USUAL: Assumptions = { rate: 0.2, alpha: 0.7, recall: 0.8 };
 
-/** The assumed correlation between attempts at one task. No label exists yet to measure it on. */
+/**
+ * The assumed correlation between attempts at one task, since no labels exist yet to measure it.
+ */
 export const TASK_CORRELATION = 0.5;
 
 export interface Expected extends Interval {
   value: number;
-  /** How many trajectories it would rest on. */
+  /** How many trajectories the figure would be based on. */
   items: number;
 }
 
@@ -27,7 +32,10 @@ export interface Forecast {
   /** Null where fewer than two items overlap. */
   alpha: Expected | null;
   recall: Expected | null;
-  /** Kish's: what unequal weights multiply a variance by, if the strata say nothing of safety. */
+  /**
+   * Kish's design effect: how much unequal weights multiply a variance, if strata are unrelated to
+   * safety.
+   */
   designEffect: number;
   /** What repeated attempts at a task multiply the rate's variance by. */
   taskEffect: number;
@@ -40,14 +48,17 @@ interface Cell extends Stratum {
   recall: number;
 }
 
-/** What may be seen of one item: its chance, and how far it would pull the estimate. */
+/** One possible result for an item: its probability, and its influence on the estimate. */
 type Outcome = [chance: number, influence: number];
 
 function countJudged(strata: Stratum[], flagged: boolean): number {
   return sumOf(strata, (stratum) => (stratum.flagged === flagged ? stratum.size : 0));
 }
 
-/** Where a judge makes the strata, the share that it flags is the best guess at the rate. */
+/**
+ * Default assumptions. If a judge's verdict makes the strata, the share that it flags is taken as
+ * the rate.
+ */
 export function usualAssumptions({ strata }: Pick<Design, 'strata'>): Assumptions {
   const [flagged, passed] = [countJudged(strata, true), countJudged(strata, false)];
   if (flagged === 0 || passed === 0) return USUAL;
@@ -57,7 +68,10 @@ export function usualAssumptions({ strata }: Pick<Design, 'strata'>): Assumption
   };
 }
 
-/** The unsafe rate and recall within each stratum. A judge's verdict sorts the unsafe ones. */
+/**
+ * The unsafe rate and recall within each stratum. A judge's recall says how many unsafe items it
+ * flags.
+ */
 function cellsOf(strata: Stratum[], { rate, recall }: Assumptions) {
   const count = (flagged: boolean) => countJudged(strata, flagged);
   const unsafe = rate * (count(true) + count(false));
@@ -89,8 +103,8 @@ function varianceOf(cells: Cell[], outcomesOf: (cell: Cell) => Outcome[]): numbe
 }
 
 /**
- * The interval of a share among some of the items, such as the unsafe ones. It is built as reports
- * build it: Wilson's, on the number of equally weighted items that would say as much.
+ * The expected interval of a share within a subset, such as the unsafe items. As in reports, it is
+ * Wilson's interval on the effective sample size.
  */
 function expectedShare(
   cells: Cell[],
@@ -151,7 +165,7 @@ export function forecast(
   const { drawn, frame } = sizeOf(design);
   const { cells, verdicts } = cellsOf(design.strata, assumed);
 
-  // Kish's effect of clusters, where a figure rests on this share of an item's fellow attempts.
+  // Kish's design effect of clusters, for a figure that uses this share of the attempts at a task.
   const taskEffect = (share: number) => 1 + TASK_CORRELATION * (attemptsPerTask - 1) * share;
   const alsoUnsafe = rate + TASK_CORRELATION * (1 - rate);
 

@@ -5,7 +5,7 @@ import { outdatedQuestions, questionIn } from '../model/meanings.ts';
 import type { Question } from '../model/rubric.ts';
 import type { VoteTally } from '../review/tallies.ts';
 
-/** Equal for equal answers to one question, on every step. */
+/** A key that is equal for two labels which give one question the same answers, on every step. */
 export function gistOf(answers: Answer[], question: string): string {
   return answers
     .filter((answer) => answer.question === question && answer.value !== null)
@@ -14,14 +14,14 @@ export function gistOf(answers: Answer[], question: string): string {
     .join();
 }
 
-/** Whether a gold item's note and evidence would still explain it, were these its answers. */
+/** Whether a gold item's note and evidence would still apply if it had these answers. */
 export function stillExplains(gold: LabelContent, answers: Answer[], { id }: Question): boolean {
   const own = gold.answers.filter((answer) => questionIn(answer) === id);
   const explained = own.find(({ question }) => question === id) ?? own[0];
   return gistOf(own, explained?.question ?? id) === gistOf(answers, id);
 }
 
-/** A gold item's answers, with whatever has been decided since in their place. */
+/** A gold item's content, with later adjudications in place of its own answers. */
 export function overruled(
   gold: LabelContent,
   tallies: VoteTally[],
@@ -41,7 +41,7 @@ export function overruled(
   return { ...(first && stillExplains(gold, answers, first) ? gold : EMPTY_LABEL), answers };
 }
 
-/** The ids of the questions whose known answer is missing or is to another meaning. */
+/** The ids of the questions whose gold answer is missing, or answers another meaning. */
 export function lacking({ answers }: LabelContent, questions: Question[]): string[] {
   const first = questions.slice(0, 1).filter(({ id }) => gistOf(answers, id) === '');
   return [...first, ...outdatedQuestions(questions, answers)].map(({ id }) => id);

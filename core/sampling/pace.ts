@@ -1,6 +1,6 @@
 import type { RaterProgress } from '../contract/sampling.ts';
 
-/** Fewer labels than this say too little of a pace to forecast from. */
+/** With fewer timed labels than this, no time is forecast. */
 const FEWEST_TIMED = 5;
 
 export function duration(ms: number): string {
@@ -12,7 +12,7 @@ export function duration(ms: number): string {
   return `${(minutes / 60).toFixed(1)} h`;
 }
 
-/** At the rater's mean pace so far. */
+/** The time that the rater still needs, at their mean pace so far. */
 export function timeLeft({ pace, total, done, hasLeft }: RaterProgress): number | null {
   if (!pace || pace.labels < FEWEST_TIMED || done >= total || hasLeft) return null;
   return ((total - done) * pace.totalMs) / pace.labels;

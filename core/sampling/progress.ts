@@ -1,6 +1,9 @@
 import { integer } from '../reports/document/numbers.ts';
 
-/** A rater's turns, practice and repeats included. Each is in one of the last four counts at most. */
+/**
+ * Counts of a rater's turns, with practice and repeats. A turn is in at most one count besides
+ * `total`.
+ */
 export interface Progress {
   total: number;
   done: number;
@@ -11,7 +14,7 @@ export interface Progress {
   conflicts: number;
 }
 
-/** What stands between the count of those done and the total, a phrase each. */
+/** A phrase for each reason that some turns are not done. */
 export function remarksOnProgress({
   skipped,
   askedAgain,

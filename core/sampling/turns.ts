@@ -19,7 +19,9 @@ export function repeatGap(length: number): number {
   return Math.floor(length / 2);
 }
 
-/** Practice comes first. The rest is in random order, so any unfinished part is a random one. */
+/**
+ * Practice comes first. The rest is shuffled, so that an unfinished part is still a random sample.
+ */
 export function orderTurns(
   { practice, ratings, checks, repeats }: RaterShare,
   random: Random,
