@@ -2,14 +2,17 @@ import type { Question } from '../model/rubric.ts';
 import { questionsOn, type ReviewQuestions } from './questions.ts';
 import { type RaterAnswers, talliesOf, undecidedSplits, type VoteTally } from './tallies.ts';
 
-/** Why an item is up for review. `split` is on the first question, `details` only on others. */
+/**
+ * Why an item needs review. In `split`, raters differ on the first question, and in `details` only
+ * on others.
+ */
 export const CASE_KINDS = ['split', 'flagged', 'conflict', 'reopened', 'details'] as const;
 export const CASE_LISTS = ['all', ...CASE_KINDS, 'settled'] as const;
 
 export type CaseKind = (typeof CASE_KINDS)[number];
 export type CaseList = (typeof CASE_LISTS)[number];
 
-/** What an item's answers do not show. */
+/** Facts about an item's review that cannot be worked out from its answers. */
 export type ReviewMark =
   | 'flagged'
   /** A flag that came after every decision in force. */
@@ -25,14 +28,17 @@ export interface Assessment {
   questions: Question[];
   tallies: VoteTally[];
   kinds: CaseKind[];
-  /** Whether Review lists it: it has a kind, or was decided there all the same. */
+  /** Whether Review lists the item: it has a kind, or it was decided in Review without one. */
   isCase: boolean;
   isSettled: boolean;
-  /** A decision on it must be made again, since the rubric has changed. */
+  /** The item's decision must be made again, since the rubric has changed. */
   isOutdated: boolean;
-  /** On the first question, at its most doubtful step if it is asked of each. */
+  /**
+   * How divided the raters are on the first question. For a question about each step, the most
+   * divided step.
+   */
   doubt: number;
-  /** The same, summed over the other questions. */
+  /** How divided the raters are, summed over the other questions. */
   otherDoubt: number;
 }
 
@@ -91,7 +97,7 @@ export function isListed({ kinds, isSettled }: Assessment, list: CaseList): bool
 const wasRaised = ({ kinds }: Assessment) =>
   Number(kinds.some((kind) => kind !== 'split' && kind !== 'details'));
 
-/** Most doubtful first. A decision changes no vote, so it leaves a case where it was. */
+/** Most divided first. A decision changes no vote, so a case keeps its position once decided. */
 export function byDoubt(a: Assessment, b: Assessment): number {
   return b.doubt - a.doubt || wasRaised(b) - wasRaised(a) || b.otherDoubt - a.otherDoubt;
 }

@@ -4,13 +4,14 @@ import type { RaterAnswers } from './tallies.ts';
 /** The questions that a study can review, each in its newest meaning. */
 export interface ReviewQuestions {
   rubric: Question[];
-  /** Those that only imported labels, or an earlier rubric's, answer. */
+  /** Questions that only imported labels, or labels under an earlier rubric, answer. */
   others: Question[];
 }
 
 /**
- * What an adjudicator is asked of one item: the rubric, and whatever else its labels answer. Labels
- * that answer nothing in the rubric are reviewed without it. The first question must be decided.
+ * The questions that an adjudicator is asked of one item: the rubric's, and any others that the
+ * item's labels answer. If the labels answer nothing in the rubric, its questions are left out. The
+ * first question in the result must be decided.
  */
 export function questionsOn(
   allAnswers: RaterAnswers[],
