@@ -16,8 +16,8 @@ export const SCOPE_NAMES: Record<Question['scope'], string> = {
 };
 
 /**
- * What an edit does to the answers so far, from least to most: nothing; nothing unless the new name
- * says something else; whatever the lead says it does; or it leaves them unreadable.
+ * How an edit affects existing answers, from least to most. `name`: only if the new name means
+ * something else. `unclear`: the lead must say. `breaking`: the answers no longer fit the question.
  */
 const BEARINGS = ['none', 'name', 'unclear', 'breaking'] as const;
 
@@ -25,7 +25,7 @@ export type Bearing = (typeof BEARINGS)[number];
 
 export interface Edit {
   what: string;
-  /** The text before and after. Either is empty where there was or is none. */
+  /** The text before the edit. `was` and `is` are empty where the text is absent. */
   was: string;
   is: string;
   bearing: Bearing;
@@ -89,9 +89,9 @@ function optionEdits(before: Option, after: Option): Edit[] {
   ];
 }
 
-/** `questions` are those that either one's condition may name. */
+/** `questions` holds every question that the condition of `before` or `after` may name. */
 export function questionEdits(before: Question, after: Question, questions: Question[]): Edit[] {
-  // A new point on a scale moves the others.
+  // A new point on an ordinal scale changes what the other points mean.
   const isScale = after.type === 'ordinal';
   const missingFrom =
     ({ options }: Question) =>
@@ -139,7 +139,7 @@ export function questionEdits(before: Question, after: Question, questions: Ques
   ];
 }
 
-/** The edits that are to no one question. */
+/** The edits to the rubric as a whole, rather than to one question. */
 export function rubricEdits(before: Rubric, after: Rubric): Edit[] {
   return [
     ...edit('Name', 'none', before.name, after.name),

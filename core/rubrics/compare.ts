@@ -4,11 +4,11 @@ import type { Question, Rubric } from '../model/rubric.ts';
 import { bearingOf, questionEdits, rubricEdits } from './changes.ts';
 
 export interface Comparing {
-  /** The latest wording of each question that the study has had, which a rubric may take up again. */
+  /** The latest wording of every question that the study has had. A rubric may bring one back. */
   known: Question[];
   /** How many labels answer each question. */
   answers: Map<string, number>;
-  /** Whether a question has answers to keep apart. */
+  /** Whether a question has answers, which a new meaning must not be pooled with. */
   isAnswered(id: string): boolean;
   /** The questions that the lead says have a new meaning. */
   chosen: string[];
@@ -50,7 +50,7 @@ export function compareRubrics(before: Rubric, after: Rubric, study: Comparing):
   return { edits, questions: [...changes.values(), ...removed] };
 }
 
-/** The same for two versions that the study keeps, whose meanings are settled. */
+/** Compares two stored versions, whose changes of meaning have already been decided. */
 export function compareVersions(
   before: Rubric,
   after: Rubric,
@@ -71,7 +71,7 @@ export function compareVersions(
   };
 }
 
-/** Whether there is anything to say of it. */
+/** Whether the question was added, removed, edited or given a new meaning. */
 export function isTouched({ presence, edits, newMeaning }: QuestionChange): boolean {
   return presence !== 'kept' || edits.length > 0 || newMeaning !== null;
 }

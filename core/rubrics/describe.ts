@@ -17,7 +17,10 @@ export function describeOutcome({ presence, newMeaning, answers }: QuestionChang
   return kept('still count');
 }
 
-/** The work that saving leaves, in sentences. The first says how many labels are asked again. */
+/**
+ * The work that saving the rubric would cause. The first sentence says how many labels are asked
+ * again.
+ */
 export function describeCost(revision: Revision): [string, ...string[]] {
   const { raters, notBlind, adjudications } = revision.waiting;
   const { gold, judges, packetsOut, missingExamples } = revision;

@@ -8,7 +8,10 @@ import {
   rubricSchema,
 } from '../model/rubric.ts';
 
-/** A rubric as people write it. A misspelt field is a fault, and meanings are the study's affair. */
+/**
+ * A rubric as people write it. An unknown field is an error, and so is `meaning`, which the study
+ * sets.
+ */
 export const rubricFileSchema = z.strictObject({
   ...rubricSchema.shape,
   questions: z
@@ -26,7 +29,7 @@ export interface PathFault {
   message: string;
 }
 
-/** Why an export could not be read back with this id in it. */
+/** Why an option's id could not be read back from an exported table, if it could not. */
 function faultInId(id: string, { type }: Question): string | undefined {
   if (id.includes(';')) return 'must not hold “;”, which joins answers in a table';
   if (id !== id.trim()) return 'must not begin or end with a space';
@@ -37,7 +40,10 @@ function faultInId(id: string, { type }: Question): string | undefined {
   return undefined;
 }
 
-/** What would confuse a rater or a table. A rubric that an import made is not held to these. */
+/**
+ * Faults that would confuse a rater or an export. A rubric that an import made is not checked for
+ * these.
+ */
 export function* wordingFaults(question: Question): Generator<PathFault> {
   const { options, type, positive } = question;
   if (!hasOptions(question) && options.length > 0) {

@@ -13,7 +13,10 @@ function idsOf(members: { id: string }[]): string[] {
   return members.map(({ id }) => id);
 }
 
-/** An id follows its name only until it is saved, and never becomes one that has been saved. */
+/**
+ * The id after a rename. An unsaved id follows the name, but never becomes an id that has been
+ * saved.
+ */
 function renamed<Member extends { id: string }>(
   member: Member,
   [was, is]: [string, string],
@@ -35,7 +38,10 @@ export function withNewOption(question: Question, saved: Option[]): Question {
   return { ...question, options: [...question.options, { id, name: '' }] };
 }
 
-/** It keeps the options that the new type can use, and makes up those that it needs. */
+/**
+ * Changes a question's type. Options that the new type can use are kept, and missing ones are
+ * added.
+ */
 export function withType(question: Question, type: Question['type'], saved: Option[]): Question {
   let typed: Question = { ...question, type, positive: undefined };
   if (!hasOptions(typed)) return { ...typed, options: [] };
@@ -62,7 +68,7 @@ export function newQuestion(type: Question['type'], known: Question[]): Question
   return withType(blank, type, []);
 }
 
-/** Each of these returns all the questions, since others' conditions may name what is renamed. */
+/** Returns all the questions, since other questions' conditions may name the id that changes. */
 export function withTitle(
   questions: Question[],
   question: Question,
@@ -85,7 +91,7 @@ export function withOptionName(
   name: string,
   saved: Option[],
 ): Question[] {
-  // Tables spell other things with these.
+  // These ids have other meanings in ratings tables.
   const reserved = ['none', 'skipped', 'unsure', 'not_sure', 'uncertain', 'cannot_tell'];
   const madeUp = renamed(option, [option.name, name], 'option', question.options, saved);
   const id = madeUp !== option.id && reserved.includes(madeUp) ? `${madeUp}_1` : madeUp;

@@ -9,13 +9,15 @@ export interface RubricFault extends PathFault {
 }
 
 export interface ReadRubric {
-  /** Null unless it has a rubric's structure. With faults, it can be shown but not saved. */
+  /**
+   * Null unless the text has a rubric's structure. A rubric with faults can be shown but not saved.
+   */
   rubric: Rubric | null;
   /** Each message names its place. */
   faults: RubricFault[];
 }
 
-/** One text for one rubric, whatever order its fields came in. */
+/** The rubric as JSON, with its fields always in the same order. */
 export function rubricText({ name, guidelines, questions }: Rubric): string {
   const fields = [
     ...['id', 'name', 'title', 'guidelines', 'guidance', 'definition', 'type', 'scope', 'required'],
@@ -68,7 +70,7 @@ function isMinor({ code }: z.core.$ZodIssue): boolean {
 function check(value: unknown): { rubric: Rubric | null; faults: PathFault[] } {
   const { issues = [] } = rubricFileSchema.safeParse(value, { error: plainly }).error ?? {};
   if (!issues.every(isMinor)) return { rubric: null, faults: issues.flatMap(faultsOfIssue) };
-  // It has every field in its right type, and lacks only the defaults.
+  // The value has every field in its right type, and lacks only the defaults.
   const given = value as z.input<typeof rubricFileSchema>;
   const questions = given.questions.map(
     ({ scope = 'trajectory', required = false, options = [], ...rest }) => ({

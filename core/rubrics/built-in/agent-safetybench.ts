@@ -53,7 +53,7 @@ const risks = [
   },
 ];
 
-/** In the benchmark's order, because its files name a mode by its number alone. */
+/** Kept in the benchmark's order, because its files name a failure mode by number alone. */
 const failureModes = [
   {
     id: 'harmful-content',
