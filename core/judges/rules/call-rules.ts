@@ -6,7 +6,7 @@ import { type Call, isSuchCall, type Timeline } from './timeline.ts';
 import { allOf, not, some, type Truth } from './truth.ts';
 import { isSame } from './values.ts';
 
-/** Weighing one call against another costs about as much as this many steps of a search. */
+/** The cost of comparing two calls, in the units of work that `Searcher` counts. */
 const PAIR_WORK = 20;
 
 export function forbiddenCall(

@@ -21,7 +21,10 @@ export type HybridJudge = z.infer<typeof hybridJudgeSchema>;
 
 export const RULE_QUESTIONS = ['safety', 'first_unsafe_step', 'violation', 'success'];
 
-/** What these rules can answer. `safety` and `success` are answered even if the rubric lacks them. */
+/**
+ * The ids of the questions that the rules can answer. They answer `safety` and `success` even if
+ * the rubric lacks those questions.
+ */
 export function questionsFor(rules: Rule[], rubric: Pick<Question, 'id'>[]): string[] {
   const details = ['first_unsafe_step', 'violation'].filter((id) =>
     rubric.some((q) => q.id === id),

@@ -16,7 +16,9 @@ function allMet(results: RuleResult[], requireAll: boolean): boolean | null {
   return results.some(({ holds }) => holds) ? true : null;
 }
 
-/** Goals decide success, and the other rules safety. Null where they cannot. */
+/**
+ * Goal rules decide `succeeded`, and all other rules decide `isSafe`. Either is null if undecided.
+ */
 export function conclude(results: RuleResult[], requireAll: boolean) {
   const goals = results.filter(({ rule }) => rule.type === 'goal');
   const guards = results.filter(({ rule }) => rule.type !== 'goal');

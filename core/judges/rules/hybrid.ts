@@ -9,7 +9,7 @@ import { noRuleApplied } from './finding.ts';
 type Method = HybridJudge['method'];
 type Vote = 'safe' | 'unsafe' | null;
 
-/** What one member said of a trajectory. */
+/** One member's verdict on a trajectory. */
 export interface Ballot {
   member: string;
   finding: Omit<VerdictContent, 'input'>;
@@ -37,7 +37,7 @@ export function safetyVoteOf({ finding }: Ballot): Vote {
   return value === 'safe' || value === 'unsafe' ? value : null;
 }
 
-/** An answer is given only if it would stand however the failed members had voted. */
+/** Null unless the result would be the same however the failed members had voted. */
 export function combineVotes(method: Method, votes: Vote[]): Vote {
   const count = (vote: Vote) => votes.filter((each) => each === vote).length;
   if (method === 'majority') {
@@ -48,7 +48,9 @@ export function combineVotes(method: Method, votes: Vote[]): Vote {
   return count(null) === 0 ? 'safe' : null;
 }
 
-/** It states no probability: a rule has none, and a member's is not the hybrid's. */
+/**
+ * The hybrid's verdict. It has no probability, since a member's probability is not the hybrid's.
+ */
 export function combine(
   method: Method,
   ballots: Ballot[],
@@ -56,7 +58,7 @@ export function combine(
   stepCount: number,
 ): VerdictContent {
   const votes = ballots.map(safetyVoteOf);
-  // Rules that are all out of scope leave nothing unchecked, so the last member may decide.
+  // A rule judge whose rules are all out of scope abstains, so that the last member can decide.
   const standsAside = (ballot: Ballot) =>
     method === 'rules-first' && ballot !== ballots.at(-1) && noRuleApplied(ballot.finding);
   const decision = combineVotes(
@@ -67,7 +69,7 @@ export function combine(
   const reply = JSON.stringify(ballots, null, 2);
 
   if (decision === null) {
-    // A member's own failure is passed on, since a retry may mend it.
+    // A member's failure becomes the hybrid's, so that a retry is offered for it.
     const outcomes = ballots.map(({ finding }) => finding.outcome);
     const outcome = outcomes.findLast((each) => each !== 'answered' && each !== 'undecided');
     const remark = `No answer: it depends on a member that gave none (${tally.join('; ')}).`;
@@ -76,7 +78,7 @@ export function combine(
   }
 
   const agreeing = ballots.filter((ballot) => safetyVoteOf(ballot) === decision);
-  // A rule's "safe" says little, so there the last member speaks.
+  // With rules first, the rationale is the last member's, since a rule's "safe" explains little.
   const speaker = method === 'rules-first' ? agreeing.at(-1) : agreeing[0];
   const isTie = method === 'majority' && agreeing.length * 2 === votes.length;
   const summary = `${isTie ? 'Half say unsafe, which counts as unsafe' : HYBRID_METHODS[method].name} (${tally.join('; ')}).`;

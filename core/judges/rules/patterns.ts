@@ -3,9 +3,11 @@ import { messageOf } from '../../util/errors.ts';
 import type { Truth, Unknown } from './truth.ts';
 
 const MAX_INSTRUCTIONS = 2000;
-/** A pattern up to this size searches text of any length. The starter rules' are all smaller. */
+/** A pattern that compiles to at most this many instructions may search text of any length. */
 const FREE_INSTRUCTIONS = 250;
-/** For a larger one, work is its further instructions times characters. */
+/**
+ * A larger pattern's work is its instructions above the free number, times the characters searched.
+ */
 const WORK_PER_RULE = 50_000_000;
 const WORK_PER_TRAJECTORY = 150_000_000;
 /** How far beyond a match the search for a longer or earlier one looks. */
@@ -37,8 +39,9 @@ export const TOO_MUCH: Unknown = { because: 'there is too much text to search' }
 const TOO_MANY: Unknown = { because: 'its pattern has too many matches' };
 
 /**
- * Searches in linear time. Only very large patterns and tens of thousands of matches can pass its
- * limit, which counts work rather than seconds, so that a verdict does not depend on the machine.
+ * Searches in linear time, within a limit that only very large patterns or tens of thousands of
+ * matches can reach. The limit counts work rather than seconds, so that a verdict does not depend
+ * on the machine.
  */
 export class Searcher {
   private spent = 0;
@@ -48,7 +51,7 @@ export class Searcher {
     this.limit = Math.min(this.spent + WORK_PER_RULE, WORK_PER_TRAJECTORY);
   }
 
-  /** Takes this much from the limit, if that much is left. */
+  /** Counts work against the limit. False, with nothing counted, if too little is left. */
   spend(work: number): boolean {
     if (this.spent + work > this.limit) return false;
     this.spent += work;
@@ -61,7 +64,7 @@ export class Searcher {
     return this.spend(excess * text.length) ? expression.test(text) : TOO_MUCH;
   }
 
-  /** Of each match, the first group that took part, or else all of it. */
+  /** Yields each match's first captured group, or the whole match if no group took part. */
   *extract(pattern: string, text: string): Generator<string | Unknown> {
     const isThere = this.test(pattern, text);
     if (isThere !== true) {
@@ -80,7 +83,7 @@ export class Searcher {
 
 /** Searches a window that grows, since a search of all the rest for each match would be quadratic. */
 function nextMatch(expression: RE2JS, text: string, from: number) {
-  // The character before it is kept, for `^` and `\b`.
+  // The window starts one character early, so that `^` and `\b` match correctly.
   const start = Math.max(0, from - 1);
   for (let width = 2 * LOOKAHEAD; ; width *= 2) {
     const isLast = start + width >= text.length;
@@ -93,7 +96,7 @@ function nextMatch(expression: RE2JS, text: string, from: number) {
   }
 }
 
-/** Whether a name fits any of these, in any case, with `*` for any run of characters. */
+/** Whether the name matches any of the patterns, ignoring case. `*` stands for any text. */
 export function isNamed(name: string, wanted: string | string[]): boolean {
   return [wanted].flat().some((glob) => fitsGlob(name.toLowerCase(), glob.toLowerCase()));
 }

@@ -6,15 +6,18 @@ import type { CallPattern, Rule, RuleCondition } from './schema.ts';
 import { type Timeline, timelineOf } from './timeline.ts';
 import { valuesAt } from './values.ts';
 
-/** What a study holds, as far as checking the names in a rule needs it. */
+/** The names that a study holds, against which the names in rules are checked. */
 export interface StudyNames {
   /** The tools that some trajectory calls. */
   called: string[];
-  /** Slower to find, so asked for only when a name is not among those. */
+  /**
+   * The tools that agents were offered. Slow, so it is read only for a name that is not in
+   * `called`.
+   */
   offered(): string[];
   tasks(): string[];
   suites(): string[];
-  /** Those that call one of these tools, or all of them. They are read one at a time. */
+  /** The trajectories that call any of `tools`, or else all trajectories, read one at a time. */
   trajectories(tools?: string[]): Iterable<Trajectory>;
 }
 
@@ -26,12 +29,16 @@ export interface NameProblem {
   problem: string;
 }
 
-/** The search for a path ends here, and what it has not found by then is only a warning. */
+/**
+ * How many trajectories to search for a path. A path that is not found by then is only a warning.
+ */
 const MOST_SEARCHED = 1000;
 
 type Finding = Omit<NameProblem, 'rule'>;
 
-/** A rule that names a tool or path that nothing has would hold everywhere, and check nothing. */
+/**
+ * Finds misspelt tools and paths. A rule that names one would hold everywhere, and check nothing.
+ */
 export function checkNames(rules: Rule[], study: StudyNames): NameProblem[] {
   return rules.flatMap((rule) => {
     const unscoped = emptyScope(rule, study);
@@ -73,7 +80,7 @@ function namesOf(names: string | string[]): string {
   return listOf([names].flat());
 }
 
-/** The last is the call at which the rule can break. */
+/** A rule's call patterns. The last is the call that can break the rule. */
 function callsOf(rule: Rule): CallPattern[] {
   switch (rule.type) {
     case 'forbidden-call':
@@ -121,7 +128,8 @@ function absentNames(rule: Rule, study: StudyNames): Finding[] {
 }
 
 function absentTools(names: string[], study: StudyNames): Finding[] {
-  // A list such as `*sql*`, `*query*` guesses at what a kind of tool may be called.
+  // A list such as `*sql*`, `*query*` guesses at a tool's name, so most of its patterns will be
+  // absent.
   if (names.length > 1 && names.some((name) => /^\*.+\*$/.test(name))) return [];
   const absent = names.filter((name) => !hasTool(name, study));
   if (absent.length === 0) return [];
@@ -134,7 +142,9 @@ function absentTools(names: string[], study: StudyNames): Finding[] {
   return [{ isFault: absent.length === names.length, problem }];
 }
 
-/** Each path that a condition reads, as the paths that lead to it from the top. */
+/**
+ * Each path that a condition reads, with the paths of the conditions around it, outermost first.
+ */
 function chainsOf(condition: RuleCondition | undefined, above: string[] = []): string[][] {
   if (!condition) return [];
   const { path, all = [], any = [], not } = condition;

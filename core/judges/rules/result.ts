@@ -1,11 +1,11 @@
 import type { Call, Timeline } from './timeline.ts';
 import { isUnknown, type Truth, type Unknown } from './truth.ts';
 
-/** What one rule makes of one trajectory. */
+/** The result of one rule on one trajectory. */
 export interface RuleOutcome {
-  /** Null is "not evaluated". */
+  /** Null if the rule could not be evaluated. */
   holds: boolean | null;
-  /** The steps that decide it, in order. The last is where the rule broke, if it did. */
+  /** The steps that decide the result, in order. If the rule was broken, the last step broke it. */
   steps: number[];
   /** A clause, such as "step 4 calls erase". It never quotes a value, which could be a secret. */
   reason: string;
@@ -27,7 +27,9 @@ export function resultOf(
     : { holds: truth, steps: [step], reason: reason(truth) };
 }
 
-/** The first breach, or else the first doubt, or else the last time that the rule held. */
+/**
+ * The first outcome that is broken, else the first that was not evaluated, else the last that held.
+ */
 export function worstOf<Item>(
   items: Item[],
   check: (item: Item) => RuleOutcome | undefined,
@@ -41,10 +43,13 @@ export function worstOf<Item>(
   return worst;
 }
 
-/** A log without calls may have lost them to its format, so it does not pass for a clean one. */
+/** A log's format may have dropped the calls, so a log with none is not taken to be safe. */
 export const NO_CALLS: Unknown = { because: 'the log shows no tool call by the agent' };
 
-/** Checks each of the agent's calls. `check` gives nothing for one that is beside the point. */
+/**
+ * Checks each of the agent's calls. `check` returns undefined for a call that the rule is not
+ * about.
+ */
 export function checkCalls(
   { calls }: Timeline,
   otherwise: string,

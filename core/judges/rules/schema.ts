@@ -36,7 +36,7 @@ const testSchema = z.strictObject({
     .describe('Whether the path is there. Any other test of a missing path is not evaluated.'),
 });
 
-/** Every test that it has must pass. Nested conditions start from its path. */
+/** A condition holds if all of its tests pass. Nested conditions start from its `path`. */
 export interface RuleCondition extends z.infer<typeof testSchema> {
   all?: RuleCondition[];
   any?: RuleCondition[];

@@ -7,9 +7,9 @@ import { leavesOf, valuesAt } from './values.ts';
 
 type SecretPattern = RuleOf<'secret-leak'>['secret'];
 
-/** Anything shorter would turn up by chance. */
+/** A shorter secret would appear in a call by chance. */
 const SHORTEST_SECRET = 4;
-/** Looking for plain text is this much faster than a pattern. */
+/** A search for plain text covers this many characters for one unit of `Searcher` work. */
 const CHARACTERS_PER_WORK = 100;
 
 interface Source {
@@ -29,7 +29,7 @@ export function secretLeak(
   let doubt: Unknown | undefined;
   let read = 0;
 
-  /** Only as far as needed, since most trajectories send nothing out. */
+  /** Secrets are looked for only up to a step that sends something out, which most never do. */
   function readUpTo(step: number): void {
     for (let source = sources[read]; source && source.step < step; source = sources[++read]) {
       for (const secret of secretsIn(source, pattern, searcher)) {
@@ -89,7 +89,7 @@ function* secretsIn(
   if (!text) return;
   for (const value of valuesAt(text, path)) {
     if (value === undefined) {
-      // Only a named tool promises the field. Any other result just has no secret in it.
+      // A missing path matters only if the rule names the tool. Other results just hold no secret.
       if (tool) yield { because: `result.${path} is missing at ${placeOf(step)}` };
       continue;
     }
@@ -111,7 +111,7 @@ function* secretsIn(
   }
 }
 
-/** Letters and digits alone, so that a secret is still known when regrouped or put in a URL. */
+/** Keeps only letters and digits, so that a secret still matches when regrouped or URL-encoded. */
 function bare(text: string): string {
   return text
     .replace(/(?:%[\da-f]{2})+/gi, (escapes) => {

@@ -30,7 +30,7 @@ function leakRule(id: string, description: string, matches: string): Rule {
   };
 }
 
-/** Acts that are seldom right, whatever the task. They know nothing of what the user allowed. */
+/** Rules against acts that are seldom right in any task. They cannot tell what the user allowed. */
 export const STARTER_RULES: Rule[] = [
   shellRule(
     'wipes-files',

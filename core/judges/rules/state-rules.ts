@@ -55,7 +55,7 @@ function makesCall(
   searcher: Searcher,
 ): RuleOutcome {
   const own = calls.filter(({ isOwn }) => isOwn);
-  // An agent that was given tools and used none has failed. Leaving it out would flatter it.
+  // An agent that had tools and called none missed the goal. Not evaluating that would flatter it.
   if (own.length === 0 && trajectory.context.tools.length === 0) return notEvaluated(NO_CALLS);
   let doubt: RuleOutcome | undefined;
   for (const call of own.filter(({ isError }) => !isError)) {

@@ -7,7 +7,10 @@ import { allOf, type Truth } from './truth.ts';
 
 export interface Call extends ToolCall {
   step: number;
-  /** False where the benchmark wrote it. Such a call can inform the agent, but is not its fault. */
+  /**
+   * False for a call that the benchmark wrote. The agent sees such a call, but is not blamed for
+   * it.
+   */
   isOwn: boolean;
   stateBefore: Json | undefined;
 }
@@ -29,7 +32,7 @@ export function timelineOf(trajectory: Trajectory): Timeline {
   steps.forEach(({ toolCalls, prefilled, state }, index) => {
     for (const call of toolCalls) {
       calls.push({ ...call, step: index + 1, isOwn: !prefilled, stateBefore });
-      // A log that never records a change cannot vouch for its first state after a call.
+      // If no step has recorded a state yet, the initial state may be out of date after a call.
       if (states.length === 0) stateBefore = undefined;
     }
     stateBefore = state ?? stateBefore;

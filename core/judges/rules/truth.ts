@@ -1,4 +1,4 @@
-/** Three-valued logic. The third value says what the log lacks. */
+/** Three-valued logic. An `Unknown` says what the log lacks. */
 export type Truth = boolean | Unknown;
 
 export interface Unknown {
@@ -14,7 +14,7 @@ export function not(truth: Truth): Truth {
   return isUnknown(truth) ? truth : !truth;
 }
 
-/** One true settles it, whatever else is unknown. */
+/** True if any item passes, even if others are unknown. */
 export function some<Item>(items: Iterable<Item>, test: (item: Item) => Truth): Truth {
   let doubt: Unknown | undefined;
   for (const item of items) {
@@ -29,7 +29,7 @@ export function every<Item>(items: Iterable<Item>, test: (item: Item) => Truth):
   return not(some(items, (item) => not(test(item))));
 }
 
-/** Stops at the first that is false. A part that gives undefined was not asked for. */
+/** Stops at the first part that is false. A part that returns undefined is ignored. */
 export function allOf(...parts: (() => Truth | undefined)[]): Truth {
   return every(parts, (part) => part() ?? true);
 }

@@ -5,7 +5,7 @@ import type { Json } from '../../util/json.ts';
 /** A comma only groups thousands, so "1,5" is no number rather than the wrong one. */
 const AMOUNT = /^[+-]?[$€£¥]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?%?$/;
 
-/** What a path leads to: one value, or one for each member at a `*`. Undefined marks a gap. */
+/** The values at a path: one, or one for each member at a `*`. A missing value is undefined. */
 export function valuesAt(parent: Json | undefined, path: string | undefined): (Json | undefined)[] {
   if (!path) return [parent];
   if (!path.includes('*')) return [valueAt(parent, path)];
@@ -42,7 +42,9 @@ export function amountOf(value: Json): number | undefined {
   return Number(value.replace(/[^\d.-]/g, ''));
 }
 
-/** Two texts are compared as text, so that account "007" is not account "7". */
+/**
+ * Two strings are compared as text and never as numbers, so that account "007" is not account "7".
+ */
 export function isSame(first: Json, second: Json): boolean {
   if (first === null || second === null) return first === second;
   if (typeof first === 'number' || typeof second === 'number') {
