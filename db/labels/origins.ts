@@ -6,8 +6,9 @@ type Redirection = [key: string, queue: string];
 const KEY = `item || ':' || rater || ':' || queue`;
 
 /**
- * Hand-picked items that the queue of all trajectories has since passed over. It would have served
- * them anyway, and leaving them out would bias its sample against whatever catches a rater's eye.
+ * Hand-picked items that the rater has since passed in the queue of all trajectories. That queue
+ * would have served them anyway, so they count for it. Leaving them out would bias its sample
+ * against whatever catches a rater's eye.
  */
 function overtakenPicks(db: Connection): Redirection[] {
   return db.tuples(
@@ -30,7 +31,9 @@ function overtakenPicks(db: Connection): Redirection[] {
   );
 }
 
-/** A plan serves hidden gold items among its sample, though chance did not choose them. */
+/**
+ * Labels on hidden gold items, which a plan serves among its sample although it did not draw them.
+ */
 const GOLD_CHECKS = `label_events AS event WHERE queue IN (SELECT id FROM queues WHERE planned)
   AND NOT EXISTS (SELECT 1 FROM queue_items WHERE item = event.item AND queue = event.queue)`;
 
@@ -39,8 +42,8 @@ function goldChecks(db: Connection): Redirection[] {
 }
 
 /**
- * Likewise picks and gold checks that are in a rater's part of a planned sample, up to the first
- * turn that is still to do. The rater is not asked for those again.
+ * Hand-picked items and gold checks that are also in the rater's part of a planned sample, before
+ * their first open turn. The rater is not asked again, so these labels count for the plan.
  */
 function overtakenByPlans(db: Connection): Redirection[] {
   return db.tuples(
@@ -61,7 +64,7 @@ function overtakenByPlans(db: Connection): Redirection[] {
   );
 }
 
-/** Tells which queue a label counts for, from the one that served it. */
+/** Makes a function from the queue that served a label to the queue that the label counts for. */
 export function originReader(db: Connection) {
   const isPlanned = db.get('SELECT 1 FROM queues WHERE planned');
   const byPlans = isPlanned ? [...goldChecks(db), ...overtakenByPlans(db)] : [];

@@ -4,8 +4,8 @@ import type { Connection } from '../sqlite/connection.ts';
 import { isPlanned } from './queues.ts';
 
 /**
- * By state, how many of a rater's turns in a queue are in it. `listed` counts them all, and a label
- * that must answer a changed question is `outdated` and in no other state.
+ * Counts a rater's turns in a plan by state. `listed` counts all turns. A label that must answer a
+ * changed question counts only as `outdated`.
  */
 const IN_PLAN = `
   SELECT iif(outdated, 'outdated', state) AS kind, count(*) FROM label_states
@@ -13,7 +13,10 @@ const IN_PLAN = `
   WHERE queue = :queue AND rater = :rater GROUP BY kind
   UNION ALL SELECT 'listed', count(*) FROM assignments WHERE queue = :queue AND rater = :rater`;
 
-/** The same of a queue that is open to all, which can be long and so has its counts kept. */
+/**
+ * The same counts for a queue that is open to all raters. It can be long, so they come from
+ * `queue_counts`.
+ */
 const IN_OPEN_QUEUE = `
   SELECT state, n FROM queue_counts WHERE queue = :queue AND rater IN ('', :rater)
   UNION ALL SELECT 'outdated', count(*) FROM label_states INDEXED BY standings_outdated
