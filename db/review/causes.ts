@@ -27,7 +27,7 @@ export function causesByItem(db: Connection, { judge, version, question }: Judge
   return new Map(rows.map(([item, causes]) => [item, JSON.parse(causes) as string[]]));
 }
 
-/** Whichever judge they were given to. */
+/** Every cause that has been given to an error of any judge. */
 export function listCauses(db: Connection): string[] {
   return db.tuples<[string]>('SELECT DISTINCT cause FROM error_causes ORDER BY cause').flat();
 }

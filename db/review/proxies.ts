@@ -3,7 +3,7 @@ import type { Connection } from '../sqlite/connection.ts';
 
 export interface Proxy {
   reviewer: string;
-  /** The id of the decision that it was made for. */
+  /** The id of the decision for which the reviewer made this event. */
   decision: string | null;
 }
 
@@ -15,7 +15,7 @@ export function recordProxy(db: Connection, labelKey: LabelKey, event: string, p
   );
 }
 
-/** With the key of each one's event, and the person in whose name it was made. */
+/** The item's events that a reviewer made in a rater's name, with each event's key and rater. */
 export function listProxies(db: Connection, item: number) {
   return db.all<Proxy & LabelKey & { event: number }>(
     `SELECT event, reviewer, decision, item, rater, role

@@ -1,10 +1,13 @@
 import type { Connection } from '../sqlite/connection.ts';
 
-/** A condition on `reopenings`: no decision that was made since is in force. */
+/** A condition on `reopenings`: no decision made since the reopening is in force. */
 export const IS_STILL_OPEN = `NOT EXISTS (SELECT 1 FROM label_states
   WHERE label_states.item = reopenings.item AND role = 'adjudication' AND undo_event > after_event)`;
 
-/** Events made in the window are never deleted, so no later one can take a lower key. */
+/**
+ * Records the last event's key. Events made in the window are never deleted, so later ones have
+ * higher keys.
+ */
 export function storeReopening(db: Connection, item: number, reviewer: string, reason: string) {
   db.run(
     `INSERT INTO reopenings (item, reviewer, reason, after_event, recorded_at)

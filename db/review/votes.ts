@@ -6,7 +6,7 @@ import { IS_COUNTED } from '../labels/labels.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { IS_STILL_OPEN } from './reopenings.ts';
 
-/** A rater gives the same answers again and again, so each distinct stance comes once. */
+/** Many items have the same answers, so each distinct set is returned once, with its items. */
 export function listRaterAnswers(
   db: Connection,
   items?: number[],
@@ -52,7 +52,7 @@ export function listMarks(db: Connection, items?: number[]): [item: number, mark
   );
 }
 
-/** The keys of the newest rows, from which a cache reads on. */
+/** The keys of the newest rows that a cache has read, so that it can read only later ones. */
 export interface ReviewCursor {
   event: number;
   reopening: number;
