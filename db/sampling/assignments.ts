@@ -1,7 +1,9 @@
 import type { Assignment } from '../../core/sampling/turns.ts';
 import type { Connection } from '../sqlite/connection.ts';
 
-/** Adds to the end of the rater's part, in this order, and sends them there when they next label. */
+/**
+ * Appends turns to the rater's part of a plan, and makes the plan the queue that they label next.
+ */
 export function assign(db: Connection, queue: string, rater: string, turns: Assignment[]): void {
   const last = db.get<{ position: number | null }>(
     'SELECT max(position) AS position FROM assignments WHERE queue = ? AND rater = ?',
@@ -22,7 +24,9 @@ export function assign(db: Connection, queue: string, rater: string, turns: Assi
   );
 }
 
-/** By item, the raters who have rated it or are to. None of them may be given it again. */
+/**
+ * By item, the raters who have rated it or are assigned to it. None of them may be given it again.
+ */
 export function listTakers(db: Connection, raters: string[]): Map<number, string[]> {
   const rows = db.tuples<[number, string]>(
     `SELECT item, rater FROM assignments WHERE rater IN (SELECT value FROM json_each(:raters))
@@ -49,7 +53,7 @@ export interface AssignedTurn extends Assignment {
   isMember: boolean;
 }
 
-/** Two labels that differ need a choice in Review, and no third from another rater. */
+/** A conflict counts as labelled: it needs a choice in Review, not another rater. */
 const HAS_LABEL = `coalesce(state IN ('labelled', 'conflict') AND NOT outdated, 0)`;
 
 /** The turns that have no label in force: those of one rater, or on one item. */
@@ -70,7 +74,9 @@ export function listUnfinished(
     .map((turn) => ({ ...turn, isMember: turn.isMember === 1 }));
 }
 
-/** Any draft stays. A rater who is looking at the item is served their next. */
+/**
+ * Removes one assignment, and keeps any draft. A rater who has the item open is served their next.
+ */
 export function withdraw(db: Connection, { queue, rater, item, role }: AssignedTurn): void {
   const turn = 'queue = :queue AND rater = :rater AND item = :item AND role = :role';
   db.run(`DELETE FROM assignments WHERE ${turn}`, { queue, rater, item, role });
@@ -85,7 +91,7 @@ export function listLeavers(db: Connection): string[] {
   return db.tuples<[string]>('SELECT rater FROM leavers').flat();
 }
 
-/** Who is to rate each of a plan's own items. */
+/** The raters of each item that the plan selected. */
 export function listTeams(db: Connection, queue: string): string[][] {
   return db
     .tuples<[string]>(

@@ -9,9 +9,12 @@ import { currentRubric, listQuestions, pinContent, unpinContent } from '../rubri
 import type { Connection } from '../sqlite/connection.ts';
 
 interface GoldOrigin {
-  /** Labels up to this event were there when it became gold, and may have shaped its answers. */
+  /**
+   * The key of the last label event when the item became gold. Earlier labels may have shaped its
+   * answers.
+   */
   lastEvent: number;
-  /** The rater whose own label it was made from. */
+  /** The rater whose own label the gold item was made from. */
   author: string | null;
 }
 
@@ -19,11 +22,14 @@ export interface GoldItem extends GoldOrigin {
   key: number;
   id: string;
   use: GoldUse;
-  /** The known answers. Its note explains them. */
+  /** The known answers, with a note that explains them. */
   content: LabelContent;
 }
 
-/** Decisions are read and never copied in, so that undoing one brings the earlier answers back. */
+/**
+ * Applies later adjudications on reading and never stores them, so that undoing one restores the
+ * earlier answers.
+ */
 function withDecisions(db: Connection, { key, lastEvent, content }: GoldItem): LabelContent {
   const decisions = listLabelKeys(db, key)
     .filter(({ role }) => role === 'adjudication')
@@ -37,7 +43,9 @@ function withDecisions(db: Connection, { key, lastEvent, content }: GoldItem): L
   return overruled(content, talliesOf(decisions, currentRubric(db).questions), listQuestions(db));
 }
 
-/** All of it, or that among `items`. In the order of their ids, which is the same everywhere. */
+/**
+ * All gold items, or those among `items`, ordered by id so that every machine gives the same order.
+ */
 export function listGold(db: Connection, items?: number[]): GoldItem[] {
   return db
     .all<Omit<GoldItem, 'content'> & { content: string }>(
@@ -54,7 +62,10 @@ export function readPracticeAnswer(db: Connection, item: number): LabelContent |
   return listGold(db, [item]).find(({ use }) => use === 'practice')?.content;
 }
 
-/** Trajectories that this rater, or anyone, has labelled: the first by id, so a random few. */
+/**
+ * Trajectories that this rater, or anyone, has labelled. Ids are hashes, so the first by id are a
+ * random few.
+ */
 export function listGoldSources(
   db: Connection,
   { rater, ids, limit }: { rater: string | null; ids: string[] | null; limit: number },
@@ -69,7 +80,7 @@ export function listGoldSources(
   );
 }
 
-/** With no `lastEvent`, every label so far is taken to have shaped it. */
+/** With no `lastEvent`, every label so far is taken to have shaped the gold answers. */
 export function storeGold(
   db: Connection,
   item: number,
