@@ -2,7 +2,7 @@ import { IS_COUNTED } from '../labels/labels.ts';
 import { countPacketsOut } from '../packets/transfers.ts';
 import type { Connection } from '../sqlite/connection.ts';
 
-/** The tables that hold answers, with the column and path of each one's list. */
+/** The tables that hold answers, each with the column and JSON path of its list of answers. */
 const ANSWERS = [
   ['label_events', `content, '$.answers'`],
   ['verdicts', 'answers'],
@@ -10,7 +10,9 @@ const ANSWERS = [
   ['gold', `content, '$.answers'`],
 ] as const;
 
-/** A packet or a saved judge may yet bring answers to the rubric as it was. */
+/**
+ * A packet or a saved judge counts too, since either may still bring answers to the present rubric.
+ */
 export function hasLabelingBegun(db: Connection): boolean {
   const hasRows = (table: string) => db.get(`SELECT 1 FROM ${table} LIMIT 1`) !== undefined;
   return (
@@ -46,7 +48,7 @@ export function countAnswers(db: Connection): Map<string, number> {
   );
 }
 
-/** The labels that wait for an answer which the rubric has come to ask. */
+/** Counts the labels that a change of rubric has made out of date. */
 export function countWaiting(db: Connection) {
   const waiting = `label_states WHERE outdated AND role = 'rating'`;
   return {
@@ -58,7 +60,9 @@ export function countWaiting(db: Connection) {
   };
 }
 
-/** A long queue would not come round to the labels that wait again until all the rest was done. */
+/**
+ * Restarts the queue for raters with outdated labels, who would otherwise reach those labels last.
+ */
 export function rewindPositions(db: Connection): void {
   db.run(
     'UPDATE queue_positions SET cursor = 0 WHERE rater IN (SELECT rater FROM label_states WHERE outdated)',
