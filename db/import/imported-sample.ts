@@ -1,4 +1,7 @@
-/** The weights that came with a labels export, kept as a stratified queue that nobody labels in. */
+/**
+ * The sampling weights that came with an exported labels file, stored as a stratified queue that
+ * nobody labels in.
+ */
 import type { ImportedLabel } from '../../core/import/entries.ts';
 import { IMPORTED_SAMPLE } from '../../core/model/study.ts';
 import type { ItemRef } from '../items/items.ts';
@@ -7,7 +10,10 @@ import type { Connection } from '../sqlite/connection.ts';
 
 const QUEUE = { id: IMPORTED_SAMPLE, name: 'Imported sample', reason: 'stratified' } as const;
 
-/** A later export's weight replaces an earlier one, since it allows for the labels made since. */
+/**
+ * A later export's weight replaces an earlier export's, since it accounts for the labels made
+ * since.
+ */
 export function weighItem(
   db: Connection,
   item: ItemRef,
@@ -18,7 +24,9 @@ export function weighItem(
   enqueue(db, QUEUE, item, 1 / Math.max(1, weight), { stratum });
 }
 
-/** For a rated item that joins its transcript. */
+/**
+ * Moves a weight from an item with no transcript to the trajectory that the item turns out to be.
+ */
 export function carryWeight(db: Connection, from: ItemRef, to: ItemRef): void {
   const row = db.get<{ probability: number; stratum: string | null }>(
     'SELECT probability, stratum FROM queue_items WHERE item = ? AND queue = ?',

@@ -22,7 +22,7 @@ function countAll(db: Connection): Losses {
   };
 }
 
-/** Removes the import and takes that back, so that what it names cannot differ from what goes. */
+/** Removes the import and rolls back, so that the preview cannot differ from a real removal. */
 export function previewRemoval(db: Connection, key: number): RemovalPreview {
   return withRollback(db, () => {
     const losses = countAll(db);
