@@ -20,15 +20,18 @@ import { checkedLabel } from './checked-label.ts';
 import type { RaterQueue } from './rater-queue.ts';
 import { viewToken } from './view-token.ts';
 
-/** An item, and the role in which the rater has it before them. */
+/** An item, and the role in which the rater is labeling it. */
 export interface OnItem {
   item: ItemRef;
   labelKey: LabelKey;
-  /** From the queue position that the window was showing. */
+  /** The `viewToken` of what the window was showing. */
   view?: string | undefined;
 }
 
-/** The service says what had been shown; the window is never trusted to. */
+/**
+ * Appends an event. What the rater had been shown comes from the study's records, never from the
+ * window.
+ */
 function act(
   raterQueue: RaterQueue,
   { item, labelKey }: OnItem,
@@ -84,7 +87,7 @@ export function submit(
   if (!hasNews && !isRevision) raterQueue.moveOn(before.state === 'skipped');
 }
 
-/** All of a label but its answers, to tell whether any of that has changed. */
+/** A key for a label's note, flag and evidence, to tell whether any of them has changed. */
 function remarksIn({ note, flagged, evidence }: LabelContent): string {
   return canonicalJson([note, flagged, evidence]);
 }
@@ -103,7 +106,7 @@ export function skip(raterQueue: RaterQueue, on: OnItem): void {
   if (state === 'open' || (state === 'skipped' && remarksIn(remarks) !== remarksIn(before))) {
     act(raterQueue, on, { ...remarks, action: 'skip' });
   } else {
-    // A skip never replaces a label. One that is asked again keeps its answers and its rubric.
+    // A skip never replaces a label. An outdated label keeps its answers and its rubric.
     if (label && askAgain.length > 0 && remarksIn(remarks) !== remarksIn(before)) {
       act(raterQueue, on, {
         ...remarks,
@@ -136,7 +139,7 @@ export function voidAsSlip(raterQueue: RaterQueue, on: OnItem, reason: string): 
   act(raterQueue, on, { action: 'void', note: reason });
 }
 
-/** Without `on`, wherever the rater acted last. */
+/** Without `on`, undoes the rater's latest action on any item. */
 export function undo(raterQueue: RaterQueue, on?: OnItem): void {
   const { db, rater } = raterQueue.viewer;
   const labelKey = on?.labelKey ?? latestUndoable(db, rater);

@@ -12,7 +12,7 @@ function refuse(reason: string): never {
   throw new ConcordError('invalid-request', `The label was not saved: ${reason}.`);
 }
 
-/** Answers given under another rubric are not on screen, and an edit must not drop them. */
+/** Keeps earlier answers to questions that are not on screen, such as those of another rubric. */
 function checkedAnswers(
   db: Connection,
   item: ItemRef,
@@ -35,7 +35,10 @@ function checkedAnswers(
   return answers;
 }
 
-/** The label as it should be stored, given the answers that it replaces. Throws if it is faulty. */
+/**
+ * The label as it should be stored, given the answers that it replaces. Throws if the label is
+ * invalid.
+ */
 export function checkedLabel(
   db: Connection,
   item: ItemRef,

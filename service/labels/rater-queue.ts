@@ -49,7 +49,8 @@ export class RaterQueue {
     const queue = queues.find((known) => known.id === id);
     if (!queue) throw new ConcordError('not-found', `${rater} has no queue to label here.`);
     const item = key === null ? undefined : itemByKey(this.db, key);
-    // The end comes only once every plan is through, so it accounts for the skips in all of them.
+    // A rater reaches the end only after every plan, so the end counts the skips in all of their
+    // plans.
     const counted = key === null ? this.queuesInTurn() : [id];
     return {
       queue: { ...queue, ...this.progressIn(counted) },
@@ -79,7 +80,10 @@ export class RaterQueue {
     } else throw new ConcordError('not-found', `The study has no queue "${to.queue}".`);
   }
 
-  /** Serves what waits. Failing that, a rater who is going over their skips carries on with those. */
+  /**
+   * Serves the next open item. If there is none, a rater who is revisiting skips gets the next
+   * skip.
+   */
   moveOn(wasSkipped = this.isOnEarlierSkip()): void {
     const { queue, cursor, item, role } = this.position;
     const atCursor = wasSkipped ? nextInQueue(this.db, this.position, ['skipped']) : undefined;
@@ -91,7 +95,9 @@ export class RaterQueue {
     this.serveSkipped(queues.slice(queues.indexOf(queue)), from);
   }
 
-  /** An item that still waits, and cannot be skipped, comes round again after the rest. */
+  /**
+   * Moves past an item that is still open but cannot be skipped. It is served again after the rest.
+   */
   passOver(item: ItemRef): void {
     const due = nextInQueue(this.db, this.position, WAITING);
     if (due?.item === item.key) this.position = { ...this.position, cursor: due.position + 1 };
@@ -102,20 +108,27 @@ export class RaterQueue {
     if (!this.isAt(labelKey)) this.moveTo({ item, role, via: this.queueOf(labelKey) });
   }
 
-  /** The window is never told that an item is a repeat, so its view or the queue position gives the role. */
+  /**
+   * The window is never told that an item is a repeat, so the role comes from the view token or the
+   * position.
+   */
   labelKeyOf({ key }: ItemRef, view?: string): LabelKey {
     const { rater, item, role } = this.position;
     const viewed = view === undefined ? undefined : roleInToken(key, view);
     return { item: key, rater, role: viewed ?? (key === item ? role : 'rating') };
   }
 
-  /** How the rater came to an item: by the queue that first brought it, or by their own choice. */
+  /**
+   * The queue that a label counts for: the one that first served the item, or else the hand-picked
+   * queue.
+   */
   queueOf(labelKey: LabelKey): string {
-    // A skip can outlive its queue, since only labels keep one from being removed.
+    // A skip's queue may be gone, since only labels prevent a queue's removal.
     const earlier = readEvents(this.db, labelKey).find(
       ({ action, queue }) => queue !== null && (action === 'label' || hasQueue(this.db, queue)),
     )?.queue;
-    // Another queue that serves a label again, as after a change of rubric, did not select it.
+    // A queue that serves a labelled item again, as after a change of rubric, did not select the
+    // item.
     if (this.isAt(labelKey)) {
       const isLabelled = readLabelState(this.db, labelKey).state === 'labelled';
       return (isLabelled ? earlier : undefined) ?? this.position.via;
@@ -156,7 +169,7 @@ export class RaterQueue {
     return readEvents(this.db, { item, rater, role }).some(({ action }) => action === 'skip');
   }
 
-  /** A rater who has finished one plan goes on to any other that they have a part in. */
+  /** A rater who has finished one plan goes on to the other plans that they have a part in. */
   private queuesInTurn(): string[] {
     const { rater, queue } = this.position;
     const plans = offeredQueues(this.db, rater).flatMap(({ id, planned }) => (planned ? id : []));
@@ -177,7 +190,10 @@ export class RaterQueue {
     this.take(next);
   }
 
-  /** One pass, starting at `from` in the first queue, so that skipping them all again has an end. */
+  /**
+   * Makes one pass, starting at `from` in the first queue, so that skipping everything again does
+   * not loop.
+   */
   private serveSkipped(queues: string[], from: number): void {
     for (const [index, queue] of queues.entries()) {
       const cursor = index === 0 ? from : 0;

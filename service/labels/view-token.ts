@@ -8,7 +8,7 @@ function turnOf(item: number, role: Role): string {
   return contentId(`${item} ${role}`);
 }
 
-/** Says in which role an item was served, and what the rater had done to it by then. */
+/** Identifies the role in which an item was served, and the rater's events on it at that moment. */
 export function viewToken(db: Connection, labelKey: LabelKey): string {
   const { heads } = readLabelState(db, labelKey);
   return `${turnOf(labelKey.item, labelKey.role)}.${contentId(heads.join())}`;
