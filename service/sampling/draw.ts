@@ -7,7 +7,10 @@ function ticketOf(text: string): number {
   return Number.parseInt(contentId(text).slice(0, 13), 16);
 }
 
-/** The lowest hashes of seed and id: the same sample on any machine, in any order of the list. */
+/**
+ * Takes the items with the lowest hash of seed and id, so the sample is the same on any machine and
+ * in any order.
+ */
 export function draw<Item extends { id: string }>(
   items: Item[],
   size: number,

@@ -46,7 +46,7 @@ export function requireGold(db: Connection, id: string): GoldItem {
   return gold;
 }
 
-/** A plan's own members stay assigned, since they were drawn whether or not they were gold. */
+/** Items that a plan drew stay assigned, since they were drawn whether or not they were gold. */
 export function retireGold(db: Connection, { key }: GoldItem): void {
   for (const turn of listUnfinished(db, { item: key })) if (!turn.isMember) withdraw(db, turn);
   removeGold(db, key);

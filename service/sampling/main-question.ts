@@ -9,7 +9,10 @@ export function mainQuestion(db: Connection): Question {
   return question;
 }
 
-/** Its definite answers: one at most, unless the question is asked of each step. */
+/**
+ * The answers to a question, without "cannot tell". There are several only for a question about
+ * each step.
+ */
 export function answersTo<Given extends { question: string; value: unknown }>(
   { id }: Question,
   { answers }: { answers: Given[] },

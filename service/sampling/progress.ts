@@ -39,7 +39,10 @@ function matchesOf(pairs: Pair[]): MatchCounts {
   };
 }
 
-/** Neither an answer that helped to make the gold, nor one given with it in sight, is marked. */
+/**
+ * Scores a rater on gold. Answers that helped to make the gold, or were given after seeing it, are
+ * left out.
+ */
 function accuracyOf(db: Connection, rater: string, gold: GoldItem[]): MatchCounts {
   const question = mainQuestion(db);
   return matchesOf(
@@ -74,7 +77,7 @@ function consistencyOf(db: Connection, rater: string): RaterProgress['repeats'] 
   };
 }
 
-/** The median, since one item that was left open over lunch would spoil a mean. */
+/** Uses the median, since one item that was left open over lunch would spoil a mean. */
 function paceOf(times: number[]): RaterProgress['pace'] {
   if (times.length === 0) return null;
   const sorted = Float64Array.from(times).sort();
@@ -86,7 +89,7 @@ function paceOf(times: number[]): RaterProgress['pace'] {
   };
 }
 
-/** Counts only. It names no trajectory and gives no answer, so that it can sway nobody. */
+/** Returns only counts, with no trajectory or answer, so that it cannot sway a blind rater. */
 export function readProgress(db: Connection, asker: string | undefined): RaterProgress[] {
   const planned = listPlannedRaters(db);
   const withPackets = listTransfers(db).map(({ rater }) => rater);

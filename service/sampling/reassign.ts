@@ -20,7 +20,9 @@ import { Roster } from './roster.ts';
 
 const NO_EXTRAS = { practice: 0, checks: 0, repeats: 0 };
 
-/** Returns who got each of the leaver's ratings, with null for those that nobody could take. */
+/**
+ * Reassigns the leaver's turns. Returns each one's new rater, or null where nobody could take it.
+ */
 function handOver(
   db: Connection,
   { id, design }: StoredPlan,

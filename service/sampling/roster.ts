@@ -11,14 +11,20 @@ import type { Connection } from '../../db/sqlite/connection.ts';
 import { draw, randomFrom } from './draw.ts';
 import { answersTo, mainQuestion } from './main-question.ts';
 
-/** The items whose answers raters are shown, so that no rating of one would be blind. */
+/**
+ * The rubric's examples and the practice items. Raters are shown their answers, so no rating of
+ * them is blind.
+ */
 function listTaught(db: Connection): Set<number> {
   const examples = exampleItems(currentRubric(db)).flatMap((id) => findItem(db, id) ?? []);
   const practice = listGold(db).filter(({ use }) => use === 'practice');
   return new Set([...examples, ...practice].map(({ key }) => key));
 }
 
-/** A name that differs only by case is far likelier a slip than another person. */
+/**
+ * A name that differs from a known one only by case is more likely a typing slip than another
+ * person.
+ */
 function checkedNames(db: Connection, names: string[]): string[] {
   const known = listKnownRaters(db);
   names.forEach((name, index) => {
@@ -37,7 +43,10 @@ function checkedNames(db: Connection, names: string[]): string[] {
   return names.toSorted(compareNames);
 }
 
-/** The raters who are to be given work, numbered by name, and what each of them has already. */
+/**
+ * The raters who are to be given work, numbered in order of name, and the items that each already
+ * has.
+ */
 export class Roster {
   readonly names: string[];
   readonly taught: Set<number>;
@@ -56,7 +65,7 @@ export class Roster {
       .filter(({ use, key }) => use === 'practice' || !this.taught.has(key));
   }
 
-  /** Those who have not rated the item, and are not due to. */
+  /** The raters who have not rated the item and are not assigned to it. */
   freeFor(item: number): number[] {
     if (!this.takers.has(item)) return this.everyone;
     return this.everyone.filter((rater) => !this.has(this.names[rater] ?? '', item));
@@ -70,7 +79,9 @@ export class Roster {
     return this.gold.filter((each) => each.use === use).length;
   }
 
-  /** A rater's ratings in an order of their own, with the gold that they have not met, and repeats. */
+  /**
+   * A rater's turns: their ratings, shuffled, with repeats and with gold that they have not seen.
+   */
   turnsFor(
     rater: string,
     ratings: number[],
@@ -88,7 +99,7 @@ export class Roster {
       ).map(({ key }) => key);
     const part = { ratings, practice: some('practice', practice), checks: some('hidden', checks) };
     const turns = orderTurns({ ...part, repeats }, randomFrom(`${seed}:${rater}`));
-    // A rater has one second look at an item, so one that they had before is not repeated.
+    // A rater repeats an item at most once, so an item that they already had is not repeated.
     return turns.filter(({ item, role }) => role !== 'repeat' || !this.has(rater, item));
   }
 
