@@ -22,7 +22,10 @@ import {
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { changesIn, installRubric, numberMeanings } from '../study/adopt-rubric.ts';
 
-/** Answers given since that version may not fit it, as to an option that was added later. */
+/**
+ * Brings an old version back. Answers given since may not fit it, such as those with a newer
+ * option.
+ */
 function restored(db: Connection, old: Rubric) {
   const [meanings, known] = [readMeanings(db), listQuestions(db)];
   const latest = old.questions.map((question) => {
@@ -60,7 +63,7 @@ function proposed(db: Connection, proposal: Proposal) {
   return restored(db, old);
 }
 
-/** Saves the proposal, and says what came of it. Use it inside a write. */
+/** Saves the proposed rubric, and returns what changed. Use it inside a write. */
 export function revise(db: Connection, proposal: Proposal): Revision {
   const before = currentRubric(db);
   const { changes, rubric } = proposed(db, proposal);
