@@ -35,7 +35,7 @@ export async function readHead(content: Content, length: number): Promise<Buffer
 const FREE_BYTES = 2e9;
 const MAX_RATIO = 500;
 
-/** Real logs shrink by far less than this; a file that was built to exhaust a machine, by more. */
+/** Refuses a decompression bomb. Real logs compress far less than this limit. */
 export function checkExpansion(packed: number, unpacked: number): void {
   if (unpacked > Math.max(FREE_BYTES, packed * MAX_RATIO)) {
     throw new Error(

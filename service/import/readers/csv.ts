@@ -72,7 +72,7 @@ function splitLine(bytes: Buffer): [line: Buffer, rest: Buffer] {
   return [bytes.subarray(0, end), bytes.subarray(end + ending.length)];
 }
 
-/** Takes `5" disk` as it stands, and allows spaces round a quoted value. */
+/** Accepts a stray quote, as in `5" disk`, and spaces around a quoted value. */
 function readLoosely(line: Buffer, delimiter: string): string[] | undefined {
   for (const leniency of [{ trim: true }, { relax_quotes: true }]) {
     try {

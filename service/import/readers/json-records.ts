@@ -14,7 +14,7 @@ import { readFault } from './walk.ts';
 /** In characters. Half of the longest string that JavaScript can hold. */
 export const MAX_RECORD = 250_000_000;
 
-/** An object that is longer than this streams, if it wraps a list of trajectories. */
+/** An object longer than this is streamed, if it wraps a list of trajectories. */
 const MAX_WHOLE_WRAPPER = 16_000_000;
 const MAX_WRAPPER_GUESSES = 20;
 
@@ -112,7 +112,10 @@ interface Wrapper {
   members: JsonObject;
 }
 
-/** Reads an object whole or, if it is too long or too damaged for that, moves into its list. */
+/**
+ * Reads an object whole. If it is too long or too damaged for that, moves the window into its list
+ * of records.
+ */
 async function openObject(
   window: TextWindow,
   maxRecord: number,
@@ -126,7 +129,7 @@ async function openObject(
     let guesses = 0;
     for (const { 0: opening, 1: list = '', index } of text.matchAll(/"(\w{1,40})"\s*:\s*\[/g)) {
       if (!lists.includes(list)) continue;
-      // Only where the list is the object's own member do these two marks complete it.
+      // Adding `]}` gives valid JSON only if the list is a direct member of the object.
       const members = parseJson(`${text.slice(0, index + opening.length)}]}`);
       if (isJsonObject(members) && formatOf(members, formats)?.list === list) {
         window.moveTo(window.position + index + opening.length);
@@ -138,7 +141,7 @@ async function openObject(
   return undefined;
 }
 
-/** The members after a wrapper's list are read as an object of their own, and left. */
+/** Skips the members that follow a wrapper's list, by reading them as an object of their own. */
 async function* passWrapperEnd(window: TextWindow, limit: number): AsyncGenerator<JsonRecord> {
   window.prepend('{"":0');
   const scan = await scanRecord(window, limit);
@@ -147,7 +150,9 @@ async function* passWrapperEnd(window: TextWindow, limit: number): AsyncGenerato
   await window.seek(/\n\{/g);
 }
 
-/** Tells a list of records from an array that is itself one, as in a file of conversations. */
+/**
+ * Whether an array is a list of records, rather than one record such as a conversation's messages.
+ */
 async function isList(window: TextWindow): Promise<boolean> {
   const opening = /\[\s*/y;
   opening.lastIndex = window.position;
@@ -168,7 +173,10 @@ function startOf({ text, position, indent }: TextWindow): Start {
   return { indent, head: text.slice(position, position + 600) };
 }
 
-/** A faulty record's brackets cannot be trusted, so the next is found by beginning like `model`. */
+/**
+ * Skips a malformed record. Its brackets cannot be trusted, so this looks for a start that
+ * resembles `model`.
+ */
 async function passFaulty(
   window: TextWindow,
   scan: Scan,
@@ -189,7 +197,10 @@ async function passFaulty(
 const SCALAR = String.raw`(?:"[^"]{0,500}"|[\w.+-]+)`;
 const FIRST_KEYS = new RegExp(String.raw`^\{\s*("\w+")(?:\s*:\s*${SCALAR}\s*,\s*("\w+"))?`);
 
-/** A pattern for objects that begin with the same keys. One key would also match nested ids. */
+/**
+ * A pattern for objects that begin with the same two keys. One key alone would also match nested
+ * objects.
+ */
 function openingOf(json: string): string {
   const [, first, second] = FIRST_KEYS.exec(json) ?? [];
   if (!first) return json.startsWith('[') ? String.raw`\[` : String.raw`\{`;

@@ -25,12 +25,17 @@ type Keep = (mediaType: string, bytes: Buffer) => StoredImage;
 
 const sha256 = (data: string | Buffer) => createHash('sha256').update(data).digest('hex');
 
-/** Lends mappers what core lacks, and remembers which files they took. */
+/**
+ * Gives mappers the file access and hashing that `core` lacks, and records which files they read.
+ */
 export class LogSources {
   /** The paths of files that were read as part of some log. */
   readonly used = new Set<string>();
   private readonly run: string | undefined;
-  /** The samples of an archive all ask for its header, which grows with their number. */
+  /**
+   * Cached, because every sample in an archive reads its header, which grows with the number of
+   * samples.
+   */
   private lastJson: { path: string; value: Json } | undefined;
 
   constructor(run: string | undefined) {
@@ -45,7 +50,7 @@ export class LogSources {
       return { hash, mediaType };
     };
     const source: LogSource = {
-      // A zipped folder goes by the folder's name, so that its trajectories keep their ids.
+      // A zipped folder is named like the folder itself, so that its trajectories keep their ids.
       names: resolve(path)
         .split(sep)
         .reverse()
@@ -106,7 +111,9 @@ function textOf(content: Content): string {
   return decodeText(content.slice(0, content.size));
 }
 
-/** Refuses a path from the root, a drive or an address. `..` counts as hidden. */
+/**
+ * Resolves a relative path. Refuses an absolute path, a URL, and hidden names, which include `..`.
+ */
 function routeOf(base: string[] | undefined, path: string): string[] | undefined {
   if (!base || /^(?:\w+:)?[/\\]/.test(path)) return undefined;
   const names = path.split(/[/\\]/).filter((name) => name !== '' && name !== '.');

@@ -23,7 +23,10 @@ function columnIndex(letters: string): number {
   return [...letters].reduce((index, letter) => index * 26 + letter.charCodeAt(0) - 64, 0) - 1;
 }
 
-/** For each sheet of a workbook, in order. The library that reads its cells leaves these out. */
+/**
+ * The merged cells of each sheet, in order. The library that reads the workbook's cells does not
+ * report them.
+ */
 export async function readMerges(workbook: Content): Promise<Merge[][]> {
   const members = await readZip(workbook);
   const textOf = (path: string) => {

@@ -33,41 +33,47 @@ import { readWorkbook } from './xlsx.ts';
 const MAX_TABLE_CHARACTERS = 250_000_000;
 const MAX_TABLE_RECORDS = 5_000_000;
 const MAX_WORKBOOK_BYTES = 50_000_000;
-/** How much of a file may pass unrecognised before the whole is given up. */
+/** How much of a file is tried before the file is reported as unrecognised. */
 const SAMPLE_RECORDS = 200;
 const SAMPLE_CHARACTERS = 200_000;
 const MAX_GLANCED_BYTES = 4_000_000;
 const SHOWN_RECORDS = 5;
 
-/** What tells Concord's own export of trajectories from a ratings table. */
+/** The columns that tell Concord's own export of trajectories from a ratings table. */
 const EXPORTED_COLUMNS = ['run', 'task', 'context', 'steps'];
 
 const JSON_START = /^(?:\{\s*(?:"[^"]|\}|$)|\[\s*(?:[[{\]]|$))/m;
 
 export type OpenedFile =
-  /** `first` were read to recognise it. The caller must finish or close `rest`. */
+  /**
+   * `first` holds the records that were read to recognise the log. The caller must finish or close
+   * `rest`.
+   */
   | {
       kind: 'log';
       format: LogFormat;
       formats: LogFormat[];
       first: JsonRecord[];
       rest: AsyncGenerator<JsonRecord>;
-      /** Only the top of the file was taken. */
+      /** Only the top of the file was read. */
       isPart?: boolean;
     }
   | { kind: 'ratings'; tables: MappedTable[] }
-  /** `sample` is the top of a table whose columns were not understood, `records` its first few. */
+  /**
+   * `sample` is the top of a table whose columns were not understood, and `records` its first few
+   * rows.
+   */
   | { kind: 'unknown'; reason: string; sample?: MappedTable; records: JsonObject[] }
   | { kind: 'damaged'; faults: Fault[] };
 
 interface Opening {
-  /** Hears how far into the file its records have been read. */
+  /** Called with the number of bytes that have been read. */
   onRead?: (bytes: number) => void;
   /** Reads only as much of a table as it takes to recognise it. */
   topOnly?: boolean;
 }
 
-/** Tells from its content what a file holds. */
+/** Recognises what a file holds by its content. */
 export async function openFile(
   file: InputFile,
   options: ImportOptions,
@@ -104,7 +110,10 @@ export async function openFile(
   }
 }
 
-/** The user's mapping comes first, and what it does not fit is read as it would be without one. */
+/**
+ * The user's mapping is tried first. Records that it does not fit are tried on the built-in
+ * formats.
+ */
 function formatsFor({ mapping }: ImportOptions): LogFormat[] {
   return mapping ? [mappedFormat(mapping), ...LOG_FORMATS] : LOG_FORMATS;
 }
@@ -122,7 +131,7 @@ function recordsOf({ header, rows }: InputTable): Located<JsonObject>[] {
   }));
 }
 
-/** The top of a table ends in a row that is cut short. */
+/** If only the top of the table was read, its last row is cut short and is left out. */
 async function* rowsOf(table: InputTable, isTop: boolean): AsyncGenerator<JsonRecord> {
   yield* recordsOf(table).slice(0, isTop ? -1 : undefined);
   if (!isTop) yield* table.faults.map(({ location, reason }) => ({ location, fault: reason }));
@@ -136,7 +145,7 @@ async function headOf(content: Content): Promise<string> {
       if (head.length >= SAMPLE_CHARACTERS) break;
     }
   } catch (error) {
-    // What precedes the damage may be worth reading, and the full read will report it.
+    // The text before the damage may be usable, and the full read will report the damage.
     if (head === '') throw error;
   }
   return head;
@@ -190,7 +199,7 @@ async function openCsv(
   const isExport = EXPORTED_COLUMNS.every((name) => top.header.includes(name));
   const format = isExport ? concord : options.mapping && mappedFormat(options.mapping);
   if (format && top.header.length > 1) {
-    // One long cell can fill the whole of the top, so the header is tried too.
+    // One long cell can fill the whole sample, so the header alone is tried too.
     const blank = Object.fromEntries(top.header.map((name) => [name, name]));
     if ([blank, ...recordsOf(top).map(({ value }) => value)].some(format.matches)) {
       const table = topOnly && file.size > MAX_GLANCED_BYTES ? top : tableOf(await wholeText(file));
@@ -200,7 +209,8 @@ async function openCsv(
   }
   const whole = async () => (topOnly ? top : tableOf(await wholeText(file)));
   if (isRatingsHeader(top.header, options)) return choose([mapTable(await whole(), options)]);
-  // Prose with commas in it splits into columns too, so in a folder the name must say it is a table.
+  // Prose with commas also splits into columns, so a file found in a folder needs a table's
+  // extension.
   return choose(named || /\.[ct]sv(?:\.gz)?$/i.test(path) ? [mapTable(top, options)] : []);
 }
 
@@ -254,7 +264,10 @@ async function openRecords(
   }
 }
 
-/** A JSON file with no readable record may be a log that was cut off, so it is never passed over. */
+/**
+ * A JSON file with no readable record may be a truncated log, so it is reported as damaged, not
+ * skipped.
+ */
 function unrecognised(first: JsonRecord[], sample: MappedTable): OpenedFile {
   const { file, header, faults } = sample.table;
   if (first.length === 0) return unknown('the file holds no records');

@@ -15,14 +15,17 @@ const compressors: Compressors = {
   ZSTD: (bytes, length) => decompress(bytes, new Uint8Array(length)),
 };
 
-/** Each row as a record. One row group is held in memory, and a damaged one costs only itself. */
+/**
+ * Yields each row as a record. One row group is in memory at a time, and a damaged group is skipped
+ * alone.
+ */
 export async function* readParquetRecords(
   content: Content,
   onRead?: (bytes: number) => void,
 ): AsyncGenerator<JsonRecord> {
   const file = {
     byteLength: content.size,
-    // hyparquet leaves an error here unhandled, so a place outside the file gives no bytes instead.
+    // hyparquet does not handle an error thrown here, so a range outside the file gives no bytes.
     slice: (start: number, end = content.size) =>
       new Uint8Array(start >= 0 && start < end ? content.slice(start, end) : []).buffer,
   };
@@ -53,7 +56,10 @@ export async function* readParquetRecords(
   }
 }
 
-/** A struct has every field that any row uses, so below the row a null stands for an absent one. */
+/**
+ * A Parquet struct has every field that any row uses, so a nested null means that the field is
+ * absent.
+ */
 function jsonOf(value: unknown, isRow = false): Json {
   if (typeof value === 'string' || typeof value === 'boolean') return value;
   if (typeof value === 'bigint') {

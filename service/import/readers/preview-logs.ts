@@ -105,7 +105,7 @@ export async function sampleLogs(
       });
     }
   }
-  // A field that turns out to hold scores replaces what its first 0 or 1 had suggested.
+  // A field that looked like yes or no from its first 0 or 1 may have turned out to hold scores.
   const scored = new ImportQuestions(known);
   scores.settle(scored, options);
   return {

@@ -80,13 +80,13 @@ export async function* readEntries(
     yield progress(file.path);
   }
 
-  // Only now is it known which files were part of some log.
+  // Only now is it known which unrecognised files were read as part of a log.
   for (const [path, entries] of refusals) if (!sources.used.has(path)) yield* entries;
 
   const items = tables.reduce((sum, table) => sum + table.items.size, 0);
   let itemsDone = 0;
   for (const entry of ratingsEntries(tables, book, options)) {
-    // Every column has been looked at before the first rating comes.
+    // All columns have been examined by the time that the first rating arrives.
     if (entry.kind === 'questions' || entry.kind === 'ratings') refuseUnclear(book);
     yield entry;
     if (entry.kind === 'ratings' && ++itemsDone % 1000 === 0) {
@@ -105,7 +105,7 @@ export async function* readEntries(
   yield* unusedSettings(recognised, options, book);
 }
 
-/** A first reading of the logs, for the judges' fields alone. Nothing that it finds is stored. */
+/** A first pass over the logs, which only collects the judges' scores and stores nothing. */
 async function* gatherScores(
   files: InputFile[],
   options: ImportOptions,
@@ -126,7 +126,7 @@ async function* gatherScores(
   }
 }
 
-/** A guess at which way a column runs would turn every figure round. */
+/** Guessing whether 1 means safe or unsafe could invert every figure, so the user must say. */
 function refuseUnclear(book: ImportQuestions): void {
   const unclear = book.unclearColumns();
   if (unclear.length > 0) refuse(`${unclear.map(askAbout).join('.\n')}.`);
@@ -159,7 +159,7 @@ function unmatchedNames(
     }));
 }
 
-/** A mistyped column would otherwise be read the default way, against the user's word. */
+/** A setting for a mistyped column would otherwise be silently ignored. */
 function unusedSettings(
   file: string,
   options: ImportOptions,

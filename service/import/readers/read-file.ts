@@ -6,12 +6,15 @@ import type { LogSources } from './log-source.ts';
 import type { OpenedFile } from './open-file.ts';
 import type { InputFile } from './walk.ts';
 
-/** A file whose records make trajectories together is held in memory until its end. */
+/**
+ * The size limit for a file that is held in memory, because several of its records make one
+ * trajectory.
+ */
 const MAX_GATHERED_BYTES = 1_000_000_000;
 
 /**
- * The entries of a log, a batch for each record. A preview ends the file early with `isEnough`,
- * which is asked after each.
+ * Yields a batch of entries for each record of a log. A preview stops early through `isEnough`,
+ * which is called after each record.
  */
 export async function* readLogFile(
   file: InputFile,
@@ -46,7 +49,10 @@ export async function* readLogFile(
   }
 }
 
-/** What to say of a file that gave nothing, unless it turns out to be part of another's log. */
+/**
+ * The entries that report a file which gave nothing. They are dropped if it turns out to be part of
+ * a log.
+ */
 export function refusalsOf(
   { path: file, named }: InputFile,
   opened: Exclude<OpenedFile, { kind: 'ratings' }>,

@@ -34,7 +34,7 @@ export function folderOf(files: Record<string, string | Buffer>): string {
     try {
       rmSync(folder, { recursive: true });
     } catch (error) {
-      // Windows keeps a study that a service made earlier in the test still has open.
+      // Windows cannot delete a study that one of the test's services still has open.
       if (process.platform !== 'win32') throw error;
     }
   });
@@ -82,7 +82,7 @@ export async function read(
 
 interface ZipSettings {
   method?: 0 | 8 | 93;
-  /** What the archive says of each file, where a test needs it to lie. */
+  /** False sizes or checksums for the archive to declare. */
   declared?: { size?: number; checksum?: number };
 }
 

@@ -6,7 +6,7 @@ import { CHUNK_BYTES, type Content, checkExpansion, readHead } from './content.t
 
 const BYTE_ORDER_MARK = /^\uFEFF+/;
 
-/** A file's text in pieces, unzipped and decoded. `onRead` hears how far into the file it is. */
+/** Yields a file's text in pieces, unzipped and decoded. `onRead` gets the number of bytes read. */
 export async function* readText(
   content: Content,
   onRead?: (bytes: number) => void,

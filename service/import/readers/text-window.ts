@@ -1,11 +1,11 @@
-/** The unread part of a stream of text, which knows the line that it has reached. */
+/** The unread part of a stream of text, with its line number. */
 export class TextWindow {
   text = '';
   position = 0;
   line = 1;
   /** The spaces before the position, or null if more than spaces precede it on its line. */
   indent: string | null = '';
-  /** Why the stream ended early. What came before it is still good. */
+  /** Why the stream ended early. The text before that point is still usable. */
   failure: unknown;
   private nextBreak = -1;
   private readonly chunks: AsyncIterator<string>;
@@ -40,7 +40,7 @@ export class TextWindow {
     return true;
   }
 
-  /** Puts text, which holds no line break, before what is unread. */
+  /** Inserts text before the unread part. The text must have no line break. */
   prepend(text: string): void {
     this.text = text + this.text.slice(this.position);
     this.position = 0;

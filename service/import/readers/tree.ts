@@ -4,7 +4,7 @@ import { type Content, diskContent } from './content.ts';
 
 /** An imported folder or archive. A route is the names that lead from its top to something in it. */
 export interface Tree {
-  /** As the user would write it. */
+  /** The path to show to the user. */
   path: string;
   isArchive: boolean;
   list(route: string[]): string[];
@@ -23,7 +23,7 @@ export function diskTree(top: string): Tree {
       const real = realpathSync(join(top, ...route));
       return join(real, sep).startsWith(realTop) ? use(real) : undefined;
     } catch {
-      // What cannot be reached is as good as absent.
+      // A file that cannot be read is treated as absent.
       return undefined;
     }
   }

@@ -8,7 +8,10 @@ import { archiveTree, diskTree, isVisible, type Tree } from './tree.ts';
 import { readZip } from './zip.ts';
 
 const MAX_ARCHIVE_NESTING = 3;
-/** Never opened: closing any handle on an open study would drop this process's locks on it. */
+/**
+ * Study files are never opened: closing any handle on an open study would drop this process's locks
+ * on it.
+ */
 const STUDY_FILE = /\.concord(?:-wal|-shm)?$/i;
 const A_STUDY = 'a study or a packet, which is opened or merged, not imported';
 
@@ -17,10 +20,13 @@ export interface InputFile extends Content {
   path: string;
   /** Given by the user, rather than found in a folder. */
   named: boolean;
-  /** What was imported. For a file that the user named, it is the file's own folder. */
+  /**
+   * The folder or archive that is being imported. For a file that the user named, the file's own
+   * folder.
+   */
   tree: Tree;
   route: string[];
-  /** The archive, where that is one log and this file only a part of it. */
+  /** The archive's path, if the whole archive is one log and this file is only a part of it. */
   log?: string;
 }
 

@@ -20,7 +20,7 @@ export async function readWorkbook(file: Content): Promise<Grid[]> {
   }));
 }
 
-/** A merged cell holds its value in its first row alone, and stands for all of them. */
+/** A merged cell's value is stored only in its first row, so it is copied to the other rows. */
 function fillDown(rows: unknown[][], merges: Merge[]): void {
   for (const { column, top, bottom } of merges) {
     const value = rows[top]?.[column] ?? null;

@@ -10,9 +10,9 @@ const DEFLATE = 8;
 const ZSTANDARD = 93;
 const MAX_MEMBERS = 1_000_000;
 const MAX_HELD_BYTES = 2_000_000_000;
-/** Up to this size, a member is checked before any of it is used. A larger one streams. */
+/** A member up to this size is verified before any of it is used. A larger member is streamed. */
 const CHECKED_FIRST_BYTES = 64 << 20;
-/** A few bytes of Zstandard can stand for a whole block, so it is fed in small pieces. */
+/** A few bytes of Zstandard can expand to a whole block, so the decoder is fed small pieces. */
 const ZSTANDARD_PIECE = 4096;
 
 class ContentReader extends RandomAccessReader {
@@ -35,10 +35,13 @@ class ContentReader extends RandomAccessReader {
 
 type Done = (error: Error | null, bytesRead?: number) => void;
 
-/** An archive's files by name. Of two with one name the later wins, which is how logs are amended. */
+/**
+ * An archive's files by name. Of two files with one name the later wins, which is how logs are
+ * amended.
+ */
 export async function readZip(archive: Content): Promise<Map<string, Content>> {
   const members = new Map<string, Content>();
-  // Readers go through one member at a time, and look at each more than once.
+  // The last member is cached, since readers take one member at a time and read it more than once.
   let held: { entry: Entry; bytes: Buffer } | undefined;
   const reader = new ContentReader(archive);
   const zip = await fromRandomAccessReaderPromise(reader, archive.size, {
@@ -115,7 +118,7 @@ async function* unpackStream(entry: Entry, packed: Packed): AsyncGenerator<Buffe
   }
 }
 
-/** Node's own Zstandard decoder can stop after the first frame without a word. */
+/** Does not use Node's own Zstandard decoder, which can silently stop after the first frame. */
 function* unpackPlain(method: number, packed: Packed): Generator<Buffer> {
   if (method === STORED) return yield* packed(CHUNK_BYTES);
   const blocks: Buffer[] = [];
@@ -130,7 +133,10 @@ function* unpackPlain(method: number, packed: Packed): Generator<Buffer> {
 
 const DAMAGED = 'it is damaged: its bytes do not match the size and checksum in the archive';
 
-/** yauzl checks no checksum, and the limits rest on sizes that an archive merely declares. */
+/**
+ * Verifies a member's size and checksum. yauzl does not, and the size limits rely on what the
+ * archive declares.
+ */
 class MemberCheck {
   private readonly entry: Entry;
   private size = 0;
