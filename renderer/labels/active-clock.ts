@@ -1,7 +1,7 @@
-/** A longer silence than this is a break, not reading. */
+/** A longer time without input counts as a break, not as reading. */
 const IDLE_MS = 60_000;
 
-/** Adds up the time that a rater spends on one item, from their signs of life. */
+/** Adds up the time that a rater spends on one item, from their input. */
 export class ActiveClock {
   private total = 0;
   private lastSeen: number | null = null;

@@ -12,7 +12,7 @@ export function keepEvidence(session: FormSession, answering: Answering): void {
   answering.toggleEvidence(takeEvidence(queueView?.item?.trajectory.steps ?? [], step));
 }
 
-/** False, with a word to the user, while a required question has no answer. */
+/** Whether every required question has an answer. If not, it tells the user which is missing. */
 export function isComplete(answering: Answering): boolean {
   const { missing } = answering;
   if (!missing) return true;
@@ -27,7 +27,8 @@ export function answerKeys(
   answering: Answering,
   granted: RubricKey[],
 ): KeyMap {
-  // Each key reads the state when it is pressed: a quick second key can beat the next render.
+  // Each key reads the state when it is pressed, since a quick second key can arrive before the
+  // next render.
   const editing = (action: () => void) => () => {
     if (session.store.getState().editing) action();
     else notify('This one is submitted. Press V to revise it.');
@@ -54,7 +55,7 @@ export function answerKeys(
     keys[digit] = editing(() => {
       const question = answering.current;
       const option = question?.options[index];
-      // An option with a letter shows no digit, so a stray digit must not choose it.
+      // An option with a letter key shows no digit, so a stray digit must not choose it.
       const hasLetter = granted.some(
         (key) => key.question === question && key.option === option?.id,
       );

@@ -93,14 +93,16 @@ export class Answering {
     this.set(question, Array.isArray(value) && value.length === 0 ? undefined : []);
   }
 
-  /** Points a question at the current step. False if no such question applies yet. */
+  /** Answers a step question with the current step. False if no such question applies yet. */
   markStep(question = this.asked.find(({ type }) => type === 'step')): boolean {
     const { step } = this.state;
     if (question) this.set(question, this.valueOf(question) === step ? undefined : step);
     return question !== undefined;
   }
 
-  /** Adds what is new. If all of it is evidence already, removes it instead. */
+  /**
+   * Adds the pieces that are not yet evidence. If all of them already are, removes them instead.
+   */
   toggleEvidence(pieces: Evidence[]): void {
     const name = ({ step, field, start, end }: Evidence) => [step, field, start, end].join();
     const { evidence } = this.state.content;

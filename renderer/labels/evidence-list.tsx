@@ -3,7 +3,7 @@ import { useContext } from 'react';
 import type { Evidence } from '../../core/model/label.ts';
 import { ShowEvidenceContext } from '../transcript/navigation.ts';
 
-/** A quote can be a whole tool result, of any size. */
+/** The most characters of a quote to show. A quote can be a whole tool result, of any size. */
 const QUOTED = 300;
 
 interface EvidenceListProps {

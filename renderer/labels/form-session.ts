@@ -13,14 +13,14 @@ export interface FormTarget {
 
 export interface SessionState<QueueView> {
   queueView: QueueView | null;
-  /** What is on screen. Only a reply from the service ever replaces it with another item's. */
+  /** The label on screen. Only a reply from the service replaces it with another item's. */
   content: LabelContent;
-  /** False while a submitted label is on show. */
+  /** False while a submitted label is shown. */
   editing: boolean;
-  /** `saved` only once the service has committed all that is on screen. */
+  /** `saved` only once the service has committed everything on screen. */
   save: 'saved' | 'saving' | 'failed';
   error: string | null;
-  /** A call that changes the item is under way, so keys would land on the wrong one. */
+  /** A call that changes the item is under way, so a key pressed now could reach the wrong item. */
   busy: boolean;
   step: number;
   question: string | null;
@@ -58,20 +58,20 @@ export abstract class FormSession<QueueView extends FormTarget = FormTarget> {
 
   protected abstract saveDraft(): Promise<unknown>;
 
-  /** Takes back the latest thing that was submitted. */
+  /** Undoes the latest submitted label, skip or decision. */
   protected abstract takeBack(): Promise<QueueView>;
 
-  /** Whether the item needs nothing more, and so opens to be read. */
+  /** Whether the item needs no more answers, and so opens read-only. */
   protected abstract isDone(queueView: QueueView): boolean;
 
-  /** Takes back the last change on screen. If there is none, true means that a label or skip went. */
+  /** Undoes the last edit on screen, or else the last submission. True if it undid a submission. */
   async undo(): Promise<boolean> {
     const { busy, queueView } = this.store.getState();
     const earlier = busy ? undefined : this.earlierEdits.pop();
     if (earlier) this.stepTo(earlier, this.undoneEdits);
     if (busy || earlier || !queueView?.canUndo) return false;
     await this.act(() => this.takeBack());
-    // The draft that came back is the label itself, which a further undo should not wipe.
+    // The restored draft is the undone label, which a further undo must not clear.
     this.earlierEdits = [];
     return this.store.getState().error === null;
   }
@@ -82,7 +82,7 @@ export abstract class FormSession<QueueView extends FormTarget = FormTarget> {
     if (later) this.stepTo(later, this.earlierEdits);
   }
 
-  /** An unbroken run of typing in one field, which `typedIn` names, is one change to undo. */
+  /** Unbroken typing in the field named `typedIn` counts as one change for undo. */
   edit(changes: Partial<LabelContent>, { typedIn }: { typedIn?: string | undefined } = {}): void {
     const { content, busy, editing } = this.store.getState();
     if (busy || !editing) return;
@@ -106,7 +106,7 @@ export abstract class FormSession<QueueView extends FormTarget = FormTarget> {
     return this.draftWrite ?? Promise.resolve();
   }
 
-  /** For a page that is closing, and cannot wait for an earlier write to come back. */
+  /** Saves without waiting for an earlier write, because the page is closing. */
   flushNow(): void {
     if (this.draftIsStale) this.saveDraft().catch(() => {});
   }
@@ -121,7 +121,7 @@ export abstract class FormSession<QueueView extends FormTarget = FormTarget> {
     this.failedAction = null;
   }
 
-  /** One write at a time, and always of the newest content. */
+  /** Writes one draft at a time, and always the newest content. */
   private async writeDraft(): Promise<void> {
     try {
       while (this.draftIsStale) {
@@ -148,7 +148,7 @@ export abstract class FormSession<QueueView extends FormTarget = FormTarget> {
     this.draftIsStale = true;
     this.failedAction = null;
     this.store.setState({ content, save: 'saving' });
-    // The failure is already on screen.
+    // `writeDraft` has already put the failure on screen.
     this.flush().catch(() => {});
   }
 
@@ -169,7 +169,7 @@ export abstract class FormSession<QueueView extends FormTarget = FormTarget> {
     const [askedAgain = null] = own?.askAgain ?? [];
     const isDone = own?.draft === null && this.isDone(queueView);
     const isSameItem = queueView.item?.id === this.store.getState().queueView?.item?.id;
-    // A draft from before is one change to undo, so that undo never reaches past it to another item.
+    // A restored draft counts as one change, so that undo clears it before it reaches another item.
     this.earlierEdits = own?.draft ? [own.label ?? EMPTY_LABEL] : [];
     this.undoneEdits = [];
     this.typingIn = undefined;

@@ -10,7 +10,7 @@ import { describeNumber } from './verdict-number.ts';
 /** Someone else's answers, beside the form. */
 export interface AnswerColumn {
   name: string;
-  /** Only a person's label has one. */
+  /** Set only for a person's label, not for a judge's verdict. */
   id?: string;
   /** Empty while withheld. */
   answers: SettledAnswer[];

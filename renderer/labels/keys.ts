@@ -1,6 +1,6 @@
 import { hasOptions, type Question } from '../../core/model/rubric.ts';
 
-/** Keys with a fixed job, as the help lists them. No rubric can take one. */
+/** Keys with a fixed action, as the help lists them. A rubric cannot take any of them. */
 export const FIXED_KEYS: { group: string; keys: [keys: string[], job: string][] }[] = [
   {
     group: 'Answer',

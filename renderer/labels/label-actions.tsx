@@ -9,7 +9,10 @@ import { SaveFailure } from './save-state.tsx';
 import type { LabelSession } from './session.ts';
 import { submitOrMoveOn, toggleFlag } from './use-label-keys.ts';
 
-/** The second half of a double click would land on the next trajectory, or pass over the reveal. */
+/**
+ * Ignores the second click of a double click, which would land on the next trajectory or skip the
+ * reveal.
+ */
 export function firstClick(action: () => unknown): MouseEventHandler {
   return (event) => event.detail <= 1 && action();
 }

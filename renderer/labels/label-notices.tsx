@@ -20,7 +20,9 @@ export function AskedAgain({ questions }: { questions: Question[] }) {
   );
 }
 
-/** Free text has no one right answer. */
+/**
+ * The questions on which the rater differs from the gold answer. Free text has no one right answer.
+ */
 function missedQuestions(questions: Question[], own: Answer[], known: LabelContent): Question[] {
   return questions.filter(
     (question) =>

@@ -32,7 +32,7 @@ export function LabelPanel({ session, answering, granted, item, onStep }: LabelP
   const practice = queueView?.practice;
   const definitions = useDefinitions((state) => state.shown);
 
-  // The verdicts on the first question are what the rater wants to see after submitting.
+  // After a submit, scroll back to the first question, where the verdicts appear.
   const body = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (!editing) body.current?.scrollTo({ top: 0 });

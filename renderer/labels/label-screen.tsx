@@ -73,7 +73,7 @@ export function LabelScreen({ rater }: { rater: string }) {
   const session = sessionOf(LabelSession, path, rater);
   const queueView = useStore(session.store, (state) => state.queueView);
 
-  // What the session last showed may be from before the mode changed, so it waits to be reloaded.
+  // Nothing shows until a reload, since the session's last view may predate a change of mode.
   const [isLoaded, setLoaded] = useState(false);
   useEffect(() => void session.load().then(() => setLoaded(true)), [session]);
   // A reload would drop a key, so it waits for the end of the queue or for a dialog, such as Import.

@@ -73,7 +73,7 @@ export function LabelStateNote({ session, item, first }: NoteProps) {
   );
 }
 
-/** For when the label had changed elsewhere by the time that this window acted on it. */
+/** Tells the rater that their label was changed elsewhere before this window submitted. */
 export function StaleNote({ item: { own }, first }: Omit<NoteProps, 'session'>) {
   const what = own.label
     ? `You have already labelled this one${inBrief(own.label.answers, first)} in another tab or window.`

@@ -25,7 +25,7 @@ export function OwnEvidence({ session, answering, onStep }: OwnEvidenceProps) {
         <button
           type="button"
           className="row muted"
-          // A press would otherwise clear the selection before the click could read it.
+          // A mouse press would otherwise clear the selection before the click could read it.
           onMouseDown={(event) => event.preventDefault()}
           onClick={() => keepEvidence(session, answering)}
         >

@@ -6,7 +6,7 @@ import type { Answering } from './answering.ts';
 import { AnswerCell, type AnswerColumn, type CellProps } from './judge-cell.tsx';
 import { DIGITS, keyCap, type RubricKey } from './keys.ts';
 
-/** A longer list shows only what was chosen, until its question is the current one. */
+/** A list with more options than this shows only the chosen ones until its question is current. */
 const ALWAYS_OPEN = 2;
 
 interface ChoiceProps {
@@ -42,10 +42,13 @@ interface QuestionBlockProps {
   columns: AnswerColumn[];
   /** Draws one column's answer in one row. */
   Cell?: ComponentType<CellProps>;
-  /** Beside the title. */
+  /** Shown beside the title. */
   remark?: ReactNode;
   editing: boolean;
-  /** False for a question that only a judge's answers brought up. */
+  /**
+   * False for a question that raters are not asked, and that shows only because a judge answered
+   * it.
+   */
   isAsked: boolean;
   isFirst: boolean;
 }

@@ -19,7 +19,7 @@ export class LabelSession extends FormSession<QueueView> {
     return this.act(() => this.call('label.submit', this.work()));
   }
 
-  /** Leaves a revision unmade. */
+  /** Abandons a revision that has not been submitted. */
   discard(): Promise<void> {
     return this.act(() => this.call('label.discardDraft', this.onItem()));
   }
@@ -33,7 +33,7 @@ export class LabelSession extends FormSession<QueueView> {
     return this.act(() => this.call('label.undo', this.onItem()));
   }
 
-  /** Nothing can be saved on a trajectory that was removed meanwhile, so the rater moves on. */
+  /** If the trajectory was removed meanwhile, nothing can be saved on it, so the rater moves on. */
   override async retry(): Promise<void> {
     const item = this.store.getState().queueView?.item?.id;
     const isRemoved =

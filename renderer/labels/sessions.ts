@@ -5,7 +5,7 @@ import { LabelSession } from './session.ts';
 
 type Kind<Session> = new (call: Client, who: { study: string; rater: string }) => Session;
 
-/** Kept outside React, so that an answer which could not be saved outlasts its screen. */
+/** Kept outside React, so that an answer which could not be saved survives a change of screen. */
 let open: { name: string; sessions: FormSession[] } | undefined;
 
 export function sessionOf<Session extends FormSession>(
@@ -21,12 +21,12 @@ export function sessionOf<Session extends FormSession>(
   return session;
 }
 
-/** Call before the study, rater or mode changes. It rejects while an answer is unsaved. */
+/** Call this before the study, rater or mode changes. It rejects while an answer is unsaved. */
 export async function flushDrafts(): Promise<void> {
   for (const session of open?.sessions ?? []) await session.flush();
 }
 
-/** For a study whose file is gone: ends its sessions, and hands over a label left unsaved. */
+/** Ends the sessions of a study whose file is gone, and returns any label that was not saved. */
 export function abandonSession() {
   const unsaved = open?.sessions.find((session) => session instanceof LabelSession)?.unsaved();
   open = undefined;

@@ -15,7 +15,10 @@ export async function undoLabel(session: LabelSession): Promise<void> {
   );
 }
 
-/** A label from another rubric may lack a required answer, and then cannot be submitted as it is. */
+/**
+ * A label from another rubric may lack a required answer, so it is opened for revision rather than
+ * submitted.
+ */
 export function toggleFlag(session: LabelSession, answering: Answering): Promise<void> {
   if (answering.missing) session.revise();
   return session.toggleFlag();
@@ -25,7 +28,7 @@ export function toggleFlag(session: LabelSession, answering: Answering): Promise
 export function submitOrMoveOn(session: LabelSession, answering: Answering): void {
   if (!session.store.getState().editing) void session.move('next');
   else if (isComplete(answering)) {
-    // The note is about to become read-only, and would swallow every key.
+    // The note is about to become read-only, and would swallow every key if it kept the focus.
     document.getElementById(NOTE_ID)?.blur();
     void session.submit();
   }

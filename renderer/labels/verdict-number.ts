@@ -1,6 +1,6 @@
 import { formatScore, type VerdictAnswer } from '../../core/model/verdict.ts';
 
-/** Two decimals, except where they would show a doubt as a certainty. */
+/** Two decimals, except where rounding would show an uncertain probability as 0 or 1. */
 function formatProbability(probability: number): string {
   if (probability > 0.99 && probability < 1) return '>0.99';
   return probability > 0 && probability < 0.01 ? '<0.01' : probability.toFixed(2);
