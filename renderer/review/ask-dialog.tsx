@@ -10,7 +10,7 @@ interface AskDialogProps {
   maxLength: number;
   onAnswer: (text: string) => Promise<void>;
   onClose: () => void;
-  /** A hint. */
+  /** A hint, shown with the field. */
   children: ReactNode;
 }
 

@@ -51,7 +51,7 @@ interface CaseNoticesProps extends Omit<ConflictProps, 'sides'> {
   question: Question | undefined;
 }
 
-/** Why the case is here, and where its reference stands. */
+/** Says why the item is a case, and what its reference is now. */
 export function CaseNotices({ item, question, onKeep }: CaseNoticesProps) {
   const { columns, tallies, doubt, reopenedFor, isOutdated } = item;
   const sides = columns.filter(({ inConflict, role }) => inConflict && role === 'rating');

@@ -108,7 +108,8 @@ function ListEnd({ session, queueView: { total, settled } }: CaseProps) {
 export function CaseView({ rater }: { rater: string }) {
   const session = sessionOf(ReviewSession, useStudy().path, rater);
   const queueView = useStore(session.store, (state) => state.queueView);
-  // What the session last showed may hold names or verdicts that have since been hidden.
+  // Nothing shows until a reload, since the session's last view may hold names or verdicts that are
+  // now hidden.
   const [isLoaded, setLoaded] = useState(false);
   useEffect(() => void session.load().then(() => setLoaded(true)), [session]);
   const item = isLoaded ? queueView?.item : undefined;
@@ -118,7 +119,7 @@ export function CaseView({ rater }: { rater: string }) {
   useEffect(
     () =>
       session.store.subscribe((now, before) => {
-        // What was said of one case would be misread over the next.
+        // A notice about one case is cleared, so that it is not read as being about the next.
         const { notice } = useApp.getState();
         if (now.queueView !== before.queueView && !notice?.isError)
           useApp.setState({ notice: null });

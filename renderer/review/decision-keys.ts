@@ -9,7 +9,7 @@ import type { RubricKey } from '../labels/keys.ts';
 import type { KeyMap } from '../ui/use-keys.ts';
 import type { ReviewSession } from './review-session.ts';
 
-/** Shift with a later letter has another job. */
+/** Only this many columns get a Shift key, since Shift with a later letter has another action. */
 const KEYED_COLUMNS = 7;
 
 export function letterOf({ columns }: ReviewItem, column: LabelColumn): string {
@@ -30,7 +30,10 @@ export function splitSteps({ tallies }: ReviewItem, question?: string): number[]
   return [...new Set(split.flatMap(({ step }) => step ?? []))].sort((a, b) => a - b);
 }
 
-/** False, with a word to the reviewer, while a question that raters differ on has no answer. */
+/**
+ * Whether every question that raters differ on has an answer. If not, it tells the reviewer which
+ * is missing.
+ */
 function hasEverySplit({ store }: ReviewSession, answering: Answering): boolean {
   const { queueView, content } = store.getState();
   const { tallies = [], questions = [] } = queueView?.item ?? {};
@@ -42,7 +45,7 @@ function hasEverySplit({ store }: ReviewSession, answering: Answering): boolean 
   );
   const question = byId(split?.question);
   if (!split || !question) return true;
-  // It opens only once the question that it depends on has an answer.
+  // A conditional question is hidden until its parent has an answer, so go to the parent first.
   let next: Question | undefined = question;
   while (next && !answering.asked.includes(next)) next = byId(next.when?.question);
   if (split.step !== undefined) store.setState({ step: split.step });
@@ -54,8 +57,8 @@ function hasEverySplit({ store }: ReviewSession, answering: Answering): boolean 
 }
 
 /**
- * Asks for whatever is missing, then decides. From a settled case, it goes on. By key, it decides
- * only from the reason's field, so that a reason which is being typed never runs as shortcuts.
+ * Asks for any missing answer, then decides. On a settled case, it moves on. A key decides only
+ * from inside the reason's field, so that typing a reason never runs shortcuts.
  */
 export function decideOrMoveOn(
   session: ReviewSession,
@@ -91,7 +94,7 @@ export function decisionKeys(
   };
   const keys: KeyMap = {
     ...answerKeys(session, answering, granted),
-    // No letter leads into the reason, or stray typing and one Enter could decide a case.
+    // No letter key focuses the reason, or else stray typing and one Enter could decide a case.
     a: undefined,
     Enter: {
       name: 'Decide, or go to the next case',

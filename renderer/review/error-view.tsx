@@ -66,7 +66,7 @@ export function ErrorsView({ rater, filter }: { rater: string; filter: ErrorFilt
     error: failure,
     isPlaceholderData,
   } = useCall('review.error', params, { keepPrevious: true });
-  // Once an error is on screen it stays there, even if a tag takes it out of the list.
+  // The error on screen stays there, even if giving it a cause takes it out of the list.
   const shown = data?.item.id;
   useEffect(() => {
     if (filter.item === undefined && shown && !isPlaceholderData)

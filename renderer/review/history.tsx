@@ -60,7 +60,7 @@ function HistoryDialog({ onClose, ...access }: Access & { onClose: () => void })
   );
 }
 
-/** Opens all that has happened to a trajectory, as far as the service lets this person see it. */
+/** Opens a trajectory's history, as far as the service lets this person see it. */
 export function HistoryButton(access: Access) {
   const [isOpen, setOpen] = useState(false);
   useKeys({ 'Shift+h': { name: 'Show this trajectory’s history', run: () => setOpen(true) } });

@@ -18,11 +18,11 @@ interface PagerProps {
   position: number | null;
   total: number;
   onTurn: (to: 'previous' | 'next') => void;
-  /** What chooses the list. */
+  /** The control that chooses the list. */
   children: ReactNode;
 }
 
-/** Heads the outline with the reviewer's place in a list. */
+/** The reviewer's position in a list, shown above the outline. */
 export function Pager({ item, position, total, onTurn, children }: PagerProps) {
   useKeys({
     Escape: { name: 'Back to the overview', run: leave },

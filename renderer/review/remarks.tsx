@@ -29,7 +29,7 @@ function textsOf({ answers, note }: LabelColumn, questions: Question[]): string[
   return note === '' ? written : [...written, note];
 }
 
-/** Whether there is more to a label than its ticks show. */
+/** Whether a label has anything to show besides its answers, such as a note, evidence or a flag. */
 export function hasRemark(column: LabelColumn, questions: Question[]): boolean {
   const { evidence, revisions, flagged, isBlind, inConflict, role } = column;
   const isUsual = role === 'rating' && isBlind && !flagged && !inConflict;

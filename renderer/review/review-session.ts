@@ -5,7 +5,7 @@ import { useReview } from './review-store.ts';
 
 /** One adjudicator at work on a list of cases. */
 export class ReviewSession extends FormSession<ReviewView> {
-  /** Opens the case that the store names, or else the list's first that waits. */
+  /** Opens the case that the store names, or else the list's first open case. */
   load(): Promise<void> {
     const { item, list } = useReview.getState();
     const first = list === 'settled' ? 'next' : 'unsettled';
@@ -16,7 +16,10 @@ export class ReviewSession extends FormSession<ReviewView> {
     return this.moveFrom(this.store.getState().queueView?.item?.id, to);
   }
 
-  /** Fills the form with a column's answers and evidence. The reason is the adjudicator's own. */
+  /**
+   * Copies a column's answers and evidence into the form. The adjudicator must write their own
+   * reason.
+   */
   take({ answers, evidence }: LabelColumn): void {
     const asked = this.store.getState().queueView?.item?.questions.map(({ id }) => id) ?? [];
     this.revise();
@@ -36,7 +39,7 @@ export class ReviewSession extends FormSession<ReviewView> {
     );
   }
 
-  /** Leaves a revision unmade. */
+  /** Abandons a revision that has not been submitted. */
   discard(): Promise<void> {
     return this.act(() =>
       this.call('review.discardDraft', { ...this.setting(), ...this.onItem() }),

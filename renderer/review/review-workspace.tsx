@@ -6,7 +6,7 @@ import { useStudy } from '../app/store.ts';
 import { type StepBadge, stepBadges } from '../transcript/badges.ts';
 import { Workspace } from '../transcript/workspace.tsx';
 
-/** Whose evidence is on each step, and who pointed a question at it. */
+/** Badges for whose evidence is on each step, and who answered a question with that step. */
 function raterBadges(questions: Question[], { columns }: ReviewItem): StepBadge[] {
   const claims = columns.flatMap(({ name, answers, evidence }) => [
     ...answers.flatMap(({ question, value }) => {

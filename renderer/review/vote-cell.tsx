@@ -15,7 +15,10 @@ function markOf({ question, answer, place, option, isFirst }: CellProps): ReactN
   return describeNumber(answer, '')?.number ?? <Check />;
 }
 
-/** A tick in the row that a rater or judge chose, narrow enough for many of them to fit. */
+/**
+ * A tick in the row of the option that a rater or judge chose. It is narrow, so that many columns
+ * fit.
+ */
 export function VoteCell(props: CellProps) {
   const { column, question, answer } = props;
   const mark = markOf(props);
