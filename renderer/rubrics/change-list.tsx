@@ -5,7 +5,10 @@ import type { Edit } from '../../core/rubrics/changes.ts';
 import { isTouched } from '../../core/rubrics/compare.ts';
 import { Pill } from '../ui/pill.tsx';
 
-/** Each side is whole, since a rewritten sentence cannot be read with the two woven together. */
+/**
+ * Shows the old and new text separately, since a rewritten sentence is unreadable as an inline
+ * diff.
+ */
 function Sides({ was, is }: Edit) {
   const side = (text: string, other: string, Mark: 'del' | 'ins', name: string) =>
     text !== '' && (

@@ -38,7 +38,10 @@ interface ExampleDialogProps {
   onClose: () => void;
 }
 
-/** It sits outside the label's form, whose styles and disabled state are not its own. */
+/**
+ * Rendered outside the label's form, so that it does not inherit that form's styles or disabled
+ * state.
+ */
 export function ExampleDialog({ option, item, note, onClose }: ExampleDialogProps) {
   const rater = useApp((state) => state.rater) ?? '';
   const { data, error } = useCall('rubric.example', { study: useStudy().path, rater, item });

@@ -4,7 +4,9 @@ import { Button } from '../ui/button.tsx';
 
 interface TextProps {
   name: string;
-  /** Names it for a screen reader only, where the placeholder or its place says enough. */
+  /**
+   * Hides the label from all but screen readers, where the placeholder or the layout says enough.
+   */
   isBare?: boolean;
   isLong?: boolean;
   placeholder?: string;
@@ -45,7 +47,7 @@ interface ArrangeProps {
 }
 
 export function Arrange({ name, index, count, canRemove, onMove, onRemove }: ArrangeProps) {
-  // Rows are known by their place, so the focus has to be sent after the one that moved.
+  // Rows are keyed by position, so the focus has to be moved along with the row.
   const move = (by: 1 | -1) => (button: HTMLElement) => {
     const row = button.closest('fieldset, section');
     const place = by === 1 ? row?.nextElementSibling : row?.previousElementSibling;

@@ -11,11 +11,14 @@ export type Example = NonNullable<Option['examples']>[number];
 
 interface ExampleListProps {
   option: Option;
-  /** What stands beside each example. */
+  /** What to show beside each example. */
   children: (example: Example, index: number) => ReactNode;
 }
 
-/** Showing it tells the rater these trajectories' answers, so mount it only when it is in view. */
+/**
+ * Mounting this records that the rater has seen the examples' answers, so mount it only when it is
+ * in view.
+ */
 export function ExampleList({ option: { name, examples = [] }, children }: ExampleListProps) {
   const rater = useApp((state) => state.rater) ?? '';
   const items = examples.map(({ item }) => item);
@@ -57,7 +60,7 @@ export function ExampleList({ option: { name, examples = [] }, children }: Examp
   );
 }
 
-/** An option's examples for a rater. They show wherever its definition does, once opened. */
+/** An option's examples for a rater, folded under the option's definition. */
 export function OptionExamples({ option }: { option: Option }) {
   const [isOpen, setOpen] = useState(false);
   if (!option.examples?.length) return null;

@@ -9,12 +9,12 @@ import { type Example, ExampleList } from './option-examples.tsx';
 interface OptionFormProps {
   option: Option;
   position: number;
-  /** False if it asks for a key that something else has. */
+  /** False if the option asks for a key that something else already has. */
   hasItsKey: boolean;
   autoFocus: boolean;
   onRename: (name: string) => void;
   onChange: (changes: Partial<Option>, isRemoval?: boolean) => void;
-  /** The buttons that move and remove it. */
+  /** The buttons that move and remove the option. */
   children: ReactNode;
 }
 

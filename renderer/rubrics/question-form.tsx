@@ -22,7 +22,7 @@ const SCOPES = (['trajectory', 'step'] as const).map((id) => [id, SCOPE_NAMES[id
 interface QuestionFormProps {
   questions: Question[];
   question: Question;
-  /** A removal can be undone. */
+  /** `isRemoval` makes the change undoable. */
   onChange: (questions: Question[], isRemoval?: boolean) => void;
 }
 

@@ -5,7 +5,7 @@ const FILE = 'rubric.json';
 
 tieSchema(FILE, rubricFileSchema);
 
-/** Import this lazily, for Monaco's size. */
+/** Import this lazily, because Monaco is large. */
 export function RubricCode(props: Pick<CodeEditorProps, 'text' | 'onChange' | 'goTo'>) {
   return <CodeEditor label="Rubric as JSON" language="json" file={FILE} {...props} />;
 }

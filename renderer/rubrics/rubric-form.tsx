@@ -16,7 +16,7 @@ interface RubricFormProps {
   faults: RubricFault[];
   open: number | null;
   onOpen: (index: number | null) => void;
-  /** A removal can be undone. */
+  /** `isRemoval` makes the change undoable. */
   onChange: (rubric: Rubric, isRemoval?: boolean) => void;
 }
 

@@ -9,7 +9,7 @@ import { QuestionBlock } from '../labels/question-block.tsx';
 import { LabelSession } from '../labels/session.ts';
 import '../labels/label.css';
 
-/** Its drafts go nowhere. */
+/** A session for the preview, which saves nothing. */
 function scratchSession(): LabelSession {
   const nowhere = createClient(async () => ({ ok: true, value: null }));
   const session = new LabelSession(nowhere, { study: '', rater: '' });
@@ -34,7 +34,7 @@ interface RubricPreviewProps {
   open: number | null;
 }
 
-/** The Label screen's own questions, to try out. */
+/** The questions as the Label screen shows them, to try out. */
 export function RubricPreview({ questions, open }: RubricPreviewProps) {
   const [session] = useState(scratchSession);
   const [definitions, setDefinitions] = useState(true);

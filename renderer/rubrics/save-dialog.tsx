@@ -69,7 +69,10 @@ interface SaveDialogProps {
   onClose: () => void;
 }
 
-/** Shows what would change and what it would cost, and asks what only the lead can know. */
+/**
+ * Shows what would change and how much relabeling that causes, and asks which questions have a new
+ * meaning.
+ */
 export function SaveDialog({ title, proposal: given, onSaved, onClose }: SaveDialogProps) {
   const { path: study } = useStudy();
   const [decisions, setDecisions] = useState(new Map<string, Decision>());
