@@ -17,7 +17,10 @@ interface GoldRowProps {
   onRemove: () => void;
 }
 
-/** A double click's second half lands on whatever the first put there, and removal has no undo. */
+/**
+ * Ignores the second click of a double click. It would land on the next row, and removal has no
+ * undo.
+ */
 const onFirstClick = (act: () => void) => (event: MouseEvent) => event.detail <= 1 && act();
 
 function GoldRow({
@@ -64,7 +67,7 @@ export function GoldDialog({ rater, onClose }: { rater: string; onClose: () => v
   const { data, error } = useCall('gold.list', { study, rater, reveal }, { keepPrevious: true });
   const explaining = useMutation({
     mutationFn: (edit: { item: string; note: string }) => call('gold.explain', { study, ...edit }),
-    // One at a time, so that the last keystroke is the one that stays.
+    // Saves run one at a time, so that the last keystroke is the one that stays.
     scope: { id: 'gold' },
   });
   const removing = useMutation({

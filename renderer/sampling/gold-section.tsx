@@ -19,7 +19,7 @@ export function GoldSection() {
   const list = {
     name: 'See gold items…',
     run() {
-      // Which answers may show depends on who is looking.
+      // The list needs a rater's name, since which answers it may show depends on who is looking.
       if (rater === null) showDialog({ name: 'rater' });
       setDialog('list');
     },

@@ -6,7 +6,7 @@ const MOST_SHOWN = 100;
 
 interface StrataTableProps {
   design: Pick<Design, 'by' | 'strata'>;
-  /** With these, each stratum's size can be typed. */
+  /** If given, each stratum's size can be edited. */
   sizes?: PlanRequest['sizes'];
   onSizes?: (sizes: PlanRequest['sizes']) => void;
 }
