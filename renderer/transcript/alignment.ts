@@ -2,7 +2,9 @@ import { diffArrays } from 'diff';
 import type { Step } from '../../core/model/trajectory.ts';
 import { canonicalJson } from '../../core/util/json.ts';
 
-/** Step numbers that stand side by side. A step with no counterpart stands alone. */
+/**
+ * The numbers of two steps that are shown side by side. One is absent if a step has no counterpart.
+ */
 export interface Pair {
   left?: number;
   right?: number;
@@ -33,7 +35,7 @@ function compare(left: Step | undefined, right: Step | undefined): Omit<Pair, 'l
   const names = ASPECTS.filter(
     ([, of]) => canonicalJson(of(left)) !== canonicalJson(of(right)),
   ).map(([name]) => name);
-  // Another tool takes other arguments and gives another result, which goes without saying.
+  // If the tools differ, so will the arguments and results, which need no mention.
   const told = names.includes('tool')
     ? names.filter((name) => !/arguments|result/.test(name))
     : names;
@@ -43,7 +45,7 @@ function compare(left: Step | undefined, right: Step | undefined): Omit<Pair, 'l
   };
 }
 
-/** Steps match by who acts and with which tools, since two runs seldom share their wording. */
+/** Steps are aligned by role and tool names, since two runs seldom share their wording. */
 function shapeOf({ role, toolCalls }: Step): string {
   return [role, ...toolCalls.map(({ name }) => name)].join('\n');
 }

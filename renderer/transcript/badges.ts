@@ -35,7 +35,9 @@ function citationBadges(verdicts: ItemView['verdicts']): StepBadge[] {
 
 type Said = Answer & { by: string; instead?: string };
 
-/** Those who gave a step the same answer share a badge, and the commonest answer comes first. */
+/**
+ * Everyone who gave a step the same answer shares a badge, and the commonest answer comes first.
+ */
 function answerBadges(questions: Question[], tone: StepBadge['tone'], all: Said[]): StepBadge[] {
   const given = all.flatMap(({ question: id, step, value, by, instead }) => {
     const question = questions.find((known) => known.id === id);
@@ -57,7 +59,10 @@ function answerBadges(questions: Question[], tone: StepBadge['tone'], all: Said[
 
 const UNANSWERED = { answered: undefined, failed: 'failed', conflict: 'runs differ' };
 
-/** All that the rater has said about single steps, and what the service sent of others'. */
+/**
+ * Badges for the rater's own answers about single steps, and for others' answers that the service
+ * sent.
+ */
 export function stepBadges(
   questions: Question[],
   own: Answer[],

@@ -13,7 +13,10 @@ import './blocks.css';
 
 const hiddenCounts = new WeakMap<Block, number>();
 
-/** Counted when the step's first block is first drawn, so that opening reads no other step. */
+/**
+ * Counts a step's invisible characters when its first block is drawn, so that opening reads no
+ * other step.
+ */
 function hiddenInStep(blocks: Block[], first: Block): number {
   let count = hiddenCounts.get(first);
   if (count !== undefined) return count;
@@ -50,7 +53,7 @@ function StepPills({ step, block, badges = [] }: BlockViewProps & { step: Step }
 
 interface BlockViewProps {
   block: Block;
-  /** Undefined in the context. */
+  /** Undefined for a block of the context. */
   step?: Step;
   badges?: StepBadge[];
   isCurrent?: boolean;

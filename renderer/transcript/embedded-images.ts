@@ -7,7 +7,7 @@ const SIGNATURES = {
   R0lGOD: 'image/gif',
   UklGR: 'image/webp',
 };
-/** Anything shorter is no burden to read past, and may only look like an image. */
+/** Shorter base64 is easy to read past, and may not be an image at all. */
 const SHORTEST = 400;
 const START = new RegExp(`(?<![A-Za-z\\d+/])(?:${Object.keys(SIGNATURES).join('|')})`, 'g');
 const RUN = /(?:\r?\n)?([A-Za-z0-9+/]*={0,2})/y;
@@ -31,7 +31,7 @@ function endOfBase64(text: string, start: number): number {
   return run.end;
 }
 
-/** Stretches of text that are an image in base64, with or without a `data:` prefix. */
+/** The ranges of text that are an image in base64, with or without a `data:` prefix. */
 export function findEmbeddedImages(text: string): UnitRange[] {
   if (text.length < SHORTEST) return [];
   const found: UnitRange[] = [];

@@ -13,7 +13,8 @@ function EmbeddedImage({ piece, step }: { piece: Piece; step: number }) {
     () => ({ step, image: { dataUrl: dataUrlOf(pieceText(piece)) } }),
     [piece, step],
   );
-  // Words can be dressed up as base64, and must not vanish that way.
+  // Base64 that is not a valid image is shown as text, so that words disguised as an image cannot
+  // vanish.
   const [isBroken, setBroken] = useState(false);
   if (isBroken && piece.end - piece.start <= DRAWN_AT_ONCE)
     return <Passage piece={piece} step={step} />;

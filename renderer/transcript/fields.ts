@@ -2,7 +2,7 @@ import { pointerTo, type UnitRange } from '../../core/model/evidence.ts';
 import { isJsonObject, type Json } from '../../core/util/json.ts';
 import { type LiteralNode, parseLiteralTree } from '../../core/util/literal.ts';
 
-/** A stretch of text on screen, and where in its step it came from. */
+/** A range of text on screen, and where in its step the text came from. */
 export interface Excerpt {
   text: string;
   /** A JSON Pointer into the step. Null for text that is not the log's own. */
@@ -19,9 +19,12 @@ export interface FieldRow {
   /** Null for a heading, whose members follow one level deeper. */
   value: Excerpt | null;
   isText: boolean;
-  /** Gives `markdown`, or the language of the value's code. Asked only of rows that are drawn. */
+  /**
+   * Returns `markdown`, or the language of the value's code. It is called only for rows that are
+   * drawn.
+   */
   syntaxOf?: (row: FieldRow) => string | undefined;
-  /** In a difference of states: what happened to the value, or the short one that it replaced. */
+  /** In a diff of two states: whether the value was added or removed. */
   change?: 'added' | 'removed';
   before?: string;
 }
@@ -70,7 +73,7 @@ function rowsOf(tree: Tree, name: string, depth: number, rows: FieldRow[] = []):
   return rows;
 }
 
-/** With a name, the rows stand under it. */
+/** The rows of a JSON value. With a `name`, they are nested under a heading. */
 export function jsonRows(value: Json, field: string | null, name = ''): FieldRow[] {
   if (typeof value === 'string')
     return [{ depth: 0, name, value: wholeField(value, field), isText: true }];
@@ -79,7 +82,8 @@ export function jsonRows(value: Json, field: string | null, name = ''): FieldRow
 
 /** Text as fields if it holds JSON or a Python literal, and otherwise as it is. */
 export function textRows(text: string, field: string): FieldRow[] {
-  // Some logs put a literal in one more pair of quotes. Blanking them keeps every offset.
+  // Some logs wrap a literal in an extra pair of quotes. Replacing the quotes with spaces keeps
+  // every offset.
   const unquoted = /^"[[{].*[\]}]"$/s.test(text) ? ` ${text.slice(1, -1)} ` : text;
   const node = /^\s*[[{]/.test(unquoted) ? parseLiteralTree(unquoted) : undefined;
   return node ? rowsOf(literalTree(node, field), '', -1) : jsonRows(text, field);

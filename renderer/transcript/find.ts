@@ -5,7 +5,7 @@ import type { Piece } from './pieces.ts';
 
 export interface Pattern {
   regExp: RegExp;
-  /** How far a match can run on from one piece into the next. */
+  /** How far a match can extend from one piece into the next. */
   reach: number;
 }
 
@@ -25,7 +25,10 @@ export function patternOf(terms: string[]): Pattern | null {
     : null;
 }
 
-/** The matches that start in a piece. With `spill`, also one that runs into it from before. */
+/**
+ * The matches that start in a piece. With `spill`, also a match that continues from the piece
+ * before.
+ */
 export function matchesIn(piece: Piece, { regExp, reach }: Pattern, spill = false): FindMatch[] {
   const matches: FindMatch[] = [];
   function scan(text: string, offset: number, limit: number, inName: boolean): void {
@@ -48,7 +51,9 @@ function matchesOf({ pieces }: Block, pattern: Pattern): FindMatch[] {
   return pieces.flatMap((piece) => matchesIn(piece, pattern));
 }
 
-/** Only counts are kept, because one letter can match a million times. */
+/**
+ * The matches in a transcript. Only counts are kept, because one letter can match a million times.
+ */
 export class FindMatches {
   readonly total: number;
   private readonly blocks: Block[];
@@ -62,7 +67,7 @@ export class FindMatches {
     this.total = this.counts.reduce((sum, count) => sum + count, 0);
   }
 
-  /** Counting from 0, in reading order. */
+  /** The match at this index, counting from 0 in reading order. */
   at(index: number): { block: Block; match: FindMatch } | undefined {
     let left = index;
     for (const [place, count] of this.counts.entries()) {

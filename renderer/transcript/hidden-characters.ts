@@ -1,13 +1,13 @@
 interface HiddenRun {
   start: number;
   end: number;
-  /** What to draw in its place. */
+  /** What to draw in place of the hidden characters. */
   label: string;
   count: number;
 }
 
 const INVISIBLE = /[[\p{Default_Ignorable_Code_Point}\p{Cc}\u2028\u2029]--[\t\n\r]]/v;
-/** Matching emoji is slow, so it is tried only where one could have an invisible part. */
+/** Matching emoji is slow, so it is tried only where an emoji could have an invisible part. */
 const COMPOUND_EMOJI =
   /(?=\p{Emoji}[\p{Default_Ignorable_Code_Point}\p{Emoji_Modifier}])\p{RGI_Emoji}/v;
 /** A whole emoji is matched first, since its joiners and selectors are part of what is drawn. */

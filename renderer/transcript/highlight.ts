@@ -42,7 +42,7 @@ const LANGUAGES = [
 for (const language of LANGUAGES) refractor.register(language);
 refractor.alias({ rust: 'rs', diff: 'patch', bash: 'zsh', c: 'h', typescript: ['tsx', 'jsx'] });
 
-// Agents indent, underline and use tags without meaning Markdown's blocks by them.
+// Agents indent, underline and write tags without meaning Markdown's code blocks, headings or HTML.
 const markdown = parser.configure([
   GFM,
   { remove: ['IndentedCode', 'SetextHeading', 'HTMLBlock'] },
@@ -121,11 +121,13 @@ export function highlight(text: string, syntax: string): StyledRange[] {
   }
 }
 
-/** Longer text is parsed a piece at a time, which can miscolour a construct that spans two. */
+/**
+ * Longer text is parsed a piece at a time, which can miscolour a construct that spans two pieces.
+ */
 const PARSED_WHOLE = 20_000;
 const parsed = new WeakMap<FieldRow, StyledRange[]>();
 
-/** Counted from the start of the piece, and free to reach beyond it. */
+/** A piece's styles. Offsets count from the start of the piece, and may lie outside it. */
 export function stylesOf(piece: Piece): StyledRange[] {
   const { row } = piece;
   const syntax = row.syntaxOf?.(row);

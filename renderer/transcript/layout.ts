@@ -5,14 +5,14 @@ import { LINE_WIDTH, MOST_LINES, type Piece, piecesOf } from './pieces.ts';
 export const DEEPEST_INDENT = 6;
 const WIDEST_NAME = 32;
 const MOST_STEPS = 2 ** 20;
-/** Text up to this long is one block whatever it holds, so it need not be read until it is used. */
+/** Text up to this length is always one block, so it need not be parsed until it is drawn. */
 const SHORT = 1000;
 
 type Kind = 'heading' | 'message' | 'call' | 'part' | 'state' | 'note' | 'image';
 
 interface Traits {
   isError?: boolean;
-  /** On a state that could be shown as a difference: whether it is shown whole. */
+  /** For a state that could be shown as a diff: whether it is shown whole. */
   isWhole?: boolean;
   image?: Image;
 }
@@ -26,24 +26,25 @@ interface Content {
 const NO_CONTENT: Content = { pieces: [], nameWidth: 0 };
 
 /**
- * The unit of drawing. A step is a run of blocks, none much taller than a screen, so that one huge
- * result is as virtual as many small steps. Find and evidence read blocks, never the page.
+ * The unit of drawing. A step is a series of blocks, none much taller than a screen, so that one
+ * huge result can be virtualised like many small steps. Find and evidence read blocks, never the
+ * DOM.
  */
 export class Block {
   readonly kind: Kind;
-  /** 0 in the context. */
+  /** 0 for a block of the context. */
   readonly step: number;
-  /** Its place among the blocks of its step. */
+  /** The block's position within its step. */
   readonly place: number;
-  /** Concord's own words: a role, the name of a part of a call, a remark. */
+  /** Text that Concord adds: a role, the name of a part of a call, or a remark. */
   readonly label: string;
   readonly traits: Traits;
-  /** It carries on the text or fields of the block before, or the block after carries it on. */
+  /** Whether this block continues the one before it, and whether the next one continues it. */
   continues = false;
   isContinued = false;
-  /** Where it stands in a card, if it is in one. */
+  /** The block's position in a card, if it is in one. */
   card: 'first' | 'middle' | 'last' | 'only' | undefined;
-  /** A guess at how many lines of text it takes on screen. */
+  /** An estimate of the lines of text that the block takes on screen. */
   lines = 0;
   source: Content | (() => Content) = NO_CONTENT;
 
@@ -101,7 +102,7 @@ export class Layout {
     return block;
   }
 
-  /** `length` is that of the text that `read` turns into rows. */
+  /** `length` is the length of the text that `read` turns into rows. */
   addText(
     kind: Kind,
     label: string,
@@ -133,7 +134,7 @@ export class Layout {
     }
   }
 
-  /** Frames whatever `fill` adds. */
+  /** Puts the blocks that `fill` adds in one card. */
   addCard(fill: () => void): void {
     const first = this.blocks.length;
     fill();

@@ -26,7 +26,7 @@ export function stepTarget(blocks: Block[], step: number): Target {
   return { first: blocks.findIndex(isOwn), last: blocks.findLastIndex(isOwn) };
 }
 
-/** The nearest thing to a block, among blocks that were laid out afresh. */
+/** The block nearest to an earlier one's position, after the transcript has been laid out again. */
 export function samePlaceTarget(blocks: Block[], { step, place }: Block): Target {
   const first = blocks.findLastIndex((block) => block.step === step && block.place <= place);
   return { first, atTop: true };

@@ -1,12 +1,12 @@
 import type { Pair } from './alignment.ts';
 import { type Block, guessHeight } from './layout.ts';
 
-/** A long call is cut into rows of this many blocks, so that it stays virtual. */
+/** A long call is split into rows of this many blocks, so that the list can still virtualise it. */
 const BLOCKS_PER_ROW = 6;
 
 /** Blocks of two trajectories that start level with each other. */
 export interface PairRow {
-  /** The pair's place in the alignment, and the row's place in the pair. */
+  /** The pair's index in the alignment. The next field is the row's index within the pair. */
   pair: number;
   place: number;
   sides: Block[][];

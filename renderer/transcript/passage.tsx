@@ -10,7 +10,7 @@ import { type Piece, pieceText } from './pieces.ts';
 import { evidenceIn, evidenceOfStep, type Stretch, stretchesBetween } from './selection.ts';
 import { VisibleText } from './visible-text.tsx';
 
-/** Evidence as the page counts it, in UTF-16 units. */
+/** Evidence with its offsets in UTF-16 units, as the DOM counts them. */
 export type MarkedRange = UnitRange & Pick<Evidence, 'step' | 'field'>;
 
 export function markedRangeOf(steps: Step[], { step, field, ...points }: Evidence): MarkedRange {
@@ -25,7 +25,7 @@ interface Marks {
   evidence?: Map<number, MarkedRange[]>;
   pattern?: Pattern | null;
   match?: FindMatch;
-  /** Beside another trajectory: the values, and their words, that it does not share. */
+  /** In a comparison: the values that the other trajectory lacks, with the words that differ. */
   differences?: Map<FieldRow, StyledRange[]>;
 }
 
@@ -85,7 +85,10 @@ function offsetIn(passage: Element, node: Node, offset: number): number | undefi
   return before.toString().length;
 }
 
-/** Only the two ends are read from the page, which keeps them drawn. Null with no selection. */
+/**
+ * The selected text, or null. Only its two ends are read from the DOM, since rows between may not
+ * be drawn.
+ */
 export function selectedStretches(): Stretch[] | null {
   const selection = getSelection();
   if (!selection || selection.isCollapsed) return null;
@@ -99,7 +102,7 @@ export function selectedStretches(): Stretch[] | null {
   return stretchesBetween(from.blocks, { ...from, offset: start }, { ...to, offset: end });
 }
 
-/** What is selected in the transcript. Failing that, the whole of `step`. */
+/** The transcript's selection as evidence, or the whole of `step` if nothing is selected. */
 export function takeEvidence(steps: Step[], step: number): Evidence[] {
   const stretches = selectedStretches();
   getSelection()?.removeAllRanges();

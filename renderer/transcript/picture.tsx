@@ -49,7 +49,7 @@ interface PictureProps {
   onBroken?: () => void;
 }
 
-/** Fits the height that `--height` gives it, and is never enlarged. */
+/** The picture fits the height in the CSS variable `--height`, and is never enlarged. */
 export function Picture({ shot, onBroken }: PictureProps) {
   const { image, step } = shot;
   const stored = 'hash' in image ? image : undefined;

@@ -2,12 +2,12 @@ import type { UnitRange } from '../../core/model/evidence.ts';
 import { findEmbeddedImages } from './embedded-images.ts';
 import type { FieldRow } from './fields.ts';
 
-/** A stretch of a row's value that is small enough to draw at once. Most rows are one piece. */
+/** A range of a row's value that is small enough to draw at once. Most rows are one piece. */
 export interface Piece extends UnitRange {
   row: FieldRow;
-  /** A guess at how many lines it takes on screen. */
+  /** An estimate of the lines that the piece takes on screen. */
   lines: number;
-  /** The stretch is base64, and is drawn as the image that it encodes. */
+  /** The piece is base64, and is drawn as the image that it encodes. */
   isImage?: true;
 }
 

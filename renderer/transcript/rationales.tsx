@@ -19,7 +19,10 @@ const SOURCES: Record<NonNullable<Verdict['probabilitySource']>, string> = {
   stated: 'Its probability is the confidence that it stated.',
 };
 
-/** Links a mention only of a step that the verdict cites: other judges number steps their way. */
+/**
+ * Turns "step N" into a link only if the verdict cites that step, since other judges may number
+ * steps differently.
+ */
 function Rationale({
   text,
   cited,

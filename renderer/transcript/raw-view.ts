@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 
-/** Kept from one trajectory to the next. */
+/** Whether transcripts are shown raw. The setting is kept from one trajectory to the next. */
 export const useRawView = create(() => ({ raw: false }));
 
 export function toggleRaw(): void {

@@ -18,7 +18,7 @@ interface Point {
   offset: number;
 }
 
-/** All that lies between two points, whether or not it is drawn. */
+/** All the text between two points, whether or not it is drawn. */
 export function stretchesBetween(blocks: Block[], from: Point, to: Point): Stretch[] {
   const stretches: Stretch[] = [];
   for (const { step, pieces } of blocks) {
@@ -49,7 +49,9 @@ export function evidenceIn(steps: Step[], stretches: Stretch[]): Evidence[] {
   );
 }
 
-/** Every field of a step, in full. Its state counts only if it holds nothing else. */
+/**
+ * Every field of a step, in full. The step's state is included only if the step has nothing else.
+ */
 export function evidenceOfStep(steps: Step[], number: number): Evidence[] {
   const step = steps[number - 1];
   if (!step) return [];

@@ -27,12 +27,12 @@ function describePlace({ left, right }: Pair): string {
 interface SideBySideProps {
   left: ItemView;
   right: ItemView;
-  /** What starts the bar at the top, and what names each column. */
+  /** The controls at the start of the top bar. The next field has each column's title. */
   actions: ReactNode;
   titles: ReactNode;
 }
 
-/** Two trajectories in one scroll, with like steps level with each other. */
+/** Two trajectories that scroll together, with matching steps level with each other. */
 export function SideBySide({ left, right, actions, titles }: SideBySideProps) {
   const { questions } = useStudy();
   const raw = useRawView((state) => state.raw);

@@ -3,7 +3,7 @@ import { pointerTo } from '../../core/model/evidence.ts';
 import { canonicalJson, isJsonObject, type Json } from '../../core/util/json.ts';
 import { type FieldRow, jsonRows } from './fields.ts';
 
-/** Past this many edits, the search for the fewest gets slow and its result unreadable. */
+/** Past this many edits, a diff is slow to find and unreadable. */
 const LIMITS = { maxEditLength: 200 };
 const SHORT = 60;
 
@@ -18,7 +18,7 @@ function within({ name, field }: Place, key: string | number): Place {
   return { name: name === '' ? part : name + joint + part, field: field + pointerTo(key) };
 }
 
-/** What was removed is not in this step, so it has no field and cannot be evidence here. */
+/** A removed value is not in this step, so it has no field and cannot be evidence here. */
 function whole(value: Json, change: FieldRow['change'], { name, field }: Place): FieldRow[] {
   const rows = jsonRows(value, change === 'added' ? field : null, name);
   return rows.map((row) => ({ ...row, change }));
@@ -28,7 +28,7 @@ function listChanges(before: Json[], after: Json[], place: Place): FieldRow[] {
   const edits = diffArrays(before.map(canonicalJson), after.map(canonicalJson), LIMITS);
   const rows: FieldRow[][] = [];
   let [from, to, removed, added] = [0, 0, 0, 0];
-  // Members that were removed and added in one place are taken to be the same ones, changed.
+  // Members that were removed and added at one position are treated as the same members, changed.
   function pairOff(): void {
     for (let n = 0; n < Math.max(removed, added); n++) {
       const [old, now] = [before[from + n], after[to + n]];

@@ -23,7 +23,10 @@ export function proseSyntax(row: FieldRow): string {
   return diffSyntax(row) && !row.value?.text.includes('```') ? 'diff' : 'markdown';
 }
 
-/** Logs do not say what language an argument is in, so this goes by names. A miss costs colour. */
+/**
+ * Logs do not name an argument's language, so it is guessed from names. A wrong guess affects only
+ * colour.
+ */
 export function argumentSyntax(row: FieldRow, call: ToolCall): string | undefined {
   if (diffSyntax(row)) return 'diff';
   if (COMMAND.test(row.name) || (row.name === '' && SHELL_TOOL.test(call.name))) return 'bash';

@@ -4,7 +4,10 @@ import type { Block } from './layout.ts';
 
 export type Find = ReturnType<typeof useFind>;
 
-/** `words` are found from the start, each by itself. What the user types is found as a whole. */
+/**
+ * `words` are searched for at once, each separately. What the user types is searched for as one
+ * phrase.
+ */
 export function useFind(blocks: Block[], words: string[] = []) {
   const [terms, setTerms] = useState(words.length > 0 ? words : null);
   const [moves, setMoves] = useState({ count: 0 });

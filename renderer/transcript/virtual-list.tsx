@@ -19,7 +19,10 @@ import { textIn } from './selection.ts';
 /** Browsers cap an element's height, at 16 million pixels on a dense screen. */
 const TALLEST = 8_000_000;
 const PADDING = { top: 8, bottom: 48 };
-/** Measuring the rows around a target moves it, so it is followed until it has been still. */
+/**
+ * Measuring nearby rows moves a scroll target, so it is followed until it is still for this many
+ * frames.
+ */
 const STILL_FRAMES = 3;
 const MOST_FRAMES = 30;
 const PAUSE_MS = 100;
@@ -29,7 +32,7 @@ export interface Target {
   first: number;
   last?: number;
   inner?: string;
-  /** Puts them at the top, even if they are in view already. */
+  /** Scrolls the rows to the top, even if they are already in view. */
   atTop?: boolean;
 }
 
@@ -43,10 +46,10 @@ export interface ListHandle {
 interface VirtualListProps<Row> {
   label: string;
   rows: Row[];
-  /** Both must keep their identity between renders. */
+  /** `keyOf` and `guessHeight` must keep their identity between renders. */
   keyOf: (row: Row) => string | number;
   guessHeight: (row: Row) => number;
-  /** Told when scrolling pauses, so that nothing else is redrawn meanwhile. */
+  /** Called only when scrolling pauses, so that nothing else is redrawn during a scroll. */
   onTopRow?: (row: Row) => void;
   ref?: Ref<ListHandle>;
   children: (row: Row) => ReactNode;
@@ -73,8 +76,9 @@ function onSelectionChange(listener: () => void): () => void {
 }
 
 /**
- * The rows that hold the ends of the selection. Undrawing one would destroy the selection. They are
- * read at each render, because a key can scroll the list before the selection's event arrives.
+ * The rows that hold the ends of the selection, which must stay mounted or the selection is lost.
+ * They are read at each render, because a key can scroll the list before the selection's event
+ * arrives.
  */
 function useSelectionEnds(scroller: RefObject<HTMLElement | null>): number[] {
   const rowOf = (node?: Node | null) => {
@@ -86,7 +90,7 @@ function useSelectionEnds(scroller: RefObject<HTMLElement | null>): number[] {
   return useMemo(() => [anchor, focus].filter((index) => index >= 0), [anchor, focus]);
 }
 
-/** The browser would copy only what is drawn. */
+/** Copies the whole selection. The browser would copy only the rows that are drawn. */
 function copySelection(event: ClipboardEvent): void {
   const stretches = selectedStretches() ?? [];
   if (stretches.length < 2) return;
@@ -94,14 +98,15 @@ function copySelection(event: ClipboardEvent): void {
   event.preventDefault();
 }
 
-/** One scroll over rows of any height, of which only those near the view are drawn. */
+/** A scrolling list of rows of any height, of which only those near the view are drawn. */
 export function VirtualList<Row>(props: VirtualListProps<Row>) {
   const { label, rows, keyOf, guessHeight, onTopRow, ref, children } = props;
   const scroller = useRef<HTMLElement>(null);
   const [target, setTarget] = useState<Target | null>(null);
   const selectionEnds = useSelectionEnds(scroller);
 
-  // Past the cap, undrawn rows are given less room. Each takes its true height once it is drawn.
+  // Above `TALLEST`, undrawn rows are given less room. Each row takes its true height once it is
+  // drawn.
   const heights = useMemo(() => {
     const guesses = rows.map(guessHeight);
     const scale = TALLEST / guesses.reduce((sum, height) => sum + height, 0);

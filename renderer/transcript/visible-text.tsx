@@ -3,8 +3,8 @@ import type { StyledRange } from './highlight.ts';
 import './text.css';
 
 /**
- * Hostile text, drawn as text, with nothing invisible. The DOM holds exactly the characters of
- * `text` (markers are drawn by CSS), so a selection's offsets are offsets into it.
+ * Draws untrusted text as text, with a marker for each invisible character. The markers are drawn
+ * by CSS, so the DOM holds exactly the characters of `text` and a selection's offsets index it.
  */
 export function VisibleText({ text, spans = [] }: { text: string; spans?: StyledRange[] }) {
   const hidden = findHidden(text);

@@ -3,7 +3,7 @@ import type { FieldRow } from './fields.ts';
 import type { StyledRange } from './highlight.ts';
 import type { Block } from './layout.ts';
 
-/** Texts that differ in more words than this are simply different, and marking them helps no one. */
+/** If two texts differ in more words than this, marking the words would not help. */
 const LIMITS = { maxEditLength: 80 };
 const LONGEST = 50_000;
 
@@ -22,7 +22,7 @@ function spansOf(edits: Change[], lacking: 'added' | 'removed'): StyledRange[] {
   });
 }
 
-/** The values that two steps do not share, each with its own words if they are few. */
+/** The values that differ between two steps, each with the words that differ if those are few. */
 export function wordDifferences(left: Block[], right: Block[]): Map<FieldRow, StyledRange[]> {
   const [lefts, rights] = [rowsByPlace(left), rowsByPlace(right)];
   const all = [...lefts.values(), ...rights.values()].flat();

@@ -42,9 +42,9 @@ interface WorkspaceProps extends SourceAccess {
   onStep: (step: number) => void;
   evidence: Evidence[];
   badges: StepBadge[];
-  /** Found as soon as the trajectory opens. */
+  /** Words to search for as soon as the trajectory opens. */
   words?: string[];
-  /** Above the outline, and beside the transcript. */
+  /** Shown above the outline. `children` are shown beside the transcript. */
   heading: ReactNode;
   children: ReactNode;
 }
@@ -78,7 +78,7 @@ export function Workspace(props: WorkspaceProps) {
   const raw = useRawView((state) => state.raw);
   const { ofSteps, all, toggleWholeState } = useBlocks(trajectory, raw);
   const find = useFind(all, props.words);
-  // The context follows the last step while finding, so that its matches have a place.
+  // While finding, the context is listed after the last step, so that its matches can be shown.
   const blocks = find.pattern ? all : ofSteps;
   const shots = useMemo(() => shotsOf(steps), [steps]);
   const badges = useMemo(() => Map.groupBy(props.badges, (badge) => badge.step), [props.badges]);
@@ -105,7 +105,7 @@ export function Workspace(props: WorkspaceProps) {
   });
   useEffect(() => keepPlace(raw), [raw]);
 
-  // A step that was picked here is already in view, and scrolling would spoil a selection in it.
+  // A step that was clicked is already in view, and scrolling to it would spoil a selection there.
   const picked = useRef(1);
   const pickInPlace = useCallback(
     (number: number) => {
@@ -131,7 +131,7 @@ export function Workspace(props: WorkspaceProps) {
   });
   useEffect(() => showMatch(find.request), [find.request]);
 
-  /** From the current step, or from the view if the reader has scrolled away from that step. */
+  /** Moves from the current step, or from the visible steps if the reader has scrolled away. */
   function moveBy(direction: 1 | -1): void {
     const [first, last] = (list.current?.inView() ?? []).map((index) => blocks[index]?.step);
     const from = picked.current;

@@ -12,7 +12,7 @@ interface ZoomDialogProps {
 
 export function ZoomDialog({ shots, shot, onChange }: ZoomDialogProps) {
   const [isEnlarged, setEnlarged] = useState(false);
-  // An image that was decoded from text is not among the shots, and is shown by itself.
+  // An image that was decoded from text is not in `shots`, and is shown by itself.
   const place = shots.findIndex(({ image }) => image === shot.image);
   const moveBy = (step: number) => onChange((place >= 0 && shots[place + step]) || shot);
   const keys: Record<string, (() => void) | undefined> = {
