@@ -14,7 +14,10 @@ function withSetting<Value>(settings: Record<string, Value> = {}, column: string
   return value === undefined ? others : { ...others, [column]: value };
 }
 
-/** Which way each column of ones and zeros, or of scores, runs. An open question blocks the import. */
+/**
+ * Asks which answer a 1, or a high score, means in each column. The import waits until all are
+ * answered.
+ */
 export function ColumnMeanings({ columns, options, onChange }: ColumnMeaningsProps) {
   if (columns.length === 0) return null;
   return (

@@ -35,7 +35,10 @@ export function ratesAnything({
   return Boolean(raters ?? judges ?? reference ?? (raterColumn && labelColumns));
 }
 
-/** Gives a column a role, or none, and spells out every other column's as it stands. */
+/**
+ * Gives one column a role, or none. Every other column's present role is written out, so that it
+ * stays.
+ */
 export function withRole(mapping: Mapping, column: string, chosen: string): Mapping {
   const columns = (role: ColumnRole) => {
     const others = columnsOf(mapping, role).filter((other) => other !== column);

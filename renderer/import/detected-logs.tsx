@@ -36,7 +36,7 @@ function Sample({ format }: { format: FormatPreview }) {
   );
 }
 
-/** What the start of each file shows. Nothing has been stored yet. */
+/** The formats that were recognised from the start of each file, before anything is stored. */
 export function DetectedLogs({ preview }: { preview: LogPreview }) {
   const { formats, complete, rejected, skipped } = preview;
   const [first] = rejected;

@@ -18,7 +18,7 @@ const READINGS = [
   { id: 'skip', name: 'Leave out' },
 ] as const;
 
-/** What to make of the files that are in no known format. */
+/** How to read the files that are in no known format. */
 type Reading = (typeof READINGS)[number]['id'];
 
 function recordsOf({ unrecognised }: LogPreview) {

@@ -26,7 +26,10 @@ interface MappingEditorProps {
 }
 
 export function MappingEditor({ records, mapping, onChange }: MappingEditorProps) {
-  /** Null while the pickers show. The text may be faulty, and then the last good mapping holds. */
+  /**
+   * The mapping as JSON text, or null while the pickers show. While the text is invalid, the last
+   * valid mapping applies.
+   */
   const [text, setText] = useState<string | null>(null);
   const picker = useRef<HTMLInputElement>(null);
   const typed = text === null ? null : readMapping(text);

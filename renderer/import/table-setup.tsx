@@ -78,7 +78,7 @@ interface TableSetupProps {
   onChange: (changes: ImportOptions) => void;
 }
 
-/** Shows how a ratings table would be read, and lets the user say otherwise. */
+/** Shows how a ratings table would be read, and lets the user correct that. */
 export function TableSetup({ study, tables, options, onChange }: TableSetupProps) {
   const [path, setPath] = useState(tables[0] ?? '');
   const { data: preview, error } = useCall(
