@@ -35,21 +35,24 @@ export function tieSchema(file: string, zodSchema: z.ZodType): void {
 export interface CodeEditorProps {
   label: string;
   language: string;
-  /** The name of its model, by which a JSON schema can be tied to it. */
+  /** The name of Monaco's model, by which `tieSchema` attaches a JSON schema. */
   file?: string;
   text: string;
-  /** Without it, the text can only be read. */
+  /** If absent, the editor is read-only. */
   onChange?: (text: string) => void;
-  /** Each new value moves the cursor there. */
+  /** Each new object moves the cursor to that line. */
   goTo?: { line: number };
 }
 
-/** Import this lazily, for Monaco's size. */
+/** Import this lazily, because Monaco is large. */
 export function CodeEditor({ label, language, file, text, onChange, goTo }: CodeEditorProps) {
   const holder = useRef<HTMLDivElement>(null);
   const model = useRef<monaco.editor.ITextModel>(null);
   const view = useRef<monaco.editor.ICodeEditor>(null);
-  /** Texts that were typed and have not come back yet. A late one must not undo newer typing. */
+  /**
+   * Texts that were reported and have not yet come back as `text`. A late one must not undo newer
+   * typing.
+   */
   const typed = useRef(new Set<string>());
   const readOnly = onChange === undefined;
   const theme = useApp((state) => state.theme);

@@ -29,7 +29,7 @@ export function Dialog({ title, wide, onClose, onSubmit, children }: DialogProps
       aria-label={title}
       onCancel={(event) => {
         event.preventDefault();
-        // React passes this on to a dialog that holds this one, which must stay open.
+        // React would bubble the event to an enclosing dialog, which must stay open.
         event.stopPropagation();
         onClose();
       }}

@@ -10,7 +10,7 @@ interface NumberFieldProps {
   onChange: (value: number | null) => void;
 }
 
-/** It keeps its own text, so that a half-typed number is not rewritten. */
+/** The field keeps its own text, so that a half-typed number is not rewritten. */
 export function NumberField({
   name,
   hint,

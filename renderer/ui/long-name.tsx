@@ -1,5 +1,8 @@
 const FITS = 18;
-/** A run's last setting, or the last word or two, or failing that, the last few letters. */
+/**
+ * The end of a name that stays visible: a run's last setting, the last word or two, or the last few
+ * letters.
+ */
 const TAIL = /(?<==)[^= ]{1,10}\)$|(?<=[ _/-])[^ _/-].{2,9}$|.{6}$/;
 const VERSION = /@[\w.]{1,6}$/;
 /** Splitting joined or right-to-left writing in two would garble it. */

@@ -1,6 +1,6 @@
 const FORMAT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
-/** An ISO time, as this computer's user writes one. */
+/** Formats an ISO time in the user's locale. */
 export function moment(time: string): string {
   return FORMAT.format(new Date(time));
 }

@@ -6,13 +6,16 @@ interface RemovalProps {
   title: string;
   onClose: () => void;
   onRemove: () => void;
-  /** While it is not yet known what would go, or nothing can. */
+  /** Set while it is not yet known what would be removed, or if nothing can be. */
   disabled?: boolean;
   /** What will go, and what will stay. */
   children: ReactNode;
 }
 
-/** Asks before something is removed. A stray Enter keeps it. */
+/**
+ * Asks before something is removed. The focus starts on "Keep it", so a stray Enter removes
+ * nothing.
+ */
 export function RemovalDialog({ title, onClose, onRemove, disabled, children }: RemovalProps) {
   return (
     <Dialog title={title} onClose={onClose} onSubmit={onRemove}>

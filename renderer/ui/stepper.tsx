@@ -3,13 +3,13 @@ import { integer } from '../../core/reports/document/numbers.ts';
 import { Button } from './button.tsx';
 
 interface StepperProps {
-  /** From 1. Null if what is on screen has left the list. */
+  /** Counts from 1. Null if the item on screen has left the list. */
   position: number | null;
   total: number;
   onTurn: (to: 'previous' | 'next') => void;
 }
 
-/** A place in a list, between the buttons that move along it. */
+/** A position in a list, between the previous and next buttons. */
 export function Stepper({ position, total, onTurn }: StepperProps) {
   return (
     <div className="row muted">

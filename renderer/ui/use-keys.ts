@@ -2,15 +2,18 @@ import { useEffectEvent, useLayoutEffect } from 'react';
 import { type Action, useActions } from '../palette/use-actions.ts';
 
 /**
- * By key name: a lower-case character, or as in `Enter`, `Shift+ArrowUp` and `Mod+z`. A key whose
- * job has a name is listed in the command palette too.
+ * Actions by key name: a lower-case character, or a name such as `Enter`, `Shift+ArrowUp` or
+ * `Mod+z`. An action with a name is also listed in the command palette.
  */
 export type KeyMap = Record<string, (() => void) | Action | undefined>;
 
 /** The only keys that act again when held down. None of them changes a label. */
 const REPEATING = new Set(['j', 'k', 'ArrowUp', 'ArrowDown', 'PageUp', 'PageDown']);
 const WHILE_TYPING = new Set(['Mod+Enter', 'Mod+k', 'Escape']);
-/** A list that passes keys on would otherwise take an answer's key as a search of its options. */
+/**
+ * Elements that keep their keys. `data-passes-keys` marks a list that would otherwise take a
+ * shortcut as a search.
+ */
 const TEXT_ENTRY = 'input, textarea, select:not([data-passes-keys]), [contenteditable]';
 const OVERLAY = 'dialog[open], [role="dialog"], [role="menu"]';
 
@@ -24,7 +27,7 @@ function nameOf(event: KeyboardEvent): string {
 }
 
 function belongsToPage(event: KeyboardEvent, name: string): boolean {
-  // Safari ends a composition before its last key event, and marks that event with 229 alone.
+  // Safari ends a composition before its last key event, and marks that event only by key code 229.
   if (event.isComposing || event.keyCode === 229 || event.altKey) return true;
   if (event.defaultPrevented || document.querySelector(OVERLAY)) return true;
   const target = event.target instanceof Element ? event.target : document.body;
@@ -41,7 +44,7 @@ document.addEventListener('keydown', (event) => {
   if (event.key === 'Tab') clickedLast = false;
 });
 
-/** A way into the key map of each component on screen, the earliest mounted first. */
+/** A lookup into the key map of each mounted component, the earliest mounted first. */
 const mounted = new Set<(key: string) => KeyMap[string]>();
 
 function actionOf(key: string): KeyMap[string] {
@@ -64,7 +67,7 @@ export function useKeys(keys: KeyMap): void {
   useActions(
     Object.entries(keys).map(([key, action]) => typeof action === 'object' && { ...action, key }),
   );
-  // Before the paint, so that whatever is on screen already answers its keys.
+  // Registered before the paint, so that whatever is on screen already responds to its keys.
   useLayoutEffect(() => {
     const find = (key: string) => bound(key);
     mounted.add(find);
