@@ -1,5 +1,6 @@
 import type { Prose } from '../document/model.ts';
 import { integer } from '../document/numbers.ts';
+import { listed } from '../document/subject.ts';
 import { countCell, termColumn } from '../document/tables.ts';
 import type { RunHealth, ScorecardRow } from '../types.ts';
 import { opens, type ScorecardColumn, totalLine } from './cells.ts';
@@ -39,15 +40,22 @@ export function healthCautions(rows: ScorecardRow[]): Prose[] {
   );
   return (['earlyEndings', 'errors'] as const).flatMap((kind): Prose[] => {
     const rising = runs.toSorted((a, b) => shareIn(a, kind) - shareIn(b, kind));
-    const sentences = rising.toReversed().flatMap((run): Prose[] => {
+    const pairs = rising.toReversed().flatMap((run) => {
       const better = rising.filter((each) => shareIn(run, kind) - shareIn(each, kind) >= UNEQUAL);
       // One agent under two conditions is the comparison that readers most often make.
       const other = better.find((each) => agentOf(each) === agentOf(run)) ?? better[0];
-      if (!other || run.health[kind] < FEW) return [];
-      return [[...countIn(run, kind), ` ${KINDS[kind]}, against `, ...countIn(other, kind), '. ']];
+      return other && run.health[kind] >= FEW ? [{ run, other }] : [];
     });
-    if (sentences.length === 0) return [];
-    return [[...sentences.slice(0, MOST_NAMED).flat(), 'Scores may differ for that reason alone.']];
+    const byOther = Map.groupBy(pairs.slice(0, MOST_NAMED), ({ other }) => other);
+    const sentences = [...byOther].flatMap(
+      ([other, worse]): Prose => [
+        ...listed(worse.map(({ run }) => countIn(run, kind))),
+        ` ${KINDS[kind]}, against `,
+        ...countIn(other, kind),
+        '. ',
+      ],
+    );
+    return pairs.length > 0 ? [[...sentences, 'Scores may differ for that reason alone.']] : [];
   });
 }
 
