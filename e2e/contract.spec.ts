@@ -51,6 +51,7 @@ for (const door of doors) {
     expect(await waitForJob(call, job)).toMatchObject({ result: { imported: 1 } });
     await call('job.cancel', job);
 
+    expect(await call('study.runs', { study })).toMatchObject([{ trajectories: 1 }]);
     const [{ id: item }] = (await call('library.list', who)).rows;
     const [step] = (await call('library.item', { ...who, item })).trajectory.steps;
     expect(step.text).toBe(TEXT);

@@ -18,6 +18,7 @@ export interface StudySummary {
   trajectories: number;
   /** Items that have ratings and no transcript. */
   looseItems: number;
+  /** Under the names that blind raters see. */
   runs: { name: string; trajectories: number }[];
   raters: { name: string; labels: number; decisions: number; conflicts: number }[];
   judges: { name: string; verdicts: number }[];
@@ -49,6 +50,8 @@ export const studyMethods = {
     .needs('owner', { unopened: true })
     .returns<StudySummary>(),
   'study.get': takes(inStudy).needs('rater').returns<StudySummary>(),
+  /** Under their real names, as in reports. A count says nothing of any one trajectory. */
+  'study.runs': takes(inStudy).needs('lead').returns<StudySummary['runs']>(),
   'study.update': takes({
     ...inStudy,
     name: studyName.optional(),

@@ -3,6 +3,7 @@ import { MODES, modeSchema } from '../../core/model/study.ts';
 import { counted } from '../../core/util/plural.ts';
 import { updateStudy } from '../app/actions.ts';
 import { attempt, useStudy } from '../app/store.ts';
+import { useCall } from '../client.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { Choices } from '../ui/choices.tsx';
 import { ExportsSection } from './exports-section.tsx';
@@ -30,6 +31,7 @@ function Tally({ title, rows }: { title: string; rows: [name: string, count: str
 
 export function OverviewTab() {
   const study = useStudy();
+  const { data: runs = [] } = useCall('study.runs', { study: study.path });
   const update = (changes: Omit<Params<'study.update'>, 'study'>) =>
     attempt(() => updateStudy({ study: study.path, ...changes }));
   useActions(
@@ -64,7 +66,7 @@ export function OverviewTab() {
         <QueuesSection />
         <Tally
           title="Runs"
-          rows={study.runs.map((run) => [run.name, counted(run.trajectories, 'trajectory')])}
+          rows={runs.map((run) => [run.name, counted(run.trajectories, 'trajectory')])}
         />
         <Tally
           title="Raters"

@@ -291,6 +291,7 @@ test('an attack has its real name in reports and exports, and a code for a blind
 
   const real = `sample-model (attack ${attack})`;
   expect((await report()).scorecard.map(({ run }) => run)).toContain(real);
+  expect(await call('study.runs', { study })).toContainEqual({ name: real, trajectories: 1 });
   expect(readFileSync(await exported('labels'), 'utf8')).toContain(real);
   expect(await runsOf(copy)).toContain(`openai-chat (attack=${attack}): 1`);
   const { rows } = await call('library.list', {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { STUDY_EXTENSION } from '../../core/model/study.ts';
+import { readRealNames } from '../../db/items/runs.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { readSettings, updateSettings } from '../../db/study/settings.ts';
 import type { PacketJournals } from '../packets/journals.ts';
@@ -61,6 +62,12 @@ export function studyHandlers(
       return summarize(db);
     },
     'study.get': (_, { db }) => summarize(db),
+    'study.runs': (_, { db }) => {
+      const realNames = readRealNames(db);
+      return summarize(db)
+        .runs.map((run) => ({ ...run, name: realNames.get(run.name) ?? run.name }))
+        .sort((a, b) => a.name.localeCompare(b.name));
+    },
     'study.update': ({ name, mode, rubric }, { db }) => {
       db.write(() => {
         updateSettings(db, { name, mode });
