@@ -9,7 +9,6 @@ import { presentReport } from '../../core/reports/document/document.ts';
 import { narrowReport } from '../../core/reports/document/narrow.ts';
 import type { Report } from '../../core/reports/types.ts';
 import { writeHtml } from '../../core/reports/writers/html.ts';
-import { writeText } from '../../core/reports/writers/text.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { writeWhole } from '../../service/export/write-file.ts';
 import { printPdf } from '../desktop.ts';
@@ -100,6 +99,8 @@ async function report(call: Client, { study, reading }: Source, flags: Flags): P
   }
   if (json) printJson(built);
   else if (out === undefined) {
+    // Its tables of character widths take a while to load, which other commands are spared.
+    const { writeText } = await import('../../core/reports/writers/text.ts');
     print(writeText(presentReport(built), { full, width: process.stdout.columns ?? 100 }));
   }
 }

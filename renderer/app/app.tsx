@@ -3,6 +3,8 @@ import { ConnectionBanner } from '../changes/connection-banner.tsx';
 import { ExchangeWarning } from '../exchange/exchange-warning.tsx';
 import { host } from '../host/index.ts';
 import { ImportDialog } from '../import/import-dialog.tsx';
+import { ImportProgress } from '../import/import-progress.tsx';
+import { ImportResult } from '../import/import-result.tsx';
 import { JudgesScreen } from '../judges/judges-screen.tsx';
 import { KeysDialog } from '../labels/keys-dialog.tsx';
 import { LabelScreen } from '../labels/label-screen.tsx';
@@ -67,6 +69,10 @@ function CurrentDialog() {
       return <Palette />;
     case 'import':
       return <ImportDialog key={dialog.paths.join()} paths={dialog.paths} />;
+    case 'import-progress':
+      return <ImportProgress handle={dialog.handle} />;
+    case 'import-result':
+      return <ImportResult ending={dialog.ending} />;
     case 'merge':
       return <MergeDialog key={dialog.files.join()} files={dialog.files} />;
     case 'send-back':

@@ -1,7 +1,9 @@
 import { create } from 'zustand';
 import type { Preferences } from '../../core/contract/app.ts';
 import type { StudySummary } from '../../core/contract/study.ts';
-import { messageOf } from '../../core/util/errors.ts';
+import type { ImportSummary } from '../../core/contract/transfer.ts';
+import type { EndedJob, JobHandle } from '../../core/jobs/job.ts';
+import { ConcordError, messageOf } from '../../core/util/errors.ts';
 
 export const SCREENS = [
   { id: 'library', name: 'Library' },
@@ -17,6 +19,8 @@ export type Screen = (typeof SCREENS)[number]['id'];
 export type OpenDialog =
   | { name: 'new-study' | 'rater' | 'keys' | 'palette' | 'send-back' }
   | { name: 'import'; paths: string[] }
+  | { name: 'import-progress'; handle: JobHandle }
+  | { name: 'import-result'; ending: EndedJob<ImportSummary> }
   | { name: 'merge'; files: string[] };
 
 /** A button on a notice, such as Undo. */
@@ -75,6 +79,7 @@ export async function attempt(work: () => Promise<unknown>): Promise<void> {
   try {
     await work();
   } catch (error) {
-    useApp.setState({ notice: { text: messageOf(error), isError: true } });
+    const isError = !(error instanceof ConcordError && error.code === 'cancelled');
+    useApp.setState({ notice: { text: messageOf(error), isError } });
   }
 }

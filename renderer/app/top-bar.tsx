@@ -1,4 +1,5 @@
 import { Moon, Sun, SunMoon, UserRound } from 'lucide-react';
+import { JobsButton } from '../jobs/jobs-button.tsx';
 import { MOD } from '../palette/picker.tsx';
 import { Button } from '../ui/button.tsx';
 import { MenuButton } from '../ui/menu-button.tsx';
@@ -48,6 +49,7 @@ export function SharedTools() {
   const study = useStudy();
   return (
     <>
+      <JobsButton />
       {study.synthetic && <Pill tone="warning">Synthetic example, with simulated raters</Pill>}
       <Button
         className="button palette-button"

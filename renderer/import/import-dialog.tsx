@@ -1,8 +1,6 @@
 import { useMemo, useState } from 'react';
-import type { ImportSummary } from '../../core/contract/transfer.ts';
 import type { ImportOptions } from '../../core/import/entries.ts';
-import { type EndedJob, type JobHandle, waitForJob } from '../../core/jobs/job.ts';
-import { enterStudy, reloadStudy } from '../app/actions.ts';
+import { enterStudy, } from '../app/actions.ts';
 import { attempt, showDialog, useApp } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';
@@ -10,14 +8,9 @@ import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { fileName } from '../ui/file-name.ts';
 import { ImportProgress } from './import-progress.tsx';
-import { ImportResult } from './import-result.tsx';
+import { followImport } from './follow-import.ts';
 import { firstOptions, ImportSetup } from './import-setup.tsx';
 import './import.css';
-
-type Stage =
-  | { name: 'setup' }
-  | { name: 'running'; job?: JobHandle }
-  | { name: 'ended'; ending: EndedJob<ImportSummary> };
 
 const close = () => showDialog(null);
 
@@ -26,11 +19,11 @@ export function ImportDialog({ paths }: { paths: string[] }) {
   const [first = ''] = paths.map(fileName);
   const [newName, setNewName] = useState(first.replace(/\..*/, '').slice(0, 120) || 'Study');
   const [chosenOptions, setOptions] = useState<ImportOptions>();
-  const [stage, setStage] = useState<Stage>({ name: 'setup' });
+  const [isStarting, setStarting] = useState(false);
   const { data: found, error } = useCall(
     'import.survey',
     { paths },
-    { enabled: stage.name === 'setup' },
+    { enabled: !isStarting },
   );
   const options = useMemo(
     () => chosenOptions ?? (found && firstOptions(found)),
@@ -38,41 +31,17 @@ export function ImportDialog({ paths }: { paths: string[] }) {
   );
 
   async function start(): Promise<void> {
-    setStage({ name: 'running' });
+    setStarting(true);
     try {
       const target = study ?? (await call('study.create', { name: newName }));
       if (!study) await enterStudy(target);
-      const job = await call('import.start', { study: target.path, paths, options });
-      setStage({ name: 'running', job });
-      const ending = await waitForJob(call, job);
-      await reloadStudy();
-      setStage({ name: 'ended', ending });
-    } catch (failure) {
-      setStage({ name: 'setup' });
-      throw failure;
+      await followImport(await call('import.start', { study: target.path, paths, options }));
+    } finally {
+      setStarting(false);
     }
   }
 
-  if (stage.name === 'running') return <ImportProgress handle={stage.job} />;
-
-  if (stage.name === 'ended') {
-    return (
-      <Dialog
-        key="ended"
-        title="Import"
-        wide={stage.ending.result.rejected.length > 0}
-        onClose={close}
-        onSubmit={close}
-      >
-        <ImportResult ending={stage.ending} />
-        <footer>
-          <Button look="primary" type="submit" data-autofocus>
-            Done
-          </Button>
-        </footer>
-      </Dialog>
-    );
-  }
+  if (isStarting) return <ImportProgress />;
 
   const isEmpty =
     found?.complete && found.formats.length + found.tables.length + found.unrecognised.length === 0;

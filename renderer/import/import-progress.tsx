@@ -1,11 +1,11 @@
 import { type JobHandle, shareDone } from '../../core/jobs/job.ts';
-import { attempt } from '../app/store.ts';
+import { attempt, showDialog } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 
 /** `handle` is absent until the job has started. */
-export function ImportProgress({ handle }: { handle: JobHandle | undefined }) {
+export function ImportProgress({ handle }: { handle?: JobHandle }) {
   const { data: jobs } = useCall('job.list', { study: handle?.study ?? '' }, { enabled: !!handle });
   const job = jobs?.find(({ id }) => id === handle?.id);
   const cancel = () => handle && attempt(() => call('job.cancel', handle));
@@ -18,6 +18,7 @@ export function ImportProgress({ handle }: { handle: JobHandle | undefined }) {
       </p>
       <footer>
         <Button onClick={cancel}>Cancel</Button>
+        <Button disabled={!handle} onClick={() => showDialog(null)}>Continue in the background</Button>
       </footer>
     </Dialog>
   );

@@ -2,15 +2,19 @@ import type { ImportSummary } from '../../core/contract/transfer.ts';
 import { describeImport } from '../../core/import/describe.ts';
 import type { EndedJob } from '../../core/jobs/job.ts';
 import { counted } from '../../core/util/plural.ts';
+import { showDialog } from '../app/store.ts';
 import { Banner } from '../ui/banner.tsx';
+import { Button } from '../ui/button.tsx';
+import { Dialog } from '../ui/dialog.tsx';
 import { Places } from './places.tsx';
 import { Warnings } from './warnings.tsx';
 
 export function ImportResult({ ending }: { ending: EndedJob<ImportSummary> }) {
   const { formats, rejected, skipped, warnings } = ending.result;
   const [headline, ...notes] = describeImport(ending.result);
+  const close = () => showDialog(null);
   return (
-    <>
+    <Dialog title="Import" wide={rejected.length > 0} onClose={close} onSubmit={close}>
       {ending.error && <Banner tone="danger">The import stopped. {ending.error.message}</Banner>}
       {ending.state === 'cancelled' && (
         <Banner>The import was cancelled. Importing the same files again will add the rest.</Banner>
@@ -30,6 +34,10 @@ export function ImportResult({ ending }: { ending: EndedJob<ImportSummary> }) {
           <Places places={skipped} />
         </details>
       )}
-    </>
+<footer>
+<Button look="primary" type="submit" data-autofocus>
+Done
+</Button>
+</footer></Dialog>
   );
 }

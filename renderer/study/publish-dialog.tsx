@@ -10,6 +10,7 @@ import { describeMention, describePublished } from '../../core/publish/describe.
 import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
+import { JobProgress } from '../jobs/job-parts.tsx';
 import { host } from '../host/index.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
@@ -45,6 +46,16 @@ function Outcome({ published }: { published: Published }) {
   );
 }
 
+function PublishProgress({ study, onCancel }: { study: string; onCancel: () => void }) {
+  const job = useCall('job.list', { study }).data?.find(({ kind, state }) => kind === 'publish' && state === 'running');
+  return (
+    <>
+      <span className="spacer">{job && <JobProgress job={job} />}</span>
+      <Button onClick={onCancel}>Cancel</Button>
+    </>
+  );
+}
+
 export function PublishDialog({ onClose }: { onClose: () => void }) {
   const { path: study, name } = useStudy();
   const [options, setOptions] = useState(() => bundleOptionsSchema.parse({}));
@@ -54,6 +65,7 @@ export function PublishDialog({ onClose }: { onClose: () => void }) {
   // Always sent, so that a field which arrives after the list was shown does not leave.
   const fields =
     options.fields ?? contents?.fields.flatMap((each) => (each.isIncluded ? each.name : [])) ?? [];
+  const [closing] = useState(() => new AbortController());
   const publishing = useMutation({
     async mutationFn() {
       let published: Published | undefined;
@@ -62,7 +74,7 @@ export function PublishDialog({ onClose }: { onClose: () => void }) {
         formats: [{ name: 'Concord study', extension: STUDY_EXTENSION.slice(1) }],
       };
       await host.saveFile(request, async (path) => {
-        published = await call('publish.write', { study, path, ...options, fields });
+        published = await call('publish.write', { study, path, ...options, fields }, closing.signal);
       });
       return published ?? null;
     },
@@ -70,13 +82,18 @@ export function PublishDialog({ onClose }: { onClose: () => void }) {
   const { data: published, isPending } = publishing;
   const error = publishing.error ?? preview.error;
   const isReady = contents !== undefined && !isPending;
+  /** A bundle whose outcome nobody reads, with its warnings about names, must not be written. */
+  function close(): void {
+    closing.abort();
+    onClose();
+  }
   function submit(): void {
     if (published) onClose();
     else if (isReady) publishing.mutate();
   }
 
   return (
-    <Dialog title="Publish" wide={!published} onClose={onClose} onSubmit={submit}>
+    <Dialog title="Publish" wide={!published} onClose={close} onSubmit={submit}>
       {published ? (
         <Outcome published={published} />
       ) : (
@@ -112,6 +129,7 @@ export function PublishDialog({ onClose }: { onClose: () => void }) {
       )}
       {error && <Banner tone="danger">{error.message}</Banner>}
       <footer>
+        {isPending && <PublishProgress study={study} onCancel={close} />}
         <Button look="primary" type="submit" aria-disabled={!isReady} data-autofocus>
           {published ? 'Done' : isPending ? 'Writing…' : 'Save the bundle…'}
         </Button>

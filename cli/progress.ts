@@ -1,0 +1,49 @@
+import { type Job, shareDone } from '../core/jobs/job.ts';
+import { harmless, setStatusLine, tell } from './terminal.ts';
+
+const BAR_COLUMNS = 20;
+
+/** One line, which leaves the last column free because writing there makes some terminals wrap. */
+export async function progressLine(job: Job, columns: number): Promise<string> {
+  const { default: wrapAnsi } = await import('wrap-ansi');
+  const share = shareDone(job);
+  const filled = Math.floor((share ?? 0) * BAR_COLUMNS);
+  const bar = '█'.repeat(filled).padEnd(BAR_COLUMNS, '░');
+  const percent = share === undefined ? '' : `${Math.floor(share * 100)}%`;
+  const parts = [bar, percent.padStart(4), job.title, job.waiting ?? job.note ?? ''];
+  const line = harmless(parts.join('  ').replaceAll('\n', ' '));
+  return wrapAnsi(line, columns - 1, { hard: true, wordWrap: false }).split('\n')[0] ?? '';
+}
+
+/** For a log: a line at each tenth of a job that may take hours, and whenever it is held up. */
+function logProgress(): (job: Job | undefined) => void {
+  let told = { tenths: 0, isWaiting: false };
+  return (job) => {
+    if (!job?.isResumable) return;
+    const tenths = Math.floor((shareDone(job) ?? 0) * 10);
+    if (tenths > told.tenths && tenths < 10) tell(`${tenths * 10}% ${job.note ?? ''}`);
+    if (job.waiting && !told.isWaiting) tell(job.waiting);
+    told = { tenths, isWaiting: job.waiting !== null };
+  };
+}
+
+/**
+ * Shows this process's job on standard error. Give `update` the study's jobs whenever they change.
+ */
+export function showProgress() {
+  const log = logProgress();
+  let isOver = false;
+  return {
+    async update(jobs: Job[]): Promise<void> {
+      const job = jobs.find(({ state, isElsewhere }) => state === 'running' && !isElsewhere);
+      if (!process.stderr.isTTY) return log(job);
+      // A terminal that does not know its width says 0.
+      const line = job ? await progressLine(job, process.stderr.columns || 80) : '';
+      if (!isOver) setStatusLine(line);
+    },
+    end(): void {
+      isOver = true;
+      setStatusLine('');
+    },
+  };
+}

@@ -1,0 +1,22 @@
+import type { ImportSummary } from '../../core/contract/transfer.ts';
+import { describeImport } from '../../core/import/describe.ts';
+import { type JobHandle, waitForJob } from '../../core/jobs/job.ts';
+import { reloadStudy } from '../app/actions.ts';
+import { notify, type OpenDialog, showDialog, useApp } from '../app/store.ts';
+import { call, refresh } from '../client.ts';
+
+/** Shows an import's progress and then its result, which is only offered if the user has moved on. */
+export async function followImport(handle: JobHandle<ImportSummary>): Promise<void> {
+  const progress: OpenDialog = { name: 'import-progress', handle };
+  const isWatching = () => useApp.getState().dialog === progress;
+  showDialog(progress);
+  try {
+    const ending = await waitForJob(call, handle);
+    await Promise.all([reloadStudy(), refresh()]);
+    const show = () => showDialog({ name: 'import-result', ending });
+    if (isWatching()) show();
+    else notify(describeImport(ending.result).join(' '), { name: 'Details', run: show });
+  } finally {
+    if (isWatching()) showDialog(null);
+  }
+}

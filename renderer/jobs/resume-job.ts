@@ -1,0 +1,21 @@
+import type { ImportSummary } from '../../core/contract/transfer.ts';
+import type { Job, JobHandle } from '../../core/jobs/job.ts';
+import { showScreen } from '../app/actions.ts';
+import { call } from '../client.ts';
+import { followImport } from '../import/follow-import.ts';
+import { updateEditor } from '../judges/judges-store.ts';
+
+/** A judge costs money, so it is resumed from its own screen, which shows its limits first. */
+export function resumeLabel({ kind }: Job): string {
+  return kind === 'judge' ? 'Show' : 'Resume';
+}
+
+export async function resumeJob(study: string, { id, kind }: Job): Promise<void> {
+  if (kind === 'judge') {
+    const job = (await call('judge.jobs', { study })).find((each) => each.id === id);
+    if (job) updateEditor(study, { judge: job.judge, version: job.version });
+    return showScreen('judges');
+  }
+  const handle = await call('job.resume', { study, id });
+  if (kind === 'import') await followImport(handle as JobHandle<ImportSummary>);
+}
