@@ -1,4 +1,6 @@
+import { createClient } from '../core/contract/client.ts';
 import { type Job, shareDone } from '../core/jobs/job.ts';
+import type { Service } from '../service/index.ts';
 import { harmless, setStatusLine, tell } from './terminal.ts';
 
 const BAR_COLUMNS = 20;
@@ -27,23 +29,26 @@ function logProgress(): (job: Job | undefined) => void {
   };
 }
 
-/**
- * Shows this process's job on standard error. Give `update` the study's jobs whenever they change.
- */
-export function showProgress() {
+/** Shows the job that this process is running on standard error. Returns a function that stops. */
+export function showProgress(service: Service): () => void {
+  const call = createClient(service.dispatch);
   const log = logProgress();
   let isOver = false;
-  return {
-    async update(jobs: Job[]): Promise<void> {
-      const job = jobs.find(({ state, isElsewhere }) => state === 'running' && !isElsewhere);
-      if (!process.stderr.isTTY) return log(job);
-      // A terminal that does not know its width says 0.
-      const line = job ? await progressLine(job, process.stderr.columns || 80) : '';
-      if (!isOver) setStatusLine(line);
-    },
-    end(): void {
-      isOver = true;
-      setStatusLine('');
-    },
+  async function update(study: string): Promise<void> {
+    const jobs = await call('job.list', { study });
+    const job = jobs.find(({ state, isElsewhere }) => state === 'running' && !isElsewhere);
+    if (!process.stderr.isTTY) return log(job);
+    // A terminal that does not know its width says 0.
+    const line = job ? await progressLine(job, process.stderr.columns || 80) : '';
+    if (!isOver) setStatusLine(line);
+  }
+  const unsubscribe = service.subscribe((changes) => {
+    // Whatever keeps the jobs from being listed, the command itself will report.
+    for (const { study, topic } of changes) if (topic === 'jobs') update(study).catch(() => {});
+  });
+  return () => {
+    isOver = true;
+    unsubscribe();
+    setStatusLine('');
   };
 }

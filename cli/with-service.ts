@@ -7,6 +7,7 @@ import { isJsonObject } from '../core/util/json.ts';
 import { sharedPlaceOf } from '../service/exchange/shared-place.ts';
 import { createService } from '../service/index.ts';
 import { interrupted, onInterrupt } from './interrupt.ts';
+import { showProgress } from './progress.ts';
 import { tell } from './terminal.ts';
 
 const checkedStudies = new Set<string>();
@@ -35,5 +36,10 @@ export async function withService<Result>(
     // The process is about to end, so the command must neither go on nor report the cut as a fault.
     return outcome && !interrupted.aborted ? outcome : new Promise<never>(() => {});
   });
-  return onInterrupt(service.close, () => work(call).finally(service.close));
+  const stopShowing = showProgress(service);
+  function close(): Promise<void> {
+    stopShowing();
+    return service.close();
+  }
+  return onInterrupt(close, () => work(call).finally(close));
 }

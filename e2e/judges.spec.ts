@@ -87,9 +87,20 @@ test('a judge is written, tried, run through a crash, improved and compared', as
     isHolding = true;
     await button('Save and run…').click();
     await page.getByLabel('Calls at once').fill('12');
-    await button('Start').click();
+    await button('Start').dblclick();
     await expect(run).toContainText('6 of 12 judged');
+    await expect(page.getByRole('alert')).toHaveCount(0);
+
+    // The run stays in sight when another version is saved, and on every other screen.
+    await page.getByLabel('Model').fill('m2');
+    await button('Save as a version').click();
+    await expect(page.getByRole('region', { name: 'Run of version 1' })).toContainText('6 of 12');
+    await studio.show('Library');
+    const jobs = page.getByRole('region', { name: 'Jobs' });
+    await expect(jobs.getByRole('progressbar')).toHaveAttribute('value', '0.5');
     await desktop.killService();
+    await jobs.getByRole('button', { name: 'interrupted' }).click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Show' }).click();
     await expect(run).toContainText('It was interrupted');
     gate.resolve();
     await button('Resume…').click();
@@ -106,7 +117,7 @@ test('a judge is written, tried, run through a crash, improved and compared', as
     await button('Start').click();
     await button('Results').click();
     await expect(page.getByRole('heading', { level: 1 })).toHaveText(
-      'Version 2 fixes 3 and breaks 0 of version 1’s verdicts',
+      'Version 3 fixes 3 and breaks 0 of version 1’s verdicts',
     );
     await expect(page.getByRole('region', { name: 'Edits' }).locator('ins')).toHaveText(
       'Be strict.',

@@ -3,7 +3,7 @@ import { describeImport } from '../../core/import/describe.ts';
 import { type JobHandle, waitForJob } from '../../core/jobs/job.ts';
 import { reloadStudy } from '../app/actions.ts';
 import { notify, type OpenDialog, showDialog, useApp } from '../app/store.ts';
-import { call, refresh } from '../client.ts';
+import { call } from '../client.ts';
 
 /** Shows an import's progress and then its result, which is only offered if the user has moved on. */
 export async function followImport(handle: JobHandle<ImportSummary>): Promise<void> {
@@ -12,7 +12,7 @@ export async function followImport(handle: JobHandle<ImportSummary>): Promise<vo
   showDialog(progress);
   try {
     const ending = await waitForJob(call, handle);
-    await Promise.all([reloadStudy(), refresh()]);
+    await reloadStudy();
     const show = () => showDialog({ name: 'import-result', ending });
     if (isWatching()) show();
     else notify(describeImport(ending.result).join(' '), { name: 'Details', run: show });

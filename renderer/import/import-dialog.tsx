@@ -1,14 +1,14 @@
 import { useMemo, useState } from 'react';
 import type { ImportOptions } from '../../core/import/entries.ts';
-import { enterStudy, } from '../app/actions.ts';
+import { enterStudy } from '../app/actions.ts';
 import { attempt, showDialog, useApp } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { fileName } from '../ui/file-name.ts';
-import { ImportProgress } from './import-progress.tsx';
 import { followImport } from './follow-import.ts';
+import { ImportProgress } from './import-progress.tsx';
 import { firstOptions, ImportSetup } from './import-setup.tsx';
 import './import.css';
 
@@ -20,11 +20,7 @@ export function ImportDialog({ paths }: { paths: string[] }) {
   const [newName, setNewName] = useState(first.replace(/\..*/, '').slice(0, 120) || 'Study');
   const [chosenOptions, setOptions] = useState<ImportOptions>();
   const [isStarting, setStarting] = useState(false);
-  const { data: found, error } = useCall(
-    'import.survey',
-    { paths },
-    { enabled: !isStarting },
-  );
+  const { data: found, error } = useCall('import.survey', { paths }, { enabled: !isStarting });
   const options = useMemo(
     () => chosenOptions ?? (found && firstOptions(found)),
     [chosenOptions, found],

@@ -18,7 +18,9 @@ export function ImportProgress({ handle }: { handle?: JobHandle }) {
       </p>
       <footer>
         <Button onClick={cancel}>Cancel</Button>
-        <Button disabled={!handle} onClick={() => showDialog(null)}>Continue in the background</Button>
+        <Button disabled={!handle} onClick={() => showDialog(null)}>
+          Continue in the background
+        </Button>
       </footer>
     </Dialog>
   );

@@ -34,10 +34,11 @@ export function ImportResult({ ending }: { ending: EndedJob<ImportSummary> }) {
           <Places places={skipped} />
         </details>
       )}
-<footer>
-<Button look="primary" type="submit" data-autofocus>
-Done
-</Button>
-</footer></Dialog>
+      <footer>
+        <Button look="primary" type="submit" data-autofocus>
+          Done
+        </Button>
+      </footer>
+    </Dialog>
   );
 }

@@ -1,5 +1,6 @@
 import type { Job } from '../../core/jobs/job.ts';
 import type { Problem } from '../../core/util/errors.ts';
+import { useConnection } from '../changes/follow-changes.ts';
 import { useCall } from '../client.ts';
 import { useSettled } from '../ui/use-settled.ts';
 
@@ -13,7 +14,7 @@ const OUT_OF_REACH: Problem = {
 
 /** What the service last said of its jobs, except that none is running once it is out of reach. */
 export function useLiveJobs<Each extends Job>(jobs: Each[] = []): Each[] {
-  const isLost = useIsFeedLost();
+  const isLost = useConnection((state) => state.isLost);
   return jobs.map((job) =>
     isLost && job.state === 'running'
       ? { ...job, state: 'interrupted', error: OUT_OF_REACH, note: null, waiting: null }

@@ -10,8 +10,8 @@ import { describeMention, describePublished } from '../../core/publish/describe.
 import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
-import { JobProgress } from '../jobs/job-parts.tsx';
 import { host } from '../host/index.ts';
+import { JobProgress } from '../jobs/job-parts.tsx';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -47,7 +47,9 @@ function Outcome({ published }: { published: Published }) {
 }
 
 function PublishProgress({ study, onCancel }: { study: string; onCancel: () => void }) {
-  const job = useCall('job.list', { study }).data?.find(({ kind, state }) => kind === 'publish' && state === 'running');
+  const job = useCall('job.list', { study }).data?.find(
+    ({ kind, state }) => kind === 'publish' && state === 'running',
+  );
   return (
     <>
       <span className="spacer">{job && <JobProgress job={job} />}</span>
@@ -74,7 +76,11 @@ export function PublishDialog({ onClose }: { onClose: () => void }) {
         formats: [{ name: 'Concord study', extension: STUDY_EXTENSION.slice(1) }],
       };
       await host.saveFile(request, async (path) => {
-        published = await call('publish.write', { study, path, ...options, fields }, closing.signal);
+        published = await call(
+          'publish.write',
+          { study, path, ...options, fields },
+          closing.signal,
+        );
       });
       return published ?? null;
     },
