@@ -89,7 +89,7 @@ test('a judge is written, tried, run through a crash, improved and compared', as
     await page.getByLabel('Calls at once').fill('12');
     await button('Start').dblclick();
     await expect(run).toContainText('6 of 12 judged');
-    await expect(page.getByRole('alert')).toHaveCount(0);
+    await expect(page.locator('.notice')).toHaveCount(0);
 
     // The run stays in sight when another version is saved, and on every other screen.
     await page.getByLabel('Model').fill('m2');

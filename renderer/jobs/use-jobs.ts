@@ -31,12 +31,12 @@ function useLasting(jobs: Job[], milliseconds: number): Job[] {
 
 /** The jobs that are worth a glance: those that last, and those that stopped by themselves. */
 export function useShownJobs(study: string, { withRoutine }: { withRoutine: boolean }): Job[] {
-  const jobs = useLiveJobs(useCall('job.list', { study }).data);
+  const { data: jobs = [] } = useCall('job.list', { study });
   const asked = jobs.filter(({ isRoutine }) => !isRoutine);
   const routine = jobs.filter(({ isRoutine }) => isRoutine && withRoutine);
-  return [
+  return useLiveJobs([
     ...useLasting(asked, SHOWN_AFTER_MS.asked),
     ...asked.filter(({ state }) => state === 'failed' || state === 'interrupted'),
     ...useLasting(routine, SHOWN_AFTER_MS.routine),
-  ];
+  ]);
 }
