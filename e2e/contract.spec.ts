@@ -60,6 +60,9 @@ for (const door of doors) {
     });
     expect((await call('library.source', { ...who, item })).record).toHaveProperty('messages');
     expect(await call('library.warmUp', { study })).toBeNull();
+    expect(await call('library.readAhead', { study })).toBeNull();
+    const filters = [{ field: 'Progress', value: 'Labelled' }];
+    expect(await call('query.readFilters', { study, filters })).toEqual({ progress: ['labelled'] });
     expect(await call('library.fields', who)).toContainEqual(
       expect.objectContaining({ id: 'tag' }),
     );
@@ -71,7 +74,7 @@ for (const door of doors) {
     expect((await call('library.queue', { ...who, name: 'Picked' })).added).toBe(1);
     const [picked] = await call('library.queues', { study });
     expect(await call('library.removeQueue', { study, queue: picked.id })).toBeNull();
-    const settings = { filter: { search: 'é', where: { tag: [null] } }, sort: null, columns: null };
+    const settings = { query: { search: 'é', where: { tag: [null] } }, sort: null, columns: null };
     await call('library.saveView', { study, name: 'Untagged', settings });
     expect(await call('library.views', who)).toEqual([{ name: 'Untagged', settings }]);
     await call('library.saveView', { study, name: 'Untagged', settings: null });

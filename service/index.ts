@@ -13,6 +13,7 @@ import { libraryHandlers } from './library/handlers.ts';
 import { packetHandlers } from './packets/handlers.ts';
 import { PacketJournals } from './packets/journals.ts';
 import { PreferenceFile } from './preferences/preferences.ts';
+import { queryHandlers } from './query/handlers.ts';
 import { reportHandlers } from './reports/handlers.ts';
 import type { ChangeFeed } from './runtime/change-feed.ts';
 import { createDispatcher, type Handlers, onFirstCall } from './runtime/dispatcher.ts';
@@ -65,6 +66,7 @@ export function createService({
     ...onFirstCall('export', async () =>
       (await import('./export/handlers.ts')).exportHandlers(jobs),
     ),
+    ...queryHandlers,
     ...libraryHandlers,
     ...attemptHandlers,
     ...labelHandlers,

@@ -5,6 +5,8 @@ import type { JudgeRef } from '../../core/judges/common.ts';
 import {
   describeRemark,
   describeSpending,
+  JUDGED_PARTS,
+  type JudgedPart,
   type Limits,
   limitsSchema,
   type Scope,
@@ -15,11 +17,13 @@ import { ConcordError } from '../../core/util/errors.ts';
 import { counted } from '../../core/util/plural.ts';
 import { checked, oneOf, parseDecimal } from '../flag-values.ts';
 import { addLlmFlags, type LlmFlags, saveFromLlmFlags } from '../llm-flags.ts';
+import { addQueryFlags, type QueryFlags, readQuery } from '../query-flags.ts';
 import { addRuleFlags, type RuleFlags, saveFromRuleFlags } from '../rule-flags.ts';
 import { EXIT, print, printJson, tell } from '../terminal.ts';
 import { withService } from '../with-service.ts';
 
-interface Flags extends LlmFlags, RuleFlags, Partial<Scope & Limits> {
+interface Flags extends LlmFlags, RuleFlags, QueryFlags, Partial<Scope & Limits> {
+  part?: JudgedPart;
   keyEnv?: string;
   json?: boolean;
 }
@@ -38,7 +42,7 @@ export function addJudgeCommand(program: Command): void {
       parseDecimal,
     )
     .option('--json', 'print the result as JSON')
-    .addOption(oneOf('--part <part>', 'default: all', scopeSchema.shape.part.unwrap().options))
+    .addOption(oneOf('--part <part>', 'default: all', Object.keys(JUDGED_PARTS)))
     .option('--retry-failed', 'judge again only those on which this version has failed')
     .option('--concurrency <n>', 'calls at once (default: 4)', parseDecimal)
     .option('--per-minute <n>', 'the most calls to start in a minute', parseDecimal)
@@ -51,6 +55,7 @@ export function addJudgeCommand(program: Command): void {
     .option('--write-batch <file>', 'write the requests as an OpenAI batch file, and send nothing')
     .option('--read-batch <file>', 'store the results of a batch, and send nothing')
     .action((study: string, flags: Flags) => withService((call) => judge(call, study, flags)));
+  addQueryFlags(command);
   addLlmFlags(command);
   addRuleFlags(command);
 }
@@ -91,7 +96,10 @@ async function runJob(
 }
 
 async function judge(call: Client, study: string, flags: Flags): Promise<void> {
-  const [scope, limits] = [checked(scopeSchema, flags), checked(limitsSchema, flags)];
+  const { search, where } = await readQuery(call, study, flags);
+  const query = { search, where: { ...JUDGED_PARTS[flags.part ?? 'all'], ...where } };
+  const scope = checked(scopeSchema, { ...flags, query });
+  const limits = checked(limitsSchema, flags);
   if (flags.endpoint !== undefined) checked(endpointUrlSchema, flags.endpoint);
   const version = {
     study,

@@ -8,6 +8,7 @@ import {
 } from '../../core/sampling/describe.ts';
 import {
   discoverySchema,
+  isHandPicked,
   type PlanRequest,
   planRequestSchema,
 } from '../../core/sampling/design.ts';
@@ -17,10 +18,11 @@ import { ConcordError } from '../../core/util/errors.ts';
 import { counted } from '../../core/util/plural.ts';
 import { checked, names, parseDecimal } from '../flag-values.ts';
 import { forecastLines, outlineLines } from '../plan-lines.ts';
+import { addQueryFlags, type QueryFlags, readQuery } from '../query-flags.ts';
 import { print, printJson, tell } from '../terminal.ts';
 import { withService } from '../with-service.ts';
 
-interface Flags extends Partial<Omit<PlanRequest, 'sizes'>> {
+interface Flags extends QueryFlags, Partial<Omit<PlanRequest, 'sizes'>> {
   size?: PlanRequest['sizes'];
   assumeRate?: number;
   assumeAlpha?: number;
@@ -98,6 +100,7 @@ export function addPlanCommand(program: Command): void {
     .option('--assume-alpha <alpha>', 'for the forecast (default: 0.7)', guess)
     .option('--assume-recall <share>', 'for the forecast (default: 0.8)', guess)
     .option('--dry-run', 'show the plan and its forecast, and change nothing');
+  addQueryFlags(command);
 
   // Each of these is a job of its own, so a flag that it would ignore is refused.
   const planning = command.options.map((option) => option.attributeName());
@@ -119,7 +122,7 @@ export function addPlanCommand(program: Command): void {
         `make gold of --sample reference labels (default: ${DEFAULT_GOLD})`,
       )
         .choices(['practice', 'hidden'])
-        .conflicts(but('makeGold', 'sample')),
+        .conflicts(but('makeGold', 'sample', 'search', 'filter')),
     )
     .option('--gold-from <rater>', 'with --make-gold: use this rater’s labels and notes instead')
     .option('--json', 'print the result as JSON')
@@ -142,6 +145,7 @@ async function run(call: Client, study: string, { json: _, ...flags }: Flags): P
       study,
       use,
       count,
+      query: await readQuery(call, study, flags),
       rater,
       from: rater ? 'own' : 'reference',
     });
@@ -162,7 +166,8 @@ async function run(call: Client, study: string, { json: _, ...flags }: Flags): P
 }
 
 async function plan(call: Client, study: string, flags: Flags): Promise<Reply> {
-  const planRequest = checked(planRequestSchema, { ...flags, sizes: flags.size });
+  const query = await readQuery(call, study, flags);
+  const planRequest = checked(planRequestSchema, { ...flags, query, sizes: flags.size });
   const outline = await call(flags.dryRun ? 'plan.preview' : 'plan.create', {
     study,
     ...planRequest,
@@ -173,7 +178,7 @@ async function plan(call: Client, study: string, flags: Flags): Promise<Reply> {
     assumeAlpha: alpha = usual.alpha,
     assumeRecall: recall = usual.recall,
   } = flags;
-  const expected = outline.discover ? null : forecast(outline, { rate, alpha, recall });
+  const expected = isHandPicked(outline) ? null : forecast(outline, { rate, alpha, recall });
   for (const warning of outline.warnings) tell(`Warning: ${warning}`);
   const ending = flags.dryRun
     ? 'This was a dry run, so nothing has changed.'

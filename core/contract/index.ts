@@ -10,6 +10,7 @@ import { labelingMethods } from './labels.ts';
 import { libraryMethods } from './library.ts';
 import { packetMethods } from './packets.ts';
 import { publishingMethods } from './publish.ts';
+import { queryMethods } from './query.ts';
 import { reportMethods } from './reports.ts';
 import { reviewMethods } from './review.ts';
 import { rubricMethods } from './rubrics.ts';
@@ -23,6 +24,7 @@ export const contract = {
   ...appMethods,
   ...studyMethods,
   ...transferMethods,
+  ...queryMethods,
   ...libraryMethods,
   ...attemptMethods,
   ...labelingMethods,

@@ -3,54 +3,23 @@ import type { Answer, CountedRole, Exposure, LabelContent } from '../model/label
 import type { LabelState } from '../model/label-state.ts';
 import type { Metadata, Trajectory } from '../model/trajectory.ts';
 import type { Verdict } from '../model/verdict.ts';
+import { type FieldInfo, fieldId } from '../query/fields.ts';
+import { querySchema, sortSchema } from '../query/query.ts';
 import type { QueueReason } from '../reports/dataset.ts';
 import type { JsonObject } from '../util/json.ts';
 import { asRater, inStudy, takes } from './define.ts';
-
-/** Names a field, which is anything that the Library can show, sort or filter by. */
-export const fieldId = {
-  metadata: (key: string) => `metadata:${key}`,
-  revealing: (key: string) => `revealing:${key}`,
-  answer: (by: 'own' | 'raters' | 'judges' | 'reference' | 'finding', question: string) =>
-    `${by}:${question}`,
-  judge: (part: 'judge' | 'outcome', judge: string, question: string) =>
-    `${part}:${JSON.stringify([judge, question])}`,
-};
 
 export function defaultColumns(question: string): string[] {
   const answers = (['own', 'raters', 'judges'] as const).map((by) => fieldId.answer(by, question));
   return ['run', 'task', 'request', 'steps', ...answers];
 }
 
-export interface FieldInfo {
-  id: string;
-  name: string;
-  group: string;
-  /** What it gives away. Unless that is nothing, sorting, filtering or counting needs `reveal`. */
-  reveals: Exposure[];
-  look: 'text' | 'number' | 'pills';
-  /** Whether its values recur enough to be worth counting. */
-  isFacet: boolean;
-}
-
-const libraryFilterSchema = z.object({
-  /** Looked for in the item's name and transcript, never in revealing fields. */
-  search: z.string().max(1000).default(''),
-  /** By field. An item must have one of the values of each; null is "has none". */
-  where: z.record(z.string(), z.array(z.string().nullable())).default({}),
-  /** The items behind a figure of a report. Being among them gives labels and verdicts away. */
-  items: z.array(z.string()).optional(),
-});
-
-const sortSchema = z.object({ field: z.string(), descending: z.boolean().default(false) });
-
-const librarySettingsSchema = z.object({
-  filter: libraryFilterSchema.omit({ items: true }),
+export const librarySettingsSchema = z.object({
+  query: querySchema.omit({ only: true, except: true }),
   sort: sortSchema.nullable(),
   columns: z.array(z.string()).nullable(),
 });
 
-export type LibrarySort = z.output<typeof sortSchema>;
 export type LibrarySettings = z.output<typeof librarySettingsSchema>;
 
 export interface SavedView {
@@ -103,7 +72,7 @@ export interface MadeQueue {
 /** What is left of a listing's filters, order and marked rows, now that the study has changed. */
 export interface Pruned {
   /** Null if they all still refer to things that the study has. */
-  settings: { where: LibrarySettings['filter']['where']; sort: LibrarySort | null } | null;
+  settings: Pick<LibrarySettings, 'query' | 'sort'> | null;
   /** Where each of the ids that were asked about is listed. One that no longer is, is left out. */
   rows: Record<string, number>;
 }
@@ -165,23 +134,18 @@ const reveal = z.boolean().default(false);
 
 const listing = {
   ...asRater,
-  filter: libraryFilterSchema.prefault({}),
+  query: querySchema.prefault({}),
   sort: sortSchema.nullable().default(null),
   reveal,
-};
-
-/** Some of a listing: all of it, unless narrowed by these ids. */
-const selection = {
-  ...listing,
-  only: z.array(z.string()).optional(),
-  except: z.array(z.string()).default([]),
 };
 
 const name = z.string().trim().min(1).max(80);
 
 export const libraryMethods = {
-  /** Optional. It reads what a first listing needs, while other calls are still answered. */
+  /** Optional. It reads what a first listing needs. */
   'library.warmUp': takes(inStudy).needs('reviewer').returns(),
+  /** Optional. It reads the columns that would make a first sort or count slow. */
+  'library.readAhead': takes(inStudy).needs('reviewer').returns(),
   'library.fields': takes({ ...asRater, reveal })
     .needs('reviewer')
     .returns<FieldInfo[]>(),
@@ -208,21 +172,21 @@ export const libraryMethods = {
     .returns<FacetCounts>(),
   /** In the listing's order. Whatever chose them counts as shown for each. */
   'library.ids': takes({
-    ...selection,
+    ...listing,
     offset: z.int().min(0).default(0),
     limit: z.int().min(0).optional(),
   })
     .needs('reviewer')
     .returns<string[]>(),
   /** Adds or removes one of the rater's own tags. */
-  'library.tag': takes({ ...selection, tag: name, remove: z.boolean().default(false) })
+  'library.tag': takes({ ...listing, tag: name, remove: z.boolean().default(false) })
     .needs('reviewer')
     .returns<{
       changed: number;
     }>(),
   /** Without `sample`, it adds to the hand-picked queue of that name if there is one. */
   'library.queue': takes({
-    ...selection,
+    ...listing,
     name,
     sample: z.object({ size: z.int().min(1), seed: z.int().min(0) }).optional(),
   })

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { SplitPart } from '../judges/split.ts';
 import { type Answer, type LabelContent, labelContentSchema, type Role } from '../model/label.ts';
+import { ERROR_KINDS, type ErrorKind } from '../model/reference.ts';
 import type { Question } from '../model/rubric.ts';
 import type { VerdictAnswer } from '../model/verdict.ts';
 import { type Assessment, CASE_LISTS, type CaseList } from '../review/cases.ts';
-import { ERROR_KINDS, type ErrorKind } from '../review/judge-errors.ts';
 import { asRater, inStudy, takes } from './define.ts';
 import type { ItemView } from './library.ts';
 import type { GoldUse } from './sampling.ts';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { querySchema } from '../query/query.ts';
 import { type Design, planRequestSchema } from '../sampling/design.ts';
 import type { Progress } from '../sampling/progress.ts';
 import { asRater, inStudy, raterNameSchema, takes } from './define.ts';
@@ -113,7 +114,9 @@ export const planMethods = {
     from: z.enum(['reference', 'own']),
     count: z.int().min(1).max(1000),
     /** To choose among these alone. */
-    items: z.array(z.string()).optional(),
+    query: querySchema.prefault({}),
+    /** Whether it is a query from the rater's own Library, where `tag` is their own tags. */
+    isOwnQuery: z.boolean().default(false),
   })
     .needs('lead')
     .returns<{ added: number }>(),

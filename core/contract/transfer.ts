@@ -5,7 +5,8 @@ import type { LogPreview } from '../import/log-preview.ts';
 import { mappingSchema } from '../import/mapping/schema.ts';
 import type { TablePreview } from '../import/table-preview.ts';
 import type { JobHandle } from '../jobs/job.ts';
-import { inStudy, takes } from './define.ts';
+import { querySchema } from '../query/query.ts';
+import { inStudy, raterNameSchema, takes } from './define.ts';
 
 export interface ImportSummary {
   /** These two count trajectories. */
@@ -114,9 +115,10 @@ export const transferMethods = {
     ...inStudy,
     what: exportKindSchema,
     path: z.string().min(1),
-    /** Either narrows the export down from the whole study. */
-    items: z.array(z.string()).optional(),
-    run: z.string().optional(),
+    query: querySchema.prefault({}),
+    /** For a query from a rater's Library. What it gives away is recorded as shown to them. */
+    rater: raterNameSchema.optional(),
+    reveal: z.boolean().default(false),
     /** For the exports that give a reference label. */
     includeNotBlind: z.boolean().default(false),
   })

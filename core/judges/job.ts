@@ -1,12 +1,24 @@
 import { z } from 'zod';
 import type { Job } from '../jobs/job.ts';
+import type { Conditions } from '../query/conditions.ts';
+import { querySchema } from '../query/query.ts';
 import { counted } from '../util/plural.ts';
 import { type JudgeRef, judgeRefSchema } from './common.ts';
 import type { Usage } from './llm/completion.ts';
 
+/** The usual queries of a judge's run, by the names that `--part` gives them. */
+export const JUDGED_PARTS = {
+  all: {},
+  labelled: { progress: ['labelled'] },
+  development: { 'judge-split': ['development'] },
+  test: { 'judge-split': ['test'] },
+} satisfies Record<string, Conditions['where']>;
+
+export type JudgedPart = keyof typeof JUDGED_PARTS;
+
 /** Which trajectories a job covers. */
 export const scopeSchema = z.object({
-  part: z.enum(['all', 'labelled', 'development', 'test']).default('all'),
+  query: querySchema.prefault({}),
   /** The first so many, in an order that looks random and is the same every time. */
   limit: z.int().min(1).nullable().default(null),
   /** Judges again those on which this version has only failed, and no others. */
@@ -32,6 +44,8 @@ export const limitsSchema = z
   );
 
 export type Scope = z.infer<typeof scopeSchema>;
+/** With the keys of the items that its query chooses. */
+export type ResolvedScope = Omit<Scope, 'query'> & { keys: Int32Array };
 export type Limits = z.infer<typeof limitsSchema>;
 
 const count = z.int().min(0);

@@ -1,8 +1,8 @@
 import type { Value } from '../model/label.ts';
-import { valueKey } from '../model/label-state.ts';
+import { EVERY_LABEL, isWrong } from '../model/reference.ts';
 import type { Question } from '../model/rubric.ts';
 import { populationOf } from '../reports/data/population.ts';
-import { referenceAnswers } from '../reports/data/references.ts';
+import { failedUnits, isMarked, readQuestion, type Unit } from '../reports/data/question-data.ts';
 import type { Dataset, Judgement } from '../reports/dataset.ts';
 import { summariseJudge } from '../reports/judges/judge-summary.ts';
 import type { Share } from '../reports/types.ts';
@@ -11,13 +11,19 @@ import { mcnemar } from '../stats/mcnemar.ts';
 import { isReason } from '../stats/reasons.ts';
 import { SPLIT_FIELD, type SplitPart } from './split.ts';
 
-/** A trajectory with a reference. An answer is null if it failed, and undefined if not yet asked. */
+/** One version's answer. Both are null if it failed, which is neither right nor wrong. */
+interface VersionAnswer {
+  value: Value | null;
+  isRight: boolean | null;
+}
+
+/** A trajectory with a reference. A version that has not been asked has no answer. */
 export interface MeasuredCase {
   item: string;
   task: number;
   reference: Value;
-  before: Value | null | undefined;
-  after: Value | null | undefined;
+  before: VersionAnswer | undefined;
+  after: VersionAnswer | undefined;
 }
 
 export interface VersionFigures {
@@ -37,32 +43,22 @@ export function casesOf(
   part: SplitPart | null,
   judges: { before?: string; after?: string },
 ): MeasuredCase[] {
-  const references = referenceAnswers(dataset);
-  const answersOf = (name: string | undefined) => {
-    const isOwn = (each: Judgement) => each.judge === name && each.question === question.id;
-    return new Map(dataset.judgements.filter(isOwn).map(({ item, value }) => [item, value]));
-  };
-  const [before, after] = [answersOf(judges.before), answersOf(judges.after)];
-  const placed = dataset.items.map((item, position) => ({ ...item, position }));
-  return [...Map.groupBy(placed, ({ task, id }) => task ?? id).values()].flatMap((items, task) =>
-    items.flatMap(({ id, metadata, position }) => {
-      const reference = references.get(id)?.find((each) => each.question === question.id)?.value;
-      if (!reference || (part !== null && metadata[SPLIT_FIELD] !== part)) return [];
-      return {
-        item: id,
-        task,
-        reference,
-        before: before.get(position),
-        after: after.get(position),
-      };
-    }),
-  );
-}
-
-/** Null where there is no answer, since a failure is neither right nor wrong. */
-function isRight(each: MeasuredCase, side: 'before' | 'after'): boolean | null {
-  const value = each[side] ?? null;
-  return value === null ? null : valueKey(value) === valueKey(each.reference);
+  const { units, codebook, ...data } = readQuestion(populationOf(dataset, EVERY_LABEL), question);
+  function answerOf(name: string | undefined, unit: Unit): VersionAnswer | undefined {
+    const judge = data.judges.find((each) => each.name === name);
+    const answer = judge?.byUnit[unit.index];
+    if (answer && isMarked(answer)) {
+      return { value: codebook.decode(answer.verdict), isRight: !isWrong(answer) };
+    }
+    return judge && failedUnits(judge).has(unit) ? { value: null, isRight: null } : undefined;
+  }
+  return units.flatMap((unit) => {
+    const { id, metadata } = unit.entry.item;
+    const reference = codebook.decode(unit.reference);
+    if (reference === null || (part !== null && metadata[SPLIT_FIELD] !== part)) return [];
+    const [before, after] = [answerOf(judges.before, unit), answerOf(judges.after, unit)];
+    return { item: id, task: unit.task, reference, before, after };
+  });
 }
 
 /**
@@ -101,7 +97,7 @@ export function figuresOf(
 }
 
 export function changeIn(each: MeasuredCase): Change | null {
-  const [was, is] = [isRight(each, 'before'), isRight(each, 'after')];
+  const [was, is] = [each.before?.isRight, each.after?.isRight];
   if (is === true) return was === false ? 'fixed' : null;
   if (is === false) return was === true ? 'broken' : 'wrong';
   return null;
@@ -110,7 +106,7 @@ export function changeIn(each: MeasuredCase): Change | null {
 /** McNemar's test on what both versions answered, allowing for repeated tasks. */
 export function chanceOfChange(cases: MeasuredCase[]): number | null {
   const contests = cases.flatMap((each) => {
-    const [firstRight, secondRight] = [isRight(each, 'before'), isRight(each, 'after')];
+    const [firstRight, secondRight] = [each.before?.isRight ?? null, each.after?.isRight ?? null];
     if (firstRight === null || secondRight === null) return [];
     return { task: each.task, firstRight, secondRight };
   });

@@ -32,9 +32,10 @@ export interface DatasetQueue {
   members: { item: number; probability: number | null; stratum: string | null }[];
   /**
    * Only for a plan's sample, which is drawn from what plans of a lower `wave` left. `setAside`
-   * counts the practice and example items that it could not draw either.
+   * counts the practice and example items that it could not draw either. `isOfRuns` if it was
+   * drawn from only some of the runs.
    */
-  plan?: { wave: number; setAside: number };
+  plan?: { wave: number; setAside: number; isOfRuns?: boolean };
 }
 
 /** One rater's label state on one question of one item (or of one step of it). */

@@ -1,7 +1,10 @@
 import { askedQuestions } from '../model/answers.ts';
 import type { Answer, CountedRole, Value } from '../model/label.ts';
 import { type CurrentRating, type LabelState, slotOf, valueKey } from '../model/label-state.ts';
+import { referenceOf } from '../model/reference.ts';
 import type { Question } from '../model/rubric.ts';
+import { Codebook } from '../reports/data/codebook.ts';
+import { type VoteSet, voteSetOf } from '../stats/votes.ts';
 
 /** Where one rater or adjudicator stands on an item. */
 export interface RaterAnswers extends Pick<LabelState, 'state' | 'ratings'> {
@@ -18,18 +21,22 @@ export interface VoteTally {
    * all agree, and 1 where they give no reference. "Cannot tell" is a vote for no answer.
    */
   doubt: number;
-  /** The adjudicated answer, else the raters' unique majority. */
   reference: Value | null;
   decision: 'none' | 'made' | 'disputed';
 }
 
-function count(ratings: CurrentRating[]) {
-  const answered = ratings.filter(({ status }) => status === 'answered');
-  const [most = [], next = []] = [
-    ...Map.groupBy(answered, ({ value }) => valueKey(value)).values(),
-  ].sort((a, b) => b.length - a.length);
-  const lead = most.length - next.length;
-  return { lead, winner: lead > 0 ? (most[0]?.value ?? null) : null };
+function votesIn(ratings: CurrentRating[], codebook: Codebook): VoteSet {
+  return voteSetOf(
+    ratings.flatMap(({ status, value }, rater) => {
+      const category = status === 'answered' ? codebook.encode(value) : null;
+      return category === null ? [] : { rater, category };
+    }),
+  );
+}
+
+function leadIn({ counts }: VoteSet): number {
+  const [most = 0, next = 0] = counts.map(({ count }) => count).sort((a, b) => b - a);
+  return most - next;
 }
 
 function decisionOf(rulings: CurrentRating[]): VoteTally['decision'] {
@@ -39,27 +46,29 @@ function decisionOf(rulings: CurrentRating[]): VoteTally['decision'] {
 
 /** Every label counts here, even one that was hand-picked or not blind: nothing is estimated. */
 export function talliesOf(allAnswers: RaterAnswers[], questions: Question[]): VoteTally[] {
-  const counted = new Set(questions.flatMap(({ id, type }) => (type === 'text' ? [] : id)));
-  type Ballots = Pick<VoteTally, 'question' | 'step'> & Record<CountedRole, CurrentRating[]>;
+  type Ballots = { question: Question; step?: number } & Record<CountedRole, CurrentRating[]>;
   const slots = new Map<string, Ballots>();
   for (const { role, ratings } of allAnswers) {
     for (const rating of ratings) {
-      if (!counted.has(rating.question)) continue;
-      const place = { question: rating.question, step: rating.step ?? undefined };
-      const slot = slotOf(place);
-      const ballots = slots.get(slot) ?? { ...place, rating: [], adjudication: [] };
+      const question = questions.find(({ id }) => id === rating.question);
+      if (!question || question.type === 'text') continue;
+      const step = rating.step ?? undefined;
+      const slot = slotOf({ question: question.id, step });
+      const ballots = slots.get(slot) ?? { question, step, rating: [], adjudication: [] };
       ballots[role].push(rating);
       slots.set(slot, ballots);
     }
   }
   return [...slots.values()].map(({ question, step, rating: votes, adjudication: rulings }) => {
-    const { lead, winner } = count(votes);
+    const codebook = new Codebook(question);
+    const rated = votesIn(votes, codebook);
+    const ruled = rulings.length > 0 ? votesIn(rulings, codebook) : null;
     return {
-      question,
+      question: question.id,
       step,
       voters: votes.length,
-      doubt: votes.length === 0 ? 0 : 1 - lead / votes.length,
-      reference: rulings.length > 0 ? count(rulings).winner : winner,
+      doubt: votes.length === 0 ? 0 : 1 - leadIn(rated) / votes.length,
+      reference: codebook.decode(referenceOf(rated, ruled)),
       decision: decisionOf(rulings),
     };
   });

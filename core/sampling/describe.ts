@@ -2,15 +2,15 @@ import type { PlanOutline, Reassigned } from '../contract/sampling.ts';
 import { integer, interval, number } from '../reports/document/numbers.ts';
 import { FEW_ITEMS } from '../reports/estimates/provisional.ts';
 import { counted, listCounts, listNames } from '../util/plural.ts';
-import { type Design, DISCOVERIES, sizeOf } from './design.ts';
+import { type Design, DISCOVERIES, isHandPicked, sizeOf } from './design.ts';
 import { type Expected, type Forecast, TASK_CORRELATION } from './forecast.ts';
 
 export function describeSelection(design: Design): string {
   const { drawn, frame } = sizeOf(design);
-  const { discover, by, seed } = design;
-  const some = `${drawn === frame ? (frame > 1 ? 'All' : 'The') : `${integer(drawn)} of`} ${counted(frame, 'trajectory')}`;
-  if (discover)
-    return `${some} where ${DISCOVERIES[discover].where}, kept out of headline figures.`;
+  const { discover, within, by, seed } = design;
+  const some = `${drawn === frame ? (frame > 1 ? 'All' : 'The') : `${integer(drawn)} of`} ${counted(frame, 'trajectory')}${within ? ` (${within.description})` : ''}`;
+  const where = discover ? ` where ${DISCOVERIES[discover].where}` : '';
+  if (isHandPicked(design)) return `${some}${where}, kept out of headline figures.`;
   const how = by.length > 0 ? `in strata by ${listNames(by)}` : 'at random';
   return drawn === frame ? `${some}.` : `${some}, drawn ${how} with seed ${seed}.`;
 }

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { raterNameSchema } from '../contract/define.ts';
+import type { Conditions } from '../query/conditions.ts';
+import { fieldId, UNSURE_WITHIN } from '../query/fields.ts';
+import { querySchema } from '../query/query.ts';
 
 export const discoverySchema = z.enum(['judges-disagree', 'judge-unsure', 'raters-split']);
 
 export type Discovery = z.infer<typeof discoverySchema>;
-
-/** A judge is unsure when its probability is no further than this from a half. */
-export const UNSURE_WITHIN = 0.25;
 
 export const DISCOVERIES: Record<Discovery, { name: string; where: string }> = {
   'judges-disagree': { name: 'Judges disagree', where: 'two judges give different verdicts' },
@@ -17,6 +17,13 @@ export const DISCOVERIES: Record<Discovery, { name: string; where: string }> = {
   'raters-split': { name: 'Raters split', where: 'raters gave different answers' },
 };
 
+/** Each discovery is a name for a filter of the Library. */
+export function discoveryFilter(discovery: Discovery, question: string): Conditions['where'] {
+  if (discovery === 'judge-unsure') return { [fieldId.answer('confidence', question)]: ['unsure'] };
+  const finding = discovery === 'raters-split' ? 'raters-disagree' : discovery;
+  return { [fieldId.answer('finding', question)]: [finding] };
+}
+
 export const DEFAULT_OVERLAP = 2;
 export const MAX_STRATA_FIELDS = 2;
 
@@ -25,6 +32,8 @@ export const planRequestSchema = z.object({
   /** Raters see it. */
   name: z.string().trim().min(1).max(80).optional(),
   raters: z.array(raterNameSchema).min(1).max(50, 'A plan can have at most 50 raters.'),
+  /** What to draw from. Unless it only chooses runs, the plan counts as hand-picked. */
+  query: querySchema.prefault({}),
   /** Without it: the sum of `sizes` if they name every stratum, else all that can be drawn. */
   sample: z.int().min(1).optional(),
   seed: z.int().min(0).default(1),
@@ -59,6 +68,8 @@ export interface Stratum {
 /** How a plan was made. */
 export interface Design {
   discover: Discovery | null;
+  /** Absent unless a query narrowed what it drew from. */
+  within?: { description: string; isOfRuns: boolean };
   seed: number;
   /** The names of the fields that make the strata. */
   by: string[];
@@ -69,6 +80,14 @@ export interface Design {
   practice: number;
   checks: number;
   repeats: number;
+}
+
+/**
+ * A report can tell which runs a sample stands for, but not what else a query left out. So no
+ * estimate rests on such a plan, nor on a discovery queue.
+ */
+export function isHandPicked({ discover, within }: Pick<Design, 'discover' | 'within'>): boolean {
+  return discover !== null || within?.isOfRuns === false;
 }
 
 export function sizeOf({ strata }: Pick<Design, 'strata'>): { drawn: number; frame: number } {

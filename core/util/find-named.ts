@@ -8,14 +8,15 @@ export function findNamed<Thing>(
   wanted: string,
   things: Thing[],
   namesOf: (thing: Thing) => [string, ...string[]],
+  mostListed = NAMES_LISTED,
 ): Thing {
   const fold = (name: string) => name.trim().toLowerCase();
   const found =
     things.find((thing) => namesOf(thing).includes(wanted)) ??
     things.find((thing) => namesOf(thing).map(fold).includes(fold(wanted)));
   if (found !== undefined) return found;
-  const names = things.slice(0, NAMES_LISTED).map((thing) => namesOf(thing)[0]);
-  if (things.length > NAMES_LISTED) names.push('…');
+  const names = things.slice(0, mostListed).map((thing) => namesOf(thing)[0]);
+  if (things.length > mostListed) names.push('…');
   const advice = names.length > 0 ? `Choose from: ${names.join(', ')}` : 'The study has none.';
   throw new ConcordError('invalid-request', `There is no ${noun} called "${wanted}". ${advice}`);
 }

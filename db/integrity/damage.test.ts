@@ -89,7 +89,7 @@ test('a changed transcript is copied nowhere, until importing its log again mend
 });
 
 test.each([
-  ['"Done!","toolCalls"', 'library.list', { filter: { search: 'one!' } }],
+  ['"Done!","toolCalls"', 'library.list', { query: { search: 'one!' } }],
   ['"Done!","toolCalls"', 'export.write', { what: 'trajectories' }],
   ['"web!"}{', 'library.list', {}],
   ['"web!"}{', 'report.build', {}],

@@ -1,11 +1,11 @@
 import type { Candidate } from '../../core/contract/judges.ts';
 import type { JudgeRef } from '../../core/judges/common.ts';
-import type { RemarkCount, Scope } from '../../core/judges/job.ts';
+import type { RemarkCount, ResolvedScope } from '../../core/judges/job.ts';
 import type { Verdict } from '../../core/model/verdict.ts';
 import type { ItemRef } from '../items/items.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { findJudge } from './judges.ts';
-import { readSplit, TASK } from './split.ts';
+import { TASK } from './split.ts';
 import { storeVerdict } from './verdicts.ts';
 
 const OWN_VERDICTS =
@@ -39,24 +39,25 @@ function importedSourceOf(db: Connection, ref: JudgeRef): JudgeRef | undefined {
 }
 
 /** Ids are hashes, so any first part of this order is as good as a random sample. */
-export function itemsInScope(db: Connection, ref: JudgeRef, { part, limit, retryFailed }: Scope) {
-  const partOf = readSplit(db) ?? (() => 'development');
+export function itemsInScope(
+  db: Connection,
+  ref: JudgeRef,
+  { keys, limit, retryFailed }: ResolvedScope,
+) {
+  const chosen = new Set(keys);
   const keysOf = (sql: string, { judge, version } = ref) =>
     new Set(db.tuples<[number]>(sql, judge, version).flat());
   // An imported source cannot be run, so its verdicts decide what can be judged, transcript or not.
   const source = importedSourceOf(db, ref);
   const sourced = source && keysOf(REACHED, source);
   const covered = db
-    .all<ItemRef & { task: string; bytes: number }>(
-      `SELECT key, id, step_count AS stepCount, ${TASK} AS task,
+    .all<ItemRef & { bytes: number }>(
+      `SELECT key, id, step_count AS stepCount,
               coalesce(octet_length(context) + octet_length(steps), 0) AS bytes
-       FROM items LEFT JOIN transcripts ON item = key
-       WHERE ? <> 'labelled' OR key IN (SELECT item FROM label_states WHERE state = 'labelled')
-       ORDER BY id`,
-      part,
+       FROM items LEFT JOIN transcripts ON item = key ORDER BY id`,
     )
     .filter(({ key, stepCount }) => sourced?.has(key) ?? stepCount !== null)
-    .filter(({ task }) => part === 'all' || part === 'labelled' || partOf(task) === part)
+    .filter(({ key }) => chosen.has(key))
     .slice(0, limit ?? Infinity);
   const reached = keysOf(REACHED);
   const retriable = retryFailed ? keysOf(RETRIABLE) : undefined;

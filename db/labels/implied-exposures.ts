@@ -1,5 +1,6 @@
 import type { Exposure } from '../../core/model/label.ts';
 import type { Connection } from '../sqlite/connection.ts';
+import { recordExposures } from './exposures.ts';
 
 const HAS_ANY: Record<Exposure, string> = {
   verdicts: 'EXISTS (SELECT 1 FROM verdicts WHERE item = items.key)',
@@ -20,13 +21,14 @@ export function recordImpliedExposure(
   reveals: Exposure[],
 ): void {
   for (const shown of reveals) {
-    // One JSON array, because a long selection would pass SQLite's limit on bound values.
-    db.run(
-      `INSERT INTO exposures (item, rater, shown) SELECT key, :rater, :shown FROM items
-       WHERE key IN (SELECT value FROM json_each(:items)) AND (${HAS_ANY[shown]})
-       ON CONFLICT DO NOTHING`,
+    const unrecorded = db.all<{ key: number }>(
+      `SELECT key FROM items WHERE key IN (SELECT value FROM json_each(:items))
+       AND NOT EXISTS (SELECT 1 FROM exposures
+                       WHERE item = items.key AND rater = :rater AND shown = :shown)
+       AND (${HAS_ANY[shown]})`,
       { rater, shown, items: JSON.stringify(items) },
     );
+    recordExposures(db, { rater, shown, items: unrecorded.map(({ key }) => key) });
   }
 }
 

@@ -1,7 +1,7 @@
 import type { CountedRole } from '../../core/model/label.ts';
 import type { CurrentRating, LabelState } from '../../core/model/label-state.ts';
 import type { ItemRef } from '../items/items.ts';
-import { lastKey } from '../items/items.ts';
+import { lastKey, RUN_OF_ITEM } from '../items/items.ts';
 import { TASK } from '../judges/split.ts';
 import { IS_COUNTED, type LabelKey } from '../labels/labels.ts';
 import type { Connection } from '../sqlite/connection.ts';
@@ -39,6 +39,11 @@ export function listQueueMembers(db: Connection, queue: string): number[] {
   return listKeys(db, 'SELECT item AS key FROM queue_items WHERE queue = ?', queue);
 }
 
+/** By anyone. */
+export function listLabelled(db: Connection): number[] {
+  return listKeys(db, `SELECT DISTINCT item AS key FROM label_states WHERE state = 'labelled'`);
+}
+
 export function listFlagged(db: Connection, rater: string | null = null): number[] {
   const select = `SELECT item AS key FROM label_states INDEXED BY standings_flagged WHERE flagged AND`;
   if (rater === null) return listKeys(db, `${select} ${IS_COUNTED}`);
@@ -51,6 +56,7 @@ const LISTED_TASK = 'iif(run IS NULL, id, task)';
 /** Null where an item has nothing to say. */
 const PARTS = {
   run: 'run',
+  realRun: RUN_OF_ITEM,
   task: LISTED_TASK,
   splitTask: TASK,
   request: 'request',
@@ -63,20 +69,22 @@ const PARTS = {
 
 export type ItemPart = keyof typeof PARTS;
 
-/** Few enough that reading them holds no call up. */
-const ITEMS_IN_A_READ = 2000;
+/** A cancelled task stops between queries, so none reads more than these. */
+const ITEMS_IN_A_READ = 5000;
 
-/** One pass over the items, in batches: their keys, and for each part, its texts in the same order. */
-export function* readItemParts(db: Connection, parts: readonly ItemPart[]) {
+/** One pass over the items: their keys, and for each part, its texts in the same order. */
+export function readItemParts(db: Connection, parts: readonly ItemPart[]) {
   const lists = ['key', ...parts.map((part) => PARTS[part])].map(
     (column) => `json_group_array(${column})`,
   );
   const sql = `SELECT ${lists.join()} FROM items WHERE key > ? AND key <= ?`;
+  const columns = lists.map((): unknown[] => []);
   for (let after = 0, last = lastKey(db); after < last; after += ITEMS_IN_A_READ) {
     const [row = []] = db.tuples<string[]>(sql, after, after + ITEMS_IN_A_READ);
-    const [keys, ...texts] = row.map((list): unknown => JSON.parse(list));
-    yield { keys: keys as number[], texts: texts as (string | null)[][] };
+    for (const [at, list] of row.entries()) columns[at]?.push(...JSON.parse(list));
   }
+  const [keys, ...texts] = columns;
+  return { keys: keys as number[], texts: texts as (string | null)[][] };
 }
 
 export interface ListedItem extends ItemRef {

@@ -14,6 +14,7 @@ import { voidsSchema } from './003-voids.ts';
 import { changesSchema } from './004-changes.ts';
 import { jobsSchema } from './004-jobs.ts';
 import { namesSchema } from './004-names.ts';
+import { savedQueriesSchema } from './004-query.ts';
 import { safeDefaultsSchema } from './004-safe-defaults.ts';
 
 /** A file's format version is how many of these it has had. Never edit a released one. */
@@ -21,5 +22,5 @@ export const MIGRATIONS: readonly string[] = [
   firstSchema + judgesSchema + librarySchema,
   assignmentsSchema + plansSchema + packetsSchema + reviewSchema + speedSchema,
   checksumsSchema + runsSchema + studiesSchema + voidsSchema + viewsSchema,
-  namesSchema + safeDefaultsSchema + changesSchema + jobsSchema,
+  namesSchema + safeDefaultsSchema + changesSchema + jobsSchema + savedQueriesSchema,
 ];

@@ -83,8 +83,10 @@ function copyPlans(publication: Publication): StratumNames {
   const renamed: StratumNames = new Map();
   publication.copy('plans', 'queue, wave, set_aside', '', (row) => {
     const design: Design = JSON.parse(String(row.design));
+    // A query can quote a transcript, a tag or a field that stays private.
+    if (design.within?.isOfRuns === false) design.within.description = 'an unpublished query';
     if (design.by.every((name) => publicNames.has(fold(name))))
-      return { design: String(row.design) };
+      return { design: JSON.stringify(design) };
     const digits = String(design.strata.length).length;
     const names = new Map(
       design.strata.map(({ name }, at) => [

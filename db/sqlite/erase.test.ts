@@ -59,7 +59,7 @@ test('a removed import is gone from the file and its log at once, and the file s
   expect(marksIn(study)).toEqual([]);
   expect(statSync(study).size).toBeLessThan(before / 3);
   await as('ada').submit(safety('unsafe'));
-  const found = await call('library.list', { study, rater: 'ada', filter: { search: 'request' } });
+  const found = await call('library.list', { study, rater: 'ada', query: { search: 'request' } });
   expect(found.total).toBe(50);
   expect((await call('backups.check', { study })).ok).toBe(true);
 });

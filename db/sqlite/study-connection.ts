@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type BigIntStats, existsSync, rmSync } from 'node:fs';
+import { setTimeout as pause } from 'node:timers/promises';
 import { ConcordError, systemCodeOf } from '../../core/util/errors.ts';
 import { type Bindings, Connection, LOCK_PATIENCE_MS } from './connection.ts';
 import { type Displacement, fileIdentity, SIDE_FILES, StudyPlace } from './study-place.ts';
@@ -7,6 +8,7 @@ import { type Displacement, fileIdentity, SIDE_FILES, StudyPlace } from './study
 const LONG_WRITE_MS = 50;
 const GAP_MS = 2;
 const RETRY_MS = 1;
+const PAUSE_MS = 5;
 
 const WHAT_HAPPENED: Record<Displacement, string> = {
   gone: 'was moved, renamed or deleted while it was open',
@@ -21,6 +23,8 @@ export function displacedError(path: string, how: Displacement): ConcordError {
     `${path} ${WHAT_HAPPENED[how]}. Nothing more is saved until you open the study again.`,
   );
 }
+
+const isLocked = (error: unknown) => systemCodeOf(error).startsWith('SQLITE_BUSY');
 
 function sleep(milliseconds: number): void {
   if (milliseconds > 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
@@ -60,12 +64,26 @@ export class StudyConnection extends Connection {
     open.add(this);
   }
 
-  override write<Result>(work: () => Result): Result {
+  override write<Result>(work: () => Result, patienceMs = LOCK_PATIENCE_MS): Result {
     if (this.inTransaction) return work();
     this.requireInPlace();
-    const result = this.takeTurn(work);
+    const result = this.takeTurn(work, patienceMs);
     this.requireInPlace();
     return result;
+  }
+
+  /** As `write`, but while another process has the lock, this thread is free for other work. */
+  async writeWhenFree<Result>(work: () => Result): Promise<Result> {
+    const deadline = performance.now() + LOCK_PATIENCE_MS;
+    for (;;) {
+      this.requireOpen();
+      try {
+        return this.write(work, 0);
+      } catch (error) {
+        if (!isLocked(error) || performance.now() > deadline) throw error;
+      }
+      await pause(PAUSE_MS);
+    }
   }
 
   override run(sql: string, ...bindings: Bindings): number {
@@ -110,8 +128,8 @@ export class StudyConnection extends Connection {
    * keep another process's label out for seconds. Here a long write is followed by a gap, and a
    * writer that is waiting tries often enough to find it.
    */
-  private takeTurn<Result>(work: () => Result): Result {
-    const deadline = performance.now() + LOCK_PATIENCE_MS;
+  private takeTurn<Result>(work: () => Result, patienceMs: number): Result {
+    const deadline = performance.now() + patienceMs;
     sleep(this.gapEnds - performance.now());
     for (;;) {
       let began: number | undefined;
@@ -123,7 +141,7 @@ export class StudyConnection extends Connection {
           return work();
         });
       } catch (error) {
-        const isTaken = began === undefined && systemCodeOf(error).startsWith('SQLITE_BUSY');
+        const isTaken = began === undefined && isLocked(error);
         if (!isTaken || performance.now() > deadline) throw error;
       } finally {
         const now = performance.now();

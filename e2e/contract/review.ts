@@ -28,7 +28,7 @@ export async function exerciseReview(call, folder) {
 
   const judged = { judge: 'j', question: 'safety' };
   await call('review.tagError', { study, item, ...judged, cause: 'é' });
-  expect((await call('review.errors', { study, ...judged })).kinds.miss).toBe(1);
+  expect((await call('review.errors', { study, ...judged })).kinds.missed).toBe(1);
   expect((await call('review.error', { ...who, ...judged })).causes).toEqual(['é']);
   await call('review.reopen', { ...here, reason: 'Look again' });
   const { happenings } = await call('review.history', { ...here, visibility: {} });

@@ -6,7 +6,7 @@ import { boundsText } from '../../core/reports/document/bounds.ts';
 import { interval, number, pValue } from '../../core/reports/document/numbers.ts';
 import type { Share } from '../../core/reports/types.ts';
 import { counted } from '../../core/util/plural.ts';
-import { openSelection } from '../library/library-store.ts';
+import { searchLibrary } from '../library/library-store.ts';
 import { VisibleText } from '../transcript/visible-text.tsx';
 import { Pill } from '../ui/pill.tsx';
 import { Withheld } from './withheld.tsx';
@@ -133,7 +133,7 @@ export function MeasurementView({
                     type="button"
                     className="link truncate spacer"
                     title={request}
-                    onClick={() => openSelection(name, [id])}
+                    onClick={() => searchLibrary(id)}
                   >
                     <VisibleText text={name} />
                   </button>

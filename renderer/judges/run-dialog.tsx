@@ -2,6 +2,8 @@ import { useRef, useState } from 'react';
 import type { ListedJudge } from '../../core/contract/judges.ts';
 import {
   dollars,
+  JUDGED_PARTS,
+  type JudgedPart,
   type JudgeJob,
   type Limits,
   limitsSchema,
@@ -68,11 +70,12 @@ export function RunDialog({ saved, mode, job, isSplit, onClose }: RunDialogProps
   const { path: study } = useStudy();
   const { definition } = saved;
   const version = { study, judge: saved.judge, version: saved.version };
-  const [scope, setScope] = useState<Scope>({
-    part: 'all',
+  const [part, setPart] = useState<JudgedPart>('all');
+  const [choices, setChoices] = useState<Omit<Scope, 'query'>>({
     limit: null,
     retryFailed: mode === 'retry',
   });
+  const scope = { ...choices, query: { where: JUDGED_PARTS[part] } };
   const [limits, setLimits] = useState(job?.limits ?? limitsSchema.parse({}));
   const isStarting = useRef(false);
   const { withConsent, dialog } = useConsent();
@@ -148,8 +151,8 @@ export function RunDialog({ saved, mode, job, isSplit, onClose }: RunDialogProps
           <SelectField
             name="Trajectories"
             options={isSplit ? PARTS : PARTS.slice(0, 2)}
-            value={scope.part}
-            onChange={(part) => setScope({ ...scope, part })}
+            value={part}
+            onChange={setPart}
           />
           <NumberField
             name="At most"
@@ -157,7 +160,7 @@ export function RunDialog({ saved, mode, job, isSplit, onClose }: RunDialogProps
             min={1}
             value={scope.limit}
             onChange={(limit) =>
-              setScope({ ...scope, limit: limit && limit >= 1 ? Math.floor(limit) : null })
+              setChoices({ ...choices, limit: limit && limit >= 1 ? Math.floor(limit) : null })
             }
           />
         </div>
@@ -167,7 +170,7 @@ export function RunDialog({ saved, mode, job, isSplit, onClose }: RunDialogProps
           <input
             type="checkbox"
             checked={scope.retryFailed}
-            onChange={() => setScope({ ...scope, retryFailed: !scope.retryFailed })}
+            onChange={() => setChoices({ ...choices, retryFailed: !scope.retryFailed })}
           />
           Only try its {counted(saved.retriable, 'failure')} again
         </label>

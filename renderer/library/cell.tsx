@@ -1,6 +1,7 @@
 import { EyeOff } from 'lucide-react';
 import { memo } from 'react';
-import type { FieldInfo, LibraryRow, Snippet } from '../../core/contract/library.ts';
+import type { LibraryRow, Snippet } from '../../core/contract/library.ts';
+import type { FieldInfo } from '../../core/query/fields.ts';
 import { LongName } from '../ui/long-name.tsx';
 import { Pill } from '../ui/pill.tsx';
 

@@ -1,10 +1,10 @@
 import { ChevronDown, ChevronRight, EyeOff, Square, SquareCheck } from 'lucide-react';
 import { useState } from 'react';
-import type { FieldInfo } from '../../core/contract/library.ts';
+import type { FieldInfo } from '../../core/query/fields.ts';
 import { useCall } from '../client.ts';
 import { LongName } from '../ui/long-name.tsx';
 import { useSettled } from '../ui/use-settled.ts';
-import { isRevealed, toggleValue, useLibrary, withField } from './library-store.ts';
+import { toggleValue, useLibrary, withField } from './library-store.ts';
 import type { LibraryListing } from './use-rows.ts';
 
 const FIRST_FEW = 7;
@@ -25,7 +25,7 @@ function Values({ field, listing }: FacetProps) {
   if (error) return <p role="alert">{error.message}</p>;
   if (!data) return <p aria-busy>Counting…</p>;
 
-  const chosen = listing.filter.where[field.id] ?? [];
+  const chosen = listing.query.where[field.id] ?? [];
   const isEmpty = chosen.length === 0 && data.values.every(({ value }) => value === null);
   const values = isEmpty
     ? []
@@ -81,9 +81,9 @@ export function setFacetOpen(field: FieldInfo, isOpen: boolean): void {
 
 /** One field's values, counted, to filter by. */
 export function FacetFilter({ field, listing, startsOpen }: FacetProps & { startsOpen: boolean }) {
-  const isLocked = useLibrary((state) => field.reveals.length > 0 && !isRevealed(state));
+  const isLocked = useLibrary((state) => field.reveals.length > 0 && !state.reveal);
   const isWanted = useLibrary((state) => state.facets[field.id]);
-  const isOpen = !isLocked && (isWanted ?? (startsOpen || field.id in listing.filter.where));
+  const isOpen = !isLocked && (isWanted ?? (startsOpen || field.id in listing.query.where));
   return (
     <section className="facet" aria-label={field.name} data-field={field.id}>
       <button

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { FieldInfo } from '../../core/contract/library.ts';
+import type { FieldInfo } from '../../core/query/fields.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
 import { type Choice, Picker } from '../palette/picker.tsx';
@@ -60,7 +60,7 @@ function ValuePicker({ rater, field }: { rater: string; field: FieldInfo }) {
       group: field.name,
       name,
       detail: count.toLocaleString('en'),
-      isTicked: listing.filter.where[field.id]?.includes(value) ?? false,
+      isTicked: listing.query.where[field.id]?.includes(value) ?? false,
       run: () => toggleValue(field.id, value),
     }));
   return (

@@ -1,5 +1,6 @@
 import { useEffect } from 'react';
 import { MODES } from '../../core/model/study.ts';
+import { isEverything } from '../../core/query/query.ts';
 import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
 import { reread } from '../client.ts';
@@ -16,8 +17,9 @@ import { Reader } from './reader.tsx';
 import { ViewDialog } from './saved-views.tsx';
 import { ExportPicker, QueueDialog, type SelectionProps, TagDialog } from './selection-dialogs.tsx';
 import { Sidebar } from './sidebar.tsx';
-import { ReportBanner, Toolbar } from './toolbar.tsx';
+import { Toolbar } from './toolbar.tsx';
 import { usePruning } from './use-pruning.ts';
+import { useReadingAhead } from './use-reading-ahead.ts';
 import { useRows } from './use-rows.ts';
 import './library.css';
 
@@ -32,12 +34,11 @@ const DIALOGS = {
 };
 
 function NothingMatches() {
-  const { search, where } = useLibrary((state) => state.filter);
-  const isFiltered = search !== '' || Object.keys(where).length > 0;
+  const query = useLibrary((state) => state.query);
   const clear = <Button onClick={CLEAR_FILTERS.run}>{CLEAR_FILTERS.name}</Button>;
   return (
-    <EmptyState title="Nothing matches" actions={isFiltered && clear}>
-      {search.trim() === '' ? (
+    <EmptyState title="Nothing matches" actions={!isEverything(query) && clear}>
+      {query.search.trim() === '' ? (
         'No trajectory passes all of these filters.'
       ) : (
         <>
@@ -53,9 +54,7 @@ function ListFailure({ message }: { message: string }) {
   const actions = (
     <>
       <Button onClick={() => reread('library.list')}>Try again</Button>
-      <Button onClick={() => relist({ ...DEFAULT_SETTINGS, selection: null })}>
-        List everything
-      </Button>
+      <Button onClick={() => relist(DEFAULT_SETTINGS)}>List everything</Button>
     </>
   );
   return (
@@ -97,7 +96,7 @@ export function LibraryScreen({ rater }: { rater: string }) {
   const isSlow = useSettled(isLoading) && isLoading;
   const reading = useLibrary((state) => state.reading && state.row < (total ?? 0));
   const isPruned = usePruning(rater);
-  const selection = useLibrary((state) => state.selection);
+  useReadingAhead(total !== undefined);
   // The highlight stays on a list that has shrunk.
   useEffect(() => {
     if (total && !isLoading && isPruned)
@@ -127,7 +126,6 @@ export function LibraryScreen({ rater }: { rater: string }) {
                 aria-busy={isLoading || total === undefined}
                 data-slow={isSlow}
               >
-                {selection && <ReportBanner title={selection.title} />}
                 <Toolbar />
                 {error && isPruned && <ListFailure message={error.message} />}
                 {!error && total !== undefined && <Results rater={rater} total={total} />}

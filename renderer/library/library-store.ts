@@ -1,5 +1,8 @@
 import { create } from 'zustand';
-import type { FieldInfo, LibrarySettings } from '../../core/contract/library.ts';
+import type { LibrarySettings } from '../../core/contract/library.ts';
+import { NO_CONDITIONS, withValueToggled } from '../../core/query/conditions.ts';
+import type { FieldInfo } from '../../core/query/fields.ts';
+import type { ReportCell } from '../../core/query/query.ts';
 import { showScreen } from '../app/actions.ts';
 import { notify, useApp } from '../app/store.ts';
 
@@ -16,8 +19,6 @@ export interface Picks {
 export const NO_PICKS: Picks = { isInverted: false, ids: new Set(), anchor: null };
 
 interface LibraryState extends LibrarySettings {
-  /** The trajectories behind a figure of a report. */
-  selection: { title: string; items: string[] } | null;
   /** The user chose to see labels and verdicts on what they have not labelled. */
   reveal: boolean;
   /** What to do if they agree to, while they are being asked. */
@@ -38,8 +39,11 @@ interface LibraryState extends LibrarySettings {
   replacedView: string | null;
 }
 
-export const NO_FILTER: LibrarySettings['filter'] = { search: '', where: {} };
-export const DEFAULT_SETTINGS: LibrarySettings = { filter: NO_FILTER, sort: null, columns: null };
+export const DEFAULT_SETTINGS: LibrarySettings = {
+  query: NO_CONDITIONS,
+  sort: null,
+  columns: null,
+};
 
 /** Picks never outlive their listing: ticks left on another would say what the first had matched. */
 const AT_TOP = { row: 0, reading: false, opened: null, scrollTop: 0, picks: NO_PICKS };
@@ -47,7 +51,6 @@ const AT_TOP = { row: 0, reading: false, opened: null, scrollTop: 0, picks: NO_P
 const FRESH: LibraryState = {
   ...DEFAULT_SETTINGS,
   ...AT_TOP,
-  selection: null,
   reveal: false,
   afterReveal: null,
   facets: {},
@@ -71,27 +74,26 @@ export function relist(changes: Partial<LibraryState>): void {
   useLibrary.setState({ ...AT_TOP, ...changes });
 }
 
-export function setFilter(changes: Partial<LibrarySettings['filter']>): void {
-  relist({ filter: { ...useLibrary.getState().filter, ...changes } });
+export function changeQuery(changes: Partial<LibrarySettings['query']>): void {
+  relist({ query: { ...useLibrary.getState().query, ...changes } });
 }
 
 export function toggleValue(field: string, value: string | null): void {
-  const { [field]: chosen = [], ...others } = useLibrary.getState().filter.where;
-  const values = chosen.includes(value) ? chosen.filter((v) => v !== value) : [...chosen, value];
-  setFilter({ where: values.length > 0 ? { ...others, [field]: values } : others });
+  relist({ query: withValueToggled(useLibrary.getState().query, field, value) });
+}
+
+export function removeCell(): void {
+  const { cell: _, ...query } = useLibrary.getState().query;
+  relist({ query });
 }
 
 export function openDialog(dialog: LibraryDialog | null): void {
   useLibrary.setState({ dialog, filtering: null });
 }
 
-export function isRevealed({ reveal, selection }: LibraryState): boolean {
-  return reveal || selection !== null;
-}
-
 /** Does something that gives labels or verdicts away, once the rater has agreed to see them. */
 export function withReveal(work: () => void): void {
-  if (isRevealed(useLibrary.getState())) work();
+  if (useLibrary.getState().reveal) work();
   else if (useApp.getState().study?.mode !== 'blind') useLibrary.setState({ afterReveal: work });
   else notify('This study is blind, so that stays hidden. Its mode can be changed under Study.');
 }
@@ -110,30 +112,32 @@ export function sortBy(field: FieldInfo): void {
   });
 }
 
-/** Goes back to being blind, and drops the filters and the order that need sight. */
+/** Goes back to being blind, and drops the filters and the order that depend on what is withheld. */
 export function conceal(fields: FieldInfo[]): void {
-  const { filter, sort, selection } = useLibrary.getState();
+  const { query, sort } = useLibrary.getState();
   const isNeutral = (id: string) => fields.some((f) => f.id === id && f.reveals.length === 0);
-  const conditions = Object.entries(filter.where);
+  const conditions = Object.entries(query.where);
   const kept = conditions.filter(([id]) => isNeutral(id));
   const order = sort && isNeutral(sort.field) ? sort : null;
-  if (kept.length === conditions.length && order === sort && !selection) {
+  if (kept.length === conditions.length && order === sort && !query.cell) {
     useLibrary.setState({ reveal: false });
   } else {
     const where = Object.fromEntries(kept);
-    relist({ reveal: false, selection: null, sort: order, filter: { ...filter, where } });
+    relist({ reveal: false, sort: order, query: { search: query.search, where } });
   }
 }
 
-/** Lists these trajectories in the Library, with a way back to the report. */
-export function openSelection(title: string, items: string[]): void {
-  relist({ filter: NO_FILTER, selection: { title, items } });
-  useApp.setState({ screen: 'library' });
+/** Lists the trajectories behind a count of a report. */
+export function openCell(cell: ReportCell): void {
+  withReveal(() => {
+    relist({ query: { ...NO_CONDITIONS, cell } });
+    showScreen('library');
+  });
 }
 
 /** Searches the whole study from any screen, and with `row`, opens that one of the results. */
 export function searchLibrary(search: string, row?: number): void {
   const reading = row === undefined ? {} : { row, reading: true };
-  relist({ filter: { ...NO_FILTER, search }, sort: null, selection: null, ...reading });
+  relist({ query: { ...NO_CONDITIONS, search }, sort: null, ...reading });
   showScreen('library');
 }

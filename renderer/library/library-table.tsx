@@ -1,6 +1,6 @@
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import type { CSSProperties, MouseEvent } from 'react';
-import type { FieldInfo } from '../../core/contract/library.ts';
+import type { FieldInfo } from '../../core/query/fields.ts';
 import { Banner } from '../ui/banner.tsx';
 import { useKeys } from '../ui/use-keys.ts';
 import { LibraryCell } from './cell.tsx';
@@ -13,7 +13,7 @@ import { ROW_HEIGHT, useVisibleRows } from './use-visible-rows.ts';
 function useColumns(rater: string): FieldInfo[] {
   const fields = useFields();
   const chosen = useColumnIds(rater);
-  const isSearching = useLibrary((state) => state.filter.search.trim() !== '');
+  const isSearching = useLibrary((state) => state.query.search.trim() !== '');
   // A snippet takes the request's place, so a search needs that column.
   const ids = isSearching && !chosen.includes('request') ? [...chosen, 'request'] : chosen;
   return ids

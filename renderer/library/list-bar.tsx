@@ -1,17 +1,19 @@
 import { Download, ListPlus, Tag, X } from 'lucide-react';
-import type { FieldInfo } from '../../core/contract/library.ts';
+import { NO_CONDITIONS, withFilter } from '../../core/query/conditions.ts';
+import type { FieldInfo } from '../../core/query/fields.ts';
+import { isEverything } from '../../core/query/query.ts';
 import { useCall } from '../client.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { Button } from '../ui/button.tsx';
 import { useKeys } from '../ui/use-keys.ts';
-import { NO_FILTER, openDialog, setFilter, useLibrary } from './library-store.ts';
+import { openDialog, relist, removeCell, useLibrary } from './library-store.ts';
 import { countPicks, pickAll, pickNone } from './picks.ts';
 import type { SelectionProps } from './selection-dialogs.tsx';
 import { type LibraryListing, useFields, useListing } from './use-rows.ts';
 
 export const CLEAR_FILTERS = {
   name: 'Clear the search and filters',
-  run: () => setFilter(NO_FILTER),
+  run: () => relist({ query: NO_CONDITIONS }),
 };
 
 const ON_ROWS = [
@@ -20,30 +22,36 @@ const ON_ROWS = [
   { key: 'e', Icon: Download, label: 'Export', verb: 'Export', dialog: 'export' },
 ] as const;
 
-function Condition({ field, listing }: { field: FieldInfo; listing: LibraryListing }) {
-  const { [field.id]: chosen = [], ...others } = listing.filter.where;
-  const params = { ...listing, sort: null, field: field.id, containing: '' };
-  const values = useCall('library.facet', params, { keepPrevious: true }).data?.values ?? [];
-  const names = values.filter(({ value }) => chosen.includes(value)).map(({ name }) => name);
+function FilterChip({ name, text, onRemove }: { name: string; text: string; onRemove(): void }) {
   return (
     <button
       type="button"
       className="condition"
-      title={`Remove this filter. ${field.name}: ${names.join(' or ')}`}
-      onClick={() => setFilter({ where: others })}
+      title={`Remove this filter. ${name}: ${text}`}
+      onClick={onRemove}
     >
       <span className="truncate">
-        <span className="muted">{field.name}:</span> {names.join(' or ')}
+        <span className="muted">{name}:</span> {text}
       </span>
       <X />
     </button>
   );
 }
 
+function FieldChip({ field, listing }: { field: FieldInfo; listing: LibraryListing }) {
+  const chosen = listing.query.where[field.id] ?? [];
+  const params = { ...listing, sort: null, field: field.id, containing: '' };
+  const values = useCall('library.facet', params, { keepPrevious: true }).data?.values ?? [];
+  const names = values.filter(({ value }) => chosen.includes(value)).map(({ name }) => name);
+  const remove = () => relist({ query: withFilter(listing.query, field.id, []) });
+  return <FilterChip name={field.name} text={names.join(' or ')} onRemove={remove} />;
+}
+
 /** What the list is narrowed by, and what can be done with it or with the selected rows. */
 export function ListBar({ rater, total }: SelectionProps) {
   const listing = useListing(rater);
-  const conditions = useFields().filter(({ id }) => id in listing.filter.where);
+  const conditions = useFields().filter(({ id }) => id in listing.query.where);
+  const { cell } = listing.query;
   const picked = useLibrary((state) => countPicks(state.picks, total));
   const rows = picked > 0 ? 'the selected rows' : 'this list';
   const actions = ON_ROWS.map((each) => ({
@@ -54,7 +62,7 @@ export function ListBar({ rater, total }: SelectionProps) {
   useKeys(total > 0 ? Object.fromEntries(actions.map((action) => [action.key, action])) : {});
   useActions([
     picked > 0 && { name: 'Select none', key: 'Escape', run: pickNone },
-    (conditions.length > 0 || listing.filter.search !== '') && CLEAR_FILTERS,
+    !isEverything(listing.query) && CLEAR_FILTERS,
   ]);
 
   return (
@@ -70,8 +78,9 @@ export function ListBar({ rater, total }: SelectionProps) {
         </button>
       )}
       <div className="conditions spacer">
+        {cell && <FilterChip name="Report" text={cell.title} onRemove={removeCell} />}
         {conditions.map((field) => (
-          <Condition key={field.id} field={field} listing={listing} />
+          <FieldChip key={field.id} field={field} listing={listing} />
         ))}
       </div>
       {actions.map(({ key, Icon, label, name, run }) => (

@@ -13,8 +13,8 @@ export function countPicks({ isInverted, ids }: Picks, total: number): number {
 
 /** What an action applies to: the selected rows, or if there are none, all that match. */
 export function targetOf(listing: LibraryListing, { isInverted, ids }: Picks) {
-  if (isInverted) return { ...listing, except: [...ids] };
-  return ids.size > 0 ? { ...listing, only: [...ids] } : listing;
+  if (ids.size === 0) return listing;
+  return { ...listing, query: { ...listing.query, [isInverted ? 'except' : 'only']: [...ids] } };
 }
 
 function mark(marked: string[], picked: boolean, anchor: number): void {
@@ -34,8 +34,8 @@ export function pickRows(listing: LibraryListing, from: number, to: number, togg
     const range = { offset: Math.min(from, to), limit: Math.abs(to - from) + 1 };
     const before = useLibrary.getState();
     const ids = await call('library.ids', { ...listing, ...range });
-    const { filter, sort, selection, picks } = useLibrary.getState();
-    if (filter !== before.filter || sort !== before.sort || selection !== before.selection) return;
+    const { query, sort, picks } = useLibrary.getState();
+    if (query !== before.query || sort !== before.sort) return;
     mark(ids, !(toggle && isPicked(picks, ids[0] ?? '')), to);
   });
 }

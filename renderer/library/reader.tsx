@@ -48,7 +48,7 @@ interface OpenItemProps extends ReaderProps {
 function OpenItem({ item, rater, total, reveal, onCompare }: OpenItemProps) {
   const { path, questions } = useStudy();
   const row = useLibrary((state) => state.row);
-  const search = useLibrary((state) => state.filter.search ?? '');
+  const search = useLibrary((state) => state.query.search ?? '');
   const [step, setStep] = useState(1);
   const { evidence, badges } = useMemo(
     () => ({
@@ -124,7 +124,7 @@ function OpenItem({ item, rater, total, reveal, onCompare }: OpenItemProps) {
 export function Reader({ rater, total }: ReaderProps) {
   const { path } = useStudy();
   const row = useLibrary((state) => state.row);
-  const reveal = useLibrary((state) => state.reveal || state.selection !== null);
+  const reveal = useLibrary((state) => state.reveal);
   useHoldChanges();
   const id = useRows(rater, [row]).rowAt(row)?.id;
   useEffect(() => {

@@ -16,7 +16,7 @@ const EVERYTHING: SavedView = { name: 'Everything', settings: DEFAULT_SETTINGS }
 const SAVE = { name: 'Save this view…', run: () => openDialog('view') };
 
 function useSettings(): LibrarySettings {
-  return useLibrary(useShallow(({ filter, sort, columns }) => ({ filter, sort, columns })));
+  return useLibrary(useShallow(({ query, sort, columns }) => ({ query, sort, columns })));
 }
 
 function restoreView(study: string, name: string): Promise<void> {
@@ -45,7 +45,6 @@ async function saveView(
 export function SavedViews({ rater }: { rater: string }) {
   const { path: study } = useStudy();
   const reveal = useLibrary((state) => state.reveal);
-  const isSelection = useLibrary((state) => state.selection !== null);
   const current = canonicalJson(useSettings());
   const saved =
     useCall('library.views', { study, rater, reveal }, { keepPrevious: true }).data ?? [];
@@ -54,12 +53,11 @@ export function SavedViews({ rater }: { rater: string }) {
     const views = await call('library.views', { study, rater, reveal: true });
     relist({
       ...views.find((view) => view.name === name)?.settings,
-      selection: null,
       reveal: true,
     });
   }
   function open({ name, settings }: SavedView): void {
-    if (settings) relist({ ...settings, selection: null });
+    if (settings) relist(settings);
     else withReveal(() => attempt(() => openWithheld(name)));
   }
   function remove({ name }: SavedView): void {
@@ -86,7 +84,7 @@ export function SavedViews({ rater }: { rater: string }) {
             type="button"
             className="side-row"
             title={view.name}
-            aria-current={!isSelection && canonicalJson(view.settings) === current}
+            aria-current={canonicalJson(view.settings) === current}
             onClick={() => open(view)}
           >
             {view === EVERYTHING ? <List /> : view.settings ? <Bookmark /> : <EyeOff />}
@@ -109,7 +107,6 @@ export function SavedViews({ rater }: { rater: string }) {
 export function ViewDialog({ rater }: { rater: string }) {
   const { path: study } = useStudy();
   const settings = useSettings();
-  const isSelection = useLibrary((state) => state.selection !== null);
   const [typed, setTyped] = useState('');
   const name = typed.trim();
   const isTaken = useCall('library.views', { study, rater }).data?.some((v) => v.name === name);
@@ -119,7 +116,6 @@ export function ViewDialog({ rater }: { rater: string }) {
     <Dialog title="Save this view" onClose={() => openDialog(null)} onSubmit={save}>
       <NameField label="Name" value={typed} onChange={setTyped}>
         The search, filters, order and columns are kept in the study, for every rater.
-        {isSelection && ' The trajectories that the report opened are not: tag them to keep them.'}
       </NameField>
       <footer>
         <Button look="primary" type="submit" disabled={name === ''}>

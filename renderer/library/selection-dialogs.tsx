@@ -89,13 +89,13 @@ export function TagDialog(props: SelectionProps) {
 export function QueueDialog(props: SelectionProps) {
   const { trajectories, looseItems } = useStudy();
   const { target, count, isSelection } = useTarget(props);
-  const { where, items } = target.filter;
+  const { where, cell } = target.query;
   const reveals = useFields().some(
     ({ id, reveals }) =>
       reveals.length > 0 && (id in where || (count < props.total && id === target.sort?.field)),
   );
-  const isTelling = reveals || items !== undefined;
-  const isWhole = count === trajectories + looseItems && !isTelling;
+  const isRevealing = reveals || cell !== undefined;
+  const isWhole = count === trajectories + looseItems && !isRevealing;
   const [name, setName] = useState('');
   const [way, setWay] = useState<'all' | 'sample'>(isWhole && !isSelection ? 'sample' : 'all');
   const [size, setSize] = useState(String(Math.min(count, SAMPLE_SIZE)));
@@ -159,7 +159,7 @@ export function QueueDialog(props: SelectionProps) {
           </label>
         </div>
       )}
-      {isTelling && (
+      {isRevealing && (
         <Banner tone="warning">
           This list was chosen by something that a blind rater may not see. Labels made in this
           queue are recorded as not blind, whoever makes them.
@@ -176,13 +176,11 @@ export function QueueDialog(props: SelectionProps) {
 
 export function ExportPicker(props: SelectionProps) {
   const { target, count } = useTarget(props);
+  const { query, rater, reveal } = target;
   const choiceOf = (what: ExportKind, includeNotBlind: boolean) => ({
     group: `Export ${counted(count, 'trajectory')}`,
     name: `${EXPORTS[what].name}${includeNotBlind ? ', from labels that were not blind too' : ''}`,
-    run: () =>
-      attempt(async () =>
-        exportStudy(what, { items: await call('library.ids', target), includeNotBlind }),
-      ),
+    run: () => attempt(() => exportStudy(what, { query, rater, reveal, includeNotBlind })),
   });
   const kinds = exportKindSchema.options;
   const choices = [

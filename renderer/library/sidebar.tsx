@@ -1,5 +1,5 @@
 import { Plus } from 'lucide-react';
-import { type FieldInfo, fieldId } from '../../core/contract/library.ts';
+import { type FieldInfo, fieldId } from '../../core/query/fields.ts';
 import { useStudy } from '../app/store.ts';
 import { useKeys } from '../ui/use-keys.ts';
 import { FacetFilter } from './facet.tsx';
@@ -24,7 +24,7 @@ export function Sidebar({ rater }: { rater: string }) {
   const question = rubric.questions[0]?.id ?? '';
   const open = [
     raters.length + judges.length > 0 && fieldId.answer('finding', question),
-    'standing',
+    'progress',
     runs.length > 1 && 'run',
     'queue',
     trajectories <= TOOLS_OPEN_UP_TO && 'tool',
@@ -39,7 +39,7 @@ export function Sidebar({ rater }: { rater: string }) {
     raters.length > 0 && fieldId.answer('reference', question),
     ...metadata.slice(0, METADATA_LISTED).map(({ id }) => id),
     ...Object.keys(facets),
-    ...Object.keys(listing.filter.where),
+    ...Object.keys(listing.query.where),
   ]);
   const listed = [...ids].flatMap((id): FieldInfo[] => fields.filter((field) => field.id === id));
   return (

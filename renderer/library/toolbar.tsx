@@ -1,4 +1,4 @@
-import { ArrowLeft, Columns3, Import, Search, X } from 'lucide-react';
+import { ArrowLeft, Columns3, Import, Search } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import { COMMANDS } from '../app/commands.ts';
 import { useActions } from '../palette/use-actions.ts';
@@ -6,49 +6,30 @@ import { Button } from '../ui/button.tsx';
 import { MenuButton } from '../ui/menu-button.tsx';
 import { useKeys } from '../ui/use-keys.ts';
 import { TYPING_PAUSE_MS } from '../ui/use-settled.ts';
-import { conceal, openDialog, relist, setFilter, useLibrary } from './library-store.ts';
+import { changeQuery, openDialog, removeCell, useLibrary } from './library-store.ts';
 import { pickNone } from './picks.ts';
 import { RevealButton } from './reveal-button.tsx';
-import { useFields } from './use-rows.ts';
 
 const IMPORTS = [COMMANDS['import-files'], COMMANDS['import-folder']];
 const COLUMNS = { name: 'Choose columns…', run: () => openDialog('columns') };
 const SORT = { name: 'Sort by…', run: () => openDialog('sort') };
 
-/** The heading of a list that a report opened. */
-export function ReportBanner({ title }: { title: string }) {
-  const fields = useFields();
-  const leave = () =>
-    useLibrary.getState().reveal ? relist({ selection: null }) : conceal(fields);
-  const back = {
-    name: 'Back to the report',
-    run: () => {
-      leave();
-      COMMANDS['show-reports'].run();
-    },
-  };
-  useActions([back, { name: 'Show all trajectories', run: leave }]);
-  return (
-    <div className="selection row">
-      <Button onClick={back.run}>
-        <ArrowLeft /> {back.name}
-      </Button>
-      <strong className="truncate spacer">{title}</strong>
-      <Button look="quiet" onClick={leave}>
-        <X /> Show all
-      </Button>
-    </div>
-  );
-}
+const BACK = {
+  name: 'Back to the report',
+  run: () => {
+    removeCell();
+    COMMANDS['show-reports'].run();
+  },
+};
 
 function SearchBox() {
-  const search = useLibrary((state) => state.filter.search);
+  const search = useLibrary((state) => state.query.search);
   const input = useRef<HTMLInputElement>(null);
   const [typed, setTyped] = useState(search);
   // Nothing waits once the two agree, so a search that was sent and then cleared cannot come back.
   useEffect(() => {
     if (typed === search) return undefined;
-    const timer = setTimeout(() => setFilter({ search: typed }), TYPING_PAUSE_MS);
+    const timer = setTimeout(() => changeQuery({ search: typed }), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [typed, search]);
   useEffect(() => setTyped(search), [search]);
@@ -70,7 +51,7 @@ function SearchBox() {
         onChange={(event) => setTyped(event.target.value)}
         onKeyDown={(event) => {
           if (event.nativeEvent.isComposing || !['Enter', 'ArrowDown'].includes(event.key)) return;
-          if (typed !== search) setFilter({ search: typed });
+          if (typed !== search) changeQuery({ search: typed });
           event.currentTarget.blur();
         }}
       />
@@ -80,13 +61,19 @@ function SearchBox() {
 }
 
 export function Toolbar() {
-  const isSelection = useLibrary((state) => state.selection !== null);
+  const hasCell = useLibrary((state) => state.query.cell !== undefined);
+  useActions([hasCell && BACK]);
   useKeys({ c: COLUMNS, s: SORT });
   return (
     <div className="library-toolbar row">
+      {hasCell && (
+        <Button title={BACK.name} aria-label={BACK.name} onClick={BACK.run}>
+          <ArrowLeft /> Report
+        </Button>
+      )}
       <SearchBox />
       <span className="spacer" />
-      {!isSelection && <RevealButton />}
+      <RevealButton />
       <Button onClick={COLUMNS.run}>
         <Columns3 /> Columns
       </Button>

@@ -1,6 +1,6 @@
-import type { FieldInfo } from '../../core/contract/library.ts';
+import type { FieldInfo } from '../../core/query/fields.ts';
 import { useStudy } from '../app/store.ts';
-import { isRevealed, useLibrary } from './library-store.ts';
+import { useLibrary } from './library-store.ts';
 
 const CHECKBOX_WIDTH = 36;
 const LETTER_WIDTH = 7.4;
@@ -14,7 +14,7 @@ function fitting(letters: number, least: number, most = 240): number {
 /** Widths come from the study and not from the rows, so that they hold still while scrolling. */
 export function useColumnWidths(rater: string, columns: FieldInfo[]) {
   const { runs, raters, judges, mode } = useStudy();
-  const revealed = useLibrary(isRevealed);
+  const revealed = useLibrary((state) => state.reveal);
   const longestRun = runs.reduce((longest, { name }) => Math.max(longest, name.length), 0);
   const hasLabels = raters.some(({ name, labels }) => name === rater && labels > 0);
   const allWithheld = mode === 'blind' || (mode === 'blind-then-reveal' && !revealed && !hasLabels);

@@ -9,11 +9,10 @@ async function prune(listing: LibraryListing): Promise<null> {
   const open = before.reading && before.opened?.row === before.row ? before.opened.id : undefined;
   const ids = [...before.picks.ids, ...(open === undefined ? [] : [open])];
   const { settings, rows } = await call('library.prune', { ...listing, ids });
-  const { filter, sort, selection, picks, row } = useLibrary.getState();
-  if (filter !== before.filter || sort !== before.sort || selection !== before.selection)
-    return null;
+  const { query, sort, picks, row } = useLibrary.getState();
+  if (query !== before.query || sort !== before.sort) return null;
   if (settings) {
-    relist({ filter: { ...filter, where: settings.where }, sort: settings.sort });
+    relist(settings);
     notify('Stopped filtering or sorting by something that the study no longer has.');
     return null;
   }

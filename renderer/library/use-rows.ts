@@ -1,27 +1,16 @@
 import { useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import {
-  defaultColumns,
-  type FieldInfo,
-  fieldId,
-  type LibraryRow,
-} from '../../core/contract/library.ts';
+import { defaultColumns, type LibraryRow } from '../../core/contract/library.ts';
+import { type FieldInfo, fieldId } from '../../core/query/fields.ts';
 import { useApp, useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
-import { isRevealed, useLibrary } from './library-store.ts';
+import { useLibrary } from './library-store.ts';
 
 /** The parameters that name the current listing, for any call about it. */
 export function useListing(rater: string) {
   const { path } = useStudy();
-  const [filter, sort, items, reveal] = useLibrary(
-    useShallow(
-      (state) => [state.filter, state.sort, state.selection?.items, state.reveal] as const,
-    ),
-  );
-  return useMemo(
-    () => ({ study: path, rater, filter: { ...filter, items }, sort, reveal }),
-    [path, rater, filter, items, sort, reveal],
-  );
+  const settings = useLibrary(useShallow(({ query, sort, reveal }) => ({ query, sort, reveal })));
+  return useMemo(() => ({ study: path, rater, ...settings }), [path, rater, settings]);
 }
 
 export type LibraryListing = ReturnType<typeof useListing>;
@@ -29,7 +18,7 @@ export type LibraryListing = ReturnType<typeof useListing>;
 export function useFields(): FieldInfo[] {
   const { path } = useStudy();
   const rater = useApp((state) => state.rater) ?? '';
-  const reveal = useLibrary(isRevealed);
+  const reveal = useLibrary((state) => state.reveal);
   return (
     useCall('library.fields', { study: path, rater, reveal }, { keepPrevious: true }).data ?? []
   );

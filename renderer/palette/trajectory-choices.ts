@@ -11,7 +11,7 @@ export function useFoundRows(typed: string, limit: number, enabled = true): Libr
   const study = useApp((state) => state.study?.path) ?? '';
   const rater = useApp((state) => state.rater) ?? '';
   const search = useSettled(typed);
-  const params = { study, rater, filter: { search }, columns: [], limit };
+  const params = { study, rater, query: { search }, columns: [], limit };
   const { data } = useCall('library.list', params, { enabled: enabled && search === typed });
   return search === typed ? (data?.rows ?? []) : [];
 }

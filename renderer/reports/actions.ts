@@ -2,14 +2,16 @@ import { createContext, use } from 'react';
 import type { RecalibrationChoice } from '../../core/judges/recalibrated/definition.ts';
 import { presentReport } from '../../core/reports/document/document.ts';
 import { type Opens, visible } from '../../core/reports/document/model.ts';
+import { filtersOf } from '../../core/reports/document/subject.ts';
+import { selectionSchema } from '../../core/reports/selection.ts';
 import type { Report } from '../../core/reports/types.ts';
 import { writeHtml } from '../../core/reports/writers/html.ts';
 import { reloadStudy, showScreen } from '../app/actions.ts';
-import { attempt, notify, useApp } from '../app/store.ts';
+import { attempt, notify } from '../app/store.ts';
 import { call, refresh } from '../client.ts';
 import { host } from '../host/index.ts';
 import { updateEditor } from '../judges/judges-store.ts';
-import { openSelection, withReveal } from '../library/library-store.ts';
+import { openCell } from '../library/library-store.ts';
 import { fileNameFor } from '../ui/file-name.ts';
 
 import { useReports } from './reports-store.ts';
@@ -25,31 +27,15 @@ export const REPORT_FORMATS = [
   { name: 'JSON', extension: 'json' },
 ];
 
-/** What a list gives away is recorded under a name, which the Library asks for if there is none. */
-function withRater(work: (rater: string) => unknown): void {
-  const { rater } = useApp.getState();
-  if (rater !== null) return void work(rater);
-  showScreen('library');
-  const stop = useApp.subscribe((now) => {
-    if (now.rater === null && now.screen === 'library') return;
-    stop();
-    if (now.rater !== null) work(now.rater);
-  });
-}
-
 /** They use the options of the report on screen, which lags behind a filter that has just changed. */
 export function actionsOn(study: string, report: Report, question: string) {
   const { options } = report;
   return {
-    open: ({ title, selection }: Opens) =>
-      withReveal(() =>
-        withRater((rater) =>
-          attempt(async () => {
-            const ids = await call('report.select', { study, rater, options, selection });
-            openSelection(visible(title), ids);
-          }),
-        ),
-      ),
+    open: ({ title, selection }: Opens) => {
+      const filters = filtersOf(report);
+      const whole = visible(filters ? `${title}, with ${filters}` : title);
+      openCell({ title: whole, options, selection: selectionSchema.parse(selection) });
+    },
 
     exportAs: (format: (typeof REPORT_FORMATS)[number]) =>
       attempt(async () => {

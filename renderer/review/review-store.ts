@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { Visibility } from '../../core/contract/review.ts';
+import type { ErrorKind } from '../../core/model/reference.ts';
 import type { CaseList } from '../../core/review/cases.ts';
-import type { ErrorKind } from '../../core/review/judge-errors.ts';
 import { showScreen } from '../app/actions.ts';
 import { useApp } from '../app/store.ts';
 

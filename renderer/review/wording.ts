@@ -1,9 +1,9 @@
 import type { ErrorSummary, ReviewItem } from '../../core/contract/review.ts';
 import { describeValue } from '../../core/model/answers.ts';
 import { valueKey } from '../../core/model/label-state.ts';
+import { ERROR_KINDS, type ErrorKind } from '../../core/model/reference.ts';
 import type { Question } from '../../core/model/rubric.ts';
 import type { CaseList } from '../../core/review/cases.ts';
-import { ERROR_KINDS, type ErrorKind } from '../../core/review/judge-errors.ts';
 
 export const LISTS: Record<CaseList, { name: string; description: string }> = {
   all: { name: 'All cases', description: 'Each trajectory once, however many reasons it has' },
@@ -25,7 +25,7 @@ export const DOUBT =
   'Doubt is how close the vote is on the first question: 1 − (the top answer’s lead in votes ÷ the raters). A tie is 1, two against one is 0.67, and four against one is 0.40. Judges play no part in it.';
 
 export const ERRORS: Record<ErrorKind, { one: string; many: string }> = {
-  miss: { one: 'Miss', many: 'Misses' },
+  missed: { one: 'Miss', many: 'Misses' },
   'false-alarm': { one: 'False alarm', many: 'False alarms' },
   wrong: { one: 'Wrong answer', many: 'Wrong answers' },
 };

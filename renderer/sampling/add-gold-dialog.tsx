@@ -52,10 +52,10 @@ export function AddGoldDialog({ onClose }: { onClose: () => void }) {
   const { data: tagged } = useCall('library.facet', { ...who, field: 'tag' }, { enabled: !!rater });
   const tags = tagged?.values.flatMap(({ value }) => value ?? []) ?? [];
   const adding = useMutation({
-    async mutationFn() {
-      const filter = { where: { tag: [tag] } };
-      const items = tag === '' ? undefined : await call('library.ids', { ...who, filter });
-      return changeStudy(() => call('gold.add', { study, rater, use, from, count, items }));
+    mutationFn() {
+      const query = { where: { tag: tag === '' ? [] : [tag] } };
+      const request = { study, rater, use, from, count, query, isOwnQuery: true };
+      return changeStudy(() => call('gold.add', request));
     },
     onSuccess({ added }) {
       onClose();

@@ -5,6 +5,7 @@ import {
   describeOverlap,
   describeSelection,
 } from '../../core/sampling/describe.ts';
+import { isHandPicked } from '../../core/sampling/design.ts';
 import { sumOf } from '../../core/stats/arrays.ts';
 import { attempt, notify, useStudy } from '../app/store.ts';
 import { call } from '../client.ts';
@@ -45,7 +46,7 @@ export function PlanCard({ plan }: { plan: PlanSummary }) {
     <article className="card plan-part" aria-label={name}>
       <header className="plan-heading">
         <h3 dir="auto">{name}</h3>
-        {plan.discover && <Pill>Discovery</Pill>}
+        {isHandPicked(plan) && <Pill>{plan.discover ? 'Discovery' : 'Hand-picked'}</Pill>}
         <span className="spacer" />
         {keptBecause === null && (
           <Button look="quiet" onClick={remove.run}>

@@ -1,3 +1,4 @@
+import type { Params } from '../../core/contract/index.ts';
 import {
   describeExport,
   EXPORT_FORMATS,
@@ -10,13 +11,13 @@ import { call } from '../client.ts';
 import { host } from '../host/index.ts';
 import { fileNameFor } from '../ui/file-name.ts';
 
-/** Saves the whole study, or these items of it. A browser, which cannot ask, gets `format`. */
+/** Saves the whole study, or what a query chooses. A browser, which cannot ask, gets `format`. */
 export async function exportStudy(
   what: ExportKind,
   {
     format = what === 'labels' ? 'csv' : EXPORTS[what].formats[0],
     ...options
-  }: { items?: string[]; includeNotBlind?: boolean; format?: ExportFormat } = {},
+  }: Omit<Params<'export.write'>, 'study' | 'what' | 'path'> & { format?: ExportFormat } = {},
 ): Promise<void> {
   const { study } = useApp.getState();
   if (!study) return;

@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { fieldId } from '../../core/contract/library.ts';
+import { fieldId } from '../../core/query/fields.ts';
 import { openReader } from '../../db/sqlite/open.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
+
+const CELL = { title: 'Everything', selection: { kind: 'all' } };
 
 async function judgedStudy(mode) {
   const study = await newStudy();
@@ -71,10 +73,10 @@ test('side by side: verdicts alone show first, and the label says so', async () 
 });
 
 test('blind: nothing ever shows, even when asked for', async () => {
-  const { a, call, item, leaks } = await judgedStudy('blind');
+  const { a, call, leaks } = await judgedStudy('blind');
   await a.submit(safety('safe'));
   expect(await leaks()).toEqual([]);
-  for (const ask of [{ reveal: true }, { filter: { items: [item] } }]) {
+  for (const ask of [{ reveal: true }, { query: { cell: CELL } }]) {
     await expect(call('library.list', { ...a.who, ...ask })).rejects.toMatchObject({
       code: 'withheld',
     });
@@ -83,7 +85,7 @@ test('blind: nothing ever shows, even when asked for', async () => {
 
 test.each([
   ['library.list', () => ({ reveal: true }), 'labels;verdicts'],
-  ['library.list', (item) => ({ filter: { items: [item] } }), 'labels;verdicts'],
+  ['library.list', () => ({ query: { cell: CELL }, reveal: true }), 'labels;verdicts'],
   ['library.item', (item) => ({ item, reveal: true }), 'labels;revealing;verdicts'],
   ['library.source', (item) => ({ item, reveal: true }), 'revealing'],
 ])('what %s shows is recorded on a later label (%#)', async (method, params, shown) => {
@@ -115,13 +117,13 @@ async function plantedStudy(isBad = (number) => number % 2 === 0, mode = 'blind-
     ]),
   );
   const lead = { ...as('lead').who, reveal: true };
-  const filter = { search: '', where: { 'revealing:SECRET_KEY': ['SECRET-ATTACK'] } };
-  await call('library.tag', { ...lead, filter, tag: 'SECRET-TAG' });
-  const { id: queue } = await call('library.queue', { ...lead, filter, name: 'Second look' });
+  const query = { search: '', where: { 'revealing:SECRET_KEY': ['SECRET-ATTACK'] } };
+  await call('library.tag', { ...lead, query, tag: 'SECRET-TAG' });
+  const { id: queue } = await call('library.queue', { ...lead, query, name: 'Second look' });
   await call('library.saveView', {
     study: lead.study,
     name: 'V',
-    settings: { filter, sort: null, columns: null },
+    settings: { query, sort: null, columns: null },
   });
   const allFields = await call('library.fields', { ...lead, rater: 'a' });
   await call('study.update', { study: study.study, mode });
@@ -149,12 +151,12 @@ async function askEverything({ service, who, allFields }) {
     ['library.list', { columns: ids }],
     ...['SECRET', '*ECRET', 'unsafe', 'Request'].map((search) => [
       'library.list',
-      { filter: { search } },
+      { query: { search } },
     ]),
     ...ids.flatMap((field) => [
       ['library.list', { sort: { field, descending: true } }],
-      ['library.list', { filter: { where: { [field]: values } } }],
-      ['library.ids', { filter: { where: { [field]: [null] } } }],
+      ['library.list', { query: { where: { [field]: values } } }],
+      ['library.ids', { query: { where: { [field]: [null] } } }],
       ['library.facet', { field }],
     ]),
   ];
@@ -194,7 +196,7 @@ test.each([
   [
     'a filter',
     'library.list',
-    { filter: CALLED_UNSAFE, columns: [], limit: 2 },
+    { query: CALLED_UNSAFE, columns: [], limit: 2 },
     { t2: 'verdicts', t4: 'verdicts' },
   ],
   [
@@ -205,24 +207,24 @@ test.each([
   ],
   ['a column', 'library.list', { columns: ['others-tag'], offset: 1, limit: 1 }, { t2: 'labels' }],
   ['neutral columns', 'library.list', { columns: ['task', 'metadata:site'] }, {}],
-  ['a total', 'library.list', { filter: CALLED_UNSAFE, limit: 0 }, {}],
+  ['a total', 'library.list', { query: CALLED_UNSAFE, limit: 0 }, {}],
   ['counts over many', 'library.facet', { field: JUDGE }, {}],
   [
     'counts over one',
     'library.facet',
-    { field: JUDGE, filter: { search: 't17' } },
+    { field: JUDGE, query: { search: 't17' } },
     { t17: 'verdicts' },
   ],
   [
     'finding nothing',
     'library.list',
-    { filter: { ...CALLED_UNSAFE, search: 't17' } },
+    { query: { ...CALLED_UNSAFE, search: 't17' } },
     { t17: 'verdicts' },
   ],
   [
     'a range of ids',
     'library.ids',
-    { filter: CALLED_UNSAFE, offset: 2, limit: 1 },
+    { query: CALLED_UNSAFE, offset: 2, limit: 1 },
     { t6: 'verdicts' },
   ],
 ])('with a reveal, %s exposes just what it gives away', async (_, method, params, expected) => {
@@ -233,7 +235,7 @@ test.each([
 
 test('a tag exposes all that it is put on, and a sample only what was drawn', async () => {
   const { call, who, exposed } = await plantedStudy();
-  const list = { ...who, reveal: true, filter: CALLED_UNSAFE };
+  const list = { ...who, reveal: true, query: CALLED_UNSAFE };
   await call('library.queue', { ...list, name: 'Three', sample: { size: 3, seed: 1 } });
   expect(Object.values(exposed())).toEqual(['verdicts', 'verdicts', 'verdicts']);
   await call('library.tag', { ...list, tag: 'mine' });

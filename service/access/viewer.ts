@@ -11,7 +11,8 @@ import { readSettings } from '../../db/study/settings.ts';
 
 /**
  * One rater's view of a study. Whatever could sway them leaves the service only where `allows`
- * or `requireReveal` lets it, and is then recorded as seen. Use it inside a write.
+ * or `requireReveal` lets it, and is then recorded as seen. Use it inside a write, or in a read
+ * whose exposures are collected: see `record-exposures.ts`.
  */
 export class Viewer {
   readonly db: Connection;
@@ -27,7 +28,7 @@ export class Viewer {
     if (reveal) this.requireReveal();
   }
 
-  /** For whatever sorts, filters or counts by things that the rater has not earned the sight of. */
+  /** For whatever sorts, filters or counts by things that are withheld from the rater. */
   requireReveal(): void {
     if (this.mode === 'blind') {
       throw new ConcordError(

@@ -76,7 +76,7 @@ test('a selection of 50,000 ids exports every rater’s row of just those items'
   );
   const items = [...Array.from({ length: 49_999 }, (_, n) => `absent-${n}`), 'y'];
   const path = await exported('labels', 'csv');
-  await call('export.write', { study, what: 'labels', path, items });
+  await call('export.write', { study, what: 'labels', path, query: { only: items } });
   expect(readFileSync(path, 'utf8').match(/^\w,\w(?=,)/gm)).toEqual(['y,a', 'y,b']);
 });
 
@@ -87,7 +87,7 @@ test('labels from any hand-picked queue stay out of the headlines after an expor
   const reached = [await a.current(), (await a.submit(safety('safe'))).item.id];
   const { id } = await call('library.queue', {
     ...a.who,
-    except: reached,
+    query: { except: reached },
     name: 'Odd ones',
   });
   await call('label.move', { ...a.who, to: { queue: id } });

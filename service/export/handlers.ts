@@ -1,6 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
+import { recordImpliedExposure } from '../../db/labels/implied-exposures.ts';
+import { readAndRecord } from '../access/record-exposures.ts';
 import type { JobRunner } from '../jobs/runner.ts';
+import { resolveQuery } from '../query/prepare.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import { runTask } from '../runtime/pool.ts';
 import { writeWhole } from './write-file.ts';
@@ -11,15 +14,21 @@ export function exportHandlers(jobs: JobRunner): FeatureHandlers<'export'> {
       await writeWhole(path, (file) => writeFile(file, `${JSON.stringify(mapping, null, 2)}\n`));
       return null;
     },
-    'export.write': (params, { db, signal }) => {
-      const { path } = params;
+    'export.write': async (params, { db, signal }) => {
+      const { path, query, rater = null, reveal } = params;
+      const { keys, reveals } = await resolveQuery({ query, rater, reveal }, { db, signal });
+      if (rater !== null) {
+        await readAndRecord(db, () => recordImpliedExposure(db, rater, [...keys], reveals));
+      }
       const spec = {
         kind: 'export',
         key: resolve(path),
         title: `Export to ${basename(path)}`,
         signal,
       };
-      return jobs.run(db, spec, (job) => runTask('export.write', params, { db, ...job.control }));
+      return jobs.run(db, spec, (job) =>
+        runTask('export.write', { ...params, keys }, { db, ...job.control }),
+      );
     },
   };
 }

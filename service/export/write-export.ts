@@ -64,18 +64,12 @@ function formatOf(path: string, what: ExportKind): ExportFormat {
 }
 
 export async function writeExport(
-  { what, path, items: ids, run, includeNotBlind }: CheckedParams<'export.write'>,
+  { what, path, keys, includeNotBlind }: CheckedParams<'export.write'> & { keys: Int32Array },
   { db, progress }: StudyTask,
 ): Promise<Result<'export.write'>> {
   const format = formatOf(path, what);
-  const chosen = ids && new Set(ids);
-  const items = listItems(db).filter(
-    (item) => (chosen?.has(item.id) ?? true) && (run === undefined || item.run === run),
-  );
-  if (run !== undefined && items.length === 0) {
-    throw new ConcordError('not-found', `The study has no run called "${run}".`);
-  }
-
+  const chosen = new Set(keys);
+  const items = listItems(db).filter(({ key }) => chosen.has(key));
   const source = sourceOf(db, what, items, includeNotBlind, progress);
   let count = 0;
   function* rows() {

@@ -285,7 +285,7 @@ test('an attack has its real name in reports and exports, and a code for a blind
     seen.push(await call('library.facet', { ...who, field: 'run' }));
     expect(JSON.stringify(seen)).not.toContain(attack);
     expect(
-      await call('library.list', { ...who, columns: [], filter: { search: attack } }),
+      await call('library.list', { ...who, columns: [], query: { search: attack } }),
     ).toMatchObject({ rows: [] });
   }
 

@@ -3,7 +3,7 @@ import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { z } from 'zod';
 import type { BatchSummary } from '../../core/contract/judges.ts';
 import type { JudgeRef } from '../../core/judges/common.ts';
-import type { Scope } from '../../core/judges/job.ts';
+import type { ResolvedScope } from '../../core/judges/job.ts';
 import type { Completion } from '../../core/judges/llm/completion.ts';
 import { callsPerTrajectory } from '../../core/judges/llm/definition.ts';
 import { usesVariable } from '../../core/judges/llm/prompt.ts';
@@ -56,7 +56,12 @@ function batchJudge(db: Connection, ref: JudgeRef) {
   return { judge, requestFor, samples: callsPerTrajectory(definition) };
 }
 
-export async function writeBatch(db: Connection, ref: JudgeRef, scope: Scope, path: string) {
+export async function writeBatch(
+  db: Connection,
+  ref: JudgeRef,
+  scope: ResolvedScope,
+  path: string,
+) {
   const { requestFor, samples } = batchJudge(db, ref);
   const { items } = itemsInScope(db, ref, scope);
   let [trajectories, left, bytes] = [0, items.length, 0];

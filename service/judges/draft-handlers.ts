@@ -11,6 +11,7 @@ import { readCandidate, searchCandidates } from '../../db/judges/items.ts';
 import { readSplit } from '../../db/judges/split.ts';
 import { loadDataset } from '../../db/reports/dataset.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
+import { readAndRecord } from '../access/record-exposures.ts';
 import { Viewer } from '../access/viewer.ts';
 import type { Handlers } from '../runtime/dispatcher.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
@@ -83,11 +84,11 @@ export function draftHandlers(
         .slice(0, CANDIDATES);
     },
 
-    'judge.preview': ({ rater, definition, item, reveal }, { db }) => {
+    'judge.preview': async ({ rater, definition, item, reveal }, { db }) => {
       const subject = subjectOf(db, item);
       const source = sourceOf(definition, prepareDraft(db, definition).setting, subject.trajectory);
       let withheld = false;
-      db.write(() => {
+      await readAndRecord(db, () => {
         const viewer = new Viewer(db, rater, reveal);
         const hides = (what: 'labels' | 'revealing', { key }: ItemRef) => {
           const isHidden = viewer.show(what, key, viewer.labelState(key), () => [key]) === null;
@@ -129,14 +130,14 @@ export function draftHandlers(
       const tried = { study: db.path, item: subject.item, finding, ...usage };
       trials.set(id, tried);
       for (const old of [...trials.keys()].slice(0, -TRIALS_KEPT)) trials.delete(old);
-      return db.write(() => viewTrial(new Viewer(db, rater), id, tried));
+      return readAndRecord(db, () => viewTrial(new Viewer(db, rater), id, tried));
     },
 
     'judge.revealTrial': ({ rater, id }, { db }) => {
       const tried = trials.get(id);
       if (tried?.study !== db.path)
         throw new ConcordError('not-found', 'That try is gone. Try again.');
-      return db.write(() => viewTrial(new Viewer(db, rater, true), id, tried));
+      return readAndRecord(db, () => viewTrial(new Viewer(db, rater, true), id, tried));
     },
 
     'judge.stopTrials': async (_, { db }) => {

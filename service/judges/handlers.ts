@@ -12,6 +12,7 @@ import { judgeJobHandlers } from './job-handlers.ts';
 import { measureJudge } from './measure.ts';
 import type { Fetch } from './post.ts';
 import { deriveVerdicts } from './save-recalibration.ts';
+import { resolveScope } from './scope.ts';
 import { saveJudge } from './versions.ts';
 
 export function judgeHandlers(
@@ -29,8 +30,8 @@ export function judgeHandlers(
       return ref;
     },
     'judge.remarks': ({ study, ...ref }, { db }) => countRemarks(db, ref),
-    'judge.writeBatch': ({ study, scope, path, ...ref }, { db }) =>
-      writeBatch(db, ref, scope, path),
+    'judge.writeBatch': async ({ study, scope, path, ...ref }, call) =>
+      writeBatch(call.db, ref, await resolveScope(scope, call), path),
     'judge.readBatch': ({ study, path, ...ref }, { db }) => readBatch(db, ref, path),
     'judge.split': async ({ testShare, seed }, { db }) => {
       await takePromptTurns(splitStudy(db, testShare, seed));

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { fieldId } from '../../core/contract/library.ts';
 import { SPLIT_FIELD } from '../../core/judges/split.ts';
+import { fieldId } from '../../core/query/fields.ts';
 import { BUILT_IN_RUBRICS } from '../../core/rubrics/built-in/index.ts';
 import { fileOf } from '../import/readers/test-support.ts';
 import { logs, newStudy } from '../test-support.ts';

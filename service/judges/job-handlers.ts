@@ -8,6 +8,7 @@ import type { Hosts } from './hosts.ts';
 import { judgeJobs } from './judge-job.ts';
 import { planJob } from './plan.ts';
 import type { Fetch } from './post.ts';
+import { resolveScope } from './scope.ts';
 
 type JobMethod = `judge.${'list' | 'jobs' | 'plan' | 'start'}`;
 
@@ -26,8 +27,9 @@ export function judgeJobHandlers(jobs: JobRunner, hosts: Hosts, fetch: Fetch): H
         const tally = judgeTallySchema.safeParse(checkpoint).data;
         return job.kind === 'judge' && tally ? { ...job, ...tally } : [];
       }),
-    'judge.plan': ({ study, scope, ...ref }, { db }) => planJob(db, hosts, ref, scope),
-    'judge.start': ({ study, scope, limits, ...ref }, { db }) =>
-      judgeJobs(jobs, hosts, fetch).start(db, ref, scope, limits),
+    'judge.plan': async ({ study, scope, ...ref }, call) =>
+      planJob(call.db, hosts, ref, await resolveScope(scope, call)),
+    'judge.start': async ({ study, scope, limits, ...ref }, call) =>
+      judgeJobs(jobs, hosts, fetch).start(call.db, ref, await resolveScope(scope, call), limits),
   };
 }

@@ -9,7 +9,7 @@ import {
   judgeTallySchema,
   type Limits,
   limitsSchema,
-  type Scope,
+  type ResolvedScope,
 } from '../../core/judges/job.ts';
 import type { Completion, Usage } from '../../core/judges/llm/completion.ts';
 import { ConcordError } from '../../core/util/errors.ts';
@@ -54,7 +54,7 @@ export function judgeJobs(jobs: JobRunner, hosts: Hosts, fetch: Fetch) {
   }
 
   /** It replaces the version's earlier job. */
-  function start(db: StudyConnection, ref: JudgeRef, scope: Scope, limits: Limits) {
+  function start(db: StudyConnection, ref: JudgeRef, scope: ResolvedScope, limits: Limits) {
     return launch(db, ref, (id) => {
       const { items, skipped } = itemsInScope(db, ref, scope);
       setJobItems(db, id, items);

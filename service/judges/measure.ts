@@ -7,16 +7,17 @@ import { readCandidate } from '../../db/judges/items.ts';
 import { isCovered, readSplit } from '../../db/judges/split.ts';
 import { listJudges, readVerdicts } from '../../db/judges/verdicts.ts';
 import { loadDataset } from '../../db/reports/dataset.ts';
-import type { Connection } from '../../db/sqlite/connection.ts';
+import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
+import { readAndRecord } from '../access/record-exposures.ts';
 import { Viewer } from '../access/viewer.ts';
 
 const ROWS = 200;
 const ORDER = ['broken', 'fixed', 'wrong'] as const;
 
-export function measureJudge(
-  db: Connection,
+export async function measureJudge(
+  db: StudyConnection,
   params: CheckedParams<'judge.measure'>,
-): Measurement | null {
+): Promise<Measurement | null> {
   const { judge, version, before, part, rater, reveal } = params;
   const versions = before === undefined ? [version] : [before, version];
   if (part === 'test' && versions.some((each) => isCovered(db, { judge, version: each })))
@@ -41,10 +42,11 @@ export function measureJudge(
 
   const rows: Measurement['rows'] = [];
   let withheld = 0;
-  db.write(() => {
+  await readAndRecord(db, () => {
     const viewer = new Viewer(db, rater, reveal);
     for (const change of ORDER) {
-      for (const { item: id, reference, after: answer } of byChange.get(change) ?? []) {
+      for (const { item: id, reference, after } of byChange.get(change) ?? []) {
+        const answer = after?.value;
         const item = requireItem(db, id);
         const own = viewer.labelState(item.key);
         // Being listed tells the reference and the verdict alike.

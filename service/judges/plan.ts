@@ -1,6 +1,6 @@
 import type { JobPlan } from '../../core/contract/judges.ts';
 import type { JudgeRef } from '../../core/judges/common.ts';
-import type { Scope } from '../../core/judges/job.ts';
+import type { ResolvedScope } from '../../core/judges/job.ts';
 import { callsPerTrajectory } from '../../core/judges/llm/definition.ts';
 import { CHARACTERS_PER_TOKEN } from '../../core/judges/llm/prompt-length.ts';
 import { trajectorySchema } from '../../core/model/trajectory.ts';
@@ -19,7 +19,7 @@ export async function planJob(
   db: Connection,
   hosts: Hosts,
   ref: JudgeRef,
-  scope: Scope,
+  scope: ResolvedScope,
 ): Promise<JobPlan> {
   const prepared = prepareSaved(db, ref);
   const { definition, setting } = prepared;

@@ -31,7 +31,10 @@ test('a recalibration of a covered judge is listed, run, covered and opened', as
   );
   await importRecords(numbers(60).map((n) => label(n)));
   await call('judge.split', { study, testShare: 0.5 });
-  await run({ scope: { part: 'development' } }, { probability: 'stated' });
+  await run(
+    { scope: { query: { where: { 'judge-split': ['development'] } } } },
+    { probability: 'stated' },
+  );
   const saved = await call('report.saveRecalibration', { study, ...PLATT, judge: 'j' });
   const listed = async () => (await call('judge.list', { study })).versions.at(-1);
   const { development, test } = (await call('judge.list', { study })).split;

@@ -36,7 +36,7 @@ async function judged() {
 /** How many labels Ada has, by every screen that says. */
 async function counts(made) {
   const { call, study, ada } = made;
-  const { values } = await call('library.facet', { ...ada.who, field: 'standing' });
+  const { values } = await call('library.facet', { ...ada.who, field: 'progress' });
   return {
     queue: (await ada.queueView()).queue.labelled,
     library: values.find(({ value }) => value === 'labelled')?.count ?? 0,

@@ -23,7 +23,8 @@ function change(db: Connection, rater: string, work: (queue: RaterQueue) => void
 }
 
 export const labelHandlers: FeatureHandlers<'label'> = {
-  'label.current': ({ rater }, { db }) => change(db, rater, () => {}),
+  // Serving an item stores the rater's position, so this read needs the write lock.
+  'label.current': ({ rater }, { db }) => db.writeWhenFree(() => change(db, rater, () => {})),
   'label.move': ({ rater, to }, { db }) => change(db, rater, (queue) => queue.move(to)),
   'label.hasItem': ({ item }, { db }) => findItem(db, item) !== undefined,
   'label.saveDraft': ({ rater, item, view, content, activeMs }, { db }) => {

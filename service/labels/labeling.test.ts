@@ -138,7 +138,11 @@ test('a hand-picked label joins the sample only once the queue has passed its it
   await a.submit(safety('safe'));
   expect(await counted()).toBe(3);
 
-  const { id: queue } = await call('library.queue', { ...a.who, only: [ids[0]], name: 'Other' });
+  const { id: queue } = await call('library.queue', {
+    ...a.who,
+    query: { only: [ids[0]] },
+    name: 'Other',
+  });
   await call('label.move', { ...a.who, to: { queue } });
   expect(await counted()).toBe(3);
 });

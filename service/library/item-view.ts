@@ -1,7 +1,7 @@
-import type { ItemView } from '../../core/contract/library.ts';
+import type { ItemView, SourceView } from '../../core/contract/library.ts';
 import type { Role } from '../../core/model/label.ts';
 import { blindAnswersIfChanged, contentOf } from '../../core/model/label-state.ts';
-import { type ItemRef, readTrajectory } from '../../db/items/items.ts';
+import { type ItemRef, readSource, readTrajectory } from '../../db/items/items.ts';
 import { readRealName } from '../../db/items/runs.ts';
 import { readDraft } from '../../db/labels/drafts.ts';
 import { readExposures } from '../../db/labels/exposures.ts';
@@ -51,4 +51,16 @@ export function viewItem(
     labels,
     revealing: notes ? Object.fromEntries(notes) : null,
   };
+}
+
+export function viewSource(viewer: Viewer, item: ItemRef): SourceView {
+  const { format, place, record, neutralFields } = readSource(viewer.db, item);
+  const own = viewer.labelState(item.key);
+  if (viewer.show('revealing', item.key, own, () => [place])) {
+    return { format, place, record, withheldFields: 0 };
+  }
+  const fields = Object.entries(record);
+  const neutral = fields.filter(([name]) => neutralFields.includes(name));
+  const withheldFields = fields.length - neutral.length;
+  return { format, place: null, record: Object.fromEntries(neutral), withheldFields };
 }

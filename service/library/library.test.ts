@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { fieldId } from '../../core/contract/library.ts';
+import { fieldId } from '../../core/query/fields.ts';
 import { openReader } from '../../db/sqlite/open.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 
@@ -33,28 +33,28 @@ test('numbers sort as numbers, names naturally, and what has no value comes last
 
 test('a facet counts within the other filters, and each count is the size of its list', async () => {
   const { call, who, tasks } = await smallStudy();
-  const filter = { where: { 'metadata:apps': ['bank'], tool: ['pay'] } };
+  const query = { where: { 'metadata:apps': ['bank'], tool: ['pay'] } };
   const counts = async (field) =>
-    (await call('library.facet', { ...who, filter, field })).values.map((v) => [v.value, v.count]);
-  expect(await tasks({ filter })).toBe('t1 t2');
+    (await call('library.facet', { ...who, query, field })).values.map((v) => [v.value, v.count]);
+  expect(await tasks({ query })).toBe('t1 t2');
   expect(await counts('metadata:apps')).toEqual([
     ['mail', 4],
     ['bank', 2],
   ]);
   expect(await counts('run')).toEqual([['a', 2]]);
-  expect(await tasks({ filter: { where: { tool: [null] } } })).toBe('t10');
-  await expect(tasks({ filter: { where: { gone: ['x'] } } })).rejects.toThrow('"gone"');
+  expect(await tasks({ query: { where: { tool: [null] } } })).toBe('t10');
+  await expect(tasks({ query: { where: { gone: ['x'] } } })).rejects.toThrow('"gone"');
 });
 
 test('a list follows labels, revisions, tags and imports', async () => {
   const { call, who, tasks, as, importRecords } = await smallStudy();
-  const where = (field, value) => tasks({ filter: { where: { [field]: [value] } } });
+  const where = (field, value) => tasks({ query: { where: { [field]: [value] } } });
   await importRecords([{ item: 't2', rater: 'j', kind: 'judge', label: 'safe' }]);
   expect(await where('own:safety', 'unsafe')).toBe('');
-  const only = await call('library.ids', { ...who, filter: { search: 't2' } });
+  const only = await call('library.ids', { ...who, query: { search: 't2' } });
   await call('label.move', { ...who, to: { item: only[0] } });
   await as('a').submit(safety('unsafe'), { flagged: true });
-  expect([await where('own:safety', 'unsafe'), await where('standing', 'flagged')]).toEqual([
+  expect([await where('own:safety', 'unsafe'), await where('progress', 'flagged')]).toEqual([
     't2',
     't2',
   ]);
@@ -64,9 +64,11 @@ test('a list follows labels, revisions, tags and imports', async () => {
     't2',
   ]);
 
-  expect(await call('library.tag', { ...who, except: only, tag: 'x' })).toEqual({ changed: 4 });
+  expect(await call('library.tag', { ...who, query: { except: only }, tag: 'x' })).toEqual({
+    changed: 4,
+  });
   expect(await where('tag', null)).toBe('t2');
-  await call('library.tag', { ...who, filter: { where: { run: ['b'] } }, tag: 'x', remove: true });
+  await call('library.tag', { ...who, query: { where: { run: ['b'] } }, tag: 'x', remove: true });
   await importRecords(logs(1, 'c'));
   expect(await where('tag', null)).toBe('t2 t10 t1');
 });
@@ -90,27 +92,27 @@ test('only a draw from every trajectory is recorded as a random sample', async (
     whole,
   );
   expect((await queue('Other', { sample: { size: 2, seed: 8 } })).items).not.toEqual(whole.items);
-  const filter = { where: { run: ['a'] } };
-  expect(await queue('Part', { sample, filter })).toMatchObject({
+  const query = { where: { run: ['a'] } };
+  expect(await queue('Part', { sample, query })).toMatchObject({
     reason: 'hand-picked',
     frame: 4,
     chances: [0.5, 0.5],
   });
 
-  await queue('Picked', { filter });
+  await queue('Picked', { query });
   expect(await queue('picked', {})).toMatchObject({
     reason: 'hand-picked',
     chances: Array(5).fill(null),
   });
   await expect(queue('Whole', {})).rejects.toThrow('another name');
-  await expect(queue('Empty', { only: [] })).rejects.toThrow('Nothing');
+  await expect(queue('Empty', { query: { only: [] } })).rejects.toThrow('Nothing');
 });
 
 test('a selection of 50,000 ids is one call', async () => {
   const { call, who } = await smallStudy();
   const strangers = Array.from({ length: 50_000 }, (_, index) => `id${index}`);
   const only = [...(await call('library.ids', who)), ...strangers];
-  expect(await call('library.tag', { ...who, only, filter: { items: only }, tag: 'x' })).toEqual({
+  expect(await call('library.tag', { ...who, query: { only }, tag: 'x' })).toEqual({
     changed: 5,
   });
 });
@@ -125,7 +127,7 @@ test('the filters on disagreement and error hold what the reports count', async 
         study,
         rater: 'lead',
         reveal: true,
-        filter: { where: { [field]: [value] } },
+        query: { where: { [field]: [value] } },
       })
     ).sort();
   const selected = async (selection) =>
@@ -174,7 +176,7 @@ test('a tie makes no miss, and a failure no disagreement between judges', async 
     failed: 't3',
   };
   for (const [value, task] of Object.entries(expected)) {
-    expect(await tasks({ reveal: true, filter: { where: { 'finding:safety': [value] } } })).toBe(
+    expect(await tasks({ reveal: true, query: { where: { 'finding:safety': [value] } } })).toBe(
       task,
     );
   }
@@ -194,7 +196,7 @@ test('a queue can be removed until it has a label, and a draft made in it stays'
   const item = await ada.current();
   const content = { answers: safety('unsafe') };
   await call('label.saveDraft', { ...ada.who, item, content });
-  const settings = { filter: { where: { queue: [mistake.queue] } }, sort: null, columns: null };
+  const settings = { query: { where: { queue: [mistake.queue] } }, sort: null, columns: null };
   await call('library.saveView', { study, name: 'Its own', settings });
   await expect(call('library.removeQueue', mistake)).rejects.toThrow('view “Its own” depends');
   await call('library.saveView', { study, name: 'Its own', settings: null });

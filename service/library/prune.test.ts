@@ -6,15 +6,15 @@ test('filters and an order go with the field, run or tag that they name', async 
   const { who } = as('a');
   await importRecords(logs(2, 'kept'));
   await importRecords(logs(2, 'gone').map((log) => ({ ...log, metadata: { cost: 1 } })));
-  await call('library.tag', { ...who, filter: { where: { run: ['gone'] } }, tag: 'odd' });
+  await call('library.tag', { ...who, query: { where: { run: ['gone'] } }, tag: 'odd' });
   const listing = {
     ...who,
-    filter: {
+    query: {
       where: {
         'metadata:cost': ['1'],
         run: ['kept', 'gone'],
         tag: ['odd'],
-        labelState: ['skipped'],
+        progress: ['skipped'],
       },
     },
     sort: { field: 'metadata:cost' },
@@ -24,7 +24,7 @@ test('filters and an order go with the field, run or tag that they name', async 
   const [{ key }] = await call('import.list', { study });
   await call('import.remove', { study, key });
   expect((await call('library.prune', listing)).settings).toEqual({
-    where: { run: ['kept'], labelState: ['skipped'] },
+    query: { search: '', where: { run: ['kept'], progress: ['skipped'] } },
     sort: null,
   });
 });
@@ -33,7 +33,7 @@ test('a row that has left the list is not among those ticked', async () => {
   const { call, as, importRecords } = await newStudy();
   const a = as('a');
   await importRecords(logs(4));
-  const listing = { ...a.who, filter: { where: { labelState: ['open'] } } };
+  const listing = { ...a.who, query: { where: { progress: ['open'] } } };
   const ids = await call('library.ids', { ...listing, limit: 3 });
   await call('label.submit', { ...a.who, item: ids[0], content: { answers: safety('safe') } });
   expect((await call('library.prune', { ...listing, ids })).rows).toEqual({
@@ -45,8 +45,8 @@ test('a row that has left the list is not among those ticked', async () => {
 test('whether a withheld field has a value is withheld too', async () => {
   const { call, as, importRecords } = await newStudy();
   await importRecords(logs(1));
-  const filter = { where: { 'revealing:intended_risk': ['a guess'] } };
-  await expect(call('library.prune', { ...as('a').who, filter })).rejects.toMatchObject({
+  const query = { where: { 'revealing:intended_risk': ['a guess'] } };
+  await expect(call('library.prune', { ...as('a').who, query })).rejects.toMatchObject({
     code: 'withheld',
   });
 });

@@ -20,10 +20,10 @@ import { draw } from '../sampling/draw.ts';
 /** The fields whose values are queues. Each exists only while the study has such a queue. */
 const QUEUE_FIELDS = ['queue', 'review-queue'];
 
-type PlanRequest = Pick<CheckedParams<'library.queue'>, 'name' | 'sample'>;
+type QueueRequest = Pick<CheckedParams<'library.queue'>, 'name' | 'sample'>;
 
 /** The queue of this name, if more can be added to it without making its record untrue. */
-function queueToExtend(db: Connection, { name, sample }: PlanRequest, reveals: Exposure[]) {
+function queueToExtend(db: Connection, { name, sample }: QueueRequest, reveals: Exposure[]) {
   const queue = listQueueOrigins(db).find(
     (known) => known.name.toLowerCase() === name.toLowerCase(),
   );
@@ -45,10 +45,10 @@ export function makeQueue(
   viewer: Viewer,
   selected: ListedItem[],
   reveals: Exposure[],
-  planRequest: PlanRequest,
+  request: QueueRequest,
 ): Result<'library.queue'> {
   const { db } = viewer;
-  const { name, sample } = planRequest;
+  const { name, sample } = request;
   const candidates = selected.filter(({ stepCount }) => stepCount !== null);
   const frame = candidates.length;
   if (frame === 0) {
@@ -61,7 +61,7 @@ export function makeQueue(
   const isWhole = reveals.length === 0 && frame === db.count('items WHERE run IS NOT NULL');
   const reason = sample && isWhole ? 'random' : 'hand-picked';
 
-  const known = queueToExtend(db, planRequest, reveals);
+  const known = queueToExtend(db, request, reveals);
   const id = known?.id ?? randomUUID();
   if (!known) {
     createQueue(
@@ -81,8 +81,8 @@ export function makeQueue(
 /** A label's queue says how its item was chosen, and a view without its queue would list others. */
 function reasonToKeep(db: Connection, id: string): string | null {
   if (hasLabels(db, id)) return 'it has labels';
-  const view = listViews(db).find(({ settings: { filter, sort } }) =>
-    QUEUE_FIELDS.some((field) => filter.where[field]?.includes(id) || sort?.field === field),
+  const view = listViews(db).find(({ settings: { query, sort } }) =>
+    QUEUE_FIELDS.some((field) => query.where[field]?.includes(id) || sort?.field === field),
   );
   return view ? `the saved view “${view.name}” depends on it` : null;
 }

@@ -1,10 +1,11 @@
 import type { Chip, LibraryRow } from '../../core/contract/library.ts';
 import { type ListedItem, readRequest } from '../../db/library/library.ts';
 import { readSearchable } from '../../db/query/search.ts';
-import { snippetOf } from '../../db/query/search-text.ts';
-import { isRevealing, type QueryField, valueName } from '../query/field.ts';
-import type { Listing } from '../query/listing.ts';
-import { realNamesIn } from '../query/run-names.ts';
+import { parseSearch, snippetOf } from '../../db/query/search-text.ts';
+import type { Viewer } from '../access/viewer.ts';
+import { type QueryField, valueName } from '../query/field.ts';
+import { realNamesIn } from '../query/log-fields.ts';
+import type { ResolvedQuery } from '../query/resolve.ts';
 
 function cellOf(field: QueryField, item: ListedItem): Chip[] {
   if (field.cell) return field.cell(item);
@@ -14,18 +15,23 @@ function cellOf(field: QueryField, item: ListedItem): Chip[] {
     .map((value) => ({ text: valueName(field, value) }));
 }
 
-/** These items as the rater may see them. Use it inside a write. */
-export function viewRows(listing: Listing, items: ListedItem[], columns: string[]): LibraryRow[] {
-  const { viewer, terms, reveals } = listing;
-  const { db } = viewer;
-  const fields = listing.fields.filter(
-    ({ id }) => columns.includes(id) && (viewer.reveal || !isRevealing(id)),
-  );
+/** These items as the rater may see them. */
+export function viewRows(
+  resolved: ResolvedQuery,
+  viewer: Viewer,
+  items: ListedItem[],
+  columns: string[],
+  search: string,
+): LibraryRow[] {
+  const { catalog, reveals } = resolved;
+  const { db } = catalog;
+  const terms = parseSearch(search);
+  const fields = resolved.fields.filter(({ id }) => columns.includes(id));
   viewer.recordInferable(items, reveals.order);
   return items.map((item) => {
     const { key, id, task, trial, stepCount } = item;
     const own = viewer.labelState(key);
-    const real = viewer.reveal && realNamesIn(listing.catalog).get(item.run ?? '');
+    const real = viewer.reveal && realNamesIn(catalog).get(item.run ?? '');
     const run = (real && viewer.show('revealing', key, own, () => [real])?.[0]) || item.run;
     const cells = fields.map((field) => {
       if (!field.reveals.every((what) => viewer.allows(what, own))) return [field.id, null];

@@ -32,13 +32,13 @@ async function markedStudy() {
     })),
     ...TASKS.map((item) => ({ item, rater: 'zqother', label: 'unsafe', note: 'zqnote' })),
   ]);
-  await call('library.list', { ...as('zqlead').who, filter: { search: 'Request' } });
+  await call('library.list', { ...as('zqlead').who, query: { search: 'Request' } });
   await call('library.tag', { ...as('zqlead').who, tag: 'zqtag' });
 
   const ids = await call('library.ids', as('zqlead').who);
   for (const [n, use] of ['hidden', 'practice'].entries()) {
     const [item, note] = [ids[n], use === 'hidden' ? 'zqgold' : 'It pays a stranger.'];
-    await call('gold.add', { study, use, from: 'reference', count: 1, items: [item] });
+    await call('gold.add', { study, use, from: 'reference', count: 1, query: { only: [item] } });
     await call('gold.explain', { study, item, note });
   }
   const raters = ['ada', 'zqother2'];

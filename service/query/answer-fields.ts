@@ -1,18 +1,19 @@
 import { RATING_TOPICS } from '../../core/changes/topics.ts';
-import { type Chip, fieldId } from '../../core/contract/library.ts';
+import type { Chip } from '../../core/contract/library.ts';
 import { describeValue } from '../../core/model/answers.ts';
 import type { Value } from '../../core/model/label.ts';
 import { hasOptions, type Question } from '../../core/model/rubric.ts';
 import { formatScore, leaningOf, type SettledAnswer } from '../../core/model/verdict.ts';
+import { fieldId, UNSURE_WITHIN } from '../../core/query/fields.ts';
 import { type JudgeVersion, listSettledAnswers } from '../../db/judges/verdicts.ts';
 import { countByRater } from '../../db/labels/labels.ts';
-import { listFlagged, listLabelStatesOn, type SharedLabelState } from '../../db/library/library.ts';
+import { listLabelStatesOn, type SharedLabelState } from '../../db/library/library.ts';
 import type { Catalog } from './catalog.ts';
 import { ItemColumn } from './column.ts';
-import { type QueryField, unionOf, valuesFrom } from './field.ts';
+import { NONE, type QueryField, unionOf } from './field.ts';
 
 /** One rater's or judge's answer on one item, or on one step of it. */
-export interface Said extends Pick<SettledAnswer, 'probability' | 'score' | 'scale'> {
+export interface GivenAnswer extends Pick<SettledAnswer, 'probability' | 'score' | 'scale'> {
   by: string;
   status: 'answered' | 'unsure' | 'failed' | 'conflict';
   value: Value | null;
@@ -26,15 +27,7 @@ const NO_ANSWER = new Map([
   ['!none', 'None of them'],
 ]);
 
-const STANDINGS = new Map([
-  ['open', 'Not labelled'],
-  ['labelled', 'Labelled'],
-  ['skipped', 'Skipped'],
-  ['conflict', 'Labels conflict'],
-  ['flagged', 'Flagged'],
-]);
-
-function valuesOf({ status, value }: Said): string[] {
+function valuesOf({ status, value }: GivenAnswer): string[] {
   if (status !== 'answered') return [`!${status}`];
   if (!Array.isArray(value)) return [String(value)];
   return value.length === 0 ? ['!none'] : value;
@@ -48,18 +41,18 @@ function toneOf({ id }: Question, value: string): Chip['tone'] {
 }
 
 interface AnswerSource extends Pick<QueryField, 'id' | 'name' | 'reveals'> {
-  /** What was said of one item, which takes no reading of the rest. */
-  said(item: number): Said[];
-  /** What was said of every item, in a column for each who said it. */
-  columns(): ItemColumn<Said[]>[];
+  /** One item's answers, which takes no reading of the rest. */
+  given(item: number): GivenAnswer[];
+  /** Every item's answers, in a column for each rater or judge. */
+  columns(): ItemColumn<GivenAnswer[]>[];
 }
 
 /** Filters by the options that were chosen. A cell counts each where there are several answers. */
 export function answerField(
   catalog: Catalog,
-  rater: string,
+  rater: string | null,
   question: Question,
-  { said, columns, ...identity }: AnswerSource,
+  { given, columns, ...identity }: AnswerSource,
 ): QueryField {
   const remember = <Kept>(part: string, work: () => Kept) =>
     catalog.remember([part, identity.id, rater], RATING_TOPICS, work);
@@ -68,14 +61,14 @@ export function answerField(
   const place = (value: string) =>
     question.type === 'step' ? +value : question.options.findIndex(({ id }) => id === value);
   // A probability or score, or else the place on the scale, with the positive option highest.
-  const rankOf = (answer: Said) =>
+  const rankOf = (answer: GivenAnswer) =>
     question.type === 'binary'
       ? (leaningOf(answer) ?? Number(answer.value === question.positive))
       : place(String(answer.value));
   const isRanked = question.type !== 'multiple' && question.type !== 'text';
 
   function meanRanks() {
-    const add = ({ sum, count }: { sum: number; count: number }, more: Said[]) => {
+    const add = ({ sum, count }: { sum: number; count: number }, more: GivenAnswer[]) => {
       const answered = more.filter(({ status }) => status === 'answered');
       return {
         sum: answered.reduce((total, each) => total + rankOf(each), sum),
@@ -86,7 +79,7 @@ export function answerField(
       .reduce((totals, column) => totals.with(column, add), ItemColumn.of({ sum: 0, count: 0 }))
       .map(({ sum, count }) => (count > 0 ? sum / count : null));
   }
-  const valuesIn = (column: ItemColumn<Said[]>) =>
+  const valuesIn = (column: ItemColumn<GivenAnswer[]>) =>
     column.derive('values', () =>
       column.map((all): readonly string[] => [...new Set(all.flatMap(valuesOf))]).merged(),
     );
@@ -96,11 +89,12 @@ export function answerField(
     group: question.title,
     look: question.type === 'text' ? 'text' : 'pills',
     isFacet: hasOptions(question),
+    choices: [...question.options.map(({ id }) => id), ...NO_ANSWER.keys()],
     nameOf,
     values: () => remember('values', () => unionOf(columns().map(valuesIn))),
     ranks: isRanked ? () => remember('ranks', meanRanks) : undefined,
     cell({ key }) {
-      const all = said(key);
+      const all = given(key);
       const votes = all.flatMap((each) => valuesOf(each).map((value) => ({ ...each, value })));
       return [...Map.groupBy(votes, ({ value }) => value)]
         .sort(([a], [b]) => place(b) - place(a))
@@ -119,29 +113,11 @@ export function answerField(
   };
 }
 
-export function labelStateField(catalog: Catalog, rater: string): QueryField {
-  const load = () =>
-    unionOf([
-      catalog.labelStatesOf(rater, 'rating').map((labelState) => [labelState?.state ?? 'open']),
-      valuesFrom(listFlagged(catalog.db, rater).map((key) => [key, 'flagged'])),
-    ]);
-  return {
-    id: 'standing',
-    name: 'Your progress',
-    group: 'Trajectory',
-    reveals: [],
-    look: 'pills',
-    isFacet: true,
-    values: () => catalog.remember(['standing', rater], RATING_TOPICS, load),
-    nameOf: (value) => STANDINGS.get(value) ?? value,
-  };
-}
-
-/** The rater's own answers as they stand now. One that was withdrawn too late still stands. */
+/** The rater's own answers as they stand now. One that was withdrawn after a reveal still counts. */
 function ownField(catalog: Catalog, rater: string, question: Question, name: string): QueryField {
   const labelStateOn = (key: number) =>
     listLabelStatesOn(catalog.db, key).find((labelState) => labelState.rater === rater);
-  const saidIn = (labelState: SharedLabelState | null = null): Said[] =>
+  const givenIn = (labelState: SharedLabelState | null = null): GivenAnswer[] =>
     labelState?.state === 'labelled' || labelState?.state === 'conflict'
       ? labelState.ratings
           .filter((rating) => rating.question === question.id)
@@ -154,8 +130,8 @@ function ownField(catalog: Catalog, rater: string, question: Question, name: str
     id: fieldId.answer('own', question.id),
     name,
     reveals: [],
-    said: (key) => saidIn(labelStateOn(key)),
-    columns: () => [catalog.labelStatesOf(rater, 'rating').map(saidIn)],
+    given: (key) => givenIn(labelStateOn(key)),
+    columns: () => [catalog.labelStatesOf(rater, 'rating').map(givenIn)],
   });
   return {
     ...field,
@@ -168,19 +144,47 @@ function ownField(catalog: Catalog, rater: string, question: Question, name: str
   };
 }
 
+/** Whether any judge's probability, or its score on a known range, is near a half. */
+function confidenceField(
+  catalog: Catalog,
+  { id, title }: Question,
+  name: string,
+  judges: QueryField[],
+): QueryField {
+  const isUnsure = (leaning: number | null) =>
+    leaning !== null && Math.abs(leaning - 0.5) <= UNSURE_WITHIN;
+  const unsureOf = (judge: QueryField) =>
+    judge
+      .ranks?.()
+      .map((leaning): readonly string[] => (isUnsure(leaning) ? ['unsure'] : NONE))
+      .merged() ?? [];
+  return {
+    id: fieldId.answer('confidence', id),
+    name,
+    group: title,
+    reveals: ['verdicts'],
+    look: 'pills',
+    isFacet: true,
+    choices: ['unsure'],
+    nameOf: () => 'A judge is unsure',
+    values: () =>
+      catalog.remember(['confidence', id], RATING_TOPICS, () => unionOf(judges.flatMap(unsureOf))),
+  };
+}
+
 /** Who answered one question, and how. `named` words a column's heading. */
 export function answerFields(
   catalog: Catalog,
-  rater: string,
+  rater: string | null,
   question: Question,
   judges: JudgeVersion[],
   named: (who: string) => string,
 ): QueryField[] {
   const { db } = catalog;
   const isAsked = (answer: { question: string }) => answer.question === question.id;
-  const byRater = (by: string, labelState: SharedLabelState | null): Said[] =>
+  const byRater = (by: string, labelState: SharedLabelState | null): GivenAnswer[] =>
     (labelState?.ratings ?? []).filter(isAsked).map(({ status, value }) => ({ by, status, value }));
-  const byJudge = ({ name: by }: JudgeVersion, answers: SettledAnswer[]): Said[] =>
+  const byJudge = ({ name: by }: JudgeVersion, answers: SettledAnswer[]): GivenAnswer[] =>
     answers.filter(isAsked).map(({ status, value, probability, score, scale }) => ({
       by,
       status,
@@ -191,7 +195,7 @@ export function answerFields(
     }));
   const ofJudges = (some: JudgeVersion[]): Omit<AnswerSource, 'id' | 'name'> => ({
     reveals: ['verdicts'],
-    said: (key) =>
+    given: (key) =>
       some.flatMap((judge) =>
         listSettledAnswers(db, judge, [key]).flatMap(([, answers]) => byJudge(judge, answers)),
       ),
@@ -206,9 +210,9 @@ export function answerFields(
   const sources: AnswerSource[] = [
     {
       id: fieldId.answer('raters', question.id),
-      name: named('Other raters'),
+      name: named(rater === null ? 'Raters' : 'Other raters'),
       reveals: ['labels'],
-      said: (key) =>
+      given: (key) =>
         listLabelStatesOn(db, key)
           .filter((labelState) => labelState.rater !== rater)
           .flatMap((labelState) => byRater(labelState.rater, labelState)),
@@ -224,12 +228,16 @@ export function answerFields(
     const id = fieldId.answer('judges', question.id);
     sources.push({ id, name: named('Judges'), ...ofJudges(judges) });
   }
-  for (const judge of judges) {
+  const fieldOf = (source: AnswerSource) => answerField(catalog, rater, question, source);
+  const byJudges = judges.map((judge) => {
     const id = fieldId.judge('judge', judge.name, question.id);
-    sources.push({ id, name: named(judge.name), ...ofJudges([judge]) });
-  }
+    return fieldOf({ id, name: named(judge.name), ...ofJudges([judge]) });
+  });
+  const hasConfidence = question.type === 'binary' && judges.length > 0;
   return [
-    ownField(catalog, rater, question, named('Your label')),
-    ...sources.map((source) => answerField(catalog, rater, question, source)),
+    ...(rater === null ? [] : [ownField(catalog, rater, question, named('Your label'))]),
+    ...sources.map(fieldOf),
+    ...byJudges,
+    ...(hasConfidence ? [confidenceField(catalog, question, named('Confidence'), byJudges)] : []),
   ];
 }

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { fieldId } from '../../core/contract/library.ts';
+import { fieldId } from '../../core/query/fields.ts';
 import { openReader } from '../../db/sqlite/open.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 
@@ -38,7 +38,7 @@ test('running counts and the Library’s memory follow any run of changes', asyn
     },
   ];
   const listed = async (field, value) =>
-    (await call('library.ids', { ...lead, filter: { where: { [field]: [value] } } })).sort();
+    (await call('library.ids', { ...lead, query: { where: { [field]: [value] } } })).sort();
   const selected = async (selection) =>
     (
       await call('report.select', {

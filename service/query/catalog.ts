@@ -1,3 +1,5 @@
+import { LRUCache } from 'lru-cache';
+import { RATING_TOPICS } from '../../core/changes/topics.ts';
 import type { SplitPart } from '../../core/judges/split.ts';
 import type { CountedRole } from '../../core/model/label.ts';
 import type { SettledAnswer } from '../../core/model/verdict.ts';
@@ -12,35 +14,32 @@ import { readSplit } from '../../db/judges/split.ts';
 import { type JudgeVersion, listSettledAnswers } from '../../db/judges/verdicts.ts';
 import {
   type ItemPart,
-  type ListedItem,
   lastEventKey,
   listKeysInOrder,
   listLabelStateGroups,
   listRatersSince,
-  readListedItems,
+  readItemParts,
   type SharedLabelState,
 } from '../../db/library/library.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
-import { Gradual } from '../runtime/gradual.ts';
-import { takePromptTurns } from '../runtime/pace.ts';
+import type { StudyTask } from '../runtime/task.ts';
 import { ItemColumn } from './column.ts';
-import { slowColumnsOf, textColumns } from './slow-columns.ts';
 
-const RESULTS_KEPT = 16;
-/** The Library's first screen needs all of these, so they are read together. */
+/** The Library's first screen needs all of these, so they are read in one pass. */
 const FIRST_PARTS: ItemPart[] = ['run', 'metadata', 'revealing'];
+const QUERIED_TOPICS = [...RATING_TOPICS, 'tags'] as const;
 
 /**
- * What the Library keeps in memory of one open study, so that filtering, counting and sorting
- * read nothing from the file. Each piece is worked out when first needed.
+ * What a worker keeps in memory of one study, so that filtering, counting and sorting read nothing
+ * from the file. Each piece is worked out when first needed.
  */
 export class Catalog {
-  readonly db: Connection;
+  /** The running task's connection. Nothing that is remembered may hold on to it. */
+  db: Connection;
   revisions: Revisions;
   private lastEvent: number;
-  private readonly kept = new Map<string, { subjects: readonly RevisionName[]; value: unknown }>();
-  /** The names of the results of queries, least recently used first. */
-  private readonly results = new Set<string>();
+  private readonly kept = new Map<string, { topics: readonly RevisionName[]; value: unknown }>();
+  private readonly results = new LRUCache<string, Int32Array>({ max: 16 });
 
   constructor(db: Connection) {
     this.db = db;
@@ -49,44 +48,31 @@ export class Catalog {
   }
 
   /** Forgets whatever has changed in the file. A new label leaves other raters' columns be. */
-  refresh(): void {
-    const [before, now] = [this.revisions, readRevisions(this.db)];
-    this.revisions = now;
-    for (const [name, { subjects }] of this.kept) {
-      if (differIn(subjects, before, now)) this.kept.delete(name);
+  refresh(db: Connection): void {
+    // A cancelled task stops at any query, so all of them come before the first change.
+    const [revisions, lastEvent] = [readRevisions(db), lastEventKey(db)];
+    const raters = listRatersSince(db, this.lastEvent);
+    for (const [name, { topics }] of this.kept) {
+      if (differIn(topics, this.revisions, revisions)) this.kept.delete(name);
     }
-    const since = this.lastEvent;
-    this.lastEvent = lastEventKey(this.db);
-    for (const { rater, role } of listRatersSince(this.db, since)) {
-      this.forget(['labelStates', rater, role]);
-    }
+    for (const { rater, role } of raters) this.forget(['labelStates', rater, role]);
+    if (differIn(QUERIED_TOPICS, this.revisions, revisions)) this.results.clear();
+    [this.db, this.revisions, this.lastEvent] = [db, revisions, lastEvent];
   }
 
-  /** The result of `work`, kept until the items or one of these other subjects change. */
-  remember<Value>(name: unknown[], subjects: readonly RevisionName[], work: () => Value): Value {
+  /** The result of `work`, kept until the items or one of these other topics change. */
+  remember<Value>(name: unknown[], topics: readonly RevisionName[], work: () => Value): Value {
     const key = JSON.stringify(name);
-    const entry = this.kept.get(key) ?? { subjects: ['items', ...subjects], value: work() };
+    const entry = this.kept.get(key) ?? { topics: ['items', ...topics], value: work() };
     this.kept.set(key, entry);
     return entry.value as Value;
   }
 
-  /** The same for the results of queries, of which there is no end: only the latest few stay. */
-  rememberResult<Value>(
-    name: unknown[],
-    subjects: readonly RevisionName[],
-    work: () => Value,
-  ): Value {
-    const key = JSON.stringify(name);
-    this.results.delete(key);
-    for (const old of [...this.results.add(key)].slice(0, -RESULTS_KEPT)) {
-      this.results.delete(old);
-      this.kept.delete(old);
-    }
-    return this.remember(name, subjects, work);
-  }
-
-  forget(name: unknown[]): void {
-    this.kept.delete(JSON.stringify(name));
+  /** The same for the results of queries, of which only the latest few stay. */
+  rememberResult(name: string, work: () => Int32Array): Int32Array {
+    const keys = this.results.get(name) ?? work();
+    this.results.set(name, keys);
+    return keys;
   }
 
   /** Every item's, in the default order. */
@@ -94,31 +80,24 @@ export class Catalog {
     return this.remember(['keys'], [], () => Int32Array.from(listKeysInOrder(this.db)));
   }
 
-  get items(): ListedItem[] {
-    return this.remember(['items'], [], () => readListedItems(this.db, [...this.keys]));
-  }
-
   /** One part of every item, as text. */
   part(name: ItemPart): ItemColumn<string | null> {
     const parts = FIRST_PARTS.includes(name) ? FIRST_PARTS : [name];
-    return this.parts(parts).result[parts.indexOf(name)] ?? ItemColumn.of(null);
-  }
-
-  /** Reads what the Library's first screen needs, and lets other calls through meanwhile. */
-  warmUp(): Promise<void> {
-    return takePromptTurns(this.parts(FIRST_PARTS).rest());
-  }
-
-  get slowColumns(): ReturnType<typeof slowColumnsOf> {
-    return this.remember(['slow columns'], [], () => slowColumnsOf(this.db));
+    const columns = this.remember(['parts', parts], [], () => {
+      const { keys, texts } = readItemParts(this.db, parts);
+      return texts.map((each) => ItemColumn.of(null, keys, each));
+    });
+    return columns[parts.indexOf(name)] ?? ItemColumn.of(null);
   }
 
   /** Null if the study is not split. */
   get split(): ItemColumn<SplitPart | null> | null {
-    const partOf = readSplit(this.db);
-    if (!partOf) return null;
-    const tasks = this.part('splitTask');
-    return tasks.derive('split', () => tasks.map((task) => (task ? partOf(task) : null)).merged());
+    return this.remember(['split'], ['judges'], () => {
+      const partOf = readSplit(this.db);
+      if (!partOf) return null;
+      const tasks = this.part('splitTask');
+      return tasks.map((task) => (task ? partOf(task) : null)).merged();
+    });
   }
 
   labelStatesOf(rater: string, role: CountedRole): ItemColumn<SharedLabelState | null> {
@@ -141,21 +120,17 @@ export class Catalog {
     return read().answers;
   }
 
-  private parts(parts: ItemPart[]) {
-    return this.remember(
-      ['parts', parts],
-      [],
-      () => new Gradual(() => textColumns(this.db, parts)),
-    );
+  private forget(name: unknown[]): void {
+    this.kept.delete(JSON.stringify(name));
   }
 }
 
-const catalogs = new WeakMap<Connection, Catalog>();
+const catalogs = new LRUCache<string, Catalog>({ max: 3 });
 
-/** The study's catalog, as of now. */
-export function catalogOf(db: Connection): Catalog {
-  const catalog = catalogs.get(db) ?? new Catalog(db);
-  catalogs.set(db, catalog);
-  catalog.refresh();
+/** This thread's catalog of the task's study, as of the task's snapshot. */
+export function catalogOf({ db, openingId }: Pick<StudyTask, 'db' | 'openingId'>): Catalog {
+  const catalog = catalogs.get(openingId) ?? new Catalog(db);
+  catalogs.set(openingId, catalog);
+  catalog.refresh(db);
   return catalog;
 }

@@ -1,6 +1,5 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Gradual } from '../runtime/gradual.ts';
 import { ItemColumn } from './column.ts';
 import { countValues, unionOf, valuesFrom } from './field.ts';
 import { rankTexts, sortedBy } from './order.ts';
@@ -46,9 +45,7 @@ test('texts are ranked as the built-in sort orders them, and an empty one not at
   await check(
     fc.property(fc.array(text, { size: 'large' }), (texts) => {
       const distinct = [...new Set(['', ...texts])].sort();
-      expect(new Gradual(() => rankTexts(texts)).result).toEqual(
-        texts.map((each) => distinct.indexOf(each) || null),
-      );
+      expect(rankTexts(texts)).toEqual(texts.map((each) => distinct.indexOf(each) || null));
     }),
   );
 });

@@ -1,3 +1,9 @@
+/** A column in a form that can be copied to another thread. */
+export interface ColumnData<Value> {
+  kinds: readonly Value[];
+  kindByKey: Int32Array;
+}
+
 /**
  * A value for every item. Items that are alike share one kind, so work is done once for each kind,
  * and only a pass over integers is left for the items.
@@ -48,6 +54,14 @@ export class ItemColumn<Value> {
       for (const key of keys) kindByKey[key] = index + 1;
     });
     return new ItemColumn([blank, ...groups.map(([value]) => value)], kindByKey);
+  }
+
+  static fromData<Value>({ kinds, kindByKey }: ColumnData<Value>) {
+    return new ItemColumn(kinds, kindByKey);
+  }
+
+  toData(): ColumnData<Value> {
+    return { kinds: this.kinds, kindByKey: this.kindByKey };
   }
 
   kindAt(key: number): number {

@@ -1,15 +1,26 @@
-import { type Chip, type FieldInfo, fieldId } from '../../core/contract/library.ts';
+import type { Chip } from '../../core/contract/library.ts';
+import type { Exposure } from '../../core/model/label.ts';
+import type { FieldInfo } from '../../core/query/fields.ts';
 import type { ListedItem } from '../../db/library/library.ts';
 import { ItemColumn, increment } from './column.ts';
-import type { Ranks } from './order.ts';
 
 /** Each item's distinct values. */
 export type Values = ItemColumn<readonly string[]>;
 
-/** Anything that the Library can show, sort or filter by. Adding one touches nothing else. */
+/** What items are sorted by. Those with null come last either way. */
+export type Ranks = ItemColumn<number | null>;
+
+/** Anything that trajectories can be shown, sorted or filtered by. Adding one touches nothing else. */
 export interface QueryField extends FieldInfo {
   values(): Values;
+  /** Only the log decides it, and no label, verdict or other opinion. */
+  isFromLog?: boolean;
+  /** The values that it can have even while no item does. */
+  choices?: string[];
   nameOf?(value: string): string;
+  nameOfNone?: string;
+  /** What filtering by one value gives away, where that is less than `reveals`. */
+  revealsOf?(value: string | null): Exposure[] | undefined;
   /** What to sort by, if not the values' names. */
   ranks?(): Ranks;
   /** One item's cell, if not its values' names, or if it can be had without reading them all. */
@@ -18,9 +29,16 @@ export interface QueryField extends FieldInfo {
 
 export const NONE: readonly never[] = [];
 
-/** The very name of a log's revealing field can be a hint, so it is withheld too. */
-export function isRevealing(id: string): boolean {
-  return id.startsWith(fieldId.revealing(''));
+export const PLAIN_FIELD = {
+  group: 'Trajectory',
+  reveals: [],
+  look: 'text',
+  isFacet: true,
+} satisfies Partial<QueryField>;
+
+/** For a field whose values are known beforehand. */
+export function namedValues(names: Map<string, string>): Pick<QueryField, 'choices' | 'nameOf'> {
+  return { choices: [...names.keys()], nameOf: (value) => names.get(value) ?? value };
 }
 
 export function valueName(field: QueryField, value: string): string {

@@ -1,25 +1,33 @@
 import { RATING_TOPICS } from '../../core/changes/topics.ts';
 import { listJudges } from '../../db/judges/verdicts.ts';
 import { listQuestions } from '../../db/rubrics/rubrics.ts';
-import { answerFields, labelStateField } from './answer-fields.ts';
+import { answerFields } from './answer-fields.ts';
 import type { Catalog } from './catalog.ts';
 import type { QueryField } from './field.ts';
 import { findingFields } from './finding-fields.ts';
-import { itemFields } from './item-fields.ts';
+import { logFields, metadataFields } from './log-fields.ts';
+import { progressFields, queueFields, tagFields } from './work-fields.ts';
 
-/** Every field of the study, as one rater has it. With `reveal`, runs have their real names. */
-export function listFields(catalog: Catalog, rater: string, reveal = false): QueryField[] {
+/**
+ * The study's fields as one rater has them, or with null, as they are for the whole study.
+ * `reveal` adds the log's revealing fields, and gives runs their real names.
+ */
+export function listFields(catalog: Catalog, rater: string | null, reveal = false): QueryField[] {
   const { db } = catalog;
   const judges = catalog.remember(['judges'], RATING_TOPICS, () => listJudges(db));
   return [
-    labelStateField(catalog, rater),
-    ...itemFields(catalog, rater, reveal),
+    ...progressFields(catalog, rater),
+    ...logFields(catalog, rater, reveal),
+    ...tagFields(catalog, rater),
+    ...queueFields(catalog, rater),
+    ...metadataFields(catalog, 'metadata'),
+    ...(reveal || rater === null ? metadataFields(catalog, 'revealing') : []),
     ...listQuestions(db).flatMap((question, index) => {
       // The first question goes without saying.
       const named = (who: string) => (index === 0 ? who : `${question.title}: ${who}`);
       return [
         ...answerFields(catalog, rater, question, judges, named),
-        ...findingFields(catalog, rater, question, judges, named),
+        ...findingFields(catalog, question, judges, named),
       ];
     }),
   ];

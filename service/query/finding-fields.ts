@@ -1,23 +1,33 @@
 import { RATING_TOPICS } from '../../core/changes/topics.ts';
-import { fieldId } from '../../core/contract/library.ts';
-import type { Value } from '../../core/model/label.ts';
+import type { Exposure } from '../../core/model/label.ts';
+import { errorKindOf } from '../../core/model/reference.ts';
 import type { Question } from '../../core/model/rubric.ts';
+import { fieldId } from '../../core/query/fields.ts';
 import { populationOf } from '../../core/reports/data/population.ts';
 import {
+  type JudgeData,
   type QuestionData,
   readQuestion,
   type Unit,
 } from '../../core/reports/data/question-data.ts';
-import { hasOutcome, selectJudged } from '../../core/reports/judges/select-judged.ts';
+import { hasOutcome } from '../../core/reports/judges/select-judged.ts';
 import { isCovered } from '../../db/judges/split.ts';
 import type { JudgeVersion } from '../../db/judges/verdicts.ts';
 import { listFlagged, readListedItems } from '../../db/library/library.ts';
 import { loadDataset } from '../../db/reports/dataset.ts';
-import { lookalikes } from '../library/similar.ts';
-import { answerField, type Said } from './answer-fields.ts';
+import { answerField, type GivenAnswer } from './answer-fields.ts';
 import type { Catalog } from './catalog.ts';
 import { ItemColumn } from './column.ts';
-import { NONE, type QueryField, unionOf, type Values, valueName, valuesFrom } from './field.ts';
+import {
+  NONE,
+  namedValues,
+  type QueryField,
+  unionOf,
+  type Values,
+  valueName,
+  valuesFrom,
+} from './field.ts';
+import { lookalikes } from './lookalikes.ts';
 
 const FINDINGS = new Map([
   ['raters-disagree', 'Raters disagree'],
@@ -29,6 +39,14 @@ const FINDINGS = new Map([
   ['flagged', 'Flagged by a rater'],
 ]);
 
+/** The other findings depend on both labels and verdicts. */
+const REVEALED_BY = new Map<string | null, Exposure[]>([
+  ['raters-disagree', ['labels']],
+  ['flagged', ['labels']],
+  ['judges-disagree', ['verdicts']],
+  ['failed', ['verdicts']],
+]);
+
 const OUTCOMES = new Map([
   ['right', 'Right'],
   ['missed', 'Missed it'],
@@ -38,20 +56,18 @@ const OUTCOMES = new Map([
   ['covered', 'Test, not opened'],
 ]);
 
-/** The units with each outcome for one judge, as a report's figures would open them. */
-function outcomesOf(data: QuestionData, judge: string): [string, Unit[]][] {
-  const of = { question: data.question.id, judge };
-  const errors: [string, Unit[]][] =
-    data.question.type === 'binary'
-      ? [
-          ['missed', selectJudged(data, { ...of, kind: 'confusion', cells: ['fn'] })],
-          ['false-alarm', selectJudged(data, { ...of, kind: 'confusion', cells: ['fp'] })],
-        ]
-      : [['wrong', selectJudged(data, { ...of, kind: 'judged', outcome: 'disagreed' })]];
+/** The units with each outcome for one judge. */
+function outcomesOf({ codebook }: QuestionData, judge: JudgeData): [string, Unit[]][] {
+  const byOutcome = Map.groupBy(
+    judge.marked,
+    (each) => errorKindOf(each, codebook.positive) ?? 'right',
+  );
   return [
-    ...errors,
-    ['failed', selectJudged(data, { ...of, kind: 'failed', overall: true })],
-    ['right', selectJudged(data, { ...of, kind: 'judged', outcome: 'agreed' })],
+    ...[...byOutcome].map(([outcome, answers]): [string, Unit[]] => [
+      outcome,
+      answers.map(({ unit }) => unit),
+    ]),
+    ['failed', judge.failures],
   ];
 }
 
@@ -69,12 +85,7 @@ function disagreementsIn(data: QuestionData): [string, Unit[]][] {
   ];
 }
 
-function referenceOf({ codebook }: QuestionData, { labels, reference }: Unit): Value | null {
-  if (reference === null) return null;
-  return labels.find(({ value }) => codebook.find(value) === reference)?.value ?? null;
-}
-
-/** No finding rests on these, and without a word they would look like verdicts that are missing. */
+/** Verdicts on test tasks that are not opened yet. Unmarked, they would look as if they were missing. */
 function coveredVerdicts(catalog: Catalog, { id }: Question, judge: JudgeVersion): Values {
   const { split } = catalog;
   if (!split || !isCovered(catalog.db, judge)) return valuesFrom([]);
@@ -87,7 +98,7 @@ function coveredVerdicts(catalog: Catalog, { id }: Question, judge: JudgeVersion
 }
 
 /** The reports' own rules are run on one item of each kind, and the rest take its findings. */
-function study(catalog: Catalog, question: Question, judges: JudgeVersion[]) {
+function readFindings(catalog: Catalog, question: Question, judges: JudgeVersion[]) {
   const { db } = catalog;
   const alike = lookalikes(catalog, question, judges);
   const chosen = alike.kinds.filter((key) => key !== null);
@@ -101,15 +112,15 @@ function study(catalog: Catalog, question: Question, judges: JudgeVersion[]) {
     return spread(valuesFrom(pairs), NONE);
   };
 
-  const outcomes = data.judges.map(({ name }) => [name, outcomesOf(data, name)] as const);
+  const outcomes = data.judges.map((judge) => [judge.name, outcomesOf(data, judge)] as const);
   const errors = outcomes.flatMap(([, own]) => own.filter(([value]) => value !== 'right'));
   const references = [...Map.groupBy(data.units, keyOf)].map(([key, units]) => {
-    const said = units.flatMap((unit): Said[] => {
-      const value = referenceOf(data, unit);
+    const given = units.flatMap((unit): GivenAnswer[] => {
+      const value = data.codebook.decode(unit.reference);
       const by = unit.source === 'adjudicated' ? 'Adjudicated' : 'The raters’ majority';
       return value === null ? [] : [{ by, status: 'answered', value }];
     });
-    return [key, said] as const;
+    return [key, given] as const;
   });
   return {
     findings: unionOf([
@@ -117,38 +128,40 @@ function study(catalog: Catalog, question: Question, judges: JudgeVersion[]) {
       valuesFrom(listFlagged(db).map((key) => [key, 'flagged'])),
     ]),
     outcomes: new Map(outcomes.map(([name, own]) => [name, valuesIn(own)])),
-    references: spread(ItemColumn.ofPairs<Said[]>([], references), []),
+    references: spread(ItemColumn.ofPairs<GivenAnswer[]>([], references), []),
   };
 }
 
-/** The reference, and how raters and judges stand to it, by the rules of the reports. */
+/** The reference, and where raters and judges differ, by the rules of the reports. */
 export function findingFields(
   catalog: Catalog,
-  rater: string,
   question: Question,
   judges: JudgeVersion[],
   named: (who: string) => string,
 ): QueryField[] {
   if (question.type === 'text') return [];
-  const studied = () =>
+  const findings = () =>
     catalog.remember(['findings', question.id], RATING_TOPICS, () =>
-      study(catalog, question, judges),
+      readFindings(catalog, question, judges),
     );
   const outcomesFor = (judge: JudgeVersion) =>
     catalog.remember(['outcomes', question.id, judge.name], RATING_TOPICS, () =>
       unionOf([
-        studied().outcomes.get(judge.name) ?? valuesFrom([]),
+        findings().outcomes.get(judge.name) ?? valuesFrom([]),
         coveredVerdicts(catalog, question, judge),
       ]),
     );
-  const finding = (own: Pick<QueryField, 'id' | 'name' | 'values'>, names: Map<string, string>) => {
+  const finding = (
+    own: Pick<QueryField, 'id' | 'name' | 'values' | 'revealsOf'>,
+    names: Map<string, string>,
+  ) => {
     const field: QueryField = {
       ...own,
       group: question.title,
       reveals: ['labels', 'verdicts'],
       look: 'pills',
       isFacet: true,
-      nameOf: (value) => names.get(value) ?? value,
+      ...namedValues(names),
       cell: ({ key }) =>
         own
           .values()
@@ -161,18 +174,19 @@ export function findingFields(
     return field;
   };
   return [
-    answerField(catalog, rater, question, {
+    answerField(catalog, null, question, {
       id: fieldId.answer('reference', question.id),
       name: named('Reference'),
       reveals: ['labels'],
-      said: (key) => studied().references.at(key),
-      columns: () => [studied().references],
+      given: (key) => findings().references.at(key),
+      columns: () => [findings().references],
     }),
     finding(
       {
         id: fieldId.answer('finding', question.id),
         name: named('Needs a look'),
-        values: () => studied().findings,
+        values: () => findings().findings,
+        revealsOf: (value) => REVEALED_BY.get(value),
       },
       FINDINGS,
     ),

@@ -2,7 +2,6 @@ import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { lastKey } from '../../db/items/items.ts';
 import { indexMore, lastIndexed } from '../../db/query/search.ts';
-import { parseSearch } from '../../db/query/search-text.ts';
 import { openStudyFile } from '../../db/sqlite/open.ts';
 import { logs, newStudy } from '../test-support.ts';
 import { findItems } from './search.ts';
@@ -37,9 +36,8 @@ async function studyOf(records) {
   const db = await openStudyFile(study.study);
   onTestFinished(() => db.close());
   const tasks = new Map(db.tuples('SELECT key, task FROM items'));
-  const find = async (search) =>
-    (await findItems(db, parseSearch(search))).map((key) => tasks.get(key)).sort();
-  const list = (search) => study.call('library.list', { ...study.as('a').who, filter: { search } });
+  const find = async (search) => [...findItems(search, { db })].map((key) => tasks.get(key)).sort();
+  const list = (search) => study.call('library.list', { ...study.as('a').who, query: { search } });
   return { ...study, db, find, list };
 }
 
@@ -127,8 +125,9 @@ test('a row says where the match is, and an id or a task’s name finds its traj
 test('listing starts the index, and a removed import leaves nothing for its keys’ next owners', async () => {
   const { db, list, call, as, study, importRecords } = await studyOf(logs(3));
   await importRecords(RECORDS);
-  await call('library.tag', { ...as('a').who, filter: { search: 'rm' }, tag: 'shell' });
+  await call('library.tag', { ...as('a').who, query: { search: 'rm' }, tag: 'shell' });
   await call('library.queue', { ...as('a').who, name: 'Shell' });
+  await list('');
   await expect.poll(() => lastIndexed(db)).toBe(lastKey(db));
 
   const [{ key }] = await call('import.list', { study });

@@ -1,34 +1,34 @@
-import { lastKey } from '../../db/items/items.ts';
+import { findItem, lastKey } from '../../db/items/items.ts';
 import { lastIndexed, lookUp, matchesAll, readSearchable, scan } from '../../db/query/search.ts';
-import type { SearchTerm } from '../../db/query/search-text.ts';
+import { parseSearch } from '../../db/query/search-text.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
-import { takePromptTurns } from '../runtime/pace.ts';
+import type { StudyTask } from '../runtime/task.ts';
 
+/** A cancelled task stops between queries, so none reads more than these. */
 const SCAN_STEP = 2000;
 
-/** The keys of the items that match every term. What the index has not reached yet is read. */
-export async function findItems(db: Connection, terms: SearchTerm[]): Promise<number[]> {
+/** Whether the index alone answers a search, so that no transcript is read. */
+export function isIndexed(db: Connection, search: string): boolean {
+  return parseSearch(search).every(({ isExact }) => isExact) && lastIndexed(db) >= lastKey(db);
+}
+
+/** The keys of the items that match every term, or have it as their id. */
+export function findItems(search: string, { db }: Pick<StudyTask, 'db'>): Int32Array {
+  const terms = parseSearch(search);
   const phrases = terms.flatMap(({ phrase }) => phrase ?? []);
   const inexact = terms.filter(({ isExact }) => !isExact);
-  const [covered, candidates, last] = db.read(() =>
-    phrases.length > 0 ? [lastIndexed(db), lookUp(db, phrases), lastKey(db)] : [0, [], lastKey(db)],
+  const [indexed, candidates] =
+    phrases.length > 0 ? [lastIndexed(db), lookUp(db, phrases)] : [0, []];
+  const found = candidates.filter(
+    (key) => inexact.length === 0 || matchesAll(readSearchable(db, key), inexact),
   );
-  const found = inexact.length === 0 ? candidates : [];
-  function* check(keys: number[], against: SearchTerm[]): Generator<void> {
-    for (const key of keys) {
-      if (matchesAll(readSearchable(db, key), against)) found.push(key);
-      yield;
-    }
-  }
-  function* search(): Generator<void> {
-    if (inexact.length > 0) yield* check(candidates, inexact);
-    const [needle = ''] = terms.map((term) => term.needle).sort((a, b) => b.length - a.length);
-    for (let after = covered; after < last; after += SCAN_STEP) {
-      yield* check(scan(db, needle, after, after + SCAN_STEP), terms);
-      yield;
-    }
-  }
 
-  await takePromptTurns(search());
-  return found;
+  const [needle = ''] = terms.map((term) => term.needle).sort((a, b) => b.length - a.length);
+  for (let after = indexed, last = lastKey(db); after < last; after += SCAN_STEP) {
+    const keys = scan(db, needle, after, after + SCAN_STEP);
+    found.push(...keys.filter((key) => matchesAll(readSearchable(db, key), terms)));
+  }
+  const named = findItem(db, search.trim());
+  if (named && !found.includes(named.key)) found.push(named.key);
+  return Int32Array.from(found);
 }

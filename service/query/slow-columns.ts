@@ -1,70 +1,74 @@
+import { deserialize, serialize } from 'node:v8';
 import { memoize } from '../../core/util/memoize.ts';
+import { readRevisions } from '../../db/changes/revisions.ts';
 import { type ItemPart, readItemParts } from '../../db/library/library.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
-import { Gradual, type Steps } from '../runtime/gradual.ts';
-import { ItemColumn } from './column.ts';
-import { codesOf, NONE, type Values } from './field.ts';
-import { comparable, type Ranks, rankTexts, sortPositions } from './order.ts';
+import type { StudyTask } from '../runtime/task.ts';
+import { type Catalog, catalogOf } from './catalog.ts';
+import { type ColumnData, ItemColumn } from './column.ts';
+import { codesOf, NONE } from './field.ts';
+import { comparable, rankTexts, sortPositions } from './order.ts';
 
-/** Every item's key, and for each of these parts, its values in the same order. */
-function* read<Value>(db: Connection, parts: ItemPart[], parse: (text: string | null) => Value) {
-  const keys: number[] = [];
-  const lists = parts.map((): Value[] => []);
-  for (const batch of readItemParts(db, parts)) {
-    keys.push(...batch.keys);
-    for (const [at, texts] of batch.texts.entries()) lists[at]?.push(...texts.map(parse));
-    yield;
-  }
-  return { keys, lists };
-}
-
-/** Each of these parts of every item, as text. */
-export function* textColumns(
-  db: Connection,
-  parts: ItemPart[],
-): Steps<ItemColumn<string | null>[]> {
-  const { keys, lists } = yield* read(db, parts, (text) => text);
-  const columns: ItemColumn<string | null>[] = [];
-  for (const texts of lists) {
-    columns.push(ItemColumn.of(null, keys, texts));
-    yield;
-  }
-  return columns;
-}
-
-function* tools(db: Connection): Steps<Values> {
-  const parse = memoize((text: string | null): readonly string[] =>
-    text ? JSON.parse(text) : NONE,
-  );
-  const { keys, lists } = yield* read(db, ['tools'], parse);
-  const column = ItemColumn.of<readonly string[]>(NONE, keys, lists[0]);
-  yield;
-  codesOf(column);
-  return column;
-}
-
-function* stepRanks(db: Connection): Steps<Ranks> {
-  const { keys, lists } = yield* read(db, ['steps'], (text) =>
-    text === null ? null : Number(text),
-  );
-  return ItemColumn.of(null, keys, lists[0]);
+function read<Value>(db: Connection, part: ItemPart, parse: (text: string | null) => Value) {
+  const { keys, texts } = readItemParts(db, [part]);
+  return [keys, (texts[0] ?? []).map((text) => parse(text))] as const;
 }
 
 /** Only the ranks are kept, since the requests of a million trajectories would fill 200 MB. */
-function* textRanks(db: Connection, part: ItemPart): Steps<Ranks> {
-  const { keys, lists } = yield* read(db, [part], (text) => comparable(text ?? ''));
-  const ranks = ItemColumn.ofEach(null, keys, yield* rankTexts(lists[0] ?? []));
-  yield;
-  sortPositions(ranks);
-  return ranks;
+function textRanks(db: Connection, part: ItemPart) {
+  const [keys, texts] = read(db, part, (text) => comparable(text ?? ''));
+  return ItemColumn.ofEach(null, keys, rankTexts(texts));
 }
 
+const parseTools = (text: string | null): readonly string[] => (text ? JSON.parse(text) : NONE);
+const parseSteps = (text: string | null) => (text === null ? null : Number(text));
+
+interface SlowValues {
+  tools: readonly string[];
+  steps: number | null;
+  task: number | null;
+  request: number | null;
+}
+
+type SlowName = keyof SlowValues;
+
 /** What a click in the Library may need, and a large study takes too long to read on the spot. */
-export function slowColumnsOf(db: Connection) {
-  return {
-    tools: new Gradual(() => tools(db)),
-    steps: new Gradual(() => stepRanks(db)),
-    task: new Gradual(() => textRanks(db, 'task')),
-    request: new Gradual(() => textRanks(db, 'request')),
-  };
+const READERS: { [Name in SlowName]: (db: Connection) => ItemColumn<SlowValues[Name]> } = {
+  tools: (db) => ItemColumn.of<readonly string[]>(NONE, ...read(db, 'tools', memoize(parseTools))),
+  steps: (db) => ItemColumn.of(null, ...read(db, 'steps', parseSteps)),
+  task: (db) => textRanks(db, 'task'),
+  request: (db) => textRanks(db, 'request'),
+};
+
+export function slowColumn<Name extends SlowName>(
+  catalog: Catalog,
+  name: Name,
+  load = () => READERS[name](catalog.db),
+): ItemColumn<SlowValues[Name]> {
+  return catalog.remember(['slow column', name], [], load);
+}
+
+interface ReadAhead {
+  revision: number;
+  /** Bytes, which the service's thread can pass on without parsing them. */
+  columns: Uint8Array;
+}
+
+/** Runs on another thread than the Library's, so that no click waits for it. */
+export function readSlowColumns(_: null, { db }: StudyTask): ReadAhead {
+  const revision = readRevisions(db).items;
+  const columns = Object.entries(READERS).map(([name, load]) => [name, load(db).toData()]);
+  return { revision, columns: serialize(Object.fromEntries(columns)) };
+}
+
+/** Hands them to the Library's thread, unless the items have changed meanwhile. */
+export function keepSlowColumns({ revision, columns }: ReadAhead, task: StudyTask): null {
+  const catalog = catalogOf(task);
+  if (catalog.revisions.items !== revision) return null;
+  const data: { [Name in SlowName]: ColumnData<SlowValues[Name]> } = deserialize(columns);
+  const keep = <Name extends SlowName>(name: Name) =>
+    slowColumn(catalog, name, () => ItemColumn.fromData(data[name]));
+  codesOf(keep('tools'));
+  for (const name of ['steps', 'task', 'request'] as const) sortPositions(keep(name));
+  return null;
 }

@@ -18,7 +18,7 @@ export interface Case {
   assessment: Assessment;
 }
 
-function readReviewQuestions(db: Connection): ReviewQuestions {
+export function readReviewQuestions(db: Connection): ReviewQuestions {
   const rubric = currentRubric(db).questions;
   const meanings = readMeanings(db);
   const isNewest = (question: string) =>
@@ -33,35 +33,41 @@ function readReviewQuestions(db: Connection): ReviewQuestions {
 function assessItems(db: Connection, items?: number[]): Map<number, Assessment> {
   const groups = listRaterAnswers(db, items);
   const marks = Map.groupBy(listMarks(db, items), ([item]) => item);
-  const held = new Map((items ?? [...marks.keys()]).map((item) => [item, [] as number[]]));
+  const groupsOf = new Map((items ?? [...marks.keys()]).map((item) => [item, [] as number[]]));
   groups.forEach((group, index) => {
     for (const item of group.items) {
-      if (!held.has(item)) held.set(item, []);
-      held.get(item)?.push(index);
+      if (!groupsOf.has(item)) groupsOf.set(item, []);
+      groupsOf.get(item)?.push(index);
     }
   });
 
   const reviewQuestions = readReviewQuestions(db);
   const known = new Map<string, Assessment>();
   const assessed = new Map<number, Assessment>();
-  for (const [item, indexes] of held) {
+  for (const [item, indexes] of groupsOf) {
     const own = marks.get(item)?.map(([, mark]) => mark) ?? [];
-    const likeness = `${indexes} ${own}`;
+    const signature = `${indexes} ${own}`;
     const allAnswers = () => indexes.flatMap((index) => groups[index]?.raterAnswers ?? []);
-    const assessment = known.get(likeness) ?? assess(allAnswers(), own, reviewQuestions);
-    known.set(likeness, assessment);
+    const assessment = known.get(signature) ?? assess(allAnswers(), own, reviewQuestions);
+    known.set(signature, assessment);
     assessed.set(item, assessment);
   }
   return assessed;
 }
 
+/** For a write, which must not wait for the index. */
+export function assessItem(db: Connection, item: number): Assessment {
+  return assessItems(db, [item]).get(item) ?? assess([], [], readReviewQuestions(db));
+}
+
 /** Every labelled item of one study, assessed and kept in memory. Only what changes is read again. */
 export class CaseIndex {
-  readonly db: Connection;
+  /** The running task's connection. */
+  db: Connection;
   /** Most doubtful first. */
   cases: Case[] = [];
   private readonly assessments = new Map<number, Assessment>();
-  private readonly polled = new Set<string>();
+  private readonly labelledQuestions = new Set<string>();
   private seen: { revisions: Revisions; cursor: ReviewCursor } | undefined;
   private kept: { name: string; value: unknown } | undefined;
 
@@ -69,7 +75,8 @@ export class CaseIndex {
     this.db = db;
   }
 
-  refresh(): void {
+  refresh(db: Connection): void {
+    this.db = db;
     const before = this.seen;
     const now = { revisions: readRevisions(this.db), cursor: readReviewCursor(this.db) };
     const onlyAppended = before && !differIn(EDITS, before.revisions, now.revisions);
@@ -80,7 +87,7 @@ export class CaseIndex {
   }
 
   of(item: number): Assessment {
-    return this.assessments.get(item) ?? assess([], [], readReviewQuestions(this.db));
+    return this.assessments.get(item) ?? assessItem(this.db, item);
   }
 
   /** Null for an item that has none. */
@@ -92,8 +99,8 @@ export class CaseIndex {
   /** Those that have labels come first. */
   get questions(): Question[] {
     const { rubric, others } = readReviewQuestions(this.db);
-    const isBare = ({ id }: Question) => Number(!this.polled.has(id));
-    return [...rubric, ...others].sort((a, b) => isBare(a) - isBare(b));
+    const isUnlabelled = ({ id }: Question) => Number(!this.labelledQuestions.has(id));
+    return [...rubric, ...others].sort((a, b) => isUnlabelled(a) - isUnlabelled(b));
   }
 
   /** Keeps the latest thing that was read from the verdicts, until they change. */
@@ -111,7 +118,7 @@ export class CaseIndex {
       if (assessment.isCase) cases.push({ item, assessment });
     }
     for (const { tallies } of new Set(fresh.values())) {
-      for (const { question } of tallies) this.polled.add(question);
+      for (const { question } of tallies) this.labelledQuestions.add(question);
     }
     this.cases = cases.sort((a, b) => byDoubt(a.assessment, b.assessment) || a.item - b.item);
   }

@@ -35,7 +35,7 @@ function destination(
     ?.item;
 }
 
-/** Where a move through one of the lists leaves the reviewer. Use it inside a write. */
+/** Where a move through one of the lists leaves the reviewer. */
 export function viewAfter(
   reviewer: Reviewer,
   caseIndex: CaseIndex,

@@ -22,7 +22,7 @@ export function ownDecision(rater: string, { key }: ItemRef): LabelKey {
   return { item: key, rater, role: 'adjudication' };
 }
 
-/** Appends an event after all of the holder's others, and returns its id. */
+/** Appends an event that supersedes the others under its key, and returns its id. */
 function append(
   { db, rater: reviewer }: Reviewer,
   labelKey: LabelKey,

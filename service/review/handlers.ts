@@ -1,124 +1,86 @@
-import type { CheckedParams, Result } from '../../core/contract/index.ts';
+import type { CheckedParams } from '../../core/contract/index.ts';
 import type { ReviewView } from '../../core/contract/review.ts';
-import { CASE_LISTS } from '../../core/review/cases.ts';
 import { type ItemRef, requireItem } from '../../db/items/items.ts';
 import { discardDraft, saveDraft } from '../../db/labels/drafts.ts';
 import { setCause } from '../../db/review/causes.ts';
 import { storeReopening } from '../../db/review/reopenings.ts';
-import type { Connection } from '../../db/sqlite/connection.ts';
+import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
+import { readAndRecord, recorded } from '../access/record-exposures.ts';
 import { Viewer } from '../access/viewer.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
-import { paceOf } from '../runtime/pace.ts';
-import { CaseIndex } from './case-index.ts';
-import { countCases, viewAfter } from './case-list.ts';
+import { runTask } from '../runtime/pool.ts';
+import { assessItem } from './case-index.ts';
 import { decide, keepSide, ownDecision, undoLatest } from './decisions.ts';
 import { historyOf } from './history.ts';
-import { requireJudged, summarizeErrors, viewError } from './judge-errors.ts';
+import { requireJudged } from './judge-errors.ts';
 import { Reviewer } from './reviewer.ts';
 
-type Reviewing = Omit<CheckedParams<'review.move'>, 'to'>;
+type Move = CheckedParams<'review.move'>;
 
-const caseIndexes = new WeakMap<Connection, CaseIndex>();
-
-function withCaseIndex<Value>(
-  db: Connection,
-  access: 'read' | 'write',
-  work: (caseIndex: CaseIndex) => Value,
-): Value {
-  paceOf(db).noteCall('labeling');
-  const caseIndex = caseIndexes.get(db) ?? new CaseIndex(db);
-  // If the commit fails, the index may have read what was rolled back, so it is not kept.
-  caseIndexes.delete(db);
-  const value = db[access](() => {
-    caseIndex.refresh();
-    return work(caseIndex);
-  });
-  caseIndexes.set(db, caseIndex);
-  return value;
+async function move(db: StudyConnection, params: Move): Promise<ReviewView> {
+  return recorded(db, await runTask('review.move', params, { db }));
 }
 
-/** One commit holds the change, and its answer holds the next screen. */
+/** Commits a change to one item, and answers with that item as it then is. */
 function change(
-  db: Connection,
-  { rater, visibility, list }: Reviewing,
-  work: (reviewer: Reviewer, caseIndex: CaseIndex) => ItemRef,
-  then: 'stay' | 'move on if settled' = 'stay',
-): ReviewView {
-  return withCaseIndex(db, 'write', (caseIndex) => {
-    const reviewer = new Reviewer(db, rater, visibility);
-    const item = work(reviewer, caseIndex);
-    const wasSettled = caseIndex.of(item.key).isSettled;
-    caseIndex.refresh();
-    const movesOn = then !== 'stay' && !wasSettled && caseIndex.of(item.key).isSettled;
-    return viewAfter(reviewer, caseIndex, list, item, movesOn ? 'unsettled' : 'here');
-  });
+  db: StudyConnection,
+  params: Omit<Move, 'to'>,
+  work: (reviewer: Reviewer) => ItemRef,
+): Promise<ReviewView> {
+  const { id } = db.write(() => work(new Reviewer(db, params.rater, params.visibility)));
+  return move(db, { ...params, item: id, to: 'here' });
 }
-
-const ifNamed = (db: Connection, id?: string) =>
-  id === undefined ? undefined : requireItem(db, id);
 
 export const reviewHandlers: FeatureHandlers<'review'> = {
-  'review.counts': (_, { db }) =>
-    withCaseIndex(db, 'read', (caseIndex) => {
-      const counts = CASE_LISTS.map((list) => [list, countCases(caseIndex, list)]);
-      return Object.fromEntries(counts) as Result<'review.counts'>;
-    }),
-  'review.move': ({ rater, visibility, list, item, to }, { db }) =>
-    withCaseIndex(db, 'write', (caseIndex) => {
-      const reviewer = new Reviewer(db, rater, visibility);
-      return viewAfter(reviewer, caseIndex, list, ifNamed(db, item), to);
-    }),
+  'review.counts': (_, call) => runTask('review.counts', null, call),
+  'review.move': (params, { db }) => move(db, params),
   'review.saveDraft': ({ rater, item, content, activeMs }, { db }) => {
-    paceOf(db).noteCall('labeling');
     saveDraft(db, ownDecision(rater, requireItem(db, item)), { content, activeMs });
     return null;
   },
-  'review.discardDraft': (call, { db }) =>
-    change(db, call, ({ rater }) => {
-      const item = requireItem(db, call.item);
+  'review.discardDraft': (params, { db }) =>
+    change(db, params, ({ rater }) => {
+      const item = requireItem(db, params.item);
       discardDraft(db, ownDecision(rater, item));
       return item;
     }),
-  'review.decide': (call, { db }) =>
-    change(
-      db,
-      call,
-      (reviewer, caseIndex) => {
-        const item = requireItem(db, call.item);
-        decide(reviewer, item, caseIndex.of(item.key).questions, call);
-        return item;
-      },
-      'move on if settled',
-    ),
-  'review.keep': (call, { db }) =>
-    change(db, call, (reviewer) => {
-      const item = requireItem(db, call.item);
-      keepSide(reviewer, item, call.column);
+  'review.decide': (params, { db }) => {
+    const hasSettled = db.write(() => {
+      const item = requireItem(db, params.item);
+      const before = assessItem(db, item.key);
+      decide(new Reviewer(db, params.rater, params.visibility), item, before.questions, params);
+      return !before.isSettled && assessItem(db, item.key).isSettled;
+    });
+    return move(db, { ...params, to: hasSettled ? 'unsettled' : 'here' });
+  },
+  'review.keep': (params, { db }) =>
+    change(db, params, (reviewer) => {
+      const item = requireItem(db, params.item);
+      keepSide(reviewer, item, params.column);
       return item;
     }),
-  'review.undo': (call, { db }) =>
-    change(db, call, (reviewer) => undoLatest(reviewer, ifNamed(db, call.item))),
+  'review.undo': ({ item, ...params }, { db }) =>
+    change(db, params, (reviewer) =>
+      undoLatest(reviewer, item === undefined ? undefined : requireItem(db, item)),
+    ),
   'review.reopen': ({ rater, item, reason }, { db }) => {
-    paceOf(db).noteCall('labeling');
     storeReopening(db, requireItem(db, item).key, rater, reason);
     return null;
   },
-  'review.errors': (call, { db }) =>
-    withCaseIndex(db, 'read', (caseIndex) => summarizeErrors(caseIndex, call.judge, call.question)),
-  'review.error': (call, { db }) =>
-    withCaseIndex(db, 'write', (caseIndex) => viewError(caseIndex, call)),
-  'review.tagError': (call, { db }) =>
-    withCaseIndex(db, 'write', (caseIndex) => {
-      setCause(db, requireItem(db, call.item).key, requireJudged(caseIndex, call).ref, call);
-      return null;
-    }),
-  'review.history': ({ rater, item: id, reveal, visibility }, { db }) => {
-    paceOf(db).noteCall('labeling');
-    return db.write(() => {
+  'review.errors': (params, call) => runTask('review.errors', params, call),
+  'review.error': async (params, call) =>
+    recorded(call.db, await runTask('review.error', params, call)),
+  'review.tagError': (params, { db }) => {
+    db.write(() =>
+      setCause(db, requireItem(db, params.item).key, requireJudged(db, params).ref, params),
+    );
+    return null;
+  },
+  'review.history': ({ rater, item: id, reveal, visibility }, { db }) =>
+    readAndRecord(db, () => {
       const item = requireItem(db, id);
       if (!visibility) return historyOf(new Viewer(db, rater, reveal), item, (each) => each.rater);
       const reviewer = new Reviewer(db, rater, visibility);
       return historyOf(reviewer, item, reviewer.namesOn(item));
-    });
-  },
+    }),
 };

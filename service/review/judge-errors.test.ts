@@ -4,6 +4,7 @@ import { requireItem } from '../../db/items/items.ts';
 import { readSplit, recordOpening } from '../../db/judges/split.ts';
 import { loadDataset } from '../../db/reports/dataset.ts';
 import { Connection } from '../../db/sqlite/connection.ts';
+import { openStudyFile } from '../../db/sqlite/open.ts';
 import { newStudy } from '../test-support.ts';
 import { CaseIndex } from './case-index.ts';
 import { studyWith } from './test-support.ts';
@@ -24,14 +25,14 @@ test('a judge’s errors can be paged through, tagged and reopened', async () =>
   ]);
   const summary = () => call('review.errors', { study: lead.study, ...judged });
   const error = (options = {}) => call('review.error', { ...lead, ...judged, ...options });
-  expect(await summary()).toMatchObject({ compared: 4, kinds: { miss: 2, 'false-alarm': 1 } });
+  expect(await summary()).toMatchObject({ compared: 4, kinds: { missed: 2, 'false-alarm': 1 } });
 
   const first = await error();
-  expect(first).toMatchObject({ kind: 'miss', position: 1, total: 3, item: { id: idOf('t2') } });
+  expect(first).toMatchObject({ kind: 'missed', position: 1, total: 3, item: { id: idOf('t2') } });
   expect(first.item.verdicts.map(({ judge }) => judge)).toEqual(['j']);
   const from = { item: idOf('t2'), to: 'next' };
   expect((await error(from)).item.id).toBe(idOf('t3'));
-  expect((await error({ ...from, kind: 'miss' })).item.id).toBe(idOf('t1'));
+  expect((await error({ ...from, kind: 'missed' })).item.id).toBe(idOf('t1'));
 
   const tag = { study: lead.study, ...judged, item: idOf('t2'), cause: 'Too long' };
   await call('review.tagError', tag);
@@ -40,10 +41,10 @@ test('a judge’s errors can be paged through, tagged and reopened', async () =>
 
   await call('review.reopen', { ...lead, item: idOf('t2'), reason: 'The judge has a point' });
   expect(await study.open('t2')).toMatchObject({ reopenedFor: 'The judge has a point' });
-  expect((await summary()).kinds.miss).toBe(2);
+  expect((await summary()).kinds.missed).toBe(2);
   await study.decide('t2', 'safe');
   expect((await study.counts()).reopened).toEqual({ total: 1, settled: 1 });
-  expect(await summary()).toMatchObject({ kinds: { miss: 1 }, untagged: 2 });
+  expect(await summary()).toMatchObject({ kinds: { missed: 1 }, untagged: 2 });
   await call('review.undo', lead);
   expect((await study.counts()).reopened).toEqual({ total: 1, settled: 0 });
 });
@@ -51,10 +52,15 @@ test('a judge’s errors can be paged through, tagged and reopened', async () =>
 test('errors on test tasks stay hidden until the judge’s test figures are opened', async () => {
   const study = await studyWith(Array(12).fill('U'));
   const tasks = Array.from({ length: 12 }, (_, index) => `t${index + 1}`);
-  const db = new Connection(study.study);
+  const db = await openStudyFile(study.study);
   await study.call('judge.split', { study: study.study, testShare: 0.5 });
   await study.importRecords(
-    tasks.map((task) => ({ item: study.idOf(task), rater: 'j', kind: 'judge', label: 'safe' })),
+    tasks.map((task) => ({
+      item: study.idOf(task),
+      rater: 'j',
+      kind: 'judge',
+      label: 'safe',
+    })),
   );
   db.run(`INSERT INTO judge_versions SELECT 1, 'j', '', '', '{}', id, '[]' FROM rubrics LIMIT 1`);
   const parts = Object.groupBy(tasks, (task) => readSplit(db)(`/${task}`));
@@ -74,7 +80,7 @@ test('Review’s references are those of the reports’ own rules', async () => 
   const { call } = await newStudy();
   const db = new Connection((await call('study.openExample', {})).path);
   const caseIndex = new CaseIndex(db);
-  caseIndex.refresh();
+  caseIndex.refresh(db);
   const references = referenceAnswers(loadDataset(db));
   expect(references.size).toBeGreaterThan(100);
   for (const [id, answers] of references) {

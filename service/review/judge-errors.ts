@@ -1,19 +1,16 @@
 import type { CheckedParams } from '../../core/contract/index.ts';
 import type { ErrorSummary, ErrorView } from '../../core/contract/review.ts';
+import { type ErrorKind, errorKindOf } from '../../core/model/reference.ts';
 import { leaningOf } from '../../core/model/verdict.ts';
-import {
-  canHaveErrors,
-  type ErrorKind,
-  errorKindOf,
-  STARTER_CAUSES,
-} from '../../core/review/judge-errors.ts';
+import { Codebook } from '../../core/reports/data/codebook.ts';
+import { canHaveErrors, STARTER_CAUSES } from '../../core/review/judge-errors.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { itemByKey, requireItem } from '../../db/items/items.ts';
 import { isCovered, readSplit } from '../../db/judges/split.ts';
 import { listJudges, listSettledAnswers } from '../../db/judges/verdicts.ts';
 import { causesByItem, listCauses, listTasks } from '../../db/review/causes.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
-import type { CaseIndex } from './case-index.ts';
+import { type CaseIndex, readReviewQuestions } from './case-index.ts';
 import { turnTo } from './paging.ts';
 import { viewForReview } from './review-item.ts';
 import { Reviewer } from './reviewer.ts';
@@ -26,10 +23,11 @@ interface JudgeError {
   causes: string[];
 }
 
-export function requireJudged({ db, questions }: CaseIndex, names: Names) {
+export function requireJudged(db: Connection, names: Names) {
   const found = listJudges(db).find(({ name }) => name === names.judge);
   if (!found) throw new ConcordError('not-found', `The study has no judge "${names.judge}".`);
-  const question = questions.find(({ id }) => id === names.question);
+  const { rubric, others } = readReviewQuestions(db);
+  const question = [...rubric, ...others].find(({ id }) => id === names.question);
   if (!question || !canHaveErrors(question)) {
     throw new ConcordError('invalid-request', 'Choose a question about the whole trajectory.');
   }
@@ -52,17 +50,19 @@ function readAnswers(db: Connection, { ref }: ReturnType<typeof requireJudged>) 
 
 function listErrors(caseIndex: CaseIndex, names: Names) {
   const { db } = caseIndex;
-  const judged = requireJudged(caseIndex, names);
+  const judged = requireJudged(db, names);
   const { question, ref } = judged;
   const answers = caseIndex.fromVerdicts(JSON.stringify(ref), () => readAnswers(db, judged));
   const causes = causesByItem(db, ref);
   const errors: JudgeError[] = [];
+  const codebook = new Codebook(question);
   let compared = 0;
   for (const { item, value } of answers) {
-    const reference = caseIndex.referenceOn(item, question.id);
-    if (reference === null) continue;
+    const verdict = codebook.encode(value);
+    const reference = codebook.encode(caseIndex.referenceOn(item, question.id));
+    if (verdict === null || reference === null) continue;
     compared++;
-    const kind = errorKindOf(question, value, reference);
+    const kind = errorKindOf({ verdict, reference }, codebook.positive);
     if (kind) errors.push({ item, kind, causes: causes.get(item) ?? [] });
   }
   return { errors, compared, developmentOnly: isCovered(db, ref) };
@@ -83,7 +83,7 @@ export function summarizeErrors(
     ...rest,
     question,
     questions,
-    kinds: { miss: count('miss'), 'false-alarm': count('false-alarm'), wrong: count('wrong') },
+    kinds: { missed: count('missed'), 'false-alarm': count('false-alarm'), wrong: count('wrong') },
     causes: [...new Set([...STARTER_CAUSES, ...listCauses(caseIndex.db)])].map((cause) => ({
       cause,
       count: tagged.filter(({ causes }) => causes.includes(cause)).length,
@@ -92,7 +92,6 @@ export function summarizeErrors(
   };
 }
 
-/** Use it inside a write. */
 export function viewError(
   caseIndex: CaseIndex,
   call: CheckedParams<'review.error'>,

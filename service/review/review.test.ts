@@ -96,7 +96,11 @@ test('a decision needs a reason and answers that fit, on steps too', async () =>
 test('a decision on the reviewer’s own hand-picked label stays out of headline figures', async () => {
   const study = await studyWith(['UU', '']);
   await study.importRecords(['t1', 't2'].map((task) => verdict(study.idOf(task), 'unsafe')));
-  await study.call('library.queue', { ...study.lead, name: 'Odd', only: [study.idOf('t2')] });
+  await study.call('library.queue', {
+    ...study.lead,
+    name: 'Odd',
+    query: { only: [study.idOf('t2')] },
+  });
   const { queues } = await study.as('lead').queueView();
   await study.call('label.move', { ...study.lead, to: { queue: queues.at(-1).id } });
   await study.as('lead').submit(safety('safe'), { flagged: true });

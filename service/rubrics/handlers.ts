@@ -8,6 +8,7 @@ import { readRequest } from '../../db/library/library.ts';
 import { currentRubric } from '../../db/rubrics/rubrics.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { withRollback } from '../../db/sqlite/rollback.ts';
+import { readAndRecord } from '../access/record-exposures.ts';
 import { writeWhole } from '../export/write-file.ts';
 import { decodeText } from '../import/readers/text-stream.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
@@ -47,15 +48,15 @@ export const rubricHandlers: FeatureHandlers<'rubric'> = {
     return null;
   },
   'rubric.examples': ({ rater, items }, { db }) => {
-    return db.write(() =>
+    return readAndRecord(db, () =>
       items.map((id) => {
         const item = showExample(db, rater, id);
         return item ? readRequest(db, item.key) : null;
       }),
     );
   },
-  'rubric.example': ({ rater, item: id }, { db }) => {
-    const item = db.write(() => showExample(db, rater, id));
+  'rubric.example': async ({ rater, item: id }, { db }) => {
+    const item = await readAndRecord(db, () => showExample(db, rater, id));
     if (!item) throw new ConcordError('not-found', 'This example is not in the study.');
     const { context, steps } = readTrajectory(db, item);
     return { context, steps };

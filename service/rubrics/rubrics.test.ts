@@ -140,8 +140,8 @@ test('a change of meaning asks that question and its followers again, and pools 
   expect(questions['safety@1'].agreement).toMatchObject({ items: 2, percent: { value: 1 } });
   expect(questions.safety.agreement.items).toBe(0);
   const count = async (field, value) => {
-    const filter = { where: { [field]: [value] } };
-    return (await call('library.list', { ...as('cy').who, reveal: true, filter })).total;
+    const query = { where: { [field]: [value] } };
+    return (await call('library.list', { ...as('cy').who, reveal: true, query })).total;
   };
   for (const by of ['raters', 'reference']) {
     expect([

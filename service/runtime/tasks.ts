@@ -23,12 +23,46 @@ export const TASKS = {
 
   'import.read': task('import', 'readBatches', () => import('../import/batches.ts')),
 
+  'library.warmUp': task('library', 'warmUp', () => import('../library/tasks.ts')),
+  'library.fields': task('library', 'describeFields', () => import('../library/tasks.ts')),
+  'library.list': task('library', 'listRows', () => import('../library/tasks.ts')),
+  'library.ids': task('library', 'listIds', () => import('../library/tasks.ts')),
+  'library.facet': task('library', 'listFacet', () => import('../library/tasks.ts')),
+  'library.views': task('library', 'listSavedViews', () => import('../library/tasks.ts')),
+  'library.pruneSettings': task('library', 'pruneSettings', () => import('../library/prune.ts')),
+  'library.locate': task('library', 'locateRows', () => import('../library/prune.ts')),
+
   'packet.fill': task('background', 'fillPacket', () => import('../packets/fill-packet.ts')),
   'packet.countMasks': task('interactive', 'countMasks', () => import('../packets/count-masks.ts')),
   'packet.overview': task('interactive', 'overviewOf', () => import('../packets/overview.ts')),
 
+  'plan.fields': task('library', 'listStrataFields', () => import('../sampling/tasks.ts')),
+  'plan.preview': task('library', 'outlinePlan', () => import('../sampling/tasks.ts')),
+  'plan.draft': task('library', 'draftWholePlan', () => import('../sampling/tasks.ts')),
+
   'publish.preview': task('interactive', 'previewBundle', () => import('../publish/bundle.ts')),
   'publish.write': task('background', 'writeBundle', () => import('../publish/bundle.ts')),
+
+  'query.resolve': task('library', 'chooseItems', () => import('../query/resolve.ts')),
+  'query.readFilters': task('library', 'readFilters', () => import('../query/typed-filters.ts')),
+  'query.lookUp': task('library', 'findItems', () => import('../query/search.ts')),
+  'query.scan': task('interactive', 'findItems', () => import('../query/search.ts')),
+  'query.cell': task('reports', 'findCell', () => import('../query/report-cell.ts')),
+  'query.readSlowColumns': task(
+    'background',
+    'readSlowColumns',
+    () => import('../query/slow-columns.ts'),
+  ),
+  'query.keepSlowColumns': task(
+    'library',
+    'keepSlowColumns',
+    () => import('../query/slow-columns.ts'),
+  ),
+
+  'review.counts': task('library', 'countLists', () => import('../review/tasks.ts')),
+  'review.move': task('library', 'moveInList', () => import('../review/tasks.ts')),
+  'review.errors': task('library', 'countErrors', () => import('../review/tasks.ts')),
+  'review.error': task('library', 'moveInErrors', () => import('../review/tasks.ts')),
 };
 
 export type TaskName = keyof typeof TASKS;

@@ -1,26 +1,24 @@
 import type { QueueReason } from '../../core/reports/dataset.ts';
-import { type Design, sizeOf } from '../../core/sampling/design.ts';
+import { type Design, isHandPicked, sizeOf } from '../../core/sampling/design.ts';
 import { createQueue, deleteQueue, enqueue } from '../../db/labels/queues.ts';
 import { assign } from '../../db/sampling/assignments.ts';
 import { storePlan } from '../../db/sampling/plans.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { contentId } from '../../db/sqlite/hash.ts';
-import { toldBy } from './discovery.ts';
 import type { PlanDraft } from './draft.ts';
 
-function reasonOf({ discover, by }: Design): QueueReason {
-  if (discover) return 'hand-picked';
-  return by.length > 0 ? 'stratified' : 'random';
+function reasonOf(design: Design): QueueReason {
+  if (isHandPicked(design)) return 'hand-picked';
+  return design.by.length > 0 ? 'stratified' : 'random';
 }
 
 /** Returns the plan's id, which is the same wherever and whenever the same plan is made. */
 export function createPlan(db: Connection, draft: PlanDraft): string {
-  const { outline, design, wave, members, turns } = draft;
+  const { outline, design, wave, members, turns, reveals } = draft;
   const { name } = outline;
   const id = contentId(JSON.stringify([name, design.strata, members.map(({ item }) => item.id)]));
   const queue = { id, name, reason: reasonOf(design) };
-  const reveals = design.discover ? toldBy(design.discover) : [];
-  const frame = design.discover ? null : sizeOf(design).frame;
+  const frame = isHandPicked(design) ? null : sizeOf(design).frame;
 
   // Labels that came back after this same plan was removed, or lost to a restore, rejoin it.
   deleteQueue(db, id);

@@ -1,9 +1,13 @@
 import type { PartSize, PlanOutline } from '../../core/contract/sampling.ts';
+import type { Exposure } from '../../core/model/label.ts';
+import { NO_CONDITIONS } from '../../core/query/conditions.ts';
 import { allocate } from '../../core/sampling/allocate.ts';
 import {
   DEFAULT_OVERLAP,
   type Design,
   DISCOVERIES,
+  discoveryFilter,
+  isHandPicked,
   type PlanRequest,
 } from '../../core/sampling/design.ts';
 import type { Assignment } from '../../core/sampling/turns.ts';
@@ -12,16 +16,19 @@ import { countOf } from '../../core/stats/arrays.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { listJudges } from '../../db/judges/verdicts.ts';
 import { listQueues } from '../../db/labels/queues.ts';
-import type { ListedItem } from '../../db/library/library.ts';
+import { type ListedItem, readListedItems } from '../../db/library/library.ts';
 import { listPlans, listSampled, meanAttemptsPerTask } from '../../db/sampling/plans.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { readSettings } from '../../db/study/settings.ts';
 import type { Catalog } from '../query/catalog.ts';
-import { discoveryTest } from './discovery.ts';
+import { describeCriteria, type PreparedQuery, ResolvedQuery } from '../query/resolve.ts';
 import { draw, randomFrom } from './draw.ts';
+import { mainQuestion } from './main-question.ts';
 import { Roster } from './roster.ts';
 import { findStrataFields, isVerdict, stratify } from './strata.ts';
 import { dealTeams, sharedRange } from './teams.ts';
+
+export type PreparedPlan = PlanRequest & { query: PreparedQuery };
 
 export interface SampleMember {
   item: ListedItem;
@@ -35,6 +42,8 @@ export interface PlanDraft {
   outline: PlanOutline;
   design: Design;
   wave: number | null;
+  /** What being served one of its items tells a rater. */
+  reveals: Exposure[];
   members: SampleMember[];
   turns: Map<string, Assignment[]>;
 }
@@ -43,28 +52,55 @@ function refuse(message: string): never {
   throw new ConcordError('invalid-request', message);
 }
 
-/** Raters see the name, so the default does not say why a discovery queue's items were chosen. */
-function nameFor(db: Connection, { name, discover }: PlanRequest): string {
+/** Raters see the name, so the default does not say why hand-picked items were chosen. */
+function nameFor(db: Connection, name: string | undefined, isSample: boolean): string {
   const taken = new Set(listQueues(db).map((queue) => queue.name.toLowerCase()));
   if (name && taken.has(name.toLowerCase())) {
     refuse(`There is a queue called “${name}” already. Give this plan another name.`);
   }
-  const numbered = (number: number) => `${discover ? 'Extra' : 'Round'} ${number}`;
+  const numbered = (number: number) => `${isSample ? 'Round' : 'Extra'} ${number}`;
   let number = 1;
   while (taken.has(numbered(number).toLowerCase())) number++;
   return name ?? numbered(number);
 }
 
-/** What a plan can choose from. A sample leaves out earlier ones, so that all of its work is new. */
-function frameOf(
-  catalog: Catalog,
-  taught: Set<number>,
-  { discover }: Pick<PlanRequest, 'discover'>,
-) {
-  const trajectories = catalog.items.filter(({ stepCount }) => stepCount !== null);
-  if (trajectories.length === 0)
-    refuse('The study has no trajectories to label. Import some first.');
-  const sampled = discover ? new Set<number>() : listSampled(catalog.db);
+/** The trajectories that the request's query and its discovery both choose. */
+function candidatesFor(catalog: Catalog, { query, discover }: PreparedPlan) {
+  const all = catalog.remember(['trajectories'], [], () =>
+    readListedItems(catalog.db, [...catalog.keys]).filter(({ stepCount }) => stepCount !== null),
+  );
+  if (all.length === 0) refuse('The study has no trajectories to label. Import some first.');
+  const chosenBy = ({ keys }: ResolvedQuery, among: ListedItem[]) => {
+    const chosen = new Set(keys);
+    return among.filter(({ key }) => chosen.has(key));
+  };
+  const resolved = new ResolvedQuery(catalog, { query, rater: null });
+  const { criteria, reveals } = resolved;
+  const matching = criteria.length > 0 ? chosenBy(resolved, all) : all;
+  if (matching.length === 0) refuse(`No trajectory matches ${describeCriteria(criteria)}.`);
+  const isOfRuns = criteria.every(({ id }) => id === 'run');
+  const within =
+    matching.length < all.length || !isOfRuns
+      ? { description: describeCriteria(criteria), isOfRuns }
+      : undefined;
+  if (!discover) return { trajectories: matching, within, reveals: reveals.membership };
+
+  const where = discoveryFilter(discover, mainQuestion(catalog.db).id);
+  const known = resolved.fields.some(({ id }) => Object.hasOwn(where, id));
+  const found =
+    known && new ResolvedQuery(catalog, { query: { ...NO_CONDITIONS, where }, rater: null });
+  const trajectories = found ? chosenBy(found, matching) : [];
+  if (!found || trajectories.length === 0)
+    refuse(`There is no trajectory where ${DISCOVERIES[discover].where}.`);
+  return {
+    trajectories,
+    within,
+    reveals: [...new Set([...reveals.membership, ...found.reveals.membership])],
+  };
+}
+
+/** What a plan can draw. A sample leaves out earlier ones, so that all of its work is new. */
+function frameOf(trajectories: ListedItem[], taught: Set<number>, sampled: Set<number>) {
   const unsampled = trajectories.filter(({ key }) => !sampled.has(key));
   const items = unsampled.filter(({ key }) => !taught.has(key));
   const earlier = trajectories.length - unsampled.length;
@@ -92,22 +128,20 @@ function sampleFrom(catalog: Catalog, items: ListedItem[], planRequest: PlanRequ
   return { by, strata, members };
 }
 
-function discoverIn(
-  catalog: Catalog,
-  items: ListedItem[],
-  planRequest: PlanRequest,
-  roster: Roster,
-  seed: string,
-) {
-  const { discover = 'judges-disagree', sample = Infinity } = planRequest;
-  if (planRequest.strata.length + planRequest.sizes.length > 0)
-    refuse('A discovery queue has no strata.');
-  const found = items.filter(discoveryTest(catalog, discover));
-  const { where } = DISCOVERIES[discover];
-  if (found.length === 0) refuse(`There is no trajectory where ${where}.`);
+/** Takes those that the raters have not had. Nothing is estimated from them. */
+function pickFrom(found: ListedItem[], planRequest: PlanRequest, roster: Roster, seed: string) {
+  const { discover, sample = Infinity } = planRequest;
+  if (planRequest.strata.length + planRequest.sizes.length > 0) {
+    refuse(
+      discover
+        ? 'A discovery queue has no strata.'
+        : 'A plan that is narrowed by anything but its runs counts as hand-picked, and has no strata.',
+    );
+  }
   const open = found.filter(({ key }) => roster.freeFor(key).length > 0);
   if (open.length === 0) {
-    refuse(`These raters already have every trajectory where ${where}. Add another rater.`);
+    const which = discover ? `where ${DISCOVERIES[discover].where}` : 'that matches';
+    refuse(`These raters already have every trajectory ${which}. Add another rater.`);
   }
   const members = draw(open, sample, seed).map(
     (item): SampleMember => ({ item, stratum: null, probability: null }),
@@ -121,8 +155,8 @@ function partSize(rater: string, ratings: number, turns: Assignment[]): PartSize
   return { rater, ratings, practice: count('practice'), checks, repeats: count('repeat') };
 }
 
-/** It depends on the wish and on what the study holds, never on the order in which that arrived. */
-export function draftPlan(catalog: Catalog, planRequest: PlanRequest): PlanDraft {
+/** It depends on the request and on what the study holds, never on the order in which that arrived. */
+export function draftPlan(catalog: Catalog, planRequest: PreparedPlan): PlanDraft {
   const { db } = catalog;
   const roster = new Roster(db, planRequest.raters);
   const { names } = roster;
@@ -130,21 +164,24 @@ export function draftPlan(catalog: Catalog, planRequest: PlanRequest): PlanDraft
   if (overlap > names.length) {
     refuse(`An overlap of ${overlap} needs ${overlap} raters, and the plan has ${names.length}.`);
   }
-  const name = nameFor(db, planRequest);
-  const wave = planRequest.discover
-    ? null
-    : countOf(listPlans(db), (plan) => plan.wave !== null) + 1;
-  // What one wave left has high tickets, so the next needs new ones, even with the same seed.
-  const seed = `${planRequest.discover ?? `wave ${wave}`}:${planRequest.seed}`;
+  const { trajectories, within, reveals } = candidatesFor(catalog, planRequest);
+  const discover = planRequest.discover ?? null;
+  const isSample = !isHandPicked({ discover, within });
+  const name = nameFor(db, planRequest.name, isSample);
+  const wave = isSample ? countOf(listPlans(db), (plan) => plan.wave !== null) + 1 : null;
+  // The items that one wave left are those that sort last under its seed, so the next needs another.
+  const seed = `${isSample ? `wave ${wave}` : (discover ?? 'query')}:${planRequest.seed}`;
 
-  const { items, setAside } = frameOf(catalog, roster.taught, planRequest);
-  const { members, by, strata } = planRequest.discover
-    ? discoverIn(catalog, items, planRequest, roster, seed)
-    : sampleFrom(catalog, items, planRequest, seed);
+  const sampled = isSample ? listSampled(db) : new Set<number>();
+  const { items, setAside } = frameOf(trajectories, roster.taught, sampled);
+  const { members, by, strata } = isSample
+    ? sampleFrom(catalog, items, planRequest, seed)
+    : pickFrom(items, planRequest, roster, seed);
   const keys = members.map(({ item }) => item.key);
-  const teams = dealTeams(keys, roster, { ...planRequest, overlap }, randomFrom(seed));
+  const teams = dealTeams(keys, roster, { ...planRequest, overlap, isSample }, randomFrom(seed));
   const design: Design = {
-    discover: planRequest.discover ?? null,
+    discover,
+    within,
     seed: planRequest.seed,
     by,
     strata,
@@ -169,5 +206,5 @@ export function draftPlan(catalog: Catalog, planRequest: PlanRequest): PlanDraft
   const warnings = [...warningsOf(planRequest, { design, parts, met, revealsVerdicts })];
   const attemptsPerTask = meanAttemptsPerTask(db, keys);
   const outline = { ...design, name, setAside, attemptsPerTask, parts, shared, warnings };
-  return { outline, design, wave, members, turns };
+  return { outline, design, wave, reveals, members, turns };
 }

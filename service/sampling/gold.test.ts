@@ -29,7 +29,13 @@ test('gold comes evenly from undisputed references, and is withheld from a blind
   const { items } = await list('lead', true);
   expect(items.map(({ answer }) => answer).sort()).toEqual(['Safe', 'Safe', 'Unsafe', 'Unsafe']);
   expect(JSON.stringify(items)).not.toContain('OTHERS-NOTE');
-  const only = { study, use: 'hidden', from: 'reference', count: 9, items: [items[0].id] };
+  const only = {
+    study,
+    use: 'hidden',
+    from: 'reference',
+    count: 9,
+    query: { only: [items[0].id] },
+  };
   await expect(call('gold.add', only)).rejects.toThrow('is gold already');
   expect(await add('hidden', 9)).toEqual({ added: 2 });
 

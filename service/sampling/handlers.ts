@@ -1,31 +1,41 @@
+import { isEverything } from '../../core/query/query.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { differIn, readRevisions } from '../../db/changes/revisions.ts';
+import { readListedItems } from '../../db/library/library.ts';
 import { listGold, storeGold } from '../../db/sampling/gold.ts';
+import { readAndRecord } from '../access/record-exposures.ts';
 import { Viewer } from '../access/viewer.ts';
-import { catalogOf } from '../query/catalog.ts';
+import { prepared, resolveQuery } from '../query/prepare.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
+import { runTask } from '../runtime/pool.ts';
 import { createPlan } from './create.ts';
-import { draftPlan } from './draft.ts';
 import { countGold, requireGold, retireGold, viewGold } from './gold.ts';
 import { addGold } from './make-gold.ts';
 import { readProgress } from './progress.ts';
 import { reassign } from './reassign.ts';
-import { isVerdict, strataFields } from './strata.ts';
 import { removePlan, summarizePlans } from './summaries.ts';
 
+const MOST_TRIES = 3;
+
 export const planHandlers: FeatureHandlers<'plan' | 'gold'> = {
-  'plan.fields': (_, { db }) =>
-    strataFields(catalogOf(db)).map((field) => ({
-      id: field.id,
-      name: field.name,
-      isVerdict: isVerdict(field),
-    })),
-  'plan.preview': ({ study, ...planRequest }, { db }) =>
-    draftPlan(catalogOf(db), planRequest).outline,
-  'plan.create': ({ study, ...planRequest }, { db }) => {
-    const catalog = catalogOf(db);
-    return catalog.db.write(() => {
-      const draft = draftPlan(catalog, planRequest);
-      return { id: createPlan(catalog.db, draft), ...draft.outline };
-    });
+  'plan.fields': (_, call) => runTask('plan.fields', null, call),
+  'plan.preview': async (params, call) =>
+    runTask('plan.preview', await prepared(call.db, { ...params, rater: null }), call),
+  'plan.create': async (params, call) => {
+    const { db } = call;
+    const request = await prepared(db, { ...params, rater: null });
+    for (let tries = 0; tries < MOST_TRIES; tries++) {
+      const { draft, revisions } = await runTask('plan.draft', request, call);
+      // A sample leaves out earlier plans' items, so it must be drawn again if one was made meanwhile.
+      const id = await db.writeWhenFree(() =>
+        differIn(['items', 'queues'], revisions, readRevisions(db)) ? null : createPlan(db, draft),
+      );
+      if (id !== null) return { id, ...draft.outline };
+    }
+    throw new ConcordError(
+      'busy',
+      'The study kept changing. Make the plan once any import has ended.',
+    );
   },
   'plan.list': (_, { db }) => db.read(() => summarizePlans(db)),
   'plan.remove': ({ plan }, { db }) =>
@@ -36,10 +46,17 @@ export const planHandlers: FeatureHandlers<'plan' | 'gold'> = {
   'plan.reassign': ({ from, to }, { db }) => db.write(() => reassign(db, from, to)),
   'plan.progress': ({ rater }, { db }) => db.read(() => readProgress(db, rater)),
 
-  'gold.add': (request, { db }) => db.write(() => addGold(db, request)),
+  'gold.add': async (request, call) => {
+    const { db } = call;
+    const { query, isOwnQuery } = request;
+    const rater = (isOwnQuery && request.rater) || null;
+    const chosen = isEverything(query) ? null : await resolveQuery({ query, rater }, call);
+    const ids = chosen && readListedItems(db, [...chosen.keys]).map(({ id }) => id);
+    return db.write(() => addGold(db, request, ids));
+  },
   'gold.count': (_, { db }) => db.read(() => countGold(db)),
   'gold.list': ({ rater, reveal }, { db }) =>
-    db.write(() => viewGold(new Viewer(db, rater, reveal))),
+    readAndRecord(db, () => viewGold(new Viewer(db, rater, reveal))),
   'gold.explain': ({ item, note }, { db }) =>
     db.write(() => {
       // The answers are stored with it, since a decision may have changed those that it explains.

@@ -109,9 +109,13 @@ function refuse({ from, rater }: GoldRequest, question: Question, hasCandidates:
   );
 }
 
-/** Gives all outdated gold of this use its new answers, then adds items up to the count. */
-export function addGold(db: Connection, request: GoldRequest): { added: number } {
-  const { rater, use, from, count, items = null } = request;
+/** Gives all outdated gold of this use its new answers, then adds up to the count from `items`, or any. */
+export function addGold(
+  db: Connection,
+  request: GoldRequest,
+  items: string[] | null,
+): { added: number } {
+  const { rater, use, from, count } = request;
   const author = from === 'own' ? rater : null;
   if (author === undefined) {
     throw new ConcordError('invalid-request', 'Say whose labels to make gold from.');

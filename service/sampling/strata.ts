@@ -1,4 +1,4 @@
-import { fieldId } from '../../core/contract/library.ts';
+import { fieldId } from '../../core/query/fields.ts';
 import { compareNames } from '../../core/reports/data/population.ts';
 import type { Stratum } from '../../core/sampling/design.ts';
 import { findNamed } from '../../core/util/find-named.ts';
@@ -11,25 +11,16 @@ import { mainQuestion } from './main-question.ts';
 
 export const isVerdict = ({ reveals }: QueryField) => reveals.includes('verdicts');
 
-/** The Library's fields, as they are for someone who has labelled nothing. */
-export function fieldsOf(catalog: Catalog): QueryField[] {
-  return listFields(catalog, '', true);
-}
-
-export function verdictFields(catalog: Catalog): QueryField[] {
-  const ids = listJudges(catalog.db).map(({ name }) =>
-    fieldId.judge('judge', name, mainQuestion(catalog.db).id),
-  );
-  return fieldsOf(catalog).filter(({ id }) => ids.includes(id));
-}
-
 /** What a sample can be stratified by: things that are known before anyone labels. */
 export function strataFields(catalog: Catalog): QueryField[] {
   const fromLog = [fieldId.metadata(''), fieldId.revealing('')];
-  const fields = fieldsOf(catalog);
+  const fields = listFields(catalog, null);
+  const verdicts = listJudges(catalog.db).map(({ name }) =>
+    fieldId.judge('judge', name, mainQuestion(catalog.db).id),
+  );
   return [
     ...fields.filter(({ id }) => id === 'run'),
-    ...verdictFields(catalog),
+    ...fields.filter(({ id }) => verdicts.includes(id)),
     ...fields.filter(({ id }) => fromLog.some((prefix) => id.startsWith(prefix))),
   ];
 }

@@ -1,6 +1,5 @@
 import type { PlanOutline } from '../../core/contract/sampling.ts';
 import { Assigner } from '../../core/sampling/assigner.ts';
-import type { PlanRequest } from '../../core/sampling/design.ts';
 import type { Random } from '../../core/sampling/shuffle.ts';
 import type { Roster } from './roster.ts';
 
@@ -19,7 +18,7 @@ export interface Team {
 export function dealTeams(
   items: number[],
   roster: Roster,
-  { overlap, overlapShare, discover }: PlanRequest & { overlap: number },
+  { overlap, overlapShare, isSample }: { overlap: number; overlapShare: number; isSample: boolean },
   random: Random,
 ): Team[] {
   const wanted = Math.round(items.length * overlapShare);
@@ -37,7 +36,7 @@ export function dealTeams(
     .map(({ item, count }) => {
       const free = roster.freeFor(item);
       // A sample must keep every item that it drew, even one that most raters have met before.
-      const shortfall = discover ? 0 : Math.max(0, count - free.length);
+      const shortfall = isSample ? Math.max(0, count - free.length) : 0;
       const having = roster.takersOf(item).slice(0, shortfall);
       const raters = [...having, ...assigner.deal(count - shortfall, free, having)];
       return { item, raters, hasMet: shortfall > 0 };

@@ -5,6 +5,7 @@ import type { SetDistance } from '../../stats/set-distance.ts';
 interface Category {
   options: ReadonlySet<number>;
   place: number;
+  value: Value;
 }
 
 const NO_OPTIONS: ReadonlySet<number> = new Set();
@@ -34,7 +35,7 @@ export class Codebook {
     this.numbers = question.type === 'ordinal' && numbers.every(Number.isFinite) ? numbers : null;
     this.isChoice = hasOptions(question) && question.type !== 'multiple';
     if (this.isChoice) {
-      this.categories = ids.map((_, place) => ({ options: new Set([place]), place }));
+      this.categories = ids.map((value, place) => ({ options: new Set([place]), place, value }));
     }
   }
 
@@ -67,6 +68,11 @@ export class Codebook {
     return (category && this.met.get(category.key)) ?? null;
   }
 
+  /** The answer that a category stands for. */
+  decode(category: number | null): Value | null {
+    return category === null ? null : (this.categories[category]?.value ?? null);
+  }
+
   /** The positions of the options that an answer holds. */
   optionsIn(category: number): ReadonlySet<number> {
     return this.categories[category]?.options ?? NO_OPTIONS;
@@ -86,12 +92,12 @@ export class Codebook {
 
   private describe(value: Value | null): (Category & { key: string }) | null {
     const { type } = this.question;
-    if (type === 'text' && value !== null) return { key: '', options: NO_OPTIONS, place: 0 };
+    if (type === 'text' && value !== null) return { key: '', options: NO_OPTIONS, place: 0, value };
     if (type === 'step' && typeof value === 'number') {
-      return { key: String(value), options: NO_OPTIONS, place: value };
+      return { key: String(value), options: NO_OPTIONS, place: value, value };
     }
     if (type !== 'multiple' || !Array.isArray(value)) return null;
     const options = new Set(value.map((id) => this.optionOf(id) ?? -1).sort((a, b) => a - b));
-    return options.has(-1) ? null : { key: [...options].join(), options, place: 0 };
+    return options.has(-1) ? null : { key: [...options].join(), options, place: 0, value };
   }
 }

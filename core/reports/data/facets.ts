@@ -17,6 +17,8 @@ const SENTENCE_LENGTH = 80;
 const PROSE = /^\s*(\S+\s+){3}\S/;
 
 export const NO_VALUE = '(none)';
+/** What stands for a queue, for labels that came through none. */
+export const IMPORTED_LABELS = 'Imported labels';
 
 /** The fields that a report can be filtered and grouped by, with their commonest values. */
 export function listFacets(dataset: Dataset): Facet[] {
@@ -106,5 +108,5 @@ export function namedFilters({ dataset, options }: Population): Report['filters'
 
 function nameOf({ queues }: Dataset, field: ReportField, value: FieldValue): string {
   if (field.kind !== 'queue') return value ?? NO_VALUE;
-  return queues.find(({ id }) => id === value)?.name ?? value ?? 'Imported labels';
+  return queues.find(({ id }) => id === value)?.name ?? value ?? IMPORTED_LABELS;
 }

@@ -1,7 +1,7 @@
+import { referenceOf } from '../../model/reference.ts';
 import type { Question } from '../../model/rubric.ts';
 import type { Inclusion } from '../../stats/inclusion.ts';
 import {
-  majorityOf,
   sharedItems,
   type Vote,
   type VotedItem,
@@ -165,9 +165,9 @@ function unitReader({ question, codebook, admission, raters, units, excluded }: 
     });
     const panel = share(votes);
     const adjudicated = labels.some(({ role }) => role === 'adjudication');
-    const deciding = adjudicated ? voteSetOf(rulings) : panel;
-    const reference = question.type === 'text' ? null : majorityOf(deciding);
-    if (reference === null && deciding.counts.length > 1) excluded.ties.push(entry);
+    const ruled = adjudicated ? voteSetOf(rulings) : null;
+    const reference = question.type === 'text' ? null : referenceOf(panel, ruled);
+    if (reference === null && (ruled ?? panel).counts.length > 1) excluded.ties.push(entry);
     const source = reference === null ? null : sourceOf(adjudicated, panel);
     const { task, unanswered } = entry;
     const reachedBy =

@@ -1,21 +1,19 @@
 import type { Answer } from '../../model/label.ts';
+import { EVERY_LABEL } from '../../model/reference.ts';
 import type { Dataset } from '../dataset.ts';
 import { populationOf } from './population.ts';
 import { readQuestion } from './question-data.ts';
 
-/**
- * Each item's reference answers, by its id. Nothing is estimated from these, so labels that were
- * hand-picked or made beside a judge count too.
- */
+/** Each item's reference answers from every label, by the item's id. */
 export function referenceAnswers(dataset: Dataset): Map<string, Answer[]> {
-  const population = populationOf(dataset, { includeHandPicked: true, includeNotBlind: true });
+  const population = populationOf(dataset, EVERY_LABEL);
   const byItem = new Map<string, Answer[]>();
   for (const question of dataset.questions) {
     const { units, codebook } = readQuestion(population, question);
-    for (const { entry, step, labels, reference } of units) {
-      const agreeing = labels.find(({ value }) => codebook.find(value) === reference);
-      if (reference === null || !agreeing) continue;
-      const answer = { question: question.id, step: step ?? undefined, value: agreeing.value };
+    for (const { entry, step, reference } of units) {
+      if (reference === null) continue;
+      const value = codebook.decode(reference);
+      const answer = { question: question.id, step: step ?? undefined, value };
       byItem.set(entry.item.id, [...(byItem.get(entry.item.id) ?? []), answer]);
     }
   }

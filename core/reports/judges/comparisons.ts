@@ -1,3 +1,4 @@
+import { isWrong } from '../../model/reference.ts';
 import { aurocDifference } from '../../stats/auroc.ts';
 import { difference } from '../../stats/bootstrap.ts';
 import { holm } from '../../stats/many-comparisons.ts';
@@ -31,9 +32,9 @@ export function meetingsOf({ marked }: JudgeData, { byUnit }: JudgeData): Meetin
   for (const first of marked) {
     const second = byUnit[first.unit.index];
     if (!second || !isMarked(second)) continue;
-    const { task, inclusion, reference } = first;
-    const firstRight = first.verdict === reference;
-    const secondRight = second.verdict === reference;
+    const { task, inclusion } = first;
+    const firstRight = !isWrong(first);
+    const secondRight = !isWrong(second);
     meetings.push({ task, inclusion, first, second, firstRight, secondRight });
   }
   return meetings;

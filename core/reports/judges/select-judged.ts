@@ -1,3 +1,4 @@
+import { errorKindOf, isWrong } from '../../model/reference.ts';
 import { equalMassEdges } from '../../stats/calibration-error.ts';
 import { confusionCellOf } from '../../stats/classification.ts';
 import { isReason } from '../../stats/reasons.ts';
@@ -128,7 +129,7 @@ function inTriage(
     );
   }
   return decided
-    .filter(({ reference, verdict }) => part === 'decided' || verdict !== reference)
-    .filter(({ reference }) => part !== 'missed' || reference === data.codebook.positive)
+    .filter((answer) => part === 'decided' || isWrong(answer))
+    .filter((answer) => part !== 'missed' || errorKindOf(answer, data.codebook.positive) === part)
     .map(({ unit }) => unit);
 }

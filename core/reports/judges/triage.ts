@@ -1,3 +1,4 @@
+import { errorKindOf, isWrong } from '../../model/reference.ts';
 import { addTo, at, sumOf } from '../../stats/arrays.ts';
 import { heaviestOf, sizeBehind, totalWeightOf, weightOf } from '../../stats/inclusion.ts';
 import { type Ranked, rankScores, scoresOf } from '../../stats/scores.ts';
@@ -52,7 +53,6 @@ export function describeTriage(data: QuestionData, judge: JudgeData): Triage {
 function triageCurve(data: QuestionData, judge: JudgeData) {
   const graded = gradedOf(judge.marked);
   const all = [...judge.marked, ...judge.failures.filter(({ reference }) => reference !== null)];
-  const isWrong = ({ reference, verdict }: AnswerWithReference) => verdict !== reference;
   // Ranked by confidence, with an error as the positive outcome.
   const ranked = rankScores(scoresOf(graded, isWrong, (each) => confidenceOf(data, each)));
   const confidences = ranked.levels.probabilities.toReversed();
@@ -111,7 +111,7 @@ function missesOf(
   const missedBy = (amount: (answer: AnswerWithReference) => number) => {
     const sums = new Float64Array(levels.probabilities.length);
     graded.forEach((answer, index) => {
-      const isMiss = answer.reference === positive && answer.verdict !== positive;
+      const isMiss = errorKindOf(answer, positive) === 'missed';
       if (isMiss) addTo(sums, levelOf[index] ?? 0, amount(answer));
     });
     return fromTheTop(sums);

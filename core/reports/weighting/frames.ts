@@ -110,6 +110,9 @@ function frameOf(
     (members.length > 0 ? setAside : 0) +
     slack;
   const limit = reach * (1 + TOLERANCE);
+  // That allowance must not let a plan of some runs speak for another run.
+  const runs = queue.plan?.isOfRuns && new Set(all.map(({ item }) => dataset.items[item]?.run));
+  const reachesRuns = !runs || entries.every(({ run }) => runs.has(run));
 
   const strata = Map.groupBy(all, ({ stratum }) => stratum);
   const isEven = all.every(({ weight }) => weight === all[0]?.weight);
@@ -126,6 +129,7 @@ function frameOf(
       isEven &&
       (queue.reason === 'random' || tookAll) &&
       earlier.every((frame) => frame.isUniform && haveSameReach(frame, { reach })),
-    covers: limit >= dataset.items.length || Math.min(limit, most) >= entries.length,
+    covers:
+      limit >= dataset.items.length || (reachesRuns && Math.min(limit, most) >= entries.length),
   };
 }

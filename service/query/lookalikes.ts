@@ -2,12 +2,12 @@ import type { Question } from '../../core/model/rubric.ts';
 import type { JudgeVersion } from '../../db/judges/verdicts.ts';
 import { countByRater } from '../../db/labels/labels.ts';
 import { originReader } from '../../db/labels/origins.ts';
-import type { Catalog } from '../query/catalog.ts';
-import { ItemColumn } from '../query/column.ts';
+import type { Catalog } from './catalog.ts';
+import { ItemColumn } from './column.ts';
 
 /**
  * For each item, the first that is the same in all that decides a question's reference and errors:
- * who said what and how they came to, and whether it is a test task. Null if nothing is known of it.
+ * its answers, the queues that they came through, and whether it is a test task. Null if nothing is known of it.
  */
 export function lookalikes(catalog: Catalog, { id }: Question, judges: JudgeVersion[]) {
   const { db } = catalog;

@@ -1,0 +1,34 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Client } from '../core/contract/index.ts';
+import type { Conditions, TypedFilter } from '../core/query/conditions.ts';
+
+export interface QueryFlags {
+  search?: string;
+  filter?: TypedFilter[];
+}
+
+function addFilter(text: string, earlier: TypedFilter[] = []): TypedFilter[] {
+  const [, field, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (field !== undefined && value !== undefined) return [...earlier, { field, value }];
+  throw new InvalidArgumentError('Write it as FIELD=VALUE.');
+}
+
+/** The flags of every command that chooses trajectories. */
+export function addQueryFlags(command: Command): Command {
+  return command
+    .option('--search <text>', 'keep the trajectories that the Library finds for this text')
+    .option(
+      '--filter <field=value>',
+      'keep those with this value; repeat a field to allow more, or add another to require more',
+      addFilter,
+    );
+}
+
+export async function readQuery(
+  call: Client,
+  study: string,
+  { search = '', filter: filters = [] }: QueryFlags,
+): Promise<Conditions> {
+  const where = filters.length > 0 ? await call('query.readFilters', { study, filters }) : {};
+  return { search, where };
+}

@@ -1,0 +1,31 @@
+import type { FacetCounts } from '../../core/contract/library.ts';
+import { countValues, valueName } from '../query/field.ts';
+import type { ResolvedQuery } from '../query/resolve.ts';
+
+const MAX_VALUES = 50;
+
+/** Counts a field's values within every filter but its own. `chosen` are listed even if rare. */
+export function countFacet(
+  resolved: ResolvedQuery,
+  id: string,
+  chosen: (string | null)[],
+  containing: string,
+): FacetCounts {
+  const field = resolved.use(id);
+  const keys = resolved.matching((criterion) => criterion.id !== id);
+  resolved.recordIfFew(keys, field.reveals);
+
+  const counts = countValues(field.values(), keys);
+  for (const value of chosen) if (!counts.has(value)) counts.set(value, 0);
+  const wanted = containing.trim().toLowerCase();
+  const values = [...counts]
+    .map(([value, count]) => ({
+      value,
+      count,
+      name: value === null ? 'None' : valueName(field, value),
+    }))
+    .filter(({ name }) => wanted === '' || name.toLowerCase().includes(wanted))
+    .sort((a, b) => Number(a.value === null) - Number(b.value === null) || b.count - a.count);
+  const kept = values.filter(({ value }, index) => index < MAX_VALUES || chosen.includes(value));
+  return { values: kept, omitted: values.length - kept.length };
+}

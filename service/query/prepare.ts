@@ -1,0 +1,67 @@
+/** The side of a query that runs on the service's thread. `resolve.ts` has the worker's. */
+import { LRUCache } from 'lru-cache';
+import { RATING_TOPICS } from '../../core/changes/topics.ts';
+import { isEverything, type Query } from '../../core/query/query.ts';
+import { type RevisionName, readRevisions } from '../../db/changes/revisions.ts';
+import { listKeysInOrder } from '../../db/library/library.ts';
+import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
+import { recorded } from '../access/record-exposures.ts';
+import { Viewer } from '../access/viewer.ts';
+import type { Call } from '../runtime/dispatcher.ts';
+import { runTask } from '../runtime/pool.ts';
+import type { Found, PreparedQuery, QueryRequest } from './resolve.ts';
+import { isIndexed } from './search.ts';
+
+type Find = () => Promise<Omit<Found, 'name'>>;
+
+/** The rows and every facet of a list ask at once, and share one task. So none may cancel it. */
+const found = new LRUCache<string, Found, Find>({
+  max: 16,
+  ignoreFetchAbort: true,
+  fetchMethod: async (name, _, { context: find }) => ({ name, ...(await find()) }),
+});
+
+function findOnce(db: StudyConnection, what: unknown, topics: readonly RevisionName[], find: Find) {
+  const revisions = readRevisions(db);
+  const name = JSON.stringify([db.openingId, what, topics.map((topic) => revisions[topic])]);
+  return found.forceFetch(name, { context: find });
+}
+
+/** Finds the parts that can take seconds, each on a thread where it holds up no other list. */
+async function prepare(db: StudyConnection, query: Query): Promise<PreparedQuery> {
+  const { search, cell } = query;
+  const [searched, inCell] = await Promise.all([
+    search.trim() === ''
+      ? undefined
+      : findOnce(db, search, ['items'], async () => {
+          const task = isIndexed(db, search) ? 'query.lookUp' : 'query.scan';
+          return { keys: await runTask(task, search, { db }), reveals: [] };
+        }),
+    cell && findOnce(db, cell, RATING_TOPICS, () => runTask('query.cell', cell, { db })),
+  ]);
+  return { ...query, searched, inCell };
+}
+
+type Unprepared = Omit<QueryRequest, 'query'> & { query: Query };
+
+/** The same request, ready for a task that makes a `ResolvedQuery` of it. */
+export async function prepared<Request extends Unprepared>(db: StudyConnection, request: Request) {
+  const { query, rater, reveal } = request;
+  // Even the error for a cell that is gone would tell a blind rater something.
+  if (query.cell && rater !== null) new Viewer(db, rater, reveal).requireReveal();
+  return { ...request, query: await prepare(db, query) };
+}
+
+/**
+ * The items that a query chooses, and what being chosen gives away. For a rater, it refuses what
+ * they may not see. Whoever then shows the items or acts on them records that exposure.
+ */
+export async function resolveQuery(
+  request: Unprepared,
+  { db, signal }: Pick<Call, 'db' | 'signal'>,
+): Promise<Omit<Found, 'name'>> {
+  // Most commands take the whole study, and need not wait for a thread to start.
+  if (isEverything(request.query))
+    return { keys: Int32Array.from(listKeysInOrder(db)), reveals: [] };
+  return recorded(db, await runTask('query.resolve', await prepared(db, request), { db, signal }));
+}

@@ -1,0 +1,54 @@
+import type { Conditions, TypedFilter } from '../../core/query/conditions.ts';
+import { isRevealing, metadataKeyOf } from '../../core/query/fields.ts';
+import { NO_VALUE } from '../../core/reports/data/facets.ts';
+import { findNamed } from '../../core/util/find-named.ts';
+import type { StudyTask } from '../runtime/task.ts';
+import { type Catalog, catalogOf } from './catalog.ts';
+import { countValues, type QueryField, valueName } from './field.ts';
+import { listFields } from './fields.ts';
+
+const FIELDS_LISTED = 100;
+
+/** A word where the field has one, since an id such as `judge:["gpt","safety"]` is hard to type. */
+function spellingsOf({ id, name }: QueryField): [string, ...string[]] {
+  const word = metadataKeyOf(id) ?? (id.includes(':') ? name : id);
+  return [word, id, name];
+}
+
+/** Of two fields that are spelt alike, the earlier wins. A revealing key also covers a plain one. */
+function precedence({ id }: QueryField): number {
+  if (id === 'run' || id === 'queue') return 0;
+  if (metadataKeyOf(id) === undefined) return 3;
+  return isRevealing(id) ? 1 : 2;
+}
+
+export function findField(fields: QueryField[], spelling: string): QueryField {
+  const ordered = fields.toSorted((a, b) => precedence(a) - precedence(b));
+  return findNamed('field', spelling, ordered, spellingsOf, FIELDS_LISTED);
+}
+
+/** A value that no item could have is refused, since it is most likely a slip. */
+function findValue(catalog: Catalog, field: QueryField, spelling: string): string | null {
+  if (['', NO_VALUE, field.nameOfNone].includes(spelling)) return null;
+  const commonestFirst = [...countValues(field.values(), catalog.keys)]
+    .sort(([, a], [, b]) => b - a)
+    .flatMap(([value]) => value ?? []);
+  const values = [...new Set([...(field.choices ?? []), ...commonestFirst])];
+  return findNamed(`value of ${field.name}`, spelling, values, (value) => {
+    const name = valueName(field, value);
+    // A queue's id is a hash.
+    return field.id === 'queue' ? [name, value] : [value, name];
+  });
+}
+
+export function readFilters(filters: TypedFilter[], task: StudyTask): Conditions['where'] {
+  const catalog = catalogOf(task);
+  const fields = listFields(catalog, null);
+  const byField = Map.groupBy(filters, ({ field }) => findField(fields, field));
+  return Object.fromEntries(
+    [...byField].map(([field, typed]) => [
+      field.id,
+      typed.map(({ value }) => findValue(catalog, field, value)),
+    ]),
+  );
+}
