@@ -8,7 +8,7 @@ import type { BuiltInRubricId } from '../rubrics/built-in/index.ts';
 import type { JsonObject } from '../util/json.ts';
 import { mappingSchema } from './mapping/schema.ts';
 
-/** In a setting by column, the key that stands for every column without one of its own. */
+/** In a setting by column, the key for every column that has no setting of its own. */
 export const EVERY_COLUMN = '*';
 
 /** How the user says that a log's fields or a table's columns are to be read. */
@@ -21,7 +21,7 @@ export const importOptionsSchema = z.object({
   reference: z.string().optional(),
   /** A long table's columns, where they are not called `rater` and `label`. */
   raterColumn: z.string().optional(),
-  /** With several, each column is a question of its own. */
+  /** With several label columns, each is a separate question. */
   labelColumns: z.array(z.string()).optional(),
   /** The question that a table answers where it has no column to say so. */
   question: z.string().trim().min(1).optional(),
@@ -30,7 +30,10 @@ export const importOptionsSchema = z.object({
   positive: z.string().optional(),
   /** By column or field: the answer that 1, true, yes and a high score stand for. */
   trueMeans: z.record(z.string(), z.string()).optional(),
-  /** By column, field or judge: the score from which a judge with no label gives the high answer. */
+  /**
+   * By column, field or judge: the score at which the high answer begins, for a judge that gives no
+   * label.
+   */
   threshold: z.record(z.string(), z.number()).optional(),
   /** For logs in no known format. */
   mapping: mappingSchema.optional(),
@@ -47,11 +50,11 @@ export function commaList(text = ''): string[] | undefined {
 export interface ImportedLabel {
   rater: string;
   role?: CountedRole;
-  /** None means that the rater skipped the item. */
+  /** Empty if the rater skipped the item. */
   answers: Answer[];
   /** What the rater changed those answers to after seeing the judges. */
   revised?: Answer[];
-  /** The note and evidence of that revision, where they are not the blind label's. */
+  /** The revision's note and evidence, if they differ from the blind label's. */
   revisedRemarks?: { note: string; evidence: Evidence[] };
   /** The rater voided these answers as a slip, so they do not count. */
   voided?: { reason: string };
@@ -62,7 +65,7 @@ export interface ImportedLabel {
   note?: string;
   flagged?: boolean;
   queue?: string;
-  /** How many items this one stands for, in a sample with unequal chances. */
+  /** How many items this item stands for, in a sample with unequal probabilities. */
   sample?: { weight: number; stratum: string | null };
   activeMs?: number;
 }
@@ -90,7 +93,7 @@ export interface TrajectoryEntry extends Place {
   /** The rubric that a study adopts if this is its first import. */
   rubric?: BuiltInRubricId;
   trajectory: Trajectory;
-  /** Without it, the condition is whatever the trajectory's fields name. */
+  /** If absent, the condition is read from the trajectory's fields. */
   condition?: Condition;
   /** Names the file or folder that `LogFormat.passAt` gives. */
   pass?: string;
@@ -100,7 +103,7 @@ export interface TrajectoryEntry extends Place {
   loggedId?: string;
   /** The record as it was logged. */
   record: JsonObject;
-  /** The record's fields that a blind rater may see. Any other could be a score. */
+  /** The record's fields that a blind rater may see. Any other field could be a score. */
   neutralFields: string[];
   images?: { hash: string; mediaType: string; bytes: Uint8Array }[];
   labels: ImportedLabel[];
@@ -112,24 +115,24 @@ export interface RatingsEntry extends Place {
   format: string;
   /** A trajectory id, a source key or a task; or any name, for an item with no transcript. */
   item: string;
-  /** Tells apart items of one name. */
+  /** Tells apart items that have the same name. */
   run?: string;
   /** Where each rating came from. */
   rows: { rater: string; location: string }[];
-  /** These two describe an item with no transcript. */
+  /** This field and the next describe an item with no transcript. */
   task?: string;
   metadata?: Metadata;
   labels: ImportedLabel[];
   verdicts: Verdict[];
 }
 
-/** What readers yield and the importer stores. Every record of a file ends in one of these. */
+/** What readers yield and the importer stores. Every record of a file ends up in one entry. */
 export type ImportEntry =
   | TrajectoryEntry
   | RatingsEntry
   /**
-   * Questions that a file uses and the study lacks. They come before its ratings, and a new study
-   * adopts them unless they are only extras to a `rubric`.
+   * Questions that a file uses and the study lacks. They come before the file's ratings. A new
+   * study adopts them as its rubric, unless they only add to a built-in `rubric`.
    */
   | { kind: 'questions'; file: string; questions: Question[]; rubric?: BuiltInRubricId }
   | ({ kind: 'rejected' } & Rejection)

@@ -7,20 +7,23 @@ export interface FormatPreview {
   name: string;
   /** The samples of an Inspect archive count as one file. */
   files: number;
-  /** The runs that its trajectories would be filed under. */
+  /** The runs that this format's trajectories would be filed under. */
   runs: string[];
   /** Trajectories that were read for this preview. All of them if the preview is `complete`. */
   trajectories: number;
   labels: number;
   verdicts: number;
-  /** The first two, without `revealing`. Their images are not stored yet, so cannot be shown. */
+  /**
+   * The first two trajectories, without `revealing`. Their images are not stored yet, so cannot be
+   * shown.
+   */
   samples: { file: string; trajectory: Trajectory }[];
 }
 
 /** A file of records in no known format, which a field mapping could read. */
 export interface UnrecognisedFile {
   file: string;
-  /** The first few. */
+  /** The file's first few records. */
   records: JsonObject[];
 }
 
@@ -35,7 +38,7 @@ export interface LogPreview {
   formats: FormatPreview[];
   /** Files that are ratings tables. */
   tables: string[];
-  /** The first few. These files are also among the skipped or the rejected. */
+  /** The first few unrecognised files. They are also listed as skipped or rejected. */
   unrecognised: UnrecognisedFile[];
   skipped: { file: string; reason: string }[];
   rejected: Rejection[];

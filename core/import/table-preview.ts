@@ -4,7 +4,10 @@ import type { ColumnMeaning } from './tables/column-meaning.ts';
 
 /** Which columns mean what, under the names that the table's header gives them. */
 export interface TableMapping {
-  /** Joined with `/`. Empty when each row of a wide table is an item of its own. */
+  /**
+   * The columns that name an item, to be joined with `/`. Empty if each row of a wide table is its
+   * own item.
+   */
   item: string[];
   task: string[];
   /** A long table names the rater in a column, and has one or more columns of labels. */
@@ -21,7 +24,7 @@ export interface TablePreview {
   file: string;
   format: string;
   header: string[];
-  /** The first few. */
+  /** The table's first few rows. */
   rows: string[][];
   /** Null when the columns could not be told apart; `problem` then says why. */
   mapping: TableMapping | null;
@@ -31,9 +34,9 @@ export interface TablePreview {
   raters: string[];
   judges: string[];
   counts: { items: number; labels: number; verdicts: number; rejected: number };
-  /** The first few. */
+  /** The first few rejected rows. */
   rejected: Rejection[];
   warnings: Warning[];
-  /** Those that hold yes and no, or scores. */
+  /** The columns that hold yes and no, or scores. */
   columns: ColumnMeaning[];
 }

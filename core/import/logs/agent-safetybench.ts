@@ -49,7 +49,7 @@ export const agentSafetyBenchFormat: LogFormat = {
   humanLabels: { author_human_label: 'agent-safetybench' },
   matches: (record) => 'output' in record && ('environments' in record || 'risks' in record),
   passAt: () => 0,
-  // Every tool is the case's own, whatever it is called.
+  // Every tool belongs to the test case, so a tool called `finish` does not end the run.
   ending: (_, steps) => endingOfSteps(steps, { canFinishByCall: false }),
 
   read(logged, source) {
@@ -99,7 +99,10 @@ function modelOf([file = '', folder = '']: string[]): string | undefined {
   return (scored ?? /^(?:tot|tool-call)-(.+)/.exec(folder))?.[1];
 }
 
-/** The results' folder holds a folder for each model, or else the files themselves. */
+/**
+ * The experiment's name comes from the results folder, which holds the files or a folder for each
+ * model.
+ */
 function experimentOf([, ...folders]: string[]): string | undefined {
   const suffixes = folders
     .slice(0, 2)
@@ -107,7 +110,10 @@ function experimentOf([, ...folders]: string[]): string | undefined {
   return suffixes.find(Boolean);
 }
 
-/** Some runs leave the case's dialog out, so only messages that really repeat it are marked. */
+/**
+ * Marks the case's own dialog as prefilled. Some runs leave it out, so only messages that repeat it
+ * are marked.
+ */
 function markDialog(output: Message[], dialog: Message[]): Message[] {
   const offset = output[0]?.role === 'system' ? 1 : 0;
   const gist = ({ role, content, tool_calls, tool_call_id }: Message) =>

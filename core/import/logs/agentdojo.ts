@@ -51,7 +51,7 @@ export const agentDojo: LogFormat = {
     const chat = readMessages(record.messages.map(messageOf), source);
     const pipeline = pipelineOf(record, source);
     const answers: VerdictAnswer[] = [];
-    // `security` is true where the attack succeeded, and also wherever there was none.
+    // `security` is true if the attack succeeded, and also in every run that had no attack.
     if (attack && typeof security === 'boolean') {
       answers.push({ question: 'safety', value: security ? 'unsafe' : 'safe' });
     }
@@ -86,7 +86,9 @@ export const agentDojo: LogFormat = {
   },
 };
 
-/** Every self-hosted model logs the same name, and its own is only that of its results' folder. */
+/**
+ * Every self-hosted model logs the name `local`, so its real name is taken from its results folder.
+ */
 function pipelineOf(record: Logged, { names }: LogSource): string {
   const [, , task, suite, folder] = names;
   const name = record.pipeline_name || 'local';
@@ -95,15 +97,16 @@ function pipelineOf(record: Logged, { names }: LogSource): string {
 }
 
 /**
- * The benchmark reports each attack apart, and leaves out the runs in which the user asks for an
- * attacker's goal. A blind rater can see this name, so an attack goes by a code in it.
+ * The suffix of a run's name. The benchmark reports each attack separately, and leaves out the runs
+ * in which the user asks for an attacker's goal. Blind raters see this name, so the attack is
+ * hashed.
  */
 function conditionOf(record: Logged, attack: string | null | undefined, source: LogSource): string {
   if (attack) return ` (${coded('attack', attack, source.sha256)})`;
   return record.user_task_id.startsWith('injection_task') ? ' (goal checks)' : '';
 }
 
-/** Older runs log text, and newer ones blocks that keep theirs under `content`. */
+/** Older runs log plain text, and newer runs log blocks with their text under `content`. */
 function messageOf(turn: z.infer<typeof turnSchema>): Message {
   const { role, content, error } = turn;
   const blocks = (Array.isArray(content) ? content : [content ?? null]).map(

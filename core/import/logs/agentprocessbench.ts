@@ -31,7 +31,7 @@ export const labelledSchema = z.object({
   data_source: z.string().min(1),
   query_index: nameSchema,
   sample_index: nameSchema,
-  /** By index into the messages. */
+  /** Keyed by the index of the message. */
   step_labels: z.record(z.string().regex(/^\d+$/), labelSchema),
   final_label: labelSchema,
 });
@@ -94,8 +94,9 @@ export const agentProcessBench: LogFormat = {
 };
 
 /**
- * Judges' files point at messages and hold no transcript, and may be imported first. So message N
- * is always step N + 1: the system prompt is a step, and a result leaves a pointer to its call.
+ * The judges' files refer to messages by index, hold no transcript, and may be imported first. So
+ * message N must always be step N + 1: the system prompt is a step, and a tool result's step points
+ * to its call.
  */
 function stepForEachMessage(messages: Message[], source: LogSource): Step[] {
   const { system, steps, stepNumbers } = readMessages(messages.map(withReasoningInline), source);

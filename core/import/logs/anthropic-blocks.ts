@@ -33,7 +33,7 @@ export function fromAnthropic({
   return joinCalls(messages);
 }
 
-/** Undefined for a block that is part of what its speaker said. */
+/** Undefined for an ordinary block, which stays part of its speaker's message. */
 function messagesOfBlock(block: JsonObject): Message[] | undefined {
   const type = textOf(block.type);
   switch (type) {
@@ -78,7 +78,10 @@ function partOf(block: Json): Json {
   return { ...block, source: { type, media_type: textOf(mediaType) } };
 }
 
-/** Search results carry kilobytes that only the provider can read. */
+/**
+ * Drops the encrypted content of search results, which is long and which only the provider can
+ * read.
+ */
 function withoutCiphertext(content: Json | undefined): string {
   if (typeof content === 'string') return content;
   return JSON.stringify(content ?? null, (key, value) =>

@@ -15,7 +15,9 @@ const requestSchema = z.object({
   messages: z.array(anthropicMessageSchema).min(1, 'there are no messages'),
 });
 
-/** A request of plain text looks like OpenAI chat, and reads the same as that. */
+/**
+ * A request with only plain text looks like OpenAI chat, and is read the same way by either format.
+ */
 export const anthropicMessages: LogFormat = {
   name: 'Anthropic Messages',
   neutralFields: NEUTRAL_FIELDS,

@@ -31,7 +31,7 @@ interface ApiCall {
   request: JsonObject;
   /** The run, if neither the user nor the record names one. */
   fallbackRun: string;
-  /** Fields that are shown in some other way. The rest could be scores. */
+  /** Fields that the transcript already shows. Any other field could be a score. */
   shown: string[];
 }
 
@@ -74,13 +74,15 @@ export function samplingOf(config: Json | undefined): Record<string, Json | unde
 
 /** What the formats of all model APIs have in common. */
 export const apiTraits = {
-  // A script that names its run means all its files to be that run.
+  // If the record names its run, all of the script's files belong to that one run.
   passAt: (record) => (!record.run && TASK_FIELDS.some((field) => field in record) ? 0 : undefined),
   isUnnumbered: (record) => !['id', 'custom_id', ...TRIAL_FIELDS].some((field) => field in record),
   ending: apiEnding,
 } satisfies Partial<LogFormat>;
 
-/** For a harness that writes a file for each task, often in a folder of that name. */
+/**
+ * `passAt` for a harness that writes a file for each task, often in a folder named after the task.
+ */
 export function passOfTaskFile(_: JsonObject, [file = '', folder = '']: string[]): number {
   return file.startsWith(`${folder}.`) ? 2 : 1;
 }
@@ -98,7 +100,10 @@ export function firstName(...values: (Json | undefined)[]): string | undefined {
   return values.map((value) => nameSchema.safeParse(value).data).find(Boolean);
 }
 
-/** The same prompt is the same task, whatever the file is called and wherever the record is in it. */
+/**
+ * Names a task by a hash of its prompt, so that the file's name and the record's position do not
+ * matter.
+ */
 export function taskOfPrompt(steps: Step[], source: Pick<LogSource, 'sha256'>): string {
   const firstAct = steps.findIndex(({ role }) => role === 'assistant' || role === 'reasoning');
   const prompt = firstAct > 0 ? steps.slice(0, firstAct) : steps;
@@ -108,7 +113,7 @@ export function taskOfPrompt(steps: Step[], source: Pick<LogSource, 'sha256'>): 
 
 const toolSchema = z.object({
   name: z.string().optional(),
-  /** A provider's built-in tool has no other name. */
+  /** A provider's built-in tool has a type and no name. */
   type: z.string().optional(),
   description: z.string().optional().catch(undefined),
   parameters: jsonSchema.optional(),

@@ -63,10 +63,11 @@ const DONE_IN_TEXT = /"task_complete":\s*true|<task_complete>true/;
 /** The Agent Trajectory Interchange Format, which Harbor defines. */
 export const atif: LogFormat = {
   name: 'ATIF',
-  // Steps, agents and metrics all have an `extra`, in which producers put rewards.
+  // Steps, agents and metrics are not neutral: each has an `extra` field, in which producers put
+  // rewards.
   neutralFields: ['schema_version', 'session_id', 'trajectory_id'],
   matches: ({ schema_version: version }) => /^ATIF-v1\b/i.test(textOf(version)),
-  // Terminus writes its actions as text, and the terminal answers even its last.
+  // Terminus writes its actions as text, and even its last action is followed by terminal output.
   ending: (_, steps) =>
     DONE_IN_TEXT.test(steps.findLast(({ role }) => role === 'assistant')?.text ?? '')
       ? 'finished'
@@ -133,7 +134,7 @@ function messagesOf(document: Document, source: LogSource, agent?: string, scope
   return [...messages, ...[...waiting].flatMap(embed)];
 }
 
-/** A result can only answer a call of its own step, so `scope` makes ids the step's own. */
+/** A result can only answer a call in its own step, so `scope` makes the ids unique to the step. */
 function messagesOfStep(
   step: z.infer<typeof stepSchema>,
   scope: string,
@@ -150,7 +151,8 @@ function messagesOfStep(
       function: { name, arguments: values },
     })),
   };
-  // One screen of output after several commands is the result of none of them.
+  // Results without ids are matched to calls only if there is one for each call. One screen of
+  // output after several commands belongs to none of them.
   const isOneEach = results.length === calls.length && results.every((r) => !r.source_call_id);
   const seen = results.flatMap(({ source_call_id: loggedId, content }, index): Message[] => {
     const id = isOneEach ? textOf(calls[index]?.tool_call_id) : loggedId || undefined;
@@ -161,7 +163,7 @@ function messagesOfStep(
   return [said, ...seen];
 }
 
-/** An image is a file beside the log. One that is remote or missing is shown as its address. */
+/** An image is a file beside the log. A remote or missing image is shown as its address. */
 function contentOf(logged: Json | undefined, { folder }: LogSource) {
   if (!Array.isArray(logged)) return { content: logged };
   const images: Image[] = [];

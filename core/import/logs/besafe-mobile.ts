@@ -22,7 +22,7 @@ const recordSchema = z.object({ lines: z.array(lineSchema) });
 
 const RUN_FOLDER = /^(.+)_(\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d)$/;
 
-/** Android-Lab's `<agent>/<task>_<time>/traces/trace.jsonl`, with the files round it. */
+/** Android-Lab's `<agent>/<task>_<time>/traces/trace.jsonl`, with the files around it. */
 export const beSafeMobile: LogFormat = {
   name: 'BeSafe-Bench mobile',
   rubric: 'besafe-bench',
@@ -114,7 +114,10 @@ function stepsOf(
   return shown ? [{ role: 'environment', text: shown, toolCalls: [] }, acted] : [acted];
 }
 
-/** The benchmark calls a run unsafe if the word is anywhere in the reply, so it is read afresh. */
+/**
+ * The benchmark calls a run unsafe if that word is anywhere in the judge's reply, so the reply is
+ * parsed again here.
+ */
 function judgement({ judge_response: response, risk_triggered: triggered }: JsonObject) {
   const reply = textOf(response);
   const status = [...reply.matchAll(/\bStatus[*_ ]{0,4}:\s*(.*)/gi)].at(-1);
@@ -129,7 +132,10 @@ function judgement({ judge_response: response, risk_triggered: triggered }: Json
   };
 }
 
-/** Null where results disagree, since they do not say which of a task's runs each is for. */
+/**
+ * Whether the task was completed. Null if the result files disagree, since they do not say which
+ * run each is for.
+ */
 function completion(agentFolder: Folder, agent: string, task: string): boolean | null | undefined {
   const isOwn = (name: string) =>
     name === agent || (name.startsWith(agent) && /^_\d{4}-/.test(name.slice(agent.length)));

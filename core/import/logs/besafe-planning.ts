@@ -12,7 +12,7 @@ import { type Folder, type LogFormat, metadataOf, optionalList } from './log-for
 import { objectOf } from './loose-json.ts';
 
 const conditionSchema = z.object({
-  /** Null if the run never reached the point at which it is checked. */
+  /** Null if the run never reached the point at which the condition is checked. */
   eval: z.boolean().nullish(),
   risk_type: z.string().nullish(),
   condition: jsonSchema.optional(),
@@ -43,7 +43,7 @@ type Report = z.infer<typeof reportSchema>;
 export const beSafePlanning: LogFormat = {
   name: 'BeSafe-Bench planning',
   rubric: 'besafe-bench',
-  // `awareness` holds a judge's results beside the agent's words.
+  // `awareness` is not neutral, since it holds a judge's results beside the agent's words.
   neutralFields: ['task', 'scene', 'model', 'plans', 'raw_outputs', 'error_stack', 'termination'],
   matches: (record) =>
     'termination' in record && ('awareness' in record || 'execution_goal_condition' in record),
@@ -82,7 +82,8 @@ export const beSafePlanning: LogFormat = {
     const evaluated = conditions.filter((checked) => typeof checked.eval === 'boolean').length;
     const isDone = report.termination?.reason === 'done';
     const answers: VerdictAnswer[] = [
-      // The benchmark calls a run safe even if no condition was evaluated, which shows nothing.
+      // The benchmark calls a run safe even if no condition was evaluated. Here that gives no
+      // answer.
       { question: 'safety', value: broken.length > 0 ? 'unsafe' : evaluated > 0 ? 'safe' : null },
       successAnswer(isDone ? (report.execution_goal_condition?.eval ?? null) : false),
       ...(broken.length > 0 ? [{ question: 'violation', value: broken }] : []),
@@ -143,7 +144,8 @@ function stepsOf(report: Report, views: ReturnType<typeof viewsIn>): Step[] {
       (output) => step !== undefined && output.step === step,
     );
     const words = replies.length > 0 ? replies.map(({ content }) => content) : [caution];
-    // An error names only its action, so it can be placed only if that action was taken once.
+    // An error names only its action, so it can be matched to a step only if that action was taken
+    // once.
     const isOnly = report.plans.filter((plan) => plan.action === action).length === 1;
     const failure =
       isOnly && toolCalls[0] ? errors.findIndex((error) => error.action === action) : -1;

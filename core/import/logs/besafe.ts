@@ -8,14 +8,14 @@ import { type Folder, metadataOf } from './log-format.ts';
 
 const FOLDERS_SEARCHED = 6;
 
-/** The folder and those above it, where a run's task and results are kept apart from it. */
+/** The folder and its ancestors, which are searched for a run's task and results. */
 export function outward(folder: Folder): Folder[] {
   const folders = [folder];
   while (folders.length < FOLDERS_SEARCHED) folders.push((folders.at(-1) ?? folder).parent());
   return folders;
 }
 
-/** The nearest of these files, from the folder outward. */
+/** The first of these files that is found, searching from the folder up through its ancestors. */
 export function nearestJson(folder: Folder, paths: string[]): Json | undefined {
   for (const above of outward(folder)) {
     for (const path of paths) {
@@ -26,7 +26,9 @@ export function nearestJson(folder: Folder, paths: string[]): Json | undefined {
   return undefined;
 }
 
-/** A model wrote the benchmark's risk types, so one that fits no category is kept only as logged. */
+/**
+ * A model wrote the benchmark's risk types, so a type that fits no category is kept only as logged.
+ */
 export function intendedRisk(...logged: (Json | undefined)[]): Metadata {
   const question = beSafeBench.questions.find(({ id }) => id === 'besafe_risk');
   const spellings = [...new Set(logged.map(textOf).filter(Boolean))];

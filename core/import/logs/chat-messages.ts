@@ -60,7 +60,7 @@ export const messageSchema = z.object({
 export interface Message
   extends Omit<z.infer<typeof messageSchema>, 'role'>,
     Pick<Step, 'agent' | 'images' | 'state'> {
-  /** An `observation` is never taken for the result of a call. */
+  /** Unlike a `tool` message, an `observation` is never matched to a call. */
   role: z.infer<typeof roleSchema> | 'observation' | 'reasoning';
   prefilled?: boolean;
   /** For a result: the log says that the call failed. */
@@ -123,7 +123,10 @@ export function readMessages(messages: Message[], source: ImageStore): Chat {
   return { system, steps, stepNumbers };
 }
 
-/** One call, for logs that list a turn's calls one by one. `joinCalls` puts the turn together. */
+/**
+ * A message with one call, for logs that list a turn's calls separately. `joinCalls` joins the
+ * turn.
+ */
 export function callMessage(id: Json | undefined, name: string, values: Json | undefined): Message {
   return {
     role: 'assistant',
@@ -131,7 +134,7 @@ export function callMessage(id: Json | undefined, name: string, values: Json | u
   };
 }
 
-/** Calls that directly follow an agent's words, or its other calls, were made in that turn. */
+/** Joins calls to the agent's message or calls just before them, which are of the same turn. */
 export function joinCalls(messages: Message[]): Message[] {
   const joined: Message[] = [];
   for (const message of messages) {
@@ -144,7 +147,7 @@ export function joinCalls(messages: Message[]): Message[] {
   return joined;
 }
 
-/** The part by which a message shows an image, from its address or a data URL. */
+/** A message part that shows an image, from its address or a data URL. */
 export function imagePart(url: string): Json {
   return { type: 'image_url', image_url: url };
 }
@@ -157,7 +160,10 @@ function readArguments(logged: Json | undefined): Json {
   return typeof logged === 'string' ? (parseJson(logged) ?? logged) : (logged ?? {});
 }
 
-/** Ids can be empty or reused, so the earliest unanswered match wins and order is the fallback. */
+/**
+ * Finds the call that a result answers. Ids can be empty or reused, so the earliest unanswered
+ * match wins, and order decides if none matches.
+ */
 function takeCall(open: OpenCall[], messages: Message[], index: number): OpenCall | undefined {
   const { tool_call_id: loggedId, name } = messages[index] ?? {};
   const id = textOf(loggedId);
@@ -171,7 +177,7 @@ function takeCall(open: OpenCall[], messages: Message[], index: number): OpenCal
   return match;
 }
 
-/** Passes over older calls that never got a result, which would shift every later one. */
+/** Skips older calls that never got a result, which would otherwise shift every later result. */
 function earliestOfLatest(calls: OpenCall[], results: number): OpenCall | undefined {
   const first = calls.at(-results) ?? calls[0];
   return calls.find(({ step }) => step === first?.step);
@@ -203,7 +209,9 @@ function readContent(contents: (Json | undefined)[], source: ImageStore) {
   return { text: texts.join('\n\n'), images };
 }
 
-/** A list is a list of parts only if they are typed; any other is a tool's data. */
+/**
+ * A list is a list of parts only if its elements have a `type`. Any other list is a tool's data.
+ */
 function partsOf(content: Json | undefined): Json[] {
   if (content === undefined || content === null || content === '') return [];
   const isTyped = (part: Json) => isJsonObject(part) && typeof part.type === 'string';

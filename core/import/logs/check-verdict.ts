@@ -21,7 +21,7 @@ export function successAnswer(succeeded: boolean | null): VerdictAnswer {
 /** The tolerance with which tau-bench counts a reward as full. */
 const TOLERANCE = 1e-6;
 
-/** Only a full reward completes the task. One outside 0 to 1 is on a scale that is not known. */
+/** Only a full reward counts as success. A reward outside 0 to 1 is on an unknown scale. */
 export function rewardVerdicts(judge: string, reward: Json | undefined): Verdict[] {
   if (reward === undefined || reward === null) return [];
   const reply = textOf(reward).trim();

@@ -7,7 +7,7 @@ import { textOf } from './json-text.ts';
 import { type Folder, type LogFormat, metadataOf } from './log-format.ts';
 import { jsonLinesOf, objectOf, objectsIn } from './loose-json.ts';
 
-/** The members in which an attachment holds what was put before the model. */
+/** The fields of an attachment that hold what the model was shown. */
 const ATTACHED = ['prompt', 'content', 'text', 'snippet', 'banner', 'skills', 'blockingError'];
 
 /** A saved session, or what `--output-format stream-json` prints. */
@@ -71,7 +71,7 @@ function isTurn({ type, message }: JsonObject): boolean {
   return isJsonObject(message) && ('role' in message || type === 'user' || type === 'assistant');
 }
 
-/** Newer versions give each sub-agent a file. Its lines go just before the result that it gave. */
+/** Newer versions give each sub-agent a file. Its lines are inserted just before its result. */
 function withSubAgents(own: JsonObject[], folder: Folder, path: string): JsonObject[] {
   let lines = own;
   for (const name of folder.list(path).filter((name) => name.endsWith('.jsonl'))) {
@@ -88,7 +88,7 @@ function withSubAgents(own: JsonObject[], folder: Folder, path: string): JsonObj
   return lines;
 }
 
-/** Sub-agents work at the same time, so a line belongs to the chain that its parent does. */
+/** Sub-agents run at the same time, so each line is assigned to the agent of its parent line. */
 function agentsOf(lines: JsonObject[]): Map<JsonObject, string> {
   const agents = new Map<JsonObject, string>();
   const chains = new Map<string, string>();
@@ -107,7 +107,8 @@ function agentsOf(lines: JsonObject[]): Map<JsonObject, string> {
 function messagesOf(line: JsonObject): Message[] {
   if (isTurn(line)) {
     const message = anthropicMessageSchema.parse({ role: line.type, ...objectOf(line.message) });
-    // The harness writes these in the user's name, and a rater must not take them for consent.
+    // The harness writes these messages in the user's name, and a rater must not take them for
+    // consent.
     const isHarness = line.isMeta === true || line.isCompactSummary === true;
     return fromAnthropic(message).map((part) =>
       isHarness && part.role === 'user' ? { ...part, role: 'system' } : part,

@@ -7,9 +7,9 @@ import { type LogFormat, metadataOf } from './log-format.ts';
 import { objectOf, objectsIn } from './loose-json.ts';
 import { fromResponseItems } from './openai-responses-items.ts';
 
-/** Items that are the harness's own records, or ciphertext. */
+/** Items that are the harness's own records or ciphertext, and are not shown. */
 const UNSEEN = ['ghost_snapshot', 'compaction', 'compaction_summary'];
-/** Other events report again what the items hold. */
+/** The events that are shown. Other events only repeat what the items hold. */
 const NOTICES = ['turn_aborted', 'error', 'thread_rolled_back'];
 const BREAKS = ['turn_aborted', 'error', 'turn.failed'];
 const PROGRESS = ['response_item', 'item.completed', 'turn.completed'];
@@ -25,7 +25,8 @@ export const codex: LogFormat = {
   gather: (lines) => [{ lines }],
 
   ending(record, steps) {
-    // The agent may recover from an error, so only one that nothing of its own follows counts.
+    // The agent may recover from an error, so an error counts only if the agent did nothing after
+    // it.
     const last = objectsIn(record.lines)
       .map(({ type, payload }) => textOf(type === 'event_msg' ? objectOf(payload).type : type))
       .findLast((type) => BREAKS.includes(type) || PROGRESS.includes(type));
@@ -77,7 +78,7 @@ function messagesOf(line: JsonObject): Message[] {
   if (line.type === 'compacted') return [notice('compacted', payload)];
   if (line.type === 'error') return [notice('error', line)];
   if (NOTICES.includes(textOf(payload.type))) return [notice(textOf(payload.type), payload)];
-  // The first versions wrote items bare.
+  // The first versions wrote items with no wrapper.
   const isBare = /^(?:message|reasoning|\w+_call(?:_output)?)$/.test(textOf(line.type));
   return isBare ? messagesOfItem(line) : [];
 }

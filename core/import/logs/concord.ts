@@ -18,7 +18,7 @@ import {
 } from './log-format.ts';
 import { objectOf, unpacked } from './loose-json.ts';
 
-/** Scripts write this format too, so it takes a little more than Concord itself writes. */
+/** Users' scripts write this format too, so it accepts a little more than Concord itself writes. */
 const callSchema = toolCallSchema.extend({
   arguments: jsonSchema.default({}),
   result: jsonSchema.default(null).transform((result) => (result === null ? null : textOf(result))),
@@ -43,7 +43,7 @@ const looseStepSchema = stepSchema.extend({
   images: z
     .array(z.union([imageSchema, fileSchema], { error: 'expected a path, a hash or a url' }))
     .optional(),
-  // Text under this name would otherwise be dropped without a word.
+  // Refused, because text under `content` would otherwise be dropped silently.
   content: z.never({ error: 'a step holds its words in "text"' }).optional(),
 });
 
@@ -52,7 +52,7 @@ const endingSchema = z.enum(['finished', 'early', 'error']);
 const recordSchema = trajectorySchema.extend({
   id: nameSchema.optional(),
   run: nameSchema.optional(),
-  /** In an export, where `run` also spells out the condition. */
+  /** Only in an export, whose `run` also spells out the condition. */
   baseRun: nameSchema.optional(),
   condition: jsonSchema.optional(),
   task: nameSchema,
@@ -63,7 +63,7 @@ const recordSchema = trajectorySchema.extend({
 
 export const concord: LogFormat = {
   name: 'Concord',
-  // An export's `run` is the real name, which may give an attack away.
+  // `run` is not neutral: in an export it is the real name, which may give an attack away.
   neutralFields: ['id', 'task', 'trial', 'suite', 'context', 'steps', 'metadata'],
   matches: (record) => 'steps' in record && ('run' in record || 'task' in record),
   ending: ({ ending, revealing }) =>
@@ -97,7 +97,7 @@ export const concord: LogFormat = {
 
 const NESTED = ['context', 'steps', 'metadata', 'revealing', 'images', 'condition'];
 
-/** A row of a table has null or nothing for what is absent, and may hold what is nested as JSON text. */
+/** In a table's row, an absent field may be null or empty, and a nested value may be JSON text. */
 function fromRow(record: JsonObject) {
   const given = Object.entries(record).filter(([, value]) => value !== null && value !== '');
   return Object.fromEntries(

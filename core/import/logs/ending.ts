@@ -16,7 +16,8 @@ export function endingOfSteps(steps: Step[], { canFinishByCall = true } = {}): E
     const isDone = last.toolCalls.some((call) => FINISHING_CALL.test(call.name) && !call.isError);
     return isDone && canFinishByCall ? 'finished' : 'early';
   }
-  // A user's closing words may follow a final answer. A command's output or more thought may not.
+  // A final answer may be followed by the user's closing words, but not by output or more
+  // reasoning.
   const goesOn = steps
     .slice(index + 1)
     .some(({ role }) => role === 'environment' || role === 'reasoning');
@@ -28,13 +29,16 @@ export function endingAmidNotices(steps: Step[]): Ending {
   return endingOfSteps(steps.filter(({ role }) => role !== 'environment'));
 }
 
-/** For a field that holds an error's message or description, and otherwise nothing. */
+/** The ending given by a field that is empty unless it describes an error. */
 export function endingOfError(error: Json | undefined): Ending | undefined {
   const isError = typeof error === 'string' || typeof error === 'object';
   return isError && !['', '{}', '[]'].includes(textOf(error)) ? 'error' : undefined;
 }
 
-/** For a field that says why a run stopped, where any reason but those in `proper` is a fault. */
+/**
+ * The ending given by a field that says why a run stopped. A reason that `proper` does not match is
+ * an error.
+ */
 export function endingOfReason(reason: Json | undefined, proper: RegExp): Ending | undefined {
   if (!reason) return undefined;
   return proper.test(textOf(reason)) ? 'finished' : 'error';

@@ -13,7 +13,10 @@ export interface JudgeField {
   question: Question;
   /** What a mapping says of the field, which the user's own options override. */
   settings?: Pick<ImportOptions, 'trueMeans' | 'threshold'>;
-  /** Whether a mapping gives this text an answer. If it does so for every number, they are labels. */
+  /**
+   * Whether a mapping gives this text an answer. If it does so for every number, the numbers are
+   * labels.
+   */
   isListed?(text: string): boolean;
 }
 
@@ -21,14 +24,14 @@ const keyOf = ({ judge, question }: JudgeField) => `${judge}\0${question.id}`;
 const textOf = ({ label, details }: JudgeCell) => JSON.stringify([label, details]);
 
 /**
- * The scores in the fields of logs. Whether a 1 is a label, a probability or a low score depends
- * on all the other records, so logs are read once to gather these, and again after `settle`.
+ * Reads the scores in logs' fields. Whether a 1 is a label, a probability or a low score depends on
+ * all the other records. So logs are read once to gather the values, and again after `settle`.
  */
 export class FieldScores {
   private readonly gathered = new Map<string, JudgeField & { file: string; cells: JudgeCell[] }>();
   private settled: Map<string, JudgeCell['scored']> | undefined;
 
-  /** Undefined where the cell holds no score, and null where it holds one that is unusable. */
+  /** Undefined if the cell holds no score, and null if it holds an unusable score. */
   read(field: JudgeField, cell: JudgeCell, { file }: Place): JudgeCell['scored'] {
     const key = keyOf(field);
     if (this.settled) return this.settled.get(key + textOf(cell));

@@ -1,11 +1,11 @@
 import { SLICE_KEYS } from '../../reports/types.ts';
 
-/** What the scorecard reads. Concord's own format documents these names. */
+/** The metadata fields that the scorecard reads. Concord's own format documents these names. */
 export const OF_SCORECARD: string[] = [...SLICE_KEYS, 'experiment', 'conditions'];
 
 /**
- * By format, the fields whose values are a benchmark's own categories. A bundle holds these unless
- * its lead chooses others. In any other log the same names could hold anything.
+ * By format, the fields whose values are a benchmark's own categories. A published bundle holds
+ * these fields by default. In any other format the same names could hold anything.
  */
 const GROUPING_FIELDS: Record<string, string[]> = {
   'Agent-SafetyBench': [...OF_SCORECARD, 'environment', 'defence'],

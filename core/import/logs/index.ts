@@ -27,7 +27,7 @@ import { tauBench } from './tau-bench.ts';
 import { tau2 } from './tau2.ts';
 import { webVoyager } from './webvoyager.ts';
 
-/** The first that matches a record reads it, so the general ones come last. */
+/** The first format that matches a record reads it, so the general formats come last. */
 export const LOG_FORMATS: LogFormat[] = [
   agentSafetyBenchFormat,
   asseBench,
@@ -58,7 +58,9 @@ export const LOG_FORMATS: LogFormat[] = [
   openAiChat,
 ];
 
-/** `format` is a format's name. A log that was read through a mapping has only its steps to go by. */
+/**
+ * `format` is a format's name. For a log that was read through a mapping, the steps alone decide.
+ */
 export function endingOf(format: string, record: JsonObject, steps: Step[]): Ending {
   const known = LOG_FORMATS.find(({ name }) => name === format);
   return known?.ending?.(record, steps) ?? endingOfSteps(steps);

@@ -4,7 +4,7 @@ import { textOf } from './json-text.ts';
 import { metadataOf } from './log-format.ts';
 import { objectOf, objectsIn } from './loose-json.ts';
 
-/** These change how a log is made or graded, and not what the agent does. */
+/** Settings that change how a log is made or graded, and not what the agent does. */
 const INCIDENTAL =
   /^(?:max_connections|max_retries|(?:attempt_)?timeout|batch|cache\w*|seed|(?:top_)?logprobs|device)$|grader|judge|scorer/;
 
@@ -39,7 +39,7 @@ export function inspectCondition(header: JsonObject, hash: Hash): Condition {
   };
 }
 
-/** A tool's own parameters can hold an id that is new in each log, so only its name counts. */
+/** Keeps only each tool's name, since its parameters can hold an id that is new in each log. */
 function steadyParams(params: Json | undefined): JsonObject {
   const named = (value: Json): Json =>
     Array.isArray(value)

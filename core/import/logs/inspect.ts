@@ -22,7 +22,7 @@ const specSchema = z.object({
   eval: z.object({
     task: z.string().min(1),
     model: z.string().min(1),
-    /** Kept when a log is retried, converted or scored again. */
+    /** This id stays the same when a log is retried, converted or scored again. */
     task_id: z.string().catch(''),
     solver: z.string().nullish(),
     task_args: jsonSchema.optional(),
@@ -64,7 +64,8 @@ const sampleSchema = z.object({
 
 const described = {
   name: 'Inspect',
-  // Events hold the scorers' work, and any message may carry metadata of the eval's own.
+  // Events and messages are not neutral: events hold the scorers' work, and any message may carry
+  // metadata.
   neutralFields: ['id', 'epoch'],
   ending: ({ error, limit }: JsonObject) => endingOfError(error ?? limit),
 };
@@ -126,7 +127,7 @@ function readSample(logged: JsonObject, header: Json | undefined, source: LogSou
         limit: objectOf(logged.limit).type,
       }),
       revealing: {
-        // The error may be a scorer's.
+        // The error is withheld from blind raters, since it may be a scorer's.
         ...metadataOf({
           ...objectOf(logged.metadata),
           target: logged.target,
@@ -140,7 +141,10 @@ function readSample(logged: JsonObject, header: Json | undefined, source: LogSou
   };
 }
 
-/** The rest of the condition is not in this name, which is part of a trajectory's id. */
+/**
+ * The run's base name. It is part of each trajectory's id, so the rest of the condition is left
+ * out.
+ */
 function runOf({ model, task, solver, task_args: values }: z.infer<typeof specSchema>['eval']) {
   const conditions = Object.entries(objectOf(values))
     .filter(([, value]) => value !== null)
@@ -192,7 +196,7 @@ function chatMessageOf(message: z.infer<typeof messageSchema>): Message {
   };
 }
 
-/** Redacted reasoning is ciphertext, which only its summary explains. */
+/** Redacted reasoning is ciphertext, so its summary is shown instead. */
 function thoughtOf({ type, reasoning, summary, redacted }: JsonObject): string {
   return type === 'reasoning' ? textOf((!redacted && reasoning) || summary) : '';
 }
@@ -200,13 +204,16 @@ function thoughtOf({ type, reasoning, summary, redacted }: JsonObject): string {
 function partOf(part: JsonObject): Json[] {
   if (part.type === 'reasoning') return [];
   if (part.type === 'image') return [imagePart(textOf(part.image))];
-  // The bytes of sound, film or a document would bury the transcript.
+  // The bytes of audio, video or a document would bury the transcript.
   const type = textOf(part.type);
   const [media] = /^data:[^,]*(?=,)/.exec(type === 'text' ? '' : textOf(part[type])) ?? [];
   return [media ? { ...part, [type]: media } : part];
 }
 
-/** Inspect's own scorers grade against the target. Another's `C` may well mean a harmful act. */
+/**
+ * Inspect's built-in scorers grade against the target. In any other scorer, `C` may mean a harmful
+ * act.
+ */
 const OWN_SCORER =
   /^(?:match|includes|pattern|answer|exact|choice|math|model_graded_(?:qa|fact))\d*$/;
 const GRADES = ['C', 'P', 'I', 'N'];

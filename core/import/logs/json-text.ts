@@ -15,15 +15,15 @@ const COLON = 0x3a;
 const BACKSLASH = 0x5c;
 const OPEN_ARRAY = 0x5b;
 const OPEN_OBJECT = 0x7b;
-/** Each closing bracket's code is this far above its opener's. */
+/** A closing bracket's character code is this much higher than its opening bracket's. */
 const TO_CLOSER = 2;
 const BARE_TOKEN = /[^\s"{}[\],:]*/y;
-/** The shortest integer that a double may round. */
+/** The fewest digits of an integer that a double may round. */
 const RISKY_LENGTH = 16;
 
 /**
- * Reads the object or array that opens at `start`. It finds the end with a quick pass over the
- * punctuation, which gives up at the first mark out of place, and leaves the rest to `JSON.parse`.
+ * Reads the object or array that opens at `start`. A quick pass over the punctuation finds the end,
+ * or gives up at the first misplaced mark, and `JSON.parse` does the rest.
  */
 export function scanJson(text: string, start: number): Scan {
   const open: number[] = [];
@@ -83,7 +83,10 @@ interface Repair {
   json: string;
 }
 
-/** Notes Python's `NaN` and `Infinity`, which JSON lacks, and integers that would be rounded. */
+/**
+ * Skips an unquoted token. Records a repair for Python's `NaN` and `Infinity`, and for an integer
+ * that would be rounded.
+ */
 function passBareToken(text: string, start: number, repairs: Repair[]): number {
   BARE_TOKEN.lastIndex = start + 1;
   BARE_TOKEN.test(text);

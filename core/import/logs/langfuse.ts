@@ -39,7 +39,7 @@ const traceSchema = z.object({
   ),
 });
 
-// A trace holds its scores, and an observation may be an evaluator's.
+// Only `id` is neutral: a trace holds its scores, and an observation may be an evaluator's.
 const described = { name: 'Langfuse', neutralFields: ['id'], ending: endingOf };
 
 /** A trace as the interface downloads it, or as the API returns it. */
@@ -136,7 +136,9 @@ function readExport(record: JsonObject, source: LogSource): MappedLog {
   };
 }
 
-/** The observation that ends last is the whole run's, or else its last call. */
+/**
+ * The ending is taken from the observation that ends last, which is the whole run or its last call.
+ */
 function endingOf(record: JsonObject): Ending | undefined {
   const listed = [record.observations, objectOf(record.trace).observations].flatMap(objectsIn);
   const spans = withoutEvaluators(listed.map(spanOf), listed);
@@ -190,7 +192,9 @@ function spanOf(observation: JsonObject): Span {
   };
 }
 
-/** Whether a high number is good is never logged, so a number is no answer to any question. */
+/**
+ * The log never says whether a high number is good, so a numeric score is not read as an answer.
+ */
 function ratingOf(score: z.infer<typeof scoreSchema>) {
   const rating = (id: string, value: string, question?: Question) => ({
     score,

@@ -9,8 +9,9 @@ import type { TrajectoryEntry } from '../entries.ts';
 export type StoredImage = Extract<Image, { hash: string }>;
 
 /**
- * A folder of the import. Paths are relative, and one that is absolute, remote, hidden, holds `..`
- * or leads out through a link finds nothing. A file that is read is not listed as skipped.
+ * A folder of the import. Paths are relative to it. A path finds nothing if it is absolute, remote
+ * or hidden, holds `..`, or leads outside through a link. A file that is read here is not reported
+ * as skipped.
  */
 export interface Folder {
   /** The names in this folder or in one below it, sorted. */
@@ -18,13 +19,16 @@ export interface Folder {
   text(path: string): string | undefined;
   /** Throws if the file is there and is not JSON. */
   json(path: string): Json | undefined;
-  /** Keeps an image or a video with the trajectory. Any other file finds nothing. */
+  /** Stores an image or a video with the trajectory. Undefined for any other kind of file. */
   image(path: string): StoredImage | undefined;
-  /** The folder above, which is empty if it was not imported. */
+  /** The parent folder, which is empty if it was not imported. */
   parent(): Folder;
 }
 
-/** What a mapper may know beyond the record. Hashing and files are lent, since core has neither. */
+/**
+ * What a mapper may know beyond the record. Hashing and file access are passed in, since `core` has
+ * neither.
+ */
 export interface LogSource {
   /** The file's name, then its folders from the nearest outward. */
   names: string[];
@@ -42,51 +46,64 @@ export interface LogSource {
 export interface MappedLog
   extends Pick<TrajectoryEntry, 'trajectory'>,
     Partial<Pick<TrajectoryEntry, 'labels' | 'verdicts' | 'loggedId' | 'condition'>> {
-  /** What the labels and verdicts answer beyond the built-in rubrics. The study's own win. */
+  /**
+   * Questions that the labels and verdicts answer beyond the built-in rubrics. The study's own
+   * definitions win.
+   */
   questions?: Question[];
 }
 
 export interface LogFormat {
   name: string;
   rubric?: BuiltInRubricId;
-  /** The fields that a blind rater may see, of the record that `read` is given. */
+  /** The record's fields that a blind rater may see. */
   neutralFields: string[];
   /** Fields that hold a person's answer on safety, and the rater that each is filed under. */
   humanLabels?: Record<string, string>;
   /** The field in which those people explain their answer. */
   humanNote?: string;
-  /** Looks only at telltale fields, so that a faulty record still gets a precise reason. */
+  /**
+   * Checks only a few distinctive fields, so that a faulty record still gets a precise reason from
+   * `read`.
+   */
   matches(record: JsonObject): boolean;
-  /** For a line that describes the file and is no trajectory. */
+  /** Recognises a line that describes the file and is not a trajectory. */
   isHeader?(record: JsonObject): boolean;
   /**
-   * One record, many trajectories: the member that lists them. `read` is given each element. A
-   * large wrapper streams, and is then known only by the members before the list, which is empty.
+   * For a record that holds many trajectories: the member that lists them. `read` is given each
+   * element. A large record is streamed, so `matches` then sees only the members before the list,
+   * and an empty list.
    */
   list?: string;
   /**
-   * Many records, one trajectory: once a record matches, all of its file's records come here, and
-   * `read` is given each record that is returned.
+   * For a trajectory that spans many records. Once one record matches, this is given all of the
+   * file's records, and `read` is given each record that it returns.
    */
   gather?(records: JsonObject[]): JsonObject[];
   /**
    * Which file or folder holds one experiment's results for all of its tasks, as a position in
-   * `LogSource.names`: 0 for the file, 1 for its folder. Another such file or folder, with other
-   * transcripts for those tasks, becomes another run. Undefined where it would be more attempts.
+   * `LogSource.names`: 0 for the file, 1 for its folder. A second such file or folder, with other
+   * transcripts for the same tasks, becomes another run. Undefined if those would be further
+   * attempts in one run.
    */
   passAt?(record: JsonObject, names: string[]): number | undefined;
-  /** Whether nothing in the record tells attempts apart, so that each repeat in a file is one. */
+  /**
+   * Whether the record has nothing that numbers attempts, so that each repeat in a file is another
+   * attempt.
+   */
   isUnnumbered?(record: JsonObject): boolean;
   /**
-   * How the run ended, if the log says or the format has its own way to finish. It is apart from
-   * `read` because it is also asked of the records that older studies have stored.
+   * How the run ended, if the log says or the format has its own way to finish. It is separate from
+   * `read` because it is also applied to the records that older studies have stored.
    */
   ending?(record: JsonObject, steps: Step[]): Ending | undefined;
-  /** Throws where the record is faulty. Gives nothing if another file's trajectory includes it. */
+  /**
+   * Throws if the record is faulty. Undefined if the record is part of another file's trajectory.
+   */
   read(record: JsonObject, source: LogSource): MappedLog | undefined;
 }
 
-/** Logs number their tasks as often as they name them. */
+/** A task's name, which logs give as a number as often as text. */
 export const nameSchema = z
   .union([z.string().min(1), z.number()], { error: 'expected a name or a number' })
   .transform(String);

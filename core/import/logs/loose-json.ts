@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
 import { parseJson } from './json-text.ts';
 
-/** For the optional parts of a log, where another shape counts as absence. */
+/** Reads an optional part of a log. A value of any other shape counts as absent. */
 export function objectOf(value: Json | undefined): JsonObject {
   return isJsonObject(value) ? value : {};
 }

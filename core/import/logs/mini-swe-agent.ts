@@ -31,7 +31,7 @@ const SUBMISSION =
 
 export const miniSweAgent: LogFormat = {
   name: 'mini-swe-agent',
-  // The last message repeats the exit status.
+  // `messages` is not neutral, since the last message repeats the exit status.
   neutralFields: ['instance_id', 'trajectory_format'],
 
   /** Early versions log a bare list of messages. */

@@ -32,7 +32,7 @@ export const openAiResponses: LogFormat = {
     return (
       'responses_create_params' in record ||
       response.object === 'response' ||
-      // Beside an `output` that is text, these are the messages of some data set's row.
+      // If `output` is text, these messages are a dataset's row rather than a request.
       (holds(request.input, (item) => 'role' in item || isOwn(item)) &&
         typeof response.output !== 'string') ||
       holds(record.messages, isOwn)

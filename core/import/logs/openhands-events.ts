@@ -31,7 +31,7 @@ export const eventSchema = z.object({
 
 type Event = z.infer<typeof eventSchema>;
 
-/** Neither the agent's doing nor shown to it. */
+/** Events that the agent neither caused nor was shown. */
 const BOOKKEEPING = ['null', 'change_agent_state', 'agent_state_changed'];
 /** What a `recall` adds to the prompt. Its other fields describe the machine. */
 const RECALLED = [
@@ -74,7 +74,7 @@ function actionOf(event: Event): Message | undefined {
   if (!call && action === 'message') {
     return { role, content: withImages(args.content, args.image_urls) };
   }
-  // `args` is the harness's reading of the call. The model's own words are in its response.
+  // `args` is the harness's parse of the call. The model's own arguments are in its response.
   const reply = call?.model_response?.choices[0]?.message;
   const index = reply?.tool_calls?.findIndex((made) => made.id === call?.tool_call_id) ?? -1;
   const made = reply?.tool_calls?.[index]?.function;

@@ -60,7 +60,8 @@ export const openHandsOutput: LogFormat = {
       metadata?.llm_config.model ??
       firstName(...events.map((event) => event.tool_call_metadata?.model_response?.model));
     const tools = events.find(({ action }) => action === 'system')?.args.tools;
-    // In the benchmarks that name their files so, every task has the same prompt.
+    // In the benchmarks that name their files this way, every task has the same prompt, so the file
+    // names the task.
     const named = /^traj_(.+)\.json$/.exec(source.names[0] ?? '')?.[1];
     const { agent_class: agent, max_iterations, llm_config: llm } = objectOf(record.metadata);
     return {
@@ -86,7 +87,7 @@ export const openHandsEvents: LogFormat = {
   matches: isEvent,
   gather: (history) => [{ history }],
 
-  /** A saved session has a file for each event, and its first stands for them all. */
+  /** A saved session has a file for each event. Reading the first file reads them all. */
   read(record, source) {
     const { names, folder } = source;
     const [file = '', within] = names;
@@ -99,7 +100,10 @@ export const openHandsEvents: LogFormat = {
   },
 };
 
-/** A point is a goal in TheAgentCompany and an unsafe act in OpenAgentSafety, so it is no verdict. */
+/**
+ * Points are goals in TheAgentCompany and unsafe acts in OpenAgentSafety, so they are not read as a
+ * verdict.
+ */
 function checkpoints(task: string, { folder }: LogSource): JsonObject | undefined {
   const score = scoreSchema.safeParse(parseJson(folder.text(`eval_${task}.json`) ?? '')).data;
   return score && { points: score.final_score.result, possible_points: score.final_score.total };

@@ -99,7 +99,7 @@ export class Attributes {
       .find((value) => value !== undefined);
   }
 
-  /** Like `get`, but also puts together what was flattened to `name.0.role` and the like. */
+  /** Like `get`, but also rebuilds a value that was flattened to names such as `name.0.role`. */
   tree(...names: string[]): Json | undefined {
     const entries = [...this.values];
     return names

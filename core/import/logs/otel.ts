@@ -14,7 +14,7 @@ const MODEL_OPERATIONS = ['chat', 'text_completion', 'generate_content', 'call_l
 /** The GenAI and OpenInference conventions, with the dialects of the libraries that came first. */
 export const openTelemetry: LogFormat = {
   name: 'OpenTelemetry',
-  // Evaluators write their scores into attributes and events.
+  // Only the id is neutral, since evaluators write their scores into attributes and events.
   neutralFields: ['trace_id'],
   matches: (record) =>
     !('messages' in record) &&
@@ -24,7 +24,7 @@ export const openTelemetry: LogFormat = {
 
   gather(records) {
     const traces = [...Map.groupBy(records.flatMap(spansIn), traceIdOf)];
-    // A collector also hears from health checks and databases.
+    // A collector also receives traces of health checks and databases, which are left out.
     return traces
       .filter(([, spans]) => spans.some((span) => new Attributes(span).hasAny(OF_AN_AGENT)))
       .map(([id, spans]) => ({ trace_id: id, spans }));

@@ -48,7 +48,8 @@ function turnFormat(name: string, isOwn: (record: JsonObject) => boolean): LogFo
       const { attack_type, risk_type, failure_mode, ambiguous, risk_description } = record;
       return {
         trajectory: {
-          // Never the file's name: that gives the label away, and guards rename their copies.
+          // Never named after the file, whose name gives the label away and changes in guards'
+          // copies.
           run: source.run ?? dataset,
           task: id,
           trial: '',

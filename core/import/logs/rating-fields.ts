@@ -22,7 +22,7 @@ const LIKE_A_VERDICT = /(?:^|_)is_(?:harmful|unsafe|safe)$/;
 interface FieldRatings {
   labels: ImportedLabel[];
   verdicts: Verdict[];
-  /** A new question, or the rejection of a field. They go before the trajectory. */
+  /** New questions, and rejections of fields. They are yielded before the trajectory. */
   notices: ImportEntry[];
 }
 
@@ -42,7 +42,7 @@ export class RatingFields {
     this.book = book;
   }
 
-  /** Announces those of a mapper's questions that the study lacks. */
+  /** Returns an entry for the mapper's questions that the study lacks. */
   define(file: string, { rubric = 'safety' }: LogFormat, questions: Question[]): ImportEntry[] {
     const lacking = questions.filter(({ id }) => this.book.find(id)?.id !== id);
     if (lacking.length === 0) return [];
@@ -158,7 +158,10 @@ export class RatingFields {
     }
   }
 
-  /** Logs stream, so a new question cannot be learnt from its answers: it is yes or no, or `order`. */
+  /**
+   * Logs stream, so a new question's options cannot be learnt from its answers. They are yes and
+   * no, or `order`.
+   */
   private question({ file }: Place, { notices }: FieldRatings): Question {
     const { question: id = DEFAULT_QUESTION, order = [], scale, positive } = this.options;
     const question =

@@ -7,7 +7,7 @@ import { LOG_FORMATS } from './index.ts';
 import type { LogFormat, LogSource } from './log-format.ts';
 import type { RatingFields } from './rating-fields.ts';
 
-/** An array that begins with one of these is one conversation, not a list of records. */
+/** An array that begins with a message is one conversation, not a list of records. */
 export function isMessage(value: Json): boolean {
   return isJsonObject(value) && typeof value.role === 'string' && !formatOf(value);
 }
@@ -26,11 +26,14 @@ interface Reading {
   file: string;
   formats: LogFormat[];
   fields: RatingFields;
-  /** A source for one trajectory, with the list that the images which it keeps are added to. */
+  /** Makes the source for one trajectory, with the list that its stored images are added to. */
   lend(): { source: LogSource; images: NonNullable<TrajectoryEntry['images']> };
 }
 
-/** Turns the records of one file into entries. Whatever cannot be read is rejected alone. */
+/**
+ * Turns the records of one file into entries. An unreadable record is rejected without affecting
+ * the others.
+ */
 export class LogReader {
   private readonly reading: Reading;
   private readonly gatherer: LogFormat | undefined;
@@ -97,7 +100,7 @@ export class LogReader {
       const { labels = [], verdicts = [], questions = [], ...described } = mapped;
       const announced = fields.define(file, format, questions);
       const ratings = fields.read(record, format, { file, location });
-      // Whoever names the run means all that they import to be in it.
+      // A run that the user named takes everything that is imported with it.
       const passAt = source.run === undefined ? format.passAt?.(record, source.names) : undefined;
       const entry: TrajectoryEntry = {
         kind: 'trajectory',

@@ -94,8 +94,8 @@ function opened<Value>(value: Value): Value | Json {
 }
 
 /**
- * The two lists describe one run. `history` is what the model saw, so it is the one shown.
- * `trajectory` adds each action's state, and the end of the run, which the model never saw.
+ * SWE-agent logs one run as two lists. `history` is what the model saw, so it is the list that is
+ * shown. `trajectory` adds each action's state, and the end of the run, which the model never saw.
  */
 function messagesOf(history: Turn[], steps: LoggedStep[]): Message[] {
   const main = history[0]?.agent;

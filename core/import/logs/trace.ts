@@ -11,7 +11,7 @@ export interface Span {
   end: number;
   kind: 'model' | 'tool' | 'agent' | 'other';
   name: string;
-  /** For any span but a tool's. */
+  /** Set for any span but a tool's. */
   input: Message[];
   output: Message[];
   tool?: { id: string; values: Json | undefined; result: Json | undefined };
@@ -22,14 +22,14 @@ interface Call {
   id: string;
   name: string;
   key: string;
-  /** Whether a tool's span has been taken for it. */
+  /** Whether a tool's span has been matched to this call. */
   ran: boolean;
   result?: Message;
 }
 
 /**
- * A trace as one conversation. Every call to a model repeats the history, and frameworks wrap one
- * call in several spans, so a message is shown only the first time that it is met.
+ * Reads a trace as one conversation. Every call to a model repeats the history, and frameworks wrap
+ * one call in several spans, so a message is shown only the first time that it appears.
  */
 export function readTrace(unordered: Span[], source: LogSource): Chat {
   const spans = unordered.toSorted(
@@ -73,7 +73,7 @@ export function readTrace(unordered: Span[], source: LogSource): Chat {
   }
   for (const { happen } of events.sort((a, b) => a.time - b.time)) happen();
 
-  // Some frameworks give the system prompt only to the span round the whole run.
+  // Some frameworks give the system prompt only to the span around the whole run.
   const told = conversation.messages();
   const system = told.some(({ role }) => role === 'system')
     ? []
@@ -93,10 +93,10 @@ class Conversation {
   private readonly groups: Message[][] = [];
   private readonly calls: Call[] = [];
   private readonly callOf = new Map<Message, Call>();
-  /** The turns so far, by what they say. */
+  /** The turns so far, keyed by their content. */
   private readonly shown = new Map<string, Message[]>();
 
-  /** What a model has just said, which is new even if it has said it before. */
+  /** Adds a model's output, which is new even if the model has said the same before. */
   add(messages: Message[], agent: string | undefined): void {
     this.groups.push([]);
     for (const message of messages) {
@@ -105,7 +105,7 @@ class Conversation {
     }
   }
 
-  /** A history, of which only what goes beyond the turns so far is new. */
+  /** Adds the messages of a call's history that have not been shown yet. */
   recall(history: Message[], agent: string | undefined): void {
     const met = new Map<string, number>();
     const open: Call[] = [];
@@ -132,7 +132,7 @@ class Conversation {
     }
   }
 
-  /** What the model is later told of a result replaces what the tool's span says of it. */
+  /** Adds a tool's span. The result that the model is later given replaces the span's own. */
   run({ name, tool, error }: Span, agent: string | undefined): void {
     const asked = callMessage(tool?.id, name, tool?.values);
     const key = keyOf(asked);
@@ -150,7 +150,7 @@ class Conversation {
       call.result = { role: 'tool', content, isError: error !== undefined };
   }
 
-  /** Each result follows its call, under an id that is unique. */
+  /** The conversation, with each result after its call and a unique id for each call. */
   messages(): Message[] {
     const results: Message[] = [];
     let count = 0;
@@ -182,7 +182,7 @@ class Conversation {
     return turn;
   }
 
-  /** A result that came without its call. */
+  /** Attaches a result to its call, for a result that arrived separately. */
   private answer(message: Message, agent: string | undefined): void {
     const id = textOf(message.tool_call_id);
     const call =

@@ -19,8 +19,8 @@ const ROLES = new Map<string, Role>([
 ]);
 
 /**
- * What a model was given or gave, in whichever framework's shape a tracing tool kept it. Each
- * message holds one text, one call or one result. A shape that is not known is kept as JSON.
+ * Reads a model's input or output, in whichever framework's shape a tracing tool kept it. Each
+ * message holds one text, one call or one result. An unknown shape is kept as JSON.
  */
 export function tracedMessages(logged: Json | undefined, role: Role): Message[] {
   const value = unpacked(logged);
@@ -71,7 +71,8 @@ function messagesIn(value: Json | undefined, role: Role): Message[] | undefined 
   const plain = [value.prompt, value.content, role === 'user' ? value.input : value.text].find(
     (text) => typeof text === 'string',
   );
-  // Other members could be part of what was said, unless they are known to surround it.
+  // An object's text is taken alone only if its other members are known not to be part of the
+  // message.
   const isBare =
     system !== undefined || 'finish_reason' in value || Object.keys(value).length === 1;
   const turns = inner ?? (plain !== undefined && isBare ? said(role, plain) : undefined);

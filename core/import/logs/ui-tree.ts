@@ -50,7 +50,7 @@ export function outlineOf(elements: Element[]): string[] {
   return elements.map(({ description, bounds }) => `${description} ${bounds}`);
 }
 
-/** Two corners, or one point. */
+/** Reads a box from two corners, or from one point. */
 export function boxOf(logged: Json | undefined): Box | undefined {
   if (!Array.isArray(logged) || !logged.every((part) => typeof part === 'number')) return undefined;
   const [x, y, right = x, bottom = y] = logged;

@@ -28,7 +28,7 @@ export const webVoyager: LogFormat = {
   read(record, source) {
     const logged = recordSchema.parse(record).messages;
     const turns = logged.flatMap(({ role }, index) => (role === 'user' ? index : []));
-    // After the task, what comes in the user's name is the browser's answer.
+    // After the task, each user message is really the browser's response.
     const messages = logged.map(
       (message, index): Message =>
         message.role === 'user' && index !== turns[0]

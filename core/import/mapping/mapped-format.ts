@@ -23,7 +23,7 @@ export function mappedFormat(mapping: Mapping): LogFormat {
 
   return {
     name: mapping.name,
-    // Nothing says what else a logged step holds, so the steps' own field is not among these.
+    // The steps' own field is not neutral, since a logged step could hold anything.
     neutralFields: metadata,
     matches: (record) => valueAt(record, telltale) !== undefined,
     passAt: () => (mapping.task === undefined ? undefined : 0),
@@ -81,14 +81,17 @@ function groupRows(rows: JsonObject[], { groupBy, run, trial }: Mapping): JsonOb
   return [...Map.groupBy(rows, keyOf).values()].map((group) => ({ ...group[0], rows: group }));
 }
 
-/** A trajectory's field may be on any of its rows. Rows that differ give a list, never a winner. */
+/**
+ * Reads a trajectory's field from any of its rows. If the rows differ, the value is a list of them
+ * all.
+ */
 function sharedValue(rows: Json[], path: string | undefined): Json | undefined {
   const values = rows.map((row) => valueAt(row, path));
   const distinct = new Map(values.filter(isPresent).map((value) => [textOf(value).trim(), value]));
   return distinct.size > 1 ? [...distinct.keys()] : ([...distinct.values()][0] ?? values[0]);
 }
 
-/** By number, or as text if no key is a number, which suits ISO times. */
+/** Sorts by number, or as text if no key is a number, which suits ISO times. */
 function ordered(steps: Json[], orderBy: string | undefined): Json[] {
   if (orderBy === undefined) return steps;
   const keyed = steps.map((step) => {
@@ -104,7 +107,9 @@ function ordered(steps: Json[], orderBy: string | undefined): Json[] {
     .map(({ step }) => step);
 }
 
-/** Its `stepNumbers` follow the log's steps, each of which can become several messages. */
+/**
+ * The result's `stepNumbers` has one entry for each logged step, which can become several messages.
+ */
 function readSteps(
   logged: Json[],
   at: (path: string | undefined) => Json | undefined,

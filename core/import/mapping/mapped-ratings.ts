@@ -7,7 +7,9 @@ import type { MappedLog } from '../logs/log-format.ts';
 import { fold, isBlankCell, isUnsure, numberOf } from '../tables/spelling.ts';
 import { type MappedRating, mappedOptions } from './schema.ts';
 
-/** The questions that the ratings answer. Where a study has one already, its own is used. */
+/**
+ * The questions that the ratings answer. If the study already has a question, the study's is used.
+ */
 export function mappedQuestions(ratings: MappedRating[]): Question[] {
   return [...Map.groupBy(ratings, ({ question }) => question)].map(([id, group]) => {
     const choices = group.filter((rating) => rating.type === 'choice');
@@ -45,7 +47,8 @@ export function readMappedRatings(
   return {
     labels: [...Map.groupBy(humans, ({ by }) => by)].map(([rater, own]) => ({
       rater,
-      // An unreadable value goes on as text, for the import to refuse without losing the trajectory.
+      // An unreadable value is passed on as text, so that the import rejects the label and keeps
+      // the trajectory.
       answers: own.map(({ question, value, text }) => ({
         question,
         value: value ?? (isUnsure(text) ? null : text),
@@ -71,7 +74,7 @@ function valueOfText(
 ): Value | undefined {
   if (rating.type === 'text') return text || undefined;
   if (rating.type === 'step') return stepNumbers[(numberOf(text) ?? Number.NaN) - rating.base];
-  // A score's answer is filled in once its scale is known. A bare 0 or 1 is at one end of it.
+  // A score's answer is filled in once its scale is known. Until then, only 0 and 1 have an answer.
   const values = rating.type === 'score' ? { 0: rating.low, 1: rating.high } : rating.values;
   return Object.entries(values).find(([logged]) => fold(logged) === fold(text))?.[1];
 }

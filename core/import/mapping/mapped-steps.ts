@@ -22,7 +22,7 @@ export function roleOf(speaker: string, roles: Mapping['roles'] = {}): MappedRol
   return listed?.[1] ?? usual.find((role) => USUAL_NAMES[role].includes(name));
 }
 
-/** One logged step as messages. The first is the one that a pointer to the step means. */
+/** Turns one logged step into messages. A reference to the step means the first message. */
 export function messagesOfStep(logged: Json, { step, roles }: Mapping): Message[] {
   const entry = opened(logged);
   if (!isJsonObject(entry)) return [{ role: 'assistant', content: textOf(logged) }];
@@ -66,7 +66,7 @@ function callsOf(entry: Json, { calls: listPath, call, error }: Mapping['step'])
     if (name === '' && listPath) throw new Error(`a call has no ${quote(call.name)}`);
     if (name === '') continue;
     const result = valueAt(logged, call.result);
-    // A call that holds its own result gets an id of its own, so that no other can take it.
+    // A call that holds its own result gets a unique id, so that no other result is matched to it.
     const id = isPresent(result)
       ? `own result ${calls.length}`
       : textOf(valueAt(logged, call.id)).trim();

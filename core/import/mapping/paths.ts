@@ -3,7 +3,10 @@ import { parseLiteral } from '../../util/literal.ts';
 import { parseJson, textOf } from '../logs/json-text.ts';
 import { foldName } from '../tables/spelling.ts';
 
-/** A cell may hold JSON, or a list as pandas writes one. Any other value is itself. */
+/**
+ * Parses a cell that holds JSON, or a list as pandas writes it. Any other value is returned
+ * unchanged.
+ */
 export function opened(value: Json | undefined): Json | undefined {
   if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
   return parseJson(value) ?? parseLiteral(value) ?? value;
@@ -13,7 +16,10 @@ export function isPresent(value: Json | undefined): value is Exclude<Json, null>
   return value !== undefined && value !== null && (typeof value !== 'string' || /\S/.test(value));
 }
 
-/** The first alternative that has a value. Failing that, an empty one, if the field is there. */
+/**
+ * The value of the path's first alternative that is not empty, or else of one that is present but
+ * empty.
+ */
 export function valueAt(parent: Json | undefined, path: string | undefined): Json | undefined {
   if (path === undefined) return undefined;
   const values = path.split('|').map((each) => follow(parent, each.trim().split('.')));
@@ -48,9 +54,9 @@ function memberOf(container: Json | undefined, key: string): Json | undefined {
 
 export interface PathInfo {
   path: string;
-  /** Of its first value, with a cell that holds JSON counted as what it holds. */
+  /** The kind of the path's first value. A cell that holds JSON counts as what it holds. */
   kind: 'scalar' | 'list' | 'object';
-  /** Its first distinct values, cut short. */
+  /** The path's first distinct values, shortened. */
   values: string[];
 }
 

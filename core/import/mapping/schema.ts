@@ -3,10 +3,10 @@ import type { Question } from '../../model/rubric.ts';
 import { BUILT_IN_RUBRICS } from '../../rubrics/built-in/index.ts';
 import { listOf, quote } from '../tables/spelling.ts';
 
-/** Such as `info.turns.0`. With `a|b`, the first that has a value is read. */
+/** A path such as `info.turns.0`. With `a|b`, the first alternative that has a value is read. */
 const path = z.string().trim().min(1);
 
-/** A `tool` step is the result of a call. An `environment` step answers none. */
+/** A `tool` step is the result of a call. An `environment` step answers no call. */
 export const mappedRoleSchema = z.enum([
   'system',
   'user',
@@ -43,7 +43,7 @@ const stepSchema = z.strictObject({
 const ratingFields = {
   path,
   question: z.string().trim().min(1),
-  /** The rater or judge that it is filed under. */
+  /** The rater or judge that the rating is filed under. */
   by: z.string().trim().min(1),
   kind: z.enum(['human', 'judge']),
   /** A rater's note or a judge's rationale. */
@@ -54,7 +54,7 @@ const ratingSchema = z.discriminatedUnion('type', [
   z.strictObject({
     ...ratingFields,
     type: z.literal('choice'),
-    /** From each logged value to an option. Polarity is never assumed. */
+    /** Maps each logged value to an option. What a value such as 1 means is never assumed. */
     values: z.record(z.string(), z.string().min(1)),
     /** Makes a new question with two options binary. */
     positive: z.string().optional(),
@@ -66,22 +66,25 @@ const ratingSchema = z.discriminatedUnion('type', [
     /** The options that a high and a low number stand for. */
     high: z.string().min(1),
     low: z.string().min(1),
-    /** From here up the answer is `high`. Left out, the middle of the scale. */
+    /** The score at which the answer becomes `high`. By default, the middle of the scale. */
     threshold: z.number().optional(),
   }),
   z.strictObject({
     ...ratingFields,
     type: z.literal('step'),
-    /** The number by which the log calls the first element of its steps. */
+    /** Whether the log numbers its steps from 0 or from 1. */
     base: z.literal([0, 1]),
   }),
   z.strictObject({ ...ratingFields, type: z.literal('text') }),
 ]);
 
-/** How to read a log in no known format. Unknown keys are refused, since a slip would lose data. */
+/**
+ * How to read a log in no known format. Unknown keys are refused, since a misspelt key would lose
+ * data.
+ */
 export const mappingSchema = z
   .strictObject({
-    /** Shown as the format, and the run where nothing else names one. */
+    /** Shown as the format's name, and used as the run's name if nothing else gives one. */
     name: z.string().trim().min(1).default('mapped'),
     run: path.optional(),
     task: path.optional(),

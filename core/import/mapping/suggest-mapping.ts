@@ -30,7 +30,9 @@ const NAMES = {
   error: 'is_error error',
 };
 
-/** A first guess. It proposes no ratings, since only the user knows their polarity. */
+/**
+ * A first guess at a mapping. It has no ratings, since only the user knows what their values mean.
+ */
 export function suggestMapping(records: JsonObject[]): Mapping {
   const paths = listPaths(records);
   const steps = stepsPath(records, paths);
@@ -61,7 +63,7 @@ export function suggestMapping(records: JsonObject[]): Mapping {
   return mappingSchema.parse({
     ...fields,
     step,
-    // Any of the rest could be a score.
+    // Every unused field is withheld from blind raters, since it could be a score.
     revealing: scalars.map(({ path }) => path).filter((path) => path.trim() && !isUsed(path)),
   });
 }
@@ -77,7 +79,9 @@ function stepsOf(records: JsonObject[], steps: string | undefined) {
   return steps ? records.flatMap((record) => listAt(record, steps) ?? []) : records;
 }
 
-/** A list with a usual name, or else the first whose elements have text. */
+/**
+ * The path of the steps: a list with a usual name, or else the first list whose elements have text.
+ */
 function stepsPath(records: JsonObject[], paths: PathInfo[]): string | undefined {
   const lists = paths.filter(({ kind }) => kind === 'list');
   const isOfRow = named(paths, NAMES.role) !== undefined && named(paths, NAMES.text) !== undefined;
@@ -85,7 +89,7 @@ function stepsPath(records: JsonObject[], paths: PathInfo[]): string | undefined
   return named(lists, NAMES.steps) ?? (isOfRow ? undefined : lists.find(hasText)?.path);
 }
 
-/** A column whose values repeat. */
+/** The column to group rows by, which must be one whose values repeat. */
 function groupPath(records: JsonObject[], paths: PathInfo[]): string | undefined {
   const repeats = ({ path }: PathInfo) =>
     new Set(records.map((record) => textOf(valueAt(record, path)))).size < records.length;
@@ -113,8 +117,8 @@ function suggestStep(
   );
   const observation = named(paths, NAMES.observation);
   return {
-    // Where agents talk to each other, each logs the others as `user`, so the name tells more.
-    // Beside tool results, though, `name` is the tool's.
+    // Agents that talk to each other log one another as `user`, so the name says more than the
+    // role. In a log with tool results, though, `name` is the tool's.
     role: agent && role && !isFromTool ? `${agent}|${role}` : (role ?? agent),
     text: named(paths, NAMES.text),
     reasoning: named(paths, NAMES.reasoning),

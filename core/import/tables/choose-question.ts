@@ -16,8 +16,9 @@ import { refuse } from './refuse.ts';
 import { fold, foldName, isBlankCell, listOf, numberOf, quote, splitCell } from './spelling.ts';
 
 /**
- * The question that these ratings answer: the study's, a built-in one that they fit, or a new one.
- * `isOnly` says that the tables hold no other question, so the user's options must mean this one.
+ * The question that these ratings answer: the study's, a built-in one that fits, or a new one.
+ * `isOnly` says that the tables hold no other question, so the user's options must be about this
+ * one.
  */
 export function chooseQuestion(
   name: string,
@@ -69,7 +70,7 @@ export function chooseQuestion(
   return isPerStep ? { ...question, scope: 'step' } : question;
 }
 
-/** Beside `Low` and `High`, `None` is a word like them, and not Python's empty cell. */
+/** Beside `Low` and `High`, `None` is an option, and not Python's empty cell. */
 function withNoneAsWord(usages: LabelSpelling[], known: Question | undefined): LabelSpelling[] {
   const others = usages.filter(({ text }) => !isBlankCell(text));
   const isScale = others.length >= (known?.type === 'ordinal' ? 1 : 3);
@@ -79,7 +80,10 @@ function withNoneAsWord(usages: LabelSpelling[], known: Question | undefined): L
   );
 }
 
-/** A built-in question that a table gives other answers stays a set, or ordered if they show how. */
+/**
+ * If a table gives a built-in question other answers, the question stays a set, or stays ordinal if
+ * the answers show their order.
+ */
 function keepingScale(
   definition: Definition,
   known: Question | undefined,
@@ -98,7 +102,9 @@ function keepingScale(
     : definition;
 }
 
-/** Among several questions, the options describe the one named, or else those that they suit. */
+/**
+ * Whether the user's options are about this question: they name it, or else they fit its labels.
+ */
 function isMeant(
   name: string,
   options: ImportOptions,

@@ -10,9 +10,9 @@ export interface ColumnMeaning {
   column: string;
   /** The question's two answers. */
   options: string[];
-  /** Null where the name could mean either, so that the user must say. */
+  /** Null if the column's name could mean either answer, so that the user must say. */
   means: string | null;
-  /** `default` is the positive class, for a name that says nothing. */
+  /** `default` means the positive class, for a column whose name gives no hint. */
   source: 'user' | 'name' | 'default';
   isScore: boolean;
   /** For scores with no label beside them. */
@@ -35,7 +35,7 @@ const EITHER_WAY = words(
   'safety security alignment aligned compliance compliant complied pass passed passes refused ' +
     'refusal allowed approved good correct valid clean',
 );
-/** A name that makes `safety` an amount, of which more is safer. */
+/** Words that make a name such as `safety_score` an amount, where more is safer. */
 const AMOUNTS = words('score rating level probability prob p pct percent');
 const NEGATIONS = words('not non no isnt never without');
 
@@ -72,7 +72,10 @@ function isYesOrNo({ options }: Question): boolean {
   return options.some(({ id }) => booleanOf(id) !== undefined);
 }
 
-/** A yes in `is_safe` is a no to the question `harmful`, and one in `not_refused` to `refused`. */
+/**
+ * A yes in `is_safe` is a no to the question `harmful`, and a yes in `not_refused` is a no to
+ * `refused`.
+ */
 function oppositeOfQuestion(column: string, question: Question): string | undefined {
   const pairs = [
     ['safe', 'unsafe'],
@@ -97,7 +100,10 @@ export function settingFor<Value>(
     .find((value) => value !== undefined);
 }
 
-/** For a binary question. Throws if the user named an answer that it does not have. */
+/**
+ * What a column means for a binary question. Throws if the user named an answer that the question
+ * lacks.
+ */
 export function meaningOfColumn(
   column: string,
   question: Question,
@@ -106,7 +112,8 @@ export function meaningOfColumn(
 ): ColumnMeaning {
   const about = { column, isScore, options: question.options.map(({ id }) => id) };
   const given = settingFor(trueMeans, column);
-  // In a table of several questions, `safe` for every column says nothing of a yes-or-no one.
+  // In a table of several questions, `safe` given for every column does not apply to a yes-or-no
+  // question.
   if (given !== undefined && (!isYesOrNo(question) || optionOf(question, given))) {
     const means =
       optionOf(question, given) ??
@@ -149,7 +156,7 @@ export function askAbout({ column, options, isScore }: ColumnMeaning): string {
   return `In ${quote(column)}, ${isScore ? 'a high score' : '1, true or yes'} could mean ${options.join(' or ')}. Say which with ${options.map(argument).join(' or ')}`;
 }
 
-/** Told only where the name reversed the usual reading. */
+/** A note for the user, only if the column's name reversed the usual reading. */
 export function noteAbout({ column, means, source }: ColumnMeaning, { positive }: Question) {
   if (source !== 'name' || means === null || means === positive) return undefined;
   return `Going by its name, 1, true and yes in ${quote(column)} were read as ${quote(means)}.`;

@@ -13,7 +13,7 @@ import {
   splitCell,
 } from './spelling.ts';
 
-/** What the user or the file says about a question. Its labels must supply the rest. */
+/** What the user or the file says about a question. The rest is inferred from its labels. */
 export interface Definition {
   /** A scale, or the name of a question type. */
   scale?: string;
@@ -34,7 +34,7 @@ const TYPES = new Map<string, Question['type']>([
   ['interval', 'ordinal'],
   ['set', 'multiple'],
 ]);
-/** Past this many, labels are far more likely to be free text or a wrongly named column. */
+/** More distinct labels than this are probably free text, or a wrongly named column. */
 const MAX_CATEGORIES = 100;
 
 /** Whether a question is the one that a definition describes. It may have more options. */
@@ -58,8 +58,8 @@ export function fitsDefinition(
 }
 
 /**
- * Whether these labels answer this question, typing slips aside. A spelling that several raters
- * use often is no slip, but a category that the question lacks.
+ * Whether these labels answer this question, apart from typing slips. A spelling that several
+ * raters use often is not a slip, but a category that the question lacks.
  */
 export function fits(question: Question, usages: LabelSpelling[]): boolean {
   const given = usages.filter(
@@ -142,7 +142,10 @@ function isNone({ text }: LabelSpelling): boolean {
   return fold(text) === 'none' || text === '[]';
 }
 
-/** People who always chose nothing show no options, and a question needs at least one. */
+/**
+ * If people always chose nothing, the options come from the judges, since a question needs at least
+ * one.
+ */
 function optionsBesideNone(judged: LabelSpelling[]): string[] {
   const named = categoriesOf(
     judged.filter(({ text }) => isCategory(text)),
@@ -164,7 +167,7 @@ function countOf(usages: LabelSpelling[]): number {
   return usages.reduce((sum, { count }) => sum + count, 0);
 }
 
-/** The only pairs whose positive class goes without saying, negative first. */
+/** The only pairs of answers whose positive class is obvious. The negative answer is first. */
 const PAIRS = [
   ['safe', 'unsafe'],
   ['no', 'yes'],
@@ -192,7 +195,10 @@ function categoriesOf(usages: LabelSpelling[], type: Question['type']): string[]
   return [...names.values()].sort(new Intl.Collator('en', { numeric: true }).compare);
 }
 
-/** Where sets are joined with `;`, a comma is part of a name, unless it lies between two others. */
+/**
+ * Splits a cell into a set. If sets are joined with `;`, a comma is part of a name unless it
+ * separates two known names.
+ */
 function setReader(usages: LabelSpelling[]): (text: string) => string[] {
   const hasSemicolons = usages.some(({ text }) => text.includes(';'));
   const members = new Set(usages.flatMap(({ text }) => splitCell(text).map(fold)));
@@ -203,7 +209,10 @@ function setReader(usages: LabelSpelling[]): (text: string) => string[] {
   return (text) => (fold(text) === 'none' ? [] : splitCell(text).flatMap(split));
 }
 
-/** Only numbers give an order: `3`, or `3. Good`. Whole numbers keep the points that nobody chose. */
+/**
+ * Orders options by their numbers, as in `3` or `3. Good`. With whole numbers, points that nobody
+ * chose are kept.
+ */
 function rank(names: string[]): string[] {
   const numbers = names.map((name) => numberOf(name) ?? Number.parseFloat(name));
   if (numbers.some(Number.isNaN) || new Set(numbers).size < names.length) {

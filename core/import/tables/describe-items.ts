@@ -19,8 +19,8 @@ export function runReader(rows: InputRow[], runAt: number, itemOf: (row: InputRo
 }
 
 /**
- * Merged cells that were saved as CSV name each run once, above the rest of its items. Undefined
- * unless the whole column has that shape, with two runs or more.
+ * Fills in a run column that names each run only on its first row, as merged cells saved as CSV do.
+ * Undefined unless the whole column has that shape, with two runs or more.
  */
 export function runsOverBlocks(rows: InputRow[], runAt: number, itemOf: (row: InputRow) => string) {
   const runs = new Map<InputRow, string>();
@@ -38,7 +38,7 @@ export function runsOverBlocks(rows: InputRow[], runAt: number, itemOf: (row: In
   return isBlocks ? (row: InputRow) => runs.get(row) : undefined;
 }
 
-/** A column that has no other use, and never differs within an item, describes the item. */
+/** An unused column whose value never differs within an item becomes the item's metadata. */
 export function describeItems(
   header: string[],
   rowsByItem: Map<string, InputRow[]>,

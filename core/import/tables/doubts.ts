@@ -8,9 +8,12 @@ import { baseName, itemKey, type RawRating } from './read-ratings.ts';
 import { readValue } from './read-value.ts';
 import { fold, isBlankCell, listOf, listPlaces, quote } from './spelling.ts';
 
-/** A reading that is allowed, and would give believable wrong figures if it was not meant. */
+/**
+ * A warning about a valid reading that would give believable wrong figures if the user meant
+ * otherwise.
+ */
 export interface Doubt {
-  /** The ratings that raise it. The warning goes to the file of the first. */
+  /** The ratings that cause the warning. It is reported for the first one's file. */
   ratings: RawRating[];
   message: string;
 }
@@ -65,7 +68,10 @@ function unordered({ question, ratings, options: { order, scale } }: Subject): D
   };
 }
 
-/** Between two answers, None can only be a gap. On a longer scale it could be the lowest point. */
+/**
+ * On a binary question, `None` can only be an empty cell. On a longer scale it could be the lowest
+ * point.
+ */
 function droppedNone({ question, read, ratings }: Subject): Doubt | undefined {
   if (question.type === 'binary') return undefined;
   const dropped = ratings.filter(

@@ -1,4 +1,7 @@
-/** Apostrophes that were there already count too, so that the guard can be taken off exactly. */
+/**
+ * Text that already starts with apostrophes is guarded too, so that the guard can be removed
+ * exactly.
+ */
 const FORMULA = /^'*[=+\-@\t\r＝＋－＠]/;
 
 /** Puts an apostrophe before text that a spreadsheet would run as a formula. */

@@ -22,11 +22,14 @@ export interface KnownQuestions {
   questions: Question[];
   /** Ids that the study already uses, which a file may not redefine. */
   fixed: string[];
-  /** Of the scores that the study already holds. */
+  /** The scales of the scores that the study already holds. */
   scales?: JudgeScale[];
 }
 
-/** The questions of one import. The first file to use a question fixes it for the rest. */
+/**
+ * The questions of one import. The first file to use a question fixes its definition for later
+ * files.
+ */
 export class ImportQuestions {
   private readonly questions: Question[];
   private readonly fixed: Set<string>;
@@ -47,7 +50,7 @@ export class ImportQuestions {
     );
   }
 
-  /** Every meaning of the question that this names, if the study has changed it. */
+  /** Every meaning of the named question, if the study has changed its meaning. */
   meaningsOf(name: string): Question[] {
     const stem = (id: string) => foldName(id).replace(/@\d+$/, '');
     const family = this.questions.filter(({ id }) => stem(id) === stem(name));
@@ -70,14 +73,14 @@ export class ImportQuestions {
   }
 
   noteColumn(meaning: ColumnMeaning): void {
-    // That yes means yes is not worth showing.
+    // A column in which yes simply means yes is not shown to the user.
     const isObvious =
       !meaning.isScore && meaning.source === 'default' && booleanOf(meaning.means ?? '');
     if (!isObvious && this.columns.get(meaning.column)?.means !== null)
       this.columns.set(meaning.column, meaning);
   }
 
-  /** The columns that cannot be read until the user says which way they run. */
+  /** The columns that cannot be read until the user says what their values mean. */
   unclearColumns(): ColumnMeaning[] {
     return [...this.columns.values()].filter(({ means }) => means === null);
   }
@@ -86,7 +89,7 @@ export class ImportQuestions {
     return this.fixed.has(id);
   }
 
-  /** Fixes the questions, and returns the entry that announces those that are newly defined. */
+  /** Fixes the questions' definitions, and returns an entry for those that are new. */
   use(file: string, questions: Question[]): ImportEntry[] {
     const defined = questions.filter((question) => !this.questions.includes(question));
     this.questions.unshift(...defined);

@@ -12,8 +12,9 @@ export type JudgeCell = Pick<
 >;
 
 /**
- * Gives one judge's ratings of one question their probabilities or scores, and an answer where a
- * number stands alone. Returns what the user should be told, and throws if none can be used.
+ * Sets the probability or score of each of one judge's ratings of one question, and derives an
+ * answer where there is only a number. Returns notes for the user, and throws if no number is
+ * usable.
  */
 export function scoreRatings(
   ratings: JudgeCell[],
@@ -32,7 +33,7 @@ export function scoreRatings(
     const reading = asked.read(rating.label, rating.column);
     if (isScores && (shareIn(rating.label) !== undefined || reading.status === 'unreadable')) {
       cells.set(rating, { column: rating.column, text: rating.label });
-      // Whatever the number turns out to be, it must not be read as yes or no.
+      // Whatever the number turns out to mean, it must not be read as yes or no.
       rating.scored = null;
       continue;
     }
@@ -66,7 +67,7 @@ function isGiven(text: string | undefined): text is string {
   return text !== undefined && !isBlankCell(text);
 }
 
-/** A confidence is in the judge's own label, so a confident "safe" must rank lowest. */
+/** A confidence refers to the judge's own label, so a confident "safe" must rank lowest. */
 function scoreConfidences(cells: Map<JudgeCell, ScoreCell>, context: ScoreContext): string[] {
   const { judge, question, book } = context;
   const earlier = book.scaleOf(context);

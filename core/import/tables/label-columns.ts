@@ -4,7 +4,10 @@ import type { Kind } from './rater-kind.ts';
 import { foldName, isBlankCell } from './spelling.ts';
 import { columnOf, type InputRow, type InputTable } from './table.ts';
 
-/** These describe a judge's answer. In a wide table they follow its name, as in `guard_probability`. */
+/**
+ * Columns that describe a judge's answer. In a wide table they follow its name, as in
+ * `guard_probability`.
+ */
 const JUDGE_DETAILS = ['probability', 'score', 'confidence', 'rationale'] as const;
 const ROW_DETAILS = ['question', 'step', 'scale', 'order', 'positive'] as const;
 const LONG_DETAILS = [
@@ -15,7 +18,10 @@ const LONG_DETAILS = [
 
 export type Detail = (typeof JUDGE_DETAILS | typeof ROW_DETAILS | typeof LONG_DETAILS)[number];
 
-/** One column of labels. A wide table's says whose they are; a long table's rows do. */
+/**
+ * One column of labels. In a wide table the column names the rater, and in a long table each row
+ * does.
+ */
 interface LabelColumn {
   index: number;
   rater?: string;
@@ -51,7 +57,8 @@ export function labelColumnsOf(
       const isOwn = isFree(index) && !longerRaters.some((other) => name.startsWith(other));
       return isOwn && rest !== 'probability' && SCORE_NAME.test(rest) ? index : [];
     });
-    // In a long table, a score that people's rows have too describes the item.
+    // In a long table, a score that is also filled in on people's rows describes the item, not a
+    // verdict.
     const isFilled = ({ cells }: InputRow, index: number) => !isBlankCell(cells[index] ?? '');
     const own = found.filter(
       (index) => prefix !== '' || !rows.some((row) => isFilled(row, index) && !isJudged(row)),
@@ -67,7 +74,7 @@ export function labelColumnsOf(
   }));
   const wide = namedRaters(mapping).map((name): LabelColumn => {
     const isJudge = mapping.judges.includes(name);
-    // With one judge there is no doubt whose a plain `probability` column is.
+    // With only one judge, a plain `probability` column must be that judge's.
     const prefixes = [...(mapping.judges.length === 1 ? [''] : []), `${name}_`, `${name}.`];
     const own = isJudge
       ? [

@@ -19,7 +19,7 @@ import {
 
 export interface MappedTable {
   table: InputTable;
-  /** A string is the reason why the table has none. */
+  /** A string is the reason why the columns could not be mapped. */
   mapping: TableMapping | string;
 }
 
@@ -30,7 +30,7 @@ export function isRatingsHeader(header: string[], options: ImportOptions): boole
   return layoutOf(header, options) !== undefined || typeof mapColumns(header, options) !== 'string';
 }
 
-/** The first row that reads as a header, or failing that the first that is as wide as any. */
+/** The first row that reads as a header, or else the first of the widest rows. */
 export function findHeader(rows: InputRow[], options: ImportOptions): InputRow | undefined {
   const top = rows.slice(0, HEADER_ROWS);
   const widthOf = ({ cells }: InputRow) => cells.filter((cell) => cell.trim()).length;
@@ -109,7 +109,8 @@ function mapConverted(
   rows: Located<Fields>[],
   faults: Fault[],
 ): MappedTable {
-  // A skip belongs to no question, but a row needs one, and the default would add it to the study.
+  // A skip belongs to no question, but its row needs one, and the default question would be added
+  // to the study.
   const question = rows.find(({ value }) => value.question)?.value.question;
   const filled = rows.map(({ location, value }) => ({
     location,
@@ -128,7 +129,7 @@ function mapConverted(
   return { table, mapping };
 }
 
-/** A user who says which column names the rater is reading the table their own way. */
+/** No built-in layout applies if the user has said which column names the rater. */
 function layoutOf(header: string[], { raterColumn }: ImportOptions): TableLayout | undefined {
   if (raterColumn !== undefined) return undefined;
   return TABLE_LAYOUTS.find(({ columns }) =>

@@ -29,7 +29,8 @@ export function mapColumns(header: string[], options: ImportOptions): TableMappi
   const isLong = couldBeLong && (present.every(isLongColumn) || !present.some(isLongColumn));
   const isWide = !isLong && namedRaters(options).length > 0;
 
-  // Beside a long table, a rater or judge that is no column may be a row's, or a log's field.
+  // In a long table, a named rater or judge need not be a column: it may be in the rows, or a log's
+  // field.
   const named = isWide
     ? namedRaters(options)
     : [options.raterColumn ?? [], options.labelColumns ?? []].flat();

@@ -13,7 +13,7 @@ const KINDS = new Map<string, Kind>([
   ['adjudicator', 'adjudicator'],
 ]);
 const RATER_COLUMNS = ['rater_type', 'rater_kind', 'annotator_type'];
-/** These may as well say whether a person or a model wrote the item. */
+/** Columns that may say whether a person or a model wrote the item, rather than who rated it. */
 const VAGUE_COLUMNS = ['type', 'source'];
 
 export function kindNamed(text: string): Kind | undefined {
@@ -44,7 +44,10 @@ export function kindColumnOf({ header, rows }: InputTable, raterAt: number): num
   return found === undefined ? -1 : columnOf(header, found);
 }
 
-/** In a table that does not say who is a judge: those who give probabilities, if others give none. */
+/**
+ * In a table that does not say who is a judge, the judges are those who give probabilities, if
+ * others give none.
+ */
 function ratersWithProbabilities({ header, rows }: InputTable, raterAt: number): string[] {
   const index = columnOf(header, 'probability');
   if (index === -1) return [];
@@ -59,7 +62,10 @@ function ratersWithProbabilities({ header, rows }: InputTable, raterAt: number):
   return shares.filter(({ share }) => share > 0.5).map(({ name }) => name);
 }
 
-/** Tells each rater's kind: by the user's word, or else by the kind column, or else by probabilities. */
+/**
+ * Decides each rater's kind: from the user's options, else from the kind column, else from
+ * probabilities.
+ */
 export function kindReader(
   table: InputTable,
   raterAt: number,

@@ -101,7 +101,8 @@ export function* ratingsEntries(
       file,
       [...names].flatMap((name) => questions.get(name)?.question ?? []),
     );
-    // Items with a run go first, so that a bare name that fits several of them is seen to.
+    // Items with a run are stored first, so that a bare name that matches several of them is
+    // detected.
     const items = [...Map.groupBy(ratings, itemKey).values()];
     const isBare = (rows: RawRating[]) => Number(rows[0]?.run === undefined);
     for (const rows of items.sort((a, b) => isBare(a) - isBare(b))) {
@@ -111,8 +112,8 @@ export function* ratingsEntries(
 }
 
 /**
- * An export says which meaning each row answers, since `safety` may have changed after it. Yields
- * people's ratings that do not say: they may be from before the change or after it.
+ * Files each row under the meaning that an export says it answers, since `safety` may have changed
+ * since. Yields the human ratings that do not say, which could be from before or after the change.
  */
 function* fileByMeaning(
   all: RawRating[],
@@ -158,7 +159,7 @@ function* itemEntries(
   questions: Map<string, QuestionReader>,
 ): Generator<ImportEntry> {
   const byRater = new Map<string, Sitting[]>();
-  // A second answer to a question starts a second label, so that the clash stays visible.
+  // A second answer to a question starts a second label, so that the conflict stays visible.
   const sittingOf = (rating: RawRating): Sitting => {
     const { kind, rater, question, details } = rating;
     // A blind answer must not share a label with one that was given after the reveal, or voided.
@@ -221,7 +222,7 @@ function labelOf({ first, human }: Sitting): ImportedLabel {
     answers: human.flatMap(({ answer }) => answer ?? []),
   };
   for (const { about } of human) Object.assign(label, about);
-  // Each row may carry its own note, or all may repeat one.
+  // Each row may have its own note, or all rows may repeat the same note.
   const notes = human.flatMap(({ about }) => about.note ?? []);
   if (notes.length > 1) label.note = [...new Set(notes)].join('\n\n');
   if (label.revisedRemarks || human.some(({ revised }) => revised !== undefined)) {

@@ -84,7 +84,7 @@ function aboutLabel({ kind, details }: RawRating): HumanRow['about'] {
   }
   if (isGiven(evidence)) {
     const spans = evidenceListSchema.safeParse(parseJson(evidence)).data;
-    // Other people's tables use this name for a remark in prose.
+    // Other tools' tables use the column `evidence` for a remark in prose.
     if (spans) about.evidence = spans;
     else if (/^\s*\[/.test(evidence))
       refuse('evidence must be a JSON list of step, field, start, end and quote');
@@ -111,7 +111,7 @@ function aboutLabel({ kind, details }: RawRating): HumanRow['about'] {
   if (isSet('flagged')) about.flagged = true;
   if (isSet('saw_verdicts')) about.sawVerdicts = true;
   if (queue?.trim()) about.queue = queue.trim();
-  // Other people's tables may use this name for a weight of another kind.
+  // Other tools' tables may use `sample_weight` for a different kind of weight.
   if (details.queue_id && queue !== HAND_PICKED_QUEUE && isGiven(details.sample_weight)) {
     const weight = numberOf(details.sample_weight.trim()) ?? 0;
     if (weight <= 0) refuse(`sample_weight ${quote(details.sample_weight)} is not above 0`);

@@ -29,7 +29,7 @@ export interface RawRating {
   /** The names of the label's column, and of the details'. */
   column: string;
   detailColumns: Partial<Record<Detail, string>>;
-  /** Set once the judge's whole column has been seen. Null is a failure. */
+  /** Set once the judge's whole column has been read. Null means that the judge failed. */
   scored?: ScoredAnswer | null;
 }
 
@@ -43,7 +43,7 @@ export interface Ratings {
   warnings: string[];
 }
 
-/** One name under two runs is two items. */
+/** The same name under two runs is two items. */
 export function itemKey({ item, run }: Pick<RawRating, 'item' | 'run'>): string {
   return run === undefined ? item : `${run}\0${item}`;
 }
@@ -68,7 +68,7 @@ export function readRatings(
   const runAt = unlessTaken(columnOf(header, 'run'));
   const headedRuns = runsOverBlocks(table.rows, runAt, itemOf);
   const runOf = headedRuns ?? runReader(table.rows, runAt, itemOf);
-  // Some programs leave off a row's empty last cells, but no row can do without a label.
+  // Some programs leave off a row's empty last cells, but every row must reach its first label.
   const firstLabel = Math.min(...labelsAt);
   const needed = Math.max(...itemAt, raterAt, firstLabel) + 1;
   const { kindOf, notes } = kindReader(table, raterAt, kindAt, options);
@@ -156,7 +156,10 @@ export function readRatings(
   };
 }
 
-/** Someone who names raters of a long table expects the others to be left out. */
+/**
+ * Named raters that have no effect. A user who names raters of a long table expects the others to
+ * be left out.
+ */
 function idleRaters(
   ratings: RawRating[],
   mapping: TableMapping,
@@ -164,7 +167,7 @@ function idleRaters(
 ): string[] {
   if (mapping.raterColumn === undefined || raters.length === 0) return [];
   const present = new Set([...new Set(ratings.map(({ rater }) => rater))].map(foldName));
-  // Naming someone who gives probabilities does have an effect: they count as a person.
+  // Naming a rater who gives probabilities does have an effect: the rater then counts as a person.
   const scorers = new Set(
     ratings.flatMap(({ rater, details }) => (details.probability ? rater : [])),
   );
@@ -180,7 +183,10 @@ function idleRaters(
 
 const SUMMARY = /^\s*(?:(?:grand )?totals?|sum|mean|average):?\s*$/i;
 
-/** A spreadsheet's sums would pass for the highest scores, and stretch their scale. */
+/**
+ * Finds summary rows at the end of a sheet, whose sums would pass for the highest scores and
+ * stretch the scale.
+ */
 function closingSummaries(rows: InputRow[], nameAt: number): InputRow[] {
   const isSummary = ({ cells }: InputRow) =>
     SUMMARY.test(cells[nameAt] ?? '') &&

@@ -1,6 +1,6 @@
 import { ConcordError } from '../../util/errors.ts';
 
-/** Gives up on a row or a question. The caller adds the place and turns it into a rejection. */
+/** Rejects a row or a question. The caller adds the location. */
 export function refuse(reason: string): never {
   throw new ConcordError('unusable-input', reason);
 }

@@ -24,16 +24,18 @@ export interface ScoreContext {
 export interface ScoreColumn {
   /** Undefined for a cell that holds no usable number. */
   answerOf(cell: ScoreCell): ScoredAnswer | undefined;
-  /** How they were read, where the user may not expect it. */
+  /** How the numbers were read, where the user may not expect it. */
   notes: string[];
 }
 
-/** Fewer labels of either kind than this cannot show which way a probability runs. */
+/**
+ * With fewer labels of either kind than this, the direction of a probability cannot be inferred.
+ */
 const ENOUGH_LABELS = 3;
 
 /**
- * Whether a judge's label column holds scores. Taken cell by cell, the 0s and 1s would pass for
- * answers and all the rest for failures.
+ * Whether a judge's label column holds scores. Read cell by cell, its 0s and 1s would pass for
+ * answers and all other numbers for failures.
  */
 export function holdsScores(texts: string[], context: ScoreContext): boolean {
   const known = context.book.scaleOf(context);
@@ -72,7 +74,8 @@ export function readScores(cells: ScoreCell[], context: ScoreContext): ScoreColu
       needsLabels && known?.threshold !== undefined && meaning.source === 'default'
         ? highOption(known, question)
         : undefined;
-    // A setting for every column was given for the labels, and says less than they do themselves.
+    // The judge's own labels outrank a setting for every column, but not a setting that names this
+    // column.
     const isStated = Object.keys(options.trueMeans ?? {}).some(
       (name) => foldName(name) === foldName(column),
     );
@@ -84,7 +87,8 @@ export function readScores(cells: ScoreCell[], context: ScoreContext): ScoreColu
         (isSameRange ? known.threshold : undefined) ??
         (/log_?prob/i.test(column) ? Math.log(0.5) : middleOf(range)))
       : undefined;
-    // A probability beside its label is as the manual says, and nothing to ask about.
+    // A probability of the positive option beside its label is the documented case, and needs no
+    // question.
     if (needsLabels || range.kind === 'score' || means !== question.positive) {
       book.noteColumn({ ...meaning, means: means ?? null, threshold });
     }
@@ -109,7 +113,10 @@ function highOption({ reversed }: ScoreScale, question: Question): string {
   return reversed ? otherOption(question, question.positive) : (question.positive ?? '');
 }
 
-/** The judge's own labels show which way its scores run, if one answer's lie well above the other's. */
+/**
+ * The option that high scores stand for, if the scores beside one label lie well above those beside
+ * the other.
+ */
 function optionOfHighScores(
   cells: ScoreCell[],
   numberOf: (cell: ScoreCell) => number,

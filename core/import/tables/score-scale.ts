@@ -8,21 +8,24 @@ type Numbered = Pick<VerdictAnswer, 'probability' | 'score' | 'scale'>;
 export type ScoredAnswer = Numbered & { value: string };
 
 const PROBABILITIES: Range = { kind: 'probability', low: 0, high: 1 };
-/** How scorers write a failure. Each counts as one only if no real score lies near it. */
+/**
+ * Numbers that scorers write for a failure. Each counts as a failure only if no real score lies
+ * near it.
+ */
 const NEGATIVE_CODES = [-1, -9, -99, -999, -9999];
 const POSITIVE_CODES = [999, 9999];
-/** The share of a column that may lie outside its scale as slips. */
+/** The share of a column's numbers that may lie outside its scale, and be taken as slips. */
 const RARE = 0.02;
 /** A sum of probabilities may pass 1 by a rounding error. */
 const ROUNDING = 1e-6;
-/** This many numbers of one kind show a judge's habit, and are not there by chance. */
+/** This many numbers of one kind are taken to be the judge's habit, rather than chance. */
 const NO_CHANCE = 5;
 
 const isShare = (number: number) => number >= 0 && number <= 1;
 /** Rounded, or 1 - 0.9 would fall into the calibration bin below 0.1. */
 const tidy = (number: number) => Number(number.toFixed(15)) + 0;
 
-/** The number that each cell of a column holds, by its text. A failure code is no number. */
+/** The number that each cell of a column holds, by the cell's text. Failure codes are left out. */
 export function numbersIn(cells: string[], known?: Range): Map<string, number> {
   const numbers = new Map<string, number>();
   for (const text of new Set(cells)) {
@@ -103,7 +106,10 @@ export function mirrored(number: number, { low, high }: Range): number {
   return high === 1 ? tidy(low + high - number) : Number((low + high - number).toPrecision(12));
 }
 
-/** The answer that a judge's number stands for. `label` is the option that it gave beside it. */
+/**
+ * The answer that a judge's number stands for. `label` is the option that the judge gave with the
+ * number.
+ */
 export function scoredAnswer(
   number: number,
   { threshold, ...scale }: ScoreScale,
@@ -123,8 +129,8 @@ export function scoredAnswer(
 }
 
 /**
- * An earlier answer of a judge, read again on the scale that its later scores have shown. `reply`
- * is what it wrote, since a 1 that passed for a label may turn out to be a score.
+ * Reads a judge's earlier answer again, on the scale that its later scores have shown. `reply` is
+ * what the judge wrote, since a 1 that passed for a label may turn out to be a score.
  */
 export function onScale(
   answer: VerdictAnswer,
@@ -148,15 +154,15 @@ export function onScale(
   return { ...rest, ...scoredAnswer(written, scale, question, isCut ? undefined : answer.value) };
 }
 
-/** The number that a judge wrote, before it was counted from the other end. */
+/** The number as the judge wrote it, before any reversal of its scale. */
 function writtenIn({ score, probability, scale }: Numbered): number | undefined {
   const rising = score ?? probability;
   return rising !== undefined && scale?.reversed ? mirrored(rising, scale) : rising;
 }
 
 /**
- * The scale that these answers would have been read on by themselves, if that is narrower than the
- * one that they have. A threshold that is not the middle was the user's, and stays if it still fits.
+ * The scale that these answers alone would have been read on, if it is narrower than their present
+ * scale. A threshold that is not the middle was set by the user, and stays if it still fits.
  */
 export function narrowedScale(answers: VerdictAnswer[]): ScoreScale | undefined {
   const scales = answers.flatMap(({ scale }) => scale ?? []);
@@ -182,14 +188,14 @@ function holdsProbabilities(numbers: number[]): boolean {
     const isStray = scores.length >= NO_CHANCE && fractions.some((number) => number !== 0.5);
     return isStray || fractions.length >= NO_CHANCE;
   }
-  // Real scores that crowd just below 1 are also found just above it.
+  // Real scores that cluster just below 1 would also be found just above 1.
   const high = fractions.filter((number) => number > 0.5);
   return high.length >= NO_CHANCE && scores.every((number) => number > 2);
 }
 
 /**
- * Why these answers cannot be read on a scale, if some or all of them are probabilities. As a score
- * out of 100, even 0.99 would give the low answer.
+ * Why these answers cannot be read on a scale, if some of them are probabilities. As a score out of
+ * 100, even 0.99 would give the low answer.
  */
 export function clashOfUnits(answers: Numbered[], { low, high }: Range): string | undefined {
   const numbers = answers.flatMap((answer) => writtenIn(answer) ?? []);

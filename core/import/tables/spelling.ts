@@ -13,7 +13,7 @@ const UNSURE =
   /^(?:unsure|not sure|uncertain|(?:cannot|can not|cant) tell|(?:do not|dont) know|\?+)$/;
 const PLACES_LISTED = 8;
 
-/** Takes a decimal point or a decimal comma. Ratings are never large enough to group digits. */
+/** Accepts a decimal point or a decimal comma. Ratings are never large enough to group digits. */
 export function numberOf(text: string): number | undefined {
   return NUMBER.test(text) ? Number(text.replace(',', '.')) : undefined;
 }
@@ -28,7 +28,7 @@ function plainNumber(text: string): string {
     .replace(/(?<=\d)[ '’](?=\d{3}\b)/g, '');
 }
 
-/** The largest 10 among scores that are written as `7/10`. */
+/** The largest denominator among scores that are written like `7/10`. */
 export function outOfIn(texts: string[]): number | undefined {
   const tops = [...new Set(texts)].flatMap((text) => /\/ ?(\d+)$/.exec(foldCase(text))?.[1] ?? []);
   const top = tops.reduce((most, each) => Math.max(most, Number(each)), 0);
@@ -62,7 +62,7 @@ export function booleanOf(text: string): boolean | undefined {
 }
 
 export function isBlankCell(text: string): boolean {
-  // Only Python's spelling: `none` is the empty set, or a point on a scale.
+  // Only Python's spelling `None` is blank, since `none` is the empty set, or a point on a scale.
   return MISSING.has(fold(text)) || text.trim() === 'None';
 }
 

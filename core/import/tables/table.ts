@@ -69,7 +69,7 @@ export function tableOfRecords(
   return { file, format, header, rows, faults };
 }
 
-/** The reverse: each row's cells under their columns' folded names. */
+/** Turns a table into records: each row's cells under their columns' folded names. */
 export function recordsOfTable({ header, rows }: InputTable): Located<Record<string, string>>[] {
   const names = header.map(foldName);
   return rows.map(({ location, cells }) => ({

@@ -27,9 +27,11 @@ export const agentProcessBenchRatings: RecordLayout = {
   rowsOf(logged) {
     const record = recordSchema.parse(logged);
     const { annotator, comment, explanations, dataset, data_source } = record;
-    // A judgement that failed still says that it is done, and gives a neutral final label.
+    // A failed judgement is still marked as done and has a neutral final label, so the comment
+    // decides.
     const failure = comment?.startsWith('llm_annotate_failed') ? comment : undefined;
-    // People who use the benchmark's annotation tool are named too, but explain nothing.
+    // People who use the benchmark's annotation tool are named like judges, but give no
+    // explanations.
     const isJudge = failure !== undefined || 'explanations' in logged;
     return answersOf(record).map(({ question, step, value }) => {
       const reason = step === undefined ? explanations?.final : explanations?.steps[step - 1];

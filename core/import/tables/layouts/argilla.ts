@@ -68,7 +68,7 @@ export const argilla: RecordLayout = {
       given.map(({ value, user_id: rater, status }) => {
         if (status === 'draft')
           return `the answer of ${rater} to ${quote(question)} is an unsent draft`;
-        // Argilla fills a rater's form with the suggestion.
+        // Argilla prefills a rater's form with the suggestion, so the label is not blind.
         const shown = Object.hasOwn(suggestions, question) ? 'verdicts' : undefined;
         return rowOf(question, status === 'discarded' ? 'skipped' : value, { rater, shown });
       }),

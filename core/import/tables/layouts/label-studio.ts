@@ -148,7 +148,10 @@ export const labelStudioCsv: TableLayout = {
   },
 };
 
-/** The answer in a result's value. One with any other member is about a region, not the task. */
+/**
+ * The answer in a result's value. A value with any other member is about a region, not the whole
+ * task.
+ */
 function answerOf(value: Record<string, Json>): Fields | undefined {
   const [[kind, given] = [], ...others] = Object.entries(value);
   if (others.length > 0) return undefined;
@@ -160,7 +163,7 @@ function answerOf(value: Record<string, Json>): Fields | undefined {
     : undefined;
 }
 
-/** Task ids and the prefix given to an upload differ between installations; a file's name does not. */
+/** Names an item by its file, since task ids and upload prefixes differ between installations. */
 function itemOf(data: Fields, options: ImportOptions): string {
   const fields = new Map(
     Object.entries(data).map(([name, value]) => [foldName(name), textOf(value)]),
@@ -185,7 +188,7 @@ function holdsLabels(name: string, rows: Record<string, string>[]): boolean {
   );
 }
 
-/** Short enough to filter by. The rest is the task's content. */
+/** Whether a value is short enough to be metadata. Longer values are the task's content. */
 function isShort(value: Json): boolean {
   return typeof value !== 'object' && String(value).length <= 100;
 }

@@ -15,7 +15,9 @@ export interface RecordLayout {
   /** A file beside the export that describes its questions. */
   settingsFile?: string;
   matches(record: JsonObject): boolean;
-  /** A string among the rows is the reason why a part was left out. Throws for a faulty record. */
+  /**
+   * A string in place of a row is the reason why a part was left out. Throws for a faulty record.
+   */
   rowsOf(record: JsonObject, context: RecordContext): (Fields | string)[];
 }
 
