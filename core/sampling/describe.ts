@@ -22,7 +22,7 @@ export function describeOverlap(design: Design): string {
   return `${integer(overlapped)} ${overlapped === 1 ? 'has' : 'have'} ${overlap} raters, and the rest fewer.`;
 }
 
-/** The sentences that follow the selection's in an outline. */
+/** The sentences of a plan's outline that follow `describeSelection`. */
 export function describeOutline(outline: PlanOutline): string[] {
   const { setAside, shared } = outline;
   const left = [

@@ -3,7 +3,7 @@ import { counted } from '../util/plural.ts';
 import { type Design, type PlanRequest, sizeOf } from './design.ts';
 import { repeatGap } from './turns.ts';
 
-/** A rater can still remember an answer that they gave fewer items ago than this. */
+/** With fewer items than this before a repeat, a rater may remember their first answer. */
 const SHORT_GAP = 10;
 
 const EXTRAS = [
@@ -15,13 +15,13 @@ const EXTRAS = [
 interface Outcome {
   design: Design;
   parts: PartSize[];
-  /** How many items had to go to raters who had them before. */
+  /** How many items had to go to a rater who had already had them. */
   met: number;
   /** Whether a rater in the study sees verdicts on what they have labelled. */
   revealsVerdicts: boolean;
 }
 
-/** Where a plan is not quite what was asked for, or will say less than it seems to. */
+/** Warnings that a plan differs from the request, or will support less than it seems to. */
 export function* warningsOf(
   planRequest: PlanRequest,
   { design, parts, met, revealsVerdicts }: Outcome,
