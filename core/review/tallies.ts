@@ -6,7 +6,7 @@ import type { Question } from '../model/rubric.ts';
 import { Codebook } from '../reports/data/codebook.ts';
 import { type VoteSet, voteSetOf } from '../stats/votes.ts';
 
-/** Where one rater or adjudicator stands on an item. */
+/** One rater's or adjudicator's answers on an item. */
 export interface RaterAnswers extends Pick<LabelState, 'state' | 'ratings'> {
   role: CountedRole;
 }
@@ -17,8 +17,8 @@ export interface VoteTally {
   step?: number;
   voters: number;
   /**
-   * One less the commonest answer's lead over the next, as a share of the raters. So it is 0 where
-   * all agree, and 1 where they give no reference. "Cannot tell" is a vote for no answer.
+   * 1 minus the commonest answer's lead over the next, as a share of the raters. It is 0 where all
+   * agree, and 1 where there is no majority. "Cannot tell" counts as a voter for no answer.
    */
   doubt: number;
   reference: Value | null;
