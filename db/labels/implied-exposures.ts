@@ -11,8 +11,8 @@ const HAS_ANY: Record<Exposure, string> = {
 };
 
 /**
- * Records what a rater can infer of some items from the way that they were chosen or ordered.
- * An item that has nothing of the kind gives nothing away.
+ * Records what a rater can infer about items from the way that they were chosen or sorted. An item
+ * that has no verdict, label or revealing field of the given kind is not marked.
  */
 export function recordImpliedExposure(
   db: Connection,
