@@ -12,7 +12,7 @@ function onItem(raterQueue: RaterQueue, id: string, view: string | undefined): O
   return { item, labelKey: raterQueue.labelKeyOf(item, view), view };
 }
 
-/** One commit holds the change and the move, and its answer holds the next screen. */
+/** Makes a change and moves on in one commit, and returns the next view. */
 function change(db: Connection, rater: string, work: (queue: RaterQueue) => void): QueueView {
   paceOf(db).noteCall('labeling');
   return db.write(() => {
