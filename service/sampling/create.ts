@@ -20,7 +20,8 @@ export function createPlan(db: Connection, draft: PlanDraft): string {
   const queue = { id, name, reason: reasonOf(design) };
   const frame = isHandPicked(design) ? null : sizeOf(design).frame;
 
-  // Labels that came back after this same plan was removed, or lost to a restore, rejoin it.
+  // If the same plan was removed or lost to a restore, labels that were merged since then rejoin
+  // it.
   deleteQueue(db, id);
   createQueue(db, { ...queue, frame, reveals, planned: true }, design.seed);
   storePlan(db, { id, name, wave, design }, outline.setAside.taught);

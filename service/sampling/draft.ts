@@ -33,7 +33,7 @@ export type PreparedPlan = PlanRequest & { query: PreparedQuery };
 export interface SampleMember {
   item: ListedItem;
   stratum: string | null;
-  /** Null where chance did not choose it. */
+  /** The item's probability of being drawn. Null if it was not drawn at random. */
   probability: number | null;
 }
 

@@ -59,7 +59,8 @@ export const planHandlers: FeatureHandlers<'plan' | 'gold'> = {
     readAndRecord(db, () => viewGold(new Viewer(db, rater, reveal))),
   'gold.explain': ({ item, note }, { db }) =>
     db.write(() => {
-      // The answers are stored with it, since a decision may have changed those that it explains.
+      // The answers are stored with the note, since an adjudication may have changed the answers
+      // that it explains.
       const { key, use, content, ...origin } = requireGold(db, item);
       storeGold(db, key, use, { ...content, note }, origin);
       return null;

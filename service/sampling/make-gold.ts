@@ -17,7 +17,7 @@ import type { Connection } from '../../db/sqlite/connection.ts';
 import { draw } from './draw.ts';
 import { answersTo, mainQuestion } from './main-question.ts';
 
-/** Weighing up more than these would take seconds, and choose no better. */
+/** Considering more candidates than this would take seconds, and choose no better. */
 const MOST_CONSIDERED = 5000;
 
 type GoldRequest = CheckedParams<'gold.add'>;
@@ -26,7 +26,9 @@ interface Candidate extends ItemRef {
   answers: Answer[];
 }
 
-/** The rater's last word on the item: their decision, but their label where that is out of date. */
+/**
+ * The rater's own decision on the item, or their label if the decision is missing or out of date.
+ */
 function ownLabel(db: Connection, item: number, rater: string): LabelContent {
   const [decision, label] = (['adjudication', 'rating'] as const).map((role) => {
     const { state, current } = readLabelState(db, { item, rater, role });
@@ -39,7 +41,9 @@ function ownLabel(db: Connection, item: number, rater: string): LabelContent {
   return { ...decision, answers: [...decision.answers, ...fresh] };
 }
 
-/** An answer that a rater disputed is no fair test of another, unless it was then adjudicated. */
+/**
+ * An answer that a rater disputed is not a fair test of other raters, unless it was adjudicated.
+ */
 function referenceCandidates(db: Connection, items: ItemRef[], question: Question): Candidate[] {
   const dataset = loadDataset(
     db,
@@ -57,7 +61,7 @@ function referenceCandidates(db: Connection, items: ItemRef[], question: Questio
   );
 }
 
-/** One of each answer in turn, since gold that is nearly all safe would test very little. */
+/** Takes each answer in turn, since gold that is nearly all safe would test very little. */
 function evenly(question: Question, candidates: Candidate[], count: number): Candidate[] {
   const byAnswer = Map.groupBy(draw(candidates, Infinity, 'gold'), (each) =>
     gistOf(each.answers, question.id),
@@ -69,7 +73,10 @@ function evenly(question: Question, candidates: Candidate[], count: number): Can
     .map(({ candidate }) => candidate);
 }
 
-/** The trajectories among `ids`, or any, that have an answer to the first question as it is now. */
+/**
+ * The trajectories among `ids`, or among all, that have an answer to the first question's present
+ * meaning.
+ */
 function listCandidates(db: Connection, owner: string | null, ids: string[] | null): Candidate[] {
   const question = mainQuestion(db);
   const sources = listGoldSources(db, { rater: owner, ids, limit: MOST_CONSIDERED });
@@ -92,7 +99,8 @@ function explanationOf(
   const agrees = gistOf(label.answers, question.id) === gistOf(answers, question.id);
   const own = agrees ? label : EMPTY_LABEL;
   if (!before) return own;
-  // A revised label keeps its note unless that is rewritten, and it explained the old answer.
+  // A revised label keeps its old note unless the rater rewrites it, and that note explained the
+  // old answer.
   if (!stillExplains(before.content, answers, question))
     return own.note === before.content.note ? EMPTY_LABEL : own;
   const isRedefined = answersTo(question, before.content).length === 0;
@@ -148,7 +156,8 @@ export function addGold(
     const answers = applicableAnswers(rubric.questions, candidate.answers).filter(
       ({ value }) => value !== null,
     );
-    // Raters who have already answered it again had no part in one person's label, so are marked.
+    // Gold from one person's label was not shaped by other raters' new answers, so those answers
+    // are scored.
     const lastEvent = author === null ? undefined : before?.lastEvent;
     const content = { answers, note, evidence, flagged: false };
     storeGold(db, candidate.key, use, content, { author, lastEvent });

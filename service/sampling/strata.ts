@@ -37,7 +37,10 @@ export function findStrataFields(catalog: Catalog, spellings: string[]): QueryFi
   return [...new Set(found)];
 }
 
-/** Whether the first judge among the fields calls an item unsafe, if it says. */
+/**
+ * By item, whether the first judge among the fields calls it unsafe. Undefined where it has no
+ * verdict.
+ */
 function flagsOf(
   { db }: Catalog,
   fields: QueryField[],
@@ -49,7 +52,10 @@ function flagsOf(
   return verdicts?.map(([verdict]) => (isAnswer(verdict) ? verdict === positive : undefined));
 }
 
-/** Every item is in exactly one: a missing value is a stratum, and so is each set of several. */
+/**
+ * Puts every item in exactly one stratum. A missing value is a stratum, and so is each combination
+ * of values.
+ */
 export function stratify<Item extends { key: number }>(
   catalog: Catalog,
   items: Item[],

@@ -5,15 +5,15 @@ import type { Roster } from './roster.ts';
 
 export interface Team {
   item: number;
-  /** By their numbers in the roster. */
+  /** The raters' numbers in the roster. */
   raters: number[];
-  /** Some of them have the item already, for want of others. */
+  /** Some of these raters already had the item, because no others were free. */
   hasMet: boolean;
 }
 
 /**
- * Items come stratum by stratum, each in random order. So overlapping every nth spreads the overlap
- * evenly over the strata, and dealing in turn gives every rater the same mix of them.
+ * Items come stratum by stratum, each in random order. So overlapping every nth item spreads the
+ * overlap evenly over the strata, and assigning in turn gives every rater the same mix of strata.
  */
 export function dealTeams(
   items: number[],
@@ -30,12 +30,12 @@ export function dealTeams(
   }));
 
   const assigner = new Assigner(roster.names.length, random);
-  // Single items go last, where they cannot upset the balance of the pairs.
+  // Items with one rater go last, where they cannot unbalance the pairs.
   const teams = needs
     .sort((a, b) => b.count - a.count)
     .map(({ item, count }) => {
       const free = roster.freeFor(item);
-      // A sample must keep every item that it drew, even one that most raters have met before.
+      // A sample must keep every item that it drew, even an item that most raters have already had.
       const shortfall = isSample ? Math.max(0, count - free.length) : 0;
       const having = roster.takersOf(item).slice(0, shortfall);
       const raters = [...having, ...assigner.deal(count - shortfall, free, having)];
