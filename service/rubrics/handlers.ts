@@ -17,7 +17,10 @@ import { readHistory, revise } from './revise.ts';
 /** Far more than any rubric, so a log that was chosen by mistake is never read whole. */
 const LARGEST_FILE = 1_000_000;
 
-/** An example shows in every mode, being part of the rubric, but it tells a rater its answer. */
+/**
+ * A rubric's example is shown in every mode. It gives away its answer, so that is recorded as an
+ * exposure.
+ */
 function showExample(db: Connection, rater: string, id: string): ItemRef | undefined {
   const item = findItem(db, id);
   if (!item?.stepCount) return undefined;
