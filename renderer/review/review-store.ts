@@ -11,7 +11,7 @@ export interface ErrorFilter {
   kind?: ErrorKind;
   /** Null is "no cause yet". */
   cause?: string | null;
-  /** The error on screen. With none, it is the list's first. */
+  /** The item whose error is on screen. By default, the list's first. */
   item?: string;
 }
 
@@ -20,14 +20,15 @@ interface ReviewState {
   view: 'overview' | 'cases' | 'errors';
   visibility: Visibility;
   list: CaseList;
-  /** The case to open at. With none, it is the first that waits. */
+  /** The case to open. By default, the first open case. */
   item: string | undefined;
   errors: ErrorFilter | null;
 }
 
 const FRESH: ReviewState = {
   view: 'overview',
-  // A reference that was decided beside a judge is no fair test of it.
+  // Verdicts start hidden, since a reference that was decided with a judge in view is no fair test
+  // of that judge.
   visibility: { anonymous: false, judges: false },
   list: 'all',
   item: undefined,
@@ -51,7 +52,7 @@ export function showCases(list: CaseList): void {
   useReview.setState({ view: 'cases', list, item: undefined });
 }
 
-/** From any screen. */
+/** Opens a case in Review, from any screen. */
 export function showCase(item: string): void {
   useReview.setState({ view: 'cases', list: 'all', item });
   showScreen('review');
