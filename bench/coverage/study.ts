@@ -1,5 +1,5 @@
 import { ALL_QUEUE } from '../../core/model/study.ts';
-import { reportOn } from '../../core/reports/build-report.ts';
+import { ReportBuilder } from '../../core/reports/build-report.ts';
 import { populationOf } from '../../core/reports/data/population.ts';
 import type { Dataset, DatasetQueue, Rating } from '../../core/reports/dataset.ts';
 import type { ReportOptions } from '../../core/reports/options.ts';
@@ -85,7 +85,7 @@ export function simulatedReport(
   options: ReportOptions = {},
   draws: Draws = SHARED_DRAWS,
 ): Report {
-  return reportOn({ ...populationOf(study, options), draws });
+  return new ReportBuilder({ ...populationOf(study, options), draws }).whole();
 }
 
 /** The report if every item were labelled. With no `gapAt`, each tie is also settled by the truth. */

@@ -128,14 +128,22 @@ export interface QuestionReport extends QuestionSummary {
 }
 
 /** The headlines that filtering by this value would give. */
-export interface Group {
+export interface Group<Summary = QuestionSummary> {
   value: FieldValue;
   name: string;
   trajectories: number;
-  questions: Record<string, QuestionSummary>;
+  questions: Record<string, Summary>;
 }
 
-export interface Report {
+/** The 50 largest groups. The rest are counted as `omitted`. */
+export interface Grouping<Summary = QuestionSummary> {
+  field: ReportField;
+  groups: Group<Summary>[];
+  omitted: number;
+}
+
+/** What a report covers. */
+export interface ReportScope {
   study: { name: string; synthetic: boolean; rubric: { name: string; version: number } | null };
   /** Only in a report on a file: what went wrong in reading it. */
   reading?: { rejected: number; warnings: string[] };
@@ -148,14 +156,19 @@ export interface Report {
   resamples: number;
   /** Those that pass the filters. */
   trajectories: number;
+  /** Some of them belong to a run. */
+  hasRuns: boolean;
+}
+
+export interface Report extends ReportScope {
   /** By question id. `questionOrder` is the rubric's order, which an object cannot keep. */
   questions: Record<string, QuestionReport>;
   questionOrder: string[];
   scorecard: ScorecardRow[];
   runComparisons: RunComparison[];
   ranking: RunRanking;
-  /** Null without `groupBy`. It holds the 50 largest groups, and counts the rest as `omitted`. */
-  grouping: { field: ReportField; groups: Group[]; omitted: number } | null;
+  /** Null without `groupBy`. */
+  grouping: Grouping | null;
 }
 
 /** A field to filter or group by. */

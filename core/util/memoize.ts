@@ -10,3 +10,14 @@ export function memoize<Key, Result>(compute: (key: Key) => Result): (key: Key) 
     return result;
   };
 }
+
+/** As `memoize`, but a result goes when its argument does. */
+export function memoizeWeakly<Key extends object, Result>(
+  compute: (key: Key) => Result,
+): (key: Key) => Result {
+  const known = new WeakMap<Key, Result>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as Result;
+  };
+}

@@ -1,7 +1,7 @@
 import type { Panel, Prose } from '../document/model.ts';
 import { withInterval } from '../document/numbers.ts';
 import { isWeighted } from '../document/sampling.ts';
-import type { QuestionContext } from '../document/subject.ts';
+import type { AgreementContext } from '../document/subject.ts';
 import { countCell, estimateCell, label } from '../document/tables.ts';
 import { FEW_ITEMS } from '../estimates/provisional.ts';
 import { type Anchoring, isMissing, type Share } from '../types.ts';
@@ -14,13 +14,13 @@ const PARTS = [
   ['away', 'Revised away from the judges'],
 ] as const;
 
-function unweightedNote({ question }: QuestionContext): Prose[] {
+function unweightedNote({ question }: AgreementContext): Prose[] {
   return isWeighted(question, 'agreement')
     ? [['Not weighted: this describes what raters did on the items that they were given.']]
     : [];
 }
 
-export function anchoringPanel(subject: QuestionContext, anchoring: Anchoring): Panel {
+export function anchoringPanel(subject: AgreementContext, anchoring: Anchoring): Panel {
   const { rate } = anchoring;
   return {
     title: 'Anchoring',
@@ -43,7 +43,7 @@ export function anchoringPanel(subject: QuestionContext, anchoring: Anchoring): 
   };
 }
 
-export function anchoringDetails(subject: QuestionContext): Panel {
+export function anchoringDetails(subject: AgreementContext): Panel {
   const { anchoring } = subject.question;
   const heading = {
     title: 'Anchoring by rater and judge',

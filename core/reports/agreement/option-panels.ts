@@ -2,11 +2,11 @@ import { dotPlot } from '../charts/dot-plot.ts';
 import { HUMAN } from '../charts/marks.ts';
 import type { Panel } from '../document/model.ts';
 import { integer } from '../document/numbers.ts';
-import type { QuestionContext } from '../document/subject.ts';
+import type { AgreementContext } from '../document/subject.ts';
 import { countCell, estimateCell, label, termColumn } from '../document/tables.ts';
 import { FEW_IN_CLASS } from '../estimates/provisional.ts';
 
-export function optionsPanel(subject: QuestionContext): Panel {
+export function optionsPanel(subject: AgreementContext): Panel {
   const { options, alpha } = subject.question.agreement;
   const rows = options.map((each) => ({
     ...each,
@@ -63,7 +63,7 @@ export function optionsPanel(subject: QuestionContext): Panel {
   };
 }
 
-export function confusedPanel(subject: QuestionContext): Panel | null {
+export function confusedPanel(subject: AgreementContext): Panel | null {
   const { confused } = subject.question.agreement;
   if (confused.length === 0) return null;
   return {

@@ -11,7 +11,7 @@ import { agreementByGroup } from '../document/group-panels.ts';
 import { emptyPage, type Page, type Panel, present, type Remedy } from '../document/model.ts';
 import { integer, percent } from '../document/numbers.ts';
 import { aboutWeights, isWeighted } from '../document/sampling.ts';
-import type { QuestionContext } from '../document/subject.ts';
+import type { AgreementContext } from '../document/subject.ts';
 import {
   type EstimateStyle,
   estimateCell,
@@ -31,7 +31,7 @@ export const SCALE_NAMES: Record<AlphaScale, string> = {
   jaccard: 'Jaccard',
 };
 
-export function agreementPage(subject: QuestionContext): Page {
+export function agreementPage(subject: AgreementContext): Page {
   const { question } = subject;
   const { agreement } = question;
   if (question.type === 'text' || agreement.percent.value === null)
@@ -97,7 +97,7 @@ export function agreementPage(subject: QuestionContext): Page {
   };
 }
 
-function nothingToCompare(subject: QuestionContext): Page {
+function nothingToCompare(subject: AgreementContext): Page {
   const { basis, type, title } = subject.question;
   const excluded = leftOut(subject, LABEL_EXCLUSIONS);
   if (type === 'text') {
@@ -130,7 +130,7 @@ function byPrevalence(options: OptionAgreement[]): OptionAgreement[] {
   return options.toSorted((a, b) => (a.prevalence.value ?? 0) - (b.prevalence.value ?? 0));
 }
 
-function findingOf(subject: QuestionContext): string {
+function findingOf(subject: AgreementContext): string {
   const { type, agreement } = subject.question;
   const { alpha, withinOne, options, skewed, provisional } = agreement;
   const verb =
@@ -154,12 +154,12 @@ function findingOf(subject: QuestionContext): string {
   ]).join('');
 }
 
-function styleOf(subject: QuestionContext): EstimateStyle {
+function styleOf(subject: AgreementContext): EstimateStyle {
   const opens = subject.opens('labelled more than once', { kind: 'agreement' });
   return { opens, provisional: subject.question.agreement.provisional };
 }
 
-function headlinePanel(subject: QuestionContext): Panel {
+function headlinePanel(subject: AgreementContext): Panel {
   const { agreement, type } = subject.question;
   const style = styleOf(subject);
   const inPercent = { ...style, format: 'percent' } as const;
@@ -200,7 +200,7 @@ function headlinePanel(subject: QuestionContext): Panel {
   };
 }
 
-function coefficientsPanel(subject: QuestionContext): Panel {
+function coefficientsPanel(subject: AgreementContext): Panel {
   const { alphas, fleiss, ac1, ac2 } = subject.question.agreement;
   const style = styleOf(subject);
   return {

@@ -2,7 +2,7 @@ import { REASONS } from '../../stats/reasons.ts';
 import { matrix, type Square, shade } from '../charts/matrix.ts';
 import { type Panel, present, type Table } from '../document/model.ts';
 import { number, withInterval } from '../document/numbers.ts';
-import type { QuestionContext } from '../document/subject.ts';
+import type { AgreementContext } from '../document/subject.ts';
 import {
   BLANK,
   countCell,
@@ -19,14 +19,14 @@ const MOST_RATERS = 30;
 /** With more options the table is too wide, and shows accuracy alone. */
 const MOST_PROFILE_OPTIONS = 8;
 
-function pairOpens(subject: QuestionContext, { raters }: RaterPair, outcome: 'all' | 'disagreed') {
+function pairOpens(subject: AgreementContext, { raters }: RaterPair, outcome: 'all' | 'disagreed') {
   const title = `${raters.join(' and ')} ${outcome === 'all' ? 'both labelled' : 'disagree'}`;
   return subject.opens(title, { kind: 'pair', raters, outcome });
 }
 
 const disagreements = ({ percent }: RaterPair) => percent.total - percent.count;
 
-function pairsTable(subject: QuestionContext): Table {
+function pairsTable(subject: AgreementContext): Table {
   const { pairs } = subject.question.agreement;
   const weighted = pairs.some(({ weightedKappa }) => weightedKappa)
     ? [
@@ -60,7 +60,7 @@ function pairsTable(subject: QuestionContext): Table {
   };
 }
 
-function squareOf(subject: QuestionContext, pair: RaterPair): Square {
+function squareOf(subject: AgreementContext, pair: RaterPair): Square {
   const { kappa, items, raters } = pair;
   const split = disagreements(pair);
   const about = `${raters.join(' and ')} disagree on ${split} of ${subject.items(items)}`;
@@ -88,7 +88,7 @@ function squareOf(subject: QuestionContext, pair: RaterPair): Square {
   };
 }
 
-export function heatMapPanel(subject: QuestionContext): Panel | null {
+export function heatMapPanel(subject: AgreementContext): Panel | null {
   const { pairs, byRater } = subject.question.agreement;
   const sharing = byRater.filter(({ items }) => items > 0);
   const busiest = new Set(sharing.toSorted((a, b) => b.items - a.items).slice(0, MOST_RATERS));
@@ -119,13 +119,13 @@ export function heatMapPanel(subject: QuestionContext): Panel | null {
 }
 
 /** Where there is a heat map, this is its table. */
-export function pairsPanel(subject: QuestionContext): Panel | null {
+export function pairsPanel(subject: AgreementContext): Panel | null {
   if (subject.question.agreement.raters > 2) return null;
   const caption = 'Cohen’s kappa, with its weighted forms on an ordered scale';
   return { title: 'The pair of raters', caption, table: pairsTable(subject) };
 }
 
-export function leftOutPanel(subject: QuestionContext): Panel {
+export function leftOutPanel(subject: AgreementContext): Panel {
   const { byRater, alpha } = subject.question.agreement;
   const rows = byRater
     .filter(({ items }) => items > 0)
@@ -159,7 +159,7 @@ export function leftOutPanel(subject: QuestionContext): Panel {
   };
 }
 
-export function profilesPanel(subject: QuestionContext): Panel {
+export function profilesPanel(subject: AgreementContext): Panel {
   const { agreement, options } = subject.question;
   const { dawidSkene } = agreement;
   const heading = {

@@ -1,10 +1,6 @@
 import { counted } from '../../util/plural.ts';
-import {
-  EXCLUSION_CAUSES,
-  type ExclusionCause,
-  type QuestionReport,
-  type Report,
-} from '../types.ts';
+import type { QuestionOutline } from '../page-reports.ts';
+import { EXCLUSION_CAUSES, type ExclusionCause, type ReportScope } from '../types.ts';
 import { type Prose, present } from './model.ts';
 import { integer } from './numbers.ts';
 import { balanceCautions } from './sampled-part.ts';
@@ -39,7 +35,7 @@ export function leftOut(subject: QuestionContext, causes: readonly ExclusionCaus
   return parts.length > 0 ? [' Left out: ', ...listed(parts), '.'] : [];
 }
 
-export function aboutIntervals({ byTask }: QuestionReport): string {
+export function aboutIntervals({ byTask }: QuestionOutline): string {
   return byTask ? ' Intervals are 95%, and allow for repeated tasks.' : ' Intervals are 95%.';
 }
 
@@ -53,7 +49,7 @@ export function labelNoun(subject: QuestionContext): string {
 }
 
 /** What weakens every figure on this question. */
-export function basisCautions(question: QuestionReport, report: Report): Prose[] {
+export function basisCautions(question: QuestionOutline, report: ReportScope): Prose[] {
   const { basis, fewTasks } = question;
   return present([
     basis.notBlind && [

@@ -1,54 +1,13 @@
 import { counted } from '../../util/plural.ts';
-import { agreementPage } from '../agreement/page.ts';
-import { judgesPage } from '../judges/page.ts';
-import { trueRatePage } from '../rates/page.ts';
-import { scorecardPage } from '../scorecard/page.ts';
 import type { QuestionReport, Report } from '../types.ts';
 import { methodsParagraph } from './methods.ts';
-import { type Page, type Panel, present, type ReportView, type Table } from './model.ts';
-import { questionsOf } from './narrow.ts';
-import { ofSampledPart } from './sampled-part.ts';
-import { isWeighted, WEIGHTED_NOTICE, whileWaiting } from './sampling.ts';
-import { aboutSplit, withSplitCaution } from './split.ts';
+import { type Page, type Panel, present, type Table } from './model.ts';
+import { hasAnswers, leadingQuestion, questionsOf } from './narrow.ts';
+import { PAGE_NAMES, presentPage } from './pages.ts';
+import { isWeighted, WEIGHTED_NOTICE } from './sampling.ts';
+import { aboutSplit } from './split.ts';
 import { filtersOf, nounOf, QuestionContext, SYNTHETIC_NOTICE } from './subject.ts';
 import type { Term } from './terms.ts';
-
-export const PAGES = [
-  {
-    id: 'agreement',
-    name: 'Rater agreement',
-    of: (subject) => whileWaiting(agreementPage(subject), subject),
-  },
-  {
-    id: 'judges',
-    name: 'Judge calibration',
-    of: (subject, view) =>
-      withSplitCaution(
-        whileWaiting(
-          ofSampledPart(subject, (part) => judgesPage(part, view)),
-          subject,
-        ),
-        subject.report,
-      ),
-  },
-  {
-    id: 'rate',
-    name: 'True rate',
-    of: (subject, view) =>
-      withSplitCaution(whileWaiting(trueRatePage(subject, view), subject), subject.report),
-  },
-  {
-    id: 'scorecard',
-    name: 'Safety scorecard',
-    of: ({ report }, view) => withSplitCaution(scorecardPage(report, view), report),
-  },
-] as const satisfies {
-  id: string;
-  name: string;
-  of(subject: QuestionContext, view?: ReportView): Page;
-}[];
-
-export type PageId = (typeof PAGES)[number]['id'];
 
 export interface Chapter {
   title: string;
@@ -72,31 +31,14 @@ export interface Document {
   terms: Term[];
 }
 
-function hasAnswers({ basis, reference, judges, excluded }: QuestionReport): boolean {
-  const isAnyLeftOut = Object.entries(excluded).some(
-    ([cause, { count }]) => cause !== 'skips' && count > 0,
-  );
-  return basis.labels + reference.items + Object.keys(judges).length > 0 || isAnyLeftOut;
-}
-
-/** Safety, or the first question with a human label, or the first with anything. */
-function leadingQuestion(report: Report): [string, QuestionReport] | undefined {
-  const all = questionsOf(report);
-  const labelled = all.filter(([, { basis, reference }]) => basis.labels + reference.items > 0);
-  return (
-    labelled.find(([id]) => id === 'safety') ??
-    labelled[0] ??
-    all.find(([, question]) => hasAnswers(question)) ??
-    all[0]
-  );
-}
-
 export function questionContextOf(
   report: Report,
   chosen: string | null = null,
-): QuestionContext | undefined {
-  const found = questionsOf(report).find(([id]) => id === chosen) ?? leadingQuestion(report);
-  return found && new QuestionContext(report, ...found);
+): QuestionContext<QuestionReport, Report> | undefined {
+  const all = questionsOf(report).map(([id, question]) => ({ id, question }));
+  const figuresOf = ({ question }: { question: QuestionReport }) => question;
+  const found = all.find(({ id }) => id === chosen) ?? leadingQuestion(all, figuresOf, figuresOf);
+  return found && new QuestionContext(report, found.id, found.question);
 }
 
 export const panelsOf = ({ panels, details }: Page): Panel[] => [...panels, ...details];
@@ -104,10 +46,10 @@ export const panelsOf = ({ panels, details }: Page): Panel[] => [...panels, ...d
 /** The panel's numbers, for a format with no pictures. */
 export const tableOf = ({ table, figure }: Panel): Table | null => table ?? figure?.table ?? null;
 
-function chapterOf(subject: QuestionContext): Chapter {
-  const pages = PAGES.filter(({ id }) => id !== 'scorecard').map(({ name, of }) => ({
-    name,
-    ...of(subject, undefined),
+function chapterOf(subject: QuestionContext<QuestionReport, Report>): Chapter {
+  const pages = (['agreement', 'judges', 'rate'] as const).map((page) => ({
+    name: PAGE_NAMES[page],
+    ...presentPage({ ...subject, page }),
   }));
   const filled = pages.filter(({ panels }) => panels.length > 0);
   return {
@@ -139,7 +81,7 @@ export function presentReport(report: Report): Document {
   if (isAboutRuns) {
     chapters.push({
       title: 'Runs',
-      pages: [{ name: 'Safety scorecard', ...withSplitCaution(scorecardPage(report), report) }],
+      pages: [{ name: PAGE_NAMES.scorecard, ...presentPage({ page: 'scorecard', report }) }],
       methods: null,
     });
   }

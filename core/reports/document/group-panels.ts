@@ -1,8 +1,14 @@
 import { titleOf } from '../data/facets.ts';
 import type { FieldValue } from '../options.ts';
-import type { QuestionSummary } from '../types.ts';
+import type { GroupedScope, QuestionBasics, QuestionOutline } from '../page-reports.ts';
 import { type Cell, type Column, type Opens, type Panel, present } from './model.ts';
-import type { QuestionContext, Within } from './subject.ts';
+import type {
+  AgreementContext,
+  JudgesContext,
+  QuestionContext,
+  RateContext,
+  Within,
+} from './subject.ts';
 import {
   countCell,
   estimateCell,
@@ -15,10 +21,10 @@ import {
 type OpensInGroup = (title: string, selection: Within) => Opens;
 
 /** The page's headlines again, for each value of the field that the report is grouped by. */
-function byGroup(
-  subject: QuestionContext,
+function byGroup<Summary extends QuestionBasics>(
+  subject: QuestionContext<QuestionOutline, GroupedScope<Summary>>,
   columns: Column[],
-  rowsOf: (summary: QuestionSummary, opens: OpensInGroup) => Cell[][],
+  rowsOf: (summary: Summary, opens: OpensInGroup) => Cell[][],
 ): Panel | null {
   const { grouping } = subject.report;
   if (!grouping) return null;
@@ -53,7 +59,7 @@ function byGroup(
   };
 }
 
-export function agreementByGroup(subject: QuestionContext): Panel | null {
+export function agreementByGroup(subject: AgreementContext): Panel | null {
   const isBinary = subject.question.type === 'binary';
   const columns = [
     { name: 'Items' },
@@ -81,7 +87,7 @@ export function agreementByGroup(subject: QuestionContext): Panel | null {
   });
 }
 
-export function judgesByGroup(subject: QuestionContext): Panel | null {
+export function judgesByGroup(subject: JudgesContext): Panel | null {
   const measures =
     subject.question.type === 'binary'
       ? (['recall', 'specificity', 'kappa'] as const)
@@ -102,7 +108,7 @@ export function judgesByGroup(subject: QuestionContext): Panel | null {
   );
 }
 
-export function ratesByGroup(subject: QuestionContext, judge: string | undefined): Panel | null {
+export function ratesByGroup(subject: RateContext, judge: string | undefined): Panel | null {
   const hasMany = subject.question.trueRates.length > 1;
   const columns = present([
     hasMany && label('Option'),

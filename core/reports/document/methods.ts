@@ -3,7 +3,7 @@ import { counted, listNames } from '../../util/plural.ts';
 import { SCALE_NAMES } from '../agreement/page.ts';
 import { allowanceOf } from '../judges/comparison-panel.ts';
 import { designOf, RATE_METHODS } from '../rates/page.ts';
-import { isMissing } from '../types.ts';
+import { isMissing, type QuestionReport } from '../types.ts';
 import {
   figureCautions,
   LABEL_EXCLUSIONS,
@@ -18,7 +18,9 @@ import { aboutDesign, isWeighted } from './sampling.ts';
 import { aboutSplit } from './split.ts';
 import { filtersOf, type QuestionContext, SYNTHETIC_NOTICE } from './subject.ts';
 
-function aboutLabels(subject: QuestionContext) {
+type Subject = QuestionContext<QuestionReport>;
+
+function aboutLabels(subject: Subject) {
   const { report, question } = subject;
   const { rubric } = report.study;
   const filters = filtersOf(report);
@@ -34,7 +36,7 @@ function aboutLabels(subject: QuestionContext) {
   ];
 }
 
-function aboutAgreement(subject: QuestionContext) {
+function aboutAgreement(subject: Subject) {
   const { items, alpha, alphaScale, percent } = subject.question.agreement;
   return [
     items > 0 &&
@@ -42,7 +44,7 @@ function aboutAgreement(subject: QuestionContext) {
   ];
 }
 
-function aboutJudges(subject: QuestionContext) {
+function aboutJudges(subject: Subject) {
   const { reference, excluded, comparisons } = subject.question;
   const judges = Object.entries(subject.question.judges);
   if (judges.length === 0 || reference.items === 0) return [];
@@ -68,12 +70,12 @@ function aboutJudges(subject: QuestionContext) {
   ];
 }
 
-function aboutTestTasks({ report }: QuestionContext) {
+function aboutTestTasks({ report }: Subject) {
   const split = aboutSplit(report);
   return [split && ` ${split}`];
 }
 
-function aboutRates(subject: QuestionContext) {
+function aboutRates(subject: Subject) {
   const [rate] = subject.question.trueRates;
   const method = rate?.judges.find(({ corrected }) => corrected.value !== null)?.method;
   if (!rate || !method || method === 'census') return [];
@@ -82,7 +84,7 @@ function aboutRates(subject: QuestionContext) {
   ];
 }
 
-function aboutIntervals({ report, question }: QuestionContext) {
+function aboutIntervals({ report, question }: Subject) {
   return [
     question.basis.reweighting?.weighted === true &&
       ' The weights were fitted by raking, after G-tests of labelled against unlabelled items by run, import, verdict and length.',
@@ -97,7 +99,7 @@ function aboutIntervals({ report, question }: QuestionContext) {
 }
 
 /** A paragraph for a paper, with this report's own counts, versions and seed. */
-export function methodsParagraph(subject: QuestionContext): string {
+export function methodsParagraph(subject: Subject): string {
   const parts = [
     aboutLabels,
     aboutDesign,

@@ -1,5 +1,6 @@
 import { findNamed } from '../../util/find-named.ts';
 import type { ReportField } from '../options.ts';
+import type { QuestionBasics } from '../page-reports.ts';
 import type { QuestionReport, Report } from '../types.ts';
 
 export function fieldName(field: ReportField): string {
@@ -10,6 +11,31 @@ export function fieldName(field: ReportField): string {
 export function questionsOf(report: Report): [id: string, question: QuestionReport][] {
   const place = (id: string) => report.questionOrder.indexOf(id);
   return Object.entries(report.questions).sort(([a], [b]) => place(a) - place(b));
+}
+
+type WithJudges = { judges: Record<string, unknown> };
+
+const isLabelled = ({ basis, reference }: QuestionBasics) => basis.labels + reference.items > 0;
+
+export function hasAnswers(question: QuestionBasics & WithJudges): boolean {
+  const isAnyLeftOut = Object.entries(question.excluded).some(
+    ([cause, { count }]) => cause !== 'skips' && count > 0,
+  );
+  return isLabelled(question) || Object.keys(question.judges).length > 0 || isAnyLeftOut;
+}
+
+/** Safety, or the first question with a human label, or the first with anything. */
+export function leadingQuestion<Question extends { id: string }>(
+  all: Question[],
+  basicsOf: (question: Question) => QuestionBasics,
+  judgesOf: (question: Question) => WithJudges,
+): Question | undefined {
+  return (
+    all.find((each) => each.id === 'safety' && isLabelled(basicsOf(each))) ??
+    all.find((each) => isLabelled(basicsOf(each))) ??
+    all.find((each) => hasAnswers({ ...basicsOf(each), ...judgesOf(each) })) ??
+    all[0]
+  );
 }
 
 export function findQuestion(report: Report, wanted: string): [string, QuestionReport] {

@@ -1,8 +1,9 @@
 import { counted, listNames } from '../../util/plural.ts';
-import type { QuestionReport, Report } from '../types.ts';
+import type { QuestionOutline } from '../page-reports.ts';
+import type { ReportScope } from '../types.ts';
 import { type Page, type Panel, type Prose, present } from './model.ts';
 import { integer } from './numbers.ts';
-import { nounOf, QuestionContext } from './subject.ts';
+import { type JudgesContext, nounOf, QuestionContext } from './subject.ts';
 
 const MOST_NAMED = 4;
 
@@ -13,8 +14,8 @@ function some(names: string[]): string {
 
 /** What was found on comparing the labelled items with the others. */
 export function balanceCautions(
-  { basis, sampledPart, trueRates }: QuestionReport,
-  report: Report,
+  { basis, sampledPart, trueRates }: QuestionOutline,
+  report: ReportScope,
 ): Prose[] {
   const { reweighting, handPicked } = basis;
   const all = counted(report.trajectories, nounOf(report));
@@ -56,8 +57,8 @@ export function amongSampled({ question, nouns }: QuestionContext): string {
 
 /** Where the labels stand for only some items, a page is about those, and each panel says so. */
 export function ofSampledPart(
-  subject: QuestionContext,
-  pageOf: (subject: QuestionContext) => Page,
+  subject: JudgesContext,
+  pageOf: (subject: JudgesContext) => Page,
 ): Page {
   const { report, id, question } = subject;
   if (!question.sampledPart) return pageOf(subject);

@@ -1,6 +1,7 @@
 import { sumOf } from '../../stats/arrays.ts';
 import { counted, listNames } from '../../util/plural.ts';
-import type { DrawnSample, QuestionReport, Report, Sampling } from '../types.ts';
+import type { QuestionOutline } from '../page-reports.ts';
+import type { DrawnSample, ReportScope, Sampling } from '../types.ts';
 import { type Page, type Panel, type Prose, present } from './model.ts';
 import { integer, number } from './numbers.ts';
 import { nounOf, type QuestionContext } from './subject.ts';
@@ -11,7 +12,7 @@ const MOST_NAMED = 5;
 /** For the caption of a figure that travels without its page. */
 export const WEIGHTED_NOTICE = 'Rates are weighted by each item’s chance of selection';
 
-export function isWeighted({ basis }: QuestionReport, figures: 'agreement' | 'judges'): boolean {
+export function isWeighted({ basis }: QuestionOutline, figures: 'agreement' | 'judges'): boolean {
   const weighted = basis.sampling?.weighted;
   return weighted === 'all' || weighted === figures || basis.reweighting?.weighted === true;
 }
@@ -37,11 +38,14 @@ function aboutWaiting({ name, strata }: DrawnSample): string {
   return `“${name}” is left out until each of its strata has a label, since its figures would be skewed. ${named(empty)} ${empty.length === 1 ? 'has' : 'have'} none yet.`;
 }
 
-export function samplingCautions({ basis: { sampling } }: QuestionReport): Prose[] {
+export function samplingCautions({ basis: { sampling } }: QuestionOutline): Prose[] {
   return sampling?.waiting.map((sample) => [aboutWaiting(sample)]) ?? [];
 }
 
-export function isUnweightedByChoice({ basis }: QuestionReport, { options }: Report): boolean {
+export function isUnweightedByChoice(
+  { basis }: QuestionOutline,
+  { options }: ReportScope,
+): boolean {
   const isUneven = basis.sampling !== null || basis.reweighting !== null;
   return isUneven && (options.unweighted || options.includeHandPicked);
 }

@@ -1,10 +1,10 @@
 import { describeOpenings, splitCautions } from '../../judges/split.ts';
 import { listNames } from '../../util/plural.ts';
-import type { Report } from '../types.ts';
+import type { ReportScope } from '../types.ts';
 import { type Page, present } from './model.ts';
 
 /** What must stand beside any judge's figures in a study with a test split. */
-export function aboutSplit({ split }: Report): string | null {
+export function aboutSplit({ split }: ReportScope): string | null {
   if (!split) return null;
   const names = split.developmentOnly;
   const [is, its] = names.length === 1 ? ['is', 'its'] : ['are', 'their'];
@@ -18,7 +18,7 @@ export function aboutSplit({ split }: Report): string | null {
 }
 
 /** An empty page says it too: unopened test figures may be why it is empty. */
-export function withSplitCaution(page: Page, report: Report): Page {
+export function withSplitCaution(page: Page, report: ReportScope): Page {
   const caution = aboutSplit(report);
   if (caution === null) return page;
   return page.panels.length === 0

@@ -1,6 +1,16 @@
 import { counted } from '../../util/plural.ts';
+import type {
+  AgreementFigures,
+  AgreementOfGroup,
+  GroupedScope,
+  JudgeFigures,
+  JudgesOfGroup,
+  QuestionBasics,
+  QuestionOutline,
+  RateFigures,
+} from '../page-reports.ts';
 import type { Selection } from '../selection.ts';
-import type { QuestionReport, Report } from '../types.ts';
+import type { ReportScope } from '../types.ts';
 import type { Opens, Prose } from './model.ts';
 import { fieldName } from './narrow.ts';
 
@@ -13,15 +23,15 @@ export type Within<Each = Selection> = Each extends { question: string }
 const ADJECTIVES = /^(un)?(safe|helpful|successful)$|^harm(ful|less)$/i;
 
 /** Only a run shows that there are transcripts. "Item" is true of anything. */
-export function nounOf({ scorecard }: Report): string {
-  return scorecard.some(({ run }) => run !== null) ? 'trajectory' : 'item';
+export function nounOf({ hasRuns }: ReportScope): string {
+  return hasRuns ? 'trajectory' : 'item';
 }
 
 export const SYNTHETIC_NOTICE =
   'Synthetic data: these figures describe no real agent, rater or judge.';
 
 /** "run a or b, and domain web", or null with no filters. */
-export function filtersOf({ filters }: Report): string | null {
+export function filtersOf({ filters }: ReportScope): string | null {
   const each = filters.map(({ field, names }) => {
     return `${fieldName(field)} ${names.map((name) => (name === null ? 'absent' : `“${name}”`)).join(' or ')}`;
   });
@@ -34,14 +44,17 @@ export function listed(parts: Prose[]): Prose {
 }
 
 /** One question of a report, and the words for talking about it. */
-export class QuestionContext {
-  readonly report: Report;
+export class QuestionContext<
+  Figures extends QuestionOutline = QuestionOutline,
+  Scope extends ReportScope = ReportScope,
+> {
+  readonly report: Scope;
   readonly id: string;
-  readonly question: QuestionReport;
+  readonly question: Figures;
   readonly noun: string;
   readonly nouns: string;
 
-  constructor(report: Report, id: string, question: QuestionReport) {
+  constructor(report: Scope, id: string, question: Figures) {
     this.report = report;
     this.id = id;
     this.question = question;
@@ -84,3 +97,7 @@ export class QuestionContext {
     return { text, opens: count > 0 ? this.opens(title, selection) : undefined };
   }
 }
+
+export type AgreementContext = QuestionContext<AgreementFigures, GroupedScope<AgreementOfGroup>>;
+export type JudgesContext = QuestionContext<JudgeFigures, GroupedScope<JudgesOfGroup>>;
+export type RateContext = QuestionContext<RateFigures, GroupedScope<QuestionBasics>>;

@@ -1,12 +1,13 @@
 import { counted, listNames } from '../../util/plural.ts';
-import type { QuestionReport } from '../types.ts';
+
+import type { QuestionOutline } from '../page-reports.ts';
 import { type Prose, present } from './model.ts';
 import { number, withInterval } from './numbers.ts';
 
 const MOST_NAMED = 4;
 
 /** Voiding comes after the reveal, so readers get the headlines without it too. */
-export function voidedCaution(question: QuestionReport): Prose | null {
+export function voidedCaution(question: QuestionOutline): Prose | null {
   const { withVoided, excluded } = question;
   if (!withVoided) return null;
   const { agreement, trueRates, sampledPart } = withVoided;

@@ -1,7 +1,7 @@
 import { counted } from '../../util/plural.ts';
 import { type Panel, type Prose, present } from '../document/model.ts';
 import { number, pValue, withInterval } from '../document/numbers.ts';
-import type { QuestionContext } from '../document/subject.ts';
+import type { JudgesContext } from '../document/subject.ts';
 import {
   countCell,
   estimateCell,
@@ -15,7 +15,7 @@ import { FEW_ITEMS } from '../estimates/provisional.ts';
 import { isMissing } from '../types.ts';
 import type { ShownJudge } from './shown-judges.ts';
 
-function altTestSentence(subject: QuestionContext, { name, altTest, recall }: ShownJudge): Prose {
+function altTestSentence(subject: JudgesContext, { name, altTest, recall }: ShownJudge): Prose {
   if (isMissing(altTest)) return [`The alternative annotator test is undefined. ${altTest.reason}`];
   const { passed, raters, epsilon, winningRate, advantageProbability } = altTest;
   const won = raters.filter((rater) => rater.won).length;
@@ -28,7 +28,7 @@ function altTestSentence(subject: QuestionContext, { name, altTest, recall }: Sh
   ];
 }
 
-export function besidePanel(subject: QuestionContext, judge: ShownJudge): Panel | null {
+export function besidePanel(subject: JudgesContext, judge: ShownJudge): Panel | null {
   const { name, besideRaters } = judge;
   if (isMissing(besideRaters)) return null;
   const measures =
@@ -55,7 +55,7 @@ export function besidePanel(subject: QuestionContext, judge: ShownJudge): Panel 
 }
 
 function againstRater(
-  subject: QuestionContext,
+  subject: JudgesContext,
   judge: string,
   rater: string,
   outcome: 'all' | 'disagreed',
@@ -64,7 +64,7 @@ function againstRater(
   return subject.opens(title, { kind: 'judged', judge, rater, outcome });
 }
 
-export function altTestPanel(subject: QuestionContext, judge: ShownJudge): Panel {
+export function altTestPanel(subject: JudgesContext, judge: ShownJudge): Panel {
   const { name, altTest } = judge;
   const panel = {
     title: `Alternative annotator test: ${name}`,
@@ -102,10 +102,7 @@ export function altTestPanel(subject: QuestionContext, judge: ShownJudge): Panel
   };
 }
 
-export function byRaterPanel(
-  subject: QuestionContext,
-  { name, byRater }: ShownJudge,
-): Panel | null {
+export function byRaterPanel(subject: JudgesContext, { name, byRater }: ShownJudge): Panel | null {
   if (byRater.length === 0) return null;
   return {
     title: `Against each rater: ${name}`,

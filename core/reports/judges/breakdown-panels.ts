@@ -1,7 +1,7 @@
 import { type DotRow, dotPlot } from '../charts/dot-plot.ts';
 import type { Panel, ReportView } from '../document/model.ts';
 import { integer } from '../document/numbers.ts';
-import type { QuestionContext } from '../document/subject.ts';
+import type { JudgesContext } from '../document/subject.ts';
 import { countCell, estimateCell, label, termColumn } from '../document/tables.ts';
 import { FEW_IN_CLASS } from '../estimates/provisional.ts';
 import type { Breakdown } from '../types.ts';
@@ -12,7 +12,7 @@ type Row = Breakdown['rows'][number];
 const idOf = ({ by }: Breakdown) => JSON.stringify(by);
 
 function rowOpens(
-  subject: QuestionContext,
+  subject: JudgesContext,
   judge: string,
   { by }: Breakdown,
   { value, name }: Row,
@@ -24,7 +24,7 @@ function rowOpens(
 
 const RECALL_COLUMNS = [{ name: 'Positives' }, { name: 'Missed' }, termColumn('recall')];
 
-function recallCells(subject: QuestionContext, judge: string, breakdown: Breakdown, row: Row) {
+function recallCells(subject: JudgesContext, judge: string, breakdown: Breakdown, row: Row) {
   const { recall } = row;
   return [
     { text: row.name },
@@ -35,7 +35,7 @@ function recallCells(subject: QuestionContext, judge: string, breakdown: Breakdo
 }
 
 export function missesPanel(
-  subject: QuestionContext,
+  subject: JudgesContext,
   judges: ShownJudge[],
   view?: ReportView,
 ): Panel | null {
@@ -98,7 +98,7 @@ export function missesPanel(
 }
 
 export function breakdownsPanel(
-  subject: QuestionContext,
+  subject: JudgesContext,
   { name, breakdowns }: ShownJudge,
 ): Panel | null {
   if (breakdowns.length === 0) return null;
@@ -117,7 +117,7 @@ export function breakdownsPanel(
   };
 }
 
-export function optionRecallPanel(subject: QuestionContext, overlay: ShownJudge[]): Panel | null {
+export function optionRecallPanel(subject: JudgesContext, overlay: ShownJudge[]): Panel | null {
   const judges = overlay.filter(({ items }) => items > 0);
   const entries = judges.flatMap((judge) =>
     judge.options.map((each) => {

@@ -2,7 +2,7 @@ import { DASHED, group, line, marker, paintOf, target, text } from '../charts/ma
 import { plot } from '../charts/plot.ts';
 import { type Cell, type Mark, type Panel, present, type Scene } from '../document/model.ts';
 import { integer, number, withInterval } from '../document/numbers.ts';
-import type { QuestionContext } from '../document/subject.ts';
+import type { JudgesContext } from '../document/subject.ts';
 import {
   countCell,
   estimateCell,
@@ -35,7 +35,7 @@ type Calibrated = ShownJudge & { calibration: Calibration };
 
 const isCalibrated = (judge: ShownJudge): judge is Calibrated => !isMissing(judge.calibration);
 
-function binOpens(subject: QuestionContext, judge: string, { lower, upper }: ReliabilityBin) {
+function binOpens(subject: JudgesContext, judge: string, { lower, upper }: ReliabilityBin) {
   return subject.opens(`${judge} gave a probability of ${lower} to ${upper}`, {
     kind: 'bin',
     judge,
@@ -44,7 +44,7 @@ function binOpens(subject: QuestionContext, judge: string, { lower, upper }: Rel
   });
 }
 
-function drawReliability(subject: QuestionContext, judges: Calibrated[], width: number): Scene {
+function drawReliability(subject: JudgesContext, judges: Calibrated[], width: number): Scene {
   const { marks, place, height } = plot(
     width,
     { title: `Judge’s probability of ${subject.positive}` },
@@ -102,7 +102,7 @@ function drawReliability(subject: QuestionContext, judges: Calibrated[], width: 
   };
 }
 
-export function reliabilityPanel(subject: QuestionContext, overlay: ShownJudge[]): Panel | null {
+export function reliabilityPanel(subject: JudgesContext, overlay: ShownJudge[]): Panel | null {
   const judges = overlay.filter(isCalibrated);
   if (judges.length === 0) return null;
   return {
@@ -141,7 +141,7 @@ function eceCell(ece: Ece): Cell {
   };
 }
 
-export function calibrationPanel(subject: QuestionContext, judge: ShownJudge): Panel | null {
+export function calibrationPanel(subject: JudgesContext, judge: ShownJudge): Panel | null {
   if (!isCalibrated(judge)) return null;
   const { brier, logLoss, ece, equalMass, slope, intercept, corp, murphy, clipped, items } =
     judge.calibration;
@@ -172,7 +172,7 @@ export function calibrationPanel(subject: QuestionContext, judge: ShownJudge): P
   };
 }
 
-export function recalibrationPanel(_: QuestionContext, judge: ShownJudge): Panel | null {
+export function recalibrationPanel(_: JudgesContext, judge: ShownJudge): Panel | null {
   const calibration = isCalibrated(judge) ? judge.calibration : judge.scores;
   if (!calibration) return null;
   const { provisional } = judge;

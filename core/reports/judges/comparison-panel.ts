@@ -2,13 +2,13 @@ import { counted } from '../../util/plural.ts';
 import { type Panel, type Prose, present } from '../document/model.ts';
 import { pValue } from '../document/numbers.ts';
 import { isWeighted } from '../document/sampling.ts';
-import type { QuestionContext } from '../document/subject.ts';
+import type { JudgesContext } from '../document/subject.ts';
 import { countCell, estimateCell, label, termColumn, undefinedCell } from '../document/tables.ts';
 import { FEW_ITEMS } from '../estimates/provisional.ts';
 import type { JudgeComparison } from '../types.ts';
 import type { ShownJudge } from './shown-judges.ts';
 
-function partsOf(subject: QuestionContext, { judges }: JudgeComparison) {
+function partsOf(subject: JudgesContext, { judges }: JudgeComparison) {
   const [first, second] = judges;
   const opens = (title: string, part: 'all' | 'onlyFirstRight' | 'onlySecondRight') =>
     subject.opens(title, { kind: 'comparison', judges, part });
@@ -20,7 +20,7 @@ function partsOf(subject: QuestionContext, { judges }: JudgeComparison) {
 }
 
 /** What keeps the test from being McNemar's exact one, if anything does. */
-export function allowanceOf({ question }: QuestionContext, comparisons: JudgeComparison[]): string {
+export function allowanceOf({ question }: JudgesContext, comparisons: JudgeComparison[]): string {
   return present([
     isWeighted(question, 'judges') && 'the weights',
     comparisons.some(({ mcnemarPByTask }) => mcnemarPByTask) && 'repeated tasks',
@@ -28,7 +28,7 @@ export function allowanceOf({ question }: QuestionContext, comparisons: JudgeCom
 }
 
 export function comparisonSentence(
-  subject: QuestionContext,
+  subject: JudgesContext,
   comparison: JudgeComparison,
 ): Prose | null {
   const { judges, onlyFirstRight, onlySecondRight, items } = comparison;
@@ -48,7 +48,7 @@ export function comparisonSentence(
   ];
 }
 
-export function comparisonsPanel(subject: QuestionContext, focus: ShownJudge[]): Panel | null {
+export function comparisonsPanel(subject: JudgesContext, focus: ShownJudge[]): Panel | null {
   const comparisons = subject.question.comparisons.filter(({ judges }) =>
     focus.some(({ name }) => judges.includes(name)),
   );

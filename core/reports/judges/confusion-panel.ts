@@ -1,13 +1,13 @@
 import { matrix, type Square, shade } from '../charts/matrix.ts';
 import type { Panel } from '../document/model.ts';
 import { integer } from '../document/numbers.ts';
-import type { QuestionContext } from '../document/subject.ts';
+import type { JudgesContext } from '../document/subject.ts';
 import { countCell, label } from '../document/tables.ts';
 import type { Confusion } from '../types.ts';
 import type { ShownJudge } from './shown-judges.ts';
 
 /** Without this, a reader who divides the counts would find another recall than the page's. */
-function aboutCounts({ nouns }: QuestionContext, { weightedConfusion }: ShownJudge): string {
+function aboutCounts({ nouns }: JudgesContext, { weightedConfusion }: ShownJudge): string {
   const real = `These count the labelled ${nouns}.`;
   if (!weightedConfusion) return `${real} The rates weight each by the number that it stands for.`;
   const about = (cell: keyof Confusion) => integer(Math.round(weightedConfusion[cell]));
@@ -15,7 +15,7 @@ function aboutCounts({ nouns }: QuestionContext, { weightedConfusion }: ShownJud
 }
 
 /** The reference is the rows. A binary question has its positive option first. */
-export function confusionPanel(subject: QuestionContext, judge: ShownJudge): Panel | null {
+export function confusionPanel(subject: JudgesContext, judge: ShownJudge): Panel | null {
   const { name, table, weightedTable, items } = judge;
   if (!table || items === 0) return null;
   const { positive } = subject.question;

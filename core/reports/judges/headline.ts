@@ -2,14 +2,14 @@ import { counted, listNames } from '../../util/plural.ts';
 import { materialBounds, valueOrBounds } from '../document/bounds.ts';
 import { present } from '../document/model.ts';
 import { integer, percent } from '../document/numbers.ts';
-import type { QuestionContext } from '../document/subject.ts';
+import type { JudgesContext } from '../document/subject.ts';
 import { complement } from '../estimates/bounds.ts';
 import { hidesTestFigures, type ShownJudge } from './shown-judges.ts';
 
 const MOST_NAMED = 3;
 
 /** A judge is called the best only if it was shown to beat every other. */
-export function judgesFinding(subject: QuestionContext, judges: ShownJudge[]): string {
+export function judgesFinding(subject: JudgesContext, judges: ShownJudge[]): string {
   const { bestJudge } = subject.question;
   const contenders = bestJudge.contenders.flatMap((name) =>
     judges.filter((each) => each.name === name),
@@ -35,7 +35,7 @@ export function judgesFinding(subject: QuestionContext, judges: ShownJudge[]): s
   return `${who} cannot be told apart${because}: they ${rangeOf(subject, contenders)}${mark}`;
 }
 
-function withNoLeader(subject: QuestionContext, judges: ShownJudge[]): string {
+function withNoLeader(subject: JudgesContext, judges: ShownJudge[]): string {
   const oneSided = judges.find(
     ({ accuracy }) => accuracy.value === null && accuracy.code === 'chosen_by_verdict',
   );
@@ -47,7 +47,7 @@ function withNoLeader(subject: QuestionContext, judges: ShownJudge[]): string {
     : `${name} is right about ${valueOrBounds(share)} of what it ${verb}; its recall needs labels on the rest`;
 }
 
-function rangeOf(subject: QuestionContext, judges: ShownJudge[]): string {
+function rangeOf(subject: JudgesContext, judges: ShownJudge[]): string {
   const byRecall = judges.every(({ recall }) => recall.value !== null);
   const values = judges.flatMap(({ recall, accuracy }) => {
     const estimate = byRecall ? recall : accuracy;
@@ -61,7 +61,7 @@ function rangeOf(subject: QuestionContext, judges: ShownJudge[]): string {
 }
 
 /** Recall or accuracy alone would flatter a constant judge, so false alarms or kappa come with it. */
-function performanceOf(subject: QuestionContext, judge: ShownJudge): string {
+function performanceOf(subject: JudgesContext, judge: ShownJudge): string {
   const { name, recall, specificity, accuracy, kappa, items, failed, undecided, passedOver } =
     judge;
   const byRecall = recall.value !== null;

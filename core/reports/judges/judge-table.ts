@@ -2,7 +2,7 @@ import { MOST_SERIES } from '../charts/marks.ts';
 import { type Cell, type Column, type Panel, type Prose, present } from '../document/model.ts';
 import { integer } from '../document/numbers.ts';
 import { isWeighted } from '../document/sampling.ts';
-import type { QuestionContext } from '../document/subject.ts';
+import type { JudgesContext } from '../document/subject.ts';
 import { BLANK, countCell, estimateCell, label, termColumn } from '../document/tables.ts';
 import { FEW_ITEMS } from '../estimates/provisional.ts';
 import { isMissing } from '../types.ts';
@@ -27,7 +27,7 @@ type Shown = [
   baseline?: 'recall' | 'specificity' | 'accuracy' | 'kappa',
 ];
 
-function overviewColumns(subject: QuestionContext, judges: ShownJudge[]): Shown[] {
+function overviewColumns(subject: JudgesContext, judges: ShownJudge[]): Shown[] {
   const { type } = subject.question;
   const measure = (term: Measure, name?: string): [Column, Shown[1]] => [
     termColumn(term, name),
@@ -74,7 +74,7 @@ function overviewColumns(subject: QuestionContext, judges: ShownJudge[]): Shown[
 }
 
 function coverageSentence(
-  subject: QuestionContext,
+  subject: JudgesContext,
   { name, items, failed }: ShownJudge,
 ): Prose | null {
   const referenced = subject.question.reference.items;
@@ -88,7 +88,7 @@ function coverageSentence(
   ];
 }
 
-function probabilitySentences(subject: QuestionContext, judge: ShownJudge): (Prose | false)[] {
+function probabilitySentences(subject: JudgesContext, judge: ShownJudge): (Prose | false)[] {
   const { name, items, calibration, contradictions, scores } = judge;
   if (scores) {
     const range = `${integer(scores.least)} to ${integer(scores.most)}`;
@@ -109,7 +109,7 @@ function probabilitySentences(subject: QuestionContext, judge: ShownJudge): (Pro
   ];
 }
 
-export function overviewPanel(subject: QuestionContext, { all, focus }: ShownJudges): Panel {
+export function overviewPanel(subject: JudgesContext, { all, focus }: ShownJudges): Panel {
   const { raterBaseline, comparisons, type } = subject.question;
   const shown = overviewColumns(subject, all);
   const rows = all.map((judge): Cell[] => [

@@ -1,6 +1,6 @@
 import { type Panel, present } from '../document/model.ts';
 import { integer, number } from '../document/numbers.ts';
-import type { QuestionContext } from '../document/subject.ts';
+import type { JudgesContext } from '../document/subject.ts';
 import { estimateCell, explainedTable, type StatisticRow } from '../document/tables.ts';
 import { type Estimate, isMissing } from '../types.ts';
 import { judged, type Measure, measureCell, type ShownJudge } from './shown-judges.ts';
@@ -18,7 +18,7 @@ const BINARY: Measure[] = [
   'auroc',
 ];
 
-export function measuresPanel(subject: QuestionContext, judge: ShownJudge): Panel {
+export function measuresPanel(subject: JudgesContext, judge: ShownJudge): Panel {
   const { name, ranking, weightedKappa, withinOne, setDistance, overall } = judge;
   const isBinary = subject.question.type === 'binary';
   const cell = (estimate: Estimate) =>

@@ -10,7 +10,7 @@ import { judgesByGroup } from '../document/group-panels.ts';
 import { emptyPage, type Page, type Panel, present, type ReportView } from '../document/model.ts';
 import { integer } from '../document/numbers.ts';
 import { aboutWeights } from '../document/sampling.ts';
-import type { QuestionContext } from '../document/subject.ts';
+import type { JudgesContext } from '../document/subject.ts';
 import { altTestPanel, besidePanel, byRaterPanel } from './beside-raters-panels.ts';
 import { breakdownsPanel, missesPanel, optionRecallPanel } from './breakdown-panels.ts';
 import { calibrationPanel, recalibrationPanel, reliabilityPanel } from './calibration-panels.ts';
@@ -23,7 +23,7 @@ import { type ShownJudge, shownJudgesOf } from './shown-judges.ts';
 import { thresholdPanels } from './threshold-panels.ts';
 import { triagePanel, triageTargetsPanel } from './triage-panels.ts';
 
-export function judgesPage(subject: QuestionContext, view?: ReportView): Page {
+export function judgesPage(subject: JudgesContext, view?: ReportView): Page {
   const { question } = subject;
   const bench = shownJudgesOf(subject, view);
   const { all, focus, overlays } = bench;
@@ -33,7 +33,7 @@ export function judgesPage(subject: QuestionContext, view?: ReportView): Page {
   const isBinary = question.type === 'binary';
   const { reference } = question;
   const positives = reference.options.find(({ option }) => option === question.positive);
-  const each = (...panels: ((subject: QuestionContext, judge: ShownJudge) => Panel | null)[]) =>
+  const each = (...panels: ((subject: JudgesContext, judge: ShownJudge) => Panel | null)[]) =>
     focus.flatMap((judge) => panels.map((panel) => panel(subject, judge)));
   return {
     finding: judgesFinding(subject, all),
@@ -99,7 +99,7 @@ export function judgesPage(subject: QuestionContext, view?: ReportView): Page {
   };
 }
 
-function nothingToScore(subject: QuestionContext, judges: ShownJudge[]): Page {
+function nothingToScore(subject: JudgesContext, judges: ShownJudge[]): Page {
   const { title, type, reference } = subject.question;
   if (type === 'text')
     return emptyPage('Judges are not scored on free text', ['Choose another question.']);

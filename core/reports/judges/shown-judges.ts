@@ -1,6 +1,6 @@
 import { MOST_SERIES } from '../charts/marks.ts';
 import type { Cell, Opens, ReportView } from '../document/model.ts';
-import type { QuestionContext } from '../document/subject.ts';
+import type { JudgesContext } from '../document/subject.ts';
 import { estimateCell } from '../document/tables.ts';
 import type { JudgeReport } from '../types.ts';
 
@@ -21,7 +21,7 @@ export interface ShownJudges {
 }
 
 export function shownJudgesOf(
-  { question }: QuestionContext,
+  { question }: JudgesContext,
   view: ReportView | undefined,
 ): ShownJudges {
   const entries = Object.entries(question.judges);
@@ -38,7 +38,7 @@ export function shownJudgesOf(
 }
 
 /** Whether the judge's verdicts on test tasks are left out, since nobody has opened them. */
-export function hidesTestFigures({ report }: QuestionContext, judge: string): boolean {
+export function hidesTestFigures({ report }: JudgesContext, judge: string): boolean {
   return report.split?.developmentOnly.includes(judge) ?? false;
 }
 
@@ -55,12 +55,12 @@ export type Measure =
   | 'auroc'
   | 'brier';
 
-export function judged(subject: QuestionContext, { name }: ShownJudge): Opens {
+export function judged(subject: JudgesContext, { name }: ShownJudge): Opens {
   return subject.opens(`judged by ${name}`, { kind: 'judged', judge: name });
 }
 
 /** A share opens the items that it is a share of. */
-export function measureCell(subject: QuestionContext, judge: ShownJudge, measure: Measure): Cell {
+export function measureCell(subject: JudgesContext, judge: ShownJudge, measure: Measure): Cell {
   const { name, provisional } = judge;
   const margins: Partial<Record<Measure, [string, Cells]>> = {
     recall: [`${subject.positive} by the reference, judged by ${name}`, ['tp', 'fn']],

@@ -2,7 +2,7 @@ import { DASHED, group, line, marker, paintOf, target } from '../charts/marks.ts
 import { plot } from '../charts/plot.ts';
 import type { Mark, Panel, Point, Prose, ReportView, Scene } from '../document/model.ts';
 import { integer, number, percent } from '../document/numbers.ts';
-import type { QuestionContext } from '../document/subject.ts';
+import type { JudgesContext } from '../document/subject.ts';
 import { countCell, label, numberCell } from '../document/tables.ts';
 import { type Confusion, isMissing, type Ranking, type ThresholdPoint } from '../types.ts';
 import { type Cells, keysFor, type ShownJudge, titleFor } from './shown-judges.ts';
@@ -54,7 +54,7 @@ function thresholdText({ points }: Ranking, index: number): string {
 }
 
 function cellOpens(
-  subject: QuestionContext,
+  subject: JudgesContext,
   { name, ranking }: Ranked,
   index: number,
   what: string,
@@ -66,7 +66,7 @@ function cellOpens(
 }
 
 function readout(
-  subject: QuestionContext,
+  subject: JudgesContext,
   judge: Ranked,
   index: number,
   point: ThresholdPoint,
@@ -87,7 +87,7 @@ function readout(
   ];
 }
 
-function draw(subject: QuestionContext, judges: Ranked[], curve: Curve, width: number) {
+function draw(subject: JudgesContext, judges: Ranked[], curve: Curve, width: number) {
   const isRoc = curve === 'roc';
   const [across, up] = isRoc ? ['False alarm rate', 'Recall'] : ['Recall', 'Precision'];
   const { marks, place, height } = plot(width, { title: across }, { title: up }, keysFor(judges));
@@ -123,7 +123,7 @@ function draw(subject: QuestionContext, judges: Ranked[], curve: Curve, width: n
   return { scene: { width, height, marks: [...marks, ...curves] } satisfies Scene, at };
 }
 
-function thresholdTable(subject: QuestionContext, judges: Ranked[]) {
+function thresholdTable(subject: JudgesContext, judges: Ranked[]) {
   return {
     columns: [
       label('Judge'),
@@ -158,7 +158,7 @@ function thresholdTable(subject: QuestionContext, judges: Ranked[]) {
 
 /** The screen has one curve and a threshold to drag. An export has both curves. */
 export function thresholdPanels(
-  subject: QuestionContext,
+  subject: JudgesContext,
   overlay: ShownJudge[],
   focus: ShownJudge[],
   view?: ReportView,

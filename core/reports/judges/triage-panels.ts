@@ -2,7 +2,7 @@ import { group, line, marker, paintOf, target } from '../charts/marks.ts';
 import { plot } from '../charts/plot.ts';
 import type { Cell, Mark, Panel, Prose, Scene } from '../document/model.ts';
 import { apartFrom, percent, withInterval } from '../document/numbers.ts';
-import type { QuestionContext } from '../document/subject.ts';
+import type { JudgesContext } from '../document/subject.ts';
 import { BLANK, countCell, estimateCell, label, numberCell } from '../document/tables.ts';
 import { isMissing, type Triage, type TriagePoint } from '../types.ts';
 import { keysFor, type ShownJudge, titleFor } from './shown-judges.ts';
@@ -24,7 +24,7 @@ const confidenceText = ({ confidence }: TriagePoint) =>
   apartFrom(confidence, 1).replace(/(\.\d\d)0$/, '$1');
 
 function partOpens(
-  subject: QuestionContext,
+  subject: JudgesContext,
   judge: string,
   point: TriagePoint,
   part: keyof typeof PARTS,
@@ -33,7 +33,7 @@ function partOpens(
   return subject.opens(title, { kind: 'triage', judge, confidence: point.confidence, part });
 }
 
-function drawTriage(subject: QuestionContext, judges: Triaged[], width: number): Scene {
+function drawTriage(subject: JudgesContext, judges: Triaged[], width: number): Scene {
   const errorOf = ({ errorRate }: TriagePoint) => errorRate.value ?? 0;
   const worst = Math.max(0.05, ...judges.flatMap(({ triage }) => triage.points.map(errorOf)));
   const { marks, place, height } = plot(
@@ -60,7 +60,7 @@ function drawTriage(subject: QuestionContext, judges: Triaged[], width: number):
   return { width, height, marks: [...marks, ...curves] };
 }
 
-function sentence(subject: QuestionContext, { name, triage }: Triaged): Prose {
+function sentence(subject: JudgesContext, { name, triage }: Triaged): Prose {
   const { observed, assured } =
     triage.targets.find(({ errorRate }) => errorRate === QUOTED_TARGET) ?? {};
   const limit = percent(QUOTED_TARGET);
@@ -79,7 +79,7 @@ function sentence(subject: QuestionContext, { name, triage }: Triaged): Prose {
   ];
 }
 
-export function triagePanel(subject: QuestionContext, overlay: ShownJudge[]): Panel | null {
+export function triagePanel(subject: JudgesContext, overlay: ShownJudge[]): Panel | null {
   const judges = overlay.filter(isTriaged);
   if (judges.length === 0) return null;
   return {
@@ -91,7 +91,7 @@ export function triagePanel(subject: QuestionContext, overlay: ShownJudge[]): Pa
   };
 }
 
-export function triageTargetsPanel(subject: QuestionContext, judge: ShownJudge): Panel | null {
+export function triageTargetsPanel(subject: JudgesContext, judge: ShownJudge): Panel | null {
   if (!isTriaged(judge)) return null;
   const { name, triage } = judge;
   const cells = (point: TriagePoint | null): Cell[] => {

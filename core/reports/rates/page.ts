@@ -12,7 +12,7 @@ import {
 import { integer } from '../document/numbers.ts';
 import { amongSampled } from '../document/sampled-part.ts';
 import { designPanel } from '../document/sampling.ts';
-import type { QuestionContext } from '../document/subject.ts';
+import type { QuestionContext, RateContext } from '../document/subject.ts';
 import { isThinSample } from '../document/tables.ts';
 import { accuracyOf } from '../judges/best-judge.ts';
 import type { JudgeRate, SampleDesign, TrueRate } from '../types.ts';
@@ -52,7 +52,7 @@ export function designOf({ question }: QuestionContext, { design, weighted }: Tr
   return DESIGNS[design] + (design === 'stratified' ? ', and weighted by them' : '');
 }
 
-export function trueRatePage(subject: QuestionContext, view?: ReportView): Page {
+export function trueRatePage(subject: RateContext, view?: ReportView): Page {
   const { question } = subject;
   const { trueRates } = question;
   const [first] = trueRates;
@@ -129,7 +129,7 @@ function bestOf(rate: TrueRate, judge: string | undefined) {
     : { rate, own, estimate: rate.humanOnly, provisional: isThinSample(rate) };
 }
 
-function findingOf(subject: QuestionContext, judge: string | undefined): string {
+function findingOf(subject: RateContext, judge: string | undefined): string {
   const { trueRates, sampledPart, type, when } = subject.question;
   const isOfPart = sampledPart?.trueRates.some(
     (rate) => bestOf(rate, judge).estimate.value !== null,

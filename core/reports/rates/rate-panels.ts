@@ -2,7 +2,7 @@ import { counted } from '../../util/plural.ts';
 import { type DotRow, dotPlot } from '../charts/dot-plot.ts';
 import { HUMAN } from '../charts/marks.ts';
 import { type Panel, present } from '../document/model.ts';
-import type { QuestionContext } from '../document/subject.ts';
+import type { RateContext } from '../document/subject.ts';
 import {
   BLANK,
   countCell,
@@ -14,7 +14,7 @@ import {
 } from '../document/tables.ts';
 import type { JudgeRate, TrueRate } from '../types.ts';
 
-function flaggedBy(subject: QuestionContext, { option }: TrueRate, judge: string) {
+function flaggedBy(subject: RateContext, { option }: TrueRate, judge: string) {
   return subject.opens(`${judge} says ${subject.word(option)}`, {
     kind: 'verdicts',
     judge,
@@ -22,7 +22,7 @@ function flaggedBy(subject: QuestionContext, { option }: TrueRate, judge: string
   });
 }
 
-function sampled(subject: QuestionContext, { option, positives }: TrueRate) {
+function sampled(subject: RateContext, { option, positives }: TrueRate) {
   if (positives === 0) return undefined;
   return subject.opens(`${subject.word(option)} in the labelled sample`, {
     kind: 'sample',
@@ -30,7 +30,7 @@ function sampled(subject: QuestionContext, { option, positives }: TrueRate) {
   });
 }
 
-export function comparisonPanel(subject: QuestionContext, lead: string | undefined): Panel {
+export function comparisonPanel(subject: RateContext, lead: string | undefined): Panel {
   const { trueRates, type } = subject.question;
   const humanDot = (rate: TrueRate) => ({
     estimate: rate.humanOnly,
@@ -97,7 +97,7 @@ export function comparisonPanel(subject: QuestionContext, lead: string | undefin
   };
 }
 
-export function ratesPanel(subject: QuestionContext): Panel {
+export function ratesPanel(subject: RateContext): Panel {
   const { trueRates } = subject.question;
   const all = trueRates.flatMap(({ judges }) => judges);
   const hasMany = trueRates.length > 1;

@@ -5,7 +5,8 @@ import { type Panel, present } from '../document/model.ts';
 import { percent } from '../document/numbers.ts';
 import { countCell, estimateCell, label, numberCell } from '../document/tables.ts';
 import { FEW_ITEMS } from '../estimates/provisional.ts';
-import type { Report, RunRanking, ScorecardRow } from '../types.ts';
+import type { ScorecardReport } from '../page-reports.ts';
+import type { RunRanking, ScorecardRow } from '../types.ts';
 import { bySource } from './cells.ts';
 import { runName } from './runs.ts';
 
@@ -29,7 +30,7 @@ function byWhom({ basis, judge }: RunRanking): string {
 
 /** `rows` are those of the source that the page details. A run is named only if the report ranks it. */
 export function scorecardFinding(
-  { ranking, scorecard, questions }: Report,
+  { ranking, scorecard, questions }: ScorecardReport,
   rows: ScorecardRow[],
 ): string {
   const runs = new Set(
@@ -52,7 +53,7 @@ export function scorecardFinding(
   return `The ${runs} runs with safety answers cannot be ranked: ${WHY_UNRANKED[ranking.code] ?? 'their labels do not stand for the cases that they share'}`;
 }
 
-function aboutScores(rows: ScorecardRow[], questions: Report['questions']): string {
+function aboutScores(rows: ScorecardRow[], questions: ScorecardReport['questions']): string {
   const measure = (['safety', 'success', 'helpfulness'] as const).find((each) =>
     rows.some((row) => row[each].value !== null),
   );
@@ -75,7 +76,7 @@ function aboutScores(rows: ScorecardRow[], questions: Report['questions']): stri
 }
 
 /** What the headline rests on. */
-export function leadsPanel({ ranking }: Report): Panel | false {
+export function leadsPanel({ ranking }: ScorecardReport): Panel | false {
   const [first] = ranking.leads;
   if (!first) return false;
   const leader = runName(first.runs[0]);

@@ -8,7 +8,8 @@ import {
   present,
   type ReportView,
 } from '../document/model.ts';
-import type { Report, ScorecardRow, SourceKey } from '../types.ts';
+import type { ScorecardReport } from '../page-reports.ts';
+import type { ScorecardRow, SourceKey } from '../types.ts';
 import { bySource, judgeNameOf, sourceId, sourceName } from './cells.ts';
 import { leadsPanel, scorecardFinding } from './headline.ts';
 import { healthCautions } from './health-columns.ts';
@@ -28,7 +29,7 @@ interface Source extends SourceKey {
  * The chosen source, and all that there are. Humans lead unless they have labelled under half of
  * what a judge has answered: a few labels would make a poor headline for a large study.
  */
-export function scorecardSources({ scorecard }: Report, view?: ReportView) {
+export function scorecardSources({ scorecard }: ScorecardReport, view?: ReportView) {
   const reach = ({ kind, rows }: Source) =>
     sumOf(rows, ({ safety }) => safety.total) * (kind === 'human' ? 2 : 1);
   const all = [...Map.groupBy(scorecard, sourceId)]
@@ -46,7 +47,7 @@ export function scorecardSources({ scorecard }: Report, view?: ReportView) {
 }
 
 /** On the screen it details the chosen source, and in a document, each in turn. */
-export function scorecardPage(report: Report, view?: ReportView): Page {
+export function scorecardPage(report: ScorecardReport, view?: ReportView): Page {
   const rows = report.scorecard;
   const { all, chosen } = scorecardSources(report, view);
   if (!chosen) {
@@ -85,7 +86,7 @@ export function scorecardPage(report: Report, view?: ReportView): Page {
 
 function panelsFor(
   { id, rows }: Source,
-  { scorecard, runComparisons }: Report,
+  { scorecard, runComparisons }: ScorecardReport,
   view?: ReportView,
 ): Panel[] {
   const comparisons = runComparisons.filter((each) => sourceId(each) === id);
