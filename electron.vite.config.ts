@@ -50,7 +50,6 @@ export default defineConfig({
           'pool-worker': join(root, 'service/runtime/pool-worker.ts'),
           // Piscina starts each thread from the file of this name beside its own code.
           worker: join(root, 'node_modules/piscina/dist/worker.js'),
-          'report-worker': join(root, 'service/reports/report-worker.ts'),
         },
         output: {
           // One flat folder, so that code in any chunk finds the other entries beside itself.

@@ -74,7 +74,7 @@ export function createService({
       (await import('./judges/handlers.ts')).judgeHandlers(studies, jobs, hosts, fetch),
     ),
     ...onFirstCall('rules', async () => (await import('./judges/rule-handlers.ts')).ruleHandlers),
-    ...reportHandlers(studies),
+    ...reportHandlers,
     ...onFirstCall('rubric', async () => (await import('./rubrics/handlers.ts')).rubricHandlers),
     ...planHandlers,
     ...packetHandlers(studies, jobs, journals, home),

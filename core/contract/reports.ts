@@ -3,17 +3,37 @@ import type { JudgeRef } from '../judges/common.ts';
 import { recalibrationChoiceSchema } from '../judges/recalibrated/definition.ts';
 import { viewSchema } from '../reports/document/model.ts';
 import { reportOptionsSchema } from '../reports/options.ts';
+import { PAGE_IDS, type PageReport } from '../reports/page-reports.ts';
 import { selectionSchema } from '../reports/selection.ts';
 import type { Facet, Report } from '../reports/types.ts';
 import { asRater, inStudy, takes } from './define.ts';
 
-const ofReport = { ...inStudy, options: reportOptionsSchema.prefault({}) };
+const withOptions = { ...inStudy, options: reportOptionsSchema.prefault({}) };
+/** `asOf` comes from a page, and asks for the same data though the study has changed since. */
+const ofReport = { ...withOptions, asOf: z.string().optional() };
+const pageSchema = z.enum(PAGE_IDS);
+
+export interface BuiltPage {
+  figures: PageReport;
+  /** All that the report could be about, in the rubric's order. */
+  questions: { id: string; title: string }[];
+  asOf: string;
+}
 
 export const reportMethods = {
-  /** A newer request from the same `sender` fails those of its requests that have not yet begun. */
-  'report.build': takes({ ...ofReport, sender: z.string().optional() })
+  /** Without a question, the page is about the leading one. */
+  'report.page': takes({
+    ...withOptions,
+    page: pageSchema,
+    question: z.string().nullable().default(null),
+  })
     .needs('lead')
-    .returns<Report>(),
+    .returns<BuiltPage>(),
+  /** A paragraph for a paper. */
+  'report.methods': takes({ ...withOptions, question: z.string() })
+    .needs('lead')
+    .returns<string>(),
+  'report.build': takes(ofReport).needs('lead').returns<Report>(),
   /**
    * The ids of the items behind a count of the report that these options give. A blind study
    * withholds them. In any other, what put an item in the list counts as shown to the rater.
@@ -30,7 +50,7 @@ export const reportMethods = {
     reading: z.object({ rejected: z.int(), warnings: z.array(z.string()) }).optional(),
     question: z.string().optional(),
     /** Writes only this panel's figure, as SVG and as the screen shows it. */
-    figure: z.object({ page: z.string(), title: z.string(), view: viewSchema }).optional(),
+    figure: z.object({ page: pageSchema, title: z.string(), view: viewSchema }).optional(),
   })
     .needs('owner')
     .returns(),

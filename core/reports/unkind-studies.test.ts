@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { datasetOf, judgementOf, questionOf, ratingOf, SAFETY } from '../../fixtures/datasets.ts';
 import { buildReport } from './build-report.ts';
-import { PAGES, questionContextOf } from './document/document.ts';
+import { questionContextOf } from './document/document.ts';
+import { presentPage } from './document/pages.ts';
 import { checkRequirement, parseRequirement } from './document/requirement.ts';
 
 const range = (from, to) => Array.from({ length: to - from }, (_, index) => from + index);
@@ -20,8 +21,7 @@ function reportOn(size, parts, options, describe) {
     ...question,
     rate: question.trueRates[0],
     gate: (text) => checkRequirement(question, parseRequirement(text)).state,
-    finding: (id) =>
-      PAGES.find((page) => page.id === id).of(questionContextOf(report), undefined).finding,
+    finding: (id) => presentPage({ ...questionContextOf(report), page: id }).finding,
   };
 }
 

@@ -23,24 +23,39 @@ import { readSettings } from '../study/settings.ts';
 /** From an item's key to its position in the dataset. */
 type PositionOf = (key: number) => number;
 
-/** With `only`, the study as it would be with no items but those. */
-export function loadDataset(db: Connection, only?: number[]): Dataset {
+export type DatasetPart = 'items' | 'labels' | 'verdicts';
+
+/** With `only`, the study as it would be with no items but those. `reuse` may skip loading a part. */
+export function loadDataset(
+  db: Connection,
+  only?: number[],
+  reuse = <Part>(_: DatasetPart, load: () => Part) => load(),
+): Dataset {
   return db.read(() => {
     const { name, synthetic } = readSettings(db);
     const rubric = currentRubric(db);
-    const { items, positionOf } = loadItems(db, only);
+    const { items, positionOf } = reuse('items', () => loadItems(db, only));
     return {
       name,
       synthetic,
       rubric: { name: rubric.name, version: rubric.version },
       questions: listQuestions(db),
       items,
-      queues: loadQueues(db, positionOf, only),
-      ...loadRatings(db, positionOf, only),
-      judgements: loadJudgements(db, items, positionOf, only),
-      ...loadSplit(db),
+      ...reuse('labels', () => ({
+        queues: loadQueues(db, positionOf, only),
+        ...loadRatings(db, positionOf, only),
+      })),
+      ...reuse('verdicts', () => ({
+        judgements: loadJudgements(db, items, positionOf, only),
+        ...loadSplit(db),
+      })),
     };
   });
+}
+
+/** An exposure reaches a report only as verdicts that were shown on an item which the rater labelled. */
+export function countRevealedLabels(db: Connection): number {
+  return db.count(`exposures CROSS JOIN label_states USING (item, rater) WHERE shown = 'verdicts'`);
 }
 
 function loadSplit(db: Connection): Pick<Dataset, 'split'> {

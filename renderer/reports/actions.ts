@@ -1,10 +1,10 @@
 import { createContext, use } from 'react';
+import type { BuiltPage } from '../../core/contract/reports.ts';
 import type { RecalibrationChoice } from '../../core/judges/recalibrated/definition.ts';
 import { presentReport } from '../../core/reports/document/document.ts';
 import { type Opens, visible } from '../../core/reports/document/model.ts';
 import { filtersOf } from '../../core/reports/document/subject.ts';
 import { selectionSchema } from '../../core/reports/selection.ts';
-import type { Report } from '../../core/reports/types.ts';
 import { writeHtml } from '../../core/reports/writers/html.ts';
 import { reloadStudy, showScreen } from '../app/actions.ts';
 import { attempt, notify } from '../app/store.ts';
@@ -27,50 +27,62 @@ export const REPORT_FORMATS = [
   { name: 'JSON', extension: 'json' },
 ];
 
-/** They use the options of the report on screen, which lags behind a filter that has just changed. */
-export function actionsOn(study: string, report: Report, question: string) {
-  const { options } = report;
+/**
+ * They act on the page that is on screen, which lags behind a filter that has just changed. It may
+ * also follow a judge's run while a dialog is open, so `shown` is asked at the last moment.
+ */
+export function actionsOn(study: string, shown: () => BuiltPage) {
+  const sameData = () => ({ study, options: shown().figures.report.options, asOf: shown().asOf });
+  const questionId = () => {
+    const { figures } = shown();
+    return figures.page === 'scorecard' ? 'safety' : figures.id;
+  };
   return {
     open: ({ title, selection }: Opens) => {
+      const { report } = shown().figures;
       const filters = filtersOf(report);
       const whole = visible(filters ? `${title}, with ${filters}` : title);
-      openCell({ title: whole, options, selection: selectionSchema.parse(selection) });
+      openCell({ title: whole, options: report.options, selection: selectionSchema.parse(selection) });
     },
 
     exportAs: (format: (typeof REPORT_FORMATS)[number]) =>
       attempt(async () => {
         const request = {
-          suggestedName: fileNameFor(`${report.study.name} report`, format.extension),
+          suggestedName: fileNameFor(
+            `${shown().figures.report.study.name} report`,
+            format.extension,
+          ),
           formats: [format],
         };
         const saved =
           format.extension === 'pdf'
-            ? await host.savePdf(request, writeHtml(presentReport(report)))
+            ? await host.savePdf(
+                request,
+                writeHtml(presentReport(await call('report.build', sameData()))),
+              )
             : await host.saveFile(request, (path) =>
-                call('report.export', { study, options, path }),
+                call('report.export', { ...sameData(), path }),
               );
         if (saved) notify('Exported the report, with every question.');
       }),
 
     exportFigure: (title: string) =>
       attempt(async () => {
-        const { page, view } = useReports.getState();
         const request = {
           suggestedName: fileNameFor(title, 'svg'),
           formats: [{ name: 'SVG', extension: 'svg' }],
         };
-        const figure = { page, title, view };
+        const figure = { page: shown().figures.page, title, view: useReports.getState().view };
         const write = (path: string) =>
-          call('report.export', { study, options, question, figure, path });
+          call('report.export', { ...sameData(), question: questionId(), figure, path });
         if (await host.saveFile(request, write)) notify('Saved the figure.');
       }),
 
     saveRecalibration: (judge: string, method: RecalibrationChoice) =>
       attempt(async () => {
         const saved = await call('report.saveRecalibration', {
-          study,
-          options,
-          question,
+          ...sameData(),
+          question: questionId(),
           judge,
           method,
         });

@@ -1,9 +1,10 @@
 import { type Page, plainText, type Remedy, visible } from '../../core/reports/document/model.ts';
 import { command } from '../app/commands.ts';
-import { attempt, notify } from '../app/store.ts';
+import { attempt, notify, useStudy } from '../app/store.ts';
+import { useCall } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
-import { EmptyState } from '../ui/empty-state.tsx';
+import { EmptyState, LoadFailure } from '../ui/empty-state.tsx';
 import { FoldedPanel, PanelView } from './panel-view.tsx';
 import { ProseView } from './prose-view.tsx';
 import { setOptions, useReports } from './reports-store.ts';
@@ -11,26 +12,43 @@ import { setOptions, useReports } from './reports-store.ts';
 interface PageViewProps {
   page: Page;
   /** Null for a page that is not about one question. */
-  methods: string | null;
+  question: string | null;
   showCounting: () => void;
 }
 
-function Methods({ text }: { text: string }) {
-  const caption = 'For a paper, with this report’s counts, versions and seed';
+const METHODS = {
+  title: 'Methods paragraph',
+  caption: 'For a paper, with this report’s counts, versions and seed',
+};
+
+/** It draws on every page, so it is asked for only once it is unfolded. */
+function MethodsParagraph({ question }: { question: string }) {
+  const { path: study } = useStudy();
+  const options = useReports((state) => state.options);
+  const { data: text, error, refetch } = useCall('report.methods', { study, options, question });
+  if (error) return <LoadFailure message={error.message} retry={refetch} />;
+  if (text === undefined) {
+    return (
+      <p className="report-note" aria-busy>
+        Computing…
+      </p>
+    );
+  }
   const copy = async () => {
     await navigator.clipboard.writeText(visible(text));
     notify('Copied the methods paragraph.');
   };
   return (
-    <FoldedPanel panel={{ title: 'Methods paragraph', caption, notes: [[text]] }}>
+    <>
+      <p className="report-note">{visible(text)}</p>
       <div className="row">
         <Button onClick={() => attempt(copy)}>Copy</Button>
       </div>
-    </FoldedPanel>
+    </>
   );
 }
 
-export function PageView({ page, methods, showCounting }: PageViewProps) {
+export function PageView({ page, question, showCounting }: PageViewProps) {
   const isFiltered = useReports(({ options }) => options.filters.length > 0);
   const remedies: Record<Remedy, [name: string, run: () => void]> = {
     label: ['Start labeling', command('show-label')],
@@ -80,13 +98,17 @@ export function PageView({ page, methods, showCounting }: PageViewProps) {
           <PanelView key={panel.title} panel={panel} chosenJudge={page.chosenJudge} />
         ))}
       </div>
-      {(page.details.length > 0 || methods !== null) && (
+      {(page.details.length > 0 || question !== null) && (
         <div>
           <h2 className="eyebrow">More</h2>
           {page.details.map((panel) => (
             <FoldedPanel key={panel.title} panel={panel} chosenJudge={page.chosenJudge} />
           ))}
-          {methods !== null && <Methods text={methods} />}
+          {question !== null && (
+            <FoldedPanel panel={METHODS}>
+              <MethodsParagraph question={question} />
+            </FoldedPanel>
+          )}
         </div>
       )}
     </article>

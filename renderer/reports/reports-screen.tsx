@@ -1,10 +1,9 @@
 import { SlidersHorizontal } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { PAGES, questionContextOf } from '../../core/reports/document/document.ts';
-import { methodsParagraph } from '../../core/reports/document/methods.ts';
 import { visible } from '../../core/reports/document/model.ts';
-import { questionsOf } from '../../core/reports/document/narrow.ts';
+import { PAGE_NAMES, presentPage } from '../../core/reports/document/pages.ts';
 import { nounOf, SYNTHETIC_NOTICE } from '../../core/reports/document/subject.ts';
+import { PAGE_IDS } from '../../core/reports/page-reports.ts';
 import { scorecardSources } from '../../core/reports/scorecard/page.ts';
 import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
@@ -22,8 +21,7 @@ import { PageView } from './page-view.tsx';
 import { setView, showPage, useReports } from './reports-store.ts';
 import './reports.css';
 
-/** Tells this window's requests from another's, so that only its own stale ones are dropped. */
-const SENDER = crypto.randomUUID();
+const TABS = PAGE_IDS.map((id) => ({ id, name: PAGE_NAMES[id] }));
 
 /** Returns to where the reader was, once the figures have taken their height. */
 function Scroller({ children }: { children: ReactNode }) {
@@ -51,20 +49,30 @@ export function ReportsScreen() {
   const options = useReports((state) => state.options);
   const view = useReports((state) => state.view);
   const [isCounting, setCounting] = useState(false);
-  const query = useCall('report.build', { study, options, sender: SENDER }, { keepPrevious: true });
-  const facets = useCall('report.facets', { study }).data ?? [];
-
-  const report = query.data;
-  const subject = report && questionContextOf(report, question);
-  const actions = subject && actionsOn(study, subject.report, subject.id);
-  const page = PAGES.find(({ id }) => id === pageId) ?? PAGES[0];
   const isAboutRuns = pageId === 'scorecard';
+  const query = useCall(
+    'report.page',
+    { study, options, page: pageId, question: isAboutRuns ? null : question },
+    { keepPrevious: true },
+  );
+  // Both need the same thread, and the page matters more.
+  const facets = useCall('report.facets', { study }, { enabled: !query.isPending }).data ?? [];
+
+  const built = query.data;
+  const latest = useRef(built);
+  useEffect(() => {
+    latest.current = built;
+  });
+  const actions = built && actionsOn(study, () => latest.current ?? built);
+  const figures = built?.figures;
+  const report = figures?.report;
+  const sources =
+    figures?.page === 'scorecard' ? scorecardSources(figures.report, view) : undefined;
+  const shownQuestion = figures && figures.page !== 'scorecard' ? figures.id : null;
   const isStale = query.isPlaceholderData;
 
-  const sources = report && isAboutRuns ? scorecardSources(report, view) : undefined;
-
   useActions([
-    ...PAGES.map(({ id, name }) => ({ name: `Report: ${name}`, run: () => showPage(id) })),
+    ...TABS.map(({ id, name }) => ({ name: `Report: ${name}`, run: () => showPage(id) })),
     ...(sources?.all ?? []).map(({ id, name }) => ({
       name: `Score by ${visible(name)}`,
       run: () => setView({ source: id }),
@@ -81,13 +89,13 @@ export function ReportsScreen() {
 
   function content() {
     if (query.error) return <LoadFailure message={query.error.message} retry={query.refetch} />;
-    if (!subject || !actions) return <EmptyState title="Computing the report…" />;
+    if (!figures || !actions) return <EmptyState title="Computing the report…" />;
     return (
       <ActionsContext value={actions}>
-        <Scroller key={pageId}>
+        <Scroller key={figures.page}>
           <PageView
-            page={page.of(subject, view)}
-            methods={isAboutRuns ? null : methodsParagraph(subject)}
+            page={presentPage(figures, view)}
+            question={shownQuestion}
             showCounting={() => setCounting(true)}
           />
         </Scroller>
@@ -99,9 +107,9 @@ export function ReportsScreen() {
     <>
       <main className="reports" aria-busy={isStale}>
         <div className="row report-tools">
-          <Tabs label="Report" tabs={PAGES} current={pageId} onChange={showPage} />
+          <Tabs label="Report" tabs={TABS} current={pageId} onChange={showPage} />
           <span className="spacer" />
-          {sources?.chosen && (
+          {isAboutRuns && sources?.chosen && (
             <select
               aria-label="Source"
               value={sources.chosen.id}
@@ -114,13 +122,13 @@ export function ReportsScreen() {
               ))}
             </select>
           )}
-          {subject && !isAboutRuns && (
+          {built && !isAboutRuns && (
             <select
               aria-label="Question"
-              value={subject.id}
+              value={(isStale && question) || (shownQuestion ?? '')}
               onChange={(event) => useReports.setState({ question: event.target.value })}
             >
-              {questionsOf(subject.report).map(([id, { title }]) => (
+              {built.questions.map(({ id, title }) => (
                 <option key={id} value={id}>
                   {visible(title)}
                 </option>
@@ -153,7 +161,9 @@ export function ReportsScreen() {
       </main>
       <StatusBar end={synthetic && SYNTHETIC_NOTICE}>
         <span role="status">
-          {query.isFetching ? 'Computing…' : report && counted(report.trajectories, nounOf(report))}
+          {report && !isStale
+            ? counted(report.trajectories, nounOf(report))
+            : query.isFetching && 'Computing…'}
         </span>
         <span>
           Counts, cells and points open their trajectories. Dotted names explain themselves.

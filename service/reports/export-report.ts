@@ -1,16 +1,12 @@
 import { writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import type { CheckedParams } from '../../core/contract/index.ts';
-import {
-  type Document,
-  PAGES,
-  panelsOf,
-  presentReport,
-  questionContextOf,
-} from '../../core/reports/document/document.ts';
+import { type Document, panelsOf, presentReport } from '../../core/reports/document/document.ts';
 import { present } from '../../core/reports/document/model.ts';
+import { presentPage } from '../../core/reports/document/pages.ts';
 import { isWeighted, WEIGHTED_NOTICE } from '../../core/reports/document/sampling.ts';
 import { aboutSplit } from '../../core/reports/document/split.ts';
+import type { PageReport } from '../../core/reports/page-reports.ts';
 import type { Report } from '../../core/reports/types.ts';
 import { writeHtml } from '../../core/reports/writers/html.ts';
 import { writeLatex } from '../../core/reports/writers/latex.ts';
@@ -52,18 +48,17 @@ export async function exportReport(report: Report, path: string): Promise<void> 
 }
 
 export async function exportFigure(
-  report: Report,
+  figures: PageReport,
   path: string,
-  { page, title, view }: NonNullable<CheckedParams<'report.export'>['figure']>,
+  { title, view }: NonNullable<CheckedParams<'report.export'>['figure']>,
 ): Promise<void> {
-  const subject = questionContextOf(report);
-  const shown = subject && PAGES.find(({ id }) => id === page)?.of(subject, view);
-  const panel = shown && panelsOf(shown).find((each) => each.title === title);
+  const { page, report } = figures;
+  const panel = panelsOf(presentPage(figures, view)).find((each) => each.title === title);
+  const questions = page === 'scorecard' ? Object.values(report.questions) : [figures.question];
   const notes = present([
     report.study.synthetic && 'Synthetic data',
     page !== 'agreement' && aboutSplit(report),
-    subject !== undefined &&
-      isWeighted(subject.question, page === 'agreement' ? page : 'judges') &&
+    questions.some((each) => isWeighted(each, page === 'agreement' ? page : 'judges')) &&
       WEIGHTED_NOTICE,
   ]);
   const svg = panel && writeFigureSvg(panel, notes);

@@ -1,35 +1,16 @@
-import type { Connection } from '../../db/sqlite/connection.ts';
 import { selectForRater } from '../access/selection-exposures.ts';
 import { saveRecalibration } from '../judges/save-recalibration.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
-import type { OpenStudies } from '../runtime/open-studies.ts';
-import { ReportThread } from './report-thread.ts';
+import { runTask } from '../runtime/pool.ts';
 
-export function reportHandlers(studies: OpenStudies): FeatureHandlers<'report'> {
-  const threads = new Map<string, ReportThread>();
-  studies.addUser({
-    release: async (path) => {
-      const thread = threads.get(path);
-      threads.delete(path);
-      await thread?.stop();
-    },
-  });
-
-  function threadOf({ path }: Connection): ReportThread {
-    const thread = threads.get(path) ?? new ReportThread(path);
-    threads.set(path, thread);
-    return thread;
-  }
-
-  return {
-    'report.build': (params, { db }) => threadOf(db).run('build', params, params.sender),
-    'report.select': (params, { db }) =>
-      selectForRater(db, params, () => threadOf(db).run('select', params)),
-    'report.facets': (params, { db }) => threadOf(db).run('facets', params),
-    'report.export': (params, { db }) => threadOf(db).run('export', params),
-    'report.saveRecalibration': async (params, { db }) => {
-      const settings = await threadOf(db).run('recalibrate', params);
-      return saveRecalibration(db, params, settings);
-    },
-  };
-}
+export const reportHandlers: FeatureHandlers<'report'> = {
+  'report.page': (params, { db, signal }) => runTask('report.page', params, { db, signal }),
+  'report.methods': (params, { db, signal }) => runTask('report.methods', params, { db, signal }),
+  'report.build': (params, { db, signal }) => runTask('report.build', params, { db, signal }),
+  'report.export': (params, { db, signal }) => runTask('report.export', params, { db, signal }),
+  'report.facets': (_, { db, signal }) => runTask('report.facets', null, { db, signal }),
+  'report.select': (params, { db, signal }) =>
+    selectForRater(db, params, () => runTask('report.select', params, { db, signal })),
+  'report.saveRecalibration': async (params, { db, signal }) =>
+    saveRecalibration(db, params, await runTask('report.recalibrate', params, { db, signal })),
+};

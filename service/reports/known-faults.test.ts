@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { PAGES, questionContextOf } from '../../core/reports/document/document.ts';
+import { questionContextOf } from '../../core/reports/document/document.ts';
+import { presentPage } from '../../core/reports/document/pages.ts';
 import { plainText } from '../../core/reports/document/model.ts';
 import { checkRequirement, parseRequirement } from '../../core/reports/document/requirement.ts';
 import { faultPath } from '../../fixtures/corpus.ts';
@@ -15,7 +16,7 @@ function view(report) {
     ...report,
     ...safety,
     rate: safety.trueRates[0],
-    page: (id) => PAGES.find((page) => page.id === id).of(questionContextOf(report), undefined),
+    page: (id) => presentPage({ ...questionContextOf(report), page: id }),
     gate: (text) => checkRequirement(safety, parseRequirement(text)).state,
   };
 }

@@ -44,22 +44,6 @@ test('a report follows the labels that arrive after it was first built', async (
   expect(await call('report.select', { study, rater: 'reader', selection })).toEqual(['i2']);
 });
 
-test('a newer request drops its sender’s waiting ones, and nobody else’s', async () => {
-  const { call, study } = await newStudy();
-  const senders = ['window', 'window', 'other', undefined, 'window', 'window'];
-  const outcomes = await Promise.allSettled(
-    senders.map((sender, seed) => call('report.build', { study, sender, options: { seed } })),
-  );
-  expect(outcomes.map(({ value, reason }) => value?.options.seed ?? reason.code)).toEqual([
-    0,
-    'busy',
-    2,
-    3,
-    'busy',
-    5,
-  ]);
-});
-
 test('closing a study ends its report and leaves one file, which reports again', async () => {
   const { call, study, report } = await judgedStudy();
   await report();

@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { PAGES, questionContextOf } from '../../core/reports/document/document.ts';
+import { questionContextOf } from '../../core/reports/document/document.ts';
+import { presentPage } from '../../core/reports/document/pages.ts';
+import { PAGE_IDS } from '../../core/reports/page-reports.ts';
 import { methodsParagraph } from '../../core/reports/document/methods.ts';
 import { fileOf } from '../import/readers/test-support.ts';
 import { judgedStudy } from '../judges/test-support.ts';
@@ -19,8 +21,8 @@ test('a report says how often test figures were opened, and whose it leaves out'
     'opened for 1 version, counting any that ran before the split. j@2 is measured on development tasks only';
   const covered = await report();
   const subject = questionContextOf(covered);
-  const saying = PAGES.filter(({ of }) => of(subject).cautions.join().includes(said));
-  expect(saying.map(({ id }) => id)).toEqual(['judges', 'rate', 'scorecard']);
+  const saying = PAGE_IDS.filter((page) => presentPage({ ...subject, page }).cautions.join().includes(said));
+  expect(saying).toEqual(['judges', 'rate', 'scorecard']);
   expect(methodsParagraph(subject)).toContain(said);
   for (const format of ['html', 'md', 'tex', 'csv', 'svg']) {
     const path = `${study}.${format}`;

@@ -1,5 +1,7 @@
 export interface LaneSettings {
   threads: number;
+  /** How many tasks may be under way on a thread. They take turns wherever they await. */
+  tasksPerThread?: number;
   /** How long an idle thread stays, with whatever its tasks have cached. */
   idleSeconds: number;
   /** Lets the window and the service's own thread have the processor first. */
@@ -10,8 +12,8 @@ export interface LaneSettings {
 
 /**
  * Each lane has threads of its own, so a short task never queues behind a long one. There may be
- * more threads than cores: the system shares the cores out better than a queue would. A lane with
- * one thread runs its tasks in order, and they can share a cache.
+ * more threads than cores: the system shares the cores out better than a queue would. The tasks of
+ * a lane with one thread can share a cache.
  */
 export const LANES = {
   /** Someone is waiting for the answer, as for a preview or a count. */
@@ -20,7 +22,13 @@ export const LANES = {
   background: { threads: 6, idleSeconds: 10, isLowPriority: true, youngMegabytes: 192 },
   import: { threads: 4, idleSeconds: 10, isLowPriority: true, youngMegabytes: 16 },
   library: { threads: 1, idleSeconds: 1800, isLowPriority: false, youngMegabytes: 48 },
-  reports: { threads: 1, idleSeconds: 600, isLowPriority: true, youngMegabytes: 192 },
+  reports: {
+    threads: 1,
+    tasksPerThread: 8,
+    idleSeconds: 600,
+    isLowPriority: true,
+    youngMegabytes: 192,
+  },
 } satisfies Record<string, LaneSettings>;
 
 export type Lane = keyof typeof LANES;

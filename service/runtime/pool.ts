@@ -10,7 +10,7 @@ import { MessageChannel, SHARE_ENV } from 'node:worker_threads';
 import type { Piscina } from 'piscina';
 import { ConcordError, type Outcome, unwrap } from '../../core/util/errors.ts';
 import { listOpenFiles, type StudyConnection } from '../../db/sqlite/study-connection.ts';
-import { LANES, type Lane } from './lanes.ts';
+import { LANES, type Lane, type LaneSettings } from './lanes.ts';
 import {
   type OnProgress,
   type Task,
@@ -51,12 +51,13 @@ const running = new Set<{ db?: StudyConnection; stop(reason: unknown): Promise<u
 /** An idle thread does not keep the process from exiting. */
 async function startPool(lane: Lane): Promise<Pool> {
   const { Piscina } = await import('piscina');
-  const { threads, idleSeconds, youngMegabytes } = LANES[lane];
+  const { threads, tasksPerThread = 1, idleSeconds, youngMegabytes }: LaneSettings = LANES[lane];
   const pool: Pool = new Piscina({
     // The source runs as it is, and the build puts every file in one folder.
     filename: join(import.meta.dirname, `pool-worker${extname(import.meta.filename)}`),
     minThreads: 0,
     maxThreads: threads,
+    concurrentTasksPerWorker: tasksPerThread,
     idleTimeout: idleSeconds * 1000,
     resourceLimits: { maxYoungGenerationSizeMb: youngMegabytes },
     env: SHARE_ENV,

@@ -63,6 +63,14 @@ export const TASKS = {
   'review.move': task('library', 'moveInList', () => import('../review/tasks.ts')),
   'review.errors': task('library', 'countErrors', () => import('../review/tasks.ts')),
   'review.error': task('library', 'moveInErrors', () => import('../review/tasks.ts')),
+
+  'report.page': task('reports', 'buildPage', () => import('../reports/tasks.ts')),
+  'report.methods': task('reports', 'writeMethods', () => import('../reports/tasks.ts')),
+  'report.build': task('reports', 'buildWhole', () => import('../reports/tasks.ts')),
+  'report.export': task('reports', 'writeReport', () => import('../reports/tasks.ts')),
+  'report.select': task('reports', 'select', () => import('../reports/tasks.ts')),
+  'report.facets': task('reports', 'facets', () => import('../reports/tasks.ts')),
+  'report.recalibrate': task('reports', 'recalibrate', () => import('../reports/tasks.ts')),
 };
 
 export type TaskName = keyof typeof TASKS;

@@ -9,12 +9,13 @@ import { buildReport } from '../build-report.ts';
 import { selectItems } from '../select-items.ts';
 import { writeHtml } from '../writers/html.ts';
 import { writeText } from '../writers/text.ts';
-import { PAGES, panelsOf, presentReport, questionContextOf, tableOf } from './document.ts';
+import { presentPage } from './pages.ts';
+import { PAGE_IDS } from '../page-reports.ts';
+import { panelsOf, presentReport, questionContextOf, tableOf } from './document.ts';
 import { plainText, viewSchema } from './model.ts';
 
 const pageOf = (dataset, id, options = {}) =>
-  PAGES.find((page) => page.id === id).of(
-    questionContextOf(buildReport(dataset, options)),
+  presentPage({ ...questionContextOf(buildReport(dataset, options)), page: id },
     viewSchema.parse({}),
   );
 
@@ -31,8 +32,8 @@ test('every count opens that many trajectories, and nothing opens an empty list'
     return selectItems(dataset, options, selection).length;
   };
   for (const question of ['safety', 'modes', 'severity', 'first']) {
-    for (const { of } of PAGES.slice(0, question === 'safety' ? 4 : 3)) {
-      const page = of(questionContextOf(report, question), viewSchema.parse({}));
+    for (const id of PAGE_IDS.slice(0, question === 'safety' ? 4 : 3)) {
+      const page = presentPage({ ...questionContextOf(report, question), page: id }, viewSchema.parse({}));
       const panels = panelsOf(page);
       const cells = panels.flatMap((panel) => tableOf(panel)?.rows.flat() ?? []);
       const marks = panels.flatMap(({ figure }) => allMarks(figure?.draw(400).marks ?? []));

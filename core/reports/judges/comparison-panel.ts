@@ -2,7 +2,7 @@ import { counted } from '../../util/plural.ts';
 import { type Panel, type Prose, present } from '../document/model.ts';
 import { pValue } from '../document/numbers.ts';
 import { isWeighted } from '../document/sampling.ts';
-import type { JudgesContext } from '../document/subject.ts';
+import type { JudgesContext, QuestionContext } from '../document/subject.ts';
 import { countCell, estimateCell, label, termColumn, undefinedCell } from '../document/tables.ts';
 import { FEW_ITEMS } from '../estimates/provisional.ts';
 import type { JudgeComparison } from '../types.ts';
@@ -20,7 +20,7 @@ function partsOf(subject: JudgesContext, { judges }: JudgeComparison) {
 }
 
 /** What keeps the test from being McNemar's exact one, if anything does. */
-export function allowanceOf({ question }: JudgesContext, comparisons: JudgeComparison[]): string {
+export function allowanceOf({ question }: QuestionContext, comparisons: JudgeComparison[]): string {
   return present([
     isWeighted(question, 'judges') && 'the weights',
     comparisons.some(({ mcnemarPByTask }) => mcnemarPByTask) && 'repeated tasks',
