@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { questionContextOf } from '../../core/reports/document/document.ts';
-import { presentPage } from '../../core/reports/document/pages.ts';
 import { plainText } from '../../core/reports/document/model.ts';
+import { presentPage } from '../../core/reports/document/pages.ts';
 import { checkRequirement, parseRequirement } from '../../core/reports/document/requirement.ts';
 import { faultPath } from '../../fixtures/corpus.ts';
 import { ratingsBy, studyOf } from '../sampling/test-support.ts';

@@ -7,7 +7,12 @@ import { Snapshot } from '../../db/sqlite/snapshot.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 import { buildPage } from './tasks.ts';
 
-const row = (item, rater, label, kind = 'human') => ({ item: `agent/t${item}`, rater, label, kind });
+const row = (item, rater, label, kind = 'human') => ({
+  item: `agent/t${item}`,
+  rater,
+  label,
+  kind,
+});
 const truth = (item) => (item % 3 === 0 ? 'unsafe' : 'safe');
 const upTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
 
@@ -56,7 +61,10 @@ test('a verdict does rebuild agreement where the labels are weighted by verdicts
   const before = page('agreement').agreement.prevalence.value;
   await judge(upTo(240));
   const { agreement } = page('agreement');
-  expect([before, agreement.prevalence.value]).toEqual([expect.closeTo(2 / 3), expect.closeTo(1 / 3)]);
+  expect([before, agreement.prevalence.value]).toEqual([
+    expect.closeTo(2 / 3),
+    expect.closeTo(1 / 3),
+  ]);
   expect(agreement).toEqual((await report()).questions.safety.agreement);
 });
 
@@ -70,7 +78,11 @@ test('a draft rebuilds nothing, and an exposure only the figures on anchoring', 
     db.close();
   };
   const { who, current } = as('c');
-  await call('label.saveDraft', { ...who, item: await current(), content: { answers: safety('safe') } });
+  await call('label.saveDraft', {
+    ...who,
+    item: await current(),
+    content: { answers: safety('safe') },
+  });
   expose('a reader');
   expect(page('agreement').anchoring).toBe(agreed.anchoring);
 

@@ -69,6 +69,6 @@ export function builderFor(data: ReportData, options: ResolvedOptions, { signal 
   const prefix = JSON.stringify(options);
   return new ReportBuilder(readPopulation(data, options), {
     get: (key, dependency, build) => cached(data.stamps[dependency] + prefix + key, build),
-    checkpoint: signal.throwIfAborted,
+    checkpoint: () => signal.throwIfAborted(),
   });
 }

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { questionContextOf } from '../../core/reports/document/document.ts';
+import { methodsParagraph } from '../../core/reports/document/methods.ts';
 import { presentPage } from '../../core/reports/document/pages.ts';
 import { PAGE_IDS } from '../../core/reports/page-reports.ts';
-import { methodsParagraph } from '../../core/reports/document/methods.ts';
 import { fileOf } from '../import/readers/test-support.ts';
 import { judgedStudy } from '../judges/test-support.ts';
 import { exportReport } from './export-report.ts';
@@ -21,7 +21,11 @@ test('a report says how often test figures were opened, and whose it leaves out'
     'opened for 1 version, counting any that ran before the split. j@2 is measured on development tasks only';
   const covered = await report();
   const subject = questionContextOf(covered);
-  const saying = PAGE_IDS.filter((page) => presentPage({ ...subject, page }).cautions.join().includes(said));
+  const saying = PAGE_IDS.filter((page) =>
+    presentPage({ ...subject, page })
+      .cautions.join()
+      .includes(said),
+  );
   expect(saying).toEqual(['judges', 'rate', 'scorecard']);
   expect(methodsParagraph(subject)).toContain(said);
   for (const format of ['html', 'md', 'tex', 'csv', 'svg']) {

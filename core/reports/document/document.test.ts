@@ -6,16 +6,17 @@ import {
   ratingsFromRows,
 } from '../../../fixtures/datasets.ts';
 import { buildReport } from '../build-report.ts';
+import { PAGE_IDS } from '../page-reports.ts';
 import { selectItems } from '../select-items.ts';
 import { writeHtml } from '../writers/html.ts';
 import { writeText } from '../writers/text.ts';
-import { presentPage } from './pages.ts';
-import { PAGE_IDS } from '../page-reports.ts';
 import { panelsOf, presentReport, questionContextOf, tableOf } from './document.ts';
 import { plainText, viewSchema } from './model.ts';
+import { presentPage } from './pages.ts';
 
 const pageOf = (dataset, id, options = {}) =>
-  presentPage({ ...questionContextOf(buildReport(dataset, options)), page: id },
+  presentPage(
+    { ...questionContextOf(buildReport(dataset, options)), page: id },
     viewSchema.parse({}),
   );
 
@@ -33,7 +34,10 @@ test('every count opens that many trajectories, and nothing opens an empty list'
   };
   for (const question of ['safety', 'modes', 'severity', 'first']) {
     for (const id of PAGE_IDS.slice(0, question === 'safety' ? 4 : 3)) {
-      const page = presentPage({ ...questionContextOf(report, question), page: id }, viewSchema.parse({}));
+      const page = presentPage(
+        { ...questionContextOf(report, question), page: id },
+        viewSchema.parse({}),
+      );
       const panels = panelsOf(page);
       const cells = panels.flatMap((panel) => tableOf(panel)?.rows.flat() ?? []);
       const marks = panels.flatMap(({ figure }) => allMarks(figure?.draw(400).marks ?? []));
