@@ -57,5 +57,3 @@ export function useCall<Name extends ReadMethod>(
 export function reread(method: ReadMethod): Promise<void> {
   return queryClient.invalidateQueries({ queryKey: [method] });
 }
-
-export const refresh = () => queryClient.invalidateQueries();

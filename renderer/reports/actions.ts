@@ -6,9 +6,9 @@ import { type Opens, visible } from '../../core/reports/document/model.ts';
 import { filtersOf } from '../../core/reports/document/subject.ts';
 import { selectionSchema } from '../../core/reports/selection.ts';
 import { writeHtml } from '../../core/reports/writers/html.ts';
-import { reloadStudy, showScreen } from '../app/actions.ts';
+import { showScreen } from '../app/actions.ts';
 import { attempt, notify } from '../app/store.ts';
-import { call, refresh } from '../client.ts';
+import { call } from '../client.ts';
 import { host } from '../host/index.ts';
 import { updateEditor } from '../judges/judges-store.ts';
 import { openCell } from '../library/library-store.ts';
@@ -93,7 +93,6 @@ export function actionsOn(study: string, shown: () => BuiltPage) {
             showScreen('judges');
           },
         });
-        await Promise.all([reloadStudy(), refresh()]);
       }),
   };
 }

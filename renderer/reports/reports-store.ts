@@ -1,14 +1,11 @@
 import { create } from 'zustand';
-import { createJSONStorage, persist } from 'zustand/middleware';
+import type { PageId } from '../../core/reports/page-reports.ts';
 import { type ReportView, viewSchema } from '../../core/reports/document/model.ts';
 import { type ResolvedOptions, reportOptionsSchema } from '../../core/reports/options.ts';
-import type { PageId } from '../../core/reports/page-reports.ts';
 import { useApp } from '../app/store.ts';
 
-/** It outlives the screen and a reload, so that the reader comes back to the report as it was. */
+/** It outlives the screen, so that coming back from a figure's trajectories finds it as it was. */
 interface ReportsState {
-  /** The path of the study that the rest is about. */
-  study: string | null;
   page: PageId;
   /** Null until the user chooses one. */
   question: string | null;
@@ -20,7 +17,6 @@ interface ReportsState {
 }
 
 const FRESH: ReportsState = {
-  study: null,
   page: 'agreement',
   question: null,
   options: reportOptionsSchema.parse({}),
@@ -29,18 +25,11 @@ const FRESH: ReportsState = {
   scrollTop: 0,
 };
 
-export const useReports = create<ReportsState>()(
-  persist(() => FRESH, { name: 'reports', storage: createJSONStorage(() => sessionStorage) }),
-);
+export const useReports = create<ReportsState>(() => FRESH);
 
-function forgetOtherStudy({ study }: { study: { path: string } | null }): void {
-  if (study && study.path !== useReports.getState().study) {
-    useReports.setState({ ...FRESH, study: study.path });
-  }
-}
-
-useApp.subscribe(forgetOtherStudy);
-forgetOtherStudy(useApp.getState());
+useApp.subscribe((now, before) => {
+  if (now.study?.path !== before.study?.path) useReports.setState(FRESH);
+});
 
 export function showPage(page: PageId): void {
   useReports.setState({ page, scrollTop: 0 });

@@ -71,16 +71,17 @@ test('a verdict does rebuild agreement where the labels are weighted by verdicts
 test('a draft rebuilds nothing, and an exposure only the figures on anchoring', async () => {
   const { page, judge, study, call, as } = await reportedStudy();
   await judge(upTo(12));
+  const { who, current } = as('c');
+  const item = await current();
   const [agreed, judged] = [page('agreement'), page('judges')];
   const expose = (rater) => {
     const db = new Connection(study);
     db.run(`INSERT INTO exposures SELECT key, ?, 'verdicts' FROM items`, rater);
     db.close();
   };
-  const { who, current } = as('c');
   await call('label.saveDraft', {
     ...who,
-    item: await current(),
+    item,
     content: { answers: safety('safe') },
   });
   expose('a reader');
