@@ -1,7 +1,7 @@
 import { create } from 'zustand';
-import type { PageId } from '../../core/reports/page-reports.ts';
 import { type ReportView, viewSchema } from '../../core/reports/document/model.ts';
 import { type ResolvedOptions, reportOptionsSchema } from '../../core/reports/options.ts';
+import type { PageId } from '../../core/reports/page-reports.ts';
 import { useApp } from '../app/store.ts';
 
 /** It outlives the screen, so that coming back from a figure's trajectories finds it as it was. */
