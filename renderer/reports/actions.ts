@@ -42,7 +42,11 @@ export function actionsOn(study: string, shown: () => BuiltPage) {
       const { report } = shown().figures;
       const filters = filtersOf(report);
       const whole = visible(filters ? `${title}, with ${filters}` : title);
-      openCell({ title: whole, options: report.options, selection: selectionSchema.parse(selection) });
+      openCell({
+        title: whole,
+        options: report.options,
+        selection: selectionSchema.parse(selection),
+      });
     },
 
     exportAs: (format: (typeof REPORT_FORMATS)[number]) =>
