@@ -15,14 +15,17 @@ interface AltTestResult {
 }
 
 interface Settings {
-  /** How far apart two answers are: 0 or 1 scores by accuracy, a squared gap by RMSE. */
+  /**
+   * The distance between two answers: 0 or 1 to score by accuracy, or the squared gap to score by
+   * RMSE.
+   */
   loss: (first: number, second: number) => number;
   epsilon: number;
 }
 
 const MIN_ITEMS = 30;
 const FALSE_DISCOVERY_RATE = 0.05;
-/** Losses this close are a tie, whatever order they were summed in. */
+/** Losses this close are a tie, so that rounding in the order of summation decides nothing. */
 const TIE = 1e-9;
 
 /**

@@ -1,4 +1,7 @@
-/** The index must be in range: one read outside it would slow this function for every caller. */
+/**
+ * The index must be in range: one read outside the array would deoptimise this function for every
+ * caller.
+ */
 export function at(sums: Float64Array, index: number): number {
   return sums[index] ?? 0;
 }
@@ -7,7 +10,7 @@ export function addTo(sums: Float64Array, index: number, amount: number): void {
   sums[index] = (sums[index] ?? 0) + amount;
 }
 
-/** `Float64Array.from` with a callback is several times slower. */
+/** Builds an array from a callback. `Float64Array.from` does the same several times more slowly. */
 export function column(length: number, valueAt: (index: number) => number): Float64Array {
   const values = new Float64Array(length);
   for (let index = 0; index < length; index++) values[index] = valueAt(index);

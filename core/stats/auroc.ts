@@ -10,7 +10,7 @@ interface Placed {
   deviations: Float64Array;
 }
 
-/** The share of its pairs that a badly ranked item, which the sample may lack, would lose. */
+/** The share of its pairs that an unseen, badly ranked item is assumed to get wrong. */
 const BADLY_RANKED = 0.5;
 
 /** The chance that a positive outscores a negative, ties counting half, with DeLong's interval. */
@@ -26,7 +26,7 @@ export function auroc(ranked: Ranked): Maybe<FigureWithError> {
   return { ...deLong(ranked, placed, 0), unseen };
 }
 
-/** DeLong's paired comparison. Both must hold the same items in the same order. */
+/** DeLong's paired comparison. Both arguments must hold the same items in the same order. */
 export function aurocDifference(first: Ranked, second: Ranked): Maybe<FigureWithError> {
   const [a, b] = [place(first), place(second)];
   if (isReason(a)) return a;
@@ -66,7 +66,7 @@ function place(ranked: Ranked): Maybe<Placed> {
 function deLong(ranked: Ranked, placed: Placed, min: number) {
   const { items, outcomes } = ranked;
   const { ofPositives, ofNegatives } = ranked.counts;
-  // A class's weight, less that of one item.
+  // The geometric mean of a class's weight, and that weight less one average item.
   const spread = (weight: number, count: number) =>
     count < 2 ? 1 : Math.sqrt(weight * (weight - weight / count));
   const positive = spread(ranked.positives, ofPositives);

@@ -13,7 +13,7 @@ export function averagePrecision(ranked: Ranked): Maybe<FigureWithError> {
   if (reason) return reason;
   const { items, outcomes, levels, levelOf, positives } = ranked;
 
-  // An item moves the precision at its own level and at each one below it.
+  // An item moves the precision at its own level and at every lower level.
   const ofPositive = new Float64Array(levels.probabilities.length);
   const ofNegative = new Float64Array(levels.probabilities.length);
   let [hits, flagged, sum, gain, loss] = [positives, items.length, 0, 0, 0];

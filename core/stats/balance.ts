@@ -4,11 +4,11 @@ import { addTo, at, sumOf, total } from './arrays.ts';
 /** A pool and its labelled sample, counted at each level of one factor, such as each run. */
 export interface LevelCounts {
   pool: Float64Array;
-  /** In a weighted sample, scaled to add up to its effective size. */
+  /** In a weighted sample, these counts are scaled to add up to the effective sample size. */
   labelled: Float64Array;
 }
 
-/** One-sided, at 1%. */
+/** The normal quantile for a one-sided test at 1%. */
 const SURPRISING = 2.33;
 const MAX_ROUNDS = 50;
 const CONVERGED = 1e-9;
@@ -18,9 +18,9 @@ const entropyTerm = (seen: number, expected: number) =>
   seen > 0 ? seen * Math.log(seen / expected) : 0;
 
 /**
- * The chance that a random sample would be spread so unevenly. It is the G-test of labelled against
- * unlabelled items, with Yates's correction. With many levels, one uneven level would be lost in
- * the sum, so the worst level is tested too.
+ * The p-value for a random sample being spread this unevenly, by the G-test of labelled against
+ * unlabelled items with Yates's correction. With many levels one uneven level would be lost in the
+ * sum, so the worst level is also tested alone.
  */
 export function chanceOfImbalance({ pool, labelled }: LevelCounts): number {
   const [size, rate] = [total(pool), total(labelled) / total(pool)];
@@ -59,14 +59,18 @@ export function hasUnsampledLevels(counts: LevelCounts): boolean {
 
 /** What a sample's weights should add up to at each level of one factor. */
 export interface Margin {
-  /** Of each labelled item. One at −1 is outside the factor, which leaves its weight alone. */
+  /**
+   * Each labelled item's level. An item at −1 is outside the factor, which then leaves its weight
+   * alone.
+   */
   levels: number[];
   pool: Float64Array;
 }
 
 /**
  * Raking (Deming and Stephan, 1940): scales the weights to each margin in turn until all fit. With
- * one margin it is post-stratification. A level with no label is shared among the others.
+ * one margin it is post-stratification. The weight of a level with no label is shared among the
+ * other levels.
  */
 export function rake(start: readonly number[], margins: readonly Margin[]): number[] {
   let weights = [...start];

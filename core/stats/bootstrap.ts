@@ -9,12 +9,12 @@ import { unseenFrom, unseenWeight } from './unseen.ts';
 
 export const RESAMPLES = 2000;
 
-/** Neighbouring seeds give related streams, so each stratum's is a large prime further on. */
+/** Neighbouring seeds give related streams, so each stratum's seed is offset by a large prime. */
 const STRATUM_STRIDE = 2_654_435_761;
 
 /**
- * With more items than this, tasks are dealt into at most `MAX_BLOCKS` blocks, and those are
- * resampled. They are independent too, so the interval is as valid, and its cost stops growing.
+ * With more items than this, tasks are grouped into at most `MAX_BLOCKS` blocks, and the blocks are
+ * resampled. Blocks are independent too, so the interval stays valid while its cost stops growing.
  */
 const MAX_UNBLOCKED_ITEMS = 1000;
 const MAX_BLOCKS = 500;
@@ -24,22 +24,27 @@ const MAX_WIDTH = 6000;
 
 const MAX_UNDEFINED_SHARE = 0.05;
 
-/** Resampling fewer tasks than this by themselves would understate their variance. */
+/**
+ * A stratum with fewer tasks than this is not resampled alone, which would understate its variance.
+ */
 const MIN_STRATUM_TASKS = 10;
-/** A figure on less of the sample than this got its share of each stratum by chance. */
+/**
+ * If a figure uses less than this share of the sample, its count in each stratum is random, not
+ * fixed.
+ */
 const WHOLE_SAMPLE = 0.9;
 
-/** The sums that some statistics depend on, and what each item adds to them, by its weight. */
+/** The sums that some statistics are computed from, and how a weighted item is added to them. */
 export interface Tally<Item> {
   width: number;
   add(item: Item, sums: Float64Array, index: number): void;
-  /** Each adds one item of a kind that the sample may have happened to miss. */
+  /** Each function adds one item of a kind that the sample may have missed by chance. */
   unseen?: ((sums: Float64Array) => void)[];
 }
 
 export type Statistic = (sums: Float64Array) => Maybe<number>;
 
-/** For each of that many blocks, how often each resample drew it. Each stratum has its own draws. */
+/** For each block, how often each resample drew it. Each stratum has its own draws. */
 export type Draws = (blocks: number, stratum: number) => Uint16Array[];
 
 export interface Replicated {
@@ -49,7 +54,9 @@ export interface Replicated {
   unseen?: Unseen;
 }
 
-/** Equal numbers of blocks get equal draws, so statistics of the same items are paired. */
+/**
+ * The same number of blocks always gets the same draws, so statistics of the same items are paired.
+ */
 export function seededDraws(seed: number, resamples = RESAMPLES): Draws {
   const drawn = (blocks: number, stratum: number) => {
     const random = randomLcg(seed + stratum * STRATUM_STRIDE);
@@ -131,7 +138,7 @@ export function resampleMean<Item extends OfTask>(
   return resample(items, tally, draws)(mean, [0, most > 1 ? Infinity : 1]);
 }
 
-/** Both must have been resampled from the same tasks with the same draws. */
+/** Both arguments must have been resampled from the same tasks with the same draws. */
 export function difference(first: Replicated, second: Replicated): Replicated {
   if (isReason(first.value)) return first;
   if (isReason(second.value)) return second;
@@ -172,13 +179,13 @@ function percentileInterval(replicates: Float64Array): Maybe<Interval> {
   return high - low < 1e-12 ? 'zero_variance' : { low, high };
 }
 
-/** The blocks of one stratum, into which its tasks are dealt in turn. */
+/** The blocks of one stratum, to which its tasks are assigned in turn. */
 interface Pile {
   tasks: number;
   blocks: Float64Array[];
 }
 
-/** Each stratum's blocks. A task whose items lie in several strata goes with its first. */
+/** Each stratum's blocks. A task whose items lie in several strata goes with its first item. */
 function sumByBlock<Item extends OfTask>(items: readonly Item[], tally: Tally<Item>) {
   const strata = strataOf(items);
   const most =
@@ -203,7 +210,10 @@ function sumByBlock<Item extends OfTask>(items: readonly Item[], tally: Tally<It
   return [rest, ...piles.values()].map(({ blocks }) => blocks).filter(({ length }) => length > 0);
 }
 
-/** The strata that are resampled by themselves. The others are pooled, which errs on the wide side. */
+/**
+ * The strata that are resampled separately. The others are pooled, which errs towards a wider
+ * interval.
+ */
 function strataOf(items: readonly OfTask[]): SampledStratum[] {
   if (!items[0]?.inclusion) return [];
   const firsts = items.filter(({ task }, index) => task !== items[index - 1]?.task);

@@ -11,7 +11,7 @@ export interface Bin {
   lower: number;
   upper: number;
   meanProbability: number;
-  /** Whether each of its items is positive. */
+  /** Whether each item in the bin is positive. */
   outcomes: TaskMean;
 }
 
@@ -20,7 +20,10 @@ export function equalWidthEdges(bins: number): Float64Array {
   return Float64Array.from({ length: bins }, (_, index) => (index + 1) / bins);
 }
 
-/** Near-equal numbers of items, larger first. Ties are never split, so fewer bins may result. */
+/**
+ * Edges of bins with nearly equal numbers of items, larger bins first. Ties are never split, so
+ * there may be fewer bins.
+ */
 export function equalMassEdges({ items, levels, counts }: Ranked, bins: number): Float64Array {
   const groups = Math.min(bins, items.length);
   const endOf = (group: number) =>
@@ -35,7 +38,7 @@ export function equalMassEdges({ items, levels, counts }: Ranked, bins: number):
   return Float64Array.from(edges);
 }
 
-/** Leaves out empty bins. The first one's `lower` is 0, and it alone holds its lower edge. */
+/** Empty bins are left out. Only the first bin includes its lower edge, which is 0. */
 export function binScores(scores: Scores, edges: Float64Array): Bin[] {
   const outcomes = Array.from(edges, () => new TaskMean());
   const probabilities = new Float64Array(edges.length);
@@ -56,8 +59,8 @@ export function binScores(scores: Scores, edges: Float64Array): Bin[] {
 }
 
 /**
- * The gap between mean probability and positive rate in each bin, weighted by its items. Noise in
- * a bin only adds to it, so the interval reaches down by as much as all the bins' noise could add.
+ * The gap between mean probability and positive rate in each bin, weighted by the bin's items.
+ * Noise can only raise this gap, so the interval extends down by as much as noise could add.
  */
 export function expectedCalibrationError(
   { items, outcomes, probabilities, weights }: Scores,

@@ -5,10 +5,12 @@ import type { Maybe, ReasonCode } from './reasons.ts';
 import { logit, type Ranked, sigmoid, whyNotBothClasses } from './scores.ts';
 import { meanOf } from './task-mean.ts';
 
-/** An outcome that the fit makes less likely than this is not worth allowing for. */
+/** An unseen outcome is allowed for only if the fit gives it at least this probability. */
 const PLAUSIBLE = 0.1;
 
-/** The slope of the outcome's log odds on the judge's. Below 1 is overconfident. */
+/**
+ * The slope of the outcome's log odds on the judge's log odds. Below 1, the judge is overconfident.
+ */
 export function calibrationSlope(
   ranked: Ranked,
 ): Maybe<FigureWithError & { fitIntercept: number }> {
@@ -21,7 +23,10 @@ export function calibrationSlope(
   return { ...figure, unseen, fitIntercept: line.intercept };
 }
 
-/** The shift in log odds that makes the mean probability right. Above 0 understates the risk. */
+/**
+ * The shift in log odds that makes the mean probability right. Above 0, the judge understates the
+ * risk.
+ */
 export function calibrationIntercept(ranked: Ranked): Maybe<FigureWithError> {
   const reason = whyNotBothClasses(ranked);
   if (reason) return reason;
@@ -31,7 +36,9 @@ export function calibrationIntercept(ranked: Ranked): Maybe<FigureWithError> {
   return { ...withStandardError(line.intercept, { variance, inflation }), unseen };
 }
 
-/** An item moves a coefficient by its residual times its `leverage`, which is a line in its score. */
+/**
+ * An item moves a coefficient by its residual times its leverage, which is linear in its log odds.
+ */
 function spreadOf(ranked: Ranked, line: LogitLine, leverage: LogitLine) {
   const { items, outcomes, probabilities, weights } = ranked;
   const unseen = { down: 0, up: 0, range: [-Infinity, Infinity] as const };

@@ -4,24 +4,27 @@ import type { Lead } from './many-comparisons.ts';
 
 export interface ScoredAttempt {
   task: number;
-  /** A judge's chance that it is good. Any constant will do where there is no judge. */
+  /** A judge's probability that the attempt is good. With no judge, any constant will do. */
   prediction: number;
-  /** How many attempts it stands for. It is 0 outside the labelled sample. */
+  /** How many attempts this one stands for. 0 outside the labelled sample. */
   weight: number;
-  /** Null where that answer is missing, or it is outside the sample. */
+  /** Null if the human answer is missing, or the attempt is outside the sample. */
   isGood: boolean | null;
 }
 
-/** Over some labelled attempts of each case: their weight, and its products with the prediction. */
+/**
+ * For each case, sums over some labelled attempts: of the weight, and of its products with the
+ * prediction.
+ */
 interface Sums {
   weights: Float64Array;
   predicted: Float64Array;
   squares: Float64Array;
 }
 
-/** One run's attempts, summed by case. Each counts as its share of its case. */
+/** One run's attempts, summed by case. An attempt counts as its share of its case. */
 export interface Cases {
-  /** Rising. */
+  /** In ascending order. */
   tasks: number[];
   attempts: number[];
   predictions: Float64Array;
@@ -31,7 +34,7 @@ export interface Cases {
   missing: Sums;
 }
 
-/** The attempts must come by rising task. */
+/** The attempts must be in ascending order of task. */
 export function groupByCase(all: readonly ScoredAttempt[]): Cases {
   const [tasks, attempts]: [number[], number[]] = [[], []];
   for (const { task } of all) {
@@ -55,7 +58,7 @@ export function groupByCase(all: readonly ScoredAttempt[]): Cases {
   return { tasks, attempts, predictions, heaviest, good, bad, missing };
 }
 
-/** A run's cases, and the places among them of those that it shares with another. */
+/** A run's cases, and the positions of the cases that it shares with the other run. */
 export interface Side {
   cases: Cases;
   shared: number[];
@@ -78,8 +81,9 @@ export function sidesOf(first: Cases, second: Cases): [Side, Side] {
 
 /**
  * The first run's share of good attempts minus the second's, with every case weighing the same.
- * Each share is the judge's mean, corrected by its errors on that run's own labels (PPI++). Missing
- * answers are left out, or with `favourFirst`, all go for or against the first run.
+ * Each share is the judge's mean, corrected by the judge's errors on that run's own labels (PPI++).
+ * Missing answers are left out, unless `favourFirst` makes them all go for or against the first
+ * run.
  */
 export function caseDifference(
   [first, second]: [Side, Side],

@@ -94,7 +94,10 @@ function f1Of(jaccard: Maybe<Figure>): Maybe<Figure> {
   return { value: f1(value), interval: { low: f1(interval.low), high: f1(interval.high) }, method };
 }
 
-/** Each end combines the two distances to that end in quadrature. */
+/**
+ * The mean of two independent figures. Their distances to each end of the interval add in
+ * quadrature.
+ */
 function average(first: Figure, second: Figure): Figure {
   const value = (first.value + second.value) / 2;
   const [a, b] = [first.interval, second.interval];

@@ -7,7 +7,10 @@ import { unseenFrom } from './unseen.ts';
 import { chanceCorrected, pairsOfCategories, whyNoCoefficient } from './votes.ts';
 import type { Weights } from './weights.ts';
 
-/** Chance comes from each side's own margins. The standard error is Fleiss, Cohen and Everitt's. */
+/**
+ * Chance agreement comes from each side's own margins. The standard error is Fleiss, Cohen and
+ * Everitt's.
+ */
 export function cohenKappa(table: CrossTable, weights: Weights): Maybe<FigureWithError> {
   const { cells, size, weight: total } = table;
   const rows = new Map<number, number>();

@@ -6,21 +6,24 @@ interface Cell {
   first: number;
   second: number;
   count: number;
-  /** Of all its items, and of the heaviest. */
+  /** The total weight of the cell's items. */
   weight: number;
   heaviest: number;
   position: number;
 }
 
-/** A stratum with fewer labels than this has not shown which answers it holds. */
+/** A stratum with fewer labels than this may hold answers that its sample does not show. */
 const THIN_STRATUM = 5;
 
-/** What an item counts as, by its cell. Null leaves it out. */
+/** An item's value, given its cell. Null leaves the item out. */
 type CellValue = (first: number, second: number) => number | boolean | null;
 
-/** Two sources' answers on the same items. It keeps the items' tasks, for the intervals. */
+/**
+ * Two sources' answers on the same items. The items' tasks are kept, since intervals depend on
+ * them.
+ */
 export class CrossTable {
-  /** Only those that hold an item. */
+  /** Only the cells that hold an item. */
   readonly cells: Cell[] = [];
   size = 0;
   weight = 0;
@@ -30,7 +33,10 @@ export class CrossTable {
   private items = new Int32Array(16);
   private readonly inclusions: Inclusion[] = [];
   private lastTask = -1;
-  /** The items so far of the last task, and the sum over tasks of that count squared. */
+  /**
+   * How many items the latest task has so far. The next field sums the square of that count over
+   * tasks.
+   */
   private attempts = 0;
   private attemptSquares = 0;
   private heaviestOfThin = 0;
@@ -102,14 +108,17 @@ export class CrossTable {
     return mean;
   }
 
-  /** As `mean`, for hits and misses of a second source whose answers may have chosen the strata. */
+  /**
+   * Like `mean`, for the hits and misses of a second source whose answers may have defined the
+   * strata.
+   */
   share(isHit: CellValue): TaskMean {
     const mean = this.mean(isHit);
     if (this.isWeighted) mean.heaviestAs = [this.heaviestAs(0, isHit), this.heaviestAs(1, isHit)];
     return mean;
   }
 
-  /** What one more task could weigh, with this answer from the second source. */
+  /** The weight that one more task could have, if the second source gave it this answer. */
   unseenWeightWith(second: number): number {
     const own = this.cells.filter((cell) => cell.second === second);
     const weights = (own.length > 0 ? own : this.cells).map(({ heaviest }) => heaviest);

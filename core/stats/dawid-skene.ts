@@ -4,14 +4,17 @@ import { countPanels, type VotedItem, type VoteSet, whyNoCoefficient } from './v
 
 interface RaterModel {
   prior: Float64Array;
-  /** By rater, at `true * categories + given`. A rater with no votes has none. */
+  /**
+   * Each rater's confusion matrix, indexed by `true * categories + given`. Absent for a rater with
+   * no votes.
+   */
   confusions: Map<number, Float64Array>;
   posteriors: Map<VoteSet, Float64Array>;
   iterations: number;
   converged: boolean;
 }
 
-/** Items that were rated alike have one posterior. */
+/** Items with the same votes, which therefore share one posterior. */
 interface Pattern {
   panel: VoteSet;
   items: number;
@@ -98,7 +101,10 @@ function maximise(patterns: Pattern[], categories: number, used: number[]) {
   return { prior, confusions };
 }
 
-/** Works in logarithms, as a product over many raters would underflow. Returns the largest move. */
+/**
+ * Works in logarithms, since a product over many raters would underflow. Returns the largest
+ * change.
+ */
 function updatePosteriors(
   patterns: Pattern[],
   { prior, confusions }: Pick<RaterModel, 'prior' | 'confusions'>,

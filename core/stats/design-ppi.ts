@@ -7,7 +7,7 @@ import { attemptsAlike, meanOf, type OfTask } from './task-mean.ts';
 export interface Sampled extends OfTask {
   truth: number;
   prediction: number;
-  /** One over the item's chance of being labelled. */
+  /** The inverse of the item's probability of being labelled. */
   weight: number;
   stratum: string | null;
 }

@@ -6,9 +6,9 @@ export interface Disagreement {
   categories: number;
   /** The number of sums that hold the observed disagreement. */
   width: number;
-  /** Records, from `offset` in the sums, that two categories met with this weight. */
+  /** Adds a weighted pair of categories to the sums, which start at `offset`. */
   observe(sums: Float64Array, offset: number, low: number, high: number, weight: number): void;
-  /** Over unordered pairs of votes: within items, and among all the votes. */
+  /** The disagreement over unordered pairs of votes: within items, and among all the votes. */
   totals(observed: Float64Array, margins: Float64Array): { within: number; overall: number };
 }
 
@@ -75,7 +75,7 @@ export function ordinal(categories: number, shared: readonly VotedItem[]): Disag
   };
 }
 
-/** Any distance, such as one between sets. */
+/** Disagreement by any distance function, such as a distance between sets. */
 export function byDistance(
   categories: number,
   distance: Distance,
@@ -124,7 +124,10 @@ function allPairs(categories: number, distance: Distance) {
   };
 }
 
-/** Exact at the sample's own margins, and first-order near them, where its resamples fall. */
+/**
+ * A linear approximation of the overall disagreement. It is exact at the sample's margins, near
+ * which resamples fall.
+ */
 function tangentAtSample(categories: number, distance: Distance, shared: readonly VotedItem[]) {
   const sample = new Float64Array(categories);
   for (const { panel, weight } of countPanels(shared)) {

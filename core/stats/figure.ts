@@ -24,7 +24,7 @@ export interface Figure {
   value: number;
   interval: Maybe<Interval>;
   method: IntervalMethod;
-  /** Given where the interval relies on a large sample. `allowForUnseen` uses it. */
+  /** Set where the interval relies on a large sample, for `allowForUnseen` to use. */
   unseen?: Unseen;
 }
 
@@ -34,7 +34,7 @@ export interface FigureWithError extends Figure {
 
 export const Z = normalQuantile(0.975, 0, 1);
 
-/** Anything smaller is rounding error. */
+/** A smaller variance is rounding error. */
 export const ZERO_VARIANCE = 1e-14;
 
 export const tCritical = memoize((degreesOfFreedom: number) => tQuantile(0.975, degreesOfFreedom));
@@ -67,7 +67,7 @@ export function withStandardError(
   return { value, method, standardError, interval };
 }
 
-/** Moves an estimated rate, and the ends of its interval, into 0 to 1. */
+/** Clips an estimated rate, and the ends of its interval, to the range 0 to 1. */
 export function clipToShare({ value, interval, method }: Figure): Figure & { clipped: boolean } {
   const ends = isReason(interval) ? [] : [interval.low, interval.high];
   const clipped = [value, ...ends].some((each) => each < 0 || each > 1);

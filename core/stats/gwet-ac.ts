@@ -21,7 +21,7 @@ export function gwetAc(
 }
 
 function totalWeight(weights: Weights, categories: number): number {
-  // The possible sets of a multiple choice are too many to visit.
+  // A shortcut, since a multiple choice has too many possible sets to loop over.
   if (weights === exactMatch) return categories;
   let total = 0;
   for (let first = 0; first < categories; first++) {

@@ -1,13 +1,18 @@
 import { sumOf } from './arrays.ts';
 
-/** A part of a sample whose size was fixed by its design. Items share one by identity. */
+/**
+ * A part of a sample whose size was fixed by design. Items of one stratum share the same object.
+ */
 export interface SampledStratum {
   name: string;
-  /** Its labelled items, of which a figure may use only some. */
+  /** How many labelled items the stratum has. A figure may use only some of them. */
   size: number;
 }
 
-/** An item's place in a sample with unequal chances. Either every item has one, or none has. */
+/**
+ * How an item entered a sample with unequal probabilities. Either every item has an `Inclusion`, or
+ * none has.
+ */
 export interface Inclusion {
   /** How many items this one stands for. */
   weight: number;
@@ -26,15 +31,15 @@ export function heaviestOf(items: readonly { inclusion?: Inclusion }[]): number 
   return items[0]?.inclusion ? items.reduce((most, item) => Math.max(most, weightOf(item)), 0) : 1;
 }
 
-/** Kish's: the number of equally weighted items that would say as much. */
+/** Kish's effective sample size: how many equally weighted items would be as informative. */
 export function effectiveCount(weights: readonly number[]): number {
   return sumOf(weights, (each) => each) ** 2 / (sumOf(weights, (each) => each ** 2) || 1);
 }
 
 /**
- * How many independent items a weighted share is worth. A sample that happens to hold none of a
- * rare and heavy kind of item looks far more certain than it is, so this allows for one more such
- * item, with `unseen` of the total weight. With equal weights it changes nothing.
+ * How many independent items a weighted share is worth. A sample that happens to lack a rare and
+ * heavy kind of item looks far more certain than it is, so this allows for one more such item,
+ * whose share of the total weight is `unseen`. With equal weights that changes nothing.
  */
 export function sizeBehind(share: number, variance: number, unseen: number): number {
   return (share * (1 - share) + unseen) / (variance + unseen ** 2);
@@ -42,7 +47,7 @@ export function sizeBehind(share: number, variance: number, unseen: number): num
 
 /** What each stratum adds to the variance of a weighted mean, by Taylor linearisation. */
 export class StratumSums {
-  /** Of weight, weight × value, and each product of those two. */
+  /** For each stratum, the sums of weight, of weight × value, and of each product of those two. */
   private readonly byStratum = new Map<
     SampledStratum,
     Record<'count' | 'weights' | 'amounts' | 'weightSquares' | 'products' | 'squares', number>
@@ -67,14 +72,14 @@ export class StratumSums {
     return sumOf(this.byStratum.values(), (sums) => sums.weightSquares);
   }
 
-  /** Of weight × value. */
+  /** The sum of squares of weight × value. */
   get amountSquares(): number {
     return sumOf(this.byStratum.values(), (sums) => sums.squares);
   }
 
   /**
-   * The squared weighted deviations from the mean: all of them, and the part that lies within
-   * strata. A stratum's items that the mean leaves out count as zeros, since chance chose how many.
+   * The squared weighted deviations from the mean: in total, and within strata. A stratum's items
+   * that the mean leaves out count as zeros, since their number is random.
    */
   spreadAbout(mean: number): { overall: number; within: number } {
     let [overall, within] = [0, 0];

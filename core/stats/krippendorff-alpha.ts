@@ -15,7 +15,7 @@ import {
 /** The sums are the number of items, then the votes for each category, then the disagreement. */
 const [ITEMS, MARGINS] = [0, 1];
 
-/** Taking weights away again can leave this much of a vote. */
+/** Subtracting weights can leave this much of a vote, as rounding error. */
 const ROUNDING = 1e-6;
 
 /** One minus observed over expected disagreement, on items with at least two votes. */
@@ -60,7 +60,10 @@ export function alphaWithoutEachRater(
   return sums.map((own) => alphaOf(own, scale, oneVote));
 }
 
-/** No vote is paired with itself. Taking one vote to weigh this much keeps alpha free of scale. */
+/**
+ * The weight of one vote, which is not paired with itself. Using the mean keeps alpha independent
+ * of the weights' scale.
+ */
 function meanWeightOf(shared: readonly VotedItem[]): number {
   return totalWeightOf(shared) / shared.length;
 }

@@ -15,7 +15,7 @@ interface Information {
 }
 
 interface Model {
-  /** What a positive and a negative item count as. */
+  /** The target values for a positive and a negative item. */
   targets: { positive: number; negative: number };
   /** Fits only the intercept, with a slope of 1. */
   fixedSlope: boolean;
@@ -26,10 +26,10 @@ type Fitted = LogitLine & { information: Information };
 
 const MAX_ITERATIONS = 200;
 const CONVERGED = 1e-8;
-/** With more points than this, a fit to this many is found first, as the place to start. */
+/** With more points than this, a rough fit to this many merged points gives the starting values. */
 const ROUGH_POINTS = 2000;
 
-/** The least and greatest logit that any of these counts has items at. */
+/** The least and greatest logit at which any of the counts is above zero. */
 export function logitRange({ logits }: Levels, ...counts: Float64Array[]) {
   const isUsed = (_: number, level: number) => counts.some((each) => at(each, level) > 0);
   return { least: logits.find(isUsed) ?? 0, most: logits.findLast(isUsed) ?? 0 };
@@ -44,7 +44,7 @@ export function fitLogistic(points: Points, changes: Partial<Model> = {}): Fitte
   const model = { targets: { positive: 1, negative: 0 }, fixedSlope: false, ...changes };
   const origin = { intercept: 0, slope: model.fixedSlope ? 1 : 0 };
   if (points.logits.length <= ROUGH_POINTS) return newton(points, model, origin);
-  // Merging points can separate classes that overlap, and then the rough fit runs away.
+  // Merging points can separate classes that overlap, and then the rough fit diverges.
   const rough = newton(merged(points), model, origin);
   return newton(points, model, Math.abs(rough.slope) < 20 ? rough : origin);
 }
@@ -73,7 +73,9 @@ function merged(points: Points): Points {
   return { logits, positives, negatives };
 }
 
-/** Halves any step that fails, because whole ones can diverge on clipped scores. */
+/**
+ * Newton's method. A step that fails is halved, because full steps can diverge on clipped scores.
+ */
 function newton(points: Points, model: Model, start: LogitLine): Fitted {
   let best = evaluate(points, model, start);
   for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {

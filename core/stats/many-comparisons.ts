@@ -3,10 +3,15 @@ import { clamp, total } from './arrays.ts';
 import type { Figure } from './figure.ts';
 import { stretched } from './unseen.ts';
 
-/** The chance that any interval misses. It is under 5% by enough to absorb the approximations. */
+/**
+ * The chance that any of the intervals misses. It is under 5% by enough to absorb the
+ * approximations.
+ */
 const FALSE_LEADS = 0.04;
 
-/** Holm's adjustment, which keeps the chance of any false finding among the tests within each p. */
+/**
+ * Holm's adjustment of p-values, which controls the chance of any false finding among the tests.
+ */
 export function holm(pValues: readonly number[]): number[] {
   const adjusted = [...pValues];
   let least = 0;
@@ -21,18 +26,18 @@ export function holm(pValues: readonly number[]): number[] {
 /** A difference between two shares that were measured on the same tasks. */
 export interface Lead {
   value: number;
-  /** How far each task moves it. They add up to 0. */
+  /** How far each task moves the difference. These add up to 0. */
   influences: Float64Array;
-  /** The independent labels behind it. */
+  /** How many independent labels the difference is based on. */
   size: number;
-  /** The most that one label counts for. */
+  /** The most that one label can move the difference. */
   step: number;
 }
 
 /**
- * An interval that holds together with those of every other pair among that many rivals
- * (Bonferroni), since the pair that is looked at was chosen for being far apart. One `step` is
- * added for continuity, as in McNemar's test.
+ * An interval that holds simultaneously for every pair among `rivals` (Bonferroni), since the pair
+ * was chosen for being far apart. One `step` is added as a continuity correction, as in McNemar's
+ * test.
  */
 export function simultaneousInterval(
   { value, influences, size, step }: Lead,

@@ -10,12 +10,12 @@ export type MatchScore = 'accuracy' | 'recall' | 'specificity' | 'kappa' | 'mcc'
 /** Records that an answer was given `times` times against a target. */
 export type Match = (target: number, answer: number, times: number) => void;
 
-/** Every other match is a true negative, where there are two categories. */
+/** Positions in the sums. With two categories, `OTHER_MATCHES` are the true negatives. */
 const [TOTAL, TRUE_POSITIVES, OTHER_MATCHES, TARGETS] = [0, 1, 2, 3];
 
 /**
- * Scores of answers against targets, by the bootstrap: for MCC, for paired differences, and where
- * one item holds several answers. `positive` is null unless there are two categories.
+ * Bootstraps scores of answers against targets. It serves MCC, paired differences, and items that
+ * hold several answers. `positive` is null unless there are two categories.
  */
 export function resampleMatches<Item extends OfTask>(
   items: readonly Item[],
@@ -27,7 +27,7 @@ export function resampleMatches<Item extends OfTask>(
   let current: Float64Array = new Float64Array(0);
   let weight = 1;
   let isSeen = true;
-  /** For each answer, the most that one item has added with it. */
+  /** For each answer, the largest weight that one item has added to it. */
   const heaviest = new Float64Array(categories);
   const match: Match = (target, answer, given) => {
     const times = given * weight;

@@ -16,7 +16,7 @@ export interface McNemar {
 
 /**
  * The exact two-sided test on the items where only one of two judges is right. With weights, both
- * values test the weighted split, on as many items as it is worth.
+ * p-values test the weighted split at its effective sample size.
  */
 export function mcnemar(items: readonly Contest[]): McNemar {
   const split = meanOf(items, (item) =>

@@ -3,14 +3,17 @@ const RADIX = 2 ** 16;
 /** For fewer values, clearing the radix sort's counters costs more than comparing does. */
 const MIN_FOR_RADIX = 4000;
 
-/** The positions of the values, from the least up. Equal ones from 0 up keep their order. */
+/**
+ * The positions of the values in ascending order. The sort is stable for values that are not
+ * negative.
+ */
 export function risingOrder(values: Float64Array): Uint32Array {
   let order = new Uint32Array(values.length);
   for (let index = 0; index < order.length; index++) order[index] = index;
   if (values.length < MIN_FOR_RADIX)
     return order.sort((a, b) => (values[a] ?? 0) - (values[b] ?? 0));
 
-  // The bits of doubles sort as their sizes do, once the mask has dropped the sign.
+  // The bits of doubles sort in the order of their magnitudes, once the mask has dropped the sign.
   const digits = new Uint16Array(values.buffer, values.byteOffset, values.length * DIGITS);
   let next = new Uint32Array(values.length);
   for (let place = 0; place < DIGITS; place++) {

@@ -31,8 +31,8 @@ export function pooledShares(shared: readonly VotedItem[], categories: number): 
 }
 
 /**
- * Fleiss' kappa and Gwet's AC differ only in `chanceOf`: the chance agreement that one vote for
- * each category brings. The standard error is Gwet's linearisation.
+ * Fleiss' kappa and Gwet's AC differ only in `chanceOf`: the chance agreement of one vote for each
+ * category. The standard error is Gwet's linearisation.
  */
 export function pooledCoefficient(
   shared: readonly VotedItem[],

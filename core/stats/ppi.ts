@@ -47,7 +47,9 @@ export function ppi(items: readonly Predicted[], fixedLambda?: number): Maybe<Po
   };
 }
 
-/** One more label could be a miss or a false alarm on any item, with that item's share of the weight. */
+/**
+ * How far one more label could move the estimate: it could be a miss or a false alarm on any item.
+ */
 export function unseenErrors(
   items: readonly { prediction: number; share: number; meanError: number }[],
   lambda: number,

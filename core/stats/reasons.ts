@@ -1,4 +1,6 @@
-/** Why a figure, or its interval, is undefined. The codes are stable; the sentences may improve. */
+/**
+ * Why a figure, or its interval, is undefined. The codes are stable, but the sentences may change.
+ */
 export const REASONS = {
   no_data: 'There are no items to compute this from.',
   no_overlap: 'No item was answered by more than one of them.',
@@ -62,7 +64,9 @@ export const REASONS = {
 
 export type ReasonCode = keyof typeof REASONS;
 
-/** A result, or the code of the reason why there is none. Thin data never throws or gives NaN. */
+/**
+ * A result, or the code of the reason why there is none. Too little data never throws or gives NaN.
+ */
 export type Maybe<Result extends number | object> = Result | ReasonCode;
 
 export function isReason(result: Maybe<number | object>): result is ReasonCode {

@@ -1,7 +1,7 @@
 import { type Figure, type Interval, Z } from './figure.ts';
 import type { Maybe } from './reasons.ts';
 
-/** `sum` of `count` items, which are worth `count / inflation` independent ones. */
+/** `sum` hits among `count` items, which are worth `count / inflation` independent items. */
 interface Hits {
   sum: number;
   count: number;
@@ -16,7 +16,10 @@ interface Samples {
   flagged: Hits;
 }
 
-/** Undoes the judge's error rates, which must carry over. Nothing in the result is clipped. */
+/**
+ * Corrects the flagged rate for the judge's error rates, which must be the same in both samples.
+ * The result is not clipped.
+ */
 export function roganGladen(samples: Samples): Maybe<Figure> {
   const { recall, specificity, flagged } = samples;
   if (flagged.count === 0) return 'no_data';
@@ -47,7 +50,7 @@ function correct(flagged: number, recall: number, specificity: number): number {
   return (flagged + specificity - 1) / (recall + specificity - 1);
 }
 
-/** In whole counts, so that a judge exactly at chance is not lost to rounding. */
+/** Compares whole counts, so that rounding cannot decide for a judge that is exactly at chance. */
 function beatsChance(recall: Hits, specificity: Hits): boolean {
   const misses = (recall.count - recall.sum) * (specificity.count - specificity.sum);
   return recall.sum * specificity.sum > misses;

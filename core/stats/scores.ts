@@ -5,21 +5,23 @@ import type { ReasonCode } from './reasons.ts';
 import type { OfTask } from './task-mean.ts';
 import { unseenWeight } from './unseen.ts';
 
-/** Items with a reference and a judge's probability. Columns keep large studies fast. */
+/**
+ * Items with a reference and a judge's probability, stored by column to keep large studies fast.
+ */
 export interface Scores {
   items: readonly OfTask[];
   /** 1 for a positive item, else 0. */
   outcomes: Float64Array;
   probabilities: Float64Array;
-  /** Scaled to a mean of 1, so that they add up to the number of items. */
+  /** Scaled to a mean of 1, so that the weights add up to the number of items. */
   weights: Float64Array;
 }
 
-/** The distinct probabilities, rising, and the weight of each class at them, if it has any. */
+/** The distinct probabilities in ascending order, and the weight of each class at each of them. */
 export interface Levels {
   probabilities: Float64Array;
   logits: Float64Array;
-  /** How `logits` were made, for a fit that must place other probabilities among them. */
+  /** The function that made `logits`, which a fit also applies to other probabilities. */
   logitOf(probability: number): number;
   positives: Float64Array;
   negatives: Float64Array;
@@ -33,7 +35,7 @@ export interface Ranked extends Scores {
   /** The weight of each class. */
   positives: number;
   negatives: number;
-  /** The levels and classes by their real numbers of items. */
+  /** The levels and classes counted in items, without weights. */
   counts: Pick<Levels, 'positives' | 'negatives'> & { ofPositives: number; ofNegatives: number };
 }
 
@@ -56,7 +58,7 @@ export function scoresOf<Item extends OfTask>(
   return { items, outcomes, probabilities, weights };
 }
 
-/** Scores on another range stand in for the probabilities, and bring their own `logitOf`. */
+/** For scores on a range other than 0 to 1, pass a `logitOf` that suits that range. */
 export function rankScores(scores: Scores, logitOf = logit): Ranked {
   const { items, outcomes, probabilities, weights } = scores;
   const order = risingOrder(probabilities);
@@ -117,7 +119,7 @@ export function levelsOutside(
   return { ...levels, ...sumByLevel(outcomes, levelOf, levels.probabilities.length, kept) };
 }
 
-/** Check this before measuring calibration. */
+/** Why calibration cannot be measured on these scores, or null if it can. */
 export function whyUnscorable({ probabilities }: Scores): ReasonCode | null {
   if (probabilities.length === 0) return 'no_data';
   return probabilities.every((each) => each >= 0 && each <= 1) ? null : 'invalid_input';
@@ -128,7 +130,7 @@ export function whyNotBothClasses({ items, positives, negatives }: Ranked): Reas
   return positives === 0 || negatives === 0 ? 'one_class' : null;
 }
 
-/** The share of the smaller class that one more task could be. */
+/** The share of the smaller class's weight that one more task could have. */
 export function shareOfOneMore({ items, positives, negatives }: Ranked): number {
   const heaviest = (unseenWeight(items) * items.length) / totalWeightOf(items);
   return heaviest / (Math.min(positives, negatives) + heaviest);

@@ -10,7 +10,7 @@ export function brierScore(scores: Scores, draws: Draws): Replicated {
   return resampleMean(scores.items, (_, index) => squaredError(scores, index), draws);
 }
 
-/** The loss of being 99% sure and wrong, which a small sample may well not hold. */
+/** The loss of being 99% sure and wrong. A small sample may lack such an item by chance. */
 const CONFIDENT_MISTAKE = Math.log(100);
 
 /** In natural logarithms, of clipped probabilities. */

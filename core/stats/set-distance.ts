@@ -13,7 +13,10 @@ export const jaccardDistance: SetDistance = (first, second) => {
   return union === 0 ? 0 : 1 - shared / union;
 };
 
-/** Passonneau's MASI: Jaccard, discounted by a third for a subset and two thirds for a crossing. */
+/**
+ * Passonneau's MASI: Jaccard, discounted by a third for a subset and by two thirds for a partial
+ * overlap.
+ */
 export const masiDistance: SetDistance = (first, second) => {
   const shared = overlap(first, second);
   const union = first.size + second.size - shared;

@@ -3,21 +3,24 @@ import { type Inclusion, StratumSums, sizeBehind } from './inclusion.ts';
 
 /**
  * Anything that a statistic counts. Tasks are numbered from 0. Items of one task are not
- * independent, and every list keeps them together, so that a task's total needs no lookup.
+ * independent, and every list keeps them adjacent, so that a task's total needs no lookup.
  */
 export interface OfTask {
   task: number;
   inclusion?: Inclusion;
 }
 
-/** A running mean that also learns how much its items say, given their tasks, weights and strata. */
+/** A running mean that also tracks its design effect, from its items' tasks, weights and strata. */
 export class TaskMean {
   count = 0;
   tasks = 0;
-  /** Of the values as they are. The mean is weighted. */
+  /** The unweighted sum of the values. The mean is weighted. */
   sum = 0;
   weight = 0;
-  /** The heaviest item that could have been a zero, and a one, where more is known than was added. */
+  /**
+   * The weight of the heaviest item that could have been a zero, and a one, if the caller knows of
+   * heavier ones than were added.
+   */
   heaviestAs: readonly [zero: number, one: number] = [0, 0];
   private heaviest = 0;
   private amount = 0;
@@ -56,7 +59,7 @@ export class TaskMean {
     this.strata.add(inclusion, value);
   }
 
-  /** Adds that many unweighted items with one value, each the only one of its task. */
+  /** Adds `count` unweighted items with the same value, each from a different task. */
   addAlike(value: number, count: number): void {
     this.count += count;
     this.tasks += count;
@@ -80,7 +83,7 @@ export class TaskMean {
   }
 
   /**
-   * The factor by which a variance that assumes independent, equally weighted items must grow. It
+   * The factor by which to multiply a variance that assumes independent, equally weighted items. It
    * is the design effect (the closed form of what resampling tasks would show), with Korn and
    * Graubard's allowance for few tasks. Only strata can take it under 1. It is infinite when one
    * task holds every item.
@@ -90,7 +93,8 @@ export class TaskMean {
     if (count < 2 || (tasks === count && !strata)) return 1;
     if (tasks < 2) return Infinity;
     const fewTasks = (tCritical(tasks - 1) / tCritical(count - 1)) ** 2;
-    // Equal values say nothing about how alike a task's items are, so assume the worst.
+    // If all values are equal, nothing shows how alike a task's items are, so they are assumed
+    // identical.
     if (this.isConstant) return (fewTasks * count * this.weightSquares) / weight ** 2;
     const spread = this.sumSquares - 2 * mean * this.products + mean ** 2 * this.weightSquares;
     const byTask = ((spread / weight ** 2) * tasks) / (tasks - 1);
@@ -101,7 +105,10 @@ export class TaskMean {
     return (fewTasks * (within / weight ** 2 + Math.max(0, fromTasks))) / independent;
   }
 
-  /** As `inflation`, for zeros and ones: it also allows for a heavy item or a whole task of the rarer value. */
+  /**
+   * Like `inflation`, for zeros and ones. It also allows for an unseen heavy item or whole task of
+   * the rarer value.
+   */
   get shareInflation(): number {
     const { count, tasks, mean, variance, weight, strata, inflation } = this;
     if ((!strata && tasks === count) || inflation === Infinity || count < 2) return inflation;
@@ -147,12 +154,14 @@ export function countTasks(items: readonly OfTask[]): number {
   return tasks;
 }
 
-/** Of a task's attempts, how many to expect to share a rare outcome: one, and half of the others. */
+/**
+ * How many of a task's attempts are expected to share a rare outcome: one, and half of the others.
+ */
 export function actingAlike(attempts: number): number {
   return (1 + attempts) / 2;
 }
 
-/** The same for the usual task among these items. */
+/** `actingAlike` for the typical task among these items. */
 export function attemptsAlike(items: readonly OfTask[]): number {
   let [sum, run, last] = [0, 0, -1];
   for (const { task } of items) {

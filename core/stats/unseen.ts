@@ -7,12 +7,15 @@ import { attemptsAlike, type OfTask } from './task-mean.ts';
 /** The allowance fades as a figure rests on more events, and is gone at this many. */
 const ENOUGH_EVENTS = 25;
 
-/** What one more task could weigh: the heaviest item, times the attempts that would go with it. */
+/**
+ * The weight that one more task could have: the heaviest item's, times the attempts that would be
+ * alike.
+ */
 export function unseenWeight(items: readonly OfTask[]): number {
   return heaviestOf(items) * attemptsAlike(items);
 }
 
-/** From the values that a figure would have with one more item, of each kind in turn. */
+/** Builds an `Unseen` from the values that a figure would have with one more item of each kind. */
 export function unseenFrom(
   value: number,
   withOneMore: Maybe<number>[],
@@ -24,8 +27,8 @@ export function unseenFrom(
 
 /**
  * A sample that happens to hold few or none of a rare kind of item, such as a judge's miss, looks
- * far more certain than it is. Each side of the interval is therefore stretched as Wilson's is for
- * a small count. Once a figure rests on 25 events' worth of variance, nothing changes.
+ * far more certain than it is. So each side of the interval is widened, as Wilson's is for a small
+ * count. Nothing changes once a figure has 25 events' worth of variance.
  */
 export function allowForUnseen({ unseen, ...figure }: Figure): Figure {
   const { value, interval } = figure;
@@ -39,7 +42,7 @@ export function allowForUnseen({ unseen, ...figure }: Figure): Figure {
   return low < high ? { ...figure, interval: { low, high } } : figure;
 }
 
-/** One side of an interval, where one more item could move the figure by `step`. */
+/** Widens one side of an interval, given that one more item could move the figure by `step`. */
 export function stretched(margin: number, step: number, critical = Z): number {
   if (step === 0) return margin;
   const events = (margin / critical / step) ** 2;

@@ -9,11 +9,11 @@ export interface Vote {
   category: number;
 }
 
-/** The ratings of one item. Items rated alike can share one, and then share work. */
+/** The votes on one item. Items with the same votes can share one object, and so share work. */
 export interface VoteSet {
-  /** By rising rater. */
+  /** In ascending order of rater. */
   votes: readonly Vote[];
-  /** By rising category, for those that were chosen. */
+  /** The categories that were chosen, in ascending order. */
   counts: readonly { category: number; count: number }[];
 }
 
@@ -31,7 +31,10 @@ export function voteSetOf(votes: readonly Vote[]): VoteSet {
   return { votes, counts: counts.sort((a, b) => a.category - b.category) };
 }
 
-/** The uniquely most frequent category, or null. One vote for `without` can be set aside. */
+/**
+ * The uniquely most frequent category, or null. If `without` is given, one vote for that category
+ * is left out.
+ */
 export function majorityOf({ counts }: VoteSet, without?: number): number | null {
   let winner: number | null = null;
   let most = 0;
@@ -44,12 +47,12 @@ export function majorityOf({ counts }: VoteSet, without?: number): number | null
   return winner;
 }
 
-/** Agreement is measured only on these. */
+/** The items with two or more votes, which are the only ones that agreement is measured on. */
 export function sharedItems<Item extends VotedItem>(items: readonly Item[]): Item[] {
   return items.filter(({ panel }) => panel.votes.length >= 2);
 }
 
-/** The distinct panels, with the number of items that have each, and their weight. */
+/** The distinct sets of votes, each with its number of items and their weight. */
 export function countPanels(items: readonly VotedItem[]) {
   const counts = new Map<VoteSet, { panel: VoteSet; items: number; weight: number }>();
   items.forEach((item) => {
@@ -63,10 +66,13 @@ export function countPanels(items: readonly VotedItem[]) {
   return [...counts.values()];
 }
 
-/** With more categories than this, no one kind of item can carry a figure. */
+/** With more categories than this, no single kind of item can dominate a figure. */
 const MOST_PAIRED = 12;
 
-/** Every ordered pair, of a category with itself too: the kinds of item that a sample may lack. */
+/**
+ * Every ordered pair of categories, including equal ones. These are the kinds of item that a sample
+ * may lack.
+ */
 export function pairsOfCategories(categories: number): [number, number][] {
   const some = Array.from(
     { length: categories > MOST_PAIRED ? 0 : categories },
@@ -75,7 +81,10 @@ export function pairsOfCategories(categories: number): [number, number][] {
   return some.flatMap((first) => some.map((second): [number, number] => [first, second]));
 }
 
-/** A panel of the usual size for each kind of item: unanimous, or split between two categories. */
+/**
+ * A set of votes of the usual size for each kind of item: unanimous, or split between two
+ * categories.
+ */
 export function panelsOfEachKind(shared: readonly VotedItem[], categories: number): VoteSet[] {
   const size = Math.round(sumOf(shared, ({ panel }) => panel.votes.length) / (shared.length || 1));
   return pairsOfCategories(categories).map(([first, second]) =>
@@ -85,7 +94,7 @@ export function panelsOfEachKind(shared: readonly VotedItem[], categories: numbe
   );
 }
 
-/** Why agreement beyond chance cannot be measured on so little, if it cannot. */
+/** Why agreement beyond chance cannot be measured on so few items or categories. Null if it can. */
 export function whyNoCoefficient(items: number, categories: number): ReasonCode | null {
   if (items === 0) return 'no_overlap';
   if (items === 1) return 'too_few_items';

@@ -3,7 +3,7 @@ export type Weights = (first: number, second: number) => number;
 
 export const exactMatch: Weights = (first, second) => (first === second ? 1 : 0);
 
-/** By position on a scale of that many categories. */
+/** Weights by distance on an ordinal scale with this many categories. */
 export function scaleWeights(categories: number): Record<'linear' | 'quadratic', Weights> {
   const span = Math.max(1, categories - 1);
   return {

@@ -2,7 +2,7 @@ import { type Figure, type Interval, Z } from './figure.ts';
 import { isReason, type Maybe, type ReasonCode } from './reasons.ts';
 import type { TaskMean } from './task-mean.ts';
 
-/** From this many items, a few events are rare enough to be Poisson's. */
+/** From this many items, a count of a few events is close to a Poisson variable. */
 const LARGE = 80;
 
 /** Wilson's score interval, with no continuity correction, on `total / inflation` items. */
@@ -18,7 +18,7 @@ export function wilson(share: number, total: number, inflation: number): Maybe<I
   };
 }
 
-/** The mean of zeros and ones. */
+/** The mean of zeros and ones, with its interval. */
 export function proportion(hits: TaskMean, ifEmpty: ReasonCode = 'no_data'): Maybe<Figure> {
   const { mean, count } = hits;
   if (count === 0) return ifEmpty;
@@ -30,8 +30,9 @@ export function proportion(hits: TaskMean, ifEmpty: ReasonCode = 'no_data'): May
 }
 
 /**
- * How much rarer one to three events could be than they seem, by Wilson and Hilferty's form of the
- * lowest 5% of Poisson's distribution. Any other number gives 1.
+ * The lower 5% bound on the expected number of events, as a share of the observed one to three, by
+ * Wilson and Hilferty's approximation to Poisson's distribution. Any other number of events gives
+ * 1.
  */
 function leastPartOf(events: number): number {
   if (events === 0 || events > 3.5) return 1;
@@ -39,8 +40,8 @@ function leastPartOf(events: number): number {
 }
 
 /**
- * With one to three events in many items, Wilson's interval too often rules out that they are rarer
- * still. That end then comes from Poisson's distribution (Brown, Cai and DasGupta, 2001).
+ * With one to three events in many items, Wilson's interval too often excludes a lower true rate.
+ * That end is then taken from Poisson's distribution (Brown, Cai and DasGupta, 2001).
  */
 function allowForRare(share: number, size: number, { low, high }: Interval): Interval {
   const rarer = Math.min(share, 1 - share);
@@ -50,7 +51,10 @@ function allowForRare(share: number, size: number, { low, high }: Interval): Int
     : { low, high: Math.max(high, 1 - least) };
 }
 
-/** The same where a few heavy items carry the hits or the misses, however large their share. */
+/**
+ * Like `allowForRare`, for hits or misses that come from a few heavy items, however large their
+ * share.
+ */
 function allowForHeavy({ mean, effectiveCounts }: TaskMean, interval: Interval): Interval {
   if (!effectiveCounts) return interval;
   const [zeros, ones] = effectiveCounts;
