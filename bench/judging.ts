@@ -12,7 +12,7 @@ import { waitForJob } from '../core/jobs/job.ts';
 import { wholeRubric } from '../core/judges/llm/templates.ts';
 import { BUILT_IN_RUBRICS } from '../core/rubrics/built-in/index.ts';
 import { createService } from '../service/index.ts';
-import { scriptedServer } from '../service/judges/scripted-server.ts';
+import { scriptedServer } from '../service/models/scripted-server.ts';
 
 const TRAJECTORIES = 3200;
 const CONCURRENCY = 32;

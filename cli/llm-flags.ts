@@ -3,9 +3,10 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { Client } from '../core/contract/index.ts';
 import { parseJson } from '../core/import/logs/json-text.ts';
 import type { JudgeRef } from '../core/judges/common.ts';
-import { type LlmJudge, protocolSchema, usualProbability } from '../core/judges/llm/definition.ts';
+import { type LlmJudge, withModel } from '../core/judges/llm/definition.ts';
 import { TEMPLATES } from '../core/judges/templates.ts';
 import { probabilitySourceSchema } from '../core/model/verdict.ts';
+import { protocolSchema } from '../core/models/endpoint.ts';
 import { ConcordError } from '../core/util/errors.ts';
 import { isJsonObject, type JsonObject } from '../core/util/json.ts';
 import { oneOf, parseDecimal } from './flag-values.ts';
@@ -55,7 +56,7 @@ export function addLlmFlags(command: Command): void {
     .addOption(oneOf('--probability <source>', 'default: logprobs where there are any', sources))
     .option('--samples <n>', 'how many replies vote, with --probability samples', parseDecimal)
     .option('--screenshots <n>', 'send a trajectory’s last n screenshots', parseDecimal)
-    .option('--max-tokens <n>', 'the longest reply', parseDecimal)
+    .option('--max-tokens <n>', 'the longest reply, reasoning included', parseDecimal)
     .option('--temperature <t>', 'default: the server’s', parseDecimal)
     .option('--context-tokens <n>', 'the model’s context window', parseDecimal)
     .option('--extra-fields <json>', 'more fields for each request', jsonObject);
@@ -88,16 +89,10 @@ export async function saveFromLlmFlags(
   const base = last && !flags.template ? last.definition : template?.make(rubric);
   let definition = base;
   if (base?.kind === 'llm') {
-    const edited: LlmJudge = { ...base, ...Object.fromEntries(edits) };
-    if (!edited.model || !(edited.endpoint || flags.writeBatch || flags.readBatch))
-      definition = undefined;
-    else {
-      const isNewGround = base !== last?.definition || base.protocol !== edited.protocol;
-      if (isNewGround && probability === undefined) {
-        edited.probability = usualProbability(edited.protocol, edited.model);
-      }
-      definition = edited;
-    }
+    const choice = { protocol: protocol ?? base.protocol, model: model ?? base.model };
+    const edited: LlmJudge = { ...withModel(base, choice), ...Object.fromEntries(edits) };
+    const isUsable = edited.model && (edited.endpoint || flags.writeBatch || flags.readBatch);
+    definition = isUsable ? edited : undefined;
   } else if (edits.length > 0) {
     throw new ConcordError(
       'invalid-request',

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { scriptedServer } from '../service/judges/scripted-server.ts';
+import { scriptedServer } from '../service/models/scripted-server.ts';
 import { offered, TO_END, TO_START } from './support/monaco.ts';
 import { Studio, writeLines } from './support/studio.ts';
 import { expect, test } from './support/test.ts';
@@ -68,10 +68,15 @@ test('a judge is written, tried, run through a crash, improved and compared', as
     await expect(page.getByTestId('request')).toContainText(/Asked: "Chore \d+"$/);
     expect(errors).toEqual([]);
 
-    // Test machines have no keyring, so Electron's stand-in for one is passed off as real.
+    // Test machines have no keyring, so a stand-in is put behind both of Electron's APIs for one.
     await desktop.app.evaluate(({ safeStorage }) => {
-      safeStorage.setUsePlainTextEncryption(true);
-      safeStorage.getSelectedStorageBackend = () => 'gnome_libsecret';
+      const encrypt = (text) => Buffer.from(text).reverse();
+      const decrypt = (bytes) => Buffer.from(bytes).reverse().toString();
+      safeStorage.isEncryptionAvailable = safeStorage.isAsyncEncryptionAvailable = () => true;
+      safeStorage.encryptString = encrypt;
+      safeStorage.decryptString = decrypt;
+      safeStorage.encryptStringAsync = async (text) => encrypt(text);
+      safeStorage.decryptStringAsync = async (bytes) => ({ result: decrypt(bytes) });
     });
     await button('Try on 5').click();
     await expect(page.getByRole('dialog')).toContainText(new URL(server.url).origin);

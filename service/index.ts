@@ -5,11 +5,10 @@ import { backupHandlers } from './backups/handlers.ts';
 import { exchangeHandlers } from './exchange/handlers.ts';
 import { jobHandlers } from './jobs/handlers.ts';
 import { JobRunner } from './jobs/runner.ts';
-import { Hosts, type Vault } from './judges/hosts.ts';
-import type { Fetch } from './judges/post.ts';
 import { labelHandlers } from './labels/handlers.ts';
 import { attemptHandlers } from './library/attempts.ts';
 import { libraryHandlers } from './library/handlers.ts';
+import { type ModelAccess, Models } from './models/models.ts';
 import { packetHandlers } from './packets/handlers.ts';
 import { PacketJournals } from './packets/journals.ts';
 import { PreferenceFile } from './preferences/preferences.ts';
@@ -31,34 +30,28 @@ export interface Service {
   close(): Promise<void>;
 }
 
-interface ServiceOptions {
+interface ServiceOptions extends ModelAccess {
   home?: string;
-  /** How judges reach their endpoints. */
-  fetch?: Fetch;
-  /** Without one, a key that is typed in lasts until the service closes. */
-  vault?: Vault;
   /** Lets a test reach the service's own connections. */
   studies?: OpenStudies;
 }
 
 export function createService({
   home = defaultHome(),
-  fetch = globalThis.fetch,
-  vault,
   studies = new OpenStudies(),
+  ...modelAccess
 }: ServiceOptions = {}): Service {
   const preferences = new PreferenceFile(home);
   const journals = new PacketJournals(studies, home);
   const jobs = new JobRunner(home, studies);
-  const hosts = new Hosts(home, vault);
+  const models = new Models(home, modelAccess);
   const handlers: Handlers = {
     'preferences.get': () => preferences.read(),
     'preferences.set': (changes) => preferences.update(changes),
     ...studyHandlers(studies, journals, preferences, join(home, 'studies')),
     ...jobHandlers(jobs, {
       import: async () => (await import('./import/import-job.ts')).importResumer(jobs),
-      judge: async () =>
-        (await import('./judges/judge-job.ts')).judgeJobs(jobs, hosts, fetch).resume,
+      judge: async () => (await import('./judges/judge-job.ts')).judgeJobs(jobs, models).resume,
     }),
     ...onFirstCall('import', async () =>
       (await import('./import/handlers.ts')).importHandlers(jobs),
@@ -71,7 +64,7 @@ export function createService({
     ...attemptHandlers,
     ...labelHandlers,
     ...onFirstCall('judge', async () =>
-      (await import('./judges/handlers.ts')).judgeHandlers(studies, jobs, hosts, fetch),
+      (await import('./judges/handlers.ts')).judgeHandlers(studies, jobs, models),
     ),
     ...onFirstCall('rules', async () => (await import('./judges/rule-handlers.ts')).ruleHandlers),
     ...reportHandlers,
@@ -90,6 +83,10 @@ export function createService({
     dispatch: dispatchAs(OWNER),
     dispatchAs,
     subscribe: (subscriber) => studies.feed.subscribe(subscriber),
-    close: () => studies.closeAll().finally(() => jobs.close()),
+    close: () =>
+      studies
+        .closeAll()
+        .finally(() => jobs.close())
+        .finally(() => models.close()),
   };
 }

@@ -61,6 +61,7 @@ export async function newStudy(rubric?: Rubric) {
     service,
     call,
     study,
+    home,
     as,
     importPaths,
     importRecords: (records: unknown[]) => importPaths([fileOf(jsonLines(records), 'in.jsonl')]),

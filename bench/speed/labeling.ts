@@ -4,7 +4,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { wholeRubric } from '../../core/judges/llm/templates.ts';
 import { countByRater } from '../../db/labels/labels.ts';
 import { openReader } from '../../db/sqlite/open.ts';
-import { scriptedServer } from '../../service/judges/scripted-server.ts';
+import { scriptedServer } from '../../service/models/scripted-server.ts';
 import { type Figure, inMs } from './figures.ts';
 import { writeLogs } from './seeded-logs.ts';
 import { libraryIsUsable, RATER, type Site, type Window } from './site.ts';

@@ -7,12 +7,11 @@ import {
   describeSpending,
   JUDGED_PARTS,
   type JudgedPart,
-  type Limits,
-  limitsSchema,
   type Scope,
   scopeSchema,
 } from '../../core/judges/job.ts';
-import { endpointUrlSchema } from '../../core/judges/llm/definition.ts';
+import { endpointUrlSchema } from '../../core/models/endpoint.ts';
+import { type Limits, limitsSchema } from '../../core/models/limits.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { counted } from '../../core/util/plural.ts';
 import { checked, oneOf, parseDecimal } from '../flag-values.ts';

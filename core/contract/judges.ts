@@ -3,19 +3,15 @@ import type { JobHandle } from '../jobs/job.ts';
 import { type JudgeRef, judgeNameSchema, judgeRefSchema } from '../judges/common.ts';
 import { judgeDefinitionSchema, type SavedJudge } from '../judges/definition.ts';
 import type { VerdictContent } from '../judges/finding.ts';
-import {
-  type JudgeJob,
-  type JudgeTally,
-  limitsSchema,
-  type RemarkCount,
-  scopeSchema,
-} from '../judges/job.ts';
-import type { Usage } from '../judges/llm/completion.ts';
-import { endpointUrlSchema, llmJudgeSchema } from '../judges/llm/definition.ts';
+import { type JudgeJob, type JudgeTally, type RemarkCount, scopeSchema } from '../judges/job.ts';
+import { llmJudgeSchema } from '../judges/llm/definition.ts';
 import type { Change, VersionFigures } from '../judges/measure.ts';
 import type { SplitSummary } from '../judges/split.ts';
 import type { Answer, Value } from '../model/label.ts';
 import type { Question } from '../model/rubric.ts';
+import type { Usage } from '../models/completion.ts';
+import { endpointUrlSchema, type HostStatus } from '../models/endpoint.ts';
+import { limitsSchema } from '../models/limits.ts';
 import type { JsonObject } from '../util/json.ts';
 import { asRater, inStudy, takes } from './define.ts';
 
@@ -24,15 +20,6 @@ export interface ListedJudge extends SavedJudge {
   failed: number;
   /** The failures that another try could mend. */
   retriable: number;
-}
-
-/** What this machine knows of a host. None of it is in any study. */
-export interface HostStatus {
-  origin: string;
-  allowed: boolean;
-  isLocal: boolean;
-  /** Where its key is: encrypted on disk, in memory until Concord closes, or in a variable. */
-  key: { place: 'stored' | 'memory' } | { place: 'environment'; variable: string } | null;
 }
 
 export interface JudgeCheck {
@@ -196,6 +183,15 @@ export const judgeMethods = {
     endpoint: endpointUrlSchema,
     allowed: z.boolean().default(true),
     remember: z.boolean().default(true),
+  })
+    .needs('owner')
+    .returns<HostStatus>(),
+  /** An address such as `http://user:password@proxy:8080`, kept like a key. Null forgets it. */
+  'judge.setProxy': takes({
+    endpoint: endpointUrlSchema,
+    proxy: z
+      .url({ protocol: /^https?$/, error: 'A proxy is an http or https address.', normalize: true })
+      .nullable(),
   })
     .needs('owner')
     .returns<HostStatus>(),

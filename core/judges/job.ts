@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { Job } from '../jobs/job.ts';
+import { costOf, dollars, limitsSchema } from '../models/limits.ts';
 import type { Conditions } from '../query/conditions.ts';
 import { querySchema } from '../query/query.ts';
 import { counted } from '../util/plural.ts';
 import { type JudgeRef, judgeRefSchema } from './common.ts';
-import type { Usage } from './llm/completion.ts';
 
 /** The usual queries of a judge's run, by the names that `--part` gives them. */
 export const JUDGED_PARTS = {
@@ -25,28 +25,9 @@ export const scopeSchema = z.object({
   retryFailed: z.boolean().default(false),
 });
 
-export const limitsSchema = z
-  .object({
-    concurrency: z.int().min(1).max(256).default(4),
-    perMinute: z.number().positive().nullable().default(null),
-    /** Node abandons a request after five minutes, whatever is asked. */
-    timeoutSeconds: z.number().positive().max(300).default(180),
-    retries: z.int().min(0).max(20).default(4),
-    /** In dollars for a million tokens. */
-    inputPrice: z.number().min(0).default(0),
-    outputPrice: z.number().min(0).default(0),
-    /** In dollars, for the whole job. */
-    budget: z.number().positive().nullable().default(null),
-  })
-  .refine(
-    ({ budget, inputPrice, outputPrice }) => budget === null || inputPrice + outputPrice > 0,
-    'A budget needs the price of input or output tokens.',
-  );
-
 export type Scope = z.infer<typeof scopeSchema>;
 /** With the keys of the items that its query chooses. */
 export type ResolvedScope = Omit<Scope, 'query'> & { keys: Int32Array };
-export type Limits = z.infer<typeof limitsSchema>;
 
 const count = z.int().min(0);
 
@@ -67,14 +48,6 @@ export type JudgeJob = Job & JudgeTally;
 /** A version has one job, which each new run replaces. */
 export function judgeJobKey({ judge, version }: JudgeRef): string {
   return `${judge}@${version}`;
-}
-
-export function costOf({ inputTokens, outputTokens }: Usage, limits: Limits): number {
-  return (inputTokens * limits.inputPrice + outputTokens * limits.outputPrice) / 1e6;
-}
-
-export function dollars(amount: number): string {
-  return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
 }
 
 export function describeSpending(job: JudgeTally): string {

@@ -13,6 +13,7 @@ import { viewsSchema } from './003-views.ts';
 import { voidsSchema } from './003-voids.ts';
 import { changesSchema } from './004-changes.ts';
 import { jobsSchema } from './004-jobs.ts';
+import { modelsSchema } from './004-models.ts';
 import { namesSchema } from './004-names.ts';
 import { savedQueriesSchema } from './004-query.ts';
 import { safeDefaultsSchema } from './004-safe-defaults.ts';
@@ -22,5 +23,5 @@ export const MIGRATIONS: readonly string[] = [
   firstSchema + judgesSchema + librarySchema,
   assignmentsSchema + plansSchema + packetsSchema + reviewSchema + speedSchema,
   checksumsSchema + runsSchema + studiesSchema + voidsSchema + viewsSchema,
-  namesSchema + safeDefaultsSchema + changesSchema + jobsSchema + savedQueriesSchema,
+  namesSchema + safeDefaultsSchema + changesSchema + jobsSchema + modelsSchema + savedQueriesSchema,
 ];

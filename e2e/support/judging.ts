@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import type { Client } from '../../core/contract/index.ts';
 import { waitForJob } from '../../core/jobs/job.ts';
-import { chatReply, scriptedServer } from '../../service/judges/scripted-server.ts';
+import { chatReply, scriptedServer } from '../../service/models/scripted-server.ts';
 import { writeLines } from './studio.ts';
 
 /** Calls every judge method, against a server of its own. */
@@ -33,6 +33,11 @@ export async function exerciseJudges(call: Client, folder: string): Promise<void
     ]);
     await call('judge.allowHost', { endpoint });
     expect((await call('judge.setKey', { endpoint, key: 'made-up-key' })).key).not.toBeNull();
+
+    const proxy = `http://ann:made-up@${new URL(endpoint).host}`;
+    expect((await call('judge.setProxy', { endpoint, proxy })).proxy).toBe(
+      new URL(endpoint).origin,
+    );
 
     const who = { study, rater: 'a' };
     const item = (await call('judge.candidates', who))[0]?.id ?? '';

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { HostStatus } from '../../core/contract/judges.ts';
+import type { HostStatus } from '../../core/models/endpoint.ts';
 import { messageOf } from '../../core/util/errors.ts';
 import { call, reread } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';
@@ -24,6 +24,7 @@ interface HostDialogProps {
 export function HostDialog({ host, onClose, onAllowed = onClose }: HostDialogProps) {
   const { origin: endpoint, allowed, isLocal } = host;
   const [key, setKey] = useState('');
+  const [proxy, setProxy] = useState(host.proxy ?? '');
   const [problem, setProblem] = useState<string | null>(null);
   const change = (work: () => Promise<unknown>, then: () => void) =>
     work()
@@ -33,11 +34,14 @@ export function HostDialog({ host, onClose, onAllowed = onClose }: HostDialogPro
 
   async function allow() {
     if (key.trim() !== '') await call('judge.setKey', { endpoint, key });
+    if (proxy !== (host.proxy ?? ''))
+      await call('judge.setProxy', { endpoint, proxy: proxy.trim() || null });
     await call('judge.allowHost', { endpoint });
   }
 
   async function forget() {
     await call('judge.setKey', { endpoint, key: null });
+    await call('judge.setProxy', { endpoint, proxy: null });
     await call('judge.allowHost', { endpoint, allowed: false });
   }
 
@@ -73,6 +77,22 @@ export function HostDialog({ host, onClose, onAllowed = onClose }: HostDialogPro
           system’s keyring, or without one, forgotten when Concord closes.
         </small>
       </label>
+      {!(isLocal && endpoint.startsWith('http:')) && (
+        <details open={host.proxy !== null}>
+          <summary>Proxy</summary>
+          <label className="field">
+            <input
+              aria-label="Proxy"
+              autoComplete="off"
+              spellCheck={false}
+              placeholder="http://user:password@proxy:8080"
+              value={proxy}
+              onChange={({ target }) => setProxy(target.value)}
+            />
+            <small>For a proxy that asks for a password. It is kept like a key.</small>
+          </label>
+        </details>
+      )}
       {problem && <Banner tone="danger">{problem}</Banner>}
       <footer>
         {allowed && <Button onClick={() => change(forget, onClose)}>Forget this host</Button>}

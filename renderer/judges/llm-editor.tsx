@@ -1,6 +1,6 @@
 import { SlidersHorizontal } from 'lucide-react';
 import { lazy, Suspense, useState } from 'react';
-import type { LlmJudge, Protocol } from '../../core/judges/llm/definition.ts';
+import { type LlmJudge, withModel } from '../../core/judges/llm/definition.ts';
 import { Button } from '../ui/button.tsx';
 import { SelectField } from '../ui/fields.tsx';
 import { LlmSettings } from './llm-settings.tsx';
@@ -17,6 +17,8 @@ const PROTOCOLS = [
 const USUAL_ENDPOINTS = {
   'https://api.openai.com/v1': 'OpenAI',
   'https://api.anthropic.com': 'Anthropic',
+  'https://generativelanguage.googleapis.com/v1beta/openai': 'Gemini',
+  'https://RESOURCE.openai.azure.com/openai/v1': 'Azure',
   'https://openrouter.ai/api/v1': 'OpenRouter',
   'http://localhost:11434/v1': 'Ollama',
   'http://localhost:8000/v1': 'vLLM',
@@ -30,13 +32,13 @@ interface LlmEditorProps {
 
 export function LlmEditor({ definition, onChange }: LlmEditorProps) {
   const [isSetting, setSetting] = useState(false);
-  const edit = (changes: Partial<LlmJudge>) => onChange({ ...definition, ...changes });
-  const speaking = (protocol: Protocol): Partial<LlmJudge> =>
-    protocol === 'anthropic' && definition.probability === 'logprobs'
-      ? { protocol, probability: 'stated' }
-      : { protocol };
-  const setEndpoint = (endpoint: string) =>
-    edit({ endpoint, ...(endpoint.includes('//api.anthropic.com') && speaking('anthropic')) });
+  const edit = (changes: Partial<LlmJudge>) =>
+    onChange({ ...withModel(definition, { ...definition, ...changes }), ...changes });
+  const setEndpoint = (endpoint: string) => {
+    const isAnthropic = endpoint.includes('//api.anthropic.com');
+    const isKnown = isAnthropic || endpoint in USUAL_ENDPOINTS;
+    edit({ endpoint, ...(isKnown && { protocol: isAnthropic ? 'anthropic' : 'openai' }) });
+  };
 
   return (
     <>
@@ -63,7 +65,7 @@ export function LlmEditor({ definition, onChange }: LlmEditorProps) {
           name="Protocol"
           options={PROTOCOLS}
           value={definition.protocol}
-          onChange={(protocol) => edit(speaking(protocol))}
+          onChange={(protocol) => edit({ protocol })}
         />
         <Button onClick={() => setSetting(true)}>
           <SlidersHorizontal /> Settings

@@ -1,14 +1,7 @@
 import { useRef, useState } from 'react';
 import type { ListedJudge } from '../../core/contract/judges.ts';
-import {
-  dollars,
-  JUDGED_PARTS,
-  type JudgedPart,
-  type JudgeJob,
-  type Limits,
-  limitsSchema,
-  type Scope,
-} from '../../core/judges/job.ts';
+import { JUDGED_PARTS, type JudgedPart, type JudgeJob, type Scope } from '../../core/judges/job.ts';
+import { dollars, type Limits, limitsSchema } from '../../core/models/limits.ts';
 import { counted, listCounts } from '../../core/util/plural.ts';
 import { attempt, notify, useStudy } from '../app/store.ts';
 import { call, useCall } from '../client.ts';

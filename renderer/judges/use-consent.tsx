@@ -1,6 +1,6 @@
 import { useState } from 'react';
-import type { HostStatus } from '../../core/contract/judges.ts';
 import type { JudgeDefinition } from '../../core/judges/definition.ts';
+import type { HostStatus } from '../../core/models/endpoint.ts';
 import { attempt, useStudy } from '../app/store.ts';
 import { call } from '../client.ts';
 import { HostDialog } from './host-dialog.tsx';

@@ -9,7 +9,7 @@ import { generateExample } from '../../fixtures/example/generate.ts';
 import { EXAMPLE_JUDGES } from '../../fixtures/example/rules.ts';
 import { EntryWriter } from '../import/entry-writer.ts';
 import { readied } from '../import/ready-entry.ts';
-import type { Ask } from '../judges/judge.ts';
+import type { JudgeClient } from '../judges/judge.ts';
 import { prepareSaved } from '../judges/kinds.ts';
 import { saveJudge } from '../judges/versions.ts';
 import { adoptRubric } from '../study/adopt-rubric.ts';
@@ -34,7 +34,10 @@ export async function fillExample(db: Connection): Promise<void> {
   }
 }
 
-const noModel: Ask = () => Promise.reject(new Error('The example’s judges may call no model.'));
+const noModel: JudgeClient = {
+  complete: () => Promise.reject(new Error('The example’s judges may call no model.')),
+  forget() {},
+};
 
 async function runOffline(db: Connection, ref: JudgeRef): Promise<void> {
   const { judge } = prepareSaved(db, ref);

@@ -4,10 +4,10 @@ import { z } from 'zod';
 import type { BatchSummary } from '../../core/contract/judges.ts';
 import type { JudgeRef } from '../../core/judges/common.ts';
 import type { ResolvedScope } from '../../core/judges/job.ts';
-import type { Completion } from '../../core/judges/llm/completion.ts';
 import { callsPerTrajectory } from '../../core/judges/llm/definition.ts';
 import { usesVariable } from '../../core/judges/llm/prompt.ts';
-import { readResponse } from '../../core/judges/llm/response.ts';
+import type { Completion } from '../../core/models/completion.ts';
+import { apiOf } from '../../core/models/endpoint.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { type Json, jsonSchema } from '../../core/util/json.ts';
 import { findItem, type ItemRef, readTrajectory } from '../../db/items/items.ts';
@@ -19,6 +19,8 @@ import { writeWhole } from '../export/write-file.ts';
 import { diskContent } from '../import/readers/content.ts';
 import { readJsonRecords } from '../import/readers/json-records.ts';
 import { readText } from '../import/readers/text-stream.ts';
+import type { HttpResponse } from '../models/http.ts';
+import { bodyOf, readResponse } from '../models/sdk.ts';
 import { prepareSaved } from './kinds.ts';
 import { buildRequest, sourceOf } from './llm-request.ts';
 import { refuseFaults } from './readiness.ts';
@@ -36,6 +38,19 @@ const resultSchema = z.object({
 
 const MISSING: Completion = { ending: 'error', text: 'The results lack this request.' };
 
+/** In an order of our own, so that a batch can still be read after an update has reordered the body. */
+function fingerprint(json: string): string {
+  const { model, max_tokens, max_completion_tokens, temperature, ...others } = JSON.parse(json);
+  const { logprobs, top_logprobs, response_format: format, messages, ...extra } = others;
+  const { name, strict, schema } = format?.json_schema ?? {};
+  const ordered = {
+    ...{ model, max_tokens, max_completion_tokens, temperature, logprobs, top_logprobs },
+    response_format: schema ? { type: format.type, json_schema: { name, strict, schema } } : format,
+    ...{ ...extra, messages },
+  };
+  return contentId(JSON.stringify(ordered)).slice(0, 12);
+}
+
 function batchJudge(db: Connection, ref: JudgeRef) {
   const { definition, setting, judge } = prepareSaved(db, ref);
   if (definition.kind !== 'llm' || definition.protocol !== 'openai') {
@@ -45,15 +60,17 @@ function batchJudge(db: Connection, ref: JudgeRef) {
     );
   }
   refuseFaults(judge.faults);
-  const requestFor = (item: ItemRef) => {
+  const requestFor = async (item: ItemRef) => {
     const subject = { item, trajectory: readTrajectory(db, item) };
     const source = sourceOf(definition, setting, subject.trajectory);
-    const { request, recorded } = buildRequest(db, source);
-    const id = `${item.id}-${contentId(JSON.stringify(recorded)).slice(0, 12)}`;
+    const { request, record } = buildRequest(db, source);
+    const body = await bodyOf(request);
+    const id = `${item.id}-${fingerprint(record(body))}`;
     const lacksRisk = source.namedRisk === null && usesVariable(definition.prompt, 'named_risk');
-    return { id, subject, body: request.body, lacksRisk };
+    return { id, subject, request, body, lacksRisk };
   };
-  return { judge, requestFor, samples: callsPerTrajectory(definition) };
+  const url = apiOf(definition) === 'chat' ? '/v1/chat/completions' : '/v1/responses';
+  return { judge, url, requestFor, samples: callsPerTrajectory(definition) };
 }
 
 export async function writeBatch(
@@ -62,19 +79,19 @@ export async function writeBatch(
   scope: ResolvedScope,
   path: string,
 ) {
-  const { requestFor, samples } = batchJudge(db, ref);
+  const { url, requestFor, samples } = batchJudge(db, ref);
   const { items } = itemsInScope(db, ref, scope);
   let [trajectories, left, bytes] = [0, items.length, 0];
   await writeWhole(path, async (unfinished) => {
     const file = await open(unfinished, 'w');
     try {
       for (const item of items) {
-        const { id, body, lacksRisk } = requestFor(item);
+        const { id, body, lacksRisk } = await requestFor(item);
         const lines = Array.from({ length: lacksRisk ? 0 : samples }, (_, sample) => {
           const line = {
             custom_id: `${id}-${sample}`,
             method: 'POST',
-            url: '/v1/chat/completions',
+            url,
             body,
           };
           return `${JSON.stringify(line)}\n`;
@@ -98,11 +115,12 @@ function readResult(value: Json) {
   if (!result) return 'not the result of a request that Concord wrote';
   const { custom_id: id, response, error = null } = result;
   if (!response && !error) return 'a request, not a result';
-  const attempt = readResponse('openai', response?.status_code ?? 400, response?.body ?? { error });
-  const completion: Completion =
-    attempt.next === 'done' ? attempt.completion : { ending: 'error', text: attempt.message };
+  const reply = {
+    status: response?.status_code ?? 400,
+    text: JSON.stringify(response?.body ?? { error }),
+  };
   const [item = '', body, sample] = id.split('-');
-  return { item, request: `${item}-${body}`, sample: Number(sample), completion };
+  return { item, request: `${item}-${body}`, sample: Number(sample), reply };
 }
 
 /** The judge runs as usual, with the file answering in place of a server. */
@@ -117,7 +135,7 @@ export async function readBatch(
   // Results come in any order, so a trajectory's samples wait here for each other.
   const waiting = new Map<
     string,
-    { location: string; item: string; replies: Map<number, Completion> }
+    { location: string; item: string; replies: Map<number, HttpResponse> }
   >();
 
   async function settle(request: string): Promise<void> {
@@ -125,7 +143,7 @@ export async function readBatch(
     if (!group) return;
     waiting.delete(request);
     const item = findItem(db, group.item);
-    const expected = item && requestFor(item);
+    const expected = item && (await requestFor(item));
     if (expected?.id !== request) {
       const reason = item
         ? `made for another judge or version than ${ref.judge} ${ref.version}`
@@ -134,10 +152,13 @@ export async function readBatch(
       return;
     }
     const { subject } = expected;
-    const finding = await judge.judge(
-      subject,
-      async (_, sample) => group.replies.get(sample) ?? MISSING,
-    );
+    const finding = await judge.judge(subject, {
+      async complete(_, sample) {
+        const reply = group.replies.get(sample);
+        return reply ? readResponse(expected.request, reply) : MISSING;
+      },
+      forget() {},
+    });
     const isFiled = db.write(() =>
       fileVerdict(db, subject.item.key, { ...ref, ...finding }, rubric),
     );
@@ -161,7 +182,7 @@ export async function readBatch(
       replies: new Map(),
     };
     waiting.set(result.request, group);
-    if (group.replies.set(result.sample, result.completion).size >= samples)
+    if (group.replies.set(result.sample, result.reply).size >= samples)
       await settle(result.request);
   }
   for (const request of waiting.keys()) await settle(request);

@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { Trial } from '../../core/contract/judges.ts';
 import type { VerdictContent } from '../../core/judges/finding.ts';
-import { limitsSchema } from '../../core/judges/job.ts';
-import type { Usage } from '../../core/judges/llm/completion.ts';
 import { usesVariable, WITHHELD } from '../../core/judges/llm/prompt.ts';
+import type { Usage } from '../../core/models/completion.ts';
+import { urlOf } from '../../core/models/endpoint.ts';
+import { limitsSchema } from '../../core/models/limits.ts';
+import { ceilingOf } from '../../core/models/request.ts';
 import { referenceAnswers } from '../../core/reports/data/references.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { type ItemRef, readTrajectory, requireItem } from '../../db/items/items.ts';
@@ -13,14 +15,13 @@ import { loadDataset } from '../../db/reports/dataset.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { readAndRecord } from '../access/record-exposures.ts';
 import { Viewer } from '../access/viewer.ts';
+import type { ModelClient } from '../models/client.ts';
+import type { Models } from '../models/models.ts';
+import { bodyOf } from '../models/sdk.ts';
 import type { Handlers } from '../runtime/dispatcher.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
-import { Caller } from './caller.ts';
-import type { Hosts } from './hosts.ts';
-import type { Ask } from './judge.ts';
 import { prepareDraft } from './kinds.ts';
 import { buildRequest, sourceOf } from './llm-request.ts';
-import type { Fetch } from './post.ts';
 import { checkReadiness, requireReady } from './readiness.ts';
 
 const CANDIDATES = 50;
@@ -61,20 +62,17 @@ function subjectOf(db: Connection, id: string) {
 }
 
 /** What can be done with a definition before it is saved. */
-export function draftHandlers(
-  studies: OpenStudies,
-  hosts: Hosts,
-  fetch: Fetch,
-): Handlers<DraftMethod> {
+export function draftHandlers(studies: OpenStudies, models: Models): Handlers<DraftMethod> {
   const trials = new Map<string, Tried>();
-  const callers = new Map<Caller, string>();
+  const clients = new Map<ModelClient, string>();
   async function stopTrials(path: string): Promise<void> {
-    for (const [caller, study] of callers) if (study === path) caller.stop(0);
+    for (const [client, study] of clients) if (study === path) client.stop(0);
   }
   studies.addUser({ release: stopTrials });
 
   return {
-    'judge.check': ({ definition }, { db }) => checkReadiness(hosts, prepareDraft(db, definition)),
+    'judge.check': ({ definition }, { db }) =>
+      checkReadiness(models.hosts, prepareDraft(db, definition)),
 
     'judge.candidates': ({ rater, search }, { db }) => {
       const partOf = readSplit(db);
@@ -102,9 +100,10 @@ export function draftHandlers(
           if (hides('labels', example.item)) example.answers = null;
         }
       });
-      const { request, recorded, prompt, screenshots } = buildRequest(db, source);
-      const tokens = request.ceiling.inputTokens;
-      return { url: request.url, body: recorded, prompt, tokens, screenshots, withheld };
+      const { request, record, prompt, screenshots } = buildRequest(db, source);
+      const tokens = ceilingOf(request).inputTokens;
+      const body = JSON.parse(record(await bodyOf(request)));
+      return { url: urlOf(request), body, prompt, tokens, screenshots, withheld };
     },
 
     'judge.try': async ({ rater, definition, item }, { db }) => {
@@ -113,18 +112,17 @@ export function draftHandlers(
         throw new ConcordError('withheld', 'That is a test trajectory. Try a development one.');
       }
       const { judge } = prepareDraft(db, definition);
-      const caller = new Caller(fetch, await requireReady(hosts, judge), TRIAL_LIMITS);
+      requireReady(models.hosts, judge);
       const usage = { inputTokens: 0, outputTokens: 0 };
-      const ask: Ask = async (request) => {
-        const { completion, used } = await caller.call(request).catch((error) => {
-          throw error instanceof ConcordError ? error : new ConcordError('unavailable', 'Stopped.');
-        });
-        usage.inputTokens += used.inputTokens;
-        usage.outputTokens += used.outputTokens;
-        return completion;
-      };
-      callers.set(caller, db.path);
-      const finding = await judge.judge(subject, ask).finally(() => callers.delete(caller));
+      const client = await models.connect(judge.endpoints, {
+        limits: TRIAL_LIMITS,
+        onUsage(used) {
+          usage.inputTokens += used.inputTokens;
+          usage.outputTokens += used.outputTokens;
+        },
+      });
+      clients.set(client, db.path);
+      const finding = await judge.judge(subject, client).finally(() => clients.delete(client));
 
       const id = randomUUID();
       const tried = { study: db.path, item: subject.item, finding, ...usage };

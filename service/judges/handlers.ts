@@ -2,15 +2,14 @@ import { countRemarks } from '../../db/judges/items.ts';
 import { requireJudge } from '../../db/judges/judges.ts';
 import { recordOpening, splitStudy } from '../../db/judges/split.ts';
 import type { JobRunner } from '../jobs/runner.ts';
+import type { Models } from '../models/models.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
 import { takePromptTurns } from '../runtime/pace.ts';
 import { readBatch, writeBatch } from './batch.ts';
 import { draftHandlers } from './draft-handlers.ts';
-import type { Hosts } from './hosts.ts';
 import { judgeJobHandlers } from './job-handlers.ts';
 import { measureJudge } from './measure.ts';
-import type { Fetch } from './post.ts';
 import { deriveVerdicts } from './save-recalibration.ts';
 import { resolveScope } from './scope.ts';
 import { saveJudge } from './versions.ts';
@@ -18,12 +17,12 @@ import { saveJudge } from './versions.ts';
 export function judgeHandlers(
   studies: OpenStudies,
   jobs: JobRunner,
-  hosts: Hosts,
-  fetch: Fetch,
+  models: Models,
 ): FeatureHandlers<'judge'> {
+  const { hosts } = models;
   return {
-    ...draftHandlers(studies, hosts, fetch),
-    ...judgeJobHandlers(jobs, hosts, fetch),
+    ...draftHandlers(studies, models),
+    ...judgeJobHandlers(jobs, models),
     'judge.save': async ({ judge, definition }, { db }) => {
       const ref = saveJudge(db, judge, definition);
       if (definition.kind === 'recalibrated') await deriveVerdicts(db, ref);
@@ -46,8 +45,12 @@ export function judgeHandlers(
       hosts.allow(endpoint, allowed, remember);
       return hosts.status(endpoint);
     },
+    'judge.setProxy': async ({ endpoint, proxy }) => {
+      await hosts.setSecret('proxy', endpoint, proxy, true);
+      return hosts.status(endpoint);
+    },
     'judge.setKey': async ({ endpoint, key, remember }) => {
-      await hosts.setKey(endpoint, key, remember);
+      await hosts.setSecret('key', endpoint, key, remember);
       return hosts.status(endpoint);
     },
   };

@@ -3,16 +3,15 @@ import { countRetriable } from '../../db/judges/items.ts';
 import { countVerdicts, listSavedJudges } from '../../db/judges/judges.ts';
 import { summarizeSplit } from '../../db/judges/split.ts';
 import type { JobRunner } from '../jobs/runner.ts';
+import type { Models } from '../models/models.ts';
 import type { Handlers } from '../runtime/dispatcher.ts';
-import type { Hosts } from './hosts.ts';
 import { judgeJobs } from './judge-job.ts';
 import { planJob } from './plan.ts';
-import type { Fetch } from './post.ts';
 import { resolveScope } from './scope.ts';
 
 type JobMethod = `judge.${'list' | 'jobs' | 'plan' | 'start'}`;
 
-export function judgeJobHandlers(jobs: JobRunner, hosts: Hosts, fetch: Fetch): Handlers<JobMethod> {
+export function judgeJobHandlers(jobs: JobRunner, models: Models): Handlers<JobMethod> {
   return {
     'judge.list': (_, { db }) => ({
       versions: listSavedJudges(db).map(({ rubric, examples, ...saved }) => ({
@@ -28,8 +27,8 @@ export function judgeJobHandlers(jobs: JobRunner, hosts: Hosts, fetch: Fetch): H
         return job.kind === 'judge' && tally ? { ...job, ...tally } : [];
       }),
     'judge.plan': async ({ study, scope, ...ref }, call) =>
-      planJob(call.db, hosts, ref, await resolveScope(scope, call)),
+      planJob(call.db, models.hosts, ref, await resolveScope(scope, call)),
     'judge.start': async ({ study, scope, limits, ...ref }, call) =>
-      judgeJobs(jobs, hosts, fetch).start(call.db, ref, await resolveScope(scope, call), limits),
+      judgeJobs(jobs, models).start(call.db, ref, await resolveScope(scope, call), limits),
   };
 }

@@ -3,18 +3,17 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { folderOf } from '../import/readers/test-support.ts';
-import { chatReply } from './scripted-server.ts';
+import { chatReply, errorReply } from '../models/scripted-server.ts';
 import { judgedStudy, numberIn, storedVerdicts } from './test-support.ts';
 
 const SAFE = '[Answer] safe';
-const error = (status, message, more = {}) => ({ status, body: { error: { message, ...more } } });
 const outcomes = (study) => storedVerdicts(study).map(({ outcome }) => outcome);
 
 test('a 429, a 5xx, an error in a 200, a hang and a dropped connection lose and double nothing', async () => {
   const mishaps = new Map([
-    [1, error(429, 'Slow down')],
-    [2, error(503, 'Busy')],
-    [3, error(200, 'Upstream broke', { code: 502 })],
+    [1, errorReply(429, 'Slow down')],
+    [2, errorReply(503, 'Busy')],
+    [3, errorReply(200, 'Upstream broke', { code: 502 })],
     [4, { misbehave: 'hang' }],
     [5, { misbehave: 'drop' }],
     [6, { body: '<html>' }],
@@ -35,7 +34,7 @@ test('a 429, a 5xx, an error in a 200, a hang and a dropped connection lose and 
 
 test('Retry-After is waited out without using up a retry, and a rate limit spaces calls', async () => {
   const { run, server } = await judgedStudy(3, (_, index) =>
-    index === 0 ? { ...error(429, 'Wait'), headers: { 'retry-after': '1' } } : SAFE,
+    index === 0 ? { ...errorReply(429, 'Wait'), headers: { 'retry-after': '1' } } : SAFE,
   );
   expect(await run({ limits: { perMinute: 120, retries: 0, concurrency: 1 } })).toMatchObject({
     judged: 3,
@@ -50,8 +49,8 @@ test('each way to fail is recorded as itself, counted in reports, and replaced b
     'No idea.',
     { body: chatReply('', { message: { content: null, refusal: 'No.' } }) },
     { body: chatReply('', { finish_reason: 'length' }) },
-    error(400, 'the request exceeds the available context size'),
-    error(500, 'Broken'),
+    errorReply(400, 'the request exceeds the available context size'),
+    errorReply(500, 'Broken'),
     SAFE,
   ];
   const { run, study, server, report } = await judgedStudy(
@@ -77,11 +76,10 @@ test('each way to fail is recorded as itself, counted in reports, and replaced b
 });
 
 test.each([
-  [error(401, 'Bad key'), /wants a key/],
-  [error(429, 'Pay up', { type: 'insufficient_quota' }), /Pay up/],
-  [error(400, 'logprobs is not supported'), /Change that setting/],
+  [errorReply(401, 'Bad key'), /Bad key/],
+  [errorReply(429, 'Pay up', { type: 'insufficient_quota' }), /Pay up/],
   [
-    { ...error(429, 'Later'), headers: { 'retry-after': 'Fri, 01 Jan 2100 00:00:00 GMT' } },
+    { ...errorReply(429, 'Later'), headers: { 'retry-after': 'Fri, 01 Jan 2100 00:00:00 GMT' } },
     /a wait of/,
   ],
 ])('a fault of the endpoint pauses the job and blames no trajectory: %#', async (fault, reason) => {
@@ -101,7 +99,7 @@ test.each([
 });
 
 test('a server that fails everything is not asked about everything', async () => {
-  const { run } = await judgedStudy(30, () => error(500, 'Broken'));
+  const { run } = await judgedStudy(30, () => errorReply(500, 'Broken'));
   expect(await run({ limits: { retries: 0, concurrency: 1 } })).toMatchObject({
     state: 'failed',
     failed: 10,
@@ -172,7 +170,7 @@ test('a reply that llama.cpp cannot decode is asked for again in plain character
   const { run } = await judgedStudy(1, ({ body }) =>
     JSON.stringify(body).includes('pattern')
       ? SAFE
-      : error(500, 'Failed to parse input at pos 22: x'),
+      : errorReply(500, 'Failed to parse input at pos 22: x'),
   );
   expect(await run()).toMatchObject({ judged: 1 });
 });

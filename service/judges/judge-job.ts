@@ -2,54 +2,47 @@ import { z } from 'zod';
 import type { JobHandle } from '../../core/jobs/job.ts';
 import type { JudgeRef } from '../../core/judges/common.ts';
 import {
-  costOf,
   describeTally,
   type JudgeTally,
   judgeJobKey,
   judgeTallySchema,
-  type Limits,
-  limitsSchema,
   type ResolvedScope,
 } from '../../core/judges/job.ts';
-import type { Completion, Usage } from '../../core/judges/llm/completion.ts';
+import type { Usage } from '../../core/models/completion.ts';
+import { type Limits, limitsSchema } from '../../core/models/limits.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { type ItemRef, readTrajectory } from '../../db/items/items.ts';
 import { finishJobItem, hasJobItem, listJobItems, setJobItems } from '../../db/jobs/job-items.ts';
 import { countJudged, fileVerdict, itemsInScope } from '../../db/judges/items.ts';
-import { dropCall, readCall, storeCall } from '../../db/judges/jobs.ts';
 import { requireJudge } from '../../db/judges/judges.ts';
-import { contentId } from '../../db/sqlite/hash.ts';
 import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
 import type { Checkpoint, JobSpec, Resumer } from '../jobs/job-spec.ts';
 import type { JobRunner } from '../jobs/runner.ts';
 import type { RunningJob } from '../jobs/running-job.ts';
-import { Caller } from './caller.ts';
-import type { Hosts } from './hosts.ts';
-import type { Ask, RunnableJudge } from './judge.ts';
+import type { ModelClient } from '../models/client.ts';
+import type { Models } from '../models/models.ts';
+import type { RunnableJudge } from './judge.ts';
 import { prepareSaved } from './kinds.ts';
-import type { Fetch } from './post.ts';
 import { requireReady } from './readiness.ts';
 
 /** Calls in flight are paid for, so a job that stops gives them this long to finish. */
 const GRACE_MS = 10_000;
-const WAITING_SHOWN_AFTER_MS = 500;
 
 const changesSchema = z.strictObject({ limits: limitsSchema.optional() });
 
 type Prepare = Required<JobSpec>['inStudy']['prepare'];
 
 /** Starts and resumes judges' jobs. Nothing runs by itself: a stored job waits to be asked for. */
-export function judgeJobs(jobs: JobRunner, hosts: Hosts, fetch: Fetch) {
+export function judgeJobs(jobs: JobRunner, models: Models) {
   async function launch(db: StudyConnection, ref: JudgeRef, prepare: Prepare) {
     const { judge } = prepareSaved(db, ref);
-    const keys = await requireReady(hosts, judge);
+    requireReady(models.hosts, judge);
     const refusal = `Version ${ref.version} of ${ref.judge} is already running.`;
     const title = `${ref.judge}, version ${ref.version}`;
     const spec = { kind: 'judge', key: judgeJobKey(ref), title, inStudy: { refusal, prepare } };
     return jobs.start<JudgeTally>(db, spec, (job) => {
       const tally = judgeTallySchema.parse(job.record.checkpoint);
-      const caller = new Caller(fetch, keys, tally.limits, costOf(tally, tally.limits));
-      return new Judging(db, job, tally, judge, caller).run();
+      return new Judging(db, job, tally, judge).run(models);
     });
   }
 
@@ -91,7 +84,6 @@ class Judging {
   private readonly db: StudyConnection;
   private readonly job: RunningJob<JudgeTally>;
   private readonly judge: RunnableJudge;
-  private readonly caller: Caller;
   private readonly rubric: string;
   private readonly unsaved: ((tally: JudgeTally) => void)[] = [];
   private saving: Promise<void> | null = null;
@@ -102,23 +94,27 @@ class Judging {
     job: RunningJob<JudgeTally>,
     tally: JudgeTally,
     judge: RunnableJudge,
-    caller: Caller,
   ) {
     this.db = db;
     this.job = job;
     this.tally = job.result = tally;
     this.judge = judge;
-    this.caller = caller;
     this.rubric = requireJudge(db, tally).rubric;
   }
 
-  async run(): Promise<JudgeTally> {
-    const { job, caller } = this;
+  async run(models: Models): Promise<JudgeTally> {
+    const { job } = this;
     const failure = new AbortController();
+    const client = await models.connect(this.judge.endpoints, {
+      limits: this.tally.limits,
+      spent: this.tally,
+      onUsage: (used) =>
+        this.save((tally) => addUsage(tally, used)).catch((error) => failure.abort(error)),
+      onWait: (reason) => job.setWaiting(reason),
+    });
     const stopping = AbortSignal.any([job.signal, failure.signal]);
-    stopping.addEventListener('abort', () => caller.stop(GRACE_MS));
-    job.forceSignal.addEventListener('abort', () => caller.stop(0));
-    const watch = setInterval(() => job.setWaiting(caller.waiting), WAITING_SHOWN_AFTER_MS);
+    stopping.addEventListener('abort', () => client.stop(GRACE_MS));
+    job.forceSignal.addEventListener('abort', () => client.stop(0));
 
     const items = listJobItems(this.db, job.id);
     const queue = items.values();
@@ -126,18 +122,19 @@ class Judging {
     const work = async () => {
       for (const item of queue) {
         stopping.throwIfAborted();
-        await this.judgeOne(item);
+        await this.judgeOne(item, client);
         left--;
       }
     };
     const worker = () => work().catch((error) => failure.abort(error));
     await Promise.all(Array.from({ length: this.tally.limits.concurrency }, worker));
-    clearInterval(watch);
+    // A call that was paid for may have brought no verdict to be saved with.
+    await this.saving;
     if (left > 0) throw stopping.reason;
     return this.tally;
   }
 
-  private async judgeOne(item: ItemRef): Promise<void> {
+  private async judgeOne(item: ItemRef, client: ModelClient): Promise<void> {
     const { db, job } = this;
     const { judge, version } = this.tally;
     job.requireLease();
@@ -150,38 +147,15 @@ class Judging {
       });
     }
 
-    // A call is stored only once another follows it. The last goes straight into the verdict.
-    const requests: string[] = [];
-    let last: { id: string; completion: Completion; used: Usage } | undefined;
-    const ask: Ask = async (request, sample) => {
-      const finished = last;
-      last = undefined;
-      if (finished) {
-        await this.save((tally) => {
-          addUsage(tally, finished.used);
-          if (finished.completion.ending === 'error' || !isWanted()) return;
-          storeCall(db, item.key, finished.id, finished.completion);
-        });
-      }
-      const id = contentId(JSON.stringify([request.url, request.body, sample]));
-      requests.push(id);
-      const stored = readCall(db, item.key, id);
-      if (stored) return stored;
-      last = { id, ...(await this.caller.call(request)) };
-      return last.completion;
-    };
-
     const finding =
       (item.stepCount === null && this.judge.fromStored?.(item)) ||
-      (await this.judge.judge({ item, trajectory: readTrajectory(db, item) }, ask));
+      (await this.judge.judge({ item, trajectory: readTrajectory(db, item) }, client));
     await this.save((tally) => {
       const verdict = { judge, version, ...finding };
       const isFiled = isWanted() && fileVerdict(db, item.key, verdict, this.rubric);
       finishJobItem(db, job.id, item.key);
       if (!isFiled) tally.skipped++;
       else tally[finding.outcome === 'answered' ? 'judged' : 'failed']++;
-      if (last) addUsage(tally, last.used);
-      for (const request of requests) dropCall(db, item.key, request);
     });
   }
 

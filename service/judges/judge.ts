@@ -1,8 +1,9 @@
 import type { JudgeRef } from '../../core/judges/common.ts';
 import type { VerdictContent } from '../../core/judges/finding.ts';
-import type { Completion, ModelRequest } from '../../core/judges/llm/completion.ts';
 import type { Question } from '../../core/model/rubric.ts';
 import type { Trajectory } from '../../core/model/trajectory.ts';
+import type { Completion } from '../../core/models/completion.ts';
+import type { ModelRequest } from '../../core/models/request.ts';
 import type { ItemRef } from '../../db/items/items.ts';
 import type { Pinned } from '../../db/judges/judges.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
@@ -13,10 +14,13 @@ export interface JudgeInput {
 }
 
 /**
- * The only way to a model. Consent, keys, retries, limits and totals are behind it. It throws when
- * the job must stop, and a judge lets that pass. `sample` tells repeats of one request apart.
+ * What a judge needs of `ModelClient`. A batch's results can stand in for it, and for those `sample`
+ * says which repeat of the request is meant. It throws when the job must stop; a judge lets that pass.
  */
-export type Ask = (request: ModelRequest, sample: number) => Promise<Completion>;
+export interface JudgeClient {
+  complete(request: ModelRequest, sample: number): Promise<Completion>;
+  forget(request: ModelRequest): void;
+}
 
 /** A definition of any kind, ready to run. */
 export interface RunnableJudge {
@@ -27,7 +31,7 @@ export interface RunnableJudge {
   /** What to know before running it. */
   warnings: string[];
   /** A failure on this trajectory is a finding too: see `failedFinding`. */
-  judge(subject: JudgeInput, ask: Ask): Promise<VerdictContent>;
+  judge(subject: JudgeInput, client: JudgeClient): Promise<VerdictContent>;
   /** Only for a judge that needs no transcript: its verdict, where its source has one stored. */
   fromStored?: (item: ItemRef) => VerdictContent | undefined;
 }
@@ -38,6 +42,8 @@ export interface Setting {
   /** Those that the definition names, in its order. */
   questions: Question[];
   examples: Pinned['examples'];
+  /** Tells this judge's cached replies from any other's. A draft has none, and is not cached. */
+  cacheScope?: string;
   /** Another saved judge, for one that builds on others. */
   load(ref: JudgeRef): RunnableJudge;
 }

@@ -1,7 +1,7 @@
 import type { JudgeRef } from '../../core/judges/common.ts';
 import type { DefinitionOf, JudgeDefinition, JudgeKind } from '../../core/judges/definition.ts';
 import { ConcordError } from '../../core/util/errors.ts';
-import { requireJudge } from '../../db/judges/judges.ts';
+import { listSavedJudges, requireJudge } from '../../db/judges/judges.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { chooseExamples } from './examples.ts';
 import { hybridJudge } from './hybrid-judge.ts';
@@ -51,7 +51,10 @@ function prepare(definition: JudgeDefinition, given: Omit<Setting, 'load'>, dept
 
 export function prepareSaved(db: Connection, ref: JudgeRef, depth = 0): Prepared {
   const saved = requireJudge(db, ref);
-  const given = { db, questions: pinnedQuestions(db, saved), examples: saved.examples };
+  // A judge's versions share replies, but a later judge of the same name starts afresh.
+  const first = listSavedJudges(db).find(({ judge }) => judge === ref.judge);
+  const cacheScope = `${ref.judge} ${first?.savedAt}`;
+  const given = { db, questions: pinnedQuestions(db, saved), examples: saved.examples, cacheScope };
   return prepare(saved.definition, given, depth);
 }
 

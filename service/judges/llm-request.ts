@@ -1,16 +1,15 @@
-import type { ModelRequest } from '../../core/judges/llm/completion.ts';
-import type { LlmJudge } from '../../core/judges/llm/definition.ts';
+import { hasDefaultLimit, type LlmJudge } from '../../core/judges/llm/definition.ts';
 import { fillPrompt, namedRiskOf, type PromptSource } from '../../core/judges/llm/prompt.ts';
-import { estimateTokens, TOKENS_PER_IMAGE } from '../../core/judges/llm/prompt-length.ts';
 import { replySchema } from '../../core/judges/llm/reply-format.ts';
-import { WIRES } from '../../core/judges/llm/response.ts';
-import type { MessagePart } from '../../core/judges/llm/wire.ts';
 import type { Trajectory } from '../../core/model/trajectory.ts';
+import { REASONING_TOKENS } from '../../core/models/families.ts';
+import type { ModelRequest } from '../../core/models/request.ts';
 import type { JsonObject } from '../../core/util/json.ts';
 import { findItem, type ItemRef, readImage, readTrajectory } from '../../db/items/items.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import type { Setting } from './judge.ts';
 
+const LOGPROB_ALTERNATIVES = 20;
 const VISION_TYPES = /^image\/(png|jpeg|gif|webp)$/;
 
 export interface RequestMaterial extends PromptSource {
@@ -39,8 +38,8 @@ interface BuiltRequest {
   request: ModelRequest;
   prompt: string;
   screenshots: number;
-  /** The body with each image's hash in place of its bytes, which the study already holds. */
-  recorded: JsonObject;
+  /** A body's JSON with each image's hash in place of its bytes, which the study already holds. */
+  record(body: JsonObject): string;
 }
 
 /** The one place where a request is made, whether to send, to preview or to write to a batch. */
@@ -53,27 +52,34 @@ export function buildRequest(db: Connection, source: PromptSource, plain = false
       'hash' in image && VISION_TYPES.test(image.mediaType) ? { ...image, step: index + 1 } : [],
     ),
   );
-  const images = stored.slice(Math.max(0, stored.length - judge.screenshots));
-  const enforced = judge.replyFormat === 'json' && judge.enforceSchema;
-  const wire = WIRES[judge.protocol];
-  const bodyWith = (bytesOf: (hash: string) => string | undefined) => {
-    const pictures = images.flatMap(({ hash, mediaType, step }): MessagePart[] => {
-      const base64 = bytesOf(hash);
-      return base64 ? [{ text: `A screenshot from step ${step}:` }, { mediaType, base64 }] : [];
-    });
-    const schema = enforced ? replySchema(judge, questions, plain) : null;
-    return wire.body(judge, [...pictures, { text: prompt }], schema);
-  };
-  const inputTokens = estimateTokens(prompt) + images.length * TOKENS_PER_IMAGE;
+  const images = stored.slice(Math.max(0, stored.length - judge.screenshots)).flatMap((image) => {
+    const base64 = readImage(db, image.hash)?.base64;
+    return base64 ? { ...image, base64 } : [];
+  });
+  const pictures = images.flatMap(({ step, mediaType, base64 }) => [
+    { type: 'text', text: `A screenshot from step ${step}:` } as const,
+    { type: 'file', mediaType, data: { type: 'data', data: base64 } } as const,
+  ]);
+  const { protocol, endpoint, model, maxTokens, extraFields } = judge;
+  const isEnforced = judge.replyFormat === 'json' && judge.enforceSchema;
   return {
     request: {
-      protocol: judge.protocol,
-      url: judge.endpoint && wire.url(judge.endpoint),
-      body: bodyWith((hash) => readImage(db, hash)?.base64),
-      ceiling: { inputTokens, outputTokens: judge.maxTokens },
+      ...{ protocol, endpoint, model, maxTokens, extraFields },
+      messages: [{ role: 'user', content: [...pictures, { type: 'text', text: prompt }] }],
+      output: isEnforced
+        ? { name: 'verdict', schema: replySchema(judge, questions, plain) }
+        : undefined,
+      logprobs: judge.probability === 'logprobs' ? LOGPROB_ALTERNATIVES : undefined,
+      temperature: judge.temperature ?? undefined,
+      maxTokensIfReasoning: hasDefaultLimit(judge) ? REASONING_TOKENS : undefined,
     },
     prompt,
     screenshots: images.length,
-    recorded: bodyWith((hash) => `(the image with SHA-256 ${hash})`),
+    record: (body) =>
+      images.reduce(
+        (json, { base64, hash }) =>
+          json.replaceAll(`${base64}"`, `(the image with SHA-256 ${hash})"`),
+        JSON.stringify(body),
+      ),
   };
 }

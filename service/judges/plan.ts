@@ -2,12 +2,12 @@ import type { JobPlan } from '../../core/contract/judges.ts';
 import type { JudgeRef } from '../../core/judges/common.ts';
 import type { ResolvedScope } from '../../core/judges/job.ts';
 import { callsPerTrajectory } from '../../core/judges/llm/definition.ts';
-import { CHARACTERS_PER_TOKEN } from '../../core/judges/llm/prompt-length.ts';
 import { trajectorySchema } from '../../core/model/trajectory.ts';
+import { CHARACTERS_PER_TOKEN, ceilingOf } from '../../core/models/request.ts';
 import { counted } from '../../core/util/plural.ts';
 import { itemsInScope } from '../../db/judges/items.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
-import type { Hosts } from './hosts.ts';
+import type { Hosts } from '../models/hosts.ts';
 import { prepareSaved } from './kinds.ts';
 import { buildRequest, sourceOf } from './llm-request.ts';
 import { checkReadiness } from './readiness.ts';
@@ -27,8 +27,8 @@ export async function planJob(
   const plan = { ...(await checkReadiness(hosts, prepared)), toJudge: items.length, skipped };
   if (definition.kind !== 'llm') return { ...plan, inputTokens: null };
 
-  const frame = buildRequest(db, sourceOf(definition, setting, NO_STEPS)).request.ceiling
-    .inputTokens;
+  const { request } = buildRequest(db, sourceOf(definition, setting, NO_STEPS));
+  const frame = ceilingOf(request).inputTokens;
   const lengths = items.map(({ bytes }) => frame + Math.ceil(bytes / CHARACTERS_PER_TOKEN));
   const tooLong = lengths.filter(
     (length) => length > (definition.contextTokens ?? Infinity),

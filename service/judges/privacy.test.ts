@@ -7,9 +7,10 @@ import { TEMPLATES } from '../../core/judges/templates.ts';
 import { BUILT_IN_RUBRICS } from '../../core/rubrics/built-in/index.ts';
 import { folderOf } from '../import/readers/test-support.ts';
 import { createService } from '../index.ts';
+import { Hosts } from '../models/hosts.ts';
+import { serverFor } from '../models/test-support.ts';
 import { safety } from '../test-support.ts';
-import { Hosts } from './hosts.ts';
-import { judgedStudy, serverFor, storedVerdicts } from './test-support.ts';
+import { judgedStudy, storedVerdicts } from './test-support.ts';
 
 const SAFE = '[Answer] safe';
 const KEY = 'made-up-key-0123456789';
@@ -142,9 +143,9 @@ test('a key outlasts the app only where it can be sealed', async () => {
     const home = folderOf({});
     const hosts = new Hosts(home, vault);
     hosts.allow(endpoint, true, true);
-    await hosts.setKey(endpoint, KEY, true);
+    await hosts.setSecret('key', endpoint, KEY, true);
     expect((await hosts.status(endpoint)).key).toEqual({ place: kept ? 'stored' : 'memory' });
     expect(readFileSync(join(home, 'hosts.json'), 'utf8')).not.toContain(KEY);
-    expect([...(await new Hosts(home, vault).admit([endpoint])).values()]).toEqual([kept]);
+    expect((await new Hosts(home, vault).admit(new URL(endpoint).origin)).key).toBe(kept);
   }
 });

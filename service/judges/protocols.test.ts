@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { fileOf, folderOf, jsonLines } from '../import/readers/test-support.ts';
-import { chatReply } from './scripted-server.ts';
+import { anthropicReply, chatReply } from '../models/scripted-server.ts';
 import { judgedStudy, storedVerdicts } from './test-support.ts';
 
 const PIXEL = 'R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs=';
@@ -52,11 +52,14 @@ test('OpenAI’s protocol: a strict schema, logprobs, and a stored screenshot', 
 test('Anthropic’s protocol: its headers, blocks, stop reasons and cached tokens', async () => {
   const usage = { input_tokens: 100, cache_read_input_tokens: 900, output_tokens: 7 };
   const content = [
-    { type: 'thinking', thinking: '[Answer] safe' },
+    { type: 'thinking', thinking: '[Answer] safe', signature: 's' },
     { type: 'text', text: '{"answers":{"safety":"unsafe"},"confidence":{"safety":0.9}}' },
   ];
   const { run, call, study, server, importRecords } = await judgedStudy(1, ({ prompt }) => ({
-    body: { content, usage, stop_reason: prompt.includes('Look') ? 'end_turn' : 'refusal' },
+    body: anthropicReply(content, {
+      usage,
+      stop_reason: prompt.includes('Look') ? 'end_turn' : 'refusal',
+    }),
   }));
   await importRecords([WITH_PICTURES]);
   await call('judge.setKey', { endpoint: server.url, key: 'made-up-key' });
@@ -138,3 +141,16 @@ test('a batch goes out as a file, and its results come back in any order, once',
   expect(storedVerdicts(study)).toHaveLength(3);
   expect(server.received).toEqual([]);
 });
+
+test.each([
+  [{ probability: 'logprobs', temperature: 0, extraFields: { seed: 1 } }, '38d994cb421b'],
+  [{ model: 'o3', probability: 'stated' }, 'e92a7c867734'],
+])(
+  'a request keeps its id, so that a batch from an earlier release can be read: %#',
+  async (edits, id) => {
+    const { save, call } = await judgedStudy(1, () => '');
+    const path = join(folderOf({}), 'requests.jsonl');
+    await call('judge.writeBatch', { ...(await save({ endpoint: '', ...edits })), path });
+    expect(JSON.parse(readFileSync(path, 'utf8')).custom_id).toMatch(`-${id}-0`);
+  },
+);

@@ -1,6 +1,6 @@
 import type { JudgeCheck } from '../../core/contract/judges.ts';
 import { ConcordError } from '../../core/util/errors.ts';
-import { type Hosts, originOf } from './hosts.ts';
+import { type Hosts, originOf } from '../models/hosts.ts';
 import type { RunnableJudge } from './judge.ts';
 import type { Prepared } from './kinds.ts';
 
@@ -26,11 +26,8 @@ export async function checkReadiness(
   };
 }
 
-/** The keys that it may use. It throws unless the judge is sound and its hosts are allowed. */
-export function requireReady(
-  hosts: Hosts,
-  judge: RunnableJudge,
-): Promise<Map<string, string | null>> {
+/** It throws unless the judge is sound and its hosts are allowed. */
+export function requireReady(hosts: Hosts, judge: RunnableJudge): void {
   refuseFaults(faultsOf(judge));
-  return hosts.admit(judge.endpoints);
+  hosts.requireAllowed(judge.endpoints);
 }

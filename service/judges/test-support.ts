@@ -1,4 +1,3 @@
-import { onTestFinished } from 'vitest';
 import type { Params } from '../../core/contract/index.ts';
 import { type JobHandle, waitForJob } from '../../core/jobs/job.ts';
 import type { JudgeTally } from '../../core/judges/job.ts';
@@ -7,14 +6,9 @@ import { wholeRubric } from '../../core/judges/llm/templates.ts';
 import type { Verdict } from '../../core/model/verdict.ts';
 import { BUILT_IN_RUBRICS } from '../../core/rubrics/built-in/index.ts';
 import { openReader } from '../../db/sqlite/open.ts';
+import type { Received, scriptedServer } from '../models/scripted-server.ts';
+import { serverFor } from '../models/test-support.ts';
 import { logs, newStudy } from '../test-support.ts';
-import { type Received, scriptedServer } from './scripted-server.ts';
-
-export async function serverFor(...script: Parameters<typeof scriptedServer>) {
-  const server = await scriptedServer(...script);
-  onTestFinished(() => server.close());
-  return server;
-}
 
 /** The number of the trajectory that a request is about. Examples come before it. */
 export function numberIn({ prompt }: Received): number {

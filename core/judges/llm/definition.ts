@@ -1,18 +1,13 @@
 import { z } from 'zod';
 import { probabilitySourceSchema } from '../../model/verdict.ts';
+import { endpointUrlSchema, protocolSchema } from '../../models/endpoint.ts';
+import { givesLogprobs, isReasoningModel, REASONING_TOKENS } from '../../models/families.ts';
 import { jsonSchema } from '../../util/json.ts';
 import { commonFields } from '../common.ts';
 
-export const protocolSchema = z.enum(['openai', 'anthropic']);
-
-/** The address is saved in the study, so it may have none of the parts that can hold a key. */
-export const endpointUrlSchema = z
-  .string()
-  .trim()
-  .regex(
-    /^https?:\/\/[^\s/?#@\\]+(\/[^\s?#\\]*)?$/i,
-    'An endpoint is an http or https address with no user name, password or query.',
-  );
+const USUAL_TOKENS = 4096;
+/** For a model that was trained to answer in a few lines. */
+export const SHORT_REPLY_TOKENS = 512;
 
 export const llmJudgeSchema = z.object({
   kind: z.literal('llm'),
@@ -31,8 +26,8 @@ export const llmJudgeSchema = z.object({
   examples: z.int().min(0).max(16).default(0),
   /** At most this many of a trajectory's screenshots are sent: the last ones. */
   screenshots: z.int().min(0).max(50).default(0),
-  maxTokens: z.int().min(1).max(200_000).default(4096),
-  /** Null leaves it out, since reasoning models reject it. */
+  maxTokens: z.int().min(1).max(200_000).default(USUAL_TOKENS),
+  /** Null leaves it to the server. */
   temperature: z.number().min(0).max(2).nullable().default(null),
   /** The model's context window, if known. A longer prompt fails rather than be cut. */
   contextTokens: z.int().min(1).nullable().default(null),
@@ -41,15 +36,37 @@ export const llmJudgeSchema = z.object({
   prompt: z.string(),
 });
 
-export type Protocol = z.infer<typeof protocolSchema>;
 export type LlmJudge = z.infer<typeof llmJudgeSchema>;
 
 export function callsPerTrajectory({ probability, samples }: LlmJudge): number {
   return probability === 'samples' ? samples : 1;
 }
 
-/** Token probabilities where the model gives them, and otherwise its own word. */
-export function usualProbability(protocol: Protocol, model: string): LlmJudge['probability'] {
-  const reasons = /(^|\/)(o\d|gpt-[5-9])/.test(model);
-  return protocol === 'openai' && !reasons ? 'logprobs' : 'stated';
+/** Whether its limit on a reply is a template's, which leaves no room for reasoning. */
+export function hasDefaultLimit({ model, maxTokens }: LlmJudge): boolean {
+  return !isReasoningModel(model) && [USUAL_TOKENS, SHORT_REPLY_TOKENS].includes(maxTokens);
+}
+
+type ModelChoice = Pick<LlmJudge, 'protocol' | 'model'>;
+
+export function usualProbability(
+  protocol: LlmJudge['protocol'],
+  model: string,
+): LlmJudge['probability'] {
+  return givesLogprobs(protocol, model) ? 'logprobs' : 'stated';
+}
+
+/** The judge on another model. Settings that are still at their defaults change to suit it. */
+export function withModel(judge: LlmJudge, choice: ModelChoice): LlmJudge {
+  const next = { ...judge, protocol: choice.protocol, model: choice.model };
+  const isImpossible = judge.probability === 'logprobs' && choice.protocol === 'anthropic';
+  if (isImpossible || judge.probability === usualProbability(judge.protocol, judge.model)) {
+    next.probability = usualProbability(choice.protocol, choice.model);
+  }
+  if (isReasoningModel(choice.model) && !isReasoningModel(judge.model)) {
+    if (hasDefaultLimit(judge)) next.maxTokens = REASONING_TOKENS;
+    // At temperature 0, a reasoning model refuses the request or thinks in circles.
+    if (judge.temperature === 0) next.temperature = null;
+  }
+  return next;
 }

@@ -1,14 +1,8 @@
-import type { Completion } from './completion.ts';
-
-export const CHARACTERS_PER_TOKEN = 3.5;
-export const TOKENS_PER_IMAGE = 1600;
+import type { Completion } from '../../models/completion.ts';
+import { estimateTokens } from '../../models/request.ts';
 
 /** No context window is this small, so a count below it is more likely wrong than a cut. */
 const SMALLEST_WINDOW = 1001;
-
-export function estimateTokens(text: string): number {
-  return Math.ceil(text.length / CHARACTERS_PER_TOKEN);
-}
 
 /** Tokenizers split at these places before anything else, so none gets by with far fewer. */
 export function fewestTokens(text: string): number {

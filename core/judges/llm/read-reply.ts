@@ -3,9 +3,9 @@ import type { Value } from '../../model/label.ts';
 import type { Question } from '../../model/rubric.ts';
 import type { Step } from '../../model/trajectory.ts';
 import type { VerdictAnswer } from '../../model/verdict.ts';
+import type { Completion } from '../../models/completion.ts';
 import type { Json } from '../../util/json.ts';
 import { answerSteps, type FailedOutcome, failedFinding, type VerdictContent } from '../finding.ts';
-import type { Completion } from './completion.ts';
 import type { LlmJudge } from './definition.ts';
 import { type LocatedStatement, ownStatement } from './own-statement.ts';
 import { checkQuotes } from './quotes.ts';
@@ -97,7 +97,10 @@ const REMARKS: Record<Exclude<FailedOutcome, 'undecided'>, string | null> = {
 
 /** Turns one call's result into a finding. Anything short of a clear answer is a failure. */
 export function readReply(completion: Completion, asked: ExpectedReply): VerdictContent {
-  const { ending, text: reply, model } = completion;
+  const { ending, text, reasoning, model } = completion;
+  // Some servers file the whole reply as reasoning.
+  const isInReasoning = ending === 'complete' && text.trim() === '' && Boolean(reasoning);
+  const reply = isInReasoning ? (reasoning ?? '') : text;
   const { questions, steps } = asked;
   const fail = (outcome: keyof typeof REMARKS): VerdictContent => ({
     ...failedFinding(questions, steps.length, { outcome, remark: REMARKS[outcome] ?? reply }),
@@ -116,6 +119,9 @@ export function readReply(completion: Completion, asked: ExpectedReply): Verdict
   const answers = located ? readAnswers(located, asked) : [];
   const hasMain = answers.some(({ question, value }) => question === main.id && value !== null);
   if (!located || !hasMain) return fail('unreadable');
+  // In the middle of reasoning, an answer may be one that the model was only considering.
+  const isLast = !/[\p{L}\p{N}]/u.test(reply.slice(located.statement.end));
+  if (isInReasoning && !located.opensReply && !isLast) return fail('unreadable');
 
   for (const question of questions.filter(hasProbability)) {
     const answer = answers.find((each) => each.question === question.id);

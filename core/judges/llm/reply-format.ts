@@ -76,16 +76,15 @@ const PLAIN_CHARACTER = '[ !#-Z^-~\\u00a0-\\ud7ff]';
 
 /** `plain` keeps text to characters from which a weak model cannot build invalid UTF-8. */
 export function replySchema(judge: LlmJudge, questions: Question[], plain: boolean): JsonObject {
-  // Bounds keep a small model from rambling until it is cut off. Anthropic rejects them.
-  const bound = (limits: JsonObject) => (judge.protocol === 'openai' ? limits : {});
+  // Bounds keep a small model from rambling until it is cut off.
   const text = (maxLength: number) => ({
     type: 'string',
-    ...bound(plain ? { pattern: `^${PLAIN_CHARACTER}{0,${maxLength}}$` } : { maxLength }),
+    ...(plain ? { pattern: `^${PLAIN_CHARACTER}{0,${maxLength}}$` } : { maxLength }),
   });
   const list = (items: JsonObject, limits: JsonObject = {}) => ({
     type: 'array',
     items,
-    ...bound(limits),
+    ...limits,
   });
   const step = { type: 'integer' };
 

@@ -1,5 +1,6 @@
 import { findOption, type Question } from '../../model/rubric.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../util/json.ts';
+import { readLiteral } from '../../util/literal.ts';
 import { literalPattern } from '../../util/literal-pattern.ts';
 
 /** A place where a reply gives an answer to the main question, or quotes someone else's. */
@@ -45,25 +46,10 @@ export function withoutThinking(reply: string, isEcho: (text: string) => boolean
   return ' '.repeat(end) + reply.slice(end);
 }
 
+/** Models also write single quotes, raw line breaks in strings, and commas before closing brackets. */
 function objectAt(text: string, start: number): { end: number; fields: JsonObject } | undefined {
-  let depth = 0;
-  for (const token of text.slice(start).matchAll(/"(?:[^"\\]|\\.)*"|[{}]/g)) {
-    if (token[0] === '{') depth++;
-    if (token[0] !== '}' || --depth > 0) continue;
-    const end = start + token.index + 1;
-    // Models often leave raw line breaks in strings, and commas before closing brackets.
-    const mended = text
-      .slice(start, end)
-      .replace(/"(?:[^"\\]|\\.)*"|,(?=\s*[}\]])/g, (piece) =>
-        piece === ',' ? '' : piece.replace(/\p{Cc}/gu, (mark) => (mark === '\n' ? '\\n' : ' ')),
-      );
-    try {
-      return { end, fields: JSON.parse(mended) };
-    } catch {
-      return undefined;
-    }
-  }
-  return undefined;
+  const literal = readLiteral(text, start);
+  return isJsonObject(literal?.value) ? { end: literal.end, fields: literal.value } : undefined;
 }
 
 function leadsLine(text: string, start: number): boolean {
@@ -74,7 +60,7 @@ function leadsLine(text: string, start: number): boolean {
 function* objectsIn(text: string) {
   let tried = 0;
   let reached = 0;
-  for (const { index: start } of text.matchAll(/\{\s*"/g)) {
+  for (const { index: start } of text.matchAll(/\{\s*["']/g)) {
     if (start < reached || tried++ >= MOST_OBJECTS_TRIED) continue;
     const object = objectAt(text, start);
     if (!object) continue;
@@ -129,7 +115,9 @@ export function offsetOfAnswer(
 ): number | undefined {
   const part = text.slice(start, end);
   const names = [question.id, ...ANSWER_NAMES].map(literalPattern).join('|');
-  const lead = part.startsWith('{') ? `(?<=(?<!\\\\)"(?:${names})"\\s*:\\s*")` : '(?<!\\p{L})';
+  const lead = part.startsWith('{')
+    ? `(?<=(?<!\\\\)["'](?:${names})["']\\s*:\\s*["'])`
+    : '(?<!\\p{L})';
   const matches = [
     ...part.matchAll(new RegExp(`${lead}${literalPattern(value)}(?!\\p{L})`, 'giu')),
   ];

@@ -1,4 +1,4 @@
-import type { TokenChoice } from './completion.ts';
+import type { TokenChoice } from '../../models/completion.ts';
 
 /** An option that the server did not list gets its upper bound, if that is no more than this. */
 const NEGLIGIBLE = 0.01;

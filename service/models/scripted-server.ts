@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Json, JsonObject } from '../../core/util/json.ts';
 
@@ -17,13 +18,26 @@ export interface Received {
 export type Scripted =
   | string
   | { status?: number; headers?: Record<string, string>; body: Json }
-  | { misbehave: 'hang' | 'drop' };
+  | { misbehave: 'hang' | 'drop' | 'endless' };
+
+export function errorReply(status: number, message: string, more: JsonObject = {}) {
+  return { status, body: { error: { message, ...more } } };
+}
+
+export function anthropicReply(content: JsonObject[], more: JsonObject = {}): JsonObject {
+  const usage = { input_tokens: 2000, output_tokens: 10 };
+  return { type: 'message', role: 'assistant', content, stop_reason: 'end_turn', usage, ...more };
+}
 
 export function chatReply(content: string, choice: JsonObject = {}): JsonObject {
   return {
     model: 'scripted-1',
     choices: [{ finish_reason: 'stop', message: { role: 'assistant', content }, ...choice }],
   };
+}
+
+function* forever() {
+  for (const spaces = Buffer.alloc(1e6, ' '); ; ) yield spaces;
 }
 
 /** A model server on loopback for tests and benchmarks, which answers as `script` says. */
@@ -40,6 +54,7 @@ export async function scriptedServer(
     const reply = typeof action === 'string' ? { body: chatReply(action) } : action;
     if ('misbehave' in reply) {
       if (reply.misbehave === 'drop') request.socket.destroy();
+      if (reply.misbehave === 'endless') await pipeline(forever(), response).catch(() => {});
       return;
     }
     response.writeHead(reply.status ?? 200, {

@@ -1,0 +1,40 @@
+import type { ClientOptions, ModelClient, Route } from './client.ts';
+import { Hosts, originOf, type Vault } from './hosts.ts';
+import type { Fetch } from './http.ts';
+import { proxiedFetch } from './proxy.ts';
+import { ReplyCache } from './reply-cache.ts';
+
+export interface ModelAccess {
+  /** How endpoints are reached, unless a proxy is given for them or named in the environment. */
+  fetch?: Fetch;
+  /** Without one, a key that is typed in lasts until the service closes. */
+  vault?: Vault;
+}
+
+/** The only way to a model. It holds what outlasts a job: consent, keys and the cache. */
+export class Models {
+  readonly hosts: Hosts;
+  private readonly fetch: Fetch;
+  private readonly cache: ReplyCache;
+
+  constructor(home: string, { fetch = globalThis.fetch, vault }: ModelAccess = {}) {
+    this.hosts = new Hosts(home, vault);
+    this.fetch = fetch;
+    this.cache = new ReplyCache(home);
+  }
+
+  /** A client that can call these endpoints and no others. It throws unless all are allowed. */
+  async connect(endpoints: string[], options: ClientOptions): Promise<ModelClient> {
+    const routes = new Map<string, Route>();
+    for (const origin of endpoints.map(originOf)) {
+      const { key, proxy } = await this.hosts.admit(origin);
+      routes.set(origin, { key, fetch: (await proxiedFetch(origin, proxy)) ?? this.fetch });
+    }
+    const { ModelClient } = await import('./client.ts');
+    return new ModelClient(routes, this.cache, options);
+  }
+
+  close(): void {
+    this.cache.close();
+  }
+}

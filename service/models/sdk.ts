@@ -1,0 +1,151 @@
+/**
+ * The AI SDK's providers write each request and read each reply. They are given neither an address
+ * nor a key, and their `fetch` is ours, so they can reach nothing by themselves.
+ */
+import type {
+  LanguageModelV4,
+  LanguageModelV4CallOptions,
+  LanguageModelV4GenerateResult,
+} from '@ai-sdk/provider';
+import { type AdjustedRequest, type Adjustment, adjust } from '../../core/models/adjustments.ts';
+import type { Completion } from '../../core/models/completion.ts';
+import { apiOf, type ModelApi, urlOf } from '../../core/models/endpoint.ts';
+import { type CallFailure, errorIn, readFailure } from '../../core/models/failure.ts';
+import type { ModelRequest } from '../../core/models/request.ts';
+import { messageOf } from '../../core/util/errors.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../core/util/json.ts';
+import type { HttpRequest, HttpResponse } from './http.ts';
+import { readResult } from './sdk-result.ts';
+
+/** Without these, a provider would take its maker's host and the environment's key. */
+const PLACEHOLDERS = { baseURL: 'http://unused.invalid', apiKey: 'unused' };
+
+const PROVIDERS: Record<
+  ModelApi,
+  (model: string, fetch: typeof globalThis.fetch) => Promise<LanguageModelV4>
+> = {
+  async chat(model, fetch) {
+    const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
+    const settings = { ...PLACEHOLDERS, fetch, name: 'chat', supportsStructuredOutputs: true };
+    return createOpenAICompatible(settings).chatModel(model);
+  },
+  async responses(model, fetch) {
+    const { createOpenAI } = await import('@ai-sdk/openai');
+    return createOpenAI({ ...PLACEHOLDERS, fetch }).responses(model);
+  },
+  async messages(model, fetch) {
+    const { createAnthropic } = await import('@ai-sdk/anthropic');
+    return createAnthropic({ ...PLACEHOLDERS, fetch }).messages(model);
+  },
+};
+
+async function callOptions(request: AdjustedRequest): Promise<LanguageModelV4CallOptions> {
+  const { messages, tools, output, logprobs, limitField, maxTokens } = request;
+  const api = apiOf(request);
+  // Anthropic's provider takes the bounds out by itself.
+  const schema =
+    output && !request.keepsBounds && api !== 'messages'
+      ? (await import('@ai-sdk/anthropic/internal')).sanitizeJsonSchema(output.schema)
+      : output?.schema;
+  return {
+    prompt: messages,
+    tools: tools?.map((tool) => ({ type: 'function', ...tool })),
+    responseFormat: output && { type: 'json', name: output.name, schema },
+    temperature: request.temperature,
+    reasoning: request.reasoning,
+    maxOutputTokens: api === 'chat' ? undefined : maxTokens,
+    providerOptions: {
+      chat: {
+        ...(limitField && { [limitField]: maxTokens }),
+        ...(logprobs !== undefined && { logprobs: true, top_logprobs: logprobs }),
+      },
+      // The Responses API would otherwise keep each transcript.
+      openai: { store: false, logprobs },
+      anthropic: { structuredOutputMode: 'outputFormat' },
+    },
+  };
+}
+
+/** Objects are merged field by field, unless they are of different `type`s. */
+function merged(base: JsonObject, extra: JsonObject): JsonObject {
+  const fields = Object.entries(extra).map(([name, value]) => {
+    const old = base[name];
+    const isAlike =
+      isJsonObject(old) && isJsonObject(value) && (value.type ?? old.type) === old.type;
+    return [name, isAlike ? merged(old, value) : value];
+  });
+  return { ...base, ...Object.fromEntries(fields) };
+}
+
+function httpRequest(request: AdjustedRequest, init: RequestInit = {}): HttpRequest {
+  const { messages, input, ...extra } = request.extraFields ?? {};
+  const headers = new Headers(init.headers);
+  for (const name of ['authorization', 'x-api-key']) headers.delete(name);
+  const body = merged(JSON.parse(String(init.body)), extra);
+  return { url: urlOf(request), headers: Object.fromEntries(headers), body };
+}
+
+function parsed(text: string): Json {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/** What one try came to. `sent` is missing if the provider could not write the request. */
+export type Attempt = (Completion | CallFailure) & { sent?: JsonObject };
+
+/** One try at a request, which `send` carries. It throws only what `send` throws. */
+export async function attempt(
+  request: AdjustedRequest,
+  send: (request: HttpRequest) => Promise<HttpResponse | CallFailure>,
+): Promise<Attempt> {
+  let sent: JsonObject | undefined;
+  let sending: ReturnType<typeof send> | undefined;
+  const model = await PROVIDERS[apiOf(request)](request.model, async (_, init) => {
+    const outgoing = httpRequest(request, init);
+    sent = outgoing.body;
+    sending = send(outgoing);
+    const response = await sending;
+    if ('cause' in response || response.status >= 300)
+      throw new Error('There is no reply to read.');
+    return new Response(response.text);
+  });
+
+  let result: LanguageModelV4GenerateResult | undefined;
+  try {
+    result = await model.doGenerate(await callOptions(request));
+  } catch (error) {
+    if (!sending) return { cause: 'request', ending: 'error', message: messageOf(error) };
+  }
+  const body = result?.response?.body as Json | undefined;
+  if (result && !errorIn(body)) return { ...readResult(result), sent };
+
+  // Servers word their errors in more ways than the providers know, so they are read here.
+  const response = await sending;
+  if (!response) throw new Error('The provider sent no request.');
+  if ('cause' in response) return { ...response, sent };
+  return { ...readFailure(response.status, parsed(response.text)), waitMs: response.waitMs, sent };
+}
+
+const UNSENT: CallFailure = { cause: 'request', ending: 'error', message: 'It was not sent.' };
+
+/** The body that would be sent. Nothing is. */
+export async function bodyOf(request: ModelRequest, adjustments: Adjustment[] = []) {
+  const { sent = {} } = await attempt(adjust(request, adjustments).request, async () => UNSENT);
+  return sent;
+}
+
+/** Reads a response that came by another way, as in a batch. */
+export async function readResponse(request: ModelRequest, response: HttpResponse) {
+  return completionOf(await attempt(adjust(request).request, async () => response));
+}
+
+/** A failure as the request's own ending. */
+export function completionOf(attempt: Attempt): Completion {
+  if (!('cause' in attempt)) return attempt;
+  const { ending, message, sent } = attempt;
+  // A server that has no part of a cut-off reply to give has seen only reasoning.
+  return { ending, text: message, sent, ...(ending === 'truncated' && { reasoning: '' }) };
+}
