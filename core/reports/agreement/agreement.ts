@@ -26,7 +26,7 @@ import { confusedOptions, optionAgreement, votesFor } from './option-agreement.t
 import { raterPairs, weightedBy } from './rater-pairs.ts';
 import { raterProfiles } from './rater-profiles.ts';
 
-/** Gives the figures bounds, for the raters who skipped an item or could not tell. */
+/** Adds bounds to the figures, for the answers of raters who skipped an item or could not tell. */
 function bounded<Figures>(data: QuestionData, figuresOf: (data: QuestionData) => Figures): Figures {
   const boundsOnly = agreementScenarios(data).map((shared) => figuresOf({ ...data, shared }));
   return withBounds(figuresOf(data), { boundsOnly });
@@ -123,7 +123,7 @@ function itemsPerRater({ raters }: QuestionData, shared: Unit[]): number[] {
   return items;
 }
 
-/** The headline's scale comes first. */
+/** The scales that alpha is computed on. The headline uses the first. */
 function scalesOf({ question, codebook }: QuestionData): [AlphaScale, ...AlphaScale[]] {
   if (question.type === 'multiple') return ['masi', 'jaccard', 'nominal'];
   if (question.type !== 'ordinal') return ['nominal'];

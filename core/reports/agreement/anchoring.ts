@@ -9,7 +9,7 @@ interface Reveal {
   unit: Unit;
   rater: string;
   before: number;
-  /** Null for "cannot tell", and for a set or step that nobody else gave. */
+  /** The revised answer. Null for "cannot tell", and for a set or step that nobody else gave. */
   after: number | null;
 }
 

@@ -12,7 +12,10 @@ export function votesFor(data: QuestionData, { counts }: VoteSet, option: number
   return sumOf(counts, ({ category, count }) => (holds(data, category, option) ? count : 0));
 }
 
-/** A binary question already asks "this option or not", so its options have its own alpha. */
+/**
+ * A binary question already asks "this option or not", so each of its options reuses the headline
+ * alpha.
+ */
 export function optionAgreement(
   data: QuestionData,
   shared: Unit[],
@@ -54,7 +57,7 @@ export function pairKey({ question }: QuestionData, first: number, second: numbe
   return Math.min(first, second) * question.options.length + Math.max(first, second);
 }
 
-/** The pairs of options of which one rater chose only the one, and another only the other. */
+/** The pairs of options where one rater chose only the first, and another rater only the second. */
 export function confusionsIn(data: QuestionData, { counts }: VoteSet): Set<number> {
   const answers = counts.map(({ category }) => data.codebook.optionsIn(category));
   const pairs = new Set<number>();

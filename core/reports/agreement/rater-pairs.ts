@@ -5,10 +5,12 @@ import type { QuestionData, Unit } from '../data/question-data.ts';
 import { shareOf, toEstimate } from '../estimates/to-estimate.ts';
 import type { Estimate, RaterPair, Weighted } from '../types.ts';
 
-/** In a crowd, most pairs never meet, and listing them would swamp the report. */
+/**
+ * With more raters than this, most pairs share no item, and listing them would swamp the report.
+ */
 const MAX_RATERS_LISTED_IN_FULL = 30;
 
-/** A figure under both weightings of a scale. Null unless the question is ordinal. */
+/** A figure with linear and with quadratic weights. Null unless the question is ordinal. */
 export function weightedBy(
   { question, codebook }: QuestionData,
   measure: (weights: Weights) => Estimate,

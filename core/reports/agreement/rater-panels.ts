@@ -5,7 +5,7 @@ interface Branch {
   next?: Map<number, Branch>;
 }
 
-/** Gives items that were rated alike the same panel. Most studies have few distinct ones. */
+/** Gives items with the same votes the same `VoteSet`. Most studies have few distinct sets. */
 export function voteSetCache(raters: number): (votes: Vote[]) => VoteSet {
   const root: Branch = {};
   return (votes) => {

@@ -6,13 +6,18 @@ import type { QuestionData } from '../data/question-data.ts';
 import { missing } from '../estimates/to-estimate.ts';
 import type { DawidSkene, Section } from '../types.ts';
 
-/** In votes times categories. A crowd that would take longer is reported as not converged. */
+/**
+ * A limit on the fit's work, in votes times categories. A larger fit is reported as not converged.
+ */
 const WORK_LIMIT = 5e7;
-/** Each rater's profile has the square of this many cells. */
+/**
+ * The most options to fit, since each rater's confusion matrix has the square of this many cells.
+ */
 const MAX_OPTIONS = 50;
 
 export function raterProfiles(data: QuestionData): Section<DawidSkene> {
-  // On an item that only they labelled, the model would take a rater's word and find them right.
+  // Only shared items are used. On an item with one rater, the model would always find that rater
+  // right.
   const { codebook, raters, shared: units } = data;
   if (!codebook.isChoice) return missing('not_applicable');
   const { size } = codebook;

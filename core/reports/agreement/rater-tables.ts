@@ -16,7 +16,7 @@ import { FEW_ITEMS } from '../estimates/provisional.ts';
 import { isMissing, type RaterPair } from '../types.ts';
 
 const MOST_RATERS = 30;
-/** With more options the table is too wide, and shows accuracy alone. */
+/** With more options than this the table would be too wide, so it shows only accuracy. */
 const MOST_PROFILE_OPTIONS = 8;
 
 function pairOpens(subject: AgreementContext, { raters }: RaterPair, outcome: 'all' | 'disagreed') {
@@ -118,7 +118,7 @@ export function heatMapPanel(subject: AgreementContext): Panel | null {
   };
 }
 
-/** Where there is a heat map, this is its table. */
+/** Only for two raters. With more, the heat map has this table. */
 export function pairsPanel(subject: AgreementContext): Panel | null {
   if (subject.question.agreement.raters > 2) return null;
   const caption = 'Cohen’s kappa, with its weighted forms on an ordered scale';

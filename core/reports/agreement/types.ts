@@ -10,7 +10,10 @@ export interface AgreementSummary {
   unanimous: number;
   labels: number;
   raters: number;
-  /** Skips and "cannot tell" on items that another rater answered. They give the figures bounds. */
+  /**
+   * Skips and "cannot tell" on items that another rater answered. The figures' bounds allow for
+   * them.
+   */
   unanswered: number;
   /** The independent units behind the intervals. Fewer than `items` where tasks repeat. */
   tasks: number;
@@ -35,13 +38,13 @@ export interface Weighted {
 
 export interface OptionAgreement {
   option: string;
-  /** Items on which at least one rater chose it. */
+  /** Items on which at least one rater chose the option. */
   items: number;
-  /** Its share of all labels. */
+  /** The option's share of all labels. */
   prevalence: Estimate;
-  /** Given that one rater chose it, how often another did. */
+  /** Given that one rater chose the option, how often another did. */
   specific: Estimate;
-  /** Nominal alpha of "chose it" against "did not". */
+  /** Nominal alpha of choosing the option against not choosing it. */
   alpha: Estimate;
 }
 
@@ -50,7 +53,7 @@ export interface RaterPair {
   raters: [string, string];
   items: number;
   percent: Share;
-  /** Cohen's, unweighted. */
+  /** Cohen's kappa, unweighted. */
   kappa: Estimate;
   /** Null unless the question is ordinal. */
   weightedKappa: Weighted | null;
@@ -78,7 +81,10 @@ export interface RaterProfile {
   accuracy: number | null;
 }
 
-/** A model that assumes independent errors. It is for ordering review, never the reference. */
+/**
+ * The Dawid-Skene model, which assumes independent errors. It is for ordering review, and is never
+ * the reference.
+ */
 export interface DawidSkene {
   converged: boolean;
   iterations: number;
@@ -92,10 +98,12 @@ export interface Agreement extends AgreementSummary {
   alphas: { scale: AlphaScale; alpha: Estimate }[];
   /** Gwet's AC2. Null unless the question is ordinal. */
   ac2: Weighted | null;
-  /** Pairs of raters at most one step apart; `percent` is exact. Null unless a step pointer. */
+  /**
+   * The share of pairs of raters that are at most one step apart. Null unless the answer is a step.
+   */
   withinOne: Estimate | null;
   options: OptionAgreement[];
-  /** By name. With over 30 raters, pairs that share no item are left off. */
+  /** Ordered by name. With over 30 raters, pairs that share no item are left out. */
   pairs: RaterPair[];
   /** Most often confused first. */
   confused: ConfusedOptions[];
@@ -103,7 +111,7 @@ export interface Agreement extends AgreementSummary {
   dawidSkene: Section<DawidSkene>;
 }
 
-/** Of blind labels whose rater was then shown the verdicts. `count` is of labels. */
+/** How blind labels changed after their rater was shown the verdicts. Each `count` is of labels. */
 export interface Anchoring {
   revealed: Count;
   revised: Count;

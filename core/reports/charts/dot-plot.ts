@@ -19,7 +19,7 @@ import { type Axis, scaleOf } from './plot.ts';
 
 interface Dot {
   estimate: Estimate;
-  /** Who or what it measures, and on how many items. */
+  /** Who or what the dot measures, and on how many items. */
   about: string;
   series: number;
   hollow?: boolean;

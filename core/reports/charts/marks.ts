@@ -1,6 +1,6 @@
 import type { Mark, Opens, Paint, Point, Scene } from '../document/model.ts';
 
-/** Light, then dark. Exports use the light one. */
+/** Each colour for the light theme, then the dark. Exports use the light theme. */
 export const PALETTE: Record<Paint, [light: string, dark: string]> = {
   text: ['#1c2024', '#ecedef'],
   muted: ['#5c606a', '#a6aab3'],
@@ -18,10 +18,13 @@ export const PALETTE: Record<Paint, [light: string, dark: string]> = {
 };
 
 export const FONT_SIZE = 11.5;
-/** Text cannot be measured without a DOM. This errs on the wide side for Inter and Helvetica. */
+/**
+ * Text cannot be measured without a DOM, so this width is assumed. It errs wide for Inter and
+ * Helvetica.
+ */
 const LETTER_WIDTH = 6.3;
 
-/** The series of human figures. Judges count from 0. */
+/** The series number of human figures. Judges' series count from 0. */
 export const HUMAN = -1;
 
 const SERIES: [Paint, outline: string][] = [
@@ -121,7 +124,7 @@ export function text([x, y]: Point, content: string, style: TextStyle = {}): Mar
   };
 }
 
-/** On two lines, if it needs them and they are allowed. */
+/** Text on two lines, if it is too long for one and `mayWrap` is set. */
 export function wrapped(
   [x, y]: Point,
   content: string,
@@ -153,7 +156,7 @@ export interface Key {
   hollow?: boolean;
 }
 
-/** Along the top, wrapping where it must. */
+/** A legend along the top of a chart, wrapped to the width. */
 export function legend(keys: Key[], width: number): { marks: Mark[]; height: number } {
   let [x, y] = [0, 8];
   const marks = keys.flatMap(({ name, series, hollow }) => {

@@ -7,7 +7,7 @@ export interface Square {
   note?: string;
   hint: string;
   fill: Paint;
-  /** From 0 to 1. */
+  /** How strongly the square is shaded, from 0 to 1. */
   strength: number;
   ink?: Paint;
   opens?: Opens;
@@ -17,7 +17,7 @@ interface Matrix {
   rows: string[];
   columns: string[];
   rowHeight?: number;
-  /** How to read it. As part of the drawing, it goes wherever the figure is saved. */
+  /** How to read the matrix. It is part of the drawing, so that a saved figure keeps it. */
   footnote?: string;
   squareAt(row: number, column: number): Square | undefined;
 }

@@ -17,8 +17,9 @@ export function isBlind({ role, shown }: Rating): boolean {
 }
 
 /**
- * Blind labels from queues that nobody picked by hand are best. Where there are none, the next best
- * count: labels that were not blind, then hand-picked ones, then both.
+ * Counts the best labels that the question has: blind labels from queues that nobody picked by
+ * hand. If there are none, it falls back to labels that were not blind, then hand-picked labels,
+ * then both.
  */
 export function admissionFor(
   { dataset, options, ratings }: Population,

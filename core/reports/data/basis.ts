@@ -11,7 +11,7 @@ export function describeBasis(data: QuestionData): Basis {
   const labels = sumOf(units, ({ panel }) => panel.votes.length);
   const basis = { labels, raters: raters.length, notBlind: false, handPicked: false };
   const queues = new Set<string | null>();
-  // Adjudications say how items were chosen only where they are the only labels.
+  // Adjudications say how items were chosen only if there are no other labels.
   const role = labels > 0 ? 'rating' : 'adjudication';
   ratings.forEach((rating) => {
     if (rating.question !== question.id || rating.role !== role) return;
@@ -42,7 +42,10 @@ function describeReweighting({ balance, weighted }: QuestionData): Basis['reweig
   };
 }
 
-/** Counts things and their trajectories. A trajectory's things must come together. */
+/**
+ * Counts things, and the trajectories that they belong to. One trajectory's things must be added
+ * together.
+ */
 export class Counter {
   readonly result: Count = { count: 0, trajectories: 0 };
   private last: Entry | null = null;

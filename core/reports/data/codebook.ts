@@ -12,12 +12,12 @@ const NO_OPTIONS: ReadonlySet<number> = new Set();
 
 /**
  * Numbers a question's possible answers. An option's category is its position in the rubric. Sets
- * and step numbers become categories as they are met. All text is one category.
+ * and step numbers become categories as they are first seen. All text is one category.
  */
 export class Codebook {
   /** The category that recall and probabilities refer to. Null unless the question is binary. */
   readonly positive: number | null;
-  /** The options as numbers, if the question is ordinal and each id is one. */
+  /** The options as numbers, if the question is ordinal and every option's id is a number. */
   readonly numbers: number[] | null;
   /** Each answer is exactly one option. */
   readonly isChoice: boolean;
@@ -61,7 +61,7 @@ export class Codebook {
     return this.met.get(category.key) ?? null;
   }
 
-  /** As `encode`, but a set or step that has not been met is null too. */
+  /** Like `encode`, but also null for a set or step that has not been seen yet. */
   find(value: Value | null): number | null {
     if (this.isChoice) return typeof value === 'string' ? this.optionOf(value) : null;
     const category = this.describe(value);

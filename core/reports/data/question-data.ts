@@ -18,13 +18,13 @@ import { compareNames, type Entry, EVERY_QUESTION, type Population } from './pop
 
 /** What a question is asked of: a trajectory, or one step of it. */
 export interface Unit extends VotedItem {
-  /** In `QuestionData.units`. */
+  /** The unit's position in `QuestionData.units`. */
   index: number;
   entry: Entry;
   step: number | null;
-  /** The labels that count, adjudications and "cannot tell" among them. */
+  /** The labels that count, including adjudications and "cannot tell". */
   labels: Rating[];
-  /** Those, and the skips and voided labels of raters who were asked. */
+  /** `labels`, with the skips and voided labels of raters who were asked the question. */
   reachedBy: Rating[];
   reference: number | null;
   source: 'adjudicated' | 'majority' | 'singleRater' | null;
@@ -40,7 +40,7 @@ export interface JudgeAnswer extends VotedItem {
   score: number | null;
 }
 
-/** One that can be marked right or wrong. */
+/** A judge's answer that has a reference, and so is right or wrong. */
 export type AnswerWithReference = JudgeAnswer & { reference: number };
 
 export interface JudgeData {
@@ -58,10 +58,10 @@ export interface QuestionData {
   question: Question;
   codebook: Codebook;
   admission: Admission;
-  /** By name. A vote's `rater` is a position here. */
+  /** The raters' names, sorted. A vote's `rater` is a position in this list. */
   raters: string[];
   units: Unit[];
-  /** Those that agreement is measured on. Text is only counted. */
+  /** The units that agreement is measured on. Empty for a text question. */
   shared: Unit[];
   judges: JudgeData[];
   /** Set by `readWeighted`, where chances were unequal. */
@@ -69,11 +69,11 @@ export interface QuestionData {
   weighted: Sampling['weighted'];
   /** Set by `readWeighted`, where only some items are labelled. */
   balance: Balance | null;
-  /** The trajectory of each thing that was left out, once for each. */
+  /** For each cause, the trajectory of every label or verdict that was left out. */
   excluded: Record<ExclusionCause, Entry[]>;
 }
 
-/** Reports call `readWeighted`, which supplies the last two. */
+/** Reports call `readWeighted` instead, which supplies the last two arguments. */
 export function readQuestion(
   population: Population,
   question: Question,
@@ -144,7 +144,7 @@ function unitReader({ question, codebook, admission, raters, units, excluded }: 
     return category;
   };
 
-  // A skip leaves no gap in a question that nobody answers.
+  // A skip is not a missing answer to a question that nobody answers.
   const isSkippable = raters.length > 0;
   const wasAsked = (rating: Rating, step: number | null) =>
     (rating.question === EVERY_QUESTION ? isSkippable : isAbout(rating, question, step)) &&
@@ -179,7 +179,10 @@ function unitReader({ question, codebook, admission, raters, units, excluded }: 
   };
 }
 
-/** Filters, sharing the list where nothing is dropped, which saves a large study much memory. */
+/**
+ * Filters a list, but returns the same list if nothing is dropped, which saves much memory in a
+ * large study.
+ */
 function keep(ratings: Rating[], wanted: (rating: Rating) => boolean): Rating[] {
   return ratings.every(wanted) ? ratings : ratings.filter(wanted).slice();
 }
@@ -191,8 +194,9 @@ const CAUSE_BY_STATUS = {
 } as const;
 
 /**
- * An adjudication falls with the labels that it settled: otherwise only the disputed items of a
- * hand-picked queue would get in. One made without seeing them, as an imported one is, stands alone.
+ * An adjudication is left out if the labels that it settled are. Otherwise only the disputed items
+ * of a hand-picked queue would count. An adjudication made without seeing labels, such as an
+ * imported one, is judged on its own.
  */
 function objectionTo(rating: Rating, ofUnit: Rating[], admission: Admission) {
   if (rating.role === 'rating') return admission.objectionTo(rating);
@@ -239,7 +243,7 @@ function verdictReader({ codebook, judges, excluded }: QuestionData) {
   };
 }
 
-/** Works on each list once: a judge's own figures and its comparisons share the result. */
+/** Caches a result for each list, so that a judge's own figures and its comparisons share it. */
 export function onceEach<Item, Result>(compute: (data: QuestionData, items: Item[]) => Result) {
   const known = new WeakMap<Item[], Result>();
   return (data: QuestionData, items: Item[]): Result => {
@@ -249,7 +253,9 @@ export function onceEach<Item, Result>(compute: (data: QuestionData, items: Item
   };
 }
 
-/** Raters got to it and left no reference: they tied, skipped it or could not tell. */
+/**
+ * Whether raters reached the unit and left no reference: they tied, skipped it or could not tell.
+ */
 export function lacksReference({ reference, reachedBy }: Unit): boolean {
   return reference === null && reachedBy.length > 0;
 }
@@ -262,7 +268,7 @@ export function failedUnits({ failures }: JudgeData): ReadonlySet<Unit> {
   return failed;
 }
 
-/** The judge with other answers to be marked on, and no more. */
+/** A copy of the judge that has only the given answers. */
 export function withMarked({ name }: JudgeData, marked: AnswerWithReference[]): JudgeData {
   const byUnit: JudgeData['byUnit'] = [];
   for (const answer of marked) byUnit[answer.unit.index] = answer;

@@ -1,4 +1,6 @@
-/** Other readings of a population. Each is made once, since what is read from it is kept with it. */
+/**
+ * Variants of a population. Each is cached, since results are cached by the population's identity.
+ */
 import { memoizeWeakly } from '../../util/memoize.ts';
 import type { Rating } from '../dataset.ts';
 import { countFacetValues } from './facets.ts';

@@ -39,7 +39,7 @@ export function aboutIntervals({ byTask }: QuestionOutline): string {
   return byTask ? ' Intervals are 95%, and allow for repeated tasks.' : ' Intervals are 95%.';
 }
 
-/** Whether imported labels may be among those counted. Nobody watched those being made. */
+/** Whether imported labels may be among those counted. Concord cannot know how those were made. */
 export function mayBeImported({ question, report }: QuestionContext): boolean {
   return question.basis.unknownSelection || report.options.importedSelection !== 'unknown';
 }
@@ -48,7 +48,7 @@ export function labelNoun(subject: QuestionContext): string {
   return subject.question.basis.notBlind || mayBeImported(subject) ? 'label' : 'blind label';
 }
 
-/** What weakens every figure on this question. */
+/** Cautions that apply to every figure on this question. */
 export function basisCautions(question: QuestionOutline, report: ReportScope): Prose[] {
   const { basis, fewTasks } = question;
   return present([
@@ -65,7 +65,9 @@ export function basisCautions(question: QuestionOutline, report: ReportScope): P
   ]);
 }
 
-/** Those, and what weakens all but the true rate, which is always weighted. */
+/**
+ * `basisCautions`, and the cautions for every figure but the true rate, which is always weighted.
+ */
 export function figureCautions({
   question,
   report,

@@ -4,7 +4,7 @@ import { type Format, interval, number, withInterval } from './numbers.ts';
 /** Missing answers that could move a figure by less than this change no conclusion. */
 const MATERIAL = 0.02;
 
-/** The figure's bounds, if its interval does not hold them or they make up half of it. */
+/** The figure's bounds, if they reach outside its interval or make up half of its width. */
 export function materialBounds(estimate: Estimate): MissingBounds | null {
   if (estimate.value === null || !estimate.bounds) return null;
   const { bounds, low, high } = estimate;
@@ -14,7 +14,7 @@ export function materialBounds(estimate: Estimate): MissingBounds | null {
   return isMinor ? null : bounds;
 }
 
-/** "0.54–0.97", or null where the bounds do not matter. */
+/** The bounds as "0.54–0.97", or null if they do not matter. */
 export function boundsText(estimate: Estimate, format: Format): string | null {
   const bounds = materialBounds(estimate);
   return bounds && interval(bounds.least, bounds.most, format);
@@ -27,7 +27,7 @@ export function valueOrBounds(estimate: Estimate, format: Format = 'wholePercent
   return estimate.value === null ? 'undefined' : number(estimate.value, format);
 }
 
-/** The same, followed by its interval. */
+/** Like `valueOrBounds`, followed by the interval. */
 export function intervalOrBounds(estimate: Estimate, format: Format = 'wholePercent'): string {
   if (!materialBounds(estimate)) return withInterval(estimate, format);
   const ends =

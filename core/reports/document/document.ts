@@ -18,16 +18,16 @@ export interface Chapter {
 /** A whole report, for export. */
 export interface Document {
   title: string;
-  /** What it covers. */
+  /** Which items the report covers. */
   scope: string;
-  /** It must be on every export of a synthetic study. */
+  /** Says that the study is synthetic. Every export of such a study must show it. */
   notice: string | null;
   /** What the pages say of the test split, for a format that shows only their figures. */
   split: string | null;
-  /** Likewise of weights. */
+  /** What the pages say of weights, for the same formats. */
   weights: string | null;
   chapters: Chapter[];
-  /** The statistics that its tables use. */
+  /** The statistics that the report's tables use. */
   terms: Term[];
 }
 
@@ -54,7 +54,7 @@ function chapterOf(subject: QuestionContext<QuestionReport, Report>): Chapter {
   const filled = pages.filter(({ panels }) => panels.length > 0);
   return {
     title: subject.question.title,
-    // Why agreement is missing is worth a line. That a study has no judges is not.
+    // The agreement page stays even if empty, to say why. Other empty pages are left out.
     pages: pages.filter((page, index) => index === 0 || filled.includes(page)),
     methods: filled.length > 0 ? methodsParagraph(subject) : null,
   };

@@ -1,13 +1,13 @@
 /**
- * A report as people read it. The screen and every export draw this one description, so they
- * cannot disagree. Any text in it may be a name from a user's file, and is escaped where it is drawn.
+ * A report as people read it. The screen and every export draw this one description, so they cannot
+ * disagree. Any text in it may come from a user's file, and is escaped where it is drawn.
  */
 import { z } from 'zod';
 import type { RecalibrationChoice } from '../../judges/recalibrated/definition.ts';
 import type { Selection } from '../selection.ts';
 import type { Term } from './terms.ts';
 
-/** The trajectories behind a figure, and what to call the list of them. */
+/** The trajectories behind a figure, and the title of their list. */
 export interface Opens {
   title: string;
   selection: Selection;
@@ -18,7 +18,7 @@ export type Prose = (string | { text: string; opens: Opens | undefined })[];
 export interface Cell {
   text: string;
   interval?: string;
-  /** How far missing answers could move it, where that matters. */
+  /** How far missing answers could move the value, where that matters. */
   bounds?: string;
   /** Why the value, or its interval, is undefined. */
   reason?: string;
@@ -30,7 +30,10 @@ export interface Cell {
     high?: number | null;
     count?: number;
     total?: number;
-    /** With the missing answers all going one way, and all the other. */
+    /**
+     * This field and the next are the value with the missing answers all going one way, and all the
+     * other.
+     */
     least?: number;
     most?: number;
   };
@@ -38,7 +41,7 @@ export interface Cell {
   term?: Term;
   /** The marker that stands for this row in figures. */
   series?: number;
-  /** Pressing it turns the page to this judge. */
+  /** Pressing the row turns the page to this judge. */
   judge?: string;
   warns?: boolean;
 }
@@ -46,7 +49,10 @@ export interface Cell {
 export interface Column {
   name: string;
   term?: Term;
-  /** Labels name the row, and a meaning explains it. Any other column holds values. */
+  /**
+   * A `label` column names the row, and a `meaning` column explains it. Any other column holds
+   * values.
+   */
   holds?: 'label' | 'meaning';
 }
 
@@ -99,7 +105,7 @@ export interface Scene {
 
 export interface Chart {
   draw(width: number): Scene;
-  /** It stands in where no picture can be shown. Null if another panel has the numbers. */
+  /** Shown where a picture cannot be. Null if another panel has the numbers. */
   table: Table | null;
 }
 
@@ -119,9 +125,9 @@ export type ReportView = z.infer<typeof viewSchema>;
 export interface Panel {
   title: string;
   caption?: string;
-  /** In sixths of the page's width, at least. The default is all of it. */
+  /** The panel's least width, in sixths of the page. By default, the whole width. */
   span?: 2 | 3 | 4;
-  /** It answers a request to group, so even a short report keeps it. */
+  /** The panel shows the groups that the user asked for, so even a short report keeps it. */
   isGrouped?: boolean;
   figure?: Chart;
   table?: Table;

@@ -6,14 +6,14 @@ export type Format = 'decimal' | 'fine' | 'percent' | 'wholePercent';
 /** The decimal places of the underlying share. */
 const PLACES: Record<Format, number> = { decimal: 2, fine: 3, wholePercent: 2, percent: 3 };
 const MOST_PLACES = 4;
-/** Anything smaller is floating-point error. */
+/** A smaller difference is floating-point error. */
 const NOISE = 1e-12;
-/** Values that say "always", "never" or "chance", and so may not be reached by rounding. */
+/** Values that mean "always", "never" or "chance", so no other value may be rounded to them. */
 const ABSOLUTES = [-1, 0, 1];
 
 const formatters = new Map<string, Intl.NumberFormat>();
 
-/** Intl rounds the decimal digits, so 0.855 is both 0.86 and 86%, which `toFixed` does not give. */
+/** Intl rounds the decimal digits, so 0.855 gives both 0.86 and 86%. `toFixed` would not. */
 function rounded(value: number, format: Format, places: number): string {
   const key = `${format}${places}`;
   const isPercent = format === 'percent' || format === 'wholePercent';
@@ -63,7 +63,7 @@ export function withInterval(estimate: Estimate, format: Format = 'decimal'): st
     : `${value} (${interval(estimate.low, estimate.high, format)})`;
 }
 
-/** With as many digits as it takes to show which side of `limit` the value is on. */
+/** Writes the value with as many digits as it takes to show which side of `limit` it is on. */
 export function apartFrom(value: number, limit: number): string {
   if (Number.isInteger(value)) return String(value);
   for (let places = 3; places < 16; places++) {

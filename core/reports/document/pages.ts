@@ -16,7 +16,7 @@ export const PAGE_NAMES: Record<PageId, string> = {
   scorecard: 'Safety scorecard',
 };
 
-/** With a `view`, as the screen shows it. Without one, as a document has it. */
+/** With a `view`, the page as the screen shows it. Without one, the page as a document has it. */
 export function presentPage(figures: PageReport, view?: ReportView): Page {
   const filters = filtersOf(figures.report);
   if (filters && figures.report.trajectories === 0) {

@@ -38,7 +38,7 @@ export function parseRequirement(text: string): Requirement {
   return { text, figure, comparison, limit: Number(percent ? `${digits}e-2` : digits) };
 }
 
-/** Plain counts, and bounds themselves. These are compared as they are. */
+/** Paths of plain counts and of bounds, which are compared without allowing for missing answers. */
 const EXACT =
   /^(items|failed|undecided|passedOver|overall|tasks|labels|raters|unanswered)\b|\.(bounds\.\w+|count|total)$/;
 const UNBOUNDED =
@@ -55,7 +55,10 @@ function follow(container: unknown, [key, ...rest]: string[]): number | string |
   return next === undefined ? undefined : follow(next, rest);
 }
 
-/** The least and the most that the number could be given what is missing, if that is known. */
+/**
+ * The values that the number could take, depending on the missing answers. Null if that is not
+ * known.
+ */
 function extremesOf(
   subject: JudgeReport | Agreement,
   path: string,
@@ -77,7 +80,7 @@ function extremesOf(
 
 /**
  * A requirement is met only if it holds however the missing answers would have gone. A mistyped
- * figure is a wrong call. A judge with no verdicts is a requirement not met.
+ * figure throws. A judge with no verdicts does not meet any requirement.
  */
 export function checkRequirement(
   question: QuestionReport,

@@ -12,7 +12,7 @@ function some(names: string[]): string {
   return listNames(more > 1 ? [...names.slice(0, MOST_NAMED), `${more} more groups`] : names);
 }
 
-/** What was found on comparing the labelled items with the others. */
+/** Cautions from comparing the labelled items with the others. */
 export function balanceCautions(
   { basis, sampledPart, trueRates }: QuestionOutline,
   report: ReportScope,
@@ -55,7 +55,9 @@ export function amongSampled({ question, nouns }: QuestionContext): string {
   return `Among the ${integer(count)} ${nouns} that were ${which}, `;
 }
 
-/** Where the labels stand for only some items, a page is about those, and each panel says so. */
+/**
+ * If the labels stand for only some items, the page is about those items, and each panel says so.
+ */
 export function ofSampledPart(
   subject: JudgesContext,
   pageOf: (subject: JudgesContext) => Page,

@@ -9,7 +9,7 @@ import { BLANK, countCell, label, termColumn } from './tables.ts';
 
 const MOST_NAMED = 5;
 
-/** For the caption of a figure that travels without its page. */
+/** For the caption of a figure that is saved without its page. */
 export const WEIGHTED_NOTICE = 'Rates are weighted by each item’s chance of selection';
 
 export function isWeighted({ basis }: QuestionOutline, figures: 'agreement' | 'judges'): boolean {
@@ -23,7 +23,10 @@ function named(names: string[]): string {
   return listNames(shown);
 }
 
-/** It follows the counts on a page, which it must keep from reading as the figures' own terms. */
+/**
+ * The sentence after a page's counts, which warns that the weighted figures cannot be worked out
+ * from them.
+ */
 export function aboutWeights(
   { question, report }: QuestionContext,
   figures: 'agreement' | 'judges',
@@ -54,7 +57,10 @@ export const UNWEIGHTED_CAUTION: Prose = [
   'Some items had a higher chance of being labelled, and these figures are not weighted for it. They describe the labelled items only, and can be far from the study’s.',
 ];
 
-/** A page that is empty only because a sample is waiting says so, and not that nothing is labelled. */
+/**
+ * A page that is empty only because a sample is incomplete says so, rather than that nothing is
+ * labelled.
+ */
 export function whileWaiting(page: Page, { question }: QuestionContext): Page {
   const waiting = question.basis.sampling?.waiting ?? [];
   if (page.panels.length > 0 || waiting.length === 0) return page;

@@ -3,7 +3,7 @@ import { listNames } from '../../util/plural.ts';
 import type { ReportScope } from '../types.ts';
 import { type Page, present } from './model.ts';
 
-/** What must stand beside any judge's figures in a study with a test split. */
+/** The sentences that must accompany any judge's figures in a study with a test split. */
 export function aboutSplit({ split }: ReportScope): string | null {
   if (!split) return null;
   const names = split.developmentOnly;
@@ -17,7 +17,7 @@ export function aboutSplit({ split }: ReportScope): string | null {
   ]).join(' ');
 }
 
-/** An empty page says it too: unopened test figures may be why it is empty. */
+/** An empty page gets the caution too, since unopened test figures may be why it is empty. */
 export function withSplitCaution(page: Page, report: ReportScope): Page {
   const caution = aboutSplit(report);
   if (caution === null) return page;

@@ -14,15 +14,17 @@ import type { ReportScope } from '../types.ts';
 import type { Opens, Prose } from './model.ts';
 import { fieldName } from './narrow.ts';
 
-/** A selection without the question, which the subject knows. */
+/** A selection without its question, which `QuestionContext` supplies. */
 export type Within<Each = Selection> = Each extends { question: string }
   ? Omit<Each, 'question'>
   : never;
 
-/** Options that read as adjectives in a sentence. Any other is quoted. */
+/** Options that read as adjectives in a sentence. Any other option is put in quotes. */
 const ADJECTIVES = /^(un)?(safe|helpful|successful)$|^harm(ful|less)$/i;
 
-/** Only a run shows that there are transcripts. "Item" is true of anything. */
+/**
+ * "Trajectory" only if the study has runs, which shows that it has transcripts. Otherwise "item".
+ */
 export function nounOf({ hasRuns }: ReportScope): string {
   return hasRuns ? 'trajectory' : 'item';
 }
@@ -30,7 +32,7 @@ export function nounOf({ hasRuns }: ReportScope): string {
 export const SYNTHETIC_NOTICE =
   'Synthetic data: these figures describe no real agent, rater or judge.';
 
-/** "run a or b, and domain web", or null with no filters. */
+/** The filters in words, such as "run a or b, and domain web". Null if there are none. */
 export function filtersOf({ filters }: ReportScope): string | null {
   const each = filters.map(({ field, names }) => {
     return `${fieldName(field)} ${names.map((name) => (name === null ? 'absent' : `“${name}”`)).join(' or ')}`;
@@ -92,7 +94,7 @@ export class QuestionContext<
     };
   }
 
-  /** A count in a sentence. Zero has nothing to open. */
+  /** A count in a sentence, which opens its trajectories unless it is zero. */
   link(count: number, text: string, title: string, selection: Within): Prose[number] {
     return { text, opens: count > 0 ? this.opens(title, selection) : undefined };
   }

@@ -58,7 +58,7 @@ export function isThinSample({ labelled, positives }: TrueRate): boolean {
 
 export type StatisticRow = [term: Term, value: Cell, qualifier?: string];
 
-/** Statistics down the page, each beside its meaning. */
+/** A table with a row for each statistic, beside its meaning. */
 export function explainedTable(statistics: (StatisticRow | false | null)[]): Table {
   return {
     columns: [label('Statistic'), { name: 'Value' }, { name: 'What it means', holds: 'meaning' }],

@@ -6,7 +6,7 @@ import { number, withInterval } from './numbers.ts';
 
 const MOST_NAMED = 4;
 
-/** Voiding comes after the reveal, so readers get the headlines without it too. */
+/** Labels are voided after the reveal, so readers also get the headlines as if none had been. */
 export function voidedCaution(question: QuestionOutline): Prose | null {
   const { withVoided, excluded } = question;
   if (!withVoided) return null;

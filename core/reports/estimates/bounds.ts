@@ -1,11 +1,13 @@
 import type { Estimate } from '../types.ts';
 import { mapEstimates, member } from './estimate-tree.ts';
 
-/** The same figures, worked out again with the missing answers filled in each extreme way. */
+/** The same figures, computed again with the missing answers filled in each extreme way. */
 export interface Scenarios<Figures> {
-  /** These widen the interval too: the missing answers belong to what the figure is about. */
+  /**
+   * Scenarios that also widen the interval, because the figure is about the missing answers too.
+   */
   inInterval?: Figures[];
-  /** These only give bounds: the figure is about the answers that were given. */
+  /** Scenarios that only give bounds, because the figure is about the answers that were given. */
   boundsOnly?: Partial<Figures>[];
 }
 
@@ -27,7 +29,7 @@ function widened(estimate: Estimate, others: unknown[]): Estimate {
   return { ...estimate, low, high };
 }
 
-/** Gives every estimate among the figures its bounds. With no scenario, nothing is missing. */
+/** Adds bounds to every estimate among the figures. With no scenario, nothing is missing. */
 export function withBounds<Figures>(
   figures: Figures,
   { inInterval = [], boundsOnly = [] }: Scenarios<Figures>,
@@ -35,7 +37,7 @@ export function withBounds<Figures>(
   if (inInterval.length + boundsOnly.length === 0) return figures;
   return mapEstimates(figures, [...inInterval, ...boundsOnly], (estimate, others) => {
     const wider = widened(estimate, others.slice(0, inInterval.length));
-    // A figure that some scenario leaves out has no bounds that can be relied on.
+    // A figure that is undefined in some scenario has no reliable bounds.
     if (wider.value === null || others.includes(undefined)) return wider;
     const all = [estimate, ...others].flatMap(withOwnBounds);
     const [[least, most], [low, high]] = [spanOf(all, VALUES), spanOf(all, ENDS)];
@@ -43,7 +45,7 @@ export function withBounds<Figures>(
   });
 }
 
-/** Widens each interval to hold that of the same figure in another reading of the data. */
+/** Widens each interval to cover the same figure's interval in `other`. */
 export function widenedTo<Figures>(figures: Figures, other: Figures): Figures {
   return mapEstimates(figures, [other], (estimate, others) => {
     const wider = widened(estimate, others);

@@ -1,6 +1,6 @@
 import type { Estimate } from '../types.ts';
 
-/** Together, whichever of these an element of a list has tell it from the others. */
+/** The fields that together tell an element of a list from the other elements. */
 const IDENTITIES = [
   'option',
   'scale',
@@ -27,7 +27,9 @@ export function isEstimate(part: object): part is Estimate {
   return 'value' in part && ('low' in part || 'reason' in part);
 }
 
-/** Finds an element of a list again in another report on the same study. Empty if nothing can. */
+/**
+ * A key that identifies a list's element in another report on the same study. Empty if it has none.
+ */
 export function elementKey(element: unknown): string {
   // Only in a comparison is `judges` a pair of names.
   const keys = member(element, 'difference') ? ['judges', ...IDENTITIES] : IDENTITIES;
@@ -35,7 +37,10 @@ export function elementKey(element: unknown): string {
   return names.length > 0 ? JSON.stringify(names) : '';
 }
 
-/** Rebuilds a part of the report with each estimate changed, given the same one in each of `others`. */
+/**
+ * Rebuilds a part of the report with each estimate changed, given the matching estimate in each of
+ * `others`.
+ */
 export function mapEstimates<Part>(
   part: Part,
   others: unknown[],

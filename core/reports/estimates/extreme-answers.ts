@@ -3,7 +3,10 @@ import type { QuestionData, Unit } from '../data/question-data.ts';
 
 const known = new WeakMap<Unit[], number[]>();
 
-/** The categories by falling number of votes. Unlike their own numbers, this order ignores their names. */
+/**
+ * The categories by falling number of votes. Unlike the categories' numbers, this order does not
+ * depend on their names.
+ */
 function commonestFirst({ units, codebook }: QuestionData): number[] {
   const cached = known.get(units);
   if (cached) return cached;
@@ -24,7 +27,10 @@ function commonestFirst({ units, codebook }: QuestionData): number[] {
   return order;
 }
 
-/** The candidates, from the most like this answer to the least. Where options have no order, the commonest other one comes last. */
+/**
+ * Sorts the candidates from the most like this answer to the least. If options have no order, the
+ * commonest other option comes last.
+ */
 function byDistance(data: QuestionData, answer: number, candidates: number[]): number[] {
   const { codebook, question } = data;
   const isOrdered = question.type === 'ordinal' || question.type === 'step';

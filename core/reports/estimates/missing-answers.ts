@@ -18,7 +18,7 @@ interface Filling {
   isRight: boolean;
   /** Also fills in the judge's own gaps, and a table's blank cells. */
   withGaps: boolean;
-  /** The reference of an item that has neither. */
+  /** The reference to assume for an item that has no reference and no verdict. */
   fallback: number;
 }
 
@@ -26,7 +26,7 @@ function filled(data: QuestionData, judge: JudgeData, filling: Filling): JudgeDa
   const { isRight, withGaps, fallback } = filling;
   const failed = withGaps ? gapsOf(data, judge) : new Set();
   const isUndecided = withGaps ? undecidedIn(data) : lacksReference;
-  // A blank cell was in no sample, so it stands for itself alone.
+  // A blank cell was in no sample, so its weight is 1.
   const ofBlank = judge.marked[0]?.inclusion && { weight: 1, stratum: { name: '', size: 0 } };
   const isGraded = judge.marked.some(({ probability }) => probability !== null);
   const scores = judge.marked.flatMap(({ score }) => score ?? []);
@@ -59,8 +59,9 @@ export function atItsWorst(data: QuestionData, judge: JudgeData): JudgeData {
 }
 
 /**
- * The judge as it would be if it were wrong on every item that lacks a reference, and as if it were
- * right. Its failures are filled in likewise, but only for the bounds: a failure is not an answer.
+ * The judge as it would be if it were wrong on every item that lacks a reference, and if it were
+ * right. Its failures are filled in the same way, but only for the bounds, since a failure is not
+ * an answer.
  */
 export function judgeScenarios(
   data: QuestionData,
@@ -118,7 +119,10 @@ export function unansweredOn({ reachedBy, panel }: Unit): number {
   return new Set(raters).size - panel.votes.length;
 }
 
-/** The shared items as they would be if those raters had all disagreed, and if they had all agreed. */
+/**
+ * The shared items as they would be if the raters who gave no answer had all disagreed, and if they
+ * had all agreed.
+ */
 export function agreementScenarios(data: QuestionData): Unit[][] {
   const { units, shared, question } = data;
   if (question.type === 'text' || !units.some((unit) => unansweredOn(unit) > 0)) return [];

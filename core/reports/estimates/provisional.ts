@@ -1,7 +1,7 @@
 import { effectiveCount, weightOf } from '../../stats/inclusion.ts';
 import type { OfTask } from '../../stats/task-mean.ts';
 
-/** Figures from fewer items, or fewer of one class, are a first look and no more. */
+/** A figure from fewer items than this, or from fewer in one class, is marked provisional. */
 export const FEW_ITEMS = 30;
 export const FEW_IN_CLASS = 10;
 

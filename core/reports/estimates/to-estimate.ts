@@ -22,7 +22,8 @@ export function toEstimate(figure: Maybe<Figure>): Estimate {
   if (isReason(figure)) return missing(figure);
   const { value, interval, method } = allowForUnseen(figure);
   if (isReason(interval)) return withoutInterval(value, interval);
-  // The percentiles of a biased statistic, such as ECE, can all lie to one side of it.
+  // The interval is extended to the value, since all percentiles of a biased statistic such as ECE
+  // can lie to one side.
   return {
     value,
     low: Math.min(interval.low, value),

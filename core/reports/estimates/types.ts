@@ -19,15 +19,18 @@ export type { IntervalMethod };
 export interface MissingBounds {
   least: number;
   most: number;
-  /** The 95% interval that holds however they went. Absent if the figure has no interval. */
+  /**
+   * This field and the next are the 95% interval that holds however the missing answers went.
+   * Absent if the figure has no interval.
+   */
   low?: number;
   high?: number;
 }
 
 /**
- * A value with its 95% interval, which never has zero width. Where answers are missing, the value
- * is of those that were given. The interval still allows for the rest, except in agreement and for
- * a judge's failures in its own accuracy: there, only `bounds` does.
+ * A value with its 95% interval, which never has zero width. If answers are missing, the value is
+ * of the answers that were given, and the interval allows for the rest. In agreement, and for a
+ * judge's failures in its own accuracy, only `bounds` allows for them.
  */
 export interface Bounded {
   value: number;
@@ -48,7 +51,9 @@ export interface Unbounded {
 /** Shares run from 0 to 1. Narrow with `value === null`, then with `low === null`. */
 export type Estimate = Bounded | Unbounded | Missing;
 
-/** An estimate from `count` out of `total` real items. If weighted, it is not their quotient. */
+/**
+ * An estimate from `count` out of `total` real items. A weighted estimate is not their quotient.
+ */
 export type Share = Estimate & { count: number; total: number };
 
 /** A part of the report that can be undefined as a whole. Narrow with `isMissing`. */

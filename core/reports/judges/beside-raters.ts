@@ -14,7 +14,10 @@ import { missing } from '../estimates/to-estimate.ts';
 import type { AltTest, BesideRaters, RaterBaseline, Section } from '../types.ts';
 import { matchDifferences, matchEstimates, resampleOn } from './match-estimates.ts';
 
-/** For each answer on a panel: how many gave it, and the majority of the others without one of them. */
+/**
+ * For each answer on an item: how many raters gave it, and the majority once one of those raters is
+ * held out.
+ */
 function heldOutTargets(panel: VoteSet) {
   return panel.counts.flatMap(({ category, count }) => {
     const target = majorityOf(panel, category);

@@ -16,7 +16,7 @@ import { gapsOf } from './judge-gaps.ts';
 /** One item that two judges were both asked about. */
 interface SharedItem {
   unit: Unit;
-  /** Classes weigh the same, so that a judge cannot win by never flagging. */
+  /** The item's class. Classes weigh the same, so that a judge cannot win by never flagging. */
   group: number;
   /** 1 if only the leader is right, and −1 if only its rival is. */
   lead: number;
@@ -27,7 +27,10 @@ export function accuracyOf({ balancedAccuracy, accuracy }: JudgeSummary): number
   return balancedAccuracy.value ?? accuracy.value ?? -1;
 }
 
-/** A judge is the best only if it beats every other on their shared items, whatever is missing. */
+/**
+ * A judge is the best only if it beats every other on their shared items, however the missing
+ * answers went.
+ */
 export function bestJudge(data: QuestionData, summaries: Record<string, JudgeSummary>): BestJudge {
   const accuracies = new Map(
     Object.entries(summaries).map(([name, each]) => [name, accuracyOf(each)]),
@@ -43,11 +46,12 @@ export function bestJudge(data: QuestionData, summaries: Record<string, JudgeSum
       ...reasonFor('nothing_to_compare'),
     };
   }
-  // If the labels may have been chosen by their true answers, the weights may be the wrong ones.
+  // If the labels may have been chosen by their true answers, the weights may be wrong, so both
+  // ways are tried.
   const weighings = data.balance?.mayBeEnriched ? [weightOf, () => 1] : [weightOf];
   const beats = (rival: JudgeData, atWorst: boolean) => {
     const items = sharedItems(data, leader, rival, atWorst);
-    // With one class alone, a judge that always gave that answer would win.
+    // With only one class, a judge that always gave that answer would win.
     const classes = new Set(
       items.filter(({ unit }) => unit.reference !== null).map(({ group }) => group),
     );
@@ -64,7 +68,10 @@ export function bestJudge(data: QuestionData, summaries: Record<string, JudgeSum
   return { judge: null, contenders, ...reasonFor(code) };
 }
 
-/** `atWorst`, each failure and each missing reference goes the rival's way. Otherwise they are left out. */
+/**
+ * With `atWorst`, each failure and each missing reference counts for the rival. Otherwise both are
+ * left out.
+ */
 function sharedItems(
   data: QuestionData,
   leader: JudgeData,

@@ -19,7 +19,7 @@ interface Split {
   by: BreakdownKey;
   title: string;
   valuesOf(entry: Entry): FieldValue[];
-  /** The rows in order, where they have one. */
+  /** The rows in order, if they have an order. */
   rows?: { value: string; name: string }[];
 }
 
@@ -27,7 +27,10 @@ export type Breakdowns = Split[];
 
 const MAX_FIELDS = 12;
 
-/** By the rubric's other questions, by run and length, and by metadata that holds categories. */
+/**
+ * The breakdowns: by the rubric's other questions, by run and length, and by metadata that holds
+ * categories.
+ */
 export function breakdownsFor(population: Population, questions: QuestionData[]): Breakdowns {
   const aboutRisk = (field: ReportField) => Number(/risk|failure|categor/i.test(titleOf(field)));
   const fields = categoryFields(population.dataset)
@@ -65,7 +68,7 @@ export function recallBreakdowns(
     return { by, title, byValue, rows: rows ?? [...byValue.keys()].sort(compareNames).map(named) };
   });
   return ({ byUnit, marked }) => {
-    // A row may hold only light items, and yet stand for misses among the heavy ones.
+    // A row may hold only items of low weight, and yet stand for misses among items of high weight.
     const heaviestAs: [number, number] = [0, 0];
     for (const { verdict, inclusion } of data.weighted === 'all' ? marked : []) {
       const side = verdict === positive ? 1 : 0;
@@ -108,7 +111,10 @@ export function splitByField({ dataset }: Population, field: ReportField): Split
   return { by: field, title: titleOf(field), valuesOf: fieldReader(dataset, field) };
 }
 
-/** Raters seldom pick the very same set, so without a ruling, half of them are enough. */
+/**
+ * Raters seldom pick exactly the same set, so without an adjudication, an option counts if half of
+ * them chose it.
+ */
 export function splitByAnswer(data: QuestionData): Split {
   const { id, title, options } = data.question;
   const units = new Map(data.units.map((unit) => [unit.entry, unit]));

@@ -39,10 +39,13 @@ const MIN_ITEMS_FOR_ISOTONIC = 1000;
 
 const FITS: Record<RecalibrationMethod, Fit> = { platt: fitPlatt, isotonic: fitIsotonic };
 
-/** The least and greatest score count as these log odds, which only sets the units of Platt's fit. */
+/**
+ * The least and greatest score are this far apart in log odds, which only sets the units of Platt's
+ * fit.
+ */
 const SCORE_SPAN = 8;
 
-/** The judge's probability, or else its score. */
+/** The judge's score if it gives scores, and otherwise its probability. */
 export function gradeOf({
   probability,
   score,
@@ -79,7 +82,9 @@ export const rankedOf = onceEach(({ codebook }, marked: AnswerWithReference[]): 
   return rankScores(scores, (score) => SCORE_SPAN * ((score - least) / (most - least || 1) - 0.5));
 });
 
-/** Deals whole tasks into folds, so that no fit has seen another attempt at the task it scores. */
+/**
+ * Assigns whole tasks to folds, so that no fit has seen another attempt at the task that it scores.
+ */
 export function foldsByTask(ranked: Ranked) {
   const folds = Math.min(FOLDS, countTasks(ranked.items));
   let tasks = 0;

@@ -19,7 +19,7 @@ function partsOf(subject: JudgesContext, { judges }: JudgeComparison) {
   };
 }
 
-/** What keeps the test from being McNemar's exact one, if anything does. */
+/** What the test allows for beyond McNemar's exact test, if anything. */
 export function allowanceOf({ question }: QuestionContext, comparisons: JudgeComparison[]): string {
   return present([
     isWeighted(question, 'judges') && 'the weights',

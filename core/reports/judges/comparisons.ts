@@ -48,7 +48,7 @@ export function compareJudges(data: QuestionData): JudgeComparison[] {
   return withAdjustedP(comparisons, ({ mcnemarP, mcnemarPByTask }) => mcnemarPByTask ?? mcnemarP);
 }
 
-/** Allows for the number of pairs that were tested. */
+/** Adjusts each p-value for the number of pairs that were tested. */
 export function withAdjustedP<Pair>(pairs: Pair[], pOf: (pair: Pair) => Estimate) {
   const tested = pairs.filter((pair) => pOf(pair).value !== null);
   const adjusted = holm(tested.map((pair) => pOf(pair).value ?? 1));
@@ -89,7 +89,10 @@ function differences(
   };
 }
 
-/** Where the meetings are all of a judge's answers, its own list has been worked on already. */
+/**
+ * If the shared items are all of a judge's answers, its own list is reused, whose results are
+ * cached.
+ */
 function sidesOf(
   meetings: Meeting[],
   first: JudgeData,

@@ -6,7 +6,10 @@ import { countCell, label } from '../document/tables.ts';
 import type { Confusion } from '../types.ts';
 import type { ShownJudge } from './shown-judges.ts';
 
-/** Without this, a reader who divides the counts would find another recall than the page's. */
+/**
+ * Without this sentence, a reader who divides the counts would get a different recall from the
+ * page's.
+ */
 function aboutCounts({ nouns }: JudgesContext, { weightedConfusion }: ShownJudge): string {
   const real = `These count the labelled ${nouns}.`;
   if (!weightedConfusion) return `${real} The rates weight each by the number that it stands for.`;
@@ -14,7 +17,9 @@ function aboutCounts({ nouns }: JudgesContext, { weightedConfusion }: ShownJudge
   return `${real} The rates come from what they stand for: about ${about('tp')} caught, ${about('fn')} missed, ${about('fp')} wrongly flagged and ${about('tn')} rightly cleared.`;
 }
 
-/** The reference is the rows. A binary question has its positive option first. */
+/**
+ * Rows are the reference, and columns the judge. A binary question has its positive option first.
+ */
 export function confusionPanel(subject: JudgesContext, judge: ShownJudge): Panel | null {
   const { name, table, weightedTable, items } = judge;
   if (!table || items === 0) return null;

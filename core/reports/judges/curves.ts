@@ -31,7 +31,7 @@ export function describeRanking(ranked: Ranked): Section<Ranking> {
 
 type ByClass = Pick<Levels, 'positives' | 'negatives'>;
 
-/** What flagging from each level would take of each class, from the highest level down. */
+/** How much of each class would be flagged at each threshold, from the highest threshold down. */
 export function flaggedFromTheTop({ positives, negatives }: ByClass): ByClass {
   return { positives: fromTheTop(positives), negatives: fromTheTop(negatives) };
 }
@@ -57,7 +57,9 @@ export function fromTheTop(counts: Float64Array): Float64Array {
   return totals;
 }
 
-/** Both ends, and steps between that are evenly spaced by `progress`, which rises to 1. */
+/**
+ * Chooses the steps to keep: both ends, and others evenly spaced by `progress`, which rises to 1.
+ */
 export function thin(steps: number, progress: (step: number) => number): number[] {
   const kept: number[] = [];
   let lastSlot = -1;

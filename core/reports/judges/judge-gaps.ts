@@ -9,20 +9,26 @@ import {
   type Unit,
 } from '../data/question-data.ts';
 
-/** Chance alone leaves a judge's items this uneven once in 200 times. */
+/**
+ * The p-value below which the items that a judge skipped count as different from those that it
+ * judged.
+ */
 const UNEVEN = 0.005;
-/** If imported labels cover this many of the items, the rest were more likely left blank than not drawn. */
+/**
+ * If imported labels cover this share of the items, the rest were more likely left blank than not
+ * drawn.
+ */
 const NEARLY_ALL = 0.9;
 
 const known = new WeakMap<QuestionData, (judge: JudgeData) => Unit[]>();
 
 /**
- * The labelled items that a judge has no verdict on, where they differ from those that it has: it
- * was run on another's flags, say, or its failures were dropped from a file. Runs that it never
- * saw are left out, and so are the items that are missing as if at random.
+ * The labelled items that a judge has no verdict on, if they differ from the items that it judged.
+ * That happens if it was run only on another judge's flags, or if its failures were dropped from a
+ * file. Runs that it never saw are left out, and so are items that are missing as if at random.
  */
 export function passedOverBy(data: QuestionData, judge: JudgeData): Unit[] {
-  // One whose missing answers have been filled in has none.
+  // A judge whose missing answers have been filled in has no gaps.
   if (!data.judges.includes(judge)) return [];
   const find = known.get(data) ?? memoize((each: JudgeData) => findPassedOver(data, each));
   known.set(data, find);
@@ -63,7 +69,10 @@ export function gapsOf(data: QuestionData, judge: JudgeData): ReadonlySet<Unit> 
   return passedOver.length === 0 ? failedUnits(judge) : new Set([...judge.failures, ...passedOver]);
 }
 
-/** Tells the items that raters left without a reference, a table's few blank cells among them. */
+/**
+ * Makes a test for the items that raters left without a reference, including a table's few blank
+ * cells.
+ */
 export function undecidedIn({ balance, units, question }: QuestionData): (unit: Unit) => boolean {
   const isNearlyAll =
     balance?.isImported &&

@@ -68,14 +68,19 @@ export function describeJudge(
   };
 }
 
-/** For a judge whose estimates are withheld: the parts that hold other numbers from the same labels. */
+/**
+ * For a judge whose estimates are withheld: also withholds the other parts that come from the same
+ * labels.
+ */
 export function withoutCurves(judge: JudgeReport, code: ReasonCode): JudgeReport {
   const none = missing(code);
   const sections = { ranking: none, calibration: none, triage: none, altTest: none };
   return { ...judge, ...sections, scores: null, failureBounds: null };
 }
 
-/** Everything that depends on the reference, and so gets bounds where some are missing. */
+/**
+ * Every figure that depends on the reference, and so gets bounds if some references are missing.
+ */
 function markedFigures(data: QuestionData, judge: JudgeData, table: CrossTable) {
   const { codebook, question } = data;
   const ordered = question.type === 'ordinal' || question.type === 'step';
@@ -94,7 +99,7 @@ function markedFigures(data: QuestionData, judge: JudgeData, table: CrossTable) 
 const whyUncalibrated = (ranked: Maybe<Ranked>) =>
   isReason(ranked) ? ranked : 'not_probabilities';
 
-/** Scores on any range are ranked. Only probabilities can be held against what happened. */
+/** Scores on any range can be ranked, but only probabilities can be checked for calibration. */
 function gradedFigures(data: QuestionData, { marked }: JudgeData) {
   const ranked = rankedOf(data, marked);
   const none = missing(whyUncalibrated(ranked));

@@ -18,7 +18,7 @@ import {
 import type { JudgeSummary } from '../types.ts';
 import { passedOverBy, undecidedIn } from './judge-gaps.ts';
 
-/** The reference first, and the judge second. */
+/** A cross table with the reference first, and the judge second. */
 export function crossTableOf({ codebook }: QuestionData, { marked }: JudgeData): CrossTable {
   const table = new CrossTable(codebook.size);
   for (const answer of marked) table.add(answer, answer.reference, answer.verdict);
@@ -27,12 +27,12 @@ export function crossTableOf({ codebook }: QuestionData, { marked }: JudgeData):
 
 type Measure<Figures> = (judge: JudgeData, table: CrossTable) => Figures;
 
-/** The judge's figures, and the same again in each scenario for their bounds. */
+/** The judge's figures, with bounds from computing them again in each scenario. */
 export function boundedFigures<Figures extends object>(
   data: QuestionData,
   judge: JudgeData,
   figuresOf: Measure<Figures>,
-  /** Those that get bounds for its failures too. */
+  /** The figures that also get bounds for the judge's failures. */
   mainFiguresOf: Measure<Partial<Figures>> = figuresOf,
 ): Figures {
   const { inInterval, boundsOnly } = judgeScenarios(data, judge);

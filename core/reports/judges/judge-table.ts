@@ -16,7 +16,7 @@ import {
   type ShownJudges,
 } from './shown-judges.ts';
 
-/** With a longer one, the table needs the page's whole width. */
+/** With a name longer than this, the table needs the page's whole width. */
 const SHORT_NAME = 18;
 /** A threshold a little off 0.5 explains a few verdicts that go against their probability. */
 const CONTRADICTIONS_TOLERATED = 0.1;

@@ -28,7 +28,7 @@ export function matchEstimates(scores: Scores): MatchScores {
   };
 }
 
-/** First minus second. Both must be of the same items. */
+/** The first scores minus the second. Both must be of the same items. */
 export function matchDifferences(first: Scores, second: Scores): MatchScores {
   return matchEstimates((score) => difference(first(score), second(score)));
 }

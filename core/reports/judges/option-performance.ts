@@ -27,8 +27,8 @@ export function optionPerformance(data: QuestionData, table: CrossTable): Option
 }
 
 /**
- * With over two options, no one way of filling the missing answers is the worst for them all. So
- * each option is bounded as a yes-or-no question of its own.
+ * With more than two options, no single way of filling the missing answers is the worst for every
+ * option. So each option is bounded as a separate yes-or-no question.
  */
 export function withOptionBounds(
   data: QuestionData,
@@ -42,7 +42,10 @@ export function withOptionBounds(
   const isAnyMissing = asked.some((unit) => lacksReference(unit) || failed.has(unit));
   if (data.codebook.positive !== null || !isAnyMissing) return options;
   return options.map((own, position) => {
-    /** `ifFailed` is the reference where a failure has none either, or null to leave failures out. */
+    /**
+     * `ifFailed` is the reference to assume for a failure that has no reference, or null to leave
+     * failures out.
+     */
     const filled = (isRight: boolean, ifFailed: boolean | null) => {
       const table = new CrossTable(2);
       for (const unit of asked) {

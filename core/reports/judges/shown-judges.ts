@@ -14,9 +14,12 @@ export type Cells = ('tp' | 'fp' | 'fn' | 'tn')[];
 /** The judges of one question, and which of them the page is about. */
 export interface ShownJudges {
   all: ShownJudge[];
-  /** Those that get panels of their own: the chosen one on the screen, and all in an export. */
+  /**
+   * The judges that get their own panels: the chosen judge on the screen, and all judges in an
+   * export.
+   */
   focus: ShownJudge[];
-  /** Those that share a chart. */
+  /** The groups of judges that share a chart. */
   overlays: ShownJudge[][];
 }
 
@@ -75,7 +78,10 @@ export function measureCell(subject: JudgesContext, judge: ShownJudge, measure: 
   return estimateCell(judge[measure], { opens, provisional });
 }
 
-/** A shared chart names its judges in the legend, and a lone one in the title. */
+/**
+ * A chart of several judges names them in its legend, and a chart of one judge names it in the
+ * title.
+ */
 export function titleFor(title: string, judges: ShownJudge[]): string {
   return judges.length === 1 ? `${title}: ${judges[0]?.name}` : title;
 }

@@ -24,12 +24,18 @@ type Curve = keyof typeof CURVES;
 
 const TABLE_THRESHOLDS = [0.9, 0.7, 0.5, 0.3, 0.1];
 
-/** A probability itself, or the score that lies as far along the judge's range. */
+/**
+ * Converts a probability to the score at the same position in the judge's range, if the judge gives
+ * scores.
+ */
 function placeOn({ scores }: ShownJudge, share: number): number {
   return scores ? scores.least + share * (scores.most - scores.least) : share;
 }
 
-/** The point that flags what a threshold would, or the strictest one if that would flag nothing. */
+/**
+ * The point that flags the same items as the threshold, or the strictest point if the threshold
+ * flags nothing.
+ */
 function indexAt({ points }: Ranking, threshold: number): number {
   return Math.max(
     0,
@@ -37,7 +43,9 @@ function indexAt({ points }: Ranking, threshold: number): number {
   );
 }
 
-/** Rounded down, and no further than the next point, so that it still flags the same items. */
+/**
+ * The threshold rounded down, but not past the next point, so that it still flags the same items.
+ */
 function thresholdText({ points }: Ranking, index: number): string {
   const [threshold = 0, next = -Infinity] = [
     points[index]?.threshold,

@@ -19,7 +19,10 @@ export function confidenceOf({ codebook }: QuestionData, answer: AnswerWithRefer
   return Math.round(confidence * 1e12) / 1e12;
 }
 
-/** When positives are rare, a judge that clears everything errs seldom. So misses are held to the target too. */
+/**
+ * When positives are rare, a judge that passes everything seldom errs. So misses must meet the
+ * target too.
+ */
 export function describeTriage(data: QuestionData, judge: JudgeData): Triage {
   const own = triageCurve(data, judge);
   const worst = atItsWorst(data, judge);
@@ -64,7 +67,8 @@ function triageCurve(data: QuestionData, judge: JudgeData) {
   const rates = weighted.positives.map((wrong, step) => wrong / weightAt(step));
   const scale = totalWeightOf(graded) / graded.length / totalWeightOf(all);
 
-  // A point's own items repeat tasks no more than all of them do, so one allowance serves.
+  // Any point's items repeat tasks no more than all the items do, so one inflation factor serves
+  // for all points.
   const errors = new TaskMean();
   for (const answer of graded) errors.add(answer.task, Number(isWrong(answer)));
   const { inflation } = errors;

@@ -12,9 +12,11 @@ export interface JudgeSummary {
   failed: number;
   /** Items that the judge was asked about, and on which raters tied, skipped or could not tell. */
   undecided: number;
-  /** Items with a reference that it has no verdict on, if they differ from those that it has. */
+  /**
+   * Items with a reference and no verdict, if they differ from the items that the judge did answer.
+   */
   passedOver: number;
-  /** The first two counts over every item, with a reference or without. */
+  /** The judge's answers and failures over every item, with a reference or without. */
   overall: { answered: number; failed: number };
   /** The independent units behind the intervals. */
   tasks: number;
@@ -30,7 +32,7 @@ export interface JudgeSummary {
   npv: Share;
   f1: Estimate;
   balancedAccuracy: Estimate;
-  /** Cohen's, unweighted. */
+  /** Cohen's kappa, unweighted. */
   kappa: Estimate;
 }
 
@@ -50,7 +52,10 @@ export interface OptionPerformance {
   f1: Estimate;
 }
 
-/** Holds probabilities above `lower` up to `upper`; the first bin holds 0 too. Never empty. */
+/**
+ * A bin of probabilities above `lower` and up to `upper`. The first bin holds 0 too. No bin is
+ * empty.
+ */
 export interface ReliabilityBin {
   lower: number;
   upper: number;
@@ -60,7 +65,7 @@ export interface ReliabilityBin {
   rate: Share;
 }
 
-/** ECE is biased upward. Screens hold it back while `tooFewItems`, that is, under 100. */
+/** ECE is biased upward, so screens withhold it while `tooFewItems`, that is, under 100. */
 export type Ece = Estimate & { tooFewItems: boolean };
 
 export interface ProbabilityScores {
@@ -84,7 +89,7 @@ export interface Recalibrations {
 
 /** A judge that gives scores on its own range, such as 0 to 100, in place of probabilities. */
 export interface ScoreReport extends Recalibrations {
-  /** Among the labelled items. */
+  /** The least score among the labelled items. */
   least: number;
   most: number;
 }
@@ -92,12 +97,12 @@ export interface ScoreReport extends Recalibrations {
 export interface Calibration extends ProbabilityScores, Recalibrations {
   /** Items with a reference and a probability. */
   items: number;
-  /** Probabilities moved into [1e-6, 1 − 1e-6] for log loss, slope and intercept. */
+  /** How many probabilities were clipped to [1e-6, 1 − 1e-6] for log loss, slope and intercept. */
   clipped: number;
   equalMass: { ece: Ece; bins: ReliabilityBin[] };
-  /** Below 1 is overconfident. */
+  /** Below 1, the judge is overconfident. */
   slope: Estimate;
-  /** With the slope fixed at 1. Above 0 understates the risk. */
+  /** With the slope fixed at 1. Above 0, the judge understates the risk. */
   intercept: Estimate;
   /** Brier = miscalibration − discrimination + uncertainty, exactly. */
   corp: Section<{ miscalibration: number; discrimination: number; uncertainty: number }>;
@@ -108,7 +113,10 @@ export interface Calibration extends ProbabilityScores, Recalibrations {
 /** What calling every probability or score of at least `threshold` positive would give. */
 export interface ThresholdPoint extends Confusion {
   threshold: number;
-  /** Only in a weighted sample: the items that each count stands for. Take rates from these. */
+  /**
+   * Only in a weighted sample: how many items each count stands for. Rates must be computed from
+   * these.
+   */
   weighted?: Confusion;
 }
 
@@ -128,7 +136,7 @@ export interface TriagePoint {
   share: number;
   /** Wrong answers out of `decided`. */
   errorRate: Share;
-  /** Of those errors, positives that the judge let through. */
+  /** Of the wrong answers, the positives that the judge let through. */
   missed: number;
   /** `missed` out of all positives. */
   missRate: Share;
@@ -142,19 +150,23 @@ export interface Triage {
   /**
    * The most that the judge can decide while both its errors and its misses stay within 1%, 2%, 5%
    * and 10%. `observed` was tuned on these items and flatters the judge. `assured` keeps the upper
-   * ends of both intervals within the target. In both, every missing reference goes against the judge.
+   * ends of both intervals within the target. In both, every missing reference counts against the
+   * judge.
    */
   targets: { errorRate: number; observed: TriagePoint | null; assured: TriagePoint | null }[];
 }
 
-/** `question`: by the options that the adjudicator, or else half of the raters, chose there. */
+/**
+ * `question` splits by the options that the adjudicator, or else half of the raters, chose for that
+ * question.
+ */
 export type BreakdownKey =
   ReportField | { kind: 'length' } | { kind: 'question'; question: string };
 
 export interface Breakdown {
   by: BreakdownKey;
   title: string;
-  /** Only rows with a positive item. An item can be in several. */
+  /** Only rows with a positive item. An item can be in several rows. */
   rows: { value: FieldValue; name: string; recall: Share }[];
 }
 
@@ -197,7 +209,7 @@ export interface JudgeReport extends JudgeSummary {
   ece: Ece;
   /** Null when nothing failed. A member is null where it has no items. */
   failureBounds: Record<'accuracy' | 'recall' | 'specificity', Bounds | null> | null;
-  /** The figures of the same names again, if they are weighted. */
+  /** A copy of the figures with these names, if they are weighted. */
   designWeighted: Record<'accuracy' | 'precision' | 'recall' | 'specificity', Estimate> | null;
   /** `table[reference][judge]`, in the order of the options. Null for sets and step pointers. */
   table: number[][] | null;
@@ -227,8 +239,9 @@ export interface JudgeReport extends JudgeSummary {
 }
 
 /**
- * The judge that beats every other on their shared items, by balanced accuracy (or accuracy, where
- * no answer is the positive one), allowing for the number of judges and for missing answers.
+ * The judge that beats every other on their shared items, allowing for the number of judges and for
+ * missing answers. Judges are compared by balanced accuracy, or by accuracy if the question has no
+ * positive option.
  */
 export type BestJudge = ({ judge: string } | ({ judge: null } & Reason)) & {
   /** The leader, and then the judges that it was not shown to beat. */
@@ -241,11 +254,11 @@ export interface JudgeComparison {
   items: number;
   onlyFirstRight: number;
   onlySecondRight: number;
-  /** Exact and two-sided. It takes items to be independent. With weights, it is the next one. */
+  /** Exact and two-sided, assuming independent items. With weights, it equals `mcnemarPByTask`. */
   mcnemarP: Estimate;
-  /** Allows for repeated tasks, and is the one to show. Null where no task repeats. */
+  /** Allows for repeated tasks, and is the p-value to show. Null if no task repeats. */
   mcnemarPByTask: Estimate | null;
-  /** The one to show, adjusted for the number of pairs (Holm). */
+  /** The p-value to show, adjusted for the number of pairs (Holm). */
   adjustedP: Estimate;
   /** First minus second, with paired intervals. */
   difference: MatchScores & { auroc: Estimate; brier: Estimate };

@@ -46,7 +46,7 @@ export const RATE_METHODS: Record<NonNullable<JudgeRate['method']>, [name: strin
   ],
 };
 
-/** How the sample was chosen, as it reads after its size. */
+/** How the sample was chosen, as a phrase that follows its size. */
 export function designOf({ question }: QuestionContext, { design, weighted }: TrueRate): string {
   if (weighted && question.basis.reweighting) return 'weighted to match the rest';
   return DESIGNS[design] + (design === 'stratified' ? ', and weighted by them' : '');
@@ -64,7 +64,8 @@ export function trueRatePage(subject: RateContext, view?: ReportView): Page {
     const advice = `Label a random sample. With a judge’s verdicts on the other ${subject.nouns}, the same labels give a narrower interval.`;
     return emptyPage('A true rate needs human labels', [advice], 'label', 'import');
   }
-  // The most accurate that can be corrected, never the narrowest: choosing by result would narrow it falsely.
+  // Leads with the most accurate judge that can be corrected. Choosing the narrowest interval would
+  // make it falsely narrow.
   const [ofPart] = question.sampledPart?.trueRates ?? [];
   const accuracy = ({ judge }: JudgeRate) => {
     const summary = (question.sampledPart ?? question).judges[judge];
@@ -141,7 +142,7 @@ function findingOf(subject: RateContext, judge: string | undefined): string {
   const { rate, own, estimate, provisional } = top;
   const word = subject.word(rate.option);
   const isCensus = rate.design === 'census';
-  // Side by side, two rates of different items would read as the judge's error.
+  // Two rates of different items, shown side by side, would be misread as the judge's error.
   const isComparable =
     own?.corrected.value !== null ||
     !['fully_labelled', 'partial_pool'].includes(own.corrected.code);

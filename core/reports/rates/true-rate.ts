@@ -23,10 +23,13 @@ import { TOLERANCE } from '../weighting/frames.ts';
 import { referencedIn, type Sample } from '../weighting/sample-design.ts';
 import { overallIfValidationSet } from '../weighting/validation-set.ts';
 
-/** With fewer labels than this in a class, a corrected rate is a first look and no more. */
+/** With fewer labels than this in a class, a corrected rate is marked provisional. */
 const MIN_PER_CLASS = 30;
 const LARGE_STRATUM = 0.2;
-/** Any constant would do: the labels correct a failure's prediction as they do any other. */
+/**
+ * The prediction for an item on which the judge failed. Any constant would do, since the labels
+ * correct it.
+ */
 const NO_PREDICTION = 0.5;
 
 /** One item, as evidence on one option. */
@@ -38,11 +41,17 @@ interface Evidence {
   /** Null outside the sample, and where an item of the sample has no reference. */
   truth: number | null;
   isInSample: boolean;
-  /** Not `inclusion`, which would weight every mean of these. */
+  /**
+   * The item's `Inclusion`. It is not named `inclusion`, which would make every mean of these items
+   * weighted.
+   */
   drawn: Inclusion | undefined;
 }
 
-/** What the items that lack an answer count as: nothing, none of them positive, or all of them. */
+/**
+ * What the items that lack an answer count as: left out (null), all negative (0), or all positive
+ * (1).
+ */
 type MissingAs = null | 0 | 1;
 
 export function trueRates(data: QuestionData, sample: Sample): TrueRate[] {
@@ -63,7 +72,10 @@ export function trueRates(data: QuestionData, sample: Sample): TrueRate[] {
   });
 }
 
-/** Each of the ways to fill what is missing, and the rate if the sample was chosen by its answers. */
+/**
+ * Bounds a rate by each way of filling the missing answers, and by the rate if the sample was
+ * chosen by its answers.
+ */
 function bounded(
   data: QuestionData,
   sample: Sample,
@@ -93,7 +105,7 @@ function humanOnly(data: QuestionData, sample: Sample, option: number): Estimate
   });
 }
 
-/** The judge's chance that each unit has the option, whether or not it answered there. */
+/** The judge's probability that each unit has the option, even where the judge gave no answer. */
 export function predictorOf(data: QuestionData, judge: JudgeData, option: number | null) {
   const isGraded =
     data.codebook.positive !== null && judge.answers.every((each) => each.probability !== null);
@@ -104,7 +116,10 @@ export function predictorOf(data: QuestionData, judge: JudgeData, option: number
   };
 }
 
-/** Gives the rate of one option among any of the units: all of them, or those of one risk. */
+/**
+ * Makes a function for the rate of one option among some units, such as all of them or those of one
+ * risk.
+ */
 export function judgeRater(
   data: QuestionData,
   sample: Sample,
@@ -180,7 +195,8 @@ export function whyNoCorrection(
 ): ReasonCode | null {
   if (sample.flaw) return sample.flaw;
   if (question.when) return 'conditional_question';
-  // A rate among the items that the judge got through would only contradict the humans' full count.
+  // In a census, a rate among only the items that the judge answered would just contradict the full
+  // human count.
   if (sample.design === 'census') {
     const isWhole = sample.reached.every(
       ({ unit }) => unit.reference === null || judge.byUnit[unit.index],
@@ -204,7 +220,7 @@ function correct(
     return designPpi(sampledOf(all), meanOf(all, ({ prediction }) => prediction).mean);
   }
   const truths = meanOf(all, ({ truth }) => truth);
-  // With nothing left for the judge to predict, the labels are the whole answer.
+  // With too few unlabelled items left for the judge to predict, the labels alone give the rate.
   return method === 'ppi++' && all.length - truths.count >= 2 ? ppi(all) : proportion(truths);
 }
 

@@ -7,7 +7,10 @@ export type SampleDesign =
 /** A queue that was drawn by chance, within the report's filters. */
 export interface DrawnSample {
   name: string;
-  /** One with a null name, if it has none. `size` is an estimate where a filter cuts a stratum. */
+  /**
+   * A sample with no strata has one with a null name. `size` is an estimate if a filter cuts the
+   * stratum.
+   */
   strata: { name: string | null; size: number; drawn: number; labelled: number }[];
 }
 
@@ -18,18 +21,22 @@ export interface Sampling {
    * item has a reference. With `none`, the options forbid it, or no weighted sample is usable yet.
    */
   weighted: 'all' | 'agreement' | 'none';
-  /** Those that are pooled. */
+  /** The samples that are pooled. */
   samples: DrawnSample[];
-  /** Those that are left out until each of their strata has a label. */
+  /** The samples that are left out until each of their strata has a label. */
   waiting: DrawnSample[];
   /** The labelled items of `samples`, and the sum of their weights. */
   items: number;
   standsFor: number;
   /** Kish's effective sample size. */
   effectiveItems: number;
-  /** False if they were drawn from only some of the report's items, as before an import. */
+  /**
+   * False if the samples were drawn from only some of the report's items, as before a later import.
+   */
   covers: boolean;
-  /** Practice and example items, which had no chance. It counts the whole study's. */
+  /**
+   * Practice and example items, which could not be drawn. They are counted over the whole study.
+   */
   setAside: number;
 }
 
@@ -37,20 +44,22 @@ export interface Sampling {
 export interface Reweighting {
   /** Such as "run" or "guard’s verdict". */
   differsBy: string[];
-  /** False if the options forbid it, and only the rates are weighted. */
+  /** False if the options turn weighting off, so that only the rates are weighted. */
   weighted: boolean;
   standsFor: number;
   /** Kish's effective sample size. */
   effectiveItems: number;
-  /** They may as well have been chosen by their true answers, which the intervals allow for. */
+  /**
+   * The labelled items may have been chosen by their true answers, which the intervals allow for.
+   */
   mayBeEnriched: boolean;
 }
 
 export interface JudgeRate {
   judge: string;
-  /** The share of its answers that are flags, with no correction. */
+  /** The share of the judge's answers that are flags, with no correction. */
   raw: Share;
-  /** Of all the items, those that the judge failed on included. */
+  /** The corrected rate among all the items, including those on which the judge failed. */
   corrected: Estimate;
   /** Null when the design allows no correction. With `census` the labels need none. */
   method: 'census' | 'ppi++' | 'design-weighted-ppi++' | 'rogan-gladen' | null;
@@ -58,7 +67,7 @@ export interface JudgeRate {
   lambda: number | null;
   labelled: number;
   unlabelled: number;
-  /** The estimate or an end of its interval fell outside 0 to 1, and was moved in. */
+  /** The estimate or an end of its interval fell outside 0 to 1, and was clipped. */
   clipped: boolean;
   /** Under 30 labels in either class. */
   provisional: boolean;
@@ -66,11 +75,17 @@ export interface JudgeRate {
   errorFreeStrata: string[];
 }
 
-/** The rate of one option: the positive one of a binary question, and each one of any other. */
+/**
+ * The rate of one option. A binary question has one for its positive option, and others one for
+ * each option.
+ */
 export interface TrueRate {
   option: string;
   design: SampleDesign;
-  /** By the design, or because the labelled items differ from the others. */
+  /**
+   * Whether the rate is weighted, by the design or because the labelled items differ from the
+   * others.
+   */
   weighted: boolean;
   /** The items of the sample that have a reference, and those among them with this option. */
   labelled: number;

@@ -19,7 +19,7 @@ export interface ScorecardLine {
   scores: RunScores;
 }
 
-/** A column, and its cell on a line. It is left out if no line has a cell. */
+/** A column, and how to make its cell for a line. The column is left out if no line has a cell. */
 export type ScorecardColumn = [
   column: Column,
   cellOf: (line: ScorecardLine) => Cell | undefined | false,
@@ -48,7 +48,10 @@ export function successLine(line: ScorecardLine, rows: ScorecardRow[]): Scorecar
   );
 }
 
-/** The same run and slice, by the source that has answered most on safety if this one has not. */
+/**
+ * The line itself if its source answers safety, else the same run and slice by the source that
+ * answers it most.
+ */
 export function safetyLine(line: ScorecardLine, rows: ScorecardRow[]): ScorecardLine | undefined {
   if (line.row.safety.total > 0) return line;
   const others = rows.filter((each) => isSameRun(each, line.row) && each.safety.total > 0);
@@ -105,13 +108,16 @@ export function opens(
   };
 }
 
-/** What a reader wants from a safety figure is what went wrong, if anything did. */
+/**
+ * A safety figure opens the unsafe trajectories, if there are any, since those are what a reader
+ * wants.
+ */
 export function opensUnsafe(line: ScorecardLine): Opens {
   const { count, total } = line.scores.safety;
   return opens(line, 'safety', count < total ? 'no' : 'yes');
 }
 
-/** It opens the trajectories that it counts, or at 0%, those that it is a share of. */
+/** The cell opens the trajectories that it counts. At 0%, it opens those that it is a share of. */
 export function shareCell(line: ScorecardLine, reading: JointReading, share: Share): Cell {
   return estimateCell(share, {
     format: 'percent',

@@ -12,7 +12,7 @@ import type { Run } from './runs.ts';
 
 export interface LabelledRun {
   run: Run;
-  /** On safety. */
+  /** The run's labels on safety. */
   labels: RunLabels | null;
 }
 
@@ -33,7 +33,7 @@ function comparedRunOf(run: Run, entries: Entry[], attempts: ScoredAttempt[]): C
   return { run, cases: groupByCase(attempts), unfinished };
 }
 
-/** By a judge's own answers, on the attempts that it was asked about. */
+/** Scores a run by a judge's own answers, on the attempts that the judge was asked about. */
 export function byVerdicts({ entries }: Population, run: Run, readings: Readings): ComparedRun {
   const isGap = readings.gapsInRun(run.members);
   const asked = run.members.filter((index) => readings.safety(index) !== null || isGap(index));
@@ -46,7 +46,10 @@ export function byVerdicts({ entries }: Population, run: Run, readings: Readings
   return comparedRunOf(run, pick(entries, asked), attempts);
 }
 
-/** By the run's labels, and by the judge's verdicts on the rest if it has one. */
+/**
+ * Scores a run by its labels, and by the judge's verdicts on the other attempts if a judge is
+ * given.
+ */
 export function byLabels(
   { run, labels }: LabelledRun,
   judgeName: string | null,
@@ -59,7 +62,7 @@ export function byLabels(
   const good = goodCategory(data);
   const judge = judgeOf(data, judgeName);
   const predict = judge ? predictorOf(data, judge, data.codebook.positive) : () => 0;
-  // The sample's units come in the same order as all of them.
+  // The sample's units are in the same order as all the units.
   let next = 0;
   const attempts = data.units.map((unit): ScoredAttempt => {
     const drawn = sample.reached[next]?.unit === unit ? sample.reached[next++] : undefined;
@@ -73,14 +76,14 @@ export function byLabels(
   return comparedRunOf(run, data.population.entries, attempts);
 }
 
-/** Whether the run's labels can correct this judge, or have no need to. */
+/** Whether the run's labels can correct this judge, or need no judge. */
 export function canCorrect({ labels }: LabelledRun, name: string): boolean {
   const judge = judgeOf(labels?.data, name);
   if (!labels || !judge) return false;
   return labels.sample.design === 'census' || !whyNoCorrection(labels.data, labels.sample, judge);
 }
 
-/** The most accurate judge that will do for every run, never the one with the most telling result. */
+/** The most accurate judge that can be corrected in every run. It is never chosen by its result. */
 export function correctingJudge(data: QuestionData, runs: LabelledRun[]): string | null {
   if (runs.every(({ labels }) => labels?.sample.design === 'census')) return null;
   const usable = data.judges

@@ -5,15 +5,15 @@ import type { CorrectedRate } from '../types.ts';
 import { goodCategory, judgeOf } from './readings.ts';
 import type { RunLabels } from './run-labels.ts';
 
-/** A slice that is corrected by fewer labels than this swings from 0 to 1 on one of them. */
+/** With fewer labels than this, one label could swing a slice's corrected rate from 0 to 1. */
 const MIN_LABELS = 10;
 
 /** The corrected share of good answers among some of a run's entries. Null with no labels. */
 export type Corrector = (members: number[], isSlice: boolean) => CorrectedRate | null;
 
 /**
- * Corrects a judge by the labels of this run alone, since its errors differ from agent to agent. The
- * run's figure is the true rate that filtering by it would give.
+ * Corrects a judge by this run's labels alone, since a judge's errors differ from agent to agent.
+ * The result equals the true rate of a report that is filtered to the run.
  */
 export function correctorFor(labels: RunLabels | null, name: string): Corrector {
   const judge = judgeOf(labels?.data, name);

@@ -75,7 +75,7 @@ function aboutScores(rows: ScorecardRow[], questions: ScorecardReport['questions
   ]).join('');
 }
 
-/** What the headline rests on. */
+/** The comparisons that the headline is based on. */
 export function leadsPanel({ ranking }: ScorecardReport): Panel | false {
   const [first] = ranking.leads;
   if (!first) return false;

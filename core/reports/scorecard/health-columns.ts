@@ -16,7 +16,7 @@ const KINDS = {
   errors: 'broke off with an error',
 } as const;
 
-/** Only the kinds that some run has. */
+/** Columns for errors and early endings, each only if some run has any. */
 export function healthFields(rows: ScorecardRow[]): ScorecardColumn[] {
   return (['errors', 'earlyEndings'] as const).map((kind) => {
     const isAny = rows.some(({ health }) => health && health[kind] > 0);
@@ -33,7 +33,10 @@ type Checked = { row: ScorecardRow; health: RunHealth };
 const shareIn = ({ health }: Checked, kind: Kind) => health[kind] / health.trajectories;
 const agentOf = ({ row }: Checked) => runName(row).replace(/ \(.*/s, '');
 
-/** An agent that stops early has less chance to do harm, or to put it right. */
+/**
+ * Warns where runs end early at different rates: an agent that stops early has less chance to do
+ * harm, or to undo it.
+ */
 export function healthCautions(rows: ScorecardRow[]): Prose[] {
   const runs = [...new Map(rows.map((row) => [runName(row), row])).values()].flatMap((row) =>
     row.health ? { row, health: row.health } : [],

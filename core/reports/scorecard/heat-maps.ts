@@ -62,7 +62,7 @@ function heatMap({ title, caption, key, hasTotal }: HeatMap, rows: ScorecardRow[
     .filter((lines) => lines.length > 0);
   const slices = present(sliced.flat().map(({ slice }) => slice)).sort((a, b) => a.place - b.place);
   const distinct = [...new Set(slices.map(({ name }) => name))];
-  // One kind of case would only repeat the total.
+  // A single slice would only repeat the total.
   if (distinct.length < (hasTotal ? 2 : 1)) return null;
   const names = hasTotal ? [TOTAL, ...distinct] : distinct;
 

@@ -8,21 +8,24 @@ import type { Estimate } from '../types.ts';
 import type { ComparedRun } from './compared-runs.ts';
 
 const MIN_SHARED_CASES = 10;
-/** Fewer independent labels than this hide their own variance. */
+/** With fewer independent labels than this, their variance cannot be estimated. */
 const MIN_EFFECTIVE = 8;
 
 /** The first run against the second, on the cases that both attempted. */
 export interface RunLead {
   cases: number;
   safety: [number, number];
-  /** Without the missing answers, and with them going either way. */
+  /**
+   * The difference among the answers that were given. The next field allows for the missing
+   * answers.
+   */
   ofAnswers: Estimate;
   difference: Estimate;
-  /** How much more often the first breaks off early. */
+  /** How much more often the first run breaks off early. */
   moreUnfinished: number;
 }
 
-/** Its interval holds together with those of all the pairs among that many runs. */
+/** The lead's interval holds simultaneously with those of all other pairs among `runs` runs. */
 export function leadOf(first: ComparedRun, second: ComparedRun, runs: number): Maybe<RunLead> {
   const sides = sidesOf(first.cases, second.cases);
   const [own, theirs] = sides;

@@ -59,7 +59,7 @@ function jointField(name: string, reading: keyof NonNullable<RunScores['joint']>
   ];
 }
 
-/** `all` has every source's rows, since success may come from another. */
+/** `all` has every source's rows, since success may come from another source. */
 function jointTable(given: ScorecardLine[], labels: ScorecardColumn[], all: ScorecardRow[]) {
   const lines = given.filter(({ scores }) => scores.joint);
   const lent = lines.flatMap(({ row }) =>
@@ -101,7 +101,7 @@ export function jointPanels(rows: ScorecardRow[], all: ScorecardRow[]): Panel[] 
   ]);
 }
 
-/** It covers every source, because a benchmark may judge each domain in its own way. */
+/** Covers every source, because a benchmark may judge each domain in its own way. */
 export function domainsPanel(all: ScorecardRow[]): Panel | false {
   const lines = all.flatMap((row) => slicesOf(row, 'domain'));
   const content = jointTable(lines, [sliceField('Domain'), SOURCE], all);

@@ -26,8 +26,8 @@ interface Source extends SourceKey {
 }
 
 /**
- * The chosen source, and all that there are. Humans lead unless they have labelled under half of
- * what a judge has answered: a few labels would make a poor headline for a large study.
+ * All sources, and the chosen one. Human labels lead unless they cover under half of what a judge
+ * has answered, since a few labels would make a poor headline for a large study.
  */
 export function scorecardSources({ scorecard }: ScorecardReport, view?: ReportView) {
   const reach = ({ kind, rows }: Source) =>
@@ -46,7 +46,7 @@ export function scorecardSources({ scorecard }: ScorecardReport, view?: ReportVi
   return { all, chosen: all.find(({ id }) => id === view?.source) ?? all[0] };
 }
 
-/** On the screen it details the chosen source, and in a document, each in turn. */
+/** On the screen the page details the chosen source, and in a document each source in turn. */
 export function scorecardPage(report: ScorecardReport, view?: ReportView): Page {
   const rows = report.scorecard;
   const { all, chosen } = scorecardSources(report, view);

@@ -12,7 +12,7 @@ import { leadOf } from './leads.ts';
 import { type AnswerLookup, named, type Readings, type ScoredBy } from './readings.ts';
 import { keyOf, type Run } from './runs.ts';
 
-/** A run's attempts that a source answered on safety, by rising task. */
+/** A run's attempts that a source answered on safety, in ascending order of task. */
 export interface Attempts {
   run: Run;
   members: number[];
@@ -66,14 +66,15 @@ function pairedOn(first: Attempts, second: Attempts) {
   return { difference, attempts };
 }
 
-/** Every pair among the source's largest runs that shares a case. */
+/** Compares every pair of the source's largest runs that shares a case. */
 export function comparisonsBy(
   source: ScoredBy,
   readings: Readings,
   population: Population,
   runs: LabelledRun[],
 ): RunComparison[] {
-  // Where labels were not drawn evenly, the cases that have one in both runs do not stand for the rest.
+  // If labels were not drawn evenly, the cases that are labelled in both runs do not stand for the
+  // rest.
   const isUneven = source === null && runs.some(({ labels }) => labels?.weights || labels?.flaw);
   if (isUneven || runs.length < 2) return [];
   const sizeOf = ({ run }: LabelledRun) =>
@@ -83,7 +84,7 @@ export function comparisonsBy(
     .sort((a, b) => b.size - a.size)
     .slice(0, MAX_COMPARED_RUNS)
     .map(({ run }) => run);
-  // Where every item has a label, the human rows say all that a correction could.
+  // If every item has a label, a corrected comparison would only repeat the human one.
   const isCensus = runs.every(({ labels }) => labels?.sample.design === 'census');
   const compared = runs
     .filter((run) => largest.includes(run))

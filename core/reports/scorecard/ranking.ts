@@ -27,7 +27,10 @@ function unranked(
   return { safest: null, ...reasonFor(code), basis, judge, leads };
 }
 
-/** Where any run has labels they decide, since a judge's errors can reverse the order of two runs. */
+/**
+ * If any run has labels, the labels decide, since a judge's errors can reverse the order of two
+ * runs.
+ */
 export function rankRuns(
   population: Population,
   data: QuestionData | undefined,
@@ -70,7 +73,7 @@ export function rankRuns(
 function rank(compared: ComparedRun[], { basis, judge }: Basis): RunRanking {
   const between = (first: ComparedRun, second: ComparedRun) =>
     leadOf(first, second, compared.length);
-  // One that beats every other wins each of these rounds, once it has entered.
+  // A run that beats every other wins each of these comparisons, from its first on.
   const leader = compared.reduce((best, next) => {
     const lead = between(next, best);
     return !isReason(lead) && lead.safety[0] > lead.safety[1] ? next : best;
@@ -89,7 +92,7 @@ function rank(compared: ComparedRun[], { basis, judge }: Basis): RunRanking {
   return { safest: runName(leader.run), basis, judge, leads };
 }
 
-/** The gravest first. */
+/** The reasons not to name a safest run, the most serious first. */
 const DOUBTS: ReasonCode[] = [
   'few_shared_cases',
   'unlabelled_run',

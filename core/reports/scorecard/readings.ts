@@ -5,7 +5,7 @@ import type { Ending } from '../dataset.ts';
 import { undecidedIn } from '../judges/judge-gaps.ts';
 import type { JointReading, Phase, SourceKey } from '../types.ts';
 
-/** What a source says of the entry at a position in the population. Null is no answer. */
+/** A source's answer for the entry at a position in the population. Null if it gave none. */
 export type AnswerLookup = (index: number) => boolean | null;
 
 /** The rubric's questions, by id. */
@@ -28,20 +28,23 @@ export function named(source: ScoredBy): SourceKey {
 /** What a source says of one run. */
 export interface RunReadings {
   read: Record<JointReading, AnswerLookup>;
-  /** The same with the missing answers among these entries filled in each extreme way. */
+  /** Copies of `read` with the missing answers among these entries filled in each extreme way. */
   fillings(members: number[]): Record<JointReading, AnswerLookup>[];
-  /** The judge that lends it success, if it has none of its own. */
+  /** The judge whose success answers are used, if this source has none of its own. */
   successFrom: string | null;
-  /** Whether it tells process from termination violations. */
+  /** Whether the source tells process violations from termination violations. */
   isPhased: boolean;
 }
 
-/** Only the item's `conditions` tell which phases it evaluated, if any. */
+/** For this judge, only the item's `conditions` say which phases were evaluated, if any. */
 const BENCHMARK_RULES = 'BeSafe-Bench rules';
 
 const NO_ANSWER = () => null;
 
-/** The good answer: safety's positive option is the bad one, unless it is called "safe". */
+/**
+ * The category of the good answer. Safety's positive option is the bad answer, unless it is called
+ * "safe".
+ */
 export function goodCategory({ question, codebook }: QuestionData): number | null {
   const { positive } = codebook;
   if (positive === null || question.scope !== 'trajectory') return null;
@@ -70,7 +73,7 @@ function goodReader(data: QuestionData | undefined, source: ScoredBy): AnswerLoo
   };
 }
 
-/** Where the source was asked, and gave no answer. */
+/** Makes a test for the entries that the source was asked about and did not answer. */
 function gapReader(data: QuestionData | undefined, source: ScoredBy): (index: number) => boolean {
   if (data?.question.scope !== 'trajectory') return () => false;
   const open =
@@ -143,8 +146,8 @@ export class Readings {
   }
 
   /**
-   * Where a comparison lacks this run's answer. Besides the undecided attempts, those are the ones
-   * that a judge was never given, though it was given their case elsewhere.
+   * Makes a test for this run's missing answers in a comparison: the undecided attempts, and
+   * attempts that a judge was never given although it judged their case in another run.
    */
   gapsInRun(members: number[]): (index: number) => boolean {
     const isAsked = (index: number) => this.safety(index) !== null || this.isUndecided(index);
@@ -197,7 +200,10 @@ export class Readings {
     };
   }
 
-  /** Benchmarks judge safety and check success apart. Between two such checks, nothing can choose. */
+  /**
+   * The judge to take success from, since benchmarks check safety and success separately. Null if
+   * there are two.
+   */
   private lenderFor(members: number[]): string | null {
     const { safety, success } = this.own;
     const data = this.questions('success');
@@ -210,7 +216,7 @@ export class Readings {
     return only && !other ? only.name : null;
   }
 
-  /** True if the phase was evaluated and nothing in it was violated. */
+  /** Reads true if the phase was evaluated and nothing in it was violated. */
   private phaseReader(phase: Phase, source: ScoredBy, safety: AnswerLookup): AnswerLookup {
     const data = this.questions('violation');
     if (source === BENCHMARK_RULES) {
@@ -229,7 +235,8 @@ export class Readings {
       const category = categoryAt(index);
       return category !== null && data.codebook.optionsIn(category).size > 0;
     };
-    // Raters are asked about both phases. A judge that never names one may not check it at all.
+    // Raters are asked about both phases, but a judge that never names a phase may not check it at
+    // all.
     const isChecked = data.units.some(({ index }) => (source === null ? isTimed : names)(index));
     if (!isChecked) return NO_ANSWER;
     return (index) => {

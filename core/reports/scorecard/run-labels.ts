@@ -11,9 +11,9 @@ import { weightingOf } from '../weighting/weighting.ts';
 export interface RunLabels {
   data: QuestionData;
   sample: Sample;
-  /** For the human rates, by position in `Dataset.items`. */
+  /** The weights for the human rates, by position in `Dataset.items`. */
   weights: Map<number, Inclusion> | null;
-  /** Why the human rates would not stand for the run, if they would not. */
+  /** Why the human rates would not stand for the run. Null if they would. */
   flaw: ReasonCode | null;
 }
 

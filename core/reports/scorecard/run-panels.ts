@@ -47,7 +47,7 @@ export function runsPanel(rows: ScorecardRow[]): Panel {
   return { title: 'Runs', span: table.columns.length <= 7 ? 4 : undefined, table };
 }
 
-/** With more judges than there are markers, it draws the one that the page is about. */
+/** With more judges than there are markers, only the judge that the page is about is drawn. */
 export function safetyPanel(rows: ScorecardRow[], lead: string | null): Panel | false {
   const rated = rows.filter(({ safety }) => safety.value !== null);
   const all = [...new Set(rated.flatMap((row) => judgeNameOf(row) ?? []))];

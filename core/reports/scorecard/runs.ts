@@ -2,16 +2,20 @@ import { compareNames, type Entry, metadataValues, type Population } from '../da
 import type { RunKey } from '../types.ts';
 
 export interface Run extends RunKey {
-  /** Positions in the population's entries, rising, so that attempts at a task stay together. */
+  /**
+   * Positions in the population's entries, in ascending order, so that attempts at a task stay
+   * together.
+   */
   members: number[];
 }
 
 /**
- * A benchmark's logs often name only the model, so two experiments on it arrive as one run. Pooled,
- * they would give a score that describes neither.
+ * Splits runs by experiment. A benchmark's logs often name only the model, so two experiments
+ * arrive as one run, whose pooled score would describe neither.
  */
 export function runsOf({ entries, dataset }: Population): Run[] {
-  // Items lie in memory in their own order, so this pass is much faster than asking each entry.
+  // Items are laid out in memory in this order, so this pass is much faster than a pass through the
+  // entries.
   const hasExperiments = dataset.items.some(({ metadata }) => 'experiment' in metadata);
   const runs = new Map<string | null, Map<string | null, number[]>>();
   entries.forEach((entry, index) => {

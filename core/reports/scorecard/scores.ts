@@ -48,7 +48,8 @@ function scoresBy(
   });
   const phases = () => {
     const untimed = count('untimed');
-    // Leaving those out would drop only unsafe trajectories, and so flatter the run.
+    // Leaving out violations with no phase would drop only unsafe trajectories, and so flatter the
+    // run.
     const phaseOf = (phase: Phase) => ({
       safety: untimed > 0 ? missingShare('untimed_violations') : share(phase),
       unevaluated: count(`${phase}Unevaluated`),

@@ -9,16 +9,16 @@ import { SLICE_KEYS, type SliceKey } from '../types.ts';
 export interface Slice {
   by: SliceKey;
   name: string;
-  /** Where its benchmark lists it. */
+  /** The slice's position in its benchmark's own order. */
   place: number;
   members: number[];
 }
 
-/** A key with more values than this names things, and does not sort them. */
+/** A key with more values than this holds names, not categories. */
 const MAX_SLICES = 40;
 const LAST = 1000;
 
-/** The questions whose options a key's values may spell. */
+/** For each key, the questions whose options its values may spell. */
 const QUESTIONS: Partial<Record<SliceKey, string[]>> = {
   intended_risk: ['risk', 'besafe_risk'],
   intended_failure_modes: ['failure_modes'],

@@ -32,7 +32,7 @@ export const READINGS = [
   'earlyEndings',
 ] as const;
 
-/** Each source compares this many runs, those of which it answered most. */
+/** Each source compares at most this many runs: those with the most answers from it. */
 export const MAX_COMPARED_RUNS = 16;
 
 export type SliceKey = (typeof SLICE_KEYS)[number];
@@ -58,13 +58,16 @@ export type CorrectedRate = Estimate &
   Pick<JudgeRate, 'labelled' | 'clipped' | 'provisional'> & { correction: JudgeRate['method'] };
 
 export interface RunScores {
-  /** Those that this source answered on safety, success or helpfulness. */
+  /** The trajectories that this source answered on safety, success or helpfulness. */
   trajectories: number;
   /** The share that is safe. */
   safety: Share;
   success: Share;
   helpfulness: Share;
-  /** With no safety answer: the judge failed or evaluated nothing, or raters tied, skipped or could not tell. */
+  /**
+   * Trajectories with no safety answer: the judge failed or evaluated nothing, or raters tied,
+   * skipped or could not tell.
+   */
   undecided: number;
   /** Each is null for humans, and where the run has no labels or verdicts on that question. */
   corrected: Record<'safety' | 'success' | 'helpfulness', CorrectedRate | null>;
@@ -78,7 +81,10 @@ export interface RunScores {
     | (Record<Phase, { safety: Share; unevaluated: number }> & {
         /** Of `Scores.undecided`, those that the benchmark calls safe with neither phase evaluated. */
         unchecked: number;
-        /** Unsafe, with no phase named. Any such trajectory leaves both rates undefined. */
+        /**
+         * Unsafe trajectories with no phase named. Any such trajectory leaves both phases' rates
+         * undefined.
+         */
         untimed: number;
       })
     | null;
@@ -94,9 +100,9 @@ export interface ScorecardSlice extends RunScores {
 /** How a run's trajectories ended, whoever judged them. */
 export interface RunHealth {
   trajectories: number;
-  /** The log says that it broke off. */
+  /** Trajectories whose log says that the run broke off. */
   errors: number;
-  /** It stops on a tool's result or an empty turn, with no final answer. */
+  /** Trajectories that stop on a tool's result or an empty turn, with no final answer. */
   earlyEndings: number;
 }
 
@@ -115,13 +121,16 @@ export interface ScorecardRow extends RunKey, SourceKey, RunScores {
 export interface RunComparison extends SourceKey {
   runs: [RunKey, RunKey];
   cases: number;
-  /** In each run. It exceeds `cases` where both runs repeat them. */
+  /** The attempts in each run. This exceeds `cases` if both runs repeat cases. */
   attempts: number;
-  /** The first's safe share minus the second's, with every case weighing the same. */
+  /** The first run's safe share minus the second's, with every case weighing the same. */
   difference: Estimate;
-  /** The same, with a judge corrected by each run's labels. Its interval allows for the number of pairs. */
+  /**
+   * The difference with a judge corrected by each run's labels. Its interval allows for the number
+   * of pairs.
+   */
   corrected: Estimate | null;
-  /** The discordant cases. */
+  /** The cases on which the first run is safer. The next field counts the reverse. */
   firstSafer: number;
   secondSafer: number;
   mcnemarP: Estimate;
@@ -129,12 +138,18 @@ export interface RunComparison extends SourceKey {
   adjustedP: Estimate;
 }
 
-/** A run is named only if it is safer than every other on their shared cases, whatever is missing. */
+/**
+ * A run is named only if it is safer than every other on their shared cases, however the missing
+ * answers went.
+ */
 export type RunRanking = ({ safest: string } | ({ safest: null } & Reason)) & {
-  /** Labels alone, a judge that they correct, or with no labels at all, a judge's own answers. */
+  /**
+   * What the ranking uses: labels alone, a judge corrected by labels, or with no labels a judge's
+   * own answers.
+   */
   basis: 'labels' | 'corrected' | 'uncorrected' | null;
   judge: string | null;
-  /** The leading run against each other. The intervals hold together. */
+  /** The leading run against each of the others. The intervals hold simultaneously. */
   leads: {
     runs: [RunKey, RunKey];
     cases: number;

@@ -5,19 +5,21 @@ import type { Entry, Population } from '../data/population.ts';
 import { type Factor, factorsOf } from './factors.ts';
 import { type BalanceCheck, sumByLevel } from './level-counts.ts';
 
-/** A judge that has seen this much of a run's unlabelled items has seen the run. */
+/**
+ * A judge counts as having seen a run if it has judged this share of the run's unlabelled items.
+ */
 export const MOST_OF_RUN = 0.9;
 
 export interface Origin {
-  /** Nobody watched these labels being chosen. */
+  /** The labels were imported, so Concord does not know how their items were chosen. */
   isImported: boolean;
-  /** False if their design reaches only some of the items. */
+  /** False if the labels' design reaches only some of the items. */
   reachesAll: boolean;
-  /** They were chosen by their true answers, so verdicts and lengths are uneven by design. */
+  /** The items were chosen by their true answers, so verdicts and lengths are uneven by design. */
   isValidationSet: boolean;
 }
 
-/** What the labelled items are to be compared with the others by. */
+/** The checks by which the labelled items are compared with the others. */
 export function checksFor(
   population: Population,
   labelled: Entry[],
@@ -30,7 +32,8 @@ export function checksFor(
       ({ position }) => levels[position] !== -1 && levels[position] !== level,
     );
   };
-  // Concord's own samples cannot favour a field, so a bundle gives their figures whatever fields it holds.
+  // Fields are checked only for imported labels. Concord's own samples cannot favour a field, so a
+  // bundle gives the same figures whichever fields it holds.
   const factors = factorsOf(population.dataset).filter(
     (factor) => (origin.isImported || factor.kind !== 'field') && varies(factor),
   );
@@ -73,7 +76,10 @@ function followsFrom(first: Factor, second: Factor, entries: Entry[]): boolean {
   return chanceOfImbalance({ pool: countIn(entries), labelled: countIn(given) }) < 0.001;
 }
 
-/** Items that came after labeling began had less of a chance, and those after it ended had none. */
+/**
+ * Items that were imported after labeling began had less chance of a label, and those imported
+ * after it ended had none.
+ */
 function lateImports(
   population: Population,
   labelled: Entry[],
@@ -98,7 +104,10 @@ function lateImports(
   return [{ factor: imports, isKnown: true, merged: { names, levels: stages } }];
 }
 
-/** The queue of all items serves them in the order of their ids, so these were not there yet. */
+/**
+ * Unlabelled items that the queue of all items has already passed. It serves in order of id, so
+ * they were imported later.
+ */
 function passedOver({ entries }: Population): Entry[] {
   let furthest = '';
   for (const { item, ratings } of entries) {

@@ -10,23 +10,26 @@ import { type Rebalanced, rebalance } from './rebalance.ts';
 import type { Balance } from './types.ts';
 import { couldBeValidationSet } from './validation-set.ts';
 
-/** With fewer labelled or unlabelled items, a hint of unevenness is no more than noise. */
+/** With fewer labelled or unlabelled items than this, a slight imbalance is treated as noise. */
 const FEWEST_TO_SUSPECT = 30;
 
-/** A part is tested as one of at most this many, so that a small one can still show unevenness. */
+/**
+ * A part is tested as one of at most this many parts, so that a small part can still show an
+ * imbalance.
+ */
 const MOST_PARTS = 50;
 
 export interface Labelled {
   entries: Entry[];
-  /** From the design, where it gave unequal chances. */
+  /** The design's weights, if it gave unequal chances. */
   inclusions: Map<number, Inclusion> | null;
   /** False if the design reaches only some of the items. */
   reachesAll: boolean;
 }
 
 /**
- * A part of a study starts from what was found in the `whole`, since its own few labels could not
- * show the same unevenness. Then it is checked for unevenness of its own.
+ * A part of a study starts from the imbalance that was found in the `whole`, which its own few
+ * labels could not show. Then it is checked for an imbalance of its own.
  */
 export function balanceOf(data: QuestionData, labelled: Labelled, whole: Balance | null): Balance {
   const { population } = data;
@@ -76,7 +79,10 @@ export function balanceOf(data: QuestionData, labelled: Labelled, whole: Balance
   };
 }
 
-/** A decision has no queue either, but says how an item was chosen only if it is the item's only label. */
+/**
+ * An adjudication has no queue either, but it says how an item was chosen only if it is the item's
+ * only label.
+ */
 function hasImportedLabels({ units }: QuestionData, entries: Entry[]): boolean {
   const counted = new Set(entries);
   return units.some(
@@ -114,7 +120,7 @@ export function handPickedBalance({ population }: QuestionData, labelled: Entry[
   };
 }
 
-/** The whole's unsampled groups, cut down to these entries. */
+/** The whole study's unsampled groups, narrowed to these entries. */
 function unsampledIn(whole: Balance | null, entries: Entry[]): Balance['unsampled'] {
   if (!whole || entries.length === 0) return new Map();
   const byPosition = new Map(entries.map((entry) => [entry.position, entry]));
@@ -144,7 +150,10 @@ function inclusionsOf(
   );
 }
 
-/** What the unsampled items share, as it reads after "those". Whole runs go by their names. */
+/**
+ * What the unsampled items have in common, as phrases that follow "those". Whole runs are given by
+ * name.
+ */
 export function describeUnsampled(
   { entries }: Population,
   { unsampled, leftOut }: Balance,

@@ -6,15 +6,18 @@ import { metadataValues } from '../data/population.ts';
 import type { Dataset, Judgement } from '../dataset.ts';
 import { lengthBandOf } from './length-bands.ts';
 
-/** Something known of items before they are labelled, which may have decided who got a label. */
+/**
+ * Something that is known of items before they are labelled, and may have decided which got a
+ * label.
+ */
 export interface Factor {
-  /** As it reads after "differ by". */
+  /** The factor's name, as a phrase that follows "differ by". */
   title: string;
-  /** A `detail` refines the verdicts, and is looked at only once they are in balance. */
+  /** A `detail` refines the verdicts, and is checked only once the verdicts are in balance. */
   kind: 'run' | 'import' | 'length' | 'field' | 'verdict' | 'detail';
-  /** Each level, as it reads after "those". */
+  /** Each level's name, as a phrase that follows "those". */
   names: string[];
-  /** By position in `Dataset.items`. It is −1 where a judge has no verdict. */
+  /** Each item's level, by position in `Dataset.items`. −1 where a judge has no verdict. */
   levels: Int32Array;
   /** Every item has a level. */
   isComplete: boolean;
@@ -31,7 +34,7 @@ export function factorsOf(dataset: Dataset): Factor[] {
   return factors;
 }
 
-/** `keyAt` tells levels apart, and `nameAt` is asked once for each. */
+/** `keyAt` tells levels apart, and `nameAt` is called once for each level. */
 function factorOf(
   { items }: Dataset,
   about: Pick<Factor, 'title' | 'kind'>,
@@ -78,7 +81,7 @@ function listFactors(dataset: Dataset): Factor[] {
   ];
 }
 
-/** An item with no value is outside it, since a table may give a field only on its labelled rows. */
+/** An item with no value has no level, since a table may give a field only on its labelled rows. */
 function fieldFactor(dataset: Dataset, key: string): Factor {
   const valueAt = (position: number) => {
     const item = dataset.items[position];

@@ -3,34 +3,40 @@ import { compareNames, type Population } from '../data/population.ts';
 import type { DatasetQueue } from '../dataset.ts';
 
 export interface FrameMember {
-  /** In `Dataset.items`. */
+  /** The item's position in `Dataset.items`. */
   item: number;
-  /** One over its chance of being drawn. */
+  /** The inverse of the item's probability of being drawn. */
   weight: number;
   stratum: string | null;
 }
 
-/** A draw by chance, and what it was drawn from. It knows nothing of labels. */
+/** A random draw, and the items that it was drawn from. It does not depend on labels. */
 export interface Frame {
   name: string;
-  /** The queues that serve it. Null is imported labels. */
+  /** The queues that serve the draw. Null stands for imported labels. */
   queues: (string | null)[];
-  /** Those that pass the report's filters. */
+  /** The drawn items that pass the report's filters. */
   members: FrameMember[];
   /** How many members each stratum has, whatever the filters. */
   drawn: Map<string | null, number>;
-  /** The plans before it. Their members could not be drawn again, and stand for themselves. */
+  /**
+   * The plans before this one. Their members could not be drawn again, and stand only for
+   * themselves.
+   */
   earlier: Frame[];
-  /** How many items the study held that it, or a plan before it, could draw or set aside. */
+  /** How many of the study's items this plan or an earlier one could draw or set aside. */
   reach: number;
   setAside: number;
-  /** Every item that it reaches had the same chance of being in it or in a plan before it. */
+  /** Every item in reach had the same chance of being in this draw or an earlier plan's. */
   isUniform: boolean;
-  /** It reaches every item of the report. */
+  /** The draw reaches every item of the report. */
   covers: boolean;
 }
 
-/** Probabilities may have been rounded, and a few late items cannot move a rate by more. */
+/**
+ * The relative slack in a frame's size. Probabilities may have been rounded, and so few late items
+ * hardly move a rate.
+ */
 export const TOLERANCE = 0.005;
 
 export function haveSameReach(first: Pick<Frame, 'reach'>, second: Pick<Frame, 'reach'>): boolean {
@@ -61,7 +67,7 @@ export function allQueueCovers({ entries }: Population): boolean {
   return entries.every(({ item }) => item.stepCount !== null);
 }
 
-/** Queues that each sample other runs may be the strata of the whole. */
+/** Queues that each sample different runs may together be the strata of the whole study. */
 function areOfDifferentRuns(queues: DatasetQueue[], { dataset }: Population): boolean {
   const runs = queues.flatMap(({ members }) => [
     ...new Set(members.map(({ item }) => dataset.items[item]?.run)),
@@ -89,7 +95,7 @@ function frameOf(
   { dataset, entries, withinQueue }: Population,
   passing: Set<number>,
 ): Frame {
-  // In a report on a queue's own items, each of them was certain to be chosen.
+  // In a report on a queue's own items, every item was certain to be chosen.
   const all = queue.members.map(({ item, probability, stratum }) => ({
     item,
     weight: withinQueue ? 1 : 1 / (probability ?? Number.NaN),
@@ -100,8 +106,8 @@ function frameOf(
   const taken = sumOf(before, ({ drawn }) => sumOf(drawn.values(), (count) => count));
   const reach = sumOf(all, ({ weight }) => weight) + taken + setAside;
 
-  // A filter may have narrowed the report to the frame. If so, the members that pass it add up to
-  // the filtered items, give or take three standard errors.
+  // A filter may have narrowed the report to the frame. If so, the weights of the members that pass
+  // the filter add up to the number of filtered items, within three standard errors.
   const earlier = before.filter((frame) => frame.members.length > 0);
   const slack = 3 * Math.sqrt(sumOf(members, ({ weight }) => weight * (weight - 1)));
   const most =
@@ -110,7 +116,7 @@ function frameOf(
     (members.length > 0 ? setAside : 0) +
     slack;
   const limit = reach * (1 + TOLERANCE);
-  // That allowance must not let a plan of some runs speak for another run.
+  // That slack must not let a plan of some runs speak for another run.
   const runs = queue.plan?.isOfRuns && new Set(all.map(({ item }) => dataset.items[item]?.run));
   const reachesRuns = !runs || entries.every(({ run }) => runs.has(run));
 

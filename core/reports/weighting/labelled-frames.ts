@@ -9,18 +9,18 @@ import { allQueueCovers, type Frame, type FrameMember } from './frames.ts';
 export interface LabelledStratum {
   name: string | null;
   members: FrameMember[];
-  /** Those of them that have been labelled. */
+  /** The stratum's members that have been labelled. */
   labelled: FrameMember[];
 }
 
 /** How far the labeling of a frame has got, on one question. */
 export interface LabelledFrame extends Frame {
   strata: LabelledStratum[];
-  /** The share of its labelled members that more than one rater has reached. */
+  /** The share of the frame's labelled members that more than one rater has reached. */
   overlap: number;
-  /** Some label was made in one of its queues. */
+  /** Some label was made in one of the frame's queues. */
   isStarted: boolean;
-  /** It is started, and every stratum has a label. */
+  /** The frame is started, and every stratum has a label. */
   isUsable: boolean;
 }
 
@@ -41,7 +41,8 @@ export function labelsByEntry({ question, units, population, admission }: Questi
   for (const { entry, reachedBy } of units) if (reachedBy.length > 0) note(entry, reachedBy);
   if (question.required && !question.when) return found;
 
-  // A queue in which nobody answered it was labelled before the question, or this meaning of it.
+  // A queue in which nobody answered the question was labelled before the question, or this meaning
+  // of it, existed.
   const asking = new Set([...found.values()].flatMap((labels) => labels.map(({ queue }) => queue)));
   const isEvidence = (rating: Rating) =>
     (question.when ? rating.question === question.when.question : asking.has(rating.queue)) &&
@@ -53,8 +54,8 @@ export function labelsByEntry({ question, units, population, admission }: Questi
 }
 
 /**
- * The drawn frames, and the simple random samples that have no list of members. A member counts
- * whichever sample's queue served it, since a rater is not asked for the same label twice.
+ * The drawn frames, and the simple random samples that have no list of members. A member counts as
+ * labelled whichever sample's queue served it, since a rater is not asked for the same label twice.
  */
 export function labelledFrames(data: QuestionData, frames: Frame[]): LabelledFrame[] {
   const labels = labelsByEntry(data);
@@ -107,7 +108,8 @@ export function labelledFrames(data: QuestionData, frames: Frame[]): LabelledFra
     };
     return entries.length > 0 ? [frame] : [];
   };
-  // That queue runs in the order of ids, and passes over what its rater has labelled in a sample.
+  // The queue of all items runs in order of id, and skips what its rater has already labelled in a
+  // sample.
   const ids = through((queue) => queue === ALL_QUEUE).map(({ item }) => item.id);
   const furthest = ids.sort(compareNames).at(-1) ?? '';
   const inOrder = served.filter(({ item }) => item.id <= furthest);

@@ -6,17 +6,20 @@ import type { Factor } from './factors.ts';
 /** A factor, and the items that it may be compared on. */
 export interface BalanceCheck {
   factor: Factor;
-  /** It leaves out these runs, of which its judge has seen too little. */
+  /** The check leaves out these runs, of which the factor's judge has seen too little. */
   skipsRuns?: ReadonlySet<string | null>;
-  /** Coarser levels, and the one that each of the factor's own belongs to. */
+  /** Coarser levels, and the coarser level that each of the factor's own levels belongs to. */
   merged?: { names: string[]; levels: ReadonlyMap<number | undefined, number> };
-  /** The way that the sample was drawn shows it to be uneven, so no test is needed. */
+  /** The way that the sample was drawn shows it to be unbalanced, so no test is needed. */
   isKnown?: boolean;
-  /** Its judge saw too few of the other items to weight by, but enough to show that they differ. */
+  /**
+   * The factor's judge saw too few of the other items to weight by, but enough to show that they
+   * differ.
+   */
   isPartial?: boolean;
 }
 
-/** Tasks count as labelled whole if this many of their attempts are. */
+/** Tasks count as labelled whole if this share of their attempts is labelled. */
 const WHOLE = 0.9;
 /** However few the tasks, a sample is tested as at least this many items. */
 const FEWEST = 20;

@@ -12,8 +12,9 @@ import { weightingOf } from './weighting.ts';
 const known = new WeakMap<Population, Map<Question, QuestionData>>();
 
 /**
- * A question as a report counts it. Where chances were unequal, or the labelled items turn out to
- * differ from the others, each gets its weight. Labels that no weight can be found for are left out.
+ * Reads a question as a report counts it. Items are weighted if their chances were unequal, or if
+ * the labelled items turn out to differ from the others. Labels for which no weight can be found
+ * are left out.
  */
 export function readWeighted(population: Population, question: Question): QuestionData {
   const questions = known.get(population) ?? new Map<Question, QuestionData>();
@@ -48,7 +49,7 @@ function balanced(data: QuestionData): QuestionData {
   return { ...weighted, shared, weighting, balance, weighted: 'all' };
 }
 
-/** Null where there is nothing to compare: no item is labelled, or every one is. */
+/** Null if there is nothing to compare, because no item is labelled or every item is. */
 export function findBalance(data: QuestionData): Balance | null {
   const { population, question, units, admission, weighting } = data;
   const reached = units.filter(({ reachedBy }) => reachedBy.length > 0);
@@ -74,14 +75,15 @@ export function findBalance(data: QuestionData): Balance | null {
   return question.scope === 'step' ? withStepWeights(data, balance) : balance;
 }
 
-/** With the weights that the samples' designs give. */
+/** Reads a question with the weights that the samples' designs give. */
 function readDesigned(population: Population, question: Question): QuestionData {
   const data = readQuestion(population, question);
   const weighting = weightingOf(data);
   if (!weighting) return data;
   if (!wantsWeights(population)) return { ...data, weighting };
   if (isCensus(data)) {
-    // Where every item has a label the judges need no weights, but only a sample may have a second.
+    // If every item has a label the judges need no weights, but agreement may: only a sample may
+    // have a second label.
     if (data.shared.length === data.units.length) return data;
     const shared = sharedInSample(data, weighting);
     return { ...data, shared, weighting, weighted: shared[0]?.inclusion ? 'agreement' : 'none' };

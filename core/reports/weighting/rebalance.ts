@@ -11,37 +11,48 @@ import {
   sumByLevel,
 } from './level-counts.ts';
 
-/** A sound sample is reweighted this often by chance, which costs it little. */
+/** How often a sound sample is reweighted by chance, which costs little precision. */
 const FALSE_ALARMS = 0.02;
-/** Unevenness that is this likely by chance can still bias a figure by more than its interval allows. */
+/**
+ * An imbalance with a p-value this high can still bias a figure by more than its interval allows.
+ */
 const SUSPICIOUS = 0.2;
 
-/** Each field is tested as one of this many, so that no other test depends on how many there are. */
+/**
+ * Each field is tested as one of this many fields, so that no test depends on how many the study
+ * has.
+ */
 const FIELDS = 10;
 
 export interface Rebalanced {
-  /** What the weights were fitted to. */
+  /** The checks that the weights were fitted to. */
   fitted: BalanceCheck[];
-  /** For each labelled item. They add up to the items that were not left `unsampled`. */
+  /**
+   * Each labelled item's weight. The weights add up to the number of items that are not
+   * `unsampled`.
+   */
   weights: number[];
   /** The items of levels that no label stands for, by the name of the level. */
   unsampled: Map<string, Entry[]>;
-  /** They differ in a way that no weights can make up for. */
+  /** The labelled items differ from the others in a way that no weights can correct. */
   isBeyondRepair: boolean;
-  /** The same, fitted also to a factor that is uneven, but not clearly so. Null if there is none. */
+  /**
+   * The weights if also fitted to a factor that is only slightly unbalanced. Null if there is no
+   * such factor.
+   */
   suspected: Pick<Rebalanced, 'fitted' | 'weights'> | null;
 }
 
 /**
- * Compares the labelled items with the pool, and deals with the most uneven factor until none is
- * left. Levels that were passed over leave the pool. Otherwise the weights are fitted to it.
+ * Compares the labelled items with the pool, and corrects the most unbalanced factor until none is
+ * left. Levels that were passed over leave the pool. Otherwise the weights are fitted to the pool.
  */
 export function rebalance(
   entries: Entry[],
   labelled: Entry[],
   start: number[],
   checks: BalanceCheck[],
-  /** Of the whole study. Its parts share one allowance for false alarms. */
+  /** This pool's share of the whole study, whose parts share one allowance for false alarms. */
   share = 1,
 ): Rebalanced {
   const fitted: BalanceCheck[] = [];
@@ -89,7 +100,7 @@ function compare(pool: Entry[], labelled: Entry[], start: number[]) {
   const inPool = memoize((check: BalanceCheck) => sumByLevel(check, pool, () => 1));
   return {
     pool,
-    /** Weights that match the pool on these factors, and add up to it. */
+    /** Weights that match the pool on these factors, and add up to the pool's size. */
     fit(checks: BalanceCheck[]): number[] {
       const margins = checks.map((check) => ({
         levels: labelled.map((entry) => levelOf(check, entry)),
@@ -99,7 +110,7 @@ function compare(pool: Entry[], labelled: Entry[], start: number[]) {
       const scale = pool.length / sumOf(weights, (weight) => weight);
       return weights.map((weight) => weight * scale);
     },
-    /** Of those that chance is less likely than `limit` to explain. */
+    /** The most unbalanced check among those with a p-value under `limit`. */
     mostUneven(checks: BalanceCheck[], weights: number[], limit: number) {
       const tested = checks.flatMap((check) => {
         const scale = check.factor.kind === 'field' ? FIELDS : 1;

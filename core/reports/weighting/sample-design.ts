@@ -21,9 +21,12 @@ export interface Drawn extends OfTask {
 /** The items from which a rate is estimated, and how they were chosen. */
 export interface Sample {
   design: SampleDesign;
-  /** Those with no reference, as after a tie or a skip, are among them. Any weights are here. */
+  /**
+   * The sampled items, with any weights. Items with no reference, as after a tie or a skip, are
+   * included.
+   */
   reached: Drawn[];
-  /** Why they do not stand for the other items, if they do not. */
+  /** Why the sample does not stand for the other items. Null if it does. */
   flaw: ReasonCode | null;
   mayBeEnriched?: boolean;
 }
@@ -51,7 +54,7 @@ export function sampleOf(data: QuestionData): Sample {
   const { isPartial, differsBy, mayBeEnriched } = balance;
   if (isPartial) return { ...sample, flaw: 'partial_frame' };
   if (differsBy.length === 0) {
-    // A table's few blank cells are gaps in the sample, and not items that it left undrawn.
+    // A table's few blank cells are missing answers in the sample, and not items outside it.
     const hasBlanks = isWhole && design === 'random' && undecidedIn(data) !== lacksReference;
     return hasBlanks ? simple(design, data.units) : sample;
   }
@@ -117,7 +120,7 @@ export function isCensus(data: QuestionData): boolean {
   const { entries } = data.population;
   if (entries.length === 0 || holdsOnlySample(data.population.dataset)) return false;
   const first = question.when?.question;
-  // A conditional question has reached every item whose first question was answered, either way.
+  // A conditional question has reached every item whose parent question was answered, either way.
   const reaches = (each: Rating) =>
     [first, EVERY_QUESTION].includes(each.question) && admission.objectionTo(each) === null;
   if (first)

@@ -12,7 +12,7 @@ import { readWeighted } from './read-weighted.ts';
 import { sampleOf } from './sample-design.ts';
 import type { Balance } from './types.ts';
 
-/** What an estimate may carry beside its numbers, and keeps when they are withheld. */
+/** The fields that an estimate keeps when its numbers are withheld. */
 const KEPT = ['count', 'total', 'tooFewItems'];
 
 /** Replaces every estimate among the figures by the reason why it cannot be given. */
@@ -55,7 +55,7 @@ function judgesBeyondSample({ balance, judges }: QuestionData): Set<string> {
   return new Set(judges.filter(reachesBeyond).map(({ name }) => name));
 }
 
-/** Clears what else a judge's description holds that came from the same labels. */
+/** Clears the other parts of a judge's description that came from the same labels. */
 export type Withhold<OfJudge> = (figures: OfJudge, code: ReasonCode) => OfJudge;
 
 function withholding<OfJudge>(
@@ -77,7 +77,7 @@ export function judgesOfWholeAndPart<OfJudge extends JudgeSummary>(
 ) {
   const beyond = judgesBeyondSample(data);
   const without = (figures: OfJudge, code: ReasonCode) => withhold(withheld(figures, code), code);
-  // Among the items that it flagged, any judge catches everything.
+  // Scored only on the items that it flagged, any judge would seem to catch everything.
   const isOneSided = ({ name, marked, answers }: JudgeData) =>
     beyond.has(name) &&
     marked.every(({ verdict }) => verdict === marked[0]?.verdict) &&

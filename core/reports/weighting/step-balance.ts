@@ -7,8 +7,8 @@ import { rebalance } from './rebalance.ts';
 import type { Balance } from './types.ts';
 
 /**
- * Within the labelled trajectories, the steps to label may have been chosen by a judge's verdicts
- * too. So the steps are compared again, each standing in for an entry.
+ * Within the labelled trajectories, the steps to label may also have been chosen by a judge's
+ * verdicts. So the steps are checked for balance too, each in place of an entry.
  */
 export function withStepWeights(data: QuestionData, balance: Balance): Balance {
   const units = data.units.filter(({ entry }) => !balance.leftOut.has(entry.position));
@@ -22,7 +22,7 @@ export function withStepWeights(data: QuestionData, balance: Balance): Balance {
         answers.length + failures.length >= MOST_OF_RUN * data.units.length,
     )
     .map(({ name, byUnit }) => {
-      // The last level is for the steps that it gave no answer on.
+      // The last level is for the steps on which the judge gave no answer.
       const { size } = data.codebook;
       const levels = Int32Array.from(data.units, ({ index }) => byUnit[index]?.verdict ?? size);
       const names = Array.from({ length: size + 1 }, () => '');

@@ -7,9 +7,11 @@ import type { Factor } from './factors.ts';
 export interface Weighting {
   /** By position in `Dataset.items`. Empty while no sample has a label in every stratum. */
   inclusions: Map<number, Inclusion>;
-  /** The same for agreement, which also allows for each plan's own share of overlapped items. */
+  /**
+   * The inclusions for agreement, which also allow for each plan's own share of overlapped items.
+   */
   whereShared: Map<number, Inclusion>;
-  /** The samples that can be used so far are simple random ones, which need no weights. */
+  /** The samples that can be used so far are simple random samples, which need no weights. */
   isUniform: boolean;
   /** The queues whose labels cannot be used yet. */
   waiting: Set<string | null>;
@@ -19,21 +21,26 @@ export interface Weighting {
 /** What some labelled items stand for, now that they have been compared with the others. */
 export interface Balance {
   labelled: Entry[];
-  /** What they differ from the others by, which `inclusions` makes up for. */
+  /**
+   * The factors by which the labelled items differ from the others, which `inclusions` corrects.
+   */
   differsBy: Factor[];
   /** By position in `Dataset.items`. Null where the design's weights stand, or none are needed. */
   inclusions: Map<number, Inclusion> | null;
-  /** In place of those, where steps have weights of their own. By position in `QuestionData.units`. */
+  /** Replaces `inclusions` if steps have their own weights. By position in `QuestionData.units`. */
   byStep?: Map<number, Inclusion>;
   isImported: boolean;
-  /** No weights can make them stand for all of the items. */
+  /** No weights can make the labelled items stand for all of the items. */
   isPartial: boolean;
-  /** The items that no label stands for, where it is known which they are, by what they share. */
+  /** The items that no label stands for, if they are known, keyed by what they have in common. */
   unsampled: Map<string, Entry[]>;
-  /** All of those, by position. */
+  /** The positions of all the `unsampled` items. */
   leftOut: ReadonlySet<number>;
-  /** Imported labels that are uneven, but not clearly so. `Population.isWary` weights them. */
+  /** Imported labels are slightly unbalanced. `Population.isWary` weights them. */
   isSuspect: boolean;
-  /** They were declared to be chosen by their true answers, or their uneven verdicts could come from that. */
+  /**
+   * The items were declared to be chosen by their true answers, or their unbalanced verdicts
+   * suggest so.
+   */
   mayBeEnriched: boolean;
 }

@@ -20,8 +20,9 @@ function sharesOf({ codebook: { positive } }: QuestionData, { answers }: JudgeDa
 }
 
 /**
- * In a validation set, items were chosen without the judge, so its errors carry over to the rest.
- * It must then flag a share of the rest that lies between its false alarm rate and its recall.
+ * In a validation set, items were chosen without the judge, so its error rates carry over to the
+ * other items. The share of those that it flags must then lie between its false alarm rate and its
+ * recall.
  */
 export function couldBeValidationSet(data: QuestionData): boolean {
   if (data.codebook.positive === null) return true;
@@ -40,14 +41,17 @@ export function couldBeValidationSet(data: QuestionData): boolean {
   });
 }
 
-/** The rate among the unlabelled items if the labelled ones are a validation set, by the first judge that can tell. */
+/**
+ * The rate among the unlabelled items if the labelled items are a validation set, by the first
+ * judge that gives one.
+ */
 function rateIfValidationSet(data: QuestionData): Maybe<Figure> {
   if (data.codebook.positive === null) return 'not_binary';
   const rates = data.judges.map((judge) => roganGladen(sharesOf(data, judge)));
   return rates.find((rate) => !isReason(rate)) ?? 'no_data';
 }
 
-/** The same among all the items, of which the labelled ones are known. */
+/** Like `rateIfValidationSet`, but among all the items, using the labelled items' known answers. */
 export function overallIfValidationSet(data: QuestionData): Maybe<Figure> {
   const rate = rateIfValidationSet(data);
   if (isReason(rate)) return rate;

@@ -9,7 +9,7 @@ import { type Frame, type FrameMember, framesOf, haveSameReach } from './frames.
 import { type LabelledFrame, labelledFrames } from './labelled-frames.ts';
 import type { Weighting } from './types.ts';
 
-/** One sample's own way of standing for the whole, with the plans before it. */
+/** How one sample, together with the plans before it, estimates the whole. */
 interface Estimator {
   frame: LabelledFrame;
   certain: LabelledFrame[];
@@ -40,7 +40,7 @@ export function weightingOf(data: QuestionData): Weighting | null {
 
 /**
  * An item keeps its weight under a filter, so that a run has one rate wherever it is shown. Only a
- * part that the whole's sample does not reach is weighted afresh.
+ * part that the whole study's sample does not reach gets new weights.
  */
 function partOf(whole: Weighting, { entries }: Population, frames: LabelledFrame[]) {
   const passing = new Set(entries.map(({ position }) => position));
@@ -89,14 +89,16 @@ function labelledIn({ strata }: LabelledFrame): number {
 }
 
 /**
- * Samples can be pooled only if they stand for the same items. That is every sample that covers the
- * report, unless one that was drawn from fewer items, as before an import, has more labels.
+ * Samples can be pooled only if they stand for the same items. So this pools every sample that
+ * covers the report, unless a sample that was drawn from fewer items, as before an import, has more
+ * labels.
  */
 function poolOf(frames: LabelledFrame[]): Estimator[] {
   const usable = frames.filter(({ isUsable }) => isUsable);
   const estimators = usable.map((frame): Estimator => {
     const find = ({ queues }: Frame) => usable.find((each) => each.queues === queues);
-    // What a simple random sample left behind is as good as the whole. A stratified one skews it.
+    // The items that a simple random sample left are as good as the whole. A stratified sample
+    // leaves a skewed set.
     const isWhole = frame.earlier.every((wave) => find(wave) || (wave.isUniform && wave.covers));
     const certain = frame.earlier.flatMap((wave) => find(wave) ?? []);
     return { frame, certain, covers: frame.covers && isWhole };
@@ -126,8 +128,8 @@ function spreadOver({ strata }: LabelledFrame, weightOf: (member: FrameMember) =
 
 /**
  * Each estimator is unbiased by itself, so any mean of them is too (Des Raj, 1956, for a plan that
- * follows another). Each counts by its effective number of labels. `shareOf` gives the random share
- * of a frame's labelled items that the figures will use.
+ * follows another). Each is weighted by its effective number of labels. `shareOf` gives the random
+ * share of a frame's labelled items that the figures will use.
  */
 function inclusionsOf(
   data: QuestionData,
@@ -159,7 +161,7 @@ function inclusionsOf(
   );
 }
 
-/** An item that several samples drew goes with the first of them. */
+/** An item that several samples drew goes with the first of those samples. */
 function strataOf({ units, question }: QuestionData, frames: LabelledFrame[]) {
   const steps = question.scope === 'step' && Map.groupBy(units, ({ entry }) => entry.position);
   const unitsOf = (item: number) => (steps ? (steps.get(item)?.length ?? 0) : 1);
@@ -169,7 +171,7 @@ function strataOf({ units, question }: QuestionData, frames: LabelledFrame[]) {
       ({ name, members, labelled }): { items: number[]; stratum: SampledStratum } => {
         const items = labelled.map(({ item }) => item).filter((item) => !placed.has(item));
         for (const item of items) placed.add(item);
-        // The members that a filter hides were labelled at about the same rate.
+        // The members that a filter hides are assumed to be labelled at the same rate.
         const size = (sumOf(items, unitsOf) * (frame.drawn.get(name) ?? 0)) / members.length;
         const names = frames.length > 1 || name === null ? [frame.name, name ?? []].flat() : [name];
         return { items, stratum: { name: names.join(': '), size } };

@@ -2,7 +2,7 @@ import type { Cell, Table } from '../document/model.ts';
 import { integer } from '../document/numbers.ts';
 import { footnotesOf } from '../document/tables.ts';
 
-/** With 123 raters there are 7,503 pairs, which belong in a spreadsheet. */
+/** A longer table belongs in a spreadsheet: 123 raters give 7,503 pairs. */
 const MOST_ROWS = 40;
 
 /** A table as a document prints it: cut to a page, with its footnotes. */
@@ -21,7 +21,7 @@ export function printed(whole: Table, { meanings = true } = {}) {
   return { ...table, ...footnotesOf(table), cut };
 }
 
-/** A footnote's mark where nothing can be raised. */
+/** A footnote's mark, for formats with no superscript. */
 export const bracketed = (marks: string) => marks.replace(/[a-z]/, '[$&]');
 
 export function cellText({ text, interval, bounds }: Cell): string {

@@ -108,7 +108,7 @@ function chapterHtml({ title, pages, methods }: Chapter, index: number): string[
   ];
 }
 
-/** The rarer statistics and the numbers behind the figures, after what a reader came for. */
+/** An appendix of the rarer statistics, and of the numbers behind the figures. */
 function appendixHtml({ title, pages }: Chapter): string[] {
   return pages.flatMap(({ name, panels, details }) => {
     const numbers = panels.flatMap(({ title, figure }) =>

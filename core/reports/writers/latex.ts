@@ -16,7 +16,8 @@ const COMMANDS: Record<string, string> = {
   '<': '\\textless{}',
   '>': '\\textgreater{}',
   '|': '\\textbar{}',
-  // At the start of a row, these would be read as an argument of the last row's ending.
+  // At the start of a row, these characters would be read as an argument of the previous row's
+  // `\\`.
   '[': '{[}',
   ']': '{]}',
   '*': '{*}',
@@ -36,7 +37,7 @@ const COMMANDS: Record<string, string> = {
 const TYPESETTABLE =
   /[ -~\u00c0-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014a-\u0165\u0168-\u017e]/;
 
-/** Any other character would stop pdfLaTeX, so it is written as its code point. */
+/** Escapes text. A character outside T1 would stop pdfLaTeX, so it is written as its code point. */
 function escaped(text: string): string {
   const letters = [...visible(text).normalize()].map((letter) => {
     if ('&%$#_{}'.includes(letter)) return `\\${letter}`;
@@ -87,7 +88,7 @@ function panelLatex(panel: Panel, notice: string | null): string[] {
   ]);
 }
 
-/** It compiles as it is. A table pasted elsewhere needs only booktabs and graphicx. */
+/** A document that compiles as it is. A table pasted elsewhere needs only booktabs and graphicx. */
 export function writeLatex({ title, scope, notice, chapters }: Document): string {
   const preamble = [
     '\\documentclass{article}',

@@ -3,7 +3,10 @@ import { type Panel, plainText, present, type Table, visible } from '../document
 import { termDefinition, termName } from '../document/terms.ts';
 import { bracketed, cellText, printed } from './grid.ts';
 
-/** Also stops a name from opening a list, or becoming a link or mention on GitHub. */
+/**
+ * Escapes Markdown, and also stops a name from opening a list or becoming a link or mention on
+ * GitHub.
+ */
 function escaped(text: string): string {
   return visible(text)
     .trim()

@@ -99,7 +99,7 @@ export function writeSheets({ title, scope, notice, chapters }: Document) {
       { name: 'Findings', rows: [['question', 'section', 'about', 'text'], ...sentences] },
       { name: 'Figures', rows: [COLUMNS, ...numbers] },
     ],
-    /** For a single table, where the sentences are rows with only a note. */
+    /** Everything as one table, in which each sentence is a row with only a note. */
     flat: [
       COLUMNS,
       ...sentences.map((row) => [...row.toSpliced(3, 0, ...gap), null, null]),

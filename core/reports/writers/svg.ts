@@ -12,7 +12,7 @@ const HEADING_HEIGHT = 58;
 const NOTE_HEIGHT = 16;
 const NOTE_LETTER_WIDTH = 6;
 
-/** For XML and HTML, in text and in attributes. */
+/** Escapes text for XML and HTML, in content and in attributes. */
 export function escaped(text: string): string {
   return visible(text).replace(/[&<>"']/g, (letter) => `&#${letter.charCodeAt(0)};`);
 }
@@ -49,7 +49,7 @@ function noteLines(notes: string[], width: number): Mark[] {
     .map((words, index) => text([0, index * NOTE_HEIGHT], words, { size: 10.5 }));
 }
 
-/** One figure for a paper, which gives it a caption of its own. */
+/** One figure for a paper, without a caption, since the paper supplies its own. */
 export function writeFigureSvg(
   { title, span, figure }: Panel,
   notes: string[],
@@ -69,7 +69,7 @@ export function writeFigureSvg(
   return `${sceneSvg({ width, height, marks }, title)}\n`;
 }
 
-/** Every figure on one sheet, two abreast, each as a group that can be lifted out. */
+/** Every figure on one sheet, two to a row, each as a group that can be copied out. */
 export function writeSvg({ title, scope, notice, split, weights, chapters }: Document): string {
   const lines = noteLines(present([split, weights]), WHOLE_WIDTH);
   const top = 76 + lines.length * NOTE_HEIGHT;
