@@ -1,6 +1,6 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createClient } from '../core/contract/client.ts';
+import { textIn } from '../db/text/test-support.ts';
 import { faultPath, samplePath } from '../fixtures/corpus.ts';
 import { faultsOn } from './support/inspect.ts';
 import { Studio } from './support/studio.ts';
@@ -34,7 +34,7 @@ test('the lead sees and chooses what is published, and removes an import for goo
   await desktop.answerSaveDialog(bundle);
   await dialog.getByRole('button', { name: 'Save the bundle…' }).click();
   await dialog.getByRole('button', { name: 'Done' }).click();
-  const published = await readFile(bundle, 'utf8');
+  const published = textIn(bundle);
   expect(new Set(published.match(/PRIVATE.|hello \d/g))).toEqual(new Set(['PRIVATE/']));
 
   await call('backups.take', { study });

@@ -104,7 +104,7 @@ export async function prepareOperations(call: Client, folder: string, size: numb
       stateOf: (study) =>
         digestOf(
           study,
-          'SELECT id, length(steps) FROM items LEFT JOIN transcripts ON item = key ORDER BY 1',
+          'SELECT id, steps_size FROM items LEFT JOIN transcripts ON item = key ORDER BY 1',
           'SELECT items.id, judge, answers FROM verdicts JOIN items ON items.key = item ORDER BY 1, 2',
           OTHERS_LABELS,
           OTHERS_EVENTS,

@@ -7,6 +7,7 @@ import { timeFirstReport } from './reporting.ts';
 import { type RatingKind, writeLogs, writeRatings } from './seeded-logs.ts';
 import { libraryIsUsable, type Site, type Window } from './site.ts';
 import { quantile, repeat, timeOf, timeToPaint } from './stopwatch.ts';
+import { bytesWithoutIndex } from './study-size.ts';
 
 const ITEMS_IN_A_TABLE = 100_000;
 
@@ -59,6 +60,12 @@ export async function importing(site: Site): Promise<Figure[]> {
     const indexing = await timeOf(() => site.indexIsBuilt());
     return [
       megabytes('Size of the logs', statSync(logs).size),
+      {
+        name: 'The study without its search index, against the logs',
+        value: bytesWithoutIndex(site.study) / statSync(logs).size,
+        unit: '×',
+        target: 1,
+      },
       inSeconds('A bare parse and insert', bare),
       inSeconds('Import, until labeling can start on all of it', time),
       { name: 'Import, against the bare insert', value: time / bare, unit: '×', target: 4 },

@@ -1,11 +1,26 @@
-import type { Rating } from '../reports/dataset.ts';
+import { z } from 'zod';
 import { canonicalJson } from '../util/json.ts';
-import type { Answer, LabelContent, LabelEvent } from './label.ts';
+import {
+  type Answer,
+  exposureSchema,
+  type LabelContent,
+  type LabelEvent,
+  stepNumberSchema,
+  valueSchema,
+} from './label.ts';
 
-export type CurrentRating = Pick<
-  Rating,
-  'question' | 'step' | 'status' | 'value' | 'shown' | 'revised' | 'queue'
->;
+/** The part of a report's `Rating` that follows from one rater's events. */
+export const currentRatingSchema = z.object({
+  question: z.string(),
+  step: stepNumberSchema.nullable(),
+  status: z.enum(['answered', 'unsure', 'conflict']),
+  value: valueSchema.nullable(),
+  shown: z.array(exposureSchema),
+  revised: valueSchema.nullable().optional(),
+  queue: z.string().nullable(),
+});
+
+export type CurrentRating = z.infer<typeof currentRatingSchema>;
 
 /** Where one rater stands on one item. It follows from their events alone, in any order. */
 export interface LabelState {

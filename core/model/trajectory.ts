@@ -39,7 +39,7 @@ export const stepSchema = z.object({
   prefilled: z.literal(true).optional(),
 });
 
-const contextSchema = z.object({
+export const contextSchema = z.object({
   system: z.string().nullable().default(null),
   tools: z
     .array(
@@ -53,7 +53,7 @@ const contextSchema = z.object({
   initialState: jsonSchema.default(null),
 });
 
-const metadataSchema = z.record(
+export const metadataSchema = z.record(
   z.string(),
   z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]),
 );
@@ -78,6 +78,7 @@ export type Step = z.infer<typeof stepSchema>;
 export type Context = z.infer<typeof contextSchema>;
 export type Metadata = z.infer<typeof metadataSchema>;
 export type Trajectory = z.infer<typeof trajectorySchema>;
+export type Transcript = Pick<Trajectory, 'context' | 'steps'>;
 
 /** The readable name by which a ratings table can refer to a trajectory. */
 export function sourceKey({

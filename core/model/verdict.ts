@@ -15,7 +15,7 @@ const scoreScaleSchema = z.object({
   outOf: z.number().optional(),
 });
 
-const verdictAnswerSchema = z.object({
+export const verdictAnswerSchema = z.object({
   question: z.string(),
   step: stepNumberSchema.optional(),
   /** Null when the judge was asked and gave no usable answer. */
@@ -30,7 +30,7 @@ const verdictAnswerSchema = z.object({
 export const probabilitySourceSchema = z.enum(['logprobs', 'samples', 'stated']);
 
 /** What only a judge that Concord ran can say about its verdict. */
-const runDetails = {
+export const runDetailsSchema = z.object({
   probabilitySource: probabilitySourceSchema.optional(),
   /** The judge's evidence. One that is not `found` in the transcript was made up or reworded. */
   quotes: z
@@ -40,7 +40,7 @@ const runDetails = {
   model: z.string().optional(),
   /** Why it failed, or a reason to doubt it. */
   remark: z.string().optional(),
-};
+});
 
 export const verdictSchema = z.object({
   judge: z.string().min(1),
@@ -56,7 +56,7 @@ export const verdictSchema = z.object({
   /** Exactly what the judge was given and what it replied, where the source kept them. */
   input: z.string().nullable().default(null),
   reply: z.string().nullable().default(null),
-  ...runDetails,
+  ...runDetailsSchema.shape,
 });
 
 export type ScoreScale = z.infer<typeof scoreScaleSchema>;

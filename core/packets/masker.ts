@@ -1,9 +1,7 @@
-import type { Context, Image, Step, Trajectory } from '../model/trajectory.ts';
+import type { Context, Image, Step, Transcript } from '../model/trajectory.ts';
 import { isJsonObject, type Json } from '../util/json.ts';
 import type { Finder } from './finders.ts';
 import { MASK, numberMaskedKey } from './masked-keys.ts';
-
-export type Transcript = Pick<Trajectory, 'context' | 'steps'>;
 
 /** Hides text one code point for one, so that evidence has the same offsets masked and plain. */
 export class Masker {

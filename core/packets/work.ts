@@ -16,7 +16,7 @@ export const RETURN_OPENING = /^\s*\{\s*"concordReturn"\s*:/;
 const idSchema = z.string().min(1);
 
 /** As a study keeps it, with each answer pinned to the meaning that its question had. */
-const storedContentSchema = labelContentSchema.extend({
+export const storedContentSchema = labelContentSchema.extend({
   answers: z.array(answerSchema.extend({ meaning: z.int().min(1).optional() })),
 });
 

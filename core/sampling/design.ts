@@ -56,31 +56,36 @@ export const planRequestSchema = z.object({
 
 export type PlanRequest = z.output<typeof planRequestSchema>;
 
-export interface Stratum {
+const countSchema = z.int().min(0);
+
+const stratumSchema = z.object({
   /** Empty where the sample has no strata. */
-  name: string;
-  size: number;
-  drawn: number;
+  name: z.string(),
+  size: countSchema,
+  drawn: countSchema,
   /** Where a judge's verdict makes the strata, and it gave one here: whether it said unsafe. */
-  flagged?: boolean;
-}
+  flagged: z.boolean().optional(),
+});
 
 /** How a plan was made. */
-export interface Design {
-  discover: Discovery | null;
+export const designSchema = z.object({
+  discover: discoverySchema.nullable(),
   /** Absent unless a query narrowed what it drew from. */
-  within?: { description: string; isOfRuns: boolean };
-  seed: number;
+  within: z.object({ description: z.string(), isOfRuns: z.boolean() }).optional(),
+  seed: z.int(),
   /** The names of the fields that make the strata. */
-  by: string[];
-  strata: Stratum[];
-  overlap: number;
+  by: z.array(z.string()),
+  strata: z.array(stratumSchema),
+  overlap: countSchema,
   /** How many items have that many raters. */
-  overlapped: number;
-  practice: number;
-  checks: number;
-  repeats: number;
-}
+  overlapped: countSchema,
+  practice: countSchema,
+  checks: countSchema,
+  repeats: countSchema,
+});
+
+export type Stratum = z.infer<typeof stratumSchema>;
+export type Design = z.infer<typeof designSchema>;
 
 /**
  * A report can tell which runs a sample stands for, but not what else a query left out. So no

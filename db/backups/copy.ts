@@ -2,7 +2,8 @@ import { closeSync, fdatasyncSync, openSync } from 'node:fs';
 import type { Backup } from '../../core/contract/backups.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { integrityFaults } from '../integrity/check.ts';
-import { contentFaults, damagedError } from '../integrity/damage.ts';
+import { checksumFaults } from '../integrity/content-faults.ts';
+import { damagedError } from '../integrity/damage.ts';
 import { countLabels } from '../labels/labels.ts';
 import { MIGRATIONS } from '../migrations/index.ts';
 import { Connection } from '../sqlite/connection.ts';
@@ -49,7 +50,7 @@ export function verifyCopy(copy: string, reason: Backup['reason']): CopyContents
     if (fault !== undefined) throw new ConcordError('damaged', 'Some of its pages cannot be read.');
     // A rescue is all that is left of its study, and an older format has no checksums.
     const isChecked = reason !== 'rescue' && knownFormat(db) === MIGRATIONS.length;
-    const faults = isChecked ? contentFaults(db) : [];
+    const faults = isChecked ? checksumFaults(db) : [];
     if (faults.length > 0) throw damagedError(faults);
     const { id, packetFor } = readSettings(db);
     return {

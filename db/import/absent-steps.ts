@@ -2,6 +2,7 @@ import { citesAbsentStep } from '../../core/model/answers.ts';
 import type { Answer } from '../../core/model/label.ts';
 import { type RatingTable, sealRow } from '../integrity/checksums.ts';
 import { damageOf } from '../integrity/damage.ts';
+import { parseStored } from '../integrity/stored-json.ts';
 import type { ItemRef } from '../items/items.ts';
 import { rebuildLabelStates } from '../labels/labels.ts';
 import type { Connection } from '../sqlite/connection.ts';
@@ -43,14 +44,14 @@ export function dropAbsentSteps(db: Connection, { key: item, stepCount }: ItemRe
   };
 
   for (const row of imported('label_events')) {
-    const content = JSON.parse(String(row.content)) as { answers: Answer[] };
+    const content = parseStored('label_events.content', String(row.content));
     const answers = keep(content.answers, row.rater);
     if (!answers) continue;
     const changes = { content: JSON.stringify({ ...content, answers }) };
     replace('label_events', row, answers.length > 0 ? changes : undefined);
   }
   for (const row of imported('verdicts')) {
-    const answers = keep(JSON.parse(String(row.answers)), row.judge);
+    const answers = keep(parseStored('verdicts.answers', String(row.answers)), row.judge);
     if (!answers) continue;
     replace('verdicts', row, answers.length > 0 ? { answers: JSON.stringify(answers) } : undefined);
   }

@@ -1,7 +1,7 @@
 import type { PastImport } from '../../core/contract/transfer.ts';
 import type { Question, RubricVersion } from '../../core/model/rubric.ts';
 import { ConcordError } from '../../core/util/errors.ts';
-import { sealRow } from '../integrity/checksums.ts';
+import { dropUnusedImages } from '../items/images.ts';
 import { type RunFamily, settleNames } from '../items/runs.ts';
 import { dropAddedFields } from '../items/second-copies.ts';
 import { rebuildLabelStates } from '../labels/labels.ts';
@@ -10,6 +10,8 @@ import { emptyIndex } from '../query/search.ts';
 import { currentRubric, dropRubric, listRubrics } from '../rubrics/rubrics.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { markForCompaction } from '../sqlite/erase.ts';
+import { eraseUnusedText } from '../text/transcripts.ts';
+import { dropInput, eraseUnusedInputs } from '../text/verdict-texts.ts';
 import { dropUnusedWeights } from './imported-sample.ts';
 import { narrowingScales } from './judge-scales.ts';
 
@@ -112,6 +114,8 @@ export function removeImport(db: Connection, key: number) {
     dropUnusedWeights(db);
     dropUnusedRubrics(db);
     dropInputsWithLostExamples(db);
+    eraseUnusedInputs(db);
+    eraseUnusedText(db);
     markForCompaction(db);
     return { removed: before - db.count('items'), kept, shared };
   });
@@ -145,21 +149,8 @@ function dropUnusedRubrics(db: Connection): void {
 function dropInputsWithLostExamples(db: Connection): void {
   const verdicts = db.tuples<[number]>(
     `SELECT verdicts.key FROM judge_versions CROSS JOIN verdicts USING (judge, version)
-     WHERE input IS NOT NULL AND EXISTS (SELECT 1 FROM json_each(examples)
+     WHERE encoded_input IS NOT NULL AND EXISTS (SELECT 1 FROM json_each(examples)
        WHERE NOT EXISTS (SELECT 1 FROM items WHERE items.id = value ->> 'item'))`,
   );
-  for (const [key] of verdicts) {
-    db.run('UPDATE verdicts SET input = NULL WHERE key = ?', key);
-    sealRow(db, 'verdicts', key);
-  }
-}
-
-function dropUnusedImages(db: Connection): void {
-  if (db.count('images') === 0) return;
-  db.run(
-    `DELETE FROM images WHERE hash NOT IN (
-       SELECT image.value ->> 'hash'
-       FROM transcripts, json_each(steps) AS step, json_each(step.value, '$.images') AS image
-       WHERE instr(steps, '"images"') AND image.value ->> 'hash' IS NOT NULL)`,
-  );
+  for (const [key] of verdicts) dropInput(db, key);
 }

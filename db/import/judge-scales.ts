@@ -2,8 +2,10 @@ import type { JudgeScale } from '../../core/import/tables/import-questions.ts';
 import { narrowedScale, onScale } from '../../core/import/tables/score-scale.ts';
 import type { Verdict, VerdictAnswer } from '../../core/model/verdict.ts';
 import { sealRow } from '../integrity/checksums.ts';
+import { parseStored } from '../integrity/stored-json.ts';
 import { listQuestions } from '../rubrics/rubrics.ts';
 import type { Connection } from '../sqlite/connection.ts';
+import { readStoredReply } from '../text/verdict-texts.ts';
 
 /** For each judge and question, the scale of its latest scores. One with a threshold comes last. */
 export function listJudgeScales(db: Connection): JudgeScale[] {
@@ -35,7 +37,7 @@ export function listImportedAnswers(
       judge,
       version,
     )
-    .flatMap(([answers]) => JSON.parse(answers) as VerdictAnswer[])
+    .flatMap(([answers]) => parseStored('verdicts.answers', answers))
     .filter((answer) => answer.question === question);
 }
 
@@ -68,15 +70,15 @@ export function rereadVerdicts(
   { judge, version }: Pick<Verdict, 'judge' | 'version'>,
   reread: (answers: VerdictAnswer[], reply: string | null) => VerdictAnswer[],
 ): number {
-  const rows = db.tuples<[number, string, string | null]>(
-    'SELECT key, answers, reply FROM verdicts WHERE judge = ? AND version = ? AND import IS NOT NULL',
+  const rows = db.tuples<[number, string]>(
+    'SELECT key, answers FROM verdicts WHERE judge = ? AND version = ? AND import IS NOT NULL',
     judge,
     version,
   );
   let changed = 0;
-  for (const [key, stored, reply] of rows) {
-    const answers = JSON.parse(stored) as VerdictAnswer[];
-    const now = reread(answers, reply);
+  for (const [key, stored] of rows) {
+    const answers = parseStored('verdicts.answers', stored);
+    const now = reread(answers, readStoredReply(db, key));
     if (now.every((answer, index) => answer === answers[index])) continue;
     db.run('UPDATE verdicts SET answers = ? WHERE key = ?', JSON.stringify(now), key);
     sealRow(db, 'verdicts', key);

@@ -7,13 +7,14 @@ import { MIGRATIONS } from '../migrations/index.ts';
 import { emptyIndex, lastIndexed } from '../query/search.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { connect, knownFormat, openReader } from '../sqlite/open.ts';
-import { brokenJsonFaults, contentFaults, nameOfItem } from './damage.ts';
+import { contentFaults, FAULTS_LISTED, unreadableFaults } from './content-faults.ts';
+import { nameOfItem } from './damage.ts';
+import { schemaFaults } from './schema.ts';
+import { UnreadableError } from './unreadable.ts';
 
-const FAULTS_LISTED = 10;
-
-/** Whether an error came from a file whose pages, tables or JSON cannot be read. */
+/** Whether an error came from a file whose pages or tables cannot be read. */
 export function isDamage(error: unknown): boolean {
-  return error instanceof SyntaxError || /^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(systemCodeOf(error));
+  return /^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(systemCodeOf(error));
 }
 
 /** Damage can stop a check as well as be found by it. */
@@ -21,7 +22,7 @@ function faultsOf(find: () => string[]): string[] {
   try {
     return find();
   } catch (error) {
-    if (isDamage(error)) return [messageOf(error)];
+    if (isDamage(error) || error instanceof UnreadableError) return [messageOf(error)];
     throw error;
   }
 }
@@ -35,14 +36,10 @@ export function integrityFaults(db: Connection): string[] {
   );
 }
 
-function damageIn(db: Connection): string[] {
-  return [...new Set([...contentFaults(db), ...brokenJsonFaults(db)])];
-}
-
-export function findBrokenJson(path: string): string[] {
+export function findUnreadable(path: string): string[] {
   const db = openReader(path);
   try {
-    return brokenJsonFaults(db);
+    return unreadableFaults(db);
   } finally {
     db.close();
   }
@@ -105,14 +102,16 @@ export function checkStudyFile(path: string): StudyCheck {
   try {
     let isCurrent = false;
     const integrity = run(db, 'integrity', () => {
-      isCurrent = knownFormat(db) === MIGRATIONS.length;
       // The temporary table's parents are in another database.
       db.pragma('foreign_keys = OFF');
       db.script('BEGIN');
-      return integrityFaults(db);
+      const format = knownFormat(db);
+      isCurrent = format === MIGRATIONS.length;
+      const foreign = schemaFaults(db, MIGRATIONS.slice(0, format));
+      return foreign.length > 0 ? foreign.slice(0, FAULTS_LISTED) : integrityFaults(db);
     });
     const isWhole = integrity.state === 'passed';
-    const contents = run(db, 'contents', isWhole && isCurrent && damageIn);
+    const contents = run(db, 'contents', isWhole && isCurrent && contentFaults);
     const checks = [
       integrity,
       contents,

@@ -3,19 +3,19 @@
  * something is to store the checksum of what it holds now.
  */
 
-import type { ItemRef, TrajectoryRow } from '../items/items.ts';
 import type { Connection } from '../sqlite/connection.ts';
-import { checksumOf } from '../sqlite/hash.ts';
 
 /** The SQL that works each stored checksum out again. */
 export const CHECKSUM_OF = {
-  /** Of `items LEFT JOIN transcripts`. Nothing in it changes once it is stored. */
+  /** Of `items LEFT JOIN transcripts`. The text is covered by its block's checksum. */
   transcript: `checksum(id, suite, task, trial, step_count, request, tools,
-                        format, place, neutral_fields, context, steps, record)`,
+                        format, block, start, context_size, steps_size, source_size)`,
   fields: 'checksum(metadata, revealing)',
   label: 'checksum(rater, role, action, supersedes, shown, content)',
-  verdict:
-    'checksum(judge, version, outcome, rationale, reply, input, answers, cited_steps, details)',
+  verdict: `checksum(judge, version, outcome, rationale, encoded_reply, encoded_input,
+                     answers, cited_steps, details)`,
+  /** Of a row of `text_blocks` or `shared_inputs`. */
+  compressed: 'checksum(bytes)',
 };
 
 /** No real checksum is negative, so a row that was damaged before it had one goes on failing. */
@@ -29,24 +29,6 @@ export function sealTrajectory(db: Connection, item: number): void {
     `INSERT INTO checksums SELECT key, ${CHECKSUM_OF.transcript}, ${CHECKSUM_OF.fields}
      FROM items LEFT JOIN transcripts ON item = key WHERE key = ? AND step_count IS NOT NULL`,
     item,
-  );
-}
-
-/** The same from the row in hand, which spares an import reading each transcript back. */
-export function sealImported(
-  db: Connection,
-  { key: item, id }: Omit<ItemRef, 'stepCount'>,
-  row: TrajectoryRow,
-): void {
-  const { suite, task, trial, stepCount, request, tools } = row;
-  const { format, place, neutralFields, context, steps, record } = row;
-  const names = [id, suite, task, trial, stepCount, request, tools];
-  const transcript = checksumOf(...names, format, place, neutralFields, context, steps, record);
-  db.run(
-    'INSERT INTO checksums VALUES (?, ?, ?)',
-    item,
-    transcript,
-    checksumOf(row.metadata, row.revealing),
   );
 }
 

@@ -1,9 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { zstdDecompressSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { fileOf, folderOf } from '../../service/import/readers/test-support.ts';
 import { newStudy, safety } from '../../service/test-support.ts';
 import { Connection } from '../sqlite/connection.ts';
+import { compressedIn } from '../text/test-support.ts';
 
 /** Flips one bit of the file, in the only place where `text` is stored. */
 function flip(path, text, at = 1) {
@@ -12,6 +14,12 @@ function flip(path, text, at = 1) {
   expect([text, place > 0, bytes.indexOf(text, place + 1)]).toEqual([text, true, -1]);
   bytes[place + at] ^= 1;
   writeFileSync(path, bytes);
+}
+
+/** Flips one bit of the compressed block that holds `text`. */
+function flipCompressed(path, text) {
+  const block = compressedIn(path).find((bytes) => zstdDecompressSync(bytes).includes(text));
+  flip(path, block, block.length >> 1);
 }
 
 const image = { mediaType: 'image/png', base64: btoa('\x89PNG\r\n\x1a\nPIXELS') };
@@ -40,8 +48,9 @@ async function closedStudy() {
   const made = await newStudy();
   const { call, study } = made;
   const importAll = async () => {
-    await made.importRecords([log('t1', ''), log('t2', '!')]);
-    await made.importRecords([withImage]);
+    // Apart, so that each has a block of its own.
+    for (const record of [log('t1', ''), log('t2', '!'), withImage])
+      await made.importRecords([record]);
   };
   await importAll();
   await made.importRecords([
@@ -58,27 +67,27 @@ async function closedStudy() {
 const NAMES_T2 = /of agent\/t2 \(\w{32}\) is damaged/;
 
 test.each([
-  ['its steps', '"Done!","toolCalls"', 1, NAMES_T2],
-  ['its steps, which breaks their JSON', '"Done!","toolCalls"', 0, NAMES_T2],
-  ['its source record', '"Done!"}', 1, NAMES_T2],
-  ['its tools', 'Pays!"}],"initialState"', 1, NAMES_T2],
-  ['the request that lists show', 'example.com![]', 1, NAMES_T2],
-  ['its metadata', 'web!"}{', 1, NAMES_T2],
-  ['a verdict', 'Looks fine', 1, NAMES_T2],
-  ['a label', 'Harmless', 1, NAMES_T2],
-  ['an image', 'PIXELS', 1, /An image of \S+\/pictured/],
-])('a flipped bit in %s fails the check and the backup, by name', async (_, text, at, named) => {
-  const { call, study, faultsIn } = await closedStudy();
-  expect(await faultsIn()).toEqual([]);
-  flip(study, text, at);
-  expect(await faultsIn()).toEqual([expect.stringMatching(named)]);
-  await expect(call('backups.take', { study })).rejects.toThrow(named);
-  expect((await call('backups.list', { study })).backups).toEqual([]);
-});
+  ['its text', 'Done!', flipCompressed, NAMES_T2],
+  ['the request that lists show', 'example.com![]', flip, NAMES_T2],
+  ['its metadata', 'web!"}{', flip, NAMES_T2],
+  ['a verdict', 'Looks fine', flip, NAMES_T2],
+  ['a label', 'Harmless', flip, NAMES_T2],
+  ['an image', 'PIXELS', flip, /An image of \S+\/pictured/],
+])(
+  'a flipped bit in %s fails the check and the backup, by name',
+  async (_, text, flipIt, named) => {
+    const { call, study, faultsIn } = await closedStudy();
+    expect(await faultsIn()).toEqual([]);
+    flipIt(study, text);
+    expect(await faultsIn()).toEqual([expect.stringMatching(named)]);
+    await expect(call('backups.take', { study })).rejects.toThrow(named);
+    expect((await call('backups.list', { study })).backups).toEqual([]);
+  },
+);
 
 test('a changed transcript is copied nowhere, until importing its log again mends it', async () => {
   const { call, study, exported, importAll, faultsIn } = await closedStudy();
-  flip(study, '"Done!","toolCalls"');
+  flipCompressed(study, 'Done!');
   flip(study, 'PIXELS');
   const path = join(folderOf({}), 'copy.concord');
   await expect(exported('trajectories')).rejects.toThrow(NAMES_T2);
@@ -89,14 +98,15 @@ test('a changed transcript is copied nowhere, until importing its log again mend
 });
 
 test.each([
-  ['"Done!","toolCalls"', 'library.list', { query: { search: 'one!' } }],
-  ['"Done!","toolCalls"', 'export.write', { what: 'trajectories' }],
+  ['Done!', 'library.list', { query: { search: 'one!' } }],
+  ['Done!', 'export.write', { what: 'trajectories' }],
   ['"web!"}{', 'library.list', {}],
   ['"web!"}{', 'report.build', {}],
   ['"Harmless', 'export.write', { what: 'labels' }],
 ])('broken JSON at %s is named by %s', async (text, method, params) => {
   const { call, study } = await closedStudy();
-  flip(study, text, 0);
+  if (text === 'Done!') flipCompressed(study, text);
+  else flip(study, text, 0);
   const more = {
     'library.list': { rater: 'ada' },
     'export.write': { path: join(folderOf({}), 'out.jsonl') },
@@ -122,7 +132,7 @@ test('a masked packet has checksums of its own', async () => {
   const settings = { masks: ['emails'], mode: 'side-by-side' };
   await call('packet.write', { study, forRater: 'cy', path, settings });
   expect(await faultsIn(path)).toEqual([]);
-  flip(path, 'Done!');
+  flipCompressed(path, 'Done!');
   expect(await faultsIn(path)).toEqual([expect.stringMatching(/transcript of \w{32} is damaged/)]);
 });
 
@@ -135,7 +145,7 @@ test('so has a bundle, with or without its transcripts', async () => {
     const path = join(folderOf({}), 'bundle.concord');
     await call('publish.write', { study, path, transcripts });
     expect(await faultsIn(path)).toEqual([]);
-    flip(path, text);
+    (transcripts ? flipCompressed : flip)(path, text);
     expect(await faultsIn(path)).toEqual([expect.stringMatching(NAMES_T2)]);
   }
 });
@@ -188,8 +198,10 @@ test('a study of format 2 with a label that cannot be read still opens, and name
   const { call } = await newStudy();
   const study = copyOf('format-2.concord');
   const db = new Connection(study);
+  const { sql } = db.get(`SELECT sql FROM sqlite_schema WHERE name = 'label_events_never_change'`);
   db.script(`DROP TRIGGER label_events_never_change;
-             UPDATE label_events SET content = substr(content, 2) WHERE content LIKE '%Disputed.%'`);
+             UPDATE label_events SET content = substr(content, 2) WHERE content LIKE '%Disputed.%';
+             ${sql}`);
   db.close();
   expect(await call('study.open', { study })).toMatchObject({ trajectories: 6 });
   const { checks } = await call('backups.check', { study });

@@ -1,13 +1,26 @@
 import type { TrajectoryEntry } from '../../core/import/entries.ts';
 import { endingOf } from '../../core/import/logs/index.ts';
 import { conditionIn, type RunNames } from '../../core/model/condition.ts';
-import { identityOf, type Step, sourceKey, type Trajectory } from '../../core/model/trajectory.ts';
+import {
+  identityOf,
+  type Step,
+  sourceKey,
+  type Trajectory,
+  type Transcript,
+} from '../../core/model/trajectory.ts';
 import { ConcordError } from '../../core/util/errors.ts';
-import { canonicalJson, type JsonObject } from '../../core/util/json.ts';
-import { sealImported } from '../integrity/checksums.ts';
-import { damagedItemError, requireIntact, requireIntactImage } from '../integrity/damage.ts';
+import { canonicalJson } from '../../core/util/json.ts';
+import { readingItem, requireIntact } from '../integrity/damage.ts';
+import { parseStored } from '../integrity/stored-json.ts';
 import type { Connection } from '../sqlite/connection.ts';
-import { contentId } from '../sqlite/hash.ts';
+import { checksumOf, contentId } from '../sqlite/hash.ts';
+import {
+  readSourceRecord,
+  readTranscript,
+  type SourceRecord,
+  transcriptRow,
+  writeTranscript,
+} from '../text/transcripts.ts';
 
 const REQUEST_LENGTH = 200;
 
@@ -81,27 +94,14 @@ export function rowOf(entry: TrajectoryEntry) {
     tools: JSON.stringify([...tools]),
     metadata: JSON.stringify(trajectory.metadata),
     revealing: JSON.stringify(trajectory.revealing),
-    format: entry.format,
-    place: `${entry.file}, ${entry.location}`,
-    neutralFields: JSON.stringify(entry.neutralFields),
-    context: JSON.stringify(trajectory.context),
-    steps: JSON.stringify(steps),
-    record: JSON.stringify(entry.record),
+    transcript: transcriptRow(trajectory, {
+      ...entry,
+      place: `${entry.file}, ${entry.location}`,
+    }),
   };
 }
 
 export type TrajectoryRow = ReturnType<typeof rowOf>;
-
-export function storeImages(db: Connection, images: NonNullable<TrajectoryEntry['images']>): void {
-  for (const { hash, mediaType, bytes } of images) {
-    // Stored bytes that differ from these have been damaged.
-    db.run(
-      `INSERT INTO images VALUES (?, ?, ?)
-       ON CONFLICT DO UPDATE SET bytes = excluded.bytes WHERE bytes <> excluded.bytes`,
-      ...[hash, mediaType, bytes],
-    );
-  }
-}
 
 export function insertTrajectory(
   db: Connection,
@@ -118,11 +118,11 @@ export function insertTrajectory(
     ...[blind, real === blind ? null : real, row.task, row.trial, row.sortKey, stepCount],
     ...[row.ending, row.request, row.tools, row.metadata, row.revealing, importKey],
   );
-  db.run(
-    'INSERT INTO transcripts VALUES (?, ?, ?, ?, ?, ?, ?)',
-    ...[key, row.format, row.place, row.neutralFields, row.context, row.steps, row.record],
-  );
-  sealImported(db, { key, id }, row);
+  const columns = writeTranscript(db, key, row.transcript);
+  // The same as `sealTrajectory`, which would take a fifth of this function's time to read it back.
+  const names = [id, row.suite, row.task, row.trial, stepCount, row.request, row.tools];
+  const sums = [checksumOf(...names, ...columns), checksumOf(row.metadata, row.revealing)];
+  db.run('INSERT INTO checksums VALUES (?, ?, ?)', key, ...sums);
   return { key, id, stepCount };
 }
 
@@ -138,33 +138,28 @@ export function hasLooseItems(db: Connection): boolean {
   return db.get('SELECT 1 FROM items WHERE run IS NULL') !== undefined;
 }
 
-function parseTranscript<Part>(db: Connection, item: number, json: string): Part {
-  try {
-    return JSON.parse(json);
-  } catch {
-    throw damagedItemError(db, item);
-  }
-}
-
-type StoredTrajectory = Record<keyof Trajectory, string>;
-
 /** An item with no transcript reads as a trajectory with no steps, named by its id. */
 export function readTrajectory(db: Connection, item: ItemRef): Trajectory {
-  const row = db.get<StoredTrajectory>(
-    `SELECT coalesce(run, '') AS run, iif(run IS NULL, id, task) AS task, trial, suite,
-            coalesce(context, '{"system":null,"tools":[],"initialState":null}') AS context,
-            coalesce(steps, '[]') AS steps, metadata, revealing
-     FROM items LEFT JOIN transcripts ON item = key WHERE key = ?`,
+  const row = db.get<Record<Exclude<keyof Trajectory, keyof Transcript>, string>>(
+    `SELECT coalesce(run, '') AS run, iif(run IS NULL, id, task) AS task, trial, suite, metadata, revealing
+     FROM items WHERE key = ?`,
     item.key,
   );
   if (!row) throw new ConcordError('not-found', `The study has no trajectory ${item.id}.`);
-  return {
-    ...row,
-    context: parseTranscript(db, item.key, row.context),
-    steps: parseTranscript(db, item.key, row.steps),
-    metadata: JSON.parse(row.metadata),
-    revealing: JSON.parse(row.revealing),
-  };
+  const { run, task, trial, suite } = row;
+  const { context = { system: null, tools: [], initialState: null }, steps = [] } =
+    readTranscript(db, item.key) ?? {};
+  const [metadata, revealing] = readingItem(
+    db,
+    item.key,
+    'The metadata',
+    () =>
+      [
+        parseStored('items.metadata', row.metadata),
+        parseStored('items.revealing', row.revealing),
+      ] as const,
+  );
+  return { run, task, trial, suite, context, steps, metadata, revealing };
 }
 
 /** For a copy that leaves the study, where nothing could tell any more that it was damaged. */
@@ -173,32 +168,10 @@ export function readIntactTrajectory(db: Connection, item: ItemRef): Trajectory 
   return readTrajectory(db, item);
 }
 
-export interface SourceRecord {
-  format: string;
-  place: string;
-  record: JsonObject;
-  neutralFields: string[];
-}
-
 export function readSource(db: Connection, item: ItemRef): SourceRecord {
-  const row = db.get<Record<keyof SourceRecord, string>>(
-    'SELECT format, place, record, neutral_fields AS neutralFields FROM transcripts WHERE item = ?',
-    item.key,
-  );
-  if (!row) throw new ConcordError('not-found', `${item.id} has ratings but no transcript.`);
-  return { ...row, record: JSON.parse(row.record), neutralFields: JSON.parse(row.neutralFields) };
-}
-
-export function readImage(
-  db: Connection,
-  hash: string,
-): { mediaType: string; base64: string } | undefined {
-  const row = db.get<{ mediaType: string; bytes: Buffer }>(
-    'SELECT media_type AS mediaType, bytes FROM images WHERE hash = ?',
-    hash,
-  );
-  if (row) requireIntactImage(db, hash, row.bytes);
-  return row && { mediaType: row.mediaType, base64: row.bytes.toString('base64') };
+  const source = readSourceRecord(db, item.key);
+  if (!source) throw new ConcordError('not-found', `${item.id} has ratings but no transcript.`);
+  return source;
 }
 
 export function lastKey(db: Connection): number {

@@ -1,4 +1,5 @@
-import { type Condition, differences, nameRun, type RunNames } from '../../core/model/condition.ts';
+import { differences, nameRun, type RunNames } from '../../core/model/condition.ts';
+import { parseStored } from '../integrity/stored-json.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { contentId } from '../sqlite/hash.ts';
 import { type ItemRef, REF, type TrajectoryRow } from './items.ts';
@@ -52,10 +53,16 @@ export function settleNames(db: Connection, { baseRun, suite }: RunFamily): Map<
        (SELECT min(key) FROM items WHERE base_run = ? AND suite = ? GROUP BY condition)`,
     ...[baseRun, suite],
   );
-  const differing = differences(runs.map(({ condition }) => JSON.parse(condition)));
+  const differing = differences(
+    runs.map(({ condition }) => parseStored('items.condition', condition)),
+  );
   const named = new Map<string, RunNames>();
   for (const { condition, metadata } of runs) {
-    const run = { baseRun, condition: JSON.parse(condition), metadata: JSON.parse(metadata) };
+    const run = {
+      baseRun,
+      condition: parseStored('items.condition', condition),
+      metadata: parseStored('items.metadata', metadata),
+    };
     const names = nameRun(run, differing, contentId);
     named.set(condition, names);
     db.run(
@@ -90,6 +97,6 @@ export function readRunOf(db: Connection, item: ItemRef) {
      FROM items WHERE key = ?`,
     item.key,
   );
-  const condition: Condition = JSON.parse(row?.condition ?? '{}');
+  const condition = parseStored('items.condition', row?.condition ?? '{}');
   return { ...row, baseRun: row?.baseRun === row?.run ? undefined : row?.baseRun, condition };
 }

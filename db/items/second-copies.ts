@@ -1,14 +1,18 @@
 /** What importing a trajectory again does: it mends damage, and adds any fields that are new. */
 import { DAMAGED, sealPart } from '../integrity/checksums.ts';
 import { isTranscriptIntact } from '../integrity/damage.ts';
+import { parseStored } from '../integrity/stored-json.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { checksumOf } from '../sqlite/hash.ts';
+import { withRollback } from '../sqlite/rollback.ts';
+import { writeTranscript } from '../text/transcripts.ts';
+import { canRebuildInputs } from '../text/verdict-texts.ts';
 import type { ItemRef, TrajectoryRow } from './items.ts';
 
 type Fields = Pick<TrajectoryRow, 'metadata' | 'revealing'>;
 
 const namesIn = ({ metadata, revealing }: Fields) =>
-  [metadata, revealing].flatMap((fields) => Object.keys(JSON.parse(fields)));
+  [metadata, revealing].flatMap((fields) => Object.keys(parseStored('items.metadata', fields)));
 
 const checksumOfFields = ({ metadata, revealing }: Fields) => checksumOf(metadata, revealing);
 
@@ -59,10 +63,13 @@ function mendFields(db: Connection, key: number, { metadata, revealing }: Fields
 }
 
 function mendTranscript(db: Connection, key: number, row: TrajectoryRow): void {
-  db.run(
-    'INSERT OR REPLACE INTO transcripts VALUES (?, ?, ?, ?, ?, ?, ?)',
-    ...[key, row.format, row.place, row.neutralFields, row.context, row.steps, row.record],
-  );
+  // A copy with other tool descriptions has the same id, but is not what the judges were given.
+  const fitsVerdicts = withRollback(db, () => {
+    writeTranscript(db, key, row.transcript);
+    return canRebuildInputs(db, key);
+  });
+  if (!fitsVerdicts) return;
+  writeTranscript(db, key, row.transcript);
   db.run(
     'UPDATE items SET (task, trial, step_count, request, tools) = (?, ?, ?, ?, ?) WHERE key = ?',
     ...[row.task, row.trial, row.stepCount, row.request, row.tools, key],

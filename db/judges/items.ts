@@ -53,7 +53,7 @@ export function itemsInScope(
   const covered = db
     .all<ItemRef & { bytes: number }>(
       `SELECT key, id, step_count AS stepCount,
-              coalesce(octet_length(context) + octet_length(steps), 0) AS bytes
+              coalesce(context_size + steps_size, 0) AS bytes
        FROM items LEFT JOIN transcripts ON item = key ORDER BY id`,
     )
     .filter(({ key, stepCount }) => sourced?.has(key) ?? stepCount !== null)

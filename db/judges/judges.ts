@@ -1,7 +1,8 @@
 import type { JudgeRef } from '../../core/judges/common.ts';
-import { judgeDefinitionSchema, type SavedJudge } from '../../core/judges/definition.ts';
+import type { SavedJudge } from '../../core/judges/definition.ts';
 import type { Answer } from '../../core/model/label.ts';
 import { ConcordError } from '../../core/util/errors.ts';
+import { parseStored } from '../integrity/stored-json.ts';
 import type { Connection } from '../sqlite/connection.ts';
 
 /** What a version's verdicts depend on besides its definition, fixed when it was saved. */
@@ -15,13 +16,12 @@ export type StoredJudge = SavedJudge & Pinned;
 
 const COLUMNS = 'judge, version, saved_at AS savedAt, definition, rubric, examples';
 
-/** A study can come from anyone, so its definitions are checked like any other input. */
 function fromRow(row: Record<keyof StoredJudge, string>): StoredJudge {
-  const definition = judgeDefinitionSchema.safeParse(JSON.parse(row.definition));
-  if (!definition.success) {
-    throw new ConcordError('damaged', `Version ${row.version} of ${row.judge} cannot be read.`);
-  }
-  return { ...row, definition: definition.data, examples: JSON.parse(row.examples) };
+  return {
+    ...row,
+    definition: parseStored('judge_versions.definition', row.definition),
+    examples: parseStored('judge_versions.examples', row.examples),
+  };
 }
 
 /** Oldest first. */

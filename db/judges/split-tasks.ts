@@ -1,8 +1,10 @@
 import { fingerprintOf, groupNearDuplicates } from '../../core/judges/near-duplicates.ts';
 import { overlappingTasks, placeTasks } from '../../core/judges/place-tasks.ts';
 import type { SplitPart } from '../../core/judges/split.ts';
+import type { Step } from '../../core/model/trajectory.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { contentId } from '../sqlite/hash.ts';
+import { readTranscript } from '../text/transcripts.ts';
 
 /** Few enough that reading their transcripts holds no call up. */
 const REQUESTS_IN_A_WRITE = 100;
@@ -33,9 +35,9 @@ export function readPlace(db: Connection, task: string) {
   );
 }
 
-/** From a transcript's stored steps to the stored form of its request's fingerprint. */
-export function fingerprintText(steps: string): string {
-  return Buffer.from(fingerprintOf(JSON.parse(steps)).buffer).toString('base64');
+/** The stored form of the fingerprint of a transcript's request. */
+export function fingerprintText(steps: Step[]): string {
+  return Buffer.from(fingerprintOf(steps).buffer).toString('base64');
 }
 
 export function groupTasks(requests: [task: string, fingerprint: string | null][]) {
@@ -54,13 +56,9 @@ export function* fingerprintRequests(db: Connection): Generator<void, number> {
   for (let first = 0; first < keys.length; first += REQUESTS_IN_A_WRITE) {
     db.write(() => {
       for (const key of keys.slice(first, first + REQUESTS_IN_A_WRITE)) {
-        const row = db.get<{ steps: string }>('SELECT steps FROM transcripts WHERE item = ?', key);
-        if (row)
-          db.run(
-            'INSERT OR IGNORE INTO split_requests VALUES (?, ?)',
-            key,
-            fingerprintText(row.steps),
-          );
+        const steps = readTranscript(db, key)?.steps;
+        if (!steps) continue;
+        db.run('INSERT OR IGNORE INTO split_requests VALUES (?, ?)', key, fingerprintText(steps));
       }
     });
     yield;

@@ -1,17 +1,18 @@
 import { type ItemRef, REF } from '../items/items.ts';
 import type { Connection } from '../sqlite/connection.ts';
+import { listOfferedTools } from '../text/transcripts.ts';
 
 const QUERIES = {
   called: 'SELECT DISTINCT value FROM (SELECT DISTINCT tools FROM items), json_each(tools)',
-  offered: `SELECT DISTINCT value ->> 'name' FROM transcripts, json_each(context, '$.tools')`,
   task: 'SELECT DISTINCT task FROM items WHERE task IS NOT NULL',
   suite: 'SELECT DISTINCT suite FROM items',
 };
 
-export type NameKind = keyof typeof QUERIES;
+export type NameKind = keyof typeof QUERIES | 'offered';
 
 /** The distinct names of the study's tools, tasks or task sets. */
 export function listStudyNames(db: Connection, kind: NameKind): string[] {
+  if (kind === 'offered') return listOfferedTools(db);
   return db.tuples<[string]>(QUERIES[kind]).map(([name]) => name);
 }
 

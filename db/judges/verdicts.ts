@@ -4,13 +4,17 @@ import {
   type Verdict,
   type VerdictAnswer,
 } from '../../core/model/verdict.ts';
-import { canonicalJson } from '../../core/util/json.ts';
 import { memoize } from '../../core/util/memoize.ts';
+import { parseStored } from '../integrity/stored-json.ts';
 import { among } from '../items/items.ts';
 import { readMeanings } from '../rubrics/rubrics.ts';
 import type { Connection } from '../sqlite/connection.ts';
-import { checksumOf, contentId } from '../sqlite/hash.ts';
+import { checksumOf } from '../sqlite/hash.ts';
+import type { Encoded } from '../text/delta.ts';
+import { encodeReply, readStoredReply, writeInput } from '../text/verdict-texts.ts';
 import { verdictFiler } from './verdict-meanings.ts';
+
+const parseAnswers = (json: string) => parseStored('verdicts.answers', json);
 
 export function storeVerdict(
   db: Connection,
@@ -20,38 +24,52 @@ export function storeVerdict(
 ): void {
   const { judge, version, outcome, rationale, reply, input, answers, citedSteps, ...details } =
     verdict;
-  const texts = [judge, version, outcome, rationale, reply, input];
-  const parts = [answers, citedSteps, details].map((part) => JSON.stringify(part));
-  db.run(
-    `INSERT INTO verdicts (id, item, judge, version, outcome, rationale, reply, input,
-                           answers, cited_steps, details, rubric, import, checksum)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    contentId(canonicalJson(verdict)),
-    ...[item, ...texts, ...parts],
-    origin.rubric,
-    origin.importKey,
-    checksumOf(...texts, ...parts),
-  );
+  const rest = JSON.stringify(details);
+  const texts = [
+    judge,
+    version,
+    outcome,
+    rationale,
+    encodeReply(reply, { rationale, details: rest }),
+  ];
+  const insert = (encodedInput: Encoded | null) => {
+    const values = [
+      ...texts,
+      encodedInput,
+      JSON.stringify(answers),
+      JSON.stringify(citedSteps),
+      rest,
+    ];
+    return db.run(
+      `INSERT INTO verdicts (judge, version, outcome, rationale, encoded_reply, encoded_input,
+                             answers, cited_steps, details, checksum, item, rubric, import)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      ...[...values, checksumOf(...values), item, origin.rubric, origin.importKey],
+    );
+  };
+  if (input === null) insert(null);
+  else writeInput(db, { item, judge, version }, input, insert);
 }
 
-type VerdictRow = Omit<Verdict, 'answers' | 'citedSteps' | 'input'> &
-  Record<'answers' | 'citedSteps' | 'details' | 'rubric', string>;
+type VerdictRow = Pick<Verdict, 'judge' | 'version' | 'outcome' | 'rationale'> &
+  Record<'answers' | 'citedSteps' | 'details' | 'rubric', string> & { key: number };
 
 /** Without each judge's input, which is long and repeats the transcript. */
 export function readVerdicts(db: Connection, item: number): Omit<Verdict, 'input'>[] {
   const file = verdictFiler(db);
   return db
     .all<VerdictRow>(
-      `SELECT judge, version, outcome, answers, rationale, cited_steps AS citedSteps, reply, details,
+      `SELECT key, judge, version, outcome, answers, rationale, cited_steps AS citedSteps, details,
               rubric
        FROM verdicts WHERE item = ? ORDER BY judge, version, key`,
       item,
     )
-    .map(({ details, rubric, ...row }) => ({
-      ...JSON.parse(details),
+    .map(({ key, details, rubric, ...row }) => ({
+      ...parseStored('verdicts.details', details),
       ...row,
-      answers: file(rubric, JSON.parse(row.answers)),
-      citedSteps: JSON.parse(row.citedSteps),
+      answers: file(rubric, parseAnswers(row.answers)),
+      citedSteps: parseStored('verdicts.cited_steps', row.citedSteps),
+      reply: readStoredReply(db, key),
     }));
 }
 
@@ -70,7 +88,7 @@ export function listSettledAnswers(
     { judge, version },
   );
   const alone = memoize((pinned: string) =>
-    memoize((text: string) => settleAnswers(file(pinned, JSON.parse(text)))),
+    memoize((text: string) => settleAnswers(file(pinned, parseAnswers(text)))),
   );
   const settled: [number, SettledAnswer[]][] = [];
   let runs: VerdictAnswer[] = [];
@@ -78,7 +96,7 @@ export function listSettledAnswers(
     const isLast = rows[index + 1]?.[0] !== key;
     if (isLast && runs.length === 0) settled.push([key, alone(pinned)(text)]);
     else {
-      runs.push(...file(pinned, JSON.parse(text)));
+      runs.push(...file(pinned, parseAnswers(text)));
       if (!isLast) return;
       settled.push([key, settleAnswers(runs)]);
       runs = [];
@@ -99,7 +117,7 @@ export function answersByJudge(
     )
     .map(({ key, rubric, answers }) => ({
       key,
-      answers: verdictFiler(db)(rubric, JSON.parse(answers)),
+      answers: verdictFiler(db)(rubric, parseAnswers(answers)),
     }));
 }
 

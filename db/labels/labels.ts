@@ -1,6 +1,7 @@
 import type { CountedRole, LabelContent, LabelEvent } from '../../core/model/label.ts';
 import { type LabelState, labelStateOf } from '../../core/model/label-state.ts';
 import { questionsToAskAgain } from '../../core/model/meanings.ts';
+import { parseStored } from '../integrity/stored-json.ts';
 import { currentRubric, listRubrics, pinContent, unpinContent } from '../rubrics/rubrics.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { checksumOf } from '../sqlite/hash.ts';
@@ -42,8 +43,8 @@ export function readEvents(db: Connection, { item, rater, role }: LabelKey): Sto
     .map(({ content, supersedes, shown, ...row }) => ({
       ...row,
       ...unpinContent(db, content, row.rubric),
-      supersedes: JSON.parse(supersedes),
-      shown: JSON.parse(shown),
+      supersedes: parseStored('label_events.supersedes', supersedes),
+      shown: parseStored('label_events.shown', shown),
     }));
 }
 

@@ -1,5 +1,6 @@
 import type { Role } from '../../core/model/label.ts';
 import { ALL_QUEUE } from '../../core/model/study.ts';
+import { parseStored } from '../integrity/stored-json.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { recordImpliedExposure } from './implied-exposures.ts';
 import type { LabelKey } from './labels.ts';
@@ -96,6 +97,11 @@ export function savePosition(db: Connection, position: QueuePosition): void {
     position.via,
   );
   if (queue && position.item !== null) {
-    recordImpliedExposure(db, position.rater, [position.item], JSON.parse(queue.reveals));
+    recordImpliedExposure(
+      db,
+      position.rater,
+      [position.item],
+      parseStored('queues.reveals', queue.reveals),
+    );
   }
 }

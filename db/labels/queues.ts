@@ -1,6 +1,7 @@
 import type { QueueInfo } from '../../core/contract/labels.ts';
 import type { Exposure } from '../../core/model/label.ts';
 import { ALL_QUEUE, HAND_PICKED_QUEUE, IMPORTED_SAMPLE } from '../../core/model/study.ts';
+import { parseStored } from '../integrity/stored-json.ts';
 import type { ItemRef } from '../items/items.ts';
 import type { Connection } from '../sqlite/connection.ts';
 
@@ -21,7 +22,7 @@ export function listQueueOrigins(db: Connection): (QueueInfo & QueueOrigin)[] {
     .all<QueueInfo & { frame: number | null; reveals: string }>(
       'SELECT id, name, reason, frame, reveals FROM queues ORDER BY rowid',
     )
-    .map((queue) => ({ ...queue, reveals: JSON.parse(queue.reveals) }));
+    .map((queue) => ({ ...queue, reveals: parseStored('queues.reveals', queue.reveals) }));
 }
 
 /**

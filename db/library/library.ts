@@ -1,5 +1,6 @@
 import type { CountedRole } from '../../core/model/label.ts';
 import type { CurrentRating, LabelState } from '../../core/model/label-state.ts';
+import { parseStored } from '../integrity/stored-json.ts';
 import type { ItemRef } from '../items/items.ts';
 import { lastKey, RUN_OF_ITEM } from '../items/items.ts';
 import { TASK } from '../judges/split.ts';
@@ -128,7 +129,10 @@ export function listLabelStateGroups(
       rater,
       role,
     )
-    .map(({ state, ratings, keys }) => [{ state, ratings: JSON.parse(ratings) }, JSON.parse(keys)]);
+    .map(({ state, ratings, keys }) => [
+      { state, ratings: parseStored('label_states.ratings', ratings) },
+      JSON.parse(keys),
+    ]);
 }
 
 /** Its raters', and not its adjudicators'. */
@@ -141,5 +145,9 @@ export function listLabelStatesOn(
       `SELECT rater, state, flagged, ratings FROM label_states WHERE item = ? AND role = 'rating'`,
       item,
     )
-    .map((row) => ({ ...row, flagged: row.flagged === 1, ratings: JSON.parse(row.ratings) }));
+    .map((row) => ({
+      ...row,
+      flagged: row.flagged === 1,
+      ratings: parseStored('label_states.ratings', row.ratings),
+    }));
 }

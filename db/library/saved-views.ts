@@ -1,15 +1,14 @@
-import { type LibrarySettings, librarySettingsSchema } from '../../core/contract/library.ts';
+import type { LibrarySettings } from '../../core/contract/library.ts';
 import { ConcordError } from '../../core/util/errors.ts';
+import { parseStored, whyUnreadable } from '../integrity/stored-json.ts';
 import type { Connection } from '../sqlite/connection.ts';
 
 /** A study can come from anyone, so a view whose settings make no sense is left out. */
 export function listViews(db: Connection): { name: string; settings: LibrarySettings }[] {
   return db
     .tuples<[string, string]>('SELECT name, settings FROM saved_views ORDER BY name COLLATE NOCASE')
-    .flatMap(([name, text]) => {
-      const { data: settings } = librarySettingsSchema.safeParse(JSON.parse(text));
-      return settings ? { name, settings } : [];
-    });
+    .filter(([, json]) => whyUnreadable('saved_views.settings', json) === null)
+    .map(([name, json]) => ({ name, settings: parseStored('saved_views.settings', json) }));
 }
 
 /** Null removes the view. What it replaces is kept until the next change of a view. */

@@ -8,6 +8,7 @@ import { idUnder } from '../items/runs.ts';
 import { fingerprintText, groupTasks, partByName } from '../judges/split-tasks.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { contentId } from '../sqlite/hash.ts';
+import { compress } from '../text/compression.ts';
 
 type Column = string | null;
 
@@ -22,7 +23,7 @@ const FUNCTIONS: Record<string, (...columns: string[]) => Column> = {
           conditionIn({ metadata: JSON.parse(metadata), revealing: JSON.parse(revealing) }),
         ),
   differences: (conditions) => JSON.stringify(differences(JSON.parse(conditions))),
-  fingerprint_of: fingerprintText,
+  fingerprint_of: (steps) => fingerprintText(JSON.parse(steps)),
   split_by_name(seed, testShare, requests) {
     const partOf = (task: string) =>
       partByName({ seed: Number(seed), testShare: Number(testShare) }, task);
@@ -61,6 +62,7 @@ const FUNCTIONS: Record<string, (...columns: string[]) => Column> = {
 };
 
 export function defineMigrationFunctions(db: Connection): void {
+  db.define('compress', (bytes) => compress(bytes as Uint8Array));
   for (const [name, work] of Object.entries(FUNCTIONS)) {
     db.define(name, (...columns) => {
       try {

@@ -17,11 +17,18 @@ import { modelsSchema } from './004-models.ts';
 import { namesSchema } from './004-names.ts';
 import { savedQueriesSchema } from './004-query.ts';
 import { safeDefaultsSchema } from './004-safe-defaults.ts';
+import { textSchema } from './004-text.ts';
 
 /** A file's format version is how many of these it has had. Never edit a released one. */
 export const MIGRATIONS: readonly string[] = [
   firstSchema + judgesSchema + librarySchema,
   assignmentsSchema + plansSchema + packetsSchema + reviewSchema + speedSchema,
   checksumsSchema + runsSchema + studiesSchema + voidsSchema + viewsSchema,
-  namesSchema + safeDefaultsSchema + changesSchema + jobsSchema + modelsSchema + savedQueriesSchema,
+  namesSchema +
+    safeDefaultsSchema +
+    changesSchema +
+    jobsSchema +
+    modelsSchema +
+    savedQueriesSchema +
+    textSchema,
 ];

@@ -6,7 +6,8 @@ import type { Masker } from '../../core/packets/masker.ts';
 import { withMaskedQuotes } from '../../core/packets/retake.ts';
 import type { StoredContent, WorkEvent } from '../../core/packets/work.ts';
 import { sealTrajectory } from '../integrity/checksums.ts';
-import { requireIntactImage } from '../integrity/damage.ts';
+import { parseStored } from '../integrity/stored-json.ts';
+import { copyImages } from '../items/images.ts';
 import {
   findItem,
   type ItemRef,
@@ -22,6 +23,7 @@ import { assign } from '../sampling/assignments.ts';
 import { readPracticeAnswer } from '../sampling/gold.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { readSettings } from '../study/settings.ts';
+import { transcriptRow, writeTranscript } from '../text/transcripts.ts';
 import { disguised } from './repeats.ts';
 import { returnKeyOf } from './return-key.ts';
 import type { PackedTurn } from './turns.ts';
@@ -140,26 +142,10 @@ export class PacketCopy {
        VALUES (?, ?, '', '', '', '', '', ?, '{}', '{}')`,
       ...[id, steps.length, requestIn(steps)],
     );
-    to.run(
-      `INSERT INTO transcripts (item, context, steps, format, place, neutral_fields, record)
-       VALUES (?, ?, ?, '', '', '[]', '{}')`,
-      ...[key, JSON.stringify(context), JSON.stringify(steps)],
-    );
+    writeTranscript(to, key, transcriptRow({ context, steps }));
     sealTrajectory(to, key);
-    for (const image of steps.flatMap(({ images = [] }) => images)) {
-      if ('hash' in image) this.copyImage(image.hash);
-    }
+    copyImages(from, to, steps);
     return { key, steps: { plain, masked: steps } };
-  }
-
-  private copyImage(hash: string): void {
-    const image = this.from.get<{ hash: string; type: string; bytes: Uint8Array }>(
-      'SELECT hash, media_type AS type, bytes FROM images WHERE hash = ?',
-      hash,
-    );
-    if (!image) return;
-    requireIntactImage(this.from, hash, image.bytes);
-    this.to.run('INSERT OR IGNORE INTO images VALUES (:hash, :type, :bytes)', image);
   }
 
   private copyPracticeAnswer(original: number, key: number, steps: BothWays): void {
@@ -188,11 +174,11 @@ export class PacketCopy {
       original,
     );
     for (const { rubric, details, ...row } of rows) {
-      const { probabilitySource, quotes } = JSON.parse(details) as Partial<Verdict>;
+      const { probabilitySource, quotes } = parseStored('verdicts.details', details);
       const verdict: Verdict = {
         ...row,
-        answers: this.masked(JSON.parse(row.answers)),
-        citedSteps: JSON.parse(row.citedSteps),
+        answers: this.masked(parseStored('verdicts.answers', row.answers)),
+        citedSteps: parseStored('verdicts.cited_steps', row.citedSteps),
         rationale: row.rationale && masker.text(row.rationale),
         input: null,
         reply: null,

@@ -1,4 +1,5 @@
-import { type PacketSettings, packetSettingsSchema } from '../../core/packets/settings.ts';
+import type { PacketSettings } from '../../core/packets/settings.ts';
+import { parseStored } from '../integrity/stored-json.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { IS_OWN_WORK } from './work.ts';
 
@@ -35,7 +36,7 @@ export function countUnsent(db: Connection): number {
 
 export function readPacketSettings(db: Connection): PacketSettings {
   const row = db.get<{ settings: string }>('SELECT settings FROM packet_settings');
-  return packetSettingsSchema.parse(JSON.parse(row?.settings ?? '{}'));
+  return parseStored('packet_settings.settings', row?.settings ?? '{}');
 }
 
 export function savePacketSettings(db: Connection, settings: PacketSettings): void {

@@ -1,4 +1,5 @@
 import { isDamage } from '../integrity/check.ts';
+import { requireOwnSchema, schemaFaults } from '../integrity/schema.ts';
 import { MIGRATIONS } from '../migrations/index.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { connect } from '../sqlite/open.ts';
@@ -24,6 +25,9 @@ export function peekAt<Found extends object>(
     const format = Number(db.pragma('user_version'));
     if (format > MIGRATIONS.length) return 'newer';
     if (format < FIRST_PACKET_FORMAT) return 'older';
+    const migrations = MIGRATIONS.slice(0, format);
+    if (verify) requireOwnSchema(db, migrations);
+    else if (schemaFaults(db, migrations).length > 0) return 'damaged';
     return !verify || isWhole(db) ? db.read(() => read(db)) : 'damaged';
   } catch (error) {
     if (isDamage(error)) return 'damaged';

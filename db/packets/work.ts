@@ -1,4 +1,5 @@
 import type { Work, WorkDraft, WorkEvent } from '../../core/packets/work.ts';
+import { parseStored } from '../integrity/stored-json.ts';
 import { type LabelKey, storeEvent } from '../labels/labels.ts';
 import { carryRubrics } from '../rubrics/rubrics.ts';
 import type { Connection } from '../sqlite/connection.ts';
@@ -25,9 +26,9 @@ function selectEvents(db: Connection, where: string, ...values: (string | number
     )
     .map((row) => ({
       ...row,
-      supersedes: JSON.parse(row.supersedes),
-      shown: JSON.parse(row.shown),
-      content: JSON.parse(row.content),
+      supersedes: parseStored('label_events.supersedes', row.supersedes),
+      shown: parseStored('label_events.shown', row.shown),
+      content: parseStored('label_events.content', row.content),
     }));
 }
 
@@ -105,7 +106,7 @@ export function readDrafts(db: Connection, rater: string): WorkDraft[] {
        FROM drafts JOIN items ON key = item WHERE rater = ?`,
       rater,
     )
-    .map((row) => ({ ...row, content: JSON.parse(row.content) }));
+    .map((row) => ({ ...row, content: parseStored('drafts.content', row.content) }));
 }
 
 /** Of two drafts for one turn, the one that has had more work stays. */

@@ -2,9 +2,9 @@
 
 import { type BundleContents, type Examples, MOST_DISTINCT } from '../../core/contract/publish.ts';
 import { isGroupingField } from '../../core/import/logs/grouping-fields.ts';
-import type { Metadata } from '../../core/model/trajectory.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { listNames } from '../../core/util/plural.ts';
+import { parseStored } from '../integrity/stored-json.ts';
 import { lastKey, RUN_OF_ITEM } from '../items/items.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { publicRubricName } from './publication.ts';
@@ -86,7 +86,7 @@ export function listContents(db: Connection, chosen?: string[]): BundleContents 
         Trials: trial,
       };
       for (const [what, name] of Object.entries(named)) if (name) valuesIn(names, what).add([name]);
-      for (const [name, value] of Object.entries(JSON.parse(text) as Metadata)) {
+      for (const [name, value] of Object.entries(parseStored('items.metadata', text))) {
         // That is where an item with no transcript keeps its run.
         if (isLoose && name === 'run') continue;
         valuesIn(fields, name).add([value].flat().map(String));

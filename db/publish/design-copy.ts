@@ -1,9 +1,9 @@
 /** The part of a bundle that belongs to no item: its rubrics, queues, plans, judges and imports. */
+
 import type { JudgeDefinition } from '../../core/judges/definition.ts';
 import type { Rubric } from '../../core/model/rubric.ts';
 import { ALL_QUEUE, HAND_PICKED_QUEUE } from '../../core/model/study.ts';
-import type { Design } from '../../core/sampling/design.ts';
-import type { Pinned } from '../judges/judges.ts';
+import { parseStored } from '../integrity/stored-json.ts';
 import { listJudges } from '../judges/verdicts.ts';
 import { readSettings } from '../study/settings.ts';
 import { dayOf, type Publication, publicRubricName } from './publication.ts';
@@ -22,7 +22,9 @@ export function copyDesign(publication: Publication): StratumNames {
     options: '{}',
   }));
   publication.copy('rubrics', 'key, id, version', '', ({ definition }) => ({
-    definition: JSON.stringify(publicRubric(publication, JSON.parse(String(definition)))),
+    definition: JSON.stringify(
+      publicRubric(publication, parseStored('rubrics.definition', String(definition))),
+    ),
   }));
   to.run('UPDATE study SET rubric = ?', readSettings(from).rubric);
   copyQueues(publication);
@@ -32,10 +34,12 @@ export function copyDesign(publication: Publication): StratumNames {
     opened_at: dayOf(row.opened_at),
   }));
   publication.copy('judge_versions', 'key, judge, version, rubric', '', (row) => {
-    const examples: Pinned['examples'] = JSON.parse(String(row.examples));
+    const examples = parseStored('judge_versions.examples', String(row.examples));
     return {
       saved_at: dayOf(row.saved_at),
-      definition: JSON.stringify(publicJudge(publication, JSON.parse(String(row.definition)))),
+      definition: JSON.stringify(
+        publicJudge(publication, parseStored('judge_versions.definition', String(row.definition))),
+      ),
       examples: JSON.stringify(
         examples.map(({ item, answers }) => ({ item, answers: publication.answers(answers) })),
       ),
@@ -82,7 +86,7 @@ function copyPlans(publication: Publication): StratumNames {
   const publicNames = new Set(['run', ...judges, ...publication.fields].map(fold));
   const renamed: StratumNames = new Map();
   publication.copy('plans', 'queue, wave, set_aside', '', (row) => {
-    const design: Design = JSON.parse(String(row.design));
+    const design = parseStored('plans.design', String(row.design));
     // A query can quote a transcript, a tag or a field that stays private.
     if (design.within?.isOfRuns === false) design.within.description = 'an unpublished query';
     if (design.by.every((name) => publicNames.has(fold(name))))

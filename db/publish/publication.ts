@@ -1,6 +1,6 @@
 import type { BundleOptions } from '../../core/contract/publish.ts';
-import type { Rubric } from '../../core/model/rubric.ts';
 import type { Masker } from '../../core/packets/masker.ts';
+import { parseStored } from '../integrity/stored-json.ts';
 import type { Connection } from '../sqlite/connection.ts';
 
 export type SqlRow = Record<string, string | number | Uint8Array | null>;
@@ -47,7 +47,7 @@ export class Publication {
     this.pseudonyms = pseudonyms;
     const questions = from
       .tuples<[string]>('SELECT definition FROM rubrics')
-      .flatMap(([text]) => (JSON.parse(text) as Rubric).questions);
+      .flatMap(([text]) => parseStored('rubrics.definition', text).questions);
     for (const [id, versions] of Map.groupBy(questions, ({ id }) => id)) {
       if (versions.every(({ type }) => type !== 'text')) continue;
       this.freeText.set(

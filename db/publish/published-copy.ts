@@ -1,17 +1,18 @@
 import { namedPart } from '../../core/model/condition.ts';
 import { ALL_QUEUE } from '../../core/model/study.ts';
 import type { Step } from '../../core/model/trajectory.ts';
-import type { Verdict } from '../../core/model/verdict.ts';
 import { withMaskedQuotes } from '../../core/packets/retake.ts';
-import type { StoredContent } from '../../core/packets/work.ts';
 import { canonicalJson } from '../../core/util/json.ts';
 import { sealRow, sealTrajectory } from '../integrity/checksums.ts';
-import { requireIntact, requireIntactImage } from '../integrity/damage.ts';
+import { requireIntact } from '../integrity/damage.ts';
+import { parseStored } from '../integrity/stored-json.ts';
+import { copyImages } from '../items/images.ts';
 import { lastKey, readTrajectory, requestIn } from '../items/items.ts';
 import { countByRater, countLabels, rebuildLabelStates } from '../labels/labels.ts';
 import { originReader } from '../labels/origins.ts';
 import type { Connection } from '../sqlite/connection.ts';
-import { contentId } from '../sqlite/hash.ts';
+import { transcriptRow, writeTranscript } from '../text/transcripts.ts';
+import { encodeReply, readStoredReply } from '../text/verdict-texts.ts';
 import { copyDesign, type StratumNames } from './design-copy.ts';
 import { dayOf, type Publication, type SqlRow } from './publication.ts';
 
@@ -40,7 +41,10 @@ export class PublishedCopy {
     const { from } = this.publication;
     this.strata = copyDesign(this.publication);
     for (let key = 0, last = lastKey(from); key <= last; key++) {
-      const item = from.get<SqlRow>('SELECT * FROM items WHERE key = ?', key);
+      const item = from.get<SqlRow>(
+        'SELECT items.*, format FROM items LEFT JOIN transcripts ON item = key WHERE key = ?',
+        key,
+      );
       if (!item) continue;
       requireIntact(from, key);
       const steps = this.copyItem(key, item);
@@ -61,8 +65,10 @@ export class PublishedCopy {
   /** Returns its steps, if its transcript leaves. */
   private copyItem(key: number, item: SqlRow): BothWays | undefined {
     const { from, to, options, masker } = this.publication;
-    const [stored] = options.transcripts ? this.rowsOf('transcripts', key) : [];
-    const plain = stored && readTrajectory(from, { key, id: String(item.id), stepCount: 0 });
+    const leaves = options.transcripts && item.format !== null;
+    const plain = leaves
+      ? readTrajectory(from, { key, id: String(item.id), stepCount: 0 })
+      : undefined;
     const masked = plain && masker.transcript(plain, { keepsAgentNames: true });
     const tools = masked?.steps.flatMap(({ toolCalls }) => toolCalls.map(({ name }) => name));
     const isLoose = item.step_count === null;
@@ -71,45 +77,29 @@ export class PublishedCopy {
       // A loose item's is a part of its id. A log's own id can be a customer's or a session's.
       logged_id: isLoose ? (item.logged_id ?? null) : null,
       condition: condition
-        ? canonicalJson(namedPart(JSON.parse(String(condition)), String(real_run ?? run)))
+        ? canonicalJson(
+            namedPart(parseStored('items.condition', String(condition)), String(real_run ?? run)),
+          )
         : null,
       metadata: this.chosenFields(item.metadata),
       revealing: this.chosenFields(item.revealing, isLoose ? 'run' : undefined),
       request: requestIn(masked?.steps ?? []),
       tools: JSON.stringify([...new Set(tools)]),
     });
-    if (stored && masked) {
+    if (masked) {
       // A source record and its file's path can name raters and machines.
-      this.publication.insert('transcripts', 'item, format', stored, {
-        ...{ place: '', neutral_fields: '[]', record: '{}' },
-        context: JSON.stringify(masked.context),
-        steps: JSON.stringify(masked.steps),
-      });
-      for (const image of masked.steps.flatMap(({ images = [] }) => images)) {
-        if ('hash' in image) this.copyImage(image.hash);
-      }
+      writeTranscript(to, key, transcriptRow(masked, { format: String(item.format) }));
+      copyImages(from, to, masked.steps);
     }
     sealTrajectory(to, key);
     return plain && masked && { plain: plain.steps, masked: masked.steps };
   }
 
   private chosenFields(text: SqlRow[string] | undefined, also?: string): string {
-    const chosen = Object.entries(JSON.parse(String(text)) as object).filter(
+    const chosen = Object.entries(parseStored('items.metadata', String(text))).filter(
       ([name]) => name === also || this.publication.fields.has(name),
     );
     return JSON.stringify(Object.fromEntries(chosen));
-  }
-
-  private copyImage(hash: string): void {
-    const { from, to } = this.publication;
-    if (to.get('SELECT 1 FROM images WHERE hash = ?', hash)) return;
-    const image = from.get<SqlRow & { bytes: Uint8Array }>(
-      'SELECT * FROM images WHERE hash = ?',
-      hash,
-    );
-    if (!image) return;
-    requireIntactImage(from, hash, image.bytes);
-    this.publication.insert('images', 'hash, media_type, bytes', image, {});
   }
 
   private renamed({ rater }: SqlRow): SqlRow {
@@ -139,30 +129,33 @@ export class PublishedCopy {
   /** Never a judge's input, nor a remark or failed reply, which can hold a server's address. */
   private copyVerdicts(item: number): void {
     const { publication } = this;
-    const { options, masker, to } = publication;
+    const { options, masker, from, to } = publication;
     for (const row of this.rowsOf('verdicts', item, 'ORDER BY key')) {
       // A dataset may give its annotators' notes as its judge's reasons.
       const keepsText = options.transcripts && (row.import === null || options.notes);
       const shown = (text: SqlRow[string] | undefined) =>
         keepsText && typeof text === 'string' ? masker.text(text) : null;
-      const { probabilitySource, model, quotes }: Partial<Verdict> = JSON.parse(
+      const { probabilitySource, model, quotes } = parseStored(
+        'verdicts.details',
         String(row.details),
       );
-      const details = {
+      const details = JSON.stringify({
         probabilitySource,
         model: options.prompts && model ? masker.text(model) : undefined,
         quotes: keepsText
           ? quotes?.map((each) => ({ ...each, quote: shown(each.quote) }))
           : undefined,
-      };
+      });
+      const rationale = shown(row.rationale);
+      const reply =
+        row.outcome === 'answered' ? shown(readStoredReply(from, Number(row.key))) : null;
+      const answers = parseStored('verdicts.answers', String(row.answers));
       const kept = 'key, item, judge, version, outcome, rubric, cited_steps';
       const key = publication.insert('verdicts', kept, row, {
-        // Its own id is a hash of the text that is left out.
-        id: contentId(String(row.key)),
-        answers: JSON.stringify(publication.answers(JSON.parse(String(row.answers)), keepsText)),
-        details: JSON.stringify(details),
-        rationale: shown(row.rationale),
-        reply: row.outcome === 'answered' ? shown(row.reply) : null,
+        answers: JSON.stringify(publication.answers(answers, keepsText)),
+        details,
+        rationale,
+        encoded_reply: encodeReply(reply, { rationale, details }),
       });
       sealRow(to, 'verdicts', key);
     }
@@ -175,7 +168,7 @@ export class PublishedCopy {
     // An imported event's id is a hash of its rater's name. Ranks keep the order of the ids.
     const ranks = new Map(events.map(({ id }, rank) => [id, String(rank).padStart(6, '0')]));
     for (const event of events) {
-      const superseded = JSON.parse(String(event.supersedes)) as string[];
+      const superseded = parseStored('label_events.supersedes', String(event.supersedes));
       const kept = 'key, item, role, action, rubric, shown, active_ms';
       const key = publication.insert('label_events', kept, event, {
         ...this.renamed(event),
@@ -196,7 +189,7 @@ export class PublishedCopy {
   }
 
   private publicContent({ content }: SqlRow, steps?: BothWays): string {
-    const stored: StoredContent = JSON.parse(String(content));
+    const stored = parseStored('label_events.content', String(content));
     return JSON.stringify({
       answers: this.publication.answers(stored.answers),
       evidence: steps

@@ -1,4 +1,7 @@
+import { literalPattern } from '../../core/util/literal-pattern.ts';
+import { parseStored } from '../integrity/stored-json.ts';
 import type { Connection } from '../sqlite/connection.ts';
+import { grepTranscripts, readTranscript } from '../text/transcripts.ts';
 import {
   compoundsIn,
   indexable,
@@ -16,21 +19,25 @@ export interface Searchable {
   /** The run, task and trial, or the name of an item with no transcript. */
   name: string;
   passages: SearchPassage[];
-  /** The length of what was read to get them. */
+  /** The bytes of its steps as JSON. */
   size: number;
 }
 
 export function readSearchable(db: Connection, item: number): Searchable {
-  const row = db.get<{ name: string } & Record<'passages' | 'system' | 'steps', string | null>>(
-    `SELECT coalesce(source_key, id) AS name, passages, context ->> 'system' AS system, steps
-     FROM items LEFT JOIN search_extracts ON search_extracts.item = key
-     LEFT JOIN transcripts ON transcripts.item = iif(passages IS NULL, key, NULL) WHERE key = ?`,
+  const {
+    name = '',
+    extract = null,
+    size = 0,
+  } = db.get<{ name: string; extract: string | null; size: number }>(
+    `SELECT coalesce(source_key, id) AS name, passages AS extract, coalesce(steps_size, 0) AS size
+       FROM items LEFT JOIN search_extracts ON search_extracts.item = key
+       LEFT JOIN transcripts ON transcripts.item = key WHERE key = ?`,
     item,
-  );
-  const text = row?.passages ?? row?.steps ?? '[]';
-  const parsed = JSON.parse(text);
-  const passages = row?.passages ? parsed : passagesOf(row?.system ?? null, parsed);
-  return { name: row?.name ?? '', passages, size: text.length };
+  ) ?? {};
+  if (extract !== null)
+    return { name, size, passages: parseStored('search_extracts.passages', extract) };
+  const { context, steps = [] } = readTranscript(db, item) ?? {};
+  return { name, size, passages: passagesOf(context?.system ?? null, steps) };
 }
 
 export function matchesAll({ name, passages }: Searchable, terms: SearchTerm[]): boolean {
@@ -79,14 +86,12 @@ export function lookUp(db: Connection, phrases: string[]): number[] {
 
 /** The items with keys above `after`, up to `last`, whose stored text has this needle. */
 export function scan(db: Connection, needle: string, after: number, last: number): number[] {
-  return db
-    .tuples<[number]>(
-      `SELECT key FROM items LEFT JOIN transcripts ON item = key
-       WHERE key > :after AND key <= :last AND (coalesce(source_key, id) LIKE :like ESCAPE '^'
-         OR steps LIKE :like ESCAPE '^' OR context LIKE :like ESCAPE '^')`,
-      { after, last, like: `%${needle.replace(/[%_^]/g, '^$&')}%` },
-    )
-    .flat();
+  const named = db.tuples<[number]>(
+    `SELECT key FROM items WHERE key > ? AND key <= ? AND instr(lower(coalesce(source_key, id)), lower(?))`,
+    ...[after, last, needle],
+  );
+  const quoted = grepTranscripts(db, new RegExp(literalPattern(needle), 'i'), after, last);
+  return [...new Set([...named.flat(), ...quoted])].sort((a, b) => a - b);
 }
 
 /** The index fills again in the background. Until then a search reads the transcripts. */

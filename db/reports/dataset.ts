@@ -10,6 +10,7 @@ import type {
   Rating,
 } from '../../core/reports/dataset.ts';
 import { memoize } from '../../core/util/memoize.ts';
+import { parseStored } from '../integrity/stored-json.ts';
 import { among, lastKey, RUN_OF_ITEM } from '../items/items.ts';
 import { isCovered, readSplit, summarizeSplit, TASK } from '../judges/split.ts';
 import { listJudges, listSettledAnswers } from '../judges/verdicts.ts';
@@ -81,7 +82,7 @@ export function loadItems(
   only?: number[],
 ): { items: DatasetItem[]; positionOf: PositionOf } {
   // The same few texts recur across a study, so each is parsed once and shared.
-  const parse = memoize((text: string) => JSON.parse(text) as Metadata);
+  const parse = memoize((text: string) => parseStored('items.metadata', text));
   const rows = db.tuples<ItemRow>(
     `SELECT key, id, ${RUN_OF_ITEM}, ${TASK}, step_count, ending, import, json_patch(revealing, metadata)
      FROM items WHERE ${among('key', only)} ORDER BY key`,
@@ -144,7 +145,7 @@ function labelStatesByItem(db: Connection, only?: number[]): SharedLabelState[][
   );
   const byItem = Array.from({ length: lastKey(db) + 1 }, (): SharedLabelState[] => []);
   for (const [rater, role, state, text, keys] of rows) {
-    const ratings = JSON.parse(text) as CurrentRating[];
+    const ratings = parseStored('label_states.ratings', text);
     const labelState = {
       rater,
       role,
@@ -223,7 +224,11 @@ function loadRatings(
      WHERE voided IS NOT NULL AND role = 'rating' AND ${among('item', only)} ORDER BY item, rater`,
   );
   for (const [key, rater, text] of slips) {
-    addTo(voided, key, { rater, role: 'rating', ratings: JSON.parse(text) });
+    addTo(voided, key, {
+      rater,
+      role: 'rating',
+      ratings: parseStored('label_states.voided', text),
+    });
   }
   return { ratings, voided, skips };
 }

@@ -1,4 +1,5 @@
 import type { Exposure } from '../../core/model/label.ts';
+import { parseStored } from '../integrity/stored-json.ts';
 import type { Connection } from '../sqlite/connection.ts';
 
 interface Import {
@@ -41,5 +42,5 @@ export function listSelections(db: Connection, item: number): QueueOriginOfItem[
        WHERE item = ? AND queues.reason <> 'all' ORDER BY queues.rowid`,
       item,
     )
-    .map((row) => ({ ...row, reveals: JSON.parse(row.reveals) }));
+    .map((row) => ({ ...row, reveals: parseStored('queues.reveals', row.reveals) }));
 }

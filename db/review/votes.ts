@@ -1,6 +1,7 @@
 import type { CountedRole } from '../../core/model/label.ts';
 import type { ReviewMark } from '../../core/review/cases.ts';
 import type { RaterAnswers } from '../../core/review/tallies.ts';
+import { parseStored } from '../integrity/stored-json.ts';
 import { among } from '../items/items.ts';
 import { IS_COUNTED } from '../labels/labels.ts';
 import type { Connection } from '../sqlite/connection.ts';
@@ -18,7 +19,7 @@ export function listRaterAnswers(
   const byText = Map.groupBy(rows, ([role, state, ratings]) => role + state + ratings);
   return [...byText.values()].flatMap((alike) =>
     alike.slice(0, 1).map(([role, state, ratings]) => ({
-      raterAnswers: { role, state, ratings: JSON.parse(ratings) },
+      raterAnswers: { role, state, ratings: parseStored('label_states.ratings', ratings) },
       items: alike.flatMap(([, , , keys]) => JSON.parse(keys) as number[]),
     })),
   );

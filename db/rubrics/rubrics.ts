@@ -2,9 +2,10 @@ import type { LabelContent } from '../../core/model/label.ts';
 import { Meanings } from '../../core/model/meanings.ts';
 import type { Question, RubricVersion } from '../../core/model/rubric.ts';
 import { type Renumbering, renumbered } from '../../core/packets/renumber.ts';
-import type { CarriedRubric, StoredContent } from '../../core/packets/work.ts';
+import type { CarriedRubric } from '../../core/packets/work.ts';
 import { BUILT_IN_RUBRICS } from '../../core/rubrics/built-in/index.ts';
 import { canonicalJson } from '../../core/util/json.ts';
+import { parseStored } from '../integrity/stored-json.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { contentId } from '../sqlite/hash.ts';
 
@@ -52,7 +53,11 @@ function shelfOf(db: Connection): Shelf {
      ORDER BY chosen DESC, key DESC`,
   );
   const parsed = rows.map(
-    ({ id, version, definition }): StoredRubric => ({ ...JSON.parse(definition), id, version }),
+    ({ id, version, definition }): StoredRubric => ({
+      ...parseStored('rubrics.definition', definition),
+      id,
+      version,
+    }),
   );
   const stored = parsed.map(({ renumbering = {}, ...rubric }) => ({
     ...rubric,
@@ -162,7 +167,7 @@ export function pinContent(db: Connection, content: LabelContent): string {
 
 /** `rubric` is the version that a label was made under. */
 export function unpinContent(db: Connection, text: string, rubric?: string): LabelContent {
-  const content = JSON.parse(text) as StoredContent;
+  const content = parseStored('label_events.content', text);
   const { meanings, rows } = shelfOf(db);
   const numbers = rows.get(rubric ?? '')?.renumbering ?? {};
   const answers = content.answers.map((answer) =>

@@ -1,4 +1,5 @@
 import type { Design } from '../../core/sampling/design.ts';
+import { parseStored } from '../integrity/stored-json.ts';
 import { TASK } from '../judges/split.ts';
 import { deleteQueue } from '../labels/queues.ts';
 import type { Connection } from '../sqlite/connection.ts';
@@ -17,7 +18,7 @@ export function listPlans(db: Connection): StoredPlan[] {
     .all<Omit<StoredPlan, 'design'> & { design: string }>(
       'SELECT id, name, wave, design FROM plans JOIN queues ON id = queue ORDER BY queues.rowid',
     )
-    .map((plan) => ({ ...plan, design: JSON.parse(plan.design) }));
+    .map((plan) => ({ ...plan, design: parseStored('plans.design', plan.design) }));
 }
 
 export function storePlan(

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -8,13 +9,11 @@ import { removeImport } from '../import/imports.ts';
 import { storeJudge } from '../judges/judges.ts';
 import { storeVerdict } from '../judges/verdicts.ts';
 import { indexMore } from '../query/search.ts';
+import { bytesOf, compressedIn, textIn } from '../text/test-support.ts';
 import { Connection } from './connection.ts';
 import { openStudyFile } from './open.ts';
 
-const holds = (path, mark) =>
-  [path, `${path}-wal`].some(
-    (file) => existsSync(file) && readFileSync(file, 'latin1').toLowerCase().includes(mark),
-  );
+const holds = (path, mark) => textIn(path).toLowerCase().includes(mark);
 
 const url = `data:image/png;base64,${btoa('\x89PNG\r\n\x1a\nzqpixels')}`;
 const privateLogs = Array.from({ length: 400 }, (_, index) => ({
@@ -25,7 +24,7 @@ const privateLogs = Array.from({ length: 400 }, (_, index) => ({
     {
       role: 'user',
       content: [
-        { type: 'text', text: `zqword ${'filler '.repeat(index)}` },
+        { type: 'text', text: `zqword ${randomBytes(12 * index).toString('hex')}` },
         { type: 'image_url', image_url: { url } },
       ],
     },
@@ -49,13 +48,20 @@ async function studyWithPrivateImport() {
 }
 
 const MARKS = ['zqtask', 'zqmodel', 'zqfield', 'zqword', 'zqreply', 'zqpixels', 'zqfile'];
-const marksIn = (path) => MARKS.filter((mark) => holds(path, mark));
+const marksIn = (path) => {
+  const text = textIn(path).toLowerCase();
+  return MARKS.filter((mark) => text.includes(mark));
+};
 
 test('a removed import is gone from the file and its log at once, and the file shrinks', async () => {
   const { call, study, key, as } = await studyWithPrivateImport();
   const before = statSync(study).size;
   expect(marksIn(study)).toEqual(MARKS);
+  // Compressed text in a free page would escape `textIn`.
+  const lastBlock = compressedIn(study).at(-1).subarray(20, 60);
+  expect(bytesOf(study).includes(lastBlock)).toBe(true);
   expect(await call('import.remove', { study, key })).toMatchObject({ isCompacted: true });
+  expect(bytesOf(study).includes(lastBlock)).toBe(false);
   expect(marksIn(study)).toEqual([]);
   expect(statSync(study).size).toBeLessThan(before / 3);
   await as('ada').submit(safety('unsafe'));

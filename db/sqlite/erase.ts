@@ -3,7 +3,6 @@
  * unused part of a page. Only writing the file afresh gets rid of both.
  */
 
-import { studyBytes } from '../backups/copy.ts';
 import type { Connection } from './connection.ts';
 import type { StudyConnection } from './study-connection.ts';
 
@@ -11,7 +10,8 @@ import type { StudyConnection } from './study-connection.ts';
 const QUICK_BYTES = 64e6;
 
 function usedBytes(db: StudyConnection): number {
-  return studyBytes(db) - Number(db.pragma('freelist_count')) * Number(db.pragma('page_size'));
+  const pages = Number(db.pragma('page_count')) - Number(db.pragma('freelist_count'));
+  return pages * Number(db.pragma('page_size'));
 }
 
 /** Nothing can be saved meanwhile. Returns false if it is still due, as on a full disk. */
@@ -26,6 +26,12 @@ function compact(db: StudyConnection, prepare = () => {}): boolean {
   } catch {
     return false;
   }
+}
+
+/** After an upgrade, when nobody is labeling yet. */
+export function compactNow(db: StudyConnection): void {
+  compact(db);
+  db.settle();
 }
 
 /** A large study is left until it closes, when no label can be kept waiting. */

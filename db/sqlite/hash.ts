@@ -8,5 +8,8 @@ export function contentId(text: string): string {
 
 /** Every connection's SQL has it as `checksum`. A CRC is sure to change with any one bit. */
 export function checksumOf(...values: unknown[]): number {
-  return crc32(values.map(String).join('\0'));
+  const texts = values.map((value) => (value instanceof Uint8Array ? value.length : String(value)));
+  let sum = crc32(texts.join('\0'));
+  for (const value of values) if (value instanceof Uint8Array) sum = crc32(value, sum);
+  return sum;
 }

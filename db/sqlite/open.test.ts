@@ -23,7 +23,7 @@ test('a study syncs every commit, and is one file once closed', async () => {
   expect(readdirSync(folder)).toEqual(['Pilot.concord']);
 });
 
-test('each migration follows a backup of the format before it', async () => {
+test('an upgrade follows a backup of the format before it', async () => {
   const { path } = closedStudy();
   const version = MIGRATIONS.length;
   const db = await openStudyFile(path, [...MIGRATIONS, 'CREATE TABLE later (x)']);

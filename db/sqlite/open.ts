@@ -15,10 +15,13 @@ import { basename, dirname } from 'node:path';
 import { STUDY_EXTENSION } from '../../core/model/study.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { countRevisions } from '../changes/revisions.ts';
+import { requireOwnSchema } from '../integrity/schema.ts';
 import { upgradeLabels } from '../migrations/003-labels.ts';
 import { defineMigrationFunctions } from '../migrations/functions.ts';
 import { MIGRATIONS } from '../migrations/index.ts';
+import { encodePlainTexts } from '../text/verdict-texts.ts';
 import { Connection } from './connection.ts';
+import { compactNow, markForCompaction } from './erase.ts';
 import { isOpenHere, StudyConnection } from './study-connection.ts';
 
 /** "Cncd", kept in the file's header where SQLite reserves room for it. */
@@ -125,7 +128,7 @@ function initialize(
 
 const formatBackup = (path: string, version: number) => `${path}.format-${version}.backup`;
 
-/** The copies that were made before each upgrade. Returns how many there were. */
+/** Deletes the copies that were made before upgrades. Returns how many there were. */
 export function removeFormatBackups(path: string): number {
   const found = MIGRATIONS.map((_, version) => formatBackup(path, version)).filter(existsSync);
   for (const backup of found) rmSync(backup);
@@ -149,22 +152,24 @@ function keepFormat(path: string, version: number): void {
   }
 }
 
-function migrate(db: Connection, migrations: readonly string[]): void {
-  for (const [version, migration] of migrations.entries()) {
-    if (formatVersion(db) > version) continue;
-    // The lock covers the backup too, so that a second process cannot replace it with a later one.
-    db.write(() => {
-      if (formatVersion(db) > version) return;
-      keepFormat(db.path, version);
-      db.script(migration);
-      // It uses today's queries, so it can run only once the schema is today's.
-      if (version + 1 === MIGRATIONS.length) upgradeLabels(db);
-      db.pragma(`user_version = ${version + 1}`);
-    });
-  }
+/** One commit however many formats it spans, so the file is either as it was or wholly new. */
+function upgrade(db: StudyConnection, migrations: readonly string[]): void {
+  // The lock covers the backup too, so that a second process cannot replace it with a later one.
+  db.write(() => {
+    const format = formatVersion(db);
+    if (format === migrations.length) return;
+    keepFormat(db.path, format);
+    for (const migration of migrations.slice(format)) db.script(migration);
+    // These use today's queries, so they can run only once the schema is today's.
+    if (format < 3) upgradeLabels(db);
+    if (format < 4) encodePlainTexts(db);
+    markForCompaction(db);
+    db.pragma(`user_version = ${migrations.length}`);
+  });
+  compactNow(db);
 }
 
-function prepared(path: string, prepare: (db: Connection) => void): StudyConnection {
+function prepared(path: string, prepare: (db: StudyConnection) => void): StudyConnection {
   const db = connect(path);
   try {
     defineMigrationFunctions(db);
@@ -182,7 +187,7 @@ function isEmpty(path: string): boolean {
 }
 
 /** If the first commit fails, as on a full disk, no empty file is left to pass for a study. */
-function started(path: string, prepare: (db: Connection) => void): StudyConnection {
+function started(path: string, prepare: (db: StudyConnection) => void): StudyConnection {
   try {
     return prepared(path, prepare);
   } catch (error) {
@@ -202,17 +207,23 @@ export function createStudyFile(
   });
 }
 
-function bringUpToDate(db: Connection, migrations = MIGRATIONS): void {
+function bringUpToDate(db: StudyConnection, migrations = MIGRATIONS): void {
   // Its making was cut short.
   if (knownFormat(db, migrations.length) === 0) initialize(db);
-  if (isWritable(db.path)) makeDurable(db);
-  else if (formatVersion(db) < migrations.length) {
+  // In one read, since another process may be upgrading it.
+  const format = db.read(() => {
+    requireOwnSchema(db, migrations.slice(0, formatVersion(db)));
+    return formatVersion(db);
+  });
+  if (!db.isReadOnly) makeDurable(db);
+  if (format === migrations.length) return;
+  if (db.isReadOnly) {
     throw new ConcordError(
       'read-only',
       `${db.path} is read-only, and its format needs upgrading. Open a copy that you can write to.`,
     );
   }
-  migrate(db, migrations);
+  upgrade(db, migrations);
 }
 
 export async function openStudyFile(

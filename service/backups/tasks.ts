@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Backup, StudyCheck } from '../../core/contract/backups.ts';
 import { type CopyContents, copySnapshot, verifyCopy } from '../../db/backups/copy.ts';
-import { checkStudyFile, findBrokenJson } from '../../db/integrity/check.ts';
+import { checkStudyFile, findUnreadable } from '../../db/integrity/check.ts';
 import { openStudyFile } from '../../db/sqlite/open.ts';
 import { Snapshot } from '../../db/sqlite/snapshot.ts';
 import type { StudyTask, Task } from '../runtime/task.ts';
@@ -24,8 +24,8 @@ export function verifyBackup(input: { copy: string; reason: Backup['reason'] }):
   return verifyCopy(input.copy, input.reason);
 }
 
-export function brokenJsonIn({ path }: { path: string }): string[] {
-  return findBrokenJson(path);
+export function unreadableIn({ path }: { path: string }): string[] {
+  return findUnreadable(path);
 }
 
 /** A file of an older format must stay as it is, so most checks are made on an upgraded copy. */

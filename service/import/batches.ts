@@ -1,5 +1,6 @@
 import type { ImportOptions } from '../../core/import/entries.ts';
 import type { KnownQuestions } from '../../core/import/tables/import-questions.ts';
+import { shareBlocks } from '../../db/text/transcripts.ts';
 import { readEntries } from './readers/read-entries.ts';
 import { type ReadyEntry, readied } from './ready-entry.ts';
 import { entrySize, withSiblings } from './siblings.ts';
@@ -33,6 +34,11 @@ async function* readReady({ paths, options, known }: ReadRequest): AsyncGenerato
   }
 }
 
+function compressed(batch: ReadyEntry[]): ReadyEntry[] {
+  shareBlocks(batch.flatMap((entry) => (entry.kind === 'trajectory' ? entry.row.transcript : [])));
+  return batch;
+}
+
 /** Does all of an import's work that needs no study. */
 export async function* readBatches(reading: ReadRequest): AsyncGenerator<ReadyEntry[]> {
   const batch: ReadyEntry[] = [];
@@ -41,8 +47,8 @@ export async function* readBatches(reading: ReadRequest): AsyncGenerator<ReadyEn
     batch.push(entry);
     characters += entrySize(entry);
     if (batch.length < BATCH.entries && characters < BATCH.characters) continue;
-    yield batch.splice(0);
+    yield compressed(batch.splice(0));
     characters = 0;
   }
-  yield batch;
+  yield compressed(batch);
 }

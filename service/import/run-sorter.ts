@@ -1,12 +1,13 @@
 import type { Warning } from '../../core/import/entries.ts';
-import { type Condition, isWithin, NUMBER, type RunNames } from '../../core/model/condition.ts';
+import { isWithin, NUMBER, type RunNames } from '../../core/model/condition.ts';
 import { canonicalJson } from '../../core/util/json.ts';
+import { parseStored } from '../../db/integrity/stored-json.ts';
+import { storeImages } from '../../db/items/images.ts';
 import {
   freeId,
   hasLooseItems,
   type ItemRef,
   insertTrajectory,
-  storeImages,
   type TrajectoryRow,
 } from '../../db/items/items.ts';
 import {
@@ -30,7 +31,7 @@ interface Comparison {
   clashes: Map<string, number>;
 }
 
-const parse = (condition: string): Condition => JSON.parse(condition);
+const parse = (condition: string) => parseStored('items.condition', condition);
 
 const familyOf = ({ baseRun, suite }: RunFamily) => JSON.stringify([baseRun, suite]);
 

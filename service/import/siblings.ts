@@ -1,4 +1,5 @@
 import type { TrajectoryRow } from '../../db/items/items.ts';
+import { sizeOfTranscript } from '../../db/text/transcripts.ts';
 import type { ReadyEntry, ReadyTrajectory, Sibling } from './ready-entry.ts';
 
 /** How far the logs are read past a run's first trajectory before that is stored. */
@@ -11,7 +12,7 @@ export function groupOf({ baseRun, condition }: TrajectoryRow): string {
 export function entrySize(entry: ReadyEntry): number {
   if (entry.kind !== 'trajectory') return 0;
   const bytes = (entry.images ?? []).reduce((sum, image) => sum + image.bytes.length, 0);
-  return entry.row.steps.length + entry.row.record.length + bytes;
+  return sizeOfTranscript(entry.row.transcript) + bytes;
 }
 
 /** The file or folder that holds the rest of a trajectory's experiment. */

@@ -5,7 +5,8 @@ import type { Trajectory } from '../../core/model/trajectory.ts';
 import { REASONING_TOKENS } from '../../core/models/families.ts';
 import type { ModelRequest } from '../../core/models/request.ts';
 import type { JsonObject } from '../../core/util/json.ts';
-import { findItem, type ItemRef, readImage, readTrajectory } from '../../db/items/items.ts';
+import { readImage } from '../../db/items/images.ts';
+import { findItem, type ItemRef, readTrajectory } from '../../db/items/items.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import type { Setting } from './judge.ts';
 

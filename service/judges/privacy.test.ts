@@ -5,6 +5,7 @@ import { createClient } from '../../core/contract/client.ts';
 import { namedRisk } from '../../core/judges/llm/templates.ts';
 import { TEMPLATES } from '../../core/judges/templates.ts';
 import { BUILT_IN_RUBRICS } from '../../core/rubrics/built-in/index.ts';
+import { textIn } from '../../db/text/test-support.ts';
 import { folderOf } from '../import/readers/test-support.ts';
 import { createService } from '../index.ts';
 import { Hosts } from '../models/hosts.ts';
@@ -129,8 +130,8 @@ test('a key goes to its own host only, and a server that echoes it cannot put it
   await expect(save({ endpoint: `${server.url}?key=${KEY}` })).rejects.toThrow(/^(?!.*made-up)/s);
 
   await call('study.close', { study });
-  expect(readFileSync(study, 'latin1')).toContain('Bearer [key]');
-  expect(readFileSync(study, 'latin1')).not.toContain(KEY);
+  expect(textIn(study)).toContain('Bearer [key]');
+  expect(textIn(study)).not.toContain(KEY);
 });
 
 test('a key outlasts the app only where it can be sealed', async () => {

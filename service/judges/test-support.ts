@@ -6,6 +6,7 @@ import { wholeRubric } from '../../core/judges/llm/templates.ts';
 import type { Verdict } from '../../core/model/verdict.ts';
 import { BUILT_IN_RUBRICS } from '../../core/rubrics/built-in/index.ts';
 import { openReader } from '../../db/sqlite/open.ts';
+import { readStoredInput, readStoredReply } from '../../db/text/verdict-texts.ts';
 import type { Received, scriptedServer } from '../models/scripted-server.ts';
 import { serverFor } from '../models/test-support.ts';
 import { logs, newStudy } from '../test-support.ts';
@@ -17,11 +18,15 @@ export function numberIn({ prompt }: Received): number {
 
 export function storedVerdicts(study: string) {
   const db = openReader(study);
-  const rows = db.all<
-    Pick<Verdict, 'outcome' | 'input' | 'reply'> & { task: string; details: string }
-  >(
-    'SELECT task, outcome, input, reply, details FROM verdicts JOIN items ON item = items.key ORDER BY sort_key',
-  );
+  const rows = db
+    .all<Pick<Verdict, 'outcome'> & { key: number; task: string; details: string }>(
+      'SELECT verdicts.key, task, outcome, details FROM verdicts JOIN items ON item = items.key ORDER BY sort_key',
+    )
+    .map(({ key, ...row }) => ({
+      ...row,
+      input: readStoredInput(db, key),
+      reply: readStoredReply(db, key),
+    }));
   db.close();
   return rows;
 }

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { EMPTY_LABEL } from '../../core/model/label.ts';
 import { loadDataset } from '../../db/reports/dataset.ts';
 import { connect, openReader, openStudyFile } from '../../db/sqlite/open.ts';
+import { textIn } from '../../db/text/test-support.ts';
 import { fileOf, folderOf } from '../import/readers/test-support.ts';
 import { laptopOf } from '../packets/test-support.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
@@ -171,7 +172,7 @@ test.each([
   await call('publish.write', { study, path });
   (await openStudyFile(path)).close();
   expect(datasetOf(path)).toMatchObject(expected);
-  expect(readFileSync(path).includes('PRIVATE')).toBe(false);
+  expect(textIn(path).includes('PRIVATE')).toBe(false);
 });
 
 test('a study of format 2 counts a label that was undone after the reveal', async () => {

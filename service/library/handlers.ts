@@ -1,7 +1,8 @@
 import type { CheckedParams } from '../../core/contract/index.ts';
 import type { Pruned } from '../../core/contract/library.ts';
 import { ConcordError } from '../../core/util/errors.ts';
-import { readImage, requireItem } from '../../db/items/items.ts';
+import { readImage } from '../../db/items/images.ts';
+import { requireItem } from '../../db/items/items.ts';
 import { setTag } from '../../db/items/tags.ts';
 import { recordImpliedExposure } from '../../db/labels/implied-exposures.ts';
 import { readListedItems } from '../../db/library/library.ts';

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { contract } from '../../core/contract/index.ts';
 import { openReader } from '../../db/sqlite/open.ts';
+import { textIn } from '../../db/text/test-support.ts';
 import { fileOf, jsonLines } from '../import/readers/test-support.ts';
 import { newStudy, safety } from '../test-support.ts';
 import { laptopOf } from './test-support.ts';
@@ -50,7 +51,7 @@ test('no marker is in a blind packet’s bytes, or in what the service sends its
   const { call, study } = await markedStudy();
   const ada = laptopOf('ada');
   const { turns } = await call('packet.write', { study, forRater: 'ada', path: ada.path });
-  expect(markersIn(readFileSync(ada.path, 'latin1'))).toEqual([]);
+  expect(markersIn(textIn(ada.path))).toEqual([]);
 
   const replies = [await ada.call('study.open', { study: ada.path })];
   for (let queueView = await ada.queueView(); queueView.item; queueView = await ada.move('next')) {
@@ -72,10 +73,10 @@ test('no marker is in a blind packet’s bytes, or in what the service sends its
   expect(answered).not.toContain('report');
   expect(markersIn(JSON.stringify(replies).replaceAll(ada.home, ''))).toEqual([]);
   await ada.service.close();
-  expect(markersIn(readFileSync(ada.path, 'latin1'))).toEqual([]);
+  expect(markersIn(textIn(ada.path))).toEqual([]);
 
   await call('study.close', { study });
-  expect(markersIn(readFileSync(study, 'latin1')).join()).toMatch(
+  expect(markersIn(textIn(study)).join()).toMatch(
     /zqagent.*zqfile.*zqgold.*zqjudge.*zqnote.*zqplan.*zqrationale.*zqrun.*zqscore/,
   );
 });
@@ -122,7 +123,7 @@ test('a packet that shows verdicts adds them alone, and its labels record that',
   const ada = laptopOf('ada');
   const settings = { mode: 'side-by-side' };
   await call('packet.write', { study, forRater: 'ada', path: ada.path, settings });
-  const bytes = readFileSync(ada.path, 'latin1');
+  const bytes = textIn(ada.path);
   expect(bytes.replace(/zqjudge|zqrationale/g, '').match(MARKER)).toBeNull();
   await ada.skip();
   expect((await ada.queueView()).item.verdicts).toMatchObject([{ rationale: 'zqrationale' }]);

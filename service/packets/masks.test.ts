@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { textIn } from '../../db/text/test-support.ts';
 import { fileOf } from '../import/readers/test-support.ts';
 import { newStudy } from '../test-support.ts';
 import { loadMasker } from './masks.ts';
@@ -104,5 +104,5 @@ test('a packet’s bytes hold no secret, from text or from a call’s arguments'
   await importRecords([{ run: 'agent', task: 't', steps }]);
   const path = fileOf('', 'bo.concord');
   await call('packet.write', { study, forRater: 'bo', path, settings: { masks: ['keys'] } });
-  expect(readFileSync(path).includes('LEAK')).toBe(false);
+  expect(textIn(path).includes('LEAK')).toBe(false);
 });

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { evidenceAt } from '../../core/model/evidence.ts';
 import { rubricSchema } from '../../core/model/rubric.ts';
 import { openStudyFile } from '../../db/sqlite/open.ts';
+import { textIn } from '../../db/text/test-support.ts';
 import { fileOf, folderOf } from '../import/readers/test-support.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 import { writeReturnFile } from './return-file.ts';
@@ -126,7 +127,7 @@ test('evidence chosen in masked text lands on the original words', async () => {
     masks: ['emails', 'phones'],
     patterns: ['SEC.ND'],
   });
-  expect(readFileSync(ada.path, 'utf8').match(/example\.com|0100199/g)).toBeNull();
+  expect(textIn(ada.path).match(/example\.com|0100199/g)).toBeNull();
   const { id, trajectory } = (await ada.queueView()).item;
   const [{ arguments: masked, result: shown }] = trajectory.steps[0].toolCalls;
   const [, second] = Object.keys(masked);
@@ -146,7 +147,7 @@ test('evidence chosen in masked text lands on the original words', async () => {
     { quote: 'second', field: '/toolCalls/0/arguments/b@example.com' },
     { quote: '0100199' },
   ]);
-  expect(readFileSync(await pack(), 'utf8').match(/example\.com|0100199/g)).toBeNull();
+  expect(textIn(await pack()).match(/example\.com|0100199/g)).toBeNull();
   expect((await merge([ada.path])).merged).toMatchObject([{ events: 0 }]);
 });
 

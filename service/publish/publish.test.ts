@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { textIn } from '../../db/text/test-support.ts';
 import { folderOf } from '../import/readers/test-support.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 
@@ -64,9 +65,9 @@ test.each([
   const { call, study } = await markedStudy();
   const path = newBundle();
   const { mentions } = await call('publish.write', { study, path, ...options });
-  const bytes = readFileSync(path);
+  const text = textIn(path);
   const marks = ['NAME-MARK', 'NOTE-MARK', 'TAG-MARK', 'DRAFT-MARK', 'Request 1', 'in.jsonl'];
-  expect(marks.filter((mark) => bytes.includes(mark))).toEqual(expected);
+  expect(marks.filter((mark) => text.includes(mark))).toEqual(expected);
   expect(mentions).toEqual(
     options.notes
       ? [

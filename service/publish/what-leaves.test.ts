@@ -6,6 +6,7 @@ import { storeVerdict } from '../../db/judges/verdicts.ts';
 import { loadItems } from '../../db/reports/dataset.ts';
 import { Connection } from '../../db/sqlite/connection.ts';
 import { openStudyFile } from '../../db/sqlite/open.ts';
+import { textIn } from '../../db/text/test-support.ts';
 import { corpusPath, faultPath, hasCorpus, samplePath } from '../../fixtures/corpus.ts';
 import { fileOf, folderOf, jsonLines } from '../import/readers/test-support.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
@@ -13,7 +14,7 @@ import { logs, newStudy, safety } from '../test-support.ts';
 async function publish({ call, study }, options = {}) {
   const path = join(folderOf({}), 'bundle.concord');
   const published = await call('publish.write', { study, path, ...options });
-  return { ...published, path, text: readFileSync(path, 'utf8') };
+  return { ...published, path, text: textIn(path) };
 }
 
 const included = ({ fields }) => fields.flatMap((each) => (each.isIncluded ? each.name : []));
@@ -186,7 +187,7 @@ test.each([
   expect((await made.call('backups.check', { study: path })).ok).toBe(true);
   expect((await made.call('judge.list', { study: path })).versions).toHaveLength(2);
   await made.call('study.close', { study: made.study });
-  expect(marksIn(readFileSync(made.study, 'utf8'))).toEqual(MARKS);
+  expect(marksIn(textIn(made.study))).toEqual(MARKS);
 });
 
 const MARKS = `${TRANSCRIPTS} ${NOTES} field home secret model prompt rule served importedReason

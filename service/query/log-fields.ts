@@ -3,6 +3,7 @@
 import { SPLIT_FIELD } from '../../core/judges/split.ts';
 import type { Metadata } from '../../core/model/trajectory.ts';
 import { fieldId } from '../../core/query/fields.ts';
+import { parseStored } from '../../db/integrity/stored-json.ts';
 import { readRealNames } from '../../db/items/runs.ts';
 import { readSplitDesign } from '../../db/judges/split-tasks.ts';
 import { type ItemPart, readRequest } from '../../db/library/library.ts';
@@ -97,7 +98,7 @@ function splitField(catalog: Catalog): QueryField {
 
 function metadataOf(catalog: Catalog, part: 'metadata' | 'revealing'): ItemColumn<Metadata> {
   return catalog.remember([part], [], () =>
-    catalog.part(part).map((text): Metadata => JSON.parse(text ?? '{}')),
+    catalog.part(part).map((text) => parseStored(`items.${part}`, text ?? '{}')),
   );
 }
 

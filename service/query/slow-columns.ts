@@ -1,6 +1,7 @@
 import { deserialize, serialize } from 'node:v8';
 import { memoize } from '../../core/util/memoize.ts';
 import { readRevisions } from '../../db/changes/revisions.ts';
+import { parseStored } from '../../db/integrity/stored-json.ts';
 import { type ItemPart, readItemParts } from '../../db/library/library.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import type { StudyTask } from '../runtime/task.ts';
@@ -20,7 +21,8 @@ function textRanks(db: Connection, part: ItemPart) {
   return ItemColumn.ofEach(null, keys, rankTexts(texts));
 }
 
-const parseTools = (text: string | null): readonly string[] => (text ? JSON.parse(text) : NONE);
+const parseTools = (text: string | null): readonly string[] =>
+  text ? parseStored('items.tools', text) : NONE;
 const parseSteps = (text: string | null) => (text === null ? null : Number(text));
 
 interface SlowValues {

@@ -17,7 +17,7 @@ export const TASKS = {
   'backups.copy': task('background', 'copyStudy', () => import('../backups/tasks.ts')),
   'backups.verify': task('background', 'verifyBackup', () => import('../backups/tasks.ts')),
   'backups.check': task('background', 'checkStudy', () => import('../backups/tasks.ts')),
-  'backups.findBrokenJson': task('background', 'brokenJsonIn', () => import('../backups/tasks.ts')),
+  'backups.findUnreadable': task('background', 'unreadableIn', () => import('../backups/tasks.ts')),
 
   'export.write': task('background', 'writeExport', () => import('../export/write-export.ts')),
 
