@@ -39,9 +39,8 @@ const main = createBirpc<MainFunctions, ServiceFunctions>(functions, {
 });
 
 const service = createService({
-  // Chromium follows the system's proxies and certificates, but opens at most six HTTP/1.1
-  // connections to a host, which would starve a model server nearby. Those speak plain HTTP.
-  fetch: (url, init) => (/^https:/i.test(url) ? net.fetch(url, init) : fetch(url, init)),
+  // Chromium follows the system's proxies and certificates.
+  httpsFetch: (url, init) => net.fetch(url, init),
   vault: { seal: main.seal, unseal: main.unseal },
 });
 

@@ -119,7 +119,10 @@ function rulesFor({ extraFields = {} }: ModelRequest): Map<string, Rule> {
   const extras = Object.entries(extraFields)
     .filter(([name]) => !PRIVACY_FIELDS.includes(name))
     .map(([name, value]): [string, Rule] => {
-      const names = [name, ...(isJsonObject(value) ? Object.keys(value) : [])];
+      // A server may call a field by one of its own keys, as "effort" for `output_config`.
+      const keys = isJsonObject(value) ? Object.keys(value) : [];
+      const names = [name, ...keys.filter((key) => key !== 'type' && key !== 'enabled')];
+      if (/reasoning/.test(name)) names.push('reasoning', 'thinking');
       const rule: Rule = {
         when: refusalOf(`\\b(${names.map(literalPattern).join('|')})\\b`),
         change: ({ extraFields: { [name]: dropped, ...rest } = {} }) =>

@@ -22,6 +22,9 @@ export interface CallFailure {
 
 const MESSAGE_LENGTH = 300;
 
+export const PROXY_ADVICE =
+  'Check the proxy. If it needs a password, give its address with one, in the host’s settings or in HTTPS_PROXY.';
+
 /** llama.cpp's 500 for a reply that is not valid UTF-8. */
 const GARBLED = /^Failed to parse input at pos/;
 const UNFINISHED = /could not finish the message/i;
@@ -69,7 +72,9 @@ export function readFailure(httpStatus: number, body: Json): CallFailure {
       ? 'The server’s answer is not a reply in this protocol'
       : `The server answered ${httpStatus}${isOk ? ' with an error' : ''}`;
   const message = `${opening}: ${words || 'no reason given'}`.replace(/(?<![.!?])$/, '.');
-  const objection = error || !isOk ? `${words} ${field(error, 'param') ?? ''}`.trim() : undefined;
+  // llama.cpp refuses some settings with a 500.
+  const mayObject = status < 500 || /support/i.test(words);
+  const objection = mayObject ? `${words} ${field(error, 'param') ?? ''}`.trim() : undefined;
   const own = (ending: CallFailure['ending']) => ({ cause: 'request', ending, message }) as const;
   const shared = (cause: CallFailure['cause'], advice = '') =>
     ({ cause, ending: 'error', message: `${message} ${advice}`.trim() }) as const;
@@ -79,6 +84,7 @@ export function readFailure(httpStatus: number, body: Json): CallFailure {
   if (status === 413 || TOO_LARGE.test(words)) return own('overflow');
   if (status === 401 || BAD_KEY.test(words)) return shared('endpoint', 'Check the key.');
   if (status === 402 || NO_CREDIT.test(whole)) return shared('endpoint');
+  if (status === 407) return shared('endpoint', PROXY_ADVICE);
   if (status === 429) return shared('rate-limit');
   if (OVERFLOW.test(whole)) return { ...own('overflow'), objection };
   if ((isOk || status < 500) && FILTERED.test(whole)) return own('refused');

@@ -1,5 +1,7 @@
 import { Connection } from '../sqlite/connection.ts';
 
+const MEASURED_EVERY = 16;
+
 /** The cache's own SQLite file, which several processes may share. It is no part of any study. */
 export class ReplyStore {
   private readonly db: Connection;
@@ -22,11 +24,11 @@ export class ReplyStore {
 
   /** Once the file is full, the oldest replies make room. */
   set(id: Uint8Array, sealed: Uint8Array): void {
-    this.db.run('INSERT OR REPLACE INTO replies VALUES (?, ?)', id, sealed);
-    const used = this.db.get<{ pages: number }>(
-      'SELECT page_count - freelist_count AS pages FROM pragma_page_count, pragma_freelist_count',
-    );
-    if (used && used.pages > this.mostPages) {
+    const row = this.db.run('INSERT OR REPLACE INTO replies VALUES (?, ?)', id, sealed);
+    if (row % MEASURED_EVERY !== 0) return;
+    const usedPages = () =>
+      Number(this.db.pragma('page_count')) - Number(this.db.pragma('freelist_count'));
+    while (usedPages() > this.mostPages) {
       this.db.run(
         'DELETE FROM replies WHERE rowid IN (SELECT rowid FROM replies ORDER BY rowid LIMIT 8)',
       );

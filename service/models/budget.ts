@@ -23,7 +23,7 @@ export class Budget {
         const [budget, cost] = [this.limits.budget ?? 0, this.costAtMost(ceiling)].map(dollars);
         throw new ConcordError(
           'unavailable',
-          `Another call could cost ${cost}, which would take the cost past the budget of ${budget}.`,
+          `Another call could cost ${cost}, which would take the cost past the budget of ${budget}. Raise the budget, or shorten the longest reply.`,
         );
       }
     }

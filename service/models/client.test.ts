@@ -283,7 +283,7 @@ describe('a tool call and its result make the next request, with the reasoningâ€
 
 describe('a proxy in the environment', () => {
   /** Notes each tunnel that it is asked for, and opens none. */
-  async function proxy(variable) {
+  async function proxy() {
     const asked = [];
     const server = createServer().on('connect', ({ url, headers }, socket) => {
       asked.push([url, headers['proxy-authorization']]);
@@ -291,22 +291,33 @@ describe('a proxy in the environment', () => {
     });
     await once(server.listen(0, '127.0.0.1'), 'listening');
     onTestFinished(() => void server.close());
-    onTestFinished(() => void vi.unstubAllEnvs());
-    for (const name of Object.keys(process.env))
-      if (/_proxy$/i.test(name)) vi.stubEnv(name, undefined);
-    vi.stubEnv(variable, `http://ann:p%40ss@127.0.0.1:${server.address().port}`);
-    return asked;
+    return { asked, url: `http://ann:p%40ss@127.0.0.1:${server.address().port}` };
   }
+  function useEnvironment(variables) {
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const others = Object.keys(process.env).filter((name) => /_proxy$/i.test(name));
+    for (const name of [...others, ...Object.keys(variables)]) vi.stubEnv(name, variables[name]);
+  }
+  const httpsUrl = async () => (await serverFor(() => 'Fine')).url.replace('http:', 'https:');
 
   test('is used with its password, which no message repeats', async () => {
-    const [asked, server] = [await proxy('HTTPS_PROXY'), await serverFor(() => 'Fine')];
-    const { ask } = await clientOf(server.url.replace('http:', 'https:'), { retries: 0 });
+    const [{ asked, url }, endpoint] = [await proxy(), await httpsUrl()];
+    useEnvironment({ HTTPS_PROXY: url });
+    const { ask } = await clientOf(endpoint, { retries: 0 });
     await expect(ask()).rejects.toThrow(/^(?!.*p(%40|@)ss).*407.*Check the proxy/);
-    expect(asked).toEqual([[new URL(server.url).host, `Basic ${btoa('ann:p@ss')}`]]);
+    expect(asked).toEqual([[new URL(endpoint).host, `Basic ${btoa('ann:p@ss')}`]]);
+  });
+
+  test('gives way to the hostâ€™s own', async () => {
+    const [general, own] = [await proxy(), await proxy()];
+    useEnvironment({ HTTPS_PROXY: general.url });
+    const { ask } = await clientOf(await httpsUrl(), { retries: 0 }, { proxy: own.url });
+    await expect(ask()).rejects.toThrow('407');
+    expect([general.asked.length, own.asked.length]).toEqual([0, 1]);
   });
 
   test('is not used for a plain HTTP server on this machine', async () => {
-    await proxy('HTTP_PROXY');
+    useEnvironment({ HTTP_PROXY: (await proxy()).url });
     expect((await (await scriptedClient(() => 'Fine')).ask()).text).toBe('Fine');
   });
 });

@@ -1,8 +1,8 @@
-import { type CallFailure, retryAfterMs } from '../../core/models/failure.ts';
+import { type CallFailure, PROXY_ADVICE, retryAfterMs } from '../../core/models/failure.ts';
 import { messageOf, systemCodeOf } from '../../core/util/errors.ts';
 import type { JsonObject } from '../../core/util/json.ts';
 
-export interface PostInit {
+interface PostInit {
   method: 'POST';
   headers: Record<string, string>;
   body: string;
@@ -115,11 +115,11 @@ export async function post(
     if (/redirect/i.test(cause)) return REDIRECTED;
     const isUnreachable = UNREACHABLE.test(cause);
     const advice = /proxy|tunnel/i.test(cause)
-      ? ' Check the proxy. If it needs a password, give its address with one, in the host’s settings or in HTTPS_PROXY.'
-      : ' Check the endpoint, and that its server is running.';
+      ? PROXY_ADVICE
+      : 'Check the endpoint, and that its server is running.';
     const message = timeout.aborted
       ? `The server did not answer within ${timeoutSeconds} s.`
-      : `The connection to ${new URL(url).host} failed: ${cause}.${isUnreachable ? advice : ''}`;
+      : `The connection to ${new URL(url).host} failed: ${cause}.${isUnreachable ? ` ${advice}` : ''}`;
     return { cause: isUnreachable ? 'unreachable' : 'transient', ending: 'error', message };
   }
 }

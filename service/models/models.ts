@@ -1,12 +1,12 @@
 import type { ClientOptions, ModelClient, Route } from './client.ts';
 import { Hosts, originOf, type Vault } from './hosts.ts';
 import type { Fetch } from './http.ts';
-import { proxiedFetch } from './proxy.ts';
 import { ReplyCache } from './reply-cache.ts';
+import { transportTo } from './transport.ts';
 
 export interface ModelAccess {
-  /** How endpoints are reached, unless a proxy is given for them or named in the environment. */
-  fetch?: Fetch;
+  /** How https endpoints are reached, unless a proxy is given for them or named in the environment. */
+  httpsFetch?: Fetch;
   /** Without one, a key that is typed in lasts until the service closes. */
   vault?: Vault;
 }
@@ -14,12 +14,12 @@ export interface ModelAccess {
 /** The only way to a model. It holds what outlasts a job: consent, keys and the cache. */
 export class Models {
   readonly hosts: Hosts;
-  private readonly fetch: Fetch;
+  private readonly httpsFetch: Fetch;
   private readonly cache: ReplyCache;
 
-  constructor(home: string, { fetch = globalThis.fetch, vault }: ModelAccess = {}) {
+  constructor(home: string, { httpsFetch = fetch, vault }: ModelAccess = {}) {
     this.hosts = new Hosts(home, vault);
-    this.fetch = fetch;
+    this.httpsFetch = httpsFetch;
     this.cache = new ReplyCache(home);
   }
 
@@ -28,7 +28,7 @@ export class Models {
     const routes = new Map<string, Route>();
     for (const origin of endpoints.map(originOf)) {
       const { key, proxy } = await this.hosts.admit(origin);
-      routes.set(origin, { key, fetch: (await proxiedFetch(origin, proxy)) ?? this.fetch });
+      routes.set(origin, { key, fetch: await transportTo(origin, proxy, this.httpsFetch) });
     }
     const { ModelClient } = await import('./client.ts');
     return new ModelClient(routes, this.cache, options);

@@ -13,7 +13,7 @@ test('a reply outlasts its process, costs nothing again, and belongs to one scop
   );
   const request = { temperature: 0, cacheScope: 'sample 1' };
   const first = await ask(request);
-  const later = await clientOf(server.url, {}, home);
+  const later = await clientOf(server.url, {}, { home });
   expect(await later.ask(request)).toEqual(first);
   expect(later.used).toEqual([]);
   expect((await later.ask({ ...request, cacheScope: 'sample 2' })).text).not.toBe(first.text);
@@ -48,5 +48,5 @@ test('a full cache drops its oldest replies', () => {
   for (let n = 0; n < 200; n++) store.set(Buffer.of(n), randomBytes(10_000));
   expect([0, 199].map((n) => store.get(Buffer.of(n))?.length)).toEqual([undefined, 10_000]);
   store.close();
-  expect(statSync(path).size).toBeLessThan(600_000);
+  expect(statSync(path).size).toBeLessThan(800_000);
 });

@@ -5,7 +5,6 @@ import { deflateSync, inflateSync } from 'node:zlib';
 import type { Adjustment } from '../../core/models/adjustments.ts';
 import type { Completion } from '../../core/models/completion.ts';
 import type { ModelRequest } from '../../core/models/request.ts';
-import { canonicalJson } from '../../core/util/json.ts';
 import { ReplyStore } from '../../db/models/reply-store.ts';
 
 const MOST_BYTES = 256e6;
@@ -66,11 +65,11 @@ export class ReplyCache {
     work: (store: ReplyStore, id: Buffer, key: Buffer) => Result,
   ): Result | undefined {
     if (request.cacheScope === undefined) return undefined;
-    const digest = hash('sha512', canonicalJson(request), 'buffer');
+    const key = hash('sha256', JSON.stringify(request), 'buffer');
     try {
       if (!this.store) mkdirSync(this.home, { recursive: true });
       this.store ??= new ReplyStore(join(this.home, 'model-cache.sqlite'), MOST_BYTES);
-      return work(this.store, digest.subarray(0, 16), digest.subarray(32));
+      return work(this.store, hash('sha256', key, 'buffer'), key);
     } catch {
       // A cache that is damaged, busy or on a read-only disk is no reason to stop a run.
       return undefined;

@@ -14,29 +14,36 @@ import { type CallFailure, errorIn, readFailure } from '../../core/models/failur
 import type { ModelRequest } from '../../core/models/request.ts';
 import { messageOf } from '../../core/util/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../core/util/json.ts';
+import { memoize } from '../../core/util/memoize.ts';
 import type { HttpRequest, HttpResponse } from './http.ts';
 import { readResult } from './sdk-result.ts';
 
-/** Without these, a provider would take its maker's host and the environment's key. */
-const PLACEHOLDERS = { baseURL: 'http://unused.invalid', apiKey: 'unused' };
+/** A provider's model is slow to make, so calls share it. Each finds its own `fetch` by its signal. */
+const carriers = new WeakMap<AbortSignal, (init: RequestInit) => Promise<Response>>();
 
-const PROVIDERS: Record<
-  ModelApi,
-  (model: string, fetch: typeof globalThis.fetch) => Promise<LanguageModelV4>
-> = {
-  async chat(model, fetch) {
+const SETTINGS = {
+  // Without these two, a provider would take its maker's host and the environment's key.
+  baseURL: 'http://unused.invalid',
+  apiKey: 'unused',
+  async fetch(_: unknown, init: RequestInit = {}): Promise<Response> {
+    const carry = init.signal && carriers.get(init.signal);
+    if (!carry) throw new Error('The provider made a request of its own.');
+    return carry(init);
+  },
+};
+
+const MODELS: Record<ModelApi, (model: string) => Promise<LanguageModelV4>> = {
+  chat: memoize(async (model) => {
     const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-    const settings = { ...PLACEHOLDERS, fetch, name: 'chat', supportsStructuredOutputs: true };
+    const settings = { ...SETTINGS, name: 'chat', supportsStructuredOutputs: true };
     return createOpenAICompatible(settings).chatModel(model);
-  },
-  async responses(model, fetch) {
-    const { createOpenAI } = await import('@ai-sdk/openai');
-    return createOpenAI({ ...PLACEHOLDERS, fetch }).responses(model);
-  },
-  async messages(model, fetch) {
-    const { createAnthropic } = await import('@ai-sdk/anthropic');
-    return createAnthropic({ ...PLACEHOLDERS, fetch }).messages(model);
-  },
+  }),
+  responses: memoize(async (model) =>
+    (await import('@ai-sdk/openai')).createOpenAI(SETTINGS).responses(model),
+  ),
+  messages: memoize(async (model) =>
+    (await import('@ai-sdk/anthropic')).createAnthropic(SETTINGS).messages(model),
+  ),
 };
 
 async function callOptions(request: AdjustedRequest): Promise<LanguageModelV4CallOptions> {
@@ -77,7 +84,7 @@ function merged(base: JsonObject, extra: JsonObject): JsonObject {
   return { ...base, ...Object.fromEntries(fields) };
 }
 
-function httpRequest(request: AdjustedRequest, init: RequestInit = {}): HttpRequest {
+function httpRequest(request: AdjustedRequest, init: RequestInit): HttpRequest {
   const { messages, input, ...extra } = request.extraFields ?? {};
   const headers = new Headers(init.headers);
   for (const name of ['authorization', 'x-api-key']) headers.delete(name);
@@ -103,7 +110,8 @@ export async function attempt(
 ): Promise<Attempt> {
   let sent: JsonObject | undefined;
   let sending: ReturnType<typeof send> | undefined;
-  const model = await PROVIDERS[apiOf(request)](request.model, async (_, init) => {
+  const { signal: abortSignal } = new AbortController();
+  carriers.set(abortSignal, async (init) => {
     const outgoing = httpRequest(request, init);
     sent = outgoing.body;
     sending = send(outgoing);
@@ -113,9 +121,10 @@ export async function attempt(
     return new Response(response.text);
   });
 
+  const model = await MODELS[apiOf(request)](request.model);
   let result: LanguageModelV4GenerateResult | undefined;
   try {
-    result = await model.doGenerate(await callOptions(request));
+    result = await model.doGenerate({ ...(await callOptions(request)), abortSignal });
   } catch (error) {
     if (!sending) return { cause: 'request', ending: 'error', message: messageOf(error) };
   }

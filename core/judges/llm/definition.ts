@@ -63,10 +63,12 @@ export function withModel(judge: LlmJudge, choice: ModelChoice): LlmJudge {
   if (isImpossible || judge.probability === usualProbability(judge.protocol, judge.model)) {
     next.probability = usualProbability(choice.protocol, choice.model);
   }
-  if (isReasoningModel(choice.model) && !isReasoningModel(judge.model)) {
+  const [didReason, reasons] = [judge.model, choice.model].map(isReasoningModel);
+  if (reasons && !didReason) {
     if (hasDefaultLimit(judge)) next.maxTokens = REASONING_TOKENS;
     // At temperature 0, a reasoning model refuses the request or thinks in circles.
     if (judge.temperature === 0) next.temperature = null;
   }
+  if (didReason && !reasons && judge.maxTokens === REASONING_TOKENS) next.maxTokens = USUAL_TOKENS;
   return next;
 }
