@@ -5,6 +5,7 @@ import type { FeedEvent } from '../../core/contract/host.ts';
 import { reloadStudy } from '../app/actions.ts';
 import { attempt, notify, useApp } from '../app/store.ts';
 import { queryClient } from '../client.ts';
+import { saveFields } from '../drafts/draft-writer.ts';
 import { host } from '../host/index.ts';
 import { flushDrafts } from '../labels/sessions.ts';
 import { coalesce } from './coalesce.ts';
@@ -58,7 +59,10 @@ function receive(event: FeedEvent): void {
   announce(TOPICS);
   if (!wasLost) return;
   void queryClient.refetchQueries({ predicate: ({ state }) => state.status === 'error' });
-  void attempt(() => flushDrafts().then(() => notify(RECONNECTED[host.kind])));
+  void attempt(async () => {
+    await Promise.all([flushDrafts(), saveFields()]);
+    notify(RECONNECTED[host.kind]);
+  });
 }
 
 /** Keeps what is on screen up to date with the open study, for as long as the page lasts. */

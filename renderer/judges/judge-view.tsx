@@ -15,7 +15,7 @@ import { DefinitionEditor } from './editors.tsx';
 import { describeKey, HostDialog } from './host-dialog.tsx';
 import { Inspector } from './inspector.tsx';
 import { JobStrip } from './job-strip.tsx';
-import { setDraft, updateEditor, useJudgeEditor } from './judges-store.ts';
+import { setJudgeDraft, useJudgeEditor } from './judges-store.ts';
 import { Results } from './results.tsx';
 import { RunDialog, type RunMode } from './run-dialog.tsx';
 import { useCheck } from './use-check.ts';
@@ -37,7 +37,7 @@ interface JudgeViewProps {
 
 export function JudgeView({ rater, judge, definition, saved, list, allJobs }: JudgeViewProps) {
   const { path: study } = useStudy();
-  const { tab } = useJudgeEditor(study);
+  const { tab } = useJudgeEditor();
   const [running, setRunning] = useState<RunMode | null>(null);
   const [openHost, setOpenHost] = useState<string | null>(null);
   const { valid, check, faults } = useCheck(definition);
@@ -48,7 +48,7 @@ export function JudgeView({ rater, judge, definition, saved, list, allJobs }: Ju
   const host = check?.hosts.find(({ origin }) => origin === openHost);
 
   function edit(next: JudgeDefinition) {
-    setDraft(study, judge, canonicalJson(next) === canonicalJson(saved?.definition) ? null : next);
+    setJudgeDraft(judge, canonicalJson(next) === canonicalJson(saved?.definition) ? null : next);
   }
 
   /** Also before running an unedited version, in case its questions have been reworded since. */
@@ -56,8 +56,8 @@ export function JudgeView({ rater, judge, definition, saved, list, allJobs }: Ju
     if (!valid) return;
     const { version } = await call('judge.save', { study, judge, definition: valid });
     await reread('judge.list');
-    updateEditor(study, { version });
-    setDraft(study, judge, null);
+    useJudgeEditor.setState({ version });
+    setJudgeDraft(judge, null);
   }
 
   return (
@@ -69,7 +69,7 @@ export function JudgeView({ rater, judge, definition, saved, list, allJobs }: Ju
             aria-label="Version"
             disabled={isEdited}
             value={saved.version}
-            onChange={({ target }) => updateEditor(study, { version: target.value })}
+            onChange={({ target }) => useJudgeEditor.setState({ version: target.value })}
           >
             {versions.map(({ version }) => (
               <option key={version} value={version}>
@@ -83,14 +83,14 @@ export function JudgeView({ rater, judge, definition, saved, list, allJobs }: Ju
             label="Judge"
             tabs={TABS}
             current={tab}
-            onChange={(tab) => updateEditor(study, { tab })}
+            onChange={(tab) => useJudgeEditor.setState({ tab })}
           />
         )}
         <span className="spacer" />
         {isEdited && (
           <>
             <Pill tone="warning">Not saved</Pill>
-            <Button look="quiet" onClick={() => setDraft(study, judge, null)}>
+            <Button look="quiet" onClick={() => setJudgeDraft(judge, null)}>
               Discard
             </Button>
             <Button disabled={!valid} onClick={() => attempt(save)}>

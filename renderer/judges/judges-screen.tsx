@@ -10,19 +10,19 @@ import { Pill } from '../ui/pill.tsx';
 import { StatusBar } from '../ui/status-bar.tsx';
 import { EDITORS } from './editors.tsx';
 import { JudgeView } from './judge-view.tsx';
-import { updateEditor, useJudgeEditor } from './judges-store.ts';
+import { useJudgeDrafts, useJudgeEditor } from './judges-store.ts';
 import { NewJudgeDialog } from './new-judge-dialog.tsx';
 import './judges.css';
 
 function Judges({ rater }: { rater: string }) {
   const { path: study, judges: withVerdicts } = useStudy();
-  const editor = useJudgeEditor(study);
+  const editor = useJudgeEditor();
+  const drafts = useJudgeDrafts();
   const [isAdding, setAdding] = useState(false);
   const { data: list, error, refetch } = useCall('judge.list', { study });
   const { data: allJobs = [] } = useCall('judge.jobs', { study });
   if (!list) return error && <LoadFailure message={error.message} retry={refetch} />;
 
-  const drafts = new Map(editor.drafts);
   const byName = Map.groupBy(list.versions, ({ judge }) => judge);
   const names = [...new Set([...byName.keys(), ...drafts.keys()])];
   const judge = names.find((name) => name === editor.judge) ?? names[0] ?? '';
@@ -65,7 +65,7 @@ function Judges({ rater }: { rater: string }) {
               key={name}
               type="button"
               aria-current={name === judge}
-              onClick={() => updateEditor(study, { judge: name, version: null })}
+              onClick={() => useJudgeEditor.setState({ judge: name, version: null })}
             >
               <span className="row">
                 <span className="truncate spacer">{name}</span>

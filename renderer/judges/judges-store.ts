@@ -1,26 +1,33 @@
-import type { JudgeDefinition } from '../../core/judges/definition.ts';
-import { createEditorStates } from '../ui/editor-states.ts';
+import { z } from 'zod';
+import { type JudgeDefinition, judgeDefinitionSchema } from '../../core/judges/definition.ts';
+import { createDraftStore } from '../drafts/draft-store.ts';
 
-/** Where the user is among one study's judges. */
-export interface JudgeEditorState {
-  judge: string | null;
-  /** Null is the latest. */
-  version: string | null;
-  tab: 'write' | 'results';
-  /** Unsaved edits, by judge. A new judge is only a draft until it is first saved. */
-  drafts: [judge: string, definition: JudgeDefinition][];
+/** Where the user is among the study's judges. */
+export const useJudgeEditor = createDraftStore(
+  'judgeEditor',
+  z.object({
+    judge: z.string().nullable().default(null),
+    /** Null is the latest. */
+    version: z.string().nullable().default(null),
+    tab: z.enum(['write', 'results']).default('write'),
+  }),
+);
+
+/** A definition that is being edited need not be valid, so only its kind is checked. */
+const ofKnownKind = z.object({
+  kind: z.enum(judgeDefinitionSchema.options.map(({ shape }) => shape.kind.value)),
+});
+const draftSchema = z.custom<JudgeDefinition>((draft) => ofKnownKind.safeParse(draft).success);
+
+const useDraftStore = createDraftStore('judges', z.record(z.string(), draftSchema.nullable()));
+
+/** Unsaved edits, by judge. A new judge is only a draft until it is first saved. */
+export function useJudgeDrafts(): Map<string, JudgeDefinition> {
+  const drafts = Object.entries(useDraftStore());
+  return new Map(drafts.flatMap(([judge, draft]) => (draft ? [[judge, draft]] : [])));
 }
 
-const FRESH: JudgeEditorState = { judge: null, version: null, tab: 'write', drafts: [] };
-
-export const { useJudgeEditor, updateEditor } = createEditorStates('judge-desks', FRESH);
-
 /** Null discards it. */
-export function setDraft(study: string, judge: string, definition: JudgeDefinition | null): void {
-  updateEditor(study, (editor) => {
-    const drafts = new Map(editor.drafts);
-    if (definition) drafts.set(judge, definition);
-    else drafts.delete(judge);
-    return { drafts: [...drafts] };
-  });
+export function setJudgeDraft(judge: string, definition: JudgeDefinition | null): void {
+  useDraftStore.setState({ [judge]: definition });
 }

@@ -7,7 +7,7 @@ import { useStudy } from '../app/store.ts';
 import { Button } from '../ui/button.tsx';
 import { Choices } from '../ui/choices.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { setDraft, updateEditor } from './judges-store.ts';
+import { setJudgeDraft, useJudgeEditor } from './judges-store.ts';
 
 interface NewJudgeDialogProps {
   taken: string[];
@@ -29,7 +29,7 @@ function connected(definition: JudgeDefinition, latest: LlmJudge | undefined): J
 }
 
 export function NewJudgeDialog({ taken, latest, onClose }: NewJudgeDialogProps) {
-  const { path: study, rubric } = useStudy();
+  const { rubric } = useStudy();
   const [template, setTemplate] = useState(TEMPLATES[0]);
   const [typed, setTyped] = useState<string | null>(null);
   let suggested = template?.id ?? '';
@@ -39,8 +39,8 @@ export function NewJudgeDialog({ taken, latest, onClose }: NewJudgeDialogProps) 
 
   function create() {
     if (!template || !isUsable) return;
-    setDraft(study, name, connected(template.make(rubric), latest));
-    updateEditor(study, { judge: name, version: null, tab: 'write' });
+    setJudgeDraft(name, connected(template.make(rubric), latest));
+    useJudgeEditor.setState({ judge: name, version: null, tab: 'write' });
     onClose();
   }
 

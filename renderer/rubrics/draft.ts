@@ -1,39 +1,43 @@
-import { createEditorStates } from '../ui/editor-states.ts';
+import { z } from 'zod';
+import { createDraftStore } from '../drafts/draft-store.ts';
 
-export type RubricEditorTab = 'form' | 'json' | 'history';
-
-/** The form and the JSON editor both work on one text, which need not be valid. */
-export interface RubricDraft {
-  text: string;
-  /** The id of the version that it began from. */
-  base: string;
-}
-
-/** Where the lead is in one study's rubric. */
-interface EditorState {
-  view: RubricEditorTab;
-  /** The position of the question that is open in the form. */
-  open: number | null;
-  draft: RubricDraft | null;
-  /** What Undo goes back to, newest last. */
-  earlier: (RubricDraft | null)[];
-}
-
-const FRESH: EditorState = { view: 'form', open: 0, draft: null, earlier: [] };
 const UNDO_DEPTH = 20;
 
-export const { useJudgeEditor, updateEditor } = createEditorStates('rubric-desks', FRESH);
+const tabSchema = z.enum(['form', 'json', 'history']);
+
+/** The form and the JSON editor both work on one text, which need not be valid. */
+const draftSchema = z.object({
+  text: z.string(),
+  /** The id of the version that it began from. */
+  base: z.string(),
+});
+
+export type RubricEditorTab = z.infer<typeof tabSchema>;
+export type RubricDraft = z.infer<typeof draftSchema>;
+
+/** Where the lead is in the study's rubric. */
+export const useRubricEditor = createDraftStore(
+  'rubricEditor',
+  z.object({
+    view: tabSchema.default('form'),
+    /** The position of the question that is open in the form. */
+    open: z.int().nullable().default(0),
+    draft: draftSchema.nullable().default(null),
+    /** What Undo goes back to, newest last. */
+    earlier: z.array(draftSchema.nullable()).default([]),
+  }),
+);
 
 /** For a change that takes something away. Typing has an undo of its own. */
-export function replaceDraft(study: string, draft: RubricDraft | null): void {
-  updateEditor(study, (editor) => ({
+export function replaceDraft(draft: RubricDraft | null): void {
+  useRubricEditor.setState((editor) => ({
     draft,
     earlier: [...editor.earlier, editor.draft].slice(-UNDO_DEPTH),
   }));
 }
 
-export function undoReplacement(study: string): void {
-  updateEditor(study, ({ earlier }) => ({
+export function undoReplacement(): void {
+  useRubricEditor.setState(({ earlier }) => ({
     draft: earlier.at(-1) ?? null,
     earlier: earlier.slice(0, -1),
   }));

@@ -11,7 +11,7 @@ import { Button } from '../ui/button.tsx';
 import { fileNameFor } from '../ui/file-name.ts';
 import { MenuButton } from '../ui/menu-button.tsx';
 import { Tabs } from '../ui/tabs.tsx';
-import { updateEditor, useJudgeEditor } from './draft.ts';
+import { useRubricEditor } from './draft.ts';
 import { RubricForm } from './rubric-form.tsx';
 import { RubricHistory } from './rubric-history.tsx';
 import { RubricPreview } from './rubric-preview.tsx';
@@ -38,8 +38,8 @@ async function exportRubric(rubric: Rubric): Promise<void> {
 }
 
 export function RubricTab() {
-  const { path, rubric: saved } = useStudy();
-  const editor = useJudgeEditor(path);
+  const { rubric: saved } = useStudy();
+  const editor = useRubricEditor();
   const draft = useRubricDraft();
   const { rubric, faults, isChanged, undo } = draft;
   const valid = faults.length === 0 ? rubric : null;
@@ -60,9 +60,9 @@ export function RubricTab() {
 
   function showFault({ path: [, question], line }: RubricFault): void {
     if (view === 'form' && rubric)
-      updateEditor(path, { open: typeof question === 'number' ? question : open });
+      useRubricEditor.setState({ open: typeof question === 'number' ? question : open });
     else {
-      updateEditor(path, { view: 'json' });
+      useRubricEditor.setState({ view: 'json' });
       setGoTo({ line });
     }
   }
@@ -79,7 +79,7 @@ export function RubricTab() {
     { name: 'Import a rubric file…', run: importIt },
     ...VIEWS.map(({ id, name }) => ({
       name: `Rubric: ${name}`,
-      run: () => updateEditor(path, { view: id }),
+      run: () => useRubricEditor.setState({ view: id }),
     })),
     save && { name: 'Save the rubric…', run: save },
     exportIt && { name: 'Export the rubric…', run: exportIt },
@@ -94,7 +94,7 @@ export function RubricTab() {
           label="Views of the rubric"
           tabs={VIEWS}
           current={view}
-          onChange={(id) => updateEditor(path, { view: id })}
+          onChange={(id) => useRubricEditor.setState({ view: id })}
         />
         <span className="muted spacer" role="status">
           {isChanged
@@ -149,7 +149,7 @@ export function RubricTab() {
             {view === 'form' && rubric && (
               <RubricForm
                 {...{ rubric, faults, open }}
-                onOpen={(index) => updateEditor(path, { open: index })}
+                onOpen={(index) => useRubricEditor.setState({ open: index })}
                 onChange={draft.setRubric}
               />
             )}

@@ -2,21 +2,21 @@ import { useMemo } from 'react';
 import type { Rubric } from '../../core/model/rubric.ts';
 import { readRubric, rubricText } from '../../core/rubrics/rubric-text.ts';
 import { useStudy } from '../app/store.ts';
-import { replaceDraft, undoReplacement, updateEditor, useJudgeEditor } from './draft.ts';
+import { replaceDraft, undoReplacement, useRubricEditor } from './draft.ts';
 
 /** The open study's draft, or else its rubric, with the ways to change it. */
 export function useRubricDraft() {
-  const { path, rubric: saved } = useStudy();
-  const { draft, earlier } = useJudgeEditor(path);
+  const { rubric: saved } = useStudy();
+  const { draft, earlier } = useRubricEditor();
   const savedText = useMemo(() => rubricText(saved), [saved]);
   const text = draft?.text ?? savedText;
   const read = useMemo(() => readRubric(text), [text]);
 
   function setText(next: string, isRemoval = false): void {
     const changed = next === savedText ? null : { text: next, base: draft?.base ?? saved.id };
-    if (isRemoval) replaceDraft(path, changed);
+    if (isRemoval) replaceDraft(changed);
     // Undoing an earlier removal now would take this change with it.
-    else updateEditor(path, { draft: changed, earlier: [] });
+    else useRubricEditor.setState({ draft: changed, earlier: [] });
   }
 
   return {
@@ -27,9 +27,9 @@ export function useRubricDraft() {
     isOvertaken: text !== savedText && draft?.base !== saved.id,
     setText,
     setRubric: (rubric: Rubric, isRemoval?: boolean) => setText(rubricText(rubric), isRemoval),
-    undo: earlier.length > 0 ? () => undoReplacement(path) : undefined,
-    discard: () => replaceDraft(path, null),
+    undo: earlier.length > 0 ? undoReplacement : undefined,
+    discard: () => replaceDraft(null),
     /** For once it has been saved. */
-    forget: () => updateEditor(path, { draft: null, earlier: [] }),
+    forget: () => useRubricEditor.setState({ draft: null, earlier: [] }),
   };
 }

@@ -1,14 +1,20 @@
-import { create } from 'zustand';
+import { z } from 'zod';
+import { createDraftStore } from '../drafts/draft-store.ts';
 import { type PlanRequest, planRequestSchema } from '../../core/sampling/design.ts';
 
 const USUAL_SAMPLE = 200;
 const USUAL_DISCOVERY = 50;
 
-/** By study, the plan whose form is open. It is kept here so that it outlasts a visit elsewhere. */
-export const usePlanDrafts = create<Record<string, PlanRequest | undefined>>(() => ({}));
+/** A form that is being filled in need not be valid, so only its lists are checked. */
+const list = z.array(z.unknown());
+const withLists = z.object({ raters: list, strata: list, sizes: list });
+const draftSchema = z.custom<PlanRequest>((draft) => withLists.safeParse(draft).success);
 
-export function setPlanDraft(study: string, planRequest: PlanRequest | undefined): void {
-  usePlanDrafts.setState({ [study]: planRequest });
+/** The plan whose form is open, if any. */
+export const usePlanDraft = createDraftStore('plan', z.object({ planRequest: draftSchema.nullable().default(null) }));
+
+export function setPlanDraft(planRequest: PlanRequest | null): void {
+  usePlanDraft.setState({ planRequest });
 }
 
 export function initialRequest(

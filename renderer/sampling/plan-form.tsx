@@ -48,7 +48,7 @@ function usePreview(planRequest: PlanRequest, enabled: boolean) {
 export function PlanForm({ planRequest }: { planRequest: PlanRequest }) {
   const { path: study } = useStudy();
   const kind = planRequest.discover ? 'discovery' : 'sample';
-  const onClose = () => setPlanDraft(study, undefined);
+  const onClose = () => setPlanDraft(null);
   const creating = useMutation({
     mutationFn: () => changeStudy(() => call('plan.create', { study, ...planRequest })),
     onSuccess({ name }) {
@@ -70,7 +70,7 @@ export function PlanForm({ planRequest }: { planRequest: PlanRequest }) {
 
   function change(changes: Partial<PlanRequest>): void {
     creating.reset();
-    setPlanDraft(study, { ...planRequest, ...changes });
+    setPlanDraft({ ...planRequest, ...changes });
   }
 
   return (

@@ -6,17 +6,17 @@ import { Button } from '../ui/button.tsx';
 import { LoadFailure } from '../ui/empty-state.tsx';
 import { GoldSection } from './gold-section.tsx';
 import { PlanCard } from './plan-card.tsx';
-import { initialRequest, setPlanDraft, usePlanDrafts } from './plan-draft.ts';
+import { initialRequest, setPlanDraft, usePlanDraft } from './plan-draft.ts';
 import { PlanForm } from './plan-form.tsx';
 import './plan.css';
 
 export function PlanTab() {
   const { path: study, trajectories } = useStudy();
   const { data: plans, error, refetch } = useCall('plan.list', { study });
-  const planRequest = usePlanDrafts((drafts) => drafts[study]);
+  const { planRequest } = usePlanDraft();
   const raters = plans?.at(-1)?.parts.flatMap(({ rater, hasLeft }) => (hasLeft ? [] : rater)) ?? [];
   const start = (kind: 'sample' | 'discovery') => () =>
-    setPlanDraft(study, initialRequest(kind, raters, trajectories));
+    setPlanDraft(initialRequest(kind, raters, trajectories));
   const newPlan = { name: 'New plan', run: start('sample') };
   const newDiscovery = { name: 'New discovery queue', run: start('discovery') };
   useActions(trajectories > 0 && !planRequest ? [newPlan, newDiscovery] : []);

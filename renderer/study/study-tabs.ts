@@ -1,4 +1,5 @@
-import { create } from 'zustand';
+import { z } from 'zod';
+import { createDraftStore } from '../drafts/draft-store.ts';
 import { showScreen } from '../app/actions.ts';
 
 export const STUDY_TABS = [
@@ -12,7 +13,7 @@ export const STUDY_TABS = [
 
 export type StudyTab = (typeof STUDY_TABS)[number]['id'];
 
-export const useStudyTab = create<{ tab: StudyTab }>(() => ({ tab: 'overview' }));
+export const useStudyTab = createDraftStore('study', z.object({ tab: z.enum(STUDY_TABS.map(({ id }) => id)).default('overview') }));
 
 export function showStudyTab(tab: StudyTab): void {
   useStudyTab.setState({ tab });

@@ -21,11 +21,12 @@ export class HomeFile<Content extends object> {
     }
   }
 
-  update(changes: Partial<Content>): Content {
+  /** `flush` waits for the disk, for what must outlast a power cut. */
+  update(changes: Partial<Content>, { flush = false } = {}): Content {
     const content = { ...this.read(), ...changes };
     const unfinished = `${this.path}.${process.pid}.tmp`;
     mkdirSync(dirname(this.path), { recursive: true });
-    writeFileSync(unfinished, JSON.stringify(content, null, 2), { mode: 0o600 });
+    writeFileSync(unfinished, JSON.stringify(content, null, 2), { mode: 0o600, flush });
     renameSync(unfinished, this.path);
     return content;
   }
