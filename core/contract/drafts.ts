@@ -9,7 +9,7 @@ export const draftMethods = {
   'drafts.read': takes(inStudy)
     .needs('owner')
     .returns<{ file: string; drafts: Record<string, unknown> }>(),
-  /** Sets these keys, and removes those given null. It works even if the study has gone. */
+  /** Sets these keys, and leaves the others. It works even if the study has gone. */
   'drafts.write': takes({
     file: z.string().regex(/^[0-9a-f]{32}$/),
     changes: z.record(z.string(), z.unknown()),

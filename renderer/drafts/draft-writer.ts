@@ -28,7 +28,7 @@ export async function saveFields(): Promise<void> {
 }
 
 export function saveField(file: string, key: string, value: unknown): void {
-  unsaved.set(file, { ...unsaved.get(file), [key]: value ?? null });
+  unsaved.set(file, { ...unsaved.get(file), [key]: value });
   void saveFields();
 }
 

@@ -18,7 +18,7 @@ import { ActionsContext, actionsOn, REPORT_FORMATS } from './actions.ts';
 import { CountingDialog } from './counting-dialog.tsx';
 import { FilterButton, FilterChips, GroupPicker } from './filters.tsx';
 import { PageView } from './page-view.tsx';
-import { setView, showPage, useReports } from './reports-store.ts';
+import { reportScroll, setView, showPage, useReports } from './reports-store.ts';
 import './reports.css';
 
 const TABS = PAGE_IDS.map((id) => ({ id, name: PAGE_NAMES[id] }));
@@ -27,15 +27,15 @@ const TABS = PAGE_IDS.map((id) => ({ id, name: PAGE_NAMES[id] }));
 function Scroller({ children }: { children: ReactNode }) {
   const ref = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    const { scrollTop } = useReports.getState();
-    const frame = requestAnimationFrame(() => ref.current?.scrollTo({ top: scrollTop }));
+    const { top } = reportScroll;
+    const frame = requestAnimationFrame(() => ref.current?.scrollTo({ top }));
     return () => cancelAnimationFrame(frame);
   }, []);
   return (
     <div
       className="report-scroller"
       ref={ref}
-      onScroll={({ currentTarget: { scrollTop } }) => useReports.setState({ scrollTop })}
+      onScroll={({ currentTarget }) => (reportScroll.top = currentTarget.scrollTop)}
     >
       {children}
     </div>

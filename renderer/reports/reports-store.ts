@@ -1,38 +1,34 @@
-import { create } from 'zustand';
+import { z } from 'zod';
+import { PAGE_IDS, type PageId } from '../../core/reports/page-reports.ts';
 import { type ReportView, viewSchema } from '../../core/reports/document/model.ts';
 import { type ResolvedOptions, reportOptionsSchema } from '../../core/reports/options.ts';
-import type { PageId } from '../../core/reports/page-reports.ts';
 import { useApp } from '../app/store.ts';
+import { createDraftStore } from '../drafts/draft-store.ts';
 
-/** It outlives the screen, so that coming back from a figure's trajectories finds it as it was. */
-interface ReportsState {
-  page: PageId;
-  /** Null until the user chooses one. */
-  question: string | null;
-  options: ResolvedOptions;
-  view: ReportView;
-  /** The keys of the panels that are unfolded, shown in full or shown as tables. */
-  toggled: string[];
-  scrollTop: number;
-}
+/** The report as the reader has set it up. */
+export const useReports = createDraftStore(
+  'reports',
+  z.object({
+    page: z.enum(PAGE_IDS).default('agreement'),
+    /** Null until the user chooses one. */
+    question: z.string().nullable().default(null),
+    options: reportOptionsSchema.prefault({}),
+    view: viewSchema.prefault({}),
+    /** The keys of the panels that are unfolded, shown in full or shown as tables. */
+    toggled: z.array(z.string()).default([]),
+  }),
+);
 
-const FRESH: ReportsState = {
-  page: 'agreement',
-  question: null,
-  options: reportOptionsSchema.parse({}),
-  view: viewSchema.parse({}),
-  toggled: [],
-  scrollTop: 0,
-};
-
-export const useReports = create<ReportsState>(() => FRESH);
+/** For coming back from a figure's trajectories. It changes too often to be saved. */
+export const reportScroll = { top: 0 };
 
 useApp.subscribe((now, before) => {
-  if (now.study?.path !== before.study?.path) useReports.setState(FRESH);
+  if (now.study?.path !== before.study?.path) reportScroll.top = 0;
 });
 
 export function showPage(page: PageId): void {
-  useReports.setState({ page, scrollTop: 0 });
+  reportScroll.top = 0;
+  useReports.setState({ page });
 }
 
 export function setOptions(changes: Partial<ResolvedOptions>): void {

@@ -21,7 +21,7 @@ test('drafts merge by key, outlast the service, and follow a study that is moved
   onTestFinished(() => next.close());
   const again = createClient(next.dispatch);
   const { drafts } = await again('drafts.read', { study: moved });
-  expect(drafts).toEqual({ a: { prompt: '日志' }, c: 3 });
+  expect(drafts).toEqual({ a: { prompt: '日志' }, b: null, c: 3 });
   const { path: other } = await again('study.create', { name: 'Other' });
   expect((await again('drafts.read', { study: other })).drafts).toEqual({});
 });

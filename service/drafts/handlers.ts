@@ -16,8 +16,7 @@ export function draftHandlers(home: string): FeatureHandlers<'drafts'> {
       return { file, drafts: open(file).read() };
     },
     'drafts.write': ({ file, changes }) => {
-      const entries = Object.entries(changes).map(([key, value]) => [key, value ?? undefined]);
-      open(file).update(Object.fromEntries(entries), { flush: true });
+      open(file).update(changes, { flush: true });
       return null;
     },
   };
