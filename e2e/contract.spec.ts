@@ -134,6 +134,10 @@ for (const door of doors) {
       kind: 'imported',
     });
 
+    const { file } = await call('drafts.read', { study });
+    await call('drafts.write', { file, changes: { note: '日志' } });
+    expect((await call('drafts.read', { study })).drafts).toEqual({ note: '日志' });
+
     await call('exchange.set', { study, folder });
     expect(await call('exchange.run', { study })).toEqual({ received: 0, files: [] });
     expect((await call('exchange.watch', { study })).studyIsIn).toBe('the shared folder');

@@ -3,6 +3,7 @@ import type { Outcome } from '../util/errors.ts';
 import { appMethods } from './app.ts';
 import { attemptMethods } from './attempts.ts';
 import { backupMethods } from './backups.ts';
+import { draftMethods } from './drafts.ts';
 import { exchangeMethods } from './exchange.ts';
 import { jobMethods } from './jobs.ts';
 import { judgeMethods } from './judges.ts';
@@ -22,6 +23,7 @@ import { transferMethods } from './transfer.ts';
 /** Everything that the service does. IPC, HTTP and the command line only carry calls to it. */
 export const contract = {
   ...appMethods,
+  ...draftMethods,
   ...studyMethods,
   ...transferMethods,
   ...queryMethods,

@@ -10,7 +10,7 @@ import { showScreen } from '../app/actions.ts';
 import { attempt, notify } from '../app/store.ts';
 import { call } from '../client.ts';
 import { host } from '../host/index.ts';
-import { updateEditor } from '../judges/judges-store.ts';
+import { useJudgeEditor } from '../judges/judges-store.ts';
 import { openCell } from '../library/library-store.ts';
 import { fileNameFor } from '../ui/file-name.ts';
 
@@ -93,7 +93,7 @@ export function actionsOn(study: string, shown: () => BuiltPage) {
         notify(`Saved ${visible(saved.judge)}, version ${saved.version}.`, {
           name: 'Show in Judges',
           run() {
-            updateEditor(study, { ...saved, tab: 'results' });
+            useJudgeEditor.setState({ judge: saved.judge, version: saved.version, tab: 'results' });
             showScreen('judges');
           },
         });
