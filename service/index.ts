@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { type Caller, OWNER } from '../core/contract/caller.ts';
 import type { Dispatch } from '../core/contract/index.ts';
 import { backupHandlers } from './backups/handlers.ts';
+import { draftHandlers } from './drafts/handlers.ts';
 import { exchangeHandlers } from './exchange/handlers.ts';
 import { jobHandlers } from './jobs/handlers.ts';
 import { JobRunner } from './jobs/runner.ts';
@@ -48,6 +49,7 @@ export function createService({
   const handlers: Handlers = {
     'preferences.get': () => preferences.read(),
     'preferences.set': (changes) => preferences.update(changes),
+    ...draftHandlers(home),
     ...studyHandlers(studies, journals, preferences, join(home, 'studies')),
     ...jobHandlers(jobs, {
       import: async () => (await import('./import/import-job.ts')).importResumer(jobs),

@@ -139,6 +139,12 @@ const listing = {
   reveal,
 };
 
+/**
+ * Calls that give the same `pin` get the rows in the order that the first of them found, whatever
+ * has changed since, so that a list does not move under its reader. Their cells are up to date.
+ */
+const pinnedListing = { ...listing, pin: z.string().max(64).optional() };
+
 const name = z.string().trim().min(1).max(80);
 
 export const libraryMethods = {
@@ -151,15 +157,21 @@ export const libraryMethods = {
     .returns<FieldInfo[]>(),
   /** Each row counts as shown to the rater, so ask only for those that will be on screen. */
   'library.list': takes({
-    ...listing,
+    ...pinnedListing,
     columns: z.array(z.string()).nullable().default(null),
     offset: z.int().min(0).default(0),
     limit: z.int().min(0).max(500).default(100),
   })
     .needs('reviewer')
-    .returns<{ total: number; offset: number; rows: LibraryRow[] }>(),
+    .returns<{
+      total: number;
+      offset: number;
+      rows: LibraryRow[];
+      /** Without its pin, the list would now have other rows, or another order. */
+      isOutdated: boolean;
+    }>(),
   /** `ids` are of rows that the rater has ticked or opened, and so has been shown. */
-  'library.prune': takes({ ...listing, ids: z.array(z.string()).default([]) })
+  'library.prune': takes({ ...pinnedListing, ids: z.array(z.string()).default([]) })
     .needs('reviewer')
     .returns<Pruned>(),
   'library.facet': takes({
@@ -172,7 +184,7 @@ export const libraryMethods = {
     .returns<FacetCounts>(),
   /** In the listing's order. Whatever chose them counts as shown for each. */
   'library.ids': takes({
-    ...listing,
+    ...pinnedListing,
     offset: z.int().min(0).default(0),
     limit: z.int().min(0).optional(),
   })

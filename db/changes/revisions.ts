@@ -20,10 +20,16 @@ export const TABLES_OF: Record<StoredTopic, string[]> = {
   packets: ['packet', 'packet_settings', 'packet_transfers', 'sent_events'],
 };
 
-/** Labels and verdicts are mostly appended. While `rewrites` stays, a cache need only read on. */
-const APPENDED_TABLES = ['label_events', 'verdicts'];
+/** Rows are mostly appended, and a cache can then read on. These count the other changes. */
+const COUNTED_APART: Record<string, RevisionName | undefined> = {
+  'UPDATE label_events': 'rewrites',
+  'DELETE label_events': 'rewrites',
+  'UPDATE verdicts': 'rewrites',
+  'DELETE verdicts': 'rewrites',
+  'DELETE items': 'removals',
+};
 
-export type RevisionName = StoredTopic | 'rewrites';
+export type RevisionName = StoredTopic | 'rewrites' | 'removals';
 
 /** Each number differs after a commit that changes its topic, by any process. */
 export type Revisions = Record<RevisionName, number>;
@@ -31,7 +37,7 @@ export type Revisions = Record<RevisionName, number>;
 /** While none of these differs, every label and verdict that was read still means the same. */
 export const EDITS: RevisionName[] = ['rewrites', 'rubric', 'study', 'judges'];
 
-const NAMES: RevisionName[] = [...STORED_TOPICS, 'rewrites'];
+const NAMES: RevisionName[] = [...STORED_TOPICS, 'rewrites', 'removals'];
 
 const increment = (name: RevisionName) =>
   `INSERT INTO revisions VALUES ('${name}', 1) ON CONFLICT DO UPDATE SET n = n + 1;`;
@@ -44,9 +50,9 @@ export function countRevisions(db: Connection): void {
   const triggers = STORED_TOPICS.flatMap((topic) =>
     TABLES_OF[topic].flatMap((table) =>
       ['INSERT', 'UPDATE', 'DELETE'].map((change) => {
-        const isRewrite = change !== 'INSERT' && APPENDED_TABLES.includes(table);
+        const apart = COUNTED_APART[`${change} ${table}`];
         return `CREATE TEMP TRIGGER ${table}_${change}_revises AFTER ${change} ON main.${table}
-                BEGIN ${increment(topic)} ${isRewrite ? increment('rewrites') : ''} END;`;
+                BEGIN ${increment(topic)} ${apart ? increment(apart) : ''} END;`;
       }),
     ),
   );

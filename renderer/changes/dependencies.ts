@@ -58,6 +58,7 @@ export const DEPENDENCIES = {
   'rules.count': ['rubric', 'items'],
   'rules.members': ['rubric', 'judges', 'verdicts'],
   'study.recent': READ_ONCE,
+  'study.runs': ['items'],
 } as const satisfies { [Name in MethodName]?: readonly Topic[] };
 
 export type ReadMethod = keyof typeof DEPENDENCIES;

@@ -4,6 +4,7 @@ import { type JobHandle, waitForJob } from '../../core/jobs/job.ts';
 import { reloadStudy } from '../app/actions.ts';
 import { notify, type OpenDialog, showDialog, useApp } from '../app/store.ts';
 import { call } from '../client.ts';
+import { updateList } from '../library/library-store.ts';
 
 /** Shows an import's progress and then its result, which is only offered if the user has moved on. */
 export async function followImport(handle: JobHandle<ImportSummary>): Promise<void> {
@@ -13,6 +14,7 @@ export async function followImport(handle: JobHandle<ImportSummary>): Promise<vo
   try {
     const ending = await waitForJob(call, handle);
     await reloadStudy();
+    if (isWatching()) updateList();
     const show = () => showDialog({ name: 'import-result', ending });
     if (isWatching()) show();
     else notify(describeImport(ending.result).join(' '), { name: 'Details', run: show });

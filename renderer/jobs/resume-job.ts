@@ -3,7 +3,7 @@ import type { Job, JobHandle } from '../../core/jobs/job.ts';
 import { showScreen } from '../app/actions.ts';
 import { call } from '../client.ts';
 import { followImport } from '../import/follow-import.ts';
-import { updateEditor } from '../judges/judges-store.ts';
+import { useJudgeEditor } from '../judges/judges-store.ts';
 
 /** A judge costs money, so it is resumed from its own screen, which shows its limits first. */
 export function resumeLabel({ kind }: Job): string {
@@ -13,7 +13,7 @@ export function resumeLabel({ kind }: Job): string {
 export async function resumeJob(study: string, { id, kind }: Job): Promise<void> {
   if (kind === 'judge') {
     const job = (await call('judge.jobs', { study })).find((each) => each.id === id);
-    if (job) updateEditor(study, { judge: job.judge, version: job.version });
+    if (job) useJudgeEditor.setState({ judge: job.judge, version: job.version });
     return showScreen('judges');
   }
   const handle = await call('job.resume', { study, id });

@@ -10,7 +10,7 @@ import { EmptyState } from '../ui/empty-state.tsx';
 import { StatusBar } from '../ui/status-bar.tsx';
 import { useSettled } from '../ui/use-settled.ts';
 import { ColumnPicker, FilterPicker, SortPicker } from './field-pickers.tsx';
-import { DEFAULT_SETTINGS, relist, useLibrary } from './library-store.ts';
+import { DEFAULT_SETTINGS, relist, updateList, useLibrary } from './library-store.ts';
 import { LibraryTable } from './library-table.tsx';
 import { CLEAR_FILTERS, ListBar } from './list-bar.tsx';
 import { Reader } from './reader.tsx';
@@ -95,6 +95,8 @@ export function LibraryScreen({ rater }: { rater: string }) {
   // Only a slow answer dims the last one. A delayed transition would repaint every row each time.
   const isSlow = useSettled(isLoading) && isLoading;
   const reading = useLibrary((state) => state.reading && state.row < (total ?? 0));
+  // The next visit starts from the study as it is then.
+  useEffect(() => updateList, []);
   const isPruned = usePruning(rater);
   useReadingAhead(total !== undefined);
   // The highlight stays on a list that has shrunk.

@@ -1,10 +1,13 @@
+import { z } from 'zod';
 import { create } from 'zustand';
-import type { LibrarySettings } from '../../core/contract/library.ts';
+import { shallow } from 'zustand/shallow';
+import { type LibrarySettings, librarySettingsSchema } from '../../core/contract/library.ts';
 import { NO_CONDITIONS, withValueToggled } from '../../core/query/conditions.ts';
 import type { FieldInfo } from '../../core/query/fields.ts';
 import type { ReportCell } from '../../core/query/query.ts';
 import { showScreen } from '../app/actions.ts';
 import { notify, useApp } from '../app/store.ts';
+import { createDraftStore } from '../drafts/draft-store.ts';
 
 export type LibraryDialog = 'columns' | 'sort' | 'filter' | 'tag' | 'queue' | 'export' | 'view';
 
@@ -23,6 +26,8 @@ interface LibraryState extends LibrarySettings {
   reveal: boolean;
   /** What to do if they agree to, while they are being asked. */
   afterReveal: (() => void) | null;
+  /** The rows keep their places, however the study changes, until this does. */
+  pin: string;
   /** The highlighted row, and whether it is open in the reader. */
   row: number;
   reading: boolean;
@@ -51,6 +56,7 @@ const AT_TOP = { row: 0, reading: false, opened: null, scrollTop: 0, picks: NO_P
 const FRESH: LibraryState = {
   ...DEFAULT_SETTINGS,
   ...AT_TOP,
+  pin: crypto.randomUUID(),
   reveal: false,
   afterReveal: null,
   facets: {},
@@ -61,17 +67,34 @@ const FRESH: LibraryState = {
 
 export const useLibrary = create<LibraryState>(() => FRESH);
 
-// One rater's choice to unblind themselves must never carry over to the next.
+const useSavedSettings = createDraftStore(
+  'library',
+  z.object({ settings: librarySettingsSchema.default(DEFAULT_SETTINGS) }),
+);
+
+// What is set under a reveal is not kept, since the next launch starts blind.
+useLibrary.subscribe(({ query, sort, columns, reveal }) => {
+  const [settings, saved] = [{ query, sort, columns }, useSavedSettings.getState().settings];
+  if (!reveal && !shallow(settings, saved)) useSavedSettings.setState({ settings });
+});
+
 useApp.subscribe((now, before) => {
-  const view = ({ study }: typeof now) => [study?.path, study?.mode].join('\n');
   // Giving a name for the first time is no change of person.
   const isOtherRater = before.rater !== null && now.rater !== before.rater;
-  if (isOtherRater || view(now) !== view(before)) useLibrary.setState(FRESH);
+  // One rater's choice to unblind themselves must never carry over to the next.
+  if (now.study?.path !== before.study?.path)
+    relist({ ...FRESH, ...useSavedSettings.getState().settings });
+  else if (isOtherRater || now.study?.mode !== before.study?.mode) relist(FRESH);
 });
 
 /** Changes what is listed, or in what order. */
 export function relist(changes: Partial<LibraryState>): void {
-  useLibrary.setState({ ...AT_TOP, ...changes });
+  useLibrary.setState({ ...AT_TOP, ...changes, pin: crypto.randomUUID() });
+}
+
+/** Lets rows come, go and move as the study has changed. */
+export function updateList(): void {
+  useLibrary.setState({ pin: crypto.randomUUID() });
 }
 
 export function changeQuery(changes: Partial<LibrarySettings['query']>): void {
@@ -88,6 +111,10 @@ export function removeCell(): void {
 }
 
 export function openDialog(dialog: LibraryDialog | null): void {
+  // These act on the rows that match now, which must be the ones on screen, before and after.
+  const actsOnRows = (name: LibraryDialog | null) =>
+    name === 'tag' || name === 'queue' || name === 'export';
+  if (actsOnRows(dialog) || actsOnRows(useLibrary.getState().dialog)) updateList();
   useLibrary.setState({ dialog, filtering: null });
 }
 

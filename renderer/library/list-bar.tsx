@@ -6,10 +6,10 @@ import { useCall } from '../client.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { Button } from '../ui/button.tsx';
 import { useKeys } from '../ui/use-keys.ts';
-import { openDialog, relist, removeCell, useLibrary } from './library-store.ts';
+import { openDialog, relist, removeCell, updateList, useLibrary } from './library-store.ts';
 import { countPicks, pickAll, pickNone } from './picks.ts';
 import type { SelectionProps } from './selection-dialogs.tsx';
-import { type LibraryListing, useFields, useListing } from './use-rows.ts';
+import { type LibraryListing, useFields, useListing, useRows } from './use-rows.ts';
 
 export const CLEAR_FILTERS = {
   name: 'Clear the search and filters',
@@ -53,6 +53,7 @@ export function ListBar({ rater, total }: SelectionProps) {
   const conditions = useFields().filter(({ id }) => id in listing.query.where);
   const { cell } = listing.query;
   const picked = useLibrary((state) => countPicks(state.picks, total));
+  const { isOutdated } = useRows(rater, []);
   const rows = picked > 0 ? 'the selected rows' : 'this list';
   const actions = ON_ROWS.map((each) => ({
     ...each,
@@ -62,6 +63,7 @@ export function ListBar({ rater, total }: SelectionProps) {
   useKeys(total > 0 ? Object.fromEntries(actions.map((action) => [action.key, action])) : {});
   useActions([
     picked > 0 && { name: 'Select none', key: 'Escape', run: pickNone },
+    isOutdated && { name: 'Update the list', run: updateList },
     !isEverything(listing.query) && CLEAR_FILTERS,
   ]);
 
@@ -75,6 +77,11 @@ export function ListBar({ rater, total }: SelectionProps) {
       {picked > 0 && picked < total && (
         <button type="button" className="link" onClick={pickAll}>
           Select all {total.toLocaleString('en')}
+        </button>
+      )}
+      {isOutdated && (
+        <button type="button" className="link" onClick={updateList}>
+          The list has changed. Update it
         </button>
       )}
       <div className="conditions spacer">

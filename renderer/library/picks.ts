@@ -25,15 +25,20 @@ function mark(marked: string[], picked: boolean, anchor: number): void {
   });
 }
 
+/** Replies can overtake each other, and a toggle depends on the picks before it. */
+let lastPick: Promise<void> = Promise.resolve();
+
 /**
  * Selects the rows from one to another, or with `toggle`, does the opposite of what the first is.
  * It asks for their ids, since the rows may be off screen or not have arrived yet.
  */
 export function pickRows(listing: LibraryListing, from: number, to: number, toggle = false): void {
-  void attempt(async () => {
+  const earlier = lastPick;
+  lastPick = attempt(async () => {
     const range = { offset: Math.min(from, to), limit: Math.abs(to - from) + 1 };
     const before = useLibrary.getState();
-    const ids = await call('library.ids', { ...listing, ...range });
+    const ids = await call('library.ids', { ...listing, ...range, pin: before.pin });
+    await earlier;
     const { query, sort, picks } = useLibrary.getState();
     if (query !== before.query || sort !== before.sort) return;
     mark(ids, !(toggle && isPicked(picks, ids[0] ?? '')), to);

@@ -8,9 +8,9 @@ async function prune(listing: LibraryListing): Promise<null> {
   const before = useLibrary.getState();
   const open = before.reading && before.opened?.row === before.row ? before.opened.id : undefined;
   const ids = [...before.picks.ids, ...(open === undefined ? [] : [open])];
-  const { settings, rows } = await call('library.prune', { ...listing, ids });
-  const { query, sort, picks, row } = useLibrary.getState();
-  if (query !== before.query || sort !== before.sort) return null;
+  const { settings, rows } = await call('library.prune', { ...listing, ids, pin: before.pin });
+  const { pin, picks, row } = useLibrary.getState();
+  if (pin !== before.pin) return null;
   if (settings) {
     relist(settings);
     notify('Stopped filtering or sorting by something that the study no longer has.');
@@ -35,6 +35,7 @@ export function usePruning(rater: string): boolean {
   const listing = useListing(rater);
   // A reveal changes no list, and must not interrupt the reader.
   const { reveal: _, ...listed } = listing;
-  return !useQuery({ queryKey: ['library.prune', listed], queryFn: () => prune(listing) })
+  const pin = useLibrary((state) => state.pin);
+  return !useQuery({ queryKey: ['library.prune', listed, pin], queryFn: () => prune(listing) })
     .isPending;
 }

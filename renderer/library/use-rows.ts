@@ -40,7 +40,7 @@ export function useColumnIds(rater: string): string[] {
  * its last rows until the next arrive.
  */
 export function useRows(rater: string, indexes: number[], columns?: string[]) {
-  const listing = useListing(rater);
+  const listing = { ...useListing(rater), pin: useLibrary((state) => state.pin) };
   const size = useCall('library.list', { ...listing, limit: 0 }, { keepPrevious: true });
   const offset = indexes.length > 0 ? Math.min(...indexes) : 0;
   const limit = Math.max(offset, ...indexes) - offset + 1;
@@ -51,6 +51,7 @@ export function useRows(rater: string, indexes: number[], columns?: string[]) {
   );
   return {
     total: size.data?.total,
+    isOutdated: !size.isPlaceholderData && size.data?.isOutdated === true,
     isLoading: size.isPlaceholderData || isPlaceholderData,
     error: size.error ?? error,
     rowAt: (index: number): LibraryRow | undefined => data?.rows[index - data.offset],

@@ -5,6 +5,7 @@ import { enterStudy } from '../app/actions.ts';
 import { notify, showDialog, useStudy } from '../app/store.ts';
 import { call } from '../client.ts';
 import { flushDrafts } from '../labels/sessions.ts';
+import { updateList } from '../library/library-store.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -59,6 +60,7 @@ export function MergeDialog({ files }: { files: string[] }) {
       // A file may have changed since the preview, and its refusal must then be read.
       if (outcome.rejected.length === preview.data?.rejected.length) close();
       if (packetFor !== null) await enterStudy(summary);
+      updateList();
       notify(`Merged ${describeNews(sumMergeCounts(outcome.merged))}.`);
       return outcome;
     },

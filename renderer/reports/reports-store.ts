@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { PAGE_IDS, type PageId } from '../../core/reports/page-reports.ts';
 import { type ReportView, viewSchema } from '../../core/reports/document/model.ts';
 import { type ResolvedOptions, reportOptionsSchema } from '../../core/reports/options.ts';
+import { PAGE_IDS, type PageId } from '../../core/reports/page-reports.ts';
 import { useApp } from '../app/store.ts';
 import { createDraftStore } from '../drafts/draft-store.ts';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { createDraftStore } from '../drafts/draft-store.ts';
 import { type PlanRequest, planRequestSchema } from '../../core/sampling/design.ts';
+import { createDraftStore } from '../drafts/draft-store.ts';
 
 const USUAL_SAMPLE = 200;
 const USUAL_DISCOVERY = 50;
@@ -11,7 +11,10 @@ const withLists = z.object({ raters: list, strata: list, sizes: list });
 const draftSchema = z.custom<PlanRequest>((draft) => withLists.safeParse(draft).success);
 
 /** The plan whose form is open, if any. */
-export const usePlanDraft = createDraftStore('plan', z.object({ planRequest: draftSchema.nullable().default(null) }));
+export const usePlanDraft = createDraftStore(
+  'plan',
+  z.object({ planRequest: draftSchema.nullable().default(null) }),
+);
 
 export function setPlanDraft(planRequest: PlanRequest | null): void {
   usePlanDraft.setState({ planRequest });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { createDraftStore } from '../drafts/draft-store.ts';
 import { showScreen } from '../app/actions.ts';
+import { createDraftStore } from '../drafts/draft-store.ts';
 
 export const STUDY_TABS = [
   { id: 'overview', name: 'Overview' },
@@ -13,7 +13,10 @@ export const STUDY_TABS = [
 
 export type StudyTab = (typeof STUDY_TABS)[number]['id'];
 
-export const useStudyTab = createDraftStore('study', z.object({ tab: z.enum(STUDY_TABS.map(({ id }) => id)).default('overview') }));
+export const useStudyTab = createDraftStore(
+  'study',
+  z.object({ tab: z.enum(STUDY_TABS.map(({ id }) => id)).default('overview') }),
+);
 
 export function showStudyTab(tab: StudyTab): void {
   useStudyTab.setState({ tab });

@@ -28,6 +28,8 @@ test('drafts merge by key, outlast the service, and follow a study that is moved
 
 test('only a file of drafts can be written', async () => {
   const { call, study } = await newStudy();
-  await expect(call('drafts.write', { file: '../preferences', changes: {} })).rejects.toMatchObject({ code: 'invalid-request' });
+  await expect(call('drafts.write', { file: '../preferences', changes: {} })).rejects.toMatchObject(
+    { code: 'invalid-request' },
+  );
   expect(readdirSync(dirname(dirname(study)))).not.toContain('drafts');
 });

@@ -39,7 +39,7 @@ export const listRows = queryTask((resolved, request: Prepared<'library.list'>) 
   const columns = request.columns ?? defaultColumns(currentRubric(db).questions[0]?.id ?? '');
   const items = readListedItems(db, [...keys.subarray(offset, offset + limit)]);
   const rows = viewRows(resolved, new Viewer(db, rater, reveal), items, columns, query.search);
-  return { total: keys.length, offset, rows };
+  return { total: keys.length, offset, rows, isOutdated: resolved.isOutdated };
 });
 
 export const listIds = queryTask(({ keys, reveals, catalog }, request: Prepared<'library.ids'>) => {

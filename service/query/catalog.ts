@@ -40,6 +40,7 @@ export class Catalog {
   private lastEvent: number;
   private readonly kept = new Map<string, { topics: readonly RevisionName[]; value: unknown }>();
   private readonly results = new LRUCache<string, Int32Array>({ max: 16 });
+  private readonly pins = new LRUCache<string, Int32Array>({ max: 16 });
 
   constructor(db: Connection) {
     this.db = db;
@@ -57,6 +58,8 @@ export class Catalog {
     }
     for (const { rater, role } of raters) this.forget(['labelStates', rater, role]);
     if (differIn(QUERIED_TOPICS, this.revisions, revisions)) this.results.clear();
+    // The key of a removed item can be given to another.
+    if (this.revisions.removals !== revisions.removals) this.pins.clear();
     [this.db, this.revisions, this.lastEvent] = [db, revisions, lastEvent];
   }
 
@@ -72,6 +75,13 @@ export class Catalog {
   rememberResult(name: string, work: () => Int32Array): Int32Array {
     const keys = this.results.get(name) ?? work();
     this.results.set(name, keys);
+    return keys;
+  }
+
+  /** Keeps a result even when the study changes. An empty one has no reader to keep it for. */
+  pin(name: string, work: () => Int32Array): Int32Array {
+    const keys = this.pins.get(name) ?? work();
+    if (keys.length > 0) this.pins.set(name, keys);
     return keys;
   }
 

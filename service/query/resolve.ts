@@ -32,6 +32,8 @@ export interface QueryRequest {
   /** Null where no trajectory is shown to anyone, as for a report. Then nothing is withheld. */
   rater: string | null;
   reveal?: boolean;
+  /** Requests with the same pin, query and order get the same items. */
+  pin?: string;
 }
 
 /** One thing that a query asks of an item. */
@@ -107,6 +109,21 @@ export class ResolvedQuery {
 
   /** In the order that was asked for, or else by run and task. */
   get keys(): Int32Array {
+    const { query, sort, rater, pin } = this.request;
+    if (pin === undefined) return this.currentKeys;
+    const asked = { ...query, searched: undefined, inCell: undefined };
+    return this.catalog.pin(
+      contentId(JSON.stringify([pin, asked, sort, rater])),
+      () => this.currentKeys,
+    );
+  }
+
+  get isOutdated(): boolean {
+    const { keys, currentKeys } = this;
+    return keys.length !== currentKeys.length || keys.some((key, at) => key !== currentKeys[at]);
+  }
+
+  private get currentKeys(): Int32Array {
     const { query, sort, rater } = this.request;
     const asked = { ...query, searched: query.searched?.name, inCell: query.inCell?.name };
     return this.catalog.rememberResult(contentId(JSON.stringify([asked, sort, rater])), () => {
