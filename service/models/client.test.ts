@@ -293,7 +293,7 @@ describe('a proxy in the environment', () => {
     onTestFinished(() => void server.close());
     return { asked, url: `http://ann:p%40ss@127.0.0.1:${server.address().port}` };
   }
-  function useEnvironment(variables) {
+  function setProxies(variables) {
     onTestFinished(() => void vi.unstubAllEnvs());
     const others = Object.keys(process.env).filter((name) => /_proxy$/i.test(name));
     for (const name of [...others, ...Object.keys(variables)]) vi.stubEnv(name, variables[name]);
@@ -302,7 +302,7 @@ describe('a proxy in the environment', () => {
 
   test('is used with its password, which no message repeats', async () => {
     const [{ asked, url }, endpoint] = [await proxy(), await httpsUrl()];
-    useEnvironment({ HTTPS_PROXY: url });
+    setProxies({ HTTPS_PROXY: url });
     const { ask } = await clientOf(endpoint, { retries: 0 });
     await expect(ask()).rejects.toThrow(/^(?!.*p(%40|@)ss).*407.*Check the proxy/);
     expect(asked).toEqual([[new URL(endpoint).host, `Basic ${btoa('ann:p@ss')}`]]);
@@ -310,14 +310,14 @@ describe('a proxy in the environment', () => {
 
   test('gives way to the host’s own', async () => {
     const [general, own] = [await proxy(), await proxy()];
-    useEnvironment({ HTTPS_PROXY: general.url });
+    setProxies({ HTTPS_PROXY: general.url });
     const { ask } = await clientOf(await httpsUrl(), { retries: 0 }, { proxy: own.url });
     await expect(ask()).rejects.toThrow('407');
     expect([general.asked.length, own.asked.length]).toEqual([0, 1]);
   });
 
   test('is not used for a plain HTTP server on this machine', async () => {
-    useEnvironment({ HTTP_PROXY: (await proxy()).url });
+    setProxies({ HTTP_PROXY: (await proxy()).url });
     expect((await (await scriptedClient(() => 'Fine')).ask()).text).toBe('Fine');
   });
 });
