@@ -36,11 +36,15 @@ export function carryWeight(db: Connection, from: ItemRef, to: ItemRef): void {
   if (row) enqueue(db, QUEUE, to, row.probability, { stratum: row.stratum });
 }
 
-export function dropUnusedWeights(db: Connection): void {
+export function dropUnusedWeights(db: Connection, items: number[]): void {
   db.run(
-    `DELETE FROM queue_items WHERE queue = ? AND NOT EXISTS (
-       SELECT 1 FROM label_events WHERE item = queue_items.item AND import IS NOT NULL)`,
+    `DELETE FROM queue_items WHERE queue = ? AND item IN (SELECT value FROM json_each(?))
+     AND NOT EXISTS (SELECT 1 FROM label_events WHERE item = queue_items.item AND import IS NOT NULL)`,
     QUEUE.id,
+    JSON.stringify(items),
   );
+}
+
+export function dropUnusedSample(db: Connection): void {
   if (db.count('label_events WHERE queue = ?', QUEUE.id) === 0) deleteQueue(db, QUEUE.id);
 }

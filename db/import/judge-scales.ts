@@ -42,7 +42,11 @@ export function listImportedAnswers(
 }
 
 /** Runs `remove`, and takes back any widening of a judge's scale that was owed to what it removed. */
-export function narrowingScales(db: Connection, importKey: number, remove: () => void): void {
+export function narrowingScales<Result>(
+  db: Connection,
+  importKey: number,
+  remove: () => Result,
+): Result {
   const scored = listJudgeScales(db).filter(({ judge, version }) =>
     db.get(
       'SELECT 1 FROM verdicts WHERE judge = ? AND version = ? AND import = ?',
@@ -51,7 +55,7 @@ export function narrowingScales(db: Connection, importKey: number, remove: () =>
       importKey,
     ),
   );
-  remove();
+  const result = remove();
   for (const own of scored) {
     const question = listQuestions(db).find(({ id }) => id === own.question);
     const scale = narrowedScale(listImportedAnswers(db, own));
@@ -62,6 +66,7 @@ export function narrowingScales(db: Connection, importKey: number, remove: () =>
       ),
     );
   }
+  return result;
 }
 
 /** Rewrites the answers of a judge's imported verdicts, and returns how many verdicts changed. */

@@ -78,12 +78,14 @@ function mendTranscript(db: Connection, key: number, row: TrajectoryRow): void {
 }
 
 /** For an import that is being removed. A field that another import also added stays. */
-export function dropAddedFields(db: Connection, importKey: number): void {
+export function dropAddedFields(db: Connection, importKey: number, items: number[]): void {
+  const isDropped = 'import = :importKey AND item IN (SELECT value FROM json_each(:items))';
+  const chosen = { importKey, items: JSON.stringify(items) };
   const added = db.tuples<[number, string]>(
-    `SELECT item, json_group_object(name, NULL) FROM added_fields AS own WHERE import = ?
+    `SELECT item, json_group_object(name, NULL) FROM added_fields AS own WHERE ${isDropped}
      AND NOT EXISTS (SELECT 1 FROM added_fields WHERE item = own.item AND name = own.name AND import <> own.import)
      GROUP BY item`,
-    importKey,
+    chosen,
   );
   for (const [key, nulls] of added) {
     const wasIntact = readFields(db, key)?.isIntact;
@@ -94,4 +96,5 @@ export function dropAddedFields(db: Connection, importKey: number): void {
     );
     if (wasIntact) sealPart(db, key, 'fields');
   }
+  db.run(`DELETE FROM added_fields WHERE ${isDropped}`, chosen);
 }

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { verdictSchema } from '../../core/model/verdict.ts';
 import { fileOf, jsonLines } from '../../service/import/readers/test-support.ts';
 import { logs, newStudy, safety } from '../../service/test-support.ts';
-import { removeImport } from '../import/imports.ts';
+import { removeImport } from '../import/removal.ts';
 import { storeJudge } from '../judges/judges.ts';
 import { storeVerdict } from '../judges/verdicts.ts';
 import { indexMore } from '../query/search.ts';

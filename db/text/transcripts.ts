@@ -196,6 +196,19 @@ export function listOfferedTools(db: Connection): string[] {
   return [...names];
 }
 
+/** Runs `remove`, which deletes these items, and deletes each block that held only their text. */
+export function deletingEmptiedBlocks(db: Connection, items: number[], remove: () => void): void {
+  const blocks = db.all<{ block: number }>(
+    'SELECT DISTINCT block FROM transcripts WHERE item IN (SELECT value FROM json_each(?))',
+    JSON.stringify(items),
+  );
+  remove();
+  for (const { block } of blocks) {
+    if (db.get('SELECT 1 FROM transcripts WHERE block = ?', block)) continue;
+    db.run('DELETE FROM text_blocks WHERE key = ?', block);
+  }
+}
+
 /** Call it after deleting items. Each block that holds text of no transcript is written without it. */
 export function eraseUnusedText(db: Connection): void {
   const blocks = db.tuples<[number]>(

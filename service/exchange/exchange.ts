@@ -7,10 +7,12 @@ import type { ExchangedFile, ExchangeRound } from '../../core/contract/exchange.
 import { RETURN_EXTENSION } from '../../core/packets/work.ts';
 import { ConcordError, type ErrorCode } from '../../core/util/errors.ts';
 import { lastEventKey } from '../../db/packets/work.ts';
-import type { Connection } from '../../db/sqlite/connection.ts';
+import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
 import { readSettings } from '../../db/study/settings.ts';
 import { mergeWork } from '../packets/merge.ts';
-import { workInReturn, writeReturnFile } from '../packets/return-file.ts';
+import { mergeChecked } from '../packets/merge-files.ts';
+import { writeReturnFile } from '../packets/return-file.ts';
+import { runTask } from '../runtime/pool.ts';
 import { type FoundFile, findReturnFiles, lookAt } from './return-files.ts';
 
 /** Null for a file that is none of this copy's business. */
@@ -27,13 +29,13 @@ const safeName = (rater: string) => rater.replace(/[^\p{L}\p{N}]+/gu, '-');
 /** One open study's dealings with one shared folder. A file is read again only once it changes. */
 export class Exchange {
   readonly folder: string;
-  readonly db: Connection;
+  readonly db: StudyConnection;
   private readonly findings = new Map<string, { stamp: string; finding: Finding }>();
   private lastSent: { event: number; stamp?: string } | undefined;
   private latestRound: Promise<unknown> = Promise.resolve();
   private received = 0;
 
-  constructor(db: Connection, folder: string) {
+  constructor(db: StudyConnection, folder: string) {
     this.db = db;
     this.folder = folder;
   }
@@ -76,18 +78,19 @@ export class Exchange {
     const bytes = await readFile(join(this.folder, name)).catch(() => undefined);
     // A placeholder that is not downloaded yet can become readable without changing.
     if (!bytes) return { state: 'arriving' };
-    const finding = this.merge(bytes);
+    const finding = await this.merge(bytes);
     this.findings.set(name, { stamp, finding });
     return finding;
   }
 
-  private merge(bytes: Buffer): Finding {
-    const { id, packetFor } = readSettings(this.db);
+  private async merge(bytes: Buffer): Promise<Finding> {
+    const { db } = this;
     try {
-      const work = workInReturn(bytes, this.db);
-      if (work.study.id !== id || (packetFor ?? work.rater) !== work.rater) return null;
-      this.received += mergeWork(this.db, work).events;
-      return { state: 'merged', rater: work.rater };
+      const found = await runTask('exchange.check', { bytes }, { db });
+      if (!found) return null;
+      if ('counts' in found) await mergeChecked(db, [found]);
+      this.received += ('counts' in found ? found.counts : mergeWork(db, found)).events;
+      return { state: 'merged', rater: found.rater };
     } catch (error) {
       if (!(error instanceof ConcordError)) throw error;
       if (error.code === 'withheld') return null;

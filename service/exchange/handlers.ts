@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { ConcordError, unwrap } from '../../core/util/errors.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
+import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
 import { readSettings } from '../../db/study/settings.ts';
 import type { PacketJournals } from '../packets/journals.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
@@ -39,7 +40,7 @@ export function exchangeHandlers(
 
   const folderOf = (db: Connection) => folders.read()[keyOf(db)] ?? null;
 
-  function schedulerOf(db: Connection, folder: string): ExchangeScheduler {
+  function schedulerOf(db: StudyConnection, folder: string): ExchangeScheduler {
     const known = schedulers.get(db.path);
     if (known?.exchange.db === db && known.exchange.folder === folder) return known;
     known?.stop();

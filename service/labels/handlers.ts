@@ -3,7 +3,7 @@ import { findItem } from '../../db/items/items.ts';
 import { discardDraft, saveDraft } from '../../db/labels/drafts.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
-import { paceOf } from '../runtime/pace.ts';
+import { noteLabeling } from '../runtime/long-writes.ts';
 import { type OnItem, skip, submit, undo, voidAsSlip } from './actions.ts';
 import { RaterQueue } from './rater-queue.ts';
 
@@ -14,7 +14,7 @@ function onItem(raterQueue: RaterQueue, id: string, view: string | undefined): O
 
 /** Makes a change and moves on in one commit, and returns the next view. */
 function change(db: Connection, rater: string, work: (queue: RaterQueue) => void): QueueView {
-  paceOf(db).noteCall('labeling');
+  noteLabeling(db);
   return db.write(() => {
     const queue = new RaterQueue(db, rater);
     work(queue);
@@ -28,7 +28,7 @@ export const labelHandlers: FeatureHandlers<'label'> = {
   'label.move': ({ rater, to }, { db }) => change(db, rater, (queue) => queue.move(to)),
   'label.hasItem': ({ item }, { db }) => findItem(db, item) !== undefined,
   'label.saveDraft': ({ rater, item, view, content, activeMs }, { db }) => {
-    paceOf(db).noteCall('labeling');
+    noteLabeling(db);
     saveDraft(db, onItem(new RaterQueue(db, rater), item, view).labelKey, { content, activeMs });
     return null;
   },

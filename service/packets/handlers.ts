@@ -21,7 +21,7 @@ import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
 import { runTask } from '../runtime/pool.ts';
 import type { PacketJournals } from './journals.ts';
-import { mergeFiles } from './merge.ts';
+import { mergeFiles } from './merge-files.ts';
 import { packetProgress } from './overview.ts';
 import { isPacketOf, isReturnFile, writeReturnFile } from './return-file.ts';
 import { writePacket } from './write-packet.ts';
@@ -87,7 +87,7 @@ export function packetHandlers(
     'packet.merge': ({ files, dryRun }, { db, signal }) => {
       const title = `${dryRun ? 'Check' : 'Merge'} of ${counted(files.length, 'return file')}`;
       const spec = { kind: 'merge', key: 'returns', title, isRoutine: dryRun, signal };
-      return jobs.run(db, spec, async () => mergeFiles(db, files, { dryRun }));
+      return jobs.run(db, spec, (job) => mergeFiles(db, files, { dryRun, ...job.control }));
     },
 
     'packet.status': (_, { db }) => {

@@ -11,7 +11,8 @@ import { openStudyFile } from '../../db/sqlite/open.ts';
 import { withRollback } from '../../db/sqlite/rollback.ts';
 import { folderOf } from '../import/readers/test-support.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
-import { mergeFiles } from './merge.ts';
+import { checkReturns } from './check-returns.ts';
+import { mergeSteps } from './merge.ts';
 import { laptopOf } from './test-support.ts';
 
 /** Ada works on two machines at once, so her edits can conflict. */
@@ -89,7 +90,9 @@ test.each([1, 2])(
       withRollback(db, () => {
         for (const { files, clock } of groups) {
           vi.setSystemTime(clock);
-          expect(mergeFiles(db, files).rejected).toEqual([]);
+          const { checked, rejected } = checkReturns({ files }, { db });
+          expect(rejected).toEqual([]);
+          for (const step of mergeSteps(db, checked)) step();
         }
         return { labels: labelsIn(db), report: buildReport(loadDataset(db)) };
       });

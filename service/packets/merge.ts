@@ -3,13 +3,7 @@ import { meaningOf } from '../../core/model/meanings.ts';
 import { HAND_PICKED_QUEUE } from '../../core/model/study.ts';
 import { renumbered } from '../../core/packets/renumber.ts';
 import { withQuotesFrom } from '../../core/packets/retake.ts';
-import type {
-  MergeCounts,
-  MergeSummary,
-  StoredContent,
-  Work,
-  WorkEvent,
-} from '../../core/packets/work.ts';
+import type { MergeCounts, StoredContent, Work, WorkEvent } from '../../core/packets/work.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { canonicalJson } from '../../core/util/json.ts';
 import { findItem, type ItemRef, readTrajectory } from '../../db/items/items.ts';
@@ -24,14 +18,17 @@ import { currentRubric, listRubrics, readRenumbering } from '../../db/rubrics/ru
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { withRollback } from '../../db/sqlite/rollback.ts';
 import { readSettings } from '../../db/study/settings.ts';
-import { problemOf } from '../runtime/problems.ts';
-import { readReturnFile } from './return-file.ts';
 import { addRubrics, lackingRubrics } from './returned-rubrics.ts';
 
 const REMOVED_PLAN = 'From a removed plan';
 
 function refuse(reason: string): never {
   throw new ConcordError('unusable-input', reason);
+}
+
+/** Any other error is the study's fault, not the file's. */
+export function isRefusal(error: unknown): error is ConcordError {
+  return error instanceof ConcordError && error.code === 'unusable-input';
 }
 
 /** An edit carries along its answers to questions, and meanings, that only other versions have. */
@@ -60,23 +57,47 @@ function essenceOf({ content, recordedAt: _, ...event }: WorkEvent): string {
   return canonicalJson([event, content.answers, content.note, content.flagged]);
 }
 
-/** The events that the study lacks. Throws if any part of the work cannot be merged. */
-function newEventsIn(db: Connection, { study, rater, events }: Work): WorkEvent[] {
+/** One rater's work, all of which can be merged. */
+export interface CheckedWork extends Pick<Work, 'rater' | 'exposures'> {
+  /** Those that the study lacks. */
+  events: WorkEvent[];
+  /** Merging fills these in. */
+  counts: MergeCounts;
+}
+
+/**
+ * Refuses the work if any part of it cannot be merged. `earlier` has the events that will be merged
+ * before it, and gains these.
+ */
+export function checkWork(
+  db: Connection,
+  given: Work,
+  earlier = new Map<string, WorkEvent>(),
+): CheckedWork {
   const { id, packetFor } = readSettings(db);
+  const { study, rater, events, exposures } = packetFor === null ? undisguised(db, given) : given;
   if (study.id !== id) refuse(`It belongs to another study, “${study.name}”.`);
   if (packetFor !== null && packetFor !== rater) {
     refuse(`It holds ${rater}’s labels, and this packet is ${packetFor}’s.`);
   }
-  const distinct = new Map(events.map((event) => [`${event.item} ${event.id}`, event]));
-  return [...distinct.values()].filter((event) => {
+  const distinct = new Map(
+    events.map((each) => [JSON.stringify([rater, each.item, each.id]), each]),
+  );
+  const fresh = [...distinct].filter(([key, event]) => {
     const item = findItem(db, event.item);
-    const known = item && findEvent(db, item.key, rater, event.id);
+    const known = earlier.get(key) ?? (item && findEvent(db, item.key, rater, event.id));
     if (!known) checkAnswers(db, event, item);
     else if (essenceOf(known) !== essenceOf(event)) {
       refuse(`Its label on trajectory ${event.item} was changed after the study received it.`);
     }
     return !known;
   });
+  for (const [key, event] of fresh) earlier.set(key, event);
+  const counts: MergeCounts = {
+    ...{ events: 0, labels: 0, edits: 0, skips: 0, practice: 0, known: events.length },
+    ...{ onOlderRubric: 0, rubrics: 0, conflicts: 0, missingItems: 0 },
+  };
+  return { rater, exposures, events: fresh.map(([, event]) => event), counts };
 }
 
 /** With each quote in the words of this file's copy of the trajectory. */
@@ -85,19 +106,21 @@ export function requoted(db: Connection, item: ItemRef, content: StoredContent):
   return withQuotesFrom(readTrajectory(db, item).steps, content);
 }
 
-function countEvents(db: Connection, events: WorkEvent[]) {
-  const counted = events.filter(({ role }) => role !== 'practice');
-  const labels = counted.filter(({ action }) => action === 'label');
-  const { id: rubric } = currentRubric(db);
-  return {
-    events: events.length,
-    skips: counted.filter(({ action }) => action === 'skip').length,
-    practice: events.filter(({ role, action }) => role === 'practice' && action !== 'undo').length,
-    onOlderRubric: labels.filter((event) => event.rubric !== rubric).length,
-  };
+function countEvents(db: Connection, events: WorkEvent[], counts: MergeCounts): void {
+  const { id: current } = currentRubric(db);
+  for (const { role, action, rubric } of events) {
+    counts.events += 1;
+    counts.known -= 1;
+    if (role === 'practice') counts.practice += Number(action !== 'undo');
+    else if (action === 'skip') counts.skips += 1;
+    else if (action === 'label' && rubric !== current) counts.onOlderRubric += 1;
+  }
 }
 
-export function mergeExposures(db: Connection, { rater, exposures }: Work): void {
+export function mergeExposures(
+  db: Connection,
+  { rater, exposures }: Pick<Work, 'rater' | 'exposures'>,
+): void {
   for (const { item: id, shown } of exposures) {
     const item = findItem(db, id);
     if (item) recordExposure(db, item.key, rater, shown);
@@ -116,76 +139,74 @@ function fileStrays(db: Connection, events: WorkEvent[]): void {
   }
 }
 
+function mergeItem(
+  db: Connection,
+  rater: string,
+  id: string,
+  given: WorkEvent[],
+  counts: MergeCounts,
+) {
+  const item = itemToHold(db, id);
+  // Since they were checked, another merge may have brought some.
+  const events = given.filter((event) => !findEvent(db, item.key, rater, event.id));
+  if (events.length === 0) return;
+  if (item.stepCount === null) counts.missingItems += 1;
+  for (const [role, own] of Map.groupBy(events, (event) => event.role)) {
+    const state = () => readLabelState(db, { item: item.key, rater, role }).state;
+    const before = state();
+    for (const event of own) {
+      const content = requoted(db, item, event.content);
+      insertEvent(db, item.key, rater, { ...event, content });
+    }
+    if (role === 'practice') continue;
+    const labels = own.filter(({ action }) => action === 'label').length;
+    const firsts = before === 'open' || before === 'skipped' ? Math.min(labels, 1) : 0;
+    counts.labels += firsts;
+    counts.edits += labels - firsts;
+    if (before !== 'conflict' && state() === 'conflict') counts.conflicts += 1;
+  }
+  rebuildLabelStates(db, item.key);
+  if (readSettings(db).packetFor === null) fileStrays(db, events);
+  countEvents(db, events, counts);
+}
+
+/**
+ * A merge as steps. One step has all of a rater's events on one trajectory, from every work, so a
+ * dry run counts rightly though it rolls each step back.
+ */
+export function mergeSteps(db: Connection, works: CheckedWork[]): (() => void)[] {
+  const isLeads = readSettings(db).packetFor === null;
+  const parts = works.flatMap(({ rater, events, counts }) =>
+    [...Map.groupBy(events, ({ item }) => item)].map(([id, own]) => ({ rater, id, own, counts })),
+  );
+  const byItem = Map.groupBy(parts, ({ rater, id }) => JSON.stringify([rater, id]));
+  return [
+    ...works.flatMap(({ rater, events }) =>
+      isLeads && events.length > 0 ? () => noteMerge(db, rater) : [],
+    ),
+    ...[...byItem.values()].map((same) => () => {
+      for (const { rater, id, own, counts } of same) mergeItem(db, rater, id, own, counts);
+    }),
+    ...works.flatMap(({ rater, exposures }) =>
+      exposures.map((one) => () => mergeExposures(db, { rater, exposures: [one] })),
+    ),
+  ];
+}
+
 /** Adds one rater's work to the study as a union, in one transaction. A refusal changes nothing. */
-export function mergeWork(db: Connection, given: Work): MergeCounts {
-  const { rater } = given;
+export function mergeWork(db: Connection, work: Work): MergeCounts {
   return db.write(() => {
-    const isLeads = readSettings(db).packetFor === null;
-    const work = isLeads ? undisguised(db, given) : given;
     const rubrics = lackingRubrics(db, work);
     if (rubrics.length > 0) {
       // The labels can be checked only against their rubrics, and a refusal must leave none behind.
       withRollback(db, () => {
         addRubrics(db, rubrics);
-        newEventsIn(db, work);
+        checkWork(db, work);
       });
       addRubrics(db, rubrics);
     }
-    const fresh = newEventsIn(db, work);
-    const counts = { labels: 0, edits: 0, conflicts: 0, missingItems: 0, rubrics: rubrics.length };
-    for (const [id, events] of Map.groupBy(fresh, ({ item }) => item)) {
-      const item = itemToHold(db, id);
-      if (item.stepCount === null) counts.missingItems += 1;
-      for (const [role, own] of Map.groupBy(events, (event) => event.role)) {
-        const state = () => readLabelState(db, { item: item.key, rater, role }).state;
-        const before = state();
-        for (const event of own) {
-          const content = requoted(db, item, event.content);
-          insertEvent(db, item.key, rater, { ...event, content });
-        }
-        if (role === 'practice') continue;
-        const labels = own.filter(({ action }) => action === 'label').length;
-        const firsts = before === 'open' || before === 'skipped' ? Math.min(labels, 1) : 0;
-        counts.labels += firsts;
-        counts.edits += labels - firsts;
-        if (before !== 'conflict' && state() === 'conflict') counts.conflicts += 1;
-      }
-      rebuildLabelStates(db, item.key);
-    }
-    mergeExposures(db, work);
-    if (isLeads && fresh.length > 0) {
-      fileStrays(db, fresh);
-      noteMerge(db, rater);
-    }
-    return { ...countEvents(db, fresh), ...counts, known: work.events.length - fresh.length };
+    const checked = checkWork(db, work);
+    for (const step of mergeSteps(db, [checked])) step();
+    return { ...checked.counts, rubrics: rubrics.length };
   });
-}
-
-/** Each file goes in whole or is refused whole. What an earlier file brought is not new in a later. */
-export function mergeFiles(db: Connection, files: string[], { dryRun = false } = {}): MergeSummary {
-  const summary: MergeSummary = { merged: [], rejected: [] };
-  const reject = (file: string, error: unknown) =>
-    summary.rejected.push({ file, reason: problemOf(error).message });
-  const readable = files.flatMap((file) => {
-    try {
-      return [{ file, work: readReturnFile(file, db) }];
-    } catch (error) {
-      reject(file, error);
-      return [];
-    }
-  });
-  const mergeAll = () => {
-    for (const { file, work } of readable) {
-      try {
-        summary.merged.push({ file, rater: work.rater, ...mergeWork(db, work) });
-      } catch (error) {
-        // A refusal comes before any write. Anything else is the study's fault, not the file's.
-        if (!(error instanceof ConcordError && error.code === 'unusable-input')) throw error;
-        reject(file, error);
-      }
-    }
-  };
-  if (dryRun) withRollback(db, mergeAll);
-  else db.write(mergeAll);
-  return summary;
 }

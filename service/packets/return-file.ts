@@ -69,7 +69,7 @@ export async function writeReturnFile(
 }
 
 /** An editor or a shell may have added a byte-order mark, or saved it as UTF-16. */
-function decode(bytes: Buffer): string {
+function decode(bytes: Uint8Array): string {
   const encoding = { 255: 'utf-16le', 254: 'utf-16be' }[bytes[0] ?? 0] ?? 'utf-8';
   return new TextDecoder(encoding).decode(bytes);
 }
@@ -93,7 +93,7 @@ function checked(work: unknown): Work {
 }
 
 /** The work in a return file's bytes. A half-copied one throws with the code `damaged`. */
-export function workInReturn(bytes: Buffer, into: Connection): Work {
+export function workInReturn(bytes: Uint8Array, into: Connection): Work {
   let file: unknown;
   try {
     file = JSON.parse(decode(bytes));

@@ -19,8 +19,18 @@ export const TASKS = {
   'backups.check': task('background', 'checkStudy', () => import('../backups/tasks.ts')),
   'backups.findUnreadable': task('background', 'unreadableIn', () => import('../backups/tasks.ts')),
 
+  'exchange.check': task(
+    'background',
+    'checkSharedReturn',
+    () => import('../packets/check-returns.ts'),
+  ),
+
   'export.write': task('background', 'writeExport', () => import('../export/write-export.ts')),
 
+  'import.surveyLogs': task('interactive', 'surveyLogs', () => import('../import/tasks.ts')),
+  'import.surveyTable': task('interactive', 'surveyTable', () => import('../import/tasks.ts')),
+  'import.list': task('interactive', 'pastImports', () => import('../import/tasks.ts')),
+  'import.items': task('interactive', 'itemsOfImport', () => import('../import/tasks.ts')),
   'import.read': task('import', 'readBatches', () => import('../import/batches.ts')),
 
   'library.warmUp': task('library', 'warmUp', () => import('../library/tasks.ts')),
@@ -32,6 +42,11 @@ export const TASKS = {
   'library.pruneSettings': task('library', 'pruneSettings', () => import('../library/prune.ts')),
   'library.locate': task('library', 'locateRows', () => import('../library/prune.ts')),
 
+  'packet.checkReturns': task(
+    'interactive',
+    'checkReturns',
+    () => import('../packets/check-returns.ts'),
+  ),
   'packet.fill': task('background', 'fillPacket', () => import('../packets/fill-packet.ts')),
   'packet.countMasks': task('interactive', 'countMasks', () => import('../packets/count-masks.ts')),
   'packet.overview': task('interactive', 'overviewOf', () => import('../packets/overview.ts')),
@@ -58,6 +73,8 @@ export const TASKS = {
     'keepSlowColumns',
     () => import('../query/slow-columns.ts'),
   ),
+
+  'rules.count': task('interactive', 'countRules', () => import('../judges/count-rules.ts')),
 
   'review.counts': task('library', 'countLists', () => import('../review/tasks.ts')),
   'review.move': task('library', 'moveInList', () => import('../review/tasks.ts')),
