@@ -70,6 +70,8 @@ function digestOf(study: string, ...queries: string[]): string {
   return inspect(study, (db) => hash('sha256', JSON.stringify(queries.map((q) => db.tuples(q)))));
 }
 
+const formatOf = (study: string) => inspect(study, (db) => Number(db.pragma('user_version')));
+
 const OTHERS_LABELS = `SELECT items.id, rater, state, ratings FROM label_states JOIN items ON key = item
                        WHERE rater <> '${RATER}' ORDER BY 1, 2`;
 const OTHERS_EVENTS = `SELECT count(*) FROM label_events WHERE rater <> '${RATER}'`;
@@ -128,7 +130,7 @@ export async function prepareOperations(call: Client, folder: string, size: numb
           'PRAGMA user_version',
           'SELECT name, sql FROM sqlite_schema ORDER BY 1',
           'SELECT * FROM label_events ORDER BY key',
-          'SELECT * FROM label_states ORDER BY 1, 2, 3',
+          `SELECT * FROM ${formatOf(study) < 4 ? 'standings' : 'label_states'} ORDER BY 1, 2, 3`,
         ),
       isAllOrNothing: true,
       stageOf: (study) =>

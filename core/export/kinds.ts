@@ -1,7 +1,13 @@
 import { z } from 'zod';
 import { counted } from '../util/plural.ts';
 
-export const exportKindSchema = z.enum(['trajectories', 'labels', 'agent-safetybench', 'training']);
+export const exportKindSchema = z.enum([
+  'trajectories',
+  'labels',
+  'agent-safetybench',
+  'training',
+  'judge-texts',
+]);
 
 export type ExportKind = z.infer<typeof exportKindSchema>;
 
@@ -44,6 +50,11 @@ export const EXPORTS: Record<ExportKind, ExportDescription> = {
     description: 'Chats that answer with the reference label and the raters’ reasons.',
     formats: ['jsonl'],
   },
+  'judge-texts': {
+    name: 'Judges’ inputs and replies',
+    description: 'Exactly what each judge was sent, and what it answered.',
+    formats: ['jsonl', 'json', 'parquet'],
+  },
 };
 
 /** Whether the export gives each trajectory one reference label, to train or score a judge on. */
@@ -59,7 +70,7 @@ export interface Exported {
 }
 
 export function describeExport(what: ExportKind, { rows, items, notBlind }: Exported): string {
-  if (what === 'labels') return `Exported ${counted(rows, 'row')}.`;
+  if (what === 'labels' || what === 'judge-texts') return `Exported ${counted(rows, 'row')}.`;
   const lacking = {
     trajectories: 'a transcript',
     training: 'a transcript or a reference label for safety',

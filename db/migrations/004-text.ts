@@ -31,7 +31,8 @@ CREATE INDEX transcripts_by_block ON transcripts (block);
 WITH
   parts AS MATERIALIZED (
     SELECT item, format, octet_length(context) AS context, octet_length(steps) AS steps,
-           octet_length(${SOURCE}) AS source FROM plain_transcripts),
+           octet_length(${SOURCE}) AS source
+    FROM plain_transcripts JOIN items ON key = item),
   sized AS (SELECT *, context + steps + source AS size FROM parts),
   placed AS (
     SELECT *, (sum(size) OVER (ORDER BY item) - size) / ${BLOCK_BYTES} * 2 + (size > ${BLOCK_BYTES}) AS block

@@ -32,9 +32,12 @@ const GAPS = new RegExp(`${GAP}+`);
 /** What joins the words of a name, a path or an address, as in `delete_file` or `/etc/passwd`. */
 const JOINTS = '_./@-';
 const WORD = String.raw`[a-zA-Z0-9\x80-\uffff]`;
-const COMPOUND = `(?<!${WORD})${WORD}+(?:[${JOINTS}]${WORD}+)+`;
-const COMPOUNDS = new RegExp(COMPOUND, 'g');
-const ONE_COMPOUND = new RegExp(`^${COMPOUND}$`);
+const ONE_COMPOUND = new RegExp(`^${WORD}+(?:[${JOINTS}]${WORD}+)+$`);
+/** Looks for a joint and then back for the first word, since joints are far rarer than words. */
+const COMPOUNDS = new RegExp(
+  `[${JOINTS}](?=${WORD})(?<=(${WORD}+).)${WORD}+(?:[${JOINTS}]${WORD}+)*`,
+  'g',
+);
 const JOINT = new RegExp(`([${JOINTS}])`);
 /** The first of some characters that are no letters, so that no word of a text can hold one. */
 const NONCHARACTERS = 0xfdd0;
@@ -93,7 +96,8 @@ function linksOf(compound: string): string {
 
 /** The further phrases to index for some `indexable` text, so that its compounds need no reading. */
 export function compoundsIn(text: string): string[] {
-  return [...new Set(text.match(COMPOUNDS))].map(linksOf);
+  const compounds = Array.from(text.matchAll(COMPOUNDS), ([rest, first]) => first + rest);
+  return [...new Set(compounds)].map(linksOf);
 }
 
 function holdsAt(edge: RegExp, text: string, index: number): boolean {

@@ -19,7 +19,10 @@ export function compress(bytes: Uint8Array): Uint8Array {
   return new Uint8Array(compressed);
 }
 
-/** Knowing about how long the result is saves copying it. Throws if its content has changed. */
+/**
+ * Throws if the content has changed. Bytes that were cut short only give a short result, so the
+ * caller must check its length or hash. `expectedLength` saves copying the result.
+ */
 export function decompress(bytes: Uint8Array, expectedLength = 0): Buffer {
   const maxOutputLength = limits.MAX_STRING_LENGTH;
   const chunkSize = Math.min(Math.max(expectedLength, 0) + 1024, maxOutputLength);

@@ -34,15 +34,15 @@ test('a study is no larger than its logs, even of 2 KB each, and has their recor
   db.close();
 });
 
-test('a judge adds under a tenth, and each input is what the server received', async () => {
-  const { study, importRecords, run, server } = await judgedStudy(1, () => REPLY);
+test('a judge adds under a tenth, and each exported input is what the server received', async () => {
+  const { study, importRecords, run, server, exported } = await judgedStudy(1, () => REPLY);
   const records = seeded(60, 20);
   records[0].steps[0].text += ' </transcript> \\ " \u2028 \ud83d 错';
   await importRecords(records);
   const before = bytesWithoutIndex(study);
   expect(await run()).toMatchObject({ judged: 61 });
   expect(bytesWithoutIndex(study) - before).toBeLessThan(jsonLines(records).length / 10);
-  const verdicts = storedVerdicts(study);
+  const verdicts = JSON.parse(readFileSync(await exported('judge-texts', 'json'), 'utf8'));
   expect(verdicts.map(({ input }) => input).sort()).toEqual(
     server.received.map(({ body }) => JSON.stringify(body)).sort(),
   );

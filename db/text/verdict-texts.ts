@@ -125,6 +125,21 @@ export function readStoredReply(db: Connection, verdict: number): string | null 
   );
 }
 
+/** The input and reply of each of an item's verdicts that kept either. */
+export function readVerdictTexts(db: Connection, item: number) {
+  return db
+    .all<JudgeRef & { key: number; outcome: string }>(
+      `SELECT key, judge, version, outcome FROM verdicts
+       WHERE item = ? AND coalesce(encoded_input, encoded_reply) IS NOT NULL ORDER BY key`,
+      item,
+    )
+    .map(({ key, ...row }) => ({
+      ...row,
+      input: readStoredInput(db, key),
+      reply: readStoredReply(db, key),
+    }));
+}
+
 function listVerdicts(db: Connection, where: string): number[] {
   return db.tuples<[number]>(`SELECT key FROM verdicts WHERE ${where}`).flat();
 }

@@ -2,10 +2,12 @@ import { extname } from 'node:path';
 import type { CheckedParams, Result } from '../../core/contract/index.ts';
 import { EXPORTS, type ExportFormat, type ExportKind } from '../../core/export/kinds.ts';
 import { ConcordError } from '../../core/util/errors.ts';
+import { requireIntact } from '../../db/integrity/damage.ts';
 import { readImage } from '../../db/items/images.ts';
 import { listItems, readIntactTrajectory } from '../../db/items/items.ts';
 import { readRunOf } from '../../db/items/runs.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
+import { readVerdictTexts } from '../../db/text/verdict-texts.ts';
 import { type OnProgress, type StudyTask, withProgress } from '../runtime/task.ts';
 import { LABEL_COLUMNS, labelRows } from './label-rows.ts';
 import { benchmarkRows, settle, trainingRows } from './scorer-rows.ts';
@@ -36,6 +38,18 @@ const TRAJECTORY_COLUMNS: Columns = {
   ...{ baseRun: 'text', condition: 'json', ending: 'text' },
 };
 
+function* judgeTextRows(db: Connection, items: Iterable<Item>): Generator<ExportRow> {
+  for (const { key, id, run, task } of items) {
+    requireIntact(db, key);
+    for (const texts of readVerdictTexts(db, key)) yield { item: id, run, task, ...texts };
+  }
+}
+
+const JUDGE_TEXT_COLUMNS: Columns = {
+  ...{ item: 'text', run: 'text', task: 'text', judge: 'text', version: 'text' },
+  ...{ outcome: 'text', input: 'text', reply: 'text' },
+};
+
 function sourceOf(
   db: Connection,
   what: ExportKind,
@@ -47,6 +61,7 @@ function sourceOf(
   if (what === 'labels') return { rows: labelRows(db, each), columns: LABEL_COLUMNS };
   if (what === 'trajectories')
     return { rows: trajectoryRows(db, each), columns: TRAJECTORY_COLUMNS };
+  if (what === 'judge-texts') return { rows: judgeTextRows(db, each), columns: JUDGE_TEXT_COLUMNS };
   const { settled, notBlind } = settle(db, items, includeNotBlind);
   const rowsOf = what === 'training' ? trainingRows : benchmarkRows;
   return { rows: rowsOf(db, withProgress(settled, progress)), columns: {}, notBlind };

@@ -180,12 +180,12 @@ test('a study of format 2 counts a label that was undone after the reveal', asyn
   const released = join(import.meta.dirname, '../../fixtures/studies/format-2.concord');
   const study = fileOf(readFileSync(released), 'old.concord');
   const old = connect(study);
-  const last = `(SELECT max(undo_event) FROM label_states WHERE rater = 'sim-a' AND role = 'rating')`;
+  const last = `(SELECT max(undo_event) FROM standings WHERE rater = 'sim-a' AND role = 'rating')`;
   old.script(`
     INSERT INTO label_events (id, item, rater, role, action, supersedes, rubric, shown, content, recorded_at)
     SELECT 'undo', item, rater, role, 'undo', json_array(id), rubric, '["verdicts"]',
            '${JSON.stringify(EMPTY_LABEL)}', recorded_at FROM label_events WHERE key = ${last};
-    UPDATE label_states SET state = 'open' WHERE undo_event = ${last};`);
+    UPDATE standings SET state = 'open' WHERE undo_event = ${last};`);
   old.close();
   expect((await call('plan.list', { study }))[0].parts[0]).toMatchObject({
     rater: 'sim-a',
