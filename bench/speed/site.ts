@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { createClient } from '../../core/contract/client.ts';
@@ -36,7 +37,7 @@ export class Site {
     this.home = join(folder, 'home');
   }
 
-  /** Makes the study if need be, and has the next launch show its Library. */
+  /** Makes the study if need be, and has the next launch show its Library, with no search or filter. */
   async prepare(): Promise<void> {
     const service = createService({ home: this.home });
     const call = createClient(service.dispatch);
@@ -44,6 +45,7 @@ export class Site {
     await call('study.update', { study: this.study, mode: 'blind-then-reveal' });
     await call('preferences.set', { rater: RATER, resume: null });
     await service.close();
+    await rm(join(this.home, 'drafts'), { recursive: true, force: true });
   }
 
   /** Launches the app on the study, and quits it afterwards. */

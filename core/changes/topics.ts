@@ -20,7 +20,7 @@ export const TOPICS = [...STORED_TOPICS, 'jobs', 'backups', 'exchange'] as const
 export type Topic = (typeof TOPICS)[number];
 
 /** Says only that something changed. It never holds content, so a blind rater may receive it. */
-export interface Change {
+export interface StudyChange {
   study: string;
   topic: Topic;
 }

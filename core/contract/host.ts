@@ -1,4 +1,4 @@
-import type { Change } from '../changes/topics.ts';
+import type { StudyChange } from '../changes/topics.ts';
 import type { Outcome } from '../util/errors.ts';
 import type { Dispatch } from './index.ts';
 
@@ -12,7 +12,8 @@ export type Command =
   | { name: 'open-path'; path: string };
 
 /** Between `lost` and the next `connected`, changes go unheard. */
-export type FeedEvent = { kind: 'changed'; changes: Change[] } | { kind: 'connected' | 'lost' };
+export type FeedEvent =
+  { kind: 'changed'; changes: StudyChange[] } | { kind: 'connected' | 'lost' };
 
 /** Logs, as files or a folder, or what raters have sent back. */
 export type FileChoice = 'files' | 'folder' | 'returns';

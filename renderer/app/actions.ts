@@ -4,7 +4,7 @@ import type { Params } from '../../core/contract/index.ts';
 import type { StudySummary } from '../../core/contract/study.ts';
 import { STUDY_EXTENSION } from '../../core/model/study.ts';
 import { call } from '../client.ts';
-import { readDrafts, restoreDrafts } from '../drafts/draft-store.ts';
+import { loadDrafts, restoreDrafts } from '../drafts/draft-store.ts';
 import { host } from '../host/index.ts';
 import { flushDrafts } from '../labels/sessions.ts';
 import { attempt, SCREENS, type Screen, showDialog, useApp } from './store.ts';
@@ -30,7 +30,7 @@ async function rememberPlace(): Promise<void> {
 
 async function show(study: StudySummary | null, screen: Screen, previewOf: string | null) {
   await flushDrafts();
-  restoreDrafts(await readDrafts(study));
+  restoreDrafts(await loadDrafts(study));
   const packetFor = study?.packetFor ?? null;
   const wasPacket = useApp.getState().study?.packetFor != null;
   useApp.setState(({ visit, ownName, dialog }) => ({

@@ -40,7 +40,7 @@ export function createDraftStore<State extends object>(name: string, schema: z.Z
 }
 
 /** A packet has no screen with such drafts. */
-export async function readDrafts(study: StudySummary | null): Promise<StudyDrafts> {
+export async function loadDrafts(study: StudySummary | null): Promise<StudyDrafts> {
   await saveFields();
   return study?.packetFor === null ? call('drafts.read', { study: study.path }) : null;
 }

@@ -1,9 +1,11 @@
-import { lazy, Suspense, useMemo, useState } from 'react';
+import { lazy, Suspense, useMemo } from 'react';
+import { z } from 'zod';
 import { questionsFor, type RuleJudge } from '../../core/judges/rules/definition.ts';
 import { readRules } from '../../core/judges/rules/read-rules.ts';
 import { writeRules } from '../../core/judges/rules/write-rules.ts';
 import { canonicalJson } from '../../core/util/json.ts';
 import { useStudy } from '../app/store.ts';
+import { createDraftStore } from '../drafts/draft-store.ts';
 import { Banner } from '../ui/banner.tsx';
 import { useSettled } from '../ui/use-settled.ts';
 import { RuleCountsCard } from './rule-counts.tsx';
@@ -14,6 +16,14 @@ const RulesCode = lazy(async () => ({ default: (await import('./rules-code.tsx')
 /** Text that cannot be read stays in the draft, with no rules: it is kept, and cannot be saved. */
 type Draft = RuleJudge & { unread?: string };
 
+/** The text that was last typed, with its layout and comments, and the definition that it gave. */
+const useRulesText = createDraftStore(
+  'rules',
+  z.object({
+    typed: z.object({ text: z.string(), meaning: z.string() }).default({ text: '', meaning: '' }),
+  }),
+);
+
 interface RulesEditorProps {
   definition: Draft;
   onChange: (definition: Draft) => void;
@@ -21,7 +31,7 @@ interface RulesEditorProps {
 
 export function RulesEditor({ definition, onChange }: RulesEditorProps) {
   const { rubric } = useStudy();
-  const [typed, setTyped] = useState({ text: '', meaning: '' });
+  const { typed } = useRulesText();
   // The user's own layout stands until another version is chosen or the draft is discarded.
   const text =
     typed.meaning === canonicalJson(definition)
@@ -41,7 +51,7 @@ export function RulesEditor({ definition, onChange }: RulesEditorProps) {
             ...read.ruleSet,
             questions: questionsFor(read.ruleSet.rules, rubric.questions),
           };
-    setTyped({ text, meaning: canonicalJson(next) });
+    useRulesText.setState({ typed: { text, meaning: canonicalJson(next) } });
     onChange(next);
   }
 

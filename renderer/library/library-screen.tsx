@@ -64,12 +64,12 @@ function ListFailure({ message }: { message: string }) {
   );
 }
 
-function Results({ rater, total }: SelectionProps) {
+function Results({ rater, total, isOutdated }: SelectionProps & { isOutdated: boolean }) {
   const dialog = useLibrary((state) => state.dialog);
   const OpenDialog = dialog && DIALOGS[dialog];
   return (
     <>
-      <ListBar rater={rater} total={total} />
+      <ListBar {...{ rater, total, isOutdated }} />
       {total === 0 ? <NothingMatches /> : <LibraryTable rater={rater} total={total} />}
       {OpenDialog && <OpenDialog rater={rater} total={total} />}
     </>
@@ -91,7 +91,7 @@ function Hints({ reading }: { reading: boolean }) {
 
 export function LibraryScreen({ rater }: { rater: string }) {
   const { trajectories, looseItems, mode } = useStudy();
-  const { total, error, isLoading } = useRows(rater, []);
+  const { total, error, isLoading, isOutdated } = useRows(rater, []);
   // Only a slow answer dims the last one. A delayed transition would repaint every row each time.
   const isSlow = useSettled(isLoading) && isLoading;
   const reading = useLibrary((state) => state.reading && state.row < (total ?? 0));
@@ -130,7 +130,7 @@ export function LibraryScreen({ rater }: { rater: string }) {
               >
                 <Toolbar />
                 {error && isPruned && <ListFailure message={error.message} />}
-                {!error && total !== undefined && <Results rater={rater} total={total} />}
+                {!error && total !== undefined && <Results {...{ rater, total, isOutdated }} />}
               </div>
             </>
           )}

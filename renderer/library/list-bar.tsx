@@ -9,7 +9,7 @@ import { useKeys } from '../ui/use-keys.ts';
 import { openDialog, relist, removeCell, updateList, useLibrary } from './library-store.ts';
 import { countPicks, pickAll, pickNone } from './picks.ts';
 import type { SelectionProps } from './selection-dialogs.tsx';
-import { type LibraryListing, useFields, useListing, useRows } from './use-rows.ts';
+import { type LibraryListing, useFields, useListing } from './use-rows.ts';
 
 export const CLEAR_FILTERS = {
   name: 'Clear the search and filters',
@@ -48,12 +48,11 @@ function FieldChip({ field, listing }: { field: FieldInfo; listing: LibraryListi
 }
 
 /** What the list is narrowed by, and what can be done with it or with the selected rows. */
-export function ListBar({ rater, total }: SelectionProps) {
+export function ListBar({ rater, total, isOutdated }: SelectionProps & { isOutdated: boolean }) {
   const listing = useListing(rater);
   const conditions = useFields().filter(({ id }) => id in listing.query.where);
   const { cell } = listing.query;
   const picked = useLibrary((state) => countPicks(state.picks, total));
-  const { isOutdated } = useRows(rater, []);
   const rows = picked > 0 ? 'the selected rows' : 'this list';
   const actions = ON_ROWS.map((each) => ({
     ...each,

@@ -1,4 +1,4 @@
-import { type Change, STORED_TOPICS } from '../../core/changes/topics.ts';
+import { STORED_TOPICS, type StudyChange } from '../../core/changes/topics.ts';
 import { type Revisions, readRevisions } from '../../db/changes/revisions.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 
@@ -7,21 +7,21 @@ const BATCH_MS = 100;
 
 /** Tells subscribers which topics of which studies have changed. */
 export class ChangeFeed {
-  private readonly subscribers = new Set<(changes: Change[]) => void>();
-  private readonly pending = new Map<string, Change>();
+  private readonly subscribers = new Set<(changes: StudyChange[]) => void>();
+  private readonly pending = new Map<string, StudyChange>();
   /** By path, and kept after a study closes, so that a file restored in its place is a change. */
   private readonly revisions = new Map<string, Revisions>();
   private timer: NodeJS.Timeout | undefined;
   private lastBatchAt = -Infinity;
 
   /** Returns a function that unsubscribes. */
-  subscribe(subscriber: (changes: Change[]) => void): () => void {
+  subscribe(subscriber: (changes: StudyChange[]) => void): () => void {
     this.subscribers.add(subscriber);
     return () => this.subscribers.delete(subscriber);
   }
 
   /** For a change outside the study's file, such as a job's progress. Commits need no call. */
-  publish({ study, topic }: Change): void {
+  publish({ study, topic }: StudyChange): void {
     this.pending.set(`${topic} ${study}`, { study, topic });
     const wait = Math.max(0, this.lastBatchAt + BATCH_MS - performance.now());
     this.timer ??= setTimeout(() => this.deliver(), wait).unref();
