@@ -4,7 +4,7 @@ import { copyFileSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { folderOf } from '../service/import/readers/test-support.ts';
+import { folderOf, jsonLines } from '../service/import/readers/test-support.ts';
 import { logs, newStudy, safety } from '../service/test-support.ts';
 
 /** Keeps a finished file from taking its name, so that no command can end before its signal. */
@@ -49,4 +49,27 @@ test.skipIf(process.platform === 'win32').each([
   child.kill(signal);
   expect(await ended).toEqual([null, signal]);
   expect([files(), (await said).join('')]).toEqual([['s.concord'], '']);
+});
+
+/** Keeps the reader from answering, as a large table does, so that the study stays empty. */
+const NEVER_READS = `data:text/javascript,${encodeURIComponent(`
+  import { isMainThread } from 'node:worker_threads';
+  import { writeFileSync } from 'node:fs';
+  if (!isMainThread) {
+    writeFileSync('reading', '');
+    await new Promise(() => setInterval(() => {}, 1000));
+  }`)}`;
+
+test.skipIf(process.platform === 'win32')('a cancelled first import leaves no study', async () => {
+  const cwd = folderOf({ 'in.jsonl': jsonLines(logs(3)) });
+  const main = join(import.meta.dirname, 'main.ts');
+  const args = ['--import', NEVER_READS, main, 'import', 's.concord', 'in.jsonl'];
+  const env = { ...process.env, CONCORD_HOME: join(cwd, 'home') };
+  const child = spawn(process.execPath, args, { cwd, env, stdio: 'ignore' });
+  const ended = once(child, 'close');
+  while (child.exitCode === null && !readdirSync(cwd).includes('reading')) await pause(2);
+  expect(readdirSync(cwd)).toContain('s.concord');
+  child.kill('SIGINT');
+  expect(await ended).toEqual([null, 'SIGINT']);
+  expect(readdirSync(cwd).sort()).toEqual(['home', 'in.jsonl', 'reading']);
 });

@@ -62,14 +62,14 @@ export function createService({
       (await import('./export/handlers.ts')).exportHandlers(jobs),
     ),
     ...queryHandlers,
-    ...libraryHandlers,
+    ...libraryHandlers(jobs),
     ...attemptHandlers,
     ...labelHandlers,
     ...onFirstCall('judge', async () =>
       (await import('./judges/handlers.ts')).judgeHandlers(studies, jobs, models),
     ),
     ...onFirstCall('rules', async () => (await import('./judges/rule-handlers.ts')).ruleHandlers),
-    ...reportHandlers,
+    ...reportHandlers(jobs),
     ...onFirstCall('rubric', async () => (await import('./rubrics/handlers.ts')).rubricHandlers),
     ...planHandlers,
     ...packetHandlers(studies, jobs, journals, home),
@@ -78,7 +78,7 @@ export function createService({
       (await import('./publish/handlers.ts')).publishHandlers(jobs),
     ),
     ...onFirstCall('review', async () => (await import('./review/handlers.ts')).reviewHandlers),
-    ...backupHandlers(studies, home),
+    ...backupHandlers(studies, jobs, home),
   };
   const dispatchAs = createDispatcher(handlers, studies, journals);
   return {

@@ -28,7 +28,8 @@ CREATE TABLE job_items (
 CREATE INDEX job_items_by_job ON job_items (job);
 
 INSERT INTO jobs (key, study, id, kind, title, state, done, total, error, checkpoint)
-SELECT key, '', 'judge:' || judge || '@' || version, 'judge', judge || ', version ' || version,
+SELECT key, '', 'judge:' || judge || '@' || version, 'judge',
+  'Judge ' || judge || ', version ' || version,
   CASE WHEN key NOT IN (SELECT job FROM judge_job_items) THEN 'finished'
        WHEN reason = 'You paused it.' THEN 'cancelled'
        WHEN reason IS NULL OR reason = 'The study was closed.' THEN 'interrupted'

@@ -4,6 +4,7 @@ import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
 import { NoTrajectories } from '../import/no-trajectories.tsx';
+import { useLiveJobs } from '../jobs/use-jobs.ts';
 import { Button } from '../ui/button.tsx';
 import { EmptyState, LoadFailure } from '../ui/empty-state.tsx';
 import { Pill } from '../ui/pill.tsx';
@@ -20,7 +21,7 @@ function Judges({ rater }: { rater: string }) {
   const drafts = useJudgeDrafts();
   const [isAdding, setAdding] = useState(false);
   const { data: list, error, refetch } = useCall('judge.list', { study });
-  const { data: allJobs = [] } = useCall('judge.jobs', { study });
+  const allJobs = useLiveJobs(useCall('judge.jobs', { study }).data);
   if (!list) return error && <LoadFailure message={error.message} retry={refetch} />;
 
   const byName = Map.groupBy(list.versions, ({ judge }) => judge);

@@ -83,15 +83,16 @@ test('a damaged study never becomes a backup, and is kept byte for byte', async 
   expect([readFileSync(keptAs).equals(bytes), await labelsIn(study)]).toEqual([true, 1]);
 });
 
-test('closing a study during its backup leaves one file, and no half a backup', async () => {
-  const { call, study, files } = await studyAtWork();
+test('quitting during a backup leaves one file, and no half a backup', async () => {
+  const { service, call, study, files } = await studyAtWork();
   const taken = call('backups.take', { study }).catch((error) => error);
   const { folder } = await call('backups.list', { study });
   await vi.waitFor(() => readdirSync(folder), { interval: 1, timeout: 60_000 });
-  await call('study.close', { study });
+  await service.close();
   expect(files()).toEqual(['Test.concord']);
-  const { name } = await taken;
-  expect(readdirSync(folder).filter((file) => !file.startsWith(name))).toEqual([]);
+  await taken;
+  const unfinished = () => readdirSync(folder).filter((file) => file.startsWith('unfinished'));
+  await vi.waitFor(() => expect(unfinished()).toEqual([]), { timeout: 60_000 });
 });
 
 /** What is left after a backup each hour, with the folder rotated each time. */

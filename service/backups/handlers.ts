@@ -5,6 +5,7 @@ import { studyBytes } from '../../db/backups/copy.ts';
 import { repairStudy } from '../../db/integrity/check.ts';
 import { removeFormatBackups, requireStudyFile } from '../../db/sqlite/open.ts';
 import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
+import type { JobRunner } from '../jobs/runner.ts';
 import { PreferenceFile } from '../preferences/preferences.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
@@ -13,7 +14,11 @@ import { BackupFolder } from './backup-folder.ts';
 import { restore } from './restore.ts';
 import { BackupScheduler } from './scheduler.ts';
 
-export function backupHandlers(studies: OpenStudies, home: string): FeatureHandlers<'backups'> {
+export function backupHandlers(
+  studies: OpenStudies,
+  jobs: JobRunner,
+  home: string,
+): FeatureHandlers<'backups'> {
   const schedulers = new Map<string, BackupScheduler>();
   const folderOf = (study: string) => BackupFolder.of(home, study);
   /** Scratch studies, such as a packet's preview, are never among the recent ones. */
@@ -23,18 +28,15 @@ export function backupHandlers(studies: OpenStudies, home: string): FeatureHandl
 
   function schedulerOf(db: StudyConnection): BackupScheduler {
     const scheduler =
-      schedulers.get(db.path) ?? new BackupScheduler(db, folderOf(db.path), () => publish(db.path));
+      schedulers.get(db.path) ??
+      new BackupScheduler(jobs, db, folderOf(db.path), () => publish(db.path));
     schedulers.set(db.path, scheduler);
     return scheduler;
   }
 
   studies.addUser({
     onTick: (db) => schedulerOf(db).onTick(() => isKept(db.path)),
-    async release(path) {
-      const scheduler = schedulers.get(path);
-      schedulers.delete(path);
-      scheduler?.stop();
-    },
+    release: async (path) => void schedulers.delete(path),
     // A worker could not find the file, so this copy is made through the handle that is open.
     async rescue(db) {
       if (!isKept(db.path)) return;
@@ -54,9 +56,10 @@ export function backupHandlers(studies: OpenStudies, home: string): FeatureHandl
       const folder = folderOf(study);
       return { folder: folder.path, backups: backupSchema.array().parse(folder.list()) };
     },
-    'backups.take': async (_, { db }) => backupSchema.parse(await schedulerOf(db).take('manual')),
-    'backups.startAfresh': async ({ study }, { db }) => {
-      const { name } = await schedulerOf(db).take('manual');
+    'backups.take': async (_, { db, signal }) =>
+      backupSchema.parse(await schedulerOf(db).take('manual', signal)),
+    'backups.startAfresh': async ({ study }, { db, signal }) => {
+      const { name } = await schedulerOf(db).take('manual', signal);
       const deleted = (await folderOf(study).keepOnly(name)) + removeFormatBackups(db.path);
       publish(db.path);
       return { deleted };

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
-import { basename, resolve } from 'node:path';
 import { recordImpliedExposure } from '../../db/labels/implied-exposures.ts';
 import { readAndRecord } from '../access/record-exposures.ts';
+import { fileJob } from '../jobs/job-spec.ts';
 import type { JobRunner } from '../jobs/runner.ts';
 import { resolveQuery } from '../query/prepare.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
@@ -20,12 +20,7 @@ export function exportHandlers(jobs: JobRunner): FeatureHandlers<'export'> {
       if (rater !== null) {
         await readAndRecord(db, () => recordImpliedExposure(db, rater, [...keys], reveals));
       }
-      const spec = {
-        kind: 'export',
-        key: resolve(path),
-        title: `Export to ${basename(path)}`,
-        signal,
-      };
+      const spec = fileJob('export', 'Export to', path, signal);
       return jobs.run(db, spec, (job) =>
         runTask('export.write', { ...params, keys }, { db, ...job.control }),
       );

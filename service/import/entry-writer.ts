@@ -33,9 +33,8 @@ import { StudyQuestions } from './study-questions.ts';
 
 export type StorableEntry = Exclude<ReadyEntry, { kind: 'progress' }>;
 
-/** Stores what readers yield, one committed batch at a time, and keeps the count. */
-export class EntryWriter {
-  summary: ImportSummary = {
+export function emptySummary(): ImportSummary {
+  return {
     imported: 0,
     duplicates: 0,
     labels: 0,
@@ -51,6 +50,11 @@ export class EntryWriter {
     warnings: [],
     skipped: [],
   };
+}
+
+/** Stores what readers yield, one committed batch at a time, and keeps the count. */
+export class EntryWriter {
+  summary = emptySummary();
   private readonly db: Connection;
   private readonly name: string;
   private readonly importKey: number;

@@ -15,7 +15,7 @@ export function importHandlers(jobs: JobRunner): FeatureHandlers<'import'> {
     'import.list': (_, { db, signal }) => runTask('import.list', null, { db, signal }),
     'import.previewRemoval': ({ key }, { db, signal }) => previewRemoval(db, key, { signal }),
     'import.remove': async ({ key }, { db, signal }) => {
-      if (jobs.list(db).some(({ job }) => job.kind === 'import' && job.state === 'running')) {
+      if (jobs.isRunning(db, 'import')) {
         throw new ConcordError('busy', 'An import is running. Wait for it, or cancel it, first.');
       }
       const spec = { kind: 'removal', key: 'import', title: 'Removal of an import', signal };

@@ -10,9 +10,10 @@ import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
 import type { Resumer } from '../jobs/job-spec.ts';
 import type { JobRunner } from '../jobs/runner.ts';
 import type { RunningJob } from '../jobs/running-job.ts';
+import { untilAborted } from '../jobs/until-aborted.ts';
 import { paceOf, takePromptTurns } from '../runtime/pace.ts';
 import { streamTask } from '../runtime/pool.ts';
-import { EntryWriter, type StorableEntry } from './entry-writer.ts';
+import { EntryWriter, emptySummary, type StorableEntry } from './entry-writer.ts';
 import { knownQuestions } from './study-questions.ts';
 
 /** A commit writes every page of an index that it touched, so a few large ones cost far less. */
@@ -32,6 +33,7 @@ export function startImport(
   const key = canonicalJson({ paths: paths.map((path) => resolve(path)), options });
   const spec = { kind: 'import', key, title, checkpoint: JSON.parse(key) };
   return jobs.start<ImportSummary>(db, spec, async (job) => {
+    job.result = emptySummary();
     const writer = new EntryWriter(db, [first, ...others].join(', '), options);
     try {
       await importAll(db, job, writer, paths, options);
@@ -76,7 +78,7 @@ async function importAll(
 
   let batches = 0;
   const request = { paths, options, known: knownQuestions(db) };
-  try {
+  async function readAndStore(): Promise<void> {
     for await (const batch of streamTask('import.read', request, { signal })) {
       for (const entry of batch) {
         if (entry.kind === 'progress') read = entry;
@@ -84,6 +86,10 @@ async function importAll(
       }
       if (++batches % BATCHES_IN_A_COMMIT === 0 || pace.isBesideRater) await store();
     }
+  }
+  try {
+    // A reader that is in the middle of a large table notices a cancel only at its end.
+    await untilAborted(signal, readAndStore());
   } catch (error) {
     // What a cancelled import has stored still needs the steps below.
     if (!signal.aborted) throw error;

@@ -1,3 +1,4 @@
+import { basename, resolve } from 'node:path';
 import type { JobHandle } from '../../core/jobs/job.ts';
 import type { JsonObject } from '../../core/util/json.ts';
 import type { JobRecord } from '../../db/jobs/job-table.ts';
@@ -26,6 +27,11 @@ export interface JobSpec {
     /** Runs in the write that takes the lease, when no other process can be doing the work. */
     prepare(id: string, earlier: JobRecord | undefined): Checkpoint;
   };
+}
+
+/** For a job that writes one file. Its title is `name` and then the file's name. */
+export function fileJob(kind: string, name: string, path: string, signal: AbortSignal): JobSpec {
+  return { kind, key: resolve(path), title: `${name} ${basename(path)}`, signal };
 }
 
 export interface Checkpoint {

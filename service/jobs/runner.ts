@@ -19,7 +19,7 @@ const RESULTS_KEPT = 20;
 
 const STUDY_CLOSED: Problem = { code: 'unavailable', message: 'The study was closed first.' };
 
-type JobWork<Result> = (job: RunningJob<Result>) => Promise<Result>;
+export type JobWork<Result> = (job: RunningJob<Result>) => Promise<Result>;
 
 interface Entry {
   study: string;
@@ -76,6 +76,11 @@ export class JobRunner {
       const latest = own?.record ?? record;
       return { job: jobOf(db, latest, own), checkpoint: latest.checkpoint };
     });
+  }
+
+  /** Whether any process is running a job of this kind on the study. */
+  isRunning(db: StudyConnection, kind: string): boolean {
+    return this.list(db).some(({ job }) => job.kind === kind && job.state === 'running');
   }
 
   async wait(db: StudyConnection, id: string, signal?: AbortSignal): Promise<EndedJob> {
@@ -157,6 +162,10 @@ export class JobRunner {
     try {
       record = table.db.write(() => {
         const earlier = table.find(id);
+        // Nobody is shown these, so nobody would dismiss them.
+        for (const other of table.list().filter((each) => each.isRoutine)) {
+          if (!isLeaseLive(other.lease, lease.file)) table.remove(other.id);
+        }
         if (earlier && isLeaseLive(earlier.lease, lease.file)) return undefined;
         table.save(fresh);
         if (!spec.inStudy) return fresh;

@@ -1,6 +1,7 @@
 import type { JobState } from '../../core/jobs/job.ts';
 import { CANCELLED, ConcordError, type Problem } from '../../core/util/errors.ts';
 import type { JobRecord, JobTable, Lease } from '../../db/jobs/job-table.ts';
+import { StudyConnection } from '../../db/sqlite/study-connection.ts';
 import type { Checkpoint } from './job-spec.ts';
 import { LEASE_MS, releaseLease } from './lease.ts';
 
@@ -72,8 +73,8 @@ export class RunningJob<Result = unknown> {
    * For a job that is recorded in its study: commits what `write` does together with the checkpoint
    * and progress that it returns, and only while this process holds the lease.
    */
-  commit(write: () => Checkpoint): void {
-    this.save(write);
+  async commit(write: () => Checkpoint): Promise<void> {
+    await this.save(write);
     this.onChange();
   }
 
@@ -104,23 +105,25 @@ export class RunningJob<Result = unknown> {
     this.onChange();
   }
 
-  private save(changes: () => Partial<JobRecord>): void {
-    this.record = this.table.db.write(() => {
+  private async save(changes: () => Partial<JobRecord>): Promise<void> {
+    const { db } = this.table;
+    const write = () => {
       const { isCancelRequested } = this.requireLease();
       const lease = { ...this.lease, expiresAt: Date.now() + LEASE_MS };
       const record = { ...this.record, ...changes(), lease, isCancelRequested };
       this.table.save(record);
       return record;
-    });
+    };
+    this.record = db instanceof StudyConnection ? await db.writeWhenFree(write) : db.write(write);
   }
 
-  /** It writes only when it has to, since a write waits for whoever holds the study's lock. */
-  private beat(): void {
+  /** It writes only when it has to, since a write to a study is flushed to the disk. */
+  private async beat(): Promise<void> {
     try {
       const { isCancelRequested, done, lease } = this.requireLease();
       if (isCancelRequested) this.cancel();
       const isExpiring = (lease?.expiresAt ?? 0) - Date.now() < (2 / 3) * LEASE_MS;
-      if (isExpiring || done !== this.record.done) this.save(() => ({}));
+      if (isExpiring || done !== this.record.done) await this.save(() => ({}));
     } catch {
       // The next beat tries again, and the work's own writes report a fault that lasts.
     }

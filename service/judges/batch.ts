@@ -19,6 +19,7 @@ import { writeWhole } from '../export/write-file.ts';
 import { diskContent } from '../import/readers/content.ts';
 import { readJsonRecords } from '../import/readers/json-records.ts';
 import { readText } from '../import/readers/text-stream.ts';
+import type { RunningJob } from '../jobs/running-job.ts';
 import type { HttpResponse } from '../models/http.ts';
 import { bodyOf, readResponse } from '../models/sdk.ts';
 import { prepareSaved } from './kinds.ts';
@@ -78,6 +79,7 @@ export async function writeBatch(
   ref: JudgeRef,
   scope: ResolvedScope,
   path: string,
+  job: RunningJob,
 ) {
   const { url, requestFor, samples } = batchJudge(db, ref);
   const { items } = itemsInScope(db, ref, scope);
@@ -86,6 +88,8 @@ export async function writeBatch(
     const file = await open(unfinished, 'w');
     try {
       for (const item of items) {
+        job.signal.throwIfAborted();
+        job.progress(items.length - left, items.length);
         const { id, body, lacksRisk } = await requestFor(item);
         const lines = Array.from({ length: lacksRisk ? 0 : samples }, (_, sample) => {
           const line = {
@@ -128,6 +132,7 @@ export async function readBatch(
   db: Connection,
   ref: JudgeRef,
   path: string,
+  job: RunningJob,
 ): Promise<BatchSummary> {
   const { judge, requestFor, samples } = batchJudge(db, ref);
   const { rubric } = requireJudge(db, ref);
@@ -159,6 +164,8 @@ export async function readBatch(
       },
       forget() {},
     });
+    job.signal.throwIfAborted();
+    job.requireLease();
     const isFiled = db.write(() =>
       fileVerdict(db, subject.item.key, { ...ref, ...finding }, rubric),
     );

@@ -1,6 +1,7 @@
 import { countRemarks } from '../../db/judges/items.ts';
 import { requireJudge } from '../../db/judges/judges.ts';
 import { recordOpening, splitStudy } from '../../db/judges/split.ts';
+import { fileJob } from '../jobs/job-spec.ts';
 import type { JobRunner } from '../jobs/runner.ts';
 import type { Models } from '../models/models.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
@@ -29,9 +30,15 @@ export function judgeHandlers(
       return ref;
     },
     'judge.remarks': ({ study, ...ref }, { db }) => countRemarks(db, ref),
-    'judge.writeBatch': async ({ study, scope, path, ...ref }, call) =>
-      writeBatch(call.db, ref, await resolveScope(scope, call), path),
-    'judge.readBatch': ({ study, path, ...ref }, { db }) => readBatch(db, ref, path),
+    'judge.writeBatch': async ({ study, scope, path, ...ref }, call) => {
+      const resolved = await resolveScope(scope, call);
+      const spec = fileJob('batch', 'Batch file', path, call.signal);
+      return jobs.run(call.db, spec, (job) => writeBatch(call.db, ref, resolved, path, job));
+    },
+    'judge.readBatch': ({ study, path, ...ref }, { db, signal }) => {
+      const spec = fileJob('batch', 'Batch results', path, signal);
+      return jobs.run(db, spec, (job) => readBatch(db, ref, path, job));
+    },
     'judge.split': async ({ testShare, seed }, { db }) => {
       await takePromptTurns(splitStudy(db, testShare, seed));
       return null;

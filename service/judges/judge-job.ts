@@ -38,7 +38,7 @@ export function judgeJobs(jobs: JobRunner, models: Models) {
     const { judge } = prepareSaved(db, ref);
     requireReady(models.hosts, judge);
     const refusal = `Version ${ref.version} of ${ref.judge} is already running.`;
-    const title = `${ref.judge}, version ${ref.version}`;
+    const title = `Judge ${ref.judge}, version ${ref.version}`;
     const spec = { kind: 'judge', key: judgeJobKey(ref), title, inStudy: { refusal, prepare } };
     return jobs.start<JudgeTally>(db, spec, (job) => {
       const tally = judgeTallySchema.parse(job.record.checkpoint);
@@ -166,13 +166,12 @@ class Judging {
     return this.saving;
   }
 
-  private commit(): void {
+  private async commit(): Promise<void> {
     const { job } = this;
-    const writes = this.unsaved.splice(0);
     const tally = { ...this.tally };
-    this.saving = null;
-    job.commit(() => {
-      for (const write of writes) write(tally);
+    await job.commit(() => {
+      this.saving = null;
+      for (const write of this.unsaved.splice(0)) write(tally);
       const total = (job.record.total ?? 0) - (tally.skipped - this.tally.skipped);
       return { checkpoint: tally, done: tally.judged + tally.failed, total };
     });

@@ -9,6 +9,7 @@ import { readListedItems } from '../../db/library/library.ts';
 import { restoreView, saveView } from '../../db/library/saved-views.ts';
 import { readAndRecord, recorded } from '../access/record-exposures.ts';
 import { Viewer } from '../access/viewer.ts';
+import type { JobRunner } from '../jobs/runner.ts';
 import { catchUp } from '../query/indexing.ts';
 import { prepared, resolveQuery } from '../query/prepare.ts';
 import type { Call, FeatureHandlers } from '../runtime/dispatcher.ts';
@@ -34,13 +35,13 @@ async function prune(params: CheckedParams<'library.prune'>, call: Call): Promis
   }
 }
 
-export const libraryHandlers: FeatureHandlers<'library'> = {
+export const libraryHandlers = (jobs: JobRunner): FeatureHandlers<'library'> => ({
   'library.warmUp': (_, call) => runTask('library.warmUp', null, call),
   'library.readAhead': async (_, call) =>
     runTask('query.keepSlowColumns', await runTask('query.readSlowColumns', null, call), call),
   'library.fields': (params, call) => runTask('library.fields', params, call),
   'library.list': async (params, call) => {
-    void catchUp(call.db);
+    void catchUp(jobs, call.db);
     return recorded(call.db, await runTask('library.list', await prepared(call.db, params), call));
   },
   'library.facet': async (params, call) =>
@@ -87,4 +88,4 @@ export const libraryHandlers: FeatureHandlers<'library'> = {
     if (!image) throw new ConcordError('not-found', 'The study does not hold this image.');
     return { dataUrl: `data:${image.mediaType};base64,${image.base64}` };
   },
-};
+});

@@ -1,4 +1,4 @@
-import { basename, resolve } from 'node:path';
+import { fileJob } from '../jobs/job-spec.ts';
 import type { JobRunner } from '../jobs/runner.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import { runTask } from '../runtime/pool.ts';
@@ -8,13 +8,7 @@ export function publishHandlers(jobs: JobRunner): FeatureHandlers<'publish'> {
     'publish.preview': (params, { db, signal }) =>
       runTask('publish.preview', params, { db, signal }),
     'publish.write': ({ study, ...params }, { db, signal }) => {
-      const { path } = params;
-      const spec = {
-        kind: 'publish',
-        key: resolve(path),
-        title: `Bundle ${basename(path)}`,
-        signal,
-      };
+      const spec = fileJob('publish', 'Bundle', params.path, signal);
       return jobs.run(db, spec, (job) => runTask('publish.write', params, { db, ...job.control }));
     },
   };
