@@ -9,9 +9,14 @@ import { logs, newStudy, safety } from '../service/test-support.ts';
 
 /** Keeps a finished file from taking its name, so that no command can end before its signal. */
 const NEVER_RENAMES = `data:text/javascript,${encodeURIComponent(`
+  import { existsSync } from 'node:fs';
   import files from 'node:fs/promises';
   import { syncBuiltinESMExports } from 'node:module';
-  files.rename = () => new Promise(() => setInterval(() => {}, 1000));
+  import { setTimeout } from 'node:timers/promises';
+  files.rename = async () => {
+    do await setTimeout(50); while (!existsSync('signalled'));
+    throw new Error('Too late.');
+  };
   syncBuiltinESMExports();`)}`;
 
 test.skipIf(process.platform === 'win32').each([
@@ -47,6 +52,7 @@ test.skipIf(process.platform === 'win32').each([
     await pause(2);
   }
   child.kill(signal);
+  mkdirSync(join(cwd, 'signalled'));
   expect(await ended).toEqual([null, signal]);
   expect([files(), (await said).join('')]).toEqual([['s.concord'], '']);
 });
