@@ -15,7 +15,7 @@ const NEVER_RENAMES = `data:text/javascript,${encodeURIComponent(`
   import { setTimeout } from 'node:timers/promises';
   files.rename = async () => {
     do await setTimeout(50); while (!existsSync('signalled'));
-    throw new Error('Too late.');
+    throw new DOMException('Too late.', 'AbortError');
   };
   syncBuiltinESMExports();`)}`;
 

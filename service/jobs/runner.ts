@@ -9,7 +9,7 @@ import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
 import { problemOf } from '../runtime/problems.ts';
 import type { JobSpec } from './job-spec.ts';
-import { isLeaseLive, newLease, releaseLease } from './lease.ts';
+import { isLeaseLive, takeLease } from './lease.ts';
 import { JobRecords } from './records.ts';
 import { RunningJob } from './running-job.ts';
 
@@ -58,14 +58,14 @@ export class JobRunner {
 
   /** Runs a job for a caller who waits. They get its result or its error, so no record is left. */
   async run<Result>(db: StudyConnection, spec: JobSpec, work: JobWork<Result>): Promise<Result> {
-    return this.execute(db, spec, await this.claim<Result>(db, spec), work, false);
+    return (await this.launch(db, spec, work, false)).outcome;
   }
 
   /** Starts a job that goes on by itself. If it fails, its record says why until it is dismissed. */
   async start<Result>(db: StudyConnection, spec: JobSpec, work: JobWork<Result>) {
-    const job = await this.claim<Result>(db, spec);
-    this.execute(db, spec, job, work, true).catch(() => {});
-    const handle: JobHandle<Result> = { study: db.path, id: job.id };
+    const { id, outcome } = await this.launch(db, spec, work, true);
+    outcome.catch(() => {});
+    const handle: JobHandle<Result> = { study: db.path, id };
     return handle;
   }
 
@@ -86,17 +86,11 @@ export class JobRunner {
   async wait(db: StudyConnection, id: string, signal?: AbortSignal): Promise<EndedJob> {
     const own = this.entry(db, id);
     if (own) return own.ended.then(() => endedJobOf(db, own.job));
-    const find = () => this.list(db).find(({ job }) => job.id === id)?.job;
-    let job = find();
     const result = this.results.get(db.path + id);
-    if (result && job?.state !== 'running') return result;
-    if (!job) throw new ConcordError('not-found', 'That job has ended, and left no record.');
-    while (job.state === 'running') {
-      await pause(INTERVAL_MS, null, { signal });
-      const gone: Job = { ...job, state: 'finished', isElsewhere: false };
-      job = find() ?? gone;
-    }
-    return { ...job, result: null };
+    if (result && this.find(db, id)?.state !== 'running') return result;
+    const job = await this.whenStopped(db, id, signal);
+    if (job) return { ...job, result: null };
+    throw new ConcordError('not-found', 'That job has ended, and left no record.');
   }
 
   async cancel(db: StudyConnection, id: string, signal?: AbortSignal): Promise<void> {
@@ -117,7 +111,7 @@ export class JobRunner {
       return isLive;
     });
     this.announce(db.path);
-    if (isRunning) await this.wait(db, id, signal);
+    if (isRunning) await this.whenStopped(db, id, signal);
   }
 
   /** Call it when something is removed from a study: a title, a path or an error may quote it. */
@@ -137,48 +131,36 @@ export class JobRunner {
     this.records.close();
   }
 
-  private async claim<Result>(db: StudyConnection, spec: JobSpec): Promise<RunningJob<Result>> {
-    // A key in the home folder may be a path or a search, which its record has no need to hold.
+  /** Waits for any other job that is doing the same work, then takes the lease and begins. */
+  private async launch<Result>(
+    db: StudyConnection,
+    spec: JobSpec,
+    work: JobWork<Result>,
+    isDetached: boolean,
+  ): Promise<{ id: string; outcome: Promise<Result> }> {
+    // A key in the home folder may be a path, which its record has no need to hold.
     const id = `${spec.kind}:${spec.inStudy ? spec.key : contentId(spec.key)}`;
-    const take = (table: JobTable) => this.takeLease<Result>(db, table, id, spec);
-    for (;;) {
-      spec.signal?.throwIfAborted();
-      if (!this.studies.isOpen(db)) throw new ConcordError(STUDY_CLOSED.code, STUDY_CLOSED.message);
-      const job = spec.inStudy ? take(new JobTable(db)) : this.records.inHome(db, take);
-      if (job) return job;
-      if (spec.inStudy) throw new ConcordError('busy', spec.inStudy.refusal);
-      await (this.entry(db, id)?.ended ?? pause(INTERVAL_MS));
-    }
-  }
-
-  private takeLease<Result>(db: StudyConnection, table: JobTable, id: string, spec: JobSpec) {
-    const { kind, title, isRoutine = false, checkpoint = null } = spec;
-    const lease = newLease(db.place.identity);
-    const fresh: JobRecord = {
-      ...{ id, kind, title, isRoutine, checkpoint, lease },
-      ...{ state: 'running', done: 0, total: null, error: null, isCancelRequested: false },
+    const take = (table: JobTable) => {
+      const record = takeLease(table, id, spec, db.place.identity);
+      return record && new RunningJob<Result>(table, record, () => this.announce(db.path));
     };
-    let record: JobRecord | undefined;
+    // Whoever closes the study must not stop work that someone else is waiting for.
+    const letClose = spec.isRoutine && !spec.signal ? () => {} : this.studies.keepOpen(db.path);
     try {
-      record = table.db.write(() => {
-        const earlier = table.find(id);
-        // Nobody is shown these, so nobody would dismiss them.
-        for (const other of table.list().filter((each) => each.isRoutine)) {
-          if (!isLeaseLive(other.lease, lease.file)) table.remove(other.id);
-        }
-        if (earlier && isLeaseLive(earlier.lease, lease.file)) return undefined;
-        table.save(fresh);
-        if (!spec.inStudy) return fresh;
-        const prepared = { ...fresh, ...spec.inStudy.prepare(id, earlier) };
-        table.save(prepared);
-        return prepared;
-      });
-    } finally {
-      if (!record) releaseLease(lease);
+      for (;;) {
+        spec.signal?.throwIfAborted();
+        if (!this.studies.isOpen(db))
+          throw new ConcordError(STUDY_CLOSED.code, STUDY_CLOSED.message);
+        const job = spec.inStudy ? take(new JobTable(db)) : this.records.inHome(db, take);
+        if (job)
+          return { id, outcome: this.execute(db, spec, job, work, isDetached).finally(letClose) };
+        if (spec.inStudy) throw new ConcordError('busy', spec.inStudy.refusal);
+        await (this.entry(db, id)?.ended ?? pause(INTERVAL_MS));
+      }
+    } catch (error) {
+      letClose();
+      throw error;
     }
-    return (
-      record && new RunningJob<Result>(table, { ...record, lease }, () => this.announce(db.path))
-    );
   }
 
   private async execute<Result>(
@@ -191,8 +173,6 @@ export class JobRunner {
     const { promise: ended, resolve } = Promise.withResolvers<void>();
     const entry = { study: db.path, job, ended };
     const cancel = () => job.cancel();
-    // Whoever closes the study must not stop work that someone else is waiting for.
-    const letClose = spec.isRoutine && !spec.signal ? undefined : this.studies.keepOpen(db.path);
     this.running.add(entry);
     spec.signal?.addEventListener('abort', cancel);
     this.announce(db.path);
@@ -203,20 +183,30 @@ export class JobRunner {
     } catch (error) {
       const { aborted, reason } = job.signal;
       const state = !aborted ? 'failed' : reason.code === 'cancelled' ? 'cancelled' : 'interrupted';
-      const isKept = spec.inStudy !== undefined || (isDetached && state !== 'cancelled');
-      job.end(
-        state,
-        isDetached && state !== 'cancelled' ? problemOf(aborted ? reason : error) : null,
-        isKept,
-      );
-      throw aborted ? reason : error;
+      const cause = aborted ? reason : error;
+      const problem = isDetached && state !== 'cancelled' ? problemOf(cause) : null;
+      job.end(state, problem, spec.inStudy !== undefined || problem !== null);
+      throw cause;
     } finally {
       if (isDetached) this.results.set(db.path + job.id, endedJobOf(db, job));
       spec.signal?.removeEventListener('abort', cancel);
       this.running.delete(entry);
       resolve();
-      letClose?.();
     }
+  }
+
+  /** For another process's job, of which only its record tells. Undefined once that has gone. */
+  private async whenStopped(db: StudyConnection, id: string, signal?: AbortSignal) {
+    for (;;) {
+      const job = this.find(db, id);
+      if (job?.state !== 'running') return job;
+      await pause(INTERVAL_MS, null, { signal });
+      db.requireOpen();
+    }
+  }
+
+  private find(db: StudyConnection, id: string): Job | undefined {
+    return this.list(db).find(({ job }) => job.id === id)?.job;
   }
 
   private entry({ path }: StudyConnection, id: string): Entry | undefined {
