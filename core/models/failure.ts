@@ -1,4 +1,4 @@
-import { isJsonObject, type Json } from '../util/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../util/json.ts';
 import { parseLiteral } from '../util/literal.ts';
 import type { Completion } from './completion.ts';
 
@@ -23,7 +23,7 @@ export interface CallFailure {
 const MESSAGE_LENGTH = 300;
 
 export const PROXY_ADVICE =
-  'Check the proxy. If it needs a password, give its address with one, in the host’s settings or in HTTPS_PROXY.';
+  'Check the proxy. If it needs a password, give its address with one, under “Host and key” or in HTTPS_PROXY.';
 
 /** llama.cpp's 500 for a reply that is not valid UTF-8. */
 const GARBLED = /^Failed to parse input at pos/;
@@ -43,10 +43,13 @@ function field(value: Json | undefined, name: string): Json | undefined {
   return isJsonObject(value) ? (value[name] ?? undefined) : undefined;
 }
 
+function choiceIn(body: Json | undefined): Json | undefined {
+  return [field(body, 'choices')].flat()[0];
+}
+
 /** Gemini wraps its error in a list, and OpenRouter may put one inside a choice. */
 export function errorIn(body: Json | undefined): Json | undefined {
-  const [choice] = [field(body, 'choices')].flat();
-  return field([body].flat()[0], 'error') || field(choice, 'error');
+  return field([body].flat()[0], 'error') || field(choiceIn(body), 'error');
 }
 
 /** OpenRouter's own message says little. Its provider's whole answer is in `metadata.raw`. */
@@ -58,6 +61,12 @@ function wordsOf(body: Json): string {
   return (typeof said === 'string' ? said : JSON.stringify(said)).replace(/\s+/g, ' ').trim();
 }
 
+/** A reply in another form may hold an answer, and failures are shown to raters who may not see one. */
+function outlineOf(body: JsonObject): string {
+  const reason = field(choiceIn(body), 'finish_reason');
+  return `it has the fields ${Object.keys(body).join(', ')}${reason ? `, and ends on ${reason}` : ''}`;
+}
+
 /** Reads a response that is not a reply. `body` is its JSON, or its text if it has none. */
 export function readFailure(httpStatus: number, body: Json): CallFailure {
   const error = errorIn(body);
@@ -65,7 +74,9 @@ export function readFailure(httpStatus: number, body: Json): CallFailure {
   // OpenRouter puts errors inside a 200, with the real status as their code.
   const code = Number(field(error, 'code'));
   const status = isOk ? (code >= 400 && code < 600 ? code : 502) : httpStatus;
-  const words = wordsOf(body).slice(0, MESSAGE_LENGTH).toWellFormed();
+  const words = (isOk && !error && isJsonObject(body) ? outlineOf(body) : wordsOf(body))
+    .slice(0, MESSAGE_LENGTH)
+    .toWellFormed();
   const whole = `${words} ${JSON.stringify(error ?? body).slice(0, 10 * MESSAGE_LENGTH)}`;
   const opening =
     isOk && !error

@@ -79,10 +79,10 @@ export function HostDialog({ host, onClose, onAllowed = onClose }: HostDialogPro
       </label>
       {!(isLocal && endpoint.startsWith('http:')) && (
         <details open={host.proxy !== null}>
-          <summary>Proxy</summary>
+          <summary>Through a proxy</summary>
           <label className="field">
+            <span>Proxy’s address</span>
             <input
-              aria-label="Proxy"
               autoComplete="off"
               spellCheck={false}
               placeholder="http://user:password@proxy:8080"

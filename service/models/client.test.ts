@@ -148,6 +148,15 @@ test.each([
   await expect((await scriptedClient(() => reply)).ask()).rejects.toThrow(words);
 });
 
+test('a reply in another protocol is a failure that does not give its answer away', async () => {
+  const { ask } = await scriptedClient(() => 'ANSWER', { retries: 0 });
+  const { ending, text } = await ask({ protocol: 'anthropic' });
+  expect([ending, text]).toEqual([
+    'error',
+    expect.stringMatching(/^(?!.*ANSWER).*not a reply.*choices/),
+  ]);
+});
+
 describe('a 429 with no Retry-After', () => {
   /** The waits between tries take no real time. Returns how long they would have taken. */
   function skipWaits() {
@@ -179,6 +188,17 @@ describe('a 429 with no Retry-After', () => {
     expect((await ask({}, 'Big')).ending).toBe('error');
     await expect(ask({}, 'Big')).rejects.toThrow('Rate limit reached');
   });
+});
+
+test('a request that is told to wait again holds up no other', async () => {
+  const { ask, client, server } = await scriptedClient(({ prompt }, index) =>
+    prompt.includes('Big') ? { ...errorReply(429, 'Wait'), headers: { 'retry-after-ms': index ? '600000' : '1' } } : 'Fine',
+  );
+  const big = ask({}, 'Big');
+  await vi.waitFor(() => expect(server.received).toHaveLength(2));
+  for (const _ of [1, 2]) expect((await ask()).text).toBe('Fine');
+  client.stop(0);
+  await expect(big).rejects.toThrow('aborted');
 });
 
 test('Claude through OpenRouter gets a schema without bounds at the first try', async () => {

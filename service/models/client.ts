@@ -38,6 +38,13 @@ export interface Route {
   key: string | null;
 }
 
+/** What one request's tries share. */
+interface Turn {
+  signal: AbortSignal;
+  /** When the server last told it to come back. */
+  notBefore: number;
+}
+
 function halt(message: string): ConcordError {
   return new ConcordError('unavailable', message);
 }
@@ -144,7 +151,8 @@ export class ModelClient {
     try {
       // A signal of its own, since Node warns of more than ten listeners on one.
       const signal = AbortSignal.any([this.stopping.signal]);
-      const tried = await withRetries(() => this.send(request, signal), limits.retries, signal);
+      const turn = { signal, notBefore: 0 };
+      const tried = await withRetries(() => this.send(request, turn), limits.retries, signal);
       used = usedBy(request, tried);
       if (used) onUsage?.(used);
       return tried;
@@ -153,13 +161,13 @@ export class ModelClient {
     }
   }
 
-  private async send(request: AdjustedRequest, stopping: AbortSignal): Promise<Attempt> {
+  private async send(request: AdjustedRequest, turn: Turn): Promise<Attempt> {
     const { timeoutSeconds } = this.options.limits;
     const origin = originOf(request.endpoint);
     const route = this.routes.get(origin);
     if (!route) throw halt(`${origin} has not been allowed.`);
     const { fetch, key } = route;
-    await this.takeTurn(stopping);
+    await this.takeTurn(turn);
     const tried = await attempt(request, (outgoing) => {
       const headers = { ...outgoing.headers, ...(key && keyHeader(request, key)) };
       const options = { key, timeoutSeconds, signal: this.hangingUp.signal };
@@ -176,17 +184,22 @@ export class ModelClient {
       throw halt(`${message} It asks for a wait of ${Math.ceil(waitMs / 60_000)} minutes.`);
     }
     this.options.onWait?.(`Retrying. ${message}`);
-    this.heldUntil = Math.max(this.heldUntil, Date.now() + waitMs);
+    // A request that is turned away again may be too big for the limit, so it then waits alone.
+    if (turn.notBefore === 0) this.heldUntil = Math.max(this.heldUntil, Date.now() + waitMs);
+    if (waitMs > 0) turn.notBefore = Date.now() + waitMs;
     return tried;
   }
 
   /** Keeps to the limit on calls a minute. A server that asks one call to wait is asking them all. */
-  private async takeTurn(signal: AbortSignal): Promise<void> {
+  private async takeTurn({ signal, notBefore }: Turn): Promise<void> {
     const { perMinute } = this.options.limits;
+    const waitUntil = (time: number) =>
+      time > Date.now() && delay(Math.ceil(time - Date.now()), null, { signal });
+    await waitUntil(notBefore);
     do {
       const start = Math.max(Date.now(), this.nextStart, this.heldUntil);
       if (perMinute !== null) this.nextStart = start + 60_000 / perMinute;
-      if (start > Date.now()) await delay(Math.ceil(start - Date.now()), null, { signal });
+      await waitUntil(start);
     } while (Date.now() < this.heldUntil);
   }
 }
