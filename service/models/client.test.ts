@@ -192,7 +192,9 @@ describe('a 429 with no Retry-After', () => {
 
 test('a request that is told to wait again holds up no other', async () => {
   const { ask, client, server } = await scriptedClient(({ prompt }, index) =>
-    prompt.includes('Big') ? { ...errorReply(429, 'Wait'), headers: { 'retry-after-ms': index ? '600000' : '1' } } : 'Fine',
+    prompt.includes('Big')
+      ? { ...errorReply(429, 'Wait'), headers: { 'retry-after-ms': index ? '600000' : '1' } }
+      : 'Fine',
   );
   const big = ask({}, 'Big');
   await vi.waitFor(() => expect(server.received).toHaveLength(2));
