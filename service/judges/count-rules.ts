@@ -4,6 +4,7 @@ import { conclude } from '../../core/judges/rules/finding.ts';
 import { checkNames } from '../../core/judges/rules/references.ts';
 import type { RuleSet } from '../../core/judges/rules/schema.ts';
 import { listItems, readTrajectory } from '../../db/items/items.ts';
+import { inReadingOrder } from '../../db/text/reading-order.ts';
 import type { StudyTask } from '../runtime/task.ts';
 import { studyNames } from './study-names.ts';
 
@@ -11,10 +12,7 @@ import { studyNames } from './study-names.ts';
 const COUNTING_MS = 2000;
 
 export function countRules({ rules, requireAll }: RuleSet, { db }: StudyTask): RuleCounts {
-  // Ids are hashes, so any first part of this order is a random sample.
-  const items = listItems(db)
-    .filter(({ stepCount }) => stepCount !== null)
-    .sort((a, b) => (a.id < b.id ? -1 : 1));
+  const items = inReadingOrder(db, listItems(db).filter(({ stepCount }) => stepCount !== null));
   const outcomes: RuleResult[][] = [];
   const names = studyNames(db);
   const faults = (names ? checkNames(rules, names) : []).filter(({ isFault }) => isFault);
