@@ -12,7 +12,10 @@ import { studyNames } from './study-names.ts';
 const COUNTING_MS = 2000;
 
 export function countRules({ rules, requireAll }: RuleSet, { db }: StudyTask): RuleCounts {
-  const items = inReadingOrder(db, listItems(db).filter(({ stepCount }) => stepCount !== null));
+  const items = inReadingOrder(
+    db,
+    listItems(db).filter(({ stepCount }) => stepCount !== null),
+  );
   const outcomes: RuleResult[][] = [];
   const names = studyNames(db);
   const faults = (names ? checkNames(rules, names) : []).filter(({ isFault }) => isFault);

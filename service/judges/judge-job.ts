@@ -16,6 +16,7 @@ import { finishJobItem, hasJobItem, listJobItems, setJobItems } from '../../db/j
 import { countJudged, fileVerdict, itemsInScope } from '../../db/judges/items.ts';
 import { requireJudge } from '../../db/judges/judges.ts';
 import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
+import { inReadingOrder } from '../../db/text/reading-order.ts';
 import type { Checkpoint, JobSpec, Resumer } from '../jobs/job-spec.ts';
 import type { JobRunner } from '../jobs/runner.ts';
 import type { RunningJob } from '../jobs/running-job.ts';
@@ -117,7 +118,8 @@ class Judging {
     job.forceSignal.addEventListener('abort', () => client.stop(0));
 
     const items = listJobItems(this.db, job.id);
-    const queue = items.values();
+    const asksModel = this.judge.endpoints.length > 0;
+    const queue = (asksModel ? items : inReadingOrder(this.db, items)).values();
     let left = items.length;
     const work = async () => {
       for (const item of queue) {
