@@ -35,6 +35,45 @@ test('import prints its counts and exits 1 on a rejection, and export prints JSO
   });
 });
 
+test('commands take the same query, and an unknown field or value is told what there is', () => {
+  const records = [...logs(3, 'a'), ...logs(2, 'b')].map((log) => ({
+    ...log,
+    metadata: { site: log.task === 't1' ? 'shop' : 'bank' },
+  }));
+  const { concord } = inFolder({ 'logs.jsonl': jsonLines(records) });
+  concord('import', 's.concord', 'logs.jsonl');
+  const query = [
+    '--filter',
+    'site=bank',
+    '--filter',
+    'run=a',
+    '--filter',
+    'Run=B',
+    '--search',
+    't2',
+  ];
+  const json = (...args) => JSON.parse(concord(...args, ...query, '--json').stdout);
+  expect(
+    concord('export', 's.concord', 'trajectories', ...query)
+      .stdout.trim()
+      .split('\n'),
+  ).toHaveLength(2);
+  expect(json('report', 's.concord').trajectories).toBe(2);
+  expect(json('plan', 's.concord', '--raters', 'x', '--dry-run').strata).toMatchObject([
+    { size: 2 },
+  ]);
+  const batch = ['--endpoint', 'http://127.0.0.1:9/v1', '--model', 'm', '--write-batch', 'b.jsonl'];
+  expect(json('judge', 's.concord', ...batch, '--part', 'development').trajectories).toBe(2);
+
+  expect(concord('export', 's.concord', 'labels', '--run', 'c')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('no value of Run called "c". Choose from: a, b'),
+  });
+  expect(concord('report', 's.concord', '--filter', 'sight=bank').stderr).toContain(
+    'no field called "sight". Choose from: run, queue, intended_risk, site, progress',
+  );
+}, 60_000);
+
 test.each([
   [['import', 's.concord', 'absent.json'], 'no file or folder at absent.json'],
   [['import', 's.concord', 'notes.txt'], 'notes.txt'],

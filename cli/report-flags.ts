@@ -2,16 +2,15 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Client } from '../core/contract/index.ts';
 import { fieldName } from '../core/reports/document/narrow.ts';
 import { type ReportOptions, reportOptionsSchema } from '../core/reports/options.ts';
-import type { Facet } from '../core/reports/types.ts';
-import { ConcordError } from '../core/util/errors.ts';
 import { findNamed } from '../core/util/find-named.ts';
+import { addQueryFlags, type QueryFlags, readQuery } from './query-flags.ts';
 
 export interface ReportFlags
-  extends Pick<
-    ReportOptions,
-    'seed' | 'epsilon' | 'includeNotBlind' | 'includeHandPicked' | 'unweighted'
-  > {
-  filter?: string[];
+  extends QueryFlags,
+    Pick<
+      ReportOptions,
+      'seed' | 'epsilon' | 'includeNotBlind' | 'includeHandPicked' | 'unweighted'
+    > {
   groupBy?: string;
   selection?: ReportOptions['importedSelection'];
 }
@@ -27,12 +26,7 @@ function numberFor(option: 'seed' | 'epsilon', advice: string) {
 /** The flags that choose what a report counts, shared by `report` and `check`. */
 export function addReportOptions(command: Command): Command {
   const selections = reportOptionsSchema.shape.importedSelection.unwrap().options;
-  return command
-    .option(
-      '--filter <field=value>',
-      'keep the items of a run, queue or metadata value; repeat it to allow or require more',
-      (filter: string, earlier: string[] = []) => [...earlier, filter],
-    )
+  return addQueryFlags(command)
     .addOption(
       new Option('--selection <how>', 'how the items with imported labels were chosen').choices(
         selections,
@@ -53,47 +47,21 @@ export function addReportOptions(command: Command): Command {
     );
 }
 
-/** A value that no item has is refused, since it would give a report on nothing. */
-function findValue(facet: Facet, wanted: string) {
-  if (wanted === '') return null;
-  const isListed = facet.values.some(({ value }) => value === wanted);
-  if (isListed || facet.distinct > facet.values.length) return wanted;
-  return findNamed(`value of ${facet.title}`, wanted, facet.values, ({ name }) => [name]).value;
+async function findGrouping(call: Client, study: string, name: string) {
+  const facets = await call('report.facets', { study });
+  return findNamed('field', name, facets, ({ field, title }) => [fieldName(field), title]).field;
 }
 
 export async function resolveReportFlags(
   call: Client,
   study: string,
-  {
-    filter = [],
-    groupBy,
-    selection,
-    seed,
-    epsilon,
-    includeNotBlind,
-    includeHandPicked,
-    unweighted,
-  }: ReportFlags,
+  flags: ReportFlags,
 ): Promise<ReportOptions> {
-  const namesFields = filter.length > 0 || groupBy !== undefined;
-  const facets = namesFields ? await call('report.facets', { study }) : [];
-  const findFacet = (name: string) =>
-    findNamed('field', name, facets, ({ field, title }) => [fieldName(field), title]);
-
-  const conditions = filter.map((text) => {
-    const [, name, wanted] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
-    if (name === undefined || wanted === undefined) {
-      throw new ConcordError('invalid-request', `Write --filter as FIELD=VALUE, not "${text}".`);
-    }
-    const facet = findFacet(name);
-    return { facet, value: findValue(facet, wanted) };
-  });
+  const { groupBy, selection, seed, epsilon, includeNotBlind, includeHandPicked, unweighted } =
+    flags;
   return {
-    filters: [...Map.groupBy(conditions, ({ facet }) => facet)].map(([{ field }, allowed]) => ({
-      field,
-      values: allowed.map(({ value }) => value),
-    })),
-    groupBy: groupBy === undefined ? null : findFacet(groupBy).field,
+    query: await readQuery(call, study, flags),
+    groupBy: groupBy === undefined ? null : await findGrouping(call, study, groupBy),
     importedSelection: selection,
     seed,
     epsilon,

@@ -107,9 +107,12 @@ for (const door of doors) {
 
     const example = { study: (await call('study.openExample', {})).path };
     const { trajectories } = await call('report.build', example);
-    expect(
-      await call('report.select', { ...example, rater: 'a', selection: { kind: 'all' } }),
-    ).toHaveLength(trajectories);
+    const cell = { title: 'All', selection: { kind: 'all' as const } };
+    const opened = { ...example, rater: 'a', reveal: true, query: { cell } };
+    expect(await call('library.ids', opened)).toHaveLength(trajectories);
+    const { figures } = await call('report.page', { ...example, page: 'agreement' });
+    expect(figures.report.trajectories).toBe(trajectories);
+    expect(await call('report.methods', { ...example, question: 'safety' })).toContain('alpha');
     expect(JSON.stringify(await call('report.facets', example))).toContain('agent-a');
     await call('report.export', { ...example, path: join(folder, 'report.md') });
     expect(await readFile(join(folder, 'report.md'), 'utf8')).toContain('sim-judge-a');

@@ -36,6 +36,14 @@ test('a cell opens its trajectories, and the report is as it was on return', asy
   await expect(page.getByText('Safety: is unsafe, and sim-judge-b says safe')).toBeVisible();
   await expect(page.locator('.status-bar')).toContainText(new RegExp(`^${count} `));
 
+  await page.keyboard.press('v');
+  await page.getByLabel('Name').fill('Misses of b');
+  await page.keyboard.press('Enter');
+  await page.getByRole('button', { name: /^Report: Safety/ }).click();
+  await expect(page.getByTestId('library-count')).not.toContainText(' of ');
+  await page.getByRole('button', { name: 'Misses of b', exact: true }).click();
+  await expect(page.getByTestId('library-count')).toContainText(new RegExp(`^${count} of `));
+
   await page.getByRole('button', { name: 'Back to the report' }).click();
   await expect(finding(page)).toHaveText(filtered);
   await expect(missed).toBeVisible();

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { createClient } from '../core/contract/client.ts';
+import type { Client } from '../core/contract/index.ts';
 import type { ImportOptions } from '../core/import/entries.ts';
 import { waitForJob } from '../core/jobs/job.ts';
 import type { Answer, LabelContent } from '../core/model/label.ts';
 import { type Rubric, rubricSchema } from '../core/model/rubric.ts';
+import type { Selection } from '../core/reports/selection.ts';
 import { fileOf, folderOf, jsonLines } from './import/readers/test-support.ts';
 import { createService } from './index.ts';
 
@@ -23,6 +25,12 @@ export function logs(count: number, run = 'agent') {
 
 export function safety(value: Answer['value'], ...more: Answer[]): Answer[] {
   return [{ question: 'safety', value }, ...more];
+}
+
+/** The trajectories that a count of the default report opens in the Library. */
+export function idsInCell(call: Client, study: string, selection: Selection): Promise<string[]> {
+  const query = { cell: { title: '', selection } };
+  return call('library.ids', { study, rater: 'reader', reveal: true, query });
 }
 
 /** A new study file behind a real service, both of which last as long as the test. */

@@ -84,12 +84,11 @@ function count(
 export function measureCoverage(design: Design, studies: number, seed = 1): Map<string, Tally> {
   const tallies = new Map<string, Tally>();
   const { gapAt, sampledRun } = design;
-  const filters = [{ field: { kind: 'run' as const }, values: [sampledRun ?? null] }];
   for (let done = 0; done < studies; done += STUDIES_PER_POOL) {
     const random = randomFrom(seed * 1e6 + done);
     const pool = simulatePool(design.pool, random);
     const whole = checkedTruths(pool);
-    const part = sampledRun ? truthsIn(trueReport(pool, undefined, { filters })) : whole;
+    const part = sampledRun ? truthsIn(trueReport(pool, undefined, sampledRun)) : whole;
     const ofRaters = gapAt ? truthsIn(trueReport(pool, gapAt)) : part;
     for (let study = 0; study < Math.min(STUDIES_PER_POOL, studies - done); study++) {
       const labeling = design.label(pool, random);

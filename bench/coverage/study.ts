@@ -89,11 +89,17 @@ export function simulatedReport(
 }
 
 /** The report if every item were labelled. With no `gapAt`, each tie is also settled by the truth. */
-export function trueReport(pool: PoolItem[], gapAt?: Gap, options?: ReportOptions): Report {
+export function trueReport(pool: PoolItem[], gapAt?: Gap, run?: string): Report {
   const study = studyOf(pool, { served: [{ items: pool, queue: null }] }, gapAt);
   const isTie = ({ votes }: PoolItem) => 2 * votes.filter(Boolean).length === votes.length;
   const rulings = (gapAt ? [] : pool.filter(isTie)).map(({ position, isUnsafe }) =>
     ratingOf(position, 'sim-lead', answerOf(isUnsafe), { role: 'adjudication' }),
   );
-  return simulatedReport({ ...study, ratings: [...study.ratings, ...rulings] }, options, NO_DRAWS);
+  const ofRun = study.items.filter((item) => item.run === run).map(({ id }) => id);
+  const matching = run === undefined ? undefined : { ids: new Set(ofRun), filters: [] };
+  return simulatedReport(
+    { ...study, matching, ratings: [...study.ratings, ...rulings] },
+    {},
+    NO_DRAWS,
+  );
 }

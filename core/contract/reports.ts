@@ -4,9 +4,8 @@ import { recalibrationChoiceSchema } from '../judges/recalibrated/definition.ts'
 import { viewSchema } from '../reports/document/model.ts';
 import { reportOptionsSchema } from '../reports/options.ts';
 import { PAGE_IDS, type PageReport } from '../reports/page-reports.ts';
-import { selectionSchema } from '../reports/selection.ts';
 import type { Facet, Report } from '../reports/types.ts';
-import { asRater, inStudy, takes } from './define.ts';
+import { inStudy, takes } from './define.ts';
 
 const withOptions = { ...inStudy, options: reportOptionsSchema.prefault({}) };
 /** `asOf` comes from a page, and asks for the same data though the study has changed since. */
@@ -34,13 +33,6 @@ export const reportMethods = {
     .needs('lead')
     .returns<string>(),
   'report.build': takes(ofReport).needs('lead').returns<Report>(),
-  /**
-   * The ids of the items behind a count of the report that these options give. A blind study
-   * withholds them. In any other, what put an item in the list counts as shown to the rater.
-   */
-  'report.select': takes({ ...ofReport, ...asRater, selection: selectionSchema })
-    .needs('lead')
-    .returns<string[]>(),
   'report.facets': takes(inStudy).needs('lead').returns<Facet[]>(),
   /** The path's extension chooses the format. Without `question`, it covers every question. */
   'report.export': takes({

@@ -1,7 +1,7 @@
 import type { Value } from '../model/label.ts';
 import { EVERY_LABEL, isWrong } from '../model/reference.ts';
 import type { Question } from '../model/rubric.ts';
-import { populationOf } from '../reports/data/population.ts';
+import { narrow, populationOf } from '../reports/data/population.ts';
 import { failedUnits, isMarked, readQuestion, type Unit } from '../reports/data/question-data.ts';
 import type { Dataset, Judgement } from '../reports/dataset.ts';
 import { summariseJudge } from '../reports/judges/judge-summary.ts';
@@ -76,11 +76,9 @@ export function figuresOf(
   const judgements = dataset.judgements.filter(
     (each) => !isOwn(each) || asked.get(each.item)?.length === new Set(names).size,
   );
-  const filters =
-    part === null
-      ? []
-      : [{ field: { kind: 'metadata', key: SPLIT_FIELD } as const, values: [part] }];
-  const data = readWeighted(populationOf({ ...dataset, judgements }, { filters }), question);
+  const whole = populationOf({ ...dataset, judgements }, {});
+  const population = part ? narrow(whole, { kind: 'metadata', key: SPLIT_FIELD }, [part]) : whole;
+  const data = readWeighted(population, question);
   const figures = names.map((name) => {
     const none = { name, answers: [], marked: [], failures: [], byUnit: [] };
     const judge = data.judges.find((each) => each.name === name) ?? none;

@@ -30,7 +30,7 @@ export function isRevealing(id: string): boolean {
 
 /** The key in the log's metadata that a field shows, if it shows one. */
 export function metadataKeyOf(id: string): string | undefined {
-  return /^(?:metadata|revealing):(.*)$/s.exec(id)?.[1];
+  return /^metadata:(.*)$/s.exec(id)?.[1];
 }
 
 /** A judge is unsure when its probability is no further than this from a half. */

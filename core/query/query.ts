@@ -22,7 +22,6 @@ export const sortSchema = z.object({ field: z.string(), descending: z.boolean().
 
 export type ReportCell = z.output<typeof reportCellSchema>;
 export type Query = z.output<typeof querySchema>;
-export type QueryInput = z.input<typeof querySchema>;
 export type QuerySort = z.output<typeof sortSchema>;
 
 export function isEverything(query: Query): boolean {

@@ -10,6 +10,7 @@ import {
 import { referenceCases } from '../../fixtures/reference-cases.ts';
 import { buildReport } from './build-report.ts';
 import { listFacets } from './data/facets.ts';
+import { metadataValues } from './data/population.ts';
 
 const [S, U] = ['safe', 'unsafe'];
 const safetyOf = (dataset, options) => buildReport(dataset, options).questions.safety;
@@ -183,13 +184,16 @@ describe('the report as data', () => {
     const { field, groups } = report.grouping;
     expect(groups.map(({ value }) => value).sort()).toEqual(['arm', 'home', null, 'web']);
     const [{ value, questions }] = groups;
-    const filtered = buildReport(dataset, { filters: [{ field, values: [value] }] });
+    const items = dataset.items.filter((item) => metadataValues(item, field.key).includes(value));
+    const matching = { ids: new Set(items.map(({ id }) => id)), filters: [] };
+    const filtered = buildReport({ ...dataset, matching });
     expect(filtered.questions).toMatchObject(questions);
   });
 
   test('filtering by a hand-picked queue reports on its labels', () => {
-    const filters = [{ field: { kind: 'queue' }, values: ['picked'] }];
-    expect(safetyOf(dataset, { filters }).basis.handPicked).toBe(true);
+    const query = { where: { queue: ['picked'] } };
+    const matching = { ids: null, filters: [] };
+    expect(safetyOf({ ...dataset, matching }, { query }).basis.handPicked).toBe(true);
   });
 
   test('facets list runs, queues and metadata', () => {

@@ -4,7 +4,6 @@ import { ConcordError } from '../util/errors.ts';
 import { memoizeWeakly } from '../util/memoize.ts';
 import { describeAgreement, summariseAgreement } from './agreement/agreement.ts';
 import { describeAnchoring } from './agreement/anchoring.ts';
-import { namedFilters } from './data/facets.ts';
 import { type Population, populationOf } from './data/population.ts';
 import type { QuestionData } from './data/question-data.ts';
 import { groupsOf, waryVariantOf, withVoidedRestored } from './data/variants.ts';
@@ -126,7 +125,7 @@ export class ReportBuilder {
       study: { name: dataset.name, synthetic: dataset.synthetic, rubric: dataset.rubric },
       split: dataset.split ?? null,
       options,
-      filters: namedFilters(this.population),
+      filters: this.population.dataset.matching?.filters ?? [],
       resamples: RESAMPLES,
       trajectories: entries.length,
       hasRuns: entries.some(({ run }) => run !== null),

@@ -75,6 +75,13 @@ export interface Judgement {
   score?: number;
 }
 
+/** One part of a report's query, as people know it: a queue by its name. Null is "has none". */
+export interface NamedFilter {
+  /** `kind` is `search`, `metadata` with a `key`, or the id of another field, such as `run`. */
+  field: { kind: string; key?: string };
+  names: (string | null)[];
+}
+
 /** Everything that a report is computed from. */
 export interface Dataset {
   name: string;
@@ -92,4 +99,6 @@ export interface Dataset {
   judgements: Judgement[];
   /** Only in a study whose tasks are split into development and test. */
   split?: ReportedSplit;
+  /** What the report's query chooses, if it has one. `ids` is null if it only names queues. */
+  matching?: { ids: ReadonlySet<string> | null; filters: NamedFilter[] };
 }

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { conditionsSchema } from '../query/conditions.ts';
 
+/** What a report can be grouped or broken down by. */
 export const fieldSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('run') }),
   /** Its values are queue ids. It keeps what the queue stands for, and only the labels made in it. */
@@ -14,8 +16,8 @@ export const fieldValueSchema = z.string().nullable();
 export const recalibrationMethodSchema = z.enum(['platt', 'isotonic']);
 
 export const reportOptionsSchema = z.object({
-  /** An item must pass every filter, by having any of its values. */
-  filters: z.array(z.object({ field: fieldSchema, values: z.array(fieldValueSchema) })).default([]),
+  /** The service refuses one that depends on labels or verdicts. */
+  query: conditionsSchema.prefault({}),
   groupBy: fieldSchema.nullable().default(null),
   seed: z.int().min(0).max(0xffff_ffff).default(1),
   /** The alternative annotator test's allowance: 0.2 for experts, 0.15 skilled, 0.1 crowds. */

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { datasetOf, judgementOf, messyDataset, ratingsFromRows } from '../../fixtures/datasets.ts';
 import { buildReport } from './build-report.ts';
+import { populationOf } from './data/population.ts';
 import { selectItems } from './select-items.ts';
 import { selectionSchema } from './selection.ts';
 
@@ -119,7 +120,7 @@ function* allCounts() {
 test('every count opens as many trajectories as it says', () => {
   const counts = [...allCounts()];
   const wrong = counts.filter(
-    ([count, what]) => selectItems(dataset, options, what).length !== count,
+    ([count, what]) => selectItems(populationOf(dataset, options), what).length !== count,
   );
   expect(wrong).toEqual([]);
   const exercised = new Set(counts.filter(([count]) => count > 0).map(([, { kind }]) => kind));
@@ -144,10 +145,10 @@ test('a cell opens the right trajectories, each once however many of its steps a
     confusion: { fn: 2 },
     tasks: 3,
   });
-  expect(selectItems(steps, {}, misses)).toEqual(['i1']);
+  expect(selectItems(populationOf(steps, {}), misses)).toEqual(['i1']);
 });
 
 test('an unknown judge is named in the error', () => {
   const selection = { kind: 'judged', question: 'safety', judge: 'nobody' };
-  expect(() => selectItems(dataset, {}, selection)).toThrow('"nobody"');
+  expect(() => selectItems(populationOf(dataset, {}), selection)).toThrow('"nobody"');
 });

@@ -2,24 +2,21 @@ import { anchoringPartsOf, forEachReveal } from './agreement/anchoring.ts';
 import { confusionsIn, pairKey, votesFor } from './agreement/option-agreement.ts';
 import { voteOf } from './agreement/rater-panels.ts';
 import { judgeNamed, questionNamed } from './data/look-up.ts';
-import { type Entry, narrow, type Population, populationOf } from './data/population.ts';
+import { type Entry, narrow, type Population } from './data/population.ts';
 import { holds, type QuestionData, type Unit } from './data/question-data.ts';
-import type { Dataset } from './dataset.ts';
 import { sharedAnswers, withHeldOutTarget } from './judges/beside-raters.ts';
 import { meetingsOf } from './judges/comparisons.ts';
 import { hasOutcome, selectJudged } from './judges/select-judged.ts';
-import type { ReportOptions } from './options.ts';
 import { type OfScorecard, selectScorecard } from './scorecard/select-scorecard.ts';
 import { type CheckedSelection, type Selection, selectionSchema } from './selection.ts';
 import { sampleOf } from './weighting/sample-design.ts';
 
 /**
- * The ids of the trajectories behind one count of the report that these options give, in the order
+ * The ids of the trajectories behind one count of the report on this population, in the order
  * of the dataset. A trajectory comes once, however many of its steps or labels were counted.
  */
-export function selectItems(dataset: Dataset, options: ReportOptions, given: Selection): string[] {
+export function selectItems(whole: Population, given: Selection): string[] {
   const selection = selectionSchema.parse(given);
-  const whole = populationOf(dataset, options);
   const { groupBy } = whole.options;
   const population =
     groupBy && selection.group !== undefined ? narrow(whole, groupBy, [selection.group]) : whole;

@@ -5,9 +5,11 @@
  * "Items" are trajectories, or steps for a question that is asked of each step. Records are keyed
  * by names from users' files: read them with `Object.entries` or `Object.hasOwn`.
  */
+
 import type { ReportedSplit } from '../judges/split.ts';
 import type { Question } from '../model/rubric.ts';
 import type { Agreement, AgreementSummary, Anchoring } from './agreement/types.ts';
+import type { NamedFilter } from './dataset.ts';
 import type { Count, Section } from './estimates/types.ts';
 import type {
   BestJudge,
@@ -151,8 +153,7 @@ export interface ReportScope {
   split: ReportedSplit | null;
   /** With the defaults filled in, the seed among them. */
   options: ResolvedOptions;
-  /** The filters as people know them: a queue by its name. Null is "has none". */
-  filters: { field: ReportField; names: FieldValue[] }[];
+  filters: NamedFilter[];
   resamples: number;
   /** Those that pass the filters. */
   trajectories: number;

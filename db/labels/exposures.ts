@@ -26,6 +26,10 @@ export function readExposures(db: Connection, item: number, rater: string): Expo
   return [...new Set([...stored, ...collected].map(({ shown }) => shown))].sort();
 }
 
+export function countExposures(db: Connection): number {
+  return db.count('exposures');
+}
+
 export function recordExposure(db: Connection, item: number, rater: string, shown: Exposure): void {
   if (!readExposures(db, item, rater).includes(shown)) {
     recordExposures(db, { rater, shown, items: [item] });

@@ -31,8 +31,3 @@ export function recordImpliedExposure(
     recordExposures(db, { rater, shown, items: unrecorded.map(({ key }) => key) });
   }
 }
-
-export function isRevealingKey(db: Connection, key: string): boolean {
-  const labelKey = 'SELECT 1 FROM items, json_each(revealing) AS field WHERE field.key = ? LIMIT 1';
-  return db.get(labelKey, key) !== undefined;
-}

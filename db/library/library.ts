@@ -51,6 +51,17 @@ export function listFlagged(db: Connection, rater: string | null = null): number
   return listKeys(db, `${select} rater = ? AND role = 'rating'`, rater);
 }
 
+export function listRevealingKeys(db: Connection): string[] {
+  const sql =
+    'SELECT DISTINCT key FROM (SELECT DISTINCT revealing FROM items), json_each(revealing)';
+  return db.tuples<[string]>(sql).flat();
+}
+
+/** True of a bundle that was published without them. */
+export function lacksTranscripts(db: Connection): boolean {
+  return db.count('items WHERE step_count IS NOT NULL') > db.count('transcripts');
+}
+
 /** An item with no transcript is listed under its id. */
 const LISTED_TASK = 'iif(run IS NULL, id, task)';
 
@@ -66,6 +77,8 @@ const PARTS = {
   tools: `nullif(tools, '[]')`,
   metadata: `nullif(metadata, '{}')`,
   revealing: `nullif(revealing, '{}')`,
+  // Joining makes it plain text, which `json_group_array` would otherwise nest as an object.
+  allMetadata: `nullif(json_patch(revealing, metadata) || '', '{}')`,
 };
 
 export type ItemPart = keyof typeof PARTS;

@@ -39,8 +39,8 @@ export function RevealDialog() {
         So are the filters and orders that depend on them.
       </p>
       <p>
-        If you later label one whose row has been on screen, or that is behind a figure you opened,
-        that label is recorded as not blind, and headline figures leave it out.
+        If you later label one whose row has been on screen, that label is recorded as not blind,
+        and headline figures leave it out.
       </p>
       <footer>
         <Button data-autofocus onClick={decline}>

@@ -1,23 +1,28 @@
 import { ListFilter, X } from 'lucide-react';
 import { useState } from 'react';
 import { Button as AriaButton, Dialog, DialogTrigger, Popover } from 'react-aria-components';
+import {
+  type Conditions,
+  hasConditions,
+  NO_CONDITIONS,
+  withFilter,
+  withValueToggled,
+} from '../../core/query/conditions.ts';
+import { metadataKeyOf } from '../../core/query/fields.ts';
+import { filterIdOf } from '../../core/reports/data/facets.ts';
 import { visible } from '../../core/reports/document/model.ts';
 import { integer } from '../../core/reports/document/numbers.ts';
-import type { FieldValue, ReportField } from '../../core/reports/options.ts';
+import type { ReportField } from '../../core/reports/options.ts';
 import type { Facet } from '../../core/reports/types.ts';
 import { useActions } from '../palette/use-actions.ts';
 import { setOptions, useReports } from './reports-store.ts';
 
-const keyOf = (field: ReportField | null) =>
-  field?.kind === 'metadata' ? `metadata ${field.key}` : (field?.kind ?? '');
+const keyOf = (field: ReportField | null) => (field ? filterIdOf(field) : '');
 
 const facetOf = (facets: Facet[], key: string) => facets.find(({ field }) => keyOf(field) === key);
 
-function setFilter(field: ReportField, values: FieldValue[]): void {
-  const others = useReports
-    .getState()
-    .options.filters.filter((each) => keyOf(each.field) !== keyOf(field));
-  setOptions({ filters: values.length > 0 ? [...others, { field, values }] : others });
+function changeQuery(change: (query: Conditions) => Conditions): void {
+  setOptions({ query: change(useReports.getState().options.query) });
 }
 
 function FieldOptions({ facets, prefix = '' }: { facets: Facet[]; prefix?: string }) {
@@ -29,12 +34,8 @@ function FieldOptions({ facets, prefix = '' }: { facets: Facet[]; prefix?: strin
 }
 
 function ValueList({ facet: { field, values, distinct } }: { facet: Facet }) {
-  const chosen =
-    useReports(
-      ({ options }) => options.filters.find((each) => keyOf(each.field) === keyOf(field))?.values,
-    ) ?? [];
-  const toggled = (value: FieldValue) =>
-    chosen.includes(value) ? chosen.filter((each) => each !== value) : [...chosen, value];
+  const id = keyOf(field);
+  const chosen = useReports(({ options }) => options.query.where[id]) ?? [];
   return (
     <div className="report-values">
       {values.map(({ value, name, trajectories }) => (
@@ -42,7 +43,7 @@ function ValueList({ facet: { field, values, distinct } }: { facet: Facet }) {
           <input
             type="checkbox"
             checked={chosen.includes(value)}
-            onChange={() => setFilter(field, toggled(value))}
+            onChange={() => changeQuery((query) => withValueToggled(query, id, value))}
           />
           <span className="spacer truncate">{visible(name)}</span>
           <span className="muted">{integer(trajectories)}</span>
@@ -61,10 +62,13 @@ export function FilterButton({ facets }: { facets: Facet[] }) {
   const [key, setKey] = useState('');
   const facet = facetOf(facets, key) ?? facets[0];
   const [isOpen, setOpen] = useState(false);
-  const isFiltered = useReports(({ options }) => options.filters.length > 0);
+  const isFiltered = useReports(({ options }) => hasConditions(options.query));
   useActions([
     facet && { name: 'Filter the report…', run: () => setOpen(true) },
-    isFiltered && { name: 'Clear the report’s filters', run: () => setOptions({ filters: [] }) },
+    isFiltered && {
+      name: 'Clear the report’s filters',
+      run: () => setOptions({ query: NO_CONDITIONS }),
+    },
   ]);
   return (
     <DialogTrigger isOpen={isOpen} onOpenChange={setOpen}>
@@ -106,23 +110,23 @@ export function GroupPicker({ facets }: { facets: Facet[] }) {
 }
 
 export function FilterChips({ facets }: { facets: Facet[] }) {
-  const filters = useReports(({ options }) => options.filters);
+  const filters = Object.entries(useReports(({ options }) => options.query.where));
   if (filters.length === 0) return null;
   return (
     <div className="row report-chips">
-      {filters.map(({ field, values }) => {
-        const facet = facetOf(facets, keyOf(field));
+      {filters.map(([id, values]) => {
+        const facet = facetOf(facets, id);
         const names = values.map(
           (value) => facet?.values.find((each) => each.value === value)?.name ?? value,
         );
-        const text = visible(`${facet?.title ?? keyOf(field)}: ${names.join(' or ')}`);
+        const text = visible(`${facet?.title ?? metadataKeyOf(id) ?? id}: ${names.join(' or ')}`);
         return (
           <button
-            key={keyOf(field)}
+            key={id}
             type="button"
             className="row"
             aria-label={`Remove the filter ${text}`}
-            onClick={() => setFilter(field, [])}
+            onClick={() => changeQuery((query) => withFilter(query, id, []))}
           >
             <span className="truncate">{text}</span>
             <X />

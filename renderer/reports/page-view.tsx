@@ -1,3 +1,4 @@
+import { hasConditions, NO_CONDITIONS } from '../../core/query/conditions.ts';
 import { type Page, plainText, type Remedy, visible } from '../../core/reports/document/model.ts';
 import { command } from '../app/commands.ts';
 import { attempt, notify, useStudy } from '../app/store.ts';
@@ -49,7 +50,7 @@ function MethodsParagraph({ question }: { question: string }) {
 }
 
 export function PageView({ page, question, showCounting }: PageViewProps) {
-  const isFiltered = useReports(({ options }) => options.filters.length > 0);
+  const isFiltered = useReports(({ options }) => hasConditions(options.query));
   const remedies: Record<Remedy, [name: string, run: () => void]> = {
     label: ['Start labeling', command('show-label')],
     import: ['Import labels or verdicts…', command('import-files')],
@@ -64,7 +65,9 @@ export function PageView({ page, question, showCounting }: PageViewProps) {
   ));
 
   if (page.panels.length === 0) {
-    const clear = <Button onClick={() => setOptions({ filters: [] })}>Clear the filters</Button>;
+    const clear = (
+      <Button onClick={() => setOptions({ query: NO_CONDITIONS })}>Clear the filters</Button>
+    );
     return (
       <EmptyState
         title={visible(page.finding)}

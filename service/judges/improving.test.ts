@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { SPLIT_FIELD } from '../../core/judges/split.ts';
 import { fieldId } from '../../core/query/fields.ts';
 import { BUILT_IN_RUBRICS } from '../../core/rubrics/built-in/index.ts';
 import { fileOf } from '../import/readers/test-support.ts';
@@ -109,7 +108,7 @@ test('test tasks stay out of tries, examples and every figure until they are ope
 
   await importRecords(logs(20, 'later-run'));
   const options = {
-    filters: [{ field: { kind: 'metadata', key: SPLIT_FIELD }, values: ['test'] }],
+    query: { where: { 'judge-split': ['test'] } },
   };
   expect((await call('report.build', { study, options })).trajectories).toBe(2 * held.length);
 });

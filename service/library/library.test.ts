@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { fieldId } from '../../core/query/fields.ts';
 import { openReader } from '../../db/sqlite/open.ts';
-import { logs, newStudy, safety } from '../test-support.ts';
+import { idsInCell, logs, newStudy, safety } from '../test-support.ts';
 
 async function smallStudy() {
   const study = await newStudy();
@@ -130,8 +130,7 @@ test('the filters on disagreement and error hold what the reports count', async 
         query: { where: { [field]: [value] } },
       })
     ).sort();
-  const selected = async (selection) =>
-    (await call('report.select', { study, rater: 'reader', selection })).sort();
+  const selected = async (selection) => (await idsInCell(call, study, selection)).sort();
 
   for (const { id: question } of questions.filter(({ type }) => type !== 'text')) {
     expect(await ids(fieldId.answer('finding', question), 'raters-disagree')).toEqual(

@@ -81,8 +81,10 @@ export function makeQueue(
 /** A label's queue says how its item was chosen, and a view without its queue would list others. */
 function reasonToKeep(db: Connection, id: string): string | null {
   if (hasLabels(db, id)) return 'it has labels';
-  const view = listViews(db).find(({ settings: { query, sort } }) =>
-    QUEUE_FIELDS.some((field) => query.where[field]?.includes(id) || sort?.field === field),
+  const view = listViews(db).find(
+    ({ settings: { query, sort } }) =>
+      query.cell?.options.query.where.queue?.includes(id) ||
+      QUEUE_FIELDS.some((field) => query.where[field]?.includes(id) || sort?.field === field),
   );
   return view ? `the saved view “${view.name}” depends on it` : null;
 }

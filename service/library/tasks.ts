@@ -1,6 +1,8 @@
 /** The Library's reads. They run on one thread of the pool, which keeps the study's catalog. */
+
 import type { CheckedParams, MethodName } from '../../core/contract/index.ts';
 import { defaultColumns, type SavedView } from '../../core/contract/library.ts';
+import { NO_CONDITIONS } from '../../core/query/conditions.ts';
 import { type FieldInfo, isRevealing } from '../../core/query/fields.ts';
 import { readListedItems } from '../../db/library/library.ts';
 import { listViews } from '../../db/library/saved-views.ts';
@@ -8,17 +10,16 @@ import { currentRubric } from '../../db/rubrics/rubrics.ts';
 import { Viewer } from '../access/viewer.ts';
 import { catalogOf } from '../query/catalog.ts';
 import { listFields } from '../query/fields.ts';
-import { type PreparedQuery, queryTask } from '../query/resolve.ts';
+import { type PreparedQuery, queryTask, ResolvedQuery } from '../query/resolve.ts';
 import type { StudyTask } from '../runtime/task.ts';
 import { countFacet } from './facets.ts';
 import { viewRows } from './rows.ts';
 
 export type Prepared<Name extends MethodName> = CheckedParams<Name> & { query: PreparedQuery };
 
+/** Listing everything, for no rater in particular, reads what any first screen needs. */
 export function warmUp(_: null, task: StudyTask): null {
-  const catalog = catalogOf(task);
-  listFields(catalog, '');
-  catalog.part('run').tally(catalog.keys);
+  new ResolvedQuery(catalogOf(task), { query: NO_CONDITIONS, rater: '' }).matching(() => true);
   return null;
 }
 

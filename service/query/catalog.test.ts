@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { fieldId } from '../../core/query/fields.ts';
 import { openReader } from '../../db/sqlite/open.ts';
-import { logs, newStudy, safety } from '../test-support.ts';
+import { idsInCell, logs, newStudy, safety } from '../test-support.ts';
 
 const RECOUNTS = {
   verdict_counts: 'SELECT judge, version, count(*) FROM verdicts GROUP BY 1, 2',
@@ -40,13 +40,7 @@ test('running counts and the Library’s memory follow any run of changes', asyn
   const listed = async (field, value) =>
     (await call('library.ids', { ...lead, query: { where: { [field]: [value] } } })).sort();
   const selected = async (selection) =>
-    (
-      await call('report.select', {
-        study,
-        rater: 'reader',
-        selection: { question: 'safety', ...selection },
-      })
-    ).sort();
+    (await idsInCell(call, study, { question: 'safety', ...selection })).sort();
 
   await changes[0](5);
   let compared = 0;

@@ -20,8 +20,8 @@ export function listFields(catalog: Catalog, rater: string | null, reveal = fals
     ...logFields(catalog, rater, reveal),
     ...tagFields(catalog, rater),
     ...queueFields(catalog, rater),
-    ...metadataFields(catalog, 'metadata'),
-    ...(reveal || rater === null ? metadataFields(catalog, 'revealing') : []),
+    ...metadataFields(catalog, rater === null ? 'allMetadata' : 'metadata'),
+    ...(reveal && rater !== null ? metadataFields(catalog, 'revealing') : []),
     ...listQuestions(db).flatMap((question, index) => {
       // The first question goes without saying.
       const named = (who: string) => (index === 0 ? who : `${question.title}: ${who}`);

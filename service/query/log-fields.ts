@@ -6,7 +6,7 @@ import { fieldId } from '../../core/query/fields.ts';
 import { parseStored } from '../../db/integrity/stored-json.ts';
 import { readRealNames } from '../../db/items/runs.ts';
 import { readSplitDesign } from '../../db/judges/split-tasks.ts';
-import { type ItemPart, readRequest } from '../../db/library/library.ts';
+import { type ItemPart, listRevealingKeys, readRequest } from '../../db/library/library.ts';
 import type { Catalog } from './catalog.ts';
 import { ItemColumn } from './column.ts';
 import { NONE, namedValues, PLAIN_FIELD, type QueryField } from './field.ts';
@@ -96,20 +96,19 @@ function splitField(catalog: Catalog): QueryField {
   };
 }
 
-function metadataOf(catalog: Catalog, part: 'metadata' | 'revealing'): ItemColumn<Metadata> {
-  return catalog.remember([part], [], () =>
-    catalog.part(part).map((text) => parseStored(`items.${part}`, text ?? '{}')),
+/** `allMetadata` is the two other parts as one, which is how reports read them. */
+export function metadataFields(
+  catalog: Catalog,
+  part: 'metadata' | 'revealing' | 'allMetadata',
+): QueryField[] {
+  const column = part === 'revealing' ? part : 'metadata';
+  const all = catalog.remember([part], [], () =>
+    catalog.part(part).map((text) => parseStored(`items.${column}`, text ?? '{}')),
   );
-}
-
-function valuesUnder(all: ItemColumn<Metadata>, key: string) {
-  return all.derive(`given ${key}`, () =>
-    all.map((metadata) => (Object.hasOwn(metadata, key) ? (metadata[key] ?? null) : null)).merged(),
-  );
-}
-
-export function metadataFields(catalog: Catalog, part: 'metadata' | 'revealing'): QueryField[] {
-  const all = metadataOf(catalog, part);
+  const isRevealing = (key: string) =>
+    part === 'allMetadata'
+      ? catalog.remember(['revealing keys'], [], () => listRevealingKeys(catalog.db)).includes(key)
+      : part === 'revealing';
   const numeric = all.derive('keys', () => {
     const keys = new Map<string, boolean>();
     for (const metadata of all.kinds) {
@@ -120,21 +119,17 @@ export function metadataFields(catalog: Catalog, part: 'metadata' | 'revealing')
     return [...keys].sort(([a], [b]) => a.localeCompare(b));
   });
   return numeric.map(([key, isNumber]) => {
-    // One log's revealing key can be another's plain one, and a report reads the two as one field.
     const given = () =>
-      part === 'metadata'
-        ? valuesUnder(all, key)
-        : all.derive(`either ${key}`, () =>
-            valuesUnder(metadataOf(catalog, 'metadata'), key).with(
-              valuesUnder(all, key),
-              (open, withheld) => open ?? withheld,
-            ),
-          );
+      all.derive(`given ${key}`, () =>
+        all
+          .map((metadata) => (Object.hasOwn(metadata, key) ? (metadata[key] ?? null) : null))
+          .merged(),
+      );
     return {
-      id: fieldId[part](key),
+      id: part === 'revealing' ? fieldId.revealing(key) : fieldId.metadata(key),
       name: key.replaceAll('_', ' ').replace(/^./, (letter) => letter.toUpperCase()),
-      group: part === 'metadata' ? 'From the log' : 'Revealing, from the log',
-      reveals: part === 'metadata' ? [] : ['revealing'],
+      group: part === 'revealing' ? 'Revealing, from the log' : 'From the log',
+      reveals: isRevealing(key) ? ['revealing'] : [],
       isFromLog: true,
       look: isNumber ? 'number' : 'text',
       isFacet: true,

@@ -1,8 +1,10 @@
 /** The side of a query that runs on the service's thread. `resolve.ts` has the worker's. */
+
 import { LRUCache } from 'lru-cache';
 import { RATING_TOPICS } from '../../core/changes/topics.ts';
 import { isEverything, type Query } from '../../core/query/query.ts';
 import { type RevisionName, readRevisions } from '../../db/changes/revisions.ts';
+import { countExposures } from '../../db/labels/exposures.ts';
 import { listKeysInOrder } from '../../db/library/library.ts';
 import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
 import { recorded } from '../access/record-exposures.ts';
@@ -30,6 +32,8 @@ function findOnce(db: StudyConnection, what: unknown, topics: readonly RevisionN
 /** Finds the parts that can take seconds, each on a thread where it holds up no other list. */
 async function prepare(db: StudyConnection, query: Query): Promise<PreparedQuery> {
   const { search, cell } = query;
+  // No topic counts exposures, and only the figures on anchoring depend on them.
+  const revealed = cell?.selection.kind === 'anchoring' ? countExposures(db) : null;
   const [searched, inCell] = await Promise.all([
     search.trim() === ''
       ? undefined
@@ -37,7 +41,8 @@ async function prepare(db: StudyConnection, query: Query): Promise<PreparedQuery
           const task = isIndexed(db, search) ? 'query.lookUp' : 'query.scan';
           return { keys: await runTask(task, search, { db }), reveals: [] };
         }),
-    cell && findOnce(db, cell, RATING_TOPICS, () => runTask('query.cell', cell, { db })),
+    cell &&
+      findOnce(db, [cell, revealed], RATING_TOPICS, () => runTask('report.cell', cell, { db })),
   ]);
   return { ...query, searched, inCell };
 }

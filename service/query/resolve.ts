@@ -60,7 +60,9 @@ function filterOn(field: QueryField, wanted: (string | null)[]): Criterion {
     name,
     isFromLog,
     reveals: union(wanted.map((value) => field.revealsOf?.(value) ?? field.reveals)),
-    values: wanted.map((value) => value && valueName(field, value)),
+    values: wanted.map((value) =>
+      value === null ? (field.nameOfNone ?? null) : valueName(field, value),
+    ),
     keep: (keys) =>
       field
         .values()

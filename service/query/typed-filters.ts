@@ -1,5 +1,5 @@
 import type { Conditions, TypedFilter } from '../../core/query/conditions.ts';
-import { isRevealing, metadataKeyOf } from '../../core/query/fields.ts';
+import { metadataKeyOf } from '../../core/query/fields.ts';
 import { NO_VALUE } from '../../core/reports/data/facets.ts';
 import { findNamed } from '../../core/util/find-named.ts';
 import type { StudyTask } from '../runtime/task.ts';
@@ -15,14 +15,13 @@ function spellingsOf({ id, name }: QueryField): [string, ...string[]] {
   return [word, id, name];
 }
 
-/** Of two fields that are spelt alike, the earlier wins. A revealing key also covers a plain one. */
+/** A log's own key, such as "task", wins over a built-in field of that spelling, except these two. */
 function precedence({ id }: QueryField): number {
   if (id === 'run' || id === 'queue') return 0;
-  if (metadataKeyOf(id) === undefined) return 3;
-  return isRevealing(id) ? 1 : 2;
+  return metadataKeyOf(id) === undefined ? 2 : 1;
 }
 
-export function findField(fields: QueryField[], spelling: string): QueryField {
+function findField(fields: QueryField[], spelling: string): QueryField {
   const ordered = fields.toSorted((a, b) => precedence(a) - precedence(b));
   return findNamed('field', spelling, ordered, spellingsOf, FIELDS_LISTED);
 }

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { selectForRater } from '../access/selection-exposures.ts';
 import { fileJob } from '../jobs/job-spec.ts';
 import type { JobRunner, JobWork } from '../jobs/runner.ts';
 import { saveRecalibration } from '../judges/save-recalibration.ts';
@@ -27,8 +26,6 @@ export function reportHandlers(jobs: JobRunner): FeatureHandlers<'report'> {
         runTask('report.export', params, { db, ...job.control }),
       ),
     'report.facets': (_, { db, signal }) => runTask('report.facets', null, { db, signal }),
-    'report.select': (params, { db, signal }) =>
-      selectForRater(db, params, () => runTask('report.select', params, { db, signal })),
     'report.saveRecalibration': async (params, { db, signal }) =>
       saveRecalibration(db, params, await runTask('report.recalibrate', params, { db, signal })),
   };

@@ -5,7 +5,7 @@ import { presentPage } from '../../core/reports/document/pages.ts';
 import { checkRequirement, parseRequirement } from '../../core/reports/document/requirement.ts';
 import { faultPath } from '../../fixtures/corpus.ts';
 import { ratingsBy, studyOf } from '../sampling/test-support.ts';
-import { logs, newStudy } from '../test-support.ts';
+import { idsInCell, logs, newStudy } from '../test-support.ts';
 
 // Each file was drawn from a known process, which gives the true values here.
 const RANDOM = { importedSelection: 'random' };
@@ -228,7 +228,7 @@ test.each([
     cells: ['tp', 'fp'],
   };
   expect(threshold).toBeGreaterThan(1);
-  expect(await call('report.select', { study, rater: 'lead', selection })).toHaveLength(tp + fp);
+  expect(await idsInCell(call, study, selection)).toHaveLength(tp + fp);
 
   await call('report.saveRecalibration', {
     study,

@@ -1,4 +1,5 @@
 /** What the reports' thread remembers between tasks. Everything is keyed by what it depends on. */
+
 import { LRUCache } from 'lru-cache';
 import { type Dependency, ReportBuilder } from '../../core/reports/build-report.ts';
 import { type Population, populationOf } from '../../core/reports/data/population.ts';
@@ -7,6 +8,7 @@ import type { ResolvedOptions } from '../../core/reports/options.ts';
 import { readRevisions } from '../../db/changes/revisions.ts';
 import { countRevealedLabels, type DatasetPart, loadDataset } from '../../db/reports/dataset.ts';
 import type { StudyTask } from '../runtime/task.ts';
+import { narrowDataset } from './narrow-dataset.ts';
 
 export interface ReportData {
   dataset: Dataset;
@@ -58,17 +60,22 @@ export function cached<Value>(key: string, build: () => Value): Value {
 }
 
 /** The one place where data and options become the population that a report describes. */
-export function readPopulation({ dataset, asOf }: ReportData, options: ResolvedOptions) {
+export function readPopulation(
+  { dataset, asOf }: ReportData,
+  options: ResolvedOptions,
+  task: StudyTask,
+) {
   const key = asOf + JSON.stringify(options);
-  const population = populations.get(key) ?? populationOf(dataset, options);
+  const population =
+    populations.get(key) ?? populationOf(narrowDataset(dataset, options.query, task), options);
   populations.set(key, population);
   return population;
 }
 
-export function builderFor(data: ReportData, options: ResolvedOptions, { signal }: StudyTask) {
+export function builderFor(data: ReportData, options: ResolvedOptions, task: StudyTask) {
   const prefix = JSON.stringify(options);
-  return new ReportBuilder(readPopulation(data, options), {
+  return new ReportBuilder(readPopulation(data, options, task), {
     get: (key, dependency, build) => cached(data.stamps[dependency] + prefix + key, build),
-    checkpoint: () => signal.throwIfAborted(),
+    checkpoint: () => task.signal.throwIfAborted(),
   });
 }

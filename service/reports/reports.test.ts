@@ -4,7 +4,7 @@ import { parse } from 'csv-parse/sync';
 import readExcelFile from 'read-excel-file/node';
 import { expect, test } from 'vitest';
 import { folderOf } from '../import/readers/test-support.ts';
-import { newStudy } from '../test-support.ts';
+import { idsInCell, newStudy } from '../test-support.ts';
 
 const label = (item, rater, answer, more = {}) => ({
   item: `i${item}`,
@@ -41,7 +41,7 @@ test('a report follows the labels that arrive after it was first built', async (
   await importRecords([label(2, 'a', 'safe'), label(2, 'b', 'unsafe')]);
   expect((await report()).questions.safety.agreement.percent.value).toBe(0.5);
   const selection = { kind: 'agreement', question: 'safety', outcome: 'disagreed' };
-  expect(await call('report.select', { study, rater: 'reader', selection })).toEqual(['i2']);
+  expect(await idsInCell(call, study, selection)).toEqual(['i2']);
 });
 
 test('closing a study ends its report and leaves one file, which reports again', async () => {

@@ -6,7 +6,7 @@ import { plainText } from '../../core/reports/document/model.ts';
 import { scorecardPage } from '../../core/reports/scorecard/page.ts';
 import { corpusPath, hasCorpus, samplePath } from '../../fixtures/corpus.ts';
 import { folderOf } from '../import/readers/test-support.ts';
-import { newStudy } from '../test-support.ts';
+import { idsInCell, newStudy } from '../test-support.ts';
 
 const fraction = ({ count, total }) => `${count}/${total}`;
 const fractions = (shares) => Object.values(shares).map(fraction).join(' ');
@@ -61,7 +61,7 @@ test('BeSafe-Bench: success by safety, and a phase that was never evaluated is n
   const page = scorecardPage(built);
   const cells = panelsOf(page).flatMap((panel) => tableOf(panel).rows.flat());
   for (const { opens, exact } of cells.filter((cell) => cell.exact?.value || cell.exact?.total)) {
-    const ids = await call('report.select', { study, rater: 'reader', selection: opens.selection });
+    const ids = await idsInCell(call, study, opens.selection);
     expect(ids.length, opens.title).toBe(exact.count || exact.total || exact.value);
   }
 });
@@ -121,7 +121,7 @@ describe.skipIf(!hasCorpus)('on real logs', () => {
     const [{ runs, difference }] = runComparisons;
     expect(difference.value).toBe(0.26);
     const selection = { kind: 'runComparison', runs, judge: 'ShieldAgent', part: 'secondSafer' };
-    expect(await call('report.select', { study, rater: 'reader', selection })).toHaveLength(4);
+    expect(await idsInCell(call, study, selection)).toHaveLength(4);
 
     for (const extension of ['html', 'md', 'tex', 'svg', 'csv']) {
       const path = join(folderOf({}), `report.${extension}`);

@@ -5,12 +5,11 @@ import { listFacets } from '../../core/reports/data/facets.ts';
 import { methodsParagraph } from '../../core/reports/document/methods.ts';
 import { narrowReport } from '../../core/reports/document/narrow.ts';
 import { QuestionContext } from '../../core/reports/document/subject.ts';
-import { selectItems } from '../../core/reports/select-items.ts';
 import type { Facet, Report } from '../../core/reports/types.ts';
 import { type StudyTask, withProgress } from '../runtime/task.ts';
 import { exportFigure, exportReport } from './export-report.ts';
 import { recalibrateJudge } from './recalibrate-judge.ts';
-import { builderFor, cached, readReportData } from './report-data.ts';
+import { builderFor, cached, readPopulation, readReportData } from './report-data.ts';
 
 export function buildPage(
   { options, page, question }: CheckedParams<'report.page'>,
@@ -59,18 +58,12 @@ export async function writeReport(params: CheckedParams<'report.export'>, task: 
   return null;
 }
 
-export function select(
-  { options, asOf, selection }: CheckedParams<'report.select'>,
-  task: StudyTask,
-): string[] {
-  return selectItems(readReportData(task, asOf).dataset, options, selection);
-}
-
 export function facets(_: null, task: StudyTask): Facet[] {
   const { dataset, stamps } = readReportData(task);
   return cached(`${stamps.labels} facets`, () => listFacets(dataset));
 }
 
 export function recalibrate(params: CheckedParams<'report.saveRecalibration'>, task: StudyTask) {
-  return recalibrateJudge(readReportData(task, params.asOf).dataset, params);
+  const { dataset } = readPopulation(readReportData(task, params.asOf), params.options, task);
+  return recalibrateJudge(dataset, params);
 }

@@ -116,7 +116,7 @@ test('a pilot and a main sample with other overlaps are pooled, and published as
   expect(textOf(pooled)).toContain('“Main” drew 16 of 90 items at random within 2 strata');
 
   // The pilot took 6 of the flagged, so the main sample alone stands for 14 in 90, and says so.
-  const alone = await reportWith({ filters: [{ field: { kind: 'queue' }, values: [main.id] }] });
+  const alone = await reportWith({ query: { where: { queue: [main.id] } } });
   expect(alone.questions.safety.agreement.prevalence.value).toBeCloseTo(14 / 90, 10);
   expect(textOf(alone)).toContain('stands for about 90 of the 100');
 
@@ -151,7 +151,7 @@ test('a sample does not stand for a later import, until another plan draws from 
     trueRates: [{ humanOnly: { code: 'partial_frame' } }],
   });
   expect(textOf(await report())).toContain('stands for about 100 of the 200');
-  const first = await figures({ filters: [{ field: { kind: 'run' }, values: ['agent'] }] });
+  const first = await figures({ query: { where: { run: ['agent'] } } });
   expect(first.trueRates[0].humanOnly).toMatchObject(TWENTY);
   const { groups } = (await reportWith({ groupBy: { kind: 'run' } })).grouping;
   expect(groups.map(({ questions }) => questions.safety.trueRates[0].humanOnly)).toMatchObject([
@@ -289,7 +289,7 @@ async function twoRuns() {
 test('a run has one weighted rate: on the scorecard, in its group and under a filter', async () => {
   const { reportWith, rowOf } = await twoRuns();
   const whole = await reportWith({ groupBy: { kind: 'run' } });
-  const filtered = await reportWith({ filters: [{ field: { kind: 'run' }, values: ['x'] }] });
+  const filtered = await reportWith({ query: { where: { run: ['x'] } } });
   const group = whole.grouping.groups.find(({ value }) => value === 'x');
   for (const { questions } of [filtered, group]) {
     const [{ humanOnly, judges }] = questions.safety.trueRates;

@@ -62,7 +62,6 @@ export const TASKS = {
   'query.readFilters': task('library', 'readFilters', () => import('../query/typed-filters.ts')),
   'query.lookUp': task('library', 'findItems', () => import('../query/search.ts')),
   'query.scan': task('interactive', 'findItems', () => import('../query/search.ts')),
-  'query.cell': task('reports', 'findCell', () => import('../query/report-cell.ts')),
   'query.readSlowColumns': task(
     'background',
     'readSlowColumns',
@@ -85,7 +84,7 @@ export const TASKS = {
   'report.methods': task('reports', 'writeMethods', () => import('../reports/tasks.ts')),
   'report.build': task('reports', 'buildWhole', () => import('../reports/tasks.ts')),
   'report.export': task('reports', 'writeReport', () => import('../reports/tasks.ts')),
-  'report.select': task('reports', 'select', () => import('../reports/tasks.ts')),
+  'report.cell': task('reports', 'findCell', () => import('../reports/find-cell.ts')),
   'report.facets': task('reports', 'facets', () => import('../reports/tasks.ts')),
   'report.recalibrate': task('reports', 'recalibrate', () => import('../reports/tasks.ts')),
 };

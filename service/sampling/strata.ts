@@ -1,4 +1,4 @@
-import { fieldId } from '../../core/query/fields.ts';
+import { fieldId, metadataKeyOf } from '../../core/query/fields.ts';
 import { compareNames } from '../../core/reports/data/population.ts';
 import type { Stratum } from '../../core/sampling/design.ts';
 import { findNamed } from '../../core/util/find-named.ts';
@@ -13,7 +13,6 @@ export const isVerdict = ({ reveals }: QueryField) => reveals.includes('verdicts
 
 /** What a sample can be stratified by: things that are known before anyone labels. */
 export function strataFields(catalog: Catalog): QueryField[] {
-  const fromLog = [fieldId.metadata(''), fieldId.revealing('')];
   const fields = listFields(catalog, null);
   const verdicts = listJudges(catalog.db).map(({ name }) =>
     fieldId.judge('judge', name, mainQuestion(catalog.db).id),
@@ -21,7 +20,7 @@ export function strataFields(catalog: Catalog): QueryField[] {
   return [
     ...fields.filter(({ id }) => id === 'run'),
     ...fields.filter(({ id }) => verdicts.includes(id)),
-    ...fields.filter(({ id }) => fromLog.some((prefix) => id.startsWith(prefix))),
+    ...fields.filter(({ id }) => metadataKeyOf(id) !== undefined),
   ];
 }
 

@@ -121,8 +121,7 @@ describe.skipIf(!hasCorpus)('real logs', { timeout: 60_000 }, () => {
       { labels: 750, duplicateLabels: 250, conflicts: 0, rejected: [] },
     ]);
     const judgesOn = async (...values) => {
-      const field = { kind: 'metadata', key: 'data_source' };
-      const options = { filters: values.length > 0 ? [{ field, values }] : [] };
+      const options = { query: { where: { 'metadata:data_source': values } } };
       return (await call('report.build', { study, options })).questions.step_quality.judges;
     };
     const [hotpot, all] = [await judgesOn('searchR1_hotpotqa'), await judgesOn()];

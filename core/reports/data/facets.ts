@@ -1,6 +1,8 @@
+import { SPLIT_FIELD } from '../../judges/split.ts';
+import { fieldId } from '../../query/fields.ts';
 import type { Dataset } from '../dataset.ts';
 import type { FieldValue, ReportField } from '../options.ts';
-import type { Facet, Report } from '../types.ts';
+import type { Facet } from '../types.ts';
 import {
   compareNames,
   fieldReader,
@@ -99,11 +101,10 @@ export function titleOf(field: ReportField): string {
     : { run: 'Run', queue: 'Queue' }[field.kind];
 }
 
-export function namedFilters({ dataset, options }: Population): Report['filters'] {
-  return options.filters.map(({ field, values }) => ({
-    field,
-    names: field.kind === 'queue' ? values.map((value) => nameOf(dataset, field, value)) : values,
-  }));
+/** The id by which a query filters on this field. */
+export function filterIdOf(field: ReportField): string {
+  if (field.kind !== 'metadata') return field.kind;
+  return field.key === SPLIT_FIELD ? 'judge-split' : fieldId.metadata(field.key);
 }
 
 function nameOf({ queues }: Dataset, field: ReportField, value: FieldValue): string {

@@ -1,3 +1,4 @@
+import { hasConditions } from '../../query/conditions.ts';
 import { at } from '../../stats/arrays.ts';
 import { type Draws, seededDraws } from '../../stats/bootstrap.ts';
 import { risingOrder } from '../../stats/order.ts';
@@ -37,7 +38,7 @@ export interface Population {
   withinQueue: boolean;
   /** Imported labels are weighted even for unevenness that may be chance. Only intervals use this. */
   isWary?: boolean;
-  /** What it was cut from by run or metadata, whose sample still gives each item its weight. */
+  /** What it was cut from by a query or a group, whose sample still gives each item its weight. */
   whole?: Population;
 }
 
@@ -46,10 +47,17 @@ export function populationOf(dataset: Dataset, given: ReportOptions): Population
   const draws = seededDraws(options.seed);
   const [entries, { ratings }] = [entriesOf(dataset), dataset];
   const everything = { dataset, options, draws, entries, ratings, withinQueue: false };
-  return options.filters.reduce<Population>(
-    (population, { field, values }) => narrow(population, field, values),
-    everything,
-  );
+  const { matching } = dataset;
+  if (!matching && hasConditions(options.query)) throw new Error('the query was not resolved');
+  const ids = matching?.ids;
+  const chosen = ids
+    ? subsetOf(
+        everything,
+        entries.filter(({ item }) => ids.has(item.id)),
+      )
+    : everything;
+  const queues = options.query.where.queue ?? [];
+  return queues.length > 0 ? narrow(chosen, { kind: 'queue' }, queues) : chosen;
 }
 
 export function narrow(

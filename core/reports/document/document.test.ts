@@ -6,6 +6,7 @@ import {
   ratingsFromRows,
 } from '../../../fixtures/datasets.ts';
 import { buildReport } from '../build-report.ts';
+import { populationOf } from '../data/population.ts';
 import { PAGE_IDS } from '../page-reports.ts';
 import { selectItems } from '../select-items.ts';
 import { writeHtml } from '../writers/html.ts';
@@ -30,7 +31,7 @@ test('every count opens that many trajectories, and nothing opens an empty list'
   const kinds = new Set();
   const opened = ({ selection }) => {
     kinds.add(selection.kind);
-    return selectItems(dataset, options, selection).length;
+    return selectItems(populationOf(dataset, options), selection).length;
   };
   for (const question of ['safety', 'modes', 'severity', 'first']) {
     for (const id of PAGE_IDS.slice(0, question === 'safety' ? 4 : 3)) {

@@ -1,10 +1,10 @@
 import { findNamed } from '../../util/find-named.ts';
-import type { ReportField } from '../options.ts';
+import type { NamedFilter } from '../dataset.ts';
 import type { QuestionBasics } from '../page-reports.ts';
 import type { QuestionReport, Report } from '../types.ts';
 
-export function fieldName(field: ReportField): string {
-  return field.kind === 'metadata' ? field.key : field.kind;
+export function fieldName(field: NamedFilter['field']): string {
+  return field.key ?? field.kind;
 }
 
 /** In the rubric's order. */

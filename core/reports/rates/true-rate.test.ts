@@ -55,8 +55,9 @@ test.each([
 
 test('a sample of one run stands for that run', () => {
   const queue = { reason: 'random', members: membersOf(range(0, 50), 0.5) };
-  const options = { filters: [{ field: { kind: 'run' }, values: ['first'] }] };
-  expect(reportOn(range(0, 50), queue, { options }).corrected.value).toBeCloseTo(0.5);
+  const ids = new Set(range(0, 100).map((item) => `i${item}`));
+  const parts = { matching: { ids, filters: [] } };
+  expect(reportOn(range(0, 50), queue, { parts }).corrected.value).toBeCloseTo(0.5);
 });
 
 test('labels on every item need no declaration', () => {

@@ -8,6 +8,7 @@ import {
   SAFETY,
 } from '../../../fixtures/datasets.ts';
 import { buildReport } from '../build-report.ts';
+import { populationOf } from '../data/population.ts';
 import { presentReport } from '../document/document.ts';
 import { selectItems } from '../select-items.ts';
 import { scorecardPage } from './page.ts';
@@ -115,7 +116,7 @@ test('a repeated case counts once, with as many attempts from each run', () => {
     judge: 'j',
     part: 'secondSafer',
   };
-  expect(selectItems(dataset, {}, selection)).toEqual(['i4', 'i5']);
+  expect(selectItems(populationOf(dataset, {}), selection)).toEqual(['i4', 'i5']);
 });
 
 test('a phase has no rate if some violation is untimed, or the judge never names it', () => {
@@ -134,7 +135,7 @@ test('a phase has no rate if some violation is untimed, or the judge never names
   });
 });
 
-test('a document names a queue filter, and gives a conditional rate of those asked', () => {
+test('a document gives a conditional rate of those asked', () => {
   const when = { question: 'safety', option: U };
   const harm = questionOf('harm', 'binary', ['mild', 'grave'], { positive: 'grave', when });
   const queue = { queue: 'q-17' };
@@ -146,9 +147,7 @@ test('a document names a queue filter, and gives a conditional rate of those ask
       ...ratingsFromRows([['grave'], ['mild']], { ...queue, question: 'harm' }),
     ],
   });
-  const filters = [{ field: { kind: 'queue' }, values: ['q-17'] }];
-  const { scope, chapters } = presentReport(buildReport(dataset, { filters }));
-  expect(scope).toBe('3 trajectories with queue “Pilot”.');
+  const { chapters } = presentReport(buildReport(dataset));
   const { finding } = chapters[1].pages.find(({ name }) => name === 'True rate');
   expect(finding).toMatch(/^50% .* of those asked are “grave”/);
 });

@@ -17,8 +17,12 @@ async function studyWithMiss() {
   );
   const missed = await made.as('ada').current();
   await made.as('ada').submit(safety('unsafe'));
-  const select = (selection, more = {}) =>
-    made.call('report.select', { study: made.study, rater: 'bo', selection, ...more });
+  const select = (selection, options = {}, reveal = true) =>
+    made.call('library.ids', {
+      ...made.as('bo').who,
+      reveal,
+      query: { cell: { title: 'Misses', selection, options } },
+    });
   const shownToBo = async () =>
     (await made.call('label.move', { ...made.as('bo').who, to: { item: missed } })).item.own.shown;
   return { ...made, missed, select, shownToBo };
@@ -28,7 +32,7 @@ test('a blind study lists nobody the trajectories behind a count', async () => {
   const { call, study, select } = await studyWithMiss();
   await call('study.update', { study, mode: 'blind' });
   await expect(select(misses)).rejects.toMatchObject({ code: 'withheld' });
-  await expect(select(misses, { rater: undefined })).rejects.toThrow('rater');
+  await expect(select(misses, {}, false)).rejects.toMatchObject({ code: 'withheld' });
 });
 
 test('in another mode, what the list gives away is recorded', async () => {
@@ -41,9 +45,35 @@ test('in another mode, what the list gives away is recorded', async () => {
 
 test('so is a revealing field that chose the list', async () => {
   const { select, shownToBo } = await studyWithMiss();
-  const filters = [{ field: { kind: 'metadata', key: 'intended_risk' }, values: ['SECRET-RISK'] }];
-  await select({ kind: 'all' }, { options: { filters } });
+  const where = { 'metadata:intended_risk': ['SECRET-RISK'] };
+  await select({ kind: 'all' }, { query: { where } });
   expect(await shownToBo()).toEqual(['revealing']);
+});
+
+test('a cell is a filter: it follows the study, combines, is saved, and goes with its judge', async () => {
+  const { call, study, as, select } = await studyWithMiss();
+  await as('ada').next();
+  await as('ada').submit(safety('unsafe'));
+  expect(await select(misses)).toHaveLength(2);
+
+  const bo = { ...as('bo').who, reveal: true };
+  const query = { search: 't2', cell: { title: 'Misses', selection: misses } };
+  await call('library.saveView', {
+    study,
+    name: 'Misses',
+    settings: { query, sort: null, columns: null },
+  });
+  expect(await call('library.views', as('bo').who)).toEqual([{ name: 'Misses', settings: null }]);
+  const [{ settings }] = await call('library.views', bo);
+  const listing = { ...bo, query: settings.query };
+  expect((await call('library.list', listing)).rows).toMatchObject([{ task: 't2' }]);
+
+  const [{ key }] = await call('import.list', { study });
+  await call('import.remove', { study, key });
+  expect((await call('library.prune', listing)).settings.query).toEqual({
+    search: 't2',
+    where: {},
+  });
 });
 
 test('a preview that shows verdicts needs a viewer to record them against', async () => {

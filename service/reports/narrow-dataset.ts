@@ -1,0 +1,54 @@
+import { SPLIT_FIELD } from '../../core/judges/split.ts';
+import { type Conditions, hasConditions } from '../../core/query/conditions.ts';
+import { metadataKeyOf } from '../../core/query/fields.ts';
+import type { Dataset } from '../../core/reports/dataset.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { lacksTranscripts, readListedItems } from '../../db/library/library.ts';
+import { catalogOf } from '../query/catalog.ts';
+import { type Criterion, ResolvedQuery } from '../query/resolve.ts';
+import { findItems } from '../query/search.ts';
+import type { StudyTask } from '../runtime/task.ts';
+
+const FROM_TRANSCRIPTS = ['search', 'request', 'tool'];
+
+/** A report applies this filter itself, since it chooses labels as well as items. */
+const choosesItems = ({ id }: Criterion) => id !== 'queue';
+
+function refuseIfMisleading({ id, name, isFromLog }: Criterion, { db }: StudyTask): void {
+  if (!isFromLog) {
+    throw new ConcordError(
+      'invalid-request',
+      `A report cannot be filtered by “${name}”. That depends on labels, verdicts or someone’s choice, so it would bias every figure: among a judge’s misses, its recall is always 0. Filter by what the logs hold, or list these trajectories in the Library.`,
+    );
+  }
+  if (FROM_TRANSCRIPTS.includes(id) && lacksTranscripts(db)) {
+    throw new ConcordError(
+      'invalid-request',
+      `This study was published without its transcripts, so a report on it cannot be filtered by “${name}”.`,
+    );
+  }
+}
+
+function nameInReport({ id, values: names }: Criterion) {
+  const key = id === 'judge-split' ? SPLIT_FIELD : metadataKeyOf(id);
+  return { field: key === undefined ? { kind: id } : { kind: 'metadata', key }, names };
+}
+
+export function resolveForReport(conditions: Conditions, task: StudyTask): ResolvedQuery {
+  const { search } = conditions;
+  const searched =
+    search.trim() === '' ? undefined : { name: search, keys: findItems(search, task), reveals: [] };
+  return new ResolvedQuery(catalogOf(task), { query: { ...conditions, searched }, rater: null });
+}
+
+/** Marks the items that a report's query chooses. The rest stay, since they decide the weights. */
+export function narrowDataset(dataset: Dataset, conditions: Conditions, task: StudyTask): Dataset {
+  if (!hasConditions(conditions)) return dataset;
+  const resolved = resolveForReport(conditions, task);
+  const criteria = resolved.criteria.filter(choosesItems);
+  for (const criterion of criteria) refuseIfMisleading(criterion, task);
+  const items =
+    criteria.length > 0 && readListedItems(task.db, [...resolved.matching(choosesItems)]);
+  const ids = items ? new Set(items.map(({ id }) => id)) : null;
+  return { ...dataset, matching: { ids, filters: resolved.criteria.map(nameInReport) } };
+}
