@@ -1,8 +1,12 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { createClient } from '../core/contract/client.ts';
+import { waitForJob } from '../core/jobs/job.ts';
+import { scriptedServer } from '../service/models/scripted-server.ts';
 import { dropOnHost, exposeHost } from './support/host.ts';
 import { launchServer } from './support/server.ts';
+import { writeLines } from './support/studio.ts';
 import { expect, test } from './support/test.ts';
 
 test('the interface loads, and says so when the server has gone', async ({
@@ -119,4 +123,54 @@ test('with no display, the bare command serves instead', async ({ home }) => {
   const server = await launchServer([], { CONCORD_HOME: home, DISPLAY: '', WAYLAND_DISPLAY: '' });
   const outcome = await server.dispatch('preferences.get', {}).finally(server.close);
   expect(outcome).toMatchObject({ ok: true });
+});
+
+test('a run is not shown as running once its server is killed', async ({
+  launchServer,
+  openBrowser,
+  folder,
+}) => {
+  const model = await scriptedServer((_, index) => {
+    return ['No idea.', '[Answer] safe', '[Answer] safe'][index] ?? { misbehave: 'hang' };
+  });
+  try {
+    const study = join(folder, 'pilot.concord');
+    const server = await launchServer({ study });
+    const call = createClient(server.dispatch);
+    await call('study.open', { study, createIfMissing: true });
+    await call('preferences.set', { rater: 'a', resume: { study, screen: 'judges' } });
+    const logs = [...'abcd'].map((task) => ({
+      run: 'r',
+      task,
+      steps: [{ role: 'user', text: task }],
+    }));
+    const paths = [await writeLines(folder, 'a.jsonl', logs)];
+    await waitForJob(call, await call('import.start', { study, paths }));
+    const endpoint = model.url;
+    await call('judge.allowHost', { endpoint });
+    const definition = {
+      kind: 'llm',
+      questions: ['safety'],
+      endpoint,
+      model: 'm',
+      prompt: '{{transcript}}',
+    };
+    const version = { study, ...(await call('judge.save', { study, judge: 'j', definition })) };
+    for (const limit of [2, 3]) {
+      await waitForJob(call, await call('judge.start', { ...version, scope: { limit } }));
+    }
+
+    const page = await openBrowser(server.url);
+    const run = page.getByRole('region', { name: 'Run', exact: true });
+    await expect(run).toContainText('1 of 1 judged, 2 done before, 1 failed in all');
+    await run.getByRole('button', { name: 'Retry failures…' }).click();
+    await expect(page.getByRole('dialog')).toContainText('1 trajectory will go to');
+    await page.getByRole('button', { name: 'Start', exact: true }).click();
+    await expect(run).toContainText('Running');
+    await server.close('SIGKILL');
+    await expect(run).toContainText('has stopped, or cannot be reached');
+    await expect(page.getByText('Running', { exact: true })).toHaveCount(0);
+  } finally {
+    model.close();
+  }
 });

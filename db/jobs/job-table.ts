@@ -74,6 +74,15 @@ export class JobTable {
     return this.list(id)[0];
   }
 
+  /** Undefined unless this lease is the job's. It is asked before every write, so it parses little. */
+  heldBy(id: string, { token }: Lease): { isCancelRequested: number } | undefined {
+    return this.db.get(
+      `SELECT cancel_requested AS isCancelRequested FROM jobs
+       WHERE study = ? AND id = ? AND lease ->> 'token' = ?`,
+      ...[this.study, id, token],
+    );
+  }
+
   /** A record that is already there keeps its key, and with it the items that it has left. */
   save(job: JobRecord): void {
     this.db.run(

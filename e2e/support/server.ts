@@ -10,8 +10,8 @@ export const builtCli = join(outFolder, 'main/cli.js');
 export interface Server {
   url: string;
   dispatch: Dispatch;
-  /** Stops it as Ctrl+C would. Resolves to its exit status. */
-  close(): Promise<number | null>;
+  /** Stops it, by default as Ctrl+C would. Resolves to its exit status. */
+  close(signal?: NodeJS.Signals): Promise<number | null>;
 }
 
 /** Runs the built command line with arguments that make it serve, and reads its address. */
@@ -28,8 +28,8 @@ export async function launchServer(args: string[], env: NodeJS.ProcessEnv): Prom
       const body = JSON.stringify({ method, params: params ?? null });
       return (await fetch(`${url}api/call`, { method: 'POST', body })).json();
     },
-    async close() {
-      child.kill('SIGINT');
+    async close(signal = 'SIGINT') {
+      child.kill(signal);
       return (await exited)[0];
     },
   };

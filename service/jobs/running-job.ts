@@ -62,9 +62,9 @@ export class RunningJob<Result = unknown> {
   }
 
   /** Throws if another process has taken the job over. Call it before each write. */
-  requireLease(): JobRecord {
-    const stored = this.table.find(this.id);
-    if (stored?.lease?.token === this.lease.token) return stored;
+  requireLease(): Pick<JobRecord, 'isCancelRequested'> {
+    const stored = this.table.heldBy(this.id, this.lease);
+    if (stored) return { isCancelRequested: stored.isCancelRequested === 1 };
     this.interrupt(LEASE_LOST);
     throw new ConcordError(LEASE_LOST.code, LEASE_LOST.message);
   }
@@ -120,8 +120,8 @@ export class RunningJob<Result = unknown> {
   /** It writes only when it has to, since a write to a study is flushed to the disk. */
   private async beat(): Promise<void> {
     try {
-      const { isCancelRequested, done, lease } = this.requireLease();
-      if (isCancelRequested) this.cancel();
+      if (this.requireLease().isCancelRequested) this.cancel();
+      const { done, lease } = this.table.find(this.id) ?? {};
       const isExpiring = (lease?.expiresAt ?? 0) - Date.now() < (2 / 3) * LEASE_MS;
       if (isExpiring || done !== this.record.done) await this.save(() => ({}));
     } catch {
