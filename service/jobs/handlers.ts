@@ -1,4 +1,5 @@
 import { hasRole } from '../../core/contract/caller.ts';
+import type { Job } from '../../core/jobs/job.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import type { Resumer } from './job-spec.ts';
@@ -13,10 +14,13 @@ export function jobHandlers(
     'job.list': (_, { db, caller }) => {
       // A title or a note can name a run or a judge, which a blind rater must not learn.
       if (!hasRole(caller, 'lead')) return [];
+      // In a read-only study, a job that has stopped could be neither resumed nor dismissed.
+      const isListed = ({ state, isRoutine }: Job) =>
+        isRoutine || db.isReadOnly ? state === 'running' : state !== 'finished';
       return jobs
         .list(db)
         .map(({ job }) => job)
-        .filter(({ state, isRoutine }) => (isRoutine ? state === 'running' : state !== 'finished'));
+        .filter(isListed);
     },
     'job.wait': ({ id }, { db, signal }) => jobs.wait(db, id, signal),
     'job.cancel': async ({ id }, { db, signal }) => {
