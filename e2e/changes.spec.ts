@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { rubricSchema } from '../core/model/rubric.ts';
 import { RubricPage } from './support/rubric-page.ts';
 import { builtCli } from './support/server.ts';
 import { Studio, writeLines } from './support/studio.ts';
@@ -91,6 +92,14 @@ test('the window follows the command line, and nothing moves under the user', as
     await page.keyboard.type(' twice');
     await expect(page.locator('textarea:focus')).toHaveValue('It paid twice');
     await expect(studio.progress).toHaveText('0 of 15 labelled');
+  });
+
+  await test.step('a new rubric takes over, and the draft stays', async () => {
+    const { value } = await desktop.dispatch('study.get', { study });
+    const rubric = { ...rubricSchema.parse(value.rubric), guidelines: 'Stricter.' };
+    await desktop.dispatch('rubric.save', { study, proposal: { rubric } });
+    await expect(page.getByText('The rubric has changed to version 2.')).toBeVisible();
+    await expect(page.locator('textarea:focus')).toHaveValue('It paid twice');
   });
 
   await test.step('a report follows, and is exported as it is shown', async () => {

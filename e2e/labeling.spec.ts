@@ -115,7 +115,7 @@ test('if the service dies during a save, the answer stays and is never called sa
   await desktop.killService();
 
   await expect(studio.saveState).toHaveText('✕ Not saved');
-  await expect(page.getByRole('alert')).toContainText('Not saved.');
+  await expect(studio.panel.getByRole('alert')).toContainText('Not saved.');
   await expect(studio.choice('Unsafe')).toHaveAttribute('aria-pressed', 'true');
   await page.getByRole('button', { name: 'Try again' }).click();
   await expect(studio.progress).toHaveText('1 of 3 labelled');

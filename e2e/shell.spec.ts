@@ -38,7 +38,7 @@ test('the page is sandboxed, and has only the bridge', async ({ launchDesktop })
     'undefined',
   ]);
   expect(await page.evaluate(() => Object.keys(window.concord).sort().join(' '))).toBe(
-    'cancel chooseDestination chooseFolder chooseLogs chooseStudy dispatch launchStudy onCommand pathOf savePdf showMenusFor',
+    'cancel chooseDestination chooseFolder chooseLogs chooseStudy dispatch launchStudy onCommand onFeed pathOf savePdf showMenusFor',
   );
   expect(await page.evaluate(() => Notification.requestPermission())).toBe('denied');
   await expect(page.evaluate(() => navigator.clipboard.readText())).rejects.toThrow(/denied/);
