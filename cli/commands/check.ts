@@ -6,6 +6,7 @@ import { findQuestion } from '../../core/reports/document/narrow.ts';
 import { apartFrom } from '../../core/reports/document/numbers.ts';
 import {
   checkRequirement,
+  judgeAliases,
   parseRequirement,
   type Requirement,
   type RequirementResult,
@@ -51,7 +52,8 @@ function describe({ text, limit }: Requirement, finding: RequirementResult): str
     finding.bound === undefined
       ? ''
       : `, or ${apartFrom(finding.bound, limit)} with the missing answers against it`;
-  const found = `${apartFrom(finding.value, limit)}${atWorst}${finding.provisional ? ', provisional' : ''}`;
+  const whose = finding.judge ? ` for ${finding.judge}` : '';
+  const found = `${apartFrom(finding.value, limit)}${whose}${atWorst}${finding.provisional ? ', provisional' : ''}`;
   return `${finding.state === 'met' ? 'PASS' : 'FAIL'}       ${text}  (found ${found})`;
 }
 
@@ -67,10 +69,13 @@ async function check(study: string, flags: Flags, command: Command): Promise<voi
 }
 
 async function checkFigures(source: string, requirements: Requirement[], flags: Flags) {
-  const report = await withScratchFolder((folder) =>
+  const { report, aliases } = await withScratchFolder((folder) =>
     withService(async (call) => {
       const study = await openToRead(call, source, folder);
-      return call('report.build', { study, options: await resolveReportFlags(call, study, flags) });
+      const { versions, imported } = await call('judge.list', { study });
+      const run = versions.filter(({ answered, failed }) => answered + failed > 0);
+      const options = await resolveReportFlags(call, study, flags);
+      return { report: await call('report.build', { study, options }), aliases: judgeAliases([...run, ...imported]) };
     }),
   );
   const [id, question] = findQuestion(
@@ -79,7 +84,7 @@ async function checkFigures(source: string, requirements: Requirement[], flags: 
   );
   const results = requirements.map((requirement) => ({
     requirement,
-    finding: checkRequirement(question, requirement, report.options),
+    finding: checkRequirement(question, requirement, { ...report.options, aliases }),
   }));
 
   if (report.study.synthetic) tell(SYNTHETIC_NOTICE);

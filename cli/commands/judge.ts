@@ -17,11 +17,12 @@ import { counted } from '../../core/util/plural.ts';
 import { checked, oneOf, parseDecimal } from '../flag-values.ts';
 import { addLlmFlags, type LlmFlags, saveFromLlmFlags } from '../llm-flags.ts';
 import { addQueryFlags, type QueryFlags, readQuery } from '../query-flags.ts';
+import { addManageFlags, type ManageFlags, manageJudge } from '../manage-judge.ts';
 import { addRuleFlags, type RuleFlags, saveFromRuleFlags } from '../rule-flags.ts';
 import { EXIT, print, printJson, tell } from '../terminal.ts';
 import { withService } from '../with-service.ts';
 
-interface Flags extends LlmFlags, RuleFlags, QueryFlags, Partial<Scope & Limits> {
+interface Flags extends LlmFlags, ManageFlags, RuleFlags, QueryFlags, Partial<Scope & Limits> {
   part?: JudgedPart;
   keyEnv?: string;
   json?: boolean;
@@ -34,7 +35,7 @@ export function addJudgeCommand(program: Command): void {
     .command('judge')
     .description('have a judge give verdicts on the trajectories that it has not judged yet')
     .argument('<study>')
-    .option('--name <name>', 'the judge to make or run (default: the model’s name)')
+    .option('--name <name>', 'the judge to make, run or change (default: the model’s name)')
     .option(
       '--limit <n>',
       'keep to the first n trajectories, in a fixed random order',
@@ -57,6 +58,7 @@ export function addJudgeCommand(program: Command): void {
   addQueryFlags(command);
   addLlmFlags(command);
   addRuleFlags(command);
+  addManageFlags(command);
 }
 
 /** Typing an address is consent to it, and ties the key to it, for this command alone. */
@@ -95,6 +97,7 @@ async function runJob(
 }
 
 async function judge(call: Client, study: string, flags: Flags): Promise<void> {
+  if (await manageJudge(call, study, flags)) return;
   const { search, where } = await readQuery(call, study, flags);
   const query = { search, where: { ...JUDGED_PARTS[flags.part ?? 'all'], ...where } };
   const scope = checked(scopeSchema, { ...flags, query });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { JobHandle } from '../jobs/job.ts';
-import { type JudgeRef, judgeNameSchema, judgeRefSchema } from '../judges/common.ts';
+import { anyJudgeRefSchema, type JudgeRef, judgeNameSchema, judgeRefSchema } from '../judges/common.ts';
 import { judgeDefinitionSchema, type SavedJudge } from '../judges/definition.ts';
 import type { VerdictContent } from '../judges/finding.ts';
 import { type JudgeJob, type JudgeTally, type RemarkCount, scopeSchema } from '../judges/job.ts';
@@ -20,6 +20,32 @@ export interface ListedJudge extends SavedJudge {
   failed: number;
   /** The failures that another try could mend. */
   retriable: number;
+}
+
+/** A judge version that has verdicts and no definition, so that it can be measured but not run. */
+export interface ImportedJudge extends JudgeRef {
+  verdicts: number;
+}
+
+export interface ImportedJudgeDetails {
+  answered: number;
+  failed: number;
+  /** The names of the imports that brought its verdicts. */
+  imports: string[];
+  /** The ids of the questions that it answers. */
+  questions: string[];
+}
+
+/** What deleting a judge erases, and what stands in the way. */
+export interface JudgeDeletion {
+  versions: number;
+  verdicts: number;
+  /** The causes that reviewers gave to its errors. */
+  causes: number;
+  /** Its versions whose test figures count as opened, which the study goes on counting. */
+  openings: number;
+  /** The judges that are built on it. While there are any, it cannot be deleted. */
+  dependents: string[];
 }
 
 export interface JudgeCheck {
@@ -85,15 +111,25 @@ export interface BatchSummary {
 }
 
 const ofVersion = { ...inStudy, ...judgeRefSchema.shape };
+const ofAnyVersion = { ...inStudy, ...anyJudgeRefSchema.shape };
+const ofJudge = { ...inStudy, judge: z.string().min(1) };
 const scope = scopeSchema.prefault({});
 const reveal = z.boolean().default(false);
 
 export const judgeMethods = {
-  /** Every version of every judge that was written in this study, oldest first. */
   'judge.list': takes(inStudy).needs('lead').returns<{
+    /** Every version of every judge that was written in this study, oldest first. */
     versions: ListedJudge[];
+    imported: ImportedJudge[];
+    archived: string[];
     split: SplitSummary | null;
   }>(),
+  'judge.describeImported': takes(ofAnyVersion).needs('lead').returns<ImportedJudgeDetails>(),
+  'judge.rename': takes({ ...ofJudge, name: judgeNameSchema }).needs('lead').returns(),
+  /** Reports, the Library and raters do not see an archived judge. A new verdict unarchives it. */
+  'judge.archive': takes({ ...ofJudge, archived: z.boolean() }).needs('lead').returns(),
+  'judge.previewDeletion': takes(ofJudge).needs('lead').returns<JudgeDeletion>(),
+  'judge.delete': takes(ofJudge).needs('lead').returns(),
   /** Makes a version, unless the judge has one just like it. */
   'judge.save': takes({
     ...inStudy,
@@ -144,7 +180,7 @@ export const judgeMethods = {
   /** The last job of each version that has been run. */
   'judge.jobs': takes(inStudy).needs('lead').returns<JudgeJob[]>(),
   /** Why a version failed, and why some of its answers are doubted: an example of each outcome. */
-  'judge.remarks': takes(ofVersion).needs('lead').returns<RemarkCount[]>(),
+  'judge.remarks': takes(ofAnyVersion).needs('lead').returns<RemarkCount[]>(),
 
   /** `left` did not fit within the Batch API's limits. */
   'judge.writeBatch': takes({ ...ofVersion, scope, path: z.string().min(1) })
@@ -168,7 +204,7 @@ export const judgeMethods = {
   'judge.openTest': takes(ofVersion).needs('lead').returns(),
   /** Against the reference, and against the version `before`. Null while either is covered. */
   'judge.measure': takes({
-    ...ofVersion,
+    ...ofAnyVersion,
     ...asRater,
     before: z.string().optional(),
     question: z.string(),

@@ -21,6 +21,11 @@ export function versionedName({ judge, version }: JudgeRef): string {
   return version === '' ? judge : `${judge}@${version}`;
 }
 
+/** Oldest first, taking the numbers in versions as numbers, so that 10 follows 9. */
+export function byVersion(a: JudgeRef, b: JudgeRef): number {
+  return a.version.localeCompare(b.version, 'en', { numeric: true });
+}
+
 /** What a definition of any kind has. */
 export const commonFields = {
   /** The ids of the questions that it answers. The first is its main one. */

@@ -25,6 +25,12 @@ export interface SavedJudge extends JudgeRef {
   savedAt: string;
 }
 
+/** The judges that a definition is built on. */
+export function sourceJudgesOf(definition: JudgeDefinition): JudgeRef[] {
+  if (definition.kind === 'hybrid') return definition.members;
+  return definition.kind === 'recalibrated' ? [definition.source] : [];
+}
+
 /** A definition as lines to compare. A prompt keeps its own line breaks, and a fit is summed up. */
 export function definitionText(definition: JudgeDefinition): string {
   const fit = definition.kind === 'recalibrated' && definition.fit;

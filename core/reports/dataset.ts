@@ -97,6 +97,8 @@ export interface Dataset {
   /** `queue` is as for a rating. */
   skips: { item: number; rater: string; queue?: string | null }[];
   judgements: Judgement[];
+  /** These get no figures. Their verdicts still weight labels that were chosen by those verdicts. */
+  archivedJudges?: string[];
   /** Only in a study whose tasks are split into development and test. */
   split?: ReportedSplit;
   /** What the report's query chooses, if it has one. `ids` is null if it only names queues. */

@@ -15,7 +15,7 @@ export const TABLES_OF: Record<StoredTopic, string[]> = {
   queues: ['queues', 'queue_items', 'plans', 'assignments', 'leavers', 'gold', 'gold_origins'],
   // A rater's position in a queue decides whether a hand-picked label counts.
   labels: ['label_events', 'queue_positions', 'proxy_events', 'reopenings', 'error_causes'],
-  judges: ['judge_versions', 'judge_split', 'split_requests', 'test_openings'],
+  judges: ['judge_versions', 'judge_split', 'split_requests', 'test_openings', 'archived_judges'],
   verdicts: ['verdicts'],
   packets: ['packet', 'packet_settings', 'packet_transfers', 'sent_events'],
 };

@@ -47,6 +47,8 @@ export function storeVerdict(
       ...[...values, checksumOf(...values), item, origin.rubric, origin.importKey],
     );
   };
+  // Otherwise a new run or import would silently be missing from every report.
+  db.run('DELETE FROM archived_judges WHERE judge = ?', judge);
   if (input === null) insert(null);
   else writeInput(db, { item, judge, version }, input, insert);
 }
@@ -129,11 +131,13 @@ export interface JudgeVersion {
   verdicts: number;
 }
 
-export function listJudges(db: Connection): JudgeVersion[] {
+/** The versions that have verdicts. Archived judges are listed only with `archived`, and then alone. */
+export function listJudges(db: Connection, { archived = false } = {}): JudgeVersion[] {
   return db.all<JudgeVersion>(
     `SELECT judge, version, n AS verdicts,
             iif(version <> '' AND count(*) OVER (PARTITION BY judge) > 1,
                 judge || '@' || version, judge) AS name
-     FROM verdict_counts ORDER BY judge, version`,
+     FROM verdict_counts WHERE (judge IN archived_judges) = ? ORDER BY judge, version`,
+    Number(archived),
   );
 }

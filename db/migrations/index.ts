@@ -13,6 +13,7 @@ import { viewsSchema } from './003-views.ts';
 import { voidsSchema } from './003-voids.ts';
 import { changesSchema } from './004-changes.ts';
 import { jobsSchema } from './004-jobs.ts';
+import { archivedJudgesSchema } from './004-judges.ts';
 import { modelsSchema } from './004-models.ts';
 import { namesSchema } from './004-names.ts';
 import { savedQueriesSchema } from './004-query.ts';
@@ -30,5 +31,6 @@ export const MIGRATIONS: readonly string[] = [
     jobsSchema +
     modelsSchema +
     savedQueriesSchema +
-    textSchema,
+    textSchema +
+    archivedJudgesSchema,
 ];

@@ -28,6 +28,7 @@ export function copyDesign(publication: Publication): StratumNames {
   }));
   to.run('UPDATE study SET rubric = ?', readSettings(from).rubric);
   copyQueues(publication);
+  publication.copy('archived_judges', 'judge');
   publication.copy('judge_split', 'one_row, seed, test_share');
   publication.copy('split_tasks', 'id, part, overlaps');
   publication.copy('test_openings', 'judge, version', 'ORDER BY rowid', (row) => ({

@@ -48,6 +48,7 @@ export function loadDataset(
       })),
       ...reuse('verdicts', () => ({
         judgements: loadJudgements(db, items, positionOf, only),
+        archivedJudges: listJudges(db, { archived: true }).map(({ name }) => name),
         ...loadSplit(db),
       })),
     };
@@ -241,7 +242,7 @@ function loadJudgements(
   only?: number[],
 ): Judgement[] {
   const judgements: Judgement[] = [];
-  for (const { judge, version, name } of listJudges(db)) {
+  for (const { judge, version, name } of [...listJudges(db), ...listJudges(db, { archived: true })]) {
     const covered = isCovered(db, { judge, version });
     for (const [key, answers] of listSettledAnswers(db, { judge, version }, only)) {
       if (covered && items[positionOf(key)]?.metadata[SPLIT_FIELD] === 'test') continue;

@@ -77,6 +77,13 @@ export async function exerciseJudges(call: Client, folder: string): Promise<void
     expect(await call('judge.measure', onTest)).toBeNull();
     await call('judge.openTest', version);
     expect((await call('judge.list', { study })).split?.openings).toHaveLength(1);
+
+    expect(await call('judge.describeImported', version)).toMatchObject({ imports: [] });
+    await call('judge.rename', { study, judge: version.judge, name: 'renamed' });
+    const renamed = { study, judge: 'renamed' };
+    await call('judge.archive', { ...renamed, archived: true });
+    expect(await call('judge.previewDeletion', renamed)).toMatchObject({ verdicts: 2 });
+    await call('judge.delete', renamed);
   } finally {
     server.close();
   }

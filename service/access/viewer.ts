@@ -94,12 +94,11 @@ export class Viewer {
   }
 }
 
-/** An item's verdicts, under the names that reports give their judges. */
+/** An item's verdicts from judges that are not archived, under the names that reports give them. */
 export function namedVerdicts(db: Connection, item: number) {
-  const verdicts = readVerdicts(db, item);
-  const judges = verdicts.some(({ version }) => version !== '') ? listJudges(db) : [];
-  return verdicts.map((verdict) => {
+  const judges = listJudges(db);
+  return readVerdicts(db, item).flatMap((verdict) => {
     const own = judges.find((j) => j.judge === verdict.judge && j.version === verdict.version);
-    return { ...verdict, judge: own?.name ?? verdict.judge };
+    return own ? { ...verdict, judge: own.name } : [];
   });
 }

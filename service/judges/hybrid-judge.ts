@@ -3,7 +3,7 @@ import { versionedName } from '../../core/judges/common.ts';
 import type { HybridJudge } from '../../core/judges/rules/definition.ts';
 import { type Ballot, combine, safetyVoteOf } from '../../core/judges/rules/hybrid.ts';
 import { listSavedJudges } from '../../db/judges/judges.ts';
-import { listJudges } from '../../db/judges/verdicts.ts';
+import { listImportedJudges } from '../../db/judges/imported.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import type { RunnableJudge, Setting } from './judge.ts';
 import { loadSourceJudge } from './source-judge.ts';
@@ -14,9 +14,7 @@ export function possibleMembers(db: Connection): PossibleMember[] {
   const written = saved.flatMap(({ judge, version, definition: { kind } }) =>
     kind === 'hybrid' ? [] : { judge, version, kind },
   );
-  const imported = listJudges(db)
-    .filter((judge) => !saved.some((each) => versionedName(each) === versionedName(judge)))
-    .map(({ judge, version }) => ({ judge, version, kind: 'imported' as const }));
+  const imported = listImportedJudges(db).map(({ judge, version }) => ({ judge, version, kind: 'imported' as const }));
   return [...written, ...imported];
 }
 

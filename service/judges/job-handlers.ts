@@ -9,18 +9,10 @@ import { judgeJobs } from './judge-job.ts';
 import { planJob } from './plan.ts';
 import { resolveScope } from './scope.ts';
 
-type JobMethod = `judge.${'list' | 'jobs' | 'plan' | 'start'}`;
+type JobMethod = `judge.${'jobs' | 'plan' | 'start'}`;
 
 export function judgeJobHandlers(jobs: JobRunner, models: Models): Handlers<JobMethod> {
   return {
-    'judge.list': (_, { db }) => ({
-      versions: listSavedJudges(db).map(({ rubric, examples, ...saved }) => ({
-        ...saved,
-        ...countVerdicts(db, saved),
-        retriable: countRetriable(db, saved),
-      })),
-      split: summarizeSplit(db),
-    }),
     'judge.jobs': (_, { db }) =>
       jobs.list(db).flatMap(({ job, checkpoint }) => {
         const tally = judgeTallySchema.safeParse(checkpoint).data;

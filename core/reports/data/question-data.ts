@@ -211,11 +211,13 @@ function sourceOf(adjudicated: boolean, { votes }: VoteSet): Unit['source'] {
   return votes.length > 1 ? 'majority' : 'singleRater';
 }
 
-function verdictReader({ codebook, judges, excluded }: QuestionData) {
+function verdictReader({ codebook, judges, excluded, population }: QuestionData) {
+  const { archivedJudges } = population.dataset;
   const byName = new Map<string, JudgeData>();
   return (unit: Unit, { judge: name, status, value, probability, score }: Judgement): void => {
     let judge = byName.get(name);
     if (!judge) {
+      if (archivedJudges?.includes(name)) return;
       judge = { name, answers: [], marked: [], failures: [], byUnit: [] };
       byName.set(name, judge);
       judges.push(judge);

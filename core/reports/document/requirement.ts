@@ -1,3 +1,4 @@
+import { byVersion, type JudgeRef, versionedName } from '../../judges/common.ts';
 import { ConcordError } from '../../util/errors.ts';
 import { member } from '../estimates/estimate-tree.ts';
 import type { Agreement, JudgeReport, QuestionReport } from '../types.ts';
@@ -21,8 +22,11 @@ export interface Requirement {
 }
 
 export type RequirementResult =
-  /** `bound` is the value with the missing answers going against the requirement, if that differs. */
-  | { state: 'met' | 'failed'; value: number; provisional: boolean; bound?: number }
+  /**
+   * `bound` is the value with the missing answers going against the requirement, if that differs.
+   * `judge` is the report's name for the judge, if the requirement spelt it otherwise.
+   */
+  | { state: 'met' | 'failed'; value: number; provisional: boolean; bound?: number; judge?: string }
   | { state: 'undefined'; reason: string };
 
 const isComparison = (text: string): text is Comparison => Object.hasOwn(COMPARISONS, text);
@@ -79,22 +83,41 @@ function extremesOf(
 }
 
 /**
+ * A report calls a judge `NAME` while one version has verdicts, and `NAME@VERSION` after that. A
+ * script must keep working across that change, so this maps the other spelling to the report's.
+ */
+export function judgeAliases(withVerdicts: JudgeRef[]): Map<string, string> {
+  const aliases = new Map<string, string>();
+  for (const [judge, versions] of Map.groupBy(withVerdicts, (each) => each.judge)) {
+    const latest = versions.reduce((a, b) => (byVersion(a, b) < 0 ? b : a));
+    if (versions.length === 1) aliases.set(versionedName(latest), judge);
+    else if (versions.every(({ version }) => version !== '')) aliases.set(judge, versionedName(latest));
+  }
+  return aliases;
+}
+
+/**
  * A requirement is met only if it holds however the missing answers would have gone. A mistyped
  * figure throws. A judge with no verdicts does not meet any requirement.
  */
 export function checkRequirement(
   question: QuestionReport,
   requirement: Requirement,
-  { includeNotBlind = false } = {},
+  { includeNotBlind = false, aliases = new Map<string, string>() } = {},
 ): RequirementResult {
   const { figure, comparison, limit } = requirement;
+  const judges = new Map(Object.entries(question.judges));
+  const aliased = [...aliases].flatMap(([alias, name]) => {
+    const judge = judges.get(name);
+    return judge ? [[alias, judge] as const] : [];
+  });
   // A name may hold dots, so the longest that fits is tried first.
-  const subjects = [...Object.entries(question.judges), ['agreement', question.agreement] as const]
+  const subjects = [...judges, ...aliased, ['agreement', question.agreement] as const]
     .filter(([name]) => figure.startsWith(`${name}.`))
     .sort(([a], [b]) => b.length - a.length);
   if (subjects.length === 0) {
-    const judges = Object.keys(question.judges).join(', ') || 'none';
-    const reason = `No judge of that name answered ${question.title}. Its judges: ${judges}.`;
+    const known = [...judges.keys()].join(', ') || 'none';
+    const reason = `No judge of that name answered ${question.title}. Its judges: ${known}.`;
     return { state: 'undefined', reason };
   }
   for (const [name, subject] of subjects) {
@@ -112,7 +135,9 @@ export function checkRequirement(
     if (!extremes) return { state: 'undefined', reason: UNBOUNDED };
     const bound = comparison.startsWith('>') ? Math.min(...extremes) : Math.max(...extremes);
     const state = extremes.every((each) => COMPARISONS[comparison](each, limit)) ? 'met' : 'failed';
-    return { state, value, provisional: subject.provisional, ...(bound !== value && { bound }) };
+    const judge = aliases.get(name);
+    const { provisional } = subject;
+    return { state, value, provisional, ...(bound !== value && { bound }), ...(judge && judge !== name && { judge }) };
   }
   const advice = 'Use the keys of "report --json", such as recall, recall.low or failed.';
   throw new ConcordError('invalid-request', `"${figure}" names no number. ${advice}`);

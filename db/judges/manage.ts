@@ -1,0 +1,136 @@
+/** Renaming, archiving and deleting. Each applies to all of a judge's versions, saved or imported. */
+import type { JudgeDeletion } from '../../core/contract/judges.ts';
+import { sourceJudgesOf } from '../../core/judges/definition.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { findNamed } from '../../core/util/find-named.ts';
+import { listNames } from '../../core/util/plural.ts';
+import { CHECKSUM_OF, sealRow } from '../integrity/checksums.ts';
+import type { Connection } from '../sqlite/connection.ts';
+import { markForCompaction } from '../sqlite/erase.ts';
+import { eraseUnusedInputs } from '../text/verdict-texts.ts';
+import { listSavedJudges } from './judges.ts';
+import { HAS_VERDICTS } from './split.ts';
+
+/** A condition on `test_openings` that leaves out the openings of deleted versions. */
+const IS_LIVE = '(judge, version) IN (SELECT judge, version FROM judge_versions)';
+
+/** A condition on `judge_versions`. Before a split, a version that has run was measured on every task. */
+const WAS_OPENED = `((judge, version) IN (SELECT judge, version FROM test_openings)
+  OR (${HAS_VERDICTS} AND NOT EXISTS (SELECT 1 FROM judge_split)))`;
+
+function listJudgeNames(db: Connection): string[] {
+  return db
+    .tuples<[string]>('SELECT judge FROM judge_versions UNION SELECT judge FROM verdict_counts')
+    .flat();
+}
+
+/** The judge's name as the study spells it. Throws if the study has no such judge. */
+export function requireJudgeName(db: Connection, wanted: string): string {
+  return findNamed('judge', wanted, listJudgeNames(db), (name) => [name]);
+}
+
+export function listArchivedJudges(db: Connection): string[] {
+  return db.tuples<[string]>('SELECT judge FROM archived_judges').flat();
+}
+
+export function setArchived(db: Connection, judge: string, isArchived: boolean): void {
+  db.run(
+    isArchived
+      ? 'INSERT INTO archived_judges VALUES (?) ON CONFLICT DO NOTHING'
+      : 'DELETE FROM archived_judges WHERE judge = ?',
+    judge,
+  );
+}
+
+/** The saved versions of other judges that are built on this one. */
+function listDependents(db: Connection, judge: string) {
+  return listSavedJudges(db).filter(({ definition }) =>
+    sourceJudgesOf(definition).some((source) => source.judge === judge),
+  );
+}
+
+/** Use it inside a write. */
+export function renameJudge(db: Connection, judge: string, name: string): void {
+  if (listJudgeNames(db).includes(name)) {
+    throw new ConcordError('invalid-request', `The study already has a judge called ${name}.`);
+  }
+  for (const { definition, ...dependent } of listDependents(db, judge)) {
+    for (const source of sourceJudgesOf(definition)) if (source.judge === judge) source.judge = name;
+    db.run(
+      'UPDATE judge_versions SET definition = ? WHERE judge = ? AND version = ?',
+      ...[JSON.stringify(definition), dependent.judge, dependent.version],
+    );
+  }
+  // A verdict's checksum covers its judge's name. A damaged verdict must go on failing its checksum.
+  const intact = db.tuples<[number]>(
+    `SELECT key FROM verdicts WHERE judge = ? AND checksum = ${CHECKSUM_OF.verdict}`,
+    judge,
+  );
+  setArchived(db, name, false);
+  db.run(`UPDATE test_openings SET judge = ? WHERE judge = ? AND ${IS_LIVE}`, name, judge);
+  for (const table of ['judge_versions', 'verdicts', 'error_causes', 'archived_judges']) {
+    db.run(`UPDATE ${table} SET judge = ? WHERE judge = ?`, name, judge);
+  }
+  for (const [key] of intact) sealRow(db, 'verdicts', key);
+  renameInViews(db, judge, name);
+}
+
+/** A view's JSON holds field ids such as `judge:["NAME@2","safety"]`, whose quotes it escapes. */
+function renameInViews(db: Connection, judge: string, name: string): void {
+  const escaped = (text: string) => JSON.stringify(text).slice(1, -1);
+  for (const end of ['",', '@']) {
+    const spelling = (each: string) => escaped(`:["${escaped(each)}${end}`);
+    db.run('UPDATE saved_views SET settings = replace(settings, ?, ?)', spelling(judge), spelling(name));
+  }
+}
+
+export function previewDeletion(db: Connection, judge: string): JudgeDeletion {
+  return {
+    versions: db.count('judge_versions WHERE judge = ?', judge),
+    verdicts: db.count('verdicts WHERE judge = ?', judge),
+    causes: db.count('error_causes WHERE judge = ?', judge),
+    openings: db.count(`judge_versions WHERE judge = ? AND ${WAS_OPENED}`, judge),
+    dependents: [...new Set(listDependents(db, judge).map((each) => each.judge))],
+  };
+}
+
+/**
+ * Deleting must not lower the count of openings, now or in a later split. Each opening is kept under
+ * a version that no judge can have, so that a new judge of the same name starts covered.
+ */
+function keepOpenings(db: Connection, judge: string): void {
+  const now = new Date().toISOString();
+  db.run(
+    `INSERT INTO test_openings SELECT judge, version, ? FROM judge_versions
+     WHERE judge = ? AND ${WAS_OPENED} ON CONFLICT DO NOTHING`,
+    ...[now, judge],
+  );
+  // The count only grows, so it tells apart the same version of two deleted judges of one name.
+  db.run(
+    `UPDATE test_openings SET version = version || ? WHERE judge = ? AND ${IS_LIVE}`,
+    ...[` (deleted, ${db.count('test_openings')})`, judge],
+  );
+}
+
+/** Use it inside a write. */
+export function deleteJudge(db: Connection, judge: string): JudgeDeletion {
+  const deletion = previewDeletion(db, judge);
+  if (deletion.dependents.length > 0) {
+    throw new ConcordError(
+      'invalid-request',
+      `${judge} is used by ${listNames(deletion.dependents)}, which must be deleted first. You can archive it instead.`,
+    );
+  }
+  keepOpenings(db, judge);
+  db.run(
+    `DELETE FROM import_claims WHERE table_name = 'verdicts'
+     AND row_key IN (SELECT key FROM verdicts WHERE judge = ?)`,
+    judge,
+  );
+  for (const table of ['verdicts', 'judge_versions', 'error_causes', 'archived_judges']) {
+    db.run(`DELETE FROM ${table} WHERE judge = ?`, judge);
+  }
+  eraseUnusedInputs(db);
+  markForCompaction(db);
+  return deletion;
+}
