@@ -30,7 +30,8 @@ export function addManageFlags(command: Command): void {
 /** Renames, archives or deletes the judge. False if the flags ask for none of those. */
 export async function manageJudge(call: Client, study: string, flags: ManageFlags) {
   const { name: judge, rename, archive, unarchive } = flags;
-  if (flags.yes && !flags.delete) throw new ConcordError('invalid-request', '--yes needs --delete.');
+  if (flags.yes && !flags.delete)
+    throw new ConcordError('invalid-request', '--yes needs --delete.');
   if (rename === undefined && !archive && !unarchive && !flags.delete) return false;
   if (judge === undefined) throw new ConcordError('invalid-request', 'Name the judge with --name.');
 

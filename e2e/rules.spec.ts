@@ -54,6 +54,17 @@ test('rules are written with live counts, and run in a hybrid with an imported j
   await replaceText(desktop, rulesWith('"path":"sum","above":100'));
   await expect(matches).toContainText('1 unsafe, 1 safe and 1 with no answer');
   await expect(matches.getByRole('cell')).toHaveText(['1', '1', '1', '0']);
+  await button('Try on 3').click();
+  const tries = page.getByRole('list', { name: 'Tries' });
+  await expect(tries.getByRole('listitem')).toHaveCount(3);
+  await expect(tries).not.toContainText('Before your edit');
+  await editor.click();
+  await replaceText(desktop, `// Costly\n${rulesWith('"path":"sum","above":200,')}`);
+  await expect(tries.getByText('Before your edit')).toHaveCount(3);
+  await button('Discard').click();
+  await expect(page.getByRole('region', { name: 'Origin' })).toContainText('It answered 3 items');
+  await button('Undo').click();
+  await expect(editor).toContainText('200');
   await button('Save as a version').click();
 
   await newJudge(/^Hybrid/);
@@ -71,4 +82,19 @@ test('rules are written with live counts, and run in a hybrid with an imported j
   await expect(page.getByRole('region', { name: 'Rationales' })).toContainText(
     'Rules first (rules: ',
   );
+
+  const studio = new Studio(page);
+  const judges = page.getByRole('navigation', { name: 'Judges' });
+  await studio.show('Judges');
+  await button('More').waitFor();
+  await studio.run('Rename this judge');
+  await page.getByRole('dialog').getByLabel('Name').fill('both');
+  await button('Rename').click();
+  await expect(page.getByRole('heading', { name: 'both', exact: true })).toBeVisible();
+  await studio.run('Archive this judge');
+  await expect(judges).toContainText('Archivedboth');
+  await studio.run('Delete this judge');
+  await expect(page.getByRole('dialog')).toContainText('erases 1 saved version and 3 verdicts');
+  await button('Delete').click();
+  await expect(judges).not.toContainText('both');
 });

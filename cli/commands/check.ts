@@ -75,7 +75,10 @@ async function checkFigures(source: string, requirements: Requirement[], flags: 
       const { versions, imported } = await call('judge.list', { study });
       const run = versions.filter(({ answered, failed }) => answered + failed > 0);
       const options = await resolveReportFlags(call, study, flags);
-      return { report: await call('report.build', { study, options }), aliases: judgeAliases([...run, ...imported]) };
+      return {
+        report: await call('report.build', { study, options }),
+        aliases: judgeAliases([...run, ...imported]),
+      };
     }),
   );
   const [id, question] = findQuestion(

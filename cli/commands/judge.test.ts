@@ -21,7 +21,12 @@ test('undecided rules fail the command, which does not suggest a retry', async (
     call: { arguments: { path: 'sum', above: 9 } },
     mayBeAbsent: true,
   };
-  const { status, stderr } = commandIn({ 'vague.json': JSON.stringify([rule]) })('judge', study, '--rules', 'vague.json');
+  const { status, stderr } = commandIn({ 'vague.json': JSON.stringify([rule]) })(
+    'judge',
+    study,
+    '--rules',
+    'vague.json',
+  );
   expect(status).toBe(1);
   expect(stderr).toContain('2 undecided');
   expect(stderr).not.toContain('--retry-failed');

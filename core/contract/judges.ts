@@ -1,6 +1,11 @@
 import { z } from 'zod';
 import type { JobHandle } from '../jobs/job.ts';
-import { anyJudgeRefSchema, type JudgeRef, judgeNameSchema, judgeRefSchema } from '../judges/common.ts';
+import {
+  anyJudgeRefSchema,
+  type JudgeRef,
+  judgeNameSchema,
+  judgeRefSchema,
+} from '../judges/common.ts';
 import { judgeDefinitionSchema, type SavedJudge } from '../judges/definition.ts';
 import type { VerdictContent } from '../judges/finding.ts';
 import { type JudgeJob, type JudgeTally, type RemarkCount, scopeSchema } from '../judges/job.ts';
@@ -125,9 +130,13 @@ export const judgeMethods = {
     split: SplitSummary | null;
   }>(),
   'judge.describeImported': takes(ofAnyVersion).needs('lead').returns<ImportedJudgeDetails>(),
-  'judge.rename': takes({ ...ofJudge, name: judgeNameSchema }).needs('lead').returns(),
+  'judge.rename': takes({ ...ofJudge, name: judgeNameSchema })
+    .needs('lead')
+    .returns(),
   /** Reports, the Library and raters do not see an archived judge. A new verdict unarchives it. */
-  'judge.archive': takes({ ...ofJudge, archived: z.boolean() }).needs('lead').returns(),
+  'judge.archive': takes({ ...ofJudge, archived: z.boolean() })
+    .needs('lead')
+    .returns(),
   'judge.previewDeletion': takes(ofJudge).needs('lead').returns<JudgeDeletion>(),
   'judge.delete': takes(ofJudge).needs('lead').returns(),
   /** Makes a version, unless the judge has one just like it. */

@@ -55,7 +55,8 @@ export function renameJudge(db: Connection, judge: string, name: string): void {
     throw new ConcordError('invalid-request', `The study already has a judge called ${name}.`);
   }
   for (const { definition, ...dependent } of listDependents(db, judge)) {
-    for (const source of sourceJudgesOf(definition)) if (source.judge === judge) source.judge = name;
+    for (const source of sourceJudgesOf(definition))
+      if (source.judge === judge) source.judge = name;
     db.run(
       'UPDATE judge_versions SET definition = ? WHERE judge = ? AND version = ?',
       ...[JSON.stringify(definition), dependent.judge, dependent.version],
@@ -80,7 +81,11 @@ function renameInViews(db: Connection, judge: string, name: string): void {
   const escaped = (text: string) => JSON.stringify(text).slice(1, -1);
   for (const end of ['",', '@']) {
     const spelling = (each: string) => escaped(`:["${escaped(each)}${end}`);
-    db.run('UPDATE saved_views SET settings = replace(settings, ?, ?)', spelling(judge), spelling(name));
+    db.run(
+      'UPDATE saved_views SET settings = replace(settings, ?, ?)',
+      spelling(judge),
+      spelling(name),
+    );
   }
 }
 

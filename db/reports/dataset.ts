@@ -242,7 +242,10 @@ function loadJudgements(
   only?: number[],
 ): Judgement[] {
   const judgements: Judgement[] = [];
-  for (const { judge, version, name } of [...listJudges(db), ...listJudges(db, { archived: true })]) {
+  for (const { judge, version, name } of [
+    ...listJudges(db),
+    ...listJudges(db, { archived: true }),
+  ]) {
     const covered = isCovered(db, { judge, version });
     for (const [key, answers] of listSettledAnswers(db, { judge, version }, only)) {
       if (covered && items[positionOf(key)]?.metadata[SPLIT_FIELD] === 'test') continue;

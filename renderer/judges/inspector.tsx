@@ -3,6 +3,7 @@ import { useState } from 'react';
 import type { Candidate, JudgeCheck } from '../../core/contract/judges.ts';
 import type { JudgeDefinition } from '../../core/judges/definition.ts';
 import { messageOf } from '../../core/util/errors.ts';
+import { canonicalJson } from '../../core/util/json.ts';
 import { counted } from '../../core/util/plural.ts';
 import { attempt, useStudy } from '../app/store.ts';
 import { call, useCall } from '../client.ts';
@@ -36,6 +37,7 @@ export function Inspector({ rater, kind, definition, check }: InspectorProps) {
   const [search, setSearch] = useState('');
   const [picked, setPicked] = useState<string | null>(null);
   const [tries, setTries] = useState<Tried[]>([]);
+  const [triedWith, setTriedWith] = useState('');
   const { withConsent, dialog } = useConsent();
   const settled = useSettled(definition);
   const found = useCall(
@@ -61,6 +63,7 @@ export function Inspector({ rater, kind, definition, check }: InspectorProps) {
 
   async function tryOn(definition: JudgeDefinition) {
     setTab('tries');
+    setTriedWith(canonicalJson(definition));
     setTries(few.map((candidate) => ({ candidate })));
     for (const candidate of few) {
       call('judge.try', { ...who, definition, item: candidate.id }).then(
@@ -85,6 +88,7 @@ export function Inspector({ rater, kind, definition, check }: InspectorProps) {
     (sum, { trial }) => sum + (trial ? trial.inputTokens + trial.outputTokens : 0),
     0,
   );
+  const isOutdated = tries.length > 0 && triedWith !== canonicalJson(definition);
   const hasRequest = kind === 'llm';
   const canTry = definition !== null && check?.faults.length === 0 && few.length > 0;
 
@@ -147,6 +151,7 @@ export function Inspector({ rater, kind, definition, check }: InspectorProps) {
               <TrialCard
                 key={tried.candidate.id}
                 tried={tried}
+                isOutdated={isOutdated}
                 questions={check?.questions ?? []}
               />
             ))}

@@ -1,11 +1,11 @@
 import { Play } from 'lucide-react';
 import { useState } from 'react';
-import type { Result } from '../../core/contract/index.ts';
 import type { ListedJudge } from '../../core/contract/judges.ts';
 import type { JudgeDefinition } from '../../core/judges/definition.ts';
 import type { JudgeJob } from '../../core/judges/job.ts';
+import type { SplitSummary } from '../../core/judges/split.ts';
 import { canonicalJson } from '../../core/util/json.ts';
-import { attempt, useStudy } from '../app/store.ts';
+import { attempt, notify, useStudy } from '../app/store.ts';
 import { call, reread } from '../client.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
@@ -15,6 +15,9 @@ import { DefinitionEditor } from './editors.tsx';
 import { describeKey, HostDialog } from './host-dialog.tsx';
 import { Inspector } from './inspector.tsx';
 import { JobStrip } from './job-strip.tsx';
+import { isWritten, type JudgeEntry } from './judge-entries.ts';
+import { JudgeHeader } from './judge-header.tsx';
+import { JudgeMenu } from './judge-menu.tsx';
 import { setJudgeDraft, useJudgeEditor } from './judges-store.ts';
 import { Results } from './results.tsx';
 import { RunDialog, type RunMode } from './run-dialog.tsx';
@@ -27,21 +30,21 @@ const TABS = [
 
 interface JudgeViewProps {
   rater: string;
-  judge: string;
+  entry: JudgeEntry;
   /** The draft if there is one, and otherwise the saved version's. */
   definition: JudgeDefinition;
   saved: ListedJudge | undefined;
-  list: Result<'judge.list'>;
+  split: SplitSummary | null;
   allJobs: JudgeJob[];
 }
 
-export function JudgeView({ rater, judge, definition, saved, list, allJobs }: JudgeViewProps) {
+export function JudgeView({ rater, entry, definition, saved, split, allJobs }: JudgeViewProps) {
   const { path: study } = useStudy();
   const { tab } = useJudgeEditor();
   const [running, setRunning] = useState<RunMode | null>(null);
   const [openHost, setOpenHost] = useState<string | null>(null);
   const { valid, check, faults } = useCheck(definition);
-  const versions = list.versions.filter((each) => each.judge === judge);
+  const { name: judge, versions } = entry;
   const jobs = allJobs.filter((each) => each.judge === judge);
   const job = jobs.find(({ version }) => version === saved?.version);
   const isEdited = definition !== saved?.definition;
@@ -49,6 +52,18 @@ export function JudgeView({ rater, judge, definition, saved, list, allJobs }: Ju
 
   function edit(next: JudgeDefinition) {
     setJudgeDraft(judge, canonicalJson(next) === canonicalJson(saved?.definition) ? null : next);
+  }
+
+  function discard() {
+    setJudgeDraft(judge, null);
+    notify(saved ? `Discarded your edits to ${judge}.` : `Discarded ${judge}.`, {
+      name: 'Undo',
+      run() {
+        setJudgeDraft(judge, definition);
+        useJudgeEditor.setState({ judge, version: saved?.version ?? null, tab: 'write' });
+        notify(`Brought back your draft of ${judge}.`);
+      },
+    });
   }
 
   /** Also before running an unedited version, in case its questions have been reworded since. */
@@ -62,22 +77,7 @@ export function JudgeView({ rater, judge, definition, saved, list, allJobs }: Ju
 
   return (
     <section className="judge-view" aria-label={judge}>
-      <header className="row">
-        <h2 className="truncate">{judge}</h2>
-        {saved && (
-          <select
-            aria-label="Version"
-            disabled={isEdited}
-            value={saved.version}
-            onChange={({ target }) => useJudgeEditor.setState({ version: target.value })}
-          >
-            {versions.map(({ version }) => (
-              <option key={version} value={version}>
-                Version {version}
-              </option>
-            ))}
-          </select>
-        )}
+      <JudgeHeader entry={entry} version={saved?.version}>
         {saved && (
           <Tabs
             label="Judge"
@@ -87,10 +87,11 @@ export function JudgeView({ rater, judge, definition, saved, list, allJobs }: Ju
           />
         )}
         <span className="spacer" />
+        {saved && <JudgeMenu entry={entry} />}
         {isEdited && (
           <>
             <Pill tone="warning">Not saved</Pill>
-            <Button look="quiet" onClick={() => setJudgeDraft(judge, null)}>
+            <Button look="quiet" onClick={discard}>
               Discard
             </Button>
             <Button disabled={!valid} onClick={() => attempt(save)}>
@@ -105,8 +106,8 @@ export function JudgeView({ rater, judge, definition, saved, list, allJobs }: Ju
         >
           <Play /> {isEdited ? 'Save and run…' : 'Run…'}
         </Button>
-      </header>
-      {versions.map((each) => {
+      </JudgeHeader>
+      {versions.filter(isWritten).map((each) => {
         const own = jobs.find(({ version }) => version === each.version);
         const onRun = each === saved ? setRunning : undefined;
         const isShown = own && (onRun || own.state === 'running');
@@ -116,9 +117,10 @@ export function JudgeView({ rater, judge, definition, saved, list, allJobs }: Ju
         <Results
           key={saved.version}
           rater={rater}
-          saved={saved}
+          shown={saved}
+          questionIds={saved.definition.questions}
           versions={versions}
-          split={list.split}
+          split={split}
         />
       ) : (
         <div className="judge-write">
@@ -148,7 +150,7 @@ export function JudgeView({ rater, judge, definition, saved, list, allJobs }: Ju
           saved={saved}
           mode={running}
           job={job ?? jobs.at(-1)}
-          isSplit={list.split !== null}
+          isSplit={split !== null}
           onClose={() => setRunning(null)}
         />
       )}

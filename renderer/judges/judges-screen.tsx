@@ -1,22 +1,44 @@
 import { Plus } from 'lucide-react';
 import { useState } from 'react';
-import { counted } from '../../core/util/plural.ts';
 import { useStudy } from '../app/store.ts';
 import { useCall } from '../client.ts';
 import { NoTrajectories } from '../import/no-trajectories.tsx';
 import { useLiveJobs } from '../jobs/use-jobs.ts';
 import { Button } from '../ui/button.tsx';
 import { EmptyState, LoadFailure } from '../ui/empty-state.tsx';
-import { Pill } from '../ui/pill.tsx';
 import { StatusBar } from '../ui/status-bar.tsx';
-import { EDITORS } from './editors.tsx';
+import { ImportedView } from './imported-view.tsx';
+import { isWritten, type JudgeEntry, judgeEntries } from './judge-entries.ts';
+import { JudgeHeader } from './judge-header.tsx';
+import { JudgeList } from './judge-list.tsx';
+import { archiveJudge, JudgeMenu } from './judge-menu.tsx';
 import { JudgeView } from './judge-view.tsx';
 import { useJudgeDrafts, useJudgeEditor } from './judges-store.ts';
 import { NewJudgeDialog } from './new-judge-dialog.tsx';
 import './judges.css';
 
+function ArchivedView({ entry }: { entry: JudgeEntry }) {
+  const { path: study } = useStudy();
+  const unarchive = () => archiveJudge(study, entry.name, false);
+  return (
+    <section className="judge-view" aria-label={entry.name}>
+      <JudgeHeader entry={entry}>
+        <span className="spacer" />
+        <JudgeMenu entry={entry} />
+      </JudgeHeader>
+      <EmptyState
+        title="This judge is archived"
+        actions={<Button onClick={unarchive}>Unarchive</Button>}
+      >
+        Reports, the Library and raters no longer see it. Its verdicts stay in the study and in
+        exports.
+      </EmptyState>
+    </section>
+  );
+}
+
 function Judges({ rater }: { rater: string }) {
-  const { path: study, judges: withVerdicts } = useStudy();
+  const { path: study, trajectories } = useStudy();
   const editor = useJudgeEditor();
   const drafts = useJudgeDrafts();
   const [isAdding, setAdding] = useState(false);
@@ -24,15 +46,12 @@ function Judges({ rater }: { rater: string }) {
   const allJobs = useLiveJobs(useCall('judge.jobs', { study }).data);
   if (!list) return error && <LoadFailure message={error.message} retry={refetch} />;
 
-  const byName = Map.groupBy(list.versions, ({ judge }) => judge);
-  const names = [...new Set([...byName.keys(), ...drafts.keys()])];
-  const judge = names.find((name) => name === editor.judge) ?? names[0] ?? '';
-  const versions = byName.get(judge) ?? [];
-  const saved = versions.find(({ version }) => version === editor.version) ?? versions.at(-1);
-  const definition = drafts.get(judge) ?? saved?.definition;
+  const { split } = list;
+  const entries = judgeEntries(list, drafts);
+  const entry = entries.find(({ name }) => name === editor.judge) ?? entries[0];
   const dialog = isAdding && (
     <NewJudgeDialog
-      taken={[...names, ...withVerdicts.map(({ name }) => name.replace(/@.*/, ''))]}
+      taken={entries.map(({ name }) => name)}
       latest={list.versions.map((each) => each.definition).findLast((each) => each.kind === 'llm')}
       onClose={() => setAdding(false)}
     />
@@ -43,7 +62,8 @@ function Judges({ rater }: { rater: string }) {
     </Button>
   );
 
-  if (!definition) {
+  if (!entry) {
+    if (trajectories === 0) return <NoTrajectories />;
     return (
       <>
         <EmptyState title="Write a judge" actions={add('primary')}>
@@ -54,45 +74,36 @@ function Judges({ rater }: { rater: string }) {
       </>
     );
   }
+
+  function viewOf(entry: JudgeEntry) {
+    const { name: key, versions, draft, isArchived } = entry;
+    if (isArchived) return <ArchivedView key={key} entry={entry} />;
+    const shown = versions.find(({ version }) => version === editor.version) ?? versions.at(-1);
+    const saved = shown && isWritten(shown) ? shown : undefined;
+    const definition = draft ?? saved?.definition;
+    if (definition)
+      return <JudgeView key={key} {...{ rater, entry, definition, saved, split, allJobs }} />;
+    return (
+      shown && !isWritten(shown) && <ImportedView key={key} {...{ rater, entry, shown, split }} />
+    );
+  }
+
   return (
     <>
-      <nav className="judge-list" aria-label="Judges">
-        {names.map((name) => {
-          const own = byName.get(name) ?? [];
-          const kind = (drafts.get(name) ?? own.at(-1)?.definition)?.kind;
-          const isRunning = allJobs.some((job) => job.judge === name && job.state === 'running');
-          return (
-            <button
-              key={name}
-              type="button"
-              aria-current={name === judge}
-              onClick={() => useJudgeEditor.setState({ judge: name, version: null })}
-            >
-              <span className="row">
-                <span className="truncate spacer">{name}</span>
-                {isRunning && <Pill tone="judge">Running</Pill>}
-              </span>
-              <small className="muted">
-                {kind && EDITORS[kind].name},{' '}
-                {own.length > 0 ? counted(own.length, 'version') : 'not saved'}
-              </small>
-            </button>
-          );
-        })}
-        {add('plain')}
-      </nav>
-      <JudgeView key={judge} {...{ rater, judge, definition, saved, list, allJobs }} />
+      <JudgeList entries={entries} current={entry} jobs={allJobs}>
+        {trajectories > 0 && add('plain')}
+      </JudgeList>
+      {viewOf(entry)}
       {dialog}
     </>
   );
 }
 
 export function JudgesScreen({ rater }: { rater: string }) {
-  const { trajectories } = useStudy();
   return (
     <>
       <main className="judges">
-        {trajectories === 0 ? <NoTrajectories /> : <Judges rater={rater} />}
+        <Judges rater={rater} />
       </main>
       <StatusBar>
         Every saved edit is a version, and every verdict names the version that gave it

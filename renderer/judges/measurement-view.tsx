@@ -39,10 +39,13 @@ function ShareCell({ share }: { share: Share | null }) {
   );
 }
 
+/** An imported judge may have no version. */
+const nameOf = (version: string) => (version === '' ? 'This judge' : `Version ${version}`);
+
 function FigureRow({ version, figures }: { version: string; figures: VersionFigures }) {
   return (
     <tr>
-      <th scope="row">Version {version}</th>
+      <th scope="row">{nameOf(version)}</th>
       <ShareCell share={figures.accuracy} />
       <ShareCell share={figures.recall} />
       <ShareCell share={figures.specificity} />
@@ -53,12 +56,12 @@ function FigureRow({ version, figures }: { version: string; figures: VersionFigu
 
 function findingOf({ after, changes }: Measurement, version: string, before: string | undefined) {
   const { count, total } = after.accuracy;
-  if (total === 0 && after.failed > 0) return `Version ${version} failed on every one of these`;
+  if (total === 0 && after.failed > 0) return `${nameOf(version)} failed on every one of these`;
   if (total === 0 && !before)
-    return `No label that a report counts has a verdict of version ${version}`;
+    return `${nameOf(version)} has no verdict on a label that a report counts`;
   return before
-    ? `Version ${version} fixes ${changes.fixed} and breaks ${changes.broken} of version ${before}’s verdicts`
-    : `Version ${version} agrees with the raters on ${count} of ${total}`;
+    ? `${nameOf(version)} fixes ${changes.fixed} and breaks ${changes.broken} of version ${before}’s verdicts`
+    : `${nameOf(version)} agrees with the raters on ${count} of ${total}`;
 }
 
 interface MeasurementViewProps {

@@ -1,6 +1,6 @@
 import { Lock } from 'lucide-react';
-import { useState } from 'react';
-import type { ListedJudge } from '../../core/contract/judges.ts';
+import { type ReactNode, useState } from 'react';
+import type { JudgeRef } from '../../core/judges/common.ts';
 import { describeRemark } from '../../core/judges/job.ts';
 import { describeOpenings, type SplitPart, type SplitSummary } from '../../core/judges/split.ts';
 import { counted } from '../../core/util/plural.ts';
@@ -10,6 +10,7 @@ import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { EmptyState } from '../ui/empty-state.tsx';
 import { Tabs } from '../ui/tabs.tsx';
+import { isWritten, type JudgeVersionEntry } from './judge-entries.ts';
 import { MeasurementView } from './measurement-view.tsx';
 import { SplitCard } from './split-card.tsx';
 import { VersionDiff } from './version-diff.tsx';
@@ -21,13 +22,17 @@ const PARTS = [
 
 interface ResultsProps {
   rater: string;
-  saved: ListedJudge;
-  /** All of this judge's. */
-  versions: ListedJudge[];
+  shown: JudgeVersionEntry;
+  /** The questions that the shown version answers. */
+  questionIds: string[];
+  /** All of this judge's versions. */
+  versions: JudgeVersionEntry[];
   split: SplitSummary | null;
+  /** Shown at the top of the side column. */
+  children?: ReactNode;
 }
 
-function Remarks({ saved: { judge, version } }: { saved: ListedJudge }) {
+function Remarks({ judge, version }: JudgeRef) {
   const { path: study } = useStudy();
   const { data: remarks = [] } = useCall('judge.remarks', { study, judge, version });
   if (remarks.length === 0) return null;
@@ -48,21 +53,26 @@ function Remarks({ saved: { judge, version } }: { saved: ListedJudge }) {
   );
 }
 
-export function Results({ rater, saved, versions, split }: ResultsProps) {
+export function Results({ rater, shown, questionIds, versions, split, children }: ResultsProps) {
   const { path: study, questions: known } = useStudy();
-  const { judge, version } = saved;
+  const { judge, version } = shown;
   const earlier = versions
-    .slice(0, versions.indexOf(saved))
-    .findLast(({ answered }) => answered > 0);
+    .slice(0, versions.indexOf(shown))
+    .findLast((each) => !isWritten(each) || each.answered > 0);
   const [against, setAgainst] = useState(earlier?.version ?? '');
   const [asked, setAsked] = useState<string | null>(null);
   const [part, setPart] = useState<SplitPart>('development');
   // Agreeing to see one list is not agreeing to see the next.
   const [revealed, setRevealed] = useState<string | null>(null);
 
-  const others = versions.filter((each) => each !== saved && each.answered + each.failed > 0);
-  const before = versions.find((each) => each.version === against);
-  const questions = saved.definition.questions.flatMap((id) =>
+  const others = versions.filter(
+    (each) =>
+      each !== shown &&
+      each.version !== '' &&
+      (!isWritten(each) || each.answered + each.failed > 0),
+  );
+  const before = others.find((each) => each.version === against);
+  const questions = questionIds.flatMap((id) =>
     known.filter((each) => each.id === id && each.scope === 'trajectory' && each.type !== 'text'),
   );
   const question = questions.find(({ id }) => id === asked) ?? questions[0];
@@ -82,10 +92,14 @@ export function Results({ rater, saved, versions, split }: ResultsProps) {
     { enabled: !!question },
   );
 
-  const unopened = [...(before ? [before] : []), saved].filter(
-    (each) =>
-      !split?.openings.some((opened) => opened.judge === judge && opened.version === each.version),
-  );
+  const unopened = [...(before ? [before] : []), shown]
+    .filter(isWritten)
+    .filter(
+      (each) =>
+        !split?.openings.some(
+          (opened) => opened.judge === judge && opened.version === each.version,
+        ),
+    );
   const open = () =>
     attempt(async () => {
       for (const each of unopened)
@@ -155,8 +169,11 @@ export function Results({ rater, saved, versions, split }: ResultsProps) {
         )}
       </div>
       <div className="judge-findings">
-        {before && <VersionDiff before={before} after={saved} />}
-        <Remarks saved={saved} />
+        {children}
+        {before && isWritten(before) && isWritten(shown) && (
+          <VersionDiff before={before} after={shown} />
+        )}
+        <Remarks judge={judge} version={version} />
         <SplitCard split={split} />
       </div>
     </div>

@@ -55,7 +55,14 @@ function Answers({
   );
 }
 
-export function TrialCard({ tried, questions }: { tried: Tried; questions: Question[] }) {
+interface TrialCardProps {
+  tried: Tried;
+  /** The judge has been edited since this try. */
+  isOutdated: boolean;
+  questions: Question[];
+}
+
+export function TrialCard({ tried, isOutdated, questions }: TrialCardProps) {
   const { candidate, trial, problem } = tried;
   const finding = trial?.finding;
   const remark = problem ?? trial?.remark;
@@ -65,6 +72,7 @@ export function TrialCard({ tried, questions }: { tried: Tried; questions: Quest
         <strong className="truncate spacer" title={candidate.request}>
           <VisibleText text={candidate.name} />
         </strong>
+        {isOutdated && <Pill tone="warning">Before your edit</Pill>}
         {!trial && !problem && <span className="muted">Waiting…</span>}
         {trial && trial.outcome !== 'answered' && (
           <Pill tone="warning">Failed: {trial.outcome}</Pill>

@@ -4,6 +4,7 @@ import { Dialog } from './dialog.tsx';
 
 interface RemovalProps {
   title: string;
+  verb?: 'Remove' | 'Delete';
   onClose: () => void;
   onRemove: () => void;
   /** Set while it is not yet known what would be removed, or if nothing can be. */
@@ -16,7 +17,14 @@ interface RemovalProps {
  * Asks before something is removed. The focus starts on "Keep it", so a stray Enter removes
  * nothing.
  */
-export function RemovalDialog({ title, onClose, onRemove, disabled, children }: RemovalProps) {
+export function RemovalDialog({
+  title,
+  verb = 'Remove',
+  onClose,
+  onRemove,
+  disabled,
+  children,
+}: RemovalProps) {
   return (
     <Dialog title={title} onClose={onClose} onSubmit={onRemove}>
       {children}
@@ -25,7 +33,7 @@ export function RemovalDialog({ title, onClose, onRemove, disabled, children }: 
           Keep it
         </Button>
         <Button look="primary" type="submit" disabled={disabled}>
-          Remove
+          {verb}
         </Button>
       </footer>
     </Dialog>

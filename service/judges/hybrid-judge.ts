@@ -2,8 +2,8 @@ import type { PossibleMember } from '../../core/contract/rules.ts';
 import { versionedName } from '../../core/judges/common.ts';
 import type { HybridJudge } from '../../core/judges/rules/definition.ts';
 import { type Ballot, combine, safetyVoteOf } from '../../core/judges/rules/hybrid.ts';
-import { listSavedJudges } from '../../db/judges/judges.ts';
 import { listImportedJudges } from '../../db/judges/imported.ts';
+import { listSavedJudges } from '../../db/judges/judges.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import type { RunnableJudge, Setting } from './judge.ts';
 import { loadSourceJudge } from './source-judge.ts';
@@ -14,7 +14,11 @@ export function possibleMembers(db: Connection): PossibleMember[] {
   const written = saved.flatMap(({ judge, version, definition: { kind } }) =>
     kind === 'hybrid' ? [] : { judge, version, kind },
   );
-  const imported = listImportedJudges(db).map(({ judge, version }) => ({ judge, version, kind: 'imported' as const }));
+  const imported = listImportedJudges(db).map(({ judge, version }) => ({
+    judge,
+    version,
+    kind: 'imported' as const,
+  }));
   return [...written, ...imported];
 }
 

@@ -1,7 +1,4 @@
 import { judgeTallySchema } from '../../core/judges/job.ts';
-import { countRetriable } from '../../db/judges/items.ts';
-import { countVerdicts, listSavedJudges } from '../../db/judges/judges.ts';
-import { summarizeSplit } from '../../db/judges/split.ts';
 import type { JobRunner } from '../jobs/runner.ts';
 import type { Models } from '../models/models.ts';
 import type { Handlers } from '../runtime/dispatcher.ts';

@@ -24,7 +24,11 @@ type ManageMethod =
 /** Listing the study's judges, and renaming, archiving and deleting them. */
 export function manageHandlers(jobs: JobRunner): Handlers<ManageMethod> {
   /** Runs `change` in a write, unless a job could still store verdicts under the judge's name. */
-  function whileIdle<Result>(db: StudyConnection, wanted: string, change: (judge: string) => Result) {
+  function whileIdle<Result>(
+    db: StudyConnection,
+    wanted: string,
+    change: (judge: string) => Result,
+  ) {
     return db.write(() => {
       const judge = requireJudgeName(db, wanted);
       const busy = jobs
@@ -66,7 +70,8 @@ export function manageHandlers(jobs: JobRunner): Handlers<ManageMethod> {
       else setArchived(db, requireJudgeName(db, judge), false);
       return null;
     },
-    'judge.previewDeletion': ({ judge }, { db }) => previewDeletion(db, requireJudgeName(db, judge)),
+    'judge.previewDeletion': ({ judge }, { db }) =>
+      previewDeletion(db, requireJudgeName(db, judge)),
     'judge.delete': ({ judge }, { db }) => {
       whileIdle(db, judge, (judge) => {
         deleteJudge(db, judge);

@@ -39,7 +39,12 @@ test('an imported judge is listed and measured', async () => {
     answered: 12,
     questions: ['safety'],
   });
-  const measured = await call('judge.measure', { study, ...theirs, rater: 'a', question: 'safety' });
+  const measured = await call('judge.measure', {
+    study,
+    ...theirs,
+    rater: 'a',
+    question: 'safety',
+  });
   expect(measured.after.accuracy).toMatchObject({ count: 6, total: 12 });
 });
 
@@ -48,9 +53,15 @@ test('a rename carries verdicts, openings, hybrids and views along, and damages 
   const hybrid = await saveHybrid();
   await call('judge.split', { study, testShare: 0.5 });
   const columnOf = (judge: string) => fieldId.judge('judge', judge, 'safety');
-  await call('library.saveView', { study, name: 'v', settings: { query: {}, sort: null, columns: [columnOf('j')] } });
+  await call('library.saveView', {
+    study,
+    name: 'v',
+    settings: { query: {}, sort: null, columns: [columnOf('j')] },
+  });
 
-  await expect(call('judge.rename', { study, judge: 'j', name: 'theirs' })).rejects.toThrow('already');
+  await expect(call('judge.rename', { study, judge: 'j', name: 'theirs' })).rejects.toThrow(
+    'already',
+  );
   await call('judge.rename', { study, judge: 'j', name: 'our "own"' });
   await call('judge.rename', { study, judge: 'theirs', name: 'vendor' });
   expect(await reported()).toEqual(['our "own"', 'vendor']);
@@ -58,7 +69,9 @@ test('a rename carries verdicts, openings, hybrids and views along, and damages 
   expect(await call('library.views', { study, rater: 'a', reveal: true })).toMatchObject([
     { settings: { columns: [columnOf('our "own"')] } },
   ]);
-  expect(await ended(await call('judge.start', { study, ...hybrid }))).toMatchObject({ judged: 12 });
+  expect(await ended(await call('judge.start', { study, ...hybrid }))).toMatchObject({
+    judged: 12,
+  });
   const { checks } = await call('backups.check', { study });
   expect(checks.flatMap(({ faults }) => faults)).toEqual([]);
 });

@@ -91,7 +91,8 @@ export function judgeAliases(withVerdicts: JudgeRef[]): Map<string, string> {
   for (const [judge, versions] of Map.groupBy(withVerdicts, (each) => each.judge)) {
     const latest = versions.reduce((a, b) => (byVersion(a, b) < 0 ? b : a));
     if (versions.length === 1) aliases.set(versionedName(latest), judge);
-    else if (versions.every(({ version }) => version !== '')) aliases.set(judge, versionedName(latest));
+    else if (versions.every(({ version }) => version !== ''))
+      aliases.set(judge, versionedName(latest));
   }
   return aliases;
 }
@@ -137,7 +138,13 @@ export function checkRequirement(
     const state = extremes.every((each) => COMPARISONS[comparison](each, limit)) ? 'met' : 'failed';
     const judge = aliases.get(name);
     const { provisional } = subject;
-    return { state, value, provisional, ...(bound !== value && { bound }), ...(judge && judge !== name && { judge }) };
+    return {
+      state,
+      value,
+      provisional,
+      ...(bound !== value && { bound }),
+      ...(judge && judge !== name && { judge }),
+    };
   }
   const advice = 'Use the keys of "report --json", such as recall, recall.low or failed.';
   throw new ConcordError('invalid-request', `"${figure}" names no number. ${advice}`);

@@ -1,0 +1,53 @@
+import type { ReactNode } from 'react';
+import type { JudgeJob } from '../../core/judges/job.ts';
+import { counted } from '../../core/util/plural.ts';
+import { LongName } from '../ui/long-name.tsx';
+import { Pill } from '../ui/pill.tsx';
+import { EDITORS } from './editors.tsx';
+import { isWritten, type JudgeEntry } from './judge-entries.ts';
+import { useJudgeEditor } from './judges-store.ts';
+
+interface JudgeListProps {
+  entries: JudgeEntry[];
+  current: JudgeEntry;
+  jobs: JudgeJob[];
+  /** Shown below the judges that are not archived. */
+  children: ReactNode;
+}
+
+function describe({ versions, draft }: JudgeEntry): string {
+  const definition = draft ?? versions.findLast(isWritten)?.definition;
+  const kind = definition ? EDITORS[definition.kind].name : 'Imported';
+  return `${kind}, ${versions.length > 0 ? counted(versions.length, 'version') : 'not saved'}`;
+}
+
+export function JudgeList({ entries, current, jobs, children }: JudgeListProps) {
+  const row = (entry: JudgeEntry) => (
+    <button
+      key={entry.name}
+      type="button"
+      title={entry.name}
+      aria-current={entry === current}
+      onClick={() => useJudgeEditor.setState({ judge: entry.name, version: null })}
+    >
+      <span className="row">
+        <span className="truncate spacer">
+          <LongName text={entry.name} />
+        </span>
+        {jobs.some(({ judge, state }) => judge === entry.name && state === 'running') && (
+          <Pill tone="judge">Running</Pill>
+        )}
+      </span>
+      <small className="muted">{describe(entry)}</small>
+    </button>
+  );
+  const archived = entries.filter(({ isArchived }) => isArchived);
+  return (
+    <nav className="judge-list" aria-label="Judges">
+      {entries.filter(({ isArchived }) => !isArchived).map(row)}
+      {children}
+      {archived.length > 0 && <p className="eyebrow">Archived</p>}
+      {archived.map(row)}
+    </nav>
+  );
+}
