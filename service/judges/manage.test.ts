@@ -91,10 +91,11 @@ test('an archived judge is out of sight until it is unarchived or gives a new ve
 });
 
 test('archiving the judge that chose the labelled items leaves their weights alone', async () => {
-  const { call, study, importPaths, report } = await newStudy();
+  const { call, study, importPaths } = await newStudy();
   await importPaths([faultPath('flagged-half.csv')]);
   const rate = async () => {
-    const { trueRates } = (await report({ importedSelection: 'stratified' })).questions.safety;
+    const options = { importedSelection: 'random' } as const;
+    const { trueRates } = (await call('report.build', { study, options })).questions.safety;
     return trueRates[0].humanOnly.value;
   };
   const before = await rate();
