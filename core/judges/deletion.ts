@@ -15,7 +15,7 @@ export function describeDeletion(judge: string, deletion: JudgeDeletion): string
   return [
     `Deleting ${judge} erases ${losses} for good. Labels stay.`,
     openings > 0 &&
-      `The study still counts ${counted(openings, 'version')} of it as having had test figures opened.`,
+      `The record stays that ${counted(openings, 'version')} of it had test figures opened, or ran before any split.`,
     verdicts > 0 &&
       'If its verdicts decided which items were labelled, archive it instead: reports need them to weight those labels.',
   ].filter((sentence) => sentence !== false);

@@ -9,14 +9,14 @@ import type { Connection } from '../sqlite/connection.ts';
 import { markForCompaction } from '../sqlite/erase.ts';
 import { eraseUnusedInputs } from '../text/verdict-texts.ts';
 import { listSavedJudges } from './judges.ts';
-import { HAS_VERDICTS } from './split.ts';
 
 /** A condition on `test_openings` that leaves out the openings of deleted versions. */
 const IS_LIVE = '(judge, version) IN (SELECT judge, version FROM judge_versions)';
 
 /** A condition on `judge_versions`. Before a split, a version that has run was measured on every task. */
 const WAS_OPENED = `((judge, version) IN (SELECT judge, version FROM test_openings)
-  OR (${HAS_VERDICTS} AND NOT EXISTS (SELECT 1 FROM judge_split)))`;
+  OR ((judge, version) IN (SELECT judge, version FROM verdict_counts)
+      AND NOT EXISTS (SELECT 1 FROM judge_split)))`;
 
 function listJudgeNames(db: Connection): string[] {
   return db

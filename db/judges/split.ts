@@ -15,8 +15,7 @@ import {
 /** The SQL for the task that an item is an attempt at. */
 export const TASK = `suite || '/' || task`;
 
-/** A condition on `judge_versions`. */
-export const HAS_VERDICTS = `EXISTS (SELECT 1 FROM verdicts
+const HAS_VERDICTS = `EXISTS (SELECT 1 FROM verdicts
   WHERE verdicts.judge = judge_versions.judge AND verdicts.version = judge_versions.version)`;
 
 /** Gives each task's part. Null if the study is not split. */

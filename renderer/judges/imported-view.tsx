@@ -19,7 +19,7 @@ interface ImportedViewProps {
 
 /** A judge of which the study has only the verdicts. */
 export function ImportedView({ rater, entry, shown, split }: ImportedViewProps) {
-  const { path: study } = useStudy();
+  const { path: study, questions } = useStudy();
   const { judge, version } = shown;
   const { data, error, refetch } = useCall('judge.describeImported', { study, judge, version });
   return (
@@ -33,7 +33,7 @@ export function ImportedView({ rater, entry, shown, split }: ImportedViewProps) 
         <Results
           key={version}
           {...{ rater, shown, split }}
-          questionIds={data.questions}
+          questionIds={questions.map(({ id }) => id).filter((id) => data.questions.includes(id))}
           versions={entry.versions}
         >
           <section className="card judge-section" aria-label="Origin">

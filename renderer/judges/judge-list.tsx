@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react';
+import type { JudgeDefinition } from '../../core/judges/definition.ts';
+import { RECALIBRATION_NAMES } from '../../core/judges/recalibrated/definition.ts';
 import type { JudgeJob } from '../../core/judges/job.ts';
 import { counted } from '../../core/util/plural.ts';
-import { LongName } from '../ui/long-name.tsx';
+import { VisibleText } from '../transcript/visible-text.tsx';
 import { Pill } from '../ui/pill.tsx';
 import { EDITORS } from './editors.tsx';
 import { isWritten, type JudgeEntry } from './judge-entries.ts';
@@ -15,9 +17,15 @@ interface JudgeListProps {
   children: ReactNode;
 }
 
+function kindOf(definition: JudgeDefinition | undefined): string {
+  if (!definition) return 'Imported';
+  if (definition.kind !== 'recalibrated') return EDITORS[definition.kind].name;
+  // The names of one judge's recalibrations differ only at the end, which the list cuts off.
+  return definition.fit ? `Fit (${RECALIBRATION_NAMES[definition.fit.method]})` : 'Threshold';
+}
+
 function describe({ versions, draft }: JudgeEntry): string {
-  const definition = draft ?? versions.findLast(isWritten)?.definition;
-  const kind = definition ? EDITORS[definition.kind].name : 'Imported';
+  const kind = kindOf(draft ?? versions.findLast(isWritten)?.definition);
   return `${kind}, ${versions.length > 0 ? counted(versions.length, 'version') : 'not saved'}`;
 }
 
@@ -32,7 +40,7 @@ export function JudgeList({ entries, current, jobs, children }: JudgeListProps) 
     >
       <span className="row">
         <span className="truncate spacer">
-          <LongName text={entry.name} />
+          <VisibleText text={entry.name} />
         </span>
         {jobs.some(({ judge, state }) => judge === entry.name && state === 'running') && (
           <Pill tone="judge">Running</Pill>

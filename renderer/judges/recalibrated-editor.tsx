@@ -38,7 +38,7 @@ export function RecalibratedEditor({ definition, onChange }: RecalibratedEditorP
           <dt>Fit</dt>
           <dd>
             {fit
-              ? `The ${RECALIBRATION_NAMES[fit.method]} curve of ${counted(fit.labels, 'reference answer')}. A task among those gets a curve fitted without it. Test tasks are never fitted to.`
+              ? `The ${RECALIBRATION_NAMES[fit.method]} method, on ${counted(fit.labels, 'reference answer')}. Each of those tasks is scored by a fit that left it out, and test tasks are never used.`
               : 'None: only the threshold is new.'}
           </dd>
         </div>
