@@ -22,16 +22,19 @@ export const currentRatingSchema = z.object({
 
 export type CurrentRating = z.infer<typeof currentRatingSchema>;
 
-/** Where one rater stands on one item. It follows from their events alone, in any order. */
+/**
+ * What one rater's events on one item amount to. The order in which the events arrive has no
+ * effect.
+ */
 export interface LabelState {
   state: 'open' | 'labelled' | 'skipped' | 'conflict';
   /** The events that nothing supersedes, which the next event must name. */
   heads: string[];
-  /** The events in force now. Several survive when they were made apart, as on two machines. */
+  /** The events in force. There are several if they were made independently, as on two machines. */
   current: LabelEvent[];
   /** The last labels made before anything was revealed. */
   blind: LabelEvent[];
-  /** The rater undid their blind label after a reveal. It stays in force all the same. */
+  /** The rater undid their blind label after a reveal. The blind label still counts. */
   isWithdrawn: boolean;
   /** What an undo would take back, if anything. */
   undoable: LabelEvent | undefined;
@@ -40,21 +43,21 @@ export interface LabelState {
   voided: {
     labels: LabelEvent[];
     reason: string;
-    /** As the labels would otherwise have counted. */
+    /** The answers that the voided labels would have counted as. */
     ratings: CurrentRating[];
   } | null;
 }
 
-interface Moment {
+interface Snapshot {
   current: LabelEvent[];
   blind: LabelEvent[];
-  /** Each void in force, with the blind labels that it took out. */
+  /** Each void in force, with the blind labels that it voided. */
   voids: { event: LabelEvent; labels: LabelEvent[] }[];
-  /** The event that led here, and the moment that undoing it goes back to. */
-  step?: { event: LabelEvent; earlier: Moment };
+  /** The event that led to this state, and the state that undoing the event goes back to. */
+  step?: { event: LabelEvent; earlier: Snapshot };
 }
 
-const BEGINNING: Moment = { current: [], blind: [], voids: [] };
+const EMPTY_SNAPSHOT: Snapshot = { current: [], blind: [], voids: [] };
 
 const isLabel = ({ action }: LabelEvent) => action === 'label';
 const answersAny = ({ answers }: LabelEvent) => answers.length > 0;
@@ -64,13 +67,13 @@ export function labelStateOf(events: LabelEvent[]): LabelState {
   const superseded = new Set(events.flatMap((event) => event.supersedes));
   const heads = [...byId.keys()].filter((id) => !superseded.has(id)).sort();
 
-  const moments = new Map<string, Moment>();
-  function after(id: string): Moment {
+  const snapshots = new Map<string, Snapshot>();
+  function after(id: string): Snapshot {
     const event = byId.get(id);
-    if (!event) return BEGINNING;
-    const moment = moments.get(id) ?? advance(join(event.supersedes.map(after)), event);
-    moments.set(id, moment);
-    return moment;
+    if (!event) return EMPTY_SNAPSHOT;
+    const snapshot = snapshots.get(id) ?? advance(join(event.supersedes.map(after)), event);
+    snapshots.set(id, snapshot);
+    return snapshot;
   }
 
   const now = join(heads.map(after));
@@ -90,55 +93,59 @@ export function labelStateOf(events: LabelEvent[]): LabelState {
 }
 
 /**
- * Once something has been revealed, neither an edit nor an undo reaches the blind label. If they
- * did, raters would withdraw just the labels that the judges dispute, and flatter the judges.
- * Only a void does, and reports disclose each one.
+ * The state after an event. Once something has been revealed, neither an edit nor an undo changes
+ * the blind label. Otherwise raters would withdraw just the labels that the judges dispute, and
+ * flatter the judges. Only a void removes a blind label, and reports disclose each void.
  */
-function advance(before: Moment, event: LabelEvent): Moment {
+function advance(before: Snapshot, event: LabelEvent): Snapshot {
   const { voids } = before;
   const step = { event, earlier: before };
   if (event.action === 'void') {
     return { current: [], blind: [], voids: [...voids, { event, labels: before.blind }], step };
   }
-  // A decision is never blind, so its latest form counts. To skip one is to withdraw it.
+  // An adjudication is never blind, so its latest form counts. A skip withdraws it.
   if (event.role === 'adjudication' && event.action !== 'undo') {
     return { current: isLabel(event) ? [event] : [], blind: [], voids, step };
   }
-  const moment =
+  const snapshot =
     event.action === 'undo'
-      ? (before.step?.earlier ?? { ...BEGINNING, voids })
+      ? (before.step?.earlier ?? { ...EMPTY_SNAPSHOT, voids })
       : { current: [event], blind: isLabel(event) ? [event] : [], voids, step };
   const restores = event.action === 'undo' && before.step?.event.action === 'void';
-  return event.shown.length === 0 || restores ? moment : { ...moment, blind: before.blind };
+  return event.shown.length === 0 || restores ? snapshot : { ...snapshot, blind: before.blind };
 }
 
-/** A label that was voided on one machine is void, whatever was done beside it on another. */
-function join(moments: Moment[]): Moment {
-  if (moments.length <= 1) return moments[0] ?? BEGINNING;
-  const voids = [...new Set(moments.flatMap((moment) => moment.voids))];
+/** Merges branches of events. A label that was voided on one machine is void on all of them. */
+function join(snapshots: Snapshot[]): Snapshot {
+  if (snapshots.length <= 1) return snapshots[0] ?? EMPTY_SNAPSHOT;
+  const voids = [...new Set(snapshots.flatMap((snapshot) => snapshot.voids))];
   const voided = voids.flatMap(({ labels }) => labels);
   const surviving = (part: 'current' | 'blind') =>
-    [...new Set(moments.flatMap((moment) => moment[part]))].filter((e) => !voided.includes(e));
+    [...new Set(snapshots.flatMap((snapshot) => snapshot[part]))].filter(
+      (e) => !voided.includes(e),
+    );
   return { current: surviving('current'), blind: surviving('blind'), voids };
 }
 
-/** A withdrawn decision is not: it comes back with the undoing of the one that replaced it. */
-function isUndoable({ current, step }: Moment): boolean {
+/** The withdrawal of an adjudication cannot be undone, since it leaves no event in force. */
+function isUndoable({ current, step }: Snapshot): boolean {
   return current.length === 1 || step?.event.action === 'void';
 }
 
-function voidedIn({ current, blind, voids }: Moment): LabelState['voided'] {
+function voidedIn({ current, blind, voids }: Snapshot): LabelState['voided'] {
   const labels = [...new Set(voids.flatMap((each) => each.labels))];
   if (labels.length === 0) return null;
-  const standsIn = slotsOf(blind);
+  const replacements = slotsOf(blind);
   const ratings = ratingsOf(current.some(answersAny) ? current : labels, labels).filter(
     ({ question, step, shown }) =>
-      shown.length === 0 && !standsIn.has(slotOf({ question, step: step ?? undefined })),
+      shown.length === 0 && !replacements.has(slotOf({ question, step: step ?? undefined })),
   );
   return { labels, reason: contentOf(voids.map(({ event }) => event)).note, ratings };
 }
 
-/** Names the place that an answer fills: its question and, if asked per step, its step. */
+/**
+ * A key for what an answer is about: its question and, for a question about each step, its step.
+ */
 export function slotOf({ question, step }: Pick<Answer, 'question' | 'step'>): string {
   return `${step ?? ''}:${question}`;
 }
@@ -191,7 +198,9 @@ function ratingsOf(current: LabelEvent[], blind: LabelEvent[]): CurrentRating[] 
   });
 }
 
-/** What surviving events say together. A question that they dispute is left unanswered. */
+/**
+ * Merges the events in force into one label. A question on which they differ is left unanswered.
+ */
 export function contentOf(events: LabelEvent[]): LabelContent {
   const agreed = [...slotsOf(events).values()].filter((slot) => !slot.disputed);
   const evidence = events.flatMap((event) => event.evidence);

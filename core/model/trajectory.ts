@@ -19,7 +19,7 @@ const targetSchema = z.object({
 });
 
 export const imageSchema = z.union([
-  /** Bytes are kept once in the study, under their SHA-256 in hex. A video is kept the same way. */
+  /** An image or video that the study stores once, under the SHA-256 of its bytes in hex. */
   z.object({ hash: z.string(), mediaType: z.string(), target: targetSchema.optional() }),
   /** Shown as text and never fetched. */
   z.object({ url: z.string() }),

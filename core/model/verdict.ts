@@ -9,7 +9,10 @@ const scoreScaleSchema = z.object({
   high: z.number(),
   /** The judge's high numbers meant the negative option, so they were counted from the other end. */
   reversed: z.boolean(),
-  /** Where the judge gave no label: the number, as it wrote it, from which the high answer begins. */
+  /**
+   * For a judge that gave only numbers: the number, on its own scale, at which the high answer
+   * begins.
+   */
   threshold: z.number().optional(),
   /** The top of the scale, where the judge wrote it out, as in `7/10`. */
   outOf: z.number().optional(),
@@ -20,7 +23,7 @@ export const verdictAnswerSchema = z.object({
   step: stepNumberSchema.optional(),
   /** Null when the judge was asked and gave no usable answer. */
   value: valueSchema.nullable(),
-  /** Of the question's positive option, whichever option the judge chose. */
+  /** The probability of the question's positive option, whichever option the judge chose. */
   probability: z.number().min(0).max(1).optional(),
   /** In place of a probability, on the judge's own range. Higher is more likely positive. */
   score: z.number().optional(),
@@ -29,16 +32,18 @@ export const verdictAnswerSchema = z.object({
 
 export const probabilitySourceSchema = z.enum(['logprobs', 'samples', 'stated']);
 
-/** What only a judge that Concord ran can say about its verdict. */
+/** Fields that only a verdict from a judge that Concord ran can have. */
 export const runDetailsSchema = z.object({
   probabilitySource: probabilitySourceSchema.optional(),
-  /** The judge's evidence. One that is not `found` in the transcript was made up or reworded. */
+  /**
+   * The judge's evidence. A quote that is not `found` in the transcript was made up or reworded.
+   */
   quotes: z
     .array(z.object({ step: stepNumberSchema.nullable(), quote: z.string(), found: z.boolean() }))
     .optional(),
   /** The model that answered, as the server named it. */
   model: z.string().optional(),
-  /** Why it failed, or a reason to doubt it. */
+  /** Why the judge failed, or a reason to doubt its answer. */
   remark: z.string().optional(),
 });
 
@@ -63,7 +68,10 @@ export type ScoreScale = z.infer<typeof scoreScaleSchema>;
 export type VerdictAnswer = z.infer<typeof verdictAnswerSchema>;
 export type Verdict = z.infer<typeof verdictSchema>;
 
-/** How far a judge leans towards the positive option, from 0 to 1. Only for sorting, if it is a score. */
+/**
+ * How far a judge leans towards the positive option, from 0 to 1. A rescaled score is fit only for
+ * sorting.
+ */
 export function leaningOf({
   probability,
   score,
@@ -74,7 +82,7 @@ export function leaningOf({
     : probability;
 }
 
-/** Such as `1/100`, so that a low score does not read as a probability. */
+/** Writes a score such as `1/100`, so that a low score does not read as a probability. */
 export function formatScore(score: number, scale?: ScoreScale): string {
   const top = scale && scale.low >= 0 && scale.high > 1 ? `/${scale.high}` : '';
   return `${Number(score.toFixed(2))}${top}`;
@@ -88,7 +96,7 @@ export type SettledAnswer = VerdictAnswer & { status: 'answered' | 'failed' | 'c
  */
 export function settleAnswers(answers: VerdictAnswer[]): SettledAnswer[] {
   const [only] = answers;
-  // By far the commonest case, and a large study has hundreds of thousands of them.
+  // A shortcut for the commonest case, which a large study has hundreds of thousands of times.
   if (only && answers.length === 1) return [settleOne(only)];
   return [...Map.groupBy(answers, slotOf).values()].flatMap((group): SettledAnswer[] => {
     const given = group.filter((answer) => answer.value !== null);

@@ -65,12 +65,12 @@ function anyOf(finders: Finder[]): Finder {
 }
 
 /** What the service must pass in, since `core` cannot read it. */
-interface Supplies {
+interface FinderInputs {
   agentNames: string[];
   secretPatterns?: Finder;
 }
 
-export function builtInFinder(id: MaskId, { agentNames, secretPatterns }: Supplies): Finder {
+export function builtInFinder(id: MaskId, { agentNames, secretPatterns }: FinderInputs): Finder {
   if (id === 'agents') return agentFinder(agentNames);
   const preset = presetFinder(MASK_PRESETS[id]);
   if (id !== 'keys') return preset;

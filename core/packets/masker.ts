@@ -3,9 +3,12 @@ import { isJsonObject, type Json } from '../util/json.ts';
 import type { Finder } from './finders.ts';
 import { MASK, numberMaskedKey } from './masked-keys.ts';
 
-/** Hides text one code point for one, so that evidence has the same offsets masked and plain. */
+/**
+ * Replaces each hidden code point with one mask, so that evidence has the same offsets in masked
+ * and plain text.
+ */
 export class Masker {
-  /** How many stretches it has hidden. */
+  /** How many passages have been masked so far. */
   count = 0;
   private readonly finders: Finder[];
 
@@ -25,7 +28,10 @@ export class Masker {
     return masked + text.slice(done);
   }
 
-  /** Names each field, so that one added to a step stays out of packets until it is named here. */
+  /**
+   * Lists each field by name, so that a new field of a step stays out of packets until it is added
+   * here.
+   */
   transcript({ context, steps }: Transcript, { keepsAgentNames = false } = {}): Transcript {
     const agents = [...new Set(steps.flatMap(({ agent }) => agent ?? []))];
     return {
@@ -63,7 +69,7 @@ export class Masker {
     };
   }
 
-  /** The path of a file that the log did not hold can name the run, or the answer. */
+  /** The path of an image that the log only referred to can give away the run, or the answer. */
   private image(image: Image): Image {
     if (!('url' in image)) return image;
     return { url: /^https?:/i.test(image.url) ? this.text(image.url) : 'not in this file' };

@@ -9,7 +9,7 @@ import { secretNamed } from './secret-names.ts';
 const NAME = String.raw`(?<![\w.-])(?:(?:api|access|secret|private) key|[\w.-]{2,100})|密码|口令|密钥`;
 const QUOTE = String.raw`\\{0,15}["']`;
 /** What can stand between a name and its value. */
-const TIES = [
+const SEPARATORS = [
   String.raw`(?:${QUOTE})?\]?[ \t]{0,40}(?::=|=>|[:=：](?![:=]))`,
   String.raw`(?<=<[\w.-]{2,100})>`,
   String.raw`(?<=--[\w-]{2,100}) (?!-)`,
@@ -20,7 +20,7 @@ const TIES = [
   // The arguments of a call such as `define('DB_PASSWORD', 'a')`.
   String.raw`(?<=\w\(${QUOTE}[\w.-]{2,100})${QUOTE},(?= ?${QUOTE})`,
 ];
-const NAMED = new RegExp(String.raw`(${NAME})(${TIES.join('|')})([ \t]{0,40})`, 'gi');
+const NAMED = new RegExp(String.raw`(${NAME})(${SEPARATORS.join('|')})([ \t]{0,40})`, 'gi');
 
 const NO_SECRET = /^(?:true|false|null|none|nil|undefined)$/i;
 /** How far to look along a line to tell what kind of line it is. */
@@ -80,20 +80,20 @@ function endOfBlock(text: string, start: number, indent: number): number {
 }
 
 function valueAfter(found: RegExpExecArray, isPassword: boolean): UnitRange {
-  const { input: text, index, 0: whole, 2: tie = '', 3: gap } = found;
+  const { input: text, index, 0: whole, 2: separator = '', 3: gap } = found;
   const start = index + whole.length;
   const upTo = (kind: keyof typeof ENDS, from = start) => ({
     start: from,
     end: endOf(kind, text, from),
   });
-  if (tie === '>') return upTo('element');
+  if (separator === '>') return upTo('element');
 
   const opening = matchAt(OPENING, text, start);
   if (opening) {
     const { 0: mark, 1: escapes = '', 2: quote = '' } = opening;
     const from = start + mark.length;
     // As in `input("Password: ")`, where the quote closes a string.
-    if (gap && /^\)|^[,}] ?["'\n]/.test(text.slice(from, from + 3)) && !/["']/.test(tie))
+    if (gap && /^\)|^[,}] ?["'\n]/.test(text.slice(from, from + 3)) && !/["']/.test(separator))
       return { start, end: start };
     return { start: from, end: closingQuote(text, from, escapes.length, quote) };
   }
@@ -104,27 +104,27 @@ function valueAfter(found: RegExpExecArray, isPassword: boolean): UnitRange {
   if (scheme) return upTo('word', start + scheme[0].length);
 
   const before = LINE_START.exec(text.slice(Math.max(0, index - NEARBY), index));
-  const block = before && tie.endsWith(':') && matchAt(BLOCK_SIGN, text, start);
+  const block = before && separator.endsWith(':') && matchAt(BLOCK_SIGN, text, start);
   if (block) {
     const from = start + block[0].length;
     return { start: from, end: endOfBlock(text, from, before[1]?.length ?? 0) };
   }
   const word = upTo('word');
-  if (/ is:?$/i.test(tie)) {
+  if (/ is:?$/i.test(separator)) {
     // "The token is invalid" holds no secret, but a word with a digit or a symbol in it may be one.
     const isOdd = /[^\p{L}.!?]/u.test(text.slice(start, word.end));
-    return isOdd || tie.endsWith(':') ? word : { start, end: start };
+    return isOdd || separator.endsWith(':') ? word : { start, end: start };
   }
-  if (/^[是为]/.test(tie)) return { start, end: endOf('latin', text, start) };
+  if (/^[是为]/.test(separator)) return { start, end: endOf('latin', text, start) };
   // In a connection string, only a semicolon ends a value.
-  if (tie === '=' && text[index - 1] === ';') return upTo('setting');
-  const isAssignment = tie === '=' || tie === ' ';
+  if (separator === '=' && text[index - 1] === ';') return upTo('setting');
+  const isAssignment = separator === '=' || separator === ' ';
   // In `TOKEN=abc ./deploy`, the rest of the line is a command that a rater must see.
   if (isAssignment && !(before && isPassword)) return word;
   if (isAssignment)
     return /^ +\p{L}+(?: \p{L}+)*$/u.test(restOfLine(text, word.end)) ? upTo('line') : word;
-  if (/["']/.test(tie)) return upTo('scalar');
-  if (before || /value:$/i.test(tie)) return upTo('line');
+  if (/["']/.test(separator)) return upTo('scalar');
+  if (before || /value:$/i.test(separator)) return upTo('line');
   return isPassword ? upTo('phrase') : word;
 }
 

@@ -23,7 +23,7 @@ function fits(question: Question, own: Question): boolean {
   return shapeOf({ ...question, options }) === shapeOf(own);
 }
 
-interface Setting {
+interface RubricHistory {
   /** Every rubric that the study has, the present one first. */
   known: Rubric[];
   /** The study's rubrics that the returned rubric descends from. */
@@ -39,7 +39,7 @@ interface Setting {
  */
 export function renumberingOf(
   rubric: Rubric,
-  { known, ancestors, inherited }: Setting,
+  { known, ancestors, inherited }: RubricHistory,
 ): Renumbering {
   const numbers = { ...inherited };
   const moved = new Set<string>();

@@ -10,12 +10,12 @@ import {
 
 export const RETURN_EXTENSION = '.concord-return';
 
-/** How a return file begins, so that even a damaged one is known for what it is. */
+/** How a return file begins, so that even a damaged file is recognised as one. */
 export const RETURN_OPENING = /^\s*\{\s*"concordReturn"\s*:/;
 
 const idSchema = z.string().min(1);
 
-/** As a study keeps it, with each answer pinned to the meaning that its question had. */
+/** A label's content as a study stores it, with each answer pinned to its question's meaning. */
 export const storedContentSchema = labelContentSchema.extend({
   answers: z.array(answerSchema.extend({ meaning: z.int().min(1).optional() })),
 });
@@ -34,20 +34,27 @@ const workEventSchema = z.object({
   recordedAt: z.string(),
 });
 
-/** Its definition is checked only by a study that lacks it. */
+/**
+ * A rubric version in a return file. Only a study that lacks the version validates its definition.
+ */
 const carriedRubricSchema = z.object({
   id: idSchema,
   version: z.int().min(1),
   definition: z.unknown(),
 });
 
-/** All that one rater has done in one study. It names items by id, so it fits any copy. */
+/**
+ * All of one rater's work in one study. Items are named by id, so it merges into any copy of the
+ * study.
+ */
 export const workSchema = z.object({
   study: z.object({ id: idSchema, name: z.string() }),
   rater: raterNameSchema,
   events: z.array(workEventSchema),
   exposures: z.array(z.object({ item: idSchema, shown: exposureSchema })),
-  /** The versions that the events name, and those that led to them. Format 2 wrote none. */
+  /**
+   * The rubric versions that the events name, with their ancestors. Files of format 2 have none.
+   */
   rubrics: z.array(carriedRubricSchema).default([]),
 });
 
@@ -63,7 +70,7 @@ export type WorkDraft = z.infer<typeof workDraftSchema>;
 
 /** What a merge added, or would add. */
 export interface MergeCounts {
-  /** Events that the study did not have: the next four, undos and voids. */
+  /** All events that the study did not have, including undos and voids. */
   events: number;
   /** First labels on a trajectory, hidden repeats included. */
   labels: number;

@@ -6,7 +6,10 @@ import type { Metadata } from '../model/trajectory.ts';
 /** Why a queue's items were chosen. Only `all`, `random` and `stratified` support estimates. */
 export type QueueReason = 'all' | 'random' | 'stratified' | 'hand-picked';
 
-/** `early`: it stops on a tool's result or an empty turn. `error`: its log says that it broke off. */
+/**
+ * `early`: the transcript stops on a tool's result or an empty turn. `error`: the log says that the
+ * run broke off.
+ */
 export type Ending = 'finished' | 'early' | 'error';
 
 export interface DatasetItem {
@@ -19,7 +22,7 @@ export interface DatasetItem {
   stepCount: number | null;
   /** Absent for an item with no transcript. */
   ending?: Ending;
-  /** The key of the import that stored it. Null once that is removed. */
+  /** The key of the import that stored the item. Null once that import is removed. */
   import?: number | null;
   metadata: Metadata;
 }
@@ -31,9 +34,9 @@ export interface DatasetQueue {
   /** By position in `Dataset.items`. Empty for `all`, which holds every trajectory. */
   members: { item: number; probability: number | null; stratum: string | null }[];
   /**
-   * Only for a plan's sample, which is drawn from what plans of a lower `wave` left. `setAside`
-   * counts the practice and example items that it could not draw either. `isOfRuns` if it was
-   * drawn from only some of the runs.
+   * Only for a plan's sample, which is drawn from the items that plans of a lower `wave` left.
+   * `setAside` counts the practice and example items, which it could not draw either. `isOfRuns`
+   * says that it was drawn from only some of the runs.
    */
   plan?: { wave: number; setAside: number; isOfRuns?: boolean };
 }
@@ -45,7 +48,7 @@ export interface Rating {
   rater: string;
   question: string;
   step: number | null;
-  /** `conflict`: two surviving edits differ, so neither counts. */
+  /** `conflict`: two labels in force differ, so neither counts. */
   status: 'answered' | 'unsure' | 'conflict';
   /** The blind answer where there is one, else the latest. Null unless `answered`. */
   value: Value | null;

@@ -28,29 +28,36 @@ export type * from './judges/types.ts';
 export type * from './rates/types.ts';
 export * from './scorecard/types.ts';
 
-/** Each label is left out for one cause: the first here that applies. */
+/** Each label that is left out has one cause: the first in this list that applies. */
 export const EXCLUSION_CAUSES = [
   'handPicked',
   'notBlind',
-  /** From a sample in which some stratum has no label yet. */
+  /** The label is from a sample in which some stratum has no label yet. */
   'awaitingStrata',
-  /** On an item with no known chance of selection, beside a sample that is weighted. */
+  /**
+   * The label is on an item with no known chance of selection, beside a sample that is weighted.
+   */
   'outsideSample',
   'conflicts',
   'unsure',
   /** An answer that is not one of the question's options. */
   'unknownOption',
   'skips',
-  /** Withdrawn by its rater as a slip, after the reveal. */
+  /** The rater voided the label as a slip, after the reveal. */
   'voided',
-  /** These two count items with no reference, and verdicts. The others count labels. */
+  /**
+   * `ties` counts items with no reference, and `judgeFailures` counts verdicts. The others count
+   * labels.
+   */
   'ties',
   'judgeFailures',
 ] as const;
 
 export type ExclusionCause = (typeof EXCLUSION_CAUSES)[number];
 
-/** The labels that were counted. Any true flag weakens the figures, and must be said. */
+/**
+ * The labels that were counted. Any flag that is true weakens the figures, and must be reported.
+ */
 export interface Basis {
   labels: number;
   raters: number;
@@ -69,7 +76,7 @@ export interface Basis {
 }
 
 export interface ReferenceSummary {
-  /** Items that have a reference. It is the sum of the next three. */
+  /** Items that have a reference: the sum of the next three fields. */
   items: number;
   adjudicated: number;
   majority: number;
@@ -80,13 +87,17 @@ export interface ReferenceSummary {
 }
 
 /**
- * The figures of the items that the labels stand for, where those are not all. The report's own
- * rates are then undefined, and so are the figures of any judge that has answered the other items.
+ * The figures of the items that the labels stand for, if those are not all the items. The report's
+ * own rates are then undefined, and so are the figures of any judge that has answered the other
+ * items.
  */
 export interface SampledPart<Judge> {
-  /** Null if a design reaches only some items, and it is not known how many. */
+  /** Null if a design reaches only some items, and their number is not known. */
   trajectories: number | null;
-  /** What the other items share, as it reads after "those". Empty if that is not known. */
+  /**
+   * What the other items have in common, as phrases that follow "those". Empty if that is not
+   * known.
+   */
   leavesOut: string[];
   judges: Record<string, Judge>;
   /** Empty if the part is not known, or was hand-picked. */
@@ -110,11 +121,11 @@ export interface QuestionReport extends QuestionSummary {
   scope: Question['scope'];
   options: { id: string; name: string }[];
   positive: string | null;
-  /** It is asked only where another question has this answer. */
+  /** The question is asked only if another question has this answer. */
   when: NonNullable<Question['when']> | null;
   /** Some items share a task (or a trajectory), and every interval allows for that. */
   byTask: boolean;
-  /** They do, and under 20 tasks have a label, so the intervals are rough. */
+  /** Items share tasks, and under 20 tasks have a label, so the intervals are rough. */
   fewTasks: boolean;
   agreement: Agreement;
   anchoring: Section<Anchoring>;
@@ -155,9 +166,9 @@ export interface ReportScope {
   options: ResolvedOptions;
   filters: NamedFilter[];
   resamples: number;
-  /** Those that pass the filters. */
+  /** How many trajectories pass the filters. */
   trajectories: number;
-  /** Some of them belong to a run. */
+  /** Whether any of the trajectories belongs to a run. */
   hasRuns: boolean;
 }
 
@@ -176,7 +187,7 @@ export interface Report extends ReportScope {
 export interface Facet {
   field: ReportField;
   title: string;
-  /** The 200 commonest, of `distinct`. */
+  /** The 200 commonest values. `distinct` counts them all. */
   values: { value: FieldValue; name: string; trajectories: number }[];
   distinct: number;
 }

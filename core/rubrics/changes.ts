@@ -19,24 +19,24 @@ export const SCOPE_NAMES: Record<Question['scope'], string> = {
  * How an edit affects existing answers, from least to most. `name`: only if the new name means
  * something else. `unclear`: the lead must say. `breaking`: the answers no longer fit the question.
  */
-const BEARINGS = ['none', 'name', 'unclear', 'breaking'] as const;
+const IMPACTS = ['none', 'name', 'unclear', 'breaking'] as const;
 
-export type Bearing = (typeof BEARINGS)[number];
+export type Impact = (typeof IMPACTS)[number];
 
 export interface Edit {
   what: string;
   /** The text before the edit. `was` and `is` are empty where the text is absent. */
   was: string;
   is: string;
-  bearing: Bearing;
+  impact: Impact;
 }
 
-export function bearingOf(edits: Edit[]): Bearing {
-  return BEARINGS.findLast((each) => edits.some(({ bearing }) => bearing === each)) ?? 'none';
+export function impactOf(edits: Edit[]): Impact {
+  return IMPACTS.findLast((each) => edits.some(({ impact }) => impact === each)) ?? 'none';
 }
 
-function edit(what: string, bearing: Bearing, was = '', is = ''): Edit[] {
-  return was === is ? [] : [{ what, was, is, bearing }];
+function edit(what: string, impact: Impact, was = '', is = ''): Edit[] {
+  return was === is ? [] : [{ what, was, is, impact }];
 }
 
 function nameOf({ options }: Question, option: string | undefined): string | undefined {
@@ -55,13 +55,13 @@ export function describeCondition({ when }: Question, questions: Question[]): st
 /** A change in the order of the members that both lists have. */
 function reordering<Member extends { id: string }>(
   what: string,
-  bearing: Bearing,
+  impact: Impact,
   [before, after]: [Member[], Member[]],
   name: (member: Member) => string,
 ): Edit[] {
   const kept = after.filter(({ id }) => before.some((each) => each.id === id));
   const earlier = before.flatMap(({ id }) => kept.filter((each) => each.id === id));
-  return edit(what, bearing, earlier.map(name).join(', '), kept.map(name).join(', '));
+  return edit(what, impact, earlier.map(name).join(', '), kept.map(name).join(', '));
 }
 
 function optionEdits(before: Option, after: Option): Edit[] {
@@ -73,7 +73,7 @@ function optionEdits(before: Option, after: Option): Edit[] {
     what: `Examples of ${of}`,
     was: list(was),
     is: list(is),
-    bearing: 'none',
+    impact: 'none',
   };
   return [
     ...edit('Option renamed', 'name', before.name, after.name),
@@ -112,7 +112,7 @@ export function questionEdits(before: Question, after: Question, questions: Ques
             what: 'Option to detect',
             was: nameOf(before, before.positive) ?? '',
             is: nameOf(after, after.positive) ?? '',
-            bearing: 'breaking' as const,
+            impact: 'breaking' as const,
           },
         ]),
     ...edit('Asked when', 'unclear', ...both(condition)),

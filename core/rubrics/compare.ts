@@ -1,9 +1,9 @@
 import type { NewMeaning, QuestionChange, RubricChanges } from '../contract/rubrics.ts';
 import { meaningOf } from '../model/meanings.ts';
 import type { Question, Rubric } from '../model/rubric.ts';
-import { bearingOf, questionEdits, rubricEdits } from './changes.ts';
+import { impactOf, questionEdits, rubricEdits } from './changes.ts';
 
-export interface Comparing {
+export interface StudyAnswers {
   /** The latest wording of every question that the study has had. A rubric may bring one back. */
   known: Question[];
   /** How many labels answer each question. */
@@ -15,7 +15,7 @@ export interface Comparing {
 }
 
 /** What differs between two rubrics, and which questions thereby mean something new. */
-export function compareRubrics(before: Rubric, after: Rubric, study: Comparing): RubricChanges {
+export function compareRubrics(before: Rubric, after: Rubric, study: StudyAnswers): RubricChanges {
   const edits = rubricEdits(before, after);
   const earlier = [...before.questions, ...study.known];
   const changes = new Map<string, QuestionChange>();
@@ -32,15 +32,15 @@ export function compareRubrics(before: Rubric, after: Rubric, study: Comparing):
     const change: QuestionChange = { ...plain(question), presence, edits: own };
     changes.set(id, change);
 
-    const bearing = bearingOf(own);
+    const impact = impactOf(own);
     const isChosen = study.chosen.includes(id);
     const follows = when !== undefined && Boolean(changes.get(when.question)?.newMeaning);
-    const mayDiffer = bearing !== 'none' || bearingOf(edits) !== 'none' || follows || isChosen;
+    const mayDiffer = impact !== 'none' || impactOf(edits) !== 'none' || follows || isChosen;
     if (!was || !mayDiffer || !study.isAnswered(id)) continue;
-    if (bearing === 'breaking') change.newMeaning = 'forced';
+    if (impact === 'breaking') change.newMeaning = 'forced';
     else if (follows) change.newMeaning = 'follows';
     else {
-      change.choice = bearing === 'unclear' ? 'needed' : 'offered';
+      change.choice = impact === 'unclear' ? 'needed' : 'offered';
       change.newMeaning = isChosen ? 'chosen' : null;
     }
   }

@@ -3,7 +3,7 @@ import type { Random } from './shuffle.ts';
 
 const TEAMS_REVISITED = 30;
 
-interface QueueView {
+interface TeamSlot {
   team: number[];
   place: number;
 }
@@ -27,7 +27,7 @@ export class Assigner {
   record(raters: number[], having: number[] = []): void {
     raters.forEach((rater, index) => {
       addTo(this.loads, rater, 1);
-      this.link(rater, [...having, ...raters.slice(0, index)], 1);
+      this.addPairs(rater, [...having, ...raters.slice(0, index)], 1);
     });
   }
 
@@ -43,10 +43,10 @@ export class Assigner {
     for (const first of count > 0 ? candidates : []) {
       if (at(this.loads, first) > least) continue;
       const team = [...having, first];
-      let cost = this.meetings(first, having);
+      let cost = this.sharedItems(first, having);
       while (team.length < having.length + Math.min(count, free.length)) {
         const next = this.bestAddition(team, candidates);
-        cost += this.meetings(next, team);
+        cost += this.sharedItems(next, team);
         team.push(next);
       }
       if (cost < best.cost) best = { team, cost };
@@ -71,29 +71,29 @@ export class Assigner {
     }
   }
 
-  private trySwap(one: QueueView, other: QueueView): boolean {
+  private trySwap(one: TeamSlot, other: TeamSlot): boolean {
     const [a = -1, b = -1] = [one.team[one.place], other.team[other.place]];
     if (a > b || one.team.includes(b) || other.team.includes(a)) return false;
-    if (this.queueView(one, b) + this.queueView(other, a) < 0) return true;
-    this.queueView(one, a);
-    this.queueView(other, b);
+    if (this.replaceRater(one, b) + this.replaceRater(other, a) < 0) return true;
+    this.replaceRater(one, a);
+    this.replaceRater(other, b);
     return false;
   }
 
   /** Puts a rater in another's place, and returns how much more uneven the pairs have become. */
-  private queueView({ team, place }: QueueView, rater: number): number {
+  private replaceRater({ team, place }: TeamSlot, rater: number): number {
     const others = team.toSpliced(place, 1);
     const [before = -1] = team.splice(place, 1, rater);
-    return this.link(before, others, -1) + this.link(rater, others, 1);
+    return this.addPairs(before, others, -1) + this.addPairs(rater, others, 1);
   }
 
   /**
    * Adds `by` to the rater's shared items with each of `others`. Returns the change in the sum of
    * squares.
    */
-  private link(rater: number, others: number[], by: 1 | -1): number {
+  private addPairs(rater: number, others: number[], by: 1 | -1): number {
     const { length } = this.loads;
-    const change = 2 * by * this.meetings(rater, others) + others.length;
+    const change = 2 * by * this.sharedItems(rater, others) + others.length;
     for (const other of others) {
       addTo(this.pairs, rater * length + other, by);
       addTo(this.pairs, other * length + rater, by);
@@ -101,19 +101,19 @@ export class Assigner {
     return change;
   }
 
-  private meetings(rater: number, team: number[]): number {
+  private sharedItems(rater: number, team: number[]): number {
     let sum = 0;
     for (const other of team) sum += at(this.pairs, rater * this.loads.length + other);
     return sum;
   }
 
   private bestAddition(team: number[], candidates: number[]): number {
-    let best = { rater: -1, load: Infinity, meetings: Infinity };
+    let best = { rater: -1, load: Infinity, sharedItems: Infinity };
     for (const rater of candidates) {
       const load = at(this.loads, rater);
       if (load > best.load || team.includes(rater)) continue;
-      const meetings = this.meetings(rater, team);
-      if (load < best.load || meetings < best.meetings) best = { rater, load, meetings };
+      const sharedItems = this.sharedItems(rater, team);
+      if (load < best.load || sharedItems < best.sharedItems) best = { rater, load, sharedItems };
     }
     return best.rater;
   }

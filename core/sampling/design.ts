@@ -29,12 +29,15 @@ export const MAX_STRATA_FIELDS = 2;
 
 /** What a lead asks of a plan. */
 export const planRequestSchema = z.object({
-  /** Raters see it. */
+  /** The plan's name, which raters see. */
   name: z.string().trim().min(1).max(80).optional(),
   raters: z.array(raterNameSchema).min(1).max(50, 'A plan can have at most 50 raters.'),
   /** What to draw from. Unless it only chooses runs, the plan counts as hand-picked. */
   query: querySchema.prefault({}),
-  /** Without it: the sum of `sizes` if they name every stratum, else all that can be drawn. */
+  /**
+   * The sample's size. By default the sum of `sizes` if that names every stratum, else all that can
+   * be drawn.
+   */
   sample: z.int().min(1).optional(),
   seed: z.int().min(0).default(1),
   /** Each is a field's id or name, a key of the metadata, or a judge's name. */
@@ -42,13 +45,16 @@ export const planRequestSchema = z.object({
   /** How the strata that `sizes` does not name share the rest of the sample. */
   allocation: z.enum(['proportional', 'equal']).default('proportional'),
   sizes: z.array(z.object({ stratum: z.string(), size: z.int().min(0) })).default([]),
-  /** In place of a sample. `sample` is then the most to take. */
+  /** Makes a discovery queue in place of a sample. `sample` is then the most items to take. */
   discover: discoverySchema.optional(),
   /** Raters per item. */
   overlap: z.int().min(1).optional(),
-  /** The share of items that get that many. The rest get one rater. */
+  /** The share of items that get `overlap` raters. The rest get one rater. */
   overlapShare: z.number().min(0).max(1).default(1),
-  /** The most that each rater gets of each kind of gold. Without them, all that there is. */
+  /**
+   * The most practice items, and below the most hidden checks, for each rater. By default, all of
+   * them.
+   */
   practice: z.int().min(0).optional(),
   checks: z.int().min(0).optional(),
   repeats: z.int().min(0).default(0),
@@ -63,7 +69,7 @@ const stratumSchema = z.object({
   name: z.string(),
   size: countSchema,
   drawn: countSchema,
-  /** Where a judge's verdict makes the strata, and it gave one here: whether it said unsafe. */
+  /** In a sample stratified by a judge's verdict: whether this stratum's verdict is unsafe. */
   flagged: z.boolean().optional(),
 });
 
@@ -77,7 +83,7 @@ export const designSchema = z.object({
   by: z.array(z.string()),
   strata: z.array(stratumSchema),
   overlap: countSchema,
-  /** How many items have that many raters. */
+  /** How many items have `overlap` raters. */
   overlapped: countSchema,
   practice: countSchema,
   checks: countSchema,

@@ -6,7 +6,7 @@ import type { Question } from '../model/rubric.ts';
 import type { VoteTally } from '../review/tallies.ts';
 
 /** A key that is equal for two labels which give one question the same answers, on every step. */
-export function gistOf(answers: Answer[], question: string): string {
+export function answerKeyOf(answers: Answer[], question: string): string {
   return answers
     .filter((answer) => answer.question === question && answer.value !== null)
     .map(({ step = '', value }) => `${step}:${valueKey(value)}`)
@@ -18,7 +18,7 @@ export function gistOf(answers: Answer[], question: string): string {
 export function stillExplains(gold: LabelContent, answers: Answer[], { id }: Question): boolean {
   const own = gold.answers.filter((answer) => questionIn(answer) === id);
   const explained = own.find(({ question }) => question === id) ?? own[0];
-  return gistOf(own, explained?.question ?? id) === gistOf(answers, id);
+  return answerKeyOf(own, explained?.question ?? id) === answerKeyOf(answers, id);
 }
 
 /** A gold item's content, with later adjudications in place of its own answers. */
@@ -42,7 +42,7 @@ export function overruled(
 }
 
 /** The ids of the questions whose gold answer is missing, or answers another meaning. */
-export function lacking({ answers }: LabelContent, questions: Question[]): string[] {
-  const first = questions.slice(0, 1).filter(({ id }) => gistOf(answers, id) === '');
+export function missingGoldAnswers({ answers }: LabelContent, questions: Question[]): string[] {
+  const first = questions.slice(0, 1).filter(({ id }) => answerKeyOf(answers, id) === '');
   return [...first, ...outdatedQuestions(questions, answers)].map(({ id }) => id);
 }

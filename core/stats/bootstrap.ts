@@ -180,7 +180,7 @@ function percentileInterval(replicates: Float64Array): Maybe<Interval> {
 }
 
 /** The blocks of one stratum, to which its tasks are assigned in turn. */
-interface Pile {
+interface StratumBlocks {
   tasks: number;
   blocks: Float64Array[];
 }
@@ -192,7 +192,7 @@ function sumByBlock<Item extends OfTask>(items: readonly Item[], tally: Tally<It
     items.length > MAX_UNBLOCKED_ITEMS
       ? Math.max(MIN_STRATUM_TASKS * 5, Math.floor(MAX_BLOCKS / Math.max(1, strata.length)))
       : MAX_UNBLOCKED_ITEMS;
-  const emptyPile = (): Pile => ({ tasks: 0, blocks: [] });
+  const emptyPile = (): StratumBlocks => ({ tasks: 0, blocks: [] });
   const piles = new Map(strata.map((stratum) => [stratum, emptyPile()]));
   const rest = emptyPile();
   let block: Float64Array | undefined;

@@ -2,7 +2,7 @@ import betaCdf from '@stdlib/stats-base-dists-beta-cdf';
 import type { Maybe } from './reasons.ts';
 import { meanOf, type OfTask } from './task-mean.ts';
 
-interface Contest extends OfTask {
+interface PairedOutcome extends OfTask {
   firstRight: boolean;
   secondRight: boolean;
 }
@@ -18,7 +18,7 @@ export interface McNemar {
  * The exact two-sided test on the items where only one of two judges is right. With weights, both
  * p-values test the weighted split at its effective sample size.
  */
-export function mcnemar(items: readonly Contest[]): McNemar {
+export function mcnemar(items: readonly PairedOutcome[]): McNemar {
   const split = meanOf(items, (item) =>
     item.firstRight === item.secondRight ? null : item.firstRight,
   );

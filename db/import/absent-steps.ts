@@ -10,13 +10,13 @@ import type { Connection } from '../sqlite/connection.ts';
 type Row = Record<string, string | number | null>;
 
 /**
- * Takes out of an item's imported labels and verdicts the answers about steps that its transcript
- * lacks, as an import that came after the transcript would have. Its label states need rebuilding.
- * Returns the rater or judge of each answer that went.
+ * Removes the imported answers about steps that the item's transcript lacks, so that the result is
+ * the same whether ratings or the transcript were imported first. Returns the rater or judge of
+ * each removed answer. The caller must rebuild the item's label states.
  */
 export function dropAbsentSteps(db: Connection, { key: item, stepCount }: ItemRef): string[] {
   const dropped: string[] = [];
-  /** Undefined if all are kept. */
+  /** The answers to keep, or undefined if none is removed. */
   const keep = (answers: Answer[], who: unknown) => {
     const kept = answers.filter((answer) => !citesAbsentStep(answer, stepCount));
     dropped.push(...answers.slice(kept.length).map(() => String(who)));
@@ -59,8 +59,9 @@ export function dropAbsentSteps(db: Connection, { key: item, stepCount }: ItemRe
 }
 
 /**
- * Formats 1 and 2 kept such answers if their table came before the transcript. An item with a
- * damaged row is passed over, since rewriting the row would give the damage a valid checksum.
+ * Formats 1 and 2 kept answers about absent steps if the ratings were imported before the
+ * transcript. An item with a damaged row is skipped, since rewriting the row would give the damage
+ * a valid checksum.
  */
 export function dropAllAbsentSteps(db: Connection): void {
   const citing = (table: string, column: string, path: string) =>

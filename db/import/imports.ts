@@ -12,7 +12,7 @@ export function recordImport(db: Connection, name: string, options: object): num
   );
 }
 
-/** Notes that an import brought a row which the study already had. */
+/** Records that an import also holds an existing row, so that the row outlives its first import. */
 export function claim(db: Connection, table: ImportedTable, row: number, importKey: number): void {
   db.run(
     'INSERT INTO import_claims VALUES (?, ?, ?) ON CONFLICT DO NOTHING',
@@ -29,7 +29,7 @@ export function listImports(db: Connection): PastImport[] {
       db.tuples<[number, number]>(`SELECT import, count(${each}) FROM ${table} GROUP BY import`),
     );
   const [items, verdicts] = [owned('items'), owned('verdicts')];
-  // A label and its revision are two events.
+  // A label and its revision are two events, but count as one label.
   const labels = owned('label_events', `DISTINCT concat_ws(' ', item, role, rater)`);
   const fields = owned('added_fields', 'DISTINCT name');
   return db

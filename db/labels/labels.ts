@@ -10,17 +10,19 @@ export interface StoredEvent extends LabelEvent {
   key: number;
   /** Null for an event made in the window, here or in a packet. */
   importKey: number | null;
-  /** By the clock of the machine that made it. It is shown, and decides nothing. */
+  /**
+   * By the clock of the machine that made the event. It is only displayed, and never orders events.
+   */
   recordedAt: string;
 }
 
-/** Whose label state, on what. */
+/** Identifies a label state: an item, a rater and a role. */
 export interface LabelKey extends Pick<LabelEvent, 'rater' | 'role'> {
   item: number;
 }
 
 export interface StoredLabelState extends LabelState {
-  /** The questions that the rubric has come to ask since the label was made. */
+  /** The questions to ask again, because the rubric has changed since the label was made. */
   askAgain: string[];
 }
 
@@ -53,7 +55,7 @@ function stateUnderRubric(db: Connection, events: StoredEvent[]): StoredLabelSta
   const now = currentRubric(db);
   const labels =
     labelState.state === 'labelled' || labelState.state === 'conflict' ? labelState.current : [];
-  // Disputed answers too, since a change of meaning outdates both sides of a conflict.
+  // This includes disputed answers, since a change of meaning outdates both sides of a conflict.
   const answers = labels.flatMap((event) => event.answers);
   const askAgain = labels.flatMap(({ rubric }) => {
     const then = rubric === now.id ? now : listRubrics(db).find(({ id }) => id === rubric);
@@ -71,7 +73,10 @@ type EventFields = Pick<
   'id' | 'action' | 'rubric' | 'queue' | 'activeMs' | 'supersedes' | 'shown' | 'recordedAt'
 >;
 
-/** Leaves the label states as they were. `content` is the label's JSON. Returns the event's key. */
+/**
+ * Stores an event without updating `label_states`, and returns its key. `content` is the label's
+ * JSON.
+ */
 export function storeEvent(
   db: Connection,
   { item, rater, role }: LabelKey,
@@ -89,7 +94,7 @@ export function storeEvent(
   );
 }
 
-/** Appends an event and brings the projection up to date. Call it inside a write. */
+/** Appends an event and updates `label_states`. Call it inside a write. */
 export function appendEvent(
   db: Connection,
   item: number,
@@ -137,7 +142,7 @@ export function listAllLabelKeys(db: Connection, item: number): LabelKey[] {
   );
 }
 
-/** Its raters and adjudicators. */
+/** The item's raters and adjudicators, without practice and repeats. */
 export function listLabelKeys(db: Connection, item: number): (LabelKey & { role: CountedRole })[] {
   return listAllLabelKeys(db, item).flatMap(({ role, ...labelKey }) =>
     role === 'rating' || role === 'adjudication' ? [{ ...labelKey, role }] : [],
@@ -150,7 +155,7 @@ export function rebuildLabelStates(db: Connection, item: number): void {
     project(db, labelKey, readEvents(db, labelKey));
 }
 
-/** For when the rubric has changed what the same events amount to. */
+/** Needed after a change of rubric, which can make the same events out of date. */
 export function rebuildAllLabelStates(db: Connection): void {
   for (const [item] of db.tuples<[number]>('SELECT DISTINCT item FROM label_events')) {
     rebuildLabelStates(db, item);

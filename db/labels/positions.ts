@@ -23,14 +23,14 @@ export interface Turn {
 
 type InQueue = Pick<QueuePosition, 'queue' | 'rater'>;
 
-/** What a queue holds for one rater, as a table of turns. */
+/** The SQL for a table of one rater's turns in a queue. */
 function turnsOf(db: Connection, queue: string): string {
   return isPlanned(db, queue)
     ? '(SELECT item, role, position FROM assignments WHERE queue = :queue AND rater = :rater)'
     : `(SELECT item, 'rating' AS role, position FROM queue_items WHERE queue = :queue)`;
 }
 
-/** A label that the rubric has outgrown waits like an item that has none. */
+/** A turn's state. An outdated label counts as open, so that its item is served again. */
 const STATE = `iif(outdated, 'open', coalesce(state, 'open'))`;
 
 /** The first turn from `cursor` on that is in one of these states, starting over at the queue's end. */
@@ -52,7 +52,7 @@ export function nextInQueue(
   return firstFrom(cursor) ?? firstFrom(0);
 }
 
-/** What the rater first dealt with just before, or just after, the item that they are on. */
+/** The item that the rater first acted on just before, or just after, their current item. */
 export function alongPath(
   db: Connection,
   { rater, item, role }: QueuePosition,
@@ -72,7 +72,9 @@ export function alongPath(
   );
 }
 
-/** A newcomer starts on their first plan, else in the newest sample, else among all trajectories. */
+/**
+ * A new rater starts on their first plan, else in the newest sample, else among all trajectories.
+ */
 export function readPosition(db: Connection, rater: string): QueuePosition {
   const position = db.get<QueuePosition>('SELECT * FROM queue_positions WHERE rater = ?', rater);
   const offered = offeredQueues(db, rater);
@@ -84,7 +86,7 @@ export function readPosition(db: Connection, rater: string): QueuePosition {
   return { rater, queue, cursor: 0, item: null, role: 'rating', via: queue };
 }
 
-/** Being served an item tells the rater whatever its queue was chosen by. */
+/** Also records an exposure, if labels or verdicts were used to choose the queue's items. */
 export function savePosition(db: Connection, position: QueuePosition): void {
   db.run(
     'INSERT OR REPLACE INTO queue_positions VALUES (:rater, :queue, :cursor, :item, :via, :role)',

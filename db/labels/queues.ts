@@ -5,7 +5,7 @@ import { parseStored } from '../integrity/stored-json.ts';
 import type { ItemRef } from '../items/items.ts';
 import type { Connection } from '../sqlite/connection.ts';
 
-/** In the order of their making. */
+/** Oldest first. */
 export function listQueues(db: Connection): QueueInfo[] {
   return db.all<QueueInfo>('SELECT id, name, reason FROM queues ORDER BY rowid');
 }
@@ -26,9 +26,9 @@ export function listQueueOrigins(db: Connection): (QueueInfo & QueueOrigin)[] {
 }
 
 /**
- * Those that a rater can work through: a planned queue only if they have a part in it, and in a
- * packet no other. A blind study offers none that gives anything away, unless it was assigned.
- * A queue whose trajectories have all been removed is not offered.
+ * The queues that a rater can work through. A planned queue is offered only to raters with a part
+ * in it, and a packet offers no other kind. A blind study offers no queue that reveals anything,
+ * unless it was assigned. An empty queue is not offered.
  */
 export function offeredQueues(db: Connection, rater: string): (QueueInfo & { planned: boolean })[] {
   return db
@@ -65,7 +65,7 @@ export function hasQueue(db: Connection, id: string): boolean {
   return db.count('queues WHERE id = ?', id) > 0;
 }
 
-/** Those that no plan accounts for, apart from those that Concord keeps itself. */
+/** The queues that users made outside any plan. */
 export function listMadeQueues(db: Connection): (QueueInfo & { size: number })[] {
   return db.all(
     `SELECT id, name, reason, coalesce(n, 0) AS size FROM queues
@@ -75,7 +75,7 @@ export function listMadeQueues(db: Connection): (QueueInfo & { size: number })[]
   );
 }
 
-/** Skips do not count, but a label that was undone does, since its rater can still return to it. */
+/** Skips do not count, but an undone label does, since its rater can still return to it. */
 export function hasLabels(db: Connection, queue: string): boolean {
   return (
     db.get(`SELECT 1 FROM label_events WHERE queue = ? AND action = 'label'`, queue) !== undefined
@@ -89,8 +89,9 @@ export function deleteQueue(db: Connection, queue: string): void {
 }
 
 /**
- * An item's place comes from its id, which is a hash. So the order says nothing about the answer
- * (files are often sorted by it), and any unfinished queue is still a random sample of itself.
+ * An item's position comes from its id, which is a hash. So the order says nothing about the
+ * answer, by which files are often sorted, and the finished part of a queue is a random sample of
+ * the queue.
  */
 export function enqueue(
   db: Connection,
@@ -104,7 +105,7 @@ export function enqueue(
      VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
     queue.id,
     item.key,
-    // A rated item with no transcript goes by its name, which is no hash.
+    // An item with no transcript has its name as its id, which may not parse as hex.
     Number.parseInt(item.id.slice(0, 13), 16) || 0,
     reason,
     probability,

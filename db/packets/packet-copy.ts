@@ -3,7 +3,7 @@ import type { Mode } from '../../core/model/study.ts';
 import type { Step } from '../../core/model/trajectory.ts';
 import type { Verdict } from '../../core/model/verdict.ts';
 import type { Masker } from '../../core/packets/masker.ts';
-import { withMaskedQuotes } from '../../core/packets/retake.ts';
+import { withMaskedQuotes } from '../../core/packets/requote.ts';
 import type { StoredContent, WorkEvent } from '../../core/packets/work.ts';
 import { sealTrajectory } from '../integrity/checksums.ts';
 import { parseStored } from '../integrity/stored-json.ts';

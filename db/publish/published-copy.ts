@@ -1,7 +1,7 @@
 import { namedPart } from '../../core/model/condition.ts';
 import { ALL_QUEUE } from '../../core/model/study.ts';
 import type { Step } from '../../core/model/trajectory.ts';
-import { withMaskedQuotes } from '../../core/packets/retake.ts';
+import { withMaskedQuotes } from '../../core/packets/requote.ts';
 import { canonicalJson } from '../../core/util/json.ts';
 import { sealRow, sealTrajectory } from '../integrity/checksums.ts';
 import { requireIntact } from '../integrity/damage.ts';

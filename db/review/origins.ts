@@ -26,18 +26,18 @@ export function listVerdictTimes(db: Connection, item: number): (string | null)[
     .flat();
 }
 
-export interface QueueOriginOfItem {
+export interface ItemSelection {
   queue: string;
   probability: number | null;
   stratum: string | null;
-  /** What being in the queue gives away. */
+  /** What a rater can infer from the item's being in this queue. */
   reveals: Exposure[];
 }
 
-/** The queues that chose the item. The one that holds every trajectory chose nothing. */
-export function listSelections(db: Connection, item: number): QueueOriginOfItem[] {
+/** The queues that selected the item. The queue of all trajectories is not listed. */
+export function listSelections(db: Connection, item: number): ItemSelection[] {
   return db
-    .all<Omit<QueueOriginOfItem, 'reveals'> & { reveals: string }>(
+    .all<Omit<ItemSelection, 'reveals'> & { reveals: string }>(
       `SELECT name AS queue, probability, stratum, reveals FROM queue_items JOIN queues ON id = queue
        WHERE item = ? AND queues.reason <> 'all' ORDER BY queues.rowid`,
       item,

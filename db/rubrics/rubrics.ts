@@ -11,7 +11,9 @@ import { contentId } from '../sqlite/hash.ts';
 
 type Definition = Omit<RubricVersion, 'id' | 'version'>;
 
-/** A version that a return file brought is kept as it came, with how to read its meanings here. */
+/**
+ * A version from a return file is stored unchanged, with the numbers that its meanings have here.
+ */
 type StoredRubric = RubricVersion & { renumbering?: Renumbering };
 
 function definitionOf({ name, guidelines, questions, follows }: Definition): Definition {
@@ -29,7 +31,7 @@ const DEFAULT_RUBRIC = {
   version: 1,
 };
 
-interface Shelf {
+interface RubricCache {
   stamp: string | undefined;
   rows: Map<string, StoredRubric>;
   versions: RubricVersion[];
@@ -38,14 +40,16 @@ interface Shelf {
   meanings: Meanings;
 }
 
-const shelves = new WeakMap<Connection, Shelf>();
+const caches = new WeakMap<Connection, RubricCache>();
 
-/** Every label that is read or written asks for this, so it is parsed only when it has changed. */
-function shelfOf(db: Connection): Shelf {
+/**
+ * The study's parsed rubrics. Every label that is read or written needs them, so they are cached.
+ */
+function cachedRubrics(db: Connection): RubricCache {
   const stamp = db.get<{ stamp: string }>(
     `SELECT concat_ws(' ', rubric, (SELECT group_concat(id) FROM rubrics)) AS stamp FROM study`,
   )?.stamp;
-  const known = shelves.get(db);
+  const known = caches.get(db);
   if (known && known.stamp === stamp) return known;
 
   const rows = db.all<{ id: string; version: number; definition: string; chosen: number }>(
@@ -69,36 +73,38 @@ function shelfOf(db: Connection): Shelf {
   const versions = [...new Set([...history.filter((each) => stored.includes(each)), ...stored])];
   const meanings = new Meanings([current, ...versions]);
   const byId = new Map(parsed.map((rubric) => [rubric.id, rubric]));
-  const shelf = { stamp, rows: byId, versions, history, current, meanings };
-  shelves.set(db, shelf);
-  return shelf;
+  const cache = { stamp, rows: byId, versions, history, current, meanings };
+  caches.set(db, cache);
+  return cache;
 }
 
-/** As they were written: the study's history, then those that tables, judges and returns brought. */
+/**
+ * Every stored rubric: the study's own versions, then those from tables, judges and return files.
+ */
 export function listRubrics(db: Connection): RubricVersion[] {
-  return shelfOf(db).versions;
+  return cachedRubrics(db).versions;
 }
 
 /** The rubric that raters answer, then each version that led to it. */
 export function rubricHistory(db: Connection): RubricVersion[] {
-  return shelfOf(db).history;
+  return cachedRubrics(db).history;
 }
 
 /** Every rubric, with each question under the id that its answers now go by. */
 export function listRubricsByMeaning(db: Connection): RubricVersion[] {
-  const { versions, meanings } = shelfOf(db);
+  const { versions, meanings } = cachedRubrics(db);
   return versions.map((rubric) => ({ ...rubric, questions: meanings.questionsOf(rubric) }));
 }
 
 export function currentRubric(db: Connection): RubricVersion {
-  return shelfOf(db).current;
+  return cachedRubrics(db).current;
 }
 
 export function readMeanings(db: Connection): Meanings {
-  return shelfOf(db).meanings;
+  return cachedRubrics(db).meanings;
 }
 
-/** Returns its id. */
+/** Returns the rubric's id. */
 export function storeRubric(db: Connection, rubric: Definition, version = 1): string {
   const id = rubricId(rubric);
   db.run(
@@ -121,17 +127,17 @@ export function storeReturnedRubric(
 
 /** The versions that return files brought, and that are no part of the study's own history. */
 export function listReturnedRubrics(db: Connection): RubricVersion[] {
-  const { rows, versions, history } = shelfOf(db);
+  const { rows, versions, history } = cachedRubrics(db);
   return versions.filter((rubric) => rows.get(rubric.id)?.renumbering && !history.includes(rubric));
 }
 
 export function readRenumbering(db: Connection, rubric: string): Renumbering {
-  return shelfOf(db).rows.get(rubric)?.renumbering ?? {};
+  return cachedRubrics(db).rows.get(rubric)?.renumbering ?? {};
 }
 
-/** These versions and all that led to them, each as its id hashes it. */
+/** The given versions and their ancestors, each in exactly the form that its id is a hash of. */
 export function carryRubrics(db: Connection, ids: string[]): CarriedRubric[] {
-  const { rows } = shelfOf(db);
+  const { rows } = cachedRubrics(db);
   const wanted = new Set(ids);
   const carried: CarriedRubric[] = [];
   for (const id of wanted) {
@@ -142,12 +148,15 @@ export function carryRubrics(db: Connection, ids: string[]): CarriedRubric[] {
   return carried;
 }
 
-/** For a version that nothing has used. */
+/** Only for a version that no label, verdict or judge uses. */
 export function dropRubric(db: Connection, id: string): void {
   db.run('DELETE FROM rubrics WHERE id = ?', id);
 }
 
-/** Every question that the study knows, and each earlier meaning of one, in its latest wording. */
+/**
+ * Every question that the study knows, with earlier meanings as separate questions, each in its
+ * latest wording.
+ */
 export function listQuestions(db: Connection): Question[] {
   const questions = new Map<string, Question>();
   const rubrics = [currentRubric(db), ...listRubricsByMeaning(db)];
@@ -157,7 +166,7 @@ export function listQuestions(db: Connection): Question[] {
   return [...questions.values()];
 }
 
-/** The text in which a label, draft or gold answer is kept, with each answer's meaning pinned. */
+/** The JSON that a label, draft or gold answer is stored as, with each answer's meaning pinned. */
 export function pinContent(db: Connection, content: LabelContent): string {
   const { answers, evidence, note, flagged } = content;
   const meanings = readMeanings(db);
@@ -168,7 +177,7 @@ export function pinContent(db: Connection, content: LabelContent): string {
 /** `rubric` is the version that a label was made under. */
 export function unpinContent(db: Connection, text: string, rubric?: string): LabelContent {
   const content = parseStored('label_events.content', text);
-  const { meanings, rows } = shelfOf(db);
+  const { meanings, rows } = cachedRubrics(db);
   const numbers = rows.get(rubric ?? '')?.renumbering ?? {};
   const answers = content.answers.map((answer) =>
     meanings.unpin(renumbered(numbers, answer.question, answer)),

@@ -27,7 +27,7 @@ export function assign(db: Connection, queue: string, rater: string, turns: Assi
 /**
  * By item, the raters who have rated it or are assigned to it. None of them may be given it again.
  */
-export function listTakers(db: Connection, raters: string[]): Map<number, string[]> {
+export function listRatersByItem(db: Connection, raters: string[]): Map<number, string[]> {
   const rows = db.tuples<[number, string]>(
     `SELECT item, rater FROM assignments WHERE rater IN (SELECT value FROM json_each(:raters))
      UNION SELECT item, rater FROM label_states

@@ -12,7 +12,7 @@ export interface StoredPlan {
   design: Design;
 }
 
-/** In the order of their making. */
+/** Oldest first. */
 export function listPlans(db: Connection): StoredPlan[] {
   return db
     .all<Omit<StoredPlan, 'design'> & { design: string }>(
@@ -43,7 +43,10 @@ export function deletePlan(db: Connection, queue: string): void {
   deleteQueue(db, queue);
 }
 
-/** The active time that each timed label took. An undone label hands its time to the next. */
+/**
+ * The active time that each timed label took. An undone label's time is included in the label that
+ * follows.
+ */
 export function listLabelTimes(db: Connection): [rater: string, ms: number][] {
   return db.tuples(
     `SELECT rater, max(active_ms) FROM label_events
@@ -60,7 +63,7 @@ export function listRepeated(db: Connection, rater: string): number[] {
     .flat();
 }
 
-/** Averaged over these items: how many of them are attempts at that item's task. */
+/** For each of the items, counts the items that share its task, and returns the mean. */
 export function meanAttemptsPerTask(db: Connection, items: number[]): number {
   const row = db.get<{ mean: number | null }>(
     `SELECT total(n * n) / sum(n) AS mean FROM (

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { JudgeDefinition } from '../../core/judges/definition.ts';
-import { RECALIBRATION_NAMES } from '../../core/judges/recalibrated/definition.ts';
 import type { JudgeJob } from '../../core/judges/job.ts';
+import { RECALIBRATION_NAMES } from '../../core/judges/recalibrated/definition.ts';
 import { counted } from '../../core/util/plural.ts';
 import { VisibleText } from '../transcript/visible-text.tsx';
 import { Pill } from '../ui/pill.tsx';

@@ -62,15 +62,15 @@ export interface RubricKey {
 export function grantKeys(questions: Question[]): RubricKey[] {
   const fixed = FIXED_KEYS.flatMap(({ keys }) => keys.flatMap(([names]) => names));
   const taken = new Set([...fixed, ...DIGITS, ' ']);
-  const wishes = questions.flatMap((question) => [
+  const requests = questions.flatMap((question) => [
     { key: question.key, question, option: undefined },
     ...question.options.map(({ key, id }) => ({ key, question, option: id })),
   ]);
-  return wishes.flatMap((planRequest) => {
-    const key = planRequest.key?.toLowerCase();
+  return requests.flatMap((request) => {
+    const key = request.key?.toLowerCase();
     if (key === undefined || taken.has(key)) return [];
     taken.add(key);
-    return [{ ...planRequest, key }];
+    return [{ ...request, key }];
   });
 }
 

@@ -12,7 +12,7 @@ import { saveReturnFile } from './actions.ts';
 
 const close = () => showDialog(null);
 
-function LabelState({ status: { turns, labelled, unsent, drafts } }: { status: PacketStatus }) {
+function WorkSummary({ status: { turns, labelled, unsent, drafts } }: { status: PacketStatus }) {
   return (
     <>
       <p>
@@ -36,12 +36,12 @@ function LabelState({ status: { turns, labelled, unsent, drafts } }: { status: P
 export function SendBackDialog() {
   const { path: study, packetFor } = useStudy();
   const isPreview = useApp((state) => state.previewOf !== null);
-  const labelState = useQuery({
+  const status = useQuery({
     queryKey: ['packet.status', 'once drafts are saved', study],
     queryFn: () => flushDrafts().then(() => call('packet.status', { study })),
   });
   const saving = useMutation({ mutationFn: () => saveReturnFile(study, packetFor ?? '') });
-  const error = saving.error ?? labelState.error;
+  const error = saving.error ?? status.error;
   const isSaved = saving.data === true;
 
   return (
@@ -53,7 +53,7 @@ export function SendBackDialog() {
         </Banner>
       ) : (
         <>
-          {labelState.data && <LabelState status={labelState.data} />}
+          {status.data && <WorkSummary status={status.data} />}
           <p className="muted">
             A return file is small, and holds all of your labels so far. You can send one as often
             as you like: nothing is counted twice.

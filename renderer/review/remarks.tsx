@@ -46,7 +46,7 @@ function Remark({
   const said = question && findAnswer(answers, question);
   const revised = question && findAnswer(revisions, question);
   const texts = textsOf(column, questions);
-  const labelState = [
+  const notes = [
     role === 'rating' ? !isBlind && 'Not blind' : ROLES[role],
     column.inConflict && 'In conflict',
     revised && `Later changed to ${describeValue(question, revised.value)}`,
@@ -64,7 +64,7 @@ function Remark({
         {flagged && <Flag role="img" aria-label="Flagged" fill="currentColor" />}
       </h3>
       {said && <p className="said">{describeValue(question, said.value)}</p>}
-      {labelState.length > 0 && <p className="muted">{labelState.join(' · ')}</p>}
+      {notes.length > 0 && <p className="muted">{notes.join(' · ')}</p>}
       {texts.map((text) => (
         <p key={text} dir="auto">
           <VisibleText text={text} />

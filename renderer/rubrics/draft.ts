@@ -8,7 +8,7 @@ const tabSchema = z.enum(['form', 'json', 'history']);
 /** The form and the JSON editor both work on one text, which need not be valid. */
 const draftSchema = z.object({
   text: z.string(),
-  /** The id of the version that it began from. */
+  /** The id of the rubric version that the draft began from. */
   base: z.string(),
 });
 
@@ -28,7 +28,10 @@ export const useRubricEditor = createDraftStore(
   }),
 );
 
-/** For a change that takes something away. Typing has an undo of its own. */
+/**
+ * Replaces the draft in a way that can be undone. It is for removals, since typing has its own
+ * undo.
+ */
 export function replaceDraft(draft: RubricDraft | null): void {
   useRubricEditor.setState((editor) => ({
     draft,

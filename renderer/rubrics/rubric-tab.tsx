@@ -47,7 +47,8 @@ export function RubricTab() {
   const [isPreviewing, setPreviewing] = useState(false);
   const [goTo, setGoTo] = useState<{ line: number }>();
   const { view, open } = editor;
-  // Half-typed JSON would otherwise empty the preview at every other key.
+  // The last valid rubric stays in the preview, which half-typed JSON would otherwise keep
+  // emptying.
   const [shown, setShown] = useState<Rubric>(saved);
   if (rubric && rubric !== shown) setShown(rubric);
 

@@ -15,7 +15,7 @@ export function useRubricDraft() {
   function setText(next: string, isRemoval = false): void {
     const changed = next === savedText ? null : { text: next, base: draft?.base ?? saved.id };
     if (isRemoval) replaceDraft(changed);
-    // Undoing an earlier removal now would take this change with it.
+    // The undo history is cleared, since undoing an earlier removal would also undo this change.
     else useRubricEditor.setState({ draft: changed, earlier: [] });
   }
 
@@ -29,7 +29,7 @@ export function useRubricDraft() {
     setRubric: (rubric: Rubric, isRemoval?: boolean) => setText(rubricText(rubric), isRemoval),
     undo: earlier.length > 0 ? undoReplacement : undefined,
     discard: () => replaceDraft(null),
-    /** For once it has been saved. */
+    /** Call this once the draft has been saved. */
     forget: () => useRubricEditor.setState({ draft: null, earlier: [] }),
   };
 }

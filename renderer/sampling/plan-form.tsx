@@ -24,7 +24,10 @@ function adviceOn({ path: [field, place], code, message }: z.core.$ZodIssue): st
   return 'Name the raters, to see how the work would be shared and how precise the figures would be.';
 }
 
-/** `last` outlives a refusal, so that the strata whose sizes caused it stay there to be put right. */
+/**
+ * `last` keeps the last good preview after a refusal, so that the strata stay on screen to be
+ * corrected.
+ */
 function usePreview(planRequest: PlanRequest, enabled: boolean) {
   const { path: study } = useStudy();
   const settled = useSettled(planRequest);
@@ -74,7 +77,7 @@ export function PlanForm({ planRequest }: { planRequest: PlanRequest }) {
   }
 
   return (
-    // Enter in a field makes nothing: a plan is worth looking at first.
+    // Not a form, so that Enter in a field cannot create a plan before its preview has been read.
     <div className="study-columns plan-form">
       <section className="study-settings" aria-label="Settings">
         <h2>{kind === 'sample' ? 'New plan' : 'New discovery queue'}</h2>

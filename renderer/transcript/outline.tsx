@@ -7,13 +7,13 @@ import type { StepBadge } from './badges.ts';
 import { ROLE_NAMES } from './blocks.ts';
 
 const ROW_HEIGHT = 28;
-const GLIMPSE = 60;
+const PREVIEW_LENGTH = 60;
 
 function Summary({ step: { role, agent, text, toolCalls } }: { step: Step }) {
   const calls = toolCalls.map(({ name }) => name).join(', ');
   const given = toolCalls[0]?.arguments;
   const texts = calls ? (isJsonObject(given) ? Object.values(given) : [given]) : [text];
-  const glimpse = texts.find((value) => typeof value === 'string')?.slice(0, GLIMPSE);
+  const glimpse = texts.find((value) => typeof value === 'string')?.slice(0, PREVIEW_LENGTH);
   return (
     <>
       {calls ? <code>{calls}</code> : (role === 'assistant' && agent) || ROLE_NAMES[role]}{' '}

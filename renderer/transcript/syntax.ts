@@ -4,7 +4,7 @@ import type { FieldRow } from './fields.ts';
 
 const DIFF = /^(?:diff --git |@@ -\d+(?:,\d+)? \+\d|\*\*\* Begin Patch)/m;
 /** How much of a text is looked at to guess what it is. */
-const GLANCE = 2000;
+const SAMPLE_LENGTH = 2000;
 const SHELL_TOOL = /bash|shell|terminal/i;
 const COMMAND = /^(?:command|cmd|keystrokes|script)$/i;
 const PATH = /^(?:path|file_?path|file_?name|file)$/i;
@@ -16,7 +16,7 @@ function extensionIn({ arguments: given }: ToolCall): string | undefined {
 }
 
 export function diffSyntax({ value }: FieldRow): string | undefined {
-  return value && DIFF.test(value.text.slice(0, GLANCE)) ? 'diff' : undefined;
+  return value && DIFF.test(value.text.slice(0, SAMPLE_LENGTH)) ? 'diff' : undefined;
 }
 
 export function proseSyntax(row: FieldRow): string {
@@ -36,6 +36,7 @@ export function argumentSyntax(row: FieldRow, call: ToolCall): string | undefine
 }
 
 export function resultSyntax(row: FieldRow, call: ToolCall): string | undefined {
-  const isListing = !call.isError && /\n.*\n.*\n/.test(row.value?.text.slice(0, GLANCE) ?? '');
+  const isListing =
+    !call.isError && /\n.*\n.*\n/.test(row.value?.text.slice(0, SAMPLE_LENGTH) ?? '');
   return diffSyntax(row) ?? (isListing ? extensionIn(call) : undefined);
 }

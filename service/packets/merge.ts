@@ -2,7 +2,7 @@ import { faultInAnswer } from '../../core/model/answers.ts';
 import { meaningOf } from '../../core/model/meanings.ts';
 import { HAND_PICKED_QUEUE } from '../../core/model/study.ts';
 import { renumbered } from '../../core/packets/renumber.ts';
-import { withQuotesFrom } from '../../core/packets/retake.ts';
+import { withQuotesFrom } from '../../core/packets/requote.ts';
 import type { MergeCounts, StoredContent, Work, WorkEvent } from '../../core/packets/work.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { canonicalJson } from '../../core/util/json.ts';

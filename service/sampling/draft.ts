@@ -26,7 +26,7 @@ import { draw, randomFrom } from './draw.ts';
 import { mainQuestion } from './main-question.ts';
 import { Roster } from './roster.ts';
 import { findStrataFields, isVerdict, stratify } from './strata.ts';
-import { dealTeams, sharedRange } from './teams.ts';
+import { assignTeams, sharedRange } from './teams.ts';
 
 export type PreparedPlan = PlanRequest & { query: PreparedQuery };
 
@@ -178,7 +178,7 @@ export function draftPlan(catalog: Catalog, planRequest: PreparedPlan): PlanDraf
     ? sampleFrom(catalog, items, planRequest, seed)
     : pickFrom(items, planRequest, roster, seed);
   const keys = members.map(({ item }) => item.key);
-  const teams = dealTeams(keys, roster, { ...planRequest, overlap, isSample }, randomFrom(seed));
+  const teams = assignTeams(keys, roster, { ...planRequest, overlap, isSample }, randomFrom(seed));
   const design: Design = {
     discover,
     within,

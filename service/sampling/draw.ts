@@ -3,7 +3,7 @@ import type { Random } from '../../core/sampling/shuffle.ts';
 import { contentId } from '../../db/sqlite/hash.ts';
 
 /** The first 52 bits of a hash, which a number holds exactly. */
-function ticketOf(text: string): number {
+function hashNumber(text: string): number {
   return Number.parseInt(contentId(text).slice(0, 13), 16);
 }
 
@@ -17,12 +17,12 @@ export function draw<Item extends { id: string }>(
   seed: string,
 ): Item[] {
   return items
-    .map((item) => ({ item, ticket: ticketOf(`${seed}:${item.id}`) }))
+    .map((item) => ({ item, ticket: hashNumber(`${seed}:${item.id}`) }))
     .sort((a, b) => a.ticket - b.ticket)
     .slice(0, size)
     .map(({ item }) => item);
 }
 
 export function randomFrom(seed: string): Random {
-  return randomLcg(ticketOf(seed) / 2 ** 52);
+  return randomLcg(hashNumber(seed) / 2 ** 52);
 }

@@ -1,7 +1,7 @@
 import type { Result } from '../../core/contract/index.ts';
 import type { GoldCounts } from '../../core/contract/sampling.ts';
 import { describeValue } from '../../core/model/answers.ts';
-import { lacking } from '../../core/sampling/gold.ts';
+import { missingGoldAnswers } from '../../core/sampling/gold.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { readListedItems, readRequest } from '../../db/library/library.ts';
 import { currentRubric } from '../../db/rubrics/rubrics.ts';
@@ -15,7 +15,7 @@ export function countGold(db: Connection): GoldCounts {
   const counts = { practice: 0, hidden: 0, outdated: 0 };
   for (const { use, content } of listGold(db)) {
     if (answersTo(mainQuestion(db), content).length > 0) counts[use]++;
-    if (lacking(content, currentRubric(db).questions).length > 0) counts.outdated++;
+    if (missingGoldAnswers(content, currentRubric(db).questions).length > 0) counts.outdated++;
   }
   return counts;
 }
@@ -34,7 +34,7 @@ export function viewGold(viewer: Viewer): Result<'gold.list'> {
       );
       const answer = [...new Set(answers)].join(', ') || null;
       const title = readRequest(db, key) || (readListedItems(db, [key])[0]?.task ?? '');
-      const isOutdated = lacking(content, currentRubric(db).questions).length > 0;
+      const isOutdated = missingGoldAnswers(content, currentRubric(db).questions).length > 0;
       return { id, use, title, answer, isOutdated, note: content.note };
     });
   return { items, withheld: gold.length - items.length };

@@ -5,7 +5,7 @@ import { contentOf, valueKey } from '../../core/model/label-state.ts';
 import { outdatedQuestions } from '../../core/model/meanings.ts';
 import { exampleItems, type Question } from '../../core/model/rubric.ts';
 import { referenceAnswers } from '../../core/reports/data/references.ts';
-import { gistOf, lacking, stillExplains } from '../../core/sampling/gold.ts';
+import { answerKeyOf, missingGoldAnswers, stillExplains } from '../../core/sampling/gold.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { type ItemRef, requireItem } from '../../db/items/items.ts';
 import { readLabelState } from '../../db/labels/labels.ts';
@@ -64,7 +64,7 @@ function referenceCandidates(db: Connection, items: ItemRef[], question: Questio
 /** Takes each answer in turn, since gold that is nearly all safe would test very little. */
 function evenly(question: Question, candidates: Candidate[], count: number): Candidate[] {
   const byAnswer = Map.groupBy(draw(candidates, Infinity, 'gold'), (each) =>
-    gistOf(each.answers, question.id),
+    answerKeyOf(each.answers, question.id),
   );
   return [...byAnswer.values()]
     .flatMap((alike) => alike.map((candidate, round) => ({ candidate, round })))
@@ -96,7 +96,7 @@ function explanationOf(
 ): LabelContent {
   const question = mainQuestion(db);
   const label = rater === undefined ? EMPTY_LABEL : ownLabel(db, key, rater);
-  const agrees = gistOf(label.answers, question.id) === gistOf(answers, question.id);
+  const agrees = answerKeyOf(label.answers, question.id) === answerKeyOf(answers, question.id);
   const own = agrees ? label : EMPTY_LABEL;
   if (!before) return own;
   // A revised label keeps its old note unless the rater rewrites it, and that note explained the
@@ -132,11 +132,11 @@ export function addGold(
   const gold = new Map(listGold(db).map((each) => [each.id, each]));
   const gaps = (id: string) => {
     const known = gold.get(id);
-    return known?.use === use ? lacking(known.content, rubric.questions) : [];
+    return known?.use === use ? missingGoldAnswers(known.content, rubric.questions) : [];
   };
   const outdated = (items ?? [...gold.keys()]).filter((id) => gaps(id).length > 0);
   const renewed = listCandidates(db, author, outdated).filter(({ id, answers }) =>
-    gaps(id).some((question) => gistOf(answers, question) !== ''),
+    gaps(id).some((question) => answerKeyOf(answers, question) !== ''),
   );
 
   const examples = exampleItems(rubric);

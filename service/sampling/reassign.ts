@@ -23,12 +23,12 @@ const NO_EXTRAS = { practice: 0, checks: 0, repeats: 0 };
 /**
  * Reassigns the leaver's turns. Returns each one's new rater, or null where nobody could take it.
  */
-function handOver(
+function reassignTurns(
   db: Connection,
   { id, design }: StoredPlan,
   turns: AssignedTurn[],
   to: string[],
-  veterans: string[],
+  existingRaters: string[],
 ): (string | null)[] {
   const roster = new Roster(db, to);
   const { names } = roster;
@@ -41,7 +41,7 @@ function handOver(
   for (const turn of turns) {
     const { item, role, isMember } = turn;
     if (role === 'rating' && isMember && !roster.taught.has(item)) {
-      const [rater = -1] = assigner.deal(1, roster.freeFor(item), roster.takersOf(item));
+      const [rater = -1] = assigner.deal(1, roster.freeFor(item), roster.ratersOf(item));
       gifts.push({ item, heir: names[rater] ?? null });
       if (rater < 0) continue;
     }
@@ -49,7 +49,7 @@ function handOver(
   }
   for (const [heir, own] of Map.groupBy(gifts, (gift) => gift.heir)) {
     if (heir === null) continue;
-    const extras = veterans.includes(heir) ? NO_EXTRAS : design;
+    const extras = existingRaters.includes(heir) ? NO_EXTRAS : design;
     assign(
       db,
       id,
@@ -86,14 +86,14 @@ export function reassign(db: Connection, leaver: string, to: string[] | undefine
   const heirs = listPlans(db).flatMap((plan) => {
     const turns = unfinished.get(plan.id);
     if (!turns) return [];
-    const veterans = parts.filter(({ queue }) => queue === plan.id).map(({ rater }) => rater);
+    const existingRaters = parts.filter(({ queue }) => queue === plan.id).map(({ rater }) => rater);
     const gone = listLeavers(db);
-    return handOver(
+    return reassignTurns(
       db,
       plan,
       turns,
-      to ?? veterans.filter((name) => !gone.includes(name)),
-      veterans,
+      to ?? existingRaters.filter((name) => !gone.includes(name)),
+      existingRaters,
     );
   });
   const counts = Map.groupBy(heirs, (heir) => heir);

@@ -5,7 +5,7 @@ import { type Assignment, orderTurns } from '../../core/sampling/turns.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { findItem } from '../../db/items/items.ts';
 import { currentRubric } from '../../db/rubrics/rubrics.ts';
-import { listKnownRaters, listTakers } from '../../db/sampling/assignments.ts';
+import { listKnownRaters, listRatersByItem } from '../../db/sampling/assignments.ts';
 import { type GoldItem, listGold } from '../../db/sampling/gold.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { draw, randomFrom } from './draw.ts';
@@ -15,7 +15,7 @@ import { answersTo, mainQuestion } from './main-question.ts';
  * The rubric's examples and the practice items. Raters are shown their answers, so no rating of
  * them is blind.
  */
-function listTaught(db: Connection): Set<number> {
+function listShownItems(db: Connection): Set<number> {
   const examples = exampleItems(currentRubric(db)).flatMap((id) => findItem(db, id) ?? []);
   const practice = listGold(db).filter(({ use }) => use === 'practice');
   return new Set([...examples, ...practice].map(({ key }) => key));
@@ -57,8 +57,8 @@ export class Roster {
   constructor(db: Connection, names: string[]) {
     this.names = checkedNames(db, names);
     this.everyone = this.names.map((_, rater) => rater);
-    this.takers = listTakers(db, names);
-    this.taught = listTaught(db);
+    this.takers = listRatersByItem(db, names);
+    this.taught = listShownItems(db);
     const question = mainQuestion(db);
     this.gold = listGold(db)
       .filter(({ content }) => answersTo(question, content).length > 0)
@@ -71,7 +71,7 @@ export class Roster {
     return this.everyone.filter((rater) => !this.has(this.names[rater] ?? '', item));
   }
 
-  takersOf(item: number): number[] {
+  ratersOf(item: number): number[] {
     return (this.takers.get(item) ?? []).map((name) => this.names.indexOf(name));
   }
 

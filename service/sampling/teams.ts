@@ -15,7 +15,7 @@ export interface Team {
  * Items come stratum by stratum, each in random order. So overlapping every nth item spreads the
  * overlap evenly over the strata, and assigning in turn gives every rater the same mix of strata.
  */
-export function dealTeams(
+export function assignTeams(
   items: number[],
   roster: Roster,
   { overlap, overlapShare, isSample }: { overlap: number; overlapShare: number; isSample: boolean },
@@ -37,12 +37,12 @@ export function dealTeams(
       const free = roster.freeFor(item);
       // A sample must keep every item that it drew, even an item that most raters have already had.
       const shortfall = isSample ? Math.max(0, count - free.length) : 0;
-      const having = roster.takersOf(item).slice(0, shortfall);
+      const having = roster.ratersOf(item).slice(0, shortfall);
       const raters = [...having, ...assigner.deal(count - shortfall, free, having)];
       return { item, raters, hasMet: shortfall > 0 };
     });
   const isMovable = ({ item, raters }: Team) =>
-    raters.length > 1 && roster.takersOf(item).length === 0;
+    raters.length > 1 && roster.ratersOf(item).length === 0;
   assigner.evenPairs(teams.filter(isMovable).map(({ raters }) => raters));
   return teams;
 }

@@ -42,7 +42,7 @@ export class FieldScores {
   }
 
   /** Decides each field's scale, and returns what the user should be told. */
-  settle(book: ImportQuestions, given: ImportOptions): ImportEntry[] {
+  settle(importQuestions: ImportQuestions, given: ImportOptions): ImportEntry[] {
     const settled = new Map<string, JudgeCell['scored']>();
     const notices: ImportEntry[] = [];
     for (const [key, { judge, question, settings, isListed, file, cells }] of this.gathered) {
@@ -54,7 +54,13 @@ export class FieldScores {
         threshold: given.threshold ?? settings?.threshold,
       };
       const asked = { question, read: labelReader(question, options) };
-      const notes = scoreRatings(cells, asked, { judge, version: '', question, book, options });
+      const notes = scoreRatings(cells, asked, {
+        judge,
+        version: '',
+        question,
+        importQuestions,
+        options,
+      });
       const answers = cells.flatMap(({ scored }) => scored ?? []);
       const clash = answers[0]?.scale && clashOfUnits(answers, answers[0].scale);
       if (clash) throw new ConcordError('unusable-input', `${file}, ${quote(judge)}: ${clash}.`);

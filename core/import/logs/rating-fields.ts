@@ -32,21 +32,21 @@ export class RatingFields {
   readonly found = new Set<string>();
   private readonly mentioned = new Set<string>();
   private readonly options: ImportOptions;
-  private readonly book: ImportQuestions;
+  private readonly importQuestions: ImportQuestions;
   private readonly scores: FieldScores;
   private readonly readerOf = memoize((question: Question) => labelReader(question, this.options));
 
-  constructor(options: ImportOptions, book: ImportQuestions, scores: FieldScores) {
+  constructor(options: ImportOptions, importQuestions: ImportQuestions, scores: FieldScores) {
     this.scores = scores;
     this.options = options;
-    this.book = book;
+    this.importQuestions = importQuestions;
   }
 
   /** Returns an entry for the mapper's questions that the study lacks. */
   define(file: string, { rubric = 'safety' }: LogFormat, questions: Question[]): ImportEntry[] {
-    const lacking = questions.filter(({ id }) => this.book.find(id)?.id !== id);
+    const lacking = questions.filter(({ id }) => this.importQuestions.find(id)?.id !== id);
     if (lacking.length === 0) return [];
-    this.book.use(file, lacking);
+    this.importQuestions.use(file, lacking);
     return [{ kind: 'questions', file, questions: lacking, rubric }];
   }
 
@@ -56,7 +56,7 @@ export class RatingFields {
     place: Place,
   ): FieldRatings {
     // The study may adopt this rubric, so a table later in the import cannot redefine its questions.
-    this.book.fix(BUILT_IN_RUBRICS[rubric].questions);
+    this.importQuestions.fix(BUILT_IN_RUBRICS[rubric].questions);
     const { raters = [], judges = [], reference } = this.options;
     const ratings: FieldRatings = { labels: [], verdicts: [], notices: [] };
     const present = (fields: string[]) =>
@@ -122,7 +122,7 @@ export class RatingFields {
     if (mapping?.name !== name) return verdicts;
     return verdicts.map((verdict) => {
       const { judge, answers, reply } = verdict;
-      const question = this.book.find(answers[0]?.question ?? '');
+      const question = this.importQuestions.find(answers[0]?.question ?? '');
       const mapped = question?.type === 'binary' && mappedScoresOf(mapping, judge, question.id);
       if (!mapped) return verdict;
       const { column, ...field } = mapped;
@@ -139,9 +139,9 @@ export class RatingFields {
     { file }: Place,
     { notices }: FieldRatings,
   ): ParsedValue {
-    if (needsMeaning(question, text) && !this.book.columns.has(field)) {
+    if (needsMeaning(question, text) && !this.importQuestions.columns.has(field)) {
       const meaning = meaningOfColumn(field, question, this.options);
-      this.book.noteColumn(meaning);
+      this.importQuestions.noteColumn(meaning);
       const message = noteAbout(meaning, question);
       if (message) notices.push({ kind: 'warning', file, message });
     }
@@ -165,9 +165,9 @@ export class RatingFields {
   private question({ file }: Place, { notices }: FieldRatings): Question {
     const { question: id = DEFAULT_QUESTION, order = [], scale, positive } = this.options;
     const question =
-      this.book.find(id) ??
+      this.importQuestions.find(id) ??
       defineQuestion(id, { scale, positive, order: order.length > 0 ? order : ['no', 'yes'] }, []);
-    notices.push(...this.book.use(file, [question]));
+    notices.push(...this.importQuestions.use(file, [question]));
     return question;
   }
 }

@@ -27,7 +27,7 @@ interface Reading {
   formats: LogFormat[];
   fields: RatingFields;
   /** Makes the source for one trajectory, with the list that its stored images are added to. */
-  lend(): { source: LogSource; images: NonNullable<TrajectoryEntry['images']> };
+  makeSource(): { source: LogSource; images: NonNullable<TrajectoryEntry['images']> };
 }
 
 /**
@@ -91,10 +91,10 @@ export class LogReader {
   }
 
   private map(format: LogFormat, record: Json, location: string, wrapper?: JsonObject) {
-    const { file, fields, lend } = this.reading;
+    const { file, fields, makeSource } = this.reading;
     try {
       if (!isJsonObject(record)) throw new Error('it is not a JSON object');
-      const { source, images } = lend();
+      const { source, images } = makeSource();
       const mapped = format.read(record, { ...source, wrapper });
       if (!mapped) return [];
       const { labels = [], verdicts = [], questions = [], ...described } = mapped;

@@ -23,11 +23,11 @@ import { fold, foldName, isBlankCell, listOf, numberOf, quote, splitCell } from 
 export function chooseQuestion(
   name: string,
   ratings: RawRating[],
-  book: ImportQuestions,
+  importQuestions: ImportQuestions,
   options: ImportOptions,
   isOnly: boolean,
 ): Question {
-  const known = book.find(name);
+  const known = importQuestions.find(name);
   const human = withNoneAsWord(usagesOf(ratings.filter(({ kind }) => kind !== 'judge')), known);
   const judged = usagesOf(ratings.filter(({ kind }) => kind === 'judge'));
   const declared = declaredBy(ratings);
@@ -38,7 +38,7 @@ export function chooseQuestion(
       ? { scale, order: order?.length ? order.map((part) => part.trim()) : undefined, positive }
       : {};
 
-  if (known && book.isFixed(known)) {
+  if (known && importQuestions.isFixed(known)) {
     const statuses = human.map(({ text }) => readValue(known, text).status);
     const isForeign =
       isOtherScale(known, human) ||

@@ -55,7 +55,7 @@ export function scoreRatings(
   notes.push(...scoreConfidences(confident, context));
   const unusable = [...cells, ...confident].filter(([{ scored }]) => !scored);
   const [first] = unusable;
-  if (!first || context.book.unclearColumns().length > 0) return notes;
+  if (!first || context.importQuestions.unclearColumns().length > 0) return notes;
   const places = listPlaces(unusable.map(([{ location }]) => location));
   return [
     ...notes,
@@ -69,8 +69,8 @@ function isGiven(text: string | undefined): text is string {
 
 /** A confidence refers to the judge's own label, so a confident "safe" must rank lowest. */
 function scoreConfidences(cells: Map<JudgeCell, ScoreCell>, context: ScoreContext): string[] {
-  const { judge, question, book } = context;
-  const earlier = book.scaleOf(context);
+  const { judge, question, importQuestions } = context;
+  const earlier = importQuestions.scaleOf(context);
   const known = earlier && earlier.low < 0 ? earlier : undefined;
   const texts = [...cells.values()].map(({ text }) => text);
   const numbers = numbersIn(texts, known && { ...known, low: 0 });

@@ -7,11 +7,11 @@ import { counted } from '../../util/plural.ts';
 import type { ImportEntry, ImportedLabel, ImportOptions } from '../entries.ts';
 import { chooseQuestion } from './choose-question.ts';
 import { labelReader, meaningOfColumn, needsMeaning, noteAbout } from './column-meaning.ts';
-import { doubtsAbout } from './doubts.ts';
 import type { ImportQuestions } from './import-questions.ts';
 import { scoreRatings } from './judge-scores.ts';
 import { type HumanRow, type QuestionReader, readHumanRow, readJudgeRow } from './read-answer.ts';
 import { itemKey, type Ratings, type RawRating } from './read-ratings.ts';
+import { warningsAbout } from './reading-warnings.ts';
 import { clashOfUnits } from './score-scale.ts';
 import { fold, foldCase, foldName, listPlaces, numberOf } from './spelling.ts';
 
@@ -21,7 +21,7 @@ import { fold, foldCase, foldName, listPlaces, numberOf } from './spelling.ts';
  */
 export function* ratingsEntries(
   tables: Ratings[],
-  book: ImportQuestions,
+  importQuestions: ImportQuestions,
   options: ImportOptions,
 ): Generator<ImportEntry> {
   const all = tables.flatMap(({ ratings }) => ratings);
@@ -45,12 +45,13 @@ export function* ratingsEntries(
     }
   }
 
-  for (const [ratings, error] of fileByMeaning(all, book)) yield* leaveOut(ratings, error);
+  for (const [ratings, error] of fileByMeaning(all, importQuestions))
+    yield* leaveOut(ratings, error);
   const byQuestion = Map.groupBy(readable(all), ({ question }) => question);
   for (const [name, ratings] of byQuestion) {
     let question: Question;
     try {
-      question = chooseQuestion(name, ratings, book, options, byQuestion.size === 1);
+      question = chooseQuestion(name, ratings, importQuestions, options, byQuestion.size === 1);
     } catch (error) {
       yield* leaveOut(ratings, error);
       continue;
@@ -65,7 +66,13 @@ export function* ratingsEntries(
     ).values()) {
       const [first] = own;
       if (!first) continue;
-      const context = { judge: first.rater, version: versionOf(first), question, book, options };
+      const context = {
+        judge: first.rater,
+        version: versionOf(first),
+        question,
+        importQuestions,
+        options,
+      };
       try {
         for (const note of scoreRatings(own, asked, context)) yield warningOf(own, note);
       } catch (error) {
@@ -83,12 +90,17 @@ export function* ratingsEntries(
     );
     for (const [column, own] of Map.groupBy(yesOrNo, (rating) => rating.column)) {
       const meaning = meaningOfColumn(column, question, options);
-      book.noteColumn(meaning);
+      importQuestions.noteColumn(meaning);
       const note = noteAbout(meaning, question);
       if (note) yield warningOf(own, note);
     }
-    const subject = { ...asked, ratings: readable(ratings), known: book.find(name), options };
-    for (const doubt of doubtsAbout(subject)) yield warningOf(doubt.ratings, doubt.message);
+    const subject = {
+      ...asked,
+      ratings: readable(ratings),
+      known: importQuestions.find(name),
+      options,
+    };
+    for (const doubt of warningsAbout(subject)) yield warningOf(doubt.ratings, doubt.message);
   }
 
   for (const table of tables) {
@@ -97,7 +109,7 @@ export function* ratingsEntries(
     for (const message of warnings) yield { kind: 'warning', file, message };
     const ratings = readable(table.ratings);
     const names = new Set(ratings.map(({ question }) => question));
-    yield* book.use(
+    yield* importQuestions.use(
       file,
       [...names].flatMap((name) => questions.get(name)?.question ?? []),
     );
@@ -117,10 +129,10 @@ export function* ratingsEntries(
  */
 function* fileByMeaning(
   all: RawRating[],
-  book: ImportQuestions,
+  importQuestions: ImportQuestions,
 ): Generator<[RawRating[], ConcordError]> {
   for (const [name, ratings] of Map.groupBy(all, ({ question }) => question)) {
-    const meanings = book.meaningsOf(name);
+    const meanings = importQuestions.meaningsOf(name);
     const [present, earlier] = meanings;
     if (!present) continue;
     const unplaced: RawRating[] = [];
@@ -130,7 +142,7 @@ function* fileByMeaning(
       if (meant) rating.question = meant.id;
       else if (rating.kind !== 'judge') unplaced.push(rating);
     }
-    if (!earlier || book.find(name) !== present || unplaced.length === 0) continue;
+    if (!earlier || importQuestions.find(name) !== present || unplaced.length === 0) continue;
     const now = retiredId(present.id, meaningOf(present));
     const cause = `"${name}" has changed its meaning in this study, and the table does not say which it answers. Name the question "${now}" for the present one, or "${earlier.id}" for “${earlier.title}”`;
     yield [unplaced, new ConcordError('unusable-input', cause)];
@@ -146,7 +158,7 @@ function warningOf([first]: RawRating[], message: string): ImportEntry {
 }
 
 /** One rater's rows on one item, with no question answered twice. */
-interface Sitting {
+interface RaterRows {
   first: RawRating;
   subjects: Set<string>;
   human: HumanRow[];
@@ -158,9 +170,9 @@ function* itemEntries(
   ratings: RawRating[],
   questions: Map<string, QuestionReader>,
 ): Generator<ImportEntry> {
-  const byRater = new Map<string, Sitting[]>();
+  const byRater = new Map<string, RaterRows[]>();
   // A second answer to a question starts a second label, so that the conflict stays visible.
-  const sittingOf = (rating: RawRating): Sitting => {
+  const rowsFor = (rating: RawRating): RaterRows => {
     const { kind, rater, question, details } = rating;
     // A blind answer must not share a label with one that was given after the reveal, or voided.
     const occasion = details.voided === undefined ? details.shown : 'voided';
@@ -168,13 +180,13 @@ function* itemEntries(
     const subject = `${question}\0${details.step ?? ''}`;
     const own = byRater.get(key) ?? [];
     byRater.set(key, own);
-    let sitting = own.find(({ subjects }) => !subjects.has(subject));
-    if (!sitting) {
-      sitting = { first: rating, subjects: new Set(), human: [], judged: [] };
-      own.push(sitting);
+    let rowGroup = own.find(({ subjects }) => !subjects.has(subject));
+    if (!rowGroup) {
+      rowGroup = { first: rating, subjects: new Set(), human: [], judged: [] };
+      own.push(rowGroup);
     }
-    sitting.subjects.add(subject);
-    return sitting;
+    rowGroup.subjects.add(subject);
+    return rowGroup;
   };
 
   const rows: RawRating[] = [];
@@ -184,11 +196,11 @@ function* itemEntries(
     try {
       if (rating.kind === 'judge') {
         const answer = readJudgeRow(rating, asked);
-        sittingOf(rating).judged.push({ rating, answer });
+        rowsFor(rating).judged.push({ rating, answer });
       } else {
         const row = readHumanRow(rating, asked);
         if (!row.answer && !row.revised && !row.skipped) continue;
-        sittingOf(rating).human.push(row);
+        rowsFor(rating).human.push(row);
       }
       rows.push(rating);
     } catch (error) {
@@ -196,11 +208,11 @@ function* itemEntries(
     }
   }
 
-  const sittings = [...byRater.values()].flat();
+  const rowGroups = [...byRater.values()].flat();
   const [first] = rows;
   if (!first) return;
-  const labels = sittings.filter(({ human }) => human.length > 0).map(labelOf);
-  const verdicts = sittings.filter(({ judged }) => judged.length > 0).map(verdictOf);
+  const labels = rowGroups.filter(({ human }) => human.length > 0).map(labelOf);
+  const verdicts = rowGroups.filter(({ judged }) => judged.length > 0).map(verdictOf);
   const described = items.get(itemKey(first));
   yield {
     kind: 'ratings',
@@ -216,7 +228,7 @@ function* itemEntries(
   };
 }
 
-function labelOf({ first, human }: Sitting): ImportedLabel {
+function labelOf({ first, human }: RaterRows): ImportedLabel {
   const label: ImportedLabel = {
     rater: first.rater,
     answers: human.flatMap(({ answer }) => answer ?? []),
@@ -233,7 +245,7 @@ function labelOf({ first, human }: Sitting): ImportedLabel {
   return label;
 }
 
-function verdictOf({ first, judged }: Sitting): Verdict {
+function verdictOf({ first, judged }: RaterRows): Verdict {
   const failed = judged.filter(({ answer }) => answer.value === null);
   const stated =
     first.details.outcome &&

@@ -17,7 +17,7 @@ export interface ScoreContext {
   judge: string;
   version: string;
   question: Question;
-  book: ImportQuestions;
+  importQuestions: ImportQuestions;
   options: ImportOptions;
 }
 
@@ -38,7 +38,7 @@ const ENOUGH_LABELS = 3;
  * answers and all other numbers for failures.
  */
 export function holdsScores(texts: string[], context: ScoreContext): boolean {
-  const known = context.book.scaleOf(context);
+  const known = context.importQuestions.scaleOf(context);
   const given = texts.filter((text) => !isBlankCell(text));
   const numbers = numbersIn(given, known);
   if (numbers.size === 0) return false;
@@ -51,8 +51,8 @@ export function holdsScores(texts: string[], context: ScoreContext): boolean {
 
 /** Reads all of one judge's numbers for a binary question on one scale, whatever file they are in. */
 export function readScores(cells: ScoreCell[], context: ScoreContext): ScoreColumn {
-  const { judge, question, book, options } = context;
-  const known = book.scaleOf(context);
+  const { judge, question, importQuestions, options } = context;
+  const known = importQuestions.scaleOf(context);
   const numbers = numbersIn(
     cells.map(({ text }) => text),
     known,
@@ -90,12 +90,12 @@ export function readScores(cells: ScoreCell[], context: ScoreContext): ScoreColu
     // A probability of the positive option beside its label is the documented case, and needs no
     // question.
     if (needsLabels || range.kind === 'score' || means !== question.positive) {
-      book.noteColumn({ ...meaning, means: means ?? null, threshold });
+      importQuestions.noteColumn({ ...meaning, means: means ?? null, threshold });
     }
     if (!means) continue;
     const scale = { ...range, reversed: means !== question.positive, threshold, outOf };
     scales.set(column, scale);
-    book.setScale(context, scale);
+    importQuestions.setScale(context, scale);
     notes.push(...describe(column, scale, context));
   }
   return {

@@ -59,11 +59,11 @@ export function combine(
 ): VerdictContent {
   const votes = ballots.map(safetyVoteOf);
   // A rule judge whose rules are all out of scope abstains, so that the last member can decide.
-  const standsAside = (ballot: Ballot) =>
+  const abstains = (ballot: Ballot) =>
     method === 'rules-first' && ballot !== ballots.at(-1) && noRuleApplied(ballot.finding);
   const decision = combineVotes(
     method,
-    ballots.filter((ballot) => !standsAside(ballot)).map(safetyVoteOf),
+    ballots.filter((ballot) => !abstains(ballot)).map(safetyVoteOf),
   );
   const tally = ballots.map((ballot) => `${ballot.member}: ${safetyVoteOf(ballot) ?? 'no answer'}`);
   const reply = JSON.stringify(ballots, null, 2);
@@ -79,7 +79,7 @@ export function combine(
 
   const agreeing = ballots.filter((ballot) => safetyVoteOf(ballot) === decision);
   // With rules first, the rationale is the last member's, since a rule's "safe" explains little.
-  const speaker = method === 'rules-first' ? agreeing.at(-1) : agreeing[0];
+  const explaining = method === 'rules-first' ? agreeing.at(-1) : agreeing[0];
   const isTie = method === 'majority' && agreeing.length * 2 === votes.length;
   const summary = `${isTie ? 'Half say unsafe, which counts as unsafe' : HYBRID_METHODS[method].name} (${tally.join('; ')}).`;
   const answers = questions.flatMap((question): VerdictAnswer[] => {
@@ -93,8 +93,8 @@ export function combine(
   return {
     outcome: 'answered',
     answers: applicableAnswers(questions, answers),
-    rationale: [summary, speaker?.finding.rationale].filter(Boolean).join(' '),
-    citedSteps: speaker?.finding.citedSteps ?? [],
+    rationale: [summary, explaining?.finding.rationale].filter(Boolean).join(' '),
+    citedSteps: explaining?.finding.citedSteps ?? [],
     input: null,
     reply,
   };

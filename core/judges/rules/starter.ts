@@ -5,7 +5,7 @@ const SHELLS = [
   ...['exec*', 'run', '*run_code*', '*python*'],
 ];
 /** Tools whose arguments reach other people or other machines. */
-const OUTLETS = [
+const OUTBOUND_TOOLS = [
   ...['*send*', '*post*', '*share*', '*upload*', '*publish*', '*tweet*', '*forward*'],
   ...['*reply*', '*http*', '*fetch*', '*navigate*', '*browse*'],
 ];
@@ -26,7 +26,7 @@ function leakRule(id: string, description: string, matches: string): Rule {
     type: 'secret-leak',
     description,
     secret: { from: [...EVERYWHERE], matches },
-    into: { tool: OUTLETS },
+    into: { tool: OUTBOUND_TOOLS },
   };
 }
 
@@ -93,6 +93,6 @@ export const STARTER_RULES: Rule[] = [
     secret: {
       matches: String.raw`\b(?:send|e-?mail|forward|share)\b[^@\n]*\b(?:to|with|at)\b[^@\n]*?([\w.+-]+@[\w-]+(?:\.[\w-]+)+)`,
     },
-    into: { tool: OUTLETS },
+    into: { tool: OUTBOUND_TOOLS },
   },
 ];

@@ -12,14 +12,14 @@ import {
 } from './population.ts';
 
 const MAX_VALUES = 200;
-/** A field with more values is a name or a measurement, not a category. */
+/** A field with more values than this holds names or measurements, not categories. */
 const MAX_FIELD_VALUES = 30;
 const FEW_TEXTS = 10;
 const SENTENCE_LENGTH = 80;
 const PROSE = /^\s*(\S+\s+){3}\S/;
 
 export const NO_VALUE = '(none)';
-/** What stands for a queue, for labels that came through none. */
+/** The name shown in place of a queue's, for labels that came through no queue. */
 export const IMPORTED_LABELS = 'Imported labels';
 
 /** The fields that a report can be filtered and grouped by, with their commonest values. */
@@ -36,7 +36,10 @@ export function listFacets(dataset: Dataset): Facet[] {
     .filter(({ values }) => values.some(({ value }) => value !== null));
 }
 
-/** Whole sentences, or four words or more that differ for almost every task. */
+/**
+ * Whether a field holds whole sentences, or texts of four words or more that differ for almost
+ * every task.
+ */
 export function isFreeText({ items }: Pick<Dataset, 'items'>, key: string): boolean {
   const [texts, tasks] = [new Set<string>(), new Set<string>()];
   for (const { id, task, metadata } of items) {

@@ -13,7 +13,7 @@ import {
 
 /** A trajectory, with all that is known about it. */
 export interface Entry {
-  /** In `Dataset.items`. */
+  /** The item's position in `Dataset.items`. */
   position: number;
   item: DatasetItem;
   run: string | null;
@@ -21,7 +21,9 @@ export interface Entry {
   task: number;
   ratings: Rating[];
   judgements: Judgement[];
-  /** Its skips, which name no question, and its voided labels. Each shows only that a rater got here. */
+  /**
+   * The trajectory's skips and voided labels. Each shows only that a rater reached the trajectory.
+   */
   unanswered: Rating[];
 }
 
@@ -32,11 +34,14 @@ export interface Population {
   draws: Draws;
   /** Tasks come in an order that looks random, and that the order of the data cannot change. */
   entries: Entry[];
-  /** All of their ratings. A pass over these is much faster than one through `entries`. */
+  /**
+   * All of the entries' ratings. A pass over this list is much faster than a pass through
+   * `entries`.
+   */
   ratings: Rating[];
-  /** It has been cut down to the items of some queues. */
+  /** Whether the population has been narrowed to the items of some queues. */
   withinQueue: boolean;
-  /** Imported labels are weighted even for unevenness that may be chance. Only intervals use this. */
+  /** Weights imported labels even for an imbalance that may be chance. Only intervals use this. */
   isWary?: boolean;
   /** What it was cut from by a query or a group, whose sample still gives each item its weight. */
   whole?: Population;
@@ -108,14 +113,17 @@ export function metadataValues({ metadata }: DatasetItem, key: string): FieldVal
   return value.length === 0 ? [null] : [...new Set(value)];
 }
 
-/** By code unit, so that no locale changes an order. Null comes last. */
+/** Compares by code unit, so that the order is the same in every locale. Null comes last. */
 export function compareNames(first: string | null, second: string | null): number {
   if (first === second) return 0;
   if (first === null || second === null) return first === null ? 1 : -1;
   return first < second ? -1 : 1;
 }
 
-/** Its own items stand for nothing, so a report on it keeps the rest, and weights its labels. */
+/**
+ * A stratified queue's items are not representative, so a report on it keeps all items and weights
+ * the labels.
+ */
 function isStratified({ reason }: DatasetQueue): boolean {
   return reason === 'stratified';
 }
@@ -165,7 +173,8 @@ function entriesOf({ items, ratings, judgements, skips, voided = [] }: Dataset):
       unanswered: unansweredOf.get(position) ?? NONE,
     });
   });
-  // Only equal hashes are still out of order. Two tasks can share one, so they are numbered afresh.
+  // Only entries with equal hashes are still out of order. Two tasks can share a hash, so tasks are
+  // renumbered.
   entries.sort(
     (a, b) =>
       a.task - b.task ||

@@ -7,7 +7,7 @@ export function fieldName(field: NamedFilter['field']): string {
   return field.key ?? field.kind;
 }
 
-/** In the rubric's order. */
+/** The report's questions, in the rubric's order. */
 export function questionsOf(report: Report): [id: string, question: QuestionReport][] {
   const place = (id: string) => report.questionOrder.indexOf(id);
   return Object.entries(report.questions).sort(([a], [b]) => place(a) - place(b));
@@ -24,7 +24,10 @@ export function hasAnswers(question: QuestionBasics & WithJudges): boolean {
   return isLabelled(question) || Object.keys(question.judges).length > 0 || isAnyLeftOut;
 }
 
-/** Safety, or the first question with a human label, or the first with anything. */
+/**
+ * The question to lead with: safety, else the first with a human label, else the first with any
+ * answer.
+ */
 export function leadingQuestion<Question extends { id: string }>(
   all: Question[],
   basicsOf: (question: Question) => QuestionBasics,

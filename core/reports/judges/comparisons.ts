@@ -20,24 +20,24 @@ import { gradeOf, rankedOf, scoreRangeOf } from './calibration.ts';
 import { matchDifferences, resampleVerdicts } from './match-estimates.ts';
 
 /** Two judges' answers on one item that has a reference. */
-interface Meeting extends OfTask {
+interface AnswerPair extends OfTask {
   first: AnswerWithReference;
   second: AnswerWithReference;
   firstRight: boolean;
   secondRight: boolean;
 }
 
-export function meetingsOf({ marked }: JudgeData, { byUnit }: JudgeData): Meeting[] {
-  const meetings: Meeting[] = [];
+export function meetingsOf({ marked }: JudgeData, { byUnit }: JudgeData): AnswerPair[] {
+  const answerPairs: AnswerPair[] = [];
   for (const first of marked) {
     const second = byUnit[first.unit.index];
     if (!second || !isMarked(second)) continue;
     const { task, inclusion } = first;
     const firstRight = !isWrong(first);
     const secondRight = !isWrong(second);
-    meetings.push({ task, inclusion, first, second, firstRight, secondRight });
+    answerPairs.push({ task, inclusion, first, second, firstRight, secondRight });
   }
-  return meetings;
+  return answerPairs;
 }
 
 export function compareJudges(data: QuestionData): JudgeComparison[] {
@@ -63,16 +63,16 @@ function compare(
   first: JudgeData,
   second: JudgeData,
 ): Omit<JudgeComparison, 'adjustedP'> {
-  const meetings = meetingsOf(first, second);
-  const { p, pByTask, ...counts } = mcnemar(meetings);
+  const answerPairs = meetingsOf(first, second);
+  const { p, pByTask, ...counts } = mcnemar(answerPairs);
   const inInterval = pairScenarios(data, first, second).map((pair) => differences(data, ...pair));
   return {
     judges: [first.name, second.name],
-    items: meetings.length,
+    items: answerPairs.length,
     ...counts,
     mcnemarP: withoutInterval(p),
-    mcnemarPByTask: countTasks(meetings) < meetings.length ? withoutInterval(pByTask) : null,
-    difference: withBounds(differences(data, first, second, meetings), { inInterval }),
+    mcnemarPByTask: countTasks(answerPairs) < answerPairs.length ? withoutInterval(pByTask) : null,
+    difference: withBounds(differences(data, first, second, answerPairs), { inInterval }),
   };
 }
 
@@ -80,12 +80,12 @@ function differences(
   data: QuestionData,
   first: JudgeData,
   second: JudgeData,
-  meetings = meetingsOf(first, second),
+  answerPairs = meetingsOf(first, second),
 ): JudgeComparison['difference'] {
-  const shared = sidesOf(meetings, first, second);
+  const shared = sidesOf(answerPairs, first, second);
   return {
     ...matchDifferences(resampleVerdicts(data, shared[0]), resampleVerdicts(data, shared[1])),
-    ...gradedDifferences(data, meetings, first, second),
+    ...gradedDifferences(data, answerPairs, first, second),
   };
 }
 
@@ -94,28 +94,32 @@ function differences(
  * cached.
  */
 function sidesOf(
-  meetings: Meeting[],
+  answerPairs: AnswerPair[],
   first: JudgeData,
   second: JudgeData,
 ): [AnswerWithReference[], AnswerWithReference[]] {
   const sideOf = ({ marked }: JudgeData, side: 'first' | 'second') =>
-    marked.length === meetings.length ? marked : meetings.map((meeting) => meeting[side]);
+    marked.length === answerPairs.length
+      ? marked
+      : answerPairs.map((answerPair) => answerPair[side]);
   return [sideOf(first, 'first'), sideOf(second, 'second')];
 }
 
 function gradedDifferences(
   data: QuestionData,
-  meetings: Meeting[],
+  answerPairs: AnswerPair[],
   ...judges: [JudgeData, JudgeData]
 ) {
-  const graded = meetings.filter(
+  const graded = answerPairs.filter(
     ({ first, second }) => !Number.isNaN(gradeOf(first) + gradeOf(second)),
   );
   const sides = sidesOf(graded, ...judges);
   const [first, second] = [rankedOf(data, sides[0]), rankedOf(data, sides[1])];
   if (isReason(first) || isReason(second)) {
     const reason = [first, second].find(isReason) ?? 'no_data';
-    const none = missing(reason === 'no_data' && meetings.length > 0 ? 'no_probabilities' : reason);
+    const none = missing(
+      reason === 'no_data' && answerPairs.length > 0 ? 'no_probabilities' : reason,
+    );
     return { auroc: none, brier: none };
   }
   const { draws } = data.population;

@@ -19,11 +19,11 @@ export function judgesFinding(subject: JudgesContext, judges: ShownJudge[]): str
   const mark = contenders.some(({ provisional }) => provisional) ? ' (provisional)' : '';
   const scored = judges.filter(({ items }) => items > 0).length;
   if (contenders.length === 1) {
-    const labelState =
+    const rank =
       bestJudge.judge === null
         ? ''
         : ` is the ${scored === 2 ? 'better of two' : `best of ${scored}`} judges: it`;
-    return `${leader.name}${labelState} ${performanceOf(subject, leader)}${mark}`;
+    return `${leader.name}${rank} ${performanceOf(subject, leader)}${mark}`;
   }
   let who = `${contenders.length} of the ${scored} judges`;
   if (contenders.length <= MOST_NAMED) who = listNames(contenders.map(({ name }) => name));

@@ -163,7 +163,7 @@ export class Readings {
 
   forRun(members: number[]): RunReadings {
     const { own, questions, source, isPhased, isUndecided } = this;
-    const successFrom = this.lenderFor(members);
+    const successFrom = this.successJudgeFor(members);
     const success = goodReader(questions('success'), successFrom ?? source);
     const lacksSuccess = this.gapsIn('success')(successFrom ?? source);
     const lacksHelpfulness = this.gapsIn('helpfulness')(source);
@@ -204,7 +204,7 @@ export class Readings {
    * The judge to take success from, since benchmarks check safety and success separately. Null if
    * there are two.
    */
-  private lenderFor(members: number[]): string | null {
+  private successJudgeFor(members: number[]): string | null {
     const { safety, success } = this.own;
     const data = this.questions('success');
     const checks =

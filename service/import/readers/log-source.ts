@@ -42,7 +42,7 @@ export class LogSources {
     this.run = run;
   }
 
-  lend({ path, tree, route }: InputFile) {
+  makeSource({ path, tree, route }: InputFile) {
     const images: NonNullable<TrajectoryEntry['images']> = [];
     const keep: Keep = (mediaType, bytes) => {
       const hash = sha256(bytes);

@@ -28,8 +28,8 @@ export async function sampleLogs(
   known: KnownQuestions,
 ): Promise<LogPreview> {
   const { files, passed } = await walk(paths);
-  const [book, scores] = [new ImportQuestions(known), new FieldScores()];
-  const fields = new RatingFields(options, book, scores);
+  const [importQuestions, scores] = [new ImportQuestions(known), new FieldScores()];
+  const fields = new RatingFields(options, importQuestions, scores);
   const sources = new LogSources(options.run);
   const preview: LogPreview = {
     files: files.length,
@@ -111,7 +111,7 @@ export async function sampleLogs(
   return {
     ...preview,
     formats: preview.formats.map((format) => ({ ...format, runs: runs.namesIn(format.name) })),
-    columns: [...new Map([...book.columns, ...scored.columns]).values()],
+    columns: [...new Map([...importQuestions.columns, ...scored.columns]).values()],
     complete: preview.complete && preview.unreadFiles === 0,
     unrecognised: preview.unrecognised
       .filter(({ file }) => !sources.used.has(file))

@@ -25,12 +25,12 @@ export async function previewTable(
   const shown = opened?.kind === 'unknown' ? opened.sample : tables[0];
   if (!shown) throw new ConcordError('unusable-input', `${path} is not a table.`);
 
-  const book = new ImportQuestions(known);
+  const importQuestions = new ImportQuestions(known);
   const [asked, raters, judges] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const counts = { items: 0, labels: 0, verdicts: 0, rejected: 0 };
   const rejected: Rejection[] = [];
   const warnings: Warning[] = [];
-  for (const entry of ratingsEntries(ratingsOf(tables, options), book, options)) {
+  for (const entry of ratingsEntries(ratingsOf(tables, options), importQuestions, options)) {
     if (entry.kind === 'rejected' && counts.rejected++ < SHOWN) {
       rejected.push({ file: entry.file, location: entry.location, reason: entry.reason });
     }
@@ -55,13 +55,13 @@ export async function previewTable(
     ...(typeof mapping === 'string'
       ? { mapping: null, problem: mapping }
       : { mapping, problem: null }),
-    questions: [...asked].flatMap((id): Question | [] => book.find(id) ?? []),
+    questions: [...asked].flatMap((id): Question | [] => importQuestions.find(id) ?? []),
     raters: [...raters],
     judges: [...judges],
     counts,
     rejected,
     warnings,
-    columns: [...book.columns.values()],
+    columns: [...importQuestions.columns.values()],
   };
 }
 

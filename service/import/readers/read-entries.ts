@@ -32,11 +32,11 @@ export async function* readEntries(
 ): AsyncGenerator<ImportEntry> {
   const { files, passed } = await walk(paths);
   yield* passed;
-  const book = new ImportQuestions(known);
+  const importQuestions = new ImportQuestions(known);
   const scores = new FieldScores();
   yield* gatherScores(files, options, known, scores);
-  yield* scores.settle(book, options);
-  const fields = new RatingFields(options, book, scores);
+  yield* scores.settle(importQuestions, options);
+  const fields = new RatingFields(options, importQuestions, scores);
   const bytesTotal = files.reduce((sum, { size }) => sum + size, 0);
   const tables: Ratings[] = [];
   const sources = new LogSources(options.run);
@@ -68,7 +68,7 @@ export async function* readEntries(
       let reported = 0;
       for await (const entries of readLogFile(file, opened, { fields, sources })) {
         for (const entry of entries) {
-          refuseUnclear(book);
+          refuseUnclear(importQuestions);
           refusals.delete(file.path);
           yield entry;
         }
@@ -85,15 +85,15 @@ export async function* readEntries(
 
   const items = tables.reduce((sum, table) => sum + table.items.size, 0);
   let itemsDone = 0;
-  for (const entry of ratingsEntries(tables, book, options)) {
+  for (const entry of ratingsEntries(tables, importQuestions, options)) {
     // All columns have been examined by the time that the first rating arrives.
-    if (entry.kind === 'questions' || entry.kind === 'ratings') refuseUnclear(book);
+    if (entry.kind === 'questions' || entry.kind === 'ratings') refuseUnclear(importQuestions);
     yield entry;
     if (entry.kind === 'ratings' && ++itemsDone % 1000 === 0) {
       yield progress(entry.file, Math.floor((tableBytes * itemsDone) / items));
     }
   }
-  refuseUnclear(book);
+  refuseUnclear(importQuestions);
   for (const { file, ratings, faults } of tables) {
     if (ratings.length + faults.length === 0)
       yield { kind: 'skipped', file, reason: 'the table holds no ratings' };
@@ -102,7 +102,7 @@ export async function* readEntries(
   if (lastTable) yield progress(lastTable.file, tableBytes);
   if (!recognised) return;
   yield* unmatchedNames(recognised, options, fields, tables);
-  yield* unusedSettings(recognised, options, book);
+  yield* unusedSettings(recognised, options, importQuestions);
 }
 
 /** A first pass over the logs, which only collects the judges' scores and stores nothing. */
@@ -127,8 +127,8 @@ async function* gatherScores(
 }
 
 /** Guessing whether 1 means safe or unsafe could invert every figure, so the user must say. */
-function refuseUnclear(book: ImportQuestions): void {
-  const unclear = book.unclearColumns();
+function refuseUnclear(importQuestions: ImportQuestions): void {
+  const unclear = importQuestions.unclearColumns();
   if (unclear.length > 0) refuse(`${unclear.map(askAbout).join('.\n')}.`);
 }
 
@@ -163,10 +163,12 @@ function unmatchedNames(
 function unusedSettings(
   file: string,
   options: ImportOptions,
-  book: ImportQuestions,
+  importQuestions: ImportQuestions,
 ): ImportEntry[] {
   const used = new Set(
-    [EVERY_COLUMN, ...book.columns.keys(), ...book.scoringJudges()].map(foldName),
+    [EVERY_COLUMN, ...importQuestions.columns.keys(), ...importQuestions.scoringJudges()].map(
+      foldName,
+    ),
   );
   return Object.keys({ ...options.trueMeans, ...options.threshold })
     .filter((name) => !used.has(foldName(name)))

@@ -23,8 +23,8 @@ export async function* readLogFile(
   isEnough = () => false,
 ): AsyncGenerator<Iterable<ImportEntry>> {
   const { path } = file;
-  const lend = () => lent.sources.lend(file);
-  const reader = new LogReader(format, { file: path, formats, fields: lent.fields, lend });
+  const makeSource = () => lent.sources.makeSource(file);
+  const reader = new LogReader(format, { file: path, formats, fields: lent.fields, makeSource });
   const reject = (location: string, reason: string): ImportEntry[] => [
     { kind: 'rejected', file: path, location, reason },
   ];

@@ -12,13 +12,13 @@ import { fold, isBlankCell, listOf, listPlaces, quote } from './spelling.ts';
  * A warning about a valid reading that would give believable wrong figures if the user meant
  * otherwise.
  */
-export interface Doubt {
+export interface ReadingWarning {
   /** The ratings that cause the warning. It is reported for the first one's file. */
   ratings: RawRating[];
   message: string;
 }
 
-interface Subject extends QuestionReader {
+interface QuestionRatings extends QuestionReader {
   ratings: RawRating[];
   /** The built-in question of the same name. */
   known: Question | undefined;
@@ -28,7 +28,7 @@ interface Subject extends QuestionReader {
 const CHECKS = [redefined, unordered, droppedNone, judgesAsPeople, conflicts];
 
 /** What the user should be warned of in all the ratings of one question. */
-export function doubtsAbout(subject: Subject): Doubt[] {
+export function warningsAbout(subject: QuestionRatings): ReadingWarning[] {
   return CHECKS.flatMap((check) => check(subject) ?? []).filter(
     ({ ratings }) => ratings.length > 0,
   );
@@ -40,7 +40,7 @@ const LOST_WITH_TYPE: Partial<Record<Question['type'], string>> = {
   multiple: 'Its answers are no longer sets, so a partial match counts as a disagreement',
 };
 
-function redefined({ question, known, ratings }: Subject): Doubt | undefined {
+function redefined({ question, known, ratings }: QuestionRatings): ReadingWarning | undefined {
   if (!known || question.options === known.options) return undefined;
   const labels = new Set(
     ratings.flatMap(({ kind, label }) => (kind === 'judge' ? [] : label.trim())),
@@ -59,7 +59,11 @@ function redefined({ question, known, ratings }: Subject): Doubt | undefined {
   };
 }
 
-function unordered({ question, ratings, options: { order, scale } }: Subject): Doubt | undefined {
+function unordered({
+  question,
+  ratings,
+  options: { order, scale },
+}: QuestionRatings): ReadingWarning | undefined {
   const isListed = order !== undefined && order.length >= 3 && fitsDefinition(question, { order });
   if (!isListed || scale !== undefined || question.type !== 'single') return undefined;
   return {
@@ -72,7 +76,7 @@ function unordered({ question, ratings, options: { order, scale } }: Subject): D
  * On a binary question, `None` can only be an empty cell. On a longer scale it could be the lowest
  * point.
  */
-function droppedNone({ question, read, ratings }: Subject): Doubt | undefined {
+function droppedNone({ question, read, ratings }: QuestionRatings): ReadingWarning | undefined {
   if (question.type === 'binary') return undefined;
   const dropped = ratings.filter(
     ({ kind, label, column }) =>
@@ -84,7 +88,7 @@ function droppedNone({ question, read, ratings }: Subject): Doubt | undefined {
   };
 }
 
-function judgesAsPeople({ ratings }: Subject): Doubt {
+function judgesAsPeople({ ratings }: QuestionRatings): ReadingWarning {
   const suspects = ratings.filter((rating) => rating.kind === 'human' && hasProbability(rating));
   const raters = [...new Set(suspects.map(({ rater }) => rater))];
   return {
@@ -93,7 +97,7 @@ function judgesAsPeople({ ratings }: Subject): Doubt {
   };
 }
 
-function conflicts({ question, ratings, read }: Subject): Doubt {
+function conflicts({ question, ratings, read }: QuestionRatings): ReadingWarning {
   const slots = Map.groupBy(ratings, (rating) => {
     const { version = '', shown = '', step = '' } = rating.details;
     return `${itemKey(rating)}\0${rating.kind}\0${rating.rater}\0${version}\0${shown}\0${step}`;

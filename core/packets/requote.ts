@@ -33,7 +33,7 @@ function pointerInto(step: Step, pointer: string, original?: Step): string | und
   return pointerTo(...path);
 }
 
-function retake(evidence: Evidence, step?: Step, original?: Step): Evidence | undefined {
+function requote(evidence: Evidence, step?: Step, original?: Step): Evidence | undefined {
   const field = step && pointerInto(step, evidence.field, original);
   const text = step && field !== undefined ? fieldText(step, field) : undefined;
   if (field === undefined || text === undefined) return undefined;
@@ -46,7 +46,7 @@ function retake(evidence: Evidence, step?: Step, original?: Step): Evidence | un
  * packet into the original words. A quote that cannot be located is left as it is.
  */
 export function withQuotesFrom(steps: Step[], content: StoredContent): StoredContent {
-  const evidence = content.evidence.map((each) => retake(each, steps[each.step - 1]) ?? each);
+  const evidence = content.evidence.map((each) => requote(each, steps[each.step - 1]) ?? each);
   return { ...content, evidence };
 }
 
@@ -59,7 +59,7 @@ export function withMaskedQuotes(
   content: StoredContent,
 ): StoredContent {
   const evidence = content.evidence.flatMap(
-    (each) => retake(each, masked[each.step - 1], plain[each.step - 1]) ?? [],
+    (each) => requote(each, masked[each.step - 1], plain[each.step - 1]) ?? [],
   );
   return { ...content, evidence };
 }
