@@ -101,7 +101,7 @@ function dropRatings(db: Connection, key: number, items: number[]) {
     chosen,
   );
   db.run(`DELETE FROM label_events WHERE ${owned('label_events')}`, chosen);
-  // The highest keys are used again once free, and a new label must not pass for an earlier one.
+  // SQLite reuses the highest keys once free, and a new label must not seem older than the gold.
   db.run(
     `UPDATE gold_origins SET last_event = (SELECT coalesce(max(key), 0) FROM label_events)
      WHERE last_event > (SELECT coalesce(max(key), 0) FROM label_events)`,
@@ -137,7 +137,7 @@ function deleteItems(db: Connection, items: number[]): void {
 
 function eraseItems(db: Connection, items: number[]): void {
   if (items.length === 0) return;
-  // The index only marks a row as deleted, and would keep its words.
+  // The search index only marks a row as deleted, and would keep the row's words.
   if (lastIndexed(db) > 0) emptyIndex(db);
   deletingEmptiedBlocks(db, items, () => deleteItems(db, items));
 }
@@ -177,7 +177,7 @@ export function removeImport(db: Connection, key: number): Removed {
   });
 }
 
-/** A table's own rubric holds its file's name and its categories. The study's versions all stay. */
+/** Drops the unused rubrics of imported tables, which hold a file's name and its categories. */
 function dropUnusedRubrics(db: Connection): void {
   const rubrics = listRubrics(db);
   const isVersion = ({ id, follows }: RubricVersion) =>

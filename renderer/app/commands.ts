@@ -51,6 +51,7 @@ export const COMMANDS = {
   'export-trajectories': exporting('trajectories'),
   'export-agent-safetybench': exporting('agent-safetybench'),
   'export-training': exporting('training'),
+  'export-judge-texts': exporting('judge-texts'),
   'show-guidelines': action('Packet', 'Go to Guidelines', () => showPacketPage('guidelines')),
   'show-queue': action('Packet', 'Go to Label', () => showPacketPage('queue')),
   'send-back': action('Packet', 'Send back…', () => showDialog({ name: 'send-back' })),

@@ -99,7 +99,7 @@ function candidatesFor(catalog: Catalog, { query, discover }: PreparedPlan) {
   };
 }
 
-/** What a plan can draw. A sample leaves out earlier ones, so that all of its work is new. */
+/** The sampling frame. It excludes the items of earlier samples, so that all the work is new. */
 function frameOf(trajectories: ListedItem[], taught: Set<number>, sampled: Set<number>) {
   const unsampled = trajectories.filter(({ key }) => !sampled.has(key));
   const items = unsampled.filter(({ key }) => !taught.has(key));

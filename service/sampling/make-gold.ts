@@ -117,7 +117,7 @@ function refuse({ from, rater }: GoldRequest, question: Question, hasCandidates:
   );
 }
 
-/** Gives all outdated gold of this use its new answers, then adds up to the count from `items`, or any. */
+/** Updates all outdated gold of this use, then adds gold up to the count, from `items` if given. */
 export function addGold(
   db: Connection,
   request: GoldRequest,
