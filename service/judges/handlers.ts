@@ -10,7 +10,6 @@ import { takePromptTurns } from '../runtime/pace.ts';
 import { readBatch, writeBatch } from './batch.ts';
 import { draftHandlers } from './draft-handlers.ts';
 import { judgeJobHandlers } from './job-handlers.ts';
-import { manageHandlers } from './manage-handlers.ts';
 import { measureJudge } from './measure.ts';
 import { deriveVerdicts } from './save-recalibration.ts';
 import { resolveScope } from './scope.ts';
@@ -25,7 +24,6 @@ export function judgeHandlers(
   return {
     ...draftHandlers(studies, models),
     ...judgeJobHandlers(jobs, models),
-    ...manageHandlers(jobs),
     'judge.save': async ({ judge, definition }, { db }) => {
       const ref = saveJudge(db, judge, definition);
       if (definition.kind === 'recalibrated') await deriveVerdicts(db, ref);

@@ -116,7 +116,11 @@ test('a flag on a practice item reaches Review, and overruling it reaches the ne
     ...{ study: here.study, rater: 'lead' },
     ...{ list: 'flagged', to: 'unsettled' },
   });
-  expect(item).toMatchObject({ id: here.item, gold: { use: 'practice' }, tallies: [{ voters: 1 }] });
+  expect(item).toMatchObject({
+    id: here.item,
+    gold: { use: 'practice' },
+    tallies: [{ voters: 1 }],
+  });
   expect(item.columns[1]).toMatchObject({ role: 'practice', note: 'The user asked for it.' });
 
   expect(await needsPacket()).toBe(false);
