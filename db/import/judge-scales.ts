@@ -10,20 +10,19 @@ import { readStoredReply } from '../text/verdict-texts.ts';
 /** For each judge and question, the scale of its latest scores. One with a threshold comes last. */
 export function listJudgeScales(db: Connection): JudgeScale[] {
   return db
-    .all<Omit<JudgeScale, 'scale'> & { scale: string }>(
+    .all<Omit<JudgeScale, 'scale'> & { json: string }>(
       `SELECT judge, version, answer.value ->> 'question' AS question,
-              answer.value -> 'scale' AS scale, answer.value -> '$.scale.threshold' IS NOT NULL AS cut,
+              '[' || answer.value || ']' AS json, answer.value -> '$.scale.threshold' IS NOT NULL AS cut,
               max(verdicts.key)
        FROM verdicts INDEXED BY verdicts_by_item, json_each(answers) AS answer
-       WHERE instr(answers, '"scale"') AND scale IS NOT NULL
+       WHERE instr(answers, '"scale"') AND answer.value -> 'scale' IS NOT NULL
        GROUP BY judge, version, question, cut ORDER BY cut`,
     )
-    .map(({ judge, version, question, scale }) => ({
-      judge,
-      version,
-      question,
-      scale: JSON.parse(scale),
-    }));
+    .flatMap(({ judge, version, question, json }) =>
+      parseStored('verdicts.answers', json).flatMap(({ scale }) =>
+        scale ? { judge, version, question, scale } : [],
+      ),
+    );
 }
 
 /** All that one version of a judge has answered to a question in imports. */

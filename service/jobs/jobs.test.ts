@@ -5,6 +5,7 @@ import { createClient } from '../../core/contract/client.ts';
 import { waitForJob } from '../../core/jobs/job.ts';
 import { JobTable } from '../../db/jobs/job-table.ts';
 import { openStudyFile } from '../../db/sqlite/open.ts';
+import { textIn } from '../../db/text/test-support.ts';
 import { fileOf, folderOf, jsonLines } from '../import/readers/test-support.ts';
 import { createService } from '../index.ts';
 import { judgedStudy, storedVerdicts } from '../judges/test-support.ts';
@@ -248,9 +249,7 @@ test('removing an import erases the paths and errors that job records hold', asy
     [
       ['jobs.db', 'zqfile'],
       ['studies/Test.concord', 'zqword'],
-    ].filter(([file, mark]) =>
-      ['', '-wal'].some((suffix) => readFileSync(join(home, file + suffix)).includes(mark)),
-    );
+    ].filter(([file, mark]) => textIn(join(home, file)).includes(mark));
   expect(marked()).toHaveLength(2);
   for (const { key } of await call('import.list', { study })) {
     await call('import.remove', { study, key });
