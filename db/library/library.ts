@@ -7,10 +7,6 @@ import { TASK } from '../judges/split.ts';
 import { IS_COUNTED, type LabelKey } from '../labels/labels.ts';
 import type { Connection } from '../sqlite/connection.ts';
 
-export function lastEventKey(db: Connection): number {
-  return db.get<{ key: number | null }>('SELECT max(key) AS key FROM label_events')?.key ?? 0;
-}
-
 export function listRatersSince(db: Connection, event: number): Omit<LabelKey, 'item'>[] {
   return db.all('SELECT DISTINCT rater, role FROM label_events WHERE key > ?', event);
 }

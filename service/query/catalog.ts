@@ -14,13 +14,13 @@ import { readSplit } from '../../db/judges/split.ts';
 import { type JudgeVersion, listSettledAnswers } from '../../db/judges/verdicts.ts';
 import {
   type ItemPart,
-  lastEventKey,
   listKeysInOrder,
   listLabelStateGroups,
   listRatersSince,
   readItemParts,
   type SharedLabelState,
 } from '../../db/library/library.ts';
+import { lastEventKey } from '../../db/packets/work.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import type { StudyTask } from '../runtime/task.ts';
 import { ItemColumn } from './column.ts';
