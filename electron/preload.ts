@@ -24,7 +24,7 @@ const bridge: DesktopBridge<File> = {
     ipcRenderer.on(notices.feed, (_event, event: FeedEvent) => listener(event));
   },
   onCommand(listener) {
-    // The event stays here: it would hand the page ipcRenderer itself.
+    // Electron's event is never passed on, since it would give the page ipcRenderer itself.
     const forward = (_event: unknown, command: Command) => listener(command);
     ipcRenderer.on(notices.command, forward);
     void request('listening')();

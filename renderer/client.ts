@@ -31,7 +31,7 @@ export const call = createClient(async (method, params, signal) => {
 export const queryClient = new QueryClient({
   defaultOptions: {
     // The service is local, so being offline is no reason to wait, nor an error a reason to retry.
-    // Nothing outlives its screen either: a figure from before the last label would be wrong.
+    // Nothing is kept once it leaves the screen, since only what is on screen follows changes.
     queries: { networkMode: 'always', retry: false, gcTime: 0, refetchOnWindowFocus: false },
   },
 });

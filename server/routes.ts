@@ -33,7 +33,7 @@ const ok = (value: unknown) => ({ ok: true, value });
 /** The built interface, the service's calls and changes, and files in both directions. */
 export function createRoutes(options: RouteOptions, token: string, transfers: Transfers) {
   const app = new Hono<{ Bindings: HttpBindings }>({
-    // As it was sent. In a parsed URL, ".." has already taken effect.
+    // The path as it was sent, so that a ".." in it is refused and never resolved.
     getPath: (_request, context) => context?.env?.incoming.url?.split('?')[0] ?? '',
   });
 

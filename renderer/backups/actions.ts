@@ -13,14 +13,14 @@ export async function backUpNow(study: string): Promise<void> {
   notify(`Backed up, with ${counted(labels, 'label')}.`);
 }
 
-/** Leaves a study that can no longer save, so that its unsaved draft cannot bar the way. */
+/** Closes a study that can no longer be written, and returns the label that it could not save. */
 export async function abandonStudy() {
   const unsaved = abandonSession();
   await enterStudy(null);
   return unsaved;
 }
 
-/** Opens `path` as the successor of `earlier`, on the same screen and with the same draft. */
+/** Opens `path` in place of `earlier`, on the same screen and with the same draft. */
 export async function carryOnIn(path: string, earlier: string): Promise<void> {
   const { study: present, screen } = useApp.getState();
   if (present?.path !== earlier) return openStudy(path);

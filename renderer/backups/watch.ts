@@ -8,7 +8,7 @@ function oneAtATime<Args extends unknown[]>(work: (...args: Args) => Promise<voi
   return async (...args: Args) => {
     if (isBusy) return;
     isBusy = true;
-    // Nobody asked for this work, and whatever stops it will stop the user's next call too.
+    // This runs in the background. The user has already been shown the failure that began it.
     await work(...args).catch(() => {});
     isBusy = false;
   };

@@ -25,7 +25,7 @@ export function coalesce(read: () => Promise<unknown>): () => void {
       await whenVisible();
       isWanted = false;
       const began = performance.now();
-      // Nobody asked for this read, and whatever stops it will stop their next call too.
+      // This runs in the background. The user's next call will meet the same fault, and report it.
       await read().catch(() => {});
       const pause = (performance.now() - began) * PAUSE_PER_MS_OF_WORK;
       await new Promise((resume) =>

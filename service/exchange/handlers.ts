@@ -40,10 +40,15 @@ export function exchangeHandlers(
 
   const folderOf = (db: Connection) => folders.read()[keyOf(db)] ?? null;
 
+  function stop({ path }: Connection): void {
+    schedulers.get(path)?.stop();
+    schedulers.delete(path);
+  }
+
   function schedulerOf(db: StudyConnection, folder: string): ExchangeScheduler {
     const known = schedulers.get(db.path);
     if (known?.exchange.db === db && known.exchange.folder === folder) return known;
-    known?.stop();
+    stop(db);
     const scheduler = new ExchangeScheduler(new Exchange(db, folder), journals, studies.feed);
     schedulers.set(db.path, scheduler);
     return scheduler;
@@ -52,6 +57,8 @@ export function exchangeHandlers(
   return {
     'exchange.watch': (_, { db }) => {
       const folder = folderOf(db);
+      // Another Concord on this computer may have unset it.
+      if (folder === null) stop(db);
       const scheduler = folder === null ? null : schedulerOf(db, folder);
       scheduler?.start();
       const lastRound = scheduler?.lastRound ?? null;
@@ -61,8 +68,7 @@ export function exchangeHandlers(
       // Finding them shows that the folder can be read.
       if (folder !== null) await findReturnFiles(resolve(folder));
       folders.update({ [keyOf(db)]: folder === null ? undefined : await realpath(folder) });
-      schedulers.get(db.path)?.stop();
-      schedulers.delete(db.path);
+      stop(db);
       studies.feed.publish({ study: db.path, topic: 'exchange' });
       return null;
     },
