@@ -14,7 +14,7 @@ export const DEPENDENCIES = {
   'exchange.watch': ['exchange', 'study'],
   'gold.count': ['rubric', 'items', 'queues'],
   'gold.list': RATING_TOPICS,
-  'import.list': ['items', 'labels', 'verdicts', 'jobs'],
+  'import.list': ['items', 'labels', 'verdicts'],
   'import.preview': READ_ONCE,
   'import.previewRemoval': READ_ONCE,
   'import.survey': READ_ONCE,
