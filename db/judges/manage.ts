@@ -1,10 +1,12 @@
 /** Renaming, archiving and deleting. Each applies to all of a judge's versions, saved or imported. */
+
 import type { JudgeDeletion } from '../../core/contract/judges.ts';
 import { sourceJudgesOf } from '../../core/judges/definition.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { findNamed } from '../../core/util/find-named.ts';
 import { listNames } from '../../core/util/plural.ts';
 import { CHECKSUM_OF, sealRow } from '../integrity/checksums.ts';
+import { listViews } from '../library/saved-views.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { markForCompaction } from '../sqlite/erase.ts';
 import { eraseUnusedInputs } from '../text/verdict-texts.ts';
@@ -74,6 +76,7 @@ export function renameJudge(db: Connection, judge: string, name: string): void {
   }
   for (const [key] of intact) sealRow(db, 'verdicts', key);
   renameInViews(db, judge, name);
+  renameInSavedCells(db, judge, name);
 }
 
 /** A view's JSON holds field ids such as `judge:["NAME@2","safety"]`, whose quotes it escapes. */
@@ -86,6 +89,21 @@ function renameInViews(db: Connection, judge: string, name: string): void {
       spelling(judge),
       spelling(name),
     );
+  }
+}
+
+/** A view can also hold a report's cell, which names its judges as `NAME` or `NAME@2`. */
+function renameInSavedCells(db: Connection, judge: string, name: string): void {
+  const renamed = (each: string) =>
+    each === judge || each.startsWith(`${judge}@`) ? name + each.slice(judge.length) : each;
+  for (const { name: view, settings } of listViews(db)) {
+    const selection = settings.query.cell?.selection;
+    if (!selection) continue;
+    if ('judge' in selection && selection.judge) selection.judge = renamed(selection.judge);
+    if ('judges' in selection) {
+      selection.judges = [renamed(selection.judges[0]), renamed(selection.judges[1])];
+    }
+    db.run('UPDATE saved_views SET settings = ? WHERE name = ?', JSON.stringify(settings), view);
   }
 }
 

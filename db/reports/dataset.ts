@@ -107,10 +107,15 @@ export function loadItems(
 }
 
 function loadQueues(db: Connection, positionOf: PositionOf, only?: number[]): DatasetQueue[] {
-  const waves = db.tuples<[string, number, number]>(
-    'SELECT queue, wave, set_aside FROM plans WHERE wave IS NOT NULL',
+  const waves = db.tuples<[string, number, number, number | null]>(
+    `SELECT queue, wave, set_aside, design ->> '$.within.isOfRuns' FROM plans WHERE wave IS NOT NULL`,
   );
-  const plans = new Map(waves.map(([queue, wave, setAside]) => [queue, { wave, setAside }]));
+  const plans = new Map(
+    waves.map(([queue, wave, setAside, ofRuns]) => [
+      queue,
+      { wave, setAside, isOfRuns: ofRuns === 1 },
+    ]),
+  );
   return listQueues(db).map((queue) => ({
     ...queue,
     plan: plans.get(queue.id),

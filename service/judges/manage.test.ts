@@ -53,10 +53,14 @@ test('a rename carries verdicts, openings, hybrids and views along, and damages 
   const hybrid = await saveHybrid();
   await call('judge.split', { study, testShare: 0.5 });
   const columnOf = (judge: string) => fieldId.judge('judge', judge, 'safety');
+  const cellOf = (judge: string) => ({
+    title: '',
+    selection: { kind: 'judged', question: 'safety', judge },
+  });
   await call('library.saveView', {
     study,
     name: 'v',
-    settings: { query: {}, sort: null, columns: [columnOf('j')] },
+    settings: { query: { cell: cellOf('j') }, sort: null, columns: [columnOf('j')] },
   });
 
   await expect(call('judge.rename', { study, judge: 'j', name: 'theirs' })).rejects.toThrow(
@@ -67,7 +71,7 @@ test('a rename carries verdicts, openings, hybrids and views along, and damages 
   expect(await reported()).toEqual(['our "own"', 'vendor']);
   expect((await list()).split.openings).toMatchObject([{ judge: 'our "own"', version: '1' }]);
   expect(await call('library.views', { study, rater: 'a', reveal: true })).toMatchObject([
-    { settings: { columns: [columnOf('our "own"')] } },
+    { settings: { query: { cell: cellOf('our "own"') }, columns: [columnOf('our "own"')] } },
   ]);
   expect(await ended(await call('judge.start', { study, ...hybrid }))).toMatchObject({
     judged: 12,
