@@ -118,7 +118,6 @@ export async function prepareOperations(call: Client, folder: string, size: numb
       warmUp,
       run: (call, study) => call('packet.merge', { study, files }),
       stateOf: (study) => digestOf(study, OTHERS_LABELS, OTHERS_EVENTS),
-      isAllOrNothing: true,
     },
     {
       name: 'migrating',

@@ -112,6 +112,6 @@ export async function rating(site: Site): Promise<Figure[]> {
     megabytes('The same, peak memory of the service', labels.peak),
     inSeconds('Import of 2 verdicts for each, from CSV', verdicts.time),
     megabytes('Size of the study, with ratings and index', statSync(site.study).size),
-    inSeconds('Whole report, 5 raters, median', report, 3),
+    inSeconds('Whole report, 5 raters, median', report.whole, 3),
   ];
 }

@@ -5,10 +5,12 @@ import { wholeRubric } from '../../core/judges/llm/templates.ts';
 import { countByRater } from '../../db/labels/labels.ts';
 import { openReader } from '../../db/sqlite/open.ts';
 import { scriptedServer } from '../../service/models/scripted-server.ts';
+import { writeReturn } from '../kills/inputs.ts';
 import { type Figure, inMs } from './figures.ts';
 import { writeLogs } from './seeded-logs.ts';
 import { libraryIsUsable, RATER, type Site, type Window } from './site.ts';
 import { quantile, timeToPaint } from './stopwatch.ts';
+import { repeatedWorkloads, type Workload } from './workloads.ts';
 
 const TARGET_MS = 50;
 const LABELS = 100;
@@ -41,17 +43,47 @@ async function timeLabels(site: Site, { page }: Window, goesOn = async () => tru
   return times;
 }
 
-async function duringReports(site: Site, window: Window): Promise<number[]> {
-  let isDone = false;
-  const reports = (async () => {
-    for (let seed = 1; !isDone; seed++) {
-      await window.call('report.build', { study: site.study, options: { seed } });
-    }
-  })();
-  const times = await timeLabels(site, window);
-  isDone = true;
-  await reports;
+async function duringWorkload(site: Site, window: Window, work: Workload): Promise<number[]> {
+  const stop = new AbortController();
+  const working = (async () => {
+    for (let round = 1; !stop.signal.aborted; round++) await work(round, stop.signal);
+  })().catch((error) => {
+    if (!stop.signal.aborted) throw error;
+  });
+  const labeling = timeLabels(site, window).finally(() => stop.abort());
+  const [times] = await Promise.all([labeling, working]);
   return times;
+}
+
+/** For work that can be done only once. */
+async function until(site: Site, window: Window, work: () => Promise<unknown>): Promise<number[]> {
+  let isRunning = true;
+  const working = work().finally(() => {
+    isRunning = false;
+  });
+  const [times] = await Promise.all([timeLabels(site, window, async () => isRunning), working]);
+  return times;
+}
+
+function duringMerge(site: Site, window: Window): Promise<number[]> {
+  const { study } = site;
+  // A kept study has the raters of earlier runs.
+  const files = [writeReturn(join(site.folder, 'sim.concord-return'), study, `sim-${Date.now()}`)];
+  return until(site, window, async () => {
+    await window.call('packet.merge', { study, files, dryRun: true });
+    await window.call('packet.merge', { study, files });
+  });
+}
+
+/** Of the import that `duringImport` made. */
+async function duringRemoval(site: Site, window: Window): Promise<number[]> {
+  const { study } = site;
+  const [latest] = await window.call('import.list', { study });
+  if (!latest) throw new Error('The study has no import.');
+  return until(site, window, async () => {
+    await window.call('import.previewRemoval', { study, key: latest.key });
+    await window.call('import.remove', { study, key: latest.key });
+  });
 }
 
 async function duringJudging(site: Site, window: Window): Promise<number[]> {
@@ -106,13 +138,19 @@ export function labeling(site: Site): Promise<Figure[]> {
     await window.studio.show('Label');
     const alone = await timeLabels(site, window);
     const p95 = (name: string, times: number[]) => inMs(name, quantile(times, 0.95), TARGET_MS);
+    const repeated: Figure[] = [];
+    for (const [name, work] of Object.entries(repeatedWorkloads(site, window.call))) {
+      repeated.push(p95(`The same during ${name}`, await duringWorkload(site, window, work)));
+    }
     return [
       inMs('Key press to the next item, label committed, median', quantile(alone, 0.5)),
       p95('Key press to the next item, label committed, p95', alone),
-      p95('The same during reports', await duringReports(site, window)),
+      ...repeated,
       p95('The same during a judge’s run', await duringJudging(site, window)),
       p95('The same during an import', await duringImport(site, window)),
       p95('The same while the search index is built', await duringIndexing(site, window)),
+      p95('The same while that import is removed', await duringRemoval(site, window)),
+      p95('The same during a merge', await duringMerge(site, window)),
     ];
   });
 }
