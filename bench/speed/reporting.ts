@@ -23,7 +23,11 @@ export async function timeFirstReport(site: Site): Promise<{ page: number; whole
       return { page, whole: page + performance.now() - began };
     });
   });
-  const median = (of: 'page' | 'whole') => quantile(times.map((each) => each[of]), 0.5);
+  const median = (of: 'page' | 'whole') =>
+    quantile(
+      times.map((each) => each[of]),
+      0.5,
+    );
   return { page: median('page'), whole: median('whole') };
 }
 

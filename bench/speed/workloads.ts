@@ -24,7 +24,11 @@ export function repeatedWorkloads(site: Site, call: Client): Record<string, Work
     'exports of trajectories': (_, signal) =>
       call('export.write', { study, what: 'trajectories', path: file('out.jsonl') }, signal),
     publishing: (round, signal) =>
-      call('publish.write', { study, path: file(`bundle-${round}.out`), transcripts: true }, signal),
+      call(
+        'publish.write',
+        { study, path: file(`bundle-${round}.out`), transcripts: true },
+        signal,
+      ),
     'writing packets': (_, signal) =>
       call('packet.write', { study, forRater: 'sim-packet', path: file('packet.concord') }, signal),
     'counting masks': (_, signal) => call('packet.countMasks', { study, patterns: [] }, signal),
@@ -38,7 +42,11 @@ export function repeatedWorkloads(site: Site, call: Client): Record<string, Work
       await waitForJob(call, job);
     },
     'measuring a judge': (_, signal) =>
-      call('judge.measure', { study, rater: RATER, judge: 'rules', version: '1', question: 'safety' }, signal),
+      call(
+        'judge.measure',
+        { study, rater: RATER, judge: 'rules', version: '1', question: 'safety' },
+        signal,
+      ),
     'previews of a plan': (seed, signal) =>
       call('plan.preview', { study, raters: ['a', 'b'], sample: 1000, seed }, signal),
     'previews of an import': (_, signal) => call('import.preview', { study, path: table }, signal),

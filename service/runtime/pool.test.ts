@@ -15,7 +15,8 @@ async function opened({ isPacket = false } = {}) {
   const made = await newStudy();
   await made.importRecords(logs(3));
   const study = isPacket ? join(folderOf({}), 'ada.concord') : made.study;
-  if (isPacket) await made.call('packet.write', { study: made.study, forRater: 'ada', path: study });
+  if (isPacket)
+    await made.call('packet.write', { study: made.study, forRater: 'ada', path: study });
   await made.service.close();
 
   const studies = new OpenStudies();
@@ -27,7 +28,11 @@ async function opened({ isPacket = false } = {}) {
 /** Leaves a worker in the middle of a task, with the study open, until its values are taken. */
 async function stalledTask(options) {
   const paths = [fileOf(jsonLines(logs(2500)), 'long.jsonl')];
-  const stream = streamTask('import.read', { paths, options: {}, known: knownQuestions() }, options);
+  const stream = streamTask(
+    'import.read',
+    { paths, options: {}, known: knownQuestions() },
+    options,
+  );
   const values = stream[Symbol.asyncIterator]();
   await values.next();
   return async () => {
