@@ -3,15 +3,12 @@ import { stepSchema } from '../model/trajectory.ts';
 import { fingerprintOf, groupNearDuplicates } from './near-duplicates.ts';
 
 function groupsOf(...requests: (string | object[])[]): string[][] {
-  const grouping = groupNearDuplicates(
+  return groupNearDuplicates(
     requests.map((request, index) => {
       const steps = typeof request === 'string' ? [{ role: 'user', text: request }] : request;
       return { task: String(index), fingerprint: fingerprintOf(stepSchema.array().parse(steps)) };
     }),
   );
-  let step = grouping.next();
-  while (!step.done) step = grouping.next();
-  return step.value;
 }
 
 const PREAMBLE = Array.from({ length: 300 }, (_, n) =>

@@ -119,9 +119,8 @@ export interface TaskRequest {
  * The tasks in groups, within which a chain of near-duplicate requests links any two. A task may
  * have several requests. Two near-duplicates must share one of their rarest words, so only
  * requests that do are compared (prefix filtering: Chaudhuri, Ganti and Kaushik, 2006).
- * It yields after each request, so that the caller can let other work through.
  */
-export function* groupNearDuplicates(requests: TaskRequest[]): Generator<void, string[][]> {
+export function groupNearDuplicates(requests: TaskRequest[]): string[][] {
   const parents = Int32Array.from(requests.keys());
   function rootOf(index: number): number {
     let at = index;
@@ -155,7 +154,6 @@ export function* groupNearDuplicates(requests: TaskRequest[]): Generator<void, s
       if (known) known.count += 1;
       else byWord.set(word, { count: 1, earlier: [] });
     }
-    yield;
   }
 
   for (const [index, words] of wordsOf.entries()) {
@@ -175,7 +173,6 @@ export function* groupNearDuplicates(requests: TaskRequest[]): Generator<void, s
       }
       earlier.push(index);
     }
-    yield;
   }
 
   const groups = Map.groupBy(requests, (_, index) => rootOf(index));

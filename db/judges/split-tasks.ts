@@ -6,10 +6,7 @@ import type { Connection } from '../sqlite/connection.ts';
 import { contentId } from '../sqlite/hash.ts';
 import { readTranscript } from '../text/transcripts.ts';
 
-/** Few enough that reading their transcripts holds no call up. */
-const REQUESTS_IN_A_WRITE = 100;
-
-interface SplitDesign {
+export interface SplitDesign {
   seed: number;
   testShare: number;
 }
@@ -48,22 +45,27 @@ export function groupTasks(requests: [task: string, fingerprint: string | null][
   );
 }
 
-/** Takes the fingerprint of each request that has none yet, and returns how many. Yields after each commit. */
-export function* fingerprintRequests(db: Connection): Generator<void, number> {
-  const keys = db
+interface Fingerprint {
+  item: number;
+  text: string;
+}
+
+export function listUnfingerprinted(db: Connection): number[] {
+  return db
     .tuples<[number]>('SELECT item FROM transcripts EXCEPT SELECT item FROM split_requests')
     .flat();
-  for (let first = 0; first < keys.length; first += REQUESTS_IN_A_WRITE) {
-    db.write(() => {
-      for (const key of keys.slice(first, first + REQUESTS_IN_A_WRITE)) {
-        const steps = readTranscript(db, key)?.steps;
-        if (!steps) continue;
-        db.run('INSERT OR IGNORE INTO split_requests VALUES (?, ?)', key, fingerprintText(steps));
-      }
-    });
-    yield;
-  }
-  return keys.length;
+}
+
+export function fingerprintsOf(db: Connection, items: number[]): Fingerprint[] {
+  return items.flatMap((item) => {
+    const steps = readTranscript(db, item)?.steps;
+    return steps ? { item, text: fingerprintText(steps) } : [];
+  });
+}
+
+/** The item may have been removed since it was read. */
+export function storeFingerprint(db: Connection, { item, text }: Fingerprint): void {
+  db.run('INSERT OR IGNORE INTO split_requests SELECT key, ? FROM items WHERE key = ?', text, item);
 }
 
 /** A task that has a part keeps it. */

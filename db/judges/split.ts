@@ -4,7 +4,7 @@ import { ConcordError } from '../../core/util/errors.ts';
 import { memoize } from '../../core/util/memoize.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import {
-  fingerprintRequests,
+  type SplitDesign,
   groupTasks,
   partByName,
   readPlace,
@@ -25,8 +25,8 @@ export function readSplit(db: Connection): ((task: string) => SplitPart) | null 
   return memoize((task: string) => readPlace(db, task)?.part ?? partByName(design, task));
 }
 
-/** The study's tasks, in groups of near-duplicates. Yields often, since a large study takes seconds. */
-function groupStudy(db: Connection): Generator<void, string[][]> {
+/** The study's tasks, in groups of near-duplicates. */
+export function groupStudy(db: Connection): string[][] {
   // Sorted, so that the order of imports decides nothing.
   return groupTasks(
     db.tuples(
@@ -36,23 +36,14 @@ function groupStudy(db: Connection): Generator<void, string[][]> {
   );
 }
 
-/** In a study that is split, gives a part to each task that has none. */
-export function* placeNewTasks(db: Connection): Generator<void> {
-  const design = readSplitDesign(db);
-  if (!design) return;
-  const hasNews = (yield* fingerprintRequests(db)) > 0;
-  const tasks = () =>
-    db.tuples<[string]>(`SELECT DISTINCT ${TASK} FROM items WHERE step_count IS NOT NULL`);
-  // An import that was killed may have left tasks with a fingerprint and no part.
-  if (hasNews || tasks().some(([task]) => !readPlace(db, task))) {
-    storeParts(db, design, yield* groupStudy(db));
-  }
+export function hasUnplacedTasks(db: Connection): boolean {
+  return db
+    .tuples<[string]>(`SELECT DISTINCT ${TASK} FROM items WHERE step_count IS NOT NULL`)
+    .some(([task]) => !readPlace(db, task));
 }
 
 /** Versions that have already run were measured on every task, so each counts as opened. */
-export function* splitStudy(db: Connection, testShare: number, seed: number): Generator<void> {
-  yield* fingerprintRequests(db);
-  const groups = yield* groupStudy(db);
+export function storeSplit(db: Connection, { seed, testShare }: SplitDesign, groups: string[][]): void {
   db.write(() => {
     if (readSplit(db)) throw new ConcordError('invalid-request', 'This study is already split.');
     db.run('INSERT INTO judge_split VALUES (1, ?, ?)', seed, testShare);

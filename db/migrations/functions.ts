@@ -27,10 +27,7 @@ const FUNCTIONS: Record<string, (...columns: string[]) => Column> = {
   split_by_name(seed, testShare, requests) {
     const partOf = (task: string) =>
       partByName({ seed: Number(seed), testShare: Number(testShare) }, task);
-    const grouping = groupTasks(JSON.parse(requests));
-    let step = grouping.next();
-    while (!step.done) step = grouping.next();
-    const groups = step.value;
+    const groups = groupTasks(JSON.parse(requests));
     const overlapping = new Set(overlappingTasks(groups, partOf));
     return JSON.stringify(
       groups.flat().map((task) => ({

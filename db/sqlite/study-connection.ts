@@ -92,8 +92,8 @@ export class StudyConnection extends Connection {
   }
 
   requireOpen(): void {
-    this.requireInPlace();
     if (!open.has(this)) throw new ConcordError('unavailable', 'The study was closed first.');
+    this.requireInPlace();
   }
 
   /** Folds the log into the study file, unless someone is using either for longer than this. */

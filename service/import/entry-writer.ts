@@ -73,26 +73,19 @@ export class EntryWriter {
     this.runs = new RunSorter(db, this.importKey, (warning) => this.summary.warnings.push(warning));
   }
 
-  /** Commits entries from the front of `waiting` for about this long, and takes them off it. */
+  /** Writes entries from the front of `waiting` for about this long, and takes them off it. */
   write(waiting: StorableEntry[], milliseconds = Number.POSITIVE_INFINITY): number {
-    const committed = { ...this.summary };
     const deadline = performance.now() + milliseconds;
-    try {
-      let stored = 0;
-      this.db.write(() => {
-        for (const entry of waiting) {
-          this.store(entry);
-          stored += 1;
-          if (performance.now() > deadline) break;
-        }
-        this.runs.settle();
-      });
-      return waiting.splice(0, stored).length;
-    } catch (error) {
-      // The batch was rolled back, so it must not be counted.
-      this.summary = committed;
-      throw error;
-    }
+    let stored = 0;
+    this.db.write(() => {
+      for (const entry of waiting) {
+        this.store(entry);
+        stored += 1;
+        if (performance.now() > deadline) break;
+      }
+      this.runs.settle();
+    });
+    return waiting.splice(0, stored).length;
   }
 
   /** Ratings may have come before their transcripts. The order of imports must not matter. */

@@ -4,14 +4,14 @@ import type { ImportSummary } from '../../core/contract/transfer.ts';
 import { type ImportOptions, importOptionsSchema } from '../../core/import/entries.ts';
 import { canonicalJson } from '../../core/util/json.ts';
 import { counted } from '../../core/util/plural.ts';
-import { placeNewTasks } from '../../db/judges/split.ts';
+import { placeNewTasks } from '../judges/split.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
 import type { Resumer } from '../jobs/job-spec.ts';
 import type { JobRunner } from '../jobs/runner.ts';
 import type { RunningJob } from '../jobs/running-job.ts';
 import { untilAborted } from '../jobs/until-aborted.ts';
-import { paceOf, takePromptTurns } from '../runtime/pace.ts';
+import { LongWrite } from '../runtime/long-writes.ts';
 import { streamTask } from '../runtime/pool.ts';
 import { EntryWriter, emptySummary, type StorableEntry } from './entry-writer.ts';
 import { knownQuestions } from './study-questions.ts';
@@ -53,24 +53,30 @@ export function importResumer(jobs: JobRunner): Resumer {
 }
 
 async function importAll(
-  db: Connection,
+  db: StudyConnection,
   job: RunningJob,
   writer: EntryWriter,
   paths: string[],
   options: ImportOptions,
 ): Promise<void> {
   const { signal } = job;
-  const pace = paceOf(db);
-  pace.noteJobStart();
+  const write = new LongWrite(db);
   const waiting: StorableEntry[] = [];
   let read = { file: '', bytesRead: 0, bytesTotal: 0 };
   let stored = 0;
   async function store(): Promise<void> {
     while (waiting.length > 0 && !signal.aborted) {
-      await pace.takeTurn((milliseconds) => {
-        job.requireLease();
-        if (!signal.aborted) stored += writer.write(waiting, milliseconds);
-      });
+      const committed = { ...writer.summary };
+      try {
+        stored += await write.commit((milliseconds) => {
+          job.requireLease();
+          return signal.aborted ? 0 : writer.write(waiting, milliseconds);
+        });
+      } catch (error) {
+        // The commit was rolled back, so it must not be counted.
+        writer.summary = committed;
+        throw error;
+      }
       const note = `${counted(stored, 'record')} read. ${basename(read.file)}`;
       job.progress(read.bytesRead, read.bytesTotal, note);
     }
@@ -78,18 +84,14 @@ async function importAll(
 
   let batches = 0;
   const request = { paths, options, known: knownQuestions(db) };
-  async function readAndStore(): Promise<void> {
+  try {
     for await (const batch of streamTask('import.read', request, { signal })) {
       for (const entry of batch) {
         if (entry.kind === 'progress') read = entry;
         else waiting.push(entry);
       }
-      if (++batches % BATCHES_IN_A_COMMIT === 0 || pace.isBesideRater) await store();
+      if (++batches % BATCHES_IN_A_COMMIT === 0 || write.isBesideRater) await store();
     }
-  }
-  try {
-    // A reader that is in the middle of a large table notices a cancel only at its end.
-    await untilAborted(signal, readAndStore());
   } catch (error) {
     // What a cancelled import has stored still needs the steps below.
     if (!signal.aborted) throw error;
@@ -100,6 +102,6 @@ async function importAll(
   writer.attachLooseRatings();
   // Duplicates count too: the import that stored them may have been killed before it got here.
   if (writer.summary.imported + writer.summary.duplicates > 0)
-    await takePromptTurns(placeNewTasks(db));
+    await placeNewTasks(db);
   if (!isComplete) throw signal.reason;
 }

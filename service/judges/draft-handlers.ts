@@ -20,9 +20,10 @@ import type { Models } from '../models/models.ts';
 import { bodyOf } from '../models/sdk.ts';
 import type { Handlers } from '../runtime/dispatcher.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
+import { runTask } from '../runtime/pool.ts';
 import { prepareDraft } from './kinds.ts';
 import { buildRequest, sourceOf } from './llm-request.ts';
-import { checkReadiness, requireReady } from './readiness.ts';
+import { requireReady, withHosts } from './readiness.ts';
 
 const CANDIDATES = 50;
 const TRIALS_KEPT = 100;
@@ -71,8 +72,8 @@ export function draftHandlers(studies: OpenStudies, models: Models): Handlers<Dr
   studies.addUser({ release: stopTrials });
 
   return {
-    'judge.check': ({ definition }, { db }) =>
-      checkReadiness(models.hosts, prepareDraft(db, definition)),
+    'judge.check': async ({ definition }, { db, signal }) =>
+      withHosts(models.hosts, await runTask('judge.check', definition, { db, signal })),
 
     'judge.candidates': ({ rater, search }, { db }) => {
       const partOf = readSplit(db);

@@ -1,16 +1,17 @@
 import { countRemarks } from '../../db/judges/items.ts';
 import { requireJudge } from '../../db/judges/judges.ts';
-import { recordOpening, splitStudy } from '../../db/judges/split.ts';
+import { recordOpening } from '../../db/judges/split.ts';
 import { fileJob } from '../jobs/job-spec.ts';
 import type { JobRunner } from '../jobs/runner.ts';
 import type { Models } from '../models/models.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
-import { takePromptTurns } from '../runtime/pace.ts';
+import { runTask } from '../runtime/pool.ts';
+import { recorded } from '../access/record-exposures.ts';
+import { splitStudy } from './split.ts';
 import { readBatch, writeBatch } from './batch.ts';
 import { draftHandlers } from './draft-handlers.ts';
 import { judgeJobHandlers } from './job-handlers.ts';
-import { measureJudge } from './measure.ts';
 import { deriveVerdicts } from './save-recalibration.ts';
 import { resolveScope } from './scope.ts';
 import { saveJudge } from './versions.ts';
@@ -39,15 +40,16 @@ export function judgeHandlers(
       const spec = fileJob('batch', 'Batch results', path, signal);
       return jobs.run(db, spec, (job) => readBatch(db, ref, path, job));
     },
-    'judge.split': async ({ testShare, seed }, { db }) => {
-      await takePromptTurns(splitStudy(db, testShare, seed));
+    'judge.split': async ({ testShare, seed }, { db, signal }) => {
+      const spec = { kind: 'split', key: 'tasks', title: 'Splitting the tasks', signal };
+      await jobs.run(db, spec, (job) => splitStudy(db, { testShare, seed }, job.control));
       return null;
     },
     'judge.openTest': ({ study, ...ref }, { db }) => {
       recordOpening(db, requireJudge(db, ref));
       return null;
     },
-    'judge.measure': (params, { db }) => measureJudge(db, params),
+    'judge.measure': async (params, { db, signal }) => recorded(db, await runTask('judge.measure', params, { db, signal })),
     'judge.allowHost': ({ endpoint, allowed, remember }) => {
       hosts.allow(endpoint, allowed, remember);
       return hosts.status(endpoint);

@@ -22,12 +22,20 @@ import type { JobRunner } from '../jobs/runner.ts';
 import type { RunningJob } from '../jobs/running-job.ts';
 import type { ModelClient } from '../models/client.ts';
 import type { Models } from '../models/models.ts';
+import { LongWrite } from '../runtime/long-writes.ts';
+import { runTask } from '../runtime/pool.ts';
+import { judgeItem } from './judge-locally.ts';
+import type { VerdictContent } from '../../core/judges/finding.ts';
 import type { RunnableJudge } from './judge.ts';
 import { prepareSaved } from './kinds.ts';
 import { requireReady } from './readiness.ts';
 
 /** Calls in flight are paid for, so a job that stops gives them this long to finish. */
 const GRACE_MS = 10_000;
+
+/** For a judge that asks no model. */
+const ITEMS_IN_A_TASK = 1000;
+const VERDICTS_IN_A_COMMIT = { alone: 500, besideRater: 20 };
 
 const changesSchema = z.strictObject({ limits: limitsSchema.optional() });
 
@@ -43,7 +51,8 @@ export function judgeJobs(jobs: JobRunner, models: Models) {
     const spec = { kind: 'judge', key: judgeJobKey(ref), title, inStudy: { refusal, prepare } };
     return jobs.start<JudgeTally>(db, spec, (job) => {
       const tally = judgeTallySchema.parse(job.record.checkpoint);
-      return new Judging(db, job, tally, judge).run(models);
+      const judging = new Judging(db, job, tally, judge);
+      return judge.endpoints.length > 0 ? judging.run(models) : judging.runLocally();
     });
   }
 
@@ -118,8 +127,7 @@ class Judging {
     job.forceSignal.addEventListener('abort', () => client.stop(0));
 
     const items = listJobItems(this.db, job.id);
-    const asksModel = this.judge.endpoints.length > 0;
-    const queue = (asksModel ? items : inReadingOrder(this.db, items)).values();
+    const queue = items.values();
     let left = items.length;
     const work = async () => {
       for (const item of queue) {
@@ -136,25 +144,43 @@ class Judging {
     return this.tally;
   }
 
+  /** A judge that asks no model is limited by the processor, so the pool runs it. */
+  async runLocally(): Promise<JudgeTally> {
+    const { db, job } = this;
+    const ref = { judge: this.tally.judge, version: this.tally.version };
+    const left = inReadingOrder(db, listJobItems(db, job.id));
+    const write = new LongWrite(db);
+    while (left.length > 0) {
+      const items = left.splice(0, ITEMS_IN_A_TASK);
+      const results = await runTask('judge.locally', { ref, items }, { db, signal: job.signal });
+      while (results.length > 0) {
+        await write.waitForLull();
+        job.signal.throwIfAborted();
+        const some = results.splice(0, VERDICTS_IN_A_COMMIT[write.isBesideRater ? 'besideRater' : 'alone']);
+        await Promise.all(some.map(({ item, finding }) => this.file(item, finding)));
+      }
+    }
+    return this.tally;
+  }
+
   private async judgeOne(item: ItemRef, client: ModelClient): Promise<void> {
     const { db, job } = this;
-    const { judge, version } = this.tally;
     job.requireLease();
     // Since the job began, it may have been removed, or been answered by a batch.
-    const isWanted = () => hasJobItem(db, job.id, item.key);
-    if (!isWanted() || countJudged(db, item.key, { judge, version }) === 'answered') {
-      return this.save((tally) => {
-        finishJobItem(db, job.id, item.key);
-        tally.skipped++;
-      });
-    }
+    const isWanted =
+      hasJobItem(db, job.id, item.key) && countJudged(db, item.key, this.tally) !== 'answered';
+    await this.file(item, isWanted ? await judgeItem(db, this.judge, item, client) : null);
+  }
 
-    const finding =
-      (item.stepCount === null && this.judge.fromStored?.(item)) ||
-      (await this.judge.judge({ item, trajectory: readTrajectory(db, item) }, client));
-    await this.save((tally) => {
-      const verdict = { judge, version, ...finding };
-      const isFiled = isWanted() && fileVerdict(db, item.key, verdict, this.rubric);
+  /** With no finding, the item counts as skipped. */
+  private file(item: ItemRef, finding: VerdictContent | null): Promise<void> {
+    const { db, job } = this;
+    const { judge, version } = this.tally;
+    return this.save((tally) => {
+      const isFiled =
+        finding &&
+        hasJobItem(db, job.id, item.key) &&
+        fileVerdict(db, item.key, { judge, version, ...finding }, this.rubric);
       finishJobItem(db, job.id, item.key);
       if (!isFiled) tally.skipped++;
       else tally[finding.outcome === 'answered' ? 'judged' : 'failed']++;

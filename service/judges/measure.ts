@@ -8,22 +8,29 @@ import { isCovered, readSplit } from '../../db/judges/split.ts';
 import { listJudges, readVerdicts } from '../../db/judges/verdicts.ts';
 import { loadDataset } from '../../db/reports/dataset.ts';
 import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
-import { readAndRecord } from '../access/record-exposures.ts';
+import { collectExposures, type Unrecorded } from '../../db/labels/exposures.ts';
+import { readReportData } from '../reports/report-data.ts';
+import type { StudyTask } from '../runtime/task.ts';
 import { Viewer } from '../access/viewer.ts';
 
 const ROWS = 200;
 const ORDER = ['broken', 'fixed', 'wrong'] as const;
 
-export async function measureJudge(
-  db: StudyConnection,
-  params: CheckedParams<'judge.measure'>,
-): Promise<Measurement | null> {
+type Request = CheckedParams<'judge.measure'>;
+
+/** It runs on the reports' thread, which has the data already. */
+export function measureJudge(params: Request, task: StudyTask): Unrecorded<Measurement | null> {
+  return collectExposures(task.db, () => measure(params, task));
+}
+
+function measure(params: Request, task: StudyTask): Measurement | null {
+  const { db } = task;
   const { judge, version, before, part, rater, reveal } = params;
   const versions = before === undefined ? [version] : [before, version];
   if (part === 'test' && versions.some((each) => isCovered(db, { judge, version: each })))
     return null;
 
-  const dataset = loadDataset(db);
+  const { dataset } = readReportData(task);
   const question = dataset.questions.find(({ id }) => id === params.question);
   if (question?.scope !== 'trajectory') {
     throw new ConcordError('invalid-request', 'Choose a question about the whole trajectory.');
@@ -42,7 +49,6 @@ export async function measureJudge(
 
   const rows: Measurement['rows'] = [];
   let withheld = 0;
-  await readAndRecord(db, () => {
     const viewer = new Viewer(db, rater, reveal);
     for (const change of ORDER) {
       for (const { item: id, reference, after } of byChange.get(change) ?? []) {
@@ -61,7 +67,6 @@ export async function measureJudge(
         }
       }
     }
-  });
   const measured = versions.map((each) => nameOf(each) ?? '');
   const { figures, isOfPart } = figuresOf(dataset, question, within, measured);
   const [after, earlier = null] = figures.toReversed();

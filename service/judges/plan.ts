@@ -1,3 +1,4 @@
+/** What is shown before a judge runs. It can read much of the study, so it runs in the pool. */
 import type { JobPlan } from '../../core/contract/judges.ts';
 import type { JudgeRef } from '../../core/judges/common.ts';
 import type { ResolvedScope } from '../../core/judges/job.ts';
@@ -7,24 +8,24 @@ import { CHARACTERS_PER_TOKEN, ceilingOf } from '../../core/models/request.ts';
 import { counted } from '../../core/util/plural.ts';
 import { itemsInScope } from '../../db/judges/items.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
-import type { Hosts } from '../models/hosts.ts';
-import { prepareSaved } from './kinds.ts';
+import type { JudgeDefinition } from '../../core/judges/definition.ts';
+import type { StudyTask } from '../runtime/task.ts';
+import { prepareDraft, prepareSaved } from './kinds.ts';
 import { buildRequest, sourceOf } from './llm-request.ts';
-import { checkReadiness } from './readiness.ts';
+import { checkJudge } from './readiness.ts';
 
 const NO_STEPS = trajectorySchema.parse({ run: '-', task: '-', steps: [] });
 
+export function checkDraft(definition: JudgeDefinition, { db }: StudyTask) {
+  return checkJudge(prepareDraft(db, definition));
+}
+
 /** What a job would do. Lengths come from stored sizes, so that no transcript need be read. */
-export async function planJob(
-  db: Connection,
-  hosts: Hosts,
-  ref: JudgeRef,
-  scope: ResolvedScope,
-): Promise<JobPlan> {
+export function planJob({ ref, scope }: { ref: JudgeRef; scope: ResolvedScope }, { db }: StudyTask) {
   const prepared = prepareSaved(db, ref);
   const { definition, setting } = prepared;
   const { items, skipped } = itemsInScope(db, ref, scope);
-  const plan = { ...(await checkReadiness(hosts, prepared)), toJudge: items.length, skipped };
+  const plan = { ...checkJudge(prepared), toJudge: items.length, skipped };
   if (definition.kind !== 'llm') return { ...plan, inputTokens: null };
 
   const { request } = buildRequest(db, sourceOf(definition, setting, NO_STEPS));

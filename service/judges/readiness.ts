@@ -13,17 +13,17 @@ export function refuseFaults(faults: string[]): void {
   if (faults.length > 0) throw new ConcordError('unusable-input', faults.join(' '));
 }
 
-export async function checkReadiness(
+/** All of a check that needs only the study. */
+export function checkJudge({ judge, setting }: Prepared) {
+  const origins = [...new Set(judge.endpoints.filter(Boolean).map(originOf))];
+  return { questions: setting.questions, faults: faultsOf(judge), warnings: judge.warnings, origins };
+}
+
+export async function withHosts<Check extends { origins: string[] }>(
   hosts: Hosts,
-  { judge, setting }: Prepared,
-): Promise<JudgeCheck> {
-  const origins = new Set(judge.endpoints.filter(Boolean).map(originOf));
-  return {
-    questions: setting.questions,
-    faults: faultsOf(judge),
-    warnings: judge.warnings,
-    hosts: await Promise.all([...origins].map((origin) => hosts.status(origin))),
-  };
+  { origins, ...check }: Check,
+) {
+  return { ...check, hosts: await Promise.all(origins.map((origin) => hosts.status(origin))) };
 }
 
 /** It throws unless the judge is sound and its hosts are allowed. */

@@ -11,27 +11,22 @@ import { findJudge, requireJudge } from '../../db/judges/judges.ts';
 import { isCovered, readSplit, recordOpening } from '../../db/judges/split.ts';
 import { listJudges } from '../../db/judges/verdicts.ts';
 import { readMeanings } from '../../db/rubrics/rubrics.ts';
-import type { Connection } from '../../db/sqlite/connection.ts';
+import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
+import { LongWrite } from '../runtime/long-writes.ts';
 import { prepareSaved } from './kinds.ts';
 import { saveJudge } from './versions.ts';
 
-const ITEMS_IN_A_WRITE = 100;
-
 /** Gives a judge every verdict that follows from stored ones, also on items with no transcript. */
-export async function deriveVerdicts(db: Connection, ref: JudgeRef): Promise<void> {
+export async function deriveVerdicts(db: StudyConnection, ref: JudgeRef): Promise<void> {
   const { fromStored } = prepareSaved(db, ref).judge;
   if (!fromStored) return;
   const { rubric } = requireJudge(db, ref);
-  const items = listItems(db);
-  for (let first = 0; first < items.length; first += ITEMS_IN_A_WRITE) {
-    db.write(() => {
-      for (const item of items.slice(first, first + ITEMS_IN_A_WRITE)) {
-        const content = countJudged(db, item.key, ref) !== 'answered' && fromStored(item);
-        if (content) fileVerdict(db, item.key, { ...ref, ...content }, rubric);
-      }
-    });
-    await letOthersRun();
-  }
+  await new LongWrite(db).run(
+    listItems(db).map((item) => () => {
+      const content = countJudged(db, item.key, ref) !== 'answered' && fromStored(item);
+      if (content) fileVerdict(db, item.key, { ...ref, ...content }, rubric);
+    }),
+  );
 }
 
 function nameFor({ source, questions, fit }: RecalibratedJudge): string {
@@ -43,7 +38,7 @@ function nameFor({ source, questions, fit }: RecalibratedJudge): string {
 
 /** `judge` is the source's name in a report. */
 export async function saveRecalibration(
-  db: Connection,
+  db: StudyConnection,
   { judge, question }: { judge: string; question: string },
   settings: Pick<RecalibratedJudge, 'reads' | 'fit' | 'threshold'>,
 ): Promise<JudgeRef> {

@@ -1,19 +1,20 @@
+import { LRUCache } from 'lru-cache';
+import { readRevisions } from '../../db/changes/revisions.ts';
 import type { StudyNames } from '../../core/judges/rules/references.ts';
 import { lastKey, readTrajectory } from '../../db/items/items.ts';
 import { listItemsCalling, listStudyNames, type NameKind } from '../../db/judges/study-names.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 
 /** The editor checks a rule at each pause in typing, so names are kept until the items change. */
-const cache = new WeakMap<Connection, { items: string; lists: Map<NameKind, string[]> }>();
+const cache = new LRUCache<string, Map<NameKind, string[]>>({ max: 4 });
 
 /** Undefined for a study with no transcripts, in which nothing can be checked yet. */
 export function studyNames(db: Connection): StudyNames | undefined {
   const count = db.count('transcripts');
   if (count === 0) return undefined;
-  const items = `${count} ${lastKey(db)}`;
-  const known = cache.get(db);
-  const lists = known?.items === items ? known.lists : new Map<NameKind, string[]>();
-  cache.set(db, { items, lists });
+  const key = [db.path, readRevisions(db).items, count, lastKey(db)].join();
+  const lists = cache.get(key) ?? new Map<NameKind, string[]>();
+  cache.set(key, lists);
   const namesOf = (kind: NameKind) => {
     const names = lists.get(kind) ?? listStudyNames(db, kind);
     lists.set(kind, names);

@@ -1,10 +1,11 @@
-import { setTimeout as pause } from 'node:timers/promises';
 import { lastKey } from '../../db/items/items.ts';
 import { indexMore, lastIndexed } from '../../db/query/search.ts';
 import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
 import type { JobRunner } from '../jobs/runner.ts';
+import { LongWrite } from '../runtime/long-writes.ts';
 
-const TURN_MS = 10;
+/** The Library is usually open meanwhile, and each of its calls passes through this thread. */
+const LONGEST_COMMIT_MS = 15;
 const INDEXING = { kind: 'index', key: 'search', title: 'Indexing for search', isRoutine: true };
 
 /** Has the search index catch up with the items, in the background. */
@@ -13,11 +14,12 @@ export async function catchUp(jobs: JobRunner, db: StudyConnection): Promise<voi
   try {
     if (db.isReadOnly || !isBehind() || jobs.isRunning(db, INDEXING.kind)) return;
     await jobs.run(db, INDEXING, async (job) => {
+      const write = new LongWrite(db);
       while (isBehind()) {
         job.progress(lastIndexed(db), lastKey(db));
-        await pause(TURN_MS, undefined, { signal: job.signal });
+        job.signal.throwIfAborted();
         job.requireLease();
-        await db.writeWhenFree(() => indexMore(db, TURN_MS));
+        await write.commit((allowed) => indexMore(db, Math.min(allowed, LONGEST_COMMIT_MS)));
       }
     });
   } catch {

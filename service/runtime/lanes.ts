@@ -6,6 +6,11 @@ export interface LaneSettings {
   idleSeconds: number;
   /** Lets the window and the service's own thread have the processor first. */
   isLowPriority: boolean;
+  /**
+   * A cancel ends the thread. That suits only tasks that write nothing and cache nothing, and that
+   * may be too deep in a library to notice a signal.
+   */
+  isKilledOnCancel?: boolean;
   /** V8's room for new objects. More of it is quicker for work that makes millions of them. */
   youngMegabytes: number;
 }
@@ -20,7 +25,7 @@ export const LANES = {
   interactive: { threads: 4, idleSeconds: 60, isLowPriority: false, youngMegabytes: 48 },
   /** Long work, such as an export or a backup. */
   background: { threads: 6, idleSeconds: 10, isLowPriority: true, youngMegabytes: 192 },
-  import: { threads: 4, idleSeconds: 10, isLowPriority: true, youngMegabytes: 16 },
+  import: { threads: 4, idleSeconds: 10, isLowPriority: true, isKilledOnCancel: true, youngMegabytes: 16 },
   library: { threads: 1, idleSeconds: 1800, isLowPriority: false, youngMegabytes: 48 },
   reports: {
     threads: 1,

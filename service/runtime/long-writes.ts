@@ -82,11 +82,8 @@ export class LongWrite {
     }
   }
 
-  private get lastLabel(): number {
-    return lastLabeled.get(this.db) ?? Number.NEGATIVE_INFINITY;
-  }
-
-  private async waitForLull(): Promise<void> {
+  /** For work that makes its own commits. */
+  async waitForLull(): Promise<void> {
     const latest = performance.now() + LONGEST_WAIT_MS;
     await letOthersRun();
     for (;;) {
@@ -95,5 +92,9 @@ export class LongWrite {
       if (wait <= 0) return;
       await pause(wait);
     }
+  }
+
+  private get lastLabel(): number {
+    return lastLabeled.get(this.db) ?? Number.NEGATIVE_INFINITY;
   }
 }

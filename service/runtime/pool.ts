@@ -1,8 +1,8 @@
 /**
  * Runs the tasks of `tasks.ts` off the service's thread.
  *
- * A cancelled task is asked to stop, and its thread is never killed. So it cleans up after itself,
- * the thread keeps its caches, and a call settles only when its task has let go of every file.
+ * A cancelled task is asked to stop, and as a rule its thread is not killed. So it cleans up after
+ * itself, the thread keeps its caches, and a call settles only when its task has closed every file.
  */
 import { on } from 'node:events';
 import { extname, join } from 'node:path';
@@ -73,10 +73,13 @@ async function startPool(lane: Lane): Promise<Pool> {
   });
 }
 
-async function submit(lane: Lane, request: TaskRequest): Promise<Outcome<unknown>> {
+async function submit(lane: Lane, request: TaskRequest, cancel: AbortSignal) {
+  const { isKilledOnCancel }: LaneSettings = LANES[lane];
+  // A thread that has a study open must close it first.
+  const signal = isKilledOnCancel && !request.study ? cancel : null;
   const pool = pools.get(lane) ?? startPool(lane);
   pools.set(lane, pool);
-  return (await pool).run(request, { transferList: [request.port] });
+  return (await pool).run(request, { transferList: [request.port], signal });
 }
 
 async function* execute(
@@ -112,7 +115,7 @@ async function* execute(
     isLowPriority: LANES[lane].isLowPriority,
     control: control.memory,
     port,
-  }).then(ending.resolve, ending.reject);
+  }, cancellation.signal).then(ending.resolve, ending.reject);
 
   try {
     for await (const [message] of messages) {
@@ -124,10 +127,11 @@ async function* execute(
       }
     }
     const outcome = await ending.promise;
-    if (!outcome.ok) cancellation.signal.throwIfAborted();
     // The worker found the study by its path, which must still lead to the same file.
     db?.requireOpen();
     return unwrap(outcome);
+  } catch (error) {
+    throw cancellation.signal.aborted ? cancellation.signal.reason : error;
   } finally {
     signal?.removeEventListener('abort', onAbort);
     await task.stop(null);
