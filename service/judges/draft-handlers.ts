@@ -42,7 +42,7 @@ interface Tried extends Usage {
 function viewTrial(viewer: Viewer, id: string, { study, item, finding, ...usage }: Tried): Trial {
   const { input, ...rest } = finding;
   const own = viewer.labelState(item.key);
-  const references = () => referenceAnswers(loadDataset(viewer.db)).get(item.id) ?? [];
+  const references = () => referenceAnswers(loadDataset(viewer.db, [item.key])).get(item.id) ?? [];
   // A failure says nothing about the trajectory, unless its reply does.
   const isBare = finding.outcome === 'error' || finding.outcome === 'overflow';
   const [shown = null] = isBare ? [] : (viewer.show('verdicts', item.key, own, () => [rest]) ?? []);
