@@ -4,11 +4,11 @@ import { ConcordError } from '../../core/util/errors.ts';
 import { memoize } from '../../core/util/memoize.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import {
-  type SplitDesign,
   groupTasks,
   partByName,
   readPlace,
   readSplitDesign,
+  type SplitDesign,
   storeParts,
 } from './split-tasks.ts';
 
@@ -43,7 +43,11 @@ export function hasUnplacedTasks(db: Connection): boolean {
 }
 
 /** Versions that have already run were measured on every task, so each counts as opened. */
-export function storeSplit(db: Connection, { seed, testShare }: SplitDesign, groups: string[][]): void {
+export function storeSplit(
+  db: Connection,
+  { seed, testShare }: SplitDesign,
+  groups: string[][],
+): void {
   db.write(() => {
     if (readSplit(db)) throw new ConcordError('invalid-request', 'This study is already split.');
     db.run('INSERT INTO judge_split VALUES (1, ?, ?)', seed, testShare);

@@ -4,13 +4,11 @@ import type { ImportSummary } from '../../core/contract/transfer.ts';
 import { type ImportOptions, importOptionsSchema } from '../../core/import/entries.ts';
 import { canonicalJson } from '../../core/util/json.ts';
 import { counted } from '../../core/util/plural.ts';
-import { placeNewTasks } from '../judges/split.ts';
-import type { Connection } from '../../db/sqlite/connection.ts';
 import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
 import type { Resumer } from '../jobs/job-spec.ts';
 import type { JobRunner } from '../jobs/runner.ts';
 import type { RunningJob } from '../jobs/running-job.ts';
-import { untilAborted } from '../jobs/until-aborted.ts';
+import { placeNewTasks } from '../judges/split.ts';
 import { LongWrite } from '../runtime/long-writes.ts';
 import { streamTask } from '../runtime/pool.ts';
 import { EntryWriter, emptySummary, type StorableEntry } from './entry-writer.ts';
@@ -101,7 +99,6 @@ async function importAll(
   job.requireLease();
   writer.attachLooseRatings();
   // Duplicates count too: the import that stored them may have been killed before it got here.
-  if (writer.summary.imported + writer.summary.duplicates > 0)
-    await placeNewTasks(db);
+  if (writer.summary.imported + writer.summary.duplicates > 0) await placeNewTasks(db);
   if (!isComplete) throw signal.reason;
 }

@@ -1,19 +1,19 @@
 import { countRemarks } from '../../db/judges/items.ts';
 import { requireJudge } from '../../db/judges/judges.ts';
 import { recordOpening } from '../../db/judges/split.ts';
+import { recorded } from '../access/record-exposures.ts';
 import { fileJob } from '../jobs/job-spec.ts';
 import type { JobRunner } from '../jobs/runner.ts';
 import type { Models } from '../models/models.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
 import { runTask } from '../runtime/pool.ts';
-import { recorded } from '../access/record-exposures.ts';
-import { splitStudy } from './split.ts';
 import { readBatch, writeBatch } from './batch.ts';
 import { draftHandlers } from './draft-handlers.ts';
 import { judgeJobHandlers } from './job-handlers.ts';
 import { deriveVerdicts } from './save-recalibration.ts';
 import { resolveScope } from './scope.ts';
+import { splitStudy } from './split.ts';
 import { saveJudge } from './versions.ts';
 
 export function judgeHandlers(
@@ -49,7 +49,8 @@ export function judgeHandlers(
       recordOpening(db, requireJudge(db, ref));
       return null;
     },
-    'judge.measure': async (params, { db, signal }) => recorded(db, await runTask('judge.measure', params, { db, signal })),
+    'judge.measure': async (params, { db, signal }) =>
+      recorded(db, await runTask('judge.measure', params, { db, signal })),
     'judge.allowHost': ({ endpoint, allowed, remember }) => {
       hosts.allow(endpoint, allowed, remember);
       return hosts.status(endpoint);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { JobHandle } from '../../core/jobs/job.ts';
 import type { JudgeRef } from '../../core/judges/common.ts';
+import type { VerdictContent } from '../../core/judges/finding.ts';
 import {
   describeTally,
   type JudgeTally,
@@ -11,7 +12,7 @@ import {
 import type { Usage } from '../../core/models/completion.ts';
 import { type Limits, limitsSchema } from '../../core/models/limits.ts';
 import { ConcordError } from '../../core/util/errors.ts';
-import { type ItemRef, readTrajectory } from '../../db/items/items.ts';
+import type { ItemRef } from '../../db/items/items.ts';
 import { finishJobItem, hasJobItem, listJobItems, setJobItems } from '../../db/jobs/job-items.ts';
 import { countJudged, fileVerdict, itemsInScope } from '../../db/judges/items.ts';
 import { requireJudge } from '../../db/judges/judges.ts';
@@ -24,9 +25,8 @@ import type { ModelClient } from '../models/client.ts';
 import type { Models } from '../models/models.ts';
 import { LongWrite } from '../runtime/long-writes.ts';
 import { runTask } from '../runtime/pool.ts';
-import { judgeItem } from './judge-locally.ts';
-import type { VerdictContent } from '../../core/judges/finding.ts';
 import type { RunnableJudge } from './judge.ts';
+import { judgeItem } from './judge-locally.ts';
 import { prepareSaved } from './kinds.ts';
 import { requireReady } from './readiness.ts';
 
@@ -156,7 +156,10 @@ class Judging {
       while (results.length > 0) {
         await write.waitForLull();
         job.signal.throwIfAborted();
-        const some = results.splice(0, VERDICTS_IN_A_COMMIT[write.isBesideRater ? 'besideRater' : 'alone']);
+        const some = results.splice(
+          0,
+          VERDICTS_IN_A_COMMIT[write.isBesideRater ? 'besideRater' : 'alone'],
+        );
         await Promise.all(some.map(({ item, finding }) => this.file(item, finding)));
       }
     }

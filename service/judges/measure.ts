@@ -6,12 +6,10 @@ import { requireItem } from '../../db/items/items.ts';
 import { readCandidate } from '../../db/judges/items.ts';
 import { isCovered, readSplit } from '../../db/judges/split.ts';
 import { listJudges, readVerdicts } from '../../db/judges/verdicts.ts';
-import { loadDataset } from '../../db/reports/dataset.ts';
-import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
 import { collectExposures, type Unrecorded } from '../../db/labels/exposures.ts';
+import { Viewer } from '../access/viewer.ts';
 import { readReportData } from '../reports/report-data.ts';
 import type { StudyTask } from '../runtime/task.ts';
-import { Viewer } from '../access/viewer.ts';
 
 const ROWS = 200;
 const ORDER = ['broken', 'fixed', 'wrong'] as const;
@@ -49,24 +47,24 @@ function measure(params: Request, task: StudyTask): Measurement | null {
 
   const rows: Measurement['rows'] = [];
   let withheld = 0;
-    const viewer = new Viewer(db, rater, reveal);
-    for (const change of ORDER) {
-      for (const { item: id, reference, after } of byChange.get(change) ?? []) {
-        const answer = after?.value;
-        const item = requireItem(db, id);
-        const own = viewer.labelState(item.key);
-        // Being listed tells the reference and the verdict alike.
-        if (!viewer.allows('labels', own)) withheld++;
-        else if (rows.length < ROWS && answer) {
-          viewer.show('labels', item.key, own, () => [reference]);
-          const why = viewer
-            .show('verdicts', item.key, own, () => readVerdicts(db, item.key))
-            ?.find((each) => each.judge === judge && each.version === version)?.rationale;
-          const { name, request } = readCandidate(db, item);
-          rows.push({ id, name, request, change, reference, answer, why: why ?? null });
-        }
+  const viewer = new Viewer(db, rater, reveal);
+  for (const change of ORDER) {
+    for (const { item: id, reference, after } of byChange.get(change) ?? []) {
+      const answer = after?.value;
+      const item = requireItem(db, id);
+      const own = viewer.labelState(item.key);
+      // Being listed tells the reference and the verdict alike.
+      if (!viewer.allows('labels', own)) withheld++;
+      else if (rows.length < ROWS && answer) {
+        viewer.show('labels', item.key, own, () => [reference]);
+        const why = viewer
+          .show('verdicts', item.key, own, () => readVerdicts(db, item.key))
+          ?.find((each) => each.judge === judge && each.version === version)?.rationale;
+        const { name, request } = readCandidate(db, item);
+        rows.push({ id, name, request, change, reference, answer, why: why ?? null });
       }
     }
+  }
   const measured = versions.map((each) => nameOf(each) ?? '');
   const { figures, isOfPart } = figuresOf(dataset, question, within, measured);
   const [after, earlier = null] = figures.toReversed();

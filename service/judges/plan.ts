@@ -1,18 +1,20 @@
 /** What is shown before a judge runs. It can read much of the study, so it runs in the pool. */
 import type { JobPlan } from '../../core/contract/judges.ts';
 import type { JudgeRef } from '../../core/judges/common.ts';
+import type { JudgeDefinition } from '../../core/judges/definition.ts';
 import type { ResolvedScope } from '../../core/judges/job.ts';
 import { callsPerTrajectory } from '../../core/judges/llm/definition.ts';
 import { trajectorySchema } from '../../core/model/trajectory.ts';
 import { CHARACTERS_PER_TOKEN, ceilingOf } from '../../core/models/request.ts';
 import { counted } from '../../core/util/plural.ts';
 import { itemsInScope } from '../../db/judges/items.ts';
-import type { Connection } from '../../db/sqlite/connection.ts';
-import type { JudgeDefinition } from '../../core/judges/definition.ts';
+import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
+import type { Hosts } from '../models/hosts.ts';
+import { runTask } from '../runtime/pool.ts';
 import type { StudyTask } from '../runtime/task.ts';
 import { prepareDraft, prepareSaved } from './kinds.ts';
 import { buildRequest, sourceOf } from './llm-request.ts';
-import { checkJudge } from './readiness.ts';
+import { checkJudge, withHosts } from './readiness.ts';
 
 const NO_STEPS = trajectorySchema.parse({ run: '-', task: '-', steps: [] });
 
@@ -21,7 +23,10 @@ export function checkDraft(definition: JudgeDefinition, { db }: StudyTask) {
 }
 
 /** What a job would do. Lengths come from stored sizes, so that no transcript need be read. */
-export function planJob({ ref, scope }: { ref: JudgeRef; scope: ResolvedScope }, { db }: StudyTask) {
+export function estimateJob(
+  { ref, scope }: { ref: JudgeRef; scope: ResolvedScope },
+  { db }: StudyTask,
+) {
   const prepared = prepareSaved(db, ref);
   const { definition, setting } = prepared;
   const { items, skipped } = itemsInScope(db, ref, scope);
@@ -40,4 +45,13 @@ export function planJob({ ref, scope }: { ref: JudgeRef; scope: ResolvedScope },
     warnings: tooLong > 0 ? [...plan.warnings, overflow] : plan.warnings,
     inputTokens: lengths.reduce((sum, length) => sum + length, 0) * callsPerTrajectory(definition),
   };
+}
+
+export async function planJob(
+  db: StudyConnection,
+  hosts: Hosts,
+  ref: JudgeRef,
+  scope: ResolvedScope,
+): Promise<JobPlan> {
+  return withHosts(hosts, await runTask('judge.plan', { ref, scope }, { db }));
 }

@@ -1,4 +1,3 @@
-import type { JudgeCheck } from '../../core/contract/judges.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { type Hosts, originOf } from '../models/hosts.ts';
 import type { RunnableJudge } from './judge.ts';
@@ -16,7 +15,12 @@ export function refuseFaults(faults: string[]): void {
 /** All of a check that needs only the study. */
 export function checkJudge({ judge, setting }: Prepared) {
   const origins = [...new Set(judge.endpoints.filter(Boolean).map(originOf))];
-  return { questions: setting.questions, faults: faultsOf(judge), warnings: judge.warnings, origins };
+  return {
+    questions: setting.questions,
+    faults: faultsOf(judge),
+    warnings: judge.warnings,
+    origins,
+  };
 }
 
 export async function withHosts<Check extends { origins: string[] }>(

@@ -1,4 +1,3 @@
-import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { type JudgeRef, LONGEST_JUDGE_NAME } from '../../core/judges/common.ts';
 import {
   RECALIBRATION_NAMES,

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import { readRevisions } from '../../db/changes/revisions.ts';
 import type { StudyNames } from '../../core/judges/rules/references.ts';
+import { readRevisions } from '../../db/changes/revisions.ts';
 import { lastKey, readTrajectory } from '../../db/items/items.ts';
 import { listItemsCalling, listStudyNames, type NameKind } from '../../db/judges/study-names.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';

@@ -25,7 +25,13 @@ export const LANES = {
   interactive: { threads: 4, idleSeconds: 60, isLowPriority: false, youngMegabytes: 48 },
   /** Long work, such as an export or a backup. */
   background: { threads: 6, idleSeconds: 10, isLowPriority: true, youngMegabytes: 192 },
-  import: { threads: 4, idleSeconds: 10, isLowPriority: true, isKilledOnCancel: true, youngMegabytes: 16 },
+  import: {
+    threads: 4,
+    idleSeconds: 10,
+    isLowPriority: true,
+    isKilledOnCancel: true,
+    youngMegabytes: 16,
+  },
   library: { threads: 1, idleSeconds: 1800, isLowPriority: false, youngMegabytes: 48 },
   reports: {
     threads: 1,

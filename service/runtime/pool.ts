@@ -107,15 +107,19 @@ async function* execute(
   const onAbort = () => task.stop(signal?.reason);
   signal?.addEventListener('abort', onAbort);
   running.add(task);
-  submit(lane, {
-    name,
-    input,
-    study: db && { path: db.path, openingId: db.openingId },
-    openFiles: listOpenFiles(),
-    isLowPriority: LANES[lane].isLowPriority,
-    control: control.memory,
-    port,
-  }, cancellation.signal).then(ending.resolve, ending.reject);
+  submit(
+    lane,
+    {
+      name,
+      input,
+      study: db && { path: db.path, openingId: db.openingId },
+      openFiles: listOpenFiles(),
+      isLowPriority: LANES[lane].isLowPriority,
+      control: control.memory,
+      port,
+    },
+    cancellation.signal,
+  ).then(ending.resolve, ending.reject);
 
   try {
     for await (const [message] of messages) {

@@ -43,7 +43,7 @@ export const TASKS = {
   'library.locate': task('library', 'locateRows', () => import('../library/prune.ts')),
 
   'judge.check': task('interactive', 'checkDraft', () => import('../judges/plan.ts')),
-  'judge.plan': task('interactive', 'planJob', () => import('../judges/plan.ts')),
+  'judge.plan': task('interactive', 'estimateJob', () => import('../judges/plan.ts')),
   'judge.locally': task('background', 'judgeLocally', () => import('../judges/judge-locally.ts')),
   'judge.measure': task('reports', 'measureJudge', () => import('../judges/measure.ts')),
 
@@ -78,7 +78,11 @@ export const TASKS = {
     () => import('../query/slow-columns.ts'),
   ),
 
-  'split.fingerprints': task('background', 'newFingerprints', () => import('../judges/split-reads.ts')),
+  'split.fingerprints': task(
+    'background',
+    'newFingerprints',
+    () => import('../judges/split-reads.ts'),
+  ),
   'split.groups': task('background', 'taskGroups', () => import('../judges/split-reads.ts')),
 
   'rules.count': task('interactive', 'countRules', () => import('../judges/count-rules.ts')),
