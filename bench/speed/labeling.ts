@@ -123,9 +123,9 @@ async function duringImport(site: Site, window: Window): Promise<number[]> {
   return times;
 }
 
-/** The index has yet to take in what that import brought, and any call to the Library starts it. */
+/** The index has yet to take in what that import brought, and listing the Library starts it. */
 async function duringIndexing(site: Site, window: Window): Promise<number[]> {
-  await window.call('library.fields', { study: site.study, rater: RATER });
+  await window.call('library.list', { study: site.study, rater: RATER, limit: 0 });
   return timeLabels(site, window, async () => !site.isIndexed());
 }
 

@@ -2,9 +2,10 @@ import { judgeTallySchema } from '../../core/judges/job.ts';
 import type { JobRunner } from '../jobs/runner.ts';
 import type { Models } from '../models/models.ts';
 import type { Handlers } from '../runtime/dispatcher.ts';
+import { runTask } from '../runtime/pool.ts';
 import { judgeJobs } from './judge-job.ts';
 import { type ManageMethod, manageHandlers } from './manage-handlers.ts';
-import { planJob } from './plan.ts';
+import { withHosts } from './readiness.ts';
 import { resolveScope } from './scope.ts';
 
 type JobMethod = ManageMethod | `judge.${'jobs' | 'plan' | 'start'}`;
@@ -17,8 +18,10 @@ export function judgeJobHandlers(jobs: JobRunner, models: Models): Handlers<JobM
         const tally = judgeTallySchema.safeParse(checkpoint).data;
         return job.kind === 'judge' && tally ? { ...job, ...tally } : [];
       }),
-    'judge.plan': async ({ study, scope, ...ref }, call) =>
-      planJob(call.db, models.hosts, ref, await resolveScope(scope, call)),
+    'judge.plan': async ({ study, scope, ...ref }, call) => {
+      const request = { ref, scope: await resolveScope(scope, call) };
+      return withHosts(models.hosts, await runTask('judge.plan', request, call));
+    },
     'judge.start': async ({ study, scope, limits, ...ref }, call) =>
       judgeJobs(jobs, models).start(call.db, ref, await resolveScope(scope, call), limits),
   };

@@ -1,5 +1,3 @@
-/** What is shown before a judge runs. It can read much of the study, so it runs in the pool. */
-import type { JobPlan } from '../../core/contract/judges.ts';
 import type { JudgeRef } from '../../core/judges/common.ts';
 import type { JudgeDefinition } from '../../core/judges/definition.ts';
 import type { ResolvedScope } from '../../core/judges/job.ts';
@@ -8,13 +6,10 @@ import { trajectorySchema } from '../../core/model/trajectory.ts';
 import { CHARACTERS_PER_TOKEN, ceilingOf } from '../../core/models/request.ts';
 import { counted } from '../../core/util/plural.ts';
 import { itemsInScope } from '../../db/judges/items.ts';
-import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
-import type { Hosts } from '../models/hosts.ts';
-import { runTask } from '../runtime/pool.ts';
 import type { StudyTask } from '../runtime/task.ts';
 import { prepareDraft, prepareSaved } from './kinds.ts';
 import { buildRequest, sourceOf } from './llm-request.ts';
-import { checkJudge, withHosts } from './readiness.ts';
+import { checkJudge } from './readiness.ts';
 
 const NO_STEPS = trajectorySchema.parse({ run: '-', task: '-', steps: [] });
 
@@ -23,7 +18,7 @@ export function checkDraft(definition: JudgeDefinition, { db }: StudyTask) {
 }
 
 /** What a job would do. Lengths come from stored sizes, so that no transcript need be read. */
-export function estimateJob(
+export function planJob(
   { ref, scope }: { ref: JudgeRef; scope: ResolvedScope },
   { db }: StudyTask,
 ) {
@@ -45,13 +40,4 @@ export function estimateJob(
     warnings: tooLong > 0 ? [...plan.warnings, overflow] : plan.warnings,
     inputTokens: lengths.reduce((sum, length) => sum + length, 0) * callsPerTrajectory(definition),
   };
-}
-
-export async function planJob(
-  db: StudyConnection,
-  hosts: Hosts,
-  ref: JudgeRef,
-  scope: ResolvedScope,
-): Promise<JobPlan> {
-  return withHosts(hosts, await runTask('judge.plan', { ref, scope }, { db }));
 }

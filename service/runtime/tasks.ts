@@ -43,7 +43,7 @@ export const TASKS = {
   'library.locate': task('library', 'locateRows', () => import('../library/prune.ts')),
 
   'judge.check': task('interactive', 'checkDraft', () => import('../judges/plan.ts')),
-  'judge.plan': task('interactive', 'estimateJob', () => import('../judges/plan.ts')),
+  'judge.plan': task('interactive', 'planJob', () => import('../judges/plan.ts')),
   'judge.locally': task('background', 'judgeLocally', () => import('../judges/judge-locally.ts')),
   'judge.measure': task('reports', 'measureJudge', () => import('../judges/measure.ts')),
 
