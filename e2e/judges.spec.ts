@@ -58,7 +58,11 @@ test('a judge is written, tried, run through a crash, improved and compared', as
     await button('New judge').click();
     await button('Create').click();
     await page.getByLabel('Endpoint').fill(server.url);
+    // The settings follow the model: Gemini has no logprobs, so it is asked for its confidence.
+    await page.getByLabel('Model').fill('gemini-3.5-flash');
+    await expect(page.getByTestId('request')).toContainText('"confidence"');
     await page.getByLabel('Model').fill('m');
+    await expect(page.getByTestId('request')).not.toContainText('"confidence"');
     const editor = page.locator('.code-editor .view-lines');
     await editor.click();
     await page.keyboard.press(TO_END);

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { judgeNameSchema } from '../../core/judges/common.ts';
 import type { JudgeDefinition } from '../../core/judges/definition.ts';
-import { type LlmJudge, usualProbability } from '../../core/judges/llm/definition.ts';
+import { type LlmJudge, withModel } from '../../core/judges/llm/definition.ts';
 import { TEMPLATES } from '../../core/judges/templates.ts';
 import { useStudy } from '../app/store.ts';
 import { Button } from '../ui/button.tsx';
@@ -18,14 +18,7 @@ interface NewJudgeDialogProps {
 
 function connected(definition: JudgeDefinition, latest: LlmJudge | undefined): JudgeDefinition {
   if (definition.kind !== 'llm' || !latest) return definition;
-  const { endpoint, model, protocol } = latest;
-  return {
-    ...definition,
-    endpoint,
-    model,
-    protocol,
-    probability: usualProbability(protocol, model),
-  };
+  return { ...withModel(definition, latest), endpoint: latest.endpoint };
 }
 
 export function NewJudgeDialog({ taken, latest, onClose }: NewJudgeDialogProps) {

@@ -49,10 +49,7 @@ export function hasDefaultLimit({ model, maxTokens }: LlmJudge): boolean {
 
 type ModelChoice = Pick<LlmJudge, 'protocol' | 'model'>;
 
-export function usualProbability(
-  protocol: LlmJudge['protocol'],
-  model: string,
-): LlmJudge['probability'] {
+function usualProbability({ protocol, model }: ModelChoice): LlmJudge['probability'] {
   return givesLogprobs(protocol, model) ? 'logprobs' : 'stated';
 }
 
@@ -60,8 +57,8 @@ export function usualProbability(
 export function withModel(judge: LlmJudge, choice: ModelChoice): LlmJudge {
   const next = { ...judge, protocol: choice.protocol, model: choice.model };
   const isImpossible = judge.probability === 'logprobs' && choice.protocol === 'anthropic';
-  if (isImpossible || judge.probability === usualProbability(judge.protocol, judge.model)) {
-    next.probability = usualProbability(choice.protocol, choice.model);
+  if (isImpossible || judge.probability === usualProbability(judge)) {
+    next.probability = usualProbability(choice);
   }
   const [didReason, reasons] = [judge.model, choice.model].map(isReasoningModel);
   if (reasons && !didReason) {
