@@ -233,3 +233,18 @@ test('a skip in a removed queue can be undone, and lends no label that queue', a
   const queues = db.tuples(`SELECT queue FROM label_events WHERE action = 'label'`).flat();
   expect(queues).toEqual(['hand-picked', 'hand-picked']);
 });
+
+test('a label commits while the Library and Review are still reading', async () => {
+  const { call, study, who, as } = await smallStudy();
+  const item = await as('a').current();
+  let answered = 0;
+  const reads = [
+    call('library.facet', { ...who, reveal: true, field: 'finding:safety' }),
+    call('library.list', { ...who, sort: { field: 'request' } }),
+    call('library.list', { ...who, query: { search: '*ello' } }),
+    call('review.counts', { study }),
+  ].map((read) => read.then(() => answered++));
+  await call('label.submit', { ...as('b').who, item, content: { answers: safety('safe') } });
+  expect(answered).toBe(0);
+  await Promise.all(reads);
+});
