@@ -121,6 +121,7 @@ test('search, sort, tag, save a view, queue and export, all by keyboard', async 
   expect((await readFile(path, 'utf8')).trim().split('\n')).toHaveLength(29);
 
   await page.reload();
+  await page.getByRole('button', { name: 'Everything', exact: true }).click();
   await expect(count).toHaveText('300 trajectories');
   await page.getByRole('button', { name: 'Shredding', exact: true }).waitFor();
   await enter('Control+k', 'open shredding');
