@@ -75,9 +75,9 @@ export function backupHandlers(
       if (keptAs !== null) new PreferenceFile(home).rememberSetAside(resolve(study), keptAs);
       return { keptAs };
     },
-    'backups.check': ({ study }) => {
+    'backups.check': ({ study }, { signal }) => {
       requireStudyFile(study);
-      return runTask('backups.check', { path: study }, {});
+      return runTask('backups.check', { path: study }, { signal });
     },
     'backups.repair': (_, { db }) => {
       repairStudy(db);

@@ -106,14 +106,13 @@ export function requoted(db: Connection, item: ItemRef, content: StoredContent):
   return withQuotesFrom(readTrajectory(db, item).steps, content);
 }
 
-function countEvents(db: Connection, events: WorkEvent[], counts: MergeCounts): void {
-  const { id: current } = currentRubric(db);
+function countEvents(events: WorkEvent[], currentRubricId: string, counts: MergeCounts): void {
   for (const { role, action, rubric } of events) {
     counts.events += 1;
     counts.known -= 1;
     if (role === 'practice') counts.practice += Number(action !== 'undo');
     else if (action === 'skip') counts.skips += 1;
-    else if (action === 'label' && rubric !== current) counts.onOlderRubric += 1;
+    else if (action === 'label' && rubric !== currentRubricId) counts.onOlderRubric += 1;
   }
 }
 
@@ -139,17 +138,18 @@ function fileStrays(db: Connection, events: WorkEvent[]): void {
   }
 }
 
+/** Returns the events that were new. */
 function mergeItem(
   db: Connection,
   rater: string,
   id: string,
   given: WorkEvent[],
   counts: MergeCounts,
-) {
+): WorkEvent[] {
   const item = itemToHold(db, id);
   // Since they were checked, another merge may have brought some.
   const events = given.filter((event) => !findEvent(db, item.key, rater, event.id));
-  if (events.length === 0) return;
+  if (events.length === 0) return events;
   if (item.stepCount === null) counts.missingItems += 1;
   for (const [role, own] of Map.groupBy(events, (event) => event.role)) {
     const state = () => readLabelState(db, { item: item.key, rater, role }).state;
@@ -166,8 +166,7 @@ function mergeItem(
     if (before !== 'conflict' && state() === 'conflict') counts.conflicts += 1;
   }
   rebuildLabelStates(db, item.key);
-  if (readSettings(db).packetFor === null) fileStrays(db, events);
-  countEvents(db, events, counts);
+  return events;
 }
 
 /**
@@ -176,6 +175,7 @@ function mergeItem(
  */
 export function mergeSteps(db: Connection, works: CheckedWork[]): (() => void)[] {
   const isLeads = readSettings(db).packetFor === null;
+  const { id: rubric } = currentRubric(db);
   const parts = works.flatMap(({ rater, events, counts }) =>
     [...Map.groupBy(events, ({ item }) => item)].map(([id, own]) => ({ rater, id, own, counts })),
   );
@@ -185,7 +185,11 @@ export function mergeSteps(db: Connection, works: CheckedWork[]): (() => void)[]
       isLeads && events.length > 0 ? () => noteMerge(db, rater) : [],
     ),
     ...[...byItem.values()].map((same) => () => {
-      for (const { rater, id, own, counts } of same) mergeItem(db, rater, id, own, counts);
+      for (const { rater, id, own, counts } of same) {
+        const events = mergeItem(db, rater, id, own, counts);
+        if (isLeads) fileStrays(db, events);
+        countEvents(events, rubric, counts);
+      }
     }),
     ...works.flatMap(({ rater, exposures }) =>
       exposures.map((one) => () => mergeExposures(db, { rater, exposures: [one] })),

@@ -18,10 +18,13 @@ export interface ReportData {
   asOf: string;
 }
 
-/** The data on screen, and the newer data that is about to replace it. */
-const moments = new LRUCache<string, ReportData>({ max: 2 });
+/** The data on screen must outlast newer reads, until their page replaces it. */
+const moments = new LRUCache<string, ReportData>({ max: 3 });
 const populations = new LRUCache<string, Population>({ max: 2 });
-const sections = new LRUCache<string, { value: unknown }>({ max: 5000 });
+const sections = new LRUCache<string, { value: unknown }>({
+  maxSize: 20_000_000,
+  sizeCalculation: (section, key) => key.length + JSON.stringify(section).length,
+});
 const latestParts = new Map<DatasetPart, { stamp: string; value: unknown }>();
 
 /** The study as it is now, or as of an earlier moment if that is still remembered. */

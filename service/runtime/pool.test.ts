@@ -71,6 +71,7 @@ test.each([false, true])(
     const { item } = await call('label.current', who);
     await call('label.submit', { ...who, item: item.id, content: { answers: safety('safe') } });
     expect((await runTask('packet.overview', null, { db })).rows).toBeDefined();
+    expect((await call('backups.check', { study })).ok).toBe(true);
     await finish();
     expect(db.count('label_events')).toBe(1);
   },

@@ -21,8 +21,8 @@ import {
 import { TASKS, type TaskName } from './tasks.ts';
 
 type Work<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]['load']>>;
-export type TaskInput<Name extends TaskName> = Parameters<Work<Name>>[0];
-export type TaskResult<Name extends TaskName> = Awaited<ReturnType<Work<Name>>>;
+type TaskInput<Name extends TaskName> = Parameters<Work<Name>>[0];
+type TaskResult<Name extends TaskName> = Awaited<ReturnType<Work<Name>>>;
 type Yielded<Name extends TaskName> =
   ReturnType<Work<Name>> extends AsyncIterable<infer Value> ? Value : never;
 
@@ -82,6 +82,7 @@ async function submit(lane: Lane, request: TaskRequest, cancel: AbortSignal) {
   return (await pool).run(request, { transferList: [request.port], signal });
 }
 
+/** Yields what the task yields, and returns its result. */
 async function* execute(
   name: TaskName,
   input: unknown,
@@ -107,19 +108,16 @@ async function* execute(
   const onAbort = () => task.stop(signal?.reason);
   signal?.addEventListener('abort', onAbort);
   running.add(task);
-  submit(
-    lane,
-    {
-      name,
-      input,
-      study: db && { path: db.path, openingId: db.openingId },
-      openFiles: listOpenFiles(),
-      isLowPriority: LANES[lane].isLowPriority,
-      control: control.memory,
-      port,
-    },
-    cancellation.signal,
-  ).then(ending.resolve, ending.reject);
+  const request = {
+    name,
+    input,
+    study: db && { path: db.path, openingId: db.openingId },
+    openFiles: listOpenFiles(),
+    isLowPriority: LANES[lane].isLowPriority,
+    control: control.memory,
+    port,
+  };
+  submit(lane, request, cancellation.signal).then(ending.resolve, ending.reject);
 
   try {
     for await (const [message] of messages) {
@@ -165,6 +163,7 @@ export function streamTask<Name extends TaskName>(
 /** Resolves once no worker has the study open. */
 export async function stopTasksOf(db: StudyConnection): Promise<void> {
   const reason = new ConcordError('unavailable', 'The study was closed first.');
+  // Another call may start a task meanwhile.
   for (let left = tasksOf(db); left.length > 0; left = tasksOf(db)) {
     await Promise.all(left.map((task) => task.stop(reason)));
     for (const task of left) running.delete(task);
