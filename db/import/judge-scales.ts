@@ -7,7 +7,10 @@ import { listQuestions } from '../rubrics/rubrics.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { readStoredReply } from '../text/verdict-texts.ts';
 
-/** For each judge and question, the scale of its latest scores. One with a threshold comes last. */
+/**
+ * For each judge and question, the scale of its latest scores. A scale with a threshold is listed
+ * last.
+ */
 export function listJudgeScales(db: Connection): JudgeScale[] {
   return db
     .all<Omit<JudgeScale, 'scale'> & { json: string }>(
@@ -25,7 +28,7 @@ export function listJudgeScales(db: Connection): JudgeScale[] {
     );
 }
 
-/** All that one version of a judge has answered to a question in imports. */
+/** Every imported answer of one judge version to one question. */
 export function listImportedAnswers(
   db: Connection,
   { judge, version, question }: Omit<JudgeScale, 'scale'>,
@@ -40,7 +43,7 @@ export function listImportedAnswers(
     .filter((answer) => answer.question === question);
 }
 
-/** Runs `remove`, and takes back any widening of a judge's scale that was owed to what it removed. */
+/** Runs `remove`, then narrows again any judge's scale that the removed verdicts had widened. */
 export function narrowingScales<Result>(
   db: Connection,
   importKey: number,

@@ -11,6 +11,7 @@ import { runTask } from '../runtime/pool.ts';
 import { readBatch, writeBatch } from './batch.ts';
 import { draftHandlers } from './draft-handlers.ts';
 import { judgeJobHandlers } from './job-handlers.ts';
+import { manageHandlers } from './manage-handlers.ts';
 import { deriveVerdicts } from './save-recalibration.ts';
 import { resolveScope } from './scope.ts';
 import { splitStudy } from './split.ts';
@@ -25,6 +26,7 @@ export function judgeHandlers(
   return {
     ...draftHandlers(studies, models),
     ...judgeJobHandlers(jobs, models),
+    ...manageHandlers(jobs),
     'judge.save': async ({ judge, definition }, { db }) => {
       const ref = saveJudge(db, judge, definition);
       if (definition.kind === 'recalibrated') await deriveVerdicts(db, ref);

@@ -4,15 +4,13 @@ import type { Models } from '../models/models.ts';
 import type { Handlers } from '../runtime/dispatcher.ts';
 import { runTask } from '../runtime/pool.ts';
 import { judgeJobs } from './judge-job.ts';
-import { type ManageMethod, manageHandlers } from './manage-handlers.ts';
 import { withHosts } from './readiness.ts';
 import { resolveScope } from './scope.ts';
 
-type JobMethod = ManageMethod | `judge.${'jobs' | 'plan' | 'start'}`;
+type JobMethod = `judge.${'jobs' | 'plan' | 'start'}`;
 
 export function judgeJobHandlers(jobs: JobRunner, models: Models): Handlers<JobMethod> {
   return {
-    ...manageHandlers(jobs),
     'judge.jobs': (_, { db }) =>
       jobs.list(db).flatMap(({ job, checkpoint }) => {
         const tally = judgeTallySchema.safeParse(checkpoint).data;

@@ -18,7 +18,7 @@ import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
 import type { JobRunner } from '../jobs/runner.ts';
 import type { Handlers } from '../runtime/dispatcher.ts';
 
-export type ManageMethod =
+type ManageMethod =
   `judge.${'list' | 'describeImported' | 'rename' | 'archive' | 'previewDeletion' | 'delete'}`;
 
 /** Listing the study's judges, and renaming, archiving and deleting them. */
