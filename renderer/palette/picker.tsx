@@ -4,10 +4,12 @@ import {
   Autocomplete,
   Header,
   Input,
+  ListLayout,
   Menu,
   MenuItem,
   MenuSection,
   TextField,
+  Virtualizer,
 } from 'react-aria-components';
 import { flushSync } from 'react-dom';
 import { keyCap } from '../labels/keys.ts';
@@ -31,6 +33,9 @@ interface PickerProps {
 }
 
 export const MOD = /Mac/.test(navigator.platform) ? '⌘' : 'Ctrl';
+
+/** Only the rows in view are drawn, which keeps a key press quick in a list of hundreds. */
+const LAYOUT = { rowSize: 30, headingSize: 27, padding: 6 };
 
 function Keys({ name }: { name: string }) {
   const caps = name.split(/\+(?!$)/).map((part) => (part === 'Mod' ? MOD : keyCap(part)));
@@ -102,31 +107,33 @@ export function Picker({ title, choices, extras = [], onType, onClose }: PickerP
           <Input placeholder={title} />
           <kbd>Esc</kbd>
         </TextField>
-        {/* A new menu for each query, so that Enter takes the best match after a paste or a deletion too. */}
-        <Menu key={query} aria-label={title} autoFocus="first" shouldFocusWrap>
-          {sections.map(({ group, items }) => (
-            <MenuSection
-              key={items[0]?.id}
-              selectionMode={items[0]?.isTicked === undefined ? 'none' : 'multiple'}
-              selectedKeys={items.flatMap(({ id, isTicked }) => (isTicked ? id : []))}
-            >
-              <Header className="eyebrow">{group}</Header>
-              {items.map((item) => (
-                <MenuItem
-                  key={item.id}
-                  id={item.id}
-                  textValue={item.name}
-                  onAction={() => choose(item)}
-                >
-                  {item.isTicked !== undefined && <Check />}
-                  <bdi className="truncate">{item.name}</bdi>
-                  <bdi className="truncate muted spacer">{item.detail}</bdi>
-                  {item.key && <Keys name={item.key} />}
-                </MenuItem>
-              ))}
-            </MenuSection>
-          ))}
-        </Menu>
+        <Virtualizer layout={ListLayout} layoutOptions={LAYOUT}>
+          {/* A new menu for each query, so that Enter takes the best match after a paste or a deletion too. */}
+          <Menu key={query} aria-label={title} autoFocus="first" shouldFocusWrap>
+            {sections.map(({ group, items }) => (
+              <MenuSection
+                key={items[0]?.id}
+                selectionMode={items[0]?.isTicked === undefined ? 'none' : 'multiple'}
+                selectedKeys={items.flatMap(({ id, isTicked }) => (isTicked ? id : []))}
+              >
+                <Header className="eyebrow">{group}</Header>
+                {items.map((item) => (
+                  <MenuItem
+                    key={item.id}
+                    id={item.id}
+                    textValue={item.name}
+                    onAction={() => choose(item)}
+                  >
+                    {item.isTicked !== undefined && <Check />}
+                    <bdi className="truncate">{item.name}</bdi>
+                    <bdi className="truncate muted spacer">{item.detail}</bdi>
+                    {item.key && <Keys name={item.key} />}
+                  </MenuItem>
+                ))}
+              </MenuSection>
+            ))}
+          </Menu>
+        </Virtualizer>
       </Autocomplete>
       {sections.length === 0 && <p className="muted">Nothing here has that name.</p>}
     </dialog>
