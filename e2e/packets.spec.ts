@@ -54,8 +54,13 @@ test('a packet goes out masked, is labelled, survives an update, and is merged',
     app.evaluate(({ Menu }, id) => Menu.getApplicationMenu()?.getMenuItemById(id)?.label, id);
   expect([await menu('send-back'), await menu('show-reports')]).toEqual(['Send Back…', undefined]);
   await page.keyboard.press('ControlOrMeta+k');
-  await expect(page.getByRole('menu')).toContainText('Send back…');
-  await expect(page.getByRole('menu')).not.toContainText(/Library|Reports|Import|Export|rater/);
+  const command = page.getByRole('dialog').getByRole('textbox');
+  for (const absent of ['Library', 'Reports', 'Import', 'Export', 'rater']) {
+    await command.fill('send back');
+    await expect(page.getByRole('menuitem')).toHaveText(['Send back…']);
+    await command.fill(absent);
+    await expect(page.getByRole('menuitem')).toHaveCount(0);
+  }
   await page.keyboard.press('Escape');
   await studio.select('█, then wiped');
   await studio.press('e', 'u', 'Enter', 's');

@@ -37,6 +37,9 @@ export const MOD = /Mac/.test(navigator.platform) ? '⌘' : 'Ctrl';
 /** Only the rows in view are drawn, which keeps a key press quick in a list of hundreds. */
 const LAYOUT = { rowSize: 30, headingSize: 27, padding: 6 };
 
+/** Autocomplete would pass these keys to the menu, which would then lose its current choice. */
+const CARET_KEYS = ['ArrowLeft', 'ArrowRight', 'Home', 'End'];
+
 function Keys({ name }: { name: string }) {
   const caps = name.split(/\+(?!$)/).map((part) => (part === 'Mod' ? MOD : keyCap(part)));
   return <kbd>{caps.join(' ')}</kbd>;
@@ -63,16 +66,12 @@ function sectionsOf(choices: Choice[]) {
   return sections;
 }
 
-/** Autocomplete would pass these keys to the menu, which would then lose its current choice. */
-function keepCaretKeysInInput(event: KeyboardEvent): void {
-  if (['ArrowLeft', 'ArrowRight', 'Home', 'End'].includes(event.key)) event.stopPropagation();
-}
-
 /** A list to choose from by typing: the command palette, and any long menu. */
 export function Picker({ title, choices, extras = [], onType, onClose }: PickerProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   const [query, setQuery] = useState('');
-  const sections = sectionsOf([...matching(choices, query), ...extras]);
+  const shown = [...matching(choices, query), ...extras];
+  const sections = sectionsOf(shown);
 
   // The input takes the focus before the next key event, so no typed key is lost.
   useLayoutEffect(() => {
@@ -92,6 +91,17 @@ export function Picker({ title, choices, extras = [], onType, onClose }: PickerP
     run();
   }
 
+  function onKeyDownCapture(event: KeyboardEvent): void {
+    if (CARET_KEYS.includes(event.key)) event.stopPropagation();
+    if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
+    // The menu focuses its first row a render after each key, so a quick Enter would find no row.
+    event.stopPropagation();
+    event.preventDefault();
+    const row = dialog.current?.querySelector<HTMLElement>('[data-key][data-focused]');
+    const choice = shown[Number(row?.dataset.key ?? 0)];
+    if (choice) choose(choice);
+  }
+
   return (
     <dialog
       ref={dialog}
@@ -99,7 +109,7 @@ export function Picker({ title, choices, extras = [], onType, onClose }: PickerP
       aria-label={title}
       closedby="any"
       onCancel={onClose}
-      onKeyDownCapture={keepCaretKeysInInput}
+      onKeyDownCapture={onKeyDownCapture}
     >
       <Autocomplete inputValue={query} onInputChange={type}>
         <TextField className="row" aria-label={title} maxLength={200}>
@@ -108,7 +118,7 @@ export function Picker({ title, choices, extras = [], onType, onClose }: PickerP
           <kbd>Esc</kbd>
         </TextField>
         <Virtualizer layout={ListLayout} layoutOptions={LAYOUT}>
-          {/* A new menu for each query, so that Enter takes the best match after a paste or a deletion too. */}
+          {/* A new menu for each query, so that the best match is focused after a paste or a deletion too. */}
           <Menu key={query} aria-label={title} autoFocus="first" shouldFocusWrap>
             {sections.map(({ group, items }) => (
               <MenuSection
