@@ -44,14 +44,25 @@ async function timeLabels(site: Site, { page }: Window, goesOn = async () => tru
 }
 
 async function duringWorkload(site: Site, window: Window, work: Workload): Promise<number[]> {
-  const stop = new AbortController();
-  const working = (async () => {
-    for (let round = 1; !stop.signal.aborted; round++) await work(round, stop.signal);
-  })().catch((error) => {
-    if (!stop.signal.aborted) throw error;
-  });
-  const labeling = timeLabels(site, window).finally(() => stop.abort());
-  const [times] = await Promise.all([labeling, working]);
+  const { call } = window;
+  const { study } = site;
+  let isTimed = false;
+  async function repeat(): Promise<void> {
+    for (let round = 1; !isTimed; round++) {
+      await work(round).catch((error) => {
+        if (!isTimed) throw error;
+      });
+    }
+  }
+  async function time(): Promise<number[]> {
+    const times = await timeLabels(site, window);
+    isTimed = true;
+    for (const { id, state } of await call('job.list', { study })) {
+      if (state === 'running') await call('job.cancel', { study, id });
+    }
+    return times;
+  }
+  const [times] = await Promise.all([time(), repeat()]);
   return times;
 }
 
