@@ -22,8 +22,9 @@ function warnOnceOfPlace(study: string): void {
 /** The command line's transport: the service in this process, closed whatever happens. */
 export async function withService<Result>(
   work: (call: Client) => Promise<Result>,
+  home?: string,
 ): Promise<Result> {
-  const service = createService();
+  const service = createService({ home });
   const call = createClient(async (method, params) => {
     if (isJsonObject(params) && typeof params.study === 'string') {
       warnOnceOfPlace(resolve(params.study));

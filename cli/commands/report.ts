@@ -30,10 +30,11 @@ export function addReportCommand(program: Command): void {
     .option('--out <file>', '.html, .pdf, .md, .tex, .svg, .csv, .xlsx or .json')
     .option('--group-by <field>', 'repeat the headlines for each run, queue or metadata value');
   addReadingOptions(addReportOptions(command)).action((source: string, flags: Flags) =>
-    // The service closes first, so the scratch study is no longer in use when it is removed.
+    // The scratch folder is also the service's home, so a report leaves nothing behind.
     withScratchFolder((folder) =>
-      withService(async (call) =>
-        report(call, await openSource(call, source, flags, folder), flags),
+      withService(
+        async (call) => report(call, await openSource(call, source, flags, folder), flags),
+        folder,
       ),
     ),
   );

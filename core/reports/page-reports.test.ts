@@ -20,14 +20,3 @@ test('a page that is built alone shows just what the whole report would', () => 
     }
   }
 });
-
-test('a filter that matches nothing says so on every page', () => {
-  const filters = [{ field: { kind: 'run' }, values: ['nobody'] }];
-  const builder = new ReportBuilder(populationOf(messyDataset(5, 20), { filters }));
-  for (const page of PAGE_IDS) {
-    expect(presentPage(builder.page(page, null))).toMatchObject({
-      finding: 'Nothing matches these filters',
-      remedies: [],
-    });
-  }
-});

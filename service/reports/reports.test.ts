@@ -44,15 +44,13 @@ test('a report follows the labels that arrive after it was first built', async (
   expect(await idsInCell(call, study, selection)).toEqual(['i2']);
 });
 
-test('closing a study ends its report and leaves one file, which reports again', async () => {
+test('closing a study lets its report finish and leaves one file, which reports again', async () => {
   const { call, study, report } = await judgedStudy();
   await report();
-  const unfinished = call('report.build', { study, options: { seed: 2 } }).catch(
-    ({ code }) => code,
-  );
+  const unfinished = call('report.build', { study, options: { seed: 2 } });
   await call('study.get', { study });
   await call('study.close', { study });
-  expect(await unfinished).toBe('unavailable');
+  expect((await unfinished).trajectories).toBe(80);
   expect(existsSync(`${study}-wal`)).toBe(false);
   expect((await report()).trajectories).toBe(80);
 });
