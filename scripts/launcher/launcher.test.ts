@@ -21,8 +21,8 @@ function write(path, content) {
 }
 
 test('only a Node that runs TypeScript and better-sqlite3 is recent', () => {
-  const versions = ['20.20.2', '22.12.0', '22.18.0', '23.11.0', '24.0.0', '26.1.0'];
-  expect(versions.filter(isRecentNode)).toEqual(['22.18.0', '24.0.0', '26.1.0']);
+  const versions = ['20.20.2', '22.18.0', '22.19.0', '23.11.0', '24.0.0', '26.1.0'];
+  expect(versions.filter(isRecentNode)).toEqual(['22.19.0', '24.0.0', '26.1.0']);
 });
 
 test('a build goes stale when a source changes, but not a test or a document', () => {

@@ -3,12 +3,12 @@ import { condaNode, hasCondaNode } from './conda.js';
 import { findOnPath } from './run.js';
 
 /**
- * Whether a Node runs TypeScript as it is and loads better-sqlite3, which crashes on Node 20.
+ * Whether a Node runs TypeScript as it is, and is one that undici and better-sqlite3 support.
  * @param {string} version
  */
 export function isRecentNode(version) {
   const [major = 0, minor = 0] = version.split('.').map(Number);
-  return major >= 24 || (major === 22 && minor >= 18);
+  return major >= 24 || (major === 22 && minor >= 19);
 }
 
 /** Resolves to a Node that can run Concord, which is from then on the one that children find. */
