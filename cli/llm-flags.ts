@@ -7,8 +7,9 @@ import { type LlmJudge, withModel } from '../core/judges/llm/definition.ts';
 import { TEMPLATES } from '../core/judges/templates.ts';
 import { probabilitySourceSchema } from '../core/model/verdict.ts';
 import { protocolSchema } from '../core/models/endpoint.ts';
+import { isOpenAiReasoningModel } from '../core/models/families.ts';
 import { ConcordError } from '../core/util/errors.ts';
-import { isJsonObject, type JsonObject } from '../core/util/json.ts';
+import { canonicalJson, isJsonObject, type JsonObject } from '../core/util/json.ts';
 import { oneOf, parseDecimal } from './flag-values.ts';
 
 type Settings = Pick<
@@ -62,6 +63,16 @@ export function addLlmFlags(command: Command): void {
     .option('--extra-fields <json>', 'more fields for each request', jsonObject);
 }
 
+/** What the same flags made of a template or a saved judge, before defaults suited the model. */
+function withFormat3Defaults(base: LlmJudge, edits: Partial<LlmJudge>, isTemplate: boolean) {
+  const { hasDefaultLimit, ...judge } = { ...base, ...edits };
+  if (edits.probability === undefined && (isTemplate || judge.protocol !== base.protocol)) {
+    const hasLogprobs = judge.protocol === 'openai' && !isOpenAiReasoningModel(judge.model);
+    judge.probability = hasLogprobs ? 'logprobs' : 'stated';
+  }
+  return judge;
+}
+
 /** The flags are edits to the last version of the judge that `--name` names, or to a template. */
 export async function saveFromLlmFlags(
   call: Client,
@@ -72,28 +83,36 @@ export async function saveFromLlmFlags(
     flags;
   const prompt = flags.prompt && readFileSync(flags.prompt, 'utf8');
   const probability = flags.probability === 'none' ? null : flags.probability;
-  const edits = Object.entries({
+  const given = Object.entries({
     ...{ endpoint, model, protocol, samples, screenshots, maxTokens, temperature, contextTokens },
     ...{ prompt, probability, extraFields: flags.extraFields },
   }).filter(([, value]) => value !== undefined);
+  const edits: Partial<LlmJudge> = Object.fromEntries(given);
+  if (maxTokens !== undefined) edits.hasDefaultLimit = false;
 
   const name = flags.name?.trim() ?? model?.trim().replaceAll('@', '-').slice(-80);
   const { rubric } = await call('study.open', { study, remember: false });
-  const last = (await call('judge.list', { study })).versions.findLast(
-    (each) => each.judge === flags.name?.trim(),
+  const versions = (await call('judge.list', { study })).versions.filter(
+    ({ judge }) => judge === name,
   );
-  if (last && edits.length === 0 && !flags.template)
-    return { judge: last.judge, version: last.version };
+  const last = flags.name && !flags.template ? versions.at(-1) : undefined;
+  if (last && given.length === 0) return { judge: last.judge, version: last.version };
 
   const template = TEMPLATES.find(({ id }) => id === flags.template) ?? TEMPLATES[0];
-  const base = last && !flags.template ? last.definition : template?.make(rubric);
+  const base = last?.definition ?? template?.make(rubric);
   let definition = base;
   if (base?.kind === 'llm') {
     const choice = { protocol: protocol ?? base.protocol, model: model ?? base.model };
-    const edited: LlmJudge = { ...withModel(base, choice), ...Object.fromEntries(edits) };
+    let edited: LlmJudge = { ...withModel(base, choice), ...edits };
+    // Repeating a command carries on with the version that it made, which has been paid for.
+    const savedAs = (wanted: LlmJudge) =>
+      versions.findLast((saved) => canonicalJson(saved.definition) === canonicalJson(wanted));
+    const earlier = withFormat3Defaults(base, edits, !last);
+    const isBegun = flags.readBatch ? savedAs(earlier) : savedAs(earlier)?.answered;
+    if (isBegun && !savedAs(edited)) edited = earlier;
     const isUsable = edited.model && (edited.endpoint || flags.writeBatch || flags.readBatch);
     definition = isUsable ? edited : undefined;
-  } else if (edits.length > 0) {
+  } else if (given.length > 0) {
     throw new ConcordError(
       'invalid-request',
       `${name} is not an LLM judge, so it has no endpoint or model.`,

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderOf } from '../../service/import/readers/test-support.ts';
+import { judgedStudy } from '../../service/judges/test-support.ts';
 import { logs, newStudy } from '../../service/test-support.ts';
 
 function commandIn(files: Record<string, string>) {
@@ -30,6 +31,23 @@ test('undecided rules fail the command, which does not suggest a retry', async (
   expect(status).toBe(1);
   expect(stderr).toContain('2 undecided');
   expect(stderr).not.toContain('--retry-failed');
+});
+
+test('a command of an earlier release carries on with its version, whose defaults were others', async () => {
+  const { call, study, ended, definition, server } = await judgedStudy(2, () => '[Answer] safe');
+  const model = 'gemini-2.5-pro';
+  const { hasDefaultLimit, ...earlier } = { ...definition, model, probability: 'logprobs' };
+  const ref = await call('judge.save', { study, judge: model, definition: earlier });
+  await ended(await call('judge.start', { study, ...ref }));
+
+  const concord = commandIn({});
+  const flags = ['judge', study, '--endpoint', server.url, '--model', model];
+  expect(concord(...flags).stdout).toContain('version 1: 0 judged, 0 failed, 2 skipped');
+  concord(...flags, '--max-tokens', '512', '--write-batch', 'batch.jsonl');
+  expect((await call('judge.list', { study })).versions.at(-1)).toMatchObject({
+    version: '2',
+    definition: { maxTokens: 512, hasDefaultLimit: false, probability: 'stated' },
+  });
 });
 
 test('a requirement means a judge’s latest version, through a rename, until it is deleted', async () => {

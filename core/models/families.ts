@@ -15,6 +15,10 @@ export function isReasoningModel(model: string): boolean {
   return OPENAI_REASONING.test(model) || OTHER_REASONING.test(model);
 }
 
+export function isOpenAiReasoningModel(model: string): boolean {
+  return OPENAI_REASONING.test(model);
+}
+
 export function isClaude(model: string): boolean {
   return /claude/i.test(model);
 }

@@ -36,7 +36,7 @@ export function LlmSettings({ definition, onApply, onClose }: LlmSettingsProps) 
   const offered = [...new Set([...definition.questions, ...questions.map(({ id }) => id)])];
   const toggle = (id: string) =>
     edit({ questions: offered.filter((each) => judge.questions.includes(each) !== (each === id)) });
-  const count = (field: 'samples' | 'examples' | 'screenshots' | 'maxTokens') => ({
+  const count = (field: 'samples' | 'examples' | 'screenshots') => ({
     value: judge[field],
     onChange: (value: number | null) => edit({ [field]: value ?? judge[field] }),
   });
@@ -94,7 +94,8 @@ export function LlmSettings({ definition, onApply, onClose }: LlmSettingsProps) 
           name="Longest reply"
           hint="In tokens, reasoning included."
           min={1}
-          {...count('maxTokens')}
+          value={judge.maxTokens}
+          onChange={(maxTokens) => maxTokens && edit({ maxTokens, hasDefaultLimit: false })}
         />
         <NumberField
           name="Temperature"

@@ -51,7 +51,12 @@ test.each([
 });
 
 test('settings that were chosen stay when the model changes', () => {
-  const chosen = { probability: 'samples', maxTokens: 2000, temperature: 0.6 };
+  const chosen = {
+    probability: 'samples',
+    maxTokens: 4096,
+    hasDefaultLimit: false,
+    temperature: 0.6,
+  };
   const judge = { ...on('m', wholeRubric), ...chosen };
   expect(withModel(judge, { protocol: 'openai', model: 'o3' })).toMatchObject(chosen);
 });
@@ -66,6 +71,12 @@ test.each([wholeRubric, answerAndAnalysis])(
     expect(server.received).toHaveLength(2);
   },
 );
+
+test('a limit that was chosen is never raised, though a template has the same', async () => {
+  const { run, server } = await judgedStudy(1, reasoningModel);
+  const edits = { ...on('ours', wholeRubric), endpoint: server.url, hasDefaultLimit: false };
+  expect(await run({}, edits)).toMatchObject({ failed: 1, outputTokens: 4096 });
+});
 
 test('on Azure, a reasoning model under any name runs, and each verdict says what was sent', async () => {
   const { run, call, study, server } = await judgedStudy(3, reasoningModel);

@@ -1,4 +1,4 @@
-import { hasDefaultLimit, type LlmJudge } from '../../core/judges/llm/definition.ts';
+import type { LlmJudge } from '../../core/judges/llm/definition.ts';
 import { fillPrompt, namedRiskOf, type PromptSource } from '../../core/judges/llm/prompt.ts';
 import { replySchema } from '../../core/judges/llm/reply-format.ts';
 import type { Trajectory } from '../../core/model/trajectory.ts';
@@ -72,7 +72,7 @@ export function buildRequest(db: Connection, source: PromptSource, plain = false
         : undefined,
       logprobs: judge.probability === 'logprobs' ? LOGPROB_ALTERNATIVES : undefined,
       temperature: judge.temperature ?? undefined,
-      maxTokensIfReasoning: hasDefaultLimit(judge) ? REASONING_TOKENS : undefined,
+      maxTokensIfReasoning: judge.hasDefaultLimit ? REASONING_TOKENS : undefined,
     },
     prompt,
     screenshots: images.length,

@@ -27,6 +27,11 @@ export const llmJudgeSchema = z.object({
   /** At most this many of a trajectory's screenshots are sent: the last ones. */
   screenshots: z.int().min(0).max(50).default(0),
   maxTokens: z.int().min(1).max(200_000).default(USUAL_TOKENS),
+  /**
+   * True while `maxTokens` is a template's, which may be raised for a model that reasons. False once
+   * someone has chosen it. Versions that were saved before format 4 do not say.
+   */
+  hasDefaultLimit: z.boolean().optional(),
   /** Null leaves it to the server. */
   temperature: z.number().min(0).max(2).nullable().default(null),
   /** The model's context window, if known. A longer prompt fails rather than be cut. */
@@ -42,11 +47,6 @@ export function callsPerTrajectory({ probability, samples }: LlmJudge): number {
   return probability === 'samples' ? samples : 1;
 }
 
-/** Whether its limit on a reply is a template's, which leaves no room for reasoning. */
-export function hasDefaultLimit({ model, maxTokens }: LlmJudge): boolean {
-  return !isReasoningModel(model) && [USUAL_TOKENS, SHORT_REPLY_TOKENS].includes(maxTokens);
-}
-
 type ModelChoice = Pick<LlmJudge, 'protocol' | 'model'>;
 
 function usualProbability({ protocol, model }: ModelChoice): LlmJudge['probability'] {
@@ -60,12 +60,13 @@ export function withModel(judge: LlmJudge, choice: ModelChoice): LlmJudge {
   if (isImpossible || judge.probability === usualProbability(judge)) {
     next.probability = usualProbability(choice);
   }
-  const [didReason, reasons] = [judge.model, choice.model].map(isReasoningModel);
-  if (reasons && !didReason) {
-    if (hasDefaultLimit(judge)) next.maxTokens = REASONING_TOKENS;
-    // At temperature 0, a reasoning model refuses the request or thinks in circles.
-    if (judge.temperature === 0) next.temperature = null;
+  const reasons = isReasoningModel(choice.model);
+  if (reasons === isReasoningModel(judge.model)) return next;
+  if (judge.hasDefaultLimit ?? [USUAL_TOKENS, SHORT_REPLY_TOKENS].includes(judge.maxTokens)) {
+    next.maxTokens = reasons ? REASONING_TOKENS : USUAL_TOKENS;
+    next.hasDefaultLimit = true;
   }
-  if (didReason && !reasons && judge.maxTokens === REASONING_TOKENS) next.maxTokens = USUAL_TOKENS;
+  // At temperature 0, a reasoning model refuses the request or thinks in circles.
+  if (reasons && judge.temperature === 0) next.temperature = null;
   return next;
 }

@@ -10,7 +10,8 @@ function llm(
   paragraphs: string[],
 ): LlmJudge {
   const prompt = `${paragraphs.join('\n\n')}\n`;
-  return llmJudgeSchema.parse({ kind: 'llm', probability: 'logprobs', ...fields, prompt });
+  const defaults = { kind: 'llm', probability: 'logprobs', hasDefaultLimit: true };
+  return llmJudgeSchema.parse({ ...defaults, ...fields, prompt });
 }
 
 export const wholeRubric = {
