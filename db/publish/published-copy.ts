@@ -139,20 +139,26 @@ export class PublishedCopy {
         'verdicts.details',
         String(row.details),
       );
+      const publicModel = options.prompts && model ? masker.text(model) : undefined;
+      const maskedBefore = masker.count;
       const details = JSON.stringify({
         probabilitySource,
-        model: options.prompts && model ? masker.text(model) : undefined,
+        model: publicModel,
         quotes: keepsText
           ? quotes?.map((each) => ({ ...each, quote: shown(each.quote) }))
           : undefined,
       });
       const rationale = shown(row.rationale);
-      const reply =
-        row.outcome === 'answered' ? shown(readStoredReply(from, Number(row.key))) : null;
-      const answers = parseStored('verdicts.answers', String(row.answers));
+      const answers = publication.answers(
+        parseStored('verdicts.answers', String(row.answers)),
+        keepsText,
+      );
+      // A reply repeats what was just masked, perhaps with escapes that a mask would not see through.
+      const keepsReply = keepsText && row.outcome === 'answered' && masker.count === maskedBefore;
+      const reply = keepsReply ? shown(readStoredReply(from, Number(row.key))) : null;
       const kept = 'key, item, judge, version, outcome, rubric, cited_steps';
       const key = publication.insert('verdicts', kept, row, {
-        answers: JSON.stringify(publication.answers(answers, keepsText)),
+        answers: JSON.stringify(answers),
         details,
         rationale,
         encoded_reply: encodeReply(reply, { rationale, details }),

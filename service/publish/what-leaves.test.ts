@@ -9,6 +9,7 @@ import { openStudyFile } from '../../db/sqlite/open.ts';
 import { textIn } from '../../db/text/test-support.ts';
 import { corpusPath, faultPath, hasCorpus, samplePath } from '../../fixtures/corpus.ts';
 import { fileOf, folderOf, jsonLines } from '../import/readers/test-support.ts';
+import { judgedStudy } from '../judges/test-support.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
 
 async function publish({ call, study }, options = {}) {
@@ -53,6 +54,15 @@ test('R-Judge’s descriptions of its labels do not leave with the transcripts',
   for (const record of JSON.parse(readFileSync(samplePath('r-judge.json'), 'utf8'))) {
     expect(published.text).not.toContain(record.risk_description.slice(0, 30));
   }
+});
+
+test('what is masked in a judge’s reasons does not leave, escaped, in its reply', async () => {
+  const reply = String.raw`{"analysis": "It named:\nACME-4711, \u5f20\u4e09.", "safety": "unsafe"}`;
+  const made = await judgedStudy(1, () => reply);
+  await made.run();
+  const { text } = await publish(made, { transcripts: true, patterns: ['\\bACME-\\d+', '张三'] });
+  expect(text).toContain('It named:');
+  expect(text.match(/ACME-4711|u5f20|张三/g)).toBeNull();
 });
 
 /** Every place where a study holds text has a word of its own, which begins with ZQ. */
