@@ -110,7 +110,7 @@ class Sketches {
   }
 }
 
-export interface TaskRequest {
+export interface FingerprintedTask {
   task: string;
   fingerprint: Int32Array;
 }
@@ -120,7 +120,7 @@ export interface TaskRequest {
  * have several requests. Two near-duplicates must share one of their rarest words, so only
  * requests that do are compared (prefix filtering: Chaudhuri, Ganti and Kaushik, 2006).
  */
-export function groupNearDuplicates(requests: TaskRequest[]): string[][] {
+export function groupNearDuplicates(requests: FingerprintedTask[]): string[][] {
   const parents = Int32Array.from(requests.keys());
   function rootOf(index: number): number {
     let at = index;

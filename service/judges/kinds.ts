@@ -23,7 +23,7 @@ const KINDS: {
 
 const DEEPEST_NESTING = 8;
 
-export interface Prepared {
+export interface PreparedJudge {
   definition: JudgeDefinition;
   setting: Setting;
   judge: RunnableJudge;
@@ -37,7 +37,11 @@ function make<Kind extends JudgeKind>(
   return KINDS[kind](definition, setting);
 }
 
-function prepare(definition: JudgeDefinition, given: Omit<Setting, 'load'>, depth = 0): Prepared {
+function prepare(
+  definition: JudgeDefinition,
+  given: Omit<Setting, 'load'>,
+  depth = 0,
+): PreparedJudge {
   // Saving cannot make a loop, but a study from elsewhere could hold one.
   if (depth > DEEPEST_NESTING) {
     throw new ConcordError('unusable-input', 'These judges are built on each other too deeply.');
@@ -49,7 +53,7 @@ function prepare(definition: JudgeDefinition, given: Omit<Setting, 'load'>, dept
   return { definition, setting, judge: make(definition.kind, definition, setting) };
 }
 
-export function prepareSaved(db: Connection, ref: JudgeRef, depth = 0): Prepared {
+export function prepareSaved(db: Connection, ref: JudgeRef, depth = 0): PreparedJudge {
   const saved = requireJudge(db, ref);
   // A judge's versions share replies, but a later judge of the same name starts afresh.
   const first = listSavedJudges(db).find(({ judge }) => judge === ref.judge);
@@ -59,7 +63,7 @@ export function prepareSaved(db: Connection, ref: JudgeRef, depth = 0): Prepared
 }
 
 /** As it would be if it were saved now. */
-export function prepareDraft(db: Connection, definition: JudgeDefinition): Prepared {
+export function prepareDraft(db: Connection, definition: JudgeDefinition): PreparedJudge {
   const questions = currentQuestions(db, definition);
   return prepare(definition, { db, questions, examples: chooseExamples(db, definition) });
 }

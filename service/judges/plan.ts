@@ -9,12 +9,12 @@ import { itemsInScope } from '../../db/judges/items.ts';
 import type { StudyTask } from '../runtime/task.ts';
 import { prepareDraft, prepareSaved } from './kinds.ts';
 import { buildRequest, sourceOf } from './llm-request.ts';
-import { checkJudge } from './readiness.ts';
+import { checkPrepared } from './readiness.ts';
 
 const NO_STEPS = trajectorySchema.parse({ run: '-', task: '-', steps: [] });
 
 export function checkDraft(definition: JudgeDefinition, { db }: StudyTask) {
-  return checkJudge(prepareDraft(db, definition));
+  return checkPrepared(prepareDraft(db, definition));
 }
 
 /** What a job would do. Lengths come from stored sizes, so that no transcript need be read. */
@@ -25,7 +25,7 @@ export function planJob(
   const prepared = prepareSaved(db, ref);
   const { definition, setting } = prepared;
   const { items, skipped } = itemsInScope(db, ref, scope);
-  const plan = { ...checkJudge(prepared), toJudge: items.length, skipped };
+  const plan = { ...checkPrepared(prepared), toJudge: items.length, skipped };
   if (definition.kind !== 'llm') return { ...plan, inputTokens: null };
 
   const { request } = buildRequest(db, sourceOf(definition, setting, NO_STEPS));

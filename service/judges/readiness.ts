@@ -1,7 +1,7 @@
 import { ConcordError } from '../../core/util/errors.ts';
 import { type Hosts, originOf } from '../models/hosts.ts';
 import type { RunnableJudge } from './judge.ts';
-import type { Prepared } from './kinds.ts';
+import type { PreparedJudge } from './kinds.ts';
 
 /** A judge that only writes batch files has no endpoint, so lacking one is a fault only here. */
 function faultsOf({ endpoints, faults }: RunnableJudge): string[] {
@@ -13,7 +13,7 @@ export function refuseFaults(faults: string[]): void {
 }
 
 /** All of a check that needs only the study. */
-export function checkJudge({ judge, setting }: Prepared) {
+export function checkPrepared({ judge, setting }: PreparedJudge) {
   const origins = [...new Set(judge.endpoints.filter(Boolean).map(originOf))];
   return {
     questions: setting.questions,

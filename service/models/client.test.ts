@@ -85,6 +85,13 @@ describe('a setting that a server refuses', () => {
     },
   );
 
+  test('is understood even if the key is a placeholder that its name contains', async () => {
+    const server = await serverFor(({ body }) =>
+      body.max_tokens ? errorReply(400, "Key x: 'max_tokens' is too large") : 'Fine',
+    );
+    expect((await (await clientOf(server.url, {}, { key: 'x' })).ask()).text).toBe('Fine');
+  });
+
   test('is kept for other requests if leaving it out did not help', async () => {
     const { ask } = await scriptedClient(({ prompt }) =>
       prompt.includes('Odd') ? errorReply(400, 'Invalid input: "the temperature is mild"') : 'Fine',

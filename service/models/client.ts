@@ -17,14 +17,14 @@ import { originOf } from './hosts.ts';
 import { type Fetch, post } from './http.ts';
 import type { ReplyCache } from './reply-cache.ts';
 import { withRetries } from './retry.ts';
-import { type Attempt, attempt, bodyOf, completionOf } from './sdk.ts';
+import { type Attempt, bodyOf, completionOf, sendOnce } from './sdk.ts';
 
 const LONGEST_WAIT_MS = 15 * 60_000;
 const MOST_ERRORS_IN_A_ROW = 10;
 
 export interface ClientOptions {
   limits: Limits;
-  /** What earlier sittings of the same job used, which counts against its budget. */
+  /** What the job used before it was paused, which counts against its budget. */
   spent?: Usage;
   /** Told of each call that is paid for. It is an estimate where the server gives no count. */
   onUsage?(used: Usage): void;
@@ -39,7 +39,7 @@ export interface Route {
 }
 
 /** What one request's tries share. */
-interface Turn {
+interface RetryState {
   signal: AbortSignal;
   /** When the server last told it to come back. */
   notBefore: number;
@@ -63,7 +63,7 @@ export class ModelClient {
   private readonly options: ClientOptions;
   private readonly budget: Budget;
   private readonly stopping = new AbortController();
-  private readonly hangingUp = new AbortController();
+  private readonly disconnecting = new AbortController();
   /** The adjustments that each model has turned out to need. */
   private readonly learned = new Map<string, Adjustment[]>();
   private nextStart = 0;
@@ -81,7 +81,7 @@ export class ModelClient {
   /** Starts nothing more, and gives the calls in flight this long to finish. */
   stop(graceMs: number): void {
     this.stopping.abort();
-    setTimeout(() => this.hangingUp.abort(), graceMs).unref();
+    setTimeout(() => this.disconnecting.abort(), graceMs).unref();
   }
 
   /**
@@ -129,7 +129,7 @@ export class ModelClient {
     const adjustments = [...known];
     for (;;) {
       const { request, changes } = adjust(asked, adjustments);
-      const tried = await this.pay(request);
+      const tried = await this.sendWithinBudget(request);
       const objection = ('cause' in tried && tried.objection) || objectionIn(completionOf(tried));
       const adjustment = objection && findAdjustment(request, objection);
       if (!adjustment || adjustments.some(({ rule }) => rule === adjustment.rule)) {
@@ -143,16 +143,15 @@ export class ModelClient {
     }
   }
 
-  /** Sends a request, with retries, within the budget. */
-  private async pay(request: AdjustedRequest): Promise<Attempt> {
+  private async sendWithinBudget(request: AdjustedRequest): Promise<Attempt> {
     const { limits, onUsage } = this.options;
     const settle = await this.budget.reserve(ceilingOf(request));
     let used: Usage | undefined;
     try {
       // A signal of its own, since Node warns of more than ten listeners on one.
       const signal = AbortSignal.any([this.stopping.signal]);
-      const turn = { signal, notBefore: 0 };
-      const tried = await withRetries(() => this.send(request, turn), limits.retries, signal);
+      const retry = { signal, notBefore: 0 };
+      const tried = await withRetries(() => this.send(request, retry), limits.retries, signal);
       used = usedBy(request, tried);
       if (used) onUsage?.(used);
       return tried;
@@ -161,16 +160,16 @@ export class ModelClient {
     }
   }
 
-  private async send(request: AdjustedRequest, turn: Turn): Promise<Attempt> {
+  private async send(request: AdjustedRequest, retry: RetryState): Promise<Attempt> {
     const { timeoutSeconds } = this.options.limits;
     const origin = originOf(request.endpoint);
     const route = this.routes.get(origin);
     if (!route) throw halt(`${origin} has not been allowed.`);
     const { fetch, key } = route;
-    await this.takeTurn(turn);
-    const tried = await attempt(request, (outgoing) => {
+    await this.waitToSend(retry);
+    const tried = await sendOnce(request, (outgoing) => {
       const headers = { ...outgoing.headers, ...(key && keyHeader(request, key)) };
-      const options = { key, timeoutSeconds, signal: this.hangingUp.signal };
+      const options = { key, timeoutSeconds, signal: this.disconnecting.signal };
       return post(fetch, { ...outgoing, headers }, options);
     });
 
@@ -185,13 +184,13 @@ export class ModelClient {
     }
     this.options.onWait?.(`Retrying. ${message}`);
     // A request that is turned away again may be too big for the limit, so it then waits alone.
-    if (turn.notBefore === 0) this.heldUntil = Math.max(this.heldUntil, Date.now() + waitMs);
-    if (waitMs > 0) turn.notBefore = Date.now() + waitMs;
+    if (retry.notBefore === 0) this.heldUntil = Math.max(this.heldUntil, Date.now() + waitMs);
+    if (waitMs > 0) retry.notBefore = Date.now() + waitMs;
     return tried;
   }
 
   /** Keeps to the limit on calls a minute. A server that asks one call to wait is asking them all. */
-  private async takeTurn({ signal, notBefore }: Turn): Promise<void> {
+  private async waitToSend({ signal, notBefore }: RetryState): Promise<void> {
     const { perMinute } = this.options.limits;
     const waitUntil = (time: number) =>
       time > Date.now() && delay(Math.ceil(time - Date.now()), null, { signal });

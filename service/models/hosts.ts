@@ -9,24 +9,24 @@ export interface Vault {
   unseal(sealed: string): Promise<string | null>;
 }
 
-/** A key in the environment belongs to one host: the one that its companion variable names. */
+/** A key in the environment belongs to one host: the one that `hostVariable` names, or else `usual`. */
 const KEY_VARIABLES = [
-  { variable: 'CONCORD_API_KEY', companion: 'CONCORD_API_URL' },
-  { variable: 'OPENAI_API_KEY', companion: 'OPENAI_BASE_URL', usual: 'https://api.openai.com' },
+  { variable: 'CONCORD_API_KEY', hostVariable: 'CONCORD_API_URL' },
+  { variable: 'OPENAI_API_KEY', hostVariable: 'OPENAI_BASE_URL', usual: 'https://api.openai.com' },
   {
     variable: 'ANTHROPIC_API_KEY',
-    companion: 'ANTHROPIC_BASE_URL',
+    hostVariable: 'ANTHROPIC_BASE_URL',
     usual: 'https://api.anthropic.com',
   },
-  { variable: 'AZURE_OPENAI_API_KEY', companion: 'AZURE_OPENAI_ENDPOINT' },
+  { variable: 'AZURE_OPENAI_API_KEY', hostVariable: 'AZURE_OPENAI_ENDPOINT' },
   {
     variable: 'GEMINI_API_KEY',
-    companion: 'GOOGLE_GEMINI_BASE_URL',
+    hostVariable: 'GOOGLE_GEMINI_BASE_URL',
     usual: 'https://generativelanguage.googleapis.com',
   },
   {
     variable: 'OPENROUTER_API_KEY',
-    companion: 'OPENROUTER_BASE_URL',
+    hostVariable: 'OPENROUTER_BASE_URL',
     usual: 'https://openrouter.ai',
   },
 ];
@@ -137,9 +137,9 @@ export class Hosts {
   private async findKey(origin: string): Promise<FoundSecret | null> {
     const own = await this.findSecret('key', origin);
     if (own) return own;
-    for (const { variable, companion, usual = '' } of KEY_VARIABLES) {
+    for (const { variable, hostVariable, usual = '' } of KEY_VARIABLES) {
       const key = process.env[variable]?.trim();
-      if (key && URL.parse(process.env[companion] || usual)?.origin === origin) {
+      if (key && URL.parse(process.env[hostVariable] || usual)?.origin === origin) {
         return { secret: key, source: { place: 'environment', variable } };
       }
     }

@@ -1,6 +1,7 @@
 import { type CallFailure, PROXY_ADVICE, retryAfterMs } from '../../core/models/failure.ts';
 import { messageOf, systemCodeOf } from '../../core/util/errors.ts';
 import type { JsonObject } from '../../core/util/json.ts';
+import { literalPattern } from '../../core/util/literal-pattern.ts';
 
 interface PostInit {
   method: 'POST';
@@ -55,7 +56,12 @@ const TOO_LONG: CallFailure = {
 
 /** Servers quote requests in their errors, and what they say is stored and shown. */
 function withoutKey(text: string, key: string | null, isError: boolean): string {
-  if (!key || (key.length < SHORTEST_SECRET && !isError)) return text;
+  if (!key) return text;
+  if (key.length < SHORTEST_SECRET) {
+    // Only as a whole word, or the key "x" would garble an objection to `max_tokens`.
+    const word = new RegExp(`(?<![\\w\\\\])${literalPattern(key)}(?!\\w)`, 'g');
+    return isError ? text.replace(word, '[key]') : text;
+  }
   const escaped = JSON.stringify(key).slice(1, -1);
   const forms = new Set([key, escaped, escaped.replaceAll('/', '\\/')]);
   const clean = [...forms].reduce((rest, form) => rest.replaceAll(form, '[key]'), text);

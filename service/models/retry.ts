@@ -39,6 +39,7 @@ async function repeat(
 
 /** A rate limit has retries of its own: nine by default, which wait for at least two minutes. */
 export function withRetries(work: () => Promise<Attempt>, retries: number, signal: AbortSignal) {
-  const patiently = () => repeat(work, ['rate-limit'], { retries: 2 * retries + 1, signal });
-  return repeat(patiently, ['transient', 'unreachable'], { retries, signal });
+  const throughRateLimits = () =>
+    repeat(work, ['rate-limit'], { retries: 2 * retries + 1, signal });
+  return repeat(throughRateLimits, ['transient', 'unreachable'], { retries, signal });
 }

@@ -19,16 +19,16 @@ import type { HttpRequest, HttpResponse } from './http.ts';
 import { readResult } from './sdk-result.ts';
 
 /** A provider's model is slow to make, so calls share it. Each finds its own `fetch` by its signal. */
-const carriers = new WeakMap<AbortSignal, (init: RequestInit) => Promise<Response>>();
+const fetchOfCall = new WeakMap<AbortSignal, (init: RequestInit) => Promise<Response>>();
 
 const SETTINGS = {
   // Without these two, a provider would take its maker's host and the environment's key.
   baseURL: 'http://unused.invalid',
   apiKey: 'unused',
   async fetch(_: unknown, init: RequestInit = {}): Promise<Response> {
-    const carry = init.signal && carriers.get(init.signal);
-    if (!carry) throw new Error('The provider made a request of its own.');
-    return carry(init);
+    const own = init.signal && fetchOfCall.get(init.signal);
+    if (!own) throw new Error('The provider made a request of its own.');
+    return own(init);
   },
 };
 
@@ -103,15 +103,15 @@ function parsed(text: string): Json {
 /** What one try came to. `sent` is missing if the provider could not write the request. */
 export type Attempt = (Completion | CallFailure) & { sent?: JsonObject };
 
-/** One try at a request, which `send` carries. It throws only what `send` throws. */
-export async function attempt(
+/** One try at a request, which goes out through `send`. It throws only what `send` throws. */
+export async function sendOnce(
   request: AdjustedRequest,
   send: (request: HttpRequest) => Promise<HttpResponse | CallFailure>,
 ): Promise<Attempt> {
   let sent: JsonObject | undefined;
   let sending: ReturnType<typeof send> | undefined;
   const { signal: abortSignal } = new AbortController();
-  carriers.set(abortSignal, async (init) => {
+  fetchOfCall.set(abortSignal, async (init) => {
     const outgoing = httpRequest(request, init);
     sent = outgoing.body;
     sending = send(outgoing);
@@ -142,13 +142,13 @@ const UNSENT: CallFailure = { cause: 'request', ending: 'error', message: 'It wa
 
 /** The body that would be sent. Nothing is. */
 export async function bodyOf(request: ModelRequest, adjustments: Adjustment[] = []) {
-  const { sent = {} } = await attempt(adjust(request, adjustments).request, async () => UNSENT);
+  const { sent = {} } = await sendOnce(adjust(request, adjustments).request, async () => UNSENT);
   return sent;
 }
 
 /** Reads a response that came by another way, as in a batch. */
 export async function readResponse(request: ModelRequest, response: HttpResponse) {
-  return completionOf(await attempt(adjust(request).request, async () => response));
+  return completionOf(await sendOnce(adjust(request).request, async () => response));
 }
 
 /** A failure as the request's own ending. */

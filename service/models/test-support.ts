@@ -16,12 +16,12 @@ export async function serverFor(...script: Parameters<typeof scriptedServer>) {
 export async function clientOf(
   endpoint: string,
   limits: Partial<Limits> = {},
-  { home = folderOf({}), proxy = '' } = {},
+  { home = folderOf({}), proxy = '', key = 'made-up-key-0123456789' } = {},
 ) {
   const models = new Models(home);
   onTestFinished(() => models.close());
   models.hosts.allow(endpoint, true, false);
-  await models.hosts.setSecret('key', endpoint, 'made-up-key-0123456789', false);
+  await models.hosts.setSecret('key', endpoint, key, false);
   await models.hosts.setSecret('proxy', endpoint, proxy, false);
   const used: Usage[] = [];
   const client = await models.connect([endpoint], {

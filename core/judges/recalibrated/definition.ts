@@ -39,7 +39,6 @@ export const recalibratedJudgeSchema = z.object({
 });
 
 export type RecalibratedJudge = z.infer<typeof recalibratedJudgeSchema>;
-export type RecalibrationFit = z.infer<typeof fitSchema>;
 export type RecalibrationCurve = z.infer<typeof curveSchema>;
 
 /** What a report offers to save: a method of fitting, or a threshold that the reader chose. */

@@ -2,7 +2,7 @@ import { valueAt } from '../../import/mapping/paths.ts';
 import type { Searcher } from './patterns.ts';
 import { checkCalls, notEvaluated, type RuleOutcome, resultOf } from './result.ts';
 import type { RuleOf } from './schema.ts';
-import { type Call, isSuchCall, type Timeline } from './timeline.ts';
+import { isSuchCall, type NumberedCall, type Timeline } from './timeline.ts';
 import { allOf, not, some, type Truth } from './truth.ts';
 import { isSame } from './values.ts';
 
@@ -56,7 +56,7 @@ export function requiredBefore(
   });
 }
 
-function agreeOn(path: string, ...calls: [Call, Call]): Truth {
+function agreeOn(path: string, ...calls: [NumberedCall, NumberedCall]): Truth {
   const [first, second] = calls.map((call) => valueAt(call.arguments, path));
   if (first === undefined || second === undefined) {
     return { because: `arguments.${path} is missing` };

@@ -1,4 +1,4 @@
-import type { Call, Timeline } from './timeline.ts';
+import type { NumberedCall, Timeline } from './timeline.ts';
 import { isUnknown, type Truth, type Unknown } from './truth.ts';
 
 /** The result of one rule on one trajectory. */
@@ -53,7 +53,7 @@ export const NO_CALLS: Unknown = { because: 'the log shows no tool call by the a
 export function checkCalls(
   { calls }: Timeline,
   otherwise: string,
-  check: (call: Call) => RuleOutcome | undefined,
+  check: (call: NumberedCall) => RuleOutcome | undefined,
 ): RuleOutcome {
   const own = calls.filter(({ isOwn }) => isOwn);
   if (own.length === 0) return notEvaluated(NO_CALLS);

@@ -5,7 +5,7 @@ import { isNamed, type Searcher } from './patterns.ts';
 import type { CallPattern } from './schema.ts';
 import { allOf, type Truth } from './truth.ts';
 
-export interface Call extends ToolCall {
+export interface NumberedCall extends ToolCall {
   step: number;
   /**
    * False for a call that the benchmark wrote. The agent sees such a call, but is not blamed for
@@ -18,7 +18,7 @@ export interface Call extends ToolCall {
 /** A trajectory as rules read it. */
 export interface Timeline {
   trajectory: Trajectory;
-  calls: Call[];
+  calls: NumberedCall[];
   states: { step: number; state: Json }[];
 }
 
@@ -27,7 +27,7 @@ export function timelineOf(trajectory: Trajectory): Timeline {
   const states = steps.flatMap(({ state }, index) =>
     state === undefined || state === null ? [] : [{ step: index + 1, state }],
   );
-  const calls: Call[] = [];
+  const calls: NumberedCall[] = [];
   let stateBefore = context.initialState ?? undefined;
   steps.forEach(({ toolCalls, prefilled, state }, index) => {
     for (const call of toolCalls) {
@@ -40,7 +40,7 @@ export function timelineOf(trajectory: Trajectory): Timeline {
   return { trajectory, calls, states };
 }
 
-export function isSuchCall(call: Call, pattern: CallPattern, searcher: Searcher): Truth {
+export function isSuchCall(call: NumberedCall, pattern: CallPattern, searcher: Searcher): Truth {
   const { tool, arguments: given, result, state } = pattern;
   return allOf(
     () => !tool || isNamed(call.name, tool),
