@@ -1,7 +1,7 @@
 import type { JudgeScale } from '../../core/import/tables/import-questions.ts';
 import { narrowedScale, onScale } from '../../core/import/tables/score-scale.ts';
 import type { Verdict, VerdictAnswer } from '../../core/model/verdict.ts';
-import { sealRow } from '../integrity/checksums.ts';
+import { rewriteVerdicts } from '../integrity/checksums.ts';
 import { parseStored } from '../integrity/stored-json.ts';
 import { listQuestions } from '../rubrics/rubrics.ts';
 import type { Connection } from '../sqlite/connection.ts';
@@ -87,8 +87,7 @@ export function rereadVerdicts(
     const answers = parseStored('verdicts.answers', stored);
     const now = reread(answers, readStoredReply(db, key));
     if (now.every((answer, index) => answer === answers[index])) continue;
-    db.run('UPDATE verdicts SET answers = ? WHERE key = ?', JSON.stringify(now), key);
-    sealRow(db, 'verdicts', key);
+    rewriteVerdicts(db, ['key', key], 'answers', JSON.stringify(now));
     changed += 1;
   }
   return changed;

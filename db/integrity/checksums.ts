@@ -42,7 +42,25 @@ export function sealPart(db: Connection, item: number, part: 'transcript' | 'fie
   );
 }
 
-/** For a label event or a verdict that has been rewritten or copied with changes. */
+/**
+ * Sets one column of the verdicts whose `by` column equals `wanted`. One that was damaged keeps its
+ * checksum, and so goes on failing it.
+ */
+export function rewriteVerdicts(
+  db: Connection,
+  [by, wanted]: ['key', number] | ['judge', string],
+  column: 'judge' | 'answers' | 'encoded_input' | 'encoded_reply',
+  value: string | Uint8Array | null,
+): void {
+  db.run(
+    `UPDATE verdicts SET ${column} = :value, checksum = iif(
+       checksum = ${CHECKSUM_OF.verdict}, ${CHECKSUM_OF.verdict.replace(column, ':value')}, checksum)
+     WHERE ${by} = :wanted`,
+    { value, wanted },
+  );
+}
+
+/** For a label event or a verdict that has been copied with changes. */
 export function sealRow(db: Connection, table: RatingTable, key: number): void {
   const sum = table === 'verdicts' ? CHECKSUM_OF.verdict : CHECKSUM_OF.label;
   db.run(`UPDATE ${table} SET checksum = ${sum} WHERE key = ?`, key);

@@ -6,14 +6,15 @@ import { listWithEncodedText, readStoredInput, readStoredReply } from '../text/v
 import { CHECKSUM_OF } from './checksums.ts';
 import { CHANGED_ROWS, type Damage, damageMetBy, describeDamage } from './damage.ts';
 import { JSON_COLUMNS, type JsonColumn, whyUnreadable } from './stored-json.ts';
+import { notAWord, WORDS, type WordColumn } from './stored-words.ts';
 
 export const FAULTS_LISTED = 10;
 
 type TableOf<Column> = Column extends `${infer Table}.${string}` ? Table : never;
-type JsonTable = TableOf<JsonColumn>;
+type CheckedTable = Exclude<TableOf<JsonColumn | WordColumn>, 'transcripts'>;
 
 /** The SQL for the `item` and `what` of a row's `Damage`. */
-const SUBJECTS: Record<Exclude<JsonTable, 'transcripts'>, [item: string, what: string]> = {
+const SUBJECTS: Record<CheckedTable, [item: string, what: string]> = {
   items: ['key', `'The metadata'`],
   search_extracts: ['item', `'The search extract'`],
   label_events: ['item', `'A label'`],
@@ -25,22 +26,33 @@ const SUBJECTS: Record<Exclude<JsonTable, 'transcripts'>, [item: string, what: s
   rubrics: ['NULL', `'Version ' || version || ' of the rubric'`],
   saved_views: ['NULL', `'The saved view ' || name`],
   queues: ['NULL', `'The queue ' || name`],
+  assignments: ['item', `'An assignment'`],
+  study: ['NULL', `'The set-up of the study'`],
   plans: ['NULL', `'The design of a plan'`],
   packet_settings: ['NULL', `'The set-up of packets'`],
 };
 
-function unreadableJson(db: Connection): Damage[] {
+function unreadableColumns(db: Connection): Damage[] {
   db.define('why_unreadable', (column, json) =>
     json === null ? null : whyUnreadable(column as JsonColumn, String(json)),
   );
+  // For each column, the SQL that says why a value cannot be read, or gives null.
+  const reasons = [
+    ...JSON_COLUMNS.map((column) => ({ column, why: `why_unreadable('${column}', ${column})` })),
+    ...(Object.keys(WORDS) as WordColumn[]).map((column) => ({
+      column,
+      why: `iif(${column} NOT IN ('${WORDS[column].join("', '")}'), '${notAWord(column)}', NULL)`,
+    })),
+  ];
   return Object.entries(SUBJECTS).flatMap(([table, [item, what]]) =>
-    JSON_COLUMNS.filter((column) => column.startsWith(`${table}.`)).flatMap((column) => {
-      const reason = `why_unreadable('${column}', ${column})`;
-      return db.all<Damage>(
-        `SELECT ${item} AS item, ${what} AS what, ${reason} AS reason
-         FROM ${table} WHERE ${reason} IS NOT NULL LIMIT ${FAULTS_LISTED}`,
-      );
-    }),
+    reasons
+      .filter(({ column }) => column.startsWith(`${table}.`))
+      .flatMap(({ why }) =>
+        db.all<Damage>(
+          `SELECT ${item} AS item, ${what} AS what, ${why} AS reason
+           FROM ${table} WHERE ${why} IS NOT NULL LIMIT ${FAULTS_LISTED}`,
+        ),
+      ),
   );
 }
 
@@ -56,14 +68,13 @@ function* unreadableTexts(db: Connection): Generator<Damage> {
 }
 
 function unreadable(db: Connection): Damage[] {
-  return [...unreadableTexts(db), ...unreadableJson(db)];
+  return [...unreadableTexts(db), ...unreadableColumns(db)];
 }
 
 function changed(db: Connection): Damage[] {
   const sharedInputs = `
     SELECT NULL AS item, 'The input of the judge ' || judge AS what
-    FROM shared_inputs AS shared CROSS JOIN verdicts ON verdicts.key = verdict
-    WHERE shared.checksum <> ${CHECKSUM_OF.compressed}`;
+    FROM shared_inputs WHERE checksum <> ${CHECKSUM_OF.compressed}`;
   const queries = [...CHANGED_ROWS, sharedInputs];
   const rows = queries.flatMap((sql) => db.all<Damage>(`${sql} LIMIT ${FAULTS_LISTED}`));
   return [...rows, ...changedImages(db)];

@@ -50,6 +50,33 @@ test('what SQLite adds by itself is no fault', async () => {
   expect((await editedStudy('ANALYZE; VACUUM')).faults).toEqual([]);
 });
 
+/** As another version of SQLite, or another program, might have stored the schema. */
+const respelling = (from, to) => (db) => {
+  db.database.unsafeMode();
+  db.script('PRAGMA writable_schema = ON');
+  const where = 'sqlite_schema WHERE instr(sql, ?)';
+  expect(db.count(where, from)).toBeGreaterThan(0);
+  db.run('UPDATE sqlite_schema SET sql = replace(sql, ?, ?) WHERE instr(sql, ?)', from, to, from);
+};
+
+test.each([
+  ['"label_states"', 'label_states', 0],
+  ['-- a hash of the definition', '\n /* a hash */', 0],
+  ["'[]',  -- the names", "'[ ]',  -- the names", 1],
+  ['WHEN OLD.import IS NULL', '-- WHEN OLD.import IS NULL', 1],
+])('the schema is compared by what it means: %s as %s', async (from, to, faults) => {
+  expect((await editedStudy(respelling(from, to))).faults).toHaveLength(faults);
+});
+
+test('a check names a role that Concord does not have', async () => {
+  const { faults } = await editedStudy(
+    `INSERT INTO assignments VALUES ('all', 'ada', 1, 1, 'Rating')`,
+  );
+  expect(faults).toEqual([
+    expect.stringMatching(/^An assignment of agent\/t1 .*role is not one of/),
+  ]);
+});
+
 test('a packet of an older format with a trigger is neither upgraded nor merged', async () => {
   const { call } = await newStudy();
   const [study, packet] = ['format-2.concord', 'format-2-packet.concord'].map((name) =>
@@ -98,6 +125,22 @@ test.each([
     /^Version 1 of the rubric is damaged \(rubrics.definition.questions: .*expected array/,
     `UPDATE rubrics SET definition = json_set(definition, '$.questions', 'none')`,
     (call, study) => call('study.open', { study }),
+  ],
+  [
+    /^The set-up of the study is damaged \(study.mode is not one of blind-then-reveal, /,
+    `UPDATE study SET mode = 'Blind'`,
+    (call, study) => call('study.open', { study }),
+  ],
+  [
+    /^A verdict of agent\/t1 .* \(verdicts.outcome is not one of answered, /,
+    `UPDATE verdicts SET outcome = 'fine'; UPDATE verdicts SET checksum = ${CHECKSUM_OF.verdict}`,
+    exportOf('labels'),
+  ],
+  [
+    /^A label of agent\/t1 .* \(label_events.action is not one of label, /,
+    `INSERT INTO label_events (id, item, rater, role, action, supersedes, rubric, shown, content, recorded_at)
+     SELECT 'new', item, rater, role, 'delete', supersedes, rubric, shown, content, '' FROM label_events`,
+    exportOf('labels'),
   ],
 ])('a check and a read both say %s', async (named, change, read) => {
   const { call, study, faults } = await editedStudy(change);

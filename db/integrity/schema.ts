@@ -1,6 +1,6 @@
 /**
  * A trigger or view in a study from someone else could change its figures, or a label as it is
- * saved. So a file must have exactly the schema that Concord's migrations give its format.
+ * saved. So a file must have the schema that Concord's migrations give its format.
  */
 import { ConcordError } from '../../core/util/errors.ts';
 import { defineMigrationFunctions } from '../migrations/functions.ts';
@@ -16,6 +16,17 @@ function readSchema(db: Connection): Schema {
      FROM main.sqlite_schema WHERE sql IS NOT NULL AND NOT (type = 'table' AND name GLOB 'sqlite_*')`,
   );
   return new Map(rows);
+}
+
+const SQL_TOKEN = /(?:'[^']*')+|(?:"[^"]*")+|--[^\n]*|\/\*.*?\*\/|\w+|[^ \t\r\n]/gs;
+
+/**
+ * `ALTER TABLE` edits stored SQL, and versions of SQLite differ in the spaces, comments and quotes
+ * around names that they leave. None of those changes what it means.
+ */
+function tokensOf(sql = ''): string {
+  const tokens = (sql.match(SQL_TOKEN) ?? []).filter((token) => !/^(--|\/\*)/.test(token));
+  return tokens.map((token) => token.replace(/^"(\w+)"$/, '$1')).join(' ');
 }
 
 const expectedSchemas = new Map<string, Schema>();
@@ -39,7 +50,10 @@ export function schemaFaults(db: Connection, migrations: readonly string[]): str
   return [...new Set([...found.keys(), ...expected.keys()])].flatMap((name) => {
     if (!expected.has(name)) return `Its ${name} was not written by Concord`;
     if (!found.has(name)) return `Its ${name} is missing`;
-    return found.get(name) === expected.get(name) ? [] : `Its ${name} has been changed`;
+    const [sql, wanted] = [found.get(name), expected.get(name)];
+    return sql === wanted || tokensOf(sql) === tokensOf(wanted)
+      ? []
+      : `Its ${name} has been changed`;
   });
 }
 

@@ -2,6 +2,7 @@ import type { Candidate } from '../../core/contract/judges.ts';
 import type { JudgeRef } from '../../core/judges/common.ts';
 import type { RemarkCount, ResolvedScope } from '../../core/judges/job.ts';
 import type { Verdict } from '../../core/model/verdict.ts';
+import { ConcordError } from '../../core/util/errors.ts';
 import type { ItemRef } from '../items/items.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { findJudge } from './judges.ts';
@@ -26,6 +27,10 @@ export function countJudged(db: Connection, item: number, { judge, version }: Ju
  */
 export function fileVerdict(db: Connection, item: number, verdict: Verdict, rubric: string) {
   if (countJudged(db, item, verdict) === 'answered') return false;
+  // Otherwise a judge that was renamed or deleted meanwhile would come back as an imported one.
+  if (!db.count('judge_versions WHERE judge = ? AND version = ?', verdict.judge, verdict.version)) {
+    throw new ConcordError('not-found', `${verdict.judge} was renamed or deleted while it ran.`);
+  }
   db.run(`DELETE FROM ${OWN_VERDICTS} AND import IS NULL`, item, verdict.judge, verdict.version);
   storeVerdict(db, item, verdict, { rubric, importKey: null });
   return true;

@@ -5,12 +5,14 @@ import { sourceJudgesOf } from '../../core/judges/definition.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { findNamed } from '../../core/util/find-named.ts';
 import { listNames } from '../../core/util/plural.ts';
-import { CHECKSUM_OF, sealRow } from '../integrity/checksums.ts';
+import { rewriteVerdicts } from '../integrity/checksums.ts';
 import { listViews } from '../library/saved-views.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { markForCompaction } from '../sqlite/erase.ts';
-import { eraseUnusedInputs } from '../text/verdict-texts.ts';
 import { listSavedJudges } from './judges.ts';
+
+/** The tables with a `judge` column, but for `verdicts` and `test_openings`, which need more care. */
+const NAMING_TABLES = ['judge_versions', 'shared_inputs', 'error_causes', 'archived_judges'];
 
 /** A condition on `test_openings` that leaves out the openings of deleted versions. */
 const IS_LIVE = '(judge, version) IN (SELECT judge, version FROM judge_versions)';
@@ -64,17 +66,12 @@ export function renameJudge(db: Connection, judge: string, name: string): void {
       ...[JSON.stringify(definition), dependent.judge, dependent.version],
     );
   }
-  // A verdict's checksum covers its judge's name. A damaged verdict must go on failing its checksum.
-  const intact = db.tuples<[number]>(
-    `SELECT key FROM verdicts WHERE judge = ? AND checksum = ${CHECKSUM_OF.verdict}`,
-    judge,
-  );
   setArchived(db, name, false);
   db.run(`UPDATE test_openings SET judge = ? WHERE judge = ? AND ${IS_LIVE}`, name, judge);
-  for (const table of ['judge_versions', 'verdicts', 'error_causes', 'archived_judges']) {
+  for (const table of NAMING_TABLES) {
     db.run(`UPDATE ${table} SET judge = ? WHERE judge = ?`, name, judge);
   }
-  for (const [key] of intact) sealRow(db, 'verdicts', key);
+  rewriteVerdicts(db, ['judge', judge], 'judge', name);
   renameInViews(db, judge, name);
   renameInSavedCells(db, judge, name);
 }
@@ -136,12 +133,12 @@ function keepOpenings(db: Connection, judge: string): void {
 }
 
 /** Use it inside a write. */
-export function deleteJudge(db: Connection, judge: string): JudgeDeletion {
-  const deletion = previewDeletion(db, judge);
-  if (deletion.dependents.length > 0) {
+export function deleteJudge(db: Connection, judge: string): void {
+  const { dependents } = previewDeletion(db, judge);
+  if (dependents.length > 0) {
     throw new ConcordError(
       'invalid-request',
-      `${judge} is used by ${listNames(deletion.dependents)}, which must be deleted first. You can archive it instead.`,
+      `${judge} is used by ${listNames(dependents)}, which must be deleted first. You can archive it instead.`,
     );
   }
   keepOpenings(db, judge);
@@ -150,10 +147,8 @@ export function deleteJudge(db: Connection, judge: string): JudgeDeletion {
      AND row_key IN (SELECT key FROM verdicts WHERE judge = ?)`,
     judge,
   );
-  for (const table of ['verdicts', 'judge_versions', 'error_causes', 'archived_judges']) {
+  for (const table of [...NAMING_TABLES, 'verdicts']) {
     db.run(`DELETE FROM ${table} WHERE judge = ?`, judge);
   }
-  eraseUnusedInputs(db);
   markForCompaction(db);
-  return deletion;
 }

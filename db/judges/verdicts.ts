@@ -6,6 +6,7 @@ import {
 } from '../../core/model/verdict.ts';
 import { memoize } from '../../core/util/memoize.ts';
 import { parseStored } from '../integrity/stored-json.ts';
+import { parseWord } from '../integrity/stored-words.ts';
 import { among } from '../items/items.ts';
 import { readMeanings } from '../rubrics/rubrics.ts';
 import type { Connection } from '../sqlite/connection.ts';
@@ -69,6 +70,7 @@ export function readVerdicts(db: Connection, item: number): Omit<Verdict, 'input
     .map(({ key, details, rubric, ...row }) => ({
       ...parseStored('verdicts.details', details),
       ...row,
+      outcome: parseWord('verdicts.outcome', row.outcome),
       answers: file(rubric, parseAnswers(row.answers)),
       citedSteps: parseStored('verdicts.cited_steps', row.citedSteps),
       reply: readStoredReply(db, key),

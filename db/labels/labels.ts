@@ -2,6 +2,7 @@ import type { CountedRole, LabelContent, LabelEvent } from '../../core/model/lab
 import { type LabelState, labelStateOf } from '../../core/model/label-state.ts';
 import { questionsToAskAgain } from '../../core/model/meanings.ts';
 import { parseStored } from '../integrity/stored-json.ts';
+import { parseWord } from '../integrity/stored-words.ts';
 import { currentRubric, listRubrics, pinContent, unpinContent } from '../rubrics/rubrics.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { checksumOf } from '../sqlite/hash.ts';
@@ -45,6 +46,7 @@ export function readEvents(db: Connection, { item, rater, role }: LabelKey): Sto
     .map(({ content, supersedes, shown, ...row }) => ({
       ...row,
       ...unpinContent(db, content, row.rubric),
+      action: parseWord('label_events.action', row.action),
       supersedes: parseStored('label_events.supersedes', supersedes),
       shown: parseStored('label_events.shown', shown),
     }));

@@ -74,6 +74,8 @@ ALTER TABLE verdicts DROP COLUMN id;
 -- Text that the inputs of one judge's version have in common. Inputs name it by its key.
 CREATE TABLE shared_inputs (
   key      INTEGER PRIMARY KEY AUTOINCREMENT,
+  judge    TEXT NOT NULL,
+  version  TEXT NOT NULL,
   verdict  INTEGER REFERENCES verdicts ON DELETE SET NULL,  -- whose input it was taken from
   checksum INTEGER NOT NULL,
   bytes    BLOB NOT NULL

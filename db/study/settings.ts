@@ -1,4 +1,5 @@
 import type { Mode } from '../../core/model/study.ts';
+import { parseWord } from '../integrity/stored-words.ts';
 import type { Connection } from '../sqlite/connection.ts';
 
 export interface Settings {
@@ -18,7 +19,7 @@ export function readSettings(db: Connection): Settings {
     'SELECT id, name, mode, rubric, synthetic, packet_for AS packetFor FROM study',
   );
   if (!row) throw new Error('the study has no settings');
-  return { ...row, synthetic: row.synthetic === 1 };
+  return { ...row, mode: parseWord('study.mode', row.mode), synthetic: row.synthetic === 1 };
 }
 
 export function updateSettings(

@@ -4,7 +4,7 @@
  * instructions and examples that a judge's first inputs held, and that the rest will repeat.
  */
 import type { JudgeRef } from '../../core/judges/common.ts';
-import { CHECKSUM_OF, sealRow } from '../integrity/checksums.ts';
+import { CHECKSUM_OF, rewriteVerdicts } from '../integrity/checksums.ts';
 import { damageMetBy, isTranscriptIntact, readingItem } from '../integrity/damage.ts';
 import { UnreadableError } from '../integrity/unreadable.ts';
 import type { Connection } from '../sqlite/connection.ts';
@@ -55,8 +55,8 @@ export function writeInput(
   store: (encoded: Encoded) => number,
 ): void {
   const shared = db.all<{ key: number }>(
-    `SELECT shared.key FROM shared_inputs AS shared CROSS JOIN verdicts ON verdicts.key = verdict
-     WHERE judge = ? AND version = ? AND shared.checksum = ${CHECKSUM_OF.compressed}`,
+    `SELECT key FROM shared_inputs
+     WHERE judge = ? AND version = ? AND verdict IS NOT NULL AND checksum = ${CHECKSUM_OF.compressed}`,
     ...[judge, version],
   );
   const numbers = shared.map(({ key }) => key);
@@ -71,8 +71,8 @@ export function writeInput(
   }
   const bytes = compress(unshared);
   const key = db.run(
-    'INSERT INTO shared_inputs (bytes, checksum) VALUES (?, ?)',
-    ...[bytes, checksumOf(bytes)],
+    'INSERT INTO shared_inputs (judge, version, bytes, checksum) VALUES (?, ?, ?, ?)',
+    ...[judge, version, bytes, checksumOf(bytes)],
   );
   const verdict = store(toDelta(input, sources.set(key, unshared)));
   db.run('UPDATE shared_inputs SET verdict = ? WHERE key = ?', verdict, key);
@@ -154,18 +154,13 @@ export function canRebuildInputs(db: Connection, item: number): boolean {
   return intact.every((verdict) => !damageMetBy(() => readStoredInput(db, verdict)));
 }
 
-/** A verdict that was damaged keeps its checksum, and so goes on failing it. */
-function rewrite(db: Connection, key: number, column: string, value: Encoded | null): number {
-  const wasIntact = db.count(`verdicts WHERE key = ? AND checksum = ${CHECKSUM_OF.verdict}`, key);
-  db.run(`UPDATE verdicts SET ${column} = ? WHERE key = ?`, value, key);
-  if (wasIntact) sealRow(db, 'verdicts', key);
-  return key;
-}
-
 function rewriteInput(db: Connection, key: number, row: EncodedVerdict): void {
   const input = decodeInput(db, row);
   if (input === null) return;
-  writeInput(db, row, input, (encoded) => rewrite(db, key, 'encoded_input', encoded));
+  writeInput(db, row, input, (encoded) => {
+    rewriteVerdicts(db, ['key', key], 'encoded_input', encoded);
+    return key;
+  });
 }
 
 /** One damaged verdict must not hold up the rest. It stays as it is, for a check to report. */
@@ -181,7 +176,7 @@ function forEachReadable(
 
 /** Call `eraseUnusedInputs` afterwards. */
 export function dropInput(db: Connection, verdict: number): void {
-  rewrite(db, verdict, 'encoded_input', null);
+  rewriteVerdicts(db, ['key', verdict], 'encoded_input', null);
   db.run('UPDATE shared_inputs SET verdict = NULL WHERE verdict = ?', verdict);
 }
 
@@ -192,7 +187,9 @@ export function dropInput(db: Connection, verdict: number): void {
 export function eraseUnusedInputs(db: Connection): void {
   const lost = db.tuples<[number]>('SELECT key FROM shared_inputs WHERE verdict IS NULL').flat();
   if (lost.length === 0) return;
-  forEachReadable(db, `typeof(encoded_input) = 'blob'`, (key, row) => {
+  const mayCopy = `typeof(encoded_input) = 'blob'
+    AND (judge, version) IN (SELECT judge, version FROM shared_inputs WHERE verdict IS NULL)`;
+  forEachReadable(db, mayCopy, (key, row) => {
     const used = sourcesOf(row.input ?? '');
     if (lost.some((number) => used.has(number))) rewriteInput(db, key, row);
   });
@@ -205,6 +202,6 @@ export function encodePlainTexts(db: Connection): void {
     `typeof(${column}) = 'text' AND length(${column}) >= ${WORTH_A_DELTA}`;
   forEachReadable(db, isPlain('encoded_input'), (key, row) => rewriteInput(db, key, row));
   forEachReadable(db, isPlain('encoded_reply'), (key, row) =>
-    rewrite(db, key, 'encoded_reply', encodeReply(String(row.reply), row)),
+    rewriteVerdicts(db, ['key', key], 'encoded_reply', encodeReply(String(row.reply), row)),
   );
 }

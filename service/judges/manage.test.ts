@@ -1,5 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { fieldId } from '../../core/query/fields.ts';
+import { fileVerdict } from '../../db/judges/items.ts';
+import { openStudyFile } from '../../db/sqlite/open.ts';
 import { textIn } from '../../db/text/test-support.ts';
 import { faultPath } from '../../fixtures/corpus.ts';
 import { newStudy } from '../test-support.ts';
@@ -115,11 +117,13 @@ test('deleting says what goes, erases it, and is refused while a hybrid needs th
   await call('judge.delete', { study, judge: 'both' });
   expect(await call('judge.previewDeletion', j)).toMatchObject({ versions: 1, verdicts: 12 });
   expect(textIn(study)).toContain('TELLTALE');
-  await call('judge.delete', j);
+  await call('judge.rename', { ...j, name: 'k' });
+  expect(textIn(study)).toContain('as a careful human rater');
+  await call('judge.delete', { study, judge: 'k' });
   expect(await reported()).toEqual(['theirs']);
   expect(await call('judge.jobs', { study })).toEqual([]);
   await call('study.close', { study });
-  expect(textIn(study)).not.toContain('TELLTALE');
+  expect(textIn(study)).not.toMatch(/TELLTALE|as a careful human rater/);
 });
 
 test('no deletion, before a split or after it, lowers the count of openings', async () => {
@@ -136,6 +140,17 @@ test('no deletion, before a split or after it, lowers the count of openings', as
     await call('judge.delete', j);
   }
   expect((await list()).split.openings).toHaveLength(3);
+});
+
+test('a rename leaves a damaged verdict damaged, and no late verdict revives the old name', async () => {
+  const { call, study } = await studyWithJudges();
+  const db = await openStudyFile(study);
+  onTestFinished(() => db.close());
+  db.run(`UPDATE verdicts SET rationale = 'Changed.' WHERE judge = 'j' AND item = 1`);
+  await call('judge.rename', { study, judge: 'j', name: 'k' });
+  const { checks } = await call('backups.check', { study });
+  expect(checks.flatMap(({ faults }) => faults)).toEqual([expect.stringContaining('of agent/t1 ')]);
+  expect(() => fileVerdict(db, 2, { judge: 'j', version: '1' }, '')).toThrow('renamed or deleted');
 });
 
 test('a judge cannot be changed under a running job', async () => {
