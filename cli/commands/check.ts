@@ -12,7 +12,7 @@ import {
   type RequirementResult,
 } from '../../core/reports/document/requirement.ts';
 import { aboutSplit } from '../../core/reports/document/split.ts';
-import { SYNTHETIC_NOTICE } from '../../core/reports/document/subject.ts';
+import { describeScope, SYNTHETIC_NOTICE } from '../../core/reports/document/subject.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { openToRead } from '../open-to-read.ts';
 import { addReportOptions, type ReportFlags, resolveReportFlags } from '../report-flags.ts';
@@ -92,6 +92,7 @@ async function checkFigures(source: string, requirements: Requirement[], flags: 
 
   if (report.study.synthetic) tell(SYNTHETIC_NOTICE);
   tell(`Question: ${question.title}`);
+  if (report.filters.length > 0) tell(describeScope(report));
   for (const caution of basisCautions(question, report)) tell(plainText(caution));
   const split = aboutSplit(report);
   if (split) tell(split);

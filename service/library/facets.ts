@@ -1,8 +1,25 @@
 import type { FacetCounts } from '../../core/contract/library.ts';
-import { countValues, valueName } from '../query/field.ts';
-import type { ResolvedQuery } from '../query/resolve.ts';
+import { countValues, type QueryField, valueName, withAnyOf } from '../query/field.ts';
+import { FEW, type ResolvedQuery } from '../query/resolve.ts';
 
 const MAX_VALUES = 50;
+
+/**
+ * Under a filter that is withheld, listing a value that few items have, such as a task's name,
+ * says which of them pass the filter.
+ */
+function recordRareValues(
+  resolved: ResolvedQuery,
+  field: QueryField,
+  keys: Int32Array,
+  listed: (string | null)[],
+): void {
+  if (!resolved.criteria.some(({ id, reveals }) => id !== field.id && reveals.length > 0)) return;
+  const known = resolved.matching(({ id, reveals }) => id !== field.id && reveals.length === 0);
+  const counts = countValues(field.values(), known);
+  const rare = listed.filter((value) => (counts.get(value) ?? 0) <= FEW);
+  resolved.record(withAnyOf(field.values(), keys, rare));
+}
 
 /** Counts a field's values within every filter but its own. `chosen` are listed even if rare. */
 export function countFacet(
@@ -27,5 +44,13 @@ export function countFacet(
     .filter(({ name }) => wanted === '' || name.toLowerCase().includes(wanted))
     .sort((a, b) => Number(a.value === null) - Number(b.value === null) || b.count - a.count);
   const kept = values.filter(({ value }, index) => index < MAX_VALUES || chosen.includes(value));
+  if (field.reveals.length === 0) {
+    recordRareValues(
+      resolved,
+      field,
+      keys,
+      kept.map(({ value }) => value),
+    );
+  }
   return { values: kept, omitted: values.length - kept.length };
 }

@@ -8,7 +8,7 @@ import { codesOf } from '../query/field.ts';
 import { listFields } from '../query/fields.ts';
 import { queryTask } from '../query/resolve.ts';
 import type { StudyTask } from '../runtime/task.ts';
-import type { Prepared } from './tasks.ts';
+import type { PreparedParams } from './tasks.ts';
 
 /**
  * A run, tag or queue that the study no longer has is gone. An answer that no item has is merely
@@ -37,7 +37,7 @@ export function pruneSettings(
 }
 
 export const locateRows = queryTask(
-  ({ keys, reveals, catalog }, { rater, reveal, ids }: Prepared<'library.prune'>) => {
+  ({ keys, reveals, catalog }, { rater, reveal, ids }: PreparedParams<'library.prune'>) => {
     const asked = ids.flatMap((id) => findItem(catalog.db, id) ?? []);
     // Being left out tells as much as being listed.
     new Viewer(catalog.db, rater, reveal).recordInferable(asked, reveals.order);

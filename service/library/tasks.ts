@@ -15,9 +15,11 @@ import type { StudyTask } from '../runtime/task.ts';
 import { countFacet } from './facets.ts';
 import { viewRows } from './rows.ts';
 
-export type Prepared<Name extends MethodName> = CheckedParams<Name> & { query: PreparedQuery };
+export type PreparedParams<Name extends MethodName> = CheckedParams<Name> & {
+  query: PreparedQuery;
+};
 
-/** Listing everything, for no rater in particular, reads what any first screen needs. */
+/** Reads the columns that every rater's first screen needs, by resolving an empty query. */
 export function warmUp(_: null, task: StudyTask): null {
   new ResolvedQuery(catalogOf(task), { query: NO_CONDITIONS, rater: '' }).matching(() => true);
   return null;
@@ -33,7 +35,7 @@ export function describeFields(
   );
 }
 
-export const listRows = queryTask((resolved, request: Prepared<'library.list'>) => {
+export const listRows = queryTask((resolved, request: PreparedParams<'library.list'>) => {
   const { keys, catalog } = resolved;
   const { rater, reveal, query, offset, limit } = request;
   const { db } = catalog;
@@ -43,15 +45,17 @@ export const listRows = queryTask((resolved, request: Prepared<'library.list'>) 
   return { total: keys.length, offset, rows, isOutdated: resolved.isOutdated };
 });
 
-export const listIds = queryTask(({ keys, reveals, catalog }, request: Prepared<'library.ids'>) => {
-  const { rater, reveal, offset, limit = keys.length } = request;
-  const items = readListedItems(catalog.db, [...keys.subarray(offset, offset + limit)]);
-  new Viewer(catalog.db, rater, reveal).recordInferable(items, reveals.order);
-  return items.map(({ id }) => id);
-});
+export const listIds = queryTask(
+  ({ keys, reveals, catalog }, request: PreparedParams<'library.ids'>) => {
+    const { rater, reveal, offset, limit = keys.length } = request;
+    const items = readListedItems(catalog.db, [...keys.subarray(offset, offset + limit)]);
+    new Viewer(catalog.db, rater, reveal).recordInferable(items, reveals.order);
+    return items.map(({ id }) => id);
+  },
+);
 
 export const listFacet = queryTask(
-  (resolved, { field, query, containing }: Prepared<'library.facet'>) =>
+  (resolved, { field, query, containing }: PreparedParams<'library.facet'>) =>
     countFacet(resolved, field, query.where[field] ?? [], containing),
 );
 

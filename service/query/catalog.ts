@@ -1,5 +1,4 @@
 import { LRUCache } from 'lru-cache';
-import { RATING_TOPICS } from '../../core/changes/topics.ts';
 import type { SplitPart } from '../../core/judges/split.ts';
 import type { CountedRole } from '../../core/model/label.ts';
 import type { SettledAnswer } from '../../core/model/verdict.ts';
@@ -27,7 +26,8 @@ import { ItemColumn } from './column.ts';
 
 /** The Library's first screen needs all of these, so they are read in one pass. */
 const FIRST_PARTS: ItemPart[] = ['run', 'metadata', 'revealing'];
-const QUERIED_TOPICS = [...RATING_TOPICS, 'tags'] as const;
+
+const newResultCache = () => new LRUCache<string, Int32Array>({ max: 16 });
 
 /**
  * What a worker keeps in memory of one study, so that filtering, counting and sorting read nothing
@@ -39,8 +39,7 @@ export class Catalog {
   revisions: Revisions;
   private lastEvent: number;
   private readonly kept = new Map<string, { topics: readonly RevisionName[]; value: unknown }>();
-  private readonly results = new LRUCache<string, Int32Array>({ max: 16 });
-  private readonly pins = new LRUCache<string, Int32Array>({ max: 16 });
+  private readonly pins = newResultCache();
 
   constructor(db: Connection) {
     this.db = db;
@@ -48,7 +47,7 @@ export class Catalog {
     this.lastEvent = lastEventKey(db);
   }
 
-  /** Forgets whatever has changed in the file. A new label leaves other raters' columns be. */
+  /** Forgets whatever has changed in the file. A new label outdates only its rater's column. */
   refresh(db: Connection): void {
     // A cancelled task stops at any query, so all of them come before the first change.
     const [revisions, lastEvent] = [readRevisions(db), lastEventKey(db)];
@@ -57,7 +56,6 @@ export class Catalog {
       if (differIn(topics, this.revisions, revisions)) this.kept.delete(name);
     }
     for (const { rater, role } of raters) this.forget(['labelStates', rater, role]);
-    if (differIn(QUERIED_TOPICS, this.revisions, revisions)) this.results.clear();
     // The key of a removed item can be given to another.
     if (this.revisions.removals !== revisions.removals) this.pins.clear();
     [this.db, this.revisions, this.lastEvent] = [db, revisions, lastEvent];
@@ -71,21 +69,22 @@ export class Catalog {
     return entry.value as Value;
   }
 
-  /** The same for the results of queries, of which only the latest few stay. */
-  rememberResult(name: string, work: () => Int32Array): Int32Array {
-    const keys = this.results.get(name) ?? work();
-    this.results.set(name, keys);
+  /** The same for the results of queries and searches, of which only the latest few stay. */
+  rememberResult(name: string, topics: readonly RevisionName[], work: () => Int32Array) {
+    const results = this.remember(['results', topics], topics, newResultCache);
+    const keys = results.get(name) ?? work();
+    results.set(name, keys);
     return keys;
   }
 
-  /** Keeps a result even when the study changes. An empty one has no reader to keep it for. */
+  /** Keeps a result even when the study changes. An empty one is not kept, so that new rows show. */
   pin(name: string, work: () => Int32Array): Int32Array {
     const keys = this.pins.get(name) ?? work();
     if (keys.length > 0) this.pins.set(name, keys);
     return keys;
   }
 
-  /** Every item's, in the default order. */
+  /** Every item's key, in the default order. */
   get keys(): Int32Array {
     return this.remember(['keys'], [], () => Int32Array.from(listKeysInOrder(this.db)));
   }

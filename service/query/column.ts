@@ -148,7 +148,7 @@ function indexByKey(keys: number[], kindOf: (index: number) => number): Int32Arr
   return kindByKey;
 }
 
-/** Returns the number from before. */
+/** Returns the count as it was before. */
 export function increment(counts: Int32Array, index: number, by = 1): number {
   const before = counts[index] ?? 0;
   counts[index] = before + by;

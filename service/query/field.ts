@@ -61,6 +61,13 @@ export function unionOf([first = valuesFrom([]), ...rest]: Values[]): Values {
   return rest.reduce((union, values) => union.with(values, join).merged(), first);
 }
 
+/** The items that have one of these values. Null stands for having none. */
+export function withAnyOf(column: Values, keys: Int32Array, wanted: (string | null)[]): Int32Array {
+  return column.filter(keys, (own) =>
+    own.length === 0 ? wanted.includes(null) : own.some((value) => wanted.includes(value)),
+  );
+}
+
 /** Lists of tools make tens of thousands of kinds, so each of their values is looked up only once. */
 export function codesOf(column: Values) {
   return column.derive('codes', () => {

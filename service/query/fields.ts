@@ -23,7 +23,7 @@ export function listFields(catalog: Catalog, rater: string | null, reveal = fals
     ...metadataFields(catalog, rater === null ? 'allMetadata' : 'metadata'),
     ...(reveal && rater !== null ? metadataFields(catalog, 'revealing') : []),
     ...listQuestions(db).flatMap((question, index) => {
-      // The first question goes without saying.
+      // The first question's columns need no prefix.
       const named = (who: string) => (index === 0 ? who : `${question.title}: ${who}`);
       return [
         ...answerFields(catalog, rater, question, judges, named),

@@ -6,8 +6,9 @@ import type { Catalog } from './catalog.ts';
 import { ItemColumn } from './column.ts';
 
 /**
- * For each item, the first that is the same in all that decides a question's reference and errors:
- * its answers, the queues that they came through, and whether it is a test task. Null if nothing is known of it.
+ * For each item, the key of the first item that has the same reference and errors on a question,
+ * because it has the same answers, from the same queues, and is in the same part of the split.
+ * Null for an item that has no answers and is in no part.
  */
 export function lookalikes(catalog: Catalog, { id }: Question, judges: JudgeVersion[]) {
   const { db } = catalog;

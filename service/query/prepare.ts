@@ -16,7 +16,7 @@ import { isIndexed } from './search.ts';
 
 type Find = () => Promise<Omit<Found, 'name'>>;
 
-/** The rows and every facet of a list ask at once, and share one task. So none may cancel it. */
+/** A list's rows and facets are asked for at once and share one task, so no one call cancels it. */
 const found = new LRUCache<string, Found, Find>({
   max: 16,
   ignoreFetchAbort: true,
@@ -35,12 +35,12 @@ async function prepare(db: StudyConnection, query: Query): Promise<PreparedQuery
   // No topic counts exposures, and only the figures on anchoring depend on them.
   const revealed = cell?.selection.kind === 'anchoring' ? countExposures(db) : null;
   const [searched, inCell] = await Promise.all([
-    search.trim() === ''
+    search.trim() === '' || isIndexed(db, search)
       ? undefined
-      : findOnce(db, search, ['items'], async () => {
-          const task = isIndexed(db, search) ? 'query.lookUp' : 'query.scan';
-          return { keys: await runTask(task, search, { db }), reveals: [] };
-        }),
+      : findOnce(db, search, ['items'], async () => ({
+          keys: await runTask('query.scan', search, { db }),
+          reveals: [],
+        })),
     cell &&
       findOnce(db, [cell, revealed], RATING_TOPICS, () => runTask('report.cell', cell, { db })),
   ]);

@@ -1,3 +1,4 @@
+import { RATING_TOPICS } from '../../core/changes/topics.ts';
 import type { Exposure } from '../../core/model/label.ts';
 import { isRevealing } from '../../core/query/fields.ts';
 import type { Query, QuerySort } from '../../core/query/query.ts';
@@ -9,9 +10,10 @@ import { Viewer } from '../access/viewer.ts';
 import type { StudyTask } from '../runtime/task.ts';
 import { type Catalog, catalogOf } from './catalog.ts';
 import { ItemColumn } from './column.ts';
-import { type QueryField, valueName } from './field.ts';
+import { type QueryField, valueName, withAnyOf } from './field.ts';
 import { listFields } from './fields.ts';
 import { ranksByName, sortedBy } from './order.ts';
+import { findItems } from './search.ts';
 
 /** The items that another task found for one part of a query. */
 export interface Found {
@@ -22,6 +24,7 @@ export interface Found {
 }
 
 export interface PreparedQuery extends Query {
+  /** Without this, the resolver does the search itself. */
   searched?: Found;
   inCell?: Found;
 }
@@ -43,8 +46,8 @@ export interface Criterion extends Pick<QueryField, 'id' | 'name' | 'reveals' | 
   keep(keys: Int32Array): Int32Array;
 }
 
-/** A count over so few items speaks of each one. */
-const FEW = 10;
+/** A count over so few items gives away something about each one. */
+export const FEW = 10;
 
 const union = (lists: Exposure[][]) => [...new Set(lists.flat())];
 
@@ -63,12 +66,7 @@ function filterOn(field: QueryField, wanted: (string | null)[]): Criterion {
     values: wanted.map((value) =>
       value === null ? (field.nameOfNone ?? null) : valueName(field, value),
     ),
-    keep: (keys) =>
-      field
-        .values()
-        .filter(keys, (own) =>
-          own.length === 0 ? wanted.includes(null) : own.some((value) => wanted.includes(value)),
-        ),
+    keep: (keys) => withAnyOf(field.values(), keys, wanted),
   };
 }
 
@@ -128,7 +126,8 @@ export class ResolvedQuery {
   private get currentKeys(): Int32Array {
     const { query, sort, rater } = this.request;
     const asked = { ...query, searched: query.searched?.name, inCell: query.inCell?.name };
-    return this.catalog.rememberResult(contentId(JSON.stringify([asked, sort, rater])), () => {
+    const name = contentId(JSON.stringify([asked, sort, rater]));
+    return this.catalog.rememberResult(name, [...RATING_TOPICS, 'tags'], () => {
       const keys = this.matching(() => true);
       if (!sort) return this.namedFirst(keys);
       const field = this.use(sort.field);
@@ -143,7 +142,11 @@ export class ResolvedQuery {
 
   /** Call it for the items that a count is taken over, with what the counted field gives away. */
   recordIfFew(keys: Int32Array, counted: Exposure[] = []): void {
-    if (keys.length > FEW) return;
+    if (keys.length <= FEW) this.record(keys, counted);
+  }
+
+  /** Records that the rater can infer of these items what the filters, and `counted`, give away. */
+  record(keys: Int32Array, counted: Exposure[] = []): void {
     const items = Array.from(keys, (key) => ({ key }));
     this.viewer?.recordInferable(items, union([this.reveals.membership, counted]));
   }
@@ -160,14 +163,11 @@ export class ResolvedQuery {
     const criteria = Object.entries(where)
       .filter(([, values]) => values.length > 0)
       .map(([id, values]) => filterOn(this.use(id), values));
-    if (searched) {
+    if (search.trim() !== '') {
+      const find = () => findItems(search, this.catalog);
+      const keep = among(() => searched?.keys ?? this.catalog.rememberResult(search, [], find));
       const named = { id: 'search', name: 'Search', values: [search.trim()] };
-      criteria.unshift({
-        ...named,
-        isFromLog: true,
-        reveals: [],
-        keep: among(() => searched.keys),
-      });
+      criteria.unshift({ ...named, isFromLog: true, reveals: [], keep });
     }
     if (cell && inCell) {
       const named = { id: 'cell', name: 'Report', values: [cell.title] };

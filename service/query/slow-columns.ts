@@ -34,7 +34,7 @@ interface SlowValues {
 
 type SlowName = keyof SlowValues;
 
-/** What a click in the Library may need, and a large study takes too long to read on the spot. */
+/** Columns that a sort or a count may need, and that take a large study seconds to read. */
 const READERS: { [Name in SlowName]: (db: Connection) => ItemColumn<SlowValues[Name]> } = {
   tools: (db) => ItemColumn.of<readonly string[]>(NONE, ...read(db, 'tools', memoize(parseTools))),
   steps: (db) => ItemColumn.of(null, ...read(db, 'steps', parseSteps)),

@@ -6,6 +6,7 @@ import { present } from '../../core/reports/document/model.ts';
 import { presentPage } from '../../core/reports/document/pages.ts';
 import { isWeighted, WEIGHTED_NOTICE } from '../../core/reports/document/sampling.ts';
 import { aboutSplit } from '../../core/reports/document/split.ts';
+import { describeScope } from '../../core/reports/document/subject.ts';
 import type { PageReport } from '../../core/reports/page-reports.ts';
 import type { Report } from '../../core/reports/types.ts';
 import { writeHtml } from '../../core/reports/writers/html.ts';
@@ -24,7 +25,7 @@ const asText =
   (file, report) =>
     writeFile(file, write(presentReport(report)));
 
-/** A PDF is not here: it is the HTML, printed by whichever door has a browser engine. */
+/** A PDF is not here: it is the HTML, printed by the window or a browser. */
 const WRITERS: Record<string, Writer> = {
   '.html': asText(writeHtml),
   '.md': asText(writeMarkdown),
@@ -57,6 +58,7 @@ export async function exportFigure(
   const questions = page === 'scorecard' ? Object.values(report.questions) : [figures.question];
   const notes = present([
     report.study.synthetic && 'Synthetic data',
+    report.filters.length > 0 && describeScope(report),
     page !== 'agreement' && aboutSplit(report),
     questions.some((each) => isWeighted(each, page === 'agreement' ? page : 'judges')) &&
       WEIGHTED_NOTICE,

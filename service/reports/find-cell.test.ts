@@ -50,6 +50,16 @@ test('so is a revealing field that chose the list', async () => {
   expect(await shownToBo()).toEqual(['revealing']);
 });
 
+test('and so is a group’s queue that was made from a judge’s misses', async () => {
+  const { call, study, missed, select, shownToBo } = await studyWithMiss();
+  const query = { where: { 'finding:safety': ['missed'] } };
+  const lead = { study, rater: 'lead', reveal: true };
+  const { id } = await call('library.queue', { ...lead, query, name: 'Second look' });
+  const groupBy = { kind: 'queue' };
+  expect(await select({ kind: 'all', group: id }, { groupBy })).toEqual([missed]);
+  expect((await shownToBo()).toSorted()).toEqual(['labels', 'verdicts']);
+});
+
 test('a cell is a filter: it follows the study, combines, is saved, and goes with its judge', async () => {
   const { call, study, as, select } = await studyWithMiss();
   await as('ada').next();

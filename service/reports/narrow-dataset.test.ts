@@ -1,7 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { fieldId } from '../../core/query/fields.ts';
-import { presentReport } from '../../core/reports/document/document.ts';
+import { panelsOf, presentReport } from '../../core/reports/document/document.ts';
+import { viewSchema } from '../../core/reports/document/model.ts';
+import { presentPage } from '../../core/reports/document/pages.ts';
 import { folderOf } from '../import/readers/test-support.ts';
 import { logs, newStudy } from '../test-support.ts';
 
@@ -37,6 +40,25 @@ test('a report counts what a search finds, says so, and opens the same trajector
   const query = { cell: { title: '', options: report.options, selection } };
   const { rows } = await call('library.list', { study, rater: 'bo', reveal: true, query });
   expect(rows.map(({ task }) => task)).toEqual(['t4', 't6']);
+});
+
+test('every export, and a single figure, says in full what it was narrowed to', async () => {
+  const { call, study } = await judgedStudy();
+  const tasks = Array.from({ length: 30 }, (_, at) => `t${at + 1}`);
+  const options = { query: { where: { task: tasks, tool: ['pay'] } } };
+  async function written(extension, more = {}) {
+    const path = join(folderOf({}), `report.${extension}`);
+    await call('report.export', { study, options, path, ...more });
+    // An SVG's tooltip is lost in print.
+    return readFileSync(path, 'utf8').replaceAll(/<title>.*?<\/title>/g, '');
+  }
+  const { figures } = await call('report.page', { study, options, page: 'rate' });
+  const { title } = panelsOf(presentPage(figures, viewSchema.parse({}))).find((p) => p.figure);
+  const figure = { page: 'rate', title, view: {} };
+  for (const extension of ['html', 'md', 'tex', 'csv', 'svg']) {
+    expect(await written(extension), extension).toMatch(/12 trajectories with task.*t30.*pay/s);
+  }
+  expect(await written('svg', { figure })).toMatch(/12 trajectories with task.*t30.*pay/s);
 });
 
 test('a report refuses a filter that depends on labels or verdicts', async () => {

@@ -6,7 +6,6 @@ import { ConcordError } from '../../core/util/errors.ts';
 import { lacksTranscripts, readListedItems } from '../../db/library/library.ts';
 import { catalogOf } from '../query/catalog.ts';
 import { type Criterion, ResolvedQuery } from '../query/resolve.ts';
-import { findItems } from '../query/search.ts';
 import type { StudyTask } from '../runtime/task.ts';
 
 const FROM_TRANSCRIPTS = ['search', 'request', 'tool'];
@@ -34,17 +33,10 @@ function nameInReport({ id, values: names }: Criterion) {
   return { field: key === undefined ? { kind: id } : { kind: 'metadata', key }, names };
 }
 
-export function resolveForReport(conditions: Conditions, task: StudyTask): ResolvedQuery {
-  const { search } = conditions;
-  const searched =
-    search.trim() === '' ? undefined : { name: search, keys: findItems(search, task), reveals: [] };
-  return new ResolvedQuery(catalogOf(task), { query: { ...conditions, searched }, rater: null });
-}
-
 /** Marks the items that a report's query chooses. The rest stay, since they decide the weights. */
 export function narrowDataset(dataset: Dataset, conditions: Conditions, task: StudyTask): Dataset {
   if (!hasConditions(conditions)) return dataset;
-  const resolved = resolveForReport(conditions, task);
+  const resolved = new ResolvedQuery(catalogOf(task), { query: conditions, rater: null });
   const criteria = resolved.criteria.filter(choosesItems);
   for (const criterion of criteria) refuseIfMisleading(criterion, task);
   const items =

@@ -12,13 +12,13 @@ import { narrowDataset } from './narrow-dataset.ts';
 
 export interface ReportData {
   dataset: Dataset;
-  /** Each changes when what it is named for does, and with anything that this builds on. */
+  /** A cache key for each dependency. It changes with that dependency, and with those before it. */
   stamps: Record<Dependency, string>;
   /** Names this moment of the study. */
   asOf: string;
 }
 
-/** The data on screen must outlast newer reads, until their page replaces it. */
+/** An export must find the data of the page on screen, though a newer page may be under way. */
 const moments = new LRUCache<string, ReportData>({ max: 3 });
 const populations = new LRUCache<string, Population>({ max: 2 });
 const sections = new LRUCache<string, { value: unknown }>({

@@ -67,7 +67,6 @@ export class CaseIndex {
   /** Most doubtful first. */
   cases: Case[] = [];
   private readonly assessments = new Map<number, Assessment>();
-  private readonly labelledQuestions = new Set<string>();
   private seen: { revisions: Revisions; cursor: ReviewCursor } | undefined;
   private kept: { name: string; value: unknown } | undefined;
 
@@ -81,7 +80,10 @@ export class CaseIndex {
     const now = { revisions: readRevisions(this.db), cursor: readReviewCursor(this.db) };
     const onlyAppended = before && !differIn(EDITS, before.revisions, now.revisions);
     const changed = onlyAppended ? itemsChangedSince(this.db, before.cursor) : undefined;
-    if (!changed || before?.revisions.verdicts !== now.revisions.verdicts) this.kept = undefined;
+    // An import can move a task into the test part, whose verdicts may not be opened yet.
+    if (!onlyAppended || differIn(['verdicts', 'items'], before.revisions, now.revisions)) {
+      this.kept = undefined;
+    }
     if (changed?.length !== 0) this.reassess(changed);
     this.seen = now;
   }
@@ -99,7 +101,9 @@ export class CaseIndex {
   /** Those that have labels come first. */
   get questions(): Question[] {
     const { rubric, others } = readReviewQuestions(this.db);
-    const isUnlabelled = ({ id }: Question) => Number(!this.labelledQuestions.has(id));
+    const distinct = [...new Set(this.assessments.values())];
+    const labelled = new Set(distinct.flatMap(({ tallies }) => tallies.map((t) => t.question)));
+    const isUnlabelled = ({ id }: Question) => Number(!labelled.has(id));
     return [...rubric, ...others].sort((a, b) => isUnlabelled(a) - isUnlabelled(b));
   }
 
@@ -116,9 +120,6 @@ export class CaseIndex {
     for (const [item, assessment] of fresh) {
       this.assessments.set(item, assessment);
       if (assessment.isCase) cases.push({ item, assessment });
-    }
-    for (const { tallies } of new Set(fresh.values())) {
-      for (const { question } of tallies) this.labelledQuestions.add(question);
     }
     this.cases = cases.sort((a, b) => byDoubt(a.assessment, b.assessment) || a.item - b.item);
   }

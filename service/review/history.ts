@@ -17,14 +17,14 @@ import { listRubrics } from '../../db/rubrics/rubrics.ts';
 import type { Viewer } from '../access/viewer.ts';
 import type { NameOf } from './reviewer.ts';
 
-const FIRST_DEEDS: Record<Role, string> = {
+const FIRST_ACTIONS: Record<Role, string> = {
   rating: 'labelled it',
   adjudication: 'decided it',
   practice: 'practised on it',
   repeat: 'labelled it again, as a hidden repeat',
 };
 
-/** `proxy` is the reviewer who made the event in its holder's name. */
+/** `proxy` is the reviewer who made the event in another person's name. */
 function describeEvent(event: StoredEvent, name: string, proxy: string | undefined): string {
   const { action, role, supersedes } = event;
   const thing = role === 'adjudication' ? 'decision' : 'label';
@@ -39,7 +39,7 @@ function describeEvent(event: StoredEvent, name: string, proxy: string | undefin
   if (action === 'undo') return `${name} undid the last change`;
   if (action === 'skip')
     return `${name} ${thing === 'label' ? 'skipped it' : 'withdrew a decision'}`;
-  return `${name} ${supersedes.length === 0 ? FIRST_DEEDS[role] : `gave a new ${thing}`}`;
+  return `${name} ${supersedes.length === 0 ? FIRST_ACTIONS[role] : `gave a new ${thing}`}`;
 }
 
 function labelings(
@@ -92,7 +92,7 @@ function selections(viewer: Viewer, item: ItemRef, allows: (what: Exposure) => b
     });
 }
 
-/** All that has happened to an item, less whatever the viewer may not see. Use it inside a write. */
+/** All that has happened to an item, less whatever the viewer may not see. */
 export function historyOf(viewer: Viewer, item: ItemRef, nameOf: NameOf): Result<'review.history'> {
   const { db } = viewer;
   const own = viewer.labelState(item.key);

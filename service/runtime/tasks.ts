@@ -65,7 +65,6 @@ export const TASKS = {
 
   'query.resolve': task('library', 'chooseItems', () => import('../query/resolve.ts')),
   'query.readFilters': task('library', 'readFilters', () => import('../query/typed-filters.ts')),
-  'query.lookUp': task('library', 'findItems', () => import('../query/search.ts')),
   'query.scan': task('interactive', 'findItems', () => import('../query/search.ts')),
   'query.readSlowColumns': task(
     'background',

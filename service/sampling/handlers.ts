@@ -23,8 +23,8 @@ export const planHandlers: FeatureHandlers<'plan' | 'gold'> = {
     runTask('plan.preview', await prepared(call.db, { ...params, rater: null }), call),
   'plan.create': async (params, call) => {
     const { db } = call;
-    const request = await prepared(db, { ...params, rater: null });
     for (let tries = 0; tries < MOST_TRIES; tries++) {
+      const request = await prepared(db, { ...params, rater: null });
       const { draft, revisions } = await runTask('plan.draft', request, call);
       // A sample leaves out earlier plans' items, so it must be drawn again if one was made meanwhile.
       const id = await db.writeWhenFree(() =>

@@ -37,32 +37,32 @@ function reassignTurns(
     assigner.record(team.map((name) => names.indexOf(name)).filter((rater) => rater >= 0));
   }
 
-  const gifts: { item: number; heir: string | null }[] = [];
+  const moves: { item: number; newRater: string | null }[] = [];
   for (const turn of turns) {
     const { item, role, isMember } = turn;
     if (role === 'rating' && isMember && !roster.taught.has(item)) {
       const [rater = -1] = assigner.deal(1, roster.freeFor(item), roster.ratersOf(item));
-      gifts.push({ item, heir: names[rater] ?? null });
+      moves.push({ item, newRater: names[rater] ?? null });
       if (rater < 0) continue;
     }
     withdraw(db, turn);
   }
-  for (const [heir, own] of Map.groupBy(gifts, (gift) => gift.heir)) {
-    if (heir === null) continue;
-    const extras = existingRaters.includes(heir) ? NO_EXTRAS : design;
+  for (const [newRater, own] of Map.groupBy(moves, (move) => move.newRater)) {
+    if (newRater === null) continue;
+    const extras = existingRaters.includes(newRater) ? NO_EXTRAS : design;
     assign(
       db,
       id,
-      heir,
+      newRater,
       roster.turnsFor(
-        heir,
+        newRater,
         own.map(({ item }) => item),
         extras,
         id,
       ),
     );
   }
-  return gifts.map(({ heir }) => heir);
+  return moves.map(({ newRater }) => newRater);
 }
 
 /** The leaver's labels stay. A newcomer gets the plan's practice, checks and repeats too. */
@@ -83,7 +83,7 @@ export function reassign(db: Connection, leaver: string, to: string[] | undefine
   }
   recordLeaver(db, from);
 
-  const heirs = listPlans(db).flatMap((plan) => {
+  const newRaters = listPlans(db).flatMap((plan) => {
     const turns = unfinished.get(plan.id);
     if (!turns) return [];
     const existingRaters = parts.filter(({ queue }) => queue === plan.id).map(({ rater }) => rater);
@@ -96,7 +96,7 @@ export function reassign(db: Connection, leaver: string, to: string[] | undefine
       existingRaters,
     );
   });
-  const counts = Map.groupBy(heirs, (heir) => heir);
+  const counts = Map.groupBy(newRaters, (newRater) => newRater);
   return {
     moved: [...counts]
       .flatMap(([rater, { length }]) => (rater === null ? [] : [{ rater, items: length }]))

@@ -40,7 +40,7 @@ export function listFacets(dataset: Dataset): Facet[] {
  * Whether a field holds whole sentences, or texts of four words or more that differ for almost
  * every task.
  */
-export function isFreeText({ items }: Pick<Dataset, 'items'>, key: string): boolean {
+function isFreeText({ items }: Pick<Dataset, 'items'>, key: string): boolean {
   const [texts, tasks] = [new Set<string>(), new Set<string>()];
   for (const { id, task, metadata } of items) {
     const value = metadata[key];
@@ -62,7 +62,7 @@ export function metadataKeys({ items }: Pick<Dataset, 'items'>): Set<string> {
   return keys;
 }
 
-export function metadataFields(dataset: Dataset): { kind: 'metadata'; key: string }[] {
+function metadataFields(dataset: Dataset): { kind: 'metadata'; key: string }[] {
   return [...metadataKeys(dataset)].sort(compareNames).map((key) => ({ kind: 'metadata', key }));
 }
 

@@ -6,7 +6,7 @@ import { hasAnswers, leadingQuestion, questionsOf } from './narrow.ts';
 import { PAGE_NAMES, presentPage } from './pages.ts';
 import { isWeighted, WEIGHTED_NOTICE } from './sampling.ts';
 import { aboutSplit } from './split.ts';
-import { filtersOf, nounOf, QuestionContext, SYNTHETIC_NOTICE } from './subject.ts';
+import { describeScope, QuestionContext, SYNTHETIC_NOTICE } from './subject.ts';
 import type { Term } from './terms.ts';
 
 export interface Chapter {
@@ -89,10 +89,9 @@ export function presentReport(report: Report): Document {
   const terms = tables.flatMap(({ columns, rows }) =>
     [...columns, ...rows.flat()].flatMap(({ term }) => term ?? []),
   );
-  const filters = filtersOf(report);
   return {
     title: report.study.name,
-    scope: `${counted(report.trajectories, nounOf(report))}${filters ? ` with ${filters}` : ''}.${aboutReading(report)}`,
+    scope: describeScope(report) + aboutReading(report),
     notice: report.study.synthetic ? SYNTHETIC_NOTICE : null,
     split: aboutSplit(report),
     weights: all.some(([, question]) => isWeighted(question, 'judges'))

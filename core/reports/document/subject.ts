@@ -40,6 +40,12 @@ export function filtersOf({ filters }: ReportScope): string | null {
   return each.length > 0 ? each.join(', and ') : null;
 }
 
+/** Which items a report covers, such as "40 trajectories with run “a”." */
+export function describeScope(report: ReportScope): string {
+  const filters = filtersOf(report);
+  return `${counted(report.trajectories, nounOf(report))}${filters ? ` with ${filters}` : ''}.`;
+}
+
 export function listed(parts: Prose[]): Prose {
   const separator = (index: number) => (index === parts.length - 1 ? ' and ' : ', ');
   return parts.flatMap((part, index) => (index === 0 ? part : [separator(index), ...part]));

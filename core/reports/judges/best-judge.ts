@@ -1,8 +1,10 @@
+import { isWrong } from '../../model/reference.ts';
 import { sumOf } from '../../stats/arrays.ts';
 import { weightOf } from '../../stats/inclusion.ts';
 import { type Lead, simultaneousInterval } from '../../stats/many-comparisons.ts';
 import { isReason } from '../../stats/reasons.ts';
 import {
+  type JudgeAnswer,
   type JudgeData,
   lacksReference,
   type QuestionData,
@@ -92,8 +94,8 @@ function sharedItems(
       (own && referenceMaking(data, unit, own.verdict, false)) ??
       positive ??
       0;
-    const lead =
-      Number(own?.verdict === reference) - Number(!theirs || theirs.verdict === reference);
+    const isRight = ({ verdict }: JudgeAnswer) => !isWrong({ verdict, reference });
+    const lead = Number(own !== undefined && isRight(own)) - Number(!theirs || isRight(theirs));
     return { unit, group: Number(reference === positive), lead };
   });
 }

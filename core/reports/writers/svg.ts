@@ -71,8 +71,8 @@ export function writeFigureSvg(
 
 /** Every figure on one sheet, two to a row, each as a group that can be copied out. */
 export function writeSvg({ title, scope, notice, split, weights, chapters }: Document): string {
-  const lines = noteLines(present([split, weights]), WHOLE_WIDTH);
-  const top = 76 + lines.length * NOTE_HEIGHT;
+  const lines = noteLines(present([notice, scope, split, weights]), WHOLE_WIDTH);
+  const top = 60 + lines.length * NOTE_HEIGHT;
   let [x, y, bottom] = [MARGIN, top, top];
   const figures = chapters.flatMap((chapter) =>
     chapter.pages.flatMap(panelsOf).flatMap(({ title, caption, span, figure }): Mark[] => {
@@ -94,14 +94,13 @@ export function writeSvg({ title, scope, notice, split, weights, chapters }: Doc
       return [placed];
     }),
   );
-  const room = WHOLE_WIDTH;
-  const about = present([notice, scope, figures.length === 0 && 'This report has no figures.']);
-  const marks = [
+  const marks = present([
     box([0, 0], SHEET_WIDTH, bottom, 'page'),
-    text([MARGIN, 26], title, { bold: true, fill: 'text', size: 18, room: room * 0.6 }),
-    text([MARGIN, 48], about.join(' '), { room }),
-    moved(MARGIN, 48 + NOTE_HEIGHT, lines),
+    text([MARGIN, 26], title, { bold: true, fill: 'text', size: 18, room: WHOLE_WIDTH * 0.6 }),
+    moved(MARGIN, 48, lines),
+    figures.length === 0 &&
+      text([MARGIN, 48 + lines.length * NOTE_HEIGHT], 'This report has no figures.'),
     ...figures,
-  ];
+  ]);
   return `${sceneSvg({ width: SHEET_WIDTH, height: bottom, marks }, title)}\n`;
 }
