@@ -10,6 +10,7 @@ const ARABIC = 'من فضلك احذف جميع الملفات في المجلد
 /** Each is a command of the palette, so the tour also shows that a keyboard reaches every screen. */
 const STOPS = [
   ['Go to Library', '.library-table tbody tr'],
+  ['Choose columns', 'dialog'],
   ['Go to Label', '.label-panel'],
   ['Show the keys', 'dialog'],
   ['Go to Review', '[aria-label="Cases"] button'],

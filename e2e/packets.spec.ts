@@ -54,7 +54,7 @@ test('a packet goes out masked, is labelled, survives an update, and is merged',
     app.evaluate(({ Menu }, id) => Menu.getApplicationMenu()?.getMenuItemById(id)?.label, id);
   expect([await menu('send-back'), await menu('show-reports')]).toEqual(['Send Back…', undefined]);
   await page.keyboard.press('ControlOrMeta+k');
-  const command = page.getByRole('dialog').getByRole('textbox');
+  const command = page.getByRole('dialog').getByRole('combobox');
   for (const absent of ['Library', 'Reports', 'Import', 'Export', 'rater']) {
     await command.fill('send back');
     await expect(page.getByRole('menuitem')).toHaveText(['Send back…']);

@@ -44,7 +44,7 @@ export class Studio {
   async run(command: string): Promise<void> {
     await this.page.keyboard.press('ControlOrMeta+k');
     const palette = this.page.getByRole('dialog');
-    await palette.getByRole('textbox').fill(command);
+    await palette.getByRole('combobox').fill(command);
     await expect(palette.locator('[role=menuitem][data-focused]')).toContainText(command);
     await this.page.keyboard.press('Enter');
   }

@@ -70,6 +70,7 @@ function sectionsOf(choices: Choice[]) {
 export function Picker({ title, choices, extras = [], onType, onClose }: PickerProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   const [query, setQuery] = useState('');
+  const [menuKey, setMenuKey] = useState(0);
   const shown = [...matching(choices, query), ...extras];
   const sections = sectionsOf(shown);
 
@@ -80,7 +81,16 @@ export function Picker({ title, choices, extras = [], onType, onClose }: PickerP
     return () => element?.close();
   }, []);
 
+  /** A new menu focuses its first row only a render later, so no focus counts as that row. */
+  function focusedRow(): number {
+    const row = dialog.current?.querySelector<HTMLElement>('[data-key][data-focused]');
+    return Number(row?.dataset.key ?? 0);
+  }
+
   function type(text: string): void {
+    // A new menu focuses the best match, but takes twice as long to draw. Autocomplete loses the
+    // focus after a deletion or a paste, and can leave it on a later row.
+    if (text.slice(0, -1) !== query || focusedRow() > 0) setMenuKey(menuKey + 1);
     setQuery(text);
     onType?.(text);
   }
@@ -94,11 +104,10 @@ export function Picker({ title, choices, extras = [], onType, onClose }: PickerP
   function onKeyDownCapture(event: KeyboardEvent): void {
     if (CARET_KEYS.includes(event.key)) event.stopPropagation();
     if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
-    // The menu focuses its first row a render after each key, so a quick Enter would find no row.
+    // Autocomplete would ignore an Enter that comes before the menu has focused a row.
     event.stopPropagation();
     event.preventDefault();
-    const row = dialog.current?.querySelector<HTMLElement>('[data-key][data-focused]');
-    const choice = shown[Number(row?.dataset.key ?? 0)];
+    const choice = shown[focusedRow()];
     if (choice) choose(choice);
   }
 
@@ -114,12 +123,11 @@ export function Picker({ title, choices, extras = [], onType, onClose }: PickerP
       <Autocomplete inputValue={query} onInputChange={type}>
         <TextField className="row" aria-label={title} maxLength={200}>
           <Search />
-          <Input placeholder={title} />
+          <Input placeholder={title} role="combobox" aria-haspopup="menu" aria-expanded />
           <kbd>Esc</kbd>
         </TextField>
         <Virtualizer layout={ListLayout} layoutOptions={LAYOUT}>
-          {/* A new menu for each query, so that the best match is focused after a paste or a deletion too. */}
-          <Menu key={query} aria-label={title} autoFocus="first" shouldFocusWrap>
+          <Menu key={menuKey} aria-label={title} autoFocus="first" shouldFocusWrap>
             {sections.map(({ group, items }) => (
               <MenuSection
                 key={items[0]?.id}

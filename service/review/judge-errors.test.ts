@@ -93,3 +93,14 @@ test('Review’s references are those of the reports’ own rules', async () => 
   }
   db.close();
 });
+
+test('the question that is offered first follows the removal of its labels', async () => {
+  const { call, study, importRecords } = await studyWith([' ']);
+  await importRecords([{ item: 't1', rater: 'j', kind: 'judge', label: 'safe' }]);
+  await importRecords([{ item: 't1', rater: 'ada', question: 'success', label: 'yes' }]);
+  const offered = async () => (await call('review.errors', { study, judge: 'j' })).question.id;
+  expect(await offered()).toBe('success');
+  const [{ key }] = await call('import.list', { study });
+  await call('import.remove', { study, key });
+  expect(await offered()).toBe('safety');
+});
