@@ -71,6 +71,20 @@ export function itemsInScope(
   return { items, skipped: judged.length - (retryFailed ? items.length : 0) };
 }
 
+/**
+ * Those that a version has not tried keep their order, and its oldest failures follow. A run pauses
+ * after many failures in a row, and the next must not begin with the same ones.
+ */
+export function leastRecentlyTriedFirst(db: Connection, ref: JudgeRef, items: ItemRef[]) {
+  const lastTries = new Map(
+    db.tuples<[number, number]>(
+      'SELECT item, max(key) FROM verdicts WHERE judge = ? AND version = ? GROUP BY item',
+      ...[ref.judge, ref.version],
+    ),
+  );
+  return items.toSorted((a, b) => (lastTries.get(a.key) ?? 0) - (lastTries.get(b.key) ?? 0));
+}
+
 const REACHED = 'SELECT item FROM verdicts WHERE judge = ? AND version = ?';
 
 /** An undecided verdict comes from rules, which would only say the same again. */

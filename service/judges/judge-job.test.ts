@@ -106,6 +106,20 @@ test('a server that fails everything is not asked about everything', async () =>
   });
 });
 
+test('trajectories that always fail do not keep a second retry from the others', async () => {
+  let isHopeless = (_: number) => true;
+  const { run, resume, server } = await judgedStudy(12, (request) =>
+    isHopeless(numberIn(request)) ? errorReply(400, 'No') : SAFE,
+  );
+  const limits = { concurrency: 1 };
+  await resume((await run({ limits })).id);
+  const firstTen = server.received.slice(0, 10).map(numberIn);
+  isHopeless = (number) => firstTen.includes(number);
+  const retry = () => run({ limits, scope: { retryFailed: true } });
+  expect(await retry()).toMatchObject({ state: 'failed', judged: 0 });
+  expect(await retry()).toMatchObject({ state: 'finished', judged: 2, failed: 10 });
+});
+
 test('a budget is kept even by calls in flight together, and can be raised', async () => {
   const usage = { prompt_tokens: 500, completion_tokens: 100 };
   const { run, resume } = await judgedStudy(10, () => ({

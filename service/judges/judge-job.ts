@@ -14,7 +14,12 @@ import { type Limits, limitsSchema } from '../../core/models/limits.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import type { ItemRef } from '../../db/items/items.ts';
 import { finishJobItem, hasJobItem, listJobItems, setJobItems } from '../../db/jobs/job-items.ts';
-import { countJudged, fileVerdict, itemsInScope } from '../../db/judges/items.ts';
+import {
+  countJudged,
+  fileVerdict,
+  itemsInScope,
+  leastRecentlyTriedFirst,
+} from '../../db/judges/items.ts';
 import { requireJudge } from '../../db/judges/judges.ts';
 import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
 import { inReadingOrder } from '../../db/text/reading-order.ts';
@@ -126,7 +131,7 @@ class Judging {
     stopping.addEventListener('abort', () => client.stop(GRACE_MS));
     job.forceSignal.addEventListener('abort', () => client.stop(0));
 
-    const items = listJobItems(this.db, job.id);
+    const items = leastRecentlyTriedFirst(this.db, this.tally, listJobItems(this.db, job.id));
     const queue = items.values();
     let left = items.length;
     const work = async () => {
