@@ -1,6 +1,6 @@
 import { citesAbsentStep } from '../../core/model/answers.ts';
 import type { Answer } from '../../core/model/label.ts';
-import { type RatingTable, sealRow } from '../integrity/checksums.ts';
+import { type RatingTable, rewriteVerdicts, sealRow } from '../integrity/checksums.ts';
 import { damageOf } from '../integrity/damage.ts';
 import { parseStored } from '../integrity/stored-json.ts';
 import type { ItemRef } from '../items/items.ts';
@@ -53,7 +53,8 @@ export function dropAbsentSteps(db: Connection, { key: item, stepCount }: ItemRe
   for (const row of imported('verdicts')) {
     const answers = keep(parseStored('verdicts.answers', String(row.answers)), row.judge);
     if (!answers) continue;
-    replace('verdicts', row, answers.length > 0 ? { answers: JSON.stringify(answers) } : undefined);
+    if (answers.length === 0) replace('verdicts', row, undefined);
+    else rewriteVerdicts(db, ['key', Number(row.key)], 'answers', JSON.stringify(answers));
   }
   return dropped;
 }

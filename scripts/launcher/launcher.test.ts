@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -23,6 +23,11 @@ function write(path, content) {
 test('only a Node that runs TypeScript and better-sqlite3 is recent', () => {
   const versions = ['20.20.2', '22.18.0', '22.19.0', '23.11.0', '24.0.0', '26.1.0'];
   expect(versions.filter(isRecentNode)).toEqual(['22.19.0', '24.0.0', '26.1.0']);
+});
+
+test('the packaged app asks for macOS 13, without which its Electron does not start', () => {
+  const settings = readFileSync(join(import.meta.dirname, '../../electron-builder.yml'), 'utf8');
+  expect(Number(/minimumSystemVersion: "(\d+)/.exec(settings)?.[1])).toBeGreaterThanOrEqual(13);
 });
 
 test('a build goes stale when a source changes, but not a test or a document', () => {
