@@ -1,4 +1,3 @@
-import type { Client } from '../contract/index.ts';
 import type { Problem } from '../util/errors.ts';
 
 /** A job is `interrupted` when its process ended, or its study was closed, before it did. */
@@ -39,7 +38,10 @@ export interface JobHandle<Result = unknown> {
 /** A job that stopped early has a result too, which covers the work that it did. */
 export type EndedJob<Result = unknown> = Job & { result: Result };
 
-export function waitForJob<Result>(call: Client, { study, id }: JobHandle<Result>) {
+export function waitForJob<Result>(
+  call: (method: 'job.wait', job: { study: string; id: string }) => Promise<EndedJob>,
+  { study, id }: JobHandle<Result>,
+) {
   return call('job.wait', { study, id }) as Promise<EndedJob<Result>>;
 }
 

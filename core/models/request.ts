@@ -5,7 +5,6 @@ import type {
   LanguageModelV4TextPart,
 } from '@ai-sdk/provider';
 import type { JsonObject } from '../util/json.ts';
-import type { Usage } from './completion.ts';
 import type { Protocol } from './endpoint.ts';
 
 /** An image is always its bytes, in base64. An address would have someone download it. */
@@ -59,7 +58,7 @@ function tokensIn({ content }: ModelMessage): number {
 }
 
 /** The estimated prompt, and the longest reply. */
-export function ceilingOf({ messages, tools, maxTokens, extraFields }: ModelRequest): Usage {
+export function ceilingOf({ messages, tools, maxTokens, extraFields }: ModelRequest) {
   const toolTokens = tools ? estimateTokens(JSON.stringify(tools)) : 0;
   const override = extraFields?.max_completion_tokens ?? extraFields?.max_tokens;
   return {
