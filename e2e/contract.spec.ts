@@ -30,6 +30,9 @@ for (const door of doors) {
     expect((await call('preferences.get', {})).rater).toBe('é');
     const { path: study } = await call('study.create', { name: 'Doors' });
     expect(await call('study.recent', {})).toEqual([{ name: 'Doors', path: study }]);
+    const { path: unused } = await call('study.create', { name: 'Unused' });
+    await call('study.removeIfEmpty', { study: unused });
+    expect(await call('study.recent', {})).toHaveLength(1);
     const who = { study, rater: 'a' };
 
     const table = samplePath('ratings-long.csv');

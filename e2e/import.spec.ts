@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { outFolder } from '../scripts/launcher/folders.js';
 import { Studio, writeLines } from './support/studio.ts';
@@ -55,6 +56,7 @@ test('a mapping is made with a live preview, saved, and reused from the command 
 test('a wide table is mapped in a preview, and bad rows are named', async ({
   launchDesktop,
   folder,
+  home,
 }) => {
   const desktop = await launchDesktop();
   const { page } = desktop;
@@ -65,6 +67,19 @@ test('a wide table is mapped in a preview, and bad rows are named', async ({
     bo: label,
     safety_judge: 80,
   }));
+
+  await test.step('a first import that stores nothing leaves no study', async () => {
+    const emptied = await writeLines(folder, 'gone.jsonl', [
+      { steps: [{ role: 'user', text: 'Hi' }] },
+    ]);
+    await desktop.answerOpenDialog(emptied);
+    await page.getByText('Import logs').click();
+    await page.getByRole('region', { name: 'What was detected' }).waitFor();
+    writeFileSync(emptied, '');
+    await new Studio(page).confirmImport();
+    expect(readdirSync(join(home, 'studies'))).toEqual([]);
+  });
+
   await desktop.answerOpenDialog(await writeLines(folder, 'wide.jsonl', table));
   await page.getByText('Import logs').click();
   for (const [column, role] of [

@@ -50,10 +50,14 @@ export function createService({
     'preferences.get': () => preferences.read(),
     'preferences.set': (changes) => preferences.update(changes),
     ...draftHandlers(home),
-    ...studyHandlers(studies, journals, preferences, join(home, 'studies')),
+    ...studyHandlers(studies, jobs, journals, preferences, join(home, 'studies')),
     ...jobHandlers(jobs, {
-      import: async () => (await import('./import/import-job.ts')).importResumer(jobs),
-      judge: async () => (await import('./judges/judge-job.ts')).judgeJobs(jobs, models).resume,
+      inHome: {
+        import: async () => (await import('./import/import-job.ts')).importResumer(jobs),
+      },
+      inStudy: {
+        judge: async () => (await import('./judges/judge-job.ts')).judgeJobs(jobs, models).resume,
+      },
     }),
     ...onFirstCall('import', async () =>
       (await import('./import/handlers.ts')).importHandlers(jobs),

@@ -22,6 +22,8 @@ export interface StudySummary {
   runs: { name: string; trajectories: number }[];
   raters: { name: string; labels: number; decisions: number; conflicts: number }[];
   judges: { name: string; verdicts: number }[];
+  /** What to tell the lead while a merge or a removal is half done. */
+  unfinished: string | null;
 }
 
 export interface RecentStudy {
@@ -61,5 +63,7 @@ export const studyMethods = {
     .needs('lead')
     .returns<StudySummary>(),
   'study.close': takes(inStudy).needs('owner', { unopened: true }).returns(),
+  /** Closes a study that was made for an import, and deletes it unless it holds an item. */
+  'study.removeIfEmpty': takes(inStudy).needs('owner').returns(),
   'study.recent': takes({}).needs('owner').returns<RecentStudy[]>(),
 };

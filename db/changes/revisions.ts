@@ -9,7 +9,7 @@ import type { Connection } from '../sqlite/connection.ts';
 export const TABLES_OF: Record<StoredTopic, string[]> = {
   study: ['study'],
   rubric: ['rubrics'],
-  items: ['items', 'imports', 'added_fields', 'split_tasks'],
+  items: ['items', 'imports', 'added_fields', 'split_tasks', 'unfinished_removals'],
   tags: ['tags'],
   views: ['saved_views', 'replaced_view'],
   queues: ['queues', 'queue_items', 'plans', 'assignments', 'leavers', 'gold', 'gold_origins'],
@@ -17,7 +17,7 @@ export const TABLES_OF: Record<StoredTopic, string[]> = {
   labels: ['label_events', 'queue_positions', 'proxy_events', 'reopenings', 'error_causes'],
   judges: ['judge_versions', 'judge_split', 'split_requests', 'test_openings', 'archived_judges'],
   verdicts: ['verdicts'],
-  packets: ['packet', 'packet_settings', 'packet_transfers', 'sent_events'],
+  packets: ['packet', 'packet_settings', 'packet_transfers', 'sent_events', 'unfinished_merges'],
 };
 
 /** Rows are mostly appended, and a cache can then read on. These count the other changes. */

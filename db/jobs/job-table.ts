@@ -4,6 +4,7 @@ import { ERROR_CODES } from '../../core/util/errors.ts';
 import { jsonSchema } from '../../core/util/json.ts';
 import { jobsTable } from '../migrations/004-jobs.ts';
 import { Connection } from '../sqlite/connection.ts';
+import { StudyConnection } from '../sqlite/study-connection.ts';
 
 /** A process's claim to a job. */
 const leaseSchema = z.object({
@@ -58,6 +59,11 @@ export class JobTable {
   constructor(db: Connection, study = '') {
     this.db = db;
     this.study = study;
+  }
+
+  /** A study's lock may be held for long. The home folder's never is. */
+  async write<Result>(work: () => Result): Promise<Result> {
+    return this.db instanceof StudyConnection ? this.db.writeWhenFree(work) : this.db.write(work);
   }
 
   /** Oldest first. A record that makes no sense, as in a study from elsewhere, is left out. */

@@ -19,6 +19,7 @@ import { namesSchema } from './004-names.ts';
 import { savedQueriesSchema } from './004-query.ts';
 import { safeDefaultsSchema } from './004-safe-defaults.ts';
 import { textSchema } from './004-text.ts';
+import { unfinishedSchema } from './004-unfinished.ts';
 
 /** A file's format version is how many of these it has had. Never edit a released one. */
 export const MIGRATIONS: readonly string[] = [
@@ -32,5 +33,6 @@ export const MIGRATIONS: readonly string[] = [
     modelsSchema +
     savedQueriesSchema +
     textSchema +
-    archivedJudgesSchema,
+    archivedJudgesSchema +
+    unfinishedSchema,
 ];

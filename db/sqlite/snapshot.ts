@@ -15,10 +15,22 @@ export class Snapshot extends Connection {
     super(path, { readonly: true, fileMustExist: true });
     this.beforeQuery = beforeQuery;
     try {
+      // A table that `shadow` has copied still names others, which were not copied.
+      this.pragma('foreign_keys = OFF');
       if (this.pragma('journal_mode') === 'wal') this.script('BEGIN');
     } catch (error) {
       this.close();
       throw error;
+    }
+  }
+
+  /** Hides these tables behind temporary copies, so that a preview can change those in private. */
+  shadow(tables: string[]): void {
+    for (const table of tables) {
+      const { sql = '' } =
+        this.get<{ sql: string }>('SELECT sql FROM main.sqlite_schema WHERE name = ?', table) ?? {};
+      this.script(sql.replace('CREATE TABLE', 'CREATE TEMP TABLE'));
+      this.script(`INSERT INTO temp.${table} SELECT * FROM main.${table}`);
     }
   }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type BigIntStats, existsSync, rmSync } from 'node:fs';
-import { setTimeout as pause } from 'node:timers/promises';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { ConcordError, systemCodeOf } from '../../core/util/errors.ts';
 import { type Bindings, Connection, LOCK_PATIENCE_MS } from './connection.ts';
 import { type Displacement, fileIdentity, SIDE_FILES, StudyPlace } from './study-place.ts';
@@ -8,7 +8,6 @@ import { type Displacement, fileIdentity, SIDE_FILES, StudyPlace } from './study
 const LONG_WRITE_MS = 50;
 const GAP_MS = 2;
 const RETRY_MS = 1;
-const PAUSE_MS = 5;
 
 const WHAT_HAPPENED: Record<Displacement, string> = {
   gone: 'was moved, renamed or deleted while it was open',
@@ -55,6 +54,7 @@ export class StudyConnection extends Connection {
   /** SQLite makes side files even to read, and cannot clear them up without writing. */
   private readonly leavesSideFiles: boolean;
   private gapEnds = 0;
+  private lastWaiting: Promise<void> | undefined;
 
   constructor(path: string, { readonly = false } = {}) {
     super(path, { readonly, fileMustExist: true });
@@ -72,18 +72,36 @@ export class StudyConnection extends Connection {
     return result;
   }
 
-  /** As `write`, but while another process has the lock, this thread is free for other work. */
+  /**
+   * As `write`, but while another process has the lock, this thread is free for other work. Writes
+   * that wait keep their order, so that a draft cannot land after its label.
+   */
   async writeWhenFree<Result>(work: () => Result): Promise<Result> {
     const deadline = performance.now() + LOCK_PATIENCE_MS;
-    for (;;) {
-      this.requireOpen();
-      try {
-        return this.write(work, 0);
-      } catch (error) {
-        if (!isLocked(error) || performance.now() > deadline) throw error;
+    const earlier = this.lastWaiting;
+    const { promise: turn, resolve: endTurn } = Promise.withResolvers<void>();
+    this.lastWaiting = turn;
+    try {
+      if (earlier) await earlier;
+      for (;;) {
+        this.requireOpen();
+        try {
+          return this.write(work, 0);
+        } catch (error) {
+          if (!isLocked(error) || performance.now() > deadline) throw error;
+        }
+        // Each try has itself waited a moment for the lock, so this does not spin.
+        await letOthersRun();
       }
-      await pause(PAUSE_MS);
+    } finally {
+      if (this.lastWaiting === turn) this.lastWaiting = undefined;
+      endTurn();
     }
+  }
+
+  /** Resolves once every write that is waiting for the lock has committed or failed. */
+  async whenWritten(): Promise<void> {
+    await this.lastWaiting;
   }
 
   override run(sql: string, ...bindings: Bindings): number {

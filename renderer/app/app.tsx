@@ -19,6 +19,7 @@ import { ReviewScreen } from '../review/review-screen.tsx';
 import { NewStudyDialog } from '../start/new-study-dialog.tsx';
 import { StartScreen } from '../start/start-screen.tsx';
 import { StudyScreen } from '../study/study-screen.tsx';
+import { UnfinishedWarning } from '../study/unfinished-warning.tsx';
 import { useKeys } from '../ui/use-keys.ts';
 import { command, runCommand } from './commands.ts';
 import { DropZone } from './drop-zone.tsx';
@@ -51,6 +52,7 @@ function Studio() {
     <>
       <TopBar />
       <ExchangeWarning />
+      <UnfinishedWarning />
       <CurrentScreen />
     </>
   );

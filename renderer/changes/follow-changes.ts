@@ -40,7 +40,7 @@ const reloadSummary = coalesce(reloadStudy);
 function follow(changed: Topic[]): void {
   const dependencies: Record<string, readonly Topic[] | undefined> = DEPENDENCIES;
   const isOutdated = (topics: readonly Topic[] = []) => topics.some((t) => changed.includes(t));
-  if (isOutdated(RATING_TOPICS)) reloadSummary();
+  if (isOutdated([...RATING_TOPICS, 'packets'])) reloadSummary();
   for (const query of queryClient.getQueryCache().findAll({ type: 'active' })) {
     if (isOutdated(dependencies[String(query.queryKey[0])])) refetch(query);
   }

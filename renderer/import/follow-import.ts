@@ -1,13 +1,24 @@
 import type { ImportSummary } from '../../core/contract/transfer.ts';
 import { describeImport } from '../../core/import/describe.ts';
 import { type JobHandle, waitForJob } from '../../core/jobs/job.ts';
-import { reloadStudy } from '../app/actions.ts';
+import { enterStudy, reloadStudy } from '../app/actions.ts';
 import { notify, type OpenDialog, showDialog, useApp } from '../app/store.ts';
 import { call } from '../client.ts';
 import { updateList } from '../library/library-store.ts';
 
+/** A first import that stored nothing leaves no study, as on the command line. */
+async function leaveIfEmpty(study: string): Promise<void> {
+  const shown = useApp.getState().study;
+  if (shown?.path !== study || shown.trajectories + shown.looseItems > 0) return;
+  await enterStudy(null);
+  await call('study.removeIfEmpty', { study });
+}
+
 /** Shows an import's progress and then its result, which is only offered if the user has moved on. */
-export async function followImport(handle: JobHandle<ImportSummary>): Promise<void> {
+export async function followImport(
+  handle: JobHandle<ImportSummary>,
+  { isNewStudy = false } = {},
+): Promise<void> {
   const progress: OpenDialog = { name: 'import-progress', handle };
   const isWatching = () => useApp.getState().dialog === progress;
   showDialog(progress);
@@ -15,6 +26,7 @@ export async function followImport(handle: JobHandle<ImportSummary>): Promise<vo
     const ending = await waitForJob(call, handle);
     await reloadStudy();
     if (isWatching()) updateList();
+    if (isWatching() && isNewStudy) await leaveIfEmpty(handle.study);
     const show = () => showDialog({ name: 'import-result', ending });
     if (isWatching()) show();
     else notify(describeImport(ending.result).join(' '), { name: 'Details', run: show });

@@ -31,7 +31,8 @@ export function ImportDialog({ paths }: { paths: string[] }) {
     try {
       const target = study ?? (await call('study.create', { name: newName }));
       if (!study) await enterStudy(target);
-      await followImport(await call('import.start', { study: target.path, paths, options }));
+      const handle = await call('import.start', { study: target.path, paths, options });
+      await followImport(handle, { isNewStudy: !study });
     } finally {
       setStarting(false);
     }

@@ -79,10 +79,11 @@ export function backupHandlers(
       requireStudyFile(study);
       return runTask('backups.check', { path: study }, { signal });
     },
-    'backups.repair': (_, { db }) => {
-      repairStudy(db);
-      return null;
-    },
+    'backups.repair': (_, { db }) =>
+      db.writeWhenFree(() => {
+        repairStudy(db);
+        return null;
+      }),
     'backups.problem': (_, { db }) => schedulerOf(db).problem,
   };
 }

@@ -89,7 +89,9 @@ export class Exchange {
       const found = await runTask('exchange.check', { bytes }, { db });
       if (!found) return null;
       if ('counts' in found) await mergeChecked(db, [found]);
-      this.received += ('counts' in found ? found.counts : mergeWork(db, found)).events;
+      const counts =
+        'counts' in found ? found.counts : await db.writeWhenFree(() => mergeWork(db, found));
+      this.received += counts.events;
       return { state: 'merged', rater: found.rater };
     } catch (error) {
       if (!(error instanceof ConcordError)) throw error;

@@ -32,7 +32,8 @@ export function startImport(
   const spec = { kind: 'import', key, title, checkpoint: JSON.parse(key) };
   return jobs.start<ImportSummary>(db, spec, async (job) => {
     job.result = emptySummary();
-    const writer = new EntryWriter(db, [first, ...others].join(', '), options);
+    const name = [first, ...others].join(', ');
+    const writer = await db.writeWhenFree(() => new EntryWriter(db, name, options));
     try {
       await importAll(db, job, writer, paths, options);
       return writer.summary;
@@ -96,8 +97,10 @@ async function importAll(
   }
   await store();
   const isComplete = !signal.aborted;
-  job.requireLease();
-  writer.attachLooseRatings();
+  await write.commit(() => {
+    job.requireLease();
+    writer.attachLooseRatings();
+  });
   // Duplicates count too: the import that stored them may have been killed before it got here.
   if (writer.summary.imported + writer.summary.duplicates > 0) await placeNewTasks(db);
   if (!isComplete) throw signal.reason;

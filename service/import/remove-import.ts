@@ -1,4 +1,5 @@
 import type { RemovalPreview } from '../../core/contract/transfer.ts';
+import { ConcordError } from '../../core/util/errors.ts';
 import {
   type Removed,
   removeImport,
@@ -9,8 +10,12 @@ import {
 import { RemovalTally } from '../../db/import/removal-preview.ts';
 import { compactIfQuick } from '../../db/sqlite/erase.ts';
 import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
+import { beginRemoval } from '../../db/study/unfinished-writes.ts';
+import type { JobRunner } from '../jobs/runner.ts';
 import { LongWrite } from '../runtime/long-writes.ts';
 import { runTask, type WorkOptions } from '../runtime/pool.ts';
+
+type Removal = Removed & { isCompacted: boolean };
 
 /** A few milliseconds of work, with several ratings on each. */
 const ITEMS_IN_A_STEP = 20;
@@ -28,35 +33,48 @@ export async function previewRemoval(
   { signal }: WorkOptions,
 ): Promise<RemovalPreview> {
   const { first, last } = await runTask('import.items', key, { db, signal });
-  requireRemovable(db, key);
+  await db.writeWhenFree(() => requireRemovable(db, key));
   const tally = new RemovalTally(db, key);
   const steps = stepsOver([...first, ...last], (some) => tally.add(some));
   await new LongWrite(db).run(steps, { signal, dryRun: true });
   return tally.preview;
 }
 
-/**
- * It cannot be cancelled once it has begun to write, since half an import is of no use. `onRemoved`
- * may delete more, before the file is compacted.
- */
-export async function removeInSteps(
+/** It cannot be cancelled once it has begun to write, since half an import is of no use. */
+async function removeInSteps(
+  jobs: JobRunner,
   db: StudyConnection,
   key: number,
   { signal, progress }: WorkOptions,
-  onRemoved: () => void,
-): Promise<Removed & { isCompacted: boolean }> {
+): Promise<Removal> {
   const { first } = await runTask('import.items', key, { db, signal });
-  requireRemovable(db, key);
   const write = new LongWrite(db);
+  await write.commit(() => {
+    requireRemovable(db, key);
+    beginRemoval(db, key);
+  });
   const counts: Removed[] = [];
   await write.run(
     stepsOver(first, (some) => counts.push(removeSome(db, key, some))),
     { progress },
   );
   const last = await write.commit(() => removeImport(db, key));
-  onRemoved();
+  jobs.forgetText(db);
   return {
     ...counts.reduce(sumOfRemoved, last),
     isCompacted: !write.hasMetLabeling && compactIfQuick(db),
   };
+}
+
+export async function runRemoval(
+  jobs: JobRunner,
+  db: StudyConnection,
+  key: number,
+  signal?: AbortSignal,
+) {
+  if (jobs.isRunning(db, 'import')) {
+    throw new ConcordError('busy', 'An import is running. Wait for it, or cancel it, first.');
+  }
+  const spec = { kind: 'removal', key: 'import', title: 'Removal of an import', signal };
+  return jobs.run<Removal>(db, spec, (job) => removeInSteps(jobs, db, key, job.control));
 }

@@ -1,15 +1,15 @@
 import { hasRole } from '../../core/contract/caller.ts';
 import type { Job } from '../../core/jobs/job.ts';
 import { ConcordError } from '../../core/util/errors.ts';
+import { authorize } from '../access/authorize.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import type { Resumer } from './job-spec.ts';
 import type { JobRunner } from './runner.ts';
 
-/** `resumers` loads the code of each kind of job that stores a checkpoint. */
-export function jobHandlers(
-  jobs: JobRunner,
-  resumers: Record<string, () => Promise<Resumer>>,
-): FeatureHandlers<'job'> {
+/** Loads the code of each kind of job that stores a checkpoint, by where that kind is recorded. */
+type Resumers = Record<'inHome' | 'inStudy', Record<string, () => Promise<Resumer>>>;
+
+export function jobHandlers(jobs: JobRunner, resumers: Resumers): FeatureHandlers<'job'> {
   return {
     'job.list': (_, { db, caller }) => {
       // A title or a note can name a run or a judge, which a blind rater must not learn.
@@ -27,9 +27,12 @@ export function jobHandlers(
       await jobs.cancel(db, id, signal);
       return null;
     },
-    'job.resume': async ({ id, changes }, { db }) => {
-      const { job, checkpoint } = jobs.list(db).find(({ job }) => job.id === id) ?? {};
-      const [, load] = Object.entries(resumers).find(([kind]) => kind === job?.kind) ?? [];
+    'job.resume': async ({ id, changes }, { db, caller }) => {
+      const { job, checkpoint, isInStudy } = jobs.list(db).find(({ job }) => job.id === id) ?? {};
+      // An import's checkpoint names this computer's files, so a study from elsewhere cannot bring one.
+      const known = isInStudy ? resumers.inStudy : resumers.inHome;
+      if (job && !isInStudy) authorize({ role: 'owner' }, caller);
+      const [, load] = Object.entries(known).find(([kind]) => kind === job?.kind) ?? [];
       if (load && checkpoint) return (await load())(db, checkpoint, changes);
       throw new ConcordError('not-found', 'That job cannot be resumed. Start it again.');
     },

@@ -1,9 +1,9 @@
-import { copyFileSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createClient } from '../../core/contract/client.ts';
 import { waitForJob } from '../../core/jobs/job.ts';
-import { JobTable } from '../../db/jobs/job-table.ts';
+import { JobTable, openJobFile } from '../../db/jobs/job-table.ts';
 import { openStudyFile } from '../../db/sqlite/open.ts';
 import { textIn } from '../../db/text/test-support.ts';
 import { fileOf, folderOf, jsonLines } from '../import/readers/test-support.ts';
@@ -267,4 +267,36 @@ test('a rater is shown no job, and a record that makes no sense is left out', as
   db.run(`UPDATE jobs SET state = 'odd', lease = '{'`);
   db.close();
   expect(await call('job.list', { study })).toEqual([]);
+});
+
+test('a job that the home folder refuses hides no other job, and the next is recorded there', async () => {
+  const { service, call, study, home } = await newStudy();
+  const file = openJobFile(join(home, 'jobs.db'));
+  onTestFinished(() => file.close());
+  const record = { id: 'import:1', kind: 'import', title: 'Import', state: 'running', done: 0 };
+  const unset = {
+    total: null,
+    error: null,
+    lease: null,
+    isRoutine: false,
+    isCancelRequested: false,
+  };
+  const checkpoint = { paths: [fileOf(jsonLines(logs(1)), 'in.jsonl')], options: {} };
+  new JobTable(file, realpathSync(study)).save({ ...record, ...unset, checkpoint });
+  file.script(`CREATE TRIGGER full BEFORE INSERT ON jobs BEGIN SELECT RAISE(ABORT, 'full'); END`);
+  await call('report.build', { study });
+  expect(await call('job.list', { study })).toMatchObject([{ state: 'interrupted' }]);
+  file.script('DROP TRIGGER full');
+
+  // Only the owner may have this computer's files read, and never on the word of a study.
+  const resume = (call, id) => call('job.resume', { study, id });
+  const lead = createClient(service.dispatchAs({ role: 'lead', name: 'ada' }));
+  await expect(resume(lead, 'import:1')).rejects.toMatchObject({ code: 'forbidden' });
+  const db = await openStudyFile(study);
+  new JobTable(db).save({ ...record, ...unset, checkpoint, id: 'import:2' });
+  db.close();
+  await expect(resume(call, 'import:2')).rejects.toMatchObject({ code: 'not-found' });
+  const job = await resume(call, 'import:1');
+  expect(file.count('jobs WHERE id = ?', job.id)).toBe(1);
+  await waitForJob(call, job);
 });

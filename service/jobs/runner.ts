@@ -70,11 +70,15 @@ export class JobRunner {
   }
 
   /** With the checkpoints, which are for the service alone. */
-  list(db: StudyConnection): { job: Job; checkpoint: JsonObject | null }[] {
-    return this.records.of(db).map(({ record }) => {
+  list(db: StudyConnection): { job: Job; checkpoint: JsonObject | null; isInStudy: boolean }[] {
+    return this.records.of(db).map(({ table, record }) => {
       const own = this.entry(db, record.id)?.job;
       const latest = own?.record ?? record;
-      return { job: jobOf(db, latest, own), checkpoint: latest.checkpoint };
+      return {
+        job: jobOf(db, latest, own),
+        checkpoint: latest.checkpoint,
+        isInStudy: table.db === db,
+      };
     });
   }
 
@@ -101,7 +105,8 @@ export class JobRunner {
       return;
     }
     const table = this.records.of(db).find(({ record }) => record.id === id)?.table;
-    const isRunning = table?.db.write(() => {
+    if (!table) return;
+    const isRunning = await table.write(() => {
       const record = table.find(id);
       if (!record || record.state === 'finished') return false;
       const isLive = isLeaseLive(record.lease, db.place.identity);
@@ -141,19 +146,24 @@ export class JobRunner {
     // A key in the home folder may be a path, which its record has no need to hold.
     const id = `${spec.kind}:${spec.inStudy ? spec.key : contentId(spec.key)}`;
     const take = (table: JobTable) => {
-      const record = takeLease(table, id, spec, db.place.identity);
-      return record && new RunningJob<Result>(table, record, () => this.announce(db.path));
+      if (!this.studies.isOpen(db)) throw new ConcordError(STUDY_CLOSED.code, STUDY_CLOSED.message);
+      const record = !this.entry(db, id) && takeLease(table, id, spec, db.place.identity);
+      return record && { table, record };
     };
     // Whoever closes the study must not stop work that someone else is waiting for.
     const letClose = spec.isRoutine && !spec.signal ? () => {} : this.studies.keepOpen(db.path);
     try {
       for (;;) {
         spec.signal?.throwIfAborted();
-        if (!this.studies.isOpen(db))
-          throw new ConcordError(STUDY_CLOSED.code, STUDY_CLOSED.message);
-        const job = spec.inStudy ? take(new JobTable(db)) : this.records.inHome(db, take);
-        if (job)
+        const taken = spec.inStudy
+          ? await db.writeWhenFree(() => take(new JobTable(db)))
+          : this.records.inHome(db, take);
+        if (taken) {
+          const job = new RunningJob<Result>(taken.table, taken.record, () =>
+            this.announce(db.path),
+          );
           return { id, outcome: this.execute(db, spec, job, work, isDetached).finally(letClose) };
+        }
         if (spec.inStudy) throw new ConcordError('busy', spec.inStudy.refusal);
         await (this.entry(db, id)?.ended ?? pause(INTERVAL_MS));
       }
@@ -178,14 +188,14 @@ export class JobRunner {
     this.announce(db.path);
     try {
       job.result = await work(job);
-      job.end('finished', null, spec.inStudy !== undefined);
+      await job.end('finished', null, spec.inStudy !== undefined);
       return job.result;
     } catch (error) {
       const { aborted, reason } = job.signal;
       const state = !aborted ? 'failed' : reason.code === 'cancelled' ? 'cancelled' : 'interrupted';
       const cause = aborted ? reason : error;
       const problem = isDetached && state !== 'cancelled' ? problemOf(cause) : null;
-      job.end(state, problem, spec.inStudy !== undefined || problem !== null);
+      await job.end(state, problem, spec.inStudy !== undefined || problem !== null);
       throw cause;
     } finally {
       if (isDetached) this.results.set(db.path + job.id, endedJobOf(db, job));

@@ -1,7 +1,6 @@
 import type { JobState } from '../../core/jobs/job.ts';
 import { CANCELLED, ConcordError, type Problem } from '../../core/util/errors.ts';
 import type { JobRecord, JobTable, Lease } from '../../db/jobs/job-table.ts';
-import { StudyConnection } from '../../db/sqlite/study-connection.ts';
 import type { Checkpoint } from './job-spec.ts';
 import { LEASE_MS, releaseLease } from './lease.ts';
 
@@ -88,12 +87,12 @@ export class RunningJob<Result = unknown> {
   }
 
   /** Gives up the lease, and leaves the record as it ended or removes it. */
-  end(state: JobState, error: Problem | null, isKept: boolean): void {
+  async end(state: JobState, error: Problem | null, isKept: boolean): Promise<void> {
     clearInterval(this.heartbeat);
     this.record = { ...this.record, state, error, lease: null };
     this.note = this.waiting = null;
     try {
-      this.table.db.write(() => {
+      await this.table.write(() => {
         this.requireLease();
         if (isKept) this.table.save(this.record);
         else this.table.remove(this.id);
@@ -106,15 +105,15 @@ export class RunningJob<Result = unknown> {
   }
 
   private async save(changes: () => Partial<JobRecord>): Promise<void> {
-    const { db } = this.table;
-    const write = () => {
+    const saved = await this.table.write(() => {
       const { isCancelRequested } = this.requireLease();
       const lease = { ...this.lease, expiresAt: Date.now() + LEASE_MS };
       const record = { ...this.record, ...changes(), lease, isCancelRequested };
       this.table.save(record);
       return record;
-    };
-    this.record = db instanceof StudyConnection ? await db.writeWhenFree(write) : db.write(write);
+    });
+    // A heartbeat's write may end after the job has.
+    if (this.record.state === 'running') this.record = saved;
   }
 
   /** It writes only when it has to, since a write to a study is flushed to the disk. */

@@ -13,8 +13,8 @@ import { type Json, jsonSchema } from '../../core/util/json.ts';
 import { findItem, type ItemRef, readTrajectory } from '../../db/items/items.ts';
 import { fileVerdict, itemsInScope } from '../../db/judges/items.ts';
 import { requireJudge } from '../../db/judges/judges.ts';
-import type { Connection } from '../../db/sqlite/connection.ts';
 import { contentId } from '../../db/sqlite/hash.ts';
+import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
 import { writeWhole } from '../export/write-file.ts';
 import { diskContent } from '../import/readers/content.ts';
 import { readJsonRecords } from '../import/readers/json-records.ts';
@@ -52,7 +52,7 @@ function fingerprint(json: string): string {
   return contentId(JSON.stringify(ordered)).slice(0, 12);
 }
 
-function batchJudge(db: Connection, ref: JudgeRef) {
+function batchJudge(db: StudyConnection, ref: JudgeRef) {
   const { definition, setting, judge } = prepareSaved(db, ref);
   if (definition.kind !== 'llm' || definition.protocol !== 'openai') {
     throw new ConcordError(
@@ -75,7 +75,7 @@ function batchJudge(db: Connection, ref: JudgeRef) {
 }
 
 export async function writeBatch(
-  db: Connection,
+  db: StudyConnection,
   ref: JudgeRef,
   scope: ResolvedScope,
   path: string,
@@ -129,7 +129,7 @@ function readResult(value: Json) {
 
 /** The judge runs as usual, with the file answering in place of a server. */
 export async function readBatch(
-  db: Connection,
+  db: StudyConnection,
   ref: JudgeRef,
   path: string,
   job: RunningJob,
@@ -166,7 +166,7 @@ export async function readBatch(
     });
     job.signal.throwIfAborted();
     job.requireLease();
-    const isFiled = db.write(() =>
+    const isFiled = await db.writeWhenFree(() =>
       fileVerdict(db, subject.item.key, { ...ref, ...finding }, rubric),
     );
     if (!isFiled) summary.skipped++;

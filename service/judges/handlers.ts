@@ -28,7 +28,7 @@ export function judgeHandlers(
     ...judgeJobHandlers(jobs, models),
     ...manageHandlers(jobs),
     'judge.save': async ({ judge, definition }, { db }) => {
-      const ref = saveJudge(db, judge, definition);
+      const ref = await db.writeWhenFree(() => saveJudge(db, judge, definition));
       if (definition.kind === 'recalibrated') await deriveVerdicts(db, ref);
       return ref;
     },
@@ -47,10 +47,11 @@ export function judgeHandlers(
       await jobs.run(db, spec, (job) => splitStudy(db, { testShare, seed }, job.control));
       return null;
     },
-    'judge.openTest': ({ study, ...ref }, { db }) => {
-      recordOpening(db, requireJudge(db, ref));
-      return null;
-    },
+    'judge.openTest': ({ study, ...ref }, { db }) =>
+      db.writeWhenFree(() => {
+        recordOpening(db, requireJudge(db, ref));
+        return null;
+      }),
     'judge.measure': async (params, { db, signal }) =>
       recorded(db, await runTask('judge.measure', params, { db, signal })),
     'judge.allowHost': ({ endpoint, allowed, remember }) => {

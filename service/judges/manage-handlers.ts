@@ -1,22 +1,19 @@
 import { judgeTallySchema } from '../../core/judges/job.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { JobTable } from '../../db/jobs/job-table.ts';
-import { describeImportedJudge, listImportedJudges } from '../../db/judges/imported.ts';
-import { countRetriable } from '../../db/judges/items.ts';
-import { countVerdicts, listSavedJudges } from '../../db/judges/judges.ts';
+import { describeImportedJudge } from '../../db/judges/imported.ts';
 import {
   deleteJudge,
-  listArchivedJudges,
   previewDeletion,
   renameJudge,
   requireJudgeName,
   setArchived,
 } from '../../db/judges/manage.ts';
-import { summarizeSplit } from '../../db/judges/split.ts';
 import { compactIfQuick } from '../../db/sqlite/erase.ts';
 import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
 import type { JobRunner } from '../jobs/runner.ts';
 import type { Handlers } from '../runtime/dispatcher.ts';
+import { runTask } from '../runtime/pool.ts';
 
 type ManageMethod =
   `judge.${'list' | 'describeImported' | 'rename' | 'archive' | 'previewDeletion' | 'delete'}`;
@@ -29,7 +26,7 @@ export function manageHandlers(jobs: JobRunner): Handlers<ManageMethod> {
     wanted: string,
     change: (judge: string) => Result,
   ) {
-    return db.write(() => {
+    return db.writeWhenFree(() => {
       const judge = requireJudgeName(db, wanted);
       const busy = jobs
         .list(db)
@@ -48,16 +45,7 @@ export function manageHandlers(jobs: JobRunner): Handlers<ManageMethod> {
   }
 
   return {
-    'judge.list': (_, { db }) => ({
-      versions: listSavedJudges(db).map(({ rubric, examples, ...saved }) => ({
-        ...saved,
-        ...countVerdicts(db, saved),
-        retriable: countRetriable(db, saved),
-      })),
-      imported: listImportedJudges(db),
-      archived: listArchivedJudges(db),
-      split: summarizeSplit(db),
-    }),
+    'judge.list': (_, call) => runTask('judge.list', null, call),
     'judge.describeImported': ({ study, ...ref }, { db }) => describeImportedJudge(db, ref),
     'judge.rename': ({ judge, name }, { db }) =>
       whileIdle(db, judge, (judge) => {
@@ -65,15 +53,15 @@ export function manageHandlers(jobs: JobRunner): Handlers<ManageMethod> {
         forgetJobs(db, judge);
         return null;
       }),
-    'judge.archive': ({ judge, archived }, { db }) => {
-      if (archived) whileIdle(db, judge, (judge) => setArchived(db, judge, true));
-      else setArchived(db, requireJudgeName(db, judge), false);
+    'judge.archive': async ({ judge, archived }, { db }) => {
+      if (archived) await whileIdle(db, judge, (judge) => setArchived(db, judge, true));
+      else await db.writeWhenFree(() => setArchived(db, requireJudgeName(db, judge), false));
       return null;
     },
     'judge.previewDeletion': ({ judge }, { db }) =>
       previewDeletion(db, requireJudgeName(db, judge)),
-    'judge.delete': ({ judge }, { db }) => {
-      whileIdle(db, judge, (judge) => {
+    'judge.delete': async ({ judge }, { db }) => {
+      await whileIdle(db, judge, (judge) => {
         deleteJudge(db, judge);
         forgetJobs(db, judge);
       });

@@ -55,7 +55,7 @@ export async function saveRecalibration(
   }
 
   const definition = { kind: 'recalibrated' as const, questions: [question], source, ...settings };
-  const ref = db.write(() => {
+  const ref = await db.writeWhenFree(() => {
     const saved = saveJudge(db, nameFor(definition), definition);
     // The report that the threshold was dragged on showed the source's test figures.
     if (!settings.fit && readSplit(db) && !isCovered(db, source)) recordOpening(db, saved);

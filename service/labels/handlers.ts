@@ -1,7 +1,7 @@
 import type { QueueView } from '../../core/contract/labels.ts';
 import { findItem } from '../../db/items/items.ts';
 import { discardDraft, saveDraft } from '../../db/labels/drafts.ts';
-import type { Connection } from '../../db/sqlite/connection.ts';
+import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import { noteLabeling } from '../runtime/long-writes.ts';
 import { type OnItem, skip, submit, undo, voidAsSlip } from './actions.ts';
@@ -13,9 +13,13 @@ function onItem(raterQueue: RaterQueue, id: string, view: string | undefined): O
 }
 
 /** Makes a change and moves on in one commit, and returns the next view. */
-function change(db: Connection, rater: string, work: (queue: RaterQueue) => void): QueueView {
+function change(
+  db: StudyConnection,
+  rater: string,
+  work: (queue: RaterQueue) => void,
+): Promise<QueueView> {
   noteLabeling(db);
-  return db.write(() => {
+  return db.writeWhenFree(() => {
     const queue = new RaterQueue(db, rater);
     work(queue);
     return queue.view();
@@ -24,13 +28,15 @@ function change(db: Connection, rater: string, work: (queue: RaterQueue) => void
 
 export const labelHandlers: FeatureHandlers<'label'> = {
   // Serving an item stores the rater's position, so this read needs the write lock.
-  'label.current': ({ rater }, { db }) => db.writeWhenFree(() => change(db, rater, () => {})),
+  'label.current': ({ rater }, { db }) => change(db, rater, () => {}),
   'label.move': ({ rater, to }, { db }) => change(db, rater, (queue) => queue.move(to)),
   'label.hasItem': ({ item }, { db }) => findItem(db, item) !== undefined,
   'label.saveDraft': ({ rater, item, view, content, activeMs }, { db }) => {
     noteLabeling(db);
-    saveDraft(db, onItem(new RaterQueue(db, rater), item, view).labelKey, { content, activeMs });
-    return null;
+    return db.writeWhenFree(() => {
+      saveDraft(db, onItem(new RaterQueue(db, rater), item, view).labelKey, { content, activeMs });
+      return null;
+    });
   },
   'label.discardDraft': ({ rater, item, view }, { db }) =>
     change(db, rater, (queue) => discardDraft(db, onItem(queue, item, view).labelKey)),

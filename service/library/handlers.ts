@@ -66,19 +66,22 @@ export const libraryHandlers = (jobs: JobRunner): FeatureHandlers<'library'> => 
     );
   },
   'library.queues': (_, { db }) => summarizeQueues(db),
-  'library.removeQueue': ({ queue }, { db }) => {
-    db.write(() => removeQueue(db, queue));
-    return null;
-  },
+  'library.removeQueue': ({ queue }, { db }) =>
+    db.writeWhenFree(() => {
+      removeQueue(db, queue);
+      return null;
+    }),
   'library.views': (params, call) => runTask('library.views', params, call),
-  'library.saveView': ({ name, settings }, { db }) => {
-    saveView(db, name, settings);
-    return null;
-  },
-  'library.restoreView': ({ name }, { db }) => {
-    restoreView(db, name);
-    return null;
-  },
+  'library.saveView': ({ name, settings }, { db }) =>
+    db.writeWhenFree(() => {
+      saveView(db, name, settings);
+      return null;
+    }),
+  'library.restoreView': ({ name }, { db }) =>
+    db.writeWhenFree(() => {
+      restoreView(db, name);
+      return null;
+    }),
   'library.item': ({ rater, item, reveal }, { db }) =>
     readAndRecord(db, () => viewItem(new Viewer(db, rater, reveal), requireItem(db, item), 'read')),
   'library.source': ({ rater, item, reveal }, { db }) =>

@@ -41,10 +41,11 @@ export function packetHandlers(
   const previews = join(home, 'previews');
   return {
     'packet.overview': (_, { db, signal }) => runTask('packet.overview', null, { db, signal }),
-    'packet.configure': ({ settings }, { db }) => {
-      savePacketSettings(db, settings);
-      return null;
-    },
+    'packet.configure': ({ settings }, { db }) =>
+      db.writeWhenFree(() => {
+        savePacketSettings(db, settings);
+        return null;
+      }),
     'packet.countMasks': (params, { db, signal }) =>
       runTask('packet.countMasks', params, { db, signal }),
     'packet.write': async ({ forRater: rater, path, settings }, { db, signal }) => {
@@ -86,7 +87,13 @@ export function packetHandlers(
     },
     'packet.merge': ({ files, dryRun }, { db, signal }) => {
       const title = `${dryRun ? 'Check' : 'Merge'} of ${counted(files.length, 'return file')}`;
-      const spec = { kind: 'merge', key: 'returns', title, isRoutine: dryRun, signal };
+      const spec = {
+        kind: 'merge',
+        key: dryRun ? 'check' : 'merge',
+        title,
+        isRoutine: dryRun,
+        signal,
+      };
       return jobs.run(db, spec, (job) => mergeFiles(db, files, { dryRun, ...job.control }));
     },
 
@@ -101,10 +108,11 @@ export function packetHandlers(
         isSuperseded: journals.isSuperseded(db),
       };
     },
-    'packet.readGuidelines': (_, { db }) => {
-      noteGuidelinesRead(db);
-      return null;
-    },
+    'packet.readGuidelines': (_, { db }) =>
+      db.writeWhenFree(() => {
+        noteGuidelinesRead(db);
+        return null;
+      }),
     'packet.sendBack': async ({ path }, { db }) => {
       const { events } = await writeReturnFile(db, requirePacket(db).rater, path);
       return { events: events.length };

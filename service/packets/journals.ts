@@ -60,6 +60,8 @@ export class PacketJournals {
     const work = readWork(db, rater);
     if (work.exposures.length === 0) return;
     const study = await this.studies.get(previewOf);
-    study.write(() => mergeExposures(study, { ...undisguised(study, work), rater: previewBy }));
+    await study.writeWhenFree(() =>
+      mergeExposures(study, { ...undisguised(study, work), rater: previewBy }),
+    );
   }
 }

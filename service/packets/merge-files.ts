@@ -9,7 +9,7 @@ type MergeOptions = WorkOptions & { dryRun?: boolean };
 
 /**
  * Only a dry run can be cancelled once it has begun, so that a file goes in whole. A crash leaves
- * whole trajectories' labels, and merging again adds the rest.
+ * whole trajectories' labels, and the study says so until merging again has added the rest.
  */
 export function mergeChecked(
   db: StudyConnection,
@@ -49,5 +49,6 @@ export async function mergeFiles(
         return [];
       }
     });
-  return { merged: dryRun ? withRollback(db, mergeAll) : db.write(mergeAll), rejected };
+  const merged = await db.writeWhenFree(dryRun ? () => withRollback(db, mergeAll) : mergeAll);
+  return { merged, rejected };
 }

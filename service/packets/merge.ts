@@ -18,6 +18,7 @@ import { currentRubric, listRubrics, readRenumbering } from '../../db/rubrics/ru
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { withRollback } from '../../db/sqlite/rollback.ts';
 import { readSettings } from '../../db/study/settings.ts';
+import { beginMerge, endMerges } from '../../db/study/unfinished-writes.ts';
 import { addRubrics, lackingRubrics } from './returned-rubrics.ts';
 
 const REMOVED_PLAN = 'From a removed plan';
@@ -179,12 +180,14 @@ export function mergeSteps(db: Connection, works: CheckedWork[]): (() => void)[]
   const parts = works.flatMap(({ rater, events, counts }) =>
     [...Map.groupBy(events, ({ item }) => item)].map(([id, own]) => ({ rater, id, own, counts })),
   );
-  const byItem = Map.groupBy(parts, ({ rater, id }) => JSON.stringify([rater, id]));
+  const steps = [...Map.groupBy(parts, ({ rater, id }) => JSON.stringify([rater, id])).values()];
+  const lastOfEach = new Map(steps.flat().map(({ rater, own }) => [rater, own.at(-1)]));
+  const noted = isLeads ? [...lastOfEach] : [];
   return [
-    ...works.flatMap(({ rater, events }) =>
-      isLeads && events.length > 0 ? () => noteMerge(db, rater) : [],
-    ),
-    ...[...byItem.values()].map((same) => () => {
+    () => {
+      for (const [rater, last] of noted) if (last) beginMerge(db, rater, last);
+    },
+    ...steps.map((same) => () => {
       for (const { rater, id, own, counts } of same) {
         const events = mergeItem(db, rater, id, own, counts);
         if (isLeads) fileStrays(db, events);
@@ -194,6 +197,10 @@ export function mergeSteps(db: Connection, works: CheckedWork[]): (() => void)[]
     ...works.flatMap(({ rater, exposures }) =>
       exposures.map((one) => () => mergeExposures(db, { rater, exposures: [one] })),
     ),
+    () => {
+      for (const [rater] of noted) noteMerge(db, rater);
+      if (isLeads) endMerges(db);
+    },
   ];
 }
 

@@ -13,8 +13,8 @@ export async function writePacket(
 ): Promise<WrittenPacket> {
   const { rater, preview } = request;
   // Returns name their rubric, which the study must have even if it never chose one.
-  if (!preview) storeRubric(db, currentRubric(db));
+  if (!preview) await db.writeWhenFree(() => storeRubric(db, currentRubric(db)));
   const { edition, ...written } = await runTask('packet.fill', request, { ...options, db });
-  if (!preview) notePacket(db, rater, edition);
+  if (!preview) await db.writeWhenFree(() => notePacket(db, rater, edition));
   return written;
 }

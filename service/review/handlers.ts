@@ -22,30 +22,33 @@ async function move(db: StudyConnection, params: Move): Promise<ReviewView> {
 }
 
 /** Commits a change to one item, and answers with that item as it then is. */
-function change(
+async function change(
   db: StudyConnection,
   params: Omit<Move, 'to'>,
   work: (reviewer: Reviewer) => ItemRef,
 ): Promise<ReviewView> {
-  const { id } = db.write(() => work(new Reviewer(db, params.rater, params.visibility)));
+  const { id } = await db.writeWhenFree(() =>
+    work(new Reviewer(db, params.rater, params.visibility)),
+  );
   return move(db, { ...params, item: id, to: 'here' });
 }
 
 export const reviewHandlers: FeatureHandlers<'review'> = {
   'review.counts': (_, call) => runTask('review.counts', null, call),
   'review.move': (params, { db }) => move(db, params),
-  'review.saveDraft': ({ rater, item, content, activeMs }, { db }) => {
-    saveDraft(db, ownDecision(rater, requireItem(db, item)), { content, activeMs });
-    return null;
-  },
+  'review.saveDraft': ({ rater, item, content, activeMs }, { db }) =>
+    db.writeWhenFree(() => {
+      saveDraft(db, ownDecision(rater, requireItem(db, item)), { content, activeMs });
+      return null;
+    }),
   'review.discardDraft': (params, { db }) =>
     change(db, params, ({ rater }) => {
       const item = requireItem(db, params.item);
       discardDraft(db, ownDecision(rater, item));
       return item;
     }),
-  'review.decide': (params, { db }) => {
-    const hasSettled = db.write(() => {
+  'review.decide': async (params, { db }) => {
+    const hasSettled = await db.writeWhenFree(() => {
       const item = requireItem(db, params.item);
       const before = assessItem(db, item.key);
       decide(new Reviewer(db, params.rater, params.visibility), item, before.questions, params);
@@ -63,19 +66,19 @@ export const reviewHandlers: FeatureHandlers<'review'> = {
     change(db, params, (reviewer) =>
       undoLatest(reviewer, item === undefined ? undefined : requireItem(db, item)),
     ),
-  'review.reopen': ({ rater, item, reason }, { db }) => {
-    storeReopening(db, requireItem(db, item).key, rater, reason);
-    return null;
-  },
+  'review.reopen': ({ rater, item, reason }, { db }) =>
+    db.writeWhenFree(() => {
+      storeReopening(db, requireItem(db, item).key, rater, reason);
+      return null;
+    }),
   'review.errors': (params, call) => runTask('review.errors', params, call),
   'review.error': async (params, call) =>
     recorded(call.db, await runTask('review.error', params, call)),
-  'review.tagError': (params, { db }) => {
-    db.write(() =>
-      setCause(db, requireItem(db, params.item).key, requireJudged(db, params).ref, params),
-    );
-    return null;
-  },
+  'review.tagError': (params, { db }) =>
+    db.writeWhenFree(() => {
+      setCause(db, requireItem(db, params.item).key, requireJudged(db, params).ref, params);
+      return null;
+    }),
   'review.history': ({ rater, item: id, reveal, visibility }, { db }) =>
     readAndRecord(db, () => {
       const item = requireItem(db, id);

@@ -7,11 +7,11 @@ import { recordExposure } from '../../db/labels/exposures.ts';
 import { readRequest } from '../../db/library/library.ts';
 import { currentRubric } from '../../db/rubrics/rubrics.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
-import { withRollback } from '../../db/sqlite/rollback.ts';
 import { readAndRecord } from '../access/record-exposures.ts';
 import { writeWhole } from '../export/write-file.ts';
 import { decodeText } from '../import/readers/text-stream.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
+import { runTask } from '../runtime/pool.ts';
 import { readHistory, revise } from './revise.ts';
 
 /** Far more than any rubric, so a log that was chosen by mistake is never read whole. */
@@ -29,12 +29,8 @@ function showExample(db: Connection, rater: string, id: string): ItemRef | undef
 }
 
 export const rubricHandlers: FeatureHandlers<'rubric'> = {
-  'rubric.preview': ({ proposal }, { db }) => {
-    return withRollback(db, () => revise(db, proposal));
-  },
-  'rubric.save': ({ proposal }, { db }) => {
-    return db.write(() => revise(db, proposal));
-  },
+  'rubric.preview': ({ proposal }, call) => runTask('rubric.preview', proposal, call),
+  'rubric.save': ({ proposal }, { db }) => db.writeWhenFree(() => revise(db, proposal)),
   'rubric.history': (_, { db }) => readHistory(db),
   'rubric.readFile': async ({ path }) => {
     const file = await stat(path);

@@ -20,6 +20,7 @@ import {
   mayHaveAnswers,
 } from '../../db/rubrics/use.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
+import type { Snapshot } from '../../db/sqlite/snapshot.ts';
 import { changesIn, installRubric, numberMeanings } from '../study/adopt-rubric.ts';
 
 /**
@@ -82,6 +83,12 @@ export function revise(db: Connection, proposal: Proposal): Revision {
     packetsOut: listRatersWithPackets(db).length,
     missingExamples: exampleItems(rubric).filter((item) => !findItem(db, item)?.stepCount).length,
   };
+}
+
+/** Saves the rubric into copies of the tables that it changes, so a preview cannot differ. */
+export function previewRevision(proposal: Proposal, { db }: { db: Snapshot }): Revision {
+  db.shadow(['study', 'rubrics', 'label_states', 'queue_positions']);
+  return revise(db, proposal);
 }
 
 export function readHistory(db: Connection): HistoryEntry[] {

@@ -7,7 +7,7 @@ import type { Displacement } from '../../db/sqlite/study-place.ts';
 import { ChangeFeed } from './change-feed.ts';
 import { stopTasksOf } from './pool.ts';
 
-const ROUND_MS = 1000;
+const TICK_MS = 1000;
 
 /** Something that uses a study in the background, and must stop before the study closes. */
 export interface StudyUser {
@@ -25,7 +25,7 @@ export class OpenStudies {
   private readonly closings = new Map<string, Promise<void>>();
   /** Refused until opened again, so that no label slips into whichever file has taken the name. */
   private readonly displaced = new Map<string, Displacement>();
-  private readonly rounds = new Map<StudyConnection, NodeJS.Timeout>();
+  private readonly tickers = new Map<StudyConnection, NodeJS.Timeout>();
   private readonly users: StudyUser[] = [];
   private readonly keptOpen = new Set<{ path: string }>();
   private readonly toCloseWhenIdle = new Set<string>();
@@ -47,8 +47,8 @@ export class OpenStudies {
     const path = resolve(study);
     this.toCloseWhenIdle.delete(path);
     // Its permissions may have been put right.
-    if ([...this.rounds.keys()].some((db) => db.path === path && db.isReadOnly))
-      await this.shut(path);
+    if ([...this.tickers.keys()].some((db) => db.path === path && db.isReadOnly))
+      await this.closeOnce(path);
     await this.whenClosed(path);
     if (existsSync(path) || createIfMissing) this.displaced.delete(path);
     if (!createIfMissing || this.connections.has(path)) return this.get(path);
@@ -67,7 +67,7 @@ export class OpenStudies {
 
   async close(study: string): Promise<void> {
     const path = resolve(study);
-    await this.shut(path);
+    await this.closeOnce(path);
     this.displaced.delete(path);
   }
 
@@ -92,7 +92,7 @@ export class OpenStudies {
 
   /** False from the moment that it begins to close. */
   isOpen(db: StudyConnection): boolean {
-    return this.rounds.has(db) && !this.closings.has(db.path);
+    return this.tickers.has(db) && !this.closings.has(db.path);
   }
 
   /** Resolves at once, unless the study is closing or has been displaced. */
@@ -115,17 +115,17 @@ export class OpenStudies {
   private keep(path: string, opening: Promise<StudyConnection>): Promise<StudyConnection> {
     this.connections.set(path, opening);
     opening.then(
-      (db) => this.startRounds(db),
+      (db) => this.startTicking(db),
       () => this.connections.delete(path),
     );
     return opening;
   }
 
-  private startRounds(db: StudyConnection): void {
+  private startTicking(db: StudyConnection): void {
     db.onCommit = () => this.feed.publishCommits(db);
     this.feed.publishCommits(db);
     let lastStamp: string | null = null;
-    const round = () => {
+    const tick = () => {
       this.closeDisplaced();
       if (this.closings.has(db.path)) return;
       // SQLite has no way to tell one process that another has committed.
@@ -136,35 +136,37 @@ export class OpenStudies {
       lastStamp = stamp;
       for (const user of this.users) user.onTick?.(db);
     };
-    this.rounds.set(db, setInterval(round, ROUND_MS).unref());
+    this.tickers.set(db, setInterval(tick, TICK_MS).unref());
   }
 
   private closeDisplaced(): void {
-    for (const { path, place } of this.rounds.keys()) {
+    for (const { path, place } of this.tickers.keys()) {
       const how = place.look();
       if (!how || this.displaced.has(path)) continue;
       this.displaced.set(path, how);
-      this.shut(path).catch(console.error);
+      this.closeOnce(path).catch(console.error);
     }
   }
 
-  private shut(path: string): Promise<void> {
+  private closeOnce(path: string): Promise<void> {
     const closing =
-      this.closings.get(path) ?? this.letGo(path).finally(() => this.closings.delete(path));
+      this.closings.get(path) ??
+      this.releaseAndClose(path).finally(() => this.closings.delete(path));
     this.closings.set(path, closing);
     return closing;
   }
 
-  private async letGo(path: string): Promise<void> {
+  private async releaseAndClose(path: string): Promise<void> {
     await Promise.all(this.users.map((user) => user.release(path)));
     const opening = this.connections.get(path);
     this.connections.delete(path);
     const db = await opening?.catch(() => undefined);
     if (!db) return;
+    await db.whenWritten();
     // A reader that closed after the writer could not clear the side files up.
     await stopTasksOf(db);
-    clearInterval(this.rounds.get(db));
-    this.rounds.delete(db);
+    clearInterval(this.tickers.get(db));
+    this.tickers.delete(db);
     const how = db.place.look();
     if (how === 'gone' || how === 'replaced') {
       db.settle();

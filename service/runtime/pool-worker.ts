@@ -3,9 +3,10 @@ import { constants, getPriority, setPriority } from 'node:os';
 import { ConcordError, type Outcome } from '../../core/util/errors.ts';
 import { Snapshot } from '../../db/sqlite/snapshot.ts';
 import { noteOpenInService } from '../../db/sqlite/study-connection.ts';
+import { requireNoRemoval } from '../../db/study/unfinished-writes.ts';
 import { outcomeOf } from './problems.ts';
 import { type StudyTask, TaskControl, type TaskMessage, type TaskRequest } from './task.ts';
-import { TASKS, type TaskName } from './tasks.ts';
+import { needsWholeImports, TASKS, type TaskName } from './tasks.ts';
 
 const PROGRESS_INTERVAL_MS = 100;
 
@@ -44,6 +45,7 @@ async function perform({ name, input, study, port }: TaskRequest, control: TaskC
   if (!control.start()) return null;
   const db = study && new Snapshot(study.path, signal.throwIfAborted);
   try {
+    if (db && needsWholeImports(name as TaskName)) requireNoRemoval(db);
     const result = await work(input, { signal, progress, db, openingId: study?.openingId });
     if (!isStream(result)) return result;
     for await (const value of result) {

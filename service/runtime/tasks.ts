@@ -42,6 +42,7 @@ export const TASKS = {
   'library.pruneSettings': task('library', 'pruneSettings', () => import('../library/prune.ts')),
   'library.locate': task('library', 'locateRows', () => import('../library/prune.ts')),
 
+  'judge.list': task('interactive', 'summarizeJudges', () => import('../judges/list.ts')),
   'judge.check': task('interactive', 'checkDraft', () => import('../judges/plan.ts')),
   'judge.plan': task('interactive', 'planJob', () => import('../judges/plan.ts')),
   'judge.locally': task('background', 'judgeLocally', () => import('../judges/judge-locally.ts')),
@@ -58,6 +59,7 @@ export const TASKS = {
 
   'plan.fields': task('library', 'listStrataFields', () => import('../sampling/tasks.ts')),
   'plan.preview': task('library', 'outlinePlan', () => import('../sampling/tasks.ts')),
+  'plan.progress': task('interactive', 'progressOfRaters', () => import('../sampling/progress.ts')),
   'plan.draft': task('library', 'draftWholePlan', () => import('../sampling/tasks.ts')),
 
   'publish.preview': task('interactive', 'previewBundle', () => import('../publish/bundle.ts')),
@@ -84,6 +86,8 @@ export const TASKS = {
   ),
   'split.groups': task('background', 'taskGroups', () => import('../judges/split-reads.ts')),
 
+  'rubric.preview': task('interactive', 'previewRevision', () => import('../rubrics/revise.ts')),
+
   'rules.count': task('interactive', 'countRules', () => import('../judges/count-rules.ts')),
 
   'review.counts': task('library', 'countLists', () => import('../review/tasks.ts')),
@@ -101,3 +105,9 @@ export const TASKS = {
 };
 
 export type TaskName = keyof typeof TASKS;
+
+/** Their results are figures, samples or files, which must not come from half of an import. */
+export function needsWholeImports(name: TaskName): boolean {
+  const others: TaskName[] = ['export.write', 'packet.fill', 'plan.draft', 'publish.write'];
+  return TASKS[name].lane === 'reports' || others.includes(name);
+}

@@ -11,7 +11,6 @@ import { runTask } from '../runtime/pool.ts';
 import { createPlan } from './create.ts';
 import { countGold, requireGold, retireGold, viewGold } from './gold.ts';
 import { addGold } from './make-gold.ts';
-import { readProgress } from './progress.ts';
 import { reassign } from './reassign.ts';
 import { removePlan, summarizePlans } from './summaries.ts';
 
@@ -39,12 +38,12 @@ export const planHandlers: FeatureHandlers<'plan' | 'gold'> = {
   },
   'plan.list': (_, { db }) => db.read(() => summarizePlans(db)),
   'plan.remove': ({ plan }, { db }) =>
-    db.write(() => {
+    db.writeWhenFree(() => {
       removePlan(db, plan);
       return null;
     }),
-  'plan.reassign': ({ from, to }, { db }) => db.write(() => reassign(db, from, to)),
-  'plan.progress': ({ rater }, { db }) => db.read(() => readProgress(db, rater)),
+  'plan.reassign': ({ from, to }, { db }) => db.writeWhenFree(() => reassign(db, from, to)),
+  'plan.progress': ({ rater }, call) => runTask('plan.progress', rater, call),
 
   'gold.add': async (request, call) => {
     const { db } = call;
@@ -52,13 +51,13 @@ export const planHandlers: FeatureHandlers<'plan' | 'gold'> = {
     const rater = (isOwnQuery && request.rater) || null;
     const chosen = isEverything(query) ? null : await resolveQuery({ query, rater }, call);
     const ids = chosen && readListedItems(db, [...chosen.keys]).map(({ id }) => id);
-    return db.write(() => addGold(db, request, ids));
+    return db.writeWhenFree(() => addGold(db, request, ids));
   },
   'gold.count': (_, { db }) => db.read(() => countGold(db)),
   'gold.list': ({ rater, reveal }, { db }) =>
     readAndRecord(db, () => viewGold(new Viewer(db, rater, reveal))),
   'gold.explain': ({ item, note }, { db }) =>
-    db.write(() => {
+    db.writeWhenFree(() => {
       // The answers are stored with the note, since an adjudication may have changed the answers
       // that it explains.
       const { key, use, content, ...origin } = requireGold(db, item);
@@ -66,7 +65,7 @@ export const planHandlers: FeatureHandlers<'plan' | 'gold'> = {
       return null;
     }),
   'gold.remove': ({ item }, { db }) =>
-    db.write(() => {
+    db.writeWhenFree(() => {
       for (const gold of item === undefined ? listGold(db) : [requireGold(db, item)]) {
         retireGold(db, gold);
       }

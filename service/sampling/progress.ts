@@ -12,6 +12,7 @@ import { listLeavers } from '../../db/sampling/assignments.ts';
 import { type GoldItem, listGold } from '../../db/sampling/gold.ts';
 import { listLabelTimes, listRepeated } from '../../db/sampling/plans.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
+import type { StudyTask } from '../runtime/task.ts';
 import { mainQuestion } from './main-question.ts';
 
 type Said = Pick<Answer, 'question' | 'value'> & { step?: number | null };
@@ -90,7 +91,7 @@ function paceOf(times: number[]): RaterProgress['pace'] {
 }
 
 /** Returns only counts, with no trajectory or answer, so that it cannot sway a blind rater. */
-export function readProgress(db: Connection, asker: string | undefined): RaterProgress[] {
+export function progressOfRaters(asker: string | undefined, { db }: StudyTask): RaterProgress[] {
   const planned = listPlannedRaters(db);
   const withPackets = listTransfers(db).map(({ rater }) => rater);
   const times = Map.groupBy(listLabelTimes(db), ([rater]) => rater);

@@ -4,17 +4,21 @@ import { STUDY_EXTENSION } from '../../core/model/study.ts';
 import { readRealNames } from '../../db/items/runs.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { readSettings, updateSettings } from '../../db/study/settings.ts';
+import { listUnfinishedRemovals } from '../../db/study/unfinished-writes.ts';
+import type { JobRunner } from '../jobs/runner.ts';
 import type { PacketJournals } from '../packets/journals.ts';
 import type { PreferenceFile } from '../preferences/preferences.ts';
 import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
 import { adoptRubric } from './adopt-rubric.ts';
+import { removeIfEmpty } from './remove-if-empty.ts';
 import { summarize } from './summary.ts';
 
 const EXAMPLE_NAME = 'Example study';
 
 export function studyHandlers(
   studies: OpenStudies,
+  jobs: JobRunner,
   journals: PacketJournals,
   preferences: PreferenceFile,
   folder: string,
@@ -59,6 +63,11 @@ export function studyHandlers(
       if (journals.isOpen(study)) await studies.close(study);
       const db = await studies.open(study, { createIfMissing });
       if (isListed) remember(db);
+      for (const key of db.isReadOnly ? [] : listUnfinishedRemovals(db)) {
+        const { runRemoval } = await import('../import/remove-import.ts');
+        // The study must open even so. Its summary says that the removal is unfinished.
+        await runRemoval(jobs, db, key).catch(() => {});
+      }
       return summarize(db);
     },
     'study.get': (_, { db }) => summarize(db),
@@ -68,8 +77,8 @@ export function studyHandlers(
         .runs.map((run) => ({ ...run, name: realNames.get(run.name) ?? run.name }))
         .sort((a, b) => a.name.localeCompare(b.name));
     },
-    'study.update': ({ name, mode, rubric }, { db }) => {
-      db.write(() => {
+    'study.update': async ({ name, mode, rubric }, { db }) => {
+      await db.writeWhenFree(() => {
         updateSettings(db, { name, mode });
         if (rubric) adoptRubric(db, rubric);
       });
@@ -78,6 +87,11 @@ export function studyHandlers(
     },
     'study.close': async ({ study }) => {
       await studies.closeWhenIdle(study);
+      return null;
+    },
+    'study.removeIfEmpty': async (_, { db }) => {
+      await studies.close(db.path);
+      removeIfEmpty(db.path);
       return null;
     },
     'study.recent': () => preferences.listRecent(),

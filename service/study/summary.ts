@@ -5,6 +5,7 @@ import { countByRater } from '../../db/labels/labels.ts';
 import { currentRubric, listQuestions } from '../../db/rubrics/rubrics.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { readSettings } from '../../db/study/settings.ts';
+import { describeUnfinished } from '../../db/study/unfinished-writes.ts';
 
 export function summarize(db: Connection): StudySummary {
   const { name, mode, synthetic, packetFor } = readSettings(db);
@@ -23,5 +24,6 @@ export function summarize(db: Connection): StudySummary {
     runs,
     raters: countByRater(db),
     judges: listJudges(db).map(({ name, verdicts }) => ({ name, verdicts })),
+    unfinished: describeUnfinished(db),
   };
 }
