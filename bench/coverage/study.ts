@@ -4,7 +4,7 @@ import { populationOf } from '../../core/reports/data/population.ts';
 import type { Dataset, DatasetQueue, Rating } from '../../core/reports/dataset.ts';
 import type { ReportOptions } from '../../core/reports/options.ts';
 import type { Report } from '../../core/reports/types.ts';
-import { type Draws, seededDraws } from '../../core/stats/bootstrap.ts';
+import { type Draws, seededDraws } from '../../core/stats/draws.ts';
 import { datasetOf, judgementOf, ratingOf } from '../../fixtures/datasets.ts';
 import type { PoolItem, Random } from './pool.ts';
 

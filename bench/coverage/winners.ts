@@ -1,4 +1,4 @@
-import { seededDraws } from '../../core/stats/bootstrap.ts';
+import { seededDraws } from '../../core/stats/draws.ts';
 import {
   any,
   cleared,

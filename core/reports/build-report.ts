@@ -1,5 +1,5 @@
 import type { Question } from '../model/rubric.ts';
-import { RESAMPLES } from '../stats/bootstrap.ts';
+import { RESAMPLES } from '../stats/draws.ts';
 import { ConcordError } from '../util/errors.ts';
 import { memoizeWeakly } from '../util/memoize.ts';
 import { describeAgreement, summariseAgreement } from './agreement/agreement.ts';

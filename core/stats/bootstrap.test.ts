@@ -1,8 +1,9 @@
 import { randomLcg } from 'd3-random';
 import { expect, test } from 'vitest';
 import { endsOf, ratedItems, testReference } from '../../fixtures/reference-cases.ts';
-import { percentileFigure, resampleMean, seededDraws } from './bootstrap.ts';
+import { percentileFigure, resampleMean } from './bootstrap.ts';
 import { nominal, ordinal } from './disagreement.ts';
+import { seededDraws } from './draws.ts';
 import { Z } from './figure.ts';
 import { krippendorffAlpha } from './krippendorff-alpha.ts';
 import { resampleMatches } from './match-scores.ts';

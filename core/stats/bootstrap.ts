@@ -1,16 +1,10 @@
-import { randomLcg } from 'd3-random';
-import { memoize } from '../util/memoize.ts';
 import { addTo, at, column, sumOf } from './arrays.ts';
+import type { Draws } from './draws.ts';
 import type { Figure, Interval, Unseen } from './figure.ts';
 import { type SampledStratum, weightOf } from './inclusion.ts';
 import { isReason, type Maybe } from './reasons.ts';
 import type { OfTask } from './task-mean.ts';
 import { unseenFrom, unseenWeight } from './unseen.ts';
-
-export const RESAMPLES = 2000;
-
-/** Neighbouring seeds give related streams, so each stratum's seed is offset by a large prime. */
-const STRATUM_STRIDE = 2_654_435_761;
 
 /**
  * With more items than this, tasks are grouped into at most `MAX_BLOCKS` blocks, and the blocks are
@@ -44,37 +38,11 @@ export interface Tally<Item> {
 
 export type Statistic = (sums: Float64Array) => Maybe<number>;
 
-/** For each block, how often each resample drew it. Each stratum has its own draws. */
-export type Draws = (blocks: number, stratum: number) => Uint16Array[];
-
 export interface Replicated {
   value: Maybe<number>;
   /** NaN where the statistic was undefined. */
   replicates: Maybe<Float64Array>;
   unseen?: Unseen;
-}
-
-/**
- * The same number of blocks always gets the same draws, so statistics of the same items are paired.
- */
-export function seededDraws(seed: number, resamples = RESAMPLES): Draws {
-  const drawn = (blocks: number, stratum: number) => {
-    const random = randomLcg(seed + stratum * STRATUM_STRIDE);
-    const counts = new Uint16Array(blocks * resamples);
-    for (let resample = 0; resample < resamples; resample++) {
-      for (let draw = 0; draw < blocks; draw++) {
-        const slot = Math.floor(random() * blocks) * resamples + resample;
-        counts[slot] = (counts[slot] ?? 0) + 1;
-      }
-    }
-    return Array.from({ length: blocks }, (_, block) =>
-      counts.subarray(block * resamples, (block + 1) * resamples),
-    );
-  };
-  const byStratum = memoize((stratum: number) =>
-    memoize((blocks: number) => drawn(blocks, stratum)),
-  );
-  return (blocks, stratum) => byStratum(stratum)(blocks);
 }
 
 /** Resamples whole tasks within their strata once, for any number of statistics of the tally. */

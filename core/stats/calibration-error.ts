@@ -1,5 +1,6 @@
 import { addTo, at, firstAtLeast } from './arrays.ts';
-import { type Draws, percentileFigure, resample } from './bootstrap.ts';
+import { percentileFigure, resample } from './bootstrap.ts';
+import type { Draws } from './draws.ts';
 import type { Figure } from './figure.ts';
 import { totalWeightOf, weightOf } from './inclusion.ts';
 import { isReason, type Maybe } from './reasons.ts';

@@ -6,8 +6,9 @@ import {
   testReference,
 } from '../../fixtures/reference-cases.ts';
 import { sumOf } from './arrays.ts';
-import { percentileFigure, seededDraws } from './bootstrap.ts';
+import { percentileFigure } from './bootstrap.ts';
 import { byDistance, intervalDisagreement, nominal, ordinal } from './disagreement.ts';
+import { seededDraws } from './draws.ts';
 import { alphaWithoutEachRater, krippendorffAlpha } from './krippendorff-alpha.ts';
 import { sharedItems } from './votes.ts';
 

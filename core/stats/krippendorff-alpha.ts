@@ -1,6 +1,7 @@
 import { addTo, at } from './arrays.ts';
-import { type Draws, type Replicated, resample, type Tally, totalOf } from './bootstrap.ts';
+import { type Replicated, resample, type Tally, totalOf } from './bootstrap.ts';
 import type { Disagreement } from './disagreement.ts';
+import type { Draws } from './draws.ts';
 import { totalWeightOf, weightOf } from './inclusion.ts';
 import type { Maybe } from './reasons.ts';
 import { unseenWeight } from './unseen.ts';

@@ -1,5 +1,6 @@
 import { addTo, at } from './arrays.ts';
-import { type Draws, type Replicated, resample, type Statistic } from './bootstrap.ts';
+import { type Replicated, resample, type Statistic } from './bootstrap.ts';
+import type { Draws } from './draws.ts';
 import { ZERO_VARIANCE } from './figure.ts';
 import { heaviestOf, weightOf } from './inclusion.ts';
 import { attemptsAlike, type OfTask } from './task-mean.ts';

@@ -1,4 +1,5 @@
-import { type Draws, percentileFigure, resampleMean } from './bootstrap.ts';
+import { percentileFigure, resampleMean } from './bootstrap.ts';
+import type { Draws } from './draws.ts';
 import type { Figure } from './figure.ts';
 import type { Maybe } from './reasons.ts';
 import type { VotedItem, VoteSet } from './votes.ts';

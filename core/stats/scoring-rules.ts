@@ -1,5 +1,6 @@
 import { at } from './arrays.ts';
-import { type Draws, type Replicated, resampleMean } from './bootstrap.ts';
+import { type Replicated, resampleMean } from './bootstrap.ts';
+import type { Draws } from './draws.ts';
 import { clip, type Scores } from './scores.ts';
 
 export function squaredError({ outcomes, probabilities }: Scores, index: number): number {

@@ -1,5 +1,6 @@
 import { addTo, at } from './arrays.ts';
-import { type Draws, percentileFigure, resample, type Tally } from './bootstrap.ts';
+import { percentileFigure, resample, type Tally } from './bootstrap.ts';
+import type { Draws } from './draws.ts';
 import type { Figure } from './figure.ts';
 import { weightOf } from './inclusion.ts';
 import type { Maybe } from './reasons.ts';

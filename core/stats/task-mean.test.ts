@@ -1,6 +1,7 @@
 import { randomLcg } from 'd3-random';
 import { expect, test } from 'vitest';
-import { percentileFigure, resampleMean, seededDraws } from './bootstrap.ts';
+import { percentileFigure, resampleMean } from './bootstrap.ts';
+import { seededDraws } from './draws.ts';
 import { meanOf } from './task-mean.ts';
 import { proportion } from './wilson.ts';
 

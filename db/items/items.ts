@@ -1,26 +1,9 @@
-import type { TrajectoryEntry } from '../../core/import/entries.ts';
-import { endingOf } from '../../core/import/logs/index.ts';
-import { conditionIn, type RunNames } from '../../core/model/condition.ts';
-import {
-  identityOf,
-  type Step,
-  sourceKey,
-  type Trajectory,
-  type Transcript,
-} from '../../core/model/trajectory.ts';
+import type { Step, Trajectory, Transcript } from '../../core/model/trajectory.ts';
 import { ConcordError } from '../../core/util/errors.ts';
-import { canonicalJson } from '../../core/util/json.ts';
 import { readingItem, requireIntact } from '../integrity/damage.ts';
 import { parseStored } from '../integrity/stored-json.ts';
 import type { Connection } from '../sqlite/connection.ts';
-import { checksumOf, contentId } from '../sqlite/hash.ts';
-import {
-  readSourceRecord,
-  readTranscript,
-  type SourceRecord,
-  transcriptRow,
-  writeTranscript,
-} from '../text/transcripts.ts';
+import { readSourceRecord, readTranscript, type SourceRecord } from '../text/transcripts.ts';
 
 const REQUEST_LENGTH = 200;
 
@@ -71,59 +54,6 @@ export const RUN_OF_ITEM = `coalesce(real_run, run, revealing ->> 'run')`;
 export function requestIn(steps: Step[]): string {
   const opening = steps.find((step) => step.role === 'user' && step.text.trim() !== '');
   return (opening?.text.trim().slice(0, REQUEST_LENGTH) ?? '').toWellFormed();
-}
-
-/** A trajectory in the form that the study keeps. Making one needs no study. */
-export function rowOf(entry: TrajectoryEntry) {
-  const { trajectory } = entry;
-  const { suite, run, task, trial, steps } = trajectory;
-  const tools = new Set(steps.flatMap((step) => step.toolCalls.map(({ name }) => name)));
-  return {
-    id: contentId(identityOf(trajectory)),
-    sourceKey: sourceKey(trajectory),
-    loggedId: entry.loggedId ?? null,
-    suite,
-    baseRun: run,
-    condition: canonicalJson(entry.condition ?? conditionIn(trajectory)),
-    task,
-    trial,
-    sortKey: sortKey(`${task} ${trial}`),
-    stepCount: steps.length,
-    ending: endingOf(entry.format, entry.record, steps),
-    request: requestIn(steps),
-    tools: JSON.stringify([...tools]),
-    metadata: JSON.stringify(trajectory.metadata),
-    revealing: JSON.stringify(trajectory.revealing),
-    transcript: transcriptRow(trajectory, {
-      ...entry,
-      place: `${entry.file}, ${entry.location}`,
-    }),
-  };
-}
-
-export type TrajectoryRow = ReturnType<typeof rowOf>;
-
-export function insertTrajectory(
-  db: Connection,
-  row: TrajectoryRow,
-  { id, otherId, blind, real }: RunNames & { id: string; otherId: string | null },
-  importKey: number,
-): ItemRef {
-  const { stepCount } = row;
-  const key = db.run(
-    `INSERT INTO items (id, other_id, source_key, logged_id, suite, base_run, condition, run, real_run,
-                        task, trial, sort_key, step_count, ending, request, tools, metadata, revealing, import)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[id, otherId, row.sourceKey, row.loggedId, row.suite, row.baseRun, row.condition],
-    ...[blind, real === blind ? null : real, row.task, row.trial, row.sortKey, stepCount],
-    ...[row.ending, row.request, row.tools, row.metadata, row.revealing, importKey],
-  );
-  const columns = writeTranscript(db, key, row.transcript);
-  // The same as `sealTrajectory`, which would take a fifth of this function's time to read it back.
-  const names = [id, row.suite, row.task, row.trial, stepCount, row.request, row.tools];
-  const sums = [checksumOf(...names, ...columns), checksumOf(row.metadata, row.revealing)];
-  db.run('INSERT INTO checksums VALUES (?, ?, ?)', key, ...sums);
-  return { key, id, stepCount };
 }
 
 /** Ratings that came first give up the id, and are joined to the trajectory when the import ends. */

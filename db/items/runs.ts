@@ -2,7 +2,8 @@ import { differences, nameRun, type RunNames } from '../../core/model/condition.
 import { parseStored } from '../integrity/stored-json.ts';
 import type { Connection } from '../sqlite/connection.ts';
 import { contentId } from '../sqlite/hash.ts';
-import { type ItemRef, REF, type TrajectoryRow } from './items.ts';
+import { type ItemRef, REF } from './items.ts';
+import type { TrajectoryRow } from './trajectory-row.ts';
 
 /** The runs that differ only in their conditions. */
 export type RunFamily = Pick<TrajectoryRow, 'baseRun' | 'suite'>;

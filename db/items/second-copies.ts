@@ -7,7 +7,8 @@ import { checksumOf } from '../sqlite/hash.ts';
 import { withRollback } from '../sqlite/rollback.ts';
 import { writeTranscript } from '../text/transcripts.ts';
 import { canRebuildInputs } from '../text/verdict-texts.ts';
-import type { ItemRef, TrajectoryRow } from './items.ts';
+import type { ItemRef } from './items.ts';
+import type { TrajectoryRow } from './trajectory-row.ts';
 
 type Fields = Pick<TrajectoryRow, 'metadata' | 'revealing'>;
 

@@ -1,5 +1,6 @@
 import { type JobHandle, shareDone } from '../../core/jobs/job.ts';
 import { attempt, showDialog } from '../app/store.ts';
+import { useHoldChanges } from '../changes/topic-events.ts';
 import { call, useCall } from '../client.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -7,6 +8,8 @@ import { Dialog } from '../ui/dialog.tsx';
 /** `handle` is absent until the job has started. */
 export function ImportProgress({ handle }: { handle?: JobHandle }) {
   const { data: jobs } = useCall('job.list', { study: handle?.study ?? '' }, { enabled: !!handle });
+  // The screen behind would otherwise be read again after every commit.
+  useHoldChanges();
   const job = jobs?.find(({ id }) => id === handle?.id);
   const cancel = () => handle && attempt(() => call('job.cancel', handle));
   return (

@@ -1,5 +1,5 @@
 import type { ImportEntry, TrajectoryEntry } from '../../core/import/entries.ts';
-import { rowOf, type TrajectoryRow } from '../../db/items/items.ts';
+import { rowOf, type TrajectoryRow } from '../../db/items/trajectory-row.ts';
 
 export type Sibling = Pick<TrajectoryRow, 'id' | 'sourceKey' | 'suite' | 'task'>;
 

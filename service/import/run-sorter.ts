@@ -3,13 +3,7 @@ import { isWithin, NUMBER, type RunNames } from '../../core/model/condition.ts';
 import { canonicalJson } from '../../core/util/json.ts';
 import { parseStored } from '../../db/integrity/stored-json.ts';
 import { storeImages } from '../../db/items/images.ts';
-import {
-  freeId,
-  hasLooseItems,
-  type ItemRef,
-  insertTrajectory,
-  type TrajectoryRow,
-} from '../../db/items/items.ts';
+import { freeId, hasLooseItems, type ItemRef } from '../../db/items/items.ts';
 import {
   changeCondition,
   hasBaseRun,
@@ -19,6 +13,7 @@ import {
   settleNames,
 } from '../../db/items/runs.ts';
 import { takeSecondCopy } from '../../db/items/second-copies.ts';
+import { insertTrajectory, type TrajectoryRow } from '../../db/items/trajectory-row.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import type { ReadyTrajectory, Sibling } from './ready-entry.ts';
 import { groupOf, sourcePathOf } from './siblings.ts';

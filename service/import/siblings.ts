@@ -1,4 +1,4 @@
-import type { TrajectoryRow } from '../../db/items/items.ts';
+import type { TrajectoryRow } from '../../db/items/trajectory-row.ts';
 import { sizeOfTranscript } from '../../db/text/transcripts.ts';
 import type { ReadyEntry, ReadyTrajectory, Sibling } from './ready-entry.ts';
 

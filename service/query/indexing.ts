@@ -13,6 +13,8 @@ export async function catchUp(jobs: JobRunner, db: StudyConnection): Promise<voi
   const isBehind = () => lastIndexed(db) < lastKey(db);
   try {
     if (db.isReadOnly || !isBehind() || jobs.isRunning(db, INDEXING.kind)) return;
+    // An import needs the processor and the lock more. Listing what it brought starts this again.
+    if (jobs.isRunning(db, 'import')) return;
     await jobs.run(db, INDEXING, async (job) => {
       const write = new LongWrite(db);
       while (isBehind()) {

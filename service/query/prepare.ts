@@ -1,15 +1,18 @@
 /** The side of a query that runs on the service's thread. `resolve.ts` has the worker's. */
 
+import { availableParallelism } from 'node:os';
 import { LRUCache } from 'lru-cache';
 import { RATING_TOPICS } from '../../core/changes/topics.ts';
 import { isEverything, type Query } from '../../core/query/query.ts';
 import { type RevisionName, readRevisions } from '../../db/changes/revisions.ts';
+import { lastKey } from '../../db/items/items.ts';
 import { countExposures } from '../../db/labels/exposures.ts';
 import { listKeysInOrder } from '../../db/library/library.ts';
 import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
 import { recorded } from '../access/record-exposures.ts';
 import { Viewer } from '../access/viewer.ts';
 import type { Call } from '../runtime/dispatcher.ts';
+import { LANES } from '../runtime/lanes.ts';
 import { runTask } from '../runtime/pool.ts';
 import type { Found, PreparedQuery, QueryRequest } from './resolve.ts';
 import { isIndexed } from './search.ts';
@@ -29,6 +32,21 @@ function findOnce(db: StudyConnection, what: unknown, topics: readonly RevisionN
   return found.forceFetch(name, { context: find });
 }
 
+/** A thread takes as long to start as it does to read about this many transcripts. */
+const ITEMS_WORTH_A_THREAD = 20_000;
+
+/** Decompressing every transcript is slow, so several threads share it. */
+async function scan(db: StudyConnection, search: string): Promise<Int32Array> {
+  const wanted = Math.ceil((lastKey(db) + 1) / ITEMS_WORTH_A_THREAD);
+  const parts = Math.min(wanted, availableParallelism(), LANES.interactive.threads - 1);
+  const shares = await Promise.all(
+    Array.from({ length: parts }, (_, part) =>
+      runTask('query.scan', { search, part, parts }, { db }),
+    ),
+  );
+  return Int32Array.from(shares.flatMap((keys) => [...keys]));
+}
+
 /** Finds the parts that can take seconds, each on a thread where it holds up no other list. */
 async function prepare(db: StudyConnection, query: Query): Promise<PreparedQuery> {
   const { search, cell } = query;
@@ -38,7 +56,7 @@ async function prepare(db: StudyConnection, query: Query): Promise<PreparedQuery
     search.trim() === '' || isIndexed(db, search)
       ? undefined
       : findOnce(db, search, ['items'], async () => ({
-          keys: await runTask('query.scan', search, { db }),
+          keys: await scan(db, search),
           reveals: [],
         })),
     cell &&

@@ -120,14 +120,13 @@ export class ResolvedQuery {
 
   get isOutdated(): boolean {
     const { keys, currentKeys } = this;
+    if (keys === currentKeys) return false;
     return keys.length !== currentKeys.length || keys.some((key, at) => key !== currentKeys[at]);
   }
 
   private get currentKeys(): Int32Array {
-    const { query, sort, rater } = this.request;
-    const asked = { ...query, searched: query.searched?.name, inCell: query.inCell?.name };
-    const name = contentId(JSON.stringify([asked, sort, rater]));
-    return this.catalog.rememberResult(name, [...RATING_TOPICS, 'tags'], () => {
+    const { sort } = this.request;
+    return this.remember({ sort }, () => {
       const keys = this.matching(() => true);
       if (!sort) return this.namedFirst(keys);
       const field = this.use(sort.field);
@@ -135,9 +134,19 @@ export class ResolvedQuery {
     });
   }
 
-  /** The items that meet some of the criteria. */
+  /** The items that meet some of the criteria. Most of a list's facets ask for the same ones. */
   matching(applies: (criterion: Criterion) => boolean): Int32Array {
-    return this.criteria.filter(applies).reduce((keys, { keep }) => keep(keys), this.catalog.keys);
+    const applied = this.criteria.filter(applies);
+    return this.remember({ applied: applied.map(({ id }) => id) }, () =>
+      applied.reduce((keys, { keep }) => keep(keys), this.catalog.keys),
+    );
+  }
+
+  private remember(what: object, work: () => Int32Array): Int32Array {
+    const { query, rater } = this.request;
+    const asked = { ...query, searched: query.searched?.name, inCell: query.inCell?.name };
+    const name = contentId(JSON.stringify([asked, rater, what]));
+    return this.catalog.rememberResult(name, [...RATING_TOPICS, 'tags'], work);
   }
 
   /** Call it for the items that a count is taken over, with what the counted field gives away. */

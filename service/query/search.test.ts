@@ -136,3 +136,12 @@ test('listing starts the index, and a removed import leaves nothing for its keys
   expect([(await list('rm')).total, (await list('fresh')).total]).toEqual([0, 1]);
   expect([db.count('tags'), db.count('search_extracts')]).toEqual([0, 0]);
 });
+
+test('threads that share a search find each item once, while the index grows', async () => {
+  const { db } = await studyOf(logs(4500));
+  const found = [0, 1].flatMap((part) => {
+    indexMore(db, 20);
+    return [...findItems('request', { db }, { part, parts: 2 })];
+  });
+  expect([found.length, new Set(found).size]).toEqual([4500, 4500]);
+});

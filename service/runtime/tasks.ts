@@ -67,7 +67,7 @@ export const TASKS = {
 
   'query.resolve': task('library', 'chooseItems', () => import('../query/resolve.ts')),
   'query.readFilters': task('library', 'readFilters', () => import('../query/typed-filters.ts')),
-  'query.scan': task('interactive', 'findItems', () => import('../query/search.ts')),
+  'query.scan': task('interactive', 'findShare', () => import('../query/search.ts')),
   'query.readSlowColumns': task(
     'background',
     'readSlowColumns',

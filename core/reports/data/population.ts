@@ -1,6 +1,6 @@
 import { hasConditions } from '../../query/conditions.ts';
 import { at } from '../../stats/arrays.ts';
-import { type Draws, seededDraws } from '../../stats/bootstrap.ts';
+import { type Draws, seededDraws } from '../../stats/draws.ts';
 import { risingOrder } from '../../stats/order.ts';
 import type { Dataset, DatasetItem, DatasetQueue, Judgement, Rating } from '../dataset.ts';
 import {

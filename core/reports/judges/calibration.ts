@@ -1,4 +1,3 @@
-import type { Draws } from '../../stats/bootstrap.ts';
 import { corpDecomposition, murphyDecomposition } from '../../stats/brier-decomposition.ts';
 import {
   type Bin,
@@ -9,6 +8,7 @@ import {
 } from '../../stats/calibration-error.ts';
 import { calibrationIntercept, calibrationSlope } from '../../stats/calibration-line.ts';
 import { crossFitter, type Fit } from '../../stats/cross-fit.ts';
+import type { Draws } from '../../stats/draws.ts';
 import { fitIsotonic } from '../../stats/isotonic.ts';
 import { fitPlatt } from '../../stats/platt.ts';
 import { isReason, type Maybe } from '../../stats/reasons.ts';
