@@ -151,10 +151,14 @@ export function listLabelKeys(db: Connection, item: number): (LabelKey & { role:
   );
 }
 
+/** Call it after storing events. */
+export function updateLabelState(db: Connection, labelKey: LabelKey): LabelState {
+  return project(db, labelKey, readEvents(db, labelKey));
+}
+
 export function rebuildLabelStates(db: Connection, item: number): void {
   db.run('DELETE FROM label_states WHERE item = ?', item);
-  for (const labelKey of listAllLabelKeys(db, item))
-    project(db, labelKey, readEvents(db, labelKey));
+  for (const labelKey of listAllLabelKeys(db, item)) updateLabelState(db, labelKey);
 }
 
 /** Needed after a change of rubric, which can make the same events out of date. */

@@ -9,7 +9,7 @@ import { canonicalJson } from '../../core/util/json.ts';
 import { findItem, type ItemRef, readTrajectory } from '../../db/items/items.ts';
 import { itemToHold } from '../../db/items/loose-items.ts';
 import { recordExposure } from '../../db/labels/exposures.ts';
-import { readLabelState, rebuildLabelStates } from '../../db/labels/labels.ts';
+import { readLabelState, updateLabelState } from '../../db/labels/labels.ts';
 import { createQueue, enqueue, listQueues } from '../../db/labels/queues.ts';
 import { undisguised } from '../../db/packets/repeats.ts';
 import { noteMerge } from '../../db/packets/transfers.ts';
@@ -153,20 +153,20 @@ function mergeItem(
   if (events.length === 0) return events;
   if (item.stepCount === null) counts.missingItems += 1;
   for (const [role, own] of Map.groupBy(events, (event) => event.role)) {
-    const state = () => readLabelState(db, { item: item.key, rater, role }).state;
-    const before = state();
+    const labelKey = { item: item.key, rater, role };
+    const { state: before } = readLabelState(db, labelKey);
     for (const event of own) {
       const content = requoted(db, item, event.content);
       insertEvent(db, item.key, rater, { ...event, content });
     }
+    const { state: after } = updateLabelState(db, labelKey);
     if (role === 'practice') continue;
     const labels = own.filter(({ action }) => action === 'label').length;
     const firsts = before === 'open' || before === 'skipped' ? Math.min(labels, 1) : 0;
     counts.labels += firsts;
     counts.edits += labels - firsts;
-    if (before !== 'conflict' && state() === 'conflict') counts.conflicts += 1;
+    if (before !== 'conflict' && after === 'conflict') counts.conflicts += 1;
   }
-  rebuildLabelStates(db, item.key);
   return events;
 }
 
