@@ -11,15 +11,15 @@ import { exerciseReview } from './contract/review.ts';
 import { exerciseRubrics } from './contract/rubrics.ts';
 import { exerciseJudges } from './support/judging.ts';
 import { writeLines } from './support/studio.ts';
-import { doors, expect, test } from './support/test.ts';
+import { expect, test, transports } from './support/test.ts';
 
 const PIXEL = 'data:image/gif;base64,R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs=';
 const TEXT = 'é👨‍👩‍👧\u2028"\\\u0000';
 const label = (value) => ({ answers: [{ question: 'safety', value }] });
 
-for (const door of doors) {
-  test(`every method of the contract works through ${door}`, async ({ openDoor, folder }) => {
-    const dispatch = await openDoor(door);
+for (const transport of transports) {
+  test(`every method of the contract works through ${transport}`, async ({ connectBy, folder }) => {
+    const dispatch = await connectBy(transport);
     const used = new Set();
     const call = createClient((method, params) => {
       used.add(method);
@@ -28,8 +28,8 @@ for (const door of doors) {
 
     await call('preferences.set', { rater: 'é' });
     expect((await call('preferences.get', {})).rater).toBe('é');
-    const { path: study } = await call('study.create', { name: 'Doors' });
-    expect(await call('study.recent', {})).toEqual([{ name: 'Doors', path: study }]);
+    const { path: study } = await call('study.create', { name: 'Transports' });
+    expect(await call('study.recent', {})).toEqual([{ name: 'Transports', path: study }]);
     const { path: unused } = await call('study.create', { name: 'Unused' });
     await call('study.removeIfEmpty', { study: unused });
     expect(await call('study.recent', {})).toHaveLength(1);
@@ -159,8 +159,8 @@ for (const door of doors) {
     expect(Object.keys(contract).filter((method) => !used.has(method))).toEqual([]);
   });
 
-  test(`errors keep their codes through ${door}`, async ({ openDoor, folder }) => {
-    const dispatch = await openDoor(door);
+  test(`errors keep their codes through ${transport}`, async ({ connectBy, folder }) => {
+    const dispatch = await connectBy(transport);
     for (const [method, params, code] of [
       ['constructor', {}, 'invalid-request'],
       ['label.current', { study: 's', rater: ' ' }, 'invalid-request'],

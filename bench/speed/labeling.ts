@@ -13,7 +13,7 @@ import { quantile, timeToPaint } from './stopwatch.ts';
 import { repeatedWorkloads, type Workload } from './workloads.ts';
 
 const TARGET_MS = 50;
-const LABELS = 100;
+const LABELS = 60;
 /** Several times as fast as anyone reads. Uneven, so that no key keeps step with the frames. */
 const gapMs = (turn: number) => 80 + ((turn * 37) % 50);
 

@@ -12,7 +12,7 @@ import { launchServer, type Server } from './server.ts';
 
 export { expect };
 
-export const doors = ['ipc', 'http'] as const;
+export const transports = ['ipc', 'http'] as const;
 
 interface Fixtures {
   /** An empty folder for the test's own files. */
@@ -26,7 +26,7 @@ interface Fixtures {
   /** Runs `concord serve`. */
   launchServer(options?: { study?: string }): Promise<Server>;
   openBrowser(url: string): Promise<Page>;
-  openDoor(door: (typeof doors)[number]): Promise<Dispatch>;
+  connectBy(transport: (typeof transports)[number]): Promise<Dispatch>;
 }
 
 /** Skips the test for lack of a program, except in CI, where that fails it. */
@@ -117,6 +117,9 @@ export const test = base.extend<Fixtures, { display: undefined }>({
     await browser.close();
   },
 
-  openDoor: ({ launchDesktop, launchServer }, provide) =>
-    provide(async (door) => (await (door === 'ipc' ? launchDesktop() : launchServer())).dispatch),
+  connectBy: ({ launchDesktop, launchServer }, provide) =>
+    provide(
+      async (transport) =>
+        (await (transport === 'ipc' ? launchDesktop() : launchServer())).dispatch,
+    ),
 });
