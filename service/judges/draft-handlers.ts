@@ -63,7 +63,7 @@ function subjectOf(db: Connection, id: string) {
 }
 
 /** What can be done with a definition before it is saved. */
-export function draftHandlers(studies: OpenStudies, models: Models): Handlers<DraftMethod> {
+export function judgeDraftHandlers(studies: OpenStudies, models: Models): Handlers<DraftMethod> {
   const trials = new Map<string, Tried>();
   const clients = new Map<ModelClient, string>();
   async function stopTrials(path: string): Promise<void> {

@@ -9,7 +9,7 @@ import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
 import { runTask } from '../runtime/pool.ts';
 import { readBatch, writeBatch } from './batch.ts';
-import { draftHandlers } from './draft-handlers.ts';
+import { judgeDraftHandlers } from './draft-handlers.ts';
 import { judgeJobHandlers } from './job-handlers.ts';
 import { manageHandlers } from './manage-handlers.ts';
 import { deriveVerdicts } from './save-recalibration.ts';
@@ -24,7 +24,7 @@ export function judgeHandlers(
 ): FeatureHandlers<'judge'> {
   const { hosts } = models;
   return {
-    ...draftHandlers(studies, models),
+    ...judgeDraftHandlers(studies, models),
     ...judgeJobHandlers(jobs, models),
     ...manageHandlers(jobs),
     'judge.save': async ({ judge, definition }, { db }) => {
