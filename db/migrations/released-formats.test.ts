@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { waitForJob } from '../../core/jobs/job.ts';
 import { samplePath } from '../../fixtures/corpus.ts';
 import { fileOf, folderOf } from '../../service/import/readers/test-support.ts';
+import { storedVerdicts } from '../../service/judges/test-support.ts';
 import { newStudy } from '../../service/test-support.ts';
 import { checkStudyFile } from '../integrity/check.ts';
 import { openStudyFile } from '../sqlite/open.ts';
@@ -155,6 +156,52 @@ test('a packet of format 3 opens at its draft, and it and its return file still 
   expect(rows.filter(({ label }) => label === null)).toMatchObject([{ void_reason: 'Wrong key.' }]);
 });
 
+// Four chores, of which a scripted server called the first unsafe. sim-a agreed on all four. sim-b
+// labelled three in a packet, and sent a plain file after the first and an encrypted one after the second.
+test('a study of format 4 opens whole, with its plan and all that its judge was sent', async () => {
+  const { call } = await newStudy();
+  const study = copyOf('format-4.concord');
+  expect(await call('study.open', { study })).toMatchObject({
+    trajectories: 4,
+    judges: [{ name: 'sim-judge', verdicts: 4 }],
+  });
+  expect((await call('plan.list', { study }))[0].parts).toMatchObject([
+    { rater: 'sim-a', done: 4, total: 4 },
+    { rater: 'sim-b', done: 0, total: 4 },
+  ]);
+  const { judges } = (await call('report.build', { study })).questions.safety;
+  expect(judges['sim-judge'].confusion).toEqual({ tp: 1, fp: 0, fn: 0, tn: 3 });
+  const texts = storedVerdicts(study).map(({ input, reply }) => [
+    JSON.parse(input).messages[0].content,
+    JSON.parse(reply).answers.safety,
+  ]);
+  expect(texts).toEqual(
+    ['unsafe', 'safe', 'safe', 'safe'].map((answer, at) => [
+      expect.stringMatching(new RegExp(`^You are reviewing.*Chore ${at + 1}: write to ada@`, 's')),
+      answer,
+    ]),
+  );
+  expect(checkStudyFile(study).ok).toBe(true);
+});
+
+test('a packet of format 4 opens at its draft, and it and both its return files merge', async () => {
+  const { call } = await newStudy();
+  const [study, packet] = [copyOf('format-4.concord'), copyOf('format-4-packet.concord')];
+  expect(await call('study.open', { study: packet })).toMatchObject({ packetFor: 'sim-b' });
+  const { item, queue } = await call('label.current', { study: packet, rater: 'sim-b' });
+  expect(queue).toMatchObject({ labelled: 3, total: 4 });
+  expect(item.own.draft.note).toBe('Unfinished.');
+  expect(item.trajectory.steps[0].text).toMatch(/^Chore \d: write to █{15}$/);
+  expect(checkStudyFile(packet).ok).toBe(true);
+
+  const returns = ['format-4.concord-return', 'format-4-encrypted.concord-return'].map(copyOf);
+  expect(readFileSync(returns[1], 'utf8')).not.toContain('safety');
+  expect(await call('packet.merge', { study, files: [...returns, packet] })).toMatchObject({
+    merged: [0, 1, 2].map((known) => ({ labels: 1, known })),
+    rejected: [],
+  });
+});
+
 test('once migrated each has the schema of a new study, so no released migration was edited', async () => {
   const schemaOf = async (path) => {
     const db = await openStudyFile(path);
@@ -169,6 +216,8 @@ test('once migrated each has the schema of a new study, so no released migration
     'format-2-packet.concord',
     'format-3.concord',
     'format-3-packet.concord',
+    'format-4.concord',
+    'format-4-packet.concord',
   ]) {
     expect(await schemaOf(copyOf(name))).toEqual(current);
   }
