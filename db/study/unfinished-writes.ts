@@ -4,7 +4,7 @@ import { listNames } from '../../core/util/plural.ts';
 import type { Connection } from '../sqlite/connection.ts';
 
 const PARTLY_REMOVED =
-  'An import is only partly removed, so reports, exports, plans and packets are on hold. Unless the removal is still running, open the study again to finish it.';
+  'An import is only partly removed, so reports, exports, plans and packets are on hold. Unless the removal is still running, remove it again or reopen the study.';
 
 /** The note goes when the import does. */
 export function beginRemoval(db: Connection, key: number): void {

@@ -8,14 +8,14 @@ import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { moment } from '../ui/moment.ts';
-import { useTask } from '../ui/use-task.ts';
+import { useBusy } from '../ui/use-busy.ts';
 import { backUpNow, restoreBackup } from './actions.ts';
 import { BackupList, contentsOf } from './backup-list.tsx';
 import { CheckSection } from './check-section.tsx';
 
 function RestoreDialog({ backup, onClose }: { backup: Backup; onClose: () => void }) {
   const { path, raters } = useStudy();
-  const [isBusy, run] = useTask();
+  const [isBusy, run] = useBusy();
   const labels = raters.reduce((sum, rater) => sum + rater.labels + rater.decisions, 0);
   return (
     <Dialog
@@ -47,7 +47,7 @@ export function BackupsTab() {
   const { data, error } = useCall('backups.list', { study });
   const problem = useCall('backups.problem', { study }).data ?? error;
   const [chosen, setChosen] = useState<Backup | null>(null);
-  const [isBusy, run] = useTask();
+  const [isBusy, run] = useBusy();
   const newest = data?.backups[0];
   useActions([newest && { name: 'Restore the newest backup…', run: () => setChosen(newest) }]);
 

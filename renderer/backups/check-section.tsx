@@ -5,7 +5,7 @@ import { useActions } from '../palette/use-actions.ts';
 import { Banner } from '../ui/banner.tsx';
 import { Button } from '../ui/button.tsx';
 import { Pill } from '../ui/pill.tsx';
-import { useTask } from '../ui/use-task.ts';
+import { useBusy } from '../ui/use-busy.ts';
 
 const STATES = {
   passed: <Pill tone="good">✓ Sound</Pill>,
@@ -15,7 +15,7 @@ const STATES = {
 
 export function CheckSection({ study }: { study: string }) {
   const [found, setFound] = useState<StudyCheck | null>(null);
-  const [isBusy, run] = useTask();
+  const [isBusy, run] = useBusy();
   const check = async () => setFound(await call('backups.check', { study }));
   async function repair(): Promise<void> {
     await call('backups.repair', { study });

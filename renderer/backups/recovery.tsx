@@ -4,7 +4,7 @@ import { useCall } from '../client.ts';
 import { host } from '../host/index.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { useTask } from '../ui/use-task.ts';
+import { useBusy } from '../ui/use-busy.ts';
 import { abandonStudy, carryOnIn, restoreBackup } from './actions.ts';
 import { BackupList } from './backup-list.tsx';
 import { dismissTrouble, type Trouble, useTrouble } from './trouble.ts';
@@ -19,7 +19,7 @@ function titleOf({ problem }: Trouble): string {
 function Recovery({ study, problem }: Trouble) {
   const isOpen = useApp((state) => state.study?.path === study);
   const { data } = useCall('backups.list', { study });
-  const [isBusy, run] = useTask();
+  const [isBusy, run] = useBusy();
   const isDamaged = problem.code === 'damaged';
   // The failed call's own notice would say the same again.
   useEffect(() => {

@@ -4,7 +4,7 @@ import type { Job } from '../../core/jobs/job.ts';
 import { attempt, useApp, useStudy } from '../app/store.ts';
 import { call } from '../client.ts';
 import { Button } from '../ui/button.tsx';
-import { useTask } from '../ui/use-task.ts';
+import { useBusy } from '../ui/use-busy.ts';
 import { JobProgress, whyStopped } from './job-parts.tsx';
 import { resumeJob, resumeLabel } from './resume-job.ts';
 import { useShownJobs } from './use-jobs.ts';
@@ -13,7 +13,7 @@ import './jobs.css';
 /** Routine work would only start again, so it has no such button. */
 function CancelButton({ job }: { job: Job }) {
   const { path: study } = useStudy();
-  const [isBusy, run] = useTask();
+  const [isBusy, run] = useBusy();
   const verb = job.state === 'running' ? 'Cancel' : 'Dismiss';
   if (job.isRoutine) return null;
   return (

@@ -7,7 +7,7 @@ import { call } from '../client.ts';
 import { JobProgress, whyStopped } from '../jobs/job-parts.tsx';
 import { Button } from '../ui/button.tsx';
 import { Pill } from '../ui/pill.tsx';
-import { useTask } from '../ui/use-task.ts';
+import { useBusy } from '../ui/use-busy.ts';
 import type { RunMode } from './run-dialog.tsx';
 
 const STATES = {
@@ -29,7 +29,7 @@ interface JobStripProps {
 
 export function JobStrip({ job, saved, onRun }: JobStripProps) {
   const { path: study } = useStudy();
-  const [isPausing, run] = useTask();
+  const [isPausing, run] = useBusy();
   const { state, id, total, judged, failed, skipped } = job;
   const hasOnlyFailed = state === 'finished' && saved.failed > 0 && saved.answered === 0;
   const remark = job.waiting ?? whyStopped(job);

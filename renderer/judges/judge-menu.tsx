@@ -10,7 +10,7 @@ import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { MenuButton } from '../ui/menu-button.tsx';
 import { RemovalDialog } from '../ui/removal-dialog.tsx';
-import { useTask } from '../ui/use-task.ts';
+import { useBusy } from '../ui/use-busy.ts';
 import type { JudgeEntry } from './judge-entries.ts';
 import { setJudgeDraft, useJudgeDrafts, useJudgeEditor } from './judges-store.ts';
 
@@ -23,7 +23,7 @@ function RenameDialog({ entry: { name: judge, draft }, onClose }: DialogProps) {
   const { path: study } = useStudy();
   const drafts = useJudgeDrafts();
   const [typed, setTyped] = useState(judge);
-  const [isBusy, run] = useTask();
+  const [isBusy, run] = useBusy();
   const name = judgeNameSchema.safeParse(typed).data;
   const isUsable = name !== undefined && name !== judge && !drafts.has(name);
 
@@ -59,7 +59,7 @@ function RenameDialog({ entry: { name: judge, draft }, onClose }: DialogProps) {
 
 function DeleteDialog({ entry: { name: judge }, onClose }: DialogProps) {
   const { path: study } = useStudy();
-  const [isBusy, run] = useTask();
+  const [isBusy, run] = useBusy();
   const { data: deletion, error } = useCall(
     'judge.previewDeletion',
     { study, judge },

@@ -10,13 +10,13 @@ import { showStudyTab } from '../study/study-tabs.ts';
 import { Button } from '../ui/button.tsx';
 import { moment } from '../ui/moment.ts';
 import { Pill } from '../ui/pill.tsx';
-import { useTask } from '../ui/use-task.ts';
+import { useBusy } from '../ui/use-busy.ts';
 import { previewPacket, saveAllPackets, savePacket } from './actions.ts';
 
 /** One piece of long work at a time. */
 function usePacking() {
   const { path: study } = useStudy();
-  const [isBusy, run] = useTask();
+  const [isBusy, run] = useBusy();
   return {
     isBusy,
     preview: (rater: string) => run(() => previewPacket(study, rater)),

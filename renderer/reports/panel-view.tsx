@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { RECALIBRATION_NAMES } from '../../core/judges/recalibrated/definition.ts';
 import { type Panel, plainText, visible } from '../../core/reports/document/model.ts';
 import { Button } from '../ui/button.tsx';
-import { useTask } from '../ui/use-task.ts';
+import { useBusy } from '../ui/use-busy.ts';
 import { useReportActions } from './actions.ts';
 import { FigureView } from './figure-view.tsx';
 import { ProseView } from './prose-view.tsx';
@@ -17,7 +17,7 @@ interface PanelProps {
 
 function SaveRecalibration({ judge, methods }: NonNullable<Panel['recalibrates']>) {
   const { saveRecalibration } = useReportActions();
-  const [isSaving, run] = useTask();
+  const [isSaving, run] = useBusy();
   return (
     <div className="row">
       {methods.map((method) => (
