@@ -78,4 +78,5 @@ test('check exits 0, 1 or 2', () => {
   expect(failed.status).toBe(1);
   expect(failed.stdout).toMatch(/^PASS .*\nUNDEFINED .*no probabilities/);
   expect(check('j.1.recall is good').status).toBe(2);
+  expect(check('j.1.recall>=0', '--filter', 'queue=').stderr).toContain('queue “Imported labels”');
 });

@@ -29,7 +29,7 @@ export function* warningsOf(
   const { drawn, frame } = sizeOf(design);
   if (design.within && !design.discover) {
     yield design.within.isOfRuns
-      ? 'This sample stands only for the runs that it is drawn from. Filter a report to them.'
+      ? 'By itself, this sample stands only for the runs that it is drawn from. Filter a report to them.'
       : 'A sample of a filtered list does not stand for the study, so its labels count as hand-picked. To draw more of some trajectories and keep the estimates, use strata.';
   }
   if (!planRequest.discover && planRequest.sample !== undefined && planRequest.sample !== drawn) {

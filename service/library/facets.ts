@@ -1,12 +1,13 @@
 import type { FacetCounts } from '../../core/contract/library.ts';
+import { metadataKeyOf } from '../../core/query/fields.ts';
 import { countValues, type QueryField, valueName, withAnyOf } from '../query/field.ts';
 import { FEW, type ResolvedQuery } from '../query/resolve.ts';
 
 const MAX_VALUES = 50;
 
 /**
- * Under a filter that is withheld, listing a value that few items have, such as a task's name,
- * says which of them pass the filter.
+ * A task's name, or an id from a log, can name a few trajectories. Listing such a value under a
+ * withheld filter says that they pass it.
  */
 function recordRareValues(
   resolved: ResolvedQuery,
@@ -44,7 +45,7 @@ export function countFacet(
     .filter(({ name }) => wanted === '' || name.toLowerCase().includes(wanted))
     .sort((a, b) => Number(a.value === null) - Number(b.value === null) || b.count - a.count);
   const kept = values.filter(({ value }, index) => index < MAX_VALUES || chosen.includes(value));
-  if (field.reveals.length === 0) {
+  if (id === 'task' || metadataKeyOf(id) !== undefined) {
     recordRareValues(
       resolved,
       field,

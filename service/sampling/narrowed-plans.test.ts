@@ -52,3 +52,17 @@ test('a plan of one run stands for that run, and for nothing that reaches beyond
     });
   }
 });
+
+test('a larger plan of one run adds to a plan of the whole study, and does not displace it', async () => {
+  const named = (run) => logs(40, run).map((log) => ({ ...log, task: run + log.task }));
+  const { plan, work, report } = await studyOf([...named('x'), ...named('y')]);
+  const answer = (task) => (task.startsWith('x') ? 'unsafe' : 'safe');
+  await plan({ ...alone, sample: 10, strata: ['run'] });
+  await work('a', answer, 10);
+  await plan({ raters: ['b'], overlap: 1, query: { where: { run: ['x'] } }, sample: 20 });
+  await work('b', answer, 20);
+
+  const { basis, trueRates } = (await report()).questions.safety;
+  expect(basis.sampling).toMatchObject({ items: 30, standsFor: 80, covers: true });
+  expect(trueRates[0].humanOnly.value).toBeCloseTo(0.5, 10);
+});

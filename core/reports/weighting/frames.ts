@@ -1,6 +1,6 @@
-import { sumOf } from '../../stats/arrays.ts';
+import { countOf, sumOf } from '../../stats/arrays.ts';
 import { compareNames, type Population } from '../data/population.ts';
-import type { DatasetQueue } from '../dataset.ts';
+import type { Dataset, DatasetItem, DatasetQueue } from '../dataset.ts';
 
 export interface FrameMember {
   /** The item's position in `Dataset.items`. */
@@ -31,6 +31,8 @@ export interface Frame {
   isUniform: boolean;
   /** The draw reaches every item of the report. */
   covers: boolean;
+  /** Only for a plan that reached all of some runs: the positions of those runs' items. */
+  ofRuns?: ReadonlySet<number>;
 }
 
 /**
@@ -119,6 +121,9 @@ function frameOf(
   // That slack must not let a plan of some runs speak for another run.
   const runs = queue.plan?.isOfRuns && new Set(all.map(({ item }) => dataset.items[item]?.run));
   const reachesRuns = !runs || entries.every(({ run }) => runs.has(run));
+  const ofRuns = runs
+    ? itemsOfRuns(dataset, runs, queue.plan?.wave ?? 0, reach - taken)
+    : undefined;
 
   const strata = Map.groupBy(all, ({ stratum }) => stratum);
   const isEven = all.every(({ weight }) => weight === all[0]?.weight);
@@ -137,5 +142,19 @@ function frameOf(
       earlier.every((frame) => frame.isUniform && haveSameReach(frame, { reach })),
     covers:
       limit >= dataset.items.length || (reachesRuns && Math.min(limit, most) >= entries.length),
+    ofRuns,
   };
+}
+
+/** Undefined unless the plan's `size` is all that earlier plans left of the runs that it drew from. */
+function itemsOfRuns(
+  { items, queues }: Dataset,
+  runs: Set<DatasetItem['run'] | undefined>,
+  wave: number,
+  size: number,
+) {
+  const found = new Set(items.flatMap(({ run }, item) => (runs.has(run) ? item : [])));
+  const before = queues.filter(({ plan }) => plan && plan.wave < wave);
+  const taken = sumOf(before, ({ members }) => countOf(members, ({ item }) => found.has(item)));
+  return Math.abs(size + taken - found.size) < 0.5 ? found : undefined;
 }

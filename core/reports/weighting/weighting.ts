@@ -14,7 +14,11 @@ interface Estimator {
   frame: LabelledFrame;
   certain: LabelledFrame[];
   covers: boolean;
+  /** For a plan of some runs, an earlier estimator of the whole, which supplies the other runs. */
+  rest?: Estimator;
 }
+
+type Weighted = Pick<FrameMember, 'item' | 'weight'>;
 
 const ofWholes = new WeakMap<Population, (question: Question) => Weighting | null>();
 
@@ -95,14 +99,24 @@ function labelledIn({ strata }: LabelledFrame): number {
  */
 function poolOf(frames: LabelledFrame[]): Estimator[] {
   const usable = frames.filter(({ isUsable }) => isUsable);
-  const estimators = usable.map((frame): Estimator => {
+  const estimators: Estimator[] = [];
+  for (const frame of usable) {
     const find = ({ queues }: Frame) => usable.find((each) => each.queues === queues);
     // The items that a simple random sample left are as good as the whole. A stratified sample
     // leaves a skewed set.
     const isWhole = frame.earlier.every((wave) => find(wave) || (wave.isUniform && wave.covers));
     const certain = frame.earlier.flatMap((wave) => find(wave) ?? []);
-    return { frame, certain, covers: frame.covers && isWhole };
-  });
+    const rest =
+      frame.ofRuns && !frame.covers && certain.length === frame.earlier.length
+        ? estimators.findLast((each) => each.covers && certain.includes(each.frame))
+        : undefined;
+    estimators.push({
+      frame,
+      certain,
+      rest,
+      covers: (frame.covers && isWhole) || rest !== undefined,
+    });
+  }
   const partial = estimators
     .filter(({ covers }) => !covers)
     .map((last) => [
@@ -137,15 +151,21 @@ function inclusionsOf(
   shareOf: (frame: LabelledFrame) => number,
 ): Map<number, Inclusion> {
   const isUsed = (frame: LabelledFrame) => shareOf(frame) > 0;
-  const used = pool.filter(({ frame }) => isUsed(frame));
-  const shares = used.map(({ frame, certain }) => {
+  const isComplete = ({ frame, rest }: Estimator): boolean =>
+    isUsed(frame) && (!rest || isComplete(rest));
+  function estimate({ frame, certain, rest }: Estimator): { size: number; items: Weighted[] } {
     const own = spreadOver(frame, ({ weight }) => weight / shareOf(frame));
     const before = certain
       .filter(isUsed)
       .flatMap((wave) => spreadOver(wave, () => 1 / shareOf(wave)));
     const size = effectiveCount(own.map(({ weight }) => weight)) * shareOf(frame);
-    return { size, items: [...own, ...before] };
-  });
+    if (!rest) return { size, items: [...own, ...before] };
+    const isOfRuns = ({ item }: Weighted) => frame.ofRuns?.has(item);
+    const others = estimate(rest).items.filter((each) => !isOfRuns(each));
+    return { size, items: [...own, ...before.filter(isOfRuns), ...others] };
+  }
+  const used = pool.filter(isComplete);
+  const shares = used.map(estimate);
   const total = sumOf(shares, ({ size }) => size);
   const weights = new Map<number, number>();
   for (const { size, items } of shares) {
