@@ -26,7 +26,8 @@ function withWarnings(dispatch: Dispatch): Dispatch {
     const opening = await dispatch('study.open', isOpening ? params : { study, remember: false });
     const unfinished = opening.ok && (opening.value as StudySummary).unfinished;
     if (unfinished) tell(`Warning: ${unfinished}`);
-    return isOpening || !opening.ok ? opening : dispatch(method, params, signal);
+    // A study that is too damaged to summarize may still be exported.
+    return isOpening ? opening : dispatch(method, params, signal);
   };
 }
 
