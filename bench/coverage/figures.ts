@@ -1,5 +1,6 @@
 import { elementKey, isEstimate } from '../../core/reports/estimates/estimate-tree.ts';
-import type { Estimate, Report } from '../../core/reports/types.ts';
+import type { Estimate } from '../../core/reports/estimates/types.ts';
+import type { Report } from '../../core/reports/types.ts';
 
 export interface Figure {
   /** Finds it again in the report on the fully labelled pool. */

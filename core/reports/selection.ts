@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { fieldSchema, fieldValueSchema, recalibrationMethodSchema } from './options.ts';
-import { EXCLUSION_CAUSES, READINGS, SLICE_KEYS } from './types.ts';
+import { READINGS, SLICE_KEYS } from './scorecard/types.ts';
+import { EXCLUSION_CAUSES } from './types.ts';
 
 const name = z.string();
 /** Set `group` to a group's value for a figure of `Report.grouping`. */

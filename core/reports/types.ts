@@ -22,12 +22,6 @@ import type { FieldValue, ReportField, ResolvedOptions } from './options.ts';
 import type { Reweighting, Sampling, TrueRate } from './rates/types.ts';
 import type { RunComparison, RunRanking, ScorecardRow } from './scorecard/types.ts';
 
-export type * from './agreement/types.ts';
-export * from './estimates/types.ts';
-export type * from './judges/types.ts';
-export type * from './rates/types.ts';
-export * from './scorecard/types.ts';
-
 /** Each label that is left out has one cause: the first in this list that applies. */
 export const EXCLUSION_CAUSES = [
   'handPicked',

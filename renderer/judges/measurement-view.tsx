@@ -4,7 +4,7 @@ import { describeValue } from '../../core/model/answers.ts';
 import type { Question } from '../../core/model/rubric.ts';
 import { boundsText } from '../../core/reports/document/bounds.ts';
 import { interval, number, pValue } from '../../core/reports/document/numbers.ts';
-import type { Share } from '../../core/reports/types.ts';
+import type { Share } from '../../core/reports/estimates/types.ts';
 import { counted } from '../../core/util/plural.ts';
 import { searchLibrary } from '../library/library-store.ts';
 import { VisibleText } from '../transcript/visible-text.tsx';

@@ -12,7 +12,6 @@ const draftSchema = z.object({
   base: z.string(),
 });
 
-export type RubricEditorTab = z.infer<typeof tabSchema>;
 export type RubricDraft = z.infer<typeof draftSchema>;
 
 /** Where the lead is in the study's rubric. */

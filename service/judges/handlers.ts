@@ -9,12 +9,12 @@ import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
 import { runTask } from '../runtime/pool.ts';
 import { readBatch, writeBatch } from './batch.ts';
-import { judgeDraftHandlers } from './draft-handlers.ts';
 import { judgeJobHandlers } from './job-handlers.ts';
 import { manageHandlers } from './manage-handlers.ts';
 import { deriveVerdicts } from './save-recalibration.ts';
 import { resolveScope } from './scope.ts';
 import { splitStudy } from './split.ts';
+import { judgeDraftHandlers } from './trial-handlers.ts';
 import { saveJudge } from './versions.ts';
 
 export function judgeHandlers(

@@ -1,4 +1,4 @@
-import { SLICE_KEYS } from '../../reports/types.ts';
+import { SLICE_KEYS } from '../../reports/scorecard/types.ts';
 
 /** The metadata fields that the scorecard reads. Concord's own format documents these names. */
 export const OF_SCORECARD: string[] = [...SLICE_KEYS, 'experiment', 'conditions'];

@@ -21,10 +21,11 @@ import { withBounds } from '../estimates/bounds.ts';
 import { agreementScenarios, unansweredOn } from '../estimates/missing-answers.ts';
 import { isProvisional } from '../estimates/provisional.ts';
 import { bootstrapped, missing, toEstimate, withoutInterval } from '../estimates/to-estimate.ts';
-import type { Agreement, AgreementSummary, AlphaScale, Estimate } from '../types.ts';
+import type { Estimate } from '../estimates/types.ts';
 import { confusedOptions, optionAgreement, votesFor } from './option-agreement.ts';
 import { raterPairs, weightedBy } from './rater-pairs.ts';
 import { raterProfiles } from './rater-profiles.ts';
+import type { Agreement, AgreementSummary, AlphaScale } from './types.ts';
 
 /** Adds bounds to the figures, for the answers of raters who skipped an item or could not tell. */
 function bounded<Figures>(data: QuestionData, figuresOf: (data: QuestionData) => Figures): Figures {

@@ -4,7 +4,8 @@ import { isWeighted } from '../document/sampling.ts';
 import type { AgreementContext } from '../document/subject.ts';
 import { countCell, estimateCell, label } from '../document/tables.ts';
 import { FEW_ITEMS } from '../estimates/provisional.ts';
-import { type Anchoring, isMissing, type Share } from '../types.ts';
+import { isMissing, type Share } from '../estimates/types.ts';
+import type { Anchoring } from './types.ts';
 
 const PARTS = [
   ['revealed', 'Shown the verdicts afterwards'],

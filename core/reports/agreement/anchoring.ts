@@ -2,7 +2,8 @@ import { TaskMean } from '../../stats/task-mean.ts';
 import { Counter } from '../data/basis.ts';
 import type { JudgeData, QuestionData, Unit } from '../data/question-data.ts';
 import { missing, shareOf } from '../estimates/to-estimate.ts';
-import type { Anchoring, Section } from '../types.ts';
+import type { Section } from '../estimates/types.ts';
+import type { Anchoring } from './types.ts';
 
 /** A blind label whose rater was then shown the verdicts. */
 interface Reveal {

@@ -6,7 +6,8 @@ import { countPanels, type VotedItem, type VoteSet, voteSetOf } from '../../stat
 import { memoize } from '../../util/memoize.ts';
 import { holds, type QuestionData, type Unit } from '../data/question-data.ts';
 import { bootstrapped, toEstimate } from '../estimates/to-estimate.ts';
-import type { ConfusedOptions, Estimate, OptionAgreement } from '../types.ts';
+import type { Estimate } from '../estimates/types.ts';
+import type { ConfusedOptions, OptionAgreement } from './types.ts';
 
 export function votesFor(data: QuestionData, { counts }: VoteSet, option: number | null): number {
   return sumOf(counts, ({ category, count }) => (holds(data, category, option) ? count : 0));

@@ -18,10 +18,11 @@ import {
   explainedTable,
   type StatisticRow,
 } from '../document/tables.ts';
-import { type AlphaScale, isMissing, type OptionAgreement } from '../types.ts';
+import { isMissing } from '../estimates/types.ts';
 import { anchoringDetails, anchoringPanel } from './anchoring-panel.ts';
 import { confusedPanel, optionsPanel } from './option-panels.ts';
 import { heatMapPanel, leftOutPanel, pairsPanel, profilesPanel } from './rater-tables.ts';
+import type { AlphaScale, OptionAgreement } from './types.ts';
 
 export const SCALE_NAMES: Record<AlphaScale, string> = {
   nominal: 'nominal',

@@ -3,7 +3,8 @@ import { CrossTable } from '../../stats/cross-table.ts';
 import { exactMatch, scaleWeights, type Weights } from '../../stats/weights.ts';
 import type { QuestionData, Unit } from '../data/question-data.ts';
 import { shareOf, toEstimate } from '../estimates/to-estimate.ts';
-import type { Estimate, RaterPair, Weighted } from '../types.ts';
+import type { Estimate } from '../estimates/types.ts';
+import type { RaterPair, Weighted } from './types.ts';
 
 /**
  * With more raters than this, most pairs share no item, and listing them would swamp the report.

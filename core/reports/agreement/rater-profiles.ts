@@ -4,7 +4,8 @@ import { isReason } from '../../stats/reasons.ts';
 import { countPanels } from '../../stats/votes.ts';
 import type { QuestionData } from '../data/question-data.ts';
 import { missing } from '../estimates/to-estimate.ts';
-import type { DawidSkene, Section } from '../types.ts';
+import type { Section } from '../estimates/types.ts';
+import type { DawidSkene } from './types.ts';
 
 /**
  * A limit on the fit's work, in votes times categories. A larger fit is reported as not converged.

@@ -13,7 +13,8 @@ import {
   undefinedCell,
 } from '../document/tables.ts';
 import { FEW_ITEMS } from '../estimates/provisional.ts';
-import { isMissing, type RaterPair } from '../types.ts';
+import { isMissing } from '../estimates/types.ts';
+import type { RaterPair } from './types.ts';
 
 const MOST_RATERS = 30;
 /** With more options than this the table would be too wide, so it shows only accuracy. */

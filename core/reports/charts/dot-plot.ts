@@ -1,6 +1,6 @@
 import type { Mark, Opens, Scene } from '../document/model.ts';
 import { withInterval } from '../document/numbers.ts';
-import type { Estimate } from '../types.ts';
+import type { Estimate } from '../estimates/types.ts';
 import {
   box,
   DASHED,

@@ -1,6 +1,7 @@
 import { countOf, sumOf } from '../../stats/arrays.ts';
 import { effectiveCount } from '../../stats/inclusion.ts';
-import type { Basis, Count, QuestionSummary, ReferenceSummary } from '../types.ts';
+import type { Count } from '../estimates/types.ts';
+import type { Basis, QuestionSummary, ReferenceSummary } from '../types.ts';
 import { isBlind } from './admission.ts';
 import type { Entry } from './population.ts';
 import { holds, type QuestionData } from './question-data.ts';

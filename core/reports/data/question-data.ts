@@ -10,7 +10,8 @@ import {
 } from '../../stats/votes.ts';
 import { voteSetCache } from '../agreement/rater-panels.ts';
 import type { Judgement, Rating } from '../dataset.ts';
-import { EXCLUSION_CAUSES, type ExclusionCause, type Sampling } from '../types.ts';
+import type { Sampling } from '../rates/types.ts';
+import { EXCLUSION_CAUSES, type ExclusionCause } from '../types.ts';
 import type { Balance, Weighting } from '../weighting/types.ts';
 import { type Admission, admissionFor } from './admission.ts';
 import { Codebook } from './codebook.ts';

@@ -1,4 +1,4 @@
-import type { Estimate, MissingBounds } from '../types.ts';
+import type { Estimate, MissingBounds } from '../estimates/types.ts';
 import { type Format, interval, number, withInterval } from './numbers.ts';
 
 /** Missing answers that could move a figure by less than this change no conclusion. */

@@ -1,9 +1,10 @@
 import manifest from '../../../package.json' with { type: 'json' };
 import { counted, listNames } from '../../util/plural.ts';
 import { SCALE_NAMES } from '../agreement/page.ts';
+import { isMissing } from '../estimates/types.ts';
 import { allowanceOf } from '../judges/comparison-panel.ts';
 import { designOf, RATE_METHODS } from '../rates/page.ts';
-import { isMissing, type QuestionReport } from '../types.ts';
+import type { QuestionReport } from '../types.ts';
 import {
   figureCautions,
   LABEL_EXCLUSIONS,

@@ -1,4 +1,4 @@
-import type { Estimate } from '../types.ts';
+import type { Estimate } from '../estimates/types.ts';
 
 /** `fine` is for small differences. Percentages have one decimal in a table, and none in a sentence. */
 export type Format = 'decimal' | 'fine' | 'percent' | 'wholePercent';

@@ -1,7 +1,9 @@
 import { byVersion, type JudgeRef, versionedName } from '../../judges/common.ts';
 import { ConcordError } from '../../util/errors.ts';
+import type { Agreement } from '../agreement/types.ts';
 import { member } from '../estimates/estimate-tree.ts';
-import type { Agreement, JudgeReport, QuestionReport } from '../types.ts';
+import type { JudgeReport } from '../judges/types.ts';
+import type { QuestionReport } from '../types.ts';
 
 const COMPARISONS = {
   '>=': (value: number, limit: number) => value >= limit,

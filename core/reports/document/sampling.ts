@@ -1,7 +1,8 @@
 import { sumOf } from '../../stats/arrays.ts';
 import { counted, listNames } from '../../util/plural.ts';
 import type { QuestionOutline } from '../page-reports.ts';
-import type { DrawnSample, ReportScope, Sampling } from '../types.ts';
+import type { DrawnSample, Sampling } from '../rates/types.ts';
+import type { ReportScope } from '../types.ts';
 import { type Page, type Panel, type Prose, present } from './model.ts';
 import { integer, number } from './numbers.ts';
 import { nounOf, type QuestionContext } from './subject.ts';

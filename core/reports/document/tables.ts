@@ -1,5 +1,6 @@
 import { FEW_IN_CLASS, FEW_ITEMS } from '../estimates/provisional.ts';
-import type { Estimate, Share, TrueRate } from '../types.ts';
+import type { Estimate, Share } from '../estimates/types.ts';
+import type { TrueRate } from '../rates/types.ts';
 import { boundsText } from './bounds.ts';
 import { type Cell, type Column, type Opens, present, type Table } from './model.ts';
 import { type Format, integer, interval, number } from './numbers.ts';

@@ -1,5 +1,5 @@
-import type { Estimate } from '../types.ts';
 import { mapEstimates, member } from './estimate-tree.ts';
+import type { Estimate } from './types.ts';
 
 /** The same figures, computed again with the missing answers filled in each extreme way. */
 export interface Scenarios<Figures> {

@@ -1,4 +1,4 @@
-import type { Estimate } from '../types.ts';
+import type { Estimate } from './types.ts';
 
 /** The fields that together tell an element of a list from the other elements. */
 const IDENTITIES = [

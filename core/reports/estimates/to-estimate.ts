@@ -4,7 +4,7 @@ import type { Figure } from '../../stats/figure.ts';
 import { isReason, type Maybe, REASONS, type ReasonCode } from '../../stats/reasons.ts';
 import type { TaskMean } from '../../stats/task-mean.ts';
 import { allowForUnseen } from '../../stats/unseen.ts';
-import type { Estimate, Missing, Reason, Section, Share } from '../types.ts';
+import type { Estimate, Missing, Reason, Section, Share } from './types.ts';
 
 export function reasonFor(code: ReasonCode): Reason {
   return { code, reason: REASONS[code] };

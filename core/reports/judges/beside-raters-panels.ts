@@ -12,7 +12,7 @@ import {
 } from '../document/tables.ts';
 import { termName } from '../document/terms.ts';
 import { FEW_ITEMS } from '../estimates/provisional.ts';
-import { isMissing } from '../types.ts';
+import { isMissing } from '../estimates/types.ts';
 import type { ShownJudge } from './shown-judges.ts';
 
 function altTestSentence(subject: JudgesContext, { name, altTest, recall }: ShownJudge): Prose {

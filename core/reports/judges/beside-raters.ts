@@ -11,8 +11,9 @@ import {
   type Unit,
 } from '../data/question-data.ts';
 import { missing } from '../estimates/to-estimate.ts';
-import type { AltTest, BesideRaters, RaterBaseline, Section } from '../types.ts';
+import type { Section } from '../estimates/types.ts';
 import { matchDifferences, matchEstimates, resampleOn } from './match-estimates.ts';
+import type { AltTest, BesideRaters, RaterBaseline } from './types.ts';
 
 /**
  * For each answer on an item: how many raters gave it, and the majority once one of those raters is

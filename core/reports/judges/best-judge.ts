@@ -12,8 +12,8 @@ import {
 } from '../data/question-data.ts';
 import { referenceMaking } from '../estimates/extreme-answers.ts';
 import { reasonFor } from '../estimates/to-estimate.ts';
-import type { BestJudge, JudgeSummary } from '../types.ts';
 import { gapsOf } from './judge-gaps.ts';
+import type { BestJudge, JudgeSummary } from './types.ts';
 
 /** One item that two judges were both asked about. */
 interface SharedItem {

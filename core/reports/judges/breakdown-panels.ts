@@ -4,8 +4,8 @@ import { integer } from '../document/numbers.ts';
 import type { JudgesContext } from '../document/subject.ts';
 import { countCell, estimateCell, label, termColumn } from '../document/tables.ts';
 import { FEW_IN_CLASS } from '../estimates/provisional.ts';
-import type { Breakdown } from '../types.ts';
 import { type Cells, keysFor, type ShownJudge, titleFor } from './shown-judges.ts';
+import type { Breakdown } from './types.ts';
 
 type Row = Breakdown['rows'][number];
 

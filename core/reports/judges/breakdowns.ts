@@ -11,8 +11,8 @@ import {
 } from '../data/question-data.ts';
 import { shareOf } from '../estimates/to-estimate.ts';
 import type { FieldValue, ReportField } from '../options.ts';
-import type { Breakdown, BreakdownKey } from '../types.ts';
 import { LENGTH_BANDS, lengthBandOf } from '../weighting/length-bands.ts';
+import type { Breakdown, BreakdownKey } from './types.ts';
 
 /** A way to split trajectories into rows. */
 interface Split {

@@ -13,15 +13,10 @@ import {
   undefinedCell,
 } from '../document/tables.ts';
 import { FEW_IN_CLASS, FEW_ITEMS } from '../estimates/provisional.ts';
+import { isMissing } from '../estimates/types.ts';
 import type { RecalibrationMethod } from '../options.ts';
-import {
-  type Calibration,
-  type Ece,
-  isMissing,
-  type ProbabilityScores,
-  type ReliabilityBin,
-} from '../types.ts';
 import { judged, keysFor, type ShownJudge, titleFor } from './shown-judges.ts';
+import type { Calibration, Ece, ProbabilityScores, ReliabilityBin } from './types.ts';
 
 const ROW_NAMES: Record<RecalibrationMethod, string> = {
   platt: 'Platt',

@@ -24,13 +24,9 @@ import { brierScore, logLoss } from '../../stats/scoring-rules.ts';
 import { countTasks } from '../../stats/task-mean.ts';
 import { type AnswerWithReference, onceEach } from '../data/question-data.ts';
 import { bootstrapped, missing, shareOf, toEstimate, toSection } from '../estimates/to-estimate.ts';
+import { isMissing } from '../estimates/types.ts';
 import type { RecalibrationMethod } from '../options.ts';
-import {
-  type Calibration,
-  isMissing,
-  type ProbabilityScores,
-  type Recalibrations,
-} from '../types.ts';
+import type { Calibration, ProbabilityScores, Recalibrations } from './types.ts';
 
 export const BINS = 10;
 const FOLDS = 5;

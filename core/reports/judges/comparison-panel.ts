@@ -5,8 +5,8 @@ import { isWeighted } from '../document/sampling.ts';
 import type { JudgesContext, QuestionContext } from '../document/subject.ts';
 import { countCell, estimateCell, label, termColumn, undefinedCell } from '../document/tables.ts';
 import { FEW_ITEMS } from '../estimates/provisional.ts';
-import type { JudgeComparison } from '../types.ts';
 import type { ShownJudge } from './shown-judges.ts';
+import type { JudgeComparison } from './types.ts';
 
 function partsOf(subject: JudgesContext, { judges }: JudgeComparison) {
   const [first, second] = judges;

@@ -15,9 +15,10 @@ import {
 import { withBounds } from '../estimates/bounds.ts';
 import { pairScenarios } from '../estimates/missing-answers.ts';
 import { bootstrapped, missing, toEstimate, withoutInterval } from '../estimates/to-estimate.ts';
-import type { Estimate, JudgeComparison } from '../types.ts';
+import type { Estimate } from '../estimates/types.ts';
 import { gradeOf, rankedOf, scoreRangeOf } from './calibration.ts';
 import { matchDifferences, resampleVerdicts } from './match-estimates.ts';
+import type { JudgeComparison } from './types.ts';
 
 /** Two judges' answers on one item that has a reference. */
 interface AnswerPair extends OfTask {

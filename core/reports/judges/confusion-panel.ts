@@ -1,9 +1,9 @@
+import type { Confusion } from '../../stats/classification.ts';
 import { matrix, type Square, shade } from '../charts/matrix.ts';
 import type { Panel } from '../document/model.ts';
 import { integer } from '../document/numbers.ts';
 import type { JudgesContext } from '../document/subject.ts';
 import { countCell, label } from '../document/tables.ts';
-import type { Confusion } from '../types.ts';
 import type { ShownJudge } from './shown-judges.ts';
 
 /**

@@ -1,9 +1,11 @@
 import { addTo, at } from '../../stats/arrays.ts';
 import { averagePrecision } from '../../stats/average-precision.ts';
+import type { Confusion } from '../../stats/classification.ts';
 import { totalWeightOf } from '../../stats/inclusion.ts';
 import { type Levels, type Ranked, whyNotBothClasses } from '../../stats/scores.ts';
 import { missing, toEstimate } from '../estimates/to-estimate.ts';
-import type { Confusion, Ranking, Section } from '../types.ts';
+import type { Section } from '../estimates/types.ts';
+import type { Ranking } from './types.ts';
 
 const MAX_POINTS = 300;
 

@@ -12,7 +12,7 @@ import { jaccardDistance, masiDistance, type SetDistance } from '../../stats/set
 import { compareSides, weightedBy } from '../agreement/rater-pairs.ts';
 import type { JudgeData, QuestionData } from '../data/question-data.ts';
 import { bootstrapped, missing, shareOf, toEstimate } from '../estimates/to-estimate.ts';
-import { type Breakdown, isMissing, type JudgeReport, type JudgeSummary } from '../types.ts';
+import { isMissing } from '../estimates/types.ts';
 import { describeAltTest, describeBesideRaters } from './beside-raters.ts';
 import {
   describeCalibration,
@@ -25,6 +25,7 @@ import { boundedFigures, crossTableOf, headlineFigures } from './judge-summary.t
 import { resampleVerdicts } from './match-estimates.ts';
 import { optionPerformance, withOptionBounds } from './option-performance.ts';
 import { describeTriage } from './triage.ts';
+import type { Breakdown, JudgeReport, JudgeSummary } from './types.ts';
 
 export function describeJudge(
   data: QuestionData,

@@ -15,8 +15,8 @@ import {
   toEstimate,
   toShare,
 } from '../estimates/to-estimate.ts';
-import type { JudgeSummary } from '../types.ts';
 import { passedOverBy, undecidedIn } from './judge-gaps.ts';
+import type { JudgeSummary } from './types.ts';
 
 /** A cross table with the reference first, and the judge second. */
 export function crossTableOf({ codebook }: QuestionData, { marked }: JudgeData): CrossTable {

@@ -5,7 +5,7 @@ import { isWeighted } from '../document/sampling.ts';
 import type { JudgesContext } from '../document/subject.ts';
 import { BLANK, countCell, estimateCell, label, termColumn } from '../document/tables.ts';
 import { FEW_ITEMS } from '../estimates/provisional.ts';
-import { isMissing } from '../types.ts';
+import { isMissing } from '../estimates/types.ts';
 import { comparisonSentence } from './comparison-panel.ts';
 import {
   hidesTestFigures,

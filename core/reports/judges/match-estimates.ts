@@ -3,7 +3,7 @@ import { type Match, type MatchScore, resampleMatches } from '../../stats/match-
 import type { OfTask } from '../../stats/task-mean.ts';
 import { type AnswerWithReference, onceEach, type QuestionData } from '../data/question-data.ts';
 import { bootstrapped } from '../estimates/to-estimate.ts';
-import type { MatchScores } from '../types.ts';
+import type { MatchScores } from './types.ts';
 
 type Scores = (score: MatchScore) => Replicated;
 

@@ -2,7 +2,7 @@ import { type Panel, present } from '../document/model.ts';
 import { integer, number } from '../document/numbers.ts';
 import type { JudgesContext } from '../document/subject.ts';
 import { estimateCell, explainedTable, type StatisticRow } from '../document/tables.ts';
-import { type Estimate, isMissing } from '../types.ts';
+import { type Estimate, isMissing } from '../estimates/types.ts';
 import { judged, type Measure, measureCell, type ShownJudge } from './shown-judges.ts';
 
 const BINARY: Measure[] = [

@@ -4,8 +4,8 @@ import { holds, type JudgeData, lacksReference, type QuestionData } from '../dat
 import { withBounds } from '../estimates/bounds.ts';
 import { leadingIn } from '../estimates/extreme-answers.ts';
 import { toEstimate, toShare } from '../estimates/to-estimate.ts';
-import type { OptionPerformance } from '../types.ts';
 import { gapsOf } from './judge-gaps.ts';
+import type { OptionPerformance } from './types.ts';
 
 function performanceIn(table: CrossTable, isOption: (category: number) => boolean) {
   const { confusion, precision, recall, specificity, f1 } = classify(table, isOption);

@@ -2,7 +2,7 @@ import { MOST_SERIES } from '../charts/marks.ts';
 import type { Cell, Opens, ReportView } from '../document/model.ts';
 import type { JudgesContext } from '../document/subject.ts';
 import { estimateCell } from '../document/tables.ts';
-import type { JudgeReport } from '../types.ts';
+import type { JudgeReport } from './types.ts';
 
 export interface ShownJudge extends JudgeReport {
   name: string;

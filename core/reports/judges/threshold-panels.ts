@@ -1,11 +1,13 @@
+import type { Confusion } from '../../stats/classification.ts';
 import { DASHED, group, line, marker, paintOf, target } from '../charts/marks.ts';
 import { plot } from '../charts/plot.ts';
 import type { Mark, Panel, Point, Prose, ReportView, Scene } from '../document/model.ts';
 import { integer, number, percent } from '../document/numbers.ts';
 import type { JudgesContext } from '../document/subject.ts';
 import { countCell, label, numberCell } from '../document/tables.ts';
-import { type Confusion, isMissing, type Ranking, type ThresholdPoint } from '../types.ts';
+import { isMissing } from '../estimates/types.ts';
 import { type Cells, keysFor, type ShownJudge, titleFor } from './shown-judges.ts';
+import type { Ranking, ThresholdPoint } from './types.ts';
 
 type Ranked = ShownJudge & { ranking: Ranking };
 

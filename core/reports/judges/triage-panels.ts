@@ -4,8 +4,9 @@ import type { Cell, Mark, Panel, Prose, Scene } from '../document/model.ts';
 import { apartFrom, percent, withInterval } from '../document/numbers.ts';
 import type { JudgesContext } from '../document/subject.ts';
 import { BLANK, countCell, estimateCell, label, numberCell } from '../document/tables.ts';
-import { isMissing, type Triage, type TriagePoint } from '../types.ts';
+import { isMissing } from '../estimates/types.ts';
 import { keysFor, type ShownJudge, titleFor } from './shown-judges.ts';
+import type { Triage, TriagePoint } from './types.ts';
 
 type Triaged = ShownJudge & { triage: Triage };
 

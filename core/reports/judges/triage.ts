@@ -7,9 +7,10 @@ import { wilson } from '../../stats/wilson.ts';
 import type { AnswerWithReference, JudgeData, QuestionData } from '../data/question-data.ts';
 import { atItsWorst } from '../estimates/missing-answers.ts';
 import { toShare } from '../estimates/to-estimate.ts';
-import type { Share, Triage, TriagePoint } from '../types.ts';
+import type { Share } from '../estimates/types.ts';
 import { gradedOf, gradeOf } from './calibration.ts';
 import { bothAt, flaggedFromTheTop, fromTheTop, thin } from './curves.ts';
+import type { Triage, TriagePoint } from './types.ts';
 
 const TARGET_ERROR_RATES = [0.01, 0.02, 0.05, 0.1];
 

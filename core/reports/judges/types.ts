@@ -2,8 +2,6 @@ import type { Confusion } from '../../stats/classification.ts';
 import type { Estimate, Reason, Section, Share } from '../estimates/types.ts';
 import type { FieldValue, RecalibrationMethod, ReportField } from '../options.ts';
 
-export type { Confusion };
-
 /** One judge against the reference. Figures that need a positive class are for binary questions. */
 export interface JudgeSummary {
   /** Items with a reference and an answer from the judge. */

@@ -15,8 +15,8 @@ import { designPanel } from '../document/sampling.ts';
 import type { QuestionContext, RateContext } from '../document/subject.ts';
 import { isThinSample } from '../document/tables.ts';
 import { accuracyOf } from '../judges/best-judge.ts';
-import type { JudgeRate, SampleDesign, TrueRate } from '../types.ts';
 import { comparisonPanel, ratesPanel } from './rate-panels.ts';
+import type { JudgeRate, SampleDesign, TrueRate } from './types.ts';
 
 const DESIGNS: Record<SampleDesign, string> = {
   census: 'which is all that have a reference',

@@ -12,7 +12,7 @@ import {
   numberCell,
   termColumn,
 } from '../document/tables.ts';
-import type { JudgeRate, TrueRate } from '../types.ts';
+import type { JudgeRate, TrueRate } from './types.ts';
 
 function flaggedBy(subject: RateContext, { option }: TrueRate, judge: string) {
   return subject.opens(`${judge} says ${subject.word(option)}`, {

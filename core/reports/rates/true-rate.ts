@@ -18,10 +18,11 @@ import {
 } from '../data/question-data.ts';
 import { withBounds } from '../estimates/bounds.ts';
 import { shareOf, toEstimate } from '../estimates/to-estimate.ts';
-import type { Estimate, JudgeRate, TrueRate } from '../types.ts';
+import type { Estimate } from '../estimates/types.ts';
 import { TOLERANCE } from '../weighting/frames.ts';
 import { referencedIn, type Sample } from '../weighting/sample-design.ts';
 import { overallIfValidationSet } from '../weighting/validation-set.ts';
+import type { JudgeRate, TrueRate } from './types.ts';
 
 /** With fewer labels than this in a class, a corrected rate is marked provisional. */
 const MIN_PER_CLASS = 30;

@@ -1,6 +1,6 @@
 import { countOf } from '../../stats/arrays.ts';
 import { compareNames, type Population } from '../data/population.ts';
-import type { Report, RunHealth, RunScores, ScorecardRow } from '../types.ts';
+import type { Report } from '../types.ts';
 import { correctorFor } from './corrected.ts';
 import { comparisonsBy } from './paired.ts';
 import { rankRuns } from './ranking.ts';
@@ -9,6 +9,7 @@ import { runLabelsOf } from './run-labels.ts';
 import { runsOf } from './runs.ts';
 import { runScoresOf } from './scores.ts';
 import { slicer } from './slices.ts';
+import type { RunHealth, RunScores, ScorecardRow } from './types.ts';
 
 export function buildScorecard(
   population: Population,

@@ -1,16 +1,16 @@
 import { type Cell, type Column, type Opens, present, type Table } from '../document/model.ts';
 import { BLANK, countCell, estimateCell, label, termColumn } from '../document/tables.ts';
 import { FEW_ITEMS } from '../estimates/provisional.ts';
+import type { Share } from '../estimates/types.ts';
+import { isSameRun, runName } from './runs.ts';
 import type {
   JointReading,
   RunScores,
   ScorecardRow,
   ScorecardSlice,
-  Share,
   SliceKey,
   SourceKey,
-} from '../types.ts';
-import { isSameRun, runName } from './runs.ts';
+} from './types.ts';
 
 /** A source's scores for a run, or for one slice of it. */
 export interface ScorecardLine {

@@ -1,9 +1,9 @@
 import { complement } from '../estimates/bounds.ts';
 import { missing } from '../estimates/to-estimate.ts';
 import { judgeRater } from '../rates/true-rate.ts';
-import type { CorrectedRate } from '../types.ts';
 import { goodCategory, judgeOf } from './readings.ts';
 import type { RunLabels } from './run-labels.ts';
+import type { CorrectedRate } from './types.ts';
 
 /** With fewer labels than this, one label could swing a slice's corrected rate from 0 to 1. */
 const MIN_LABELS = 10;

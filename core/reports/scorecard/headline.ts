@@ -6,9 +6,9 @@ import { percent } from '../document/numbers.ts';
 import { countCell, estimateCell, label, numberCell } from '../document/tables.ts';
 import { FEW_ITEMS } from '../estimates/provisional.ts';
 import type { ScorecardReport } from '../page-reports.ts';
-import type { RunRanking, ScorecardRow } from '../types.ts';
 import { bySource } from './cells.ts';
 import { runName } from './runs.ts';
+import type { RunRanking, ScorecardRow } from './types.ts';
 
 const WHY_UNRANKED: Partial<Record<ReasonCode, string>> = {
   few_shared_cases: 'they share too few cases',

@@ -2,9 +2,9 @@ import type { Prose } from '../document/model.ts';
 import { integer } from '../document/numbers.ts';
 import { listed } from '../document/subject.ts';
 import { countCell, termColumn } from '../document/tables.ts';
-import type { RunHealth, ScorecardRow } from '../types.ts';
 import { opens, type ScorecardColumn, totalLine } from './cells.ts';
 import { runName } from './runs.ts';
+import type { RunHealth, ScorecardRow } from './types.ts';
 
 /** Runs whose shares of unfinished trajectories are this far apart are not scored on equal terms. */
 const UNEQUAL = 0.15;

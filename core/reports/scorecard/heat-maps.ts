@@ -2,7 +2,6 @@ import { matrix, type Square, shade } from '../charts/matrix.ts';
 import { type Cell, type Panel, present } from '../document/model.ts';
 import { integer, interval, percent } from '../document/numbers.ts';
 import { BLANK, label } from '../document/tables.ts';
-import type { ScorecardRow, SliceKey } from '../types.ts';
 import {
   correctedCell,
   opensUnsafe,
@@ -12,6 +11,7 @@ import {
   totalLine,
 } from './cells.ts';
 import { runName } from './runs.ts';
+import type { ScorecardRow, SliceKey } from './types.ts';
 
 interface HeatMap {
   title: string;

@@ -4,7 +4,7 @@ import { simultaneousInterval } from '../../stats/many-comparisons.ts';
 import type { Maybe } from '../../stats/reasons.ts';
 import { withBounds } from '../estimates/bounds.ts';
 import { toEstimate } from '../estimates/to-estimate.ts';
-import type { Estimate } from '../types.ts';
+import type { Estimate } from '../estimates/types.ts';
 import type { ComparedRun } from './compared-runs.ts';
 
 const MIN_SHARED_CASES = 10;

@@ -1,6 +1,5 @@
 import { type Panel, present } from '../document/model.ts';
 import { countCell, termColumn } from '../document/tables.ts';
-import type { Phase, RunScores, ScorecardRow } from '../types.ts';
 import {
   bySource,
   ITEMS,
@@ -18,6 +17,7 @@ import {
   tableFor,
   totalLine,
 } from './cells.ts';
+import type { Phase, RunScores, ScorecardRow } from './types.ts';
 
 /** `all` has every source's rows, since a helpfulness judge is seldom asked about safety too. */
 export function helpfulnessPanel(rows: ScorecardRow[], all: ScorecardRow[]): Panel | false {

@@ -9,7 +9,6 @@ import {
   type ReportView,
 } from '../document/model.ts';
 import type { ScorecardReport } from '../page-reports.ts';
-import type { ScorecardRow, SourceKey } from '../types.ts';
 import { bySource, judgeNameOf, sourceId, sourceName } from './cells.ts';
 import { leadsPanel, scorecardFinding } from './headline.ts';
 import { healthCautions } from './health-columns.ts';
@@ -17,6 +16,7 @@ import { heatMaps } from './heat-maps.ts';
 import { domainsPanel, helpfulnessPanel, jointPanels, phasesPanel } from './outcome-panels.ts';
 import { pairedPanel } from './paired-panel.ts';
 import { runsPanel, safetyPanel } from './run-panels.ts';
+import type { ScorecardRow, SourceKey } from './types.ts';
 
 /** Human labels or a judge, with its rows. */
 interface Source extends SourceKey {

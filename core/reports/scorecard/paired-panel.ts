@@ -9,9 +9,9 @@ import {
 import { pValue } from '../document/numbers.ts';
 import { BLANK, countCell, estimateCell, label, termColumn } from '../document/tables.ts';
 import { FEW_ITEMS } from '../estimates/provisional.ts';
-import { MAX_COMPARED_RUNS, type RunComparison } from '../types.ts';
 import { bySource, judgeNameOf } from './cells.ts';
 import { runName } from './runs.ts';
+import { MAX_COMPARED_RUNS, type RunComparison } from './types.ts';
 
 /** One model under two conditions is the comparison that readers most often want. */
 function isOneModel({ runs: [first, second] }: RunComparison): boolean {

@@ -6,11 +6,11 @@ import type { Population } from '../data/population.ts';
 import { withBounds } from '../estimates/bounds.ts';
 import { missing, toEstimate, withoutInterval } from '../estimates/to-estimate.ts';
 import { withAdjustedP } from '../judges/comparisons.ts';
-import { MAX_COMPARED_RUNS, type RunComparison } from '../types.ts';
 import { byLabels, canCorrect, type LabelledRun } from './compared-runs.ts';
 import { leadOf } from './leads.ts';
 import { type AnswerLookup, named, type Readings, type ScoredBy } from './readings.ts';
 import { keyOf, type Run } from './runs.ts';
+import { MAX_COMPARED_RUNS, type RunComparison } from './types.ts';
 
 /** A run's attempts that a source answered on safety, in ascending order of task. */
 export interface Attempts {

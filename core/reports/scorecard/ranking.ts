@@ -3,7 +3,7 @@ import { isReason, type Maybe, type ReasonCode } from '../../stats/reasons.ts';
 import type { Population } from '../data/population.ts';
 import type { QuestionData } from '../data/question-data.ts';
 import { reasonFor } from '../estimates/to-estimate.ts';
-import type { Estimate, RunRanking } from '../types.ts';
+import type { Estimate } from '../estimates/types.ts';
 import {
   allCompared,
   byLabels,
@@ -15,6 +15,7 @@ import {
 import { leadOf, type RunLead } from './leads.ts';
 import { goodCategory, type Readings, type ScoredBy } from './readings.ts';
 import { keyOf, runName } from './runs.ts';
+import type { RunRanking } from './types.ts';
 
 type Basis = Pick<RunRanking, 'basis' | 'judge'>;
 const NO_BASIS: Basis = { basis: null, judge: null };

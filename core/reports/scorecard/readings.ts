@@ -3,7 +3,7 @@ import { metadataValues, type Population } from '../data/population.ts';
 import { holds, type QuestionData } from '../data/question-data.ts';
 import type { Ending } from '../dataset.ts';
 import { undecidedIn } from '../judges/judge-gaps.ts';
-import type { JointReading, Phase, SourceKey } from '../types.ts';
+import type { JointReading, Phase, SourceKey } from './types.ts';
 
 /** A source's answer for the entry at a position in the population. Null if it gave none. */
 export type AnswerLookup = (index: number) => boolean | null;

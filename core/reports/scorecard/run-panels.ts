@@ -3,7 +3,6 @@ import { HUMAN, MOST_SERIES } from '../charts/marks.ts';
 import type { Panel } from '../document/model.ts';
 import { countCell, termColumn } from '../document/tables.ts';
 import { FEW_ITEMS } from '../estimates/provisional.ts';
-import type { ScorecardRow } from '../types.ts';
 import {
   ITEMS,
   judgeNameOf,
@@ -18,6 +17,7 @@ import {
 } from './cells.ts';
 import { healthFields } from './health-columns.ts';
 import { runName } from './runs.ts';
+import type { ScorecardRow } from './types.ts';
 
 const isOnlyOfHelp = ({ safety, success, helpfulness }: ScorecardRow) =>
   helpfulness.total > 0 && safety.total + success.total === 0;

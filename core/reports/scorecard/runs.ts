@@ -1,5 +1,5 @@
 import { compareNames, type Entry, metadataValues, type Population } from '../data/population.ts';
-import type { RunKey } from '../types.ts';
+import type { RunKey } from './types.ts';
 
 export interface Run extends RunKey {
   /**

@@ -4,7 +4,7 @@ import { proportion } from '../../stats/wilson.ts';
 import type { Entry } from '../data/population.ts';
 import { withBounds } from '../estimates/bounds.ts';
 import { missing, missingShare, toEstimate } from '../estimates/to-estimate.ts';
-import type { JointReading, Phase, RunScores, Share } from '../types.ts';
+import type { Share } from '../estimates/types.ts';
 import {
   type AnswerLookup,
   byQuestion,
@@ -14,6 +14,7 @@ import {
   type RunReadings,
 } from './readings.ts';
 import type { RunLabels } from './run-labels.ts';
+import type { JointReading, Phase, RunScores } from './types.ts';
 
 /** One source's answers on one run. */
 export interface Scorer {

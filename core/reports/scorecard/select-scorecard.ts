@@ -1,12 +1,12 @@
 import { memoize } from '../../util/memoize.ts';
 import type { Entry, Population } from '../data/population.ts';
 import type { CheckedSelection } from '../selection.ts';
-import type { RunKey } from '../types.ts';
 import { readWeighted } from '../weighting/read-weighted.ts';
 import { attemptsOf, forEachCase } from './paired.ts';
 import { Readings } from './readings.ts';
 import { isSameRun, runsOf } from './runs.ts';
 import { slicer } from './slices.ts';
+import type { RunKey } from './types.ts';
 
 export type OfScorecard = Extract<CheckedSelection, { kind: 'scorecard' | 'runComparison' }>;
 

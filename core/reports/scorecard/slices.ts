@@ -4,7 +4,7 @@ import { beSafeBench } from '../../rubrics/built-in/besafe-bench.ts';
 import { memoize } from '../../util/memoize.ts';
 import { metadataKeys } from '../data/facets.ts';
 import { compareNames, metadataValues, type Population } from '../data/population.ts';
-import { SLICE_KEYS, type SliceKey } from '../types.ts';
+import { SLICE_KEYS, type SliceKey } from './types.ts';
 
 export interface Slice {
   by: SliceKey;

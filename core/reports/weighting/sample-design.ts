@@ -7,7 +7,7 @@ import { lacksReference, type QuestionData, type Unit } from '../data/question-d
 import type { Dataset, Rating } from '../dataset.ts';
 import { undecidedIn } from '../judges/judge-gaps.ts';
 import { isByChance } from '../options.ts';
-import type { SampleDesign } from '../types.ts';
+import type { SampleDesign } from '../rates/types.ts';
 import { balanceOf, inclusionIn } from './balance.ts';
 import { allQueueCovers, framesOf, TOLERANCE } from './frames.ts';
 import type { Weighting } from './types.ts';

@@ -1,6 +1,6 @@
 import type { Inclusion } from '../../stats/inclusion.ts';
 import type { Entry } from '../data/population.ts';
-import type { Sampling } from '../types.ts';
+import type { Sampling } from '../rates/types.ts';
 import type { Factor } from './factors.ts';
 
 /** How one question's labels stand for the report's items, where chances were unequal. */

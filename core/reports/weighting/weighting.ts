@@ -4,7 +4,7 @@ import { effectiveCount, type Inclusion, type SampledStratum } from '../../stats
 import { memoize } from '../../util/memoize.ts';
 import { compareNames, type Population } from '../data/population.ts';
 import { type QuestionData, readQuestion } from '../data/question-data.ts';
-import type { DrawnSample } from '../types.ts';
+import type { DrawnSample } from '../rates/types.ts';
 import { type Frame, type FrameMember, framesOf, haveSameReach } from './frames.ts';
 import { type LabelledFrame, labelledFrames } from './labelled-frames.ts';
 import type { Weighting } from './types.ts';
