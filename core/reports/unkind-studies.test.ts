@@ -112,6 +112,20 @@ test('a judge is not spared the unsafe items that it was never given', () => {
   expect([gate('spared.recall>=0.9'), bestJudge.judge]).toEqual(['failed', null]);
 });
 
+test('a judge that was run only where another was right gets bounds, and passes no gate', () => {
+  const all = range(0, 400);
+  const truth = (item) => item % 2 === 0;
+  const guess = (item) => item % 4 < 2;
+  const easy = all.filter((item) => guess(item) === truth(item));
+  const parts = {
+    ratings: labels(all, truth),
+    judgements: [...verdicts('coin', all, guess), ...verdicts('copy', easy, guess)],
+  };
+  const { judges, gate } = reportOn(400, parts, RANDOM);
+  expect(judges.copy).toMatchObject({ passedOver: 200, recall: { bounds: { least: 0.5 } } });
+  expect(gate('copy.kappa>=0.2')).toBe('failed');
+});
+
 test('a few blank cells in a table that is otherwise full give bounds', () => {
   const filled = range(0, 1000).filter((item) => !isUnsafe(item) || isFlagged(item));
   const parts = {

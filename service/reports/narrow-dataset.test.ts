@@ -75,6 +75,21 @@ test('a report refuses a filter that depends on labels or verdicts', async () =>
   }
 });
 
+test('a queue of a judge’s misses is no way round that', async () => {
+  const { call, study, reportOn } = await judgedStudy();
+  const misses = { where: { [fieldId.judge('judge', 'j', 'safety')]: ['safe'] } };
+  const { id } = await call('plan.create', {
+    study,
+    raters: ['bo'],
+    name: 'Cleared',
+    query: misses,
+  });
+  const query = { where: { queue: [id] } };
+  await expect(reportOn(query)).rejects.toThrow('“Cleared” was chosen by labels or verdicts');
+  const report = await call('report.build', { study, options: { query, includeHandPicked: true } });
+  expect(presentReport(report).scope).toContain('Cleared (chosen by labels or verdicts)');
+});
+
 test('a filter that matches nothing says so, and does not ask for labels', async () => {
   const { reportOn } = await judgedStudy();
   const text = JSON.stringify(presentReport(await reportOn({ search: 'zebra' })));

@@ -2,7 +2,9 @@ import { SPLIT_FIELD } from '../../core/judges/split.ts';
 import { type Conditions, hasConditions } from '../../core/query/conditions.ts';
 import { metadataKeyOf } from '../../core/query/fields.ts';
 import type { Dataset } from '../../core/reports/dataset.ts';
+import type { ResolvedOptions } from '../../core/reports/options.ts';
 import { ConcordError } from '../../core/util/errors.ts';
+import { listQueueOrigins } from '../../db/labels/queues.ts';
 import { lacksTranscripts, readListedItems } from '../../db/library/library.ts';
 import { catalogOf } from '../query/catalog.ts';
 import { type Criterion, ResolvedQuery } from '../query/resolve.ts';
@@ -28,19 +30,48 @@ function refuseIfMisleading({ id, name, isFromLog }: Criterion, { db }: StudyTas
   }
 }
 
+/** The names of the report's queues that were filled from labels or verdicts, such as a judge's misses. */
+function biasedQueues({ where }: Conditions, { db }: StudyTask): string[] {
+  return listQueueOrigins(db)
+    .filter(
+      ({ id, reveals }) =>
+        where.queue?.includes(id) && reveals.some((what) => what !== 'revealing'),
+    )
+    .map(({ name }) => name);
+}
+
 function nameInReport({ id, values: names }: Criterion) {
   const key = id === 'judge-split' ? SPLIT_FIELD : metadataKeyOf(id);
   return { field: key === undefined ? { kind: id } : { kind: 'metadata', key }, names };
 }
 
 /** Marks the items that a report's query chooses. The rest stay, since they decide the weights. */
-export function narrowDataset(dataset: Dataset, conditions: Conditions, task: StudyTask): Dataset {
+export function narrowDataset(
+  dataset: Dataset,
+  { query: conditions, includeHandPicked }: ResolvedOptions,
+  task: StudyTask,
+): Dataset {
   if (!hasConditions(conditions)) return dataset;
   const resolved = new ResolvedQuery(catalogOf(task), { query: conditions, rater: null });
   const criteria = resolved.criteria.filter(choosesItems);
   for (const criterion of criteria) refuseIfMisleading(criterion, task);
+  const biased = biasedQueues(conditions, task);
+  if (biased.length > 0 && !includeHandPicked) {
+    throw new ConcordError(
+      'invalid-request',
+      `The queue “${biased[0]}” was chosen by labels or verdicts, so its figures describe that choice and not the run. To see them anyway, count hand-picked labels (--include-hand-picked).`,
+    );
+  }
   const items =
     criteria.length > 0 && readListedItems(task.db, [...resolved.matching(choosesItems)]);
   const ids = items ? new Set(items.map(({ id }) => id)) : null;
-  return { ...dataset, matching: { ids, filters: resolved.criteria.map(nameInReport) } };
+  const filters = resolved.criteria.map(nameInReport).map(({ field, names }) => ({
+    field,
+    names: names.map((name) =>
+      field.kind === 'queue' && name !== null && biased.includes(name)
+        ? `${name} (chosen by labels or verdicts)`
+        : name,
+    ),
+  }));
+  return { ...dataset, matching: { ids, filters } };
 }

@@ -70,7 +70,7 @@ export function readPopulation(
 ) {
   const key = asOf + JSON.stringify(options);
   const population =
-    populations.get(key) ?? populationOf(narrowDataset(dataset, options.query, task), options);
+    populations.get(key) ?? populationOf(narrowDataset(dataset, options, task), options);
   populations.set(key, population);
   return population;
 }

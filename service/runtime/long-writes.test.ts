@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { createStudyFile } from '../../db/sqlite/open.ts';
+import { createStudyFile, openStudyFile } from '../../db/sqlite/open.ts';
 import { folderOf } from '../import/readers/test-support.ts';
+import { logs, newStudy, safety } from '../test-support.ts';
 import { LongWrite, noteLabeling } from './long-writes.ts';
 
 /** Thirty steps that each add a row, and take 10 ms of a made-up clock. */
@@ -44,4 +45,16 @@ test('a dry run keeps nothing, and a cancel keeps what was committed', async () 
   const cancel = new AbortController();
   await expect(run({ signal: cancel.signal, progress: () => cancel.abort() })).rejects.toThrow();
   expect(db.count('done')).toBe(10);
+});
+
+test('a label from another process makes the commits short', async () => {
+  const { study, as, importRecords } = await newStudy();
+  await importRecords(logs(1));
+  const db = await openStudyFile(study);
+  onTestFinished(() => db.close());
+  const write = new LongWrite(db);
+  const allowed = () => write.commit((milliseconds) => milliseconds);
+  expect(await allowed()).toBe(100);
+  await as('ada').submit(safety('safe'));
+  expect(await allowed()).toBe(6);
 });

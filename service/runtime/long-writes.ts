@@ -4,6 +4,7 @@
  * read or work out first belongs in the pool.
  */
 import { setImmediate as letOthersRun, setTimeout as pause } from 'node:timers/promises';
+import { lastEventKey } from '../../db/packets/work.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 import { withRollback } from '../../db/sqlite/rollback.ts';
 import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
@@ -32,6 +33,7 @@ export class LongWrite {
   private readonly db: StudyConnection;
   private readonly began = performance.now();
   private restEnds = 0;
+  private lastEvent: number | undefined;
 
   constructor(db: StudyConnection) {
     this.db = db;
@@ -49,11 +51,15 @@ export class LongWrite {
   /** Waits for a lull, and commits what `write` does in about the time that it is given. */
   async commit<Result>(write: (milliseconds: number) => Result): Promise<Result> {
     await this.waitForLull();
-    const allowed = this.isBesideRater ? COMMIT_MS.besideRater : COMMIT_MS.alone;
     let deadline = 0;
     const result = await this.db.writeWhenFree(() => {
+      // A label that came since the last commit may be from a rater in another process.
+      if (lastEventKey(this.db) > (this.lastEvent ?? Infinity)) noteLabeling(this.db);
+      const allowed = this.isBesideRater ? COMMIT_MS.besideRater : COMMIT_MS.alone;
       deadline = performance.now() + allowed;
-      return write(allowed);
+      const written = write(allowed);
+      this.lastEvent = lastEventKey(this.db);
+      return written;
     });
     const now = performance.now();
     if (this.hasMetLabeling) this.restEnds = now + REST_FOR_OVERRUN * (now - deadline);

@@ -13,8 +13,6 @@ export interface Missing extends Reason {
   value: null;
 }
 
-export type { IntervalMethod };
-
 /** What a figure could be if the answers that are missing had all gone one way, or all the other. */
 export interface MissingBounds {
   least: number;

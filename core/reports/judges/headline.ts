@@ -32,7 +32,11 @@ export function judgesFinding(subject: JudgesContext, judges: ShownJudge[]): str
     bestJudge.judge === null && bestJudge.code === 'missing_answers'
       ? ' while answers are missing'
       : '';
-  return `${who} cannot be told apart${because}: they ${rangeOf(subject, contenders)}${mark}`;
+  // Their recalls may differ widely, with false alarms that make up for it.
+  const measure = contenders.every(({ recall }) => recall.value !== null)
+    ? ' on balanced accuracy'
+    : '';
+  return `${who} cannot be told apart${measure}${because}: they ${rangeOf(subject, contenders)}${mark}`;
 }
 
 function withNoLeader(subject: JudgesContext, judges: ShownJudge[]): string {

@@ -1,8 +1,10 @@
+import { isWrong } from '../../model/reference.ts';
 import { addTo, countOf } from '../../stats/arrays.ts';
 import { chanceOfImbalance } from '../../stats/balance.ts';
 import { memoize } from '../../util/memoize.ts';
 import {
   failedUnits,
+  type JudgeAnswer,
   type JudgeData,
   lacksReference,
   type QuestionData,
@@ -24,7 +26,7 @@ const known = new WeakMap<QuestionData, (judge: JudgeData) => Unit[]>();
 
 /**
  * The labelled items that a judge has no verdict on, if they differ from the items that it judged.
- * That happens if it was run only on another judge's flags, or if its failures were dropped from a
+ * That happens if it was run only on another judge's flags or errors, or if its failures were dropped from a
  * file. Runs that it never saw are left out, and so are items that are missing as if at random.
  */
 export function passedOverBy(data: QuestionData, judge: JudgeData): Unit[] {
@@ -33,6 +35,12 @@ export function passedOverBy(data: QuestionData, judge: JudgeData): Unit[] {
   const find = known.get(data) ?? memoize((each: JudgeData) => findPassedOver(data, each));
   known.set(data, find);
   return find(judge);
+}
+
+/** 1 for a wrong answer, 0 for a right one. */
+function errorIn(answer: JudgeAnswer | undefined): number | null {
+  if (!answer || answer.reference === null) return null;
+  return Number(isWrong({ verdict: answer.verdict, reference: answer.reference }));
 }
 
 function findPassedOver(data: QuestionData, judge: JudgeData): Unit[] {
@@ -59,7 +67,11 @@ function findPassedOver(data: QuestionData, judge: JudgeData): Unit[] {
   };
   const differs =
     isUneven(({ reference }) => reference) ||
-    data.judges.some((other) => isUneven(({ index }) => other.byUnit[index]?.verdict));
+    data.judges.some(
+      ({ byUnit }) =>
+        isUneven(({ index }) => byUnit[index]?.verdict) ||
+        isUneven(({ index }) => errorIn(byUnit[index])),
+    );
   return differs ? referenced.filter((unit) => !wasAsked(unit)) : [];
 }
 
