@@ -71,11 +71,13 @@ test.skipIf(process.platform === 'win32')('a cancelled first import leaves no st
   const main = join(import.meta.dirname, 'main.ts');
   const args = ['--import', NEVER_READS, main, 'import', 's.concord', 'in.jsonl'];
   const env = { ...process.env, CONCORD_HOME: join(cwd, 'home') };
-  const child = spawn(process.execPath, args, { cwd, env, stdio: 'ignore' });
+  const child = spawn(process.execPath, args, { cwd, env, stdio: ['ignore', 'ignore', 'pipe'] });
+  const said = child.stderr.toArray();
   const ended = once(child, 'close');
   while (child.exitCode === null && !readdirSync(cwd).includes('reading')) await pause(2);
   expect(readdirSync(cwd)).toContain('s.concord');
   child.kill('SIGINT');
   expect(await ended).toEqual([null, 'SIGINT']);
   expect(readdirSync(cwd).sort()).toEqual(['home', 'in.jsonl', 'reading']);
+  expect((await said).join('')).toContain('The import was cancelled.');
 });

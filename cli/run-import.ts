@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Client } from '../core/contract/index.ts';
 import type { ImportSummary } from '../core/contract/transfer.ts';
+import { describeStoppedImport } from '../core/import/describe.ts';
 import {
   commaList,
   EVERY_COLUMN,
@@ -93,6 +94,6 @@ export async function runImport(
   }
   for (const { file, message } of warnings) tell(`Warning: ${file}: ${message}`);
   if (ending.state === 'finished') return ending.result;
-  const { code, message } = ending.error ?? CANCELLED;
-  throw new ConcordError(code, message);
+  if (ending.error) throw new ConcordError(ending.error.code, ending.error.message);
+  throw new ConcordError(CANCELLED.code, describeStoppedImport(ending));
 }

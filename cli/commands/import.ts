@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import { describeImport, foundNothing } from '../../core/import/describe.ts';
+import { describeImport, describeStoppedImport, foundNothing } from '../../core/import/describe.ts';
 import type { ImportOptions } from '../../core/import/entries.ts';
 import { ConcordError } from '../../core/util/errors.ts';
 import { removeIfEmpty } from '../../service/study/remove-if-empty.ts';
 import { onInterrupt } from '../interrupt.ts';
 import { addReadingOptions, runImport } from '../run-import.ts';
-import { EXIT, print, printJson } from '../terminal.ts';
+import { EXIT, print, printJson, tell } from '../terminal.ts';
 import { withService } from '../with-service.ts';
 
 export function addImportCommand(program: Command): void {
@@ -36,7 +36,11 @@ async function importInto(
       await call('study.open', { study, createIfMissing: true, remember: false });
       return runImport(call, { study, paths, options });
     });
-  const summary = await onInterrupt(removeIfUnused, () => run().finally(removeIfUnused));
+  function onCancel(): void {
+    tell(describeStoppedImport({ error: null }));
+    removeIfUnused();
+  }
+  const summary = await onInterrupt(onCancel, () => run().finally(removeIfUnused));
   if (json) printJson(summary);
   else print(describeImport(summary).join('\n'));
   if (foundNothing(summary)) process.exitCode = EXIT.wrongCall;

@@ -74,3 +74,15 @@ test('a requirement means a judge’s latest version, through a rename, until it
   expect(concord('judge', study, '--name', 'guard', '--delete', '--yes').status).toBe(0);
   expect(concord('check', study, '--require', 'guard.recall>=0').status).toBe(1);
 });
+
+test('a version that is already running is refused before anything is said to be sent', async () => {
+  const reply = Promise.withResolvers<string>();
+  const { call, study, ended, definition, server } = await judgedStudy(2, () => reply.promise);
+  const ref = await call('judge.save', { study, judge: 'busy', definition });
+  const job = await call('judge.start', { study, ...ref });
+  const { stderr } = commandIn({})('judge', study, '--name', 'busy', '--endpoint', server.url);
+  reply.resolve('[Answer] safe');
+  await ended(job);
+  expect(stderr).toContain('already running');
+  expect(stderr).not.toContain('Sending');
+});

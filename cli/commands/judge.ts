@@ -80,10 +80,10 @@ async function runJob(
 ) {
   const { toJudge, hosts, warnings } = await call('judge.plan', { ...version, scope });
   for (const warning of warnings) tell(`Warning: ${warning}`);
+  const job = await call('judge.start', { ...version, scope, limits });
   for (const { origin } of hosts.filter(({ allowed }) => allowed && toJudge > 0)) {
     tell(`Sending ${counted(toJudge, 'transcript')} to ${origin}.`);
   }
-  const job = await call('judge.start', { ...version, scope, limits });
   const pause = () => void call('job.cancel', job).catch(() => {});
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, pause);
 

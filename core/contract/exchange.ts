@@ -10,6 +10,8 @@ export interface ExchangedFile {
   rater?: string;
   /** Why it was refused. */
   reason?: string;
+  /** It was sent unencrypted, by a packet from before packets had keys. */
+  isPlain?: boolean;
   changedAt: string;
 }
 

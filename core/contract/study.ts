@@ -22,7 +22,7 @@ export interface StudySummary {
   runs: { name: string; trajectories: number }[];
   raters: { name: string; labels: number; decisions: number; conflicts: number }[];
   judges: { name: string; verdicts: number }[];
-  /** What to tell the lead while a merge or a removal is half done. */
+  /** What to tell the lead while an import, a merge or a removal is half done. */
   unfinished: string | null;
 }
 

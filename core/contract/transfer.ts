@@ -36,6 +36,8 @@ export interface PastImport {
   key: number;
   name: string;
   startedAt: string;
+  /** It has not reached its end, and no later import has brought the same files whole. */
+  isIncomplete: boolean;
   items: number;
   labels: number;
   verdicts: number;

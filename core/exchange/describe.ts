@@ -1,9 +1,11 @@
 import type { ExchangedFile } from '../contract/exchange.ts';
 
-export function describeExchanged({ state, reason }: ExchangedFile): string {
+export function describeExchanged({ state, reason, isPlain }: ExchangedFile): string {
   return {
     merged: 'Merged',
-    sent: 'Sent',
+    sent: isPlain
+      ? 'Sent, but not encrypted, so other raters who use this folder can read your labels. This packet is too old to have a key: ask your lead for a new one.'
+      : 'Sent',
     arriving: 'Not whole yet. It is read again when it changes',
     refused: `Refused. ${reason}`,
   }[state];

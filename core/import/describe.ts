@@ -1,4 +1,5 @@
 import type { ImportSummary } from '../contract/transfer.ts';
+import type { Job } from '../jobs/job.ts';
 import { counted, listCounts } from '../util/plural.ts';
 
 /** What an import did: the main sentence, then whatever else the user should know. */
@@ -30,6 +31,12 @@ export function describeImport(summary: ImportSummary): [headline: string, ...no
     added ? `Imported ${added}.` : 'Nothing new was imported.',
     ...notes.filter((note): note is string => Boolean(note)),
   ];
+}
+
+/** Why an import did not reach its end, and how to finish it. */
+export function describeStoppedImport({ error }: Pick<Job, 'error'>): string {
+  const why = error ? `The import stopped. ${error.message}` : 'The import was cancelled.';
+  return `${why} Import the same files again to add the rest.`;
 }
 
 /** True if the files held nothing that Concord could read, new or not. */

@@ -1,5 +1,6 @@
 import type { PastImport } from '../../core/contract/transfer.ts';
 import type { Connection } from '../sqlite/connection.ts';
+import { listIncompleteImports } from './incomplete.ts';
 
 type ImportedTable = 'items' | 'label_events' | 'verdicts';
 
@@ -32,12 +33,14 @@ export function listImports(db: Connection): PastImport[] {
   // A label and its revision are two events, but count as one label.
   const labels = owned('label_events', `DISTINCT concat_ws(' ', item, role, rater)`);
   const fields = owned('added_fields', 'DISTINCT name');
+  const incomplete = listIncompleteImports(db);
   return db
     .all<Pick<PastImport, 'key' | 'name' | 'startedAt'>>(
       'SELECT key, name, started_at AS startedAt FROM imports ORDER BY key DESC',
     )
     .map((past) => ({
       ...past,
+      isIncomplete: incomplete.includes(past.key),
       items: items.get(past.key) ?? 0,
       labels: labels.get(past.key) ?? 0,
       verdicts: verdicts.get(past.key) ?? 0,

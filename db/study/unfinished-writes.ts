@@ -1,10 +1,14 @@
-/** Merges and removals that have begun and not ended, which a crash or a full disk can leave. */
+/** Imports, merges and removals that have begun and not ended, which a crash or a full disk can leave. */
 import { ConcordError } from '../../core/util/errors.ts';
 import { listNames } from '../../core/util/plural.ts';
+import { listIncompleteImports } from '../import/incomplete.ts';
 import type { Connection } from '../sqlite/connection.ts';
 
 const PARTLY_REMOVED =
   'An import is only partly removed, so reports, exports, plans and packets are on hold. Unless the removal is still running, remove it again or reopen the study.';
+
+const PARTLY_IMPORTED =
+  'An import is incomplete, so every figure covers only part of its files. Unless it is still running, import the same files again, or remove it under Study → Overview.';
 
 /** The note goes when the import does. */
 export function beginRemoval(db: Connection, key: number): void {
@@ -36,10 +40,15 @@ export function endMerges(db: Connection): void {
   );
 }
 
-/** Null if the study is whole. */
-export function describeUnfinished(db: Connection): string | null {
-  if (db.count('unfinished_removals') > 0) return PARTLY_REMOVED;
+function describeMerges(db: Connection): string | null {
   const raters = db.tuples<[string]>('SELECT DISTINCT rater FROM unfinished_merges').flat();
   if (raters.length === 0) return null;
   return `The labels that ${listNames(raters)} sent back are only partly merged, so every figure leaves some out. Unless the merge is still running, merge the same files again.`;
+}
+
+/** Null if the study is whole. */
+export function describeUnfinished(db: Connection): string | null {
+  if (db.count('unfinished_removals') > 0) return PARTLY_REMOVED;
+  const warnings = [listIncompleteImports(db).length > 0 && PARTLY_IMPORTED, describeMerges(db)];
+  return warnings.filter(Boolean).join(' ') || null;
 }

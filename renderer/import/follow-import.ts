@@ -1,5 +1,5 @@
 import type { ImportSummary } from '../../core/contract/transfer.ts';
-import { describeImport } from '../../core/import/describe.ts';
+import { describeImport, describeStoppedImport } from '../../core/import/describe.ts';
 import { type JobHandle, waitForJob } from '../../core/jobs/job.ts';
 import { enterStudy, reloadStudy } from '../app/actions.ts';
 import { notify, type OpenDialog, showDialog, useApp } from '../app/store.ts';
@@ -17,19 +17,21 @@ async function leaveIfEmpty(study: string): Promise<void> {
 /** Shows an import's progress and then its result, which is only offered if the user has moved on. */
 export async function followImport(
   handle: JobHandle<ImportSummary>,
-  { isNewStudy = false } = {},
+  { isNewStudy = false, inBackground = false } = {},
 ): Promise<void> {
   const progress: OpenDialog = { name: 'import-progress', handle };
   const isWatching = () => useApp.getState().dialog === progress;
-  showDialog(progress);
+  if (!inBackground) showDialog(progress);
   try {
     const ending = await waitForJob(call, handle);
     await reloadStudy();
     if (isWatching()) updateList();
     if (isWatching() && isNewStudy) await leaveIfEmpty(handle.study);
     const show = () => showDialog({ name: 'import-result', ending });
+    const sentences =
+      ending.state === 'finished' ? describeImport(ending.result) : [describeStoppedImport(ending)];
     if (isWatching()) show();
-    else notify(describeImport(ending.result).join(' '), { name: 'Details', run: show });
+    else notify(sentences.join(' '), { name: 'Details', run: show });
   } finally {
     if (isWatching()) showDialog(null);
   }

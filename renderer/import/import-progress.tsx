@@ -12,16 +12,17 @@ export function ImportProgress({ handle }: { handle?: JobHandle }) {
   useHoldChanges();
   const job = jobs?.find(({ id }) => id === handle?.id);
   const cancel = () => handle && attempt(() => call('job.cancel', handle));
+  const hide = () => handle && showDialog(null);
   return (
-    <Dialog title="Importing" onClose={cancel}>
+    <Dialog title="Importing" onClose={hide}>
       <progress aria-label="Import" value={(job && shareDone(job)) ?? 0} />
       {/* Focus rests here, so that a second Enter does not press Cancel. */}
       <p className="muted truncate" tabIndex={-1} data-autofocus>
         {job?.note ?? 'Starting…'}
       </p>
       <footer>
-        <Button onClick={cancel}>Cancel</Button>
-        <Button disabled={!handle} onClick={() => showDialog(null)}>
+        <Button onClick={cancel}>Cancel the import</Button>
+        <Button disabled={!handle} onClick={hide}>
           Continue in the background
         </Button>
       </footer>

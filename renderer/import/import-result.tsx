@@ -1,5 +1,5 @@
 import type { ImportSummary } from '../../core/contract/transfer.ts';
-import { describeImport } from '../../core/import/describe.ts';
+import { describeImport, describeStoppedImport } from '../../core/import/describe.ts';
 import type { EndedJob } from '../../core/jobs/job.ts';
 import { counted } from '../../core/util/plural.ts';
 import { showDialog } from '../app/store.ts';
@@ -15,9 +15,8 @@ export function ImportResult({ ending }: { ending: EndedJob<ImportSummary> }) {
   const close = () => showDialog(null);
   return (
     <Dialog title="Import" wide={rejected.length > 0} onClose={close} onSubmit={close}>
-      {ending.error && <Banner tone="danger">The import stopped. {ending.error.message}</Banner>}
-      {ending.state === 'cancelled' && (
-        <Banner>The import was cancelled. Importing the same files again will add the rest.</Banner>
+      {ending.state !== 'finished' && (
+        <Banner tone={ending.error ? 'danger' : 'warning'}>{describeStoppedImport(ending)}</Banner>
       )}
       <div role="status">
         <h3>{headline}</h3>

@@ -1,4 +1,4 @@
-import { CircleAlert, X } from 'lucide-react';
+import { CircleAlert } from 'lucide-react';
 import { Dialog, DialogTrigger, Popover, Button as Trigger } from 'react-aria-components';
 import type { Job } from '../../core/jobs/job.ts';
 import { attempt, useApp, useStudy } from '../app/store.ts';
@@ -20,18 +20,18 @@ function CancelButton({ job }: { job: Job }) {
     <Button
       look="quiet"
       aria-label={`${verb}: ${job.title}`}
-      title={verb}
       disabled={isBusy}
       onClick={() => run(() => call('job.cancel', { study, id: job.id }))}
     >
-      <X />
+      {verb}
     </Button>
   );
 }
 
 function JobRow({ job, onLeave }: { job: Job; onLeave: () => void }) {
   const { path: study } = useStudy();
-  const reason = whyStopped(job);
+  const reason =
+    job.state === 'cancelled' ? 'It was cancelled before it had finished.' : whyStopped(job);
   const status = job.isElsewhere ? 'Running in another process.' : (job.waiting ?? job.note);
   function resume(): void {
     onLeave();
@@ -61,7 +61,7 @@ export function JobsButton() {
     <section className="jobs" aria-label="Jobs">
       <DialogTrigger>
         <Trigger className="button quiet">
-          {jobs.some(whyStopped) && <CircleAlert className="job-error" />}
+          {jobs.some(({ state }) => state !== 'running') && <CircleAlert className="job-error" />}
           <span className="truncate">{first.title}</span>
           {first.state === 'running' ? (
             <JobProgress job={first} />

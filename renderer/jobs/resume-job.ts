@@ -17,5 +17,6 @@ export async function resumeJob(study: string, { id, kind }: Job): Promise<void>
     return showScreen('judges');
   }
   const handle = await call('job.resume', { study, id });
-  if (kind === 'import') await followImport(handle as JobHandle<ImportSummary>);
+  if (kind === 'import')
+    await followImport(handle as JobHandle<ImportSummary>, { inBackground: true });
 }

@@ -29,14 +29,21 @@ function useLasting(jobs: Job[], milliseconds: number): Job[] {
   return running.filter(({ id }) => earlier.includes(JSON.stringify(id)));
 }
 
-/** The jobs that are worth a glance: those that last, and those that stopped by themselves. */
+/** A cancelled judge is resumed from its own screen, but an import has no other place. */
+function needsAttention({ state, kind }: Job): boolean {
+  return (
+    state === 'failed' || state === 'interrupted' || (state === 'cancelled' && kind === 'import')
+  );
+}
+
+/** The jobs that are worth a glance: those that last, and those that stopped early. */
 export function useShownJobs(study: string, { withRoutine }: { withRoutine: boolean }): Job[] {
   const { data: jobs = [] } = useCall('job.list', { study });
   const asked = jobs.filter(({ isRoutine }) => !isRoutine);
   const routine = jobs.filter(({ isRoutine }) => isRoutine && withRoutine);
   return useLiveJobs([
     ...useLasting(asked, SHOWN_AFTER_MS.asked),
-    ...asked.filter(({ state }) => state === 'failed' || state === 'interrupted'),
+    ...asked.filter(needsAttention),
     ...useLasting(routine, SHOWN_AFTER_MS.routine),
   ]);
 }

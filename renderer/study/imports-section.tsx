@@ -1,11 +1,12 @@
 import { useState } from 'react';
 import type { PastImport } from '../../core/contract/transfer.ts';
 import { counted, listCounts } from '../../core/util/plural.ts';
-import { attempt, notify, useStudy } from '../app/store.ts';
-import { call, useCall } from '../client.ts';
+import { notify, useStudy } from '../app/store.ts';
+import { call, reread, useCall } from '../client.ts';
 import { flushDrafts } from '../labels/sessions.ts';
 import { Button } from '../ui/button.tsx';
 import { moment } from '../ui/moment.ts';
+import { useBusy } from '../ui/use-busy.ts';
 import { RemoveImportDialog } from './remove-import-dialog.tsx';
 
 function contentsOf({ items, labels, verdicts, fields }: PastImport): string {
@@ -21,12 +22,15 @@ export function ImportsSection() {
   const { path: study } = useStudy();
   const { data: imports = [] } = useCall('import.list', { study });
   const [doomed, setDoomed] = useState<PastImport | null>(null);
+  const [isRemoving, run] = useBusy();
   const cancel = () => setDoomed(null);
 
   async function remove({ key }: PastImport, deletesBackups: boolean): Promise<void> {
     setDoomed(null);
     await flushDrafts();
     const { removed, kept, shared, isCompacted } = await call('import.remove', { study, key });
+    // Until the list is read again, it offers to remove the import that has just gone.
+    await reread('import.list');
     const stay = kept > 0 ? ` Kept ${counted(kept, 'item')} with other ratings or drafts.` : '';
     const passed = shared > 0 ? ` A later import also brought ${counted(shared, 'item')}.` : '';
     const later = isCompacted ? '' : ' The file shrinks when you close the study.';
@@ -47,10 +51,13 @@ export function ImportsSection() {
             <p className="spacer truncate" title={past.name}>
               {past.name}
               <small className="truncate">
+                {past.isIncomplete && <strong>Incomplete · </strong>}
                 {moment(past.startedAt)} · {contentsOf(past)}
               </small>
             </p>
-            <Button onClick={() => setDoomed(past)}>Remove…</Button>
+            <Button disabled={isRemoving} onClick={() => setDoomed(past)}>
+              Remove…
+            </Button>
           </li>
         ))}
       </ul>
@@ -58,7 +65,7 @@ export function ImportsSection() {
         <RemoveImportDialog
           past={doomed}
           onClose={cancel}
-          onRemove={({ deletesBackups }) => attempt(() => remove(doomed, deletesBackups))}
+          onRemove={({ deletesBackups }) => run(() => remove(doomed, deletesBackups))}
         />
       )}
     </section>

@@ -2,10 +2,10 @@ import { useApp, useStudy } from '../app/store.ts';
 import { Banner } from '../ui/banner.tsx';
 import { useSettled } from '../ui/use-settled.ts';
 
-/** Most merges and removals end sooner than this. */
+/** Most imports, merges and removals end sooner than this. */
 const SHOWN_AFTER_MS = 2000;
 
-/** Stays for as long as a merge or a removal is half done, but never moves the label screen. */
+/** Stays for as long as such a write is half done, but never moves the label screen. */
 export function UnfinishedWarning() {
   const { unfinished } = useStudy();
   const hasLasted = useSettled(unfinished, SHOWN_AFTER_MS) !== null;

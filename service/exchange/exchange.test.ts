@@ -1,7 +1,16 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createClient } from '../../core/contract/client.ts';
+import { describeExchanged } from '../../core/exchange/describe.ts';
 import { folderOf } from '../import/readers/test-support.ts';
 import { createService } from '../index.ts';
 import { logs, newStudy, safety } from '../test-support.ts';
@@ -128,6 +137,17 @@ test('a file in the folder can be read by the lead and its rater, and by no othe
   expect(text + Buffer.from(JSON.parse(text).data, 'base64')).not.toMatch(/safety|answers/);
   expect((await bo.merge(file)).rejected[0].reason).toContain('It is encrypted for the study');
   expect((await merge(file)).merged).toMatchObject([{ rater: 'ada', labels: 1 }]);
+});
+
+test.each([
+  ['format-2-packet.concord', /other raters .* can read your labels.* a new one/],
+  ['format-4-packet.concord', /^Sent$/],
+])('%s says whether other raters can read what it sent', async (name, said) => {
+  const { call } = await newStudy();
+  const study = join(folderOf({}), name);
+  copyFileSync(join(import.meta.dirname, '../../fixtures/studies', name), study);
+  const { files } = await call('exchange.run', { study, folder: folderOf({}) });
+  expect(describeExchanged(files[0])).toMatch(said);
 });
 
 test('two studies can share a folder', async () => {

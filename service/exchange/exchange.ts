@@ -6,6 +6,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { ExchangedFile, ExchangeRound } from '../../core/contract/exchange.ts';
 import { RETURN_EXTENSION } from '../../core/packets/work.ts';
 import { ConcordError, type ErrorCode } from '../../core/util/errors.ts';
+import { returnKeyOf } from '../../db/packets/return-key.ts';
 import { lastEventKey } from '../../db/packets/work.ts';
 import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
 import { readSettings } from '../../db/study/settings.ts';
@@ -119,6 +120,7 @@ export class Exchange {
       this.lastSent = { event, stamp: file?.stamp };
       if (file) this.findings.set(name, { stamp: file.stamp, finding: null });
     }
-    return { name, state: 'sent', rater, changedAt: file?.changedAt ?? new Date().toISOString() };
+    const changedAt = file?.changedAt ?? new Date().toISOString();
+    return { name, state: 'sent', rater, changedAt, isPlain: returnKeyOf(this.db, rater) === null };
   }
 }

@@ -55,9 +55,9 @@ export function emptySummary(): ImportSummary {
 /** Stores what readers yield, one committed batch at a time, and keeps the count. */
 export class EntryWriter {
   summary = emptySummary();
+  readonly importKey: number;
   private readonly db: Connection;
   private readonly name: string;
-  private readonly importKey: number;
   private readonly questions: StudyQuestions;
   private readonly ratings: RatingWriter;
   private readonly runs: RunSorter;

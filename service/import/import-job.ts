@@ -4,6 +4,8 @@ import type { ImportSummary } from '../../core/contract/transfer.ts';
 import { type ImportOptions, importOptionsSchema } from '../../core/import/entries.ts';
 import { canonicalJson } from '../../core/util/json.ts';
 import { counted } from '../../core/util/plural.ts';
+import { markImport } from '../../db/import/incomplete.ts';
+import { contentId } from '../../db/sqlite/hash.ts';
 import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
 import type { Resumer } from '../jobs/job-spec.ts';
 import type { JobRunner } from '../jobs/runner.ts';
@@ -30,12 +32,19 @@ export function startImport(
   // It may be resumed by a process that works in another folder.
   const key = canonicalJson({ paths: paths.map((path) => resolve(path)), options });
   const spec = { kind: 'import', key, title, checkpoint: JSON.parse(key) };
+  // Under another name, the same file makes another run, and leaves the first as it was.
+  const sources = paths.map((path) => contentId(JSON.stringify([resolve(path), options.run])));
   return jobs.start<ImportSummary>(db, spec, async (job) => {
     job.result = emptySummary();
     const name = [first, ...others].join(', ');
-    const writer = await db.writeWhenFree(() => new EntryWriter(db, name, options));
+    const writer = await db.writeWhenFree(() => {
+      const begun = new EntryWriter(db, name, options);
+      markImport(db, begun.importKey, { sources, isComplete: false });
+      return begun;
+    });
     try {
       await importAll(db, job, writer, paths, options);
+      await db.writeWhenFree(() => markImport(db, writer.importKey, { sources, isComplete: true }));
       return writer.summary;
     } finally {
       job.result = writer.summary;

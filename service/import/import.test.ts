@@ -111,10 +111,27 @@ test('labeling goes on during an import, and a cancelled one can be finished', a
   const { state, result: summary } = await waitForJob(call, job);
   expect(state).toBe('cancelled');
   expect(summary.imported).toBeLessThan(4000);
+  const warning = async () => (await call('study.get', { study })).unfinished;
+  const imports = () => call('import.list', { study });
+  const removeNewest = async () => call('import.remove', { study, key: (await imports())[0].key });
+  expect(await imports()).toMatchObject([{ isIncomplete: true }, { isIncomplete: false }]);
+  expect(await call('job.list', { study })).toContainEqual(
+    expect.objectContaining({ id: job.id, state: 'cancelled', isResumable: true }),
+  );
+  await importRecords(logs(1, 'other'));
+  expect(await warning()).toContain('An import is incomplete');
+  await removeNewest();
+
   expect(await importPaths(paths)).toMatchObject({
     imported: 4000 - summary.imported,
     duplicates: summary.imported,
   });
+  expect(await warning()).toBeNull();
+  expect((await call('job.list', { study })).map(({ id }) => id)).not.toContain(job.id);
+  await removeNewest();
+  expect(await warning()).toContain('An import is incomplete');
+  await removeNewest();
+  expect(await warning()).toBeNull();
 });
 
 test('an import of several batches gives what its parts would', async () => {

@@ -195,7 +195,9 @@ export class JobRunner {
       const state = !aborted ? 'failed' : reason.code === 'cancelled' ? 'cancelled' : 'interrupted';
       const cause = aborted ? reason : error;
       const problem = isDetached && state !== 'cancelled' ? problemOf(cause) : null;
-      await job.end(state, problem, spec.inStudy !== undefined || problem !== null);
+      // A job that is cancelled before it has made any progress leaves nothing to carry on from.
+      const isHalfDone = spec.checkpoint !== undefined && job.record.total !== null;
+      await job.end(state, problem, spec.inStudy !== undefined || problem !== null || isHalfDone);
       throw cause;
     } finally {
       if (isDetached) this.results.set(db.path + job.id, endedJobOf(db, job));
