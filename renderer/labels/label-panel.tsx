@@ -10,6 +10,7 @@ import { LongName } from '../ui/long-name.tsx';
 import { NOTE_ID } from './answer-keys.ts';
 import type { Answering } from './answering.ts';
 import { DefinitionsButton, useDefinitions } from './definitions.tsx';
+import { headingLines } from './heading-lines.ts';
 import { judgeColumns } from './judge-cell.tsx';
 import type { RubricKey } from './keys.ts';
 import { LabelActions } from './label-actions.tsx';
@@ -44,6 +45,7 @@ export function LabelPanel({ session, answering, granted, item, onStep }: LabelP
   const columns = known
     ? [{ name: 'Known answer', answers: settleAnswers(known) }, ...judges]
     : judges;
+  const names = columns.map(({ name }) => name);
   const { asked } = answering;
   // Judges may have answered questions that raters are not asked.
   const others = questions.filter(({ id }) => !rubric.questions.some((own) => own.id === id));
@@ -70,9 +72,13 @@ export function LabelPanel({ session, answering, granted, item, onStep }: LabelP
         />
         <header className="form-row">
           <DefinitionsButton />
-          {columns.map(({ name }) => (
-            <span className="judge-name truncate" key={name} title={name}>
-              <LongName text={name} />
+          {names.map((name) => (
+            <span className="judge-name" key={name} title={name}>
+              {headingLines(name, names).map((line) => (
+                <span className="truncate" key={line}>
+                  <LongName text={line} />
+                </span>
+              ))}
             </span>
           ))}
         </header>
