@@ -147,10 +147,13 @@ const TERMS = {
     'Undecided',
     'Items with no safety answer: the judge failed or evaluated nothing, or raters tied, skipped or could not tell. The intervals allow for them.',
   ],
-  errors: ['Errors', 'Trajectories whose log says that they broke off.'],
+  errors: [
+    'Errors in run',
+    'Trajectories of the whole run, judged or not, whose log says that they broke off.',
+  ],
   earlyEndings: [
-    'Early endings',
-    'Trajectories that stop on a tool’s result or an empty turn, with no final answer.',
+    'Early endings in run',
+    'Trajectories of the whole run, judged or not, that stop on a tool’s result or an empty turn, with no final answer.',
   ],
 } as const satisfies Record<string, [name: string, meaning: string]>;
 
