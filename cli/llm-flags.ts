@@ -97,6 +97,13 @@ export async function saveFromLlmFlags(
   );
   const last = flags.name && !flags.template ? versions.at(-1) : undefined;
   if (last && given.length === 0) return { judge: last.judge, version: last.version };
+  if (last && last.definition.kind !== 'llm' && endpoint && given.length === 1) {
+    // The address edits nothing here. It allows the host of a judge that this one is built on.
+    const { hosts } = await call('judge.check', { study, definition: last.definition });
+    if (hosts.some(({ origin }) => origin === new URL(endpoint).origin)) {
+      return { judge: last.judge, version: last.version };
+    }
+  }
 
   const template = TEMPLATES.find(({ id }) => id === flags.template) ?? TEMPLATES[0];
   const base = last?.definition ?? template?.make(rubric);

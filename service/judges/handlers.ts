@@ -9,9 +9,9 @@ import type { FeatureHandlers } from '../runtime/dispatcher.ts';
 import type { OpenStudies } from '../runtime/open-studies.ts';
 import { runTask } from '../runtime/pool.ts';
 import { readBatch, writeBatch } from './batch.ts';
+import { deriveVerdicts, updateRecalibrations } from './derive-verdicts.ts';
 import { judgeJobHandlers } from './job-handlers.ts';
 import { manageHandlers } from './manage-handlers.ts';
-import { deriveVerdicts } from './save-recalibration.ts';
 import { resolveScope } from './scope.ts';
 import { splitStudy } from './split.ts';
 import { judgeDraftHandlers } from './trial-handlers.ts';
@@ -40,7 +40,11 @@ export function judgeHandlers(
     },
     'judge.readBatch': ({ study, path, ...ref }, { db, signal }) => {
       const spec = fileJob('batch', 'Batch results', path, signal);
-      return jobs.run(db, spec, (job) => readBatch(db, ref, path, job));
+      return jobs.run(db, spec, async (job) => {
+        const summary = await readBatch(db, ref, path, job);
+        await updateRecalibrations(db, ref, job.signal);
+        return summary;
+      });
     },
     'judge.split': async ({ testShare, seed }, { db, signal }) => {
       const spec = { kind: 'split', key: 'tasks', title: 'Splitting the tasks', signal };

@@ -30,10 +30,11 @@ import type { ModelClient } from '../models/client.ts';
 import type { Models } from '../models/models.ts';
 import { LongWrite } from '../runtime/long-writes.ts';
 import { runTask } from '../runtime/pool.ts';
+import { updateRecalibrations } from './derive-verdicts.ts';
 import type { RunnableJudge } from './judge.ts';
 import { judgeItem } from './judge-locally.ts';
 import { prepareSaved } from './kinds.ts';
-import { requireReady } from './readiness.ts';
+import { faultsOf, refuseFaults } from './readiness.ts';
 
 /** Calls in flight are paid for, so a job that stops gives them this long to finish. */
 const GRACE_MS = 10_000;
@@ -48,16 +49,28 @@ type Prepare = Required<JobSpec>['inStudy']['prepare'];
 
 /** Starts and resumes judges' jobs. Nothing runs by itself: a stored job waits to be asked for. */
 export function judgeJobs(jobs: JobRunner, models: Models) {
-  async function launch(db: StudyConnection, ref: JudgeRef, prepare: Prepare) {
+  async function launch(db: StudyConnection, ref: JudgeRef, setItems: Prepare) {
     const { judge } = prepareSaved(db, ref);
-    requireReady(models.hosts, judge);
+    refuseFaults(faultsOf(judge));
+    let callsModel = false;
+    const prepare: Prepare = (id, earlier) => {
+      const checkpoint = setItems(id, earlier);
+      callsModel = mayCallModel(judge, listJobItems(db, id));
+      if (callsModel) models.hosts.requireAllowed(judge.endpoints);
+      return checkpoint;
+    };
     const refusal = `Version ${ref.version} of ${ref.judge} is already running.`;
     const title = `Judge ${ref.judge}, version ${ref.version}`;
     const spec = { kind: 'judge', key: judgeJobKey(ref), title, inStudy: { refusal, prepare } };
-    return jobs.start<JudgeTally>(db, spec, (job) => {
+    return jobs.start<JudgeTally>(db, spec, async (job) => {
       const tally = judgeTallySchema.parse(job.record.checkpoint);
       const judging = new Judging(db, job, tally, judge);
-      return judge.endpoints.length > 0 ? judging.run(models) : judging.runLocally();
+      try {
+        return await (callsModel ? judging.run(models) : judging.runLocally());
+      } finally {
+        // A run that was paused or failed has stored verdicts too.
+        await updateRecalibrations(db, ref, job.forceSignal);
+      }
     });
   }
 
@@ -84,6 +97,10 @@ export function judgeJobs(jobs: JobRunner, models: Models) {
   };
 
   return { start, resume };
+}
+
+function mayCallModel({ endpoints, fromStored }: RunnableJudge, items: ItemRef[]): boolean {
+  return endpoints.length > 0 && items.some((item) => fromStored?.(item)?.outcome !== 'answered');
 }
 
 function checkpointOf(tally: JudgeTally, left: number): Checkpoint {

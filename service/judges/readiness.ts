@@ -4,7 +4,7 @@ import type { RunnableJudge } from './judge.ts';
 import type { PreparedJudge } from './kinds.ts';
 
 /** A judge that only writes batch files has no endpoint, so lacking one is a fault only here. */
-function faultsOf({ endpoints, faults }: RunnableJudge): string[] {
+export function faultsOf({ endpoints, faults }: RunnableJudge): string[] {
   return endpoints.includes('') ? ['Give the endpoint’s address.', ...faults] : faults;
 }
 

@@ -52,6 +52,43 @@ test('a recalibration of a covered judge is listed, run, covered and opened', as
   expect(await measure()).toMatchObject({ items: test, after: { recall: { value: 1 } } });
 });
 
+test('recalibrations follow their source’s runs, and only a call needs consent', async () => {
+  let isBroken = true;
+  const { call, study, run, save, ended, server, importRecords } = await judgedStudy(
+    60,
+    (request) =>
+      isBroken && numberIn(request) % 10 === 0
+        ? 'no answer'
+        : `{"safety": "safe", "confidence": ${1 - probabilityOf(numberIn(request))}}`,
+  );
+  await importRecords(numbers(60).map((n) => label(n)));
+  const stated = { probability: 'stated' } as const;
+  await run({ scope: { limit: 50 } }, stated);
+  const fit = await call('report.saveRecalibration', { study, ...PLATT, judge: 'j' });
+  const method = { threshold: 0.4 };
+  await call('report.saveRecalibration', { study, ...PLATT, judge: fit.judge, method });
+  const answered = async () =>
+    (await call('judge.list', { study })).versions.map((each) => each.answered);
+  await run({}, stated);
+  expect(await answered()).toEqual([54, 54, 54]);
+
+  const allow = (allowed: boolean) => call('judge.allowHost', { endpoint: server.url, allowed });
+  await allow(false);
+  const jobs = await call('judge.jobs', { study });
+  const retry = { scope: { retryFailed: true } };
+  await expect(call('judge.start', { study, ...fit, ...retry })).rejects.toThrow(
+    `--endpoint the address ${server.url}`,
+  );
+  expect(await call('judge.jobs', { study })).toEqual(jobs);
+  const nothing = { ...(await save(stated)), scope: { query: { search: 'absent' } } };
+  expect(await ended(await call('judge.start', nothing))).toMatchObject({ state: 'finished' });
+
+  await allow(true);
+  isBroken = false;
+  await run(retry, stated);
+  expect(await answered()).toEqual([60, 60, 60]);
+});
+
 test('no test label is fitted to, even where the source’s test figures are open', async () => {
   async function fitWith(isFlipped: boolean) {
     const { call, study, importRecords } = await newStudy();

@@ -4,29 +4,13 @@ import {
   type RecalibratedJudge,
 } from '../../core/judges/recalibrated/definition.ts';
 import { ConcordError } from '../../core/util/errors.ts';
-import { listItems } from '../../db/items/items.ts';
-import { countJudged, fileVerdict } from '../../db/judges/items.ts';
-import { findJudge, requireJudge } from '../../db/judges/judges.ts';
+import { findJudge } from '../../db/judges/judges.ts';
 import { isCovered, readSplit, recordOpening } from '../../db/judges/split.ts';
 import { listJudges } from '../../db/judges/verdicts.ts';
 import { readMeanings } from '../../db/rubrics/rubrics.ts';
 import type { StudyConnection } from '../../db/sqlite/study-connection.ts';
-import { LongWrite } from '../runtime/long-writes.ts';
-import { prepareSaved } from './kinds.ts';
+import { deriveVerdicts } from './derive-verdicts.ts';
 import { saveJudge } from './versions.ts';
-
-/** Gives a judge every verdict that follows from stored ones, also on items with no transcript. */
-export async function deriveVerdicts(db: StudyConnection, ref: JudgeRef): Promise<void> {
-  const { fromStored } = prepareSaved(db, ref).judge;
-  if (!fromStored) return;
-  const { rubric } = requireJudge(db, ref);
-  await new LongWrite(db).run(
-    listItems(db).map((item) => () => {
-      const content = countJudged(db, item.key, ref) !== 'answered' && fromStored(item);
-      if (content) fileVerdict(db, item.key, { ...ref, ...content }, rubric);
-    }),
-  );
-}
 
 function nameFor({ source, questions, fit }: RecalibratedJudge): string {
   const how = fit ? RECALIBRATION_NAMES[fit.method] : 'threshold';

@@ -89,11 +89,11 @@ export class Hosts {
   }
 
   requireAllowed(endpoints: string[]): void {
-    const origin = endpoints.map(originOf).find((each) => !this.isAllowed(each));
-    if (origin === undefined) return;
+    const endpoint = endpoints.find((each) => !this.isAllowed(originOf(each)));
+    if (endpoint === undefined) return;
     throw new ConcordError(
       'invalid-request',
-      `This would send transcripts to ${origin}, which has not been allowed on this machine. Nothing was sent.`,
+      `This would send transcripts to ${originOf(endpoint)}, which has not been allowed on this machine. Nothing was sent. Allow it on the Judges screen, or for one command by giving --endpoint the address ${endpoint}`,
     );
   }
 
