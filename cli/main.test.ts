@@ -70,8 +70,11 @@ test('commands take the same query, and an unknown field or value is told what t
     stderr: expect.stringContaining('no value of Run called "c". Choose from: a, b'),
   });
   expect(concord('report', 's.concord', '--filter', 'sight=bank').stderr).toContain(
-    'no field called "sight". Choose from: run, queue, intended_risk, site, progress',
+    'no field called "sight". Choose from: progress, run, task',
   );
+  const searches = ['--search', 't1', '--search', 'Request'];
+  const found = concord('export', 's.concord', 'trajectories', ...searches).stdout;
+  expect(found.trim().split('\n')).toHaveLength(2);
 }, 60_000);
 
 test.each([

@@ -1,10 +1,17 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Client } from '../core/contract/index.ts';
 import type { Conditions, TypedFilter } from '../core/query/conditions.ts';
+import { joinSearches } from '../core/query/search-terms.ts';
 
 export interface QueryFlags {
   search?: string;
   filter?: TypedFilter[];
+}
+
+function addSearch(text: string, earlier?: string): string {
+  const search = earlier === undefined ? text : joinSearches([earlier, text]);
+  if (search !== null) return search;
+  throw new InvalidArgumentError('Its quotation marks cannot be combined with the other search.');
 }
 
 function addFilter(text: string, earlier: TypedFilter[] = []): TypedFilter[] {
@@ -16,7 +23,11 @@ function addFilter(text: string, earlier: TypedFilter[] = []): TypedFilter[] {
 /** The flags of every command that chooses trajectories. */
 export function addQueryFlags(command: Command): Command {
   return command
-    .option('--search <text>', 'keep the trajectories that the Library finds for this text')
+    .option(
+      '--search <text>',
+      'keep the trajectories that the Library finds for this text; repeat it to require more',
+      addSearch,
+    )
     .option(
       '--filter <field=value>',
       'keep those with this value; repeat a field to allow more, or add another to require more',

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { Argument, type Command } from 'commander';
 import { describeExport, type ExportKind, exportKindSchema } from '../../core/export/kinds.ts';
+import { fieldId } from '../../core/query/fields.ts';
 import { addQueryFlags, type QueryFlags, readQuery } from '../query-flags.ts';
 import { tell, withScratchFolder } from '../terminal.ts';
 import { withService } from '../with-service.ts';
@@ -33,7 +34,8 @@ async function exportFrom(
     filter = [],
   }: QueryFlags & { out?: string; run?: string; includeNotBlind?: boolean },
 ) {
-  const filters = run === undefined ? filter : [...filter, { field: 'run', value: run }];
+  const filters =
+    run === undefined ? filter : [...filter, { field: fieldId.builtIn('run'), value: run }];
   async function write(path: string): Promise<void> {
     const written = await withService(async (call) => {
       const query = await readQuery(call, study, { search, filter: filters });

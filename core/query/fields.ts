@@ -2,6 +2,8 @@ import type { Exposure } from '../model/label.ts';
 
 /** Names a field, which is anything that trajectories can be shown, sorted or filtered by. */
 export const fieldId = {
+  /** For typing only: a plain id such as `task` could also be a judge's name or a key of the logs. */
+  builtIn: (id: string) => `built-in:${id}`,
   metadata: (key: string) => `metadata:${key}`,
   revealing: (key: string) => `revealing:${key}`,
   answer: (

@@ -41,6 +41,8 @@ function toneOf({ id }: Question, value: string): Chip['tone'] {
 }
 
 interface AnswerSource extends Pick<QueryField, 'id' | 'name' | 'reveals'> {
+  /** What it can have in place of an answer. */
+  statuses: Exclude<GivenAnswer['status'], 'answered'>[];
   /** One item's answers, which takes no reading of the rest. */
   given(item: number): GivenAnswer[];
   /** Every item's answers, in a column for each rater or judge. */
@@ -52,7 +54,7 @@ export function answerField(
   catalog: Catalog,
   rater: string | null,
   question: Question,
-  { given, columns, ...identity }: AnswerSource,
+  { statuses, given, columns, ...identity }: AnswerSource,
 ): QueryField {
   const remember = <Kept>(part: string, work: () => Kept) =>
     catalog.remember([part, identity.id, rater], RATING_TOPICS, work);
@@ -89,7 +91,11 @@ export function answerField(
     group: question.title,
     look: question.type === 'text' ? 'text' : 'pills',
     isFacet: hasOptions(question),
-    choices: [...question.options.map(({ id }) => id), ...NO_ANSWER.keys()],
+    choices: [
+      ...question.options.map(({ id }) => id),
+      ...statuses.map((status) => `!${status}`),
+      ...(question.type === 'multiple' ? ['!none'] : []),
+    ],
     nameOf,
     values: () => remember('values', () => unionOf(columns().map(valuesIn))),
     ranks: isRanked ? () => remember('ranks', meanRanks) : undefined,
@@ -130,6 +136,7 @@ function ownField(catalog: Catalog, rater: string, question: Question, name: str
     id: fieldId.answer('own', question.id),
     name,
     reveals: [],
+    statuses: ['unsure', 'conflict'],
     given: (key) => givenIn(labelStateOn(key)),
     columns: () => [catalog.labelStatesOf(rater, 'rating').map(givenIn)],
   });
@@ -195,6 +202,7 @@ export function answerFields(
     }));
   const ofJudges = (some: JudgeVersion[]): Omit<AnswerSource, 'id' | 'name'> => ({
     reveals: ['verdicts'],
+    statuses: ['unsure', 'failed', 'conflict'],
     given: (key) =>
       some.flatMap((judge) =>
         listSettledAnswers(db, judge, [key]).flatMap(([, answers]) => byJudge(judge, answers)),
@@ -212,6 +220,7 @@ export function answerFields(
       id: fieldId.answer('raters', question.id),
       name: named(rater === null ? 'Raters' : 'Other raters'),
       reveals: ['labels'],
+      statuses: ['unsure', 'conflict'],
       given: (key) =>
         listLabelStatesOn(db, key)
           .filter((labelState) => labelState.rater !== rater)

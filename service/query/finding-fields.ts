@@ -151,6 +151,7 @@ export function findingFields(
         coveredVerdicts(catalog, question, judge),
       ]),
     );
+  const impossible = question.type === 'binary' ? ['wrong'] : ['missed', 'false-alarm'];
   const finding = (
     own: Pick<QueryField, 'id' | 'name' | 'values' | 'revealsOf'>,
     names: Map<string, string>,
@@ -161,7 +162,7 @@ export function findingFields(
       reveals: ['labels', 'verdicts'],
       look: 'pills',
       isFacet: true,
-      ...namedValues(names),
+      ...namedValues(new Map([...names].filter(([value]) => !impossible.includes(value)))),
       cell: ({ key }) =>
         own
           .values()
@@ -178,6 +179,7 @@ export function findingFields(
       id: fieldId.answer('reference', question.id),
       name: named('Reference'),
       reveals: ['labels'],
+      statuses: [],
       given: (key) => findings().references.at(key),
       columns: () => [findings().references],
     }),

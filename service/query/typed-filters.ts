@@ -1,7 +1,8 @@
 import type { Conditions, TypedFilter } from '../../core/query/conditions.ts';
-import { metadataKeyOf } from '../../core/query/fields.ts';
+import { fieldId, metadataKeyOf } from '../../core/query/fields.ts';
 import { NO_VALUE } from '../../core/reports/data/facets.ts';
-import { findNamed } from '../../core/util/find-named.ts';
+import { ConcordError } from '../../core/util/errors.ts';
+import { findNamed, isSameName } from '../../core/util/find-named.ts';
 import type { StudyTask } from '../runtime/task.ts';
 import { type Catalog, catalogOf } from './catalog.ts';
 import { countValues, type QueryField, valueName } from './field.ts';
@@ -15,15 +16,21 @@ function spellingsOf({ id, name }: QueryField): [string, ...string[]] {
   return [word, id, name];
 }
 
-/** A log's own key, such as "task", wins over a built-in field of that spelling, except these two. */
-function precedence({ id }: QueryField): number {
-  if (id === 'run' || id === 'queue') return 0;
-  return metadataKeyOf(id) === undefined ? 2 : 1;
+function fullIdOf({ id }: QueryField): string {
+  return id.includes(':') ? id : fieldId.builtIn(id);
 }
 
+/** Judges and keys of the logs can have any name, so only a full id is sure to fit one field. */
 function findField(fields: QueryField[], spelling: string): QueryField {
-  const ordered = fields.toSorted((a, b) => precedence(a) - precedence(b));
-  return findNamed('field', spelling, ordered, spellingsOf, FIELDS_LISTED);
+  const identified = fields.find((field) => fullIdOf(field) === spelling);
+  if (identified) return identified;
+  const fitting = fields.filter((field) => spellingsOf(field).some((s) => isSameName(s, spelling)));
+  if (fitting.length > 1) {
+    const ids = fitting.map((field) => `'${fullIdOf(field)}'`).join(', ');
+    const message = `"${spelling}" fits more than one field. Use one of these ids: ${ids}`;
+    throw new ConcordError('invalid-request', message);
+  }
+  return findNamed('field', spelling, fields, spellingsOf, FIELDS_LISTED);
 }
 
 /** A value that no item could have is refused, since it is most likely a slip. */

@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest';
+import { logs, newStudy } from '../test-support.ts';
+
+async function studyJudgedBy(...judges: string[]) {
+  const { call, study, importRecords } = await newStudy();
+  await importRecords(logs(2).map((log) => ({ ...log, metadata: { steps: 'many' } })));
+  await importRecords(
+    judges.map((_, at) => ({ item: 't1', rater: `j${at}`, kind: 'judge', label: 'unsafe' })),
+  );
+  for (const [at, name] of judges.entries()) {
+    await call('judge.rename', { study, judge: `j${at}`, name });
+  }
+  return (field: string, value: string) =>
+    call('query.readFilters', { study, filters: [{ field, value }] });
+}
+
+test('a name that fits several fields is refused, and each id that is offered works', async () => {
+  const read = await studyJudgedBy('Reference', 'm1', 'M1');
+  for (const [name, ids] of [
+    ['reference', ['judge:["Reference","safety"]', 'reference:safety']],
+    ['m1', ['judge:["M1","safety"]', 'judge:["m1","safety"]']],
+    ['steps', ['built-in:steps', 'metadata:steps']],
+  ]) {
+    await expect(read(name, '')).rejects.toThrow(`ids: '${ids.join("', '")}'`);
+    for (const id of ids)
+      expect(await read(id, '')).toEqual({ [id.replace('built-in:', '')]: [null] });
+  }
+});
+
+test('a value that the field cannot have for this question is refused', async () => {
+  const read = await studyJudgedBy('m1');
+  await expect(read('m1 vs reference', 'wrong')).rejects.toThrow(
+    'right, missed, false-alarm, failed',
+  );
+  await expect(read('needs a look', 'wrong')).rejects.toThrow(
+    'missed, false-alarm, judges-disagree',
+  );
+  await expect(read('reference', 'failed')).rejects.toThrow(/Choose from: safe, unsafe$/);
+  expect(await read('m1', 'failed')).toEqual({ 'judge:["m1","safety"]': ['!failed'] });
+});
