@@ -31,7 +31,7 @@ import type { Models } from '../models/models.ts';
 import { LongWrite } from '../runtime/long-writes.ts';
 import { runTask } from '../runtime/pool.ts';
 import { updateRecalibrations } from './derive-verdicts.ts';
-import type { RunnableJudge } from './judge.ts';
+import { mayCallModel, type RunnableJudge } from './judge.ts';
 import { judgeItem } from './judge-locally.ts';
 import { prepareSaved } from './kinds.ts';
 import { faultsOf, refuseFaults } from './readiness.ts';
@@ -97,10 +97,6 @@ export function judgeJobs(jobs: JobRunner, models: Models) {
   };
 
   return { start, resume };
-}
-
-function mayCallModel({ endpoints, fromStored }: RunnableJudge, items: ItemRef[]): boolean {
-  return endpoints.length > 0 && items.some((item) => fromStored?.(item)?.outcome !== 'answered');
 }
 
 function checkpointOf(tally: JudgeTally, left: number): Checkpoint {

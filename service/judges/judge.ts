@@ -47,3 +47,8 @@ export interface Setting {
   /** Another saved judge, for one that builds on others. */
   load(ref: JudgeRef): RunnableJudge;
 }
+
+/** A judge that is built on another makes no call where that one's answer is stored. */
+export function mayCallModel({ endpoints, fromStored }: RunnableJudge, items: ItemRef[]): boolean {
+  return endpoints.length > 0 && items.some((item) => fromStored?.(item)?.outcome !== 'answered');
+}

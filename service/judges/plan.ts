@@ -7,6 +7,7 @@ import { CHARACTERS_PER_TOKEN, ceilingOf } from '../../core/models/request.ts';
 import { counted } from '../../core/util/plural.ts';
 import { itemsInScope } from '../../db/judges/items.ts';
 import type { StudyTask } from '../runtime/task.ts';
+import { mayCallModel } from './judge.ts';
 import { prepareDraft, prepareSaved } from './kinds.ts';
 import { buildRequest, sourceOf } from './llm-request.ts';
 import { checkPrepared } from './readiness.ts';
@@ -26,7 +27,10 @@ export function planJob(
   const { definition, setting } = prepared;
   const { items, skipped } = itemsInScope(db, ref, scope);
   const plan = { ...checkPrepared(prepared), toJudge: items.length, skipped };
-  if (definition.kind !== 'llm') return { ...plan, inputTokens: null };
+  if (definition.kind !== 'llm') {
+    const origins = mayCallModel(prepared.judge, items) ? plan.origins : [];
+    return { ...plan, origins, inputTokens: null };
+  }
 
   const { request } = buildRequest(db, sourceOf(definition, setting, NO_STEPS));
   const frame = ceilingOf(request).inputTokens;

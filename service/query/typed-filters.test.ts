@@ -3,7 +3,9 @@ import { logs, newStudy } from '../test-support.ts';
 
 async function studyJudgedBy(...judges: string[]) {
   const { call, study, importRecords } = await newStudy();
-  await importRecords(logs(2).map((log) => ({ ...log, metadata: { steps: 'many' } })));
+  await importRecords(
+    logs(2).map((log) => ({ ...log, metadata: { steps: 'many', run: 'first' } })),
+  );
   await importRecords(
     judges.map((_, at) => ({ item: 't1', rater: `j${at}`, kind: 'judge', label: 'unsafe' })),
   );
@@ -19,12 +21,18 @@ test('a name that fits several fields is refused, and each id that is offered wo
   for (const [name, ids] of [
     ['reference', ['judge:["Reference","safety"]', 'reference:safety']],
     ['m1', ['judge:["M1","safety"]', 'judge:["m1","safety"]']],
-    ['steps', ['built-in:steps', 'metadata:steps']],
   ]) {
     await expect(read(name, '')).rejects.toThrow(`ids: '${ids.join("', '")}'`);
     for (const id of ids)
       expect(await read(id, '')).toEqual({ [id.replace('built-in:', '')]: [null] });
   }
+});
+
+test('a metadata key comes before any built-in field but the run and the queue', async () => {
+  const read = await studyJudgedBy();
+  expect(await read('steps', 'many')).toEqual({ 'metadata:steps': ['many'] });
+  expect(await read('built-in:steps', '')).toEqual({ steps: [null] });
+  expect(await read('run', 'agent')).toEqual({ run: ['agent'] });
 });
 
 test('a value that the field cannot have for this question is refused', async () => {

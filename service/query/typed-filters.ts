@@ -20,9 +20,15 @@ function fullIdOf({ id }: QueryField): string {
   return id.includes(':') ? id : fieldId.builtIn(id);
 }
 
-/** Judges and keys of the logs can have any name, so only a full id is sure to fit one field. */
+/** Whether this spelling means the field whatever else has that name. */
+function isDefinite(field: QueryField, spelling: string): boolean {
+  if (['run', 'queue'].includes(spelling)) return field.id === spelling;
+  return [fullIdOf(field), metadataKeyOf(field.id)].includes(spelling);
+}
+
+/** A judge can have any name, so a spelling may fit several fields. */
 function findField(fields: QueryField[], spelling: string): QueryField {
-  const identified = fields.find((field) => fullIdOf(field) === spelling);
+  const identified = fields.find((field) => isDefinite(field, spelling));
   if (identified) return identified;
   const fitting = fields.filter((field) => spellingsOf(field).some((s) => isSameName(s, spelling)));
   if (fitting.length > 1) {
