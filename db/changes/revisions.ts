@@ -29,10 +29,13 @@ const COUNTED_APART: Record<string, RevisionName | undefined> = {
   'DELETE items': 'removals',
 };
 
+/** A trigger would slow each row of an import. New rows of these show in the highest key instead. */
+const APPENDED: Partial<Record<RevisionName, string>> = { items: 'items', labels: 'label_events' };
+
 export type RevisionName = StoredTopic | 'rewrites' | 'removals';
 
-/** Each number differs after a commit that changes its topic, by any process. */
-export type Revisions = Record<RevisionName, number>;
+/** Each value differs after a commit that changes its topic, by any process. */
+export type Revisions = Record<RevisionName, string>;
 
 /** While none of these differs, every label and verdict that was read still means the same. */
 export const EDITS: RevisionName[] = ['rewrites', 'rubric', 'study', 'judges'];
@@ -49,7 +52,7 @@ const increment = (name: RevisionName) =>
 export function countRevisions(db: Connection): void {
   const triggers = STORED_TOPICS.flatMap((topic) =>
     TABLES_OF[topic].flatMap((table) =>
-      ['INSERT', 'UPDATE', 'DELETE'].map((change) => {
+      ['UPDATE', 'DELETE', ...(APPENDED[topic] === table ? [] : ['INSERT'])].map((change) => {
         const apart = COUNTED_APART[`${change} ${table}`];
         return `CREATE TEMP TRIGGER ${table}_${change}_revises AFTER ${change} ON main.${table}
                 BEGIN ${increment(topic)} ${apart ? increment(apart) : ''} END;`;
@@ -64,11 +67,13 @@ export function reviseEverything(db: Connection): void {
   db.script(NAMES.map(increment).join(''));
 }
 
+const READ_ALL = `SELECT ${NAMES.map((name) => {
+  const appended = APPENDED[name] ? `(SELECT max(key) FROM ${APPENDED[name]})` : 'NULL';
+  return `concat((SELECT n FROM revisions WHERE name = '${name}'), ':', ${appended}) AS "${name}"`;
+})}`;
+
 export function readRevisions(db: Connection): Revisions {
-  const revisions = Object.fromEntries(NAMES.map((name) => [name, 0])) as Revisions;
-  const rows = db.all<{ name: RevisionName; n: number }>('SELECT name, n FROM revisions');
-  for (const { name, n } of rows) revisions[name] = n;
-  return revisions;
+  return db.get(READ_ALL) as Revisions;
 }
 
 export function differIn(

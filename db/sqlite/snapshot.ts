@@ -1,27 +1,30 @@
 import { type Bindings, Connection } from './connection.ts';
 
 /**
- * A read-only view of an open study as of its first query, while labeling goes on. It takes no
+ * A read-only view of an open study as of its first query after `begin`, while labeling goes on. It takes no
  * write lock.
  *
  * A packet has no write-ahead log, so there an open transaction would keep every label from being
  * committed. In a packet, each query sees the file as it is then.
  */
 export class Snapshot extends Connection {
-  private readonly beforeQuery: () => void;
+  private beforeQuery = () => {};
+
+  constructor(path: string) {
+    super(path, { readonly: true, fileMustExist: true });
+    // A table that `shadow` has copied still names others, which were not copied.
+    this.pragma('foreign_keys = OFF');
+  }
 
   /** `beforeQuery` may throw, to stop whatever is reading. */
-  constructor(path: string, beforeQuery = () => {}) {
-    super(path, { readonly: true, fileMustExist: true });
+  begin(beforeQuery: () => void): void {
     this.beforeQuery = beforeQuery;
-    try {
-      // A table that `shadow` has copied still names others, which were not copied.
-      this.pragma('foreign_keys = OFF');
-      if (this.pragma('journal_mode') === 'wal') this.script('BEGIN');
-    } catch (error) {
-      this.close();
-      throw error;
-    }
+    if (this.pragma('journal_mode') === 'wal') this.script('BEGIN');
+  }
+
+  /** After this it holds no lock, and can begin again. */
+  end(): void {
+    if (this.inTransaction) this.script('ROLLBACK');
   }
 
   /** Hides these tables behind temporary copies, so that a preview can change those in private. */

@@ -17,7 +17,11 @@ const restorers: (() => void)[] = [];
  * field its default. Fields are saved and checked one by one, so that two tabs which change
  * different ones lose nothing, and one that no longer fits does not take the rest with it.
  */
-export function createDraftStore<State extends object>(name: string, schema: z.ZodType<State>) {
+export function createDraftStore<State extends object>(
+  name: string,
+  schema: z.ZodType<State>,
+  { delayMs = 0 } = {},
+) {
   const prefix = `${name}.`;
 
   function savedState(): State {
@@ -33,7 +37,8 @@ export function createDraftStore<State extends object>(name: string, schema: z.Z
   store.subscribe((now, before) => {
     if (isRestoring || !current) return;
     for (const field of Object.keys(now) as (keyof State & string)[]) {
-      if (now[field] !== before[field]) saveField(current.file, prefix + field, now[field]);
+      if (now[field] !== before[field])
+        saveField(current.file, prefix + field, now[field], delayMs);
     }
   });
   return store;

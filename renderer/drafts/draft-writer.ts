@@ -5,6 +5,7 @@ import { call } from '../client.ts';
 /** By file, the fields that the service has not yet confirmed. An entry is replaced, never changed. */
 const unsaved = new Map<string, Record<string, unknown>>();
 let writing: Promise<void> | null = null;
+let timer: ReturnType<typeof setTimeout> | undefined;
 
 async function writeAll(): Promise<void> {
   try {
@@ -23,13 +24,16 @@ async function writeAll(): Promise<void> {
 
 /** One write at a time, and always of the newest values. Whatever fails goes with the next. */
 export async function saveFields(): Promise<void> {
+  clearTimeout(timer);
+  timer = undefined;
   if (unsaved.size > 0) writing ??= writeAll();
   await writing;
 }
 
-export function saveField(file: string, key: string, value: unknown): void {
+export function saveField(file: string, key: string, value: unknown, delayMs: number): void {
   unsaved.set(file, { ...unsaved.get(file), [key]: value });
-  void saveFields();
+  if (delayMs === 0) void saveFields();
+  else timer ??= setTimeout(saveFields, delayMs);
 }
 
 // A page that is closing cannot wait for an earlier write, which the browser may also abort.

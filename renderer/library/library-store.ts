@@ -70,6 +70,8 @@ export const useLibrary = create<LibraryState>(() => FRESH);
 const useSavedSettings = createDraftStore(
   'library',
   z.object({ settings: librarySettingsSchema.default(DEFAULT_SETTINGS) }),
+  // Saving waits for the disk, which must not hold up the list that was just asked for.
+  { delayMs: 1000 },
 );
 
 // What is set under a reveal is not kept, since the next launch starts blind.

@@ -51,7 +51,7 @@ export function slowColumn<Name extends SlowName>(
 }
 
 interface ReadAhead {
-  revision: number;
+  revision: string;
   /** Bytes, which the service's thread can pass on without parsing them. */
   columns: Uint8Array;
 }

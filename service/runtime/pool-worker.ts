@@ -4,6 +4,7 @@ import { ConcordError, type Outcome } from '../../core/util/errors.ts';
 import { Snapshot } from '../../db/sqlite/snapshot.ts';
 import { noteOpenInService } from '../../db/sqlite/study-connection.ts';
 import { requireNoRemoval } from '../../db/study/unfinished-writes.ts';
+import { keptSnapshot } from './kept-snapshot.ts';
 import { outcomeOf } from './problems.ts';
 import { type StudyTask, TaskControl, type TaskMessage, type TaskRequest } from './task.ts';
 import { needsWholeImports, TASKS, type TaskName } from './tasks.ts';
@@ -43,8 +44,10 @@ async function perform({ name, input, study, port }: TaskRequest, control: TaskC
     task: Partial<StudyTask>,
   ) => unknown;
   if (!control.start()) return null;
-  const db = study && new Snapshot(study.path, signal.throwIfAborted);
+  const isKept = TASKS[name as TaskName].lane === 'library';
+  const db = study && (isKept ? keptSnapshot(study) : new Snapshot(study.path));
   try {
+    db?.begin(signal.throwIfAborted);
     if (db && needsWholeImports(name as TaskName)) requireNoRemoval(db);
     const result = await work(input, { signal, progress, db, openingId: study?.openingId });
     if (!isStream(result)) return result;
@@ -55,7 +58,8 @@ async function perform({ name, input, study, port }: TaskRequest, control: TaskC
     }
     return null;
   } finally {
-    db?.close();
+    if (isKept) db?.end();
+    else db?.close();
   }
 }
 

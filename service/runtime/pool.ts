@@ -47,6 +47,8 @@ type Pool = Piscina<TaskRequest, Outcome<unknown>>;
 
 const pools = new Map<Lane, Promise<Pool>>();
 const running = new Set<{ db?: StudyConnection; stop(reason: unknown): Promise<unknown> }>();
+/** The studies that the `library` lane may have a connection to between tasks. */
+const keptOpen = new WeakSet<StudyConnection>();
 
 /** An idle thread does not keep the process from exiting. */
 async function startPool(lane: Lane): Promise<Pool> {
@@ -91,6 +93,7 @@ async function* execute(
   signal?.throwIfAborted();
   db?.requireOpen();
   const { lane } = TASKS[name];
+  if (db && lane === 'library') keptOpen.add(db);
   const control = new TaskControl();
   const { port1: inbox, port2: port } = new MessageChannel();
   const messages = on(inbox, 'message', { close: ['close'] }) as AsyncIterable<[TaskMessage]>;
@@ -168,6 +171,7 @@ export async function stopTasksOf(db: StudyConnection): Promise<void> {
     await Promise.all(left.map((task) => task.stop(reason)));
     for (const task of left) running.delete(task);
   }
+  if (keptOpen.delete(db)) await runTask('library.close', db.openingId, {});
 }
 
 const tasksOf = (db: StudyConnection) => [...running].filter((task) => task.db === db);

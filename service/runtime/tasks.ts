@@ -33,6 +33,7 @@ export const TASKS = {
   'import.items': task('interactive', 'itemsOfImport', () => import('../import/tasks.ts')),
   'import.read': task('import', 'readBatches', () => import('../import/batches.ts')),
 
+  'library.close': task('library', 'closeKept', () => import('./kept-snapshot.ts')),
   'library.warmUp': task('library', 'warmUp', () => import('../library/tasks.ts')),
   'library.fields': task('library', 'describeFields', () => import('../library/tasks.ts')),
   'library.list': task('library', 'listRows', () => import('../library/tasks.ts')),
