@@ -8,7 +8,8 @@ import { LongWrite, noteLabeling } from './long-writes.ts';
 /** Thirty steps that each add a row, and take 10 ms of a made-up clock. */
 function longWork() {
   const db = createStudyFile(join(folderOf({}), 'study.concord'));
-  const clock = { now: 1 };
+  // It starts at the real time, which the connection may already have noted and would wait for.
+  const clock = { now: Math.ceil(performance.now()) };
   const spy = vi.spyOn(performance, 'now').mockImplementation(() => clock.now);
   onTestFinished(() => {
     spy.mockRestore();
