@@ -1,8 +1,8 @@
 import { type Bindings, Connection } from './connection.ts';
 
 /**
- * A read-only view of an open study as of its first query after `begin`, while labeling goes on. It takes no
- * write lock.
+ * A read-only view of an open study as of its first query after `begin`, while labeling goes on.
+ * It takes no write lock.
  *
  * A packet has no write-ahead log, so there an open transaction would keep every label from being
  * committed. In a packet, each query sees the file as it is then.
@@ -17,7 +17,7 @@ export class Snapshot extends Connection {
   }
 
   /** `beforeQuery` may throw, to stop whatever is reading. */
-  begin(beforeQuery: () => void): void {
+  begin(beforeQuery = () => {}): void {
     this.beforeQuery = beforeQuery;
     if (this.pragma('journal_mode') === 'wal') this.script('BEGIN');
   }

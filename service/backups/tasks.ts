@@ -33,7 +33,12 @@ function withCopy<Result>(path: string, task: Task, work: (copy: string) => Prom
   return withUnfinished(mkdtempSync(join(tmpdir(), 'concord-')), async (folder) => {
     const copy = join(folder, 'copy.concord');
     const db = new Snapshot(path);
-    await copyStudy({ copy }, { ...task, db }).finally(() => db.close());
+    try {
+      db.begin();
+      await copyStudy({ copy }, { ...task, db });
+    } finally {
+      db.close();
+    }
     return work(copy);
   });
 }

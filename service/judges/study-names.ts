@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { StudyNames } from '../../core/judges/rules/references.ts';
 import { readRevisions } from '../../db/changes/revisions.ts';
-import { lastKey, readTrajectory } from '../../db/items/items.ts';
+import { readTrajectory } from '../../db/items/items.ts';
 import { listItemsCalling, listStudyNames, type NameKind } from '../../db/judges/study-names.ts';
 import type { Connection } from '../../db/sqlite/connection.ts';
 
@@ -12,7 +12,7 @@ const cache = new LRUCache<string, Map<NameKind, string[]>>({ max: 4 });
 export function studyNames(db: Connection): StudyNames | undefined {
   const count = db.count('transcripts');
   if (count === 0) return undefined;
-  const key = [db.path, readRevisions(db).items, count, lastKey(db)].join();
+  const key = [db.path, readRevisions(db).items, count].join();
   const lists = cache.get(key) ?? new Map<NameKind, string[]>();
   cache.set(key, lists);
   const namesOf = (kind: NameKind) => {
